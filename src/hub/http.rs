@@ -1,0 +1,12 @@
+//! The starting point of every HTTP client.
+
+use std::time::Duration;
+
+/// A client builder with the system's TLS roots and proxy settings.
+pub(crate) fn client_builder() -> reqwest::ClientBuilder {
+    // Fails only when a provider is installed already, which serves just as well.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder()
+        .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(Duration::from_secs(10))
+}

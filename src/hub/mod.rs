@@ -1,0 +1,3 @@
+//! Model downloads.
+
+pub(crate) mod http;

@@ -1,0 +1,82 @@
+//! What every wire takes and gives.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The part of a prompt that a run's questions have in common. It is sent first, so caches hit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Preamble {
+    pub(crate) system: String,
+    /// Worked exchanges, sent as earlier turns. Small models follow these better than rules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) examples: Vec<Example>,
+    /// The problem and its context: the start of the last user turn.
+    pub(crate) shared: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Example {
+    pub(crate) user: String,
+    pub(crate) assistant: String,
+}
+
+/// One call to a model.
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub(crate) preamble: Arc<Preamble>,
+    /// What is asked this time: the end of the last user turn.
+    pub(crate) task: String,
+    /// The JSON schema of the reply; none for plain text.
+    pub(crate) schema: Option<serde_json::Value>,
+    pub(crate) max_tokens: u32,
+    pub(crate) temperature: f64,
+    /// Follows from the question's key, so that samples differ from each other but not between runs.
+    pub(crate) seed: u64,
+}
+
+impl Request {
+    /// The last user turn, whole.
+    pub(crate) fn user_text(&self) -> String {
+        format!("{}{}", self.preamble.shared, self.task)
+    }
+}
+
+/// A model's reply.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Completion {
+    pub(crate) text: String,
+    /// The reply reached the token limit before its end.
+    pub(crate) cut_off: bool,
+    /// None when the server did not say.
+    pub(crate) tokens: Option<Tokens>,
+    /// Set when the provider itself states the price of the call.
+    pub(crate) cost_usd: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tokens {
+    /// All input tokens, the cached ones included.
+    pub(crate) prompt: u64,
+    pub(crate) completion: u64,
+    pub(crate) cache_read: u64,
+    pub(crate) cache_write: u64,
+}
+
+/// Things worth showing while a call is under way. None of them is stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Signal<'a> {
+    /// More of the reply.
+    Delta(&'a str),
+    /// A line for the user, such as which model is loading.
+    Note(&'a str),
+    /// A line for the user that also belongs in the outcome's warnings.
+    Warning(&'a str),
+    /// A pause before the next request.
+    Wait { reason: &'a str, duration: Duration },
+    Download { file: &'a str, done: u64, total: Option<u64> },
+}
+
+/// Receives [`Signal`]s.
+pub(crate) type Observer<'a> = &'a (dyn Fn(Signal<'_>) + Send + Sync);
