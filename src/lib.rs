@@ -3,6 +3,8 @@
 mod error;
 mod hub;
 mod model;
+mod process;
+mod text;
 mod tool;
 
 pub use error::{Error, ErrorKind, Result};

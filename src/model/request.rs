@@ -74,8 +74,15 @@ pub(crate) enum Signal<'a> {
     /// A line for the user that also belongs in the outcome's warnings.
     Warning(&'a str),
     /// A pause before the next request.
-    Wait { reason: &'a str, duration: Duration },
-    Download { file: &'a str, done: u64, total: Option<u64> },
+    Wait {
+        reason: &'a str,
+        duration: Duration,
+    },
+    Download {
+        file: &'a str,
+        done: u64,
+        total: Option<u64>,
+    },
 }
 
 /// Receives [`Signal`]s.

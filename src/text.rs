@@ -1,0 +1,120 @@
+//! Text as people save it, and as it is safe to show.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// The most text that one input, or a run's problem and context together, may hold.
+pub(crate) const MAX_INPUT_BYTES: usize = 4 << 20;
+
+/// Reads a text file of at most [`MAX_INPUT_BYTES`].
+pub(crate) fn read_file(path: &Path) -> Result<String> {
+    read_file_up_to(path, MAX_INPUT_BYTES)
+}
+
+pub(crate) fn read_file_up_to(path: &Path, limit: usize) -> Result<String> {
+    let name = path.display().to_string();
+    read(std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?, &name, limit)
+}
+
+/// Reads a stream to its end. `name` stands for it in errors.
+pub(crate) fn read(source: impl Read, name: &str, limit: usize) -> Result<String> {
+    let mut bytes = Vec::new();
+    source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() > limit {
+        return Err(too_large(name, limit));
+    }
+    decode(&bytes, name)
+}
+
+pub(crate) fn too_large(name: &str, limit: usize) -> Error {
+    Error::usage(format!("{name} is over the limit of {} MiB", limit >> 20), "give only the part that matters")
+}
+
+fn unreadable(name: &str, error: &std::io::Error) -> Error {
+    Error::usage(format!("cannot read {name}: {error}"), "give the path of a text file that you may read")
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark.
+pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<String> {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    if text.contains('\0') {
+        return Err(Error::usage(format!("{name} is binary, not text"), "give a text file, saved as UTF-8"));
+    }
+    if malformed {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        let message = format!("{name} is not {} text (line {line})", encoding.name());
+        return Err(Error::usage(message, "save it as UTF-8, or convert it with iconv"));
+    }
+    Ok(text.into_owned())
+}
+
+/// Whether a character could move a terminal's cursor, change its state or reorder what it shows.
+pub(crate) fn is_control(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text that is safe to print: control characters are spelled out, as in `\u{1b}`.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        if is_control(c) { safe.extend(c.escape_unicode()) } else { safe.push(c) }
+    }
+    Cow::Owned(safe)
+}
+
+/// At most `limit` characters, ending in an ellipsis when some were left out.
+pub(crate) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.chars().nth(limit) {
+        None => Cow::Borrowed(text),
+        Some(_) => Cow::Owned(text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()),
+    }
+}
+
+/// The text on one line, in at most `limit` characters.
+pub(crate) fn one_line(text: &str, limit: usize) -> String {
+    clip(&text.split_whitespace().take(limit).collect::<Vec<_>>().join(" "), limit).into_owned()
+}
+
+/// `1 call`, `2 calls`.
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The candidate that `wrong` was most likely meant to be.
+pub(crate) fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    let rated = candidates.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(&wrong, name), name));
+    rated.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decodes_what_editors_save() {
+        assert_eq!(decode(b"\xef\xbb\xbfhi", "f").unwrap(), "hi");
+        assert_eq!(decode(b"\xff\xfeh\0i\0", "f").unwrap(), "hi");
+        assert_eq!(decode(b"a\0b", "f").unwrap_err().message, "f is binary, not text");
+        assert_eq!(decode(b"a\ncaf\xe9", "f").unwrap_err().message, "f is not UTF-8 text (line 2)");
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\r\nb\u{9b}\tc\r"), "a\\u{1b}[2J\nb\\u{9b}\tc\\u{d}");
+    }
+
+    #[test]
+    fn clips_by_characters() {
+        assert_eq!(clip("思考思考", 3), "思考…");
+        assert_eq!(one_line(" a\n b ", 3), "a b");
+    }
+}
