@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
+
 use crate::{Error, Result};
 
 /// The most text that one input, or a run's problem and context together, may hold.
@@ -95,6 +97,47 @@ pub(crate) fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a 
     rated.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
+/// The SHA-256 of `parts`, in hex. Where one part ends and the next begins is part of it.
+pub(crate) fn digest(parts: &[&str]) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hex(&hasher.finalize())
+}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The inside of a code fence that encloses the whole text, or else the text.
+pub(crate) fn unfenced(text: &str) -> &str {
+    let trimmed = text.trim();
+    let fence = &trimmed[..trimmed.len() - trimmed.trim_start_matches('`').len()];
+    let inside = trimmed.split_once('\n').and_then(|(_, rest)| rest.strip_suffix(fence));
+    match inside {
+        Some(inside) if fence.len() >= 3 && !inside.lines().any(|line| line.starts_with(fence)) => {
+            inside.trim_end_matches(['\r', '\n'])
+        }
+        _ => text,
+    }
+}
+
+/// Lower-case words, and overlapping pairs of characters for scripts that are written without spaces.
+pub(crate) fn terms(text: &str) -> Vec<String> {
+    let unspaced = |c: &char| matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}');
+    let mut terms = Vec::new();
+    for word in text.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
+        let letters: Vec<char> = word.chars().collect();
+        for run in letters.chunk_by(|a, b| unspaced(a) == unspaced(b)) {
+            let width = if run.iter().all(unspaced) { run.len().min(2) } else { run.len() };
+            terms.extend(run.windows(width).map(String::from_iter));
+        }
+    }
+    terms
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -110,6 +153,19 @@ mod tests {
     #[test]
     fn control_characters_are_spelled_out() {
         assert_eq!(printable("a\x1b[2J\r\nb\u{9b}\tc\r"), "a\\u{1b}[2J\nb\\u{9b}\tc\\u{d}");
+    }
+
+    #[test]
+    fn only_a_fence_around_everything_is_removed() {
+        assert_eq!(unfenced("```py\n  x = 1\n```\n"), "  x = 1");
+        assert_eq!(unfenced("````\n```\nx\n```\n````"), "```\nx\n```");
+        let two = "```\na\n```\nand\n```\nb\n```";
+        assert_eq!(unfenced(two), two);
+    }
+
+    #[test]
+    fn chinese_is_split_into_pairs() {
+        assert_eq!(terms("SQL慢查询, ok"), ["sql", "慢查", "查询", "ok"]);
     }
 
     #[test]

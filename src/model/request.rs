@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::shape::Shape;
+
 /// The part of a prompt that a run's questions have in common. It is sent first, so caches hit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Preamble {
@@ -22,18 +24,22 @@ pub(crate) struct Example {
     pub(crate) assistant: String,
 }
 
-/// One call to a model.
+/// One question to a model.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub(crate) preamble: Arc<Preamble>,
     /// What is asked this time: the end of the last user turn.
     pub(crate) task: String,
-    /// The JSON schema of the reply; none for plain text.
-    pub(crate) schema: Option<serde_json::Value>,
-    pub(crate) max_tokens: u32,
+    pub(crate) shape: Shape,
+    /// The room that the reply needs, in tokens, before any for thinking.
+    pub(crate) size: u32,
+    /// The last reply was cut off, so this one gets more room.
+    pub(crate) needs_more_room: bool,
     pub(crate) temperature: f64,
     /// Follows from the question's key, so that samples differ from each other but not between runs.
     pub(crate) seed: u64,
+    /// Who is to answer, when not the run's own model: `MODEL`, `PROVIDER` or `PROVIDER:MODEL`.
+    pub(crate) voice: Option<String>,
 }
 
 impl Request {
@@ -41,6 +47,30 @@ impl Request {
     pub(crate) fn user_text(&self) -> String {
         format!("{}{}", self.preamble.shared, self.task)
     }
+
+    /// The whole prompt as one text.
+    pub(crate) fn flat_text(&self) -> String {
+        format!("{}\n\n{}", self.preamble.system_with_examples(), self.user_text())
+    }
+
+    /// A generous guess at the prompt's tokens, for use before any server has counted them.
+    pub(crate) fn estimated_tokens(&self) -> u64 {
+        let Preamble { system, examples, shared } = &*self.preamble;
+        let examples = examples.iter().flat_map(|example| [&example.user, &example.assistant]);
+        [system, shared, &self.task].into_iter().chain(examples).map(|text| estimate_tokens(text) + 8).sum()
+    }
+}
+
+impl Preamble {
+    /// For wires that take no made-up assistant turns.
+    pub(crate) fn system_with_examples(&self) -> String {
+        let example = |Example { user, assistant }: &Example| format!("\n\n<example>\n{user}\n{assistant}\n</example>");
+        self.examples.iter().map(example).fold(self.system.clone(), |text, example| text + &example)
+    }
+}
+
+pub(crate) fn estimate_tokens(text: &str) -> u64 {
+    text.len().div_ceil(3) as u64
 }
 
 /// A model's reply.
@@ -78,6 +108,7 @@ pub(crate) enum Signal<'a> {
         reason: &'a str,
         duration: Duration,
     },
+    #[cfg_attr(not(feature = "local"), allow(dead_code))]
     Download {
         file: &'a str,
         done: u64,

@@ -1,0 +1,58 @@
+//! The description of one setting.
+
+use serde_json::Value;
+
+use super::Kind;
+
+/// What a file that was merely found in the working folder may do to a setting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Access {
+    Free,
+    /// It may lower the value or switch it off.
+    Narrow,
+    Guarded,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Key {
+    /// Dotted. A `*` stands for a name of the user's choice.
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
+    pub(crate) help: &'static str,
+    pub(crate) default: Option<Value>,
+    /// What the sample file shows when there is no default.
+    pub(crate) example: Option<Value>,
+    /// Variables that set it, strongest first.
+    pub(crate) variables: Vec<String>,
+    pub(crate) access: Access,
+}
+
+impl Key {
+    pub(crate) fn new(name: impl Into<String>, kind: Kind, help: &'static str) -> Self {
+        Self { name: name.into(), kind, help, default: None, example: None, variables: Vec::new(), access: Access::Guarded }
+    }
+
+    pub(crate) fn default(self, value: impl Into<Value>) -> Self {
+        Self { default: Some(value.into()), ..self }
+    }
+
+    pub(crate) fn example(self, value: impl Into<Value>) -> Self {
+        Self { example: Some(value.into()), ..self }
+    }
+
+    pub(crate) fn variable(mut self, name: impl Into<String>) -> Self {
+        self.variables.push(name.into());
+        self
+    }
+
+    pub(crate) fn access(self, access: Access) -> Self {
+        Self { access, ..self }
+    }
+
+    /// This key's name, with its `*` replaced by the same part of `name`.
+    pub(super) fn spelled_for(&self, name: &str) -> String {
+        let mut parts = name.split('.');
+        let filled = self.name.split('.').map(|own| parts.next().filter(|_| own == "*").unwrap_or(own));
+        filled.collect::<Vec<_>>().join(".")
+    }
+}

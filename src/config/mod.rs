@@ -1,0 +1,219 @@
+//! Layered settings, each with its origin.
+
+mod file;
+mod key;
+mod kind;
+mod places;
+pub(crate) mod sample;
+pub(crate) mod trust;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub(crate) use self::file::Syntax;
+pub(crate) use self::key::{Access, Key};
+pub(crate) use self::kind::{Kind, seconds};
+pub(crate) use self::places::{Environment, Places};
+use crate::{Error, Result, text};
+
+const MAX_FILE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Origin {
+    Default,
+    File { path: PathBuf, line: usize },
+    Variable(String),
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Default => f.write_str("default"),
+            Self::File { path, line } => write!(f, "{}:{line}", path.display()),
+            Self::Variable(name) => write!(f, "${name}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    pub(crate) value: Value,
+    pub(crate) origin: Origin,
+    /// Later layers are stronger.
+    layer: usize,
+}
+
+/// Which files to read besides the user's own.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources {
+    pub(crate) named: Option<PathBuf>,
+    pub(crate) skip_project: bool,
+}
+
+pub(crate) struct Config {
+    pub(crate) env: Environment,
+    pub(crate) places: Places,
+    pub(crate) warnings: Vec<String>,
+    settings: BTreeMap<String, Setting>,
+    layer: usize,
+}
+
+/// The config file in `folder`, if it has one.
+pub(crate) fn file_in(folder: &Path) -> Option<PathBuf> {
+    files_in(folder).next()
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    ["toml", "yaml", "yml"].into_iter().map(|ending| folder.join(format!("reasoning-tools.{ending}"))).filter(|path| path.is_file())
+}
+
+pub(crate) fn user_file(places: &Places) -> Option<PathBuf> {
+    file_in(&places.config).or_else(|| file_in(places.other_config.as_ref()?))
+}
+
+pub(crate) fn named_file(sources: &Sources, env: &Environment, places: &Places) -> Option<PathBuf> {
+    let from_variable = || env.get("REASONING_TOOLS_CONFIG").map(|path| places.expand(path, &places.working));
+    sources.named.as_ref().map(|path| places.working.join(path)).or_else(from_variable)
+}
+
+impl Config {
+    pub(crate) fn load(keys: &[Key], env: Environment, places: Places, sources: &Sources) -> Result<Self> {
+        let user = user_file(&places);
+        let named = named_file(sources, &env, &places);
+        let project = file_in(&places.working).filter(|path| {
+            let is_same = |other: &PathBuf| other.canonicalize().ok() == path.canonicalize().ok();
+            !sources.skip_project && !user.iter().chain(&named).any(is_same)
+        });
+        let mut config = Self { env, places, warnings: Vec::new(), settings: BTreeMap::new(), layer: 0 };
+        for key in keys.iter().filter(|key| !key.name.contains('*')) {
+            if let Some(value) = &key.default {
+                config.set(&key.name, value.clone(), Origin::Default);
+            }
+        }
+        for (path, found) in [(user, false), (project, true), (named, false)] {
+            if let Some(path) = path {
+                config.layer += 1;
+                config.read_file(keys, &path, found)?;
+            }
+        }
+        config.layer += 1;
+        config.read_variables(keys)?;
+        Ok(config)
+    }
+
+    fn set(&mut self, name: &str, value: Value, origin: Origin) {
+        self.settings.insert(name.to_owned(), Setting { value, origin, layer: self.layer });
+    }
+
+    fn read_file(&mut self, keys: &[Key], path: &Path, found: bool) -> Result<()> {
+        let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
+        let trusted = !found || trust::is_trusted(&self.places, path, &source);
+        let siblings: Vec<_> = path.parent().into_iter().flat_map(files_in).collect();
+        if let [first, second, ..] = siblings.as_slice()
+            && first == path
+        {
+            self.warnings.push(format!("{} is not read, because {} is", second.display(), first.display()));
+        }
+        let mut refused = Vec::new();
+        for file::Entry { key: name, value, line } in file::entries(path, &source)? {
+            let origin = Origin::File { path: path.to_owned(), line };
+            let Some(key) = keys.iter().find(|key| key.spelled_for(&name) == name) else {
+                let known: Vec<_> = keys.iter().map(|key| key.spelled_for(&name)).collect();
+                let advice = text::nearest(&name, known.iter().map(String::as_str))
+                    .map_or("; `rtk config init` lists the keys".into(), |near| format!("; did you mean `{near}`?"));
+                self.warnings.push(format!("{origin}: unknown key `{}`{advice}", text::clip(&name, 80)));
+                continue;
+            };
+            if value == "" {
+                continue;
+            }
+            let value = key.kind.coerce(&value).map_err(|cause| {
+                Error::setup(format!("{origin}: `{name}` {cause}"), "correct the value, or remove the line")
+            })?;
+            if trusted || self.untrusted_may_set(key, &name, &value) {
+                self.set(&name, value, origin);
+            } else {
+                refused.push(name);
+            }
+        }
+        if !refused.is_empty() {
+            self.warnings.push(format!(
+                "ignoring {} in {}: it may have come with a repository. Read it, then run `rtk config trust`",
+                refused.join(", "),
+                path.display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn untrusted_may_set(&self, key: &Key, name: &str, value: &Value) -> bool {
+        let current = self.settings.get(name).map(|setting| &setting.value);
+        let size = |value: &Value| value.as_f64().or(value.as_bool().map(f64::from));
+        match key.access {
+            Access::Free => true,
+            Access::Narrow => current.is_none_or(|current| size(value) <= size(current)),
+            Access::Guarded => current == Some(value) || (current.is_none() && value.as_array().is_some_and(Vec::is_empty)),
+        }
+    }
+
+    fn read_variables(&mut self, keys: &[Key]) -> Result<()> {
+        for key in keys {
+            let Some((variable, value)) = key.variables.iter().find_map(|name| Some((name, self.env.get(name)?))) else {
+                continue;
+            };
+            let value = key.kind.coerce(&value.into()).map_err(|cause| {
+                Error::setup(format!("{variable} {cause}"), format!("correct {variable}, or unset it"))
+            })?;
+            self.set(&key.name, value, Origin::Variable(variable.clone()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn setting(&self, name: &str) -> Option<&Setting> {
+        self.settings.get(name)
+    }
+
+    pub(crate) fn settings(&self) -> impl Iterator<Item = (&str, &Setting)> {
+        self.settings.iter().map(|(name, setting)| (name.as_str(), setting))
+    }
+
+    pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        T::deserialize(&self.setting(name)?.value).ok()
+    }
+
+    /// The one of `names` that the strongest layer sets; within a layer, the earliest.
+    pub(crate) fn strongest<T: DeserializeOwned>(&self, names: &[&str]) -> Option<T> {
+        let setting = names.iter().rev().filter_map(|name| self.setting(name)).max_by_key(|setting| setting.layer)?;
+        T::deserialize(&setting.value).ok()
+    }
+
+    pub(crate) fn is_on(&self, name: &str) -> bool {
+        self.get(name).unwrap_or(false)
+    }
+
+    pub(crate) fn duration(&self, name: &str) -> Option<Duration> {
+        self.get(name).map(seconds)
+    }
+
+    /// The folder that a relative path or a command in this setting starts from.
+    pub(crate) fn base_of(&self, name: &str) -> &Path {
+        match self.setting(name).map(|setting| &setting.origin) {
+            Some(Origin::File { path, .. }) => path.parent().unwrap_or(&self.places.working),
+            _ => &self.places.working,
+        }
+    }
+
+    pub(crate) fn path(&self, name: &str) -> Option<PathBuf> {
+        Some(self.places.expand(&self.get::<String>(name)?, self.base_of(name)))
+    }
+
+    /// The names directly under `table`.
+    pub(crate) fn names_under(&self, table: &str) -> BTreeSet<&str> {
+        self.settings.keys().filter_map(|name| name.strip_prefix(table)?.strip_prefix('.')?.split('.').next()).collect()
+    }
+}

@@ -1,0 +1,51 @@
+//! The `memory.json` of reasoning-tools 3.
+
+use std::path::Path;
+
+use chrono::{DateTime, Utc};
+use serde::Deserialize;
+
+use crate::store::episodes::Episode;
+use crate::store::stamp;
+use crate::{Error, Result, text};
+
+const MAX_FILE_BYTES: usize = 256 << 20;
+
+#[derive(Deserialize)]
+struct File {
+    episodes: Option<Vec<Old>>,
+}
+
+#[derive(Deserialize)]
+struct Old {
+    id: String,
+    problem: String,
+    timestamp: DateTime<Utc>,
+    #[serde(default)]
+    final_answer: String,
+    #[serde(default)]
+    was_successful: bool,
+    #[serde(default)]
+    failure_reason: String,
+    #[serde(default)]
+    reflection: String,
+    #[serde(default)]
+    provider: String,
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<Episode>> {
+    let file: File = serde_json::from_str(&text::read_file_up_to(path, MAX_FILE_BYTES)?)
+        .map_err(|error| Error::usage(format!("{} is not a memory file: {error}", path.display()), "correct it or move it away"))?;
+    let episode = |old: Old| Episode {
+        id: old.id,
+        time: stamp(old.timestamp),
+        was_successful: old.was_successful,
+        proven: false,
+        lesson: Some(old.reflection).filter(|lesson| !lesson.trim().is_empty()),
+        provider: old.provider,
+        problem: old.problem,
+        answer: old.final_answer,
+        evaluation: old.failure_reason,
+    };
+    Ok(file.episodes.into_iter().flatten().map(episode).collect())
+}

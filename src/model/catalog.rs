@@ -1,0 +1,228 @@
+//! The providers that rtk knows, as data. A new OpenAI-compatible one is one more row.
+
+use super::request::Tokens;
+
+pub(crate) const LOCAL: &str = "local";
+pub(crate) const HOST: &str = "host";
+pub(crate) const OLLAMA: &str = "ollama";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wire {
+    Chat,
+    Anthropic,
+    Ollama,
+    Command,
+    Embedded,
+}
+
+/// Ways to ask for JSON, strongest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Format {
+    #[default]
+    Schema,
+    /// The schema without its bounds.
+    PortableSchema,
+    JsonMode,
+    PromptOnly,
+}
+
+/// How a provider is told how hard to think.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Effort {
+    /// `reasoning_effort`, in OpenAI's levels.
+    Field,
+    /// `reasoning_effort` with only `low`, `high` and `max`.
+    ThreeLevels,
+    /// As `ThreeLevels`, and `thinking` switches it off.
+    ThreeLevelsOrOff,
+    /// `reasoning.effort`.
+    Nested,
+}
+
+/// How the shared start of a prompt is marked for the provider's cache.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cache {
+    Automatic,
+    Breakpoint,
+    /// `cache_control`, for the models behind it that need one.
+    ByUpstream,
+}
+
+/// US dollars for a million tokens.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Price {
+    pub(crate) input: f64,
+    pub(crate) cached: f64,
+    pub(crate) output: f64,
+}
+
+impl Price {
+    pub(crate) const FREE: Self = price(0.0, 0.0, 0.0);
+    /// What the providers that charge for a cache write add to the input price.
+    pub(crate) const CACHE_WRITE: f64 = 1.25;
+
+    pub(crate) fn of(self, tokens: Tokens) -> f64 {
+        let fresh = tokens.prompt.saturating_sub(tokens.cache_read).saturating_sub(tokens.cache_write);
+        let input = (fresh as f64 + tokens.cache_write as f64 * Self::CACHE_WRITE) * self.input;
+        (input + tokens.cache_read as f64 * self.cached + tokens.completion as f64 * self.output) / 1e6
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
+        price(self.input * factor, self.cached * factor, self.output * factor)
+    }
+}
+
+const fn price(input: f64, cached: f64, output: f64) -> Price {
+    Price { input, cached, output }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    pub(crate) wire: Wire,
+    pub(crate) key_variables: &'static [&'static str],
+    pub(crate) url_variables: &'static [&'static str],
+    pub(crate) base_url: &'static str,
+    /// What the vendor's own SDK appends to an address that lacks it.
+    pub(crate) url_suffix: &'static str,
+    /// The first is the default. With none, the server is asked what it has.
+    pub(crate) models: &'static [(&'static str, Price)],
+    pub(crate) limit_field: &'static str,
+    pub(crate) takes_temperature: bool,
+    pub(crate) effort: Effort,
+    /// Sent when the user names none. Strategies do their thinking in the open, so it is low.
+    pub(crate) default_effort: Option<&'static str>,
+    pub(crate) format: Format,
+    pub(crate) streams_json: bool,
+    pub(crate) cache: Cache,
+}
+
+/// Any server that speaks chat completions. It is sent nothing that only one vendor understands.
+pub(crate) const COMPATIBLE: Row = Row {
+    name: "",
+    aliases: &[],
+    wire: Wire::Chat,
+    key_variables: &[],
+    url_variables: &[],
+    base_url: "",
+    url_suffix: "",
+    models: &[],
+    limit_field: "max_tokens",
+    takes_temperature: true,
+    effort: Effort::Field,
+    default_effort: None,
+    format: Format::Schema,
+    streams_json: true,
+    cache: Cache::Automatic,
+};
+
+const HOSTED: Row = Row { default_effort: Some("low"), format: Format::PortableSchema, ..COMPATIBLE };
+
+/// In the order in which keys are looked for. Models and prices are those of December 2026.
+pub(crate) const ROWS: &[Row] = &[
+    Row {
+        name: "zai",
+        aliases: &["glm", "zhipu"],
+        key_variables: &["ZAI_API_KEY", "GLM_API_KEY"],
+        url_variables: &["ZAI_BASE_URL", "ZAI_API_BASE"],
+        base_url: "https://api.z.ai/api/paas/v4",
+        models: &[("glm-5.3-flash", price(0.15, 0.03, 0.50)), ("glm-4.7", price(0.60, 0.11, 2.20)), ("glm-4.7-flash", Price::FREE)],
+        effort: Effort::ThreeLevels,
+        format: Format::JsonMode,
+        ..HOSTED
+    },
+    Row {
+        name: "groq",
+        key_variables: &["GROQ_API_KEY"],
+        url_variables: &["GROQ_BASE_URL"],
+        base_url: "https://api.groq.com/openai/v1",
+        url_suffix: "/openai/v1",
+        models: &[("openai/gpt-oss-20b", price(0.17, 0.09, 0.36)), ("openai/gpt-oss-120b", price(0.33, 0.165, 0.71))],
+        limit_field: "max_completion_tokens",
+        streams_json: false,
+        ..HOSTED
+    },
+    Row {
+        name: "deepseek",
+        key_variables: &["DEEPSEEK_API_KEY"],
+        url_variables: &["DEEPSEEK_BASE_URL", "DEEPSEEK_API_BASE"],
+        base_url: "https://api.deepseek.com",
+        models: &[("deepseek-flash", price(0.30, 0.006, 1.20))],
+        effort: Effort::ThreeLevelsOrOff,
+        format: Format::JsonMode,
+        ..HOSTED
+    },
+    Row {
+        name: "openrouter",
+        key_variables: &["OPENROUTER_API_KEY"],
+        url_variables: &["OPENROUTER_BASE_URL", "OPENROUTER_API_BASE"],
+        base_url: "https://openrouter.ai/api/v1",
+        models: &[("openai/gpt-6-luna", price(0.10, 0.01, 0.50))],
+        // With `require_parameters`, a temperature would rule out the hosts of reasoning models.
+        takes_temperature: false,
+        effort: Effort::Nested,
+        cache: Cache::ByUpstream,
+        ..HOSTED
+    },
+    Row {
+        name: "together",
+        key_variables: &["TOGETHER_API_KEY"],
+        url_variables: &["TOGETHER_BASE_URL"],
+        base_url: "https://api.together.ai/v1",
+        url_suffix: "/v1",
+        models: &[("zai-org/GLM-5.3-Flash", price(0.15, 0.03, 0.50))],
+        ..HOSTED
+    },
+    Row {
+        name: "anthropic",
+        wire: Wire::Anthropic,
+        key_variables: &["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
+        url_variables: &["ANTHROPIC_BASE_URL"],
+        base_url: "https://api.anthropic.com/v1",
+        url_suffix: "/v1",
+        models: &[("claude-haiku-5-5", price(0.10, 0.01, 0.50)), ("claude-haiku-4-5", price(1.0, 0.10, 5.0))],
+        takes_temperature: false,
+        ..HOSTED
+    },
+    Row {
+        name: "openai",
+        key_variables: &["OPENAI_API_KEY"],
+        url_variables: &["OPENAI_BASE_URL"],
+        base_url: "https://api.openai.com/v1",
+        models: &[("gpt-6-luna", price(0.10, 0.01, 0.50))],
+        limit_field: "max_completion_tokens",
+        takes_temperature: false,
+        cache: Cache::Breakpoint,
+        ..HOSTED
+    },
+    Row {
+        name: "gemini",
+        key_variables: &["GEMINI_API_KEY"],
+        url_variables: &["GEMINI_BASE_URL"],
+        base_url: "https://generativelanguage.googleapis.com/v1beta/openai",
+        models: &[("gemini-3.5-flash-lite", price(0.30, 0.03, 2.50)), ("gemini-3.1-flash-lite", price(0.25, 0.025, 1.50))],
+        takes_temperature: false,
+        ..HOSTED
+    },
+    Row {
+        name: OLLAMA,
+        wire: Wire::Ollama,
+        key_variables: &["OLLAMA_API_KEY"],
+        url_variables: &["OLLAMA_HOST"],
+        base_url: "http://127.0.0.1:11434",
+        default_effort: Some("none"),
+        ..COMPATIBLE
+    },
+    Row { name: LOCAL, wire: Wire::Embedded, ..COMPATIBLE },
+];
+
+pub(crate) fn row(name: &str) -> Option<&'static Row> {
+    ROWS.iter().find(|row| row.name == name || row.aliases.contains(&name))
+}
+
+/// Prompts longer than this many tokens cost this many times as much on `model`.
+pub(crate) fn long_prompt_surcharge(model: &str) -> Option<(u64, f64)> {
+    (model == "claude-haiku-5-5").then_some((100_000, 5.0))
+}

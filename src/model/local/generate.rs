@@ -1,0 +1,141 @@
+//! Writes a reply token by token, held to the question's schema.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use candle_core::quantized::tokenizer::TokenizerFromGguf;
+use llguidance::api::TopLevelGrammar;
+use llguidance::toktrie::{SimpleVob, TokEnv, TokenizerEnv};
+use llguidance::{Matcher, ParserFactory};
+use serde_json::{Value, json};
+use tokenizers::Tokenizer;
+
+use super::decoder::Decoder;
+use super::source::Source;
+use super::vocabulary::Vocabulary;
+use super::weights::Reader;
+use crate::model::request::{Completion, Request, Tokens};
+use crate::model::shape::Keywords;
+use crate::{Error, Result};
+
+/// Below this size a model can copy and extract, but not reason.
+const TOY_PARAMETERS: usize = 400_000_000;
+/// Such a model rambles until something stops it.
+const TOY_TEXT_CHARS: u64 = 160;
+const PROMPT_CHUNK: usize = 256;
+const LEAST_ROOM: usize = 64;
+const TOP_K: usize = 40;
+/// At or below this temperature, the likeliest token is always taken.
+const GREEDY: f64 = 0.3;
+
+pub(super) struct Generator {
+    decoder: Decoder,
+    vocabulary: Arc<Vocabulary>,
+    grammars: ParserFactory,
+    parameters: usize,
+}
+
+impl Generator {
+    pub(super) fn load(source: &Source) -> anyhow::Result<Self> {
+        let mut reader = Reader::open(&source.weights)?;
+        let tokenizer = match &source.tokenizer {
+            Some(path) => Tokenizer::from_file(path).map_err(|error| anyhow::anyhow!("tokenizer.json: {error}"))?,
+            None => Tokenizer::from_gguf(reader.gguf().context("it has no tokenizer.json")?)?,
+        };
+        let vocabulary = Arc::new(Vocabulary::new(tokenizer)?);
+        let mut grammars = ParserFactory::new_simple(&(vocabulary.clone() as TokEnv))?;
+        grammars.quiet();
+        Ok(Self { decoder: Decoder::load(&mut reader)?, vocabulary, grammars, parameters: reader.parameters })
+    }
+
+    pub(super) fn is_toy(&self) -> bool {
+        self.parameters < TOY_PARAMETERS
+    }
+
+    /// `show` gets the text as it is written, and ends the work by returning false.
+    pub(super) fn reply(&mut self, request: &Request, max_tokens: usize, show: &(dyn Fn(&str) -> bool + Sync)) -> Result<Completion> {
+        // An empty think block turns Qwen3's own thinking off.
+        let prompt = self.vocabulary.prompt(request, if self.decoder.dimensions.is_qwen3() { "<think>\n\n</think>\n\n" } else { "" });
+        let context = self.decoder.dimensions.context;
+        if prompt.len() + LEAST_ROOM > context {
+            let message = format!("the prompt takes {} tokens, and the model's limit is {context} with the reply", prompt.len());
+            return Err(Error::usage(message, "give less context, or choose a model with more room"));
+        }
+        let limit = max_tokens.min(context - prompt.len());
+        candle_core::utils::with_threadpool(|| self.write(request, &prompt, limit, show))
+            .map_err(|error| Error::provider(format!("the embedded model failed: {error}"), "try another model"))
+    }
+
+    fn write(&mut self, request: &Request, prompt: &[u32], limit: usize, show: &(dyn Fn(&str) -> bool + Sync)) -> anyhow::Result<Completion> {
+        let mut grammar = Matcher::new(self.grammars.create_parser(TopLevelGrammar::from_json_schema(self.schema(request))));
+        let mut random = fastrand::Rng::with_seed(request.seed);
+        let cached = self.decoder.rewind_for(prompt);
+        let (mut unfed, mut reply, mut shown) = (prompt[cached..].to_vec(), Vec::new(), 0);
+        let text = loop {
+            // What the schema leaves no choice about is fed in one step with the token before it.
+            let forced = grammar.consume_ff_tokens();
+            unfed.extend(&forced);
+            reply.extend(forced);
+            let text = self.vocabulary.tok_trie().decode_str(&reply);
+            let whole = text.trim_end_matches('\u{fffd}');
+            let is_wanted = show(whole.get(shown..).unwrap_or_default());
+            shown = whole.len();
+            if grammar.is_stopped() || reply.len() >= limit || !is_wanted {
+                break text;
+            }
+            let mut logits = Vec::new();
+            for chunk in std::mem::take(&mut unfed).chunks(PROMPT_CHUNK) {
+                anyhow::ensure!(show(""), "nobody is waiting for the reply");
+                logits = self.decoder.feed(chunk)?;
+            }
+            let token = pick(&logits, &grammar.compute_mask()?, request.temperature, &mut random).context("no token fits the schema")?;
+            grammar.consume_token(token)?;
+            unfed.push(token);
+            reply.push(token);
+        };
+        grammar.get_error().map_or(Ok(()), |error| Err(anyhow::anyhow!(error)))?;
+        let tokens = Tokens { prompt: prompt.len() as u64, completion: reply.len() as u64, cache_read: cached as u64, cache_write: 0 };
+        Ok(Completion { text, cut_off: !grammar.is_stopped(), tokens: Some(tokens), cost_usd: None })
+    }
+
+    fn schema(&self, request: &Request) -> Value {
+        let mut schema = request.shape.schema(Keywords::All);
+        tighten(&mut schema, self.is_toy());
+        schema["x-guidance"] = json!({"whitespace_flexible": false});
+        schema
+    }
+}
+
+/// Bounds what a model could go on writing for ever: a number's digits, and a toy model's texts.
+fn tighten(schema: &mut Value, is_toy: bool) {
+    match schema.get("type").and_then(Value::as_str) {
+        Some("number") => *schema = json!({"enum": (0..=20).map(|step| f64::from(step) / 20.0).collect::<Vec<_>>()}),
+        Some("string") if is_toy && schema.get("enum").is_none() => {
+            schema["maxLength"] = schema["maxLength"].as_u64().unwrap_or(u64::MAX).min(TOY_TEXT_CHARS).into();
+        }
+        _ => match schema {
+            Value::Object(fields) => fields.values_mut().for_each(|inner| tighten(inner, is_toy)),
+            Value::Array(items) => items.iter_mut().for_each(|inner| tighten(inner, is_toy)),
+            _ => {}
+        },
+    }
+}
+
+fn pick(logits: &[f32], allowed: &SimpleVob, temperature: f64, random: &mut fastrand::Rng) -> Option<u32> {
+    let mut candidates: Vec<(u32, f32)> = allowed.iter().filter_map(|token| Some((token, *logits.get(token as usize)?))).collect();
+    let best = candidates.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    if temperature <= GREEDY {
+        return Some(best.0);
+    }
+    if candidates.len() > TOP_K {
+        candidates.select_nth_unstable_by(TOP_K, |a, b| b.1.total_cmp(&a.1));
+        candidates.truncate(TOP_K);
+    }
+    let weight = |logit: f32| (f64::from(logit - best.1) / temperature).exp();
+    let mut left = random.f64() * candidates.iter().map(|(_, logit)| weight(*logit)).sum::<f64>();
+    let drawn = candidates.iter().find(|(_, logit)| {
+        left -= weight(*logit);
+        left <= 0.0
+    });
+    Some(drawn.unwrap_or(&best).0)
+}

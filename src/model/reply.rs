@@ -1,0 +1,293 @@
+//! Finds the JSON in what a model really sent, and holds it to the question's shape.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::shape::Shape;
+use crate::text;
+
+/// LaTeX commands that would otherwise be read as `\n`, `\r` or `\t` and a word.
+const LATEX: &[&str] = &[
+    "nabla", "neq", "notin", "rangle", "rceil", "rfloor", "rho", "rightarrow", "tfrac", "theta", "tilde", "textbf", "textit",
+];
+/// These are everyday words after a real line break or tab too, so they count only in text with other LaTeX.
+const LATEX_OR_WORD: &[&str] = &["ne", "neg", "not", "nu", "right", "tan", "tau", "text", "times", "to", "top", "triangle"];
+const MAX_FALSE_STARTS: usize = 64;
+
+/// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown.
+pub(crate) fn read(reply: &str, shape: &Shape) -> Result<Value, String> {
+    let mut first_fault = None;
+    // A model that shows a draft or the format first gives its real reply last.
+    for candidate in objects(after_thinking(reply)?).into_iter().rev() {
+        match read_object(&repair(candidate), shape) {
+            Ok(value) => return Ok(value),
+            Err(fault) => first_fault = first_fault.or(Some(fault)),
+        }
+    }
+    Err(first_fault.unwrap_or_else(|| "it holds no complete JSON object".into()))
+}
+
+fn after_thinking(reply: &str) -> Result<&str, String> {
+    let reply = reply.trim();
+    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+        // Some servers drop the opening tag. A tag inside the reply's own JSON is just text.
+        let inside_json = |at: usize| objects(reply).iter().any(|object| {
+            let start = object.as_ptr() as usize - reply.as_ptr() as usize;
+            (start..start + object.len()).contains(&at)
+        });
+        match reply.find(close) {
+            Some(at) if reply.starts_with(open) || !inside_json(at) => return Ok(&reply[at + close.len()..]),
+            None if reply.starts_with(open) => return Err("it ends inside a think block".into()),
+            _ => {}
+        }
+    }
+    Ok(reply)
+}
+
+/// The outermost stretches that open like a JSON object and close again.
+fn objects(mut text: &str) -> Vec<&str> {
+    let (mut found, mut false_starts) = (Vec::new(), 0);
+    while let Some(start) = text.find('{') {
+        text = &text[start..];
+        if !text[1..].trim_start().starts_with(['"', '}']) {
+            text = &text[1..];
+        } else if let Some(length) = balanced_length(text) {
+            found.push(&text[..length]);
+            text = &text[length..];
+        } else {
+            // Nothing nested in an unfinished object may pass for the whole, but a new line may start afresh.
+            false_starts += 1;
+            match text.find("\n{").filter(|_| false_starts < MAX_FALSE_STARTS) {
+                Some(next) => text = &text[next..],
+                None => break,
+            }
+        }
+    }
+    found
+}
+
+fn balanced_length(text: &str) -> Option<usize> {
+    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' if in_string => escaped = true,
+            b'"' => in_string = !in_string,
+            b'{' if !in_string => depth += 1,
+            b'}' if !in_string && depth == 1 => return Some(at + 1),
+            b'}' if !in_string => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn word_at(text: &str) -> &str {
+    &text[..text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len())]
+}
+
+/// Whether the backslash before `rest` can only have been meant as itself.
+fn is_bare_backslash(rest: &str) -> bool {
+    let word = word_at(rest);
+    match rest.chars().next() {
+        Some('"' | '\\' | '/') => false,
+        Some('u') => !rest.get(1..5).is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit())),
+        Some('b' | 'f') => word.len() > 1,
+        Some('n' | 'r' | 't') => LATEX.contains(&word),
+        _ => true,
+    }
+}
+
+/// Mends trailing commas, raw line breaks in strings and bare backslashes. It never closes anything.
+fn repair(json: &str) -> String {
+    let unescaped = json.replace("\\\\", "");
+    let has_latex = unescaped.split('\\').skip(1).any(is_bare_backslash);
+    let mut mended = String::with_capacity(json.len());
+    let (mut chars, mut in_string) = (json.chars(), false);
+    while let Some(c) = chars.next() {
+        let rest = chars.as_str();
+        match c {
+            '\\' if in_string => {
+                // Between numbers or dollar signs, `\times` is no tab.
+                let in_formula = mended.trim_end_matches(' ').ends_with(|c: char| c.is_ascii_digit() || c == '$');
+                let word = word_at(rest);
+                let is_command = LATEX_OR_WORD.contains(&word) && (has_latex || (in_formula && word.starts_with('t')));
+                mended.push('\\');
+                mended.extend(if is_command || is_bare_backslash(rest) { Some('\\') } else { chars.next() });
+            }
+            '"' => {
+                in_string = !in_string;
+                mended.push(c);
+            }
+            '\0'..='\x1f' if in_string => mended.push_str(&format!("\\u{:04x}", c as u32)),
+            ',' if !in_string && rest.trim_start().starts_with(['}', ']']) => {}
+            _ => mended.push(c),
+        }
+    }
+    mended
+}
+
+type Fields<'a> = BTreeMap<String, &'a RawValue>;
+
+fn read_object(json: &str, shape: &Shape) -> Result<Value, String> {
+    let fields: Fields<'_> = serde_json::from_str(json).map_err(|error| format!("it is not valid JSON: {error}"))?;
+    let fault = match conform(json, shape, "the reply") {
+        Ok(value) => return Ok(value),
+        Err(fault) => fault,
+    };
+    // Values written into the echoed schema count, but the schema's own entries do not.
+    let filled_in = fields.get("properties").filter(|inner| !inner.get().contains("\"type\""));
+    let wrapped = fields.iter().next().filter(|(name, _)| fields.len() == 1 && *name != "properties").map(|(_, inner)| inner);
+    filled_in.or(wrapped).and_then(|inner| conform(inner.get(), shape, "the reply").ok()).ok_or(fault)
+}
+
+/// Works on raw JSON, so that a long number given as an answer keeps every digit.
+fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
+    let string = serde_json::from_str::<String>(raw).ok();
+    let written = string.as_deref().unwrap_or(raw);
+    let word = written.trim();
+    let wrong = || format!("{place} must be {}, not {}", shape.sketch(), text::one_line(raw, 40));
+    match shape {
+        Shape::Nullable(_) if word.is_empty() || word == "null" => Ok(Value::Null),
+        Shape::Nullable(inner) => conform(raw, inner, place).or_else(|fault| match (&**inner, word) {
+            (Shape::Text(_), _) => Err(fault),
+            (_, "0" | "false" | "none" | "None" | "{}") => Ok(Value::Null),
+            _ => Err(fault),
+        }),
+        Shape::Text(_) if word.is_empty() || raw == "null" => Err(format!("{place} is empty")),
+        Shape::Text(_) => Ok(written.into()),
+        Shape::Score => score(word).map(Value::from).ok_or_else(wrong),
+        Shape::Whole(min, max) => word.parse().ok().filter(|n| (*min..=*max).contains(n)).map(Value::from).ok_or_else(wrong),
+        Shape::Choice(names) => names.iter().find(|name| name.eq_ignore_ascii_case(word)).map(|name| name.as_str().into()).ok_or_else(wrong),
+        Shape::List { item, min, max, lenient } => {
+            let items: Vec<&str> = match serde_json::from_str::<Option<Vec<&RawValue>>>(raw) {
+                Ok(items) => items.unwrap_or_default().into_iter().map(RawValue::get).collect(),
+                Err(_) => vec![raw],
+            };
+            let allowed = if *lenient { (*min).min(1)..=usize::MAX } else { *min..=*max };
+            if !allowed.contains(&items.len()) {
+                let wanted = if min == max { max.to_string() } else { format!("{min} to {max}") };
+                return Err(format!("{place} must have {wanted} items, not {}", items.len()));
+            }
+            items.into_iter().take(*max).map(|raw| conform(raw, item, &format!("an item of {place}"))).collect()
+        }
+        Shape::Object(wanted) => {
+            let given: Fields<'_> = match (serde_json::from_str(raw), wanted.first()) {
+                (Ok(given), _) => given,
+                // A bare string may stand for an object whose other fields can all be left out.
+                (Err(_), Some((name, _))) if string.is_some() => {
+                    Fields::from([((*name).to_owned(), serde_json::from_str(raw).map_err(|_| wrong())?)])
+                }
+                (Err(_), _) => return Err(wrong()),
+            };
+            let field = |(name, shape): &(&str, Shape)| {
+                let value = match given.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)) {
+                    Some((_, raw)) => conform(raw.get(), shape, &format!("`{name}`")),
+                    None => conform("null", shape, name).map_err(|_| format!("`{name}` is missing")),
+                };
+                Ok(((*name).to_owned(), value?))
+            };
+            wanted.iter().map(field).collect::<Result<_, String>>().map(Value::Object)
+        }
+    }
+}
+
+/// A bare 8 could be out of 10 or of 100, so it is not read.
+fn score(word: &str) -> Option<f64> {
+    let number = |part: &str| part.trim().parse::<f64>().ok();
+    let score = match (word.strip_suffix('%'), word.split_once('/').or_else(|| word.split_once("out of"))) {
+        (Some(percent), _) => number(percent)? / 100.0,
+        (_, Some((points, scale))) => number(points)? / number(scale)?,
+        _ => number(word)?,
+    };
+    (0.0..=1.0).contains(&score).then_some(score)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::shape::Keywords;
+
+    fn shape() -> Shape {
+        Shape::object([("answer", Shape::Text(None)), ("score", Shape::Score.or_null())])
+    }
+
+    fn answer(reply: &str) -> Result<String, String> {
+        read(reply, &shape()).map(|value| value["answer"].as_str().unwrap().to_owned())
+    }
+
+    #[test]
+    fn finds_the_reply_in_what_models_send() {
+        let schema = shape().schema(Keywords::All);
+        for reply in [
+            "Sure {of course}! Here it is:\n```json\n{\"answer\": \"42\",}\n```\nAnything else?",
+            "<think>maybe {\"answer\": \"41\"}</think>{\"answer\": 42}",
+            "draft {\"answer\": \"41\"</think>\n{\"Answer\": \"42\"}",
+            "{\"result\": {\"answer\": \"42\"}}",
+            "{\"type\": \"object\", \"properties\": {\"answer\": \"42\"}}",
+            &format!("{{\"answer\": \"42\"}} follows {schema}"),
+        ] {
+            assert_eq!(answer(reply).as_deref(), Ok("42"), "{reply}");
+        }
+    }
+
+    #[test]
+    fn makes_nothing_up() {
+        let schema = shape().schema(Keywords::All).to_string();
+        for reply in [
+            "I am sorry, I cannot help.",
+            "{}",
+            "{\"answer\": \" \"}",
+            "{\"answer\": \"4",
+            "{\"wrap\": {\"answer\": \"4\"}",
+            "<think>{\"answer\": \"41\"}",
+            "{\"answer\": \"4\", \"score\": 8}",
+            &schema,
+            &shape().sketch(),
+        ] {
+            assert!(answer(reply).is_err(), "{reply}");
+        }
+    }
+
+    #[test]
+    fn keeps_latex_code_and_long_numbers() {
+        assert_eq!(answer(r#"{"answer": "\frac{1}{2} \times \sqrt{x}\nok"}"#).unwrap(), "\\frac{1}{2} \\times \\sqrt{x}\nok");
+        assert_eq!(answer(r#"{"answer": "3 \times 4"}"#).unwrap(), "3 \\times 4");
+        assert_eq!(answer(r#"{"answer": "x = 1\ne = 2\n\top()"}"#).unwrap(), "x = 1\ne = 2\n\top()");
+        assert_eq!(answer("{\"answer\": \"```js\nf({a: 1,})\n```\"}").unwrap(), "```js\nf({a: 1,})\n```");
+        assert_eq!(answer(r#"{"answer": 18446744073709551617}"#).unwrap(), "18446744073709551617");
+        assert_eq!(answer(r#"{"answer": "the </think> tag"}"#).unwrap(), "the </think> tag");
+    }
+
+    #[test]
+    fn reads_scores_on_other_scales() {
+        for written in ["\"8/10\"", "\"80%\"", "\"0.8\"", "\"4 out of 5\""] {
+            assert_eq!(read(&format!("{{\"answer\": 1, \"score\": {written}}}"), &shape()).unwrap()["score"], json!(0.8));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn a_whole_reply_is_read_and_a_cut_one_is_not(text in "[a-z][ -~\n思]{0,40}", before in "[a-z .\n]{0,20}", cut: prop::sample::Index) {
+            prop_assume!(text.trim() != "null" && !text.contains("</think"));
+            let json = json!({"answer": text, "score": 0.5}).to_string();
+            prop_assert_eq!(answer(&format!("{before}```json\n{json}\n```")), Ok(text));
+            let part: String = json.chars().take(cut.index(json.chars().count())).collect();
+            prop_assert!(answer(&part).is_err());
+        }
+
+        #[test]
+        fn whatever_is_read_fits_the_schema(reply in r#"(\{|\}|\[|\]|"answer"|"score"|"|:|,|\\|u|1|0\.5|思|</think>|\n){0,24}"#) {
+            if let Ok(value) = read(&reply, &shape()) {
+                prop_assert!(jsonschema::is_valid(&shape().schema(Keywords::All), &value));
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Judged attempts, with their search terms and embeddings.
+
+use rusqlite::{Connection, Row};
+use serde::Serialize;
+
+use super::{Fault, Store, Survive};
+use crate::{Result, text};
+
+const COLUMNS: &str = "id, time, successful, proven, lesson, provider, problem, answer, evaluation";
+/// How much of a problem is searched and embedded.
+pub(crate) const INDEXED_CHARS: usize = 2000;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Episode {
+    pub(crate) id: String,
+    pub(crate) time: String,
+    pub(crate) was_successful: bool,
+    /// Its lesson was in the prompt of an answer that passed a check.
+    pub(crate) proven: bool,
+    pub(crate) lesson: Option<String>,
+    pub(crate) provider: String,
+    pub(crate) problem: String,
+    pub(crate) answer: String,
+    pub(crate) evaluation: String,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Counts {
+    pub(crate) total_episodes: u32,
+    pub(crate) successful_episodes: u32,
+    pub(crate) failed_episodes: u32,
+    pub(crate) lessons: u32,
+}
+
+/// An episode's place in the table, by which the indexes know it.
+pub(crate) type Seq = i64;
+
+fn episode_of(row: &Row<'_>) -> rusqlite::Result<Episode> {
+    let (id, time, was_successful, proven, lesson, provider, problem, answer, evaluation) = row.try_into()?;
+    Ok(Episode { id, time, was_successful, proven, lesson, provider, problem, answer, evaluation })
+}
+
+fn select(db: &Connection, tail: &str, argument: impl rusqlite::ToSql) -> Result<Vec<Episode>, Fault> {
+    let mut select = db.prepare_cached(&format!("SELECT {COLUMNS} FROM episodes {tail}"))?;
+    Ok(select.query_map([argument], episode_of)?.collect::<Result<_, _>>()?)
+}
+
+impl Store {
+    /// Adds the episodes whose ids are new, and says how many those were.
+    pub(crate) fn add_episodes(&self, episodes: &[Episode]) -> Result<usize> {
+        self.write(Survive::Crash, |db| {
+            let mut insert =
+                db.prepare_cached(&format!("INSERT OR IGNORE INTO episodes ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"))?;
+            let mut index = db.prepare_cached("INSERT INTO episode_terms (rowid, terms) VALUES (?1, ?2)")?;
+            let mut added = 0;
+            for Episode { id, time, was_successful, proven, lesson, provider, problem, answer, evaluation } in episodes {
+                if insert.execute((id, time, was_successful, proven, lesson, provider, problem, answer, evaluation))? == 0 {
+                    continue;
+                }
+                added += 1;
+                if lesson.is_some() {
+                    index.execute((db.last_insert_rowid(), text::terms(&text::clip(problem, INDEXED_CHARS)).join(" ")))?;
+                }
+            }
+            Ok(added)
+        })
+    }
+
+    /// Keeps the newest `most` episodes, and none from before `cutoff`.
+    pub(crate) fn trim_episodes(&self, most: u32, cutoff: Option<&str>) -> Result<usize> {
+        let sql = "DELETE FROM episodes WHERE time < coalesce(?2, '')
+                   OR seq IN (SELECT seq FROM episodes ORDER BY time DESC, seq DESC LIMIT -1 OFFSET ?1)";
+        self.write(Survive::Crash, |db| Ok(db.prepare_cached(sql)?.execute((most, cutoff))?))
+    }
+
+    pub(crate) fn mark_proven(&self, ids: &[String]) -> Result<()> {
+        self.write(Survive::Crash, |db| {
+            let mut update = db.prepare_cached("UPDATE episodes SET proven = 1 WHERE id = ?1")?;
+            Ok(ids.iter().try_for_each(|id| update.execute([id]).map(drop))?)
+        })
+    }
+
+    pub(crate) fn episode_counts(&self) -> Result<Counts> {
+        let sql = "SELECT count(*), coalesce(sum(successful), 0), count(lesson) FROM episodes";
+        let (total_episodes, successful_episodes, lessons): (u32, u32, u32) =
+            self.read(|db| Ok(db.query_row(sql, [], |row| row.try_into())?))?;
+        Ok(Counts { total_episodes, successful_episodes, failed_episodes: total_episodes - successful_episodes, lessons })
+    }
+
+    pub(crate) fn has_lessons(&self) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM episodes WHERE lesson IS NOT NULL)";
+        self.read(|db| Ok(db.query_row(sql, [], |row| row.get(0))?))
+    }
+
+    pub(crate) fn latest_episodes(&self, limit: u32) -> Result<Vec<Episode>> {
+        self.read(|db| select(db, "ORDER BY time DESC, seq DESC LIMIT ?1", limit))
+    }
+
+    pub(crate) fn episodes_with_prefix(&self, prefix: &str) -> Result<Vec<Episode>> {
+        self.read(|db| select(db, "WHERE instr(id, ?1) = 1", prefix))
+    }
+
+    pub(crate) fn episode(&self, seq: Seq) -> Result<Option<Episode>> {
+        self.read(|db| Ok(select(db, "WHERE seq = ?1", seq)?.pop()))
+    }
+
+    /// Removes one episode, or all of them.
+    pub(crate) fn forget_episodes(&self, id: Option<&str>) -> Result<usize> {
+        self.write(Survive::PowerLoss, |db| Ok(db.execute("DELETE FROM episodes WHERE ?1 IS NULL OR id = ?1", [id])?))
+    }
+
+    /// Episodes with a lesson whose problem has some of `terms`, best match first.
+    pub(crate) fn matching_episodes(&self, terms: &[&str], limit: u32) -> Result<Vec<Seq>> {
+        if terms.is_empty() {
+            return Ok(Vec::new());
+        }
+        // Terms are letters and digits only, so in quotes they cannot be read as operators.
+        let query = terms.iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" OR ");
+        self.read(|db| {
+            let mut select =
+                db.prepare_cached("SELECT rowid FROM episode_terms WHERE terms MATCH ?1 ORDER BY rank, rowid DESC LIMIT ?2")?;
+            Ok(select.query_map((query, limit), |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
+    }
+}
+
+#[cfg(feature = "local")]
+impl Store {
+    /// The problems of the newest lessons that `model` has not embedded yet.
+    pub(crate) fn unembedded(&self, model: &str, limit: u32) -> Result<Vec<(Seq, String)>> {
+        self.read(|db| {
+            let mut select = db.prepare_cached(
+                "SELECT seq, problem FROM episodes WHERE lesson IS NOT NULL
+                 AND NOT EXISTS (SELECT 1 FROM embeddings WHERE episode = seq AND model = ?1) ORDER BY seq DESC LIMIT ?2",
+            )?;
+            Ok(select.query_map((model, limit), |row| row.try_into())?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    pub(crate) fn set_embedding(&self, seq: Seq, model: &str, vector: &[u8]) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO embeddings SELECT seq, ?2, ?3 FROM episodes WHERE seq = ?1";
+        self.write(Survive::Crash, |db| Ok(db.prepare_cached(sql)?.execute((seq, model, vector)).map(drop)?))
+    }
+
+    /// `rate` applied to every vector that `model` made.
+    pub(crate) fn rate_embeddings(&self, model: &str, rate: impl Fn(&[u8]) -> f32) -> Result<Vec<(Seq, f32)>> {
+        self.read(|db| {
+            let mut select = db.prepare_cached("SELECT episode, vector FROM embeddings WHERE model = ?1")?;
+            let rated = select.query_map([model], |row| Ok((row.get(0)?, rate(row.get_ref(1)?.as_blob()?))))?;
+            Ok(rated.collect::<Result<_, _>>()?)
+        })
+    }
+}

@@ -1,0 +1,249 @@
+//! Runs and forge sessions, and what they have written down.
+
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Fault, Store, Survive, decode, encode, mentions, now};
+use crate::{Error, Result, text};
+
+/// The `kind` of a forge session. A strategy run's is its algorithm's name.
+pub(crate) const SESSION: &str = "forge";
+const HEAD_COLUMNS: &str = "id, kind, status, title, created, updated";
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Head {
+    #[serde(rename = "run_id")]
+    pub(crate) id: String,
+    #[serde(rename = "algorithm")]
+    pub(crate) kind: String,
+    pub(crate) status: String,
+    pub(crate) title: String,
+    pub(crate) created: String,
+    pub(crate) updated: String,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shelf {
+    Journal,
+    Preambles,
+    Events,
+    Steps,
+}
+
+/// Which kinds of run an id may mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Among {
+    All,
+    Sessions,
+    StrategyRuns,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Filter {
+    pub(crate) kind: Option<String>,
+    pub(crate) status: Option<String>,
+    pub(crate) words: Option<String>,
+    pub(crate) since: Option<String>,
+    pub(crate) limit: usize,
+}
+
+impl Shelf {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Journal => "journal",
+            Self::Preambles => "preambles",
+            Self::Events => "events",
+            Self::Steps => "steps",
+        }
+    }
+}
+
+pub(crate) fn new_id() -> String {
+    format!("{:012x}", fastrand::u64(..1 << 48))
+}
+
+pub(crate) fn is_id(id: &str) -> bool {
+    id.len() == 12 && id.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+fn head_of(row: &Row<'_>) -> rusqlite::Result<Head> {
+    let (id, kind, status, title, created, updated) = row.try_into()?;
+    Ok(Head { id, kind, status, title, created, updated })
+}
+
+/// One run's rows, inside a transaction.
+pub(crate) struct RunRows<'a> {
+    db: &'a Connection,
+    store: &'a Store,
+    id: &'a str,
+}
+
+impl RunRows<'_> {
+    fn sql<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T> {
+        work(self.db).map_err(|fault| fault.into_error(&self.store.path))
+    }
+
+    /// False when the run exists already.
+    pub(crate) fn create(&self, kind: &str, status: &str, title: &str, spec: &impl Serialize) -> Result<bool> {
+        self.sql(|db| {
+            let mut insert = db.prepare_cached(
+                "INSERT OR IGNORE INTO runs (id, kind, status, title, created, updated, spec)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)",
+            )?;
+            Ok(insert.execute((self.id, kind, status, text::one_line(title, 120), now(), encode(spec)?))? == 1)
+        })
+    }
+
+    pub(crate) fn head(&self) -> Result<Head> {
+        self.column(HEAD_COLUMNS, head_of)
+    }
+
+    pub(crate) fn spec<T: DeserializeOwned>(&self) -> Result<T> {
+        decode(&self.column("spec", |row| row.get::<_, String>(0))?)
+    }
+
+    pub(crate) fn outcome<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+        self.column("outcome", |row| row.get::<_, Option<String>>(0))?.as_deref().map(decode).transpose()
+    }
+
+    fn column<T>(&self, columns: &str, get: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>) -> Result<T> {
+        let sql = format!("SELECT {columns} FROM runs WHERE id = ?1");
+        self.sql(|db| Ok(db.prepare_cached(&sql)?.query_row([self.id], get).optional()?))?.ok_or_else(|| unknown(self.id))
+    }
+
+    pub(crate) fn set_status(&self, status: &str) -> Result<()> {
+        let sql = "UPDATE runs SET status = ?2, updated = ?3 WHERE id = ?1";
+        self.sql(|db| Ok(db.prepare_cached(sql)?.execute((self.id, status, now())).map(drop)?))
+    }
+
+    pub(crate) fn set_spec(&self, spec: &impl Serialize) -> Result<()> {
+        self.sql(|db| Ok(db.execute("UPDATE runs SET spec = ?2 WHERE id = ?1", (self.id, encode(spec)?)).map(drop)?))
+    }
+
+    pub(crate) fn set_outcome(&self, kind: &str, outcome: &impl Serialize) -> Result<()> {
+        let sql = "UPDATE runs SET kind = ?2, outcome = ?3 WHERE id = ?1";
+        self.sql(|db| Ok(db.execute(sql, (self.id, kind, encode(outcome)?)).map(drop)?))
+    }
+
+    /// Stores an item, unless its key is taken.
+    pub(crate) fn put(&self, shelf: Shelf, key: &str, value: &impl Serialize) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO items (run, shelf, key, value) VALUES (?1, ?2, ?3, ?4)";
+        self.sql(|db| Ok(db.prepare_cached(sql)?.execute((self.id, shelf.name(), key, encode(value)?)).map(drop)?))
+    }
+
+    pub(crate) fn item<T: DeserializeOwned>(&self, shelf: Shelf, key: &str) -> Result<Option<T>> {
+        let sql = "SELECT value FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3";
+        let json: Option<String> =
+            self.sql(|db| Ok(db.prepare_cached(sql)?.query_row((self.id, shelf.name(), key), |row| row.get(0)).optional()?))?;
+        json.as_deref().map(decode).transpose()
+    }
+
+    pub(crate) fn count(&self, shelf: Shelf) -> Result<usize> {
+        let sql = "SELECT count(*) FROM items WHERE run = ?1 AND shelf = ?2";
+        self.sql(|db| Ok(db.prepare_cached(sql)?.query_row((self.id, shelf.name()), |row| row.get::<_, u32>(0))? as usize))
+    }
+
+    /// A shelf's keys and items, in order of arrival.
+    pub(crate) fn items<T: DeserializeOwned>(&self, shelf: Shelf) -> Result<Vec<(String, T)>> {
+        self.sql(|db| {
+            let mut select = db.prepare_cached("SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq")?;
+            let rows = select.query_map((self.id, shelf.name()), |row| <(String, String)>::try_from(row))?;
+            rows.map(|row| row.map_err(Fault::from).and_then(|(key, json)| Ok((key, decode(&json)?)))).collect()
+        })
+    }
+}
+
+fn unknown(id: &str) -> Error {
+    Error::usage(format!("there is no run or session `{}`", text::clip(id, 40)), "`rtk runs list` shows the ids")
+}
+
+impl Store {
+    pub(crate) fn read_run<T>(&self, id: &str, work: impl FnOnce(&RunRows<'_>) -> Result<T>) -> Result<T> {
+        self.read(|db| {
+            let snapshot = db.unchecked_transaction()?;
+            Ok(work(&RunRows { db: &snapshot, store: self, id })?)
+        })
+    }
+
+    pub(crate) fn write_run<T>(&self, id: &str, work: impl FnOnce(&RunRows<'_>) -> Result<T>) -> Result<T> {
+        self.write(Survive::Crash, |db| Ok(work(&RunRows { db, store: self, id })?))
+    }
+
+    /// As [`Self::write_run`], for what a person wrote and nobody could ask for again.
+    pub(crate) fn write_run_durably<T>(&self, id: &str, work: impl FnOnce(&RunRows<'_>) -> Result<T>) -> Result<T> {
+        self.write(Survive::PowerLoss, |db| Ok(work(&RunRows { db, store: self, id })?))
+    }
+
+    /// The run meant by an id, a unique prefix of one, or `last`. `among` narrows only `last`.
+    pub(crate) fn find(&self, id: &str, among: Among) -> Result<Head> {
+        let id = id.trim().to_lowercase();
+        let mut found = self.read(|db| {
+            let (condition, argument) = match (id.as_str(), among) {
+                ("", _) => return Ok(Vec::new()),
+                ("last", Among::All) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", ""),
+                ("last", Among::Sessions) => ("kind = ?1 ORDER BY seq DESC LIMIT 1", SESSION),
+                ("last", Among::StrategyRuns) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", SESSION),
+                (prefix, _) => ("id >= ?1 AND id < ?1 || 'g' LIMIT 4", prefix),
+            };
+            let mut select = db.prepare_cached(&format!("SELECT {HEAD_COLUMNS} FROM runs WHERE {condition}"))?;
+            Ok(select.query_map([argument], head_of)?.collect::<Result<Vec<_>, _>>()?)
+        })?;
+        if found.len() > 1 {
+            let ids: Vec<_> = found.iter().map(|head| head.id.as_str()).collect();
+            return Err(Error::usage(format!("`{id}` could mean {}", ids.join(" or ")), "give more of the id"));
+        }
+        found.pop().map(|head| self.noticing_death(head)).ok_or_else(|| unknown(&id))
+    }
+
+    /// A strategy run that says it is running, but that nobody drives, has stopped.
+    fn noticing_death(&self, head: Head) -> Head {
+        let is_dead = head.kind != SESSION && head.status == "running" && !self.is_claimed(&head.id);
+        if is_dead { Head { status: "stopped".into(), ..head } } else { head }
+    }
+
+    /// Newest first.
+    pub(crate) fn list(&self, filter: &Filter) -> Result<Vec<Head>> {
+        self.read(|db| {
+            let of_kind = if filter.kind.is_some() { "kind = ?1" } else { "?1 IS NULL" };
+            let mut select = db.prepare_cached(&format!(
+                "SELECT {HEAD_COLUMNS}, seq FROM runs WHERE {of_kind} AND created >= coalesce(?2, '') ORDER BY seq DESC"
+            ))?;
+            let mut text_of = db.prepare_cached(
+                "SELECT concat_ws(' ', spec ->> 'problem', spec ->> 'task', outcome ->> 'final_answer',
+                    (SELECT group_concat(value ->> 'output', ' ') FROM items WHERE run = runs.id AND shelf = 'steps'))
+                 FROM runs WHERE id = ?1",
+            )?;
+            let mut found = Vec::new();
+            for head in select.query_map((&filter.kind, &filter.since), head_of)? {
+                if found.len() >= filter.limit {
+                    break;
+                }
+                let head = self.noticing_death(head?);
+                if filter.status.as_ref().is_some_and(|status| *status != head.status) {
+                    continue;
+                }
+                match &filter.words {
+                    Some(words) if !mentions(&text_of.query_row([&head.id], |row| row.get::<_, String>(0))?, words) => {}
+                    _ => found.push(head),
+                }
+            }
+            Ok(found)
+        })
+    }
+
+    /// Removes runs last touched before `cutoff`, but no unfinished session and none that is being driven.
+    pub(crate) fn prune(&self, cutoff: &str, dry_run: bool) -> Result<Vec<String>> {
+        self.write(Survive::PowerLoss, |db| {
+            let mut select = db.prepare(
+                "SELECT id FROM runs WHERE updated < ?1 AND status <> 'waiting' AND NOT (kind = ?2 AND status = 'running')",
+            )?;
+            let mut ids = select.query_map((cutoff, SESSION), |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
+            ids.retain(|id| !self.is_claimed(id));
+            for id in ids.iter().filter(|_| !dry_run) {
+                db.prepare_cached("DELETE FROM runs WHERE id = ?1")?.execute([id])?;
+            }
+            Ok(ids)
+        })
+    }
+}

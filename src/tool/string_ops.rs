@@ -1,0 +1,56 @@
+//! Exact answers about text, which models get wrong because they see tokens.
+
+use super::MAX_INPUT_CHARS;
+
+pub(super) fn apply(input: &str) -> Result<String, String> {
+    let (operation, rest) = input.split_once(':').ok_or("write OPERATION:TEXT, such as length:hello")?;
+    Ok(match operation.trim().to_lowercase().as_str() {
+        "length" | "len" => rest.chars().count().to_string(),
+        "upper" => rest.to_uppercase(),
+        "lower" => rest.to_lowercase(),
+        "reverse" => rest.chars().rev().collect(),
+        "count" => {
+            let (part, text) = first_argument(rest).ok_or("write count:PART,TEXT")?;
+            text.matches(part).count().to_string()
+        }
+        "split" => {
+            let (separator, text) = first_argument(rest).ok_or("write split:SEPARATOR,TEXT")?;
+            serde_json::Value::from_iter(text.split(separator)).to_string()
+        }
+        "replace" => {
+            let arguments = first_argument(rest).and_then(|(old, rest)| Some((old, rest.split_once(',')?)));
+            let (old, (new, text)) = arguments.ok_or("write replace:OLD,NEW,TEXT")?;
+            if text.matches(old).count() * new.chars().count() > MAX_INPUT_CHARS {
+                return Err(format!("the result would be over {MAX_INPUT_CHARS} characters"));
+            }
+            text.replace(old, new)
+        }
+        _ => return Err("the operations are length, upper, lower, reverse, count, split and replace".into()),
+    })
+}
+
+/// The argument is never empty, so it can itself be a comma.
+fn first_argument(rest: &str) -> Option<(&str, &str)> {
+    let (comma, _) = rest.match_indices(',').find(|(at, _)| *at > 0)?;
+    Some((&rest[..comma], &rest[comma + 1..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn works_on_characters() {
+        for (input, expected) in [
+            ("LEN:思考 ", "3"),
+            ("reverse:a:思", "思:a"),
+            ("upper:ß", "SS"),
+            ("count:r,strawberry, red", "4"),
+            ("split:,,a,b c", r#"["a","b c"]"#),
+            ("replace:a,,a,b", ",b"),
+        ] {
+            assert_eq!(apply(input).as_deref(), Ok(expected));
+        }
+        assert!(["count:x", "sort:x", "hello"].iter().all(|input| apply(input).is_err()));
+    }
+}
