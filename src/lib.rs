@@ -1,18 +1,44 @@
-//! A reasoning toolkit.
-#![allow(dead_code)]
+//! Reasoning strategies for language models, with answers checked against ground truth and runs that resume.
+//!
+//! This is the engine behind the `rtk` command. It uses the same settings, providers and store.
+//!
+//! ```no_run
+//! use reasoning_tools::{Algorithm, Engine, Job};
+//!
+//! # async fn example() -> reasoning_tools::Result<()> {
+//! let job = Job::new(Algorithm::Vote, "How many primes are below 200?").with("max_samples", 9);
+//! let outcome = Engine::open()?.run(job, |event| eprintln!("{}", event.content)).await?;
+//! println!("{:?}: {:?}", outcome.status, outcome.final_answer);
+//! # Ok(())
+//! # }
+//! ```
+#![warn(missing_docs)]
 
+mod cli;
 mod config;
+mod engine;
 mod error;
+mod eval;
 mod files;
+mod forge;
 mod hub;
+mod mcp;
 mod memory;
 mod model;
 mod process;
+mod report;
+mod run;
 mod store;
+mod strategy;
 mod sync;
 #[cfg(test)]
 mod testing;
 mod text;
 mod tool;
 
+#[doc(hidden)]
+pub use cli::main;
+pub use engine::{Engine, Job, Outcome, Status};
 pub use error::{Error, ErrorKind, Result};
+pub use run::{Event, EventKind, Usage};
+pub use strategy::Algorithm;

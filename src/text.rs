@@ -31,7 +31,11 @@ pub(crate) fn read(source: impl Read, name: &str, limit: usize) -> Result<String
     decode(&bytes, name)
 }
 
-pub(crate) fn too_large(name: &str, limit: usize) -> Error {
+pub(crate) fn check_size(name: &str, bytes: usize) -> Result<()> {
+    if bytes > MAX_INPUT_BYTES { Err(too_large(name, MAX_INPUT_BYTES)) } else { Ok(()) }
+}
+
+fn too_large(name: &str, limit: usize) -> Error {
     Error::usage(format!("{name} is over the limit of {} MiB", limit >> 20), "give only the part that matters")
 }
 

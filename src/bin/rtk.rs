@@ -1,1 +1,5 @@
-fn main() {}
+//! The `rtk` command.
+
+fn main() -> std::process::ExitCode {
+    reasoning_tools::main(false)
+}

@@ -122,7 +122,9 @@ fn toml_leaf(value: &DeValue<'_>) -> Value {
     match value {
         DeValue::String(text) => text.as_ref().into(),
         DeValue::Boolean(switch) => (*switch).into(),
-        DeValue::Integer(n) => i64::from_str_radix(n.as_str(), n.radix()).map_or_else(|_| n.as_str().into(), Value::from),
+        DeValue::Integer(n) => {
+            i64::from_str_radix(n.as_str(), n.radix()).map_or_else(|_| n.as_str().into(), Value::from)
+        }
         DeValue::Float(number) => number.as_str().into(),
         DeValue::Datetime(time) => time.to_string().into(),
         DeValue::Array(items) => items.iter().map(|item| toml_leaf(item.get_ref())).collect(),
@@ -189,8 +191,10 @@ mod tests {
 
     #[test]
     fn both_syntaxes_give_the_same_entries() {
-        let expected =
-            [Entry { key: "a.b".into(), value: json!(3), line: 2 }, Entry { key: "a.c".into(), value: json!(["x"]), line: 3 }];
+        let expected = [
+            Entry { key: "a.b".into(), value: json!(3), line: 2 },
+            Entry { key: "a.c".into(), value: json!(["x"]), line: 3 },
+        ];
         assert_eq!(entries(Path::new("f.toml"), "[a]\nb = 3\nc = ['x']\n").unwrap(), expected);
         assert_eq!(entries(Path::new("f.yml"), "A:\r\n  b: 3\r\n  c: [x]\r\n  d:\r\n").unwrap(), expected);
     }

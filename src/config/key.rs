@@ -29,7 +29,15 @@ pub(crate) struct Key {
 
 impl Key {
     pub(crate) fn new(name: impl Into<String>, kind: Kind, help: &'static str) -> Self {
-        Self { name: name.into(), kind, help, default: None, example: None, variables: Vec::new(), access: Access::Guarded }
+        Self {
+            name: name.into(),
+            kind,
+            help,
+            default: None,
+            example: None,
+            variables: Vec::new(),
+            access: Access::Guarded,
+        }
     }
 
     pub(crate) fn default(self, value: impl Into<Value>) -> Self {

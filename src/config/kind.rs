@@ -26,7 +26,8 @@ pub(crate) enum Kind {
 impl Kind {
     /// The value in this kind's own form, or what was expected instead.
     pub(crate) fn coerce(self, value: &Value) -> Result<Value, String> {
-        self.convert(value).ok_or_else(|| format!("must be {}, not {}", self.expected(), text::clip(&value.to_string(), 60)))
+        self.convert(value)
+            .ok_or_else(|| format!("must be {}, not {}", self.expected(), text::clip(&value.to_string(), 60)))
     }
 
     fn convert(self, value: &Value) -> Option<Value> {
@@ -42,9 +43,9 @@ impl Kind {
                 "false" | "0" | "no" | "off" => Some(false.into()),
                 _ => None,
             },
-            Self::Whole(min, max) => {
-                number().filter(|n| n.fract() == 0.0 && (min as f64..=max as f64).contains(n)).map(|n| (n as i64).into())
-            }
+            Self::Whole(min, max) => number()
+                .filter(|n| n.fract() == 0.0 && (min as f64..=max as f64).contains(n))
+                .map(|n| (n as i64).into()),
             Self::Number(min, max) => number().filter(|n| (min..=max).contains(n)).map(Value::from),
             Self::Text => Some(written.into()),
             Self::Names => Some(word.split(',').map(str::trim).filter(|name| !name.is_empty()).collect()),

@@ -69,7 +69,10 @@ pub(crate) fn file_in(folder: &Path) -> Option<PathBuf> {
 }
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    ["toml", "yaml", "yml"].into_iter().map(|ending| folder.join(format!("reasoning-tools.{ending}"))).filter(|path| path.is_file())
+    ["toml", "yaml", "yml"]
+        .into_iter()
+        .map(|ending| folder.join(format!("reasoning-tools.{ending}")))
+        .filter(|path| path.is_file())
 }
 
 pub(crate) fn user_file(places: &Places) -> Option<PathBuf> {
@@ -157,13 +160,16 @@ impl Config {
         match key.access {
             Access::Free => true,
             Access::Narrow => current.is_none_or(|current| size(value) <= size(current)),
-            Access::Guarded => current == Some(value) || (current.is_none() && value.as_array().is_some_and(Vec::is_empty)),
+            Access::Guarded => {
+                current == Some(value) || (current.is_none() && value.as_array().is_some_and(Vec::is_empty))
+            }
         }
     }
 
     fn read_variables(&mut self, keys: &[Key]) -> Result<()> {
         for key in keys {
-            let Some((variable, value)) = key.variables.iter().find_map(|name| Some((name, self.env.get(name)?))) else {
+            let Some((variable, value)) = key.variables.iter().find_map(|name| Some((name, self.env.get(name)?)))
+            else {
                 continue;
             };
             let value = key.kind.coerce(&value.into()).map_err(|cause| {

@@ -13,7 +13,9 @@ pub(crate) struct Environment(BTreeMap<String, String>);
 
 impl Environment {
     pub(crate) fn of_process() -> Self {
-        std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?))).collect()
+        std::env::vars_os()
+            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+            .collect()
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
@@ -69,6 +71,11 @@ impl Places {
 
     pub(crate) fn database(&self) -> PathBuf {
         self.data.join("reasoning-tools.db")
+    }
+
+    /// Evaluations keep their runs apart, so that they do not flood the user's own.
+    pub(crate) fn evaluations(&self) -> PathBuf {
+        self.data.join("evaluations.db")
     }
 
     /// A path from a setting, where a leading `~` is the home folder and a relative path starts at `base`.

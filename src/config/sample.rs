@@ -4,12 +4,15 @@ use std::fmt::Write;
 
 use super::{Key, Syntax};
 
-const HEAD: &str = "# Settings for rtk. To use a line, remove its leading #.\n# `rtk config path` says where this file goes.\n";
+const HEAD: &str =
+    "# Settings for rtk. To use a line, remove its leading #.\n# `rtk config path` says where this file goes.\n";
 
 pub(crate) fn render(keys: &[Key], syntax: Syntax) -> String {
     let mut rows: Vec<_> = keys
         .iter()
-        .filter_map(|key| Some((key.name.replace('*', "mine"), key.default.as_ref().or(key.example.as_ref())?, key.help)))
+        .filter_map(|key| {
+            Some((key.name.replace('*', "mine"), key.default.as_ref().or(key.example.as_ref())?, key.help))
+        })
         .collect();
     // Neither syntax lets a table be opened twice, so its keys are brought together.
     let names: Vec<_> = rows.iter().map(|(name, ..)| name.clone()).collect();
@@ -34,7 +37,8 @@ pub(crate) fn render(keys: &[Key], syntax: Syntax) -> String {
                 }
             }
         }
-        let (indent, sign) = if syntax == Syntax::Toml { (String::new(), " =") } else { ("  ".repeat(table.len()), ":") };
+        let (indent, sign) =
+            if syntax == Syntax::Toml { (String::new(), " =") } else { ("  ".repeat(table.len()), ":") };
         let _ = writeln!(out, "{indent}## {help}\n{indent}#{leaf}{sign} {value}");
         open = table;
     }

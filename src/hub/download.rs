@@ -53,7 +53,12 @@ impl Hub {
     pub(crate) fn new(config: &Config) -> Self {
         Self {
             cache: config.places.cache.join("models"),
-            endpoint: config.env.get("HF_ENDPOINT").unwrap_or("https://huggingface.co").trim_end_matches('/').to_owned(),
+            endpoint: config
+                .env
+                .get("HF_ENDPOINT")
+                .unwrap_or("https://huggingface.co")
+                .trim_end_matches('/')
+                .to_owned(),
             token: config.env.get("HF_TOKEN").map(Into::into),
         }
     }
@@ -79,7 +84,10 @@ impl Hub {
     /// The file's place in the cache. It appears there only when it is whole.
     pub(crate) async fn fetch(&self, repository: &str, file: &str, progress: Progress<'_>) -> Result<PathBuf, Missing> {
         if !is_repository(repository) || !file.split('/').all(is_plain) {
-            return Err(Missing::Refused(Error::usage(format!("`{repository}/{file}` is not a file on a hub"), "write it as owner/model")));
+            return Err(Missing::Refused(Error::usage(
+                format!("`{repository}/{file}` is not a file on a hub"),
+                "write it as owner/model",
+            )));
         }
         let path = self.place(repository, file);
         if path.is_file() {
@@ -106,9 +114,17 @@ impl Hub {
         Ok(path)
     }
 
-    async fn continue_download(&self, url: &str, part: &Path, progress: &(dyn Fn(u64, Option<u64>) + Sync)) -> Result<(), Missing> {
+    async fn continue_download(
+        &self,
+        url: &str,
+        part: &Path,
+        progress: &(dyn Fn(u64, Option<u64>) + Sync),
+    ) -> Result<(), Missing> {
         let error = |cause: String| {
-            Error::setup(format!("cannot download {url}: {cause}"), "check the name, the network and HF_TOKEN; what has arrived is kept")
+            Error::setup(
+                format!("cannot download {url}: {cause}"),
+                "check the name, the network and HF_TOKEN; what has arrived is kept",
+            )
         };
         let failed = |cause: reqwest::Error| Missing::Failed(error(with_causes(&cause.without_url())));
         let unwritable = |cause| Missing::Failed(files::unwritable(part, cause));
@@ -119,17 +135,28 @@ impl Hub {
         if done > 0 {
             request = request.header(RANGE, format!("bytes={done}-"));
             // The hub starts again from the top if the file has changed since.
-            request = fs::read_to_string(&version_path).into_iter().fold(request, |request, version| request.header(IF_RANGE, version));
+            request = fs::read_to_string(&version_path)
+                .into_iter()
+                .fold(request, |request, version| request.header(IF_RANGE, version));
         }
-        let mut response = self.token.iter().fold(request, |request, token| request.bearer_auth(token)).send().await.map_err(failed)?;
+        let mut response = self
+            .token
+            .iter()
+            .fold(request, |request, token| request.bearer_auth(token))
+            .send()
+            .await
+            .map_err(failed)?;
         let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
         let total = match response.status() {
             StatusCode::OK => {
                 done = 0;
-                let _ = header(ETAG).map_or_else(|| fs::remove_file(&version_path), |version| fs::write(&version_path, version));
+                let _ = header(ETAG)
+                    .map_or_else(|| fs::remove_file(&version_path), |version| fs::write(&version_path, version));
                 response.content_length()
             }
-            StatusCode::PARTIAL_CONTENT => header(CONTENT_RANGE).and_then(|range| range.rsplit('/').next()?.parse().ok()),
+            StatusCode::PARTIAL_CONTENT => {
+                header(CONTENT_RANGE).and_then(|range| range.rsplit('/').next()?.parse().ok())
+            }
             StatusCode::RANGE_NOT_SATISFIABLE => {
                 fs::remove_file(part).map_err(unwritable)?;
                 return Err(Missing::Failed(error("the part that had arrived no longer fits".into())));

@@ -50,7 +50,8 @@ impl Embedder {
         let size: Dimensions = serde_json::from_slice(&std::fs::read(config)?)?;
         ensure!(size.model_type == "bert" && size.num_attention_heads > 0, "it is not a BERT model");
         let mut tokenizer = Tokenizer::from_file(tokenizer).map_err(|error| anyhow!(error))?;
-        let truncation = TruncationParams { max_length: MAX_TOKENS.min(size.max_position_embeddings), ..Default::default() };
+        let truncation =
+            TruncationParams { max_length: MAX_TOKENS.min(size.max_position_embeddings), ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(|error| anyhow!(error))?;
 
         let all = VarBuilder::from_buffered_safetensors(std::fs::read(weights)?, DType::F32, &Device::Cpu)?;
@@ -60,7 +61,11 @@ impl Embedder {
             let part = all.pp(format!("encoder.layer.{index}"));
             let square = |name: &str| linear(width, width, part.pp(name));
             candle_core::Result::Ok(Layer {
-                query_key_value: [square("attention.self.query")?, square("attention.self.key")?, square("attention.self.value")?],
+                query_key_value: [
+                    square("attention.self.query")?,
+                    square("attention.self.key")?,
+                    square("attention.self.value")?,
+                ],
                 mix: square("attention.output.dense")?,
                 mix_norm: layer_norm(width, size.layer_norm_eps, part.pp("attention.output.LayerNorm"))?,
                 up: linear(width, size.intermediate_size, part.pp("intermediate.dense"))?,
@@ -89,7 +94,8 @@ impl Embedder {
         }
         let ids = Tensor::new(encoding.get_ids(), &Device::Cpu)?;
         let places = self.positions.forward(&Tensor::arange(0, encoding.len() as u32, &Device::Cpu)?)?;
-        let mut state = self.norm.forward(&(self.words.forward(&ids)? + places + self.segments.forward(&ids.zeros_like()?)?)?)?;
+        let mut state =
+            self.norm.forward(&(self.words.forward(&ids)? + places + self.segments.forward(&ids.zeros_like()?)?)?)?;
         for layer in &self.layers {
             state = layer.apply(&state, self.heads)?;
         }
@@ -102,8 +108,10 @@ impl Embedder {
 impl Layer {
     fn apply(&self, state: &Tensor, heads: usize) -> candle_core::Result<Tensor> {
         let (count, width) = state.dims2()?;
-        let [query, key, value] =
-            self.query_key_value.each_ref().map(|part| part.forward(state)?.reshape((count, heads, ()))?.transpose(0, 1)?.contiguous());
+        let [query, key, value] = self
+            .query_key_value
+            .each_ref()
+            .map(|part| part.forward(state)?.reshape((count, heads, ()))?.transpose(0, 1)?.contiguous());
         let scores = (query?.matmul(&key?.t()?)? / ((width / heads) as f64).sqrt())?;
         let mixed = softmax_last_dim(&scores)?.matmul(&value?)?.transpose(0, 1)?.reshape((count, width))?;
         let state = self.mix_norm.forward(&(self.mix.forward(&mixed)? + state)?)?;

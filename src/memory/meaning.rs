@@ -39,7 +39,8 @@ impl Meaning {
             if !self.hub.has(&self.model, file) && self.hub.has_given_up_on(&self.model) {
                 return Err(Error::setup("it could not be fetched earlier today", ""));
             }
-            folder = self.hub.fetch(&self.model, file, progress).await.inspect_err(|_| self.hub.give_up_on(&self.model))?;
+            folder =
+                self.hub.fetch(&self.model, file, progress).await.inspect_err(|_| self.hub.give_up_on(&self.model))?;
             folder.pop();
         }
         Ok(folder)
@@ -48,16 +49,28 @@ impl Meaning {
     async fn load(&self, observer: Observer<'_>) -> Option<Arc<Embedder>> {
         let progress = |file: &str, done, total| observer(Signal::Download { file, done, total });
         let loaded = async {
-            let folder = tokio::time::timeout(FETCH_PATIENCE, self.fetch(&progress)).await.map_err(|_| anyhow::anyhow!("it is still downloading"))??;
+            let folder = tokio::time::timeout(FETCH_PATIENCE, self.fetch(&progress))
+                .await
+                .map_err(|_| anyhow::anyhow!("it is still downloading"))??;
             tokio::task::spawn_blocking(move || Embedder::load(&folder)).await?
         };
-        let explain = |error: &anyhow::Error| observer(Signal::Note(&format!("recalling by words alone, without {}: {error}", self.model)));
+        let explain = |error: &anyhow::Error| {
+            observer(Signal::Note(&format!("recalling by words alone, without {}: {error}", self.model)))
+        };
         loaded.await.inspect_err(explain).ok().map(Arc::new)
     }
 
     /// The nearest lessons, each with its cosine. Lessons not yet embedded get up to `patience` first.
-    pub(super) async fn nearest(&self, store: &Store, problem: &str, patience: Duration, observer: Observer<'_>) -> Result<Vec<(Seq, f32)>> {
-        let Some(embedder) = self.embedder.get_or_init(|| self.load(observer)).await.clone() else { return Ok(Vec::new()) };
+    pub(super) async fn nearest(
+        &self,
+        store: &Store,
+        problem: &str,
+        patience: Duration,
+        observer: Observer<'_>,
+    ) -> Result<Vec<(Seq, f32)>> {
+        let Some(embedder) = self.embedder.get_or_init(|| self.load(observer)).await.clone() else {
+            return Ok(Vec::new());
+        };
         let (store, model, problem) = (store.clone(), self.model.clone(), problem.to_owned());
         let work = move || {
             let embed = |problem: &str| embedder.embed(&text::clip(problem, INDEXED_CHARS)).unwrap_or_default();

@@ -44,11 +44,15 @@ impl Memory {
     /// Opens the file that `memory.path` names, or else uses `main`.
     pub(crate) fn open(config: &Config, main: impl FnOnce() -> Result<Store>) -> Result<Self> {
         let path = config.path("memory.path");
-        let old_file = path.as_deref().filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")));
+        let old_file =
+            path.as_deref().filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")));
         let memory = Self {
             store: path.as_deref().filter(|_| old_file.is_none()).map_or_else(main, Store::open)?,
             most: config.get("memory.max_episodes").filter(|most| *most > 0).unwrap_or(u32::MAX),
-            lifetime: config.get::<u64>("memory.ttl_days").filter(|days| *days > 0).map(|days| Duration::from_secs(days * 86_400)),
+            lifetime: config
+                .get::<u64>("memory.ttl_days")
+                .filter(|days| *days > 0)
+                .map(|days| Duration::from_secs(days * 86_400)),
             #[cfg(feature = "local")]
             meaning: meaning::Meaning::new(config),
         };
@@ -69,7 +73,9 @@ impl Memory {
             return Ok((0, total));
         }
         let added = self.store.add_episodes(&episodes)?;
-        self.store.update_note("imported/episodes", |seen: &mut BTreeSet<String>| seen.extend(episodes.into_iter().map(|episode| episode.id)))?;
+        self.store.update_note("imported/episodes", |seen: &mut BTreeSet<String>| {
+            seen.extend(episodes.into_iter().map(|episode| episode.id))
+        })?;
         Ok((added, total))
     }
 
@@ -83,9 +89,39 @@ impl Memory {
         self.tidy()
     }
 
+    /// What [`Self::recall`] finds, then the lessons that merely hold all the words.
+    pub(crate) async fn search(
+        &self,
+        words: &str,
+        limit: usize,
+        patience: Duration,
+        observer: Observer<'_>,
+    ) -> Result<Vec<Match>> {
+        let mut found = self.recall(words, limit, patience, observer).await?;
+        for episode in self.store.latest_episodes(u32::MAX)? {
+            let holds_words = episode
+                .lesson
+                .as_ref()
+                .is_some_and(|lesson| store::mentions(&format!("{} {lesson}", episode.problem), words));
+            if holds_words && found.len() < limit && found.iter().all(|known| known.episode.lesson != episode.lesson) {
+                found.push(Match {
+                    similarity: words::overlap(&words::telling(words), &words::telling(&episode.problem)),
+                    episode,
+                });
+            }
+        }
+        Ok(found)
+    }
+
     /// The distinct lessons of the problems most like this one, best first.
     #[cfg_attr(not(feature = "local"), allow(unused_variables))]
-    pub(crate) async fn recall(&self, problem: &str, limit: usize, patience: Duration, observer: Observer<'_>) -> Result<Vec<Match>> {
+    pub(crate) async fn recall(
+        &self,
+        problem: &str,
+        limit: usize,
+        patience: Duration,
+        observer: Observer<'_>,
+    ) -> Result<Vec<Match>> {
         self.tidy()?;
         if !self.store.has_lessons()? {
             return Ok(Vec::new());
@@ -93,7 +129,8 @@ impl Memory {
         let wanted = words::telling(problem);
         let query: Vec<_> = wanted.iter().map(String::as_str).take(MAX_QUERY_TERMS).collect();
         #[cfg_attr(not(feature = "local"), allow(unused_mut))]
-        let mut cosines: BTreeMap<_, f32> = self.store.matching_episodes(&query, 20 + limit as u32)?.into_iter().map(|seq| (seq, 0.0)).collect();
+        let mut cosines: BTreeMap<_, f32> =
+            self.store.matching_episodes(&query, 20 + limit as u32)?.into_iter().map(|seq| (seq, 0.0)).collect();
         #[cfg(feature = "local")]
         if let Some(meaning) = &self.meaning {
             cosines.extend(meaning.nearest(&self.store, problem, patience, observer).await?);

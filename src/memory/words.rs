@@ -19,7 +19,9 @@ pub(super) fn telling(problem: &str) -> BTreeSet<String> {
 
 /// The share of terms that the two have in common, from 0 to 1. A plural counts as its singular.
 pub(super) fn overlap(a: &BTreeSet<String>, b: &BTreeSet<String>) -> f32 {
-    let stems = |terms: &'_ BTreeSet<String>| terms.iter().map(|term| term.trim_end_matches('s').to_owned()).collect::<BTreeSet<_>>();
+    let stems = |terms: &'_ BTreeSet<String>| {
+        terms.iter().map(|term| term.trim_end_matches('s').to_owned()).collect::<BTreeSet<_>>()
+    };
     let (a, b) = (stems(a), stems(b));
     a.intersection(&b).count() as f32 / ((a.len() * b.len()) as f32).sqrt().max(1.0)
 }

@@ -128,7 +128,11 @@ pub(crate) const ROWS: &[Row] = &[
         key_variables: &["ZAI_API_KEY", "GLM_API_KEY"],
         url_variables: &["ZAI_BASE_URL", "ZAI_API_BASE"],
         base_url: "https://api.z.ai/api/paas/v4",
-        models: &[("glm-5.3-flash", price(0.15, 0.03, 0.50)), ("glm-4.7", price(0.60, 0.11, 2.20)), ("glm-4.7-flash", Price::FREE)],
+        models: &[
+            ("glm-5.3-flash", price(0.15, 0.03, 0.50)),
+            ("glm-4.7", price(0.60, 0.11, 2.20)),
+            ("glm-4.7-flash", Price::FREE),
+        ],
         effort: Effort::ThreeLevels,
         format: Format::JsonMode,
         ..HOSTED
@@ -202,7 +206,10 @@ pub(crate) const ROWS: &[Row] = &[
         key_variables: &["GEMINI_API_KEY"],
         url_variables: &["GEMINI_BASE_URL"],
         base_url: "https://generativelanguage.googleapis.com/v1beta/openai",
-        models: &[("gemini-3.5-flash-lite", price(0.30, 0.03, 2.50)), ("gemini-3.1-flash-lite", price(0.25, 0.025, 1.50))],
+        models: &[
+            ("gemini-3.5-flash-lite", price(0.30, 0.03, 2.50)),
+            ("gemini-3.1-flash-lite", price(0.25, 0.025, 1.50)),
+        ],
         takes_temperature: false,
         ..HOSTED
     },

@@ -44,7 +44,9 @@ impl Endpoint {
         let mut row = match (catalog::row(name), text("wire").as_deref()) {
             _ if command.is_some() => Row { wire: Wire::Command, ..COMPATIBLE },
             (Some(row), _) => *row,
-            (None, Some("anthropic")) => Row { wire: Wire::Anthropic, url_suffix: "/v1", format: catalog::Format::PortableSchema, ..COMPATIBLE },
+            (None, Some("anthropic")) => {
+                Row { wire: Wire::Anthropic, url_suffix: "/v1", format: catalog::Format::PortableSchema, ..COMPATIBLE }
+            }
             (None, Some("ollama")) => Row { wire: Wire::Ollama, default_effort: Some("none"), ..COMPATIBLE },
             (None, _) => COMPATIBLE,
         };
@@ -60,7 +62,8 @@ impl Endpoint {
             None => row.base_url.to_owned(),
         };
         let host = |url: &str| Url::parse(url).ok().and_then(|url| url.host().map(|host| host.to_owned()));
-        let redirected = host(&base_url) != host(row.base_url) || (row.wire == Wire::Ollama && base_url != row.base_url);
+        let redirected =
+            host(&base_url) != host(row.base_url) || (row.wire == Wire::Ollama && base_url != row.base_url);
         let is_openai = matches!(host(&base_url), Some(Host::Domain(domain)) if domain.ends_with(".api.openai.com"));
         if name == "openai" && redirected && !is_openai {
             row = Row { name: row.name, key_variables: row.key_variables, models: row.models, ..COMPATIBLE };
@@ -71,12 +74,16 @@ impl Endpoint {
             name: name.to_owned(),
             key: key_source(&row, text("api_key_env"), text("api_key_command"), config),
             model: text("model"),
-            timeout: config
-                .duration(&format!("timeouts.{name}"))
-                .unwrap_or(Duration::from_secs(if matches!(row.wire, Wire::Ollama | Wire::Command) { 300 } else { 120 })),
+            timeout: config.duration(&format!("timeouts.{name}")).unwrap_or(Duration::from_secs(
+                if matches!(row.wire, Wire::Ollama | Wire::Command) { 300 } else { 120 },
+            )),
             max_concurrent: 0,
             context_tokens: config.get(&key_of("context_tokens")),
-            price: price.map(|(input, output)| Price { input, cached: number("cached_input_price").unwrap_or(input), output }),
+            price: price.map(|(input, output)| Price {
+                input,
+                cached: number("cached_input_price").unwrap_or(input),
+                output,
+            }),
             row,
             base_url,
             redirected,
@@ -84,12 +91,13 @@ impl Endpoint {
         };
         let is_server = !endpoint.base_url.is_empty();
         let usual = if endpoint.is_on_this_machine() && (!is_server || !endpoint.is_vendor()) { 2 } else { 8 };
-        endpoint.max_concurrent = match config.get::<i64>(&key_of("max_concurrent")).or(config.get("rate_limiting.max_concurrent")) {
-            _ if row.wire == Wire::Embedded => 1,
-            Some(..=0) => 1024,
-            Some(set) => set as usize,
-            None => usual,
-        };
+        endpoint.max_concurrent =
+            match config.get::<i64>(&key_of("max_concurrent")).or(config.get("rate_limiting.max_concurrent")) {
+                _ if row.wire == Wire::Embedded => 1,
+                Some(..=0) => 1024,
+                Some(set) => set as usize,
+                None => usual,
+            };
         Ok(endpoint)
     }
 
@@ -121,7 +129,10 @@ impl Endpoint {
             KeySource::Variable { name, value: None }
                 if (self.is_vendor() && !self.redirected) || !self.row.key_variables.contains(&name.as_str()) =>
             {
-                Err(Error::setup(format!("{} needs a key, and {name} is not set", self.name), format!("set {name}, or choose another provider with -p")))
+                Err(Error::setup(
+                    format!("{} needs a key, and {name} is not set", self.name),
+                    format!("set {name}, or choose another provider with -p"),
+                ))
             }
             _ => Ok(()),
         }
@@ -147,7 +158,8 @@ impl Endpoint {
             Some((from, factor)) if prompt_tokens > from => price.times(factor),
             _ => price,
         });
-        let is_own = self.row.wire == Wire::Embedded || (self.row.wire == Wire::Ollama && self.is_loopback() && !model.ends_with("cloud"));
+        let is_own = self.row.wire == Wire::Embedded
+            || (self.row.wire == Wire::Ollama && self.is_loopback() && !model.ends_with("cloud"));
         self.price.or(listed).or(is_own.then_some(Price::FREE))
     }
 }

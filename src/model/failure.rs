@@ -87,7 +87,9 @@ impl Failure {
 
         let cause = match error["failed_generation"].as_str() {
             Some(output) => Cause::BadGeneration(output.to_owned()),
-            None => code.and_then(zai_cause).unwrap_or_else(|| cause_of(status, &body.to_lowercase(), retry_after.is_some())),
+            None => code
+                .and_then(zai_cause)
+                .unwrap_or_else(|| cause_of(status, &body.to_lowercase(), retry_after.is_some())),
         };
         let said = if said.trim().is_empty() { "no reason given" } else { said };
         let message = if status == 200 { said.to_owned() } else { format!("HTTP {status}: {said}") };
@@ -136,7 +138,15 @@ const TOO_LONG: &[&str] = &[
     "context_length_exceeded", "prompt is too long", "context length", "context size", "context_size", "context window",
     "maximum number of tokens allowed", "input token count", "`inputs` tokens",
 ];
-const FORMAT: &[&str] = &["response_format", "json_schema", "json_object", "output_config.format", "schema", "grammar", "structured output"];
+const FORMAT: &[&str] = &[
+    "response_format",
+    "json_schema",
+    "json_object",
+    "output_config.format",
+    "schema",
+    "grammar",
+    "structured output",
+];
 const EXTRAS: &[(&str, Extra)] = &[
     ("use 'max_completion_tokens'", Extra::OldLimitField),
     ("prompt_cache", Extra::CacheMarkers),
@@ -153,7 +163,15 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
     let is_refusal = matches!(status, 400 | 422 | 501);
     let extra = EXTRAS.iter().find(|(word, _)| body.contains(word)).map(|(_, extra)| *extra);
     let lacks_model = body.contains("model")
-        && has(&["not found", "not_found", "not exist", "decommissioned", "not a valid", "invalid model", "unknown model"]);
+        && has(&[
+            "not found",
+            "not_found",
+            "not exist",
+            "decommissioned",
+            "not a valid",
+            "invalid model",
+            "unknown model",
+        ]);
     match (status, extra) {
         (402, _) if has_delay => Cause::RateLimited,
         (402, _) => Cause::NoFunds,
@@ -163,9 +181,15 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
             Cause::OverAllowance(excess.map(|(asked, limit)| (asked - limit).max(0.0) as u64))
         }
         (429, _) => Cause::RateLimited,
-        (400, _) if has(&["in the completion", "'max_tokens' or 'max_completion_tokens' is too large"]) => Cause::OverAllowance(None),
+        (400, _) if has(&["in the completion", "'max_tokens' or 'max_completion_tokens' is too large"]) => {
+            Cause::OverAllowance(None)
+        }
         _ if status == 413 || has(TOO_LONG) => Cause::ContextTooLong,
-        _ if status == 401 || has(&["api_key_invalid", "api key not valid", "authentication_error", "invalid_api_key"]) => Cause::BadKey,
+        _ if status == 401
+            || has(&["api_key_invalid", "api key not valid", "authentication_error", "invalid_api_key"]) =>
+        {
+            Cause::BadKey
+        }
         (403, _) if has(&["moderation", "flagged"]) => Cause::Blocked,
         (403, _) => Cause::BadKey,
         (400, _) if has(&["json_validate_failed"]) => Cause::BadGeneration(String::new()),
@@ -183,18 +207,23 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
 }
 
 fn number_after(text: &str, label: &str) -> Option<f64> {
-    text.split(label).skip(1).find_map(|rest| rest.split(|c: char| !c.is_ascii_digit() && c != '.').next()?.trim_end_matches('.').parse().ok())
+    text.split(label).skip(1).find_map(|rest| {
+        rest.split(|c: char| !c.is_ascii_digit() && c != '.').next()?.trim_end_matches('.').parse().ok()
+    })
 }
 
 fn delay(millis: Option<&str>, after: Option<&str>, message: &str) -> Option<Duration> {
     let number = |text: &str| text.trim().parse::<f64>().ok();
-    let until = |date: &str| Some((chrono::DateTime::parse_from_rfc2822(date).ok()?.to_utc() - chrono::Utc::now()).as_seconds_f64());
+    let until = |date: &str| {
+        Some((chrono::DateTime::parse_from_rfc2822(date).ok()?.to_utc() - chrono::Utc::now()).as_seconds_f64())
+    };
     let in_message = || {
         let rest = ["retry in ", "try again in "].iter().find_map(|label| message.split_once(label))?.1;
         Some(humantime::parse_duration(rest.split(' ').next()?.trim_end_matches(['.', ','])).ok()?.as_secs_f64())
     };
     let seconds = millis.and_then(number).map(|millis| millis / 1000.0);
-    let seconds = seconds.or_else(|| after.and_then(|after| number(after).or_else(|| until(after)))).or_else(in_message)?;
+    let seconds =
+        seconds.or_else(|| after.and_then(|after| number(after).or_else(|| until(after)))).or_else(in_message)?;
     Duration::try_from_secs_f64(seconds.max(0.0)).ok()
 }
 
@@ -208,7 +237,11 @@ mod tests {
             (429, r#"{"error":{"type":"insufficient_quota","message":"m"}}"#, Cause::NoFunds),
             (429, r#"{"error":{"code":"1113","message":"m"}}"#, Cause::NoFunds),
             (429, r#"{"code":1302,"message":"m"}"#, Cause::RateLimited),
-            (429, r#"{"error":{"message":"m","details":{"error_code":"enforced_spend_limit_reached"}}}"#, Cause::NoFunds),
+            (
+                429,
+                r#"{"error":{"message":"m","details":{"error_code":"enforced_spend_limit_reached"}}}"#,
+                Cause::NoFunds,
+            ),
             (429, r#"[{"error":{"code":429,"message":"quota, billing; limit: 15"}}]"#, Cause::RateLimited),
             (429, r#"[{"error":{"code":429,"message":"quota exceeded, limit: 0"}}]"#, Cause::NoFunds),
             (400, r#"{"error":{"message":"Your credit balance is too low"}}"#, Cause::NoFunds),
@@ -216,10 +249,22 @@ mod tests {
             (400, r#"[{"error":{"message":"m","details":[{"reason":"API_KEY_INVALID"}]}}]"#, Cause::BadKey),
             (400, r#"{"error":{"code":"model_decommissioned"}}"#, Cause::UnknownModel),
             (400, r#"{"error":{"message":"This response_format type is unavailable now"}}"#, Cause::FormatRefused),
-            (400, r#"{"error":{"code":"json_validate_failed","failed_generation":"{"}}"#, Cause::BadGeneration("{".into())),
-            (400, r#"{"error":{"message":"Unsupported parameter: reasoning_effort"}}"#, Cause::FieldRefused(Extra::Effort)),
+            (
+                400,
+                r#"{"error":{"code":"json_validate_failed","failed_generation":"{"}}"#,
+                Cause::BadGeneration("{".into()),
+            ),
+            (
+                400,
+                r#"{"error":{"message":"Unsupported parameter: reasoning_effort"}}"#,
+                Cause::FieldRefused(Extra::Effort),
+            ),
             (403, r#"{"error":{"message":"Input exceeds the context length"}}"#, Cause::ContextTooLong),
-            (413, r#"{"error":{"code":"rate_limit_exceeded","message":"Limit 8000, Requested 9000."}}"#, Cause::OverAllowance(Some(1000))),
+            (
+                413,
+                r#"{"error":{"code":"rate_limit_exceeded","message":"Limit 8000, Requested 9000."}}"#,
+                Cause::OverAllowance(Some(1000)),
+            ),
             (498, "capacity_exceeded", Cause::Unavailable),
             (529, "<html>", Cause::Unavailable),
             (200, r#"{"error":{"code":402,"message":"m"}}"#, Cause::NoFunds),

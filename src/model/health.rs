@@ -57,8 +57,12 @@ impl Health {
     pub(super) fn merit(&self, now: DateTime<Utc>) -> f64 {
         let share = |count: u64| count as f64 / self.requests.max(1) as f64;
         let slowness = (self.mean_latency_ms.unwrap_or_default() / 1000.0 - 1.0).clamp(0.0, 10.0) / 10.0;
-        let recency = self.last_success.map_or(0.0, |time| 1.0 - (now - time).as_seconds_f64() / RECENT.as_seconds_f64());
-        100.0 - 40.0 * share(self.requests.saturating_sub(self.successes)) - 30.0 * slowness - 15.0 * share(self.rate_limit_hits)
+        let recency =
+            self.last_success.map_or(0.0, |time| 1.0 - (now - time).as_seconds_f64() / RECENT.as_seconds_f64());
+        100.0
+            - 40.0 * share(self.requests.saturating_sub(self.successes))
+            - 30.0 * slowness
+            - 15.0 * share(self.rate_limit_hits)
             + 15.0 * recency.clamp(0.0, 1.0)
     }
 
@@ -74,7 +78,12 @@ mod tests {
     #[test]
     fn the_score_weighs_failures_latency_limits_and_recency() {
         let (mut health, now) = (Health::default(), Utc::now());
-        for attempt in [Attempt::Succeeded(Duration::from_secs(4)), Attempt::Succeeded(Duration::from_secs(8)), Attempt::RateLimited, Attempt::Failed] {
+        for attempt in [
+            Attempt::Succeeded(Duration::from_secs(4)),
+            Attempt::Succeeded(Duration::from_secs(8)),
+            Attempt::RateLimited,
+            Attempt::Failed,
+        ] {
             health.record(attempt, now);
         }
         assert_eq!(health.merit(now), 100.0 - 20.0 - 15.0 - 3.75 + 15.0);

@@ -24,7 +24,12 @@ use crate::Error;
 
 /// Whoever answers a run's questions.
 pub(crate) trait Model: Send + Sync {
-    fn ask<'a>(&'a self, request: &'a Request, meter: &'a dyn Meter, observer: Observer<'a>) -> BoxFuture<'a, Result<Answer, Unanswered>>;
+    fn ask<'a>(
+        &'a self,
+        request: &'a Request,
+        meter: &'a dyn Meter,
+        observer: Observer<'a>,
+    ) -> BoxFuture<'a, Result<Answer, Unanswered>>;
 }
 
 #[derive(Clone, Debug, Default)]

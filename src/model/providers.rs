@@ -36,10 +36,7 @@ pub(crate) struct Providers {
 
 impl Providers {
     pub(crate) fn new(config: Arc<Config>, store: Option<Store>) -> Self {
-        let secrets = Secrets::default();
-        let named = config.settings().filter(|(name, _)| name.ends_with(".api_key_env")).filter_map(|(_, set)| set.value.as_str());
-        let known = ROWS.iter().flat_map(|row| row.key_variables).copied().chain(["HF_TOKEN", "MCP_AUTH_TOKEN"]);
-        known.chain(named).filter_map(|name| config.env.get(name)).for_each(|key| secrets.add(key));
+        let secrets = Secrets::of(&config);
         Self {
             #[cfg(feature = "local")]
             embedded: super::local::Shelf::new(crate::hub::Hub::new(&config)),
@@ -55,7 +52,9 @@ impl Providers {
 
     /// The built-in providers, then the user's own.
     pub(crate) fn names(&self) -> Vec<&str> {
-        let is_own = |name: &&str| catalog::row(name).is_none() && *name != HOST && self.config.setting(&format!("providers.{name}")).is_none();
+        let is_own = |name: &&str| {
+            catalog::row(name).is_none() && *name != HOST && self.config.setting(&format!("providers.{name}")).is_none()
+        };
         ROWS.iter().map(|row| row.name).chain(self.config.names_under("providers").into_iter().filter(is_own)).collect()
     }
 
@@ -90,7 +89,9 @@ impl Providers {
         for name in self.names() {
             let variables = catalog::row(name).map(|row| row.key_variables).unwrap_or_default();
             let may_have_key = variables.iter().any(|variable| self.config.env.get(variable).is_some())
-                || ["api_key_env", "api_key_command"].iter().any(|field| self.config.setting(&format!("providers.{name}.{field}")).is_some());
+                || ["api_key_env", "api_key_command"]
+                    .iter()
+                    .any(|field| self.config.setting(&format!("providers.{name}.{field}")).is_some());
             if may_have_key {
                 found.extend(Some(self.endpoint(name)?).filter(Endpoint::has_key));
             }
@@ -103,14 +104,19 @@ impl Providers {
         if let Some(endpoint) = self.with_keys()?.into_iter().next() {
             return Ok(Some(endpoint.name));
         }
-        if ["providers.openai.base_url", "providers.base_url"].iter().any(|name| self.config.setting(name).is_some()) {
+        if self.has_own_server() {
             return Ok(Some("openai".into()));
         }
-        Ok(self.blank_key_variable().is_none().then_some(()).and(self.running_ollama().await))
+        Ok(if self.blank_key_variable().is_some() { None } else { self.running_ollama().await })
     }
 
-    async fn running_ollama(&self) -> Option<String> {
-        let models = wire::list_models(&self.clients, &self.endpoint(OLLAMA).ok()?, None, Duration::from_millis(1500)).await;
+    pub(crate) fn has_own_server(&self) -> bool {
+        ["providers.openai.base_url", "providers.base_url"].iter().any(|name| self.config.setting(name).is_some())
+    }
+
+    pub(crate) async fn running_ollama(&self) -> Option<String> {
+        let models =
+            wire::list_models(&self.clients, &self.endpoint(OLLAMA).ok()?, None, Duration::from_millis(1500)).await;
         (!models.ok()?.is_empty()).then(|| OLLAMA.into())
     }
 
@@ -164,8 +170,12 @@ impl Providers {
         let name = &endpoint.name;
         let hint = match &failure.cause {
             Cause::BadKey => format!("check the key in {}", endpoint.key_name()),
-            Cause::UnknownModel => format!("`rtk providers models {name}` lists its models; choose one with -m, and check the address"),
-            Cause::ContextTooLong | Cause::OverAllowance(_) => "give less context, or choose a model or plan with more room".into(),
+            Cause::UnknownModel => {
+                format!("`rtk providers models {name}` lists its models; choose one with -m, and check the address")
+            }
+            Cause::ContextTooLong | Cause::OverAllowance(_) => {
+                "give less context, or choose a model or plan with more room".into()
+            }
             Cause::NoFunds => format!("add credit or quota at {name}, or choose another provider with -p"),
             Cause::Blocked => "reword the problem, or choose another provider with -p".into(),
             Cause::Unreachable => format!("check that {} is running and can be reached", endpoint.base_url),
@@ -182,7 +192,10 @@ impl Providers {
     }
 
     pub(super) fn limiter(&self, endpoint: &Endpoint) -> Arc<Limiter> {
-        lock(&self.limiters).entry(endpoint.name.clone()).or_insert_with(|| Arc::new(Limiter::new(endpoint.max_concurrent))).clone()
+        lock(&self.limiters)
+            .entry(endpoint.name.clone())
+            .or_insert_with(|| Arc::new(Limiter::new(endpoint.max_concurrent)))
+            .clone()
     }
 
     pub(crate) fn health(&self, name: &str) -> Health {
@@ -191,7 +204,9 @@ impl Providers {
 
     pub(super) fn record(&self, name: &str, attempt: Attempt) {
         if let Some(store) = &self.store {
-            let _ = store.update_note(&format!("provider/{name}/health"), |health: &mut Health| health.record(attempt, Utc::now()));
+            let _ = store.update_note(&format!("provider/{name}/health"), |health: &mut Health| {
+                health.record(attempt, Utc::now())
+            });
         }
     }
 
@@ -204,7 +219,9 @@ impl Providers {
     pub(super) fn quirks(&self, endpoint: &Endpoint, model: &str) -> Quirks {
         let stored = |key: &String| {
             let quirks = self.store.as_ref().and_then(|store| store.note::<Quirks>(key).ok());
-            quirks.filter(|quirks| quirks.learned.is_some_and(|time| Utc::now() - time < QUIRKS_LAST)).unwrap_or_default()
+            quirks
+                .filter(|quirks| quirks.learned.is_some_and(|time| Utc::now() - time < QUIRKS_LAST))
+                .unwrap_or_default()
         };
         lock(&self.quirks).entry(quirks_key(endpoint, model)).or_insert_with_key(stored).clone()
     }

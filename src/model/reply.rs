@@ -10,10 +10,23 @@ use crate::text;
 
 /// LaTeX commands that would otherwise be read as `\n`, `\r` or `\t` and a word.
 const LATEX: &[&str] = &[
-    "nabla", "neq", "notin", "rangle", "rceil", "rfloor", "rho", "rightarrow", "tfrac", "theta", "tilde", "textbf", "textit",
+    "nabla",
+    "neq",
+    "notin",
+    "rangle",
+    "rceil",
+    "rfloor",
+    "rho",
+    "rightarrow",
+    "tfrac",
+    "theta",
+    "tilde",
+    "textbf",
+    "textit",
 ];
 /// These are everyday words after a real line break or tab too, so they count only in text with other LaTeX.
-const LATEX_OR_WORD: &[&str] = &["ne", "neg", "not", "nu", "right", "tan", "tau", "text", "times", "to", "top", "triangle"];
+const LATEX_OR_WORD: &[&str] =
+    &["ne", "neg", "not", "nu", "right", "tan", "tau", "text", "times", "to", "top", "triangle"];
 const MAX_FALSE_STARTS: usize = 64;
 
 /// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown.
@@ -33,10 +46,12 @@ fn after_thinking(reply: &str) -> Result<&str, String> {
     let reply = reply.trim();
     for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
         // Some servers drop the opening tag. A tag inside the reply's own JSON is just text.
-        let inside_json = |at: usize| objects(reply).iter().any(|object| {
-            let start = object.as_ptr() as usize - reply.as_ptr() as usize;
-            (start..start + object.len()).contains(&at)
-        });
+        let inside_json = |at: usize| {
+            objects(reply).iter().any(|object| {
+                let start = object.as_ptr() as usize - reply.as_ptr() as usize;
+                (start..start + object.len()).contains(&at)
+            })
+        };
         match reply.find(close) {
             Some(at) if reply.starts_with(open) || !inside_json(at) => return Ok(&reply[at + close.len()..]),
             None if reply.starts_with(open) => return Err("it ends inside a think block".into()),
@@ -139,7 +154,8 @@ fn read_object(json: &str, shape: &Shape) -> Result<Value, String> {
     };
     // Values written into the echoed schema count, but the schema's own entries do not.
     let filled_in = fields.get("properties").filter(|inner| !inner.get().contains("\"type\""));
-    let wrapped = fields.iter().next().filter(|(name, _)| fields.len() == 1 && *name != "properties").map(|(_, inner)| inner);
+    let wrapped =
+        fields.iter().next().filter(|(name, _)| fields.len() == 1 && *name != "properties").map(|(_, inner)| inner);
     filled_in.or(wrapped).and_then(|inner| conform(inner.get(), shape, "the reply").ok()).ok_or(fault)
 }
 
@@ -159,8 +175,12 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
         Shape::Text(_) if word.is_empty() || raw == "null" => Err(format!("{place} is empty")),
         Shape::Text(_) => Ok(written.into()),
         Shape::Score => score(word).map(Value::from).ok_or_else(wrong),
-        Shape::Whole(min, max) => word.parse().ok().filter(|n| (*min..=*max).contains(n)).map(Value::from).ok_or_else(wrong),
-        Shape::Choice(names) => names.iter().find(|name| name.eq_ignore_ascii_case(word)).map(|name| name.as_str().into()).ok_or_else(wrong),
+        Shape::Whole(min, max) => {
+            word.parse().ok().filter(|n| (*min..=*max).contains(n)).map(Value::from).ok_or_else(wrong)
+        }
+        Shape::Choice(names) => {
+            names.iter().find(|name| name.eq_ignore_ascii_case(word)).map(|name| name.as_str().into()).ok_or_else(wrong)
+        }
         Shape::List { item, min, max, lenient } => {
             let items: Vec<&str> = match serde_json::from_str::<Option<Vec<&RawValue>>>(raw) {
                 Ok(items) => items.unwrap_or_default().into_iter().map(RawValue::get).collect(),
@@ -256,7 +276,10 @@ mod tests {
 
     #[test]
     fn keeps_latex_code_and_long_numbers() {
-        assert_eq!(answer(r#"{"answer": "\frac{1}{2} \times \sqrt{x}\nok"}"#).unwrap(), "\\frac{1}{2} \\times \\sqrt{x}\nok");
+        assert_eq!(
+            answer(r#"{"answer": "\frac{1}{2} \times \sqrt{x}\nok"}"#).unwrap(),
+            "\\frac{1}{2} \\times \\sqrt{x}\nok"
+        );
         assert_eq!(answer(r#"{"answer": "3 \times 4"}"#).unwrap(), "3 \\times 4");
         assert_eq!(answer(r#"{"answer": "x = 1\ne = 2\n\top()"}"#).unwrap(), "x = 1\ne = 2\n\top()");
         assert_eq!(answer("{\"answer\": \"```js\nf({a: 1,})\n```\"}").unwrap(), "```js\nf({a: 1,})\n```");
@@ -267,7 +290,10 @@ mod tests {
     #[test]
     fn reads_scores_on_other_scales() {
         for written in ["\"8/10\"", "\"80%\"", "\"0.8\"", "\"4 out of 5\""] {
-            assert_eq!(read(&format!("{{\"answer\": 1, \"score\": {written}}}"), &shape()).unwrap()["score"], json!(0.8));
+            assert_eq!(
+                read(&format!("{{\"answer\": 1, \"score\": {written}}}"), &shape()).unwrap()["score"],
+                json!(0.8)
+            );
         }
     }
 

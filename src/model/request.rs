@@ -104,16 +104,9 @@ pub(crate) enum Signal<'a> {
     /// A line for the user that also belongs in the outcome's warnings.
     Warning(&'a str),
     /// A pause before the next request.
-    Wait {
-        reason: &'a str,
-        duration: Duration,
-    },
+    Wait { reason: &'a str, duration: Duration },
     #[cfg_attr(not(feature = "local"), allow(dead_code))]
-    Download {
-        file: &'a str,
-        done: u64,
-        total: Option<u64>,
-    },
+    Download { file: &'a str, done: u64, total: Option<u64> },
 }
 
 /// Receives [`Signal`]s.

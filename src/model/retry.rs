@@ -58,12 +58,17 @@ impl Errand<'_> {
             let slot = limiter.enter().await;
             let quirks = self.providers.quirks(self.endpoint, self.model);
             let prompt_tokens = self.request.estimated_tokens();
-            let need = Need { prompt_tokens, max_tokens: self.output_limit(&quirks), price: self.endpoint.price(self.model, prompt_tokens) };
+            let need = Need {
+                prompt_tokens,
+                max_tokens: self.output_limit(&quirks),
+                price: self.endpoint.price(self.model, prompt_tokens),
+            };
             let permit = self.meter.reserve(need).await.map_err(Setback::Final)?;
             let start = Instant::now();
             let sent = self.send(key.as_deref(), permit.max_tokens, &quirks).await;
             let sent = sent.map(|(completion, model)| self.answer(completion, model));
-            let (tokens, cost) = sent.as_ref().map_or_else(|_| Default::default(), |answer| (answer.tokens, answer.cost_usd));
+            let (tokens, cost) =
+                sent.as_ref().map_or_else(|_| Default::default(), |answer| (answer.tokens, answer.cost_usd));
             self.meter.settle(permit, tokens, cost.unwrap_or(0.0));
 
             let mut failure = match sent {
@@ -124,7 +129,9 @@ impl Errand<'_> {
         let wanted = self.tuning.max_tokens.unwrap_or(self.request.size + thinking);
         let wanted = if self.request.needs_more_room { wanted.saturating_mul(4) } else { wanted };
         let cap = self.providers.config.get("rate_limiting.max_tokens_cap").unwrap_or(u32::MAX);
-        let room = quirks.allowance.map_or(u64::MAX, |most| most.saturating_sub(self.request.estimated_tokens()).max(LEAST_ROOM));
+        let room = quirks
+            .allowance
+            .map_or(u64::MAX, |most| most.saturating_sub(self.request.estimated_tokens()).max(LEAST_ROOM));
         u64::from(wanted.min(cap)).min(room) as u32
     }
 
@@ -145,12 +152,23 @@ impl Errand<'_> {
             return done.map_err(|error| Setback::Final(error.into()));
         }
         let Self { endpoint, model, request, .. } = *self;
-        let call = Call { endpoint, key, model, request, max_tokens, effort: self.tuning.effort.as_deref(), quirks, observer: &observer };
+        let call = Call {
+            endpoint,
+            key,
+            model,
+            request,
+            max_tokens,
+            effort: self.tuning.effort.as_deref(),
+            quirks,
+            observer: &observer,
+        };
         let completion = match wire::send(&self.providers.clients, &call).await {
             // The output was paid for, and the reader may cope where the server did not.
-            Err(Failure { cause: Cause::BadGeneration(text), .. }) => {
-                Completion { cut_off: !text.contains('}') || text.matches('{').count() > text.matches('}').count(), text, ..Completion::default() }
-            }
+            Err(Failure { cause: Cause::BadGeneration(text), .. }) => Completion {
+                cut_off: !text.contains('}') || text.matches('{').count() > text.matches('}').count(),
+                text,
+                ..Completion::default()
+            },
             other => other?,
         };
         Ok((completion, model.to_owned()))
@@ -180,9 +198,10 @@ impl Errand<'_> {
         };
         match failure.cause {
             Cause::FormatRefused => {
-                let about_keywords = ["minlength", "maxlength", "minimum", "maximum", "minitems", "maxitems", "keyword", "grammar"]
-                    .iter()
-                    .any(|word| failure.message.to_lowercase().contains(word));
+                let about_keywords =
+                    ["minlength", "maxlength", "minimum", "maximum", "minitems", "maxitems", "keyword", "grammar"]
+                        .iter()
+                        .any(|word| failure.message.to_lowercase().contains(word));
                 let next = match used.format.max(self.endpoint.row.format) {
                     Format::Schema if about_keywords => Format::PortableSchema,
                     Format::Schema | Format::PortableSchema => Format::JsonMode,
@@ -191,7 +210,11 @@ impl Errand<'_> {
                 };
                 learn(&|quirks| quirks.format = quirks.format.max(next))
             }
-            Cause::FieldRefused(Extra::Effort) if self.tuning.effort.is_some() || self.endpoint.row.default_effort.is_none() => false,
+            Cause::FieldRefused(Extra::Effort)
+                if self.tuning.effort.is_some() || self.endpoint.row.default_effort.is_none() =>
+            {
+                false
+            }
             Cause::FieldRefused(extra) if !used.refused.contains(&extra) => learn(&|quirks| {
                 quirks.refused.retain(|known| *known != extra);
                 quirks.refused.push(extra);
@@ -200,7 +223,10 @@ impl Errand<'_> {
                 let asked = u64::from(sent.max_tokens);
                 let room = asked.saturating_sub(excess.map_or(asked / 2, |excess| excess + 64));
                 let allowance = sent.prompt_tokens + room;
-                room >= LEAST_ROOM && learn(&|quirks| quirks.allowance = Some(quirks.allowance.map_or(allowance, |old| old.min(allowance))))
+                room >= LEAST_ROOM
+                    && learn(&|quirks| {
+                        quirks.allowance = Some(quirks.allowance.map_or(allowance, |old| old.min(allowance)))
+                    })
             }
             _ => false,
         }

@@ -37,6 +37,8 @@ pub(crate) struct Route {
 pub(crate) struct Tuning {
     pub(crate) effort: Option<String>,
     pub(crate) max_tokens: Option<u32>,
+    /// Mixed into every seed, so that a repeat of a run draws other samples.
+    pub(crate) salt: u64,
     /// Report the first failure instead of trying again.
     #[serde(skip)]
     pub(crate) once: bool,
@@ -68,13 +70,21 @@ impl Router {
                 return Err(Error::setup("this build of rtk has no embedded model", hint));
             }
             // Another server behind OpenAI's variables will not have OpenAI's default model.
-            let fixed = model.or(if endpoint.is_vendor() { endpoint.default_model() } else { endpoint.model.as_deref() });
+            let fixed =
+                model.or(if endpoint.is_vendor() { endpoint.default_model() } else { endpoint.model.as_deref() });
             let health = providers.health(&endpoint.name);
             let first_call = tokio::sync::Mutex::new(health.successes > 0 && health.failures_in_a_row == 0);
-            Ok(Arc::new(Candidate { model: OnceCell::new_with(fixed.map(Into::into)), endpoint, first_call, lost: Mutex::default() }))
+            Ok(Arc::new(Candidate {
+                model: OnceCell::new_with(fixed.map(Into::into)),
+                endpoint,
+                first_call,
+                lost: Mutex::default(),
+            }))
         };
         let other = |name: &str| match providers.canonical(name)? {
-            name if name == HOST => Err(Error::usage("`host` can only be a run's own provider", "name it with -p host")),
+            name if name == HOST => {
+                Err(Error::usage("`host` can only be a run's own provider", "name it with -p host"))
+            }
             name if name == route.provider => providers.primary(&name),
             name => providers.endpoint(&name),
         };
@@ -90,7 +100,11 @@ impl Router {
             stand_ins = route.fallbacks.iter().map(|name| other(name)).collect::<Result<_>>()?;
             let is_private = route.named || primary.endpoint.is_on_this_machine();
             if providers.config.get("providers.auto_fallback").unwrap_or(!is_private) {
-                let mut keyed: Vec<_> = providers.with_keys()?.into_iter().map(|found| (providers.health(&found.name).merit(Utc::now()), found)).collect();
+                let mut keyed: Vec<_> = providers
+                    .with_keys()?
+                    .into_iter()
+                    .map(|found| (providers.health(&found.name).merit(Utc::now()), found))
+                    .collect();
                 keyed.sort_by(|a, b| b.0.total_cmp(&a.0));
                 stand_ins.extend(keyed.into_iter().map(|(_, endpoint)| endpoint));
             }
@@ -99,7 +113,14 @@ impl Router {
         for endpoint in stand_ins {
             if fallbacks.iter().chain([&primary]).all(|known| known.endpoint.name != endpoint.name) {
                 // A fall-back that cannot work must not stop a run that may never need it.
-                let unusable = |error| Arc::new(Candidate { endpoint: endpoint.clone(), model: OnceCell::new(), first_call: true.into(), lost: Mutex::new(Some(error)) });
+                let unusable = |error| {
+                    Arc::new(Candidate {
+                        endpoint: endpoint.clone(),
+                        model: OnceCell::new(),
+                        first_call: true.into(),
+                        lost: Mutex::new(Some(error)),
+                    })
+                };
                 fallbacks.push(candidate(endpoint.clone(), None).unwrap_or_else(unusable));
             }
         }
@@ -114,7 +135,9 @@ impl Router {
             }
             let (offered, usual) = (self.providers.offered(endpoint).await, endpoint.default_model());
             match (offered, usual) {
-                (Ok(offered), Some(usual)) if offered.is_empty() || offered.iter().any(|name| name == usual) => Ok(usual.to_owned()),
+                (Ok(offered), Some(usual)) if offered.is_empty() || offered.iter().any(|name| name == usual) => {
+                    Ok(usual.to_owned())
+                }
                 (Err(_), Some(usual)) => Ok(usual.to_owned()),
                 (offered, _) => {
                     let none = || Failure::new(Cause::UnknownModel, "no model is named, and the server lists none");
@@ -126,13 +149,23 @@ impl Router {
         candidate.model.get_or_try_init(find).await
     }
 
-    async fn ask_one(&self, candidate: &Candidate, request: &Request, meter: &dyn Meter, observer: Observer<'_>) -> Result<Result<Answer, Error>, Unanswered> {
+    async fn ask_one(
+        &self,
+        candidate: &Candidate,
+        request: &Request,
+        meter: &dyn Meter,
+        observer: Observer<'_>,
+    ) -> Result<Result<Answer, Error>, Unanswered> {
         let mut first_call = Some(candidate.first_call.lock().await).filter(|known_to_work| !**known_to_work);
         if let Some(error) = lock(&candidate.lost).clone() {
             return Ok(Err(error));
         }
         let (providers, endpoint, tuning) = (&*self.providers, &candidate.endpoint, &self.tuning);
-        let attempt = async { Errand { providers, endpoint, model: self.model_of(candidate).await?, tuning, request, meter, observer }.run().await };
+        let attempt = async {
+            Errand { providers, endpoint, model: self.model_of(candidate).await?, tuning, request, meter, observer }
+                .run()
+                .await
+        };
         match attempt.await {
             Ok(answer) => {
                 first_call.iter_mut().for_each(|known_to_work| **known_to_work = true);
@@ -148,17 +181,22 @@ impl Router {
     }
 
     async fn route(&self, request: &Request, meter: &dyn Meter, observer: Observer<'_>) -> Result<Answer, Unanswered> {
+        let request =
+            &Request { seed: request.seed ^ self.tuning.salt.wrapping_mul(0x9e37_79b9_7f4a_7c15), ..request.clone() };
         let first = request.voice.as_ref().and_then(|voice| self.voices.get(voice)).unwrap_or(&self.primary);
         let mut line: Vec<_> = [first].into_iter().chain(&self.fallbacks).collect();
         if line.len() > 1 {
             // An unavailable provider goes to the back, where it is still tried if all others fail.
-            line.sort_by_cached_key(|candidate| !self.providers.health(&candidate.endpoint.name).is_available(Utc::now()));
+            line.sort_by_cached_key(|candidate| {
+                !self.providers.health(&candidate.endpoint.name).is_available(Utc::now())
+            });
         }
         let mut errors: Vec<Error> = Vec::new();
         for candidate in line {
             if !Arc::ptr_eq(candidate, first) && lock(&candidate.lost).is_none() {
                 let reason = lock(&first.lost).as_ref().map(|error| error.message.clone());
-                let reason = reason.unwrap_or_else(|| format!("{} is unavailable after three failures", first.endpoint.name));
+                let reason =
+                    reason.unwrap_or_else(|| format!("{} is unavailable after three failures", first.endpoint.name));
                 observer(Signal::Warning(&format!("{reason}; falling back to {}", candidate.endpoint.name)));
             }
             match self.ask_one(candidate, request, meter, observer).await? {
@@ -169,8 +207,13 @@ impl Router {
         Err(Unanswered::Failed(match <[Error; 1]>::try_from(errors) {
             Ok([only]) => only,
             Err(errors) => {
-                let kind = if errors.iter().all(|error| error.kind == ErrorKind::Setup) { ErrorKind::Setup } else { ErrorKind::Provider };
-                let reasons: String = errors.iter().map(|error| format!("\n  {} ({})", error.message, error.hint)).collect();
+                let kind = if errors.iter().all(|error| error.kind == ErrorKind::Setup) {
+                    ErrorKind::Setup
+                } else {
+                    ErrorKind::Provider
+                };
+                let reasons: String =
+                    errors.iter().map(|error| format!("\n  {} ({})", error.message, error.hint)).collect();
                 Error::new(kind, format!("every provider failed:{reasons}"), "`rtk providers test` tries each one")
             }
         }))
@@ -178,7 +221,12 @@ impl Router {
 }
 
 impl Model for Router {
-    fn ask<'a>(&'a self, request: &'a Request, meter: &'a dyn Meter, observer: Observer<'a>) -> BoxFuture<'a, Result<Answer, Unanswered>> {
+    fn ask<'a>(
+        &'a self,
+        request: &'a Request,
+        meter: &'a dyn Meter,
+        observer: Observer<'a>,
+    ) -> BoxFuture<'a, Result<Answer, Unanswered>> {
         Box::pin(self.route(request, meter, observer))
     }
 }

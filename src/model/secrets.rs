@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use super::catalog::ROWS;
+use crate::config::Config;
 use crate::sync::lock;
 
 /// Anything shorter is a placeholder such as `none`, and hiding it would garble answers.
@@ -13,6 +15,18 @@ const PLACEHOLDERS: &[&str] = &["lm-studio", "not-needed", "anything"];
 pub(crate) struct Secrets(Mutex<Vec<String>>);
 
 impl Secrets {
+    /// Every key in the environment.
+    pub(crate) fn of(config: &Config) -> Self {
+        let secrets = Secrets::default();
+        let named = config
+            .settings()
+            .filter(|(name, _)| name.ends_with(".api_key_env"))
+            .filter_map(|(_, set)| set.value.as_str());
+        let known = ROWS.iter().flat_map(|row| row.key_variables).copied().chain(["HF_TOKEN", "MCP_AUTH_TOKEN"]);
+        known.chain(named).filter_map(|name| config.env.get(name)).for_each(|key| secrets.add(key));
+        secrets
+    }
+
     pub(crate) fn add(&self, key: &str) {
         let mut keys = lock(&self.0);
         if key.len() >= SHORTEST && !PLACEHOLDERS.contains(&key) && !keys.iter().any(|known| known == key) {
@@ -28,7 +42,8 @@ impl Secrets {
     pub(crate) fn release(&self, pending: &mut String) -> String {
         let mut safe = self.scrub(pending);
         let keys = lock(&self.0);
-        let held = safe.char_indices().map(|(at, _)| at).find(|at| keys.iter().any(|key| key.starts_with(&safe[*at..])));
+        let held =
+            safe.char_indices().map(|(at, _)| at).find(|at| keys.iter().any(|key| key.starts_with(&safe[*at..])));
         *pending = safe.split_off(held.unwrap_or(safe.len()));
         safe
     }

@@ -62,14 +62,17 @@ impl Shape {
             Self::Choice(names) => return json!({"type": "string", "enum": names}),
             Self::Nullable(inner) => return json!({"anyOf": [inner.schema(keywords), {"type": "null"}]}),
             Self::Object(fields) => {
-                let properties: Map<_, _> = fields.iter().map(|(name, shape)| ((*name).into(), shape.schema(keywords))).collect();
+                let properties: Map<_, _> =
+                    fields.iter().map(|(name, shape)| ((*name).into(), shape.schema(keywords))).collect();
                 let required: Vec<_> = fields.iter().map(|(name, _)| name).collect();
                 return json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
             }
         };
         match (keywords, schema.as_object_mut(), bounds) {
             (Keywords::All, Some(schema), Value::Object(bounds)) => schema.extend(bounds),
-            (Keywords::Portable, Some(schema), bounds) => drop(schema.insert("description".into(), bounds.to_string().into())),
+            (Keywords::Portable, Some(schema), bounds) => {
+                drop(schema.insert("description".into(), bounds.to_string().into()))
+            }
             _ => {}
         }
         schema
@@ -86,7 +89,8 @@ impl Shape {
             Self::List { item, min, max, .. } => format!("[{min} to {max} of {}]", item.sketch()),
             Self::Nullable(inner) => format!("{} or null", inner.sketch()),
             Self::Object(fields) => {
-                let fields: Vec<_> = fields.iter().map(|(name, shape)| format!("\"{name}\": {}", shape.sketch())).collect();
+                let fields: Vec<_> =
+                    fields.iter().map(|(name, shape)| format!("\"{name}\": {}", shape.sketch())).collect();
                 format!("{{{}}}", fields.join(", "))
             }
         }

@@ -39,7 +39,8 @@ impl Store {
     }
 
     pub(crate) fn is_claimed(&self, id: &str) -> bool {
-        File::open(self.claim_path(id)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        File::open(self.claim_path(id))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 }
 

@@ -49,17 +49,24 @@ impl Store {
     /// Adds the episodes whose ids are new, and says how many those were.
     pub(crate) fn add_episodes(&self, episodes: &[Episode]) -> Result<usize> {
         self.write(Survive::Crash, |db| {
-            let mut insert =
-                db.prepare_cached(&format!("INSERT OR IGNORE INTO episodes ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"))?;
+            let mut insert = db.prepare_cached(&format!(
+                "INSERT OR IGNORE INTO episodes ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            ))?;
             let mut index = db.prepare_cached("INSERT INTO episode_terms (rowid, terms) VALUES (?1, ?2)")?;
             let mut added = 0;
-            for Episode { id, time, was_successful, proven, lesson, provider, problem, answer, evaluation } in episodes {
-                if insert.execute((id, time, was_successful, proven, lesson, provider, problem, answer, evaluation))? == 0 {
+            for Episode { id, time, was_successful, proven, lesson, provider, problem, answer, evaluation } in episodes
+            {
+                if insert.execute((id, time, was_successful, proven, lesson, provider, problem, answer, evaluation))?
+                    == 0
+                {
                     continue;
                 }
                 added += 1;
                 if lesson.is_some() {
-                    index.execute((db.last_insert_rowid(), text::terms(&text::clip(problem, INDEXED_CHARS)).join(" ")))?;
+                    index.execute((
+                        db.last_insert_rowid(),
+                        text::terms(&text::clip(problem, INDEXED_CHARS)).join(" "),
+                    ))?;
                 }
             }
             Ok(added)
@@ -84,7 +91,12 @@ impl Store {
         let sql = "SELECT count(*), coalesce(sum(successful), 0), count(lesson) FROM episodes";
         let (total_episodes, successful_episodes, lessons): (u32, u32, u32) =
             self.read(|db| Ok(db.query_row(sql, [], |row| row.try_into())?))?;
-        Ok(Counts { total_episodes, successful_episodes, failed_episodes: total_episodes - successful_episodes, lessons })
+        Ok(Counts {
+            total_episodes,
+            successful_episodes,
+            failed_episodes: total_episodes - successful_episodes,
+            lessons,
+        })
     }
 
     pub(crate) fn has_lessons(&self) -> Result<bool> {
@@ -117,8 +129,9 @@ impl Store {
         // Terms are letters and digits only, so in quotes they cannot be read as operators.
         let query = terms.iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" OR ");
         self.read(|db| {
-            let mut select =
-                db.prepare_cached("SELECT rowid FROM episode_terms WHERE terms MATCH ?1 ORDER BY rank, rowid DESC LIMIT ?2")?;
+            let mut select = db.prepare_cached(
+                "SELECT rowid FROM episode_terms WHERE terms MATCH ?1 ORDER BY rank, rowid DESC LIMIT ?2",
+            )?;
             Ok(select.query_map((query, limit), |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
     }

@@ -118,7 +118,9 @@ fn version(connection: &Connection, path: &Path) -> Result<usize, Fault> {
     )?;
     let path = path.display();
     if tables > 0 && owner != APPLICATION_ID {
-        return Err(Error::storage(format!("{path} is another program's database"), "move it, or name another file").into());
+        return Err(
+            Error::storage(format!("{path} is another program's database"), "move it, or name another file").into()
+        );
     }
     if version as usize > MIGRATIONS.len() {
         let message = format!("{path} was written by a newer version of rtk (format {version})");

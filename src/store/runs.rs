@@ -35,6 +35,7 @@ pub(crate) enum Shelf {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Among {
     All,
+    /// Forge sessions, and runs that wait for a step.
     Sessions,
     StrategyRuns,
 }
@@ -109,12 +110,17 @@ impl RunRows<'_> {
 
     fn column<T>(&self, columns: &str, get: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>) -> Result<T> {
         let sql = format!("SELECT {columns} FROM runs WHERE id = ?1");
-        self.sql(|db| Ok(db.prepare_cached(&sql)?.query_row([self.id], get).optional()?))?.ok_or_else(|| unknown(self.id))
+        self.sql(|db| Ok(db.prepare_cached(&sql)?.query_row([self.id], get).optional()?))?
+            .ok_or_else(|| unknown(self.id))
     }
 
     pub(crate) fn set_status(&self, status: &str) -> Result<()> {
         let sql = "UPDATE runs SET status = ?2, updated = ?3 WHERE id = ?1";
         self.sql(|db| Ok(db.prepare_cached(sql)?.execute((self.id, status, now())).map(drop)?))
+    }
+
+    pub(crate) fn delete(&self) -> Result<()> {
+        self.sql(|db| Ok(db.execute("DELETE FROM runs WHERE id = ?1", [self.id]).map(drop)?))
     }
 
     pub(crate) fn set_spec(&self, spec: &impl Serialize) -> Result<()> {
@@ -134,20 +140,24 @@ impl RunRows<'_> {
 
     pub(crate) fn item<T: DeserializeOwned>(&self, shelf: Shelf, key: &str) -> Result<Option<T>> {
         let sql = "SELECT value FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3";
-        let json: Option<String> =
-            self.sql(|db| Ok(db.prepare_cached(sql)?.query_row((self.id, shelf.name(), key), |row| row.get(0)).optional()?))?;
+        let json: Option<String> = self.sql(|db| {
+            Ok(db.prepare_cached(sql)?.query_row((self.id, shelf.name(), key), |row| row.get(0)).optional()?)
+        })?;
         json.as_deref().map(decode).transpose()
     }
 
     pub(crate) fn count(&self, shelf: Shelf) -> Result<usize> {
         let sql = "SELECT count(*) FROM items WHERE run = ?1 AND shelf = ?2";
-        self.sql(|db| Ok(db.prepare_cached(sql)?.query_row((self.id, shelf.name()), |row| row.get::<_, u32>(0))? as usize))
+        self.sql(|db| {
+            Ok(db.prepare_cached(sql)?.query_row((self.id, shelf.name()), |row| row.get::<_, u32>(0))? as usize)
+        })
     }
 
     /// A shelf's keys and items, in order of arrival.
     pub(crate) fn items<T: DeserializeOwned>(&self, shelf: Shelf) -> Result<Vec<(String, T)>> {
         self.sql(|db| {
-            let mut select = db.prepare_cached("SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq")?;
+            let mut select =
+                db.prepare_cached("SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq")?;
             let rows = select.query_map((self.id, shelf.name()), |row| <(String, String)>::try_from(row))?;
             rows.map(|row| row.map_err(Fault::from).and_then(|(key, json)| Ok((key, decode(&json)?)))).collect()
         })
@@ -182,7 +192,7 @@ impl Store {
             let (condition, argument) = match (id.as_str(), among) {
                 ("", _) => return Ok(Vec::new()),
                 ("last", Among::All) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", ""),
-                ("last", Among::Sessions) => ("kind = ?1 ORDER BY seq DESC LIMIT 1", SESSION),
+                ("last", Among::Sessions) => ("kind = ?1 OR status = 'waiting' ORDER BY seq DESC LIMIT 1", SESSION),
                 ("last", Among::StrategyRuns) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", SESSION),
                 (prefix, _) => ("id >= ?1 AND id < ?1 || 'g' LIMIT 4", prefix),
             };
@@ -224,7 +234,8 @@ impl Store {
                     continue;
                 }
                 match &filter.words {
-                    Some(words) if !mentions(&text_of.query_row([&head.id], |row| row.get::<_, String>(0))?, words) => {}
+                    Some(words) if !mentions(&text_of.query_row([&head.id], |row| row.get::<_, String>(0))?, words) => {
+                    }
                     _ => found.push(head),
                 }
             }

@@ -26,8 +26,9 @@ impl Store {
     /// The latest `limit` thoughts that match, oldest first.
     pub(crate) fn thoughts(&self, topic: Option<&str>, words: &str, limit: usize) -> Result<Vec<Thought>> {
         self.read(|db| {
-            let mut select =
-                db.prepare("SELECT id, time, topic, thought FROM thoughts WHERE ?1 IS NULL OR topic = ?1 ORDER BY id DESC")?;
+            let mut select = db.prepare(
+                "SELECT id, time, topic, thought FROM thoughts WHERE ?1 IS NULL OR topic = ?1 ORDER BY id DESC",
+            )?;
             let rows = select.query_map([topic], |row| {
                 Ok(Thought { id: row.get(0)?, time: row.get(1)?, topic: row.get(2)?, thought: row.get(3)? })
             })?;
@@ -39,6 +40,8 @@ impl Store {
     }
 
     pub(crate) fn clear_thoughts(&self, topic: Option<&str>) -> Result<usize> {
-        self.write(Survive::PowerLoss, |db| Ok(db.execute("DELETE FROM thoughts WHERE ?1 IS NULL OR topic = ?1", [topic])?))
+        self.write(Survive::PowerLoss, |db| {
+            Ok(db.execute("DELETE FROM thoughts WHERE ?1 IS NULL OR topic = ?1", [topic])?)
+        })
     }
 }

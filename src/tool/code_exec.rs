@@ -56,7 +56,8 @@ impl Python {
         // A launcher may read files in the working folder, which could have come with a repository.
         command.args(["-I", "-S", "-c", WHERE]).current_dir(std::path::MAIN_SEPARATOR_STR);
         let told = process::run(command, b"", START_PATIENCE, Keep::Start(MAX_OUTPUT_BYTES)).await.ok();
-        let paths: Vec<PathBuf> = told.and_then(|done| serde_json::from_str(&done.stdout.text()).ok()).unwrap_or_default();
+        let paths: Vec<PathBuf> =
+            told.and_then(|done| serde_json::from_str(&done.stdout.text()).ok()).unwrap_or_default();
         let Some((program, libraries)) = paths.split_first() else {
             return Err(format!("there is no working `{}`; install Python, or set `code_exec.python`", self.launcher));
         };
@@ -69,7 +70,9 @@ impl Python {
         if self.may_run_unconfined {
             return Ok(Interpreter { confined: false, ..interpreter });
         }
-        Err(format!("the sandbox cannot be enforced here ({fault}); `code_exec.allow_unsandboxed` runs code without one"))
+        Err(format!(
+            "the sandbox cannot be enforced here ({fault}); `code_exec.allow_unsandboxed` runs code without one"
+        ))
     }
 
     async fn execute(&self, interpreter: &Interpreter, source: &str, limit: Duration) -> Result<Finished, String> {
@@ -78,13 +81,24 @@ impl Python {
         command.args(["-I", "-S", "-B", "-u", "-X", "utf8", "-"]).env_clear().current_dir(scratch.path());
         if interpreter.confined {
             #[cfg(target_os = "linux")]
-            super::sandbox::confine(&mut command, &interpreter.program, &interpreter.libraries, self.memory_mib, limit)?;
+            super::sandbox::confine(
+                &mut command,
+                &interpreter.program,
+                &interpreter.libraries,
+                self.memory_mib,
+                limit,
+            )?;
             #[cfg(not(target_os = "linux"))]
             return Err("it needs Linux".into());
         }
         // Without `site` there would be no `exit`, which models often call.
-        let source = format!("from sys import exit, exit as quit; exec(compile({}, 'main.py', 'exec'))", serde_json::Value::from(source));
-        process::run(command, source.as_bytes(), limit, Keep::Start(MAX_OUTPUT_BYTES)).await.map_err(|error| error.to_string())
+        let source = format!(
+            "from sys import exit, exit as quit; exec(compile({}, 'main.py', 'exec'))",
+            serde_json::Value::from(source)
+        );
+        process::run(command, source.as_bytes(), limit, Keep::Start(MAX_OUTPUT_BYTES))
+            .await
+            .map_err(|error| error.to_string())
     }
 
     pub(super) async fn run(&self, source: &str) -> Result<String, String> {

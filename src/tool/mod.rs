@@ -42,7 +42,9 @@ impl Tool {
     pub(crate) fn usage(self) -> &'static str {
         match self {
             Self::Calculator => "exact arithmetic on one expression, with ^ % ! sqrt log gcd and the like",
-            Self::StringOps => "length:TEXT, upper:, lower:, reverse:, count:PART,TEXT, split:SEP,TEXT or replace:OLD,NEW,TEXT",
+            Self::StringOps => {
+                "length:TEXT, upper:, lower:, reverse:, count:PART,TEXT, split:SEP,TEXT or replace:OLD,NEW,TEXT"
+            }
             Self::CodeExec => "runs Python, standard library only; print the result",
             Self::WebFetch => "reads a URL, or search:WORDS",
         }
@@ -51,7 +53,10 @@ impl Tool {
     pub(crate) fn named(name: &str) -> Result<Self> {
         let wanted = name.trim().to_lowercase().replace('-', "_");
         Self::ALL.into_iter().find(|tool| tool.name() == wanted).ok_or_else(|| {
-            Error::usage(format!("there is no tool `{}`", text::clip(name, 40)), format!("choose from {}", Self::ALL.map(Self::name).join(", ")))
+            Error::usage(
+                format!("there is no tool `{}`", text::clip(name, 40)),
+                format!("choose from {}", Self::ALL.map(Self::name).join(", ")),
+            )
         })
     }
 }
@@ -91,7 +96,8 @@ pub(crate) struct Toolbox {
 
 impl Toolbox {
     pub(crate) fn new(config: &Config) -> Self {
-        let switched_off = Tool::ALL.into_iter().filter(|tool| config.get(&format!("tools.{}", tool.name())) == Some(false));
+        let switched_off =
+            Tool::ALL.into_iter().filter(|tool| config.get(&format!("tools.{}", tool.name())) == Some(false));
         Self { python: Python::new(config), fetcher: Fetcher::new(config), switched_off: switched_off.collect() }
     }
 
@@ -112,7 +118,9 @@ impl Toolbox {
         let input = &call.input;
         let result = match (self.unavailable(call.tool).await, call.tool) {
             (Some(reason), _) => Err(format!("the tool is off: {reason}")),
-            _ if input.chars().count() > MAX_INPUT_CHARS => Err(format!("the input is over {MAX_INPUT_CHARS} characters")),
+            _ if input.chars().count() > MAX_INPUT_CHARS => {
+                Err(format!("the input is over {MAX_INPUT_CHARS} characters"))
+            }
             (_, Tool::Calculator) => calculator::evaluate(input),
             (_, Tool::StringOps) => string_ops::apply(input),
             (_, Tool::CodeExec) => self.python.run(input).await,

@@ -5,9 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use landlock::{ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetStatus, path_beneath_rules};
+use landlock::{
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
+    RulesetStatus, path_beneath_rules,
+};
 use rustix::process::{Resource, Rlimit, setrlimit};
-use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
 use tokio::process::Command;
 
 const SYSTEM_LIBRARIES: [&str; 6] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store"];
@@ -38,11 +43,22 @@ const ALLOWED: &[libc::c_long] = {
 };
 
 /// Arranges for `command` to start confined. It may read `program` and `libraries`, and write nothing.
-pub(super) fn confine(command: &mut Command, program: &Path, libraries: &[PathBuf], memory_mib: u64, time: Duration) -> Result<(), String> {
+pub(super) fn confine(
+    command: &mut Command,
+    program: &Path,
+    libraries: &[PathBuf],
+    memory_mib: u64,
+    time: Duration,
+) -> Result<(), String> {
     let mut files = Some(file_rules(program, libraries).map_err(|_| "the kernel offers no Landlock")?);
     let calls = call_filter().map_err(|error| format!("seccomp: {error}"))?;
     // The CPU limit ends a loop even if rtk itself has been killed.
-    let limits = [(Resource::As, memory_mib << 20), (Resource::Cpu, time.as_secs() + 2), (Resource::Core, 0), (Resource::Fsize, 0)];
+    let limits = [
+        (Resource::As, memory_mib << 20),
+        (Resource::Cpu, time.as_secs() + 2),
+        (Resource::Core, 0),
+        (Resource::Fsize, 0),
+    ];
     let enter = move || {
         let status = files.take().and_then(|rules| rules.restrict_self().ok());
         if status.is_none_or(|status| status.ruleset == RulesetStatus::NotEnforced) {
@@ -74,8 +90,12 @@ fn file_rules(program: &Path, libraries: &[PathBuf]) -> Result<RulesetCreated, l
 }
 
 fn call_filter() -> Result<BpfProgram, seccompiler::BackendError> {
-    let when = |argument: u8, test: SeccompCmpOp, value: u64| SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?]);
-    let any_of = |argument: u8, values: &[u64]| values.iter().map(|value| when(argument, SeccompCmpOp::Eq, *value)).collect::<Result<Vec<_>, _>>();
+    let when = |argument: u8, test: SeccompCmpOp, value: u64| {
+        SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
+    };
+    let any_of = |argument: u8, values: &[u64]| {
+        values.iter().map(|value| when(argument, SeccompCmpOp::Eq, *value)).collect::<Result<Vec<_>, _>>()
+    };
     let thread = libc::CLONE_THREAD as u64;
     // Older Landlock lets a file that was opened for reading be truncated.
     let without_truncation = |argument| when(argument, SeccompCmpOp::MaskedEq(libc::O_TRUNC as u64), 0);
@@ -88,7 +108,13 @@ fn call_filter() -> Result<BpfProgram, seccompiler::BackendError> {
         (libc::SYS_open, vec![without_truncation(1)?]),
         (libc::SYS_clone, vec![when(0, SeccompCmpOp::MaskedEq(thread), thread)?]),
         (libc::SYS_prlimit64, vec![no_new_limit]),
-        (libc::SYS_fcntl, any_of(1, &[libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_DUPFD_CLOEXEC].map(|request| request as u64))?),
+        (
+            libc::SYS_fcntl,
+            any_of(
+                1,
+                &[libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_DUPFD_CLOEXEC].map(|request| request as u64),
+            )?,
+        ),
         (libc::SYS_ioctl, any_of(1, &[libc::TCGETS, libc::FIOCLEX].map(|request| request as _))?),
     ]);
     let refuse = SeccompAction::Errno(libc::ENOSYS as u32);

@@ -54,20 +54,28 @@ impl Fetcher {
                 _ => self.read(input.trim()).await,
             }
         };
-        tokio::time::timeout(self.timeout, work).await.map_err(|_| format!("no answer within {}", humantime::format_duration(self.timeout)))?
+        tokio::time::timeout(self.timeout, work)
+            .await
+            .map_err(|_| format!("no answer within {}", humantime::format_duration(self.timeout)))?
     }
 
     async fn read(&self, address: &str) -> Result<String, String> {
         let address = if address.contains("://") { address.to_owned() } else { format!("https://{address}") };
         let page = self.get(Url::parse(&address).map_err(|error| format!("not a URL: {error}"))?, false).await?;
-        let text = if page.is_html { tokio::task::spawn_blocking(move || readable(&page.text)).await.unwrap_or_default() } else { page.text };
+        let text = if page.is_html {
+            tokio::task::spawn_blocking(move || readable(&page.text)).await.unwrap_or_default()
+        } else {
+            page.text
+        };
         let shown = text::clip(text.trim(), MAX_TEXT_CHARS);
         let is_cut = page.cut || shown.len() != text.trim().len();
         Ok(format!("{shown}{}", if is_cut { "\n(the rest of the page is left out)" } else { "" }))
     }
 
     async fn search(&self, words: &str) -> Result<String, String> {
-        let url = |base: &str, query: &[(&str, &str)]| Url::parse_with_params(base, query).map_err(|error| format!("bad search address: {error}"));
+        let url = |base: &str, query: &[(&str, &str)]| {
+            Url::parse_with_params(base, query).map_err(|error| format!("bad search address: {error}"))
+        };
         let hits = match &self.searxng {
             Some(base) => {
                 #[derive(Deserialize)]
@@ -76,13 +84,21 @@ impl Fetcher {
                 }
                 let base = format!("{}/search", base.trim_end_matches('/').trim_end_matches("/search"));
                 let page = self.get(url(&base, &[("q", words), ("format", "json")])?, true).await?;
-                serde_json::from_str::<Results>(&page.text).map_err(|_| "SearXNG gave no JSON; add json to its search.formats")?.results
+                serde_json::from_str::<Results>(&page.text)
+                    .map_err(|_| "SearXNG gave no JSON; add json to its search.formats")?
+                    .results
             }
             None => duckduckgo_hits(&self.get(url(DUCKDUCKGO, &[("q", words)])?, false).await?.text),
         };
-        let entry = |(hit, number): (&Hit, usize)| format!("{number}. {}\n{}\n{}", text::one_line(&hit.title, 200), hit.url, text::one_line(&hit.content, 400));
+        let entry = |(hit, number): (&Hit, usize)| {
+            format!("{number}. {}\n{}\n{}", text::one_line(&hit.title, 200), hit.url, text::one_line(&hit.content, 400))
+        };
         let entries: Vec<_> = hits.iter().zip(1..=MAX_RESULTS).map(entry).collect();
-        if entries.is_empty() { Err("the search gave no results, or was turned away".into()) } else { Ok(entries.join("\n\n")) }
+        if entries.is_empty() {
+            Err("the search gave no results, or was turned away".into())
+        } else {
+            Ok(entries.join("\n\n"))
+        }
     }
 
     /// Follows redirects by hand, so that each hop is judged. `from_config` vouches for the first address alone.
@@ -97,7 +113,8 @@ impl Fetcher {
                 client = client.no_proxy();
             }
             let mut response = client.build().map_err(failed)?.get(url.clone()).send().await.map_err(failed)?;
-            let header = |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok()).map(str::to_owned);
+            let header =
+                |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok()).map(str::to_owned);
             if let Some(target) = header("location").filter(|_| response.status().is_redirection()) {
                 url = url.join(&target).map_err(|error| format!("bad redirect: {error}"))?;
                 continue;
@@ -124,14 +141,19 @@ impl Fetcher {
         let addresses: Vec<SocketAddr> = match host {
             Host::Ipv4(address) => vec![(address, port).into()],
             Host::Ipv6(address) => vec![(address, port).into()],
-            Host::Domain(name) => tokio::net::lookup_host((name, port)).await.map_err(|error| format!("cannot find {name}: {error}"))?.collect(),
+            Host::Domain(name) => tokio::net::lookup_host((name, port))
+                .await
+                .map_err(|error| format!("cannot find {name}: {error}"))?
+                .collect(),
         };
         let names = [host.to_string(), format!("{host}:{port}")];
         let is_allowed = vouched || self.allowed_hosts.iter().any(|allowed| names.contains(&allowed.to_lowercase()));
         if is_allowed || addresses.iter().all(|found| address::is_public(found.ip())) {
             return Ok(addresses);
         }
-        Err(format!("{host} is a loopback, private or link-local address; `web_fetch.allow_hosts` in the config can allow it"))
+        Err(format!(
+            "{host} is a loopback, private or link-local address; `web_fetch.allow_hosts` in the config can allow it"
+        ))
     }
 }
 
@@ -143,7 +165,8 @@ fn decode(body: &[u8], content_type: &str) -> Result<Page, String> {
     };
     let encoding = charset(content_type).or_else(|| charset(&start)).unwrap_or(encoding_rs::UTF_8);
     let (text, ..) = encoding.decode(&body[..body.len().min(MAX_BODY_BYTES)]);
-    let is_text = content_type.is_empty() || ["text", "json", "xml", "javascript", "yaml"].iter().any(|kind| content_type.contains(kind));
+    let is_text = content_type.is_empty()
+        || ["text", "json", "xml", "javascript", "yaml"].iter().any(|kind| content_type.contains(kind));
     if !is_text || text.contains('\0') {
         return Err(format!("the page is not text ({content_type})"));
     }
@@ -159,10 +182,17 @@ fn readable(html: &str) -> String {
 fn duckduckgo_hits(html: &str) -> Vec<Hit> {
     let link_text = |from: &str| Some(readable(from.split_once('>')?.1.split_once("</a>")?.0).trim().to_owned());
     let hit = |result: &str| {
-        let link = Url::parse(DUCKDUCKGO).ok()?.join(&result.split_once("href=\"")?.1.split('"').next()?.replace("&amp;", "&")).ok()?;
+        let link = Url::parse(DUCKDUCKGO)
+            .ok()?
+            .join(&result.split_once("href=\"")?.1.split('"').next()?.replace("&amp;", "&"))
+            .ok()?;
         // Results link through DuckDuckGo's own redirector.
-        let url = link.query_pairs().find(|(name, _)| name == "uddg").map_or(link.to_string(), |(_, target)| target.into_owned());
-        let content = result.split_once("result__snippet").and_then(|(_, snippet)| link_text(snippet)).unwrap_or_default();
+        let url = link
+            .query_pairs()
+            .find(|(name, _)| name == "uddg")
+            .map_or(link.to_string(), |(_, target)| target.into_owned());
+        let content =
+            result.split_once("result__snippet").and_then(|(_, snippet)| link_text(snippet)).unwrap_or_default();
         Some(Hit { title: link_text(result)?, url, content })
     };
     html.split("class=\"result__a\"").skip(1).filter_map(hit).collect()
@@ -176,7 +206,10 @@ mod tests {
     fn reads_duckduckgo_results() {
         let html = r#"<a rel="nofollow" class="result__a" href="//duckduckgo.com/l/?uddg=https%3A%2F%2Fa.test%2Fx&amp;rut=1">A &amp; <b>B</b></a>
             <a class="result__snippet" href="/">Some <b>words</b></a>"#;
-        assert_eq!(duckduckgo_hits(html), [Hit { title: "A & B".into(), url: "https://a.test/x".into(), content: "Some words".into() }]);
+        assert_eq!(
+            duckduckgo_hits(html),
+            [Hit { title: "A & B".into(), url: "https://a.test/x".into(), content: "Some words".into() }]
+        );
     }
 
     #[test]

@@ -68,14 +68,19 @@ impl Decoder {
         let name = |gguf: &str, other: &str| Name(format!("{gguf}.weight"), format!("{other}.weight"));
         let mut layers = Vec::new();
         for index in 0..dimensions.layers {
-            let part = |gguf: &str, other: &str| name(&format!("blk.{index}.{gguf}"), &format!("model.layers.{index}.{other}"));
+            let part = |gguf: &str, other: &str| {
+                name(&format!("blk.{index}.{gguf}"), &format!("model.layers.{index}.{other}"))
+            };
             layers.push(Layer {
                 attention_norm: reader.vector(&part("attn_norm", "input_layernorm"))?,
                 query: reader.matrix(&part("attn_q", "self_attn.q_proj"), true)?,
                 key: reader.matrix(&part("attn_k", "self_attn.k_proj"), true)?,
                 value: reader.matrix(&part("attn_v", "self_attn.v_proj"), true)?,
                 head_norms: match dimensions.is_qwen3() {
-                    true => Some((reader.vector(&part("attn_q_norm", "self_attn.q_norm"))?, reader.vector(&part("attn_k_norm", "self_attn.k_norm"))?)),
+                    true => Some((
+                        reader.vector(&part("attn_q_norm", "self_attn.q_norm"))?,
+                        reader.vector(&part("attn_k_norm", "self_attn.k_norm"))?,
+                    )),
                     false => None,
                 },
                 attention_output: reader.matrix(&part("attn_output", "self_attn.o_proj"), true)?,
@@ -90,7 +95,14 @@ impl Decoder {
         let embedding = reader.matrix(&name("token_embd", "model.embed_tokens"), false)?;
         let head = name("output", "lm_head");
         let output = if reader.has(&head) { reader.matrix(&head, false)? } else { embedding.clone() };
-        Ok(Self { dimensions, embedding, layers, norm: reader.vector(&name("output_norm", "model.norm"))?, output, seen: Vec::new() })
+        Ok(Self {
+            dimensions,
+            embedding,
+            layers,
+            norm: reader.vector(&name("output_norm", "model.norm"))?,
+            output,
+            seen: Vec::new(),
+        })
     }
 
     /// Forgets everything after the start that `prompt` shares with the cache, and says how much is kept.
@@ -116,24 +128,33 @@ impl Decoder {
     fn stretch(&self, count: usize) -> Result<Stretch> {
         let (start, half) = (self.seen.len(), self.dimensions.head_size() / 2);
         let theta = self.dimensions.rope_theta;
-        let angles = (start..start + count).flat_map(|place| (0..half).map(move |pair| place as f32 / theta.powf(pair as f32 / half as f32)));
+        let angles = (start..start + count)
+            .flat_map(|place| (0..half).map(move |pair| place as f32 / theta.powf(pair as f32 / half as f32)));
         let angles = Tensor::from_iter(angles, &Device::Cpu)?.reshape((count, half))?;
-        let hidden = (0..count).flat_map(|row| (0..start + count).map(move |place| if place > start + row { f32::NEG_INFINITY } else { 0.0 }));
-        let mask = (count > 1).then(|| Tensor::from_iter(hidden, &Device::Cpu)?.reshape((count, start + count))).transpose()?;
+        let hidden = (0..count).flat_map(|row| {
+            (0..start + count).map(move |place| if place > start + row { f32::NEG_INFINITY } else { 0.0 })
+        });
+        let mask = (count > 1)
+            .then(|| Tensor::from_iter(hidden, &Device::Cpu)?.reshape((count, start + count)))
+            .transpose()?;
         Ok(Stretch { start, cos: angles.cos()?, sin: angles.sin()?, mask })
     }
 }
 
 impl Layer {
     fn apply(&mut self, state: &Tensor, stretch: &Stretch, dimensions: &Dimensions) -> Result<Tensor> {
-        let state = (self.attend(&rms_norm(state, &self.attention_norm, dimensions.epsilon)?, stretch, dimensions)? + state)?;
+        let state =
+            (self.attend(&rms_norm(state, &self.attention_norm, dimensions.epsilon)?, stretch, dimensions)? + state)?;
         let normed = rms_norm(&state, &self.feed_norm, dimensions.epsilon)?;
         self.down.apply(&(self.gate.apply(&normed)?.silu()? * self.up.apply(&normed)?)?)? + state
     }
 
     fn attend(&mut self, input: &Tensor, stretch: &Stretch, dimensions: &Dimensions) -> Result<Tensor> {
-        let (count, size, heads, kv_heads) = (input.dim(0)?, dimensions.head_size(), dimensions.heads, dimensions.kv_heads);
-        let by_head = |matrix: &Matrix, heads: usize| matrix.apply(input)?.reshape((count, heads, size))?.transpose(0, 1)?.contiguous();
+        let (count, size, heads, kv_heads) =
+            (input.dim(0)?, dimensions.head_size(), dimensions.heads, dimensions.kv_heads);
+        let by_head = |matrix: &Matrix, heads: usize| {
+            matrix.apply(input)?.reshape((count, heads, size))?.transpose(0, 1)?.contiguous()
+        };
         let placed = |rows: Tensor, norm: Option<&Tensor>| {
             let rows = norm.map_or(Ok(rows.clone()), |norm| rms_norm(&rows, norm, dimensions.epsilon))?.unsqueeze(0)?;
             (if dimensions.interleaved { rope_i } else { rope })(&rows, &stretch.cos, &stretch.sin)?.squeeze(0)
@@ -150,6 +171,7 @@ impl Layer {
             scores = scores.reshape((heads, count, ()))?.broadcast_add(mask)?.reshape(scores.shape())?;
         }
         let mixed = softmax_last_dim(&scores)?.matmul(&values)?;
-        self.attention_output.apply(&mixed.reshape((heads, count, size))?.transpose(0, 1)?.reshape((count, heads * size))?)
+        self.attention_output
+            .apply(&mixed.reshape((heads, count, size))?.transpose(0, 1)?.reshape((count, heads * size))?)
     }
 }

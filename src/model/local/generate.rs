@@ -53,12 +53,20 @@ impl Generator {
     }
 
     /// `show` gets the text as it is written, and ends the work by returning false.
-    pub(super) fn reply(&mut self, request: &Request, max_tokens: usize, show: &(dyn Fn(&str) -> bool + Sync)) -> Result<Completion> {
+    pub(super) fn reply(
+        &mut self,
+        request: &Request,
+        max_tokens: usize,
+        show: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Result<Completion> {
         // An empty think block turns Qwen3's own thinking off.
-        let prompt = self.vocabulary.prompt(request, if self.decoder.dimensions.is_qwen3() { "<think>\n\n</think>\n\n" } else { "" });
+        let prompt = self
+            .vocabulary
+            .prompt(request, if self.decoder.dimensions.is_qwen3() { "<think>\n\n</think>\n\n" } else { "" });
         let context = self.decoder.dimensions.context;
         if prompt.len() + LEAST_ROOM > context {
-            let message = format!("the prompt takes {} tokens, and the model's limit is {context} with the reply", prompt.len());
+            let message =
+                format!("the prompt takes {} tokens, and the model's limit is {context} with the reply", prompt.len());
             return Err(Error::usage(message, "give less context, or choose a model with more room"));
         }
         let limit = max_tokens.min(context - prompt.len());
@@ -66,8 +74,15 @@ impl Generator {
             .map_err(|error| Error::provider(format!("the embedded model failed: {error}"), "try another model"))
     }
 
-    fn write(&mut self, request: &Request, prompt: &[u32], limit: usize, show: &(dyn Fn(&str) -> bool + Sync)) -> anyhow::Result<Completion> {
-        let mut grammar = Matcher::new(self.grammars.create_parser(TopLevelGrammar::from_json_schema(self.schema(request))));
+    fn write(
+        &mut self,
+        request: &Request,
+        prompt: &[u32],
+        limit: usize,
+        show: &(dyn Fn(&str) -> bool + Sync),
+    ) -> anyhow::Result<Completion> {
+        let mut grammar =
+            Matcher::new(self.grammars.create_parser(TopLevelGrammar::from_json_schema(self.schema(request))));
         let mut random = fastrand::Rng::with_seed(request.seed);
         let cached = self.decoder.rewind_for(prompt);
         let (mut unfed, mut reply, mut shown) = (prompt[cached..].to_vec(), Vec::new(), 0);
@@ -88,13 +103,19 @@ impl Generator {
                 anyhow::ensure!(show(""), "nobody is waiting for the reply");
                 logits = self.decoder.feed(chunk)?;
             }
-            let token = pick(&logits, &grammar.compute_mask()?, request.temperature, &mut random).context("no token fits the schema")?;
+            let token = pick(&logits, &grammar.compute_mask()?, request.temperature, &mut random)
+                .context("no token fits the schema")?;
             grammar.consume_token(token)?;
             unfed.push(token);
             reply.push(token);
         };
         grammar.get_error().map_or(Ok(()), |error| Err(anyhow::anyhow!(error)))?;
-        let tokens = Tokens { prompt: prompt.len() as u64, completion: reply.len() as u64, cache_read: cached as u64, cache_write: 0 };
+        let tokens = Tokens {
+            prompt: prompt.len() as u64,
+            completion: reply.len() as u64,
+            cache_read: cached as u64,
+            cache_write: 0,
+        };
         Ok(Completion { text, cut_off: !grammar.is_stopped(), tokens: Some(tokens), cost_usd: None })
     }
 
@@ -122,7 +143,8 @@ fn tighten(schema: &mut Value, is_toy: bool) {
 }
 
 fn pick(logits: &[f32], allowed: &SimpleVob, temperature: f64, random: &mut fastrand::Rng) -> Option<u32> {
-    let mut candidates: Vec<(u32, f32)> = allowed.iter().filter_map(|token| Some((token, *logits.get(token as usize)?))).collect();
+    let mut candidates: Vec<(u32, f32)> =
+        allowed.iter().filter_map(|token| Some((token, *logits.get(token as usize)?))).collect();
     let best = candidates.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))?;
     if temperature <= GREEDY {
         return Some(best.0);

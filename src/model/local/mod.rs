@@ -42,25 +42,43 @@ impl Shelf {
         let source = source::find(model, &self.hub, observer).await?;
         let name = source.name.clone();
         observer(Signal::Note(&format!("loading {name}")));
-        let generator = tokio::task::spawn_blocking(move || Generator::load(&source)).await.unwrap_or_else(|panic| Err(panic.into()));
+        let generator = tokio::task::spawn_blocking(move || Generator::load(&source))
+            .await
+            .unwrap_or_else(|panic| Err(panic.into()));
         let generator = generator.map_err(|error| {
-            let hint = "give a Qwen3 or SmolLM2 model; if a download is damaged, delete it from the cache (`rtk config path`)";
+            let hint =
+                "give a Qwen3 or SmolLM2 model; if a download is damaged, delete it from the cache (`rtk config path`)";
             Error::setup(format!("cannot load {name}: {}", error.to_string().lines().next().unwrap_or_default()), hint)
         })?;
-        let loaded = Loaded { asked_for: model.into(), name, is_toy: generator.is_toy(), generator: Arc::new(Mutex::new(generator)) };
+        let loaded = Loaded {
+            asked_for: model.into(),
+            name,
+            is_toy: generator.is_toy(),
+            generator: Arc::new(Mutex::new(generator)),
+        };
         Ok(slot.insert(loaded).clone())
     }
 
     /// The reply, and the name of the model that wrote it. An empty `model` means the default.
-    pub(super) async fn complete(&self, model: &str, request: &Request, max_tokens: u32, observer: Observer<'_>) -> Result<(Completion, String)> {
+    pub(super) async fn complete(
+        &self,
+        model: &str,
+        request: &Request,
+        max_tokens: u32,
+        observer: Observer<'_>,
+    ) -> Result<(Completion, String)> {
         let Loaded { name, is_toy, generator, .. } = self.load(model, observer).await?;
         if is_toy {
-            observer(Signal::Warning(&format!("{name} is only good for a demonstration; for real work set a provider's key or start Ollama")));
+            observer(Signal::Warning(&format!(
+                "{name} is only good for a demonstration; for real work set a provider's key or start Ollama"
+            )));
         }
         let (sender, mut deltas) = tokio::sync::mpsc::unbounded_channel();
         let request = request.clone();
         // Dropping this future closes the channel, which ends the work.
-        let work = tokio::task::spawn_blocking(move || lock(&generator).reply(&request, max_tokens as usize, &|delta| sender.send(delta.to_owned()).is_ok()));
+        let work = tokio::task::spawn_blocking(move || {
+            lock(&generator).reply(&request, max_tokens as usize, &|delta| sender.send(delta.to_owned()).is_ok())
+        });
         while let Some(delta) = deltas.recv().await {
             observer(Signal::Delta(&delta));
         }

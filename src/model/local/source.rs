@@ -56,17 +56,23 @@ async fn on_hub(model: &str, hub: &Hub, observer: Observer<'_>) -> Result<Source
         let weights = hub.fetch(DEFAULT_WEIGHTS.0, DEFAULT_WEIGHTS.1, &progress).await?;
         return Ok(gguf(weights, Some(hub.fetch(DEFAULT, "tokenizer.json", &progress).await?)));
     }
-    let (repository, file) = model.match_indices('/').nth(1).map_or((model, ""), |(at, _)| (&model[..at], &model[at + 1..]));
+    let (repository, file) =
+        model.match_indices('/').nth(1).map_or((model, ""), |(at, _)| (&model[..at], &model[at + 1..]));
     if !is_repository(repository) || !(file.is_empty() || file.ends_with(".gguf")) {
         let hint = "give a folder, a GGUF file, or a hub repository as owner/model or owner/model/file.gguf";
         return Err(Missing::Failed(Error::usage(format!("there is no model at `{model}`"), hint)));
     }
-    let usual_file = repository.split_once('/').and_then(|(_, name)| name.strip_suffix("-GGUF")).map(|stem| format!("{stem}-Q4_K_M.gguf"));
+    let usual_file = repository
+        .split_once('/')
+        .and_then(|(_, name)| name.strip_suffix("-GGUF"))
+        .map(|stem| format!("{stem}-Q4_K_M.gguf"));
     if let Some(file) = Some(file.to_owned()).filter(|file| !file.is_empty()).or(usual_file) {
         return Ok(gguf(hub.fetch(repository, &file, &progress).await?, None));
     }
     let config = hub.fetch(model, "config.json", &progress).await?;
-    super::weights::read_config(&config).map_err(|error| Missing::Failed(Error::setup(format!("cannot use {model}: {error}"), "give a Qwen3 or SmolLM2 model")))?;
+    super::weights::read_config(&config).map_err(|error| {
+        Missing::Failed(Error::setup(format!("cannot use {model}: {error}"), "give a Qwen3 or SmolLM2 model"))
+    })?;
     let tokenizer = Some(hub.fetch(model, "tokenizer.json", &progress).await?);
     let mut shards = Vec::new();
     if !hub.has(model, SHARD_INDEX) {
@@ -96,7 +102,9 @@ fn on_disk(path: &Path) -> Result<Source> {
     let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let with_ending = |ending: &str| {
         let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        Vec::from_iter(entries.filter(|path| path.extension().is_some_and(|own| own == ending)).collect::<BTreeSet<_>>())
+        Vec::from_iter(
+            entries.filter(|path| path.extension().is_some_and(|own| own == ending)).collect::<BTreeSet<_>>(),
+        )
     };
     let weights = match (with_ending("safetensors"), with_ending("gguf").as_slice()) {
         _ if path.is_file() => Weights::Gguf(path.into()),
@@ -107,5 +115,9 @@ fn on_disk(path: &Path) -> Result<Source> {
             return Err(Error::usage(message, "give the model's own folder, or the GGUF file itself"));
         }
     };
-    Ok(Source { name: path.display().to_string(), weights, tokenizer: Some(folder.join("tokenizer.json")).filter(|path| path.is_file()) })
+    Ok(Source {
+        name: path.display().to_string(),
+        weights,
+        tokenizer: Some(folder.join("tokenizer.json")).filter(|path| path.is_file()),
+    })
 }

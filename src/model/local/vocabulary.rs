@@ -17,7 +17,9 @@ pub(super) struct Vocabulary {
 
 impl Vocabulary {
     pub(super) fn new(mut tokenizer: Tokenizer) -> Result<Self> {
-        let marker = |name: &str| tokenizer.token_to_id(name).with_context(|| format!("it does not speak ChatML: no {name} token"));
+        let marker = |name: &str| {
+            tokenizer.token_to_id(name).with_context(|| format!("it does not speak ChatML: no {name} token"))
+        };
         let (turn_start, turn_end) = (marker("<|im_start|>")?, marker("<|im_end|>")?);
         // A marker inside the user's text must stay text.
         tokenizer.set_encode_special_tokens(true);
@@ -38,7 +40,8 @@ impl Vocabulary {
     /// The request in ChatML, up to where the reply begins.
     pub(super) fn prompt(&self, request: &Request, reply_opening: &str) -> Vec<TokenId> {
         let (preamble, last) = (&request.preamble, request.user_text());
-        let examples = preamble.examples.iter().flat_map(|example| [("user", &example.user), ("assistant", &example.assistant)]);
+        let examples =
+            preamble.examples.iter().flat_map(|example| [("user", &example.user), ("assistant", &example.assistant)]);
         let mut tokens = Vec::new();
         for (role, text) in [("system", &preamble.system)].into_iter().chain(examples).chain([("user", &last)]) {
             tokens.push(self.turn_start);
@@ -70,5 +73,7 @@ impl TokenizerEnv for Vocabulary {
 fn byte_alphabet() -> HashMap<char, u8> {
     let mut stand_ins = '\u{100}'..;
     let printable = |byte: u8| matches!(byte, b'!'..=b'~' | 0xa1..=0xac | 0xae..);
-    (0..=u8::MAX).filter_map(|byte| Some((if printable(byte) { byte.into() } else { stand_ins.next()? }, byte))).collect()
+    (0..=u8::MAX)
+        .filter_map(|byte| Some((if printable(byte) { byte.into() } else { stand_ins.next()? }, byte)))
+        .collect()
 }

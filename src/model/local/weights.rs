@@ -48,7 +48,10 @@ impl Dimensions {
     }
 
     fn checked(self) -> Result<Self> {
-        ensure!(self.kv_heads > 0 && self.heads > 0 && self.heads.is_multiple_of(self.kv_heads), "its attention heads do not divide evenly");
+        ensure!(
+            self.kv_heads > 0 && self.heads > 0 && self.heads.is_multiple_of(self.kv_heads),
+            "its attention heads do not divide evenly"
+        );
         Ok(self)
     }
 }
@@ -110,11 +113,16 @@ impl Reader {
                 for shard in shards {
                     tensors.extend(candle_core::safetensors::load(shard, &Device::Cpu)?);
                 }
-                Ok(Self { dimensions, parameters: tensors.values().map(Tensor::elem_count).sum(), tensors: Tensors::Safetensors(tensors) })
+                Ok(Self {
+                    dimensions,
+                    parameters: tensors.values().map(Tensor::elem_count).sum(),
+                    tensors: Tensors::Safetensors(tensors),
+                })
             }
             Weights::Gguf(path) => {
                 let file = File::open(path)?;
-                let content = gguf_file::Content::read(&mut std::io::BufReader::new(&file)).context("it is not a GGUF file")?;
+                let content =
+                    gguf_file::Content::read(&mut std::io::BufReader::new(&file)).context("it is not a GGUF file")?;
                 let parameters = content.tensor_infos.values().map(|info| info.shape.elem_count()).sum();
                 Ok(Self { dimensions: gguf_dimensions(&content)?, parameters, tensors: Tensors::Gguf(content, file) })
             }
@@ -138,7 +146,9 @@ impl Reader {
     pub(super) fn vector(&mut self, name: &Name) -> Result<Tensor> {
         Ok(match &mut self.tensors {
             Tensors::Gguf(content, file) => content.tensor(file, &name.0, &Device::Cpu)?.dequantize(&Device::Cpu)?,
-            Tensors::Safetensors(tensors) => tensors.remove(&name.1).with_context(|| format!("it lacks {}", name.1))?.to_dtype(DType::F32)?,
+            Tensors::Safetensors(tensors) => {
+                tensors.remove(&name.1).with_context(|| format!("it lacks {}", name.1))?.to_dtype(DType::F32)?
+            }
         })
     }
 

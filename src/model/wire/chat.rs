@@ -25,7 +25,8 @@ pub(super) fn body(call: &Call<'_>) -> Value {
         _ => request.user_text().into(),
     };
     body["messages"] = call.messages(last).into();
-    body[if call.may_send(Extra::OldLimitField) { row.limit_field } else { "max_completion_tokens" }] = call.max_tokens.into();
+    body[if call.may_send(Extra::OldLimitField) { row.limit_field } else { "max_completion_tokens" }] =
+        call.max_tokens.into();
     if row.takes_temperature && call.may_send(Extra::Temperature) {
         body["temperature"] = request.temperature.into();
     }
@@ -39,7 +40,8 @@ pub(super) fn body(call: &Call<'_>) -> Value {
         (_, Some(_)) => body["reasoning_effort"] = "max".into(),
     }
     if let Some(schema) = call.schema() {
-        body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
+        body["response_format"] =
+            json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
         if row.effort == Effort::Nested {
             body["provider"] = json!({"require_parameters": true});
         }
@@ -131,7 +133,8 @@ pub(super) fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
         let content = part.content.unwrap_or_default();
         let parts = content.as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
         draft.completion.text.extend(content.as_str().into_iter().chain(parts).chain(part.refusal.as_deref()));
-        draft.thinking_bytes += part.reasoning.or(part.reasoning_content).and_then(|text| text.as_str().map(str::len)).unwrap_or(0);
+        draft.thinking_bytes +=
+            part.reasoning.or(part.reasoning_content).and_then(|text| text.as_str().map(str::len)).unwrap_or(0);
     }
     if let Some(reason) = choice.finish_reason.filter(|reason| !reason.is_empty()) {
         Failure::of_finish(&reason).map_or(Ok(()), Err)?;

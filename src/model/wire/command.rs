@@ -18,8 +18,12 @@ pub(super) async fn run(call: &Call<'_>) -> Result<Completion, Failure> {
         .map_err(|error| Failure::new(Cause::BadRequest, format!("the command cannot be started: {error}")))?;
     let said = format!("{} {}", done.stderr.text(), done.stdout.text());
     match done.ending {
-        Ending::Exited(0) => Ok(Completion { text: done.stdout.text(), cut_off: done.stdout.cut, ..Completion::default() }),
-        Ending::Exited(126 | 127) => Err(Failure::new(Cause::BadRequest, format!("the command cannot be started: {said}"))),
+        Ending::Exited(0) => {
+            Ok(Completion { text: done.stdout.text(), cut_off: done.stdout.cut, ..Completion::default() })
+        }
+        Ending::Exited(126 | 127) => {
+            Err(Failure::new(Cause::BadRequest, format!("the command cannot be started: {said}")))
+        }
         Ending::Exited(code) => Err(Failure::transient(format!("the command exited with {code}: {said}"))),
         Ending::Killed(_) => Err(Failure::transient("the command was killed")),
         Ending::TimedOut => Err(Failure::transient("the command did not finish in time")),

@@ -30,7 +30,13 @@ pub(crate) struct Clients {
 }
 
 impl Clients {
-    fn request(&self, method: Method, endpoint: &Endpoint, key: Option<&str>, path: &str) -> Result<RequestBuilder, Failure> {
+    fn request(
+        &self,
+        method: Method,
+        endpoint: &Endpoint,
+        key: Option<&str>,
+        path: &str,
+    ) -> Result<RequestBuilder, Failure> {
         // A proxy cannot reach this machine's loopback, and a private prompt must not travel to one.
         let is_direct = endpoint.is_loopback() && endpoint.base_url.starts_with("http:");
         let cell = if is_direct { &self.loopback } else { &self.remote };
@@ -66,7 +72,8 @@ pub(super) struct Draft {
 pub(super) type Absorb = fn(&mut Draft, &str) -> Result<(), Failure>;
 
 pub(super) fn parse<'a, T: serde::Deserialize<'a>>(message: &'a str) -> Result<T, Failure> {
-    serde_json::from_str(message).map_err(|_| Failure::transient(format!("the server sent something that is not its protocol: {message}")))
+    serde_json::from_str(message)
+        .map_err(|_| Failure::transient(format!("the server sent something that is not its protocol: {message}")))
 }
 
 pub(super) fn failure_in(message: &str) -> Failure {
@@ -89,7 +96,10 @@ async fn accepted(request: RequestBuilder) -> Result<Response, Failure> {
     }
     if status.is_redirection() {
         let target = headers.get("location").and_then(|value| value.to_str().ok()).unwrap_or("elsewhere");
-        return Err(Failure::new(Cause::BadRequest, format!("the server redirects to {target}, and a key never follows a redirect")));
+        return Err(Failure::new(
+            Cause::BadRequest,
+            format!("the server redirects to {target}, and a key never follows a redirect"),
+        ));
     }
     Err(Failure::of_reply(status.as_u16(), &headers, &whole(chunks(response)).await.unwrap_or_default()))
 }
@@ -99,7 +109,11 @@ fn chunks(response: Response) -> impl Stream<Item = Result<Vec<u8>, Failure>> + 
     response.bytes_stream().map(move |chunk| {
         let chunk = chunk.map_err(transport_failure)?;
         total += chunk.len();
-        if total > MAX_REPLY_BYTES { Err(Failure::new(Cause::Blocked, "the reply is over 64 MiB")) } else { Ok(chunk.to_vec()) }
+        if total > MAX_REPLY_BYTES {
+            Err(Failure::new(Cause::Blocked, "the reply is over 64 MiB"))
+        } else {
+            Ok(chunk.to_vec())
+        }
     })
 }
 
@@ -114,14 +128,18 @@ enum Framing {
     Whole,
 }
 
-fn messages(chunks: impl Stream<Item = Result<Vec<u8>, Failure>> + Send + 'static, framing: Framing) -> BoxStream<'static, Result<String, Failure>> {
+fn messages(
+    chunks: impl Stream<Item = Result<Vec<u8>, Failure>> + Send + 'static,
+    framing: Framing,
+) -> BoxStream<'static, Result<String, Failure>> {
     // Some servers leave out the line breaks that end their last message.
     let chunks = chunks.chain(stream::iter([Ok(b"\n\n".to_vec())]));
     match framing {
         Framing::Whole => stream::once(whole(chunks)).boxed(),
         Framing::Events => {
             let bytes = chunks.map_ok(std::io::Cursor::new).map_err(|failure| std::io::Error::other(failure.message));
-            let events = sse_stream::SseByteStream::new(bytes).map_err(|error| Failure::transient(format!("the stream broke: {error}")));
+            let events = sse_stream::SseByteStream::new(bytes)
+                .map_err(|error| Failure::transient(format!("the stream broke: {error}")));
             events.try_filter_map(|event| std::future::ready(Ok(event.data))).boxed()
         }
         Framing::Lines => {
@@ -137,7 +155,13 @@ fn messages(chunks: impl Stream<Item = Result<Vec<u8>, Failure>> + Send + 'stati
     }
 }
 
-pub(super) async fn exchange(clients: &Clients, call: &Call<'_>, path: &str, body: Value, absorb: Absorb) -> Result<Completion, Failure> {
+pub(super) async fn exchange(
+    clients: &Clients,
+    call: &Call<'_>,
+    path: &str,
+    body: Value,
+    absorb: Absorb,
+) -> Result<Completion, Failure> {
     let (limit, start) = (call.endpoint.timeout, Instant::now());
     let stalled = |_| Failure::transient(format!("no progress for {}", humantime::format_duration(limit)));
     let request = clients.request(Method::POST, call.endpoint, call.key, path)?.json(&body);
@@ -149,7 +173,8 @@ pub(super) async fn exchange(clients: &Clients, call: &Call<'_>, path: &str, bod
         _ => Framing::Whole,
     };
 
-    let (mut messages, mut draft, mut deadline) = (messages(chunks(response), framing), Draft::default(), start + limit);
+    let (mut messages, mut draft, mut deadline) =
+        (messages(chunks(response), framing), Draft::default(), start + limit);
     while !draft.closed {
         let message = match timeout_at(deadline, messages.next()).await.map_err(stalled).and_then(Option::transpose) {
             Ok(Some(message)) if message.trim().is_empty() => continue,
@@ -174,7 +199,12 @@ pub(super) async fn exchange(clients: &Clients, call: &Call<'_>, path: &str, bod
 }
 
 /// The chat models that a server offers.
-pub(crate) async fn list_models(clients: &Clients, endpoint: &Endpoint, key: Option<&str>, limit: std::time::Duration) -> Result<Vec<String>, Failure> {
+pub(crate) async fn list_models(
+    clients: &Clients,
+    endpoint: &Endpoint,
+    key: Option<&str>,
+    limit: std::time::Duration,
+) -> Result<Vec<String>, Failure> {
     let path = match endpoint.row.wire {
         Wire::Ollama => "/api/tags",
         Wire::Anthropic => "/models?limit=1000",
@@ -183,7 +213,10 @@ pub(crate) async fn list_models(clients: &Clients, endpoint: &Endpoint, key: Opt
     let response = accepted(clients.request(Method::GET, endpoint, key, path)?.timeout(limit)).await?;
     let listing: Value = parse(&whole(chunks(response)).await?)?;
     let entries = [&listing["data"], &listing["models"], &listing].into_iter().find_map(Value::as_array);
-    let chats = entries.into_iter().flatten().filter(|entry| !entry["details"]["family"].as_str().is_some_and(|family| family.contains("bert")));
+    let chats = entries
+        .into_iter()
+        .flatten()
+        .filter(|entry| !entry["details"]["family"].as_str().is_some_and(|family| family.contains("bert")));
     let names = chats.filter_map(|entry| entry["id"].as_str().or(entry["name"].as_str()));
     Ok(names.filter(|name| !name.contains("embed")).map(|name| name.trim_start_matches("models/").to_owned()).collect())
 }

@@ -66,12 +66,20 @@ impl Call<'_> {
     /// The system prompt, and the examples that go as turns. Some vendors refuse turns that their model did not write.
     fn opening(&self) -> (String, &[Example]) {
         let preamble = &self.request.preamble;
-        if self.endpoint.is_vendor() { (preamble.system_with_examples(), &[]) } else { (preamble.system.clone(), &preamble.examples) }
+        if self.endpoint.is_vendor() {
+            (preamble.system_with_examples(), &[])
+        } else {
+            (preamble.system.clone(), &preamble.examples)
+        }
     }
 
     /// The chat's turns after the system prompt, ending with `last`.
     fn turns(&self, last: Value) -> Vec<Value> {
-        let examples = self.opening().1.iter().flat_map(|example| [turn("user", &*example.user), turn("assistant", &*example.assistant)]);
+        let examples = self
+            .opening()
+            .1
+            .iter()
+            .flat_map(|example| [turn("user", &*example.user), turn("assistant", &*example.assistant)]);
         examples.chain([turn("user", last)]).collect()
     }
 

@@ -10,7 +10,8 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::number::{Near, Number, Outcome, TOO_LARGE};
 
-const FUNCTIONS: &str = "sqrt cbrt pow sin cos tan asin acos atan log ln log2 log10 exp abs floor ceil round min max gcd lcm factorial";
+const FUNCTIONS: &str =
+    "sqrt cbrt pow sin cos tan asin acos atan log ln log2 log10 exp abs floor ceil round min max gcd lcm factorial";
 
 fn unknown(name: &str) -> String {
     format!("unknown name `{name}`; there are pi, e and the functions {FUNCTIONS}")
@@ -63,7 +64,9 @@ pub(super) fn call(name: &str, arguments: &[Number]) -> Outcome {
             Number::exact(if name == "gcd" { a.gcd(&b) } else { a.lcm(&b) })
         }),
         ("factorial", [x]) => factorial(x),
-        _ if FUNCTIONS.split(' ').any(|function| function == name) => Err(format!("{name} does not take {} arguments", arguments.len())),
+        _ if FUNCTIONS.split(' ').any(|function| function == name) => {
+            Err(format!("{name} does not take {} arguments", arguments.len()))
+        }
         _ => Err(unknown(name)),
     }
 }

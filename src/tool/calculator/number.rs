@@ -41,7 +41,8 @@ impl Near {
 
     /// Applies a function that only rises, or only falls, across the number's range.
     pub(super) fn through(self, function: impl Fn(f64) -> f64) -> Outcome {
-        let (value, low, high) = (function(self.value), function(self.value - self.error), function(self.value + self.error));
+        let (value, low, high) =
+            (function(self.value), function(self.value - self.error), function(self.value + self.error));
         if low.is_nan() || high.is_nan() {
             return Err(IMPRECISE.into());
         }
@@ -65,7 +66,10 @@ impl Number {
             Self::Exact(exact) => {
                 let value = exact.to_f64().filter(|value| value.is_finite()).ok_or(TOO_LARGE)?;
                 let is_lossless = BigRational::from_float(value).as_ref() == Some(exact);
-                Ok(Near { value, error: if is_lossless { 0.0 } else { value.abs() * f64::EPSILON + f64::MIN_POSITIVE } })
+                Ok(Near {
+                    value,
+                    error: if is_lossless { 0.0 } else { value.abs() * f64::EPSILON + f64::MIN_POSITIVE },
+                })
             }
         }
     }
@@ -128,7 +132,9 @@ impl Number {
     pub(super) fn stepped(&self, step: fn(&BigRational) -> BigRational) -> Outcome {
         match self {
             Self::Exact(exact) => Self::exact(step(exact)),
-            Self::Near(near) => match [-near.error, near.error].map(|by| BigRational::from_float(near.value + by).map(|end| step(&end))) {
+            Self::Near(near) => match [-near.error, near.error]
+                .map(|by| BigRational::from_float(near.value + by).map(|end| step(&end)))
+            {
                 [Some(low), Some(high)] if low == high => Self::exact(low),
                 _ => Err(IMPRECISE.into()),
             },
@@ -160,7 +166,9 @@ impl Number {
             // Scaling by a power of two brings any fraction into a float's range.
             Self::Exact(exact) if bits(exact) > 1000 => {
                 let shift = exact.numer().bits() as i64 - exact.denom().bits() as i64;
-                let scaled = Self::Exact(exact / BigRational::from(BigInt::from(2)).pow(shift as i32)).near()?.through(f64::ln)?;
+                let scaled = Self::Exact(exact / BigRational::from(BigInt::from(2)).pow(shift as i32))
+                    .near()?
+                    .through(f64::ln)?;
                 scaled.plus(&Self::of(shift).times(&Self::of(2).logarithm()?)?)
             }
             _ => self.near()?.through(f64::ln),
@@ -171,10 +179,12 @@ impl Number {
     pub(super) fn shown(&self) -> Outcome<String> {
         match self {
             Self::Exact(exact) if exact.is_integer() => Ok(exact.to_string()),
-            Self::Exact(exact) => Ok(decimal(exact).unwrap_or_else(|| match exact.to_f64().filter(|value| value.is_normal()) {
-                Some(value) => format!("{exact} ≈ {}", to_digits(value, SHOWN_DIGITS)),
-                None => exact.to_string(),
-            })),
+            Self::Exact(exact) => {
+                Ok(decimal(exact).unwrap_or_else(|| match exact.to_f64().filter(|value| value.is_normal()) {
+                    Some(value) => format!("{exact} ≈ {}", to_digits(value, SHOWN_DIGITS)),
+                    None => exact.to_string(),
+                }))
+            }
             Self::Near(Near { value, error }) if value.abs() <= *error && *error < 1e-12 => Ok("≈ 0".into()),
             Self::Near(Near { value, error }) => match (value.abs() / error).log10().floor() as i32 - 1 {
                 ..6 => Err(IMPRECISE.into()),
@@ -201,7 +211,8 @@ fn whole_power(base: BigRational, exponent: &BigInt) -> Outcome {
     if base.is_zero() || base.abs().is_one() {
         return Number::exact(base.pow(if exponent.is_zero() { 0 } else { 2 - i32::from(exponent.is_odd()) }));
     }
-    let exponent = exponent.to_i32().filter(|exponent| (bits(&base) - 2) * u64::from(exponent.unsigned_abs()) <= MAX_BITS);
+    let exponent =
+        exponent.to_i32().filter(|exponent| (bits(&base) - 2) * u64::from(exponent.unsigned_abs()) <= MAX_BITS);
     Number::exact(base.pow(exponent.ok_or(TOO_LARGE)?))
 }
 

@@ -16,7 +16,8 @@ pub(super) fn evaluate(expression: &str) -> Outcome<String> {
     if expression.chars().count() > MAX_CHARS {
         return Err(format!("the expression is over {MAX_CHARS} characters"));
     }
-    let plain = expression.to_lowercase().replace(['×', '·'], "*").replace('÷', "/").replace('−', "-").replace("**", "^");
+    let plain =
+        expression.to_lowercase().replace(['×', '·'], "*").replace('÷', "/").replace('−', "-").replace("**", "^");
     let plain = plain.replace('≤', "<=").replace('≥', ">=").replace('≠', "!=").replace('（', "(").replace('）', ")");
     let mut parser = Parser { rest: plain.trim().trim_end_matches('='), depth: 0, effort: 0 };
     let result = parser.comparison()?;
@@ -58,7 +59,11 @@ impl<'a> Parser<'a> {
         if let Ok(Number::Exact(exact)) = &number {
             self.effort += (exact.numer().bits() + exact.denom().bits()).pow(2);
         }
-        if self.effort > MAX_EFFORT { Err("the expression has too many numbers that are too large".into()) } else { number }
+        if self.effort > MAX_EFFORT {
+            Err("the expression has too many numbers that are too large".into())
+        } else {
+            number
+        }
     }
 
     fn comparison(&mut self) -> Outcome<String> {

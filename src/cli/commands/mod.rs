@@ -1,0 +1,60 @@
+//! One file for each command.
+
+mod completions;
+mod config;
+mod eval;
+mod forge;
+mod import;
+mod mcp_config;
+mod memory;
+mod providers;
+pub(super) mod reason;
+mod runs;
+pub(super) mod serve;
+mod sop;
+mod think;
+mod tool;
+
+use super::Context;
+use crate::Result;
+
+/// The commands besides the strategies, which are made from their tables.
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Command {
+    Think(think::Args),
+    Forge(forge::Args),
+    Sop(sop::Args),
+    Runs(runs::Args),
+    Providers(providers::Args),
+    Memory(memory::Args),
+    Eval(eval::Args),
+    Tool(tool::Args),
+    Config(config::Args),
+    Import(import::Args),
+    Serve(serve::Args),
+    McpConfig(mcp_config::Args),
+    Completions(completions::Args),
+}
+
+/// A process exit code.
+pub(super) type Exit = Result<u8>;
+
+impl Command {
+    pub(super) async fn run(self, context: &Context) -> Exit {
+        match self {
+            Self::Think(args) => think::run(args, context),
+            Self::Forge(args) => forge::run(args, context).await,
+            Self::Sop(args) => sop::run(args, context),
+            Self::Runs(args) => runs::run(args, context).await,
+            Self::Providers(args) => providers::run(args, context).await,
+            Self::Memory(args) => memory::run(args, context).await,
+            Self::Eval(args) => eval::run(args, context).await,
+            Self::Tool(args) => tool::run(args, context).await,
+            Self::Config(args) => config::run(args, context),
+            Self::Import(args) => import::run(args, context),
+            Self::Serve(args) => serve::run(args, context).await,
+            Self::McpConfig(args) => mcp_config::run(args, context),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}

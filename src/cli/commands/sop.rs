@@ -1,0 +1,198 @@
+//! `rtk sop`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::Exit;
+use super::forge::prompts;
+use crate::cli::ui::{Table, Ui};
+use crate::cli::{Context, examples};
+use crate::forge::Lens;
+use crate::forge::library::{Library, Query};
+use crate::forge::sop::{Found, Scope, Sop};
+use crate::{Error, Result, text};
+
+/// Keep a library of standard operating procedures
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&["rtk sop list", "rtk forge start \"Ship 1.4\" --sop release"]))]
+pub(in crate::cli) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// Save an SOP, or update the one of that name
+    #[command(after_help = examples(&["rtk sop save release --step \"Run the tests\" --step \"Tag it\" --description \"Before a release\""]))]
+    Save(Box<SaveArgs>),
+    /// List the SOPs
+    #[command(after_help = examples(&["rtk sop list --tag review"]))]
+    List {
+        /// Only those whose name or description holds these words
+        words: Vec<String>,
+        /// Only this category
+        #[arg(long)]
+        category: Option<String>,
+        /// Only those with this tag
+        #[arg(long)]
+        tag: Option<String>,
+    },
+    /// Print an SOP, as a file that `save -f` reads
+    #[command(after_help = examples(&["rtk sop get code-review"]))]
+    Get {
+        /// Its name
+        name: String,
+    },
+    /// Open an SOP in your editor; a built-in one becomes your own
+    #[command(after_help = examples(&["rtk sop edit debug"]))]
+    Edit {
+        /// Its name
+        name: String,
+    },
+    /// Delete an SOP; a built-in one stays deleted through upgrades
+    #[command(after_help = examples(&["rtk sop delete release"]))]
+    Delete {
+        /// Its name
+        name: String,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+struct SaveArgs {
+    /// Its name
+    name: String,
+    /// A step; repeat it for each
+    #[arg(long = "step", value_name = "TEXT")]
+    steps: Vec<String>,
+    /// Instead of steps, a lens as "role: instruction"; repeat it for each
+    #[arg(long = "lens", value_name = "TEXT", conflicts_with = "steps")]
+    lenses: Vec<Lens>,
+    /// Who writes the draft that the lenses rewrite
+    #[arg(long, value_name = "ROLE")]
+    baseline_role: Option<String>,
+    /// When to use it
+    #[arg(short, long, value_name = "TEXT")]
+    description: Option<String>,
+    /// Its category
+    #[arg(long)]
+    category: Option<String>,
+    /// Its tags
+    #[arg(long = "tag", visible_alias = "tags", value_name = "TAG", value_delimiter = ',')]
+    tags: Vec<String>,
+    /// The project that it belongs to
+    #[arg(long)]
+    project: Option<String>,
+    /// Where it came from
+    #[arg(long)]
+    source: Option<String>,
+    /// Start from this TOML, YAML or JSON file; `-` is stdin
+    #[arg(short, long)]
+    file: Option<PathBuf>,
+    /// Save it in the repository's .reasoning-tools/sops/
+    #[arg(long)]
+    local: bool,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Exit {
+    let (engine, ui) = (context.engine()?, context.ui);
+    let library = engine.library();
+    match args.action {
+        Action::Save(args) => {
+            let scope = if args.local { Scope::Project } else { Scope::User };
+            report_saved(&library, library.save(described(*args, &library, ui)?, scope)?, ui);
+        }
+        Action::List { words, category, tag } => {
+            let (found, warnings) = library.list(&Query { category, tag, words: Some(words.join(" ")) });
+            warnings.iter().for_each(|warning| ui.warn(warning));
+            let mut table = Table::new(&["NAME", "STEPS", "CATEGORY", "FROM", "DESCRIPTION"]);
+            for Found { sop, scope, .. } in found.clone() {
+                table.row([
+                    sop.name.clone(),
+                    sop.steps_count().to_string(),
+                    sop.category.unwrap_or("-".into()),
+                    scope.name().into(),
+                    sop.description,
+                ]);
+            }
+            ui.show(&Found::listing(&found), || table.print());
+            ui.note_count(found.len(), usize::MAX, "SOPs match");
+            engine.import_advice().into_iter().for_each(|advice| ui.note(advice));
+        }
+        Action::Get { name } => {
+            let found = engine.sop(&name)?;
+            let source = found.sop.to_toml()?;
+            ui.show(&found, || ui.print(&source));
+        }
+        Action::Edit { name } => edit(&library, &name, ui)?,
+        Action::Delete { name } => {
+            library.delete(&name)?;
+            ui.show(&json!({"action": "deleted", "name": name}), || ui.note(&format!("deleted {name}")));
+            library.get(&name).iter().for_each(|found| ui.note(&format!("that name now means {}", found.describe())));
+        }
+    }
+    Ok(0)
+}
+
+/// The SOP that the flags describe. With no steps given, it starts from the one of that name.
+fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
+    let has_body = !args.steps.is_empty() || !args.lenses.is_empty();
+    let mut base = match &args.file {
+        Some(path) => Sop::parse(path, &crate::cli::input::file_or_stdin(path)?)?,
+        None if has_body => Sop::default(),
+        None => library.get(&args.name).map(|found| found.sop).unwrap_or_default(),
+    };
+    if has_body {
+        (base.steps, base.lenses) = (args.steps, args.lenses);
+    } else if base.steps_count() == 0 && ui.may_prompt() {
+        base.steps = prompts::several("Step")?;
+    }
+    let description = match args.description {
+        None if base.description.is_empty() && !has_body && ui.may_prompt() => prompts::line("When is it used?", true)?,
+        given => given.unwrap_or(base.description),
+    };
+    Ok(Sop {
+        name: args.name,
+        description,
+        category: args.category.or(base.category),
+        tags: if args.tags.is_empty() { base.tags } else { args.tags.iter().map(|tag| tag.trim().into()).collect() },
+        project: args.project.or(base.project),
+        source: args.source.or(base.source),
+        baseline_role: args.baseline_role.or(base.baseline_role),
+        ..base
+    })
+}
+
+pub(super) fn report_saved(library: &Library, (found, is_new): (Found, bool), ui: Ui) {
+    ui.show(&found.saved(is_new), || {
+        ui.note(&format!("{} {}", if is_new { "saved" } else { "updated" }, found.describe()))
+    });
+    library.shadow_of(&found).iter().for_each(|warning| ui.warn(warning));
+}
+
+/// The file is edited as text, so that its comments and layout stay.
+fn edit(library: &Library, name: &str, ui: Ui) -> Result<()> {
+    let (path, source) = match library.file_of(name)? {
+        Some(path) => (path.clone(), text::read_file(&path)?),
+        None => (library.user_file(name)?, library.get(name)?.sop.to_toml()?),
+    };
+    if !ui.may_prompt() && ["VISUAL", "EDITOR"].iter().all(|name| std::env::var_os(name).is_none()) {
+        return Err(Error::usage(
+            "there is no terminal to edit in",
+            "set EDITOR, or use `rtk sop get` and `rtk sop save -f`",
+        ));
+    }
+    let ending = format!(".{}", path.extension().unwrap_or_default().to_string_lossy());
+    let Some(edited) = prompts::edit(&source, &ending)?.filter(|edited| edited.trim() != source.trim()) else {
+        ui.note("nothing was changed");
+        return Ok(());
+    };
+    if let Err(error) = Sop::parse(Path::new(path.file_name().unwrap_or_default()), &edited) {
+        let draft = path.with_extension("rejected");
+        crate::files::write_with_folders(&draft, &edited)?;
+        return Err(Error { hint: format!("the SOP is unchanged; your text is in {}", draft.display()), ..error });
+    }
+    crate::files::write_with_folders(&path, &format!("{}\n", edited.trim_end()))?;
+    ui.note(&format!("updated {}", path.display()));
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! `rtk tool`.
+
+use super::Exit;
+use crate::Error;
+use crate::cli::ui::Table;
+use crate::cli::{Context, examples, input, signals};
+use crate::tool::{Tool, ToolCall};
+
+/// Run one of the model's tools by hand, or list them
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&["rtk tool calculator \"2^64 + 1\"", "rtk tool code_exec < script.py"]))]
+pub(in crate::cli) struct Args {
+    /// calculator, string_ops, code_exec or web_fetch
+    name: Option<String>,
+    /// Its input; left out or `-`, it is read from stdin
+    #[arg(allow_hyphen_values = true)]
+    input: Option<String>,
+}
+
+pub(super) async fn run(args: Args, context: &Context) -> Exit {
+    let (toolbox, ui) = (context.engine()?.toolbox(), context.ui);
+    let Some(name) = args.name else {
+        let (mut table, mut listing) = (Table::new(&["TOOL", "STATE", "INPUT"]), Vec::new());
+        for tool in Tool::ALL {
+            let reason = toolbox.unavailable(tool).await;
+            listing.push(serde_json::json!({"tool": tool, "available": reason.is_none(), "reason": reason, "usage": tool.usage()}));
+            table.row([
+                tool.name().into(),
+                if reason.is_none() { "on" } else { "off" }.into(),
+                reason.unwrap_or(tool.usage().into()),
+            ]);
+        }
+        ui.show(&listing, || table.print());
+        return Ok(0);
+    };
+    let tool = Tool::named(&name)?;
+    if let Some(reason) = toolbox.unavailable(tool).await {
+        return Err(Error::setup(
+            format!("{} is off: {reason}", tool.name()),
+            "`rtk tool` lists the tools and their state",
+        ));
+    }
+    let call = ToolCall { tool, input: input::argument_or_stdin(args.input, "input")? };
+    let Some(result) = signals::interruption().run_until_cancelled(toolbox.call(call)).await else {
+        return Ok(signals::INTERRUPTED);
+    };
+    ui.show(&result, || match &result.error {
+        None => ui.print_answer(&result.output, false),
+        Some(error) => ui.error(&Error::usage(error, format!("{}: {}", tool.name(), tool.usage()))),
+    });
+    Ok(u8::from(!result.success))
+}

@@ -1,0 +1,133 @@
+//! The command line: arguments in, events and outcomes out.
+
+mod commands;
+mod flags;
+mod input;
+mod signals;
+mod ui;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Args, ColorChoice, FromArgMatches, Subcommand};
+
+use self::commands::Command;
+use self::ui::Ui;
+use crate::config::Sources;
+use crate::engine::{Door, Engine, Outcome};
+use crate::strategy::Algorithm;
+use crate::{Error, Result};
+
+const ABOUT: &str = "Reason with a model, hold yourself to a procedure, or keep a scratchpad";
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+struct GlobalArgs {
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// Show only warnings and errors on stderr
+    #[arg(short, long, global = true)]
+    quiet: bool,
+    /// Show thoughts in full
+    #[arg(short, long, global = true, conflicts_with = "quiet")]
+    verbose: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+    /// Read this config file too
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
+    config: Option<PathBuf>,
+    /// Ignore the working folder's config file and SOPs
+    #[arg(long, global = true, help_heading = "Settings")]
+    no_project_files: bool,
+}
+
+/// What every command is handed.
+struct Context {
+    ui: Ui,
+    sources: Sources,
+    /// The command's own matches, for the flags that are made from tables.
+    matches: ArgMatches,
+}
+
+impl Context {
+    fn engine(&self) -> Result<Engine> {
+        self.engine_for(Door::Shell)
+    }
+
+    fn engine_for(&self, door: Door) -> Result<Engine> {
+        let engine = Engine::for_door(door, &self.sources)?;
+        engine.config.warnings.iter().for_each(|warning| self.ui.warn(warning));
+        Ok(engine)
+    }
+}
+
+/// The help text that shows how a command is used.
+fn examples(lines: &[&str]) -> String {
+    format!("Example{}:\n  {}", if lines.len() == 1 { "" } else { "s" }, lines.join("\n  "))
+}
+
+pub(crate) fn command() -> clap::Command {
+    let root = clap::Command::new("rtk").subcommands(Algorithm::OFFERED.map(commands::reason::command));
+    GlobalArgs::augment_args(Command::augment_subcommands(root))
+        .bin_name("rtk")
+        .about(ABOUT)
+        .long_about(None)
+        .version(concat!(env!("CARGO_PKG_VERSION"), " (reasoning-tools, the reasoning toolkit)"))
+        .args_override_self(true)
+        .disable_help_subcommand(false)
+        .max_term_width(110)
+        .after_help(examples(&[
+            "rtk auto \"What is 47 * 86?\"",
+            "git diff | rtk dialectic \"Is this safe?\"",
+            "rtk reflexion \"Write a regex for ISO dates\" --check ./test.sh",
+        ]))
+}
+
+/// The `rtk` program. With `serves_by_default` it is `reasoning-tools`, which serves MCP when given no command.
+#[doc(hidden)]
+pub fn main(serves_by_default: bool) -> ExitCode {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if serves_by_default {
+        arguments = commands::serve::from_old_flags(arguments, &command());
+    }
+    let matches = command().get_matches_from(arguments);
+    let global = GlobalArgs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    ui::set_colours(global.color);
+    let Some((name, _)) = matches.subcommand() else {
+        let _ = command().print_help();
+        return ExitCode::SUCCESS;
+    };
+    let own = std::iter::successors(Some(&matches), |matches| Some(matches.subcommand()?.1)).last().unwrap_or(&matches);
+    let context = Context {
+        ui: Ui { json: global.json, quiet: global.quiet, verbose: global.verbose },
+        sources: Sources { named: global.config, skip_project: global.no_project_files },
+        matches: own.clone(),
+    };
+    let work = async {
+        signals::survive_file_limits();
+        match Algorithm::named(name) {
+            Some(algorithm) => commands::reason::run(algorithm, &context).await,
+            None => Command::from_arg_matches(&matches).map_err(Error::internal)?.run(&context).await,
+        }
+    };
+    let result = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal).and_then(
+        |runtime| {
+            let result = runtime.block_on(work);
+            // A blocked read of stdin, or the embedded model in mid-step, must not hold up the exit.
+            runtime.shutdown_background();
+            result
+        },
+    );
+    ExitCode::from(result.unwrap_or_else(|error| {
+        context.ui.error(&error);
+        if own.try_get_one::<bool>("jsonl").is_ok_and(|given| given == Some(&true)) {
+            commands::reason::print_last_line(Outcome::refusal(&error));
+        } else if context.ui.json {
+            context.ui.print_json(&Outcome::refusal(&error));
+        }
+        error.kind.exit_code()
+    }))
+}

@@ -1,0 +1,131 @@
+//! The terminal: results go to stdout and everything else to stderr. Each stream decides for itself whether it is one.
+
+pub(super) mod compose;
+pub(super) mod live;
+mod markdown;
+mod table;
+mod wrap;
+
+use std::io::{IsTerminal, Write};
+
+use clap::ColorChoice;
+use console::{Style, Term};
+use serde::Serialize;
+
+pub(super) use self::table::Table;
+use crate::{Error, report, text};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ui {
+    pub(super) json: bool,
+    pub(super) quiet: bool,
+    pub(super) verbose: bool,
+}
+
+pub(super) fn set_colours(choice: ColorChoice) {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let wanted = |is_terminal: bool| match choice {
+        ColorChoice::Auto => is_terminal && !is_set("NO_COLOR") && !is_dumb(),
+        choice => choice == ColorChoice::Always,
+    };
+    console::set_colors_enabled(wanted(std::io::stdout().is_terminal()));
+    console::set_colors_enabled_stderr(wanted(std::io::stderr().is_terminal()));
+}
+
+fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|term| term == "dumb")
+}
+
+/// A style for stderr.
+pub(super) fn aside() -> Style {
+    Style::new().for_stderr()
+}
+
+/// The stream's width, if it is a terminal.
+fn width_of(term: &Term) -> Option<usize> {
+    term.is_term().then(|| usize::from(term.size().1).max(20))
+}
+
+/// Writes a line to stdout as it is. Nothing more can be done for a reader who has gone.
+pub(super) fn write_out(line: &str) {
+    let mut stdout = std::io::stdout().lock();
+    if let Err(error) = writeln!(stdout, "{line}").and_then(|()| stdout.flush())
+        && error.kind() != std::io::ErrorKind::BrokenPipe
+    {
+        write_err(&format!("error: cannot write the result: {error}"));
+        std::process::exit(crate::ErrorKind::Storage.exit_code().into());
+    }
+}
+
+pub(super) fn write_err(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+fn labelled(label: &str, style: Style, message: &str) -> String {
+    format!("{} {}", style.bold().apply_to(label), text::printable(message))
+}
+
+pub(super) fn warning_line(message: &str) -> String {
+    labelled("warning:", aside().yellow(), message)
+}
+
+impl Ui {
+    /// Whether a person is there to be asked.
+    pub(super) fn may_prompt(self) -> bool {
+        !self.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+    }
+
+    /// A result that rtk has laid out.
+    pub(super) fn print(self, text: &str) {
+        write_out(text::printable(text).trim_end_matches('\n'));
+    }
+
+    /// A model's or a person's text: rendered on a terminal, and untouched in a pipe.
+    pub(super) fn print_answer(self, answer: &str, is_prose: bool) {
+        match width_of(&Term::stdout()) {
+            Some(width) if is_prose => write_out(&markdown::render(answer, width.min(100))),
+            Some(_) => self.print(answer),
+            None => write_out(answer.strip_suffix('\n').unwrap_or(answer)),
+        }
+    }
+
+    pub(super) fn print_json(self, value: &impl Serialize) {
+        write_out(&report::pretty(value));
+    }
+
+    /// Prints `value` under `--json`, and otherwise whatever `for_people` does.
+    pub(super) fn show(self, value: &impl Serialize, for_people: impl FnOnce()) {
+        if self.json { self.print_json(value) } else { for_people() }
+    }
+
+    pub(super) fn note(self, message: &str) {
+        if !self.quiet {
+            write_err(&aside().dim().apply_to(text::printable(message)).to_string());
+        }
+    }
+
+    /// Says when a listing is empty, or may have been cut.
+    pub(super) fn note_count(self, shown: usize, limit: usize, things: &str) {
+        match shown {
+            _ if self.json => {}
+            0 => self.note(&format!("no {things}")),
+            _ if shown == limit => self.note(&format!("these are the latest {limit}; --limit shows more")),
+            _ => {}
+        }
+    }
+
+    pub(super) fn warn(self, message: &str) {
+        write_err(&warning_line(message));
+    }
+
+    pub(super) fn error(self, error: &Error) {
+        write_err(&labelled("error:", aside().red(), &error.message));
+        write_err(&labelled("hint:", aside().cyan(), &error.hint));
+    }
+}
+
+/// A stored time, in the user's zone.
+pub(super) fn local_time(stamp: &str) -> String {
+    chrono::DateTime::parse_from_rfc3339(stamp)
+        .map_or(stamp.into(), |time| time.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string())
+}

@@ -1,0 +1,50 @@
+//! Line breaking by display width.
+
+use console::measure_text_width;
+use unicode_width::UnicodeWidthChar;
+
+/// Breaks at spaces and after wide characters, and inside a word only when it fills a line. Styles take no room.
+pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for paragraph in text.split('\n') {
+        let (mut line, mut used) = (String::new(), 0);
+        for word in paragraph.split_inclusive(|c: char| c == ' ' || c.width() == Some(2)) {
+            let needed = measure_text_width(word.trim_end());
+            // Closing punctuation may overhang, since no line should start with it.
+            if used > 0
+                && used + needed > width
+                && !(used + needed <= width + 2 && word.starts_with(['，', '。', '、', '；', '？', '！', '）']))
+            {
+                lines.push(std::mem::take(&mut line).trim_end().to_owned());
+                used = 0;
+            }
+            if needed <= width || word.contains('\x1b') {
+                line += word;
+                used += measure_text_width(word);
+                continue;
+            }
+            for c in word.chars() {
+                if used + c.width().unwrap_or(0) > width {
+                    lines.push(std::mem::take(&mut line));
+                    used = 0;
+                }
+                line.push(c);
+                used += c.width().unwrap_or(0);
+            }
+        }
+        lines.push(line.trim_end().to_owned());
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_characters_take_two_columns() {
+        assert_eq!(wrap("one two three", 7), ["one two", "three"]);
+        assert_eq!(wrap("先数锯的次数", 5), ["先数", "锯的", "次数"]);
+        assert_eq!(wrap("abcdefg\nh", 3), ["abc", "def", "g", "h"]);
+    }
+}

@@ -1,0 +1,55 @@
+//! The session and SOP files of forge-think.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::Done;
+use super::library::Library;
+use super::session::{self, Charter, Status};
+use super::sop::{Scope, Sop};
+use crate::store::{Store, runs};
+use crate::{Error, Result, text};
+
+const MAX_SESSION_BYTES: usize = 256 << 20;
+
+#[derive(Deserialize)]
+struct OldSession {
+    session_id: String,
+    #[serde(flatten)]
+    charter: Charter,
+    trace: Vec<Done>,
+    status: Status,
+}
+
+/// False when the session is here already.
+pub(crate) fn import_session(store: &Store, path: &Path) -> Result<bool> {
+    let broken =
+        |cause: String| Error::usage(format!("{}: {cause}", path.display()), "correct the file or move it away");
+    let old: OldSession = serde_json::from_str(&text::read_file_up_to(path, MAX_SESSION_BYTES)?)
+        .map_err(|error| broken(error.to_string()))?;
+    if !runs::is_id(&old.session_id) {
+        return Err(broken("its session_id is not 12 hex digits".into()));
+    }
+    old.charter.plan.check().map_err(|error| broken(error.message))?;
+    let is_through = old.status == Status::Running && old.charter.plan.step(old.trace.len()).is_none();
+    session::restore(
+        store,
+        &old.session_id,
+        &old.charter,
+        if is_through { Status::Done } else { old.status },
+        &old.trace,
+    )
+}
+
+/// False when the user has an SOP of that name already, which is left as it is.
+pub(crate) fn import_sop(library: &Library, path: &Path) -> Result<bool> {
+    let sop = Sop::read(path)?;
+    // The old program allowed characters that not every file system does.
+    let name: String = sop.name.replace(|c| "\\:*?\"<>|".contains(c), "-");
+    if library.user_has(&name) {
+        return Ok(false);
+    }
+    let named = |error: Error| Error { message: format!("{}: {error}", path.display()), ..error };
+    library.write(Sop { name, ..sop }, Scope::User).map(|_| true).map_err(named)
+}

@@ -1,0 +1,125 @@
+//! Arguments are advertised strictly and taken loosely, since clients and models mangle them in known ways.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::catalog::{Argument, Entry, Form, Presence};
+use crate::config::Kind;
+use crate::forge::Lens;
+use crate::strategy::Values;
+use crate::{Error, Result, text};
+
+/// A call's arguments, each in the form that its tool declares.
+pub(super) struct Arguments {
+    pub(super) values: Values,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Arguments {
+    pub(super) fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        T::deserialize(self.values.get(name)?).ok()
+    }
+
+    pub(super) fn take<T: DeserializeOwned>(&mut self, name: &str) -> Option<T> {
+        T::deserialize(self.values.shift_remove(name)?).ok()
+    }
+}
+
+pub(super) fn read(tool: &Entry, mut given: Values) -> Result<Arguments> {
+    // forge-think wanted its fields inside `params`.
+    match given.shift_remove("params").map(unquoted) {
+        Some(Value::Object(inner)) => given.extend(inner.into_iter().filter(|(_, value)| !value.is_null())),
+        Some(other) if !other.is_null() && other != "" => {
+            return Err(Error::usage("`params` must be an object", "give the fields directly, without `params`"));
+        }
+        _ => {}
+    }
+    // There is one kind of id, under two names.
+    for (own, other) in [("run_id", "session_id"), ("session_id", "run_id")] {
+        if tool.arguments.iter().any(|argument| argument.name == own)
+            && let Some(id) = given.shift_remove(other)
+        {
+            given.entry(own).or_insert(id);
+        }
+    }
+    let mut arguments = Arguments { values: Values::new(), warnings: Vec::new() };
+    for (name, value) in given {
+        let Some(argument) = tool.arguments.iter().find(|argument| argument.name == name) else {
+            let near = text::nearest(&name, tool.arguments.iter().map(|argument| argument.name));
+            let advice = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            arguments.warnings.push(format!("`{}` is not an argument, and was ignored{advice}", text::clip(&name, 60)));
+            continue;
+        };
+        if !is_absent(argument, &value) {
+            let value = convert(argument.form, value)
+                .map_err(|cause| Error::usage(format!("`{name}` {cause}"), "correct it and call again"))?;
+            arguments.values.insert(name, value);
+        }
+    }
+    match tool
+        .arguments
+        .iter()
+        .find(|argument| argument.presence == Presence::Required && !arguments.values.contains_key(argument.name))
+    {
+        Some(Argument { name, .. }) => {
+            let hint = arguments
+                .warnings
+                .first()
+                .cloned()
+                .unwrap_or(format!("call {} again with {{\"{name}\": \"…\"}}", tool.name));
+            Err(Error::usage(format!("`{name}` is required"), hint))
+        }
+        None => Ok(arguments),
+    }
+}
+
+fn is_absent(argument: &Argument, value: &Value) -> bool {
+    let is_zero = value.as_f64().or_else(|| value.as_str()?.parse().ok()) == Some(0.0);
+    match argument.form {
+        _ if value.is_null() => true,
+        _ if argument.presence == Presence::Required => false,
+        Form::Plain(Kind::Text) => value == "",
+        Form::Plain(Kind::Whole(1, _) | Kind::Duration) if is_zero => true,
+        _ => value == "" || value == "null",
+    }
+}
+
+/// The array or object inside a string, or else the value itself.
+fn unquoted(value: Value) -> Value {
+    let inside = value
+        .as_str()
+        .filter(|text| text.trim_start().starts_with(['[', '{']))
+        .and_then(|text| serde_json::from_str(text).ok());
+    inside.unwrap_or(value)
+}
+
+fn convert(form: Form, value: Value) -> Result<Value, String> {
+    let list = |value: Value, separator: Option<char>| match unquoted(value) {
+        Value::Array(items) => items,
+        Value::String(text) => {
+            let separator = separator.filter(|_| !text.contains('\n')).unwrap_or('\n');
+            text.split(separator).map(str::trim).filter(|item| !item.is_empty()).map(Value::from).collect()
+        }
+        one => vec![one],
+    };
+    match form {
+        // A model that is asked for JSON as text often sends the JSON itself.
+        Form::Plain(Kind::Text) if value.is_object() || value.is_array() => Ok(value.to_string().into()),
+        Form::Plain(Kind::Names) => Kind::Names.coerce(&unquoted(value)),
+        Form::Plain(kind) => kind.coerce(&value),
+        Form::Json => Some(unquoted(value)).filter(Value::is_object).ok_or("must be a JSON object".into()),
+        Form::Texts => list(value, Some(','))
+            .iter()
+            .map(|item| Kind::Text.coerce(item))
+            .collect::<Result<_, _>>()
+            .map_err(|_| "must be a list of strings".into()),
+        Form::Lenses => {
+            let lenses: Result<Vec<_>, _> =
+                list(value, None).into_iter().map(|lens| Lens::deserialize(unquoted(lens))).collect();
+            lenses
+                .map(|lenses| serde_json::json!(lenses))
+                .map_err(|_| r#"must be a list like [{"role": "critic", "instruction": "find the flaws"}]"#.into())
+        }
+    }
+}

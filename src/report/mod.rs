@@ -1,0 +1,130 @@
+//! A stored run as text, Markdown, JSON, a diagram or a page.
+
+mod diagram;
+pub(crate) mod html;
+mod markdown;
+mod plain;
+pub(crate) mod story;
+mod svg;
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use self::story::Story;
+use crate::engine::history::{Body, Record};
+use crate::run::{Event, EventKind, Usage};
+use crate::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+    Markdown,
+    Mermaid,
+    Dot,
+    Html,
+}
+
+pub(crate) fn render(record: &Record, format: Format, with_prompts: bool) -> String {
+    let story = || Story::of(record, with_prompts);
+    let rendered = match format {
+        Format::Json => return pretty(&as_json(record, with_prompts)),
+        Format::Text => plain::render(&story()),
+        Format::Markdown => markdown::render(&story()),
+        Format::Mermaid => diagram::mermaid(&story()),
+        Format::Dot => diagram::dot(&story()),
+        Format::Html => html::render(&story()),
+    };
+    text::printable(rendered.trim_end()).into_owned()
+}
+
+fn as_json(record: &Record, with_prompts: bool) -> Value {
+    let mut json = match &record.body {
+        Body::Session(session, trace) => json!({
+            "session_id": session.id,
+            "run_id": session.id,
+            "algorithm": record.head.kind,
+            "status": session.status,
+            "task": session.charter.task,
+            "mode": session.charter.plan.mode,
+            "sop": session.charter.plan.sop,
+            "steps": session.charter.plan.steps,
+            "steps_done": trace.len(),
+            "final_output": session.current_text,
+            "trace": trace,
+        }),
+        Body::Run(run) => {
+            let mut json = json!(run.outcome);
+            json["events"] = json!(run.events);
+            json["calls"] = json!(story::calls(&run.journal, with_prompts));
+            json
+        }
+    };
+    json["created"] = record.head.created.as_str().into();
+    json
+}
+
+/// JSON that is safe on a terminal too: the control characters that JSON leaves bare are escaped.
+pub(crate) fn terminal_safe(json: String) -> String {
+    if !json.contains(text::is_control) {
+        return json;
+    }
+    json.chars().map(|c| if text::is_control(c) { format!("\\u{:04x}", c as u32) } else { c.into() }).collect()
+}
+
+pub(crate) fn pretty(value: &impl serde::Serialize) -> String {
+    terminal_safe(serde_json::to_string_pretty(value).unwrap_or_default())
+}
+
+pub(crate) fn dollars(cost: Option<f64>) -> String {
+    match cost {
+        None => "cost unknown".into(),
+        Some(0.0) => "$0".into(),
+        Some(cost) if cost < 0.0001 => "<$0.0001".into(),
+        Some(cost) => format!("${cost:.4}"),
+    }
+}
+
+pub(crate) fn seconds(millis: u64) -> String {
+    if millis < 100_000 {
+        format!("{:.1}s", millis as f64 / 1000.0)
+    } else {
+        humantime::format_duration(Duration::from_secs(millis / 1000)).to_string()
+    }
+}
+
+pub(crate) fn usage_line(usage: Usage, elapsed_ms: u64) -> String {
+    let cost = dollars(usage.cost_usd.or((usage.calls == 0).then_some(0.0)));
+    format!(
+        "{} · {} · {cost} · {}",
+        text::counted(usage.calls, "call"),
+        text::counted(usage.tokens(), "token"),
+        seconds(elapsed_ms)
+    )
+}
+
+/// An event's icon, and what stands between that and its text: `[n4] (d2) (0.85)`.
+pub(crate) fn event_heading(event: &Event) -> (&'static str, String) {
+    let icon = match (event.kind, event.passed) {
+        (EventKind::Thought, _) => "💭",
+        (EventKind::Evaluation, _) => "📊",
+        (EventKind::Merge, _) => "🔀",
+        (EventKind::Solution, _) => "💡",
+        (EventKind::Tool, _) => "🔧",
+        (EventKind::Check, Some(true)) => "✅",
+        (EventKind::Check, _) => "❌",
+        (EventKind::Lesson, _) => "📝",
+        (EventKind::Error, _) => "❓",
+        (EventKind::Progress, _) => "🧭",
+    };
+    let id = event.node_id.as_ref().map(|id| format!("[{}]", text::one_line(id, 40)));
+    let parts = [id, event.depth.map(|depth| format!("(d{depth})")), event.score.map(|score| format!("({score:.2})"))];
+    (icon, parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+}
+
+/// An event on one line, in at most about `limit` characters.
+pub(crate) fn event_line(event: &Event, limit: usize) -> String {
+    let (icon, heading) = event_heading(event);
+    text::printable(&text::one_line(&format!("{icon} {heading} {}", event.content), limit)).into_owned()
+}

@@ -1,0 +1,240 @@
+//! The graph of thoughts: its links, its rewards, and which node is worth expanding.
+
+use std::collections::BTreeSet;
+
+use crate::run::Evidence;
+use crate::text;
+use crate::tool::ToolResult;
+
+pub(super) const ROOT: usize = 0;
+/// UCB1's weight on doubt. Rewards differ by tenths, so the textbook √2 would drown them.
+const EXPLORATION: f64 = 0.15;
+/// A step further on is worth a little more, since only the end of a path can be an answer.
+const DEPTH_BONUS: f64 = 0.03;
+/// What a thought gains from being reached a second way.
+const MERGE_BONUS: f64 = 0.05;
+const NEUTRAL: f64 = 0.5;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Node {
+    pub(super) thought: String,
+    pub(super) answer: Option<String>,
+    pub(super) tool_result: Option<ToolResult>,
+    pub(super) evidence: Evidence,
+    pub(super) depth: usize,
+    /// Its author's own rating, which stands in until the scorer's arrives.
+    pub(super) prior: Option<f64>,
+    pub(super) score: Option<f64>,
+    pub(super) visits: u32,
+    pub(super) total_reward: f64,
+    pub(super) parents: Vec<usize>,
+    pub(super) children: Vec<usize>,
+    pub(super) merged_from: Vec<String>,
+    pub(super) merged_into: Option<usize>,
+    /// Its words as a set of bits, to find likely duplicates without a call.
+    fingerprint: [u128; 4],
+}
+
+impl Node {
+    pub(super) fn proposed(thought: String, answer: Option<String>, prior: Option<f64>) -> Self {
+        let mut fingerprint = [0; 4];
+        for term in text::terms(&thought) {
+            let bit = term.bytes().fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)) % 509;
+            fingerprint[bit as usize / 128] |= 1 << (bit % 128);
+        }
+        Self { thought, answer, prior, fingerprint, ..Self::default() }
+    }
+
+    /// Only plain thoughts merge: an answer or a tool's result must not be lost in a look-alike.
+    pub(super) fn can_merge(&self) -> bool {
+        self.depth > 0 && self.answer.is_none() && self.tool_result.is_none() && self.merged_into.is_none()
+    }
+
+    fn likeness(&self, other: &Self) -> f64 {
+        let count = |join: fn(u128, u128) -> u128| {
+            self.fingerprint.iter().zip(other.fingerprint).map(|(a, b)| join(*a, b).count_ones()).sum::<u32>()
+        };
+        f64::from(count(|a, b| a & b)) / f64::from(count(|a, b| a | b).max(1))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Graph {
+    /// In order of creation. A merged node keeps its place, so that ids never change.
+    pub(super) nodes: Vec<Node>,
+}
+
+pub(super) fn id(node: usize) -> String {
+    if node == ROOT { "root".into() } else { format!("n{node}") }
+}
+
+/// The `count` with the highest value, best first; among equals, the earliest.
+fn top(mut rated: Vec<(usize, f64)>, count: usize) -> Vec<usize> {
+    let order = |a: &(usize, f64), b: &(usize, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    if rated.len() > count {
+        rated.select_nth_unstable_by(count, order);
+        rated.truncate(count);
+    }
+    rated.sort_by(order);
+    rated.into_iter().map(|(node, _)| node).collect()
+}
+
+impl Graph {
+    pub(super) fn new(problem: &str) -> Self {
+        Self { nodes: vec![Node { thought: text::clip(problem, 500).into(), ..Node::default() }] }
+    }
+
+    pub(super) fn living(&self) -> impl Iterator<Item = (usize, &Node)> {
+        self.nodes.iter().enumerate().filter(|(_, node)| node.merged_into.is_none())
+    }
+
+    /// The node that stands for this one now.
+    pub(super) fn heir(&self, node: usize) -> usize {
+        std::iter::successors(Some(node), |node| self.nodes[*node].merged_into).last().unwrap_or(node)
+    }
+
+    pub(super) fn add(&mut self, parent: usize, node: Node) -> usize {
+        let (new, depth, parent) = (self.nodes.len(), self.nodes[parent].depth + 1, self.heir(parent));
+        self.nodes.push(Node { depth, parents: vec![parent], ..node });
+        self.nodes[parent].children.push(new);
+        new
+    }
+
+    /// The node and all its ancestors.
+    pub(super) fn lineage(&self, node: usize) -> BTreeSet<usize> {
+        let (mut found, mut open) = (BTreeSet::new(), vec![node]);
+        while let Some(node) = open.pop() {
+            if found.insert(node) {
+                open.extend(&self.nodes[node].parents);
+            }
+        }
+        found
+    }
+
+    /// From the root's child to the node, by the way it was first reached.
+    pub(super) fn path(&self, node: usize) -> Vec<usize> {
+        let mut path: Vec<_> =
+            std::iter::successors(Some(node), |node| self.nodes[*node].parents.first().copied()).collect();
+        path.pop();
+        path.reverse();
+        path
+    }
+
+    /// Sets a node's score, and rewards it and each ancestor once, however many paths lead there.
+    pub(super) fn rate(&mut self, node: usize, score: f64) {
+        self.nodes[node].score = Some(score);
+        self.reward(node, score);
+    }
+
+    fn reward(&mut self, node: usize, reward: f64) {
+        for ancestor in self.lineage(node) {
+            self.nodes[ancestor].visits += 1;
+            self.nodes[ancestor].total_reward += reward;
+        }
+    }
+
+    /// Folds a childless thought into `target`. False, with nothing changed, if that would make a cycle.
+    pub(super) fn merge(&mut self, node: usize, target: usize, score: f64) -> bool {
+        let Some(&parent) = self.nodes[node].parents.first() else { return false };
+        let is_allowed =
+            self.nodes[node].can_merge() && self.nodes[node].children.is_empty() && self.nodes[target].can_merge();
+        if !is_allowed || self.lineage(node).contains(&target) {
+            return false;
+        }
+        self.nodes[node].merged_into = Some(target);
+        self.nodes[parent].children.retain(|child| *child != node);
+        if !self.nodes[target].parents.contains(&parent) {
+            self.nodes[target].parents.push(parent);
+            self.nodes[parent].children.push(target);
+        }
+        let thought = self.nodes[node].thought.clone();
+        let raised = (self.nodes[target].score.unwrap_or(0.0).max(score) + MERGE_BONUS).min(1.0);
+        self.nodes[target].merged_from.push(thought);
+        self.rate(target, (raised * 1e6).round() / 1e6);
+        true
+    }
+
+    /// The nodes to expand next, by UCB1. A low score lowers a node's place but never rules it out.
+    pub(super) fn most_promising(&self, count: usize, max_depth: usize) -> Vec<usize> {
+        let all_trials = (self.nodes.len() as f64).ln().max(0.0);
+        let value = |node: &Node| {
+            // Ratings still on their way count already, or a node would be expanded again while they are.
+            let awaited =
+                node.children.iter().map(|child| &self.nodes[*child]).chain([node]).filter(|node| node.visits == 0);
+            let (trials, reward) = awaited
+                .fold((f64::from(node.visits), node.total_reward), |(trials, reward), node| {
+                    (trials + 1.0, reward + node.prior.unwrap_or(NEUTRAL))
+                });
+            reward / trials + EXPLORATION * (all_trials / trials).sqrt() + DEPTH_BONUS * node.depth as f64
+        };
+        let open = self.living().filter(|(_, node)| node.answer.is_none() && node.depth < max_depth);
+        top(open.map(|(index, node)| (index, value(node))).collect(), count)
+    }
+
+    /// Rated thoughts that share the most words with any of `batch`, and that lie on none of their paths.
+    pub(super) fn look_alikes(&self, batch: &[usize], count: usize) -> Vec<usize> {
+        let above: BTreeSet<_> = batch.iter().flat_map(|node| self.path(*node)).collect();
+        let others =
+            self.living().filter(|(index, node)| node.can_merge() && node.score.is_some() && !above.contains(index));
+        let likeness = |other: &Node| batch.iter().map(|node| self.nodes[*node].likeness(other)).fold(0.0, f64::max);
+        top(others.map(|(index, other)| (index, likeness(other))).collect(), count)
+    }
+
+    /// The ends of the best paths.
+    pub(super) fn best_ends(&self, count: usize) -> Vec<usize> {
+        let ends = self.living().filter(|(index, node)| *index != ROOT && node.evidence.failure().is_none());
+        let value = |node: &Node| node.score.or(node.prior).unwrap_or(0.0) + DEPTH_BONUS * node.depth as f64;
+        let mut chosen: Vec<usize> = Vec::new();
+        for end in top(ends.map(|(index, node)| (index, value(node))).collect(), 8 * count) {
+            if chosen.len() < count && chosen.iter().all(|better| !self.path(*better).contains(&end)) {
+                chosen.push(end);
+            }
+        }
+        chosen
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
+    use super::*;
+
+    fn grow(graph: &mut Graph, parent: usize) -> usize {
+        graph.add(parent, Node::proposed("a thought".into(), None, None))
+    }
+
+    #[test]
+    fn a_merge_adds_a_parent_raises_the_score_and_rewards_the_shared_root_once() {
+        let mut graph = Graph::new("problem");
+        let (left, right) = (grow(&mut graph, ROOT), grow(&mut graph, ROOT));
+        let (target, twin) = (grow(&mut graph, left), grow(&mut graph, right));
+        graph.rate(target, 0.6);
+        assert!(graph.merge(twin, target, 0.5));
+        assert_eq!((&graph.nodes[target].parents, graph.nodes[target].score), (&vec![left, right], Some(0.65)));
+        assert_eq!([ROOT, left, right].map(|node| graph.nodes[node].visits), [2, 2, 1]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn links_stay_mutual_and_never_form_a_cycle(moves in prop::collection::vec((any::<Index>(), any::<Option<Index>>()), 1..40)) {
+            let mut graph = Graph::new("problem");
+            for (parent, target) in moves {
+                let parent = parent.index(graph.nodes.len());
+                let node = grow(&mut graph, parent);
+                if !target.is_some_and(|target| graph.merge(node, target.index(node + 1), 0.5)) {
+                    graph.rate(node, 0.5);
+                }
+            }
+            prop_assert_eq!(graph.nodes[ROOT].visits as usize, graph.nodes.len() - 1);
+            for (index, node) in graph.living() {
+                prop_assert!(node.parents.iter().all(|parent| !graph.lineage(*parent).contains(&index)));
+                prop_assert!(node.parents.iter().all(|parent| graph.nodes[*parent].children.contains(&index)));
+                prop_assert!(node.children.iter().all(|child| graph.heir(*child) == *child && graph.nodes[*child].parents.contains(&index)));
+            }
+        }
+    }
+}
