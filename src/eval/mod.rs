@@ -119,7 +119,7 @@ impl Design {
                 let nonce = (repeat as u64) << 32 | index as u64;
                 let (outcome, was_stored) =
                     engine.trial(self.job(engine, strategy, model, task), nonce, self.afresh, watch.clone()).await?;
-                Result::Ok((arm, self.graded(task, repeat, outcome).await?, was_stored))
+                Ok::<_, crate::Error>((arm, self.graded(task, repeat, outcome).await?, was_stored))
             },
         );
         let mut results =

@@ -57,7 +57,9 @@ impl Server {
             Verb::Step => match engine.submit(&text("session_id"), &text("output"), arguments.get("index"))? {
                 Submitted::Session(session) => json!(engine.step_view(&session, false)),
                 Submitted::Run(sitting) => {
-                    return self.reply_when_ready(&sitting.id.clone(), self.launch(*sitting, false)?, false, call).await;
+                    return self
+                        .reply_when_ready(&sitting.id.clone(), self.launch(*sitting, false)?, false, call)
+                        .await;
                 }
             },
             Verb::Review => {

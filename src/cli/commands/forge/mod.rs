@@ -224,7 +224,10 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             return match record.body {
                 Body::Session(session, _) => go_on(&engine, *session, ui).await,
                 Body::Run(run) => match engine.question_view(&run.outcome, true) {
-                    Some(view) => Ok(ui.show(&view, || reason::print_question(&view, ui))).map(|()| 0),
+                    Some(view) => {
+                        ui.show(&view, || reason::print_question(&view, ui));
+                        Ok(0)
+                    }
                     None => runs::resume(&engine, &record.head, &Default::default(), &OutputArgs::default(), ui).await,
                 },
             };
