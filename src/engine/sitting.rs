@@ -122,9 +122,7 @@ impl Engine {
             route.tuning.effort = options.reasoning_effort.or(route.tuning.effort.take());
             route.tuning.max_tokens = options.max_tokens.or(route.tuning.max_tokens);
         }
-        if spec.route.provider == HOST && spec.method.algorithm == Algorithm::Vote {
-            return Err(super::spec::no_vote_by_host());
-        }
+        self.vet(&spec.route, &spec.method, changes)?;
         sitting.thinker = self.thinker(spec, None)?;
         self.store()?.write_run(&head.id, |rows| {
             rows.set_spec(&sitting.spec).and_then(|()| rows.set_status(Status::Running.name()))

@@ -102,7 +102,7 @@ impl Engine {
             params.insert(algorithm, algorithm.params().iter().filter_map(value).collect());
         }
         let method = Method { algorithm: job.algorithm, params, procedure: job.procedure, gate: options.gate() };
-        self.vet(&route, &method, &options, &given)?;
+        self.vet(&route, &method, &given)?;
         if is_host {
             warnings.push(
                 "one context answers every question, so its scores and critiques are not independent opinions".into(),
@@ -210,9 +210,12 @@ impl Engine {
     }
 
     /// Refuses the combinations that could only mislead.
-    fn vet(&self, route: &Route, method: &Method, options: &Options, given: &Values) -> Result<()> {
+    pub(super) fn vet(&self, route: &Route, method: &Method, given: &Values) -> Result<()> {
         if route.provider == HOST && method.algorithm == Algorithm::Vote {
-            return Err(no_vote_by_host());
+            return Err(Error::usage(
+                "a vote needs independent samples, which one context cannot give",
+                "set a provider's key, or use another strategy",
+            ));
         }
         if route.provider == LOCAL && !route.named && method.gate.is_some() {
             return Err(Error::setup(
@@ -223,9 +226,10 @@ impl Engine {
         // The embedded model's name can be a path, and no MCP argument may name one.
         if self.door == Door::Mcp {
             let providers = self.providers();
-            let asked = Method { params: [(method.algorithm, given.clone())].into(), ..Method::default() }.voices();
+            let params = method.params.keys().map(|algorithm| (*algorithm, given.clone())).collect();
+            let asked = Method { params, ..Method::default() }.voices();
             let names_local_model = |voice: &String| matches!(split_voice(&providers, voice), (name, Some(_)) if name.as_ref().unwrap_or(&route.provider) == LOCAL);
-            if asked.iter().any(names_local_model) || (route.provider == LOCAL && options.model.is_some()) {
+            if asked.iter().any(names_local_model) || (route.provider == LOCAL && given.contains_key("model")) {
                 return Err(Error::usage(
                     "the embedded model cannot be chosen over MCP",
                     "leave the model out; the user can set `providers.local.model`",
@@ -258,13 +262,6 @@ impl Engine {
         }
         Ok(tools)
     }
-}
-
-pub(super) fn no_vote_by_host() -> Error {
-    Error::usage(
-        "a vote needs independent samples, which one context cannot give",
-        "set a provider's key, or use another strategy",
-    )
 }
 
 /// The parts of a brief that the job itself states.

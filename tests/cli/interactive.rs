@@ -1,0 +1,164 @@
+//! What a person sees and types, in a real pseudo-terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Child;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
+use serde_json::json;
+
+use crate::support::{Endpoint, Home, Script, wait_until};
+
+const DOWN: &str = "\x1b[B";
+
+struct Terminal {
+    child: Child,
+    keyboard: File,
+    screen: Arc<Mutex<Vec<u8>>>,
+    /// How much of the screen has been waited for.
+    seen: usize,
+}
+
+impl Terminal {
+    fn run(home: &Home, arguments: &[&str]) -> Self {
+        let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+        grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
+        tcsetwinsize(&master, Winsize { ws_row: 40, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        let path = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
+        let end = || File::options().read(true).write(true).open(&path).unwrap();
+        let child = home
+            .command(arguments)
+            .env("TERM", "xterm")
+            .env("NO_COLOR", "1")
+            .stdin(end())
+            .stdout(end())
+            .stderr(end())
+            .spawn()
+            .unwrap();
+        let (keyboard, screen) = (File::from(master), Arc::new(Mutex::new(Vec::new())));
+        let (mut output, shown, mut buffer) = (keyboard.try_clone().unwrap(), screen.clone(), [0; 4096]);
+        std::thread::spawn(move || {
+            while let Ok(count @ 1..) = output.read(&mut buffer) {
+                shown.lock().unwrap().extend(&buffer[..count]);
+            }
+        });
+        Self { child, keyboard, screen, seen: 0 }
+    }
+
+    #[track_caller]
+    fn sees(&mut self, text: &str) -> &mut Self {
+        let start = Instant::now();
+        loop {
+            let screen = self.screen.lock().unwrap().clone();
+            if let Some(at) = screen[self.seen..].windows(text.len()).position(|window| window == text.as_bytes()) {
+                self.seen += at + text.len();
+                return self;
+            }
+            assert!(start.elapsed() < Duration::from_secs(30), "no {text:?} in:\n{}", String::from_utf8_lossy(&screen));
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Waits for the program to be reading keys, as a person would.
+    fn types(&mut self, keys: &str) -> &mut Self {
+        wait_until(|| !tcgetattr(&self.keyboard).unwrap().local_modes.contains(LocalModes::ICANON));
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// Picks the move that is this far down the menu of a step.
+    #[track_caller]
+    fn picks(&mut self, place: usize) -> &mut Self {
+        self.sees("Finish here").types(&format!("{}\r", DOWN.repeat(place))).sees("This step")
+    }
+
+    fn exits(&mut self, code: i32) {
+        assert_eq!(self.child.wait().unwrap().code(), Some(code));
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+#[test]
+fn a_session_is_typed_edited_drafted_and_saved() {
+    let endpoint = Endpoint::new(|seen| Script::sure(&format!("draft {}", seen.number)).reply(seen));
+    let home = Home::with(&endpoint).env("EDITOR", "sh edit.sh");
+    home.write("work/edit.sh", "echo edited > \"$1\"");
+    let pasted = format!("first line\n\n{} 末尾", "long ".repeat(2000));
+    let mut terminal =
+        Terminal::run(&home, &["forge", "start", "Plan", "--step", "One", "--step", "Two", "--step", "Three"]);
+    terminal.sees("Step 1 of 3").picks(0).sees("empty line").types(&pasted).sees("末尾").types("x\x7f\n\n");
+    terminal.sees("Step 2 of 3").picks(1).sees("Step 3 of 3").picks(2);
+    terminal
+        .sees("draft 0")
+        .sees("Go back")
+        .types(&format!("{DOWN}{DOWN}\r"))
+        .sees("draft 1")
+        .sees("Go back")
+        .types("\r");
+    terminal
+        .sees("is done")
+        .sees("Save these steps")
+        .types("y")
+        .sees("Name")
+        .types("mine\r")
+        .sees("When is it used")
+        .types("Planning\r")
+        .exits(0);
+
+    let trace = home.json(&["forge", "review"])["trace"].clone();
+    assert_eq!(
+        json!([trace[0]["output"], trace[1]["output"], trace[2]["output"]]),
+        json!([pasted, "edited", "draft 1"])
+    );
+    assert_eq!(home.json(&["sop", "get", "mine"])["steps"], json!(["One", "Two", "Three"]));
+}
+
+#[test]
+fn what_is_missing_is_asked_for_and_ctrl_c_loses_nothing() {
+    let home = Home::new();
+    let mut terminal = Terminal::run(&home, &["forge", "start"]);
+    terminal.sees("Task").types("Find it\r").sees("until you stop").types("\r").sees("own steps").types("debug: F\r");
+    terminal
+        .sees("Step 1 of 6")
+        .picks(0)
+        .sees("empty line")
+        .types("seen it\n\n")
+        .sees("Step 2 of 6")
+        .sees("Finish here")
+        .types("\x03");
+    terminal.sees("rtk forge resume").exits(130);
+
+    let mut terminal = Terminal::run(&home, &["forge", "resume"]);
+    terminal
+        .sees("Step 2 of 6")
+        .picks(3)
+        .sees("1. senior expert")
+        .sees("Step 2 of 6")
+        .picks(4)
+        .sees("rtk forge resume")
+        .exits(0);
+    assert_eq!(home.json(&["forge", "list"])[0]["index"], 1);
+}
+
+#[test]
+fn the_live_view_shows_a_models_escapes_as_text() {
+    let home = Home::with(&Endpoint::scripted(Script::sure("\x1b]0;title\x07 42")));
+    let mut terminal = Terminal::run(&home, &["got", "Why?"]);
+    terminal
+        .sees("💭 [n1] (d1) (1.00) thought")
+        .sees("💡 [n1]")
+        .sees("\\u{1b}]0;title")
+        .sees("self-assessed")
+        .sees("2 calls · 240 tokens")
+        .exits(0);
+    assert!(!terminal.screen.lock().unwrap().contains(&0x07));
+    Terminal::run(&home, &["think", "What is 2 + 2?"]).sees("rtk auto").exits(0);
+}

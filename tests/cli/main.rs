@@ -1,0 +1,36 @@
+//! The real binary, run as users run it, against servers on loopback.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod budgets;
+mod checks;
+mod config;
+mod eval;
+mod forge;
+mod graph;
+mod input;
+mod interactive;
+mod mcp;
+mod mcp_network;
+mod memory;
+mod providers;
+mod recordings;
+mod reports;
+mod sops;
+mod storage;
+mod strategies;
+mod tools;
+mod wires;
+
+const STRATEGIES: [&str; 5] = ["sequential", "got", "reflexion", "dialectic", "vote"];
+
+fn signal(child: &std::process::Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
+
+fn count(list: &serde_json::Value) -> usize {
+    list.as_array().unwrap().len()
+}
