@@ -47,6 +47,7 @@ pub(crate) struct Call {
     pub(crate) started_ms: u64,
     pub(crate) took_ms: u64,
     pub(crate) tokens: u64,
+    completion_tokens: u64,
     pub(crate) cost_usd: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) prompt: Option<String>,
@@ -77,6 +78,7 @@ pub(super) fn calls(journal: &Journal, with_prompts: bool) -> Vec<Call> {
             started_ms: reply.started_ms,
             took_ms: reply.took_ms,
             tokens: reply.usage().tokens(),
+            completion_tokens: reply.tokens.completion,
             cost_usd: reply.cost_usd,
             prompt: with_prompts.then(|| journal.prompt(reply)),
             reply: with_prompts.then(|| reply.text.clone()),

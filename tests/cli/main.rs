@@ -8,6 +8,8 @@ mod support;
 mod budgets;
 mod checks;
 mod config;
+#[cfg(feature = "local")]
+mod embedded;
 mod eval;
 mod forge;
 mod graph;

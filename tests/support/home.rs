@@ -40,6 +40,14 @@ impl Home {
             .env("HF_ENDPOINT", &NOWHERE.url)
     }
 
+    /// With the network settings and the download cache of whoever runs the tests, for those that need a real model.
+    pub fn with_hub() -> Self {
+        let cache = directories::BaseDirs::new().unwrap().cache_dir().display().to_string();
+        let home = Self::new().without("HF_ENDPOINT").env("XDG_CACHE_HOME", &cache);
+        let passed = std::env::vars().filter(|(name, _)| name.starts_with("HF_") || name.starts_with("SSL_") || name.to_lowercase().ends_with("_proxy"));
+        passed.fold(home, |home, (name, value)| home.env(&name, &value))
+    }
+
     /// With `endpoint` as an OpenAI-compatible server.
     pub fn with(endpoint: &Endpoint) -> Self {
         Self::new().served_by(endpoint)

@@ -99,7 +99,8 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                 ));
             }
         };
-    let stop = signals::interruption();
+    // A client may close stdin and then send a signal; that must not count as a second signal.
+    let stop = signals::interruption().child_token();
     let log = Arc::new(|line: &str| ui::write_err(&crate::text::printable(line)));
     let server = Server::new(
         engine,

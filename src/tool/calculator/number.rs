@@ -186,7 +186,7 @@ impl Number {
                 }))
             }
             Self::Near(Near { value, error }) if value.abs() <= *error && *error < 1e-12 => Ok("≈ 0".into()),
-            Self::Near(Near { value, error }) => match (value.abs() / error).log10().floor() as i32 - 1 {
+            Self::Near(Near { value, error }) => match ((value.abs() / error).log10() - 1.0).floor() as i32 {
                 ..6 => Err(IMPRECISE.into()),
                 sure => Ok(format!("≈ {}", to_digits(*value, sure.min(SHOWN_DIGITS)))),
             },

@@ -1,0 +1,67 @@
+//! Every figure in docs/performance.md, each beside its baseline from the same run.
+//!
+//! `cargo bench` runs all the sections that have what they need; `cargo bench -- NAME` runs one.
+#![allow(clippy::print_stdout, clippy::unwrap_used)]
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod embedded;
+mod game24;
+mod memory;
+mod orchestration;
+mod player;
+mod recorded;
+mod search;
+mod server;
+
+use std::time::Instant;
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if wanted == ["check24"] {
+        std::process::exit(recorded::check());
+    }
+    let sections: [(&str, fn()); 8] = [
+        ("orchestration", orchestration::strategies),
+        ("scale", orchestration::scale),
+        ("recorded", recorded::run),
+        ("search", search::run),
+        ("embedded", embedded::run),
+        ("server", server::run),
+        ("store", server::store),
+        ("memory", memory::run),
+    ];
+    for (name, section) in sections.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+        println!("\n## {name}\n");
+        section();
+    }
+}
+
+/// A variable that a section needs. Says so when it is missing.
+fn needs(name: &str, what: &str) -> Option<String> {
+    std::env::var(name).inspect_err(|_| println!("(skipped: set {name} to {what})")).ok()
+}
+
+fn heading(columns: &[&str]) {
+    println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+fn millis<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64() * 1000.0
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// A figure in MiB from a live process's status, such as `VmRSS` or `VmHWM`. It needs Linux.
+fn memory_of(child: &std::process::Child, field: &str) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    let kib = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse::<f64>().ok());
+    kib.map_or(f64::NAN, |kib| kib / 1024.0)
+}
