@@ -4,7 +4,8 @@ use std::fmt;
 
 use num_rational::Rational64;
 
-pub(crate) const DATA: (&str, &str) = ("GAME24_DIR", "a folder with the Tree of Thoughts authors' 24.csv and chain-of-thought log");
+pub(crate) const DATA: (&str, &str) =
+    ("GAME24_DIR", "a folder with the Tree of Thoughts authors' 24.csv and chain-of-thought log");
 pub(crate) const GOAL: Rational64 = Rational64::new_raw(24, 1);
 
 /// The numbers that are left, in order.
@@ -40,16 +41,33 @@ impl Move {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let left: Vec<_> = self.after().iter().map(ToString::to_string).collect();
-        write!(f, "{} {} {} = {} (left: {})", self.operands[0], self.operator, self.operands[1], self.result, left.join(" "))
+        write!(
+            f,
+            "{} {} {} = {} (left: {})",
+            self.operands[0],
+            self.operator,
+            self.operands[1],
+            self.result,
+            left.join(" ")
+        )
     }
 }
 
 pub(crate) fn legal_moves(state: &State) -> Vec<Move> {
     let mut moves = Vec::new();
-    for (first, second) in (0..state.len()).flat_map(|first| (0..state.len()).map(move |second| (first, second))).filter(|(first, second)| first != second) {
+    for (first, second) in (0..state.len())
+        .flat_map(|first| (0..state.len()).map(move |second| (first, second)))
+        .filter(|(first, second)| first != second)
+    {
         let (a, b) = (state[first], state[second]);
-        let others: State = (0..state.len()).filter(|index| ![first, second].contains(index)).map(|index| state[index]).collect();
-        let results = [('+', (a <= b).then(|| a + b)), ('*', (a <= b).then(|| a * b)), ('-', Some(a - b)), ('/', (b != 0.into()).then(|| a / b))];
+        let others: State =
+            (0..state.len()).filter(|index| ![first, second].contains(index)).map(|index| state[index]).collect();
+        let results = [
+            ('+', (a <= b).then(|| a + b)),
+            ('*', (a <= b).then(|| a * b)),
+            ('-', Some(a - b)),
+            ('/', (b != 0.into()).then(|| a / b)),
+        ];
         for (operator, result) in results {
             let found = result.map(|result| Move { operands: [a, b], operator, result, others: others.clone() });
             moves.extend(found.filter(|found| !moves.contains(found)));
@@ -64,6 +82,8 @@ pub(crate) fn is_solvable(state: &State) -> bool {
 
 /// Whether `steps`, separated by semicolons, lead legally from the puzzle to 24.
 pub(crate) fn solves(puzzle: &str, steps: &str) -> bool {
-    let follow = |state: State, step: &str| legal_moves(&state).into_iter().find(|legal| legal.to_string() == step.trim()).map(|legal| legal.after());
+    let follow = |state: State, step: &str| {
+        legal_moves(&state).into_iter().find(|legal| legal.to_string() == step.trim()).map(|legal| legal.after())
+    };
     steps.split(';').try_fold(state_of(puzzle), follow) == Some(vec![GOAL])
 }

@@ -22,6 +22,10 @@ fn main() {
     if wanted == ["check24"] {
         std::process::exit(recorded::check());
     }
+    // `cargo test --all-targets` starts this program too, without the flag.
+    if !std::env::args().any(|word| word == "--bench") {
+        return;
+    }
     let sections: [(&str, fn()); 8] = [
         ("orchestration", orchestration::strategies),
         ("scale", orchestration::scale),
@@ -32,7 +36,9 @@ fn main() {
         ("store", server::store),
         ("memory", memory::run),
     ];
-    for (name, section) in sections.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+    for (name, section) in
+        sections.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    {
         println!("\n## {name}\n");
         section();
     }

@@ -34,14 +34,33 @@ fn measure(arguments: &[&str], token_ms: u64, at_once: &str) -> Cost {
 }
 
 pub(crate) fn strategies() {
-    heading(&["Strategy", "Calls", "Round trips", "Prompt characters", "Seconds, 8 at once / 1", "With 2 ms a token, 8 / 1"]);
+    heading(&[
+        "Strategy",
+        "Calls",
+        "Round trips",
+        "Prompt characters",
+        "Seconds, 8 at once / 1",
+        "With 2 ms a token, 8 / 1",
+    ]);
     for arguments in [&["sequential"][..], &["got"], &["reflexion"], &["dialectic", "--max-rounds", "3"], &["vote"]] {
-        let costs = [(0, "8"), (0, "1"), (2, "8"), (2, "1")].map(|(token_ms, at_once)| measure(arguments, token_ms, at_once));
-        let ([a, b, c, d], Cost { calls, round_trips, characters, .. }) = (costs.each_ref().map(|cost| cost.wall_ms / 1000.0), &costs[0]);
-        println!("| `{}` | {calls} | {round_trips} | {characters} | {a:.2} / {b:.2} | {c:.2} / {d:.2} |", arguments.join(" "));
+        let costs =
+            [(0, "8"), (0, "1"), (2, "8"), (2, "1")].map(|(token_ms, at_once)| measure(arguments, token_ms, at_once));
+        let ([a, b, c, d], Cost { calls, round_trips, characters, .. }) =
+            (costs.each_ref().map(|cost| cost.wall_ms / 1000.0), &costs[0]);
+        println!(
+            "| `{}` | {calls} | {round_trips} | {characters} | {a:.2} / {b:.2} | {c:.2} / {d:.2} |",
+            arguments.join(" ")
+        );
     }
-    let over = median((0..7).map(|_| measure(&["got"], 0, "8")).map(|cost| cost.wall_ms / (cost.round_trips as u64 * CALL_MS) as f64 - 1.0));
-    println!("\nThe graph's whole process takes {:.1}% longer than its round trips × {CALL_MS} ms (median of 7).", over * 100.0);
+    let over = median(
+        (0..7)
+            .map(|_| measure(&["got"], 0, "8"))
+            .map(|cost| cost.wall_ms / (cost.round_trips as u64 * CALL_MS) as f64 - 1.0),
+    );
+    println!(
+        "\nThe graph's whole process takes {:.1}% longer than its round trips × {CALL_MS} ms (median of 7).",
+        over * 100.0
+    );
 }
 
 /// Measured in a server, which is still there to be asked for its processor time and peak memory.
@@ -52,11 +71,15 @@ pub(crate) fn scale() {
         let mut client = Client::start(&home, &[]);
         client.call("graph_of_thoughts", json!({"problem": PROBLEM, "max_nodes": 4}));
         let processor_ms = |client: &Client| {
-            let counters = std::fs::read_to_string(format!("/proc/{}/schedstat", client.child.id())).unwrap_or_default();
+            let counters =
+                std::fs::read_to_string(format!("/proc/{}/schedstat", client.child.id())).unwrap_or_default();
             counters.split(' ').next().and_then(|nanos| nanos.parse::<f64>().ok()).unwrap_or(f64::NAN) / 1e6
         };
         let (idle_ms, idle_mib) = (processor_ms(&client), memory_of(&client.child, "VmHWM"));
-        assert_eq!(client.call("graph_of_thoughts", json!({"problem": PROBLEM, "max_nodes": nodes}))["total_nodes"], nodes);
+        assert_eq!(
+            client.call("graph_of_thoughts", json!({"problem": PROBLEM, "max_nodes": nodes}))["total_nodes"],
+            nodes
+        );
         let (time, memory) = (processor_ms(&client) - idle_ms, (memory_of(&client.child, "VmHWM") - idle_mib) * 1024.0);
         println!("| {nodes} | {:.2} ms | {:.1} KiB |", time / f64::from(nodes), memory / f64::from(nodes));
     }

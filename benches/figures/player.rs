@@ -40,7 +40,8 @@ impl Player {
             _ => return Vec::new(),
         };
         let mut random = self.fixed(("moves", state));
-        let (winning, losing): (Vec<_>, Vec<_>) = legal_moves(state).into_iter().partition(|step| is_solvable(&step.after()));
+        let (winning, losing): (Vec<_>, Vec<_>) =
+            legal_moves(state).into_iter().partition(|step| is_solvable(&step.after()));
         let mut moves = Vec::new();
         for _ in 0..(offered + random.f64()) as usize {
             let draw = random.f64();
@@ -70,7 +71,15 @@ impl Player {
             (2, true) => (0.93, 0.05),
             (2, false) => (0.0, 0.28),
             (_, false) => (0.0, 0.0),
-            (_, true) => return if self.fixed(("answer", steps)).f64() < if solves(puzzle, &steps.join(";")) { 0.74 } else { 0.18 } { SURE } else { IMPOSSIBLE },
+            (_, true) => {
+                return if self.fixed(("answer", steps)).f64()
+                    < if solves(puzzle, &steps.join(";")) { 0.74 } else { 0.18 }
+                {
+                    SURE
+                } else {
+                    IMPOSSIBLE
+                };
+            }
         };
         match self.fixed(("judge", state)).f64() {
             draw if draw < sure => SURE,
@@ -93,9 +102,13 @@ impl Player {
         if seen.asks_for("ratings") {
             return self.ratings(puzzle, &question, seen.schema());
         }
-        if let Some(count) = seen.schema().pointer("/properties/thoughts/maxItems").filter(|_| question.contains("Propose")) {
-            let (path, tried) = (texts(listed(&question, "Steps so far:")), texts(listed(&question, "Already tried from here:")));
-            let mut moves = self.propose(&state_after(puzzle, &path), &tried, count.as_u64().unwrap() as usize, tried.len());
+        if let Some(count) =
+            seen.schema().pointer("/properties/thoughts/maxItems").filter(|_| question.contains("Propose"))
+        {
+            let (path, tried) =
+                (texts(listed(&question, "Steps so far:")), texts(listed(&question, "Already tried from here:")));
+            let mut moves =
+                self.propose(&state_after(puzzle, &path), &tried, count.as_u64().unwrap() as usize, tried.len());
             moves.extend(moves.is_empty().then(|| path[path.len() - 1].clone()));
             let thought = |step: String| {
                 let steps = [path.as_slice(), std::slice::from_ref(&step)].concat();
@@ -104,19 +117,31 @@ impl Player {
             return json!({"thoughts": moves.into_iter().map(thought).collect::<Value>()});
         }
         let answer = self.finish(puzzle, texts(listed(&question, "A promising path:")), seen.number).join("; ");
-        let claim = question.split_once("Answer:\n").or(question.split_once("Its answer: ")).and_then(|(_, rest)| rest.lines().next());
-        let score = claim.map_or(LIKELY, |claim| self.judge(puzzle, &claim.split("; ").map(Into::into).collect::<Vec<_>>()));
-        fill(seen.schema(), "", &mut |name, _| [("answer", json!(answer)), ("score", json!(score))].into_iter().find(|(own, _)| *own == name).map(|(_, value)| value))
+        let claim = question
+            .split_once("Answer:\n")
+            .or(question.split_once("Its answer: "))
+            .and_then(|(_, rest)| rest.lines().next());
+        let score =
+            claim.map_or(LIKELY, |claim| self.judge(puzzle, &claim.split("; ").map(Into::into).collect::<Vec<_>>()));
+        fill(seen.schema(), "", &mut |name, _| {
+            [("answer", json!(answer)), ("score", json!(score))]
+                .into_iter()
+                .find(|(own, _)| *own == name)
+                .map(|(_, value)| value)
+        })
     }
 
     fn ratings(self, puzzle: &str, question: &str, schema: &Value) -> Value {
-        let candidates = schema.pointer("/properties/ratings/items/properties/duplicate/anyOf/0/properties/of/enum").and_then(Value::as_array);
+        let candidates = schema
+            .pointer("/properties/ratings/items/properties/duplicate/anyOf/0/properties/of/enum")
+            .and_then(Value::as_array);
         let (mut known, mut ratings) = (listed(question, "Thoughts elsewhere:"), Vec::new());
         for group in question.split("\n\n") {
             for (id, step) in listed(group, "Next steps to rate:") {
                 let steps = [texts(listed(group, "Steps so far:")), vec![step.clone()]].concat();
                 let is_twin = |(other, text): &&(String, String)| {
-                    state_after(puzzle, std::slice::from_ref(text)) == state_after(puzzle, &steps) && candidates.is_some_and(|ids| ids.contains(&json!(other)))
+                    state_after(puzzle, std::slice::from_ref(text)) == state_after(puzzle, &steps)
+                        && candidates.is_some_and(|ids| ids.contains(&json!(other)))
                 };
                 let duplicate = known.iter().find(is_twin).map(|(other, _)| json!({"of": other, "similarity": 1}));
                 ratings.push(json!({"id": id, "score": self.judge(puzzle, &steps), "duplicate": duplicate}));
@@ -129,7 +154,11 @@ impl Player {
 
 /// The `[id] thought` lines under a heading of the prompt.
 fn listed(question: &str, heading: &str) -> Vec<(String, String)> {
-    let lines = question.lines().skip_while(|line| *line != heading).skip(1).map_while(|line| line.strip_prefix('[')?.split_once("] "));
+    let lines = question
+        .lines()
+        .skip_while(|line| *line != heading)
+        .skip(1)
+        .map_while(|line| line.strip_prefix('[')?.split_once("] "));
     lines.map(|(id, text)| (id.into(), text.split(" Answer: ").next().unwrap().into())).collect()
 }
 

@@ -12,7 +12,9 @@ const LOG: &str = "gpt-4_0.7_naive_cot_sample_100_start900_end1000.json";
 /// The expression on a sample's last line, as its authors read it.
 fn answer_of(sample: &str) -> String {
     let line = sample.trim().lines().last().unwrap_or_default().to_lowercase().replace("answer: ", "");
-    Some(line.split('=').next().unwrap_or_default().trim().to_owned()).filter(|answer| !answer.is_empty()).unwrap_or("none".into())
+    Some(line.split('=').next().unwrap_or_default().trim().to_owned())
+        .filter(|answer| !answer.is_empty())
+        .unwrap_or("none".into())
 }
 
 /// Evaluates from `level` up: sums, products, then numbers and brackets. The numbers go to `used`.
@@ -57,19 +59,32 @@ pub(crate) fn run() {
     let check = format!("'{}' check24", std::env::current_exe().unwrap().display());
     // A sample's number travels as its model's name, so the order of arrival does not matter.
     let models = (0..100).map(|number| number.to_string()).collect::<Vec<_>>().join(",");
-    heading(&["`vote --max-samples 100`", "Right, by the authors' labels", "Verified", "Verified wrongly", "Mean samples", "Published"]);
+    heading(&[
+        "`vote --max-samples 100`",
+        "Right, by the authors' labels",
+        "Verified",
+        "Verified wrongly",
+        "Mean samples",
+        "Published",
+    ]);
     for (name, flags, published) in [("with `--check`", &["--check", &check][..], 49), ("without", &[], 9)] {
         let (mut right, mut verified, mut wrongly, mut samples) = (0, 0, 0, 0);
         for entry in serde_json::from_slice::<Vec<Value>>(&log).unwrap() {
-            let answers: Vec<_> = entry["ys"].as_array().unwrap().iter().map(|sample| answer_of(sample.as_str().unwrap())).collect();
+            let answers: Vec<_> =
+                entry["ys"].as_array().unwrap().iter().map(|sample| answer_of(sample.as_str().unwrap())).collect();
             let served = answers.clone();
             let endpoint = Endpoint::new(move |seen| {
                 let number: usize = seen.body["model"].as_str().unwrap().parse().unwrap();
                 Act::Say(json!({"thoughts": ["recorded"], "answer": served[number]}).to_string())
             });
             let puzzle = &puzzles[entry["idx"].as_u64().unwrap() as usize];
-            let outcome = Home::with(&endpoint).run(&[&["vote", puzzle, "--max-samples", "100", "--models", &models, "--json", "-q"], flags].concat()).json();
-            let is_right = answers.iter().position(|answer| outcome["final_answer"] == *answer).is_some_and(|sample| entry["infos"][sample]["r"] == 1);
+            let outcome = Home::with(&endpoint)
+                .run(&[&["vote", puzzle, "--max-samples", "100", "--models", &models, "--json", "-q"], flags].concat())
+                .json();
+            let is_right = answers
+                .iter()
+                .position(|answer| outcome["final_answer"] == *answer)
+                .is_some_and(|sample| entry["infos"][sample]["r"] == 1);
             right += usize::from(is_right);
             verified += usize::from(outcome["status"] == "verified");
             wrongly += usize::from(outcome["status"] == "verified" && !is_right);

@@ -22,11 +22,17 @@ fn beam(player: Player, puzzle: &str, widths: [usize; 3]) -> bool {
         let mut next: Vec<Vec<String>> = Vec::new();
         // With fewer states than the width, the spare calls go to the best ones again.
         for path in paths.iter().cycle().take(width) {
-            let tried: Vec<_> = next.iter().filter(|longer| longer.starts_with(path)).map(|longer| longer[path.len()].clone()).collect();
+            let tried: Vec<_> = next
+                .iter()
+                .filter(|longer| longer.starts_with(path))
+                .map(|longer| longer[path.len()].clone())
+                .collect();
             let moves = player.propose(&state_after(puzzle, path), &tried, PROPOSED, tried.len());
             next.extend(moves.into_iter().map(|step| [path.as_slice(), &[step]].concat()));
         }
-        let merit = |path: &Vec<String>| (player.judge(puzzle, path) * 100.0) as i32 + i32::from(state_after(puzzle, path) == [GOAL]);
+        let merit = |path: &Vec<String>| {
+            (player.judge(puzzle, path) * 100.0) as i32 + i32::from(state_after(puzzle, path) == [GOAL])
+        };
         next.sort_by_cached_key(|path| -merit(path));
         let mut seen = std::collections::BTreeSet::new();
         next.retain(|path| seen.insert(state_after(puzzle, path)));
@@ -51,18 +57,32 @@ fn play(player: Player, puzzle: &str, arguments: &[&str]) -> (bool, usize) {
 pub(crate) fn run() {
     let Some(folder) = needs(DATA.0, DATA.1) else { return };
     let (all, is_tuning) = (game24::puzzles(&folder), std::env::var_os("GAME24_TUNING").is_some());
-    let games = |rows: Range<usize>| -> Vec<_> { all[rows].iter().flat_map(|puzzle| (0..PLAYERS).map(move |seed| (Player { seed }, puzzle))).collect() };
+    let games = |rows: Range<usize>| -> Vec<_> {
+        all[rows].iter().flat_map(|puzzle| (0..PLAYERS).map(move |seed| (Player { seed }, puzzle))).collect()
+    };
     let (tuning, games) = (games(TUNING), games(if is_tuning { TUNING } else { REPORTED }));
     let percent = |solved: usize| solved as f64 * 100.0 / games.len() as f64;
-    println!("A simulation: rows {:?}, each played by {PLAYERS} seeded players.\n", if is_tuning { TUNING } else { REPORTED });
+    println!(
+        "A simulation: rows {:?}, each played by {PLAYERS} seeded players.\n",
+        if is_tuning { TUNING } else { REPORTED }
+    );
     heading(&["Most calls", "Strategy", "Solved", "Mean calls"]);
     for (most, nodes) in [(19, "30"), (45, "90")] {
         // The beam gets the split of its calls that does best on the tuning puzzles.
-        let splits = [1, 2, 3, 4].into_iter().flat_map(|first| (1..most).flat_map(move |second| (1..most).map(move |third| [first, second, third])));
-        let solved = |games: &[(Player, &String)], widths| games.iter().filter(|(player, puzzle)| beam(*player, puzzle, widths)).count();
-        let full = splits.filter(|widths| (most - 1..=most).contains(&beam_calls(*widths)) && (most < 20 || widths[1] % 3 == 0));
+        let splits = [1, 2, 3, 4]
+            .into_iter()
+            .flat_map(|first| (1..most).flat_map(move |second| (1..most).map(move |third| [first, second, third])));
+        let solved = |games: &[(Player, &String)], widths| {
+            games.iter().filter(|(player, puzzle)| beam(*player, puzzle, widths)).count()
+        };
+        let full = splits
+            .filter(|widths| (most - 1..=most).contains(&beam_calls(*widths)) && (most < 20 || widths[1] % 3 == 0));
         let widths = full.max_by_key(|widths| solved(&tuning, *widths)).unwrap();
-        println!("| {most} | beam search, widths {widths:?} | {:.1}% | {} |", percent(solved(&games, widths)), beam_calls(widths));
+        println!(
+            "| {most} | beam search, widths {widths:?} | {:.1}% | {} |",
+            percent(solved(&games, widths)),
+            beam_calls(widths)
+        );
 
         let (cap, halves) = (most.to_string(), (most / 2).to_string());
         let arms = [
@@ -75,9 +95,16 @@ pub(crate) fn run() {
             &["sequential"],
         ];
         for arm in arms.into_iter().filter(|arm| !is_tuning || arm[0] == "got") {
-            let results: Vec<_> = games.iter().map(|(player, puzzle)| play(*player, puzzle, &[arm, &["--max-calls", &cap]].concat())).collect();
+            let results: Vec<_> = games
+                .iter()
+                .map(|(player, puzzle)| play(*player, puzzle, &[arm, &["--max-calls", &cap]].concat()))
+                .collect();
             let calls = results.iter().map(|(_, calls)| calls).sum::<usize>() as f64 / games.len() as f64;
-            println!("| {most} | `{}` | {:.1}% | {calls:.1} |", arm.join(" "), percent(results.iter().filter(|(solved, _)| *solved).count()));
+            println!(
+                "| {most} | `{}` | {:.1}% | {calls:.1} |",
+                arm.join(" "),
+                percent(results.iter().filter(|(solved, _)| *solved).count())
+            );
         }
     }
 }

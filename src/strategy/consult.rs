@@ -11,6 +11,7 @@ use crate::text;
 use crate::tool::{Tool, ToolCall, ToolResult};
 
 pub(super) const THOUGHT_CHARS: usize = 1000;
+const SOLVER: &str = "solver";
 const CALLS_AT_ONCE: usize = 4;
 const RESULT_CHARS: usize = 10_000;
 
@@ -50,6 +51,39 @@ impl Kit {
             .iter()
             .map(|result| format!("Tool result: {}\n", text::clip(&result.line(), RESULT_CHARS)))
             .collect()
+    }
+
+    /// Worked exchanges: of calling a tool until one has been called, and of using a result after that.
+    /// A small model copies what it has just seen, and cannot tell which of the two applies.
+    pub(super) fn examples(&self, run: &Run, thought: fn(&str) -> Value) -> Vec<Example> {
+        let example = |(problem, expression, result): (&str, &str, &str)| {
+            let (notes, said, calls, answer) = match self.results.is_empty() {
+                true => (
+                    String::new(),
+                    format!("I need {expression}."),
+                    json!([{"tool": "calculator", "input": expression}]),
+                    None,
+                ),
+                false => (
+                    format!("\n\nTool result: calculator({expression}) → {result}"),
+                    format!("The result is {result}."),
+                    json!([]),
+                    Some(result),
+                ),
+            };
+            let reply = json!({"thoughts": [thought(&said)], "tool_calls": calls, "answer": answer});
+            Example { user: format!("Problem: {problem}{notes}"), assistant: reply.to_string() }
+        };
+        let worked = [
+            ("What is 318 + 57?", "318 + 57", "375"),
+            ("A crate holds 26 jars. How many are in 73 crates?", "26 * 73", "1898"),
+            ("What is 904 / 8?", "904 / 8", "113"),
+        ];
+        if self.left > 0 && run.brief.tools.contains(&Tool::Calculator) {
+            worked.map(example).into()
+        } else {
+            Vec::new()
+        }
     }
 
     /// Makes the calls that have not been made before. False when there were none.
@@ -98,8 +132,13 @@ impl Kit {
             fields.insert(fields.len() - 1, field);
             let instruction = format!("{} {TOOL_RULE}", question.instruction);
             let key = format!("{key}/turn/{turn}");
+            let examples =
+                if question.role == SOLVER { self.examples(run, |thought| thought.into()) } else { Vec::new() };
             let Some(reply) = run
-                .ask::<Value>(&key, &Question { shape: Shape::Object(fields), instruction, ..with_results(self) })
+                .ask::<Value>(
+                    &key,
+                    &Question { shape: Shape::Object(fields), instruction, examples, ..with_results(self) },
+                )
                 .await?
             else {
                 return Ok(None);
@@ -124,33 +163,7 @@ pub(super) struct Solution {
 }
 
 /// Asks for a whole solution.
-pub(super) fn solve(run: &Run, notes: impl Into<String>, instruction: &str) -> Question {
+pub(super) fn solve(notes: impl Into<String>, instruction: &str) -> Question {
     let shape = Shape::object([("thoughts", thought().lenient_list(1, 12)), ("answer", answer())]);
-    Question {
-        examples: examples(run, |thought| thought.into()),
-        ..Question::new("solver", notes, instruction, shape).sized(3072)
-    }
-}
-
-/// Worked exchanges that show how a tool is called and how its result is used.
-pub(super) fn examples(run: &Run, thought: fn(&str) -> Value) -> Vec<Example> {
-    if !run.brief.tools.contains(&Tool::Calculator) {
-        return Vec::new();
-    }
-    let exchange = |(problem, expression, result): (&str, &str, &str)| {
-        let call = json!({"thoughts": [thought("I will calculate it.")], "tool_calls": [{"tool": "calculator", "input": expression}], "answer": null});
-        let answer =
-            json!({"thoughts": [thought(&format!("The result is {result}."))], "tool_calls": [], "answer": result});
-        [
-            Example { user: format!("Problem: {problem}"), assistant: call.to_string() },
-            Example {
-                user: format!("Problem: {problem}\n\nTool result: calculator({expression}) → {result}"),
-                assistant: answer.to_string(),
-            },
-        ]
-    };
-    [("What is 318 + 57?", "318 + 57", "375"), ("A crate holds 26 jars. How many are in 73 crates?", "26 * 73", "1898")]
-        .into_iter()
-        .flat_map(exchange)
-        .collect()
+    Question::new(SOLVER, notes, instruction, shape).sized(3072)
 }

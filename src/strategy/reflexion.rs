@@ -85,7 +85,7 @@ async fn try_until_settled(
         );
         let lessons: String =
             record.lessons_learned.iter().map(|lesson| format!("Lesson from an earlier attempt: {lesson}\n")).collect();
-        let question = consult::solve(run, lessons + &feedback, super::direct::INSTRUCTION);
+        let question = consult::solve(lessons + &feedback, super::direct::INSTRUCTION);
         let mut kit = Kit::new(run, params.max_tool_calls);
         let Some(Solution { thoughts, answer }) =
             kit.consult(run, &key, &if number > 1 { question.varied() } else { question }).await?

@@ -161,7 +161,7 @@ impl Thinking<'_> {
         let shape = Shape::object(
             [("thoughts", thoughts)].into_iter().chain(tools).chain([("answer", consult::answer().or_null())]),
         );
-        let examples = consult::examples(self.run, |thought| json!({"thought": thought, "revises": null}));
+        let examples = self.kit.examples(self.run, |thought| json!({"thought": thought, "revises": null}));
         Question { examples, ..Question::new("thinker", self.notes(), instruction, shape).sized(3072) }
     }
 }

@@ -120,7 +120,7 @@ async fn draw_until_settled(run: &Run, params: &Params, samples: &mut Vec<Sample
 
 async fn draw(run: &Run, params: &Params, number: usize) -> Flow<Sample> {
     let (key, model) = (format!("sample/{number}"), params.models.get((number - 1) % params.models.len().max(1)));
-    let question = consult::solve(run, "", direct::INSTRUCTION).varied().voiced(model);
+    let question = consult::solve("", direct::INSTRUCTION).varied().voiced(model);
     let sample = Sample { number, model: model.cloned(), ..Sample::default() };
     let Some(Solution { thoughts, answer }) =
         Kit::new(run, params.max_tool_calls).consult(run, &key, &question).await?

@@ -26,7 +26,10 @@ mod embedded {
     #[test]
     #[ignore = "downloads a model"]
     fn the_readmes_first_command_works_with_no_key() {
-        assert_eq!(Home::with_hub().run(&["auto", "What is 47 * 86?"]).exits(0).says("embedded model").stdout, "4042\n");
+        assert_eq!(
+            Home::with_hub().run(&["auto", "What is 47 * 86?"]).exits(0).says("embedded model").stdout,
+            "4042\n"
+        );
     }
 
     #[test]
@@ -45,8 +48,17 @@ mod embedded {
     #[ignore = "downloads a model"]
     fn every_strategy_ends_and_never_passes_a_failing_check() {
         let home = small();
-        for strategy in [&["seq", "--max-thoughts", "3"][..], &["got", "--max-nodes", "7"], &["reflexion"], &["dialectic", "--max-rounds", "1"], &["vote", "--max-samples", "2"]] {
-            let outcome = home.run(&[strategy, &["Name a prime above 100.", "--check", "false", "--json"]].concat()).exits(1).json();
+        for strategy in [
+            &["seq", "--max-thoughts", "3"][..],
+            &["got", "--max-nodes", "7"],
+            &["reflexion"],
+            &["dialectic", "--max-rounds", "1"],
+            &["vote", "--max-samples", "2"],
+        ] {
+            let outcome = home
+                .run(&[strategy, &["Name a prime above 100.", "--check", "false", "--json"]].concat())
+                .exits(1)
+                .json();
             assert!(outcome["status"] == "unsettled" && outcome["final_answer"].is_string(), "{outcome}");
         }
     }
@@ -55,15 +67,21 @@ mod embedded {
     #[ignore = "downloads a model"]
     fn a_paraphrase_finds_its_lesson_and_a_stranger_finds_none() {
         let home = Home::with_hub();
-        home.run(&["import", "--memory", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/old/memory.json")]).exits(0);
-        home.run(&["memory", "search", "How often must I slice a cord to get nine lengths of rope?"]).prints("one fewer");
+        home.run(&["import", "--memory", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/old/memory.json")])
+            .exits(0);
+        home.run(&["memory", "search", "How often must I slice a cord to get nine lengths of rope?"])
+            .prints("one fewer");
         assert_eq!(home.run(&["memory", "search", "How many moons does Mars have?"]).exits(0).stdout, "");
     }
 }
 
 fn works_on(home: &Home, flags: &[&str]) {
-    let outcome = home.json(&[&["seq", "What is 47 * 86?", "--tools=calculator", "--max-thoughts", "4"], flags].concat());
-    assert!(outcome["final_answer"].is_string() && outcome["usage"]["completion_tokens"].as_u64() > Some(0), "{outcome}");
+    let outcome =
+        home.json(&[&["seq", "What is 47 * 86?", "--tools=calculator", "--max-thoughts", "4"], flags].concat());
+    assert!(
+        outcome["final_answer"].is_string() && outcome["usage"]["completion_tokens"].as_u64() > Some(0),
+        "{outcome}"
+    );
     home.pipe("many words ".repeat(6000), &[&["seq", "Sum this up."], flags].concat()).exits(2).says("too long");
 }
 
@@ -71,12 +89,19 @@ fn works_on(home: &Home, flags: &[&str]) {
 #[ignore = "needs llama-server"]
 fn the_chat_and_messages_wires_work_on_llama_server() {
     let Some(url) = given("RTK_TEST_LLAMA_URL") else { return };
-    let home = Home::new().config(&format!("providers.chat.base_url = '{url}/v1'\n[providers.messages]\nbase_url = '{url}'\nwire = 'anthropic'"));
+    let home = Home::new().config(&format!(
+        "providers.chat.base_url = '{url}/v1'\n[providers.messages]\nbase_url = '{url}'\nwire = 'anthropic'"
+    ));
     works_on(&home, &["-p", "chat"]);
     // This server ignores the schema on the messages wire, so the small model's reply may be unreadable. It must still arrive whole.
     home.run(&["seq", "What is 47 * 86?", "-p", "messages", "--max-tokens", "40", "--max-thoughts", "1"]);
     let run = home.json(&["runs", "show", "--prompts"]);
-    assert!(run["provider"] == "messages" && run["calls"][0]["reply"] != "" && run["usage"]["prompt_tokens"].as_u64() > Some(20), "{run}");
+    assert!(
+        run["provider"] == "messages"
+            && run["calls"][0]["reply"] != ""
+            && run["usage"]["prompt_tokens"].as_u64() > Some(20),
+        "{run}"
+    );
 }
 
 #[test]
@@ -94,7 +119,8 @@ fn the_python_sdk_works_over_every_transport() {
     let Some(python) = given("RTK_TEST_MCP_PYTHON") else { return };
     let home = Home::with(&Endpoint::scripted(Script::sure("42").slow(20)));
     let served = Served::start(&home, &[]);
-    let arguments = [concat!(env!("CARGO_MANIFEST_DIR"), "/tests/real/client.py"), env!("CARGO_BIN_EXE_rtk"), &served.address];
+    let arguments =
+        [concat!(env!("CARGO_MANIFEST_DIR"), "/tests/real/client.py"), env!("CARGO_BIN_EXE_rtk"), &served.address];
     let passed = support::Ran::from(home.program(python).args(arguments).output().unwrap()).exits(0).json();
     assert_eq!(passed, json!(["stdio auto", "stdio legacy", "http auto", "http legacy", "sse legacy"]));
 }

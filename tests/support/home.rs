@@ -44,7 +44,9 @@ impl Home {
     pub fn with_hub() -> Self {
         let cache = directories::BaseDirs::new().unwrap().cache_dir().display().to_string();
         let home = Self::new().without("HF_ENDPOINT").env("XDG_CACHE_HOME", &cache);
-        let passed = std::env::vars().filter(|(name, _)| name.starts_with("HF_") || name.starts_with("SSL_") || name.to_lowercase().ends_with("_proxy"));
+        let passed = std::env::vars().filter(|(name, _)| {
+            name.starts_with("HF_") || name.starts_with("SSL_") || name.to_lowercase().ends_with("_proxy")
+        });
         passed.fold(home, |home, (name, value)| home.env(&name, &value))
     }
 
