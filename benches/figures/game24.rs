@@ -1,6 +1,8 @@
 //! The Game of 24: make 24 from four numbers, using each once.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Mutex;
 
 use num_rational::Rational64;
 
@@ -77,7 +79,13 @@ pub(crate) fn legal_moves(state: &State) -> Vec<Move> {
 }
 
 pub(crate) fn is_solvable(state: &State) -> bool {
-    *state == [GOAL] || legal_moves(state).iter().any(|step| is_solvable(&step.after()))
+    static KNOWN: Mutex<BTreeMap<State, bool>> = Mutex::new(BTreeMap::new());
+    let known = KNOWN.lock().unwrap().get(state).copied();
+    known.unwrap_or_else(|| {
+        let found = *state == [GOAL] || legal_moves(state).iter().any(|step| is_solvable(&step.after()));
+        KNOWN.lock().unwrap().insert(state.clone(), found);
+        found
+    })
 }
 
 /// Whether `steps`, separated by semicolons, lead legally from the puzzle to 24.
