@@ -67,7 +67,7 @@ pub(crate) fn run() {
         if is_tuning { TUNING } else { REPORTED }
     );
     heading(&["Most calls", "Strategy", "Solved", "Mean calls"]);
-    for (most, nodes) in [(19, "30"), (45, "90")] {
+    for (most, nodes) in [(19, "40"), (45, "100")] {
         // The beam gets the split of its calls that does best on the tuning puzzles.
         let splits = [1, 2, 3, 4]
             .into_iter()

@@ -2,6 +2,8 @@
 
 mod commands;
 mod flags;
+#[cfg(test)]
+mod generated;
 mod input;
 mod signals;
 mod ui;

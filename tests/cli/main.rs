@@ -11,6 +11,7 @@ mod config;
 #[cfg(feature = "local")]
 mod embedded;
 mod eval;
+mod examples;
 mod forge;
 mod graph;
 mod input;

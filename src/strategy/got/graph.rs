@@ -13,7 +13,13 @@ const EXPLORATION: f64 = 0.15;
 const DEPTH_BONUS: f64 = 0.03;
 /// What a thought gains from being reached a second way.
 const MERGE_BONUS: f64 = 0.05;
+/// A thought was a dead end if the best that came of it is rated this much lower.
+const LET_DOWN: f64 = 0.25;
+/// After a dead end, a later step's promise is raised to this power: 0.9 still beats a fresh start, and 0.5 does not.
+const WARINESS: i32 = 3;
 const NEUTRAL: f64 = 0.5;
+/// Nobody rates the problem itself, but most that are asked can be solved.
+const ROOT_RATING: f64 = 0.8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
@@ -48,6 +54,10 @@ impl Node {
     /// Only plain thoughts merge: an answer or a tool's result must not be lost in a look-alike.
     pub(super) fn can_merge(&self) -> bool {
         self.depth > 0 && self.answer.is_none() && self.tool_result.is_none() && self.merged_into.is_none()
+    }
+
+    fn rating(&self) -> f64 {
+        self.score.or(self.prior).unwrap_or(if self.depth == 0 { ROOT_RATING } else { NEUTRAL })
     }
 
     fn likeness(&self, other: &Self) -> f64 {
@@ -157,15 +167,27 @@ impl Graph {
     /// The nodes to expand next, by UCB1. A low score lowers a node's place but never rules it out.
     pub(super) fn most_promising(&self, count: usize, max_depth: usize) -> Vec<usize> {
         let all_trials = (self.nodes.len() as f64).ln().max(0.0);
+        let best_child = |node: &Node| node.children.iter().map(|child| self.nodes[*child].rating()).reduce(f64::max);
+        let has_met_a_dead_end = self
+            .living()
+            .skip(1)
+            .any(|(_, node)| best_child(node).is_some_and(|best| best <= node.rating() - LET_DOWN));
         let value = |node: &Node| {
             // Ratings still on their way count already, or a node would be expanded again while they are.
             let awaited =
                 node.children.iter().map(|child| &self.nodes[*child]).chain([node]).filter(|node| node.visits == 0);
             let (trials, reward) = awaited
                 .fold((f64::from(node.visits), node.total_reward), |(trials, reward), node| {
-                    (trials + 1.0, reward + node.prior.unwrap_or(NEUTRAL))
+                    (trials + 1.0, reward + node.rating())
                 });
-            reward / trials + EXPLORATION * (all_trials / trials).sqrt() + DEPTH_BONUS * node.depth as f64
+            // A few bad children do not disprove a good thought, so its own rating keeps half the weight.
+            let promise = (node.rating() + reward / trials) / 2.0;
+            let promise = match node.depth {
+                depth if !has_met_a_dead_end => promise + DEPTH_BONUS * depth as f64,
+                0 | 1 => promise,
+                _ => promise.powi(WARINESS),
+            };
+            promise + EXPLORATION * (all_trials / trials).sqrt()
         };
         let open = self.living().filter(|(_, node)| node.answer.is_none() && node.depth < max_depth);
         top(open.map(|(index, node)| (index, value(node))).collect(), count)
@@ -178,6 +200,14 @@ impl Graph {
             self.living().filter(|(index, node)| node.can_merge() && node.score.is_some() && !above.contains(index));
         let likeness = |other: &Node| batch.iter().map(|node| self.nodes[*node].likeness(other)).fold(0.0, f64::max);
         top(others.map(|(index, other)| (index, likeness(other))).collect(), count)
+    }
+
+    /// The answer with the best path behind it, among those that no check has refused.
+    pub(super) fn best_answer(&self) -> Option<usize> {
+        let answers = self.living().filter(|(_, node)| node.answer.is_some() && node.evidence.failure().is_none());
+        let mean =
+            |path: Vec<usize>| path.iter().map(|node| self.nodes[*node].rating()).sum::<f64>() / path.len() as f64;
+        top(answers.map(|(index, _)| (index, mean(self.path(index)))).collect(), 1).pop()
     }
 
     /// The ends of the best paths.

@@ -1,19 +1,19 @@
 //! Graph of Thoughts: a best-first search in waves, in which thoughts that arrive at the same point merge.
 //!
 //! A wave expands the most promising nodes while the last wave's thoughts are scored, going by their authors'
-//! own ratings meanwhile. Once the scorer overturns such a choice, later waves wait for it instead.
+//! own ratings meanwhile, for as long as the scorer bears those out.
 
 mod graph;
 mod picture;
 mod prompts;
-
-use std::collections::BTreeSet;
+mod trust;
 
 use self::graph::{Graph, Node, id};
 pub(crate) use self::picture::{Picture, Shown};
 use self::prompts::{Conclusion, Expand, Expansion, MAX_CANDIDATES, Proposal, Rating, Ratings};
+use self::trust::Trust;
 use super::params;
-use super::{Best, Detail, Report, Standing, put_forward};
+use super::{Best, Detail, Report, Standing, put_forward, standing};
 use crate::config::Kind;
 use crate::run::{Event, EventKind, Evidence, Flow, Question, Run};
 
@@ -37,8 +37,6 @@ params! {
 }
 
 const SCORED_AT_ONCE: usize = 9;
-/// The scorer has overturned a choice when it rates a thought that was passed over this much higher.
-const UPSET: f64 = 0.25;
 /// The search gives up after this many waves in a row without a readable thought.
 const BARREN_WAVES: usize = 2;
 
@@ -50,7 +48,7 @@ struct Search<'a> {
     failed: Vec<usize>,
     solution: Option<usize>,
     tools_left: usize,
-    trusts_priors: bool,
+    trust: Trust,
 }
 
 /// One call of a wave.
@@ -77,7 +75,7 @@ pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Fl
         failed: Vec::new(),
         solution: None,
         tools_left,
-        trusts_priors: true,
+        trust: Trust::Untested,
     };
     let mut conclusion = None;
     let ending = search.explore(&mut conclusion).await;
@@ -100,35 +98,54 @@ impl Search<'_> {
         let (mut wave, mut barren) = (0, 0);
         loop {
             wave += 1;
-            let may_be_solved = self.unscored.iter().any(|node| self.graph.nodes[*node].answer.is_some());
-            if may_be_solved || !self.trusts_priors {
+            let is_doubted = |node: &Node| {
+                self.trust == Trust::Confirmed
+                    && node.prior.is_some_and(|own| own < self.params.confidence_target / 2.0)
+            };
+            let may_be_solved = self
+                .unscored
+                .iter()
+                .map(|node| &self.graph.nodes[*node])
+                .any(|node| node.answer.is_some() && !is_doubted(node));
+            if may_be_solved || self.trust == Trust::Overturned {
                 let jobs = self.scoring(wave);
                 self.work(jobs).await?;
             }
-            if self.solution.is_some() {
-                return Ok(Standing::Answered);
+            if let Some(standing) = self.solved() {
+                return Ok(standing);
             }
             let before = self.graph.nodes.len();
             if before >= self.params.max_nodes || barren >= BARREN_WAVES {
                 break;
             }
             let expansions = self.expansions(wave);
+            // Thoughts that would not fill a call wait for the next wave's.
+            let spare = if self.trust == Trust::Confirmed { self.unscored.len() % SCORED_AT_ONCE } else { 0 };
+            let later = self.unscored.split_off(self.unscored.len() - spare);
             let mut jobs = self.scoring(wave);
+            self.unscored = later;
             jobs.extend(expansions);
             self.work(jobs).await?;
-            if self.solution.is_some() {
-                return Ok(Standing::Verified);
+            if let Some(standing) = self.solved() {
+                return Ok(standing);
             }
             barren = if self.graph.nodes.len() == before { barren + 1 } else { 0 };
         }
         if self.graph.nodes.len() == 1 {
             return Ok(Standing::Unsettled);
         }
-        let mut jobs = self.scoring(wave);
-        jobs.push(("conclude".into(), prompts::conclude(&self.graph, &self.failed), Job::Conclude));
-        let Some(answer) = self.work(jobs).await? else { return Ok(Standing::Unsettled) };
+        let mut jobs = vec![("conclude".into(), prompts::conclude(&self.graph, &self.failed), Job::Conclude)];
+        jobs.extend(self.scoring(wave));
+        let answer = self.work(jobs).await?;
+        let Some(answer) = answer.filter(|_| self.solution.is_none()) else {
+            return Ok(self.solved().unwrap_or(Standing::Unsettled));
+        };
         let passed = put_forward(self.run, "conclusion", &answer, conclusion).await? == Evidence::Passed;
         Ok(if passed { Standing::Verified } else { Standing::Unsettled })
+    }
+
+    fn solved(&self) -> Option<Standing> {
+        standing(&self.graph.nodes[self.solution?].evidence, true)
     }
 
     /// Spreads what is left of the nodes over enough waves to reach `max_depth`, narrow ones first.
@@ -136,7 +153,7 @@ impl Search<'_> {
         let Params { branching_factor, max_nodes, max_depth, batch_size, .. } = self.params;
         let mut room = max_nodes - self.graph.nodes.len();
         // Waiting for scores doubles a wave's round trips, so there is one wave fewer.
-        let waves_left = (max_depth + usize::from(self.trusts_priors)).saturating_sub(wave).max(1);
+        let waves_left = (max_depth + usize::from(self.trust != Trust::Overturned)).saturating_sub(wave).max(1);
         let width = (room.div_ceil(branching_factor) / waves_left).clamp(1, batch_size);
         let job = |node: usize| {
             let count = branching_factor.min(room);
@@ -183,8 +200,6 @@ impl Search<'_> {
     /// Makes a wave's calls together, then takes their replies in order. Gives the conclusion, if one was asked for.
     async fn work(&mut self, jobs: Vec<(String, Question, Job)>) -> Flow<Option<String>> {
         let run = self.run;
-        let chosen: BTreeSet<_> =
-            jobs.iter().filter_map(|(.., job)| if let Job::Expand(node) = job { Some(*node) } else { None }).collect();
         let mut calls = Vec::new();
         for (key, question, job) in jobs {
             calls.push(async move {
@@ -199,7 +214,7 @@ impl Search<'_> {
         for reply in run.all(calls).await {
             match reply? {
                 Reply::Ratings(batch, ratings) => {
-                    self.take_ratings(&batch, ratings.map(|all| all.ratings).unwrap_or_default(), &chosen)
+                    self.take_ratings(&batch, ratings.map(|all| all.ratings).unwrap_or_default())
                 }
                 Reply::Expansion(parent, expansion) => {
                     for proposal in expansion.into_iter().flat_map(|expansion| expansion.thoughts) {
@@ -247,22 +262,14 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn take_ratings(&mut self, batch: &[usize], mut ratings: Vec<Rating>, chosen: &BTreeSet<usize>) {
+    fn take_ratings(&mut self, batch: &[usize], mut ratings: Vec<Rating>) {
         // Ids decide when each appears once. A model that muddles them has still answered in order.
         if batch.iter().all(|node| ratings.iter().any(|rating| rating.id == id(*node))) {
             ratings.sort_by_key(|rating| batch.iter().position(|node| id(*node) == rating.id));
         }
-        let best_where = |was_chosen: bool| {
-            let scores = batch
-                .iter()
-                .zip(&ratings)
-                .filter(|(node, _)| chosen.contains(node) == was_chosen)
-                .map(|(_, rating)| rating.score);
-            scores.reduce(f64::max)
-        };
-        if best_where(true).zip(best_where(false)).is_some_and(|(taken, passed_over)| passed_over >= taken + UPSET) {
-            self.trusts_priors = false;
-        }
+        let both: Vec<_> =
+            batch.iter().zip(&ratings).map(|(node, rating)| (self.graph.nodes[*node].prior, rating.score)).collect();
+        self.trust = self.trust.after(&both);
         for (&node, Rating { score, duplicate, .. }) in batch.iter().zip(ratings) {
             let label = id(node);
             let duplicate = duplicate.filter(|duplicate| duplicate.similarity >= self.params.merge_threshold);

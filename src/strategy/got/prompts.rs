@@ -130,7 +130,9 @@ pub(super) fn score(graph: &Graph, batch: &[usize], candidates: &[usize]) -> Que
 pub(super) fn conclude(graph: &Graph, failed: &[usize]) -> Question {
     let mut shown = std::collections::BTreeSet::new();
     let mut notes = String::new();
-    for end in graph.best_ends(3) {
+    // A scorer turns down right answers too, so a finished path gets a second look whatever its score.
+    let answer = graph.best_answer();
+    for end in answer.into_iter().chain(graph.best_ends(3).into_iter().filter(|end| Some(*end) != answer)) {
         let step = |node| if shown.insert(node) { line(graph, node) } else { format!("[{}] as above\n", id(node)) };
         let _ = write!(notes, "A promising path:\n{}", graph.path(end).into_iter().map(step).collect::<String>());
     }

@@ -1,0 +1,1437 @@
+
+using namespace System.Management.Automation
+using namespace System.Management.Automation.Language
+
+Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
+    param($wordToComplete, $commandAst, $cursorPosition)
+
+    $commandElements = $commandAst.CommandElements
+    $command = @(
+        'rtk'
+        for ($i = 1; $i -lt $commandElements.Count; $i++) {
+            $element = $commandElements[$i]
+            if ($element -isnot [StringConstantExpressionAst] -or
+                $element.StringConstantType -ne [StringConstantType]::BareWord -or
+                $element.Value.StartsWith('-') -or
+                $element.Value -eq $wordToComplete) {
+                break
+        }
+        $element.Value
+    }) -join ';'
+
+    $completions = @(switch ($command) {
+        'rtk' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
+            [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
+            [CompletionResult]::new('auto', 'auto', [CompletionResultType]::ParameterValue, 'Pick a strategy, say why, and run it')
+            [CompletionResult]::new('sequential', 'sequential', [CompletionResultType]::ParameterValue, 'Think in numbered steps that may revise earlier ones')
+            [CompletionResult]::new('seq', 'seq', [CompletionResultType]::ParameterValue, 'Think in numbered steps that may revise earlier ones')
+            [CompletionResult]::new('got', 'got', [CompletionResultType]::ParameterValue, 'Search a graph of branching and merging thoughts')
+            [CompletionResult]::new('reflexion', 'reflexion', [CompletionResultType]::ParameterValue, 'Attempt, judge, learn a lesson and try again')
+            [CompletionResult]::new('dialectic', 'dialectic', [CompletionResultType]::ParameterValue, 'Debate by thesis, antithesis and synthesis')
+            [CompletionResult]::new('vote', 'vote', [CompletionResultType]::ParameterValue, 'Sample until the answers agree, or one passes the check')
+            [CompletionResult]::new('think', 'think', [CompletionResultType]::ParameterValue, 'Append a thought to a lasting log; no model is called')
+            [CompletionResult]::new('forge', 'forge', [CompletionResultType]::ParameterValue, 'Hold yourself, an agent or a model to a sequence of steps')
+            [CompletionResult]::new('sop', 'sop', [CompletionResultType]::ParameterValue, 'Keep a library of standard operating procedures')
+            [CompletionResult]::new('runs', 'runs', [CompletionResultType]::ParameterValue, 'List, show, resume and prune stored runs')
+            [CompletionResult]::new('providers', 'providers', [CompletionResultType]::ParameterValue, 'Show the providers and their record, or test one')
+            [CompletionResult]::new('memory', 'memory', [CompletionResultType]::ParameterValue, 'Look at and prune the lessons that reflexion keeps')
+            [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Measure whether a strategy earns its calls, on your tasks and your model')
+            [CompletionResult]::new('tool', 'tool', [CompletionResultType]::ParameterValue, 'Run one of the model''s tools by hand, or list them')
+            [CompletionResult]::new('config', 'config', [CompletionResultType]::ParameterValue, 'Make, inspect and trust config files')
+            [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Bring in sessions, SOPs and lessons from the tools that rtk replaces')
+            [CompletionResult]::new('serve', 'serve', [CompletionResultType]::ParameterValue, 'Serve the same tools over MCP')
+            [CompletionResult]::new('mcp-config', 'mcp-config', [CompletionResultType]::ParameterValue, 'Print the entry that adds rtk to an editor or agent')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;auto' {
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls [default: 10]')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--schema', '--schema', [CompletionResultType]::ParameterName, 'The answer must be JSON that fits this JSON Schema')
+            [CompletionResult]::new('-c', '-c', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--replay', '--replay', [CompletionResultType]::ParameterName, 'Take every reply from a recording, with no key and no network')
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--quick-select', '--quick-select', [CompletionResultType]::ParameterName, 'Choose the strategy by cue words, without a model call')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 when the answer is unsettled')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;sequential' {
+            [CompletionResult]::new('--max-thoughts', '--max-thoughts', [CompletionResultType]::ParameterName, 'Most thoughts [default: 10]')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls [default: 10]')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--schema', '--schema', [CompletionResultType]::ParameterName, 'The answer must be JSON that fits this JSON Schema')
+            [CompletionResult]::new('-c', '-c', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--replay', '--replay', [CompletionResultType]::ParameterName, 'Take every reply from a recording, with no key and no network')
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 when the answer is unsettled')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;seq' {
+            [CompletionResult]::new('--max-thoughts', '--max-thoughts', [CompletionResultType]::ParameterName, 'Most thoughts [default: 10]')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls [default: 10]')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--schema', '--schema', [CompletionResultType]::ParameterName, 'The answer must be JSON that fits this JSON Schema')
+            [CompletionResult]::new('-c', '-c', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--replay', '--replay', [CompletionResultType]::ParameterName, 'Take every reply from a recording, with no key and no network')
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 when the answer is unsettled')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;got' {
+            [CompletionResult]::new('--branching-factor', '--branching-factor', [CompletionResultType]::ParameterName, 'Thoughts that each expansion proposes [default: 3]')
+            [CompletionResult]::new('--max-nodes', '--max-nodes', [CompletionResultType]::ParameterName, 'Most nodes, counting the root and merged thoughts [default: 30]')
+            [CompletionResult]::new('--max-depth', '--max-depth', [CompletionResultType]::ParameterName, 'Most steps in one path [default: 8]')
+            [CompletionResult]::new('--merge-threshold', '--merge-threshold', [CompletionResultType]::ParameterName, 'How alike two thoughts must be to merge [default: 0.7]')
+            [CompletionResult]::new('--confidence-target', '--confidence-target', [CompletionResultType]::ParameterName, 'The score at which an answer ends the search, when there is no check [default: 0.85]')
+            [CompletionResult]::new('--batch-size', '--batch-size', [CompletionResultType]::ParameterName, 'Most nodes expanded at once [default: 8]')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls [default: 10]')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--schema', '--schema', [CompletionResultType]::ParameterName, 'The answer must be JSON that fits this JSON Schema')
+            [CompletionResult]::new('-c', '-c', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--replay', '--replay', [CompletionResultType]::ParameterName, 'Take every reply from a recording, with no key and no network')
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--no-merging', '--no-merging', [CompletionResultType]::ParameterName, 'Do not merge thoughts that arrive at the same point')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 when the answer is unsettled')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;reflexion' {
+            [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Most attempts [default: 3]')
+            [CompletionResult]::new('--confidence-target', '--confidence-target', [CompletionResultType]::ParameterName, 'The score at which an attempt is accepted, when there is no check [default: 0.8]')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls in each attempt [default: 5]')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--schema', '--schema', [CompletionResultType]::ParameterName, 'The answer must be JSON that fits this JSON Schema')
+            [CompletionResult]::new('-c', '-c', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--replay', '--replay', [CompletionResultType]::ParameterName, 'Take every reply from a recording, with no key and no network')
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--no-memory', '--no-memory', [CompletionResultType]::ParameterName, 'Do not recall lessons from similar past problems')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 when the answer is unsettled')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;dialectic' {
+            [CompletionResult]::new('--max-rounds', '--max-rounds', [CompletionResultType]::ParameterName, 'Most rounds [default: 5]')
+            [CompletionResult]::new('--confidence-target', '--confidence-target', [CompletionResultType]::ParameterName, 'The score at which a synthesis is accepted [default: 0.85]')
+            [CompletionResult]::new('--thesis-model', '--thesis-model', [CompletionResultType]::ParameterName, 'Model for the thesis')
+            [CompletionResult]::new('--antithesis-model', '--antithesis-model', [CompletionResultType]::ParameterName, 'Model for the antithesis')
+            [CompletionResult]::new('--synthesis-model', '--synthesis-model', [CompletionResultType]::ParameterName, 'Model for the synthesis')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls [default: 10]')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--schema', '--schema', [CompletionResultType]::ParameterName, 'The answer must be JSON that fits this JSON Schema')
+            [CompletionResult]::new('-c', '-c', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--replay', '--replay', [CompletionResultType]::ParameterName, 'Take every reply from a recording, with no key and no network')
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--fast-mode', '--fast-mode', [CompletionResultType]::ParameterName, 'Argue all three sides in one call, without verification')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 when the answer is unsettled')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;vote' {
+            [CompletionResult]::new('--max-samples', '--max-samples', [CompletionResultType]::ParameterName, 'Most samples [default: 15]')
+            [CompletionResult]::new('--confidence-target', '--confidence-target', [CompletionResultType]::ParameterName, 'How sure the lead must be before sampling stops [default: 0.95]')
+            [CompletionResult]::new('--batch-size', '--batch-size', [CompletionResultType]::ParameterName, 'Most samples drawn at once [default: 4]')
+            [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Take turns among these: MODEL, PROVIDER or PROVIDER:MODEL')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls in each sample [default: 5]')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--schema', '--schema', [CompletionResultType]::ParameterName, 'The answer must be JSON that fits this JSON Schema')
+            [CompletionResult]::new('-c', '-c', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--replay', '--replay', [CompletionResultType]::ParameterName, 'Take every reply from a recording, with no key and no network')
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 when the answer is unsettled')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;think' {
+            [CompletionResult]::new('-t', '-t', [CompletionResultType]::ParameterName, 'File the thought under a topic, or look only at that topic')
+            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'File the thought under a topic, or look only at that topic')
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'Show the thoughts that hold all these words')
+            [CompletionResult]::new('--search', '--search', [CompletionResultType]::ParameterName, 'Show the thoughts that hold all these words')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Show the latest thoughts')
+            [CompletionResult]::new('--list', '--list', [CompletionResultType]::ParameterName, 'Show the latest thoughts')
+            [CompletionResult]::new('--clear', '--clear', [CompletionResultType]::ParameterName, 'Delete the log, or one topic of it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Start a session; on a terminal it asks for what is missing and walks you through')
+            [CompletionResult]::new('step', 'step', [CompletionResultType]::ParameterValue, 'Submit a step''s output, and get the next step')
+            [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Show every step and its output')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'End a session for good, and print its last output')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions, newest first')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a session, or show its open step')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have a model play every role')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;forge;start' {
+            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'Left out, it follows from the other flags')
+            [CompletionResult]::new('--role', '--role', [CompletionResultType]::ParameterName, 'seq and chain: who is thinking')
+            [CompletionResult]::new('--step', '--step', [CompletionResultType]::ParameterName, 'chain: a step; repeat it for each')
+            [CompletionResult]::new('--sop', '--sop', [CompletionResultType]::ParameterName, 'A saved procedure''s name, or the path of its file')
+            [CompletionResult]::new('--baseline-role', '--baseline-role', [CompletionResultType]::ParameterName, 'deliberate: who writes the first draft')
+            [CompletionResult]::new('--lens', '--lens', [CompletionResultType]::ParameterName, 'deliberate: a lens as "role: instruction"; repeat it for each')
+            [CompletionResult]::new('--lenses', '--lenses', [CompletionResultType]::ParameterName, 'deliberate: a file of lenses')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge;step' {
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Read the output from a file')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Read the output from a file')
+            [CompletionResult]::new('--index', '--index', [CompletionResultType]::ParameterName, 'How many steps were done before this one; sending the same step twice is then harmless')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge;review' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge;stop' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge;list' {
+            [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those with this status')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge;resume' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge;run' {
+            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'Left out, it follows from the other flags')
+            [CompletionResult]::new('--role', '--role', [CompletionResultType]::ParameterName, 'seq and chain: who is thinking')
+            [CompletionResult]::new('--step', '--step', [CompletionResultType]::ParameterName, 'chain: a step; repeat it for each')
+            [CompletionResult]::new('--sop', '--sop', [CompletionResultType]::ParameterName, 'A saved procedure''s name, or the path of its file')
+            [CompletionResult]::new('--baseline-role', '--baseline-role', [CompletionResultType]::ParameterName, 'deliberate: who writes the first draft')
+            [CompletionResult]::new('--lens', '--lens', [CompletionResultType]::ParameterName, 'deliberate: a lens as "role: instruction"; repeat it for each')
+            [CompletionResult]::new('--lenses', '--lenses', [CompletionResultType]::ParameterName, 'deliberate: a file of lenses')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Add a file as context; `-` is stdin, however long it takes')
+            [CompletionResult]::new('--schema', '--schema', [CompletionResultType]::ParameterName, 'The answer must be JSON that fits this JSON Schema')
+            [CompletionResult]::new('-c', '-c', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Follow up an earlier run, by default the last')
+            [CompletionResult]::new('--replay', '--replay', [CompletionResultType]::ParameterName, 'Take every reply from a recording, with no key and no network')
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('--max-steps', '--max-steps', [CompletionResultType]::ParameterName, 'Most steps in seq mode [default: 10]')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls [default: 10]')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 when the answer is unsettled')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge;help' {
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Start a session; on a terminal it asks for what is missing and walks you through')
+            [CompletionResult]::new('step', 'step', [CompletionResultType]::ParameterValue, 'Submit a step''s output, and get the next step')
+            [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Show every step and its output')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'End a session for good, and print its last output')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions, newest first')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a session, or show its open step')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have a model play every role')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;forge;help;start' {
+            break
+        }
+        'rtk;forge;help;step' {
+            break
+        }
+        'rtk;forge;help;review' {
+            break
+        }
+        'rtk;forge;help;stop' {
+            break
+        }
+        'rtk;forge;help;list' {
+            break
+        }
+        'rtk;forge;help;resume' {
+            break
+        }
+        'rtk;forge;help;run' {
+            break
+        }
+        'rtk;forge;help;help' {
+            break
+        }
+        'rtk;sop' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('save', 'save', [CompletionResultType]::ParameterValue, 'Save an SOP, or update the one of that name')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the SOPs')
+            [CompletionResult]::new('get', 'get', [CompletionResultType]::ParameterValue, 'Print an SOP, as a file that `save -f` reads')
+            [CompletionResult]::new('edit', 'edit', [CompletionResultType]::ParameterValue, 'Open an SOP in your editor; a built-in one becomes your own')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete an SOP; a built-in one stays deleted through upgrades')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;sop;save' {
+            [CompletionResult]::new('--step', '--step', [CompletionResultType]::ParameterName, 'A step; repeat it for each')
+            [CompletionResult]::new('--lens', '--lens', [CompletionResultType]::ParameterName, 'Instead of steps, a lens as "role: instruction"; repeat it for each')
+            [CompletionResult]::new('--baseline-role', '--baseline-role', [CompletionResultType]::ParameterName, 'Who writes the draft that the lenses rewrite')
+            [CompletionResult]::new('-d', '-d', [CompletionResultType]::ParameterName, 'When to use it')
+            [CompletionResult]::new('--description', '--description', [CompletionResultType]::ParameterName, 'When to use it')
+            [CompletionResult]::new('--category', '--category', [CompletionResultType]::ParameterName, 'Its category')
+            [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'Its tags')
+            [CompletionResult]::new('--tags', '--tags', [CompletionResultType]::ParameterName, 'Its tags')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'The project that it belongs to')
+            [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Where it came from')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML or JSON file; `-` is stdin')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML or JSON file; `-` is stdin')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--local', '--local', [CompletionResultType]::ParameterName, 'Save it in the repository''s .reasoning-tools/sops/')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;sop;list' {
+            [CompletionResult]::new('--category', '--category', [CompletionResultType]::ParameterName, 'Only this category')
+            [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'Only those with this tag')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;sop;get' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;sop;edit' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;sop;delete' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;sop;help' {
+            [CompletionResult]::new('save', 'save', [CompletionResultType]::ParameterValue, 'Save an SOP, or update the one of that name')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the SOPs')
+            [CompletionResult]::new('get', 'get', [CompletionResultType]::ParameterValue, 'Print an SOP, as a file that `save -f` reads')
+            [CompletionResult]::new('edit', 'edit', [CompletionResultType]::ParameterValue, 'Open an SOP in your editor; a built-in one becomes your own')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete an SOP; a built-in one stays deleted through upgrades')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;sop;help;save' {
+            break
+        }
+        'rtk;sop;help;list' {
+            break
+        }
+        'rtk;sop;help;get' {
+            break
+        }
+        'rtk;sop;help;edit' {
+            break
+        }
+        'rtk;sop;help;delete' {
+            break
+        }
+        'rtk;sop;help;help' {
+            break
+        }
+        'rtk;runs' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs and forge sessions, newest first')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show a run or a forge session')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a stopped run; what it has paid for costs nothing')
+            [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Delete old runs; unfinished forge sessions are spared')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;runs;list' {
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'Only those whose problem or answer holds all these words')
+            [CompletionResult]::new('--search', '--search', [CompletionResultType]::ParameterName, 'Only those whose problem or answer holds all these words')
+            [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those with this status')
+            [CompletionResult]::new('--algorithm', '--algorithm', [CompletionResultType]::ParameterName, 'Only this strategy, or `forge` for sessions')
+            [CompletionResult]::new('--strategy', '--strategy', [CompletionResultType]::ParameterName, 'Only this strategy, or `forge` for sessions')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those started within this time, such as 7d')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;runs;show' {
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'How to show it')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--prompts', '--prompts', [CompletionResultType]::ParameterName, 'Add what was sent to the model, and its raw replies')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;runs;resume' {
+            [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The provider''s model')
+            [CompletionResult]::new('--fallback', '--fallback', [CompletionResultType]::ParameterName, 'Providers to try next, in order')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;runs;prune' {
+            [CompletionResult]::new('--older-than', '--older-than', [CompletionResultType]::ParameterName, 'Delete those not touched for this long, such as 30d')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Only say how many would go')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;runs;help' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs and forge sessions, newest first')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show a run or a forge session')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a stopped run; what it has paid for costs nothing')
+            [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Delete old runs; unfinished forge sessions are spared')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;runs;help;list' {
+            break
+        }
+        'rtk;runs;help;show' {
+            break
+        }
+        'rtk;runs;help;resume' {
+            break
+        }
+        'rtk;runs;help;prune' {
+            break
+        }
+        'rtk;runs;help;help' {
+            break
+        }
+        'rtk;providers' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('test', 'test', [CompletionResultType]::ParameterValue, 'Make one small call, and say what is wrong')
+            [CompletionResult]::new('models', 'models', [CompletionResultType]::ParameterValue, 'List the models on offer')
+            [CompletionResult]::new('reset', 'reset', [CompletionResultType]::ParameterValue, 'Forget a provider''s record, and what its server refused')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;providers;test' {
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'The same, as a flag')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'The same, as a flag')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The model to try')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'The model to try')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;providers;models' {
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'The same, as a flag')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'The same, as a flag')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;providers;reset' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;providers;help' {
+            [CompletionResult]::new('test', 'test', [CompletionResultType]::ParameterValue, 'Make one small call, and say what is wrong')
+            [CompletionResult]::new('models', 'models', [CompletionResultType]::ParameterValue, 'List the models on offer')
+            [CompletionResult]::new('reset', 'reset', [CompletionResultType]::ParameterValue, 'Forget a provider''s record, and what its server refused')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;providers;help;test' {
+            break
+        }
+        'rtk;providers;help;models' {
+            break
+        }
+        'rtk;providers;help;reset' {
+            break
+        }
+        'rtk;providers;help;help' {
+            break
+        }
+        'rtk;memory' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('stats', 'stats', [CompletionResultType]::ParameterValue, 'Count the episodes')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the latest episodes')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons that a problem would recall')
+            [CompletionResult]::new('forget', 'forget', [CompletionResultType]::ParameterValue, 'Delete an episode, or all of them')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;memory;stats' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;memory;list' {
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;memory;search' {
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show at most this many')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;memory;forget' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Delete every episode')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;memory;help' {
+            [CompletionResult]::new('stats', 'stats', [CompletionResultType]::ParameterValue, 'Count the episodes')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the latest episodes')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons that a problem would recall')
+            [CompletionResult]::new('forget', 'forget', [CompletionResultType]::ParameterValue, 'Delete an episode, or all of them')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;memory;help;stats' {
+            break
+        }
+        'rtk;memory;help;list' {
+            break
+        }
+        'rtk;memory;help;search' {
+            break
+        }
+        'rtk;memory;help;forget' {
+            break
+        }
+        'rtk;memory;help;help' {
+            break
+        }
+        'rtk;eval' {
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto')
+            [CompletionResult]::new('--strategies', '--strategies', [CompletionResultType]::ParameterName, 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL')
+            [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL')
+            [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'Set a parameter of the strategies that have it, such as max_samples=5')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Use only the first N tasks')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Use only the first N tasks')
+            [CompletionResult]::new('--repeat', '--repeat', [CompletionResultType]::ParameterName, 'Run each task this many times')
+            [CompletionResult]::new('-j', '-j', [CompletionResultType]::ParameterName, 'Runs at once')
+            [CompletionResult]::new('--jobs', '--jobs', [CompletionResultType]::ParameterName, 'Runs at once')
+            [CompletionResult]::new('--min-accuracy', '--min-accuracy', [CompletionResultType]::ParameterName, 'Exit 1 unless every strategy reaches this, from 0 to 1 or as a percentage such as 80%')
+            [CompletionResult]::new('--junit', '--junit', [CompletionResultType]::ParameterName, 'Write a JUnit report')
+            [CompletionResult]::new('--html', '--html', [CompletionResultType]::ParameterName, 'Write a page with accuracy against cost, and each task''s run')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
+            [CompletionResult]::new('--reasoning-effort', '--reasoning-effort', [CompletionResultType]::ParameterName, 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]')
+            [CompletionResult]::new('--max-tokens', '--max-tokens', [CompletionResultType]::ParameterName, 'Output limit of each call')
+            [CompletionResult]::new('--system', '--system', [CompletionResultType]::ParameterName, 'Standing instructions for every call')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
+            [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
+            [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--fresh', '--fresh', [CompletionResultType]::ParameterName, 'Ask again, instead of reusing the runs of an earlier evaluation')
+            [CompletionResult]::new('--share-check', '--share-check', [CompletionResultType]::ParameterName, 'Let the strategies use the check too, and not only be graded by it')
+            [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;tool' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;config' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Print a sample file with every setting commented out')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show each value and where it came from')
+            [CompletionResult]::new('path', 'path', [CompletionResultType]::ParameterValue, 'Show where rtk looks for files and keeps its data')
+            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file, as it is now')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;config;init' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--yaml', '--yaml', [CompletionResultType]::ParameterName, 'YAML instead of TOML')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;config;show' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;config;path' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;config;trust' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;config;help' {
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Print a sample file with every setting commented out')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show each value and where it came from')
+            [CompletionResult]::new('path', 'path', [CompletionResultType]::ParameterValue, 'Show where rtk looks for files and keeps its data')
+            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file, as it is now')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;config;help;init' {
+            break
+        }
+        'rtk;config;help;show' {
+            break
+        }
+        'rtk;config;help;path' {
+            break
+        }
+        'rtk;config;help;trust' {
+            break
+        }
+        'rtk;config;help;help' {
+            break
+        }
+        'rtk;import' {
+            [CompletionResult]::new('--forge', '--forge', [CompletionResultType]::ParameterName, 'forge-think''s folder [default: ~/.forge-mcp]')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The old lessons [default: ~/.local/share/reasoning-tools/memory.json]')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;serve' {
+            [CompletionResult]::new('--transport', '--transport', [CompletionResultType]::ParameterName, 'stdio, sse, http or dual; by default dual if a port or host is given or stdin is a terminal, else stdio [env: MCP_TRANSPORT]')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The address to listen on; any but loopback needs MCP_AUTH_TOKEN [env: MCP_HOST] [default: 127.0.0.1]')
+            [CompletionResult]::new('--port', '--port', [CompletionResultType]::ParameterName, 'The port; 0 takes a free one [env: MCP_PORT] [default: 9847]')
+            [CompletionResult]::new('--base-url', '--base-url', [CompletionResultType]::ParameterName, 'The address by which clients reach the server, when behind a proxy [env: MCP_BASE_URL]')
+            [CompletionResult]::new('--http-path', '--http-path', [CompletionResultType]::ParameterName, 'The path of the streamable HTTP endpoint [env: MCP_HTTP_PATH] [default: /mcp]')
+            [CompletionResult]::new('--allow-host', '--allow-host', [CompletionResultType]::ParameterName, 'Accept this name in the Host and Origin headers too [env: MCP_ALLOW_HOSTS]')
+            [CompletionResult]::new('--toolsets', '--toolsets', [CompletionResultType]::ParameterName, 'Offer only these tools')
+            [CompletionResult]::new('--max-wait', '--max-wait', [CompletionResultType]::ParameterName, 'How long a call waits for a run before it returns `running`')
+            [CompletionResult]::new('--max-runs', '--max-runs', [CompletionResultType]::ParameterName, 'Most runs at once')
+            [CompletionResult]::new('--max-connections', '--max-connections', [CompletionResultType]::ParameterName, 'Most open connections')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;mcp-config' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;completions' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;help' {
+            [CompletionResult]::new('auto', 'auto', [CompletionResultType]::ParameterValue, 'Pick a strategy, say why, and run it')
+            [CompletionResult]::new('sequential', 'sequential', [CompletionResultType]::ParameterValue, 'Think in numbered steps that may revise earlier ones')
+            [CompletionResult]::new('got', 'got', [CompletionResultType]::ParameterValue, 'Search a graph of branching and merging thoughts')
+            [CompletionResult]::new('reflexion', 'reflexion', [CompletionResultType]::ParameterValue, 'Attempt, judge, learn a lesson and try again')
+            [CompletionResult]::new('dialectic', 'dialectic', [CompletionResultType]::ParameterValue, 'Debate by thesis, antithesis and synthesis')
+            [CompletionResult]::new('vote', 'vote', [CompletionResultType]::ParameterValue, 'Sample until the answers agree, or one passes the check')
+            [CompletionResult]::new('think', 'think', [CompletionResultType]::ParameterValue, 'Append a thought to a lasting log; no model is called')
+            [CompletionResult]::new('forge', 'forge', [CompletionResultType]::ParameterValue, 'Hold yourself, an agent or a model to a sequence of steps')
+            [CompletionResult]::new('sop', 'sop', [CompletionResultType]::ParameterValue, 'Keep a library of standard operating procedures')
+            [CompletionResult]::new('runs', 'runs', [CompletionResultType]::ParameterValue, 'List, show, resume and prune stored runs')
+            [CompletionResult]::new('providers', 'providers', [CompletionResultType]::ParameterValue, 'Show the providers and their record, or test one')
+            [CompletionResult]::new('memory', 'memory', [CompletionResultType]::ParameterValue, 'Look at and prune the lessons that reflexion keeps')
+            [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Measure whether a strategy earns its calls, on your tasks and your model')
+            [CompletionResult]::new('tool', 'tool', [CompletionResultType]::ParameterValue, 'Run one of the model''s tools by hand, or list them')
+            [CompletionResult]::new('config', 'config', [CompletionResultType]::ParameterValue, 'Make, inspect and trust config files')
+            [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Bring in sessions, SOPs and lessons from the tools that rtk replaces')
+            [CompletionResult]::new('serve', 'serve', [CompletionResultType]::ParameterValue, 'Serve the same tools over MCP')
+            [CompletionResult]::new('mcp-config', 'mcp-config', [CompletionResultType]::ParameterValue, 'Print the entry that adds rtk to an editor or agent')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;help;auto' {
+            break
+        }
+        'rtk;help;sequential' {
+            break
+        }
+        'rtk;help;got' {
+            break
+        }
+        'rtk;help;reflexion' {
+            break
+        }
+        'rtk;help;dialectic' {
+            break
+        }
+        'rtk;help;vote' {
+            break
+        }
+        'rtk;help;think' {
+            break
+        }
+        'rtk;help;forge' {
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Start a session; on a terminal it asks for what is missing and walks you through')
+            [CompletionResult]::new('step', 'step', [CompletionResultType]::ParameterValue, 'Submit a step''s output, and get the next step')
+            [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Show every step and its output')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'End a session for good, and print its last output')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions, newest first')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a session, or show its open step')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have a model play every role')
+            break
+        }
+        'rtk;help;forge;start' {
+            break
+        }
+        'rtk;help;forge;step' {
+            break
+        }
+        'rtk;help;forge;review' {
+            break
+        }
+        'rtk;help;forge;stop' {
+            break
+        }
+        'rtk;help;forge;list' {
+            break
+        }
+        'rtk;help;forge;resume' {
+            break
+        }
+        'rtk;help;forge;run' {
+            break
+        }
+        'rtk;help;sop' {
+            [CompletionResult]::new('save', 'save', [CompletionResultType]::ParameterValue, 'Save an SOP, or update the one of that name')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the SOPs')
+            [CompletionResult]::new('get', 'get', [CompletionResultType]::ParameterValue, 'Print an SOP, as a file that `save -f` reads')
+            [CompletionResult]::new('edit', 'edit', [CompletionResultType]::ParameterValue, 'Open an SOP in your editor; a built-in one becomes your own')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete an SOP; a built-in one stays deleted through upgrades')
+            break
+        }
+        'rtk;help;sop;save' {
+            break
+        }
+        'rtk;help;sop;list' {
+            break
+        }
+        'rtk;help;sop;get' {
+            break
+        }
+        'rtk;help;sop;edit' {
+            break
+        }
+        'rtk;help;sop;delete' {
+            break
+        }
+        'rtk;help;runs' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs and forge sessions, newest first')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show a run or a forge session')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a stopped run; what it has paid for costs nothing')
+            [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Delete old runs; unfinished forge sessions are spared')
+            break
+        }
+        'rtk;help;runs;list' {
+            break
+        }
+        'rtk;help;runs;show' {
+            break
+        }
+        'rtk;help;runs;resume' {
+            break
+        }
+        'rtk;help;runs;prune' {
+            break
+        }
+        'rtk;help;providers' {
+            [CompletionResult]::new('test', 'test', [CompletionResultType]::ParameterValue, 'Make one small call, and say what is wrong')
+            [CompletionResult]::new('models', 'models', [CompletionResultType]::ParameterValue, 'List the models on offer')
+            [CompletionResult]::new('reset', 'reset', [CompletionResultType]::ParameterValue, 'Forget a provider''s record, and what its server refused')
+            break
+        }
+        'rtk;help;providers;test' {
+            break
+        }
+        'rtk;help;providers;models' {
+            break
+        }
+        'rtk;help;providers;reset' {
+            break
+        }
+        'rtk;help;memory' {
+            [CompletionResult]::new('stats', 'stats', [CompletionResultType]::ParameterValue, 'Count the episodes')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the latest episodes')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons that a problem would recall')
+            [CompletionResult]::new('forget', 'forget', [CompletionResultType]::ParameterValue, 'Delete an episode, or all of them')
+            break
+        }
+        'rtk;help;memory;stats' {
+            break
+        }
+        'rtk;help;memory;list' {
+            break
+        }
+        'rtk;help;memory;search' {
+            break
+        }
+        'rtk;help;memory;forget' {
+            break
+        }
+        'rtk;help;eval' {
+            break
+        }
+        'rtk;help;tool' {
+            break
+        }
+        'rtk;help;config' {
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Print a sample file with every setting commented out')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show each value and where it came from')
+            [CompletionResult]::new('path', 'path', [CompletionResultType]::ParameterValue, 'Show where rtk looks for files and keeps its data')
+            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file, as it is now')
+            break
+        }
+        'rtk;help;config;init' {
+            break
+        }
+        'rtk;help;config;show' {
+            break
+        }
+        'rtk;help;config;path' {
+            break
+        }
+        'rtk;help;config;trust' {
+            break
+        }
+        'rtk;help;import' {
+            break
+        }
+        'rtk;help;serve' {
+            break
+        }
+        'rtk;help;mcp-config' {
+            break
+        }
+        'rtk;help;completions' {
+            break
+        }
+        'rtk;help;help' {
+            break
+        }
+    })
+
+    $completions.Where{ $_.CompletionText -like "$wordToComplete*" } |
+        Sort-Object -Property ListItemText
+}

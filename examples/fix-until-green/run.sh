@@ -1,0 +1,6 @@
+#!/bin/sh
+# Prints a median.py that passes tests.py, or exits 1. The model's code runs in rtk's own sandbox.
+set -eu
+cd "$(dirname "$0")"
+rtk reflexion "Fix this function. Answer with the whole file, and nothing else." -f median.py --no-stdin \
+    --check 'cat - tests.py | rtk tool code_exec' --max-attempts 5
