@@ -58,6 +58,11 @@ pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<String> {
     Ok(text.into_owned())
 }
 
+/// The text with every line ending as a line feed.
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// Whether a character could move a terminal's cursor, change its state or reorder what it shows.
 pub(crate) fn is_control(c: char) -> bool {
     (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -124,6 +124,9 @@ pub fn main(serves_by_default: bool) -> ExitCode {
         },
     );
     ExitCode::from(result.unwrap_or_else(|error| {
+        if error.message == commands::INTERRUPTED_PROMPT {
+            return signals::INTERRUPTED;
+        }
         context.ui.error(&error);
         if own.try_get_one::<bool>("jsonl").is_ok_and(|given| given == Some(&true)) {
             commands::reason::print_last_line(Outcome::refusal(&error));

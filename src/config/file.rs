@@ -38,14 +38,25 @@ impl Syntax {
 
     /// Parses `source`. The error is one line, and says where.
     pub(crate) fn parse<T: DeserializeOwned>(self, source: &str) -> Result<T, String> {
-        match self {
+        let source = &text::with_line_feeds(source);
+        let parsed = match self {
             Self::Toml => toml::from_str(source).map_err(|error| toml_error(source, &error)),
             Self::Json => serde_json::from_str(source).map_err(|error| error.to_string()),
             // The library's later lines quote the file, which may hold a key.
             Self::Yaml => serde_saphyr::from_str(source).map_err(|error| {
                 error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
             }),
-        }
+        };
+        parsed.map_err(|fault| fault + hidden_cause(source))
+    }
+}
+
+/// What a parser's message would not lead anyone to see.
+fn hidden_cause(source: &str) -> &'static str {
+    match source {
+        _ if source.trim_start().starts_with("```") => " (remove the Markdown fence around the text)",
+        _ if source.contains('\u{a0}') => " (the file has no-break spaces, as text copied from a page does)",
+        _ => "",
     }
 }
 
@@ -59,12 +70,14 @@ fn line_at(source: &str, offset: usize) -> usize {
 }
 
 pub(crate) fn entries(path: &Path, source: &str) -> Result<Vec<Entry>> {
+    let source = &text::with_line_feeds(source);
     let broken = |cause: String| {
         Error::setup(format!("{}: {cause}", path.display()), "correct the file; `rtk config init` prints a sample")
     };
     let tree = match Syntax::of(path, source) {
         Syntax::Toml => {
-            let table = DeTable::parse(source).map_err(|error| broken(toml_error(source, &error)))?;
+            let table =
+                DeTable::parse(source).map_err(|error| broken(toml_error(source, &error) + hidden_cause(source)))?;
             Tree::of_toml(table.get_ref(), source)
         }
         _ if source.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---") => {
@@ -197,6 +210,16 @@ mod tests {
         ];
         assert_eq!(entries(Path::new("f.toml"), "[a]\nb = 3\nc = ['x']\n").unwrap(), expected);
         assert_eq!(entries(Path::new("f.yml"), "A:\r\n  b: 3\r\n  c: [x]\r\n  d:\r\n").unwrap(), expected);
+    }
+
+    #[test]
+    fn a_comment_does_not_swallow_a_file_whose_lines_end_in_carriage_returns() {
+        for (name, source) in [("f.toml", "# note\ra = 1\r"), ("f.yaml", "# note\ra: 1\r")] {
+            assert_eq!(
+                entries(Path::new(name), source).unwrap(),
+                [Entry { key: "a".into(), value: json!(1), line: 2 }]
+            );
+        }
     }
 
     #[test]

@@ -98,6 +98,16 @@ impl Config {
                 config.set(&key.name, value.clone(), Origin::Default);
             }
         }
+        for path in user.iter().chain(&project) {
+            let unread = path
+                .parent()
+                .into_iter()
+                .flat_map(files_in)
+                .filter(|other| other != path && Some(other) != named.as_ref());
+            config
+                .warnings
+                .extend(unread.map(|other| format!("{} is not read, because {} is", other.display(), path.display())));
+        }
         for (path, found) in [(user, false), (project, true), (named, false)] {
             if let Some(path) = path {
                 config.layer += 1;
@@ -116,12 +126,6 @@ impl Config {
     fn read_file(&mut self, keys: &[Key], path: &Path, found: bool) -> Result<()> {
         let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
         let trusted = !found || trust::is_trusted(&self.places, path, &source);
-        let siblings: Vec<_> = path.parent().into_iter().flat_map(files_in).collect();
-        if let [first, second, ..] = siblings.as_slice()
-            && first == path
-        {
-            self.warnings.push(format!("{} is not read, because {} is", second.display(), first.display()));
-        }
         let mut refused = Vec::new();
         for file::Entry { key: name, value, line } in file::entries(path, &source)? {
             let origin = Origin::File { path: path.to_owned(), line };

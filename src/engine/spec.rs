@@ -195,10 +195,17 @@ impl Engine {
         let [own, general] = keys("fallbacks", "fallbacks");
         let fallbacks: Vec<String> =
             options.fallback_providers.clone().or_else(|| self.config.strongest(&[&own, &general])).unwrap_or_default();
+        // A run is resumed from any folder, so a model on disk is kept by its whole path.
+        let on_disk = |model: &String| {
+            Some(self.config.places.expand(model, &self.config.places.working))
+                .filter(|path| provider == LOCAL && path.exists())
+        };
+        let model = options.model.clone().or(configured_model);
+        let model = model.as_ref().and_then(on_disk).map(|path| path.display().to_string()).or(model);
         Ok(Route {
             provider,
             named: named.is_some(),
-            model: options.model.clone().or(configured_model),
+            model,
             fallbacks: fallbacks.iter().map(|name| providers.canonical(name)).collect::<Result<_>>()?,
             alone: false,
             tuning: Tuning {

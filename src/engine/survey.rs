@@ -55,6 +55,11 @@ impl Engine {
                 Ok(endpoint) if endpoint.name == catalog::OLLAMA => {
                     (ollama_runs || endpoint.has_key(), Some("uses an installed model"))
                 }
+                Ok(endpoint)
+                    if !endpoint.is_vendor() && endpoint.command.is_none() && endpoint.require_key().is_ok() =>
+                {
+                    (true, Some("uses the first model that it lists"))
+                }
                 Ok(endpoint) => (endpoint.require_key().is_ok(), None),
             };
             ProviderState {
@@ -63,7 +68,7 @@ impl Engine {
                 env_key: text(|endpoint| {
                     if let KeySource::Variable { name, .. } = &endpoint.key { Some(name.clone()) } else { None }
                 }),
-                default_model: text(|endpoint| endpoint.default_model().map(Into::into)),
+                default_model: text(|endpoint| endpoint.fixed_model().map(Into::into)),
                 base_url: text(|endpoint| Some(endpoint.base_url.clone())),
                 note: note.map(Into::into),
                 configured,

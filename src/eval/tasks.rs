@@ -32,7 +32,7 @@ pub(crate) fn read(path: &Path, needs_expected: bool) -> Result<Vec<Task>> {
 }
 
 fn parse(source: &str, needs_expected: bool) -> Result<Vec<Task>, String> {
-    let source = source.replace("\r\n", "\n").replace('\r', "\n");
+    let source = text::with_line_feeds(source);
     let rows = match source.trim_start().chars().next() {
         Some('{') => json_lines(&source)?,
         Some('[') => json_array(&source)?,

@@ -245,6 +245,7 @@ pub(crate) fn read_lenses(path: &std::path::Path) -> Result<Outline> {
             lines.map(|line| line.trim_start_matches("- ").parse()).collect::<Result<_, _>>().map(bare)
         }),
     };
+    let file = file.and_then(|file| if file.lenses.is_empty() { Err("it holds no lenses".into()) } else { Ok(file) });
     let file = file.map_err(|cause| {
         Error::usage(format!("{}: {cause}", path.display()), "give `lenses`, each with a `role` and an `instruction`")
     })?;

@@ -151,6 +151,11 @@ impl Endpoint {
         self.model.as_deref().or(self.row.models.first().map(|(name, _)| *name))
     }
 
+    /// The model, if that is settled without asking the server. Another server behind OpenAI's variables will not have OpenAI's.
+    pub(crate) fn fixed_model(&self) -> Option<&str> {
+        if self.is_vendor() { self.default_model() } else { self.model.as_deref() }
+    }
+
     /// None when it is not known. A gateway on this machine may well charge, so only our own models are free.
     pub(crate) fn price(&self, model: &str, prompt_tokens: u64) -> Option<Price> {
         let listed = self.row.models.iter().find(|(name, _)| *name == model).map(|(_, price)| *price);

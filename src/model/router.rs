@@ -69,9 +69,7 @@ impl Router {
                 let hint = "set a provider's key, start Ollama, or build rtk with its default features";
                 return Err(Error::setup("this build of rtk has no embedded model", hint));
             }
-            // Another server behind OpenAI's variables will not have OpenAI's default model.
-            let fixed =
-                model.or(if endpoint.is_vendor() { endpoint.default_model() } else { endpoint.model.as_deref() });
+            let fixed = model.or(endpoint.fixed_model());
             let health = providers.health(&endpoint.name);
             let first_call = tokio::sync::Mutex::new(health.successes > 0 && health.failures_in_a_row == 0);
             Ok(Arc::new(Candidate {

@@ -79,7 +79,7 @@ pub(crate) fn pretty(value: &impl serde::Serialize) -> String {
 
 pub(crate) fn dollars(cost: Option<f64>) -> String {
     match cost {
-        None => "cost unknown".into(),
+        None => "cost n/a".into(),
         Some(0.0) => "$0".into(),
         Some(cost) if cost < 0.0001 => "<$0.0001".into(),
         Some(cost) => format!("${cost:.4}"),

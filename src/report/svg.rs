@@ -10,7 +10,7 @@ use crate::text;
 const ROW: f64 = 34.0;
 const NODE_HEIGHT: f64 = 26.0;
 const GAP: f64 = 30.0;
-const PAGE_WIDTH: f64 = 1040.0;
+const PAGE_WIDTH: f64 = 1016.0;
 const CHAR_WIDTH: f64 = 6.4;
 
 pub(super) fn graph(story: &Story) -> String {

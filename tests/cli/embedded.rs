@@ -94,7 +94,7 @@ fn even_random_weights_keep_to_the_schema() {
     home.write("work/bad.gguf", "GGUF but no more")
         .run(&["seq", "Why?", "-m", "bad.gguf"])
         .exits(2)
-        .says("cannot load bad.gguf");
+        .says("bad.gguf: it is not a GGUF file");
 }
 
 #[test]

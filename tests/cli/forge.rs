@@ -64,6 +64,10 @@ fn the_mode_follows_from_the_flags() {
         let view = home.json(&[&["forge", "start", "A task"], flags].concat());
         assert_eq!(json!([view["next_step"]["type"], view["total"]]), json!([kind, total]));
     }
+    home.write("work/none.yaml", "")
+        .run(&["forge", "start", "A task", "--lenses", "none.yaml"])
+        .exits(2)
+        .says("no lenses");
     home.run(&["forge", "start", "A task", "--mode", "chain"]).exits(2).says("needs steps");
     home.run(&["forge", "start", "A task", "--mode", "seq", "--step", "x"]).exits(2).says("do not go together");
     assert_eq!(count(&home.json(&["forge", "list"])), 5);

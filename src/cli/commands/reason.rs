@@ -145,10 +145,11 @@ pub(super) fn print_question(view: &Value, ui: Ui) {
 
 fn print_result(outcome: &Outcome, manner: Manner, ui: Ui) {
     if let Some(answer) = &outcome.final_answer {
-        if !ui.quiet && console::user_attended() && console::user_attended_stderr() {
-            ui::write_err("");
-        }
+        // When both streams share a screen, the answer stands apart from the progress around it.
+        let gap = (!ui.quiet && console::user_attended() && console::user_attended_stderr()).then_some("");
+        gap.into_iter().for_each(ui::write_err);
         ui.print_answer(answer, manner.is_prose);
+        gap.filter(|_| outcome.judgement.is_none()).into_iter().for_each(ui::write_err);
     }
     if let Some(judgement) = outcome.judgement.as_ref().filter(|_| outcome.status.is_final()) {
         let findings: String =

@@ -2,7 +2,7 @@
 
 use super::prompts;
 use crate::cli::commands::{Exit, sop};
-use crate::cli::signals::{self, INTERRUPTED};
+use crate::cli::signals;
 use crate::cli::ui::live::Live;
 use crate::cli::ui::{self, Ui, aside, compose};
 use crate::engine::{Engine, Watch};
@@ -66,12 +66,7 @@ pub(super) async fn walk(engine: &Engine, session: Session, ui: Ui) -> Exit {
     if !matches!(ending, Ok(Some(_))) {
         ui::write_err(&format!("\nEvery submitted step is kept. Go on with: rtk forge resume {id}"));
     }
-    match ending {
-        Ok(Some(session)) => finish(engine, &session, ui).map(|()| 0),
-        Ok(None) => Ok(0),
-        Err(error) if error.message == prompts::INTERRUPTED => Ok(INTERRUPTED),
-        Err(error) => Err(error),
-    }
+    ending?.map_or(Ok(()), |session| finish(engine, &session, ui)).map(|()| 0)
 }
 
 /// The finished session, or none if it was paused.

@@ -159,6 +159,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let input = sources.gather(task, "task", false, ui)?;
             input.warnings.iter().for_each(|warning| ui.warn(warning));
             if ui.may_prompt() {
+                crate::cli::signals::outlive_ctrl_c();
                 outline = interactive::complete(outline, &engine, ui)?;
             }
             let session = engine.start_session(Charter {
