@@ -70,6 +70,8 @@ pub(crate) async fn serve_network(server: Server, network: Network) -> Result<()
     if let Some(path) = &http_path {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(IDLE_SESSION);
+        // Kept replies would make memory grow with traffic, and a lost one can be had again by its id.
+        sessions.session_config.completed_cache_ttl = Duration::ZERO;
         // The guard below checks hosts for both transports.
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()

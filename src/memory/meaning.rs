@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
 use tokio::sync::OnceCell;
@@ -23,6 +24,8 @@ pub(super) struct Meaning {
     model: String,
     /// None once it is known that the model cannot be had.
     embedder: OnceCell<Option<Arc<Embedder>>>,
+    /// Every lesson up to this one is known to be embedded.
+    embedded_through: Arc<AtomicI64>,
 }
 
 impl Meaning {
@@ -30,7 +33,7 @@ impl Meaning {
         let model = config.get::<String>("memory.embedding_model").filter(|model| model != "none")?;
         let folder = config.path("memory.embedding_model").filter(|folder| folder.is_dir());
         let model = folder.map_or(model, |folder| folder.display().to_string());
-        Some(Self { hub: Hub::new(config), model, embedder: OnceCell::new() })
+        Some(Self { hub: Hub::new(config), model, embedder: OnceCell::new(), embedded_through: Arc::default() })
     }
 
     async fn fetch(&self, progress: Progress<'_>) -> Result<PathBuf> {
@@ -72,16 +75,21 @@ impl Meaning {
             return Ok(Vec::new());
         };
         let (store, model, problem) = (store.clone(), self.model.clone(), problem.to_owned());
+        let embedded_through = self.embedded_through.clone();
         let work = move || {
             let embed = |problem: &str| embedder.embed(&text::clip(problem, INDEXED_CHARS)).unwrap_or_default();
             let start = Instant::now();
             while start.elapsed() < patience
-                && let batch @ [_, ..] = store.unembedded(&model, 16)?.as_slice()
+                && let batch @ [_, ..] =
+                    store.unembedded(&model, embedded_through.load(Ordering::Relaxed), 16)?.as_slice()
             {
                 batch.iter().try_for_each(|(seq, problem)| store.set_embedding(*seq, &model, &embed(problem)))?;
             }
+            let is_complete = start.elapsed() < patience;
             let wanted = embed(&problem);
             let mut rated = store.rate_embeddings(&model, |vector| embedder::likeness(&wanted, vector))?;
+            let newest = rated.iter().map(|(seq, _)| *seq).max().filter(|_| is_complete);
+            embedded_through.fetch_max(newest.unwrap_or(0), Ordering::Relaxed);
             rated.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
             rated.truncate(CANDIDATES);
             Ok(rated)

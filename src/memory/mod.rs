@@ -21,7 +21,7 @@ use crate::store::{self, Store};
 
 /// A lesson is recalled when its problem is at least this alike, by words or by meaning.
 const LEAST_OVERLAP: f32 = 0.5;
-const LEAST_COSINE: f32 = 0.55;
+const LEAST_COSINE: f32 = 0.43;
 const PROVEN_BONUS: f32 = 0.1;
 const MAX_QUERY_TERMS: usize = 64;
 

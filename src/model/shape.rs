@@ -78,6 +78,11 @@ impl Shape {
         schema
     }
 
+    /// How a prompt ends.
+    pub(crate) fn prompt_line(&self) -> String {
+        format!("\nJSON: {}", self.sketch())
+    }
+
     /// The shape in a line. It is not JSON, so a model that echoes it has not given a reply.
     pub(crate) fn sketch(&self) -> String {
         match self {

@@ -63,12 +63,7 @@ impl Question {
 
     fn task(&self) -> String {
         let notes = self.notes.trim();
-        format!(
-            "{notes}{}{}\nJSON: {}",
-            if notes.is_empty() { "" } else { "\n\n" },
-            self.instruction,
-            self.shape.sketch()
-        )
+        format!("{notes}{}{}{}", if notes.is_empty() { "" } else { "\n\n" }, self.instruction, self.shape.prompt_line())
     }
 }
 

@@ -139,14 +139,14 @@ impl Store {
 
 #[cfg(feature = "local")]
 impl Store {
-    /// The problems of the newest lessons that `model` has not embedded yet.
-    pub(crate) fn unembedded(&self, model: &str, limit: u32) -> Result<Vec<(Seq, String)>> {
+    /// The problems of the newest lessons after `after` that `model` has not embedded yet.
+    pub(crate) fn unembedded(&self, model: &str, after: Seq, limit: u32) -> Result<Vec<(Seq, String)>> {
         self.read(|db| {
             let mut select = db.prepare_cached(
-                "SELECT seq, problem FROM episodes WHERE lesson IS NOT NULL
+                "SELECT seq, problem FROM episodes WHERE lesson IS NOT NULL AND seq > ?3
                  AND NOT EXISTS (SELECT 1 FROM embeddings WHERE episode = seq AND model = ?1) ORDER BY seq DESC LIMIT ?2",
             )?;
-            Ok(select.query_map((model, limit), |row| row.try_into())?.collect::<Result<_, _>>()?)
+            Ok(select.query_map((model, limit, after), |row| row.try_into())?.collect::<Result<_, _>>()?)
         })
     }
 

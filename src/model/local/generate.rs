@@ -59,6 +59,10 @@ impl Generator {
         max_tokens: usize,
         show: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Completion> {
+        // The grammar holds a toy model to the shape anyway, and it would copy the shape's description into its reply.
+        let task =
+            if self.is_toy() { request.task.replace(&request.shape.prompt_line(), "") } else { request.task.clone() };
+        let request = &Request { task, ..request.clone() };
         // An empty think block turns Qwen3's own thinking off.
         let prompt = self
             .vocabulary
