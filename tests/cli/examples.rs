@@ -68,8 +68,12 @@ fn the_files_that_users_would_copy_are_valid() {
     });
     assert_eq!(toml, yaml);
     for file in ["claude-code.json", "codex.toml", "vscode.json", "zed.json"] {
-        let entry =
-            Home::new().env("OPENAI_API_KEY", "set").run(&["mcp-config", file.split('.').next().unwrap()]).stdout;
+        let entry = Home::new()
+            .without("OLLAMA_HOST")
+            .without("REASONING_TOOLS_HOME")
+            .env("OPENAI_API_KEY", "set")
+            .run(&["mcp-config", file.split('.').next().unwrap()])
+            .stdout;
         assert_eq!(
             entry.replace(env!("CARGO_BIN_EXE_rtk"), "/usr/local/bin/rtk"),
             std::fs::read_to_string(path(&format!("editors/{file}"))).unwrap()
