@@ -11,7 +11,6 @@ use crate::text;
 /// LaTeX commands that would otherwise be read as `\n`, `\r` or `\t` and a word.
 const LATEX: &[&str] = &[
     "nabla",
-    "neq",
     "notin",
     "rangle",
     "rceil",
@@ -26,7 +25,7 @@ const LATEX: &[&str] = &[
 ];
 /// These are everyday words after a real line break or tab too, so they count only in text with other LaTeX.
 const LATEX_OR_WORD: &[&str] =
-    &["ne", "neg", "not", "nu", "right", "tan", "tau", "text", "times", "to", "top", "triangle"];
+    &["ne", "neg", "neq", "not", "nu", "right", "tan", "tau", "text", "times", "to", "top", "triangle"];
 const MAX_FALSE_STARTS: usize = 64;
 
 /// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown.
@@ -128,7 +127,8 @@ fn repair(json: &str) -> String {
                 // Between numbers or dollar signs, `\times` is no tab.
                 let in_formula = mended.trim_end_matches(' ').ends_with(|c: char| c.is_ascii_digit() || c == '$');
                 let word = word_at(rest);
-                let is_command = LATEX_OR_WORD.contains(&word) && (has_latex || (in_formula && word.starts_with('t')));
+                let is_operator = (in_formula && word.starts_with('t')) || (word == "neq" && mended.ends_with(' '));
+                let is_command = LATEX_OR_WORD.contains(&word) && (has_latex || is_operator);
                 mended.push('\\');
                 mended.extend(if is_command || is_bare_backslash(rest) { Some('\\') } else { chars.next() });
             }
@@ -280,6 +280,7 @@ mod tests {
             answer(r#"{"answer": "\frac{1}{2} \times \sqrt{x}\nok"}"#).unwrap(),
             "\\frac{1}{2} \\times \\sqrt{x}\nok"
         );
+        assert_eq!(answer(r#"{"answer": "x \neq y\neq1 = 2"}"#).unwrap(), "x \\neq y\neq1 = 2");
         assert_eq!(answer(r#"{"answer": "3 \times 4"}"#).unwrap(), "3 \\times 4");
         assert_eq!(answer(r#"{"answer": "x = 1\ne = 2\n\top()"}"#).unwrap(), "x = 1\ne = 2\n\top()");
         assert_eq!(answer("{\"answer\": \"```js\nf({a: 1,})\n```\"}").unwrap(), "```js\nf({a: 1,})\n```");
