@@ -72,7 +72,7 @@ impl Engine {
 
 /// The state of a run that is still going, or whose process died: its strategy, run as far as its journal reaches.
 async fn so_far(head: &Head, spec: &Spec, journal: Journal) -> Result<Outcome> {
-    let earlier_ms = journal.replies().map(|(_, reply)| reply.started_ms + reply.took_ms).max().unwrap_or(0);
+    let earlier_ms = journal.elapsed_ms();
     let run = Run::new(
         head.id.clone(),
         Brief::clone(&spec.brief),

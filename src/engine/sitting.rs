@@ -155,8 +155,7 @@ impl Engine {
         let claim = claim(&store, id)?;
         let (spec, journal, outcome): (Spec, Journal, Option<Outcome>) =
             store.read_run(id, |rows| Ok((rows.spec()?, Journal::load(rows)?, rows.outcome()?)))?;
-        let last_reply_ms = journal.replies().map(|(_, reply)| reply.started_ms + reply.took_ms).max();
-        let earlier_ms = last_reply_ms.max(outcome.as_ref().map(|outcome| outcome.elapsed_ms)).unwrap_or(0);
+        let earlier_ms = journal.elapsed_ms().max(outcome.as_ref().map_or(0, |outcome| outcome.elapsed_ms));
         Ok((
             Sitting {
                 id: id.into(),

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
-use super::{FAREWELL, MAX_MESSAGE_BYTES, Server};
+use super::{MAX_MESSAGE_BYTES, Server};
 use crate::Result;
 
 const BACKLOG: usize = 64;
@@ -122,13 +122,9 @@ pub(crate) async fn serve_stdio(server: Server) -> Result<()> {
         }
     };
     // Requests that came before the end of stdin still get their replies, if those are quick.
-    let patience = async {
-        stop.cancelled().await;
-        tokio::time::sleep(FAREWELL / 2).await;
-    };
     tokio::select! {
         _ = async { tokio::join!(link.serve(server.clone()), write) } => {}
-        () = patience => {}
+        () = server.out_of_patience() => {}
     }
     server.wind_down().await;
     Ok(())

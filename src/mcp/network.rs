@@ -16,7 +16,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::guard::{self, Guard};
-use super::{FAREWELL, MAX_MESSAGE_BYTES, Server, sse};
+use super::{MAX_MESSAGE_BYTES, Server, sse};
 use crate::{Error, Result};
 
 /// Some clients never recover from a forgotten session, so one lasts a working day.
@@ -98,13 +98,9 @@ pub(crate) async fn serve_network(server: Server, network: Network) -> Result<()
         endpoints.map(|path| format!("http://{address}{path}")).collect::<Vec<_>>().join(" and ")
     ));
     let door = Limited { listener, room: Arc::new(Semaphore::new(network.max_connections)) };
-    let patience = async {
-        stop.cancelled().await;
-        tokio::time::sleep(FAREWELL / 2).await;
-    };
     tokio::select! {
         _ = axum::serve(door, routes).with_graceful_shutdown(stop.clone().cancelled_owned()) => {}
-        () = patience => {}
+        () = server.out_of_patience() => {}
     }
     server.wind_down().await;
     Ok(())

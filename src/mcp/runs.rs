@@ -97,6 +97,12 @@ impl Server {
         Ok(None)
     }
 
+    /// Ends a moment after the server is told to stop, which leaves time for the last replies.
+    pub(super) async fn out_of_patience(&self) {
+        self.0.options.stop.cancelled().await;
+        tokio::time::sleep(FAREWELL / 2).await;
+    }
+
     /// Stops every run, and gives them a moment to store their state.
     pub(super) async fn wind_down(&self) {
         self.0.options.stop.cancel();

@@ -115,6 +115,11 @@ impl Journal {
         self.replies().map(|(_, reply)| reply.usage()).fold(Usage::default(), Usage::plus)
     }
 
+    /// When the last reply arrived, in milliseconds of work on the run.
+    pub(crate) fn elapsed_ms(&self) -> u64 {
+        self.replies().map(|(_, reply)| reply.started_ms + reply.took_ms).max().unwrap_or(0)
+    }
+
     /// How often each tool was called.
     pub(crate) fn tools_used(&self) -> BTreeMap<String, usize> {
         let mut used = BTreeMap::new();
