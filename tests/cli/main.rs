@@ -21,6 +21,7 @@ mod mcp_network;
 mod memory;
 mod providers;
 mod recordings;
+mod releases;
 mod reports;
 mod sops;
 mod storage;
