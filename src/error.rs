@@ -48,8 +48,16 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), hint: hint.into() }
+    pub(crate) fn new(
+        kind: ErrorKind,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+            hint: hint.into(),
+        }
     }
 
     pub(crate) fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
@@ -69,7 +77,11 @@ impl Error {
     }
 
     pub(crate) fn internal(message: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Internal, message.to_string(), "this is a fault in rtk; please report it")
+        Self::new(
+            ErrorKind::Internal,
+            message.to_string(),
+            "this is a fault in rtk; please report it",
+        )
     }
 }
 

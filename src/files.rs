@@ -14,7 +14,9 @@ pub(crate) fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
@@ -27,7 +29,10 @@ pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(
-            fs::metadata(&path).map_or(std::os::unix::fs::PermissionsExt::from_mode(0o666), |old| old.permissions()),
+            fs::metadata(&path)
+                .map_or(std::os::unix::fs::PermissionsExt::from_mode(0o666), |old| {
+                    old.permissions()
+                }),
         );
         let mut file = builder.tempfile_in(folder_of(&path))?;
         file.write_all(content.as_bytes())?;
@@ -44,11 +49,16 @@ pub(crate) fn write_with_folders(path: &Path, content: &str) -> Result<()> {
 
 /// Fails now if [`write`] would fail later, so that no work is paid for first.
 pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
-    let refused = |cause: String| Error { kind: crate::ErrorKind::Usage, ..unwritable(path, cause) };
+    let refused = |cause: String| Error {
+        kind: crate::ErrorKind::Usage,
+        ..unwritable(path, cause)
+    };
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => Err(refused("it is a folder".into())),
         Ok(found) if !found.is_file() => Ok(()),
-        _ => tempfile::tempfile_in(folder_of(path)).map(drop).map_err(|error| refused(error.to_string())),
+        _ => tempfile::tempfile_in(folder_of(path))
+            .map(drop)
+            .map_err(|error| refused(error.to_string())),
     }
 }
 

@@ -60,20 +60,34 @@ pub(crate) struct Finished {
 
 /// The platform's shell, set to run a line that the user wrote. Never put other text into the line.
 pub(crate) fn shell(line: &str) -> Command {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let (program, flag) = if cfg!(windows) {
+        ("cmd", "/C")
+    } else {
+        ("/bin/sh", "-c")
+    };
     let mut command = Command::new(program);
     command.arg(flag).arg(line);
     command
 }
 
 /// Runs `command` with `input` on its stdin. Dropping the future ends the program's whole process group.
-pub(crate) async fn run(mut command: Command, input: &[u8], limit: Duration, keep: Keep) -> io::Result<Finished> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+pub(crate) async fn run(
+    mut command: Command,
+    input: &[u8],
+    limit: Duration,
+    keep: Keep,
+) -> io::Result<Finished> {
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .kill_on_drop(true);
     #[cfg(unix)]
     command.process_group(0);
     let mut child = command.spawn()?;
     let group = Group(child.id());
-    let (stdin, out_pipe, err_pipe) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let (stdin, out_pipe, err_pipe) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (mut stdout, mut stderr) = (Captured::default(), Captured::default());
 
     let status = {
@@ -84,7 +98,11 @@ pub(crate) async fn run(mut command: Command, input: &[u8], limit: Duration, kee
             }
         };
         let mut pipes = Box::pin(futures_util::future::maybe_done(async {
-            tokio::join!(feed, stdout.fill(out_pipe, keep), stderr.fill(err_pipe, keep));
+            tokio::join!(
+                feed,
+                stdout.fill(out_pipe, keep),
+                stderr.fill(err_pipe, keep)
+            );
         }));
         let exit = async {
             tokio::select! {
@@ -102,10 +120,16 @@ pub(crate) async fn run(mut command: Command, input: &[u8], limit: Duration, kee
         Err(_) => Ending::TimedOut,
         Ok(status) => {
             let status = status?;
-            status.code().map_or_else(|| Ending::Killed(signal_of(status)), Ending::Exited)
+            status
+                .code()
+                .map_or_else(|| Ending::Killed(signal_of(status)), Ending::Exited)
         }
     };
-    Ok(Finished { ending, stdout, stderr })
+    Ok(Finished {
+        ending,
+        stdout,
+        stderr,
+    })
 }
 
 #[cfg(unix)]
@@ -124,7 +148,10 @@ struct Group(#[cfg_attr(not(unix), allow(dead_code))] Option<u32>);
 impl Drop for Group {
     fn drop(&mut self) {
         #[cfg(unix)]
-        if let Some(pid) = self.0.and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)) {
+        if let Some(pid) = self
+            .0
+            .and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?))
+        {
             let _ = rustix::process::kill_process_group(pid, rustix::process::Signal::KILL);
         }
     }
@@ -138,21 +165,45 @@ mod tests {
 
     #[tokio::test]
     async fn keeps_the_asked_end_of_long_output() {
-        let end = run(shell("cat; exit 3"), b"0123456789", AMPLE, Keep::End(4)).await.unwrap();
-        assert_eq!((end.ending, end.stdout.text().as_str(), end.stdout.cut), (Ending::Exited(3), "6789", true));
-        let start = run(shell("cat"), b"0123456789", AMPLE, Keep::Start(4)).await.unwrap();
+        let end = run(shell("cat; exit 3"), b"0123456789", AMPLE, Keep::End(4))
+            .await
+            .unwrap();
+        assert_eq!(
+            (end.ending, end.stdout.text().as_str(), end.stdout.cut),
+            (Ending::Exited(3), "6789", true)
+        );
+        let start = run(shell("cat"), b"0123456789", AMPLE, Keep::Start(4))
+            .await
+            .unwrap();
         assert_eq!(start.stdout.text(), "0123");
     }
 
     #[tokio::test]
     async fn a_background_child_does_not_hold_up_the_result() {
-        let done = run(shell("sleep 600 & echo hi"), &vec![b'x'; 1 << 20], AMPLE, Keep::End(99)).await.unwrap();
-        assert_eq!((done.ending, done.stdout.text().as_str()), (Ending::Exited(0), "hi\n"));
+        let done = run(
+            shell("sleep 600 & echo hi"),
+            &vec![b'x'; 1 << 20],
+            AMPLE,
+            Keep::End(99),
+        )
+        .await
+        .unwrap();
+        assert_eq!(
+            (done.ending, done.stdout.text().as_str()),
+            (Ending::Exited(0), "hi\n")
+        );
     }
 
     #[tokio::test]
     async fn the_time_limit_ends_the_program() {
-        let done = run(shell("sleep 600"), b"", Duration::from_millis(50), Keep::End(99)).await.unwrap();
+        let done = run(
+            shell("sleep 600"),
+            b"",
+            Duration::from_millis(50),
+            Keep::End(99),
+        )
+        .await
+        .unwrap();
         assert_eq!(done.ending, Ending::TimedOut);
     }
 }

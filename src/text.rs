@@ -18,13 +18,20 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
 
 pub(crate) fn read_file_up_to(path: &Path, limit: usize) -> Result<String> {
     let name = path.display().to_string();
-    read(std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?, &name, limit)
+    read(
+        std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?,
+        &name,
+        limit,
+    )
 }
 
 /// Reads a stream to its end. `name` stands for it in errors.
 pub(crate) fn read(source: impl Read, name: &str, limit: usize) -> Result<String> {
     let mut bytes = Vec::new();
-    source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    source
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(name, &error))?;
     if bytes.len() > limit {
         return Err(too_large(name, limit));
     }
@@ -32,15 +39,25 @@ pub(crate) fn read(source: impl Read, name: &str, limit: usize) -> Result<String
 }
 
 pub(crate) fn check_size(name: &str, bytes: usize) -> Result<()> {
-    if bytes > MAX_INPUT_BYTES { Err(too_large(name, MAX_INPUT_BYTES)) } else { Ok(()) }
+    if bytes > MAX_INPUT_BYTES {
+        Err(too_large(name, MAX_INPUT_BYTES))
+    } else {
+        Ok(())
+    }
 }
 
 fn too_large(name: &str, limit: usize) -> Error {
-    Error::usage(format!("{name} is over the limit of {} MiB", limit >> 20), "give only the part that matters")
+    Error::usage(
+        format!("{name} is over the limit of {} MiB", limit >> 20),
+        "give only the part that matters",
+    )
 }
 
 fn unreadable(name: &str, error: &std::io::Error) -> Error {
-    Error::usage(format!("cannot read {name}: {error}"), "give the path of a text file that you may read")
+    Error::usage(
+        format!("cannot read {name}: {error}"),
+        "give the path of a text file that you may read",
+    )
 }
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark.
@@ -48,12 +65,24 @@ pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<String> {
     let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
     let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if text.contains('\0') {
-        return Err(Error::usage(format!("{name} is binary, not text"), "give a text file, saved as UTF-8"));
+        return Err(Error::usage(
+            format!("{name} is binary, not text"),
+            "give a text file, saved as UTF-8",
+        ));
     }
     if malformed {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        let line = text
+            .split('\u{fffd}')
+            .next()
+            .unwrap_or_default()
+            .matches('\n')
+            .count()
+            + 1;
         let message = format!("{name} is not {} text (line {line})", encoding.name());
-        return Err(Error::usage(message, "save it as UTF-8, or convert it with iconv"));
+        return Err(Error::usage(
+            message,
+            "save it as UTF-8, or convert it with iconv",
+        ));
     }
     Ok(text.into_owned())
 }
@@ -65,7 +94,8 @@ pub(crate) fn with_line_feeds(text: &str) -> String {
 
 /// Whether a character could move a terminal's cursor, change its state or reorder what it shows.
 pub(crate) fn is_control(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Text that is safe to print: control characters are spelled out, as in `\u{1b}`.
@@ -75,7 +105,11 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     }
     let mut safe = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
-        if is_control(c) { safe.extend(c.escape_unicode()) } else { safe.push(c) }
+        if is_control(c) {
+            safe.extend(c.escape_unicode())
+        } else {
+            safe.push(c)
+        }
     }
     Cow::Owned(safe)
 }
@@ -84,13 +118,26 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 pub(crate) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     match text.chars().nth(limit) {
         None => Cow::Borrowed(text),
-        Some(_) => Cow::Owned(text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()),
+        Some(_) => Cow::Owned(
+            text.chars()
+                .take(limit.saturating_sub(1))
+                .chain(['…'])
+                .collect(),
+        ),
     }
 }
 
 /// The text on one line, in at most `limit` characters.
 pub(crate) fn one_line(text: &str, limit: usize) -> String {
-    clip(&text.split_whitespace().take(limit).collect::<Vec<_>>().join(" "), limit).into_owned()
+    clip(
+        &text
+            .split_whitespace()
+            .take(limit)
+            .collect::<Vec<_>>()
+            .join(" "),
+        limit,
+    )
+    .into_owned()
 }
 
 /// `1 call`, `2 calls`.
@@ -100,10 +147,18 @@ pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 }
 
 /// The candidate that `wrong` was most likely meant to be.
-pub(crate) fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let wrong = wrong.to_lowercase();
-    let rated = candidates.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(&wrong, name), name));
-    rated.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    let rated = candidates
+        .into_iter()
+        .map(|name| (strsim::normalized_damerau_levenshtein(&wrong, name), name));
+    rated
+        .filter(|(likeness, _)| *likeness >= 0.5)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 /// The SHA-256 of `parts`, in hex. Where one part ends and the next begins is part of it.
@@ -124,7 +179,9 @@ pub(crate) fn hex(bytes: &[u8]) -> String {
 pub(crate) fn unfenced(text: &str) -> &str {
     let trimmed = text.trim();
     let fence = &trimmed[..trimmed.len() - trimmed.trim_start_matches('`').len()];
-    let inside = trimmed.split_once('\n').and_then(|(_, rest)| rest.strip_suffix(fence));
+    let inside = trimmed
+        .split_once('\n')
+        .and_then(|(_, rest)| rest.strip_suffix(fence));
     match inside {
         Some(inside) if fence.len() >= 3 && !inside.lines().any(|line| line.starts_with(fence)) => {
             inside.trim_end_matches(['\r', '\n'])
@@ -140,7 +197,11 @@ pub(crate) fn terms(text: &str) -> Vec<String> {
     for word in text.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
         let letters: Vec<char> = word.chars().collect();
         for run in letters.chunk_by(|a, b| unspaced(a) == unspaced(b)) {
-            let width = if run.iter().all(unspaced) { run.len().min(2) } else { run.len() };
+            let width = if run.iter().all(unspaced) {
+                run.len().min(2)
+            } else {
+                run.len()
+            };
             terms.extend(run.windows(width).map(String::from_iter));
         }
     }
@@ -155,13 +216,22 @@ mod tests {
     fn decodes_what_editors_save() {
         assert_eq!(decode(b"\xef\xbb\xbfhi", "f").unwrap(), "hi");
         assert_eq!(decode(b"\xff\xfeh\0i\0", "f").unwrap(), "hi");
-        assert_eq!(decode(b"a\0b", "f").unwrap_err().message, "f is binary, not text");
-        assert_eq!(decode(b"a\ncaf\xe9", "f").unwrap_err().message, "f is not UTF-8 text (line 2)");
+        assert_eq!(
+            decode(b"a\0b", "f").unwrap_err().message,
+            "f is binary, not text"
+        );
+        assert_eq!(
+            decode(b"a\ncaf\xe9", "f").unwrap_err().message,
+            "f is not UTF-8 text (line 2)"
+        );
     }
 
     #[test]
     fn control_characters_are_spelled_out() {
-        assert_eq!(printable("a\x1b[2J\r\nb\u{9b}\tc\r"), "a\\u{1b}[2J\nb\\u{9b}\tc\\u{d}");
+        assert_eq!(
+            printable("a\x1b[2J\r\nb\u{9b}\tc\r"),
+            "a\\u{1b}[2J\nb\\u{9b}\tc\\u{d}"
+        );
     }
 
     #[test]

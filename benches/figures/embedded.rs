@@ -20,7 +20,10 @@ fn decoding(home: &Home, flags: &[&str]) -> f64 {
         "200",
     ];
     home.run(&[&vote, flags].concat());
-    let calls = home.json(&["runs", "show"])["calls"].as_array().unwrap().clone();
+    let calls = home.json(&["runs", "show"])["calls"]
+        .as_array()
+        .unwrap()
+        .clone();
     let total = |field: &str| {
         calls
             .iter()
@@ -36,7 +39,9 @@ pub(crate) fn run() {
     if !cfg!(feature = "local") {
         return println!("(skipped: this build has no embedded model)");
     }
-    let home = Home::with_hub().env("LLM_PROVIDER", "local").env("LLM_MODEL", SMALL_MODEL);
+    let home = Home::with_hub()
+        .env("LLM_PROVIDER", "local")
+        .env("LLM_MODEL", SMALL_MODEL);
     home.run(&["providers", "test"]).exits(0);
     let (mut right, problems) = (0, sums(20, 7));
     let times = problems.iter().map(|(problem, expected)| {
@@ -47,13 +52,22 @@ pub(crate) fn run() {
 
     let tasks: String = sums(20, 8)
         .into_iter()
-        .map(|(problem, expected)| format!("{}\n", json!({"problem": problem, "expected": expected})))
+        .map(|(problem, expected)| {
+            format!("{}\n", json!({"problem": problem, "expected": expected}))
+        })
         .collect();
     home.write("work/tasks.jsonl", tasks);
     heading(&["`rtk eval`, 20 others", "Right", "Calls"]);
     for tools in ["--no-tools", "--tools=calculator"] {
-        let evaluation: Value =
-            home.json(&["eval", "tasks.jsonl", "--strategies", "direct,sequential", "--jobs", "1", tools]);
+        let evaluation: Value = home.json(&[
+            "eval",
+            "tasks.jsonl",
+            "--strategies",
+            "direct,sequential",
+            "--jobs",
+            "1",
+            tools,
+        ]);
         for arm in evaluation["arms"].as_array().unwrap() {
             println!(
                 "| {} `{tools}` | {} | {} |",
@@ -66,12 +80,20 @@ pub(crate) fn run() {
     println!();
     heading(&["Decoding", "Tokens a second"]);
     println!("| rtk, all cores | {:.1} |", decoding(&home, &[]));
-    let home = home.env("RAYON_NUM_THREADS", "1").env("CANDLE_NUM_THREADS", "1");
+    let home = home
+        .env("RAYON_NUM_THREADS", "1")
+        .env("CANDLE_NUM_THREADS", "1");
     println!("| rtk, one thread | {:.1} |", decoding(&home, &[]));
-    if let Some(url) = needs("RTK_TEST_OLLAMA_URL", "an Ollama that serves the same weights at Q8_0 on one thread") {
+    if let Some(url) = needs(
+        "RTK_TEST_OLLAMA_URL",
+        "an Ollama that serves the same weights at Q8_0 on one thread",
+    ) {
         println!(
             "| Ollama, one thread | {:.1} |",
-            decoding(&home.without("LLM_MODEL").env("OLLAMA_HOST", &url), &["-p", "ollama"])
+            decoding(
+                &home.without("LLM_MODEL").env("OLLAMA_HOST", &url),
+                &["-p", "ollama"]
+            )
         );
     }
 }

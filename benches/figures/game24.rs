@@ -6,8 +6,10 @@ use std::sync::Mutex;
 
 use num_rational::Rational64;
 
-pub(crate) const DATA: (&str, &str) =
-    ("GAME24_DIR", "a folder with the Tree of Thoughts authors' 24.csv and chain-of-thought log");
+pub(crate) const DATA: (&str, &str) = (
+    "GAME24_DIR",
+    "a folder with the Tree of Thoughts authors' 24.csv and chain-of-thought log",
+);
 pub(crate) const GOAL: Rational64 = Rational64::new_raw(24, 1);
 
 /// The numbers that are left, in order.
@@ -15,11 +17,18 @@ pub(crate) type State = Vec<Rational64>;
 
 pub(crate) fn puzzles(folder: &str) -> Vec<String> {
     let table = std::fs::read_to_string(format!("{folder}/24.csv")).unwrap();
-    table.lines().skip(1).map(|line| line.split(',').nth(1).unwrap().to_owned()).collect()
+    table
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').nth(1).unwrap().to_owned())
+        .collect()
 }
 
 pub(crate) fn state_of(numbers: &str) -> State {
-    let mut state: State = numbers.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+    let mut state: State = numbers
+        .split_whitespace()
+        .filter_map(|number| number.parse().ok())
+        .collect();
     state.sort();
     state
 }
@@ -62,8 +71,10 @@ pub(crate) fn legal_moves(state: &State) -> Vec<Move> {
         .filter(|(first, second)| first != second)
     {
         let (a, b) = (state[first], state[second]);
-        let others: State =
-            (0..state.len()).filter(|index| ![first, second].contains(index)).map(|index| state[index]).collect();
+        let others: State = (0..state.len())
+            .filter(|index| ![first, second].contains(index))
+            .map(|index| state[index])
+            .collect();
         let results = [
             ('+', (a <= b).then(|| a + b)),
             ('*', (a <= b).then(|| a * b)),
@@ -71,7 +82,12 @@ pub(crate) fn legal_moves(state: &State) -> Vec<Move> {
             ('/', (b != 0.into()).then(|| a / b)),
         ];
         for (operator, result) in results {
-            let found = result.map(|result| Move { operands: [a, b], operator, result, others: others.clone() });
+            let found = result.map(|result| Move {
+                operands: [a, b],
+                operator,
+                result,
+                others: others.clone(),
+            });
             moves.extend(found.filter(|found| !moves.contains(found)));
         }
     }
@@ -82,7 +98,10 @@ pub(crate) fn is_solvable(state: &State) -> bool {
     static KNOWN: Mutex<BTreeMap<State, bool>> = Mutex::new(BTreeMap::new());
     let known = KNOWN.lock().unwrap().get(state).copied();
     known.unwrap_or_else(|| {
-        let found = *state == [GOAL] || legal_moves(state).iter().any(|step| is_solvable(&step.after()));
+        let found = *state == [GOAL]
+            || legal_moves(state)
+                .iter()
+                .any(|step| is_solvable(&step.after()));
         KNOWN.lock().unwrap().insert(state.clone(), found);
         found
     })
@@ -91,7 +110,10 @@ pub(crate) fn is_solvable(state: &State) -> bool {
 /// Whether `steps`, separated by semicolons, lead legally from the puzzle to 24.
 pub(crate) fn solves(puzzle: &str, steps: &str) -> bool {
     let follow = |state: State, step: &str| {
-        legal_moves(&state).into_iter().find(|legal| legal.to_string() == step.trim()).map(|legal| legal.after())
+        legal_moves(&state)
+            .into_iter()
+            .find(|legal| legal.to_string() == step.trim())
+            .map(|legal| legal.after())
     };
     steps.split(';').try_fold(state_of(puzzle), follow) == Some(vec![GOAL])
 }

@@ -18,7 +18,10 @@ mod server;
 use std::time::Instant;
 
 fn main() {
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     if wanted == ["check24"] {
         std::process::exit(recorded::check());
     }
@@ -36,8 +39,9 @@ fn main() {
         ("store", server::store),
         ("memory", memory::run),
     ];
-    for (name, section) in
-        sections.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    for (name, section) in sections
+        .into_iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("\n## {name}\n");
         section();
@@ -46,11 +50,17 @@ fn main() {
 
 /// A variable that a section needs. Says so when it is missing.
 fn needs(name: &str, what: &str) -> Option<String> {
-    std::env::var(name).inspect_err(|_| println!("(skipped: set {name} to {what})")).ok()
+    std::env::var(name)
+        .inspect_err(|_| println!("(skipped: set {name} to {what})"))
+        .ok()
 }
 
 fn heading(columns: &[&str]) {
-    println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+    println!(
+        "| {} |\n|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
 }
 
 fn millis<T>(work: impl FnOnce() -> T) -> f64 {
@@ -67,7 +77,14 @@ fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 /// A figure in MiB from a live process's status, such as `VmRSS` or `VmHWM`. It needs Linux.
 fn memory_of(child: &std::process::Child, field: &str) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-    let kib = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse::<f64>().ok());
+    let status =
+        std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    let kib = status.lines().find_map(|line| {
+        line.strip_prefix(field)?
+            .split_whitespace()
+            .nth(1)?
+            .parse::<f64>()
+            .ok()
+    });
     kib.map_or(f64::NAN, |kib| kib / 1024.0)
 }

@@ -20,8 +20,15 @@ struct Cost {
 fn measure(arguments: &[&str], token_ms: u64, at_once: &str) -> Cost {
     let endpoint = Endpoint::new(move |seen| {
         // Every sample of a vote differs, so that it too runs to its limit.
-        let reply = Script { answer: seen.number.to_string(), ..Script::never_concluding() }.json(seen).to_string();
-        std::thread::sleep(Duration::from_millis(CALL_MS + token_ms * reply.len() as u64 / 4));
+        let reply = Script {
+            answer: seen.number.to_string(),
+            ..Script::never_concluding()
+        }
+        .json(seen)
+        .to_string();
+        std::thread::sleep(Duration::from_millis(
+            CALL_MS + token_ms * reply.len() as u64 / 4,
+        ));
         Act::Say(reply)
     });
     // The first command makes the database, and the first call shows that the provider works.
@@ -29,8 +36,17 @@ fn measure(arguments: &[&str], token_ms: u64, at_once: &str) -> Cost {
     home.run(&["providers", "test"]).exits(0);
     let home = home.served_by(&endpoint).env("LLM_MAX_CONCURRENT", at_once);
     let wall_ms = millis(|| home.run(&[arguments, &[PROBLEM, "-q"]].concat()).exits(0));
-    let characters = endpoint.calls().iter().map(|call| call.prompt().chars().count()).sum();
-    Cost { calls: endpoint.calls().len(), round_trips: endpoint.round_trips(), characters, wall_ms }
+    let characters = endpoint
+        .calls()
+        .iter()
+        .map(|call| call.prompt().chars().count())
+        .sum();
+    Cost {
+        calls: endpoint.calls().len(),
+        round_trips: endpoint.round_trips(),
+        characters,
+        wall_ms,
+    }
 }
 
 pub(crate) fn strategies() {
@@ -42,11 +58,27 @@ pub(crate) fn strategies() {
         "Seconds, 8 at once / 1",
         "With 2 ms a token, 8 / 1",
     ]);
-    for arguments in [&["sequential"][..], &["got"], &["reflexion"], &["dialectic", "--max-rounds", "3"], &["vote"]] {
-        let costs =
-            [(0, "8"), (0, "1"), (2, "8"), (2, "1")].map(|(token_ms, at_once)| measure(arguments, token_ms, at_once));
-        let ([a, b, c, d], Cost { calls, round_trips, characters, .. }) =
-            (costs.each_ref().map(|cost| cost.wall_ms / 1000.0), &costs[0]);
+    for arguments in [
+        &["sequential"][..],
+        &["got"],
+        &["reflexion"],
+        &["dialectic", "--max-rounds", "3"],
+        &["vote"],
+    ] {
+        let costs = [(0, "8"), (0, "1"), (2, "8"), (2, "1")]
+            .map(|(token_ms, at_once)| measure(arguments, token_ms, at_once));
+        let (
+            [a, b, c, d],
+            Cost {
+                calls,
+                round_trips,
+                characters,
+                ..
+            },
+        ) = (
+            costs.each_ref().map(|cost| cost.wall_ms / 1000.0),
+            &costs[0],
+        );
         println!(
             "| `{}` | {calls} | {round_trips} | {characters} | {a:.2} / {b:.2} | {c:.2} / {d:.2} |",
             arguments.join(" ")
@@ -65,22 +97,45 @@ pub(crate) fn strategies() {
 
 /// Measured in a server, which is still there to be asked for its processor time and peak memory.
 pub(crate) fn scale() {
-    heading(&["Nodes", "Own processor time a node", "Peak memory a node, above idle"]);
+    heading(&[
+        "Nodes",
+        "Own processor time a node",
+        "Peak memory a node, above idle",
+    ]);
     for nodes in [300, 3000] {
         let home = Home::with(&Endpoint::scripted(Script::never_concluding()));
         let mut client = Client::start(&home, &[]);
-        client.call("graph_of_thoughts", json!({"problem": PROBLEM, "max_nodes": 4}));
+        client.call(
+            "graph_of_thoughts",
+            json!({"problem": PROBLEM, "max_nodes": 4}),
+        );
         let processor_ms = |client: &Client| {
             let counters =
-                std::fs::read_to_string(format!("/proc/{}/schedstat", client.child.id())).unwrap_or_default();
-            counters.split(' ').next().and_then(|nanos| nanos.parse::<f64>().ok()).unwrap_or(f64::NAN) / 1e6
+                std::fs::read_to_string(format!("/proc/{}/schedstat", client.child.id()))
+                    .unwrap_or_default();
+            counters
+                .split(' ')
+                .next()
+                .and_then(|nanos| nanos.parse::<f64>().ok())
+                .unwrap_or(f64::NAN)
+                / 1e6
         };
         let (idle_ms, idle_mib) = (processor_ms(&client), memory_of(&client.child, "VmHWM"));
         assert_eq!(
-            client.call("graph_of_thoughts", json!({"problem": PROBLEM, "max_nodes": nodes}))["total_nodes"],
+            client.call(
+                "graph_of_thoughts",
+                json!({"problem": PROBLEM, "max_nodes": nodes})
+            )["total_nodes"],
             nodes
         );
-        let (time, memory) = (processor_ms(&client) - idle_ms, (memory_of(&client.child, "VmHWM") - idle_mib) * 1024.0);
-        println!("| {nodes} | {:.2} ms | {:.1} KiB |", time / f64::from(nodes), memory / f64::from(nodes));
+        let (time, memory) = (
+            processor_ms(&client) - idle_ms,
+            (memory_of(&client.child, "VmHWM") - idle_mib) * 1024.0,
+        );
+        println!(
+            "| {nodes} | {:.2} ms | {:.1} KiB |",
+            time / f64::from(nodes),
+            memory / f64::from(nodes)
+        );
     }
 }

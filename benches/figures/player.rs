@@ -22,7 +22,10 @@ pub(crate) struct Player {
 
 /// Where a list of steps ends.
 pub(crate) fn state_after(puzzle: &str, steps: &[String]) -> State {
-    steps.last().and_then(|step| step.split_once("(left: ")?.1.split(')').next()).map_or(state_of(puzzle), state_of)
+    steps
+        .last()
+        .and_then(|step| step.split_once("(left: ")?.1.split(')').next())
+        .map_or(state_of(puzzle), state_of)
 }
 
 impl Player {
@@ -40,23 +43,46 @@ impl Player {
             _ => return Vec::new(),
         };
         let mut random = self.fixed(("moves", state));
-        let (winning, losing): (Vec<_>, Vec<_>) =
-            legal_moves(state).into_iter().partition(|step| is_solvable(&step.after()));
+        let (winning, losing): (Vec<_>, Vec<_>) = legal_moves(state)
+            .into_iter()
+            .partition(|step| is_solvable(&step.after()));
         let mut moves = Vec::new();
         for _ in 0..(offered + random.f64()) as usize {
             let draw = random.f64();
-            let pool = if (draw < good && !winning.is_empty()) || losing.is_empty() { &winning } else { &losing };
+            let pool = if (draw < good && !winning.is_empty()) || losing.is_empty() {
+                &winning
+            } else {
+                &losing
+            };
             let step = pool[random.usize(..pool.len())].clone();
             // A slip in the last step is a false claim of 24.
-            let slip = if state.len() == 2 { GOAL } else { step.result + 1 };
-            let step = if draw >= legal { Move { result: slip, ..step } } else { step }.to_string();
+            let slip = if state.len() == 2 {
+                GOAL
+            } else {
+                step.result + 1
+            };
+            let step = if draw >= legal {
+                Move {
+                    result: slip,
+                    ..step
+                }
+            } else {
+                step
+            }
+            .to_string();
             moves.extend((!moves.contains(&step)).then_some(step));
         }
         moves
     }
 
     /// Up to `count` of its moves that are not among `tried`; once there are none, it repeats itself.
-    pub(crate) fn propose(self, state: &State, tried: &[String], count: usize, chance: usize) -> Vec<String> {
+    pub(crate) fn propose(
+        self,
+        state: &State,
+        tried: &[String],
+        count: usize,
+        chance: usize,
+    ) -> Vec<String> {
         let mut moves = self.moves(state);
         self.fixed(("order", state, chance)).shuffle(&mut moves);
         moves.sort_by_key(|step| tried.contains(step));
@@ -73,8 +99,11 @@ impl Player {
             (_, false) => (0.0, 0.0),
             (_, true) => {
                 return if self.fixed(("answer", steps)).f64()
-                    < if solves(puzzle, &steps.join(";")) { 0.74 } else { 0.18 }
-                {
+                    < if solves(puzzle, &steps.join(";")) {
+                        0.74
+                    } else {
+                        0.18
+                    } {
                     SURE
                 } else {
                     IMPOSSIBLE
@@ -90,7 +119,10 @@ impl Player {
 
     /// Goes on to the end with the first move that comes to mind, as a chain of thought does.
     fn finish(self, puzzle: &str, mut steps: Vec<String>, chance: usize) -> Vec<String> {
-        while let Some(step) = self.propose(&state_after(puzzle, &steps), &[], 1, chance).pop() {
+        while let Some(step) = self
+            .propose(&state_after(puzzle, &steps), &[], 1, chance)
+            .pop()
+        {
             steps.push(step);
         }
         steps
@@ -102,13 +134,21 @@ impl Player {
         if seen.asks_for("ratings") {
             return self.ratings(puzzle, &question, seen.schema());
         }
-        if let Some(count) =
-            seen.schema().pointer("/properties/thoughts/maxItems").filter(|_| question.contains("Propose"))
+        if let Some(count) = seen
+            .schema()
+            .pointer("/properties/thoughts/maxItems")
+            .filter(|_| question.contains("Propose"))
         {
-            let (path, tried) =
-                (texts(listed(&question, "Steps so far:")), texts(listed(&question, "Already tried from here:")));
-            let mut moves =
-                self.propose(&state_after(puzzle, &path), &tried, count.as_u64().unwrap() as usize, tried.len());
+            let (path, tried) = (
+                texts(listed(&question, "Steps so far:")),
+                texts(listed(&question, "Already tried from here:")),
+            );
+            let mut moves = self.propose(
+                &state_after(puzzle, &path),
+                &tried,
+                count.as_u64().unwrap() as usize,
+                tried.len(),
+            );
             moves.extend(moves.is_empty().then(|| path[path.len() - 1].clone()));
             let thought = |step: String| {
                 let steps = [path.as_slice(), std::slice::from_ref(&step)].concat();
@@ -116,13 +156,23 @@ impl Player {
             };
             return json!({"thoughts": moves.into_iter().map(thought).collect::<Value>()});
         }
-        let answer = self.finish(puzzle, texts(listed(&question, "A promising path:")), seen.number).join("; ");
+        let answer = self
+            .finish(
+                puzzle,
+                texts(listed(&question, "A promising path:")),
+                seen.number,
+            )
+            .join("; ");
         let claim = question
             .split_once("Answer:\n")
             .or(question.split_once("Its answer: "))
             .and_then(|(_, rest)| rest.lines().next());
-        let score =
-            claim.map_or(LIKELY, |claim| self.judge(puzzle, &claim.split("; ").map(Into::into).collect::<Vec<_>>()));
+        let score = claim.map_or(LIKELY, |claim| {
+            self.judge(
+                puzzle,
+                &claim.split("; ").map(Into::into).collect::<Vec<_>>(),
+            )
+        });
         fill(seen.schema(), "", &mut |name, _| {
             [("answer", json!(answer)), ("score", json!(score))]
                 .into_iter()
@@ -143,8 +193,13 @@ impl Player {
                     state_after(puzzle, std::slice::from_ref(text)) == state_after(puzzle, &steps)
                         && candidates.is_some_and(|ids| ids.contains(&json!(other)))
                 };
-                let duplicate = known.iter().find(is_twin).map(|(other, _)| json!({"of": other, "similarity": 1}));
-                ratings.push(json!({"id": id, "score": self.judge(puzzle, &steps), "duplicate": duplicate}));
+                let duplicate = known
+                    .iter()
+                    .find(is_twin)
+                    .map(|(other, _)| json!({"of": other, "similarity": 1}));
+                ratings.push(
+                    json!({"id": id, "score": self.judge(puzzle, &steps), "duplicate": duplicate}),
+                );
                 known.push((id, step));
             }
         }
@@ -159,7 +214,9 @@ fn listed(question: &str, heading: &str) -> Vec<(String, String)> {
         .skip_while(|line| *line != heading)
         .skip(1)
         .map_while(|line| line.strip_prefix('[')?.split_once("] "));
-    lines.map(|(id, text)| (id.into(), text.split(" Answer: ").next().unwrap().into())).collect()
+    lines
+        .map(|(id, text)| (id.into(), text.split(" Answer: ").next().unwrap().into()))
+        .collect()
 }
 
 fn texts(lines: Vec<(String, String)>) -> Vec<String> {

@@ -11,7 +11,13 @@ const LOG: &str = "gpt-4_0.7_naive_cot_sample_100_start900_end1000.json";
 
 /// The expression on a sample's last line, as its authors read it.
 fn answer_of(sample: &str) -> String {
-    let line = sample.trim().lines().last().unwrap_or_default().to_lowercase().replace("answer: ", "");
+    let line = sample
+        .trim()
+        .lines()
+        .last()
+        .unwrap_or_default()
+        .to_lowercase()
+        .replace("answer: ", "");
     Some(line.split('=').next().unwrap_or_default().trim().to_owned())
         .filter(|answer| !answer.is_empty())
         .unwrap_or("none".into())
@@ -26,7 +32,10 @@ fn value(rest: &mut &str, level: usize, used: &mut State) -> Option<Rational64> 
             *rest = rest.strip_prefix(')')?;
             return Some(inner);
         }
-        let (digits, later) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+        let (digits, later) = rest.split_at(
+            rest.find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(rest.len()),
+        );
         *rest = later;
         return Some(*used.push_mut(digits.parse::<u8>().ok().map(i64::from)?.into()));
     };
@@ -46,7 +55,10 @@ fn value(rest: &mut &str, level: usize, used: &mut State) -> Option<Rational64> 
 /// This program as the `--check` command. It knows the rules, and nothing of the log's labels.
 pub(crate) fn check() -> i32 {
     let puzzle = std::fs::read_to_string(std::env::var("REASONING_PROBLEM_FILE").unwrap()).unwrap();
-    let answer: String = std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().collect();
+    let answer: String = std::io::read_to_string(std::io::stdin())
+        .unwrap()
+        .split_whitespace()
+        .collect();
     let (mut rest, mut used) = (answer.as_str(), State::new());
     let result = value(&mut rest, 0, &mut used);
     used.sort();
@@ -54,11 +66,19 @@ pub(crate) fn check() -> i32 {
 }
 
 pub(crate) fn run() {
-    let Some(folder) = needs(DATA.0, DATA.1) else { return };
-    let (puzzles, log) = (game24::puzzles(&folder), std::fs::read(format!("{folder}/{LOG}")).unwrap());
+    let Some(folder) = needs(DATA.0, DATA.1) else {
+        return;
+    };
+    let (puzzles, log) = (
+        game24::puzzles(&folder),
+        std::fs::read(format!("{folder}/{LOG}")).unwrap(),
+    );
     let check = format!("'{}' check24", std::env::current_exe().unwrap().display());
     // A sample's number travels as its model's name, so the order of arrival does not matter.
-    let models = (0..100).map(|number| number.to_string()).collect::<Vec<_>>().join(",");
+    let models = (0..100)
+        .map(|number| number.to_string())
+        .collect::<Vec<_>>()
+        .join(",");
     heading(&[
         "`vote --max-samples 100`",
         "Right, by the authors' labels",
@@ -67,11 +87,18 @@ pub(crate) fn run() {
         "Mean samples",
         "Published",
     ]);
-    for (name, flags, published) in [("with `--check`", &["--check", &check][..], 49), ("without", &[], 9)] {
+    for (name, flags, published) in [
+        ("with `--check`", &["--check", &check][..], 49),
+        ("without", &[], 9),
+    ] {
         let (mut right, mut verified, mut wrongly, mut samples) = (0, 0, 0, 0);
         for entry in serde_json::from_slice::<Vec<Value>>(&log).unwrap() {
-            let answers: Vec<_> =
-                entry["ys"].as_array().unwrap().iter().map(|sample| answer_of(sample.as_str().unwrap())).collect();
+            let answers: Vec<_> = entry["ys"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|sample| answer_of(sample.as_str().unwrap()))
+                .collect();
             let served = answers.clone();
             let endpoint = Endpoint::new(move |seen| {
                 let number: usize = seen.body["model"].as_str().unwrap().parse().unwrap();
@@ -79,7 +106,22 @@ pub(crate) fn run() {
             });
             let puzzle = &puzzles[entry["idx"].as_u64().unwrap() as usize];
             let outcome = Home::with(&endpoint)
-                .run(&[&["vote", puzzle, "--max-samples", "100", "--models", &models, "--json", "-q"], flags].concat())
+                .run(
+                    &[
+                        &[
+                            "vote",
+                            puzzle,
+                            "--max-samples",
+                            "100",
+                            "--models",
+                            &models,
+                            "--json",
+                            "-q",
+                        ],
+                        flags,
+                    ]
+                    .concat(),
+                )
                 .json();
             let is_right = answers
                 .iter()
@@ -90,6 +132,9 @@ pub(crate) fn run() {
             wrongly += usize::from(outcome["status"] == "verified" && !is_right);
             samples += endpoint.calls().len();
         }
-        println!("| {name} | {right} | {verified} | {wrongly} | {:.1} | {published} |", samples as f64 / 100.0);
+        println!(
+            "| {name} | {right} | {verified} | {wrongly} | {:.1} | {published} |",
+            samples as f64 / 100.0
+        );
     }
 }

@@ -28,10 +28,15 @@ fn beam(player: Player, puzzle: &str, widths: [usize; 3]) -> bool {
                 .map(|longer| longer[path.len()].clone())
                 .collect();
             let moves = player.propose(&state_after(puzzle, path), &tried, PROPOSED, tried.len());
-            next.extend(moves.into_iter().map(|step| [path.as_slice(), &[step]].concat()));
+            next.extend(
+                moves
+                    .into_iter()
+                    .map(|step| [path.as_slice(), &[step]].concat()),
+            );
         }
         let merit = |path: &Vec<String>| {
-            (player.judge(puzzle, path) * 100.0) as i32 + i32::from(state_after(puzzle, path) == [GOAL])
+            (player.judge(puzzle, path) * 100.0) as i32
+                + i32::from(state_after(puzzle, path) == [GOAL])
         };
         next.sort_by_cached_key(|path| -merit(path));
         let mut seen = std::collections::BTreeSet::new();
@@ -42,25 +47,44 @@ fn beam(player: Player, puzzle: &str, widths: [usize; 3]) -> bool {
 }
 
 fn beam_calls(widths: [usize; 3]) -> usize {
-    widths.iter().map(|width| width + (width * PROPOSED).div_ceil(RATED)).sum()
+    widths
+        .iter()
+        .map(|width| width + (width * PROPOSED).div_ceil(RATED))
+        .sum()
 }
 
 /// Whether the strategy solved the puzzle, and its calls.
 fn play(player: Player, puzzle: &str, arguments: &[&str]) -> (bool, usize) {
     let own = puzzle.to_owned();
     let endpoint = Endpoint::new(move |seen| Act::Say(player.reply(&own, seen).to_string()));
-    let outcome = Home::with(&endpoint).run(&[arguments, &[puzzle, "--json", "--no-save", "-q"]].concat()).json();
+    let outcome = Home::with(&endpoint)
+        .run(&[arguments, &[puzzle, "--json", "--no-save", "-q"]].concat())
+        .json();
     assert!(outcome["error"].is_null(), "{outcome}");
-    (solves(puzzle, outcome["final_answer"].as_str().unwrap_or_default()), endpoint.calls().len())
+    (
+        solves(puzzle, outcome["final_answer"].as_str().unwrap_or_default()),
+        endpoint.calls().len(),
+    )
 }
 
 pub(crate) fn run() {
-    let Some(folder) = needs(DATA.0, DATA.1) else { return };
-    let (all, is_tuning) = (game24::puzzles(&folder), std::env::var_os("GAME24_TUNING").is_some());
-    let games = |rows: Range<usize>| -> Vec<_> {
-        all[rows].iter().flat_map(|puzzle| (0..PLAYERS).map(move |seed| (Player { seed }, puzzle))).collect()
+    let Some(folder) = needs(DATA.0, DATA.1) else {
+        return;
     };
-    let (tuning, games) = (games(TUNING), games(if is_tuning { TUNING } else { REPORTED }));
+    let (all, is_tuning) = (
+        game24::puzzles(&folder),
+        std::env::var_os("GAME24_TUNING").is_some(),
+    );
+    let games = |rows: Range<usize>| -> Vec<_> {
+        all[rows]
+            .iter()
+            .flat_map(|puzzle| (0..PLAYERS).map(move |seed| (Player { seed }, puzzle)))
+            .collect()
+    };
+    let (tuning, games) = (
+        games(TUNING),
+        games(if is_tuning { TUNING } else { REPORTED }),
+    );
     let percent = |solved: usize| solved as f64 * 100.0 / games.len() as f64;
     println!(
         "A simulation: rows {:?}, each played by {PLAYERS} seeded players.\n",
@@ -69,14 +93,18 @@ pub(crate) fn run() {
     heading(&["Most calls", "Strategy", "Solved", "Mean calls"]);
     for (most, nodes) in [(19, "40"), (45, "100")] {
         // The beam gets the split of its calls that does best on the tuning puzzles.
-        let splits = [1, 2, 3, 4]
-            .into_iter()
-            .flat_map(|first| (1..most).flat_map(move |second| (1..most).map(move |third| [first, second, third])));
+        let splits = [1, 2, 3, 4].into_iter().flat_map(|first| {
+            (1..most).flat_map(move |second| (1..most).map(move |third| [first, second, third]))
+        });
         let solved = |games: &[(Player, &String)], widths| {
-            games.iter().filter(|(player, puzzle)| beam(*player, puzzle, widths)).count()
+            games
+                .iter()
+                .filter(|(player, puzzle)| beam(*player, puzzle, widths))
+                .count()
         };
-        let full = splits
-            .filter(|widths| (most - 1..=most).contains(&beam_calls(*widths)) && (most < 20 || widths[1] % 3 == 0));
+        let full = splits.filter(|widths| {
+            (most - 1..=most).contains(&beam_calls(*widths)) && (most < 20 || widths[1] % 3 == 0)
+        });
         let widths = full.max_by_key(|widths| solved(&tuning, *widths)).unwrap();
         println!(
             "| {most} | beam search, widths {widths:?} | {:.1}% | {} |",
@@ -97,9 +125,12 @@ pub(crate) fn run() {
         for arm in arms.into_iter().filter(|arm| !is_tuning || arm[0] == "got") {
             let results: Vec<_> = games
                 .iter()
-                .map(|(player, puzzle)| play(*player, puzzle, &[arm, &["--max-calls", &cap]].concat()))
+                .map(|(player, puzzle)| {
+                    play(*player, puzzle, &[arm, &["--max-calls", &cap]].concat())
+                })
                 .collect();
-            let calls = results.iter().map(|(_, calls)| calls).sum::<usize>() as f64 / games.len() as f64;
+            let calls =
+                results.iter().map(|(_, calls)| calls).sum::<usize>() as f64 / games.len() as f64;
             println!(
                 "| {most} | `{}` | {:.1}% | {calls:.1} |",
                 arm.join(" "),

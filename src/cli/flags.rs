@@ -12,7 +12,13 @@ use crate::strategy::{Algorithm, Param, Values};
 use crate::{Error, Result, text};
 
 pub(super) const BUDGET: [&str; 4] = ["max_calls", "max_total_tokens", "max_cost", "timeout"];
-pub(super) const MODEL: [&str; 5] = ["provider", "model", "fallback_providers", "reasoning_effort", "max_tokens"];
+pub(super) const MODEL: [&str; 5] = [
+    "provider",
+    "model",
+    "fallback_providers",
+    "reasoning_effort",
+    "max_tokens",
+];
 
 /// Values stay text here, and are checked by the engine, as a config file's and an MCP call's are.
 fn flag(param: &Param) -> Arg {
@@ -44,12 +50,18 @@ fn flag(param: &Param) -> Arg {
         _ if default.is_number() => format!("{} [default: {default}]", param.help),
         _ => param.help.into(),
     };
-    let flag = if flag.get_value_names().is_none() { flag.value_name(value_name) } else { flag };
-    flag.help(help).allow_negative_numbers(true).action(if matches!(param.kind, Kind::Names) {
-        ArgAction::Append
+    let flag = if flag.get_value_names().is_none() {
+        flag.value_name(value_name)
     } else {
-        ArgAction::Set
-    })
+        flag
+    };
+    flag.help(help)
+        .allow_negative_numbers(true)
+        .action(if matches!(param.kind, Kind::Names) {
+            ArgAction::Append
+        } else {
+            ArgAction::Set
+        })
 }
 
 /// The shared options with these names.
@@ -81,12 +93,18 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
         .iter()
         .filter(|param| param.name != "max_tool_calls")
         .map(|param| flag(param).help_heading("Strategy"));
-    let allowance =
-        algorithm.with_delegates().into_iter().flat_map(Algorithm::params).find(|param| param.name == "max_tool_calls");
+    let allowance = algorithm
+        .with_delegates()
+        .into_iter()
+        .flat_map(Algorithm::params)
+        .find(|param| param.name == "max_tool_calls");
     own.chain(shared(&[MODEL.as_slice(), &["system"]].concat(), "Model"))
         .chain(tools())
         .chain(allowance.map(|param| flag(param).help_heading("Tools")))
-        .chain(shared(&["check", "check_timeout", "verdict", "fail_on", "strict"], "Evidence"))
+        .chain(shared(
+            &["check", "check_timeout", "verdict", "fail_on", "strict"],
+            "Evidence",
+        ))
         .chain(shared(&BUDGET, "Budget"))
         .collect()
 }
@@ -97,17 +115,30 @@ pub(super) fn given(matches: &ArgMatches) -> Values {
         matches.try_contains_id(name).is_ok()
             && matches.value_source(name) == Some(clap::parser::ValueSource::CommandLine)
     };
-    let texts =
-        |name: &str| matches.get_many::<String>(name).into_iter().flatten().cloned().collect::<Vec<_>>().join(",");
+    let texts = |name: &str| {
+        matches
+            .get_many::<String>(name)
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect::<Vec<_>>()
+            .join(",")
+    };
     let params = Algorithm::ALL
         .into_iter()
         .flat_map(Algorithm::params)
         .chain(job::shared())
         .filter(|param| is_given(param.name));
     let value = |param: &Param| {
-        if matches!(param.kind, Kind::Switch) { matches.get_flag(param.name).into() } else { texts(param.name).into() }
+        if matches!(param.kind, Kind::Switch) {
+            matches.get_flag(param.name).into()
+        } else {
+            texts(param.name).into()
+        }
     };
-    let mut values: Values = params.map(|param| (param.name.to_owned(), value(param))).collect();
+    let mut values: Values = params
+        .map(|param| (param.name.to_owned(), value(param)))
+        .collect();
     if is_given("tools") || is_given("no_tools") {
         values.insert("enable_tools".into(), is_given("tools").into());
         values.insert("enabled_tools".into(), texts("tools").into());
@@ -148,19 +179,28 @@ impl RunArgs {
     pub(super) fn apply(&self, mut job: Job, arguments: Values, input: Input) -> Result<Job> {
         let schema = |path: &PathBuf| {
             let source = text::read_file(path)?;
-            let syntax = if Syntax::of(path, &source) == Syntax::Yaml && !source.trim_start().starts_with('{') {
+            let syntax = if Syntax::of(path, &source) == Syntax::Yaml
+                && !source.trim_start().starts_with('{')
+            {
                 Syntax::Yaml
             } else {
                 Syntax::Json
             };
             let broken = |cause: String| {
-                Error::usage(format!("{}: {cause}", path.display()), "give a JSON Schema, in JSON or YAML")
+                Error::usage(
+                    format!("{}: {cause}", path.display()),
+                    "give a JSON Schema, in JSON or YAML",
+                )
             };
             Some(syntax.parse::<Value>(&source).map_err(broken)?)
                 .filter(Value::is_object)
                 .ok_or_else(|| broken("it is not an object".into()))
         };
-        self.output.record.as_deref().map(crate::files::ensure_writable).transpose()?;
+        self.output
+            .record
+            .as_deref()
+            .map(crate::files::ensure_writable)
+            .transpose()?;
         job.context.extend(input.context);
         Ok(Job {
             arguments,
@@ -175,10 +215,13 @@ impl RunArgs {
 }
 
 pub(super) fn is_gate(arguments: &Values) -> bool {
-    ["strict", "verdict", "fail_on"].iter().any(|name| arguments.contains_key(*name))
+    ["strict", "verdict", "fail_on"]
+        .iter()
+        .any(|name| arguments.contains_key(*name))
 }
 
 /// For flags that take a duration and are not in a table.
 pub(super) fn duration(written: &str) -> Result<std::time::Duration, String> {
-    humantime::parse_duration(written).map_err(|_| "write a time with its unit, such as 90s, 12h or 30d".into())
+    humantime::parse_duration(written)
+        .map_err(|_| "write a time with its unit, such as 90s, 12h or 30d".into())
 }

@@ -32,7 +32,11 @@ pub(super) fn stdin_text() -> Result<String> {
 }
 
 pub(super) fn file_or_stdin(path: &Path) -> Result<String> {
-    if path == Path::new("-") { stdin_text() } else { text::read_file(path) }
+    if path == Path::new("-") {
+        stdin_text()
+    } else {
+        text::read_file(path)
+    }
 }
 
 /// An argument's text, or stdin's when it is `-` or left out. `what` names it in the error.
@@ -54,12 +58,21 @@ pub(super) fn has_piped_text() -> bool {
 }
 
 fn missing(what: &str) -> Error {
-    Error::usage(format!("no {what} was given"), "give it as an argument in quotes, or pipe it in")
+    Error::usage(
+        format!("no {what} was given"),
+        "give it as an argument in quotes, or pipe it in",
+    )
 }
 
 impl ContextArgs {
     /// `is_gate` makes a silent stdin an error, since a gate that saw no input must not pass.
-    pub(super) fn gather(&self, problem: Option<String>, what: &str, is_gate: bool, ui: Ui) -> Result<Input> {
+    pub(super) fn gather(
+        &self,
+        problem: Option<String>,
+        what: &str,
+        is_gate: bool,
+        ui: Ui,
+    ) -> Result<Input> {
         let stdin_is_problem = problem.as_deref().is_none_or(|problem| problem == "-");
         let stdin_is_named = self.files.iter().any(|path| path == Path::new("-"));
         if problem.is_none() && self.no_stdin {
@@ -73,9 +86,19 @@ impl ContextArgs {
         }
         let mut input = Input::default();
         for path in &self.files {
-            let name = if path == Path::new("-") { "stdin".into() } else { path.display().to_string() };
-            input.context.push(Source { name, text: file_or_stdin(path)? });
-            text::check_size("the context", input.context.iter().map(|source| source.text.len()).sum())?;
+            let name = if path == Path::new("-") {
+                "stdin".into()
+            } else {
+                path.display().to_string()
+            };
+            input.context.push(Source {
+                name,
+                text: file_or_stdin(path)?,
+            });
+            text::check_size(
+                "the context",
+                input.context.iter().map(|source| source.text.len()).sum(),
+            )?;
         }
         input.problem = argument_or_stdin(problem, what)?;
         if stdin_is_problem
@@ -97,12 +120,18 @@ impl ContextArgs {
             } else if is_gate {
                 return Err(Error::usage(message, hint));
             } else {
-                input.warnings.push(format!("{message}; going on without it ({hint})"));
+                input
+                    .warnings
+                    .push(format!("{message}; going on without it ({hint})"));
                 return Ok(input);
             }
         }
         input.context.extend(
-            Some(Source { name: "stdin".into(), text: stdin_text()? }).filter(|source| !source.text.trim().is_empty()),
+            Some(Source {
+                name: "stdin".into(),
+                text: stdin_text()?,
+            })
+            .filter(|source| !source.text.trim().is_empty()),
         );
         Ok(input)
     }
@@ -117,8 +146,14 @@ fn is_partly_read() -> bool {
 #[cfg(unix)]
 fn speaks_within(patience: Duration) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let limit = Timespec { tv_sec: patience.as_secs() as _, tv_nsec: 0 };
-    poll(&mut [PollFd::new(&std::io::stdin(), PollFlags::IN)], Some(&limit)) != Ok(0)
+    let limit = Timespec {
+        tv_sec: patience.as_secs() as _,
+        tv_nsec: 0,
+    };
+    poll(
+        &mut [PollFd::new(&std::io::stdin(), PollFlags::IN)],
+        Some(&limit),
+    ) != Ok(0)
 }
 
 #[cfg(not(unix))]

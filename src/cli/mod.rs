@@ -61,23 +61,35 @@ impl Context {
 
     fn engine_for(&self, door: Door) -> Result<Engine> {
         let engine = Engine::for_door(door, &self.sources)?;
-        engine.config.warnings.iter().for_each(|warning| self.ui.warn(warning));
+        engine
+            .config
+            .warnings
+            .iter()
+            .for_each(|warning| self.ui.warn(warning));
         Ok(engine)
     }
 }
 
 /// The help text that shows how a command is used.
 fn examples(lines: &[&str]) -> String {
-    format!("Example{}:\n  {}", if lines.len() == 1 { "" } else { "s" }, lines.join("\n  "))
+    format!(
+        "Example{}:\n  {}",
+        if lines.len() == 1 { "" } else { "s" },
+        lines.join("\n  ")
+    )
 }
 
 pub(crate) fn command() -> clap::Command {
-    let root = clap::Command::new("rtk").subcommands(Algorithm::OFFERED.map(commands::reason::command));
+    let root =
+        clap::Command::new("rtk").subcommands(Algorithm::OFFERED.map(commands::reason::command));
     GlobalArgs::augment_args(Command::augment_subcommands(root))
         .bin_name("rtk")
         .about(ABOUT)
         .long_about(None)
-        .version(concat!(env!("CARGO_PKG_VERSION"), " (reasoning-tools, the reasoning toolkit)"))
+        .version(concat!(
+            env!("CARGO_PKG_VERSION"),
+            " (reasoning-tools, the reasoning toolkit)"
+        ))
         .args_override_self(true)
         .disable_help_subcommand(false)
         .max_term_width(110)
@@ -102,33 +114,52 @@ pub fn main(serves_by_default: bool) -> ExitCode {
         let _ = command().print_help();
         return ExitCode::SUCCESS;
     };
-    let own = std::iter::successors(Some(&matches), |matches| Some(matches.subcommand()?.1)).last().unwrap_or(&matches);
+    let own = std::iter::successors(Some(&matches), |matches| Some(matches.subcommand()?.1))
+        .last()
+        .unwrap_or(&matches);
     let context = Context {
-        ui: Ui { json: global.json, quiet: global.quiet, verbose: global.verbose },
-        sources: Sources { named: global.config, skip_project: global.no_project_files },
+        ui: Ui {
+            json: global.json,
+            quiet: global.quiet,
+            verbose: global.verbose,
+        },
+        sources: Sources {
+            named: global.config,
+            skip_project: global.no_project_files,
+        },
         matches: own.clone(),
     };
     let work = async {
         signals::survive_file_limits();
         match Algorithm::named(name) {
             Some(algorithm) => commands::reason::run(algorithm, &context).await,
-            None => Command::from_arg_matches(&matches).map_err(Error::internal)?.run(&context).await,
+            None => {
+                Command::from_arg_matches(&matches)
+                    .map_err(Error::internal)?
+                    .run(&context)
+                    .await
+            }
         }
     };
-    let result = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal).and_then(
-        |runtime| {
+    let result = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(Error::internal)
+        .and_then(|runtime| {
             let result = runtime.block_on(work);
             // A blocked read of stdin, or the embedded model in mid-step, must not hold up the exit.
             runtime.shutdown_background();
             result
-        },
-    );
+        });
     ExitCode::from(result.unwrap_or_else(|error| {
         if error.message == commands::INTERRUPTED_PROMPT {
             return signals::INTERRUPTED;
         }
         context.ui.error(&error);
-        if own.try_get_one::<bool>("jsonl").is_ok_and(|given| given == Some(&true)) {
+        if own
+            .try_get_one::<bool>("jsonl")
+            .is_ok_and(|given| given == Some(&true))
+        {
             commands::reason::print_last_line(Outcome::refusal(&error));
         } else if context.ui.json {
             context.ui.print_json(&Outcome::refusal(&error));

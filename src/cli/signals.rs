@@ -9,7 +9,10 @@ pub(super) const INTERRUPTED: u8 = 130;
 pub(super) fn interruption() -> CancellationToken {
     use tokio::signal::unix::{SignalKind, signal};
     let token = CancellationToken::new();
-    for mut signals in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().flat_map(signal) {
+    for mut signals in [SignalKind::interrupt(), SignalKind::terminate()]
+        .into_iter()
+        .flat_map(signal)
+    {
         let token = token.clone();
         tokio::spawn(async move {
             while signals.recv().await.is_some() {
@@ -42,12 +45,14 @@ fn heed(token: &CancellationToken) {
 /// Passing a file size limit must be an error that can be reported, like a full disk, and not a sudden death.
 pub(super) fn survive_file_limits() {
     #[cfg(unix)]
-    drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::from_raw(
-        rustix::process::Signal::XFSZ.as_raw(),
-    )));
+    drop(tokio::signal::unix::signal(
+        tokio::signal::unix::SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()),
+    ));
 }
 
 /// From now on Ctrl-C does not end the process, so that a prompt can answer it.
 pub(super) fn outlive_ctrl_c() {
-    drop(futures_util::FutureExt::now_or_never(tokio::signal::ctrl_c()));
+    drop(futures_util::FutureExt::now_or_never(
+        tokio::signal::ctrl_c(),
+    ));
 }

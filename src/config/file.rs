@@ -27,7 +27,12 @@ pub(crate) enum Syntax {
 impl Syntax {
     /// The syntax that a file's name promises, or else the one that its text has.
     pub(crate) fn of(path: &Path, source: &str) -> Self {
-        match path.extension().and_then(|ending| ending.to_str()).map(str::to_lowercase).as_deref() {
+        match path
+            .extension()
+            .and_then(|ending| ending.to_str())
+            .map(str::to_lowercase)
+            .as_deref()
+        {
             Some("toml") => Self::Toml,
             Some("yaml" | "yml") => Self::Yaml,
             Some("json") => Self::Json,
@@ -44,7 +49,13 @@ impl Syntax {
             Self::Json => serde_json::from_str(source).map_err(|error| error.to_string()),
             // The library's later lines quote the file, which may hold a key.
             Self::Yaml => serde_saphyr::from_str(source).map_err(|error| {
-                error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
+                error
+                    .to_string()
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ")
+                    .to_owned()
             }),
         };
         parsed.map_err(|fault| fault + hidden_cause(source))
@@ -54,8 +65,12 @@ impl Syntax {
 /// What a parser's message would not lead anyone to see.
 fn hidden_cause(source: &str) -> &'static str {
     match source {
-        _ if source.trim_start().starts_with("```") => " (remove the Markdown fence around the text)",
-        _ if source.contains('\u{a0}') => " (the file has no-break spaces, as text copied from a page does)",
+        _ if source.trim_start().starts_with("```") => {
+            " (remove the Markdown fence around the text)"
+        }
+        _ if source.contains('\u{a0}') => {
+            " (the file has no-break spaces, as text copied from a page does)"
+        }
         _ => "",
     }
 }
@@ -66,21 +81,33 @@ fn toml_error(source: &str, error: &toml::de::Error) -> String {
 }
 
 fn line_at(source: &str, offset: usize) -> usize {
-    source.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+    source
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count()
+        + 1
 }
 
 pub(crate) fn entries(path: &Path, source: &str) -> Result<Vec<Entry>> {
     let source = &text::with_line_feeds(source);
     let broken = |cause: String| {
-        Error::setup(format!("{}: {cause}", path.display()), "correct the file; `rtk config init` prints a sample")
+        Error::setup(
+            format!("{}: {cause}", path.display()),
+            "correct the file; `rtk config init` prints a sample",
+        )
     };
     let tree = match Syntax::of(path, source) {
         Syntax::Toml => {
-            let table =
-                DeTable::parse(source).map_err(|error| broken(toml_error(source, &error) + hidden_cause(source)))?;
+            let table = DeTable::parse(source)
+                .map_err(|error| broken(toml_error(source, &error) + hidden_cause(source)))?;
             Tree::of_toml(table.get_ref(), source)
         }
-        _ if source.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---") => {
+        _ if source
+            .lines()
+            .map(str::trim)
+            .all(|line| line.is_empty() || line.starts_with('#') || line == "---") =>
+        {
             return Ok(Vec::new());
         }
         _ => Syntax::Yaml.parse(source).map_err(broken)?,
@@ -105,7 +132,11 @@ impl Tree {
                 DeValue::Table(inner) => Self::of_toml(inner, source),
                 leaf => Self::Leaf(toml_leaf(leaf)),
             };
-            (key.get_ref().to_string(), line_at(source, key.span().start), branch)
+            (
+                key.get_ref().to_string(),
+                line_at(source, key.span().start),
+                branch,
+            )
         });
         Self::Table(branches.collect())
     }
@@ -113,11 +144,23 @@ impl Tree {
     fn flatten(self, key: &str, line: usize, entries: &mut Vec<Entry>) {
         match self {
             Self::Leaf(Value::Null) => {}
-            Self::Leaf(value) => entries.push(Entry { key: key.to_owned(), value, line }),
+            Self::Leaf(value) => entries.push(Entry {
+                key: key.to_owned(),
+                value,
+                line,
+            }),
             Self::Table(branches) => {
                 for (name, line, branch) in branches {
                     let name = name.to_lowercase();
-                    branch.flatten(&if key.is_empty() { name } else { format!("{key}.{name}") }, line, entries);
+                    branch.flatten(
+                        &if key.is_empty() {
+                            name
+                        } else {
+                            format!("{key}.{name}")
+                        },
+                        line,
+                        entries,
+                    );
                 }
             }
         }
@@ -126,7 +169,10 @@ impl Tree {
     fn into_value(self) -> Value {
         match self {
             Self::Leaf(value) => value,
-            Self::Table(branches) => branches.into_iter().map(|(key, _, branch)| (key, branch.into_value())).collect(),
+            Self::Table(branches) => branches
+                .into_iter()
+                .map(|(key, _, branch)| (key, branch.into_value()))
+                .collect(),
         }
     }
 }
@@ -135,9 +181,8 @@ fn toml_leaf(value: &DeValue<'_>) -> Value {
     match value {
         DeValue::String(text) => text.as_ref().into(),
         DeValue::Boolean(switch) => (*switch).into(),
-        DeValue::Integer(n) => {
-            i64::from_str_radix(n.as_str(), n.radix()).map_or_else(|_| n.as_str().into(), Value::from)
-        }
+        DeValue::Integer(n) => i64::from_str_radix(n.as_str(), n.radix())
+            .map_or_else(|_| n.as_str().into(), Value::from),
         DeValue::Float(number) => number.as_str().into(),
         DeValue::Datetime(time) => time.to_string().into(),
         DeValue::Array(items) => items.iter().map(|item| toml_leaf(item.get_ref())).collect(),
@@ -205,11 +250,25 @@ mod tests {
     #[test]
     fn both_syntaxes_give_the_same_entries() {
         let expected = [
-            Entry { key: "a.b".into(), value: json!(3), line: 2 },
-            Entry { key: "a.c".into(), value: json!(["x"]), line: 3 },
+            Entry {
+                key: "a.b".into(),
+                value: json!(3),
+                line: 2,
+            },
+            Entry {
+                key: "a.c".into(),
+                value: json!(["x"]),
+                line: 3,
+            },
         ];
-        assert_eq!(entries(Path::new("f.toml"), "[a]\nb = 3\nc = ['x']\n").unwrap(), expected);
-        assert_eq!(entries(Path::new("f.yml"), "A:\r\n  b: 3\r\n  c: [x]\r\n  d:\r\n").unwrap(), expected);
+        assert_eq!(
+            entries(Path::new("f.toml"), "[a]\nb = 3\nc = ['x']\n").unwrap(),
+            expected
+        );
+        assert_eq!(
+            entries(Path::new("f.yml"), "A:\r\n  b: 3\r\n  c: [x]\r\n  d:\r\n").unwrap(),
+            expected
+        );
     }
 
     #[test]
@@ -217,16 +276,26 @@ mod tests {
         for (name, source) in [("f.toml", "# note\ra = 1\r"), ("f.yaml", "# note\ra: 1\r")] {
             assert_eq!(
                 entries(Path::new(name), source).unwrap(),
-                [Entry { key: "a".into(), value: json!(1), line: 2 }]
+                [Entry {
+                    key: "a".into(),
+                    value: json!(1),
+                    line: 2
+                }]
             );
         }
     }
 
     #[test]
     fn a_syntax_error_names_its_line_and_does_not_quote_the_file() {
-        for (name, source) in [("f.toml", "a = 'secret'\nb = = 2\n"), ("f.yaml", "a: secret\nb: c: d\n")] {
+        for (name, source) in [
+            ("f.toml", "a = 'secret'\nb = = 2\n"),
+            ("f.yaml", "a: secret\nb: c: d\n"),
+        ] {
             let message = entries(Path::new(name), source).unwrap_err().message;
-            assert!(message.contains("line 2") && !message.contains("secret"), "{message}");
+            assert!(
+                message.contains("line 2") && !message.contains("secret"),
+                "{message}"
+            );
         }
     }
 }

@@ -41,11 +41,17 @@ impl Key {
     }
 
     pub(crate) fn default(self, value: impl Into<Value>) -> Self {
-        Self { default: Some(value.into()), ..self }
+        Self {
+            default: Some(value.into()),
+            ..self
+        }
     }
 
     pub(crate) fn example(self, value: impl Into<Value>) -> Self {
-        Self { example: Some(value.into()), ..self }
+        Self {
+            example: Some(value.into()),
+            ..self
+        }
     }
 
     pub(crate) fn variable(mut self, name: impl Into<String>) -> Self {
@@ -60,7 +66,10 @@ impl Key {
     /// This key's name, with its `*` replaced by the same part of `name`.
     pub(super) fn spelled_for(&self, name: &str) -> String {
         let mut parts = name.split('.');
-        let filled = self.name.split('.').map(|own| parts.next().filter(|_| own == "*").unwrap_or(own));
+        let filled = self
+            .name
+            .split('.')
+            .map(|own| parts.next().filter(|_| own == "*").unwrap_or(own));
         filled.collect::<Vec<_>>().join(".")
     }
 }

@@ -26,13 +26,21 @@ pub(crate) enum Kind {
 impl Kind {
     /// The value in this kind's own form, or what was expected instead.
     pub(crate) fn coerce(self, value: &Value) -> Result<Value, String> {
-        self.convert(value)
-            .ok_or_else(|| format!("must be {}, not {}", self.expected(), text::clip(&value.to_string(), 60)))
+        self.convert(value).ok_or_else(|| {
+            format!(
+                "must be {}, not {}",
+                self.expected(),
+                text::clip(&value.to_string(), 60)
+            )
+        })
     }
 
     fn convert(self, value: &Value) -> Option<Value> {
         if let (Self::Names, Value::Array(items)) = (self, value) {
-            return items.iter().map(|item| Some(Value::from(scalar(item)?.trim()))).collect();
+            return items
+                .iter()
+                .map(|item| Some(Value::from(scalar(item)?.trim())))
+                .collect();
         }
         let written = scalar(value)?;
         let word = written.trim();
@@ -46,14 +54,28 @@ impl Kind {
             Self::Whole(min, max) => number()
                 .filter(|n| n.fract() == 0.0 && (min as f64..=max as f64).contains(n))
                 .map(|n| (n as i64).into()),
-            Self::Number(min, max) => number().filter(|n| (min..=max).contains(n)).map(Value::from),
+            Self::Number(min, max) => number()
+                .filter(|n| (min..=max).contains(n))
+                .map(Value::from),
             Self::Text => Some(written.into()),
-            Self::Names => Some(word.split(',').map(str::trim).filter(|name| !name.is_empty()).collect()),
+            Self::Names => Some(
+                word.split(',')
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty())
+                    .collect(),
+            ),
             Self::Duration => number()
-                .or_else(|| humantime::parse_duration(word).ok().map(|duration| duration.as_secs_f64()))
+                .or_else(|| {
+                    humantime::parse_duration(word)
+                        .ok()
+                        .map(|duration| duration.as_secs_f64())
+                })
                 .filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SECONDS)
                 .map(Value::from),
-            Self::Choice(names) => names.iter().find(|name| name.eq_ignore_ascii_case(word)).map(|name| (*name).into()),
+            Self::Choice(names) => names
+                .iter()
+                .find(|name| name.eq_ignore_ascii_case(word))
+                .map(|name| (*name).into()),
         }
     }
 
@@ -100,7 +122,10 @@ mod tests {
 
     #[test]
     fn says_what_it_expected() {
-        assert_eq!(Kind::Whole(1, 9).coerce(&json!(2.5)).unwrap_err(), "must be a whole number from 1 to 9, not 2.5");
+        assert_eq!(
+            Kind::Whole(1, 9).coerce(&json!(2.5)).unwrap_err(),
+            "must be a whole number from 1 to 9, not 2.5"
+        );
         assert!(Kind::Number(0.0, 1.0).coerce(&json!("NaN")).is_err());
         assert!(Kind::Duration.coerce(&json!(1e300)).is_err());
     }

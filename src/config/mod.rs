@@ -80,19 +80,37 @@ pub(crate) fn user_file(places: &Places) -> Option<PathBuf> {
 }
 
 pub(crate) fn named_file(sources: &Sources, env: &Environment, places: &Places) -> Option<PathBuf> {
-    let from_variable = || env.get("REASONING_TOOLS_CONFIG").map(|path| places.expand(path, &places.working));
-    sources.named.as_ref().map(|path| places.working.join(path)).or_else(from_variable)
+    let from_variable = || {
+        env.get("REASONING_TOOLS_CONFIG")
+            .map(|path| places.expand(path, &places.working))
+    };
+    sources
+        .named
+        .as_ref()
+        .map(|path| places.working.join(path))
+        .or_else(from_variable)
 }
 
 impl Config {
-    pub(crate) fn load(keys: &[Key], env: Environment, places: Places, sources: &Sources) -> Result<Self> {
+    pub(crate) fn load(
+        keys: &[Key],
+        env: Environment,
+        places: Places,
+        sources: &Sources,
+    ) -> Result<Self> {
         let user = user_file(&places);
         let named = named_file(sources, &env, &places);
         let project = file_in(&places.working).filter(|path| {
             let is_same = |other: &PathBuf| other.canonicalize().ok() == path.canonicalize().ok();
             !sources.skip_project && !user.iter().chain(&named).any(is_same)
         });
-        let mut config = Self { env, places, warnings: Vec::new(), settings: BTreeMap::new(), layer: 0 };
+        let mut config = Self {
+            env,
+            places,
+            warnings: Vec::new(),
+            settings: BTreeMap::new(),
+            layer: 0,
+        };
         for key in keys.iter().filter(|key| !key.name.contains('*')) {
             if let Some(value) = &key.default {
                 config.set(&key.name, value.clone(), Origin::Default);
@@ -104,9 +122,13 @@ impl Config {
                 .into_iter()
                 .flat_map(files_in)
                 .filter(|other| other != path && Some(other) != named.as_ref());
-            config
-                .warnings
-                .extend(unread.map(|other| format!("{} is not read, because {} is", other.display(), path.display())));
+            config.warnings.extend(unread.map(|other| {
+                format!(
+                    "{} is not read, because {} is",
+                    other.display(),
+                    path.display()
+                )
+            }));
         }
         for (path, found) in [(user, false), (project, true), (named, false)] {
             if let Some(path) = path {
@@ -120,27 +142,50 @@ impl Config {
     }
 
     fn set(&mut self, name: &str, value: Value, origin: Origin) {
-        self.settings.insert(name.to_owned(), Setting { value, origin, layer: self.layer });
+        self.settings.insert(
+            name.to_owned(),
+            Setting {
+                value,
+                origin,
+                layer: self.layer,
+            },
+        );
     }
 
     fn read_file(&mut self, keys: &[Key], path: &Path, found: bool) -> Result<()> {
         let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
         let trusted = !found || trust::is_trusted(&self.places, path, &source);
         let mut refused = Vec::new();
-        for file::Entry { key: name, value, line } in file::entries(path, &source)? {
-            let origin = Origin::File { path: path.to_owned(), line };
+        for file::Entry {
+            key: name,
+            value,
+            line,
+        } in file::entries(path, &source)?
+        {
+            let origin = Origin::File {
+                path: path.to_owned(),
+                line,
+            };
             let Some(key) = keys.iter().find(|key| key.spelled_for(&name) == name) else {
                 let known: Vec<_> = keys.iter().map(|key| key.spelled_for(&name)).collect();
                 let advice = text::nearest(&name, known.iter().map(String::as_str))
-                    .map_or("; `rtk config init` lists the keys".into(), |near| format!("; did you mean `{near}`?"));
-                self.warnings.push(format!("{origin}: unknown key `{}`{advice}", text::clip(&name, 80)));
+                    .map_or("; `rtk config init` lists the keys".into(), |near| {
+                        format!("; did you mean `{near}`?")
+                    });
+                self.warnings.push(format!(
+                    "{origin}: unknown key `{}`{advice}",
+                    text::clip(&name, 80)
+                ));
                 continue;
             };
             if value == "" {
                 continue;
             }
             let value = key.kind.coerce(&value).map_err(|cause| {
-                Error::setup(format!("{origin}: `{name}` {cause}"), "correct the value, or remove the line")
+                Error::setup(
+                    format!("{origin}: `{name}` {cause}"),
+                    "correct the value, or remove the line",
+                )
             })?;
             if trusted || self.untrusted_may_set(key, &name, &value) {
                 self.set(&name, value, origin);
@@ -165,19 +210,26 @@ impl Config {
             Access::Free => true,
             Access::Narrow => current.is_none_or(|current| size(value) <= size(current)),
             Access::Guarded => {
-                current == Some(value) || (current.is_none() && value.as_array().is_some_and(Vec::is_empty))
+                current == Some(value)
+                    || (current.is_none() && value.as_array().is_some_and(Vec::is_empty))
             }
         }
     }
 
     fn read_variables(&mut self, keys: &[Key]) -> Result<()> {
         for key in keys {
-            let Some((variable, value)) = key.variables.iter().find_map(|name| Some((name, self.env.get(name)?)))
+            let Some((variable, value)) = key
+                .variables
+                .iter()
+                .find_map(|name| Some((name, self.env.get(name)?)))
             else {
                 continue;
             };
             let value = key.kind.coerce(&value.into()).map_err(|cause| {
-                Error::setup(format!("{variable} {cause}"), format!("correct {variable}, or unset it"))
+                Error::setup(
+                    format!("{variable} {cause}"),
+                    format!("correct {variable}, or unset it"),
+                )
             })?;
             self.set(&key.name, value, Origin::Variable(variable.clone()));
         }
@@ -189,7 +241,9 @@ impl Config {
     }
 
     pub(crate) fn settings(&self) -> impl Iterator<Item = (&str, &Setting)> {
-        self.settings.iter().map(|(name, setting)| (name.as_str(), setting))
+        self.settings
+            .iter()
+            .map(|(name, setting)| (name.as_str(), setting))
     }
 
     pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
@@ -198,7 +252,11 @@ impl Config {
 
     /// The one of `names` that the strongest layer sets; within a layer, the earliest.
     pub(crate) fn strongest<T: DeserializeOwned>(&self, names: &[&str]) -> Option<T> {
-        let setting = names.iter().rev().filter_map(|name| self.setting(name)).max_by_key(|setting| setting.layer)?;
+        let setting = names
+            .iter()
+            .rev()
+            .filter_map(|name| self.setting(name))
+            .max_by_key(|setting| setting.layer)?;
         T::deserialize(&setting.value).ok()
     }
 
@@ -219,11 +277,22 @@ impl Config {
     }
 
     pub(crate) fn path(&self, name: &str) -> Option<PathBuf> {
-        Some(self.places.expand(&self.get::<String>(name)?, self.base_of(name)))
+        Some(
+            self.places
+                .expand(&self.get::<String>(name)?, self.base_of(name)),
+        )
     }
 
     /// The names directly under `table`.
     pub(crate) fn names_under(&self, table: &str) -> BTreeSet<&str> {
-        self.settings.keys().filter_map(|name| name.strip_prefix(table)?.strip_prefix('.')?.split('.').next()).collect()
+        self.settings
+            .keys()
+            .filter_map(|name| {
+                name.strip_prefix(table)?
+                    .strip_prefix('.')?
+                    .split('.')
+                    .next()
+            })
+            .collect()
     }
 }

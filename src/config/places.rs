@@ -19,7 +19,10 @@ impl Environment {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+        self.0
+            .get(name)
+            .map(|value| value.trim())
+            .filter(|value| !value.is_empty())
     }
 
     /// The variable exists but holds nothing, as a CI secret does when it has gone missing.
@@ -49,15 +52,31 @@ pub(crate) struct Places {
 impl Places {
     pub(crate) fn find(env: &Environment) -> Result<Self> {
         let working = std::env::current_dir().map_err(|error| {
-            Error::setup(format!("cannot use the working folder: {error}"), "change to a folder that exists")
+            Error::setup(
+                format!("cannot use the working folder: {error}"),
+                "change to a folder that exists",
+            )
         })?;
-        let own = env.get("REASONING_TOOLS_HOME").map(|folder| working.join(folder));
+        let own = env
+            .get("REASONING_TOOLS_HOME")
+            .map(|folder| working.join(folder));
         let Some(base) = directories::BaseDirs::new() else {
-            let own = own.ok_or_else(|| Error::setup("there is no home folder", "set REASONING_TOOLS_HOME"))?;
+            let own = own.ok_or_else(|| {
+                Error::setup("there is no home folder", "set REASONING_TOOLS_HOME")
+            })?;
             let cache = own.join("cache");
-            return Ok(Self { home: own.clone(), working, config: own.clone(), data: own, cache, other_config: None });
+            return Ok(Self {
+                home: own.clone(),
+                working,
+                config: own.clone(),
+                data: own,
+                cache,
+                other_config: None,
+            });
         };
-        let config = own.clone().unwrap_or_else(|| base.config_dir().join(FOLDER));
+        let config = own
+            .clone()
+            .unwrap_or_else(|| base.config_dir().join(FOLDER));
         let dot_config = base.home_dir().join(".config").join(FOLDER);
         Ok(Self {
             home: base.home_dir().into(),
@@ -80,6 +99,8 @@ impl Places {
 
     /// A path from a setting, where a leading `~` is the home folder and a relative path starts at `base`.
     pub(crate) fn expand(&self, path: &str, base: &Path) -> PathBuf {
-        Path::new(path).strip_prefix("~").map_or_else(|_| base.join(path), |rest| self.home.join(rest))
+        Path::new(path)
+            .strip_prefix("~")
+            .map_or_else(|_| base.join(path), |rest| self.home.join(rest))
     }
 }

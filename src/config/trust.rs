@@ -8,11 +8,15 @@ use crate::{Result, files, text};
 /// One small file for each accepted path, so that two processes never rewrite a shared list.
 fn mark(places: &Places, path: &Path) -> PathBuf {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    places.data.join("trusted").join(text::digest(&[&path.to_string_lossy()]))
+    places
+        .data
+        .join("trusted")
+        .join(text::digest(&[&path.to_string_lossy()]))
 }
 
 pub(crate) fn is_trusted(places: &Places, path: &Path, source: &str) -> bool {
-    std::fs::read_to_string(mark(places, path)).is_ok_and(|digest| digest == text::digest(&[source]))
+    std::fs::read_to_string(mark(places, path))
+        .is_ok_and(|digest| digest == text::digest(&[source]))
 }
 
 /// Accepts the file as it is now. Any later change withdraws that.

@@ -29,7 +29,9 @@ pub(crate) struct PastRun {
 impl Engine {
     /// The run or session meant by an id, a unique prefix, or `last`.
     pub(crate) fn find(&self, id: &str, among: Among) -> Result<Head> {
-        self.store()?.find(id, among).map_err(|error| self.with_import_advice(error))
+        self.store()?
+            .find(id, among)
+            .map_err(|error| self.with_import_advice(error))
     }
 
     pub(crate) fn prune(&self, age: std::time::Duration, dry_run: bool) -> Result<Vec<String>> {
@@ -45,11 +47,19 @@ impl Engine {
         let store = self.store()?;
         if head.kind == SESSION {
             let (session, trace) = session::review(&store, &head.id)?;
-            return Ok(Record { head, body: Body::Session(Box::new(session), trace) });
+            return Ok(Record {
+                head,
+                body: Body::Session(Box::new(session), trace),
+            });
         }
-        let (spec, journal, events, outcome): (Spec, _, Vec<(String, Event)>, Option<Outcome>) = store
-            .read_run(&head.id, |rows| {
-                Ok((rows.spec()?, Journal::load(rows)?, rows.items(Shelf::Events)?, rows.outcome()?))
+        let (spec, journal, events, outcome): (Spec, _, Vec<(String, Event)>, Option<Outcome>) =
+            store.read_run(&head.id, |rows| {
+                Ok((
+                    rows.spec()?,
+                    Journal::load(rows)?,
+                    rows.items(Shelf::Events)?,
+                    rows.outcome()?,
+                ))
             })?;
         let is_current = |outcome: &Outcome| {
             outcome.status.name() == head.status
@@ -78,14 +88,32 @@ async fn so_far(head: &Head, spec: &Spec, journal: Journal) -> Result<Outcome> {
         Brief::clone(&spec.brief),
         journal,
         Thinker::Nobody,
-        Services { earlier_ms, ..Services::default() },
+        Services {
+            earlier_ms,
+            ..Services::default()
+        },
     )?;
     let mut report = Report::default();
     let _ = spec.method.reason(&run, &mut report).await;
-    let misfit = report.best.as_ref().and_then(|best| run.violations(&best.text));
-    let outcome = Outcome::of(&head.id, spec, Err(Halt::Cancelled), report, misfit, &run.finish());
+    let misfit = report
+        .best
+        .as_ref()
+        .and_then(|best| run.violations(&best.text));
+    let outcome = Outcome::of(
+        &head.id,
+        spec,
+        Err(Halt::Cancelled),
+        report,
+        misfit,
+        &run.finish(),
+    );
     Ok(if head.status == Status::Running.name() {
-        Outcome { status: Status::Running, stopped_by: None, exit_code: 0, ..outcome }
+        Outcome {
+            status: Status::Running,
+            stopped_by: None,
+            exit_code: 0,
+            ..outcome
+        }
     } else {
         outcome
     })

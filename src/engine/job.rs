@@ -84,7 +84,11 @@ pub struct Job {
 impl Job {
     /// A job with every setting at its configured default.
     pub fn new(algorithm: Algorithm, problem: impl Into<String>) -> Self {
-        Self { algorithm, problem: problem.into(), ..Self::default() }
+        Self {
+            algorithm,
+            problem: problem.into(),
+            ..Self::default()
+        }
     }
 
     /// Sets an argument by its MCP name, such as `max_nodes`, `provider` or `check`. It is validated when the job runs.
@@ -97,13 +101,19 @@ impl Job {
     /// Adds a piece of context, such as a file's text.
     #[must_use]
     pub fn with_context(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        self.context.push(Source { name: name.into(), text: text.into() });
+        self.context.push(Source {
+            name: name.into(),
+            text: text.into(),
+        });
         self
     }
 
     /// Keeps the run out of the store and the memory.
     #[must_use]
     pub fn unsaved(self) -> Self {
-        Self { unsaved: true, ..self }
+        Self {
+            unsaved: true,
+            ..self
+        }
     }
 }

@@ -33,9 +33,22 @@ fn providers() -> Vec<Key> {
         key("reasoning_effort", Kind::Choice(job::EFFORTS), "How hard a model thinks before it replies").example("low"),
     ];
     for row in ROWS.iter().filter(|row| row.name != LOCAL) {
-        let address = key(&format!("{}.base_url", row.name), Kind::Text, "This provider's address");
-        keys.push(row.url_variables.iter().copied().fold(address, Key::variable));
-        let timeout = Key::new(format!("timeouts.{}", row.name), Kind::Duration, "This provider's time-out");
+        let address = key(
+            &format!("{}.base_url", row.name),
+            Kind::Text,
+            "This provider's address",
+        );
+        keys.push(
+            row.url_variables
+                .iter()
+                .copied()
+                .fold(address, Key::variable),
+        );
+        let timeout = Key::new(
+            format!("timeouts.{}", row.name),
+            Kind::Duration,
+            "This provider's time-out",
+        );
         keys.push(timeout.variable(format!("{}_TIMEOUT", row.name.to_uppercase())));
     }
     keys.extend([
@@ -63,7 +76,9 @@ fn providers() -> Vec<Key> {
         .example(120)
         .access(Access::Free),
     ]);
-    keys.iter_mut().filter(|key| key.name.starts_with("timeouts.")).for_each(|key| key.access = Access::Free);
+    keys.iter_mut()
+        .filter(|key| key.name.starts_with("timeouts."))
+        .for_each(|key| key.access = Access::Free);
     keys
 }
 
@@ -98,7 +113,11 @@ fn limits() -> Vec<Key> {
     ];
     let budgets = examples.into_iter().filter_map(|(name, example)| {
         let param = job::shared().iter().find(|param| param.name == name)?;
-        Some(Key::new(format!("budget.{name}"), param.kind, param.help).example(example).access(Access::Narrow))
+        Some(
+            Key::new(format!("budget.{name}"), param.kind, param.help)
+                .example(example)
+                .access(Access::Narrow),
+        )
     });
     let others = [
         Key::new(
@@ -109,42 +128,82 @@ fn limits() -> Vec<Key> {
         .variable("LLM_MAX_CONCURRENT")
         .example(8)
         .access(Access::Free),
-        Key::new("rate_limiting.max_tokens_cap", Kind::Whole(1, 200_000), "Most output tokens in one request")
-            .variable("LLM_MAX_TOKENS_CAP")
-            .default(8192)
-            .access(Access::Free),
-        Key::new("memory.path", Kind::Text, "A separate database for lessons, or an old memory.json to import")
-            .example(""),
-        Key::new("memory.max_episodes", Kind::Whole(0, 10_000_000), "Most episodes kept; 0 keeps all").default(10_000),
-        Key::new("memory.ttl_days", Kind::Whole(0, 36_500), "Days that an episode is kept; 0 is for ever").default(0),
+        Key::new(
+            "rate_limiting.max_tokens_cap",
+            Kind::Whole(1, 200_000),
+            "Most output tokens in one request",
+        )
+        .variable("LLM_MAX_TOKENS_CAP")
+        .default(8192)
+        .access(Access::Free),
+        Key::new(
+            "memory.path",
+            Kind::Text,
+            "A separate database for lessons, or an old memory.json to import",
+        )
+        .example(""),
+        Key::new(
+            "memory.max_episodes",
+            Kind::Whole(0, 10_000_000),
+            "Most episodes kept; 0 keeps all",
+        )
+        .default(10_000),
+        Key::new(
+            "memory.ttl_days",
+            Kind::Whole(0, 36_500),
+            "Days that an episode is kept; 0 is for ever",
+        )
+        .default(0),
         Key::new(
             "memory.embedding_model",
             Kind::Text,
             "BERT-family model for recall by meaning: a hub repository, a folder, or none",
         )
         .default("sentence-transformers/all-MiniLM-L6-v2"),
-        Key::new("checks.*", Kind::Text, "A check command with a name, for --check and for MCP")
-            .example("./run-tests.sh"),
-        Key::new("check.timeout", Kind::Duration, "Time limit of one check").default(120).access(Access::Free),
+        Key::new(
+            "checks.*",
+            Kind::Text,
+            "A check command with a name, for --check and for MCP",
+        )
+        .example("./run-tests.sh"),
+        Key::new("check.timeout", Kind::Duration, "Time limit of one check")
+            .default(120)
+            .access(Access::Free),
     ];
     budgets.chain(others).collect()
 }
 
 fn tools() -> Vec<Key> {
     let switches = Tool::ALL.map(|tool| {
-        let key = Key::new(format!("tools.{}", tool.name()), Kind::Switch, "Whether a run may be given this tool")
-            .default(true)
-            .access(Access::Narrow);
-        if tool == Tool::CodeExec { key.variable("CODE_EXEC_ENABLED") } else { key }
+        let key = Key::new(
+            format!("tools.{}", tool.name()),
+            Kind::Switch,
+            "Whether a run may be given this tool",
+        )
+        .default(true)
+        .access(Access::Narrow);
+        if tool == Tool::CodeExec {
+            key.variable("CODE_EXEC_ENABLED")
+        } else {
+            key
+        }
     });
     let others = [
-        Key::new("code_exec.timeout", Kind::Duration, "Time limit of one program")
-            .variable("CODE_EXEC_TIMEOUT")
-            .default(10)
-            .access(Access::Narrow),
-        Key::new("code_exec.memory_mib", Kind::Whole(64, 1 << 20), "Its memory limit")
-            .default(512)
-            .access(Access::Narrow),
+        Key::new(
+            "code_exec.timeout",
+            Kind::Duration,
+            "Time limit of one program",
+        )
+        .variable("CODE_EXEC_TIMEOUT")
+        .default(10)
+        .access(Access::Narrow),
+        Key::new(
+            "code_exec.memory_mib",
+            Kind::Whole(64, 1 << 20),
+            "Its memory limit",
+        )
+        .default(512)
+        .access(Access::Narrow),
         Key::new("code_exec.python", Kind::Text, "The Python to run").default("python3"),
         Key::new(
             "code_exec.allow_unsandboxed",
@@ -152,14 +211,26 @@ fn tools() -> Vec<Key> {
             "Run code with your own rights where no sandbox can be enforced",
         )
         .default(false),
-        Key::new("web_fetch.timeout", Kind::Duration, "Time limit of one fetch")
-            .variable("WEB_FETCH_TIMEOUT")
-            .default(15)
-            .access(Access::Narrow),
-        Key::new("web_fetch.allow_hosts", Kind::Names, "Private hosts that may be fetched, as HOST or HOST:PORT")
-            .example(["wiki.internal"]),
-        Key::new("web_fetch.searxng_url", Kind::Text, "A SearXNG server to search with; unset, DuckDuckGo")
-            .example("http://localhost:8888"),
+        Key::new(
+            "web_fetch.timeout",
+            Kind::Duration,
+            "Time limit of one fetch",
+        )
+        .variable("WEB_FETCH_TIMEOUT")
+        .default(15)
+        .access(Access::Narrow),
+        Key::new(
+            "web_fetch.allow_hosts",
+            Kind::Names,
+            "Private hosts that may be fetched, as HOST or HOST:PORT",
+        )
+        .example(["wiki.internal"]),
+        Key::new(
+            "web_fetch.searxng_url",
+            Kind::Text,
+            "A SearXNG server to search with; unset, DuckDuckGo",
+        )
+        .example("http://localhost:8888"),
         Key::new(
             "mcp.stream_mode",
             Kind::Choice(job::STREAM_MODES),
@@ -171,10 +242,14 @@ fn tools() -> Vec<Key> {
         Key::new("mcp.stream", Kind::Switch, "The same as stream_mode both")
             .variable("REASONING_STREAM")
             .access(Access::Free),
-        Key::new("mcp.stderr_stream", Kind::Switch, "Write each run's events to the server's stderr")
-            .variable("MCP_STDERR_STREAM")
-            .default(false)
-            .access(Access::Free),
+        Key::new(
+            "mcp.stderr_stream",
+            Kind::Switch,
+            "Write each run's events to the server's stderr",
+        )
+        .variable("MCP_STDERR_STREAM")
+        .default(false)
+        .access(Access::Free),
     ];
     switches.into_iter().chain(others).collect()
 }

@@ -56,13 +56,26 @@ impl Engine {
     /// Runs `job` to its end, showing each event to `on_event`. It needs a Tokio runtime with time and I/O.
     ///
     /// An error means that the job was refused. A run that began and then failed is an [`Outcome`].
-    pub async fn run(&self, job: Job, on_event: impl Fn(&Event) + Send + Sync + 'static) -> Result<Outcome> {
+    pub async fn run(
+        &self,
+        job: Job,
+        on_event: impl Fn(&Event) + Send + Sync + 'static,
+    ) -> Result<Outcome> {
         let listener = Arc::new(move |update: Update<'_>| {
             if let Update::Event(event) = update {
                 on_event(event);
             }
         });
-        Ok(self.drive(self.start(job).await?, Watch { listener, ..Watch::default() }).await?.outcome)
+        Ok(self
+            .drive(
+                self.start(job).await?,
+                Watch {
+                    listener,
+                    ..Watch::default()
+                },
+            )
+            .await?
+            .outcome)
     }
 
     pub(crate) fn for_door(door: Door, sources: &Sources) -> Result<Self> {
@@ -98,15 +111,21 @@ impl Engine {
     }
 
     pub(crate) fn memory(&self) -> Result<Arc<Memory>> {
-        opened(&self.memory, || Memory::open(&self.config, || self.store()).map(Arc::new))
+        opened(&self.memory, || {
+            Memory::open(&self.config, || self.store()).map(Arc::new)
+        })
     }
 
     pub(crate) fn providers(&self) -> Arc<Providers> {
-        self.providers.get_or_init(|| Arc::new(Providers::new(self.config.clone(), self.store().ok()))).clone()
+        self.providers
+            .get_or_init(|| Arc::new(Providers::new(self.config.clone(), self.store().ok())))
+            .clone()
     }
 
     pub(crate) fn toolbox(&self) -> Arc<Toolbox> {
-        self.toolbox.get_or_init(|| Arc::new(Toolbox::new(&self.config))).clone()
+        self.toolbox
+            .get_or_init(|| Arc::new(Toolbox::new(&self.config)))
+            .clone()
     }
 
     pub(crate) fn library(&self) -> Library {

@@ -35,7 +35,15 @@ pub enum Status {
 
 impl Status {
     pub(crate) fn name(self) -> &'static str {
-        ["verified", "answered", "unsettled", "waiting", "running", "stopped", "failed"][self as usize]
+        [
+            "verified",
+            "answered",
+            "unsettled",
+            "waiting",
+            "running",
+            "stopped",
+            "failed",
+        ][self as usize]
     }
 
     pub(crate) fn is_final(self) -> bool {
@@ -124,14 +132,25 @@ impl Outcome {
     ) -> Self {
         let Spec { brief, method, .. } = spec;
         let tools_used = remains.journal.tools_used();
-        let unreadable =
-            remains.unreadable.iter().map(|(key, fault)| format!("the reply to `{key}` could not be read: {fault}"));
+        let unreadable = remains
+            .unreadable
+            .iter()
+            .map(|(key, fault)| format!("the reply to `{key}` could not be read: {fault}"));
         let mut outcome = Self {
             run_id: id.into(),
             judgement: method.gate.map(|_| report.judgement.unwrap_or_default()),
-            warnings: spec.warnings.iter().chain(&remains.warnings).cloned().chain(unreadable.take(5)).collect(),
+            warnings: spec
+                .warnings
+                .iter()
+                .chain(&remains.warnings)
+                .cloned()
+                .chain(unreadable.take(5))
+                .collect(),
             selection: report.selection,
-            provider: remains.journal.credit(|reply| &reply.provider).or(Some(spec.route.provider.clone())),
+            provider: remains
+                .journal
+                .credit(|reply| &reply.provider)
+                .or(Some(spec.route.provider.clone())),
             model: remains.journal.credit(|reply| &reply.model),
             usage: remains.journal.usage(),
             elapsed_ms: remains.elapsed_ms,
@@ -139,29 +158,43 @@ impl Outcome {
             context: brief
                 .context
                 .iter()
-                .map(|source| SourceSize { source: source.name.clone(), bytes: source.text.len() })
+                .map(|source| SourceSize {
+                    source: source.name.clone(),
+                    bytes: source.text.len(),
+                })
                 .collect(),
             total_tool_calls: tools_used.values().sum(),
             tools_used,
             detail: report.detail,
             ..Self::default()
         };
-        outcome.is_outage = matches!(&ending, Err(Halt::Failed(error)) if error.kind == ErrorKind::Provider);
+        outcome.is_outage =
+            matches!(&ending, Err(Halt::Failed(error)) if error.kind == ErrorKind::Provider);
         let is_gated = spec.strict || brief.checked || brief.schema.is_some();
         (outcome.status, outcome.exit_code) = match ending {
             Ok(_) if report.best.is_none() => {
-                let fault = remains.unreadable.values().next().map_or(String::new(), |fault| format!(": {fault}"));
-                outcome.warnings.truncate(spec.warnings.len() + remains.warnings.len());
-                let hint =
-                    "try another model; if replies are cut off, raise --max-tokens or `rate_limiting.max_tokens_cap`";
-                outcome.fail(Error::provider(format!("the model gave no usable reply{fault}"), hint), Status::Failed)
+                let fault = remains
+                    .unreadable
+                    .values()
+                    .next()
+                    .map_or(String::new(), |fault| format!(": {fault}"));
+                outcome
+                    .warnings
+                    .truncate(spec.warnings.len() + remains.warnings.len());
+                let hint = "try another model; if replies are cut off, raise --max-tokens or `rate_limiting.max_tokens_cap`";
+                outcome.fail(
+                    Error::provider(format!("the model gave no usable reply{fault}"), hint),
+                    Status::Failed,
+                )
             }
             Ok(Standing::Verified) => (Status::Verified, 0),
             Ok(Standing::Answered) => (Status::Answered, 0),
             Ok(Standing::Unsettled) => (Status::Unsettled, u8::from(is_gated)),
             Err(Halt::Spent(limit)) => outcome.stop(format!("the budget {limit}"), 4),
             Err(Halt::Cancelled) => outcome.stop("an interruption".into(), 130),
-            Err(Halt::Failed(error)) if error.kind == ErrorKind::Provider && report.best.is_some() => {
+            Err(Halt::Failed(error))
+                if error.kind == ErrorKind::Provider && report.best.is_some() =>
+            {
                 outcome.fail(error, Status::Stopped)
             }
             Err(Halt::Failed(error) | Halt::Unfit(error)) => outcome.fail(error, Status::Failed),
@@ -172,22 +205,38 @@ impl Outcome {
         };
         outcome.success = matches!(outcome.status, Status::Verified | Status::Answered);
         if outcome.status.is_final()
-            && outcome.judgement.as_ref().is_some_and(|judgement| judgement.verdict != Some(Verdict::Pass))
+            && outcome
+                .judgement
+                .as_ref()
+                .is_some_and(|judgement| judgement.verdict != Some(Verdict::Pass))
         {
             outcome.exit_code = 1;
         }
-        match (report.best.filter(|_| !matches!(outcome.status, Status::Failed | Status::Waiting)), misfit) {
+        match (
+            report
+                .best
+                .filter(|_| !matches!(outcome.status, Status::Failed | Status::Waiting)),
+            misfit,
+        ) {
             (None, _) => {}
-            (Some(_), Some(misfit)) => outcome.warnings.push(format!("no answer is given. {misfit}")),
+            (Some(_), Some(misfit)) => outcome
+                .warnings
+                .push(format!("no answer is given. {misfit}")),
             (Some(best), None) => {
                 if best.is_partial {
-                    outcome.warnings.push("no answer was reached; this is the most promising thought".into());
+                    outcome
+                        .warnings
+                        .push("no answer was reached; this is the most promising thought".into());
                 } else if best.evidence.failure().is_some() {
                     outcome.warnings.push("this answer failed the check".into());
                 }
                 // What a check or a schema saw is what the user gets.
                 let is_examined = brief.checked || brief.schema.is_some();
-                outcome.final_answer = Some(if is_examined { text::unfenced(&best.text).into() } else { best.text });
+                outcome.final_answer = Some(if is_examined {
+                    text::unfenced(&best.text).into()
+                } else {
+                    best.text
+                });
                 outcome.confidence = best.confidence;
             }
         }
@@ -205,7 +254,8 @@ impl Outcome {
 
     /// Something could not be written. The answer stands, but the exit code says so.
     pub(crate) fn note_storage_error(&mut self, error: Error) {
-        self.warnings.extend(self.error.take().map(|earlier| earlier.message));
+        self.warnings
+            .extend(self.error.take().map(|earlier| earlier.message));
         (_, self.exit_code) = self.fail(error, self.status);
     }
 

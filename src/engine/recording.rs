@@ -62,19 +62,27 @@ impl Ended {
 /// Without the session and the folders of the machine that made it.
 fn portable(mut procedure: Procedure) -> Procedure {
     procedure.session = None;
-    procedure.plan.sop = procedure.plan.sop.and_then(|sop| sop.split(" (").next().map(Into::into));
+    procedure.plan.sop = procedure
+        .plan
+        .sop
+        .and_then(|sop| sop.split(" (").next().map(Into::into));
     procedure
 }
 
 fn split_lines(json: Value) -> Value {
     match json {
-        Value::String(text) if text.contains('\n') => json!({LINES: text.split('\n').collect::<Vec<_>>()}),
+        Value::String(text) if text.contains('\n') => {
+            json!({LINES: text.split('\n').collect::<Vec<_>>()})
+        }
         other => map_children(other, split_lines),
     }
 }
 
 fn join_lines(json: Value) -> Value {
-    match json.get(LINES).and_then(|lines| Vec::<&str>::deserialize(lines).ok()) {
+    match json
+        .get(LINES)
+        .and_then(|lines| Vec::<&str>::deserialize(lines).ok())
+    {
         Some(lines) => lines.join("\n").into(),
         None => map_children(json, join_lines),
     }
@@ -83,27 +91,44 @@ fn join_lines(json: Value) -> Value {
 fn map_children(json: Value, change: fn(Value) -> Value) -> Value {
     match json {
         Value::Array(items) => items.into_iter().map(change).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(name, value)| (name, change(value))).collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(name, value)| (name, change(value)))
+            .collect(),
         leaf => leaf,
     }
 }
 
 fn read(path: &Path) -> Result<Recording> {
     let broken = |cause: String| {
-        Error::usage(format!("{} is not a recording: {cause}", path.display()), "make one with --record")
+        Error::usage(
+            format!("{} is not a recording: {cause}", path.display()),
+            "make one with --record",
+        )
     };
     let json: Value = serde_json::from_str(&text::read_file_up_to(path, MAX_FILE_BYTES)?)
         .map_err(|error| broken(error.to_string()))?;
     if let Some(format) = json["format"].as_u64().filter(|format| *format > FORMAT) {
         return Err(Error::usage(
-            format!("{} was recorded by a newer rtk (format {format})", path.display()),
+            format!(
+                "{} was recorded by a newer rtk (format {format})",
+                path.display()
+            ),
             "upgrade rtk",
         ));
     }
-    let recording: Recording = serde_json::from_value(join_lines(json)).map_err(|error| broken(error.to_string()))?;
+    let recording: Recording =
+        serde_json::from_value(join_lines(json)).map_err(|error| broken(error.to_string()))?;
     for (algorithm, values) in &recording.method.params {
-        for (param, value) in algorithm.params().iter().filter_map(|param| Some((param, values.get(param.name)?))) {
-            param.kind.coerce(value).map_err(|cause| broken(format!("`{}` {cause}", param.name)))?;
+        for (param, value) in algorithm
+            .params()
+            .iter()
+            .filter_map(|param| Some((param, values.get(param.name)?)))
+        {
+            param
+                .kind
+                .coerce(value)
+                .map_err(|cause| broken(format!("`{}` {cause}", param.name)))?;
         }
     }
     Ok(recording)
@@ -112,7 +137,13 @@ fn read(path: &Path) -> Result<Recording> {
 impl Engine {
     /// What the job states replaces what was recorded, so that any difference comes to light in a prompt.
     pub(super) fn replay(&self, id: String, path: &Path, job: Job) -> Result<Sitting> {
-        let Recording { brief: recorded, mut method, preambles, journal: entries, .. } = read(path)?;
+        let Recording {
+            brief: recorded,
+            mut method,
+            preambles,
+            journal: entries,
+            ..
+        } = read(path)?;
         let (options, given) = self.read_arguments(job.algorithm, &job.arguments)?;
         let differs = |what: String| {
             Error::usage(
@@ -145,17 +176,35 @@ impl Engine {
             brief.tools.clear();
         }
         method.gate = options.gate().or(method.gate);
-        method.procedure = job.procedure.or(method.procedure).map(|procedure| Procedure { session: None, ..procedure });
+        method.procedure = job
+            .procedure
+            .or(method.procedure)
+            .map(|procedure| Procedure {
+                session: None,
+                ..procedure
+            });
         for (algorithm, values) in &mut method.params {
             values.extend(
-                given.clone().into_iter().filter(|(name, _)| algorithm.params().iter().any(|param| param.name == name)),
+                given
+                    .clone()
+                    .into_iter()
+                    .filter(|(name, _)| algorithm.params().iter().any(|param| param.name == name)),
             );
         }
         let mut warnings = job.warnings;
         if brief.checked && check.is_none() {
-            warnings.push("the check's results are the recorded ones; give --check to run it again".into());
+            warnings.push(
+                "the check's results are the recorded ones; give --check to run it again".into(),
+            );
         }
-        let spec = Spec { brief, method, check, strict: options.strict, warnings, ..Spec::default() };
+        let spec = Spec {
+            brief,
+            method,
+            check,
+            strict: options.strict,
+            warnings,
+            ..Spec::default()
+        };
         Ok(Sitting {
             id,
             spec,

@@ -36,7 +36,8 @@ impl Sitting {
 
     /// Whether the answer is for a program to read.
     pub(crate) fn wants_data(&self) -> bool {
-        self.spec.brief.schema.is_some() || (self.spec.brief.checked && self.spec.method.gate.is_none())
+        self.spec.brief.schema.is_some()
+            || (self.spec.brief.checked && self.spec.method.gate.is_none())
     }
 }
 
@@ -49,7 +50,10 @@ pub(crate) struct Watch {
 
 impl Default for Watch {
     fn default() -> Self {
-        Self { listener: Arc::new(|_| {}), cancel: CancellationToken::new() }
+        Self {
+            listener: Arc::new(|_| {}),
+            cancel: CancellationToken::new(),
+        }
     }
 }
 
@@ -77,24 +81,43 @@ impl Engine {
     pub(super) fn begin(&self, id: String, spec: Spec, unsaved: bool) -> Result<Sitting> {
         let thinker = self.thinker(&spec, None)?;
         if unsaved && spec.route.provider == HOST {
-            return Err(Error::usage("a run that waits for your answers has to be stored", "leave out --no-save"));
+            return Err(Error::usage(
+                "a run that waits for your answers has to be stored",
+                "leave out --no-save",
+            ));
         }
         let mut stored = None;
         if !unsaved {
             let store = self.store()?;
             let claim = claim(&store, &id)?;
             store.write_run(&id, |rows| {
-                rows.create(spec.method.algorithm.name(), Status::Running.name(), &spec.brief.problem, &spec)
+                rows.create(
+                    spec.method.algorithm.name(),
+                    Status::Running.name(),
+                    &spec.brief.problem,
+                    &spec,
+                )
             })?;
             stored = Some((store, claim));
         }
-        Ok(Sitting { id, spec, journal: Journal::default(), thinker, stored, earlier_ms: 0 })
+        Ok(Sitting {
+            id,
+            spec,
+            journal: Journal::default(),
+            thinker,
+            stored,
+            earlier_ms: 0,
+        })
     }
 
     fn thinker(&self, spec: &Spec, offered: Option<String>) -> Result<Thinker> {
         Ok(match spec.route.provider.as_str() {
             HOST => Thinker::Host(Mutex::new(offered)),
-            _ => Thinker::Model(Arc::new(Router::new(self.providers(), &spec.route, &spec.method.voices())?)),
+            _ => Thinker::Model(Arc::new(Router::new(
+                self.providers(),
+                &spec.route,
+                &spec.method.voices(),
+            )?)),
         })
     }
 
@@ -108,24 +131,34 @@ impl Engine {
         }
         let (mut sitting, outcome) = self.take_over(&head.id)?;
         if let Some(outcome) = outcome.filter(|outcome| outcome.status.is_final()) {
-            return Ok(Reopened::Finished(Box::new(Ended { outcome, spec: sitting.spec, journal: sitting.journal })));
+            return Ok(Reopened::Finished(Box::new(Ended {
+                outcome,
+                spec: sitting.spec,
+                journal: sitting.journal,
+            })));
         }
         let spec = &mut sitting.spec;
         let (options, _) = self.read_arguments(spec.method.algorithm, changes)?;
         spec.budget = options.budget().or(spec.budget);
         if options.provider.is_some() {
-            spec.route = Route { alone: spec.route.alone, ..self.route(spec.method.algorithm, &options).await? };
+            spec.route = Route {
+                alone: spec.route.alone,
+                ..self.route(spec.method.algorithm, &options).await?
+            };
         } else {
             let route = &mut spec.route;
             route.model = options.model.or(route.model.take());
-            route.fallbacks = options.fallback_providers.unwrap_or(std::mem::take(&mut route.fallbacks));
+            route.fallbacks = options
+                .fallback_providers
+                .unwrap_or(std::mem::take(&mut route.fallbacks));
             route.tuning.effort = options.reasoning_effort.or(route.tuning.effort.take());
             route.tuning.max_tokens = options.max_tokens.or(route.tuning.max_tokens);
         }
         self.vet(&spec.route, &spec.method, changes)?;
         sitting.thinker = self.thinker(spec, None)?;
         self.store()?.write_run(&head.id, |rows| {
-            rows.set_spec(&sitting.spec).and_then(|()| rows.set_status(Status::Running.name()))
+            rows.set_spec(&sitting.spec)
+                .and_then(|()| rows.set_status(Status::Running.name()))
         })?;
         Ok(Reopened::Open(Box::new(sitting)))
     }
@@ -134,7 +167,9 @@ impl Engine {
     pub(super) fn offer(&self, id: &str, reply: &str, index: Option<u64>) -> Result<Sitting> {
         crate::text::check_size("the reply", reply.len())?;
         let (mut sitting, outcome) = self.take_over(id)?;
-        let (status, question) = outcome.map_or((Status::Stopped, None), |outcome| (outcome.status, outcome.question));
+        let (status, question) = outcome.map_or((Status::Stopped, None), |outcome| {
+            (outcome.status, outcome.question)
+        });
         let Some(question) = question.filter(|_| sitting.spec.route.provider == HOST) else {
             return Err(Error::usage(
                 format!("run {id} is {} and waits for no step", status.name()),
@@ -153,9 +188,13 @@ impl Engine {
     pub(super) fn take_over(&self, id: &str) -> Result<(Sitting, Option<Outcome>)> {
         let store = self.store()?;
         let claim = claim(&store, id)?;
-        let (spec, journal, outcome): (Spec, Journal, Option<Outcome>) =
-            store.read_run(id, |rows| Ok((rows.spec()?, Journal::load(rows)?, rows.outcome()?)))?;
-        let earlier_ms = journal.elapsed_ms().max(outcome.as_ref().map_or(0, |outcome| outcome.elapsed_ms));
+        let (spec, journal, outcome): (Spec, Journal, Option<Outcome>) = store
+            .read_run(id, |rows| {
+                Ok((rows.spec()?, Journal::load(rows)?, rows.outcome()?))
+            })?;
+        let earlier_ms = journal
+            .elapsed_ms()
+            .max(outcome.as_ref().map_or(0, |outcome| outcome.elapsed_ms));
         Ok((
             Sitting {
                 id: id.into(),
@@ -171,19 +210,42 @@ impl Engine {
 
     /// Runs the strategy until it ends or halts. It fails only when nothing has changed.
     pub(crate) async fn drive(&self, sitting: Sitting, watch: Watch) -> Result<Ended> {
-        let Sitting { id, spec, journal, thinker, stored, earlier_ms } = sitting;
-        let (store, is_replay) = (stored.as_ref().map(|(store, _)| store), matches!(thinker, Thinker::Nobody));
+        let Sitting {
+            id,
+            spec,
+            journal,
+            thinker,
+            stored,
+            earlier_ms,
+        } = sitting;
+        let (store, is_replay) = (
+            stored.as_ref().map(|(store, _)| store),
+            matches!(thinker, Thinker::Nobody),
+        );
         let tell = |update: Update<'_>| (watch.listener)(update);
-        tell(Update::Started { id: &id, who: if is_replay { "a recording" } else { &spec.route.provider } });
+        tell(Update::Started {
+            id: &id,
+            who: if is_replay {
+                "a recording"
+            } else {
+                &spec.route.provider
+            },
+        });
         if spec.route.provider == LOCAL && !spec.route.named && !is_replay {
             tell(Update::Signal(
                 "",
-                Signal::Note("no key and no Ollama were found, so the embedded model does the thinking"),
+                Signal::Note(
+                    "no key and no Ollama were found, so the embedded model does the thinking",
+                ),
             ));
         }
-        spec.warnings.iter().for_each(|warning| tell(Update::Signal("", Signal::Warning(warning))));
+        spec.warnings
+            .iter()
+            .for_each(|warning| tell(Update::Signal("", Signal::Warning(warning))));
 
-        let has_lessons = spec.method.params.contains_key(&Algorithm::Reflexion) && !spec.route.alone && !is_replay;
+        let has_lessons = spec.method.params.contains_key(&Algorithm::Reflexion)
+            && !spec.route.alone
+            && !is_replay;
         let memory = has_lessons.then(|| self.memory()).transpose();
         let services = Services {
             store: store.cloned(),
@@ -191,7 +253,11 @@ impl Engine {
             memory: memory.clone().ok().flatten(),
             may_remember: store.is_some(),
             check: spec.check.clone(),
-            secrets: if is_replay { Arc::default() } else { self.providers().secrets.clone() },
+            secrets: if is_replay {
+                Arc::default()
+            } else {
+                self.providers().secrets.clone()
+            },
             listener: watch.listener.clone(),
             cancel: watch.cancel,
             budget: spec.budget,
@@ -206,7 +272,10 @@ impl Engine {
         if let Err(Halt::Unfit(error)) = ending {
             return Err(error);
         }
-        let misfit = report.best.as_ref().and_then(|best| run.violations(&best.text));
+        let misfit = report
+            .best
+            .as_ref()
+            .and_then(|best| run.violations(&best.text));
         let mut remains = run.finish();
         let mut outcome = Outcome::of(&id, &spec, ending, report, misfit, &remains);
         if let Some(store) = store {
@@ -217,23 +286,38 @@ impl Engine {
         if let Some(error) = remains.storage_error {
             outcome.note_storage_error(error);
         }
-        Ok(Ended { outcome, spec, journal: remains.journal })
+        Ok(Ended {
+            outcome,
+            spec,
+            journal: remains.journal,
+        })
     }
 
     /// The steps that a model did for a person's session become that session's own.
     fn hand_steps_to_session(&self, store: &Store, spec: &Spec, outcome: &mut Outcome) {
-        let (Some(procedure), Detail::Procedure(trace)) = (&spec.method.procedure, &outcome.detail) else { return };
+        let (Some(procedure), Detail::Procedure(trace)) = (&spec.method.procedure, &outcome.detail)
+        else {
+            return;
+        };
         let Some(id) = &procedure.session else { return };
-        let planned = trace.trace.iter().enumerate().take(procedure.plan.total().unwrap_or(usize::MAX));
+        let planned = trace
+            .trace
+            .iter()
+            .enumerate()
+            .take(procedure.plan.total().unwrap_or(usize::MAX));
         let mut handed = planned
             .skip(procedure.done.len())
-            .try_for_each(|(index, done)| session::submit(store, id, &done.output, Some(index)).map(drop));
+            .try_for_each(|(index, done)| {
+                session::submit(store, id, &done.output, Some(index)).map(drop)
+            });
         if outcome.success {
             handed = handed.and_then(|()| session::stop(store, id).map(drop));
         }
-        outcome
-            .warnings
-            .extend(handed.err().map(|error| format!("session {id} did not take the model's steps: {error}")));
+        outcome.warnings.extend(
+            handed
+                .err()
+                .map(|error| format!("session {id} did not take the model's steps: {error}")),
+        );
     }
 }
 
@@ -246,6 +330,9 @@ pub(super) fn save(store: &Store, outcome: &Outcome) -> Result<()> {
 
 fn claim(store: &Store, id: &str) -> Result<Claim> {
     store.claim(id)?.ok_or_else(|| {
-        Error::usage(format!("run {id} is already running in another process"), "wait for it to end, or stop it there")
+        Error::usage(
+            format!("run {id} is already running in another process"),
+            "wait for it to end, or stop it there",
+        )
     })
 }

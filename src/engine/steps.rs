@@ -34,7 +34,10 @@ pub(crate) struct StepView {
     pub(crate) context: Vec<Source>,
 }
 
-fn number_or_open<S: serde::Serializer>(total: &Option<usize>, serializer: S) -> Result<S::Ok, S::Error> {
+fn number_or_open<S: serde::Serializer>(
+    total: &Option<usize>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     total.map_or(json!("?"), Value::from).serialize(serializer)
 }
 
@@ -81,7 +84,9 @@ impl Door {
     fn next_call(self, id: &str, index: u64, output: &str) -> String {
         match self {
             Self::Mcp => {
-                format!("call forge_step with {{\"session_id\": \"{id}\", \"index\": {index}, \"output\": <{output}>}}")
+                format!(
+                    "call forge_step with {{\"session_id\": \"{id}\", \"index\": {index}, \"output\": <{output}>}}"
+                )
             }
             _ => format!("run: rtk forge step {id} --index {index} '<{output}>'"),
         }
@@ -100,8 +105,12 @@ impl Engine {
         let guidance = match (session.next_step(), total, self.door) {
             (None, ..) => "The session is over, and current_text is its result.".into(),
             (_, Some(_), _) => format!("Do this step only, then {call}"),
-            (_, None, Door::Mcp) => format!("Take one step, then {call}. Call forge_stop when you have a conclusion."),
-            (_, None, _) => format!("Take one step, then {call}\nWhen you have a conclusion, run: rtk forge stop {id}"),
+            (_, None, Door::Mcp) => {
+                format!("Take one step, then {call}. Call forge_stop when you have a conclusion.")
+            }
+            (_, None, _) => format!(
+                "Take one step, then {call}\nWhen you have a conclusion, run: rtk forge stop {id}"
+            ),
         };
         StepView {
             session_id: id.clone(),
@@ -113,15 +122,22 @@ impl Engine {
             guidance,
             current_text: session.current_text.clone().unwrap_or_default(),
             task: with_task.then(|| session.charter.task.clone()),
-            context: if with_task { session.charter.context.clone() } else { Vec::new() },
+            context: if with_task {
+                session.charter.context.clone()
+            } else {
+                Vec::new()
+            },
         }
     }
 
     /// A waiting run in the shape of a forge step. The shared text comes with the first question, or on request.
     pub(crate) fn question_view(&self, outcome: &Outcome, with_briefing: bool) -> Option<Value> {
         let question = outcome.question.as_ref()?;
-        let briefing =
-            if with_briefing || question.index == 0 { format!("{}\n\n", question.briefing) } else { String::new() };
+        let briefing = if with_briefing || question.index == 0 {
+            format!("{}\n\n", question.briefing)
+        } else {
+            String::new()
+        };
         Some(json!({
             "session_id": outcome.run_id,
             "run_id": outcome.run_id,
@@ -138,7 +154,9 @@ impl Engine {
     }
 
     pub(crate) fn sop(&self, name: &str) -> Result<crate::forge::sop::Found> {
-        self.library().get(name).map_err(|error| self.with_import_advice(error))
+        self.library()
+            .get(name)
+            .map_err(|error| self.with_import_advice(error))
     }
 
     pub(crate) fn start_session(&self, charter: Charter) -> Result<Session> {
@@ -164,9 +182,17 @@ impl Engine {
 
     pub(crate) async fn review(&self, id: &str) -> Result<Review> {
         let record = self.record(self.find(id, Among::Sessions)?).await?;
-        let next_step = if let Body::Session(session, _) = &record.body { session.next_step().cloned() } else { None };
+        let next_step = if let Body::Session(session, _) = &record.body {
+            session.next_step().cloned()
+        } else {
+            None
+        };
         let (task, mode, trace) = match record.body {
-            Body::Session(session, trace) => (session.charter.task, session.charter.plan.mode.name(), trace),
+            Body::Session(session, trace) => (
+                session.charter.task,
+                session.charter.plan.mode.name(),
+                trace,
+            ),
             Body::Run(run) => match run.outcome.detail {
                 Detail::Procedure(done) => (run.outcome.problem, done.mode.name(), done.trace),
                 other => {
@@ -177,7 +203,11 @@ impl Engine {
                         instruction: reply.task.clone(),
                         output: reply.text.clone(),
                     });
-                    (run.outcome.problem, other.algorithm().name(), trace.collect())
+                    (
+                        run.outcome.problem,
+                        other.algorithm().name(),
+                        trace.collect(),
+                    )
                 }
             },
         };
@@ -212,8 +242,12 @@ impl Engine {
                 "there is nothing to stop",
             ));
         };
-        let outcome =
-            Outcome { status: Status::Stopped, stopped_by: Some("the caller".into()), question: None, ..waiting };
+        let outcome = Outcome {
+            status: Status::Stopped,
+            stopped_by: Some("the caller".into()),
+            question: None,
+            ..waiting
+        };
         sitting::save(&store, &outcome)?;
         let (status, steps_done) = (outcome.status.name(), outcome.usage.calls as usize);
         Ok(Stopped {
@@ -229,7 +263,11 @@ impl Engine {
     pub(crate) fn sessions(&self, status: Option<String>, limit: usize) -> Result<Vec<Listed>> {
         let store = self.store()?;
         let listed = |head: Head| {
-            let Session { charter: Charter { plan, .. }, index, .. } = session::get(&store, &head.id)?;
+            let Session {
+                charter: Charter { plan, .. },
+                index,
+                ..
+            } = session::get(&store, &head.id)?;
             Ok(Listed {
                 session_id: head.id,
                 status: head.status,
@@ -241,7 +279,12 @@ impl Engine {
             })
         };
         store
-            .list(&Filter { kind: Some(SESSION.into()), status, limit, ..Filter::default() })?
+            .list(&Filter {
+                kind: Some(SESSION.into()),
+                status,
+                limit,
+                ..Filter::default()
+            })?
             .into_iter()
             .map(listed)
             .collect()
@@ -249,14 +292,31 @@ impl Engine {
 
     /// A job in which a model does a session's remaining steps, or only drafts its next one.
     pub(crate) fn job_for_session(&self, id: &str, drafting: bool) -> Result<Job> {
-        let (Session { id, charter, status, .. }, done) = self.session(id)?;
+        let (
+            Session {
+                id,
+                charter,
+                status,
+                ..
+            },
+            done,
+        ) = self.session(id)?;
         if status != session::Status::Running {
             return Err(Error::usage(
                 format!("session {id} is {} and takes no more steps", status.name()),
                 "review it, or start a new one",
             ));
         }
-        let procedure = Procedure { plan: charter.plan, done, session: (!drafting).then_some(id), drafting };
-        Ok(Job { context: charter.context, procedure: Some(procedure), ..Job::new(Algorithm::ForgeRun, charter.task) })
+        let procedure = Procedure {
+            plan: charter.plan,
+            done,
+            session: (!drafting).then_some(id),
+            drafting,
+        };
+        Ok(Job {
+            context: charter.context,
+            procedure: Some(procedure),
+            ..Job::new(Algorithm::ForgeRun, charter.task)
+        })
     }
 }

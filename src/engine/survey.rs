@@ -45,18 +45,22 @@ impl Engine {
         let ollama_runs = providers.running_ollama().await.is_some();
         let state = |name: &str| {
             let (endpoint, health) = (providers.endpoint(name), providers.health(name));
-            let text =
-                |field: fn(&Endpoint) -> Option<String>| endpoint.as_ref().ok().and_then(field).unwrap_or_default();
+            let text = |field: fn(&Endpoint) -> Option<String>| {
+                endpoint.as_ref().ok().and_then(field).unwrap_or_default()
+            };
             let (configured, note) = match &endpoint {
                 Err(error) => (false, Some(error.message.as_str())),
                 Ok(endpoint) if endpoint.row.wire == Wire::Embedded => {
                     (cfg!(feature = "local"), Some("the embedded model"))
                 }
-                Ok(endpoint) if endpoint.name == catalog::OLLAMA => {
-                    (ollama_runs || endpoint.has_key(), Some("uses an installed model"))
-                }
+                Ok(endpoint) if endpoint.name == catalog::OLLAMA => (
+                    ollama_runs || endpoint.has_key(),
+                    Some("uses an installed model"),
+                ),
                 Ok(endpoint)
-                    if !endpoint.is_vendor() && endpoint.command.is_none() && endpoint.require_key().is_ok() =>
+                    if !endpoint.is_vendor()
+                        && endpoint.command.is_none()
+                        && endpoint.require_key().is_ok() =>
                 {
                     (true, Some("uses the first model that it lists"))
                 }
@@ -64,9 +68,15 @@ impl Engine {
             };
             ProviderState {
                 name: name.into(),
-                aliases: catalog::row(name).map(|row| row.aliases).unwrap_or_default(),
+                aliases: catalog::row(name)
+                    .map(|row| row.aliases)
+                    .unwrap_or_default(),
                 env_key: text(|endpoint| {
-                    if let KeySource::Variable { name, .. } = &endpoint.key { Some(name.clone()) } else { None }
+                    if let KeySource::Variable { name, .. } = &endpoint.key {
+                        Some(name.clone())
+                    } else {
+                        None
+                    }
                 }),
                 default_model: text(|endpoint| endpoint.fixed_model().map(Into::into)),
                 base_url: text(|endpoint| Some(endpoint.base_url.clone())),
@@ -81,13 +91,36 @@ impl Engine {
     }
 
     /// The provider that a run would use, with its model, unless `provider` names another.
-    pub(crate) async fn usual_route(&self, provider: Option<String>, model: Option<String>) -> Result<Route> {
-        self.route(Default::default(), &super::job::Options { provider, model, ..Default::default() }).await
+    pub(crate) async fn usual_route(
+        &self,
+        provider: Option<String>,
+        model: Option<String>,
+    ) -> Result<Route> {
+        self.route(
+            Default::default(),
+            &super::job::Options {
+                provider,
+                model,
+                ..Default::default()
+            },
+        )
+        .await
     }
 
     /// Makes one small call, with no retry and no fall-back.
-    pub(crate) async fn test_provider(&self, route: Route, observer: Observer<'_>) -> Result<Answer> {
-        let route = Route { alone: true, tuning: Tuning { once: true, ..route.tuning }, ..route };
+    pub(crate) async fn test_provider(
+        &self,
+        route: Route,
+        observer: Observer<'_>,
+    ) -> Result<Answer> {
+        let route = Route {
+            alone: true,
+            tuning: Tuning {
+                once: true,
+                ..route.tuning
+            },
+            ..route
+        };
         let request = Request {
             preamble: Arc::new(Preamble {
                 system: "Reply with one JSON object only.".into(),
@@ -102,16 +135,20 @@ impl Engine {
             seed: 0,
             voice: None,
         };
-        let answer = Router::new(self.providers(), &route, &[])?.ask(&request, &Unmetered, observer).await.map_err(
-            |unanswered| match unanswered {
+        let answer = Router::new(self.providers(), &route, &[])?
+            .ask(&request, &Unmetered, observer)
+            .await
+            .map_err(|unanswered| match unanswered {
                 Unanswered::Failed(error) => error,
                 Unanswered::Spent(limit) => crate::Error::internal(limit),
-            },
-        )?;
+            })?;
         match reply::read(&answer.text, &request.shape) {
             Ok(_) => Ok(answer),
             Err(cause) => Err(crate::Error::provider(
-                format!("{} answers, but its reply cannot be used: {cause}", route.provider),
+                format!(
+                    "{} answers, but its reply cannot be used: {cause}",
+                    route.provider
+                ),
                 "try another model with -m",
             )),
         }

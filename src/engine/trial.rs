@@ -10,14 +10,36 @@ const BUDGET_SPENT: u8 = 4;
 
 impl Engine {
     /// `nonce` tells repeats of one job apart. Also says whether the outcome was stored already.
-    pub(crate) async fn trial(&self, job: Job, nonce: u64, afresh: bool, watch: Watch) -> Result<(Outcome, bool)> {
-        let mut spec = self.freeze(Job { isolated: true, ..job }).await?;
+    pub(crate) async fn trial(
+        &self,
+        job: Job,
+        nonce: u64,
+        afresh: bool,
+        watch: Watch,
+    ) -> Result<(Outcome, bool)> {
+        let mut spec = self
+            .freeze(Job {
+                isolated: true,
+                ..job
+            })
+            .await?;
         if spec.route.provider == HOST {
-            return Err(Error::usage("an evaluation cannot wait for your answers", "name another provider"));
+            return Err(Error::usage(
+                "an evaluation cannot wait for your answers",
+                "name another provider",
+            ));
         }
         spec.route.tuning.salt = nonce;
-        let (store, endpoint) = (self.store()?, self.providers().primary(&spec.route.provider)?);
-        let who = format!("{} {:?} {:?}", endpoint.base_url, endpoint.default_model(), endpoint.command);
+        let (store, endpoint) = (
+            self.store()?,
+            self.providers().primary(&spec.route.provider)?,
+        );
+        let who = format!(
+            "{} {:?} {:?}",
+            endpoint.base_url,
+            endpoint.default_model(),
+            endpoint.command
+        );
         let id = text::digest(&[&serde_json::json!(spec).to_string(), &who])[..12].to_owned();
         if afresh {
             store.write_run(&id, |rows| rows.delete())?;
@@ -26,16 +48,19 @@ impl Engine {
             Err(_) => self.begin(id, spec, false)?,
             Ok(head) => {
                 let stored: Option<Outcome> = store.read_run(&id, |rows| rows.outcome())?;
-                if let Some(spent) =
-                    stored.filter(|outcome| outcome.status == Status::Stopped && outcome.exit_code == BUDGET_SPENT)
-                {
+                if let Some(spent) = stored.filter(|outcome| {
+                    outcome.status == Status::Stopped && outcome.exit_code == BUDGET_SPENT
+                }) {
                     return Ok((spent, true));
                 }
                 match self.reopen(&head, &Default::default()).await? {
                     Reopened::Finished(ended) => return Ok((ended.outcome, true)),
                     Reopened::Open(mut sitting) => {
                         // An interruption must not buy a task a second budget.
-                        sitting.spec.budget = sitting.spec.budget.less(sitting.journal.usage(), sitting.earlier_ms);
+                        sitting.spec.budget = sitting
+                            .spec
+                            .budget
+                            .less(sitting.journal.usage(), sitting.earlier_ms);
                         *sitting
                     }
                 }

@@ -10,7 +10,8 @@ pub(super) fn mean(values: &[f64]) -> Option<f64> {
 pub(super) fn wilson(share: f64, count: usize) -> [f64; 2] {
     let (count, z2) = (count as f64, Z * Z);
     let spread = Z * (share * (1.0 - share) / count + z2 / (4.0 * count * count)).sqrt();
-    [-spread, spread].map(|by| ((share + z2 / (2.0 * count) + by) / (1.0 + z2 / count)).clamp(0.0, 1.0))
+    [-spread, spread]
+        .map(|by| ((share + z2 / (2.0 * count) + by) / (1.0 + z2 / count)).clamp(0.0, 1.0))
 }
 
 /// The interval for the mean of paired differences, by Agresti and Min: half a task is added to each
@@ -18,7 +19,12 @@ pub(super) fn wilson(share: f64, count: usize) -> [f64; 2] {
 pub(super) fn paired(differences: &[f64]) -> [f64; 2] {
     let count = differences.len() as f64 + 2.0;
     let centre = differences.iter().sum::<f64>() / count;
-    let squares = (differences.iter().map(|difference| difference * difference).sum::<f64>() + 1.0) / count;
+    let squares = (differences
+        .iter()
+        .map(|difference| difference * difference)
+        .sum::<f64>()
+        + 1.0)
+        / count;
     let spread = Z * ((squares - centre * centre) / count).sqrt();
     [-spread, spread].map(|by| (centre + by).clamp(-1.0, 1.0))
 }

@@ -24,15 +24,23 @@ struct OldSession {
 
 /// False when the session is here already.
 pub(crate) fn import_session(store: &Store, path: &Path) -> Result<bool> {
-    let broken =
-        |cause: String| Error::usage(format!("{}: {cause}", path.display()), "correct the file or move it away");
+    let broken = |cause: String| {
+        Error::usage(
+            format!("{}: {cause}", path.display()),
+            "correct the file or move it away",
+        )
+    };
     let old: OldSession = serde_json::from_str(&text::read_file_up_to(path, MAX_SESSION_BYTES)?)
         .map_err(|error| broken(error.to_string()))?;
     if !runs::is_id(&old.session_id) {
         return Err(broken("its session_id is not 12 hex digits".into()));
     }
-    old.charter.plan.check().map_err(|error| broken(error.message))?;
-    let is_through = old.status == Status::Running && old.charter.plan.step(old.trace.len()).is_none();
+    old.charter
+        .plan
+        .check()
+        .map_err(|error| broken(error.message))?;
+    let is_through =
+        old.status == Status::Running && old.charter.plan.step(old.trace.len()).is_none();
     session::restore(
         store,
         &old.session_id,
@@ -50,6 +58,12 @@ pub(crate) fn import_sop(library: &Library, path: &Path) -> Result<bool> {
     if library.user_has(&name) {
         return Ok(false);
     }
-    let named = |error: Error| Error { message: format!("{}: {error}", path.display()), ..error };
-    library.write(Sop { name, ..sop }, Scope::User).map(|_| true).map_err(named)
+    let named = |error: Error| Error {
+        message: format!("{}: {error}", path.display()),
+        ..error
+    };
+    library
+        .write(Sop { name, ..sop }, Scope::User)
+        .map(|_| true)
+        .map_err(named)
 }

@@ -42,55 +42,91 @@ fn file(folder: &Path, name: &str, ending: &str) -> PathBuf {
 
 impl Library {
     pub(crate) fn new(places: &Places, with_project: bool) -> Self {
-        let repository =
-            places.working.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&places.working);
-        let mut within = places.working.ancestors().take_while(|folder| folder.starts_with(repository));
-        let root = within.find(|folder| folder.join(PROJECT_FOLDER).is_dir()).unwrap_or(repository);
-        Self { project: with_project.then(|| root.join(PROJECT_FOLDER)), user: places.config.join("sops") }
+        let repository = places
+            .working
+            .ancestors()
+            .find(|folder| folder.join(".git").exists())
+            .unwrap_or(&places.working);
+        let mut within = places
+            .working
+            .ancestors()
+            .take_while(|folder| folder.starts_with(repository));
+        let root = within
+            .find(|folder| folder.join(PROJECT_FOLDER).is_dir())
+            .unwrap_or(repository);
+        Self {
+            project: with_project.then(|| root.join(PROJECT_FOLDER)),
+            user: places.config.join("sops"),
+        }
     }
 
     pub(crate) fn folders(&self) -> impl Iterator<Item = (Scope, &PathBuf)> {
-        self.project.iter().map(|folder| (Scope::Project, folder)).chain([(Scope::User, &self.user)])
+        self.project
+            .iter()
+            .map(|folder| (Scope::Project, folder))
+            .chain([(Scope::User, &self.user)])
     }
 
     /// The files of this name, strongest first.
     fn files(&self, name: &str) -> impl Iterator<Item = (Scope, PathBuf)> {
-        let all =
-            self.folders().flat_map(move |(scope, folder)| ENDINGS.map(|ending| (scope, file(folder, name, ending))));
+        let all = self.folders().flat_map(move |(scope, folder)| {
+            ENDINGS.map(|ending| (scope, file(folder, name, ending)))
+        });
         all.filter(|(_, path)| path.is_file())
     }
 
     fn builtin(&self, name: &str) -> Option<Result<Found>> {
-        let (_, source) =
-            BUILTINS.iter().find(|(known, _)| *known == name && !file(&self.user, name, TOMBSTONE).exists())?;
-        Some(Sop::parse(&file(Path::new(""), name, "toml"), source).map(|sop| Found {
-            sop,
-            scope: Scope::Builtin,
-            path: None,
-        }))
+        let (_, source) = BUILTINS
+            .iter()
+            .find(|(known, _)| *known == name && !file(&self.user, name, TOMBSTONE).exists())?;
+        Some(
+            Sop::parse(&file(Path::new(""), name, "toml"), source).map(|sop| Found {
+                sop,
+                scope: Scope::Builtin,
+                path: None,
+            }),
+        )
     }
 
     fn names(&self) -> Vec<String> {
-        let entries = self.folders().flat_map(|(_, folder)| folder.read_dir().into_iter().flatten().flatten());
-        let paths = entries
-            .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending)));
-        let names =
-            paths.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).filter(|name| !name.starts_with('.'));
-        names.chain(BUILTINS.map(|(name, _)| name.to_owned())).collect()
+        let entries = self
+            .folders()
+            .flat_map(|(_, folder)| folder.read_dir().into_iter().flatten().flatten());
+        let paths = entries.map(|entry| entry.path()).filter(|path| {
+            path.extension()
+                .is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending))
+        });
+        let names = paths
+            .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
+            .filter(|name| !name.starts_with('.'));
+        names
+            .chain(BUILTINS.map(|(name, _)| name.to_owned()))
+            .collect()
     }
 
     fn find(&self, name: &str) -> Option<Result<Found>> {
         match self.files(name).next() {
-            Some((scope, path)) => Some(Sop::read(&path).map(|sop| Found { sop, scope, path: Some(path) })),
+            Some((scope, path)) => Some(Sop::read(&path).map(|sop| Found {
+                sop,
+                scope,
+                path: Some(path),
+            })),
             None => self.builtin(name),
         }
     }
 
     fn unknown(&self, name: &str) -> Error {
         let names = self.names();
-        let near = text::nearest(name, names.iter().map(String::as_str).filter(|near| *near != name));
-        let hint = near.map_or("`rtk sop list` shows them".into(), |near| format!("did you mean `{near}`?"));
+        let near = text::nearest(
+            name,
+            names
+                .iter()
+                .map(String::as_str)
+                .filter(|near| *near != name),
+        );
+        let hint = near.map_or("`rtk sop list` shows them".into(), |near| {
+            format!("did you mean `{near}`?")
+        });
         Error::usage(format!("there is no SOP `{name}`"), hint)
     }
 
@@ -110,46 +146,87 @@ impl Library {
 
     /// A warning, when another file of the same name wins over this one.
     pub(crate) fn shadow_of(&self, found: &Found) -> Option<String> {
-        let (_, stronger) = self.files(&found.sop.name).next().filter(|(scope, _)| *scope != found.scope)?;
-        Some(format!("{} has the same name, and wins in this repository", stronger.display()))
+        let (_, stronger) = self
+            .files(&found.sop.name)
+            .next()
+            .filter(|(scope, _)| *scope != found.scope)?;
+        Some(format!(
+            "{} has the same name, and wins in this repository",
+            stronger.display()
+        ))
     }
 
     /// The SOPs that match, by name, and a warning for each file that cannot be read.
     pub(crate) fn list(&self, query: &Query) -> (Vec<Found>, Vec<String>) {
-        let all: BTreeMap<_, _> =
-            self.names().into_iter().filter_map(|name| Some((name.clone(), self.find(&name)?))).collect();
+        let all: BTreeMap<_, _> = self
+            .names()
+            .into_iter()
+            .filter_map(|name| Some((name.clone(), self.find(&name)?)))
+            .collect();
         let is = |wanted: &String, given: &String| wanted.to_lowercase() == given.to_lowercase();
         let matches = |Found { sop, .. }: &Found| {
-            query.category.as_ref().is_none_or(|wanted| sop.category.iter().any(|category| is(wanted, category)))
-                && query.tag.as_ref().is_none_or(|wanted| sop.tags.iter().any(|tag| is(wanted, tag)))
+            query
+                .category
+                .as_ref()
+                .is_none_or(|wanted| sop.category.iter().any(|category| is(wanted, category)))
                 && query
-                    .words
+                    .tag
                     .as_ref()
-                    .is_none_or(|words| store::mentions(&format!("{} {}", sop.name, sop.description), words))
+                    .is_none_or(|wanted| sop.tags.iter().any(|tag| is(wanted, tag)))
+                && query.words.as_ref().is_none_or(|words| {
+                    store::mentions(&format!("{} {}", sop.name, sop.description), words)
+                })
         };
-        let warnings = all.values().filter_map(|found| Some(found.as_ref().err()?.message.clone())).collect();
-        (all.into_values().flatten().filter(matches).collect(), warnings)
+        let warnings = all
+            .values()
+            .filter_map(|found| Some(found.as_ref().err()?.message.clone()))
+            .collect();
+        (
+            all.into_values().flatten().filter(matches).collect(),
+            warnings,
+        )
     }
 
     /// Writes the SOP, keeping the `created` of the one that it replaces. Also says whether it is new.
     pub(crate) fn save(&self, sop: Sop, scope: Scope) -> Result<(Found, bool)> {
         let name = check_name(&sop.name)?.to_owned();
-        let earlier = self.files(&name).find(|(own, _)| *own == scope).map(|(_, path)| Sop::read(&path).ok());
+        let earlier = self
+            .files(&name)
+            .find(|(own, _)| *own == scope)
+            .map(|(_, path)| Sop::read(&path).ok());
         let is_new = earlier.is_none() && self.builtin(&name).is_none();
         let created = earlier
             .flatten()
             .and_then(|earlier| earlier.created)
             .or(sop.created.clone())
             .or_else(|| Some(store::now()));
-        Ok((self.write(Sop { name, created, updated: Some(store::now()), ..sop }, scope)?, is_new))
+        Ok((
+            self.write(
+                Sop {
+                    name,
+                    created,
+                    updated: Some(store::now()),
+                    ..sop
+                },
+                scope,
+            )?,
+            is_new,
+        ))
     }
 
     /// Writes the SOP as it is.
     pub(super) fn write(&self, sop: Sop, scope: Scope) -> Result<Found> {
         sop.check()?;
-        let folder = self.folders().find(|(own, _)| *own == scope).map(|(_, folder)| folder);
-        let folder = folder
-            .ok_or_else(|| Error::usage("the repository's SOPs are being ignored", "leave out --no-project-files"))?;
+        let folder = self
+            .folders()
+            .find(|(own, _)| *own == scope)
+            .map(|(_, folder)| folder);
+        let folder = folder.ok_or_else(|| {
+            Error::usage(
+                "the repository's SOPs are being ignored",
+                "leave out --no-project-files",
+            )
+        })?;
         let (path, source) = (file(folder, check_name(&sop.name)?, "toml"), sop.to_toml()?);
         text::check_size("the SOP", source.len())?;
         // A link that came with a repository could point anywhere.
@@ -157,7 +234,11 @@ impl Library {
             remove(&path)?;
         }
         files::write_with_folders(&path, &source)?;
-        Ok(Found { sop, scope, path: Some(path) })
+        Ok(Found {
+            sop,
+            scope,
+            path: Some(path),
+        })
     }
 
     pub(super) fn user_has(&self, name: &str) -> bool {
@@ -174,7 +255,9 @@ impl Library {
         } else if scope.is_none() {
             return Err(self.unknown(name));
         }
-        self.files(name).filter(|(own, _)| Some(*own) == scope).try_for_each(|(_, path)| remove(&path))
+        self.files(name)
+            .filter(|(own, _)| Some(*own) == scope)
+            .try_for_each(|(_, path)| remove(&path))
     }
 }
 

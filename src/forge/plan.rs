@@ -82,7 +82,9 @@ impl Mode {
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        [Self::Seq, Self::Chain, Self::Deliberate].into_iter().find(|mode| mode.name() == name)
+        [Self::Seq, Self::Chain, Self::Deliberate]
+            .into_iter()
+            .find(|mode| mode.name() == name)
     }
 }
 
@@ -92,12 +94,15 @@ impl TryFrom<WrittenLens> for Lens {
     fn try_from(written: WrittenLens) -> Result<Self, String> {
         match written {
             WrittenLens::Line(line) => line.parse(),
-            WrittenLens::Fields { role, instruction } if role.trim().is_empty() || instruction.trim().is_empty() => {
+            WrittenLens::Fields { role, instruction }
+                if role.trim().is_empty() || instruction.trim().is_empty() =>
+            {
                 Err("a lens needs a role and an instruction".into())
             }
-            WrittenLens::Fields { role, instruction } => {
-                Ok(Self { role: role.trim().into(), instruction: instruction.trim().into() })
-            }
+            WrittenLens::Fields { role, instruction } => Ok(Self {
+                role: role.trim().into(),
+                instruction: instruction.trim().into(),
+            }),
         }
     }
 }
@@ -106,10 +111,17 @@ impl std::str::FromStr for Lens {
     type Err = String;
 
     fn from_str(line: &str) -> Result<Self, String> {
-        let (role, instruction) = line
-            .split_once([':', '：'])
-            .ok_or_else(|| format!("write the lens {:?} as \"role: instruction\"", text::clip(line, 60)))?;
-        WrittenLens::Fields { role: role.into(), instruction: instruction.into() }.try_into()
+        let (role, instruction) = line.split_once([':', '：']).ok_or_else(|| {
+            format!(
+                "write the lens {:?} as \"role: instruction\"",
+                text::clip(line, 60)
+            )
+        })?;
+        WrittenLens::Fields {
+            role: role.into(),
+            instruction: instruction.into(),
+        }
+        .try_into()
     }
 }
 
@@ -117,9 +129,15 @@ impl Outline {
     /// The mode that the caller named, or that the other fields point to.
     pub(crate) fn implied_mode(&self) -> Option<Mode> {
         match &self.sop {
-            Some(found) => Some(if found.sop.lenses.is_empty() { Mode::Chain } else { Mode::Deliberate }),
+            Some(found) => Some(if found.sop.lenses.is_empty() {
+                Mode::Chain
+            } else {
+                Mode::Deliberate
+            }),
             None if self.mode.is_some() => self.mode,
-            None if !self.lenses.is_empty() || self.baseline_role.is_some() => Some(Mode::Deliberate),
+            None if !self.lenses.is_empty() || self.baseline_role.is_some() => {
+                Some(Mode::Deliberate)
+            }
             None if !self.steps.is_empty() => Some(Mode::Chain),
             None => self.role.as_ref().map(|_| Mode::Seq),
         }
@@ -147,7 +165,10 @@ impl Outline {
         if is_mixed || (self.mode == Some(Mode::Seq) && self.sop.is_some()) {
             let hint = "seq takes a role, chain takes steps or an SOP, and deliberate takes lenses: give one of them";
             return Err(Error::usage(
-                format!("these do not go together in {} mode", self.mode.unwrap_or(mode).name()),
+                format!(
+                    "these do not go together in {} mode",
+                    self.mode.unwrap_or(mode).name()
+                ),
                 hint,
             ));
         }
@@ -169,7 +190,10 @@ impl Outline {
                 StepKind::Seq,
             )],
             Mode::Chain if self.steps.is_empty() => {
-                return Err(Error::usage("a chain needs steps", "give at least one step, or an SOP"));
+                return Err(Error::usage(
+                    "a chain needs steps",
+                    "give at least one step, or an SOP",
+                ));
             }
             Mode::Chain => self
                 .steps
@@ -190,7 +214,11 @@ impl Outline {
                 );
                 [draft]
                     .into_iter()
-                    .chain(self.lenses.iter().map(|lens| step(Some(&lens.role), &lens.instruction, StepKind::Lens)))
+                    .chain(
+                        self.lenses
+                            .iter()
+                            .map(|lens| step(Some(&lens.role), &lens.instruction, StepKind::Lens)),
+                    )
                     .collect()
             }
         };
@@ -202,8 +230,15 @@ impl Outline {
 
 impl Plan {
     pub(super) fn check(&self) -> Result<()> {
-        if let Some(blank) = self.steps.iter().position(|step| step.instruction.trim().is_empty()) {
-            return Err(Error::usage(format!("step {} is empty", blank + 1), "write it, or leave it out"));
+        if let Some(blank) = self
+            .steps
+            .iter()
+            .position(|step| step.instruction.trim().is_empty())
+        {
+            return Err(Error::usage(
+                format!("step {} is empty", blank + 1),
+                "write it, or leave it out",
+            ));
         }
         if !(1..=MAX_STEPS).contains(&self.steps.len()) {
             return Err(Error::usage(
@@ -211,12 +246,19 @@ impl Plan {
                 format!("give 1 to {MAX_STEPS}"),
             ));
         }
-        text::check_size("the plan", self.steps.iter().map(|step| step.role.len() + step.instruction.len()).sum())
+        text::check_size(
+            "the plan",
+            self.steps
+                .iter()
+                .map(|step| step.role.len() + step.instruction.len())
+                .sum(),
+        )
     }
 
     /// The step that follows `done` finished ones.
     pub(crate) fn step(&self, done: usize) -> Option<&Step> {
-        self.steps.get(if self.mode == Mode::Seq { 0 } else { done })
+        self.steps
+            .get(if self.mode == Mode::Seq { 0 } else { done })
     }
 
     /// None when it is open-ended.
@@ -233,21 +275,46 @@ pub(crate) fn read_lenses(path: &std::path::Path) -> Result<Outline> {
         lenses: Vec<Lens>,
     }
     let source = text::read_file(path)?;
-    let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+    let ending = path
+        .extension()
+        .map(|ending| ending.to_string_lossy().to_lowercase());
     let syntax = crate::config::Syntax::of(path, &source);
-    let bare = |lenses| File { baseline_role: None, lenses };
-    let structured = syntax.parse::<File>(&source).or_else(|fault| syntax.parse(&source).map(bare).map_err(|_| fault));
+    let bare = |lenses| File {
+        baseline_role: None,
+        lenses,
+    };
+    let structured = syntax
+        .parse::<File>(&source)
+        .or_else(|fault| syntax.parse(&source).map(bare).map_err(|_| fault));
     let file = match ending.as_deref() {
         Some("toml" | "yaml" | "yml" | "json") => structured,
         _ => structured.or_else(|_| {
-            let lines =
-                source.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-            lines.map(|line| line.trim_start_matches("- ").parse()).collect::<Result<_, _>>().map(bare)
+            let lines = source
+                .split(['\n', '\r'])
+                .map(str::trim)
+                .filter(|line| !line.is_empty() && !line.starts_with('#'));
+            lines
+                .map(|line| line.trim_start_matches("- ").parse())
+                .collect::<Result<_, _>>()
+                .map(bare)
         }),
     };
-    let file = file.and_then(|file| if file.lenses.is_empty() { Err("it holds no lenses".into()) } else { Ok(file) });
+    let file = file.and_then(|file| {
+        if file.lenses.is_empty() {
+            Err("it holds no lenses".into())
+        } else {
+            Ok(file)
+        }
+    });
     let file = file.map_err(|cause| {
-        Error::usage(format!("{}: {cause}", path.display()), "give `lenses`, each with a `role` and an `instruction`")
+        Error::usage(
+            format!("{}: {cause}", path.display()),
+            "give `lenses`, each with a `role` and an `instruction`",
+        )
     })?;
-    Ok(Outline { baseline_role: file.baseline_role, lenses: file.lenses, ..Outline::default() })
+    Ok(Outline {
+        baseline_role: file.baseline_role,
+        lenses: file.lenses,
+        ..Outline::default()
+    })
 }

@@ -49,7 +49,10 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn next_step(&self) -> Option<&Step> {
-        self.charter.plan.step(self.index).filter(|_| self.status == Status::Running)
+        self.charter
+            .plan
+            .step(self.index)
+            .filter(|_| self.status == Status::Running)
     }
 
     fn load(rows: &RunRows<'_>) -> Result<Self> {
@@ -64,30 +67,59 @@ impl Session {
             .into_iter()
             .find(|status| status.name() == head.status)
             .unwrap_or(Status::Stopped);
-        let last =
-            index.checked_sub(1).map(|last| rows.item::<Done>(Shelf::Steps, &last.to_string())).transpose()?.flatten();
-        Ok(Self { id: head.id, charter: rows.spec()?, status, index, current_text: last.map(|done| done.output) })
+        let last = index
+            .checked_sub(1)
+            .map(|last| rows.item::<Done>(Shelf::Steps, &last.to_string()))
+            .transpose()?
+            .flatten();
+        Ok(Self {
+            id: head.id,
+            charter: rows.spec()?,
+            status,
+            index,
+            current_text: last.map(|done| done.output),
+        })
     }
 }
 
 pub(crate) fn start(store: &Store, charter: Charter) -> Result<Session> {
     if charter.task.trim().is_empty() {
-        return Err(Error::usage("the task is empty", "say what is to be worked on"));
+        return Err(Error::usage(
+            "the task is empty",
+            "say what is to be worked on",
+        ));
     }
     text::check_size(
         "the task with its context",
-        charter.task.len() + charter.context.iter().map(|source| source.text.len()).sum::<usize>(),
+        charter.task.len()
+            + charter
+                .context
+                .iter()
+                .map(|source| source.text.len())
+                .sum::<usize>(),
     )?;
     loop {
         let id = runs::new_id();
         if restore(store, &id, &charter, Status::Running, &[])? {
-            return Ok(Session { id, charter, status: Status::Running, index: 0, current_text: None });
+            return Ok(Session {
+                id,
+                charter,
+                status: Status::Running,
+                index: 0,
+                current_text: None,
+            });
         }
     }
 }
 
 /// Stores a session as it stands. False when its id is taken.
-pub(super) fn restore(store: &Store, id: &str, charter: &Charter, status: Status, trace: &[Done]) -> Result<bool> {
+pub(super) fn restore(
+    store: &Store,
+    id: &str,
+    charter: &Charter,
+    status: Status,
+    trace: &[Done],
+) -> Result<bool> {
     store.write_run_durably(id, |rows| {
         let is_new = rows.create(SESSION, status.name(), &charter.task, charter)?;
         for (index, done) in trace.iter().enumerate().filter(|_| is_new) {
@@ -103,14 +135,28 @@ pub(crate) fn get(store: &Store, id: &str) -> Result<Session> {
 
 pub(crate) fn review(store: &Store, id: &str) -> Result<(Session, Vec<Done>)> {
     store.read_run(id, |rows| {
-        Ok((Session::load(rows)?, rows.items(Shelf::Steps)?.into_iter().map(|(_, done)| done).collect()))
+        Ok((
+            Session::load(rows)?,
+            rows.items(Shelf::Steps)?
+                .into_iter()
+                .map(|(_, done)| done)
+                .collect(),
+        ))
     })
 }
 
 /// With `index`, the number of steps that the caller believes done, sending the same output twice is harmless.
-pub(crate) fn submit(store: &Store, id: &str, output: &str, index: Option<usize>) -> Result<Session> {
+pub(crate) fn submit(
+    store: &Store,
+    id: &str,
+    output: &str,
+    index: Option<usize>,
+) -> Result<Session> {
     if output.trim().is_empty() {
-        return Err(Error::usage("the step's output is empty", "give the text that this step produced"));
+        return Err(Error::usage(
+            "the step's output is empty",
+            "give the text that this step produced",
+        ));
     }
     text::check_size("the step's output", output.len())?;
     store.write_run_durably(id, |rows| {
@@ -121,17 +167,40 @@ pub(crate) fn submit(store: &Store, id: &str, output: &str, index: Option<usize>
                 _ => Err(stale(index as u64, session.index as u64)),
             };
         }
-        let Some(Step { role, instruction, .. }) = session.next_step().cloned() else {
+        let Some(Step {
+            role, instruction, ..
+        }) = session.next_step().cloned()
+        else {
             return Err(Error::usage(
-                format!("session {id} is {} and takes no more steps", session.status.name()),
+                format!(
+                    "session {id} is {} and takes no more steps",
+                    session.status.name()
+                ),
                 "review it, or start a new one",
             ));
         };
-        rows.put(Shelf::Steps, &session.index.to_string(), &Done { role, instruction, output: output.into() })?;
+        rows.put(
+            Shelf::Steps,
+            &session.index.to_string(),
+            &Done {
+                role,
+                instruction,
+                output: output.into(),
+            },
+        )?;
         let index = session.index + 1;
-        let status = if session.charter.plan.step(index).is_some() { Status::Running } else { Status::Done };
+        let status = if session.charter.plan.step(index).is_some() {
+            Status::Running
+        } else {
+            Status::Done
+        };
         rows.set_status(status.name())?;
-        Ok(Session { status, index, current_text: Some(output.into()), ..session })
+        Ok(Session {
+            status,
+            index,
+            current_text: Some(output.into()),
+            ..session
+        })
     })
 }
 
@@ -146,7 +215,10 @@ pub(crate) fn stale(given: u64, current: u64) -> Error {
 pub(crate) fn stop(store: &Store, id: &str) -> Result<Session> {
     store.write_run_durably(id, |rows| match Session::load(rows)? {
         session if session.status == Status::Running => {
-            rows.set_status(Status::Stopped.name()).map(|()| Session { status: Status::Stopped, ..session })
+            rows.set_status(Status::Stopped.name()).map(|()| Session {
+                status: Status::Stopped,
+                ..session
+            })
         }
         finished => Ok(finished),
     })

@@ -34,15 +34,24 @@ pub(crate) struct Sop {
 }
 
 fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    let Some(written) = Option::<Value>::deserialize(deserializer)? else { return Ok(Vec::new()) };
-    let names = Kind::Names.coerce(&written).map_err(serde::de::Error::custom)?;
+    let Some(written) = Option::<Value>::deserialize(deserializer)? else {
+        return Ok(Vec::new());
+    };
+    let names = Kind::Names
+        .coerce(&written)
+        .map_err(serde::de::Error::custom)?;
     Vec::deserialize(names).map_err(serde::de::Error::custom)
 }
 
 /// TOML has a type of its own for a time without quotes, which arrives as a table of one entry.
 fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     let written = Value::deserialize(deserializer)?;
-    Ok(written.as_object().and_then(|table| table.values().next()).unwrap_or(&written).as_str().map(Into::into))
+    Ok(written
+        .as_object()
+        .and_then(|table| table.values().next())
+        .unwrap_or(&written)
+        .as_str()
+        .map(Into::into))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -65,7 +74,9 @@ pub(crate) struct Found {
 }
 
 fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
+    path.as_ref()
+        .map(|path| path.to_string_lossy())
+        .serialize(serializer)
 }
 
 impl Scope {
@@ -91,8 +102,16 @@ impl Found {
     }
 
     pub(crate) fn saved(&self, is_new: bool) -> Value {
-        let Sop { name, category, tags, .. } = &self.sop;
-        let (action, note) = (if is_new { "created" } else { "updated" }, format!("Saved as {}.", self.describe()));
+        let Sop {
+            name,
+            category,
+            tags,
+            ..
+        } = &self.sop;
+        let (action, note) = (
+            if is_new { "created" } else { "updated" },
+            format!("Saved as {}.", self.describe()),
+        );
         json!({"action": action, "name": name, "steps_count": self.sop.steps_count(), "category": category, "tags": tags, "note": note})
     }
 
@@ -100,7 +119,9 @@ impl Found {
         format!(
             "{} ({})",
             self.sop.name,
-            self.path.as_ref().map_or("built in".into(), |path| path.display().to_string())
+            self.path
+                .as_ref()
+                .map_or("built in".into(), |path| path.display().to_string())
         )
     }
 }
@@ -109,10 +130,18 @@ impl Found {
 pub(super) fn check_name(name: &str) -> Result<&str> {
     let name = name.trim();
     let is_unsafe = |c: char| c.is_control() || text::is_control(c) || "/\\:*?\"<>|".contains(c);
-    if name.is_empty() || name.starts_with('.') || name.len() > MAX_NAME_BYTES || name.contains(is_unsafe) {
-        let hint =
-            format!("use up to {MAX_NAME_BYTES} bytes, with none of / \\ : * ? \" < > | and no dot at the start");
-        return Err(Error::usage(format!("{:?} cannot be an SOP's name", text::clip(name, 60)), hint));
+    if name.is_empty()
+        || name.starts_with('.')
+        || name.len() > MAX_NAME_BYTES
+        || name.contains(is_unsafe)
+    {
+        let hint = format!(
+            "use up to {MAX_NAME_BYTES} bytes, with none of / \\ : * ? \" < > | and no dot at the start"
+        );
+        return Err(Error::usage(
+            format!("{:?} cannot be an SOP's name", text::clip(name, 60)),
+            hint,
+        ));
     }
     Ok(name)
 }
@@ -129,19 +158,34 @@ impl Sop {
             format: Option<u32>,
         }
         let broken = |cause: String| {
-            Error::usage(format!("{}: {cause}", path.display()), "correct the file, or save the SOP again")
+            Error::usage(
+                format!("{}: {cause}", path.display()),
+                "correct the file, or save the SOP again",
+            )
         };
         let syntax = Syntax::of(path, source);
-        if let Ok(Versioned { format: Some(format) }) = syntax.parse(source)
+        if let Ok(Versioned {
+            format: Some(format),
+        }) = syntax.parse(source)
             && format > FORMAT
         {
             return Err(Error::usage(
-                format!("{} was written by a newer rtk (format {format})", path.display()),
+                format!(
+                    "{} was written by a newer rtk (format {format})",
+                    path.display()
+                ),
                 "upgrade rtk",
             ));
         }
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let sop = Self { name, ..syntax.parse(source).map_err(broken)? };
+        let name = path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let sop = Self {
+            name,
+            ..syntax.parse(source).map_err(broken)?
+        };
         sop.check().map_err(|error| broken(error.message))?;
         Ok(sop)
     }
@@ -153,7 +197,13 @@ impl Sop {
                 "give at least one step, or at least one lens, but not both",
             ));
         }
-        Outline { steps: self.steps.clone(), lenses: self.lenses.clone(), ..Outline::default() }.into_plan().map(drop)
+        Outline {
+            steps: self.steps.clone(),
+            lenses: self.lenses.clone(),
+            ..Outline::default()
+        }
+        .into_plan()
+        .map(drop)
     }
 
     pub(crate) fn steps_count(&self) -> usize {
@@ -161,6 +211,9 @@ impl Sop {
     }
 
     pub(crate) fn to_toml(&self) -> Result<String> {
-        Ok(format!("format = {FORMAT}\n{}", toml::to_string_pretty(self).map_err(Error::internal)?))
+        Ok(format!(
+            "format = {FORMAT}\n{}",
+            toml::to_string_pretty(self).map_err(Error::internal)?
+        ))
     }
 }

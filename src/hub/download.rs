@@ -41,12 +41,17 @@ impl From<Missing> for Error {
 }
 
 fn is_plain(part: &str) -> bool {
-    !part.is_empty() && !part.starts_with('.') && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    !part.is_empty()
+        && !part.starts_with('.')
+        && part
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 /// Whether `name` has the form `owner/model`.
 pub(crate) fn is_repository(name: &str) -> bool {
-    name.split_once('/').is_some_and(|(owner, model)| is_plain(owner) && is_plain(model))
+    name.split_once('/')
+        .is_some_and(|(owner, model)| is_plain(owner) && is_plain(model))
 }
 
 impl Hub {
@@ -77,12 +82,20 @@ impl Hub {
     }
 
     pub(crate) fn has_given_up_on(&self, repository: &str) -> bool {
-        let marked = self.place(repository, ".refused").metadata().and_then(|mark| mark.modified());
+        let marked = self
+            .place(repository, ".refused")
+            .metadata()
+            .and_then(|mark| mark.modified());
         marked.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < A_DAY))
     }
 
     /// The file's place in the cache. It appears there only when it is whole.
-    pub(crate) async fn fetch(&self, repository: &str, file: &str, progress: Progress<'_>) -> Result<PathBuf, Missing> {
+    pub(crate) async fn fetch(
+        &self,
+        repository: &str,
+        file: &str,
+        progress: Progress<'_>,
+    ) -> Result<PathBuf, Missing> {
         if !is_repository(repository) || !file.split('/').all(is_plain) {
             return Err(Missing::Refused(Error::usage(
                 format!("`{repository}/{file}` is not a file on a hub"),
@@ -105,9 +118,14 @@ impl Hub {
         let mut attempt = 0;
         while !path.is_file() {
             attempt += 1;
-            match self.continue_download(&url, &part, &|done, total| progress(file, done, total)).await {
+            match self
+                .continue_download(&url, &part, &|done, total| progress(file, done, total))
+                .await
+            {
                 Ok(()) => fs::rename(&part, &path).map_err(unwritable)?,
-                Err(Missing::Failed(_)) if attempt < ATTEMPTS => tokio::time::sleep(Duration::from_millis(300)).await,
+                Err(Missing::Failed(_)) if attempt < ATTEMPTS => {
+                    tokio::time::sleep(Duration::from_millis(300)).await
+                }
                 Err(missing) => return Err(missing),
             }
         }
@@ -126,18 +144,25 @@ impl Hub {
                 "check the name, the network and HF_TOKEN; what has arrived is kept",
             )
         };
-        let failed = |cause: reqwest::Error| Missing::Failed(error(with_causes(&cause.without_url())));
+        let failed =
+            |cause: reqwest::Error| Missing::Failed(error(with_causes(&cause.without_url())));
         let unwritable = |cause| Missing::Failed(files::unwritable(part, cause));
         let version_path = part.with_added_extension("etag");
         let mut done = part.metadata().map_or(0, |found| found.len());
 
-        let mut request = super::http::client_builder().read_timeout(STALL).build().map_err(failed)?.get(url);
+        let mut request = super::http::client_builder()
+            .read_timeout(STALL)
+            .build()
+            .map_err(failed)?
+            .get(url);
         if done > 0 {
             request = request.header(RANGE, format!("bytes={done}-"));
             // The hub starts again from the top if the file has changed since.
             request = fs::read_to_string(&version_path)
                 .into_iter()
-                .fold(request, |request, version| request.header(IF_RANGE, version));
+                .fold(request, |request, version| {
+                    request.header(IF_RANGE, version)
+                });
         }
         let mut response = self
             .token
@@ -146,12 +171,19 @@ impl Hub {
             .send()
             .await
             .map_err(failed)?;
-        let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
+        let header = |name| {
+            response
+                .headers()
+                .get(name)
+                .and_then(|value| value.to_str().ok())
+        };
         let total = match response.status() {
             StatusCode::OK => {
                 done = 0;
-                let _ = header(ETAG)
-                    .map_or_else(|| fs::remove_file(&version_path), |version| fs::write(&version_path, version));
+                let _ = header(ETAG).map_or_else(
+                    || fs::remove_file(&version_path),
+                    |version| fs::write(&version_path, version),
+                );
                 response.content_length()
             }
             StatusCode::PARTIAL_CONTENT => {
@@ -159,14 +191,22 @@ impl Hub {
             }
             StatusCode::RANGE_NOT_SATISFIABLE => {
                 fs::remove_file(part).map_err(unwritable)?;
-                return Err(Missing::Failed(error("the part that had arrived no longer fits".into())));
+                return Err(Missing::Failed(error(
+                    "the part that had arrived no longer fits".into(),
+                )));
             }
             status if status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS => {
-                return Err(Missing::Refused(error(format!("the hub answered {status}"))));
+                return Err(Missing::Refused(error(format!(
+                    "the hub answered {status}"
+                ))));
             }
             status => return Err(Missing::Failed(error(format!("the hub answered {status}")))),
         };
-        let mut file = File::options().create(true).append(true).open(part).map_err(unwritable)?;
+        let mut file = File::options()
+            .create(true)
+            .append(true)
+            .open(part)
+            .map_err(unwritable)?;
         file.set_len(done).map_err(unwritable)?;
         while let Some(chunk) = response.chunk().await.map_err(failed)? {
             file.write_all(&chunk).map_err(unwritable)?;
@@ -174,7 +214,9 @@ impl Hub {
             progress(done, total);
         }
         if let Some(total) = total.filter(|total| *total != done) {
-            return Err(Missing::Failed(error(format!("got {done} of {total} bytes"))));
+            return Err(Missing::Failed(error(format!(
+                "got {done} of {total} bytes"
+            ))));
         }
         let _ = fs::remove_file(version_path);
         file.sync_all().map_err(unwritable)

@@ -5,9 +5,16 @@ use std::time::Duration;
 /// A client builder with the system's TLS roots and proxy settings.
 pub(crate) fn client_builder() -> reqwest::ClientBuilder {
     // Fails only when a provider is installed already, which serves just as well.
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but its successor is far slower to build")]
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but its successor is far slower to build"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     reqwest::Client::builder()
-        .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
+        .user_agent(concat!(
+            env!("CARGO_PKG_NAME"),
+            "/",
+            env!("CARGO_PKG_VERSION")
+        ))
         .connect_timeout(Duration::from_secs(10))
 }

@@ -29,9 +29,14 @@ impl Arguments {
 pub(super) fn read(tool: &Entry, mut given: Values) -> Result<Arguments> {
     // forge-think wanted its fields inside `params`.
     match given.shift_remove("params").map(unquoted) {
-        Some(Value::Object(inner)) => given.extend(inner.into_iter().filter(|(_, value)| !value.is_null())),
+        Some(Value::Object(inner)) => {
+            given.extend(inner.into_iter().filter(|(_, value)| !value.is_null()))
+        }
         Some(other) if !other.is_null() && other != "" => {
-            return Err(Error::usage("`params` must be an object", "give the fields directly, without `params`"));
+            return Err(Error::usage(
+                "`params` must be an object",
+                "give the fields directly, without `params`",
+            ));
         }
         _ => {}
     }
@@ -43,31 +48,35 @@ pub(super) fn read(tool: &Entry, mut given: Values) -> Result<Arguments> {
             given.entry(own).or_insert(id);
         }
     }
-    let mut arguments = Arguments { values: Values::new(), warnings: Vec::new() };
+    let mut arguments = Arguments {
+        values: Values::new(),
+        warnings: Vec::new(),
+    };
     for (name, value) in given {
         let Some(argument) = tool.arguments.iter().find(|argument| argument.name == name) else {
             let near = text::nearest(&name, tool.arguments.iter().map(|argument| argument.name));
             let advice = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-            arguments.warnings.push(format!("`{}` is not an argument, and was ignored{advice}", text::clip(&name, 60)));
+            arguments.warnings.push(format!(
+                "`{}` is not an argument, and was ignored{advice}",
+                text::clip(&name, 60)
+            ));
             continue;
         };
         if !is_absent(argument, &value) {
-            let value = convert(argument.form, value)
-                .map_err(|cause| Error::usage(format!("`{name}` {cause}"), "correct it and call again"))?;
+            let value = convert(argument.form, value).map_err(|cause| {
+                Error::usage(format!("`{name}` {cause}"), "correct it and call again")
+            })?;
             arguments.values.insert(name, value);
         }
     }
-    match tool
-        .arguments
-        .iter()
-        .find(|argument| argument.presence == Presence::Required && !arguments.values.contains_key(argument.name))
-    {
+    match tool.arguments.iter().find(|argument| {
+        argument.presence == Presence::Required && !arguments.values.contains_key(argument.name)
+    }) {
         Some(Argument { name, .. }) => {
-            let hint = arguments
-                .warnings
-                .first()
-                .cloned()
-                .unwrap_or(format!("call {} again with {{\"{name}\": \"…\"}}", tool.name));
+            let hint = arguments.warnings.first().cloned().unwrap_or(format!(
+                "call {} again with {{\"{name}\": \"…\"}}",
+                tool.name
+            ));
             Err(Error::usage(format!("`{name}` is required"), hint))
         }
         None => Ok(arguments),
@@ -99,27 +108,38 @@ fn convert(form: Form, value: Value) -> Result<Value, String> {
         Value::Array(items) => items,
         Value::String(text) => {
             let separator = separator.filter(|_| !text.contains('\n')).unwrap_or('\n');
-            text.split(separator).map(str::trim).filter(|item| !item.is_empty()).map(Value::from).collect()
+            text.split(separator)
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+                .map(Value::from)
+                .collect()
         }
         one => vec![one],
     };
     match form {
         // A model that is asked for JSON as text often sends the JSON itself.
-        Form::Plain(Kind::Text) if value.is_object() || value.is_array() => Ok(value.to_string().into()),
+        Form::Plain(Kind::Text) if value.is_object() || value.is_array() => {
+            Ok(value.to_string().into())
+        }
         Form::Plain(Kind::Names) => Kind::Names.coerce(&unquoted(value)),
         Form::Plain(kind) => kind.coerce(&value),
-        Form::Json => Some(unquoted(value)).filter(Value::is_object).ok_or("must be a JSON object".into()),
+        Form::Json => Some(unquoted(value))
+            .filter(Value::is_object)
+            .ok_or("must be a JSON object".into()),
         Form::Texts => list(value, Some(','))
             .iter()
             .map(|item| Kind::Text.coerce(item))
             .collect::<Result<_, _>>()
             .map_err(|_| "must be a list of strings".into()),
         Form::Lenses => {
-            let lenses: Result<Vec<_>, _> =
-                list(value, None).into_iter().map(|lens| Lens::deserialize(unquoted(lens))).collect();
-            lenses
-                .map(|lenses| serde_json::json!(lenses))
-                .map_err(|_| r#"must be a list like [{"role": "critic", "instruction": "find the flaws"}]"#.into())
+            let lenses: Result<Vec<_>, _> = list(value, None)
+                .into_iter()
+                .map(|lens| Lens::deserialize(unquoted(lens)))
+                .collect();
+            lenses.map(|lenses| serde_json::json!(lenses)).map_err(|_| {
+                r#"must be a list like [{"role": "critic", "instruction": "find the flaws"}]"#
+                    .into()
+            })
         }
     }
 }

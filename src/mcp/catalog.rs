@@ -13,7 +13,14 @@ use crate::strategy::{Algorithm, Param};
 
 const OFFSET: Kind = Kind::Whole(0, 1_000_000_000);
 /// The shared arguments worth their place in every agent's context. The others are accepted all the same.
-const ADVERTISED: [&str; 6] = ["provider", "model", "fallback_providers", "enable_tools", "enabled_tools", "max_calls"];
+const ADVERTISED: [&str; 6] = [
+    "provider",
+    "model",
+    "fallback_providers",
+    "enable_tools",
+    "enabled_tools",
+    "max_calls",
+];
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -70,32 +77,60 @@ pub(super) struct Entry {
 
 impl Argument {
     fn new(name: &'static str, form: Form, help: &str) -> Self {
-        Self { name, form, presence: Presence::Optional, help: help.into(), default: Value::Null }
+        Self {
+            name,
+            form,
+            presence: Presence::Optional,
+            help: help.into(),
+            default: Value::Null,
+        }
     }
 
     fn of(param: &Param) -> Self {
-        Self { default: (param.default)(), ..plain(param.name, param.kind, param.help) }
+        Self {
+            default: (param.default)(),
+            ..plain(param.name, param.kind, param.help)
+        }
     }
 
     fn required(self) -> Self {
-        Self { presence: Presence::Required, ..self }
+        Self {
+            presence: Presence::Required,
+            ..self
+        }
     }
 
     fn advertised_if(self, is_shown: bool) -> Self {
-        Self { presence: if is_shown { self.presence } else { Presence::Unadvertised }, ..self }
+        Self {
+            presence: if is_shown {
+                self.presence
+            } else {
+                Presence::Unadvertised
+            },
+            ..self
+        }
     }
 
     fn schema(&self) -> Value {
         let mut schema = match self.form {
             Form::Plain(Kind::Switch) => json!({"type": "boolean"}),
-            Form::Plain(Kind::Whole(min, max)) if max >= 1_000_000 => json!({"type": "integer", "minimum": min}),
-            Form::Plain(Kind::Whole(min, max)) => json!({"type": "integer", "minimum": min, "maximum": max}),
-            Form::Plain(Kind::Number(min, max)) => json!({"type": "number", "minimum": min, "maximum": max}),
+            Form::Plain(Kind::Whole(min, max)) if max >= 1_000_000 => {
+                json!({"type": "integer", "minimum": min})
+            }
+            Form::Plain(Kind::Whole(min, max)) => {
+                json!({"type": "integer", "minimum": min, "maximum": max})
+            }
+            Form::Plain(Kind::Number(min, max)) => {
+                json!({"type": "number", "minimum": min, "maximum": max})
+            }
             Form::Plain(Kind::Choice(names)) => json!({"type": "string", "enum": names}),
-            Form::Plain(Kind::Text | Kind::Names | Kind::Duration) | Form::Json => json!({"type": "string"}),
+            Form::Plain(Kind::Text | Kind::Names | Kind::Duration) | Form::Json => {
+                json!({"type": "string"})
+            }
             Form::Texts => json!({"type": "array", "items": {"type": "string"}}),
             Form::Lenses => {
-                let properties = json!({"role": {"type": "string"}, "instruction": {"type": "string"}});
+                let properties =
+                    json!({"role": {"type": "string"}, "instruction": {"type": "string"}});
                 json!({"type": "array", "items": {"type": "object", "properties": properties, "required": ["role", "instruction"]}})
             }
         };
@@ -111,16 +146,25 @@ impl Argument {
 
 impl Entry {
     pub(super) fn advertised(&self) -> Tool {
-        let with =
-            |wanted: fn(Presence) -> bool| self.arguments.iter().filter(move |argument| wanted(argument.presence));
+        let with = |wanted: fn(Presence) -> bool| {
+            self.arguments
+                .iter()
+                .filter(move |argument| wanted(argument.presence))
+        };
         let properties: Map<_, _> = with(|presence| presence != Presence::Unadvertised)
             .map(|argument| (argument.name.into(), argument.schema()))
             .collect();
-        let required: Vec<_> = with(|presence| presence == Presence::Required).map(|argument| argument.name).collect();
-        let mut schema = Map::from_iter([("type".into(), "object".into()), ("properties".into(), properties.into())]);
+        let required: Vec<_> = with(|presence| presence == Presence::Required)
+            .map(|argument| argument.name)
+            .collect();
+        let mut schema = Map::from_iter([
+            ("type".into(), "object".into()),
+            ("properties".into(), properties.into()),
+        ]);
         schema.extend((!required.is_empty()).then(|| ("required".into(), required.into())));
-        let annotations =
-            ToolAnnotations::new().read_only(self.effect == Effect::Reads).open_world(self.effect == Effect::Calls);
+        let annotations = ToolAnnotations::new()
+            .read_only(self.effect == Effect::Reads)
+            .open_world(self.effect == Effect::Calls);
         let annotations = match self.effect {
             Effect::Reads => annotations,
             Effect::Replaces => annotations.destructive(true).idempotent(true),
@@ -140,7 +184,9 @@ fn text(name: &'static str, help: &str) -> Argument {
 
 fn reasoning(algorithm: Algorithm, check_names: &[&str]) -> Entry {
     let description = match algorithm {
-        Algorithm::Sequential => "Solve a problem whose path is clear, in numbered thoughts. The cheapest strategy.",
+        Algorithm::Sequential => {
+            "Solve a problem whose path is clear, in numbered thoughts. The cheapest strategy."
+        }
         Algorithm::GraphOfThoughts => {
             "Explore many approaches to a design or search problem, scoring and merging thoughts. About 20 calls."
         }
@@ -150,26 +196,48 @@ fn reasoning(algorithm: Algorithm, check_names: &[&str]) -> Entry {
         Algorithm::Dialectic => {
             "Weigh a trade-off or contested claim by thesis, antithesis and synthesis, each verified."
         }
-        Algorithm::Vote => "Draw independent samples until they agree. For short, exact answers. Needs a provider.",
+        Algorithm::Vote => {
+            "Draw independent samples until they agree. For short, exact answers. Needs a provider."
+        }
         _ => "Reason about a hard problem with a fitting strategy. Start here when unsure.",
     };
-    let mut arguments = vec![text("problem", "").required(), text("context", "Code, data or other material")];
+    let mut arguments = vec![
+        text("problem", "").required(),
+        text("context", "Code, data or other material"),
+    ];
     for delegate in algorithm.with_delegates() {
         let is_shown = |param: &Param| delegate == algorithm && param.name != "batch_size";
-        arguments.extend(delegate.params().iter().map(|param| Argument::of(param).advertised_if(is_shown(param))));
+        arguments.extend(
+            delegate
+                .params()
+                .iter()
+                .map(|param| Argument::of(param).advertised_if(is_shown(param))),
+        );
     }
     arguments.extend(job::shared().iter().map(|param| {
         match param.name {
-            "check" => text("check", &format!("Name of a check: {}", check_names.join(", ")))
-                .advertised_if(!check_names.is_empty()),
+            "check" => text(
+                "check",
+                &format!("Name of a check: {}", check_names.join(", ")),
+            )
+            .advertised_if(!check_names.is_empty()),
             "fallback_providers" | "enabled_tools" => plain(param.name, param.kind, "Comma list"),
             "provider" | "model" => text(param.name, ""),
             name => Argument::of(param).advertised_if(ADVERTISED.contains(&name)),
         }
     }));
-    let switches = ["stream", "stderr_stream", "mcp_logging", "mcp_progress"].map(|name| plain(name, Kind::Switch, ""));
-    let others = [plain("stream_mode", Kind::Choice(STREAM_MODES), ""), Argument::new("schema", Form::Json, "")];
-    arguments.extend(switches.into_iter().chain(others).map(|argument| argument.advertised_if(false)));
+    let switches = ["stream", "stderr_stream", "mcp_logging", "mcp_progress"]
+        .map(|name| plain(name, Kind::Switch, ""));
+    let others = [
+        plain("stream_mode", Kind::Choice(STREAM_MODES), ""),
+        Argument::new("schema", Form::Json, ""),
+    ];
+    arguments.extend(
+        switches
+            .into_iter()
+            .chain(others)
+            .map(|argument| argument.advertised_if(false)),
+    );
     Entry {
         name: algorithm.name(),
         action: Action::Reason(algorithm),
@@ -190,11 +258,24 @@ pub(super) fn all(check_names: &[&str]) -> Vec<Entry> {
         effect,
     };
     let forge = |name, verb, effect, description, arguments| {
-        tool(name, Action::Forge(verb), &[Toolset::Forge], effect, description, arguments)
+        tool(
+            name,
+            Action::Forge(verb),
+            &[Toolset::Forge],
+            effect,
+            description,
+            arguments,
+        )
     };
-    let (session, name) = (|| text("session_id", "").required(), || text("name", "").required());
+    let (session, name) = (
+        || text("session_id", "").required(),
+        || text("name", "").required(),
+    );
     let offset = || plain("offset", OFFSET, "A page's next_offset");
-    let mut tools: Vec<_> = Algorithm::OFFERED.into_iter().map(|algorithm| reasoning(algorithm, check_names)).collect();
+    let mut tools: Vec<_> = Algorithm::OFFERED
+        .into_iter()
+        .map(|algorithm| reasoning(algorithm, check_names))
+        .collect();
     tools.extend([
         tool("run_result", Action::RunResult, &[Toolset::Reason], Effect::Calls, "Wait for a running run, resume a stopped one, or read a field that its result omitted.", vec![
             text("run_id", "").required(),

@@ -30,7 +30,12 @@ pub(super) enum Verb {
 }
 
 impl Server {
-    pub(super) async fn forge(&self, verb: Verb, arguments: &Arguments, call: &Call) -> Result<Reply> {
+    pub(super) async fn forge(
+        &self,
+        verb: Verb,
+        arguments: &Arguments,
+        call: &Call,
+    ) -> Result<Reply> {
         let engine = &self.0.engine;
         let text = |name: &str| arguments.get::<String>(name).unwrap_or_default();
         let offset = arguments.get("offset").unwrap_or(0);
@@ -43,10 +48,19 @@ impl Server {
                     steps: arguments.get("steps").unwrap_or_default(),
                     baseline_role: arguments.get("baseline_role"),
                     lenses: arguments.get("lenses").unwrap_or_default(),
-                    sop: arguments.get::<String>("sop").map(|name| engine.sop(&name)).transpose()?,
+                    sop: arguments
+                        .get::<String>("sop")
+                        .map(|name| engine.sop(&name))
+                        .transpose()?,
                 };
-                let context =
-                    arguments.get("context").map(|text| Source { name: "context".into(), text }).into_iter().collect();
+                let context = arguments
+                    .get("context")
+                    .map(|text| Source {
+                        name: "context".into(),
+                        text,
+                    })
+                    .into_iter()
+                    .collect();
                 let session = engine.start_session(Charter {
                     task: text("task"),
                     context,
@@ -54,14 +68,21 @@ impl Server {
                 })?;
                 json!(engine.step_view(&session, false))
             }
-            Verb::Step => match engine.submit(&text("session_id"), &text("output"), arguments.get("index"))? {
-                Submitted::Session(session) => json!(engine.step_view(&session, false)),
-                Submitted::Run(sitting) => {
-                    return self
-                        .reply_when_ready(&sitting.id.clone(), self.launch(*sitting, false)?, false, call)
-                        .await;
+            Verb::Step => {
+                match engine.submit(&text("session_id"), &text("output"), arguments.get("index"))? {
+                    Submitted::Session(session) => json!(engine.step_view(&session, false)),
+                    Submitted::Run(sitting) => {
+                        return self
+                            .reply_when_ready(
+                                &sitting.id.clone(),
+                                self.launch(*sitting, false)?,
+                                false,
+                                call,
+                            )
+                            .await;
+                    }
                 }
-            },
+            }
             Verb::Review => {
                 let mut review = engine.review(&text("session_id")).await?;
                 review.task = text::clip(&review.task, if offset == 0 { 3000 } else { 200 }).into();
@@ -69,23 +90,39 @@ impl Server {
             }
             Verb::Stop => json!(engine.stop_session(&text("session_id"))?),
             Verb::List => {
-                let sessions = engine.sessions(arguments.get("status"), offset + SESSIONS_IN_A_PAGE)?;
-                let note = engine.import_advice().map(|advice| ("note".to_owned(), advice.into()));
-                paged(note.into_iter().chain([("sessions".into(), json!(sessions))]).collect(), "sessions", offset)
+                let sessions =
+                    engine.sessions(arguments.get("status"), offset + SESSIONS_IN_A_PAGE)?;
+                let note = engine
+                    .import_advice()
+                    .map(|advice| ("note".to_owned(), advice.into()));
+                paged(
+                    note.into_iter()
+                        .chain([("sessions".into(), json!(sessions))])
+                        .collect(),
+                    "sessions",
+                    offset,
+                )
             }
             Verb::SopSave => {
                 let library = engine.library();
                 let (found, is_new) = library.save(
-                    serde_json::from_value::<Sop>(arguments.values.clone().into()).map_err(crate::Error::internal)?,
+                    serde_json::from_value::<Sop>(arguments.values.clone().into())
+                        .map_err(crate::Error::internal)?,
                     Scope::User,
                 )?;
                 let mut saved = found.saved(is_new);
-                library.shadow_of(&found).into_iter().for_each(|warning| saved["note"] = warning.into());
+                library
+                    .shadow_of(&found)
+                    .into_iter()
+                    .for_each(|warning| saved["note"] = warning.into());
                 saved
             }
             Verb::SopList => {
-                let query =
-                    Query { category: arguments.get("category"), tag: arguments.get("tag"), words: arguments.get("q") };
+                let query = Query {
+                    category: arguments.get("category"),
+                    tag: arguments.get("tag"),
+                    words: arguments.get("q"),
+                };
                 let (found, mut warnings) = engine.library().list(&query);
                 warnings.truncate(5);
                 warnings.extend(engine.import_advice().map(Into::into));
@@ -96,9 +133,10 @@ impl Server {
                 paged(listing, "sops", offset)
             }
             Verb::SopGet => json!(engine.sop(&text("name"))?),
-            Verb::SopDelete => {
-                engine.library().delete(&text("name")).map(|()| json!({"action": "deleted", "name": text("name")}))?
-            }
+            Verb::SopDelete => engine
+                .library()
+                .delete(&text("name"))
+                .map(|()| json!({"action": "deleted", "name": text("name")}))?,
         };
         if !arguments.warnings.is_empty() {
             json["ignored"] = json!(arguments.warnings);

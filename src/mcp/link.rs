@@ -29,8 +29,19 @@ pub(super) struct Inbox {
 impl Link {
     /// Also gives what the server sends.
     pub(super) fn open() -> (Self, Inbox, Receiver<String>) {
-        let ((to_server, incoming), (outgoing, from_server)) = (mpsc::channel(BACKLOG), mpsc::channel(BACKLOG));
-        (Self { incoming, outgoing: outgoing.clone() }, Inbox { incoming: to_server, outgoing }, from_server)
+        let ((to_server, incoming), (outgoing, from_server)) =
+            (mpsc::channel(BACKLOG), mpsc::channel(BACKLOG));
+        (
+            Self {
+                incoming,
+                outgoing: outgoing.clone(),
+            },
+            Inbox {
+                incoming: to_server,
+                outgoing,
+            },
+            from_server,
+        )
     }
 
     pub(super) async fn serve(self, server: Server) {
@@ -43,29 +54,42 @@ impl Link {
 impl Inbox {
     /// Passes a message on. A malformed one gets an error in reply, and false.
     pub(super) async fn deliver(&self, bytes: &[u8]) -> bool {
-        let (id, code, message) =
-            match serde_json::from_slice::<Value>(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)) {
-                _ if bytes.len() > MAX_MESSAGE_BYTES => {
-                    (Value::Null, -32600, format!("the message is over {} MiB", MAX_MESSAGE_BYTES >> 20))
-                }
-                Err(error) => (Value::Null, -32700, format!("not JSON: {error}")),
-                // This server asks nothing of its client, so there is no response to expect.
-                Ok(json)
-                    if json.get("method").is_none()
-                        && (json.get("result").is_some() || json.get("error").is_some()) =>
-                {
-                    return true;
-                }
-                Ok(json) => match (json.get("id").cloned(), json.get("method").is_some(), serde_json::from_value(json))
-                {
-                    (.., Ok(message)) => return self.incoming.send(message).await.is_ok(),
-                    (None, true, _) => return false,
-                    (id, ..) => (id.unwrap_or_default(), -32600, "not a valid MCP request".into()),
-                },
-            };
+        let (id, code, message) = match serde_json::from_slice::<Value>(
+            bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes),
+        ) {
+            _ if bytes.len() > MAX_MESSAGE_BYTES => (
+                Value::Null,
+                -32600,
+                format!("the message is over {} MiB", MAX_MESSAGE_BYTES >> 20),
+            ),
+            Err(error) => (Value::Null, -32700, format!("not JSON: {error}")),
+            // This server asks nothing of its client, so there is no response to expect.
+            Ok(json)
+                if json.get("method").is_none()
+                    && (json.get("result").is_some() || json.get("error").is_some()) =>
+            {
+                return true;
+            }
+            Ok(json) => match (
+                json.get("id").cloned(),
+                json.get("method").is_some(),
+                serde_json::from_value(json),
+            ) {
+                (.., Ok(message)) => return self.incoming.send(message).await.is_ok(),
+                (None, true, _) => return false,
+                (id, ..) => (
+                    id.unwrap_or_default(),
+                    -32600,
+                    "not a valid MCP request".into(),
+                ),
+            },
+        };
         let _ = self
             .outgoing
-            .send(json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}).to_string())
+            .send(
+                json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
+                    .to_string(),
+            )
             .await;
         false
     }
@@ -74,10 +98,16 @@ impl Inbox {
 impl Transport<RoleServer> for Link {
     type Error = std::io::Error;
 
-    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
         let outgoing = self.outgoing.clone();
         async move {
-            outgoing.send(serde_json::to_string(&message)?).await.map_err(|_| std::io::ErrorKind::BrokenPipe.into())
+            outgoing
+                .send(serde_json::to_string(&message)?)
+                .await
+                .map_err(|_| std::io::ErrorKind::BrokenPipe.into())
         }
     }
 
@@ -93,7 +123,10 @@ impl Transport<RoleServer> for Link {
 
 pub(crate) async fn serve_stdio(server: Server) -> Result<()> {
     let (link, inbox, mut replies) = Link::open();
-    let (runtime, stop) = (tokio::runtime::Handle::current(), server.0.options.stop.clone());
+    let (runtime, stop) = (
+        tokio::runtime::Handle::current(),
+        server.0.options.stop.clone(),
+    );
     let closed = stop.clone();
     std::thread::spawn(move || {
         let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
@@ -116,7 +149,9 @@ pub(crate) async fn serve_stdio(server: Server) -> Result<()> {
     let write = async {
         let mut stdout = tokio::io::stdout();
         while let Some(reply) = replies.recv().await {
-            if stdout.write_all((reply + "\n").as_bytes()).await.is_err() || stdout.flush().await.is_err() {
+            if stdout.write_all((reply + "\n").as_bytes()).await.is_err()
+                || stdout.flush().await.is_err()
+            {
                 stop.cancel();
             }
         }

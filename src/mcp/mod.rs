@@ -15,9 +15,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
-    GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams,
-    Prompt, PromptArgument, PromptMessage, Role, ServerCapabilities, ServerConfig,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult,
+    ListToolsResult, PaginatedRequestParams, Prompt, PromptArgument, PromptMessage, Role,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -67,8 +68,17 @@ type Call = RequestContext<RoleServer>;
 impl Server {
     pub(crate) fn new(engine: Engine, options: Options) -> Self {
         let mut tools = catalog::all(&engine.check_names());
-        tools.retain(|tool| tool.toolsets.iter().any(|set| options.toolsets.contains(set)));
-        Self(Arc::new(Shared { engine, options, tools, runs: runs::Registry::default() }))
+        tools.retain(|tool| {
+            tool.toolsets
+                .iter()
+                .any(|set| options.toolsets.contains(set))
+        });
+        Self(Arc::new(Shared {
+            engine,
+            options,
+            tools,
+            runs: runs::Registry::default(),
+        }))
     }
 
     fn offers(&self, toolset: Toolset) -> bool {
@@ -78,10 +88,18 @@ impl Server {
     async fn call(&self, request: CallToolRequestParams, call: &Call) -> Result<results::Reply> {
         let Some(tool) = self.0.tools.iter().find(|tool| tool.name == request.name) else {
             let near = text::nearest(&request.name, self.0.tools.iter().map(|tool| tool.name));
-            let hint = near.map_or("list the tools".into(), |near| format!("did you mean `{near}`?"));
-            return Err(Error::usage(format!("there is no tool `{}`", text::clip(&request.name, 60)), hint));
+            let hint = near.map_or("list the tools".into(), |near| {
+                format!("did you mean `{near}`?")
+            });
+            return Err(Error::usage(
+                format!("there is no tool `{}`", text::clip(&request.name, 60)),
+                hint,
+            ));
         };
-        let (engine, arguments) = (&self.0.engine, arguments::read(tool, request.arguments.unwrap_or_default())?);
+        let (engine, arguments) = (
+            &self.0.engine,
+            arguments::read(tool, request.arguments.unwrap_or_default())?,
+        );
         Ok(match tool.action {
             Action::Reason(algorithm) => return self.reason(algorithm, arguments, call).await,
             Action::RunResult => return self.run_result(&arguments, call).await,
@@ -107,38 +125,85 @@ impl ServerHandler for Server {
                 "For a hard problem call auto_reason. Trust `status`: only `verified` rests on an outside check. \
                 On `running` call run_result; on `waiting` answer the question yourself through forge_step.",
             ),
-            (Toolset::Forge, "The forge tools hold you to a procedure, one step at a time; forge_help explains them."),
+            (
+                Toolset::Forge,
+                "The forge tools hold you to a procedure, one step at a time; forge_help explains them.",
+            ),
             (Toolset::Think, "think is a scratchpad."),
         ];
-        let instructions: Vec<_> =
-            lines.into_iter().filter(|(set, _)| self.offers(*set)).map(|(_, line)| line).collect();
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_prompts().build())
-            .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
-            .with_instructions(instructions.join(" "))
+        let instructions: Vec<_> = lines
+            .into_iter()
+            .filter(|(set, _)| self.offers(*set))
+            .map(|(_, line)| line)
+            .collect();
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_prompts()
+                .build(),
+        )
+        .with_server_info(Implementation::new(
+            env!("CARGO_PKG_NAME"),
+            env!("CARGO_PKG_VERSION"),
+        ))
+        .with_instructions(instructions.join(" "))
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Call) -> Result<ListToolsResult, ErrorData> {
-        let tools = ListToolsResult::with_all_items(self.0.tools.iter().map(Entry::advertised).collect());
-        Ok(ListToolsResult { ttl_ms: Some(0), cache_scope: Some(CacheScope::Private), ..tools })
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Call,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools =
+            ListToolsResult::with_all_items(self.0.tools.iter().map(Entry::advertised).collect());
+        Ok(ListToolsResult {
+            ttl_ms: Some(0),
+            cache_scope: Some(CacheScope::Private),
+            ..tools
+        })
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, call: Call) -> Result<CallToolResponse, ErrorData> {
-        let reply = self.call(request, &call).await.unwrap_or_else(|error| results::Reply::failure(&error));
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        call: Call,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let reply = self
+            .call(request, &call)
+            .await
+            .unwrap_or_else(|error| results::Reply::failure(&error));
         // Text alone: clients disagree on which half they show when there are two.
         let content = vec![ContentBlock::text(reply.text)];
-        Ok(if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
+        Ok(if reply.is_error {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        }
+        .into())
     }
 
-    async fn list_prompts(&self, _: Option<PaginatedRequestParams>, _: Call) -> Result<ListPromptsResult, ErrorData> {
-        let sops =
-            if self.offers(Toolset::Forge) { self.0.engine.library().list(&Query::default()).0 } else { Vec::new() };
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Call,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let sops = if self.offers(Toolset::Forge) {
+            self.0.engine.library().list(&Query::default()).0
+        } else {
+            Vec::new()
+        };
         let prompts = sops.into_iter().map(|found| {
-            let description =
-                if found.sop.description.is_empty() { "A saved procedure".into() } else { found.sop.description };
+            let description = if found.sop.description.is_empty() {
+                "A saved procedure".into()
+            } else {
+                found.sop.description
+            };
             Prompt::new(
                 found.sop.name,
                 Some(description),
-                Some(vec![PromptArgument::new("task").with_description("What to work on")]),
+                Some(vec![
+                    PromptArgument::new("task").with_description("What to work on"),
+                ]),
             )
         });
         Ok(ListPromptsResult {
@@ -148,7 +213,11 @@ impl ServerHandler for Server {
         })
     }
 
-    async fn get_prompt(&self, request: GetPromptRequestParams, _: Call) -> Result<GetPromptResponse, ErrorData> {
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: Call,
+    ) -> Result<GetPromptResponse, ErrorData> {
         let sop = self
             .0
             .engine
@@ -160,7 +229,10 @@ impl ServerHandler for Server {
             .as_ref()
             .and_then(|given| given.get("task")?.as_str())
             .filter(|task| !task.trim().is_empty());
-        let lenses = sop.lenses.iter().map(|lens| format!("{}: {}", lens.role, lens.instruction));
+        let lenses = sop
+            .lenses
+            .iter()
+            .map(|lens| format!("{}: {}", lens.role, lens.instruction));
         let steps: String = sop
             .steps
             .iter()
@@ -174,8 +246,10 @@ impl ServerHandler for Server {
             sop.name,
             json!({"task": task.unwrap_or("<the task at hand>"), "sop": sop.name}),
         );
-        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])
-            .with_description(sop.description)
-            .into())
+        Ok(
+            GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])
+                .with_description(sop.description)
+                .into(),
+        )
     }
 }

@@ -38,35 +38,48 @@ pub(crate) struct Network {
 pub(crate) async fn serve_network(server: Server, network: Network) -> Result<()> {
     let unusable = |error: io::Error| {
         Error::setup(
-            format!("cannot listen on {}:{}: {error}", network.host, network.port),
+            format!(
+                "cannot listen on {}:{}: {error}",
+                network.host, network.port
+            ),
             "choose another --host or --port",
         )
     };
-    let found = tokio::net::lookup_host((network.host.trim_matches(['[', ']']), network.port)).await;
+    let found =
+        tokio::net::lookup_host((network.host.trim_matches(['[', ']']), network.port)).await;
     let mut addresses: Vec<_> = found.map_err(unusable)?.collect();
     addresses.sort_by_key(SocketAddr::is_ipv6);
     if network.token.is_none() && addresses.iter().any(|address| !address.ip().is_loopback()) {
         return Err(Error::setup(
-            format!("{} can be reached from other machines, so a token is required", network.host),
+            format!(
+                "{} can be reached from other machines, so a token is required",
+                network.host
+            ),
             "set MCP_AUTH_TOKEN, or leave out --host",
         ));
     }
-    if let Some(base) = network
-        .base_url
-        .as_ref()
-        .filter(|base| url::Url::parse(base).is_err() || !base.starts_with("http") || base.contains(char::is_control))
-    {
+    if let Some(base) = network.base_url.as_ref().filter(|base| {
+        url::Url::parse(base).is_err()
+            || !base.starts_with("http")
+            || base.contains(char::is_control)
+    }) {
         return Err(Error::usage(
             format!("the base URL {base:?} is not a URL"),
             "write it like https://rtk.example.com",
         ));
     }
     let http_path = network.http_path.as_deref().map(route_path).transpose()?;
-    let listener = TcpListener::bind(addresses.as_slice()).await.map_err(unusable)?;
+    let listener = TcpListener::bind(addresses.as_slice())
+        .await
+        .map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
 
     let stop = server.0.options.stop.clone();
-    let mut routes = if network.sse { sse::routes(server.clone(), network.base_url.as_deref()) } else { Router::new() };
+    let mut routes = if network.sse {
+        sse::routes(server.clone(), network.base_url.as_deref())
+    } else {
+        Router::new()
+    };
     if let Some(path) = &http_path {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(IDLE_SESSION);
@@ -87,17 +100,36 @@ pub(crate) async fn serve_network(server: Server, network: Network) -> Result<()
         );
     }
     let own = [network.host.clone(), address.to_string()];
-    let guard = Guard::new(network.allowed_hosts.iter().chain(&network.base_url).chain(&own), network.token.as_deref());
+    let guard = Guard::new(
+        network
+            .allowed_hosts
+            .iter()
+            .chain(&network.base_url)
+            .chain(&own),
+        network.token.as_deref(),
+    );
     let routes = routes
-        .layer(axum::middleware::from_fn_with_state(Arc::new(guard), guard::admit))
+        .layer(axum::middleware::from_fn_with_state(
+            Arc::new(guard),
+            guard::admit,
+        ))
         .route(HEALTH, get(async || "ok\n"));
 
-    let endpoints = http_path.iter().map(String::as_str).chain(network.sse.then_some(sse::PATHS[0]));
+    let endpoints = http_path
+        .iter()
+        .map(String::as_str)
+        .chain(network.sse.then_some(sse::PATHS[0]));
     (server.0.options.log)(&format!(
         "listening on {}",
-        endpoints.map(|path| format!("http://{address}{path}")).collect::<Vec<_>>().join(" and ")
+        endpoints
+            .map(|path| format!("http://{address}{path}"))
+            .collect::<Vec<_>>()
+            .join(" and ")
     ));
-    let door = Limited { listener, room: Arc::new(Semaphore::new(network.max_connections)) };
+    let door = Limited {
+        listener,
+        room: Arc::new(Semaphore::new(network.max_connections)),
+    };
     tokio::select! {
         _ = axum::serve(door, routes).with_graceful_shutdown(stop.clone().cancelled_owned()) => {}
         () = server.out_of_patience() => {}
@@ -110,7 +142,9 @@ fn route_path(given: &str) -> Result<String> {
     let path = format!("/{}", given.trim_matches('/'));
     if path == HEALTH
         || sse::PATHS.contains(&path.as_str())
-        || !path.chars().all(|c| c.is_ascii_alphanumeric() || "/-_.~".contains(c))
+        || !path
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "/-_.~".contains(c))
     {
         return Err(Error::usage(
             format!("{given:?} cannot be the HTTP path"),
@@ -139,7 +173,13 @@ impl axum::serve::Listener for Limited {
         let room = self.room.clone().acquire_owned().await.ok();
         let (stream, address) = axum::serve::Listener::accept(&mut self.listener).await;
         let _ = stream.set_nodelay(true);
-        (Connection { stream, _room: room }, address)
+        (
+            Connection {
+                stream,
+                _room: room,
+            },
+            address,
+        )
     }
 
     fn local_addr(&self) -> io::Result<SocketAddr> {
@@ -158,7 +198,11 @@ impl AsyncRead for Connection {
 }
 
 impl AsyncWrite for Connection {
-    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
         Pin::new(&mut self.stream).poll_write(context, bytes)
     }
 

@@ -15,21 +15,38 @@ use crate::tool::Tool;
 use crate::{Error, Result};
 
 impl Server {
-    pub(super) async fn reason(&self, algorithm: Algorithm, mut arguments: Arguments, call: &Call) -> Result<Reply> {
+    pub(super) async fn reason(
+        &self,
+        algorithm: Algorithm,
+        mut arguments: Arguments,
+        call: &Call,
+    ) -> Result<Reply> {
         let (engine, config) = (&self.0.engine, &self.0.engine.config);
         let is_on = |mode: String| mode != "none";
-        let (mode, stream) = (arguments.take("stream_mode").map(is_on), arguments.take("stream"));
-        let with_events =
-            mode.or(stream).or(config.get("mcp.stream_mode").map(is_on)).unwrap_or(config.is_on("mcp.stream"));
-        let logs_events = arguments.take("stderr_stream").unwrap_or(config.is_on("mcp.stderr_stream"));
+        let (mode, stream) = (
+            arguments.take("stream_mode").map(is_on),
+            arguments.take("stream"),
+        );
+        let with_events = mode
+            .or(stream)
+            .or(config.get("mcp.stream_mode").map(is_on))
+            .unwrap_or(config.is_on("mcp.stream"));
+        let logs_events = arguments
+            .take("stderr_stream")
+            .unwrap_or(config.is_on("mcp.stderr_stream"));
         // Progress goes to whoever sends a token, and the protocol has dropped logging.
-        arguments.values.retain(|name, _| !["mcp_logging", "mcp_progress"].contains(&name.as_str()));
+        arguments
+            .values
+            .retain(|name, _| !["mcp_logging", "mcp_progress"].contains(&name.as_str()));
         drop_unknown_tools(&mut arguments);
         let job = Job {
             problem: arguments.take("problem").unwrap_or_default(),
             context: arguments
                 .take("context")
-                .map(|text| Source { name: "context".into(), text })
+                .map(|text| Source {
+                    name: "context".into(),
+                    text,
+                })
                 .into_iter()
                 .collect(),
             schema: arguments.take("schema"),
@@ -54,15 +71,21 @@ impl Server {
 
     pub(super) async fn run_result(&self, arguments: &Arguments, call: &Call) -> Result<Reply> {
         let engine = &self.0.engine;
-        let head = engine.find(&arguments.get::<String>("run_id").unwrap_or_default(), Among::StrategyRuns)?;
+        let head = engine.find(
+            &arguments.get::<String>("run_id").unwrap_or_default(),
+            Among::StrategyRuns,
+        )?;
         // Reading a field never resumes a run, since that would spend money.
         if let Some(field) = arguments.get::<String>("field") {
             let run = self.past(&head.id).await?;
             let mut fields = json!(run.outcome);
             fields["events"] = json!(run.events);
             let Some(whole) = fields.get_mut(&field).map(Value::take) else {
-                let names: Vec<_> =
-                    fields.as_object().into_iter().flat_map(|fields| fields.keys().map(String::as_str)).collect();
+                let names: Vec<_> = fields
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|fields| fields.keys().map(String::as_str))
+                    .collect();
                 return Err(Error::usage(
                     format!("the run has no field `{}`", crate::text::clip(&field, 60)),
                     format!("choose from {}", names.join(", ")),
@@ -77,7 +100,9 @@ impl Server {
         }
         let handle = match self.running(&head.id) {
             Some(handle) => handle,
-            None if head.status == Status::Running.name() && head.kind != crate::store::runs::SESSION => {
+            None if head.status == Status::Running.name()
+                && head.kind != crate::store::runs::SESSION =>
+            {
                 return self.wait_for_another_process(&head.id, call).await;
             }
             None => {
@@ -113,7 +138,10 @@ impl Server {
     async fn wait_for_another_process(&self, id: &str, call: &Call) -> Result<Reply> {
         let store = self.0.engine.store()?;
         let released = async {
-            while store.is_claimed(id) && !call.ct.is_cancelled() && !self.0.options.stop.is_cancelled() {
+            while store.is_claimed(id)
+                && !call.ct.is_cancelled()
+                && !self.0.options.stop.is_cancelled()
+            {
                 tokio::time::sleep(std::time::Duration::from_millis(200)).await;
             }
         };
@@ -122,9 +150,18 @@ impl Server {
     }
 
     async fn past(&self, id: &str) -> Result<Box<PastRun>> {
-        match self.0.engine.record(self.0.engine.find(id, Among::All)?).await?.body {
+        match self
+            .0
+            .engine
+            .record(self.0.engine.find(id, Among::All)?)
+            .await?
+            .body
+        {
             Body::Run(run) => Ok(run),
-            Body::Session(..) => Err(Error::usage(format!("{id} is a forge session"), "call forge_review")),
+            Body::Session(..) => Err(Error::usage(
+                format!("{id} is a forge session"),
+                "call forge_review",
+            )),
         }
     }
 
@@ -137,9 +174,19 @@ impl Server {
         if let Some(question) = self.0.engine.question_view(outcome, with_briefing) {
             return question.into();
         }
-        let mut json = results::fitted(outcome, if outcome.status == Status::Running { 1500 } else { ROOM - 200 });
+        let mut json = results::fitted(
+            outcome,
+            if outcome.status == Status::Running {
+                1500
+            } else {
+                ROOM - 200
+            },
+        );
         let next = |purpose: &str, more: &str| {
-            format!("To {purpose}, call run_result with {{\"run_id\": \"{}\"{more}}}", outcome.run_id)
+            format!(
+                "To {purpose}, call run_result with {{\"run_id\": \"{}\"{more}}}",
+                outcome.run_id
+            )
         };
         match outcome.status {
             Status::Running => json["guidance"] = next("wait for the end", "").into(),
@@ -149,19 +196,34 @@ impl Server {
             }
             _ => {}
         }
-        Reply { is_error: outcome.status == Status::Failed, ..json.into() }
+        Reply {
+            is_error: outcome.status == Status::Failed,
+            ..json.into()
+        }
     }
 }
 
 /// The old server passed over names that it did not know, so calls that hold one still work.
 fn drop_unknown_tools(arguments: &mut Arguments) {
-    let Some(names) = arguments.get::<Vec<String>>("enabled_tools").filter(|names| !names.is_empty()) else { return };
-    let (known, unknown): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| Tool::named(name).is_ok());
+    let Some(names) = arguments
+        .get::<Vec<String>>("enabled_tools")
+        .filter(|names| !names.is_empty())
+    else {
+        return;
+    };
+    let (known, unknown): (Vec<_>, Vec<_>) = names
+        .into_iter()
+        .partition(|name| Tool::named(name).is_ok());
     arguments.warnings.extend(
-        unknown.iter().filter_map(|name| Tool::named(name).err()).map(|error| format!("{error}; {}", error.hint)),
+        unknown
+            .iter()
+            .filter_map(|name| Tool::named(name).err())
+            .map(|error| format!("{error}; {}", error.hint)),
     );
     if known.is_empty() {
         arguments.values.insert("enable_tools".into(), false.into());
     }
-    arguments.values.insert("enabled_tools".into(), known.into());
+    arguments
+        .values
+        .insert("enabled_tools".into(), known.into());
 }

@@ -10,8 +10,17 @@ use crate::{Error, text};
 
 /// Some clients cut a result at 8,000 characters.
 pub(super) const ROOM: usize = 7600;
-const KEPT: [&str; 9] =
-    ["final_answer", "run_id", "status", "success", "confidence", "verdict", "algorithm", "usage", "error"];
+const KEPT: [&str; 9] = [
+    "final_answer",
+    "run_id",
+    "status",
+    "success",
+    "confidence",
+    "verdict",
+    "algorithm",
+    "usage",
+    "error",
+];
 
 pub(super) struct Reply {
     pub(super) text: String,
@@ -20,17 +29,26 @@ pub(super) struct Reply {
 
 impl Reply {
     pub(super) fn text(text: &str) -> Self {
-        Self { text: text.into(), is_error: false }
+        Self {
+            text: text.into(),
+            is_error: false,
+        }
     }
 
     pub(super) fn failure(error: &Error) -> Self {
-        Self { text: json!({"success": false, "error": error}).to_string(), is_error: true }
+        Self {
+            text: json!({"success": false, "error": error}).to_string(),
+            is_error: true,
+        }
     }
 }
 
 impl From<Value> for Reply {
     fn from(value: Value) -> Self {
-        Self { text: value.to_string(), is_error: false }
+        Self {
+            text: value.to_string(),
+            is_error: false,
+        }
     }
 }
 
@@ -40,7 +58,9 @@ pub(super) fn size(value: &Value) -> usize {
 
 /// The outcome without its largest fields, until it fits in `room`. `omitted` names them.
 pub(super) fn fitted(outcome: &Outcome, room: usize) -> Value {
-    let Value::Object(mut fields) = json!(outcome) else { return Value::Null };
+    let Value::Object(mut fields) = json!(outcome) else {
+        return Value::Null;
+    };
     fields.shift_remove("exit_code");
     let mut bulky: Vec<_> = fields
         .iter()
@@ -51,7 +71,8 @@ pub(super) fn fitted(outcome: &Outcome, room: usize) -> Value {
     let mut json = Value::Object(fields);
     let (mut total, mut omitted) = (size(&json), Vec::new());
     while let Some((size, name)) = bulky.pop().filter(|(size, _)| total > room && *size > 100) {
-        json.as_object_mut().map(|fields| fields.shift_remove(&name));
+        json.as_object_mut()
+            .map(|fields| fields.shift_remove(&name));
         total -= size;
         omitted.push(name);
     }
@@ -87,12 +108,19 @@ pub(super) fn page(whole: Value, offset: usize, room: usize) -> (Value, Option<u
             (taken.into(), next)
         }
         Value::Object(fields) => {
-            let (taken, next) = fitting(fields.into_iter(), offset, room, |(name, item)| name.len() + size(item) + 4);
+            let (taken, next) = fitting(fields.into_iter(), offset, room, |(name, item)| {
+                name.len() + size(item) + 4
+            });
             (taken.into_iter().collect(), next)
         }
         Value::String(text) => {
-            let (taken, next) =
-                fitting(text.chars(), offset, room, |c| if c.is_control() || matches!(c, '"' | '\\') { 6 } else { 1 });
+            let (taken, next) = fitting(text.chars(), offset, room, |c| {
+                if c.is_control() || matches!(c, '"' | '\\') {
+                    6
+                } else {
+                    1
+                }
+            });
             (String::from_iter(taken).into(), next)
         }
         small => (small, None),
@@ -113,9 +141,11 @@ pub(super) fn paged(mut json: Value, field: &str, offset: usize) -> Value {
 /// The form in which reasoning-tools 3 gave a streamed run.
 pub(super) fn with_events(outcome: &Outcome, events: &[Event]) -> Value {
     let mut by_type = BTreeMap::<String, usize>::new();
-    events
-        .iter()
-        .for_each(|event| *by_type.entry(json!(event.kind).as_str().unwrap_or_default().into()).or_default() += 1);
+    events.iter().for_each(|event| {
+        *by_type
+            .entry(json!(event.kind).as_str().unwrap_or_default().into())
+            .or_default() += 1
+    });
     let summary = json!({
         "total_events": events.len(),
         "total_duration_ms": outcome.elapsed_ms,
@@ -125,7 +155,16 @@ pub(super) fn with_events(outcome: &Outcome, events: &[Event]) -> Value {
         "max_depth_reached": events.iter().filter_map(|event| event.depth).max().unwrap_or(0),
         "max_nodes_explored": events.iter().filter(|event| event.depth.is_some()).count(),
     });
-    let brief: Vec<_> =
-        events.iter().map(|event| Event { content: text::clip(&event.content, 200).into(), ..event.clone() }).collect();
-    paged(json!({"result": fitted(outcome, ROOM / 2), "stream": brief, "summary": summary}), "stream", 0)
+    let brief: Vec<_> = events
+        .iter()
+        .map(|event| Event {
+            content: text::clip(&event.content, 200).into(),
+            ..event.clone()
+        })
+        .collect();
+    paged(
+        json!({"result": fitted(outcome, ROOM / 2), "stream": brief, "summary": summary}),
+        "stream",
+        0,
+    )
 }

@@ -50,8 +50,15 @@ impl Server {
 
     pub(super) fn launch(&self, sitting: Sitting, logs_events: bool) -> Result<Handle> {
         self.ensure_room()?;
-        let (server, id, (sender, state)) = (self.clone(), sitting.id.clone(), watch::channel(State::default()));
-        let handle = Handle { state, cancel: self.0.options.stop.child_token() };
+        let (server, id, (sender, state)) = (
+            self.clone(),
+            sitting.id.clone(),
+            watch::channel(State::default()),
+        );
+        let handle = Handle {
+            state,
+            cancel: self.0.options.stop.child_token(),
+        };
         lock(&self.0.runs.0).insert(id.clone(), handle.clone());
         let (progress, log) = (sender.clone(), self.0.options.log.clone());
         let listener = Arc::new(move |update: Update<'_>| {
@@ -61,7 +68,10 @@ impl Server {
                 progress.send_modify(|state| state.latest = line);
             }
         });
-        let watch = Watch { listener, cancel: handle.cancel.clone() };
+        let watch = Watch {
+            listener,
+            cancel: handle.cancel.clone(),
+        };
         tokio::spawn(async move {
             let ending = server.0.engine.drive(sitting, watch).await;
             lock(&server.0.runs.0).remove(&id);
@@ -79,12 +89,22 @@ impl Server {
                 if let Some(ending) = &state.ending {
                     return ending.clone().map(Some);
                 }
-                if state.latest.is_empty() { "thinking".into() } else { state.latest.clone() }
+                if state.latest.is_empty() {
+                    "thinking".into()
+                } else {
+                    state.latest.clone()
+                }
             };
-            if let Some(token) = call.meta.get_progress_token().filter(|_| !handle.cancel.is_cancelled()) {
+            if let Some(token) = call
+                .meta
+                .get_progress_token()
+                .filter(|_| !handle.cancel.is_cancelled())
+            {
                 let _ = call
                     .peer
-                    .notify_progress(ProgressNotificationParam::new(token, step.into()).with_message(latest))
+                    .notify_progress(
+                        ProgressNotificationParam::new(token, step.into()).with_message(latest),
+                    )
                     .await;
             }
             tokio::select! {

@@ -43,8 +43,11 @@ struct Address {
 }
 
 pub(super) fn routes(server: Server, base_url: Option<&str>) -> Router {
-    let sessions =
-        Sessions { server, base_url: base_url.unwrap_or_default().trim_end_matches('/').into(), open: Arc::default() };
+    let sessions = Sessions {
+        server,
+        base_url: base_url.unwrap_or_default().trim_end_matches('/').into(),
+        open: Arc::default(),
+    };
     Router::new()
         .route(PATHS[0], get(listen))
         .route(PATHS[1], post(deliver))
@@ -53,23 +56,47 @@ pub(super) fn routes(server: Server, base_url: Option<&str>) -> Router {
 }
 
 async fn listen(State(sessions): State<Sessions>) -> impl IntoResponse {
-    let (id, (link, inbox, replies)) =
-        (rmcp::transport::common::server_side_http::session_id().to_string(), Link::open());
+    let (id, (link, inbox, replies)) = (
+        rmcp::transport::common::server_side_http::session_id().to_string(),
+        Link::open(),
+    );
     lock(&sessions.open).insert(id.clone(), inbox);
     tokio::spawn(link.serve(sessions.server.clone()));
-    let endpoint = Event::default().event("endpoint").data(format!("{}{}?sessionId={id}", sessions.base_url, PATHS[1]));
+    let endpoint = Event::default()
+        .event("endpoint")
+        .data(format!("{}{}?sessionId={id}", sessions.base_url, PATHS[1]));
     let stop = sessions.server.0.options.stop.clone().cancelled_owned();
-    let messages = stream::unfold((replies, Membership(sessions, id)), |(mut replies, membership)| async {
-        Some((Event::default().event("message").data(replies.recv().await?), (replies, membership)))
-    });
-    Sse::new(stream::iter([endpoint]).chain(messages).take_until(stop).map(Ok::<_, Infallible>))
-        .keep_alive(KeepAlive::default())
+    let messages = stream::unfold(
+        (replies, Membership(sessions, id)),
+        |(mut replies, membership)| async {
+            Some((
+                Event::default()
+                    .event("message")
+                    .data(replies.recv().await?),
+                (replies, membership),
+            ))
+        },
+    );
+    Sse::new(
+        stream::iter([endpoint])
+            .chain(messages)
+            .take_until(stop)
+            .map(Ok::<_, Infallible>),
+    )
+    .keep_alive(KeepAlive::default())
 }
 
-async fn deliver(State(sessions): State<Sessions>, Query(address): Query<Address>, body: Bytes) -> impl IntoResponse {
+async fn deliver(
+    State(sessions): State<Sessions>,
+    Query(address): Query<Address>,
+    body: Bytes,
+) -> impl IntoResponse {
     let inbox = lock(&sessions.open).get(&address.session).cloned();
     match inbox {
-        None => (StatusCode::NOT_FOUND, "there is no such session; connect to /sse again"),
+        None => (
+            StatusCode::NOT_FOUND,
+            "there is no such session; connect to /sse again",
+        ),
         Some(inbox) if inbox.deliver(&body).await => (StatusCode::ACCEPTED, "accepted"),
         Some(_) => (StatusCode::BAD_REQUEST, "not a valid MCP message"),
     }

@@ -48,14 +48,30 @@ impl Embedder {
     pub(super) fn load(folder: &Path) -> Result<Self> {
         let [config, tokenizer, weights]: [PathBuf; 3] = FILES.map(|file| folder.join(file));
         let size: Dimensions = serde_json::from_slice(&std::fs::read(config)?)?;
-        ensure!(size.model_type == "bert" && size.num_attention_heads > 0, "it is not a BERT model");
+        ensure!(
+            size.model_type == "bert" && size.num_attention_heads > 0,
+            "it is not a BERT model"
+        );
         let mut tokenizer = Tokenizer::from_file(tokenizer).map_err(|error| anyhow!(error))?;
-        let truncation =
-            TruncationParams { max_length: MAX_TOKENS.min(size.max_position_embeddings), ..Default::default() };
-        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(|error| anyhow!(error))?;
+        let truncation = TruncationParams {
+            max_length: MAX_TOKENS.min(size.max_position_embeddings),
+            ..Default::default()
+        };
+        tokenizer
+            .with_padding(None)
+            .with_truncation(Some(truncation))
+            .map_err(|error| anyhow!(error))?;
 
-        let all = VarBuilder::from_buffered_safetensors(std::fs::read(weights)?, DType::F32, &Device::Cpu)?;
-        let all = if all.contains_tensor("bert.embeddings.word_embeddings.weight") { all.pp("bert") } else { all };
+        let all = VarBuilder::from_buffered_safetensors(
+            std::fs::read(weights)?,
+            DType::F32,
+            &Device::Cpu,
+        )?;
+        let all = if all.contains_tensor("bert.embeddings.word_embeddings.weight") {
+            all.pp("bert")
+        } else {
+            all
+        };
         let width = size.hidden_size;
         let layer = |index: usize| {
             let part = all.pp(format!("encoder.layer.{index}"));
@@ -67,7 +83,11 @@ impl Embedder {
                     square("attention.self.value")?,
                 ],
                 mix: square("attention.output.dense")?,
-                mix_norm: layer_norm(width, size.layer_norm_eps, part.pp("attention.output.LayerNorm"))?,
+                mix_norm: layer_norm(
+                    width,
+                    size.layer_norm_eps,
+                    part.pp("attention.output.LayerNorm"),
+                )?,
                 up: linear(width, size.intermediate_size, part.pp("intermediate.dense"))?,
                 down: linear(size.intermediate_size, width, part.pp("output.dense"))?,
                 down_norm: layer_norm(width, size.layer_norm_eps, part.pp("output.LayerNorm"))?,
@@ -76,10 +96,20 @@ impl Embedder {
         Ok(Self {
             tokenizer,
             words: embedding(size.vocab_size, width, all.pp("embeddings.word_embeddings"))?,
-            positions: embedding(size.max_position_embeddings, width, all.pp("embeddings.position_embeddings"))?,
-            segments: embedding(size.type_vocab_size, width, all.pp("embeddings.token_type_embeddings"))?,
+            positions: embedding(
+                size.max_position_embeddings,
+                width,
+                all.pp("embeddings.position_embeddings"),
+            )?,
+            segments: embedding(
+                size.type_vocab_size,
+                width,
+                all.pp("embeddings.token_type_embeddings"),
+            )?,
             norm: layer_norm(width, size.layer_norm_eps, all.pp("embeddings.LayerNorm"))?,
-            layers: (0..size.num_hidden_layers).map(layer).collect::<Result<_, _>>()?,
+            layers: (0..size.num_hidden_layers)
+                .map(layer)
+                .collect::<Result<_, _>>()?,
             heads: size.num_attention_heads,
         })
     }
@@ -87,35 +117,58 @@ impl Embedder {
     /// One signed byte for each dimension. Empty when the model cannot read most of the text,
     /// because an English model finds all Chinese alike.
     pub(super) fn embed(&self, text: &str) -> Result<Vec<u8>> {
-        let encoding = self.tokenizer.encode(text, true).map_err(|error| anyhow!(error))?;
-        let unknown = encoding.get_tokens().iter().filter(|token| matches!(token.as_str(), "[UNK]" | "<unk>")).count();
+        let encoding = self
+            .tokenizer
+            .encode(text, true)
+            .map_err(|error| anyhow!(error))?;
+        let unknown = encoding
+            .get_tokens()
+            .iter()
+            .filter(|token| matches!(token.as_str(), "[UNK]" | "<unk>"))
+            .count();
         if unknown * 5 > encoding.len() {
             return Ok(Vec::new());
         }
         let ids = Tensor::new(encoding.get_ids(), &Device::Cpu)?;
-        let places = self.positions.forward(&Tensor::arange(0, encoding.len() as u32, &Device::Cpu)?)?;
-        let mut state =
-            self.norm.forward(&(self.words.forward(&ids)? + places + self.segments.forward(&ids.zeros_like()?)?)?)?;
+        let places =
+            self.positions
+                .forward(&Tensor::arange(0, encoding.len() as u32, &Device::Cpu)?)?;
+        let mut state = self.norm.forward(
+            &(self.words.forward(&ids)? + places + self.segments.forward(&ids.zeros_like()?)?)?,
+        )?;
         for layer in &self.layers {
             state = layer.apply(&state, self.heads)?;
         }
         let mean: Vec<f32> = state.mean(0)?.to_vec1()?;
-        let largest = mean.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
-        Ok(mean.iter().map(|value| ((value / largest * 127.0).round() as i8).cast_unsigned()).collect())
+        let largest = mean
+            .iter()
+            .fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+        Ok(mean
+            .iter()
+            .map(|value| ((value / largest * 127.0).round() as i8).cast_unsigned())
+            .collect())
     }
 }
 
 impl Layer {
     fn apply(&self, state: &Tensor, heads: usize) -> candle_core::Result<Tensor> {
         let (count, width) = state.dims2()?;
-        let [query, key, value] = self
-            .query_key_value
-            .each_ref()
-            .map(|part| part.forward(state)?.reshape((count, heads, ()))?.transpose(0, 1)?.contiguous());
+        let [query, key, value] = self.query_key_value.each_ref().map(|part| {
+            part.forward(state)?
+                .reshape((count, heads, ()))?
+                .transpose(0, 1)?
+                .contiguous()
+        });
         let scores = (query?.matmul(&key?.t()?)? / ((width / heads) as f64).sqrt())?;
-        let mixed = softmax_last_dim(&scores)?.matmul(&value?)?.transpose(0, 1)?.reshape((count, width))?;
-        let state = self.mix_norm.forward(&(self.mix.forward(&mixed)? + state)?)?;
-        self.down_norm.forward(&(self.down.forward(&self.up.forward(&state)?.gelu_erf()?)? + state)?)
+        let mixed = softmax_last_dim(&scores)?
+            .matmul(&value?)?
+            .transpose(0, 1)?
+            .reshape((count, width))?;
+        let state = self
+            .mix_norm
+            .forward(&(self.mix.forward(&mixed)? + state)?)?;
+        self.down_norm
+            .forward(&(self.down.forward(&self.up.forward(&state)?.gelu_erf()?)? + state)?)
     }
 }
 

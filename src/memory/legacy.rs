@@ -34,9 +34,13 @@ struct Old {
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<Episode>> {
-    let file: File = serde_json::from_str(&text::read_file_up_to(path, MAX_FILE_BYTES)?).map_err(|error| {
-        Error::usage(format!("{} is not a memory file: {error}", path.display()), "correct it or move it away")
-    })?;
+    let file: File =
+        serde_json::from_str(&text::read_file_up_to(path, MAX_FILE_BYTES)?).map_err(|error| {
+            Error::usage(
+                format!("{} is not a memory file: {error}", path.display()),
+                "correct it or move it away",
+            )
+        })?;
     let episode = |old: Old| Episode {
         id: old.id,
         time: stamp(old.timestamp),

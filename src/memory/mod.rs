@@ -44,11 +44,19 @@ impl Memory {
     /// Opens the file that `memory.path` names, or else uses `main`.
     pub(crate) fn open(config: &Config, main: impl FnOnce() -> Result<Store>) -> Result<Self> {
         let path = config.path("memory.path");
-        let old_file =
-            path.as_deref().filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")));
+        let old_file = path.as_deref().filter(|path| {
+            path.extension()
+                .is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
+        });
         let memory = Self {
-            store: path.as_deref().filter(|_| old_file.is_none()).map_or_else(main, Store::open)?,
-            most: config.get("memory.max_episodes").filter(|most| *most > 0).unwrap_or(u32::MAX),
+            store: path
+                .as_deref()
+                .filter(|_| old_file.is_none())
+                .map_or_else(main, Store::open)?,
+            most: config
+                .get("memory.max_episodes")
+                .filter(|most| *most > 0)
+                .unwrap_or(u32::MAX),
             lifetime: config
                 .get::<u64>("memory.ttl_days")
                 .filter(|days| *days > 0)
@@ -56,7 +64,8 @@ impl Memory {
             #[cfg(feature = "local")]
             meaning: meaning::Meaning::new(config),
         };
-        if let Some(path) = old_file.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
+        if let Some(path) = old_file.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
+        {
             memory.import(path)?;
         }
         Ok(memory)
@@ -73,15 +82,18 @@ impl Memory {
             return Ok((0, total));
         }
         let added = self.store.add_episodes(&episodes)?;
-        self.store.update_note("imported/episodes", |seen: &mut BTreeSet<String>| {
-            seen.extend(episodes.into_iter().map(|episode| episode.id))
-        })?;
+        self.store
+            .update_note("imported/episodes", |seen: &mut BTreeSet<String>| {
+                seen.extend(episodes.into_iter().map(|episode| episode.id))
+            })?;
         Ok((added, total))
     }
 
     /// Drops what is too old or too many.
     pub(crate) fn tidy(&self) -> Result<()> {
-        self.store.trim_episodes(self.most, self.lifetime.map(store::ago).as_deref()).map(drop)
+        self.store
+            .trim_episodes(self.most, self.lifetime.map(store::ago).as_deref())
+            .map(drop)
     }
 
     pub(crate) fn remember(&self, episode: Episode) -> Result<()> {
@@ -99,13 +111,20 @@ impl Memory {
     ) -> Result<Vec<Match>> {
         let mut found = self.recall(words, limit, patience, observer).await?;
         for episode in self.store.latest_episodes(u32::MAX)? {
-            let holds_words = episode
-                .lesson
-                .as_ref()
-                .is_some_and(|lesson| store::mentions(&format!("{} {lesson}", episode.problem), words));
-            if holds_words && found.len() < limit && found.iter().all(|known| known.episode.lesson != episode.lesson) {
+            let holds_words = episode.lesson.as_ref().is_some_and(|lesson| {
+                store::mentions(&format!("{} {lesson}", episode.problem), words)
+            });
+            if holds_words
+                && found.len() < limit
+                && found
+                    .iter()
+                    .all(|known| known.episode.lesson != episode.lesson)
+            {
                 found.push(Match {
-                    similarity: words::overlap(&words::telling(words), &words::telling(&episode.problem)),
+                    similarity: words::overlap(
+                        &words::telling(words),
+                        &words::telling(&episode.problem),
+                    ),
                     episode,
                 });
             }
@@ -127,24 +146,48 @@ impl Memory {
             return Ok(Vec::new());
         }
         let wanted = words::telling(problem);
-        let query: Vec<_> = wanted.iter().map(String::as_str).take(MAX_QUERY_TERMS).collect();
+        let query: Vec<_> = wanted
+            .iter()
+            .map(String::as_str)
+            .take(MAX_QUERY_TERMS)
+            .collect();
         #[cfg_attr(not(feature = "local"), allow(unused_mut))]
-        let mut cosines: BTreeMap<_, f32> =
-            self.store.matching_episodes(&query, 20 + limit as u32)?.into_iter().map(|seq| (seq, 0.0)).collect();
+        let mut cosines: BTreeMap<_, f32> = self
+            .store
+            .matching_episodes(&query, 20 + limit as u32)?
+            .into_iter()
+            .map(|seq| (seq, 0.0))
+            .collect();
         #[cfg(feature = "local")]
         if let Some(meaning) = &self.meaning {
-            cosines.extend(meaning.nearest(&self.store, problem, patience, observer).await?);
+            cosines.extend(
+                meaning
+                    .nearest(&self.store, problem, patience, observer)
+                    .await?,
+            );
         }
 
         let mut found = Vec::new();
         for (seq, cosine) in cosines.into_iter().rev() {
-            let Some(episode) = self.store.episode(seq)? else { continue };
+            let Some(episode) = self.store.episode(seq)? else {
+                continue;
+            };
             let overlap = words::overlap(&wanted, &words::telling(&episode.problem));
             if overlap >= LEAST_OVERLAP || cosine >= LEAST_COSINE {
-                found.push(Match { similarity: overlap.max(cosine), episode });
+                found.push(Match {
+                    similarity: overlap.max(cosine),
+                    episode,
+                });
             }
         }
-        let rank = |found: &Match| found.similarity + if found.episode.proven { PROVEN_BONUS } else { 0.0 };
+        let rank = |found: &Match| {
+            found.similarity
+                + if found.episode.proven {
+                    PROVEN_BONUS
+                } else {
+                    0.0
+                }
+        };
         found.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
         let mut seen = BTreeSet::new();
         found.retain(|found| seen.insert(found.episode.lesson.clone()));

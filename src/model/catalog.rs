@@ -16,7 +16,18 @@ pub(crate) enum Wire {
 }
 
 /// Ways to ask for JSON, strongest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Format {
     #[default]
@@ -63,18 +74,30 @@ impl Price {
     pub(crate) const CACHE_WRITE: f64 = 1.25;
 
     pub(crate) fn of(self, tokens: Tokens) -> f64 {
-        let fresh = tokens.prompt.saturating_sub(tokens.cache_read).saturating_sub(tokens.cache_write);
+        let fresh = tokens
+            .prompt
+            .saturating_sub(tokens.cache_read)
+            .saturating_sub(tokens.cache_write);
         let input = (fresh as f64 + tokens.cache_write as f64 * Self::CACHE_WRITE) * self.input;
-        (input + tokens.cache_read as f64 * self.cached + tokens.completion as f64 * self.output) / 1e6
+        (input + tokens.cache_read as f64 * self.cached + tokens.completion as f64 * self.output)
+            / 1e6
     }
 
     pub(crate) fn times(self, factor: f64) -> Self {
-        price(self.input * factor, self.cached * factor, self.output * factor)
+        price(
+            self.input * factor,
+            self.cached * factor,
+            self.output * factor,
+        )
     }
 }
 
 const fn price(input: f64, cached: f64, output: f64) -> Price {
-    Price { input, cached, output }
+    Price {
+        input,
+        cached,
+        output,
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -118,7 +141,11 @@ pub(crate) const COMPATIBLE: Row = Row {
     cache: Cache::Automatic,
 };
 
-const HOSTED: Row = Row { default_effort: Some("low"), format: Format::PortableSchema, ..COMPATIBLE };
+const HOSTED: Row = Row {
+    default_effort: Some("low"),
+    format: Format::PortableSchema,
+    ..COMPATIBLE
+};
 
 /// In the order in which keys are looked for. Models and prices are those of December 2026.
 pub(crate) const ROWS: &[Row] = &[
@@ -143,7 +170,10 @@ pub(crate) const ROWS: &[Row] = &[
         url_variables: &["GROQ_BASE_URL"],
         base_url: "https://api.groq.com/openai/v1",
         url_suffix: "/openai/v1",
-        models: &[("openai/gpt-oss-20b", price(0.17, 0.09, 0.36)), ("openai/gpt-oss-120b", price(0.33, 0.165, 0.71))],
+        models: &[
+            ("openai/gpt-oss-20b", price(0.17, 0.09, 0.36)),
+            ("openai/gpt-oss-120b", price(0.33, 0.165, 0.71)),
+        ],
         limit_field: "max_completion_tokens",
         streams_json: false,
         ..HOSTED
@@ -186,7 +216,10 @@ pub(crate) const ROWS: &[Row] = &[
         url_variables: &["ANTHROPIC_BASE_URL"],
         base_url: "https://api.anthropic.com/v1",
         url_suffix: "/v1",
-        models: &[("claude-haiku-5-5", price(0.10, 0.01, 0.50)), ("claude-haiku-4-5", price(1.0, 0.10, 5.0))],
+        models: &[
+            ("claude-haiku-5-5", price(0.10, 0.01, 0.50)),
+            ("claude-haiku-4-5", price(1.0, 0.10, 5.0)),
+        ],
         takes_temperature: false,
         ..HOSTED
     },
@@ -222,11 +255,16 @@ pub(crate) const ROWS: &[Row] = &[
         default_effort: Some("none"),
         ..COMPATIBLE
     },
-    Row { name: LOCAL, wire: Wire::Embedded, ..COMPATIBLE },
+    Row {
+        name: LOCAL,
+        wire: Wire::Embedded,
+        ..COMPATIBLE
+    },
 ];
 
 pub(crate) fn row(name: &str) -> Option<&'static Row> {
-    ROWS.iter().find(|row| row.name == name || row.aliases.contains(&name))
+    ROWS.iter()
+        .find(|row| row.name == name || row.aliases.contains(&name))
 }
 
 /// Prompts longer than this many tokens cost this many times as much on `model`.

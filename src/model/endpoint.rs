@@ -40,64 +40,105 @@ impl Endpoint {
     pub(crate) fn resolve(name: &str, config: &Config, address: Option<&str>) -> Result<Self> {
         let key_of = |field: &str| format!("providers.{name}.{field}");
         let text = |field: &str| config.get::<String>(&key_of(field));
-        let command = text("command").map(|line| (line, config.base_of(&key_of("command")).to_owned()));
+        let command =
+            text("command").map(|line| (line, config.base_of(&key_of("command")).to_owned()));
         let mut row = match (catalog::row(name), text("wire").as_deref()) {
-            _ if command.is_some() => Row { wire: Wire::Command, ..COMPATIBLE },
+            _ if command.is_some() => Row {
+                wire: Wire::Command,
+                ..COMPATIBLE
+            },
             (Some(row), _) => *row,
-            (None, Some("anthropic")) => {
-                Row { wire: Wire::Anthropic, url_suffix: "/v1", format: catalog::Format::PortableSchema, ..COMPATIBLE }
-            }
-            (None, Some("ollama")) => Row { wire: Wire::Ollama, default_effort: Some("none"), ..COMPATIBLE },
+            (None, Some("anthropic")) => Row {
+                wire: Wire::Anthropic,
+                url_suffix: "/v1",
+                format: catalog::Format::PortableSchema,
+                ..COMPATIBLE
+            },
+            (None, Some("ollama")) => Row {
+                wire: Wire::Ollama,
+                default_effort: Some("none"),
+                ..COMPATIBLE
+            },
             (None, _) => COMPATIBLE,
         };
         let base_url = match text("base_url").as_deref().or(address) {
             _ if matches!(row.wire, Wire::Command | Wire::Embedded) => String::new(),
             Some(given) => normal_url(given, &row).map_err(|cause| {
-                Error::setup(format!("the address of {name} {cause}"), "write it like http://localhost:8000/v1")
+                Error::setup(
+                    format!("the address of {name} {cause}"),
+                    "write it like http://localhost:8000/v1",
+                )
             })?,
             None if row.base_url.is_empty() => {
-                let hint = format!("set `{}` or `{}` in the config", key_of("base_url"), key_of("command"));
-                return Err(Error::setup(format!("the provider {name} has no address"), hint));
+                let hint = format!(
+                    "set `{}` or `{}` in the config",
+                    key_of("base_url"),
+                    key_of("command")
+                );
+                return Err(Error::setup(
+                    format!("the provider {name} has no address"),
+                    hint,
+                ));
             }
             None => row.base_url.to_owned(),
         };
-        let host = |url: &str| Url::parse(url).ok().and_then(|url| url.host().map(|host| host.to_owned()));
-        let redirected =
-            host(&base_url) != host(row.base_url) || (row.wire == Wire::Ollama && base_url != row.base_url);
+        let host = |url: &str| {
+            Url::parse(url)
+                .ok()
+                .and_then(|url| url.host().map(|host| host.to_owned()))
+        };
+        let redirected = host(&base_url) != host(row.base_url)
+            || (row.wire == Wire::Ollama && base_url != row.base_url);
         let is_openai = matches!(host(&base_url), Some(Host::Domain(domain)) if domain.ends_with(".api.openai.com"));
         if name == "openai" && redirected && !is_openai {
-            row = Row { name: row.name, key_variables: row.key_variables, models: row.models, ..COMPATIBLE };
+            row = Row {
+                name: row.name,
+                key_variables: row.key_variables,
+                models: row.models,
+                ..COMPATIBLE
+            };
         }
         let number = |field: &str| config.get::<f64>(&key_of(field));
         let price = number("input_price").zip(number("output_price"));
-        let mut endpoint = Self {
-            name: name.to_owned(),
-            key: key_source(&row, text("api_key_env"), text("api_key_command"), config),
-            model: text("model"),
-            timeout: config.duration(&format!("timeouts.{name}")).unwrap_or(Duration::from_secs(
-                if matches!(row.wire, Wire::Ollama | Wire::Command) { 300 } else { 120 },
-            )),
-            max_concurrent: 0,
-            context_tokens: config.get(&key_of("context_tokens")),
-            price: price.map(|(input, output)| Price {
-                input,
-                cached: number("cached_input_price").unwrap_or(input),
-                output,
-            }),
-            row,
-            base_url,
-            redirected,
-            command,
-        };
-        let is_server = !endpoint.base_url.is_empty();
-        let usual = if endpoint.is_on_this_machine() && (!is_server || !endpoint.is_vendor()) { 2 } else { 8 };
-        endpoint.max_concurrent =
-            match config.get::<i64>(&key_of("max_concurrent")).or(config.get("rate_limiting.max_concurrent")) {
-                _ if row.wire == Wire::Embedded => 1,
-                Some(..=0) => 1024,
-                Some(set) => set as usize,
-                None => usual,
+        let mut endpoint =
+            Self {
+                name: name.to_owned(),
+                key: key_source(&row, text("api_key_env"), text("api_key_command"), config),
+                model: text("model"),
+                timeout: config.duration(&format!("timeouts.{name}")).unwrap_or(
+                    Duration::from_secs(if matches!(row.wire, Wire::Ollama | Wire::Command) {
+                        300
+                    } else {
+                        120
+                    }),
+                ),
+                max_concurrent: 0,
+                context_tokens: config.get(&key_of("context_tokens")),
+                price: price.map(|(input, output)| Price {
+                    input,
+                    cached: number("cached_input_price").unwrap_or(input),
+                    output,
+                }),
+                row,
+                base_url,
+                redirected,
+                command,
             };
+        let is_server = !endpoint.base_url.is_empty();
+        let usual = if endpoint.is_on_this_machine() && (!is_server || !endpoint.is_vendor()) {
+            2
+        } else {
+            8
+        };
+        endpoint.max_concurrent = match config
+            .get::<i64>(&key_of("max_concurrent"))
+            .or(config.get("rate_limiting.max_concurrent"))
+        {
+            _ if row.wire == Wire::Embedded => 1,
+            Some(..=0) => 1024,
+            Some(set) => set as usize,
+            None => usual,
+        };
         Ok(endpoint)
     }
 
@@ -120,14 +161,18 @@ impl Endpoint {
     }
 
     pub(crate) fn has_key(&self) -> bool {
-        matches!(self.key, KeySource::Variable { value: Some(_), .. } | KeySource::Command(_))
+        matches!(
+            self.key,
+            KeySource::Variable { value: Some(_), .. } | KeySource::Command(_)
+        )
     }
 
     /// Refuses a provider that cannot work without a key and has none.
     pub(crate) fn require_key(&self) -> Result<()> {
         match &self.key {
             KeySource::Variable { name, value: None }
-                if (self.is_vendor() && !self.redirected) || !self.row.key_variables.contains(&name.as_str()) =>
+                if (self.is_vendor() && !self.redirected)
+                    || !self.row.key_variables.contains(&name.as_str()) =>
             {
                 Err(Error::setup(
                     format!("{} needs a key, and {name} is not set", self.name),
@@ -148,17 +193,28 @@ impl Endpoint {
     }
 
     pub(crate) fn default_model(&self) -> Option<&str> {
-        self.model.as_deref().or(self.row.models.first().map(|(name, _)| *name))
+        self.model
+            .as_deref()
+            .or(self.row.models.first().map(|(name, _)| *name))
     }
 
     /// The model, if that is settled without asking the server. Another server behind OpenAI's variables will not have OpenAI's.
     pub(crate) fn fixed_model(&self) -> Option<&str> {
-        if self.is_vendor() { self.default_model() } else { self.model.as_deref() }
+        if self.is_vendor() {
+            self.default_model()
+        } else {
+            self.model.as_deref()
+        }
     }
 
     /// None when it is not known. A gateway on this machine may well charge, so only our own models are free.
     pub(crate) fn price(&self, model: &str, prompt_tokens: u64) -> Option<Price> {
-        let listed = self.row.models.iter().find(|(name, _)| *name == model).map(|(_, price)| *price);
+        let listed = self
+            .row
+            .models
+            .iter()
+            .find(|(name, _)| *name == model)
+            .map(|(_, price)| *price);
         let listed = listed.map(|price| match catalog::long_prompt_surcharge(model) {
             Some((from, factor)) if prompt_tokens > from => price.times(factor),
             _ => price,
@@ -169,11 +225,23 @@ impl Endpoint {
     }
 }
 
-fn key_source(row: &Row, variable: Option<String>, command: Option<String>, config: &Config) -> KeySource {
-    let known = row.key_variables.iter().find(|name| config.env.get(name).is_some()).or(row.key_variables.first());
+fn key_source(
+    row: &Row,
+    variable: Option<String>,
+    command: Option<String>,
+    config: &Config,
+) -> KeySource {
+    let known = row
+        .key_variables
+        .iter()
+        .find(|name| config.env.get(name).is_some())
+        .or(row.key_variables.first());
     let is_own_choice = variable.is_some();
     let variable = variable.or(known.map(|name| (*name).to_owned()));
-    let value = variable.as_ref().and_then(|name| config.env.get(name)).map(str::to_owned);
+    let value = variable
+        .as_ref()
+        .and_then(|name| config.env.get(name))
+        .map(str::to_owned);
     match (variable, command) {
         (_, Some(command)) if value.is_none() || !is_own_choice => KeySource::Command(command),
         (Some(name), _) => KeySource::Variable { name, value },
@@ -200,9 +268,15 @@ fn normal_url(given: &str, row: &Row) -> Result<String, String> {
     if matches!(url.host_str(), Some("0.0.0.0" | "[::]")) {
         let _ = url.set_ip_host(IpAddr::from([127, 0, 0, 1]));
     }
-    let base = url.as_str().trim_end_matches('/').trim_end_matches("/chat/completions");
+    let base = url
+        .as_str()
+        .trim_end_matches('/')
+        .trim_end_matches("/chat/completions");
     Ok(match row.wire {
-        Wire::Ollama => base.trim_end_matches("/v1").trim_end_matches("/api").to_owned(),
+        Wire::Ollama => base
+            .trim_end_matches("/v1")
+            .trim_end_matches("/api")
+            .to_owned(),
         _ if base.ends_with("/v1") => base.to_owned(),
         _ => format!("{base}{}", row.url_suffix),
     })
@@ -215,8 +289,14 @@ fn with_ollama_port(given: &str) -> String {
         Err(_) if authority.starts_with(':') => format!("127.0.0.1{authority}"),
         Err(_) => authority.to_owned(),
     };
-    let has_port = authority.rsplit(']').next().is_some_and(|tail| tail.contains(':'));
-    format!("http://{authority}{}{path}", if has_port { "" } else { ":11434" })
+    let has_port = authority
+        .rsplit(']')
+        .next()
+        .is_some_and(|tail| tail.contains(':'));
+    format!(
+        "http://{authority}{}{path}",
+        if has_port { "" } else { ":11434" }
+    )
 }
 
 #[cfg(test)]
@@ -236,9 +316,16 @@ mod tests {
             ("groq", "https://g.test", "https://g.test/openai/v1"),
             ("together", "https://t.test/v1/", "https://t.test/v1"),
             ("anthropic", "https://a.test", "https://a.test/v1"),
-            ("openai", "http://o.test/v1/chat/completions", "http://o.test/v1"),
+            (
+                "openai",
+                "http://o.test/v1/chat/completions",
+                "http://o.test/v1",
+            ),
         ] {
-            assert_eq!(normal_url(given, catalog::row(provider).unwrap()).as_deref(), Ok(expected));
+            assert_eq!(
+                normal_url(given, catalog::row(provider).unwrap()).as_deref(),
+                Ok(expected)
+            );
         }
         assert!(normal_url("localhost:8000", &COMPATIBLE).is_err());
     }

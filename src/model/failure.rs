@@ -59,7 +59,11 @@ pub(crate) struct Failure {
 
 impl Failure {
     pub(crate) fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into(), retry_after: None }
+        Self {
+            cause,
+            message: message.into(),
+            retry_after: None,
+        }
     }
 
     pub(crate) fn transient(message: impl Into<String>) -> Self {
@@ -68,7 +72,10 @@ impl Failure {
 
     pub(crate) fn class(&self) -> Class {
         match self.cause {
-            Cause::RateLimited | Cause::Unreachable | Cause::Unavailable | Cause::BadGeneration(_) => Class::Transient,
+            Cause::RateLimited
+            | Cause::Unreachable
+            | Cause::Unavailable
+            | Cause::BadGeneration(_) => Class::Transient,
             Cause::NoFunds | Cause::Blocked => Class::Terminal,
             _ => Class::Configuration,
         }
@@ -79,9 +86,17 @@ impl Failure {
         let json: Value = serde_json::from_str(body).unwrap_or_default();
         let json = json.get(0).unwrap_or(&json);
         let error = json.get("error").unwrap_or(json);
-        let said = error.as_str().or(error["message"].as_str()).or(error["detail"].as_str()).unwrap_or(body);
-        let code = error["code"].as_u64().or_else(|| error["code"].as_str()?.parse().ok());
-        let status = code.filter(|code| status == 200 && (400..600).contains(code)).map_or(status, |code| code as u16);
+        let said = error
+            .as_str()
+            .or(error["message"].as_str())
+            .or(error["detail"].as_str())
+            .unwrap_or(body);
+        let code = error["code"]
+            .as_u64()
+            .or_else(|| error["code"].as_str()?.parse().ok());
+        let status = code
+            .filter(|code| status == 200 && (400..600).contains(code))
+            .map_or(status, |code| code as u16);
         let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
         let retry_after = delay(header("retry-after-ms"), header("retry-after"), said);
 
@@ -91,11 +106,25 @@ impl Failure {
                 .and_then(zai_cause)
                 .unwrap_or_else(|| cause_of(status, &body.to_lowercase(), retry_after.is_some())),
         };
-        let said = if said.trim().is_empty() { "no reason given" } else { said };
-        let message = if status == 200 { said.to_owned() } else { format!("HTTP {status}: {said}") };
-        let mut failure = Self { cause, message, retry_after };
+        let said = if said.trim().is_empty() {
+            "no reason given"
+        } else {
+            said
+        };
+        let message = if status == 200 {
+            said.to_owned()
+        } else {
+            format!("HTTP {status}: {said}")
+        };
+        let mut failure = Self {
+            cause,
+            message,
+            retry_after,
+        };
         match (header("x-should-retry"), failure.class()) {
-            (Some("true"), Class::Configuration | Class::Terminal) => failure.cause = Cause::Unavailable,
+            (Some("true"), Class::Configuration | Class::Terminal) => {
+                failure.cause = Cause::Unavailable
+            }
             (Some("false"), Class::Transient) => failure.cause = Cause::Blocked,
             _ => {}
         }
@@ -105,12 +134,17 @@ impl Failure {
     /// The failure that a finish or stop reason stands for, if any.
     pub(crate) fn of_finish(reason: &str) -> Option<Self> {
         let cause = match reason {
-            "insufficient_system_resource" | "aborted" | "network_error" | "error" => Cause::Unavailable,
+            "insufficient_system_resource" | "aborted" | "network_error" | "error" => {
+                Cause::Unavailable
+            }
             "content_filter" | "sensitive" | "refusal" => Cause::Blocked,
             "model_context_window_exceeded" => Cause::ContextTooLong,
             _ => return None,
         };
-        Some(Self::new(cause, format!("the reply ended with `{}`", text::clip(reason, 40))))
+        Some(Self::new(
+            cause,
+            format!("the reply ended with `{}`", text::clip(reason, 40)),
+        ))
     }
 }
 
@@ -161,7 +195,10 @@ const EXTRAS: &[(&str, Extra)] = &[
 fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
     let has = |words: &[&str]| words.iter().any(|word| body.contains(word));
     let is_refusal = matches!(status, 400 | 422 | 501);
-    let extra = EXTRAS.iter().find(|(word, _)| body.contains(word)).map(|(_, extra)| *extra);
+    let extra = EXTRAS
+        .iter()
+        .find(|(word, _)| body.contains(word))
+        .map(|(_, extra)| *extra);
     let lacks_model = body.contains("model")
         && has(&[
             "not found",
@@ -181,12 +218,22 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
             Cause::OverAllowance(excess.map(|(asked, limit)| (asked - limit).max(0.0) as u64))
         }
         (429, _) => Cause::RateLimited,
-        (400, _) if has(&["in the completion", "'max_tokens' or 'max_completion_tokens' is too large"]) => {
+        (400, _)
+            if has(&[
+                "in the completion",
+                "'max_tokens' or 'max_completion_tokens' is too large",
+            ]) =>
+        {
             Cause::OverAllowance(None)
         }
         _ if status == 413 || has(TOO_LONG) => Cause::ContextTooLong,
         _ if status == 401
-            || has(&["api_key_invalid", "api key not valid", "authentication_error", "invalid_api_key"]) =>
+            || has(&[
+                "api_key_invalid",
+                "api key not valid",
+                "authentication_error",
+                "invalid_api_key",
+            ]) =>
         {
             Cause::BadKey
         }
@@ -208,22 +255,37 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
 
 fn number_after(text: &str, label: &str) -> Option<f64> {
     text.split(label).skip(1).find_map(|rest| {
-        rest.split(|c: char| !c.is_ascii_digit() && c != '.').next()?.trim_end_matches('.').parse().ok()
+        rest.split(|c: char| !c.is_ascii_digit() && c != '.')
+            .next()?
+            .trim_end_matches('.')
+            .parse()
+            .ok()
     })
 }
 
 fn delay(millis: Option<&str>, after: Option<&str>, message: &str) -> Option<Duration> {
     let number = |text: &str| text.trim().parse::<f64>().ok();
     let until = |date: &str| {
-        Some((chrono::DateTime::parse_from_rfc2822(date).ok()?.to_utc() - chrono::Utc::now()).as_seconds_f64())
+        Some(
+            (chrono::DateTime::parse_from_rfc2822(date).ok()?.to_utc() - chrono::Utc::now())
+                .as_seconds_f64(),
+        )
     };
     let in_message = || {
-        let rest = ["retry in ", "try again in "].iter().find_map(|label| message.split_once(label))?.1;
-        Some(humantime::parse_duration(rest.split(' ').next()?.trim_end_matches(['.', ','])).ok()?.as_secs_f64())
+        let rest = ["retry in ", "try again in "]
+            .iter()
+            .find_map(|label| message.split_once(label))?
+            .1;
+        Some(
+            humantime::parse_duration(rest.split(' ').next()?.trim_end_matches(['.', ',']))
+                .ok()?
+                .as_secs_f64(),
+        )
     };
     let seconds = millis.and_then(number).map(|millis| millis / 1000.0);
-    let seconds =
-        seconds.or_else(|| after.and_then(|after| number(after).or_else(|| until(after)))).or_else(in_message)?;
+    let seconds = seconds
+        .or_else(|| after.and_then(|after| number(after).or_else(|| until(after))))
+        .or_else(in_message)?;
     Duration::try_from_secs_f64(seconds.max(0.0)).ok()
 }
 
@@ -234,21 +296,57 @@ mod tests {
     #[test]
     fn the_body_overrules_the_status() {
         for (status, body, cause) in [
-            (429, r#"{"error":{"type":"insufficient_quota","message":"m"}}"#, Cause::NoFunds),
-            (429, r#"{"error":{"code":"1113","message":"m"}}"#, Cause::NoFunds),
+            (
+                429,
+                r#"{"error":{"type":"insufficient_quota","message":"m"}}"#,
+                Cause::NoFunds,
+            ),
+            (
+                429,
+                r#"{"error":{"code":"1113","message":"m"}}"#,
+                Cause::NoFunds,
+            ),
             (429, r#"{"code":1302,"message":"m"}"#, Cause::RateLimited),
             (
                 429,
                 r#"{"error":{"message":"m","details":{"error_code":"enforced_spend_limit_reached"}}}"#,
                 Cause::NoFunds,
             ),
-            (429, r#"[{"error":{"code":429,"message":"quota, billing; limit: 15"}}]"#, Cause::RateLimited),
-            (429, r#"[{"error":{"code":429,"message":"quota exceeded, limit: 0"}}]"#, Cause::NoFunds),
-            (400, r#"{"error":{"message":"Your credit balance is too low"}}"#, Cause::NoFunds),
-            (400, r#"{"error":{"code":"blocked_api_access"}}"#, Cause::NoFunds),
-            (400, r#"[{"error":{"message":"m","details":[{"reason":"API_KEY_INVALID"}]}}]"#, Cause::BadKey),
-            (400, r#"{"error":{"code":"model_decommissioned"}}"#, Cause::UnknownModel),
-            (400, r#"{"error":{"message":"This response_format type is unavailable now"}}"#, Cause::FormatRefused),
+            (
+                429,
+                r#"[{"error":{"code":429,"message":"quota, billing; limit: 15"}}]"#,
+                Cause::RateLimited,
+            ),
+            (
+                429,
+                r#"[{"error":{"code":429,"message":"quota exceeded, limit: 0"}}]"#,
+                Cause::NoFunds,
+            ),
+            (
+                400,
+                r#"{"error":{"message":"Your credit balance is too low"}}"#,
+                Cause::NoFunds,
+            ),
+            (
+                400,
+                r#"{"error":{"code":"blocked_api_access"}}"#,
+                Cause::NoFunds,
+            ),
+            (
+                400,
+                r#"[{"error":{"message":"m","details":[{"reason":"API_KEY_INVALID"}]}}]"#,
+                Cause::BadKey,
+            ),
+            (
+                400,
+                r#"{"error":{"code":"model_decommissioned"}}"#,
+                Cause::UnknownModel,
+            ),
+            (
+                400,
+                r#"{"error":{"message":"This response_format type is unavailable now"}}"#,
+                Cause::FormatRefused,
+            ),
             (
                 400,
                 r#"{"error":{"code":"json_validate_failed","failed_generation":"{"}}"#,
@@ -259,7 +357,11 @@ mod tests {
                 r#"{"error":{"message":"Unsupported parameter: reasoning_effort"}}"#,
                 Cause::FieldRefused(Extra::Effort),
             ),
-            (403, r#"{"error":{"message":"Input exceeds the context length"}}"#, Cause::ContextTooLong),
+            (
+                403,
+                r#"{"error":{"message":"Input exceeds the context length"}}"#,
+                Cause::ContextTooLong,
+            ),
             (
                 413,
                 r#"{"error":{"code":"rate_limit_exceeded","message":"Limit 8000, Requested 9000."}}"#,
@@ -267,19 +369,43 @@ mod tests {
             ),
             (498, "capacity_exceeded", Cause::Unavailable),
             (529, "<html>", Cause::Unavailable),
-            (200, r#"{"error":{"code":402,"message":"m"}}"#, Cause::NoFunds),
-            (200, r#"{"type":"error","error":{"type":"overloaded_error"}}"#, Cause::Unavailable),
+            (
+                200,
+                r#"{"error":{"code":402,"message":"m"}}"#,
+                Cause::NoFunds,
+            ),
+            (
+                200,
+                r#"{"type":"error","error":{"type":"overloaded_error"}}"#,
+                Cause::Unavailable,
+            ),
         ] {
-            assert_eq!(Failure::of_reply(status, &HeaderMap::new(), body).cause, cause, "{body}");
+            assert_eq!(
+                Failure::of_reply(status, &HeaderMap::new(), body).cause,
+                cause,
+                "{body}"
+            );
         }
     }
 
     #[test]
     fn delays_are_read_in_every_form() {
-        assert_eq!(delay(Some("250"), Some("9"), ""), Some(Duration::from_millis(250)));
-        assert_eq!(delay(None, Some("1.5"), ""), Some(Duration::from_millis(1500)));
-        assert_eq!(delay(None, Some("Wed, 21 Oct 2015 07:28:00 GMT"), ""), Some(Duration::ZERO));
-        assert_eq!(delay(None, None, "Please retry in 55.5s."), Some(Duration::from_millis(55_500)));
+        assert_eq!(
+            delay(Some("250"), Some("9"), ""),
+            Some(Duration::from_millis(250))
+        );
+        assert_eq!(
+            delay(None, Some("1.5"), ""),
+            Some(Duration::from_millis(1500))
+        );
+        assert_eq!(
+            delay(None, Some("Wed, 21 Oct 2015 07:28:00 GMT"), ""),
+            Some(Duration::ZERO)
+        );
+        assert_eq!(
+            delay(None, None, "Please retry in 55.5s."),
+            Some(Duration::from_millis(55_500))
+        );
         assert_eq!(delay(None, Some("1e999"), ""), None);
     }
 }

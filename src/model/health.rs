@@ -39,26 +39,35 @@ impl Health {
                 let mean = self.mean_latency_ms.unwrap_or_default();
                 self.successes += 1;
                 self.mean_latency_ms = Some(mean + (millis as f64 - mean) / self.successes as f64);
-                self.min_latency_ms = Some(self.min_latency_ms.map_or(millis, |least| least.min(millis)));
+                self.min_latency_ms = Some(
+                    self.min_latency_ms
+                        .map_or(millis, |least| least.min(millis)),
+                );
                 self.max_latency_ms = self.max_latency_ms.max(Some(millis));
                 (self.failures_in_a_row, self.last_success) = (0, Some(now));
             }
             Attempt::RateLimited => self.rate_limit_hits += 1,
-            Attempt::Failed => (self.failures_in_a_row, self.last_failure) = (self.failures_in_a_row + 1, Some(now)),
+            Attempt::Failed => {
+                (self.failures_in_a_row, self.last_failure) =
+                    (self.failures_in_a_row + 1, Some(now))
+            }
         }
     }
 
     /// An unavailable provider gets a trial call once it has rested.
     pub(crate) fn is_available(&self, now: DateTime<Utc>) -> bool {
-        self.failures_in_a_row < FAILURES_UNTIL_UNAVAILABLE || self.last_failure.is_none_or(|time| now - time >= REST)
+        self.failures_in_a_row < FAILURES_UNTIL_UNAVAILABLE
+            || self.last_failure.is_none_or(|time| now - time >= REST)
     }
 
     /// For ranking. It can pass 100, so that a recent success still tells two faultless providers apart.
     pub(super) fn merit(&self, now: DateTime<Utc>) -> f64 {
         let share = |count: u64| count as f64 / self.requests.max(1) as f64;
-        let slowness = (self.mean_latency_ms.unwrap_or_default() / 1000.0 - 1.0).clamp(0.0, 10.0) / 10.0;
-        let recency =
-            self.last_success.map_or(0.0, |time| 1.0 - (now - time).as_seconds_f64() / RECENT.as_seconds_f64());
+        let slowness =
+            (self.mean_latency_ms.unwrap_or_default() / 1000.0 - 1.0).clamp(0.0, 10.0) / 10.0;
+        let recency = self.last_success.map_or(0.0, |time| {
+            1.0 - (now - time).as_seconds_f64() / RECENT.as_seconds_f64()
+        });
         100.0
             - 40.0 * share(self.requests.saturating_sub(self.successes))
             - 30.0 * slowness

@@ -29,12 +29,24 @@ pub(crate) struct Slot<'a> {
 
 impl Limiter {
     pub(crate) fn new(most: usize) -> Self {
-        let state = State { allowed: most, owed: 0, successes: 0, paused_until: Instant::now() };
-        Self { slots: Semaphore::new(most), most, state: Mutex::new(state) }
+        let state = State {
+            allowed: most,
+            owed: 0,
+            successes: 0,
+            paused_until: Instant::now(),
+        };
+        Self {
+            slots: Semaphore::new(most),
+            most,
+            state: Mutex::new(state),
+        }
     }
 
     pub(crate) async fn enter(&self) -> Slot<'_> {
-        let slot = Slot { limiter: self, permit: self.slots.acquire().await.ok() };
+        let slot = Slot {
+            limiter: self,
+            permit: self.slots.acquire().await.ok(),
+        };
         loop {
             let until = lock(&self.state).paused_until;
             if until <= Instant::now() {
@@ -62,7 +74,11 @@ impl Limiter {
         state.successes += 1;
         if state.allowed < self.most && state.successes >= state.allowed {
             (state.allowed, state.successes) = (state.allowed + 1, 0);
-            if state.owed > 0 { state.owed -= 1 } else { self.slots.add_permits(1) }
+            if state.owed > 0 {
+                state.owed -= 1
+            } else {
+                self.slots.add_permits(1)
+            }
         }
     }
 }

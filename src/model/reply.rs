@@ -24,8 +24,10 @@ const LATEX: &[&str] = &[
     "textit",
 ];
 /// These are everyday words after a real line break or tab too, so they count only in text with other LaTeX.
-const LATEX_OR_WORD: &[&str] =
-    &["ne", "neg", "neq", "not", "nu", "right", "tan", "tau", "text", "times", "to", "top", "triangle"];
+const LATEX_OR_WORD: &[&str] = &[
+    "ne", "neg", "neq", "not", "nu", "right", "tan", "tau", "text", "times", "to", "top",
+    "triangle",
+];
 const MAX_FALSE_STARTS: usize = 64;
 
 /// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown.
@@ -52,7 +54,9 @@ fn after_thinking(reply: &str) -> Result<&str, String> {
             })
         };
         match reply.find(close) {
-            Some(at) if reply.starts_with(open) || !inside_json(at) => return Ok(&reply[at + close.len()..]),
+            Some(at) if reply.starts_with(open) || !inside_json(at) => {
+                return Ok(&reply[at + close.len()..]);
+            }
             None if reply.starts_with(open) => return Err("it ends inside a think block".into()),
             _ => {}
         }
@@ -99,7 +103,9 @@ fn balanced_length(text: &str) -> Option<usize> {
 }
 
 fn word_at(text: &str) -> &str {
-    &text[..text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len())]
+    &text[..text
+        .find(|c: char| !c.is_ascii_alphabetic())
+        .unwrap_or(text.len())]
 }
 
 /// Whether the backslash before `rest` can only have been meant as itself.
@@ -107,7 +113,9 @@ fn is_bare_backslash(rest: &str) -> bool {
     let word = word_at(rest);
     match rest.chars().next() {
         Some('"' | '\\' | '/') => false,
-        Some('u') => !rest.get(1..5).is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit())),
+        Some('u') => !rest
+            .get(1..5)
+            .is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit())),
         Some('b' | 'f') => word.len() > 1,
         Some('n' | 'r' | 't') => LATEX.contains(&word),
         _ => true,
@@ -125,12 +133,19 @@ fn repair(json: &str) -> String {
         match c {
             '\\' if in_string => {
                 // Between numbers or dollar signs, `\times` is no tab.
-                let in_formula = mended.trim_end_matches(' ').ends_with(|c: char| c.is_ascii_digit() || c == '$');
+                let in_formula = mended
+                    .trim_end_matches(' ')
+                    .ends_with(|c: char| c.is_ascii_digit() || c == '$');
                 let word = word_at(rest);
-                let is_operator = (in_formula && word.starts_with('t')) || (word == "neq" && mended.ends_with(' '));
+                let is_operator = (in_formula && word.starts_with('t'))
+                    || (word == "neq" && mended.ends_with(' '));
                 let is_command = LATEX_OR_WORD.contains(&word) && (has_latex || is_operator);
                 mended.push('\\');
-                mended.extend(if is_command || is_bare_backslash(rest) { Some('\\') } else { chars.next() });
+                mended.extend(if is_command || is_bare_backslash(rest) {
+                    Some('\\')
+                } else {
+                    chars.next()
+                });
             }
             '"' => {
                 in_string = !in_string;
@@ -147,16 +162,25 @@ fn repair(json: &str) -> String {
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 fn read_object(json: &str, shape: &Shape) -> Result<Value, String> {
-    let fields: Fields<'_> = serde_json::from_str(json).map_err(|error| format!("it is not valid JSON: {error}"))?;
+    let fields: Fields<'_> =
+        serde_json::from_str(json).map_err(|error| format!("it is not valid JSON: {error}"))?;
     let fault = match conform(json, shape, "the reply") {
         Ok(value) => return Ok(value),
         Err(fault) => fault,
     };
     // Values written into the echoed schema count, but the schema's own entries do not.
-    let filled_in = fields.get("properties").filter(|inner| !inner.get().contains("\"type\""));
-    let wrapped =
-        fields.iter().next().filter(|(name, _)| fields.len() == 1 && *name != "properties").map(|(_, inner)| inner);
-    filled_in.or(wrapped).and_then(|inner| conform(inner.get(), shape, "the reply").ok()).ok_or(fault)
+    let filled_in = fields
+        .get("properties")
+        .filter(|inner| !inner.get().contains("\"type\""));
+    let wrapped = fields
+        .iter()
+        .next()
+        .filter(|(name, _)| fields.len() == 1 && *name != "properties")
+        .map(|(_, inner)| inner);
+    filled_in
+        .or(wrapped)
+        .and_then(|inner| conform(inner.get(), shape, "the reply").ok())
+        .ok_or(fault)
 }
 
 /// Works on raw JSON, so that a long number given as an answer keeps every digit.
@@ -164,52 +188,96 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
     let string = serde_json::from_str::<String>(raw).ok();
     let written = string.as_deref().unwrap_or(raw);
     let word = written.trim();
-    let wrong = || format!("{place} must be {}, not {}", shape.sketch(), text::one_line(raw, 40));
+    let wrong = || {
+        format!(
+            "{place} must be {}, not {}",
+            shape.sketch(),
+            text::one_line(raw, 40)
+        )
+    };
     match shape {
         Shape::Nullable(_) if word.is_empty() || word == "null" => Ok(Value::Null),
-        Shape::Nullable(inner) => conform(raw, inner, place).or_else(|fault| match (&**inner, word) {
-            (Shape::Text(_), _) => Err(fault),
-            (_, "0" | "false" | "none" | "None" | "{}") => Ok(Value::Null),
-            _ => Err(fault),
-        }),
+        Shape::Nullable(inner) => {
+            conform(raw, inner, place).or_else(|fault| match (&**inner, word) {
+                (Shape::Text(_), _) => Err(fault),
+                (_, "0" | "false" | "none" | "None" | "{}") => Ok(Value::Null),
+                _ => Err(fault),
+            })
+        }
         Shape::Text(_) if word.is_empty() || raw == "null" => Err(format!("{place} is empty")),
         Shape::Text(_) => Ok(written.into()),
         Shape::Score => score(word).map(Value::from).ok_or_else(wrong),
-        Shape::Whole(min, max) => {
-            word.parse().ok().filter(|n| (*min..=*max).contains(n)).map(Value::from).ok_or_else(wrong)
-        }
-        Shape::Choice(names) => {
-            names.iter().find(|name| name.eq_ignore_ascii_case(word)).map(|name| name.as_str().into()).ok_or_else(wrong)
-        }
-        Shape::List { item, min, max, lenient } => {
+        Shape::Whole(min, max) => word
+            .parse()
+            .ok()
+            .filter(|n| (*min..=*max).contains(n))
+            .map(Value::from)
+            .ok_or_else(wrong),
+        Shape::Choice(names) => names
+            .iter()
+            .find(|name| name.eq_ignore_ascii_case(word))
+            .map(|name| name.as_str().into())
+            .ok_or_else(wrong),
+        Shape::List {
+            item,
+            min,
+            max,
+            lenient,
+        } => {
             let items: Vec<&str> = match serde_json::from_str::<Option<Vec<&RawValue>>>(raw) {
-                Ok(items) => items.unwrap_or_default().into_iter().map(RawValue::get).collect(),
+                Ok(items) => items
+                    .unwrap_or_default()
+                    .into_iter()
+                    .map(RawValue::get)
+                    .collect(),
                 Err(_) => vec![raw],
             };
-            let allowed = if *lenient { (*min).min(1)..=usize::MAX } else { *min..=*max };
+            let allowed = if *lenient {
+                (*min).min(1)..=usize::MAX
+            } else {
+                *min..=*max
+            };
             if !allowed.contains(&items.len()) {
-                let wanted = if min == max { max.to_string() } else { format!("{min} to {max}") };
-                return Err(format!("{place} must have {wanted} items, not {}", items.len()));
+                let wanted = if min == max {
+                    max.to_string()
+                } else {
+                    format!("{min} to {max}")
+                };
+                return Err(format!(
+                    "{place} must have {wanted} items, not {}",
+                    items.len()
+                ));
             }
-            items.into_iter().take(*max).map(|raw| conform(raw, item, &format!("an item of {place}"))).collect()
+            items
+                .into_iter()
+                .take(*max)
+                .map(|raw| conform(raw, item, &format!("an item of {place}")))
+                .collect()
         }
         Shape::Object(wanted) => {
             let given: Fields<'_> = match (serde_json::from_str(raw), wanted.first()) {
                 (Ok(given), _) => given,
                 // A bare string may stand for an object whose other fields can all be left out.
-                (Err(_), Some((name, _))) if string.is_some() => {
-                    Fields::from([((*name).to_owned(), serde_json::from_str(raw).map_err(|_| wrong())?)])
-                }
+                (Err(_), Some((name, _))) if string.is_some() => Fields::from([(
+                    (*name).to_owned(),
+                    serde_json::from_str(raw).map_err(|_| wrong())?,
+                )]),
                 (Err(_), _) => return Err(wrong()),
             };
             let field = |(name, shape): &(&str, Shape)| {
                 let value = match given.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)) {
                     Some((_, raw)) => conform(raw.get(), shape, &format!("`{name}`")),
-                    None => conform("null", shape, name).map_err(|_| format!("`{name}` is missing")),
+                    None => {
+                        conform("null", shape, name).map_err(|_| format!("`{name}` is missing"))
+                    }
                 };
                 Ok(((*name).to_owned(), value?))
             };
-            wanted.iter().map(field).collect::<Result<_, String>>().map(Value::Object)
+            wanted
+                .iter()
+                .map(field)
+                .collect::<Result<_, String>>()
+                .map(Value::Object)
         }
     }
 }
@@ -217,7 +285,10 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
 /// A bare 8 could be out of 10 or of 100, so it is not read.
 fn score(word: &str) -> Option<f64> {
     let number = |part: &str| part.trim().parse::<f64>().ok();
-    let score = match (word.strip_suffix('%'), word.split_once('/').or_else(|| word.split_once("out of"))) {
+    let score = match (
+        word.strip_suffix('%'),
+        word.split_once('/').or_else(|| word.split_once("out of")),
+    ) {
         (Some(percent), _) => number(percent)? / 100.0,
         (_, Some((points, scale))) => number(points)? / number(scale)?,
         _ => number(word)?,
@@ -234,7 +305,10 @@ mod tests {
     use crate::model::shape::Keywords;
 
     fn shape() -> Shape {
-        Shape::object([("answer", Shape::Text(None)), ("score", Shape::Score.or_null())])
+        Shape::object([
+            ("answer", Shape::Text(None)),
+            ("score", Shape::Score.or_null()),
+        ])
     }
 
     fn answer(reply: &str) -> Result<String, String> {
@@ -280,19 +354,41 @@ mod tests {
             answer(r#"{"answer": "\frac{1}{2} \times \sqrt{x}\nok"}"#).unwrap(),
             "\\frac{1}{2} \\times \\sqrt{x}\nok"
         );
-        assert_eq!(answer(r#"{"answer": "x \neq y\neq1 = 2"}"#).unwrap(), "x \\neq y\neq1 = 2");
-        assert_eq!(answer(r#"{"answer": "3 \times 4"}"#).unwrap(), "3 \\times 4");
-        assert_eq!(answer(r#"{"answer": "x = 1\ne = 2\n\top()"}"#).unwrap(), "x = 1\ne = 2\n\top()");
-        assert_eq!(answer("{\"answer\": \"```js\nf({a: 1,})\n```\"}").unwrap(), "```js\nf({a: 1,})\n```");
-        assert_eq!(answer(r#"{"answer": 18446744073709551617}"#).unwrap(), "18446744073709551617");
-        assert_eq!(answer(r#"{"answer": "the </think> tag"}"#).unwrap(), "the </think> tag");
+        assert_eq!(
+            answer(r#"{"answer": "x \neq y\neq1 = 2"}"#).unwrap(),
+            "x \\neq y\neq1 = 2"
+        );
+        assert_eq!(
+            answer(r#"{"answer": "3 \times 4"}"#).unwrap(),
+            "3 \\times 4"
+        );
+        assert_eq!(
+            answer(r#"{"answer": "x = 1\ne = 2\n\top()"}"#).unwrap(),
+            "x = 1\ne = 2\n\top()"
+        );
+        assert_eq!(
+            answer("{\"answer\": \"```js\nf({a: 1,})\n```\"}").unwrap(),
+            "```js\nf({a: 1,})\n```"
+        );
+        assert_eq!(
+            answer(r#"{"answer": 18446744073709551617}"#).unwrap(),
+            "18446744073709551617"
+        );
+        assert_eq!(
+            answer(r#"{"answer": "the </think> tag"}"#).unwrap(),
+            "the </think> tag"
+        );
     }
 
     #[test]
     fn reads_scores_on_other_scales() {
         for written in ["\"8/10\"", "\"80%\"", "\"0.8\"", "\"4 out of 5\""] {
             assert_eq!(
-                read(&format!("{{\"answer\": 1, \"score\": {written}}}"), &shape()).unwrap()["score"],
+                read(
+                    &format!("{{\"answer\": 1, \"score\": {written}}}"),
+                    &shape()
+                )
+                .unwrap()["score"],
                 json!(0.8)
             );
         }

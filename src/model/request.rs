@@ -50,22 +50,41 @@ impl Request {
 
     /// The whole prompt as one text.
     pub(crate) fn flat_text(&self) -> String {
-        format!("{}\n\n{}", self.preamble.system_with_examples(), self.user_text())
+        format!(
+            "{}\n\n{}",
+            self.preamble.system_with_examples(),
+            self.user_text()
+        )
     }
 
     /// A generous guess at the prompt's tokens, for use before any server has counted them.
     pub(crate) fn estimated_tokens(&self) -> u64 {
-        let Preamble { system, examples, shared } = &*self.preamble;
-        let examples = examples.iter().flat_map(|example| [&example.user, &example.assistant]);
-        [system, shared, &self.task].into_iter().chain(examples).map(|text| estimate_tokens(text) + 8).sum()
+        let Preamble {
+            system,
+            examples,
+            shared,
+        } = &*self.preamble;
+        let examples = examples
+            .iter()
+            .flat_map(|example| [&example.user, &example.assistant]);
+        [system, shared, &self.task]
+            .into_iter()
+            .chain(examples)
+            .map(|text| estimate_tokens(text) + 8)
+            .sum()
     }
 }
 
 impl Preamble {
     /// For wires that take no made-up assistant turns.
     pub(crate) fn system_with_examples(&self) -> String {
-        let example = |Example { user, assistant }: &Example| format!("\n\n<example>\n{user}\n{assistant}\n</example>");
-        self.examples.iter().map(example).fold(self.system.clone(), |text, example| text + &example)
+        let example = |Example { user, assistant }: &Example| {
+            format!("\n\n<example>\n{user}\n{assistant}\n</example>")
+        };
+        self.examples
+            .iter()
+            .map(example)
+            .fold(self.system.clone(), |text, example| text + &example)
     }
 }
 
@@ -106,7 +125,11 @@ pub(crate) enum Signal<'a> {
     /// A pause before the next request.
     Wait { reason: &'a str, duration: Duration },
     #[cfg_attr(not(feature = "local"), allow(dead_code))]
-    Download { file: &'a str, done: u64, total: Option<u64> },
+    Download {
+        file: &'a str,
+        done: u64,
+        total: Option<u64>,
+    },
 }
 
 /// Receives [`Signal`]s.

@@ -51,8 +51,12 @@ impl Errand<'_> {
     pub(super) async fn run(&self) -> Result<Answer, Setback> {
         let key = self.providers.key(self.endpoint).await?;
         let limiter = self.providers.limiter(self.endpoint);
-        let backoff = ExponentialBuilder::new().with_min_delay(Duration::from_millis(300)).with_jitter();
-        let mut backoff = backoff.with_max_times(if self.tuning.once { 0 } else { RETRIES }).build();
+        let backoff = ExponentialBuilder::new()
+            .with_min_delay(Duration::from_millis(300))
+            .with_jitter();
+        let mut backoff = backoff
+            .with_max_times(if self.tuning.once { 0 } else { RETRIES })
+            .build();
         let (mut told, mut waited, mut adapted) = (0, Duration::ZERO, 0);
         loop {
             let slot = limiter.enter().await;
@@ -67,14 +71,17 @@ impl Errand<'_> {
             let start = Instant::now();
             let sent = self.send(key.as_deref(), permit.max_tokens, &quirks).await;
             let sent = sent.map(|(completion, model)| self.answer(completion, model));
-            let (tokens, cost) =
-                sent.as_ref().map_or_else(|_| Default::default(), |answer| (answer.tokens, answer.cost_usd));
+            let (tokens, cost) = sent.as_ref().map_or_else(
+                |_| Default::default(),
+                |answer| (answer.tokens, answer.cost_usd),
+            );
             self.meter.settle(permit, tokens, cost.unwrap_or(0.0));
 
             let mut failure = match sent {
                 Ok(answer) => {
                     limiter.succeeded();
-                    self.providers.record(&self.endpoint.name, Attempt::Succeeded(start.elapsed()));
+                    self.providers
+                        .record(&self.endpoint.name, Attempt::Succeeded(start.elapsed()));
                     return Ok(answer);
                 }
                 Err(Setback::Provider(failure)) => failure,
@@ -85,11 +92,16 @@ impl Errand<'_> {
                 continue;
             }
             match failure.cause {
-                Cause::RateLimited => self.providers.record(&self.endpoint.name, Attempt::RateLimited),
+                Cause::RateLimited => self
+                    .providers
+                    .record(&self.endpoint.name, Attempt::RateLimited),
                 // These say nothing about the provider's health.
                 Cause::ContextTooLong | Cause::OverAllowance(_) => {
                     let size = self.request.flat_text().chars().count();
-                    failure.message = format!("the prompt of {size} characters is too long: {}", failure.message);
+                    failure.message = format!(
+                        "the prompt of {size} characters is too long: {}",
+                        failure.message
+                    );
                 }
                 Cause::UnknownModel | Cause::Blocked => {}
                 _ => self.providers.record(&self.endpoint.name, Attempt::Failed),
@@ -102,41 +114,75 @@ impl Errand<'_> {
                 }
                 Some(pause) if failure.cause == Cause::RateLimited && !self.tuning.once => {
                     told += 1;
-                    (told <= TOLD_RETRIES).then(|| pause + Duration::from_millis(fastrand::u64(..100)))
+                    (told <= TOLD_RETRIES)
+                        .then(|| pause + Duration::from_millis(fastrand::u64(..100)))
                 }
-                told => backoff.next().map(|pause| pause.max(told.unwrap_or_default())),
+                told => backoff
+                    .next()
+                    .map(|pause| pause.max(told.unwrap_or_default())),
             };
-            let Some(pause) = pause else { return Err(failure.into()) };
+            let Some(pause) = pause else {
+                return Err(failure.into());
+            };
             if failure.cause == Cause::RateLimited {
                 limiter.rate_limited(pause);
             }
             drop(slot);
-            let reason = format!("{}: {}", self.endpoint.name, self.providers.plain(&failure.message));
-            (self.observer)(Signal::Wait { reason: &reason, duration: pause });
+            let reason = format!(
+                "{}: {}",
+                self.endpoint.name,
+                self.providers.plain(&failure.message)
+            );
+            (self.observer)(Signal::Wait {
+                reason: &reason,
+                duration: pause,
+            });
             waited += pause;
             tokio::time::sleep(pause).await;
         }
     }
 
     fn output_limit(&self, quirks: &Quirks) -> u32 {
-        let thinking = match self.tuning.effort.as_deref().or(self.endpoint.row.default_effort) {
+        let thinking = match self
+            .tuning
+            .effort
+            .as_deref()
+            .or(self.endpoint.row.default_effort)
+        {
             _ if self.endpoint.row.wire == Wire::Embedded => 0,
             Some("none") => 0,
             None | Some("minimal" | "low") => 1024,
             Some("medium") => 4096,
             Some(_) => 16_384,
         };
-        let wanted = self.tuning.max_tokens.unwrap_or(self.request.size + thinking);
-        let wanted = if self.request.needs_more_room { wanted.saturating_mul(4) } else { wanted };
-        let cap = self.providers.config.get("rate_limiting.max_tokens_cap").unwrap_or(u32::MAX);
-        let room = quirks
-            .allowance
-            .map_or(u64::MAX, |most| most.saturating_sub(self.request.estimated_tokens()).max(LEAST_ROOM));
+        let wanted = self
+            .tuning
+            .max_tokens
+            .unwrap_or(self.request.size + thinking);
+        let wanted = if self.request.needs_more_room {
+            wanted.saturating_mul(4)
+        } else {
+            wanted
+        };
+        let cap = self
+            .providers
+            .config
+            .get("rate_limiting.max_tokens_cap")
+            .unwrap_or(u32::MAX);
+        let room = quirks.allowance.map_or(u64::MAX, |most| {
+            most.saturating_sub(self.request.estimated_tokens())
+                .max(LEAST_ROOM)
+        });
         u64::from(wanted.min(cap)).min(room) as u32
     }
 
     /// One request. It also gives the name of the model that answered.
-    async fn send(&self, key: Option<&str>, max_tokens: u32, quirks: &Quirks) -> Result<(Completion, String), Setback> {
+    async fn send(
+        &self,
+        key: Option<&str>,
+        max_tokens: u32,
+        quirks: &Quirks,
+    ) -> Result<(Completion, String), Setback> {
         let pending = Mutex::new(String::new());
         let observer = |signal: Signal<'_>| match signal {
             Signal::Delta(delta) => {
@@ -148,10 +194,19 @@ impl Errand<'_> {
         };
         #[cfg(feature = "local")]
         if self.endpoint.row.wire == Wire::Embedded {
-            let done = self.providers.embedded.complete(self.model, self.request, max_tokens, &observer).await;
+            let done = self
+                .providers
+                .embedded
+                .complete(self.model, self.request, max_tokens, &observer)
+                .await;
             return done.map_err(|error| Setback::Final(error.into()));
         }
-        let Self { endpoint, model, request, .. } = *self;
+        let Self {
+            endpoint,
+            model,
+            request,
+            ..
+        } = *self;
         let call = Call {
             endpoint,
             key,
@@ -164,8 +219,12 @@ impl Errand<'_> {
         };
         let completion = match wire::send(&self.providers.clients, &call).await {
             // The output was paid for, and the reader may cope where the server did not.
-            Err(Failure { cause: Cause::BadGeneration(text), .. }) => Completion {
-                cut_off: !text.contains('}') || text.matches('{').count() > text.matches('}').count(),
+            Err(Failure {
+                cause: Cause::BadGeneration(text),
+                ..
+            }) => Completion {
+                cut_off: !text.contains('}')
+                    || text.matches('{').count() > text.matches('}').count(),
                 text,
                 ..Completion::default()
             },
@@ -184,7 +243,9 @@ impl Errand<'_> {
             text: self.providers.secrets.scrub(&completion.text),
             cut_off: completion.cut_off,
             tokens,
-            cost_usd: completion.cost_usd.or_else(|| Some(self.endpoint.price(self.model, tokens.prompt)?.of(tokens))),
+            cost_usd: completion
+                .cost_usd
+                .or_else(|| Some(self.endpoint.price(self.model, tokens.prompt)?.of(tokens))),
             provider: self.endpoint.name.clone(),
             model,
         }
@@ -198,10 +259,18 @@ impl Errand<'_> {
         };
         match failure.cause {
             Cause::FormatRefused => {
-                let about_keywords =
-                    ["minlength", "maxlength", "minimum", "maximum", "minitems", "maxitems", "keyword", "grammar"]
-                        .iter()
-                        .any(|word| failure.message.to_lowercase().contains(word));
+                let about_keywords = [
+                    "minlength",
+                    "maxlength",
+                    "minimum",
+                    "maximum",
+                    "minitems",
+                    "maxitems",
+                    "keyword",
+                    "grammar",
+                ]
+                .iter()
+                .any(|word| failure.message.to_lowercase().contains(word));
                 let next = match used.format.max(self.endpoint.row.format) {
                     Format::Schema if about_keywords => Format::PortableSchema,
                     Format::Schema | Format::PortableSchema => Format::JsonMode,
@@ -225,7 +294,8 @@ impl Errand<'_> {
                 let allowance = sent.prompt_tokens + room;
                 room >= LEAST_ROOM
                     && learn(&|quirks| {
-                        quirks.allowance = Some(quirks.allowance.map_or(allowance, |old| old.min(allowance)))
+                        quirks.allowance =
+                            Some(quirks.allowance.map_or(allowance, |old| old.min(allowance)))
                     })
             }
             _ => false,

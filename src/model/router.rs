@@ -66,12 +66,17 @@ impl Router {
         let candidate = |endpoint: Endpoint, model: Option<&str>| {
             endpoint.require_key()?;
             if endpoint.row.wire == Wire::Embedded && !cfg!(feature = "local") {
-                let hint = "set a provider's key, start Ollama, or build rtk with its default features";
-                return Err(Error::setup("this build of rtk has no embedded model", hint));
+                let hint =
+                    "set a provider's key, start Ollama, or build rtk with its default features";
+                return Err(Error::setup(
+                    "this build of rtk has no embedded model",
+                    hint,
+                ));
             }
             let fixed = model.or(endpoint.fixed_model());
             let health = providers.health(&endpoint.name);
-            let first_call = tokio::sync::Mutex::new(health.successes > 0 && health.failures_in_a_row == 0);
+            let first_call =
+                tokio::sync::Mutex::new(health.successes > 0 && health.failures_in_a_row == 0);
             Ok(Arc::new(Candidate {
                 model: OnceCell::new_with(fixed.map(Into::into)),
                 endpoint,
@@ -80,9 +85,10 @@ impl Router {
             }))
         };
         let other = |name: &str| match providers.canonical(name)? {
-            name if name == HOST => {
-                Err(Error::usage("`host` can only be a run's own provider", "name it with -p host"))
-            }
+            name if name == HOST => Err(Error::usage(
+                "`host` can only be a run's own provider",
+                "name it with -p host",
+            )),
             name if name == route.provider => providers.primary(&name),
             name => providers.endpoint(&name),
         };
@@ -90,14 +96,25 @@ impl Router {
         let mut voiced = HashMap::new();
         for voice in voices {
             let (name, model) = split_voice(&providers, voice);
-            voiced.insert(voice.clone(), candidate(other(name.as_deref().unwrap_or(&route.provider))?, model)?);
+            voiced.insert(
+                voice.clone(),
+                candidate(other(name.as_deref().unwrap_or(&route.provider))?, model)?,
+            );
         }
 
         let mut stand_ins = Vec::new();
         if !route.alone {
-            stand_ins = route.fallbacks.iter().map(|name| other(name)).collect::<Result<_>>()?;
+            stand_ins = route
+                .fallbacks
+                .iter()
+                .map(|name| other(name))
+                .collect::<Result<_>>()?;
             let is_private = route.named || primary.endpoint.is_on_this_machine();
-            if providers.config.get("providers.auto_fallback").unwrap_or(!is_private) {
+            if providers
+                .config
+                .get("providers.auto_fallback")
+                .unwrap_or(!is_private)
+            {
                 let mut keyed: Vec<_> = providers
                     .with_keys()?
                     .into_iter()
@@ -109,7 +126,11 @@ impl Router {
         }
         let mut fallbacks: Vec<Arc<Candidate>> = Vec::new();
         for endpoint in stand_ins {
-            if fallbacks.iter().chain([&primary]).all(|known| known.endpoint.name != endpoint.name) {
+            if fallbacks
+                .iter()
+                .chain([&primary])
+                .all(|known| known.endpoint.name != endpoint.name)
+            {
                 // A fall-back that cannot work must not stop a run that may never need it.
                 let unusable = |error| {
                     Arc::new(Candidate {
@@ -122,7 +143,13 @@ impl Router {
                 fallbacks.push(candidate(endpoint.clone(), None).unwrap_or_else(unusable));
             }
         }
-        Ok(Self { providers, tuning: route.tuning.clone(), primary, voices: voiced, fallbacks })
+        Ok(Self {
+            providers,
+            tuning: route.tuning.clone(),
+            primary,
+            voices: voiced,
+            fallbacks,
+        })
     }
 
     async fn model_of<'a>(&self, candidate: &'a Candidate) -> Result<&'a String, Failure> {
@@ -131,16 +158,29 @@ impl Router {
             if endpoint.base_url.is_empty() {
                 return Ok(String::new());
             }
-            let (offered, usual) = (self.providers.offered(endpoint).await, endpoint.default_model());
+            let (offered, usual) = (
+                self.providers.offered(endpoint).await,
+                endpoint.default_model(),
+            );
             match (offered, usual) {
-                (Ok(offered), Some(usual)) if offered.is_empty() || offered.iter().any(|name| name == usual) => {
+                (Ok(offered), Some(usual))
+                    if offered.is_empty() || offered.iter().any(|name| name == usual) =>
+                {
                     Ok(usual.to_owned())
                 }
                 (Err(_), Some(usual)) => Ok(usual.to_owned()),
                 (offered, _) => {
-                    let none = || Failure::new(Cause::UnknownModel, "no model is named, and the server lists none");
+                    let none = || {
+                        Failure::new(
+                            Cause::UnknownModel,
+                            "no model is named, and the server lists none",
+                        )
+                    };
                     // Ollama's cloud models are listed like installed ones, but a prompt to them leaves the machine.
-                    offered?.into_iter().find(|name| !name.ends_with("cloud")).ok_or_else(none)
+                    offered?
+                        .into_iter()
+                        .find(|name| !name.ends_with("cloud"))
+                        .ok_or_else(none)
                 }
             }
         };
@@ -154,19 +194,30 @@ impl Router {
         meter: &dyn Meter,
         observer: Observer<'_>,
     ) -> Result<Result<Answer, Error>, Unanswered> {
-        let mut first_call = Some(candidate.first_call.lock().await).filter(|known_to_work| !**known_to_work);
+        let mut first_call =
+            Some(candidate.first_call.lock().await).filter(|known_to_work| !**known_to_work);
         if let Some(error) = lock(&candidate.lost).clone() {
             return Ok(Err(error));
         }
         let (providers, endpoint, tuning) = (&*self.providers, &candidate.endpoint, &self.tuning);
         let attempt = async {
-            Errand { providers, endpoint, model: self.model_of(candidate).await?, tuning, request, meter, observer }
-                .run()
-                .await
+            Errand {
+                providers,
+                endpoint,
+                model: self.model_of(candidate).await?,
+                tuning,
+                request,
+                meter,
+                observer,
+            }
+            .run()
+            .await
         };
         match attempt.await {
             Ok(answer) => {
-                first_call.iter_mut().for_each(|known_to_work| **known_to_work = true);
+                first_call
+                    .iter_mut()
+                    .for_each(|known_to_work| **known_to_work = true);
                 Ok(Ok(answer))
             }
             Err(Setback::Final(unanswered)) => Err(unanswered),
@@ -178,24 +229,47 @@ impl Router {
         }
     }
 
-    async fn route(&self, request: &Request, meter: &dyn Meter, observer: Observer<'_>) -> Result<Answer, Unanswered> {
-        let request =
-            &Request { seed: request.seed ^ self.tuning.salt.wrapping_mul(0x9e37_79b9_7f4a_7c15), ..request.clone() };
-        let first = request.voice.as_ref().and_then(|voice| self.voices.get(voice)).unwrap_or(&self.primary);
+    async fn route(
+        &self,
+        request: &Request,
+        meter: &dyn Meter,
+        observer: Observer<'_>,
+    ) -> Result<Answer, Unanswered> {
+        let request = &Request {
+            seed: request.seed ^ self.tuning.salt.wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            ..request.clone()
+        };
+        let first = request
+            .voice
+            .as_ref()
+            .and_then(|voice| self.voices.get(voice))
+            .unwrap_or(&self.primary);
         let mut line: Vec<_> = [first].into_iter().chain(&self.fallbacks).collect();
         if line.len() > 1 {
             // An unavailable provider goes to the back, where it is still tried if all others fail.
             line.sort_by_cached_key(|candidate| {
-                !self.providers.health(&candidate.endpoint.name).is_available(Utc::now())
+                !self
+                    .providers
+                    .health(&candidate.endpoint.name)
+                    .is_available(Utc::now())
             });
         }
         let mut errors: Vec<Error> = Vec::new();
         for candidate in line {
             if !Arc::ptr_eq(candidate, first) && lock(&candidate.lost).is_none() {
-                let reason = lock(&first.lost).as_ref().map(|error| error.message.clone());
-                let reason =
-                    reason.unwrap_or_else(|| format!("{} is unavailable after three failures", first.endpoint.name));
-                observer(Signal::Warning(&format!("{reason}; falling back to {}", candidate.endpoint.name)));
+                let reason = lock(&first.lost)
+                    .as_ref()
+                    .map(|error| error.message.clone());
+                let reason = reason.unwrap_or_else(|| {
+                    format!(
+                        "{} is unavailable after three failures",
+                        first.endpoint.name
+                    )
+                });
+                observer(Signal::Warning(&format!(
+                    "{reason}; falling back to {}",
+                    candidate.endpoint.name
+                )));
             }
             match self.ask_one(candidate, request, meter, observer).await? {
                 Ok(answer) => return Ok(answer),
@@ -210,9 +284,15 @@ impl Router {
                 } else {
                     ErrorKind::Provider
                 };
-                let reasons: String =
-                    errors.iter().map(|error| format!("\n  {} ({})", error.message, error.hint)).collect();
-                Error::new(kind, format!("every provider failed:{reasons}"), "`rtk providers test` tries each one")
+                let reasons: String = errors
+                    .iter()
+                    .map(|error| format!("\n  {} ({})", error.message, error.hint))
+                    .collect();
+                Error::new(
+                    kind,
+                    format!("every provider failed:{reasons}"),
+                    "`rtk providers test` tries each one",
+                )
             }
         }))
     }
@@ -230,7 +310,14 @@ impl Model for Router {
 }
 
 /// The provider and the model in `MODEL`, `PROVIDER` or `PROVIDER:MODEL`. Ollama's model names hold colons too.
-pub(crate) fn split_voice<'a>(providers: &Providers, voice: &'a str) -> (Option<String>, Option<&'a str>) {
-    let (head, model) = voice.split_once(':').map_or((voice, None), |(head, model)| (head, Some(model)));
-    providers.canonical(head).map_or((None, Some(voice)), |provider| (Some(provider), model))
+pub(crate) fn split_voice<'a>(
+    providers: &Providers,
+    voice: &'a str,
+) -> (Option<String>, Option<&'a str>) {
+    let (head, model) = voice
+        .split_once(':')
+        .map_or((voice, None), |(head, model)| (head, Some(model)));
+    providers
+        .canonical(head)
+        .map_or((None, Some(voice)), |provider| (Some(provider), model))
 }

@@ -22,28 +22,42 @@ impl Secrets {
             .settings()
             .filter(|(name, _)| name.ends_with(".api_key_env"))
             .filter_map(|(_, set)| set.value.as_str());
-        let known = ROWS.iter().flat_map(|row| row.key_variables).copied().chain(["HF_TOKEN", "MCP_AUTH_TOKEN"]);
-        known.chain(named).filter_map(|name| config.env.get(name)).for_each(|key| secrets.add(key));
+        let known = ROWS
+            .iter()
+            .flat_map(|row| row.key_variables)
+            .copied()
+            .chain(["HF_TOKEN", "MCP_AUTH_TOKEN"]);
+        known
+            .chain(named)
+            .filter_map(|name| config.env.get(name))
+            .for_each(|key| secrets.add(key));
         secrets
     }
 
     pub(crate) fn add(&self, key: &str) {
         let mut keys = lock(&self.0);
-        if key.len() >= SHORTEST && !PLACEHOLDERS.contains(&key) && !keys.iter().any(|known| known == key) {
+        if key.len() >= SHORTEST
+            && !PLACEHOLDERS.contains(&key)
+            && !keys.iter().any(|known| known == key)
+        {
             keys.push(key.to_owned());
         }
     }
 
     pub(crate) fn scrub(&self, text: &str) -> String {
-        lock(&self.0).iter().fold(text.to_owned(), |text, key| text.replace(key, "[key hidden]"))
+        lock(&self.0).iter().fold(text.to_owned(), |text, key| {
+            text.replace(key, "[key hidden]")
+        })
     }
 
     /// Takes from `pending` what is safe to show, leaving any end that could be the start of a key.
     pub(crate) fn release(&self, pending: &mut String) -> String {
         let mut safe = self.scrub(pending);
         let keys = lock(&self.0);
-        let held =
-            safe.char_indices().map(|(at, _)| at).find(|at| keys.iter().any(|key| key.starts_with(&safe[*at..])));
+        let held = safe
+            .char_indices()
+            .map(|(at, _)| at)
+            .find(|at| keys.iter().any(|key| key.starts_with(&safe[*at..])));
         *pending = safe.split_off(held.unwrap_or(safe.len()));
         safe
     }

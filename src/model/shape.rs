@@ -39,11 +39,21 @@ impl Shape {
     }
 
     pub(crate) fn list(self, min: usize, max: usize) -> Self {
-        Self::List { item: Box::new(self), min, max, lenient: false }
+        Self::List {
+            item: Box::new(self),
+            min,
+            max,
+            lenient: false,
+        }
     }
 
     pub(crate) fn lenient_list(self, min: usize, max: usize) -> Self {
-        Self::List { item: Box::new(self), min, max, lenient: true }
+        Self::List {
+            item: Box::new(self),
+            min,
+            max,
+            lenient: true,
+        }
     }
 
     pub(crate) fn or_null(self) -> Self {
@@ -53,17 +63,31 @@ impl Shape {
     pub(crate) fn schema(&self, keywords: Keywords) -> Value {
         let (mut schema, bounds) = match self {
             Self::Text(None) => (json!({"type": "string"}), json!({"minLength": 1})),
-            Self::Text(Some(most)) => (json!({"type": "string"}), json!({"minLength": 1, "maxLength": most})),
-            Self::Score => (json!({"type": "number"}), json!({"minimum": 0, "maximum": 1})),
-            Self::Whole(min, max) => (json!({"type": "integer"}), json!({"minimum": min, "maximum": max})),
-            Self::List { item, min, max, .. } => {
-                (json!({"type": "array", "items": item.schema(keywords)}), json!({"minItems": min, "maxItems": max}))
-            }
+            Self::Text(Some(most)) => (
+                json!({"type": "string"}),
+                json!({"minLength": 1, "maxLength": most}),
+            ),
+            Self::Score => (
+                json!({"type": "number"}),
+                json!({"minimum": 0, "maximum": 1}),
+            ),
+            Self::Whole(min, max) => (
+                json!({"type": "integer"}),
+                json!({"minimum": min, "maximum": max}),
+            ),
+            Self::List { item, min, max, .. } => (
+                json!({"type": "array", "items": item.schema(keywords)}),
+                json!({"minItems": min, "maxItems": max}),
+            ),
             Self::Choice(names) => return json!({"type": "string", "enum": names}),
-            Self::Nullable(inner) => return json!({"anyOf": [inner.schema(keywords), {"type": "null"}]}),
+            Self::Nullable(inner) => {
+                return json!({"anyOf": [inner.schema(keywords), {"type": "null"}]});
+            }
             Self::Object(fields) => {
-                let properties: Map<_, _> =
-                    fields.iter().map(|(name, shape)| ((*name).into(), shape.schema(keywords))).collect();
+                let properties: Map<_, _> = fields
+                    .iter()
+                    .map(|(name, shape)| ((*name).into(), shape.schema(keywords)))
+                    .collect();
                 let required: Vec<_> = fields.iter().map(|(name, _)| name).collect();
                 return json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
             }
@@ -89,13 +113,21 @@ impl Shape {
             Self::Text(_) => "string".into(),
             Self::Score => "0..1".into(),
             Self::Whole(min, max) => format!("{min}..{max}"),
-            Self::Choice(names) => names.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join("|"),
-            Self::List { item, min, max, .. } if min == max => format!("[{max} of {}]", item.sketch()),
+            Self::Choice(names) => names
+                .iter()
+                .map(|name| format!("\"{name}\""))
+                .collect::<Vec<_>>()
+                .join("|"),
+            Self::List { item, min, max, .. } if min == max => {
+                format!("[{max} of {}]", item.sketch())
+            }
             Self::List { item, min, max, .. } => format!("[{min} to {max} of {}]", item.sketch()),
             Self::Nullable(inner) => format!("{} or null", inner.sketch()),
             Self::Object(fields) => {
-                let fields: Vec<_> =
-                    fields.iter().map(|(name, shape)| format!("\"{name}\": {}", shape.sketch())).collect();
+                let fields: Vec<_> = fields
+                    .iter()
+                    .map(|(name, shape)| format!("\"{name}\": {}", shape.sketch()))
+                    .collect();
                 format!("{{{}}}", fields.join(", "))
             }
         }

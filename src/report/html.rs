@@ -21,7 +21,9 @@ pub(crate) fn escaped(text: &str) -> String {
 
 /// An attribute that colours an element from red at 0 to green at 1.
 pub(super) fn hue(score: Option<f64>) -> String {
-    score.map_or(String::new(), |score| format!(r#"style="--hue:{:.0}""#, score * 130.0))
+    score.map_or(String::new(), |score| {
+        format!(r#"style="--hue:{:.0}""#, score * 130.0)
+    })
 }
 
 pub(crate) fn page(title: &str, body: &str) -> String {
@@ -55,11 +57,16 @@ pub(super) fn render(story: &Story) -> String {
 
 /// The answer, its evidence and the reasoning.
 pub(crate) fn account(story: &Story) -> String {
-    let answer = story.answer.as_deref().map_or("<small>There is no answer.</small>".into(), escaped);
+    let answer = story
+        .answer
+        .as_deref()
+        .map_or("<small>There is no answer.</small>".into(), escaped);
     let mut cards = String::new();
     for (index, one) in story.cards.iter().enumerate() {
-        let before =
-            index.checked_sub(1).map(|before| &story.cards[before]).filter(|_| story.layout == Layout::Revisions);
+        let before = index
+            .checked_sub(1)
+            .map(|before| &story.cards[before])
+            .filter(|_| story.layout == Layout::Revisions);
         cards += &card(story, one, before);
     }
     let reasoning = match story.layout {
@@ -79,22 +86,34 @@ pub(crate) fn account(story: &Story) -> String {
 fn definitions(pairs: &[(&str, String)]) -> String {
     format!(
         "<dl>{}</dl>",
-        pairs.iter().map(|(label, text)| format!("<dt>{label}</dt><dd>{}</dd>", escaped(text))).collect::<String>()
+        pairs
+            .iter()
+            .map(|(label, text)| format!("<dt>{label}</dt><dd>{}</dd>", escaped(text)))
+            .collect::<String>()
     )
 }
 
 fn card(story: &Story, card: &Card, before: Option<&Card>) -> String {
-    let badge = card
-        .score
-        .map_or(String::new(), |score| format!(r#" <span class="badge" {}>{score:.2}</span>"#, hue(card.score)));
+    let badge = card.score.map_or(String::new(), |score| {
+        format!(
+            r#" <span class="badge" {}>{score:.2}</span>"#,
+            hue(card.score)
+        )
+    });
     format!(
         "<div class=\"card{}\" id=\"{}-{}\">{}<h3>{}{badge}</h3><div class=\"text\">{}</div>{}</div>\n",
         if card.is_best { " best" } else { "" },
         story.id,
         escaped(&card.id),
-        if story.layout == Layout::Graph { r##"<a class="close" href="#closed">close</a>"## } else { "" },
+        if story.layout == Layout::Graph {
+            r##"<a class="close" href="#closed">close</a>"##
+        } else {
+            ""
+        },
         escaped(&card.title),
-        before.and_then(|before| changes(&before.text, &card.text)).unwrap_or_else(|| escaped(&card.text)),
+        before
+            .and_then(|before| changes(&before.text, &card.text))
+            .unwrap_or_else(|| escaped(&card.text)),
         definitions(&card.notes),
     )
 }
@@ -104,7 +123,11 @@ fn changes(old: &str, new: &str) -> Option<String> {
     let has_spaces = new.split_whitespace().count() * 20 > new.chars().count();
     let mut config = TextDiff::configure();
     config.timeout(Duration::from_secs(1));
-    let diff = if has_spaces { config.diff_words(old, new) } else { config.diff_chars(old, new) };
+    let diff = if has_spaces {
+        config.diff_words(old, new)
+    } else {
+        config.diff_chars(old, new)
+    };
     let kept: usize = diff
         .iter_all_changes()
         .filter(|change| change.tag() == ChangeTag::Equal)
@@ -115,12 +138,23 @@ fn changes(old: &str, new: &str) -> Option<String> {
         ChangeTag::Delete => format!("<del>{}</del>", escaped(change.value())),
         ChangeTag::Insert => format!("<ins>{}</ins>", escaped(change.value())),
     });
-    (kept * 5 >= old.len().min(new.len()))
-        .then(|| marked.collect::<String>().replace("</ins><ins>", "").replace("</del><del>", ""))
+    (kept * 5 >= old.len().min(new.len())).then(|| {
+        marked
+            .collect::<String>()
+            .replace("</ins><ins>", "")
+            .replace("</del><del>", "")
+    })
 }
 
 fn timeline(story: &Story) -> String {
-    let Some(end) = story.calls.iter().map(|call| call.started_ms + call.took_ms).max() else { return String::new() };
+    let Some(end) = story
+        .calls
+        .iter()
+        .map(|call| call.started_ms + call.took_ms)
+        .max()
+    else {
+        return String::new();
+    };
     let share = |millis: u64| millis as f64 * 100.0 / end.max(1) as f64;
     let (mut rows, mut prompts) = (String::new(), String::new());
     for call in &story.calls {

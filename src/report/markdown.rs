@@ -25,7 +25,14 @@ fn block(text: &str) -> String {
     if !text.trim().contains('\n') {
         return inline(text);
     }
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let fence = "`".repeat(
+        text.split(|c| c != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0)
+            .max(2)
+            + 1,
+    );
     format!("{fence}text\n{}\n{fence}", text.trim_end())
 }
 
@@ -46,8 +53,11 @@ pub(super) fn render(story: &Story) -> String {
     out += "\n## Reasoning\n\n";
     if story.layout == Layout::Graph {
         for (card, way) in story.tree().into_iter().skip(1) {
-            let notes: String =
-                card.notes.iter().map(|(label, note)| format!(" *{label}:* {}", inline(note))).collect();
+            let notes: String = card
+                .notes
+                .iter()
+                .map(|(label, note)| format!(" *{label}:* {}", inline(note)))
+                .collect();
             let star = if card.is_best { "★ " } else { "" };
             let _ = writeln!(
                 out,
@@ -59,15 +69,28 @@ pub(super) fn render(story: &Story) -> String {
         }
     } else {
         for card in &story.cards {
-            let notes: String =
-                card.notes.iter().map(|(label, note)| format!("- **{label}**: {}\n", inline(note))).collect();
-            let _ = write!(out, "### {}\n\n{}\n\n{notes}\n", inline(&card.heading()), block(&card.text));
+            let notes: String = card
+                .notes
+                .iter()
+                .map(|(label, note)| format!("- **{label}**: {}\n", inline(note)))
+                .collect();
+            let _ = write!(
+                out,
+                "### {}\n\n{}\n\n{notes}\n",
+                inline(&card.heading()),
+                block(&card.text)
+            );
         }
     }
     for call in &story.calls {
         if let (Some(prompt), Some(reply)) = (&call.prompt, &call.reply) {
-            let _ =
-                write!(out, "\n## Sent for {}\n\n{}\n\nReply:\n\n{}\n", inline(&call.key), block(prompt), block(reply));
+            let _ = write!(
+                out,
+                "\n## Sent for {}\n\n{}\n\nReply:\n\n{}\n",
+                inline(&call.key),
+                block(prompt),
+                block(reply)
+            );
         }
     }
     out

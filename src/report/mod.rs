@@ -70,7 +70,15 @@ pub(crate) fn terminal_safe(json: String) -> String {
     if !json.contains(text::is_control) {
         return json;
     }
-    json.chars().map(|c| if text::is_control(c) { format!("\\u{:04x}", c as u32) } else { c.into() }).collect()
+    json.chars()
+        .map(|c| {
+            if text::is_control(c) {
+                format!("\\u{:04x}", c as u32)
+            } else {
+                c.into()
+            }
+        })
+        .collect()
 }
 
 pub(crate) fn pretty(value: &impl serde::Serialize) -> String {
@@ -118,13 +126,27 @@ pub(crate) fn event_heading(event: &Event) -> (&'static str, String) {
         (EventKind::Error, _) => "❓",
         (EventKind::Progress, _) => "🧭",
     };
-    let id = event.node_id.as_ref().map(|id| format!("[{}]", text::one_line(id, 40)));
-    let parts = [id, event.depth.map(|depth| format!("(d{depth})")), event.score.map(|score| format!("({score:.2})"))];
-    (icon, parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    let id = event
+        .node_id
+        .as_ref()
+        .map(|id| format!("[{}]", text::one_line(id, 40)));
+    let parts = [
+        id,
+        event.depth.map(|depth| format!("(d{depth})")),
+        event.score.map(|score| format!("({score:.2})")),
+    ];
+    (
+        icon,
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" "),
+    )
 }
 
 /// An event on one line, in at most about `limit` characters.
 pub(crate) fn event_line(event: &Event, limit: usize) -> String {
     let (icon, heading) = event_heading(event);
-    text::printable(&text::one_line(&format!("{icon} {heading} {}", event.content), limit)).into_owned()
+    text::printable(&text::one_line(
+        &format!("{icon} {heading} {}", event.content),
+        limit,
+    ))
+    .into_owned()
 }

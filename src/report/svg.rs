@@ -19,22 +19,39 @@ pub(super) fn graph(story: &Story) -> String {
     let width = ((PAGE_WIDTH + GAP) / columns - GAP).clamp(84.0, 280.0);
 
     // Going backwards meets every node after its children.
-    let rows = tree.windows(2).filter(|pair| pair[1].1.len() <= pair[0].1.len()).count() + 1;
-    let (mut places, mut spans, mut leaves_left) = (HashMap::new(), HashMap::<&str, (f64, f64)>::new(), rows);
+    let rows = tree
+        .windows(2)
+        .filter(|pair| pair[1].1.len() <= pair[0].1.len())
+        .count()
+        + 1;
+    let (mut places, mut spans, mut leaves_left) =
+        (HashMap::new(), HashMap::<&str, (f64, f64)>::new(), rows);
     for (card, way) in tree.iter().rev() {
-        let y = spans.get(card.id.as_str()).map(|(top, bottom)| (top + bottom) / 2.0).unwrap_or_else(|| {
-            leaves_left = leaves_left.saturating_sub(1);
-            (leaves_left as f64 + 0.5) * ROW
-        });
-        places.insert(card.id.as_str(), (way.len() as f64 * (width + GAP) + 2.0, y));
-        spans.entry(card.parents.first().map_or("", String::as_str)).or_insert((y, y)).0 = y;
+        let y = spans
+            .get(card.id.as_str())
+            .map(|(top, bottom)| (top + bottom) / 2.0)
+            .unwrap_or_else(|| {
+                leaves_left = leaves_left.saturating_sub(1);
+                (leaves_left as f64 + 0.5) * ROW
+            });
+        places.insert(
+            card.id.as_str(),
+            (way.len() as f64 * (width + GAP) + 2.0, y),
+        );
+        spans
+            .entry(card.parents.first().map_or("", String::as_str))
+            .or_insert((y, y))
+            .0 = y;
     }
 
     let (mut links, mut nodes) = (String::new(), String::new());
     for (card, _) in &tree {
         let (x, y) = places[card.id.as_str()];
-        for (index, (from_x, from_y)) in
-            card.parents.iter().filter_map(|parent| places.get(parent.as_str())).enumerate()
+        for (index, (from_x, from_y)) in card
+            .parents
+            .iter()
+            .filter_map(|parent| places.get(parent.as_str()))
+            .enumerate()
         {
             let class = if index > 0 {
                 "merge"
@@ -56,9 +73,17 @@ pub(super) fn graph(story: &Story) -> String {
             .iter()
             .find(|(label, _)| has(label))
             .map_or("", |(_, mark)| mark);
-        let words = if width > 130.0 { text::one_line(&card.text, 80) } else { String::new() };
-        let line =
-            format!("{mark}{} {} {words}", card.id, card.score.map_or(String::new(), |score| format!("{score:.2}")));
+        let words = if width > 130.0 {
+            text::one_line(&card.text, 80)
+        } else {
+            String::new()
+        };
+        let line = format!(
+            "{mark}{} {} {words}",
+            card.id,
+            card.score
+                .map_or(String::new(), |score| format!("{score:.2}"))
+        );
         let _ = write!(
             nodes,
             r##"<a href="#{}-{}"><title>{}</title><rect class="{}" {} x="{x}" y="{}" width="{width}" height="{NODE_HEIGHT}" rx="7"/><text x="{}" y="{}">{}</text></a>"##,

@@ -30,8 +30,12 @@ impl Budget {
     pub(crate) fn less(self, usage: super::Usage, elapsed_ms: u64) -> Self {
         Self {
             max_calls: self.max_calls.map(|most| most.saturating_sub(usage.calls)),
-            max_total_tokens: self.max_total_tokens.map(|most| most.saturating_sub(usage.tokens())),
-            max_cost: self.max_cost.map(|most| most - usage.cost_usd.unwrap_or(0.0)),
+            max_total_tokens: self
+                .max_total_tokens
+                .map(|most| most.saturating_sub(usage.tokens())),
+            max_cost: self
+                .max_cost
+                .map(|most| most - usage.cost_usd.unwrap_or(0.0)),
             timeout: self.timeout.map(|most| most - elapsed_ms as f64 / 1000.0),
         }
     }
@@ -79,7 +83,10 @@ fn most_cost(need: Need) -> f64 {
 
 impl Purse {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, ..Self::default() }
+        Self {
+            budget,
+            ..Self::default()
+        }
     }
 
     /// None when requests in flight hold the room, and will give some back.
@@ -90,28 +97,46 @@ impl Purse {
         }
         let mut limits = Vec::new();
         if let Some(most) = self.budget.max_total_tokens {
-            limits.push((most.saturating_sub(taken.tokens + need.prompt_tokens), format!("--max-total-tokens {most}")));
+            limits.push((
+                most.saturating_sub(taken.tokens + need.prompt_tokens),
+                format!("--max-total-tokens {most}"),
+            ));
         }
         if let Some(most) = self.budget.max_cost {
             let Some(Price { output, .. }) = need.price else {
-                let hint =
-                    "set `input_price` and `output_price` for the provider in the config, or use --max-total-tokens";
+                let hint = "set `input_price` and `output_price` for the provider in the config, or use --max-total-tokens";
                 return Some(Err(Error::usage(
                     "--max-cost cannot be kept, because this model's price is unknown",
                     hint,
                 )
                 .into()));
             };
-            let left = most - taken.cost - most_cost(Need { max_tokens: 0, ..need });
+            let left = most
+                - taken.cost
+                - most_cost(Need {
+                    max_tokens: 0,
+                    ..need
+                });
             limits.push((
-                if left >= 0.0 && output == 0.0 { u64::MAX } else { (left / output * 1e6) as u64 },
+                if left >= 0.0 && output == 0.0 {
+                    u64::MAX
+                } else {
+                    (left / output * 1e6) as u64
+                },
                 format!("--max-cost {most}"),
             ));
         }
-        let granted = match limits.into_iter().min().filter(|(room, _)| *room < need.max_tokens.into()) {
+        let granted = match limits
+            .into_iter()
+            .min()
+            .filter(|(room, _)| *room < need.max_tokens.into())
+        {
             None => need,
             Some(_) if taken.in_flight > 0 => return None,
-            Some((room, _)) if room >= LEAST_REPLY.into() => Need { max_tokens: room as u32, ..need },
+            Some((room, _)) if room >= LEAST_REPLY.into() => Need {
+                max_tokens: room as u32,
+                ..need
+            },
             Some((_, limit)) => return Some(Err(Unanswered::Spent(limit))),
         };
         taken.calls += 1;
@@ -148,23 +173,55 @@ impl Meter for Purse {
 mod tests {
     use super::*;
 
-    const NEED: Need =
-        Need { prompt_tokens: 100, max_tokens: 900, price: Some(Price { input: 0.0, cached: 0.0, output: 1000.0 }) };
+    const NEED: Need = Need {
+        prompt_tokens: 100,
+        max_tokens: 900,
+        price: Some(Price {
+            input: 0.0,
+            cached: 0.0,
+            output: 1000.0,
+        }),
+    };
 
     #[test]
     fn a_request_waits_for_room_then_shrinks_then_is_refused() {
         for budget in [
-            Budget { max_total_tokens: Some(1500), ..Budget::default() },
-            Budget { max_cost: Some(1.3005), ..Budget::default() },
+            Budget {
+                max_total_tokens: Some(1500),
+                ..Budget::default()
+            },
+            Budget {
+                max_cost: Some(1.3005),
+                ..Budget::default()
+            },
         ] {
             let purse = Purse::new(budget);
             let first = purse.try_reserve(NEED).unwrap().unwrap();
             assert!(purse.try_reserve(NEED).is_none());
-            purse.settle(first, Tokens { prompt: 100, completion: 600, ..Tokens::default() }, 0.6);
+            purse.settle(
+                first,
+                Tokens {
+                    prompt: 100,
+                    completion: 600,
+                    ..Tokens::default()
+                },
+                0.6,
+            );
             let second = purse.try_reserve(NEED).unwrap().unwrap();
             assert_eq!(second.max_tokens, 700);
-            purse.settle(second, Tokens { prompt: 100, completion: 600, ..Tokens::default() }, 0.6);
-            assert!(matches!(purse.try_reserve(NEED), Some(Err(Unanswered::Spent(_)))));
+            purse.settle(
+                second,
+                Tokens {
+                    prompt: 100,
+                    completion: 600,
+                    ..Tokens::default()
+                },
+                0.6,
+            );
+            assert!(matches!(
+                purse.try_reserve(NEED),
+                Some(Err(Unanswered::Spent(_)))
+            ));
         }
     }
 }

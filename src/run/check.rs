@@ -50,18 +50,32 @@ impl Check {
         let _turn = TURN.lock().await;
         let no_file = |error| files::unwritable(&std::env::temp_dir(), error);
         let mut problem_file = tempfile::NamedTempFile::new().map_err(no_file)?;
-        problem_file.write_all(problem.as_bytes()).map_err(no_file)?;
+        problem_file
+            .write_all(problem.as_bytes())
+            .map_err(no_file)?;
         let mut command = process::shell(&self.command);
-        command.current_dir(&self.folder).env("REASONING_PROBLEM_FILE", problem_file.path());
+        command
+            .current_dir(&self.folder)
+            .env("REASONING_PROBLEM_FILE", problem_file.path());
 
         let cannot_start = |cause: &str| {
-            let message = format!("the check `{}` cannot be started: {}", self.command, text::one_line(cause, 300));
+            let message = format!(
+                "the check `{}` cannot be started: {}",
+                self.command,
+                text::one_line(cause, 300)
+            );
             Error::setup(
                 message,
-                format!("see that it runs in {}, and that a script is executable", self.folder.display()),
+                format!(
+                    "see that it runs in {}, and that a script is executable",
+                    self.folder.display()
+                ),
             )
         };
-        let (limit, input) = (config::seconds(self.timeout), format!("{}\n", answer.trim_end_matches('\n')));
+        let (limit, input) = (
+            config::seconds(self.timeout),
+            format!("{}\n", answer.trim_end_matches('\n')),
+        );
         let done = process::run(command, input.as_bytes(), limit, Keep::End(OUTPUT_BYTES)).await;
         let done = done.map_err(|error| cannot_start(&error.to_string()))?;
         let output = format!("{}\n{}", done.stdout.text().trim_end(), done.stderr.text());
@@ -72,7 +86,10 @@ impl Check {
             Ending::Exited(_) if !output.is_empty() => String::new(),
             Ending::Exited(code) => format!("The check exited with status {code}."),
             Ending::Killed(_) => "The check was killed.".into(),
-            Ending::TimedOut => format!("The check timed out after {}.", humantime::format_duration(limit)),
+            Ending::TimedOut => format!(
+                "The check timed out after {}.",
+                humantime::format_duration(limit)
+            ),
         };
         Ok((false, format!("{output}\n{ending}").trim().into()))
     }
@@ -95,12 +112,21 @@ impl Run {
             Err(error) => vec![format!("it is not JSON: {error}")],
             Ok(json) => {
                 let describe = |fault: jsonschema::ValidationError<'_>| {
-                    format!("at `{}`: {}", fault.instance_path(), text::clip(&fault.to_string(), 300))
+                    format!(
+                        "at `{}`: {}",
+                        fault.instance_path(),
+                        text::clip(&fault.to_string(), 300)
+                    )
                 };
-                validator.iter_errors(&json).take(MAX_VIOLATIONS).map(describe).collect()
+                validator
+                    .iter_errors(&json)
+                    .take(MAX_VIOLATIONS)
+                    .map(describe)
+                    .collect()
             }
         };
-        (!faults.is_empty()).then(|| format!("The answer does not fit the schema: {}", faults.join("; ")))
+        (!faults.is_empty())
+            .then(|| format!("The answer does not fit the schema: {}", faults.join("; ")))
     }
 
     /// Puts an answer to the schema, then to the check. `label` names it in the event.
@@ -111,8 +137,15 @@ impl Run {
             None if self.brief.checked => self.check(answer).await?,
             None => return Ok(Evidence::None),
         };
-        let event = Event::new(EventKind::Check, evidence.failure().unwrap_or("the check passed")).of(label);
-        self.emit(&format!("check/{label}"), event.passing(evidence == Evidence::Passed));
+        let event = Event::new(
+            EventKind::Check,
+            evidence.failure().unwrap_or("the check passed"),
+        )
+        .of(label);
+        self.emit(
+            &format!("check/{label}"),
+            event.passing(evidence == Evidence::Passed),
+        );
         Ok(evidence)
     }
 
@@ -122,7 +155,9 @@ impl Run {
         let run = |check| self.guard(Check::run(check, &self.brief.problem, answer));
         let (passed, output) = match (self.recorded(&key, &hash)?, &self.services.check) {
             (Some(Found::Check { passed, output }), check) => {
-                if let Some(check) = check.as_ref().filter(|_| self.is_replay() && self.is_first_time(&key))
+                if let Some(check) = check
+                    .as_ref()
+                    .filter(|_| self.is_replay() && self.is_first_time(&key))
                     && let (passes, now) = run(check).await??
                     && passes != passed
                 {
@@ -131,20 +166,35 @@ impl Run {
                     } else {
                         "failed when it was recorded, and now passes"
                     };
-                    return Err(
-                        self.difference(&key, &format!("the answer {:?} {change}. {now}", text::one_line(answer, 80)))
-                    );
+                    return Err(self.difference(
+                        &key,
+                        &format!(
+                            "the answer {:?} {change}. {now}",
+                            text::one_line(answer, 80)
+                        ),
+                    ));
                 }
                 (passed, output)
             }
             (_, Some(check)) if !self.is_replay() => {
                 let (passed, output) = run(check).await??;
                 let output = self.services.secrets.scrub(&output);
-                self.write_down(&key, hash, Found::Check { passed, output: output.clone() });
+                self.write_down(
+                    &key,
+                    hash,
+                    Found::Check {
+                        passed,
+                        output: output.clone(),
+                    },
+                );
                 (passed, output)
             }
             _ => return Err(self.difference(&key, "the recording has no check of this answer")),
         };
-        Ok(if passed { Evidence::Passed } else { Evidence::Failed(output) })
+        Ok(if passed {
+            Evidence::Passed
+        } else {
+            Evidence::Failed(output)
+        })
     }
 }

@@ -63,15 +63,25 @@ pub struct Event {
 
 impl Event {
     pub(crate) fn new(kind: EventKind, content: impl Into<String>) -> Self {
-        Self { kind, content: content.into(), ..Self::default() }
+        Self {
+            kind,
+            content: content.into(),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn of(self, node: impl Into<String>) -> Self {
-        Self { node_id: Some(node.into()), ..self }
+        Self {
+            node_id: Some(node.into()),
+            ..self
+        }
     }
 
     pub(crate) fn at_depth(self, depth: usize) -> Self {
-        Self { depth: Some(depth), ..self }
+        Self {
+            depth: Some(depth),
+            ..self
+        }
     }
 
     pub(crate) fn scored(self, score: Option<f64>) -> Self {
@@ -79,7 +89,10 @@ impl Event {
     }
 
     pub(crate) fn passing(self, passed: bool) -> Self {
-        Self { passed: Some(passed), ..self }
+        Self {
+            passed: Some(passed),
+            ..self
+        }
     }
 }
 

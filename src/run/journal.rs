@@ -74,7 +74,9 @@ impl Usage {
             calls: self.calls + other.calls,
             prompt_tokens: self.prompt_tokens + other.prompt_tokens,
             completion_tokens: self.completion_tokens + other.completion_tokens,
-            cost_usd: known(self).zip(known(other)).map(|(own, other)| own + other),
+            cost_usd: known(self)
+                .zip(known(other))
+                .map(|(own, other)| own + other),
         }
     }
 }
@@ -105,19 +107,26 @@ impl Journal {
     }
 
     pub(crate) fn replies(&self) -> impl Iterator<Item = (&str, &Reply)> {
-        self.entries.iter().filter_map(|(key, entry)| match &entry.found {
-            Found::Reply(reply) => Some((key.as_str(), reply)),
-            _ => None,
-        })
+        self.entries
+            .iter()
+            .filter_map(|(key, entry)| match &entry.found {
+                Found::Reply(reply) => Some((key.as_str(), reply)),
+                _ => None,
+            })
     }
 
     pub(crate) fn usage(&self) -> Usage {
-        self.replies().map(|(_, reply)| reply.usage()).fold(Usage::default(), Usage::plus)
+        self.replies()
+            .map(|(_, reply)| reply.usage())
+            .fold(Usage::default(), Usage::plus)
     }
 
     /// When the last reply arrived, in milliseconds of work on the run.
     pub(crate) fn elapsed_ms(&self) -> u64 {
-        self.replies().map(|(_, reply)| reply.started_ms + reply.took_ms).max().unwrap_or(0)
+        self.replies()
+            .map(|(_, reply)| reply.started_ms + reply.took_ms)
+            .max()
+            .unwrap_or(0)
     }
 
     /// How often each tool was called.
@@ -134,18 +143,31 @@ impl Journal {
     /// The distinct values of one field of the replies, commonest first.
     pub(crate) fn credit(&self, field: fn(&Reply) -> &str) -> Option<String> {
         let mut counts = BTreeMap::<_, usize>::new();
-        self.replies().for_each(|(_, reply)| *counts.entry(field(reply)).or_default() += 1);
-        let mut names: Vec<_> = counts.keys().copied().filter(|name| !name.is_empty()).collect();
+        self.replies()
+            .for_each(|(_, reply)| *counts.entry(field(reply)).or_default() += 1);
+        let mut names: Vec<_> = counts
+            .keys()
+            .copied()
+            .filter(|name| !name.is_empty())
+            .collect();
         names.sort_by_key(|name| std::cmp::Reverse(counts[name]));
         Some(names.join(", ")).filter(|names| !names.is_empty())
     }
 
     /// The whole prompt of a reply.
     pub(crate) fn prompt(&self, reply: &Reply) -> String {
-        self.preambles.get(&reply.preamble).map_or(reply.task.clone(), |preamble| whole_prompt(preamble, &reply.task))
+        self.preambles
+            .get(&reply.preamble)
+            .map_or(reply.task.clone(), |preamble| {
+                whole_prompt(preamble, &reply.task)
+            })
     }
 }
 
 pub(super) fn whole_prompt(preamble: &Preamble, task: &str) -> String {
-    format!("{}\n\n{}{task}", preamble.system_with_examples(), preamble.shared)
+    format!(
+        "{}\n\n{}{task}",
+        preamble.system_with_examples(),
+        preamble.shared
+    )
 }

@@ -141,7 +141,11 @@ impl Run {
         services: Services,
     ) -> Result<Self> {
         let validator = brief.schema.as_ref().map(validator).transpose()?;
-        let state = Mutex::new(State { usage: journal.usage(), journal, ..State::default() });
+        let state = Mutex::new(State {
+            usage: journal.usage(),
+            journal,
+            ..State::default()
+        });
         Ok(Self {
             id,
             brief,
@@ -156,17 +160,36 @@ impl Run {
 
     pub(crate) fn finish(self) -> Remains {
         let elapsed_ms = self.elapsed_ms();
-        let State { journal, warnings, unreadable, storage_error, .. } = std::mem::take(&mut *lock(&self.state));
-        Remains { journal, warnings: warnings.into_iter().collect(), unreadable, storage_error, elapsed_ms }
+        let State {
+            journal,
+            warnings,
+            unreadable,
+            storage_error,
+            ..
+        } = std::mem::take(&mut *lock(&self.state));
+        Remains {
+            journal,
+            warnings: warnings.into_iter().collect(),
+            unreadable,
+            storage_error,
+            elapsed_ms,
+        }
     }
 
     /// Runs a batch together. Results come in the batch's order, and a halt waits for what is already paid for.
-    pub(crate) async fn all<T>(&self, batch: impl IntoIterator<Item = impl Future<Output = Flow<T>>>) -> Vec<Flow<T>> {
+    pub(crate) async fn all<T>(
+        &self,
+        batch: impl IntoIterator<Item = impl Future<Output = Flow<T>>>,
+    ) -> Vec<Flow<T>> {
         futures_util::future::join_all(batch).await
     }
 
     pub(crate) fn emit(&self, key: &str, event: Event) {
-        let event = Event { timestamp: store::now(), elapsed_ms: self.elapsed_ms(), ..event };
+        let event = Event {
+            timestamp: store::now(),
+            elapsed_ms: self.elapsed_ms(),
+            ..event
+        };
         self.store(|rows| rows.put(Shelf::Events, key, &event));
         (self.services.listener)(Update::Event(&event));
     }
@@ -181,13 +204,19 @@ impl Run {
             (Some(Found::Tool(result)), _) => result,
             (_, Some(toolbox)) if !self.is_replay() => {
                 let result = self.guard(toolbox.call(call)).await?;
-                let result = ToolResult { output: self.services.secrets.scrub(&result.output), ..result };
+                let result = ToolResult {
+                    output: self.services.secrets.scrub(&result.output),
+                    ..result
+                };
                 self.write_down(key, hash, Found::Tool(result.clone()));
                 result
             }
             _ => return Err(self.difference(key, "the recording does not hold this tool call")),
         };
-        self.emit(key, Event::new(EventKind::Tool, result.line()).passing(result.success));
+        self.emit(
+            key,
+            Event::new(EventKind::Tool, result.line()).passing(result.success),
+        );
         Ok(result)
     }
 
@@ -199,17 +228,31 @@ impl Run {
         let mut lessons = Vec::new();
         if let Some(memory) = &self.services.memory {
             let observer = |signal: Signal<'_>| self.signal(key, signal);
-            match self.guard(memory.recall(&self.brief.problem, RECALLED_LESSONS, INDEXING_PATIENCE, &observer)).await?
+            match self
+                .guard(memory.recall(
+                    &self.brief.problem,
+                    RECALLED_LESSONS,
+                    INDEXING_PATIENCE,
+                    &observer,
+                ))
+                .await?
             {
-                Ok(found) => lessons.extend(
-                    found
-                        .into_iter()
-                        .filter_map(|found| Some(Lesson { text: found.episode.lesson?, episode: found.episode.id })),
-                ),
+                Ok(found) => lessons.extend(found.into_iter().filter_map(|found| {
+                    Some(Lesson {
+                        text: found.episode.lesson?,
+                        episode: found.episode.id,
+                    })
+                })),
                 Err(error) => self.warn(&format!("no lessons were recalled: {error}")),
             }
         }
-        self.write_down(key, String::new(), Found::Recall { lessons: lessons.clone() });
+        self.write_down(
+            key,
+            String::new(),
+            Found::Recall {
+                lessons: lessons.clone(),
+            },
+        );
         Ok(lessons)
     }
 
@@ -230,7 +273,10 @@ impl Run {
                 was_successful,
                 proven: false,
                 lesson: lesson.map(Into::into),
-                provider: lock(&self.state).journal.credit(|reply| &reply.provider).unwrap_or_default(),
+                provider: lock(&self.state)
+                    .journal
+                    .credit(|reply| &reply.provider)
+                    .unwrap_or_default(),
                 problem: text::clip(&self.brief.problem, 20_000).into(),
                 answer: text::clip(answer, 20_000).into(),
                 evaluation: evaluation.into(),
@@ -245,7 +291,13 @@ impl Run {
     }
 
     fn change_memory(&self, change: impl FnOnce(&Memory) -> Result<()>) {
-        if let Some(Err(error)) = self.services.memory.as_deref().filter(|_| self.services.may_remember).map(change) {
+        if let Some(Err(error)) = self
+            .services
+            .memory
+            .as_deref()
+            .filter(|_| self.services.may_remember)
+            .map(change)
+        {
             lock(&self.state).storage_error.get_or_insert(error);
         }
     }
@@ -263,7 +315,8 @@ impl Run {
     }
 
     fn signal(&self, key: &str, signal: Signal<'_>) {
-        if !matches!(signal, Signal::Warning(warning) if !lock(&self.state).warnings.insert(warning.to_owned())) {
+        if !matches!(signal, Signal::Warning(warning) if !lock(&self.state).warnings.insert(warning.to_owned()))
+        {
             (self.services.listener)(Update::Signal(key, signal));
         }
     }
@@ -306,12 +359,19 @@ impl Run {
     fn write_down(&self, key: &str, hash: String, found: Found) {
         let entry = Entry { hash, found };
         self.store(|rows| rows.put(Shelf::Journal, key, &entry));
-        lock(&self.state).journal.entries.insert(key.to_owned(), entry);
+        lock(&self.state)
+            .journal
+            .entries
+            .insert(key.to_owned(), entry);
     }
 
     /// After a failed write the run goes on in memory, since what it has paid for is worth finishing.
     fn store(&self, write: impl FnOnce(&RunRows<'_>) -> Result<()>) {
-        if let Some(store) = self.services.store.as_ref().filter(|_| lock(&self.state).storage_error.is_none())
+        if let Some(store) = self
+            .services
+            .store
+            .as_ref()
+            .filter(|_| lock(&self.state).storage_error.is_none())
             && let Err(error) = store.write_run(&self.id, write)
         {
             lock(&self.state).storage_error = Some(error);

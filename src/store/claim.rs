@@ -27,11 +27,14 @@ impl Store {
         let path = self.claim_path(id);
         // A listing holds the lock for an instant, and a finishing driver removes the file: both pass.
         for _ in 0..5 {
-            let file = files::open_private(&path).map_err(|error| files::unwritable(&path, error))?;
+            let file =
+                files::open_private(&path).map_err(|error| files::unwritable(&path, error))?;
             match file.try_lock() {
                 Ok(()) if is_at(&file, &path) => return Ok(Some(Claim { _file: file, path })),
                 Ok(()) => {}
-                Err(TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(2)),
+                Err(TryLockError::WouldBlock) => {
+                    std::thread::sleep(std::time::Duration::from_millis(2))
+                }
                 Err(TryLockError::Error(error)) => return Err(files::unwritable(&path, error)),
             }
         }

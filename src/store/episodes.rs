@@ -36,13 +36,30 @@ pub(crate) struct Counts {
 pub(crate) type Seq = i64;
 
 fn episode_of(row: &Row<'_>) -> rusqlite::Result<Episode> {
-    let (id, time, was_successful, proven, lesson, provider, problem, answer, evaluation) = row.try_into()?;
-    Ok(Episode { id, time, was_successful, proven, lesson, provider, problem, answer, evaluation })
+    let (id, time, was_successful, proven, lesson, provider, problem, answer, evaluation) =
+        row.try_into()?;
+    Ok(Episode {
+        id,
+        time,
+        was_successful,
+        proven,
+        lesson,
+        provider,
+        problem,
+        answer,
+        evaluation,
+    })
 }
 
-fn select(db: &Connection, tail: &str, argument: impl rusqlite::ToSql) -> Result<Vec<Episode>, Fault> {
+fn select(
+    db: &Connection,
+    tail: &str,
+    argument: impl rusqlite::ToSql,
+) -> Result<Vec<Episode>, Fault> {
     let mut select = db.prepare_cached(&format!("SELECT {COLUMNS} FROM episodes {tail}"))?;
-    Ok(select.query_map([argument], episode_of)?.collect::<Result<_, _>>()?)
+    Ok(select
+        .query_map([argument], episode_of)?
+        .collect::<Result<_, _>>()?)
 }
 
 impl Store {
@@ -52,12 +69,32 @@ impl Store {
             let mut insert = db.prepare_cached(&format!(
                 "INSERT OR IGNORE INTO episodes ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
             ))?;
-            let mut index = db.prepare_cached("INSERT INTO episode_terms (rowid, terms) VALUES (?1, ?2)")?;
+            let mut index =
+                db.prepare_cached("INSERT INTO episode_terms (rowid, terms) VALUES (?1, ?2)")?;
             let mut added = 0;
-            for Episode { id, time, was_successful, proven, lesson, provider, problem, answer, evaluation } in episodes
+            for Episode {
+                id,
+                time,
+                was_successful,
+                proven,
+                lesson,
+                provider,
+                problem,
+                answer,
+                evaluation,
+            } in episodes
             {
-                if insert.execute((id, time, was_successful, proven, lesson, provider, problem, answer, evaluation))?
-                    == 0
+                if insert.execute((
+                    id,
+                    time,
+                    was_successful,
+                    proven,
+                    lesson,
+                    provider,
+                    problem,
+                    answer,
+                    evaluation,
+                ))? == 0
                 {
                     continue;
                 }
@@ -77,13 +114,17 @@ impl Store {
     pub(crate) fn trim_episodes(&self, most: u32, cutoff: Option<&str>) -> Result<usize> {
         let sql = "DELETE FROM episodes WHERE time < coalesce(?2, '')
                    OR seq IN (SELECT seq FROM episodes ORDER BY time DESC, seq DESC LIMIT -1 OFFSET ?1)";
-        self.write(Survive::Crash, |db| Ok(db.prepare_cached(sql)?.execute((most, cutoff))?))
+        self.write(Survive::Crash, |db| {
+            Ok(db.prepare_cached(sql)?.execute((most, cutoff))?)
+        })
     }
 
     pub(crate) fn mark_proven(&self, ids: &[String]) -> Result<()> {
         self.write(Survive::Crash, |db| {
             let mut update = db.prepare_cached("UPDATE episodes SET proven = 1 WHERE id = ?1")?;
-            Ok(ids.iter().try_for_each(|id| update.execute([id]).map(drop))?)
+            Ok(ids
+                .iter()
+                .try_for_each(|id| update.execute([id]).map(drop))?)
         })
     }
 
@@ -118,7 +159,9 @@ impl Store {
 
     /// Removes one episode, or all of them.
     pub(crate) fn forget_episodes(&self, id: Option<&str>) -> Result<usize> {
-        self.write(Survive::PowerLoss, |db| Ok(db.execute("DELETE FROM episodes WHERE ?1 IS NULL OR id = ?1", [id])?))
+        self.write(Survive::PowerLoss, |db| {
+            Ok(db.execute("DELETE FROM episodes WHERE ?1 IS NULL OR id = ?1", [id])?)
+        })
     }
 
     /// Episodes with a lesson whose problem has some of `terms`, best match first.
@@ -127,7 +170,11 @@ impl Store {
             return Ok(Vec::new());
         }
         // Terms are letters and digits only, so in quotes they cannot be read as operators.
-        let query = terms.iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" OR ");
+        let query = terms
+            .iter()
+            .map(|term| format!("\"{term}\""))
+            .collect::<Vec<_>>()
+            .join(" OR ");
         self.read(|db| {
             let mut select = db.prepare_cached(
                 "SELECT rowid FROM episode_terms WHERE terms MATCH ?1 ORDER BY rank, rowid DESC LIMIT ?2",
@@ -140,7 +187,12 @@ impl Store {
 #[cfg(feature = "local")]
 impl Store {
     /// The problems of the newest lessons after `after` that `model` has not embedded yet.
-    pub(crate) fn unembedded(&self, model: &str, after: Seq, limit: u32) -> Result<Vec<(Seq, String)>> {
+    pub(crate) fn unembedded(
+        &self,
+        model: &str,
+        after: Seq,
+        limit: u32,
+    ) -> Result<Vec<(Seq, String)>> {
         self.read(|db| {
             let mut select = db.prepare_cached(
                 "SELECT seq, problem FROM episodes WHERE lesson IS NOT NULL AND seq > ?3
@@ -151,15 +203,28 @@ impl Store {
     }
 
     pub(crate) fn set_embedding(&self, seq: Seq, model: &str, vector: &[u8]) -> Result<()> {
-        let sql = "INSERT OR REPLACE INTO embeddings SELECT seq, ?2, ?3 FROM episodes WHERE seq = ?1";
-        self.write(Survive::Crash, |db| Ok(db.prepare_cached(sql)?.execute((seq, model, vector)).map(drop)?))
+        let sql =
+            "INSERT OR REPLACE INTO embeddings SELECT seq, ?2, ?3 FROM episodes WHERE seq = ?1";
+        self.write(Survive::Crash, |db| {
+            Ok(db
+                .prepare_cached(sql)?
+                .execute((seq, model, vector))
+                .map(drop)?)
+        })
     }
 
     /// `rate` applied to every vector that `model` made.
-    pub(crate) fn rate_embeddings(&self, model: &str, rate: impl Fn(&[u8]) -> f32) -> Result<Vec<(Seq, f32)>> {
+    pub(crate) fn rate_embeddings(
+        &self,
+        model: &str,
+        rate: impl Fn(&[u8]) -> f32,
+    ) -> Result<Vec<(Seq, f32)>> {
         self.read(|db| {
-            let mut select = db.prepare_cached("SELECT episode, vector FROM embeddings WHERE model = ?1")?;
-            let rated = select.query_map([model], |row| Ok((row.get(0)?, rate(row.get_ref(1)?.as_blob()?))))?;
+            let mut select =
+                db.prepare_cached("SELECT episode, vector FROM embeddings WHERE model = ?1")?;
+            let rated = select.query_map([model], |row| {
+                Ok((row.get(0)?, rate(row.get_ref(1)?.as_blob()?)))
+            })?;
             Ok(rated.collect::<Result<_, _>>()?)
         })
     }

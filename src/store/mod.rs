@@ -64,7 +64,10 @@ impl Store {
         }
         let mut connection = Connection::open(path).map_err(|error| explain(path, &error))?;
         prepare(&mut connection, path).map_err(|fault| fault.into_error(path))?;
-        Ok(Self { connection: Arc::new(Mutex::new(connection)), path: path.into() })
+        Ok(Self {
+            connection: Arc::new(Mutex::new(connection)),
+            path: path.into(),
+        })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -76,11 +79,24 @@ impl Store {
     }
 
     /// Runs `work` as one transaction, which no other writer can enter.
-    fn write<T>(&self, survive: Survive, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T> {
+    fn write<T>(
+        &self,
+        survive: Survive,
+        work: impl FnOnce(&Connection) -> Result<T, Fault>,
+    ) -> Result<T> {
         let attempt = || {
             let mut connection = lock(&self.connection);
-            connection.pragma_update(None, "synchronous", if survive == Survive::Crash { "NORMAL" } else { "FULL" })?;
-            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            connection.pragma_update(
+                None,
+                "synchronous",
+                if survive == Survive::Crash {
+                    "NORMAL"
+                } else {
+                    "FULL"
+                },
+            )?;
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let result = work(&transaction)?;
             transaction.commit()?;
             Ok(result)
@@ -97,15 +113,19 @@ fn prepare(connection: &mut Connection, path: &Path) -> Result<(), Fault> {
     }
     // SQLite does not wait its turn when it changes journal mode, so first commands queue here.
     let gate_path = beside(path, ".lock");
-    let gate = files::open_private(&gate_path).map_err(|error| files::unwritable(&gate_path, error))?;
-    gate.lock().map_err(|error| files::unwritable(&gate_path, error))?;
+    let gate =
+        files::open_private(&gate_path).map_err(|error| files::unwritable(&gate_path, error))?;
+    gate.lock()
+        .map_err(|error| files::unwritable(&gate_path, error))?;
     version(connection, path)?;
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
     connection.pragma_update(None, "journal_mode", "WAL")?;
-    Migrations::from_slice(MIGRATIONS).to_latest(connection).map_err(|error| match error {
-        rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
-        other => files::unwritable(path, other).into(),
-    })
+    Migrations::from_slice(MIGRATIONS)
+        .to_latest(connection)
+        .map_err(|error| match error {
+            rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
+            other => files::unwritable(path, other).into(),
+        })
 }
 
 /// How many migrations the file has had. A file that is not ours to change is refused.
@@ -118,13 +138,19 @@ fn version(connection: &Connection, path: &Path) -> Result<usize, Fault> {
     )?;
     let path = path.display();
     if tables > 0 && owner != APPLICATION_ID {
-        return Err(
-            Error::storage(format!("{path} is another program's database"), "move it, or name another file").into()
-        );
+        return Err(Error::storage(
+            format!("{path} is another program's database"),
+            "move it, or name another file",
+        )
+        .into());
     }
     if version as usize > MIGRATIONS.len() {
         let message = format!("{path} was written by a newer version of rtk (format {version})");
-        return Err(Error::storage(message, "upgrade rtk, or set REASONING_TOOLS_HOME to another folder").into());
+        return Err(Error::storage(
+            message,
+            "upgrade rtk, or set REASONING_TOOLS_HOME to another folder",
+        )
+        .into());
     }
     Ok(version as usize)
 }
@@ -146,16 +172,26 @@ impl Fault {
 
 fn explain(path: &Path, error: &rusqlite::Error) -> Error {
     let (state, hint) = match error.sqlite_error_code() {
-        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => ("cannot be written", "check that the disk has room"),
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            ("cannot be opened for writing", "make its folder writable, or set REASONING_TOOLS_HOME to one that is")
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+            ("cannot be written", "check that the disk has room")
         }
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-            ("is locked", "close the program that holds it, then try again")
-        }
-        _ => ("is damaged", "it was left as it is: restore it from a backup, or move it away to start afresh"),
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => (
+            "cannot be opened for writing",
+            "make its folder writable, or set REASONING_TOOLS_HOME to one that is",
+        ),
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => (
+            "is locked",
+            "close the program that holds it, then try again",
+        ),
+        _ => (
+            "is damaged",
+            "it was left as it is: restore it from a backup, or move it away to start afresh",
+        ),
     };
-    Error::storage(format!("the database {} {state}: {error}", path.display()), hint)
+    Error::storage(
+        format!("the database {} {state}: {error}", path.display()),
+        hint,
+    )
 }
 
 fn encode(value: &impl Serialize) -> Result<String> {
@@ -164,7 +200,10 @@ fn encode(value: &impl Serialize) -> Result<String> {
 
 fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(|error| {
-        Error::storage(format!("a stored record cannot be read: {error}"), "upgrade rtk if a newer version wrote it")
+        Error::storage(
+            format!("a stored record cannot be read: {error}"),
+            "upgrade rtk if a newer version wrote it",
+        )
     })
 }
 
@@ -178,12 +217,17 @@ pub(crate) fn now() -> String {
 }
 
 pub(crate) fn ago(age: Duration) -> String {
-    let time = chrono::Duration::from_std(age).ok().and_then(|age| Utc::now().checked_sub_signed(age));
+    let time = chrono::Duration::from_std(age)
+        .ok()
+        .and_then(|age| Utc::now().checked_sub_signed(age));
     stamp(time.unwrap_or_default().max(DateTime::UNIX_EPOCH))
 }
 
 /// Whether `text` holds every one of `words`, in any case and any script.
 pub(crate) fn mentions(text: &str, words: &str) -> bool {
     let text = text.to_lowercase();
-    words.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    words
+        .to_lowercase()
+        .split_whitespace()
+        .all(|word| text.contains(word))
 }

@@ -26,12 +26,15 @@ impl Store {
         self.write(Survive::Crash, |db| {
             let mut note = find(db, key)?;
             change(&mut note);
-            db.prepare_cached("INSERT OR REPLACE INTO notes VALUES (?1, ?2)")?.execute((key, encode(&note)?))?;
+            db.prepare_cached("INSERT OR REPLACE INTO notes VALUES (?1, ?2)")?
+                .execute((key, encode(&note)?))?;
             Ok(())
         })
     }
 
     pub(crate) fn remove_notes(&self, prefix: &str) -> Result<usize> {
-        self.write(Survive::Crash, |db| Ok(db.execute("DELETE FROM notes WHERE instr(key, ?1) = 1", [prefix])?))
+        self.write(Survive::Crash, |db| {
+            Ok(db.execute("DELETE FROM notes WHERE instr(key, ?1) = 1", [prefix])?)
+        })
     }
 }

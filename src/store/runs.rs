@@ -65,12 +65,22 @@ pub(crate) fn new_id() -> String {
 }
 
 pub(crate) fn is_id(id: &str) -> bool {
-    id.len() == 12 && id.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    id.len() == 12
+        && id
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 fn head_of(row: &Row<'_>) -> rusqlite::Result<Head> {
     let (id, kind, status, title, created, updated) = row.try_into()?;
-    Ok(Head { id, kind, status, title, created, updated })
+    Ok(Head {
+        id,
+        kind,
+        status,
+        title,
+        created,
+        updated,
+    })
 }
 
 /// One run's rows, inside a transaction.
@@ -86,13 +96,26 @@ impl RunRows<'_> {
     }
 
     /// False when the run exists already.
-    pub(crate) fn create(&self, kind: &str, status: &str, title: &str, spec: &impl Serialize) -> Result<bool> {
+    pub(crate) fn create(
+        &self,
+        kind: &str,
+        status: &str,
+        title: &str,
+        spec: &impl Serialize,
+    ) -> Result<bool> {
         self.sql(|db| {
             let mut insert = db.prepare_cached(
                 "INSERT OR IGNORE INTO runs (id, kind, status, title, created, updated, spec)
                  VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)",
             )?;
-            Ok(insert.execute((self.id, kind, status, text::one_line(title, 120), now(), encode(spec)?))? == 1)
+            Ok(insert.execute((
+                self.id,
+                kind,
+                status,
+                text::one_line(title, 120),
+                now(),
+                encode(spec)?,
+            ))? == 1)
         })
     }
 
@@ -105,43 +128,83 @@ impl RunRows<'_> {
     }
 
     pub(crate) fn outcome<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        self.column("outcome", |row| row.get::<_, Option<String>>(0))?.as_deref().map(decode).transpose()
+        self.column("outcome", |row| row.get::<_, Option<String>>(0))?
+            .as_deref()
+            .map(decode)
+            .transpose()
     }
 
-    fn column<T>(&self, columns: &str, get: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>) -> Result<T> {
+    fn column<T>(
+        &self,
+        columns: &str,
+        get: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<T> {
         let sql = format!("SELECT {columns} FROM runs WHERE id = ?1");
-        self.sql(|db| Ok(db.prepare_cached(&sql)?.query_row([self.id], get).optional()?))?
-            .ok_or_else(|| unknown(self.id))
+        self.sql(|db| {
+            Ok(db
+                .prepare_cached(&sql)?
+                .query_row([self.id], get)
+                .optional()?)
+        })?
+        .ok_or_else(|| unknown(self.id))
     }
 
     pub(crate) fn set_status(&self, status: &str) -> Result<()> {
         let sql = "UPDATE runs SET status = ?2, updated = ?3 WHERE id = ?1";
-        self.sql(|db| Ok(db.prepare_cached(sql)?.execute((self.id, status, now())).map(drop)?))
+        self.sql(|db| {
+            Ok(db
+                .prepare_cached(sql)?
+                .execute((self.id, status, now()))
+                .map(drop)?)
+        })
     }
 
     pub(crate) fn delete(&self) -> Result<()> {
-        self.sql(|db| Ok(db.execute("DELETE FROM runs WHERE id = ?1", [self.id]).map(drop)?))
+        self.sql(|db| {
+            Ok(db
+                .execute("DELETE FROM runs WHERE id = ?1", [self.id])
+                .map(drop)?)
+        })
     }
 
     pub(crate) fn set_spec(&self, spec: &impl Serialize) -> Result<()> {
-        self.sql(|db| Ok(db.execute("UPDATE runs SET spec = ?2 WHERE id = ?1", (self.id, encode(spec)?)).map(drop)?))
+        self.sql(|db| {
+            Ok(db
+                .execute(
+                    "UPDATE runs SET spec = ?2 WHERE id = ?1",
+                    (self.id, encode(spec)?),
+                )
+                .map(drop)?)
+        })
     }
 
     pub(crate) fn set_outcome(&self, kind: &str, outcome: &impl Serialize) -> Result<()> {
         let sql = "UPDATE runs SET kind = ?2, outcome = ?3 WHERE id = ?1";
-        self.sql(|db| Ok(db.execute(sql, (self.id, kind, encode(outcome)?)).map(drop)?))
+        self.sql(|db| {
+            Ok(db
+                .execute(sql, (self.id, kind, encode(outcome)?))
+                .map(drop)?)
+        })
     }
 
     /// Stores an item, unless its key is taken.
     pub(crate) fn put(&self, shelf: Shelf, key: &str, value: &impl Serialize) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO items (run, shelf, key, value) VALUES (?1, ?2, ?3, ?4)";
-        self.sql(|db| Ok(db.prepare_cached(sql)?.execute((self.id, shelf.name(), key, encode(value)?)).map(drop)?))
+        self.sql(|db| {
+            Ok(db
+                .prepare_cached(sql)?
+                .execute((self.id, shelf.name(), key, encode(value)?))
+                .map(drop)?)
+        })
     }
 
     pub(crate) fn item<T: DeserializeOwned>(&self, shelf: Shelf, key: &str) -> Result<Option<T>> {
         let sql = "SELECT value FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3";
         let json: Option<String> = self.sql(|db| {
-            Ok(db.prepare_cached(sql)?.query_row((self.id, shelf.name(), key), |row| row.get(0)).optional()?)
+            Ok(db
+                .prepare_cached(sql)?
+                .query_row((self.id, shelf.name(), key), |row| row.get(0))
+                .optional()?)
         })?;
         json.as_deref().map(decode).transpose()
     }
@@ -149,40 +212,81 @@ impl RunRows<'_> {
     pub(crate) fn count(&self, shelf: Shelf) -> Result<usize> {
         let sql = "SELECT count(*) FROM items WHERE run = ?1 AND shelf = ?2";
         self.sql(|db| {
-            Ok(db.prepare_cached(sql)?.query_row((self.id, shelf.name()), |row| row.get::<_, u32>(0))? as usize)
+            Ok(db
+                .prepare_cached(sql)?
+                .query_row((self.id, shelf.name()), |row| row.get::<_, u32>(0))?
+                as usize)
         })
     }
 
     /// A shelf's keys and items, in order of arrival.
     pub(crate) fn items<T: DeserializeOwned>(&self, shelf: Shelf) -> Result<Vec<(String, T)>> {
         self.sql(|db| {
-            let mut select =
-                db.prepare_cached("SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq")?;
-            let rows = select.query_map((self.id, shelf.name()), |row| <(String, String)>::try_from(row))?;
-            rows.map(|row| row.map_err(Fault::from).and_then(|(key, json)| Ok((key, decode(&json)?)))).collect()
+            let mut select = db.prepare_cached(
+                "SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq",
+            )?;
+            let rows = select.query_map((self.id, shelf.name()), |row| {
+                <(String, String)>::try_from(row)
+            })?;
+            rows.map(|row| {
+                row.map_err(Fault::from)
+                    .and_then(|(key, json)| Ok((key, decode(&json)?)))
+            })
+            .collect()
         })
     }
 }
 
 fn unknown(id: &str) -> Error {
-    Error::usage(format!("there is no run or session `{}`", text::clip(id, 40)), "`rtk runs list` shows the ids")
+    Error::usage(
+        format!("there is no run or session `{}`", text::clip(id, 40)),
+        "`rtk runs list` shows the ids",
+    )
 }
 
 impl Store {
-    pub(crate) fn read_run<T>(&self, id: &str, work: impl FnOnce(&RunRows<'_>) -> Result<T>) -> Result<T> {
+    pub(crate) fn read_run<T>(
+        &self,
+        id: &str,
+        work: impl FnOnce(&RunRows<'_>) -> Result<T>,
+    ) -> Result<T> {
         self.read(|db| {
             let snapshot = db.unchecked_transaction()?;
-            Ok(work(&RunRows { db: &snapshot, store: self, id })?)
+            Ok(work(&RunRows {
+                db: &snapshot,
+                store: self,
+                id,
+            })?)
         })
     }
 
-    pub(crate) fn write_run<T>(&self, id: &str, work: impl FnOnce(&RunRows<'_>) -> Result<T>) -> Result<T> {
-        self.write(Survive::Crash, |db| Ok(work(&RunRows { db, store: self, id })?))
+    pub(crate) fn write_run<T>(
+        &self,
+        id: &str,
+        work: impl FnOnce(&RunRows<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.write(Survive::Crash, |db| {
+            Ok(work(&RunRows {
+                db,
+                store: self,
+                id,
+            })?)
+        })
     }
 
     /// As [`Self::write_run`], for what a person wrote and nobody could ask for again.
-    pub(crate) fn write_run_durably<T>(&self, id: &str, work: impl FnOnce(&RunRows<'_>) -> Result<T>) -> Result<T> {
-        self.write(Survive::PowerLoss, |db| Ok(work(&RunRows { db, store: self, id })?))
+    pub(crate) fn write_run_durably<T>(
+        &self,
+        id: &str,
+        work: impl FnOnce(&RunRows<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.write(Survive::PowerLoss, |db| {
+            Ok(work(&RunRows {
+                db,
+                store: self,
+                id,
+            })?)
+        })
     }
 
     /// The run meant by an id, a unique prefix of one, or `last`. `among` narrows only `last`.
@@ -192,24 +296,45 @@ impl Store {
             let (condition, argument) = match (id.as_str(), among) {
                 ("", _) => return Ok(Vec::new()),
                 ("last", Among::All) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", ""),
-                ("last", Among::Sessions) => ("kind = ?1 OR status = 'waiting' ORDER BY seq DESC LIMIT 1", SESSION),
+                ("last", Among::Sessions) => (
+                    "kind = ?1 OR status = 'waiting' ORDER BY seq DESC LIMIT 1",
+                    SESSION,
+                ),
                 ("last", Among::StrategyRuns) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", SESSION),
                 (prefix, _) => ("id >= ?1 AND id < ?1 || 'g' LIMIT 4", prefix),
             };
-            let mut select = db.prepare_cached(&format!("SELECT {HEAD_COLUMNS} FROM runs WHERE {condition}"))?;
-            Ok(select.query_map([argument], head_of)?.collect::<Result<Vec<_>, _>>()?)
+            let mut select = db.prepare_cached(&format!(
+                "SELECT {HEAD_COLUMNS} FROM runs WHERE {condition}"
+            ))?;
+            Ok(select
+                .query_map([argument], head_of)?
+                .collect::<Result<Vec<_>, _>>()?)
         })?;
         if found.len() > 1 {
             let ids: Vec<_> = found.iter().map(|head| head.id.as_str()).collect();
-            return Err(Error::usage(format!("`{id}` could mean {}", ids.join(" or ")), "give more of the id"));
+            return Err(Error::usage(
+                format!("`{id}` could mean {}", ids.join(" or ")),
+                "give more of the id",
+            ));
         }
-        found.pop().map(|head| self.noticing_death(head)).ok_or_else(|| unknown(&id))
+        found
+            .pop()
+            .map(|head| self.noticing_death(head))
+            .ok_or_else(|| unknown(&id))
     }
 
     /// A strategy run that says it is running, but that nobody drives, has stopped.
     fn noticing_death(&self, head: Head) -> Head {
-        let is_dead = head.kind != SESSION && head.status == "running" && !self.is_claimed(&head.id);
-        if is_dead { Head { status: "stopped".into(), ..head } } else { head }
+        let is_dead =
+            head.kind != SESSION && head.status == "running" && !self.is_claimed(&head.id);
+        if is_dead {
+            Head {
+                status: "stopped".into(),
+                ..head
+            }
+        } else {
+            head
+        }
     }
 
     /// Newest first.

@@ -17,14 +17,26 @@ impl Store {
     pub(crate) fn add_thought(&self, thought: &str, topic: Option<&str>) -> Result<Thought> {
         self.write(Survive::PowerLoss, |db| {
             let time = now();
-            let mut insert = db.prepare_cached("INSERT INTO thoughts (time, topic, thought) VALUES (?1, ?2, ?3)")?;
+            let mut insert = db.prepare_cached(
+                "INSERT INTO thoughts (time, topic, thought) VALUES (?1, ?2, ?3)",
+            )?;
             let id = insert.insert((&time, topic, thought))?;
-            Ok(Thought { id, time, topic: topic.map(Into::into), thought: thought.into() })
+            Ok(Thought {
+                id,
+                time,
+                topic: topic.map(Into::into),
+                thought: thought.into(),
+            })
         })
     }
 
     /// The latest `limit` thoughts that match, oldest first.
-    pub(crate) fn thoughts(&self, topic: Option<&str>, words: &str, limit: usize) -> Result<Vec<Thought>> {
+    pub(crate) fn thoughts(
+        &self,
+        topic: Option<&str>,
+        words: &str,
+        limit: usize,
+    ) -> Result<Vec<Thought>> {
         self.read(|db| {
             let mut select = db.prepare(
                 "SELECT id, time, topic, thought FROM thoughts WHERE ?1 IS NULL OR topic = ?1 ORDER BY id DESC",
@@ -41,7 +53,10 @@ impl Store {
 
     pub(crate) fn clear_thoughts(&self, topic: Option<&str>) -> Result<usize> {
         self.write(Survive::PowerLoss, |db| {
-            Ok(db.execute("DELETE FROM thoughts WHERE ?1 IS NULL OR topic = ?1", [topic])?)
+            Ok(db.execute(
+                "DELETE FROM thoughts WHERE ?1 IS NULL OR topic = ?1",
+                [topic],
+            )?)
         })
     }
 }

@@ -37,21 +37,46 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// The ones that are a command and an MCP tool of their own.
-    pub(crate) const OFFERED: [Self; 6] =
-        [Self::Auto, Self::Sequential, Self::GraphOfThoughts, Self::Reflexion, Self::Dialectic, Self::Vote];
+    pub(crate) const OFFERED: [Self; 6] = [
+        Self::Auto,
+        Self::Sequential,
+        Self::GraphOfThoughts,
+        Self::Reflexion,
+        Self::Dialectic,
+        Self::Vote,
+    ];
     pub(crate) const ALL: [Self; 8] = {
         let [auto, sequential, got, reflexion, dialectic, vote] = Self::OFFERED;
-        [auto, sequential, got, reflexion, dialectic, vote, Self::Direct, Self::ForgeRun]
+        [
+            auto,
+            sequential,
+            got,
+            reflexion,
+            dialectic,
+            vote,
+            Self::Direct,
+            Self::ForgeRun,
+        ]
     };
 
     /// Its name in MCP and in outcomes, its command, its config section, and its parameters.
     fn row(self) -> (&'static str, &'static str, &'static str, &'static [Param]) {
         match self {
             Self::Auto => ("auto_reason", "auto", "auto", auto::PARAMS),
-            Self::Sequential => ("sequential_thinking", "sequential", "sequential", sequential::PARAMS),
+            Self::Sequential => (
+                "sequential_thinking",
+                "sequential",
+                "sequential",
+                sequential::PARAMS,
+            ),
             Self::GraphOfThoughts => ("graph_of_thoughts", "got", "graph_of_thoughts", got::PARAMS),
             Self::Reflexion => ("reflexion", "reflexion", "reflexion", reflexion::PARAMS),
-            Self::Dialectic => ("dialectic_reason", "dialectic", "dialectic", dialectic::PARAMS),
+            Self::Dialectic => (
+                "dialectic_reason",
+                "dialectic",
+                "dialectic",
+                dialectic::PARAMS,
+            ),
             Self::Vote => ("vote", "vote", "vote", vote::PARAMS),
             Self::Direct => ("direct", "direct", "direct", direct::PARAMS),
             Self::ForgeRun => ("forge_run", "forge-run", "forge_run", procedure::PARAMS),
@@ -79,13 +104,18 @@ impl Algorithm {
     pub(crate) fn named(name: &str) -> Option<Self> {
         let name = name.trim().to_lowercase();
         Self::ALL.into_iter().find(|known| {
-            [known.name(), known.command()].contains(&&*name) || (name == "seq" && *known == Self::Sequential)
+            [known.name(), known.command()].contains(&&*name)
+                || (name == "seq" && *known == Self::Sequential)
         })
     }
 
     /// It, and whatever it may hand over to.
     pub(crate) fn with_delegates(self) -> Vec<Self> {
-        if self == Self::Auto { [self].into_iter().chain(auto::CHOICES).collect() } else { vec![self] }
+        if self == Self::Auto {
+            [self].into_iter().chain(auto::CHOICES).collect()
+        } else {
+            vec![self]
+        }
     }
 
     /// Smaller defaults for when the caller answers each question by hand: eight tool calls at most.

@@ -13,8 +13,12 @@ params! {
     quick_select: bool = false, Kind::Switch;
 }
 
-pub(super) const CHOICES: [Algorithm; 4] =
-    [Algorithm::Sequential, Algorithm::GraphOfThoughts, Algorithm::Reflexion, Algorithm::Dialectic];
+pub(super) const CHOICES: [Algorithm; 4] = [
+    Algorithm::Sequential,
+    Algorithm::GraphOfThoughts,
+    Algorithm::Reflexion,
+    Algorithm::Dialectic,
+];
 
 /// Earlier rows win a tie.
 const CUES: [(Algorithm, &str, &str); 3] = [
@@ -58,7 +62,13 @@ struct Choice {
 
 pub(super) async fn select(run: &Run, params: Params) -> Flow<(Algorithm, Selection)> {
     let (method, Choice { reason, strategy }) = if run.brief.checked {
-        (How::Check, Choice { reason: "there is a check to learn from".into(), strategy: Algorithm::Reflexion })
+        (
+            How::Check,
+            Choice {
+                reason: "there is a check to learn from".into(),
+                strategy: Algorithm::Reflexion,
+            },
+        )
     } else if !params.quick_select
         && let Some(choice) = run.ask("select", &question()).await?
     {
@@ -66,7 +76,14 @@ pub(super) async fn select(run: &Run, params: Params) -> Flow<(Algorithm, Select
     } else {
         (How::Cues, by_cues(&run.brief.problem))
     };
-    run.emit("selected", Event::new(EventKind::Progress, format!("{}: {reason}", strategy.command())).of("auto"));
+    run.emit(
+        "selected",
+        Event::new(
+            EventKind::Progress,
+            format!("{}: {reason}", strategy.command()),
+        )
+        .of("auto"),
+    );
     Ok((strategy, Selection { method, reason }))
 }
 
@@ -77,32 +94,44 @@ fn question() -> Question {
         reflexion: one right answer that is easy to get wrong (up to 6 calls)\n\
         dialectic_reason: contested, or a trade-off (up to 22 calls)\n\
         graph_of_thoughts: many approaches to explore (about 20 calls)";
-    let shape =
-        Shape::object([("reason", Shape::Text(Some(300))), ("strategy", Shape::choice(CHOICES.map(Algorithm::name)))]);
+    let shape = Shape::object([
+        ("reason", Shape::Text(Some(300))),
+        ("strategy", Shape::choice(CHOICES.map(Algorithm::name))),
+    ]);
     Question::new("planner", "", instruction, shape).sized(256)
 }
 
 fn by_cues(problem: &str) -> Choice {
-    let words: Vec<_> = problem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = problem
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let spaced = format!(" {} ", words.join(" ").to_lowercase());
     let occurs = |cue: &&str| {
         if cue.is_ascii() {
-            ["", "s"].iter().any(|plural| spaced.contains(&format!(" {cue}{plural} ")))
+            ["", "s"]
+                .iter()
+                .any(|plural| spaced.contains(&format!(" {cue}{plural} ")))
         } else {
             problem.contains(cue)
         }
     };
-    let found = CUES
-        .iter()
-        .rev()
-        .map(|(strategy, kind, cues)| (cues.split('|').filter(occurs).collect::<Vec<_>>(), strategy, kind));
+    let found = CUES.iter().rev().map(|(strategy, kind, cues)| {
+        (
+            cues.split('|').filter(occurs).collect::<Vec<_>>(),
+            strategy,
+            kind,
+        )
+    });
     match found.max_by_key(|(cues, ..)| cues.len()) {
-        Some((cues, strategy, kind)) if !cues.is_empty() => {
-            Choice { reason: format!("\"{}\" suggests {kind}", cues[0]), strategy: *strategy }
-        }
-        _ => {
-            Choice { reason: "nothing suggests a debate, a puzzle or a design".into(), strategy: Algorithm::Sequential }
-        }
+        Some((cues, strategy, kind)) if !cues.is_empty() => Choice {
+            reason: format!("\"{}\" suggests {kind}", cues[0]),
+            strategy: *strategy,
+        },
+        _ => Choice {
+            reason: "nothing suggests a debate, a puzzle or a design".into(),
+            strategy: Algorithm::Sequential,
+        },
     }
 }
 
@@ -113,7 +142,10 @@ mod tests {
     #[test]
     fn cues_are_whole_words_in_english_and_chinese() {
         for (problem, expected) in [
-            ("What are the trade-offs of a monorepo?", Algorithm::Dialectic),
+            (
+                "What are the trade-offs of a monorepo?",
+                Algorithm::Dialectic,
+            ),
             ("微服务的利弊是什么", Algorithm::Dialectic),
             ("Solve this PUZZLE", Algorithm::Reflexion),
             ("帮我设计一个缓存", Algorithm::GraphOfThoughts),

@@ -25,7 +25,10 @@ pub(super) fn answer() -> Shape {
 
 pub(super) fn tool_call(run: &Run) -> Shape {
     Shape::object([
-        ("tool", Shape::choice(run.brief.tools.iter().map(|tool| tool.name()))),
+        (
+            "tool",
+            Shape::choice(run.brief.tools.iter().map(|tool| tool.name())),
+        ),
         ("input", Shape::Text(None)),
     ])
 }
@@ -38,18 +41,35 @@ pub(super) struct Kit {
 
 impl Kit {
     pub(super) fn new(run: &Run, allowance: usize) -> Self {
-        Self { left: if run.brief.tools.is_empty() { 0 } else { allowance }, results: Vec::new() }
+        Self {
+            left: if run.brief.tools.is_empty() {
+                0
+            } else {
+                allowance
+            },
+            results: Vec::new(),
+        }
     }
 
     /// The reply field for tool calls, while any are left.
     pub(super) fn field(&self, run: &Run) -> Option<(&'static str, Shape)> {
-        (self.left > 0).then(|| ("tool_calls", tool_call(run).lenient_list(0, self.left.min(CALLS_AT_ONCE))))
+        (self.left > 0).then(|| {
+            (
+                "tool_calls",
+                tool_call(run).lenient_list(0, self.left.min(CALLS_AT_ONCE)),
+            )
+        })
     }
 
     pub(super) fn notes(&self) -> String {
         self.results
             .iter()
-            .map(|result| format!("Tool result: {}\n", text::clip(&result.line(), RESULT_CHARS)))
+            .map(|result| {
+                format!(
+                    "Tool result: {}\n",
+                    text::clip(&result.line(), RESULT_CHARS)
+                )
+            })
             .collect()
     }
 
@@ -71,12 +91,20 @@ impl Kit {
                     Some(result),
                 ),
             };
-            let reply = json!({"thoughts": [thought(&said)], "tool_calls": calls, "answer": answer});
-            Example { user: format!("Problem: {problem}{notes}"), assistant: reply.to_string() }
+            let reply =
+                json!({"thoughts": [thought(&said)], "tool_calls": calls, "answer": answer});
+            Example {
+                user: format!("Problem: {problem}{notes}"),
+                assistant: reply.to_string(),
+            }
         };
         let worked = [
             ("What is 318 + 57?", "318 + 57", "375"),
-            ("A crate holds 26 jars. How many are in 73 crates?", "26 * 73", "1898"),
+            (
+                "A crate holds 26 jars. How many are in 73 crates?",
+                "26 * 73",
+                "1898",
+            ),
             ("What is 904 / 8?", "904 / 8", "113"),
         ];
         if self.left > 0 && run.brief.tools.contains(&Tool::Calculator) {
@@ -101,7 +129,9 @@ impl Kit {
         let batch: Vec<_> = fresh
             .into_iter()
             .zip(1..)
-            .map(|(call, number)| async move { run.use_tool(&format!("{key}/tool/{number}"), call).await })
+            .map(|(call, number)| async move {
+                run.use_tool(&format!("{key}/tool/{number}"), call).await
+            })
             .collect();
         for result in run.all(batch).await {
             self.results.push(result?);
@@ -132,18 +162,33 @@ impl Kit {
             fields.insert(fields.len() - 1, field);
             let instruction = format!("{} {TOOL_RULE}", question.instruction);
             let key = format!("{key}/turn/{turn}");
-            let examples =
-                if question.role == SOLVER { self.examples(run, |thought| thought.into()) } else { Vec::new() };
+            let examples = if question.role == SOLVER {
+                self.examples(run, |thought| thought.into())
+            } else {
+                Vec::new()
+            };
             let Some(reply) = run
                 .ask::<Value>(
                     &key,
-                    &Question { shape: Shape::Object(fields), instruction, examples, ..with_results(self) },
+                    &Question {
+                        shape: Shape::Object(fields),
+                        instruction,
+                        examples,
+                        ..with_results(self)
+                    },
                 )
                 .await?
             else {
                 return Ok(None);
             };
-            if !self.make(run, &key, Vec::deserialize(&reply["tool_calls"]).unwrap_or_default()).await? {
+            if !self
+                .make(
+                    run,
+                    &key,
+                    Vec::deserialize(&reply["tool_calls"]).unwrap_or_default(),
+                )
+                .await?
+            {
                 match T::deserialize(reply) {
                     Ok(reply) => return Ok(Some(reply)),
                     Err(_) => break,
@@ -164,6 +209,9 @@ pub(super) struct Solution {
 
 /// Asks for a whole solution.
 pub(super) fn solve(notes: impl Into<String>, instruction: &str) -> Question {
-    let shape = Shape::object([("thoughts", thought().lenient_list(1, 12)), ("answer", answer())]);
+    let shape = Shape::object([
+        ("thoughts", thought().lenient_list(1, 12)),
+        ("answer", answer()),
+    ]);
     Question::new(SOLVER, notes, instruction, shape).sized(3072)
 }

@@ -87,14 +87,28 @@ impl Claim {
         format!(
             "{name}: {}\n{}",
             self.content,
-            self.answer.as_ref().map_or(String::new(), |answer| format!("Its answer: {answer}\n"))
+            self.answer
+                .as_ref()
+                .map_or(String::new(), |answer| format!("Its answer: {answer}\n"))
         )
     }
 
     fn with_findings(&self, name: &str) -> String {
-        let Verification { issues, suggestion, tool_results, .. } = &self.verification;
-        let findings = issues.iter().chain(suggestion).cloned().chain(tool_results.iter().map(ToolResult::line));
-        self.stated(name) + &findings.map(|finding| format!("- On verification: {finding}\n")).collect::<String>()
+        let Verification {
+            issues,
+            suggestion,
+            tool_results,
+            ..
+        } = &self.verification;
+        let findings = issues
+            .iter()
+            .chain(suggestion)
+            .cloned()
+            .chain(tool_results.iter().map(ToolResult::line));
+        self.stated(name)
+            + &findings
+                .map(|finding| format!("- On verification: {finding}\n"))
+                .collect::<String>()
     }
 }
 
@@ -105,14 +119,21 @@ struct Hall<'a> {
 }
 
 pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Flow<Standing> {
-    let mut hall = Hall { run, tools_left: params.max_tool_calls, params };
+    let mut hall = Hall {
+        run,
+        tools_left: params.max_tool_calls,
+        params,
+    };
     let mut steps = Vec::new();
     let ending = if hall.params.fast_mode {
         hall.in_one_call(&mut steps, &mut report.best).await
     } else {
         hall.debate(&mut steps, &mut report.best).await
     };
-    report.detail = Detail::Dialectic(Debate { total_rounds: steps.len(), steps });
+    report.detail = Detail::Dialectic(Debate {
+        total_rounds: steps.len(),
+        steps,
+    });
     ending
 }
 
@@ -123,40 +144,68 @@ impl Hall<'_> {
         let Some(mut thesis) = self.argue(1, "thesis", String::new(), instruction).await? else {
             return Ok(Standing::Unsettled);
         };
-        Best::answer(thesis.answer.as_deref().unwrap_or_default(), None, Evidence::None).challenge(best);
+        Best::answer(
+            thesis.answer.as_deref().unwrap_or_default(),
+            None,
+            Evidence::None,
+        )
+        .challenge(best);
         for number in 1..=self.params.max_rounds {
             if number > 1 {
                 self.announce(number);
             }
-            let round = rounds.push_mut(Round { round: number, thesis, ..Round::default() });
+            let round = rounds.push_mut(Round {
+                round: number,
+                thesis,
+                ..Round::default()
+            });
             let instruction = "Make the strongest honest case against the thesis: its errors, what it ignores, and a better alternative.";
-            let Some(antithesis) =
-                self.argue(number, "antithesis", round.thesis.with_findings("Thesis"), instruction).await?
+            let Some(antithesis) = self
+                .argue(
+                    number,
+                    "antithesis",
+                    round.thesis.with_findings("Thesis"),
+                    instruction,
+                )
+                .await?
             else {
                 break;
             };
             round.antithesis = antithesis;
             let first = (number == 1).then_some(("thesis", &mut round.thesis));
-            self.verify(number, first.into_iter().chain([("antithesis", &mut round.antithesis)]).collect()).await?;
+            self.verify(
+                number,
+                first
+                    .into_iter()
+                    .chain([("antithesis", &mut round.antithesis)])
+                    .collect(),
+            )
+            .await?;
 
-            let notes = round.thesis.with_findings("Thesis") + &round.antithesis.with_findings("Antithesis");
-            let instruction =
-                "Keep what holds on each side, drop what does not, and settle the matter. The answer must stand alone.";
-            let Some(synthesis) = self.argue(number, "synthesis", notes, instruction).await? else { break };
+            let notes = round.thesis.with_findings("Thesis")
+                + &round.antithesis.with_findings("Antithesis");
+            let instruction = "Keep what holds on each side, drop what does not, and settle the matter. The answer must stand alone.";
+            let Some(synthesis) = self.argue(number, "synthesis", notes, instruction).await? else {
+                break;
+            };
             round.synthesis = synthesis;
             // The thesis was only there in case nothing better came.
             best.take_if(|_| number == 1);
             let answer = round.synthesis.answer.clone().unwrap_or_default();
             let evidence = put_forward(self.run, &format!("r{number}"), &answer, best).await?;
             match &evidence {
-                Evidence::None => self.verify(number, vec![("synthesis", &mut round.synthesis)]).await?,
+                Evidence::None => {
+                    self.verify(number, vec![("synthesis", &mut round.synthesis)])
+                        .await?
+                }
                 outside => round.synthesis.verification = Verification::from_outside(outside),
             }
             let score = round.synthesis.verification.score;
             Best::answer(&answer, score, evidence.clone()).challenge(best);
-            if let Some(standing) =
-                standing(&evidence, score.is_some_and(|score| score >= self.params.confidence_target))
-            {
+            if let Some(standing) = standing(
+                &evidence,
+                score.is_some_and(|score| score >= self.params.confidence_target),
+            ) {
                 round.resolved = true;
                 return Ok(standing);
             }
@@ -168,25 +217,57 @@ impl Hall<'_> {
     fn announce(&self, round: usize) {
         self.run.emit(
             &format!("round/{round}"),
-            Event::new(EventKind::Progress, format!("round {round} of {}", self.params.max_rounds)),
+            Event::new(
+                EventKind::Progress,
+                format!("round {round} of {}", self.params.max_rounds),
+            ),
         );
     }
 
-    async fn argue(&self, round: usize, role: &str, notes: String, instruction: &str) -> Flow<Option<Claim>> {
+    async fn argue(
+        &self,
+        round: usize,
+        role: &str,
+        notes: String,
+        instruction: &str,
+    ) -> Flow<Option<Claim>> {
         let (voice, answer) = match role {
-            "thesis" => (&self.params.thesis_model, Some(("answer", consult::answer()))),
+            "thesis" => (
+                &self.params.thesis_model,
+                Some(("answer", consult::answer())),
+            ),
             "antithesis" => (&self.params.antithesis_model, None),
-            _ => (&self.params.synthesis_model, Some(("answer", consult::answer()))),
+            _ => (
+                &self.params.synthesis_model,
+                Some(("answer", consult::answer())),
+            ),
         };
-        let size = if answer.is_some() { 2 * CLAIM_TOKENS } else { CLAIM_TOKENS };
-        let shape = Shape::object([("argument", Shape::Text(Some(CLAIM_CHARS)))].into_iter().chain(answer));
+        let size = if answer.is_some() {
+            2 * CLAIM_TOKENS
+        } else {
+            CLAIM_TOKENS
+        };
+        let shape = Shape::object(
+            [("argument", Shape::Text(Some(CLAIM_CHARS)))]
+                .into_iter()
+                .chain(answer),
+        );
         let key = format!("round/{round}/{role}");
         let claim: Option<Claim> = self
             .run
-            .ask(&key, &Question::new(role, notes, instruction, shape).sized(size).varied().voiced(voice.as_ref()))
+            .ask(
+                &key,
+                &Question::new(role, notes, instruction, shape)
+                    .sized(size)
+                    .varied()
+                    .voiced(voice.as_ref()),
+            )
             .await?;
         Ok(claim.inspect(|claim| {
-            self.run.emit(&format!("{key}/said"), Event::new(EventKind::Thought, &claim.content).of(role))
+            self.run.emit(
+                &format!("{key}/said"),
+                Event::new(EventKind::Thought, &claim.content).of(role),
+            )
         }))
     }
 
@@ -203,7 +284,8 @@ impl Hall<'_> {
                 ("score", Shape::Score),
             ]);
             let instruction = "Verify this claim on its own merits: its facts, its logic, and whether it meets the problem. The score is the chance that it holds.";
-            let question = Question::new("verifier", claim.stated("Claim"), instruction, shape).sized(CLAIM_TOKENS);
+            let question = Question::new("verifier", claim.stated("Claim"), instruction, shape)
+                .sized(CLAIM_TOKENS);
             // Shares are fixed beforehand, so that they do not depend on who answers first.
             let mut kit = Kit::new(run, (left + index) / count);
             let key = format!("round/{round}/verify/{role}");
@@ -220,13 +302,21 @@ impl Hall<'_> {
                         ..Verification::default()
                     },
                 };
-                let summary =
-                    found.issues.first().or(found.error_reason.as_ref()).map_or("no issues found", String::as_str);
+                let summary = found
+                    .issues
+                    .first()
+                    .or(found.error_reason.as_ref())
+                    .map_or("no issues found", String::as_str);
                 run.emit(
                     &format!("{key}/found"),
-                    Event::new(EventKind::Evaluation, summary).of(role).scored(found.score),
+                    Event::new(EventKind::Evaluation, summary)
+                        .of(role)
+                        .scored(found.score),
                 );
-                claim.verification = Verification { tool_results: kit.results, ..found };
+                claim.verification = Verification {
+                    tool_results: kit.results,
+                    ..found
+                };
                 Ok(claim.verification.tool_results.len())
             });
         }
@@ -237,7 +327,11 @@ impl Hall<'_> {
     }
 
     /// One call, and more only while a check or the schema refuses the answer.
-    async fn in_one_call(&self, rounds: &mut Vec<Round>, best: &mut Option<Best>) -> Flow<Standing> {
+    async fn in_one_call(
+        &self,
+        rounds: &mut Vec<Round>,
+        best: &mut Option<Best>,
+    ) -> Flow<Standing> {
         #[derive(Deserialize)]
         struct Sides {
             thesis: String,
@@ -247,8 +341,11 @@ impl Hall<'_> {
         }
         let mut kit = Kit::new(self.run, self.tools_left);
         for round in 1..=self.params.max_rounds {
-            let sides = ["thesis", "antithesis", "synthesis"].map(|side| (side, Shape::Text(Some(CLAIM_CHARS))));
-            let notes = rounds.last().map_or(String::new(), |last| last.synthesis.with_findings("Last synthesis"));
+            let sides = ["thesis", "antithesis", "synthesis"]
+                .map(|side| (side, Shape::Text(Some(CLAIM_CHARS))));
+            let notes = rounds.last().map_or(String::new(), |last| {
+                last.synthesis.with_findings("Last synthesis")
+            });
             let instruction = "Argue a thesis, then the strongest case against it, then a synthesis that settles the matter. The answer must stand alone.";
             let question = Question::new(
                 "debater",
@@ -256,23 +353,49 @@ impl Hall<'_> {
                 instruction,
                 Shape::object(sides.into_iter().chain([("answer", consult::answer())])),
             );
-            let question = question.sized(3 * CLAIM_TOKENS).voiced(self.params.synthesis_model.as_ref());
-            let Some(Sides { thesis, antithesis, synthesis, answer }) =
-                kit.consult(self.run, &format!("round/{round}"), &question).await?
+            let question = question
+                .sized(3 * CLAIM_TOKENS)
+                .voiced(self.params.synthesis_model.as_ref());
+            let Some(Sides {
+                thesis,
+                antithesis,
+                synthesis,
+                answer,
+            }) = kit
+                .consult(self.run, &format!("round/{round}"), &question)
+                .await?
             else {
                 break;
             };
-            let [thesis, antithesis, synthesis] =
-                [("thesis", thesis), ("antithesis", antithesis), ("synthesis", synthesis)].map(|(role, content)| {
-                    self.run
-                        .emit(&format!("round/{round}/{role}/said"), Event::new(EventKind::Thought, &content).of(role));
-                    Claim { content, ..Claim::default() }
-                });
+            let [thesis, antithesis, synthesis] = [
+                ("thesis", thesis),
+                ("antithesis", antithesis),
+                ("synthesis", synthesis),
+            ]
+            .map(|(role, content)| {
+                self.run.emit(
+                    &format!("round/{round}/{role}/said"),
+                    Event::new(EventKind::Thought, &content).of(role),
+                );
+                Claim {
+                    content,
+                    ..Claim::default()
+                }
+            });
             let evidence = put_forward(self.run, &format!("r{round}"), &answer, best).await?;
             let settled = standing(&evidence, true);
-            let synthesis =
-                Claim { answer: Some(answer), verification: Verification::from_outside(&evidence), ..synthesis };
-            rounds.push(Round { round, resolved: settled.is_some(), thesis, antithesis, synthesis });
+            let synthesis = Claim {
+                answer: Some(answer),
+                verification: Verification::from_outside(&evidence),
+                ..synthesis
+            };
+            rounds.push(Round {
+                round,
+                resolved: settled.is_some(),
+                thesis,
+                antithesis,
+                synthesis,
+            });
             if let Some(standing) = settled {
                 return Ok(standing);
             }
@@ -291,6 +414,11 @@ impl Verification {
             .map(|output| format!("the answer failed the check, which said:\n{output}"))
             .into_iter()
             .collect();
-        Self { is_valid: Some(issues.is_empty()), status: Checked::Verified, issues, ..Self::default() }
+        Self {
+            is_valid: Some(issues.is_empty()),
+            status: Checked::Verified,
+            issues,
+            ..Self::default()
+        }
     }
 }

@@ -68,7 +68,11 @@ impl Best {
     }
 
     fn partial(text: &str) -> Self {
-        Self { text: text.into(), is_partial: true, ..Self::default() }
+        Self {
+            text: text.into(),
+            is_partial: true,
+            ..Self::default()
+        }
     }
 
     /// Takes the place of `best` unless it is worse. Evidence counts before any score.
@@ -97,8 +101,16 @@ fn standing(evidence: &Evidence, is_convincing: bool) -> Option<Standing> {
 }
 
 /// Announces an answer and examines it. It is in `best` even if the run halts during the check.
-async fn put_forward(run: &Run, label: &str, answer: &str, best: &mut Option<Best>) -> Flow<Evidence> {
-    run.emit(&format!("answer/{label}"), Event::new(EventKind::Solution, answer).of(label));
+async fn put_forward(
+    run: &Run,
+    label: &str,
+    answer: &str,
+    best: &mut Option<Best>,
+) -> Flow<Evidence> {
+    run.emit(
+        &format!("answer/{label}"),
+        Event::new(EventKind::Solution, answer).of(label),
+    );
     let examined = run.examine(label, answer).await;
     Best::answer(answer, None, examined.clone().unwrap_or_default()).challenge(best);
     examined
@@ -106,7 +118,10 @@ async fn put_forward(run: &Run, label: &str, answer: &str, best: &mut Option<Bes
 
 /// A failed answer and why, for the next prompt.
 fn failure_note(answer: &str, output: &str) -> String {
-    format!("This answer failed the check:\n{}\nThe check said:\n{output}\n", text::clip(answer, 8000))
+    format!(
+        "This answer failed the check:\n{}\nThe check said:\n{output}\n",
+        text::clip(answer, 8000)
+    )
 }
 
 /// Each strategy's own result fields.
@@ -166,10 +181,19 @@ impl Method {
     /// The models that its parameters name.
     pub(crate) fn voices(&self) -> Vec<String> {
         let named = self.params.iter().flat_map(|(algorithm, values)| {
-            algorithm.params().iter().filter(|param| param.names_models()).filter_map(|param| values.get(param.name))
+            algorithm
+                .params()
+                .iter()
+                .filter(|param| param.names_models())
+                .filter_map(|param| values.get(param.name))
         });
-        let each = named.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-        each.filter_map(|voice| voice.as_str().map(Into::into)).collect()
+        let each = named.flat_map(|value| {
+            value
+                .as_array()
+                .map_or(std::slice::from_ref(value), Vec::as_slice)
+        });
+        each.filter_map(|voice| voice.as_str().map(Into::into))
+            .collect()
     }
 
     pub(crate) async fn reason(&self, run: &Run, report: &mut Report) -> Flow<Standing> {
@@ -179,13 +203,23 @@ impl Method {
             (algorithm, report.selection) = (chosen, Some(selection));
         }
         let standing = match (algorithm, &self.procedure) {
-            (Algorithm::Sequential, _) => sequential::reason(run, self.params(algorithm)?, report).await,
-            (Algorithm::GraphOfThoughts, _) => got::reason(run, self.params(algorithm)?, report).await,
-            (Algorithm::Reflexion, _) => reflexion::reason(run, self.params(algorithm)?, report).await,
-            (Algorithm::Dialectic, _) => dialectic::reason(run, self.params(algorithm)?, report).await,
+            (Algorithm::Sequential, _) => {
+                sequential::reason(run, self.params(algorithm)?, report).await
+            }
+            (Algorithm::GraphOfThoughts, _) => {
+                got::reason(run, self.params(algorithm)?, report).await
+            }
+            (Algorithm::Reflexion, _) => {
+                reflexion::reason(run, self.params(algorithm)?, report).await
+            }
+            (Algorithm::Dialectic, _) => {
+                dialectic::reason(run, self.params(algorithm)?, report).await
+            }
             (Algorithm::Vote, _) => vote::reason(run, self.params(algorithm)?, report).await,
             (Algorithm::Direct, _) => direct::reason(run, self.params(algorithm)?, report).await,
-            (Algorithm::ForgeRun, Some(plan)) => procedure::reason(run, plan, self.params(algorithm)?, report).await,
+            (Algorithm::ForgeRun, Some(plan)) => {
+                procedure::reason(run, plan, self.params(algorithm)?, report).await
+            }
             _ => Err(Error::usage("a forge run needs steps", "use `rtk forge run`").into()),
         }?;
         if let (Some(gate), Some(best)) = (&self.gate, &report.best) {

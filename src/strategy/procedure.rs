@@ -47,7 +47,12 @@ struct Output {
     answer: Option<String>,
 }
 
-pub(super) async fn reason(run: &Run, procedure: &Procedure, params: Params, report: &mut Report) -> Flow<Standing> {
+pub(super) async fn reason(
+    run: &Run,
+    procedure: &Procedure,
+    params: Params,
+    report: &mut Report,
+) -> Flow<Standing> {
     let (plan, mut trace) = (&procedure.plan, procedure.done.clone());
     let ending = walk(run, procedure, &params, &mut trace, &mut report.best).await;
     if let Some(last) = trace.last().filter(|_| trace.len() > procedure.done.len()) {
@@ -71,7 +76,10 @@ async fn walk(
 ) -> Flow<Standing> {
     let (plan, mut kit) = (&procedure.plan, Kit::new(run, params.max_tool_calls));
     if let Some(sop) = &plan.sop {
-        run.emit("sop", Event::new(EventKind::Progress, format!("following {sop}")));
+        run.emit(
+            "sop",
+            Event::new(EventKind::Progress, format!("following {sop}")),
+        );
     }
     let (mut failure, mut repairs) = (String::new(), 0);
     let repair = Step {
@@ -82,22 +90,42 @@ async fn walk(
     loop {
         let number = trace.len() + 1;
         let step = plan.step(trace.len()).unwrap_or(&repair);
-        let is_forced = step.kind == StepKind::Seq && number >= procedure.done.len() + params.max_steps;
+        let is_forced =
+            step.kind == StepKind::Seq && number >= procedure.done.len() + params.max_steps;
         let is_last = plan.step(number).is_none();
         let notes: String = trace
             .iter()
             .zip(1..)
-            .map(|(done, number)| format!("Step {number} ({}: {})\n{}\n\n", done.role, done.instruction, done.output))
+            .map(|(done, number)| {
+                format!(
+                    "Step {number} ({}: {})\n{}\n\n",
+                    done.role, done.instruction, done.output
+                )
+            })
             .collect();
         let key = format!("step/{number}");
-        let Some(Output { thought, answer }) =
-            kit.consult(run, &key, &question(step, notes + &failure, is_last || is_forced)).await?
+        let Some(Output { thought, answer }) = kit
+            .consult(
+                run,
+                &key,
+                &question(step, notes + &failure, is_last || is_forced),
+            )
+            .await?
         else {
             break;
         };
-        let Some(output) = answer.clone().or(thought) else { break };
-        run.emit(&format!("{key}/done"), Event::new(EventKind::Thought, &output).of(format!("{number} {}", step.role)));
-        trace.push(Done { role: step.role.clone(), instruction: step.instruction.clone(), output: output.clone() });
+        let Some(output) = answer.clone().or(thought) else {
+            break;
+        };
+        run.emit(
+            &format!("{key}/done"),
+            Event::new(EventKind::Thought, &output).of(format!("{number} {}", step.role)),
+        );
+        trace.push(Done {
+            role: step.role.clone(),
+            instruction: step.instruction.clone(),
+            output: output.clone(),
+        });
         if procedure.drafting {
             *best = Some(Best::answer(&output, None, Default::default()));
             return Ok(Standing::Answered);
@@ -128,11 +156,20 @@ fn question(step: &Step, notes: String, is_final: bool) -> Question {
         _ => "Do this step only, and put its output in `answer`.",
     };
     let shape = match step.kind {
-        StepKind::Seq if !is_final => {
-            Shape::object([("thought", Shape::Text(Some(4000))), ("answer", consult::answer().or_null())])
-        }
+        StepKind::Seq if !is_final => Shape::object([
+            ("thought", Shape::Text(Some(4000))),
+            ("answer", consult::answer().or_null()),
+        ]),
         _ => Shape::object([("answer", consult::answer())]),
     };
-    Question::new(&step.role, notes, format!("Your role: {}\nYour step: {}\n{how}", step.role, step.instruction), shape)
-        .sized(4096)
+    Question::new(
+        &step.role,
+        notes,
+        format!(
+            "Your role: {}\nYour step: {}\n{how}",
+            step.role, step.instruction
+        ),
+        shape,
+    )
+    .sized(4096)
 }

@@ -22,7 +22,8 @@ params! {
     max_tool_calls: usize = 5, Kind::Whole(0, 1000);
 }
 
-const LESSON: &str = "one or two sentences that would prevent the mistake next time, here and in similar problems";
+const LESSON: &str =
+    "one or two sentences that would prevent the mistake next time, here and in similar problems";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -60,7 +61,10 @@ struct Review {
 pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Flow<Standing> {
     let mut record = Attempts::default();
     let ending = try_until_settled(run, &params, &mut record, &mut report.best).await;
-    report.detail = Detail::Reflexion(Attempts { total_attempts: record.attempts.len(), ..record });
+    report.detail = Detail::Reflexion(Attempts {
+        total_attempts: record.attempts.len(),
+        ..record
+    });
     ending
 }
 
@@ -71,8 +75,15 @@ async fn try_until_settled(
     best: &mut Option<Best>,
 ) -> Flow<Standing> {
     let mut episodes = Vec::new();
-    for lesson in if params.learn_from_past { run.recall("recall").await? } else { Vec::new() } {
-        run.emit(&format!("recall/{}", lesson.episode), Event::new(EventKind::Lesson, &lesson.text).of("recalled"));
+    for lesson in if params.learn_from_past {
+        run.recall("recall").await?
+    } else {
+        Vec::new()
+    } {
+        run.emit(
+            &format!("recall/{}", lesson.episode),
+            Event::new(EventKind::Lesson, &lesson.text).of("recalled"),
+        );
         record.lessons_learned.push(lesson.text);
         episodes.push(lesson.episode);
     }
@@ -81,19 +92,37 @@ async fn try_until_settled(
         let (key, label) = (format!("attempt/{number}"), format!("a{number}"));
         run.emit(
             &format!("{key}/start"),
-            Event::new(EventKind::Progress, format!("attempt {number} of {}", params.max_attempts)),
+            Event::new(
+                EventKind::Progress,
+                format!("attempt {number} of {}", params.max_attempts),
+            ),
         );
-        let lessons: String =
-            record.lessons_learned.iter().map(|lesson| format!("Lesson from an earlier attempt: {lesson}\n")).collect();
+        let lessons: String = record
+            .lessons_learned
+            .iter()
+            .map(|lesson| format!("Lesson from an earlier attempt: {lesson}\n"))
+            .collect();
         let question = consult::solve(lessons + &feedback, super::direct::INSTRUCTION);
         let mut kit = Kit::new(run, params.max_tool_calls);
-        let Some(Solution { thoughts, answer }) =
-            kit.consult(run, &key, &if number > 1 { question.varied() } else { question }).await?
+        let Some(Solution { thoughts, answer }) = kit
+            .consult(
+                run,
+                &key,
+                &if number > 1 {
+                    question.varied()
+                } else {
+                    question
+                },
+            )
+            .await?
         else {
             continue;
         };
         for (thought, index) in thoughts.iter().zip(1..) {
-            run.emit(&format!("{key}/thought/{index}"), Event::new(EventKind::Thought, thought).of(&label));
+            run.emit(
+                &format!("{key}/thought/{index}"),
+                Event::new(EventKind::Thought, thought).of(&label),
+            );
         }
         let work = format!("Reasoning:\n{}\n{}", thoughts.join("\n"), kit.notes());
         let attempt = record.attempts.push_mut(Attempt {
@@ -105,28 +134,58 @@ async fn try_until_settled(
         });
 
         let evidence = put_forward(run, &label, &answer, best).await?;
-        let Review { evaluation, score, lesson } = review(run, &key, &work, &answer, &evidence).await?;
+        let Review {
+            evaluation,
+            score,
+            lesson,
+        } = review(run, &key, &work, &answer, &evidence).await?;
         Best::answer(&answer, score, evidence.clone()).challenge(best);
-        let settled = standing(&evidence, score.is_some_and(|score| score >= params.confidence_target));
+        let settled = standing(
+            &evidence,
+            score.is_some_and(|score| score >= params.confidence_target),
+        );
         let lesson = lesson.filter(|_| settled.is_none());
         if score.is_some() {
-            run.emit(&format!("{key}/judge"), Event::new(EventKind::Evaluation, &evaluation).of(&label).scored(score));
+            run.emit(
+                &format!("{key}/judge"),
+                Event::new(EventKind::Evaluation, &evaluation)
+                    .of(&label)
+                    .scored(score),
+            );
         }
         if let Some(lesson) = &lesson {
-            run.emit(&format!("{key}/lesson"), Event::new(EventKind::Lesson, lesson).of(&label));
+            run.emit(
+                &format!("{key}/lesson"),
+                Event::new(EventKind::Lesson, lesson).of(&label),
+            );
         }
         if score.is_some() || evidence != Evidence::None {
-            episodes.push(run.remember(number, &answer, &evaluation, settled.is_some(), lesson.as_deref()));
+            episodes.push(run.remember(
+                number,
+                &answer,
+                &evaluation,
+                settled.is_some(),
+                lesson.as_deref(),
+            ));
         }
         feedback = match evidence.failure() {
             Some(output) => failure_note(&answer, output),
             None => {
-                format!("The last attempt answered:\n{}\nIts judge said: {evaluation}\n", text::clip(&answer, 8000))
+                format!(
+                    "The last attempt answered:\n{}\nIts judge said: {evaluation}\n",
+                    text::clip(&answer, 8000)
+                )
             }
         };
-        (attempt.evaluation, attempt.score, attempt.was_successful, attempt.reflection) =
-            (evaluation, score, settled.is_some(), lesson.clone());
-        record.lessons_learned.extend(lesson.filter(|lesson| !record.lessons_learned.contains(lesson)));
+        (
+            attempt.evaluation,
+            attempt.score,
+            attempt.was_successful,
+            attempt.reflection,
+        ) = (evaluation, score, settled.is_some(), lesson.clone());
+        record
+            .lessons_learned
+            .extend(lesson.filter(|lesson| !record.lessons_learned.contains(lesson)));
         if let Some(standing) = settled {
             if standing == Standing::Verified {
                 run.prove(&episodes);
@@ -138,9 +197,18 @@ async fn try_until_settled(
 }
 
 /// With evidence there is nothing to judge, only something to learn. Without it, one call does both.
-async fn review(run: &Run, key: &str, work: &str, answer: &str, evidence: &Evidence) -> Flow<Review> {
+async fn review(
+    run: &Run,
+    key: &str,
+    work: &str,
+    answer: &str,
+    evidence: &Evidence,
+) -> Flow<Review> {
     match evidence {
-        Evidence::Passed => Ok(Review { evaluation: "the check passed".into(), ..Review::default() }),
+        Evidence::Passed => Ok(Review {
+            evaluation: "the check passed".into(),
+            ..Review::default()
+        }),
         Evidence::Failed(output) => {
             let shape = Shape::object([("lesson", consult::thought())]);
             let question = Question::new(
@@ -149,8 +217,13 @@ async fn review(run: &Run, key: &str, work: &str, answer: &str, evidence: &Evide
                 format!("Find the cause. As the lesson, write {LESSON}."),
                 shape,
             );
-            let review: Option<Review> = run.ask(&format!("{key}/reflect"), &question.sized(512)).await?;
-            Ok(Review { evaluation: output.clone(), ..review.unwrap_or_default() })
+            let review: Option<Review> = run
+                .ask(&format!("{key}/reflect"), &question.sized(512))
+                .await?;
+            Ok(Review {
+                evaluation: output.clone(),
+                ..review.unwrap_or_default()
+            })
         }
         Evidence::None => {
             let shape = Shape::object([
@@ -162,9 +235,21 @@ async fn review(run: &Run, key: &str, work: &str, answer: &str, evidence: &Evide
                 "Someone else wrote this attempt. Check it for yourself and look for errors. The score is the chance that \
                  the answer is right and complete. If it is flawed, add a lesson: {LESSON}."
             );
-            let question = Question::new("judge", format!("{work}Answer:\n{answer}"), instruction, shape).sized(1024);
-            let unjudged = || Review { evaluation: "the judge's reply could not be read".into(), ..Review::default() };
-            Ok(run.ask(&format!("{key}/judge"), &question).await?.unwrap_or_else(unjudged))
+            let question = Question::new(
+                "judge",
+                format!("{work}Answer:\n{answer}"),
+                instruction,
+                shape,
+            )
+            .sized(1024);
+            let unjudged = || Review {
+                evaluation: "the judge's reply could not be read".into(),
+                ..Review::default()
+            };
+            Ok(run
+                .ask(&format!("{key}/judge"), &question)
+                .await?
+                .unwrap_or_else(unjudged))
         }
     }
 }

@@ -69,16 +69,27 @@ struct Thinking<'a> {
 }
 
 pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Flow<Standing> {
-    let mut thinking =
-        Thinking { run, kit: Kit::new(run, params.max_tool_calls), params, steps: Vec::new(), failures: String::new() };
+    let mut thinking = Thinking {
+        run,
+        kit: Kit::new(run, params.max_tool_calls),
+        params,
+        steps: Vec::new(),
+        failures: String::new(),
+    };
     let ending = thinking.think(&mut report.best).await;
     let mut steps = thinking.steps;
     let total_steps = steps.len();
-    steps.iter_mut().for_each(|step| step.total_thoughts = total_steps);
+    steps
+        .iter_mut()
+        .for_each(|step| step.total_thoughts = total_steps);
     if let Some(last) = steps.last() {
         Best::partial(&last.thought).challenge(&mut report.best);
     }
-    report.detail = Detail::Sequential(Chain { steps, total_steps, tool_results: thinking.kit.results });
+    report.detail = Detail::Sequential(Chain {
+        steps,
+        total_steps,
+        tool_results: thinking.kit.results,
+    });
     ending
 }
 
@@ -88,7 +99,12 @@ impl Thinking<'_> {
         while self.steps.len() < self.params.max_thoughts {
             turn += 1;
             let key = format!("turn/{turn}");
-            let Some(Turn { thoughts, tool_calls, answer }) = self.run.ask(&key, &self.question()).await? else {
+            let Some(Turn {
+                thoughts,
+                tool_calls,
+                answer,
+            }) = self.run.ask(&key, &self.question()).await?
+            else {
                 break;
             };
             thoughts.into_iter().for_each(|thought| self.add(thought));
@@ -101,7 +117,8 @@ impl Thinking<'_> {
                 self.kit.left = if is_repeating { 0 } else { self.kit.left };
                 continue;
             };
-            let evidence = put_forward(self.run, &format!("t{}", self.steps.len()), &answer, best).await?;
+            let evidence =
+                put_forward(self.run, &format!("t{}", self.steps.len()), &answer, best).await?;
             if let Some(standing) = standing(&evidence, true) {
                 return Ok(standing);
             }
@@ -121,7 +138,11 @@ impl Thinking<'_> {
             return Ok(Standing::Unsettled);
         };
         let passed = put_forward(self.run, "conclusion", &answer, best).await? == Evidence::Passed;
-        Ok(if passed { Standing::Verified } else { Standing::Unsettled })
+        Ok(if passed {
+            Standing::Verified
+        } else {
+            Standing::Unsettled
+        })
     }
 
     fn add(&mut self, Thought { thought, revises }: Thought) {
@@ -131,7 +152,10 @@ impl Thinking<'_> {
             "t{thought_number}{}",
             revises_thought.map_or(String::new(), |earlier| format!(" revises t{earlier}"))
         );
-        self.run.emit(&format!("thought/{thought_number}"), Event::new(EventKind::Thought, &thought).of(label));
+        self.run.emit(
+            &format!("thought/{thought_number}"),
+            Event::new(EventKind::Thought, &thought).of(label),
+        );
         self.steps.push(Step {
             thought_number,
             total_thoughts: 0,
@@ -143,25 +167,46 @@ impl Thinking<'_> {
 
     fn notes(&self) -> String {
         let line = |step: &Step| {
-            let revision = step.revises_thought.map_or(String::new(), |earlier| format!(" (revises {earlier})"));
-            format!("Thought {}{revision}: {}\n", step.thought_number, step.thought)
+            let revision = step
+                .revises_thought
+                .map_or(String::new(), |earlier| format!(" (revises {earlier})"));
+            format!(
+                "Thought {}{revision}: {}\n",
+                step.thought_number, step.thought
+            )
         };
-        format!("{}{}{}", self.steps.iter().map(line).collect::<String>(), self.kit.notes(), self.failures)
+        format!(
+            "{}{}{}",
+            self.steps.iter().map(line).collect::<String>(),
+            self.kit.notes(),
+            self.failures
+        )
     }
 
     fn question(&self) -> Question {
         let room = (self.params.max_thoughts - self.steps.len()).min(THOUGHTS_AT_ONCE);
         let revises = Shape::Whole(1, (self.steps.len() + room) as u64).or_null();
-        let thoughts = Shape::object([("thought", consult::thought()), ("revises", revises)]).lenient_list(1, room);
+        let thoughts = Shape::object([("thought", consult::thought()), ("revises", revises)])
+            .lenient_list(1, room);
         let tools = self.kit.field(self.run);
-        let mut instruction = "Think on, step by step. Leave `answer` null until you are sure.".to_owned();
+        let mut instruction =
+            "Think on, step by step. Leave `answer` null until you are sure.".to_owned();
         if tools.is_some() {
             instruction += &format!(" {TOOL_RULE}");
         }
         let shape = Shape::object(
-            [("thoughts", thoughts)].into_iter().chain(tools).chain([("answer", consult::answer().or_null())]),
+            [("thoughts", thoughts)]
+                .into_iter()
+                .chain(tools)
+                .chain([("answer", consult::answer().or_null())]),
         );
-        let examples = self.kit.examples(self.run, |thought| json!({"thought": thought, "revises": null}));
-        Question { examples, ..Question::new("thinker", self.notes(), instruction, shape).sized(3072) }
+        let examples = self.kit.examples(
+            self.run,
+            |thought| json!({"thought": thought, "revises": null}),
+        );
+        Question {
+            examples,
+            ..Question::new("thinker", self.notes(), instruction, shape).sized(3072)
+        }
     }
 }

@@ -32,12 +32,13 @@ fn any_reply(shape: &Shape, random: &mut fastrand::Rng) -> Value {
         Shape::Score => (f64::from(random.u8(..=9)) / 10.0).into(),
         Shape::Whole(min, max) => random.u64(*min..=*max).into(),
         Shape::Choice(names) => names[random.usize(..names.len())].as_str().into(),
-        Shape::List { item, min, max, .. } => {
-            (0..random.usize(*min..=*max.min(&(min + 2)))).map(|_| any_reply(item, random)).collect()
-        }
-        Shape::Object(fields) => {
-            fields.iter().map(|(name, shape)| ((*name).to_owned(), any_reply(shape, random))).collect()
-        }
+        Shape::List { item, min, max, .. } => (0..random.usize(*min..=*max.min(&(min + 2))))
+            .map(|_| any_reply(item, random))
+            .collect(),
+        Shape::Object(fields) => fields
+            .iter()
+            .map(|(name, shape)| ((*name).to_owned(), any_reply(shape, random)))
+            .collect(),
         Shape::Nullable(inner) if random.u8(..4) == 0 => any_reply(inner, random),
         Shape::Nullable(_) => Value::Null,
     }
@@ -54,7 +55,9 @@ impl Model for Fickle {
             let delay = Duration::from_millis(lock(&self.timing).u64(..1000));
             tokio::time::sleep(delay).await;
             let mut left = lock(&self.replies_left);
-            *left = left.checked_sub(1).ok_or(Unanswered::Spent("the test's".into()))?;
+            *left = left
+                .checked_sub(1)
+                .ok_or(Unanswered::Spent("the test's".into()))?;
             lock(&self.answered).push(request.seed);
             let mut random = fastrand::Rng::with_seed(self.world ^ request.seed);
             let text = if random.u8(..8) == 0 {
@@ -62,7 +65,10 @@ impl Model for Fickle {
             } else {
                 any_reply(&request.shape, &mut random).to_string()
             };
-            Ok(Answer { text, ..Answer::default() })
+            Ok(Answer {
+                text,
+                ..Answer::default()
+            })
         })
     }
 }
@@ -79,14 +85,24 @@ fn in_sittings(method: &Method, world: u64, timing: u64, sittings: &[usize]) -> 
         cache: nowhere(),
         other_config: None,
     };
-    let toolbox = Arc::new(Toolbox::new(&Config::load(&[], env, places, &Sources::default()).unwrap()));
+    let toolbox = Arc::new(Toolbox::new(
+        &Config::load(&[], env, places, &Sources::default()).unwrap(),
+    ));
     let brief = Brief {
         problem: "Why?".into(),
-        tools: if world.is_multiple_of(2) { vec![Tool::Calculator] } else { Vec::new() },
+        tools: if world.is_multiple_of(2) {
+            vec![Tool::Calculator]
+        } else {
+            Vec::new()
+        },
         ..Brief::default()
     };
     let (mut journal, answered) = (Journal::default(), Arc::<Mutex<Vec<u64>>>::default());
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .start_paused(true)
+        .build()
+        .unwrap();
     for replies in sittings.iter().copied().chain([usize::MAX]) {
         let model = Fickle {
             world,
@@ -94,8 +110,18 @@ fn in_sittings(method: &Method, world: u64, timing: u64, sittings: &[usize]) -> 
             replies_left: replies.into(),
             answered: answered.clone(),
         };
-        let services = Services { toolbox: Some(toolbox.clone()), ..Services::default() };
-        let run = Run::new("id".into(), brief.clone(), journal, Thinker::Model(Arc::new(model)), services).unwrap();
+        let services = Services {
+            toolbox: Some(toolbox.clone()),
+            ..Services::default()
+        };
+        let run = Run::new(
+            "id".into(),
+            brief.clone(),
+            journal,
+            Thinker::Model(Arc::new(model)),
+            services,
+        )
+        .unwrap();
         let mut report = Report::default();
         let ending = runtime.block_on(method.reason(&run, &mut report));
         journal = run.finish().journal;

@@ -56,46 +56,76 @@ pub(crate) struct Sample {
 pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Flow<Standing> {
     let mut samples = Vec::new();
     let ending = draw_until_settled(run, &params, &mut samples).await;
-    let votes_for =
-        |sample: &Sample| samples.iter().filter(|other| other.vote.is_some() && other.vote == sample.vote).count();
+    let votes_for = |sample: &Sample| {
+        samples
+            .iter()
+            .filter(|other| other.vote.is_some() && other.vote == sample.vote)
+            .count()
+    };
     let readable = samples.iter().filter(|sample| sample.answer.is_some());
-    let winner = readable
-        .clone()
-        .rev()
-        .max_by_key(|sample| (sample.passed == Some(true), sample.passed != Some(false), votes_for(sample)));
+    let winner = readable.clone().rev().max_by_key(|sample| {
+        (
+            sample.passed == Some(true),
+            sample.passed != Some(false),
+            votes_for(sample),
+        )
+    });
     report.best = winner.map(|winner| {
-        let evidence = winner
-            .passed
-            .map_or(Evidence::None, |passed| if passed { Evidence::Passed } else { Evidence::Failed(String::new()) });
+        let evidence = winner.passed.map_or(Evidence::None, |passed| {
+            if passed {
+                Evidence::Passed
+            } else {
+                Evidence::Failed(String::new())
+            }
+        });
         Best::answer(
             winner.answer.as_deref().unwrap_or_default(),
             Some(votes_for(winner) as f64 / readable.count() as f64),
             evidence,
         )
     });
-    report.detail = Detail::Vote(Ballot { tally: tally(&samples), total_samples: samples.len(), samples });
+    report.detail = Detail::Vote(Ballot {
+        tally: tally(&samples),
+        total_samples: samples.len(),
+        samples,
+    });
     ending
 }
 
-async fn draw_until_settled(run: &Run, params: &Params, samples: &mut Vec<Sample>) -> Flow<Standing> {
+async fn draw_until_settled(
+    run: &Run,
+    params: &Params,
+    samples: &mut Vec<Sample>,
+) -> Flow<Standing> {
     loop {
         let counts = tally(samples);
         let [leader, second] = [0, 1].map(|place| counts.get(place).map_or(0, |count| count.votes));
         // No more are drawn than could settle it, were they all to agree with the leader.
-        let short_by = (0..params.batch_size)
-            .find(|more| leader + more > second && lead_is_real(leader + more, second) >= params.confidence_target);
-        let wanted = short_by.filter(|_| !run.brief.checked).unwrap_or(params.batch_size);
+        let short_by = (0..params.batch_size).find(|more| {
+            leader + more > second
+                && lead_is_real(leader + more, second) >= params.confidence_target
+        });
+        let wanted = short_by
+            .filter(|_| !run.brief.checked)
+            .unwrap_or(params.batch_size);
         if wanted == 0 {
             return Ok(Standing::Answered);
         }
-        let is_hopeless =
-            samples.len() >= params.batch_size.max(2) && samples.iter().all(|sample| sample.answer.is_none());
+        let is_hopeless = samples.len() >= params.batch_size.max(2)
+            && samples.iter().all(|sample| sample.answer.is_none());
         let numbers = samples.len() + 1..=params.max_samples.min(samples.len() + wanted);
         if numbers.is_empty() || is_hopeless {
             return Ok(Standing::Unsettled);
         }
         let (mut halt, mut is_verified) = (None, false);
-        for drawn in run.all(numbers.map(|number| draw(run, params, number)).collect::<Vec<_>>()).await {
+        for drawn in run
+            .all(
+                numbers
+                    .map(|number| draw(run, params, number))
+                    .collect::<Vec<_>>(),
+            )
+            .await
+        {
             let sample = match drawn {
                 Ok(sample) => samples.push_mut(sample),
                 Err(cause) => {
@@ -104,7 +134,11 @@ async fn draw_until_settled(run: &Run, params: &Params, samples: &mut Vec<Sample
                 }
             };
             // The lowest number that passes wins, so none is checked after a gap.
-            if let Some(answer) = sample.answer.as_ref().filter(|_| halt.is_none() && !is_verified) {
+            if let Some(answer) = sample
+                .answer
+                .as_ref()
+                .filter(|_| halt.is_none() && !is_verified)
+            {
                 let evidence = run.examine(&format!("s{}", sample.number), answer).await?;
                 is_verified = evidence == Evidence::Passed;
                 sample.passed = (evidence != Evidence::None).then_some(is_verified);
@@ -119,17 +153,33 @@ async fn draw_until_settled(run: &Run, params: &Params, samples: &mut Vec<Sample
 }
 
 async fn draw(run: &Run, params: &Params, number: usize) -> Flow<Sample> {
-    let (key, model) = (format!("sample/{number}"), params.models.get((number - 1) % params.models.len().max(1)));
-    let question = consult::solve("", direct::INSTRUCTION).varied().voiced(model);
-    let sample = Sample { number, model: model.cloned(), ..Sample::default() };
-    let Some(Solution { thoughts, answer }) =
-        Kit::new(run, params.max_tool_calls).consult(run, &key, &question).await?
+    let (key, model) = (
+        format!("sample/{number}"),
+        params.models.get((number - 1) % params.models.len().max(1)),
+    );
+    let question = consult::solve("", direct::INSTRUCTION)
+        .varied()
+        .voiced(model);
+    let sample = Sample {
+        number,
+        model: model.cloned(),
+        ..Sample::default()
+    };
+    let Some(Solution { thoughts, answer }) = Kit::new(run, params.max_tool_calls)
+        .consult(run, &key, &question)
+        .await?
     else {
         return Ok(sample);
     };
-    run.emit(&format!("{key}/answer"), Event::new(EventKind::Solution, &answer).of(format!("s{number}")));
+    run.emit(
+        &format!("{key}/answer"),
+        Event::new(EventKind::Solution, &answer).of(format!("s{number}")),
+    );
     Ok(Sample {
-        vote: run.violations(&answer).is_none().then(|| normalise(&answer)),
+        vote: run
+            .violations(&answer)
+            .is_none()
+            .then(|| normalise(&answer)),
         thoughts,
         answer: Some(answer),
         ..sample
@@ -138,10 +188,19 @@ async fn draw(run: &Run, params: &Params, number: usize) -> Flow<Sample> {
 
 fn tally(samples: &[Sample]) -> Vec<Count> {
     let mut counts: Vec<(&String, Count)> = Vec::new();
-    for (vote, answer) in samples.iter().filter_map(|sample| sample.vote.as_ref().zip(sample.answer.as_ref())) {
+    for (vote, answer) in samples
+        .iter()
+        .filter_map(|sample| sample.vote.as_ref().zip(sample.answer.as_ref()))
+    {
         match counts.iter_mut().find(|(known, _)| *known == vote) {
             Some((_, count)) => count.votes += 1,
-            None => counts.push((vote, Count { answer: answer.clone(), votes: 1 })),
+            None => counts.push((
+                vote,
+                Count {
+                    answer: answer.clone(),
+                    votes: 1,
+                },
+            )),
         }
     }
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(count.votes));
@@ -165,7 +224,11 @@ mod tests {
 
     #[test]
     fn the_smallest_deciding_leads() {
-        let deciding = |second| (0..).find(|leader| lead_is_real(*leader, second) >= 0.95).unwrap();
+        let deciding = |second| {
+            (0..)
+                .find(|leader| lead_is_real(*leader, second) >= 0.95)
+                .unwrap()
+        };
         assert_eq!([0, 1, 2].map(deciding), [4, 6, 8]);
     }
 }

@@ -44,7 +44,11 @@ impl Python {
     }
 
     async fn interpreter(&self) -> Result<&Interpreter, String> {
-        self.found.get_or_init(|| self.find()).await.as_ref().map_err(Clone::clone)
+        self.found
+            .get_or_init(|| self.find())
+            .await
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     pub(super) async fn unavailable(&self) -> Option<String> {
@@ -54,31 +58,57 @@ impl Python {
     async fn find(&self) -> Result<Interpreter, String> {
         let mut command = Command::new(&self.launcher);
         // A launcher may read files in the working folder, which could have come with a repository.
-        command.args(["-I", "-S", "-c", WHERE]).current_dir(std::path::MAIN_SEPARATOR_STR);
-        let told = process::run(command, b"", START_PATIENCE, Keep::Start(MAX_OUTPUT_BYTES)).await.ok();
-        let paths: Vec<PathBuf> =
-            told.and_then(|done| serde_json::from_str(&done.stdout.text()).ok()).unwrap_or_default();
+        command
+            .args(["-I", "-S", "-c", WHERE])
+            .current_dir(std::path::MAIN_SEPARATOR_STR);
+        let told = process::run(command, b"", START_PATIENCE, Keep::Start(MAX_OUTPUT_BYTES))
+            .await
+            .ok();
+        let paths: Vec<PathBuf> = told
+            .and_then(|done| serde_json::from_str(&done.stdout.text()).ok())
+            .unwrap_or_default();
         let Some((program, libraries)) = paths.split_first() else {
-            return Err(format!("there is no working `{}`; install Python, or set `code_exec.python`", self.launcher));
+            return Err(format!(
+                "there is no working `{}`; install Python, or set `code_exec.python`",
+                self.launcher
+            ));
         };
-        let interpreter = Interpreter { program: program.clone(), libraries: libraries.to_vec(), confined: true };
+        let interpreter = Interpreter {
+            program: program.clone(),
+            libraries: libraries.to_vec(),
+            confined: true,
+        };
         let fault = match self.execute(&interpreter, "", START_PATIENCE).await {
             Ok(done) if done.ending == Ending::Exited(0) => return Ok(interpreter),
-            Ok(done) => format!("Python does not start in it: {}", text::one_line(&done.stderr.text(), 200)),
+            Ok(done) => format!(
+                "Python does not start in it: {}",
+                text::one_line(&done.stderr.text(), 200)
+            ),
             Err(fault) => fault,
         };
         if self.may_run_unconfined {
-            return Ok(Interpreter { confined: false, ..interpreter });
+            return Ok(Interpreter {
+                confined: false,
+                ..interpreter
+            });
         }
         Err(format!(
             "the sandbox cannot be enforced here ({fault}); `code_exec.allow_unsandboxed` runs code without one"
         ))
     }
 
-    async fn execute(&self, interpreter: &Interpreter, source: &str, limit: Duration) -> Result<Finished, String> {
+    async fn execute(
+        &self,
+        interpreter: &Interpreter,
+        source: &str,
+        limit: Duration,
+    ) -> Result<Finished, String> {
         let scratch = tempfile::tempdir().map_err(|error| format!("no scratch folder: {error}"))?;
         let mut command = Command::new(&interpreter.program);
-        command.args(["-I", "-S", "-B", "-u", "-X", "utf8", "-"]).env_clear().current_dir(scratch.path());
+        command
+            .args(["-I", "-S", "-B", "-u", "-X", "utf8", "-"])
+            .env_clear()
+            .current_dir(scratch.path());
         if interpreter.confined {
             #[cfg(target_os = "linux")]
             super::sandbox::confine(
@@ -96,27 +126,51 @@ impl Python {
             "from sys import exit, exit as quit; exec(compile({}, 'main.py', 'exec'))",
             serde_json::Value::from(source)
         );
-        process::run(command, source.as_bytes(), limit, Keep::Start(MAX_OUTPUT_BYTES))
-            .await
-            .map_err(|error| error.to_string())
+        process::run(
+            command,
+            source.as_bytes(),
+            limit,
+            Keep::Start(MAX_OUTPUT_BYTES),
+        )
+        .await
+        .map_err(|error| error.to_string())
     }
 
     pub(super) async fn run(&self, source: &str) -> Result<String, String> {
-        let done = self.execute(self.interpreter().await?, text::unfenced(source), self.timeout).await?;
+        let done = self
+            .execute(
+                self.interpreter().await?,
+                text::unfenced(source),
+                self.timeout,
+            )
+            .await?;
         let mut output = done.stdout.text().trim_end().to_owned();
         if done.stdout.cut {
             output += &format!("\n(output cut at {MAX_OUTPUT_BYTES} bytes)");
         }
-        let errors = done.stderr.text().replace("  File \"<stdin>\", line 1, in <module>\n", "");
+        let errors = done
+            .stderr
+            .text()
+            .replace("  File \"<stdin>\", line 1, in <module>\n", "");
         if !errors.trim().is_empty() {
             output += &format!("\nSTDERR: {}", errors.trim_end());
         }
         let output = output.trim_start_matches('\n');
         let ending = match done.ending {
-            Ending::Exited(0) => return Ok(if output.is_empty() { "(no output)" } else { output }.into()),
+            Ending::Exited(0) => {
+                return Ok(if output.is_empty() {
+                    "(no output)"
+                } else {
+                    output
+                }
+                .into());
+            }
             Ending::Exited(code) => format!("exit status {code}"),
             Ending::Killed(_) => "the program was killed".into(),
-            Ending::TimedOut => format!("stopped at the time limit of {}", humantime::format_duration(self.timeout)),
+            Ending::TimedOut => format!(
+                "stopped at the time limit of {}",
+                humantime::format_duration(self.timeout)
+            ),
         };
         Err(format!("{ending}\n{output}").trim_end().into())
     }

@@ -27,7 +27,12 @@ pub(crate) enum Tool {
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 4] = [Self::Calculator, Self::StringOps, Self::CodeExec, Self::WebFetch];
+    pub(crate) const ALL: [Self; 4] = [
+        Self::Calculator,
+        Self::StringOps,
+        Self::CodeExec,
+        Self::WebFetch,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -41,7 +46,9 @@ impl Tool {
     /// What a model is told about it.
     pub(crate) fn usage(self) -> &'static str {
         match self {
-            Self::Calculator => "exact arithmetic on one expression, with ^ % ! sqrt log gcd and the like",
+            Self::Calculator => {
+                "exact arithmetic on one expression, with ^ % ! sqrt log gcd and the like"
+            }
             Self::StringOps => {
                 "length:TEXT, upper:, lower:, reverse:, count:PART,TEXT, split:SEP,TEXT or replace:OLD,NEW,TEXT"
             }
@@ -52,12 +59,15 @@ impl Tool {
 
     pub(crate) fn named(name: &str) -> Result<Self> {
         let wanted = name.trim().to_lowercase().replace('-', "_");
-        Self::ALL.into_iter().find(|tool| tool.name() == wanted).ok_or_else(|| {
-            Error::usage(
-                format!("there is no tool `{}`", text::clip(name, 40)),
-                format!("choose from {}", Self::ALL.map(Self::name).join(", ")),
-            )
-        })
+        Self::ALL
+            .into_iter()
+            .find(|tool| tool.name() == wanted)
+            .ok_or_else(|| {
+                Error::usage(
+                    format!("there is no tool `{}`", text::clip(name, 40)),
+                    format!("choose from {}", Self::ALL.map(Self::name).join(", ")),
+                )
+            })
     }
 }
 
@@ -96,9 +106,14 @@ pub(crate) struct Toolbox {
 
 impl Toolbox {
     pub(crate) fn new(config: &Config) -> Self {
-        let switched_off =
-            Tool::ALL.into_iter().filter(|tool| config.get(&format!("tools.{}", tool.name())) == Some(false));
-        Self { python: Python::new(config), fetcher: Fetcher::new(config), switched_off: switched_off.collect() }
+        let switched_off = Tool::ALL
+            .into_iter()
+            .filter(|tool| config.get(&format!("tools.{}", tool.name())) == Some(false));
+        Self {
+            python: Python::new(config),
+            fetcher: Fetcher::new(config),
+            switched_off: switched_off.collect(),
+        }
     }
 
     pub(crate) fn is_switched_off(&self, tool: Tool) -> bool {
@@ -108,7 +123,9 @@ impl Toolbox {
     /// Why the tool cannot be used here, if it cannot.
     pub(crate) async fn unavailable(&self, tool: Tool) -> Option<String> {
         match tool {
-            _ if self.is_switched_off(tool) => Some(format!("`tools.{}` is false in the config", tool.name())),
+            _ if self.is_switched_off(tool) => {
+                Some(format!("`tools.{}` is false in the config", tool.name()))
+            }
             Tool::CodeExec => self.python.unavailable().await,
             _ => None,
         }
@@ -127,8 +144,18 @@ impl Toolbox {
             (_, Tool::WebFetch) => self.fetcher.fetch(input).await,
         };
         match result {
-            Ok(output) => ToolResult { call, output, success: true, error: None },
-            Err(error) => ToolResult { call, output: String::new(), success: false, error: Some(error) },
+            Ok(output) => ToolResult {
+                call,
+                output,
+                success: true,
+                error: None,
+            },
+            Err(error) => ToolResult {
+                call,
+                output: String::new(),
+                success: false,
+                error: Some(error),
+            },
         }
     }
 }

@@ -6,16 +6,24 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use landlock::{
-    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
-    RulesetStatus, path_beneath_rules,
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetStatus, path_beneath_rules,
 };
 use rustix::process::{Resource, Rlimit, setrlimit};
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
 };
 use tokio::process::Command;
 
-const SYSTEM_LIBRARIES: [&str; 6] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store"];
+const SYSTEM_LIBRARIES: [&str; 6] = [
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/nix/store",
+];
 const SYSTEM_DATA: [&str; 3] = ["/etc/ld.so.cache", "/usr/share/zoneinfo", "/dev/urandom"];
 
 /// What computing needs. Everything else fails with ENOSYS: sockets, new processes, signals to others,
@@ -50,7 +58,8 @@ pub(super) fn confine(
     memory_mib: u64,
     time: Duration,
 ) -> Result<(), String> {
-    let mut files = Some(file_rules(program, libraries).map_err(|_| "the kernel offers no Landlock")?);
+    let mut files =
+        Some(file_rules(program, libraries).map_err(|_| "the kernel offers no Landlock")?);
     let calls = call_filter().map_err(|error| format!("seccomp: {error}"))?;
     // The CPU limit ends a loop even if rtk itself has been killed.
     let limits = [
@@ -65,7 +74,13 @@ pub(super) fn confine(
             return Err(io::ErrorKind::Unsupported.into());
         }
         for (resource, most) in limits {
-            setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) })?;
+            setrlimit(
+                resource,
+                Rlimit {
+                    current: Some(most),
+                    maximum: Some(most),
+                },
+            )?;
         }
         seccompiler::apply_filter(&calls).map_err(|_| io::ErrorKind::Unsupported.into())
     };
@@ -77,9 +92,14 @@ pub(super) fn confine(
     Ok(())
 }
 
-fn file_rules(program: &Path, libraries: &[PathBuf]) -> Result<RulesetCreated, landlock::RulesetError> {
+fn file_rules(
+    program: &Path,
+    libraries: &[PathBuf],
+) -> Result<RulesetCreated, landlock::RulesetError> {
     let system = SYSTEM_LIBRARIES.iter().chain(&SYSTEM_DATA).map(Path::new);
-    let readable = system.chain(libraries.iter().map(PathBuf::as_path)).chain([program]);
+    let readable = system
+        .chain(libraries.iter().map(PathBuf::as_path))
+        .chain([program]);
     Ruleset::default()
         .set_compatibility(CompatLevel::HardRequirement)
         .handle_access(AccessFs::from_all(ABI::V1))?
@@ -91,32 +111,67 @@ fn file_rules(program: &Path, libraries: &[PathBuf]) -> Result<RulesetCreated, l
 
 fn call_filter() -> Result<BpfProgram, seccompiler::BackendError> {
     let when = |argument: u8, test: SeccompCmpOp, value: u64| {
-        SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
+        SeccompRule::new(vec![SeccompCondition::new(
+            argument,
+            SeccompCmpArgLen::Dword,
+            test,
+            value,
+        )?])
     };
     let any_of = |argument: u8, values: &[u64]| {
-        values.iter().map(|value| when(argument, SeccompCmpOp::Eq, *value)).collect::<Result<Vec<_>, _>>()
+        values
+            .iter()
+            .map(|value| when(argument, SeccompCmpOp::Eq, *value))
+            .collect::<Result<Vec<_>, _>>()
     };
     let thread = libc::CLONE_THREAD as u64;
     // Older Landlock lets a file that was opened for reading be truncated.
-    let without_truncation = |argument| when(argument, SeccompCmpOp::MaskedEq(libc::O_TRUNC as u64), 0);
-    let no_new_limit = SeccompRule::new(vec![SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0)?])?;
+    let without_truncation =
+        |argument| when(argument, SeccompCmpOp::MaskedEq(libc::O_TRUNC as u64), 0);
+    let no_new_limit = SeccompRule::new(vec![SeccompCondition::new(
+        2,
+        SeccompCmpArgLen::Qword,
+        SeccompCmpOp::Eq,
+        0,
+    )?])?;
 
     let mut rules: BTreeMap<_, _> = ALLOWED.iter().map(|call| (*call, Vec::new())).collect();
     rules.extend([
         (libc::SYS_openat, vec![without_truncation(2)?]),
         #[cfg(target_arch = "x86_64")]
         (libc::SYS_open, vec![without_truncation(1)?]),
-        (libc::SYS_clone, vec![when(0, SeccompCmpOp::MaskedEq(thread), thread)?]),
+        (
+            libc::SYS_clone,
+            vec![when(0, SeccompCmpOp::MaskedEq(thread), thread)?],
+        ),
         (libc::SYS_prlimit64, vec![no_new_limit]),
         (
             libc::SYS_fcntl,
             any_of(
                 1,
-                &[libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_DUPFD_CLOEXEC].map(|request| request as u64),
+                &[
+                    libc::F_GETFD,
+                    libc::F_SETFD,
+                    libc::F_GETFL,
+                    libc::F_DUPFD_CLOEXEC,
+                ]
+                .map(|request| request as u64),
             )?,
         ),
-        (libc::SYS_ioctl, any_of(1, &[libc::TCGETS, libc::FIOCLEX].map(|request| request as _))?),
+        (
+            libc::SYS_ioctl,
+            any_of(
+                1,
+                &[libc::TCGETS, libc::FIOCLEX].map(|request| request as _),
+            )?,
+        ),
     ]);
     let refuse = SeccompAction::Errno(libc::ENOSYS as u32);
-    SeccompFilter::new(rules, refuse, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?.try_into()
+    SeccompFilter::new(
+        rules,
+        refuse,
+        SeccompAction::Allow,
+        std::env::consts::ARCH.try_into()?,
+    )?
+    .try_into()
 }

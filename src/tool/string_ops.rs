@@ -3,7 +3,9 @@
 use super::MAX_INPUT_CHARS;
 
 pub(super) fn apply(input: &str) -> Result<String, String> {
-    let (operation, rest) = input.split_once(':').ok_or("write OPERATION:TEXT, such as length:hello")?;
+    let (operation, rest) = input
+        .split_once(':')
+        .ok_or("write OPERATION:TEXT, such as length:hello")?;
     Ok(match operation.trim().to_lowercase().as_str() {
         "length" | "len" => rest.chars().count().to_string(),
         "upper" => rest.to_uppercase(),
@@ -18,14 +20,21 @@ pub(super) fn apply(input: &str) -> Result<String, String> {
             serde_json::Value::from_iter(text.split(separator)).to_string()
         }
         "replace" => {
-            let arguments = first_argument(rest).and_then(|(old, rest)| Some((old, rest.split_once(',')?)));
+            let arguments =
+                first_argument(rest).and_then(|(old, rest)| Some((old, rest.split_once(',')?)));
             let (old, (new, text)) = arguments.ok_or("write replace:OLD,NEW,TEXT")?;
             if text.matches(old).count() * new.chars().count() > MAX_INPUT_CHARS {
-                return Err(format!("the result would be over {MAX_INPUT_CHARS} characters"));
+                return Err(format!(
+                    "the result would be over {MAX_INPUT_CHARS} characters"
+                ));
             }
             text.replace(old, new)
         }
-        _ => return Err("the operations are length, upper, lower, reverse, count, split and replace".into()),
+        _ => {
+            return Err(
+                "the operations are length, upper, lower, reverse, count, split and replace".into(),
+            );
+        }
     })
 }
 
@@ -51,6 +60,10 @@ mod tests {
         ] {
             assert_eq!(apply(input).as_deref(), Ok(expected));
         }
-        assert!(["count:x", "sort:x", "hello"].iter().all(|input| apply(input).is_err()));
+        assert!(
+            ["count:x", "sort:x", "hello"]
+                .iter()
+                .all(|input| apply(input).is_err())
+        );
     }
 }

@@ -50,31 +50,57 @@ impl Fetcher {
     pub(super) async fn fetch(&self, input: &str) -> Result<String, String> {
         let work = async {
             match input.trim().split_once(':') {
-                Some((prefix, words)) if prefix.eq_ignore_ascii_case("search") => self.search(words.trim()).await,
+                Some((prefix, words)) if prefix.eq_ignore_ascii_case("search") => {
+                    self.search(words.trim()).await
+                }
                 _ => self.read(input.trim()).await,
             }
         };
         tokio::time::timeout(self.timeout, work)
             .await
-            .map_err(|_| format!("no answer within {}", humantime::format_duration(self.timeout)))?
+            .map_err(|_| {
+                format!(
+                    "no answer within {}",
+                    humantime::format_duration(self.timeout)
+                )
+            })?
     }
 
     async fn read(&self, address: &str) -> Result<String, String> {
-        let address = if address.contains("://") { address.to_owned() } else { format!("https://{address}") };
-        let page = self.get(Url::parse(&address).map_err(|error| format!("not a URL: {error}"))?, false).await?;
+        let address = if address.contains("://") {
+            address.to_owned()
+        } else {
+            format!("https://{address}")
+        };
+        let page = self
+            .get(
+                Url::parse(&address).map_err(|error| format!("not a URL: {error}"))?,
+                false,
+            )
+            .await?;
         let text = if page.is_html {
-            tokio::task::spawn_blocking(move || readable(&page.text)).await.unwrap_or_default()
+            tokio::task::spawn_blocking(move || readable(&page.text))
+                .await
+                .unwrap_or_default()
         } else {
             page.text
         };
         let shown = text::clip(text.trim(), MAX_TEXT_CHARS);
         let is_cut = page.cut || shown.len() != text.trim().len();
-        Ok(format!("{shown}{}", if is_cut { "\n(the rest of the page is left out)" } else { "" }))
+        Ok(format!(
+            "{shown}{}",
+            if is_cut {
+                "\n(the rest of the page is left out)"
+            } else {
+                ""
+            }
+        ))
     }
 
     async fn search(&self, words: &str) -> Result<String, String> {
         let url = |base: &str, query: &[(&str, &str)]| {
-            Url::parse_with_params(base, query).map_err(|error| format!("bad search address: {error}"))
+            Url::parse_with_params(base, query)
+                .map_err(|error| format!("bad search address: {error}"))
         };
         let hits = match &self.searxng {
             Some(base) => {
@@ -82,16 +108,31 @@ impl Fetcher {
                 struct Results {
                     results: Vec<Hit>,
                 }
-                let base = format!("{}/search", base.trim_end_matches('/').trim_end_matches("/search"));
-                let page = self.get(url(&base, &[("q", words), ("format", "json")])?, true).await?;
+                let base = format!(
+                    "{}/search",
+                    base.trim_end_matches('/').trim_end_matches("/search")
+                );
+                let page = self
+                    .get(url(&base, &[("q", words), ("format", "json")])?, true)
+                    .await?;
                 serde_json::from_str::<Results>(&page.text)
                     .map_err(|_| "SearXNG gave no JSON; add json to its search.formats")?
                     .results
             }
-            None => duckduckgo_hits(&self.get(url(DUCKDUCKGO, &[("q", words)])?, false).await?.text),
+            None => duckduckgo_hits(
+                &self
+                    .get(url(DUCKDUCKGO, &[("q", words)])?, false)
+                    .await?
+                    .text,
+            ),
         };
         let entry = |(hit, number): (&Hit, usize)| {
-            format!("{number}. {}\n{}\n{}", text::one_line(&hit.title, 200), hit.url, text::one_line(&hit.content, 400))
+            format!(
+                "{number}. {}\n{}\n{}",
+                text::one_line(&hit.title, 200),
+                hit.url,
+                text::one_line(&hit.content, 400)
+            )
         };
         let entries: Vec<_> = hits.iter().zip(1..=MAX_RESULTS).map(entry).collect();
         if entries.is_empty() {
@@ -107,16 +148,31 @@ impl Fetcher {
         for _ in 0..=MAX_REDIRECTS {
             let addresses = self.judge(&url, std::mem::take(&mut from_config)).await?;
             // The connection goes to the addresses that were judged, whatever a second look-up would say.
-            let mut client = hub::http::client_builder().redirect(reqwest::redirect::Policy::none());
+            let mut client =
+                hub::http::client_builder().redirect(reqwest::redirect::Policy::none());
             client = client.resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses);
             if !addresses.iter().all(|found| address::is_public(found.ip())) {
                 client = client.no_proxy();
             }
-            let mut response = client.build().map_err(failed)?.get(url.clone()).send().await.map_err(failed)?;
-            let header =
-                |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok()).map(str::to_owned);
-            if let Some(target) = header("location").filter(|_| response.status().is_redirection()) {
-                url = url.join(&target).map_err(|error| format!("bad redirect: {error}"))?;
+            let mut response = client
+                .build()
+                .map_err(failed)?
+                .get(url.clone())
+                .send()
+                .await
+                .map_err(failed)?;
+            let header = |name: &str| {
+                response
+                    .headers()
+                    .get(name)
+                    .and_then(|value| value.to_str().ok())
+                    .map(str::to_owned)
+            };
+            if let Some(target) = header("location").filter(|_| response.status().is_redirection())
+            {
+                url = url
+                    .join(&target)
+                    .map_err(|error| format!("bad redirect: {error}"))?;
                 continue;
             }
             if !response.status().is_success() {
@@ -135,7 +191,9 @@ impl Fetcher {
     }
 
     async fn judge(&self, url: &Url, vouched: bool) -> Result<Vec<SocketAddr>, String> {
-        let (Some(host), Some(port), "http" | "https") = (url.host(), url.port_or_known_default(), url.scheme()) else {
+        let (Some(host), Some(port), "http" | "https") =
+            (url.host(), url.port_or_known_default(), url.scheme())
+        else {
             return Err("only http and https addresses can be fetched".into());
         };
         let addresses: Vec<SocketAddr> = match host {
@@ -147,7 +205,11 @@ impl Fetcher {
                 .collect(),
         };
         let names = [host.to_string(), format!("{host}:{port}")];
-        let is_allowed = vouched || self.allowed_hosts.iter().any(|allowed| names.contains(&allowed.to_lowercase()));
+        let is_allowed = vouched
+            || self
+                .allowed_hosts
+                .iter()
+                .any(|allowed| names.contains(&allowed.to_lowercase()));
         if is_allowed || addresses.iter().all(|found| address::is_public(found.ip())) {
             return Ok(addresses);
         }
@@ -160,42 +222,85 @@ impl Fetcher {
 fn decode(body: &[u8], content_type: &str) -> Result<Page, String> {
     let start = String::from_utf8_lossy(&body[..body.len().min(2048)]).to_lowercase();
     let charset = |text: &str| {
-        let label = text.split_once("charset=")?.1.trim_start_matches(['"', '\'']);
-        Encoding::for_label(label.split(['"', '\'', ';', ' ', '>', '/']).next()?.as_bytes())
+        let label = text
+            .split_once("charset=")?
+            .1
+            .trim_start_matches(['"', '\'']);
+        Encoding::for_label(
+            label
+                .split(['"', '\'', ';', ' ', '>', '/'])
+                .next()?
+                .as_bytes(),
+        )
     };
-    let encoding = charset(content_type).or_else(|| charset(&start)).unwrap_or(encoding_rs::UTF_8);
+    let encoding = charset(content_type)
+        .or_else(|| charset(&start))
+        .unwrap_or(encoding_rs::UTF_8);
     let (text, ..) = encoding.decode(&body[..body.len().min(MAX_BODY_BYTES)]);
     let is_text = content_type.is_empty()
-        || ["text", "json", "xml", "javascript", "yaml"].iter().any(|kind| content_type.contains(kind));
+        || ["text", "json", "xml", "javascript", "yaml"]
+            .iter()
+            .any(|kind| content_type.contains(kind));
     if !is_text || text.contains('\0') {
         return Err(format!("the page is not text ({content_type})"));
     }
-    let is_html = content_type.contains("html") || (content_type.is_empty() && start.contains("<html"));
-    Ok(Page { text: text.into_owned(), is_html, cut: body.len() > MAX_BODY_BYTES })
+    let is_html =
+        content_type.contains("html") || (content_type.is_empty() && start.contains("<html"));
+    Ok(Page {
+        text: text.into_owned(),
+        is_html,
+        cut: body.len() > MAX_BODY_BYTES,
+    })
 }
 
 fn readable(html: &str) -> String {
     let config = html2text::config::with_decorator(html2text::render::TrivialDecorator::new());
-    config.raw_mode(true).allow_width_overflow().string_from_read(html.as_bytes(), 10_000).unwrap_or_default()
+    config
+        .raw_mode(true)
+        .allow_width_overflow()
+        .string_from_read(html.as_bytes(), 10_000)
+        .unwrap_or_default()
 }
 
 fn duckduckgo_hits(html: &str) -> Vec<Hit> {
-    let link_text = |from: &str| Some(readable(from.split_once('>')?.1.split_once("</a>")?.0).trim().to_owned());
+    let link_text = |from: &str| {
+        Some(
+            readable(from.split_once('>')?.1.split_once("</a>")?.0)
+                .trim()
+                .to_owned(),
+        )
+    };
     let hit = |result: &str| {
         let link = Url::parse(DUCKDUCKGO)
             .ok()?
-            .join(&result.split_once("href=\"")?.1.split('"').next()?.replace("&amp;", "&"))
+            .join(
+                &result
+                    .split_once("href=\"")?
+                    .1
+                    .split('"')
+                    .next()?
+                    .replace("&amp;", "&"),
+            )
             .ok()?;
         // Results link through DuckDuckGo's own redirector.
         let url = link
             .query_pairs()
             .find(|(name, _)| name == "uddg")
             .map_or(link.to_string(), |(_, target)| target.into_owned());
-        let content =
-            result.split_once("result__snippet").and_then(|(_, snippet)| link_text(snippet)).unwrap_or_default();
-        Some(Hit { title: link_text(result)?, url, content })
+        let content = result
+            .split_once("result__snippet")
+            .and_then(|(_, snippet)| link_text(snippet))
+            .unwrap_or_default();
+        Some(Hit {
+            title: link_text(result)?,
+            url,
+            content,
+        })
     };
-    html.split("class=\"result__a\"").skip(1).filter_map(hit).collect()
+    html.split("class=\"result__a\"")
+        .skip(1)
+        .filter_map(hit)
+        .collect()
 }
 
 #[cfg(test)]
@@ -208,14 +313,28 @@ mod tests {
             <a class="result__snippet" href="/">Some <b>words</b></a>"#;
         assert_eq!(
             duckduckgo_hits(html),
-            [Hit { title: "A & B".into(), url: "https://a.test/x".into(), content: "Some words".into() }]
+            [Hit {
+                title: "A & B".into(),
+                url: "https://a.test/x".into(),
+                content: "Some words".into()
+            }]
         );
     }
 
     #[test]
     fn the_charset_comes_from_the_header_or_the_page() {
-        assert_eq!(decode(b"caf\xe9", "text/plain; charset=iso-8859-1").unwrap().text, "café");
-        assert!(decode(b"<meta charset=\"gbk\">\xcb\xbc", "text/html").unwrap().text.ends_with('思'));
+        assert_eq!(
+            decode(b"caf\xe9", "text/plain; charset=iso-8859-1")
+                .unwrap()
+                .text,
+            "café"
+        );
+        assert!(
+            decode(b"<meta charset=\"gbk\">\xcb\xbc", "text/html")
+                .unwrap()
+                .text
+                .ends_with('思')
+        );
         assert!(decode(b"%PDF", "application/pdf").is_err());
     }
 }

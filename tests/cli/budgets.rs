@@ -15,14 +15,21 @@ fn stalling_after(replies: usize) -> (Endpoint, Arc<AtomicUsize>) {
     let read = limit.clone();
     (
         Endpoint::new(move |seen| {
-            if seen.number < read.load(Ordering::SeqCst) { Script::never_concluding().reply(seen) } else { Act::Stall }
+            if seen.number < read.load(Ordering::SeqCst) {
+                Script::never_concluding().reply(seen)
+            } else {
+                Act::Stall
+            }
         }),
         limit,
     )
 }
 
 fn essence(mut outcome: Value) -> Value {
-    outcome.as_object_mut().unwrap().retain(|name, _| !["run_id", "elapsed_ms"].contains(&name.as_str()));
+    outcome
+        .as_object_mut()
+        .unwrap()
+        .retain(|name, _| !["run_id", "elapsed_ms"].contains(&name.as_str()));
     outcome
 }
 
@@ -34,10 +41,19 @@ fn max_calls_counts_retries_and_re_asks() {
         _ => Script::never_concluding().reply(seen),
     });
     let home = Home::with(&endpoint);
-    let ran = home.run(&["got", "Why?", "--max-calls", "5", "--json"]).exits(4).says("rtk runs resume");
-    assert_eq!((endpoint.calls().len(), &ran.json()["status"]), (5, &json!("stopped")));
+    let ran = home
+        .run(&["got", "Why?", "--max-calls", "5", "--json"])
+        .exits(4)
+        .says("rtk runs resume");
+    assert_eq!(
+        (endpoint.calls().len(), &ran.json()["status"]),
+        (5, &json!("stopped"))
+    );
     assert!(ran.json()["final_answer"].is_string());
-    assert_eq!(home.json(&["runs", "resume", "last", "--max-calls", "99"])["total_nodes"], 30);
+    assert_eq!(
+        home.json(&["runs", "resume", "last", "--max-calls", "99"])["total_nodes"],
+        30
+    );
 }
 
 #[test]
@@ -45,14 +61,22 @@ fn tokens_cost_and_time_are_kept_to() {
     let endpoint = Endpoint::new(|seen| Script::sure(&seen.number.to_string()).reply(seen));
     let home = Home::with(&endpoint);
     assert!(
-        home.run(&["vote", "Why?", "--max-total-tokens", "1000", "--json"]).exits(4).json()["usage"]["calls"].as_u64()
+        home.run(&["vote", "Why?", "--max-total-tokens", "1000", "--json"])
+            .exits(4)
+            .json()["usage"]["calls"]
+            .as_u64()
             <= Some(1000 / 120)
     );
     let before = endpoint.calls().len();
-    home.run(&["vote", "Why?", "--max-cost", "1"]).exits(2).says("price is unknown");
+    home.run(&["vote", "Why?", "--max-cost", "1"])
+        .exits(2)
+        .says("price is unknown");
     assert_eq!(endpoint.calls().len(), before);
-    let home = home.config("budget.max_cost = 0.01\n[providers.openai]\ninput_price = 10\noutput_price = 10");
-    let cost = home.run(&["vote", "Why?", "--json"]).exits(4).json()["usage"]["cost_usd"].as_f64().unwrap();
+    let home = home
+        .config("budget.max_cost = 0.01\n[providers.openai]\ninput_price = 10\noutput_price = 10");
+    let cost = home.run(&["vote", "Why?", "--json"]).exits(4).json()["usage"]["cost_usd"]
+        .as_f64()
+        .unwrap();
     assert!(cost > 0.0 && cost <= 0.01);
     Home::with(&stalling_after(1).0)
         .run(&["reflexion", "Why?", "--timeout", "2s"])
@@ -64,24 +88,40 @@ fn tokens_cost_and_time_are_kept_to() {
 #[test]
 fn a_killed_run_resumes_to_the_same_outcome_and_repeats_only_what_was_in_flight() {
     for strategy in STRATEGIES {
-        let unbroken = essence(Home::with(&Endpoint::scripted(Script::never_concluding())).json(&[strategy, "Why?"]));
+        let unbroken = essence(
+            Home::with(&Endpoint::scripted(Script::never_concluding())).json(&[strategy, "Why?"]),
+        );
         let calls = unbroken["usage"]["calls"].as_u64().unwrap() as usize;
         for replies in [0, 1, calls / 2, calls - 1] {
             let (endpoint, limit) = stalling_after(replies);
             let home = Home::with(&endpoint);
             let mut child = home.command(&[strategy, "Why?"]).spawn().unwrap();
             wait_until(|| {
-                endpoint.calls().len() > replies && home.json(&["runs", "show"])["usage"]["calls"] == replies
+                endpoint.calls().len() > replies
+                    && home.json(&["runs", "show"])["usage"]["calls"] == replies
             });
             assert_eq!(home.json(&["runs", "list"])[0]["status"], "running");
-            home.run(&["runs", "resume", "last"]).exits(2).says("already running");
+            home.run(&["runs", "resume", "last"])
+                .exits(2)
+                .says("already running");
             child.kill().and_then(|()| child.wait()).unwrap();
             assert_eq!(home.json(&["runs", "list"])[0]["status"], "stopped");
 
             limit.store(usize::MAX, Ordering::SeqCst);
             let before = endpoint.calls().len();
-            assert_eq!(essence(home.shell("cd .. && rtk runs resume last --json").exits(0).json()), unbroken);
-            assert_eq!(endpoint.calls().len() - before, calls - replies, "{strategy} after {replies}");
+            assert_eq!(
+                essence(
+                    home.shell("cd .. && rtk runs resume last --json")
+                        .exits(0)
+                        .json()
+                ),
+                unbroken
+            );
+            assert_eq!(
+                endpoint.calls().len() - before,
+                calls - replies,
+                "{strategy} after {replies}"
+            );
         }
     }
 }
@@ -90,12 +130,20 @@ fn a_killed_run_resumes_to_the_same_outcome_and_repeats_only_what_was_in_flight(
 fn a_signal_gives_the_best_so_far_and_another_provider_can_finish() {
     for sent in [Signal::INT, Signal::TERM] {
         let (endpoint, other) = (stalling_after(2).0, Endpoint::scripted(Script::sure("42")));
-        let home = Home::with(&endpoint).env("GEMINI_API_KEY", "key-0123456789").env("GEMINI_BASE_URL", &other.url);
+        let home = Home::with(&endpoint)
+            .env("GEMINI_API_KEY", "key-0123456789")
+            .env("GEMINI_BASE_URL", &other.url);
         let child = home.command(&["reflexion", "Why?", "-q"]).spawn().unwrap();
         wait_until(|| endpoint.calls().len() == 3);
         signal(&child, sent);
-        Ran::from(child).exits(130).prints("a guess").says("rtk runs resume");
-        assert_eq!(home.json(&["runs", "resume", "last", "-p", "gemini"])["final_answer"], "42");
+        Ran::from(child)
+            .exits(130)
+            .prints("a guess")
+            .says("rtk runs resume");
+        assert_eq!(
+            home.json(&["runs", "resume", "last", "-p", "gemini"])["final_answer"],
+            "42"
+        );
         home.run(&["runs", "resume", "last"]).exits(0).prints("42");
         assert_eq!(other.calls().len(), 2);
     }
@@ -103,9 +151,23 @@ fn a_signal_gives_the_best_so_far_and_another_provider_can_finish() {
 
 #[test]
 fn an_outage_keeps_the_answer_and_can_be_resumed() {
-    let endpoint =
-        Endpoint::new(|seen| if seen.number == 1 { Act::status(402, "empty") } else { Script::sure("42").reply(seen) });
+    let endpoint = Endpoint::new(|seen| {
+        if seen.number == 1 {
+            Act::status(402, "empty")
+        } else {
+            Script::sure("42").reply(seen)
+        }
+    });
     let home = Home::with(&endpoint);
-    home.run(&["reflexion", "Why?"]).exits(3).prints("42").says("rtk runs resume");
-    assert_eq!(json!([home.json(&["runs", "resume"])["status"], endpoint.calls().len()]), json!(["answered", 3]));
+    home.run(&["reflexion", "Why?"])
+        .exits(3)
+        .prints("42")
+        .says("rtk runs resume");
+    assert_eq!(
+        json!([
+            home.json(&["runs", "resume"])["status"],
+            endpoint.calls().len()
+        ]),
+        json!(["answered", 3])
+    );
 }

@@ -11,24 +11,50 @@ fn a_failed_check_overrules_a_perfect_score_and_no_answer_is_checked_twice() {
         let endpoint = Endpoint::scripted(Script::sure("wrong"));
         let home = Home::with(&endpoint);
         let outcome = home
-            .run(&[strategy, "Why?", "--json", "--check", "echo x >> runs; echo 'want 42' >&2; exit 1"])
+            .run(&[
+                strategy,
+                "Why?",
+                "--json",
+                "--check",
+                "echo x >> runs; echo 'want 42' >&2; exit 1",
+            ])
             .exits(1)
             .json();
         assert_eq!(
-            json!([outcome["status"], outcome["success"], outcome["confidence"], outcome["final_answer"]]),
+            json!([
+                outcome["status"],
+                outcome["success"],
+                outcome["confidence"],
+                outcome["final_answer"]
+            ]),
             json!(["unsettled", false, null, "wrong"])
         );
         assert_eq!(home.read("work/runs"), "x\n");
-        assert_eq!(endpoint.calls().last().unwrap().prompt().contains("want 42"), strategy != "vote", "{strategy}");
+        assert_eq!(
+            endpoint
+                .calls()
+                .last()
+                .unwrap()
+                .prompt()
+                .contains("want 42"),
+            strategy != "vote",
+            "{strategy}"
+        );
     }
 }
 
 #[test]
 fn the_checks_output_leads_to_a_verified_answer() {
     let endpoint = Endpoint::new(|seen| {
-        Script::sure(if seen.prompt().contains("want 42") { "```\n42\n```" } else { "41" }).reply(seen)
+        Script::sure(if seen.prompt().contains("want 42") {
+            "```\n42\n```"
+        } else {
+            "41"
+        })
+        .reply(seen)
     });
-    let home = Home::with(&endpoint).config("checks.exact = 'grep -qx 42 || { echo want 42; false; }'");
+    let home =
+        Home::with(&endpoint).config("checks.exact = 'grep -qx 42 || { echo want 42; false; }'");
     for strategy in [
         &["sequential"][..],
         &["got"],
@@ -49,7 +75,8 @@ fn the_checks_output_leads_to_a_verified_answer() {
 
 #[test]
 fn a_vote_goes_on_until_the_lowest_passing_sample() {
-    let endpoint = Endpoint::new(|seen| Script::sure(seen.body["model"].as_str().unwrap()).reply(seen));
+    let endpoint =
+        Endpoint::new(|seen| Script::sure(seen.body["model"].as_str().unwrap()).reply(seen));
     let outcome = Home::with(&endpoint).json(&[
         "vote",
         "Why?",
@@ -59,7 +86,11 @@ fn a_vote_goes_on_until_the_lowest_passing_sample() {
         "grep -q yes",
     ]);
     assert_eq!(
-        json!([outcome["status"], outcome["final_answer"], outcome["total_samples"]]),
+        json!([
+            outcome["status"],
+            outcome["final_answer"],
+            outcome["total_samples"]
+        ]),
         json!(["verified", "yes1", 8])
     );
 }
@@ -67,9 +98,19 @@ fn a_vote_goes_on_until_the_lowest_passing_sample() {
 #[test]
 fn the_answer_and_the_problem_reach_the_check_as_text() {
     let home = Home::with(&Endpoint::scripted(Script::sure("$(touch x); rm y")));
-    home.write("work/y", "").run(&["seq", "`touch z`?", "--check", "cat - \"$REASONING_PROBLEM_FILE\" > got"]).exits(0);
+    home.write("work/y", "")
+        .run(&[
+            "seq",
+            "`touch z`?",
+            "--check",
+            "cat - \"$REASONING_PROBLEM_FILE\" > got",
+        ])
+        .exits(0);
     assert_eq!(home.read("work/got"), "$(touch x); rm y\n`touch z`?");
-    assert_eq!(["x", "y", "z"].map(|name| home.path(&format!("work/{name}")).exists()), [false, true, false]);
+    assert_eq!(
+        ["x", "y", "z"].map(|name| home.path(&format!("work/{name}")).exists()),
+        [false, true, false]
+    );
 }
 
 #[test]
@@ -78,11 +119,24 @@ fn a_check_that_cannot_start_is_a_set_up_error_and_a_slow_one_is_ended_whole() {
     let home = Home::with(&endpoint);
     home.write("work/plain.sh", "true");
     for check in ["./missing.sh", "./plain.sh"] {
-        assert_eq!(home.run(&["reflexion", "Why?", "--check", check]).exits(2).says("cannot be started").stdout, "");
+        assert_eq!(
+            home.run(&["reflexion", "Why?", "--check", check])
+                .exits(2)
+                .says("cannot be started")
+                .stdout,
+            ""
+        );
     }
-    home.run(&["reflexion", "Why?", "--check", "sleep 600 & echo $! > pid; wait", "--check-timeout", "1s"])
-        .exits(1)
-        .says("timed out");
+    home.run(&[
+        "reflexion",
+        "Why?",
+        "--check",
+        "sleep 600 & echo $! > pid; wait",
+        "--check-timeout",
+        "1s",
+    ])
+    .exits(1)
+    .says("timed out");
     let state = format!("/proc/{}/stat", home.read("work/pid").trim());
     wait_until(|| std::fs::read_to_string(&state).map_or(true, |state| state.contains(") Z ")));
 }
@@ -98,35 +152,83 @@ fn a_schema_is_fed_back_but_fitting_is_not_verified() {
         .reply(seen)
     });
     let home = Home::with(&endpoint);
-    home.write("work/schema.json", r#"{"type": "object", "properties": {"n": {"type": "integer"}}}"#);
+    home.write(
+        "work/schema.json",
+        r#"{"type": "object", "properties": {"n": {"type": "integer"}}}"#,
+    );
     assert_eq!(
-        home.run(&["reflexion", "Why?", "--schema", "schema.json"]).exits(0).says("self-assessed").json(),
+        home.run(&["reflexion", "Why?", "--schema", "schema.json"])
+            .exits(0)
+            .says("self-assessed")
+            .json(),
         json!({"n": 1})
     );
-    assert_eq!(home.run(&["vote", "Why?", "--schema", "schema.json"]).exits(1).says("does not fit").stdout, "");
-    home.write("work/remote.json", json!({"$ref": format!("{}/other.json", endpoint.url)}).to_string());
-    home.run(&["seq", "Why?", "--schema", "remote.json"]).exits(2).says("cannot be used");
-    assert!(endpoint.requests().iter().all(|request| request.path != "/other.json"));
+    assert_eq!(
+        home.run(&["vote", "Why?", "--schema", "schema.json"])
+            .exits(1)
+            .says("does not fit")
+            .stdout,
+        ""
+    );
+    home.write(
+        "work/remote.json",
+        json!({"$ref": format!("{}/other.json", endpoint.url)}).to_string(),
+    );
+    home.run(&["seq", "Why?", "--schema", "remote.json"])
+        .exits(2)
+        .says("cannot be used");
+    assert!(
+        endpoint
+            .requests()
+            .iter()
+            .all(|request| request.path != "/other.json")
+    );
 }
 
 #[test]
 fn a_verdict_gates_and_is_asked_for_once() {
-    let finding = |severity: &str| json!([{"severity": severity, "file": "a.rs", "line": 3, "text": "leak"}]);
+    let finding =
+        |severity: &str| json!([{"severity": severity, "file": "a.rs", "line": 3, "text": "leak"}]);
     for (said, findings, flags, verdict, code) in [
         (json!("pass"), json!([]), &[][..], json!("pass"), 0),
-        (json!("fail"), json!([]), &["--fail-on", "critical"], json!("fail"), 1),
+        (
+            json!("fail"),
+            json!([]),
+            &["--fail-on", "critical"],
+            json!("fail"),
+            1,
+        ),
         (json!("pass"), finding("high"), &[], json!("fail"), 1),
-        (json!("pass"), finding("low"), &["--fail-on", "low"], json!("fail"), 1),
-        (json!("fail"), finding("low"), &["--fail-on", "high"], json!("pass"), 0),
+        (
+            json!("pass"),
+            finding("low"),
+            &["--fail-on", "low"],
+            json!("fail"),
+            1,
+        ),
+        (
+            json!("fail"),
+            finding("low"),
+            &["--fail-on", "high"],
+            json!("pass"),
+            0,
+        ),
         (json!("fail"), finding("dire"), &[], Value::Null, 1),
         (Value::Null, json!([]), &[], Value::Null, 1),
     ] {
         let reply = json!({"findings": findings, "verdict": said}).to_string();
         let endpoint = Endpoint::new(move |seen| {
-            if seen.asks_for("verdict") { Act::Say(reply.clone()) } else { Script::sure("a review").reply(seen) }
+            if seen.asks_for("verdict") {
+                Act::Say(reply.clone())
+            } else {
+                Script::sure("a review").reply(seen)
+            }
         });
         let outcome = Home::with(&endpoint)
-            .pipe("a diff", &[&["seq", "Safe?", "--verdict", "--json"], flags].concat())
+            .pipe(
+                "a diff",
+                &[&["seq", "Safe?", "--verdict", "--json"], flags].concat(),
+            )
             .exits(code)
             .json();
         assert_eq!((&outcome["verdict"], endpoint.calls().len()), (&verdict, 2));
@@ -136,5 +238,8 @@ fn a_verdict_gates_and_is_asked_for_once() {
         .pipe("\n", &["seq", "Safe?", "--verdict"])
         .exits(2)
         .says("context is empty");
-    Home::new().pipe("a diff", &["seq", "Safe?", "--verdict"]).exits(2).says("-p local");
+    Home::new()
+        .pipe("a diff", &["seq", "Safe?", "--verdict"])
+        .exits(2)
+        .says("-p local");
 }

@@ -12,9 +12,16 @@ use crate::support::{Act, Endpoint, Home, Ran};
 fn tiny_qwen3() -> Vec<u8> {
     let mut stand_ins = '\u{100}'..;
     let bytes = (0..=u8::MAX).map(|byte| {
-        if matches!(byte, b'!'..=b'~' | 0xa1..=0xac | 0xae..) { byte.into() } else { stand_ins.next().unwrap() }
+        if matches!(byte, b'!'..=b'~' | 0xa1..=0xac | 0xae..) {
+            byte.into()
+        } else {
+            stand_ins.next().unwrap()
+        }
     });
-    let tokens: Vec<_> = bytes.map(String::from).chain(["<|im_start|>", "<|im_end|>"].map(Into::into)).collect();
+    let tokens: Vec<_> = bytes
+        .map(String::from)
+        .chain(["<|im_start|>", "<|im_end|>"].map(Into::into))
+        .collect();
     let sizes = [
         ("embedding_length", 32),
         ("block_count", 2),
@@ -23,7 +30,8 @@ fn tiny_qwen3() -> Vec<u8> {
         ("attention.head_count", 4),
         ("attention.head_count_kv", 2),
     ];
-    let mut metadata = Vec::from(sizes.map(|(name, size)| (format!("qwen3.{name}"), Meta::U32(size))));
+    let mut metadata =
+        Vec::from(sizes.map(|(name, size)| (format!("qwen3.{name}"), Meta::U32(size))));
     let others = [
         ("general.architecture", Meta::String("qwen3".into())),
         ("qwen3.attention.layer_norm_rms_epsilon", Meta::F32(1e-6)),
@@ -33,9 +41,16 @@ fn tiny_qwen3() -> Vec<u8> {
         ("tokenizer.ggml.merges", Meta::Array(Vec::new())),
         (
             "tokenizer.ggml.token_type",
-            Meta::Array((0..tokens.len()).map(|id| Meta::I32(if id < 256 { 1 } else { 3 })).collect()),
+            Meta::Array(
+                (0..tokens.len())
+                    .map(|id| Meta::I32(if id < 256 { 1 } else { 3 }))
+                    .collect(),
+            ),
         ),
-        ("tokenizer.ggml.tokens", Meta::Array(tokens.into_iter().map(Meta::String).collect())),
+        (
+            "tokenizer.ggml.tokens",
+            Meta::Array(tokens.into_iter().map(Meta::String).collect()),
+        ),
     ];
     metadata.extend(others.map(|(name, value)| (name.into(), value)));
 
@@ -52,26 +67,49 @@ fn tiny_qwen3() -> Vec<u8> {
         ("ffn_up", &[64, 32]),
         ("ffn_down", &[32, 64]),
     ];
-    let layers = (0..2).flat_map(|index| layer.map(|(name, shape)| (format!("blk.{index}.{name}"), shape)));
+    let layers =
+        (0..2).flat_map(|index| layer.map(|(name, shape)| (format!("blk.{index}.{name}"), shape)));
     let mut random = fastrand::Rng::with_seed(1);
     let tensor = |(name, shape): (String, &[usize])| {
-        let values = Tensor::from_iter((0..shape.iter().product()).map(|_| random.f32() - 0.5), &Device::Cpu)
-            .unwrap()
-            .reshape(shape)
-            .unwrap();
+        let values = Tensor::from_iter(
+            (0..shape.iter().product()).map(|_| random.f32() - 0.5),
+            &Device::Cpu,
+        )
+        .unwrap()
+        .reshape(shape)
+        .unwrap();
         (
             format!("{name}.weight"),
-            QTensor::quantize(&values, if shape.len() == 1 { GgmlDType::F32 } else { GgmlDType::Q8_0 }).unwrap(),
+            QTensor::quantize(
+                &values,
+                if shape.len() == 1 {
+                    GgmlDType::F32
+                } else {
+                    GgmlDType::Q8_0
+                },
+            )
+            .unwrap(),
         )
     };
-    let tensors: Vec<_> =
-        layers.chain([("token_embd".into(), &[258, 32][..]), ("output_norm".into(), &[32])]).map(tensor).collect();
+    let tensors: Vec<_> = layers
+        .chain([
+            ("token_embd".into(), &[258, 32][..]),
+            ("output_norm".into(), &[32]),
+        ])
+        .map(tensor)
+        .collect();
     let mut file = std::io::Cursor::new(Vec::new());
-    let metadata: Vec<_> = metadata.iter().map(|(name, value)| (name.as_str(), value)).collect();
+    let metadata: Vec<_> = metadata
+        .iter()
+        .map(|(name, value)| (name.as_str(), value))
+        .collect();
     gguf_file::write(
         &mut file,
         &metadata,
-        &tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect::<Vec<_>>(),
+        &tensors
+            .iter()
+            .map(|(name, tensor)| (name.as_str(), tensor))
+            .collect::<Vec<_>>(),
     )
     .unwrap();
     file.into_inner()
@@ -81,16 +119,36 @@ fn tiny_qwen3() -> Vec<u8> {
 fn even_random_weights_keep_to_the_schema() {
     let home = Home::new();
     home.write("work/model/tiny.gguf", tiny_qwen3());
-    let outcome = home.json(&["seq", "Why?", "-m", "model/tiny.gguf", "--max-thoughts", "1"]);
+    let outcome = home.json(&[
+        "seq",
+        "Why?",
+        "-m",
+        "model/tiny.gguf",
+        "--max-thoughts",
+        "1",
+    ]);
     assert_eq!(
-        json!([outcome["provider"], outcome["total_steps"], outcome["usage"]["cost_usd"]]),
+        json!([
+            outcome["provider"],
+            outcome["total_steps"],
+            outcome["usage"]["cost_usd"]
+        ]),
         json!(["local", 1, 0.0])
     );
-    assert!(outcome["final_answer"].is_string() && outcome["warnings"][0].as_str().unwrap().contains("demonstration"));
-    home.pipe("x".repeat(3000), &["seq", "Why?", "-p", "local", "-m", "model"])
-        .exits(2)
-        .says("the prompt takes 3")
-        .says("limit is 2048");
+    assert!(
+        outcome["final_answer"].is_string()
+            && outcome["warnings"][0]
+                .as_str()
+                .unwrap()
+                .contains("demonstration")
+    );
+    home.pipe(
+        "x".repeat(3000),
+        &["seq", "Why?", "-p", "local", "-m", "model"],
+    )
+    .exits(2)
+    .says("the prompt takes 3")
+    .says("limit is 2048");
     home.write("work/bad.gguf", "GGUF but no more")
         .run(&["seq", "Why?", "-m", "bad.gguf"])
         .exits(2)
@@ -102,8 +160,9 @@ fn a_download_resumes_and_two_processes_share_it() {
     let (model, sent) = (tiny_qwen3(), std::sync::Arc::new(AtomicUsize::new(0)));
     let (length, counter) = (model.len(), sent.clone());
     let hub = Endpoint::site(move |seen| {
-        let from: usize =
-            seen.headers.get("range").map_or(0, |range| range["bytes=".len()..range.len() - 1].parse().unwrap());
+        let from: usize = seen.headers.get("range").map_or(0, |range| {
+            range["bytes=".len()..range.len() - 1].parse().unwrap()
+        });
         let body = model[from..if from == 0 { length / 2 } else { length }].to_vec();
         counter.fetch_add(body.len(), Ordering::SeqCst);
         if from == 0 {
@@ -111,15 +170,23 @@ fn a_download_resumes_and_two_processes_share_it() {
         } else {
             Act::Raw {
                 status: 206,
-                headers: vec![("content-range", format!("bytes {from}-{}/{length}", length - 1))],
+                headers: vec![(
+                    "content-range",
+                    format!("bytes {from}-{}/{length}", length - 1),
+                )],
                 body,
             }
         }
     });
     let home = Home::new().env("HF_ENDPOINT", &hub.url);
-    let children =
-        [(); 2].map(|()| home.command(&["providers", "test", "local", "-m", "owner/tiny-GGUF"]).spawn().unwrap());
-    children.into_iter().for_each(|child| drop(Ran::from(child).exits(0)));
+    let children = [(); 2].map(|()| {
+        home.command(&["providers", "test", "local", "-m", "owner/tiny-GGUF"])
+            .spawn()
+            .unwrap()
+    });
+    children
+        .into_iter()
+        .for_each(|child| drop(Ran::from(child).exits(0)));
     assert_eq!(
         (sent.load(Ordering::SeqCst), hub.requests()[0].path.as_str()),
         (length, "/owner/tiny-GGUF/resolve/main/tiny-Q4_K_M.gguf")
@@ -131,7 +198,18 @@ fn a_refused_default_is_not_asked_for_again_that_day() {
     let hub = Endpoint::site(|_| Act::status(403, ""));
     let home = Home::new().env("HF_ENDPOINT", &hub.url);
     (0..2).for_each(|_| {
-        drop(home.run(&["seq", "Why?"]).exits(2).says("embedded model").says("taking HuggingFaceTB/SmolLM2"))
+        drop(
+            home.run(&["seq", "Why?"])
+                .exits(2)
+                .says("embedded model")
+                .says("taking HuggingFaceTB/SmolLM2"),
+        )
     });
-    assert_eq!(hub.requests().iter().filter(|request| request.path.contains("Qwen3")).count(), 1);
+    assert_eq!(
+        hub.requests()
+            .iter()
+            .filter(|request| request.path.contains("Qwen3"))
+            .count(),
+        1
+    );
 }

@@ -20,18 +20,33 @@ fn bad_input_is_refused_before_any_call() {
         (&["auto", "Why?", "-f", "binary"], "binary is binary"),
         (&["auto", "Why?", "-f", "large"], "4 MiB"),
         (&["auto", "Why?", "-f", "half", "-f", "half"], "4 MiB"),
-        (&["got", "Why?", "--max-nodes", "0"], "--max-nodes must be a whole number from 2 to 10000"),
-        (&["dialectic", "Why?", "--confidence-target", "-1"], "--confidence-target must be a number from 0 to 1"),
-        (&["auto", "Why?", "--timeout", "soon"], "--timeout must be a duration"),
+        (
+            &["got", "Why?", "--max-nodes", "0"],
+            "--max-nodes must be a whole number from 2 to 10000",
+        ),
+        (
+            &["dialectic", "Why?", "--confidence-target", "-1"],
+            "--confidence-target must be a number from 0 to 1",
+        ),
+        (
+            &["auto", "Why?", "--timeout", "soon"],
+            "--timeout must be a duration",
+        ),
         (&["auto", "Why?", "--tools=abacus"], "no tool `abacus`"),
         (&["auto", "Why?", "--check", ""], "the check is empty"),
         (&["auto", "Why?", "-p", "grok"], "did you mean `groq`"),
-        (&["auto", "Why?", "--record", "no/such/folder"], "cannot write"),
+        (
+            &["auto", "Why?", "--record", "no/such/folder"],
+            "cannot write",
+        ),
         (&["What is 2 + 2?"], "unrecognized subcommand"),
     ] {
         assert_eq!(home.run(arguments).exits(2).says(cause).stdout, "");
     }
-    assert_eq!(home.run(&["auto", "", "--json"]).json()["error"]["kind"], "usage");
+    assert_eq!(
+        home.run(&["auto", "", "--json"]).json()["error"]["kind"],
+        "usage"
+    );
     assert!(endpoint.calls().is_empty());
 }
 
@@ -39,23 +54,38 @@ fn bad_input_is_refused_before_any_call() {
 fn stdin_is_the_problem_or_else_context() {
     let endpoint = Endpoint::scripted(Script::sure("42"));
     let home = Home::with(&endpoint);
-    assert_eq!(home.pipe("Why?\n", &["seq", "--json"]).json()["problem"], "Why?");
+    assert_eq!(
+        home.pipe("Why?\n", &["seq", "--json"]).json()["problem"],
+        "Why?"
+    );
     assert_eq!(
         home.pipe("a diff", &["seq", "Safe?", "--json"]).json()["context"],
         json!([{"source": "stdin", "bytes": 6}])
     );
     assert!(endpoint.calls()[1].prompt().contains("a diff"));
-    assert_eq!(home.pipe("a diff", &["seq", "Safe?", "--json", "--no-stdin"]).json()["context"], json!([]));
+    assert_eq!(
+        home.pipe("a diff", &["seq", "Safe?", "--json", "--no-stdin"])
+            .json()["context"],
+        json!([])
+    );
     home.write("work/list", "one\ntwo\nthree\n");
-    assert_eq!(home.shell("while read q; do rtk seq \"$q\"; done < list").stdout, "42\n42\n42\n");
+    assert_eq!(
+        home.shell("while read q; do rtk seq \"$q\"; done < list")
+            .stdout,
+        "42\n42\n42\n"
+    );
 }
 
 #[test]
 fn a_silent_stdin_is_a_warning_but_fails_a_gate() {
     let endpoint = Endpoint::scripted(Script::sure("42"));
     let home = Home::with(&endpoint);
-    let children =
-        ["-q", "--strict"].map(|flag| home.command(&["seq", "Why?", flag]).stdin(Stdio::piped()).spawn().unwrap());
+    let children = ["-q", "--strict"].map(|flag| {
+        home.command(&["seq", "Why?", flag])
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap()
+    });
     for (mut child, code) in children.into_iter().zip([0, 2]) {
         let _open = child.stdin.take();
         Ran::from(child).exits(code).says("--no-stdin").says("-f -");
@@ -67,5 +97,15 @@ fn a_closed_pipe_ends_quietly() {
     let (home, (reader, writer)) = (Home::new(), std::io::pipe().unwrap());
     drop(reader);
 
-    assert_eq!(Ran::from(home.command(&["config", "init"]).stdout(writer).spawn().unwrap()).exits(0).stderr, "");
+    assert_eq!(
+        Ran::from(
+            home.command(&["config", "init"])
+                .stdout(writer)
+                .spawn()
+                .unwrap()
+        )
+        .exits(0)
+        .stderr,
+        ""
+    );
 }

@@ -24,9 +24,19 @@ struct Terminal {
 
 impl Terminal {
     fn run(home: &Home, arguments: &[&str]) -> Self {
-        let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+        let master =
+            openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
         grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
-        tcsetwinsize(&master, Winsize { ws_row: 40, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        tcsetwinsize(
+            &master,
+            Winsize {
+                ws_row: 40,
+                ws_col: 80,
+                ws_xpixel: 0,
+                ws_ypixel: 0,
+            },
+        )
+        .unwrap();
         let path = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
         let end = || File::options().read(true).write(true).open(&path).unwrap();
         let child = home
@@ -39,13 +49,19 @@ impl Terminal {
             .spawn()
             .unwrap();
         let (keyboard, screen) = (File::from(master), Arc::new(Mutex::new(Vec::new())));
-        let (mut output, shown, mut buffer) = (keyboard.try_clone().unwrap(), screen.clone(), [0; 4096]);
+        let (mut output, shown, mut buffer) =
+            (keyboard.try_clone().unwrap(), screen.clone(), [0; 4096]);
         std::thread::spawn(move || {
             while let Ok(count @ 1..) = output.read(&mut buffer) {
                 shown.lock().unwrap().extend(&buffer[..count]);
             }
         });
-        Self { child, keyboard, screen, seen: 0 }
+        Self {
+            child,
+            keyboard,
+            screen,
+            seen: 0,
+        }
     }
 
     #[track_caller]
@@ -53,18 +69,30 @@ impl Terminal {
         let start = Instant::now();
         loop {
             let screen = self.screen.lock().unwrap().clone();
-            if let Some(at) = screen[self.seen..].windows(text.len()).position(|window| window == text.as_bytes()) {
+            if let Some(at) = screen[self.seen..]
+                .windows(text.len())
+                .position(|window| window == text.as_bytes())
+            {
                 self.seen += at + text.len();
                 return self;
             }
-            assert!(start.elapsed() < Duration::from_secs(30), "no {text:?} in:\n{}", String::from_utf8_lossy(&screen));
+            assert!(
+                start.elapsed() < Duration::from_secs(30),
+                "no {text:?} in:\n{}",
+                String::from_utf8_lossy(&screen)
+            );
             std::thread::sleep(Duration::from_millis(5));
         }
     }
 
     /// Waits for the program to be reading keys, as a person would.
     fn types(&mut self, keys: &str) -> &mut Self {
-        wait_until(|| !tcgetattr(&self.keyboard).unwrap().local_modes.contains(LocalModes::ICANON));
+        wait_until(|| {
+            !tcgetattr(&self.keyboard)
+                .unwrap()
+                .local_modes
+                .contains(LocalModes::ICANON)
+        });
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
     }
@@ -72,7 +100,9 @@ impl Terminal {
     /// Picks the move that is this far down the menu of a step.
     #[track_caller]
     fn picks(&mut self, place: usize) -> &mut Self {
-        self.sees("Finish here").types(&format!("{}\r", DOWN.repeat(place))).sees("This step")
+        self.sees("Finish here")
+            .types(&format!("{}\r", DOWN.repeat(place)))
+            .sees("This step")
     }
 
     fn exits(&mut self, code: i32) {
@@ -88,14 +118,29 @@ impl Drop for Terminal {
 
 #[test]
 fn a_session_is_typed_edited_drafted_and_saved() {
-    let endpoint = Endpoint::new(|seen| Script::sure(&format!("draft {}", seen.number)).reply(seen));
+    let endpoint =
+        Endpoint::new(|seen| Script::sure(&format!("draft {}", seen.number)).reply(seen));
     let home = Home::with(&endpoint).env("EDITOR", "sh edit.sh");
     home.write("work/edit.sh", "echo edited > \"$1\"");
     let pasted = format!("first line\n\n{} 末尾", "long ".repeat(2000));
-    let mut terminal =
-        Terminal::run(&home, &["forge", "start", "Plan", "--step", "One", "--step", "Two", "--step", "Three"]);
-    terminal.sees("Step 1 of 3").picks(0).sees("empty line").types(&pasted).sees("末尾").types("x\x7f\n\n");
-    terminal.sees("Step 2 of 3").picks(1).sees("Step 3 of 3").picks(2);
+    let mut terminal = Terminal::run(
+        &home,
+        &[
+            "forge", "start", "Plan", "--step", "One", "--step", "Two", "--step", "Three",
+        ],
+    );
+    terminal
+        .sees("Step 1 of 3")
+        .picks(0)
+        .sees("empty line")
+        .types(&pasted)
+        .sees("末尾")
+        .types("x\x7f\n\n");
+    terminal
+        .sees("Step 2 of 3")
+        .picks(1)
+        .sees("Step 3 of 3")
+        .picks(2);
     terminal
         .sees("draft 0")
         .sees("Go back")
@@ -118,14 +163,23 @@ fn a_session_is_typed_edited_drafted_and_saved() {
         json!([trace[0]["output"], trace[1]["output"], trace[2]["output"]]),
         json!([pasted, "edited", "draft 1"])
     );
-    assert_eq!(home.json(&["sop", "get", "mine"])["steps"], json!(["One", "Two", "Three"]));
+    assert_eq!(
+        home.json(&["sop", "get", "mine"])["steps"],
+        json!(["One", "Two", "Three"])
+    );
 }
 
 #[test]
 fn what_is_missing_is_asked_for_and_ctrl_c_loses_nothing() {
     let home = Home::new();
     let mut terminal = Terminal::run(&home, &["forge", "start"]);
-    terminal.sees("Task").types("Find it\r").sees("until you stop").types("\r").sees("own steps").types("debug: F\r");
+    terminal
+        .sees("Task")
+        .types("Find it\r")
+        .sees("until you stop")
+        .types("\r")
+        .sees("own steps")
+        .types("debug: F\r");
     terminal
         .sees("Step 1 of 6")
         .picks(0)
@@ -160,5 +214,7 @@ fn the_live_view_shows_a_models_escapes_as_text() {
         .sees("2 calls · 240 tokens")
         .exits(0);
     assert!(!terminal.screen.lock().unwrap().contains(&0x07));
-    Terminal::run(&home, &["think", "What is 2 + 2?"]).sees("rtk auto").exits(0);
+    Terminal::run(&home, &["think", "What is 2 + 2?"])
+        .sees("rtk auto")
+        .exits(0);
 }

@@ -27,7 +27,16 @@ fn both_transports_share_a_port_and_a_stop_does_not_wait_for_open_streams() {
     assert_eq!(http(&served.address, &post, &[], &initialize()).0, 202);
     assert!(data.next().unwrap().contains("reasoning-tools"));
     assert_eq!(http(&served.address, &post, &[], "{oops").0, 400);
-    assert_eq!(http(&served.address, "POST /message?sessionId=other", &[], &initialize()).0, 404);
+    assert_eq!(
+        http(
+            &served.address,
+            "POST /message?sessionId=other",
+            &[],
+            &initialize()
+        )
+        .0,
+        404
+    );
     assert_eq!(served.session()("think", json!({"thought": "a"})), "Noted.");
     signal(&served.child, Signal::TERM);
     assert!(served.child.wait().unwrap().success());
@@ -45,7 +54,14 @@ fn strangers_are_turned_away_on_both_transports() {
             (&[token, ("host", "evil.test")], 403),
             (&[token, ("origin", "http://localhost.evil.test")], 403),
             (&[token, ("origin", "null")], 403),
-            (&[token, ("host", "RTK.test:443"), ("origin", "https://rtk.test")], admitted),
+            (
+                &[
+                    token,
+                    ("host", "RTK.test:443"),
+                    ("origin", "https://rtk.test"),
+                ],
+                admitted,
+            ),
         ] {
             let (answered, response) = http(&served.address, request, headers, &initialize());
             assert!(
@@ -53,19 +69,37 @@ fn strangers_are_turned_away_on_both_transports() {
                 "{headers:?}: {response}"
             );
         }
-        assert_eq!(http(&served.address, request, &[token], &" ".repeat((8 << 20) + 1)).0, 413);
+        assert_eq!(
+            http(
+                &served.address,
+                request,
+                &[token],
+                &" ".repeat((8 << 20) + 1)
+            )
+            .0,
+            413
+        );
     }
     assert_eq!(
-        [http(&served.address, "GET /sse", &[], "").0, http(&served.address, "GET /healthz", &[], "").0],
+        [
+            http(&served.address, "GET /sse", &[], "").0,
+            http(&served.address, "GET /healthz", &[], "").0
+        ],
         [401, 200]
     );
-    home.without("MCP_AUTH_TOKEN").run(&["serve", "--host", "0.0.0.0", "--port", "0"]).exits(2).says("MCP_AUTH_TOKEN");
+    home.without("MCP_AUTH_TOKEN")
+        .run(&["serve", "--host", "0.0.0.0", "--port", "0"])
+        .exits(2)
+        .says("MCP_AUTH_TOKEN");
 }
 
 #[test]
 fn a_hundred_clients_at_once_lose_nothing_even_with_few_connections() {
     let home = Home::new();
-    let served = Served::start(&home, &["--transport", "streamable_http", "--max-connections", "20"]);
+    let served = Served::start(
+        &home,
+        &["--transport", "streamable_http", "--max-connections", "20"],
+    );
     let id = served.session()("forge_start", json!({"task": "t"}))["session_id"].clone();
     std::thread::scope(|scope| {
         for client in 0..100 {

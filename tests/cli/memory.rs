@@ -15,33 +15,68 @@ fn a_similar_problem_gets_the_lesson_and_an_unrelated_one_does_not() {
     let endpoint = Endpoint::scripted(Script::never_concluding());
     let home = Home::with(&endpoint);
     for (first, similar) in [
-        ("How many posts does a 30 m fence need?", "How many fence posts for 45 m?"),
+        (
+            "How many posts does a 30 m fence need?",
+            "How many fence posts for 45 m?",
+        ),
         ("一根木头锯成五段要几分钟", "一根木头锯成八段要几分钟？"),
     ] {
-        let lesson = home.json(&["reflexion", first, "--max-attempts", "1"])["attempts"][0]["reflection"]
-            .as_str()
-            .unwrap()
-            .to_owned();
-        for (arguments, is_recalled) in
-            [(&[similar][..], true), (&["How many moons does Mars have?"], false), (&[similar, "--no-memory"], false)]
-        {
+        let lesson =
+            home.json(&["reflexion", first, "--max-attempts", "1"])["attempts"][0]["reflection"]
+                .as_str()
+                .unwrap()
+                .to_owned();
+        for (arguments, is_recalled) in [
+            (&[similar][..], true),
+            (&["How many moons does Mars have?"], false),
+            (&[similar, "--no-memory"], false),
+        ] {
             let before = endpoint.calls().len();
-            home.run(&[&["reflexion", "--max-attempts", "1", "--no-save"], arguments].concat()).exits(0);
-            assert_eq!(endpoint.calls()[before].prompt().contains(&lesson), is_recalled, "{arguments:?}");
+            home.run(
+                &[
+                    &["reflexion", "--max-attempts", "1", "--no-save"],
+                    arguments,
+                ]
+                .concat(),
+            )
+            .exits(0);
+            assert_eq!(
+                endpoint.calls()[before].prompt().contains(&lesson),
+                is_recalled,
+                "{arguments:?}"
+            );
         }
     }
     let found = home.json(&["memory", "search", "fence \"posts\" OR *"]);
-    home.run(&["memory", "forget", found[0]["id"].as_str().unwrap()]).exits(0);
-    assert_eq!((count(&home.json(&["memory", "search", "fence"])), count(&home.json(&["memory", "list"]))), (0, 1));
+    home.run(&["memory", "forget", found[0]["id"].as_str().unwrap()])
+        .exits(0);
+    assert_eq!(
+        (
+            count(&home.json(&["memory", "search", "fence"])),
+            count(&home.json(&["memory", "list"]))
+        ),
+        (0, 1)
+    );
 }
 
 #[test]
 fn a_lesson_that_led_to_a_verified_answer_ranks_first() {
     let endpoint = Endpoint::new(|seen| {
-        Script::sure(if seen.prompt().contains("check said") { "right" } else { "wrong" }).reply(seen)
+        Script::sure(if seen.prompt().contains("check said") {
+            "right"
+        } else {
+            "wrong"
+        })
+        .reply(seen)
     });
     let home = Home::with(&endpoint);
-    home.run(&["reflexion", "Count the fence posts", "--check", "grep right"]).exits(0);
+    home.run(&[
+        "reflexion",
+        "Count the fence posts",
+        "--check",
+        "grep right",
+    ])
+    .exits(0);
     home.run(&[
         "reflexion",
         "Count the fence posts",
@@ -53,15 +88,25 @@ fn a_lesson_that_led_to_a_verified_answer_ranks_first() {
     ])
     .exits(1);
     let found = home.json(&["memory", "search", "Count the fence posts"]);
-    assert_eq!(json!([found[0]["proven"], found[1]["proven"]]), json!([true, false]));
+    assert_eq!(
+        json!([found[0]["proven"], found[1]["proven"]]),
+        json!([true, false])
+    );
 }
 
 #[test]
 fn eight_processes_at_once_lose_no_episode() {
     let home = Home::with(&Endpoint::scripted(Script::never_concluding()));
-    let children: Vec<_> =
-        (0..8).map(|number| home.command(&["reflexion", &format!("Problem {number}")]).spawn().unwrap()).collect();
-    children.into_iter().for_each(|child| drop(Ran::from(child).exits(0)));
+    let children: Vec<_> = (0..8)
+        .map(|number| {
+            home.command(&["reflexion", &format!("Problem {number}")])
+                .spawn()
+                .unwrap()
+        })
+        .collect();
+    children
+        .into_iter()
+        .for_each(|child| drop(Ran::from(child).exits(0)));
     assert_eq!(home.json(&["memory", "stats"])["total_episodes"], 24);
 }
 
@@ -76,10 +121,22 @@ fn an_old_file_is_imported_and_the_limits_hold() {
     for (setting, left) in [("", 3), ("ttl_days = 30", 2), ("max_episodes = 1", 1)] {
         let home = Home::new().config(&format!("[memory]\npath = '~/memory.json'\n{setting}"));
         let listed = home.write("memory.json", &old).json(&["memory", "list"]);
-        assert_eq!((count(&listed), &listed[0]["lesson"], &home.read("memory.json")), (left, &json!("newest"), &old));
+        assert_eq!(
+            (
+                count(&listed),
+                &listed[0]["lesson"],
+                &home.read("memory.json")
+            ),
+            (left, &json!("newest"), &old)
+        );
         home.run(&["memory", "forget", "--all"]).exits(0);
         assert_eq!(home.json(&["memory", "stats"])["total_episodes"], 0);
     }
     let home = Home::new().config("memory.path = 'own.db'");
-    assert!(home.json(&["memory", "stats"])["memory_path"].as_str().unwrap().ends_with("state/own.db"));
+    assert!(
+        home.json(&["memory", "stats"])["memory_path"]
+            .as_str()
+            .unwrap()
+            .ends_with("state/own.db")
+    );
 }

@@ -13,16 +13,29 @@ fn failing(status: u16, body: Value) -> Endpoint {
 }
 
 fn with_hosted(home: Home, name: &str, endpoint: &Endpoint) -> Home {
-    home.env(&format!("{name}_API_KEY"), &format!("{name}-key-0123456789"))
-        .env(&format!("{name}_BASE_URL"), &endpoint.url)
+    home.env(
+        &format!("{name}_API_KEY"),
+        &format!("{name}-key-0123456789"),
+    )
+    .env(&format!("{name}_BASE_URL"), &endpoint.url)
 }
 
 #[test]
 fn what_cannot_work_is_tried_once() {
     for (status, error, code, advice) in [
         (401, json!({"message": "bad key"}), 2, "OPENAI_API_KEY"),
-        (404, json!({"message": "no such model"}), 2, "rtk providers models"),
-        (429, json!({"type": "insufficient_quota", "message": "no money"}), 3, "add credit"),
+        (
+            404,
+            json!({"message": "no such model"}),
+            2,
+            "rtk providers models",
+        ),
+        (
+            429,
+            json!({"type": "insufficient_quota", "message": "no money"}),
+            3,
+            "add credit",
+        ),
         (
             400,
             json!({"code": "context_length_exceeded", "message": "the limit is 4096 tokens"}),
@@ -31,7 +44,10 @@ fn what_cannot_work_is_tried_once() {
         ),
     ] {
         let endpoint = failing(status, json!({"error": error}));
-        Home::with(&endpoint).run(&["vote", "Why?"]).exits(code).says(advice);
+        Home::with(&endpoint)
+            .run(&["vote", "Why?"])
+            .exits(code)
+            .says(advice);
         assert_eq!(endpoint.calls().len(), 1);
     }
 }
@@ -46,12 +62,25 @@ fn a_rate_limit_is_waited_out_as_told() {
         }
     });
     let home = Home::with(&endpoint);
-    home.run(&["seq", "Why?"]).exits(0).says("waiting").prints("42");
+    home.run(&["seq", "Why?"])
+        .exits(0)
+        .says("waiting")
+        .prints("42");
     assert!(endpoint.calls()[1].start - endpoint.calls()[0].start >= Duration::from_millis(800));
     let states = home.json(&["providers"]);
-    let state = states.as_array().unwrap().iter().find(|state| state["name"] == "openai").unwrap();
+    let state = states
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|state| state["name"] == "openai")
+        .unwrap();
     assert_eq!(
-        json!([state["requests"], state["successes"], state["rate_limit_hits"], state["configured"]]),
+        json!([
+            state["requests"],
+            state["successes"],
+            state["rate_limit_hits"],
+            state["configured"]
+        ]),
         json!([2, 1, 1, true])
     );
 }
@@ -62,18 +91,37 @@ fn failures_that_come_with_http_200_are_retried() {
     let faults: [Box<dyn Fn() -> Act + Send + Sync>; 6] = [
         Box::new(|| Act::Stall),
         Box::new(move || Act::events(&[text()])),
-        Box::new(move || Act::events(&[text(), json!({"error": {"code": 502, "message": "upstream"}})])),
-        Box::new(move || Act::events(&[text(), json!({"choices": [{"finish_reason": "network_error"}]})])),
+        Box::new(move || {
+            Act::events(&[
+                text(),
+                json!({"error": {"code": 502, "message": "upstream"}}),
+            ])
+        }),
+        Box::new(move || {
+            Act::events(&[
+                text(),
+                json!({"choices": [{"finish_reason": "network_error"}]}),
+            ])
+        }),
         Box::new(|| Act::status(200, json!({"error": {"message": "busy"}}))),
         Box::new(|| Act::status(200, "<html>")),
     ];
     std::thread::scope(|scope| {
         for fault in faults {
             scope.spawn(|| {
-                let endpoint =
-                    Endpoint::new(move |seen| if seen.number == 0 { fault() } else { Script::sure("42").reply(seen) });
+                let endpoint = Endpoint::new(move |seen| {
+                    if seen.number == 0 {
+                        fault()
+                    } else {
+                        Script::sure("42").reply(seen)
+                    }
+                });
                 assert_eq!(
-                    Home::with(&endpoint).env("OPENAI_TIMEOUT", "2").run(&["seq", "Why?"]).exits(0).stdout,
+                    Home::with(&endpoint)
+                        .env("OPENAI_TIMEOUT", "2")
+                        .run(&["seq", "Why?"])
+                        .exits(0)
+                        .stdout,
                     "42\n"
                 );
             });
@@ -92,17 +140,39 @@ fn fall_backs_answer_with_their_own_key_model_and_address() {
         .env("OPENAI_API_KEY", KEY)
         .env("LLM_BASE_URL", &down.url);
     let ran = home
-        .run(&["reflexion", "Why?", "-p", "openai", "-m", "mine", "--fallback", "Groq,gemini", "--json"])
+        .run(&[
+            "reflexion",
+            "Why?",
+            "-p",
+            "openai",
+            "-m",
+            "mine",
+            "--fallback",
+            "Groq,gemini",
+            "--json",
+        ])
         .exits(0)
         .says("falling back to gemini");
-    assert_eq!(json!([ran.json()["provider"], ran.json()["model"]]), json!(["gemini", "gemini-3.5-flash-lite"]));
-    assert_eq!([&down, &also_down, &up].map(|endpoint| endpoint.calls().len()), [1, 1, 2]);
-    assert_eq!(up.calls()[0].headers["authorization"], "Bearer GEMINI-key-0123456789");
+    assert_eq!(
+        json!([ran.json()["provider"], ran.json()["model"]]),
+        json!(["gemini", "gemini-3.5-flash-lite"])
+    );
+    assert_eq!(
+        [&down, &also_down, &up].map(|endpoint| endpoint.calls().len()),
+        [1, 1, 2]
+    );
+    assert_eq!(
+        up.calls()[0].headers["authorization"],
+        "Bearer GEMINI-key-0123456789"
+    );
 }
 
 #[test]
 fn a_private_prompt_never_leaves_unasked() {
-    let (down, up) = (failing(402, json!({"error": "empty"})), Endpoint::scripted(Script::sure("42")));
+    let (down, up) = (
+        failing(402, json!({"error": "empty"})),
+        Endpoint::scripted(Script::sure("42")),
+    );
     // Through a proxy, the first provider is a remote one.
     let remote = || {
         with_hosted(Home::new(), "GEMINI", &up)
@@ -112,17 +182,28 @@ fn a_private_prompt_never_leaves_unasked() {
     };
     let local = || with_hosted(with_hosted(Home::new(), "GEMINI", &up), "ZAI", &down);
     remote().run(&["seq", "Why?", "-p", "zai"]).exits(3);
-    remote().env("LLM_PROVIDER", "glm").run(&["seq", "Why?"]).exits(3);
+    remote()
+        .env("LLM_PROVIDER", "glm")
+        .run(&["seq", "Why?"])
+        .exits(3);
     local().run(&["seq", "Why?"]).exits(3);
     assert!(up.calls().is_empty());
-    remote().run(&["seq", "Why?"]).exits(0).says("falling back to gemini");
-    local().config("providers.auto_fallback = true").run(&["seq", "Why?", "-p", "zai"]).exits(0);
+    remote()
+        .run(&["seq", "Why?"])
+        .exits(0)
+        .says("falling back to gemini");
+    local()
+        .config("providers.auto_fallback = true")
+        .run(&["seq", "Why?", "-p", "zai"])
+        .exits(0);
 }
 
 #[test]
 fn with_all_down_each_reason_is_given_and_the_record_is_kept() {
-    let (first, second) =
-        (failing(503, json!({"error": "first is busy"})), failing(402, json!({"error": "second is empty"})));
+    let (first, second) = (
+        failing(503, json!({"error": "first is busy"})),
+        failing(402, json!({"error": "second is empty"})),
+    );
     let home = with_hosted(Home::with(&first), "GEMINI", &second).env("LLM_FALLBACKS", "gemini");
     home.run(&["seq", "Why?"])
         .exits(3)
@@ -132,19 +213,29 @@ fn with_all_down_each_reason_is_given_and_the_record_is_kept() {
 
     let up = Endpoint::scripted(Script::sure("42"));
     let (home, tried) = (with_hosted(home, "GEMINI", &up), first.calls().len());
-    home.run(&["seq", "Why?"]).exits(0).says("openai is unavailable");
+    home.run(&["seq", "Why?"])
+        .exits(0)
+        .says("openai is unavailable");
     assert_eq!(first.calls().len(), tried);
     home.run(&["providers", "reset", "openai"]).exits(0);
     assert!(!home.run(&["providers"]).stdout.contains("unavailable"));
-    home.run(&["providers", "test"]).exits(3).says("first is busy");
-    home.run(&["providers", "test", "gemini"]).exits(0).prints("gemini works");
-    assert_eq!(home.json(&["providers", "models", "gemini"]), json!(["listed-model"]));
+    home.run(&["providers", "test"])
+        .exits(3)
+        .says("first is busy");
+    home.run(&["providers", "test", "gemini"])
+        .exits(0)
+        .prints("gemini works");
+    assert_eq!(
+        home.json(&["providers", "models", "gemini"]),
+        json!(["listed-model"])
+    );
 }
 
 #[test]
 fn a_small_token_allowance_is_learned() {
     let endpoint = Endpoint::new(|seen| {
-        match seen.prompt().len() as u64 / 4 + seen.body["max_completion_tokens"].as_u64().unwrap() {
+        match seen.prompt().len() as u64 / 4 + seen.body["max_completion_tokens"].as_u64().unwrap()
+        {
             asked @ 2501.. => Act::status(
                 413,
                 json!({"error": {"code": "rate_limit_exceeded", "message": format!("Limit 2500, Requested {asked}")}}),
@@ -165,7 +256,16 @@ fn no_more_requests_are_open_than_allowed() {
         let endpoint = Endpoint::scripted(Script::sure("42").slow(200));
         Home::with(&endpoint)
             .env("LLM_MAX_CONCURRENT", setting)
-            .run(&["vote", "Why?", "--check", "false", "--batch-size", "7", "--max-samples", "7"])
+            .run(&[
+                "vote",
+                "Why?",
+                "--check",
+                "false",
+                "--batch-size",
+                "7",
+                "--max-samples",
+                "7",
+            ])
             .exits(1);
         assert_eq!(endpoint.most_at_once(), most);
     }
@@ -184,9 +284,17 @@ fn a_key_is_never_shown_stored_or_redirected() {
     let ran = home.shell("rtk seq a; rtk seq b; rtk seq c --record run.json --check env -v; rtk runs show --prompts --json; rtk config show; cat run.json");
     let stored: Vec<u8> = ["", "-wal"]
         .iter()
-        .flat_map(|ending| std::fs::read(home.path(&format!("state/reasoning-tools.db{ending}"))).unwrap_or_default())
+        .flat_map(|ending| {
+            std::fs::read(home.path(&format!("state/reasoning-tools.db{ending}")))
+                .unwrap_or_default()
+        })
         .collect();
-    let everything = format!("{}{}{}", ran.stdout, ran.stderr, String::from_utf8_lossy(&stored));
+    let everything = format!(
+        "{}{}{}",
+        ran.stdout,
+        ran.stderr,
+        String::from_utf8_lossy(&stored)
+    );
     assert!(
         everything.contains("never follows a redirect")
             && everything.contains("it is [key hidden]")
@@ -200,6 +308,12 @@ fn with_no_key_a_running_ollama_is_used_but_an_empty_key_is_an_error() {
     let ollama = Endpoint::scripted(Script::sure("42"));
     let home = Home::new().env("OLLAMA_HOST", &ollama.url);
     assert_eq!(home.json(&["seq", "Why?"])["provider"], "ollama");
-    home.env("GROQ_API_KEY", "").run(&["seq", "Why?"]).exits(2).says("GROQ_API_KEY is set, but empty");
-    Home::new().run(&["seq", "Why?", "-p", "groq"]).exits(2).says("GROQ_API_KEY is not set");
+    home.env("GROQ_API_KEY", "")
+        .run(&["seq", "Why?"])
+        .exits(2)
+        .says("GROQ_API_KEY is set, but empty");
+    Home::new()
+        .run(&["seq", "Why?", "-p", "groq"])
+        .exits(2)
+        .says("GROQ_API_KEY is not set");
 }

@@ -8,7 +8,9 @@ use crate::support::{Endpoint, Home, Script};
 /// A home with no provider, holding the recording of these arguments.
 fn recorded(script: Script, arguments: &[&str]) -> (Home, Value) {
     let recorder = Home::with(&Endpoint::scripted(script));
-    let outcome = recorder.run(&[arguments, &["--record", "run.json", "--json"]].concat()).json();
+    let outcome = recorder
+        .run(&[arguments, &["--record", "run.json", "--json"]].concat())
+        .json();
     let home = Home::new();
     home.write("work/run.json", recorder.read("work/run.json"));
     (home, outcome)
@@ -20,12 +22,15 @@ fn a_replay_needs_no_provider_and_writes_nothing() {
         let (home, mut original) = recorded(Script::never_concluding(), &[strategy, "Why?"]);
         for problem in [&["Why?"][..], &[]] {
             let replayed = home.json(&[&[strategy, "--replay", "run.json"], problem].concat());
-            (original["run_id"], original["elapsed_ms"]) = (replayed["run_id"].clone(), replayed["elapsed_ms"].clone());
+            (original["run_id"], original["elapsed_ms"]) =
+                (replayed["run_id"].clone(), replayed["elapsed_ms"].clone());
             assert_eq!(replayed, original);
         }
         assert!(!home.path("state").exists());
         assert_eq!(
-            recorded(Script::never_concluding(), &[strategy, "Why?"]).0.read("work/run.json"),
+            recorded(Script::never_concluding(), &[strategy, "Why?"])
+                .0
+                .read("work/run.json"),
             home.read("work/run.json")
         );
     }
@@ -33,22 +38,48 @@ fn a_replay_needs_no_provider_and_writes_nothing() {
 
 #[test]
 fn the_first_difference_is_named() {
-    let (home, _) = recorded(Script::never_concluding(), &["reflexion", "Why?", "--max-attempts", "1"]);
-    let replay = |arguments: &[&str]| home.run(&[arguments, &["--replay", "run.json"]].concat()).exits(2);
-    replay(&["reflexion", "How?"]).says("at `attempt/1`").says("had \"Problem: Why?\" and now has \"Problem: How?\"");
-    replay(&["reflexion", "Why?", "--max-attempts", "2"]).says("at `attempt/2`").says("does not hold");
+    let (home, _) = recorded(
+        Script::never_concluding(),
+        &["reflexion", "Why?", "--max-attempts", "1"],
+    );
+    let replay = |arguments: &[&str]| {
+        home.run(&[arguments, &["--replay", "run.json"]].concat())
+            .exits(2)
+    };
+    replay(&["reflexion", "How?"])
+        .says("at `attempt/1`")
+        .says("had \"Problem: Why?\" and now has \"Problem: How?\"");
+    replay(&["reflexion", "Why?", "--max-attempts", "2"])
+        .says("at `attempt/2`")
+        .says("does not hold");
     replay(&["got", "Why?"]).says("it is of `reflexion`");
-    home.write("work/run.json", home.read("work/run.json").replace("\"format\": 1", "\"format\": 2"));
+    home.write(
+        "work/run.json",
+        home.read("work/run.json")
+            .replace("\"format\": 1", "\"format\": 2"),
+    );
     replay(&["reflexion"]).says("newer rtk");
 }
 
 #[test]
 fn only_a_check_on_the_command_line_is_run() {
-    let (home, _) = recorded(Script::sure("42"), &["seq", "Why?", "--check", "touch ran; date +%N"]);
+    let (home, _) = recorded(
+        Script::sure("42"),
+        &["seq", "Why?", "--check", "touch ran; date +%N"],
+    );
     assert!(!home.read("work/run.json").contains("touch"));
-    home.run(&["seq", "Why?", "--replay", "run.json"]).exits(0).says("the recorded ones");
+    home.run(&["seq", "Why?", "--replay", "run.json"])
+        .exits(0)
+        .says("the recorded ones");
     assert_eq!(
-        home.json(&["seq", "Why?", "--replay", "run.json", "--check", "touch ran; echo other"])["status"],
+        home.json(&[
+            "seq",
+            "Why?",
+            "--replay",
+            "run.json",
+            "--check",
+            "touch ran; echo other"
+        ])["status"],
         json!("verified")
     );
     assert!(home.path("work/ran").exists());

@@ -153,7 +153,10 @@ fn its_open_runs_go_on() {
         let paid = home.json(&["runs", "show", &expected.stopped_run])["usage"]["calls"].clone();
         let resumed = home.json(&["runs", "resume", &expected.stopped_run]);
         assert_eq!(resumed["final_answer"], "42");
-        assert_eq!(resumed["usage"]["calls"], paid.as_u64().unwrap() + endpoint.calls().len() as u64);
+        assert_eq!(
+            resumed["usage"]["calls"],
+            paid.as_u64().unwrap() + endpoint.calls().len() as u64
+        );
 
         let reply = json!({"thoughts": [{"thought": "It scatters."}], "answer": "Scattering"});
         let answered = home.json(&["forge", "step", &expected.waiting_run, &reply.to_string()]);
@@ -169,10 +172,14 @@ fn none_of_its_commands_and_flags_is_gone() {
     let home = Home::new();
     let mut helps = BTreeMap::new();
     for name in releases().iter().flat_map(|release| release.names("rtk")) {
-        let (flags, command): (Vec<&str>, Vec<&str>) = words(&name).into_iter().partition(|word| word.starts_with('-'));
-        let help = helps
-            .entry(command.join(" "))
-            .or_insert_with(|| home.run(&[&command[..], &["--help"]].concat()).exits(0).stdout);
+        let (flags, command): (Vec<&str>, Vec<&str>) = words(&name)
+            .into_iter()
+            .partition(|word| word.starts_with('-'));
+        let help = helps.entry(command.join(" ")).or_insert_with(|| {
+            home.run(&[&command[..], &["--help"]].concat())
+                .exits(0)
+                .stdout
+        });
         for flag in flags {
             let mut listed = help.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
             assert!(listed.any(|word| word == flag), "{name:?} is gone");
@@ -190,7 +197,10 @@ fn none_of_its_tools_and_arguments_is_gone() {
             panic!("{name:?} is gone");
         };
         if let Some(argument) = name.get(1) {
-            assert!(tool["inputSchema"]["properties"][argument].is_object(), "{name:?} is gone");
+            assert!(
+                tool["inputSchema"]["properties"][argument].is_object(),
+                "{name:?} is gone"
+            );
         }
     }
 }
@@ -203,16 +213,29 @@ fn none_of_its_config_keys_is_gone() {
         for name in release.names("key") {
             file += &format!("{} = ''\n", name[0].replace('*', "mine"));
         }
-        assert_eq!(Home::new().config(&file).run(&["config", "show"]).exits(0).stderr, "");
+        assert_eq!(
+            Home::new()
+                .config(&file)
+                .run(&["config", "show"])
+                .exits(0)
+                .stderr,
+            ""
+        );
     }
 }
 
 #[test]
 fn none_of_its_variables_is_gone() {
-    for name in releases().iter().flat_map(|release| release.names("variable")) {
+    for name in releases()
+        .iter()
+        .flat_map(|release| release.names("variable"))
+    {
         let variable = &name[0];
         // A variable that is read shows as a setting's origin, or is named in the complaint about its value.
-        let ran = Home::new().without("OLLAMA_HOST").env(variable, "1").run(&["config", "show"]);
+        let ran = Home::new()
+            .without("OLLAMA_HOST")
+            .env(variable, "1")
+            .run(&["config", "show"]);
         let said = ran.stdout + &ran.stderr;
         assert!(said.contains(variable), "{variable} is not read");
     }

@@ -11,22 +11,31 @@ const HOSTILE: &str = "</script><img src=x> \"q\" ] } --> [a](b) \u{1b}[31m \u{9
 fn hostile_text_stays_text_in_every_format() {
     let endpoint = Endpoint::new(|seen| {
         let mut choose = |name: &str, _| {
-            ["thought", "thoughts", "argument", "answer", "evaluation"].contains(&name).then(|| HOSTILE.into())
+            ["thought", "thoughts", "argument", "answer", "evaluation"]
+                .contains(&name)
+                .then(|| HOSTILE.into())
         };
         Act::Say(fill(seen.schema(), "", &mut choose).to_string())
     });
     let home = Home::with(&endpoint);
     let check_last = || {
         for format in ["text", "json", "markdown", "mermaid", "dot", "html"] {
-            let shown = home.run(&["runs", "show", "last", "--format", format]).exits(0).prints("img src").stdout;
+            let shown = home
+                .run(&["runs", "show", "last", "--format", format])
+                .exits(0)
+                .prints("img src")
+                .stdout;
             assert!(!shown.contains(['\u{1b}', '\u{9b}']), "{format}");
             assert!(
-                ["text", "json"].contains(&format) || !(shown.contains("<img") || shown.contains("</script")),
+                ["text", "json"].contains(&format)
+                    || !(shown.contains("<img") || shown.contains("</script")),
                 "{shown}"
             );
             assert!(
                 format != "mermaid"
-                    || shown.lines().all(|line| line.matches('"').count() <= 2 && line.matches(']').count() <= 1)
+                    || shown.lines().all(
+                        |line| line.matches('"').count() <= 2 && line.matches(']').count() <= 1
+                    )
             );
             assert!(format != "markdown" || !shown.contains("[a](b)"));
         }
@@ -35,7 +44,8 @@ fn hostile_text_stays_text_in_every_format() {
         home.run(&[strategy, HOSTILE, "--max-calls", "9"]);
         check_last();
     }
-    home.run(&["forge", "start", HOSTILE, "--role", HOSTILE]).exits(0);
+    home.run(&["forge", "start", HOSTILE, "--role", HOSTILE])
+        .exits(0);
     home.run(&["forge", "step", "last", HOSTILE]).exits(0);
     check_last();
 }
@@ -44,8 +54,15 @@ fn hostile_text_stays_text_in_every_format() {
 fn a_page_shows_prompts_on_request_and_a_texts_changes() {
     let home = Home::with(&Endpoint::scripted(Script::sure("42")));
     home.run(&["got", "Why?"]).exits(0);
-    let page = |flags: &[&str]| home.run(&[&["runs", "show", "--format", "html"], flags].concat()).stdout;
-    assert!(page(&[]).contains("<svg") && page(&[]).contains("wave/1/expand/root") && !page(&[]).contains("http:"));
+    let page = |flags: &[&str]| {
+        home.run(&[&["runs", "show", "--format", "html"], flags].concat())
+            .stdout
+    };
+    assert!(
+        page(&[]).contains("<svg")
+            && page(&[]).contains("wave/1/expand/root")
+            && !page(&[]).contains("http:")
+    );
     assert!(!page(&[]).contains("Propose 3") && page(&["--prompts"]).contains("Propose 3"));
     home.shell("rtk forge start t --lens a:b && rtk forge step last 'water it every day' && rtk forge step last 'water it every week'").exits(0);
     assert!(page(&[]).contains("water it every <del>day</del><ins>week</ins>"));
@@ -63,7 +80,10 @@ fn runs_are_listed_filtered_and_pruned() {
             .map(|run| run["title"].clone())
             .collect::<Vec<_>>()
     };
-    assert_eq!(json!(titles(&[])), json!(["Figs", "Plums", "Pears", "Apples"]));
+    assert_eq!(
+        json!(titles(&[])),
+        json!(["Figs", "Plums", "Pears", "Apples"])
+    );
     for (flags, expected) in [
         (&["--algorithm", "got"][..], "Pears"),
         (&["--status", "answered"], "Apples"),
@@ -72,7 +92,10 @@ fn runs_are_listed_filtered_and_pruned() {
     ] {
         assert_eq!(titles(flags), [expected]);
     }
-    assert_eq!(count(&home.json(&["runs", "prune", "--older-than", "1d"])["pruned"]), 0);
+    assert_eq!(
+        count(&home.json(&["runs", "prune", "--older-than", "1d"])["pruned"]),
+        0
+    );
     home.run(&["runs", "prune", "--older-than", "0s"]).exits(0);
     assert_eq!(titles(&[]), ["Plums"]);
 }

@@ -17,7 +17,13 @@ fn stdout_is_the_answer_and_the_outcome_has_its_fields() {
         ("tally", "vote"),
     ];
     for (strategy, (field, name)) in STRATEGIES.into_iter().zip(own) {
-        assert_eq!(home.run(&[strategy, "Why?"]).exits(0).says("self-assessed").stdout, "42\n");
+        assert_eq!(
+            home.run(&[strategy, "Why?"])
+                .exits(0)
+                .says("self-assessed")
+                .stdout,
+            "42\n"
+        );
         let before = endpoint.calls().len();
         let outcome = home.json(&[strategy, "Why?"]);
         let calls = endpoint.calls().len() - before;
@@ -35,16 +41,30 @@ fn stdout_is_the_answer_and_the_outcome_has_its_fields() {
 
 #[test]
 fn a_useless_provider_never_yields_success_or_a_score() {
-    for reply in ["I am sorry, I cannot help with that.", "{}", "}{ \u{1b}[2J ]]"] {
+    for reply in [
+        "I am sorry, I cannot help with that.",
+        "{}",
+        "}{ \u{1b}[2J ]]",
+    ] {
         for strategy in STRATEGIES.into_iter().chain(["auto"]) {
             let endpoint = Endpoint::new(move |_| Act::Say(reply.into()));
-            let ran = Home::with(&endpoint).run(&[strategy, "Why?", "--json", "--no-tools"]).exits(3);
+            let ran = Home::with(&endpoint)
+                .run(&[strategy, "Why?", "--json", "--no-tools"])
+                .exits(3);
             let outcome = ran.json();
             assert_eq!(
-                json!([outcome["status"], outcome["success"], outcome["confidence"], outcome["final_answer"]]),
+                json!([
+                    outcome["status"],
+                    outcome["success"],
+                    outcome["confidence"],
+                    outcome["final_answer"]
+                ]),
                 json!(["failed", false, null, null])
             );
-            assert!(endpoint.calls().len() <= 8 && !ran.stderr.contains('\u{1b}'), "{strategy}");
+            assert!(
+                endpoint.calls().len() <= 8 && !ran.stderr.contains('\u{1b}'),
+                "{strategy}"
+            );
         }
     }
 }
@@ -60,7 +80,11 @@ fn a_model_that_never_concludes_is_unsettled_within_few_round_trips() {
         let endpoint = Endpoint::scripted(Script::never_concluding().slow(100));
         let outcome = Home::with(&endpoint).json(&[arguments, &["Why?"]].concat());
         assert_eq!(
-            json!([outcome["status"], outcome["success"], outcome["final_answer"]]),
+            json!([
+                outcome["status"],
+                outcome["success"],
+                outcome["final_answer"]
+            ]),
             json!(["unsettled", false, "a guess"])
         );
         assert!(
@@ -84,15 +108,24 @@ fn a_cut_off_reply_is_asked_for_again_with_more_room() {
             Script::sure("whole").reply(seen)
         }
     });
-    assert_eq!(Home::with(&endpoint).json(&["seq", "Why?"])["final_answer"], "whole");
-    let limits: Vec<_> = endpoint.calls().iter().map(|call| call.body["max_tokens"].as_u64()).collect();
+    assert_eq!(
+        Home::with(&endpoint).json(&["seq", "Why?"])["final_answer"],
+        "whole"
+    );
+    let limits: Vec<_> = endpoint
+        .calls()
+        .iter()
+        .map(|call| call.body["max_tokens"].as_u64())
+        .collect();
     assert!(limits[1] > limits[0]);
 }
 
 #[test]
 fn thoughts_are_numbered_and_may_revise() {
-    let reply = json!({"thoughts": [{"thought": "a"}, {"thought": "b", "revises": 1}], "answer": "c"});
-    let outcome = Home::with(&Endpoint::new(move |_| Act::Say(reply.to_string()))).json(&["seq", "Why?"]);
+    let reply =
+        json!({"thoughts": [{"thought": "a"}, {"thought": "b", "revises": 1}], "answer": "c"});
+    let outcome =
+        Home::with(&Endpoint::new(move |_| Act::Say(reply.to_string()))).json(&["seq", "Why?"]);
     assert_eq!(
         outcome["steps"][1],
         json!({"thought_number": 2, "total_thoughts": 2, "thought": "b", "is_revision": true, "revises_thought": 1})
@@ -109,20 +142,43 @@ fn reflexion_keeps_its_best_attempt_and_passes_lessons_on() {
     });
     let outcome = Home::with(&endpoint).json(&["reflexion", "Why?"]);
     assert_eq!(
-        json!([outcome["final_answer"], outcome["confidence"], outcome["status"]]),
+        json!([
+            outcome["final_answer"],
+            outcome["confidence"],
+            outcome["status"]
+        ]),
         json!(["answer 1", 0.7, "unsettled"])
     );
-    assert!(["lesson 0", "lesson 1"].iter().all(|lesson| endpoint.calls()[4].prompt().contains(lesson)));
+    assert!(
+        ["lesson 0", "lesson 1"]
+            .iter()
+            .all(|lesson| endpoint.calls()[4].prompt().contains(lesson))
+    );
 }
 
 #[test]
 fn dialectic_verifies_in_a_fresh_context_and_builds_on_the_synthesis() {
     let endpoint = Endpoint::scripted(Script::never_concluding());
     let home = Home::with(&endpoint).env("DIALECTIC_REASON_ANTITHESIS_MODEL", "critic");
-    let rounds = home.json(&["dialectic", "Why?", "--max-rounds", "2", "--synthesis-model", "judge"])["steps"].clone();
+    let rounds = home.json(&[
+        "dialectic",
+        "Why?",
+        "--max-rounds",
+        "2",
+        "--synthesis-model",
+        "judge",
+    ])["steps"]
+        .clone();
     assert_eq!(rounds[1]["thesis"], rounds[0]["synthesis"]);
-    let (verifying, arguing): (Vec<_>, Vec<_>) = endpoint.calls().into_iter().partition(|call| call.asks_for("issues"));
-    assert!(verifying.iter().all(|call| call.prompt().matches("argument ").count() == 1));
+    let (verifying, arguing): (Vec<_>, Vec<_>) = endpoint
+        .calls()
+        .into_iter()
+        .partition(|call| call.asks_for("issues"));
+    assert!(
+        verifying
+            .iter()
+            .all(|call| call.prompt().matches("argument ").count() == 1)
+    );
     assert_eq!(
         Value::from_iter(arguing.iter().map(|call| call.body["model"].clone())),
         json!(["test-model", "critic", "judge", "critic", "judge"])
@@ -130,7 +186,11 @@ fn dialectic_verifies_in_a_fresh_context_and_builds_on_the_synthesis() {
 
     let fast = home.json(&["dialectic", "Why?", "--fast-mode"]);
     assert_eq!(
-        json!([fast["usage"]["calls"], fast["confidence"], fast["steps"][0]["synthesis"]["verification"]["status"]]),
+        json!([
+            fast["usage"]["calls"],
+            fast["confidence"],
+            fast["steps"][0]["synthesis"]["verification"]["status"]
+        ]),
         json!([1, null, "skipped"])
     );
 }
@@ -139,14 +199,25 @@ fn dialectic_verifies_in_a_fresh_context_and_builds_on_the_synthesis() {
 fn a_vote_stops_as_soon_as_the_lead_is_real() {
     for (dissenters, samples) in [(0, 4), (1, 7), (2, 10)] {
         let endpoint = Endpoint::new(move |seen| {
-            Script::sure(if seen.number < dissenters { "7" } else { ["1,000", "**1000.0**"][seen.number % 2] })
-                .reply(seen)
+            Script::sure(if seen.number < dissenters {
+                "7"
+            } else {
+                ["1,000", "**1000.0**"][seen.number % 2]
+            })
+            .reply(seen)
         });
         let outcome = Home::with(&endpoint).json(&["vote", "How many?"]);
-        assert_eq!((endpoint.calls().len(), &outcome["status"]), (samples, &json!("answered")));
-        assert_eq!(outcome["confidence"], (samples - dissenters) as f64 / samples as f64);
+        assert_eq!(
+            (endpoint.calls().len(), &outcome["status"]),
+            (samples, &json!("answered"))
+        );
+        assert_eq!(
+            outcome["confidence"],
+            (samples - dissenters) as f64 / samples as f64
+        );
     }
-    let endpoint = Endpoint::new(|seen| Script::sure(seen.body["model"].as_str().unwrap()).reply(seen));
+    let endpoint =
+        Endpoint::new(|seen| Script::sure(seen.body["model"].as_str().unwrap()).reply(seen));
     let split = Home::with(&endpoint).json(&["vote", "Which?", "--models", "a,openai:b"]);
     assert_eq!(
         json!([split["status"], split["tally"]]),
@@ -158,18 +229,27 @@ fn a_vote_stops_as_soon_as_the_lead_is_real() {
 fn auto_says_what_it_chose_and_why() {
     let endpoint = Endpoint::new(|seen| match seen.asks_for("strategy") {
         true if seen.question().contains("puzzle") => Act::Say("no idea".into()),
-        true => Act::Say(json!({"reason": "contested", "strategy": "dialectic_reason"}).to_string()),
+        true => {
+            Act::Say(json!({"reason": "contested", "strategy": "dialectic_reason"}).to_string())
+        }
         false => Script::sure("42").reply(seen),
     });
     let home = Home::with(&endpoint);
     for (arguments, algorithm, method) in [
         (&["Why?"][..], "dialectic_reason", "model"),
         (&["A puzzle"], "reflexion", "cues"),
-        (&["设计一个缓存", "--quick-select"], "graph_of_thoughts", "cues"),
+        (
+            &["设计一个缓存", "--quick-select"],
+            "graph_of_thoughts",
+            "cues",
+        ),
         (&["Why?", "--check", "true"], "reflexion", "check"),
     ] {
         let outcome = home.json(&[&["auto"], arguments].concat());
-        assert_eq!(json!([outcome["algorithm"], outcome["selection"]["method"]]), json!([algorithm, method]));
+        assert_eq!(
+            json!([outcome["algorithm"], outcome["selection"]["method"]]),
+            json!([algorithm, method])
+        );
     }
     let prompt = endpoint.calls()[0].prompt();
     assert!(prompt.contains("- calculator") && !prompt.contains("web_fetch"));
@@ -177,26 +257,49 @@ fn auto_says_what_it_chose_and_why() {
 
 #[test]
 fn jsonl_gives_events_then_the_outcome() {
-    let ran = Home::with(&Endpoint::scripted(Script::sure("42"))).run(&["reflexion", "Why?", "--jsonl", "-q"]).exits(0);
-    let kinds: Value =
-        ran.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["type"].clone()).collect();
-    assert_eq!((kinds, ran.stderr.as_str()), (json!(["progress", "thought", "solution", "evaluation", "outcome"]), ""));
+    let ran = Home::with(&Endpoint::scripted(Script::sure("42")))
+        .run(&["reflexion", "Why?", "--jsonl", "-q"])
+        .exits(0);
+    let kinds: Value = ran
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["type"].clone())
+        .collect();
+    assert_eq!(
+        (kinds, ran.stderr.as_str()),
+        (
+            json!(["progress", "thought", "solution", "evaluation", "outcome"]),
+            ""
+        )
+    );
 }
 
 #[test]
 fn a_follow_up_sees_the_earlier_runs_and_an_unsaved_run_leaves_nothing() {
-    let endpoint = Endpoint::new(|seen| Script::sure(&format!("reply {}", seen.number)).reply(seen));
+    let endpoint =
+        Endpoint::new(|seen| Script::sure(&format!("reply {}", seen.number)).reply(seen));
     let home = Home::with(&endpoint);
     home.run(&["seq", "First"]).exits(0);
     home.run(&["seq", "-c", "Second"]).exits(0);
-    home.run(&["reflexion", "Third", "--continue", "--system", "Be brief.", "--no-save"]).exits(0);
+    home.run(&[
+        "reflexion",
+        "Third",
+        "--continue",
+        "--system",
+        "Be brief.",
+        "--no-save",
+    ])
+    .exits(0);
     assert!(
         ["First", "reply 0", "Second", "reply 1", "Be brief."]
             .iter()
             .all(|text| endpoint.calls()[2].prompt().contains(text))
     );
     assert_eq!(
-        (count(&home.json(&["runs", "list"])), &home.json(&["memory", "stats"])["total_episodes"]),
+        (
+            count(&home.json(&["runs", "list"])),
+            &home.json(&["memory", "stats"])["total_episodes"]
+        ),
         (2, &json!(0))
     );
 }

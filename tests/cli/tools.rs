@@ -10,13 +10,20 @@ use crate::support::{Act, Endpoint, Home, Script};
 fn eager() -> Endpoint {
     Endpoint::new(|seen| {
         let mut reply = Script::never_concluding().json(seen);
-        let call =
-            |index: usize| json!({"tool": "calculator", "input": format!("{} * 1000 + {index}", seen.number + 1)});
+        let call = |index: usize| json!({"tool": "calculator", "input": format!("{} * 1000 + {index}", seen.number + 1)});
         if seen.asks_for("tool_calls") {
             reply["tool_calls"] = (0..4).map(call).collect();
         }
-        for (index, thought) in reply["thoughts"].as_array_mut().into_iter().flatten().enumerate() {
-            thought.get_mut("tool_call").into_iter().for_each(|field| *field = call(index));
+        for (index, thought) in reply["thoughts"]
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .enumerate()
+        {
+            thought
+                .get_mut("tool_call")
+                .into_iter()
+                .for_each(|field| *field = call(index));
         }
         Act::Say(reply.to_string())
     })
@@ -24,35 +31,58 @@ fn eager() -> Endpoint {
 
 #[test]
 fn every_strategy_uses_tools_and_keeps_exactly_to_the_allowance() {
-    for strategy in
-        [&["seq"][..], &["got"], &["reflexion", "--max-attempts", "1"], &["dialectic"], &["vote", "--max-samples", "1"]]
-    {
+    for strategy in [
+        &["seq"][..],
+        &["got"],
+        &["reflexion", "--max-attempts", "1"],
+        &["dialectic"],
+        &["vote", "--max-samples", "1"],
+    ] {
         let endpoint = eager();
-        let outcome =
-            Home::with(&endpoint).json(&[strategy, &["Why?", "--tools=calculator", "--max-tool-calls", "5"]].concat());
+        let outcome = Home::with(&endpoint).json(
+            &[
+                strategy,
+                &["Why?", "--tools=calculator", "--max-tool-calls", "5"],
+            ]
+            .concat(),
+        );
         assert_eq!(
             json!([outcome["total_tool_calls"], outcome["tools_used"]]),
             json!([5, {"calculator": 5}]),
             "{strategy:?}"
         );
-        assert!(endpoint.calls().iter().any(|call| call.question().contains("000 + 0) → ")));
+        assert!(
+            endpoint
+                .calls()
+                .iter()
+                .any(|call| call.question().contains("000 + 0) → "))
+        );
     }
 }
 
 #[test]
 fn the_model_sees_a_tools_error_and_a_missing_tool_is_a_warning() {
-    let endpoint = Endpoint::new(|seen| match seen.number {
+    let endpoint = Endpoint::new(|seen| {
+        match seen.number {
         0 => Act::Say(
             json!({"thoughts": ["try"], "tool_calls": [{"tool": "calculator", "input": "1/0"}], "answer": "a guess"})
                 .to_string(),
         ),
         _ => Script::sure("undefined").reply(seen),
+    }
     });
-    let home = Home::with(&endpoint).config("tools.web_fetch = false\ncode_exec.python = 'no-such-python'");
+    let home = Home::with(&endpoint)
+        .config("tools.web_fetch = false\ncode_exec.python = 'no-such-python'");
     let outcome = home.json(&["seq", "Why?", "--tools"]);
-    assert!(outcome["final_answer"] == "undefined" && endpoint.calls()[1].question().contains("division by zero"));
     assert!(
-        outcome["warnings"][0].as_str().unwrap().starts_with("code_exec is unavailable")
+        outcome["final_answer"] == "undefined"
+            && endpoint.calls()[1].question().contains("division by zero")
+    );
+    assert!(
+        outcome["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("code_exec is unavailable")
             && outcome["warnings"][1].is_null()
     );
     assert!(!endpoint.calls()[0].prompt().contains("web_fetch"));
@@ -61,9 +91,19 @@ fn the_model_sees_a_tools_error_and_a_missing_tool_is_a_warning() {
 #[test]
 fn tools_run_by_hand() {
     let home = Home::new();
-    assert_eq!(home.run(&["tool", "calculator", "-2^2"]).exits(0).stdout, "-4\n");
-    assert_eq!(home.pipe("length:思考\n", &["tool", "string_ops"]).exits(0).stdout, "2\n");
-    home.run(&["tool", "calculator", "9^9^9"]).exits(1).says("too large");
+    assert_eq!(
+        home.run(&["tool", "calculator", "-2^2"]).exits(0).stdout,
+        "-4\n"
+    );
+    assert_eq!(
+        home.pipe("length:思考\n", &["tool", "string_ops"])
+            .exits(0)
+            .stdout,
+        "2\n"
+    );
+    home.run(&["tool", "calculator", "9^9^9"])
+        .exits(1)
+        .says("too large");
 }
 
 /// Python is the reference, so each expression is written for both.
@@ -75,7 +115,11 @@ fn the_calculator_agrees_with_pythons_fractions() {
             (0, _) => format!("<{}>", random.u8(..12)),
             (_, 0) => format!("-{}", expression(random, depth - 1)),
             (_, 1) => format!("({})**{}", expression(random, depth - 1), random.i8(-3..9)),
-            (_, 2) => format!("«({})//({})»", expression(random, depth - 1), expression(random, depth - 1)),
+            (_, 2) => format!(
+                "«({})//({})»",
+                expression(random, depth - 1),
+                expression(random, depth - 1)
+            ),
             _ => format!(
                 "{}{}{}",
                 expression(random, depth - 1),
@@ -88,36 +132,62 @@ fn the_calculator_agrees_with_pythons_fractions() {
     let case = |_| {
         let written = expression(&mut random, 3);
         let ours = home
-            .run(&["tool", "calculator", &written.replace(['<', '>'], "").replace('«', "(").replace('»', ")")])
+            .run(&[
+                "tool",
+                "calculator",
+                &written
+                    .replace(['<', '>'], "")
+                    .replace('«', "(")
+                    .replace('»', ")"),
+            ])
             .stdout;
         json!([
-            written.replace('<', "F('").replace('>', "')").replace('«', "F(").replace('»', ")"),
+            written
+                .replace('<', "F('")
+                .replace('>', "')")
+                .replace('«', "F(")
+                .replace('»', ")"),
             ours.split_whitespace().next()
         ])
     };
-    home.write("work/cases.json", (0..120).map(case).collect::<Value>().to_string());
+    home.write(
+        "work/cases.json",
+        (0..120).map(case).collect::<Value>().to_string(),
+    );
     let compare = "import json\nfrom fractions import Fraction as F\nfor source, ours in json.load(open('cases.json')):\n  \
         try: right = eval(source)\n  except ZeroDivisionError: right = None\n  assert right == (ours and F(ours)), (source, ours)\nprint('agreed')";
-    home.write("work/compare.py", compare).shell("python3 compare.py").exits(0).prints("agreed");
+    home.write("work/compare.py", compare)
+        .shell("python3 compare.py")
+        .exits(0)
+        .prints("agreed");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn sandboxed_code_computes_but_reaches_nothing() {
-    let home = Home::new().env("A_SECRET", "hidden").env("CODE_EXEC_TIMEOUT", "3");
+    let home = Home::new()
+        .env("A_SECRET", "hidden")
+        .env("CODE_EXEC_TIMEOUT", "3");
     if home.json(&["tool"])[2]["available"] == false {
         // Where the kernel cannot enforce the sandbox, code must not run at all.
-        home.run(&["tool", "code_exec", "print(1)"]).exits(2).says("sandbox cannot be enforced");
+        home.run(&["tool", "code_exec", "print(1)"])
+            .exits(2)
+            .says("sandbox cannot be enforced");
         return;
     }
     let run = |source: &str| home.run(&["tool", "code_exec", source]);
     let puzzle = "import itertools, fractions, decimal, json, random, re, statistics, hashlib, datetime\n\
         print(sum(fractions.Fraction(a, b) for a, b in itertools.permutations([1, 2, 3], 2)))";
     assert_eq!(run(puzzle).exits(0).stdout, "8\n");
-    assert_eq!(run("import os; print(os.environ.get('A_SECRET'))").stdout, "None\n");
+    assert_eq!(
+        run("import os; print(os.environ.get('A_SECRET'))").stdout,
+        "None\n"
+    );
 
-    let (file, listener) =
-        (home.write("work/private", "mine").path("work/private"), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (file, listener) = (
+        home.write("work/private", "mine").path("work/private"),
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+    );
     for (source, cause) in [
         (format!("print(open({file:?}).read())"), "PermissionError"),
         (format!("open({file:?}, 'w')"), "Error"),
@@ -131,9 +201,15 @@ fn sandboxed_code_computes_but_reaches_nothing() {
             "OSError",
         ),
         ("import os; os.fork()".into(), "OSError"),
-        ("import subprocess; subprocess.run(['true'])".into(), "Error"),
+        (
+            "import subprocess; subprocess.run(['true'])".into(),
+            "Error",
+        ),
         ("while True: pass".into(), "time limit"),
-        ("x = []\nwhile True: x.append(bytes(10**8))".into(), "MemoryError"),
+        (
+            "x = []\nwhile True: x.append(bytes(10**8))".into(),
+            "MemoryError",
+        ),
         ("1/0".into(), "ZeroDivisionError"),
     ] {
         run(&source).exits(1).says(cause);
@@ -154,16 +230,28 @@ fn pages_become_text_and_private_addresses_need_leave() {
         "/page" => Act::Raw {
             status: 200,
             headers: vec![("content-type", "text/html; charset=iso-8859-1".into())],
-            body: b"<script>secret()</script><style>p{}</style><h1>Caf\xe9</h1><p>a &lt; b</p>".into(),
+            body: b"<script>secret()</script><style>p{}</style><h1>Caf\xe9</h1><p>a &lt; b</p>"
+                .into(),
         },
-        path if path.starts_with("/search?q=two+words") => {
-            Act::status(200, json!({"results": [{"title": "Hit", "url": "https://a.test", "content": "gist"}]}))
-        }
+        path if path.starts_with("/search?q=two+words") => Act::status(
+            200,
+            json!({"results": [{"title": "Hit", "url": "https://a.test", "content": "gist"}]}),
+        ),
         _ => Act::status(404, ""),
     });
-    let fetch = |home: &Home, path: &str| home.run(&["tool", "web_fetch", &format!("{}{path}", site.url)]);
-    fetch(&Home::new(), "/page").exits(1).says("web_fetch.allow_hosts");
-    Home::new().run(&["tool", "web_fetch", &site.url.replace("127.0.0.1", "localhost")]).exits(1).says("loopback");
+    let fetch =
+        |home: &Home, path: &str| home.run(&["tool", "web_fetch", &format!("{}{path}", site.url)]);
+    fetch(&Home::new(), "/page")
+        .exits(1)
+        .says("web_fetch.allow_hosts");
+    Home::new()
+        .run(&[
+            "tool",
+            "web_fetch",
+            &site.url.replace("127.0.0.1", "localhost"),
+        ])
+        .exits(1)
+        .says("loopback");
     assert!(site.requests().is_empty());
 
     let home = Home::new().config(&format!(
@@ -177,6 +265,13 @@ fn pages_become_text_and_private_addresses_need_leave() {
     fetch(&home, "/gone").exits(1).says("404");
     fetch(&home, "/away").exits(1).says("loopback");
     assert!(other.requests().is_empty());
-    home.run(&["tool", "web_fetch", "Search: two words"]).prints("1. Hit\nhttps://a.test\ngist");
-    home.run(&["tool", "web_fetch", &format!("file://{}", home.path("work").display())]).exits(1).says("only http");
+    home.run(&["tool", "web_fetch", "Search: two words"])
+        .prints("1. Hit\nhttps://a.test\ngist");
+    home.run(&[
+        "tool",
+        "web_fetch",
+        &format!("file://{}", home.path("work").display()),
+    ])
+    .exits(1)
+    .says("only http");
 }

@@ -5,13 +5,26 @@ use serde_json::{Value, json};
 use crate::support::{Act, Endpoint, Home, Script, Seen};
 
 fn request_of(provider: &str, flags: &[&str]) -> (Seen, Value) {
-    let (endpoint, upper) = (Endpoint::scripted(Script::sure("42")), provider.to_uppercase());
+    let (endpoint, upper) = (
+        Endpoint::scripted(Script::sure("42")),
+        provider.to_uppercase(),
+    );
     let home = Home::new().env(&format!("{upper}_API_KEY"), "key-0123456789");
-    let home =
-        home.env(&if provider == "ollama" { "OLLAMA_HOST".into() } else { format!("{upper}_BASE_URL") }, &endpoint.url);
+    let home = home.env(
+        &if provider == "ollama" {
+            "OLLAMA_HOST".into()
+        } else {
+            format!("{upper}_BASE_URL")
+        },
+        &endpoint.url,
+    );
     let outcome = home.json(&[&["seq", "Why?"], flags].concat());
     assert_eq!(
-        json!([outcome["provider"], outcome["final_answer"], outcome["usage"]["prompt_tokens"]]),
+        json!([
+            outcome["provider"],
+            outcome["final_answer"],
+            outcome["usage"]["prompt_tokens"]
+        ]),
         json!([provider, "42", 100])
     );
     (endpoint.calls().remove(0), outcome)
@@ -68,16 +81,26 @@ fn each_provider_gets_what_it_takes_and_nothing_that_it_refuses() {
         ),
     ] {
         let (seen, outcome) = request_of(provider, &[]);
-        assert_eq!((seen.path.as_str(), seen.headers["authorization"].as_str()), (path, "Bearer key-0123456789"));
+        assert_eq!(
+            (seen.path.as_str(), seen.headers["authorization"].as_str()),
+            (path, "Bearer key-0123456789")
+        );
         for (place, value) in expected.as_object().unwrap() {
-            assert_eq!(seen.body.pointer(place).unwrap_or(&Value::Null), value, "{provider} {place}");
+            assert_eq!(
+                seen.body.pointer(place).unwrap_or(&Value::Null),
+                value,
+                "{provider} {place}"
+            );
         }
         assert_eq!(
             seen.schema().to_string().contains("\"maxLength\":"),
             ["ollama", "openai"].contains(&provider),
             "{provider}"
         );
-        assert_eq!(seen.headers.contains_key("anthropic-version"), provider == "anthropic");
+        assert_eq!(
+            seen.headers.contains_key("anthropic-version"),
+            provider == "anthropic"
+        );
         assert_eq!(outcome["usage"]["cost_usd"].is_null(), provider == "openai");
     }
 }
@@ -90,16 +113,26 @@ fn openai_itself_gets_its_own_fields_through_the_proxy_variables() {
         .env("OPENAI_API_KEY", "key-0123456789")
         .env("OPENAI_BASE_URL", "http://api.openai.com/v1")
         .env("HTTP_PROXY", &proxy.url);
-    let cost = home.json(&["seq", "Why?"])["usage"]["cost_usd"].as_f64().unwrap();
+    let cost = home.json(&["seq", "Why?"])["usage"]["cost_usd"]
+        .as_f64()
+        .unwrap();
     assert!((cost - (100.0 * 0.10 + 20.0 * 0.50) / 1e6).abs() < 1e-12);
     let Seen { path, body, .. } = proxy.calls().remove(0);
     assert_eq!(path, "http://api.openai.com/v1/chat/completions");
     assert_eq!(
-        json!([body["model"], body["max_completion_tokens"], body["max_tokens"], body["temperature"]]),
+        json!([
+            body["model"],
+            body["max_completion_tokens"],
+            body["max_tokens"],
+            body["temperature"]
+        ]),
         json!(["gpt-6-luna", 4096, null, null])
     );
     assert_eq!(
-        json!([body["prompt_cache_options"], body["messages"][1]["content"][0]["prompt_cache_breakpoint"]]),
+        json!([
+            body["prompt_cache_options"],
+            body["messages"][1]["content"][0]["prompt_cache_breakpoint"]
+        ]),
         json!([{"mode": "explicit"}, {"mode": "explicit"}])
     );
 }
@@ -112,34 +145,54 @@ fn effort_and_limit_pass_through_in_each_dialect() {
         ("anthropic", "high", "/output_config/effort", "high"),
         ("openai", "xhigh", "/reasoning_effort", "xhigh"),
     ] {
-        let body = request_of(provider, &["--reasoning-effort", effort, "--max-tokens", "777"]).0.body;
-        assert_eq!(json!([body.pointer(place), body["max_tokens"]]), json!([value, 777]));
+        let body = request_of(
+            provider,
+            &["--reasoning-effort", effort, "--max-tokens", "777"],
+        )
+        .0
+        .body;
+        assert_eq!(
+            json!([body.pointer(place), body["max_tokens"]]),
+            json!([value, 777])
+        );
     }
 }
 
 #[test]
 fn a_refused_format_is_stepped_down_from_and_remembered() {
     let endpoint = Endpoint::new(|seen| match seen.body.get("response_format") {
-        Some(_) => Act::status(400, json!({"error": {"message": "This response_format type is unavailable now"}})),
+        Some(_) => Act::status(
+            400,
+            json!({"error": {"message": "This response_format type is unavailable now"}}),
+        ),
         None => Script::sure("42").reply(seen),
     });
     let home = Home::with(&endpoint);
     (0..2).for_each(|_| drop(home.run(&["seq", "Why?"]).exits(0).prints("42")));
-    let formats: Value = endpoint.calls().iter().map(|call| call.body["response_format"]["type"].clone()).collect();
+    let formats: Value = endpoint
+        .calls()
+        .iter()
+        .map(|call| call.body["response_format"]["type"].clone())
+        .collect();
     assert_eq!(formats, json!(["json_schema", "json_object", null, null]));
 }
 
 #[test]
 fn a_model_that_takes_no_effort_is_asked_without_it() {
     let endpoint = Endpoint::new(|seen| match seen.body.get("reasoning_effort") {
-        Some(_) => {
-            Act::status(400, json!({"error": {"message": "`reasoning_effort` is not supported with this model"}}))
-        }
+        Some(_) => Act::status(
+            400,
+            json!({"error": {"message": "`reasoning_effort` is not supported with this model"}}),
+        ),
         None => Script::sure("42").reply(seen),
     });
-    let home = Home::new().env("GROQ_API_KEY", "key-0123456789").env("GROQ_BASE_URL", &endpoint.url);
+    let home = Home::new()
+        .env("GROQ_API_KEY", "key-0123456789")
+        .env("GROQ_BASE_URL", &endpoint.url);
     home.run(&["seq", "Why?"]).exits(0);
-    home.run(&["seq", "Why?", "--reasoning-effort", "high"]).exits(2).says("not supported");
+    home.run(&["seq", "Why?", "--reasoning-effort", "high"])
+        .exits(2)
+        .says("not supported");
 }
 
 #[test]
@@ -150,10 +203,22 @@ fn a_command_can_do_the_thinking_and_a_command_can_give_the_key() {
          [providers.mine]\nbase_url = '{}'\napi_key_command = 'echo key-from-command'\ninput_price = 1\noutput_price = 5",
         endpoint.url
     ));
-    home.write("state/reply", r#"Sure! {"thoughts": ["hm"], "answer": "by command"}"#);
-    home.run(&["seq", "$(touch x) Why?", "-p", "agent"]).exits(0).prints("by command");
-    assert!(home.read("state/prompt").contains("$(touch x) Why?") && !home.path("state/x").exists());
-    home.run(&["seq", "Why?", "-p", "gone"]).exits(2).says("cannot be started");
+    home.write(
+        "state/reply",
+        r#"Sure! {"thoughts": ["hm"], "answer": "by command"}"#,
+    );
+    home.run(&["seq", "$(touch x) Why?", "-p", "agent"])
+        .exits(0)
+        .prints("by command");
+    assert!(
+        home.read("state/prompt").contains("$(touch x) Why?") && !home.path("state/x").exists()
+    );
+    home.run(&["seq", "Why?", "-p", "gone"])
+        .exits(2)
+        .says("cannot be started");
     assert_eq!(home.json(&["seq", "Why?"])["usage"]["cost_usd"], 0.0002);
-    assert_eq!(endpoint.calls()[0].headers["authorization"], "Bearer key-from-command");
+    assert_eq!(
+        endpoint.calls()[0].headers["authorization"],
+        "Bearer key-from-command"
+    );
 }

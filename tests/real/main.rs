@@ -12,7 +12,9 @@ use self::support::{Endpoint, Home, Script, Served};
 
 /// A variable that names something the test needs. Without it there is nothing to test.
 fn given(name: &str) -> Option<String> {
-    std::env::var(name).inspect_err(|_| eprintln!("skipped: {name} is not set")).ok()
+    std::env::var(name)
+        .inspect_err(|_| eprintln!("skipped: {name} is not set"))
+        .ok()
 }
 
 #[cfg(feature = "local")]
@@ -27,7 +29,11 @@ mod embedded {
     #[ignore = "downloads a model"]
     fn the_readmes_first_command_works_with_no_key() {
         assert_eq!(
-            Home::with_hub().run(&["auto", "What is 47 * 86?"]).exits(0).says("embedded model").stdout,
+            Home::with_hub()
+                .run(&["auto", "What is 47 * 86?"])
+                .exits(0)
+                .says("embedded model")
+                .stdout,
             "4042\n"
         );
     }
@@ -40,7 +46,10 @@ mod embedded {
             let outcome = home.json(&["auto", problem]);
             outcome["final_answer"] == *expected && outcome["tools_used"]["calculator"].is_u64()
         };
-        let wrong: Vec<_> = sums(20, 1).into_iter().filter(|sum| !is_right(sum)).collect();
+        let wrong: Vec<_> = sums(20, 1)
+            .into_iter()
+            .filter(|sum| !is_right(sum))
+            .collect();
         assert!(wrong.len() <= 2, "{wrong:?}");
     }
 
@@ -56,10 +65,19 @@ mod embedded {
             &["vote", "--max-samples", "2"],
         ] {
             let outcome = home
-                .run(&[strategy, &["Name a prime above 100.", "--check", "false", "--json"]].concat())
+                .run(
+                    &[
+                        strategy,
+                        &["Name a prime above 100.", "--check", "false", "--json"],
+                    ]
+                    .concat(),
+                )
                 .exits(1)
                 .json();
-            assert!(outcome["status"] == "unsettled" && outcome["final_answer"].is_string(), "{outcome}");
+            assert!(
+                outcome["status"] == "unsettled" && outcome["final_answer"].is_string(),
+                "{outcome}"
+            );
         }
     }
 
@@ -67,34 +85,78 @@ mod embedded {
     #[ignore = "downloads a model"]
     fn a_paraphrase_finds_its_lesson_and_a_stranger_finds_none() {
         let home = Home::with_hub();
-        home.run(&["import", "--memory", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/old/memory.json")])
-            .exits(0);
-        home.run(&["memory", "search", "How often must I slice a cord to get nine lengths of rope?"])
-            .prints("one fewer");
-        assert_eq!(home.run(&["memory", "search", "How many moons does Mars have?"]).exits(0).stdout, "");
+        home.run(&[
+            "import",
+            "--memory",
+            concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/tests/fixtures/old/memory.json"
+            ),
+        ])
+        .exits(0);
+        home.run(&[
+            "memory",
+            "search",
+            "How often must I slice a cord to get nine lengths of rope?",
+        ])
+        .prints("one fewer");
+        assert_eq!(
+            home.run(&["memory", "search", "How many moons does Mars have?"])
+                .exits(0)
+                .stdout,
+            ""
+        );
     }
 }
 
 fn works_on(home: &Home, flags: &[&str]) {
-    let outcome =
-        home.json(&[&["seq", "What is 47 * 86?", "--tools=calculator", "--max-thoughts", "4"], flags].concat());
+    let outcome = home.json(
+        &[
+            &[
+                "seq",
+                "What is 47 * 86?",
+                "--tools=calculator",
+                "--max-thoughts",
+                "4",
+            ],
+            flags,
+        ]
+        .concat(),
+    );
     assert!(
-        outcome["final_answer"].is_string() && outcome["usage"]["completion_tokens"].as_u64() > Some(0),
+        outcome["final_answer"].is_string()
+            && outcome["usage"]["completion_tokens"].as_u64() > Some(0),
         "{outcome}"
     );
-    home.pipe("many words ".repeat(6000), &[&["seq", "Sum this up."], flags].concat()).exits(2).says("too long");
+    home.pipe(
+        "many words ".repeat(6000),
+        &[&["seq", "Sum this up."], flags].concat(),
+    )
+    .exits(2)
+    .says("too long");
 }
 
 #[test]
 #[ignore = "needs llama-server"]
 fn the_chat_and_messages_wires_work_on_llama_server() {
-    let Some(url) = given("RTK_TEST_LLAMA_URL") else { return };
+    let Some(url) = given("RTK_TEST_LLAMA_URL") else {
+        return;
+    };
     let home = Home::new().config(&format!(
         "providers.chat.base_url = '{url}/v1'\n[providers.messages]\nbase_url = '{url}'\nwire = 'anthropic'"
     ));
     works_on(&home, &["-p", "chat"]);
     // This server ignores the schema on the messages wire, so the small model's reply may be unreadable. It must still arrive whole.
-    home.run(&["seq", "What is 47 * 86?", "-p", "messages", "--max-tokens", "40", "--max-thoughts", "1"]);
+    home.run(&[
+        "seq",
+        "What is 47 * 86?",
+        "-p",
+        "messages",
+        "--max-tokens",
+        "40",
+        "--max-thoughts",
+        "1",
+    ]);
     let run = home.json(&["runs", "show", "--prompts"]);
     assert!(
         run["provider"] == "messages"
@@ -107,32 +169,68 @@ fn the_chat_and_messages_wires_work_on_llama_server() {
 #[test]
 #[ignore = "needs Ollama"]
 fn ollamas_own_wire_works_and_never_truncates() {
-    let Some(url) = given("RTK_TEST_OLLAMA_URL") else { return };
+    let Some(url) = given("RTK_TEST_OLLAMA_URL") else {
+        return;
+    };
     let home = Home::new().env("OLLAMA_HOST", &url);
     works_on(&home, &[]);
-    home.run(&["seq", "Why?", "-m", "not-pulled"]).exits(2).says("rtk providers models");
+    home.run(&["seq", "Why?", "-m", "not-pulled"])
+        .exits(2)
+        .says("rtk providers models");
 }
 
 #[test]
 #[ignore = "needs the MCP Python SDK"]
 fn the_python_sdk_works_over_every_transport() {
-    let Some(python) = given("RTK_TEST_MCP_PYTHON") else { return };
+    let Some(python) = given("RTK_TEST_MCP_PYTHON") else {
+        return;
+    };
     let home = Home::with(&Endpoint::scripted(Script::sure("42").slow(20)));
     let served = Served::start(&home, &[]);
-    let arguments =
-        [concat!(env!("CARGO_MANIFEST_DIR"), "/tests/real/client.py"), env!("CARGO_BIN_EXE_rtk"), &served.address];
-    let passed = support::Ran::from(home.program(python).args(arguments).output().unwrap()).exits(0).json();
-    assert_eq!(passed, json!(["stdio auto", "stdio legacy", "http auto", "http legacy", "sse legacy"]));
+    let arguments = [
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/real/client.py"),
+        env!("CARGO_BIN_EXE_rtk"),
+        &served.address,
+    ];
+    let passed = support::Ran::from(home.program(python).args(arguments).output().unwrap())
+        .exits(0)
+        .json();
+    assert_eq!(
+        passed,
+        json!([
+            "stdio auto",
+            "stdio legacy",
+            "http auto",
+            "http legacy",
+            "sse legacy"
+        ])
+    );
 }
 
 #[test]
 #[ignore = "needs the MCP conformance suite"]
 fn the_conformance_scenarios_pass() {
-    let Some(suite) = given("RTK_TEST_MCP_CONFORMANCE") else { return };
+    let Some(suite) = given("RTK_TEST_MCP_CONFORMANCE") else {
+        return;
+    };
     let home = Home::new();
     let served = Served::start(&home, &[]);
-    for scenario in ["server-initialize", "ping", "tools-list", "prompts-list", "dns-rebinding-protection"] {
-        let arguments = ["server", "--url", &format!("http://{}/mcp", served.address), "--scenario", scenario];
-        support::Ran::from(home.program(&suite).args(arguments).output().unwrap()).exits(0).prints("0 failed");
+    for scenario in [
+        "server-initialize",
+        "ping",
+        "tools-list",
+        "prompts-list",
+        "dns-rebinding-protection",
+    ] {
+        let arguments = [
+            "server",
+            "--url",
+            &format!("http://{}/mcp", served.address),
+            "--scenario",
+            scenario,
+        ];
+        support::Ran::from(home.program(&suite).args(arguments).output().unwrap())
+            .exits(0)
+            .prints("0 failed");
     }
 }

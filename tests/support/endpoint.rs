@@ -32,23 +32,29 @@ pub enum Act {
         body: Vec<u8>,
     },
     /// Promises `length` bytes, sends these, and hangs up.
-    Short {
-        length: usize,
-        body: Vec<u8>,
-    },
+    Short { length: usize, body: Vec<u8> },
     /// Starts a stream, then sends nothing until the client leaves.
     Stall,
 }
 
 impl Act {
     pub fn status(status: u16, body: impl ToString) -> Self {
-        Self::Raw { status, headers: Vec::new(), body: body.to_string().into() }
+        Self::Raw {
+            status,
+            headers: Vec::new(),
+            body: body.to_string().into(),
+        }
     }
 
     pub fn events(events: &[Value]) -> Self {
         let body: String = events
             .iter()
-            .map(|event| format!("data: {}\n\n", event.as_str().map_or(event.to_string(), Into::into)))
+            .map(|event| {
+                format!(
+                    "data: {}\n\n",
+                    event.as_str().map_or(event.to_string(), Into::into)
+                )
+            })
             .collect();
         Self::status(200, body).with_header("content-type", "text/event-stream")
     }
@@ -64,18 +70,37 @@ impl Act {
 impl Seen {
     /// All the text that was sent.
     pub fn prompt(&self) -> String {
-        let turns = self.body["messages"].as_array().into_iter().flatten().map(|turn| text_of(&turn["content"]));
-        [text_of(&self.body["system"])].into_iter().chain(turns).collect()
+        let turns = self.body["messages"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|turn| text_of(&turn["content"]));
+        [text_of(&self.body["system"])]
+            .into_iter()
+            .chain(turns)
+            .collect()
     }
 
     /// The last turn: the problem and the question.
     pub fn question(&self) -> String {
-        text_of(&self.body["messages"].as_array().and_then(|turns| turns.last()).unwrap_or(&Value::Null)["content"])
+        text_of(
+            &self.body["messages"]
+                .as_array()
+                .and_then(|turns| turns.last())
+                .unwrap_or(&Value::Null)["content"],
+        )
     }
 
     pub fn schema(&self) -> &Value {
-        let places = ["/response_format/json_schema/schema", "/output_config/format/schema", "/format"];
-        places.iter().find_map(|place| self.body.pointer(place)).unwrap_or(&Value::Null)
+        let places = [
+            "/response_format/json_schema/schema",
+            "/output_config/format/schema",
+            "/format",
+        ];
+        places
+            .iter()
+            .find_map(|place| self.body.pointer(place))
+            .unwrap_or(&Value::Null)
     }
 
     pub fn asks_for(&self, field: &str) -> bool {
@@ -84,7 +109,11 @@ impl Seen {
 }
 
 fn text_of(content: &Value) -> String {
-    let parts = content.as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
+    let parts = content
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|part| part["text"].as_str());
     content.as_str().into_iter().chain(parts).collect()
 }
 
@@ -111,7 +140,10 @@ impl Endpoint {
     /// Hands every request to `behaviour`.
     pub fn site(behaviour: impl Fn(&Seen) -> Act + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let endpoint = Self { url: format!("http://{}", listener.local_addr().unwrap()), seen: Arc::default() };
+        let endpoint = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            seen: Arc::default(),
+        };
         let (seen, behaviour) = (endpoint.seen.clone(), Arc::new(behaviour) as Arc<Behaviour>);
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -128,15 +160,20 @@ impl Endpoint {
 
     /// The requests that asked a model something.
     pub fn calls(&self) -> Vec<Seen> {
-        self.requests().into_iter().filter(|seen| !seen.body.is_null()).collect()
+        self.requests()
+            .into_iter()
+            .filter(|seen| !seen.body.is_null())
+            .collect()
     }
 
     /// The longest chain of calls in which each began after the one before had ended.
     pub fn round_trips(&self) -> usize {
         let (calls, mut depths) = (self.calls(), Vec::new());
         for call in &calls {
-            let before =
-                calls.iter().zip(&depths).filter(|(earlier, _)| earlier.end.is_some_and(|end| end <= call.start));
+            let before = calls
+                .iter()
+                .zip(&depths)
+                .filter(|(earlier, _)| earlier.end.is_some_and(|end| end <= call.start));
             depths.push(before.map(|(_, depth)| *depth).max().unwrap_or(0) + 1);
         }
         depths.into_iter().max().unwrap_or(0)
@@ -144,9 +181,17 @@ impl Endpoint {
 
     pub fn most_at_once(&self) -> usize {
         let calls = self.calls();
-        let open_at =
-            |time| calls.iter().filter(|call| call.start <= time && call.end.is_none_or(|end| end > time)).count();
-        calls.iter().map(|call| open_at(call.start)).max().unwrap_or(0)
+        let open_at = |time| {
+            calls
+                .iter()
+                .filter(|call| call.start <= time && call.end.is_none_or(|end| end > time))
+                .count()
+        };
+        calls
+            .iter()
+            .map(|call| open_at(call.start))
+            .max()
+            .unwrap_or(0)
     }
 }
 
@@ -154,14 +199,24 @@ fn serve(stream: TcpStream, log: &Mutex<Vec<Seen>>, behaviour: &Behaviour) -> Op
     stream.set_nodelay(true).ok()?;
     let mut reader = BufReader::new(&stream);
     loop {
-        let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        let head: Vec<_> = reader
+            .by_ref()
+            .lines()
+            .map_while(Result::ok)
+            .take_while(|line| !line.is_empty())
+            .collect();
         let path = head.first()?.split(' ').nth(1)?.to_owned();
         let headers: BTreeMap<_, _> = head
             .iter()
             .filter_map(|line| line.split_once(": "))
             .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
             .collect();
-        let mut body = vec![0; headers.get("content-length").map_or(Some(0), |length| length.parse().ok())?];
+        let mut body = vec![
+            0;
+            headers
+                .get("content-length")
+                .map_or(Some(0), |length| length.parse().ok())?
+        ];
         reader.read_exact(&mut body).ok()?;
         let body = serde_json::from_slice(&body).unwrap_or_default();
         let (index, seen) = {
@@ -183,17 +238,40 @@ fn serve(stream: TcpStream, log: &Mutex<Vec<Seen>>, behaviour: &Behaviour) -> Op
             other => other,
         };
         log.lock().unwrap()[index].end = Some(Instant::now());
-        let send = |head: String, body: &[u8]| (&stream).write_all(&[head.as_bytes(), b"\r\n", body].concat()).ok();
+        let send = |head: String, body: &[u8]| {
+            (&stream)
+                .write_all(&[head.as_bytes(), b"\r\n", body].concat())
+                .ok()
+        };
         match act {
-            Act::Raw { status, headers, body } => {
-                let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-                send(format!("HTTP/1.1 {status} X\r\ncontent-length: {}\r\n{headers}", body.len()), &body)?;
+            Act::Raw {
+                status,
+                headers,
+                body,
+            } => {
+                let headers: String = headers
+                    .iter()
+                    .map(|(name, value)| format!("{name}: {value}\r\n"))
+                    .collect();
+                send(
+                    format!(
+                        "HTTP/1.1 {status} X\r\ncontent-length: {}\r\n{headers}",
+                        body.len()
+                    ),
+                    &body,
+                )?;
             }
             Act::Short { length, body } => {
-                return send(format!("HTTP/1.1 200 OK\r\ncontent-length: {length}\r\n"), &body);
+                return send(
+                    format!("HTTP/1.1 200 OK\r\ncontent-length: {length}\r\n"),
+                    &body,
+                );
             }
             _ => {
-                send("HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n".into(), b": keep-alive\n\n")?;
+                send(
+                    "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n".into(),
+                    b": keep-alive\n\n",
+                )?;
                 return reader.read(&mut [0]).ok().map(drop);
             }
         }
@@ -203,8 +281,10 @@ fn serve(stream: TcpStream, log: &Mutex<Vec<Seen>>, behaviour: &Behaviour) -> Op
 /// Every reply counts as 100 tokens in and 20 out.
 fn in_wire(seen: &Seen, text: &str, cut_off: bool) -> Act {
     let (first, second) = text.split_at(text.floor_char_boundary(text.len() / 2));
-    let (reason, usage) =
-        (if cut_off { "length" } else { "stop" }, json!({"prompt_tokens": 100, "completion_tokens": 20}));
+    let (reason, usage) = (
+        if cut_off { "length" } else { "stop" },
+        json!({"prompt_tokens": 100, "completion_tokens": 20}),
+    );
     if seen.path.ends_with("/messages") {
         let delta = |delta: Value| json!({"type": "content_block_delta", "delta": delta});
         return Act::events(&[
@@ -219,7 +299,13 @@ fn in_wire(seen: &Seen, text: &str, cut_off: bool) -> Act {
     }
     if seen.path.ends_with("/api/chat") {
         let last = json!({"message": {"content": second}, "done": true, "done_reason": reason, "prompt_eval_count": 100, "eval_count": 20});
-        return Act::status(200, format!("{}\n{last}\n", json!({"message": {"content": first}, "done": false})));
+        return Act::status(
+            200,
+            format!(
+                "{}\n{last}\n",
+                json!({"message": {"content": first}, "done": false})
+            ),
+        );
     }
     if seen.body["stream"] != true {
         return Act::status(

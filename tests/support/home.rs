@@ -13,7 +13,8 @@ use tempfile::TempDir;
 use super::{Act, Endpoint};
 
 /// Stands in for Ollama and the model hub, so that no test reaches whatever is at their usual addresses.
-static NOWHERE: LazyLock<Endpoint> = LazyLock::new(|| Endpoint::site(|_| Act::status(404, "nothing here")));
+static NOWHERE: LazyLock<Endpoint> =
+    LazyLock::new(|| Endpoint::site(|_| Act::status(404, "nothing here")));
 
 pub struct Home {
     folder: TempDir,
@@ -29,7 +30,10 @@ pub struct Ran {
 
 impl Home {
     pub fn new() -> Self {
-        let home = Self { folder: tempfile::tempdir().unwrap(), env: BTreeMap::new() };
+        let home = Self {
+            folder: tempfile::tempdir().unwrap(),
+            env: BTreeMap::new(),
+        };
         std::fs::create_dir(home.path("work")).unwrap();
         let root = home.path("").display().to_string();
         home.env("HOME", &root)
@@ -42,10 +46,18 @@ impl Home {
 
     /// With the network settings and the download cache of whoever runs the tests, for those that need a real model.
     pub fn with_hub() -> Self {
-        let cache = directories::BaseDirs::new().unwrap().cache_dir().display().to_string();
-        let home = Self::new().without("HF_ENDPOINT").env("XDG_CACHE_HOME", &cache);
+        let cache = directories::BaseDirs::new()
+            .unwrap()
+            .cache_dir()
+            .display()
+            .to_string();
+        let home = Self::new()
+            .without("HF_ENDPOINT")
+            .env("XDG_CACHE_HOME", &cache);
         let passed = std::env::vars().filter(|(name, _)| {
-            name.starts_with("HF_") || name.starts_with("SSL_") || name.to_lowercase().ends_with("_proxy")
+            name.starts_with("HF_")
+                || name.starts_with("SSL_")
+                || name.to_lowercase().ends_with("_proxy")
         });
         passed.fold(home, |home, (name, value)| home.env(&name, &value))
     }
@@ -95,8 +107,14 @@ impl Home {
 
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.env_clear().envs(&self.env).current_dir(self.path("work"));
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .env_clear()
+            .envs(&self.env)
+            .current_dir(self.path("work"));
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -111,7 +129,11 @@ impl Home {
     }
 
     pub fn pipe(&self, input: impl AsRef<[u8]>, arguments: &[&str]) -> Ran {
-        let mut child = self.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .command(arguments)
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         child.into()
     }
@@ -121,7 +143,10 @@ impl Home {
         let binaries = Path::new(env!("CARGO_BIN_EXE_rtk")).parent().unwrap();
         self.program("sh")
             .args(["-c", script])
-            .env("PATH", format!("{}:{}", binaries.display(), self.env["PATH"]))
+            .env(
+                "PATH",
+                format!("{}:{}", binaries.display(), self.env["PATH"]),
+            )
             .output()
             .unwrap()
             .into()
@@ -137,7 +162,11 @@ impl Home {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -150,21 +179,36 @@ impl From<Child> for Ran {
 impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, Some(code), "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "stdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     /// Asserts that stderr holds `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no {text:?} in stderr:\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in stderr:\n{}",
+            self.stderr
+        );
         self
     }
 
     /// Asserts that stdout holds `text`.
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no {text:?} in stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in stdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -179,7 +223,10 @@ impl Ran {
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(5));
     }
 }

@@ -26,16 +26,31 @@ impl Client {
     }
 
     pub fn of(mut command: Command) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(child.stdout.take().unwrap());
-        let mut client = Self { child, replies, last_id: 0, notifications: Vec::new() };
+        let mut client = Self {
+            child,
+            replies,
+            last_id: 0,
+            notifications: Vec::new(),
+        };
         assert!(client.request("initialize", opening())["result"]["serverInfo"].is_object());
         client.notify("notifications/initialized", json!({}));
         client
     }
 
     pub fn write(&mut self, line: &str) {
-        self.child.stdin.as_ref().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+        self.child
+            .stdin
+            .as_ref()
+            .unwrap()
+            .write_all(format!("{line}\n").as_bytes())
+            .unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -45,14 +60,18 @@ impl Client {
     /// Sends a request without waiting, and gives its id.
     pub fn send(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
-        self.write(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}).to_string());
+        self.write(
+            &json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params})
+                .to_string(),
+        );
         self.last_id
     }
 
     pub fn next(&mut self) -> Value {
         let mut line = String::new();
         self.replies.read_line(&mut line).unwrap();
-        let message: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON-RPC: {line:?}"));
+        let message: Value =
+            serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON-RPC: {line:?}"));
         assert_eq!(message["jsonrpc"], "2.0");
         message
     }
@@ -71,7 +90,10 @@ impl Client {
     pub fn call_raw(&mut self, tool: &str, arguments: Value) -> (String, bool) {
         let reply = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
         (
-            reply["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{reply}")).into(),
+            reply["result"]["content"][0]["text"]
+                .as_str()
+                .unwrap_or_else(|| panic!("{reply}"))
+                .into(),
             reply["result"]["isError"] == true,
         )
     }
@@ -106,10 +128,22 @@ pub struct Served {
 
 impl Served {
     pub fn start(home: &Home, flags: &[&str]) -> Self {
-        let mut child = home.command(&[&["serve", "--port", "0"], flags].concat()).spawn().unwrap();
+        let mut child = home
+            .command(&[&["serve", "--port", "0"], flags].concat())
+            .spawn()
+            .unwrap();
         let mut line = String::new();
-        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-        Self { address: line.split('/').nth(2).unwrap_or_else(|| panic!("{line}")).into(), child }
+        BufReader::new(child.stderr.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
+        Self {
+            address: line
+                .split('/')
+                .nth(2)
+                .unwrap_or_else(|| panic!("{line}"))
+                .into(),
+            child,
+        }
     }
 
     /// Opens a streamable HTTP session, and gives a function that calls a tool in it.
@@ -117,9 +151,19 @@ impl Served {
         let post = |headers: &[(&str, &str)], message: Value| {
             http(&self.address, "POST /mcp", headers, &message.to_string()).1
         };
-        let opened = post(&[], json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": opening()}));
-        let session = opened.lines().find_map(|line| line.strip_prefix("mcp-session-id: ")).unwrap().to_owned();
-        post(&[("mcp-session-id", &session)], json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        let opened = post(
+            &[],
+            json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": opening()}),
+        );
+        let session = opened
+            .lines()
+            .find_map(|line| line.strip_prefix("mcp-session-id: "))
+            .unwrap()
+            .to_owned();
+        post(
+            &[("mcp-session-id", &session)],
+            json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+        );
         move |tool, arguments| {
             let call = json!({"jsonrpc": "2.0", "id": fastrand::u32(..), "method": "tools/call", "params": {"name": tool, "arguments": arguments}});
             let reply = post(&[("mcp-session-id", &session)], call);
@@ -141,13 +185,27 @@ impl Drop for Served {
 
 /// One request; gives the status and the whole response. HTTP/1.0 keeps the body free of chunk marks.
 pub fn http(address: &str, request: &str, headers: &[(&str, &str)], body: &str) -> (u16, String) {
-    let usual =
-        [("host", address), ("accept", "application/json, text/event-stream"), ("content-type", "application/json")];
-    let all = headers.iter().chain(usual.iter().filter(|(name, _)| headers.iter().all(|(own, _)| own != name)));
-    let head: String = all.map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+    let usual = [
+        ("host", address),
+        ("accept", "application/json, text/event-stream"),
+        ("content-type", "application/json"),
+    ];
+    let all = headers.iter().chain(
+        usual
+            .iter()
+            .filter(|(name, _)| headers.iter().all(|(own, _)| own != name)),
+    );
+    let head: String = all
+        .map(|(name, value)| format!("{name}: {value}\r\n"))
+        .collect();
     let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
-    let _ = stream
-        .write_all(format!("{request} HTTP/1.0\r\n{head}content-length: {}\r\n\r\n{body}", body.len()).as_bytes());
+    let _ = stream.write_all(
+        format!(
+            "{request} HTTP/1.0\r\n{head}content-length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .as_bytes(),
+    );
     let _ = stream.read_to_string(&mut response);
     (response[9..12].parse().unwrap(), response)
 }

@@ -18,7 +18,11 @@ pub fn sums(count: usize, seed: u64) -> Vec<(String, String)> {
     let mut random = fastrand::Rng::with_seed(seed);
     let draw = |number: usize| {
         let (a, b) = (random.u32(12..1000), random.u32(12..100));
-        let (sign, result) = if number.is_multiple_of(2) { ('+', a + b) } else { ('*', a * b) };
+        let (sign, result) = if number.is_multiple_of(2) {
+            ('+', a + b)
+        } else {
+            ('*', a * b)
+        };
         (format!("What is {a} {sign} {b}?"), result.to_string())
     };
     (0..count).map(draw).collect()

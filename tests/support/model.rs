@@ -18,15 +18,27 @@ pub struct Script {
 
 impl Script {
     pub fn sure(answer: &str) -> Self {
-        Self { answer: answer.into(), concludes: true, score: 1.0, delay: Duration::ZERO }
+        Self {
+            answer: answer.into(),
+            concludes: true,
+            score: 1.0,
+            delay: Duration::ZERO,
+        }
     }
 
     pub fn never_concluding() -> Self {
-        Self { concludes: false, score: 0.5, ..Self::sure("a guess") }
+        Self {
+            concludes: false,
+            score: 0.5,
+            ..Self::sure("a guess")
+        }
     }
 
     pub fn slow(self, millis: u64) -> Self {
-        Self { delay: Duration::from_millis(millis), ..self }
+        Self {
+            delay: Duration::from_millis(millis),
+            ..self
+        }
     }
 
     /// The reply depends on the question alone. Thoughts have 120 characters.
@@ -54,7 +66,11 @@ impl Script {
 }
 
 /// The least value that fits `schema`. `choose` may give any field's value, knowing its name and whether it may be null.
-pub fn fill(schema: &Value, name: &str, choose: &mut dyn FnMut(&str, bool) -> Option<Value>) -> Value {
+pub fn fill(
+    schema: &Value,
+    name: &str,
+    choose: &mut dyn FnMut(&str, bool) -> Option<Value>,
+) -> Value {
     match schema["type"].as_str() {
         Some("object") => schema["properties"]
             .as_object()
@@ -64,13 +80,20 @@ pub fn fill(schema: &Value, name: &str, choose: &mut dyn FnMut(&str, bool) -> Op
             .collect(),
         Some("array") => {
             let in_words: Value =
-                serde_json::from_str(schema["description"].as_str().unwrap_or_default()).unwrap_or_default();
-            (0..schema["minItems"].as_u64().or(in_words["minItems"].as_u64()).unwrap())
+                serde_json::from_str(schema["description"].as_str().unwrap_or_default())
+                    .unwrap_or_default();
+            (0..schema["minItems"]
+                .as_u64()
+                .or(in_words["minItems"].as_u64())
+                .unwrap())
                 .map(|_| fill(&schema["items"], name, choose))
                 .collect()
         }
         kind => choose(name, kind.is_none()).unwrap_or_else(|| match kind {
-            Some("string") => schema["enum"].get(0).cloned().unwrap_or(format!("some {name}").into()),
+            Some("string") => schema["enum"]
+                .get(0)
+                .cloned()
+                .unwrap_or(format!("some {name}").into()),
             Some(_) => 1.into(),
             None => Value::Null,
         }),

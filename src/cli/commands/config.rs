@@ -42,19 +42,32 @@ enum Action {
 pub(super) fn run(args: Args, context: &Context) -> Exit {
     let (ui, env) = (context.ui, Environment::of_process());
     match args.action {
-        Action::Init { yaml } => {
-            ui.print(&sample::render(&keys::all(), if yaml { Syntax::Yaml } else { Syntax::Toml }))
-        }
+        Action::Init { yaml } => ui.print(&sample::render(
+            &keys::all(),
+            if yaml { Syntax::Yaml } else { Syntax::Toml },
+        )),
         Action::Show => {
             let engine = context.engine()?;
-            let (secrets, mut table, mut listing) =
-                (crate::model::secrets::Secrets::of(&engine.config), Table::new(&["KEY", "VALUE", "FROM"]), Map::new());
+            let (secrets, mut table, mut listing) = (
+                crate::model::secrets::Secrets::of(&engine.config),
+                Table::new(&["KEY", "VALUE", "FROM"]),
+                Map::new(),
+            );
             for (name, setting) in engine.config.settings() {
                 // A command that prints a key may well hold it.
-                let shown = if name.ends_with("api_key_command") { json!("(hidden)") } else { setting.value.clone() };
-                let shown = shown.as_str().map_or(shown.clone(), |text| secrets.scrub(text).into());
+                let shown = if name.ends_with("api_key_command") {
+                    json!("(hidden)")
+                } else {
+                    setting.value.clone()
+                };
+                let shown = shown
+                    .as_str()
+                    .map_or(shown.clone(), |text| secrets.scrub(text).into());
                 table.row([name.into(), shown.to_string(), setting.origin.to_string()]);
-                listing.insert(name.into(), json!({"value": shown, "origin": setting.origin.to_string()}));
+                listing.insert(
+                    name.into(),
+                    json!({"value": shown, "origin": setting.origin.to_string()}),
+                );
             }
             ui.show(&listing, || table.print_whole());
         }
@@ -62,14 +75,26 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
             let places = Places::find(&env)?;
             let usual = |folder: &std::path::Path| folder.join("reasoning-tools.toml");
             let library = Library::new(&places, true);
-            let sops =
-                library.folders().zip(["project_sops", "user_sops"]).map(|((_, folder), name)| (name, folder.clone()));
-            let named = config::named_file(&context.sources, &env, &places).map(|path| ("named_config", path));
+            let sops = library
+                .folders()
+                .zip(["project_sops", "user_sops"])
+                .map(|((_, folder), name)| (name, folder.clone()));
+            let named = config::named_file(&context.sources, &env, &places)
+                .map(|path| ("named_config", path));
             let files = [
-                ("project_config", config::file_in(&places.working).unwrap_or(usual(&places.working))),
-                ("user_config", config::user_file(&places).unwrap_or(usual(&places.config))),
+                (
+                    "project_config",
+                    config::file_in(&places.working).unwrap_or(usual(&places.working)),
+                ),
+                (
+                    "user_config",
+                    config::user_file(&places).unwrap_or(usual(&places.config)),
+                ),
             ];
-            let data = [("database", places.database()), ("models", places.cache.join("models"))];
+            let data = [
+                ("database", places.database()),
+                ("models", places.cache.join("models")),
+            ];
             let (mut table, mut listing) = (Table::new(&["WHAT", "EXISTS", "PATH"]), Map::new());
             for (name, path) in named.into_iter().chain(files).chain(sops).chain(data) {
                 table.row([
@@ -92,7 +117,9 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
             let path = config::file_in(&places.working).ok_or_else(none)?;
             trust::accept(&places, &path)?;
             let path = path.display().to_string();
-            ui.show(&json!({"trusted": path}), || ui.note(&format!("trusting {path} until it changes")));
+            ui.show(&json!({"trusted": path}), || {
+                ui.note(&format!("trusting {path} until it changes"))
+            });
         }
     }
     Ok(0)

@@ -81,7 +81,10 @@ fn strategy(name: &str) -> Result<Algorithm, String> {
 }
 
 fn setting(written: &str) -> Result<(String, String), String> {
-    written.split_once('=').map(|(name, value)| (name.replace('-', "_"), value.into())).ok_or("write NAME=VALUE".into())
+    written
+        .split_once('=')
+        .map(|(name, value)| (name.replace('-', "_"), value.into()))
+        .ok_or("write NAME=VALUE".into())
 }
 
 fn share(written: &str) -> Result<f64, String> {
@@ -89,20 +92,37 @@ fn share(written: &str) -> Result<f64, String> {
         .trim_end_matches('%')
         .parse::<f64>()
         .ok()
-        .map(|number| if written.ends_with('%') { number / 100.0 } else { number });
+        .map(|number| {
+            if written.ends_with('%') {
+                number / 100.0
+            } else {
+                number
+            }
+        });
     number
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or("write a number from 0 to 1, or a percentage such as 80%".into())
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (engine, ui, mut arguments) = (context.engine()?, context.ui, flags::given(&context.matches));
+    let (engine, ui, mut arguments) = (
+        context.engine()?,
+        context.ui,
+        flags::given(&context.matches),
+    );
     let grader = engine.check_in(&arguments)?;
     arguments.retain(|name, _| args.share_check || name != "check");
-    arguments.extend(args.settings.into_iter().map(|(name, value)| (name, value.into())));
+    arguments.extend(
+        args.settings
+            .into_iter()
+            .map(|(name, value)| (name, value.into())),
+    );
     let mut tasks = tasks::read(&args.tasks, grader.is_none())?;
     tasks.truncate(args.limit.map_or(usize::MAX, |limit| limit as usize));
-    args.junit.iter().chain(&args.html).try_for_each(|path| files::ensure_writable(path))?;
+    args.junit
+        .iter()
+        .chain(&args.html)
+        .try_for_each(|path| files::ensure_writable(path))?;
     let (strategies, models) = (distinct(args.strategies), distinct(args.models));
     let design = Design {
         tasks,
@@ -115,14 +135,22 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         afresh: args.fresh,
     };
 
-    let bar = if ui.quiet { ProgressBar::hidden() } else { ProgressBar::new(design.trials() as u64) };
+    let bar = if ui.quiet {
+        ProgressBar::hidden()
+    } else {
+        ProgressBar::new(design.trials() as u64)
+    };
     bar.set_style(
         ProgressStyle::with_template("{bar:30.cyan} {pos}/{len} runs · {elapsed} · {msg}")
             .map_err(Error::internal)?
             .progress_chars("━╌"),
     );
     bar.enable_steady_tick(std::time::Duration::from_millis(500));
-    let (right, warned, shown) = (Cell::new(0), Mutex::new(std::collections::BTreeSet::new()), bar.clone());
+    let (right, warned, shown) = (
+        Cell::new(0),
+        Mutex::new(std::collections::BTreeSet::new()),
+        bar.clone(),
+    );
     let listener = Arc::new(move |update: Update<'_>| match update {
         Update::Signal(_, Signal::Warning(warning)) if lock(&warned).insert(warning.to_owned()) => {
             shown.suspend(|| ui.warn(warning))
@@ -137,15 +165,29 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         bar.set_message(format!("{} right", right.get()));
         bar.inc(1);
     };
-    let evaluation = design.run(&engine, &Watch { listener, cancel: signals::interruption() }, &on_trial).await;
+    let evaluation = design
+        .run(
+            &engine,
+            &Watch {
+                listener,
+                cancel: signals::interruption(),
+            },
+            &on_trial,
+        )
+        .await;
     bar.finish_and_clear();
     let Some(evaluation) = evaluation? else {
-        ui::write_err("interrupted; the same command, without --fresh, goes on from here and pays for nothing twice");
+        ui::write_err(
+            "interrupted; the same command, without --fresh, goes on from here and pays for nothing twice",
+        );
         return Ok(signals::INTERRUPTED);
     };
 
     let mut table = Table::new(&export::HEADINGS);
-    evaluation.arms.iter().for_each(|arm| table.row(arm.cells()));
+    evaluation
+        .arms
+        .iter()
+        .for_each(|arm| table.row(arm.cells()));
     ui.show(&evaluation, || table.print_whole());
     if evaluation.reused > 0 {
         ui.note(&format!(
@@ -153,9 +195,17 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             text::counted(evaluation.reused, "run")
         ));
     }
-    args.junit.iter().try_for_each(|path| files::write(path, &export::junit(&evaluation)))?;
+    args.junit
+        .iter()
+        .try_for_each(|path| files::write(path, &export::junit(&evaluation)))?;
     args.html.iter().try_for_each(|path| {
-        files::write(path, &export::page(&evaluation, &args.tasks.file_name().unwrap_or_default().to_string_lossy()))
+        files::write(
+            path,
+            &export::page(
+                &evaluation,
+                &args.tasks.file_name().unwrap_or_default().to_string_lossy(),
+            ),
+        )
     })?;
     Ok(gate(&evaluation, args.min_accuracy, ui))
 }
@@ -186,7 +236,11 @@ fn gate(evaluation: &Evaluation, bar: Option<f64>, ui: ui::Ui) -> u8 {
         let at_worst = arm.correct as f64 / arm.trials.len() as f64;
         match (arm.accuracy, bar) {
             (Some(accuracy), Some(bar)) if accuracy + 1e-9 < bar => {
-                ui.warn(&format!("{} is below --min-accuracy: {:.1}%", arm.strategy, accuracy * 100.0));
+                ui.warn(&format!(
+                    "{} is below --min-accuracy: {:.1}%",
+                    arm.strategy,
+                    accuracy * 100.0
+                ));
                 exit = exit.max(1);
             }
             (Some(_), bar) if bar.is_none_or(|bar| at_worst + 1e-9 >= bar) => {}

@@ -19,10 +19,20 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Exit {
-    let (report, ui) = (context.engine()?.import(args.forge, args.memory)?, context.ui);
-    report.unreadable.iter().for_each(|fault| ui.warn(&format!("not imported: {fault}")));
-    let new = [counted(report.sessions, "session"), counted(report.sops, "SOP"), counted(report.episodes, "episode")]
-        .join(", ");
+    let (report, ui) = (
+        context.engine()?.import(args.forge, args.memory)?,
+        context.ui,
+    );
+    report
+        .unreadable
+        .iter()
+        .for_each(|fault| ui.warn(&format!("not imported: {fault}")));
+    let new = [
+        counted(report.sessions, "session"),
+        counted(report.sops, "SOP"),
+        counted(report.episodes, "episode"),
+    ]
+    .join(", ");
     ui.show(&report, || {
         ui.print(&format!(
             "imported {new}; {} already here, {} unreadable",

@@ -36,7 +36,10 @@ impl Client {
     /// Its file, and how that file refers to a variable, if it can.
     fn facts(self) -> (&'static str, Option<&'static str>) {
         match self {
-            Self::ClaudeCode => (".mcp.json in a project, or ~/.claude.json", Some("${NAME:-}")),
+            Self::ClaudeCode => (
+                ".mcp.json in a project, or ~/.claude.json",
+                Some("${NAME:-}"),
+            ),
             Self::ClaudeDesktop => ("claude_desktop_config.json", None),
             Self::Codex => ("~/.codex/config.toml", Some("NAME")),
             Self::Cursor => ("~/.cursor/mcp.json", Some("${env:NAME}")),
@@ -51,12 +54,17 @@ impl Client {
 
 pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
     let config = context.engine()?.config.clone();
-    let program = std::env::current_exe().map_err(Error::internal)?.display().to_string();
+    let program = std::env::current_exe()
+        .map_err(Error::internal)?
+        .display()
+        .to_string();
     let (file, reference) = client.facts();
 
     // The variables that are set here; with no key set, the usual one of each provider.
-    let named =
-        config.settings().filter(|(name, _)| name.ends_with(".api_key_env")).filter_map(|(_, set)| set.value.as_str());
+    let named = config
+        .settings()
+        .filter(|(name, _)| name.ends_with(".api_key_env"))
+        .filter_map(|(_, set)| set.value.as_str());
     let mut names: Vec<&str> = ROWS
         .iter()
         .flat_map(|row| row.key_variables)
@@ -72,15 +80,28 @@ pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
             .collect();
     }
     let settings = config.settings().filter_map(|(_, set)| {
-        if let crate::config::Origin::Variable(name) = &set.origin { Some(name.as_str()) } else { None }
+        if let crate::config::Origin::Variable(name) = &set.origin {
+            Some(name.as_str())
+        } else {
+            None
+        }
     });
-    names.extend(settings.chain(
-        ["REASONING_TOOLS_HOME", "REASONING_TOOLS_CONFIG"].into_iter().filter(|name| config.env.get(name).is_some()),
-    ));
+    names.extend(
+        settings.chain(
+            ["REASONING_TOOLS_HOME", "REASONING_TOOLS_CONFIG"]
+                .into_iter()
+                .filter(|name| config.env.get(name).is_some()),
+        ),
+    );
     // A key itself is never printed. An empty value counts as unset.
     let env: Map<_, _> = names
         .iter()
-        .map(|name| ((*name).to_owned(), reference.unwrap_or_default().replace("NAME", name).into()))
+        .map(|name| {
+            (
+                (*name).to_owned(),
+                reference.unwrap_or_default().replace("NAME", name).into(),
+            )
+        })
         .collect();
 
     let arguments = ["serve", "--transport", "stdio"];
@@ -92,7 +113,9 @@ pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
         }
         Client::Opencode => {
             let command: Value = [program.as_str()].into_iter().chain(arguments).collect();
-            report::pretty(&json!({"mcp": {"rtk": {"type": "local", "command": command, "environment": env}}}))
+            report::pretty(
+                &json!({"mcp": {"rtk": {"type": "local", "command": command, "environment": env}}}),
+            )
         }
         Client::Vscode => report::pretty(
             &json!({"servers": {"rtk": {"type": "stdio", "command": program, "args": arguments, "env": env}}}),
@@ -101,8 +124,13 @@ pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
         _ => report::pretty(&json!({"mcpServers": {"rtk": entry}})),
     };
     context.ui.print(&text);
-    let keys =
-        if reference.is_none() { " This client passes on no variables, so fill in the ones that you use." } else { "" };
-    context.ui.note(&format!("Merge this into {file}.{keys} With no key, the calling agent does the thinking."));
+    let keys = if reference.is_none() {
+        " This client passes on no variables, so fill in the ones that you use."
+    } else {
+        ""
+    };
+    context.ui.note(&format!(
+        "Merge this into {file}.{keys} With no key, the calling agent does the thinking."
+    ));
     Ok(0)
 }

@@ -58,8 +58,10 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         Action::Stats => {
             let stats = engine.memory_stats()?;
             let counts = &stats.counts;
-            let (episodes, lessons) =
-                (text::counted(counts.total_episodes, "episode"), text::counted(counts.lessons, "lesson"));
+            let (episodes, lessons) = (
+                text::counted(counts.total_episodes, "episode"),
+                text::counted(counts.lessons, "lesson"),
+            );
             let line = format!(
                 "{episodes} ({} successful, {} failed) with {lessons}, in {}",
                 counts.successful_episodes, counts.failed_episodes, stats.memory_path
@@ -71,7 +73,11 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let episodes = memory.store.latest_episodes(limit)?;
             let mut table = Table::new(&["ID", "WHEN", "RESULT", "PROBLEM", "LESSON"]);
             for episode in &episodes {
-                let result = if episode.was_successful { "success" } else { "failure" };
+                let result = if episode.was_successful {
+                    "success"
+                } else {
+                    "failure"
+                };
                 table.row([
                     episode.id.clone(),
                     ui::local_time(&episode.time),
@@ -85,12 +91,19 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         }
         Action::Search { problem, limit } => {
             let live = Live::start(ui, false);
-            let found = memory.search(&problem, limit.into(), Duration::MAX, &|signal| live.signal("", signal)).await;
+            let found = memory
+                .search(&problem, limit.into(), Duration::MAX, &|signal| {
+                    live.signal("", signal)
+                })
+                .await;
             live.finish(&[]);
             let found = found?;
             ui.show(&found, || {
                 for found in &found {
-                    let (episode, proven) = (&found.episode, if found.episode.proven { ", proven" } else { "" });
+                    let (episode, proven) = (
+                        &found.episode,
+                        if found.episode.proven { ", proven" } else { "" },
+                    );
                     let lesson = episode.lesson.as_deref().unwrap_or_default();
                     ui.print(&format!(
                         "{} ({:.2}{proven}) {}\n  {lesson}",
@@ -111,12 +124,17 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                     "`rtk memory list` shows the ids",
                 )),
             };
-            let forgotten = memory.store.forget_episodes(id.map(whole_id).transpose()?.as_deref())?;
+            let forgotten = memory
+                .store
+                .forget_episodes(id.map(whole_id).transpose()?.as_deref())?;
             ui.show(&json!({"forgotten": forgotten}), || {
                 ui.note(&format!("forgot {}", text::counted(forgotten, "episode")))
             });
         }
     }
-    engine.import_advice().into_iter().for_each(|advice| ui.note(advice));
+    engine
+        .import_advice()
+        .into_iter()
+        .for_each(|advice| ui.note(advice));
     Ok(0)
 }

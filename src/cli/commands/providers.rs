@@ -54,21 +54,30 @@ enum Action {
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let (engine, ui) = (context.engine()?, context.ui);
-    let route = async |which: Which, model| match engine.usual_route(which.name.or(which.provider), model).await? {
-        route if route.provider == HOST => {
-            Err(Error::usage("`host` is you, or the agent that calls rtk", "name another provider"))
-        }
+    let route = async |which: Which, model| match engine
+        .usual_route(which.name.or(which.provider), model)
+        .await?
+    {
+        route if route.provider == HOST => Err(Error::usage(
+            "`host` is you, or the agent that calls rtk",
+            "name another provider",
+        )),
         route => Ok(route),
     };
     match args.action {
         None => list(&engine, context).await?,
         Some(Action::Test { which, model }) => {
-            let (route, start, live) = (route(which, model).await?, Instant::now(), Live::start(ui, false));
-            let answer = engine.test_provider(route, &|signal| live.signal("", signal)).await;
+            let (route, start, live) = (
+                route(which, model).await?,
+                Instant::now(),
+                Live::start(ui, false),
+            );
+            let answer = engine
+                .test_provider(route, &|signal| live.signal("", signal))
+                .await;
             live.finish(&[]);
             let (answer, millis) = (answer?, start.elapsed().as_millis() as u64);
-            let result =
-                json!({"provider": answer.provider, "model": answer.model, "success": true, "elapsed_ms": millis});
+            let result = json!({"provider": answer.provider, "model": answer.model, "success": true, "elapsed_ms": millis});
             ui.show(&result, || {
                 ui.print(&format!(
                     "{} works: {} answered in {}",
@@ -80,18 +89,29 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         }
         Some(Action::Models(which)) => {
             let (providers, name) = (engine.providers(), route(which, None).await?.provider);
-            let is_usual = engine.usual_route(None, None).await.is_ok_and(|usual| usual.provider == name);
-            let endpoint = if is_usual { providers.primary(&name) } else { providers.endpoint(&name) }?;
+            let is_usual = engine
+                .usual_route(None, None)
+                .await
+                .is_ok_and(|usual| usual.provider == name);
+            let endpoint = if is_usual {
+                providers.primary(&name)
+            } else {
+                providers.endpoint(&name)
+            }?;
             let models = providers.models(&endpoint).await?;
             ui.show(&models, || models.iter().for_each(|model| ui.print(model)));
             ui.note_count(models.len(), usize::MAX, "models are on offer");
         }
         Some(Action::Reset { name }) => {
             engine.store()?;
-            let name = name.map(|name| engine.providers().canonical(&name)).transpose()?;
+            let name = name
+                .map(|name| engine.providers().canonical(&name))
+                .transpose()?;
             engine.providers().reset(name.as_deref())?;
             let name = name.as_deref().unwrap_or("all");
-            ui.show(&json!({"reset": name}), || ui.note(&format!("reset {name}")));
+            ui.show(&json!({"reset": name}), || {
+                ui.note(&format!("reset {name}"))
+            });
         }
     }
     Ok(0)
@@ -99,9 +119,28 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 
 async fn list(engine: &Engine, context: &Context) -> crate::Result<()> {
     let states = engine.provider_states().await;
-    let mut table =
-        Table::new(&["PROVIDER", "STATE", "SCORE", "OK/ALL", "MS (LEAST-MOST)", "429s", "FAILING", "MODEL"]);
-    for ProviderState { name, env_key, default_model, note, configured, available, score, health, .. } in &states {
+    let mut table = Table::new(&[
+        "PROVIDER",
+        "STATE",
+        "SCORE",
+        "OK/ALL",
+        "MS (LEAST-MOST)",
+        "429s",
+        "FAILING",
+        "MODEL",
+    ]);
+    for ProviderState {
+        name,
+        env_key,
+        default_model,
+        note,
+        configured,
+        available,
+        score,
+        health,
+        ..
+    } in &states
+    {
         let state = match (configured, available) {
             (true, true) => "ready".into(),
             (true, false) => "unavailable".into(),
@@ -109,7 +148,11 @@ async fn list(engine: &Engine, context: &Context) -> crate::Result<()> {
             _ => "not found".into(),
         };
         let latency = health.mean_latency_ms.map(|mean| {
-            format!("{mean:.0} ({}-{})", health.min_latency_ms.unwrap_or(0), health.max_latency_ms.unwrap_or(0))
+            format!(
+                "{mean:.0} ({}-{})",
+                health.min_latency_ms.unwrap_or(0),
+                health.max_latency_ms.unwrap_or(0)
+            )
         });
         let figures = [
             score.to_string(),
@@ -118,14 +161,31 @@ async fn list(engine: &Engine, context: &Context) -> crate::Result<()> {
             health.rate_limit_hits.to_string(),
             health.failures_in_a_row.to_string(),
         ];
-        let figures = figures.map(|figure| if health.requests == 0 { "-".into() } else { figure });
-        let model = if default_model.is_empty() { note.clone().unwrap_or_default() } else { default_model.clone() };
-        table.row([name.clone(), state].into_iter().chain(figures).chain([model]));
+        let figures = figures.map(|figure| {
+            if health.requests == 0 {
+                "-".into()
+            } else {
+                figure
+            }
+        });
+        let model = if default_model.is_empty() {
+            note.clone().unwrap_or_default()
+        } else {
+            default_model.clone()
+        };
+        table.row(
+            [name.clone(), state]
+                .into_iter()
+                .chain(figures)
+                .chain([model]),
+        );
     }
     context.ui.show(&states, || table.print());
     match engine.usual_route(None, None).await {
         _ if context.ui.json => {}
-        Ok(route) => context.ui.note(&format!("a run would use {}", route.provider)),
+        Ok(route) => context
+            .ui
+            .note(&format!("a run would use {}", route.provider)),
         Err(error) => context.ui.warn(&error.message),
     }
     Ok(())

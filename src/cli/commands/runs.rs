@@ -15,7 +15,16 @@ use crate::store::runs::{Among, Filter, Head, SESSION};
 use crate::strategy::{Algorithm, Values};
 use crate::{Error, store, text};
 
-const STATUSES: [&str; 8] = ["verified", "answered", "unsettled", "waiting", "running", "stopped", "failed", "done"];
+const STATUSES: [&str; 8] = [
+    "verified",
+    "answered",
+    "unsettled",
+    "waiting",
+    "running",
+    "stopped",
+    "failed",
+    "done",
+];
 
 /// List, show, resume and prune stored runs
 #[derive(Debug, clap::Args)]
@@ -86,7 +95,13 @@ enum Action {
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let (engine, ui) = (context.engine()?, context.ui);
     match args.action {
-        Action::List { search, status, algorithm, since, limit } => {
+        Action::List {
+            search,
+            status,
+            algorithm,
+            since,
+            limit,
+        } => {
             let kind = |name: String| match Algorithm::named(&name) {
                 Some(algorithm) => Ok(algorithm.name().to_owned()),
                 None if name == SESSION => Ok(name),
@@ -104,7 +119,15 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             };
             let heads = engine.store()?.list(&filter)?;
             let mut table = Table::new(&["ID", "STARTED", "KIND", "STATUS", "PROBLEM"]);
-            for Head { id, kind, status, title, created, .. } in heads.clone() {
+            for Head {
+                id,
+                kind,
+                status,
+                title,
+                created,
+                ..
+            } in heads.clone()
+            {
                 table.row([
                     id,
                     ui::local_time(&created),
@@ -115,11 +138,22 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             }
             ui.show(&heads, || table.print());
             ui.note_count(heads.len(), limit, "runs");
-            engine.import_advice().into_iter().for_each(|advice| ui.note(advice));
+            engine
+                .import_advice()
+                .into_iter()
+                .for_each(|advice| ui.note(advice));
         }
-        Action::Show { id, format, prompts } => {
+        Action::Show {
+            id,
+            format,
+            prompts,
+        } => {
             let record = engine.record(engine.find(&id, Among::All)?).await?;
-            ui::write_out(&report::render(&record, if ui.json { Format::Json } else { format }, prompts));
+            ui::write_out(&report::render(
+                &record,
+                if ui.json { Format::Json } else { format },
+                prompts,
+            ));
         }
         Action::Resume { id, output } => {
             return resume(
@@ -131,27 +165,53 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             )
             .await;
         }
-        Action::Prune { older_than, dry_run } => {
+        Action::Prune {
+            older_than,
+            dry_run,
+        } => {
             let pruned = engine.prune(older_than, dry_run)?;
-            let line =
-                format!("{} {}", if dry_run { "would delete" } else { "deleted" }, text::counted(pruned.len(), "run"));
-            ui.show(&json!({"pruned": pruned, "dry_run": dry_run}), || ui.note(&line));
+            let line = format!(
+                "{} {}",
+                if dry_run { "would delete" } else { "deleted" },
+                text::counted(pruned.len(), "run")
+            );
+            ui.show(&json!({"pruned": pruned, "dry_run": dry_run}), || {
+                ui.note(&line)
+            });
         }
     }
     Ok(0)
 }
 
-pub(super) async fn resume(engine: &Engine, head: &Head, changes: &Values, output: &OutputArgs, ui: Ui) -> Exit {
-    output.record.as_deref().map(crate::files::ensure_writable).transpose()?;
+pub(super) async fn resume(
+    engine: &Engine,
+    head: &Head,
+    changes: &Values,
+    output: &OutputArgs,
+    ui: Ui,
+) -> Exit {
+    output
+        .record
+        .as_deref()
+        .map(crate::files::ensure_writable)
+        .transpose()?;
     match engine.reopen(head, changes).await? {
         Reopened::Open(sitting) => reason::drive(engine, *sitting, output, ui).await,
         Reopened::Finished(ended) => {
             ui.note(&format!("run {} has ended already", head.id));
-            output.record.as_deref().map(|path| ended.record(path)).transpose()?;
+            output
+                .record
+                .as_deref()
+                .map(|path| ended.record(path))
+                .transpose()?;
             Ok(reason::conclude(
                 engine,
                 &ended.outcome,
-                Manner { is_stored: true, is_prose: false, jsonl: output.jsonl },
+                Manner {
+                    is_stored: true,
+                    is_prose: false,
+                    jsonl: output.jsonl,
+                },
                 ui,
             ))
         }

@@ -37,7 +37,12 @@ pub(in crate::cli) struct Args {
     #[arg(long = "allow-host", value_name = "NAME", value_delimiter = ',')]
     allowed_hosts: Vec<String>,
     /// Offer only these tools
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "reason,think,forge")]
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "reason,think,forge"
+    )]
     toolsets: Vec<Toolset>,
     /// How long a call waits for a run before it returns `running`
     #[arg(long, value_name = "TIME", default_value = "50s", value_parser = wait)]
@@ -51,22 +56,46 @@ pub(in crate::cli) struct Args {
 }
 
 fn wait(written: &str) -> Result<Duration, String> {
-    Ok(config::seconds(Kind::Duration.coerce(&written.into())?.as_f64().unwrap_or_default()))
+    Ok(config::seconds(
+        Kind::Duration
+            .coerce(&written.into())?
+            .as_f64()
+            .unwrap_or_default(),
+    ))
 }
 
 /// Rewrites the arguments of `reasoning-tools` for clap: no command means `serve`, and the old flags have one dash.
-pub(in crate::cli) fn from_old_flags(mut arguments: Vec<OsString>, root: &clap::Command) -> Vec<OsString> {
-    let words: Vec<_> = arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let has_command = words.iter().any(|word| word == "help" || root.find_subcommand(word).is_some());
+pub(in crate::cli) fn from_old_flags(
+    mut arguments: Vec<OsString>,
+    root: &clap::Command,
+) -> Vec<OsString> {
+    let words: Vec<_> = arguments
+        .iter()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    let has_command = words
+        .iter()
+        .any(|word| word == "help" || root.find_subcommand(word).is_some());
     let has_command = has_command && !words.iter().any(|word| word.starts_with("--toolsets"));
-    let opens_with = |wanted: &[&str]| words.first().is_some_and(|first| wanted.contains(&first.as_str()));
-    if words.iter().any(|word| word.trim_start_matches('-').trim_end_matches("=true") == "generate-config")
+    let opens_with = |wanted: &[&str]| {
+        words
+            .first()
+            .is_some_and(|first| wanted.contains(&first.as_str()))
+    };
+    if words
+        .iter()
+        .any(|word| word.trim_start_matches('-').trim_end_matches("=true") == "generate-config")
         && !has_command
     {
-        return ["reasoning-tools", "config", "init", "--yaml"].map(Into::into).into();
+        return ["reasoning-tools", "config", "init", "--yaml"]
+            .map(Into::into)
+            .into();
     }
     let is_flag = words.first().is_none_or(|first| first.starts_with('-'));
-    if !opens_with(&["serve"]) && (has_command || !is_flag || opens_with(&["-h", "--help", "-V", "--version"])) {
+    if !opens_with(&["serve"])
+        && (has_command || !is_flag || opens_with(&["-h", "--help", "-V", "--version"]))
+    {
         return arguments;
     }
     for (argument, word) in arguments.iter_mut().skip(1).zip(&words) {
@@ -83,46 +112,70 @@ pub(in crate::cli) fn from_old_flags(mut arguments: Vec<OsString>, root: &clap::
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let engine = context.engine_for(Door::Mcp)?;
     let env = engine.config.env.clone();
-    let given = |flag: Option<String>, variable: &str| flag.or_else(|| env.get(variable).map(Into::into));
+    let given =
+        |flag: Option<String>, variable: &str| flag.or_else(|| env.get(variable).map(Into::into));
     let (host, port) = (given(args.host, "MCP_HOST"), given(args.port, "MCP_PORT"));
-    let usual = if host.is_some() || port.is_some() || std::io::stdin().is_terminal() { "dual" } else { "stdio" };
-    let (sse, streamable) =
-        match given(args.transport, "MCP_TRANSPORT").map_or(usual.into(), |name| name.to_lowercase()).as_str() {
-            "stdio" => (false, false),
-            "sse" => (true, false),
-            "http" | "streamable-http" | "streamable_http" => (false, true),
-            "dual" | "both" | "sse+http" | "sse+streamable-http" => (true, true),
-            other => {
-                return Err(Error::usage(
-                    format!("there is no transport `{other}`"),
-                    "choose from stdio, sse, http and dual",
-                ));
-            }
-        };
+    let usual = if host.is_some() || port.is_some() || std::io::stdin().is_terminal() {
+        "dual"
+    } else {
+        "stdio"
+    };
+    let (sse, streamable) = match given(args.transport, "MCP_TRANSPORT")
+        .map_or(usual.into(), |name| name.to_lowercase())
+        .as_str()
+    {
+        "stdio" => (false, false),
+        "sse" => (true, false),
+        "http" | "streamable-http" | "streamable_http" => (false, true),
+        "dual" | "both" | "sse+http" | "sse+streamable-http" => (true, true),
+        other => {
+            return Err(Error::usage(
+                format!("there is no transport `{other}`"),
+                "choose from stdio, sse, http and dual",
+            ));
+        }
+    };
     // A client may close stdin and then send a signal; that must not count as a second signal.
     let stop = signals::interruption().child_token();
     let log = Arc::new(|line: &str| ui::write_err(&crate::text::printable(line)));
     let server = Server::new(
         engine,
-        mcp::Options { toolsets: args.toolsets, max_wait: args.max_wait, max_runs: args.max_runs.into(), stop, log },
+        mcp::Options {
+            toolsets: args.toolsets,
+            max_wait: args.max_wait,
+            max_runs: args.max_runs.into(),
+            stop,
+            log,
+        },
     );
     if !sse && !streamable {
         return mcp::serve_stdio(server).await.map(|()| 0);
     }
     let port = port.map_or(Ok(9847), |port| {
-        port.trim_start_matches(':')
-            .parse()
-            .map_err(|_| Error::usage(format!("`{port}` is not a port"), "give a number up to 65535"))
+        port.trim_start_matches(':').parse().map_err(|_| {
+            Error::usage(
+                format!("`{port}` is not a port"),
+                "give a number up to 65535",
+            )
+        })
     })?;
-    let from_variable =
-        env.get("MCP_ALLOW_HOSTS").into_iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned());
+    let from_variable = env
+        .get("MCP_ALLOW_HOSTS")
+        .into_iter()
+        .flat_map(|names| names.split(','))
+        .map(|name| name.trim().to_owned());
     let network = Network {
         host: host.unwrap_or("127.0.0.1".into()),
         port,
         sse,
-        http_path: streamable.then(|| given(args.http_path, "MCP_HTTP_PATH").unwrap_or("/mcp".into())),
+        http_path: streamable
+            .then(|| given(args.http_path, "MCP_HTTP_PATH").unwrap_or("/mcp".into())),
         base_url: given(args.base_url, "MCP_BASE_URL"),
-        allowed_hosts: args.allowed_hosts.into_iter().chain(from_variable).collect(),
+        allowed_hosts: args
+            .allowed_hosts
+            .into_iter()
+            .chain(from_variable)
+            .collect(),
         token: env.get("MCP_AUTH_TOKEN").map(Into::into),
         max_connections: args.max_connections.into(),
     };

@@ -78,7 +78,12 @@ struct SaveArgs {
     #[arg(long)]
     category: Option<String>,
     /// Its tags
-    #[arg(long = "tag", visible_alias = "tags", value_name = "TAG", value_delimiter = ',')]
+    #[arg(
+        long = "tag",
+        visible_alias = "tags",
+        value_name = "TAG",
+        value_delimiter = ','
+    )]
     tags: Vec<String>,
     /// The project that it belongs to
     #[arg(long)]
@@ -99,11 +104,27 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
     let library = engine.library();
     match args.action {
         Action::Save(args) => {
-            let scope = if args.local { Scope::Project } else { Scope::User };
-            report_saved(&library, library.save(described(*args, &library, ui)?, scope)?, ui);
+            let scope = if args.local {
+                Scope::Project
+            } else {
+                Scope::User
+            };
+            report_saved(
+                &library,
+                library.save(described(*args, &library, ui)?, scope)?,
+                ui,
+            );
         }
-        Action::List { words, category, tag } => {
-            let (found, warnings) = library.list(&Query { category, tag, words: Some(words.join(" ")) });
+        Action::List {
+            words,
+            category,
+            tag,
+        } => {
+            let (found, warnings) = library.list(&Query {
+                category,
+                tag,
+                words: Some(words.join(" ")),
+            });
             warnings.iter().for_each(|warning| ui.warn(warning));
             let mut table = Table::new(&["NAME", "STEPS", "CATEGORY", "FROM", "DESCRIPTION"]);
             for Found { sop, scope, .. } in found.clone() {
@@ -117,7 +138,10 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
             }
             ui.show(&Found::listing(&found), || table.print());
             ui.note_count(found.len(), usize::MAX, "SOPs match");
-            engine.import_advice().into_iter().for_each(|advice| ui.note(advice));
+            engine
+                .import_advice()
+                .into_iter()
+                .for_each(|advice| ui.note(advice));
         }
         Action::Get { name } => {
             let found = engine.sop(&name)?;
@@ -127,8 +151,13 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
         Action::Edit { name } => edit(&library, &name, ui)?,
         Action::Delete { name } => {
             library.delete(&name)?;
-            ui.show(&json!({"action": "deleted", "name": name}), || ui.note(&format!("deleted {name}")));
-            library.get(&name).iter().for_each(|found| ui.note(&format!("that name now means {}", found.describe())));
+            ui.show(&json!({"action": "deleted", "name": name}), || {
+                ui.note(&format!("deleted {name}"))
+            });
+            library
+                .get(&name)
+                .iter()
+                .for_each(|found| ui.note(&format!("that name now means {}", found.describe())));
         }
     }
     Ok(0)
@@ -140,7 +169,10 @@ fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
     let mut base = match &args.file {
         Some(path) => Sop::parse(path, &crate::cli::input::file_or_stdin(path)?)?,
         None if has_body => Sop::default(),
-        None => library.get(&args.name).map(|found| found.sop).unwrap_or_default(),
+        None => library
+            .get(&args.name)
+            .map(|found| found.sop)
+            .unwrap_or_default(),
     };
     if has_body {
         (base.steps, base.lenses) = (args.steps, args.lenses);
@@ -148,14 +180,20 @@ fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
         base.steps = prompts::several("Step")?;
     }
     let description = match args.description {
-        None if base.description.is_empty() && !has_body && ui.may_prompt() => prompts::line("When is it used?", true)?,
+        None if base.description.is_empty() && !has_body && ui.may_prompt() => {
+            prompts::line("When is it used?", true)?
+        }
         given => given.unwrap_or(base.description),
     };
     Ok(Sop {
         name: args.name,
         description,
         category: args.category.or(base.category),
-        tags: if args.tags.is_empty() { base.tags } else { args.tags.iter().map(|tag| tag.trim().into()).collect() },
+        tags: if args.tags.is_empty() {
+            base.tags
+        } else {
+            args.tags.iter().map(|tag| tag.trim().into()).collect()
+        },
         project: args.project.or(base.project),
         source: args.source.or(base.source),
         baseline_role: args.baseline_role.or(base.baseline_role),
@@ -165,9 +203,16 @@ fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
 
 pub(super) fn report_saved(library: &Library, (found, is_new): (Found, bool), ui: Ui) {
     ui.show(&found.saved(is_new), || {
-        ui.note(&format!("{} {}", if is_new { "saved" } else { "updated" }, found.describe()))
+        ui.note(&format!(
+            "{} {}",
+            if is_new { "saved" } else { "updated" },
+            found.describe()
+        ))
     });
-    library.shadow_of(&found).iter().for_each(|warning| ui.warn(warning));
+    library
+        .shadow_of(&found)
+        .iter()
+        .for_each(|warning| ui.warn(warning));
 }
 
 /// The file is edited as text, so that its comments and layout stay.
@@ -176,21 +221,33 @@ fn edit(library: &Library, name: &str, ui: Ui) -> Result<()> {
         Some(path) => (path.clone(), text::read_file(&path)?),
         None => (library.user_file(name)?, library.get(name)?.sop.to_toml()?),
     };
-    if !ui.may_prompt() && ["VISUAL", "EDITOR"].iter().all(|name| std::env::var_os(name).is_none()) {
+    if !ui.may_prompt()
+        && ["VISUAL", "EDITOR"]
+            .iter()
+            .all(|name| std::env::var_os(name).is_none())
+    {
         return Err(Error::usage(
             "there is no terminal to edit in",
             "set EDITOR, or use `rtk sop get` and `rtk sop save -f`",
         ));
     }
-    let ending = format!(".{}", path.extension().unwrap_or_default().to_string_lossy());
-    let Some(edited) = prompts::edit(&source, &ending)?.filter(|edited| edited.trim() != source.trim()) else {
+    let ending = format!(
+        ".{}",
+        path.extension().unwrap_or_default().to_string_lossy()
+    );
+    let Some(edited) =
+        prompts::edit(&source, &ending)?.filter(|edited| edited.trim() != source.trim())
+    else {
         ui.note("nothing was changed");
         return Ok(());
     };
     if let Err(error) = Sop::parse(Path::new(path.file_name().unwrap_or_default()), &edited) {
         let draft = path.with_extension("rejected");
         crate::files::write_with_folders(&draft, &edited)?;
-        return Err(Error { hint: format!("the SOP is unchanged; your text is in {}", draft.display()), ..error });
+        return Err(Error {
+            hint: format!("the SOP is unchanged; your text is in {}", draft.display()),
+            ..error
+        });
     }
     crate::files::write_with_folders(&path, &format!("{}\n", edited.trim_end()))?;
     ui.note(&format!("updated {}", path.display()));

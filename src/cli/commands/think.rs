@@ -37,12 +37,21 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
     let (engine, ui, topic) = (context.engine()?, context.ui, args.topic.as_deref());
     if args.clear {
         let cleared = engine.store()?.clear_thoughts(topic)?;
-        ui.show(&json!({"cleared": cleared}), || ui.note(&format!("cleared {}", text::counted(cleared, "thought"))));
+        ui.show(&json!({"cleared": cleared}), || {
+            ui.note(&format!("cleared {}", text::counted(cleared, "thought")))
+        });
     } else if args.list || args.search.is_some() {
-        let thoughts = engine.store()?.thoughts(topic, args.search.as_deref().unwrap_or_default(), args.limit)?;
+        let thoughts = engine.store()?.thoughts(
+            topic,
+            args.search.as_deref().unwrap_or_default(),
+            args.limit,
+        )?;
         ui.show(&thoughts, || {
             for thought in &thoughts {
-                let topic = thought.topic.as_ref().map_or(String::new(), |topic| format!("[{topic}] "));
+                let topic = thought
+                    .topic
+                    .as_ref()
+                    .map_or(String::new(), |topic| format!("[{topic}] "));
                 ui.print(&format!(
                     "{}  {topic}{}",
                     ui::local_time(&thought.time),
@@ -54,7 +63,10 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
     } else {
         let thought = input::argument_or_stdin(args.thought, "thought")?;
         if thought.trim().is_empty() {
-            return Err(Error::usage("the thought is empty", "write one, or read the log with --list"));
+            return Err(Error::usage(
+                "the thought is empty",
+                "write one, or read the log with --list",
+            ));
         }
         let noted = engine.think(&thought, topic)?;
         ui.show(&noted, || ui.note(&format!("noted (thought {})", noted.id)));
@@ -66,7 +78,21 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
 }
 
 fn expects_an_answer(thought: &str) -> bool {
-    let first = thought.split_whitespace().next().unwrap_or_default().to_lowercase();
+    let first = thought
+        .split_whitespace()
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
     thought.trim_end().ends_with(['?', '？', '吗'])
-        || ["what", "why", "how", "which", "who", "solve", "explain", "calculate"].contains(&first.as_str())
+        || [
+            "what",
+            "why",
+            "how",
+            "which",
+            "who",
+            "solve",
+            "explain",
+            "calculate",
+        ]
+        .contains(&first.as_str())
 }

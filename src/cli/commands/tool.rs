@@ -40,13 +40,22 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             "`rtk tool` lists the tools and their state",
         ));
     }
-    let call = ToolCall { tool, input: input::argument_or_stdin(args.input, "input")? };
-    let Some(result) = signals::interruption().run_until_cancelled(toolbox.call(call)).await else {
+    let call = ToolCall {
+        tool,
+        input: input::argument_or_stdin(args.input, "input")?,
+    };
+    let Some(result) = signals::interruption()
+        .run_until_cancelled(toolbox.call(call))
+        .await
+    else {
         return Ok(signals::INTERRUPTED);
     };
     ui.show(&result, || match &result.error {
         None => ui.print_answer(&result.output, false),
-        Some(error) => ui.error(&Error::usage(error, format!("{}: {}", tool.name(), tool.usage()))),
+        Some(error) => ui.error(&Error::usage(
+            error,
+            format!("{}: {}", tool.name(), tool.usage()),
+        )),
     });
     Ok(u8::from(!result.success))
 }

@@ -15,12 +15,19 @@ pub(in crate::cli) fn read() -> io::Result<String> {
     let stdin = io::stdin();
     let usual = tcgetattr(&stdin)?;
     let mut raw = usual.clone();
-    raw.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG);
+    raw.local_modes
+        .remove(LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG);
     tcsetattr(&stdin, OptionalActions::Now, &raw)?;
 
     let more_follows = || {
-        poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec { tv_sec: 0, tv_nsec: 80_000_000 }))
-            .is_ok_and(|ready| ready > 0)
+        poll(
+            &mut [PollFd::new(&stdin, PollFlags::IN)],
+            Some(&Timespec {
+                tv_sec: 0,
+                tv_nsec: 80_000_000,
+            }),
+        )
+        .is_ok_and(|ready| ready > 0)
     };
     let (mut draft, mut bytes, mut buffer) = (Draft::default(), Vec::new(), [0; 4096]);
     let result = loop {
@@ -53,7 +60,9 @@ fn is_unfinished(bytes: &[u8], more_follows: &dyn Fn() -> bool) -> bool {
 
 #[cfg(not(unix))]
 pub(in crate::cli) fn read() -> io::Result<String> {
-    let lines = io::stdin().lines().take_while(|line| !line.as_ref().is_ok_and(String::is_empty));
+    let lines = io::stdin()
+        .lines()
+        .take_while(|line| !line.as_ref().is_ok_and(String::is_empty));
     Ok(lines.collect::<io::Result<Vec<_>>>()?.join("\n"))
 }
 
@@ -66,8 +75,9 @@ impl Draft {
     /// Applies keys, and gives what the terminal must show for them.
     fn press(&mut self, keys: &str) -> String {
         let mut echo = String::new();
-        let (mut keys, erase) =
-            (keys.chars(), |c: char| "\x08 \x08".repeat(unicode_width::UnicodeWidthChar::width(c).unwrap_or(1)));
+        let (mut keys, erase) = (keys.chars(), |c: char| {
+            "\x08 \x08".repeat(unicode_width::UnicodeWidthChar::width(c).unwrap_or(1))
+        });
         while let Some(key) = keys.next() {
             match key {
                 // Backspace, and Ctrl-U for the whole line.

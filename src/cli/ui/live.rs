@@ -46,7 +46,10 @@ impl Live {
         let bar = (!ui.quiet && Term::stderr().is_term() && !super::is_dumb()).then(|| {
             let shown = status.clone();
             let line = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-                let _ = out.write_str(&lock(&shown).line(state.elapsed(), width_of(&Term::stderr()).unwrap_or(80) - 3));
+                let _ = out.write_str(
+                    &lock(&shown)
+                        .line(state.elapsed(), width_of(&Term::stderr()).unwrap_or(80) - 3),
+                );
             };
             let style = ProgressStyle::with_template("{spinner:.cyan} {status}")
                 .unwrap_or_else(|_| ProgressStyle::default_spinner());
@@ -55,7 +58,12 @@ impl Live {
             bar.enable_steady_tick(Duration::from_millis(80));
             bar
         });
-        Arc::new(Self { ui, jsonl, bar, status })
+        Arc::new(Self {
+            ui,
+            jsonl,
+            bar,
+            status,
+        })
     }
 
     pub(in crate::cli) fn listener(self: &Arc<Self>) -> Listener {
@@ -66,7 +74,9 @@ impl Live {
     /// Clears the status line, and shows those of `warnings` that have not been shown.
     pub(in crate::cli) fn finish(&self, warnings: &[String]) {
         self.flush_ratings();
-        warnings.iter().for_each(|warning| self.signal("", Signal::Warning(warning)));
+        warnings
+            .iter()
+            .for_each(|warning| self.signal("", Signal::Warning(warning)));
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
 
@@ -102,7 +112,9 @@ impl Live {
             Update::Signal(key, signal) => self.signal(key, signal),
             Update::Event(event) => {
                 if self.jsonl {
-                    self.above_status(|| write_out(&report::terminal_safe(serde_json::json!(event).to_string())));
+                    self.above_status(|| {
+                        write_out(&report::terminal_safe(serde_json::json!(event).to_string()))
+                    });
                 }
                 self.event(event);
             }
@@ -115,7 +127,8 @@ impl Live {
         let note = match signal {
             Signal::Delta(delta) => {
                 if status.speaker.is_none() {
-                    (status.speaker, status.reply, status.download) = (Some(key.into()), String::new(), None);
+                    (status.speaker, status.reply, status.download) =
+                        (Some(key.into()), String::new(), None);
                 }
                 if self.bar.is_some() && status.speaker.as_deref() == Some(key) {
                     status.reply += delta;
@@ -123,8 +136,10 @@ impl Live {
                 return;
             }
             Signal::Download { file, done, total } => {
-                let is_new =
-                    status.download.replace((file.into(), done, total)).is_none_or(|(known, ..)| known != file);
+                let is_new = status
+                    .download
+                    .replace((file.into(), done, total))
+                    .is_none_or(|(known, ..)| known != file);
                 (is_new && self.bar.is_none()).then(|| {
                     format!(
                         "downloading {file}{}",
@@ -133,15 +148,22 @@ impl Live {
                 })
             }
             Signal::Wait { reason, duration } => {
-                (status.wait, status.speaker) = (Some((reason.into(), Instant::now() + duration)), None);
-                (self.bar.is_none() || self.ui.verbose)
-                    .then(|| format!("waiting {:.1}s to try again: {reason}", duration.as_secs_f64()))
+                (status.wait, status.speaker) =
+                    (Some((reason.into(), Instant::now() + duration)), None);
+                (self.bar.is_none() || self.ui.verbose).then(|| {
+                    format!(
+                        "waiting {:.1}s to try again: {reason}",
+                        duration.as_secs_f64()
+                    )
+                })
             }
             Signal::Note(note) => {
                 status.download = None;
                 Some(note.to_owned())
             }
-            Signal::Warning(warning) if status.warnings.iter().any(|shown| shown == warning) => return,
+            Signal::Warning(warning) if status.warnings.iter().any(|shown| shown == warning) => {
+                return;
+            }
             Signal::Warning(warning) => {
                 status.warnings.push(warning.into());
                 drop(status);
@@ -155,7 +177,14 @@ impl Live {
     fn event(&self, event: &Event) {
         let (icon, heading) = report::event_heading(event);
         let Some(width) = self.bar.as_ref().and(width_of(&Term::stderr())) else {
-            return self.say(&report::event_line(event, if self.ui.verbose { usize::MAX } else { PLAIN_LINE_CHARS }));
+            return self.say(&report::event_line(
+                event,
+                if self.ui.verbose {
+                    usize::MAX
+                } else {
+                    PLAIN_LINE_CHARS
+                },
+            ));
         };
         let tone = match event.score {
             Some(0.7..) => aside().green(),
@@ -182,7 +211,11 @@ impl Live {
         let content = body.apply_to(text::printable(&content));
         self.lines(
             icon,
-            &if event.node_id.is_some() { format!("{heading} {content}") } else { content.to_string() },
+            &if event.node_id.is_some() {
+                format!("{heading} {content}")
+            } else {
+                content.to_string()
+            },
             width,
         );
     }
@@ -190,7 +223,11 @@ impl Live {
     fn flush_ratings(&self) {
         let ratings = std::mem::take(&mut lock(&self.status).ratings);
         if !ratings.is_empty() {
-            self.lines("📊", &ratings.join("  "), width_of(&Term::stderr()).unwrap_or(80));
+            self.lines(
+                "📊",
+                &ratings.join("  "),
+                width_of(&Term::stderr()).unwrap_or(80),
+            );
         }
     }
 
@@ -198,7 +235,11 @@ impl Live {
         let mut lines = wrap(text, width - 6);
         if lines.len() > LINES_PER_EVENT && !self.ui.verbose {
             lines.truncate(LINES_PER_EVENT);
-            lines[LINES_PER_EVENT - 1] += if console::colors_enabled_stderr() { "…\x1b[0m" } else { "…" };
+            lines[LINES_PER_EVENT - 1] += if console::colors_enabled_stderr() {
+                "…\x1b[0m"
+            } else {
+                "…"
+            };
         }
         self.say(&format!("{icon} {}", lines.join("\n   ")));
     }
@@ -206,10 +247,9 @@ impl Live {
 
 impl Status {
     fn line(&self, elapsed: Duration, width: usize) -> String {
-        let wait = self
-            .wait
-            .as_ref()
-            .and_then(|(reason, until)| Some((reason, until.checked_duration_since(Instant::now())?)));
+        let wait = self.wait.as_ref().and_then(|(reason, until)| {
+            Some((reason, until.checked_duration_since(Instant::now())?))
+        });
         let line = match (&self.download, wait) {
             (Some((file, done, Some(total))), _) => {
                 let filled = (done * 20 / (*total).max(1)).min(20) as usize;
@@ -222,7 +262,9 @@ impl Status {
                 )
             }
             (Some((file, done, None)), _) => format!("{} of {file}", HumanBytes(*done)),
-            (_, Some((reason, left))) => format!("trying again in {}s · {reason}", left.as_secs() + 1),
+            (_, Some((reason, left))) => {
+                format!("trying again in {}s · {reason}", left.as_secs() + 1)
+            }
             _ => {
                 let figures = format!(
                     "{} · {} · {} · {}s",
@@ -232,8 +274,14 @@ impl Status {
                     elapsed.as_secs()
                 );
                 let mut room = width.saturating_sub(measure_text_width(&figures) + 3);
-                let words = text::printable(&prose(self.speaker.as_ref().map_or("", |_| &self.reply))).into_owned();
-                let fits = |c: &char| room.checked_sub(c.width().unwrap_or(0)).map(|left| room = left).is_some();
+                let words =
+                    text::printable(&prose(self.speaker.as_ref().map_or("", |_| &self.reply)))
+                        .into_owned();
+                let fits = |c: &char| {
+                    room.checked_sub(c.width().unwrap_or(0))
+                        .map(|left| room = left)
+                        .is_some()
+                };
                 let tail: Vec<_> = words.chars().rev().take_while(fits).collect();
                 if tail.is_empty() {
                     figures
@@ -242,7 +290,10 @@ impl Status {
                 }
             }
         };
-        aside().dim().apply_to(truncate_str(&text::printable(&line), width, "…")).to_string()
+        aside()
+            .dim()
+            .apply_to(truncate_str(&text::printable(&line), width, "…"))
+            .to_string()
     }
 }
 
@@ -255,7 +306,14 @@ fn prose(json: &str) -> String {
             '"' => {
                 let is_value = last == ':' || open.last() == Some(&'[');
                 while let Some(c) = chars.next().filter(|c| *c != '"') {
-                    let c = if c == '\\' { chars.next().filter(|c| matches!(c, '"' | '\\')).unwrap_or(' ') } else { c };
+                    let c = if c == '\\' {
+                        chars
+                            .next()
+                            .filter(|c| matches!(c, '"' | '\\'))
+                            .unwrap_or(' ')
+                    } else {
+                        c
+                    };
                     words.extend(is_value.then_some(if c.is_whitespace() { ' ' } else { c }));
                 }
                 words.extend(is_value.then_some(' '));
@@ -276,7 +334,9 @@ mod tests {
     #[test]
     fn a_reply_in_progress_shows_only_its_words() {
         assert_eq!(
-            prose(r#"{"thoughts": [{"thought": "a \"b\"\nc", "revises": null}, "d"], "answer": "e"#),
+            prose(
+                r#"{"thoughts": [{"thought": "a \"b\"\nc", "revises": null}, "d"], "answer": "e"#
+            ),
             "a \"b\" c d e "
         );
     }

@@ -8,10 +8,14 @@ use crate::text;
 
 pub(super) fn render(source: &str, width: usize) -> String {
     let source = text::printable(source);
-    let events: Vec<_> = Parser::new_ext(&source, Options::ENABLE_MATH).into_offset_iter().collect();
+    let events: Vec<_> = Parser::new_ext(&source, Options::ENABLE_MATH)
+        .into_offset_iter()
+        .collect();
     let is_markdown = events.iter().any(|(event, range)| match event {
         Event::Start(Tag::Strong) => is_emphasis(&source, range),
-        Event::Start(Tag::List(_) | Tag::CodeBlock(CodeBlockKind::Fenced(_))) => source.contains('\n'),
+        Event::Start(Tag::List(_) | Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+            source.contains('\n')
+        }
         Event::Start(Tag::Heading { .. }) => source[range.clone()].starts_with("## "),
         _ => false,
     });
@@ -23,16 +27,26 @@ pub(super) fn render(source: &str, width: usize) -> String {
             wrap(source.trim(), width).join("\n")
         };
     }
-    let mut page = Page { width, ..Page::default() };
+    let mut page = Page {
+        width,
+        ..Page::default()
+    };
     for (event, range) in events {
         let written = &source[range.clone()];
         match event {
-            Event::Start(Tag::Strong | Tag::Emphasis) | Event::End(TagEnd::Strong | TagEnd::Emphasis)
+            Event::Start(Tag::Strong | Tag::Emphasis)
+            | Event::End(TagEnd::Strong | TagEnd::Emphasis)
                 if !is_emphasis(&source, &range) =>
             {
                 page.add(
-                    &written
-                        [..if matches!(event, Event::Start(Tag::Strong) | Event::End(TagEnd::Strong)) { 2 } else { 1 }],
+                    &written[..if matches!(
+                        event,
+                        Event::Start(Tag::Strong) | Event::End(TagEnd::Strong)
+                    ) {
+                        2
+                    } else {
+                        1
+                    }],
                     Style::new(),
                 );
             }
@@ -67,17 +81,24 @@ pub(super) fn render(source: &str, width: usize) -> String {
                 let address = page.links.pop().unwrap_or_default();
                 page.add(&format!(" ({address})"), Style::new().dim());
             }
-            Event::Text(code) if page.in_code => {
-                page.lines.extend(code.lines().map(|line| style(format!("  {line}")).cyan().to_string()))
-            }
+            Event::Text(code) if page.in_code => page.lines.extend(
+                code.lines()
+                    .map(|line| style(format!("  {line}")).cyan().to_string()),
+            ),
             Event::Code(code) => page.add(&code, Style::new().cyan()),
             // The source, not the parsed text: an entity could stand for a control character, and a backslash may be meant.
-            Event::Text(_) if source[..range.start].ends_with('\\') => page.add(&format!("\\{written}"), Style::new()),
-            Event::Text(_) | Event::Html(_) | Event::InlineHtml(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {
-                page.add(written, Style::new())
+            Event::Text(_) if source[..range.start].ends_with('\\') => {
+                page.add(&format!("\\{written}"), Style::new())
             }
+            Event::Text(_)
+            | Event::Html(_)
+            | Event::InlineHtml(_)
+            | Event::InlineMath(_)
+            | Event::DisplayMath(_) => page.add(written, Style::new()),
             Event::SoftBreak | Event::HardBreak => page.pending.push('\n'),
-            Event::Rule => page.lines.extend(["─".repeat(width.min(40)), String::new()]),
+            Event::Rule => page
+                .lines
+                .extend(["─".repeat(width.min(40)), String::new()]),
             _ => {}
         }
     }
@@ -122,8 +143,14 @@ impl Page {
             return;
         }
         let indent = 3 * self.lists.len();
-        for line in wrap(&std::mem::take(&mut self.pending), self.width.saturating_sub(indent + 2).max(10)) {
-            self.lines.push(format!("{:>indent$}{line}", std::mem::take(&mut self.marker)));
+        for line in wrap(
+            &std::mem::take(&mut self.pending),
+            self.width.saturating_sub(indent + 2).max(10),
+        ) {
+            self.lines.push(format!(
+                "{:>indent$}{line}",
+                std::mem::take(&mut self.marker)
+            ));
         }
     }
 
@@ -153,9 +180,17 @@ mod tests {
 
     #[test]
     fn loses_nothing_of_code_or_arithmetic() {
-        for source in ["2*3*4", r"^\d{4}\.\d+$", "# add\ndef __init__():\n    pass", "42."] {
+        for source in [
+            "2*3*4",
+            r"^\d{4}\.\d+$",
+            "# add\ndef __init__():\n    pass",
+            "42.",
+        ] {
             assert_eq!(plain(source), source);
         }
-        assert_eq!(plain(r"**So** 2*3*4 and __x__ \. &#27;[2J"), r"So 2*3*4 and __x__ \. &#27;[2J");
+        assert_eq!(
+            plain(r"**So** 2*3*4 and __x__ \. &#27;[2J"),
+            r"So 2*3*4 and __x__ \. &#27;[2J"
+        );
     }
 }

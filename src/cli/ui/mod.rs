@@ -62,7 +62,11 @@ pub(super) fn write_err(line: &str) {
 }
 
 fn labelled(label: &str, style: Style, message: &str) -> String {
-    format!("{} {}", style.bold().apply_to(label), text::printable(message))
+    format!(
+        "{} {}",
+        style.bold().apply_to(label),
+        text::printable(message)
+    )
 }
 
 pub(super) fn warning_line(message: &str) -> String {
@@ -95,7 +99,11 @@ impl Ui {
 
     /// Prints `value` under `--json`, and otherwise whatever `for_people` does.
     pub(super) fn show(self, value: &impl Serialize, for_people: impl FnOnce()) {
-        if self.json { self.print_json(value) } else { for_people() }
+        if self.json {
+            self.print_json(value)
+        } else {
+            for_people()
+        }
     }
 
     pub(super) fn note(self, message: &str) {
@@ -109,7 +117,9 @@ impl Ui {
         match shown {
             _ if self.json => {}
             0 => self.note(&format!("no {things}")),
-            _ if shown == limit => self.note(&format!("these are the latest {limit}; --limit shows more")),
+            _ if shown == limit => {
+                self.note(&format!("these are the latest {limit}; --limit shows more"))
+            }
             _ => {}
         }
     }
@@ -126,6 +136,9 @@ impl Ui {
 
 /// A stored time, in the user's zone.
 pub(super) fn local_time(stamp: &str) -> String {
-    chrono::DateTime::parse_from_rfc3339(stamp)
-        .map_or(stamp.into(), |time| time.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string())
+    chrono::DateTime::parse_from_rfc3339(stamp).map_or(stamp.into(), |time| {
+        time.with_timezone(&chrono::Local)
+            .format("%Y-%m-%d %H:%M")
+            .to_string()
+    })
 }

@@ -13,7 +13,8 @@ pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
             // Closing punctuation may overhang, since no line should start with it.
             if used > 0
                 && used + needed > width
-                && !(used + needed <= width + 2 && word.starts_with(['，', '。', '、', '；', '？', '！', '）']))
+                && !(used + needed <= width + 2
+                    && word.starts_with(['，', '。', '、', '；', '？', '！', '）']))
             {
                 lines.push(std::mem::take(&mut line).trim_end().to_owned());
                 used = 0;

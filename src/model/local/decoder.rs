@@ -44,7 +44,11 @@ impl Cache {
         let room = match self.0.take() {
             Some(room) if room.dim(1)? >= at + count => room,
             old => {
-                let room = Tensor::zeros((heads, (at + count).next_multiple_of(1024), size), DType::F32, &Device::Cpu)?;
+                let room = Tensor::zeros(
+                    (heads, (at + count).next_multiple_of(1024), size),
+                    DType::F32,
+                    &Device::Cpu,
+                )?;
                 old.iter().try_for_each(|old| room.slice_set(old, 1, 0))?;
                 room
             }
@@ -65,11 +69,15 @@ struct Stretch {
 impl Decoder {
     pub(super) fn load(reader: &mut Reader) -> anyhow::Result<Self> {
         let dimensions = reader.dimensions.clone();
-        let name = |gguf: &str, other: &str| Name(format!("{gguf}.weight"), format!("{other}.weight"));
+        let name =
+            |gguf: &str, other: &str| Name(format!("{gguf}.weight"), format!("{other}.weight"));
         let mut layers = Vec::new();
         for index in 0..dimensions.layers {
             let part = |gguf: &str, other: &str| {
-                name(&format!("blk.{index}.{gguf}"), &format!("model.layers.{index}.{other}"))
+                name(
+                    &format!("blk.{index}.{gguf}"),
+                    &format!("model.layers.{index}.{other}"),
+                )
             };
             layers.push(Layer {
                 attention_norm: reader.vector(&part("attn_norm", "input_layernorm"))?,
@@ -94,7 +102,11 @@ impl Decoder {
         }
         let embedding = reader.matrix(&name("token_embd", "model.embed_tokens"), false)?;
         let head = name("output", "lm_head");
-        let output = if reader.has(&head) { reader.matrix(&head, false)? } else { embedding.clone() };
+        let output = if reader.has(&head) {
+            reader.matrix(&head, false)?
+        } else {
+            embedding.clone()
+        };
         Ok(Self {
             dimensions,
             embedding,
@@ -108,8 +120,14 @@ impl Decoder {
     /// Forgets everything after the start that `prompt` shares with the cache, and says how much is kept.
     /// The last token is never kept, since its logits are needed.
     pub(super) fn rewind_for(&mut self, prompt: &[u32]) -> usize {
-        let shared = self.seen.iter().zip(prompt).take_while(|(seen, new)| seen == new).count();
-        self.seen.truncate(shared.min(prompt.len().saturating_sub(1)));
+        let shared = self
+            .seen
+            .iter()
+            .zip(prompt)
+            .take_while(|(seen, new)| seen == new)
+            .count();
+        self.seen
+            .truncate(shared.min(prompt.len().saturating_sub(1)));
         self.seen.len()
     }
 
@@ -121,57 +139,116 @@ impl Decoder {
             state = layer.apply(&state, &stretch, &self.dimensions)?;
         }
         self.seen.extend(tokens);
-        let last = rms_norm(&state.narrow(0, tokens.len() - 1, 1)?, &self.norm, self.dimensions.epsilon)?;
+        let last = rms_norm(
+            &state.narrow(0, tokens.len() - 1, 1)?,
+            &self.norm,
+            self.dimensions.epsilon,
+        )?;
         self.output.apply(&last)?.flatten_all()?.to_vec1()
     }
 
     fn stretch(&self, count: usize) -> Result<Stretch> {
         let (start, half) = (self.seen.len(), self.dimensions.head_size() / 2);
         let theta = self.dimensions.rope_theta;
-        let angles = (start..start + count)
-            .flat_map(|place| (0..half).map(move |pair| place as f32 / theta.powf(pair as f32 / half as f32)));
+        let angles = (start..start + count).flat_map(|place| {
+            (0..half).map(move |pair| place as f32 / theta.powf(pair as f32 / half as f32))
+        });
         let angles = Tensor::from_iter(angles, &Device::Cpu)?.reshape((count, half))?;
         let hidden = (0..count).flat_map(|row| {
-            (0..start + count).map(move |place| if place > start + row { f32::NEG_INFINITY } else { 0.0 })
+            (0..start + count).map(move |place| {
+                if place > start + row {
+                    f32::NEG_INFINITY
+                } else {
+                    0.0
+                }
+            })
         });
         let mask = (count > 1)
             .then(|| Tensor::from_iter(hidden, &Device::Cpu)?.reshape((count, start + count)))
             .transpose()?;
-        Ok(Stretch { start, cos: angles.cos()?, sin: angles.sin()?, mask })
+        Ok(Stretch {
+            start,
+            cos: angles.cos()?,
+            sin: angles.sin()?,
+            mask,
+        })
     }
 }
 
 impl Layer {
-    fn apply(&mut self, state: &Tensor, stretch: &Stretch, dimensions: &Dimensions) -> Result<Tensor> {
-        let state =
-            (self.attend(&rms_norm(state, &self.attention_norm, dimensions.epsilon)?, stretch, dimensions)? + state)?;
+    fn apply(
+        &mut self,
+        state: &Tensor,
+        stretch: &Stretch,
+        dimensions: &Dimensions,
+    ) -> Result<Tensor> {
+        let state = (self.attend(
+            &rms_norm(state, &self.attention_norm, dimensions.epsilon)?,
+            stretch,
+            dimensions,
+        )? + state)?;
         let normed = rms_norm(&state, &self.feed_norm, dimensions.epsilon)?;
-        self.down.apply(&(self.gate.apply(&normed)?.silu()? * self.up.apply(&normed)?)?)? + state
+        self.down
+            .apply(&(self.gate.apply(&normed)?.silu()? * self.up.apply(&normed)?)?)?
+            + state
     }
 
-    fn attend(&mut self, input: &Tensor, stretch: &Stretch, dimensions: &Dimensions) -> Result<Tensor> {
-        let (count, size, heads, kv_heads) =
-            (input.dim(0)?, dimensions.head_size(), dimensions.heads, dimensions.kv_heads);
+    fn attend(
+        &mut self,
+        input: &Tensor,
+        stretch: &Stretch,
+        dimensions: &Dimensions,
+    ) -> Result<Tensor> {
+        let (count, size, heads, kv_heads) = (
+            input.dim(0)?,
+            dimensions.head_size(),
+            dimensions.heads,
+            dimensions.kv_heads,
+        );
         let by_head = |matrix: &Matrix, heads: usize| {
-            matrix.apply(input)?.reshape((count, heads, size))?.transpose(0, 1)?.contiguous()
+            matrix
+                .apply(input)?
+                .reshape((count, heads, size))?
+                .transpose(0, 1)?
+                .contiguous()
         };
         let placed = |rows: Tensor, norm: Option<&Tensor>| {
-            let rows = norm.map_or(Ok(rows.clone()), |norm| rms_norm(&rows, norm, dimensions.epsilon))?.unsqueeze(0)?;
-            (if dimensions.interleaved { rope_i } else { rope })(&rows, &stretch.cos, &stretch.sin)?.squeeze(0)
+            let rows = norm
+                .map_or(Ok(rows.clone()), |norm| {
+                    rms_norm(&rows, norm, dimensions.epsilon)
+                })?
+                .unsqueeze(0)?;
+            (if dimensions.interleaved { rope_i } else { rope })(&rows, &stretch.cos, &stretch.sin)?
+                .squeeze(0)
         };
-        let queries = placed(by_head(&self.query, heads)?, self.head_norms.as_ref().map(|norms| &norms.0))?;
-        let keys = placed(by_head(&self.key, kv_heads)?, self.head_norms.as_ref().map(|norms| &norms.1))?;
+        let queries = placed(
+            by_head(&self.query, heads)?,
+            self.head_norms.as_ref().map(|norms| &norms.0),
+        )?;
+        let keys = placed(
+            by_head(&self.key, kv_heads)?,
+            self.head_norms.as_ref().map(|norms| &norms.1),
+        )?;
         let keys = self.keys.write(stretch.start, &keys)?;
-        let values = self.values.write(stretch.start, &by_head(&self.value, kv_heads)?)?;
+        let values = self
+            .values
+            .write(stretch.start, &by_head(&self.value, kv_heads)?)?;
 
         // The query heads that share a key head become extra rows, so that keys are never copied.
         let queries = (queries / (size as f64).sqrt())?.reshape((kv_heads, (), size))?;
         let mut scores = queries.matmul(&keys.t()?)?;
         if let Some(mask) = &stretch.mask {
-            scores = scores.reshape((heads, count, ()))?.broadcast_add(mask)?.reshape(scores.shape())?;
+            scores = scores
+                .reshape((heads, count, ()))?
+                .broadcast_add(mask)?
+                .reshape(scores.shape())?;
         }
         let mixed = softmax_last_dim(&scores)?.matmul(&values)?;
-        self.attention_output
-            .apply(&mixed.reshape((heads, count, size))?.transpose(0, 1)?.reshape((count, heads * size))?)
+        self.attention_output.apply(
+            &mixed
+                .reshape((heads, count, size))?
+                .transpose(0, 1)?
+                .reshape((count, heads * size))?,
+        )
     }
 }

@@ -39,13 +39,19 @@ impl Generator {
     pub(super) fn load(source: &Source) -> anyhow::Result<Self> {
         let mut reader = Reader::open(&source.weights)?;
         let tokenizer = match &source.tokenizer {
-            Some(path) => Tokenizer::from_file(path).map_err(|error| anyhow::anyhow!("tokenizer.json: {error}"))?,
+            Some(path) => Tokenizer::from_file(path)
+                .map_err(|error| anyhow::anyhow!("tokenizer.json: {error}"))?,
             None => Tokenizer::from_gguf(reader.gguf().context("it has no tokenizer.json")?)?,
         };
         let vocabulary = Arc::new(Vocabulary::new(tokenizer)?);
         let mut grammars = ParserFactory::new_simple(&(vocabulary.clone() as TokEnv))?;
         grammars.quiet();
-        Ok(Self { decoder: Decoder::load(&mut reader)?, vocabulary, grammars, parameters: reader.parameters })
+        Ok(Self {
+            decoder: Decoder::load(&mut reader)?,
+            vocabulary,
+            grammars,
+            parameters: reader.parameters,
+        })
     }
 
     pub(super) fn is_toy(&self) -> bool {
@@ -60,22 +66,44 @@ impl Generator {
         show: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Completion> {
         // The grammar holds a toy model to the shape anyway, and it would copy the shape's description into its reply.
-        let task =
-            if self.is_toy() { request.task.replace(&request.shape.prompt_line(), "") } else { request.task.clone() };
-        let request = &Request { task, ..request.clone() };
+        let task = if self.is_toy() {
+            request.task.replace(&request.shape.prompt_line(), "")
+        } else {
+            request.task.clone()
+        };
+        let request = &Request {
+            task,
+            ..request.clone()
+        };
         // An empty think block turns Qwen3's own thinking off.
-        let prompt = self
-            .vocabulary
-            .prompt(request, if self.decoder.dimensions.is_qwen3() { "<think>\n\n</think>\n\n" } else { "" });
+        let prompt = self.vocabulary.prompt(
+            request,
+            if self.decoder.dimensions.is_qwen3() {
+                "<think>\n\n</think>\n\n"
+            } else {
+                ""
+            },
+        );
         let context = self.decoder.dimensions.context;
         if prompt.len() + LEAST_ROOM > context {
-            let message =
-                format!("the prompt takes {} tokens, and the model's limit is {context} with the reply", prompt.len());
-            return Err(Error::usage(message, "give less context, or choose a model with more room"));
+            let message = format!(
+                "the prompt takes {} tokens, and the model's limit is {context} with the reply",
+                prompt.len()
+            );
+            return Err(Error::usage(
+                message,
+                "give less context, or choose a model with more room",
+            ));
         }
         let limit = max_tokens.min(context - prompt.len());
-        candle_core::utils::with_threadpool(|| self.write(request, &prompt, limit, show))
-            .map_err(|error| Error::provider(format!("the embedded model failed: {error}"), "try another model"))
+        candle_core::utils::with_threadpool(|| self.write(request, &prompt, limit, show)).map_err(
+            |error| {
+                Error::provider(
+                    format!("the embedded model failed: {error}"),
+                    "try another model",
+                )
+            },
+        )
     }
 
     fn write(
@@ -85,8 +113,10 @@ impl Generator {
         limit: usize,
         show: &(dyn Fn(&str) -> bool + Sync),
     ) -> anyhow::Result<Completion> {
-        let mut grammar =
-            Matcher::new(self.grammars.create_parser(TopLevelGrammar::from_json_schema(self.schema(request))));
+        let mut grammar = Matcher::new(
+            self.grammars
+                .create_parser(TopLevelGrammar::from_json_schema(self.schema(request))),
+        );
         let mut random = fastrand::Rng::with_seed(request.seed);
         let cached = self.decoder.rewind_for(prompt);
         let (mut unfed, mut reply, mut shown) = (prompt[cached..].to_vec(), Vec::new(), 0);
@@ -107,20 +137,32 @@ impl Generator {
                 anyhow::ensure!(show(""), "nobody is waiting for the reply");
                 logits = self.decoder.feed(chunk)?;
             }
-            let token = pick(&logits, &grammar.compute_mask()?, request.temperature, &mut random)
-                .context("no token fits the schema")?;
+            let token = pick(
+                &logits,
+                &grammar.compute_mask()?,
+                request.temperature,
+                &mut random,
+            )
+            .context("no token fits the schema")?;
             grammar.consume_token(token)?;
             unfed.push(token);
             reply.push(token);
         };
-        grammar.get_error().map_or(Ok(()), |error| Err(anyhow::anyhow!(error)))?;
+        grammar
+            .get_error()
+            .map_or(Ok(()), |error| Err(anyhow::anyhow!(error)))?;
         let tokens = Tokens {
             prompt: prompt.len() as u64,
             completion: reply.len() as u64,
             cache_read: cached as u64,
             cache_write: 0,
         };
-        Ok(Completion { text, cut_off: !grammar.is_stopped(), tokens: Some(tokens), cost_usd: None })
+        Ok(Completion {
+            text,
+            cut_off: !grammar.is_stopped(),
+            tokens: Some(tokens),
+            cost_usd: None,
+        })
     }
 
     fn schema(&self, request: &Request) -> Value {
@@ -134,9 +176,16 @@ impl Generator {
 /// Bounds what a model could go on writing for ever: a number's digits, and a toy model's texts.
 fn tighten(schema: &mut Value, is_toy: bool) {
     match schema.get("type").and_then(Value::as_str) {
-        Some("number") => *schema = json!({"enum": (0..=20).map(|step| f64::from(step) / 20.0).collect::<Vec<_>>()}),
+        Some("number") => {
+            *schema =
+                json!({"enum": (0..=20).map(|step| f64::from(step) / 20.0).collect::<Vec<_>>()})
+        }
         Some("string") if is_toy && schema.get("enum").is_none() => {
-            schema["maxLength"] = schema["maxLength"].as_u64().unwrap_or(u64::MAX).min(TOY_TEXT_CHARS).into();
+            schema["maxLength"] = schema["maxLength"]
+                .as_u64()
+                .unwrap_or(u64::MAX)
+                .min(TOY_TEXT_CHARS)
+                .into();
         }
         _ => match schema {
             Value::Object(fields) => fields.values_mut().for_each(|inner| tighten(inner, is_toy)),
@@ -146,10 +195,20 @@ fn tighten(schema: &mut Value, is_toy: bool) {
     }
 }
 
-fn pick(logits: &[f32], allowed: &SimpleVob, temperature: f64, random: &mut fastrand::Rng) -> Option<u32> {
-    let mut candidates: Vec<(u32, f32)> =
-        allowed.iter().filter_map(|token| Some((token, *logits.get(token as usize)?))).collect();
-    let best = candidates.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))?;
+fn pick(
+    logits: &[f32],
+    allowed: &SimpleVob,
+    temperature: f64,
+    random: &mut fastrand::Rng,
+) -> Option<u32> {
+    let mut candidates: Vec<(u32, f32)> = allowed
+        .iter()
+        .filter_map(|token| Some((token, *logits.get(token as usize)?)))
+        .collect();
+    let best = candidates
+        .iter()
+        .copied()
+        .max_by(|a, b| a.1.total_cmp(&b.1))?;
     if temperature <= GREEDY {
         return Some(best.0);
     }
@@ -158,7 +217,11 @@ fn pick(logits: &[f32], allowed: &SimpleVob, temperature: f64, random: &mut fast
         candidates.truncate(TOP_K);
     }
     let weight = |logit: f32| (f64::from(logit - best.1) / temperature).exp();
-    let mut left = random.f64() * candidates.iter().map(|(_, logit)| weight(*logit)).sum::<f64>();
+    let mut left = random.f64()
+        * candidates
+            .iter()
+            .map(|(_, logit)| weight(*logit))
+            .sum::<f64>();
     let drawn = candidates.iter().find(|(_, logit)| {
         left -= weight(*logit);
         left <= 0.0

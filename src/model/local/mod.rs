@@ -31,7 +31,10 @@ struct Loaded {
 
 impl Shelf {
     pub(super) fn new(hub: Hub) -> Self {
-        Self { hub, loaded: tokio::sync::Mutex::default() }
+        Self {
+            hub,
+            loaded: tokio::sync::Mutex::default(),
+        }
     }
 
     async fn load(&self, model: &str, observer: Observer<'_>) -> Result<Loaded> {
@@ -67,7 +70,12 @@ impl Shelf {
         max_tokens: u32,
         observer: Observer<'_>,
     ) -> Result<(Completion, String)> {
-        let Loaded { name, is_toy, generator, .. } = self.load(model, observer).await?;
+        let Loaded {
+            name,
+            is_toy,
+            generator,
+            ..
+        } = self.load(model, observer).await?;
         if is_toy {
             observer(Signal::Warning(&format!(
                 "{name} is only good for a demonstration; for real work set a provider's key or start Ollama"
@@ -77,7 +85,9 @@ impl Shelf {
         let request = request.clone();
         // Dropping this future closes the channel, which ends the work.
         let work = tokio::task::spawn_blocking(move || {
-            lock(&generator).reply(&request, max_tokens as usize, &|delta| sender.send(delta.to_owned()).is_ok())
+            lock(&generator).reply(&request, max_tokens as usize, &|delta| {
+                sender.send(delta.to_owned()).is_ok()
+            })
         });
         while let Some(delta) = deltas.recv().await {
             observer(Signal::Delta(&delta));

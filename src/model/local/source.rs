@@ -22,7 +22,10 @@ pub(super) struct Source {
 
 pub(super) enum Weights {
     Gguf(PathBuf),
-    Safetensors { config: PathBuf, shards: Vec<PathBuf> },
+    Safetensors {
+        config: PathBuf,
+        shards: Vec<PathBuf>,
+    },
 }
 
 pub(super) async fn find(model: &str, hub: &Hub, observer: Observer<'_>) -> Result<Source> {
@@ -32,46 +35,74 @@ pub(super) async fn find(model: &str, hub: &Hub, observer: Observer<'_>) -> Resu
     if !model.is_empty() {
         return Ok(on_hub(model, hub, observer).await?);
     }
-    let is_cached = hub.has(DEFAULT_WEIGHTS.0, DEFAULT_WEIGHTS.1) && hub.has(DEFAULT, "tokenizer.json");
+    let is_cached =
+        hub.has(DEFAULT_WEIGHTS.0, DEFAULT_WEIGHTS.1) && hub.has(DEFAULT, "tokenizer.json");
     let reason = match hub.has_given_up_on(DEFAULT_WEIGHTS.0) && !is_cached {
         true => "the hub refused it earlier today".into(),
         false => match on_hub(DEFAULT, hub, observer).await {
             Ok(source) => return Ok(source),
             Err(Missing::Refused(error)) => {
                 hub.give_up_on(DEFAULT_WEIGHTS.0);
-                error.message.rsplit(": ").next().unwrap_or_default().to_owned()
+                error
+                    .message
+                    .rsplit(": ")
+                    .next()
+                    .unwrap_or_default()
+                    .to_owned()
             }
             Err(Missing::Failed(error)) if hub.has(STAND_IN, "model.safetensors") => error.message,
             Err(Missing::Failed(error)) => return Err(error),
         },
     };
-    observer(Signal::Note(&format!("{DEFAULT} cannot be had ({reason}); taking {STAND_IN}")));
+    observer(Signal::Note(&format!(
+        "{DEFAULT} cannot be had ({reason}); taking {STAND_IN}"
+    )));
     Ok(on_hub(STAND_IN, hub, observer).await?)
 }
 
 async fn on_hub(model: &str, hub: &Hub, observer: Observer<'_>) -> Result<Source, Missing> {
     let progress = |file: &str, done, total| observer(Signal::Download { file, done, total });
-    let gguf = |path, tokenizer| Source { name: model.into(), weights: Weights::Gguf(path), tokenizer };
+    let gguf = |path, tokenizer| Source {
+        name: model.into(),
+        weights: Weights::Gguf(path),
+        tokenizer,
+    };
     if model == DEFAULT {
-        let weights = hub.fetch(DEFAULT_WEIGHTS.0, DEFAULT_WEIGHTS.1, &progress).await?;
-        return Ok(gguf(weights, Some(hub.fetch(DEFAULT, "tokenizer.json", &progress).await?)));
+        let weights = hub
+            .fetch(DEFAULT_WEIGHTS.0, DEFAULT_WEIGHTS.1, &progress)
+            .await?;
+        return Ok(gguf(
+            weights,
+            Some(hub.fetch(DEFAULT, "tokenizer.json", &progress).await?),
+        ));
     }
-    let (repository, file) =
-        model.match_indices('/').nth(1).map_or((model, ""), |(at, _)| (&model[..at], &model[at + 1..]));
+    let (repository, file) = model
+        .match_indices('/')
+        .nth(1)
+        .map_or((model, ""), |(at, _)| (&model[..at], &model[at + 1..]));
     if !is_repository(repository) || !(file.is_empty() || file.ends_with(".gguf")) {
         let hint = "give a folder, a GGUF file, or a hub repository as owner/model or owner/model/file.gguf";
-        return Err(Missing::Failed(Error::usage(format!("there is no model at `{model}`"), hint)));
+        return Err(Missing::Failed(Error::usage(
+            format!("there is no model at `{model}`"),
+            hint,
+        )));
     }
     let usual_file = repository
         .split_once('/')
         .and_then(|(_, name)| name.strip_suffix("-GGUF"))
         .map(|stem| format!("{stem}-Q4_K_M.gguf"));
-    if let Some(file) = Some(file.to_owned()).filter(|file| !file.is_empty()).or(usual_file) {
+    if let Some(file) = Some(file.to_owned())
+        .filter(|file| !file.is_empty())
+        .or(usual_file)
+    {
         return Ok(gguf(hub.fetch(repository, &file, &progress).await?, None));
     }
     let config = hub.fetch(model, "config.json", &progress).await?;
     super::weights::read_config(&config).map_err(|error| {
-        Missing::Failed(Error::setup(format!("cannot use {model}: {error}"), "give a Qwen3 or SmolLM2 model"))
+        Missing::Failed(Error::setup(
+            format!("cannot use {model}: {error}"),
+            "give a Qwen3 or SmolLM2 model",
+        ))
     })?;
     let tokenizer = Some(hub.fetch(model, "tokenizer.json", &progress).await?);
     let mut shards = Vec::new();
@@ -86,7 +117,11 @@ async fn on_hub(model: &str, hub: &Hub, observer: Observer<'_>) -> Result<Source
             shards.push(hub.fetch(model, &shard, &progress).await?);
         }
     }
-    Ok(Source { name: model.into(), weights: Weights::Safetensors { config, shards }, tokenizer })
+    Ok(Source {
+        name: model.into(),
+        weights: Weights::Safetensors { config, shards },
+        tokenizer,
+    })
 }
 
 fn shard_names(index: &Path) -> BTreeSet<String> {
@@ -94,25 +129,50 @@ fn shard_names(index: &Path) -> BTreeSet<String> {
     struct Index {
         weight_map: BTreeMap<String, String>,
     }
-    let index = std::fs::read(index).ok().and_then(|bytes| serde_json::from_slice::<Index>(&bytes).ok());
-    index.into_iter().flat_map(|index| index.weight_map.into_values()).collect()
+    let index = std::fs::read(index)
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Index>(&bytes).ok());
+    index
+        .into_iter()
+        .flat_map(|index| index.weight_map.into_values())
+        .collect()
 }
 
 fn on_disk(path: &Path) -> Result<Source> {
-    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let folder = if path.is_dir() {
+        path
+    } else {
+        path.parent().unwrap_or(path)
+    };
     let with_ending = |ending: &str| {
-        let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let entries = folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
         Vec::from_iter(
-            entries.filter(|path| path.extension().is_some_and(|own| own == ending)).collect::<BTreeSet<_>>(),
+            entries
+                .filter(|path| path.extension().is_some_and(|own| own == ending))
+                .collect::<BTreeSet<_>>(),
         )
     };
     let weights = match (with_ending("safetensors"), with_ending("gguf").as_slice()) {
         _ if path.is_file() => Weights::Gguf(path.into()),
-        (shards, _) if !shards.is_empty() => Weights::Safetensors { config: folder.join("config.json"), shards },
+        (shards, _) if !shards.is_empty() => Weights::Safetensors {
+            config: folder.join("config.json"),
+            shards,
+        },
         (_, [only]) => Weights::Gguf(only.clone()),
         _ => {
-            let message = format!("{} holds no safetensors weights, and not exactly one GGUF file", path.display());
-            return Err(Error::usage(message, "give the model's own folder, or the GGUF file itself"));
+            let message = format!(
+                "{} holds no safetensors weights, and not exactly one GGUF file",
+                path.display()
+            );
+            return Err(Error::usage(
+                message,
+                "give the model's own folder, or the GGUF file itself",
+            ));
         }
     };
     Ok(Source {

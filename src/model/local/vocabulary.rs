@@ -18,7 +18,9 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     pub(super) fn new(mut tokenizer: Tokenizer) -> Result<Self> {
         let marker = |name: &str| {
-            tokenizer.token_to_id(name).with_context(|| format!("it does not speak ChatML: no {name} token"))
+            tokenizer
+                .token_to_id(name)
+                .with_context(|| format!("it does not speak ChatML: no {name} token"))
         };
         let (turn_start, turn_end) = (marker("<|im_start|>")?, marker("<|im_end|>")?);
         // A marker inside the user's text must stay text.
@@ -26,24 +28,45 @@ impl Vocabulary {
 
         let (byte_of, added) = (byte_alphabet(), tokenizer.get_added_tokens_decoder());
         let vocabulary = tokenizer.get_vocab(true);
-        let mut tokens = vec![Vec::new(); vocabulary.values().max().map_or(0, |last| *last as usize + 1)];
+        let mut tokens = vec![
+            Vec::new();
+            vocabulary
+                .values()
+                .max()
+                .map_or(0, |last| *last as usize + 1)
+        ];
         for (token, id) in vocabulary {
             tokens[id as usize] = match added.contains_key(&id) {
                 true => [&[TokTrie::SPECIAL_TOKEN_MARKER], token.as_bytes()].concat(),
-                false => token.chars().map(|c| byte_of.get(&c).copied()).collect::<Option<_>>().unwrap_or_default(),
+                false => token
+                    .chars()
+                    .map(|c| byte_of.get(&c).copied())
+                    .collect::<Option<_>>()
+                    .unwrap_or_default(),
             };
         }
         let trie = TokTrie::from(&TokRxInfo::new(tokens.len() as u32, turn_end), &tokens);
-        Ok(Self { tokenizer, trie, turn_start, turn_end })
+        Ok(Self {
+            tokenizer,
+            trie,
+            turn_start,
+            turn_end,
+        })
     }
 
     /// The request in ChatML, up to where the reply begins.
     pub(super) fn prompt(&self, request: &Request, reply_opening: &str) -> Vec<TokenId> {
         let (preamble, last) = (&request.preamble, request.user_text());
-        let examples =
-            preamble.examples.iter().flat_map(|example| [("user", &example.user), ("assistant", &example.assistant)]);
+        let examples = preamble
+            .examples
+            .iter()
+            .flat_map(|example| [("user", &example.user), ("assistant", &example.assistant)]);
         let mut tokens = Vec::new();
-        for (role, text) in [("system", &preamble.system)].into_iter().chain(examples).chain([("user", &last)]) {
+        for (role, text) in [("system", &preamble.system)]
+            .into_iter()
+            .chain(examples)
+            .chain([("user", &last)])
+        {
             tokens.push(self.turn_start);
             tokens.extend(self.encode(&format!("{role}\n{text}")));
             tokens.push(self.turn_end);
@@ -55,7 +78,10 @@ impl Vocabulary {
     }
 
     fn encode(&self, text: &str) -> Vec<TokenId> {
-        self.tokenizer.encode_fast(text, false).map(|encoding| encoding.get_ids().to_vec()).unwrap_or_default()
+        self.tokenizer
+            .encode_fast(text, false)
+            .map(|encoding| encoding.get_ids().to_vec())
+            .unwrap_or_default()
     }
 }
 
@@ -65,7 +91,8 @@ impl TokenizerEnv for Vocabulary {
     }
 
     fn tokenize_bytes(&self, bytes: &[u8]) -> Vec<TokenId> {
-        self.trie.tokenize_with_greedy_fallback(bytes, |text| self.encode(text))
+        self.trie
+            .tokenize_with_greedy_fallback(bytes, |text| self.encode(text))
     }
 }
 
@@ -74,6 +101,15 @@ fn byte_alphabet() -> HashMap<char, u8> {
     let mut stand_ins = '\u{100}'..;
     let printable = |byte: u8| matches!(byte, b'!'..=b'~' | 0xa1..=0xac | 0xae..);
     (0..=u8::MAX)
-        .filter_map(|byte| Some((if printable(byte) { byte.into() } else { stand_ins.next()? }, byte)))
+        .filter_map(|byte| {
+            Some((
+                if printable(byte) {
+                    byte.into()
+                } else {
+                    stand_ins.next()?
+                },
+                byte,
+            ))
+        })
         .collect()
 }

@@ -57,12 +57,16 @@ impl Dimensions {
 }
 
 fn check_family(family: &str) -> Result<()> {
-    ensure!(matches!(family, "llama" | "qwen3"), "its architecture is `{family}`");
+    ensure!(
+        matches!(family, "llama" | "qwen3"),
+        "its architecture is `{family}`"
+    );
     Ok(())
 }
 
 pub(super) fn read_config(path: &Path) -> Result<Dimensions> {
-    let mut json: serde_json::Value = serde_json::from_slice(&std::fs::read(path).context("it has no config.json")?)?;
+    let mut json: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(path).context("it has no config.json")?)?;
     check_family(json["model_type"].as_str().unwrap_or_default())?;
     if let Some(theta) = json["rope_parameters"].get("rope_theta").cloned() {
         json["rope_theta"] = theta;
@@ -121,10 +125,18 @@ impl Reader {
             }
             Weights::Gguf(path) => {
                 let file = File::open(path)?;
-                let content =
-                    gguf_file::Content::read(&mut std::io::BufReader::new(&file)).context("it is not a GGUF file")?;
-                let parameters = content.tensor_infos.values().map(|info| info.shape.elem_count()).sum();
-                Ok(Self { dimensions: gguf_dimensions(&content)?, parameters, tensors: Tensors::Gguf(content, file) })
+                let content = gguf_file::Content::read(&mut std::io::BufReader::new(&file))
+                    .context("it is not a GGUF file")?;
+                let parameters = content
+                    .tensor_infos
+                    .values()
+                    .map(|info| info.shape.elem_count())
+                    .sum();
+                Ok(Self {
+                    dimensions: gguf_dimensions(&content)?,
+                    parameters,
+                    tensors: Tensors::Gguf(content, file),
+                })
             }
         }
     }
@@ -145,10 +157,13 @@ impl Reader {
 
     pub(super) fn vector(&mut self, name: &Name) -> Result<Tensor> {
         Ok(match &mut self.tensors {
-            Tensors::Gguf(content, file) => content.tensor(file, &name.0, &Device::Cpu)?.dequantize(&Device::Cpu)?,
-            Tensors::Safetensors(tensors) => {
-                tensors.remove(&name.1).with_context(|| format!("it lacks {}", name.1))?.to_dtype(DType::F32)?
-            }
+            Tensors::Gguf(content, file) => content
+                .tensor(file, &name.0, &Device::Cpu)?
+                .dequantize(&Device::Cpu)?,
+            Tensors::Safetensors(tensors) => tensors
+                .remove(&name.1)
+                .with_context(|| format!("it lacks {}", name.1))?
+                .to_dtype(DType::F32)?,
         })
     }
 
@@ -157,20 +172,33 @@ impl Reader {
         let (compact, full) = match &mut self.tensors {
             Tensors::Gguf(content, file) => {
                 let compact = content.tensor(file, &name.0, &Device::Cpu)?;
-                let full = keeps_full.then(|| compact.dequantize(&Device::Cpu)).transpose()?;
+                let full = keeps_full
+                    .then(|| compact.dequantize(&Device::Cpu))
+                    .transpose()?;
                 (compact, full)
             }
             Tensors::Safetensors(_) => {
                 let full = self.vector(name)?;
-                (QTensor::quantize(&full, GgmlDType::Q8_0)?, keeps_full.then_some(full))
+                (
+                    QTensor::quantize(&full, GgmlDType::Q8_0)?,
+                    keeps_full.then_some(full),
+                )
             }
         };
-        Ok(Matrix { compact: QMatMul::from_arc(Arc::new(compact))?, full })
+        Ok(Matrix {
+            compact: QMatMul::from_arc(Arc::new(compact))?,
+            full,
+        })
     }
 }
 
 fn gguf_dimensions(content: &gguf_file::Content) -> Result<Dimensions> {
-    let entry = |key: &str| content.metadata.get(key).with_context(|| format!("it lacks {key}"));
+    let entry = |key: &str| {
+        content
+            .metadata
+            .get(key)
+            .with_context(|| format!("it lacks {key}"))
+    };
     let family = entry("general.architecture")?.to_string()?.clone();
     check_family(&family)?;
     let size = |key: &str| anyhow::Ok(entry(&format!("{family}.{key}"))?.to_u64()? as usize);

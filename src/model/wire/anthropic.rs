@@ -72,9 +72,16 @@ fn take(draft: &mut Draft, message: Message) -> Result<(), Failure> {
     // Counts are cumulative, and a later event may leave out the ones that have not changed.
     if let Some(usage) = message.usage {
         let tokens = draft.completion.tokens.get_or_insert_default();
-        let fresh = usage.input_tokens.map_or(tokens.prompt - tokens.cache_read - tokens.cache_write, u64::from);
-        tokens.cache_read = usage.cache_read_input_tokens.map_or(tokens.cache_read, u64::from);
-        tokens.cache_write = usage.cache_creation_input_tokens.map_or(tokens.cache_write, u64::from);
+        let fresh = usage.input_tokens.map_or(
+            tokens.prompt - tokens.cache_read - tokens.cache_write,
+            u64::from,
+        );
+        tokens.cache_read = usage
+            .cache_read_input_tokens
+            .map_or(tokens.cache_read, u64::from);
+        tokens.cache_write = usage
+            .cache_creation_input_tokens
+            .map_or(tokens.cache_write, u64::from);
         tokens.completion = usage.output_tokens.map_or(tokens.completion, u64::from);
         tokens.prompt = fresh + tokens.cache_read + tokens.cache_write;
     }
@@ -85,6 +92,11 @@ fn take(draft: &mut Draft, message: Message) -> Result<(), Failure> {
         }
         (draft.finished, draft.completion.cut_off) = (true, reason == "max_tokens");
     }
-    let nested = [message.message, message.content_block, message.delta].into_iter().flatten().map(|inner| *inner);
-    nested.chain(message.content.into_iter().flatten()).try_for_each(|inner| take(draft, inner))
+    let nested = [message.message, message.content_block, message.delta]
+        .into_iter()
+        .flatten()
+        .map(|inner| *inner);
+    nested
+        .chain(message.content.into_iter().flatten())
+        .try_for_each(|inner| take(draft, inner))
 }

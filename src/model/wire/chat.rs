@@ -16,17 +16,23 @@ pub(super) fn body(call: &Call<'_>) -> Value {
     let last = match row.cache {
         Cache::Breakpoint if call.may_send(Extra::CacheMarkers) => {
             body["prompt_cache_options"] = json!({"mode": "explicit"});
-            body["prompt_cache_key"] = text::digest(&[&request.preamble.system, &request.preamble.shared])[..32].into();
+            body["prompt_cache_key"] =
+                text::digest(&[&request.preamble.system, &request.preamble.shared])[..32].into();
             call.marked("prompt_cache_breakpoint", json!({"mode": "explicit"}))
         }
-        Cache::ByUpstream if call.model.starts_with("anthropic/") && call.may_send(Extra::CacheMarkers) => {
+        Cache::ByUpstream
+            if call.model.starts_with("anthropic/") && call.may_send(Extra::CacheMarkers) =>
+        {
             call.marked("cache_control", json!({"type": "ephemeral"}))
         }
         _ => request.user_text().into(),
     };
     body["messages"] = call.messages(last).into();
-    body[if call.may_send(Extra::OldLimitField) { row.limit_field } else { "max_completion_tokens" }] =
-        call.max_tokens.into();
+    body[if call.may_send(Extra::OldLimitField) {
+        row.limit_field
+    } else {
+        "max_completion_tokens"
+    }] = call.max_tokens.into();
     if row.takes_temperature && call.may_send(Extra::Temperature) {
         body["temperature"] = request.temperature.into();
     }
@@ -40,8 +46,7 @@ pub(super) fn body(call: &Call<'_>) -> Value {
         (_, Some(_)) => body["reasoning_effort"] = "max".into(),
     }
     if let Some(schema) = call.schema() {
-        body["response_format"] =
-            json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
+        body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
         if row.effort == Effort::Nested {
             body["provider"] = json!({"require_parameters": true});
         }
@@ -112,7 +117,9 @@ pub(super) fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
     if chunk.error.is_some() || (chunk.code.is_some() && chunk.choices.is_none()) {
         return Err(failure_in(message));
     }
-    let (groq_usage, groq_error) = chunk.x_groq.map_or((None, None), |extra| (extra.usage, extra.error));
+    let (groq_usage, groq_error) = chunk
+        .x_groq
+        .map_or((None, None), |extra| (extra.usage, extra.error));
     let mut choice = chunk.choices.into_iter().flatten().next();
     if let Some(error) = groq_error.or_else(|| choice.as_mut()?.error.take()) {
         return Err(failure_in(&json!({"error": error}).to_string()));
@@ -123,7 +130,11 @@ pub(super) fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
         draft.completion.tokens = usage.prompt_tokens.map(|prompt| Tokens {
             prompt: prompt.into(),
             completion: usage.completion_tokens.unwrap_or(0).into(),
-            cache_read: cache.cached_tokens.or(usage.prompt_cache_hit_tokens).unwrap_or(0).into(),
+            cache_read: cache
+                .cached_tokens
+                .or(usage.prompt_cache_hit_tokens)
+                .unwrap_or(0)
+                .into(),
             cache_write: cache.cache_write_tokens.unwrap_or(0).into(),
         });
     }
@@ -131,10 +142,23 @@ pub(super) fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
     draft.finished |= choice.message.is_some() && choice.delta.is_none();
     if let Some(part) = choice.delta.or(choice.message) {
         let content = part.content.unwrap_or_default();
-        let parts = content.as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
-        draft.completion.text.extend(content.as_str().into_iter().chain(parts).chain(part.refusal.as_deref()));
-        draft.thinking_bytes +=
-            part.reasoning.or(part.reasoning_content).and_then(|text| text.as_str().map(str::len)).unwrap_or(0);
+        let parts = content
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|part| part["text"].as_str());
+        draft.completion.text.extend(
+            content
+                .as_str()
+                .into_iter()
+                .chain(parts)
+                .chain(part.refusal.as_deref()),
+        );
+        draft.thinking_bytes += part
+            .reasoning
+            .or(part.reasoning_content)
+            .and_then(|text| text.as_str().map(str::len))
+            .unwrap_or(0);
     }
     if let Some(reason) = choice.finish_reason.filter(|reason| !reason.is_empty()) {
         Failure::of_finish(&reason).map_or(Ok(()), Err)?;

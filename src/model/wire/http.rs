@@ -39,13 +39,24 @@ impl Clients {
     ) -> Result<RequestBuilder, Failure> {
         // A proxy cannot reach this machine's loopback, and a private prompt must not travel to one.
         let is_direct = endpoint.is_loopback() && endpoint.base_url.starts_with("http:");
-        let cell = if is_direct { &self.loopback } else { &self.remote };
+        let cell = if is_direct {
+            &self.loopback
+        } else {
+            &self.remote
+        };
         let client = match cell.get() {
             Some(client) => client,
             None => {
-                let builder = hub::http::client_builder().redirect(reqwest::redirect::Policy::none());
-                let builder = if is_direct { builder.no_proxy().tls_certs_only([]) } else { builder };
-                let client = builder.build().map_err(|error| Failure::new(Cause::BadRequest, with_causes(&error)))?;
+                let builder =
+                    hub::http::client_builder().redirect(reqwest::redirect::Policy::none());
+                let builder = if is_direct {
+                    builder.no_proxy().tls_certs_only([])
+                } else {
+                    builder
+                };
+                let client = builder
+                    .build()
+                    .map_err(|error| Failure::new(Cause::BadRequest, with_causes(&error)))?;
                 cell.get_or_init(|| client)
             }
         };
@@ -72,8 +83,11 @@ pub(super) struct Draft {
 pub(super) type Absorb = fn(&mut Draft, &str) -> Result<(), Failure>;
 
 pub(super) fn parse<'a, T: serde::Deserialize<'a>>(message: &'a str) -> Result<T, Failure> {
-    serde_json::from_str(message)
-        .map_err(|_| Failure::transient(format!("the server sent something that is not its protocol: {message}")))
+    serde_json::from_str(message).map_err(|_| {
+        Failure::transient(format!(
+            "the server sent something that is not its protocol: {message}"
+        ))
+    })
 }
 
 pub(super) fn failure_in(message: &str) -> Failure {
@@ -84,7 +98,11 @@ fn transport_failure(error: reqwest::Error) -> Failure {
     if error.is_builder() {
         return Failure::new(Cause::BadKey, "the key holds characters that no key has");
     }
-    let cause = if error.is_connect() { Cause::Unreachable } else { Cause::Unavailable };
+    let cause = if error.is_connect() {
+        Cause::Unreachable
+    } else {
+        Cause::Unavailable
+    };
     Failure::new(cause, with_causes(&error.without_url()))
 }
 
@@ -95,13 +113,20 @@ async fn accepted(request: RequestBuilder) -> Result<Response, Failure> {
         return Ok(response);
     }
     if status.is_redirection() {
-        let target = headers.get("location").and_then(|value| value.to_str().ok()).unwrap_or("elsewhere");
+        let target = headers
+            .get("location")
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or("elsewhere");
         return Err(Failure::new(
             Cause::BadRequest,
             format!("the server redirects to {target}, and a key never follows a redirect"),
         ));
     }
-    Err(Failure::of_reply(status.as_u16(), &headers, &whole(chunks(response)).await.unwrap_or_default()))
+    Err(Failure::of_reply(
+        status.as_u16(),
+        &headers,
+        &whole(chunks(response)).await.unwrap_or_default(),
+    ))
 }
 
 fn chunks(response: Response) -> impl Stream<Item = Result<Vec<u8>, Failure>> + Send + 'static {
@@ -137,18 +162,29 @@ fn messages(
     match framing {
         Framing::Whole => stream::once(whole(chunks)).boxed(),
         Framing::Events => {
-            let bytes = chunks.map_ok(std::io::Cursor::new).map_err(|failure| std::io::Error::other(failure.message));
+            let bytes = chunks
+                .map_ok(std::io::Cursor::new)
+                .map_err(|failure| std::io::Error::other(failure.message));
             let events = sse_stream::SseByteStream::new(bytes)
                 .map_err(|error| Failure::transient(format!("the stream broke: {error}")));
-            events.try_filter_map(|event| std::future::ready(Ok(event.data))).boxed()
+            events
+                .try_filter_map(|event| std::future::ready(Ok(event.data)))
+                .boxed()
         }
         Framing::Lines => {
             let mut pending = Vec::new();
             let lines = chunks.map_ok(move |chunk| {
-                let ended = chunk.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| pending.len() + at + 1);
+                let ended = chunk
+                    .iter()
+                    .rposition(|byte| *byte == b'\n')
+                    .map_or(0, |at| pending.len() + at + 1);
                 pending.extend(chunk);
                 let text = String::from_utf8_lossy(pending.drain(..ended).as_slice()).into_owned();
-                stream::iter(text.lines().map(|line| Ok(line.to_owned())).collect::<Vec<_>>())
+                stream::iter(
+                    text.lines()
+                        .map(|line| Ok(line.to_owned()))
+                        .collect::<Vec<_>>(),
+                )
             });
             lines.try_flatten().boxed()
         }
@@ -163,20 +199,40 @@ pub(super) async fn exchange(
     absorb: Absorb,
 ) -> Result<Completion, Failure> {
     let (limit, start) = (call.endpoint.timeout, Instant::now());
-    let stalled = |_| Failure::transient(format!("no progress for {}", humantime::format_duration(limit)));
-    let request = clients.request(Method::POST, call.endpoint, call.key, path)?.json(&body);
-    let response = timeout_at(start + limit, accepted(request)).await.map_err(stalled)??;
-    let content_type = response.headers().get("content-type").and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let stalled = |_| {
+        Failure::transient(format!(
+            "no progress for {}",
+            humantime::format_duration(limit)
+        ))
+    };
+    let request = clients
+        .request(Method::POST, call.endpoint, call.key, path)?
+        .json(&body);
+    let response = timeout_at(start + limit, accepted(request))
+        .await
+        .map_err(stalled)??;
+    let content_type = response
+        .headers()
+        .get("content-type")
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default();
     let framing = match call.endpoint.row.wire {
         _ if content_type.contains("event-stream") => Framing::Events,
         Wire::Ollama => Framing::Lines,
         _ => Framing::Whole,
     };
 
-    let (mut messages, mut draft, mut deadline) =
-        (messages(chunks(response), framing), Draft::default(), start + limit);
+    let (mut messages, mut draft, mut deadline) = (
+        messages(chunks(response), framing),
+        Draft::default(),
+        start + limit,
+    );
     while !draft.closed {
-        let message = match timeout_at(deadline, messages.next()).await.map_err(stalled).and_then(Option::transpose) {
+        let message = match timeout_at(deadline, messages.next())
+            .await
+            .map_err(stalled)
+            .and_then(Option::transpose)
+        {
             Ok(Some(message)) if message.trim().is_empty() => continue,
             Ok(Some(message)) => message,
             // Only the usage can be missing now, and that is not worth paying for the reply again.
@@ -195,7 +251,11 @@ pub(super) async fn exchange(
             deadline = (Instant::now() + limit).min(start + limit * PATIENCE);
         }
     }
-    if draft.finished { Ok(draft.completion) } else { Err(Failure::transient("the reply stopped before its end")) }
+    if draft.finished {
+        Ok(draft.completion)
+    } else {
+        Err(Failure::transient("the reply stopped before its end"))
+    }
 }
 
 /// The chat models that a server offers.
@@ -210,15 +270,26 @@ pub(crate) async fn list_models(
         Wire::Anthropic => "/models?limit=1000",
         _ => "/models",
     };
-    let response = accepted(clients.request(Method::GET, endpoint, key, path)?.timeout(limit)).await?;
+    let response = accepted(
+        clients
+            .request(Method::GET, endpoint, key, path)?
+            .timeout(limit),
+    )
+    .await?;
     let listing: Value = parse(&whole(chunks(response)).await?)?;
-    let entries = [&listing["data"], &listing["models"], &listing].into_iter().find_map(Value::as_array);
-    let chats = entries
+    let entries = [&listing["data"], &listing["models"], &listing]
         .into_iter()
-        .flatten()
-        .filter(|entry| !entry["details"]["family"].as_str().is_some_and(|family| family.contains("bert")));
+        .find_map(Value::as_array);
+    let chats = entries.into_iter().flatten().filter(|entry| {
+        !entry["details"]["family"]
+            .as_str()
+            .is_some_and(|family| family.contains("bert"))
+    });
     let names = chats.filter_map(|entry| entry["id"].as_str().or(entry["name"].as_str()));
-    Ok(names.filter(|name| !name.contains("embed")).map(|name| name.trim_start_matches("models/").to_owned()).collect())
+    Ok(names
+        .filter(|name| !name.contains("embed"))
+        .map(|name| name.trim_start_matches("models/").to_owned())
+        .collect())
 }
 
 #[cfg(test)]

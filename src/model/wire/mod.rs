@@ -60,7 +60,11 @@ impl Call<'_> {
 
     /// The user's own choice is always sent, so that a refusal of it is reported.
     fn effort(&self) -> Option<&str> {
-        self.effort.or(self.endpoint.row.default_effort.filter(|_| self.may_send(Extra::Effort)))
+        self.effort.or(self
+            .endpoint
+            .row
+            .default_effort
+            .filter(|_| self.may_send(Extra::Effort)))
     }
 
     /// The system prompt, and the examples that go as turns. Some vendors refuse turns that their model did not write.
@@ -75,11 +79,12 @@ impl Call<'_> {
 
     /// The chat's turns after the system prompt, ending with `last`.
     fn turns(&self, last: Value) -> Vec<Value> {
-        let examples = self
-            .opening()
-            .1
-            .iter()
-            .flat_map(|example| [turn("user", &*example.user), turn("assistant", &*example.assistant)]);
+        let examples = self.opening().1.iter().flat_map(|example| {
+            [
+                turn("user", &*example.user),
+                turn("assistant", &*example.assistant),
+            ]
+        });
         examples.chain([turn("user", last)]).collect()
     }
 
@@ -100,10 +105,40 @@ fn turn(role: &str, content: impl Into<Value>) -> Value {
 
 pub(super) async fn send(clients: &Clients, call: &Call<'_>) -> Result<Completion, Failure> {
     match call.endpoint.row.wire {
-        Wire::Chat => http::exchange(clients, call, "/chat/completions", chat::body(call), chat::absorb).await,
-        Wire::Anthropic => http::exchange(clients, call, "/messages", anthropic::body(call), anthropic::absorb).await,
-        Wire::Ollama => http::exchange(clients, call, "/api/chat", ollama::body(call), ollama::absorb).await,
+        Wire::Chat => {
+            http::exchange(
+                clients,
+                call,
+                "/chat/completions",
+                chat::body(call),
+                chat::absorb,
+            )
+            .await
+        }
+        Wire::Anthropic => {
+            http::exchange(
+                clients,
+                call,
+                "/messages",
+                anthropic::body(call),
+                anthropic::absorb,
+            )
+            .await
+        }
+        Wire::Ollama => {
+            http::exchange(
+                clients,
+                call,
+                "/api/chat",
+                ollama::body(call),
+                ollama::absorb,
+            )
+            .await
+        }
         Wire::Command => command::run(call).await,
-        Wire::Embedded => Err(Failure::new(Cause::BadRequest, "the embedded model has no wire")),
+        Wire::Embedded => Err(Failure::new(
+            Cause::BadRequest,
+            "the embedded model has no wire",
+        )),
     }
 }

@@ -11,7 +11,9 @@ use crate::model::request::Tokens;
 
 pub(super) fn body(call: &Call<'_>) -> Value {
     // Ollama reloads the model whenever this changes, so it grows in large steps.
-    let fitting = (call.request.estimated_tokens() + u64::from(call.max_tokens)).next_power_of_two().max(8192);
+    let fitting = (call.request.estimated_tokens() + u64::from(call.max_tokens))
+        .next_power_of_two()
+        .max(8192);
     let mut body = json!({
         "model": call.model,
         "messages": call.messages(call.request.user_text().into()),
@@ -32,7 +34,10 @@ pub(super) fn body(call: &Call<'_>) -> Value {
         Some("xhigh" | "max") => body["think"] = "high".into(),
         Some(level) => body["think"] = level.into(),
     }
-    if let Some(format) = call.schema().or_else(|| (call.format() == Format::JsonMode).then(|| "json".into())) {
+    if let Some(format) = call
+        .schema()
+        .or_else(|| (call.format() == Format::JsonMode).then(|| "json".into()))
+    {
         body["format"] = format;
     }
     body

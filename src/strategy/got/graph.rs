@@ -45,24 +45,43 @@ impl Node {
     pub(super) fn proposed(thought: String, answer: Option<String>, prior: Option<f64>) -> Self {
         let mut fingerprint = [0; 4];
         for term in text::terms(&thought) {
-            let bit = term.bytes().fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)) % 509;
+            let bit = term.bytes().fold(0_u32, |hash, byte| {
+                (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+            }) % 509;
             fingerprint[bit as usize / 128] |= 1 << (bit % 128);
         }
-        Self { thought, answer, prior, fingerprint, ..Self::default() }
+        Self {
+            thought,
+            answer,
+            prior,
+            fingerprint,
+            ..Self::default()
+        }
     }
 
     /// Only plain thoughts merge: an answer or a tool's result must not be lost in a look-alike.
     pub(super) fn can_merge(&self) -> bool {
-        self.depth > 0 && self.answer.is_none() && self.tool_result.is_none() && self.merged_into.is_none()
+        self.depth > 0
+            && self.answer.is_none()
+            && self.tool_result.is_none()
+            && self.merged_into.is_none()
     }
 
     fn rating(&self) -> f64 {
-        self.score.or(self.prior).unwrap_or(if self.depth == 0 { ROOT_RATING } else { NEUTRAL })
+        self.score.or(self.prior).unwrap_or(if self.depth == 0 {
+            ROOT_RATING
+        } else {
+            NEUTRAL
+        })
     }
 
     fn likeness(&self, other: &Self) -> f64 {
         let count = |join: fn(u128, u128) -> u128| {
-            self.fingerprint.iter().zip(other.fingerprint).map(|(a, b)| join(*a, b).count_ones()).sum::<u32>()
+            self.fingerprint
+                .iter()
+                .zip(other.fingerprint)
+                .map(|(a, b)| join(*a, b).count_ones())
+                .sum::<u32>()
         };
         f64::from(count(|a, b| a & b)) / f64::from(count(|a, b| a | b).max(1))
     }
@@ -75,7 +94,11 @@ pub(super) struct Graph {
 }
 
 pub(super) fn id(node: usize) -> String {
-    if node == ROOT { "root".into() } else { format!("n{node}") }
+    if node == ROOT {
+        "root".into()
+    } else {
+        format!("n{node}")
+    }
 }
 
 /// The `count` with the highest value, best first; among equals, the earliest.
@@ -91,21 +114,39 @@ fn top(mut rated: Vec<(usize, f64)>, count: usize) -> Vec<usize> {
 
 impl Graph {
     pub(super) fn new(problem: &str) -> Self {
-        Self { nodes: vec![Node { thought: text::clip(problem, 500).into(), ..Node::default() }] }
+        Self {
+            nodes: vec![Node {
+                thought: text::clip(problem, 500).into(),
+                ..Node::default()
+            }],
+        }
     }
 
     pub(super) fn living(&self) -> impl Iterator<Item = (usize, &Node)> {
-        self.nodes.iter().enumerate().filter(|(_, node)| node.merged_into.is_none())
+        self.nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| node.merged_into.is_none())
     }
 
     /// The node that stands for this one now.
     pub(super) fn heir(&self, node: usize) -> usize {
-        std::iter::successors(Some(node), |node| self.nodes[*node].merged_into).last().unwrap_or(node)
+        std::iter::successors(Some(node), |node| self.nodes[*node].merged_into)
+            .last()
+            .unwrap_or(node)
     }
 
     pub(super) fn add(&mut self, parent: usize, node: Node) -> usize {
-        let (new, depth, parent) = (self.nodes.len(), self.nodes[parent].depth + 1, self.heir(parent));
-        self.nodes.push(Node { depth, parents: vec![parent], ..node });
+        let (new, depth, parent) = (
+            self.nodes.len(),
+            self.nodes[parent].depth + 1,
+            self.heir(parent),
+        );
+        self.nodes.push(Node {
+            depth,
+            parents: vec![parent],
+            ..node
+        });
         self.nodes[parent].children.push(new);
         new
     }
@@ -123,8 +164,10 @@ impl Graph {
 
     /// From the root's child to the node, by the way it was first reached.
     pub(super) fn path(&self, node: usize) -> Vec<usize> {
-        let mut path: Vec<_> =
-            std::iter::successors(Some(node), |node| self.nodes[*node].parents.first().copied()).collect();
+        let mut path: Vec<_> = std::iter::successors(Some(node), |node| {
+            self.nodes[*node].parents.first().copied()
+        })
+        .collect();
         path.pop();
         path.reverse();
         path
@@ -145,9 +188,12 @@ impl Graph {
 
     /// Folds a childless thought into `target`. False, with nothing changed, if that would make a cycle.
     pub(super) fn merge(&mut self, node: usize, target: usize, score: f64) -> bool {
-        let Some(&parent) = self.nodes[node].parents.first() else { return false };
-        let is_allowed =
-            self.nodes[node].can_merge() && self.nodes[node].children.is_empty() && self.nodes[target].can_merge();
+        let Some(&parent) = self.nodes[node].parents.first() else {
+            return false;
+        };
+        let is_allowed = self.nodes[node].can_merge()
+            && self.nodes[node].children.is_empty()
+            && self.nodes[target].can_merge();
         if !is_allowed || self.lineage(node).contains(&target) {
             return false;
         }
@@ -167,19 +213,28 @@ impl Graph {
     /// The nodes to expand next, by UCB1. A low score lowers a node's place but never rules it out.
     pub(super) fn most_promising(&self, count: usize, max_depth: usize) -> Vec<usize> {
         let all_trials = (self.nodes.len() as f64).ln().max(0.0);
-        let best_child = |node: &Node| node.children.iter().map(|child| self.nodes[*child].rating()).reduce(f64::max);
+        let best_child = |node: &Node| {
+            node.children
+                .iter()
+                .map(|child| self.nodes[*child].rating())
+                .reduce(f64::max)
+        };
         let has_met_a_dead_end = self
             .living()
             .skip(1)
             .any(|(_, node)| best_child(node).is_some_and(|best| best <= node.rating() - LET_DOWN));
         let value = |node: &Node| {
             // Ratings still on their way count already, or a node would be expanded again while they are.
-            let awaited =
-                node.children.iter().map(|child| &self.nodes[*child]).chain([node]).filter(|node| node.visits == 0);
-            let (trials, reward) = awaited
-                .fold((f64::from(node.visits), node.total_reward), |(trials, reward), node| {
-                    (trials + 1.0, reward + node.rating())
-                });
+            let awaited = node
+                .children
+                .iter()
+                .map(|child| &self.nodes[*child])
+                .chain([node])
+                .filter(|node| node.visits == 0);
+            let (trials, reward) = awaited.fold(
+                (f64::from(node.visits), node.total_reward),
+                |(trials, reward), node| (trials + 1.0, reward + node.rating()),
+            );
             // A few bad children do not disprove a good thought, so its own rating keeps half the weight.
             let promise = (node.rating() + reward / trials) / 2.0;
             let promise = match node.depth {
@@ -189,34 +244,73 @@ impl Graph {
             };
             promise + EXPLORATION * (all_trials / trials).sqrt()
         };
-        let open = self.living().filter(|(_, node)| node.answer.is_none() && node.depth < max_depth);
-        top(open.map(|(index, node)| (index, value(node))).collect(), count)
+        let open = self
+            .living()
+            .filter(|(_, node)| node.answer.is_none() && node.depth < max_depth);
+        top(
+            open.map(|(index, node)| (index, value(node))).collect(),
+            count,
+        )
     }
 
     /// Rated thoughts that share the most words with any of `batch`, and that lie on none of their paths.
     pub(super) fn look_alikes(&self, batch: &[usize], count: usize) -> Vec<usize> {
         let above: BTreeSet<_> = batch.iter().flat_map(|node| self.path(*node)).collect();
-        let others =
-            self.living().filter(|(index, node)| node.can_merge() && node.score.is_some() && !above.contains(index));
-        let likeness = |other: &Node| batch.iter().map(|node| self.nodes[*node].likeness(other)).fold(0.0, f64::max);
-        top(others.map(|(index, other)| (index, likeness(other))).collect(), count)
+        let others = self.living().filter(|(index, node)| {
+            node.can_merge() && node.score.is_some() && !above.contains(index)
+        });
+        let likeness = |other: &Node| {
+            batch
+                .iter()
+                .map(|node| self.nodes[*node].likeness(other))
+                .fold(0.0, f64::max)
+        };
+        top(
+            others
+                .map(|(index, other)| (index, likeness(other)))
+                .collect(),
+            count,
+        )
     }
 
     /// The answer with the best path behind it, among those that no check has refused.
     pub(super) fn best_answer(&self) -> Option<usize> {
-        let answers = self.living().filter(|(_, node)| node.answer.is_some() && node.evidence.failure().is_none());
-        let mean =
-            |path: Vec<usize>| path.iter().map(|node| self.nodes[*node].rating()).sum::<f64>() / path.len() as f64;
-        top(answers.map(|(index, _)| (index, mean(self.path(index)))).collect(), 1).pop()
+        let answers = self
+            .living()
+            .filter(|(_, node)| node.answer.is_some() && node.evidence.failure().is_none());
+        let mean = |path: Vec<usize>| {
+            path.iter()
+                .map(|node| self.nodes[*node].rating())
+                .sum::<f64>()
+                / path.len() as f64
+        };
+        top(
+            answers
+                .map(|(index, _)| (index, mean(self.path(index))))
+                .collect(),
+            1,
+        )
+        .pop()
     }
 
     /// The ends of the best paths.
     pub(super) fn best_ends(&self, count: usize) -> Vec<usize> {
-        let ends = self.living().filter(|(index, node)| *index != ROOT && node.evidence.failure().is_none());
-        let value = |node: &Node| node.score.or(node.prior).unwrap_or(0.0) + DEPTH_BONUS * node.depth as f64;
+        let ends = self
+            .living()
+            .filter(|(index, node)| *index != ROOT && node.evidence.failure().is_none());
+        let value = |node: &Node| {
+            node.score.or(node.prior).unwrap_or(0.0) + DEPTH_BONUS * node.depth as f64
+        };
         let mut chosen: Vec<usize> = Vec::new();
-        for end in top(ends.map(|(index, node)| (index, value(node))).collect(), 8 * count) {
-            if chosen.len() < count && chosen.iter().all(|better| !self.path(*better).contains(&end)) {
+        for end in top(
+            ends.map(|(index, node)| (index, value(node))).collect(),
+            8 * count,
+        ) {
+            if chosen.len() < count
+                && chosen
+                    .iter()
+                    .all(|better| !self.path(*better).contains(&end))
+            {
                 chosen.push(end);
             }
         }
@@ -242,8 +336,14 @@ mod tests {
         let (target, twin) = (grow(&mut graph, left), grow(&mut graph, right));
         graph.rate(target, 0.6);
         assert!(graph.merge(twin, target, 0.5));
-        assert_eq!((&graph.nodes[target].parents, graph.nodes[target].score), (&vec![left, right], Some(0.65)));
-        assert_eq!([ROOT, left, right].map(|node| graph.nodes[node].visits), [2, 2, 1]);
+        assert_eq!(
+            (&graph.nodes[target].parents, graph.nodes[target].score),
+            (&vec![left, right], Some(0.65))
+        );
+        assert_eq!(
+            [ROOT, left, right].map(|node| graph.nodes[node].visits),
+            [2, 2, 1]
+        );
     }
 
     proptest! {

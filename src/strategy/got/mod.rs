@@ -65,7 +65,11 @@ enum Reply {
 }
 
 pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Flow<Standing> {
-    let tools_left = if run.brief.tools.is_empty() { 0 } else { params.max_tool_calls };
+    let tools_left = if run.brief.tools.is_empty() {
+        0
+    } else {
+        params.max_tool_calls
+    };
     let graph = Graph::new(&run.brief.problem);
     let mut search = Search {
         run,
@@ -80,15 +84,36 @@ pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Fl
     let mut conclusion = None;
     let ending = search.explore(&mut conclusion).await;
 
-    let answer_of = |node: &Node| Some(Best::answer(node.answer.as_ref()?, node.score, node.evidence.clone()));
+    let answer_of = |node: &Node| {
+        Some(Best::answer(
+            node.answer.as_ref()?,
+            node.score,
+            node.evidence.clone(),
+        ))
+    };
     let nodes = &search.graph.nodes;
-    let mut candidates: Vec<_> =
-        search.graph.best_ends(1).into_iter().map(|end| Best::partial(&nodes[end].thought)).collect();
+    let mut candidates: Vec<_> = search
+        .graph
+        .best_ends(1)
+        .into_iter()
+        .map(|end| Best::partial(&nodes[end].thought))
+        .collect();
     // The conclusion has seen the best answers, so it replaces those that were not good enough to end the search.
-    let is_concluded = conclusion.as_ref().is_some_and(|best: &Best| best.evidence.failure().is_none());
-    candidates.extend(nodes.iter().rev().filter(|_| !is_concluded).filter_map(answer_of).chain(conclusion));
+    let is_concluded = conclusion
+        .as_ref()
+        .is_some_and(|best: &Best| best.evidence.failure().is_none());
+    candidates.extend(
+        nodes
+            .iter()
+            .rev()
+            .filter(|_| !is_concluded)
+            .filter_map(answer_of)
+            .chain(conclusion),
+    );
     candidates.extend(search.solution.and_then(|node| answer_of(&nodes[node])));
-    candidates.into_iter().for_each(|candidate| candidate.challenge(&mut report.best));
+    candidates
+        .into_iter()
+        .for_each(|candidate| candidate.challenge(&mut report.best));
     report.detail = Detail::Graph(Picture::of(&search.graph, search.solution));
     ending
 }
@@ -100,7 +125,9 @@ impl Search<'_> {
             wave += 1;
             let is_doubted = |node: &Node| {
                 self.trust == Trust::Confirmed
-                    && node.prior.is_some_and(|own| own < self.params.confidence_target / 2.0)
+                    && node
+                        .prior
+                        .is_some_and(|own| own < self.params.confidence_target / 2.0)
             };
             let may_be_solved = self
                 .unscored
@@ -120,7 +147,11 @@ impl Search<'_> {
             }
             let expansions = self.expansions(wave);
             // Thoughts that would not fill a call wait for the next wave's.
-            let spare = if self.trust == Trust::Confirmed { self.unscored.len() % SCORED_AT_ONCE } else { 0 };
+            let spare = if self.trust == Trust::Confirmed {
+                self.unscored.len() % SCORED_AT_ONCE
+            } else {
+                0
+            };
             let later = self.unscored.split_off(self.unscored.len() - spare);
             let mut jobs = self.scoring(wave);
             self.unscored = later;
@@ -129,19 +160,32 @@ impl Search<'_> {
             if let Some(standing) = self.solved() {
                 return Ok(standing);
             }
-            barren = if self.graph.nodes.len() == before { barren + 1 } else { 0 };
+            barren = if self.graph.nodes.len() == before {
+                barren + 1
+            } else {
+                0
+            };
         }
         if self.graph.nodes.len() == 1 {
             return Ok(Standing::Unsettled);
         }
-        let mut jobs = vec![("conclude".into(), prompts::conclude(&self.graph, &self.failed), Job::Conclude)];
+        let mut jobs = vec![(
+            "conclude".into(),
+            prompts::conclude(&self.graph, &self.failed),
+            Job::Conclude,
+        )];
         jobs.extend(self.scoring(wave));
         let answer = self.work(jobs).await?;
         let Some(answer) = answer.filter(|_| self.solution.is_none()) else {
             return Ok(self.solved().unwrap_or(Standing::Unsettled));
         };
-        let passed = put_forward(self.run, "conclusion", &answer, conclusion).await? == Evidence::Passed;
-        Ok(if passed { Standing::Verified } else { Standing::Unsettled })
+        let passed =
+            put_forward(self.run, "conclusion", &answer, conclusion).await? == Evidence::Passed;
+        Ok(if passed {
+            Standing::Verified
+        } else {
+            Standing::Unsettled
+        })
     }
 
     fn solved(&self) -> Option<Standing> {
@@ -150,10 +194,18 @@ impl Search<'_> {
 
     /// Spreads what is left of the nodes over enough waves to reach `max_depth`, narrow ones first.
     fn expansions(&self, wave: usize) -> Vec<(String, Question, Job)> {
-        let Params { branching_factor, max_nodes, max_depth, batch_size, .. } = self.params;
+        let Params {
+            branching_factor,
+            max_nodes,
+            max_depth,
+            batch_size,
+            ..
+        } = self.params;
         let mut room = max_nodes - self.graph.nodes.len();
         // Waiting for scores doubles a wave's round trips, so there is one wave fewer.
-        let waves_left = (max_depth + usize::from(self.trust != Trust::Overturned)).saturating_sub(wave).max(1);
+        let waves_left = (max_depth + usize::from(self.trust != Trust::Overturned))
+            .saturating_sub(wave)
+            .max(1);
         let width = (room.div_ceil(branching_factor) / waves_left).clamp(1, batch_size);
         let job = |node: usize| {
             let count = branching_factor.min(room);
@@ -170,7 +222,11 @@ impl Search<'_> {
                 Job::Expand(node),
             )
         };
-        self.graph.most_promising(width, max_depth).into_iter().map(job).collect()
+        self.graph
+            .most_promising(width, max_depth)
+            .into_iter()
+            .map(job)
+            .collect()
     }
 
     fn scoring(&mut self, wave: usize) -> Vec<(String, Question, Job)> {
@@ -184,7 +240,11 @@ impl Search<'_> {
                         .filter(|node| self.graph.nodes[**node].can_merge())
                         .take(MAX_CANDIDATES / 2),
                 );
-                candidates.splice(..0, self.graph.look_alikes(batch, MAX_CANDIDATES - candidates.len()));
+                candidates.splice(
+                    ..0,
+                    self.graph
+                        .look_alikes(batch, MAX_CANDIDATES - candidates.len()),
+                );
             }
             (
                 format!("wave/{wave}/score/{}", id(batch[0])),
@@ -217,7 +277,10 @@ impl Search<'_> {
                     self.take_ratings(&batch, ratings.map(|all| all.ratings).unwrap_or_default())
                 }
                 Reply::Expansion(parent, expansion) => {
-                    for proposal in expansion.into_iter().flat_map(|expansion| expansion.thoughts) {
+                    for proposal in expansion
+                        .into_iter()
+                        .flat_map(|expansion| expansion.thoughts)
+                    {
                         self.take_proposal(parent, proposal).await?;
                     }
                 }
@@ -230,7 +293,12 @@ impl Search<'_> {
     async fn take_proposal(
         &mut self,
         parent: usize,
-        Proposal { thought, tool_call, answer, score }: Proposal,
+        Proposal {
+            thought,
+            tool_call,
+            answer,
+            score,
+        }: Proposal,
     ) -> Flow<()> {
         if self.solution.is_some() {
             return Ok(());
@@ -238,18 +306,29 @@ impl Search<'_> {
         let tool_call = tool_call.filter(|_| self.tools_left > 0);
         // An answer written beside a tool call has not seen the result.
         let answer = answer.filter(|_| tool_call.is_none());
-        let node = self.graph.add(parent, Node::proposed(thought.clone(), answer.clone(), score));
+        let node = self.graph.add(
+            parent,
+            Node::proposed(thought.clone(), answer.clone(), score),
+        );
         let label = id(node);
         self.run.emit(
             &format!("node/{label}"),
-            Event::new(EventKind::Thought, thought).of(&label).at_depth(self.graph.nodes[node].depth).scored(score),
+            Event::new(EventKind::Thought, thought)
+                .of(&label)
+                .at_depth(self.graph.nodes[node].depth)
+                .scored(score),
         );
         if let Some(call) = tool_call {
             self.tools_left -= 1;
-            self.graph.nodes[node].tool_result = Some(self.run.use_tool(&format!("node/{label}/tool"), call).await?);
+            self.graph.nodes[node].tool_result = Some(
+                self.run
+                    .use_tool(&format!("node/{label}/tool"), call)
+                    .await?,
+            );
         }
         if let Some(answer) = answer {
-            self.graph.nodes[node].evidence = put_forward(self.run, &label, &answer, &mut None).await?;
+            self.graph.nodes[node].evidence =
+                put_forward(self.run, &label, &answer, &mut None).await?;
         }
         match self.graph.nodes[node].evidence {
             Evidence::None => self.unscored.push(node),
@@ -264,29 +343,48 @@ impl Search<'_> {
 
     fn take_ratings(&mut self, batch: &[usize], mut ratings: Vec<Rating>) {
         // Ids decide when each appears once. A model that muddles them has still answered in order.
-        if batch.iter().all(|node| ratings.iter().any(|rating| rating.id == id(*node))) {
+        if batch
+            .iter()
+            .all(|node| ratings.iter().any(|rating| rating.id == id(*node)))
+        {
             ratings.sort_by_key(|rating| batch.iter().position(|node| id(*node) == rating.id));
         }
-        let both: Vec<_> =
-            batch.iter().zip(&ratings).map(|(node, rating)| (self.graph.nodes[*node].prior, rating.score)).collect();
+        let both: Vec<_> = batch
+            .iter()
+            .zip(&ratings)
+            .map(|(node, rating)| (self.graph.nodes[*node].prior, rating.score))
+            .collect();
         self.trust = self.trust.after(&both);
-        for (&node, Rating { score, duplicate, .. }) in batch.iter().zip(ratings) {
+        for (
+            &node,
+            Rating {
+                score, duplicate, ..
+            },
+        ) in batch.iter().zip(ratings)
+        {
             let label = id(node);
-            let duplicate = duplicate.filter(|duplicate| duplicate.similarity >= self.params.merge_threshold);
+            let duplicate =
+                duplicate.filter(|duplicate| duplicate.similarity >= self.params.merge_threshold);
             let target = duplicate
                 .and_then(|duplicate| duplicate.of.strip_prefix('n')?.parse().ok())
                 .filter(|target| *target < node);
             if let Some(target) = target.map(|target| self.graph.heir(target))
                 && self.graph.merge(node, target, score)
             {
-                let event = Event::new(EventKind::Merge, format!("merged into {}", id(target))).of(&label);
-                self.run.emit(&format!("node/{label}/merge"), event.scored(self.graph.nodes[target].score));
+                let event =
+                    Event::new(EventKind::Merge, format!("merged into {}", id(target))).of(&label);
+                self.run.emit(
+                    &format!("node/{label}/merge"),
+                    event.scored(self.graph.nodes[target].score),
+                );
                 continue;
             }
             self.graph.rate(node, score);
             self.run.emit(
                 &format!("node/{label}/score"),
-                Event::new(EventKind::Evaluation, "").of(&label).scored(Some(score)),
+                Event::new(EventKind::Evaluation, "")
+                    .of(&label)
+                    .scored(Some(score)),
             );
             let best_so_far = self.solution.and_then(|best| self.graph.nodes[best].score);
             if self.graph.nodes[node].answer.is_some()

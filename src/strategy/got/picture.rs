@@ -60,7 +60,11 @@ impl Picture {
             let node = graph.nodes[index].clone();
             Shown {
                 id: id(index),
-                node_type: if node.tool_result.is_some() { NodeType::Tool } else { NodeType::Thought },
+                node_type: if node.tool_result.is_some() {
+                    NodeType::Tool
+                } else {
+                    NodeType::Thought
+                },
                 thought: node.thought,
                 depth: node.depth,
                 score: node.score,
@@ -77,14 +81,21 @@ impl Picture {
                 tool_result: node.tool_result,
             }
         };
-        let shown: BTreeMap<_, _> = graph.living().map(|(index, _)| (id(index), show(index))).collect();
+        let shown: BTreeMap<_, _> = graph
+            .living()
+            .map(|(index, _)| (id(index), show(index)))
+            .collect();
         Self {
             total_nodes: shown.len(),
             merge_count: graph.nodes.len() - shown.len(),
             max_depth_reached: shown.values().map(|node| node.depth).max().unwrap_or(0),
-            best_path: solution
-                .or(graph.best_ends(1).pop())
-                .map(|end| [ROOT].into_iter().chain(graph.path(end)).map(show).collect()),
+            best_path: solution.or(graph.best_ends(1).pop()).map(|end| {
+                [ROOT]
+                    .into_iter()
+                    .chain(graph.path(end))
+                    .map(show)
+                    .collect()
+            }),
             graph: shown,
         }
     }

@@ -54,23 +54,51 @@ pub(super) struct Conclusion {
 
 fn line(graph: &Graph, index: usize) -> String {
     let node = &graph.nodes[index];
-    let result = node.tool_result.as_ref().map_or(String::new(), |result| format!(" Tool result: {}", result.line()));
-    let answer = node.answer.as_ref().map_or(String::new(), |answer| format!(" Answer: {answer}"));
+    let result = node.tool_result.as_ref().map_or(String::new(), |result| {
+        format!(" Tool result: {}", result.line())
+    });
+    let answer = node
+        .answer
+        .as_ref()
+        .map_or(String::new(), |answer| format!(" Answer: {answer}"));
     format!("[{}] {}{result}{answer}\n", id(index), node.thought)
 }
 
 fn gist(graph: &Graph, index: usize) -> String {
-    format!("[{}] {}\n", id(index), text::one_line(&graph.nodes[index].thought, GIST_CHARS))
+    format!(
+        "[{}] {}\n",
+        id(index),
+        text::one_line(&graph.nodes[index].thought, GIST_CHARS)
+    )
 }
 
 fn steps(graph: &Graph, end: usize) -> String {
-    let steps: String = graph.path(end).into_iter().map(|node| line(graph, node)).collect();
-    if steps.is_empty() { steps } else { format!("Steps so far:\n{steps}") }
+    let steps: String = graph
+        .path(end)
+        .into_iter()
+        .map(|node| line(graph, node))
+        .collect();
+    if steps.is_empty() {
+        steps
+    } else {
+        format!("Steps so far:\n{steps}")
+    }
 }
 
 fn failures(graph: &Graph, failed: &[usize]) -> String {
-    let latest = failed.iter().rev().take(SHOWN_FAILURES).map(|node| &graph.nodes[*node]);
-    latest.filter_map(|node| Some(failure_note(node.answer.as_ref()?, node.evidence.failure()?))).collect()
+    let latest = failed
+        .iter()
+        .rev()
+        .take(SHOWN_FAILURES)
+        .map(|node| &graph.nodes[*node]);
+    latest
+        .filter_map(|node| {
+            Some(failure_note(
+                node.answer.as_ref()?,
+                node.evidence.failure()?,
+            ))
+        })
+        .collect()
 }
 
 pub(super) struct Expand {
@@ -82,8 +110,13 @@ pub(super) struct Expand {
 
 pub(super) fn expand(run: &Run, graph: &Graph, failed: &[usize], job: &Expand) -> Question {
     let mut notes = steps(graph, job.node);
-    let tried: String =
-        graph.nodes[job.node].children.iter().rev().take(SHOWN_CHILDREN).map(|child| gist(graph, *child)).collect();
+    let tried: String = graph.nodes[job.node]
+        .children
+        .iter()
+        .rev()
+        .take(SHOWN_CHILDREN)
+        .map(|child| gist(graph, *child))
+        .collect();
     if !tried.is_empty() {
         let _ = write!(notes, "Already tried from here:\n{tried}");
     }
@@ -95,13 +128,28 @@ pub(super) fn expand(run: &Run, graph: &Graph, failed: &[usize], job: &Expand) -
     if job.is_last_level {
         instruction += " No step can follow these.";
     }
-    let tool_call = job.with_tools.then(|| ("tool_call", consult::tool_call(run).or_null()));
-    let rest = [("answer", consult::answer().or_null()), ("score", Shape::Score.or_null())];
-    let proposal = Shape::object([("thought", consult::thought())].into_iter().chain(tool_call).chain(rest));
+    let tool_call = job
+        .with_tools
+        .then(|| ("tool_call", consult::tool_call(run).or_null()));
+    let rest = [
+        ("answer", consult::answer().or_null()),
+        ("score", Shape::Score.or_null()),
+    ];
+    let proposal = Shape::object(
+        [("thought", consult::thought())]
+            .into_iter()
+            .chain(tool_call)
+            .chain(rest),
+    );
     let shape = Shape::object([("thoughts", proposal.lenient_list(job.count, job.count))]);
-    Question::new("explorer", notes + &failures(graph, failed), instruction, shape)
-        .sized(1024 + 400 * job.count as u32)
-        .varied()
+    Question::new(
+        "explorer",
+        notes + &failures(graph, failed),
+        instruction,
+        shape,
+    )
+    .sized(1024 + 400 * job.count as u32)
+    .varied()
 }
 
 /// `candidates` are the nodes that one of `batch` may turn out to repeat.
@@ -109,21 +157,38 @@ pub(super) fn score(graph: &Graph, batch: &[usize], candidates: &[usize]) -> Que
     let mut notes = String::new();
     for siblings in batch.chunk_by(|a, b| graph.nodes[*a].parents == graph.nodes[*b].parents) {
         let lines: String = siblings.iter().map(|node| line(graph, *node)).collect();
-        let _ = write!(notes, "{}Next steps to rate:\n{lines}\n", steps(graph, graph.nodes[siblings[0]].parents[0]));
+        let _ = write!(
+            notes,
+            "{}Next steps to rate:\n{lines}\n",
+            steps(graph, graph.nodes[siblings[0]].parents[0])
+        );
     }
-    let others: String =
-        candidates.iter().filter(|node| !batch.contains(node)).map(|node| gist(graph, *node)).collect();
+    let others: String = candidates
+        .iter()
+        .filter(|node| !batch.contains(node))
+        .map(|node| gist(graph, *node))
+        .collect();
     if !others.is_empty() {
         let _ = write!(notes, "Thoughts elsewhere:\n{others}");
     }
     let ids = |nodes: &[usize]| Shape::choice(nodes.iter().map(|node| id(*node)));
-    let mut fields = vec![("id", ids(batch)), ("critique", Shape::Text(Some(200)).or_null()), ("score", Shape::Score)];
+    let mut fields = vec![
+        ("id", ids(batch)),
+        ("critique", Shape::Text(Some(200)).or_null()),
+        ("score", Shape::Score),
+    ];
     let mut instruction = "Rate each next step in order: how likely it leads to a right answer or, if it has one, that its answer is right.".to_owned();
     if !candidates.is_empty() {
-        fields.push(("duplicate", Shape::object([("of", ids(candidates)), ("similarity", Shape::Score)]).or_null()));
+        fields.push((
+            "duplicate",
+            Shape::object([("of", ids(candidates)), ("similarity", Shape::Score)]).or_null(),
+        ));
         instruction += " Set `duplicate` if it arrives at the same point as another thought.";
     }
-    let shape = Shape::object([("ratings", Shape::Object(fields).list(batch.len(), batch.len()))]);
+    let shape = Shape::object([(
+        "ratings",
+        Shape::Object(fields).list(batch.len(), batch.len()),
+    )]);
     Question::new("critic", notes, instruction, shape).sized(256 + 128 * batch.len() as u32)
 }
 
@@ -132,11 +197,29 @@ pub(super) fn conclude(graph: &Graph, failed: &[usize]) -> Question {
     let mut notes = String::new();
     // A scorer turns down right answers too, so a finished path gets a second look whatever its score.
     let answer = graph.best_answer();
-    for end in answer.into_iter().chain(graph.best_ends(3).into_iter().filter(|end| Some(*end) != answer)) {
-        let step = |node| if shown.insert(node) { line(graph, node) } else { format!("[{}] as above\n", id(node)) };
-        let _ = write!(notes, "A promising path:\n{}", graph.path(end).into_iter().map(step).collect::<String>());
+    for end in answer.into_iter().chain(
+        graph
+            .best_ends(3)
+            .into_iter()
+            .filter(|end| Some(*end) != answer),
+    ) {
+        let step = |node| {
+            if shown.insert(node) {
+                line(graph, node)
+            } else {
+                format!("[{}] as above\n", id(node))
+            }
+        };
+        let _ = write!(
+            notes,
+            "A promising path:\n{}",
+            graph.path(end).into_iter().map(step).collect::<String>()
+        );
     }
-    let shape = Shape::object([("reasoning", consult::thought().or_null()), ("answer", consult::answer())]);
+    let shape = Shape::object([
+        ("reasoning", consult::thought().or_null()),
+        ("answer", consult::answer()),
+    ]);
     Question::new(
         "solver",
         notes + &failures(graph, failed),

@@ -18,11 +18,23 @@ impl Trust {
     /// `ratings` pairs each thought's own rating with the scorer's.
     pub(super) fn after(self, ratings: &[(Option<f64>, f64)]) -> Self {
         let own = |rating: &&(Option<f64>, f64)| rating.0.unwrap_or(0.0);
-        let Some((_, favoured)) = ratings.iter().rev().max_by(|a, b| own(a).total_cmp(&own(b))) else { return self };
+        let Some((_, favoured)) = ratings
+            .iter()
+            .rev()
+            .max_by(|a, b| own(a).total_cmp(&own(b)))
+        else {
+            return self;
+        };
         if self == Self::Overturned || ratings.iter().any(|(_, score)| *score >= favoured + UPSET) {
             return Self::Overturned;
         }
-        let agrees = ratings.iter().all(|(own, score)| own.is_some_and(|own| (own - score).abs() <= AGREEMENT));
-        if agrees { Self::Confirmed } else { Self::Untested }
+        let agrees = ratings
+            .iter()
+            .all(|(own, score)| own.is_some_and(|own| (own - score).abs() <= AGREEMENT));
+        if agrees {
+            Self::Confirmed
+        } else {
+            Self::Untested
+        }
     }
 }

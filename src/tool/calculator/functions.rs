@@ -10,8 +10,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::number::{Near, Number, Outcome, TOO_LARGE};
 
-const FUNCTIONS: &str =
-    "sqrt cbrt pow sin cos tan asin acos atan log ln log2 log10 exp abs floor ceil round min max gcd lcm factorial";
+const FUNCTIONS: &str = "sqrt cbrt pow sin cos tan asin acos atan log ln log2 log10 exp abs floor ceil round min max gcd lcm factorial";
 
 fn unknown(name: &str) -> String {
     format!("unknown name `{name}`; there are pi, e and the functions {FUNCTIONS}")
@@ -21,7 +20,9 @@ pub(super) fn constant(name: &str) -> Outcome {
     match name {
         "pi" | "π" => Near::rounded(consts::PI, 0.0),
         "e" => Near::rounded(consts::E, 0.0),
-        _ if FUNCTIONS.split(' ').any(|function| function == name) => Err(format!("write {name}(…), with brackets")),
+        _ if FUNCTIONS.split(' ').any(|function| function == name) => {
+            Err(format!("write {name}(…), with brackets"))
+        }
         _ => Err(unknown(name)),
     }
 }
@@ -29,7 +30,10 @@ pub(super) fn constant(name: &str) -> Outcome {
 pub(super) fn call(name: &str, arguments: &[Number]) -> Outcome {
     let root = |x: &Number, order| x.power(&Number::of(1).over(&Number::of(order))?);
     // Sine and cosine never change faster than their argument.
-    let wave = |x: &Number, function: fn(f64) -> f64| x.near().and_then(|x| Near::rounded(function(x.value), x.error));
+    let wave = |x: &Number, function: fn(f64) -> f64| {
+        x.near()
+            .and_then(|x| Near::rounded(function(x.value), x.error))
+    };
     match (name, arguments) {
         ("sqrt", [x]) => root(x, 2),
         ("cbrt", [x]) => root(x, 3),
@@ -37,7 +41,9 @@ pub(super) fn call(name: &str, arguments: &[Number]) -> Outcome {
         ("sin", [x]) => wave(x, f64::sin),
         ("cos", [x]) => wave(x, f64::cos),
         ("tan", [x]) => wave(x, f64::sin)?.over(&wave(x, f64::cos)?),
-        ("asin" | "acos", [x]) if x.near()?.value.abs() > 1.0 => Err(format!("{name} takes a number from -1 to 1")),
+        ("asin" | "acos", [x]) if x.near()?.value.abs() > 1.0 => {
+            Err(format!("{name} takes a number from -1 to 1"))
+        }
         ("asin", [x]) => x.near()?.through(f64::asin),
         ("acos", [x]) => x.near()?.through(f64::acos),
         ("atan", [x]) => x.near()?.through(f64::atan),
@@ -52,21 +58,33 @@ pub(super) fn call(name: &str, arguments: &[Number]) -> Outcome {
         ("ceil", [x]) => x.stepped(BigRational::ceil),
         ("round", [x]) => x.stepped(BigRational::round),
         ("round", [x, places]) => {
-            let scale = Number::of(10).power(&Number::exact(places.whole("round's second argument")?)?)?;
+            let scale =
+                Number::of(10).power(&Number::exact(places.whole("round's second argument")?)?)?;
             x.times(&scale)?.stepped(BigRational::round)?.over(&scale)
         }
         ("min" | "max", [first, rest @ ..]) => {
-            let wanted = if name == "min" { Ordering::Less } else { Ordering::Greater };
-            rest.iter().try_fold(first, |best, x| Ok(if x.compare(best)? == wanted { x } else { best })).cloned()
+            let wanted = if name == "min" {
+                Ordering::Less
+            } else {
+                Ordering::Greater
+            };
+            rest.iter()
+                .try_fold(first, |best, x| {
+                    Ok(if x.compare(best)? == wanted { x } else { best })
+                })
+                .cloned()
         }
-        ("gcd" | "lcm", [first, rest @ ..]) if !rest.is_empty() => rest.iter().try_fold(first.clone(), |so_far, x| {
-            let (a, b) = (so_far.whole(name)?, x.whole(name)?);
-            Number::exact(if name == "gcd" { a.gcd(&b) } else { a.lcm(&b) })
-        }),
+        ("gcd" | "lcm", [first, rest @ ..]) if !rest.is_empty() => {
+            rest.iter().try_fold(first.clone(), |so_far, x| {
+                let (a, b) = (so_far.whole(name)?, x.whole(name)?);
+                Number::exact(if name == "gcd" { a.gcd(&b) } else { a.lcm(&b) })
+            })
+        }
         ("factorial", [x]) => factorial(x),
-        _ if FUNCTIONS.split(' ').any(|function| function == name) => {
-            Err(format!("{name} does not take {} arguments", arguments.len()))
-        }
+        _ if FUNCTIONS.split(' ').any(|function| function == name) => Err(format!(
+            "{name} does not take {} arguments",
+            arguments.len()
+        )),
         _ => Err(unknown(name)),
     }
 }
@@ -76,7 +94,10 @@ pub(super) fn factorial(x: &Number) -> Outcome {
     if whole.is_negative() {
         return Err("a negative number has no factorial".into());
     }
-    let last = whole.to_u32().filter(|last| *last <= 4000).ok_or(TOO_LARGE)?;
+    let last = whole
+        .to_u32()
+        .filter(|last| *last <= 4000)
+        .ok_or(TOO_LARGE)?;
     Number::exact((1..=last).product::<BigInt>())
 }
 

@@ -33,7 +33,10 @@ mod tests {
             ("1e3 × 2 ÷ 4 − 1", "499"),
             ("gcd(12,18) + lcm(4, 6)", "18"),
             ("round(2.5) + round(-2.5) + round(1.25, 1)", "1.3"),
-            ("floor(-0.5) + ceil(pi) + abs(-2) + max(1,2,3) - min(4,5)", "4"),
+            (
+                "floor(-0.5) + ceil(pi) + abs(-2) + max(1,2,3) - min(4,5)",
+                "4",
+            ),
             ("sqrt(16/9) * 3", "4"),
             ("(-8)^(1/3)", "-2"),
             ("SQRT(2)", "≈ 1.41421356237"),
@@ -44,7 +47,11 @@ mod tests {
             ("exp(-50)", "≈ 1.92874984796e-22"),
             ("(-1)^(10^30)", "1"),
         ] {
-            assert_eq!(evaluate(expression).as_deref(), Ok(expected), "{expression}");
+            assert_eq!(
+                evaluate(expression).as_deref(),
+                Ok(expected),
+                "{expression}"
+            );
         }
     }
 

@@ -16,12 +16,29 @@ pub(super) fn evaluate(expression: &str) -> Outcome<String> {
     if expression.chars().count() > MAX_CHARS {
         return Err(format!("the expression is over {MAX_CHARS} characters"));
     }
-    let plain =
-        expression.to_lowercase().replace(['×', '·'], "*").replace('÷', "/").replace('−', "-").replace("**", "^");
-    let plain = plain.replace('≤', "<=").replace('≥', ">=").replace('≠', "!=").replace('（', "(").replace('）', ")");
-    let mut parser = Parser { rest: plain.trim().trim_end_matches('='), depth: 0, effort: 0 };
+    let plain = expression
+        .to_lowercase()
+        .replace(['×', '·'], "*")
+        .replace('÷', "/")
+        .replace('−', "-")
+        .replace("**", "^");
+    let plain = plain
+        .replace('≤', "<=")
+        .replace('≥', ">=")
+        .replace('≠', "!=")
+        .replace('（', "(")
+        .replace('）', ")");
+    let mut parser = Parser {
+        rest: plain.trim().trim_end_matches('='),
+        depth: 0,
+        effort: 0,
+    };
     let result = parser.comparison()?;
-    if parser.rest.trim().is_empty() { Ok(result) } else { Err(parser.unexpected()) }
+    if parser.rest.trim().is_empty() {
+        Ok(result)
+    } else {
+        Err(parser.unexpected())
+    }
 }
 
 struct Parser<'a> {
@@ -40,14 +57,19 @@ impl<'a> Parser<'a> {
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
+        let (taken, rest) = self
+            .rest
+            .split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
         self.rest = rest;
         taken
     }
 
     fn unexpected(&mut self) -> String {
         self.rest = self.rest.trim_start();
-        match (self.rest.chars().next(), self.take_while(char::is_alphanumeric)) {
+        match (
+            self.rest.chars().next(),
+            self.take_while(char::is_alphanumeric),
+        ) {
             (None, _) => "the expression ends early".into(),
             (Some(','), _) => "unexpected `,`; write numbers without separators".into(),
             (Some(sign), "") => format!("unexpected `{sign}`"),
@@ -112,7 +134,9 @@ impl<'a> Parser<'a> {
     fn signed(&mut self) -> Outcome {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(format!("the expression is nested more than {MAX_DEPTH} deep"));
+            return Err(format!(
+                "the expression is nested more than {MAX_DEPTH} deep"
+            ));
         }
         let number = match self.take(&["-", "+"]) {
             Some("-") => self.signed()?.negated(),
@@ -132,15 +156,25 @@ impl<'a> Parser<'a> {
         if (!next.starts_with("!=") || next.starts_with("!==")) && self.take(&["!"]).is_some() {
             base = functions::factorial(&base)?;
         }
-        if self.take(&["^"]).is_some() { base.power(&self.signed()?) } else { Ok(base) }
+        if self.take(&["^"]).is_some() {
+            base.power(&self.signed()?)
+        } else {
+            Ok(base)
+        }
     }
 
     fn atom(&mut self) -> Outcome {
         if self.take(&["("]).is_some() {
             let inside = self.sum()?;
-            return self.take(&[")"]).map(|_| inside).ok_or_else(|| self.unexpected());
+            return self
+                .take(&[")"])
+                .map(|_| inside)
+                .ok_or_else(|| self.unexpected());
         }
-        if self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        if self
+            .rest
+            .starts_with(|c: char| c.is_ascii_digit() || c == '.')
+        {
             return self.literal();
         }
         let name = self.take_while(|c| c.is_alphanumeric() || c == '_');
@@ -160,15 +194,25 @@ impl<'a> Parser<'a> {
     fn literal(&mut self) -> Outcome {
         let written = self.take_while(|c| c.is_ascii_digit() || c == '.');
         let (whole, places) = written.split_once('.').unwrap_or((written, ""));
-        let digits: BigInt = format!("{whole}{places}").parse().map_err(|_| format!("`{written}` is not a number"))?;
+        let digits: BigInt = format!("{whole}{places}")
+            .parse()
+            .map_err(|_| format!("`{written}` is not a number"))?;
         let mut exponent = 0;
         let after_e = self.rest.strip_prefix('e').unwrap_or_default();
         let unsigned = after_e.strip_prefix(['+', '-']).unwrap_or(after_e);
         if unsigned.starts_with(|c: char| c.is_ascii_digit()) {
             self.rest = unsigned;
-            let size: i32 = self.take_while(|c| c.is_ascii_digit()).parse().map_err(|_| TOO_LARGE)?;
-            exponent = if after_e.starts_with('-') { -size } else { size };
+            let size: i32 = self
+                .take_while(|c| c.is_ascii_digit())
+                .parse()
+                .map_err(|_| TOO_LARGE)?;
+            exponent = if after_e.starts_with('-') {
+                -size
+            } else {
+                size
+            };
         }
-        Number::exact(digits)?.times(&Number::of(10).power(&Number::of(i64::from(exponent) - places.len() as i64))?)
+        Number::exact(digits)?
+            .times(&Number::of(10).power(&Number::of(i64::from(exponent) - places.len() as i64))?)
     }
 }

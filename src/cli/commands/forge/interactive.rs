@@ -27,32 +27,51 @@ enum Move {
 /// Asks for whatever the flags left open.
 pub(super) fn complete(mut outline: Outline, engine: &Engine, ui: Ui) -> Result<Outline> {
     let modes = [
-        (Mode::Chain, "chain: follow a saved procedure, or your own steps"),
-        (Mode::Deliberate, "deliberate: draft, then rewrite through each lens"),
+        (
+            Mode::Chain,
+            "chain: follow a saved procedure, or your own steps",
+        ),
+        (
+            Mode::Deliberate,
+            "deliberate: draft, then rewrite through each lens",
+        ),
         (Mode::Seq, "seq: one step after another, until you stop"),
     ];
-    let mode = outline.implied_mode().map_or_else(|| prompts::choose("Mode", &modes), Ok)?;
+    let mode = outline
+        .implied_mode()
+        .map_or_else(|| prompts::choose("Mode", &modes), Ok)?;
     outline.mode = outline.mode.or(Some(mode));
-    if mode == Mode::Seq || outline.sop.is_some() || !outline.steps.is_empty() || !outline.lenses.is_empty() {
+    if mode == Mode::Seq
+        || outline.sop.is_some()
+        || !outline.steps.is_empty()
+        || !outline.lenses.is_empty()
+    {
         return Ok(outline);
     }
     let (mut found, warnings) = engine.library().list(&Query::default());
     warnings.iter().for_each(|warning| ui.warn(warning));
     found.retain(|found| mode == Mode::Chain || !found.sop.lenses.is_empty());
-    let own = if mode == Mode::Chain { "(write my own steps)" } else { "(write my own lenses)" };
+    let own = if mode == Mode::Chain {
+        "(write my own steps)"
+    } else {
+        "(write my own lenses)"
+    };
     let labels: Vec<_> = found
         .iter()
         .map(|found| format!("{}: {}", found.sop.name, found.sop.description))
         .chain([own.into()])
         .collect();
-    outline.sop = found.into_iter().nth(prompts::search("SOP (type to search)", &labels)?);
+    outline.sop = found
+        .into_iter()
+        .nth(prompts::search("SOP (type to search)", &labels)?);
     if outline.sop.is_none() && mode == Mode::Chain {
         outline.steps = prompts::several("Step")?;
     } else if outline.sop.is_none() {
         for role in prompts::several("Role of lens")? {
-            outline
-                .lenses
-                .push(Lens { instruction: prompts::line(&format!("What does {role} do to the text?"), false)?, role });
+            outline.lenses.push(Lens {
+                instruction: prompts::line(&format!("What does {role} do to the text?"), false)?,
+                role,
+            });
         }
     }
     Ok(outline)
@@ -64,9 +83,13 @@ pub(super) async fn walk(engine: &Engine, session: Session, ui: Ui) -> Exit {
     signals::outlive_ctrl_c();
     let ending = steps(engine, session, ui).await;
     if !matches!(ending, Ok(Some(_))) {
-        ui::write_err(&format!("\nEvery submitted step is kept. Go on with: rtk forge resume {id}"));
+        ui::write_err(&format!(
+            "\nEvery submitted step is kept. Go on with: rtk forge resume {id}"
+        ));
     }
-    ending?.map_or(Ok(()), |session| finish(engine, &session, ui)).map(|()| 0)
+    ending?
+        .map_or(Ok(()), |session| finish(engine, &session, ui))
+        .map(|()| 0)
 }
 
 /// The finished session, or none if it was paused.
@@ -79,12 +102,21 @@ async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<S
         (Move::Pause, "Pause"),
         (Move::Finish, "Finish here"),
     ];
-    ui.note(&format!("session {}: {}", session.id, text::one_line(&session.charter.task, 200)));
+    ui.note(&format!(
+        "session {}: {}",
+        session.id,
+        text::one_line(&session.charter.task, 200)
+    ));
     while let Some(step) = session.next_step().cloned() {
         show_step(&session, &step);
         let output = match prompts::choose("This step", &moves)? {
             Move::Type => {
-                ui::write_err(&aside().dim().apply_to("End with an empty line.").to_string());
+                ui::write_err(
+                    &aside()
+                        .dim()
+                        .apply_to("End with an empty line.")
+                        .to_string(),
+                );
                 Some(compose::read().map_err(prompts::failure)?)
             }
             Move::Edit => prompts::edit(session.current_text.as_deref().unwrap_or_default(), ".md")
@@ -94,7 +126,9 @@ async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<S
                 drafted => drafted?,
             },
             Move::History => {
-                ui::write_err(&text::printable(&super::trace_text(&engine.session(&session.id)?.1)));
+                ui::write_err(&text::printable(&super::trace_text(
+                    &engine.session(&session.id)?.1,
+                )));
                 None
             }
             Move::Pause => return Ok(None),
@@ -134,9 +168,17 @@ fn show_step(session: &Session, step: &Step) {
         aside().bold().apply_to(text::printable(&step.instruction))
     ));
     if let Some(current) = &session.current_text {
-        let mut lines: Vec<_> =
-            current.lines().take(SHOWN_LINES).map(|line| format!("│ {}", text::printable(line))).collect();
-        lines.extend(current.lines().nth(SHOWN_LINES).map(|_| "│ … (the history has it all)".into()));
+        let mut lines: Vec<_> = current
+            .lines()
+            .take(SHOWN_LINES)
+            .map(|line| format!("│ {}", text::printable(line)))
+            .collect();
+        lines.extend(
+            current
+                .lines()
+                .nth(SHOWN_LINES)
+                .map(|_| "│ … (the history has it all)".into()),
+        );
         ui::write_err(&aside().dim().apply_to(lines.join("\n")).to_string());
     }
 }
@@ -154,14 +196,22 @@ async fn draft(engine: &Engine, id: &str, ui: Ui) -> Result<Option<String>> {
         let sitting = engine.start(job.clone()).await?;
         let live = Live::start(ui, false);
         let (cancel, listener) = (tokio_util::sync::CancellationToken::new(), live.listener());
-        let work = engine.drive(sitting, Watch { listener: without_events(listener), cancel });
+        let work = engine.drive(
+            sitting,
+            Watch {
+                listener: without_events(listener),
+                cancel,
+            },
+        );
         let ended = tokio::select! {
             ended = work => ended,
             _ = tokio::signal::ctrl_c() => Err(prompts::failure(std::io::ErrorKind::Interrupted)),
         };
         live.finish(&[]);
         let outcome = ended?.outcome;
-        let Some(text) = outcome.final_answer else { return outcome.error.map_or(Ok(None), Err) };
+        let Some(text) = outcome.final_answer else {
+            return outcome.error.map_or(Ok(None), Err);
+        };
         ui::write_err(&format!("\n{}\n", text::printable(&text)));
         let choices = [
             (Choice::Accept, "Accept it"),
@@ -173,7 +223,10 @@ async fn draft(engine: &Engine, id: &str, ui: Ui) -> Result<Option<String>> {
             Choice::Accept => return Ok(Some(text)),
             Choice::Edit => return prompts::edit(&text, ".md"),
             Choice::Redo => {
-                job = job.with_context("a draft of this step that was turned down; write a different one", text)
+                job = job.with_context(
+                    "a draft of this step that was turned down; write a different one",
+                    text,
+                )
             }
             Choice::Back => return Ok(None),
         }
@@ -192,23 +245,48 @@ fn without_events(listener: crate::run::Listener) -> crate::run::Listener {
 fn finish(engine: &Engine, session: &Session, ui: Ui) -> Result<()> {
     ui::write_err(&format!(
         "\n{}",
-        aside().green().bold().apply_to(format!("Session {} is {}.", session.id, session.status.name()))
+        aside().green().bold().apply_to(format!(
+            "Session {} is {}.",
+            session.id,
+            session.status.name()
+        ))
     ));
-    session.current_text.iter().for_each(|text| ui.print_answer(text, true));
-    let Plan { mode, steps, sop: from } = &session.charter.plan;
+    session
+        .current_text
+        .iter()
+        .for_each(|text| ui.print_answer(text, true));
+    let Plan {
+        mode,
+        steps,
+        sop: from,
+    } = &session.charter.plan;
     if from.is_some() || session.index == 0 || !prompts::confirm("Save these steps as an SOP?")? {
         return Ok(());
     }
-    let mut sop = Sop { source: Some(format!("forge session {}", session.id)), ..Sop::default() };
+    let mut sop = Sop {
+        source: Some(format!("forge session {}", session.id)),
+        ..Sop::default()
+    };
     match mode {
         // An open-ended session had no plan: what was written is the procedure.
-        Mode::Seq => sop.steps = engine.session(&session.id)?.1.into_iter().map(|done| done.output).collect(),
+        Mode::Seq => {
+            sop.steps = engine
+                .session(&session.id)?
+                .1
+                .into_iter()
+                .map(|done| done.output)
+                .collect()
+        }
         Mode::Chain => sop.steps = steps.iter().map(|step| step.instruction.clone()).collect(),
         Mode::Deliberate => {
             sop.baseline_role = steps.first().map(|step| step.role.clone());
             let lenses = steps.iter().filter(|step| step.kind == StepKind::Lens);
-            sop.lenses =
-                lenses.map(|step| Lens { role: step.role.clone(), instruction: step.instruction.clone() }).collect();
+            sop.lenses = lenses
+                .map(|step| Lens {
+                    role: step.role.clone(),
+                    instruction: step.instruction.clone(),
+                })
+                .collect();
         }
     }
     let library = engine.library();
@@ -216,7 +294,9 @@ fn finish(engine: &Engine, session: &Session, ui: Ui) -> Result<()> {
         sop.name = prompts::line("Name", false)?;
         match library.file_of(&sop.name) {
             Err(error) => ui.error(&error),
-            Ok(_) if library.get(&sop.name).is_ok() && !prompts::confirm("An SOP has that name. Replace it?")? => {}
+            Ok(_)
+                if library.get(&sop.name).is_ok()
+                    && !prompts::confirm("An SOP has that name. Replace it?")? => {}
             Ok(_) => break,
         }
     }

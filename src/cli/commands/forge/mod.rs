@@ -126,7 +126,12 @@ struct PlanArgs {
 
 impl PlanArgs {
     fn outline(self, engine: &Engine) -> Result<Outline> {
-        let from_file = self.lens_file.as_deref().map(read_lenses).transpose()?.unwrap_or_default();
+        let from_file = self
+            .lens_file
+            .as_deref()
+            .map(read_lenses)
+            .transpose()?
+            .unwrap_or_default();
         let sop = |name: String| {
             let path = Path::new(&name);
             let is_path = path.components().count() > 1
@@ -134,7 +139,11 @@ impl PlanArgs {
                     .iter()
                     .any(|ending| path.extension().is_some_and(|own| own == *ending));
             if is_path {
-                Ok(Found { sop: Sop::read(path)?, scope: Scope::File, path: Some(path.into()) })
+                Ok(Found {
+                    sop: Sop::read(path)?,
+                    scope: Scope::File,
+                    path: Some(path.into()),
+                })
             } else {
                 engine.sop(&name)
             }
@@ -153,9 +162,17 @@ impl PlanArgs {
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let (engine, ui) = (context.engine()?, context.ui);
     match args.action {
-        Action::Start { task, plan, context: sources } => {
+        Action::Start {
+            task,
+            plan,
+            context: sources,
+        } => {
             let mut outline = plan.outline(&engine)?;
-            let task = if task.is_none() && ui.may_prompt() { Some(prompts::line("Task", false)?) } else { task };
+            let task = if task.is_none() && ui.may_prompt() {
+                Some(prompts::line("Task", false)?)
+            } else {
+                task
+            };
             let input = sources.gather(task, "task", false, ui)?;
             input.warnings.iter().for_each(|warning| ui.warn(warning));
             if ui.may_prompt() {
@@ -169,12 +186,21 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             })?;
             return go_on(&engine, session, ui).await;
         }
-        Action::Step { id, output, file, index } => {
-            let output =
-                file.map_or_else(|| input::argument_or_stdin(output, "output"), |path| input::file_or_stdin(&path))?;
+        Action::Step {
+            id,
+            output,
+            file,
+            index,
+        } => {
+            let output = file.map_or_else(
+                || input::argument_or_stdin(output, "output"),
+                |path| input::file_or_stdin(&path),
+            )?;
             match engine.submit(&id, &output, index)? {
                 Submitted::Session(session) => print_step(&engine.step_view(&session, false), ui),
-                Submitted::Run(sitting) => return reason::drive(&engine, *sitting, &OutputArgs::default(), ui).await,
+                Submitted::Run(sitting) => {
+                    return reason::drive(&engine, *sitting, &OutputArgs::default(), ui).await;
+                }
             }
         }
         Action::Review(Id { id }) => {
@@ -193,7 +219,10 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         Action::Stop(Id { id }) => {
             let stopped = engine.stop_session(&id)?;
             ui.show(&stopped, || {
-                stopped.final_output.iter().for_each(|text| ui.print_answer(text, true));
+                stopped
+                    .final_output
+                    .iter()
+                    .for_each(|text| ui.print_answer(text, true));
                 ui.note(&format!(
                     "{} is {}, after {}",
                     stopped.session_id,
@@ -206,7 +235,11 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let sessions = engine.sessions(status, limit)?;
             let mut table = Table::new(&["ID", "UPDATED", "MODE", "STATUS", "STEPS", "TASK"]);
             for one in &sessions {
-                let steps = format!("{}/{}", one.index, one.total.map_or("?".into(), |total| total.to_string()));
+                let steps = format!(
+                    "{}/{}",
+                    one.index,
+                    one.total.map_or("?".into(), |total| total.to_string())
+                );
                 table.row([
                     one.session_id.clone(),
                     ui::local_time(&one.updated),
@@ -218,7 +251,10 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             }
             ui.show(&sessions, || table.print());
             ui.note_count(sessions.len(), limit, "sessions");
-            engine.import_advice().into_iter().for_each(|advice| ui.note(advice));
+            engine
+                .import_advice()
+                .into_iter()
+                .for_each(|advice| ui.note(advice));
         }
         Action::Resume(Id { id }) => {
             let record = engine.record(engine.find(&id, Among::Sessions)?).await?;
@@ -229,18 +265,37 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                         ui.show(&view, || reason::print_question(&view, ui));
                         Ok(0)
                     }
-                    None => runs::resume(&engine, &record.head, &Default::default(), &OutputArgs::default(), ui).await,
+                    None => {
+                        runs::resume(
+                            &engine,
+                            &record.head,
+                            &Default::default(),
+                            &OutputArgs::default(),
+                            ui,
+                        )
+                        .await
+                    }
                 },
             };
         }
-        Action::Run { task, plan, context: sources, run } => {
+        Action::Run {
+            task,
+            plan,
+            context: sources,
+            run,
+        } => {
             let (outline, arguments) = (plan.outline(&engine)?, flags::given(&context.matches));
             let has_plan = outline.implied_mode().is_some();
             let looks_like_id = |task: &&str| {
-                !has_plan && (*task == "last" || (task.len() >= 4 && task.bytes().all(|byte| byte.is_ascii_hexdigit())))
+                !has_plan
+                    && (*task == "last"
+                        || (task.len() >= 4 && task.bytes().all(|byte| byte.is_ascii_hexdigit())))
             };
-            let session =
-                task.as_deref().filter(looks_like_id).map(|id| engine.find(id, Among::Sessions)).transpose()?;
+            let session = task
+                .as_deref()
+                .filter(looks_like_id)
+                .map(|id| engine.find(id, Among::Sessions))
+                .transpose()?;
             let is_bare_replay = task.is_none() && run.replay.is_some() && !input::has_piped_text();
             let input = if is_bare_replay {
                 Input::default()
@@ -253,16 +308,25 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                 }
                 Some(head) => engine.job_for_session(&head.id, false)?,
                 None => {
-                    let procedure =
-                        Procedure { plan: outline.into_plan()?, done: Vec::new(), session: None, drafting: false };
+                    let procedure = Procedure {
+                        plan: outline.into_plan()?,
+                        done: Vec::new(),
+                        session: None,
+                        drafting: false,
+                    };
                     Job {
                         procedure: (has_plan || !is_bare_replay).then_some(procedure),
                         ..Job::new(Algorithm::ForgeRun, input.problem.clone())
                     }
                 }
             };
-            return reason::drive(&engine, engine.start(run.apply(job, arguments, input)?).await?, &run.output, ui)
-                .await;
+            return reason::drive(
+                &engine,
+                engine.start(run.apply(job, arguments, input)?).await?,
+                &run.output,
+                ui,
+            )
+            .await;
         }
     }
     Ok(0)
@@ -291,15 +355,24 @@ fn print_step(view: &StepView, ui: Ui) {
             "Session {} · step {}{}",
             view.session_id,
             view.index + 1,
-            view.total.map_or(String::new(), |total| format!(" of {total}"))
+            view.total
+                .map_or(String::new(), |total| format!(" of {total}"))
         )];
         lines.extend(view.task.iter().map(|task| format!("Task: {task}")));
+        lines.extend(view.context.iter().map(|source| {
+            format!(
+                "Context from {}:\n{}\n",
+                source.name,
+                source.text.trim_end()
+            )
+        }));
+        lines.extend([
+            format!("Role: {}", step.role),
+            format!("Instruction: {}", step.instruction),
+        ]);
         lines.extend(
-            view.context.iter().map(|source| format!("Context from {}:\n{}\n", source.name, source.text.trim_end())),
-        );
-        lines.extend([format!("Role: {}", step.role), format!("Instruction: {}", step.instruction)]);
-        lines.extend(
-            (!view.current_text.is_empty()).then(|| format!("Current text:\n{}", view.current_text.trim_end())),
+            (!view.current_text.is_empty())
+                .then(|| format!("Current text:\n{}", view.current_text.trim_end())),
         );
         ui.print(&format!("{}\n\n{}", lines.join("\n"), view.guidance));
     });
@@ -309,6 +382,13 @@ fn trace_text(trace: &[Done]) -> String {
     trace
         .iter()
         .zip(1..)
-        .map(|(done, number)| format!("\n{number}. {}: {}\n{}\n", done.role, done.instruction, done.output.trim_end()))
+        .map(|(done, number)| {
+            format!(
+                "\n{number}. {}: {}\n{}\n",
+                done.role,
+                done.instruction,
+                done.output.trim_end()
+            )
+        })
         .collect()
 }

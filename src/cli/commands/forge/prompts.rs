@@ -13,7 +13,10 @@ pub(super) fn failure(error: impl Into<std::io::Error>) -> Error {
     let _ = console::Term::stderr().show_cursor();
     match error.kind() {
         std::io::ErrorKind::Interrupted => Error::usage(INTERRUPTED, "nothing was changed"),
-        _ => Error::usage(format!("cannot ask at the terminal: {error}"), "give what is missing as flags"),
+        _ => Error::usage(
+            format!("cannot ask at the terminal: {error}"),
+            "give what is missing as flags",
+        ),
     }
 }
 
@@ -30,7 +33,10 @@ pub(in crate::cli) fn line(prompt: &str, may_be_empty: bool) -> Result<String> {
 pub(in crate::cli) fn several(what: &str) -> Result<Vec<String>> {
     let mut lines = vec![line(&format!("{what} 1"), false)?];
     loop {
-        match line(&format!("{what} {} (empty to finish)", lines.len() + 1), true)? {
+        match line(
+            &format!("{what} {} (empty to finish)", lines.len() + 1),
+            true,
+        )? {
             last if last.is_empty() => return Ok(lines),
             next => lines.push(next),
         }
@@ -50,10 +56,12 @@ pub(super) fn choose<T: Copy>(prompt: &str, options: &[(T, &str)]) -> Result<T> 
 
 /// The index of the label chosen from a list that narrows as the person types.
 pub(super) fn search(prompt: &str, labels: &[String]) -> Result<usize> {
-    let room = usize::from(console::Term::stderr().size().1).saturating_sub(4).max(16);
-    let labels = labels
-        .iter()
-        .map(|label| console::truncate_str(&text::printable(&text::one_line(label, 200)), room, "…").into_owned());
+    let room = usize::from(console::Term::stderr().size().1)
+        .saturating_sub(4)
+        .max(16);
+    let labels = labels.iter().map(|label| {
+        console::truncate_str(&text::printable(&text::one_line(label, 200)), room, "…").into_owned()
+    });
     FuzzySelect::with_theme(&ColorfulTheme::default())
         .with_prompt(prompt)
         .items(labels)
@@ -64,11 +72,23 @@ pub(super) fn search(prompt: &str, labels: &[String]) -> Result<usize> {
 }
 
 pub(super) fn confirm(prompt: &str) -> Result<bool> {
-    Confirm::with_theme(&ColorfulTheme::default()).with_prompt(prompt).default(false).interact().map_err(failure)
+    Confirm::with_theme(&ColorfulTheme::default())
+        .with_prompt(prompt)
+        .default(false)
+        .interact()
+        .map_err(failure)
 }
 
 /// None when the editor failed or was aborted.
 pub(in crate::cli) fn edit(text: &str, ending: &str) -> Result<Option<String>> {
-    let edited = Editor::default().extension(ending).require_save(false).edit(text);
-    edited.map_err(|error| Error::setup(format!("cannot run the editor: {error}"), "set EDITOR to one that exists"))
+    let edited = Editor::default()
+        .extension(ending)
+        .require_save(false)
+        .edit(text);
+    edited.map_err(|error| {
+        Error::setup(
+            format!("cannot run the editor: {error}"),
+            "set EDITOR to one that exists",
+        )
+    })
 }
