@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::secrets;
+
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -22,6 +24,10 @@ pub enum ErrorKind {
     Storage,
     /// A fault in rtk.
     Internal,
+    /// A limit of the budget was reached before the run could begin.
+    Budget,
+    /// The user broke the work off.
+    Interrupted,
 }
 
 impl ErrorKind {
@@ -30,7 +36,9 @@ impl ErrorKind {
         match self {
             Self::Usage | Self::Setup => 2,
             Self::Provider => 3,
+            Self::Budget => 4,
             Self::Storage | Self::Internal => 5,
+            Self::Interrupted => 130,
         }
     }
 }
@@ -55,8 +63,8 @@ impl Error {
     ) -> Self {
         Self {
             kind,
-            message: message.into(),
-            hint: hint.into(),
+            message: secrets::scrub_with_addresses(&message.into()),
+            hint: secrets::scrub_with_addresses(&hint.into()),
         }
     }
 
@@ -74,6 +82,15 @@ impl Error {
 
     pub(crate) fn storage(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self::new(ErrorKind::Storage, message, hint)
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self::new(ErrorKind::Interrupted, "interrupted", "nothing was changed")
+    }
+
+    /// The same error, said of `place`, such as a file or a row.
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self::new(self.kind, format!("{place}: {}", self.message), self.hint)
     }
 
     pub(crate) fn internal(message: impl fmt::Display) -> Self {

@@ -28,6 +28,7 @@ mod model;
 mod process;
 mod report;
 mod run;
+mod secrets;
 mod store;
 mod strategy;
 mod sync;

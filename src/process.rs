@@ -1,26 +1,43 @@
 //! Runs another program under a time limit, and leaves none of its processes behind.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io;
 use std::process::Stdio;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
-/// How much of each output stream to keep, in bytes.
+use crate::secrets::StreamScrubber;
+use crate::sync::lock;
+
+/// How long output is still read once the program has ended. A child that left its group may hold the pipes for ever.
+const LAST_OUTPUT_PATIENCE: Duration = Duration::from_millis(500);
+
+static RUNNING_GROUPS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+
+/// What to keep of each output stream. Sizes are in bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Keep {
     Start(usize),
     End(usize),
+    /// The start, with keys left in: for the program that is asked for one.
+    Unscrubbed(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Exited(i32),
-    /// Ended by a signal, whose number is given where the platform has them.
-    Killed(Option<i32>),
+    Killed,
     TimedOut,
+}
+
+impl Ending {
+    /// Whether this is how a shell says that it could not find or start a program.
+    pub(crate) fn is_missing_program(self) -> bool {
+        matches!(self, Self::Exited(126 | 127))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -32,20 +49,32 @@ pub(crate) struct Captured {
 
 impl Captured {
     pub(crate) fn text(&self) -> String {
-        String::from_utf8_lossy(&self.kept.iter().copied().collect::<Vec<_>>()).into_owned()
+        let bytes: Vec<u8> = self.kept.iter().copied().collect();
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     async fn fill(&mut self, stream: Option<impl AsyncRead + Unpin>, keep: Keep) {
         let Some(mut stream) = stream else { return };
         let mut buffer = vec![0; 16 * 1024];
+        let mut scrubber = StreamScrubber::default();
         while let Ok(count @ 1..) = stream.read(&mut buffer).await {
-            self.kept.extend(&buffer[..count]);
-            let (Keep::Start(limit) | Keep::End(limit)) = keep;
-            let excess = self.kept.len().saturating_sub(limit);
-            self.cut |= excess > 0;
             match keep {
-                Keep::Start(_) => self.kept.truncate(limit),
-                Keep::End(_) => drop(self.kept.drain(..excess)),
+                Keep::Unscrubbed(_) => self.add(&buffer[..count], keep),
+                Keep::Start(_) | Keep::End(_) => self.add(&scrubber.push(&buffer[..count]), keep),
+            }
+        }
+        self.add(&scrubber.finish(), keep);
+    }
+
+    fn add(&mut self, bytes: &[u8], keep: Keep) {
+        self.kept.extend(bytes);
+        let (Keep::Start(limit) | Keep::End(limit) | Keep::Unscrubbed(limit)) = keep;
+        let excess = self.kept.len().saturating_sub(limit);
+        self.cut |= excess > 0;
+        match keep {
+            Keep::Start(_) | Keep::Unscrubbed(_) => self.kept.truncate(limit),
+            Keep::End(_) => {
+                self.kept.drain(..excess);
             }
         }
     }
@@ -85,10 +114,11 @@ pub(crate) async fn run(
     #[cfg(unix)]
     command.process_group(0);
     let mut child = command.spawn()?;
-    let group = Group(child.id());
+    let group = child.id().map(ProcessGroup::led_by);
     let (stdin, out_pipe, err_pipe) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take());
-    let (mut stdout, mut stderr) = (Captured::default(), Captured::default());
+    let mut stdout = Captured::default();
+    let mut stderr = Captured::default();
 
     let status = {
         let feed = async {
@@ -111,19 +141,14 @@ pub(crate) async fn run(
             }
         };
         let status = tokio::time::timeout(limit, exit).await;
-        // Background children would hold the pipes open; one that left the group still might.
+        // Background children would hold the pipes open.
         drop(group);
-        let _ = tokio::time::timeout(Duration::from_millis(500), pipes).await;
+        let _ = tokio::time::timeout(LAST_OUTPUT_PATIENCE, pipes).await;
         status
     };
     let ending = match status {
         Err(_) => Ending::TimedOut,
-        Ok(status) => {
-            let status = status?;
-            status
-                .code()
-                .map_or_else(|| Ending::Killed(signal_of(status)), Ending::Exited)
-        }
+        Ok(status) => status?.code().map_or(Ending::Killed, Ending::Exited),
     };
     Ok(Finished {
         ending,
@@ -132,30 +157,45 @@ pub(crate) async fn run(
     })
 }
 
+/// Ends this process at once, and every program that it is running.
+pub(crate) fn exit_now(code: u8) -> ! {
+    // The lock is held to the end, so that no program joins the list after it has been gone through.
+    let groups = lock(&RUNNING_GROUPS);
+    for leader in groups.iter() {
+        kill_group(*leader);
+    }
+    std::process::exit(code.into())
+}
+
+/// A program and all that it started. Dropping it kills them.
+struct ProcessGroup {
+    leader: u32,
+}
+
+impl ProcessGroup {
+    fn led_by(leader: u32) -> Self {
+        lock(&RUNNING_GROUPS).insert(leader);
+        Self { leader }
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        kill_group(self.leader);
+        lock(&RUNNING_GROUPS).remove(&self.leader);
+    }
+}
+
 #[cfg(unix)]
-fn signal_of(status: std::process::ExitStatus) -> Option<i32> {
-    std::os::unix::process::ExitStatusExt::signal(&status)
+fn kill_group(leader: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    if let Some(pid) = leader.try_into().ok().and_then(Pid::from_raw) {
+        let _ = kill_process_group(pid, Signal::KILL);
+    }
 }
 
 #[cfg(not(unix))]
-fn signal_of(_: std::process::ExitStatus) -> Option<i32> {
-    None
-}
-
-/// Kills a process group when dropped.
-struct Group(#[cfg_attr(not(unix), allow(dead_code))] Option<u32>);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        if let Some(pid) = self
-            .0
-            .and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?))
-        {
-            let _ = rustix::process::kill_process_group(pid, rustix::process::Signal::KILL);
-        }
-    }
-}
+fn kill_group(_leader: u32) {}
 
 #[cfg(all(test, unix))]
 mod tests {
@@ -168,10 +208,9 @@ mod tests {
         let end = run(shell("cat; exit 3"), b"0123456789", AMPLE, Keep::End(4))
             .await
             .unwrap();
-        assert_eq!(
-            (end.ending, end.stdout.text().as_str(), end.stdout.cut),
-            (Ending::Exited(3), "6789", true)
-        );
+        assert_eq!(end.ending, Ending::Exited(3));
+        assert_eq!(end.stdout.text(), "6789");
+        assert!(end.stdout.cut);
         let start = run(shell("cat"), b"0123456789", AMPLE, Keep::Start(4))
             .await
             .unwrap();
@@ -179,19 +218,24 @@ mod tests {
     }
 
     #[tokio::test]
+    async fn a_cut_leaves_no_part_of_a_key() {
+        crate::secrets::protect("Qx7-process-Zv9");
+        for (keep, kept) in [(Keep::Start(8), "[key hid"), (Keep::End(8), " hidden]")] {
+            let done = run(shell("cat"), b"Qx7-process-Zv9", AMPLE, keep)
+                .await
+                .unwrap();
+            assert_eq!(done.stdout.text(), kept);
+        }
+    }
+
+    #[tokio::test]
     async fn a_background_child_does_not_hold_up_the_result() {
-        let done = run(
-            shell("sleep 600 & echo hi"),
-            &vec![b'x'; 1 << 20],
-            AMPLE,
-            Keep::End(99),
-        )
-        .await
-        .unwrap();
-        assert_eq!(
-            (done.ending, done.stdout.text().as_str()),
-            (Ending::Exited(0), "hi\n")
-        );
+        let input = vec![b'x'; 1 << 20];
+        let done = run(shell("sleep 600 & echo hi"), &input, AMPLE, Keep::End(99))
+            .await
+            .unwrap();
+        assert_eq!(done.ending, Ending::Exited(0));
+        assert_eq!(done.stdout.text(), "hi\n");
     }
 
     #[tokio::test]

@@ -152,7 +152,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
             result
         });
     ExitCode::from(result.unwrap_or_else(|error| {
-        if error.message == commands::INTERRUPTED_PROMPT {
+        if error.kind == crate::ErrorKind::Interrupted {
             return signals::INTERRUPTED;
         }
         context.ui.error(&error);

@@ -7,7 +7,7 @@ use crate::forge::Done;
 use crate::forge::session::{self, Session};
 use crate::run::journal::Journal;
 use crate::run::{Brief, Event, Halt, Run, Services, Thinker};
-use crate::store::runs::{Among, Head, SESSION, Shelf};
+use crate::store::runs::{Among, Head, ItemKind, SESSION};
 use crate::strategy::Report;
 
 pub(crate) struct Record {
@@ -57,7 +57,7 @@ impl Engine {
                 Ok((
                     rows.spec()?,
                     Journal::load(rows)?,
-                    rows.items(Shelf::Events)?,
+                    rows.items(ItemKind::Events)?,
                     rows.outcome()?,
                 ))
             })?;

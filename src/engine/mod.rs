@@ -82,6 +82,7 @@ impl Engine {
         let env = Environment::of_process();
         let places = Places::find(&env)?;
         let config = Arc::new(Config::load(&keys::all(), env, places, sources)?);
+        crate::model::keys::protect_all(&config);
         let skip_project = sources.skip_project;
         Ok(Self {
             config,

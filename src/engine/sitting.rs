@@ -253,11 +253,7 @@ impl Engine {
             memory: memory.clone().ok().flatten(),
             may_remember: store.is_some(),
             check: spec.check.clone(),
-            secrets: if is_replay {
-                Arc::default()
-            } else {
-                self.providers().secrets.clone()
-            },
+
             listener: watch.listener.clone(),
             cancel: watch.cancel,
             budget: spec.budget,

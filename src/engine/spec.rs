@@ -232,7 +232,7 @@ impl Engine {
         let head = store.find(id, Among::StrategyRuns)?;
         let (mut earlier, problem, answer) = if head.kind == crate::store::runs::SESSION {
             let session = crate::forge::session::get(&store, &head.id)?;
-            (Vec::new(), session.charter.task, session.current_text)
+            (Vec::new(), session.spec.task, session.current_text)
         } else {
             let (spec, outcome): (Spec, Option<Outcome>) =
                 store.read_run(&head.id, |rows| Ok((rows.spec()?, rows.outcome()?)))?;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::history::Body;
 use super::sitting::{self, Sitting};
 use super::{Door, Engine, Job, Outcome, Status};
-use crate::forge::session::{self, Charter, Session};
+use crate::forge::session::{self, Session, SessionSpec};
 use crate::forge::{Done, Step};
 use crate::run::Source;
 use crate::store::runs::{Among, Filter, Head, SESSION};
@@ -100,7 +100,7 @@ impl Engine {
     }
 
     pub(crate) fn step_view(&self, session: &Session, with_task: bool) -> StepView {
-        let (id, total) = (&session.id, session.charter.plan.total());
+        let (id, total) = (&session.id, session.spec.plan.total());
         let call = self.door.next_call(id, session.index as u64, "your output");
         let guidance = match (session.next_step(), total, self.door) {
             (None, ..) => "The session is over, and current_text is its result.".into(),
@@ -121,9 +121,9 @@ impl Engine {
             next_step: session.next_step().cloned(),
             guidance,
             current_text: session.current_text.clone().unwrap_or_default(),
-            task: with_task.then(|| session.charter.task.clone()),
+            task: with_task.then(|| session.spec.task.clone()),
             context: if with_task {
-                session.charter.context.clone()
+                session.spec.context.clone()
             } else {
                 Vec::new()
             },
@@ -159,8 +159,8 @@ impl Engine {
             .map_err(|error| self.with_import_advice(error))
     }
 
-    pub(crate) fn start_session(&self, charter: Charter) -> Result<Session> {
-        session::start(&self.store()?, charter)
+    pub(crate) fn start_session(&self, spec: SessionSpec) -> Result<Session> {
+        session::start(&self.store()?, spec)
     }
 
     pub(crate) fn session(&self, id: &str) -> Result<(Session, Vec<Done>)> {
@@ -188,11 +188,9 @@ impl Engine {
             None
         };
         let (task, mode, trace) = match record.body {
-            Body::Session(session, trace) => (
-                session.charter.task,
-                session.charter.plan.mode.name(),
-                trace,
-            ),
+            Body::Session(session, trace) => {
+                (session.spec.task, session.spec.plan.mode.name(), trace)
+            }
             Body::Run(run) => match run.outcome.detail {
                 Detail::Procedure(done) => (run.outcome.problem, done.mode.name(), done.trace),
                 other => {
@@ -264,7 +262,7 @@ impl Engine {
         let store = self.store()?;
         let listed = |head: Head| {
             let Session {
-                charter: Charter { plan, .. },
+                spec: SessionSpec { plan, .. },
                 index,
                 ..
             } = session::get(&store, &head.id)?;
@@ -294,10 +292,7 @@ impl Engine {
     pub(crate) fn job_for_session(&self, id: &str, drafting: bool) -> Result<Job> {
         let (
             Session {
-                id,
-                charter,
-                status,
-                ..
+                id, spec, status, ..
             },
             done,
         ) = self.session(id)?;
@@ -308,15 +303,15 @@ impl Engine {
             ));
         }
         let procedure = Procedure {
-            plan: charter.plan,
+            plan: spec.plan,
             done,
             session: (!drafting).then_some(id),
             drafting,
         };
         Ok(Job {
-            context: charter.context,
+            context: spec.context,
             procedure: Some(procedure),
-            ..Job::new(Algorithm::ForgeRun, charter.task)
+            ..Job::new(Algorithm::ForgeRun, spec.task)
         })
     }
 }

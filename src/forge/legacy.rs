@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Done;
 use super::library::Library;
-use super::session::{self, Charter, Status};
+use super::session::{self, SessionSpec, Status};
 use super::sop::{Scope, Sop};
 use crate::store::{Store, runs};
 use crate::{Error, Result, text};
@@ -17,7 +17,7 @@ const MAX_SESSION_BYTES: usize = 256 << 20;
 struct OldSession {
     session_id: String,
     #[serde(flatten)]
-    charter: Charter,
+    spec: SessionSpec,
     trace: Vec<Done>,
     status: Status,
 }
@@ -35,16 +35,15 @@ pub(crate) fn import_session(store: &Store, path: &Path) -> Result<bool> {
     if !runs::is_id(&old.session_id) {
         return Err(broken("its session_id is not 12 hex digits".into()));
     }
-    old.charter
+    old.spec
         .plan
         .check()
         .map_err(|error| broken(error.message))?;
-    let is_through =
-        old.status == Status::Running && old.charter.plan.step(old.trace.len()).is_none();
+    let is_through = old.status == Status::Running && old.spec.plan.step(old.trace.len()).is_none();
     session::restore(
         store,
         &old.session_id,
-        &old.charter,
+        &old.spec,
         if is_through { Status::Done } else { old.status },
         &old.trace,
     )

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Done, Plan, Step};
 use crate::run::Source;
 use crate::store::Store;
-use crate::store::runs::{self, RunRows, SESSION, Shelf};
+use crate::store::runs::{self, ItemKind, RunRows, SESSION};
 use crate::{Error, Result, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ impl Status {
 
 /// What is frozen when a session starts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Charter {
+pub(crate) struct SessionSpec {
     pub(crate) task: String,
     #[serde(default)]
     pub(crate) context: Vec<Source>,
@@ -39,7 +39,7 @@ pub(crate) struct Charter {
 #[derive(Clone, Debug)]
 pub(crate) struct Session {
     pub(crate) id: String,
-    pub(crate) charter: Charter,
+    pub(crate) spec: SessionSpec,
     pub(crate) status: Status,
     /// How many steps are done.
     pub(crate) index: usize,
@@ -49,14 +49,14 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn next_step(&self) -> Option<&Step> {
-        self.charter
+        self.spec
             .plan
             .step(self.index)
             .filter(|_| self.status == Status::Running)
     }
 
     fn load(rows: &RunRows<'_>) -> Result<Self> {
-        let (head, index) = (rows.head()?, rows.count(Shelf::Steps)?);
+        let (head, index) = (rows.head()?, rows.count(ItemKind::Steps)?);
         if head.kind != SESSION {
             return Err(Error::usage(
                 format!("{} is a {} run, not a forge session", head.id, head.kind),
@@ -69,12 +69,12 @@ impl Session {
             .unwrap_or(Status::Stopped);
         let last = index
             .checked_sub(1)
-            .map(|last| rows.item::<Done>(Shelf::Steps, &last.to_string()))
+            .map(|last| rows.item::<Done>(ItemKind::Steps, &last.to_string()))
             .transpose()?
             .flatten();
         Ok(Self {
             id: head.id,
-            charter: rows.spec()?,
+            spec: rows.spec()?,
             status,
             index,
             current_text: last.map(|done| done.output),
@@ -82,8 +82,8 @@ impl Session {
     }
 }
 
-pub(crate) fn start(store: &Store, charter: Charter) -> Result<Session> {
-    if charter.task.trim().is_empty() {
+pub(crate) fn start(store: &Store, spec: SessionSpec) -> Result<Session> {
+    if spec.task.trim().is_empty() {
         return Err(Error::usage(
             "the task is empty",
             "say what is to be worked on",
@@ -91,8 +91,8 @@ pub(crate) fn start(store: &Store, charter: Charter) -> Result<Session> {
     }
     text::check_size(
         "the task with its context",
-        charter.task.len()
-            + charter
+        spec.task.len()
+            + spec
                 .context
                 .iter()
                 .map(|source| source.text.len())
@@ -100,10 +100,10 @@ pub(crate) fn start(store: &Store, charter: Charter) -> Result<Session> {
     )?;
     loop {
         let id = runs::new_id();
-        if restore(store, &id, &charter, Status::Running, &[])? {
+        if restore(store, &id, &spec, Status::Running, &[])? {
             return Ok(Session {
                 id,
-                charter,
+                spec,
                 status: Status::Running,
                 index: 0,
                 current_text: None,
@@ -116,14 +116,14 @@ pub(crate) fn start(store: &Store, charter: Charter) -> Result<Session> {
 pub(super) fn restore(
     store: &Store,
     id: &str,
-    charter: &Charter,
+    spec: &SessionSpec,
     status: Status,
     trace: &[Done],
 ) -> Result<bool> {
     store.write_run_durably(id, |rows| {
-        let is_new = rows.create(SESSION, status.name(), &charter.task, charter)?;
+        let is_new = rows.create(SESSION, status.name(), &spec.task, spec)?;
         for (index, done) in trace.iter().enumerate().filter(|_| is_new) {
-            rows.put(Shelf::Steps, &index.to_string(), done)?;
+            rows.put(ItemKind::Steps, &index.to_string(), done)?;
         }
         Ok(is_new)
     })
@@ -137,7 +137,7 @@ pub(crate) fn review(store: &Store, id: &str) -> Result<(Session, Vec<Done>)> {
     store.read_run(id, |rows| {
         Ok((
             Session::load(rows)?,
-            rows.items(Shelf::Steps)?
+            rows.items(ItemKind::Steps)?
                 .into_iter()
                 .map(|(_, done)| done)
                 .collect(),
@@ -162,7 +162,7 @@ pub(crate) fn submit(
     store.write_run_durably(id, |rows| {
         let session = Session::load(rows)?;
         if let Some(index) = index.filter(|index| *index != session.index) {
-            return match rows.item::<Done>(Shelf::Steps, &index.to_string())? {
+            return match rows.item::<Done>(ItemKind::Steps, &index.to_string())? {
                 Some(done) if done.output == output => Ok(session),
                 _ => Err(stale(index as u64, session.index as u64)),
             };
@@ -180,7 +180,7 @@ pub(crate) fn submit(
             ));
         };
         rows.put(
-            Shelf::Steps,
+            ItemKind::Steps,
             &session.index.to_string(),
             &Done {
                 role,
@@ -189,7 +189,7 @@ pub(crate) fn submit(
             },
         )?;
         let index = session.index + 1;
-        let status = if session.charter.plan.step(index).is_some() {
+        let status = if session.spec.plan.step(index).is_some() {
             Status::Running
         } else {
             Status::Done
@@ -243,7 +243,7 @@ mod tests {
             let folder = tempfile::tempdir().unwrap();
             let store = Store::open(&folder.path().join("db")).unwrap();
             let plan = Outline { steps: vec!["do".into(); length], ..Outline::default() }.into_plan().unwrap();
-            let id = start(&store, Charter { task: "task".into(), context: Vec::new(), plan }).unwrap().id;
+            let id = start(&store, SessionSpec { task: "task".into(), context: Vec::new(), plan }).unwrap().id;
             let (mut outputs, mut status) = (Vec::<String>::new(), Status::Running);
             for action in moves {
                 if let Some((output, index)) = action {

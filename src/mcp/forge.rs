@@ -8,7 +8,7 @@ use super::{Call, Server};
 use crate::engine::steps::Submitted;
 use crate::forge::Outline;
 use crate::forge::library::Query;
-use crate::forge::session::Charter;
+use crate::forge::session::SessionSpec;
 use crate::forge::sop::{Found, Scope, Sop};
 use crate::run::Source;
 use crate::{Result, text};
@@ -61,7 +61,7 @@ impl Server {
                     })
                     .into_iter()
                     .collect();
-                let session = engine.start_session(Charter {
+                let session = engine.start_session(SessionSpec {
                     task: text("task"),
                     context,
                     plan: outline.for_its_mode().into_plan()?,

@@ -4,6 +4,7 @@ pub(crate) mod catalog;
 pub(crate) mod endpoint;
 mod failure;
 pub(crate) mod health;
+pub(crate) mod keys;
 mod limiter;
 #[cfg(feature = "local")]
 mod local;
@@ -12,7 +13,6 @@ pub(crate) mod reply;
 pub(crate) mod request;
 mod retry;
 pub(crate) mod router;
-pub(crate) mod secrets;
 pub(crate) mod shape;
 mod wire;
 

@@ -11,7 +11,7 @@ use super::endpoint::{Endpoint, KeySource};
 use super::failure::{Cause, Class, Failure};
 use super::health::{Attempt, Health};
 use super::limiter::Limiter;
-use super::secrets::Secrets;
+
 use super::wire::{self, Clients, Quirks};
 use crate::config::Config;
 use crate::process::{self, Ending, Keep};
@@ -24,9 +24,9 @@ const QUIRKS_LAST: TimeDelta = TimeDelta::days(7);
 pub(crate) struct Providers {
     pub(super) config: Arc<Config>,
     pub(super) clients: Clients,
-    pub(crate) secrets: Arc<Secrets>,
+
     #[cfg(feature = "local")]
-    pub(super) embedded: super::local::Shelf,
+    pub(super) embedded: super::local::EmbeddedModels,
     /// Statistics are a convenience: without a store, or with a failing one, calls go on.
     store: Option<Store>,
     limiters: Mutex<HashMap<String, Arc<Limiter>>>,
@@ -36,13 +36,12 @@ pub(crate) struct Providers {
 
 impl Providers {
     pub(crate) fn new(config: Arc<Config>, store: Option<Store>) -> Self {
-        let secrets = Secrets::of(&config);
         Self {
             #[cfg(feature = "local")]
-            embedded: super::local::Shelf::new(crate::hub::Hub::new(&config)),
+            embedded: super::local::EmbeddedModels::new(crate::hub::Hub::new(&config)),
             config,
             clients: Clients::default(),
-            secrets: Arc::new(secrets),
+
             store,
             limiters: Mutex::default(),
             quirks: Mutex::default(),
@@ -177,7 +176,7 @@ impl Providers {
                 process::shell(line),
                 b"",
                 Duration::from_secs(60),
-                Keep::Start(1 << 16),
+                Keep::Unscrubbed(1 << 16),
             )
             .await;
             let done = done.map_err(|error| failed(error.to_string()))?;
@@ -189,7 +188,7 @@ impl Providers {
                 .unwrap_or_default()
                 .trim()
                 .to_owned();
-            self.secrets.add(&key);
+            crate::secrets::protect(&key);
             if done.ending != Ending::Exited(0) || key.is_empty() {
                 return Err(failed(format!("it gave no key. {}", done.stderr.text())));
             }
@@ -275,7 +274,7 @@ impl Providers {
 
     /// A server's words, fit to show: scrubbed first, so that no cut leaves half a key.
     pub(super) fn plain(&self, message: &str) -> String {
-        text::one_line(&self.secrets.scrub(message), 500)
+        text::one_line(&crate::secrets::scrub(message), 500)
     }
 
     pub(super) fn limiter(&self, endpoint: &Endpoint) -> Arc<Limiter> {

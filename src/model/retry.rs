@@ -183,12 +183,11 @@ impl Errand<'_> {
         max_tokens: u32,
         quirks: &Quirks,
     ) -> Result<(Completion, String), Setback> {
-        let pending = Mutex::new(String::new());
+        let pending = Mutex::new(crate::secrets::StreamScrubber::default());
         let observer = |signal: Signal<'_>| match signal {
             Signal::Delta(delta) => {
-                let mut pending = lock(&pending);
-                pending.push_str(delta);
-                (self.observer)(Signal::Delta(&self.providers.secrets.release(&mut pending)));
+                let safe = lock(&pending).push(delta.as_bytes());
+                (self.observer)(Signal::Delta(&String::from_utf8_lossy(&safe)));
             }
             other => (self.observer)(other),
         };
@@ -240,7 +239,7 @@ impl Errand<'_> {
             ..Tokens::default()
         });
         Answer {
-            text: self.providers.secrets.scrub(&completion.text),
+            text: crate::secrets::scrub(&completion.text),
             cut_off: completion.cut_off,
             tokens,
             cost_usd: completion

@@ -134,7 +134,7 @@ impl Story {
                 ..Self::of_outcome(&run.outcome)
             },
             Body::Session(session, trace) => {
-                let plan = &session.charter.plan;
+                let plan = &session.spec.plan;
                 let next = session
                     .next_step()
                     .map(|step| ("next step", format!("{}: {}", step.role, step.instruction)));
@@ -142,7 +142,7 @@ impl Story {
                     id: session.id.clone(),
                     kind: format!("forge {}", plan.mode.name()),
                     status: session.status.name().into(),
-                    problem: session.charter.task.clone(),
+                    problem: session.spec.task.clone(),
                     answer: session.current_text.clone(),
                     facts: plan
                         .sop

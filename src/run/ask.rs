@@ -11,7 +11,7 @@ use crate::model::catalog::HOST;
 use crate::model::request::{Example, Preamble, Request, Signal};
 use crate::model::shape::{Keywords, Shape};
 use crate::model::{Answer, Unanswered, reply};
-use crate::store::runs::Shelf;
+use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::{Error, text};
 
@@ -169,7 +169,7 @@ impl Run {
             .preambles
             .insert(digest.clone(), preamble.clone());
         drop(state);
-        self.store(|rows| rows.put(Shelf::Preambles, &digest, &preamble));
+        self.store(|rows| rows.put(ItemKind::Preambles, &digest, &preamble));
         (digest, preamble)
     }
 

@@ -85,7 +85,7 @@ impl Check {
             Ending::Exited(126 | 127) => return Err(cannot_start(&output)),
             Ending::Exited(_) if !output.is_empty() => String::new(),
             Ending::Exited(code) => format!("The check exited with status {code}."),
-            Ending::Killed(_) => "The check was killed.".into(),
+            Ending::Killed => "The check was killed.".into(),
             Ending::TimedOut => format!(
                 "The check timed out after {}.",
                 humantime::format_duration(limit)
@@ -178,7 +178,7 @@ impl Run {
             }
             (_, Some(check)) if !self.is_replay() => {
                 let (passed, output) = run(check).await??;
-                let output = self.services.secrets.scrub(&output);
+
                 self.write_down(
                     &key,
                     hash,

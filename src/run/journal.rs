@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::model::request::{Preamble, Tokens};
-use crate::store::runs::{RunRows, Shelf};
+use crate::store::runs::{ItemKind, RunRows};
 use crate::tool::ToolResult;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -101,8 +101,8 @@ pub(crate) struct Journal {
 impl Journal {
     pub(crate) fn load(rows: &RunRows<'_>) -> Result<Self> {
         Ok(Self {
-            entries: rows.items(Shelf::Journal)?.into_iter().collect(),
-            preambles: rows.items(Shelf::Preambles)?.into_iter().collect(),
+            entries: rows.items(ItemKind::Journal)?.into_iter().collect(),
+            preambles: rows.items(ItemKind::Preambles)?.into_iter().collect(),
         })
     }
 

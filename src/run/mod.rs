@@ -27,9 +27,9 @@ use self::journal::{Entry, Found, Journal, Lesson};
 use crate::memory::Memory;
 use crate::model::Model;
 use crate::model::request::{Preamble, Signal};
-use crate::model::secrets::Secrets;
+
 use crate::store::episodes::Episode;
-use crate::store::runs::{RunRows, Shelf};
+use crate::store::runs::{ItemKind, RunRows};
 use crate::store::{self, Store};
 use crate::sync::lock;
 use crate::tool::{ToolCall, ToolResult, Toolbox};
@@ -74,7 +74,7 @@ pub(crate) struct Services {
     pub(crate) memory: Option<Arc<Memory>>,
     pub(crate) may_remember: bool,
     pub(crate) check: Option<Check>,
-    pub(crate) secrets: Arc<Secrets>,
+
     pub(crate) listener: Listener,
     pub(crate) cancel: CancellationToken,
     pub(crate) budget: Budget,
@@ -91,7 +91,7 @@ impl Default for Services {
             memory: None,
             may_remember: false,
             check: None,
-            secrets: Arc::default(),
+
             listener: Arc::new(|_| {}),
             cancel: CancellationToken::new(),
             budget: Budget::default(),
@@ -190,7 +190,7 @@ impl Run {
             elapsed_ms: self.elapsed_ms(),
             ..event
         };
-        self.store(|rows| rows.put(Shelf::Events, key, &event));
+        self.store(|rows| rows.put(ItemKind::Events, key, &event));
         (self.services.listener)(Update::Event(&event));
     }
 
@@ -204,10 +204,7 @@ impl Run {
             (Some(Found::Tool(result)), _) => result,
             (_, Some(toolbox)) if !self.is_replay() => {
                 let result = self.guard(toolbox.call(call)).await?;
-                let result = ToolResult {
-                    output: self.services.secrets.scrub(&result.output),
-                    ..result
-                };
+
                 self.write_down(key, hash, Found::Tool(result.clone()));
                 result
             }
@@ -358,7 +355,7 @@ impl Run {
 
     fn write_down(&self, key: &str, hash: String, found: Found) {
         let entry = Entry { hash, found };
-        self.store(|rows| rows.put(Shelf::Journal, key, &entry));
+        self.store(|rows| rows.put(ItemKind::Journal, key, &entry));
         lock(&self.state)
             .journal
             .entries

@@ -3,7 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 
-use super::{Store, beside};
+use super::{Database, beside};
 use crate::{Result, files};
 
 pub(crate) struct Claim {
@@ -17,7 +17,7 @@ impl Drop for Claim {
     }
 }
 
-impl Store {
+impl Database {
     fn claim_path(&self, id: &str) -> PathBuf {
         beside(&self.path, ".running").join(id)
     }

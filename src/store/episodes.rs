@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Row};
 use serde::Serialize;
 
-use super::{Fault, Store, Survive};
+use super::{Database, Fault, Survive};
 use crate::{Result, text};
 
 const COLUMNS: &str = "id, time, successful, proven, lesson, provider, problem, answer, evaluation";
@@ -62,7 +62,7 @@ fn select(
         .collect::<Result<_, _>>()?)
 }
 
-impl Store {
+impl Database {
     /// Adds the episodes whose ids are new, and says how many those were.
     pub(crate) fn add_episodes(&self, episodes: &[Episode]) -> Result<usize> {
         self.write(Survive::Crash, |db| {
@@ -159,9 +159,10 @@ impl Store {
 
     /// Removes one episode, or all of them.
     pub(crate) fn forget_episodes(&self, id: Option<&str>) -> Result<usize> {
-        self.write(Survive::PowerLoss, |db| {
-            Ok(db.execute("DELETE FROM episodes WHERE ?1 IS NULL OR id = ?1", [id])?)
-        })
+        let sql = "DELETE FROM episodes WHERE ?1 IS NULL OR id = ?1";
+        let forgotten = self.write(Survive::PowerLoss, |db| Ok(db.execute(sql, [id])?))?;
+        self.compact()?;
+        Ok(forgotten)
     }
 
     /// Episodes with a lesson whose problem has some of `terms`, best match first.
@@ -185,7 +186,7 @@ impl Store {
 }
 
 #[cfg(feature = "local")]
-impl Store {
+impl Database {
     /// The problems of the newest lessons after `after` that `model` has not embedded yet.
     pub(crate) fn unembedded(
         &self,

@@ -5,6 +5,7 @@ pub(crate) mod episodes;
 mod notes;
 pub(crate) mod runs;
 pub(crate) mod thoughts;
+mod worker;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -17,16 +18,21 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::claim::Claim;
+pub(crate) use self::worker::Store;
 use crate::sync::lock;
 use crate::{Error, Result, files};
 
 /// A released migration is never edited: a change is a new one at the end.
-const MIGRATIONS: &[M<'static>] = &[M::up(include_str!("schema.sql"))];
+const MIGRATIONS: &[M<'static>] = &[
+    M::up(include_str!("migrations/1.sql")),
+    M::up(include_str!("migrations/2.sql")),
+];
 /// "rtk1", which tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x7274_6b31;
 
+/// An open database. Its methods block, so async code reaches it through a [`Store`].
 #[derive(Clone)]
-pub(crate) struct Store {
+pub(crate) struct Database {
     connection: Arc<Mutex<Connection>>,
     path: Arc<Path>,
 }
@@ -56,7 +62,7 @@ impl From<Error> for Fault {
     }
 }
 
-impl Store {
+impl Database {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         // Closing any handle on the file would drop SQLite's locks, so an existing one is left to SQLite.
         if !path.exists() {
@@ -72,6 +78,17 @@ impl Store {
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Gives the room of deleted rows back to the disk, and leaves no copy of them in the file or its log.
+    pub(crate) fn compact(&self) -> Result<()> {
+        self.read(|db| {
+            db.execute_batch(
+                "INSERT INTO episode_terms (episode_terms) VALUES ('optimize'); VACUUM",
+            )?;
+            db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?;
+            Ok(())
+        })
     }
 
     fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T> {
@@ -106,7 +123,9 @@ impl Store {
 }
 
 fn prepare(connection: &mut Connection, path: &Path) -> Result<(), Fault> {
-    connection.busy_timeout(Duration::from_secs(30))?;
+    connection.busy_handler(Some(worker::wait_for_lock))?;
+    // Deleted text is overwritten, and not only unlinked.
+    connection.pragma_update(None, "secure_delete", true)?;
     connection.pragma_update(None, "foreign_keys", true)?;
     if version(connection, path)? == MIGRATIONS.len() {
         return Ok(());

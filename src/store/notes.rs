@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Fault, Store, Survive, decode, encode};
+use super::{Database, Fault, Survive, decode, encode};
 use crate::Result;
 
 fn find<T: DeserializeOwned + Default>(db: &Connection, key: &str) -> Result<T, Fault> {
@@ -13,7 +13,7 @@ fn find<T: DeserializeOwned + Default>(db: &Connection, key: &str) -> Result<T, 
     Ok(json.as_deref().map(decode).transpose()?.unwrap_or_default())
 }
 
-impl Store {
+impl Database {
     pub(crate) fn note<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
         self.read(|db| find(db, key))
     }

@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Fault, Store, Survive, decode, encode, mentions, now};
+use super::{Database, Fault, Survive, decode, encode, mentions, now};
 use crate::{Error, Result, text};
 
 /// The `kind` of a forge session. A strategy run's is its algorithm's name.
@@ -24,7 +24,7 @@ pub(crate) struct Head {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Shelf {
+pub(crate) enum ItemKind {
     Journal,
     Preambles,
     Events,
@@ -49,7 +49,7 @@ pub(crate) struct Filter {
     pub(crate) limit: usize,
 }
 
-impl Shelf {
+impl ItemKind {
     fn name(self) -> &'static str {
         match self {
             Self::Journal => "journal",
@@ -86,7 +86,7 @@ fn head_of(row: &Row<'_>) -> rusqlite::Result<Head> {
 /// One run's rows, inside a transaction.
 pub(crate) struct RunRows<'a> {
     db: &'a Connection,
-    store: &'a Store,
+    store: &'a Database,
     id: &'a str,
 }
 
@@ -188,7 +188,7 @@ impl RunRows<'_> {
     }
 
     /// Stores an item, unless its key is taken.
-    pub(crate) fn put(&self, shelf: Shelf, key: &str, value: &impl Serialize) -> Result<()> {
+    pub(crate) fn put(&self, shelf: ItemKind, key: &str, value: &impl Serialize) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO items (run, shelf, key, value) VALUES (?1, ?2, ?3, ?4)";
         self.sql(|db| {
             Ok(db
@@ -198,7 +198,11 @@ impl RunRows<'_> {
         })
     }
 
-    pub(crate) fn item<T: DeserializeOwned>(&self, shelf: Shelf, key: &str) -> Result<Option<T>> {
+    pub(crate) fn item<T: DeserializeOwned>(
+        &self,
+        shelf: ItemKind,
+        key: &str,
+    ) -> Result<Option<T>> {
         let sql = "SELECT value FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3";
         let json: Option<String> = self.sql(|db| {
             Ok(db
@@ -209,7 +213,7 @@ impl RunRows<'_> {
         json.as_deref().map(decode).transpose()
     }
 
-    pub(crate) fn count(&self, shelf: Shelf) -> Result<usize> {
+    pub(crate) fn count(&self, shelf: ItemKind) -> Result<usize> {
         let sql = "SELECT count(*) FROM items WHERE run = ?1 AND shelf = ?2";
         self.sql(|db| {
             Ok(db
@@ -220,7 +224,7 @@ impl RunRows<'_> {
     }
 
     /// A shelf's keys and items, in order of arrival.
-    pub(crate) fn items<T: DeserializeOwned>(&self, shelf: Shelf) -> Result<Vec<(String, T)>> {
+    pub(crate) fn items<T: DeserializeOwned>(&self, shelf: ItemKind) -> Result<Vec<(String, T)>> {
         self.sql(|db| {
             let mut select = db.prepare_cached(
                 "SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq",
@@ -244,7 +248,7 @@ fn unknown(id: &str) -> Error {
     )
 }
 
-impl Store {
+impl Database {
     pub(crate) fn read_run<T>(
         &self,
         id: &str,
@@ -370,16 +374,25 @@ impl Store {
 
     /// Removes runs last touched before `cutoff`, but no unfinished session and none that is being driven.
     pub(crate) fn prune(&self, cutoff: &str, dry_run: bool) -> Result<Vec<String>> {
-        self.write(Survive::PowerLoss, |db| {
-            let mut select = db.prepare(
-                "SELECT id FROM runs WHERE updated < ?1 AND status <> 'waiting' AND NOT (kind = ?2 AND status = 'running')",
-            )?;
-            let mut ids = select.query_map((cutoff, SESSION), |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
+        let sql = "SELECT id FROM runs
+               WHERE updated < ?1 AND status <> 'waiting' AND NOT (kind = ?2 AND status = 'running')";
+        let ids = self.write(Survive::PowerLoss, |db| {
+            let mut select = db.prepare(sql)?;
+            let mut ids: Vec<String> = select
+                .query_map((cutoff, SESSION), |row| row.get(0))?
+                .collect::<Result<_, _>>()?;
             ids.retain(|id| !self.is_claimed(id));
-            for id in ids.iter().filter(|_| !dry_run) {
-                db.prepare_cached("DELETE FROM runs WHERE id = ?1")?.execute([id])?;
+            if !dry_run {
+                for id in &ids {
+                    db.prepare_cached("DELETE FROM runs WHERE id = ?1")?
+                        .execute([id])?;
+                }
             }
             Ok(ids)
-        })
+        })?;
+        if !dry_run {
+            self.compact()?;
+        }
+        Ok(ids)
     }
 }

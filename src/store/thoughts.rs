@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Store, Survive, mentions, now};
+use super::{Database, Survive, mentions, now};
 use crate::Result;
 
 #[derive(Clone, Debug, Serialize)]
@@ -13,7 +13,7 @@ pub(crate) struct Thought {
     pub(crate) thought: String,
 }
 
-impl Store {
+impl Database {
     pub(crate) fn add_thought(&self, thought: &str, topic: Option<&str>) -> Result<Thought> {
         self.write(Survive::PowerLoss, |db| {
             let time = now();
@@ -52,11 +52,13 @@ impl Store {
     }
 
     pub(crate) fn clear_thoughts(&self, topic: Option<&str>) -> Result<usize> {
-        self.write(Survive::PowerLoss, |db| {
+        let cleared = self.write(Survive::PowerLoss, |db| {
             Ok(db.execute(
                 "DELETE FROM thoughts WHERE ?1 IS NULL OR topic = ?1",
                 [topic],
             )?)
-        })
+        })?;
+        self.compact()?;
+        Ok(cleared)
     }
 }

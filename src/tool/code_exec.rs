@@ -166,7 +166,7 @@ impl Python {
                 .into());
             }
             Ending::Exited(code) => format!("exit status {code}"),
-            Ending::Killed(_) => "the program was killed".into(),
+            Ending::Killed => "the program was killed".into(),
             Ending::TimedOut => format!(
                 "stopped at the time limit of {}",
                 humantime::format_duration(self.timeout)

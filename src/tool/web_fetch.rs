@@ -247,7 +247,7 @@ fn decode(body: &[u8], content_type: &str) -> Result<Page, String> {
     let is_html =
         content_type.contains("html") || (content_type.is_empty() && start.contains("<html"));
     Ok(Page {
-        text: text.into_owned(),
+        text: crate::secrets::scrub(&text),
         is_html,
         cut: body.len() > MAX_BODY_BYTES,
     })

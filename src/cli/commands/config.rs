@@ -48,11 +48,8 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
         )),
         Action::Show => {
             let engine = context.engine()?;
-            let (secrets, mut table, mut listing) = (
-                crate::model::secrets::Secrets::of(&engine.config),
-                Table::new(&["KEY", "VALUE", "FROM"]),
-                Map::new(),
-            );
+            let mut table = Table::new(&["KEY", "VALUE", "FROM"]);
+            let mut listing = Map::new();
             for (name, setting) in engine.config.settings() {
                 // A command that prints a key may well hold it.
                 let shown = if name.ends_with("api_key_command") {
@@ -60,9 +57,9 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
                 } else {
                     setting.value.clone()
                 };
-                let shown = shown
-                    .as_str()
-                    .map_or(shown.clone(), |text| secrets.scrub(text).into());
+                let shown = shown.as_str().map_or(shown.clone(), |text| {
+                    crate::secrets::scrub_with_addresses(text).into()
+                });
                 table.row([name.into(), shown.to_string(), setting.origin.to_string()]);
                 listing.insert(
                     name.into(),

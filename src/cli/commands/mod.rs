@@ -15,7 +15,6 @@ mod sop;
 mod think;
 mod tool;
 
-pub(super) use self::forge::prompts::INTERRUPTED as INTERRUPTED_PROMPT;
 use super::Context;
 use crate::Result;
 

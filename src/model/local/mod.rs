@@ -15,7 +15,7 @@ use crate::hub::Hub;
 use crate::sync::lock;
 use crate::{Error, Result};
 
-pub(super) struct Shelf {
+pub(super) struct EmbeddedModels {
     hub: Hub,
     /// One model at a time, since each may take gigabytes.
     loaded: tokio::sync::Mutex<Option<Loaded>>,
@@ -29,7 +29,7 @@ struct Loaded {
     generator: Arc<Mutex<Generator>>,
 }
 
-impl Shelf {
+impl EmbeddedModels {
     pub(super) fn new(hub: Hub) -> Self {
         Self {
             hub,

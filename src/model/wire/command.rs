@@ -45,7 +45,7 @@ pub(super) async fn run(call: &Call<'_>) -> Result<Completion, Failure> {
         Ending::Exited(code) => Err(Failure::transient(format!(
             "the command exited with {code}: {said}"
         ))),
-        Ending::Killed(_) => Err(Failure::transient("the command was killed")),
+        Ending::Killed => Err(Failure::transient("the command was killed")),
         Ending::TimedOut => Err(Failure::transient("the command did not finish in time")),
     }
 }

@@ -105,7 +105,7 @@ async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<S
     ui.note(&format!(
         "session {}: {}",
         session.id,
-        text::one_line(&session.charter.task, 200)
+        text::one_line(&session.spec.task, 200)
     ));
     while let Some(step) = session.next_step().cloned() {
         show_step(&session, &step);
@@ -122,7 +122,7 @@ async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<S
             Move::Edit => prompts::edit(session.current_text.as_deref().unwrap_or_default(), ".md")
                 .unwrap_or_else(|error| recover(&error, ui)),
             Move::Draft => match draft(engine, &session.id, ui).await {
-                Err(error) if error.message != prompts::INTERRUPTED => recover(&error, ui),
+                Err(error) if error.kind != crate::ErrorKind::Interrupted => recover(&error, ui),
                 drafted => drafted?,
             },
             Move::History => {
@@ -151,7 +151,7 @@ fn recover(error: &Error, ui: Ui) -> Option<String> {
 }
 
 fn show_step(session: &Session, step: &Step) {
-    let place = match session.charter.plan.total() {
+    let place = match session.spec.plan.total() {
         Some(total) if total <= 20 => format!(
             "{}{} Step {} of {total}",
             "●".repeat(session.index),
@@ -259,7 +259,7 @@ fn finish(engine: &Engine, session: &Session, ui: Ui) -> Result<()> {
         mode,
         steps,
         sop: from,
-    } = &session.charter.plan;
+    } = &session.spec.plan;
     if from.is_some() || session.index == 0 || !prompts::confirm("Save these steps as an SOP?")? {
         return Ok(());
     }

@@ -13,7 +13,7 @@ use crate::cli::{Context, examples};
 use crate::engine::history::Body;
 use crate::engine::steps::{StepView, Submitted};
 use crate::engine::{Engine, Job};
-use crate::forge::session::{Charter, Session};
+use crate::forge::session::{Session, SessionSpec};
 use crate::forge::sop::{Found, Scope, Sop};
 use crate::forge::{Done, Lens, MODES, Mode, Outline, read_lenses};
 use crate::store::runs::{Among, SESSION};
@@ -179,7 +179,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                 crate::cli::signals::outlive_ctrl_c();
                 outline = interactive::complete(outline, &engine, ui)?;
             }
-            let session = engine.start_session(Charter {
+            let session = engine.start_session(SessionSpec {
                 task: input.problem,
                 context: input.context,
                 plan: outline.into_plan()?,

@@ -5,14 +5,11 @@ use dialoguer::{Confirm, Editor, FuzzySelect, Input, Select};
 
 use crate::{Error, Result, text};
 
-/// The message of the error that Ctrl-C at a prompt becomes.
-pub(in crate::cli) const INTERRUPTED: &str = "interrupted";
-
 pub(super) fn failure(error: impl Into<std::io::Error>) -> Error {
     let error = error.into();
     let _ = console::Term::stderr().show_cursor();
     match error.kind() {
-        std::io::ErrorKind::Interrupted => Error::usage(INTERRUPTED, "nothing was changed"),
+        std::io::ErrorKind::Interrupted => Error::interrupted(),
         _ => Error::usage(
             format!("cannot ask at the terminal: {error}"),
             "give what is missing as flags",

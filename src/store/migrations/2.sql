@@ -1,0 +1,14 @@
+-- Where a lesson may be recalled. NULL sets no bound.
+-- `project` is the folder of the project whose files the run saw; it is empty where that folder is not known.
+ALTER TABLE episodes ADD COLUMN project TEXT;
+-- `private_to` names the user's own model that it was learned on.
+ALTER TABLE episodes ADD COLUMN private_to TEXT;
+
+-- An episode's id starts with its run's. Format 1 knew a run's folder only through its check.
+UPDATE episodes SET project = (
+    SELECT coalesce(spec ->> '$.check.folder', '') FROM runs
+    WHERE runs.id = substr(episodes.id, 1, 12) AND json_array_length(spec, '$.context') > 0
+);
+UPDATE episodes SET private_to = provider WHERE provider NOT IN (
+    '', 'zai', 'groq', 'deepseek', 'openrouter', 'together', 'anthropic', 'openai', 'gemini', 'host'
+);
