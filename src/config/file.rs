@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 use crate::{Error, Result, text};
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Entry {
+pub(crate) struct FileEntry {
     pub(crate) key: String,
     pub(crate) value: Value,
     pub(crate) line: usize,
@@ -89,7 +89,7 @@ fn line_at(source: &str, offset: usize) -> usize {
         + 1
 }
 
-pub(crate) fn entries(path: &Path, source: &str) -> Result<Vec<Entry>> {
+pub(crate) fn entries(path: &Path, source: &str) -> Result<Vec<FileEntry>> {
     let source = &text::with_line_feeds(source);
     let broken = |cause: String| {
         Error::setup(
@@ -141,10 +141,10 @@ impl Tree {
         Self::Table(branches.collect())
     }
 
-    fn flatten(self, key: &str, line: usize, entries: &mut Vec<Entry>) {
+    fn flatten(self, key: &str, line: usize, entries: &mut Vec<FileEntry>) {
         match self {
             Self::Leaf(Value::Null) => {}
-            Self::Leaf(value) => entries.push(Entry {
+            Self::Leaf(value) => entries.push(FileEntry {
                 key: key.to_owned(),
                 value,
                 line,
@@ -250,12 +250,12 @@ mod tests {
     #[test]
     fn both_syntaxes_give_the_same_entries() {
         let expected = [
-            Entry {
+            FileEntry {
                 key: "a.b".into(),
                 value: json!(3),
                 line: 2,
             },
-            Entry {
+            FileEntry {
                 key: "a.c".into(),
                 value: json!(["x"]),
                 line: 3,
@@ -276,7 +276,7 @@ mod tests {
         for (name, source) in [("f.toml", "# note\ra = 1\r"), ("f.yaml", "# note\ra: 1\r")] {
             assert_eq!(
                 entries(Path::new(name), source).unwrap(),
-                [Entry {
+                [FileEntry {
                     key: "a".into(),
                     value: json!(1),
                     line: 2

@@ -8,8 +8,11 @@ use super::Kind;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Access {
     Free,
+    /// It may set the value, but not above one that the user has set.
+    WithinUsersCap,
     /// It may lower the value or switch it off.
     Narrow,
+    /// It may not change the value.
     Guarded,
 }
 
@@ -56,6 +59,11 @@ impl Key {
 
     pub(crate) fn variable(mut self, name: impl Into<String>) -> Self {
         self.variables.push(name.into());
+        self
+    }
+
+    pub(crate) fn variables<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        self.variables.extend(names.into_iter().map(String::from));
         self
     }
 

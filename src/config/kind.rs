@@ -79,6 +79,16 @@ impl Kind {
         }
     }
 
+    /// How much a value of this kind allows, for telling which of two is the wider. A kind that goes below zero uses
+    /// zero and less for "no limit".
+    pub(super) fn breadth(self, value: &Value) -> Option<f64> {
+        match (self, value.as_f64()) {
+            (Self::Switch, _) => value.as_bool().map(f64::from),
+            (Self::Whole(..0, _), Some(..=0.0)) => Some(f64::INFINITY),
+            (_, number) => number,
+        }
+    }
+
     pub(crate) fn expected(self) -> String {
         match self {
             Self::Switch => "true or false".into(),
@@ -92,9 +102,24 @@ impl Kind {
     }
 }
 
-/// The duration that a value of [`Kind::Duration`] stands for.
+/// A value of [`Kind::Duration`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Seconds(pub(crate) f64);
+
+impl Seconds {
+    pub(crate) fn duration(self) -> Duration {
+        Duration::try_from_secs_f64(self.0.min(MAX_SECONDS)).unwrap_or_default()
+    }
+}
+
+impl std::fmt::Display for Seconds {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        humantime::format_duration(self.duration()).fmt(f)
+    }
+}
+
 pub(crate) fn seconds(seconds: f64) -> Duration {
-    Duration::try_from_secs_f64(seconds.min(MAX_SECONDS)).unwrap_or_default()
+    Seconds(seconds).duration()
 }
 
 fn scalar(value: &Value) -> Option<String> {

@@ -13,11 +13,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(crate) use self::file::Syntax;
 pub(crate) use self::key::{Access, Key};
-pub(crate) use self::kind::{Kind, seconds};
+pub(crate) use self::kind::{Kind, Seconds, seconds};
 pub(crate) use self::places::{Environment, Places};
 use crate::{Error, Result, text};
 
@@ -81,7 +81,7 @@ pub(crate) fn user_file(places: &Places) -> Option<PathBuf> {
 
 pub(crate) fn named_file(sources: &Sources, env: &Environment, places: &Places) -> Option<PathBuf> {
     let from_variable = || {
-        env.get("REASONING_TOOLS_CONFIG")
+        env.path("REASONING_TOOLS_CONFIG")
             .map(|path| places.expand(path, &places.working))
     };
     sources
@@ -156,7 +156,7 @@ impl Config {
         let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
         let trusted = !found || trust::is_trusted(&self.places, path, &source);
         let mut refused = Vec::new();
-        for file::Entry {
+        for file::FileEntry {
             key: name,
             value,
             line,
@@ -204,15 +204,16 @@ impl Config {
     }
 
     fn untrusted_may_set(&self, key: &Key, name: &str, value: &Value) -> bool {
-        let current = self.settings.get(name).map(|setting| &setting.value);
-        let size = |value: &Value| value.as_f64().or(value.as_bool().map(f64::from));
+        let Some(current) = self.settings.get(name) else {
+            // With nothing set there is no limit to raise, and an empty list names nothing.
+            return key.access != Access::Guarded || value.as_array().is_some_and(Vec::is_empty);
+        };
+        let is_within = key.kind.breadth(value) <= key.kind.breadth(&current.value);
         match key.access {
             Access::Free => true,
-            Access::Narrow => current.is_none_or(|current| size(value) <= size(current)),
-            Access::Guarded => {
-                current == Some(value)
-                    || (current.is_none() && value.as_array().is_some_and(Vec::is_empty))
-            }
+            Access::WithinUsersCap => is_within || current.origin == Origin::Default,
+            Access::Narrow => is_within,
+            Access::Guarded => current.value == *value,
         }
     }
 
@@ -244,6 +245,23 @@ impl Config {
         self.settings
             .iter()
             .map(|(name, setting)| (name.as_str(), setting))
+    }
+
+    /// The settings under `table`, as the struct that their owner declares for them.
+    pub(crate) fn section<T: DeserializeOwned>(&self, table: &str) -> Result<T> {
+        let prefix = format!("{table}.");
+        let mut tree = Map::new();
+        for (name, setting) in &self.settings {
+            if let Some(path) = name.strip_prefix(&prefix) {
+                insert_at(&mut tree, path, setting.value.clone());
+            }
+        }
+        T::deserialize(Value::Object(tree)).map_err(|error| {
+            Error::setup(
+                format!("the settings under `{table}` cannot be used: {error}"),
+                "`rtk config show` lists them",
+            )
+        })
     }
 
     pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
@@ -294,5 +312,15 @@ impl Config {
                     .next()
             })
             .collect()
+    }
+}
+
+fn insert_at(table: &mut Map<String, Value>, path: &str, value: Value) {
+    let Some((first, rest)) = path.split_once('.') else {
+        table.insert(path.into(), value);
+        return;
+    };
+    if let Value::Object(inner) = table.entry(first).or_insert(Map::new().into()) {
+        insert_at(inner, rest, value);
     }
 }

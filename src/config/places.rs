@@ -1,6 +1,7 @@
 //! The process's surroundings: its variables, and the folders that rtk uses.
 
 use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
@@ -9,31 +10,30 @@ const FOLDER: &str = "reasoning-tools";
 
 /// A snapshot of the environment variables. An empty value counts as unset.
 #[derive(Clone, Default)]
-pub(crate) struct Environment(BTreeMap<String, String>);
+pub(crate) struct Environment(BTreeMap<OsString, OsString>);
 
 impl Environment {
     pub(crate) fn of_process() -> Self {
-        std::env::vars_os()
-            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
-            .collect()
+        Self(std::env::vars_os().collect())
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        self.0
-            .get(name)
-            .map(|value| value.trim())
-            .filter(|value| !value.is_empty())
+        let value = self.0.get(OsStr::new(name))?.to_str()?.trim();
+        Some(value).filter(|value| !value.is_empty())
+    }
+
+    /// As [`Self::get`], for a path, which need not be UTF-8.
+    pub(crate) fn path(&self, name: &str) -> Option<&Path> {
+        let value = self.0.get(OsStr::new(name))?;
+        match value.to_str() {
+            Some(_) => self.get(name).map(Path::new),
+            None => Some(Path::new(value)),
+        }
     }
 
     /// The variable exists but holds nothing, as a CI secret does when it has gone missing.
     pub(crate) fn is_blank(&self, name: &str) -> bool {
-        self.0.contains_key(name) && self.get(name).is_none()
-    }
-}
-
-impl FromIterator<(String, String)> for Environment {
-    fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().collect())
+        self.0.contains_key(OsStr::new(name)) && self.get(name).is_none()
     }
 }
 
@@ -58,7 +58,7 @@ impl Places {
             )
         })?;
         let own = env
-            .get("REASONING_TOOLS_HOME")
+            .path("REASONING_TOOLS_HOME")
             .map(|folder| working.join(folder));
         let Some(base) = directories::BaseDirs::new() else {
             let own = own.ok_or_else(|| {
@@ -98,9 +98,18 @@ impl Places {
     }
 
     /// A path from a setting, where a leading `~` is the home folder and a relative path starts at `base`.
-    pub(crate) fn expand(&self, path: &str, base: &Path) -> PathBuf {
-        Path::new(path)
-            .strip_prefix("~")
-            .map_or_else(|_| base.join(path), |rest| self.home.join(rest))
+    pub(crate) fn expand(&self, path: impl AsRef<Path>, base: &Path) -> PathBuf {
+        match path.as_ref().strip_prefix("~") {
+            Ok(rest) => self.home.join(rest),
+            Err(_) => base.join(path),
+        }
+    }
+
+    /// The repository that holds the working folder, or else that folder.
+    pub(crate) fn project(&self) -> &Path {
+        let mut folders = self.working.ancestors();
+        folders
+            .find(|folder| folder.join(".git").exists())
+            .unwrap_or(&self.working)
     }
 }

@@ -4,13 +4,19 @@ use super::job;
 use crate::config::{Access, Key, Kind};
 use crate::model::catalog::{LOCAL, ROWS};
 use crate::strategy::Algorithm;
-use crate::tool::Tool;
 
 const PRICE: Kind = Kind::Number(0.0, 100_000.0);
 const CONCURRENCY: Kind = Kind::Whole(-1, 1024);
 
 pub(crate) fn all() -> Vec<Key> {
-    [providers(), algorithms(), limits(), tools()].concat()
+    [
+        providers(),
+        algorithms(),
+        limits(),
+        crate::tool::keys(),
+        tools(),
+    ]
+    .concat()
 }
 
 fn providers() -> Vec<Key> {
@@ -174,63 +180,7 @@ fn limits() -> Vec<Key> {
 }
 
 fn tools() -> Vec<Key> {
-    let switches = Tool::ALL.map(|tool| {
-        let key = Key::new(
-            format!("tools.{}", tool.name()),
-            Kind::Switch,
-            "Whether a run may be given this tool",
-        )
-        .default(true)
-        .access(Access::Narrow);
-        if tool == Tool::CodeExec {
-            key.variable("CODE_EXEC_ENABLED")
-        } else {
-            key
-        }
-    });
-    let others = [
-        Key::new(
-            "code_exec.timeout",
-            Kind::Duration,
-            "Time limit of one program",
-        )
-        .variable("CODE_EXEC_TIMEOUT")
-        .default(10)
-        .access(Access::Narrow),
-        Key::new(
-            "code_exec.memory_mib",
-            Kind::Whole(64, 1 << 20),
-            "Its memory limit",
-        )
-        .default(512)
-        .access(Access::Narrow),
-        Key::new("code_exec.python", Kind::Text, "The Python to run").default("python3"),
-        Key::new(
-            "code_exec.allow_unsandboxed",
-            Kind::Switch,
-            "Run code with your own rights where no sandbox can be enforced",
-        )
-        .default(false),
-        Key::new(
-            "web_fetch.timeout",
-            Kind::Duration,
-            "Time limit of one fetch",
-        )
-        .variable("WEB_FETCH_TIMEOUT")
-        .default(15)
-        .access(Access::Narrow),
-        Key::new(
-            "web_fetch.allow_hosts",
-            Kind::Names,
-            "Private hosts that may be fetched, as HOST or HOST:PORT",
-        )
-        .example(["wiki.internal"]),
-        Key::new(
-            "web_fetch.searxng_url",
-            Kind::Text,
-            "A SearXNG server to search with; unset, DuckDuckGo",
-        )
-        .example("http://localhost:8888"),
+    vec![
         Key::new(
             "mcp.stream_mode",
             Kind::Choice(job::STREAM_MODES),
@@ -250,6 +200,5 @@ fn tools() -> Vec<Key> {
         .variable("MCP_STDERR_STREAM")
         .default(false)
         .access(Access::Free),
-    ];
-    switches.into_iter().chain(others).collect()
+    ]
 }

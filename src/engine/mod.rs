@@ -44,7 +44,7 @@ pub struct Engine {
     store: Mutex<Option<Store>>,
     memory: Mutex<Option<Arc<Memory>>>,
     providers: OnceLock<Arc<Providers>>,
-    toolbox: OnceLock<Arc<Toolbox>>,
+    toolbox: Arc<Toolbox>,
 }
 
 impl Engine {
@@ -83,6 +83,7 @@ impl Engine {
         let places = Places::find(&env)?;
         let config = Arc::new(Config::load(&keys::all(), env, places, sources)?);
         crate::model::keys::protect_all(&config);
+        let toolbox = Arc::new(Toolbox::new(&config)?);
         let skip_project = sources.skip_project;
         Ok(Self {
             config,
@@ -91,7 +92,7 @@ impl Engine {
             store: Mutex::default(),
             memory: Mutex::default(),
             providers: OnceLock::new(),
-            toolbox: OnceLock::new(),
+            toolbox,
         })
     }
 
@@ -102,7 +103,7 @@ impl Engine {
             store: Mutex::new(Some(store)),
             memory: Mutex::default(),
             providers: self.providers().into(),
-            toolbox: self.toolbox().into(),
+            toolbox: self.toolbox(),
             ..*self
         }
     }
@@ -124,9 +125,7 @@ impl Engine {
     }
 
     pub(crate) fn toolbox(&self) -> Arc<Toolbox> {
-        self.toolbox
-            .get_or_init(|| Arc::new(Toolbox::new(&self.config)))
-            .clone()
+        self.toolbox.clone()
     }
 
     pub(crate) fn library(&self) -> Library {

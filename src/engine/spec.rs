@@ -12,7 +12,7 @@ use crate::run::{Brief, Budget, Check, Exchange, validator};
 use crate::store::runs::Among;
 use crate::strategy::verdict::Gate;
 use crate::strategy::{Algorithm, Method, Param, Values};
-use crate::tool::Tool;
+use crate::tool::ToolId;
 use crate::{Error, Result, text};
 
 const REMEMBERED_EXCHANGES: usize = 10;
@@ -374,25 +374,25 @@ impl Engine {
         options: &Options,
         on_by_default: bool,
         warnings: &mut Vec<String>,
-    ) -> Result<Vec<Tool>> {
+    ) -> Result<Vec<ToolId>> {
         let toolbox = self.toolbox();
-        let allowed = Tool::ALL
-            .into_iter()
-            .filter(|tool| !toolbox.is_switched_off(*tool));
+        let allowed = toolbox.switched_on();
         let (mut wanted, asked_for): (Vec<_>, _) =
             match (options.enable_tools, &options.enabled_tools) {
                 (Some(false), _) => return Ok(Vec::new()),
                 (_, Some(names)) if !names.is_empty() => (
                     names
                         .iter()
-                        .map(|name| Tool::named(name))
+                        .map(|name| ToolId::named(name))
                         .collect::<Result<_>>()?,
                     true,
                 ),
                 (Some(true), _) => (allowed.collect(), true),
                 (None, _) => (
                     allowed
-                        .filter(|tool| on_by_default && *tool != Tool::WebFetch)
+                        .filter(|tool| {
+                            on_by_default && tool.effect() != crate::tool::Effect::ReachesNetwork
+                        })
                         .collect(),
                     false,
                 ),

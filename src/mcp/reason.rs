@@ -11,7 +11,7 @@ use crate::engine::{Job, Outcome, Reopened, Status};
 use crate::run::Source;
 use crate::store::runs::Among;
 use crate::strategy::Algorithm;
-use crate::tool::Tool;
+use crate::tool::ToolId;
 use crate::{Error, Result};
 
 impl Server {
@@ -213,11 +213,11 @@ fn drop_unknown_tools(arguments: &mut Arguments) {
     };
     let (known, unknown): (Vec<_>, Vec<_>) = names
         .into_iter()
-        .partition(|name| Tool::named(name).is_ok());
+        .partition(|name| ToolId::named(name).is_ok());
     arguments.warnings.extend(
         unknown
             .iter()
-            .filter_map(|name| Tool::named(name).err())
+            .filter_map(|name| ToolId::named(name).err())
             .map(|error| format!("{error}; {}", error.hint)),
     );
     if known.is_empty() {

@@ -8,7 +8,7 @@ use crate::model::request::Example;
 use crate::model::shape::Shape;
 use crate::run::{Flow, Question, Run};
 use crate::text;
-use crate::tool::{Tool, ToolCall, ToolResult};
+use crate::tool::{ToolCall, ToolResult};
 
 pub(super) const THOUGHT_CHARS: usize = 1000;
 const SOLVER: &str = "solver";
@@ -107,7 +107,13 @@ impl Kit {
             ),
             ("What is 904 / 8?", "904 / 8", "113"),
         ];
-        if self.left > 0 && run.brief.tools.contains(&Tool::Calculator) {
+        if self.left > 0
+            && run
+                .brief
+                .tools
+                .iter()
+                .any(|tool| tool.name() == "calculator")
+        {
             worked.map(example).into()
         } else {
             Vec::new()

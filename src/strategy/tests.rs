@@ -16,7 +16,7 @@ use crate::model::{Answer, Meter, Model, Unanswered};
 use crate::run::journal::Journal;
 use crate::run::{Brief, Halt, Services, Thinker};
 use crate::sync::lock;
-use crate::tool::{Tool, Toolbox};
+use crate::tool::{ToolId, Toolbox};
 
 /// Its replies follow from the question. When they arrive, and when it stops answering, do not.
 struct Fickle {
@@ -85,13 +85,16 @@ fn in_sittings(method: &Method, world: u64, timing: u64, sittings: &[usize]) -> 
         cache: nowhere(),
         other_config: None,
     };
-    let toolbox = Arc::new(Toolbox::new(
-        &Config::load(&[], env, places, &Sources::default()).unwrap(),
-    ));
+    let toolbox = Arc::new(
+        Toolbox::new(
+            &Config::load(&crate::tool::keys(), env, places, &Sources::default()).unwrap(),
+        )
+        .unwrap(),
+    );
     let brief = Brief {
         problem: "Why?".into(),
         tools: if world.is_multiple_of(2) {
-            vec![Tool::Calculator]
+            vec![ToolId::named("calculator").unwrap()]
         } else {
             Vec::new()
         },

@@ -6,9 +6,10 @@ use std::time::Duration;
 use tokio::process::Command;
 use tokio::sync::OnceCell;
 
-use crate::config::Config;
+use super::{Effect, Output, Tool};
+use crate::config::{Access, Config, Key, Kind, Seconds};
 use crate::process::{self, Ending, Finished, Keep};
-use crate::text;
+use crate::{Result, text};
 
 const MAX_OUTPUT_BYTES: usize = 16_000;
 const START_PATIENCE: Duration = Duration::from_secs(20);
@@ -16,13 +17,18 @@ const START_PATIENCE: Duration = Duration::from_secs(20);
 const WHERE: &str = "import json, os, sys, sysconfig
 print(json.dumps([os.path.realpath(p) for p in [sys.executable, os.path.dirname(os.__file__), sysconfig.get_config_var('LIBDIR') or sys.executable, os.path.join(sys.base_prefix, 'lib')]]))";
 
-pub(super) struct Python {
-    launcher: String,
-    timeout: Duration,
+pub(super) struct CodeExec {
+    settings: Settings,
+    found: OnceCell<Result<Interpreter, String>>,
+}
+
+#[derive(serde::Deserialize)]
+struct Settings {
+    timeout: Seconds,
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     memory_mib: u64,
-    may_run_unconfined: bool,
-    found: OnceCell<Result<Interpreter, String>>,
+    python: String,
+    allow_unsandboxed: bool,
 }
 
 struct Interpreter {
@@ -32,17 +38,58 @@ struct Interpreter {
     confined: bool,
 }
 
-impl Python {
-    pub(super) fn new(config: &Config) -> Self {
-        Self {
-            launcher: config.get("code_exec.python").unwrap_or_default(),
-            timeout: config.duration("code_exec.timeout").unwrap_or_default(),
-            memory_mib: config.get("code_exec.memory_mib").unwrap_or_default(),
-            may_run_unconfined: config.is_on("code_exec.allow_unsandboxed"),
-            found: OnceCell::new(),
-        }
+impl Tool for CodeExec {
+    const NAME: &str = "code_exec";
+    const DESCRIPTION: &str = "runs Python, standard library only; print the result";
+    const EFFECT: Effect = Effect::RunsCode;
+    const SWITCH_VARIABLE: Option<&str> = Some("CODE_EXEC_ENABLED");
+
+    type Arguments = String;
+
+    fn keys() -> Vec<Key> {
+        vec![
+            Key::new(
+                "code_exec.timeout",
+                Kind::Duration,
+                "Time limit of one program",
+            )
+            .variable("CODE_EXEC_TIMEOUT")
+            .default(10)
+            .access(Access::Narrow),
+            Key::new(
+                "code_exec.memory_mib",
+                Kind::Whole(64, 1 << 20),
+                "Its memory limit",
+            )
+            .default(512)
+            .access(Access::Narrow),
+            Key::new("code_exec.python", Kind::Text, "The Python to run").default("python3"),
+            Key::new(
+                "code_exec.allow_unsandboxed",
+                Kind::Switch,
+                "Run code with your own rights where no sandbox can be enforced",
+            )
+            .default(false),
+        ]
     }
 
+    fn new(config: &Config) -> Result<Self> {
+        Ok(Self {
+            settings: config.section(Self::NAME)?,
+            found: OnceCell::new(),
+        })
+    }
+
+    async fn unavailable(&self) -> Option<String> {
+        self.interpreter().await.err()
+    }
+
+    async fn call(&self, source: String) -> Output {
+        self.run(&source).await
+    }
+}
+
+impl CodeExec {
     async fn interpreter(&self) -> Result<&Interpreter, String> {
         self.found
             .get_or_init(|| self.find())
@@ -51,12 +98,8 @@ impl Python {
             .map_err(Clone::clone)
     }
 
-    pub(super) async fn unavailable(&self) -> Option<String> {
-        self.interpreter().await.err()
-    }
-
     async fn find(&self) -> Result<Interpreter, String> {
-        let mut command = Command::new(&self.launcher);
+        let mut command = Command::new(&self.settings.python);
         // A launcher may read files in the working folder, which could have come with a repository.
         command
             .args(["-I", "-S", "-c", WHERE])
@@ -70,7 +113,7 @@ impl Python {
         let Some((program, libraries)) = paths.split_first() else {
             return Err(format!(
                 "there is no working `{}`; install Python, or set `code_exec.python`",
-                self.launcher
+                self.settings.python
             ));
         };
         let interpreter = Interpreter {
@@ -86,7 +129,7 @@ impl Python {
             ),
             Err(fault) => fault,
         };
-        if self.may_run_unconfined {
+        if self.settings.allow_unsandboxed {
             return Ok(Interpreter {
                 confined: false,
                 ..interpreter
@@ -115,7 +158,7 @@ impl Python {
                 &mut command,
                 &interpreter.program,
                 &interpreter.libraries,
-                self.memory_mib,
+                self.settings.memory_mib,
                 limit,
             )?;
             #[cfg(not(target_os = "linux"))]
@@ -136,12 +179,12 @@ impl Python {
         .map_err(|error| error.to_string())
     }
 
-    pub(super) async fn run(&self, source: &str) -> Result<String, String> {
+    async fn run(&self, source: &str) -> Output {
         let done = self
             .execute(
                 self.interpreter().await?,
                 text::unfenced(source),
-                self.timeout,
+                self.settings.timeout.duration(),
             )
             .await?;
         let mut output = done.stdout.text().trim_end().to_owned();
@@ -167,10 +210,7 @@ impl Python {
             }
             Ending::Exited(code) => format!("exit status {code}"),
             Ending::Killed => "the program was killed".into(),
-            Ending::TimedOut => format!(
-                "stopped at the time limit of {}",
-                humantime::format_duration(self.timeout)
-            ),
+            Ending::TimedOut => format!("stopped at the time limit of {}", self.settings.timeout),
         };
         Err(format!("{ending}\n{output}").trim_end().into())
     }

@@ -1,79 +1,67 @@
-//! The tools that a model can call: one text in, one text out.
+//! The tools that a model can call. A new one implements [`Tool`], and joins the list in [`registry`].
 
 mod address;
 mod calculator;
 mod code_exec;
+mod registry;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod string_ops;
 mod web_fetch;
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
-use self::code_exec::Python;
-use self::web_fetch::Fetcher;
-use crate::config::Config;
-use crate::{Error, Result, text};
+pub(crate) use self::registry::{ToolId, Toolbox, keys};
+use crate::Result;
+use crate::config::{Config, Key};
 
-pub(crate) const MAX_INPUT_CHARS: usize = 100_000;
+const MAX_INPUT_CHARS: usize = 100_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Tool {
-    Calculator,
-    StringOps,
-    CodeExec,
-    WebFetch,
+/// What a tool gives the model, or what it tells the model went wrong.
+type Output = Result<String, String>;
+
+/// What a call can do beyond giving its result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Effect {
+    None,
+    /// It runs the model's code, confined.
+    RunsCode,
+    /// It sends the model's words to other machines, and brings back text that anyone may have written.
+    ReachesNetwork,
 }
 
-impl Tool {
-    pub(crate) const ALL: [Self; 4] = [
-        Self::Calculator,
-        Self::StringOps,
-        Self::CodeExec,
-        Self::WebFetch,
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Calculator => "calculator",
-            Self::StringOps => "string_ops",
-            Self::CodeExec => "code_exec",
-            Self::WebFetch => "web_fetch",
-        }
-    }
-
+trait Tool: Send + Sync + Sized + 'static {
+    const NAME: &'static str;
     /// What a model is told about it.
-    pub(crate) fn usage(self) -> &'static str {
-        match self {
-            Self::Calculator => {
-                "exact arithmetic on one expression, with ^ % ! sqrt log gcd and the like"
-            }
-            Self::StringOps => {
-                "length:TEXT, upper:, lower:, reverse:, count:PART,TEXT, split:SEP,TEXT or replace:OLD,NEW,TEXT"
-            }
-            Self::CodeExec => "runs Python, standard library only; print the result",
-            Self::WebFetch => "reads a URL, or search:WORDS",
-        }
+    const DESCRIPTION: &'static str;
+    const EFFECT: Effect;
+    /// A variable that switches it on or off, besides its config key.
+    const SWITCH_VARIABLE: Option<&'static str> = None;
+
+    /// Read from the one text that a model writes. The error is shown to the model.
+    type Arguments: FromStr<Err: ToString> + Send;
+
+    /// Its own settings.
+    fn keys() -> Vec<Key> {
+        Vec::new()
     }
 
-    pub(crate) fn named(name: &str) -> Result<Self> {
-        let wanted = name.trim().to_lowercase().replace('-', "_");
-        Self::ALL
-            .into_iter()
-            .find(|tool| tool.name() == wanted)
-            .ok_or_else(|| {
-                Error::usage(
-                    format!("there is no tool `{}`", text::clip(name, 40)),
-                    format!("choose from {}", Self::ALL.map(Self::name).join(", ")),
-                )
-            })
+    fn new(config: &Config) -> Result<Self>;
+
+    /// Why it cannot be used on this machine, if it cannot.
+    fn unavailable(&self) -> impl Future<Output = Option<String>> + Send {
+        async { None }
     }
+
+    fn call(&self, arguments: Self::Arguments) -> impl Future<Output = Output> + Send;
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub(crate) struct ToolCall {
-    pub(crate) tool: Tool,
+    #[schemars(with = "String")]
+    pub(crate) tool: ToolId,
     pub(crate) input: String,
 }
 
@@ -88,74 +76,29 @@ pub(crate) struct ToolResult {
 }
 
 impl ToolResult {
-    /// The call and what came of it, as people and models read it.
-    pub(crate) fn line(&self) -> String {
-        let ToolCall { tool, input } = &self.call;
-        match &self.error {
-            Some(error) => format!("{}({input}) failed: {error}", tool.name()),
-            None => format!("{}({input}) → {}", tool.name(), self.output),
-        }
-    }
-}
-
-pub(crate) struct Toolbox {
-    python: Python,
-    fetcher: Fetcher,
-    switched_off: Vec<Tool>,
-}
-
-impl Toolbox {
-    pub(crate) fn new(config: &Config) -> Self {
-        let switched_off = Tool::ALL
-            .into_iter()
-            .filter(|tool| config.get(&format!("tools.{}", tool.name())) == Some(false));
-        Self {
-            python: Python::new(config),
-            fetcher: Fetcher::new(config),
-            switched_off: switched_off.collect(),
-        }
-    }
-
-    pub(crate) fn is_switched_off(&self, tool: Tool) -> bool {
-        self.switched_off.contains(&tool)
-    }
-
-    /// Why the tool cannot be used here, if it cannot.
-    pub(crate) async fn unavailable(&self, tool: Tool) -> Option<String> {
-        match tool {
-            _ if self.is_switched_off(tool) => {
-                Some(format!("`tools.{}` is false in the config", tool.name()))
-            }
-            Tool::CodeExec => self.python.unavailable().await,
-            _ => None,
-        }
-    }
-
-    pub(crate) async fn call(&self, call: ToolCall) -> ToolResult {
-        let input = &call.input;
-        let result = match (self.unavailable(call.tool).await, call.tool) {
-            (Some(reason), _) => Err(format!("the tool is off: {reason}")),
-            _ if input.chars().count() > MAX_INPUT_CHARS => {
-                Err(format!("the input is over {MAX_INPUT_CHARS} characters"))
-            }
-            (_, Tool::Calculator) => calculator::evaluate(input),
-            (_, Tool::StringOps) => string_ops::apply(input),
-            (_, Tool::CodeExec) => self.python.run(input).await,
-            (_, Tool::WebFetch) => self.fetcher.fetch(input).await,
-        };
-        match result {
-            Ok(output) => ToolResult {
+    fn new(call: ToolCall, output: Output) -> Self {
+        match output {
+            Ok(output) => Self {
                 call,
                 output,
                 success: true,
                 error: None,
             },
-            Err(error) => ToolResult {
+            Err(error) => Self {
                 call,
                 output: String::new(),
                 success: false,
                 error: Some(error),
             },
+        }
+    }
+
+    /// The call and what came of it, as people and models read it.
+    pub(crate) fn line(&self) -> String {
+        let ToolCall { tool, input } = &self.call;
+        match &self.error {
+            Some(error) => format!("{tool}({input}) failed: {error}"),
+            None => format!("{tool}({input}) → {}", self.output),
         }
     }
 }

@@ -73,6 +73,7 @@ pub(super) fn confine(
         if status.is_none_or(|status| status.ruleset == RulesetStatus::NotEnforced) {
             return Err(io::ErrorKind::Unsupported.into());
         }
+        close_inherited_files()?;
         for (resource, most) in limits {
             setrlimit(
                 resource,
@@ -90,6 +91,26 @@ pub(super) fn confine(
         command.pre_exec(enter);
     }
     Ok(())
+}
+
+/// Landlock judges a file when it is opened, so one that rtk's own parent left open could still be read.
+fn close_inherited_files() -> io::Result<()> {
+    const FIRST_AFTER_STDERR: libc::c_uint = 3;
+    // SAFETY: the call takes no pointer, and only marks descriptors to be closed by the exec that follows.
+    #[allow(unsafe_code)]
+    let result = unsafe {
+        libc::syscall(
+            libc::SYS_close_range,
+            FIRST_AFTER_STDERR,
+            libc::c_uint::MAX,
+            libc::CLOSE_RANGE_CLOEXEC,
+        )
+    };
+    if result == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }
 
 fn file_rules(

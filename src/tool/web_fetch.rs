@@ -1,16 +1,16 @@
 //! Fetches a page, or a search's results, as readable text.
 
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::str::FromStr;
 
 use encoding_rs::Encoding;
 use serde::Deserialize;
 use url::{Host, Url};
 
-use super::address;
-use crate::config::Config;
+use super::{Effect, Output, Tool, address};
+use crate::config::{Access, Config, Key, Kind, Seconds};
 use crate::error::with_causes;
-use crate::{hub, text};
+use crate::{Result, hub, text};
 
 const MAX_BODY_BYTES: usize = 2 << 20;
 const MAX_TEXT_CHARS: usize = 8000;
@@ -18,10 +18,17 @@ const MAX_REDIRECTS: usize = 5;
 const MAX_RESULTS: usize = 10;
 const DUCKDUCKGO: &str = "https://html.duckduckgo.com/html/";
 
-pub(super) struct Fetcher {
-    timeout: Duration,
-    allowed_hosts: Vec<String>,
-    searxng: Option<String>,
+#[derive(Deserialize)]
+pub(super) struct WebFetch {
+    timeout: Seconds,
+    #[serde(default)]
+    allow_hosts: Vec<String>,
+    searxng_url: Option<String>,
+}
+
+pub(super) enum Target {
+    Page(Url),
+    Search(String),
 }
 
 struct Page {
@@ -38,46 +45,78 @@ struct Hit {
     content: String,
 }
 
-impl Fetcher {
-    pub(super) fn new(config: &Config) -> Self {
-        Self {
-            timeout: config.duration("web_fetch.timeout").unwrap_or_default(),
-            allowed_hosts: config.get("web_fetch.allow_hosts").unwrap_or_default(),
-            searxng: config.get("web_fetch.searxng_url"),
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(input: &str) -> Result<Self, String> {
+        let input = input.trim();
+        if let Some((prefix, words)) = input.split_once(':')
+            && prefix.eq_ignore_ascii_case("search")
+        {
+            return Ok(Self::Search(words.trim().into()));
         }
+        let scheme = if input.contains("://") {
+            ""
+        } else {
+            "https://"
+        };
+        let url = Url::parse(&format!("{scheme}{input}"));
+        url.map(Self::Page)
+            .map_err(|error| format!("not a URL: {error}"))
+    }
+}
+
+impl Tool for WebFetch {
+    const NAME: &str = "web_fetch";
+    const DESCRIPTION: &str = "reads a URL, or search:WORDS";
+    const EFFECT: Effect = Effect::ReachesNetwork;
+
+    type Arguments = Target;
+
+    fn keys() -> Vec<Key> {
+        vec![
+            Key::new(
+                "web_fetch.timeout",
+                Kind::Duration,
+                "Time limit of one fetch",
+            )
+            .variable("WEB_FETCH_TIMEOUT")
+            .default(15)
+            .access(Access::Narrow),
+            Key::new(
+                "web_fetch.allow_hosts",
+                Kind::Names,
+                "Private hosts that may be fetched, as HOST or HOST:PORT",
+            )
+            .example(["wiki.internal"]),
+            Key::new(
+                "web_fetch.searxng_url",
+                Kind::Text,
+                "A SearXNG server to search with; unset, DuckDuckGo",
+            )
+            .example("http://localhost:8888"),
+        ]
     }
 
-    pub(super) async fn fetch(&self, input: &str) -> Result<String, String> {
+    fn new(config: &Config) -> Result<Self> {
+        config.section(Self::NAME)
+    }
+
+    async fn call(&self, target: Target) -> Output {
         let work = async {
-            match input.trim().split_once(':') {
-                Some((prefix, words)) if prefix.eq_ignore_ascii_case("search") => {
-                    self.search(words.trim()).await
-                }
-                _ => self.read(input.trim()).await,
+            match target {
+                Target::Page(url) => self.read(url).await,
+                Target::Search(words) => self.search(&words).await,
             }
         };
-        tokio::time::timeout(self.timeout, work)
-            .await
-            .map_err(|_| {
-                format!(
-                    "no answer within {}",
-                    humantime::format_duration(self.timeout)
-                )
-            })?
+        let output = tokio::time::timeout(self.timeout.duration(), work).await;
+        output.map_err(|_| format!("no answer within {}", self.timeout))?
     }
+}
 
-    async fn read(&self, address: &str) -> Result<String, String> {
-        let address = if address.contains("://") {
-            address.to_owned()
-        } else {
-            format!("https://{address}")
-        };
-        let page = self
-            .get(
-                Url::parse(&address).map_err(|error| format!("not a URL: {error}"))?,
-                false,
-            )
-            .await?;
+impl WebFetch {
+    async fn read(&self, url: Url) -> Output {
+        let page = self.get(url, false).await?;
         let text = if page.is_html {
             tokio::task::spawn_blocking(move || readable(&page.text))
                 .await
@@ -102,7 +141,7 @@ impl Fetcher {
             Url::parse_with_params(base, query)
                 .map_err(|error| format!("bad search address: {error}"))
         };
-        let hits = match &self.searxng {
+        let hits = match &self.searxng_url {
             Some(base) => {
                 #[derive(Deserialize)]
                 struct Results {
@@ -207,7 +246,7 @@ impl Fetcher {
         let names = [host.to_string(), format!("{host}:{port}")];
         let is_allowed = vouched
             || self
-                .allowed_hosts
+                .allow_hosts
                 .iter()
                 .any(|allowed| names.contains(&allowed.to_lowercase()));
         if is_allowed || addresses.iter().all(|found| address::is_public(found.ip())) {

@@ -4,7 +4,7 @@ use super::Exit;
 use crate::Error;
 use crate::cli::ui::Table;
 use crate::cli::{Context, examples, input, signals};
-use crate::tool::{Tool, ToolCall};
+use crate::tool::{ToolCall, ToolId};
 
 /// Run one of the model's tools by hand, or list them
 #[derive(Debug, clap::Args)]
@@ -21,19 +21,19 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let (toolbox, ui) = (context.engine()?.toolbox(), context.ui);
     let Some(name) = args.name else {
         let (mut table, mut listing) = (Table::new(&["TOOL", "STATE", "INPUT"]), Vec::new());
-        for tool in Tool::ALL {
+        for tool in ToolId::all() {
             let reason = toolbox.unavailable(tool).await;
-            listing.push(serde_json::json!({"tool": tool, "available": reason.is_none(), "reason": reason, "usage": tool.usage()}));
+            listing.push(serde_json::json!({"tool": tool, "available": reason.is_none(), "reason": reason, "usage": tool.description()}));
             table.row([
                 tool.name().into(),
                 if reason.is_none() { "on" } else { "off" }.into(),
-                reason.unwrap_or(tool.usage().into()),
+                reason.unwrap_or(tool.description().into()),
             ]);
         }
         ui.show(&listing, || table.print());
         return Ok(0);
     };
-    let tool = Tool::named(&name)?;
+    let tool = ToolId::named(&name)?;
     if let Some(reason) = toolbox.unavailable(tool).await {
         return Err(Error::setup(
             format!("{} is off: {reason}", tool.name()),
@@ -54,7 +54,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         None => ui.print_answer(&result.output, false),
         Some(error) => ui.error(&Error::usage(
             error,
-            format!("{}: {}", tool.name(), tool.usage()),
+            format!("{}: {}", tool.name(), tool.description()),
         )),
     });
     Ok(u8::from(!result.success))

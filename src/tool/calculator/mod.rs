@@ -4,15 +4,38 @@ mod functions;
 mod number;
 mod parser;
 
-pub(super) fn evaluate(expression: &str) -> Result<String, String> {
-    parser::evaluate(expression)
+use super::{Effect, Output, Tool};
+use crate::Result;
+use crate::config::Config;
+use crate::sync::blocking;
+
+pub(super) struct Calculator;
+
+impl Tool for Calculator {
+    const NAME: &str = "calculator";
+    const DESCRIPTION: &str =
+        "exact arithmetic on one expression, with ^ % ! sqrt log gcd and the like";
+    const EFFECT: Effect = Effect::None;
+
+    type Arguments = String;
+
+    fn new(_: &Config) -> Result<Self> {
+        Ok(Self)
+    }
+
+    async fn call(&self, expression: String) -> Output {
+        // Fractions of 10,000 digits take a while.
+        blocking(move || Ok(parser::evaluate(&expression)))
+            .await
+            .map_err(|error| error.message)?
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
-    use super::*;
+    use super::parser::evaluate;
 
     #[test]
     fn is_right() {

@@ -1,0 +1,190 @@
+//! The list of tools, and the set of them that a process has made ready.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use futures_util::future::BoxFuture;
+use serde::{Deserialize, Serialize};
+
+use super::calculator::Calculator;
+use super::code_exec::CodeExec;
+use super::string_ops::StringOps;
+use super::web_fetch::WebFetch;
+use super::{Effect, MAX_INPUT_CHARS, Output, Tool, ToolCall, ToolResult};
+use crate::config::{Access, Config, Key, Kind};
+use crate::{Error, Result, text};
+
+/// In the order in which models and users are shown them.
+const TOOLS: &[Registration] = &[
+    Registration::of::<Calculator>(),
+    Registration::of::<StringOps>(),
+    Registration::of::<CodeExec>(),
+    Registration::of::<WebFetch>(),
+];
+
+struct Registration {
+    name: &'static str,
+    description: &'static str,
+    effect: Effect,
+    switch_variable: Option<&'static str>,
+    keys: fn() -> Vec<Key>,
+    new: fn(&Config) -> Result<Box<dyn AnyTool>>,
+}
+
+impl Registration {
+    const fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            description: T::DESCRIPTION,
+            effect: T::EFFECT,
+            switch_variable: T::SWITCH_VARIABLE,
+            keys: T::keys,
+            new: |config| Ok(Box::new(T::new(config)?)),
+        }
+    }
+}
+
+/// A [`Tool`] without its types, so that different ones can share a list.
+trait AnyTool: Send + Sync {
+    fn obstacle(&self) -> BoxFuture<'_, Option<String>>;
+    fn call_with_text<'a>(&'a self, input: &'a str) -> BoxFuture<'a, Output>;
+}
+
+impl<T: Tool> AnyTool for T {
+    fn obstacle(&self) -> BoxFuture<'_, Option<String>> {
+        Box::pin(self.unavailable())
+    }
+
+    fn call_with_text<'a>(&'a self, input: &'a str) -> BoxFuture<'a, Output> {
+        let arguments = input
+            .parse::<T::Arguments>()
+            .map_err(|fault| fault.to_string());
+        Box::pin(async { self.call(arguments?).await })
+    }
+}
+
+/// One of the registered tools. It is stored by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct ToolId(usize);
+
+impl ToolId {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..TOOLS.len()).map(Self)
+    }
+
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        let wanted = name.trim().to_lowercase().replace('-', "_");
+        Self::all()
+            .find(|tool| tool.name() == wanted)
+            .ok_or_else(|| {
+                Error::usage(
+                    format!("there is no tool `{}`", text::clip(name, 40)),
+                    format!("choose from {}", Self::listed()),
+                )
+            })
+    }
+
+    /// Every tool's name, with commas.
+    pub(crate) fn listed() -> String {
+        Self::all().map(Self::name).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        TOOLS[self.0].name
+    }
+
+    pub(crate) fn description(self) -> &'static str {
+        TOOLS[self.0].description
+    }
+
+    pub(crate) fn effect(self) -> Effect {
+        TOOLS[self.0].effect
+    }
+}
+
+impl fmt::Display for ToolId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl TryFrom<String> for ToolId {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        Self::named(&name)
+    }
+}
+
+impl From<ToolId> for String {
+    fn from(tool: ToolId) -> Self {
+        tool.name().into()
+    }
+}
+
+/// Each tool's switch, and then their own settings.
+pub(crate) fn keys() -> Vec<Key> {
+    let mut keys = Vec::new();
+    for tool in TOOLS {
+        let switch = Key::new(
+            format!("tools.{}", tool.name),
+            Kind::Switch,
+            "Whether a run may be given this tool",
+        );
+        keys.push(
+            switch
+                .default(true)
+                .access(Access::Narrow)
+                .variables(tool.switch_variable),
+        );
+    }
+    keys.extend(TOOLS.iter().flat_map(|tool| (tool.keys)()));
+    keys
+}
+
+/// The tools that the config leaves switched on.
+pub(crate) struct Toolbox(BTreeMap<ToolId, Box<dyn AnyTool>>);
+
+impl Toolbox {
+    pub(crate) fn new(config: &Config) -> Result<Self> {
+        let switches: BTreeMap<ToolId, bool> = config.section("tools")?;
+        let mut tools = BTreeMap::new();
+        for (id, is_on) in switches {
+            if is_on {
+                tools.insert(id, (TOOLS[id.0].new)(config)?);
+            }
+        }
+        Ok(Self(tools))
+    }
+
+    pub(crate) fn switched_on(&self) -> impl Iterator<Item = ToolId> {
+        self.0.keys().copied()
+    }
+
+    /// Why the tool cannot be used here, if it cannot.
+    pub(crate) async fn unavailable(&self, id: ToolId) -> Option<String> {
+        self.ready(id).await.err()
+    }
+
+    async fn ready(&self, id: ToolId) -> Result<&dyn AnyTool, String> {
+        let Some(tool) = self.0.get(&id) else {
+            return Err(format!("`tools.{id}` is false in the config"));
+        };
+        match tool.obstacle().await {
+            Some(reason) => Err(reason),
+            None => Ok(tool.as_ref()),
+        }
+    }
+
+    pub(crate) async fn call(&self, call: ToolCall) -> ToolResult {
+        let output = match self.ready(call.tool).await {
+            Err(reason) => Err(format!("the tool is off: {reason}")),
+            Ok(_) if call.input.chars().count() > MAX_INPUT_CHARS => {
+                Err(format!("the input is over {MAX_INPUT_CHARS} characters"))
+            }
+            Ok(tool) => tool.call_with_text(&call.input).await,
+        };
+        ToolResult::new(call, output)
+    }
+}
