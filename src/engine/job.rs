@@ -7,7 +7,6 @@ use serde_json::Value;
 use crate::run::Source;
 use crate::strategy::{Algorithm, Param, Procedure, Values};
 
-pub(crate) const EFFORTS: &[&str] = &["none", "minimal", "low", "medium", "high", "xhigh", "max"];
 pub(crate) const STREAM_MODES: &[&str] = &["none", "tokens", "events", "both"];
 
 pub(super) use self::options::Options;
@@ -25,7 +24,7 @@ mod options {
         /// Providers to try next, in order
         fallback_providers: Option<Vec<String>> = None, Kind::Names;
         /// How hard the model thinks before it replies
-        reasoning_effort: Option<String> = None, Kind::Choice(super::EFFORTS);
+        reasoning_effort: Option<crate::model::request::Effort> = None, Kind::Choice(<crate::model::request::Effort as strum::VariantNames>::VARIANTS);
         /// Output limit of each call
         max_tokens: Option<u32> = None, Kind::Whole(1, 200_000);
         /// Standing instructions for every call
@@ -51,7 +50,7 @@ mod options {
         /// Most dollars
         max_cost: Option<f64> = None, Kind::Number(0.0, 1_000_000.0);
         /// Most time, such as 90s or 5m
-        timeout: Option<f64> = None, Kind::Duration;
+        timeout: Option<crate::config::Seconds> = None, Kind::Duration;
     }
 
     pub(in crate::engine) type Options = Params;

@@ -39,6 +39,7 @@ pub(crate) enum Door {
 pub struct Engine {
     pub(crate) config: Arc<Config>,
     door: Door,
+    provider_settings: Arc<crate::model::settings::Settings>,
     skip_project: bool,
     // Each is opened on first use, so that a command pays only for what it needs.
     store: Mutex<Option<Store>>,
@@ -82,12 +83,13 @@ impl Engine {
         let env = Environment::of_process();
         let places = Places::find(&env)?;
         let config = Arc::new(Config::load(&keys::all(), env, places, sources)?);
-        crate::model::keys::protect_all(&config);
+        let provider_settings = Arc::new(crate::model::settings::Settings::read(&config)?);
         let toolbox = Arc::new(Toolbox::new(&config)?);
         let skip_project = sources.skip_project;
         Ok(Self {
             config,
             door,
+            provider_settings,
             skip_project,
             store: Mutex::default(),
             memory: Mutex::default(),
@@ -100,6 +102,7 @@ impl Engine {
     pub(crate) fn with_store(&self, store: Store) -> Self {
         Self {
             config: self.config.clone(),
+            provider_settings: self.provider_settings.clone(),
             store: Mutex::new(Some(store)),
             memory: Mutex::default(),
             providers: self.providers().into(),
@@ -120,7 +123,13 @@ impl Engine {
 
     pub(crate) fn providers(&self) -> Arc<Providers> {
         self.providers
-            .get_or_init(|| Arc::new(Providers::new(self.config.clone(), self.store().ok())))
+            .get_or_init(|| {
+                Arc::new(Providers::new(
+                    &self.config,
+                    self.provider_settings.clone(),
+                    self.store().ok(),
+                ))
+            })
             .clone()
     }
 

@@ -150,7 +150,7 @@ impl Outcome {
             provider: remains
                 .journal
                 .credit(|reply| &reply.provider)
-                .or(Some(spec.route.provider.clone())),
+                .or(Some(spec.route.provider.to_string())),
             model: remains.journal.credit(|reply| &reply.model),
             usage: remains.journal.usage(),
             elapsed_ms: remains.elapsed_ms,

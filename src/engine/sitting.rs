@@ -8,7 +8,7 @@ use super::job::Job;
 use super::spec::Spec;
 use super::{Engine, Outcome, Status};
 use crate::forge::session;
-use crate::model::catalog::{HOST, LOCAL};
+use crate::model::ProviderName;
 use crate::model::request::Signal;
 use crate::model::router::{Route, Router};
 use crate::run::journal::Journal;
@@ -75,12 +75,12 @@ impl Engine {
         if let Some(path) = job.replay.clone() {
             return self.replay(id, &path, job);
         }
-        self.begin(id, self.freeze(job).await?, unsaved)
+        self.begin(id, self.freeze(job).await?, unsaved).await
     }
 
-    pub(super) fn begin(&self, id: String, spec: Spec, unsaved: bool) -> Result<Sitting> {
-        let thinker = self.thinker(&spec, None)?;
-        if unsaved && spec.route.provider == HOST {
+    pub(super) async fn begin(&self, id: String, spec: Spec, unsaved: bool) -> Result<Sitting> {
+        let thinker = self.thinker(&spec, None).await?;
+        if unsaved && spec.route.provider == ProviderName::Host {
             return Err(Error::usage(
                 "a run that waits for your answers has to be stored",
                 "leave out --no-save",
@@ -110,14 +110,12 @@ impl Engine {
         })
     }
 
-    fn thinker(&self, spec: &Spec, offered: Option<String>) -> Result<Thinker> {
-        Ok(match spec.route.provider.as_str() {
-            HOST => Thinker::Host(Mutex::new(offered)),
-            _ => Thinker::Model(Arc::new(Router::new(
-                self.providers(),
-                &spec.route,
-                &spec.method.voices(),
-            )?)),
+    async fn thinker(&self, spec: &Spec, offered: Option<String>) -> Result<Thinker> {
+        Ok(match spec.route.provider {
+            ProviderName::Host => Thinker::Host(Mutex::new(offered)),
+            _ => Thinker::Model(Arc::new(
+                Router::new(self.providers(), &spec.route, &spec.method.voices()).await?,
+            )),
         })
     }
 
@@ -148,14 +146,17 @@ impl Engine {
         } else {
             let route = &mut spec.route;
             route.model = options.model.or(route.model.take());
-            route.fallbacks = options
-                .fallback_providers
-                .unwrap_or(std::mem::take(&mut route.fallbacks));
+            if let Some(names) = options.fallback_providers {
+                route.fallbacks = names
+                    .iter()
+                    .map(|name| self.providers().canonical(name))
+                    .collect::<Result<_>>()?;
+            }
             route.tuning.effort = options.reasoning_effort.or(route.tuning.effort.take());
             route.tuning.max_tokens = options.max_tokens.or(route.tuning.max_tokens);
         }
         self.vet(&spec.route, &spec.method, changes)?;
-        sitting.thinker = self.thinker(spec, None)?;
+        sitting.thinker = self.thinker(spec, None).await?;
         self.store()?.write_run(&head.id, |rows| {
             rows.set_spec(&sitting.spec)
                 .and_then(|()| rows.set_status(Status::Running.name()))
@@ -164,13 +165,14 @@ impl Engine {
     }
 
     /// Offers the caller's reply to the question that a run is waiting on.
-    pub(super) fn offer(&self, id: &str, reply: &str, index: Option<u64>) -> Result<Sitting> {
+    pub(super) async fn offer(&self, id: &str, reply: &str, index: Option<u64>) -> Result<Sitting> {
         crate::text::check_size("the reply", reply.len())?;
         let (mut sitting, outcome) = self.take_over(id)?;
         let (status, question) = outcome.map_or((Status::Stopped, None), |outcome| {
             (outcome.status, outcome.question)
         });
-        let Some(question) = question.filter(|_| sitting.spec.route.provider == HOST) else {
+        let Some(question) = question.filter(|_| sitting.spec.route.provider == ProviderName::Host)
+        else {
             return Err(Error::usage(
                 format!("run {id} is {} and waits for no step", status.name()),
                 "read its result, or resume it",
@@ -181,7 +183,7 @@ impl Engine {
         if question.index != open || index.is_some_and(|index| index != open) {
             return Err(session::stale(index.unwrap_or(question.index), open));
         }
-        sitting.thinker = self.thinker(&sitting.spec, Some(reply.into()))?;
+        sitting.thinker = self.thinker(&sitting.spec, Some(reply.into())).await?;
         Ok(sitting)
     }
 
@@ -228,10 +230,10 @@ impl Engine {
             who: if is_replay {
                 "a recording"
             } else {
-                &spec.route.provider
+                spec.route.provider.as_str()
             },
         });
-        if spec.route.provider == LOCAL && !spec.route.named && !is_replay {
+        if spec.route.provider == ProviderName::Embedded && !spec.route.named && !is_replay {
             tell(Update::Signal(
                 "",
                 Signal::Note(
@@ -257,6 +259,7 @@ impl Engine {
             listener: watch.listener.clone(),
             cancel: watch.cancel,
             budget: spec.budget,
+            spent: Default::default(),
             earlier_ms,
         };
         let run = Run::new(id.clone(), spec.brief.clone(), journal, thinker, services)?;

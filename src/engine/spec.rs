@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::job::{self, Job, Options};
 use super::{Door, Engine, Outcome};
-use crate::model::catalog::{HOST, LOCAL};
-use crate::model::router::{Route, Tuning, split_voice};
+use crate::model::ProviderName;
+use crate::model::router::{Route, Tuning};
 use crate::run::{Brief, Budget, Check, Exchange, validator};
 use crate::store::runs::Among;
 use crate::strategy::verdict::Gate;
@@ -115,7 +115,7 @@ impl Engine {
             alone: job.isolated,
             ..self.route(job.algorithm, &options).await?
         };
-        let (is_host, mut warnings) = (route.provider == HOST, job.warnings);
+        let (is_host, mut warnings) = (route.provider == ProviderName::Host, job.warnings);
         brief.tools = self
             .tools(
                 &options,
@@ -135,7 +135,7 @@ impl Engine {
                 let smaller =
                     smaller.filter(|_| set.is_none_or(|set| set.value == (param.default)()));
                 let by_cues = (param.name == "quick_select"
-                    && (is_host || route.provider == LOCAL))
+                    && (is_host || route.provider == ProviderName::Embedded))
                     .then_some(true.into());
                 Some((
                     param.name.to_owned(),
@@ -267,7 +267,7 @@ impl Engine {
             .provider
             .clone()
             .or_else(|| text(keys("provider", "default")))
-            .or(is_file.then(|| LOCAL.into()));
+            .or(is_file.then(|| ProviderName::Embedded.into()));
         let provider = match &named {
             Some(name) => providers.canonical(name)?,
             None => match (
@@ -275,19 +275,19 @@ impl Engine {
                 providers.blank_key_variable(),
             ) {
                 (Some(found), _) => found,
-                _ if self.door == Door::Mcp => HOST.into(),
+                _ if self.door == Door::Mcp => ProviderName::Host,
                 (None, Some(blank)) => {
                     return Err(Error::setup(
                         format!("{blank} is set, but empty"),
                         "give it the key, unset it, or name a provider with -p",
                     ));
                 }
-                (None, None) => LOCAL.into(),
+                (None, None) => ProviderName::Embedded,
             },
         };
         // A model that was configured with some provider in mind means nothing to the last resort.
-        let configured_model =
-            text(keys("model", "model")).filter(|_| named.is_some() || provider != LOCAL);
+        let configured_model = text(keys("model", "model"))
+            .filter(|_| named.is_some() || provider != ProviderName::Embedded);
         let [own, general] = keys("fallbacks", "fallbacks");
         let fallbacks: Vec<String> = options
             .fallback_providers
@@ -301,7 +301,7 @@ impl Engine {
                     .places
                     .expand(model, &self.config.places.working),
             )
-            .filter(|path| provider == LOCAL && path.exists())
+            .filter(|path| provider == ProviderName::Embedded && path.exists())
         };
         let model = options.model.clone().or(configured_model);
         let model = model
@@ -321,8 +321,7 @@ impl Engine {
             tuning: Tuning {
                 effort: options
                     .reasoning_effort
-                    .clone()
-                    .or(self.config.get("providers.reasoning_effort")),
+                    .or(self.provider_settings.general.reasoning_effort),
                 max_tokens: options.max_tokens,
                 ..Tuning::default()
             },
@@ -331,13 +330,13 @@ impl Engine {
 
     /// Refuses the combinations that could only mislead.
     pub(super) fn vet(&self, route: &Route, method: &Method, given: &Values) -> Result<()> {
-        if route.provider == HOST && method.algorithm == Algorithm::Vote {
+        if route.provider == ProviderName::Host && method.algorithm == Algorithm::Vote {
             return Err(Error::usage(
                 "a vote needs independent samples, which one context cannot give",
                 "set a provider's key, or use another strategy",
             ));
         }
-        if route.provider == LOCAL && !route.named && method.gate.is_some() {
+        if route.provider == ProviderName::Embedded && !route.named && method.gate.is_some() {
             return Err(Error::setup(
                 "no provider is set up, and a verdict is not left to the embedded model unasked",
                 "set a provider's key, or name it with -p local",
@@ -356,9 +355,9 @@ impl Engine {
                 ..Method::default()
             }
             .voices();
-            let names_local_model = |voice: &String| matches!(split_voice(&providers, voice), (name, Some(_)) if name.as_ref().unwrap_or(&route.provider) == LOCAL);
+            let names_local_model = |voice: &crate::model::ModelChoice| matches!(providers.split(voice), (name, Some(_)) if *name.as_ref().unwrap_or(&route.provider) == ProviderName::Embedded);
             if asked.iter().any(names_local_model)
-                || (route.provider == LOCAL && given.contains_key("model"))
+                || (route.provider == ProviderName::Embedded && given.contains_key("model"))
             {
                 return Err(Error::usage(
                     "the embedded model cannot be chosen over MCP",

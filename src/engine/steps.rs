@@ -167,7 +167,12 @@ impl Engine {
         session::review(&self.store()?, &self.find(id, Among::Sessions)?.id)
     }
 
-    pub(crate) fn submit(&self, id: &str, output: &str, index: Option<u64>) -> Result<Submitted> {
+    pub(crate) async fn submit(
+        &self,
+        id: &str,
+        output: &str,
+        index: Option<u64>,
+    ) -> Result<Submitted> {
         let head = self.find(id, Among::Sessions)?;
         Ok(match head.kind.as_str() {
             SESSION => Submitted::Session(Box::new(session::submit(
@@ -176,7 +181,7 @@ impl Engine {
                 output,
                 index.map(|index| index as usize),
             )?)),
-            _ => Submitted::Run(Box::new(self.offer(&head.id, output, index)?)),
+            _ => Submitted::Run(Box::new(self.offer(&head.id, output, index).await?)),
         })
     }
 

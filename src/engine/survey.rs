@@ -6,18 +6,19 @@ use serde::Serialize;
 
 use super::Engine;
 use crate::Result;
-use crate::model::catalog::{self, Wire};
+use crate::model::catalog::{self, Hosting};
 use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::health::Health;
+use crate::model::meter::Unmetered;
 use crate::model::request::{Observer, Preamble, Request};
 use crate::model::router::{Route, Router, Tuning};
 use crate::model::shape::Shape;
-use crate::model::{Answer, Model, Unanswered, Unmetered, reply};
+use crate::model::{Answer, Model, ProviderName, Unanswered, reply};
 use crate::store::episodes::Counts;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct ProviderState {
-    pub(crate) name: String,
+    pub(crate) name: ProviderName,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     aliases: &'static [&'static str],
     pub(crate) env_key: String,
@@ -32,6 +33,45 @@ pub(crate) struct ProviderState {
     pub(crate) health: Health,
 }
 
+impl ProviderState {
+    fn new(name: ProviderName, health: Health) -> Self {
+        let now = chrono::Utc::now();
+        Self {
+            aliases: catalog::row(name.as_str())
+                .map(|row| row.aliases)
+                .unwrap_or_default(),
+            name,
+            env_key: String::new(),
+            default_model: String::new(),
+            base_url: String::new(),
+            note: None,
+            configured: false,
+            available: health.is_available(now),
+            score: health.score(now),
+            health,
+        }
+    }
+
+    fn describe(&mut self, endpoint: &Endpoint, is_ollama_running: bool) {
+        if let KeySource::Variable { name, .. } = &endpoint.key {
+            self.env_key = name.clone();
+        }
+        self.default_model = endpoint.fixed_model().unwrap_or_default().into();
+        self.base_url = endpoint.base_url.clone();
+        self.configured = endpoint.ensure_usable().is_ok();
+        if endpoint.name.as_str() == catalog::OLLAMA {
+            self.configured = is_ollama_running || endpoint.key.has_key();
+        }
+        let note = match endpoint.row.hosting {
+            Hosting::Embedded => Some("the embedded model"),
+            Hosting::Ollama => Some("uses an installed model"),
+            Hosting::OwnServer if self.configured => Some("uses the first model that it lists"),
+            Hosting::OwnServer | Hosting::Vendor | Hosting::Program => None,
+        };
+        self.note = note.map(String::from);
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub(crate) struct MemoryStats {
     #[serde(flatten)]
@@ -41,53 +81,18 @@ pub(crate) struct MemoryStats {
 
 impl Engine {
     pub(crate) async fn provider_states(&self) -> Vec<ProviderState> {
-        let (providers, now) = (self.providers(), chrono::Utc::now());
-        let ollama_runs = providers.running_ollama().await.is_some();
-        let state = |name: &str| {
-            let (endpoint, health) = (providers.endpoint(name), providers.health(name));
-            let text = |field: fn(&Endpoint) -> Option<String>| {
-                endpoint.as_ref().ok().and_then(field).unwrap_or_default()
-            };
-            let (configured, note) = match &endpoint {
-                Err(error) => (false, Some(error.message.as_str())),
-                Ok(endpoint) if endpoint.row.wire == Wire::Embedded => {
-                    (cfg!(feature = "local"), Some("the embedded model"))
-                }
-                Ok(endpoint) if endpoint.name == catalog::OLLAMA => (
-                    ollama_runs || endpoint.has_key(),
-                    Some("uses an installed model"),
-                ),
-                Ok(endpoint)
-                    if !endpoint.is_vendor()
-                        && endpoint.command.is_none()
-                        && endpoint.require_key().is_ok() =>
-                {
-                    (true, Some("uses the first model that it lists"))
-                }
-                Ok(endpoint) => (endpoint.require_key().is_ok(), None),
-            };
-            ProviderState {
-                name: name.into(),
-                aliases: catalog::row(name)
-                    .map(|row| row.aliases)
-                    .unwrap_or_default(),
-                env_key: text(|endpoint| {
-                    if let KeySource::Variable { name, .. } = &endpoint.key {
-                        Some(name.clone())
-                    } else {
-                        None
-                    }
-                }),
-                default_model: text(|endpoint| endpoint.fixed_model().map(Into::into)),
-                base_url: text(|endpoint| Some(endpoint.base_url.clone())),
-                note: note.map(Into::into),
-                configured,
-                available: health.is_available(now),
-                score: health.score(now),
-                health,
+        let providers = self.providers();
+        let is_ollama_running = providers.is_ollama_running().await;
+        let mut states = Vec::new();
+        for name in providers.names() {
+            let mut state = ProviderState::new(name.clone(), providers.health(&name).await);
+            match providers.endpoint(&name) {
+                Ok(endpoint) => state.describe(&endpoint, is_ollama_running),
+                Err(error) => state.note = Some(error.message),
             }
-        };
-        providers.names().into_iter().map(state).collect()
+            states.push(state);
+        }
+        states
     }
 
     /// The provider that a run would use, with its model, unless `provider` names another.
@@ -133,15 +138,18 @@ impl Engine {
             needs_more_room: false,
             temperature: 0.2,
             seed: 0,
-            voice: None,
+            model: None,
         };
-        let answer = Router::new(self.providers(), &route, &[])?
-            .ask(&request, &Unmetered, observer)
-            .await
-            .map_err(|unanswered| match unanswered {
-                Unanswered::Failed(error) => error,
-                Unanswered::Spent(limit) => crate::Error::internal(limit),
-            })?;
+        let router = Router::new(self.providers(), &route, &[]).await?;
+        let answer = match router.ask(&request, &Unmetered, observer).await {
+            Ok(answer) => answer,
+            Err(Unanswered::Failed(failed)) => return Err(failed.error),
+            Err(Unanswered::NoRoom(_)) => {
+                return Err(crate::Error::internal(
+                    "a call without a budget had no room",
+                ));
+            }
+        };
         match reply::read(&answer.text, &request.shape) {
             Ok(_) => Ok(answer),
             Err(cause) => Err(crate::Error::provider(

@@ -2,7 +2,7 @@
 
 use super::sitting::Reopened;
 use super::{Engine, Job, Outcome, Status, Watch};
-use crate::model::catalog::HOST;
+use crate::model::ProviderName;
 use crate::store::runs::Among;
 use crate::{Error, Result, text};
 
@@ -23,7 +23,7 @@ impl Engine {
                 ..job
             })
             .await?;
-        if spec.route.provider == HOST {
+        if spec.route.provider == ProviderName::Host {
             return Err(Error::usage(
                 "an evaluation cannot wait for your answers",
                 "name another provider",
@@ -32,20 +32,21 @@ impl Engine {
         spec.route.tuning.salt = nonce;
         let (store, endpoint) = (
             self.store()?,
-            self.providers().primary(&spec.route.provider)?,
+            self.providers()
+                .primary(&spec.route.provider, spec.route.named)?,
         );
         let who = format!(
             "{} {:?} {:?}",
             endpoint.base_url,
             endpoint.default_model(),
-            endpoint.command
+            endpoint.program
         );
         let id = text::digest(&[&serde_json::json!(spec).to_string(), &who])[..12].to_owned();
         if afresh {
             store.write_run(&id, |rows| rows.delete())?;
         }
         let sitting = match store.find(&id, Among::All) {
-            Err(_) => self.begin(id, spec, false)?,
+            Err(_) => self.begin(id, spec, false).await?,
             Ok(head) => {
                 let stored: Option<Outcome> = store.read_run(&id, |rows| rows.outcome())?;
                 if let Some(spent) = stored.filter(|outcome| {
@@ -57,10 +58,19 @@ impl Engine {
                     Reopened::Finished(ended) => return Ok((ended.outcome, true)),
                     Reopened::Open(mut sitting) => {
                         // An interruption must not buy a task a second budget.
-                        sitting.spec.budget = sitting
-                            .spec
-                            .budget
-                            .less(sitting.journal.usage(), sitting.earlier_ms);
+                        let (usage, budget) = (sitting.journal.usage(), &mut sitting.spec.budget);
+                        budget.max_calls = budget
+                            .max_calls
+                            .map(|most| most.saturating_sub(usage.calls));
+                        budget.max_total_tokens = budget
+                            .max_total_tokens
+                            .map(|most| most.saturating_sub(usage.tokens()));
+                        budget.max_cost = budget
+                            .max_cost
+                            .map(|most| most - usage.cost_usd.unwrap_or(0.0));
+                        budget.timeout = budget.timeout.map(|most| {
+                            crate::config::Seconds(most.0 - sitting.earlier_ms as f64 / 1000.0)
+                        });
                         *sitting
                     }
                 }

@@ -13,7 +13,7 @@ use serde::Serialize;
 use self::tasks::Task;
 use crate::Result;
 use crate::engine::{Engine, Job, Outcome, Status, Watch};
-use crate::model::router::split_voice;
+
 use crate::run::{Check, Usage};
 use crate::store::Store;
 use crate::strategy::{Algorithm, Values};
@@ -106,9 +106,10 @@ impl Design {
         });
         // `auto` would otherwise have tools that the others lack.
         arguments.entry("enable_tools").or_insert(false.into());
-        if let Some((provider, model)) = model.map(|voice| split_voice(&engine.providers(), voice))
-        {
-            arguments.extend(provider.map(|provider| ("provider".into(), provider.into())));
+        if let Some(choice) = model.cloned().map(crate::model::ModelChoice) {
+            let (provider, model) = engine.providers().split(&choice);
+            arguments
+                .extend(provider.map(|provider| ("provider".into(), provider.as_str().into())));
             arguments.insert("model".into(), model.into());
         }
         Job {

@@ -69,7 +69,10 @@ impl Server {
                 json!(engine.step_view(&session, false))
             }
             Verb::Step => {
-                match engine.submit(&text("session_id"), &text("output"), arguments.get("index"))? {
+                match engine
+                    .submit(&text("session_id"), &text("output"), arguments.get("index"))
+                    .await?
+                {
                     Submitted::Session(session) => json!(engine.step_view(&session, false)),
                     Submitted::Run(sitting) => {
                         return self

@@ -1,18 +1,38 @@
 //! The providers that rtk knows, as data. A new OpenAI-compatible one is one more row.
 
-use super::request::Tokens;
+use std::time::Duration;
 
-pub(crate) const LOCAL: &str = "local";
-pub(crate) const HOST: &str = "host";
+use url::Url;
+
+use super::request::{Effort, Tokens};
+use super::wire::{self, Wire};
+
 pub(crate) const OLLAMA: &str = "ollama";
+/// The provider through which a server is reached when only its address is given.
+pub(super) const COMPATIBLE_PROVIDER: &str = "openai";
 
+/// Who runs the model.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Wire {
-    Chat,
-    Anthropic,
+pub(crate) enum Hosting {
+    /// A hosted service, spoken to in its own way.
+    Vendor,
+    /// A server or a gateway that the user has set up.
+    OwnServer,
     Ollama,
-    Command,
+    /// A command of the user's.
+    Program,
     Embedded,
+}
+
+impl Hosting {
+    pub(super) fn has_address(self) -> bool {
+        !matches!(self, Self::Program | Self::Embedded)
+    }
+
+    /// Ollama lists its cloud models like installed ones, but a prompt to them leaves the machine.
+    pub(super) fn is_cloud_model(name: &str) -> bool {
+        name.ends_with("cloud")
+    }
 }
 
 /// Ways to ask for JSON, strongest first.
@@ -40,9 +60,9 @@ pub(crate) enum Format {
 
 /// How a provider is told how hard to think.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Effort {
+pub(super) enum EffortField {
     /// `reasoning_effort`, in OpenAI's levels.
-    Field,
+    Plain,
     /// `reasoning_effort` with only `low`, `high` and `max`.
     ThreeLevels,
     /// As `ThreeLevels`, and `thinking` switches it off.
@@ -100,11 +120,14 @@ const fn price(input: f64, cached: f64, output: f64) -> Price {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Row {
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
-    pub(crate) wire: Wire,
+    pub(crate) hosting: Hosting,
+    pub(super) wire: &'static dyn Wire,
+    /// How long it may make no progress, unless the user says otherwise.
+    pub(super) timeout: Duration,
     pub(crate) key_variables: &'static [&'static str],
     pub(crate) url_variables: &'static [&'static str],
     pub(crate) base_url: &'static str,
@@ -114,9 +137,9 @@ pub(crate) struct Row {
     pub(crate) models: &'static [(&'static str, Price)],
     pub(crate) limit_field: &'static str,
     pub(crate) takes_temperature: bool,
-    pub(crate) effort: Effort,
+    pub(super) effort_field: EffortField,
     /// Sent when the user names none. Strategies do their thinking in the open, so it is low.
-    pub(crate) default_effort: Option<&'static str>,
+    pub(crate) default_effort: Option<Effort>,
     pub(crate) format: Format,
     pub(crate) streams_json: bool,
     pub(crate) cache: Cache,
@@ -126,7 +149,9 @@ pub(crate) struct Row {
 pub(crate) const COMPATIBLE: Row = Row {
     name: "",
     aliases: &[],
-    wire: Wire::Chat,
+    hosting: Hosting::OwnServer,
+    wire: &wire::ChatCompletions,
+    timeout: Duration::from_secs(120),
     key_variables: &[],
     url_variables: &[],
     base_url: "",
@@ -134,7 +159,7 @@ pub(crate) const COMPATIBLE: Row = Row {
     models: &[],
     limit_field: "max_tokens",
     takes_temperature: true,
-    effort: Effort::Field,
+    effort_field: EffortField::Plain,
     default_effort: None,
     format: Format::Schema,
     streams_json: true,
@@ -142,10 +167,65 @@ pub(crate) const COMPATIBLE: Row = Row {
 };
 
 const HOSTED: Row = Row {
-    default_effort: Some("low"),
+    hosting: Hosting::Vendor,
+    default_effort: Some(Effort::Low),
     format: Format::PortableSchema,
     ..COMPATIBLE
 };
+
+/// A model may have to be loaded first, and a program says nothing until it ends.
+const SLOW_START: Duration = Duration::from_secs(300);
+
+pub(super) const PROGRAM: Row = Row {
+    hosting: Hosting::Program,
+    wire: &wire::Command,
+    timeout: SLOW_START,
+    ..COMPATIBLE
+};
+
+const ANY_OLLAMA: Row = Row {
+    hosting: Hosting::Ollama,
+    wire: &wire::Ollama,
+    timeout: SLOW_START,
+    default_effort: Some(Effort::None),
+    ..COMPATIBLE
+};
+
+/// What a server of the user's can speak, by the name in `providers.NAME.wire`.
+const OWN_SERVERS: [Row; 3] = [
+    Row {
+        name: "chat",
+        ..COMPATIBLE
+    },
+    Row {
+        name: "anthropic",
+        wire: &wire::Messages,
+        url_suffix: "/v1",
+        format: Format::PortableSchema,
+        ..COMPATIBLE
+    },
+    Row {
+        name: OLLAMA,
+        ..ANY_OLLAMA
+    },
+];
+
+pub(super) const OWN_SERVER_WIRES: [&str; OWN_SERVERS.len()] = {
+    let mut names = [""; OWN_SERVERS.len()];
+    let mut index = 0;
+    while index < names.len() {
+        names[index] = OWN_SERVERS[index].name;
+        index += 1;
+    }
+    names
+};
+
+pub(super) fn own_server(wire: Option<&str>) -> Row {
+    OWN_SERVERS
+        .into_iter()
+        .find(|row| Some(row.name) == wire)
+        .unwrap_or(COMPATIBLE)
+}
 
 /// In the order in which keys are looked for. Models and prices are those of December 2026.
 pub(crate) const ROWS: &[Row] = &[
@@ -160,7 +240,7 @@ pub(crate) const ROWS: &[Row] = &[
             ("glm-4.7", price(0.60, 0.11, 2.20)),
             ("glm-4.7-flash", Price::FREE),
         ],
-        effort: Effort::ThreeLevels,
+        effort_field: EffortField::ThreeLevels,
         format: Format::JsonMode,
         ..HOSTED
     },
@@ -184,7 +264,7 @@ pub(crate) const ROWS: &[Row] = &[
         url_variables: &["DEEPSEEK_BASE_URL", "DEEPSEEK_API_BASE"],
         base_url: "https://api.deepseek.com",
         models: &[("deepseek-flash", price(0.30, 0.006, 1.20))],
-        effort: Effort::ThreeLevelsOrOff,
+        effort_field: EffortField::ThreeLevelsOrOff,
         format: Format::JsonMode,
         ..HOSTED
     },
@@ -196,7 +276,7 @@ pub(crate) const ROWS: &[Row] = &[
         models: &[("openai/gpt-6-luna", price(0.10, 0.01, 0.50))],
         // With `require_parameters`, a temperature would rule out the hosts of reasoning models.
         takes_temperature: false,
-        effort: Effort::Nested,
+        effort_field: EffortField::Nested,
         cache: Cache::ByUpstream,
         ..HOSTED
     },
@@ -211,7 +291,7 @@ pub(crate) const ROWS: &[Row] = &[
     },
     Row {
         name: "anthropic",
-        wire: Wire::Anthropic,
+        wire: &wire::Messages,
         key_variables: &["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
         url_variables: &["ANTHROPIC_BASE_URL"],
         base_url: "https://api.anthropic.com/v1",
@@ -248,16 +328,16 @@ pub(crate) const ROWS: &[Row] = &[
     },
     Row {
         name: OLLAMA,
-        wire: Wire::Ollama,
+
         key_variables: &["OLLAMA_API_KEY"],
         url_variables: &["OLLAMA_HOST"],
         base_url: "http://127.0.0.1:11434",
-        default_effort: Some("none"),
-        ..COMPATIBLE
+        ..ANY_OLLAMA
     },
     Row {
-        name: LOCAL,
-        wire: Wire::Embedded,
+        name: "local",
+        hosting: Hosting::Embedded,
+        wire: &wire::Embedded,
         ..COMPATIBLE
     },
 ];
@@ -267,7 +347,28 @@ pub(crate) fn row(name: &str) -> Option<&'static Row> {
         .find(|row| row.name == name || row.aliases.contains(&name))
 }
 
-/// Prompts longer than this many tokens cost this many times as much on `model`.
-pub(crate) fn long_prompt_surcharge(model: &str) -> Option<(u64, f64)> {
-    (model == "claude-haiku-5-5").then_some((100_000, 5.0))
+/// A model, the length in tokens from which its prompts cost more, and how many times as much.
+const LONG_PROMPT_SURCHARGES: [(&str, u64, f64); 1] = [("claude-haiku-5-5", 100_000, 5.0)];
+
+impl Row {
+    pub(super) fn listed_price(&self, model: &str, prompt_tokens: u64) -> Option<Price> {
+        let (_, price) = self.models.iter().find(|(name, _)| *name == model)?;
+        let surcharge = LONG_PROMPT_SURCHARGES
+            .iter()
+            .find(|(name, from, _)| *name == model && prompt_tokens > *from);
+        Some(surcharge.map_or(*price, |(.., factor)| price.times(*factor)))
+    }
+
+    /// Whether `address` is this provider's own. A vendor has regional hosts under its usual one, but on a shared
+    /// host such as loopback only the port tells one program from another.
+    pub(super) fn is_own_address(&self, address: &str) -> bool {
+        if self.hosting != Hosting::Vendor {
+            return address == self.base_url;
+        }
+        let host = |address: &str| Some(Url::parse(address).ok()?.host_str()?.to_owned());
+        match (host(address), host(self.base_url)) {
+            (Some(given), Some(own)) => given == own || given.ends_with(&format!(".{own}")),
+            _ => false,
+        }
+    }
 }

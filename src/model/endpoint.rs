@@ -1,195 +1,218 @@
 //! A provider as this user has set it up.
 
-use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use url::{Host, Url};
 
-use super::catalog::{self, COMPATIBLE, Price, Row, Wire};
-use crate::config::Config;
-use crate::{Error, Result};
+use super::catalog::{self, COMPATIBLE_PROVIDER, Hosting, Price, Row};
+use super::failure::{Cause, Class, Failure};
+use super::settings::{OfProvider, Settings};
+use super::{ProviderError, ProviderName, Reason};
+use crate::{Error, ErrorKind, Result};
+
+const AT_ONCE: usize = 8;
+/// A model on the user's own machine gains little from more.
+const AT_ONCE_ON_THIS_MACHINE: usize = 2;
+const AT_ONCE_WITHOUT_LIMIT: usize = 1024;
 
 #[derive(Clone)]
 pub(crate) enum KeySource {
-    Variable { name: String, value: Option<String> },
+    Variable {
+        name: String,
+        value: Option<String>,
+    },
     Command(String),
     None,
+    /// Nothing says that the address is this provider's, so it gets no key.
+    Withheld,
 }
 
-#[derive(Clone)]
-pub(crate) struct Endpoint {
-    pub(crate) name: String,
-    pub(crate) row: Row,
-    /// Without a trailing slash. Empty for a provider that has no address.
-    pub(crate) base_url: String,
-    /// The address is not the row's own.
-    pub(crate) redirected: bool,
-    pub(crate) key: KeySource,
-    pub(crate) model: Option<String>,
-    /// The program behind a command provider, and the folder that it runs in.
-    pub(crate) command: Option<(String, PathBuf)>,
-    pub(crate) timeout: Duration,
-    pub(crate) max_concurrent: usize,
-    pub(crate) context_tokens: Option<u64>,
-    price: Option<Price>,
-}
-
-impl Endpoint {
-    /// `address` replaces the row's own, but not one that was set for this provider by name.
-    pub(crate) fn resolve(name: &str, config: &Config, address: Option<&str>) -> Result<Self> {
-        let key_of = |field: &str| format!("providers.{name}.{field}");
-        let text = |field: &str| config.get::<String>(&key_of(field));
-        let command =
-            text("command").map(|line| (line, config.base_of(&key_of("command")).to_owned()));
-        let mut row = match (catalog::row(name), text("wire").as_deref()) {
-            _ if command.is_some() => Row {
-                wire: Wire::Command,
-                ..COMPATIBLE
-            },
-            (Some(row), _) => *row,
-            (None, Some("anthropic")) => Row {
-                wire: Wire::Anthropic,
-                url_suffix: "/v1",
-                format: catalog::Format::PortableSchema,
-                ..COMPATIBLE
-            },
-            (None, Some("ollama")) => Row {
-                wire: Wire::Ollama,
-                default_effort: Some("none"),
-                ..COMPATIBLE
-            },
-            (None, _) => COMPATIBLE,
+impl KeySource {
+    /// A command beats the provider's usual variables, but not one that the user has named and set.
+    pub(super) fn of(name: &ProviderName, settings: &Settings) -> Self {
+        let own = settings.of(name);
+        let variable = |name: &str| Self::Variable {
+            name: name.into(),
+            value: settings.env.get(name).map(String::from),
         };
-        let base_url = match text("base_url").as_deref().or(address) {
-            _ if matches!(row.wire, Wire::Command | Wire::Embedded) => String::new(),
-            Some(given) => normal_url(given, &row).map_err(|cause| {
-                Error::setup(
-                    format!("the address of {name} {cause}"),
-                    "write it like http://localhost:8000/v1",
-                )
-            })?,
-            None if row.base_url.is_empty() => {
-                let hint = format!(
-                    "set `{}` or `{}` in the config",
-                    key_of("base_url"),
-                    key_of("command")
-                );
-                return Err(Error::setup(
-                    format!("the provider {name} has no address"),
-                    hint,
-                ));
+        let named = own.api_key_env.as_deref().map(variable);
+        match (named, own.api_key_command) {
+            (Some(named), _) if named.has_key() => named,
+            (_, Some(command)) => Self::Command(command),
+            (Some(named), None) => named,
+            (None, None) => {
+                let usual = catalog::row(name.as_str())
+                    .map(|row| row.key_variables)
+                    .unwrap_or_default();
+                let set = usual.iter().find(|name| settings.env.get(name).is_some());
+                set.or(usual.first())
+                    .map_or(Self::None, |name| variable(name))
             }
-            None => row.base_url.to_owned(),
-        };
-        let host = |url: &str| {
-            Url::parse(url)
-                .ok()
-                .and_then(|url| url.host().map(|host| host.to_owned()))
-        };
-        let redirected = host(&base_url) != host(row.base_url)
-            || (row.wire == Wire::Ollama && base_url != row.base_url);
-        let is_openai = matches!(host(&base_url), Some(Host::Domain(domain)) if domain.ends_with(".api.openai.com"));
-        if name == "openai" && redirected && !is_openai {
-            row = Row {
-                name: row.name,
-                key_variables: row.key_variables,
-                models: row.models,
-                ..COMPATIBLE
-            };
         }
-        let number = |field: &str| config.get::<f64>(&key_of(field));
-        let price = number("input_price").zip(number("output_price"));
-        let mut endpoint =
-            Self {
-                name: name.to_owned(),
-                key: key_source(&row, text("api_key_env"), text("api_key_command"), config),
-                model: text("model"),
-                timeout: config.duration(&format!("timeouts.{name}")).unwrap_or(
-                    Duration::from_secs(if matches!(row.wire, Wire::Ollama | Wire::Command) {
-                        300
-                    } else {
-                        120
-                    }),
-                ),
-                max_concurrent: 0,
-                context_tokens: config.get(&key_of("context_tokens")),
-                price: price.map(|(input, output)| Price {
-                    input,
-                    cached: number("cached_input_price").unwrap_or(input),
-                    output,
-                }),
-                row,
-                base_url,
-                redirected,
-                command,
-            };
-        let is_server = !endpoint.base_url.is_empty();
-        let usual = if endpoint.is_on_this_machine() && (!is_server || !endpoint.is_vendor()) {
-            2
-        } else {
-            8
-        };
-        endpoint.max_concurrent = match config
-            .get::<i64>(&key_of("max_concurrent"))
-            .or(config.get("rate_limiting.max_concurrent"))
-        {
-            _ if row.wire == Wire::Embedded => 1,
-            Some(..=0) => 1024,
-            Some(set) => set as usize,
-            None => usual,
-        };
-        Ok(endpoint)
-    }
-
-    /// A hosted service's row, spoken to in that service's own way.
-    pub(crate) fn is_vendor(&self) -> bool {
-        self.row.wire != Wire::Ollama && !self.row.base_url.is_empty()
-    }
-
-    pub(crate) fn is_loopback(&self) -> bool {
-        Url::parse(&self.base_url).is_ok_and(|url| match url.host() {
-            Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            None => false,
-        })
-    }
-
-    pub(crate) fn is_on_this_machine(&self) -> bool {
-        self.base_url.is_empty() || self.is_loopback()
     }
 
     pub(crate) fn has_key(&self) -> bool {
         matches!(
-            self.key,
-            KeySource::Variable { value: Some(_), .. } | KeySource::Command(_)
+            self,
+            Self::Variable { value: Some(_), .. } | Self::Command(_)
         )
     }
+}
 
-    /// Refuses a provider that cannot work without a key and has none.
-    pub(crate) fn require_key(&self) -> Result<()> {
-        match &self.key {
-            KeySource::Variable { name, value: None }
-                if (self.is_vendor() && !self.redirected)
-                    || !self.row.key_variables.contains(&name.as_str()) =>
-            {
-                Err(Error::setup(
-                    format!("{} needs a key, and {name} is not set", self.name),
-                    format!("set {name}, or choose another provider with -p"),
-                ))
-            }
-            _ => Ok(()),
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Program {
+    pub(crate) command: String,
+    pub(crate) folder: PathBuf,
+}
+
+#[derive(Clone)]
+pub(crate) struct Endpoint {
+    pub(crate) name: ProviderName,
+    pub(crate) row: Row,
+    /// Without a trailing slash. Empty for a provider that has no address.
+    pub(crate) base_url: String,
+    /// The address is not the row's own.
+    pub(super) redirected: bool,
+    /// The address is the one that was set for whichever provider a run starts with.
+    pub(super) is_at_general_address: bool,
+    pub(crate) key: KeySource,
+    pub(super) model: Option<String>,
+    pub(crate) program: Option<Program>,
+    pub(super) timeout: Duration,
+    pub(super) max_concurrent: usize,
+    pub(super) context_tokens: Option<u64>,
+    price: Option<Price>,
+}
+
+impl Endpoint {
+    /// `general_address` replaces the row's own, but not one that was set for this provider by name.
+    pub(super) fn resolve(
+        name: &ProviderName,
+        settings: &Settings,
+        general_address: Option<&str>,
+    ) -> Result<Self> {
+        let own = settings.of(name);
+        let mut row = match catalog::row(name.as_str()) {
+            _ if own.command.is_some() => catalog::PROGRAM,
+            Some(row) => *row,
+            None => catalog::own_server(own.wire.as_deref()),
+        };
+        let base_url = base_url(name, &row, own.base_url.as_deref().or(general_address))?;
+        let redirected = !row.is_own_address(&base_url);
+        // Many other servers are reached through OpenAI's variables, and know none of its own fields.
+        if name.as_str() == COMPATIBLE_PROVIDER && row.hosting == Hosting::Vendor && redirected {
+            row = Row {
+                name: row.name,
+                key_variables: row.key_variables,
+                models: row.models,
+                ..catalog::COMPATIBLE
+            };
+        }
+        let mut endpoint = Self {
+            name: name.clone(),
+            is_at_general_address: row.hosting.has_address()
+                && own.base_url.is_none()
+                && general_address.is_some(),
+            key: KeySource::of(name, settings),
+            timeout: settings
+                .timeouts
+                .get(name.as_str())
+                .map_or(row.timeout, |set| set.duration()),
+            max_concurrent: 0,
+            context_tokens: own.context_tokens,
+            price: own_price(&own),
+            program: own.command.map(|command| Program {
+                command,
+                folder: own.command_folder,
+            }),
+            model: own.model,
+            row,
+            base_url,
+            redirected,
+        };
+        endpoint.max_concurrent =
+            endpoint.concurrency(own.max_concurrent.or(settings.limits.max_concurrent));
+        Ok(endpoint)
+    }
+
+    fn concurrency(&self, set: Option<i64>) -> usize {
+        match set {
+            _ if self.row.hosting == Hosting::Embedded => 1,
+            Some(..=0) => AT_ONCE_WITHOUT_LIMIT,
+            Some(set) => set as usize,
+            None if self.is_on_this_machine() && !self.is_vendor() => AT_ONCE_ON_THIS_MACHINE,
+            None => AT_ONCE,
         }
     }
 
-    /// Where the user would change the key.
-    pub(crate) fn key_name(&self) -> String {
-        match &self.key {
-            KeySource::Variable { name, .. } => name.clone(),
-            KeySource::Command(_) => format!("`providers.{}.api_key_command`", self.name),
-            KeySource::None => format!("`providers.{}.api_key_env`", self.name),
+    pub(crate) fn is_vendor(&self) -> bool {
+        self.row.hosting == Hosting::Vendor
+    }
+
+    fn host(&self) -> Option<Host> {
+        Url::parse(&self.base_url)
+            .ok()?
+            .host()
+            .map(|host| host.to_owned())
+    }
+
+    pub(super) fn is_loopback(&self) -> bool {
+        match self.host() {
+            Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            None => false,
         }
+    }
+
+    /// Whether requests go to something on this machine, which may still pass them on.
+    pub(super) fn is_on_this_machine(&self) -> bool {
+        !self.row.hosting.has_address() || self.is_loopback()
+    }
+
+    /// Whether `model` is known to run here. A gateway or a program on this machine may well call a hosted one.
+    pub(super) fn runs_on_this_machine(&self, model: &str) -> bool {
+        match self.row.hosting {
+            Hosting::Embedded => true,
+            Hosting::Ollama => self.is_loopback() && !Hosting::is_cloud_model(model),
+            Hosting::Vendor | Hosting::OwnServer | Hosting::Program => false,
+        }
+    }
+
+    /// What tells one of the user's own models from another. None for a vendor's.
+    pub(super) fn private_name(&self) -> Option<String> {
+        match self.host() {
+            _ if self.is_vendor() => None,
+            Some(host) if !self.is_loopback() => Some(format!("{} at {host}", self.name)),
+            _ => Some(self.name.to_string()),
+        }
+    }
+
+    pub(super) fn has_private_name(&self, name: &str) -> bool {
+        self.private_name().as_deref() == Some(name)
+    }
+
+    /// Refuses a provider that cannot work: it lacks a key that it needs, or this build lacks its code.
+    pub(crate) fn ensure_usable(&self) -> Result<()> {
+        if self.row.hosting == Hosting::Embedded && !cfg!(feature = "local") {
+            let hint = "set a provider's key, start Ollama, or build rtk with its default features";
+            return Err(Error::setup(
+                "this build of rtk has no embedded model",
+                hint,
+            ));
+        }
+        let KeySource::Variable { name, value: None } = &self.key else {
+            return Ok(());
+        };
+        let was_named_by_user = !self.row.key_variables.contains(&name.as_str());
+        if was_named_by_user || (self.is_vendor() && !self.redirected) {
+            return Err(Error::setup(
+                format!("{} needs a key, and {name} is not set", self.name),
+                format!("set {name}, or choose another provider with -p"),
+            ));
+        }
+        Ok(())
     }
 
     pub(crate) fn default_model(&self) -> Option<&str> {
@@ -198,7 +221,8 @@ impl Endpoint {
             .or(self.row.models.first().map(|(name, _)| *name))
     }
 
-    /// The model, if that is settled without asking the server. Another server behind OpenAI's variables will not have OpenAI's.
+    /// The model, if that is settled without asking the server. Another server behind OpenAI's variables will not have
+    /// OpenAI's.
     pub(crate) fn fixed_model(&self) -> Option<&str> {
         if self.is_vendor() {
             self.default_model()
@@ -207,96 +231,91 @@ impl Endpoint {
         }
     }
 
-    /// None when it is not known. A gateway on this machine may well charge, so only our own models are free.
-    pub(crate) fn price(&self, model: &str, prompt_tokens: u64) -> Option<Price> {
-        let listed = self
-            .row
-            .models
-            .iter()
-            .find(|(name, _)| *name == model)
-            .map(|(_, price)| *price);
-        let listed = listed.map(|price| match catalog::long_prompt_surcharge(model) {
-            Some((from, factor)) if prompt_tokens > from => price.times(factor),
-            _ => price,
-        });
-        let is_own = self.row.wire == Wire::Embedded
-            || (self.row.wire == Wire::Ollama && self.is_loopback() && !model.ends_with("cloud"));
-        self.price.or(listed).or(is_own.then_some(Price::FREE))
+    /// None when it is not known.
+    pub(super) fn price(&self, model: &str, prompt_tokens: u64) -> Option<Price> {
+        let free = self.runs_on_this_machine(model).then_some(Price::FREE);
+        self.price
+            .or(self.row.listed_price(model, prompt_tokens))
+            .or(free)
+    }
+
+    /// A failure in the user's terms, with what to do about it.
+    pub(super) fn explain(&self, failure: &Failure) -> ProviderError {
+        let reason = failure.reason();
+        if let Cause::Explained(error) = &failure.cause {
+            return ProviderError {
+                reason,
+                error: error.clone(),
+            };
+        }
+        let kind = match reason {
+            Reason::TooLong | Reason::Setup => ErrorKind::Setup,
+            Reason::Blocked | Reason::Outage => ErrorKind::Provider,
+        };
+        let message = format!("{}: {}", self.name, failure.in_one_line());
+        ProviderError {
+            reason,
+            error: Error::new(kind, message, self.advice(failure)),
+        }
+    }
+
+    fn advice(&self, failure: &Failure) -> String {
+        let name = &self.name;
+        match &failure.cause {
+            Cause::BadKey => match &self.key {
+                KeySource::Variable { name, .. } => format!("check the key in {name}"),
+                KeySource::Command(_) => format!("check the key in `providers.{name}.api_key_command`"),
+                KeySource::None => format!("check the key in `providers.{name}.api_key_env`"),
+                KeySource::Withheld => "no key was sent to the address in LLM_BASE_URL or `providers.base_url`, because \
+                    no provider is named; name the one whose key it takes, with -p or LLM_PROVIDER"
+                    .into(),
+            },
+            Cause::UnknownModel => {
+                format!("`rtk providers models {name}` lists its models; choose one with -m, and check the address")
+            }
+            Cause::ContextTooLong | Cause::OverAllowance(_) => {
+                "give less context, or choose a model or plan with more room".into()
+            }
+            Cause::NoFunds => format!("add credit or quota at {name}, or choose another provider with -p"),
+            Cause::Blocked => "reword the problem, or choose another provider with -p".into(),
+            Cause::Unreachable => format!("check that {} is running and can be reached", self.base_url),
+            _ if failure.class() == Class::Configuration => {
+                format!("check the settings of {name}; `rtk providers test {name}` makes one small call")
+            }
+            _ => "try again later, or name a fall-back with --fallback".into(),
+        }
     }
 }
 
-fn key_source(
-    row: &Row,
-    variable: Option<String>,
-    command: Option<String>,
-    config: &Config,
-) -> KeySource {
-    let known = row
-        .key_variables
-        .iter()
-        .find(|name| config.env.get(name).is_some())
-        .or(row.key_variables.first());
-    let is_own_choice = variable.is_some();
-    let variable = variable.or(known.map(|name| (*name).to_owned()));
-    let value = variable
-        .as_ref()
-        .and_then(|name| config.env.get(name))
-        .map(str::to_owned);
-    match (variable, command) {
-        (_, Some(command)) if value.is_none() || !is_own_choice => KeySource::Command(command),
-        (Some(name), _) => KeySource::Variable { name, value },
-        (None, _) => KeySource::None,
-    }
-}
-
-fn normal_url(given: &str, row: &Row) -> Result<String, String> {
-    let given = given.trim();
-    let bare = !given.contains("://");
-    let written = match given {
-        "ollama.com" => "https://ollama.com".to_owned(),
-        _ if bare && row.wire == Wire::Ollama => with_ollama_port(given),
-        _ => given.to_owned(),
-    };
-    let mut url = Url::parse(&written).map_err(|error| format!("is not a URL: {error}"))?;
-    if !matches!(url.scheme(), "http" | "https") {
-        return Err("must start with http:// or https://".into());
-    }
-    if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
-        return Err("must hold no password or query; give the key through a variable".into());
-    }
-    // Ollama's variable is also its server's bind address.
-    if matches!(url.host_str(), Some("0.0.0.0" | "[::]")) {
-        let _ = url.set_ip_host(IpAddr::from([127, 0, 0, 1]));
-    }
-    let base = url
-        .as_str()
-        .trim_end_matches('/')
-        .trim_end_matches("/chat/completions");
-    Ok(match row.wire {
-        Wire::Ollama => base
-            .trim_end_matches("/v1")
-            .trim_end_matches("/api")
-            .to_owned(),
-        _ if base.ends_with("/v1") => base.to_owned(),
-        _ => format!("{base}{}", row.url_suffix),
+fn own_price(own: &OfProvider) -> Option<Price> {
+    let input = own.input_price?;
+    Some(Price {
+        input,
+        cached: own.cached_input_price.unwrap_or(input),
+        output: own.output_price?,
     })
 }
 
-fn with_ollama_port(given: &str) -> String {
-    let (authority, path) = given.split_at(given.find('/').unwrap_or(given.len()));
-    let authority = match authority.parse::<std::net::Ipv6Addr>() {
-        Ok(address) => format!("[{address}]"),
-        Err(_) if authority.starts_with(':') => format!("127.0.0.1{authority}"),
-        Err(_) => authority.to_owned(),
-    };
-    let has_port = authority
-        .rsplit(']')
-        .next()
-        .is_some_and(|tail| tail.contains(':'));
-    format!(
-        "http://{authority}{}{path}",
-        if has_port { "" } else { ":11434" }
-    )
+fn base_url(name: &ProviderName, row: &Row, given: Option<&str>) -> Result<String> {
+    match given {
+        _ if !row.hosting.has_address() => Ok(String::new()),
+        Some(given) => row.wire.base_url(given.trim(), row).map_err(|cause| {
+            Error::setup(
+                format!("the address of {name} {cause}"),
+                "write it like http://localhost:8000/v1",
+            )
+        }),
+        None if row.base_url.is_empty() => {
+            let hint = format!(
+                "set `providers.{name}.base_url` or `providers.{name}.command` in the config"
+            );
+            Err(Error::setup(
+                format!("the provider {name} has no address"),
+                hint,
+            ))
+        }
+        None => Ok(row.base_url.to_owned()),
+    }
 }
 
 #[cfg(test)]
@@ -322,11 +341,12 @@ mod tests {
                 "http://o.test/v1",
             ),
         ] {
+            let row = catalog::row(provider).unwrap();
             assert_eq!(
-                normal_url(given, catalog::row(provider).unwrap()).as_deref(),
-                Ok(expected)
+                base_url(&provider.into(), row, Some(given)).unwrap(),
+                expected
             );
         }
-        assert!(normal_url("localhost:8000", &COMPATIBLE).is_err());
+        assert!(base_url(&"mine".into(), &catalog::COMPATIBLE, Some("localhost:8000")).is_err());
     }
 }

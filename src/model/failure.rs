@@ -5,7 +5,8 @@ use std::time::Duration;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
-use crate::text;
+use super::Reason;
+use crate::{Error, ErrorKind, secrets, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Class {
@@ -35,11 +36,18 @@ pub(crate) enum Cause {
     Unreachable,
     Unavailable,
     NoFunds,
+    /// A content filter refused the prompt or the reply.
     Blocked,
+    /// The provider failed, and trying again would not help.
+    Hopeless,
+    /// The wire has put it into the user's terms already.
+    Explained(Error),
 }
 
 /// Request fields that only improve a call.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Extra {
     Effort,
@@ -57,11 +65,17 @@ pub(crate) struct Failure {
     pub(crate) retry_after: Option<Duration>,
 }
 
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::new(Cause::Explained(error.clone()), error.message)
+    }
+}
+
 impl Failure {
     pub(crate) fn new(cause: Cause, message: impl Into<String>) -> Self {
         Self {
             cause,
-            message: message.into(),
+            message: secrets::scrub(&message.into()),
             retry_after: None,
         }
     }
@@ -71,18 +85,40 @@ impl Failure {
     }
 
     pub(crate) fn class(&self) -> Class {
-        match self.cause {
+        match &self.cause {
             Cause::RateLimited
             | Cause::Unreachable
             | Cause::Unavailable
             | Cause::BadGeneration(_) => Class::Transient,
-            Cause::NoFunds | Cause::Blocked => Class::Terminal,
-            _ => Class::Configuration,
+            Cause::NoFunds | Cause::Blocked | Cause::Hopeless => Class::Terminal,
+            Cause::Explained(error) if error.kind == ErrorKind::Provider => Class::Terminal,
+            Cause::BadKey
+            | Cause::UnknownModel
+            | Cause::ContextTooLong
+            | Cause::FormatRefused
+            | Cause::FieldRefused(_)
+            | Cause::OverAllowance(_)
+            | Cause::BadRequest
+            | Cause::Explained(_) => Class::Configuration,
         }
     }
 
+    /// What it means for a run, once nothing more will be tried.
+    pub(crate) fn reason(&self) -> Reason {
+        match self.cause {
+            Cause::ContextTooLong | Cause::OverAllowance(_) => Reason::TooLong,
+            Cause::Blocked => Reason::Blocked,
+            _ if self.class() == Class::Configuration => Reason::Setup,
+            _ => Reason::Outage,
+        }
+    }
+
+    pub(crate) fn in_one_line(&self) -> String {
+        text::one_line(&self.message, 500)
+    }
+
     /// Reads an error reply. One that came with HTTP 200, or in mid-stream, has status 200.
-    pub(crate) fn of_reply(status: u16, headers: &HeaderMap, body: &str) -> Self {
+    pub(crate) fn of_reply(mut status: u16, headers: &HeaderMap, body: &str) -> Self {
         let json: Value = serde_json::from_str(body).unwrap_or_default();
         let json = json.get(0).unwrap_or(&json);
         let error = json.get("error").unwrap_or(json);
@@ -94,17 +130,19 @@ impl Failure {
         let code = error["code"]
             .as_u64()
             .or_else(|| error["code"].as_str()?.parse().ok());
-        let status = code
-            .filter(|code| status == 200 && (400..600).contains(code))
-            .map_or(status, |code| code as u16);
+        // Once a stream has begun, the real status can only be given in the body.
+        if let (200, Some(code @ 400..600)) = (status, code) {
+            status = code as u16;
+        }
         let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
         let retry_after = delay(header("retry-after-ms"), header("retry-after"), said);
 
-        let cause = match error["failed_generation"].as_str() {
-            Some(output) => Cause::BadGeneration(output.to_owned()),
-            None => code
-                .and_then(zai_cause)
-                .unwrap_or_else(|| cause_of(status, &body.to_lowercase(), retry_after.is_some())),
+        let cause = if let Some(output) = error["failed_generation"].as_str() {
+            Cause::BadGeneration(output.to_owned())
+        } else if let Some(cause) = code.and_then(zai_cause) {
+            cause
+        } else {
+            cause_of(status, &body.to_lowercase(), retry_after.is_some())
         };
         let said = if said.trim().is_empty() {
             "no reason given"
@@ -117,15 +155,14 @@ impl Failure {
             format!("HTTP {status}: {said}")
         };
         let mut failure = Self {
-            cause,
-            message,
             retry_after,
+            ..Self::new(cause, message)
         };
         match (header("x-should-retry"), failure.class()) {
             (Some("true"), Class::Configuration | Class::Terminal) => {
                 failure.cause = Cause::Unavailable
             }
-            (Some("false"), Class::Transient) => failure.cause = Cause::Blocked,
+            (Some("false"), Class::Transient) => failure.cause = Cause::Hopeless,
             _ => {}
         }
         failure
@@ -134,16 +171,22 @@ impl Failure {
     /// The failure that a finish or stop reason stands for, if any.
     pub(crate) fn of_finish(reason: &str) -> Option<Self> {
         let cause = match reason {
-            "insufficient_system_resource" | "aborted" | "network_error" | "error" => {
-                Cause::Unavailable
-            }
-            "content_filter" | "sensitive" | "refusal" => Cause::Blocked,
+            "insufficient_system_resource"
+            | "aborted"
+            | "network_error"
+            | "error"
+            | "schema_enforcement_failed" => Cause::Unavailable,
+            "sensitive" | "refusal" => Cause::Blocked,
+            _ if reason.starts_with("content_filter") => Cause::Blocked,
             "model_context_window_exceeded" => Cause::ContextTooLong,
             _ => return None,
         };
         Some(Self::new(
             cause,
-            format!("the reply ended with `{}`", text::clip(reason, 40)),
+            format!(
+                "the reply ended with `{}`",
+                text::clip(&secrets::scrub(reason), 80)
+            ),
         ))
     }
 }
@@ -192,6 +235,7 @@ const EXTRAS: &[(&str, Extra)] = &[
     ("reasoning", Extra::Effort),
 ];
 
+/// The arms go from the most telling sign to the least, so their order matters. `body` is in lower case.
 fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
     let has = |words: &[&str]| words.iter().any(|word| body.contains(word));
     let is_refusal = matches!(status, 400 | 422 | 501);
@@ -239,6 +283,7 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
         }
         (403, _) if has(&["moderation", "flagged"]) => Cause::Blocked,
         (403, _) => Cause::BadKey,
+        (400, _) if has(&["content_filter", "invalid_prompt"]) => Cause::Blocked,
         (400, _) if has(&["json_validate_failed"]) => Cause::BadGeneration(String::new()),
         (404, _) if has(&["requested parameters"]) => Cause::FormatRefused,
         (400 | 404 | 422, _) if lacks_model && !has(FORMAT) => Cause::UnknownModel,
@@ -263,30 +308,29 @@ fn number_after(text: &str, label: &str) -> Option<f64> {
     })
 }
 
+/// When to try again, from the two headers that may say so, or else from the message.
 fn delay(millis: Option<&str>, after: Option<&str>, message: &str) -> Option<Duration> {
     let number = |text: &str| text.trim().parse::<f64>().ok();
-    let until = |date: &str| {
-        Some(
-            (chrono::DateTime::parse_from_rfc2822(date).ok()?.to_utc() - chrono::Utc::now())
-                .as_seconds_f64(),
-        )
-    };
-    let in_message = || {
-        let rest = ["retry in ", "try again in "]
-            .iter()
-            .find_map(|label| message.split_once(label))?
-            .1;
-        Some(
-            humantime::parse_duration(rest.split(' ').next()?.trim_end_matches(['.', ',']))
-                .ok()?
-                .as_secs_f64(),
-        )
-    };
-    let seconds = millis.and_then(number).map(|millis| millis / 1000.0);
-    let seconds = seconds
-        .or_else(|| after.and_then(|after| number(after).or_else(|| until(after))))
-        .or_else(in_message)?;
+    let seconds = millis
+        .and_then(number)
+        .map(|millis| millis / 1000.0)
+        .or_else(|| number(after?))
+        .or_else(|| seconds_until(after?))
+        .or_else(|| seconds_in(message))?;
     Duration::try_from_secs_f64(seconds.max(0.0)).ok()
+}
+
+fn seconds_until(date: &str) -> Option<f64> {
+    let time = chrono::DateTime::parse_from_rfc2822(date).ok()?;
+    Some((time.to_utc() - chrono::Utc::now()).as_seconds_f64())
+}
+
+fn seconds_in(message: &str) -> Option<f64> {
+    let (_, rest) = ["retry in ", "try again in "]
+        .iter()
+        .find_map(|label| message.split_once(label))?;
+    let written = rest.split(' ').next()?.trim_end_matches(['.', ',']);
+    Some(humantime::parse_duration(written).ok()?.as_secs_f64())
 }
 
 #[cfg(test)]

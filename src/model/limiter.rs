@@ -11,10 +11,10 @@ use crate::sync::lock;
 pub(crate) struct Limiter {
     slots: Semaphore,
     most: usize,
-    state: Mutex<State>,
+    state: Mutex<Allowance>,
 }
 
-struct State {
+struct Allowance {
     allowed: usize,
     /// Slots still to be withdrawn, as their requests end.
     owed: usize,
@@ -29,7 +29,7 @@ pub(crate) struct Slot<'a> {
 
 impl Limiter {
     pub(crate) fn new(most: usize) -> Self {
-        let state = State {
+        let state = Allowance {
             allowed: most,
             owed: 0,
             successes: 0,

@@ -1,25 +1,28 @@
 //! Asking a model: providers, their wires, routing between them, and reading replies.
 
+mod call;
 pub(crate) mod catalog;
 pub(crate) mod endpoint;
 mod failure;
 pub(crate) mod health;
-pub(crate) mod keys;
 mod limiter;
 #[cfg(feature = "local")]
 mod local;
+pub(crate) mod meter;
+mod names;
 pub(crate) mod providers;
 pub(crate) mod reply;
 pub(crate) mod request;
-mod retry;
 pub(crate) mod router;
+pub(crate) mod settings;
 pub(crate) mod shape;
 mod wire;
 
 use futures_util::future::BoxFuture;
 
-use self::catalog::Price;
-use self::request::{Observer, Request, Tokens};
+use self::meter::{Charge, Meter, NoRoom};
+pub(crate) use self::names::{ModelChoice, ProviderName};
+use self::request::{Observer, Request};
 use crate::Error;
 
 /// Whoever answers a run's questions.
@@ -35,50 +38,36 @@ pub(crate) trait Model: Send + Sync {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Answer {
     pub(crate) text: String,
+    /// It reached the output limit before its end.
     pub(crate) cut_off: bool,
-    pub(crate) tokens: Tokens,
-    pub(crate) cost_usd: Option<f64>,
+    /// The limit of the budget that made the output limit smaller than the question needed, if one did.
+    pub(crate) squeezed_by: Option<meter::Limit>,
+    pub(crate) charge: Charge,
     pub(crate) provider: String,
     pub(crate) model: String,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Unanswered {
-    /// The budget has no room; this names the limit.
-    Spent(String),
-    Failed(Error),
+    NoRoom(NoRoom),
+    Failed(ProviderError),
 }
 
-impl From<Error> for Unanswered {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
+/// Why no provider answered, after every retry and fall-back.
+#[derive(Clone, Debug)]
+pub(crate) struct ProviderError {
+    pub(crate) reason: Reason,
+    pub(crate) error: Error,
 }
 
-/// The most that a request could use.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Need {
-    pub(crate) prompt_tokens: u64,
-    pub(crate) max_tokens: u32,
-    pub(crate) price: Option<Price>,
-}
-
-/// Grants room for requests. Every request, a retry too, takes a permit first.
-pub(crate) trait Meter: Send + Sync {
-    /// Reserves room for `need`, or for a shorter reply if only that is left.
-    fn reserve(&self, need: Need) -> BoxFuture<'_, Result<Need, Unanswered>>;
-
-    /// Gives a reservation back, and counts what was really used.
-    fn settle(&self, reserved: Need, tokens: Tokens, cost_usd: f64);
-}
-
-/// For calls that belong to no run.
-pub(crate) struct Unmetered;
-
-impl Meter for Unmetered {
-    fn reserve(&self, need: Need) -> BoxFuture<'_, Result<Need, Unanswered>> {
-        Box::pin(std::future::ready(Ok(need)))
-    }
-
-    fn settle(&self, _: Need, _: Tokens, _: f64) {}
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reason {
+    /// This prompt does not fit the model.
+    TooLong,
+    /// A content filter refused this prompt or its reply.
+    Blocked,
+    /// A key, a model's name or an address is wrong, so no question can be answered.
+    Setup,
+    /// The provider is down, or out of funds.
+    Outage,
 }

@@ -6,42 +6,41 @@ use std::time::Duration;
 
 use chrono::{TimeDelta, Utc};
 
-use super::catalog::{self, HOST, OLLAMA, ROWS, Wire};
+use super::catalog::{self, COMPATIBLE_PROVIDER, Hosting, OLLAMA, ROWS};
 use super::endpoint::{Endpoint, KeySource};
-use super::failure::{Cause, Class, Failure};
+use super::failure::{Cause, Failure};
 use super::health::{Attempt, Health};
 use super::limiter::Limiter;
-
-use super::wire::{self, Clients, Quirks};
+use super::settings::Settings;
+use super::wire::{Connections, Quirks};
+use super::{ModelChoice, ProviderName};
 use crate::config::Config;
 use crate::process::{self, Ending, Keep};
 use crate::store::Store;
 use crate::sync::lock;
-use crate::{Error, ErrorKind, Result, text};
+use crate::{Error, Result, secrets, text};
 
 const QUIRKS_LAST: TimeDelta = TimeDelta::days(7);
+const OLLAMA_PATIENCE: Duration = Duration::from_millis(1500);
+const LISTING_PATIENCE: Duration = Duration::from_secs(20);
+/// A password manager may ask its user something first.
+const KEY_COMMAND_PATIENCE: Duration = Duration::from_secs(60);
 
 pub(crate) struct Providers {
-    pub(super) config: Arc<Config>,
-    pub(super) clients: Clients,
-
-    #[cfg(feature = "local")]
-    pub(super) embedded: super::local::EmbeddedModels,
+    pub(super) settings: Arc<Settings>,
+    pub(super) connections: Connections,
     /// Statistics are a convenience: without a store, or with a failing one, calls go on.
     store: Option<Store>,
-    limiters: Mutex<HashMap<String, Arc<Limiter>>>,
+    limiters: Mutex<HashMap<ProviderName, Arc<Limiter>>>,
     quirks: Mutex<HashMap<String, Quirks>>,
     command_keys: tokio::sync::Mutex<HashMap<String, String>>,
 }
 
 impl Providers {
-    pub(crate) fn new(config: Arc<Config>, store: Option<Store>) -> Self {
+    pub(crate) fn new(config: &Config, settings: Arc<Settings>, store: Option<Store>) -> Self {
         Self {
-            #[cfg(feature = "local")]
-            embedded: super::local::EmbeddedModels::new(crate::hub::Hub::new(&config)),
-            config,
-            clients: Clients::default(),
-
+            settings,
+            connections: Connections::new(config),
             store,
             limiters: Mutex::default(),
             quirks: Mutex::default(),
@@ -50,281 +49,233 @@ impl Providers {
     }
 
     /// The built-in providers, then the user's own.
-    pub(crate) fn names(&self) -> Vec<&str> {
-        let is_own = |name: &&str| {
-            catalog::row(name).is_none()
-                && *name != HOST
-                && self.config.setting(&format!("providers.{name}")).is_none()
-        };
-        ROWS.iter()
-            .map(|row| row.name)
-            .chain(
-                self.config
-                    .names_under("providers")
-                    .into_iter()
-                    .filter(is_own),
-            )
+    pub(crate) fn names(&self) -> Vec<ProviderName> {
+        let built_in = ROWS.iter().map(|row| row.name);
+        let own = self
+            .settings
+            .by_name
+            .keys()
+            .map(String::as_str)
+            .filter(|name| catalog::row(name).is_none());
+        built_in
+            .chain(own)
+            .map(ProviderName::from)
+            .filter(|name| *name != ProviderName::Host)
             .collect()
     }
 
     /// The provider's own name, given any spelling or alias of it.
-    pub(crate) fn canonical(&self, name: &str) -> Result<String> {
-        let name = name.trim().to_lowercase();
-        let name = catalog::row(&name).map_or(name, |row| row.name.to_owned());
-        let mut names = self.names();
-        names.push(HOST);
-        if names.contains(&name.as_str()) {
+    pub(crate) fn canonical(&self, written: &str) -> Result<ProviderName> {
+        let written = written.trim().to_lowercase();
+        let name =
+            ProviderName::from(catalog::row(&written).map_or(written.as_str(), |row| row.name));
+        let mut known = self.names();
+        known.push(ProviderName::Host);
+        if known.contains(&name) {
             return Ok(name);
         }
-        let hint = match text::nearest(&name, names.iter().copied()) {
+        let known: Vec<&str> = known.iter().map(ProviderName::as_str).collect();
+        let hint = match text::nearest(&written, known.iter().copied()) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => format!("choose from {}", names.join(", ")),
+            None => format!("choose from {}", known.join(", ")),
         };
         Err(Error::usage(
-            format!("there is no provider `{}`", text::clip(&name, 60)),
+            format!("there is no provider `{}`", text::clip(&written, 60)),
             hint,
         ))
     }
 
-    /// A provider at its own address.
-    pub(crate) fn endpoint(&self, name: &str) -> Result<Endpoint> {
-        Endpoint::resolve(name, &self.config, None)
-    }
-
-    /// A provider as a run's first choice, which is the only one that the general address applies to.
-    pub(crate) fn primary(&self, name: &str) -> Result<Endpoint> {
-        Endpoint::resolve(
-            name,
-            &self.config,
-            self.config.get::<String>("providers.base_url").as_deref(),
-        )
-    }
-
-    pub(crate) fn with_keys(&self) -> Result<Vec<Endpoint>> {
-        let mut found = Vec::new();
-        for name in self.names() {
-            let variables = catalog::row(name)
-                .map(|row| row.key_variables)
-                .unwrap_or_default();
-            let may_have_key = variables
-                .iter()
-                .any(|variable| self.config.env.get(variable).is_some())
-                || ["api_key_env", "api_key_command"].iter().any(|field| {
-                    self.config
-                        .setting(&format!("providers.{name}.{field}"))
-                        .is_some()
-                });
-            if may_have_key {
-                found.extend(Some(self.endpoint(name)?).filter(Endpoint::has_key));
-            }
+    /// The provider and the model that a choice names. Ollama's model names hold colons too.
+    pub(crate) fn split<'a>(
+        &self,
+        choice: &'a ModelChoice,
+    ) -> (Option<ProviderName>, Option<&'a str>) {
+        let (head, model) = match choice.0.split_once(':') {
+            Some((head, model)) => (head, Some(model)),
+            None => (choice.0.as_str(), None),
+        };
+        match self.canonical(head) {
+            Ok(provider) => (Some(provider), model),
+            Err(_) => (None, Some(&choice.0)),
         }
-        Ok(found)
+    }
+
+    /// A provider at its own address.
+    pub(crate) fn endpoint(&self, name: &ProviderName) -> Result<Endpoint> {
+        Endpoint::resolve(name, &self.settings, None)
+    }
+
+    /// A provider as a run's first choice, which is the only one that the general address applies to. That address
+    /// gets a key only if the user named the provider, or if it is the vendor's own.
+    pub(crate) fn primary(&self, name: &ProviderName, is_named: bool) -> Result<Endpoint> {
+        let mut endpoint = Endpoint::resolve(
+            name,
+            &self.settings,
+            self.settings.general.base_url.as_deref(),
+        )?;
+        if endpoint.is_at_general_address && endpoint.redirected && !is_named {
+            endpoint.key = KeySource::Withheld;
+        }
+        Ok(endpoint)
+    }
+
+    fn names_with_keys(&self) -> impl Iterator<Item = ProviderName> {
+        self.names()
+            .into_iter()
+            .filter(|name| KeySource::of(name, &self.settings).has_key())
+    }
+
+    pub(super) fn with_keys(&self) -> Result<Vec<Endpoint>> {
+        self.names_with_keys()
+            .map(|name| self.endpoint(&name))
+            .collect()
     }
 
     /// The provider to use when none is named: the first with a key, a server that the user pointed to, or Ollama.
-    pub(crate) async fn first_available(&self) -> Result<Option<String>> {
-        if let Some(endpoint) = self.with_keys()?.into_iter().next() {
-            return Ok(Some(endpoint.name));
+    pub(crate) async fn first_available(&self) -> Result<Option<ProviderName>> {
+        let mut keyed = Vec::new();
+        for name in self.names_with_keys() {
+            keyed.push(self.primary(&name, false)?);
+        }
+        let owner_of_address = keyed
+            .iter()
+            .find(|endpoint| endpoint.is_at_general_address && endpoint.key.has_key());
+        if let Some(endpoint) = owner_of_address
+            .or(keyed.first())
+            .filter(|endpoint| endpoint.key.has_key())
+        {
+            return Ok(Some(endpoint.name.clone()));
         }
         if self.has_own_server() {
-            return Ok(Some("openai".into()));
+            return Ok(Some(COMPATIBLE_PROVIDER.into()));
         }
-        Ok(if self.blank_key_variable().is_some() {
-            None
-        } else {
-            self.running_ollama().await
-        })
+        let may_use_ollama = self.blank_key_variable().is_none() && self.is_ollama_running().await;
+        Ok(may_use_ollama.then(|| OLLAMA.into()))
     }
 
     pub(crate) fn has_own_server(&self) -> bool {
-        ["providers.openai.base_url", "providers.base_url"]
-            .iter()
-            .any(|name| self.config.setting(name).is_some())
+        self.settings.general.base_url.is_some()
+            || self
+                .settings
+                .of(&COMPATIBLE_PROVIDER.into())
+                .base_url
+                .is_some()
     }
 
-    pub(crate) async fn running_ollama(&self) -> Option<String> {
-        let models = wire::list_models(
-            &self.clients,
-            &self.endpoint(OLLAMA).ok()?,
-            None,
-            Duration::from_millis(1500),
-        )
-        .await;
-        (!models.ok()?.is_empty()).then(|| OLLAMA.into())
+    pub(crate) async fn is_ollama_running(&self) -> bool {
+        let Ok(endpoint) = self.endpoint(&OLLAMA.into()) else {
+            return false;
+        };
+        let models = endpoint
+            .row
+            .wire
+            .models(&self.connections, &endpoint, None, OLLAMA_PATIENCE)
+            .await;
+        models.is_ok_and(|models| !models.is_empty())
     }
 
     pub(crate) fn blank_key_variable(&self) -> Option<&'static str> {
-        let hosted = ROWS.iter().filter(|row| row.wire != Wire::Ollama);
-        hosted
+        let vendors = ROWS.iter().filter(|row| row.hosting == Hosting::Vendor);
+        vendors
             .flat_map(|row| row.key_variables)
             .copied()
-            .find(|name| self.config.env.is_blank(name))
+            .find(|name| self.settings.env.is_blank(name))
     }
 
     pub(super) async fn key(&self, endpoint: &Endpoint) -> Result<Option<String>, Failure> {
         let line = match &endpoint.key {
-            KeySource::None => return Ok(None),
+            KeySource::None | KeySource::Withheld => return Ok(None),
             KeySource::Variable { value, .. } => return Ok(value.clone()),
             KeySource::Command(line) => line,
         };
         let mut keys = self.command_keys.lock().await;
         if !keys.contains_key(line) {
-            let failed = |cause: String| {
-                Failure::new(Cause::BadKey, format!("the key command failed: {cause}"))
-            };
-            let done = process::run(
-                process::shell(line),
-                b"",
-                Duration::from_secs(60),
-                Keep::Unscrubbed(1 << 16),
-            )
-            .await;
-            let done = done.map_err(|error| failed(error.to_string()))?;
-            let key = done
-                .stdout
-                .text()
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .trim()
-                .to_owned();
-            crate::secrets::protect(&key);
-            if done.ending != Ending::Exited(0) || key.is_empty() {
-                return Err(failed(format!("it gave no key. {}", done.stderr.text())));
-            }
-            keys.insert(line.clone(), key);
+            keys.insert(line.clone(), key_from_command(line).await?);
         }
         Ok(keys.get(line).cloned())
     }
 
     pub(super) async fn offered(&self, endpoint: &Endpoint) -> Result<Vec<String>, Failure> {
         let key = self.key(endpoint).await?;
-        wire::list_models(
-            &self.clients,
-            endpoint,
-            key.as_deref(),
-            endpoint.timeout.min(Duration::from_secs(20)),
-        )
-        .await
+        let patience = endpoint.timeout.min(LISTING_PATIENCE);
+        endpoint
+            .row
+            .wire
+            .models(&self.connections, endpoint, key.as_deref(), patience)
+            .await
     }
 
-    /// The models that a provider offers.
+    /// The models that a provider offers. For a vendor that has no list, those in the catalog.
     pub(crate) async fn models(&self, endpoint: &Endpoint) -> Result<Vec<String>> {
-        let known = || {
-            endpoint
+        match self.offered(endpoint).await {
+            Err(Failure {
+                cause: Cause::UnknownModel,
+                ..
+            }) if endpoint.is_vendor() => Ok(endpoint
                 .row
                 .models
                 .iter()
                 .map(|(name, _)| (*name).to_owned())
-                .collect()
-        };
-        match endpoint.row.wire {
-            #[cfg(feature = "local")]
-            Wire::Embedded => Ok(super::local::KNOWN_MODELS.map(Into::into).into()),
-            _ if endpoint.base_url.is_empty() => Ok(endpoint.model.iter().cloned().collect()),
-            _ => match self.offered(endpoint).await {
-                Err(Failure {
-                    cause: Cause::UnknownModel,
-                    ..
-                }) if endpoint.is_vendor() => Ok(known()),
-                listed => listed.map_err(|failure| self.explain(endpoint, &failure)),
-            },
+                .collect()),
+            listed => listed.map_err(|failure| endpoint.explain(&failure).error),
         }
     }
 
-    /// A failure in the user's terms, with what to do about it.
-    pub(super) fn explain(&self, endpoint: &Endpoint, failure: &Failure) -> Error {
-        let name = &endpoint.name;
-        let hint = match &failure.cause {
-            Cause::BadKey => format!("check the key in {}", endpoint.key_name()),
-            Cause::UnknownModel => {
-                format!(
-                    "`rtk providers models {name}` lists its models; choose one with -m, and check the address"
-                )
-            }
-            Cause::ContextTooLong | Cause::OverAllowance(_) => {
-                "give less context, or choose a model or plan with more room".into()
-            }
-            Cause::NoFunds => {
-                format!("add credit or quota at {name}, or choose another provider with -p")
-            }
-            Cause::Blocked => "reword the problem, or choose another provider with -p".into(),
-            Cause::Unreachable => format!(
-                "check that {} is running and can be reached",
-                endpoint.base_url
-            ),
-            _ if failure.class() == Class::Transient => {
-                "try again later, or name a fall-back with --fallback".into()
-            }
-            _ => format!(
-                "check the settings of {name}; `rtk providers test {name}` makes one small call"
-            ),
-        };
-        let kind = if failure.class() == Class::Configuration {
-            ErrorKind::Setup
-        } else {
-            ErrorKind::Provider
-        };
-        Error::new(
-            kind,
-            format!("{name}: {}", self.plain(&failure.message)),
-            hint,
-        )
-    }
-
-    /// A server's words, fit to show: scrubbed first, so that no cut leaves half a key.
-    pub(super) fn plain(&self, message: &str) -> String {
-        text::one_line(&crate::secrets::scrub(message), 500)
-    }
-
     pub(super) fn limiter(&self, endpoint: &Endpoint) -> Arc<Limiter> {
-        lock(&self.limiters)
-            .entry(endpoint.name.clone())
+        let mut limiters = lock(&self.limiters);
+        let limiter = limiters.entry(endpoint.name.clone());
+        limiter
             .or_insert_with(|| Arc::new(Limiter::new(endpoint.max_concurrent)))
             .clone()
     }
 
-    pub(crate) fn health(&self, name: &str) -> Health {
-        self.store
-            .as_ref()
-            .and_then(|store| store.note(&format!("provider/{name}/health")).ok())
-            .unwrap_or_default()
+    async fn note<T: serde::de::DeserializeOwned + Default + Send + 'static>(
+        &self,
+        key: String,
+    ) -> T {
+        match &self.store {
+            Some(store) => store
+                .with(move |db| db.note(&key))
+                .await
+                .unwrap_or_default(),
+            None => T::default(),
+        }
     }
 
-    pub(super) fn record(&self, name: &str, attempt: Attempt) {
+    pub(crate) async fn health(&self, name: &ProviderName) -> Health {
+        self.note(health_key(name)).await
+    }
+
+    pub(super) fn record(&self, name: &ProviderName, attempt: Attempt) {
         if let Some(store) = &self.store {
-            let _ = store.update_note(&format!("provider/{name}/health"), |health: &mut Health| {
-                health.record(attempt, Utc::now())
+            let key = health_key(name);
+            store.queue_optional(move |db| {
+                db.update_note(&key, |health: &mut Health| {
+                    health.record(attempt, Utc::now())
+                })
             });
         }
     }
 
     /// Forgets the record of one provider, or of all, and what their servers refused.
-    pub(crate) fn reset(&self, name: Option<&str>) -> Result<()> {
+    pub(crate) async fn reset(store: &Store, name: Option<&ProviderName>) -> Result<()> {
         let prefix = name.map_or("provider/".into(), |name| format!("provider/{name}/"));
-        self.store
-            .iter()
-            .try_for_each(|store| store.remove_notes(&prefix).map(drop))
+        store.with(move |db| db.remove_notes(&prefix)).await
     }
 
-    pub(super) fn quirks(&self, endpoint: &Endpoint, model: &str) -> Quirks {
-        let stored = |key: &String| {
-            let quirks = self
-                .store
-                .as_ref()
-                .and_then(|store| store.note::<Quirks>(key).ok());
-            quirks
-                .filter(|quirks| {
-                    quirks
-                        .learned
-                        .is_some_and(|time| Utc::now() - time < QUIRKS_LAST)
-                })
-                .unwrap_or_default()
-        };
-        lock(&self.quirks)
-            .entry(quirks_key(endpoint, model))
-            .or_insert_with_key(stored)
-            .clone()
+    pub(super) async fn quirks(&self, endpoint: &Endpoint, model: &str) -> Quirks {
+        let key = quirks_key(endpoint, model);
+        if let Some(known) = lock(&self.quirks).get(&key) {
+            return known.clone();
+        }
+        let mut stored: Quirks = self.note(key.clone()).await;
+        if stored
+            .learned
+            .is_none_or(|time| Utc::now() - time >= QUIRKS_LAST)
+        {
+            stored = Quirks::default();
+        }
+        lock(&self.quirks).entry(key).or_insert(stored).clone()
     }
 
     pub(super) fn learn(&self, endpoint: &Endpoint, model: &str, lesson: impl FnOnce(&mut Quirks)) {
@@ -334,9 +285,40 @@ impl Providers {
         lesson(quirks);
         quirks.learned = Some(Utc::now());
         if let Some(store) = &self.store {
-            let _ = store.update_note(&key, |stored| *stored = quirks.clone());
+            let quirks = quirks.clone();
+            store.queue_optional(move |db| db.update_note(&key, |stored| *stored = quirks));
         }
     }
+}
+
+async fn key_from_command(line: &str) -> Result<String, Failure> {
+    let failed =
+        |cause: String| Failure::new(Cause::BadKey, format!("the key command failed: {cause}"));
+    let done = process::run(
+        process::shell(line),
+        b"",
+        KEY_COMMAND_PATIENCE,
+        Keep::Unscrubbed(1 << 16),
+    )
+    .await;
+    let done = done.map_err(|error| failed(error.to_string()))?;
+    let key = done
+        .stdout
+        .text()
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_owned();
+    secrets::protect(&key);
+    if done.ending != Ending::Exited(0) || key.is_empty() {
+        return Err(failed(format!("it gave no key. {}", done.stderr.text())));
+    }
+    Ok(key)
+}
+
+fn health_key(name: &ProviderName) -> String {
+    format!("provider/{name}/health")
 }
 
 fn quirks_key(endpoint: &Endpoint, model: &str) -> String {

@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::ModelChoice;
 use super::shape::Shape;
+
+const TOKENS_AROUND_A_TURN: u64 = 8;
 
 /// The part of a prompt that a run's questions have in common. It is sent first, so caches hit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,8 +41,24 @@ pub(crate) struct Request {
     pub(crate) temperature: f64,
     /// Follows from the question's key, so that samples differ from each other but not between runs.
     pub(crate) seed: u64,
-    /// Who is to answer, when not the run's own model: `MODEL`, `PROVIDER` or `PROVIDER:MODEL`.
-    pub(crate) voice: Option<String>,
+    /// Who is to answer, when not the run's own model.
+    pub(crate) model: Option<ModelChoice>,
+}
+
+/// How hard a model thinks before it replies, in OpenAI's levels.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Effort {
+    None,
+    Minimal,
+    Low,
+    Medium,
+    High,
+    Xhigh,
+    Max,
 }
 
 impl Request {
@@ -70,7 +89,7 @@ impl Request {
         [system, shared, &self.task]
             .into_iter()
             .chain(examples)
-            .map(|text| estimate_tokens(text) + 8)
+            .map(|text| estimate_tokens(text.len()) + TOKENS_AROUND_A_TURN)
             .sum()
     }
 }
@@ -78,30 +97,17 @@ impl Request {
 impl Preamble {
     /// For wires that take no made-up assistant turns.
     pub(crate) fn system_with_examples(&self) -> String {
-        let example = |Example { user, assistant }: &Example| {
-            format!("\n\n<example>\n{user}\n{assistant}\n</example>")
-        };
-        self.examples
-            .iter()
-            .map(example)
-            .fold(self.system.clone(), |text, example| text + &example)
+        let mut system = self.system.clone();
+        for Example { user, assistant } in &self.examples {
+            system += &format!("\n\n<example>\n{user}\n{assistant}\n</example>");
+        }
+        system
     }
 }
 
-pub(crate) fn estimate_tokens(text: &str) -> u64 {
-    text.len().div_ceil(3) as u64
-}
-
-/// A model's reply.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Completion {
-    pub(crate) text: String,
-    /// The reply reached the token limit before its end.
-    pub(crate) cut_off: bool,
-    /// None when the server did not say.
-    pub(crate) tokens: Option<Tokens>,
-    /// Set when the provider itself states the price of the call.
-    pub(crate) cost_usd: Option<f64>,
+/// For a text of so many bytes. English takes about four to a token, so this errs on the safe side.
+pub(super) fn estimate_tokens(bytes: usize) -> u64 {
+    bytes.div_ceil(3) as u64
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,6 +117,12 @@ pub(crate) struct Tokens {
     pub(crate) completion: u64,
     pub(crate) cache_read: u64,
     pub(crate) cache_write: u64,
+}
+
+impl Tokens {
+    pub(crate) fn total(self) -> u64 {
+        self.prompt.saturating_add(self.completion)
+    }
 }
 
 /// Things worth showing while a call is under way. None of them is stored.

@@ -8,34 +8,38 @@ use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
-use super::catalog::{HOST, Wire};
+use super::call::{CallError, ProviderCall};
+use super::catalog::Hosting;
 use super::endpoint::Endpoint;
 use super::failure::{Cause, Failure};
+use super::meter::Meter;
 use super::providers::Providers;
-use super::request::{Observer, Request, Signal};
-use super::retry::{Errand, Setback};
-use super::{Answer, Meter, Model, Unanswered};
+use super::request::{Effort, Observer, Request, Signal};
+use super::{Answer, Model, ModelChoice, ProviderError, ProviderName, Reason, Unanswered};
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
 
+/// Spreads the bits of a small salt over a whole seed.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// A run's choice of who does the thinking. It is stored with the run.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Route {
-    pub(crate) provider: String,
+    pub(crate) provider: ProviderName,
     /// The user chose the provider, rather than rtk.
     pub(crate) named: bool,
     pub(crate) model: Option<String>,
-    pub(crate) fallbacks: Vec<String>,
+    pub(crate) fallbacks: Vec<ProviderName>,
     /// Nobody stands in, whatever the config says.
     pub(crate) alone: bool,
     pub(crate) tuning: Tuning,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Tuning {
-    pub(crate) effort: Option<String>,
+    pub(crate) effort: Option<Effort>,
     pub(crate) max_tokens: Option<u32>,
     /// Mixed into every seed, so that a repeat of a run draws other samples.
     pub(crate) salt: u64,
@@ -44,189 +48,133 @@ pub(crate) struct Tuning {
     pub(crate) once: bool,
 }
 
-struct Candidate {
+/// One model at one provider, and what this run has learned about it.
+struct Target {
     endpoint: Endpoint,
     model: OnceCell<String>,
+    /// It had not failed three times in a row when the run began.
+    is_available: bool,
     /// Held during the first call to a provider not known to work, so that a bad key costs one request, not a batch.
-    first_call: tokio::sync::Mutex<bool>,
-    /// Why it was given up on. It is not asked again in this sitting.
-    lost: Mutex<Option<Error>>,
+    is_known_to_work: tokio::sync::Mutex<bool>,
+    /// Why it was given up on. It is not asked again until the run is resumed.
+    given_up: Mutex<Option<ProviderError>>,
+    /// The estimated tokens of the shortest prompt that it found too long, and what it said.
+    too_long: Mutex<Option<(u64, ProviderError)>>,
+}
+
+impl Target {
+    async fn new(providers: &Providers, endpoint: Endpoint, model: Option<&str>) -> Self {
+        let health = providers.health(&endpoint.name).await;
+        Self {
+            model: OnceCell::new_with(model.or(endpoint.fixed_model()).map(String::from)),
+            is_available: health.is_available(Utc::now()),
+            is_known_to_work: (health.successes > 0 && health.failures_in_a_row == 0).into(),
+            given_up: Mutex::default(),
+            too_long: Mutex::default(),
+            endpoint,
+        }
+    }
+
+    /// What it would say to this request, where that is known without asking.
+    fn certain_failure(&self, request: &Request) -> Option<ProviderError> {
+        if let Some((shortest, error)) = &*lock(&self.too_long)
+            && request.estimated_tokens() >= *shortest
+        {
+            return Some(error.clone());
+        }
+        lock(&self.given_up).clone()
+    }
+
+    /// Only a failure that is not about the one question rules the target out.
+    fn remember(&self, request: &Request, error: &ProviderError) {
+        match error.reason {
+            Reason::Blocked => {}
+            Reason::TooLong => {
+                *lock(&self.too_long) = Some((request.estimated_tokens(), error.clone()))
+            }
+            Reason::Setup | Reason::Outage => *lock(&self.given_up) = Some(error.clone()),
+        }
+    }
 }
 
 pub(crate) struct Router {
     providers: Arc<Providers>,
     tuning: Tuning,
-    primary: Arc<Candidate>,
-    voices: HashMap<String, Arc<Candidate>>,
-    fallbacks: Vec<Arc<Candidate>>,
+    primary: Target,
+    chosen: HashMap<ModelChoice, Target>,
+    fallbacks: Vec<Target>,
 }
 
 impl Router {
-    pub(crate) fn new(providers: Arc<Providers>, route: &Route, voices: &[String]) -> Result<Self> {
-        let candidate = |endpoint: Endpoint, model: Option<&str>| {
-            endpoint.require_key()?;
-            if endpoint.row.wire == Wire::Embedded && !cfg!(feature = "local") {
-                let hint =
-                    "set a provider's key, start Ollama, or build rtk with its default features";
-                return Err(Error::setup(
-                    "this build of rtk has no embedded model",
-                    hint,
-                ));
-            }
-            let fixed = model.or(endpoint.fixed_model());
-            let health = providers.health(&endpoint.name);
-            let first_call =
-                tokio::sync::Mutex::new(health.successes > 0 && health.failures_in_a_row == 0);
-            Ok(Arc::new(Candidate {
-                model: OnceCell::new_with(fixed.map(Into::into)),
-                endpoint,
-                first_call,
-                lost: Mutex::default(),
-            }))
-        };
-        let other = |name: &str| match providers.canonical(name)? {
-            name if name == HOST => Err(Error::usage(
-                "`host` can only be a run's own provider",
-                "name it with -p host",
-            )),
-            name if name == route.provider => providers.primary(&name),
-            name => providers.endpoint(&name),
-        };
-        let primary = candidate(providers.primary(&route.provider)?, route.model.as_deref())?;
-        let mut voiced = HashMap::new();
-        for voice in voices {
-            let (name, model) = split_voice(&providers, voice);
-            voiced.insert(
-                voice.clone(),
-                candidate(other(name.as_deref().unwrap_or(&route.provider))?, model)?,
+    /// `choices` are the models that the run's questions may ask for by name.
+    pub(crate) async fn new(
+        providers: Arc<Providers>,
+        route: &Route,
+        choices: &[ModelChoice],
+    ) -> Result<Self> {
+        let endpoint = providers.primary(&route.provider, route.named)?;
+        endpoint.ensure_usable()?;
+        let primary = Target::new(&providers, endpoint, route.model.as_deref()).await;
+
+        let mut chosen = HashMap::new();
+        for choice in choices {
+            let (provider, model) = providers.split(choice);
+            let endpoint = match provider {
+                Some(provider) => named_endpoint(&providers, route, &provider)?,
+                None => primary.endpoint.clone(),
+            };
+            endpoint.ensure_usable()?;
+            chosen.insert(
+                choice.clone(),
+                Target::new(&providers, endpoint, model).await,
             );
         }
 
-        let mut stand_ins = Vec::new();
-        if !route.alone {
-            stand_ins = route
-                .fallbacks
-                .iter()
-                .map(|name| other(name))
-                .collect::<Result<_>>()?;
-            let is_private = route.named || primary.endpoint.is_on_this_machine();
-            if providers
-                .config
-                .get("providers.auto_fallback")
-                .unwrap_or(!is_private)
-            {
-                let mut keyed: Vec<_> = providers
-                    .with_keys()?
-                    .into_iter()
-                    .map(|found| (providers.health(&found.name).merit(Utc::now()), found))
-                    .collect();
-                keyed.sort_by(|a, b| b.0.total_cmp(&a.0));
-                stand_ins.extend(keyed.into_iter().map(|(_, endpoint)| endpoint));
-            }
-        }
-        let mut fallbacks: Vec<Arc<Candidate>> = Vec::new();
-        for endpoint in stand_ins {
+        let mut fallbacks: Vec<Target> = Vec::new();
+        for endpoint in stand_ins(&providers, route, &primary.endpoint).await? {
             if fallbacks
                 .iter()
                 .chain([&primary])
-                .all(|known| known.endpoint.name != endpoint.name)
+                .any(|known| known.endpoint.name == endpoint.name)
             {
-                // A fall-back that cannot work must not stop a run that may never need it.
-                let unusable = |error| {
-                    Arc::new(Candidate {
-                        endpoint: endpoint.clone(),
-                        model: OnceCell::new(),
-                        first_call: true.into(),
-                        lost: Mutex::new(Some(error)),
-                    })
-                };
-                fallbacks.push(candidate(endpoint.clone(), None).unwrap_or_else(unusable));
+                continue;
             }
+            let target = Target::new(&providers, endpoint, None).await;
+            // A fall-back that cannot work must not stop a run that may never need it.
+            if let Err(error) = target.endpoint.ensure_usable() {
+                *lock(&target.given_up) = Some(ProviderError {
+                    reason: Reason::Setup,
+                    error,
+                });
+            }
+            fallbacks.push(target);
         }
         Ok(Self {
             providers,
             tuning: route.tuning.clone(),
             primary,
-            voices: voiced,
+            chosen,
             fallbacks,
         })
     }
 
-    async fn model_of<'a>(&self, candidate: &'a Candidate) -> Result<&'a String, Failure> {
-        let endpoint = &candidate.endpoint;
-        let find = || async {
-            if endpoint.base_url.is_empty() {
-                return Ok(String::new());
-            }
-            let (offered, usual) = (
-                self.providers.offered(endpoint).await,
-                endpoint.default_model(),
-            );
-            match (offered, usual) {
-                (Ok(offered), Some(usual))
-                    if offered.is_empty() || offered.iter().any(|name| name == usual) =>
-                {
-                    Ok(usual.to_owned())
-                }
-                (Err(_), Some(usual)) => Ok(usual.to_owned()),
-                (offered, _) => {
-                    let none = || {
-                        Failure::new(
-                            Cause::UnknownModel,
-                            "no model is named, and the server lists none",
-                        )
-                    };
-                    // Ollama's cloud models are listed like installed ones, but a prompt to them leaves the machine.
-                    offered?
-                        .into_iter()
-                        .find(|name| !name.ends_with("cloud"))
-                        .ok_or_else(none)
-                }
-            }
-        };
-        candidate.model.get_or_try_init(find).await
+    /// The name of the user's own model that does the thinking. None for a hosted one.
+    pub(crate) fn private_name(&self) -> Option<String> {
+        self.primary.endpoint.private_name()
     }
 
-    async fn ask_one(
-        &self,
-        candidate: &Candidate,
-        request: &Request,
-        meter: &dyn Meter,
-        observer: Observer<'_>,
-    ) -> Result<Result<Answer, Error>, Unanswered> {
-        let mut first_call =
-            Some(candidate.first_call.lock().await).filter(|known_to_work| !**known_to_work);
-        if let Some(error) = lock(&candidate.lost).clone() {
-            return Ok(Err(error));
-        }
-        let (providers, endpoint, tuning) = (&*self.providers, &candidate.endpoint, &self.tuning);
-        let attempt = async {
-            Errand {
-                providers,
-                endpoint,
-                model: self.model_of(candidate).await?,
-                tuning,
-                request,
-                meter,
-                observer,
-            }
-            .run()
-            .await
-        };
-        match attempt.await {
-            Ok(answer) => {
-                first_call
-                    .iter_mut()
-                    .for_each(|known_to_work| **known_to_work = true);
-                Ok(Ok(answer))
-            }
-            Err(Setback::Final(unanswered)) => Err(unanswered),
-            Err(Setback::Provider(failure)) => {
-                let error = providers.explain(endpoint, &failure);
-                *lock(&candidate.lost) = Some(error.clone());
-                Ok(Err(error))
-            }
-        }
+    /// Whether a text that so far only the model `private_name` has seen may go into this run's prompts.
+    pub(crate) fn keeps_private(&self, private_name: &str) -> bool {
+        let mut targets = self
+            .chosen
+            .values()
+            .chain(&self.fallbacks)
+            .chain([&self.primary]);
+        targets.all(|target| {
+            let model = target.model.get().map_or("", String::as_str);
+            target.endpoint.runs_on_this_machine(model)
+                || target.endpoint.has_private_name(private_name)
+        })
     }
 
     async fn route(
@@ -236,65 +184,113 @@ impl Router {
         observer: Observer<'_>,
     ) -> Result<Answer, Unanswered> {
         let request = &Request {
-            seed: request.seed ^ self.tuning.salt.wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            seed: request.seed ^ self.tuning.salt.wrapping_mul(GOLDEN_RATIO),
             ..request.clone()
         };
         let first = request
-            .voice
+            .model
             .as_ref()
-            .and_then(|voice| self.voices.get(voice))
+            .and_then(|choice| self.chosen.get(choice))
             .unwrap_or(&self.primary);
-        let mut line: Vec<_> = [first].into_iter().chain(&self.fallbacks).collect();
-        if line.len() > 1 {
-            // An unavailable provider goes to the back, where it is still tried if all others fail.
-            line.sort_by_cached_key(|candidate| {
-                !self
-                    .providers
-                    .health(&candidate.endpoint.name)
-                    .is_available(Utc::now())
-            });
-        }
-        let mut errors: Vec<Error> = Vec::new();
-        for candidate in line {
-            if !Arc::ptr_eq(candidate, first) && lock(&candidate.lost).is_none() {
-                let reason = lock(&first.lost)
-                    .as_ref()
-                    .map(|error| error.message.clone());
-                let reason = reason.unwrap_or_else(|| {
-                    format!(
-                        "{} is unavailable after three failures",
-                        first.endpoint.name
-                    )
-                });
-                observer(Signal::Warning(&format!(
-                    "{reason}; falling back to {}",
-                    candidate.endpoint.name
-                )));
+        let mut line: Vec<&Target> = [first].into_iter().chain(&self.fallbacks).collect();
+        // An unavailable provider goes to the back, where it is still tried if all others fail.
+        line.sort_by_key(|target| !target.is_available);
+
+        let mut errors = Vec::new();
+        let mut why_not_first = format!(
+            "{} is unavailable after three failures",
+            first.endpoint.name
+        );
+        for target in line {
+            let is_first = std::ptr::eq(target, first);
+            if !is_first && target.certain_failure(request).is_none() {
+                let warning = format!("{why_not_first}; falling back to {}", target.endpoint.name);
+                observer(Signal::Warning(&warning));
             }
-            match self.ask_one(candidate, request, meter, observer).await? {
-                Ok(answer) => return Ok(answer),
-                Err(error) => errors.push(error),
+            match self.ask_one(target, request, meter, observer).await {
+                Err(Unanswered::Failed(failed)) => {
+                    if is_first {
+                        why_not_first = failed.error.message.clone();
+                    }
+                    errors.push(failed);
+                }
+                answered_or_no_room => return answered_or_no_room,
             }
         }
-        Err(Unanswered::Failed(match <[Error; 1]>::try_from(errors) {
-            Ok([only]) => only,
-            Err(errors) => {
-                let kind = if errors.iter().all(|error| error.kind == ErrorKind::Setup) {
-                    ErrorKind::Setup
-                } else {
-                    ErrorKind::Provider
-                };
-                let reasons: String = errors
-                    .iter()
-                    .map(|error| format!("\n  {} ({})", error.message, error.hint))
-                    .collect();
-                Error::new(
-                    kind,
-                    format!("every provider failed:{reasons}"),
-                    "`rtk providers test` tries each one",
-                )
+        Err(Unanswered::Failed(combined(errors)))
+    }
+
+    async fn ask_one(
+        &self,
+        target: &Target,
+        request: &Request,
+        meter: &dyn Meter,
+        observer: Observer<'_>,
+    ) -> Result<Answer, Unanswered> {
+        let is_known_to_work = target.is_known_to_work.lock().await;
+        let first_call = if *is_known_to_work {
+            drop(is_known_to_work);
+            None
+        } else {
+            Some(is_known_to_work)
+        };
+        if let Some(error) = target.certain_failure(request) {
+            return Err(Unanswered::Failed(error));
+        }
+        let call = async {
+            let call = ProviderCall {
+                providers: &self.providers,
+                endpoint: &target.endpoint,
+                model: target
+                    .model
+                    .get_or_try_init(|| self.find_model(&target.endpoint))
+                    .await?,
+                tuning: &self.tuning,
+                request,
+                meter,
+                observer,
+            };
+            call.run().await
+        };
+        match call.await {
+            Ok(answer) => {
+                if let Some(mut is_known_to_work) = first_call {
+                    *is_known_to_work = true;
+                }
+                Ok(answer)
             }
-        }))
+            Err(CallError::NoRoom(no_room)) => Err(Unanswered::NoRoom(no_room)),
+            Err(CallError::Provider(failure)) => {
+                let error = target.endpoint.explain(&failure);
+                target.remember(request, &error);
+                Err(Unanswered::Failed(error))
+            }
+        }
+    }
+
+    /// With no model named: the provider's usual one unless the server lists only others, and else the first listed.
+    async fn find_model(&self, endpoint: &Endpoint) -> Result<String, Failure> {
+        if !endpoint.row.hosting.has_address() {
+            return Ok(String::new());
+        }
+        let offered = self.providers.offered(endpoint).await;
+        if let Some(usual) = endpoint.default_model() {
+            let is_missing = |offered: &Vec<String>| {
+                !offered.is_empty() && offered.iter().all(|name| name != usual)
+            };
+            if !offered.as_ref().is_ok_and(is_missing) {
+                return Ok(usual.to_owned());
+            }
+        }
+        let first = offered?
+            .into_iter()
+            .find(|name| !Hosting::is_cloud_model(name));
+        first.ok_or_else(|| {
+            Failure::new(
+                Cause::UnknownModel,
+                "no model is named, and the server lists none",
+            )
+        })
     }
 }
 
@@ -309,15 +305,79 @@ impl Model for Router {
     }
 }
 
-/// The provider and the model in `MODEL`, `PROVIDER` or `PROVIDER:MODEL`. Ollama's model names hold colons too.
-pub(crate) fn split_voice<'a>(
+/// A provider that the user has named beside the run's own.
+fn named_endpoint(providers: &Providers, route: &Route, name: &ProviderName) -> Result<Endpoint> {
+    if *name == ProviderName::Host {
+        return Err(Error::usage(
+            "`host` can only be a run's own provider",
+            "name it with -p host",
+        ));
+    }
+    if *name == route.provider {
+        providers.primary(name, true)
+    } else {
+        providers.endpoint(name)
+    }
+}
+
+/// The named fall-backs, and then those with a key, best first.
+async fn stand_ins(
     providers: &Providers,
-    voice: &'a str,
-) -> (Option<String>, Option<&'a str>) {
-    let (head, model) = voice
-        .split_once(':')
-        .map_or((voice, None), |(head, model)| (head, Some(model)));
-    providers
-        .canonical(head)
-        .map_or((None, Some(voice)), |provider| (Some(provider), model))
+    route: &Route,
+    primary: &Endpoint,
+) -> Result<Vec<Endpoint>> {
+    let mut endpoints = Vec::new();
+    if route.alone {
+        return Ok(endpoints);
+    }
+    for name in &route.fallbacks {
+        endpoints.push(named_endpoint(providers, route, name)?);
+    }
+    // A user who has said where the prompt goes does not expect it anywhere else.
+    let is_private = route.named || primary.is_on_this_machine() || primary.is_at_general_address;
+    if providers
+        .settings
+        .general
+        .auto_fallback
+        .unwrap_or(!is_private)
+    {
+        let mut ranked = Vec::new();
+        for endpoint in providers.with_keys()? {
+            ranked.push((
+                providers.health(&endpoint.name).await.merit(Utc::now()),
+                endpoint,
+            ));
+        }
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        endpoints.extend(ranked.into_iter().map(|(_, endpoint)| endpoint));
+    }
+    Ok(endpoints)
+}
+
+/// One error for a line of providers that all failed. Unless they agree, it is an outage: one may yet come back.
+fn combined(errors: Vec<ProviderError>) -> ProviderError {
+    if let [only] = errors.as_slice() {
+        return only.clone();
+    }
+    let all_are = |reason: &Reason| errors.iter().all(|failed| failed.reason == *reason);
+    let reason = [Reason::TooLong, Reason::Blocked, Reason::Setup]
+        .into_iter()
+        .find(all_are)
+        .unwrap_or(Reason::Outage);
+    let is_setup = errors
+        .iter()
+        .all(|failed| failed.error.kind == ErrorKind::Setup);
+    let kind = if is_setup {
+        ErrorKind::Setup
+    } else {
+        ErrorKind::Provider
+    };
+    let mut message = "every provider failed:".to_owned();
+    for ProviderError { error, .. } in &errors {
+        message += &format!("\n  {} ({})", error.message, error.hint);
+    }
+    ProviderError {
+        reason,
+        error: Error::new(kind, message, "`rtk providers test` tries each one"),
+    }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::{Found, Reply, whole_prompt};
 use super::{Event, EventKind, Flow, Halt, Run, Thinker, Update};
-use crate::model::catalog::HOST;
+use crate::model::meter::{Limit, Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{Example, Preamble, Request, Signal};
 use crate::model::shape::{Keywords, Shape};
 use crate::model::{Answer, Unanswered, reply};
@@ -110,7 +110,7 @@ impl Run {
             needs_more_room: false,
             temperature: question.temperature,
             seed: 0,
-            voice: question.voice.clone(),
+            model: question.voice.clone().map(Into::into),
         };
         let mut fault = String::new();
         for key in [key.to_owned(), format!("{key}/again")] {
@@ -196,21 +196,27 @@ impl Run {
             }
             Thinker::Model(model) => {
                 let observer = |signal: Signal<'_>| self.signal(key, signal);
-                self.guard(model.ask(request, &self.purse, &observer))
+                self.guard(model.ask(request, &self.ledger, &observer))
                     .await?
                     .map_err(|unanswered| match unanswered {
-                        Unanswered::Spent(limit) => Halt::Spent(limit),
-                        Unanswered::Failed(error) => Halt::Failed(error),
-                    })?
+                        Unanswered::NoRoom(NoRoom::Reached(limit)) => Halt::Spent(match limit {
+Limit::Calls(most) => format!("--max-calls {most}"),
+Limit::Tokens(most) => format!("--max-total-tokens {most}"),
+Limit::Cost(most) => format!("--max-cost {most}"),
+Limit::Time(most) => format!("--timeout {most}"),
+}),
+Unanswered::NoRoom(NoRoom::UnknownPrice) => Halt::Failed(Error::usage("--max-cost cannot be kept, because this model's price is unknown", "set `input_price` and `output_price` for the provider in the config, or use --max-total-tokens")),
+Unanswered::Failed(failed) => Halt::Failed(failed.error),
+})?
             }
         };
         let Answer {
             text,
             cut_off,
-            tokens,
-            cost_usd,
+            charge: crate::model::meter::Charge { tokens, cost_usd },
             provider,
             model,
+            ..
         } = answer;
         let (preamble, task, took_ms) = (
             preamble.to_owned(),
@@ -262,7 +268,7 @@ impl Run {
         })?;
         Ok(Answer {
             text,
-            provider: HOST.into(),
+            provider: crate::model::ProviderName::Host.into(),
             ..Answer::default()
         })
     }
@@ -301,5 +307,14 @@ impl Run {
                 excerpt(now)
             ),
         ))
+    }
+}
+
+impl Meter for super::Ledger {
+    fn reserve(&self, need: Need) -> futures_util::future::BoxFuture<'_, Result<Permit, NoRoom>> {
+        Box::pin(Self::reserve(self, need))
+    }
+    fn settle(&self, permit: &Permit, settlement: Settlement) {
+        Self::settle(self, permit, settlement)
     }
 }

@@ -1,15 +1,13 @@
-//! Limits on what one sitting may spend. Room is reserved before each request, so parallel ones cannot overshoot.
+//! Limits on what a run may spend. Room is reserved before each request, so parallel ones cannot overshoot.
 
+use std::ops::{Add, Sub};
 use std::sync::Mutex;
 
-use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 
-use crate::Error;
-use crate::model::catalog::Price;
-use crate::model::request::Tokens;
-use crate::model::{Meter, Need, Unanswered};
+use crate::config::Seconds;
+use crate::model::meter::{Charge, Limit, Need, NoRoom, Permit, Settlement};
 use crate::sync::lock;
 
 /// A reply is not asked for in less room than this.
@@ -21,25 +19,10 @@ pub(crate) struct Budget {
     pub(crate) max_calls: Option<u64>,
     pub(crate) max_total_tokens: Option<u64>,
     pub(crate) max_cost: Option<f64>,
-    /// In seconds.
-    pub(crate) timeout: Option<f64>,
+    pub(crate) timeout: Option<Seconds>,
 }
 
 impl Budget {
-    /// What is left after `usage` and `elapsed_ms`.
-    pub(crate) fn less(self, usage: super::Usage, elapsed_ms: u64) -> Self {
-        Self {
-            max_calls: self.max_calls.map(|most| most.saturating_sub(usage.calls)),
-            max_total_tokens: self
-                .max_total_tokens
-                .map(|most| most.saturating_sub(usage.tokens())),
-            max_cost: self
-                .max_cost
-                .map(|most| most - usage.cost_usd.unwrap_or(0.0)),
-            timeout: self.timeout.map(|most| most - elapsed_ms as f64 / 1000.0),
-        }
-    }
-
     /// Each limit from `self`, or else from `other`.
     pub(crate) fn or(self, other: Self) -> Self {
         Self {
@@ -51,120 +34,185 @@ impl Budget {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Purse {
+/// An amount of each thing that a budget limits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Spending {
+    pub(crate) requests: u64,
+    pub(crate) tokens: u64,
+    pub(crate) cost_usd: f64,
+    pub(crate) elapsed_ms: u64,
+}
+
+impl Spending {
+    pub(super) fn of_request(charge: Charge) -> Self {
+        Self {
+            requests: 1,
+            tokens: charge.tokens.total(),
+            cost_usd: charge.cost_usd.unwrap_or(0.0),
+            elapsed_ms: 0,
+        }
+    }
+
+    /// `self`, with `other`'s amount of each thing that `budget` limits.
+    pub(crate) fn replaced_where_limited(self, budget: Budget, other: Self) -> Self {
+        Self {
+            requests: budget.max_calls.map_or(self.requests, |_| other.requests),
+            tokens: budget
+                .max_total_tokens
+                .map_or(self.tokens, |_| other.tokens),
+            cost_usd: budget.max_cost.map_or(self.cost_usd, |_| other.cost_usd),
+            elapsed_ms: budget.timeout.map_or(self.elapsed_ms, |_| other.elapsed_ms),
+        }
+    }
+}
+
+impl Add for Spending {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            requests: self.requests.saturating_add(other.requests),
+            tokens: self.tokens.saturating_add(other.tokens),
+            cost_usd: self.cost_usd + other.cost_usd,
+            elapsed_ms: self.elapsed_ms.saturating_add(other.elapsed_ms),
+        }
+    }
+}
+
+/// It stops at zero.
+impl Sub for Spending {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self {
+            requests: self.requests.saturating_sub(other.requests),
+            tokens: self.tokens.saturating_sub(other.tokens),
+            cost_usd: (self.cost_usd - other.cost_usd).max(0.0),
+            elapsed_ms: self.elapsed_ms.saturating_sub(other.elapsed_ms),
+        }
+    }
+}
+
+/// Keeps count of requests against a budget. Time is not its concern.
+pub(super) struct Ledger {
     budget: Budget,
-    /// What is spent or reserved.
-    taken: Mutex<Taken>,
+    account: Mutex<Account>,
     settled: Notify,
 }
 
 #[derive(Default)]
-struct Taken {
-    calls: u64,
-    tokens: u64,
-    cost: f64,
-    in_flight: usize,
+struct Account {
+    /// Spent, or reserved for the requests in flight.
+    taken: Spending,
+    in_flight: u64,
+    /// The most by which a request has passed its reservation, as one does when thinking is not held to the output
+    /// limit. Every later request is expected to do the same.
+    overrun: Spending,
 }
 
-fn most_tokens(need: Need) -> u64 {
-    need.prompt_tokens + u64::from(need.max_tokens)
-}
-
-fn most_cost(need: Need) -> f64 {
-    let tokens = Tokens {
-        prompt: need.prompt_tokens,
-        completion: need.max_tokens.into(),
-        cache_read: 0,
-        cache_write: need.prompt_tokens,
-    };
-    need.price.map_or(0.0, |price| price.of(tokens))
-}
-
-impl Purse {
-    pub(super) fn new(budget: Budget) -> Self {
+impl Ledger {
+    pub(super) fn new(budget: Budget, already_spent: Spending) -> Self {
         Self {
             budget,
-            ..Self::default()
+            account: Mutex::new(Account {
+                taken: already_spent,
+                ..Account::default()
+            }),
+            settled: Notify::new(),
+        }
+    }
+
+    pub(super) async fn reserve(&self, need: Need) -> Result<Permit, NoRoom> {
+        loop {
+            let settled = self.settled.notified();
+            if let Some(permit) = self.try_reserve(need)? {
+                return Ok(permit);
+            }
+            settled.await;
         }
     }
 
     /// None when requests in flight hold the room, and will give some back.
-    fn try_reserve(&self, need: Need) -> Option<Result<Need, Unanswered>> {
-        let mut taken = lock(&self.taken);
-        if let Some(most) = self.budget.max_calls.filter(|most| taken.calls >= *most) {
-            return Some(Err(Unanswered::Spent(format!("--max-calls {most}"))));
+    fn try_reserve(&self, need: Need) -> Result<Option<Permit>, NoRoom> {
+        let mut account = lock(&self.account);
+        if let Some(most) = self.budget.max_calls
+            && account.taken.requests >= most
+        {
+            return Err(NoRoom::Reached(Limit::Calls(most)));
         }
-        let mut limits = Vec::new();
+        let mut permit = Permit {
+            granted: need,
+            squeezed_by: None,
+        };
+        if let Some((room, limit)) = self.room_for_reply(&account, need)?
+            && room < need.max_tokens
+        {
+            if account.in_flight > 0 {
+                return Ok(None);
+            }
+            if room < LEAST_REPLY {
+                return Err(NoRoom::Reached(limit));
+            }
+            permit = Permit {
+                granted: Need {
+                    max_tokens: room,
+                    ..need
+                },
+                squeezed_by: Some(limit),
+            };
+        }
+        account.in_flight += 1;
+        account.taken = account.taken + Spending::of_request(permit.granted.at_most());
+        Ok(Some(permit))
+    }
+
+    /// The longest reply that the budget can pay for, and the limit that says so. None when nothing limits it.
+    fn room_for_reply(
+        &self,
+        account: &Account,
+        need: Need,
+    ) -> Result<Option<(u32, Limit)>, NoRoom> {
+        let prompt = Spending::of_request(
+            Need {
+                max_tokens: 0,
+                ..need
+            }
+            .at_most(),
+        );
+        let overruns = (0..=account.in_flight).map(|_| account.overrun);
+        let committed = overruns.fold(account.taken + prompt, Add::add);
+        let mut rooms = Vec::new();
         if let Some(most) = self.budget.max_total_tokens {
-            limits.push((
-                most.saturating_sub(taken.tokens + need.prompt_tokens),
-                format!("--max-total-tokens {most}"),
-            ));
+            let left = most.saturating_sub(committed.tokens);
+            rooms.push((left.try_into().unwrap_or(u32::MAX), Limit::Tokens(most)));
         }
         if let Some(most) = self.budget.max_cost {
-            let Some(Price { output, .. }) = need.price else {
-                let hint = "set `input_price` and `output_price` for the provider in the config, or use --max-total-tokens";
-                return Some(Err(Error::usage(
-                    "--max-cost cannot be kept, because this model's price is unknown",
-                    hint,
-                )
-                .into()));
+            let price = need.price.ok_or(NoRoom::UnknownPrice)?;
+            let left = most - committed.cost_usd;
+            let is_free = left >= 0.0 && price.output == 0.0;
+            let room = if is_free {
+                u32::MAX
+            } else {
+                (left / price.output * 1e6) as u32
             };
-            let left = most
-                - taken.cost
-                - most_cost(Need {
-                    max_tokens: 0,
-                    ..need
-                });
-            limits.push((
-                if left >= 0.0 && output == 0.0 {
-                    u64::MAX
-                } else {
-                    (left / output * 1e6) as u64
-                },
-                format!("--max-cost {most}"),
-            ));
+            rooms.push((room, Limit::Cost(most)));
         }
-        let granted = match limits
-            .into_iter()
-            .min()
-            .filter(|(room, _)| *room < need.max_tokens.into())
-        {
-            None => need,
-            Some(_) if taken.in_flight > 0 => return None,
-            Some((room, _)) if room >= LEAST_REPLY.into() => Need {
-                max_tokens: room as u32,
-                ..need
-            },
-            Some((_, limit)) => return Some(Err(Unanswered::Spent(limit))),
-        };
-        taken.calls += 1;
-        taken.in_flight += 1;
-        taken.tokens += most_tokens(granted);
-        taken.cost += most_cost(granted);
-        Some(Ok(granted))
-    }
-}
-
-impl Meter for Purse {
-    fn reserve(&self, need: Need) -> BoxFuture<'_, Result<Need, Unanswered>> {
-        Box::pin(async move {
-            loop {
-                let settled = self.settled.notified();
-                match self.try_reserve(need) {
-                    Some(result) => return result,
-                    None => settled.await,
-                }
-            }
-        })
+        Ok(rooms.into_iter().min_by_key(|(room, _)| *room))
     }
 
-    fn settle(&self, reserved: Need, tokens: Tokens, cost_usd: f64) {
-        let mut taken = lock(&self.taken);
-        taken.in_flight -= 1;
-        taken.tokens = taken.tokens - most_tokens(reserved) + tokens.prompt + tokens.completion;
-        taken.cost += cost_usd - most_cost(reserved);
+    pub(super) fn settle(&self, permit: &Permit, settlement: Settlement) {
+        let reserved = Spending::of_request(permit.granted.at_most());
+        let used = Spending::of_request(match settlement {
+            Settlement::Answered(charge) => charge,
+            Settlement::Lost(lost) => lost.at_most,
+        });
+        let excess = used - reserved;
+        let mut account = lock(&self.account);
+        account.in_flight -= 1;
+        account.taken = account.taken - reserved + used;
+        account.overrun.tokens = account.overrun.tokens.max(excess.tokens);
+        account.overrun.cost_usd = account.overrun.cost_usd.max(excess.cost_usd);
         self.settled.notify_waiters();
     }
 }
@@ -172,6 +220,8 @@ impl Meter for Purse {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::catalog::Price;
+    use crate::model::request::Tokens;
 
     const NEED: Need = Need {
         prompt_tokens: 100,
@@ -182,6 +232,18 @@ mod tests {
             output: 1000.0,
         }),
     };
+
+    fn answered(completion: u64) -> Settlement {
+        let tokens = Tokens {
+            prompt: 100,
+            completion,
+            ..Tokens::default()
+        };
+        Settlement::Answered(Charge {
+            tokens,
+            cost_usd: Some(completion as f64 / 1000.0),
+        })
+    }
 
     #[test]
     fn a_request_waits_for_room_then_shrinks_then_is_refused() {
@@ -195,33 +257,32 @@ mod tests {
                 ..Budget::default()
             },
         ] {
-            let purse = Purse::new(budget);
-            let first = purse.try_reserve(NEED).unwrap().unwrap();
-            assert!(purse.try_reserve(NEED).is_none());
-            purse.settle(
-                first,
-                Tokens {
-                    prompt: 100,
-                    completion: 600,
-                    ..Tokens::default()
-                },
-                0.6,
-            );
-            let second = purse.try_reserve(NEED).unwrap().unwrap();
-            assert_eq!(second.max_tokens, 700);
-            purse.settle(
-                second,
-                Tokens {
-                    prompt: 100,
-                    completion: 600,
-                    ..Tokens::default()
-                },
-                0.6,
-            );
-            assert!(matches!(
-                purse.try_reserve(NEED),
-                Some(Err(Unanswered::Spent(_)))
-            ));
+            let ledger = Ledger::new(budget, Spending::default());
+            let first = ledger.try_reserve(NEED).unwrap().unwrap();
+            assert!(ledger.try_reserve(NEED).unwrap().is_none());
+            ledger.settle(&first, answered(600));
+            let second = ledger.try_reserve(NEED).unwrap().unwrap();
+            assert_eq!(second.granted.max_tokens, 700);
+            assert!(first.squeezed_by.is_none() && second.squeezed_by.is_some());
+            ledger.settle(&second, answered(600));
+            assert!(matches!(ledger.try_reserve(NEED), Err(NoRoom::Reached(_))));
         }
+    }
+
+    #[test]
+    fn a_request_that_passed_its_reservation_is_expected_to_again() {
+        let ledger = Ledger::new(
+            Budget {
+                max_total_tokens: Some(7000),
+                ..Budget::default()
+            },
+            Spending::default(),
+        );
+        let first = ledger.try_reserve(NEED).unwrap().unwrap();
+        ledger.settle(&first, answered(4900));
+        assert_eq!(
+            ledger.try_reserve(NEED).unwrap_err(),
+            NoRoom::Reached(Limit::Tokens(7000))
+        );
     }
 }

@@ -17,8 +17,8 @@ use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::ask::{Pending, Question};
 pub(crate) use self::brief::{Brief, Exchange, Source};
-pub(crate) use self::budget::Budget;
-use self::budget::Purse;
+use self::budget::Ledger;
+pub(crate) use self::budget::{Budget, Spending};
 pub(crate) use self::check::{Check, Evidence, validator};
 pub use self::event::{Event, EventKind};
 pub(crate) use self::event::{Listener, Update};
@@ -78,6 +78,7 @@ pub(crate) struct Services {
     pub(crate) listener: Listener,
     pub(crate) cancel: CancellationToken,
     pub(crate) budget: Budget,
+    pub(crate) spent: Spending,
     /// Time spent on the run in earlier sittings.
     pub(crate) earlier_ms: u64,
 }
@@ -95,6 +96,7 @@ impl Default for Services {
             listener: Arc::new(|_| {}),
             cancel: CancellationToken::new(),
             budget: Budget::default(),
+            spent: Spending::default(),
             earlier_ms: 0,
         }
     }
@@ -106,7 +108,7 @@ pub(crate) struct Run {
     thinker: Thinker,
     services: Services,
     validator: Option<jsonschema::Validator>,
-    purse: Purse,
+    ledger: Ledger,
     start: Instant,
     state: Mutex<State>,
 }
@@ -151,7 +153,7 @@ impl Run {
             brief,
             thinker,
             validator,
-            purse: Purse::new(services.budget),
+            ledger: Ledger::new(services.budget, services.spent),
             services,
             start: Instant::now(),
             state,
@@ -320,7 +322,7 @@ impl Run {
 
     /// Does `work` unless the run is cancelled or out of time first.
     async fn guard<T>(&self, work: impl Future<Output = T>) -> Flow<T> {
-        let limit = self.services.budget.timeout.map(config::seconds);
+        let limit = self.services.budget.timeout.map(config::Seconds::duration);
         tokio::select! {
             biased;
             () = self.services.cancel.cancelled() => Err(Halt::Cancelled),

@@ -32,9 +32,10 @@ impl Database {
         })
     }
 
-    pub(crate) fn remove_notes(&self, prefix: &str) -> Result<usize> {
+    pub(crate) fn remove_notes(&self, prefix: &str) -> Result<()> {
         self.write(Survive::Crash, |db| {
-            Ok(db.execute("DELETE FROM notes WHERE instr(key, ?1) = 1", [prefix])?)
+            db.execute("DELETE FROM notes WHERE instr(key, ?1) = 1", [prefix])?;
+            Ok(())
         })
     }
 }

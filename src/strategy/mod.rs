@@ -179,7 +179,7 @@ impl Method {
     }
 
     /// The models that its parameters name.
-    pub(crate) fn voices(&self) -> Vec<String> {
+    pub(crate) fn voices(&self) -> Vec<crate::model::ModelChoice> {
         let named = self.params.iter().flat_map(|(algorithm, values)| {
             algorithm
                 .params()
@@ -192,7 +192,7 @@ impl Method {
                 .as_array()
                 .map_or(std::slice::from_ref(value), Vec::as_slice)
         });
-        each.filter_map(|voice| voice.as_str().map(Into::into))
+        each.filter_map(|voice| voice.as_str().map(|voice| voice.to_owned().into()))
             .collect()
     }
 

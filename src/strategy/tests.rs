@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 use super::*;
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::Outline;
+use crate::model::meter::{Limit, Meter, NoRoom};
 use crate::model::request::{Observer, Request};
 use crate::model::shape::Shape;
-use crate::model::{Answer, Meter, Model, Unanswered};
+use crate::model::{Answer, Model, Unanswered};
 use crate::run::journal::Journal;
 use crate::run::{Brief, Halt, Services, Thinker};
 use crate::sync::lock;
@@ -57,7 +58,7 @@ impl Model for Fickle {
             let mut left = lock(&self.replies_left);
             *left = left
                 .checked_sub(1)
-                .ok_or(Unanswered::Spent("the test's".into()))?;
+                .ok_or(Unanswered::NoRoom(NoRoom::Reached(Limit::Calls(0))))?;
             lock(&self.answered).push(request.seed);
             let mut random = fastrand::Rng::with_seed(self.world ^ request.seed);
             let text = if random.u8(..8) == 0 {

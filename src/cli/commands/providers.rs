@@ -10,7 +10,7 @@ use crate::cli::ui::live::Live;
 use crate::cli::{Context, examples};
 use crate::engine::Engine;
 use crate::engine::survey::ProviderState;
-use crate::model::catalog::HOST;
+use crate::model::ProviderName;
 use crate::{Error, report};
 
 /// Show the providers and their record, or test one
@@ -58,7 +58,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         .usual_route(which.name.or(which.provider), model)
         .await?
     {
-        route if route.provider == HOST => Err(Error::usage(
+        route if route.provider == ProviderName::Host => Err(Error::usage(
             "`host` is you, or the agent that calls rtk",
             "name another provider",
         )),
@@ -88,13 +88,14 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             });
         }
         Some(Action::Models(which)) => {
-            let (providers, name) = (engine.providers(), route(which, None).await?.provider);
+            let route = route(which, None).await?;
+            let (providers, name) = (engine.providers(), route.provider);
             let is_usual = engine
                 .usual_route(None, None)
                 .await
                 .is_ok_and(|usual| usual.provider == name);
             let endpoint = if is_usual {
-                providers.primary(&name)
+                providers.primary(&name, route.named)
             } else {
                 providers.endpoint(&name)
             }?;
@@ -103,12 +104,11 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             ui.note_count(models.len(), usize::MAX, "models are on offer");
         }
         Some(Action::Reset { name }) => {
-            engine.store()?;
             let name = name
                 .map(|name| engine.providers().canonical(&name))
                 .transpose()?;
-            engine.providers().reset(name.as_deref())?;
-            let name = name.as_deref().unwrap_or("all");
+            crate::model::providers::Providers::reset(&engine.store()?, name.as_ref()).await?;
+            let name = name.as_ref().map_or("all", ProviderName::as_str);
             ui.show(&json!({"reset": name}), || {
                 ui.note(&format!("reset {name}"))
             });
@@ -174,7 +174,7 @@ async fn list(engine: &Engine, context: &Context) -> crate::Result<()> {
             default_model.clone()
         };
         table.row(
-            [name.clone(), state]
+            [name.to_string(), state]
                 .into_iter()
                 .chain(figures)
                 .chain([model]),

@@ -14,9 +14,10 @@ use super::decoder::Decoder;
 use super::source::Source;
 use super::vocabulary::Vocabulary;
 use super::weights::Reader;
-use crate::model::request::{Completion, Request, Tokens};
+use crate::Error;
+use crate::model::failure::{Cause, Failure};
+use crate::model::request::{Request, Tokens};
 use crate::model::shape::Keywords;
-use crate::{Error, Result};
 
 /// Below this size a model can copy and extract, but not reason.
 const TOY_PARAMETERS: usize = 400_000_000;
@@ -27,6 +28,13 @@ const LEAST_ROOM: usize = 64;
 const TOP_K: usize = 40;
 /// At or below this temperature, the likeliest token is always taken.
 const GREEDY: f64 = 0.3;
+
+pub(in crate::model) struct Completion {
+    pub(in crate::model) text: String,
+    /// It reached the token limit before its end.
+    pub(in crate::model) cut_off: bool,
+    pub(in crate::model) tokens: Tokens,
+}
 
 pub(super) struct Generator {
     decoder: Decoder,
@@ -64,7 +72,7 @@ impl Generator {
         request: &Request,
         max_tokens: usize,
         show: &(dyn Fn(&str) -> bool + Sync),
-    ) -> Result<Completion> {
+    ) -> Result<Completion, Failure> {
         // The grammar holds a toy model to the shape anyway, and it would copy the shape's description into its reply.
         let task = if self.is_toy() {
             request.task.replace(&request.shape.prompt_line(), "")
@@ -87,13 +95,10 @@ impl Generator {
         let context = self.decoder.dimensions.context;
         if prompt.len() + LEAST_ROOM > context {
             let message = format!(
-                "the prompt takes {} tokens, and the model's limit is {context} with the reply",
+                "it takes {} tokens, and the model's limit is {context} with the reply",
                 prompt.len()
             );
-            return Err(Error::usage(
-                message,
-                "give less context, or choose a model with more room",
-            ));
+            return Err(Failure::new(Cause::ContextTooLong, message));
         }
         let limit = max_tokens.min(context - prompt.len());
         candle_core::utils::with_threadpool(|| self.write(request, &prompt, limit, show)).map_err(
@@ -102,6 +107,7 @@ impl Generator {
                     format!("the embedded model failed: {error}"),
                     "try another model",
                 )
+                .into()
             },
         )
     }
@@ -160,8 +166,7 @@ impl Generator {
         Ok(Completion {
             text,
             cut_off: !grammar.is_stopped(),
-            tokens: Some(tokens),
-            cost_usd: None,
+            tokens,
         })
     }
 

@@ -8,9 +8,10 @@ mod weights;
 
 use std::sync::{Arc, Mutex};
 
-use self::generate::Generator;
+use self::generate::{Completion, Generator};
 pub(super) use self::source::KNOWN_MODELS;
-use super::request::{Completion, Observer, Request, Signal};
+use super::failure::Failure;
+use super::request::{Observer, Request, Signal};
 use crate::hub::Hub;
 use crate::sync::lock;
 use crate::{Error, Result};
@@ -69,7 +70,7 @@ impl EmbeddedModels {
         request: &Request,
         max_tokens: u32,
         observer: Observer<'_>,
-    ) -> Result<(Completion, String)> {
+    ) -> Result<(Completion, String), Failure> {
         let Loaded {
             name,
             is_toy,

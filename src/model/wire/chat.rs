@@ -3,77 +3,168 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Call;
-use super::http::{Draft, failure_in, parse};
-use crate::model::catalog::{Cache, Effort, Format};
+use super::draft::{Count, StatedUsage, amount, or_absent};
+use super::http::{Protocol, failure_in, parse};
+use super::{Draft, WireRequest};
+use crate::model::catalog::{Cache, EffortField, Format};
 use crate::model::failure::{Extra, Failure};
-use crate::model::request::Tokens;
+use crate::model::request::Effort;
 use crate::text;
 
-pub(super) fn body(call: &Call<'_>) -> Value {
-    let (row, request) = (&call.endpoint.row, call.request);
-    let mut body = json!({"model": call.model});
-    let last = match row.cache {
-        Cache::Breakpoint if call.may_send(Extra::CacheMarkers) => {
+pub(in crate::model) struct ChatCompletions;
+
+impl Protocol for ChatCompletions {
+    const CHAT_PATH: &str = "/chat/completions";
+
+    fn body(call: &WireRequest<'_>) -> Value {
+        let row = &call.endpoint.row;
+        let mut body = json!({"model": call.model});
+        add_messages(&mut body, call);
+        let limit_field = if call.may_send(Extra::OldLimitField) {
+            row.limit_field
+        } else {
+            "max_completion_tokens"
+        };
+        body[limit_field] = call.max_tokens.into();
+        if row.takes_temperature && call.may_send(Extra::Temperature) {
+            body["temperature"] = call.request.temperature.into();
+        }
+        if let Some(effort) = call.effort() {
+            add_effort(&mut body, row.effort_field, effort);
+        }
+        add_format(&mut body, call);
+        if row.streams_json || call.format() == Format::PromptOnly {
+            body["stream"] = true.into();
+            if call.may_send(Extra::StreamOptions) {
+                body["stream_options"] = json!({"include_usage": true});
+            }
+        }
+        body
+    }
+
+    fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
+        if message == "[DONE]" {
+            draft.closed = true;
+            return Ok(());
+        }
+        // Gemini wraps its errors in a list.
+        if message.starts_with('[') {
+            return Err(failure_in(message));
+        }
+        let chunk: Chunk = parse(message)?;
+        let groq = chunk.x_groq.unwrap_or_default();
+        // Before any error, since a request that failed midway is billed too.
+        if let Some(usage) = chunk.usage.or(groq.usage) {
+            draft.usage = usage.stated();
+        }
+        if chunk.error.is_some() || (chunk.code.is_some() && chunk.choices.is_none()) {
+            return Err(failure_in(message));
+        }
+        let mut choice = chunk
+            .choices
+            .into_iter()
+            .flatten()
+            .next()
+            .unwrap_or_default();
+        if let Some(error) = groq.error.or(choice.error.take()) {
+            return Err(failure_in(&json!({"error": error}).to_string()));
+        }
+        take_choice(draft, choice);
+        Ok(())
+    }
+}
+
+fn add_messages(body: &mut Value, call: &WireRequest<'_>) {
+    let preamble = &call.request.preamble;
+    let may_mark = call.may_send(Extra::CacheMarkers);
+    let last = match call.endpoint.row.cache {
+        Cache::Breakpoint if may_mark => {
             body["prompt_cache_options"] = json!({"mode": "explicit"});
             body["prompt_cache_key"] =
-                text::digest(&[&request.preamble.system, &request.preamble.shared])[..32].into();
+                text::digest(&[&preamble.system, &preamble.shared])[..32].into();
             call.marked("prompt_cache_breakpoint", json!({"mode": "explicit"}))
         }
-        Cache::ByUpstream
-            if call.model.starts_with("anthropic/") && call.may_send(Extra::CacheMarkers) =>
-        {
+        Cache::ByUpstream if may_mark && call.model.starts_with("anthropic/") => {
             call.marked("cache_control", json!({"type": "ephemeral"}))
         }
-        _ => request.user_text().into(),
+        _ => call.request.user_text().into(),
     };
     body["messages"] = call.messages(last).into();
-    body[if call.may_send(Extra::OldLimitField) {
-        row.limit_field
-    } else {
-        "max_completion_tokens"
-    }] = call.max_tokens.into();
-    if row.takes_temperature && call.may_send(Extra::Temperature) {
-        body["temperature"] = request.temperature.into();
+}
+
+fn add_effort(body: &mut Value, field: EffortField, effort: Effort) {
+    match field {
+        EffortField::Plain => body["reasoning_effort"] = json!(effort),
+        EffortField::Nested => body["reasoning"] = json!({"effort": effort}),
+        EffortField::ThreeLevelsOrOff if effort == Effort::None => {
+            body["thinking"] = json!({"type": "disabled"})
+        }
+        EffortField::ThreeLevels | EffortField::ThreeLevelsOrOff => {
+            let level = match effort {
+                Effort::None | Effort::Minimal | Effort::Low => Effort::Low,
+                Effort::Medium | Effort::High => Effort::High,
+                Effort::Xhigh | Effort::Max => Effort::Max,
+            };
+            body["reasoning_effort"] = json!(level);
+        }
     }
-    match (row.effort, call.effort()) {
-        (_, None) => {}
-        (Effort::Field, Some(effort)) => body["reasoning_effort"] = effort.into(),
-        (Effort::Nested, Some(effort)) => body["reasoning"] = json!({"effort": effort}),
-        (Effort::ThreeLevelsOrOff, Some("none")) => body["thinking"] = json!({"type": "disabled"}),
-        (_, Some("none" | "minimal" | "low")) => body["reasoning_effort"] = "low".into(),
-        (_, Some("medium" | "high")) => body["reasoning_effort"] = "high".into(),
-        (_, Some(_)) => body["reasoning_effort"] = "max".into(),
-    }
+}
+
+fn add_format(body: &mut Value, call: &WireRequest<'_>) {
     if let Some(schema) = call.schema() {
         body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
-        if row.effort == Effort::Nested {
+        // OpenRouter would otherwise pick a host that ignores the schema.
+        if call.endpoint.row.effort_field == EffortField::Nested {
             body["provider"] = json!({"require_parameters": true});
         }
     } else if call.format() == Format::JsonMode {
         body["response_format"] = json!({"type": "json_object"});
     }
-    if row.streams_json || call.format() == Format::PromptOnly {
-        body["stream"] = true.into();
-        if call.may_send(Extra::StreamOptions) {
-            body["stream_options"] = json!({"include_usage": true});
+}
+
+fn take_choice(draft: &mut Draft, choice: Choice) {
+    // A whole message is a whole reply, with or without a reason.
+    draft.finished |= choice.message.is_some() && choice.delta.is_none();
+    if let Some(part) = choice.delta.or(choice.message) {
+        match &part.content {
+            Value::String(text) => draft.text += text,
+            Value::Array(parts) => draft
+                .text
+                .extend(parts.iter().filter_map(|part| part["text"].as_str())),
+            _ => {}
         }
+        draft.text.extend(part.refusal);
+        let thinking = part
+            .reasoning
+            .or(part.reasoning_content)
+            .unwrap_or_default();
+        draft.thinking_bytes += thinking.as_str().map_or(0, str::len);
     }
-    body
+    if let Some(reason) = choice.finish_reason.filter(|reason| !reason.is_empty()) {
+        draft.finish(&reason, reason == "length");
+    }
 }
 
 /// A stream's chunk, or a whole reply.
 #[derive(Deserialize)]
 struct Chunk {
     choices: Option<Vec<Choice>>,
+    #[serde(default, deserialize_with = "or_absent")]
     usage: Option<Usage>,
     error: Option<Value>,
     /// z.ai puts an error's code here.
     code: Option<Value>,
-    x_groq: Option<Box<Chunk>>,
+    x_groq: Option<GroqExtra>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+struct GroqExtra {
+    #[serde(default, deserialize_with = "or_absent")]
+    usage: Option<Usage>,
+    error: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
 struct Choice {
     delta: Option<Part>,
     message: Option<Part>,
@@ -84,85 +175,42 @@ struct Choice {
 #[derive(Deserialize)]
 struct Part {
     /// Text, or on some servers a list of typed parts.
-    content: Option<Value>,
+    #[serde(default)]
+    content: Value,
     refusal: Option<String>,
     reasoning: Option<Value>,
     reasoning_content: Option<Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Usage {
-    prompt_tokens: Option<u32>,
-    completion_tokens: Option<u32>,
+    prompt_tokens: Count,
+    completion_tokens: Count,
+    total_tokens: Count,
+    #[serde(deserialize_with = "or_absent")]
     prompt_tokens_details: Option<CacheUsage>,
-    prompt_cache_hit_tokens: Option<u32>,
-    cost: Option<Value>,
+    prompt_cache_hit_tokens: Count,
+    cost: Value,
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 struct CacheUsage {
-    cached_tokens: Option<u32>,
-    cache_write_tokens: Option<u32>,
+    cached_tokens: Count,
+    cache_write_tokens: Count,
 }
 
-pub(super) fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
-    if message == "[DONE]" {
-        draft.closed = true;
-        return Ok(());
+impl Usage {
+    fn stated(self) -> StatedUsage {
+        let cache = self.prompt_tokens_details.unwrap_or_default();
+        StatedUsage {
+            prompt: self.prompt_tokens,
+            completion: self.completion_tokens,
+            total: self.total_tokens,
+            cache_read: cache.cached_tokens.or(self.prompt_cache_hit_tokens),
+            cache_write: cache.cache_write_tokens,
+            cost_usd: amount(&self.cost),
+        }
     }
-    if message.starts_with('[') {
-        return Err(failure_in(message));
-    }
-    let chunk: Chunk = parse(message)?;
-    if chunk.error.is_some() || (chunk.code.is_some() && chunk.choices.is_none()) {
-        return Err(failure_in(message));
-    }
-    let (groq_usage, groq_error) = chunk
-        .x_groq
-        .map_or((None, None), |extra| (extra.usage, extra.error));
-    let mut choice = chunk.choices.into_iter().flatten().next();
-    if let Some(error) = groq_error.or_else(|| choice.as_mut()?.error.take()) {
-        return Err(failure_in(&json!({"error": error}).to_string()));
-    }
-    if let Some(usage) = chunk.usage.or(groq_usage) {
-        let cache = usage.prompt_tokens_details.unwrap_or_default();
-        draft.completion.cost_usd = usage.cost.and_then(|cost| cost.as_f64());
-        draft.completion.tokens = usage.prompt_tokens.map(|prompt| Tokens {
-            prompt: prompt.into(),
-            completion: usage.completion_tokens.unwrap_or(0).into(),
-            cache_read: cache
-                .cached_tokens
-                .or(usage.prompt_cache_hit_tokens)
-                .unwrap_or(0)
-                .into(),
-            cache_write: cache.cache_write_tokens.unwrap_or(0).into(),
-        });
-    }
-    let Some(choice) = choice else { return Ok(()) };
-    draft.finished |= choice.message.is_some() && choice.delta.is_none();
-    if let Some(part) = choice.delta.or(choice.message) {
-        let content = part.content.unwrap_or_default();
-        let parts = content
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|part| part["text"].as_str());
-        draft.completion.text.extend(
-            content
-                .as_str()
-                .into_iter()
-                .chain(parts)
-                .chain(part.refusal.as_deref()),
-        );
-        draft.thinking_bytes += part
-            .reasoning
-            .or(part.reasoning_content)
-            .and_then(|text| text.as_str().map(str::len))
-            .unwrap_or(0);
-    }
-    if let Some(reason) = choice.finish_reason.filter(|reason| !reason.is_empty()) {
-        Failure::of_finish(&reason).map_or(Ok(()), Err)?;
-        (draft.finished, draft.completion.cut_off) = (true, reason == "length");
-    }
-    Ok(())
 }

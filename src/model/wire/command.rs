@@ -1,47 +1,76 @@
 //! A program as a provider: the prompt goes to its stdin, and its stdout is the reply.
 
-use super::Call;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+
+use super::{Connections, Draft, Wire, WireRequest};
+use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
-use crate::model::request::Completion;
 use crate::model::shape::Keywords;
 use crate::process::{self, Ending, Keep};
 use crate::text;
 
-pub(super) async fn run(call: &Call<'_>) -> Result<Completion, Failure> {
-    let (line, folder) = call.endpoint.command.clone().unwrap_or_default();
-    let mut command = process::shell(&line);
+pub(in crate::model) struct Command;
+
+impl Wire for Command {
+    fn send<'a>(
+        &'a self,
+        request: &'a WireRequest<'a>,
+        draft: &'a mut Draft,
+    ) -> BoxFuture<'a, Result<(), Failure>> {
+        Box::pin(run(request, draft))
+    }
+
+    fn models<'a>(
+        &'a self,
+        _: &'a Connections,
+        endpoint: &'a Endpoint,
+        _: Option<&'a str>,
+        _: Duration,
+    ) -> BoxFuture<'a, Result<Vec<String>, Failure>> {
+        Box::pin(async { Ok(endpoint.model.iter().cloned().collect()) })
+    }
+}
+
+async fn run(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
+    let program = call.endpoint.program.clone().unwrap_or_default();
+    let mut command = process::shell(&program.command);
     command
-        .current_dir(folder)
+        .current_dir(program.folder)
         .env("REASONING_MODEL", call.model);
     command.env(
         "REASONING_REPLY_SCHEMA",
         call.request.shape.schema(Keywords::All).to_string(),
     );
     let prompt = call.request.flat_text();
+    tracing::debug!(prompt, "to the command");
+
+    draft.may_be_billed = true;
     let done = process::run(
         command,
         prompt.as_bytes(),
         call.endpoint.timeout,
         Keep::Start(text::MAX_INPUT_BYTES),
     )
-    .await
-    .map_err(|error| {
+    .await;
+    draft.may_be_billed = done
+        .as_ref()
+        .is_ok_and(|done| !done.ending.is_missing_program());
+    let cannot_start = |cause: String| {
         Failure::new(
             Cause::BadRequest,
-            format!("the command cannot be started: {error}"),
+            format!("the command cannot be started: {cause}"),
         )
-    })?;
-    let said = format!("{} {}", done.stderr.text(), done.stdout.text());
+    };
+    let done = done.map_err(|error| cannot_start(error.to_string()))?;
+
+    draft.text = done.stdout.text();
+    draft.cut_off = done.stdout.cut;
+    let said = format!("{} {}", done.stderr.text(), draft.text);
     match done.ending {
-        Ending::Exited(0) => Ok(Completion {
-            text: done.stdout.text(),
-            cut_off: done.stdout.cut,
-            ..Completion::default()
-        }),
-        Ending::Exited(126 | 127) => Err(Failure::new(
-            Cause::BadRequest,
-            format!("the command cannot be started: {said}"),
-        )),
+        Ending::Exited(0) => Ok(()),
+        ending if ending.is_missing_program() => Err(cannot_start(said)),
         Ending::Exited(code) => Err(Failure::transient(format!(
             "the command exited with {code}: {said}"
         ))),

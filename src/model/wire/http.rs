@@ -1,42 +1,98 @@
-//! What the HTTP wires share: the request, its time limits, and the framing of the reply.
+//! What the HTTP wires share: the request, and its time limits.
 
+use std::net::IpAddr;
 use std::sync::OnceLock;
+use std::time::Duration;
 
-use futures_util::stream::{self, BoxStream};
-use futures_util::{Stream, StreamExt, TryStreamExt};
+use futures_util::future::BoxFuture;
+use futures_util::{Stream, StreamExt};
 use reqwest::header::HeaderMap;
 use reqwest::{Client, Method, RequestBuilder, Response};
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
+use url::Url;
 
-use super::Call;
+use super::framing::{self, Framing};
+use super::{Connections, Draft, Wire, WireRequest};
 use crate::error::with_causes;
 use crate::hub;
-use crate::model::catalog::Wire;
+use crate::model::catalog::Row;
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
-use crate::model::request::{Completion, Signal};
+use crate::model::request::Signal;
 
 const MAX_REPLY_BYTES: usize = 64 << 20;
 /// A reply that keeps making progress may take this many time-outs in all.
 const PATIENCE: u32 = 5;
-const ANTHROPIC_VERSION: &str = "2026-10-21";
+
+/// A way to speak JSON over HTTP.
+pub(super) trait Protocol: Send + Sync {
+    const CHAT_PATH: &'static str;
+    const MODELS_PATH: &'static str = "/models";
+    const HEADERS: &'static [(&'static str, &'static str)] = &[];
+    /// Of a body that is not an event stream.
+    const FRAMING: Framing = Framing::Whole;
+
+    fn body(call: &WireRequest<'_>) -> Value;
+
+    /// Adds one JSON message from the server to the draft.
+    fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure>;
+
+    fn normal_url(written: &str, row: &Row) -> Result<String, String> {
+        let base = checked_url(written)?;
+        Ok(if base.ends_with("/v1") {
+            base
+        } else {
+            base + row.url_suffix
+        })
+    }
+}
+
+impl<P: Protocol> Wire for P {
+    fn send<'a>(
+        &'a self,
+        request: &'a WireRequest<'a>,
+        draft: &'a mut Draft,
+    ) -> BoxFuture<'a, Result<(), Failure>> {
+        Box::pin(exchange::<P>(request, draft))
+    }
+
+    fn models<'a>(
+        &'a self,
+        connections: &'a Connections,
+        endpoint: &'a Endpoint,
+        key: Option<&'a str>,
+        patience: Duration,
+    ) -> BoxFuture<'a, Result<Vec<String>, Failure>> {
+        Box::pin(async move {
+            let request =
+                connections
+                    .clients
+                    .request::<P>(Method::GET, endpoint, key, P::MODELS_PATH)?;
+            let response = request
+                .timeout(patience)
+                .send()
+                .await
+                .map_err(transport_failure)?;
+            let body = framing::whole(chunks(accepted(response).await?)).await?;
+            Ok(chat_models(&parse(&body)?))
+        })
+    }
+
+    fn base_url(&self, written: &str, row: &Row) -> Result<String, String> {
+        P::normal_url(written, row)
+    }
+}
 
 /// Built on first use: loading the system's TLS roots is slow, and most commands need none.
 #[derive(Default)]
-pub(crate) struct Clients {
+pub(super) struct Clients {
     remote: OnceLock<Client>,
     loopback: OnceLock<Client>,
 }
 
 impl Clients {
-    fn request(
-        &self,
-        method: Method,
-        endpoint: &Endpoint,
-        key: Option<&str>,
-        path: &str,
-    ) -> Result<RequestBuilder, Failure> {
+    fn client(&self, endpoint: &Endpoint) -> Result<&Client, Failure> {
         // A proxy cannot reach this machine's loopback, and a private prompt must not travel to one.
         let is_direct = endpoint.is_loopback() && endpoint.base_url.starts_with("http:");
         let cell = if is_direct {
@@ -44,43 +100,58 @@ impl Clients {
         } else {
             &self.remote
         };
-        let client = match cell.get() {
-            Some(client) => client,
-            None => {
-                let builder =
-                    hub::http::client_builder().redirect(reqwest::redirect::Policy::none());
-                let builder = if is_direct {
-                    builder.no_proxy().tls_certs_only([])
-                } else {
-                    builder
-                };
-                let client = builder
-                    .build()
-                    .map_err(|error| Failure::new(Cause::BadRequest, with_causes(&error)))?;
-                cell.get_or_init(|| client)
-            }
-        };
-        let mut request = client.request(method, format!("{}{path}", endpoint.base_url));
-        if endpoint.row.wire == Wire::Anthropic {
-            request = request.header("anthropic-version", ANTHROPIC_VERSION);
+        if let Some(client) = cell.get() {
+            return Ok(client);
         }
-        Ok(key.into_iter().fold(request, RequestBuilder::bearer_auth))
+        let mut builder = hub::http::client_builder().redirect(reqwest::redirect::Policy::none());
+        if is_direct {
+            builder = builder.no_proxy().tls_certs_only([]);
+        }
+        let client = builder
+            .build()
+            .map_err(|error| Failure::new(Cause::BadRequest, with_causes(&error)))?;
+        Ok(cell.get_or_init(|| client))
+    }
+
+    fn request<P: Protocol>(
+        &self,
+        method: Method,
+        endpoint: &Endpoint,
+        key: Option<&str>,
+        path: &str,
+    ) -> Result<RequestBuilder, Failure> {
+        let mut request = self
+            .client(endpoint)?
+            .request(method, format!("{}{path}", endpoint.base_url));
+        for (name, value) in P::HEADERS {
+            request = request.header(*name, *value);
+        }
+        if let Some(key) = key {
+            request = request.bearer_auth(key);
+        }
+        Ok(request)
     }
 }
 
-/// A reply as it builds up.
-#[derive(Debug, Default, PartialEq)]
-pub(super) struct Draft {
-    pub(super) completion: Completion,
-    /// How much thinking has arrived. It is not kept, but it shows that the server is alive.
-    pub(super) thinking_bytes: usize,
-    pub(super) finished: bool,
-    /// Nothing more will come, not even usage.
-    pub(super) closed: bool,
+/// The address without a trailing slash, and without the path that people copy along with it.
+pub(super) fn checked_url(written: &str) -> Result<String, String> {
+    let mut url = Url::parse(written).map_err(|error| format!("is not a URL: {error}"))?;
+    if !matches!(url.scheme(), "http" | "https") {
+        return Err("must start with http:// or https://".into());
+    }
+    if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
+        return Err("must hold no password or query; give the key through a variable".into());
+    }
+    // People copy the address that a server binds to.
+    if matches!(url.host_str(), Some("0.0.0.0" | "[::]")) {
+        let _ = url.set_ip_host(IpAddr::from([127, 0, 0, 1]));
+    }
+    Ok(url
+        .as_str()
+        .trim_end_matches('/')
+        .trim_end_matches("/chat/completions")
+        .to_owned())
 }
-
-/// Adds one JSON message from the server to the draft.
-pub(super) type Absorb = fn(&mut Draft, &str) -> Result<(), Failure>;
 
 pub(super) fn parse<'a, T: serde::Deserialize<'a>>(message: &'a str) -> Result<T, Failure> {
     serde_json::from_str(message).map_err(|_| {
@@ -90,6 +161,7 @@ pub(super) fn parse<'a, T: serde::Deserialize<'a>>(message: &'a str) -> Result<T
     })
 }
 
+/// An error that came with HTTP 200, or in mid-stream.
 pub(super) fn failure_in(message: &str) -> Failure {
     Failure::of_reply(200, &HeaderMap::new(), message)
 }
@@ -106,27 +178,24 @@ fn transport_failure(error: reqwest::Error) -> Failure {
     Failure::new(cause, with_causes(&error.without_url()))
 }
 
-async fn accepted(request: RequestBuilder) -> Result<Response, Failure> {
-    let response = request.send().await.map_err(transport_failure)?;
-    let (status, headers) = (response.status(), response.headers().clone());
+fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+async fn accepted(response: Response) -> Result<Response, Failure> {
+    let status = response.status();
     if status.is_success() {
         return Ok(response);
     }
     if status.is_redirection() {
-        let target = headers
-            .get("location")
-            .and_then(|value| value.to_str().ok())
-            .unwrap_or("elsewhere");
-        return Err(Failure::new(
-            Cause::BadRequest,
-            format!("the server redirects to {target}, and a key never follows a redirect"),
-        ));
+        let target = header(&response, "location").unwrap_or("elsewhere");
+        let message =
+            format!("the server redirects to {target} instead, and a key never follows a redirect");
+        return Err(Failure::new(Cause::BadRequest, message));
     }
-    Err(Failure::of_reply(
-        status.as_u16(),
-        &headers,
-        &whole(chunks(response)).await.unwrap_or_default(),
-    ))
+    let headers = response.headers().clone();
+    let body = framing::whole(chunks(response)).await.unwrap_or_default();
+    Err(Failure::of_reply(status.as_u16(), &headers, &body))
 }
 
 fn chunks(response: Response) -> impl Stream<Item = Result<Vec<u8>, Failure>> + Send + 'static {
@@ -135,191 +204,109 @@ fn chunks(response: Response) -> impl Stream<Item = Result<Vec<u8>, Failure>> + 
         let chunk = chunk.map_err(transport_failure)?;
         total += chunk.len();
         if total > MAX_REPLY_BYTES {
-            Err(Failure::new(Cause::Blocked, "the reply is over 64 MiB"))
-        } else {
-            Ok(chunk.to_vec())
+            return Err(Failure::new(Cause::Hopeless, "the reply is over 64 MiB"));
         }
+        Ok(chunk.to_vec())
     })
 }
 
-async fn whole(chunks: impl Stream<Item = Result<Vec<u8>, Failure>>) -> Result<String, Failure> {
-    Ok(String::from_utf8_lossy(&chunks.try_concat().await?).into_owned())
-}
+async fn exchange<P: Protocol>(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
+    let body = P::body(call);
+    tracing::debug!(url = format!("{}{}", call.endpoint.base_url, P::CHAT_PATH), %body, "POST");
+    let request = call.connections.clients.request::<P>(
+        Method::POST,
+        call.endpoint,
+        call.key,
+        P::CHAT_PATH,
+    )?;
+    let deadline = Instant::now() + call.endpoint.timeout;
 
-#[derive(Clone, Copy, Debug)]
-enum Framing {
-    Events,
-    Lines,
-    Whole,
-}
-
-fn messages(
-    chunks: impl Stream<Item = Result<Vec<u8>, Failure>> + Send + 'static,
-    framing: Framing,
-) -> BoxStream<'static, Result<String, Failure>> {
-    // Some servers leave out the line breaks that end their last message.
-    let chunks = chunks.chain(stream::iter([Ok(b"\n\n".to_vec())]));
-    match framing {
-        Framing::Whole => stream::once(whole(chunks)).boxed(),
-        Framing::Events => {
-            let bytes = chunks
-                .map_ok(std::io::Cursor::new)
-                .map_err(|failure| std::io::Error::other(failure.message));
-            let events = sse_stream::SseByteStream::new(bytes)
-                .map_err(|error| Failure::transient(format!("the stream broke: {error}")));
-            events
-                .try_filter_map(|event| std::future::ready(Ok(event.data)))
-                .boxed()
-        }
-        Framing::Lines => {
-            let mut pending = Vec::new();
-            let lines = chunks.map_ok(move |chunk| {
-                let ended = chunk
-                    .iter()
-                    .rposition(|byte| *byte == b'\n')
-                    .map_or(0, |at| pending.len() + at + 1);
-                pending.extend(chunk);
-                let text = String::from_utf8_lossy(pending.drain(..ended).as_slice()).into_owned();
-                stream::iter(
-                    text.lines()
-                        .map(|line| Ok(line.to_owned()))
-                        .collect::<Vec<_>>(),
-                )
-            });
-            lines.try_flatten().boxed()
-        }
-    }
-}
-
-pub(super) async fn exchange(
-    clients: &Clients,
-    call: &Call<'_>,
-    path: &str,
-    body: Value,
-    absorb: Absorb,
-) -> Result<Completion, Failure> {
-    let (limit, start) = (call.endpoint.timeout, Instant::now());
-    let stalled = |_| {
-        Failure::transient(format!(
-            "no progress for {}",
-            humantime::format_duration(limit)
-        ))
+    draft.may_be_billed = true;
+    let opening = async {
+        let response = request.json(&body).send().await.map_err(|error| {
+            draft.may_be_billed = !error.is_connect() && !error.is_builder();
+            transport_failure(error)
+        })?;
+        // A gateway that gave up waiting says nothing about the model behind it, which may have worked on.
+        draft.may_be_billed =
+            response.status().is_success() || matches!(response.status().as_u16(), 504 | 524);
+        accepted(response).await
     };
-    let request = clients
-        .request(Method::POST, call.endpoint, call.key, path)?
-        .json(&body);
-    let response = timeout_at(start + limit, accepted(request))
+    let response = timeout_at(deadline, opening)
         .await
-        .map_err(stalled)??;
-    let content_type = response
-        .headers()
-        .get("content-type")
-        .and_then(|value| value.to_str().ok())
-        .unwrap_or_default();
-    let framing = match call.endpoint.row.wire {
-        _ if content_type.contains("event-stream") => Framing::Events,
-        Wire::Ollama => Framing::Lines,
-        _ => Framing::Whole,
-    };
+        .map_err(|_| stalled(call))??;
+    receive::<P>(call, response, deadline, draft).await
+}
 
-    let (mut messages, mut draft, mut deadline) = (
-        messages(chunks(response), framing),
-        Draft::default(),
-        start + limit,
+fn stalled(call: &WireRequest<'_>) -> Failure {
+    Failure::transient(format!(
+        "no progress for {}",
+        humantime::format_duration(call.endpoint.timeout)
+    ))
+}
+
+async fn receive<P: Protocol>(
+    call: &WireRequest<'_>,
+    response: Response,
+    mut deadline: Instant,
+    draft: &mut Draft,
+) -> Result<(), Failure> {
+    let last_deadline = deadline + call.endpoint.timeout * (PATIENCE - 1);
+    let is_stream =
+        header(&response, "content-type").is_some_and(|kind| kind.contains("event-stream"));
+    let mut messages = framing::messages(
+        chunks(response),
+        if is_stream {
+            Framing::Events
+        } else {
+            P::FRAMING
+        },
     );
     while !draft.closed {
-        let message = match timeout_at(deadline, messages.next())
-            .await
-            .map_err(stalled)
-            .and_then(Option::transpose)
-        {
-            Ok(Some(message)) if message.trim().is_empty() => continue,
-            Ok(Some(message)) => message,
+        let message = match timeout_at(deadline, messages.next()).await {
+            Ok(Some(Ok(message))) => message,
             // Only the usage can be missing now, and that is not worth paying for the reply again.
             _ if draft.finished => break,
-            Ok(None) => return Err(Failure::transient("the reply stopped before its end")),
-            Err(failure) => return Err(failure),
+            Ok(None) => break,
+            Ok(Some(Err(failure))) => return Err(failure),
+            Err(_) => return Err(stalled(call)),
         };
-        let (text_before, thinking_before) = (draft.completion.text.len(), draft.thinking_bytes);
-        absorb(&mut draft, message.trim())?;
-        let delta = draft.completion.text.get(text_before..).unwrap_or_default();
+        if message.trim().is_empty() {
+            continue;
+        }
+        let text_before = draft.text.len();
+        let thinking_before = draft.thinking_bytes;
+        P::absorb(draft, message.trim())?;
+        let delta = draft.text.get(text_before..).unwrap_or_default();
         if !delta.is_empty() {
             (call.observer)(Signal::Delta(delta));
         }
         // Keep-alives do not count as progress.
         if !delta.is_empty() || draft.thinking_bytes > thinking_before {
-            deadline = (Instant::now() + limit).min(start + limit * PATIENCE);
+            deadline = (Instant::now() + call.endpoint.timeout).min(last_deadline);
         }
     }
-    if draft.finished {
-        Ok(draft.completion)
-    } else {
-        Err(Failure::transient("the reply stopped before its end"))
+    match draft.failure.take() {
+        Some(failure) => Err(failure),
+        None if draft.finished => Ok(()),
+        None => Err(Failure::transient("the reply stopped before its end")),
     }
 }
 
-/// The chat models that a server offers.
-pub(crate) async fn list_models(
-    clients: &Clients,
-    endpoint: &Endpoint,
-    key: Option<&str>,
-    limit: std::time::Duration,
-) -> Result<Vec<String>, Failure> {
-    let path = match endpoint.row.wire {
-        Wire::Ollama => "/api/tags",
-        Wire::Anthropic => "/models?limit=1000",
-        _ => "/models",
-    };
-    let response = accepted(
-        clients
-            .request(Method::GET, endpoint, key, path)?
-            .timeout(limit),
-    )
-    .await?;
-    let listing: Value = parse(&whole(chunks(response)).await?)?;
-    let entries = [&listing["data"], &listing["models"], &listing]
+/// Servers list their embedding models too, and each keeps its list under another name.
+fn chat_models(listing: &Value) -> Vec<String> {
+    let entries = [&listing["data"], &listing["models"], listing]
         .into_iter()
         .find_map(Value::as_array);
-    let chats = entries.into_iter().flatten().filter(|entry| {
-        !entry["details"]["family"]
-            .as_str()
-            .is_some_and(|family| family.contains("bert"))
-    });
-    let names = chats.filter_map(|entry| entry["id"].as_str().or(entry["name"].as_str()));
-    Ok(names
-        .filter(|name| !name.contains("embed"))
-        .map(|name| name.trim_start_matches("models/").to_owned())
-        .collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use futures_util::FutureExt;
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
-
-        #[test]
-        fn messages_do_not_depend_on_where_chunks_end(
-            sent in prop::collection::vec("[a-z思é{}:]{1,12}", 0..6),
-            sizes in prop::collection::vec(1..9_usize, 1..9),
-            ending in "\n|\r\n",
-        ) {
-            let events: String = sent.iter().map(|data| format!(": ping{ending}data: {data}{ending}{ending}")).collect();
-            for (framing, body) in [(Framing::Events, events.trim_end().to_owned()), (Framing::Lines, sent.join(&ending))] {
-                let (mut rest, mut chunks) = (body.as_bytes(), Vec::new());
-                for size in sizes.iter().cycle().take(body.len()) {
-                    let (chunk, later) = rest.split_at(rest.len().min(*size));
-                    chunks.push(Ok(chunk.to_vec()));
-                    rest = later;
-                }
-                let mut read: Vec<String> = messages(stream::iter(chunks), framing).try_collect().now_or_never().unwrap().unwrap();
-                read.retain(|message| !message.is_empty());
-                prop_assert_eq!(&read, &sent);
-            }
+    let mut names = Vec::new();
+    for entry in entries.into_iter().flatten() {
+        let Some(name) = entry["id"].as_str().or(entry["name"].as_str()) else {
+            continue;
+        };
+        let family = entry["details"]["family"].as_str().unwrap_or_default();
+        if !family.contains("bert") && !name.contains("embed") {
+            names.push(name.trim_start_matches("models/").to_owned());
         }
     }
+    names
 }

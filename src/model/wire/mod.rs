@@ -1,27 +1,82 @@
-//! One request in each provider's own protocol.
+//! One request in each provider's own protocol. A new protocol implements [`Wire`], or [`http::Protocol`] if it is
+//! JSON over HTTP, and gets a row in the catalog.
 
 mod anthropic;
 mod chat;
 mod command;
+mod draft;
+mod embedded;
+mod framing;
 mod http;
 mod ollama;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use std::collections::BTreeSet;
+use std::time::Duration;
 
-pub(super) use self::http::{Clients, list_models};
-use super::catalog::{Format, Wire};
+use futures_util::future::BoxFuture;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub(super) use self::anthropic::Messages;
+pub(super) use self::chat::ChatCompletions;
+pub(super) use self::command::Command;
+pub(super) use self::draft::Draft;
+pub(super) use self::embedded::Embedded;
+pub(super) use self::ollama::Ollama;
+use super::catalog::{Format, Row};
 use super::endpoint::Endpoint;
-use super::failure::{Cause, Extra, Failure};
-use super::request::{Completion, Example, Observer, Request};
+use super::failure::{Extra, Failure};
+use super::request::{Effort, Example, Observer, Request};
 use super::shape::Keywords;
+use crate::config::Config;
+
+pub(super) trait Wire: Send + Sync {
+    /// Sends one request. The reply builds up in `draft`, so that what arrived before a failure can be counted.
+    fn send<'a>(
+        &'a self,
+        request: &'a WireRequest<'a>,
+        draft: &'a mut Draft,
+    ) -> BoxFuture<'a, Result<(), Failure>>;
+
+    /// The chat models on offer.
+    fn models<'a>(
+        &'a self,
+        connections: &'a Connections,
+        endpoint: &'a Endpoint,
+        key: Option<&'a str>,
+        patience: Duration,
+    ) -> BoxFuture<'a, Result<Vec<String>, Failure>>;
+
+    /// An address as the user wrote it, in the form that requests are built on. The error says what is wrong with it.
+    fn base_url(&self, _written: &str, _row: &Row) -> Result<String, String> {
+        Err("is not used".into())
+    }
+}
+
+/// What the wires keep between requests.
+pub(super) struct Connections {
+    clients: http::Clients,
+    #[cfg(feature = "local")]
+    embedded: super::local::EmbeddedModels,
+}
+
+impl Connections {
+    #[cfg_attr(not(feature = "local"), allow(unused_variables))]
+    pub(super) fn new(config: &Config) -> Self {
+        Self {
+            clients: http::Clients::default(),
+            #[cfg(feature = "local")]
+            embedded: super::local::EmbeddedModels::new(crate::hub::Hub::new(config)),
+        }
+    }
+}
 
 /// What a server turned out not to take.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Quirks {
     pub(super) format: Format,
-    pub(super) refused: Vec<Extra>,
+    pub(super) refused: BTreeSet<Extra>,
     /// The most tokens, prompt and output limit together, that one request may ask for.
     #[serde(skip)]
     pub(super) allowance: Option<u64>,
@@ -29,20 +84,22 @@ pub(super) struct Quirks {
     pub(super) learned: Option<chrono::DateTime<chrono::Utc>>,
 }
 
-pub(super) struct Call<'a> {
+/// A question, with all that is needed to send it to one provider.
+pub(super) struct WireRequest<'a> {
+    pub(super) connections: &'a Connections,
     pub(super) endpoint: &'a Endpoint,
     pub(super) key: Option<&'a str>,
     pub(super) model: &'a str,
     pub(super) request: &'a Request,
     pub(super) max_tokens: u32,
     /// The effort that the user asked for.
-    pub(super) effort: Option<&'a str>,
+    pub(super) effort: Option<Effort>,
     pub(super) quirks: &'a Quirks,
     pub(super) observer: Observer<'a>,
 }
 
-impl Call<'_> {
-    pub(super) fn format(&self) -> Format {
+impl WireRequest<'_> {
+    fn format(&self) -> Format {
         self.endpoint.row.format.max(self.quirks.format)
     }
 
@@ -59,86 +116,53 @@ impl Call<'_> {
     }
 
     /// The user's own choice is always sent, so that a refusal of it is reported.
-    fn effort(&self) -> Option<&str> {
-        self.effort.or(self
-            .endpoint
-            .row
-            .default_effort
-            .filter(|_| self.may_send(Extra::Effort)))
+    fn effort(&self) -> Option<Effort> {
+        let usual = if self.may_send(Extra::Effort) {
+            self.endpoint.row.default_effort
+        } else {
+            None
+        };
+        self.effort.or(usual)
     }
 
-    /// The system prompt, and the examples that go as turns. Some vendors refuse turns that their model did not write.
-    fn opening(&self) -> (String, &[Example]) {
+    /// Some vendors refuse turns that their model did not write, so they get the examples in the system prompt.
+    fn system(&self) -> String {
         let preamble = &self.request.preamble;
         if self.endpoint.is_vendor() {
-            (preamble.system_with_examples(), &[])
+            preamble.system_with_examples()
         } else {
-            (preamble.system.clone(), &preamble.examples)
+            preamble.system.clone()
         }
     }
 
     /// The chat's turns after the system prompt, ending with `last`.
     fn turns(&self, last: Value) -> Vec<Value> {
-        let examples = self.opening().1.iter().flat_map(|example| {
-            [
-                turn("user", &*example.user),
-                turn("assistant", &*example.assistant),
-            ]
-        });
-        examples.chain([turn("user", last)]).collect()
+        let mut turns = Vec::new();
+        if !self.endpoint.is_vendor() {
+            for Example { user, assistant } in &self.request.preamble.examples {
+                turns.push(turn("user", user.as_str()));
+                turns.push(turn("assistant", assistant.as_str()));
+            }
+        }
+        turns.push(turn("user", last));
+        turns
     }
 
     fn messages(&self, last: Value) -> Vec<Value> {
-        [vec![turn("system", self.opening().0)], self.turns(last)].concat()
+        let mut messages = vec![turn("system", self.system())];
+        messages.extend(self.turns(last));
+        messages
     }
 
     /// The last turn in two parts, with `marker` on the part that other questions share.
     fn marked(&self, marker: &str, value: Value) -> Value {
-        let shared = serde_json::json!({"type": "text", "text": self.request.preamble.shared, marker: value});
-        serde_json::json!([shared, {"type": "text", "text": self.request.task}])
+        json!([
+            {"type": "text", "text": self.request.preamble.shared, marker: value},
+            {"type": "text", "text": self.request.task},
+        ])
     }
 }
 
 fn turn(role: &str, content: impl Into<Value>) -> Value {
-    serde_json::json!({"role": role, "content": content.into()})
-}
-
-pub(super) async fn send(clients: &Clients, call: &Call<'_>) -> Result<Completion, Failure> {
-    match call.endpoint.row.wire {
-        Wire::Chat => {
-            http::exchange(
-                clients,
-                call,
-                "/chat/completions",
-                chat::body(call),
-                chat::absorb,
-            )
-            .await
-        }
-        Wire::Anthropic => {
-            http::exchange(
-                clients,
-                call,
-                "/messages",
-                anthropic::body(call),
-                anthropic::absorb,
-            )
-            .await
-        }
-        Wire::Ollama => {
-            http::exchange(
-                clients,
-                call,
-                "/api/chat",
-                ollama::body(call),
-                ollama::absorb,
-            )
-            .await
-        }
-        Wire::Command => command::run(call).await,
-        Wire::Embedded => Err(Failure::new(
-            Cause::BadRequest,
-            "the embedded model has no wire",
-        )),
-    }
+    json!({"role": role, "content": content.into()})
 }

@@ -3,80 +3,118 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Call;
-use super::http::{Draft, failure_in, parse};
-use crate::model::catalog::Format;
+use super::draft::Count;
+use super::framing::Framing;
+use super::http::{Protocol, checked_url, failure_in, parse};
+use super::{Draft, WireRequest};
+use crate::model::catalog::{Format, Row};
 use crate::model::failure::Failure;
-use crate::model::request::Tokens;
+use crate::model::request::Effort;
 
-pub(super) fn body(call: &Call<'_>) -> Value {
-    // Ollama reloads the model whenever this changes, so it grows in large steps.
-    let fitting = (call.request.estimated_tokens() + u64::from(call.max_tokens))
-        .next_power_of_two()
-        .max(8192);
-    let mut body = json!({
-        "model": call.model,
-        "messages": call.messages(call.request.user_text().into()),
-        "stream": true,
-        "truncate": false,
-        "shift": false,
-        "options": {
-            "num_ctx": call.endpoint.context_tokens.unwrap_or(fitting.min(131_072)),
-            "num_predict": call.max_tokens,
-            "temperature": call.request.temperature,
-            "seed": call.request.seed >> 33,
-        },
-    });
-    match call.effort() {
-        None => {}
-        Some("none") => body["think"] = false.into(),
-        Some("minimal") => body["think"] = "low".into(),
-        Some("xhigh" | "max") => body["think"] = "high".into(),
-        Some(level) => body["think"] = level.into(),
+const LEAST_CONTEXT: u64 = 8192;
+const MOST_CONTEXT: u64 = 131_072;
+
+pub(in crate::model) struct Ollama;
+
+impl Protocol for Ollama {
+    const CHAT_PATH: &str = "/api/chat";
+    const MODELS_PATH: &str = "/api/tags";
+    const FRAMING: Framing = Framing::Lines;
+
+    fn body(call: &WireRequest<'_>) -> Value {
+        // Ollama reloads the model whenever this changes, so it grows in large steps.
+        let needed = call.request.estimated_tokens() + u64::from(call.max_tokens);
+        let fitting = needed
+            .next_power_of_two()
+            .clamp(LEAST_CONTEXT, MOST_CONTEXT);
+        let mut body = json!({
+            "model": call.model,
+            "messages": call.messages(call.request.user_text().into()),
+            "stream": true,
+            "truncate": false,
+            "shift": false,
+            "options": {
+                "num_ctx": call.endpoint.context_tokens.unwrap_or(fitting),
+                "num_predict": call.max_tokens,
+                "temperature": call.request.temperature,
+                // It takes 31 bits.
+                "seed": call.request.seed >> 33,
+            },
+        });
+        match call.effort() {
+            None => {}
+            Some(Effort::None) => body["think"] = false.into(),
+            Some(effort) => body["think"] = json!(effort.clamp(Effort::Low, Effort::High)),
+        }
+        if let Some(schema) = call.schema() {
+            body["format"] = schema;
+        } else if call.format() == Format::JsonMode {
+            body["format"] = "json".into();
+        }
+        body
     }
-    if let Some(format) = call
-        .schema()
-        .or_else(|| (call.format() == Format::JsonMode).then(|| "json".into()))
-    {
-        body["format"] = format;
+
+    fn absorb(draft: &mut Draft, json: &str) -> Result<(), Failure> {
+        let line: Line = parse(json)?;
+        if line.error.is_some() {
+            return Err(failure_in(json));
+        }
+        if let Some(part) = line.message {
+            draft.text.extend(part.content);
+            draft.thinking_bytes += part.thinking.map_or(0, |thinking| thinking.len());
+        }
+        if line.done {
+            let reason = line.done_reason.unwrap_or_default();
+            draft.finish(&reason, reason == "length");
+            draft.closed = true;
+            draft.usage.prompt = line.prompt_eval_count;
+            draft.usage.completion = line.eval_count;
+        }
+        Ok(())
     }
-    body
+
+    /// Its variable is written in all the ways that its own programs take.
+    fn normal_url(written: &str, _: &Row) -> Result<String, String> {
+        let base = match written {
+            "ollama.com" => checked_url("https://ollama.com"),
+            _ if written.contains("://") => checked_url(written),
+            _ => checked_url(&with_scheme_and_port(written)),
+        };
+        Ok(base?
+            .trim_end_matches("/v1")
+            .trim_end_matches("/api")
+            .to_owned())
+    }
 }
 
-#[derive(Deserialize)]
+fn with_scheme_and_port(written: &str) -> String {
+    let (authority, path) = written.split_at(written.find('/').unwrap_or(written.len()));
+    let authority = match authority.parse::<std::net::Ipv6Addr>() {
+        Ok(address) => format!("[{address}]"),
+        Err(_) if authority.starts_with(':') => format!("127.0.0.1{authority}"),
+        Err(_) => authority.to_owned(),
+    };
+    let has_port = authority
+        .rsplit(']')
+        .next()
+        .is_some_and(|tail| tail.contains(':'));
+    let port = if has_port { "" } else { ":11434" };
+    format!("http://{authority}{port}{path}")
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Line {
     message: Option<Part>,
     error: Option<Value>,
-    #[serde(default)]
     done: bool,
     done_reason: Option<String>,
-    prompt_eval_count: Option<u32>,
-    eval_count: Option<u32>,
+    prompt_eval_count: Count,
+    eval_count: Count,
 }
 
 #[derive(Deserialize)]
 struct Part {
     content: Option<String>,
     thinking: Option<String>,
-}
-
-pub(super) fn absorb(draft: &mut Draft, json: &str) -> Result<(), Failure> {
-    let line: Line = parse(json)?;
-    if line.error.is_some() {
-        return Err(failure_in(json));
-    }
-    if let Some(part) = line.message {
-        draft.completion.text.extend(part.content);
-        draft.thinking_bytes += part.thinking.map_or(0, |thinking| thinking.len());
-    }
-    if line.done {
-        (draft.finished, draft.closed) = (true, true);
-        draft.completion.cut_off = line.done_reason.as_deref() == Some("length");
-        draft.completion.tokens = line.eval_count.map(|completion| Tokens {
-            prompt: line.prompt_eval_count.unwrap_or(0).into(),
-            completion: completion.into(),
-            ..Tokens::default()
-        });
-    }
-    Ok(())
 }

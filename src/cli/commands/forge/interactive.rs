@@ -135,7 +135,9 @@ async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<S
             Move::Finish => engine.stop_session(&session.id).map(|_| None)?,
         };
         if let Some(output) = output.filter(|output| !output.trim().is_empty())
-            && let Err(error) = engine.submit(&session.id, &output, Some(session.index as u64))
+            && let Err(error) = engine
+                .submit(&session.id, &output, Some(session.index as u64))
+                .await
         {
             ui.error(&error);
             ui::write_err(&format!("Your text was:\n{}", text::printable(&output)));

@@ -196,7 +196,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                 || input::argument_or_stdin(output, "output"),
                 |path| input::file_or_stdin(&path),
             )?;
-            match engine.submit(&id, &output, index)? {
+            match engine.submit(&id, &output, index).await? {
                 Submitted::Session(session) => print_step(&engine.step_view(&session, false), ui),
                 Submitted::Run(sitting) => {
                     return reason::drive(&engine, *sitting, &OutputArgs::default(), ui).await;

@@ -1,0 +1,179 @@
+//! The settings about providers: their keys in the config, and their values as types.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value;
+use strum::VariantNames;
+
+use super::ProviderName;
+use super::catalog::{OWN_SERVER_WIRES, ROWS};
+use super::request::Effort;
+use crate::config::{Access, Config, Environment, Key, Kind, Seconds};
+use crate::{Result, secrets};
+
+const PRICE: Kind = Kind::Number(0.0, 100_000.0);
+const CONCURRENCY: Kind = Kind::Whole(-1, 1024);
+/// Variables that hold a key, though not a provider's.
+const OTHER_KEY_VARIABLES: [&str; 2] = ["HF_TOKEN", "MCP_AUTH_TOKEN"];
+
+pub(crate) struct Settings {
+    pub(crate) general: General,
+    pub(super) limits: RateLimiting,
+    pub(super) timeouts: BTreeMap<String, Seconds>,
+    pub(super) by_name: BTreeMap<String, OfProvider>,
+    pub(super) env: Environment,
+}
+
+/// The default provider, model and fall-backs are not here, since each strategy may have its own.
+#[derive(Deserialize)]
+pub(crate) struct General {
+    /// The address of whichever provider a run starts with.
+    pub(super) base_url: Option<String>,
+    pub(super) auto_fallback: Option<bool>,
+    pub(crate) reasoning_effort: Option<Effort>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct RateLimiting {
+    pub(super) max_concurrent: Option<i64>,
+    pub(super) max_tokens_cap: u32,
+}
+
+#[derive(Clone, Default, Deserialize)]
+pub(super) struct OfProvider {
+    pub(super) base_url: Option<String>,
+    pub(super) wire: Option<String>,
+    pub(super) command: Option<String>,
+    /// The folder of the file that names the command.
+    #[serde(skip)]
+    pub(super) command_folder: PathBuf,
+    pub(super) model: Option<String>,
+    pub(super) api_key_env: Option<String>,
+    pub(super) api_key_command: Option<String>,
+    pub(super) max_concurrent: Option<i64>,
+    pub(super) context_tokens: Option<u64>,
+    pub(super) input_price: Option<f64>,
+    pub(super) cached_input_price: Option<f64>,
+    pub(super) output_price: Option<f64>,
+}
+
+impl Settings {
+    /// It also has every key in the environment hidden from now on, whether or not its provider is used.
+    pub(crate) fn read(config: &Config) -> Result<Self> {
+        let mut by_name = BTreeMap::new();
+        for (name, value) in config.section::<BTreeMap<String, Value>>("providers")? {
+            if value.is_object() {
+                let table = format!("providers.{name}");
+                let mut own: OfProvider = config.section(&table)?;
+                own.command_folder = config.base_of(&format!("{table}.command")).to_owned();
+                by_name.insert(name, own);
+            }
+        }
+        let settings = Self {
+            general: config.section("providers")?,
+            limits: config.section("rate_limiting")?,
+            timeouts: config.section("timeouts")?,
+            by_name,
+            env: config.env.clone(),
+        };
+        let variables = ROWS.iter().flat_map(|row| row.key_variables).copied();
+        for variable in variables
+            .chain(settings.own_key_variables())
+            .chain(OTHER_KEY_VARIABLES)
+        {
+            if let Some(key) = config.env.get(variable) {
+                secrets::protect(key);
+            }
+        }
+        Ok(settings)
+    }
+
+    /// The variables that the user has named as holding a key.
+    pub(crate) fn own_key_variables(&self) -> impl Iterator<Item = &str> {
+        self.by_name
+            .values()
+            .filter_map(|own| own.api_key_env.as_deref())
+    }
+
+    pub(super) fn of(&self, name: &ProviderName) -> OfProvider {
+        self.by_name.get(name.as_str()).cloned().unwrap_or_default()
+    }
+}
+
+pub(crate) fn keys() -> Vec<Key> {
+    let key = |name: &str, kind, help| Key::new(format!("providers.{name}"), kind, help);
+    let mut keys = vec![
+        key("default", Kind::Text, "Provider to use; unset, the first with a key")
+            .variable("LLM_PROVIDER")
+            .example("openai"),
+        key("model", Kind::Text, "Its model; never applied to a fall-back").variable("LLM_MODEL").example("gpt-6-luna"),
+        key("base_url", Kind::Text, "Its address; never applied to a fall-back")
+            .variable("LLM_BASE_URL")
+            .example("http://localhost:8000/v1"),
+        key("fallbacks", Kind::Names, "Providers to try next, in order").variable("LLM_FALLBACKS").example(["groq"]),
+        key(
+            "auto_fallback",
+            Kind::Switch,
+            "Whether any provider with a key may stand in last; unset, only for a hosted provider that rtk chose",
+        )
+        .example(false),
+        key("reasoning_effort", Kind::Choice(Effort::VARIANTS), "How hard a model thinks before it replies").example("low"),
+    ];
+    for row in ROWS.iter().filter(|row| !row.base_url.is_empty()) {
+        let address = key(
+            &format!("{}.base_url", row.name),
+            Kind::Text,
+            "This provider's address",
+        );
+        keys.push(address.variables(row.url_variables.iter().copied()));
+        let timeout = Key::new(
+            format!("timeouts.{}", row.name),
+            Kind::Duration,
+            "This provider's time-out",
+        );
+        keys.push(
+            timeout
+                .variable(format!("{}_TIMEOUT", row.name.to_uppercase()))
+                .access(Access::WithinUsersCap),
+        );
+    }
+    keys.extend([
+        key("zai.model", Kind::Text, "This provider's model").variable("GLM_MODEL"),
+        key("*.base_url", Kind::Text, "Address of a built-in provider, or of your own server")
+            .example("http://localhost:8000/v1"),
+        key("*.wire", Kind::Choice(&OWN_SERVER_WIRES), "Protocol of your own server; unset, chat").example("chat"),
+        key("*.command", Kind::Text, "Instead of an address, a program that reads the prompt and prints the reply")
+            .example("my-agent --print"),
+        key("*.model", Kind::Text, "Its default model").example("my-model"),
+        key("*.api_key_env", Kind::Text, "Variable that holds its key").example("MY_API_KEY"),
+        key("*.api_key_command", Kind::Text, "Command that prints its key").example("pass show my-key"),
+        key("*.max_concurrent", CONCURRENCY, "Its most requests at once").example(4),
+        key("*.context_tokens", Kind::Whole(256, 10_000_000), "Ollama's context size; unset, enough for the prompt")
+            .example(16_384),
+        key("*.input_price", PRICE, "Dollars for a million input tokens").example(0.1),
+        key("*.cached_input_price", PRICE, "Dollars for a million cached input tokens").example(0.01),
+        key("*.output_price", PRICE, "Dollars for a million output tokens").example(0.5),
+        Key::new(
+            "timeouts.*",
+            Kind::Duration,
+            "How long a provider may make no progress; unset, 120 s (300 s for Ollama and commands)",
+        )
+        .example(120)
+        .access(Access::WithinUsersCap),
+        Key::new(
+            "rate_limiting.max_concurrent",
+            CONCURRENCY,
+            "Most requests at once to one provider; unset, 8 (2 for a local server); 0 is no limit",
+        )
+        .variable("LLM_MAX_CONCURRENT")
+        .example(8)
+        .access(Access::WithinUsersCap),
+        Key::new("rate_limiting.max_tokens_cap", Kind::Whole(1, 200_000), "Most output tokens in one request")
+            .variable("LLM_MAX_TOKENS_CAP")
+            .default(8192)
+            .access(Access::WithinUsersCap),
+    ]);
+    keys
+}
