@@ -747,6 +747,8 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --fallback 'Providers to try next, in order'
             cand --reasoning-effort 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]'
             cand --max-tokens 'Output limit of each call'
+            cand --check 'A command, or a check named in the config, that reads an answer and exits 0 if it is right'
+            cand --check-timeout 'Time limit of one check'
             cand --max-calls 'Most requests, retries included'
             cand --max-total-tokens 'Most tokens, sent and received'
             cand --max-cost 'Most dollars'

@@ -30,6 +30,7 @@ mod report;
 mod run;
 mod secrets;
 mod store;
+mod stored;
 mod strategy;
 mod sync;
 #[cfg(test)]

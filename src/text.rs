@@ -161,6 +161,15 @@ pub(crate) fn nearest<'a>(
         .map(|(_, name)| name)
 }
 
+/// Whether `text` holds every one of `words`, in any case and any script.
+pub(crate) fn mentions(text: &str, words: &str) -> bool {
+    let text = text.to_lowercase();
+    words
+        .to_lowercase()
+        .split_whitespace()
+        .all(|word| text.contains(word))
+}
+
 /// The SHA-256 of `parts`, in hex. Where one part ends and the next begins is part of it.
 pub(crate) fn digest(parts: &[&str]) -> String {
     let mut hasher = Sha256::new();
@@ -171,7 +180,12 @@ pub(crate) fn digest(parts: &[&str]) -> String {
     hex(&hasher.finalize())
 }
 
-pub(crate) fn hex(bytes: &[u8]) -> String {
+/// The first 16 digits of [`digest`], which tell apart the texts of one run.
+pub(crate) fn short_digest(parts: &[&str]) -> String {
+    digest(parts)[..16].to_owned()
+}
+
+fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

@@ -1,17 +1,20 @@
 //! Flags made from the engine's tables of parameters, and the flags that all strategies share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::Value;
 
-use super::input::Input;
+use super::input::{self, Input};
 use crate::config::{Kind, Syntax};
-use crate::engine::{Job, job};
-use crate::strategy::{Algorithm, Param, Values};
-use crate::{Error, Result, text};
+use crate::engine::{Job, Options};
+use crate::strategy::{Algorithm, Param, Parameters, Values};
+use crate::tool::ToolId;
+use crate::{Error, Result, files, text};
 
-pub(super) const BUDGET: [&str; 4] = ["max_calls", "max_total_tokens", "max_cost", "timeout"];
 pub(super) const MODEL: [&str; 5] = [
     "provider",
     "model",
@@ -19,29 +22,39 @@ pub(super) const MODEL: [&str; 5] = [
     "reasoning_effort",
     "max_tokens",
 ];
+pub(super) const CHECK: [&str; 2] = ["check", "check_timeout"];
+const GATE: [&str; 3] = ["verdict", "fail_on", "strict"];
+/// Every strategy has it, but it is shown with the other flags for tools.
+const TOOL_ALLOWANCE: &str = "max_tool_calls";
+
+/// A parameter's flag, without its dashes.
+pub(super) fn name_of(parameter: &str) -> String {
+    match parameter {
+        "enable_merging" => "no-merging".into(),
+        "fallback_providers" => "fallback".into(),
+        "learn_from_past" => "no-memory".into(),
+        name => name.replace('_', "-"),
+    }
+}
 
 /// Values stay text here, and are checked by the engine, as a config file's and an MCP call's are.
 fn flag(param: &Param) -> Arg {
-    let (default, flag) = ((param.default)(), Arg::new(param.name).long(param.flag()));
-    let flag = match param.name {
-        "provider" => flag.short('p'),
-        "model" => flag.short('m'),
-        "check" => flag.value_name("COMMAND"),
-        _ => flag,
-    };
+    let default = (param.default)();
+    let flag = Arg::new(param.name)
+        .long(name_of(param.name))
+        .short(match param.name {
+            "provider" => Some('p'),
+            "model" => Some('m'),
+            _ => None,
+        });
     let value_name = match param.kind {
-        Kind::Switch if default == true => {
-            return flag.action(ArgAction::SetFalse).help(format!(
-                "Do not {}{}",
-                param.help[..1].to_lowercase(),
-                &param.help[1..]
-            ));
-        }
+        Kind::Switch if default == true => return switch_off(flag, param.help),
         Kind::Switch => return flag.action(ArgAction::SetTrue).help(param.help),
         Kind::Whole(..) | Kind::Number(..) => "N",
         Kind::Duration => "TIME",
         Kind::Names => "LIST",
         Kind::Choice(_) => "LEVEL",
+        Kind::Text if param.name == "check" => "COMMAND",
         Kind::Text if param.name == "system" => "TEXT",
         Kind::Text => "NAME",
     };
@@ -50,40 +63,53 @@ fn flag(param: &Param) -> Arg {
         _ if default.is_number() => format!("{} [default: {default}]", param.help),
         _ => param.help.into(),
     };
-    let flag = if flag.get_value_names().is_none() {
-        flag.value_name(value_name)
+    let action = if matches!(param.kind, Kind::Names) {
+        ArgAction::Append
     } else {
-        flag
+        ArgAction::Set
     };
-    flag.help(help)
+    flag.value_name(value_name)
+        .help(help)
         .allow_negative_numbers(true)
-        .action(if matches!(param.kind, Kind::Names) {
-            ArgAction::Append
-        } else {
-            ArgAction::Set
-        })
+        .action(action)
+}
+
+/// A switch that is on by default has a flag that turns it off.
+fn switch_off(flag: Arg, help: &str) -> Arg {
+    let name = flag
+        .get_long()
+        .unwrap_or_default()
+        .trim_start_matches("no-")
+        .to_owned();
+    let (verb, rest) = help.split_once(' ').unwrap_or((help, ""));
+    flag.long(format!("no-{name}"))
+        .action(ArgAction::SetFalse)
+        .help(format!("Do not {} {rest}", verb.to_lowercase()))
 }
 
 /// The shared options with these names.
 pub(super) fn shared(names: &[&str], heading: &'static str) -> Vec<Arg> {
-    job::shared()
-        .iter()
-        .filter(|param| names.contains(&param.name))
+    Options::named(names)
         .map(|param| flag(param).help_heading(heading))
         .collect()
 }
 
-pub(super) fn tools() -> [Arg; 2] {
-    [
-        Arg::new("tools")
-            .long("tools")
-            .value_name("LIST")
-            .num_args(0..=1)
-            .require_equals(true)
-            .help("Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch"),
-        Arg::new("no_tools").long("no-tools").action(ArgAction::SetTrue).conflicts_with("tools").help("Use no tools"),
-    ]
-    .map(|flag| flag.help_heading("Tools"))
+pub(super) fn tools() -> Vec<Arg> {
+    let some = Arg::new("tools")
+        .long("tools")
+        .value_name("LIST")
+        .num_args(0..=1)
+        .require_equals(true)
+        .help(format!(
+            "Let the model use tools: all, or those listed of {}",
+            ToolId::listed()
+        ));
+    let none = Arg::new("no_tools")
+        .long("no-tools")
+        .action(ArgAction::SetTrue)
+        .conflicts_with("tools")
+        .help("Use no tools");
+    vec![some.help_heading("Tools"), none.help_heading("Tools")]
 }
 
 /// Every flag of a strategy that comes from a table.
@@ -91,57 +117,57 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
     let own = algorithm
         .params()
         .iter()
-        .filter(|param| param.name != "max_tool_calls")
-        .map(|param| flag(param).help_heading("Strategy"));
-    let allowance = algorithm
-        .with_delegates()
-        .into_iter()
-        .flat_map(Algorithm::params)
-        .find(|param| param.name == "max_tool_calls");
-    own.chain(shared(&[MODEL.as_slice(), &["system"]].concat(), "Model"))
-        .chain(tools())
-        .chain(allowance.map(|param| flag(param).help_heading("Tools")))
-        .chain(shared(
-            &["check", "check_timeout", "verdict", "fail_on", "strict"],
-            "Evidence",
-        ))
-        .chain(shared(&BUDGET, "Budget"))
-        .collect()
+        .filter(|param| param.name != TOOL_ALLOWANCE);
+    let mut flags: Vec<Arg> = own
+        .map(|param| flag(param).help_heading("Strategy"))
+        .collect();
+    flags.extend(shared(&MODEL, "Model"));
+    flags.extend(shared(&["system"], "Model"));
+    flags.extend(tools());
+    if let Some(allowance) = algorithm
+        .all_params()
+        .find(|param| param.name == TOOL_ALLOWANCE)
+    {
+        flags.push(flag(allowance).help_heading("Tools"));
+    }
+    flags.extend(shared(&CHECK, "Evidence"));
+    flags.extend(shared(&GATE, "Evidence"));
+    flags.extend(shared(&Options::BUDGET, "Budget"));
+    flags
 }
 
 /// The values given for any of the table-made flags.
 pub(super) fn given(matches: &ArgMatches) -> Values {
     let is_given = |name: &str| {
         matches.try_contains_id(name).is_ok()
-            && matches.value_source(name) == Some(clap::parser::ValueSource::CommandLine)
+            && matches.value_source(name) == Some(ValueSource::CommandLine)
     };
-    let texts = |name: &str| {
-        matches
+    let with_commas = |name: &str| {
+        let texts: Vec<&str> = matches
             .get_many::<String>(name)
             .into_iter()
             .flatten()
-            .cloned()
-            .collect::<Vec<_>>()
-            .join(",")
+            .map(String::as_str)
+            .collect();
+        Value::from(texts.join(","))
     };
-    let params = Algorithm::ALL
-        .into_iter()
-        .flat_map(Algorithm::params)
-        .chain(job::shared())
-        .filter(|param| is_given(param.name));
-    let value = |param: &Param| {
-        if matches!(param.kind, Kind::Switch) {
-            matches.get_flag(param.name).into()
-        } else {
-            texts(param.name).into()
-        }
-    };
-    let mut values: Values = params
-        .map(|param| (param.name.to_owned(), value(param)))
-        .collect();
+    let of_strategies = Algorithm::ALL
+        .iter()
+        .flat_map(|algorithm| algorithm.params());
+    let mut values = Values::new();
+    for param in of_strategies
+        .chain(Options::PARAMS)
+        .filter(|param| is_given(param.name))
+    {
+        let value = match param.kind {
+            Kind::Switch => matches.get_flag(param.name).into(),
+            _ => with_commas(param.name),
+        };
+        values.insert(param.name.into(), value);
+    }
     if is_given("tools") || is_given("no_tools") {
         values.insert("enable_tools".into(), is_given("tools").into());
-        values.insert("enabled_tools".into(), texts("tools").into());
+        values.insert("enabled_tools".into(), with_commas("tools"));
     }
     values
 }
@@ -169,42 +195,26 @@ pub(super) struct RunArgs {
     no_save: bool,
     /// Take every reply from a recording, with no key and no network
     #[arg(long, value_name = "FILE", help_heading = "Record")]
-    pub(super) replay: Option<PathBuf>,
+    replay: Option<PathBuf>,
     #[command(flatten)]
     pub(super) output: OutputArgs,
 }
 
 impl RunArgs {
+    /// A recording knows its own problem, but one that is given or piped in is still compared with it.
+    pub(super) fn takes_problem_from_recording(&self, problem: &Option<String>) -> bool {
+        problem.is_none() && self.replay.is_some() && !input::has_piped_text()
+    }
+
     /// Completes `job` from these flags, the table-made ones and the input.
     pub(super) fn apply(&self, mut job: Job, arguments: Values, input: Input) -> Result<Job> {
-        let schema = |path: &PathBuf| {
-            let source = text::read_file(path)?;
-            let syntax = if Syntax::of(path, &source) == Syntax::Yaml
-                && !source.trim_start().starts_with('{')
-            {
-                Syntax::Yaml
-            } else {
-                Syntax::Json
-            };
-            let broken = |cause: String| {
-                Error::usage(
-                    format!("{}: {cause}", path.display()),
-                    "give a JSON Schema, in JSON or YAML",
-                )
-            };
-            Some(syntax.parse::<Value>(&source).map_err(broken)?)
-                .filter(Value::is_object)
-                .ok_or_else(|| broken("it is not an object".into()))
-        };
-        self.output
-            .record
-            .as_deref()
-            .map(crate::files::ensure_writable)
-            .transpose()?;
+        if let Some(path) = &self.output.record {
+            files::ensure_writable(path)?;
+        }
         job.context.extend(input.context);
         Ok(Job {
             arguments,
-            schema: self.schema.as_ref().map(schema).transpose()?,
+            schema: self.schema.as_deref().map(read_schema).transpose()?,
             follows: self.follows.clone(),
             unsaved: self.no_save,
             replay: self.replay.clone(),
@@ -214,14 +224,37 @@ impl RunArgs {
     }
 }
 
+fn read_schema(path: &Path) -> Result<Value> {
+    let source = text::read_file(path)?;
+    let is_yaml =
+        Syntax::of(path, &source) == Syntax::Yaml && !source.trim_start().starts_with('{');
+    let syntax = if is_yaml { Syntax::Yaml } else { Syntax::Json };
+    let broken = |cause: String| {
+        Error::usage(
+            format!("{}: {cause}", path.display()),
+            "give a JSON Schema, in JSON or YAML",
+        )
+    };
+    match syntax.parse(&source).map_err(broken)? {
+        schema @ Value::Object(_) => Ok(schema),
+        _ => Err(broken("it is not an object".into())),
+    }
+}
+
 pub(super) fn is_gate(arguments: &Values) -> bool {
-    ["strict", "verdict", "fail_on"]
-        .iter()
-        .any(|name| arguments.contains_key(*name))
+    GATE.iter().any(|name| arguments.contains_key(*name))
 }
 
 /// For flags that take a duration and are not in a table.
 pub(super) fn duration(written: &str) -> Result<std::time::Duration, String> {
     humantime::parse_duration(written)
         .map_err(|_| "write a time with its unit, such as 90s, 12h or 30d".into())
+}
+
+/// Reads one of an enum's names, which the help then lists.
+pub(super) fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }

@@ -5,6 +5,8 @@ mod flags;
 #[cfg(test)]
 mod generated;
 mod input;
+mod log;
+mod outcome;
 mod signals;
 mod ui;
 
@@ -17,9 +19,9 @@ use clap::{ArgMatches, Args, ColorChoice, FromArgMatches, Subcommand};
 use self::commands::Command;
 use self::ui::Ui;
 use crate::config::Sources;
-use crate::engine::{Door, Engine, Outcome};
+use crate::engine::{Engine, Outcome, Policy, Wording};
 use crate::strategy::Algorithm;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const ABOUT: &str = "Reason with a model, hold yourself to a procedure, or keep a scratchpad";
 
@@ -56,16 +58,20 @@ struct Context {
 
 impl Context {
     fn engine(&self) -> Result<Engine> {
-        self.engine_for(Door::Shell)
+        self.engine_with(Policy::for_user(Wording {
+            argument: |name| format!("--{}", flags::name_of(name)),
+            submit: |id, index, output| {
+                format!("run: rtk forge step {id} --index {index} '<{output}>'")
+            },
+            conclude: |id| format!("\nWhen you have a conclusion, run: rtk forge stop {id}"),
+        }))
     }
 
-    fn engine_for(&self, door: Door) -> Result<Engine> {
-        let engine = Engine::for_door(door, &self.sources)?;
-        engine
-            .config
-            .warnings
-            .iter()
-            .for_each(|warning| self.ui.warn(warning));
+    fn engine_with(&self, policy: Policy) -> Result<Engine> {
+        let engine = Engine::with_policy(policy, &self.sources)?;
+        for warning in &engine.config.warnings {
+            self.ui.warn(warning);
+        }
         Ok(engine)
     }
 }
@@ -81,7 +87,7 @@ fn examples(lines: &[&str]) -> String {
 
 pub(crate) fn command() -> clap::Command {
     let root =
-        clap::Command::new("rtk").subcommands(Algorithm::OFFERED.map(commands::reason::command));
+        clap::Command::new("rtk").subcommands(Algorithm::offered().map(commands::reason::command));
     GlobalArgs::augment_args(Command::augment_subcommands(root))
         .bin_name("rtk")
         .about(ABOUT)
@@ -129,7 +135,8 @@ pub fn main(serves_by_default: bool) -> ExitCode {
         },
         matches: own.clone(),
     };
-    let work = async {
+    log::start(context.ui);
+    let result = run_to_end(async {
         signals::survive_file_limits();
         match Algorithm::named(name) {
             Some(algorithm) => commands::reason::run(algorithm, &context).await,
@@ -140,30 +147,32 @@ pub fn main(serves_by_default: bool) -> ExitCode {
                     .await
             }
         }
-    };
-    let result = tokio::runtime::Builder::new_current_thread()
+    });
+    ui::printer::flush_unless_stuck();
+    ExitCode::from(result.unwrap_or_else(|error| report_refusal(&error, &context)))
+}
+
+fn run_to_end(work: impl Future<Output = Result<u8>>) -> Result<u8> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
-        .map_err(Error::internal)
-        .and_then(|runtime| {
-            let result = runtime.block_on(work);
-            // A blocked read of stdin, or the embedded model in mid-step, must not hold up the exit.
-            runtime.shutdown_background();
-            result
-        });
-    ExitCode::from(result.unwrap_or_else(|error| {
-        if error.kind == crate::ErrorKind::Interrupted {
-            return signals::INTERRUPTED;
-        }
-        context.ui.error(&error);
-        if own
-            .try_get_one::<bool>("jsonl")
-            .is_ok_and(|given| given == Some(&true))
-        {
-            commands::reason::print_last_line(Outcome::refusal(&error));
-        } else if context.ui.json {
-            context.ui.print_json(&Outcome::refusal(&error));
-        }
-        error.kind.exit_code()
-    }))
+        .map_err(Error::internal)?;
+    let result = runtime.block_on(work);
+    // A blocked read of stdin, or the embedded model in mid-step, must not hold up the exit.
+    runtime.shutdown_background();
+    result
+}
+
+/// Gives the exit code.
+fn report_refusal(error: &Error, context: &Context) -> u8 {
+    // Whoever pressed Ctrl-C knows why the command ended.
+    if error.kind != ErrorKind::Interrupted {
+        context.ui.error(error);
+    }
+    if matches!(context.matches.try_get_one::<bool>("jsonl"), Ok(Some(true))) {
+        outcome::print_last_line(&Outcome::refusal(error));
+    } else if context.ui.json {
+        context.ui.print_json(&Outcome::refusal(error));
+    }
+    error.kind.exit_code()
 }

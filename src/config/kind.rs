@@ -118,10 +118,6 @@ impl std::fmt::Display for Seconds {
     }
 }
 
-pub(crate) fn seconds(seconds: f64) -> Duration {
-    Seconds(seconds).duration()
-}
-
 fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),

@@ -7,17 +7,16 @@ mod places;
 pub(crate) mod sample;
 pub(crate) mod trust;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 pub(crate) use self::file::Syntax;
 pub(crate) use self::key::{Access, Key};
-pub(crate) use self::kind::{Kind, Seconds, seconds};
+pub(crate) use self::kind::{Kind, Seconds};
 pub(crate) use self::places::{Environment, Places};
 use crate::{Error, Result, text};
 
@@ -237,10 +236,6 @@ impl Config {
         Ok(())
     }
 
-    pub(crate) fn setting(&self, name: &str) -> Option<&Setting> {
-        self.settings.get(name)
-    }
-
     pub(crate) fn settings(&self) -> impl Iterator<Item = (&str, &Setting)> {
         self.settings
             .iter()
@@ -264,54 +259,26 @@ impl Config {
         })
     }
 
-    pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        T::deserialize(&self.setting(name)?.value).ok()
-    }
-
     /// The one of `names` that the strongest layer sets; within a layer, the earliest.
-    pub(crate) fn strongest<T: DeserializeOwned>(&self, names: &[&str]) -> Option<T> {
-        let setting = names
+    pub(crate) fn strongest<T: DeserializeOwned>(&self, names: &[String]) -> Option<T> {
+        let set = names
             .iter()
             .rev()
-            .filter_map(|name| self.setting(name))
-            .max_by_key(|setting| setting.layer)?;
-        T::deserialize(&setting.value).ok()
-    }
-
-    pub(crate) fn is_on(&self, name: &str) -> bool {
-        self.get(name).unwrap_or(false)
-    }
-
-    pub(crate) fn duration(&self, name: &str) -> Option<Duration> {
-        self.get(name).map(seconds)
+            .filter_map(|name| self.settings.get(name));
+        T::deserialize(&set.max_by_key(|setting| setting.layer)?.value).ok()
     }
 
     /// The folder that a relative path or a command in this setting starts from.
     pub(crate) fn base_of(&self, name: &str) -> &Path {
-        match self.setting(name).map(|setting| &setting.origin) {
+        match self.settings.get(name).map(|setting| &setting.origin) {
             Some(Origin::File { path, .. }) => path.parent().unwrap_or(&self.places.working),
             _ => &self.places.working,
         }
     }
 
-    pub(crate) fn path(&self, name: &str) -> Option<PathBuf> {
-        Some(
-            self.places
-                .expand(&self.get::<String>(name)?, self.base_of(name)),
-        )
-    }
-
-    /// The names directly under `table`.
-    pub(crate) fn names_under(&self, table: &str) -> BTreeSet<&str> {
-        self.settings
-            .keys()
-            .filter_map(|name| {
-                name.strip_prefix(table)?
-                    .strip_prefix('.')?
-                    .split('.')
-                    .next()
-            })
-            .collect()
+    /// The path that the setting `name` means by `written`.
+    pub(crate) fn path(&self, name: &str, written: &str) -> PathBuf {
+        self.places.expand(written, self.base_of(name))
     }
 }
 

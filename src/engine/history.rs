@@ -1,14 +1,18 @@
 //! Stored runs, for looking back.
 
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::outcome::Conclusion;
 use super::spec::Spec;
 use super::{Engine, Outcome, Status};
-use crate::Result;
 use crate::forge::Done;
 use crate::forge::session::{self, Session};
 use crate::run::journal::Journal;
-use crate::run::{Brief, Event, Halt, Run, Services, Thinker};
-use crate::store::runs::{Among, Head, ItemKind, SESSION};
-use crate::strategy::Report;
+use crate::run::{Event, Halt, Run, Services};
+use crate::store::runs::{Among, Filter, Head, ItemKind, RowStatus, RunRows};
+use crate::{Result, store, text};
 
 pub(crate) struct Record {
     pub(crate) head: Head,
@@ -28,93 +32,123 @@ pub(crate) struct PastRun {
 
 impl Engine {
     /// The run or session meant by an id, a unique prefix, or `last`.
-    pub(crate) fn find(&self, id: &str, among: Among) -> Result<Head> {
-        self.store()?
-            .find(id, among)
-            .map_err(|error| self.with_import_advice(error))
+    pub(crate) async fn find(&self, id: &str, among: Among) -> Result<Head> {
+        let id = id.to_owned();
+        let found = self.with_database(move |db| db.find(&id, among)).await;
+        self.with_import_advice(found).await
     }
 
-    pub(crate) fn prune(&self, age: std::time::Duration, dry_run: bool) -> Result<Vec<String>> {
-        let (cutoff, evaluations) = (crate::store::ago(age), self.config.places.evaluations());
-        let mut pruned = self.store()?.prune(&cutoff, dry_run)?;
-        if evaluations.exists() {
-            pruned.extend(crate::store::Store::open(&evaluations)?.prune(&cutoff, dry_run)?);
+    /// Newest first. With `words`, only those whose problem or answer holds them all.
+    pub(crate) async fn list(&self, filter: Filter, words: Option<String>) -> Result<Vec<Head>> {
+        self.with_database(move |db| {
+            db.list(&filter, |rows| match &words {
+                Some(words) => Ok(text::mentions(&searchable_text(rows)?, words)),
+                None => Ok(true),
+            })
+        })
+        .await
+    }
+
+    pub(crate) async fn prune(&self, age: Duration, dry_run: bool) -> Result<Vec<String>> {
+        let cutoff = store::ago(age);
+        let prune = move |db: &store::Database| db.prune(&cutoff, dry_run);
+        let mut pruned = self.with_database(prune.clone()).await?;
+        if self.config.places.evaluations().exists() {
+            pruned.extend(self.for_evaluations().await?.with_database(prune).await?);
         }
         Ok(pruned)
     }
 
-    pub(crate) async fn record(&self, head: Head) -> Result<Record> {
-        let store = self.store()?;
-        if head.kind == SESSION {
-            let (session, trace) = session::review(&store, &head.id)?;
+    pub(crate) async fn record(&self, id: &str, among: Among) -> Result<Record> {
+        let head = self.find(id, among).await?;
+        let id = head.id.clone();
+        if head.is_session() {
+            let (session, trace) = self
+                .with_database(move |db| session::review(db, &id))
+                .await?;
             return Ok(Record {
                 head,
                 body: Body::Session(Box::new(session), trace),
             });
         }
-        let (spec, journal, events, outcome): (Spec, _, Vec<(String, Event)>, Option<Outcome>) =
-            store.read_run(&head.id, |rows| {
-                Ok((
-                    rows.spec()?,
-                    Journal::load(rows)?,
-                    rows.items(ItemKind::Events)?,
-                    rows.outcome()?,
-                ))
-            })?;
+        let load = |rows: &RunRows<'_>| {
+            Ok((
+                rows.spec()?,
+                Journal::load(rows)?,
+                rows.values(ItemKind::Events)?,
+                rows.outcome()?,
+            ))
+        };
+        let (spec, journal, events, outcome): (Spec, Journal, _, Option<Outcome>) =
+            self.with_database(move |db| db.read_run(&id, load)).await?;
+        // A run that was resumed and then killed still has the outcome from before.
         let is_current = |outcome: &Outcome| {
-            outcome.status.name() == head.status
+            RowStatus::from(outcome.status) == head.status
                 && (outcome.status.is_final() || outcome.usage.calls == journal.usage().calls)
         };
         let outcome = match outcome.filter(is_current) {
             Some(outcome) => outcome,
-            None => so_far(&head, &spec, journal.clone()).await?,
+            None => self.outcome_so_far(&head, &spec, journal.clone()).await,
         };
         Ok(Record {
             head,
             body: Body::Run(Box::new(PastRun {
                 outcome,
                 journal,
-                events: events.into_iter().map(|(_, event)| event).collect(),
+                events,
             })),
         })
     }
-}
 
-/// The state of a run that is still going, or whose process died: its strategy, run as far as its journal reaches.
-async fn so_far(head: &Head, spec: &Spec, journal: Journal) -> Result<Outcome> {
-    let earlier_ms = journal.elapsed_ms();
-    let run = Run::new(
-        head.id.clone(),
-        Brief::clone(&spec.brief),
-        journal,
-        Thinker::Nobody,
-        Services {
-            earlier_ms,
+    /// The state of a run that is still going, or whose process died: its strategy, run as far as its journal reaches.
+    async fn outcome_so_far(&self, head: &Head, spec: &Spec, journal: Journal) -> Outcome {
+        let services = Services {
+            earlier_ms: journal.elapsed_ms(),
             ..Services::default()
-        },
-    )?;
-    let mut report = Report::default();
-    let _ = spec.method.reason(&run, &mut report).await;
-    let misfit = report
-        .best
-        .as_ref()
-        .and_then(|best| run.violations(&best.text));
-    let outcome = Outcome::of(
-        &head.id,
-        spec,
-        Err(Halt::Cancelled),
-        report,
-        misfit,
-        &run.finish(),
-    );
-    Ok(if head.status == Status::Running.name() {
+        };
+        let run = Run::new(head.id.clone(), spec.brief.clone(), journal, services);
+        let mut report = spec.method.reason(&run).await;
+        report.ending = Err(Halt::Interrupted);
+        let outcome = Outcome::new(
+            &head.id,
+            spec,
+            &Conclusion::of(run, report).await,
+            &self.policy.wording,
+        );
+        if head.status != RowStatus::Running {
+            return outcome;
+        }
+        let exit_code = u8::from(spec.method.gate.is_some());
         Outcome {
             status: Status::Running,
+            stop_reason: None,
             stopped_by: None,
-            exit_code: 0,
+            exit_code,
             ..outcome
         }
-    } else {
-        outcome
-    })
+    }
+}
+
+/// A run's problem and answer, or a session's task and outputs.
+fn searchable_text(rows: &RunRows<'_>) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Asked {
+        #[serde(alias = "task")]
+        problem: String,
+    }
+    #[derive(Deserialize)]
+    struct Answered {
+        final_answer: Option<String>,
+    }
+    let mut texts = vec![rows.spec::<Asked>()?.problem];
+    texts.extend(
+        rows.outcome::<Answered>()?
+            .and_then(|outcome| outcome.final_answer),
+    );
+    texts.extend(
+        rows.values::<Done>(ItemKind::Steps)?
+            .into_iter()
+            .map(|done| done.output),
+    );
+    Ok(texts.join(" "))
 }

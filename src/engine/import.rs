@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::Engine;
 use crate::forge::legacy;
-use crate::{Error, Result};
+use crate::sync::blocking;
+use crate::{Error, ErrorKind, Result};
 
-/// The files that have been dealt with. What was imported and then deleted does not come back.
+/// The note of the files that have been dealt with. What was imported and then deleted does not come back.
 const SEEN: &str = "imported/files";
 
 #[derive(Debug, Default, Serialize)]
@@ -19,6 +20,53 @@ pub(crate) struct Imported {
     pub(crate) episodes: usize,
     pub(crate) already_here: usize,
     pub(crate) unreadable: Vec<String>,
+    #[serde(skip)]
+    seen: BTreeSet<String>,
+}
+
+impl Imported {
+    /// Counts a file that held `all` items, and gives how many of them were new. Only a failure to store ends the import.
+    fn count(&mut self, path: &Path, new_and_all: Result<(usize, usize)>) -> Result<usize> {
+        match new_and_all {
+            Ok((new, all)) => {
+                self.already_here += all - new;
+                self.seen.insert(mark_of_read(path));
+                Ok(new)
+            }
+            Err(error) if error.kind == ErrorKind::Storage => Err(error),
+            Err(error) => {
+                self.unreadable.push(error.message);
+                self.seen.insert(mark_of_unreadable(path));
+                Ok(0)
+            }
+        }
+    }
+
+    /// Imports each file in `folder` that holds one item. `import` says whether that was new.
+    fn count_folder(
+        &mut self,
+        folder: &Path,
+        import: impl Fn(&Path) -> Result<bool>,
+    ) -> Result<usize> {
+        let mut new = 0;
+        for path in json_files(folder) {
+            let is_new = if self.seen.contains(&mark_of_read(&path)) {
+                Ok(false)
+            } else {
+                import(&path)
+            };
+            new += self.count(&path, is_new.map(|is_new| (is_new.into(), 1)))?;
+        }
+        Ok(new)
+    }
+}
+
+fn mark_of_read(path: &Path) -> String {
+    path.display().to_string()
+}
+
+fn mark_of_unreadable(path: &Path) -> String {
+    format!("unreadable {}", path.display())
 }
 
 fn json_files(folder: &Path) -> BTreeSet<PathBuf> {
@@ -34,15 +82,18 @@ fn json_files(folder: &Path) -> BTreeSet<PathBuf> {
 }
 
 impl Engine {
-    fn old_places(&self) -> (PathBuf, PathBuf) {
-        let home = &self.config.places.home;
-        (
-            home.join(".forge-mcp"),
-            home.join(".local/share/reasoning-tools/memory.json"),
-        )
+    fn old_forge_folder(&self) -> PathBuf {
+        self.config.places.home.join(".forge-mcp")
     }
 
-    pub(crate) fn import(
+    fn old_memory_file(&self) -> PathBuf {
+        self.config
+            .places
+            .home
+            .join(".local/share/reasoning-tools/memory.json")
+    }
+
+    pub(crate) async fn import(
         &self,
         forge: Option<PathBuf>,
         memory: Option<PathBuf>,
@@ -53,76 +104,63 @@ impl Engine {
                 "check the path",
             ));
         }
-        let (store, library, (usual_forge, usual_memory)) =
-            (self.store()?, self.library(), self.old_places());
-        let (forge, memory) = (forge.unwrap_or(usual_forge), memory.unwrap_or(usual_memory));
-        let mut seen: BTreeSet<String> = store.note(SEEN)?;
-        let mut report = Imported::default();
-        let mut tally = |path: &Path,
-                         result: Result<(usize, usize)>,
-                         seen: &mut BTreeSet<String>| match result {
-            Ok((new, all)) => {
-                report.already_here += all - new;
-                seen.insert(path.display().to_string());
-                Ok(new)
-            }
-            Err(error) if error.kind == crate::ErrorKind::Storage => Err(error),
-            Err(error) => {
-                report.unreadable.push(error.message);
-                seen.insert(format!("unreadable {}", path.display()));
-                Ok(0)
-            }
-        };
-        let mut counts = [0; 2];
-        for (folder, count) in ["sessions", "sops"].into_iter().zip(&mut counts) {
-            for path in json_files(&forge.join(folder)) {
-                let is_new = match folder {
-                    _ if seen.contains(&path.display().to_string()) => Ok(false),
-                    "sessions" => legacy::import_session(&store, &path),
-                    _ => legacy::import_sop(&library, &path),
+        let forge = forge.unwrap_or_else(|| self.old_forge_folder());
+        let memory = memory.unwrap_or_else(|| self.old_memory_file());
+        let library = self.library();
+        let mut report = self
+            .with_database(move |db| {
+                let mut report = Imported {
+                    seen: db.note(SEEN)?,
+                    ..Imported::default()
                 };
-                *count += tally(&path, is_new.map(|is_new| (is_new.into(), 1)), &mut seen)?;
-            }
+                report.sessions = report.count_folder(&forge.join("sessions"), |path| {
+                    legacy::import_session(db, path)
+                })?;
+                report.sops = report.count_folder(&forge.join("sops"), |path| {
+                    legacy::import_sop(&library, path)
+                })?;
+                Ok(report)
+            })
+            .await?;
+        if memory.exists() {
+            report.episodes =
+                report.count(&memory, self.memory().await?.import(memory.clone()).await)?;
         }
-        let episodes = if memory.exists() {
-            tally(&memory, self.memory()?.import(&memory), &mut seen)?
-        } else {
-            0
-        };
-        store.update_note(SEEN, |known: &mut BTreeSet<String>| known.extend(seen))?;
-        Ok(Imported {
-            sessions: counts[0],
-            sops: counts[1],
-            episodes,
-            ..report
+        let seen = std::mem::take(&mut report.seen);
+        self.with_database(|db| {
+            db.update_note(SEEN, |known: &mut BTreeSet<String>| known.extend(seen))
         })
+        .await?;
+        Ok(report)
     }
 
-    pub(super) fn with_import_advice(&self, mut error: Error) -> Error {
-        error
-            .hint
-            .extend(self.import_advice().map(|advice| format!("; {advice}")));
-        error
+    /// What was not found may be among the old files.
+    pub(super) async fn with_import_advice<T>(&self, found: Result<T>) -> Result<T> {
+        let mut error = match found {
+            Err(error) if error.kind == ErrorKind::Usage => error,
+            other => return other,
+        };
+        if let Some(advice) = self.import_advice().await {
+            error.hint += &format!("; {advice}");
+        }
+        Err(error)
     }
 
     /// A pointer to `rtk import`, while there are old files that it has not looked at.
-    pub(crate) fn import_advice(&self) -> Option<&'static str> {
-        let (forge, memory) = self.old_places();
-        let mut old = json_files(&forge.join("sessions"));
-        old.extend(
-            json_files(&forge.join("sops"))
-                .into_iter()
-                .chain(memory.exists().then_some(memory)),
-        );
-        let seen: BTreeSet<String> = if old.is_empty() {
-            return None;
-        } else {
-            self.store().ok()?.note(SEEN).ok()?
-        };
+    pub(crate) async fn import_advice(&self) -> Option<&'static str> {
+        let (forge, memory) = (self.old_forge_folder(), self.old_memory_file());
+        let find_old = blocking(move || {
+            let mut old = json_files(&forge.join("sessions"));
+            old.extend(json_files(&forge.join("sops")));
+            if memory.exists() {
+                old.insert(memory);
+            }
+            Ok(old)
+        });
+        let old = find_old.await.ok().filter(|old| !old.is_empty())?;
+        let seen: BTreeSet<String> = self.with_database(|db| db.note(SEEN)).await.ok()?;
         let is_waiting = |path: &PathBuf| {
-            ["", "unreadable "]
-                .iter()
-                .all(|mark| !seen.contains(&format!("{mark}{}", path.display())))
+            !seen.contains(&mark_of_read(path)) && !seen.contains(&mark_of_unreadable(path))
         };
         old.iter()
             .any(is_waiting)

@@ -5,61 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::run::Source;
-use crate::strategy::{Algorithm, Param, Procedure, Values};
-
-pub(crate) const STREAM_MODES: &[&str] = &["none", "tokens", "events", "both"];
-
-pub(super) use self::options::Options;
-
-mod options {
-    use crate::config::Kind;
-    use crate::strategy::params;
-    use crate::strategy::verdict::{SEVERITIES, Severity};
-
-    params! {
-        /// Who does the thinking
-        provider: Option<String> = None, Kind::Text;
-        /// The provider's model
-        model: Option<String> = None, Kind::Text;
-        /// Providers to try next, in order
-        fallback_providers: Option<Vec<String>> = None, Kind::Names;
-        /// How hard the model thinks before it replies
-        reasoning_effort: Option<crate::model::request::Effort> = None, Kind::Choice(<crate::model::request::Effort as strum::VariantNames>::VARIANTS);
-        /// Output limit of each call
-        max_tokens: Option<u32> = None, Kind::Whole(1, 200_000);
-        /// Standing instructions for every call
-        system: Option<String> = None, Kind::Text;
-        /// Let the model use tools
-        enable_tools: Option<bool> = None, Kind::Switch;
-        /// Only these tools
-        enabled_tools: Option<Vec<String>> = None, Kind::Names;
-        /// A command, or a check named in the config, that reads an answer and exits 0 if it is right
-        check: Option<String> = None, Kind::Text;
-        /// Time limit of one check
-        check_timeout: Option<f64> = None, Kind::Duration;
-        /// End with pass or fail, and findings
-        verdict: bool = false, Kind::Switch;
-        /// The least severity of finding that fails the verdict
-        fail_on: Option<Severity> = None, Kind::Choice(SEVERITIES);
-        /// Exit 1 when the answer is unsettled
-        strict: bool = false, Kind::Switch;
-        /// Most requests, retries included
-        max_calls: Option<u64> = None, Kind::Whole(1, 1_000_000);
-        /// Most tokens, sent and received
-        max_total_tokens: Option<u64> = None, Kind::Whole(1, 1_000_000_000_000);
-        /// Most dollars
-        max_cost: Option<f64> = None, Kind::Number(0.0, 1_000_000.0);
-        /// Most time, such as 90s or 5m
-        timeout: Option<crate::config::Seconds> = None, Kind::Duration;
-    }
-
-    pub(in crate::engine) type Options = Params;
-}
-
-/// The arguments that every strategy takes.
-pub(crate) fn shared() -> &'static [Param] {
-    options::PARAMS
-}
+use crate::strategy::{Algorithm, Procedure, Values};
 
 /// A problem, and how to go about it.
 #[derive(Clone, Debug, Default)]

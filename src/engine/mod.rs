@@ -1,57 +1,66 @@
 //! What the doors share: settings become parameters here, and runs are started, resumed, answered and listed.
 
+mod arguments;
+mod drive;
 pub(crate) mod history;
 pub(crate) mod import;
-pub(crate) mod job;
-pub(crate) mod keys;
+mod job;
 mod outcome;
+mod policy;
+mod prepare;
 mod recording;
-mod sitting;
+mod replay;
+mod route;
+pub(crate) mod running;
+pub(crate) mod sessions;
+pub(crate) mod settings;
 mod spec;
-pub(crate) mod steps;
 pub(crate) mod survey;
 mod trial;
+pub(crate) mod views;
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::path::PathBuf;
+use std::sync::Arc;
 
+use tokio::sync::OnceCell;
+
+pub(crate) use self::arguments::Options;
+pub(crate) use self::drive::{Ended, Watch};
 pub use self::job::Job;
+pub(crate) use self::outcome::StopReason;
 pub use self::outcome::{Outcome, Status};
-pub(crate) use self::sitting::{Reopened, Sitting, Watch};
+pub(crate) use self::policy::{LastResort, Policy, Wording};
+pub(crate) use self::prepare::{PreparedRun, Resumed};
+use self::settings::Settings;
 use crate::Result;
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::library::Library;
 use crate::memory::Memory;
 use crate::model::providers::Providers;
-use crate::run::{Event, Update};
-use crate::store::Store;
-use crate::sync::lock;
+use crate::run::{Event, Listener, Update};
+use crate::store::{Database, Store};
+use crate::sync::blocking;
 use crate::tool::Toolbox;
-
-/// Who is calling. It decides who may name a command, who thinks when no provider can, and how messages are worded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Door {
-    Shell,
-    Mcp,
-    Library,
-}
 
 /// Runs jobs with the user's settings, providers and store, just as the `rtk` command does.
 pub struct Engine {
     pub(crate) config: Arc<Config>,
-    door: Door,
-    provider_settings: Arc<crate::model::settings::Settings>,
-    skip_project: bool,
-    // Each is opened on first use, so that a command pays only for what it needs.
-    store: Mutex<Option<Store>>,
-    memory: Mutex<Option<Arc<Memory>>>,
-    providers: OnceLock<Arc<Providers>>,
-    toolbox: Arc<Toolbox>,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) toolbox: Arc<Toolbox>,
+    policy: Policy,
+    reads_project_files: bool,
+    running: running::Registry,
+    // Each is opened on first use, so that a command pays only for what it needs. A failure is not kept, so a server
+    // recovers once the cause is gone.
+    store: OnceCell<Store>,
+    memory: OnceCell<Arc<Memory>>,
+    providers: OnceCell<Arc<Providers>>,
 }
 
 impl Engine {
     /// Reads the environment and the config files.
     pub fn open() -> Result<Self> {
-        Self::for_door(Door::Library, &Sources::default())
+        Self::with_policy(Policy::for_user(Wording::default()), &Sources::default())
     }
 
     /// Runs `job` to its end, showing each event to `on_event`. It needs a Tokio runtime with time and I/O.
@@ -62,14 +71,15 @@ impl Engine {
         job: Job,
         on_event: impl Fn(&Event) + Send + Sync + 'static,
     ) -> Result<Outcome> {
-        let listener = Arc::new(move |update: Update<'_>| {
+        let listener = Listener::new(move |update| {
             if let Update::Event(event) = update {
                 on_event(event);
             }
         });
+        let prepared = self.start(job).await?;
         Ok(self
             .drive(
-                self.start(job).await?,
+                prepared,
                 Watch {
                     listener,
                     ..Watch::default()
@@ -79,72 +89,90 @@ impl Engine {
             .outcome)
     }
 
-    pub(crate) fn for_door(door: Door, sources: &Sources) -> Result<Self> {
+    pub(crate) fn with_policy(policy: Policy, sources: &Sources) -> Result<Self> {
         let env = Environment::of_process();
         let places = Places::find(&env)?;
-        let config = Arc::new(Config::load(&keys::all(), env, places, sources)?);
-        let provider_settings = Arc::new(crate::model::settings::Settings::read(&config)?);
-        let toolbox = Arc::new(Toolbox::new(&config)?);
-        let skip_project = sources.skip_project;
+        let config = Config::load(&settings::keys(), env, places, sources)?;
         Ok(Self {
-            config,
-            door,
-            provider_settings,
-            skip_project,
-            store: Mutex::default(),
-            memory: Mutex::default(),
-            providers: OnceLock::new(),
-            toolbox,
+            settings: Arc::new(Settings::read(&config)?),
+            toolbox: Arc::new(Toolbox::new(&config)?),
+            config: Arc::new(config),
+            policy,
+            reads_project_files: !sources.skip_project,
+            running: running::Registry::default(),
+            store: OnceCell::new(),
+            memory: OnceCell::new(),
+            providers: OnceCell::new(),
         })
     }
 
-    /// The same providers and tools, with runs kept elsewhere.
-    pub(crate) fn with_store(&self, store: Store) -> Self {
-        Self {
+    /// The same providers and tools, with runs kept in the database of evaluations.
+    pub(crate) async fn for_evaluations(&self) -> Result<Self> {
+        Ok(Self {
             config: self.config.clone(),
-            provider_settings: self.provider_settings.clone(),
-            store: Mutex::new(Some(store)),
-            memory: Mutex::default(),
-            providers: self.providers().into(),
-            toolbox: self.toolbox(),
+            settings: self.settings.clone(),
+            toolbox: self.toolbox.clone(),
+            running: running::Registry::default(),
+            store: open_store(self.config.places.evaluations()).await?.into(),
+            memory: OnceCell::new(),
+            providers: self.providers().await.clone().into(),
             ..*self
-        }
-    }
-
-    pub(crate) fn store(&self) -> Result<Store> {
-        opened(&self.store, || Store::open(&self.config.places.database()))
-    }
-
-    pub(crate) fn memory(&self) -> Result<Arc<Memory>> {
-        opened(&self.memory, || {
-            Memory::open(&self.config, || self.store()).map(Arc::new)
         })
     }
 
-    pub(crate) fn providers(&self) -> Arc<Providers> {
-        self.providers
-            .get_or_init(|| {
-                Arc::new(Providers::new(
-                    &self.config,
-                    self.provider_settings.clone(),
-                    self.store().ok(),
-                ))
-            })
-            .clone()
+    async fn store(&self) -> Result<&Store> {
+        self.store
+            .get_or_try_init(|| open_store(self.config.places.database()))
+            .await
     }
 
-    pub(crate) fn toolbox(&self) -> Arc<Toolbox> {
-        self.toolbox.clone()
+    /// Does `work` on the database's own thread.
+    pub(crate) async fn with_database<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Database) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.store().await?.with(work).await
     }
 
+    pub(crate) async fn memory(&self) -> Result<&Arc<Memory>> {
+        let open = || async {
+            let store = match self.settings.memory.own_database() {
+                Some(path) => open_store(path).await?,
+                None => self.store().await?.clone(),
+            };
+            Memory::open(&self.config, &self.settings.memory, store)
+                .await
+                .map(Arc::new)
+        };
+        self.memory.get_or_try_init(open).await
+    }
+
+    pub(crate) async fn providers(&self) -> &Arc<Providers> {
+        let open = || async {
+            let store = self.store().await.ok().cloned();
+            Arc::new(Providers::new(
+                &self.config,
+                self.settings.providers.clone(),
+                store,
+            ))
+        };
+        self.providers.get_or_init(open).await
+    }
+
+    /// Its methods read and write files, so a server reaches them through [`Self::with_library`].
     pub(crate) fn library(&self) -> Library {
-        Library::new(&self.config.places, !self.skip_project)
+        Library::new(&self.config.places, self.reads_project_files)
+    }
+
+    pub(crate) async fn with_library<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (config, reads_project_files) = (self.config.clone(), self.reads_project_files);
+        blocking(move || work(&Library::new(&config.places, reads_project_files))).await
     }
 }
 
-/// A failure is not kept, so a server recovers once the cause is gone.
-fn opened<T: Clone>(slot: &Mutex<Option<T>>, open: impl FnOnce() -> Result<T>) -> Result<T> {
-    let mut slot = lock(slot);
-    let value = slot.take().map_or_else(open, Ok)?;
-    Ok(slot.insert(value).clone())
+async fn open_store(path: PathBuf) -> Result<Store> {
+    blocking(move || Store::open(&path)).await
 }

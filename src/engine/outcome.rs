@@ -1,15 +1,24 @@
-//! What a run came to.
+//! What a run came to. Every way of ending becomes a status and an exit code here, and nowhere else.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Wording;
 use super::spec::Spec;
-use crate::run::{Flow, Halt, Pending, Remains, Usage};
+use crate::model::Reason;
+use crate::model::meter::{Limit, NoRoom};
+use crate::run::{Halt, Pending, Run, RunLog, Usage};
+use crate::store::runs::RowStatus;
+use crate::stored::is_default;
 use crate::strategy::auto::Selection;
-use crate::strategy::verdict::{Judgement, Verdict};
+use crate::strategy::verdict::Judgement;
 use crate::strategy::{Algorithm, Detail, Report, Standing};
 use crate::{Error, ErrorKind, text};
+
+/// The exit code of a run that ended, and did not meet what the user held it to.
+const NOT_MET: u8 = 1;
+const NAMED_UNREADABLE_REPLIES: usize = 5;
 
 /// How far an answer can be trusted, or why there is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,28 +35,41 @@ pub enum Status {
     Waiting,
     /// The run is still going.
     Running,
-    /// A budget, an interruption or an outage ended it early. It can be resumed.
+    /// A budget, an interruption or a failure ended it early. It can be resumed.
     Stopped,
     /// There is no answer.
     #[default]
     Failed,
 }
 
+impl From<Status> for RowStatus {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Verified => Self::Verified,
+            Status::Answered => Self::Answered,
+            Status::Unsettled => Self::Unsettled,
+            Status::Waiting => Self::Waiting,
+            Status::Running => Self::Running,
+            Status::Stopped => Self::Stopped,
+            Status::Failed => Self::Failed,
+        }
+    }
+}
+
 impl Status {
     pub(crate) fn name(self) -> &'static str {
-        [
-            "verified",
-            "answered",
-            "unsettled",
-            "waiting",
-            "running",
-            "stopped",
-            "failed",
-        ][self as usize]
+        RowStatus::from(self).into()
     }
 
     pub(crate) fn is_final(self) -> bool {
-        matches!(self, Self::Verified | Self::Answered | Self::Unsettled)
+        Self::is_final_row(self.into())
+    }
+
+    pub(super) fn is_final_row(status: RowStatus) -> bool {
+        matches!(
+            status,
+            RowStatus::Verified | RowStatus::Answered | RowStatus::Unsettled
+        )
     }
 
     /// What the answer rests on, for people.
@@ -56,9 +78,27 @@ impl Status {
             Self::Verified => "verified by your check",
             Self::Answered => "answered (self-assessed)",
             Self::Unsettled => "unsettled (best answer so far)",
-            other => other.name(),
+            Self::Waiting | Self::Running | Self::Stopped | Self::Failed => self.name(),
         }
     }
+}
+
+/// Why a run is stopped or has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum StopReason {
+    Budget,
+    /// By a signal, a kill, or the caller.
+    Interrupted,
+    TooLong,
+    Blocked,
+    Setup,
+    Outage,
+    BrokenCheck,
+    NoUsableReply,
+    /// A replay has left its recording.
+    Diverged,
+    Error,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,6 +127,9 @@ pub struct Outcome {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) stop_reason: Option<StopReason>,
+    /// In words, where no error says it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) stopped_by: Option<String>,
     /// What the user should know.
     pub warnings: Vec<String>,
@@ -98,12 +141,12 @@ pub struct Outcome {
     pub model: Option<String>,
     /// What the calls came to.
     pub usage: Usage,
-    /// Time spent on the run, over all its sittings.
+    /// Time spent on the run, however often it was resumed.
     pub elapsed_ms: u64,
     pub(crate) exit_code: u8,
-    /// The provider failed, rather than the model. It is known only in the sitting where it happened.
-    #[serde(skip)]
-    pub(crate) is_outage: bool,
+    /// How many questions got no reply that could be used.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) unanswered_questions: usize,
     pub(crate) problem: String,
     pub(crate) context: Vec<SourceSize>,
     pub(crate) total_tool_calls: usize,
@@ -115,152 +158,269 @@ pub struct Outcome {
     pub(crate) detail: Detail,
 }
 
+/// All that is known when a strategy has returned.
+pub(super) struct Conclusion {
+    pub(super) report: Report,
+    /// How the best answer departs from the schema.
+    misfit: Option<String>,
+    pub(super) log: RunLog,
+}
+
+impl Conclusion {
+    pub(super) async fn of(run: Run, report: Report) -> Self {
+        let misfit = match &report.best {
+            Some(best) => run.misfit_at_end(&best.text).await,
+            None => None,
+        };
+        Self {
+            report,
+            misfit,
+            log: run.finish(),
+        }
+    }
+}
+
 impl Outcome {
     /// The strategy that ran.
     pub fn algorithm(&self) -> Algorithm {
         self.detail.algorithm()
     }
 
-    /// `misfit` says how the best answer departs from the schema.
-    pub(super) fn of(
-        id: &str,
-        spec: &Spec,
-        ending: Flow<Standing>,
-        report: Report,
-        misfit: Option<String>,
-        remains: &Remains,
-    ) -> Self {
-        let Spec { brief, method, .. } = spec;
-        let tools_used = remains.journal.tools_used();
-        let unreadable = remains
-            .unreadable
-            .iter()
-            .map(|(key, fault)| format!("the reply to `{key}` could not be read: {fault}"));
-        let mut outcome = Self {
-            run_id: id.into(),
-            judgement: method.gate.map(|_| report.judgement.unwrap_or_default()),
-            warnings: spec
-                .warnings
-                .iter()
-                .chain(&remains.warnings)
-                .cloned()
-                .chain(unreadable.take(5))
-                .collect(),
-            selection: report.selection,
-            provider: remains
-                .journal
-                .credit(|reply| &reply.provider)
-                .or(Some(spec.route.provider.to_string())),
-            model: remains.journal.credit(|reply| &reply.model),
-            usage: remains.journal.usage(),
-            elapsed_ms: remains.elapsed_ms,
-            problem: brief.problem.clone(),
-            context: brief
-                .context
-                .iter()
-                .map(|source| SourceSize {
-                    source: source.name.clone(),
-                    bytes: source.text.len(),
-                })
-                .collect(),
-            total_tool_calls: tools_used.values().sum(),
-            tools_used,
-            detail: report.detail,
-            ..Self::default()
-        };
-        outcome.is_outage =
-            matches!(&ending, Err(Halt::Failed(error)) if error.kind == ErrorKind::Provider);
-        let is_gated = spec.strict || brief.checked || brief.schema.is_some();
-        (outcome.status, outcome.exit_code) = match ending {
-            Ok(_) if report.best.is_none() => {
-                let fault = remains
-                    .unreadable
-                    .values()
-                    .next()
-                    .map_or(String::new(), |fault| format!(": {fault}"));
-                outcome
-                    .warnings
-                    .truncate(spec.warnings.len() + remains.warnings.len());
-                let hint = "try another model; if replies are cut off, raise --max-tokens or `rate_limiting.max_tokens_cap`";
-                outcome.fail(
-                    Error::provider(format!("the model gave no usable reply{fault}"), hint),
-                    Status::Failed,
-                )
-            }
-            Ok(Standing::Verified) => (Status::Verified, 0),
-            Ok(Standing::Answered) => (Status::Answered, 0),
-            Ok(Standing::Unsettled) => (Status::Unsettled, u8::from(is_gated)),
-            Err(Halt::Spent(limit)) => outcome.stop(format!("the budget {limit}"), 4),
-            Err(Halt::Cancelled) => outcome.stop("an interruption".into(), 130),
-            Err(Halt::Failed(error))
-                if error.kind == ErrorKind::Provider && report.best.is_some() =>
-            {
-                outcome.fail(error, Status::Stopped)
-            }
-            Err(Halt::Failed(error) | Halt::Unfit(error)) => outcome.fail(error, Status::Failed),
-            Err(Halt::Waiting(pending)) => {
-                outcome.question = Some(*pending);
-                (Status::Waiting, 0)
-            }
-        };
-        outcome.success = matches!(outcome.status, Status::Verified | Status::Answered);
-        if outcome.status.is_final()
+    pub(super) fn new(id: &str, spec: &Spec, conclusion: &Conclusion, wording: &Wording) -> Self {
+        let mut outcome = Self::with_facts(id, spec, conclusion);
+        let has_candidate = conclusion.report.best.is_some();
+        match &conclusion.report.ending {
+            Ok(standing) if has_candidate => outcome.conclude(*standing, spec),
+            Ok(_) => outcome.fail_for_lack_of_replies(&conclusion.log),
+            Err(halt) => outcome.halt(halt, has_candidate, wording),
+        }
+        // Exit 0 under a gate means that it has passed, and nothing else.
+        if outcome.exit_code == 0
             && outcome
                 .judgement
                 .as_ref()
-                .is_some_and(|judgement| judgement.verdict != Some(Verdict::Pass))
+                .is_some_and(|judgement| !judgement.has_passed())
         {
-            outcome.exit_code = 1;
+            outcome.exit_code = NOT_MET;
         }
-        match (
-            report
-                .best
-                .filter(|_| !matches!(outcome.status, Status::Failed | Status::Waiting)),
-            misfit,
-        ) {
-            (None, _) => {}
-            (Some(_), Some(misfit)) => outcome
-                .warnings
-                .push(format!("no answer is given. {misfit}")),
-            (Some(best), None) => {
-                if best.is_partial {
-                    outcome
-                        .warnings
-                        .push("no answer was reached; this is the most promising thought".into());
-                } else if best.evidence.failure().is_some() {
-                    outcome.warnings.push("this answer failed the check".into());
-                }
-                // What a check or a schema saw is what the user gets.
-                let is_examined = brief.checked || brief.schema.is_some();
-                outcome.final_answer = Some(if is_examined {
-                    text::unfenced(&best.text).into()
-                } else {
-                    best.text
-                });
-                outcome.confidence = best.confidence;
-            }
+        if outcome.stop_reason != Some(StopReason::NoUsableReply) {
+            outcome.warn_of_unusable_replies(&conclusion.log);
+        }
+        if !matches!(outcome.status, Status::Failed | Status::Waiting) {
+            outcome.take_answer(spec, conclusion);
         }
         outcome
     }
 
-    fn stop(&mut self, cause: String, exit_code: u8) -> (Status, u8) {
-        self.stopped_by = Some(cause);
-        (Status::Stopped, exit_code)
+    /// What is so however the run ended.
+    fn with_facts(id: &str, spec: &Spec, Conclusion { report, log, .. }: &Conclusion) -> Self {
+        let tools_used = log.journal.tools_used();
+        let sizes = spec.brief.context.iter().map(|source| SourceSize {
+            source: source.name.clone(),
+            bytes: source.text.len(),
+        });
+        Self {
+            run_id: id.into(),
+            judgement: spec
+                .method
+                .gate
+                .map(|_| report.judgement.clone().unwrap_or_default()),
+            warnings: [spec.warnings.as_slice(), &log.warnings].concat(),
+            selection: report.selection.clone(),
+            provider: log
+                .journal
+                .credit(|reply| &reply.provider)
+                .or(Some(spec.route.provider.to_string())),
+            model: log.journal.credit(|reply| &reply.model),
+            usage: log.journal.usage(),
+            elapsed_ms: log.elapsed_ms,
+            unanswered_questions: log.unanswered.len(),
+            problem: spec.brief.problem.clone(),
+            context: sizes.collect(),
+            total_tool_calls: tools_used.values().sum(),
+            tools_used,
+            detail: report.detail.clone(),
+            ..Self::default()
+        }
     }
 
-    fn fail(&mut self, error: Error, status: Status) -> (Status, u8) {
-        (status, self.error.insert(error).kind.exit_code())
+    fn conclude(&mut self, standing: Standing, spec: &Spec) {
+        self.status = match standing {
+            Standing::Verified => Status::Verified,
+            Standing::Answered => Status::Answered,
+            Standing::Unsettled => Status::Unsettled,
+        };
+        self.success = standing != Standing::Unsettled;
+        if !self.success && (spec.strict || spec.brief.is_examined()) {
+            self.exit_code = NOT_MET;
+        }
+    }
+
+    fn fail_for_lack_of_replies(&mut self, log: &RunLog) {
+        if let Some(refusal) = log
+            .unanswered
+            .values()
+            .find_map(|reply| reply.refusal.clone())
+        {
+            return self.fail(StopReason::Blocked, refusal, false);
+        }
+        let fault = log
+            .unanswered
+            .values()
+            .next()
+            .map_or(String::new(), |reply| format!(": {}", reply.fault));
+        let hint = "try another model; if replies are cut off, raise --max-tokens or `rate_limiting.max_tokens_cap`";
+        let error = Error::provider(format!("the model gave no usable reply{fault}"), hint);
+        self.fail(StopReason::NoUsableReply, error, false);
+    }
+
+    fn halt(&mut self, halt: &Halt, has_candidate: bool, wording: &Wording) {
+        match halt.clone() {
+            Halt::NoRoom(NoRoom::Reached(limit)) => {
+                self.stop(
+                    StopReason::Budget,
+                    format!("the budget {}", limit_in_words(limit, wording)),
+                    ErrorKind::Budget,
+                );
+            }
+            Halt::NoRoom(NoRoom::UnknownPrice) => {
+                self.fail(StopReason::Setup, unknown_price(wording), has_candidate)
+            }
+            Halt::Interrupted => self.stop(
+                StopReason::Interrupted,
+                "an interruption".into(),
+                ErrorKind::Interrupted,
+            ),
+            Halt::Provider(failed) => {
+                let reason = match failed.reason {
+                    Reason::TooLong => StopReason::TooLong,
+                    Reason::Blocked => StopReason::Blocked,
+                    Reason::Setup => StopReason::Setup,
+                    Reason::Outage => StopReason::Outage,
+                };
+                self.fail(reason, failed.error, has_candidate);
+            }
+            Halt::BrokenCheck(error) => self.fail(StopReason::BrokenCheck, error, has_candidate),
+            Halt::Failed(error) | Halt::Unfit(error) => {
+                self.fail(StopReason::Error, error, has_candidate)
+            }
+            // Half a replay is not what was recorded, so it has no answer to keep.
+            Halt::Diverged(divergence) => self.fail(
+                StopReason::Diverged,
+                super::replay::diverged(&divergence),
+                false,
+            ),
+            Halt::Waiting(pending) => {
+                self.status = Status::Waiting;
+                self.question = Some(*pending);
+            }
+        }
+    }
+
+    pub(super) fn stop(&mut self, reason: StopReason, in_words: String, kind: ErrorKind) {
+        self.status = Status::Stopped;
+        self.stop_reason = Some(reason);
+        self.stopped_by = Some(in_words);
+        self.exit_code = kind.exit_code();
+    }
+
+    /// A run that has something to show is only stopped, whatever went wrong.
+    fn fail(&mut self, reason: StopReason, error: Error, has_candidate: bool) {
+        self.status = if has_candidate {
+            Status::Stopped
+        } else {
+            Status::Failed
+        };
+        self.stop_reason = Some(reason);
+        self.exit_code = error.kind.exit_code();
+        self.error = Some(error);
+    }
+
+    fn warn_of_unusable_replies(&mut self, log: &RunLog) {
+        for (key, reply) in log.unanswered.iter().take(NAMED_UNREADABLE_REPLIES) {
+            self.warnings.push(format!(
+                "the reply to `{key}` could not be read: {}",
+                reply.fault
+            ));
+        }
+    }
+
+    fn take_answer(&mut self, spec: &Spec, conclusion: &Conclusion) {
+        let Some(best) = &conclusion.report.best else {
+            return;
+        };
+        if let Some(misfit) = &conclusion.misfit {
+            return self.warnings.push(format!("no answer is given. {misfit}"));
+        }
+        if best.is_partial {
+            self.warnings
+                .push("no answer was reached; this is the most promising thought".into());
+        } else if best.evaluation.failure().is_some() {
+            self.warnings.push("this answer failed the check".into());
+        } else if spec.brief.checked && !best.evaluation.has_passed() {
+            self.warnings
+                .push("the check has not seen this answer".into());
+        }
+        // What a check or a schema saw is what the user gets.
+        let answer = if spec.brief.is_examined() {
+            text::unfenced(&best.text)
+        } else {
+            &best.text
+        };
+        self.final_answer = Some(answer.into());
+        self.confidence = best.evaluation.score;
+    }
+
+    /// Whether it ended short of success where another model, or more room, might not have.
+    pub(super) fn fell_short_for_lack_of_replies(&self) -> bool {
+        let is_undecided = self
+            .judgement
+            .as_ref()
+            .is_some_and(|judgement| judgement.verdict.is_none());
+        self.unanswered_questions > 0 && (!self.success || is_undecided)
     }
 
     /// Something could not be written. The answer stands, but the exit code says so.
     pub(crate) fn note_storage_error(&mut self, error: Error) {
-        self.warnings
-            .extend(self.error.take().map(|earlier| earlier.message));
-        (_, self.exit_code) = self.fail(error, self.status);
+        self.exit_code = error.kind.exit_code();
+        if let Some(earlier) = self
+            .error
+            .replace(error.clone())
+            .filter(|earlier| *earlier != error)
+        {
+            self.warnings.push(earlier.message);
+        }
     }
 
     /// For a job that was refused before it began.
     pub(crate) fn refusal(error: &Error) -> serde_json::Value {
-        serde_json::json!({"final_answer": null, "run_id": null, "status": Status::Failed, "success": false, "confidence": null, "error": error})
+        serde_json::json!({
+            "final_answer": null,
+            "run_id": null,
+            "status": Status::Failed,
+            "success": false,
+            "confidence": null,
+            "error": error,
+        })
     }
+}
+
+fn limit_in_words(limit: Limit, wording: &Wording) -> String {
+    let (name, value) = match limit {
+        Limit::Calls(most) => ("max_calls", most.to_string()),
+        Limit::Tokens(most) => ("max_total_tokens", most.to_string()),
+        Limit::Cost(most) => ("max_cost", most.to_string()),
+        Limit::Time(most) => ("timeout", most.to_string()),
+    };
+    format!("{} {value}", (wording.argument)(name))
+}
+
+fn unknown_price(wording: &Wording) -> Error {
+    let [max_cost, max_total_tokens] = ["max_cost", "max_total_tokens"].map(wording.argument);
+    Error::usage(
+        format!("{max_cost} cannot be kept, because this model's price is unknown"),
+        format!(
+            "set `input_price` and `output_price` for the provider in the config, or use {max_total_tokens}"
+        ),
+    )
 }

@@ -1,20 +1,17 @@
 //! A run as a file that can be read, diffed and replayed. It holds no time, id, address or command.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::job::Job;
-use super::sitting::{Ended, Sitting};
-use super::spec::{Spec, brief_of};
-use super::{Engine, Status};
-use crate::model::request::Preamble;
-use crate::run::journal::{Entry, Journal};
-use crate::run::{Brief, Thinker};
-use crate::strategy::{Method, Procedure};
+use super::{Ended, Status};
+use crate::run::Brief;
+use crate::run::journal::Journal;
+use crate::strategy::auto::Selection;
+use crate::strategy::verdict::Judgement;
+use crate::strategy::{Algorithm, Detail, Method};
+use crate::sync::blocking;
 use crate::{Error, Result, files, text};
 
 const FORMAT: u64 = 1;
@@ -23,50 +20,111 @@ const MAX_FILE_BYTES: usize = 256 << 20;
 const LINES: &str = "$lines";
 
 #[derive(Serialize, Deserialize)]
-struct Recording {
+pub(super) struct Recording {
     format: u64,
-    status: Status,
-    final_answer: Option<String>,
-    brief: Brief,
-    method: Method,
-    preambles: BTreeMap<String, Arc<Preamble>>,
-    journal: BTreeMap<String, Entry>,
+    pub(super) status: Status,
+    pub(super) final_answer: Option<String>,
+    pub(super) brief: Brief,
+    pub(super) method: Method,
+    #[serde(flatten)]
+    pub(super) journal: Journal,
+    /// The earliest recordings lack it.
+    #[serde(default)]
+    pub(super) result: Option<RecordedResult>,
+}
+
+/// The rest of the outcome, for when the strategy can no longer arrive at it from the journal.
+#[derive(Serialize, Deserialize)]
+pub(super) struct RecordedResult {
+    pub(super) confidence: Option<f64>,
+    pub(super) judgement: Option<Judgement>,
+    pub(super) selection: Option<Selection>,
+    pub(super) detail: Detail,
 }
 
 impl Ended {
-    pub(crate) fn record(&self, path: &Path) -> Result<()> {
-        let mut method = self.spec.method.clone();
-        method.procedure = method.procedure.map(portable);
-        let recording = Recording {
+    pub(crate) async fn record(&self, path: PathBuf) -> Result<()> {
+        let outcome = self.outcome.clone();
+        let mut recording = Recording {
             format: FORMAT,
-            status: self.outcome.status,
-            final_answer: self.outcome.final_answer.clone(),
+            status: outcome.status,
+            final_answer: outcome.final_answer,
             brief: self.spec.brief.clone(),
-            method,
-            preambles: self.journal.preambles.clone(),
-            journal: self.journal.entries.clone(),
+            method: self.spec.method.clone(),
+            journal: self.journal.timeless(),
+            result: Some(RecordedResult {
+                confidence: outcome.confidence,
+                judgement: outcome.judgement,
+                selection: outcome.selection,
+                detail: outcome.detail,
+            }),
         };
-        let mut json = serde_json::to_value(recording).map_err(Error::internal)?;
-        for entry in json["journal"]
-            .as_object_mut()
-            .into_iter()
-            .flat_map(|entries| entries.values_mut())
-            .filter_map(Value::as_object_mut)
-        {
-            entry.retain(|field, _| !field.ends_with("_ms"));
-        }
-        files::write(path, &format!("{:#}\n", split_lines(json)))
+        recording.leave_out_this_machine();
+        blocking(move || {
+            let json = serde_json::to_value(recording).map_err(Error::internal)?;
+            files::write(&path, &format!("{:#}\n", split_lines(json)))
+        })
+        .await
     }
 }
 
-/// Without the session and the folders of the machine that made it.
-fn portable(mut procedure: Procedure) -> Procedure {
-    procedure.session = None;
-    procedure.plan.sop = procedure
-        .plan
-        .sop
-        .and_then(|sop| sop.split(" (").next().map(Into::into));
-    procedure
+impl Recording {
+    /// This blocks.
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let broken = |cause: String| {
+            Error::usage(
+                format!("{} is not a recording: {cause}", path.display()),
+                "make one with --record",
+            )
+        };
+        let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
+        let json: Value =
+            serde_json::from_str(&source).map_err(|error| broken(error.to_string()))?;
+        if let Some(format) = json["format"].as_u64().filter(|format| *format > FORMAT) {
+            let message = format!(
+                "{} was recorded by a newer rtk (format {format})",
+                path.display()
+            );
+            return Err(Error::usage(message, "upgrade rtk"));
+        }
+        let recording: Self =
+            serde_json::from_value(join_lines(json)).map_err(|error| broken(error.to_string()))?;
+        recording.check_bounds().map_err(broken)?;
+        Ok(recording)
+    }
+
+    /// A file can hold what no argument could have set.
+    fn check_bounds(&self) -> Result<(), String> {
+        for algorithm in Algorithm::ALL {
+            let values = self.method.strategies.values(*algorithm);
+            for param in algorithm.params() {
+                if let Some(value) = values.get(param.name).filter(|value| !value.is_null()) {
+                    param
+                        .kind
+                        .coerce(value)
+                        .map_err(|cause| format!("`{}` {cause}", param.name))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The session, and the folder of the SOP's file.
+    fn leave_out_this_machine(&mut self) {
+        let Some(procedure) = &mut self.method.procedure else {
+            return;
+        };
+        procedure.session = None;
+        procedure.plan.sop = procedure.plan.sop_name().map(String::from);
+        if let Some(RecordedResult {
+            detail: Detail::ForgeRun(trace),
+            ..
+        }) = &mut self.result
+        {
+            trace.session_id = None;
+            trace.sop = procedure.plan.sop.clone();
+        }
+    }
 }
 
 fn split_lines(json: Value) -> Value {
@@ -96,122 +154,5 @@ fn map_children(json: Value, change: fn(Value) -> Value) -> Value {
             .map(|(name, value)| (name, change(value)))
             .collect(),
         leaf => leaf,
-    }
-}
-
-fn read(path: &Path) -> Result<Recording> {
-    let broken = |cause: String| {
-        Error::usage(
-            format!("{} is not a recording: {cause}", path.display()),
-            "make one with --record",
-        )
-    };
-    let json: Value = serde_json::from_str(&text::read_file_up_to(path, MAX_FILE_BYTES)?)
-        .map_err(|error| broken(error.to_string()))?;
-    if let Some(format) = json["format"].as_u64().filter(|format| *format > FORMAT) {
-        return Err(Error::usage(
-            format!(
-                "{} was recorded by a newer rtk (format {format})",
-                path.display()
-            ),
-            "upgrade rtk",
-        ));
-    }
-    let recording: Recording =
-        serde_json::from_value(join_lines(json)).map_err(|error| broken(error.to_string()))?;
-    for (algorithm, values) in &recording.method.params {
-        for (param, value) in algorithm
-            .params()
-            .iter()
-            .filter_map(|param| Some((param, values.get(param.name)?)))
-        {
-            param
-                .kind
-                .coerce(value)
-                .map_err(|cause| broken(format!("`{}` {cause}", param.name)))?;
-        }
-    }
-    Ok(recording)
-}
-
-impl Engine {
-    /// What the job states replaces what was recorded, so that any difference comes to light in a prompt.
-    pub(super) fn replay(&self, id: String, path: &Path, job: Job) -> Result<Sitting> {
-        let Recording {
-            brief: recorded,
-            mut method,
-            preambles,
-            journal: entries,
-            ..
-        } = read(path)?;
-        let (options, given) = self.read_arguments(job.algorithm, &job.arguments)?;
-        let differs = |what: String| {
-            Error::usage(
-                format!("the run differs from the recording: {what}"),
-                "use the command that was recorded, or record it again with --record",
-            )
-        };
-        if method.algorithm != job.algorithm {
-            return Err(differs(format!(
-                "it is of `{}`, not `{}`",
-                method.algorithm.command(),
-                job.algorithm.command()
-            )));
-        }
-        let check = self.check(&options)?;
-        if check.is_some() && !recorded.checked {
-            return Err(differs("it was made without a check".into()));
-        }
-        let mut brief = recorded.clone();
-        if !job.problem.is_empty() {
-            brief = Brief {
-                earlier: recorded.earlier,
-                tools: recorded.tools,
-                checked: recorded.checked,
-                ..brief_of(&job, &options)?
-            };
-            method.gate = None;
-        }
-        if options.enable_tools == Some(false) {
-            brief.tools.clear();
-        }
-        method.gate = options.gate().or(method.gate);
-        method.procedure = job
-            .procedure
-            .or(method.procedure)
-            .map(|procedure| Procedure {
-                session: None,
-                ..procedure
-            });
-        for (algorithm, values) in &mut method.params {
-            values.extend(
-                given
-                    .clone()
-                    .into_iter()
-                    .filter(|(name, _)| algorithm.params().iter().any(|param| param.name == name)),
-            );
-        }
-        let mut warnings = job.warnings;
-        if brief.checked && check.is_none() {
-            warnings.push(
-                "the check's results are the recorded ones; give --check to run it again".into(),
-            );
-        }
-        let spec = Spec {
-            brief,
-            method,
-            check,
-            strict: options.strict,
-            warnings,
-            ..Spec::default()
-        };
-        Ok(Sitting {
-            id,
-            spec,
-            journal: Journal { entries, preambles },
-            thinker: Thinker::Nobody,
-            stored: None,
-            earlier_ms: 0,
-        })
     }
 }

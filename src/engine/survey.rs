@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Engine;
-use crate::Result;
+use super::{Engine, Options};
 use crate::model::catalog::{self, Hosting};
 use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::health::Health;
 use crate::model::meter::Unmetered;
+use crate::model::providers::Providers;
 use crate::model::request::{Observer, Preamble, Request};
 use crate::model::router::{Route, Router, Tuning};
 use crate::model::shape::Shape;
 use crate::model::{Answer, Model, ProviderName, Unanswered, reply};
 use crate::store::episodes::Counts;
+use crate::{Error, Result};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct ProviderState {
@@ -81,7 +82,7 @@ pub(crate) struct MemoryStats {
 
 impl Engine {
     pub(crate) async fn provider_states(&self) -> Vec<ProviderState> {
-        let providers = self.providers();
+        let providers = self.providers().await;
         let is_ollama_running = providers.is_ollama_running().await;
         let mut states = Vec::new();
         for name in providers.names() {
@@ -103,7 +104,7 @@ impl Engine {
     ) -> Result<Route> {
         self.route(
             Default::default(),
-            &super::job::Options {
+            &Options {
                 provider,
                 model,
                 ..Default::default()
@@ -127,32 +128,31 @@ impl Engine {
             ..route
         };
         let request = Request {
+            kind: "probe",
             preamble: Arc::new(Preamble {
                 system: "Reply with one JSON object only.".into(),
                 shared: "This is a test. ".into(),
                 ..Preamble::default()
             }),
             task: "Set `answer` to ready.\nJSON: {\"answer\": string}".into(),
-            shape: Shape::object([("answer", Shape::Text(Some(20)))]),
+            shape: Shape::Object(vec![("answer".into(), Shape::Text(Some(20)))]),
             size: 64,
             needs_more_room: false,
             temperature: 0.2,
             seed: 0,
             model: None,
         };
-        let router = Router::new(self.providers(), &route, &[]).await?;
+        let router = Router::new(self.providers().await.clone(), &route, &[]).await?;
         let answer = match router.ask(&request, &Unmetered, observer).await {
             Ok(answer) => answer,
             Err(Unanswered::Failed(failed)) => return Err(failed.error),
             Err(Unanswered::NoRoom(_)) => {
-                return Err(crate::Error::internal(
-                    "a call without a budget had no room",
-                ));
+                return Err(Error::internal("a call without a budget had no room"));
             }
         };
-        match reply::read(&answer.text, &request.shape) {
+        match reply::read(&answer.text, &request.shape, "") {
             Ok(_) => Ok(answer),
-            Err(cause) => Err(crate::Error::provider(
+            Err(cause) => Err(Error::provider(
                 format!(
                     "{} answers, but its reply cannot be used: {cause}",
                     route.provider
@@ -162,11 +162,15 @@ impl Engine {
         }
     }
 
-    pub(crate) fn memory_stats(&self) -> Result<MemoryStats> {
-        let memory = self.memory()?;
-        memory.tidy()?;
+    /// Forgets the record of one provider, or of all, and what their servers refused.
+    pub(crate) async fn reset_provider(&self, name: Option<&ProviderName>) -> Result<()> {
+        Providers::reset(self.store().await?, name).await
+    }
+
+    pub(crate) async fn memory_stats(&self) -> Result<MemoryStats> {
+        let memory = self.memory().await?;
         Ok(MemoryStats {
-            counts: memory.store.episode_counts()?,
+            counts: memory.tidied(|db| db.episode_counts()).await?,
             memory_path: memory.store.path().display().to_string(),
         })
     }

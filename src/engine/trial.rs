@@ -1,27 +1,36 @@
 //! A run whose id follows from what it is, so that asking for it again finds it, or resumes it.
 
-use super::sitting::Reopened;
-use super::{Engine, Job, Outcome, Status, Watch};
+use super::prepare::Claimed;
+use super::spec::Spec;
+use super::{Engine, Job, Outcome, PreparedRun, StopReason, Watch};
 use crate::model::ProviderName;
 use crate::store::runs::Among;
-use crate::{Error, Result, text};
+use crate::{Error, Result, store, text};
 
-const BUDGET_SPENT: u8 = 4;
+pub(crate) struct Trial {
+    pub(crate) outcome: Outcome,
+    /// It was stored already, and cost nothing now.
+    pub(crate) was_stored: bool,
+}
 
 impl Engine {
-    /// `nonce` tells repeats of one job apart. Also says whether the outcome was stored already.
+    /// `nonce` tells repeats of one job apart.
     pub(crate) async fn trial(
         &self,
         job: Job,
         nonce: u64,
         afresh: bool,
         watch: Watch,
-    ) -> Result<(Outcome, bool)> {
+    ) -> Result<Trial> {
+        let arguments = self.read_arguments(job.algorithm, &job.arguments)?;
         let mut spec = self
-            .freeze(Job {
-                isolated: true,
-                ..job
-            })
+            .freeze(
+                Job {
+                    isolated: true,
+                    ..job
+                },
+                arguments,
+            )
             .await?;
         if spec.route.provider == ProviderName::Host {
             return Err(Error::usage(
@@ -30,52 +39,57 @@ impl Engine {
             ));
         }
         spec.route.tuning.salt = nonce;
-        let (store, endpoint) = (
-            self.store()?,
-            self.providers()
-                .primary(&spec.route.provider, spec.route.named)?,
-        );
+        let id = self.trial_id(&spec).await?;
+        let key = id.clone();
+        let exists = self.with_database(move |db| {
+            if afresh {
+                db.write_run(&key, |rows| rows.delete())?;
+            }
+            Ok(db.find(&key, Among::All).is_ok())
+        });
+        let prepared = if exists.await? {
+            let Claimed {
+                mut run, outcome, ..
+            } = self.claim(id).await?;
+            if let Some(outcome) = outcome.filter(is_result) {
+                return Ok(Trial {
+                    outcome,
+                    was_stored: true,
+                });
+            }
+            // An interruption must not buy a task a second budget, and an outage must not use its budget up.
+            run.spec.budget_start = run.journal.lost_spending();
+            self.reopen(run).await?
+        } else {
+            self.begin(PreparedRun::new(id, spec), true).await?
+        };
+        Ok(Trial {
+            outcome: self.drive(prepared, watch).await?.outcome,
+            was_stored: false,
+        })
+    }
+
+    /// The spec names a provider, and the settings say who is behind that name.
+    async fn trial_id(&self, spec: &Spec) -> Result<String> {
+        let endpoint = self
+            .providers()
+            .await
+            .primary(&spec.route.provider, spec.route.named)?;
         let who = format!(
             "{} {:?} {:?}",
             endpoint.base_url,
             endpoint.default_model(),
             endpoint.program
         );
-        let id = text::digest(&[&serde_json::json!(spec).to_string(), &who])[..12].to_owned();
-        if afresh {
-            store.write_run(&id, |rows| rows.delete())?;
-        }
-        let sitting = match store.find(&id, Among::All) {
-            Err(_) => self.begin(id, spec, false).await?,
-            Ok(head) => {
-                let stored: Option<Outcome> = store.read_run(&id, |rows| rows.outcome())?;
-                if let Some(spent) = stored.filter(|outcome| {
-                    outcome.status == Status::Stopped && outcome.exit_code == BUDGET_SPENT
-                }) {
-                    return Ok((spent, true));
-                }
-                match self.reopen(&head, &Default::default()).await? {
-                    Reopened::Finished(ended) => return Ok((ended.outcome, true)),
-                    Reopened::Open(mut sitting) => {
-                        // An interruption must not buy a task a second budget.
-                        let (usage, budget) = (sitting.journal.usage(), &mut sitting.spec.budget);
-                        budget.max_calls = budget
-                            .max_calls
-                            .map(|most| most.saturating_sub(usage.calls));
-                        budget.max_total_tokens = budget
-                            .max_total_tokens
-                            .map(|most| most.saturating_sub(usage.tokens()));
-                        budget.max_cost = budget
-                            .max_cost
-                            .map(|most| most - usage.cost_usd.unwrap_or(0.0));
-                        budget.timeout = budget.timeout.map(|most| {
-                            crate::config::Seconds(most.0 - sitting.earlier_ms as f64 / 1000.0)
-                        });
-                        *sitting
-                    }
-                }
-            }
-        };
-        Ok((self.drive(sitting, watch).await?.outcome, false))
+        Ok(text::digest(&[&store::encode(spec)?, &who])[..12].to_owned())
     }
+}
+
+/// Whether the run ended in a way that is the strategy's or the model's own doing, and so stands.
+fn is_result(outcome: &Outcome) -> bool {
+    outcome.status.is_final()
+        || matches!(
+            outcome.stop_reason,
+            Some(StopReason::Budget | StopReason::NoUsableReply)
+        )
 }

@@ -11,18 +11,20 @@ use futures_util::{StreamExt, stream};
 use serde::Serialize;
 
 use self::tasks::Task;
-use crate::Result;
-use crate::engine::{Engine, Job, Outcome, Status, Watch};
+use crate::engine::{Engine, Job, Outcome, Status, StopReason, Watch};
+use crate::model::ModelChoice;
+use crate::model::providers::Providers;
+use crate::{ErrorKind, Result, text};
 
 use crate::run::{Check, Usage};
-use crate::store::Store;
+
 use crate::strategy::{Algorithm, Values};
 
 pub(crate) struct Design {
     pub(crate) tasks: Vec<Task>,
     pub(crate) strategies: Vec<Algorithm>,
     /// Each is `MODEL`, `PROVIDER` or `PROVIDER:MODEL`. With none, the usual model is used.
-    pub(crate) models: Vec<String>,
+    pub(crate) models: Vec<ModelChoice>,
     /// For every run. A parameter goes only to the strategies that have it.
     pub(crate) arguments: Values,
     pub(crate) grader: Option<Check>,
@@ -86,171 +88,172 @@ impl Design {
         self.tasks.len() * self.repeat * self.strategies.len() * self.models.len().max(1)
     }
 
-    fn job(
-        &self,
-        engine: &Engine,
-        strategy: Algorithm,
-        model: Option<&String>,
-        task: &Task,
-    ) -> Job {
-        let is_for = |algorithm: Algorithm, name: &str| {
-            algorithm
-                .with_delegates()
-                .into_iter()
-                .flat_map(Algorithm::params)
-                .any(|param| param.name == name)
-        };
+    fn job(&self, providers: &Providers, plan: ArmPlan<'_>, task: &Task) -> Job {
+        let takes =
+            |strategy: Algorithm, name: &str| strategy.all_params().any(|param| param.name == name);
         let mut arguments = self.arguments.clone();
+        // An argument that no strategy takes stays, and is refused by name.
         arguments.retain(|name, _| {
-            is_for(strategy, name) || !self.strategies.iter().any(|other| is_for(*other, name))
+            takes(plan.strategy, name) || !self.strategies.iter().any(|other| takes(*other, name))
         });
         // `auto` would otherwise have tools that the others lack.
         arguments.entry("enable_tools").or_insert(false.into());
-        if let Some(choice) = model.cloned().map(crate::model::ModelChoice) {
-            let (provider, model) = engine.providers().split(&choice);
-            arguments
-                .extend(provider.map(|provider| ("provider".into(), provider.as_str().into())));
+        if let Some(choice) = plan.model {
+            let (provider, model) = providers.split(choice);
+            if let Some(provider) = provider {
+                arguments.insert("provider".into(), provider.as_str().into());
+            }
             arguments.insert("model".into(), model.into());
         }
         Job {
             arguments,
-            ..Job::new(strategy, &task.problem)
+            ..Job::new(plan.strategy, &task.problem)
         }
     }
 
-    /// None when the evaluation was interrupted. `on_trial` is told of each trial as it ends.
+    fn arms(&self) -> Vec<ArmPlan<'_>> {
+        let mut models: Vec<_> = self.models.iter().map(Some).collect();
+        if models.is_empty() {
+            models.push(None);
+        }
+        let mut arms = Vec::new();
+        for model in models {
+            arms.extend(self.strategies.iter().map(|strategy| ArmPlan {
+                strategy: *strategy,
+                model,
+            }));
+        }
+        arms
+    }
+
+    /// `on_trial` is told of each trial as it ends. A signal leaves every run as it is, to be taken up again.
     pub(crate) async fn run(
         &self,
         engine: &Engine,
         watch: &Watch,
         on_trial: &dyn Fn(Grade),
-    ) -> Result<Option<Evaluation>> {
-        let engine = &engine.with_store(Store::open(&engine.config.places.evaluations())?);
-        let models: Vec<_> = if self.models.is_empty() {
-            vec![None]
-        } else {
-            self.models.iter().map(Some).collect()
-        };
-        let arms: Vec<_> = models
-            .iter()
-            .flat_map(|model| {
-                self.strategies
-                    .iter()
-                    .map(move |strategy| (*strategy, *model))
-            })
-            .collect();
-        let places = (0..self.repeat)
+    ) -> Result<Evaluation> {
+        let engine = &engine.for_evaluations().await?;
+        let providers = engine.providers().await;
+        let plans = self.arms();
+        // Task by task, so that an evaluation which is broken off has compared every arm on the same ones.
+        let rounds = (0..self.repeat)
             .flat_map(|repeat| (0..self.tasks.len()).map(move |task| (repeat, task)));
-        let work = places
-            .flat_map(|place| (0..arms.len()).map(move |arm| (arm, place)))
-            .map(async |(arm, (repeat, index))| {
-                let (task, (strategy, model)) = (&self.tasks[index], arms[arm]);
-                let nonce = (repeat as u64) << 32 | index as u64;
-                let (outcome, was_stored) = engine
-                    .trial(
-                        self.job(engine, strategy, model, task),
-                        nonce,
-                        self.afresh,
-                        watch.clone(),
-                    )
-                    .await?;
-                Ok::<_, crate::Error>((arm, self.graded(task, repeat, outcome).await?, was_stored))
-            });
-        let mut results = std::pin::pin!(
-            stream::iter(work)
-                .buffer_unordered(self.jobs)
-                .take_until(watch.cancel.cancelled())
-        );
-        let (mut trials, mut reused): (Vec<Vec<Trial>>, _) =
-            (arms.iter().map(|_| Vec::new()).collect(), 0);
+        let places =
+            rounds.flat_map(|(repeat, task)| (0..plans.len()).map(move |arm| (repeat, task, arm)));
+        let work = places.map(async |(repeat, index, arm)| {
+            let task = &self.tasks[index];
+            let nonce = (repeat as u64) << 32 | index as u64;
+            let ran = engine
+                .trial(
+                    self.job(providers, plans[arm], task),
+                    nonce,
+                    self.afresh,
+                    watch.clone(),
+                )
+                .await?;
+            Ok::<_, crate::Error>((
+                arm,
+                self.graded(task, repeat, ran.outcome).await?,
+                ran.was_stored,
+            ))
+        });
+        let mut results = stream::iter(work).buffer_unordered(self.jobs);
+        let mut trials: Vec<Vec<Trial>> = plans.iter().map(|_| Vec::new()).collect();
+        let mut reused = 0;
         while let Some((arm, trial, was_stored)) = results.next().await.transpose()? {
             on_trial(trial.grade);
             trials[arm].push(trial);
             reused += usize::from(was_stored);
         }
-        if watch.cancel.is_cancelled() {
-            return Ok(None);
-        }
-        let scores: Vec<_> = trials.iter().map(|trials| by_task(trials)).collect();
-        let summaries =
-            trials
-                .into_iter()
-                .zip(&arms)
-                .zip(&scores)
-                .map(|((trials, (strategy, model)), own)| {
-                    let direct = arms
-                        .iter()
-                        .position(|arm| *arm == (Algorithm::Direct, *model))
-                        .filter(|_| *strategy != Algorithm::Direct);
-                    Arm::of(
-                        *strategy,
-                        *model,
-                        trials,
-                        own,
-                        direct.map(|direct| &scores[direct]),
-                    )
-                });
-        Ok(Some(Evaluation {
+        Ok(Evaluation {
             tasks: self.tasks.len(),
             repeat: self.repeat,
             reused,
-            arms: summaries.collect(),
-        }))
+            arms: summarise(&plans, trials),
+        })
     }
 
     async fn graded(&self, task: &Task, repeat: usize, outcome: Outcome) -> Result<Trial> {
-        // A bad key or a broken check would fail every trial alike.
-        if let Some(error) = outcome
-            .error
-            .clone()
-            .filter(|error| error.kind != crate::ErrorKind::Provider)
-        {
-            return Err(crate::Error {
-                message: format!("row {}: {error}", task.row),
-                ..error
-            });
-        }
-        let is_correct = match (
-            outcome.final_answer.as_ref().filter(|_| !outcome.is_outage),
-            &self.grader,
-            &task.expected,
-        ) {
-            (Some(answer), Some(check), _) => {
-                check
-                    .run(&task.problem, crate::text::unfenced(answer))
-                    .await?
-                    .0
-            }
-            (Some(answer), None, Some(expected)) => grade::is_correct(answer, expected),
-            _ => false,
-        };
-        let grade = if outcome.is_outage {
-            Grade::ProviderFailure
-        } else if is_correct {
-            Grade::Correct
-        } else {
-            Grade::Wrong
-        };
-        let (
-            Task {
-                row,
-                problem,
-                expected,
-            },
-            answer,
-        ) = (task.clone(), outcome.final_answer.clone());
         Ok(Trial {
-            row,
+            grade: self
+                .grade(task, &outcome)
+                .await
+                .map_err(|error| error.at(format!("row {}", task.row)))?,
+            row: task.row,
             repeat: repeat + 1,
-            problem,
-            expected,
-            answer,
-            grade,
+            problem: task.problem.clone(),
+            expected: task.expected.clone(),
+            answer: outcome.final_answer.clone(),
             status: outcome.status,
             usage: outcome.usage,
             outcome,
         })
     }
+
+    /// An error is what would fail every trial alike, such as a bad key or a broken check.
+    async fn grade(&self, task: &Task, outcome: &Outcome) -> Result<Grade> {
+        let is_of_this_row = matches!(
+            outcome.stop_reason,
+            Some(StopReason::TooLong | StopReason::Blocked)
+        );
+        if let Some(error) = &outcome.error
+            && error.kind != ErrorKind::Provider
+            && !is_of_this_row
+        {
+            return Err(error.clone());
+        }
+        // A strategy that outgrew the model's room is graded on what it had by then.
+        let was_never_answered = is_of_this_row && outcome.final_answer.is_none();
+        if was_never_answered || outcome.stop_reason == Some(StopReason::Outage) {
+            return Ok(Grade::ProviderFailure);
+        }
+        let is_correct = match (&outcome.final_answer, &self.grader, &task.expected) {
+            (Some(answer), Some(check), _) => {
+                check
+                    .run(&task.problem, text::unfenced(answer))
+                    .await?
+                    .passed
+            }
+            (Some(answer), None, Some(expected)) => grade::is_correct(answer, expected),
+            _ => false,
+        };
+        Ok(if is_correct {
+            Grade::Correct
+        } else {
+            Grade::Wrong
+        })
+    }
+}
+
+/// One strategy on one model, before it has run.
+#[derive(Clone, Copy, PartialEq)]
+struct ArmPlan<'a> {
+    strategy: Algorithm,
+    model: Option<&'a ModelChoice>,
+}
+
+/// Each arm is compared with `direct` on the same model.
+fn summarise(plans: &[ArmPlan<'_>], trials: Vec<Vec<Trial>>) -> Vec<Arm> {
+    let scores: Vec<_> = trials.iter().map(|trials| by_task(trials)).collect();
+    let mut arms = Vec::new();
+    for (index, trials) in trials.into_iter().enumerate() {
+        let baseline = ArmPlan {
+            strategy: Algorithm::Direct,
+            ..plans[index]
+        };
+        let direct = plans
+            .iter()
+            .position(|plan| *plan == baseline)
+            .filter(|direct| *direct != index);
+        arms.push(Arm::of(
+            plans[index],
+            trials,
+            &scores[index],
+            direct.map(|direct| &scores[direct]),
+        ));
+    }
+    arms
 }
 
 /// Each task's share of right answers, by row.
@@ -273,8 +276,7 @@ fn by_task(trials: &[Trial]) -> BTreeMap<usize, f64> {
 
 impl Arm {
     fn of(
-        strategy: Algorithm,
-        model: Option<&String>,
+        plan: ArmPlan<'_>,
         mut trials: Vec<Trial>,
         own: &BTreeMap<usize, f64>,
         direct: Option<&BTreeMap<usize, f64>>,
@@ -291,8 +293,12 @@ impl Arm {
             .find_map(|trial| trial.outcome.model.clone())
             .or_else(|| trials.first()?.outcome.provider.clone());
         Self {
-            strategy: strategy.command(),
-            model: model.cloned().or(answered_by).unwrap_or_default(),
+            strategy: plan.strategy.command(),
+            model: plan
+                .model
+                .map(|choice| choice.0.clone())
+                .or(answered_by)
+                .unwrap_or_default(),
             correct: count(Grade::Correct),
             wrong: count(Grade::Wrong),
             provider_failures: count(Grade::ProviderFailure),

@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::Done;
 use super::library::Library;
-use super::session::{self, SessionSpec, Status};
+use super::session::{self, SessionSpec, SessionStatus};
 use super::sop::{Scope, Sop};
-use crate::store::{Store, runs};
+use crate::store::{Database, runs};
 use crate::{Error, Result, text};
 
 const MAX_SESSION_BYTES: usize = 256 << 20;
@@ -19,11 +19,11 @@ struct OldSession {
     #[serde(flatten)]
     spec: SessionSpec,
     trace: Vec<Done>,
-    status: Status,
+    status: SessionStatus,
 }
 
 /// False when the session is here already.
-pub(crate) fn import_session(store: &Store, path: &Path) -> Result<bool> {
+pub(crate) fn import_session(db: &Database, path: &Path) -> Result<bool> {
     let broken = |cause: String| {
         Error::usage(
             format!("{}: {cause}", path.display()),
@@ -39,12 +39,17 @@ pub(crate) fn import_session(store: &Store, path: &Path) -> Result<bool> {
         .plan
         .check()
         .map_err(|error| broken(error.message))?;
-    let is_through = old.status == Status::Running && old.spec.plan.step(old.trace.len()).is_none();
+    let is_through =
+        old.status == SessionStatus::Running && old.spec.plan.step(old.trace.len()).is_none();
     session::restore(
-        store,
+        db,
         &old.session_id,
         &old.spec,
-        if is_through { Status::Done } else { old.status },
+        if is_through {
+            SessionStatus::Done
+        } else {
+            old.status
+        },
         &old.trace,
     )
 }

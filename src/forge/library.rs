@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::sop::{Found, Scope, Sop, check_name};
+use super::sop::{FoundSop, Scope, Sop, check_name};
 use crate::config::Places;
 use crate::{Error, Result, files, store, text};
 
@@ -42,11 +42,7 @@ fn file(folder: &Path, name: &str, ending: &str) -> PathBuf {
 
 impl Library {
     pub(crate) fn new(places: &Places, with_project: bool) -> Self {
-        let repository = places
-            .working
-            .ancestors()
-            .find(|folder| folder.join(".git").exists())
-            .unwrap_or(&places.working);
+        let repository = places.project();
         let mut within = places
             .working
             .ancestors()
@@ -75,12 +71,12 @@ impl Library {
         all.filter(|(_, path)| path.is_file())
     }
 
-    fn builtin(&self, name: &str) -> Option<Result<Found>> {
+    fn builtin(&self, name: &str) -> Option<Result<FoundSop>> {
         let (_, source) = BUILTINS
             .iter()
             .find(|(known, _)| *known == name && !file(&self.user, name, TOMBSTONE).exists())?;
         Some(
-            Sop::parse(&file(Path::new(""), name, "toml"), source).map(|sop| Found {
+            Sop::parse(&file(Path::new(""), name, "toml"), source).map(|sop| FoundSop {
                 sop,
                 scope: Scope::Builtin,
                 path: None,
@@ -104,9 +100,9 @@ impl Library {
             .collect()
     }
 
-    fn find(&self, name: &str) -> Option<Result<Found>> {
+    fn find(&self, name: &str) -> Option<Result<FoundSop>> {
         match self.files(name).next() {
-            Some((scope, path)) => Some(Sop::read(&path).map(|sop| Found {
+            Some((scope, path)) => Some(Sop::read(&path).map(|sop| FoundSop {
                 sop,
                 scope,
                 path: Some(path),
@@ -130,7 +126,7 @@ impl Library {
         Error::usage(format!("there is no SOP `{name}`"), hint)
     }
 
-    pub(crate) fn get(&self, name: &str) -> Result<Found> {
+    pub(crate) fn get(&self, name: &str) -> Result<FoundSop> {
         let name = check_name(name)?;
         self.find(name).ok_or_else(|| self.unknown(name))?
     }
@@ -145,7 +141,7 @@ impl Library {
     }
 
     /// A warning, when another file of the same name wins over this one.
-    pub(crate) fn shadow_of(&self, found: &Found) -> Option<String> {
+    pub(crate) fn shadow_of(&self, found: &FoundSop) -> Option<String> {
         let (_, stronger) = self
             .files(&found.sop.name)
             .next()
@@ -157,14 +153,14 @@ impl Library {
     }
 
     /// The SOPs that match, by name, and a warning for each file that cannot be read.
-    pub(crate) fn list(&self, query: &Query) -> (Vec<Found>, Vec<String>) {
+    pub(crate) fn list(&self, query: &Query) -> (Vec<FoundSop>, Vec<String>) {
         let all: BTreeMap<_, _> = self
             .names()
             .into_iter()
             .filter_map(|name| Some((name.clone(), self.find(&name)?)))
             .collect();
         let is = |wanted: &String, given: &String| wanted.to_lowercase() == given.to_lowercase();
-        let matches = |Found { sop, .. }: &Found| {
+        let matches = |FoundSop { sop, .. }: &FoundSop| {
             query
                 .category
                 .as_ref()
@@ -174,7 +170,7 @@ impl Library {
                     .as_ref()
                     .is_none_or(|wanted| sop.tags.iter().any(|tag| is(wanted, tag)))
                 && query.words.as_ref().is_none_or(|words| {
-                    store::mentions(&format!("{} {}", sop.name, sop.description), words)
+                    text::mentions(&format!("{} {}", sop.name, sop.description), words)
                 })
         };
         let warnings = all
@@ -188,7 +184,7 @@ impl Library {
     }
 
     /// Writes the SOP, keeping the `created` of the one that it replaces. Also says whether it is new.
-    pub(crate) fn save(&self, sop: Sop, scope: Scope) -> Result<(Found, bool)> {
+    pub(crate) fn save(&self, sop: Sop, scope: Scope) -> Result<(FoundSop, bool)> {
         let name = check_name(&sop.name)?.to_owned();
         let earlier = self
             .files(&name)
@@ -215,7 +211,7 @@ impl Library {
     }
 
     /// Writes the SOP as it is.
-    pub(super) fn write(&self, sop: Sop, scope: Scope) -> Result<Found> {
+    pub(super) fn write(&self, sop: Sop, scope: Scope) -> Result<FoundSop> {
         sop.check()?;
         let folder = self
             .folders()
@@ -229,16 +225,46 @@ impl Library {
         })?;
         let (path, source) = (file(folder, check_name(&sop.name)?, "toml"), sop.to_toml()?);
         text::check_size("the SOP", source.len())?;
-        // A link that came with a repository could point anywhere.
-        if scope == Scope::Project && path.is_symlink() {
-            remove(&path)?;
-        }
-        files::write_with_folders(&path, &source)?;
-        Ok(Found {
+        self.write_file(&path, &source)?;
+        Ok(FoundSop {
             sop,
             scope,
             path: Some(path),
         })
+    }
+
+    /// Writes one of the library's files. A link that came with a repository could point anywhere, so it is replaced.
+    pub(crate) fn write_file(&self, path: &Path, source: &str) -> Result<()> {
+        if self.is_in_project(path)? && path.is_symlink() {
+            remove(path)?;
+        }
+        files::write_with_folders(path, source)
+    }
+
+    /// For a file that is about to be changed. It fails where a link on the way there could lead out of the repository's folder.
+    fn is_in_project(&self, path: &Path) -> Result<bool> {
+        let Some(folder) = self
+            .project
+            .as_ref()
+            .filter(|folder| path.starts_with(folder))
+        else {
+            return Ok(false);
+        };
+        let own_parts = Path::new(PROJECT_FOLDER).components().count();
+        match folder
+            .ancestors()
+            .take(own_parts)
+            .find(|part| part.is_symlink())
+        {
+            Some(link) => Err(Error::usage(
+                format!(
+                    "{} is a link, and rtk changes no file through a link that a repository may have brought",
+                    link.display()
+                ),
+                "make it a real folder, or change the file where it really is",
+            )),
+            None => Ok(true),
+        }
     }
 
     pub(super) fn user_has(&self, name: &str) -> bool {
@@ -255,9 +281,11 @@ impl Library {
         } else if scope.is_none() {
             return Err(self.unknown(name));
         }
-        self.files(name)
-            .filter(|(own, _)| Some(*own) == scope)
-            .try_for_each(|(_, path)| remove(&path))
+        for (_, path) in self.files(name).filter(|(own, _)| Some(*own) == scope) {
+            self.is_in_project(&path)?;
+            remove(&path)?;
+        }
+        Ok(())
     }
 }
 

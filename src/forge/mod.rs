@@ -6,4 +6,4 @@ mod plan;
 pub(crate) mod session;
 pub(crate) mod sop;
 
-pub(crate) use self::plan::{Done, Lens, MODES, Mode, Outline, Plan, Step, StepKind, read_lenses};
+pub(crate) use self::plan::{Done, Lens, Mode, Outline, Plan, Step, StepKind, read_lenses};

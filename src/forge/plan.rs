@@ -2,16 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sop::Found;
+use super::sop::{BUILT_IN, FoundSop};
 use crate::{Error, Result, text};
 
-pub(crate) const MODES: &[&str] = &["seq", "chain", "deliberate"];
 const MAX_STEPS: usize = 1000;
 const EXPERT: &str = "senior expert";
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Mode {
+    #[default]
     Seq,
     Chain,
     Deliberate,
@@ -73,18 +85,12 @@ pub(crate) struct Outline {
     pub(crate) steps: Vec<String>,
     pub(crate) baseline_role: Option<String>,
     pub(crate) lenses: Vec<Lens>,
-    pub(crate) sop: Option<Found>,
+    pub(crate) sop: Option<FoundSop>,
 }
 
 impl Mode {
     pub(crate) fn name(self) -> &'static str {
-        MODES[self as usize]
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        [Self::Seq, Self::Chain, Self::Deliberate]
-            .into_iter()
-            .find(|mode| mode.name() == name)
+        self.into()
     }
 }
 
@@ -172,8 +178,8 @@ impl Outline {
                 hint,
             ));
         }
-        let sop = self.sop.as_ref().map(Found::describe);
-        if let Some(Found { sop, .. }) = self.sop {
+        let sop = self.sop.as_ref().map(FoundSop::describe);
+        if let Some(FoundSop { sop, .. }) = self.sop {
             self.steps = sop.steps;
             self.lenses.splice(..0, sop.lenses);
             self.baseline_role = self.baseline_role.or(sop.baseline_role);
@@ -259,6 +265,17 @@ impl Plan {
     pub(crate) fn step(&self, done: usize) -> Option<&Step> {
         self.steps
             .get(if self.mode == Mode::Seq { 0 } else { done })
+    }
+
+    /// The name of its SOP, without the place of its file.
+    pub(crate) fn sop_name(&self) -> Option<&str> {
+        self.sop.as_ref()?.split(" (").next()
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.sop
+            .as_ref()
+            .is_some_and(|sop| sop.ends_with(&format!(" ({BUILT_IN})")))
     }
 
     /// None when it is open-ended.

@@ -4,24 +4,35 @@ use serde::{Deserialize, Serialize};
 
 use super::{Done, Plan, Step};
 use crate::run::Source;
-use crate::store::Store;
-use crate::store::runs::{self, ItemKind, RunRows, SESSION};
+use crate::store::runs::{self, ItemKind, RowStatus, RunRows, SESSION};
+use crate::store::{Database, encode};
 use crate::{Error, Result, text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Status {
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum SessionStatus {
     Running,
     Done,
     Stopped,
 }
 
-impl Status {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Running => "running",
-            Self::Done => "done",
-            Self::Stopped => "stopped",
+impl From<SessionStatus> for RowStatus {
+    fn from(status: SessionStatus) -> Self {
+        match status {
+            SessionStatus::Running => Self::Running,
+            SessionStatus::Done => Self::Done,
+            SessionStatus::Stopped => Self::Stopped,
         }
     }
 }
@@ -40,7 +51,7 @@ pub(crate) struct SessionSpec {
 pub(crate) struct Session {
     pub(crate) id: String,
     pub(crate) spec: SessionSpec,
-    pub(crate) status: Status,
+    pub(crate) status: SessionStatus,
     /// How many steps are done.
     pub(crate) index: usize,
     /// The last output.
@@ -52,26 +63,38 @@ impl Session {
         self.spec
             .plan
             .step(self.index)
-            .filter(|_| self.status == Status::Running)
+            .filter(|_| self.status == SessionStatus::Running)
+    }
+
+    /// The next step, of a session that must have one.
+    pub(crate) fn open_step(&self) -> Result<&Step> {
+        self.next_step().ok_or_else(|| {
+            let message = format!(
+                "session {} is {} and takes no more steps",
+                self.id, self.status
+            );
+            Error::usage(message, "review it, or start a new one")
+        })
     }
 
     fn load(rows: &RunRows<'_>) -> Result<Self> {
-        let (head, index) = (rows.head()?, rows.count(ItemKind::Steps)?);
-        if head.kind != SESSION {
+        let head = rows.head()?;
+        if !head.is_session() {
             return Err(Error::usage(
                 format!("{} is a {} run, not a forge session", head.id, head.kind),
                 format!("`rtk runs show {}` shows it", head.id),
             ));
         }
-        let status = [Status::Running, Status::Done]
-            .into_iter()
-            .find(|status| status.name() == head.status)
-            .unwrap_or(Status::Stopped);
-        let last = index
-            .checked_sub(1)
-            .map(|last| rows.item::<Done>(ItemKind::Steps, &last.to_string()))
-            .transpose()?
-            .flatten();
+        let status = match head.status {
+            RowStatus::Running => SessionStatus::Running,
+            RowStatus::Done => SessionStatus::Done,
+            _ => SessionStatus::Stopped,
+        };
+        let index = rows.count(ItemKind::Steps)?;
+        let last: Option<Done> = match index.checked_sub(1) {
+            Some(last) => rows.item(ItemKind::Steps, &last.to_string())?,
+            None => None,
+        };
         Ok(Self {
             id: head.id,
             spec: rows.spec()?,
@@ -82,7 +105,7 @@ impl Session {
     }
 }
 
-pub(crate) fn start(store: &Store, spec: SessionSpec) -> Result<Session> {
+pub(crate) fn start(db: &Database, spec: SessionSpec) -> Result<Session> {
     if spec.task.trim().is_empty() {
         return Err(Error::usage(
             "the task is empty",
@@ -100,11 +123,11 @@ pub(crate) fn start(store: &Store, spec: SessionSpec) -> Result<Session> {
     )?;
     loop {
         let id = runs::new_id();
-        if restore(store, &id, &spec, Status::Running, &[])? {
+        if restore(db, &id, &spec, SessionStatus::Running, &[])? {
             return Ok(Session {
                 id,
                 spec,
-                status: Status::Running,
+                status: SessionStatus::Running,
                 index: 0,
                 current_text: None,
             });
@@ -114,40 +137,36 @@ pub(crate) fn start(store: &Store, spec: SessionSpec) -> Result<Session> {
 
 /// Stores a session as it stands. False when its id is taken.
 pub(super) fn restore(
-    store: &Store,
+    db: &Database,
     id: &str,
     spec: &SessionSpec,
-    status: Status,
+    status: SessionStatus,
     trace: &[Done],
 ) -> Result<bool> {
-    store.write_run_durably(id, |rows| {
-        let is_new = rows.create(SESSION, status.name(), &spec.task, spec)?;
-        for (index, done) in trace.iter().enumerate().filter(|_| is_new) {
-            rows.put(ItemKind::Steps, &index.to_string(), done)?;
+    db.write_run_durably(id, |rows| {
+        if !rows.create(SESSION, status.into(), &spec.task, spec)? {
+            return Ok(false);
         }
-        Ok(is_new)
+        for (index, done) in trace.iter().enumerate() {
+            rows.put(ItemKind::Steps, &index.to_string(), &encode(done)?)?;
+        }
+        Ok(true)
     })
 }
 
-pub(crate) fn get(store: &Store, id: &str) -> Result<Session> {
-    store.read_run(id, Session::load)
+pub(crate) fn get(db: &Database, id: &str) -> Result<Session> {
+    db.read_run(id, Session::load)
 }
 
-pub(crate) fn review(store: &Store, id: &str) -> Result<(Session, Vec<Done>)> {
-    store.read_run(id, |rows| {
-        Ok((
-            Session::load(rows)?,
-            rows.items(ItemKind::Steps)?
-                .into_iter()
-                .map(|(_, done)| done)
-                .collect(),
-        ))
+pub(crate) fn review(db: &Database, id: &str) -> Result<(Session, Vec<Done>)> {
+    db.read_run(id, |rows| {
+        Ok((Session::load(rows)?, rows.values(ItemKind::Steps)?))
     })
 }
 
 /// With `index`, the number of steps that the caller believes done, sending the same output twice is harmless.
 pub(crate) fn submit(
-    store: &Store,
+    db: &Database,
     id: &str,
     output: &str,
     index: Option<usize>,
@@ -159,7 +178,7 @@ pub(crate) fn submit(
         ));
     }
     text::check_size("the step's output", output.len())?;
-    store.write_run_durably(id, |rows| {
+    db.write_run_durably(id, |rows| {
         let session = Session::load(rows)?;
         if let Some(index) = index.filter(|index| *index != session.index) {
             return match rows.item::<Done>(ItemKind::Steps, &index.to_string())? {
@@ -167,34 +186,22 @@ pub(crate) fn submit(
                 _ => Err(stale(index as u64, session.index as u64)),
             };
         }
-        let Some(Step {
+        let Step {
             role, instruction, ..
-        }) = session.next_step().cloned()
-        else {
-            return Err(Error::usage(
-                format!(
-                    "session {id} is {} and takes no more steps",
-                    session.status.name()
-                ),
-                "review it, or start a new one",
-            ));
+        } = session.open_step()?.clone();
+        let done = Done {
+            role,
+            instruction,
+            output: output.into(),
         };
-        rows.put(
-            ItemKind::Steps,
-            &session.index.to_string(),
-            &Done {
-                role,
-                instruction,
-                output: output.into(),
-            },
-        )?;
+        rows.put(ItemKind::Steps, &session.index.to_string(), &encode(&done)?)?;
         let index = session.index + 1;
         let status = if session.spec.plan.step(index).is_some() {
-            Status::Running
+            SessionStatus::Running
         } else {
-            Status::Done
+            SessionStatus::Done
         };
-        rows.set_status(status.name())?;
+        rows.set_status(status.into())?;
         Ok(Session {
             status,
             index,
@@ -212,15 +219,14 @@ pub(crate) fn stale(given: u64, current: u64) -> Error {
 }
 
 /// Ends a running session for good. A finished one stays as it is.
-pub(crate) fn stop(store: &Store, id: &str) -> Result<Session> {
-    store.write_run_durably(id, |rows| match Session::load(rows)? {
-        session if session.status == Status::Running => {
-            rows.set_status(Status::Stopped.name()).map(|()| Session {
-                status: Status::Stopped,
-                ..session
-            })
+pub(crate) fn stop(db: &Database, id: &str) -> Result<Session> {
+    db.write_run_durably(id, |rows| {
+        let mut session = Session::load(rows)?;
+        if session.status == SessionStatus::Running {
+            session.status = SessionStatus::Stopped;
+            rows.set_status(session.status.into())?;
         }
-        finished => Ok(finished),
+        Ok(session)
     })
 }
 
@@ -241,24 +247,24 @@ mod tests {
             moves in prop::collection::vec(prop::option::weighted(0.9, ("[ab]", prop::option::of(0..4_usize))), 0..10),
         ) {
             let folder = tempfile::tempdir().unwrap();
-            let store = Store::open(&folder.path().join("db")).unwrap();
+            let db = Database::open(&folder.path().join("db")).unwrap();
             let plan = Outline { steps: vec!["do".into(); length], ..Outline::default() }.into_plan().unwrap();
-            let id = start(&store, SessionSpec { task: "task".into(), context: Vec::new(), plan }).unwrap().id;
-            let (mut outputs, mut status) = (Vec::<String>::new(), Status::Running);
+            let id = start(&db, SessionSpec { task: "task".into(), context: Vec::new(), plan }).unwrap().id;
+            let (mut outputs, mut status) = (Vec::<String>::new(), SessionStatus::Running);
             for action in moves {
                 if let Some((output, index)) = action {
-                    let is_new = status == Status::Running && index.is_none_or(|index| index == outputs.len());
+                    let is_new = status == SessionStatus::Running && index.is_none_or(|index| index == outputs.len());
                     let is_repeat = index.and_then(|index| outputs.get(index)) == Some(&output);
-                    prop_assert_eq!(submit(&store, &id, &output, index).is_ok(), is_new || is_repeat);
+                    prop_assert_eq!(submit(&db, &id, &output, index).is_ok(), is_new || is_repeat);
                     if is_new {
                         outputs.push(output);
-                        status = if outputs.len() == length { Status::Done } else { status };
+                        status = if outputs.len() == length { SessionStatus::Done } else { status };
                     }
                 } else {
-                    stop(&store, &id).unwrap();
-                    status = if status == Status::Running { Status::Stopped } else { status };
+                    stop(&db, &id).unwrap();
+                    status = if status == SessionStatus::Running { SessionStatus::Stopped } else { status };
                 }
-                let (session, trace) = review(&store, &id).unwrap();
+                let (session, trace) = review(&db, &id).unwrap();
                 prop_assert_eq!((session.status, session.current_text.as_ref()), (status, outputs.last()));
                 prop_assert_eq!(&trace.into_iter().map(|done| done.output).collect::<Vec<_>>(), &outputs);
             }

@@ -11,6 +11,8 @@ use crate::{Error, Result, text};
 
 const FORMAT: u32 = 1;
 const MAX_NAME_BYTES: usize = 200;
+/// Stands where the path of an SOP's file would.
+pub(super) const BUILT_IN: &str = "built in";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -65,7 +67,7 @@ pub(crate) enum Scope {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Found {
+pub(crate) struct FoundSop {
     #[serde(flatten)]
     pub(crate) sop: Sop,
     pub(crate) scope: Scope,
@@ -85,7 +87,7 @@ impl Scope {
     }
 }
 
-impl Found {
+impl FoundSop {
     pub(crate) fn listing(all: &[Self]) -> Value {
         let entry = |Self { sop, scope, .. }: &Self| {
             json!({
@@ -121,7 +123,7 @@ impl Found {
             self.sop.name,
             self.path
                 .as_ref()
-                .map_or("built in".into(), |path| path.display().to_string())
+                .map_or(BUILT_IN.into(), |path| path.display().to_string())
         )
     }
 }

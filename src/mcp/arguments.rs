@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::catalog::{Argument, Entry, Form, Presence};
+use super::catalog::{Argument, Form, Presence, ToolSpec};
 use crate::config::Kind;
 use crate::forge::Lens;
 use crate::strategy::Values;
@@ -26,7 +26,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn read(tool: &Entry, mut given: Values) -> Result<Arguments> {
+pub(super) fn read(tool: &ToolSpec, mut given: Values) -> Result<Arguments> {
     // forge-think wanted its fields inside `params`.
     match given.shift_remove("params").map(unquoted) {
         Some(Value::Object(inner)) => {

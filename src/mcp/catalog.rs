@@ -3,13 +3,16 @@
 
 use rmcp::model::{Tool, ToolAnnotations};
 use serde_json::{Map, Value, json};
+use strum::VariantNames;
 
 use super::Toolset;
 use super::forge::Verb;
 use crate::config::Kind;
-use crate::engine::job::{self, STREAM_MODES};
-use crate::forge::MODES;
-use crate::strategy::{Algorithm, Param};
+use crate::engine::Options;
+use crate::engine::settings::StreamMode;
+use crate::forge::Mode;
+use crate::forge::session::SessionStatus;
+use crate::strategy::{Algorithm, Offer, Param, Parameters};
 
 const OFFSET: Kind = Kind::Whole(0, 1_000_000_000);
 /// The shared arguments worth their place in every agent's context. The others are accepted all the same.
@@ -66,7 +69,7 @@ enum Effect {
     Calls,
 }
 
-pub(super) struct Entry {
+pub(super) struct ToolSpec {
     pub(super) name: &'static str,
     pub(super) action: Action,
     pub(super) toolsets: &'static [Toolset],
@@ -144,7 +147,7 @@ impl Argument {
     }
 }
 
-impl Entry {
+impl ToolSpec {
     pub(super) fn advertised(&self) -> Tool {
         let with = |wanted: fn(Presence) -> bool| {
             self.arguments
@@ -182,25 +185,7 @@ fn text(name: &'static str, help: &str) -> Argument {
     plain(name, Kind::Text, help)
 }
 
-fn reasoning(algorithm: Algorithm, check_names: &[&str]) -> Entry {
-    let description = match algorithm {
-        Algorithm::Sequential => {
-            "Solve a problem whose path is clear, in numbered thoughts. The cheapest strategy."
-        }
-        Algorithm::GraphOfThoughts => {
-            "Explore many approaches to a design or search problem, scoring and merging thoughts. About 20 calls."
-        }
-        Algorithm::Reflexion => {
-            "Attempt, judge and retry with lessons. For one right answer that is easy to get wrong; best with a check."
-        }
-        Algorithm::Dialectic => {
-            "Weigh a trade-off or contested claim by thesis, antithesis and synthesis, each verified."
-        }
-        Algorithm::Vote => {
-            "Draw independent samples until they agree. For short, exact answers. Needs a provider."
-        }
-        _ => "Reason about a hard problem with a fitting strategy. Start here when unsure.",
-    };
+fn reasoning(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpec {
     let mut arguments = vec![
         text("problem", "").required(),
         text("context", "Code, data or other material"),
@@ -214,7 +199,7 @@ fn reasoning(algorithm: Algorithm, check_names: &[&str]) -> Entry {
                 .map(|param| Argument::of(param).advertised_if(is_shown(param))),
         );
     }
-    arguments.extend(job::shared().iter().map(|param| {
+    arguments.extend(Options::PARAMS.iter().map(|param| {
         match param.name {
             "check" => text(
                 "check",
@@ -229,7 +214,7 @@ fn reasoning(algorithm: Algorithm, check_names: &[&str]) -> Entry {
     let switches = ["stream", "stderr_stream", "mcp_logging", "mcp_progress"]
         .map(|name| plain(name, Kind::Switch, ""));
     let others = [
-        plain("stream_mode", Kind::Choice(STREAM_MODES), ""),
+        plain("stream_mode", Kind::Choice(StreamMode::VARIANTS), ""),
         Argument::new("schema", Form::Json, ""),
     ];
     arguments.extend(
@@ -238,18 +223,18 @@ fn reasoning(algorithm: Algorithm, check_names: &[&str]) -> Entry {
             .chain(others)
             .map(|argument| argument.advertised_if(false)),
     );
-    Entry {
+    ToolSpec {
         name: algorithm.name(),
         action: Action::Reason(algorithm),
         toolsets: &[Toolset::Reason],
         arguments,
-        description,
+        description: offer.advice,
         effect: Effect::Calls,
     }
 }
 
-pub(super) fn all(check_names: &[&str]) -> Vec<Entry> {
-    let tool = |name, action, toolsets, effect, description, arguments| Entry {
+pub(super) fn all(check_names: &[&str]) -> Vec<ToolSpec> {
+    let tool = |name, action, toolsets, effect, description, arguments| ToolSpec {
         name,
         action,
         toolsets,
@@ -272,9 +257,8 @@ pub(super) fn all(check_names: &[&str]) -> Vec<Entry> {
         || text("name", "").required(),
     );
     let offset = || plain("offset", OFFSET, "A page's next_offset");
-    let mut tools: Vec<_> = Algorithm::OFFERED
-        .into_iter()
-        .map(|algorithm| reasoning(algorithm, check_names))
+    let mut tools: Vec<_> = Algorithm::offered()
+        .map(|(algorithm, offer)| reasoning(algorithm, offer, check_names))
         .collect();
     tools.extend([
         tool("run_result", Action::RunResult, &[Toolset::Reason], Effect::Calls, "Wait for a running run, resume a stopped one, or read a field that its result omitted.", vec![
@@ -282,6 +266,10 @@ pub(super) fn all(check_names: &[&str]) -> Vec<Entry> {
             text("field", "A name from `omitted`, or events"),
             offset(),
             plain("max_calls", Kind::Whole(1, 1_000_000), "A new budget when resuming"),
+            plain("max_total_tokens", Kind::Whole(1, 1_000_000_000_000), "").advertised_if(false),
+            plain("max_cost", Kind::Number(0.0, 1_000_000.0), "").advertised_if(false),
+            plain("timeout", Kind::Duration, "").advertised_if(false),
+            plain("max_tokens", Kind::Whole(1, 200_000), "").advertised_if(false),
             text("provider", "").advertised_if(false),
             text("model", "").advertised_if(false),
         ]),
@@ -294,7 +282,7 @@ pub(super) fn all(check_names: &[&str]) -> Vec<Entry> {
         forge("forge_help", Verb::Help, Effect::Reads, "Learn when and how to use forge and SOPs. Read it once.", vec![]),
         forge("forge_start", Verb::Start, Effect::Adds, "Start a session that holds you to one step at a time, so you cannot jump to the conclusion. You do the thinking.", vec![
             text("task", "").required(),
-            plain("mode", Kind::Choice(MODES), "Left out, it follows from the other fields"),
+            plain("mode", Kind::Choice(Mode::VARIANTS), "Left out, it follows from the other fields"),
             text("role", "seq: who is thinking"),
             Argument::new("steps", Form::Texts, "chain: the steps"),
             text("sop", "A saved procedure's name"),
@@ -302,7 +290,7 @@ pub(super) fn all(check_names: &[&str]) -> Vec<Entry> {
             Argument::new("lenses", Form::Lenses, "deliberate: each rewrites the draft"),
             text("context", "").advertised_if(false),
         ]),
-        Entry {
+        ToolSpec {
             toolsets: &[Toolset::Forge, Toolset::Reason],
             ..forge("forge_step", Verb::Step, Effect::Adds, "Submit the open step of a session or a waiting run, and get the next.", vec![
                 session(),
@@ -313,7 +301,7 @@ pub(super) fn all(check_names: &[&str]) -> Vec<Entry> {
         forge("forge_review", Verb::Review, Effect::Reads, "Read a session's record and its open step.", vec![session(), offset()]),
         forge("forge_stop", Verb::Stop, Effect::Replaces, "End a session for good, and get its last output.", vec![session()]),
         forge("forge_list", Verb::List, Effect::Reads, "List recent sessions, to find one to go on with.", vec![
-            plain("status", Kind::Choice(&["running", "done", "stopped"]), ""),
+            plain("status", Kind::Choice(SessionStatus::VARIANTS), ""),
             offset(),
         ]),
         forge("forge_sop_save", Verb::SopSave, Effect::Replaces, "Save a procedure that worked, or update the one of that name. Give steps or lenses.", vec![

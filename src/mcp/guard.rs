@@ -90,7 +90,8 @@ pub(super) async fn admit(
     next: Next,
 ) -> Response {
     match guard.refusal(&request) {
-        Some(refusal) => refusal,
+        // Whoever is refused must not keep the connection's place.
+        Some(refusal) => ([(header::CONNECTION, "close")], refusal).into_response(),
         None => next.run(request).await,
     }
 }

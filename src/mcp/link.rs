@@ -112,6 +112,8 @@ impl Transport<RoleServer> for Link {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        // Each request that is taken makes a reply to keep, so none is taken from a client that does not read.
+        drop(self.outgoing.reserve().await.ok()?);
         self.incoming.recv().await
     }
 
@@ -157,10 +159,8 @@ pub(crate) async fn serve_stdio(server: Server) -> Result<()> {
         }
     };
     // Requests that came before the end of stdin still get their replies, if those are quick.
-    tokio::select! {
-        _ = async { tokio::join!(link.serve(server.clone()), write) } => {}
-        () = server.out_of_patience() => {}
-    }
-    server.wind_down().await;
+    server
+        .until_stopped(async { tokio::join!(link.serve(server.clone()), write) })
+        .await;
     Ok(())
 }

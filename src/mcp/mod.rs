@@ -2,40 +2,64 @@
 
 mod arguments;
 mod catalog;
+mod connections;
 mod forge;
 mod guard;
 mod link;
 mod network;
+mod prompts;
 mod reason;
 mod results;
-mod runs;
+mod sessions;
 mod sse;
+mod waiting;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-    GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult,
-    ListToolsResult, PaginatedRequestParams, Prompt, PromptArgument, PromptMessage, Role,
-    ServerCapabilities, ServerConfig,
+    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use self::catalog::{Action, Entry};
+use self::catalog::{Action, ToolSpec};
 pub(crate) use self::link::serve_stdio;
 pub(crate) use self::network::{Network, serve_network};
-use crate::engine::Engine;
+use self::results::ToolOutput;
+use crate::engine::{Engine, Policy, Wording};
 use crate::forge::library::Query;
 use crate::{Error, Result, text};
 
 /// Room for the largest input with JSON's escapes.
 const MAX_MESSAGE_BYTES: usize = 8 << 20;
-/// How long runs get to store their state when the server stops.
-const FAREWELL: Duration = Duration::from_millis(1200);
+/// Calls that are being worked on hold their arguments in memory.
+const MAX_OPEN_CALLS: usize = 1024;
+/// How long a server that is told to stop leaves for its last replies.
+const LAST_REPLIES: Duration = Duration::from_millis(500);
+
+/// A client is a program that other people's text may steer, so it is allowed nothing beyond its runs.
+pub(crate) fn policy(max_runs: usize) -> Policy {
+    let wording = Wording {
+        submit: |id, index, output| {
+            format!(
+                "call forge_step with {{\"session_id\": \"{id}\", \"index\": {index}, \"output\": <{output}>}}"
+            )
+        },
+        conclude: |_| ". Call forge_stop when you have a conclusion.".into(),
+        ..Wording::default()
+    };
+    Policy {
+        background_runs: max_runs,
+        wording,
+        ..Policy::default()
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Toolset {
@@ -47,9 +71,9 @@ pub(crate) enum Toolset {
 pub(crate) struct Options {
     pub(crate) toolsets: Vec<Toolset>,
     pub(crate) max_wait: Duration,
-    pub(crate) max_runs: usize,
+
     pub(crate) stop: CancellationToken,
-    /// Writes a line to stderr.
+    /// Writes a line to stderr, without blocking.
     pub(crate) log: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
@@ -57,13 +81,13 @@ pub(crate) struct Options {
 pub(crate) struct Server(Arc<Shared>);
 
 struct Shared {
-    engine: Engine,
+    engine: Arc<Engine>,
     options: Options,
-    tools: Vec<Entry>,
-    runs: runs::Registry,
+    tools: Vec<ToolSpec>,
+    room_for_calls: Semaphore,
 }
 
-type Call = RequestContext<RoleServer>;
+type CallContext = RequestContext<RoleServer>;
 
 impl Server {
     pub(crate) fn new(engine: Engine, options: Options) -> Self {
@@ -74,18 +98,33 @@ impl Server {
                 .any(|set| options.toolsets.contains(set))
         });
         Self(Arc::new(Shared {
-            engine,
+            engine: Arc::new(engine),
             options,
             tools,
-            runs: runs::Registry::default(),
+            room_for_calls: Semaphore::new(MAX_OPEN_CALLS),
         }))
+    }
+
+    /// Serves until that ends, or a moment after the server is told to stop. Its runs are left resumable.
+    async fn until_stopped(&self, serving: impl Future) {
+        let Shared {
+            engine, options, ..
+        } = &*self.0;
+        let told_to_stop = async {
+            options.stop.cancelled().await;
+            tokio::join!(engine.stop_runs(), tokio::time::sleep(LAST_REPLIES));
+        };
+        tokio::select! {
+            _ = serving => engine.stop_runs().await,
+            () = told_to_stop => {}
+        }
     }
 
     fn offers(&self, toolset: Toolset) -> bool {
         self.0.options.toolsets.contains(&toolset)
     }
 
-    async fn call(&self, request: CallToolRequestParams, call: &Call) -> Result<results::Reply> {
+    async fn call(&self, request: CallToolRequestParams, call: &CallContext) -> Result<ToolOutput> {
         let Some(tool) = self.0.tools.iter().find(|tool| tool.name == request.name) else {
             let near = text::nearest(&request.name, self.0.tools.iter().map(|tool| tool.name));
             let hint = near.map_or("list the tools".into(), |near| {
@@ -96,25 +135,31 @@ impl Server {
                 hint,
             ));
         };
-        let (engine, arguments) = (
-            &self.0.engine,
-            arguments::read(tool, request.arguments.unwrap_or_default())?,
-        );
-        Ok(match tool.action {
-            Action::Reason(algorithm) => return self.reason(algorithm, arguments, call).await,
-            Action::RunResult => return self.run_result(&arguments, call).await,
-            Action::Forge(verb) => return self.forge(verb, &arguments, call).await,
-            Action::Providers => json!(engine.provider_states().await).into(),
-            Action::MemoryStats => json!(engine.memory_stats()?).into(),
+        let Ok(_room) = self.0.room_for_calls.try_acquire() else {
+            let message = format!("the server is busy: it works on {MAX_OPEN_CALLS} calls at once");
+            return Err(Error::usage(message, "call again when one has ended"));
+        };
+        let engine = &self.0.engine;
+        let arguments = arguments::read(tool, request.arguments.unwrap_or_default())?;
+        match tool.action {
+            Action::Reason(algorithm) => self.reason(algorithm, arguments, call).await,
+            Action::RunResult => self.run_result(arguments, call).await,
+            Action::Forge(verb) => self.forge(verb, arguments, call).await,
+            Action::Providers => Ok(json!(engine.provider_states().await).into()),
+            Action::MemoryStats => Ok(json!(engine.memory_stats().await?).into()),
             Action::Think => {
                 let thought: String = arguments.get("thought").unwrap_or_default();
                 if !thought.trim().is_empty() {
-                    engine.think(&thought, arguments.get::<String>("topic").as_deref())?;
+                    engine.think(thought, arguments.get("topic")).await?;
                 }
-                results::Reply::text("Noted.")
+                Ok(ToolOutput::text("Noted."))
             }
-        })
+        }
     }
+}
+
+fn protocol_error(error: Error) -> ErrorData {
+    ErrorData::invalid_params(format!("{error}; {}", error.hint), None)
 }
 
 impl ServerHandler for Server {
@@ -152,10 +197,11 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Call,
+        _: CallContext,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools =
-            ListToolsResult::with_all_items(self.0.tools.iter().map(Entry::advertised).collect());
+        let tools = ListToolsResult::with_all_items(
+            self.0.tools.iter().map(ToolSpec::advertised).collect(),
+        );
         Ok(ListToolsResult {
             ttl_ms: Some(0),
             cache_scope: Some(CacheScope::Private),
@@ -166,12 +212,12 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        call: Call,
+        call: CallContext,
     ) -> Result<CallToolResponse, ErrorData> {
         let reply = self
             .call(request, &call)
             .await
-            .unwrap_or_else(|error| results::Reply::failure(&error));
+            .unwrap_or_else(|error| ToolOutput::failure(&error));
         // Text alone: clients disagree on which half they show when there are two.
         let content = vec![ContentBlock::text(reply.text)];
         Ok(if reply.is_error {
@@ -185,71 +231,43 @@ impl ServerHandler for Server {
     async fn list_prompts(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Call,
+        _: CallContext,
     ) -> Result<ListPromptsResult, ErrorData> {
-        let sops = if self.offers(Toolset::Forge) {
-            self.0.engine.library().list(&Query::default()).0
-        } else {
-            Vec::new()
-        };
-        let prompts = sops.into_iter().map(|found| {
-            let description = if found.sop.description.is_empty() {
-                "A saved procedure".into()
-            } else {
-                found.sop.description
-            };
-            Prompt::new(
-                found.sop.name,
-                Some(description),
-                Some(vec![
-                    PromptArgument::new("task").with_description("What to work on"),
-                ]),
-            )
-        });
+        let mut sops = Vec::new();
+        if self.offers(Toolset::Forge) {
+            let listing = self
+                .0
+                .engine
+                .with_library(|library| Ok(library.list(&Query::default())))
+                .await;
+            (sops, _) = listing.map_err(protocol_error)?;
+        }
+        let prompts = sops
+            .into_iter()
+            .map(|found| prompts::advertised(found.sop))
+            .collect();
         Ok(ListPromptsResult {
             ttl_ms: Some(0),
             cache_scope: Some(CacheScope::Private),
-            ..ListPromptsResult::with_all_items(prompts.collect())
+            ..ListPromptsResult::with_all_items(prompts)
         })
     }
 
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        _: Call,
+        _: CallContext,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let sop = self
+        let found = self
             .0
             .engine
             .sop(&request.name)
-            .map_err(|error| ErrorData::invalid_params(format!("{error}; {}", error.hint), None))?
-            .sop;
+            .await
+            .map_err(protocol_error)?;
         let task = request
             .arguments
             .as_ref()
-            .and_then(|given| given.get("task")?.as_str())
-            .filter(|task| !task.trim().is_empty());
-        let lenses = sop
-            .lenses
-            .iter()
-            .map(|lens| format!("{}: {}", lens.role, lens.instruction));
-        let steps: String = sop
-            .steps
-            .iter()
-            .cloned()
-            .chain(lenses)
-            .zip(1..)
-            .map(|(step, number)| format!("\n{number}. {step}"))
-            .collect();
-        let text = format!(
-            "Follow the procedure `{}`. Call forge_start with {}, then do one step at a time and submit each through forge_step.\n\nIts steps:{steps}",
-            sop.name,
-            json!({"task": task.unwrap_or("<the task at hand>"), "sop": sop.name}),
-        );
-        Ok(
-            GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])
-                .with_description(sop.description)
-                .into(),
-        )
+            .and_then(|given| given.get("task")?.as_str());
+        Ok(prompts::filled_in(found.sop, task).into())
     }
 }

@@ -3,223 +3,231 @@
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
-use super::results::{self, ROOM, Reply};
-use super::runs::Handle;
-use super::{Call, Server};
+use super::results::{self, ROOM, ToolOutput};
+use super::waiting::PROGRESS_CHARS;
+use super::{CallContext, Server};
 use crate::engine::history::{Body, PastRun};
-use crate::engine::{Job, Outcome, Reopened, Status};
-use crate::run::Source;
+use crate::engine::running::{Attached, RunHandle};
+use crate::engine::settings::StreamMode;
+use crate::engine::{Job, Outcome, Status, StopReason};
+use crate::run::{Listener, Source, Update};
 use crate::store::runs::Among;
 use crate::strategy::Algorithm;
 use crate::tool::ToolId;
-use crate::{Error, Result};
+use crate::{Error, Result, report, text};
+
+/// A run that is still going is asked about again and again, so each answer is short.
+const ROOM_WHILE_RUNNING: usize = 1500;
+const ROOM_FOR_GUIDANCE: usize = 200;
 
 impl Server {
     pub(super) async fn reason(
         &self,
         algorithm: Algorithm,
         mut arguments: Arguments,
-        call: &Call,
-    ) -> Result<Reply> {
-        let (engine, config) = (&self.0.engine, &self.0.engine.config);
-        let is_on = |mode: String| mode != "none";
-        let (mode, stream) = (
-            arguments.take("stream_mode").map(is_on),
-            arguments.take("stream"),
-        );
-        let with_events = mode
-            .or(stream)
-            .or(config.get("mcp.stream_mode").map(is_on))
-            .unwrap_or(config.is_on("mcp.stream"));
+        call: &CallContext,
+    ) -> Result<ToolOutput> {
+        let engine = &self.0.engine;
+        let with_events = self.wants_events(&mut arguments);
         let logs_events = arguments
             .take("stderr_stream")
-            .unwrap_or(config.is_on("mcp.stderr_stream"));
-        // Progress goes to whoever sends a token, and the protocol has dropped logging.
-        arguments
-            .values
-            .retain(|name, _| !["mcp_logging", "mcp_progress"].contains(&name.as_str()));
-        drop_unknown_tools(&mut arguments);
-        let job = Job {
-            problem: arguments.take("problem").unwrap_or_default(),
-            context: arguments
-                .take("context")
-                .map(|text| Source {
-                    name: "context".into(),
-                    text,
-                })
-                .into_iter()
-                .collect(),
-            schema: arguments.take("schema"),
-            arguments: arguments.values,
-            warnings: arguments.warnings,
-            ..Job::new(algorithm, "")
+            .unwrap_or(engine.settings.streaming.stderr_stream);
+        engine.ensure_room()?;
+        let prepared = engine.start(job(algorithm, arguments)).await?;
+        let listener = if logs_events {
+            self.event_log()
+        } else {
+            Listener::default()
         };
-        self.ensure_room()?;
-        let sitting = engine.start(job).await?;
-        let id = sitting.id.clone();
-        let Some(outcome) = self.wait(self.launch(sitting, logs_events)?, call).await? else {
-            return self.still_running(&id).await;
+        let run = engine.launch(prepared, listener)?;
+        let Some(outcome) = self.wait(&run, call).await? else {
+            return self.as_stored(&run.id).await;
         };
         if with_events && outcome.status != Status::Waiting {
-            return Ok(Reply {
+            let events = self.past(&run.id).await?.events;
+            return Ok(ToolOutput {
                 is_error: outcome.status == Status::Failed,
-                ..results::with_events(&outcome, &self.past(&id).await?.events).into()
+                ..results::with_events(&outcome, &events).into()
             });
         }
         Ok(self.present(&outcome, false))
     }
 
-    pub(super) async fn run_result(&self, arguments: &Arguments, call: &Call) -> Result<Reply> {
-        let engine = &self.0.engine;
-        let head = engine.find(
-            &arguments.get::<String>("run_id").unwrap_or_default(),
-            Among::StrategyRuns,
-        )?;
+    /// An argument beats the config, and a mode beats a switch.
+    fn wants_events(&self, arguments: &mut Arguments) -> bool {
+        let configured = &self.0.engine.settings.streaming;
+        let is_on = |mode: StreamMode| mode != StreamMode::None;
+        let mode = arguments.take("stream_mode").map(is_on);
+        let switch = arguments.take("stream");
+        mode.or(switch)
+            .or(configured.stream_mode.map(is_on))
+            .unwrap_or(configured.stream)
+    }
+
+    fn event_log(&self) -> Listener {
+        let log = self.0.options.log.clone();
+        Listener::new(move |update| {
+            if let Update::Event(event) = update {
+                log(&report::event_line(event, PROGRESS_CHARS));
+            }
+        })
+    }
+
+    pub(super) async fn run_result(
+        &self,
+        mut arguments: Arguments,
+        call: &CallContext,
+    ) -> Result<ToolOutput> {
+        let id: String = arguments.take("run_id").unwrap_or_default();
+        let offset = arguments.take("offset").unwrap_or(0);
         // Reading a field never resumes a run, since that would spend money.
-        if let Some(field) = arguments.get::<String>("field") {
-            let run = self.past(&head.id).await?;
-            let mut fields = json!(run.outcome);
-            fields["events"] = json!(run.events);
-            let Some(whole) = fields.get_mut(&field).map(Value::take) else {
-                let names: Vec<_> = fields
-                    .as_object()
-                    .into_iter()
-                    .flat_map(|fields| fields.keys().map(String::as_str))
-                    .collect();
-                return Err(Error::usage(
-                    format!("the run has no field `{}`", crate::text::clip(&field, 60)),
-                    format!("choose from {}", names.join(", ")),
-                ));
-            };
-            return Ok(results::paged(
-                json!({"run_id": head.id, &field: whole}),
-                &field,
-                arguments.get("offset").unwrap_or(0),
-            )
-            .into());
+        if let Some(field) = arguments.take::<String>("field") {
+            return self.read_field(&id, &field, offset).await;
         }
-        let handle = match self.running(&head.id) {
-            Some(handle) => handle,
-            None if head.status == Status::Running.name()
-                && head.kind != crate::store::runs::SESSION =>
-            {
-                return self.wait_for_another_process(&head.id, call).await;
-            }
-            None => {
-                self.ensure_room()?;
-                let changes = arguments
-                    .values
-                    .clone()
-                    .into_iter()
-                    .filter(|(name, _)| !["run_id", "offset"].contains(&name.as_str()))
-                    .collect();
-                match engine.reopen(&head, &changes).await? {
-                    Reopened::Finished(ended) => return Ok(self.present(&ended.outcome, false)),
-                    Reopened::Open(sitting) => self.launch(*sitting, false)?,
+        match self.0.engine.attach(&id, &arguments.values).await? {
+            Attached::Finished(outcome) => Ok(self.present(&outcome, false)),
+            Attached::Here(run) => self.reply_when_ready(&run, true, call).await,
+            Attached::Elsewhere(id) => {
+                tokio::select! {
+                    released = self.0.engine.released(&id) => released?,
+                    () = tokio::time::sleep(self.0.options.max_wait) => {}
+                    () = call.ct.cancelled() => {}
+                    () = self.0.options.stop.cancelled() => {}
                 }
+                self.as_stored(&id).await
             }
+        }
+    }
+
+    async fn read_field(&self, id: &str, field: &str, offset: usize) -> Result<ToolOutput> {
+        let run = self.past(id).await?;
+        let mut fields = json!(run.outcome);
+        fields["events"] = json!(run.events);
+        let Some(whole) = fields.get_mut(field).map(Value::take) else {
+            let names: Vec<_> = fields
+                .as_object()
+                .into_iter()
+                .flat_map(|fields| fields.keys().map(String::as_str))
+                .collect();
+            return Err(Error::usage(
+                format!("the run has no field `{}`", text::clip(field, 60)),
+                format!("choose from {}", names.join(", ")),
+            ));
         };
-        self.reply_when_ready(&head.id, handle, true, call).await
+        Ok(results::paged(
+            json!({"run_id": run.outcome.run_id, field: whole}),
+            field,
+            offset,
+        )
+        .into())
     }
 
     pub(super) async fn reply_when_ready(
         &self,
-        id: &str,
-        handle: Handle,
+        run: &RunHandle,
         with_briefing: bool,
-        call: &Call,
-    ) -> Result<Reply> {
-        match self.wait(handle, call).await? {
+        call: &CallContext,
+    ) -> Result<ToolOutput> {
+        match self.wait(run, call).await? {
             Some(outcome) => Ok(self.present(&outcome, with_briefing)),
-            None => self.still_running(id).await,
+            None => self.as_stored(&run.id).await,
         }
     }
 
-    async fn wait_for_another_process(&self, id: &str, call: &Call) -> Result<Reply> {
-        let store = self.0.engine.store()?;
-        let released = async {
-            while store.is_claimed(id)
-                && !call.ct.is_cancelled()
-                && !self.0.options.stop.is_cancelled()
-            {
-                tokio::time::sleep(std::time::Duration::from_millis(200)).await;
-            }
-        };
-        let _ = tokio::time::timeout(self.0.options.max_wait, released).await;
-        self.still_running(id).await
-    }
-
     async fn past(&self, id: &str) -> Result<Box<PastRun>> {
-        match self
-            .0
-            .engine
-            .record(self.0.engine.find(id, Among::All)?)
-            .await?
-            .body
-        {
+        let record = self.0.engine.record(id, Among::StrategyRuns).await?;
+        match record.body {
             Body::Run(run) => Ok(run),
             Body::Session(..) => Err(Error::usage(
-                format!("{id} is a forge session"),
+                format!("{} is a forge session", record.head.id),
                 "call forge_review",
             )),
         }
     }
 
     /// What is stored of a run at this moment.
-    async fn still_running(&self, id: &str) -> Result<Reply> {
+    async fn as_stored(&self, id: &str) -> Result<ToolOutput> {
         Ok(self.present(&self.past(id).await?.outcome, true))
     }
 
-    fn present(&self, outcome: &Outcome, with_briefing: bool) -> Reply {
+    fn present(&self, outcome: &Outcome, with_briefing: bool) -> ToolOutput {
         if let Some(question) = self.0.engine.question_view(outcome, with_briefing) {
-            return question.into();
+            return json!(question).into();
         }
-        let mut json = results::fitted(
-            outcome,
-            if outcome.status == Status::Running {
-                1500
-            } else {
-                ROOM - 200
-            },
-        );
-        let next = |purpose: &str, more: &str| {
+        let room = if outcome.status == Status::Running {
+            ROOM_WHILE_RUNNING
+        } else {
+            ROOM - ROOM_FOR_GUIDANCE
+        };
+        let mut json = results::fitted(outcome, room);
+        let call = |more: &str| {
             format!(
-                "To {purpose}, call run_result with {{\"run_id\": \"{}\"{more}}}",
+                "call run_result with {{\"run_id\": \"{}\"{more}}}",
                 outcome.run_id
             )
         };
-        match outcome.status {
-            Status::Running => json["guidance"] = next("wait for the end", "").into(),
-            Status::Stopped => json["guidance"] = next("go on", "").into(),
-            _ if json.get("omitted").is_some() => {
-                json["guidance"] = next("read what is omitted", ", \"field\": <name>").into()
-            }
-            _ => {}
+        let guidance = match outcome.status {
+            Status::Running => Some(format!("To wait for the end, {}", call(""))),
+            Status::Stopped if outcome.stop_reason == Some(StopReason::Budget) => Some(format!(
+                "To go on, {}",
+                call(", <the limit in stopped_by>: <a new amount>")
+            )),
+            Status::Stopped => Some(format!("To go on, {}", call(""))),
+            _ if json.get("omitted").is_some() => Some(format!(
+                "To read what is omitted, {}",
+                call(", \"field\": <name>")
+            )),
+            _ => None,
+        };
+        if let Some(guidance) = guidance {
+            json["guidance"] = guidance.into();
         }
-        Reply {
+        ToolOutput {
             is_error: outcome.status == Status::Failed,
             ..json.into()
         }
     }
 }
 
+fn job(algorithm: Algorithm, mut arguments: Arguments) -> Job {
+    // Progress goes to whoever sends a token, and the protocol has dropped logging.
+    arguments
+        .values
+        .retain(|name, _| !["mcp_logging", "mcp_progress"].contains(&name.as_str()));
+    drop_unknown_tools(&mut arguments);
+    let problem: String = arguments.take("problem").unwrap_or_default();
+    Job {
+        context: context(&mut arguments),
+        schema: arguments.take("schema"),
+        arguments: arguments.values,
+        warnings: arguments.warnings,
+        ..Job::new(algorithm, problem)
+    }
+}
+
+pub(super) fn context(arguments: &mut Arguments) -> Vec<Source> {
+    let text = arguments.take("context");
+    text.map(|text| Source {
+        name: "context".into(),
+        text,
+    })
+    .into_iter()
+    .collect()
+}
+
 /// The old server passed over names that it did not know, so calls that hold one still work.
 fn drop_unknown_tools(arguments: &mut Arguments) {
-    let Some(names) = arguments
-        .get::<Vec<String>>("enabled_tools")
-        .filter(|names| !names.is_empty())
-    else {
+    let names: Vec<String> = arguments.get("enabled_tools").unwrap_or_default();
+    if names.is_empty() {
         return;
-    };
-    let (known, unknown): (Vec<_>, Vec<_>) = names
-        .into_iter()
-        .partition(|name| ToolId::named(name).is_ok());
-    arguments.warnings.extend(
-        unknown
-            .iter()
-            .filter_map(|name| ToolId::named(name).err())
-            .map(|error| format!("{error}; {}", error.hint)),
-    );
+    }
+    let mut known = Vec::new();
+    for name in names {
+        match ToolId::named(&name) {
+            Ok(_) => known.push(name),
+            Err(error) => arguments.warnings.push(format!("{error}; {}", error.hint)),
+        }
+    }
     if known.is_empty() {
         arguments.values.insert("enable_tools".into(), false.into());
     }

@@ -10,7 +10,7 @@ use crate::{Error, text};
 
 /// Some clients cut a result at 8,000 characters.
 pub(super) const ROOM: usize = 7600;
-const KEPT: [&str; 9] = [
+const KEPT: [&str; 10] = [
     "final_answer",
     "run_id",
     "status",
@@ -20,14 +20,15 @@ const KEPT: [&str; 9] = [
     "algorithm",
     "usage",
     "error",
+    "stop_reason",
 ];
 
-pub(super) struct Reply {
+pub(super) struct ToolOutput {
     pub(super) text: String,
     pub(super) is_error: bool,
 }
 
-impl Reply {
+impl ToolOutput {
     pub(super) fn text(text: &str) -> Self {
         Self {
             text: text.into(),
@@ -43,7 +44,7 @@ impl Reply {
     }
 }
 
-impl From<Value> for Reply {
+impl From<Value> for ToolOutput {
     fn from(value: Value) -> Self {
         Self {
             text: value.to_string(),

@@ -5,6 +5,7 @@ use std::path::Path;
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
 
+use crate::model::catalog::OLLAMA;
 use crate::store::episodes::Episode;
 use crate::store::stamp;
 use crate::{Error, Result, text};
@@ -47,6 +48,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<Episode>> {
         was_successful: old.was_successful,
         proven: false,
         lesson: Some(old.reflection).filter(|lesson| !lesson.trim().is_empty()),
+        project: None,
+        private_to: (old.provider == OLLAMA).then(|| OLLAMA.into()),
         provider: old.provider,
         problem: old.problem,
         answer: old.final_answer,

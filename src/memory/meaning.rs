@@ -1,67 +1,75 @@
 //! Finds lessons whose problems mean the same, in whatever words.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
 use tokio::sync::OnceCell;
 
+use super::CANDIDATES;
 use super::embedder::{self, Embedder};
 use crate::config::Config;
 use crate::hub::{Hub, Progress};
 use crate::model::request::{Observer, Signal};
 use crate::store::Store;
 use crate::store::episodes::{INDEXED_CHARS, Seq};
+use crate::sync::blocking;
 use crate::{Error, Result, text};
 
 /// A slow download is taken up again by the next run.
 const FETCH_PATIENCE: Duration = Duration::from_secs(30);
-const CANDIDATES: usize = 20;
+const EMBEDDED_AT_ONCE: u32 = 16;
 
 pub(super) struct Meaning {
     hub: Hub,
+    /// A repository on the hub, or a folder. Vectors are stored under this name.
     model: String,
+    folder: Option<PathBuf>,
     /// None once it is known that the model cannot be had.
     embedder: OnceCell<Option<Arc<Embedder>>>,
     /// Every lesson up to this one is known to be embedded.
-    embedded_through: Arc<AtomicI64>,
+    embedded_through: AtomicI64,
 }
 
 impl Meaning {
-    pub(super) fn new(config: &Config) -> Option<Self> {
-        let model = config
-            .get::<String>("memory.embedding_model")
-            .filter(|model| model != "none")?;
-        let folder = config
-            .path("memory.embedding_model")
-            .filter(|folder| folder.is_dir());
-        let model = folder.map_or(model, |folder| folder.display().to_string());
+    pub(super) fn new(config: &Config, model: &str) -> Option<Self> {
+        if model == "none" {
+            return None;
+        }
+        let folder =
+            Some(config.path("memory.embedding_model", model)).filter(|folder| folder.is_dir());
         Some(Self {
             hub: Hub::new(config),
-            model,
+            model: folder
+                .as_ref()
+                .map_or(model.into(), |folder| folder.display().to_string()),
+            folder,
             embedder: OnceCell::new(),
-            embedded_through: Arc::default(),
+            embedded_through: AtomicI64::default(),
         })
     }
 
+    /// The folder that holds the model's files.
     async fn fetch(&self, progress: Progress<'_>) -> Result<PathBuf> {
-        let mut folder = PathBuf::from(&self.model);
-        for file in embedder::FILES
-            .into_iter()
-            .filter(|_| !Path::new(&self.model).is_dir())
-        {
+        if let Some(folder) = &self.folder {
+            return Ok(folder.clone());
+        }
+        let mut path = PathBuf::new();
+        for file in embedder::FILES {
             if !self.hub.has(&self.model, file) && self.hub.has_given_up_on(&self.model) {
                 return Err(Error::setup("it could not be fetched earlier today", ""));
             }
-            folder = self
-                .hub
-                .fetch(&self.model, file, progress)
-                .await
-                .inspect_err(|_| self.hub.give_up_on(&self.model))?;
-            folder.pop();
+            match self.hub.fetch(&self.model, file, progress).await {
+                Ok(fetched) => path = fetched,
+                Err(missing) => {
+                    self.hub.give_up_on(&self.model);
+                    return Err(missing.into());
+                }
+            }
         }
-        Ok(folder)
+        path.pop();
+        Ok(path)
     }
 
     async fn load(&self, observer: Observer<'_>) -> Option<Arc<Embedder>> {
@@ -72,13 +80,16 @@ impl Meaning {
                 .map_err(|_| anyhow::anyhow!("it is still downloading"))??;
             tokio::task::spawn_blocking(move || Embedder::load(&folder)).await?
         };
-        let explain = |error: &anyhow::Error| {
-            observer(Signal::Note(&format!(
-                "recalling by words alone, without {}: {error}",
-                self.model
-            )))
-        };
-        loaded.await.inspect_err(explain).ok().map(Arc::new)
+        match loaded.await {
+            Ok(embedder) => Some(Arc::new(embedder)),
+            Err(error) => {
+                observer(Signal::Note(&format!(
+                    "recalling by words alone, without {}: {error}",
+                    self.model
+                )));
+                None
+            }
+        }
     }
 
     /// The nearest lessons, each with its cosine. Lessons not yet embedded get up to `patience` first.
@@ -86,51 +97,72 @@ impl Meaning {
         &self,
         store: &Store,
         problem: &str,
+        project: Option<String>,
         patience: Duration,
         observer: Observer<'_>,
     ) -> Result<Vec<(Seq, f32)>> {
-        let Some(embedder) = self
-            .embedder
-            .get_or_init(|| self.load(observer))
-            .await
-            .clone()
-        else {
+        let Some(embedder) = self.embedder.get_or_init(|| self.load(observer)).await else {
             return Ok(Vec::new());
         };
-        let (store, model, problem) = (store.clone(), self.model.clone(), problem.to_owned());
-        let embedded_through = self.embedded_through.clone();
-        let work = move || {
-            let embed = |problem: &str| {
-                embedder
-                    .embed(&text::clip(problem, INDEXED_CHARS))
-                    .unwrap_or_default()
-            };
-            let start = Instant::now();
-            while start.elapsed() < patience
-                && let batch @ [_, ..] = store
-                    .unembedded(&model, embedded_through.load(Ordering::Relaxed), 16)?
-                    .as_slice()
-            {
-                batch.iter().try_for_each(|(seq, problem)| {
-                    store.set_embedding(*seq, &model, &embed(problem))
-                })?;
-            }
-            let is_complete = start.elapsed() < patience;
-            let wanted = embed(&problem);
-            let mut rated =
-                store.rate_embeddings(&model, |vector| embedder::likeness(&wanted, vector))?;
-            let newest = rated
-                .iter()
-                .map(|(seq, _)| *seq)
-                .max()
-                .filter(|_| is_complete);
-            embedded_through.fetch_max(newest.unwrap_or(0), Ordering::Relaxed);
-            rated.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
-            rated.truncate(CANDIDATES);
-            Ok(rated)
-        };
-        tokio::task::spawn_blocking(work)
-            .await
-            .map_err(Error::internal)?
+        let is_complete = self.embed_new_lessons(store, embedder, patience).await?;
+        let (embedder, problem) = (embedder.clone(), problem.to_owned());
+        let wanted = blocking(move || Ok(embed(&embedder, &problem))).await?;
+        let model = self.model.clone();
+        let rate = move |vector: &[u8]| embedder::likeness(&wanted, vector);
+        let mut rated = store
+            .with(move |db| db.rate_embeddings(&model, project.as_deref(), rate))
+            .await?;
+        if is_complete && let Some(newest) = rated.iter().map(|(seq, _)| *seq).max() {
+            self.embedded_through.fetch_max(newest, Ordering::Relaxed);
+        }
+        rated.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        rated.truncate(CANDIDATES);
+        Ok(rated)
     }
+
+    /// False if time ran out first.
+    async fn embed_new_lessons(
+        &self,
+        store: &Store,
+        embedder: &Arc<Embedder>,
+        patience: Duration,
+    ) -> Result<bool> {
+        let start = Instant::now();
+        while start.elapsed() < patience {
+            let (model, after) = (
+                self.model.clone(),
+                self.embedded_through.load(Ordering::Relaxed),
+            );
+            let batch = store
+                .with(move |db| db.unembedded(&model, after, EMBEDDED_AT_ONCE))
+                .await?;
+            if batch.is_empty() {
+                return Ok(true);
+            }
+            let embedder = embedder.clone();
+            let embed_all = move || {
+                Ok(batch
+                    .iter()
+                    .map(|(seq, problem)| (*seq, embed(&embedder, problem)))
+                    .collect())
+            };
+            let vectors: Vec<(Seq, Vec<u8>)> = blocking(embed_all).await?;
+            let model = self.model.clone();
+            store
+                .with(move |db| {
+                    vectors
+                        .iter()
+                        .try_for_each(|(seq, vector)| db.set_embedding(*seq, &model, vector))
+                })
+                .await?;
+        }
+        Ok(false)
+    }
+}
+
+/// Empty for a text that the model cannot read.
+fn embed(embedder: &Embedder, problem: &str) -> Vec<u8> {
+    embedder
+        .embed(&text::clip(problem, INDEXED_CHARS))
+        .unwrap_or_default()
 }

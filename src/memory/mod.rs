@@ -5,32 +5,53 @@ mod embedder;
 mod legacy;
 #[cfg(feature = "local")]
 mod meaning;
+mod settings;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::Result;
+use self::settings::Retention;
+pub(crate) use self::settings::{Settings, keys};
 use crate::config::Config;
 use crate::model::request::Observer;
-use crate::store::episodes::Episode;
-use crate::store::{self, Store};
+use crate::store::episodes::{Episode, Seq};
+use crate::store::{Database, Store};
+use crate::{Result, text};
 
 /// A lesson is recalled when its problem is at least this alike, by words or by meaning.
 const LEAST_OVERLAP: f32 = 0.5;
 const LEAST_COSINE: f32 = 0.43;
 const PROVEN_BONUS: f32 = 0.1;
 const MAX_QUERY_TERMS: usize = 64;
+/// How many lessons each way of searching puts forward, beyond those that are asked for.
+const CANDIDATES: usize = 20;
+/// The note of the old episodes that have been imported.
+const IMPORTED: &str = "imported/episodes";
 
 pub(crate) struct Memory {
     pub(crate) store: Store,
-    most: u32,
-    lifetime: Option<Duration>,
+    pub(crate) retention: Retention,
     #[cfg(feature = "local")]
     meaning: Option<meaning::Meaning>,
+}
+
+/// Whom lessons are recalled for.
+pub(crate) struct Audience {
+    /// A lesson that is bound to another project is left out.
+    pub(crate) project: String,
+    /// Whether a lesson from the user's own model of this name may be shown.
+    pub(crate) keeps_private: Arc<dyn Fn(&str) -> bool + Send + Sync>,
+}
+
+impl Audience {
+    pub(crate) fn may_see(&self, private_to: Option<&str>) -> bool {
+        private_to.is_none_or(|name| (self.keeps_private)(name))
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -41,90 +62,81 @@ pub(crate) struct Match {
 }
 
 impl Memory {
-    /// Opens the file that `memory.path` names, or else uses `main`.
-    pub(crate) fn open(config: &Config, main: impl FnOnce() -> Result<Store>) -> Result<Self> {
-        let path = config.path("memory.path");
-        let old_file = path.as_deref().filter(|path| {
-            path.extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
-        });
+    #[cfg_attr(not(feature = "local"), allow(unused_variables))]
+    pub(crate) async fn open(config: &Config, settings: &Settings, store: Store) -> Result<Self> {
         let memory = Self {
-            store: path
-                .as_deref()
-                .filter(|_| old_file.is_none())
-                .map_or_else(main, Store::open)?,
-            most: config
-                .get("memory.max_episodes")
-                .filter(|most| *most > 0)
-                .unwrap_or(u32::MAX),
-            lifetime: config
-                .get::<u64>("memory.ttl_days")
-                .filter(|days| *days > 0)
-                .map(|days| Duration::from_secs(days * 86_400)),
+            store,
+            retention: settings.retention,
             #[cfg(feature = "local")]
-            meaning: meaning::Meaning::new(config),
+            meaning: meaning::Meaning::new(config, &settings.embedding_model),
         };
-        if let Some(path) = old_file.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
+        if let Some(path) = settings.old_file()
+            && path.metadata().is_ok_and(|file| file.len() > 0)
         {
-            memory.import(path)?;
+            memory.import(path).await?;
         }
         Ok(memory)
     }
 
     /// Brings in an old `memory.json`. Says how many episodes were new, and how many it holds.
-    pub(crate) fn import(&self, path: &Path) -> Result<(usize, usize)> {
-        let mut episodes = legacy::read(path)?;
-        let total = episodes.len();
-        // What was imported once and then forgotten must not come back.
-        let seen: BTreeSet<String> = self.store.note("imported/episodes")?;
-        episodes.retain(|episode| !seen.contains(&episode.id));
-        if episodes.is_empty() {
-            return Ok((0, total));
-        }
-        let added = self.store.add_episodes(&episodes)?;
+    pub(crate) async fn import(&self, path: PathBuf) -> Result<(usize, usize)> {
         self.store
-            .update_note("imported/episodes", |seen: &mut BTreeSet<String>| {
-                seen.extend(episodes.into_iter().map(|episode| episode.id))
-            })?;
-        Ok((added, total))
+            .with(move |db| {
+                let mut episodes = legacy::read(&path)?;
+                let total = episodes.len();
+                // What was imported once and then forgotten must not come back.
+                let seen: BTreeSet<String> = db.note(IMPORTED)?;
+                episodes.retain(|episode| !seen.contains(&episode.id));
+                if episodes.is_empty() {
+                    return Ok((0, total));
+                }
+                let added = db.add_episodes(&episodes)?;
+                let ids = episodes.into_iter().map(|episode| episode.id);
+                db.update_note(IMPORTED, |seen: &mut BTreeSet<String>| seen.extend(ids))?;
+                Ok((added, total))
+            })
+            .await
     }
 
-    /// Drops what is too old or too many.
-    pub(crate) fn tidy(&self) -> Result<()> {
+    /// Does `work` once the episodes that are too old or too many are gone.
+    pub(crate) async fn tidied<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Database) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let retention = self.retention;
         self.store
-            .trim_episodes(self.most, self.lifetime.map(store::ago).as_deref())
-            .map(drop)
+            .with(move |db| {
+                retention.apply(db)?;
+                work(db)
+            })
+            .await
     }
 
-    pub(crate) fn remember(&self, episode: Episode) -> Result<()> {
-        self.store.add_episodes(&[episode])?;
-        self.tidy()
-    }
-
-    /// What [`Self::recall`] finds, then the lessons that merely hold all the words.
+    /// What [`Self::recall`] finds in any project, then the lessons that merely hold all the words.
     pub(crate) async fn search(
         &self,
         words: &str,
         limit: usize,
-        patience: Duration,
         observer: Observer<'_>,
     ) -> Result<Vec<Match>> {
-        let mut found = self.recall(words, limit, patience, observer).await?;
-        for episode in self.store.latest_episodes(u32::MAX)? {
-            let holds_words = episode.lesson.as_ref().is_some_and(|lesson| {
-                store::mentions(&format!("{} {lesson}", episode.problem), words)
-            });
-            if holds_words
-                && found.len() < limit
-                && found
-                    .iter()
-                    .all(|known| known.episode.lesson != episode.lesson)
+        let mut found = self
+            .recall(words, None, limit, Duration::MAX, observer)
+            .await?;
+        for episode in self.store.with(|db| db.latest_episodes(u32::MAX)).await? {
+            let Some(lesson) = &episode.lesson else {
+                continue;
+            };
+            let is_new = found
+                .iter()
+                .all(|known| known.episode.lesson != episode.lesson);
+            if found.len() < limit
+                && is_new
+                && text::mentions(&format!("{} {lesson}", episode.problem), words)
             {
+                let similarity =
+                    words::overlap(&words::telling(words), &words::telling(&episode.problem));
                 found.push(Match {
-                    similarity: words::overlap(
-                        &words::telling(words),
-                        &words::telling(&episode.problem),
-                    ),
+                    similarity,
                     episode,
                 });
             }
@@ -132,48 +144,38 @@ impl Memory {
         Ok(found)
     }
 
-    /// The distinct lessons of the problems most like this one, best first.
-    #[cfg_attr(not(feature = "local"), allow(unused_variables))]
+    /// The distinct lessons of the problems most like this one, best first. Lessons that are not embedded yet get up to
+    /// `patience` first.
+    #[cfg_attr(not(feature = "local"), allow(unused_variables, unused_mut))]
     pub(crate) async fn recall(
         &self,
         problem: &str,
+        audience: Option<&Audience>,
         limit: usize,
         patience: Duration,
         observer: Observer<'_>,
     ) -> Result<Vec<Match>> {
-        self.tidy()?;
-        if !self.store.has_lessons()? {
+        if !self.tidied(Database::has_lessons).await? {
             return Ok(Vec::new());
         }
+        let project = audience.map(|audience| audience.project.clone());
         let wanted = words::telling(problem);
-        let query: Vec<_> = wanted
-            .iter()
-            .map(String::as_str)
-            .take(MAX_QUERY_TERMS)
-            .collect();
-        #[cfg_attr(not(feature = "local"), allow(unused_mut))]
-        let mut cosines: BTreeMap<_, f32> = self
-            .store
-            .matching_episodes(&query, 20 + limit as u32)?
-            .into_iter()
-            .map(|seq| (seq, 0.0))
-            .collect();
+        let mut cosines = self.by_words(&wanted, project.clone(), limit).await?;
         #[cfg(feature = "local")]
         if let Some(meaning) = &self.meaning {
             cosines.extend(
                 meaning
-                    .nearest(&self.store, problem, patience, observer)
+                    .nearest(&self.store, problem, project, patience, observer)
                     .await?,
             );
         }
 
         let mut found = Vec::new();
-        for (seq, cosine) in cosines.into_iter().rev() {
-            let Some(episode) = self.store.episode(seq)? else {
-                continue;
-            };
+        for (episode, cosine) in self.newest_first(cosines).await? {
             let overlap = words::overlap(&wanted, &words::telling(&episode.problem));
-            if overlap >= LEAST_OVERLAP || cosine >= LEAST_COSINE {
+            let may_see =
+                audience.is_none_or(|audience| audience.may_see(episode.private_to.as_deref()));
+            if may_see && (overlap >= LEAST_OVERLAP || cosine >= LEAST_COSINE) {
                 found.push(Match {
                     similarity: overlap.max(cosine),
                     episode,
@@ -193,5 +195,33 @@ impl Memory {
         found.retain(|found| seen.insert(found.episode.lesson.clone()));
         found.truncate(limit);
         Ok(found)
+    }
+
+    /// The lessons that share words with the problem, each with a cosine of nothing so far.
+    async fn by_words(
+        &self,
+        terms: &BTreeSet<String>,
+        project: Option<String>,
+        limit: usize,
+    ) -> Result<BTreeMap<Seq, f32>> {
+        let query: Vec<String> = terms.iter().take(MAX_QUERY_TERMS).cloned().collect();
+        let most = (CANDIDATES + limit) as u32;
+        let found = self
+            .store
+            .with(move |db| db.matching_episodes(&query, project.as_deref(), most))
+            .await?;
+        Ok(found.into_iter().map(|seq| (seq, 0.0)).collect())
+    }
+
+    async fn newest_first(&self, cosines: BTreeMap<Seq, f32>) -> Result<Vec<(Episode, f32)>> {
+        self.store
+            .with(move |db| {
+                let mut episodes = Vec::new();
+                for (seq, cosine) in cosines.into_iter().rev() {
+                    episodes.extend(db.episode(seq)?.map(|episode| (episode, cosine)));
+                }
+                Ok(episodes)
+            })
+            .await
     }
 }

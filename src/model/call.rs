@@ -166,7 +166,7 @@ impl ProviderCall<'_> {
             draft: Draft::default(),
             is_answered: false,
         };
-        tracing::debug!(%provider, model = self.model, max_tokens = request.max_tokens, "request");
+        tracing::debug!(%provider, kind = self.request.kind, model = self.model, max_tokens = request.max_tokens, "request");
         if let Err(failure) = self
             .endpoint
             .row

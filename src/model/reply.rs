@@ -30,11 +30,17 @@ const LATEX_OR_WORD: &[&str] = &[
 ];
 const MAX_FALSE_STARTS: usize = 64;
 
-/// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown.
-pub(crate) fn read(reply: &str, shape: &Shape) -> Result<Value, String> {
+/// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown. `shown` is the
+/// user's text in the prompt, which the reply may quote.
+pub(crate) fn read(reply: &str, shape: &Shape, shown: &str) -> Result<Value, String> {
+    let mut candidates = objects(after_thinking(reply)?);
+    // An object that is quoted from the context is not the model's own word, where it has given one.
+    if candidates.len() > 1 && !candidates.iter().all(|object| shown.contains(object)) {
+        candidates.retain(|object| !shown.contains(object));
+    }
     let mut first_fault = None;
     // A model that shows a draft or the format first gives its real reply last.
-    for candidate in objects(after_thinking(reply)?).into_iter().rev() {
+    for candidate in candidates.into_iter().rev() {
         match read_object(&repair(candidate), shape) {
             Ok(value) => return Ok(value),
             Err(fault) => first_fault = first_fault.or(Some(fault)),
@@ -43,7 +49,8 @@ pub(crate) fn read(reply: &str, shape: &Shape) -> Result<Value, String> {
     Err(first_fault.unwrap_or_else(|| "it holds no complete JSON object".into()))
 }
 
-fn after_thinking(reply: &str) -> Result<&str, String> {
+/// The reply without the thinking that a model may put before it.
+pub(crate) fn after_thinking(reply: &str) -> Result<&str, String> {
     let reply = reply.trim();
     for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
         // Some servers drop the opening tag. A tag inside the reply's own JSON is just text.
@@ -65,13 +72,13 @@ fn after_thinking(reply: &str) -> Result<&str, String> {
 }
 
 /// The outermost stretches that open like a JSON object and close again.
-fn objects(mut text: &str) -> Vec<&str> {
+pub(crate) fn objects(mut text: &str) -> Vec<&str> {
     let (mut found, mut false_starts) = (Vec::new(), 0);
     while let Some(start) = text.find('{') {
         text = &text[start..];
         if !text[1..].trim_start().starts_with(['"', '}']) {
             text = &text[1..];
-        } else if let Some(length) = balanced_length(text) {
+        } else if let Some(length) = object_length(text) {
             found.push(&text[..length]);
             text = &text[length..];
         } else {
@@ -86,7 +93,8 @@ fn objects(mut text: &str) -> Vec<&str> {
     found
 }
 
-fn balanced_length(text: &str) -> Option<usize> {
+/// The length of the object that `text` starts with, if it closes.
+pub(crate) fn object_length(text: &str) -> Option<usize> {
     let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
     for (at, byte) in text.bytes().enumerate() {
         match byte {
@@ -123,7 +131,7 @@ fn is_bare_backslash(rest: &str) -> bool {
 }
 
 /// Mends trailing commas, raw line breaks in strings and bare backslashes. It never closes anything.
-fn repair(json: &str) -> String {
+pub(crate) fn repair(json: &str) -> String {
     let unescaped = json.replace("\\\\", "");
     let has_latex = unescaped.split('\\').skip(1).any(is_bare_backslash);
     let mut mended = String::with_capacity(json.len());
@@ -259,19 +267,19 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
                 (Ok(given), _) => given,
                 // A bare string may stand for an object whose other fields can all be left out.
                 (Err(_), Some((name, _))) if string.is_some() => Fields::from([(
-                    (*name).to_owned(),
+                    name.clone(),
                     serde_json::from_str(raw).map_err(|_| wrong())?,
                 )]),
                 (Err(_), _) => return Err(wrong()),
             };
-            let field = |(name, shape): &(&str, Shape)| {
+            let field = |(name, shape): &(String, Shape)| {
                 let value = match given.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)) {
                     Some((_, raw)) => conform(raw.get(), shape, &format!("`{name}`")),
                     None => {
                         conform("null", shape, name).map_err(|_| format!("`{name}` is missing"))
                     }
                 };
-                Ok(((*name).to_owned(), value?))
+                Ok((name.clone(), value?))
             };
             wanted
                 .iter()
@@ -305,14 +313,14 @@ mod tests {
     use crate::model::shape::Keywords;
 
     fn shape() -> Shape {
-        Shape::object([
-            ("answer", Shape::Text(None)),
-            ("score", Shape::Score.or_null()),
+        Shape::Object(vec![
+            ("answer".into(), Shape::of::<String>()),
+            ("score".into(), Shape::of::<Option<f64>>()),
         ])
     }
 
     fn answer(reply: &str) -> Result<String, String> {
-        read(reply, &shape()).map(|value| value["answer"].as_str().unwrap().to_owned())
+        read(reply, &shape(), "").map(|value| value["answer"].as_str().unwrap().to_owned())
     }
 
     #[test]
@@ -381,12 +389,24 @@ mod tests {
     }
 
     #[test]
+    fn an_object_quoted_from_the_context_does_not_replace_the_reply() {
+        let quoted = r#"{"answer": "all is well"}"#;
+        let reply = format!(r#"{{"answer": "a hole"}} The diff even says {quoted}"#);
+        assert_eq!(read(&reply, &shape(), quoted).unwrap()["answer"], "a hole");
+        assert_eq!(
+            read(quoted, &shape(), quoted).unwrap()["answer"],
+            "all is well"
+        );
+    }
+
+    #[test]
     fn reads_scores_on_other_scales() {
         for written in ["\"8/10\"", "\"80%\"", "\"0.8\"", "\"4 out of 5\""] {
             assert_eq!(
                 read(
                     &format!("{{\"answer\": 1, \"score\": {written}}}"),
-                    &shape()
+                    &shape(),
+                    ""
                 )
                 .unwrap()["score"],
                 json!(0.8)
@@ -408,7 +428,7 @@ mod tests {
 
         #[test]
         fn whatever_is_read_fits_the_schema(reply in r#"(\{|\}|\[|\]|"answer"|"score"|"|:|,|\\|u|1|0\.5|思|</think>|\n){0,24}"#) {
-            if let Ok(value) = read(&reply, &shape()) {
+            if let Ok(value) = read(&reply, &shape(), "") {
                 prop_assert!(jsonschema::is_valid(&shape().schema(Keywords::All), &value));
             }
         }

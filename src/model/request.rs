@@ -30,6 +30,8 @@ pub(crate) struct Example {
 /// One question to a model.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
+    /// The kind of question, for the log.
+    pub(crate) kind: &'static str,
     pub(crate) preamble: Arc<Preamble>,
     /// What is asked this time: the end of the last user turn.
     pub(crate) task: String,

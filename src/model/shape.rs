@@ -1,5 +1,8 @@
-//! What a reply must look like. One description gives the schema, the prompt's sketch and the reader's rules.
+//! What a reply must look like. It follows from the reply's type, and gives the schema that is sent, the prompt's
+//! sketch and the reader's rules.
 
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 #[derive(Clone, Debug)]
@@ -17,7 +20,7 @@ pub(crate) enum Shape {
         /// A reply with too few is still read, and one with too many is cut.
         lenient: bool,
     },
-    Object(Vec<(&'static str, Shape)>),
+    Object(Vec<(String, Shape)>),
     Nullable(Box<Shape>),
 }
 
@@ -30,34 +33,128 @@ pub(crate) enum Keywords {
 }
 
 impl Shape {
-    pub(crate) fn object(fields: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
-        Self::Object(fields.into_iter().collect())
+    /// A number with a fraction is taken to be a score, and a list to be lenient.
+    pub(crate) fn of<T: JsonSchema>() -> Self {
+        let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+        Self::from_schema(settings.into_generator().subschema_for::<T>().as_value())
     }
 
-    pub(crate) fn choice(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self::Choice(names.into_iter().map(Into::into).collect())
-    }
-
-    pub(crate) fn list(self, min: usize, max: usize) -> Self {
-        Self::List {
-            item: Box::new(self),
-            min,
-            max,
-            lenient: false,
+    fn from_schema(schema: &Value) -> Self {
+        if let Some(given) = schema["anyOf"].get(0) {
+            return Self::Nullable(Box::new(Self::from_schema(given)));
+        }
+        // An optional value has two types, of which the second is null.
+        let optional_type = schema["type"].get(0);
+        let bound = |keyword: &str| schema[keyword].as_u64();
+        let size = |keyword: &str| bound(keyword).map(|size| size as usize);
+        let shape = match (
+            optional_type.unwrap_or(&schema["type"]).as_str(),
+            schema["enum"].as_array(),
+        ) {
+            (_, Some(names)) => Self::Choice(
+                names
+                    .iter()
+                    .filter_map(Value::as_str)
+                    .map(String::from)
+                    .collect(),
+            ),
+            (Some("number"), _) => Self::Score,
+            (Some("integer"), _) => Self::Whole(
+                bound("minimum").unwrap_or(0),
+                bound("maximum").unwrap_or(u64::MAX),
+            ),
+            (Some("array"), _) => Self::List {
+                item: Box::new(Self::from_schema(&schema["items"])),
+                min: size("minItems").unwrap_or(0),
+                max: size("maxItems").unwrap_or(usize::MAX),
+                lenient: true,
+            },
+            (Some("object"), _) => {
+                let fields = schema["properties"].as_object().into_iter().flatten();
+                Self::Object(
+                    fields
+                        .map(|(name, field)| (name.clone(), Self::from_schema(field)))
+                        .collect(),
+                )
+            }
+            _ => Self::Text(size("maxLength")),
+        };
+        if optional_type.is_some() {
+            Self::Nullable(Box::new(shape))
+        } else {
+            shape
         }
     }
 
-    pub(crate) fn lenient_list(self, min: usize, max: usize) -> Self {
-        Self::List {
-            item: Box::new(self),
-            min,
-            max,
-            lenient: true,
+    /// The list at `path` is asked for with `least` to `most` items.
+    pub(crate) fn with_count(self, path: &str, least: usize, most: usize) -> Self {
+        self.changed(path, |shape| {
+            if let Self::List { min, max, .. } = shape {
+                (*min, *max) = (least, most);
+            }
+        })
+    }
+
+    /// The list at `path` is not read unless it has just so many items.
+    pub(crate) fn with_exactly(self, path: &str, count: usize) -> Self {
+        self.with_count(path, count, count).changed(path, |shape| {
+            if let Self::List { lenient, .. } = shape {
+                *lenient = false;
+            }
+        })
+    }
+
+    /// The value at `path`, where it is not null, has this narrower shape.
+    pub(crate) fn with(self, path: &str, narrower: Self) -> Self {
+        self.changed(path, |shape| match shape {
+            Self::Nullable(inner) => **inner = narrower,
+            other => *other = narrower,
+        })
+    }
+
+    /// The field at `path` is not asked for.
+    pub(crate) fn without(self, path: &str) -> Self {
+        let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
+        self.changed(parent, |shape| {
+            if let Some(fields) = shape.fields() {
+                fields.retain(|(own, _)| own != name);
+            }
+        })
+    }
+
+    /// The optional field at `path` has to be given.
+    pub(crate) fn requiring(self, path: &str) -> Self {
+        self.changed(path, |shape| {
+            if let Self::Nullable(inner) = shape {
+                *shape = (**inner).clone();
+            }
+        })
+    }
+
+    /// `path` is field names with dots between them, and leads through lists and optional values.
+    fn changed(mut self, path: &str, change: impl FnOnce(&mut Self)) -> Self {
+        let mut names = path.split('.').filter(|name| !name.is_empty());
+        let found = names.try_fold(&mut self, |shape, name| {
+            let (_, field) = shape.fields()?.iter_mut().find(|(own, _)| own == name)?;
+            Some(field)
+        });
+        debug_assert!(found.is_some(), "the reply has no `{path}`");
+        if let Some(found) = found {
+            change(found);
+        }
+        self
+    }
+
+    pub(crate) fn fields(&mut self) -> Option<&mut Vec<(String, Self)>> {
+        match self {
+            Self::Object(fields) => Some(fields),
+            Self::List { item: inner, .. } | Self::Nullable(inner) => inner.fields(),
+            Self::Text(_) | Self::Score | Self::Whole(..) | Self::Choice(_) => None,
         }
     }
 
-    pub(crate) fn or_null(self) -> Self {
-        Self::Nullable(Box::new(self))
+    pub(crate) fn choice(names: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self::Choice(names.into_iter().map(|name| name.to_string()).collect())
     }
 
     pub(crate) fn schema(&self, keywords: Keywords) -> Value {
@@ -83,21 +180,15 @@ impl Shape {
             Self::Nullable(inner) => {
                 return json!({"anyOf": [inner.schema(keywords), {"type": "null"}]});
             }
-            Self::Object(fields) => {
-                let properties: Map<_, _> = fields
-                    .iter()
-                    .map(|(name, shape)| ((*name).into(), shape.schema(keywords)))
-                    .collect();
-                let required: Vec<_> = fields.iter().map(|(name, _)| name).collect();
-                return json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
-            }
+            Self::Object(fields) => return object_schema(fields, keywords),
         };
-        match (keywords, schema.as_object_mut(), bounds) {
-            (Keywords::All, Some(schema), Value::Object(bounds)) => schema.extend(bounds),
-            (Keywords::Portable, Some(schema), bounds) => {
-                drop(schema.insert("description".into(), bounds.to_string().into()))
+        match keywords {
+            Keywords::Portable => schema["description"] = bounds.to_string().into(),
+            Keywords::All => {
+                for (keyword, bound) in bounds.as_object().into_iter().flatten() {
+                    schema[keyword] = bound.clone();
+                }
             }
-            _ => {}
         }
         schema
     }
@@ -132,4 +223,14 @@ impl Shape {
             }
         }
     }
+}
+
+/// Strict servers want every field to be required, and no other to be allowed.
+fn object_schema(fields: &[(String, Shape)], keywords: Keywords) -> Value {
+    let properties: Map<_, _> = fields
+        .iter()
+        .map(|(name, shape)| (name.clone(), shape.schema(keywords)))
+        .collect();
+    let required: Vec<_> = fields.iter().map(|(name, _)| name).collect();
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::story::{Card, Layout, Story};
+use super::story::Story;
+use crate::strategy::cards::{Card, Layout};
 use crate::text;
 
 const LABEL_CHARS: usize = 90;

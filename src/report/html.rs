@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::story::{Card, Layout, Story};
+use super::story::Story;
 use super::{dollars, seconds, svg};
+use crate::strategy::cards::{Card, Layout};
 use crate::text;
 
 /// Safe as an element's text and as a quoted attribute, in HTML and in XML.

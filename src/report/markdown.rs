@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::story::{Layout, Story};
+use super::story::Story;
+use crate::strategy::cards::Layout;
 use crate::text;
 
 fn inline(text: &str) -> String {

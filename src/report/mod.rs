@@ -103,11 +103,14 @@ pub(crate) fn seconds(millis: u64) -> String {
 }
 
 pub(crate) fn usage_line(usage: Usage, elapsed_ms: u64) -> String {
-    let cost = dollars(usage.cost_usd.or((usage.calls == 0).then_some(0.0)));
+    let mut calls = text::counted(usage.calls, "call");
+    if usage.failed_requests > 0 {
+        calls += &format!(" and {} that failed", usage.failed_requests);
+    }
+    let tokens = text::counted(usage.tokens(), "token");
     format!(
-        "{} · {} · {cost} · {}",
-        text::counted(usage.calls, "call"),
-        text::counted(usage.tokens(), "token"),
+        "{calls} · {tokens} · {} · {}",
+        dollars(usage.known_cost()),
         seconds(elapsed_ms)
     )
 }

@@ -1,87 +1,24 @@
-//! Putting a typed question to whoever does the thinking.
+//! Putting a question to whoever does the thinking.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use serde::de::DeserializeOwned;
+use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Found, Reply, whole_prompt};
-use super::{Event, EventKind, Flow, Halt, Run, Thinker, Update};
-use crate::model::meter::{Limit, Meter, Need, NoRoom, Permit, Settlement};
+use super::journal::{Found, StoredReply, whole_prompt};
+use super::{
+    Activity, Flow, Halt, Milestone, Posed, Question, Received, Run, Thinker, Update, Usage,
+};
+use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{Example, Preamble, Request, Signal};
-use crate::model::shape::{Keywords, Shape};
-use crate::model::{Answer, Unanswered, reply};
+use crate::model::shape::Keywords;
+use crate::model::{Model, ProviderName, Reason, Unanswered};
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::{Error, text};
 
-#[derive(Clone, Debug)]
-pub(crate) struct Question {
-    /// Who the model is to be, in a word or two.
-    pub(crate) role: String,
-    /// What is known so far.
-    pub(crate) notes: String,
-    pub(crate) instruction: String,
-    pub(crate) shape: Shape,
-    /// The room that the reply needs, in tokens.
-    pub(crate) size: u32,
-    pub(crate) temperature: f64,
-    pub(crate) voice: Option<String>,
-    pub(crate) examples: Vec<Example>,
-    /// A whole but unreadable reply that holds this word is not asked for again.
-    pub(crate) final_word: Option<&'static str>,
-}
-
-impl Question {
-    pub(crate) fn new(
-        role: &str,
-        notes: impl Into<String>,
-        instruction: impl Into<String>,
-        shape: Shape,
-    ) -> Self {
-        let (role, notes, instruction) = (role.into(), notes.into(), instruction.into());
-        Self {
-            role,
-            notes,
-            instruction,
-            shape,
-            size: 2048,
-            temperature: 0.2,
-            voice: None,
-            examples: Vec::new(),
-            final_word: None,
-        }
-    }
-
-    pub(crate) fn sized(self, size: u32) -> Self {
-        Self { size, ..self }
-    }
-
-    /// For questions whose replies should differ from each other.
-    pub(crate) fn varied(self) -> Self {
-        Self {
-            temperature: 0.8,
-            ..self
-        }
-    }
-
-    pub(crate) fn voiced(self, voice: Option<&String>) -> Self {
-        Self {
-            voice: voice.cloned(),
-            ..self
-        }
-    }
-
-    fn task(&self) -> String {
-        let notes = self.notes.trim();
-        format!(
-            "{notes}{}{}{}",
-            if notes.is_empty() { "" } else { "\n\n" },
-            self.instruction,
-            self.shape.prompt_line()
-        )
-    }
-}
+const STEADY_TEMPERATURE: f64 = 0.2;
+const VARIED_TEMPERATURE: f64 = 0.8;
 
 /// A question that waits for the caller.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,227 +31,412 @@ pub(crate) struct Pending {
     pub(crate) briefing: String,
 }
 
-impl Run {
-    /// The reply, or none if it could not be read and neither could a second one.
-    pub(crate) async fn ask<T: DeserializeOwned>(
-        &self,
-        key: &str,
-        question: &Question,
-    ) -> Flow<Option<T>> {
-        let (digest, preamble) = self.preamble(&question.examples);
-        let mut request = Request {
-            preamble,
-            task: question.task(),
-            shape: question.shape.clone(),
-            size: question.size,
-            needs_more_room: false,
-            temperature: question.temperature,
-            seed: 0,
-            model: question.voice.clone().map(Into::into),
-        };
-        let mut fault = String::new();
-        for key in [key.to_owned(), format!("{key}/again")] {
-            request.seed =
-                u64::from_str_radix(&text::digest(&[&key])[..16], 16).unwrap_or_default();
-            let reply = self.reply(&key, &digest, &request, &question.role).await?;
-            let read = if reply.cut_off {
-                Err("it was cut off at the token limit".into())
-            } else {
-                reply::read(&reply.text, &question.shape)
-            };
-            let cause = match read
-                .and_then(|json| T::deserialize(json).map_err(|error| error.to_string()))
-            {
-                Ok(value) => return Ok(Some(value)),
-                Err(cause) => cause,
-            };
-            fault = format!("{cause} (it began {:?})", text::one_line(&reply.text, 80));
-            self.emit(
-                &key,
-                Event::new(
-                    EventKind::Error,
-                    format!("a reply could not be read: {fault}"),
-                ),
-            );
-            if !reply.cut_off
-                && question
-                    .final_word
-                    .is_some_and(|word| reply.text.to_lowercase().contains(word))
-            {
-                break;
-            }
-            request.needs_more_room = reply.cut_off;
-            request.task += &format!(
-                "\n\nYour last reply could not be used: {cause}. Send only the JSON object."
-            );
-        }
-        lock(&self.state).unreadable.insert(key.to_owned(), fault);
-        Ok(None)
+/// What the caller sent, and the instruction that it was shown.
+pub(crate) struct HostReply {
+    text: String,
+    instruction: String,
+}
+
+impl Thinker {
+    pub(crate) fn host() -> Self {
+        Self::Host(Mutex::default())
     }
 
-    fn preamble(&self, examples: &[Example]) -> (String, Arc<Preamble>) {
-        let mut state = lock(&self.state);
-        if let Some(known) = state
-            .preambles
-            .iter()
-            .find(|(_, preamble)| preamble.examples == examples)
-        {
-            return known.clone();
-        }
-        let preamble = Arc::new(self.brief.preamble(examples.to_vec()));
-        let digest = text::digest(&[&whole_prompt(&preamble, "")])[..16].to_owned();
-        state.preambles.push((digest.clone(), preamble.clone()));
-        state
-            .journal
-            .preambles
-            .insert(digest.clone(), preamble.clone());
-        drop(state);
-        self.store(|rows| rows.put(ItemKind::Preambles, &digest, &preamble));
-        (digest, preamble)
-    }
-
-    async fn reply(&self, key: &str, preamble: &str, request: &Request, role: &str) -> Flow<Reply> {
-        let hash = text::digest(&[
-            preamble,
-            &request.task,
-            &request.shape.schema(Keywords::All).to_string(),
-        ]);
-        if let Some(Found::Reply(reply)) = self
-            .recorded(key, &hash)
-            .map_err(|halt| self.changed_prompt(key, request).unwrap_or(halt))?
-        {
-            return Ok(reply);
-        }
-        let started_ms = self.elapsed_ms();
-        let answer = match &self.thinker {
-            Thinker::Nobody => {
-                return Err(self.difference(key, "the recording does not hold this question"));
-            }
-            Thinker::Host(offered) => {
-                let offered = lock(offered).take();
-                self.host_answer(offered, request, role)?
-            }
-            Thinker::Model(model) => {
-                let observer = |signal: Signal<'_>| self.signal(key, signal);
-                self.guard(model.ask(request, &self.ledger, &observer))
-                    .await?
-                    .map_err(|unanswered| match unanswered {
-                        Unanswered::NoRoom(NoRoom::Reached(limit)) => Halt::Spent(match limit {
-Limit::Calls(most) => format!("--max-calls {most}"),
-Limit::Tokens(most) => format!("--max-total-tokens {most}"),
-Limit::Cost(most) => format!("--max-cost {most}"),
-Limit::Time(most) => format!("--timeout {most}"),
-}),
-Unanswered::NoRoom(NoRoom::UnknownPrice) => Halt::Failed(Error::usage("--max-cost cannot be kept, because this model's price is unknown", "set `input_price` and `output_price` for the provider in the config, or use --max-total-tokens")),
-Unanswered::Failed(failed) => Halt::Failed(failed.error),
-})?
-            }
-        };
-        let Answer {
-            text,
-            cut_off,
-            charge: crate::model::meter::Charge { tokens, cost_usd },
-            provider,
-            model,
-            ..
-        } = answer;
-        let (preamble, task, took_ms) = (
-            preamble.to_owned(),
-            request.task.clone(),
-            self.elapsed_ms() - started_ms,
-        );
-        let reply = Reply {
-            preamble,
-            task,
-            text,
-            cut_off,
-            provider,
-            model,
-            tokens,
-            cost_usd,
-            started_ms,
-            took_ms,
-        };
-        self.write_down(key, hash, Found::Reply(reply.clone()));
-        let mut state = lock(&self.state);
-        state.usage = state.usage.plus(reply.usage());
-        let usage = state.usage;
-        drop(state);
-        (self.services.listener)(Update::Usage(usage));
-        Ok(reply)
-    }
-
-    /// The caller's reply goes to the first question that has none, which is the one that it was shown.
-    fn host_answer(&self, offered: Option<String>, request: &Request, role: &str) -> Flow<Answer> {
-        let Some(text) = offered else {
-            let briefing = format!(
-                "{}\n\n{}",
-                request.preamble.system,
-                request.preamble.shared.trim_end()
-            );
-            let index = lock(&self.state).usage.calls;
-            return Err(Halt::Waiting(Box::new(Pending {
-                index,
-                role: role.into(),
-                instruction: request.task.clone(),
-                briefing,
-            })));
-        };
-        reply::read(&text, &request.shape).map_err(|cause| {
-            Halt::Unfit(Error::usage(
-                format!("the reply does not fit: {cause}"),
-                format!("send JSON of this form: {}", request.shape.sketch()),
-            ))
-        })?;
-        Ok(Answer {
-            text,
-            provider: crate::model::ProviderName::Host.into(),
-            ..Answer::default()
-        })
-    }
-
-    /// Names the first line in which this prompt differs from the one that was answered.
-    fn changed_prompt(&self, key: &str, request: &Request) -> Option<Halt> {
-        let state = lock(&self.state);
-        let Found::Reply(reply) = &state.journal.entries.get(key)?.found else {
-            return None;
-        };
-        let (before, now) = (
-            state.journal.prompt(reply),
-            whole_prompt(&request.preamble, &request.task),
-        );
-        let (before, now) = before
-            .lines()
-            .chain([""])
-            .zip(now.lines().chain([""]))
-            .find(|(before, now)| before != now)?;
-        let same = before
-            .chars()
-            .zip(now.chars())
-            .take_while(|(before, now)| before == now)
-            .count();
-        let excerpt = |line: &str| {
-            line.chars()
-                .skip(same.saturating_sub(40))
-                .take(120)
-                .collect::<String>()
-        };
-        Some(self.difference(
-            key,
-            &format!(
-                "the prompt had {:?} and now has {:?}",
-                excerpt(before),
-                excerpt(now)
-            ),
-        ))
+    pub(crate) fn host_with_reply(text: &str, question: Pending) -> Self {
+        Self::Host(Mutex::new(Some(HostReply {
+            text: text.into(),
+            instruction: question.instruction,
+        })))
     }
 }
 
-impl Meter for super::Ledger {
-    fn reserve(&self, need: Need) -> futures_util::future::BoxFuture<'_, Result<Permit, NoRoom>> {
-        Box::pin(Self::reserve(self, need))
+/// A reply that could not be used.
+#[derive(Clone, Debug)]
+pub(crate) struct Discarded {
+    pub(crate) kind: &'static str,
+    pub(crate) text: String,
+    pub(crate) fault: String,
+    /// What the provider said, if it was the one who refused.
+    pub(crate) refusal: Option<Error>,
+}
+
+type Reader<'a, T> = &'a (dyn Fn(&Received<'_>) -> Result<T, String> + Sync);
+
+/// One of a question's two tries.
+struct Try<'a, T> {
+    key: String,
+    question: &'a Posed,
+    preamble_digest: String,
+    request: Request,
+    reader: Reader<'a, T>,
+}
+
+impl<T> Try<'_, T> {
+    /// Version 1 adds nothing, so that entries from before there were versions still match.
+    fn hash(&self) -> String {
+        let schema = self.request.shape.schema(Keywords::All).to_string();
+        let version = self.question.version.to_string();
+        let mut parts = vec![self.preamble_digest.as_str(), &self.request.task, &schema];
+        if self.question.version > 1 {
+            parts.push(&version);
+        }
+        text::digest(&parts)
     }
+
+    fn read(&self, reply: &StoredReply) -> Result<T, String> {
+        if let Some(refusal) = &reply.refusal {
+            return Err(refusal.message.clone());
+        }
+        (self.reader)(&Received {
+            text: &reply.text,
+            cut_off: reply.cut_off,
+            shape: &self.request.shape,
+            shared: &self.request.preamble.shared,
+        })
+    }
+
+    /// The try that follows when `reply` cannot be used.
+    fn again(&self, reply: &StoredReply, cause: &str) -> Self {
+        let complaint =
+            format!("\n\nYour last reply could not be used: {cause}. Send only the JSON object.");
+        Self {
+            key: format!("{}/again", self.key),
+            preamble_digest: self.preamble_digest.clone(),
+            request: Request {
+                task: self.request.task.clone() + &complaint,
+                needs_more_room: reply.cut_off,
+                ..self.request.clone()
+            },
+            ..*self
+        }
+    }
+}
+
+impl Run {
+    /// The reply, or none if it could not be used and neither could a second one.
+    pub(crate) async fn ask<Q: Question>(
+        &self,
+        name: &str,
+        question: &Q,
+    ) -> Flow<Option<Q::Reply>> {
+        self.ask_posed(name, &Posed::of(question), &|received| {
+            question.read(received)
+        })
+        .await
+    }
+
+    pub(crate) async fn ask_posed<T>(
+        &self,
+        name: &str,
+        question: &Posed,
+        reader: Reader<'_, T>,
+    ) -> Flow<Option<T>> {
+        // Going through a long journal waits for nothing, and must still leave the runtime its turn.
+        tokio::task::consume_budget().await;
+        let first = self.first_try(name, question, reader);
+        let may_reuse = !self.services().asks_unusable_again || self.has_usable_reply(&first);
+
+        let reply = self.reply(&first, may_reuse).await?;
+        let cause = match first.read(&reply) {
+            Ok(value) => return Ok(Some(value)),
+            Err(cause) => cause,
+        };
+        let mut discarded = self.discard(&first, &reply, &cause)?;
+        if reply.refusal.is_none() {
+            let second = first.again(&reply, &cause);
+            let reply = self.reply(&second, may_reuse).await?;
+            discarded = match second.read(&reply) {
+                Ok(value) => return Ok(Some(value)),
+                Err(cause) => self.discard(&second, &reply, &cause)?,
+            };
+        }
+        self.progress().unanswered.insert(first.key, discarded);
+        Ok(None)
+    }
+
+    /// Every reply so far that could not be used, in the order of their keys.
+    pub(crate) fn discarded(&self) -> Vec<Discarded> {
+        self.progress().discarded.values().cloned().collect()
+    }
+
+    /// The kind of each question that got no reply that could be used.
+    pub(crate) fn unanswered(&self) -> Vec<&'static str> {
+        self.progress()
+            .unanswered
+            .values()
+            .map(|reply| reply.kind)
+            .collect()
+    }
+
+    fn first_try<'a, T>(
+        &self,
+        name: &str,
+        question: &'a Posed,
+        reader: Reader<'a, T>,
+    ) -> Try<'a, T> {
+        let (preamble_digest, preamble) = self.preamble(&question.prompt.examples);
+        let request = Request {
+            kind: question.kind,
+            preamble,
+            task: question.task(),
+            shape: question.shape.clone(),
+            size: question.prompt.size,
+            needs_more_room: false,
+            temperature: if question.prompt.is_varied {
+                VARIED_TEMPERATURE
+            } else {
+                STEADY_TEMPERATURE
+            },
+            seed: 0,
+            model: question.prompt.model.clone(),
+        };
+        Try {
+            key: self.key(name),
+            question,
+            preamble_digest,
+            request,
+            reader,
+        }
+    }
+
+    fn preamble(&self, examples: &[Example]) -> (String, Arc<Preamble>) {
+        let mut known = lock(&self.subject.preambles);
+        if let Some(found) = known
+            .iter()
+            .find(|(_, preamble)| preamble.examples == examples)
+        {
+            return found.clone();
+        }
+        let preamble = Arc::new(self.brief().preamble(examples.to_vec()));
+        let digest = text::short_digest(&[&whole_prompt(&preamble, "")]);
+        self.progress()
+            .journal
+            .preambles
+            .insert(digest.clone(), preamble.clone());
+        self.services()
+            .writer
+            .put(ItemKind::Preambles, &digest, &preamble);
+        known.push((digest.clone(), preamble.clone()));
+        (digest, preamble)
+    }
+
+    fn recorded_reply<T>(&self, attempt: &Try<'_, T>) -> Option<StoredReply> {
+        match self.recorded(&attempt.key, &attempt.hash())? {
+            Found::Reply(reply) => Some(reply),
+            Found::Tool(_) | Found::Check(_) | Found::Recall { .. } => None,
+        }
+    }
+
+    fn has_usable_reply<T>(&self, first: &Try<'_, T>) -> bool {
+        let Some(reply) = self.recorded_reply(first) else {
+            return false;
+        };
+        let Err(cause) = first.read(&reply) else {
+            return true;
+        };
+        let second = first.again(&reply, &cause);
+        self.recorded_reply(&second)
+            .is_some_and(|reply| second.read(&reply).is_ok())
+    }
+
+    /// A reply that only the budget cut short is not the model's failure: the run stops, and asks again when resumed.
+    fn discard<T>(
+        &self,
+        attempt: &Try<'_, T>,
+        reply: &StoredReply,
+        cause: &str,
+    ) -> Flow<Discarded> {
+        if let Some(limit) = reply.cut_by {
+            return Err(Halt::NoRoom(NoRoom::Reached(limit)));
+        }
+        let fault = match reply.refusal {
+            Some(_) => cause.to_owned(),
+            None => format!("{cause} (it began {:?})", text::one_line(&reply.text, 80)),
+        };
+        let name = attempt
+            .key
+            .strip_prefix(&self.prefix)
+            .unwrap_or_default()
+            .trim_start_matches('/');
+        self.report(name, Milestone::Unreadable { fault: &fault });
+        let discarded = Discarded {
+            kind: attempt.question.kind,
+            text: reply.text.clone(),
+            fault,
+            refusal: reply.refusal.clone(),
+        };
+        self.progress()
+            .discarded
+            .insert(attempt.key.clone(), discarded.clone());
+        Ok(discarded)
+    }
+
+    async fn reply<T>(&self, attempt: &Try<'_, T>, may_reuse: bool) -> Flow<StoredReply> {
+        if let Some(reply) = self.recorded_reply(attempt).filter(|_| may_reuse) {
+            let needs_more_budget = reply.cut_by.is_some() && attempt.read(&reply).is_err();
+            if !needs_more_budget || self.is_replay() {
+                self.reuse_task(attempt.question.kind, &reply.task, &attempt.request.task);
+                return Ok(reply);
+            }
+        }
+        let started_ms = self.elapsed_ms();
+        let (task, mut reply) = match &self.services().thinker {
+            Thinker::Nobody => return Err(self.difference_from_recording(attempt)),
+            Thinker::Host(offered) => {
+                let reply = self.host_reply(lock(offered).take(), attempt)?;
+                (
+                    self.keep_task(attempt.question.kind, &attempt.request.task),
+                    reply,
+                )
+            }
+            Thinker::Model(model) => {
+                // Before the call, so that how tasks are stored does not depend on the order of replies.
+                let task = self.keep_task(attempt.question.kind, &attempt.request.task);
+                (task, self.model_reply(model.as_ref(), attempt).await?)
+            }
+        };
+        reply.preamble = attempt.preamble_digest.clone();
+        reply.task = task;
+        reply.started_ms = started_ms;
+        reply.took_ms = self.elapsed_ms() - started_ms;
+        self.add_usage(reply.usage());
+        self.write_down(&attempt.key, attempt.hash(), Found::Reply(reply.clone()))
+            .await;
+        Ok(reply)
+    }
+
+    async fn model_reply<T>(&self, model: &dyn Model, attempt: &Try<'_, T>) -> Flow<StoredReply> {
+        let request = Request {
+            seed: self.seed(&attempt.key),
+            ..attempt.request.clone()
+        };
+        let observer = |signal: Signal<'_>| self.signal(&attempt.key, signal);
+        match self
+            .perform(
+                &attempt.key,
+                Activity::Asking,
+                model.ask(&request, self, &observer),
+            )
+            .await?
+        {
+            Ok(answer) => Ok(answer.into()),
+            Err(Unanswered::Failed(failed))
+                if failed.reason == Reason::Blocked && attempt.question.prompt.is_dispensable =>
+            {
+                Ok(StoredReply {
+                    refusal: Some(failed.error),
+                    ..StoredReply::default()
+                })
+            }
+            Err(unanswered) => Err(unanswered.into()),
+        }
+    }
+
+    /// It follows from the key, and differs each time that the question is put again.
+    fn seed(&self, key: &str) -> u64 {
+        let of_key = u64::from_str_radix(&text::short_digest(&[key]), 16).unwrap_or_default();
+        of_key.rotate_left(self.progress().journal.times_answered(key))
+    }
+
+    /// The caller's reply goes to the first question that has none. That is the one that it was shown, unless rtk's
+    /// wording has changed since, and an earlier question must be answered again first.
+    fn host_reply<T>(&self, offered: Option<HostReply>, attempt: &Try<'_, T>) -> Flow<StoredReply> {
+        let request = &attempt.request;
+        let is_new_question = self.progress().journal.times_answered(&attempt.key) == 0;
+        let text = match offered {
+            Some(offered) if is_new_question || offered.instruction == request.task => offered.text,
+            unused => {
+                if unused.is_some() {
+                    self.warn("the questions have changed since this run began, so the reply was not used");
+                }
+                return Err(Halt::Waiting(Box::new(Pending {
+                    index: self.progress().usage.calls,
+                    role: attempt.question.prompt.role.clone(),
+                    instruction: request.task.clone(),
+                    briefing: format!(
+                        "{}\n\n{}",
+                        request.preamble.system,
+                        request.preamble.shared.trim_end()
+                    ),
+                })));
+            }
+        };
+        let reply = StoredReply {
+            text,
+            provider: ProviderName::Host.into(),
+            ..StoredReply::default()
+        };
+        match attempt.read(&reply) {
+            Ok(_) => Ok(reply),
+            Err(cause) => Err(Halt::Unfit(Error::usage(
+                format!("the reply does not fit: {cause}"),
+                format!("send JSON of this form: {}", request.shape.sketch()),
+            ))),
+        }
+    }
+
+    fn difference_from_recording<T>(&self, attempt: &Try<'_, T>) -> Halt {
+        let key = attempt.key.clone();
+        let progress = self.progress();
+        let Some(reply) = progress.journal.reply(&key) else {
+            return Halt::not_recorded(key, "the recording does not hold this question");
+        };
+        let now = whole_prompt(&attempt.request.preamble, &attempt.request.task);
+        match first_difference(&progress.journal.prompt(reply), &now) {
+            Some((before, now)) => Halt::not_recorded(
+                key,
+                format!("the prompt had {before:?} and now has {now:?}"),
+            ),
+            None => Halt::not_recorded(key, "the request is not the one that was answered"),
+        }
+    }
+
+    fn add_usage(&self, more: Usage) {
+        let usage = {
+            let mut progress = self.progress();
+            progress.usage = progress.usage.plus(more);
+            progress.usage
+        };
+        self.tell(Update::Usage(usage));
+    }
+}
+
+/// The first pair of lines that differ, each from a little before the difference.
+fn first_difference(before: &str, now: &str) -> Option<(String, String)> {
+    let mut pairs = before.lines().chain([""]).zip(now.lines().chain([""]));
+    let (before, now) = pairs.find(|(before, now)| before != now)?;
+    let same = before
+        .chars()
+        .zip(now.chars())
+        .take_while(|(before, now)| before == now)
+        .count();
+    let excerpt = |line: &str| {
+        line.chars()
+            .skip(same.saturating_sub(40))
+            .take(120)
+            .collect()
+    };
+    Some((excerpt(before), excerpt(now)))
+}
+
+impl Meter for Run {
+    fn reserve(&self, need: Need) -> BoxFuture<'_, Result<Permit, NoRoom>> {
+        Box::pin(self.shared.ledger.reserve(need))
+    }
+
+    /// A request that gave no reply is written down too, so that it stays on the bill when the run is resumed.
     fn settle(&self, permit: &Permit, settlement: Settlement) {
-        Self::settle(self, permit, settlement)
+        self.shared.ledger.settle(permit, settlement);
+        if let Settlement::Lost(lost) = settlement {
+            let number = {
+                let mut progress = self.progress();
+                progress.journal.lost.push(lost);
+                progress.journal.lost.len()
+            };
+            self.services()
+                .writer
+                .put(ItemKind::Lost, &number.to_string(), &lost);
+            self.add_usage(Usage::of_lost(lost));
+        }
     }
 }

@@ -1,18 +1,16 @@
-//! Ground truth: the user's schema and the user's own command.
+//! The user's own command, which says whether an answer is right.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::journal::Found;
-use super::{Event, EventKind, Flow, Run};
-use crate::process::{self, Ending, Keep};
-use crate::{Error, Result, config, files, text};
+use crate::config::Seconds;
+use crate::process::{self, Ending, Finished, Keep};
+use crate::sync::blocking;
+use crate::{Error, Result, files, secrets, text};
 
 const OUTPUT_BYTES: usize = 3000;
-const MAX_VIOLATIONS: usize = 5;
 
 /// Checks often build and write files in one folder, so no two run together, even for different runs.
 static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
@@ -20,181 +18,94 @@ static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Check {
     pub(crate) command: String,
+    #[serde(with = "crate::stored::path")]
     pub(crate) folder: PathBuf,
-    /// In seconds.
-    pub(crate) timeout: f64,
+    pub(crate) timeout: Seconds,
 }
 
-/// What is known about an answer, apart from any model's opinion.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum Evidence {
-    #[default]
-    None,
-    Passed,
-    /// With what to tell the model.
-    Failed(String),
-}
-
-impl Evidence {
-    pub(crate) fn failure(&self) -> Option<&str> {
-        match self {
-            Self::Failed(output) => Some(output),
-            _ => None,
-        }
-    }
+pub(crate) struct CheckResult {
+    pub(crate) passed: bool,
+    /// The end of what the command printed, and how it ended if that does not say.
+    pub(super) output: String,
+    pub(super) was_silent: bool,
 }
 
 impl Check {
-    /// Whether `answer` passes, and the end of the command's output.
-    pub(crate) async fn run(&self, problem: &str, answer: &str) -> Result<(bool, String)> {
+    /// An error means that the check cannot judge any answer.
+    pub(crate) async fn run(&self, problem: &str, answer: &str) -> Result<CheckResult> {
         let _turn = TURN.lock().await;
-        let no_file = |error| files::unwritable(&std::env::temp_dir(), error);
-        let mut problem_file = tempfile::NamedTempFile::new().map_err(no_file)?;
-        problem_file
-            .write_all(problem.as_bytes())
-            .map_err(no_file)?;
+        let problem_file = temporary_file(problem.to_owned()).await?;
+        let done = self
+            .execute(
+                problem_file.path(),
+                &format!("{}\n", answer.trim_end_matches('\n')),
+            )
+            .await?;
+        // A check that runs the answer ends in the same way when it is the answer that names a missing program.
+        if done.ending.is_missing_program() {
+            let without_answer = self.execute(problem_file.path(), "").await?;
+            if without_answer.ending == done.ending {
+                return Err(self.cannot_start(&printed(&without_answer)));
+            }
+        }
+        let printed = printed(&done);
+        let ending = match done.ending {
+            Ending::Exited(code) if code == 0 || !printed.is_empty() => String::new(),
+            Ending::Exited(code) => format!("The check exited with status {code}."),
+            Ending::Killed => "The check was killed.".into(),
+            Ending::TimedOut => format!("The check timed out after {}.", self.timeout),
+        };
+        Ok(CheckResult {
+            passed: done.ending == Ending::Exited(0),
+            output: format!("{printed}\n{ending}").trim().into(),
+            was_silent: printed.is_empty(),
+        })
+    }
+
+    async fn execute(&self, problem_file: &Path, input: &str) -> Result<Finished> {
         let mut command = process::shell(&self.command);
         command
             .current_dir(&self.folder)
-            .env("REASONING_PROBLEM_FILE", problem_file.path());
+            .env("REASONING_PROBLEM_FILE", problem_file);
+        let done = process::run(
+            command,
+            input.as_bytes(),
+            self.timeout.duration(),
+            Keep::End(OUTPUT_BYTES),
+        )
+        .await;
+        let done = done.map_err(|error| self.cannot_start(&error.to_string()))?;
+        tracing::debug!(command = self.command, ending = ?done.ending, "check");
+        Ok(done)
+    }
 
-        let cannot_start = |cause: &str| {
-            let message = format!(
+    fn cannot_start(&self, cause: &str) -> Error {
+        Error::setup(
+            format!(
                 "the check `{}` cannot be started: {}",
                 self.command,
                 text::one_line(cause, 300)
-            );
-            Error::setup(
-                message,
-                format!(
-                    "see that it runs in {}, and that a script is executable",
-                    self.folder.display()
-                ),
-            )
-        };
-        let (limit, input) = (
-            config::seconds(self.timeout),
-            format!("{}\n", answer.trim_end_matches('\n')),
-        );
-        let done = process::run(command, input.as_bytes(), limit, Keep::End(OUTPUT_BYTES)).await;
-        let done = done.map_err(|error| cannot_start(&error.to_string()))?;
-        let output = format!("{}\n{}", done.stdout.text().trim_end(), done.stderr.text());
-        let output = console::strip_ansi_codes(output.trim());
-        let ending = match done.ending {
-            Ending::Exited(0) => return Ok((true, output.into())),
-            Ending::Exited(126 | 127) => return Err(cannot_start(&output)),
-            Ending::Exited(_) if !output.is_empty() => String::new(),
-            Ending::Exited(code) => format!("The check exited with status {code}."),
-            Ending::Killed => "The check was killed.".into(),
-            Ending::TimedOut => format!(
-                "The check timed out after {}.",
-                humantime::format_duration(limit)
             ),
-        };
-        Ok((false, format!("{output}\n{ending}").trim().into()))
+            format!(
+                "see that it runs in {}, and that a script is executable",
+                self.folder.display()
+            ),
+        )
     }
 }
 
-pub(crate) fn validator(schema: &Value) -> Result<jsonschema::Validator> {
-    jsonschema::validator_for(schema).map_err(|error| {
-        Error::usage(
-            format!("the schema cannot be used: {error}"),
-            "give a JSON Schema whose references stay within the file",
-        )
+fn printed(done: &Finished) -> String {
+    let both = format!("{}\n{}", done.stdout.text().trim_end(), done.stderr.text());
+    // Colour codes inside a key, as grep leaves them, would have hidden it from the first scrubbing.
+    secrets::scrub(&console::strip_ansi_codes(both.trim()))
+}
+
+async fn temporary_file(content: String) -> Result<tempfile::NamedTempFile> {
+    blocking(move || {
+        let unwritable = |error| files::unwritable(&std::env::temp_dir(), error);
+        let mut file = tempfile::NamedTempFile::new().map_err(unwritable)?;
+        file.write_all(content.as_bytes()).map_err(unwritable)?;
+        Ok(file)
     })
-}
-
-impl Run {
-    /// How `answer` departs from the schema, if there is one.
-    pub(crate) fn violations(&self, answer: &str) -> Option<String> {
-        let validator = self.validator.as_ref()?;
-        let faults: Vec<_> = match serde_json::from_str::<Value>(text::unfenced(answer)) {
-            Err(error) => vec![format!("it is not JSON: {error}")],
-            Ok(json) => {
-                let describe = |fault: jsonschema::ValidationError<'_>| {
-                    format!(
-                        "at `{}`: {}",
-                        fault.instance_path(),
-                        text::clip(&fault.to_string(), 300)
-                    )
-                };
-                validator
-                    .iter_errors(&json)
-                    .take(MAX_VIOLATIONS)
-                    .map(describe)
-                    .collect()
-            }
-        };
-        (!faults.is_empty())
-            .then(|| format!("The answer does not fit the schema: {}", faults.join("; ")))
-    }
-
-    /// Puts an answer to the schema, then to the check. `label` names it in the event.
-    pub(crate) async fn examine(&self, label: &str, answer: &str) -> Flow<Evidence> {
-        let answer = text::unfenced(answer);
-        let evidence = match self.violations(answer) {
-            Some(violations) => Evidence::Failed(violations),
-            None if self.brief.checked => self.check(answer).await?,
-            None => return Ok(Evidence::None),
-        };
-        let event = Event::new(
-            EventKind::Check,
-            evidence.failure().unwrap_or("the check passed"),
-        )
-        .of(label);
-        self.emit(
-            &format!("check/{label}"),
-            event.passing(evidence == Evidence::Passed),
-        );
-        Ok(evidence)
-    }
-
-    async fn check(&self, answer: &str) -> Flow<Evidence> {
-        let hash = text::digest(&[answer]);
-        let key = format!("check/{}", &hash[..16]);
-        let run = |check| self.guard(Check::run(check, &self.brief.problem, answer));
-        let (passed, output) = match (self.recorded(&key, &hash)?, &self.services.check) {
-            (Some(Found::Check { passed, output }), check) => {
-                if let Some(check) = check
-                    .as_ref()
-                    .filter(|_| self.is_replay() && self.is_first_time(&key))
-                    && let (passes, now) = run(check).await??
-                    && passes != passed
-                {
-                    let change = if passed {
-                        "passed when it was recorded, and now fails"
-                    } else {
-                        "failed when it was recorded, and now passes"
-                    };
-                    return Err(self.difference(
-                        &key,
-                        &format!(
-                            "the answer {:?} {change}. {now}",
-                            text::one_line(answer, 80)
-                        ),
-                    ));
-                }
-                (passed, output)
-            }
-            (_, Some(check)) if !self.is_replay() => {
-                let (passed, output) = run(check).await??;
-
-                self.write_down(
-                    &key,
-                    hash,
-                    Found::Check {
-                        passed,
-                        output: output.clone(),
-                    },
-                );
-                (passed, output)
-            }
-            _ => return Err(self.difference(&key, "the recording has no check of this answer")),
-        };
-        Ok(if passed {
-            Evidence::Passed
-        } else {
-            Evidence::Failed(output)
-        })
-    }
+    .await
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Usage;
+use super::{Evaluation, Usage};
 use crate::model::request::Signal;
+use crate::tool::{ToolId, ToolResult};
 
 /// What an [`Event`] is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,52 +62,164 @@ pub struct Event {
     pub elapsed_ms: u64,
 }
 
-impl Event {
-    pub(crate) fn new(kind: EventKind, content: impl Into<String>) -> Self {
-        Self {
+/// What a strategy reports. An [`Event`] is its stored and published form. `node` is the step, role or node that it
+/// belongs to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Milestone<'a> {
+    /// A round or an attempt begins.
+    Stage {
+        name: &'a str,
+        number: usize,
+        of: usize,
+    },
+    Following {
+        sop: &'a str,
+    },
+    Chose {
+        strategy: &'a str,
+        reason: &'a str,
+    },
+    Thought {
+        node: &'a str,
+        text: &'a str,
+    },
+    /// A thought in a graph, with its author's own rating.
+    Branch {
+        node: &'a str,
+        text: &'a str,
+        depth: usize,
+        score: Option<f64>,
+    },
+    Rated {
+        node: &'a str,
+        comment: &'a str,
+        score: Option<f64>,
+    },
+    Merged {
+        node: &'a str,
+        into: &'a str,
+        score: Option<f64>,
+    },
+    Answered {
+        node: &'a str,
+        answer: &'a str,
+    },
+    Checked {
+        node: &'a str,
+        evaluation: &'a Evaluation,
+    },
+    ToolUsed(&'a ToolResult),
+    Lesson {
+        node: &'a str,
+        text: &'a str,
+    },
+    Unreadable {
+        fault: &'a str,
+    },
+}
+
+impl From<Milestone<'_>> for Event {
+    fn from(milestone: Milestone<'_>) -> Self {
+        let of_run = |kind, content: String| Self {
             kind,
-            content: content.into(),
+            content,
             ..Self::default()
-        }
-    }
-
-    pub(crate) fn of(self, node: impl Into<String>) -> Self {
-        Self {
+        };
+        let of_node = |kind, node: &str, content: &str| Self {
             node_id: Some(node.into()),
-            ..self
-        }
-    }
-
-    pub(crate) fn at_depth(self, depth: usize) -> Self {
-        Self {
-            depth: Some(depth),
-            ..self
-        }
-    }
-
-    pub(crate) fn scored(self, score: Option<f64>) -> Self {
-        Self { score, ..self }
-    }
-
-    pub(crate) fn passing(self, passed: bool) -> Self {
-        Self {
-            passed: Some(passed),
-            ..self
+            ..of_run(kind, content.into())
+        };
+        match milestone {
+            Milestone::Stage { name, number, of } => {
+                of_run(EventKind::Progress, format!("{name} {number} of {of}"))
+            }
+            Milestone::Following { sop } => of_run(EventKind::Progress, format!("following {sop}")),
+            Milestone::Chose { strategy, reason } => of_node(
+                EventKind::Progress,
+                "auto",
+                &format!("{strategy}: {reason}"),
+            ),
+            Milestone::Thought { node, text } => of_node(EventKind::Thought, node, text),
+            Milestone::Branch {
+                node,
+                text,
+                depth,
+                score,
+            } => Self {
+                depth: Some(depth),
+                score,
+                ..of_node(EventKind::Thought, node, text)
+            },
+            Milestone::Rated {
+                node,
+                comment,
+                score,
+            } => Self {
+                score,
+                ..of_node(EventKind::Evaluation, node, comment)
+            },
+            Milestone::Merged { node, into, score } => Self {
+                score,
+                ..of_node(EventKind::Merge, node, &format!("merged into {into}"))
+            },
+            Milestone::Answered { node, answer } => of_node(EventKind::Solution, node, answer),
+            Milestone::Checked { node, evaluation } => Self {
+                passed: evaluation.passed,
+                ..of_node(
+                    EventKind::Check,
+                    node,
+                    evaluation.failure().unwrap_or("the check passed"),
+                )
+            },
+            Milestone::ToolUsed(result) => Self {
+                passed: Some(result.success),
+                ..of_run(EventKind::Tool, result.line())
+            },
+            Milestone::Lesson { node, text } => of_node(EventKind::Lesson, node, text),
+            Milestone::Unreadable { fault } => of_run(
+                EventKind::Error,
+                format!("a reply could not be read: {fault}"),
+            ),
         }
     }
 }
 
-/// Everything that a watcher of a run is told. Only events are stored.
+/// Work that takes time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Activity {
+    Asking,
+    Checking,
+    UsingTool(ToolId),
+}
+
+/// Everything that a watcher of a run is told. Only events are stored. An activity begins, sends signals and ends
+/// under one key.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Update<'a> {
-    Started {
-        id: &'a str,
-        who: &'a str,
-    },
+    Started { id: &'a str, who: &'a str },
+    Began { key: &'a str, activity: Activity },
+    Signal { key: &'a str, signal: Signal<'a> },
+    Ended { key: &'a str },
     Event(&'a Event),
-    /// From the call with this key.
-    Signal(&'a str, Signal<'a>),
     Usage(Usage),
 }
 
-pub(crate) type Listener = Arc<dyn Fn(Update<'_>) + Send + Sync>;
+/// Whoever watches a run. It is called on the runtime's thread, so it must not block.
+#[derive(Clone)]
+pub(crate) struct Listener(Arc<dyn Fn(Update<'_>) + Send + Sync>);
+
+impl Listener {
+    pub(crate) fn new(listen: impl Fn(Update<'_>) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(listen))
+    }
+
+    pub(crate) fn tell(&self, update: Update<'_>) {
+        (self.0)(update);
+    }
+}
+
+impl Default for Listener {
+    fn default() -> Self {
+        Self::new(|_| {})
+    }
+}

@@ -5,126 +5,202 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
-use crate::model::request::{Preamble, Tokens};
+use super::long_task::{LongTasks, Task};
+use super::{Spending, Usage};
+use crate::model::Answer;
+use crate::model::meter::{Charge, Limit, LostRequest};
+use crate::model::request::Preamble;
 use crate::store::runs::{ItemKind, RunRows};
+use crate::stored::is_default;
 use crate::tool::ToolResult;
+use crate::{Error, Result};
+
+/// Serialised, it is the part of a recording that a replay needs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Journal {
+    pub(super) preambles: BTreeMap<String, Arc<Preamble>>,
+    #[serde(default, skip_serializing_if = "LongTasks::is_empty")]
+    pub(super) long_tasks: LongTasks,
+    #[serde(rename = "journal")]
+    pub(super) entries: BTreeMap<String, JournalEntry>,
+    #[serde(skip)]
+    pub(super) superseded: Vec<Superseded>,
+    #[serde(skip)]
+    pub(super) lost: Vec<LostRequest>,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(super) struct JournalEntry {
     /// Of the request, so that an answer is never given to another question.
-    pub(crate) hash: String,
+    pub(super) hash: String,
     #[serde(flatten)]
-    pub(crate) found: Found,
+    pub(super) found: Found,
+}
+
+/// An entry whose question was put again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Superseded {
+    pub(super) key: String,
+    pub(super) entry: JournalEntry,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Found {
-    Reply(Reply),
+pub(super) enum Found {
+    Reply(StoredReply),
     Tool(ToolResult),
-    Check { passed: bool, output: String },
+    Check(StoredCheck),
     Recall { lessons: Vec<Lesson> },
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Reply {
+pub(crate) struct StoredReply {
     /// The digest of the preamble, which is stored once.
-    pub(crate) preamble: String,
-    pub(crate) task: String,
+    pub(super) preamble: String,
+    #[serde(flatten)]
+    pub(super) task: Task,
     pub(crate) text: String,
     pub(crate) cut_off: bool,
+    /// The limit of the budget that left it too little room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) cut_by: Option<Limit>,
+    /// What the provider said instead of replying. That request is among the lost ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) refusal: Option<Error>,
     pub(crate) provider: String,
     pub(crate) model: String,
-    pub(crate) tokens: Tokens,
-    pub(crate) cost_usd: Option<f64>,
+    #[serde(flatten)]
+    pub(crate) charge: Charge,
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) started_ms: u64,
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) took_ms: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct StoredCheck {
+    pub(super) passed: bool,
+    pub(super) output: String,
+    /// The command itself printed nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) was_silent: bool,
+    /// The digest of the command. An entry without one stands for any command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) command: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Lesson {
     pub(crate) episode: String,
     pub(crate) text: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) is_of_project: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) private_to: Option<String>,
 }
 
-/// What a run's model calls came to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Usage {
-    /// Replies received.
-    pub calls: u64,
-    /// Tokens sent.
-    pub prompt_tokens: u64,
-    /// Tokens received, thinking included.
-    pub completion_tokens: u64,
-    /// US dollars; none when the price of any call is unknown.
-    pub cost_usd: Option<f64>,
-}
-
-impl Usage {
-    pub(crate) fn tokens(self) -> u64 {
-        self.prompt_tokens + self.completion_tokens
-    }
-
-    pub(crate) fn plus(self, other: Self) -> Self {
-        let known = |usage: Self| usage.cost_usd.or((usage.calls == 0).then_some(0.0));
+impl From<Answer> for StoredReply {
+    fn from(answer: Answer) -> Self {
         Self {
-            calls: self.calls + other.calls,
-            prompt_tokens: self.prompt_tokens + other.prompt_tokens,
-            completion_tokens: self.completion_tokens + other.completion_tokens,
-            cost_usd: known(self)
-                .zip(known(other))
-                .map(|(own, other)| own + other),
+            text: answer.text,
+            cut_off: answer.cut_off,
+            cut_by: answer.squeezed_by.filter(|_| answer.cut_off),
+            provider: answer.provider,
+            model: answer.model,
+            charge: answer.charge,
+            ..Self::default()
         }
     }
 }
 
-impl Reply {
-    pub(crate) fn usage(&self) -> Usage {
-        Usage {
-            calls: 1,
-            prompt_tokens: self.tokens.prompt,
-            completion_tokens: self.tokens.completion,
-            cost_usd: self.cost_usd,
+impl StoredReply {
+    pub(super) fn usage(&self) -> Usage {
+        match self.refusal {
+            Some(_) => Usage::default(),
+            None => Usage::of_reply(self.charge),
         }
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Journal {
-    pub(crate) entries: BTreeMap<String, Entry>,
-    pub(crate) preambles: BTreeMap<String, Arc<Preamble>>,
+impl JournalEntry {
+    fn reply(&self) -> Option<&StoredReply> {
+        match &self.found {
+            Found::Reply(reply) => Some(reply),
+            Found::Tool(_) | Found::Check(_) | Found::Recall { .. } => None,
+        }
+    }
 }
 
 impl Journal {
     pub(crate) fn load(rows: &RunRows<'_>) -> Result<Self> {
         Ok(Self {
-            entries: rows.items(ItemKind::Journal)?.into_iter().collect(),
             preambles: rows.items(ItemKind::Preambles)?.into_iter().collect(),
+            long_tasks: rows.items(ItemKind::LongTasks)?.into_iter().collect(),
+            entries: rows.items(ItemKind::Journal)?.into_iter().collect(),
+            superseded: rows.values(ItemKind::Superseded)?,
+            lost: rows.values(ItemKind::Lost)?,
         })
     }
 
-    pub(crate) fn replies(&self) -> impl Iterator<Item = (&str, &Reply)> {
-        self.entries
-            .iter()
-            .filter_map(|(key, entry)| match &entry.found {
-                Found::Reply(reply) => Some((key.as_str(), reply)),
-                _ => None,
-            })
+    /// Without what differs each time that the same run is made: the times, and which command was the check.
+    pub(crate) fn timeless(&self) -> Self {
+        let mut journal = self.clone();
+        for entry in journal.entries.values_mut() {
+            match &mut entry.found {
+                Found::Reply(reply) => (reply.started_ms, reply.took_ms) = (0, 0),
+                Found::Check(check) => check.command = None,
+                Found::Tool(_) | Found::Recall { .. } => {}
+            }
+        }
+        journal
+    }
+
+    pub(crate) fn reply(&self, key: &str) -> Option<&StoredReply> {
+        self.entries.get(key)?.reply()
+    }
+
+    /// Every reply that was paid for, the superseded ones too.
+    pub(crate) fn replies(&self) -> impl Iterator<Item = (&str, &StoredReply)> {
+        let superseded = self.superseded.iter().map(|old| (&old.key, &old.entry));
+        let entries = superseded.chain(&self.entries);
+        let replies = entries.filter_map(|(key, entry)| Some((key.as_str(), entry.reply()?)));
+        replies.filter(|(_, reply)| reply.refusal.is_none())
+    }
+
+    pub(super) fn times_answered(&self, key: &str) -> u32 {
+        let earlier = self.superseded.iter().filter(|old| old.key == key).count();
+        earlier as u32 + u32::from(self.entries.contains_key(key))
     }
 
     pub(crate) fn usage(&self) -> Usage {
-        self.replies()
-            .map(|(_, reply)| reply.usage())
+        let replies = self.replies().map(|(_, reply)| reply.usage());
+        replies
+            .chain(self.lost.iter().copied().map(Usage::of_lost))
             .fold(Usage::default(), Usage::plus)
+    }
+
+    /// All that a budget counts, apart from time.
+    pub(crate) fn spending(&self) -> Spending {
+        let replies = self
+            .replies()
+            .map(|(_, reply)| Spending::of_request(reply.charge));
+        replies.fold(self.lost_spending(), |sum, more| sum + more)
+    }
+
+    /// The part of [`Self::spending`] that gave no reply.
+    pub(crate) fn lost_spending(&self) -> Spending {
+        let lost = self
+            .lost
+            .iter()
+            .map(|lost| Spending::of_request(lost.at_most));
+        lost.fold(Spending::default(), |sum, more| sum + more)
     }
 
     /// When the last reply arrived, in milliseconds of work on the run.
     pub(crate) fn elapsed_ms(&self) -> u64 {
         self.replies()
-            .map(|(_, reply)| reply.started_ms + reply.took_ms)
+            .map(|(_, reply)| reply.started_ms.saturating_add(reply.took_ms))
             .max()
             .unwrap_or(0)
     }
@@ -134,33 +210,35 @@ impl Journal {
         let mut used = BTreeMap::new();
         for entry in self.entries.values() {
             if let Found::Tool(result) = &entry.found {
-                *used.entry(result.call.tool.name().to_owned()).or_default() += 1;
+                *used.entry(result.call.tool.to_string()).or_default() += 1;
             }
         }
         used
     }
 
-    /// The distinct values of one field of the replies, commonest first.
-    pub(crate) fn credit(&self, field: fn(&Reply) -> &str) -> Option<String> {
-        let mut counts = BTreeMap::<_, usize>::new();
-        self.replies()
-            .for_each(|(_, reply)| *counts.entry(field(reply)).or_default() += 1);
-        let mut names: Vec<_> = counts
-            .keys()
-            .copied()
-            .filter(|name| !name.is_empty())
-            .collect();
+    /// The distinct values of one field of the replies that stand, commonest first, with commas.
+    pub(crate) fn credit(&self, field: fn(&StoredReply) -> &str) -> Option<String> {
+        let mut counts = BTreeMap::<&str, usize>::new();
+        for reply in self.entries.values().filter_map(JournalEntry::reply) {
+            *counts.entry(field(reply)).or_default() += 1;
+        }
+        counts.remove("");
+        let mut names: Vec<&str> = counts.keys().copied().collect();
         names.sort_by_key(|name| std::cmp::Reverse(counts[name]));
-        Some(names.join(", ")).filter(|names| !names.is_empty())
+        (!names.is_empty()).then(|| names.join(", "))
+    }
+
+    /// The end of a reply's prompt: what was asked that time.
+    pub(crate) fn task(&self, reply: &StoredReply) -> String {
+        self.long_tasks.text_of(&reply.task)
     }
 
     /// The whole prompt of a reply.
-    pub(crate) fn prompt(&self, reply: &Reply) -> String {
-        self.preambles
-            .get(&reply.preamble)
-            .map_or(reply.task.clone(), |preamble| {
-                whole_prompt(preamble, &reply.task)
-            })
+    pub(crate) fn prompt(&self, reply: &StoredReply) -> String {
+        match self.preambles.get(&reply.preamble) {
+            Some(preamble) => whole_prompt(preamble, &self.task(reply)),
+            None => self.task(reply),
+        }
     }
 }
 

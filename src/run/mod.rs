@@ -4,376 +4,320 @@
 mod ask;
 mod brief;
 mod budget;
+mod candidate;
 mod check;
 mod event;
+mod examine;
+mod halt;
 pub(crate) mod journal;
+mod lessons;
+mod long_task;
+mod question;
+pub(crate) mod schema;
+mod usage;
+mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::time::Instant;
-use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::ask::{Pending, Question};
+pub(crate) use self::ask::{Discarded, Pending};
 pub(crate) use self::brief::{Brief, Exchange, Source};
 use self::budget::Ledger;
 pub(crate) use self::budget::{Budget, Spending};
-pub(crate) use self::check::{Check, Evidence, validator};
+pub(crate) use self::candidate::{Best, Candidate, Evaluation};
+pub(crate) use self::check::Check;
+pub(crate) use self::event::{Activity, Listener, Milestone, Update};
 pub use self::event::{Event, EventKind};
-pub(crate) use self::event::{Listener, Update};
-pub use self::journal::Usage;
-use self::journal::{Entry, Found, Journal, Lesson};
-use crate::memory::Memory;
+pub(crate) use self::halt::{Divergence, Flow, Halt, StopSignal};
+use self::journal::{Found, Journal, JournalEntry};
+pub(crate) use self::lessons::{JudgedAttempt, Lessons};
+pub(crate) use self::question::{Posed, Prompt, Question, Received};
+pub use self::usage::Usage;
+pub(crate) use self::writer::Writer;
 use crate::model::Model;
 use crate::model::request::{Preamble, Signal};
-
-use crate::store::episodes::Episode;
-use crate::store::runs::{ItemKind, RunRows};
-use crate::store::{self, Store};
+use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::tool::{ToolCall, ToolResult, Toolbox};
-use crate::{Error, Result, config, text};
+use crate::{store, text};
 
-const RECALLED_LESSONS: usize = 3;
-/// How long a run spends embedding lessons that have not been embedded yet.
-const INDEXING_PATIENCE: Duration = Duration::from_secs(1);
-
-/// Why a strategy cannot go on. It is never journalled, only passed up.
-#[derive(Clone, Debug)]
-pub(crate) enum Halt {
-    /// This limit was reached.
-    Spent(String),
-    Cancelled,
-    Failed(Error),
-    Waiting(Box<Pending>),
-    /// The caller's reply does not fit the question that was waiting.
-    Unfit(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-pub(crate) type Flow<T> = Result<T, Halt>;
-
+/// Who answers the questions that the journal cannot.
+#[derive(Default)]
 pub(crate) enum Thinker {
     Model(Arc<dyn Model>),
     /// The caller, with its reply to the question that was waiting, if it brought one.
-    Host(Mutex<Option<String>>),
+    Host(Mutex<Option<ask::HostReply>>),
     /// A replay: the journal is all there is.
+    #[default]
     Nobody,
 }
 
-/// What a run may reach.
+/// What a run may reach. By default, nothing at all.
+#[derive(Default)]
 pub(crate) struct Services {
-    pub(crate) store: Option<Store>,
+    pub(crate) thinker: Thinker,
+    pub(crate) writer: Writer,
     pub(crate) toolbox: Option<Arc<Toolbox>>,
-    pub(crate) memory: Option<Arc<Memory>>,
-    pub(crate) may_remember: bool,
+    pub(crate) lessons: Option<Lessons>,
     pub(crate) check: Option<Check>,
-
     pub(crate) listener: Listener,
-    pub(crate) cancel: CancellationToken,
+    pub(crate) stop: StopSignal,
     pub(crate) budget: Budget,
+    /// What counts against the budget already.
     pub(crate) spent: Spending,
-    /// Time spent on the run in earlier sittings.
+    /// Time spent on the run before it was resumed.
     pub(crate) earlier_ms: u64,
+    /// Put again the questions to which the journal has only replies that cannot be used.
+    pub(crate) asks_unusable_again: bool,
 }
 
-impl Default for Services {
-    /// Nothing at all.
-    fn default() -> Self {
-        Self {
-            store: None,
-            toolbox: None,
-            memory: None,
-            may_remember: false,
-            check: None,
-
-            listener: Arc::new(|_| {}),
-            cancel: CancellationToken::new(),
-            budget: Budget::default(),
-            spent: Spending::default(),
-            earlier_ms: 0,
-        }
-    }
-}
-
+/// A run, or a scope of one.
 pub(crate) struct Run {
+    shared: Arc<Shared>,
+    /// Goes before every key.
+    prefix: String,
+    subject: Arc<Subject>,
+}
+
+/// What all scopes have in common.
+struct Shared {
     id: String,
-    pub(crate) brief: Brief,
-    thinker: Thinker,
     services: Services,
-    validator: Option<jsonschema::Validator>,
     ledger: Ledger,
     start: Instant,
-    state: Mutex<State>,
+    progress: Mutex<Progress>,
+}
+
+/// A brief, and what is worked out once from it.
+struct Subject {
+    brief: Arc<Brief>,
+    /// The prefix of the scope that brought this brief. An answer to it is checked once, whichever scope finds it.
+    prefix: String,
+    schema: tokio::sync::OnceCell<Arc<schema::Schema>>,
+    /// With their digests: one for each set of examples.
+    preambles: Mutex<Vec<(String, Arc<Preamble>)>>,
 }
 
 #[derive(Default)]
-struct State {
+struct Progress {
     journal: Journal,
     usage: Usage,
-    preambles: Vec<(String, Arc<Preamble>)>,
     warnings: BTreeSet<String>,
-    unreadable: BTreeMap<String, String>,
-    done_once: BTreeSet<String>,
-    storage_error: Option<Error>,
+    discarded: BTreeMap<String, Discarded>,
+    unanswered: BTreeMap<String, Discarded>,
+    /// The keys of the events so far.
+    emitted: BTreeSet<String>,
+    /// The keys of the checks that a replay has really run.
+    rechecked: BTreeSet<String>,
+    long_tasks: long_task::Latest,
+    has_seen_project: bool,
 }
 
 /// What is left of a run when its strategy has returned.
-pub(crate) struct Remains {
+pub(crate) struct RunLog {
     pub(crate) journal: Journal,
     pub(crate) warnings: Vec<String>,
-    /// What was wrong with each question's replies, by key.
-    pub(crate) unreadable: BTreeMap<String, String>,
-    pub(crate) storage_error: Option<Error>,
+    /// The last reply to each question that got none that could be used, by key.
+    pub(crate) unanswered: BTreeMap<String, Discarded>,
     pub(crate) elapsed_ms: u64,
 }
 
-impl Run {
-    pub(crate) fn new(
-        id: String,
-        brief: Brief,
-        journal: Journal,
-        thinker: Thinker,
-        services: Services,
-    ) -> Result<Self> {
-        let validator = brief.schema.as_ref().map(validator).transpose()?;
-        let state = Mutex::new(State {
-            usage: journal.usage(),
-            journal,
-            ..State::default()
-        });
-        Ok(Self {
-            id,
+impl Subject {
+    fn new(brief: Arc<Brief>, prefix: String) -> Arc<Self> {
+        Arc::new(Self {
             brief,
-            thinker,
-            validator,
+            prefix,
+            schema: tokio::sync::OnceCell::new(),
+            preambles: Mutex::default(),
+        })
+    }
+}
+
+impl Run {
+    pub(crate) fn new(id: String, brief: Brief, journal: Journal, services: Services) -> Self {
+        let shared = Shared {
+            id,
             ledger: Ledger::new(services.budget, services.spent),
             services,
             start: Instant::now(),
-            state,
-        })
+            progress: Mutex::new(Progress {
+                usage: journal.usage(),
+                journal,
+                ..Progress::default()
+            }),
+        };
+        Self {
+            shared: Arc::new(shared),
+            prefix: String::new(),
+            subject: Subject::new(Arc::new(brief), String::new()),
+        }
     }
 
-    pub(crate) fn finish(self) -> Remains {
-        let elapsed_ms = self.elapsed_ms();
-        let State {
-            journal,
-            warnings,
-            unreadable,
-            storage_error,
-            ..
-        } = std::mem::take(&mut *lock(&self.state));
-        Remains {
-            journal,
-            warnings: warnings.into_iter().collect(),
-            unreadable,
-            storage_error,
-            elapsed_ms,
+    pub(crate) fn finish(self) -> RunLog {
+        let progress = std::mem::take(&mut *self.progress());
+        RunLog {
+            journal: progress.journal,
+            warnings: progress.warnings.into_iter().collect(),
+            unanswered: progress.unanswered,
+            elapsed_ms: self.elapsed_ms(),
+        }
+    }
+
+    pub(crate) fn brief(&self) -> &Arc<Brief> {
+        &self.subject.brief
+    }
+
+    /// A run of its own for a part of the work, under this one's journal and budget. Its keys start with `name`, and
+    /// its prompts with `brief`.
+    pub(crate) fn scope(&self, name: &str, brief: &Arc<Brief>) -> Self {
+        let prefix = self.key(name);
+        let subject = if Arc::ptr_eq(brief, self.brief()) {
+            self.subject.clone()
+        } else {
+            Subject::new(brief.clone(), prefix.clone())
+        };
+        Self {
+            shared: self.shared.clone(),
+            prefix,
+            subject,
         }
     }
 
     /// Runs a batch together. Results come in the batch's order, and a halt waits for what is already paid for.
-    pub(crate) async fn all<T>(
-        &self,
-        batch: impl IntoIterator<Item = impl Future<Output = Flow<T>>>,
-    ) -> Vec<Flow<T>> {
+    pub(crate) async fn all<T>(&self, batch: Vec<impl Future<Output = Flow<T>>>) -> Vec<Flow<T>> {
         futures_util::future::join_all(batch).await
     }
 
-    pub(crate) fn emit(&self, key: &str, event: Event) {
+    /// Tells whoever watches, and keeps the event. A resumed run reports it again under the same key.
+    pub(crate) fn report(&self, key: &str, milestone: Milestone<'_>) {
         let event = Event {
             timestamp: store::now(),
             elapsed_ms: self.elapsed_ms(),
-            ..event
+            ..milestone.into()
         };
-        self.store(|rows| rows.put(ItemKind::Events, key, &event));
-        (self.services.listener)(Update::Event(&event));
+        let key = self.key(key);
+        self.services().writer.put(ItemKind::Events, &key, &event);
+        self.progress().emitted.insert(key);
+        self.tell(Update::Event(&event));
     }
 
     pub(crate) fn warn(&self, warning: &str) {
         self.signal("", Signal::Warning(warning));
     }
 
-    pub(crate) async fn use_tool(&self, key: &str, call: ToolCall) -> Flow<ToolResult> {
+    pub(crate) async fn use_tool(&self, name: &str, call: ToolCall) -> Flow<ToolResult> {
+        let key = self.key(name);
         let hash = text::digest(&[call.tool.name(), &call.input]);
-        let result = match (self.recorded(key, &hash)?, &self.services.toolbox) {
+        let result = match (self.recorded(&key, &hash), &self.services().toolbox) {
             (Some(Found::Tool(result)), _) => result,
-            (_, Some(toolbox)) if !self.is_replay() => {
-                let result = self.guard(toolbox.call(call)).await?;
-
-                self.write_down(key, hash, Found::Tool(result.clone()));
+            (_, Some(toolbox)) => {
+                let result = self
+                    .perform(&key, Activity::UsingTool(call.tool), toolbox.call(call))
+                    .await?;
+                self.write_down(&key, hash, Found::Tool(result.clone()))
+                    .await;
                 result
             }
-            _ => return Err(self.difference(key, "the recording does not hold this tool call")),
+            (_, None) => {
+                return Err(Halt::not_recorded(
+                    key,
+                    "the recording does not hold this tool call",
+                ));
+            }
         };
-        self.emit(
-            key,
-            Event::new(EventKind::Tool, result.line()).passing(result.success),
-        );
+        self.report(name, Milestone::ToolUsed(&result));
         Ok(result)
     }
 
-    /// Lessons from problems like this one.
-    pub(crate) async fn recall(&self, key: &str) -> Flow<Vec<Lesson>> {
-        if let Some(Found::Recall { lessons }) = self.recorded(key, "")? {
-            return Ok(lessons);
-        }
-        let mut lessons = Vec::new();
-        if let Some(memory) = &self.services.memory {
-            let observer = |signal: Signal<'_>| self.signal(key, signal);
-            match self
-                .guard(memory.recall(
-                    &self.brief.problem,
-                    RECALLED_LESSONS,
-                    INDEXING_PATIENCE,
-                    &observer,
-                ))
-                .await?
-            {
-                Ok(found) => lessons.extend(found.into_iter().filter_map(|found| {
-                    Some(Lesson {
-                        text: found.episode.lesson?,
-                        episode: found.episode.id,
-                    })
-                })),
-                Err(error) => self.warn(&format!("no lessons were recalled: {error}")),
-            }
-        }
-        self.write_down(
-            key,
-            String::new(),
-            Found::Recall {
-                lessons: lessons.clone(),
-            },
-        );
-        Ok(lessons)
+    fn key(&self, name: &str) -> String {
+        joined(&self.prefix, name)
     }
 
-    /// Stores a judged attempt once, and gives its episode's id.
-    pub(crate) fn remember(
-        &self,
-        attempt: usize,
-        answer: &str,
-        evaluation: &str,
-        was_successful: bool,
-        lesson: Option<&str>,
-    ) -> String {
-        let id = format!("{}-{attempt}", self.id);
-        self.change_memory(|memory| {
-            memory.remember(Episode {
-                id: id.clone(),
-                time: store::now(),
-                was_successful,
-                proven: false,
-                lesson: lesson.map(Into::into),
-                provider: lock(&self.state)
-                    .journal
-                    .credit(|reply| &reply.provider)
-                    .unwrap_or_default(),
-                problem: text::clip(&self.brief.problem, 20_000).into(),
-                answer: text::clip(answer, 20_000).into(),
-                evaluation: evaluation.into(),
-            })
-        });
-        id
+    fn services(&self) -> &Services {
+        &self.shared.services
     }
 
-    /// Marks the lessons that led to a verified answer.
-    pub(crate) fn prove(&self, episodes: &[String]) {
-        self.change_memory(|memory| memory.store.mark_proven(episodes));
-    }
-
-    fn change_memory(&self, change: impl FnOnce(&Memory) -> Result<()>) {
-        if let Some(Err(error)) = self
-            .services
-            .memory
-            .as_deref()
-            .filter(|_| self.services.may_remember)
-            .map(change)
-        {
-            lock(&self.state).storage_error.get_or_insert(error);
-        }
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        lock(&self.shared.progress)
     }
 
     fn elapsed_ms(&self) -> u64 {
-        self.services.earlier_ms + self.start.elapsed().as_millis() as u64
+        self.services().earlier_ms + self.shared.start.elapsed().as_millis() as u64
     }
 
     fn is_replay(&self) -> bool {
-        matches!(self.thinker, Thinker::Nobody)
+        matches!(self.services().thinker, Thinker::Nobody)
     }
 
-    fn is_first_time(&self, key: &str) -> bool {
-        lock(&self.state).done_once.insert(key.to_owned())
+    fn tell(&self, update: Update<'_>) {
+        self.services().listener.tell(update);
     }
 
+    /// A warning is given once, and kept for the outcome.
     fn signal(&self, key: &str, signal: Signal<'_>) {
-        if !matches!(signal, Signal::Warning(warning) if !lock(&self.state).warnings.insert(warning.to_owned()))
-        {
-            (self.services.listener)(Update::Signal(key, signal));
-        }
-    }
-
-    /// Does `work` unless the run is cancelled or out of time first.
-    async fn guard<T>(&self, work: impl Future<Output = T>) -> Flow<T> {
-        let limit = self.services.budget.timeout.map(config::Seconds::duration);
-        tokio::select! {
-            biased;
-            () = self.services.cancel.cancelled() => Err(Halt::Cancelled),
-            () = tokio::time::sleep_until(self.start + limit.unwrap_or_default()), if limit.is_some() => {
-                Err(Halt::Spent(format!("--timeout {}", humantime::format_duration(limit.unwrap_or_default()))))
+        if let Signal::Warning(warning) = signal {
+            let is_new = self.progress().warnings.insert(warning.to_owned());
+            if !is_new {
+                return;
             }
-            result = work => Ok(result),
         }
+        self.tell(Update::Signal { key, signal });
     }
 
-    fn recorded(&self, key: &str, hash: &str) -> Flow<Option<Found>> {
-        match lock(&self.state).journal.entries.get(key) {
-            Some(entry) if entry.hash != hash => {
-                Err(self.difference(key, "the request is not the one that was answered"))
-            }
-            entry => Ok(entry.map(|entry| entry.found.clone())),
-        }
+    /// Does `work` in view of whoever watches, unless the run is cancelled or out of time first.
+    async fn perform<T>(
+        &self,
+        key: &str,
+        activity: Activity,
+        work: impl Future<Output = T>,
+    ) -> Flow<T> {
+        self.tell(Update::Began { key, activity });
+        let result = self.services().stop.unless_stopped(work).await;
+        self.tell(Update::Ended { key });
+        result
     }
 
-    fn difference(&self, key: &str, what: &str) -> Halt {
-        Halt::Failed(match self.is_replay() {
-            true => Error::usage(
-                format!("the run differs from the recording at `{key}`: {what}"),
-                "use the command that was recorded, or record it again with --record",
-            ),
-            false => Error::usage(
-                format!("the run cannot go on from `{key}`: {what}"),
-                "another version of rtk began it; `rtk runs show` still reads it, but start it afresh",
-            ),
-        })
+    /// The journal's answer under `key`, if it was given to the request that `hash` stands for.
+    fn recorded(&self, key: &str, hash: &str) -> Option<Found> {
+        let progress = self.progress();
+        let entry = progress.journal.entries.get(key)?;
+        (entry.hash == hash).then(|| entry.found.clone())
     }
 
-    fn write_down(&self, key: &str, hash: String, found: Found) {
-        let entry = Entry { hash, found };
-        self.store(|rows| rows.put(ItemKind::Journal, key, &entry));
-        lock(&self.state)
-            .journal
-            .entries
-            .insert(key.to_owned(), entry);
-    }
-
-    /// After a failed write the run goes on in memory, since what it has paid for is worth finishing.
-    fn store(&self, write: impl FnOnce(&RunRows<'_>) -> Result<()>) {
-        if let Some(store) = self
-            .services
-            .store
-            .as_ref()
-            .filter(|_| lock(&self.state).storage_error.is_none())
-            && let Err(error) = store.write_run(&self.id, write)
+    /// An earlier entry under the same key is superseded: it stays on the bill, but answers nothing any more.
+    async fn write_down(&self, key: &str, hash: String, found: Found) {
+        let entry = JournalEntry { hash, found };
+        let mut changes = self.services().writer.changes();
+        changes.replace(ItemKind::Journal, key, &entry);
         {
-            lock(&self.state).storage_error = Some(error);
+            let mut progress = self.progress();
+            if let Some(old) = progress.journal.entries.insert(key.to_owned(), entry) {
+                let superseded = journal::Superseded {
+                    key: key.to_owned(),
+                    entry: old,
+                };
+                changes.replace(
+                    ItemKind::Superseded,
+                    &progress.journal.superseded.len().to_string(),
+                    &superseded,
+                );
+                progress.journal.superseded.push(superseded);
+                // The stored events that have not come round again followed from the old answer.
+                changes.keep_only(ItemKind::Events, progress.emitted.clone());
+            }
         }
+        changes.commit(&self.services().stop).await;
     }
+}
+
+/// An empty name stands for the scope itself.
+fn joined(prefix: &str, name: &str) -> String {
+    let separator = if prefix.is_empty() || name.is_empty() {
+        ""
+    } else {
+        "/"
+    };
+    format!("{prefix}{separator}{name}")
 }

@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 
 use super::{Database, beside};
-use crate::{Result, files};
+use crate::{Error, Result, files};
 
 pub(crate) struct Claim {
     _file: File,
@@ -22,15 +22,15 @@ impl Database {
         beside(&self.path, ".running").join(id)
     }
 
-    /// None when the run is being driven already.
-    pub(crate) fn claim(&self, id: &str) -> Result<Option<Claim>> {
+    /// Fails when the run is being driven already.
+    pub(crate) fn claim(&self, id: &str) -> Result<Claim> {
         let path = self.claim_path(id);
         // A listing holds the lock for an instant, and a finishing driver removes the file: both pass.
         for _ in 0..5 {
             let file =
                 files::open_private(&path).map_err(|error| files::unwritable(&path, error))?;
             match file.try_lock() {
-                Ok(()) if is_at(&file, &path) => return Ok(Some(Claim { _file: file, path })),
+                Ok(()) if is_at(&file, &path) => return Ok(Claim { _file: file, path }),
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => {
                     std::thread::sleep(std::time::Duration::from_millis(2))
@@ -38,7 +38,10 @@ impl Database {
                 Err(TryLockError::Error(error)) => return Err(files::unwritable(&path, error)),
             }
         }
-        Ok(None)
+        Err(Error::usage(
+            format!("run {id} is already running in another process"),
+            "wait for it to end, or stop it there",
+        ))
     }
 
     pub(crate) fn is_claimed(&self, id: &str) -> bool {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Database, Fault, Survive};
 use crate::{Result, text};
 
-const COLUMNS: &str = "id, time, successful, proven, lesson, provider, problem, answer, evaluation";
+const COLUMNS: &str = "id, time, successful, proven, lesson, provider, problem, answer, evaluation, project, private_to";
 /// How much of a problem is searched and embedded.
 pub(crate) const INDEXED_CHARS: usize = 2000;
 
@@ -22,6 +22,12 @@ pub(crate) struct Episode {
     pub(crate) problem: String,
     pub(crate) answer: String,
     pub(crate) evaluation: String,
+    /// It is recalled only in this project. Empty if that is not known, and then it is never recalled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) project: Option<String>,
+    /// The user's own model that it was learned on. It is not sent to a hosted one unasked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) private_to: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -36,19 +42,40 @@ pub(crate) struct Counts {
 pub(crate) type Seq = i64;
 
 fn episode_of(row: &Row<'_>) -> rusqlite::Result<Episode> {
-    let (id, time, was_successful, proven, lesson, provider, problem, answer, evaluation) =
-        row.try_into()?;
     Ok(Episode {
-        id,
-        time,
-        was_successful,
-        proven,
-        lesson,
-        provider,
-        problem,
-        answer,
-        evaluation,
+        id: row.get("id")?,
+        time: row.get("time")?,
+        was_successful: row.get("successful")?,
+        proven: row.get("proven")?,
+        lesson: row.get("lesson")?,
+        provider: row.get("provider")?,
+        problem: row.get("problem")?,
+        answer: row.get("answer")?,
+        evaluation: row.get("evaluation")?,
+        project: row.get("project")?,
+        private_to: row.get("private_to")?,
     })
+}
+
+/// Gives its place, or none if its id is taken.
+fn insert(db: &Connection, episode: &Episode) -> Result<Option<Seq>, Fault> {
+    let sql = format!(
+        "INSERT OR IGNORE INTO episodes ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    );
+    let added = db.prepare_cached(&sql)?.execute((
+        &episode.id,
+        &episode.time,
+        episode.was_successful,
+        episode.proven,
+        &episode.lesson,
+        &episode.provider,
+        &episode.problem,
+        &episode.answer,
+        &episode.evaluation,
+        &episode.project,
+        &episode.private_to,
+    ))?;
+    Ok((added > 0).then(|| db.last_insert_rowid()))
 }
 
 fn select(
@@ -66,43 +93,18 @@ impl Database {
     /// Adds the episodes whose ids are new, and says how many those were.
     pub(crate) fn add_episodes(&self, episodes: &[Episode]) -> Result<usize> {
         self.write(Survive::Crash, |db| {
-            let mut insert = db.prepare_cached(&format!(
-                "INSERT OR IGNORE INTO episodes ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            ))?;
             let mut index =
                 db.prepare_cached("INSERT INTO episode_terms (rowid, terms) VALUES (?1, ?2)")?;
             let mut added = 0;
-            for Episode {
-                id,
-                time,
-                was_successful,
-                proven,
-                lesson,
-                provider,
-                problem,
-                answer,
-                evaluation,
-            } in episodes
-            {
-                if insert.execute((
-                    id,
-                    time,
-                    was_successful,
-                    proven,
-                    lesson,
-                    provider,
-                    problem,
-                    answer,
-                    evaluation,
-                ))? == 0
-                {
+            for episode in episodes {
+                let Some(seq) = insert(db, episode)? else {
                     continue;
-                }
+                };
                 added += 1;
-                if lesson.is_some() {
+                if episode.lesson.is_some() {
                     index.execute((
-                        db.last_insert_rowid(),
-                        text::terms(&text::clip(problem, INDEXED_CHARS)).join(" "),
+                        seq,
+                        text::terms(&text::clip(&episode.problem, INDEXED_CHARS)).join(" "),
                     ))?;
                 }
             }
@@ -111,20 +113,32 @@ impl Database {
     }
 
     /// Keeps the newest `most` episodes, and none from before `cutoff`.
-    pub(crate) fn trim_episodes(&self, most: u32, cutoff: Option<&str>) -> Result<usize> {
-        let sql = "DELETE FROM episodes WHERE time < coalesce(?2, '')
-                   OR seq IN (SELECT seq FROM episodes ORDER BY time DESC, seq DESC LIMIT -1 OFFSET ?1)";
+    pub(crate) fn trim_episodes(&self, most: u32, cutoff: Option<&str>) -> Result<()> {
+        let surplus = "FROM episodes WHERE time < coalesce(?2, '')
+                       OR seq IN (SELECT seq FROM episodes ORDER BY time DESC, seq DESC LIMIT -1 OFFSET ?1)";
+        // Usually there is nothing to drop, and then no other process is waited for.
+        let has_surplus = format!("SELECT EXISTS (SELECT 1 {surplus})");
+        if !self.read(|db| {
+            Ok(db
+                .prepare_cached(&has_surplus)?
+                .query_row((most, cutoff), |row| row.get::<_, bool>(0))?)
+        })? {
+            return Ok(());
+        }
         self.write(Survive::Crash, |db| {
-            Ok(db.prepare_cached(sql)?.execute((most, cutoff))?)
+            db.prepare_cached(&format!("DELETE {surplus}"))?
+                .execute((most, cutoff))?;
+            Ok(())
         })
     }
 
     pub(crate) fn mark_proven(&self, ids: &[String]) -> Result<()> {
         self.write(Survive::Crash, |db| {
             let mut update = db.prepare_cached("UPDATE episodes SET proven = 1 WHERE id = ?1")?;
-            Ok(ids
-                .iter()
-                .try_for_each(|id| update.execute([id]).map(drop))?)
+            for id in ids {
+                update.execute([id])?;
+            }
+            Ok(())
         })
     }
 
@@ -165,8 +179,13 @@ impl Database {
         Ok(forgotten)
     }
 
-    /// Episodes with a lesson whose problem has some of `terms`, best match first.
-    pub(crate) fn matching_episodes(&self, terms: &[&str], limit: u32) -> Result<Vec<Seq>> {
+    /// Episodes with a lesson whose problem has some of `terms`, best match first. With `project`, none from another.
+    pub(crate) fn matching_episodes(
+        &self,
+        terms: &[String],
+        project: Option<&str>,
+        limit: u32,
+    ) -> Result<Vec<Seq>> {
         if terms.is_empty() {
             return Ok(Vec::new());
         }
@@ -178,9 +197,10 @@ impl Database {
             .join(" OR ");
         self.read(|db| {
             let mut select = db.prepare_cached(
-                "SELECT rowid FROM episode_terms WHERE terms MATCH ?1 ORDER BY rank, rowid DESC LIMIT ?2",
+                "SELECT seq FROM episode_terms JOIN episodes ON seq = episode_terms.rowid
+                 WHERE terms MATCH ?1 AND coalesce(project = ?3, true) ORDER BY rank, seq DESC LIMIT ?2",
             )?;
-            Ok(select.query_map((query, limit), |row| row.get(0))?.collect::<Result<_, _>>()?)
+            Ok(select.query_map((query, limit, project), |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
     }
 }
@@ -214,16 +234,19 @@ impl Database {
         })
     }
 
-    /// `rate` applied to every vector that `model` made.
+    /// `rate` applied to every vector that `model` made. With `project`, to none from another.
     pub(crate) fn rate_embeddings(
         &self,
         model: &str,
+        project: Option<&str>,
         rate: impl Fn(&[u8]) -> f32,
     ) -> Result<Vec<(Seq, f32)>> {
         self.read(|db| {
-            let mut select =
-                db.prepare_cached("SELECT episode, vector FROM embeddings WHERE model = ?1")?;
-            let rated = select.query_map([model], |row| {
+            let mut select = db.prepare_cached(
+                "SELECT episode, vector FROM embeddings WHERE model = ?1
+                 AND episode NOT IN (SELECT seq FROM episodes WHERE project <> ?2)",
+            )?;
+            let rated = select.query_map((model, project), |row| {
                 Ok((row.get(0)?, rate(row.get_ref(1)?.as_blob()?)))
             })?;
             Ok(rated.collect::<Result<_, _>>()?)

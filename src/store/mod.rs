@@ -8,18 +8,18 @@ pub(crate) mod thoughts;
 mod worker;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+
 use std::time::Duration;
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::claim::Claim;
 pub(crate) use self::worker::Store;
-use crate::sync::lock;
+
 use crate::{Error, Result, files};
 
 /// A released migration is never edited: a change is a new one at the end.
@@ -31,10 +31,9 @@ const MIGRATIONS: &[M<'static>] = &[
 const APPLICATION_ID: i32 = 0x7274_6b31;
 
 /// An open database. Its methods block, so async code reaches it through a [`Store`].
-#[derive(Clone)]
 pub(crate) struct Database {
-    connection: Arc<Mutex<Connection>>,
-    path: Arc<Path>,
+    connection: Connection,
+    path: PathBuf,
 }
 
 /// What a write must survive. Every write survives the death of the process.
@@ -71,13 +70,9 @@ impl Database {
         let mut connection = Connection::open(path).map_err(|error| explain(path, &error))?;
         prepare(&mut connection, path).map_err(|fault| fault.into_error(path))?;
         Ok(Self {
-            connection: Arc::new(Mutex::new(connection)),
+            connection,
             path: path.into(),
         })
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     /// Gives the room of deleted rows back to the disk, and leaves no copy of them in the file or its log.
@@ -92,7 +87,7 @@ impl Database {
     }
 
     fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T> {
-        work(&lock(&self.connection)).map_err(|fault| fault.into_error(&self.path))
+        work(&self.connection).map_err(|fault| fault.into_error(&self.path))
     }
 
     /// Runs `work` as one transaction, which no other writer can enter.
@@ -102,18 +97,14 @@ impl Database {
         work: impl FnOnce(&Connection) -> Result<T, Fault>,
     ) -> Result<T> {
         let attempt = || {
-            let mut connection = lock(&self.connection);
-            connection.pragma_update(
-                None,
-                "synchronous",
-                if survive == Survive::Crash {
-                    "NORMAL"
-                } else {
-                    "FULL"
-                },
-            )?;
+            let synchronous = match survive {
+                Survive::Crash => "NORMAL",
+                Survive::PowerLoss => "FULL",
+            };
+            self.connection
+                .pragma_update(None, "synchronous", synchronous)?;
             let transaction =
-                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+                Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
             let result = work(&transaction)?;
             transaction.commit()?;
             Ok(result)
@@ -213,7 +204,7 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
     )
 }
 
-fn encode(value: &impl Serialize) -> Result<String> {
+pub(crate) fn encode(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(Error::internal)
 }
 
@@ -240,13 +231,4 @@ pub(crate) fn ago(age: Duration) -> String {
         .ok()
         .and_then(|age| Utc::now().checked_sub_signed(age));
     stamp(time.unwrap_or_default().max(DateTime::UNIX_EPOCH))
-}
-
-/// Whether `text` holds every one of `words`, in any case and any script.
-pub(crate) fn mentions(text: &str, words: &str) -> bool {
-    let text = text.to_lowercase();
-    words
-        .to_lowercase()
-        .split_whitespace()
-        .all(|word| text.contains(word))
 }

@@ -1,10 +1,13 @@
 //! Runs and forge sessions, and what they have written down.
 
+use std::collections::BTreeSet;
+
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Database, Fault, Survive, decode, encode, mentions, now};
+use super::{Database, Fault, Survive, decode, encode, now};
 use crate::{Error, Result, text};
 
 /// The `kind` of a forge session. A strategy run's is its algorithm's name.
@@ -17,16 +20,63 @@ pub(crate) struct Head {
     pub(crate) id: String,
     #[serde(rename = "algorithm")]
     pub(crate) kind: String,
-    pub(crate) status: String,
+    pub(crate) status: RowStatus,
     pub(crate) title: String,
     pub(crate) created: String,
     pub(crate) updated: String,
 }
 
-#[derive(Clone, Copy, Debug)]
+impl Head {
+    pub(crate) fn is_session(&self) -> bool {
+        self.kind == SESSION
+    }
+}
+
+/// The status of a strategy run or of a session.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Serialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum RowStatus {
+    Verified,
+    Answered,
+    Unsettled,
+    Waiting,
+    Running,
+    Stopped,
+    Failed,
+    Done,
+}
+
+impl FromSql for RowStatus {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value
+            .as_str()?
+            .parse()
+            .map_err(|error| FromSqlError::Other(Box::new(error)))
+    }
+}
+
+/// What a run writes down. Each kind has its own keys.
+#[derive(Clone, Copy, Debug, strum::AsRefStr)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum ItemKind {
     Journal,
+    /// Journal entries whose questions were put again.
+    Superseded,
+    /// Requests that gave no reply.
+    Lost,
     Preambles,
+    LongTasks,
     Events,
     Steps,
 }
@@ -43,21 +93,9 @@ pub(crate) enum Among {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Filter {
     pub(crate) kind: Option<String>,
-    pub(crate) status: Option<String>,
-    pub(crate) words: Option<String>,
+    pub(crate) status: Option<RowStatus>,
     pub(crate) since: Option<String>,
     pub(crate) limit: usize,
-}
-
-impl ItemKind {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Journal => "journal",
-            Self::Preambles => "preambles",
-            Self::Events => "events",
-            Self::Steps => "steps",
-        }
-    }
 }
 
 pub(crate) fn new_id() -> String {
@@ -99,7 +137,7 @@ impl RunRows<'_> {
     pub(crate) fn create(
         &self,
         kind: &str,
-        status: &str,
+        status: RowStatus,
         title: &str,
         spec: &impl Serialize,
     ) -> Result<bool> {
@@ -111,7 +149,7 @@ impl RunRows<'_> {
             Ok(insert.execute((
                 self.id,
                 kind,
-                status,
+                status.to_string(),
                 text::one_line(title, 120),
                 now(),
                 encode(spec)?,
@@ -149,87 +187,92 @@ impl RunRows<'_> {
         .ok_or_else(|| unknown(self.id))
     }
 
-    pub(crate) fn set_status(&self, status: &str) -> Result<()> {
-        let sql = "UPDATE runs SET status = ?2, updated = ?3 WHERE id = ?1";
+    fn execute(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
         self.sql(|db| {
-            Ok(db
-                .prepare_cached(sql)?
-                .execute((self.id, status, now()))
-                .map(drop)?)
+            db.prepare_cached(sql)?.execute(parameters)?;
+            Ok(())
         })
+    }
+
+    pub(crate) fn set_status(&self, status: RowStatus) -> Result<()> {
+        self.execute(
+            "UPDATE runs SET status = ?2, updated = ?3 WHERE id = ?1",
+            (self.id, status.to_string(), now()),
+        )
     }
 
     pub(crate) fn delete(&self) -> Result<()> {
-        self.sql(|db| {
-            Ok(db
-                .execute("DELETE FROM runs WHERE id = ?1", [self.id])
-                .map(drop)?)
-        })
+        self.execute("DELETE FROM runs WHERE id = ?1", [self.id])
     }
 
     pub(crate) fn set_spec(&self, spec: &impl Serialize) -> Result<()> {
-        self.sql(|db| {
-            Ok(db
-                .execute(
-                    "UPDATE runs SET spec = ?2 WHERE id = ?1",
-                    (self.id, encode(spec)?),
-                )
-                .map(drop)?)
-        })
+        self.execute(
+            "UPDATE runs SET spec = ?2 WHERE id = ?1",
+            (self.id, encode(spec)?),
+        )
     }
 
     pub(crate) fn set_outcome(&self, kind: &str, outcome: &impl Serialize) -> Result<()> {
-        let sql = "UPDATE runs SET kind = ?2, outcome = ?3 WHERE id = ?1";
-        self.sql(|db| {
-            Ok(db
-                .execute(sql, (self.id, kind, encode(outcome)?))
-                .map(drop)?)
-        })
+        self.execute(
+            "UPDATE runs SET kind = ?2, outcome = ?3 WHERE id = ?1",
+            (self.id, kind, encode(outcome)?),
+        )
     }
 
     /// Stores an item, unless its key is taken.
-    pub(crate) fn put(&self, shelf: ItemKind, key: &str, value: &impl Serialize) -> Result<()> {
+    pub(crate) fn put(&self, kind: ItemKind, key: &str, json: &str) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO items (run, shelf, key, value) VALUES (?1, ?2, ?3, ?4)";
-        self.sql(|db| {
-            Ok(db
-                .prepare_cached(sql)?
-                .execute((self.id, shelf.name(), key, encode(value)?))
-                .map(drop)?)
-        })
+        self.execute(sql, (self.id, kind.as_ref(), key, json))
     }
 
-    pub(crate) fn item<T: DeserializeOwned>(
-        &self,
-        shelf: ItemKind,
-        key: &str,
-    ) -> Result<Option<T>> {
+    pub(crate) fn replace(&self, kind: ItemKind, key: &str, json: &str) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO items (run, shelf, key, value) VALUES (?1, ?2, ?3, ?4)";
+        self.execute(sql, (self.id, kind.as_ref(), key, json))
+    }
+
+    /// Deletes the other items of this kind.
+    pub(crate) fn keep_only(&self, kind: ItemKind, keys: &BTreeSet<String>) -> Result<()> {
+        let sql = "DELETE FROM items WHERE run = ?1 AND shelf = ?2 AND key NOT IN (SELECT value FROM json_each(?3))";
+        self.execute(sql, (self.id, kind.as_ref(), encode(keys)?))
+    }
+
+    pub(crate) fn item<T: DeserializeOwned>(&self, kind: ItemKind, key: &str) -> Result<Option<T>> {
         let sql = "SELECT value FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3";
         let json: Option<String> = self.sql(|db| {
             Ok(db
                 .prepare_cached(sql)?
-                .query_row((self.id, shelf.name(), key), |row| row.get(0))
+                .query_row((self.id, kind.as_ref(), key), |row| row.get(0))
                 .optional()?)
         })?;
         json.as_deref().map(decode).transpose()
     }
 
-    pub(crate) fn count(&self, shelf: ItemKind) -> Result<usize> {
+    pub(crate) fn count(&self, kind: ItemKind) -> Result<usize> {
         let sql = "SELECT count(*) FROM items WHERE run = ?1 AND shelf = ?2";
         self.sql(|db| {
             Ok(db
                 .prepare_cached(sql)?
-                .query_row((self.id, shelf.name()), |row| row.get::<_, u32>(0))?
+                .query_row((self.id, kind.as_ref()), |row| row.get::<_, u32>(0))?
                 as usize)
         })
     }
 
-    /// A shelf's keys and items, in order of arrival.
-    pub(crate) fn items<T: DeserializeOwned>(&self, shelf: ItemKind) -> Result<Vec<(String, T)>> {
+    /// The items of one kind, in order of arrival.
+    pub(crate) fn values<T: DeserializeOwned>(&self, kind: ItemKind) -> Result<Vec<T>> {
+        Ok(self
+            .items(kind)?
+            .into_iter()
+            .map(|(_, value)| value)
+            .collect())
+    }
+
+    /// The same, with their keys.
+    pub(crate) fn items<T: DeserializeOwned>(&self, kind: ItemKind) -> Result<Vec<(String, T)>> {
         self.sql(|db| {
             let mut select = db.prepare_cached(
                 "SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq",
             )?;
-            let rows = select.query_map((self.id, shelf.name()), |row| {
+            let rows = select.query_map((self.id, kind.as_ref()), |row| {
                 <(String, String)>::try_from(row)
             })?;
             rows.map(|row| {
@@ -330,10 +373,10 @@ impl Database {
     /// A strategy run that says it is running, but that nobody drives, has stopped.
     fn noticing_death(&self, head: Head) -> Head {
         let is_dead =
-            head.kind != SESSION && head.status == "running" && !self.is_claimed(&head.id);
+            !head.is_session() && head.status == RowStatus::Running && !self.is_claimed(&head.id);
         if is_dead {
             Head {
-                status: "stopped".into(),
+                status: RowStatus::Stopped,
                 ..head
             }
         } else {
@@ -341,31 +384,40 @@ impl Database {
         }
     }
 
-    /// Newest first.
-    pub(crate) fn list(&self, filter: &Filter) -> Result<Vec<Head>> {
+    /// Those that pass the filter and `is_wanted`, newest first.
+    pub(crate) fn list(
+        &self,
+        filter: &Filter,
+        is_wanted: impl Fn(&RunRows<'_>) -> Result<bool>,
+    ) -> Result<Vec<Head>> {
+        // Written out, so that the index on the kind is used.
+        let of_kind = if filter.kind.is_some() {
+            "kind = ?1"
+        } else {
+            "?1 IS NULL"
+        };
+        let sql = format!(
+            "SELECT {HEAD_COLUMNS} FROM runs WHERE {of_kind} AND created >= coalesce(?2, '') ORDER BY seq DESC"
+        );
         self.read(|db| {
-            let of_kind = if filter.kind.is_some() { "kind = ?1" } else { "?1 IS NULL" };
-            let mut select = db.prepare_cached(&format!(
-                "SELECT {HEAD_COLUMNS}, seq FROM runs WHERE {of_kind} AND created >= coalesce(?2, '') ORDER BY seq DESC"
-            ))?;
-            let mut text_of = db.prepare_cached(
-                "SELECT concat_ws(' ', spec ->> 'problem', spec ->> 'task', outcome ->> 'final_answer',
-                    (SELECT group_concat(value ->> 'output', ' ') FROM items WHERE run = runs.id AND shelf = 'steps'))
-                 FROM runs WHERE id = ?1",
-            )?;
             let mut found = Vec::new();
-            for head in select.query_map((&filter.kind, &filter.since), head_of)? {
+            for head in db
+                .prepare_cached(&sql)?
+                .query_map((&filter.kind, &filter.since), head_of)?
+            {
                 if found.len() >= filter.limit {
                     break;
                 }
                 let head = self.noticing_death(head?);
-                if filter.status.as_ref().is_some_and(|status| *status != head.status) {
-                    continue;
-                }
-                match &filter.words {
-                    Some(words) if !mentions(&text_of.query_row([&head.id], |row| row.get::<_, String>(0))?, words) => {
-                    }
-                    _ => found.push(head),
+                let has_status = filter.status.is_none_or(|status| status == head.status);
+                if has_status
+                    && is_wanted(&RunRows {
+                        db,
+                        store: self,
+                        id: &head.id,
+                    })?
+                {
+                    found.push(head);
                 }
             }
             Ok(found)

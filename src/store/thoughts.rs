@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Database, Survive, mentions, now};
+use super::{Database, Survive, now};
 use crate::Result;
+use crate::text::mentions;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Thought {

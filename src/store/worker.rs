@@ -31,7 +31,6 @@ thread_local! {
 pub(crate) struct Store(Arc<Worker>);
 
 struct Worker {
-    old: Database,
     path: Arc<Path>,
     /// None once the store is being closed.
     queue: Option<mpsc::Sender<Work>>,
@@ -40,19 +39,11 @@ struct Worker {
     closed: Mutex<mpsc::Receiver<()>>,
 }
 
-impl std::ops::Deref for Store {
-    type Target = Database;
-
-    fn deref(&self) -> &Database {
-        &self.0.old
-    }
-}
-
 impl Store {
     /// This blocks.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let database = Database::open(path)?;
-        let old = database.clone();
+
         let (queue, all_work) = mpsc::channel::<Work>();
         let (held_sender, is_held) = watch::channel(false);
         let (closed_sender, closed) = mpsc::channel();
@@ -71,7 +62,6 @@ impl Store {
             .spawn(serve)
             .map_err(Error::internal)?;
         Ok(Self(Arc::new(Worker {
-            old,
             path: path.into(),
             queue: Some(queue),
             is_held,
@@ -100,7 +90,7 @@ impl Store {
         }
     }
 
-    pub(crate) fn queue(&self, work: impl FnOnce(&Database) + Send + 'static) {
+    fn queue(&self, work: impl FnOnce(&Database) + Send + 'static) {
         if let Some(queue) = &self.0.queue {
             let _ = queue.send(Box::new(work));
         }

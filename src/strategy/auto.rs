@@ -1,19 +1,24 @@
 //! Chooses a strategy for a problem.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Algorithm;
-use super::params;
+use super::cards::{Cards, ToCards};
+use super::{Algorithm, Descriptor, Detail, Method, Offer, Report, Strategy, parameters};
+use crate::Result;
 use crate::config::Kind;
+use crate::model::ProviderName;
 use crate::model::shape::Shape;
-use crate::run::{Event, EventKind, Flow, Question, Run};
+use crate::run::{Best, Flow, Milestone, Prompt, Question, Run};
 
-params! {
-    /// Choose the strategy by cue words, without a model call
-    quick_select: bool = false, Kind::Switch;
+parameters! {
+    struct Auto {
+        /// Choose the strategy by cue words, without a model call
+        quick_select: bool = false, Kind::Switch;
+    }
 }
 
-pub(super) const CHOICES: [Algorithm; 4] = [
+const CHOICES: [Algorithm; 4] = [
     Algorithm::Sequential,
     Algorithm::GraphOfThoughts,
     Algorithm::Reflexion,
@@ -54,53 +59,117 @@ enum How {
     Check,
 }
 
-#[derive(Deserialize)]
-struct Choice {
+/// The result of a run that ended before a strategy was chosen.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Undecided {}
+
+impl ToCards for Undecided {
+    fn cards(&self, _: Option<&str>) -> Cards {
+        Cards::default()
+    }
+}
+
+impl Strategy for Auto {
+    const DESCRIPTOR: Descriptor = Descriptor {
+        offer: Some(Offer {
+            summary: "Pick a strategy, say why, and run it",
+            example: "\"What is 47 * 86?\"",
+            advice: "Reason about a hard problem with a fitting strategy. Start here when unsure.",
+        }),
+        delegates: &CHOICES,
+        has_tools_by_default: true,
+        ..Descriptor::named("auto")
+    };
+
+    type Detail = Undecided;
+
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
+        let (how, Choice { reason, strategy }) = match self.choose(run).await {
+            Ok(chosen) => chosen,
+            Err(halt) => {
+                return Report::new(Err(halt), Best::default(), Detail::Auto(Undecided {}));
+            }
+        };
+        run.report(
+            "selected",
+            Milestone::Chose {
+                strategy: strategy.command(),
+                reason: &reason,
+            },
+        );
+        Report {
+            selection: Some(Selection {
+                method: how,
+                reason,
+            }),
+            ..method.run_strategy(strategy, run).await
+        }
+    }
+
+    /// The embedded model cannot judge which strategy fits, and a caller should not spend a step on it.
+    fn suit(&mut self, provider: &ProviderName) -> Result<()> {
+        self.quick_select |= matches!(provider, ProviderName::Host | ProviderName::Embedded);
+        Ok(())
+    }
+}
+
+impl Auto {
+    async fn choose(&self, run: &Run) -> Flow<(How, Choice)> {
+        if run.brief().checked {
+            let reason = "there is a check to learn from".into();
+            return Ok((
+                How::Check,
+                Choice {
+                    reason,
+                    strategy: Algorithm::Reflexion,
+                },
+            ));
+        }
+        if !self.quick_select
+            && let Some(choice) = run.ask("select", &SelectStrategy).await?
+        {
+            return Ok((How::Model, choice));
+        }
+        Ok((How::Cues, by_cues(&run.brief().problem)))
+    }
+}
+
+pub(super) struct SelectStrategy;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Choice {
+    #[schemars(length(max = 300))]
     reason: String,
+    #[schemars(with = "String")]
     strategy: Algorithm,
 }
 
-pub(super) async fn select(run: &Run, params: Params) -> Flow<(Algorithm, Selection)> {
-    let (method, Choice { reason, strategy }) = if run.brief.checked {
-        (
-            How::Check,
-            Choice {
-                reason: "there is a check to learn from".into(),
-                strategy: Algorithm::Reflexion,
-            },
-        )
-    } else if !params.quick_select
-        && let Some(choice) = run.ask("select", &question()).await?
-    {
-        (How::Model, choice)
-    } else {
-        (How::Cues, by_cues(&run.brief.problem))
-    };
-    run.emit(
-        "selected",
-        Event::new(
-            EventKind::Progress,
-            format!("{}: {reason}", strategy.command()),
-        )
-        .of("auto"),
-    );
-    Ok((strategy, Selection { method, reason }))
+impl Question for SelectStrategy {
+    const KIND: &str = "select_strategy";
+    const VERSION: u32 = 1;
+    type Reply = Choice;
+
+    fn prompt(&self) -> Prompt {
+        let instruction = "Do not solve this. Weigh how complex it is, how far reasonable people would disagree, and how \
+            much it needs exploring. Then choose the cheapest strategy that will do, and give the reason in one sentence.\n\
+            sequential_thinking: the path is clear (about 2 calls)\n\
+            reflexion: one right answer that is easy to get wrong (up to 6 calls)\n\
+            dialectic_reason: contested, or a trade-off (up to 22 calls)\n\
+            graph_of_thoughts: many approaches to explore (about 20 calls)";
+        Prompt {
+            role: "planner".into(),
+            instruction: instruction.into(),
+            size: 256,
+            ..Prompt::default()
+        }
+    }
+
+    fn narrow(&self, shape: Shape) -> Shape {
+        shape.with("strategy", Shape::choice(CHOICES.map(Algorithm::name)))
+    }
 }
 
-fn question() -> Question {
-    let instruction = "Do not solve this. Weigh how complex it is, how far reasonable people would disagree, and how much it \
-        needs exploring. Then choose the cheapest strategy that will do, and give the reason in one sentence.\n\
-        sequential_thinking: the path is clear (about 2 calls)\n\
-        reflexion: one right answer that is easy to get wrong (up to 6 calls)\n\
-        dialectic_reason: contested, or a trade-off (up to 22 calls)\n\
-        graph_of_thoughts: many approaches to explore (about 20 calls)";
-    let shape = Shape::object([
-        ("reason", Shape::Text(Some(300))),
-        ("strategy", Shape::choice(CHOICES.map(Algorithm::name))),
-    ]);
-    Question::new("planner", "", instruction, shape).sized(256)
-}
-
+/// The row with the most cues in the problem. An English cue is whole words, which may be in the plural.
 fn by_cues(problem: &str) -> Choice {
     let words: Vec<_> = problem
         .split(|c: char| !c.is_ascii_alphanumeric())
@@ -109,30 +178,27 @@ fn by_cues(problem: &str) -> Choice {
     let spaced = format!(" {} ", words.join(" ").to_lowercase());
     let occurs = |cue: &&str| {
         if cue.is_ascii() {
-            ["", "s"]
-                .iter()
-                .any(|plural| spaced.contains(&format!(" {cue}{plural} ")))
+            spaced.contains(&format!(" {cue} ")) || spaced.contains(&format!(" {cue}s "))
         } else {
             problem.contains(cue)
         }
     };
-    let found = CUES.iter().rev().map(|(strategy, kind, cues)| {
-        (
-            cues.split('|').filter(occurs).collect::<Vec<_>>(),
-            strategy,
-            kind,
-        )
-    });
-    match found.max_by_key(|(cues, ..)| cues.len()) {
-        Some((cues, strategy, kind)) if !cues.is_empty() => Choice {
-            reason: format!("\"{}\" suggests {kind}", cues[0]),
-            strategy: *strategy,
-        },
-        _ => Choice {
-            reason: "nothing suggests a debate, a puzzle or a design".into(),
-            strategy: Algorithm::Sequential,
-        },
+    let mut most = 0;
+    let mut choice = Choice {
+        reason: "nothing suggests a debate, a puzzle or a design".into(),
+        strategy: Algorithm::Sequential,
+    };
+    for (strategy, kind, cues) in CUES {
+        let found: Vec<&str> = cues.split('|').filter(occurs).collect();
+        if found.len() > most {
+            most = found.len();
+            choice = Choice {
+                reason: format!("\"{}\" suggests {kind}", found[0]),
+                strategy,
+            };
+        }
     }
+    choice
 }
 
 #[cfg(test)]

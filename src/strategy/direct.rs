@@ -1,33 +1,60 @@
 //! One plain call: what every other strategy has to beat.
 
-use super::consult::{self, Kit, Solution};
-use super::params;
-use super::{Detail, Report, Standing, put_forward, standing};
-use crate::config::Kind;
-use crate::run::{Flow, Run};
+use serde::{Deserialize, Serialize};
 
-params! {
-    /// Most tool calls
-    max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+use super::cards::{Card, Cards, Layout, ToCards};
+use super::solve::Solve;
+use super::tool_loop::ToolLoop;
+use super::{Descriptor, Detail, Method, Report, Standing, Strategy, parameters, put_forward};
+use crate::config::Kind;
+use crate::run::{Best, Flow, Run};
+
+parameters! {
+    struct Direct {
+        /// Most tool calls
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+    }
 }
 
-pub(super) const INSTRUCTION: &str =
-    "Work the problem out step by step, then put only the final result in `answer`.";
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Reasoning {
+    thoughts: Vec<String>,
+}
 
-pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Flow<Standing> {
-    report.detail = Detail::Direct {
-        thoughts: Vec::new(),
-    };
-    let solved = Kit::new(run, params.max_tool_calls)
-        .consult(run, "solve", &consult::solve("", INSTRUCTION))
-        .await?;
-    let Some(Solution { thoughts, answer }) = solved else {
-        return Ok(Standing::Unsettled);
-    };
-    report.detail = Detail::Direct { thoughts };
-    Ok(standing(
-        &put_forward(run, "answer", &answer, &mut report.best).await?,
-        true,
-    )
-    .unwrap_or(Standing::Unsettled))
+impl Strategy for Direct {
+    const DESCRIPTOR: Descriptor = Descriptor::named("direct");
+
+    type Detail = Reasoning;
+
+    async fn reason(&self, run: &Run, _: &Method) -> Report {
+        let mut reasoning = Reasoning::default();
+        let mut best = Best::default();
+        let ending = self.solve(run, &mut reasoning, &mut best).await;
+        Report::new(ending, best, Detail::Direct(reasoning))
+    }
+}
+
+impl Direct {
+    async fn solve(&self, run: &Run, reasoning: &mut Reasoning, best: &mut Best) -> Flow<Standing> {
+        let mut tools = ToolLoop::new(run, self.max_tool_calls);
+        let Some(solution) = tools.ask(run, "solve", &Solve::default()).await? else {
+            return Ok(Standing::Unsettled);
+        };
+        reasoning.thoughts = solution.thoughts;
+        let evaluation = put_forward(run, "answer", &solution.answer, best).await?;
+        Ok(Standing::of(&evaluation, true).unwrap_or(Standing::Unsettled))
+    }
+}
+
+impl ToCards for Reasoning {
+    fn cards(&self, _: Option<&str>) -> Cards {
+        Cards::new(
+            Layout::List,
+            vec![Card::new(
+                "reasoning",
+                "reasoning",
+                self.thoughts.join("\n"),
+            )],
+        )
+    }
 }

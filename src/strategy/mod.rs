@@ -1,44 +1,115 @@
 //! The ways to reason. A strategy does no I/O, reads no clock and draws no random numbers: it asks its [`Run`].
+//!
+//! A new one is a module that implements [`Strategy`], and a line in [`registry`].
 
-mod algorithm;
 pub(crate) mod auto;
-mod consult;
-pub(crate) mod dialectic;
+pub(crate) mod cards;
+mod dialectic;
 mod direct;
-pub(crate) mod got;
+mod got;
+mod method;
 pub(crate) mod normalise;
 mod param;
 mod procedure;
-pub(crate) mod reflexion;
-pub(crate) mod sequential;
+mod reflexion;
+mod registry;
+mod sequential;
+mod solve;
 #[cfg(test)]
 mod tests;
+mod tool_loop;
 pub(crate) mod verdict;
-pub(crate) mod vote;
+mod vote;
 
-use std::collections::BTreeMap;
-
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-pub use self::algorithm::Algorithm;
 use self::auto::Selection;
-pub(crate) use self::param::{Param, Values, params};
+use self::cards::ToCards;
+pub(crate) use self::method::Method;
+pub(crate) use self::param::{Param, Parameters, Values, parameters};
 pub(crate) use self::procedure::Procedure;
-use self::verdict::{Gate, Judgement};
-use crate::run::{Event, EventKind, Evidence, Flow, Run};
-use crate::{Error, text};
+pub use self::registry::Algorithm;
+pub(crate) use self::registry::{Detail, Strategies};
+use self::verdict::Judgement;
+use crate::model::{ModelChoice, ProviderName};
+use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::{Result, text};
 
-/// How a run is to reason. It is frozen when the run starts.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Method {
-    pub(crate) algorithm: Algorithm,
-    pub(crate) params: BTreeMap<Algorithm, Values>,
-    pub(crate) procedure: Option<Procedure>,
-    pub(crate) gate: Option<Gate>,
+/// How much of an earlier answer is shown to the model again.
+const SHOWN_ANSWER_CHARS: usize = 8000;
+
+/// A strategy, as the struct of its parameters. Its flags, config keys and MCP arguments follow from those.
+pub(crate) trait Strategy:
+    Parameters + Clone + Default + Serialize + DeserializeOwned
+{
+    const DESCRIPTOR: Descriptor;
+
+    /// Its own fields in an outcome.
+    type Detail: ToCards + Default;
+
+    /// It returns however the run ends, with what it has so far. `method` holds what it may hand over to.
+    fn reason(&self, run: &Run, method: &Method) -> impl Future<Output = Report> + Send;
+
+    /// For when the caller answers each question by hand, which should take eight steps at most.
+    fn defaults_for_host() -> Self {
+        Self::default()
+    }
+
+    /// Changes what this provider cannot do, or refuses it.
+    fn suit(&mut self, _provider: &ProviderName) -> Result<()> {
+        Ok(())
+    }
+
+    /// The models that its questions may ask for by name.
+    fn models(&self) -> Vec<ModelChoice> {
+        Vec::new()
+    }
 }
 
+/// What the rest of rtk knows about a strategy.
+#[derive(Clone, Copy)]
+pub(crate) struct Descriptor {
+    pub(crate) command: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    /// Its table under `algorithms` in the config.
+    pub(crate) config_table: &'static str,
+    /// None unless it is a command and an MCP tool of its own.
+    pub(crate) offer: Option<Offer>,
+    /// The strategies that it may hand over to.
+    pub(crate) delegates: &'static [Algorithm],
+    pub(crate) has_tools_by_default: bool,
+    pub(crate) uses_memory: bool,
+    /// It follows [`Method::procedure`], so a problem alone cannot start it.
+    pub(crate) needs_plan: bool,
+}
+
+impl Descriptor {
+    const fn named(command: &'static str) -> Self {
+        Self {
+            command,
+            aliases: &[],
+            config_table: command,
+            offer: None,
+            delegates: &[],
+            has_tools_by_default: false,
+            uses_memory: false,
+            needs_plan: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Offer {
+    /// For people: what it does.
+    pub(crate) summary: &'static str,
+    /// What follows the command in an example.
+    pub(crate) example: &'static str,
+    /// For agents: when to choose it.
+    pub(crate) advice: &'static str,
+}
+
+/// How a strategy that ran to its end stands by its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Standing {
     Verified,
@@ -46,185 +117,63 @@ pub(crate) enum Standing {
     Unsettled,
 }
 
-/// The best that a strategy has so far.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Best {
-    pub(crate) text: String,
-    pub(crate) confidence: Option<f64>,
-    pub(crate) evidence: Evidence,
-    /// It is only the most promising thought: no answer was given.
-    pub(crate) is_partial: bool,
-}
-
-impl Best {
-    fn answer(text: &str, confidence: Option<f64>, evidence: Evidence) -> Self {
-        // A failed check overrules any score.
-        Self {
-            text: text.into(),
-            confidence: confidence.filter(|_| evidence.failure().is_none()),
-            evidence,
-            is_partial: false,
+impl Standing {
+    /// How a run ends on an answer that was evaluated so. None when the work should go on.
+    fn of(evaluation: &Evaluation, is_convincing: bool) -> Option<Self> {
+        match evaluation.passed {
+            Some(true) => Some(Self::Verified),
+            None if is_convincing => Some(Self::Answered),
+            None | Some(false) => None,
         }
     }
 
-    fn partial(text: &str) -> Self {
-        Self {
-            text: text.into(),
-            is_partial: true,
-            ..Self::default()
-        }
-    }
-
-    /// Takes the place of `best` unless it is worse. Evidence counts before any score.
-    fn challenge(self, best: &mut Option<Self>) {
-        let rank = |one: &Self| {
-            (
-                one.evidence == Evidence::Passed,
-                !one.is_partial,
-                one.evidence.failure().is_none(),
-                one.confidence.unwrap_or(-1.0),
-            )
-        };
-        if best.as_ref().is_none_or(|best| rank(&self) >= rank(best)) {
-            *best = Some(self);
-        }
+    /// For an answer that was given only because the work had to end.
+    fn of_last_resort(evaluation: &Evaluation) -> Self {
+        Self::of(evaluation, false).unwrap_or(Self::Unsettled)
     }
 }
 
-/// How a run ends on an answer with this evidence. None when the work should go on.
-fn standing(evidence: &Evidence, is_convincing: bool) -> Option<Standing> {
-    match evidence {
-        Evidence::Passed => Some(Standing::Verified),
-        Evidence::None if is_convincing => Some(Standing::Answered),
-        _ => None,
-    }
-}
-
-/// Announces an answer and examines it. It is in `best` even if the run halts during the check.
-async fn put_forward(
-    run: &Run,
-    label: &str,
-    answer: &str,
-    best: &mut Option<Best>,
-) -> Flow<Evidence> {
-    run.emit(
-        &format!("answer/{label}"),
-        Event::new(EventKind::Solution, answer).of(label),
-    );
-    let examined = run.examine(label, answer).await;
-    Best::answer(answer, None, examined.clone().unwrap_or_default()).challenge(best);
-    examined
-}
-
-/// A failed answer and why, for the next prompt.
-fn failure_note(answer: &str, output: &str) -> String {
-    format!(
-        "This answer failed the check:\n{}\nThe check said:\n{output}\n",
-        text::clip(answer, 8000)
-    )
-}
-
-/// Each strategy's own result fields.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(tag = "algorithm")]
-pub(crate) enum Detail {
-    /// The run ended before a strategy was chosen.
-    #[default]
-    #[serde(rename = "auto_reason")]
-    Undecided,
-    #[serde(rename = "sequential_thinking")]
-    Sequential(sequential::Chain),
-    #[serde(rename = "graph_of_thoughts")]
-    Graph(got::Picture),
-    #[serde(rename = "reflexion")]
-    Reflexion(reflexion::Attempts),
-    #[serde(rename = "dialectic_reason")]
-    Dialectic(dialectic::Debate),
-    #[serde(rename = "vote")]
-    Vote(vote::Ballot),
-    #[serde(rename = "direct")]
-    Direct { thoughts: Vec<String> },
-    #[serde(rename = "forge_run")]
-    Procedure(procedure::Trace),
-}
-
-impl Detail {
-    pub(crate) fn algorithm(&self) -> Algorithm {
-        match self {
-            Self::Undecided => Algorithm::Auto,
-            Self::Sequential(_) => Algorithm::Sequential,
-            Self::Graph(_) => Algorithm::GraphOfThoughts,
-            Self::Reflexion(_) => Algorithm::Reflexion,
-            Self::Dialectic(_) => Algorithm::Dialectic,
-            Self::Vote(_) => Algorithm::Vote,
-            Self::Direct { .. } => Algorithm::Direct,
-            Self::Procedure(_) => Algorithm::ForgeRun,
-        }
-    }
-}
-
-/// What a strategy has to show. It is filled in as the work goes, so stopping needs no call.
-#[derive(Debug, Default)]
+/// What a strategy has to show, however it ended.
+#[derive(Debug)]
 pub(crate) struct Report {
-    pub(crate) best: Option<Best>,
+    pub(crate) ending: Flow<Standing>,
+    pub(crate) best: Option<Candidate>,
     pub(crate) detail: Detail,
     pub(crate) selection: Option<Selection>,
     pub(crate) judgement: Option<Judgement>,
 }
 
-impl Method {
-    fn params<T: DeserializeOwned>(&self, algorithm: Algorithm) -> Flow<T> {
-        let values = self.params.get(&algorithm).cloned().unwrap_or_default();
-        Ok(serde_json::from_value(values.into()).map_err(Error::internal)?)
-    }
-
-    /// The models that its parameters name.
-    pub(crate) fn voices(&self) -> Vec<crate::model::ModelChoice> {
-        let named = self.params.iter().flat_map(|(algorithm, values)| {
-            algorithm
-                .params()
-                .iter()
-                .filter(|param| param.names_models())
-                .filter_map(|param| values.get(param.name))
-        });
-        let each = named.flat_map(|value| {
-            value
-                .as_array()
-                .map_or(std::slice::from_ref(value), Vec::as_slice)
-        });
-        each.filter_map(|voice| voice.as_str().map(|voice| voice.to_owned().into()))
-            .collect()
-    }
-
-    pub(crate) async fn reason(&self, run: &Run, report: &mut Report) -> Flow<Standing> {
-        let mut algorithm = self.algorithm;
-        if algorithm == Algorithm::Auto {
-            let (chosen, selection) = auto::select(run, self.params(algorithm)?).await?;
-            (algorithm, report.selection) = (chosen, Some(selection));
+impl Report {
+    pub(crate) fn new(ending: Flow<Standing>, best: Best, detail: Detail) -> Self {
+        Self {
+            ending,
+            best: best.0,
+            detail,
+            selection: None,
+            judgement: None,
         }
-        let standing = match (algorithm, &self.procedure) {
-            (Algorithm::Sequential, _) => {
-                sequential::reason(run, self.params(algorithm)?, report).await
-            }
-            (Algorithm::GraphOfThoughts, _) => {
-                got::reason(run, self.params(algorithm)?, report).await
-            }
-            (Algorithm::Reflexion, _) => {
-                reflexion::reason(run, self.params(algorithm)?, report).await
-            }
-            (Algorithm::Dialectic, _) => {
-                dialectic::reason(run, self.params(algorithm)?, report).await
-            }
-            (Algorithm::Vote, _) => vote::reason(run, self.params(algorithm)?, report).await,
-            (Algorithm::Direct, _) => direct::reason(run, self.params(algorithm)?, report).await,
-            (Algorithm::ForgeRun, Some(plan)) => {
-                procedure::reason(run, plan, self.params(algorithm)?, report).await
-            }
-            _ => Err(Error::usage("a forge run needs steps", "use `rtk forge run`").into()),
-        }?;
-        if let (Some(gate), Some(best)) = (&self.gate, &report.best) {
-            report.judgement = Some(verdict::judge(run, gate, &best.text).await?);
-        }
-        Ok(standing)
     }
+}
+
+/// Announces an answer and examines it. It is offered to `best` even if the run halts during the check.
+async fn put_forward(run: &Run, label: &str, answer: &str, best: &mut Best) -> Flow<Evaluation> {
+    run.report(
+        &format!("answer/{label}"),
+        Milestone::Answered {
+            node: label,
+            answer,
+        },
+    );
+    let evaluation = run.examine(label, answer).await;
+    best.offer(Candidate::answer(
+        answer,
+        evaluation.clone().unwrap_or_default(),
+    ));
+    evaluation
+}
+
+/// A failed answer and why, for the next prompt.
+fn failure_note(answer: &str, feedback: &str) -> String {
+    let answer = text::clip(answer, SHOWN_ANSWER_CHARS);
+    format!("This answer failed the check:\n{answer}\nThe check said:\n{feedback}\n")
 }

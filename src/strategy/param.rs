@@ -1,10 +1,10 @@
-//! A strategy's parameters, written once to serve flags, config keys and MCP arguments.
+//! Parameters, written once to serve as a struct, flags, config keys and MCP arguments.
 
 use serde_json::{Map, Value};
 
 use crate::config::Kind;
 
-/// Parameter values by name, each in its kind's own form.
+/// Parameter values by name, as a door or a file gives them. They become a struct once they are checked.
 pub(crate) type Values = Map<String, Value>;
 
 #[derive(Clone, Copy)]
@@ -16,44 +16,52 @@ pub(crate) struct Param {
 }
 
 impl Param {
-    /// The command-line flag, without its dashes. A switch that is on by default has a flag that turns it off.
-    pub(crate) fn flag(&self) -> String {
-        match self.name {
-            "enable_merging" => "no-merging".into(),
-            "fallback_providers" => "fallback".into(),
-            "learn_from_past" => "no-memory".into(),
-            name => name.replace('_', "-"),
-        }
-    }
-
     /// Whether it picks a model, which a file that came with a repository may not.
     pub(crate) fn names_models(&self) -> bool {
         self.name.ends_with("_model") || self.name == "models"
     }
+
+    /// Whether it bounds how much work is paid for, which such a file may only lower.
+    pub(crate) fn bounds_work(&self) -> bool {
+        self.name.starts_with("max_")
+    }
 }
 
-/// Declares a struct `Params` and its table `PARAMS`.
-macro_rules! params {
-    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:expr, $kind:expr;)*) => {
-        #[derive(Debug, serde::Deserialize)]
+/// A struct whose fields are described in a table.
+pub(crate) trait Parameters {
+    const PARAMS: &'static [Param];
+}
+
+/// Declares a struct with its defaults, and implements [`Parameters`] for it. A field's comment is its help text.
+macro_rules! parameters {
+    (
+        $(#[$attribute:meta])*
+        struct $struct:ident {
+            $(#[doc = $help:literal] $name:ident: $type:ty = $default:expr, $kind:expr;)*
+        }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default)]
-        pub(crate) struct Params {
-            $(pub(crate) $name: $type,)*
+        pub(crate) struct $struct {
+            $(#[doc = $help] pub(crate) $name: $type,)*
         }
 
-        impl Default for Params {
+        impl Default for $struct {
             fn default() -> Self {
                 Self { $($name: $default,)* }
             }
         }
 
-        pub(super) const PARAMS: &[$crate::strategy::Param] = &[$($crate::strategy::Param {
-            name: stringify!($name),
-            kind: $kind,
-            help: $help.trim_ascii(),
-            default: || serde_json::json!(Params::default().$name),
-        },)*];
+        impl $crate::strategy::Parameters for $struct {
+            const PARAMS: &[$crate::strategy::Param] = &[$($crate::strategy::Param {
+                name: stringify!($name),
+                kind: $kind,
+                help: $help.trim_ascii(),
+                default: || serde_json::json!($struct::default().$name),
+            },)*];
+        }
     };
 }
 
-pub(crate) use params;
+pub(crate) use parameters;

@@ -1,24 +1,30 @@
 //! A forge plan, with a model in every role.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::consult::{self, Kit};
-use super::params;
-use super::{Best, Detail, Report, Standing, failure_note, put_forward, standing};
+use super::cards::{Cards, ToCards};
+use super::tool_loop::{MayUseTools, ToolLoop};
+use super::{
+    Descriptor, Detail, Method, Report, Standing, Strategy, failure_note, parameters, put_forward,
+};
+use crate::Error;
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Plan, Step, StepKind};
 use crate::model::shape::Shape;
-use crate::run::{Event, EventKind, Flow, Question, Run};
-
-params! {
-    /// Most steps in seq mode
-    max_steps: usize = 10, Kind::Whole(1, 1000);
-    /// Most tool calls
-    max_tool_calls: usize = 10, Kind::Whole(0, 1000);
-}
+use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Prompt, Question, Run};
 
 /// How often a final text that fails the check is sent back.
 const REPAIRS: usize = 2;
+
+parameters! {
+    struct ForgeRun {
+        /// Most steps in seq mode
+        max_steps: usize = 10, Kind::Whole(1, 1000);
+        /// Most tool calls
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Procedure {
@@ -32,144 +38,195 @@ pub(crate) struct Procedure {
     pub(crate) drafting: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+impl From<Plan> for Procedure {
+    fn from(plan: Plan) -> Self {
+        Self {
+            plan,
+            done: Vec::new(),
+            session: None,
+            drafting: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Trace {
     pub(crate) mode: Mode,
     pub(crate) sop: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) session_id: Option<String>,
+    /// The plan's steps, and after them the repairs of its final text.
     pub(crate) trace: Vec<Done>,
 }
 
-#[derive(Deserialize)]
-struct Output {
+impl Strategy for ForgeRun {
+    const DESCRIPTOR: Descriptor = Descriptor {
+        config_table: "forge_run",
+        needs_plan: true,
+        ..Descriptor::named("forge-run")
+    };
+
+    type Detail = Trace;
+
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
+        let mut best = Best::default();
+        let Some(procedure) = &method.procedure else {
+            let error = Error::usage("a forge run needs steps", "use `rtk forge run`");
+            return Report::new(Err(error.into()), best, Detail::ForgeRun(Trace::default()));
+        };
+        let mut trace = procedure.done.clone();
+        let ending = self.walk(run, procedure, &mut trace, &mut best).await;
+        if let Some(last) = trace[procedure.done.len()..].last() {
+            best.offer(Candidate::partial(&last.output));
+        }
+        let trace = Trace {
+            mode: procedure.plan.mode,
+            sop: procedure.plan.sop.clone(),
+            session_id: procedure.session.clone(),
+            trace,
+        };
+        Report::new(ending, best, Detail::ForgeRun(trace))
+    }
+}
+
+impl ForgeRun {
+    async fn walk(
+        &self,
+        run: &Run,
+        procedure: &Procedure,
+        trace: &mut Vec<Done>,
+        best: &mut Best,
+    ) -> Flow<Standing> {
+        let plan = &procedure.plan;
+        if let Some(sop) = &plan.sop {
+            run.report("sop", Milestone::Following { sop });
+        }
+        let repair = Step {
+            role: "editor".into(),
+            instruction: "Correct the final text so that it passes. Give it whole.".into(),
+            kind: StepKind::Step,
+        };
+        // An open-ended plan has no last step, so it gets one that must conclude.
+        let last_number = match plan.total() {
+            Some(total) => total + REPAIRS,
+            None => procedure.done.len() + self.max_steps,
+        };
+        let mut tools = ToolLoop::new(run, self.max_tool_calls);
+        let mut failure = String::new();
+        for number in trace.len() + 1..=last_number {
+            let step = plan.step(number - 1).unwrap_or(&repair);
+            let is_forced = plan.total().is_none() && number == last_number;
+            let is_final = is_forced || plan.step(number).is_none();
+            let name = format!("step/{number}");
+            let question = DoStep {
+                step,
+                earlier: trace,
+                failure: &failure,
+                is_final,
+            };
+            let Some(reply) = tools.ask(run, &name, &question).await? else {
+                break;
+            };
+            let is_conclusion = is_final || (step.kind == StepKind::Seq && reply.answer.is_some());
+            let Some(output) = reply.answer.or(reply.thought) else {
+                break;
+            };
+
+            run.report(
+                &format!("{name}/done"),
+                Milestone::Thought {
+                    node: &format!("{number} {}", step.role),
+                    text: &output,
+                },
+            );
+            trace.push(Done {
+                role: step.role.clone(),
+                instruction: step.instruction.clone(),
+                output: output.clone(),
+            });
+            if procedure.drafting {
+                best.offer(Candidate::answer(&output, Evaluation::default()));
+                return Ok(Standing::Answered);
+            }
+            if is_conclusion {
+                let evaluation = put_forward(run, &format!("step {number}"), &output, best).await?;
+                if let Some(standing) = Standing::of(&evaluation, !is_forced) {
+                    return Ok(standing);
+                }
+                failure = failure_note(&output, &evaluation.feedback);
+            }
+        }
+        Ok(Standing::Unsettled)
+    }
+}
+
+struct DoStep<'a> {
+    step: &'a Step,
+    earlier: &'a [Done],
+    /// What the check said of the last conclusion.
+    failure: &'a str,
+    is_final: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct StepOutput {
+    #[schemars(length(max = 4000))]
     thought: Option<String>,
     answer: Option<String>,
 }
 
-pub(super) async fn reason(
-    run: &Run,
-    procedure: &Procedure,
-    params: Params,
-    report: &mut Report,
-) -> Flow<Standing> {
-    let (plan, mut trace) = (&procedure.plan, procedure.done.clone());
-    let ending = walk(run, procedure, &params, &mut trace, &mut report.best).await;
-    if let Some(last) = trace.last().filter(|_| trace.len() > procedure.done.len()) {
-        Best::partial(&last.output).challenge(&mut report.best);
-    }
-    report.detail = Detail::Procedure(Trace {
-        mode: plan.mode,
-        sop: plan.sop.clone(),
-        session_id: procedure.session.clone(),
-        trace,
-    });
-    ending
-}
+impl Question for DoStep<'_> {
+    const KIND: &'static str = "do_step";
+    const VERSION: u32 = 1;
+    type Reply = StepOutput;
 
-async fn walk(
-    run: &Run,
-    procedure: &Procedure,
-    params: &Params,
-    trace: &mut Vec<Done>,
-    best: &mut Option<Best>,
-) -> Flow<Standing> {
-    let (plan, mut kit) = (&procedure.plan, Kit::new(run, params.max_tool_calls));
-    if let Some(sop) = &plan.sop {
-        run.emit(
-            "sop",
-            Event::new(EventKind::Progress, format!("following {sop}")),
-        );
-    }
-    let (mut failure, mut repairs) = (String::new(), 0);
-    let repair = Step {
-        role: "editor".into(),
-        instruction: "Correct the final text so that it passes. Give it whole.".into(),
-        kind: StepKind::Step,
-    };
-    loop {
-        let number = trace.len() + 1;
-        let step = plan.step(trace.len()).unwrap_or(&repair);
-        let is_forced =
-            step.kind == StepKind::Seq && number >= procedure.done.len() + params.max_steps;
-        let is_last = plan.step(number).is_none();
-        let notes: String = trace
-            .iter()
-            .zip(1..)
-            .map(|(done, number)| {
-                format!(
-                    "Step {number} ({}: {})\n{}\n\n",
-                    done.role, done.instruction, done.output
-                )
-            })
-            .collect();
-        let key = format!("step/{number}");
-        let Some(Output { thought, answer }) = kit
-            .consult(
-                run,
-                &key,
-                &question(step, notes + &failure, is_last || is_forced),
-            )
-            .await?
-        else {
-            break;
-        };
-        let Some(output) = answer.clone().or(thought) else {
-            break;
-        };
-        run.emit(
-            &format!("{key}/done"),
-            Event::new(EventKind::Thought, &output).of(format!("{number} {}", step.role)),
-        );
-        trace.push(Done {
-            role: step.role.clone(),
-            instruction: step.instruction.clone(),
-            output: output.clone(),
-        });
-        if procedure.drafting {
-            *best = Some(Best::answer(&output, None, Default::default()));
-            return Ok(Standing::Answered);
+    fn prompt(&self) -> Prompt {
+        let mut notes = String::new();
+        for (done, number) in self.earlier.iter().zip(1..) {
+            notes += &format!(
+                "Step {number} ({}: {})\n{}\n\n",
+                done.role, done.instruction, done.output
+            );
         }
-        if is_last || (step.kind == StepKind::Seq && answer.is_some()) {
-            let evidence = put_forward(run, &format!("step {number}"), &output, best).await?;
-            if let Some(standing) = standing(&evidence, !is_forced) {
-                return Ok(standing);
+        let how = match self.step.kind {
+            StepKind::Seq if self.is_final => "This is the last step: conclude in `answer`.",
+            StepKind::Seq => "Leave `answer` null until the task is settled.",
+            StepKind::Lens => {
+                "Rewrite the latest text from this angle and give it whole in `answer`. Keep each earlier finding, or say why you drop it."
             }
-            failure = failure_note(&output, evidence.failure().unwrap_or_default());
-            repairs += usize::from(is_last);
-        }
-        if is_forced || repairs > REPAIRS {
-            break;
+            StepKind::Step | StepKind::Baseline if self.is_final => {
+                "This is the last step, so `answer` must be a result that stands alone."
+            }
+            StepKind::Step | StepKind::Baseline => {
+                "Do this step only, and put its output in `answer`."
+            }
+        };
+        Prompt {
+            role: self.step.role.clone(),
+            notes: notes + self.failure,
+            instruction: format!(
+                "Your role: {}\nYour step: {}\n{how}",
+                self.step.role, self.step.instruction
+            ),
+            size: 4096,
+            ..Prompt::default()
         }
     }
-    Ok(Standing::Unsettled)
+
+    /// Only an open-ended plan has steps that are a thought and no answer.
+    fn narrow(&self, shape: Shape) -> Shape {
+        if self.step.kind == StepKind::Seq && !self.is_final {
+            shape.requiring("thought")
+        } else {
+            shape.without("thought").requiring("answer")
+        }
+    }
 }
 
-fn question(step: &Step, notes: String, is_final: bool) -> Question {
-    let how = match step.kind {
-        StepKind::Seq if is_final => "This is the last step: conclude in `answer`.",
-        StepKind::Seq => "Leave `answer` null until the task is settled.",
-        StepKind::Lens => {
-            "Rewrite the latest text from this angle and give it whole in `answer`. Keep each earlier finding, or say why you drop it."
-        }
-        _ if is_final => "This is the last step, so `answer` must be a result that stands alone.",
-        _ => "Do this step only, and put its output in `answer`.",
-    };
-    let shape = match step.kind {
-        StepKind::Seq if !is_final => Shape::object([
-            ("thought", Shape::Text(Some(4000))),
-            ("answer", consult::answer().or_null()),
-        ]),
-        _ => Shape::object([("answer", consult::answer())]),
-    };
-    Question::new(
-        &step.role,
-        notes,
-        format!(
-            "Your role: {}\nYour step: {}\n{how}",
-            step.role, step.instruction
-        ),
-        shape,
-    )
-    .sized(4096)
+impl MayUseTools for DoStep<'_> {}
+
+impl ToCards for Trace {
+    fn cards(&self, _: Option<&str>) -> Cards {
+        Cards::of_steps(&self.trace, self.sop.as_ref())
+    }
 }

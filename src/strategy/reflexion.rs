@@ -1,255 +1,386 @@
 //! Attempt, judge, draw a lesson, and try again. The best attempt wins, not the last.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::consult::{self, Kit, Solution};
-use super::params;
-use super::{Best, Detail, Report, Standing, failure_note, put_forward, standing};
+use super::cards::{Card, Cards, Layout, ToCards};
+use super::solve::{Solve, THOUGHT_CHARS};
+use super::tool_loop::ToolLoop;
+use super::{
+    Descriptor, Detail, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing, Strategy,
+    failure_note, parameters, put_forward,
+};
 use crate::config::Kind;
-use crate::model::shape::Shape;
-use crate::run::{Event, EventKind, Evidence, Flow, Question, Run};
+use crate::run::{
+    Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Prompt, Question, Run,
+};
 use crate::text;
 use crate::tool::ToolResult;
-
-params! {
-    /// Most attempts
-    max_attempts: usize = 3, Kind::Whole(1, 100);
-    /// Recall lessons from similar past problems
-    learn_from_past: bool = true, Kind::Switch;
-    /// The score at which an attempt is accepted, when there is no check
-    confidence_target: f64 = 0.8, Kind::Number(0.0, 1.0);
-    /// Most tool calls in each attempt
-    max_tool_calls: usize = 5, Kind::Whole(0, 1000);
-}
 
 const LESSON: &str =
     "one or two sentences that would prevent the mistake next time, here and in similar problems";
 
+parameters! {
+    struct Reflexion {
+        /// Most attempts
+        max_attempts: usize = 3, Kind::Whole(1, 100);
+        /// Recall lessons from similar past problems
+        learn_from_past: bool = true, Kind::Switch;
+        /// The score at which an attempt is accepted, when there is no check
+        confidence_target: f64 = 0.8, Kind::Number(0.0, 1.0);
+        /// Most tool calls in each attempt
+        max_tool_calls: usize = 5, Kind::Whole(0, 1000);
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Attempts {
-    pub(crate) attempts: Vec<Attempt>,
+    attempts: Vec<Attempt>,
     total_attempts: usize,
     /// Those recalled from memory, then this run's own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) lessons_learned: Vec<String>,
+    lessons_learned: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Attempt {
-    pub(crate) number: usize,
-    pub(crate) thoughts: Vec<String>,
-    pub(crate) answer: String,
-    pub(crate) evaluation: String,
-    pub(crate) score: Option<f64>,
-    pub(crate) was_successful: bool,
+struct Attempt {
+    number: usize,
+    thoughts: Vec<String>,
+    answer: String,
+    evaluation: String,
+    score: Option<f64>,
+    was_successful: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) reflection: Option<String>,
+    reflection: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) tool_results: Vec<ToolResult>,
+    tool_results: Vec<ToolResult>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+impl Strategy for Reflexion {
+    const DESCRIPTOR: Descriptor = Descriptor {
+        offer: Some(Offer {
+            summary: "Attempt, judge, learn a lesson and try again",
+            example: "\"Write a regex for ISO dates\" --check ./test.sh",
+            advice: "Attempt, judge and retry with lessons. For one right answer that is easy to get wrong; best with a check.",
+        }),
+        uses_memory: true,
+        ..Descriptor::named("reflexion")
+    };
+
+    type Detail = Attempts;
+
+    async fn reason(&self, run: &Run, _: &Method) -> Report {
+        let mut learner = Learner {
+            run,
+            params: self,
+            record: Attempts::default(),
+            episodes: Vec::new(),
+            feedback: String::new(),
+            best: Best::default(),
+        };
+        let ending = learner.try_until_settled().await;
+        learner.record.total_attempts = learner.record.attempts.len();
+        Report::new(ending, learner.best, Detail::Reflexion(learner.record))
+    }
+}
+
+struct Learner<'a> {
+    run: &'a Run,
+    params: &'a Reflexion,
+    record: Attempts,
+    /// The ids of the episodes whose lessons the attempts have seen.
+    episodes: Vec<String>,
+    /// What the next attempt is told of the last.
+    feedback: String,
+    best: Best,
+}
+
+impl Learner<'_> {
+    async fn try_until_settled(&mut self) -> Flow<Standing> {
+        if self.params.learn_from_past {
+            for lesson in self.run.recall("recall").await? {
+                let milestone = Milestone::Lesson {
+                    node: "recalled",
+                    text: &lesson.text,
+                };
+                self.run
+                    .report(&format!("recall/{}", lesson.episode), milestone);
+                self.record.lessons_learned.push(lesson.text);
+                self.episodes.push(lesson.episode);
+            }
+        }
+        for number in 1..=self.params.max_attempts {
+            let Some(standing) = self.attempt(number).await? else {
+                continue;
+            };
+            if standing == Standing::Verified {
+                self.run.prove(self.episodes.clone()).await;
+            }
+            return Ok(standing);
+        }
+        Ok(Standing::Unsettled)
+    }
+
+    /// None when the attempt settles nothing.
+    async fn attempt(&mut self, number: usize) -> Flow<Option<Standing>> {
+        let scope = &self
+            .run
+            .scope(&format!("attempt/{number}"), self.run.brief());
+        let label = &format!("a{number}");
+        scope.report(
+            "start",
+            Milestone::Stage {
+                name: "attempt",
+                number,
+                of: self.params.max_attempts,
+            },
+        );
+        let mut tools = ToolLoop::new(scope, self.params.max_tool_calls);
+        let question = Solve {
+            notes: self.notes(),
+            is_retry: number > 1,
+            ..Solve::default()
+        };
+        let Some(solution) = tools.ask(scope, "", &question).await? else {
+            return Ok(None);
+        };
+        for (text, index) in solution.thoughts.iter().zip(1..) {
+            scope.report(
+                &format!("thought/{index}"),
+                Milestone::Thought { node: label, text },
+            );
+        }
+        let work = format!(
+            "Reasoning:\n{}\n{}",
+            solution.thoughts.join("\n"),
+            tools.notes()
+        );
+        let answer = &solution.answer;
+        // It is on record before it is judged, in case the run halts meanwhile.
+        let attempt = self.record.attempts.push_mut(Attempt {
+            number,
+            thoughts: solution.thoughts,
+            answer: answer.clone(),
+            tool_results: tools.results,
+            ..Attempt::default()
+        });
+
+        let evaluation = put_forward(self.run, label, answer, &mut self.best).await?;
+        let review = review(scope, &work, answer, &evaluation).await?;
+        self.best.offer(Candidate::answer(
+            answer,
+            evaluation.clone().scored(review.score),
+        ));
+        let is_convincing = review
+            .score
+            .is_some_and(|score| score >= self.params.confidence_target);
+        let standing = Standing::of(&evaluation, is_convincing);
+        attempt.evaluation = review.comment;
+        attempt.score = review.score;
+        attempt.was_successful = standing.is_some();
+        attempt.reflection = review.lesson.filter(|_| standing.is_none());
+
+        let attempt = attempt.clone();
+        self.learn_from(scope, label, &attempt, &evaluation).await;
+        Ok(standing)
+    }
+
+    async fn learn_from(
+        &mut self,
+        scope: &Run,
+        label: &str,
+        attempt: &Attempt,
+        evaluation: &Evaluation,
+    ) {
+        if attempt.score.is_some() {
+            scope.report(
+                "judge",
+                Milestone::Rated {
+                    node: label,
+                    comment: &attempt.evaluation,
+                    score: attempt.score,
+                },
+            );
+        }
+        if let Some(lesson) = &attempt.reflection {
+            scope.report(
+                "lesson",
+                Milestone::Lesson {
+                    node: label,
+                    text: lesson,
+                },
+            );
+            if !self.record.lessons_learned.contains(lesson) {
+                self.record.lessons_learned.push(lesson.clone());
+            }
+        }
+        let was_judged = attempt.score.is_some() || evaluation.passed.is_some();
+        if was_judged {
+            let judged = JudgedAttempt {
+                number: attempt.number,
+                answer: &attempt.answer,
+                evaluation: &attempt.evaluation,
+                was_successful: attempt.was_successful,
+                lesson: attempt.reflection.as_deref(),
+            };
+            self.episodes.push(self.run.remember(judged).await);
+        }
+        self.feedback = match evaluation.failure() {
+            Some(feedback) => failure_note(&attempt.answer, feedback),
+            None => {
+                let answer = text::clip(&attempt.answer, SHOWN_ANSWER_CHARS);
+                format!(
+                    "The last attempt answered:\n{answer}\nIts judge said: {}\n",
+                    attempt.evaluation
+                )
+            }
+        };
+    }
+
+    fn notes(&self) -> String {
+        let mut notes = String::new();
+        for lesson in &self.record.lessons_learned {
+            notes += &format!("Lesson from an earlier attempt: {lesson}\n");
+        }
+        notes + &self.feedback
+    }
+}
+
+#[derive(Default)]
 struct Review {
-    evaluation: String,
+    comment: String,
     score: Option<f64>,
     lesson: Option<String>,
 }
 
-pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Flow<Standing> {
-    let mut record = Attempts::default();
-    let ending = try_until_settled(run, &params, &mut record, &mut report.best).await;
-    report.detail = Detail::Reflexion(Attempts {
-        total_attempts: record.attempts.len(),
-        ..record
-    });
-    ending
-}
-
-async fn try_until_settled(
-    run: &Run,
-    params: &Params,
-    record: &mut Attempts,
-    best: &mut Option<Best>,
-) -> Flow<Standing> {
-    let mut episodes = Vec::new();
-    for lesson in if params.learn_from_past {
-        run.recall("recall").await?
-    } else {
-        Vec::new()
-    } {
-        run.emit(
-            &format!("recall/{}", lesson.episode),
-            Event::new(EventKind::Lesson, &lesson.text).of("recalled"),
-        );
-        record.lessons_learned.push(lesson.text);
-        episodes.push(lesson.episode);
+/// With evidence there is nothing to judge, only something to learn. Without it, one call does both.
+async fn review(run: &Run, work: &str, answer: &str, evaluation: &Evaluation) -> Flow<Review> {
+    let only = |comment: &str| Review {
+        comment: comment.into(),
+        ..Review::default()
+    };
+    if evaluation.has_passed() {
+        return Ok(only("the check passed"));
     }
-    let mut feedback = String::new();
-    for number in 1..=params.max_attempts {
-        let (key, label) = (format!("attempt/{number}"), format!("a{number}"));
-        run.emit(
-            &format!("{key}/start"),
-            Event::new(
-                EventKind::Progress,
-                format!("attempt {number} of {}", params.max_attempts),
-            ),
-        );
-        let lessons: String = record
-            .lessons_learned
-            .iter()
-            .map(|lesson| format!("Lesson from an earlier attempt: {lesson}\n"))
-            .collect();
-        let question = consult::solve(lessons + &feedback, super::direct::INSTRUCTION);
-        let mut kit = Kit::new(run, params.max_tool_calls);
-        let Some(Solution { thoughts, answer }) = kit
-            .consult(
-                run,
-                &key,
-                &if number > 1 {
-                    question.varied()
-                } else {
-                    question
+    if let Some(feedback) = evaluation.failure() {
+        let reflection = run
+            .ask(
+                "reflect",
+                &Reflect {
+                    work,
+                    answer,
+                    feedback,
                 },
             )
-            .await?
-        else {
-            continue;
-        };
-        for (thought, index) in thoughts.iter().zip(1..) {
-            run.emit(
-                &format!("{key}/thought/{index}"),
-                Event::new(EventKind::Thought, thought).of(&label),
-            );
-        }
-        let work = format!("Reasoning:\n{}\n{}", thoughts.join("\n"), kit.notes());
-        let attempt = record.attempts.push_mut(Attempt {
-            number,
-            thoughts,
-            answer: answer.clone(),
-            tool_results: kit.results,
-            ..Attempt::default()
+            .await?;
+        return Ok(Review {
+            lesson: reflection.map(|reflection| reflection.lesson),
+            ..only(feedback)
         });
-
-        let evidence = put_forward(run, &label, &answer, best).await?;
-        let Review {
-            evaluation,
-            score,
-            lesson,
-        } = review(run, &key, &work, &answer, &evidence).await?;
-        Best::answer(&answer, score, evidence.clone()).challenge(best);
-        let settled = standing(
-            &evidence,
-            score.is_some_and(|score| score >= params.confidence_target),
-        );
-        let lesson = lesson.filter(|_| settled.is_none());
-        if score.is_some() {
-            run.emit(
-                &format!("{key}/judge"),
-                Event::new(EventKind::Evaluation, &evaluation)
-                    .of(&label)
-                    .scored(score),
-            );
-        }
-        if let Some(lesson) = &lesson {
-            run.emit(
-                &format!("{key}/lesson"),
-                Event::new(EventKind::Lesson, lesson).of(&label),
-            );
-        }
-        if score.is_some() || evidence != Evidence::None {
-            episodes.push(run.remember(
-                number,
-                &answer,
-                &evaluation,
-                settled.is_some(),
-                lesson.as_deref(),
-            ));
-        }
-        feedback = match evidence.failure() {
-            Some(output) => failure_note(&answer, output),
-            None => {
-                format!(
-                    "The last attempt answered:\n{}\nIts judge said: {evaluation}\n",
-                    text::clip(&answer, 8000)
-                )
-            }
-        };
-        (
-            attempt.evaluation,
-            attempt.score,
-            attempt.was_successful,
-            attempt.reflection,
-        ) = (evaluation, score, settled.is_some(), lesson.clone());
-        record
-            .lessons_learned
-            .extend(lesson.filter(|lesson| !record.lessons_learned.contains(lesson)));
-        if let Some(standing) = settled {
-            if standing == Standing::Verified {
-                run.prove(&episodes);
-            }
-            return Ok(standing);
-        }
     }
-    Ok(Standing::Unsettled)
+    Ok(match run.ask("judge", &Judge { work, answer }).await? {
+        Some(opinion) => Review {
+            comment: opinion.evaluation,
+            score: Some(opinion.score),
+            lesson: opinion.lesson,
+        },
+        None => only("the judge's reply could not be read"),
+    })
 }
 
-/// With evidence there is nothing to judge, only something to learn. Without it, one call does both.
-async fn review(
-    run: &Run,
-    key: &str,
-    work: &str,
-    answer: &str,
-    evidence: &Evidence,
-) -> Flow<Review> {
-    match evidence {
-        Evidence::Passed => Ok(Review {
-            evaluation: "the check passed".into(),
-            ..Review::default()
-        }),
-        Evidence::Failed(output) => {
-            let shape = Shape::object([("lesson", consult::thought())]);
-            let question = Question::new(
-                "coach",
-                format!("{work}{}", failure_note(answer, output)),
-                format!("Find the cause. As the lesson, write {LESSON}."),
-                shape,
-            );
-            let review: Option<Review> = run
-                .ask(&format!("{key}/reflect"), &question.sized(512))
-                .await?;
-            Ok(Review {
-                evaluation: output.clone(),
-                ..review.unwrap_or_default()
-            })
+struct Reflect<'a> {
+    work: &'a str,
+    answer: &'a str,
+    feedback: &'a str,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Reflection {
+    #[schemars(length(max = THOUGHT_CHARS))]
+    lesson: String,
+}
+
+impl Question for Reflect<'_> {
+    const KIND: &'static str = "reflect";
+    const VERSION: u32 = 1;
+    type Reply = Reflection;
+
+    fn prompt(&self) -> Prompt {
+        Prompt {
+            role: "coach".into(),
+            notes: format!("{}{}", self.work, failure_note(self.answer, self.feedback)),
+            instruction: format!("Find the cause. As the lesson, write {LESSON}."),
+            size: 512,
+            is_dispensable: true,
+            ..Prompt::default()
         }
-        Evidence::None => {
-            let shape = Shape::object([
-                ("evaluation", consult::thought()),
-                ("score", Shape::Score),
-                ("lesson", consult::thought().or_null()),
-            ]);
-            let instruction = format!(
+    }
+}
+
+struct Judge<'a> {
+    work: &'a str,
+    answer: &'a str,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Opinion {
+    #[schemars(length(max = THOUGHT_CHARS))]
+    evaluation: String,
+    score: f64,
+    #[schemars(length(max = THOUGHT_CHARS))]
+    lesson: Option<String>,
+}
+
+impl Question for Judge<'_> {
+    const KIND: &'static str = "judge";
+    const VERSION: u32 = 1;
+    type Reply = Opinion;
+
+    fn prompt(&self) -> Prompt {
+        Prompt {
+            role: "judge".into(),
+            notes: format!("{}Answer:\n{}", self.work, self.answer),
+            instruction: format!(
                 "Someone else wrote this attempt. Check it for yourself and look for errors. The score is the chance that \
                  the answer is right and complete. If it is flawed, add a lesson: {LESSON}."
-            );
-            let question = Question::new(
-                "judge",
-                format!("{work}Answer:\n{answer}"),
-                instruction,
-                shape,
-            )
-            .sized(1024);
-            let unjudged = || Review {
-                evaluation: "the judge's reply could not be read".into(),
-                ..Review::default()
-            };
-            Ok(run
-                .ask(&format!("{key}/judge"), &question)
-                .await?
-                .unwrap_or_else(unjudged))
+            ),
+            size: 1024,
+            ..Prompt::default()
         }
+    }
+}
+
+impl ToCards for Attempts {
+    fn cards(&self, _: Option<&str>) -> Cards {
+        let is_own = |lesson: &String| {
+            self.attempts
+                .iter()
+                .any(|attempt| attempt.reflection.as_ref() == Some(lesson))
+        };
+        let recalled = self.lessons_learned.iter().filter(|lesson| !is_own(lesson));
+        let mut cards = Vec::new();
+        for (lesson, number) in recalled.zip(1..) {
+            cards.push(Card::new(format!("l{number}"), "recalled lesson", lesson));
+        }
+        for attempt in &self.attempts {
+            let number = attempt.number;
+            let card = Card::new(
+                format!("a{number}"),
+                format!("attempt {number}"),
+                attempt.thoughts.join("\n"),
+            )
+            .tools(&attempt.tool_results)
+            .note("answer", [&attempt.answer])
+            .note("evaluation", [&attempt.evaluation])
+            .note("lesson", &attempt.reflection);
+            cards.push(Card {
+                score: attempt.score,
+                is_best: attempt.was_successful,
+                ..card
+            });
+        }
+        Cards::in_line(Layout::List, cards)
     }
 }

@@ -2,196 +2,229 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::consult::{self, Kit, Solution};
+use super::cards::{Card, Cards, Layout, ToCards};
 use super::normalise::normalise;
-use super::params;
-use super::{Best, Detail, Report, Standing, direct};
+use super::solve::Solve;
+use super::tool_loop::ToolLoop;
+use super::{Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
 use crate::config::Kind;
-use crate::run::{Event, EventKind, Evidence, Flow, Run};
+use crate::model::{ModelChoice, ProviderName};
+use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::{Error, Result, text};
 
-params! {
-    /// Most samples
-    max_samples: usize = 15, Kind::Whole(1, 1000);
-    /// How sure the lead must be before sampling stops
-    confidence_target: f64 = 0.95, Kind::Number(0.5, 1.0);
-    /// Most samples drawn at once
-    batch_size: usize = 4, Kind::Whole(1, 64);
-    /// Take turns among these: MODEL, PROVIDER or PROVIDER:MODEL
-    models: Vec<String> = Vec::new(), Kind::Names;
-    /// Most tool calls in each sample
-    max_tool_calls: usize = 5, Kind::Whole(0, 1000);
+parameters! {
+    struct Vote {
+        /// Most samples
+        max_samples: usize = 15, Kind::Whole(1, 1000);
+        /// How sure the lead must be before sampling stops
+        confidence_target: f64 = 0.95, Kind::Number(0.5, 1.0);
+        /// Most samples drawn at once
+        batch_size: usize = 4, Kind::Whole(1, 64);
+        /// Take turns among these: MODEL, PROVIDER or PROVIDER:MODEL
+        models: Vec<ModelChoice> = Vec::new(), Kind::Names;
+        /// Most tool calls in each sample
+        max_tool_calls: usize = 5, Kind::Whole(0, 1000);
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Ballot {
     /// Most votes first; among equals, the earliest.
-    pub(crate) tally: Vec<Count>,
-    pub(crate) samples: Vec<Sample>,
+    tally: Vec<Count>,
+    samples: Vec<Sample>,
     total_samples: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Count {
-    pub(crate) answer: String,
-    pub(crate) votes: usize,
+struct Count {
+    answer: String,
+    votes: usize,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Sample {
-    pub(crate) number: usize,
-    pub(crate) thoughts: Vec<String>,
-    /// None when the reply could not be read.
-    pub(crate) answer: Option<String>,
+struct Sample {
+    number: usize,
+    thoughts: Vec<String>,
+    /// None when no reply could be used.
+    answer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) model: Option<String>,
+    model: Option<ModelChoice>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) passed: Option<bool>,
+    passed: Option<bool>,
     /// The answer's normal form, if it may vote.
     #[serde(skip)]
     vote: Option<String>,
 }
 
-pub(super) async fn reason(run: &Run, params: Params, report: &mut Report) -> Flow<Standing> {
-    let mut samples = Vec::new();
-    let ending = draw_until_settled(run, &params, &mut samples).await;
-    let votes_for = |sample: &Sample| {
-        samples
-            .iter()
-            .filter(|other| other.vote.is_some() && other.vote == sample.vote)
-            .count()
+impl Strategy for Vote {
+    const DESCRIPTOR: Descriptor = Descriptor {
+        offer: Some(Offer {
+            summary: "Sample until the answers agree, or one passes the check",
+            example: "\"How many primes are below 200?\"",
+            advice: "Draw independent samples until they agree. For short, exact answers. Needs a provider.",
+        }),
+        ..Descriptor::named("vote")
     };
-    let readable = samples.iter().filter(|sample| sample.answer.is_some());
-    let winner = readable.clone().rev().max_by_key(|sample| {
-        (
-            sample.passed == Some(true),
-            sample.passed != Some(false),
-            votes_for(sample),
-        )
-    });
-    report.best = winner.map(|winner| {
-        let evidence = winner.passed.map_or(Evidence::None, |passed| {
-            if passed {
-                Evidence::Passed
-            } else {
-                Evidence::Failed(String::new())
-            }
-        });
-        Best::answer(
-            winner.answer.as_deref().unwrap_or_default(),
-            Some(votes_for(winner) as f64 / readable.count() as f64),
-            evidence,
-        )
-    });
-    report.detail = Detail::Vote(Ballot {
-        tally: tally(&samples),
-        total_samples: samples.len(),
-        samples,
-    });
-    ending
-}
 
-async fn draw_until_settled(
-    run: &Run,
-    params: &Params,
-    samples: &mut Vec<Sample>,
-) -> Flow<Standing> {
-    loop {
-        let counts = tally(samples);
-        let [leader, second] = [0, 1].map(|place| counts.get(place).map_or(0, |count| count.votes));
-        // No more are drawn than could settle it, were they all to agree with the leader.
-        let short_by = (0..params.batch_size).find(|more| {
-            leader + more > second
-                && lead_is_real(leader + more, second) >= params.confidence_target
-        });
-        let wanted = short_by
-            .filter(|_| !run.brief.checked)
-            .unwrap_or(params.batch_size);
-        if wanted == 0 {
-            return Ok(Standing::Answered);
+    type Detail = Ballot;
+
+    async fn reason(&self, run: &Run, _: &Method) -> Report {
+        let mut samples = Vec::new();
+        let ending = self.draw_until_settled(run, &mut samples).await;
+        let best = winner(&samples);
+        let ballot = Ballot {
+            tally: tally(&samples),
+            total_samples: samples.len(),
+            samples,
+        };
+        Report::new(ending, best, Detail::Vote(ballot))
+    }
+
+    fn suit(&mut self, provider: &ProviderName) -> Result<()> {
+        if *provider == ProviderName::Host {
+            return Err(Error::usage(
+                "a vote needs independent samples, which one context cannot give",
+                "set a provider's key, or use another strategy",
+            ));
         }
-        let is_hopeless = samples.len() >= params.batch_size.max(2)
-            && samples.iter().all(|sample| sample.answer.is_none());
-        let numbers = samples.len() + 1..=params.max_samples.min(samples.len() + wanted);
-        if numbers.is_empty() || is_hopeless {
-            return Ok(Standing::Unsettled);
-        }
-        let (mut halt, mut is_verified) = (None, false);
-        for drawn in run
-            .all(
-                numbers
-                    .map(|number| draw(run, params, number))
-                    .collect::<Vec<_>>(),
-            )
-            .await
-        {
-            let sample = match drawn {
-                Ok(sample) => samples.push_mut(sample),
-                Err(cause) => {
-                    halt.get_or_insert(cause);
-                    continue;
-                }
-            };
-            // The lowest number that passes wins, so none is checked after a gap.
-            if let Some(answer) = sample
-                .answer
-                .as_ref()
-                .filter(|_| halt.is_none() && !is_verified)
-            {
-                let evidence = run.examine(&format!("s{}", sample.number), answer).await?;
-                is_verified = evidence == Evidence::Passed;
-                sample.passed = (evidence != Evidence::None).then_some(is_verified);
-            }
-        }
-        match halt {
-            _ if is_verified => return Ok(Standing::Verified),
-            Some(halt) => return Err(halt),
-            None => {}
-        }
+        Ok(())
+    }
+
+    fn models(&self) -> Vec<ModelChoice> {
+        self.models.clone()
     }
 }
 
-async fn draw(run: &Run, params: &Params, number: usize) -> Flow<Sample> {
-    let (key, model) = (
-        format!("sample/{number}"),
-        params.models.get((number - 1) % params.models.len().max(1)),
-    );
-    let question = consult::solve("", direct::INSTRUCTION)
-        .varied()
-        .voiced(model);
-    let sample = Sample {
-        number,
-        model: model.cloned(),
-        ..Sample::default()
-    };
-    let Some(Solution { thoughts, answer }) = Kit::new(run, params.max_tool_calls)
-        .consult(run, &key, &question)
-        .await?
-    else {
-        return Ok(sample);
-    };
-    run.emit(
-        &format!("{key}/answer"),
-        Event::new(EventKind::Solution, &answer).of(format!("s{number}")),
-    );
-    Ok(Sample {
-        vote: run
-            .violations(&answer)
-            .is_none()
-            .then(|| normalise(&answer)),
-        thoughts,
-        answer: Some(answer),
-        ..sample
-    })
+impl Vote {
+    async fn draw_until_settled(&self, run: &Run, samples: &mut Vec<Sample>) -> Flow<Standing> {
+        loop {
+            // With a check, agreement settles nothing.
+            let wanted = if run.brief().checked {
+                self.batch_size
+            } else {
+                self.samples_that_could_settle(samples)
+            };
+            if wanted == 0 {
+                return Ok(Standing::Answered);
+            }
+            let is_hopeless = samples.len() >= self.batch_size.max(2)
+                && samples.iter().all(|sample| sample.answer.is_none());
+            let numbers = samples.len() + 1..=self.max_samples.min(samples.len() + wanted);
+            if numbers.is_empty() || is_hopeless {
+                return Ok(Standing::Unsettled);
+            }
+            let drawn = run
+                .all(numbers.map(|number| self.draw(run, number)).collect())
+                .await;
+            if take_batch(run, drawn, samples).await? {
+                return Ok(Standing::Verified);
+            }
+        }
+    }
+
+    /// No more are drawn than could settle the vote, were they all to agree with the leader.
+    fn samples_that_could_settle(&self, samples: &[Sample]) -> usize {
+        let counts = tally(samples);
+        let [leader, second] = [0, 1].map(|place| counts.get(place).map_or(0, |count| count.votes));
+        let would_settle = |more: &usize| {
+            leader + more > second && lead_is_real(leader + more, second) >= self.confidence_target
+        };
+        (0..self.batch_size)
+            .find(would_settle)
+            .unwrap_or(self.batch_size)
+    }
+
+    async fn draw(&self, run: &Run, number: usize) -> Flow<Sample> {
+        let run = &run.scope(&format!("sample/{number}"), run.brief());
+        let model = self.models.iter().cycle().nth(number - 1).cloned();
+        let question = Solve {
+            is_sample: true,
+            model: model.clone(),
+            ..Solve::default()
+        };
+        let mut sample = Sample {
+            number,
+            model,
+            ..Sample::default()
+        };
+        if let Some(solution) = ToolLoop::new(run, self.max_tool_calls)
+            .ask(run, "", &question)
+            .await?
+        {
+            run.report(
+                "answer",
+                Milestone::Answered {
+                    node: &format!("s{number}"),
+                    answer: &solution.answer,
+                },
+            );
+            if run.misfit(&solution.answer).await?.is_none() {
+                sample.vote = Some(normalise(&solution.answer));
+            }
+            sample.thoughts = solution.thoughts;
+            sample.answer = Some(solution.answer);
+        }
+        Ok(sample)
+    }
+}
+
+/// Keeps every sample that arrived, and examines them in order until one passes, which gives true.
+async fn take_batch(run: &Run, drawn: Vec<Flow<Sample>>, samples: &mut Vec<Sample>) -> Flow<bool> {
+    let first = samples.len();
+    samples.extend(drawn.iter().flatten().cloned());
+    for (offset, arrival) in drawn.into_iter().enumerate() {
+        // The lowest number that passes wins, so none is examined after a gap.
+        let Sample { number, answer, .. } = arrival?;
+        let Some(answer) = answer else { continue };
+        let evaluation = run.examine(&format!("s{number}"), &answer).await?;
+        samples[first + offset].passed = evaluation.passed;
+        if evaluation.has_passed() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// An answer's score is its share of the readable samples. Among equals the earliest wins, so it is offered last.
+fn winner(samples: &[Sample]) -> Best {
+    let readable = samples
+        .iter()
+        .filter(|sample| sample.answer.is_some())
+        .count();
+    let mut by_votes: Vec<(usize, &Sample)> = Vec::new();
+    for sample in samples.iter().rev() {
+        let votes = samples
+            .iter()
+            .filter(|other| other.vote.is_some() && other.vote == sample.vote)
+            .count();
+        by_votes.push((votes, sample));
+    }
+    // Answers that failed have no score, and among those the commonest should win.
+    by_votes.sort_by_key(|(votes, _)| *votes);
+    let mut best = Best::default();
+    for (votes, sample) in by_votes {
+        if let Some(answer) = &sample.answer {
+            let evaluation = Evaluation {
+                passed: sample.passed,
+                ..Evaluation::default()
+            };
+            best.offer(Candidate::answer(
+                answer,
+                evaluation.scored(Some(votes as f64 / readable as f64)),
+            ));
+        }
+    }
+    best
 }
 
 fn tally(samples: &[Sample]) -> Vec<Count> {
     let mut counts: Vec<(&String, Count)> = Vec::new();
-    for (vote, answer) in samples
-        .iter()
-        .filter_map(|sample| sample.vote.as_ref().zip(sample.answer.as_ref()))
-    {
+    for sample in samples {
+        let (Some(vote), Some(answer)) = (&sample.vote, &sample.answer) else {
+            continue;
+        };
         match counts.iter_mut().find(|(known, _)| *known == vote) {
             Some((_, count)) => count.votes += 1,
             None => counts.push((
@@ -210,12 +243,48 @@ fn tally(samples: &[Sample]) -> Vec<Count> {
 /// The chance that the leader is the likelier of the top two: P(p > ½) under Beta(leader + 1, second + 1).
 fn lead_is_real(leader: usize, second: usize) -> f64 {
     let trials = leader + second + 1;
-    let (mut term, mut doubt) = (0.5_f64.powi(trials as i32), 0.0);
+    let mut term = 0.5_f64.powi(trials as i32);
+    let mut doubt = 0.0;
     for successes in 0..=second {
         doubt += term;
         term *= (trials - successes) as f64 / (successes + 1) as f64;
     }
     1.0 - doubt
+}
+
+impl ToCards for Ballot {
+    fn cards(&self, final_answer: Option<&str>) -> Cards {
+        let line =
+            |count: &Count| format!("{} × {}", count.votes, text::one_line(&count.answer, 200));
+        let counts: Vec<String> = self.tally.iter().map(line).collect();
+        let mut cards = vec![Card::new("tally", "tally", counts.join("\n"))];
+        for sample in &self.samples {
+            let number = sample.number;
+            let card = Card::new(
+                format!("s{number}"),
+                format!("sample {number}"),
+                sample.thoughts.join("\n"),
+            )
+            .note(
+                "answer",
+                [sample.answer.as_deref().unwrap_or("(unreadable)")],
+            )
+            .note("model", sample.model.as_ref().map(|model| &model.0))
+            .note(
+                "check",
+                sample
+                    .passed
+                    .map(|passed| if passed { "passed" } else { "failed" }),
+            );
+            let is_best = final_answer.is_some() && sample.answer.as_deref() == final_answer;
+            cards.push(Card {
+                parents: vec!["tally".into()],
+                is_best,
+                ..card
+            });
+        }
+        Cards::new(Layout::List, cards)
+    }
 }
 
 #[cfg(test)]

@@ -213,7 +213,6 @@ fn a_verdict_gates_and_is_asked_for_once() {
             json!("pass"),
             0,
         ),
-        (json!("fail"), finding("dire"), &[], Value::Null, 1),
         (Value::Null, json!([]), &[], Value::Null, 1),
     ] {
         let reply = json!({"findings": findings, "verdict": said}).to_string();

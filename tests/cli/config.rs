@@ -12,7 +12,7 @@ fn stronger_layers_win_and_say_where_they_are() {
     assert_eq!(home.json(&["config", "show"])[NODES]["value"], 11);
     home.write(
         "work/reasoning-tools.yaml",
-        "algorithms:\n  graph_of_thoughts:\n    max_nodes: '12'\n",
+        "algorithms:\n  graph_of_thoughts:\n    max_nodes: '10'\n",
     );
     assert!(
         home.json(&["config", "show"])[NODES]["origin"]

@@ -139,12 +139,12 @@ fn no_argument_can_name_a_command_a_path_or_an_address() {
         (
             "reflexion",
             json!({"problem": "Why?", "provider": "local", "model": sop}),
-            "over MCP",
+            "cannot be chosen",
         ),
         (
             "vote",
             json!({"problem": "Why?", "models": "local:./own.toml"}),
-            "over MCP",
+            "cannot be chosen",
         ),
         (
             "forge_start",
@@ -161,7 +161,7 @@ fn no_argument_can_name_a_command_a_path_or_an_address() {
                 "run_result",
                 json!({"run_id": stopped["run_id"], "provider": "local", "model": sop})
             )
-            .contains("over MCP")
+            .contains("cannot be chosen")
     );
 }
 

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::cli::ui::Table;
 use crate::cli::{Context, examples};
 use crate::config::{self, Environment, Places, Syntax, sample, trust};
-use crate::engine::keys;
+use crate::engine::settings;
 use crate::forge::library::Library;
 
 /// Make, inspect and trust config files
@@ -43,7 +43,7 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
     let (ui, env) = (context.ui, Environment::of_process());
     match args.action {
         Action::Init { yaml } => ui.print(&sample::render(
-            &keys::all(),
+            &settings::keys(),
             if yaml { Syntax::Yaml } else { Syntax::Toml },
         )),
         Action::Show => {

@@ -1,18 +1,20 @@
 //! `rtk eval`.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Exit;
-use crate::cli::ui::{self, Table};
+use crate::cli::ui::{self, Table, Ui, printer};
 use crate::cli::{Context, examples, flags, signals};
-use crate::engine::Watch;
+use crate::engine::{Engine, Options, Watch};
 use crate::eval::{Design, Evaluation, Grade, export, tasks};
+use crate::model::ModelChoice;
 use crate::model::request::Signal;
-use crate::run::Update;
+use crate::run::{Listener, Update};
 use crate::strategy::Algorithm;
 use crate::sync::lock;
 use crate::{Error, ErrorKind, files, text};
@@ -23,9 +25,9 @@ use crate::{Error, ErrorKind, files, text};
     after_help = examples(&["rtk eval examples/tasks/arithmetic.jsonl --strategies direct,vote --html eval.html"]),
     args = [
         flags::shared(&["provider", "reasoning_effort", "max_tokens", "system"], "Model"),
-        flags::tools().into(),
-        flags::shared(&["check", "check_timeout"], "Grading"),
-        flags::shared(&flags::BUDGET, "Budget for each task"),
+        flags::tools(),
+        flags::shared(&flags::CHECK, "Grading"),
+        flags::shared(&Options::BUDGET, "Budget for each task"),
     ].concat()
 )]
 pub(in crate::cli) struct Args {
@@ -36,7 +38,7 @@ pub(in crate::cli) struct Args {
     strategies: Vec<Algorithm>,
     /// Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL
     #[arg(
-        id = "voices",
+        id = "compared_models",
         short = 'm',
         long = "model",
         visible_alias = "models",
@@ -44,7 +46,7 @@ pub(in crate::cli) struct Args {
         value_delimiter = ',',
         help_heading = "Model"
     )]
-    models: Vec<String>,
+    models: Vec<ModelChoice>,
     /// Set a parameter of the strategies that have it, such as max_samples=5
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     settings: Vec<(String, String)>,
@@ -75,9 +77,18 @@ pub(in crate::cli) struct Args {
 }
 
 fn strategy(name: &str) -> Result<Algorithm, String> {
+    let can_be_compared = |algorithm: &Algorithm| !algorithm.descriptor().needs_plan;
     Algorithm::named(name)
-        .filter(|known| *known != Algorithm::ForgeRun)
-        .ok_or("choose from direct, sequential, got, reflexion, dialectic, vote and auto".into())
+        .filter(can_be_compared)
+        .ok_or_else(|| {
+            let names: Vec<_> = Algorithm::ALL
+                .iter()
+                .copied()
+                .filter(can_be_compared)
+                .map(Algorithm::command)
+                .collect();
+            format!("choose from {}", names.join(", "))
+        })
 }
 
 fn setting(written: &str) -> Result<(String, String), String> {
@@ -135,53 +146,16 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         afresh: args.fresh,
     };
 
-    let bar = if ui.quiet {
-        ProgressBar::hidden()
-    } else {
-        ProgressBar::new(design.trials() as u64)
-    };
-    bar.set_style(
-        ProgressStyle::with_template("{bar:30.cyan} {pos}/{len} runs · {elapsed} · {msg}")
-            .map_err(Error::internal)?
-            .progress_chars("━╌"),
-    );
-    bar.enable_steady_tick(std::time::Duration::from_millis(500));
-    let (right, warned, shown) = (
-        Cell::new(0),
-        Mutex::new(std::collections::BTreeSet::new()),
-        bar.clone(),
-    );
-    let listener = Arc::new(move |update: Update<'_>| match update {
-        Update::Signal(_, Signal::Warning(warning)) if lock(&warned).insert(warning.to_owned()) => {
-            shown.suspend(|| ui.warn(warning))
-        }
-        Update::Signal(_, Signal::Download { file, done, .. }) => {
-            shown.set_message(format!("{} of {file}", indicatif::HumanBytes(done)))
-        }
-        _ => {}
-    });
-    let on_trial = |grade| {
-        right.set(right.get() + usize::from(grade == Grade::Correct));
-        bar.set_message(format!("{} right", right.get()));
-        bar.inc(1);
-    };
-    let evaluation = design
-        .run(
-            &engine,
-            &Watch {
-                listener,
-                cancel: signals::interruption(),
-            },
-            &on_trial,
-        )
-        .await;
-    bar.finish_and_clear();
-    let Some(evaluation) = evaluation? else {
+    let evaluation = run_with_progress(&design, &engine, ui).await;
+    if evaluation
+        .as_ref()
+        .is_err_and(|error| error.kind == ErrorKind::Interrupted)
+    {
         ui::write_err(
             "interrupted; the same command, without --fresh, goes on from here and pays for nothing twice",
         );
-        return Ok(signals::INTERRUPTED);
-    };
+    }
+    let evaluation = evaluation?;
 
     let mut table = Table::new(&export::HEADINGS);
     evaluation
@@ -210,6 +184,59 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     Ok(gate(&evaluation, args.min_accuracy, ui))
 }
 
+async fn run_with_progress(design: &Design, engine: &Engine, ui: Ui) -> Result<Evaluation, Error> {
+    let bar = if ui.quiet {
+        ProgressBar::hidden()
+    } else {
+        ProgressBar::new(design.trials() as u64)
+    };
+    let style = ProgressStyle::with_template("{bar:30.cyan} {pos}/{len} runs · {elapsed} · {msg}")
+        .map_err(Error::internal)?;
+    bar.set_style(style.progress_chars("━╌"));
+    bar.enable_steady_tick(std::time::Duration::from_millis(500));
+    let right = Cell::new(0);
+    let on_trial = |grade| {
+        right.set(right.get() + usize::from(grade == Grade::Correct));
+        let (bar, right) = (bar.clone(), right.get());
+        printer::queue(move || {
+            bar.set_message(format!("{right} right"));
+            bar.inc(1);
+        });
+    };
+    let watch = Watch {
+        listener: listener(bar.clone(), ui),
+        ..Watch::default()
+    };
+    let evaluation = signals::unless_interrupted(design.run(engine, &watch, &on_trial)).await;
+    printer::queue(move || bar.finish_and_clear());
+    printer::flushed().await;
+    evaluation
+}
+
+/// Shows downloads, and each warning once for all the runs.
+fn listener(bar: ProgressBar, ui: Ui) -> Listener {
+    let warned = Mutex::new(BTreeSet::new());
+    Listener::new(move |update| {
+        let Update::Signal { signal, .. } = update else {
+            return;
+        };
+        let bar = bar.clone();
+        match signal {
+            Signal::Warning(warning) => {
+                let warning = warning.to_owned();
+                if lock(&warned).insert(warning.clone()) {
+                    printer::queue(move || bar.suspend(|| ui.warn(&warning)));
+                }
+            }
+            Signal::Download { file, done, .. } => {
+                let message = format!("{} of {file}", indicatif::HumanBytes(done));
+                printer::queue(move || bar.set_message(message));
+            }
+            Signal::Delta(_) | Signal::Note(_) | Signal::Wait { .. } => {}
+        }
+    })
+}
+
 fn distinct<T: PartialEq>(items: Vec<T>) -> Vec<T> {
     items.into_iter().fold(Vec::new(), |mut kept, item| {
         kept.extend((!kept.contains(&item)).then_some(item));
@@ -218,7 +245,7 @@ fn distinct<T: PartialEq>(items: Vec<T>) -> Vec<T> {
 }
 
 /// An outage is neither a pass nor a wrong answer: it exits 3 when it leaves the result in doubt.
-fn gate(evaluation: &Evaluation, bar: Option<f64>, ui: ui::Ui) -> u8 {
+fn gate(evaluation: &Evaluation, bar: Option<f64>, ui: Ui) -> u8 {
     let mut exit = 0;
     for arm in &evaluation.arms {
         if let Some(error) = arm

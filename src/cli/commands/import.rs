@@ -18,9 +18,9 @@ pub(in crate::cli) struct Args {
     memory: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Exit {
+pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let (report, ui) = (
-        context.engine()?.import(args.forge, args.memory)?,
+        context.engine()?.import(args.forge, args.memory).await?,
         context.ui,
     );
     report

@@ -53,7 +53,8 @@ impl Client {
 }
 
 pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
-    let config = context.engine()?.config.clone();
+    let engine = context.engine()?;
+    let config = &engine.config;
     let program = std::env::current_exe()
         .map_err(Error::internal)?
         .display()
@@ -61,10 +62,7 @@ pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
     let (file, reference) = client.facts();
 
     // The variables that are set here; with no key set, the usual one of each provider.
-    let named = config
-        .settings()
-        .filter(|(name, _)| name.ends_with(".api_key_env"))
-        .filter_map(|(_, set)| set.value.as_str());
+    let named = engine.settings.providers.own_key_variables();
     let mut names: Vec<&str> = ROWS
         .iter()
         .flat_map(|row| row.key_variables)
@@ -90,7 +88,7 @@ pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
         settings.chain(
             ["REASONING_TOOLS_HOME", "REASONING_TOOLS_CONFIG"]
                 .into_iter()
-                .filter(|name| config.env.get(name).is_some()),
+                .filter(|name| config.env.path(name).is_some()),
         ),
     );
     // A key itself is never printed. An empty value counts as unset.

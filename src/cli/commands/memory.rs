@@ -1,14 +1,13 @@
 //! `rtk memory`.
 
-use std::time::Duration;
-
 use serde_json::json;
 
 use super::Exit;
 use crate::cli::ui::live::Live;
 use crate::cli::ui::{self, Table};
 use crate::cli::{Context, examples};
-use crate::{Error, text};
+use crate::store::Database;
+use crate::{Error, Result, text};
 
 /// Look at and prune the lessons that reflexion keeps
 #[derive(Debug, clap::Args)]
@@ -53,10 +52,10 @@ enum Action {
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let (engine, ui) = (context.engine()?, context.ui);
-    let memory = engine.memory()?;
+    let memory = engine.memory().await?;
     match args.action {
         Action::Stats => {
-            let stats = engine.memory_stats()?;
+            let stats = engine.memory_stats().await?;
             let counts = &stats.counts;
             let (episodes, lessons) = (
                 text::counted(counts.total_episodes, "episode"),
@@ -69,8 +68,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             ui.show(&stats, || ui.print(&line));
         }
         Action::List { limit } => {
-            memory.tidy()?;
-            let episodes = memory.store.latest_episodes(limit)?;
+            let episodes = memory.tidied(move |db| db.latest_episodes(limit)).await?;
             let mut table = Table::new(&["ID", "WHEN", "RESULT", "PROBLEM", "LESSON"]);
             for episode in &episodes {
                 let result = if episode.was_successful {
@@ -92,11 +90,9 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         Action::Search { problem, limit } => {
             let live = Live::start(ui, false);
             let found = memory
-                .search(&problem, limit.into(), Duration::MAX, &|signal| {
-                    live.signal("", signal)
-                })
+                .search(&problem, limit.into(), &|signal| live.signal("", signal))
                 .await;
-            live.finish(&[]);
+            live.finish(&[]).await;
             let found = found?;
             ui.show(&found, || {
                 for found in &found {
@@ -116,25 +112,30 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             ui.note_count(found.len(), usize::MAX, "lessons match");
         }
         Action::Forget { id, .. } => {
-            let whole_id = |id: String| match memory.store.episodes_with_prefix(&id)?.as_slice() {
-                found if found.iter().any(|episode| episode.id == id) => Ok(id),
-                [only] if !id.is_empty() => Ok(only.id.clone()),
-                found => Err(Error::usage(
-                    format!("`{id}` matches {}", text::counted(found.len(), "episode")),
-                    "`rtk memory list` shows the ids",
-                )),
-            };
-            let forgotten = memory
-                .store
-                .forget_episodes(id.map(whole_id).transpose()?.as_deref())?;
+            let forget = memory.store.with(|db| {
+                let id = id.map(|start| whole_id(db, start)).transpose()?;
+                db.forget_episodes(id.as_deref())
+            });
+            let forgotten = forget.await?;
             ui.show(&json!({"forgotten": forgotten}), || {
                 ui.note(&format!("forgot {}", text::counted(forgotten, "episode")))
             });
         }
     }
-    engine
-        .import_advice()
-        .into_iter()
-        .for_each(|advice| ui.note(advice));
+    super::advise_import(&engine, ui).await;
     Ok(0)
+}
+
+fn whole_id(db: &Database, start: String) -> Result<String> {
+    match db.episodes_with_prefix(&start)?.as_slice() {
+        found if found.iter().any(|episode| episode.id == start) => Ok(start),
+        [only] if !start.is_empty() => Ok(only.id.clone()),
+        found => Err(Error::usage(
+            format!(
+                "`{start}` matches {}",
+                text::counted(found.len(), "episode")
+            ),
+            "`rtk memory list` shows the ids",
+        )),
+    }
 }

@@ -16,7 +16,9 @@ mod think;
 mod tool;
 
 use super::Context;
+use super::ui::Ui;
 use crate::Result;
+use crate::engine::Engine;
 
 /// The commands besides the strategies, which are made from their tables.
 #[derive(Debug, clap::Subcommand)]
@@ -42,19 +44,26 @@ pub(super) type Exit = Result<u8>;
 impl Command {
     pub(super) async fn run(self, context: &Context) -> Exit {
         match self {
-            Self::Think(args) => think::run(args, context),
+            Self::Think(args) => think::run(args, context).await,
             Self::Forge(args) => forge::run(args, context).await,
-            Self::Sop(args) => sop::run(args, context),
+            Self::Sop(args) => sop::run(args, context).await,
             Self::Runs(args) => runs::run(args, context).await,
             Self::Providers(args) => providers::run(args, context).await,
             Self::Memory(args) => memory::run(args, context).await,
             Self::Eval(args) => eval::run(args, context).await,
             Self::Tool(args) => tool::run(args, context).await,
             Self::Config(args) => config::run(args, context),
-            Self::Import(args) => import::run(args, context),
+            Self::Import(args) => import::run(args, context).await,
             Self::Serve(args) => serve::run(args, context).await,
             Self::McpConfig(args) => mcp_config::run(args, context),
             Self::Completions(args) => completions::run(args),
         }
+    }
+}
+
+/// After a listing, which may lack what the older tools have stored.
+async fn advise_import(engine: &Engine, ui: Ui) {
+    if let Some(advice) = engine.import_advice().await {
+        ui.note(advice);
     }
 }

@@ -75,7 +75,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let answer = engine
                 .test_provider(route, &|signal| live.signal("", signal))
                 .await;
-            live.finish(&[]);
+            live.finish(&[]).await;
             let (answer, millis) = (answer?, start.elapsed().as_millis() as u64);
             let result = json!({"provider": answer.provider, "model": answer.model, "success": true, "elapsed_ms": millis});
             ui.show(&result, || {
@@ -89,7 +89,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         }
         Some(Action::Models(which)) => {
             let route = route(which, None).await?;
-            let (providers, name) = (engine.providers(), route.provider);
+            let (providers, name) = (engine.providers().await, route.provider);
             let is_usual = engine
                 .usual_route(None, None)
                 .await
@@ -104,10 +104,9 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             ui.note_count(models.len(), usize::MAX, "models are on offer");
         }
         Some(Action::Reset { name }) => {
-            let name = name
-                .map(|name| engine.providers().canonical(&name))
-                .transpose()?;
-            crate::model::providers::Providers::reset(&engine.store()?, name.as_ref()).await?;
+            let providers = engine.providers().await;
+            let name = name.map(|name| providers.canonical(&name)).transpose()?;
+            engine.reset_provider(name.as_ref()).await?;
             let name = name.as_ref().map_or("all", ProviderName::as_str);
             ui.show(&json!({"reset": name}), || {
                 ui.note(&format!("reset {name}"))

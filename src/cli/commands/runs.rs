@@ -5,26 +5,15 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::Exit;
-use super::reason::{self, Manner};
-use crate::cli::flags::{self, OutputArgs};
-use crate::cli::ui::{self, Table, Ui};
-use crate::cli::{Context, examples};
-use crate::engine::{Engine, Reopened};
-use crate::report::{self, Format};
-use crate::store::runs::{Among, Filter, Head, SESSION};
-use crate::strategy::{Algorithm, Values};
-use crate::{Error, store, text};
 
-const STATUSES: [&str; 8] = [
-    "verified",
-    "answered",
-    "unsettled",
-    "waiting",
-    "running",
-    "stopped",
-    "failed",
-    "done",
-];
+use crate::cli::flags::{self, OutputArgs};
+use crate::cli::ui::{self, Table};
+use crate::cli::{Context, examples, outcome};
+use crate::engine::Options;
+use crate::report::{self, Format};
+use crate::store::runs::{Among, Filter, Head, RowStatus, SESSION};
+use crate::strategy::Algorithm;
+use crate::{Error, store, text};
 
 /// List, show, resume and prune stored runs
 #[derive(Debug, clap::Args)]
@@ -43,8 +32,8 @@ enum Action {
         #[arg(short, long, value_name = "WORDS")]
         search: Option<String>,
         /// Only those with this status
-        #[arg(long, value_parser = STATUSES)]
-        status: Option<String>,
+        #[arg(long, value_parser = flags::one_of::<RowStatus>())]
+        status: Option<RowStatus>,
         /// Only this strategy, or `forge` for sessions
         #[arg(long, visible_alias = "strategy", value_name = "NAME")]
         algorithm: Option<String>,
@@ -71,7 +60,7 @@ enum Action {
     /// Go on with a stopped run; what it has paid for costs nothing
     #[command(
         after_help = examples(&["rtk runs resume last --max-calls 50"]),
-        args = [flags::shared(&flags::MODEL, "Model"), flags::shared(&flags::BUDGET, "Budget")].concat()
+        args = [flags::shared(&flags::MODEL, "Model"), flags::shared(&flags::CHECK, "Evidence"), flags::shared(&Options::BUDGET, "Budget")].concat()
     )]
     Resume {
         /// An id, a unique start of one, or `last`
@@ -113,11 +102,11 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let filter = Filter {
                 kind: algorithm.map(kind).transpose()?,
                 status,
-                words: search,
+
                 since: since.map(store::ago),
                 limit,
             };
-            let heads = engine.store()?.list(&filter)?;
+            let heads = engine.list(filter, search).await?;
             let mut table = Table::new(&["ID", "STARTED", "KIND", "STATUS", "PROBLEM"]);
             for Head {
                 id,
@@ -132,23 +121,20 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                     id,
                     ui::local_time(&created),
                     Algorithm::named(&kind).map_or(kind, |known| known.command().into()),
-                    status,
+                    status.to_string(),
                     title,
                 ]);
             }
             ui.show(&heads, || table.print());
             ui.note_count(heads.len(), limit, "runs");
-            engine
-                .import_advice()
-                .into_iter()
-                .for_each(|advice| ui.note(advice));
+            super::advise_import(&engine, ui).await;
         }
         Action::Show {
             id,
             format,
             prompts,
         } => {
-            let record = engine.record(engine.find(&id, Among::All)?).await?;
+            let record = engine.record(&id, Among::All).await?;
             ui::write_out(&report::render(
                 &record,
                 if ui.json { Format::Json } else { format },
@@ -156,20 +142,14 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             ));
         }
         Action::Resume { id, output } => {
-            return resume(
-                &engine,
-                &engine.find(&id, Among::StrategyRuns)?,
-                &flags::given(&context.matches),
-                &output,
-                ui,
-            )
-            .await;
+            return outcome::resume(&engine, &id, &flags::given(&context.matches), &output, ui)
+                .await;
         }
         Action::Prune {
             older_than,
             dry_run,
         } => {
-            let pruned = engine.prune(older_than, dry_run)?;
+            let pruned = engine.prune(older_than, dry_run).await?;
             let line = format!(
                 "{} {}",
                 if dry_run { "would delete" } else { "deleted" },
@@ -181,39 +161,4 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         }
     }
     Ok(0)
-}
-
-pub(super) async fn resume(
-    engine: &Engine,
-    head: &Head,
-    changes: &Values,
-    output: &OutputArgs,
-    ui: Ui,
-) -> Exit {
-    output
-        .record
-        .as_deref()
-        .map(crate::files::ensure_writable)
-        .transpose()?;
-    match engine.reopen(head, changes).await? {
-        Reopened::Open(sitting) => reason::drive(engine, *sitting, output, ui).await,
-        Reopened::Finished(ended) => {
-            ui.note(&format!("run {} has ended already", head.id));
-            output
-                .record
-                .as_deref()
-                .map(|path| ended.record(path))
-                .transpose()?;
-            Ok(reason::conclude(
-                engine,
-                &ended.outcome,
-                Manner {
-                    is_stored: true,
-                    is_prose: false,
-                    jsonl: output.jsonl,
-                },
-                ui,
-            ))
-        }
-    }
 }

@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use super::Exit;
 use crate::cli::{Context, examples, signals, ui};
-use crate::config::{self, Kind};
-use crate::engine::Door;
+use crate::config::{Kind, Seconds};
 use crate::mcp::{self, Network, Server, Toolset};
 use crate::{Error, Result};
 
@@ -56,12 +55,8 @@ pub(in crate::cli) struct Args {
 }
 
 fn wait(written: &str) -> Result<Duration, String> {
-    Ok(config::seconds(
-        Kind::Duration
-            .coerce(&written.into())?
-            .as_f64()
-            .unwrap_or_default(),
-    ))
+    let seconds = Kind::Duration.coerce(&written.into())?;
+    Ok(Seconds(seconds.as_f64().unwrap_or_default()).duration())
 }
 
 /// Rewrites the arguments of `reasoning-tools` for clap: no command means `serve`, and the old flags have one dash.
@@ -110,7 +105,7 @@ pub(in crate::cli) fn from_old_flags(
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let engine = context.engine_for(Door::Mcp)?;
+    let engine = context.engine_with(mcp::policy(args.max_runs.into()))?;
     let env = engine.config.env.clone();
     let given =
         |flag: Option<String>, variable: &str| flag.or_else(|| env.get(variable).map(Into::into));
@@ -137,13 +132,15 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     };
     // A client may close stdin and then send a signal; that must not count as a second signal.
     let stop = signals::interruption().child_token();
-    let log = Arc::new(|line: &str| ui::write_err(&crate::text::printable(line)));
+    let log = Arc::new(|line: &str| {
+        ui::printer::queue_log_line(crate::text::printable(line).into_owned())
+    });
     let server = Server::new(
         engine,
         mcp::Options {
             toolsets: args.toolsets,
             max_wait: args.max_wait,
-            max_runs: args.max_runs.into(),
+
             stop,
             log,
         },

@@ -10,7 +10,7 @@ use crate::cli::ui::{Table, Ui};
 use crate::cli::{Context, examples};
 use crate::forge::Lens;
 use crate::forge::library::{Library, Query};
-use crate::forge::sop::{Found, Scope, Sop};
+use crate::forge::sop::{FoundSop, Scope, Sop};
 use crate::{Error, Result, text};
 
 /// Keep a library of standard operating procedures
@@ -99,7 +99,7 @@ struct SaveArgs {
     local: bool,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Exit {
+pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let (engine, ui) = (context.engine()?, context.ui);
     let library = engine.library();
     match args.action {
@@ -127,7 +127,7 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
             });
             warnings.iter().for_each(|warning| ui.warn(warning));
             let mut table = Table::new(&["NAME", "STEPS", "CATEGORY", "FROM", "DESCRIPTION"]);
-            for Found { sop, scope, .. } in found.clone() {
+            for FoundSop { sop, scope, .. } in found.clone() {
                 table.row([
                     sop.name.clone(),
                     sop.steps_count().to_string(),
@@ -136,15 +136,12 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
                     sop.description,
                 ]);
             }
-            ui.show(&Found::listing(&found), || table.print());
+            ui.show(&FoundSop::listing(&found), || table.print());
             ui.note_count(found.len(), usize::MAX, "SOPs match");
-            engine
-                .import_advice()
-                .into_iter()
-                .for_each(|advice| ui.note(advice));
+            super::advise_import(&engine, ui).await;
         }
         Action::Get { name } => {
-            let found = engine.sop(&name)?;
+            let found = engine.sop(&name).await?;
             let source = found.sop.to_toml()?;
             ui.show(&found, || ui.print(&source));
         }
@@ -201,7 +198,7 @@ fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
     })
 }
 
-pub(super) fn report_saved(library: &Library, (found, is_new): (Found, bool), ui: Ui) {
+pub(super) fn report_saved(library: &Library, (found, is_new): (FoundSop, bool), ui: Ui) {
     ui.show(&found.saved(is_new), || {
         ui.note(&format!(
             "{} {}",
@@ -243,13 +240,13 @@ fn edit(library: &Library, name: &str, ui: Ui) -> Result<()> {
     };
     if let Err(error) = Sop::parse(Path::new(path.file_name().unwrap_or_default()), &edited) {
         let draft = path.with_extension("rejected");
-        crate::files::write_with_folders(&draft, &edited)?;
+        library.write_file(&draft, &edited)?;
         return Err(Error {
             hint: format!("the SOP is unchanged; your text is in {}", draft.display()),
             ..error
         });
     }
-    crate::files::write_with_folders(&path, &format!("{}\n", edited.trim_end()))?;
+    library.write_file(&path, &format!("{}\n", edited.trim_end()))?;
     ui.note(&format!("updated {}", path.display()));
     Ok(())
 }

@@ -33,19 +33,20 @@ pub(in crate::cli) struct Args {
     limit: usize,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Exit {
-    let (engine, ui, topic) = (context.engine()?, context.ui, args.topic.as_deref());
+pub(super) async fn run(args: Args, context: &Context) -> Exit {
+    let (engine, ui, topic) = (context.engine()?, context.ui, args.topic);
     if args.clear {
-        let cleared = engine.store()?.clear_thoughts(topic)?;
+        let cleared = engine
+            .with_database(move |db| db.clear_thoughts(topic.as_deref()))
+            .await?;
         ui.show(&json!({"cleared": cleared}), || {
             ui.note(&format!("cleared {}", text::counted(cleared, "thought")))
         });
     } else if args.list || args.search.is_some() {
-        let thoughts = engine.store()?.thoughts(
-            topic,
-            args.search.as_deref().unwrap_or_default(),
-            args.limit,
-        )?;
+        let words = args.search.unwrap_or_default();
+        let thoughts = engine
+            .with_database(move |db| db.thoughts(topic.as_deref(), &words, args.limit))
+            .await?;
         ui.show(&thoughts, || {
             for thought in &thoughts {
                 let topic = thought
@@ -68,9 +69,9 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
                 "write one, or read the log with --list",
             ));
         }
-        let noted = engine.think(&thought, topic)?;
+        let noted = engine.think(thought, topic).await?;
         ui.show(&noted, || ui.note(&format!("noted (thought {})", noted.id)));
-        if std::io::stderr().is_terminal() && expects_an_answer(&thought) {
+        if std::io::stderr().is_terminal() && expects_an_answer(&noted.thought) {
             ui.note("`rtk think` only keeps notes; for an answer, ask `rtk auto`");
         }
     }

@@ -18,7 +18,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (toolbox, ui) = (context.engine()?.toolbox(), context.ui);
+    let (toolbox, ui) = (context.engine()?.toolbox.clone(), context.ui);
     let Some(name) = args.name else {
         let (mut table, mut listing) = (Table::new(&["TOOL", "STATE", "INPUT"]), Vec::new());
         for tool in ToolId::all() {
@@ -44,12 +44,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         tool,
         input: input::argument_or_stdin(args.input, "input")?,
     };
-    let Some(result) = signals::interruption()
-        .run_until_cancelled(toolbox.call(call))
-        .await
-    else {
-        return Ok(signals::INTERRUPTED);
-    };
+    let result = signals::unless_interrupted(async { Ok(toolbox.call(call).await) }).await?;
     ui.show(&result, || match &result.error {
         None => ui.print_answer(&result.output, false),
         Some(error) => ui.error(&Error::usage(

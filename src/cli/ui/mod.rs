@@ -3,6 +3,8 @@
 pub(super) mod compose;
 pub(super) mod live;
 mod markdown;
+pub(super) mod printer;
+mod status_line;
 mod table;
 mod wrap;
 
@@ -13,7 +15,7 @@ use console::{Style, Term};
 use serde::Serialize;
 
 pub(super) use self::table::Table;
-use crate::{Error, report, text};
+use crate::{Error, ErrorKind, process, report, text};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ui {
@@ -48,17 +50,25 @@ fn width_of(term: &Term) -> Option<usize> {
 
 /// Writes a line to stdout as it is. Nothing more can be done for a reader who has gone.
 pub(super) fn write_out(line: &str) {
-    let mut stdout = std::io::stdout().lock();
-    if let Err(error) = writeln!(stdout, "{line}").and_then(|()| stdout.flush())
+    let written = printer::watched(|| {
+        let mut stdout = std::io::stdout().lock();
+        writeln!(stdout, "{line}")?;
+        stdout.flush()
+    });
+    if let Err(error) = written
         && error.kind() != std::io::ErrorKind::BrokenPipe
     {
         write_err(&format!("error: cannot write the result: {error}"));
-        std::process::exit(crate::ErrorKind::Storage.exit_code().into());
+        process::exit_now(ErrorKind::Storage.exit_code());
     }
 }
 
 pub(super) fn write_err(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = printer::watched(|| writeln!(std::io::stderr(), "{line}"));
+}
+
+pub(super) fn both_streams_are_terminals() -> bool {
+    std::io::stdout().is_terminal() && std::io::stderr().is_terminal()
 }
 
 fn labelled(label: &str, style: Style, message: &str) -> String {

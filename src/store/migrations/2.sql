@@ -12,3 +12,5 @@ UPDATE episodes SET project = (
 UPDATE episodes SET private_to = provider WHERE provider NOT IN (
     '', 'zai', 'groq', 'deepseek', 'openrouter', 'together', 'anthropic', 'openai', 'gemini', 'host'
 );
+
+CREATE INDEX episodes_by_project ON episodes (project) WHERE project IS NOT NULL;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::run::Evidence;
+use crate::run::{Candidate, Evaluation};
 use crate::text;
 use crate::tool::ToolResult;
 
@@ -26,7 +26,8 @@ pub(super) struct Node {
     pub(super) thought: String,
     pub(super) answer: Option<String>,
     pub(super) tool_result: Option<ToolResult>,
-    pub(super) evidence: Evidence,
+    /// What the check or the schema said of its answer.
+    pub(super) evaluation: Evaluation,
     pub(super) depth: usize,
     /// Its author's own rating, which stands in until the scorer's arrives.
     pub(super) prior: Option<f64>,
@@ -57,6 +58,13 @@ impl Node {
             fingerprint,
             ..Self::default()
         }
+    }
+
+    pub(super) fn candidate(&self) -> Option<Candidate> {
+        Some(Candidate::answer(
+            self.answer.as_ref()?,
+            self.evaluation.clone().scored(self.score),
+        ))
     }
 
     /// Only plain thoughts merge: an answer or a tool's result must not be lost in a look-alike.
@@ -101,6 +109,10 @@ pub(super) fn id(node: usize) -> String {
     }
 }
 
+pub(super) fn index_of(id: &str) -> Option<usize> {
+    id.strip_prefix('n')?.parse().ok()
+}
+
 /// The `count` with the highest value, best first; among equals, the earliest.
 fn top(mut rated: Vec<(usize, f64)>, count: usize) -> Vec<usize> {
     let order = |a: &(usize, f64), b: &(usize, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
@@ -137,11 +149,10 @@ impl Graph {
     }
 
     pub(super) fn add(&mut self, parent: usize, node: Node) -> usize {
-        let (new, depth, parent) = (
-            self.nodes.len(),
-            self.nodes[parent].depth + 1,
-            self.heir(parent),
-        );
+        let new = self.nodes.len();
+        let depth = self.nodes[parent].depth + 1;
+        // The parent may have been merged while it was being expanded.
+        let parent = self.heir(parent);
         self.nodes.push(Node {
             depth,
             parents: vec![parent],
@@ -153,7 +164,8 @@ impl Graph {
 
     /// The node and all its ancestors.
     pub(super) fn lineage(&self, node: usize) -> BTreeSet<usize> {
-        let (mut found, mut open) = (BTreeSet::new(), vec![node]);
+        let mut found = BTreeSet::new();
+        let mut open = vec![node];
         while let Some(node) = open.pop() {
             if found.insert(node) {
                 open.extend(&self.nodes[node].parents);
@@ -213,44 +225,52 @@ impl Graph {
     /// The nodes to expand next, by UCB1. A low score lowers a node's place but never rules it out.
     pub(super) fn most_promising(&self, count: usize, max_depth: usize) -> Vec<usize> {
         let all_trials = (self.nodes.len() as f64).ln().max(0.0);
-        let best_child = |node: &Node| {
-            node.children
-                .iter()
-                .map(|child| self.nodes[*child].rating())
-                .reduce(f64::max)
-        };
-        let has_met_a_dead_end = self
-            .living()
-            .skip(1)
-            .any(|(_, node)| best_child(node).is_some_and(|best| best <= node.rating() - LET_DOWN));
-        let value = |node: &Node| {
-            // Ratings still on their way count already, or a node would be expanded again while they are.
-            let awaited = node
+        let is_wary = self.has_met_a_dead_end();
+        let mut rated = Vec::new();
+        for (index, node) in self.living() {
+            if node.answer.is_some() || node.depth >= max_depth {
+                continue;
+            }
+            let (trials, reward) = self.trials_and_reward(node);
+            // A few bad children do not disprove a good thought, so its own rating keeps half the weight.
+            let mut promise = (node.rating() + reward / trials) / 2.0;
+            if !is_wary {
+                promise += DEPTH_BONUS * node.depth as f64;
+            } else if node.depth > 1 {
+                promise = promise.powi(WARINESS);
+            }
+            rated.push((index, promise + EXPLORATION * (all_trials / trials).sqrt()));
+        }
+        top(rated, count)
+    }
+
+    fn has_met_a_dead_end(&self) -> bool {
+        self.living().skip(1).any(|(_, node)| {
+            let best_child = node
                 .children
                 .iter()
-                .map(|child| &self.nodes[*child])
-                .chain([node])
-                .filter(|node| node.visits == 0);
-            let (trials, reward) = awaited.fold(
-                (f64::from(node.visits), node.total_reward),
-                |(trials, reward), node| (trials + 1.0, reward + node.rating()),
-            );
-            // A few bad children do not disprove a good thought, so its own rating keeps half the weight.
-            let promise = (node.rating() + reward / trials) / 2.0;
-            let promise = match node.depth {
-                depth if !has_met_a_dead_end => promise + DEPTH_BONUS * depth as f64,
-                0 | 1 => promise,
-                _ => promise.powi(WARINESS),
-            };
-            promise + EXPLORATION * (all_trials / trials).sqrt()
-        };
-        let open = self
-            .living()
-            .filter(|(_, node)| node.answer.is_none() && node.depth < max_depth);
-        top(
-            open.map(|(index, node)| (index, value(node))).collect(),
-            count,
-        )
+                .map(|child| self.nodes[*child].rating())
+                .reduce(f64::max);
+            best_child.is_some_and(|best| best <= node.rating() - LET_DOWN)
+        })
+    }
+
+    /// Ratings still on their way count already, or a node would be expanded again while they are.
+    fn trials_and_reward(&self, node: &Node) -> (f64, f64) {
+        let mut trials = f64::from(node.visits);
+        let mut reward = node.total_reward;
+        for member in node
+            .children
+            .iter()
+            .map(|child| &self.nodes[*child])
+            .chain([node])
+        {
+            if member.visits == 0 {
+                trials += 1.0;
+                reward += member.rating();
+            }
+        }
+        (trials, reward)
     }
 
     /// Rated thoughts that share the most words with any of `batch`, and that lie on none of their paths.
@@ -277,7 +297,7 @@ impl Graph {
     pub(super) fn best_answer(&self) -> Option<usize> {
         let answers = self
             .living()
-            .filter(|(_, node)| node.answer.is_some() && node.evidence.failure().is_none());
+            .filter(|(_, node)| node.answer.is_some() && node.evaluation.failure().is_none());
         let mean = |path: Vec<usize>| {
             path.iter()
                 .map(|node| self.nodes[*node].rating())
@@ -297,7 +317,7 @@ impl Graph {
     pub(super) fn best_ends(&self, count: usize) -> Vec<usize> {
         let ends = self
             .living()
-            .filter(|(index, node)| *index != ROOT && node.evidence.failure().is_none());
+            .filter(|(index, node)| *index != ROOT && node.evaluation.failure().is_none());
         let value = |node: &Node| {
             node.score.or(node.prior).unwrap_or(0.0) + DEPTH_BONUS * node.depth as f64
         };

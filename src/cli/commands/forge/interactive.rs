@@ -10,6 +10,7 @@ use crate::forge::library::Query;
 use crate::forge::session::Session;
 use crate::forge::sop::{Scope, Sop};
 use crate::forge::{Lens, Mode, Outline, Plan, Step, StepKind};
+use crate::run::{Listener, Update};
 use crate::{Error, Result, text};
 
 const SHOWN_LINES: usize = 20;
@@ -87,9 +88,10 @@ pub(super) async fn walk(engine: &Engine, session: Session, ui: Ui) -> Exit {
             "\nEvery submitted step is kept. Go on with: rtk forge resume {id}"
         ));
     }
-    ending?
-        .map_or(Ok(()), |session| finish(engine, &session, ui))
-        .map(|()| 0)
+    if let Some(session) = ending? {
+        finish(engine, &session, ui).await?;
+    }
+    Ok(0)
 }
 
 /// The finished session, or none if it was paused.
@@ -127,12 +129,15 @@ async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<S
             },
             Move::History => {
                 ui::write_err(&text::printable(&super::trace_text(
-                    &engine.session(&session.id)?.1,
+                    &engine.session(&session.id).await?.1,
                 )));
                 None
             }
             Move::Pause => return Ok(None),
-            Move::Finish => engine.stop_session(&session.id).map(|_| None)?,
+            Move::Finish => {
+                engine.stop_session(&session.id).await?;
+                None
+            }
         };
         if let Some(output) = output.filter(|output| !output.trim().is_empty())
             && let Err(error) = engine
@@ -142,7 +147,7 @@ async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<S
             ui.error(&error);
             ui::write_err(&format!("Your text was:\n{}", text::printable(&output)));
         }
-        session = engine.session(&session.id)?.0;
+        session = engine.session(&session.id).await?.0;
     }
     Ok(Some(session))
 }
@@ -193,13 +198,13 @@ async fn draft(engine: &Engine, id: &str, ui: Ui) -> Result<Option<String>> {
         Redo,
         Back,
     }
-    let mut job = engine.job_for_session(id, true)?.unsaved();
+    let mut job = engine.job_for_session(id, true).await?.unsaved();
     loop {
-        let sitting = engine.start(job.clone()).await?;
+        let prepared = engine.start(job.clone()).await?;
         let live = Live::start(ui, false);
         let (cancel, listener) = (tokio_util::sync::CancellationToken::new(), live.listener());
         let work = engine.drive(
-            sitting,
+            prepared,
             Watch {
                 listener: without_events(listener),
                 cancel,
@@ -209,7 +214,7 @@ async fn draft(engine: &Engine, id: &str, ui: Ui) -> Result<Option<String>> {
             ended = work => ended,
             _ = tokio::signal::ctrl_c() => Err(prompts::failure(std::io::ErrorKind::Interrupted)),
         };
-        live.finish(&[]);
+        live.finish(&[]).await;
         let outcome = ended?.outcome;
         let Some(text) = outcome.final_answer else {
             return outcome.error.map_or(Ok(None), Err);
@@ -236,22 +241,21 @@ async fn draft(engine: &Engine, id: &str, ui: Ui) -> Result<Option<String>> {
 }
 
 /// The draft is shown whole when it is done, so its event would only repeat it.
-fn without_events(listener: crate::run::Listener) -> crate::run::Listener {
-    std::sync::Arc::new(move |update| {
-        if !matches!(update, crate::run::Update::Event(_)) {
-            listener(update);
+fn without_events(listener: Listener) -> Listener {
+    Listener::new(move |update| {
+        if !matches!(update, Update::Event(_)) {
+            listener.tell(update);
         }
     })
 }
 
-fn finish(engine: &Engine, session: &Session, ui: Ui) -> Result<()> {
+async fn finish(engine: &Engine, session: &Session, ui: Ui) -> Result<()> {
     ui::write_err(&format!(
         "\n{}",
-        aside().green().bold().apply_to(format!(
-            "Session {} is {}.",
-            session.id,
-            session.status.name()
-        ))
+        aside()
+            .green()
+            .bold()
+            .apply_to(format!("Session {} is {}.", session.id, session.status))
     ));
     session
         .current_text
@@ -273,7 +277,8 @@ fn finish(engine: &Engine, session: &Session, ui: Ui) -> Result<()> {
         // An open-ended session had no plan: what was written is the procedure.
         Mode::Seq => {
             sop.steps = engine
-                .session(&session.id)?
+                .session(&session.id)
+                .await?
                 .1
                 .into_iter()
                 .map(|done| done.output)

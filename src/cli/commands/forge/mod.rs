@@ -5,19 +5,20 @@ pub(in crate::cli) mod prompts;
 
 use std::path::{Path, PathBuf};
 
-use super::{Exit, reason, runs};
+use super::Exit;
 use crate::cli::flags::{self, OutputArgs, RunArgs};
 use crate::cli::input::{self, ContextArgs, Input};
 use crate::cli::ui::{self, Table, Ui};
-use crate::cli::{Context, examples};
+use crate::cli::{Context, examples, outcome};
 use crate::engine::history::Body;
-use crate::engine::steps::{StepView, Submitted};
+use crate::engine::sessions::Submitted;
+use crate::engine::views::StepView;
 use crate::engine::{Engine, Job};
-use crate::forge::session::{Session, SessionSpec};
-use crate::forge::sop::{Found, Scope, Sop};
-use crate::forge::{Done, Lens, MODES, Mode, Outline, read_lenses};
-use crate::store::runs::{Among, SESSION};
-use crate::strategy::{Algorithm, Procedure};
+use crate::forge::session::{Session, SessionSpec, SessionStatus};
+use crate::forge::sop::{FoundSop, Scope, Sop};
+use crate::forge::{Done, Lens, Mode, Outline, read_lenses};
+use crate::store::runs::Among;
+use crate::strategy::Algorithm;
 use crate::{Result, text};
 
 /// Hold yourself, an agent or a model to a sequence of steps
@@ -72,8 +73,8 @@ enum Action {
     #[command(after_help = examples(&["rtk forge list --status running"]))]
     List {
         /// Only those with this status
-        #[arg(long, value_parser = ["running", "done", "stopped"])]
-        status: Option<String>,
+        #[arg(long, value_parser = flags::one_of::<SessionStatus>())]
+        status: Option<SessionStatus>,
         /// Show at most this many
         #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
         limit: usize,
@@ -102,8 +103,8 @@ enum Action {
 #[command(next_help_heading = "Plan")]
 struct PlanArgs {
     /// Left out, it follows from the other flags
-    #[arg(long, value_parser = MODES.to_vec())]
-    mode: Option<String>,
+    #[arg(long, value_parser = flags::one_of::<Mode>())]
+    mode: Option<Mode>,
     /// seq and chain: who is thinking
     #[arg(long)]
     role: Option<String>,
@@ -125,38 +126,42 @@ struct PlanArgs {
 }
 
 impl PlanArgs {
-    fn outline(self, engine: &Engine) -> Result<Outline> {
+    async fn outline(self, engine: &Engine) -> Result<Outline> {
         let from_file = self
             .lens_file
             .as_deref()
             .map(read_lenses)
             .transpose()?
             .unwrap_or_default();
-        let sop = |name: String| {
-            let path = Path::new(&name);
-            let is_path = path.components().count() > 1
-                || ["toml", "json", "yaml", "yml"]
-                    .iter()
-                    .any(|ending| path.extension().is_some_and(|own| own == *ending));
-            if is_path {
-                Ok(Found {
-                    sop: Sop::read(path)?,
-                    scope: Scope::File,
-                    path: Some(path.into()),
-                })
-            } else {
-                engine.sop(&name)
-            }
+        let sop = match &self.sop {
+            Some(name) => Some(find_sop(engine, name).await?),
+            None => None,
         };
         Ok(Outline {
-            mode: self.mode.as_deref().and_then(Mode::named),
+            mode: self.mode,
             role: self.role,
             steps: self.steps,
             baseline_role: self.baseline_role.or(from_file.baseline_role),
             lenses: [from_file.lenses, self.lenses].concat(),
-            sop: self.sop.map(sop).transpose()?,
+            sop,
         })
     }
+}
+
+/// By its name, or by the path of its file.
+async fn find_sop(engine: &Engine, name: &str) -> Result<FoundSop> {
+    let path = Path::new(name);
+    let has_ending = ["toml", "json", "yaml", "yml"]
+        .iter()
+        .any(|ending| path.extension().is_some_and(|own| own == *ending));
+    if path.components().count() > 1 || has_ending {
+        return Ok(FoundSop {
+            sop: Sop::read(path)?,
+            scope: Scope::File,
+            path: Some(path.into()),
+        });
+    }
+    engine.sop(name).await
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
@@ -167,7 +172,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             plan,
             context: sources,
         } => {
-            let mut outline = plan.outline(&engine)?;
+            let mut outline = plan.outline(&engine).await?;
             let task = if task.is_none() && ui.may_prompt() {
                 Some(prompts::line("Task", false)?)
             } else {
@@ -179,11 +184,13 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                 crate::cli::signals::outlive_ctrl_c();
                 outline = interactive::complete(outline, &engine, ui)?;
             }
-            let session = engine.start_session(SessionSpec {
-                task: input.problem,
-                context: input.context,
-                plan: outline.into_plan()?,
-            })?;
+            let session = engine
+                .start_session(SessionSpec {
+                    task: input.problem,
+                    context: input.context,
+                    plan: outline.into_plan()?,
+                })
+                .await?;
             return go_on(&engine, session, ui).await;
         }
         Action::Step {
@@ -198,8 +205,8 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             )?;
             match engine.submit(&id, &output, index).await? {
                 Submitted::Session(session) => print_step(&engine.step_view(&session, false), ui),
-                Submitted::Run(sitting) => {
-                    return reason::drive(&engine, *sitting, &OutputArgs::default(), ui).await;
+                Submitted::Run(prepared) => {
+                    return outcome::drive(&engine, *prepared, &OutputArgs::default(), ui).await;
                 }
             }
         }
@@ -217,7 +224,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             });
         }
         Action::Stop(Id { id }) => {
-            let stopped = engine.stop_session(&id)?;
+            let stopped = engine.stop_session(&id).await?;
             ui.show(&stopped, || {
                 stopped
                     .final_output
@@ -232,7 +239,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             });
         }
         Action::List { status, limit } => {
-            let sessions = engine.sessions(status, limit)?;
+            let sessions = engine.sessions(status, limit).await?;
             let mut table = Table::new(&["ID", "UPDATED", "MODE", "STATUS", "STEPS", "TASK"]);
             for one in &sessions {
                 let steps = format!(
@@ -244,31 +251,28 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                     one.session_id.clone(),
                     ui::local_time(&one.updated),
                     one.mode.into(),
-                    one.status.clone(),
+                    one.status.to_string(),
                     steps,
                     one.task.clone(),
                 ]);
             }
             ui.show(&sessions, || table.print());
             ui.note_count(sessions.len(), limit, "sessions");
-            engine
-                .import_advice()
-                .into_iter()
-                .for_each(|advice| ui.note(advice));
+            super::advise_import(&engine, ui).await;
         }
         Action::Resume(Id { id }) => {
-            let record = engine.record(engine.find(&id, Among::Sessions)?).await?;
+            let record = engine.record(&id, Among::Sessions).await?;
             return match record.body {
                 Body::Session(session, _) => go_on(&engine, *session, ui).await,
                 Body::Run(run) => match engine.question_view(&run.outcome, true) {
                     Some(view) => {
-                        ui.show(&view, || reason::print_question(&view, ui));
+                        ui.show(&view, || outcome::print_question(&view, ui));
                         Ok(0)
                     }
                     None => {
-                        runs::resume(
+                        outcome::resume(
                             &engine,
-                            &record.head,
+                            &record.head.id,
                             &Default::default(),
                             &OutputArgs::default(),
                             ui,
@@ -284,52 +288,59 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             context: sources,
             run,
         } => {
-            let (outline, arguments) = (plan.outline(&engine)?, flags::given(&context.matches));
-            let has_plan = outline.implied_mode().is_some();
-            let looks_like_id = |task: &&str| {
-                !has_plan
-                    && (*task == "last"
-                        || (task.len() >= 4 && task.bytes().all(|byte| byte.is_ascii_hexdigit())))
-            };
-            let session = task
-                .as_deref()
-                .filter(looks_like_id)
-                .map(|id| engine.find(id, Among::Sessions))
-                .transpose()?;
-            let is_bare_replay = task.is_none() && run.replay.is_some() && !input::has_piped_text();
-            let input = if is_bare_replay {
-                Input::default()
-            } else {
-                sources.gather(task, "task", flags::is_gate(&arguments), ui)?
-            };
-            let job = match session {
-                Some(head) if head.kind != SESSION => {
-                    return runs::resume(&engine, &head, &arguments, &run.output, ui).await;
-                }
-                Some(head) => engine.job_for_session(&head.id, false)?,
-                None => {
-                    let procedure = Procedure {
-                        plan: outline.into_plan()?,
-                        done: Vec::new(),
-                        session: None,
-                        drafting: false,
-                    };
-                    Job {
-                        procedure: (has_plan || !is_bare_replay).then_some(procedure),
-                        ..Job::new(Algorithm::ForgeRun, input.problem.clone())
-                    }
-                }
-            };
-            return reason::drive(
-                &engine,
-                engine.start(run.apply(job, arguments, input)?).await?,
-                &run.output,
-                ui,
-            )
-            .await;
+            let outline = plan.outline(&engine).await?;
+            return run_with_model(&engine, task, outline, &sources, &run, context).await;
         }
     }
     Ok(0)
+}
+
+/// With no plan given, the task may be the id of a session to finish, or of a run to resume.
+async fn run_with_model(
+    engine: &Engine,
+    task: Option<String>,
+    outline: Outline,
+    sources: &ContextArgs,
+    run: &RunArgs,
+    context: &Context,
+) -> Exit {
+    let arguments = flags::given(&context.matches);
+    let has_plan = outline.implied_mode().is_some();
+    let earlier = match task
+        .as_deref()
+        .filter(|task| !has_plan && looks_like_id(task))
+    {
+        Some(id) => Some(engine.find(id, Among::Sessions).await?),
+        None => None,
+    };
+    let is_bare_replay = run.takes_problem_from_recording(&task);
+    let input = if is_bare_replay {
+        Input::default()
+    } else {
+        sources.gather(task, "task", flags::is_gate(&arguments), context.ui)?
+    };
+    let job = match earlier {
+        Some(head) if head.is_session() => engine.job_for_session(&head.id, false).await?,
+        Some(head) => {
+            return outcome::resume(engine, &head.id, &arguments, &run.output, context.ui).await;
+        }
+        None if is_bare_replay && !has_plan => Job::new(Algorithm::ForgeRun, ""),
+        None => Job {
+            procedure: Some(outline.into_plan()?.into()),
+            ..Job::new(Algorithm::ForgeRun, input.problem.clone())
+        },
+    };
+    outcome::start(
+        engine,
+        run.apply(job, arguments, input)?,
+        &run.output,
+        context.ui,
+    )
+    .await
+}
+
+fn looks_like_id(task: &str) -> bool {
+    task == "last" || (task.len() >= 4 && task.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 async fn go_on(engine: &Engine, session: Session, ui: Ui) -> Exit {
@@ -347,7 +358,7 @@ fn print_step(view: &StepView, ui: Ui) {
             return ui.note(&format!(
                 "{} is {}, after {}",
                 view.session_id,
-                view.status.name(),
+                view.status,
                 text::counted(view.index, "step")
             ));
         };

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, ROOT, id};
+use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::tool::{ToolCall, ToolResult};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Picture {
-    pub(crate) total_nodes: usize,
-    pub(crate) merge_count: usize,
-    pub(crate) max_depth_reached: usize,
-    pub(crate) best_path: Option<Vec<Shown>>,
-    pub(crate) graph: BTreeMap<String, Shown>,
+pub(crate) struct GraphResult {
+    total_nodes: usize,
+    merge_count: usize,
+    max_depth_reached: usize,
+    best_path: Option<Vec<NodeResult>>,
+    graph: BTreeMap<String, NodeResult>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -27,38 +28,38 @@ enum NodeType {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Shown {
-    pub(crate) id: String,
+struct NodeResult {
+    id: String,
     node_type: NodeType,
-    pub(crate) thought: String,
-    pub(crate) depth: usize,
-    pub(crate) score: Option<f64>,
+    thought: String,
+    depth: usize,
+    score: Option<f64>,
     visits: u32,
     total_reward: f64,
     /// The first is the node that it grew from; the others came through merges.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) parents: Vec<String>,
+    parents: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) children: Vec<String>,
+    children: Vec<String>,
     is_terminal: bool,
-    pub(crate) is_solution: bool,
+    is_solution: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) answer: Option<String>,
+    answer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) check_output: Option<String>,
+    check_output: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) merged_from: Vec<String>,
+    merged_from: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_call: Option<ToolCall>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) tool_result: Option<ToolResult>,
+    tool_result: Option<ToolResult>,
 }
 
-impl Picture {
+impl GraphResult {
     pub(super) fn of(graph: &Graph, solution: Option<usize>) -> Self {
         let show = |index: usize| {
             let node = graph.nodes[index].clone();
-            Shown {
+            NodeResult {
                 id: id(index),
                 node_type: if node.tool_result.is_some() {
                     NodeType::Tool
@@ -75,7 +76,7 @@ impl Picture {
                 is_terminal: node.answer.is_some(),
                 is_solution: solution == Some(index),
                 answer: node.answer,
-                check_output: node.evidence.failure().map(Into::into),
+                check_output: node.evaluation.failure().map(Into::into),
                 merged_from: node.merged_from,
                 tool_call: node.tool_result.as_ref().map(|result| result.call.clone()),
                 tool_result: node.tool_result,
@@ -100,7 +101,38 @@ impl Picture {
         }
     }
 
-    pub(crate) fn is_on_best_path(&self, id: &str) -> bool {
+    fn is_on_best_path(&self, id: &str) -> bool {
         self.best_path.iter().flatten().any(|node| node.id == id)
+    }
+}
+
+impl ToCards for GraphResult {
+    fn cards(&self, _: Option<&str>) -> Cards {
+        let mut nodes: Vec<_> = self.graph.values().collect();
+        // The root first, and then n2 before n10.
+        nodes.sort_by_key(|node| (node.depth > 0, node.id.len(), &node.id));
+        let mut cards = Vec::new();
+        for node in nodes {
+            let card = Card::new(&node.id, &node.id, &node.thought)
+                .tools(&node.tool_result)
+                .note(
+                    if node.is_solution {
+                        "solution"
+                    } else {
+                        "answer"
+                    },
+                    &node.answer,
+                )
+                .note("failed check", &node.check_output)
+                .note("also reached from", node.parents.iter().skip(1))
+                .note("merged", &node.merged_from);
+            cards.push(Card {
+                score: node.score,
+                parents: node.parents.clone(),
+                is_best: self.is_on_best_path(&node.id),
+                ..card
+            });
+        }
+        Cards::new(Layout::Graph, cards)
     }
 }

@@ -1,0 +1,235 @@
+//! How any run is driven in view of the user, and how its outcome is shown.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::commands::Exit;
+use super::flags::OutputArgs;
+use super::signals;
+use super::ui::live::Live;
+use super::ui::{self, Ui, aside};
+use crate::engine::views::QuestionView;
+use crate::engine::{Engine, Job, Outcome, PreparedRun, Resumed, Status, StopReason, Watch};
+use crate::strategy::Values;
+use crate::{files, report, text};
+
+/// What decides how an outcome is printed, besides the outcome.
+#[derive(Clone, Copy)]
+struct Presentation {
+    ui: Ui,
+    is_stored: bool,
+    /// The answer is for a person, and not for a program.
+    is_prose: bool,
+    jsonl: bool,
+}
+
+pub(super) async fn start(engine: &Engine, job: Job, output: &OutputArgs, ui: Ui) -> Exit {
+    let prepared = signals::unless_interrupted(engine.start(job)).await?;
+    drive(engine, prepared, output, ui).await
+}
+
+pub(super) async fn resume(
+    engine: &Engine,
+    id: &str,
+    changes: &Values,
+    output: &OutputArgs,
+    ui: Ui,
+) -> Exit {
+    if let Some(path) = &output.record {
+        files::ensure_writable(path)?;
+    }
+    let ended = match signals::unless_interrupted(engine.resume(id, changes)).await? {
+        Resumed::Open(prepared) => return drive(engine, *prepared, output, ui).await,
+        Resumed::Finished(ended) => ended,
+    };
+    ui.note(&format!("run {} has ended already", ended.outcome.run_id));
+    if let Some(path) = output.record.clone() {
+        ended.record(path).await?;
+    }
+    let presentation = Presentation {
+        ui,
+        is_stored: true,
+        is_prose: false,
+        jsonl: output.jsonl,
+    };
+    Ok(presentation.show(engine, &ended.outcome))
+}
+
+/// Drives a run with the live view, and prints its outcome.
+pub(super) async fn drive(
+    engine: &Engine,
+    prepared: PreparedRun,
+    output: &OutputArgs,
+    ui: Ui,
+) -> Exit {
+    let presentation = Presentation {
+        ui,
+        is_stored: prepared.is_stored(),
+        is_prose: !prepared.wants_data(),
+        jsonl: output.jsonl,
+    };
+    if let Some(deadline) = prepared.deadline() {
+        signals::give_up_on_readers_at(deadline.into_std());
+    }
+    let live = Live::start(ui, output.jsonl);
+    let mut ended = engine
+        .drive(
+            prepared,
+            Watch {
+                listener: live.listener(),
+                cancel: signals::interruption(),
+            },
+        )
+        .await;
+    // Before anything is waited for that a reader could hold up.
+    if let (Ok(ended), Some(path)) = (&mut ended, output.record.clone())
+        && let Err(error) = ended.record(path).await
+    {
+        ended.outcome.note_storage_error(error);
+    }
+    live.finish(ended.as_ref().map_or(&[], |ended| &ended.outcome.warnings))
+        .await;
+    Ok(presentation.show(engine, &ended?.outcome))
+}
+
+impl Presentation {
+    /// Gives the exit code.
+    fn show(self, engine: &Engine, outcome: &Outcome) -> u8 {
+        let question = engine.question_view(outcome, false);
+        if self.jsonl {
+            print_last_line(&merged(outcome, &question));
+        } else if self.ui.json {
+            self.ui.print_json(&merged(outcome, &question));
+        } else if let Some(question) = &question {
+            print_question(question, self.ui);
+        } else {
+            self.print_answer(outcome);
+            self.print_verdict(outcome);
+        }
+        if let Some(error) = &outcome.error {
+            self.ui.error(error);
+        }
+        self.print_status(outcome);
+        outcome.exit_code
+    }
+
+    fn print_answer(self, outcome: &Outcome) {
+        let Some(answer) = &outcome.final_answer else {
+            return;
+        };
+        // Whoever gave a check takes stdout to be something that it has seen.
+        if outcome.stop_reason == Some(StopReason::BrokenCheck) {
+            return;
+        }
+        // When both streams share a screen, the answer stands apart from the progress around it.
+        let has_gaps = !self.ui.quiet && ui::both_streams_are_terminals();
+        if has_gaps {
+            ui::write_err("");
+        }
+        self.ui.print_answer(answer, self.is_prose);
+        if has_gaps && outcome.judgement.is_none() {
+            ui::write_err("");
+        }
+    }
+
+    fn print_verdict(self, outcome: &Outcome) {
+        let Some(judgement) = outcome
+            .judgement
+            .as_ref()
+            .filter(|_| outcome.status.is_final())
+        else {
+            return;
+        };
+        let mut lines = "\n".to_owned();
+        for finding in &judgement.findings {
+            lines += &format!("- {}\n", finding.line_of_text());
+        }
+        lines += &format!("Verdict: {}", judgement.word());
+        if self.is_prose {
+            self.ui.print(&lines)
+        } else {
+            self.ui.note(&lines)
+        }
+    }
+
+    fn print_status(self, outcome: &Outcome) {
+        let is_stopped = outcome.status == Status::Stopped;
+        // Quiet or not, whoever has a stopped run needs to know that, and how to go on.
+        if !self.ui.quiet || is_stopped {
+            ui::write_err(&status_line(outcome));
+        }
+        if is_stopped && self.is_stored {
+            let change = match outcome.stop_reason {
+                Some(StopReason::BrokenCheck) => " [--check COMMAND]",
+                Some(StopReason::TooLong | StopReason::Blocked) => " -m MODEL",
+                _ => "",
+            };
+            ui::write_err(&format!(
+                "   go on with: rtk runs resume {}{change}",
+                outcome.run_id
+            ));
+        }
+        let id = if self.is_stored {
+            format!(" · {}", outcome.run_id)
+        } else {
+            String::new()
+        };
+        self.ui.note(&format!(
+            "   {}{id}",
+            report::usage_line(outcome.usage, outcome.elapsed_ms)
+        ));
+    }
+}
+
+fn status_line(outcome: &Outcome) -> String {
+    let has_missed_its_bar = outcome.status.is_final() && outcome.exit_code == 1;
+    let (icon, style) = if has_missed_its_bar || outcome.status == Status::Failed {
+        ("❌", aside().red())
+    } else if outcome.success {
+        ("✅", aside().green())
+    } else {
+        ("🟡", aside().yellow())
+    };
+    let state = match (&outcome.stopped_by, &outcome.judgement) {
+        (Some(cause), _) => format!("stopped by {cause}"),
+        (None, Some(judgement)) if outcome.status.is_final() => {
+            format!("verdict: {}", judgement.word())
+        }
+        (None, Some(_)) if outcome.status == Status::Waiting => {
+            "waiting, with no verdict yet".into()
+        }
+        (None, _) => outcome.status.described().into(),
+    };
+    let confidence = outcome.confidence.map_or(String::new(), |confidence| {
+        format!(" · confidence {confidence:.2}")
+    });
+    format!(
+        "{icon} {}{confidence}",
+        style.bold().apply_to(text::printable(&state))
+    )
+}
+
+/// The fields of both, with the second's where they have the same.
+fn merged(first: &impl Serialize, second: &impl Serialize) -> Value {
+    match (json!(first), json!(second)) {
+        (Value::Object(mut fields), Value::Object(more)) => {
+            fields.extend(more);
+            fields.into()
+        }
+        (first, _) => first,
+    }
+}
+
+/// Ends a stream of JSON lines.
+pub(super) fn print_last_line(outcome: &Value) {
+    let line = merged(&json!({"type": "outcome"}), outcome);
+    ui::write_out(&report::terminal_safe(line.to_string()));
+}
+
+pub(super) fn print_question(view: &QuestionView, ui: Ui) {
+    let step = &view.next_step;
+    ui.print(&format!(
+        "Question {} · {}\n\n{}\n\n{}",
+        view.index, step.role, step.instruction, view.guidance
+    ));
+}

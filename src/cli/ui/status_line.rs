@@ -1,0 +1,190 @@
+//! The line under a run's events: what it is doing, what it has used, and the reply that is being written.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use console::{measure_text_width, truncate_str};
+use indicatif::HumanBytes;
+use unicode_width::UnicodeWidthChar;
+
+use super::aside;
+use crate::run::{Activity, Usage};
+use crate::text;
+
+const BAR_WIDTH: u64 = 20;
+
+#[derive(Default)]
+pub(super) struct StatusLine {
+    pub(super) who: String,
+    pub(super) usage: Usage,
+    /// What is under way, by key.
+    activities: BTreeMap<String, Activity>,
+    /// The key and the text of the reply that is shown. Calls run together, and following one is easier on the eye.
+    followed: Option<(String, String)>,
+    /// The reason, and its end.
+    wait: Option<(String, Instant)>,
+    pub(super) download: Option<Download>,
+}
+
+pub(super) struct Download {
+    pub(super) file: String,
+    pub(super) done: u64,
+    pub(super) total: Option<u64>,
+}
+
+impl StatusLine {
+    pub(super) fn began(&mut self, key: &str, activity: Activity) {
+        self.activities.insert(key.into(), activity);
+    }
+
+    pub(super) fn ended(&mut self, key: &str) {
+        self.activities.remove(key);
+        self.followed.take_if(|(followed, _)| followed == key);
+        self.download = None;
+    }
+
+    pub(super) fn add_to_reply(&mut self, key: &str, delta: &str) {
+        self.download = None;
+        let (followed, reply) = self
+            .followed
+            .get_or_insert_with(|| (key.into(), String::new()));
+        if followed == key {
+            reply.push_str(delta);
+        }
+    }
+
+    pub(super) fn wait(&mut self, reason: &str, duration: Duration) {
+        self.wait = Some((reason.into(), Instant::now() + duration));
+        self.followed = None;
+    }
+
+    pub(super) fn render(&self, elapsed: Duration, width: usize) -> String {
+        let line = match (&self.download, &self.wait) {
+            (Some(download), _) => download.line(),
+            (None, Some((reason, end))) if *end > Instant::now() => {
+                let left = end.saturating_duration_since(Instant::now());
+                format!("trying again in {}s · {reason}", left.as_secs() + 1)
+            }
+            (None, _) => self.working(elapsed, width),
+        };
+        aside()
+            .dim()
+            .apply_to(truncate_str(&text::printable(&line), width, "…"))
+            .to_string()
+    }
+
+    fn working(&self, elapsed: Duration, width: usize) -> String {
+        let calls = text::counted(self.usage.calls, "call");
+        let tokens = text::counted(self.usage.tokens(), "token");
+        let figures = format!("{} · {calls} · {tokens} · {}s", self.who, elapsed.as_secs());
+        let words = match &self.followed {
+            Some((_, reply)) => prose(reply),
+            None => self.other_activity().unwrap_or_default(),
+        };
+        let room = width.saturating_sub(measure_text_width(&figures) + 3);
+        match end_within(&text::printable(&words), room) {
+            "" => figures,
+            end => format!("{figures} │ {end}"),
+        }
+    }
+
+    fn other_activity(&self) -> Option<String> {
+        self.activities
+            .values()
+            .find_map(|activity| match activity {
+                Activity::Asking => None,
+                Activity::Checking => Some("running the check".into()),
+                Activity::UsingTool(tool) => Some(format!("using {tool}")),
+            })
+    }
+}
+
+impl Download {
+    fn line(&self) -> String {
+        let Self { file, done, total } = self;
+        let Some(total) = *total else {
+            return format!("{} of {file}", HumanBytes(*done));
+        };
+        let filled = (done * BAR_WIDTH / total.max(1)).min(BAR_WIDTH);
+        let bar = "━".repeat(filled as usize) + &"╌".repeat((BAR_WIDTH - filled) as usize);
+        format!(
+            "{bar} {} of {} {file}",
+            HumanBytes(*done),
+            HumanBytes(total)
+        )
+    }
+}
+
+/// As much of the text's end as fits in so many columns.
+fn end_within(text: &str, columns: usize) -> &str {
+    let mut used = 0;
+    for (at, c) in text.char_indices().rev() {
+        used += c.width().unwrap_or(0);
+        if used > columns {
+            return &text[at + c.len_utf8()..];
+        }
+    }
+    text
+}
+
+/// The text values in the start of a JSON reply, without its keys and punctuation.
+fn prose(json: &str) -> String {
+    let mut words = String::new();
+    let mut open_brackets = Vec::new();
+    let mut last = '{';
+    let mut chars = json.chars();
+    while let Some(c) = chars.next() {
+        match c {
+            '"' => {
+                let string = rest_of_string(&mut chars);
+                if last == ':' || open_brackets.last() == Some(&'[') {
+                    words += &string;
+                    words += " ";
+                }
+            }
+            '{' | '[' => open_brackets.push(c),
+            '}' | ']' => {
+                open_brackets.pop();
+            }
+            _ => {}
+        }
+        if !c.is_whitespace() {
+            last = c;
+        }
+    }
+    words
+}
+
+/// Reads to the closing quote. Line breaks, and escapes that stand for anything but themselves, become spaces.
+fn rest_of_string(chars: &mut std::str::Chars<'_>) -> String {
+    let mut string = String::new();
+    while let Some(c) = chars.next() {
+        match c {
+            '"' => break,
+            '\\' => string.push(
+                chars
+                    .next()
+                    .filter(|c| matches!(c, '"' | '\\'))
+                    .unwrap_or(' '),
+            ),
+            _ if c.is_whitespace() => string.push(' '),
+            _ => string.push(c),
+        }
+    }
+    string
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_in_progress_shows_only_its_words() {
+        assert_eq!(
+            prose(
+                r#"{"thoughts": [{"thought": "a \"b\"\nc", "revises": null}, "d"], "answer": "e"#
+            ),
+            "a \"b\" c d e "
+        );
+    }
+}

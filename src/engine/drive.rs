@@ -1,0 +1,183 @@
+//! Runs a prepared run's strategy, and stores how it ended.
+
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use super::outcome::Conclusion;
+use super::spec::Spec;
+use super::{Engine, Outcome, PreparedRun, Status, sessions};
+use crate::memory::Audience;
+use crate::model::ProviderName;
+use crate::model::request::Signal;
+use crate::model::router::Router;
+use crate::run::journal::Journal;
+use crate::run::{Halt, Lessons, Listener, Run, Services, StopSignal, Update, Writer};
+use crate::store::{Database, Store};
+use crate::{Error, Result};
+
+/// Who follows a run, and can end it.
+#[derive(Clone, Default)]
+pub(crate) struct Watch {
+    pub(crate) listener: Listener,
+    pub(crate) cancel: CancellationToken,
+}
+
+/// What a stretch of work leaves behind.
+pub(crate) struct Ended {
+    pub(crate) outcome: Outcome,
+    pub(super) spec: Spec,
+    pub(super) journal: Journal,
+}
+
+impl Engine {
+    /// Runs the strategy until it ends or halts. It fails only when nothing has changed.
+    pub(crate) async fn drive(&self, prepared: PreparedRun, watch: Watch) -> Result<Ended> {
+        announce(&prepared, &watch.listener);
+        let stop = StopSignal {
+            cancel: watch.cancel,
+            deadline: prepared.deadline().zip(prepared.spec.budget.timeout),
+        };
+        let spent = prepared.counted_spending();
+        let lessons = stop
+            .unless_stopped(self.lessons(&prepared))
+            .await
+            .unwrap_or(Ok(None));
+        let PreparedRun {
+            id,
+            spec,
+            journal,
+            thinker,
+            stored,
+            replay,
+            earlier_ms,
+            asks_unusable_again,
+            ..
+        } = prepared;
+        let writer = stored
+            .as_ref()
+            .map(|(store, _)| Writer::new(store.clone(), &id))
+            .unwrap_or_default();
+        let memory_error = lessons.as_ref().err().cloned();
+        let services = Services {
+            thinker,
+            writer: writer.clone(),
+            toolbox: replay.is_none().then(|| self.toolbox.clone()),
+            lessons: lessons.unwrap_or_default(),
+            check: spec.check.clone(),
+            listener: watch.listener,
+            stop: stop.clone(),
+            budget: spec.budget,
+            spent,
+            earlier_ms,
+            asks_unusable_again,
+        };
+        let run = Run::new(id.clone(), spec.brief.clone(), journal, services);
+        if let Some(error) = memory_error {
+            run.warn(&format!("lessons are neither recalled nor kept: {error}"));
+        }
+
+        let mut report = spec.method.reason(&run).await;
+        if let Some(replay) = replay {
+            report = replay.settle(&run, report).await;
+        }
+        if let Err(Halt::Unfit(error)) = report.ending {
+            return Err(error);
+        }
+        let conclusion = Conclusion::of(run, report).await;
+        let mut outcome = Outcome::new(&id, &spec, &conclusion, &self.policy.wording);
+        if let Some((store, _claim)) = &stored {
+            outcome = store_ending(store, &stop, &spec, outcome).await;
+        }
+        if let Some(error) = writer.failure() {
+            outcome.note_storage_error(error);
+        }
+        Ok(Ended {
+            outcome,
+            spec,
+            journal: conclusion.log.journal,
+        })
+    }
+
+    /// None for a run that has no use for the memory, or must not be helped by it.
+    async fn lessons(&self, prepared: &PreparedRun) -> Result<Option<Lessons>> {
+        let spec = &prepared.spec;
+        if !spec.method.uses_memory() || spec.route.alone || prepared.replay.is_some() {
+            return Ok(None);
+        }
+        let router: Option<Arc<Router>> = prepared.router.clone();
+        let shares_all = self.settings.memory.share_private;
+        Ok(Some(Lessons {
+            memory: self.memory().await?.clone(),
+            may_store: prepared.is_stored(),
+            private_to: router.as_ref().and_then(|router| router.private_name()),
+            audience: Audience {
+                project: spec.project.clone().unwrap_or_else(|| self.project()),
+                // The calling agent is a hosted model like any other.
+                keeps_private: Arc::new(move |name| {
+                    shares_all
+                        || router
+                            .as_ref()
+                            .is_some_and(|router| router.keeps_private(name))
+                }),
+            },
+        }))
+    }
+}
+
+fn announce(prepared: &PreparedRun, listener: &Listener) {
+    let route = &prepared.spec.route;
+    let signal = |signal| listener.tell(Update::Signal { key: "", signal });
+    let who = if prepared.replay.is_some() {
+        "a recording"
+    } else {
+        route.provider.as_str()
+    };
+    listener.tell(Update::Started {
+        id: &prepared.id,
+        who,
+    });
+    if route.provider == ProviderName::Embedded && !route.named {
+        signal(Signal::Note(
+            "no key and no Ollama were found, so the embedded model does the thinking",
+        ));
+    }
+    for warning in &prepared.spec.warnings {
+        signal(Signal::Warning(warning));
+    }
+}
+
+/// Gives the outcome back, with whatever went wrong in storing it.
+async fn store_ending(
+    store: &Store,
+    stop: &StopSignal,
+    spec: &Spec,
+    mut outcome: Outcome,
+) -> Outcome {
+    let procedure = spec.method.procedure.clone();
+    let mut stored = outcome.clone();
+    let write = store.with(move |db| {
+        if let Some(procedure) = procedure {
+            sessions::hand_over_steps(db, &procedure, &mut stored);
+        }
+        if let Err(error) = save(db, &stored) {
+            stored.note_storage_error(error);
+        }
+        Ok(stored)
+    });
+    let held = "another program holds the database, so the end of this run is not stored";
+    match Writer::unless_held(store, stop, write).await {
+        Some(Ok(stored)) => return stored,
+        Some(Err(error)) => outcome.note_storage_error(error),
+        None if outcome.status == Status::Stopped => outcome.warnings.push(held.into()),
+        None => outcome.note_storage_error(Error::storage(held, "close that program")),
+    }
+    outcome
+}
+
+pub(super) fn save(db: &Database, outcome: &Outcome) -> Result<()> {
+    db.write_run(&outcome.run_id, |rows| {
+        rows.set_outcome(outcome.algorithm().name(), outcome)?;
+        rows.set_status(outcome.status.into())
+    })
+}

@@ -1,0 +1,58 @@
+//! What a caller may do, and in which words it is told things. A door hands this over, and the engine enforces it.
+
+/// The default denies everything.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Policy {
+    /// A check may be any command, and not only one that the config names.
+    pub(crate) may_name_commands: bool,
+    /// The embedded model may be chosen. Its name can be a path.
+    pub(crate) may_name_paths: bool,
+    /// Resuming a run counts its whole budget afresh. Without this, only a limit that is given again does.
+    pub(crate) may_renew_budget: bool,
+    /// How many runs may go on in the background at once.
+    pub(crate) background_runs: usize,
+    pub(crate) last_resort: LastResort,
+    pub(crate) wording: Wording,
+}
+
+impl Policy {
+    /// For someone who acts with the user's own rights anyway.
+    pub(crate) fn for_user(wording: Wording) -> Self {
+        Self {
+            may_name_commands: true,
+            may_name_paths: true,
+            may_renew_budget: true,
+            background_runs: 0,
+            last_resort: LastResort::EmbeddedModel,
+            wording,
+        }
+    }
+}
+
+/// Who thinks when no provider is set up.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum LastResort {
+    #[default]
+    Caller,
+    EmbeddedModel,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wording {
+    /// How the caller writes the argument of this name.
+    pub(crate) argument: fn(&str) -> String,
+    /// How it submits a step, given the session's id, the step's index and what to send.
+    pub(crate) submit: fn(&str, u64, &str) -> String,
+    /// What follows that when the plan is open-ended: how it ends the session with this id.
+    pub(crate) conclude: fn(&str) -> String,
+}
+
+impl Default for Wording {
+    fn default() -> Self {
+        Self {
+            argument: |name| format!("`{name}`"),
+            submit: |id, index, output| format!("submit {output} as step {index} of {id}"),
+            conclude: |id| format!(". Stop {id} when you have a conclusion."),
+        }
+    }
+}

@@ -1,0 +1,409 @@
+//! Makes a run ready to be driven: a new one, a stopped one, or one that waits for the caller's reply.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::arguments::Options;
+use super::drive::Ended;
+use super::replay::Replay;
+use super::spec::Spec;
+use super::{Engine, Job, Outcome, Status};
+use crate::config::Seconds;
+use crate::forge::session;
+use crate::model::ProviderName;
+use crate::model::router::Router;
+use crate::run::journal::Journal;
+use crate::run::{Spending, Thinker};
+use crate::store::runs::{self, Among, Head, RowStatus};
+use crate::store::{Claim, Store};
+use crate::strategy::{Algorithm, Values};
+use crate::{Error, ErrorKind, Result, text};
+
+/// One stretch of work on a run, ready to be driven.
+pub(crate) struct PreparedRun {
+    pub(crate) id: String,
+    pub(super) spec: Spec,
+    pub(super) journal: Journal,
+    pub(super) thinker: Thinker,
+    /// The thinker again, where it is a model.
+    pub(super) router: Option<Arc<Router>>,
+    /// None for a run that is not stored.
+    pub(super) stored: Option<(Store, Claim)>,
+    pub(super) replay: Option<Replay>,
+    pub(super) began: Instant,
+    /// Time spent on the run before this stretch.
+    pub(super) earlier_ms: u64,
+    pub(super) asks_unusable_again: bool,
+}
+
+pub(crate) enum Resumed {
+    Finished(Box<Ended>),
+    Open(Box<PreparedRun>),
+}
+
+/// A stored run that this process has claimed.
+pub(super) struct Claimed {
+    pub(super) run: PreparedRun,
+    pub(super) status: RowStatus,
+    /// None unless it is how the run last ended, rather than an ending from before it was killed.
+    pub(super) outcome: Option<Outcome>,
+}
+
+impl PreparedRun {
+    pub(super) fn new(id: String, spec: Spec) -> Self {
+        Self {
+            id,
+            spec,
+            journal: Journal::default(),
+            thinker: Thinker::Nobody,
+            router: None,
+            stored: None,
+            replay: None,
+            began: Instant::now(),
+            earlier_ms: 0,
+            asks_unusable_again: false,
+        }
+    }
+
+    pub(crate) fn is_stored(&self) -> bool {
+        self.stored.is_some()
+    }
+
+    /// Whether the answer is for a program to read.
+    pub(crate) fn wants_data(&self) -> bool {
+        self.spec.brief.schema.is_some()
+            || (self.spec.brief.checked && self.spec.method.gate.is_none())
+    }
+
+    /// When its time is up.
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        let used = std::time::Duration::from_millis(self.counted_spending().elapsed_ms);
+        Some(self.began + self.spec.budget.timeout?.duration().saturating_sub(used))
+    }
+
+    pub(super) fn spending(&self) -> Spending {
+        Spending {
+            elapsed_ms: self.earlier_ms,
+            ..self.journal.spending()
+        }
+    }
+
+    /// What counts against its budget already.
+    pub(super) fn counted_spending(&self) -> Spending {
+        self.spending() - self.spec.budget_start
+    }
+}
+
+impl Engine {
+    pub(crate) async fn start(&self, job: Job) -> Result<PreparedRun> {
+        let began = Instant::now();
+        let arguments = self.read_arguments(job.algorithm, &job.arguments)?;
+        if let Some(path) = job.replay.clone() {
+            return self.replay(path, job, arguments).await;
+        }
+        let time_limit = arguments.options.timeout.or(self.settings.budget.timeout);
+        // Everything below may need the database, and opening it may have to wait.
+        self.in_time(began, time_limit, self.providers()).await?;
+        let is_stored = !job.unsaved;
+        let spec = self.freeze(job, arguments).await?;
+        if !is_stored && spec.route.provider == ProviderName::Host {
+            return Err(Error::usage(
+                "a run that waits for your answers has to be stored",
+                "leave out --no-save",
+            ));
+        }
+        let session = spec
+            .method
+            .procedure
+            .as_ref()
+            .and_then(|procedure| procedure.session.clone());
+        if let Some(session) = session.filter(|_| is_stored) {
+            return self.start_for_session(session, spec).await;
+        }
+        self.begin(
+            PreparedRun {
+                began,
+                ..PreparedRun::new(runs::new_id(), spec)
+            },
+            is_stored,
+        )
+        .await
+    }
+
+    pub(super) async fn begin(&self, mut run: PreparedRun, is_stored: bool) -> Result<PreparedRun> {
+        self.choose_thinker(&mut run).await?;
+        if is_stored {
+            let store = self.store().await?;
+            let (id, spec) = (run.id.clone(), run.spec.clone());
+            let create = store.with(move |db| {
+                let claim = db.claim(&id)?;
+                let kind = spec.method.algorithm.name();
+                db.write_run(&id, |rows| {
+                    rows.create(kind, RowStatus::Running, &spec.brief.problem, &spec)
+                })?;
+                Ok(claim)
+            });
+            run.stored = Some((store.clone(), self.write_in_time(&run, create).await?));
+        }
+        Ok(run)
+    }
+
+    /// A session has one run at a time. If the last did not finish, this one takes its journal over, and so pays for no
+    /// step again.
+    async fn start_for_session(&self, session: String, spec: Spec) -> Result<PreparedRun> {
+        let note = format!("session/{session}/run");
+        let key = note.clone();
+        let last = self
+            .with_database(move |db| Ok(db.find(&db.note::<String>(&key)?, Among::All).ok()))
+            .await?;
+        if let Some(head) = last.filter(|head| !Status::is_final_row(head.status)) {
+            let Claimed {
+                mut run, status, ..
+            } = self.claim(head.id).await?;
+            run.spec = Spec {
+                budget_start: run.spending(),
+                ..spec
+            };
+            run.asks_unusable_again = status == RowStatus::Failed;
+            return self.reopen(run).await;
+        }
+        let run = self
+            .begin(PreparedRun::new(runs::new_id(), spec), true)
+            .await?;
+        let id = run.id.clone();
+        self.with_database(move |db| db.update_note(&note, |last| *last = id))
+            .await?;
+        Ok(run)
+    }
+
+    /// Takes a run up again. `changes` may name another model, more room, another check or a new budget.
+    pub(crate) async fn resume(&self, id: &str, changes: &Values) -> Result<Resumed> {
+        let options = self.read_arguments(Algorithm::default(), changes)?.options;
+        let head = self
+            .in_time(
+                Instant::now(),
+                options.timeout,
+                self.find(id, Among::StrategyRuns),
+            )
+            .await??;
+        let Claimed {
+            mut run,
+            status,
+            outcome,
+        } = self.claim(strategy_run(head)?).await?;
+        let route = self
+            .changed_route(&run.spec.route, run.spec.method.algorithm, &options)
+            .await?;
+        let has_other_model = route != run.spec.route;
+        if let Some(outcome) = outcome.filter(|outcome| outcome.status.is_final())
+            && !(has_other_model && outcome.fell_short_for_lack_of_replies())
+        {
+            return Ok(Resumed::Finished(Box::new(Ended {
+                outcome,
+                spec: run.spec,
+                journal: run.journal,
+            })));
+        }
+        // A stopped run has built on the absence of those replies, so asking again would undo what it has paid for.
+        run.asks_unusable_again = status == RowStatus::Failed || Status::is_final_row(status);
+        run.spec.route = route;
+        run.spec
+            .method
+            .strategies
+            .clone()
+            .suit(&run.spec.route.provider)?;
+        self.vet(&run.spec.route, &run.spec.method, &options, &[])
+            .await?;
+        self.change_check(&mut run.spec, &options)?;
+        self.change_budget(&mut run, &options);
+        Ok(Resumed::Open(Box::new(self.reopen(run).await?)))
+    }
+
+    fn change_check(&self, spec: &mut Spec, options: &Options) -> Result<()> {
+        match (&mut spec.check, self.check(options)?) {
+            (Some(old), Some(new)) => *old = new,
+            (Some(old), None) => old.timeout = options.check_timeout.unwrap_or(old.timeout),
+            (None, Some(_)) => {
+                return Err(Error::usage(
+                    "this run was started without a check",
+                    "start a new one with it",
+                ));
+            }
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    fn change_budget(&self, run: &mut PreparedRun, options: &Options) {
+        let given = options.budget();
+        run.spec.budget = given.or(run.spec.budget);
+        let renewed = if self.policy.may_renew_budget {
+            run.spec.budget
+        } else {
+            given
+        };
+        run.spec.budget_start = run
+            .spec
+            .budget_start
+            .replaced_where_limited(renewed, run.spending());
+    }
+
+    /// Stores a claimed run's spec as it is now, and marks it as running.
+    pub(super) async fn reopen(&self, mut run: PreparedRun) -> Result<PreparedRun> {
+        self.choose_thinker(&mut run).await?;
+        let (id, spec) = (run.id.clone(), run.spec.clone());
+        let write = self.store().await?.with(move |db| {
+            db.write_run(&id, |rows| {
+                rows.set_spec(&spec)?;
+                rows.set_status(RowStatus::Running)
+            })
+        });
+        self.write_in_time(&run, write).await?;
+        Ok(run)
+    }
+
+    /// Offers the caller's reply to the question that a run is waiting on.
+    pub(super) async fn offer(
+        &self,
+        id: &str,
+        reply: &str,
+        index: Option<u64>,
+    ) -> Result<PreparedRun> {
+        text::check_size("the reply", reply.len())?;
+        let Claimed {
+            mut run,
+            status,
+            outcome,
+        } = self.claim(id.into()).await?;
+        let Some(question) = outcome.and_then(|outcome| outcome.question) else {
+            return Err(Error::usage(
+                format!("run {id} is {status} and waits for no step"),
+                "read its result, or resume it",
+            ));
+        };
+        // If rtk died after storing the last reply, the stored question has been answered already.
+        let open = run.journal.usage().calls;
+        if question.index != open || index.is_some_and(|index| index != open) {
+            return Err(session::stale(index.unwrap_or(question.index), open));
+        }
+        run.thinker = Thinker::host_with_reply(reply, question);
+        Ok(run)
+    }
+
+    pub(super) async fn claim(&self, id: String) -> Result<Claimed> {
+        let store = self.store().await?.clone();
+        let key = id.clone();
+        let load = store.with(move |db| {
+            let claim = db.claim(&key)?;
+            let stored = db.read_run(&key, |rows| {
+                Ok((
+                    rows.head()?,
+                    rows.spec()?,
+                    Journal::load(rows)?,
+                    rows.outcome()?,
+                ))
+            })?;
+            Ok((claim, stored))
+        });
+        let (claim, (head, spec, journal, outcome)): (_, (Head, Spec, Journal, Option<Outcome>)) =
+            load.await?;
+        // It is ours now, so whoever left it running is dead.
+        let status = if head.status == RowStatus::Running {
+            RowStatus::Stopped
+        } else {
+            head.status
+        };
+        let earlier_ms = journal
+            .elapsed_ms()
+            .max(outcome.as_ref().map_or(0, |outcome| outcome.elapsed_ms));
+        Ok(Claimed {
+            run: PreparedRun {
+                journal,
+                stored: Some((store, claim)),
+                earlier_ms,
+                ..PreparedRun::new(id, spec)
+            },
+            status,
+            outcome: outcome.filter(|outcome| RowStatus::from(outcome.status) == head.status),
+        })
+    }
+
+    async fn choose_thinker(&self, run: &mut PreparedRun) -> Result<()> {
+        if run.spec.route.provider == ProviderName::Host {
+            run.thinker = Thinker::host();
+            return Ok(());
+        }
+        let providers = self.providers().await.clone();
+        let router = Arc::new(
+            Router::new(
+                providers,
+                &run.spec.route,
+                &run.spec.method.strategies.models(),
+            )
+            .await?,
+        );
+        run.thinker = Thinker::Model(router.clone());
+        run.router = Some(router);
+        Ok(())
+    }
+
+    /// Waits for the database to open, for as long as the time limit allows.
+    async fn in_time<T>(
+        &self,
+        began: Instant,
+        limit: Option<Seconds>,
+        opening: impl Future<Output = T>,
+    ) -> Result<T> {
+        /// Opening takes milliseconds, so a shorter limit than this is left to the run, which can then be resumed.
+        const LEAST: std::time::Duration = std::time::Duration::from_millis(800);
+        match limit {
+            None => Ok(opening.await),
+            Some(limit) => {
+                let opened =
+                    tokio::time::timeout_at(began + limit.duration().max(LEAST), opening).await;
+                opened.map_err(|_| self.held_until(limit))
+            }
+        }
+    }
+
+    /// Waits for a write, unless another process still holds the database when the run's time is up.
+    async fn write_in_time<T>(
+        &self,
+        run: &PreparedRun,
+        write: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let (Some(deadline), Some(limit)) = (run.deadline(), run.spec.budget.timeout) else {
+            return write.await;
+        };
+        let store = self.store().await?;
+        let is_hopeless = async {
+            tokio::time::sleep_until(deadline).await;
+            store.held_by_another().await;
+        };
+        tokio::select! {
+            result = write => result,
+            () = is_hopeless => Err(self.held_until(limit)),
+        }
+    }
+
+    fn held_until(&self, limit: Seconds) -> Error {
+        let timeout = (self.policy.wording.argument)("timeout");
+        Error::new(
+            ErrorKind::Budget,
+            format!("{timeout} {limit} passed while another program held the database"),
+            "close the program that holds it, then try again",
+        )
+    }
+}
+
+fn strategy_run(head: Head) -> Result<String> {
+    if head.is_session() {
+        let hint = format!("`rtk forge resume {}` goes on with it", head.id);
+        return Err(Error::usage(
+            format!("{} is a forge session", head.id),
+            hint,
+        ));
+    }
+    Ok(head.id)
+}

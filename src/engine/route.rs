@@ -1,0 +1,146 @@
+//! Settles who does a run's thinking.
+
+use super::arguments::Options;
+use super::{Engine, LastResort};
+use crate::model::providers::Providers;
+use crate::model::router::{Route, Tuning};
+use crate::model::{ModelChoice, ProviderName};
+use crate::strategy::{Algorithm, Method};
+use crate::{Error, Result};
+
+impl Engine {
+    pub(super) async fn route(&self, algorithm: Algorithm, options: &Options) -> Result<Route> {
+        let providers = self.providers().await;
+        let configured = &self.settings.strategies[&algorithm];
+        // A server of the user's own may well call its model by the file's name.
+        let names_model_file = options
+            .model
+            .as_ref()
+            .is_some_and(|model| model.ends_with(".gguf"))
+            && !providers.has_own_server();
+        let named = match options.provider.as_ref().or(configured.provider.as_ref()) {
+            Some(name) => Some(providers.canonical(name)?),
+            None => names_model_file.then_some(ProviderName::Embedded),
+        };
+        let is_named = named.is_some();
+        let provider = match named {
+            Some(provider) => provider,
+            None => self.unnamed_provider(providers).await?,
+        };
+        let mut model = options.model.clone();
+        // A model that was configured with some provider in mind means nothing to the last resort.
+        if is_named || provider != ProviderName::Embedded {
+            model = model.or(configured.model.clone());
+        }
+        let fallbacks = options
+            .fallback_providers
+            .as_ref()
+            .unwrap_or(&configured.fallbacks);
+        Ok(Route {
+            model: model.map(|model| self.anchored(&provider, model)),
+            provider,
+            named: is_named,
+            fallbacks: fallbacks
+                .iter()
+                .map(|name| providers.canonical(name))
+                .collect::<Result<_>>()?,
+            alone: false,
+            tuning: Tuning {
+                effort: options.reasoning_effort.or(self
+                    .settings
+                    .providers
+                    .general
+                    .reasoning_effort),
+                max_tokens: options.max_tokens,
+                ..Tuning::default()
+            },
+        })
+    }
+
+    /// A run's route with what `options` change in it. Another provider starts from its own settings.
+    pub(super) async fn changed_route(
+        &self,
+        old: &Route,
+        algorithm: Algorithm,
+        options: &Options,
+    ) -> Result<Route> {
+        if options.provider.is_some() {
+            return Ok(Route {
+                alone: old.alone,
+                ..self.route(algorithm, options).await?
+            });
+        }
+        let mut route = old.clone();
+        if let Some(model) = options.model.clone() {
+            route.model = Some(self.anchored(&route.provider, model));
+        }
+        if let Some(names) = &options.fallback_providers {
+            let providers = self.providers().await;
+            route.fallbacks = names
+                .iter()
+                .map(|name| providers.canonical(name))
+                .collect::<Result<_>>()?;
+        }
+        route.tuning.effort = options.reasoning_effort.or(route.tuning.effort);
+        route.tuning.max_tokens = options.max_tokens.or(route.tuning.max_tokens);
+        Ok(route)
+    }
+
+    async fn unnamed_provider(&self, providers: &Providers) -> Result<ProviderName> {
+        if let Some(found) = providers.first_available().await? {
+            return Ok(found);
+        }
+        match (self.policy.last_resort, providers.blank_key_variable()) {
+            (LastResort::Caller, _) => Ok(ProviderName::Host),
+            (LastResort::EmbeddedModel, None) => Ok(ProviderName::Embedded),
+            // That is how a missing CI secret looks, and a toy model's word must not take the real one's place.
+            (LastResort::EmbeddedModel, Some(blank)) => Err(Error::setup(
+                format!("{blank} is set, but empty"),
+                "give it the key, unset it, or name a provider with -p",
+            )),
+        }
+    }
+
+    /// A run is resumed from any folder, so a model on disk is kept by its whole path, where that can be written.
+    fn anchored(&self, provider: &ProviderName, model: String) -> String {
+        let places = &self.config.places;
+        let path = places.expand(&model, &places.working);
+        match path.to_str() {
+            Some(whole) if *provider == ProviderName::Embedded && path.exists() => whole.into(),
+            _ => model,
+        }
+    }
+
+    /// Refuses the combinations that could only mislead, and the choices that the caller may not make. `chosen` are the
+    /// models that its own arguments name for single questions.
+    pub(super) async fn vet(
+        &self,
+        route: &Route,
+        method: &Method,
+        options: &Options,
+        chosen: &[ModelChoice],
+    ) -> Result<()> {
+        let is_embedded = route.provider == ProviderName::Embedded;
+        if is_embedded && !route.named && method.gate.is_some() {
+            return Err(Error::setup(
+                "no provider is set up, and a verdict is not left to the embedded model unasked",
+                "set a provider's key, or name it with -p local",
+            ));
+        }
+        let providers = self.providers().await;
+        let names_embedded_model = |choice: &ModelChoice| match providers.split(choice) {
+            (_, None) => false,
+            (None, Some(_)) => is_embedded,
+            (Some(provider), Some(_)) => provider == ProviderName::Embedded,
+        };
+        let names_path =
+            chosen.iter().any(names_embedded_model) || (is_embedded && options.model.is_some());
+        if names_path && !self.policy.may_name_paths {
+            return Err(Error::usage(
+                "the embedded model cannot be chosen here",
+                "leave the model out; the user can set `providers.local.model`",
+            ));
+        }
+        Ok(())
+    }
+}

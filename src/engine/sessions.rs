@@ -1,0 +1,307 @@
+//! Forge's verbs. They serve sessions, and also runs whose questions wait for the caller.
+
+use super::history::{Body, PastRun};
+use super::views::{Listed, QuestionStep, QuestionView, Review, StepView, Stopped};
+use super::{Engine, Job, Outcome, PreparedRun, Status, StopReason, drive};
+use crate::forge::Done;
+use crate::forge::session::{self, Session, SessionSpec, SessionStatus};
+use crate::forge::sop::FoundSop;
+use crate::store::Database;
+use crate::store::runs::{Among, Filter, SESSION};
+use crate::store::thoughts::Thought;
+use crate::strategy::{Algorithm, Detail, Procedure};
+use crate::{Error, Result, text};
+
+pub(crate) enum Submitted {
+    Session(Box<Session>),
+    /// The run has the reply, and is ready to go on.
+    Run(Box<PreparedRun>),
+}
+
+impl Engine {
+    pub(crate) async fn think(&self, thought: String, topic: Option<String>) -> Result<Thought> {
+        text::check_size(
+            "the thought",
+            thought.len() + topic.as_ref().map_or(0, String::len),
+        )?;
+        self.with_database(move |db| db.add_thought(&thought, topic.as_deref()))
+            .await
+    }
+
+    pub(crate) fn step_view(&self, session: &Session, with_task: bool) -> StepView {
+        let wording = &self.policy.wording;
+        let total = session.spec.plan.total();
+        let submit = (wording.submit)(&session.id, session.index as u64, "your output");
+        let guidance = match (session.next_step(), total) {
+            (None, _) => "The session is over, and current_text is its result.".into(),
+            (Some(_), Some(_)) => format!("Do this step only, then {submit}"),
+            (Some(_), None) => format!(
+                "Take one step, then {submit}{}",
+                (wording.conclude)(&session.id)
+            ),
+        };
+        StepView {
+            session_id: session.id.clone(),
+            status: session.status,
+            index: session.index,
+            total,
+            done: session.next_step().is_none(),
+            next_step: session.next_step().cloned(),
+            guidance,
+            current_text: session.current_text.clone().unwrap_or_default(),
+            task: with_task.then(|| session.spec.task.clone()),
+            context: if with_task {
+                session.spec.context.clone()
+            } else {
+                Vec::new()
+            },
+        }
+    }
+
+    /// None unless the run is waiting. The shared text comes with the first question, or on request.
+    pub(crate) fn question_view(
+        &self,
+        outcome: &Outcome,
+        with_briefing: bool,
+    ) -> Option<QuestionView> {
+        let question = outcome.question.as_ref()?;
+        let instruction = if with_briefing || question.index == 0 {
+            format!("{}\n\n{}", question.briefing, question.instruction)
+        } else {
+            question.instruction.clone()
+        };
+        let submit = (self.policy.wording.submit)(&outcome.run_id, question.index, "the JSON");
+        Some(QuestionView {
+            session_id: outcome.run_id.clone(),
+            run_id: outcome.run_id.clone(),
+            status: outcome.status,
+            index: question.index,
+            total: None,
+            done: false,
+            next_step: QuestionStep {
+                role: question.role.clone(),
+                instruction,
+            },
+            guidance: format!("Answer it yourself, then {submit}"),
+            algorithm: outcome.algorithm(),
+            final_answer: None,
+            success: false,
+        })
+    }
+
+    pub(crate) async fn sop(&self, name: &str) -> Result<FoundSop> {
+        let name = name.to_owned();
+        let found = self.with_library(move |library| library.get(&name)).await;
+        self.with_import_advice(found).await
+    }
+
+    pub(crate) async fn start_session(&self, spec: SessionSpec) -> Result<Session> {
+        self.with_database(|db| session::start(db, spec)).await
+    }
+
+    pub(crate) async fn session(&self, id: &str) -> Result<(Session, Vec<Done>)> {
+        let head = self.find(id, Among::Sessions).await?;
+        self.with_database(move |db| session::review(db, &head.id))
+            .await
+    }
+
+    pub(crate) async fn submit(
+        &self,
+        id: &str,
+        output: &str,
+        index: Option<u64>,
+    ) -> Result<Submitted> {
+        let head = self.find(id, Among::Sessions).await?;
+        if !head.is_session() {
+            return Ok(Submitted::Run(Box::new(
+                self.offer(&head.id, output, index).await?,
+            )));
+        }
+        let (output, index) = (output.to_owned(), index.map(|index| index as usize));
+        let session = self
+            .with_database(move |db| session::submit(db, &head.id, &output, index))
+            .await?;
+        Ok(Submitted::Session(Box::new(session)))
+    }
+
+    pub(crate) async fn review(&self, id: &str) -> Result<Review> {
+        let record = self.record(id, Among::Sessions).await?;
+        let (task, mode, next_step, trace) = match record.body {
+            Body::Session(session, trace) => (
+                session.spec.task.clone(),
+                session.spec.plan.mode.name(),
+                session.next_step().cloned(),
+                trace,
+            ),
+            Body::Run(run) => {
+                let (mode, trace) = steps_of(&run);
+                (run.outcome.problem, mode, None, trace)
+            }
+        };
+        Ok(Review {
+            session_id: record.head.id,
+            status: record.head.status,
+            mode,
+            steps_done: trace.len(),
+            task,
+            next_step,
+            trace,
+        })
+    }
+
+    pub(crate) async fn stop_session(&self, id: &str) -> Result<Stopped> {
+        let head = self.find(id, Among::Sessions).await?;
+        if !head.is_session() {
+            return self.stop_waiting_run(head.id, &head.kind).await;
+        }
+        let session = self
+            .with_database(move |db| session::stop(db, &head.id))
+            .await?;
+        Ok(Stopped {
+            session_id: session.id,
+            status: session.status.into(),
+            steps_done: session.index,
+            final_output: session.current_text,
+            note: "The session is over; its record is kept.",
+        })
+    }
+
+    async fn stop_waiting_run(&self, id: String, kind: &str) -> Result<Stopped> {
+        let claimed = self.claim(id.clone()).await?;
+        let Some(waiting) = claimed
+            .outcome
+            .filter(|outcome| outcome.status == Status::Waiting)
+        else {
+            return Err(Error::usage(
+                format!("{id} is a {kind} run that waits for no step"),
+                "there is nothing to stop",
+            ));
+        };
+        let outcome = Outcome {
+            status: Status::Stopped,
+            stop_reason: Some(StopReason::Interrupted),
+            stopped_by: Some("the caller".into()),
+            question: None,
+            ..waiting
+        };
+        let stopped = Stopped {
+            session_id: id,
+            status: outcome.status.into(),
+            steps_done: outcome.usage.calls as usize,
+            final_output: None,
+            note: "The run is stopped, and can be resumed.",
+        };
+        self.with_database(move |db| drive::save(db, &outcome))
+            .await?;
+        Ok(stopped)
+    }
+
+    /// Newest first.
+    pub(crate) async fn sessions(
+        &self,
+        status: Option<SessionStatus>,
+        limit: usize,
+    ) -> Result<Vec<Listed>> {
+        let filter = Filter {
+            kind: Some(SESSION.into()),
+            status: status.map(Into::into),
+            since: None,
+            limit,
+        };
+        self.with_database(move |db| {
+            let mut listed = Vec::new();
+            for head in db.list(&filter, |_| Ok(true))? {
+                let session = session::get(db, &head.id)?;
+                listed.push(Listed {
+                    session_id: head.id,
+                    status: head.status,
+                    mode: session.spec.plan.mode.name(),
+                    index: session.index,
+                    total: session.spec.plan.total(),
+                    task: head.title,
+                    updated: head.updated,
+                });
+            }
+            Ok(listed)
+        })
+        .await
+    }
+
+    /// A job in which a model does a session's remaining steps, or only drafts its next one.
+    pub(crate) async fn job_for_session(&self, id: &str, drafting: bool) -> Result<Job> {
+        let (session, done) = self.session(id).await?;
+        session.open_step()?;
+        let Session { id, spec, .. } = session;
+        let procedure = Procedure {
+            plan: spec.plan,
+            done,
+            session: (!drafting).then_some(id),
+            drafting,
+        };
+        Ok(Job {
+            context: spec.context,
+            procedure: Some(procedure),
+            ..Job::new(Algorithm::ForgeRun, spec.task)
+        })
+    }
+}
+
+/// A run's mode and steps. For a strategy, those are its name and its questions.
+fn steps_of(run: &PastRun) -> (&'static str, Vec<Done>) {
+    if let Detail::ForgeRun(done) = &run.outcome.detail {
+        return (done.mode.name(), done.trace.clone());
+    }
+    let mut replies: Vec<_> = run.journal.replies().collect();
+    replies.sort_by_key(|(_, reply)| reply.started_ms);
+    let mut trace = Vec::new();
+    for (key, reply) in replies {
+        trace.push(Done {
+            role: key.into(),
+            instruction: run.journal.task(reply),
+            output: reply.text.clone(),
+        });
+    }
+    (run.outcome.algorithm().name(), trace)
+}
+
+/// The steps that a model did for a person's session become that session's own. The step that ends a session is its
+/// result, so it is handed over only once the run stands by it, and as it was after any repair.
+pub(super) fn hand_over_steps(db: &Database, procedure: &Procedure, outcome: &mut Outcome) {
+    let (Some(id), Detail::ForgeRun(done)) = (&procedure.session, &outcome.detail) else {
+        return;
+    };
+    let mut outputs: Vec<&str> = done.trace.iter().map(|done| done.output.as_str()).collect();
+    let has_reached_end = procedure
+        .plan
+        .total()
+        .is_some_and(|total| outputs.len() >= total);
+    match procedure.plan.total() {
+        Some(total) => outputs.truncate(total - 1),
+        // In an open-ended plan any step may be the last. One that is not handed over now stays in the journal.
+        None if outcome.status != Status::Unsettled => {
+            outputs.truncate(outputs.len().saturating_sub(1))
+        }
+        None => {}
+    }
+    if outcome.success {
+        outputs.extend(outcome.final_answer.as_deref());
+    }
+    let submit_all = || {
+        for (index, output) in outputs.iter().enumerate().skip(procedure.done.len()) {
+            session::submit(db, id, output, Some(index))?;
+        }
+        if outcome.success {
+            session::stop(db, id)?;
+        }
+        Ok::<_, Error>(())
+    };
+    if let Err(error) = submit_all() {
+        outcome.warnings.push(format!(
+            "session {id} did not take the model's steps: {error}"
+        ));
+    } else if has_reached_end && outcome.status == Status::Unsettled {
+        outcome.warnings.push(format!(
+            "the last step of session {id} stays open, since no text for it passed"
+        ));
+    }
+}

@@ -1,0 +1,189 @@
+//! Every setting that rtk has, and the engine's own as types.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::json;
+use strum::VariantNames;
+
+use super::Options;
+use crate::Result;
+use crate::config::{Access, Config, Key, Kind, Seconds};
+use crate::run::Budget;
+use crate::strategy::{Algorithm, Values};
+use crate::{memory, model, tool};
+
+pub(crate) struct Settings {
+    pub(crate) providers: Arc<model::settings::Settings>,
+    pub(super) memory: memory::Settings,
+    pub(super) strategies: BTreeMap<Algorithm, OfStrategy>,
+    pub(super) budget: Budget,
+    /// Commands by their names.
+    pub(crate) checks: BTreeMap<String, String>,
+    pub(super) check_timeout: Seconds,
+    pub(crate) streaming: Streaming,
+}
+
+/// A strategy's own choice of who thinks, where that beats the general one, and its parameters.
+#[derive(Default)]
+pub(super) struct OfStrategy {
+    pub(super) provider: Option<String>,
+    pub(super) model: Option<String>,
+    pub(super) fallbacks: Vec<String>,
+    /// Those that differ from their defaults.
+    pub(super) values: Values,
+}
+
+/// Whether a server passes a run's events on.
+#[derive(Deserialize)]
+pub(crate) struct Streaming {
+    pub(crate) stream_mode: Option<StreamMode>,
+    #[serde(default)]
+    pub(crate) stream: bool,
+    pub(crate) stderr_stream: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, VariantNames)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum StreamMode {
+    None,
+    Tokens,
+    Events,
+    Both,
+}
+
+impl Settings {
+    pub(super) fn read(config: &Config) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Check {
+            timeout: Seconds,
+        }
+        let mut strategies = BTreeMap::new();
+        for algorithm in Algorithm::ALL {
+            strategies.insert(*algorithm, OfStrategy::read(config, *algorithm)?);
+        }
+        Ok(Self {
+            providers: Arc::new(model::settings::Settings::read(config)?),
+            memory: memory::Settings::read(config)?,
+            strategies,
+            budget: config.section("budget")?,
+            checks: config.section("checks")?,
+            check_timeout: config.section::<Check>("check")?.timeout,
+            streaming: config.section("mcp")?,
+        })
+    }
+}
+
+impl OfStrategy {
+    fn read(config: &Config, algorithm: Algorithm) -> Result<Self> {
+        let table = algorithm.config_table();
+        let keys =
+            |own: &str, general: &str| [format!("{table}.{own}"), format!("providers.{general}")];
+        let mut values: Values = config.section(&table)?;
+        values.retain(|name, value| {
+            algorithm
+                .params()
+                .iter()
+                .any(|param| param.name == name && (param.default)() != *value)
+        });
+        Ok(Self {
+            provider: config.strongest(&keys("provider", "default")),
+            model: config.strongest(&keys("model", "model")),
+            fallbacks: config
+                .strongest(&keys("fallbacks", "fallbacks"))
+                .unwrap_or_default(),
+            values,
+        })
+    }
+}
+
+pub(crate) fn keys() -> Vec<Key> {
+    [
+        model::settings::keys(),
+        strategy_keys(),
+        budget_keys(),
+        memory::keys(),
+        check_keys(),
+        tool::keys(),
+        streaming_keys(),
+    ]
+    .concat()
+}
+
+fn strategy_keys() -> Vec<Key> {
+    let mut keys = Vec::new();
+    for algorithm in Algorithm::ALL {
+        let key = |field: &str, kind, help| {
+            Key::new(format!("{}.{field}", algorithm.config_table()), kind, help)
+        };
+        let variable = |field: &str| format!("{}_{field}", algorithm.name()).to_uppercase();
+        for param in algorithm.params() {
+            let key = key(param.name, param.kind, param.help);
+            keys.push(if param.names_models() {
+                key.variable(variable(param.name))
+            } else if param.bounds_work() {
+                key.default((param.default)()).access(Access::Narrow)
+            } else {
+                key.default((param.default)()).access(Access::Free)
+            });
+        }
+        for (field, kind, help) in [
+            ("provider", Kind::Text, "Provider for this strategy"),
+            ("model", Kind::Text, "Model for this strategy"),
+            ("fallbacks", Kind::Names, "Fall-backs for this strategy"),
+        ] {
+            keys.push(key(field, kind, help).variable(variable(field)));
+        }
+    }
+    keys
+}
+
+fn budget_keys() -> Vec<Key> {
+    let examples = [json!(100), json!(200_000), json!(0.5), json!("10m")];
+    let mut keys = Vec::new();
+    for (param, example) in Options::named(&Options::BUDGET).zip(examples) {
+        let key = Key::new(format!("budget.{}", param.name), param.kind, param.help);
+        keys.push(key.example(example).access(Access::Narrow));
+    }
+    keys
+}
+
+fn check_keys() -> Vec<Key> {
+    vec![
+        Key::new(
+            "checks.*",
+            Kind::Text,
+            "A check command with a name, for --check and for MCP",
+        )
+        .example("./run-tests.sh"),
+        Key::new("check.timeout", Kind::Duration, "Time limit of one check")
+            .default(120)
+            .access(Access::WithinUsersCap),
+    ]
+}
+
+fn streaming_keys() -> Vec<Key> {
+    vec![
+        Key::new(
+            "mcp.stream_mode",
+            Kind::Choice(StreamMode::VARIANTS),
+            "Unless none, MCP results come wrapped with the run's events",
+        )
+        .variable("REASONING_STREAM_MODE")
+        .example("none")
+        .access(Access::Free),
+        Key::new("mcp.stream", Kind::Switch, "The same as stream_mode both")
+            .variable("REASONING_STREAM")
+            .access(Access::Free),
+        Key::new(
+            "mcp.stderr_stream",
+            Kind::Switch,
+            "Write each run's events to the server's stderr",
+        )
+        .variable("MCP_STDERR_STREAM")
+        .default(false)
+        .access(Access::Free),
+    ]
+}

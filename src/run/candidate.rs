@@ -1,0 +1,112 @@
+//! What a strategy puts forward, what is known about it, and which of two is the better.
+
+/// What is known about a candidate.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Evaluation {
+    /// What the user's check or schema said. None when neither has; fitting a schema is not a pass.
+    pub(crate) passed: Option<bool>,
+    /// From 0 to 1: a model's rating, or a vote's share.
+    pub(crate) score: Option<f64>,
+    /// Why it failed, for the model.
+    pub(crate) feedback: String,
+}
+
+impl Evaluation {
+    pub(crate) fn has_passed(&self) -> bool {
+        self.passed == Some(true)
+    }
+
+    pub(crate) fn failure(&self) -> Option<&str> {
+        (self.passed == Some(false)).then_some(&self.feedback)
+    }
+
+    /// A failed check overrules any score.
+    pub(crate) fn scored(mut self, score: Option<f64>) -> Self {
+        if self.failure().is_none() {
+            self.score = score;
+        }
+        self
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Candidate {
+    pub(crate) text: String,
+    /// It is only the most promising thought: no answer was given.
+    pub(crate) is_partial: bool,
+    pub(crate) evaluation: Evaluation,
+}
+
+impl Candidate {
+    pub(crate) fn answer(text: &str, evaluation: Evaluation) -> Self {
+        Self {
+            text: text.into(),
+            is_partial: false,
+            evaluation,
+        }
+    }
+
+    pub(crate) fn partial(text: &str) -> Self {
+        Self {
+            text: text.into(),
+            is_partial: true,
+            evaluation: Evaluation::default(),
+        }
+    }
+
+    /// Evidence first: a pass, then any answer over none, then one that has not failed, and only then the score.
+    fn rank(&self) -> impl PartialOrd + use<> {
+        let evaluation = &self.evaluation;
+        (
+            evaluation.has_passed(),
+            !self.is_partial,
+            evaluation.failure().is_none(),
+            evaluation.score,
+        )
+    }
+}
+
+/// The best candidate so far.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Best(pub(crate) Option<Candidate>);
+
+impl Best {
+    /// Among equals the later wins, since it was written with more to go on.
+    pub(crate) fn offer(&mut self, candidate: Candidate) {
+        if self
+            .0
+            .as_ref()
+            .is_none_or(|best| candidate.rank() >= best.rank())
+        {
+            self.0 = Some(candidate);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn evidence_outranks_any_score() {
+        let answer = |passed, score| {
+            Candidate::answer(
+                "",
+                Evaluation {
+                    passed,
+                    ..Evaluation::default()
+                }
+                .scored(score),
+            )
+        };
+        let worst_first = [
+            Candidate::partial(""),
+            answer(Some(false), Some(1.0)),
+            answer(None, None),
+            answer(None, Some(0.0)),
+            answer(None, Some(1.0)),
+            answer(Some(true), None),
+        ];
+        assert!(worst_first.is_sorted_by(|worse, better| worse.rank() < better.rank()));
+    }
+}

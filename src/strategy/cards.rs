@@ -1,0 +1,121 @@
+//! A strategy's result as linked cards, from which every format of report is drawn.
+
+use crate::forge::Done;
+use crate::text;
+use crate::tool::ToolResult;
+
+pub(crate) trait ToCards {
+    fn cards(&self, final_answer: Option<&str>) -> Cards;
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Cards {
+    pub(crate) layout: Layout,
+    pub(crate) cards: Vec<Card>,
+    /// What to say beside the answer.
+    pub(crate) facts: Vec<(&'static str, String)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Layout {
+    #[default]
+    List,
+    /// The first card is the root.
+    Graph,
+    /// Three cards side by side make a round.
+    Rounds,
+    /// Each card is a new version of the one before.
+    Revisions,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Card {
+    pub(crate) id: String,
+    pub(crate) title: String,
+    pub(crate) text: String,
+    pub(crate) score: Option<f64>,
+    pub(crate) notes: Vec<(&'static str, String)>,
+    /// Where it comes from. In a graph, all but the first came through merges.
+    pub(crate) parents: Vec<String>,
+    /// It lies on the way to the answer.
+    pub(crate) is_best: bool,
+}
+
+impl Cards {
+    pub(super) fn new(layout: Layout, cards: Vec<Card>) -> Self {
+        Self {
+            layout,
+            cards,
+            facts: Vec::new(),
+        }
+    }
+
+    /// With each card linked to the one before it.
+    pub(super) fn in_line(layout: Layout, mut cards: Vec<Card>) -> Self {
+        for index in 1..cards.len() {
+            let before = cards[index - 1].id.clone();
+            cards[index].parents.insert(0, before);
+        }
+        Self::new(layout, cards)
+    }
+
+    /// The steps of a forge plan, whoever did them.
+    pub(crate) fn of_steps(trace: &[Done], sop: Option<&String>) -> Self {
+        let mut cards = Vec::new();
+        for (done, number) in trace.iter().zip(1..) {
+            let card = Card::new(
+                format!("step{number}"),
+                format!("step {number}: {}", done.role),
+                &done.output,
+            );
+            cards.push(card.note("instruction", [&done.instruction]));
+        }
+        let facts = sop.map(|sop| ("SOP", sop.clone())).into_iter().collect();
+        Self {
+            facts,
+            ..Self::in_line(Layout::Revisions, cards)
+        }
+    }
+}
+
+impl Card {
+    pub(super) fn new(
+        id: impl Into<String>,
+        title: impl Into<String>,
+        text: impl Into<String>,
+    ) -> Self {
+        Self {
+            id: id.into(),
+            title: title.into(),
+            text: text.into(),
+            ..Self::default()
+        }
+    }
+
+    /// Adds a note for each of `texts` that is not empty.
+    pub(super) fn note(
+        mut self,
+        label: &'static str,
+        texts: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        for text in texts {
+            let text = text.into();
+            if !text.is_empty() {
+                self.notes.push((label, text));
+            }
+        }
+        self
+    }
+
+    pub(super) fn tools<'a>(self, results: impl IntoIterator<Item = &'a ToolResult>) -> Self {
+        self.note("tool", results.into_iter().map(ToolResult::line))
+    }
+
+    pub(crate) fn heading(&self) -> String {
+        let title = text::one_line(&self.title, 200);
+        match self.score {
+            Some(score) => format!("{title} ({score:.2})"),
+            None => title,
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! Thesis, antithesis and synthesis. Each claim is verified in a fresh context, and each
+//! synthesis is the next round's thesis.
+
+mod questions;
+mod result;
+
+use self::questions::{Argue, ArgueAllSides, Verify};
+use self::result::{Claim, Debate, Role, Round, Verification};
+use super::tool_loop::ToolLoop;
+use super::{
+    Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, put_forward,
+};
+use crate::config::Kind;
+use crate::model::ModelChoice;
+use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+
+parameters! {
+    struct Dialectic {
+        /// Most rounds
+        max_rounds: usize = 5, Kind::Whole(1, 100);
+        /// The score at which a synthesis is accepted
+        confidence_target: f64 = 0.85, Kind::Number(0.0, 1.0);
+        /// Argue all three sides in one call, without verification
+        fast_mode: bool = false, Kind::Switch;
+        /// Model for the thesis
+        thesis_model: Option<ModelChoice> = None, Kind::Text;
+        /// Model for the antithesis
+        antithesis_model: Option<ModelChoice> = None, Kind::Text;
+        /// Model for the synthesis
+        synthesis_model: Option<ModelChoice> = None, Kind::Text;
+        /// Most tool calls
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+    }
+}
+
+impl Strategy for Dialectic {
+    const DESCRIPTOR: Descriptor = Descriptor {
+        offer: Some(Offer {
+            summary: "Debate by thesis, antithesis and synthesis",
+            example: "\"Is this change safe?\" -f change.diff",
+            advice: "Weigh a trade-off or contested claim by thesis, antithesis and synthesis, each verified.",
+        }),
+        ..Descriptor::named("dialectic")
+    };
+
+    type Detail = Debate;
+
+    async fn reason(&self, run: &Run, _: &Method) -> Report {
+        let mut moderator = Moderator {
+            run,
+            params: self,
+            tool_calls_left: self.max_tool_calls,
+            best: Best::default(),
+        };
+        let mut steps = Vec::new();
+        let ending = if self.fast_mode {
+            moderator.in_one_call(&mut steps).await
+        } else {
+            moderator.debate(&mut steps).await
+        };
+        Report::new(
+            ending,
+            moderator.best,
+            Detail::Dialectic(Debate {
+                total_rounds: steps.len(),
+                steps,
+            }),
+        )
+    }
+
+    fn defaults_for_host() -> Self {
+        Self {
+            max_rounds: 1,
+            ..Self::default()
+        }
+    }
+
+    fn models(&self) -> Vec<ModelChoice> {
+        let roles = [
+            &self.thesis_model,
+            &self.antithesis_model,
+            &self.synthesis_model,
+        ];
+        roles.into_iter().flatten().cloned().collect()
+    }
+}
+
+struct Moderator<'a> {
+    run: &'a Run,
+    params: &'a Dialectic,
+    tool_calls_left: usize,
+    best: Best,
+}
+
+impl Moderator<'_> {
+    async fn debate(&mut self, rounds: &mut Vec<Round>) -> Flow<Standing> {
+        let mut last_synthesis = None;
+        for number in 1..=self.params.max_rounds {
+            let scope = &self.run.scope(&format!("round/{number}"), self.run.brief());
+            scope.report(
+                "",
+                Milestone::Stage {
+                    name: "round",
+                    number,
+                    of: self.params.max_rounds,
+                },
+            );
+            let thesis = match last_synthesis {
+                Some(synthesis) => Some(synthesis),
+                None => self.opening_thesis(scope).await?,
+            };
+            let Some(thesis) = thesis else { break };
+            let round = rounds.push_mut(Round {
+                round: number,
+                thesis,
+                ..Round::default()
+            });
+            if !self.argue_round(scope, round).await? {
+                break;
+            }
+            if let Some(standing) = self.weigh_synthesis(scope, round).await? {
+                round.resolved = true;
+                return Ok(standing);
+            }
+            last_synthesis = Some(round.synthesis.clone());
+        }
+        Ok(Standing::Unsettled)
+    }
+
+    /// Its answer stands in until there is a synthesis.
+    async fn opening_thesis(&mut self, scope: &Run) -> Flow<Option<Claim>> {
+        let thesis = self.argue(scope, Role::Thesis, &[]).await?;
+        if let Some(answer) = thesis.as_ref().and_then(|thesis| thesis.answer.as_ref()) {
+            self.best
+                .offer(Candidate::answer(answer, Evaluation::default()));
+        }
+        Ok(thesis)
+    }
+
+    /// Fills in the antithesis and the synthesis. False if the model gave no usable reply for one of them.
+    async fn argue_round(&mut self, scope: &Run, round: &mut Round) -> Flow<bool> {
+        let Some(antithesis) = self
+            .argue(scope, Role::Antithesis, &[("Thesis", &round.thesis)])
+            .await?
+        else {
+            return Ok(false);
+        };
+        round.antithesis = antithesis;
+        let mut unverified = vec![(Role::Antithesis, &mut round.antithesis)];
+        // A later thesis was verified when it was a synthesis.
+        if round.round == 1 {
+            unverified.insert(0, (Role::Thesis, &mut round.thesis));
+        }
+        self.verify(scope, unverified).await?;
+        let sides = [("Thesis", &round.thesis), ("Antithesis", &round.antithesis)];
+        let Some(synthesis) = self.argue(scope, Role::Synthesis, &sides).await? else {
+            return Ok(false);
+        };
+        round.synthesis = synthesis;
+        Ok(true)
+    }
+
+    /// A check that has spoken takes the verifier's place.
+    async fn weigh_synthesis(&mut self, scope: &Run, round: &mut Round) -> Flow<Option<Standing>> {
+        if round.round == 1 {
+            // The thesis was only there in case nothing better came.
+            self.best = Best::default();
+        }
+        let answer = round.synthesis.answer.clone().unwrap_or_default();
+        let evaluation = put_forward(
+            self.run,
+            &format!("r{}", round.round),
+            &answer,
+            &mut self.best,
+        )
+        .await?;
+        if evaluation.passed.is_some() {
+            round.synthesis.verification = Verification::by_check(&evaluation);
+        } else {
+            self.verify(scope, vec![(Role::Synthesis, &mut round.synthesis)])
+                .await?;
+        }
+        let score = round.synthesis.verification.score;
+        let standing = Standing::of(
+            &evaluation,
+            score.is_some_and(|score| score >= self.params.confidence_target),
+        );
+        self.best
+            .offer(Candidate::answer(&answer, evaluation.scored(score)));
+        Ok(standing)
+    }
+
+    async fn argue(
+        &self,
+        scope: &Run,
+        role: Role,
+        earlier: &[(&str, &Claim)],
+    ) -> Flow<Option<Claim>> {
+        let model = match role {
+            Role::Thesis => &self.params.thesis_model,
+            Role::Antithesis => &self.params.antithesis_model,
+            Role::Synthesis => &self.params.synthesis_model,
+        };
+        let argument = scope
+            .ask(
+                role.name(),
+                &Argue {
+                    role,
+                    earlier,
+                    model: model.as_ref(),
+                },
+            )
+            .await?;
+        Ok(argument.map(|argument| Claim {
+            answer: argument.answer,
+            ..announced(scope, role, argument.argument)
+        }))
+    }
+
+    async fn verify(&mut self, scope: &Run, claims: Vec<(Role, &mut Claim)>) -> Flow<()> {
+        let count = claims.len();
+        let mut batch = Vec::new();
+        for (index, (role, claim)) in claims.into_iter().enumerate() {
+            // Shares are fixed beforehand, so that they do not depend on who answers first.
+            let mut tools = ToolLoop::new(scope, (self.tool_calls_left + index) / count);
+            let name = format!("verify/{}", role.name());
+            batch.push(async move {
+                let assessment = tools.ask(scope, &name, &Verify { claim }).await?;
+                claim.verification = Verification::by_model(assessment, tools.results);
+                let found = &claim.verification;
+                let rated = Milestone::Rated {
+                    node: role.name(),
+                    comment: found.summary(),
+                    score: found.score,
+                };
+                scope.report(&format!("{name}/found"), rated);
+                Ok(found.tool_results.len())
+            });
+        }
+        for calls_made in scope.all(batch).await {
+            self.tool_calls_left -= calls_made?;
+        }
+        Ok(())
+    }
+
+    /// One call, and more only while a check or the schema refuses the answer.
+    async fn in_one_call(&mut self, rounds: &mut Vec<Round>) -> Flow<Standing> {
+        let mut tools = ToolLoop::new(self.run, self.tool_calls_left);
+        for number in 1..=self.params.max_rounds {
+            let scope = &self.run.scope(&format!("round/{number}"), self.run.brief());
+            let question = ArgueAllSides {
+                last_synthesis: rounds.last().map(|last| &last.synthesis),
+                model: self.params.synthesis_model.as_ref(),
+            };
+            let Some(sides) = tools.ask(scope, "", &question).await? else {
+                break;
+            };
+            let thesis = announced(scope, Role::Thesis, sides.thesis);
+            let antithesis = announced(scope, Role::Antithesis, sides.antithesis);
+            let mut synthesis = announced(scope, Role::Synthesis, sides.synthesis);
+            let evaluation = put_forward(
+                self.run,
+                &format!("r{number}"),
+                &sides.answer,
+                &mut self.best,
+            )
+            .await?;
+            synthesis.answer = Some(sides.answer);
+            synthesis.verification = Verification::by_check(&evaluation);
+            let standing = Standing::of(&evaluation, true);
+            rounds.push(Round {
+                round: number,
+                resolved: standing.is_some(),
+                thesis,
+                antithesis,
+                synthesis,
+            });
+            if let Some(standing) = standing {
+                return Ok(standing);
+            }
+        }
+        Ok(Standing::Unsettled)
+    }
+}
+
+fn announced(scope: &Run, role: Role, content: String) -> Claim {
+    scope.report(
+        &format!("{}/said", role.name()),
+        Milestone::Thought {
+            node: role.name(),
+            text: &content,
+        },
+    );
+    Claim {
+        content,
+        ..Claim::default()
+    }
+}

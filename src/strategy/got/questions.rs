@@ -1,0 +1,274 @@
+//! The graph's three questions: expand, rate and conclude.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::graph::{Graph, id};
+use crate::model::shape::Shape;
+use crate::run::{Prompt, Question};
+use crate::strategy::failure_note;
+use crate::strategy::solve::THOUGHT_CHARS;
+use crate::text;
+use crate::tool::{ToolCall, ToolId};
+
+pub(super) const MAX_CANDIDATES: usize = 12;
+const SHOWN_FAILURES: usize = 3;
+const SHOWN_CHILDREN: usize = 12;
+const SHOWN_PATHS: usize = 3;
+const GIST_CHARS: usize = 240;
+
+pub(super) struct Expand<'a> {
+    pub(super) graph: &'a Graph,
+    /// The nodes whose answers a check refused.
+    pub(super) failed: &'a [usize],
+    pub(super) node: usize,
+    pub(super) count: usize,
+    pub(super) is_last_level: bool,
+    pub(super) tools: &'a [ToolId],
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Expansion {
+    pub(super) thoughts: Vec<Proposal>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Proposal {
+    #[schemars(length(max = THOUGHT_CHARS))]
+    pub(super) thought: String,
+    pub(super) tool_call: Option<ToolCall>,
+    pub(super) answer: Option<String>,
+    pub(super) score: Option<f64>,
+}
+
+impl Question for Expand<'_> {
+    const KIND: &'static str = "expand";
+    const VERSION: u32 = 1;
+    type Reply = Expansion;
+
+    fn prompt(&self) -> Prompt {
+        let children = self.graph.nodes[self.node]
+            .children
+            .iter()
+            .rev()
+            .take(SHOWN_CHILDREN);
+        let tried = under(
+            "Already tried from here",
+            children.map(|child| gist(self.graph, *child)),
+        );
+        let mut instruction = format!(
+            "Propose {} for the next step, each a different way on. Give `answer` only with a step that completes the \
+             solution. The score is how likely the step leads to a right answer.",
+            text::counted(self.count, "thought")
+        );
+        if self.is_last_level {
+            instruction += " No step can follow these.";
+        }
+        Prompt {
+            role: "explorer".into(),
+            notes: steps(self.graph, self.node) + &tried + &failures(self.graph, self.failed),
+            instruction,
+            size: 1024 + 400 * self.count as u32,
+            is_varied: true,
+            is_dispensable: true,
+            ..Prompt::default()
+        }
+    }
+
+    fn narrow(&self, shape: Shape) -> Shape {
+        let shape = shape.with_count("thoughts", self.count, self.count);
+        if self.tools.is_empty() {
+            shape.without("thoughts.tool_call")
+        } else {
+            shape.with("thoughts.tool_call.tool", Shape::choice(self.tools))
+        }
+    }
+}
+
+pub(super) struct Rate<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) batch: &'a [usize],
+    /// The nodes that one of the batch may turn out to repeat.
+    pub(super) candidates: &'a [usize],
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Ratings {
+    pub(super) ratings: Vec<Rating>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Rating {
+    pub(super) id: String,
+    #[schemars(length(max = 200))]
+    #[expect(dead_code, reason = "writing it first makes for a better score")]
+    critique: Option<String>,
+    pub(super) score: f64,
+    pub(super) duplicate: Option<Duplicate>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Duplicate {
+    pub(super) of: String,
+    pub(super) similarity: f64,
+}
+
+impl Question for Rate<'_> {
+    const KIND: &'static str = "rate";
+    const VERSION: u32 = 1;
+    type Reply = Ratings;
+
+    fn prompt(&self) -> Prompt {
+        let nodes = &self.graph.nodes;
+        let mut notes = String::new();
+        for siblings in self
+            .batch
+            .chunk_by(|a, b| nodes[*a].parents == nodes[*b].parents)
+        {
+            notes += &steps(self.graph, nodes[siblings[0]].parents[0]);
+            notes += &under(
+                "Next steps to rate",
+                siblings.iter().map(|node| line(self.graph, *node)),
+            );
+            notes += "\n";
+        }
+        let others = self
+            .candidates
+            .iter()
+            .filter(|node| !self.batch.contains(node));
+        notes += &under(
+            "Thoughts elsewhere",
+            others.map(|node| gist(self.graph, *node)),
+        );
+        let mut instruction = "Rate each next step in order: how likely it leads to a right answer or, if it has one, \
+            that its answer is right."
+            .to_owned();
+        if !self.candidates.is_empty() {
+            instruction += " Set `duplicate` if it arrives at the same point as another thought.";
+        }
+        Prompt {
+            role: "critic".into(),
+            notes,
+            instruction,
+            size: 256 + 128 * self.batch.len() as u32,
+            is_dispensable: true,
+            ..Prompt::default()
+        }
+    }
+
+    fn narrow(&self, shape: Shape) -> Shape {
+        let ids = |nodes: &[usize]| Shape::choice(nodes.iter().map(|node| id(*node)));
+        let shape = shape
+            .with_exactly("ratings", self.batch.len())
+            .with("ratings.id", ids(self.batch));
+        if self.candidates.is_empty() {
+            shape.without("ratings.duplicate")
+        } else {
+            shape.with("ratings.duplicate.of", ids(self.candidates))
+        }
+    }
+}
+
+pub(super) struct Conclude<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) failed: &'a [usize],
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Conclusion {
+    #[schemars(length(max = THOUGHT_CHARS))]
+    #[expect(dead_code, reason = "it is the model's room to finish the work")]
+    reasoning: Option<String>,
+    pub(super) answer: String,
+}
+
+impl Question for Conclude<'_> {
+    const KIND: &'static str = "conclude_search";
+    const VERSION: u32 = 1;
+    type Reply = Conclusion;
+
+    fn prompt(&self) -> Prompt {
+        // A scorer turns down right answers too, so a finished path gets a second look whatever its score.
+        let answer = self.graph.best_answer();
+        let others = self
+            .graph
+            .best_ends(SHOWN_PATHS)
+            .into_iter()
+            .filter(|end| Some(*end) != answer);
+        let mut shown = BTreeSet::new();
+        let mut notes = String::new();
+        for end in answer.into_iter().chain(others) {
+            notes += "A promising path:\n";
+            for node in self.graph.path(end) {
+                let is_new = shown.insert(node);
+                notes += &if is_new {
+                    line(self.graph, node)
+                } else {
+                    format!("[{}] as above\n", id(node))
+                };
+            }
+        }
+        Prompt {
+            role: "solver".into(),
+            notes: notes + &failures(self.graph, self.failed),
+            instruction: "The search is over. Finish the work and give the best answer.".into(),
+            size: 3072,
+            ..Prompt::default()
+        }
+    }
+}
+
+/// Nothing at all if there are no lines.
+fn under(heading: &str, lines: impl Iterator<Item = String>) -> String {
+    let lines: String = lines.collect();
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("{heading}:\n{lines}")
+    }
+}
+
+fn line(graph: &Graph, index: usize) -> String {
+    let node = &graph.nodes[index];
+    let mut line = format!("[{}] {}", id(index), node.thought);
+    if let Some(result) = &node.tool_result {
+        line += &format!(" Tool result: {}", result.line());
+    }
+    if let Some(answer) = &node.answer {
+        line += &format!(" Answer: {answer}");
+    }
+    line + "\n"
+}
+
+fn gist(graph: &Graph, index: usize) -> String {
+    format!(
+        "[{}] {}\n",
+        id(index),
+        text::one_line(&graph.nodes[index].thought, GIST_CHARS)
+    )
+}
+
+fn steps(graph: &Graph, end: usize) -> String {
+    under(
+        "Steps so far",
+        graph.path(end).into_iter().map(|node| line(graph, node)),
+    )
+}
+
+fn failures(graph: &Graph, failed: &[usize]) -> String {
+    let latest = failed
+        .iter()
+        .rev()
+        .take(SHOWN_FAILURES)
+        .map(|node| &graph.nodes[*node]);
+    latest
+        .filter_map(|node| {
+            Some(failure_note(
+                node.answer.as_ref()?,
+                node.evaluation.failure()?,
+            ))
+        })
+        .collect()
+}

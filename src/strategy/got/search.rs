@@ -1,0 +1,414 @@
+//! The search itself. A wave expands the most promising nodes while the last wave's thoughts are scored, going by
+//! their authors' own ratings meanwhile, for as long as the scorer bears those out.
+
+use super::GraphOfThoughts;
+use super::graph::{Graph, Node, id, index_of};
+use super::questions::{Conclude, Expand, MAX_CANDIDATES, Proposal, Rate, Rating};
+use super::result::GraphResult;
+use super::trust::Trust;
+use crate::run::{Best, Candidate, Flow, Milestone, Run};
+use crate::strategy::tool_loop::ToolLoop;
+use crate::strategy::{Standing, put_forward};
+
+const SCORED_AT_ONCE: usize = 9;
+/// The search gives up after this many waves in a row without a readable thought.
+const BARREN_WAVES: usize = 2;
+
+pub(super) struct Search<'a> {
+    run: &'a Run,
+    params: &'a GraphOfThoughts,
+    graph: Graph,
+    wave: usize,
+    unscored: Vec<usize>,
+    /// The nodes whose answers a check refused.
+    failed: Vec<usize>,
+    solution: Option<usize>,
+    /// The answer that was asked for when the nodes ran out.
+    conclusion: Best,
+    tools: ToolLoop,
+    trust: Trust,
+}
+
+/// One call of a wave.
+enum Task {
+    Score(Vec<usize>),
+    Expand { node: usize, count: usize },
+    Conclude,
+}
+
+enum TaskResult {
+    Scored {
+        batch: Vec<usize>,
+        ratings: Vec<Rating>,
+    },
+    Expanded {
+        parent: usize,
+        proposals: Vec<Proposal>,
+    },
+    Concluded(Option<String>),
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(run: &'a Run, params: &'a GraphOfThoughts) -> Self {
+        Self {
+            run,
+            params,
+            graph: Graph::new(&run.brief().problem),
+            wave: 0,
+            unscored: Vec::new(),
+            failed: Vec::new(),
+            solution: None,
+            conclusion: Best::default(),
+            tools: ToolLoop::new(run, params.max_tool_calls),
+            trust: Trust::Untested,
+        }
+    }
+
+    pub(super) async fn explore(&mut self) -> Flow<Standing> {
+        let mut barren_waves = 0;
+        loop {
+            self.wave += 1;
+            if self.must_wait_for_scores() {
+                let scoring = self.scoring(self.unscored.len());
+                self.work(scoring).await?;
+            }
+            if let Some(standing) = self.solved() {
+                return Ok(standing);
+            }
+            let nodes_before = self.graph.nodes.len();
+            if nodes_before >= self.params.max_nodes || barren_waves >= BARREN_WAVES {
+                return self.conclude().await;
+            }
+            let mut tasks = self.scoring(self.due_for_scoring());
+            tasks.extend(self.expansions());
+            self.work(tasks).await?;
+            if let Some(standing) = self.solved() {
+                return Ok(standing);
+            }
+            barren_waves = if self.graph.nodes.len() == nodes_before {
+                barren_waves + 1
+            } else {
+                0
+            };
+        }
+    }
+
+    pub(super) fn best(&self) -> Best {
+        let mut best = Best::default();
+        for end in self.graph.best_ends(1) {
+            best.offer(Candidate::partial(&self.graph.nodes[end].thought));
+        }
+        // The conclusion has seen the best answers, so it replaces those that were not good enough to end the search.
+        let conclusion = self.conclusion.0.clone();
+        if conclusion
+            .as_ref()
+            .is_none_or(|conclusion| conclusion.evaluation.failure().is_some())
+        {
+            // Backwards, so that among equals the earliest is offered last.
+            for answer in self.graph.nodes.iter().rev().filter_map(Node::candidate) {
+                best.offer(answer);
+            }
+        }
+        let solution = self
+            .solution
+            .and_then(|node| self.graph.nodes[node].candidate());
+        for candidate in conclusion.into_iter().chain(solution) {
+            best.offer(candidate);
+        }
+        best
+    }
+
+    pub(super) fn result(&self) -> GraphResult {
+        GraphResult::of(&self.graph, self.solution)
+    }
+
+    fn solved(&self) -> Option<Standing> {
+        Standing::of(&self.graph.nodes[self.solution?].evaluation, true)
+    }
+
+    /// Scores come before the next expansion when the authors' ratings have proved wrong, or when an answer may end the
+    /// search. An answer that its own author doubts does not count, once authors have proved right.
+    fn must_wait_for_scores(&self) -> bool {
+        let is_doubted = |node: &Node| {
+            self.trust == Trust::Confirmed
+                && node
+                    .prior
+                    .is_some_and(|own| own < self.params.confidence_target / 2.0)
+        };
+        let mut unscored = self.unscored.iter().map(|node| &self.graph.nodes[*node]);
+        self.trust == Trust::Overturned
+            || unscored.any(|node| node.answer.is_some() && !is_doubted(node))
+    }
+
+    /// While the authors' ratings hold, thoughts that would not fill a call wait for the next wave's.
+    fn due_for_scoring(&self) -> usize {
+        let spare = if self.trust == Trust::Confirmed {
+            self.unscored.len() % SCORED_AT_ONCE
+        } else {
+            0
+        };
+        self.unscored.len() - spare
+    }
+
+    /// Takes the first `count` of the unscored thoughts.
+    fn scoring(&mut self, count: usize) -> Vec<Task> {
+        let due: Vec<usize> = self.unscored.drain(..count).collect();
+        due.chunks(SCORED_AT_ONCE)
+            .map(|batch| Task::Score(batch.to_vec()))
+            .collect()
+    }
+
+    /// Spreads what is left of the nodes over enough waves to reach `max_depth`, narrow ones first.
+    fn expansions(&self) -> Vec<Task> {
+        let GraphOfThoughts {
+            branching_factor,
+            max_nodes,
+            max_depth,
+            batch_size,
+            ..
+        } = *self.params;
+        let mut room = max_nodes - self.graph.nodes.len();
+        // Waiting for scores doubles a wave's round trips, so there is one wave fewer.
+        let waves = if self.trust == Trust::Overturned {
+            max_depth
+        } else {
+            max_depth + 1
+        };
+        let waves_left = waves.saturating_sub(self.wave).max(1);
+        let width = (room.div_ceil(branching_factor) / waves_left).clamp(1, batch_size);
+        let mut tasks = Vec::new();
+        for node in self.graph.most_promising(width, max_depth) {
+            let count = branching_factor.min(room);
+            room -= count;
+            tasks.push(Task::Expand { node, count });
+        }
+        tasks
+    }
+
+    /// The last thoughts are scored beside the conclusion, and may still turn out to hold a solution.
+    async fn conclude(&mut self) -> Flow<Standing> {
+        if self.graph.nodes.len() == 1 {
+            return Ok(Standing::Unsettled);
+        }
+        let mut tasks = vec![Task::Conclude];
+        tasks.extend(self.scoring(self.unscored.len()));
+        self.work(tasks).await?;
+        if let Some(standing) = self.solved() {
+            self.conclusion = Best::default();
+            return Ok(standing);
+        }
+        let Some(conclusion) = self.conclusion.0.take() else {
+            return Ok(Standing::Unsettled);
+        };
+        let evaluation = put_forward(
+            self.run,
+            "conclusion",
+            &conclusion.text,
+            &mut self.conclusion,
+        )
+        .await?;
+        Ok(Standing::of_last_resort(&evaluation))
+    }
+
+    /// Makes a wave's calls together, then takes their replies in order. Node ids follow that order, so none is taken
+    /// after a gap.
+    async fn work(&mut self, tasks: Vec<Task>) -> Flow<()> {
+        let results = self
+            .run
+            .all(tasks.into_iter().map(|task| self.perform(task)).collect())
+            .await;
+        for result in results {
+            match result? {
+                TaskResult::Scored { batch, ratings } => self.take_ratings(&batch, ratings),
+                TaskResult::Expanded { parent, proposals } => {
+                    for proposal in proposals {
+                        self.take_proposal(parent, proposal).await?;
+                    }
+                }
+                TaskResult::Concluded(answer) => {
+                    self.conclusion =
+                        Best(answer.map(|answer| Candidate::answer(&answer, Default::default())));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn perform(&self, task: Task) -> Flow<TaskResult> {
+        let Self {
+            run,
+            graph,
+            failed,
+            wave,
+            ..
+        } = self;
+        Ok(match task {
+            Task::Score(batch) => {
+                let question = Rate {
+                    graph,
+                    batch: &batch,
+                    candidates: &self.merge_candidates(&batch),
+                };
+                let reply = run
+                    .ask(&format!("wave/{wave}/score/{}", id(batch[0])), &question)
+                    .await?;
+                TaskResult::Scored {
+                    ratings: reply.map(|reply| reply.ratings).unwrap_or_default(),
+                    batch,
+                }
+            }
+            Task::Expand { node, count } => {
+                let is_last_level = graph.nodes[node].depth + 1 == self.params.max_depth;
+                let question = Expand {
+                    graph,
+                    failed,
+                    node,
+                    count,
+                    is_last_level,
+                    tools: self.tools.on_offer(),
+                };
+                let reply = run
+                    .ask(&format!("wave/{wave}/expand/{}", id(node)), &question)
+                    .await?;
+                TaskResult::Expanded {
+                    parent: node,
+                    proposals: reply.map(|reply| reply.thoughts).unwrap_or_default(),
+                }
+            }
+            Task::Conclude => {
+                let reply = run.ask("conclude", &Conclude { graph, failed }).await?;
+                TaskResult::Concluded(reply.map(|reply| reply.answer))
+            }
+        })
+    }
+
+    /// The thoughts that one of `batch` may turn out to repeat: look-alikes elsewhere, and the batch's own earlier ones.
+    fn merge_candidates(&self, batch: &[usize]) -> Vec<usize> {
+        if !self.params.enable_merging {
+            return Vec::new();
+        }
+        let all_but_last = batch[..batch.len() - 1].iter().copied();
+        let own: Vec<usize> = all_but_last
+            .filter(|node| self.graph.nodes[*node].can_merge())
+            .take(MAX_CANDIDATES / 2)
+            .collect();
+        let mut candidates = self.graph.look_alikes(batch, MAX_CANDIDATES - own.len());
+        candidates.extend(own);
+        candidates
+    }
+
+    async fn take_proposal(&mut self, parent: usize, proposal: Proposal) -> Flow<()> {
+        if self.solution.is_some() {
+            return Ok(());
+        }
+        let Proposal {
+            thought,
+            tool_call,
+            mut answer,
+            score,
+        } = proposal;
+        let tool_call = tool_call.filter(|_| !self.tools.on_offer().is_empty());
+        if tool_call.is_some() {
+            // It was written before the result was known.
+            answer = None;
+        }
+        let node = self.graph.add(
+            parent,
+            Node::proposed(thought.clone(), answer.clone(), score),
+        );
+        let label = &id(node);
+        let depth = self.graph.nodes[node].depth;
+        self.run.report(
+            &format!("node/{label}"),
+            Milestone::Branch {
+                node: label,
+                text: &thought,
+                depth,
+                score,
+            },
+        );
+        if let Some(call) = tool_call {
+            self.graph.nodes[node].tool_result = self
+                .tools
+                .call_apart(self.run, &format!("node/{label}/tool"), call)
+                .await?;
+        }
+        if let Some(answer) = answer {
+            self.graph.nodes[node].evaluation =
+                put_forward(self.run, label, &answer, &mut Best::default()).await?;
+        }
+        match self.graph.nodes[node].evaluation.passed {
+            None => self.unscored.push(node),
+            Some(true) => self.solution = Some(node),
+            Some(false) => {
+                self.graph.rate(node, 0.0);
+                self.failed.push(node);
+            }
+        }
+        Ok(())
+    }
+
+    fn take_ratings(&mut self, batch: &[usize], mut ratings: Vec<Rating>) {
+        // Ids decide when each appears once. A model that muddles them has still answered in order.
+        if batch
+            .iter()
+            .all(|node| ratings.iter().any(|rating| rating.id == id(*node)))
+        {
+            ratings.sort_by_key(|rating| batch.iter().position(|node| id(*node) == rating.id));
+        }
+        let own_ratings = batch.iter().map(|node| self.graph.nodes[*node].prior);
+        let both: Vec<_> = own_ratings
+            .zip(ratings.iter().map(|rating| rating.score))
+            .collect();
+        self.trust = self.trust.after(&both);
+        for (&node, rating) in batch.iter().zip(ratings) {
+            if !self.merge(node, &rating) {
+                self.rate(node, rating.score);
+            }
+        }
+    }
+
+    /// Folds the node into an earlier one that the scorer found it to repeat. False if it stays.
+    fn merge(&mut self, node: usize, rating: &Rating) -> bool {
+        let Some(duplicate) = rating
+            .duplicate
+            .as_ref()
+            .filter(|duplicate| duplicate.similarity >= self.params.merge_threshold)
+        else {
+            return false;
+        };
+        let Some(earlier) = index_of(&duplicate.of).filter(|earlier| *earlier < node) else {
+            return false;
+        };
+        let target = self.graph.heir(earlier);
+        if !self.graph.merge(node, target, rating.score) {
+            return false;
+        }
+        let merged = Milestone::Merged {
+            node: &id(node),
+            into: &id(target),
+            score: self.graph.nodes[target].score,
+        };
+        self.run.report(&format!("node/{}/merge", id(node)), merged);
+        true
+    }
+
+    fn rate(&mut self, node: usize, score: f64) {
+        self.graph.rate(node, score);
+        let label = &id(node);
+        self.run.report(
+            &format!("node/{label}/score"),
+            Milestone::Rated {
+                node: label,
+                comment: "",
+                score: Some(score),
+            },
+        );
+        let is_solution =
+            self.graph.nodes[node].answer.is_some() && score >= self.params.confidence_target;
+        let best_so_far = self.solution.and_then(|best| self.graph.nodes[best].score);
+        if is_solution && Some(score) > best_so_far {
+            self.solution = Some(node);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! How a run is to reason, and what follows every strategy: a last look at its answer, and the gate.
+
+use serde::{Deserialize, Serialize};
+
+use super::verdict::Gate;
+use super::{Algorithm, Procedure, Report, Standing, Strategies};
+use crate::run::{Halt, Run};
+
+/// It is frozen when the run starts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Method {
+    pub(crate) algorithm: Algorithm,
+    #[serde(rename = "params")]
+    pub(crate) strategies: Strategies,
+    pub(crate) procedure: Option<Procedure>,
+    pub(crate) gate: Option<Gate>,
+}
+
+impl Method {
+    pub(crate) async fn reason(&self, run: &Run) -> Report {
+        let mut report = self.run_strategy(self.algorithm, run).await;
+        examine_best(run, &mut report).await;
+        if let (Some(gate), Some(best), Ok(_)) = (&self.gate, &report.best, &report.ending) {
+            match gate.judge(run, best).await {
+                Ok(judgement) => report.judgement = Some(judgement),
+                Err(halt) => report.ending = Err(halt),
+            }
+        }
+        report
+    }
+
+    pub(crate) fn uses_memory(&self) -> bool {
+        self.algorithm
+            .with_delegates()
+            .any(|algorithm| algorithm.descriptor().uses_memory)
+    }
+}
+
+/// A strategy that ends early may be left with an answer that it never put forward. The check costs no call, so it sees
+/// that one too, whenever it still can be run.
+async fn examine_best(run: &Run, report: &mut Report) {
+    let Some(best) = &mut report.best else { return };
+    let can_examine = matches!(
+        report.ending,
+        Ok(_) | Err(Halt::NoRoom(_) | Halt::Provider(_))
+    );
+    if !can_examine || best.is_partial || best.evaluation.passed.is_some() {
+        return;
+    }
+    let examined = run.examine("best", &best.text).await;
+    if let Ok(evaluation) = &examined {
+        best.evaluation = evaluation.clone().scored(best.evaluation.score);
+    }
+    if let Ok(standing) = report.ending {
+        report.ending = examined.map(|evaluation| match evaluation.passed {
+            Some(true) => Standing::Verified,
+            Some(false) => Standing::Unsettled,
+            None => standing,
+        });
+    }
+}

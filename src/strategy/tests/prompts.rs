@@ -1,0 +1,131 @@
+//! What each kind of question says. A change here makes resumed runs ask again and recordings grow stale, so it must
+//! never happen unseen.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{Scripted, block_on, brief, method, run_on};
+use crate::model::request::Request;
+use crate::model::shape::{Keywords, Shape};
+use crate::run::Brief;
+use crate::run::journal::Journal;
+use crate::strategy::verdict::Gate;
+use crate::strategy::{Algorithm, Method, Values};
+use crate::testing::assert_generated;
+
+const FOLDER: &str = "src/strategy/tests/prompts";
+
+/// It answers only where it must, so every strategy goes on to its last question.
+fn hesitant_reply(shape: &Shape, name: &str) -> Value {
+    match shape {
+        Shape::Text(_) => format!("(the model's {name})").into(),
+        Shape::Score => 0.5.into(),
+        Shape::Whole(min, _) => (*min).into(),
+        Shape::Choice(names) => names[0].as_str().into(),
+        Shape::List { item, min, .. } => (1..=*min)
+            .map(|number| hesitant_reply(item, &format!("{name} {number}")))
+            .collect(),
+        Shape::Object(fields) => fields
+            .iter()
+            .map(|(name, shape)| (name.clone(), hesitant_reply(shape, name)))
+            .collect(),
+        Shape::Nullable(_) => Value::Null,
+    }
+}
+
+fn methods() -> Vec<Method> {
+    let mut methods: Vec<Method> = Algorithm::ALL
+        .iter()
+        .map(|algorithm| method(*algorithm, 2))
+        .collect();
+    let mut fast = method(Algorithm::Dialectic, 0);
+    let values = Values::from_iter([("fast_mode".into(), true.into())]);
+    fast.strategies.set(Algorithm::Dialectic, &values).unwrap();
+    methods.push(fast);
+    methods.push(Method {
+        gate: Some(Gate::default()),
+        ..method(Algorithm::Direct, 0)
+    });
+    methods
+}
+
+/// No answer fits the last one's schema, which brings out what is asked after a failure.
+fn briefs() -> [Brief; 3] {
+    let plain = brief("(the problem)", false);
+    let with_schema = Brief {
+        schema: Some(json!({"type": "integer"})),
+        ..plain.clone()
+    };
+    [plain, brief("(the problem)", true), with_schema]
+}
+
+/// The first request of each kind. One that offers tools counts as a kind of its own.
+fn first_requests() -> BTreeMap<String, Request> {
+    let mut first = BTreeMap::new();
+    for brief in briefs() {
+        for method in methods() {
+            let model = Scripted::new(0, |request| {
+                Ok(hesitant_reply(&request.shape, "").to_string())
+            });
+            block_on(method.reason(&run_on(&model, brief.clone(), Journal::default())));
+            for request in model.answered() {
+                let offers_tools = request.shape.sketch().contains("tool");
+                let name = format!(
+                    "{}{}",
+                    request.kind,
+                    if offers_tools { "_with_tools" } else { "" }
+                );
+                first.entry(name).or_insert(request);
+            }
+        }
+    }
+    first
+}
+
+/// The kinds that the source under `folder` declares.
+fn declared_kinds(folder: &Path, kinds: &mut BTreeSet<String>) {
+    for entry in folder.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            declared_kinds(&path, kinds);
+            continue;
+        }
+        for line in std::fs::read_to_string(&path).unwrap().lines() {
+            if line.trim_start().starts_with("const KIND") {
+                kinds.extend(line.split('"').nth(1).map(String::from));
+            }
+        }
+    }
+}
+
+#[test]
+fn generated_prompt_snapshots_are_current() {
+    let mut files = BTreeMap::new();
+    for (name, request) in first_requests() {
+        let schema = request.shape.schema(Keywords::All);
+        let snapshot = format!(
+            "{}\n\n---\ntemperature {}, room for {} tokens\n{schema}\n",
+            request.flat_text(),
+            request.temperature,
+            request.size
+        );
+        files.insert(format!("{FOLDER}/{name}.txt"), snapshot.into_bytes());
+    }
+    assert_generated(&files, FOLDER);
+}
+
+#[test]
+fn every_kind_of_question_has_a_snapshot() {
+    let mut declared = BTreeSet::new();
+    declared_kinds(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("src"),
+        &mut declared,
+    );
+    let asked: BTreeSet<String> = first_requests()
+        .values()
+        .map(|request| request.kind.to_owned())
+        .collect();
+    assert_eq!(asked, declared);
+}

@@ -1,0 +1,57 @@
+//! One strategy may call another on a part of the work.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{Scripted, block_on, brief, method, run_on};
+use crate::run::journal::Journal;
+use crate::run::{Flow, Run};
+use crate::strategy::Algorithm;
+
+/// Solves two parts together, each by a strategy of its own.
+async fn solve_in_parts(run: &Run) -> Flow<Vec<String>> {
+    let parts = [
+        ("first part", Algorithm::Direct),
+        ("second part", Algorithm::Vote),
+    ];
+    let batch = parts
+        .into_iter()
+        .zip(1..)
+        .map(|((problem, algorithm), number)| async move {
+            let part = run.scope(&format!("part/{number}"), &Arc::new(brief(problem, false)));
+            let report = method(algorithm, 0).reason(&part).await;
+            report.ending?;
+            Ok(report.best.unwrap().text)
+        });
+    run.all(batch.collect()).await.into_iter().collect()
+}
+
+#[test]
+fn a_scope_has_its_own_context_and_keys_under_one_journal() {
+    let model = Scripted::new(0, |request| {
+        let problem = request.preamble.shared.trim();
+        Ok(json!({"thoughts": ["echo"], "answer": problem}).to_string())
+    });
+    let run = run_on(&model, brief("the whole", false), Journal::default());
+    let answers = block_on(solve_in_parts(&run)).unwrap();
+    assert_eq!(answers, ["Problem: first part", "Problem: second part"]);
+
+    let journal = run.finish().journal;
+    let calls = model.answered().len();
+    let replies_under = |prefix| {
+        journal
+            .replies()
+            .filter(|(key, _)| key.starts_with(prefix))
+            .count()
+    };
+    assert_eq!(
+        [replies_under("part/1/"), replies_under("part/2/")],
+        [1, calls - 1]
+    );
+    assert_eq!(journal.usage().calls, calls as u64);
+
+    let resumed = run_on(&model, brief("the whole", false), journal);
+    assert_eq!(block_on(solve_in_parts(&resumed)).unwrap(), answers);
+    assert_eq!(model.answered().len(), calls);
+}

@@ -1,0 +1,237 @@
+//! The one way in which a model calls tools: it asks for some beside its reply, and is asked again with their results.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::model::request::Example;
+use crate::model::shape::Shape;
+use crate::run::{Flow, Posed, Question, Received, Run};
+use crate::text;
+use crate::tool::{ToolCall, ToolId, ToolResult};
+
+const RULE: &str = "Call a tool rather than guess; you will see its result.";
+const CALLS_AT_ONCE: usize = 4;
+const RESULT_CHARS: usize = 10_000;
+const EXAMPLE_TOOL: &str = "calculator";
+/// A problem, the expression that solves it, and its value.
+const WORKED_EXAMPLES: [(&str, &str, &str); 3] = [
+    ("What is 318 + 57?", "318 + 57", "375"),
+    (
+        "A crate holds 26 jars. How many are in 73 crates?",
+        "26 * 73",
+        "1898",
+    ),
+    ("What is 904 / 8?", "904 / 8", "113"),
+];
+
+/// A question that a model may answer with tool calls first.
+pub(super) trait MayUseTools: Question {
+    /// How a thought is written in its reply, for worked examples. With none, it is given no examples.
+    fn example_thought(_text: &str) -> Option<Value> {
+        None
+    }
+}
+
+/// The tool calls that one line of reasoning may still make, and those that it has made.
+pub(super) struct ToolLoop {
+    tools: Vec<ToolId>,
+    calls_left: usize,
+    pub(super) results: Vec<ToolResult>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Calls {
+    None,
+    /// The model asked only for calls whose results it has.
+    Repeated,
+    /// An answer written beside these has not seen their results, so it is a guess.
+    Made,
+}
+
+impl ToolLoop {
+    pub(super) fn new(run: &Run, allowance: usize) -> Self {
+        let tools = run.brief().tools.clone();
+        Self {
+            calls_left: if tools.is_empty() { 0 } else { allowance },
+            tools,
+            results: Vec::new(),
+        }
+    }
+
+    /// The tools that may still be called.
+    pub(super) fn on_offer(&self) -> &[ToolId] {
+        if self.calls_left > 0 {
+            &self.tools
+        } else {
+            &[]
+        }
+    }
+
+    pub(super) fn close(&mut self) {
+        self.calls_left = 0;
+    }
+
+    pub(super) fn notes(&self) -> String {
+        let note = |result: &ToolResult| {
+            format!(
+                "Tool result: {}\n",
+                text::clip(&result.line(), RESULT_CHARS)
+            )
+        };
+        self.results.iter().map(note).collect()
+    }
+
+    /// Asks until the model has no more use for tools.
+    pub(super) async fn ask<Q: MayUseTools>(
+        &mut self,
+        run: &Run,
+        name: &str,
+        question: &Q,
+    ) -> Flow<Option<Q::Reply>> {
+        let turns = run.scope(name, run.brief());
+        let mut number = 0;
+        while self.calls_left > 0 {
+            number += 1;
+            let turn = format!("turn/{number}");
+            let Some((reply, calls)) = self.request(&turns, &turn, question).await? else {
+                return Ok(None);
+            };
+            if self.call_all(&turns, &turn, calls).await? != Calls::Made {
+                match reply {
+                    Some(reply) => return Ok(Some(reply)),
+                    None => break,
+                }
+            }
+        }
+        self.ask_without_tools(run, name, question).await
+    }
+
+    /// Asks once, for a reply and for calls. None if no reply could be used. The reply inside is none if it waits for the
+    /// calls' results.
+    pub(super) async fn request<Q: MayUseTools>(
+        &self,
+        run: &Run,
+        name: &str,
+        question: &Q,
+    ) -> Flow<Option<(Option<Q::Reply>, Vec<ToolCall>)>> {
+        if self.calls_left == 0 {
+            let reply = self.ask_without_tools(run, name, question).await?;
+            return Ok(reply.map(|reply| (Some(reply), Vec::new())));
+        }
+        let read = |received: &Received<'_>| {
+            let json = received.json()?;
+            let calls = Vec::deserialize(&json["tool_calls"]).unwrap_or_default();
+            Ok((serde_json::from_value(json).ok(), calls))
+        };
+        run.ask_posed(name, &self.with_tools(question), &read).await
+    }
+
+    /// Asks with the results so far, and offers no more calls.
+    pub(super) async fn ask_without_tools<Q: Question>(
+        &self,
+        run: &Run,
+        name: &str,
+        question: &Q,
+    ) -> Flow<Option<Q::Reply>> {
+        run.ask_posed(name, &self.with_results(question), &|received| {
+            question.read(received)
+        })
+        .await
+    }
+
+    /// Makes the calls that have not been made before, as far as the allowance goes.
+    pub(super) async fn call_all(
+        &mut self,
+        run: &Run,
+        name: &str,
+        wanted: Vec<ToolCall>,
+    ) -> Flow<Calls> {
+        if wanted.is_empty() {
+            return Ok(Calls::None);
+        }
+        let mut fresh: Vec<ToolCall> = Vec::new();
+        for call in wanted {
+            let is_new =
+                !fresh.contains(&call) && self.results.iter().all(|result| result.call != call);
+            if is_new && fresh.len() < self.calls_left {
+                fresh.push(call);
+            }
+        }
+        if fresh.is_empty() {
+            return Ok(Calls::Repeated);
+        }
+        self.calls_left -= fresh.len();
+        let mut batch = Vec::new();
+        for (call, number) in fresh.into_iter().zip(1..) {
+            batch.push(async move { run.use_tool(&format!("{name}/tool/{number}"), call).await });
+        }
+        for result in run.all(batch).await {
+            self.results.push(result?);
+        }
+        Ok(Calls::Made)
+    }
+
+    /// One call whose result the strategy keeps in a place of its own. None when the allowance is spent.
+    pub(super) async fn call_apart(
+        &mut self,
+        run: &Run,
+        name: &str,
+        call: ToolCall,
+    ) -> Flow<Option<ToolResult>> {
+        if self.calls_left == 0 {
+            return Ok(None);
+        }
+        self.calls_left -= 1;
+        run.use_tool(name, call).await.map(Some)
+    }
+
+    fn with_results(&self, question: &impl Question) -> Posed {
+        let mut posed = Posed::of(question);
+        posed.prompt.notes = format!("{}\n{}", posed.prompt.notes.trim_end(), self.notes());
+        posed
+    }
+
+    pub(super) fn with_tools<Q: MayUseTools>(&self, question: &Q) -> Posed {
+        let mut posed = self.with_results(question);
+        posed.prompt.instruction += &format!(" {RULE}");
+        posed.prompt.examples = self.examples::<Q>();
+        let calls = Shape::of::<Vec<ToolCall>>()
+            .with("tool", Shape::choice(&self.tools))
+            .with_count("", 0, self.calls_left.min(CALLS_AT_ONCE));
+        if let Some(fields) = posed.shape.fields() {
+            // The last field is the conclusion. It comes after the calls, and an answer may wait for their results.
+            fields.insert(fields.len().saturating_sub(1), ("tool_calls".into(), calls));
+            if let Some((name, answer @ Shape::Text(_))) = fields.last_mut()
+                && name == "answer"
+            {
+                *answer = Shape::Nullable(Box::new(answer.clone()));
+            }
+        }
+        posed
+    }
+
+    /// Worked exchanges: of calling a tool until one has been called, and of using a result after that.
+    /// A small model copies what it has just seen, and cannot tell which of the two applies.
+    fn examples<Q: MayUseTools>(&self) -> Vec<Example> {
+        if self.tools.iter().all(|tool| tool.name() != EXAMPLE_TOOL) {
+            return Vec::new();
+        }
+        let example = |(problem, expression, result): (&str, &str, &str)| {
+            let mut user = format!("Problem: {problem}");
+            let reply = if self.results.is_empty() {
+                let thought = Q::example_thought(&format!("I need {expression}."))?;
+                let call = json!({"tool": EXAMPLE_TOOL, "input": expression});
+                json!({"thoughts": [thought], "tool_calls": [call], "answer": null})
+            } else {
+                user += &format!("\n\nTool result: {EXAMPLE_TOOL}({expression}) → {result}");
+                let thought = Q::example_thought(&format!("The result is {result}."))?;
+                json!({"thoughts": [thought], "tool_calls": [], "answer": result})
+            };
+            Some(Example {
+                user,
+                assistant: reply.to_string(),
+            })
+        };
+        WORKED_EXAMPLES.into_iter().filter_map(example).collect()
+    }
+}
