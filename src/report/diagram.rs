@@ -13,64 +13,58 @@ fn label(card: &Card) -> [String; 2] {
         .map(|line| text::printable(&line).into_owned())
 }
 
-/// Each link, and whether it came through a merge.
-fn edges(story: &Story) -> impl Iterator<Item = (&String, &Card, bool)> {
-    let is_graph = story.layout == Layout::Graph;
-    story.cards.iter().flat_map(move |card| {
-        card.parents
-            .iter()
-            .enumerate()
-            .map(move |(index, parent)| (parent, card, is_graph && index > 0))
-    })
+struct Edge<'a> {
+    from: &'a str,
+    to: &'a str,
+    is_merge: bool,
+}
+
+fn edges(story: &Story) -> Vec<Edge<'_>> {
+    let mut edges = Vec::new();
+    for card in &story.cards {
+        for (index, parent) in card.parents.iter().enumerate() {
+            let is_merge = story.layout == Layout::Graph && index > 0;
+            edges.push(Edge {
+                from: parent,
+                to: &card.id,
+                is_merge,
+            });
+        }
+    }
+    edges
 }
 
 pub(super) fn mermaid(story: &Story) -> String {
-    // Mermaid reads HTML, Markdown and its own directives inside a label, so only the plainest characters stay bare.
-    let escaped = |line: &str| -> String {
-        line.chars()
-            .map(|c| {
-                if c.is_alphanumeric() || !c.is_ascii() || " .,?!'+-=/".contains(c) {
-                    c.into()
-                } else {
-                    format!("#{};", c as u32)
-                }
-            })
-            .collect()
-    };
     let mut out = "flowchart TD\n".to_owned();
     for card in &story.cards {
-        let [heading, text] = label(card);
-        let _ = writeln!(
-            out,
-            "  {}[\"{}<br/>{}\"]{}",
-            card.id,
-            escaped(&heading),
-            escaped(&text),
-            if card.is_best { ":::best" } else { "" }
-        );
+        let [heading, text] = label(card).map(|line| escaped_for_mermaid(&line));
+        let class = if card.is_best { ":::best" } else { "" };
+        let _ = writeln!(out, "  {}[\"{heading}<br/>{text}\"]{class}", card.id);
     }
-    for (parent, card, is_merge) in edges(story) {
-        let _ = writeln!(
-            out,
-            "  {parent} {} {}",
-            if is_merge { "-. merge .->" } else { "-->" },
-            card.id
-        );
+    for Edge { from, to, is_merge } in edges(story) {
+        let arrow = if is_merge { "-. merge .->" } else { "-->" };
+        let _ = writeln!(out, "  {from} {arrow} {to}");
     }
     out + "  classDef best stroke:#2563eb,stroke-width:3px\n"
 }
 
+/// Mermaid reads HTML, Markdown and its own directives inside a label, so only the plainest characters stay bare.
+fn escaped_for_mermaid(line: &str) -> String {
+    let mut escaped = String::new();
+    for c in line.chars() {
+        if c.is_alphanumeric() || !c.is_ascii() || " .,?!'+-=/".contains(c) {
+            escaped.push(c);
+        } else {
+            let _ = write!(escaped, "#{};", c as u32);
+        }
+    }
+    escaped
+}
+
 pub(super) fn dot(story: &Story) -> String {
-    let escaped = |line: &str| {
-        line.replace('\\', "\\\\")
-            .replace('"', "\\\"")
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-    };
     let mut out = "digraph run {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n".to_owned();
     for card in &story.cards {
-        let [heading, text] = label(card);
+        let [heading, text] = label(card).map(|line| escaped_for_dot(&line));
         let emphasis = if card.is_best {
             ", color=\"#2563eb\", penwidth=3"
         } else {
@@ -78,23 +72,25 @@ pub(super) fn dot(story: &Story) -> String {
         };
         let _ = writeln!(
             out,
-            "  {} [label=\"{}\\n{}\"{emphasis}];",
-            card.id,
-            escaped(&heading),
-            escaped(&text)
+            "  {} [label=\"{heading}\\n{text}\"{emphasis}];",
+            card.id
         );
     }
-    for (parent, card, is_merge) in edges(story) {
-        let _ = writeln!(
-            out,
-            "  {parent} -> {}{};",
-            card.id,
-            if is_merge {
-                " [style=dashed, label=\"merge\"]"
-            } else {
-                ""
-            }
-        );
+    for Edge { from, to, is_merge } in edges(story) {
+        let style = if is_merge {
+            " [style=dashed, label=\"merge\"]"
+        } else {
+            ""
+        };
+        let _ = writeln!(out, "  {from} -> {to}{style};");
     }
     out + "}\n"
+}
+
+fn escaped_for_dot(line: &str) -> String {
+    line.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

@@ -26,14 +26,8 @@ fn block(text: &str) -> String {
     if !text.trim().contains('\n') {
         return inline(text);
     }
-    let fence = "`".repeat(
-        text.split(|c| c != '`')
-            .map(str::len)
-            .max()
-            .unwrap_or(0)
-            .max(2)
-            + 1,
-    );
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}text\n{}\n{fence}", text.trim_end())
 }
 
@@ -52,37 +46,11 @@ pub(super) fn render(story: &Story) -> String {
         let _ = writeln!(out, "- **{label}**: {}", inline(fact));
     }
     out += "\n## Reasoning\n\n";
-    if story.layout == Layout::Graph {
-        for (card, way) in story.tree().into_iter().skip(1) {
-            let notes: String = card
-                .notes
-                .iter()
-                .map(|(label, note)| format!(" *{label}:* {}", inline(note)))
-                .collect();
-            let star = if card.is_best { "★ " } else { "" };
-            let _ = writeln!(
-                out,
-                "{}- {star}**{}** {}{notes}",
-                "  ".repeat(way.len() - 1),
-                card.heading(),
-                inline(&card.text)
-            );
-        }
+    out += &if story.layout == Layout::Graph {
+        nested_list(story)
     } else {
-        for card in &story.cards {
-            let notes: String = card
-                .notes
-                .iter()
-                .map(|(label, note)| format!("- **{label}**: {}\n", inline(note)))
-                .collect();
-            let _ = write!(
-                out,
-                "### {}\n\n{}\n\n{notes}\n",
-                inline(&card.heading()),
-                block(&card.text)
-            );
-        }
-    }
+        sections(story)
+    };
     for call in &story.calls {
         if let (Some(prompt), Some(reply)) = (&call.prompt, &call.reply) {
             let _ = write!(
@@ -93,6 +61,44 @@ pub(super) fn render(story: &Story) -> String {
                 block(reply)
             );
         }
+    }
+    out
+}
+
+fn nested_list(story: &Story) -> String {
+    let mut out = String::new();
+    // The root holds only the problem.
+    for row in story.tree().iter().skip(1) {
+        let card = row.card;
+        let indent = "  ".repeat(row.depth() - 1);
+        let star = if card.is_best { "★ " } else { "" };
+        let _ = write!(
+            out,
+            "{indent}- {star}**{}** {}",
+            card.heading(),
+            inline(&card.text)
+        );
+        for (label, note) in &card.notes {
+            let _ = write!(out, " *{label}:* {}", inline(note));
+        }
+        out += "\n";
+    }
+    out
+}
+
+fn sections(story: &Story) -> String {
+    let mut out = String::new();
+    for card in &story.cards {
+        let _ = write!(
+            out,
+            "### {}\n\n{}\n\n",
+            inline(&card.heading()),
+            block(&card.text)
+        );
+        for (label, note) in &card.notes {
+            let _ = writeln!(out, "- **{label}**: {}", inline(note));
+        }
+        out += "\n";
     }
     out
 }

@@ -70,15 +70,15 @@ pub(crate) fn terminal_safe(json: String) -> String {
     if !json.contains(text::is_control) {
         return json;
     }
-    json.chars()
-        .map(|c| {
-            if text::is_control(c) {
-                format!("\\u{:04x}", c as u32)
-            } else {
-                c.into()
-            }
-        })
-        .collect()
+    let mut safe = String::new();
+    for c in json.chars() {
+        if text::is_control(c) {
+            safe += &format!("\\u{:04x}", c as u32);
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
 }
 
 pub(crate) fn pretty(value: &impl serde::Serialize) -> String {
@@ -129,19 +129,17 @@ pub(crate) fn event_heading(event: &Event) -> (&'static str, String) {
         (EventKind::Error, _) => "❓",
         (EventKind::Progress, _) => "🧭",
     };
-    let id = event
-        .node_id
-        .as_ref()
-        .map(|id| format!("[{}]", text::one_line(id, 40)));
-    let parts = [
-        id,
-        event.depth.map(|depth| format!("(d{depth})")),
-        event.score.map(|score| format!("({score:.2})")),
-    ];
-    (
-        icon,
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" "),
-    )
+    let mut parts = Vec::new();
+    if let Some(id) = &event.node_id {
+        parts.push(format!("[{}]", text::one_line(id, 40)));
+    }
+    if let Some(depth) = event.depth {
+        parts.push(format!("(d{depth})"));
+    }
+    if let Some(score) = event.score {
+        parts.push(format!("({score:.2})"));
+    }
+    (icon, parts.join(" "))
 }
 
 /// An event on one line, in at most about `limit` characters.

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
-use super::story::Story;
+use super::story::{Story, TreeRow};
 use crate::strategy::cards::Layout;
 use crate::text;
+
+const TREE_LINE_CHARS: usize = 400;
 
 fn indented(text: &str) -> String {
     text.lines().map(|line| format!("  {line}\n")).collect()
@@ -18,24 +20,11 @@ pub(super) fn render(story: &Story) -> String {
         story.status,
         indented(&story.problem)
     );
-    if story.layout == Layout::Graph {
-        out += &tree(story);
+    out += &if story.layout == Layout::Graph {
+        tree(story)
     } else {
-        for card in &story.cards {
-            let notes: String = card
-                .notes
-                .iter()
-                .map(|(label, note)| indented(&format!("{label}: {note}")))
-                .collect();
-            let _ = writeln!(
-                out,
-                "{}{}\n{}{notes}",
-                card.heading(),
-                if card.is_best { " ★" } else { "" },
-                indented(&card.text)
-            );
-        }
-    }
+        list(story)
+    };
     if let Some(answer) = &story.answer {
         let _ = writeln!(out, "Answer\n{}", indented(answer));
     }
@@ -44,49 +33,58 @@ pub(super) fn render(story: &Story) -> String {
     }
     for call in &story.calls {
         if let (Some(prompt), Some(reply)) = (&call.prompt, &call.reply) {
-            let _ = write!(
-                out,
-                "\nSent for {}\n{}Reply\n{}",
-                call.key,
-                indented(prompt),
-                indented(reply)
-            );
+            let _ = writeln!(out, "\nSent for {}", call.key);
+            let _ = write!(out, "{}Reply\n{}", indented(prompt), indented(reply));
         }
+    }
+    out
+}
+
+fn list(story: &Story) -> String {
+    let mut out = String::new();
+    for card in &story.cards {
+        let star = if card.is_best { " ★" } else { "" };
+        let _ = write!(out, "{}{star}\n{}", card.heading(), indented(&card.text));
+        for (label, note) in &card.notes {
+            out += &indented(&format!("{label}: {note}"));
+        }
+        out += "\n";
     }
     out
 }
 
 fn tree(story: &Story) -> String {
     let mut out = "Graph (★ marks the best path)\n".to_owned();
-    for (card, way) in story.tree() {
-        let rails = |way: &[bool]| {
-            way.iter()
-                .map(|is_last| if *is_last { "   " } else { "│  " })
-                .collect::<String>()
-        };
-        let Some((is_last, above)) = way.split_last() else {
+    for TreeRow {
+        card,
+        is_last_child,
+    } in story.tree()
+    {
+        let Some((is_last, above)) = is_last_child.split_last() else {
             out += "root\n";
             continue;
         };
-        let (branch, star) = (
-            if *is_last { "└─" } else { "├─" },
-            if card.is_best { "★ " } else { "" },
-        );
+        let branch = if *is_last { "└─" } else { "├─" };
+        let star = if card.is_best { "★ " } else { "" };
+        let thought = text::one_line(&card.text, TREE_LINE_CHARS);
         let _ = writeln!(
             out,
-            "{}{branch} {star}{} {}",
+            "{}{branch} {star}{} {thought}",
             rails(above),
-            card.heading(),
-            text::one_line(&card.text, 400)
+            card.heading()
         );
         for (label, note) in &card.notes {
-            let _ = writeln!(
-                out,
-                "{}  ↳ {label}: {}",
-                rails(&way),
-                text::one_line(note, 400)
-            );
+            let note = text::one_line(note, TREE_LINE_CHARS);
+            let _ = writeln!(out, "{}  ↳ {label}: {note}", rails(&is_last_child));
         }
     }
     out + "\n"
+}
+
+/// A line goes on down for each ancestor that has siblings still to come.
+fn rails(is_last_child: &[bool]) -> String {
+    is_last_child
+        .iter()
+        .map(|is_last| if *is_last { "   " } else { "│  " })
+        .collect()
 }

@@ -1,5 +1,7 @@
 //! Any run or session as linked cards, so that each format is written once.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use crate::engine::Outcome;
@@ -163,31 +165,44 @@ impl Story {
         }
     }
 
-    /// The graph's cards from the root down, each under the node that it grew from, with whether each
-    /// node on the way there is the last of its siblings.
-    pub(super) fn tree(&self) -> Vec<(&Card, Vec<bool>)> {
-        let mut children = std::collections::HashMap::<&str, Vec<&Card>>::new();
+    /// The graph's cards from the root down, each under the node that it grew from.
+    pub(super) fn tree(&self) -> Vec<TreeRow<'_>> {
+        let mut children = HashMap::<&str, Vec<&Card>>::new();
         for card in &self.cards {
-            children
-                .entry(card.parents.first().map_or("", String::as_str))
-                .or_default()
-                .push(card);
+            if let Some(parent) = card.parents.first() {
+                children.entry(parent).or_default().push(card);
+            }
         }
-        let (mut rows, mut open) = (
-            Vec::new(),
-            Vec::from_iter(self.cards.first().map(|root| (root, Vec::new()))),
-        );
-        while let Some((card, way)) = open.pop() {
-            let below = children.remove(card.id.as_str()).unwrap_or_default();
-            open.extend(
-                below
-                    .into_iter()
-                    .rev()
-                    .enumerate()
-                    .map(|(from_end, child)| (child, [way.as_slice(), &[from_end == 0]].concat())),
-            );
-            rows.push((card, way));
+        let root = self.cards.first().map(|card| TreeRow {
+            card,
+            is_last_child: Vec::new(),
+        });
+        let mut to_visit = Vec::from_iter(root);
+        let mut rows = Vec::new();
+        while let Some(row) = to_visit.pop() {
+            let below = children.remove(row.card.id.as_str()).unwrap_or_default();
+            for (from_end, card) in below.into_iter().rev().enumerate() {
+                let mut is_last_child = row.is_last_child.clone();
+                is_last_child.push(from_end == 0);
+                to_visit.push(TreeRow {
+                    card,
+                    is_last_child,
+                });
+            }
+            rows.push(row);
         }
         rows
+    }
+}
+
+pub(super) struct TreeRow<'a> {
+    pub(super) card: &'a Card,
+    /// For each node on the way from the root to this one, whether it is the last of its siblings.
+    pub(super) is_last_child: Vec<bool>,
+}
+
+impl TreeRow<'_> {
+    pub(super) fn depth(&self) -> usize {
+        self.is_last_child.len()
     }
 }
