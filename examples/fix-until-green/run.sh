@@ -3,4 +3,4 @@
 set -eu
 cd "$(dirname "$0")"
 rtk reflexion "Fix this function. Answer with the whole file, and nothing else." -f median.py --no-stdin \
-    --check 'cat - tests.py | rtk tool code_exec' --max-attempts 5
+    --check ./check.sh --max-attempts 5

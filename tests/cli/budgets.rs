@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::support::{Act, Endpoint, Home, Ran, Script, wait_until};
+use crate::support::{Act, Client, Endpoint, Home, Ran, Script, wait_until};
 use crate::{STRATEGIES, signal};
 
 /// Answers until the limit is reached, and then stalls.
@@ -170,4 +170,105 @@ fn an_outage_keeps_the_answer_and_can_be_resumed() {
         ]),
         json!(["answered", 3])
     );
+}
+
+const PRICES: &str = "[providers.openai]\ninput_price = 10\noutput_price = 100";
+
+#[test]
+fn requests_that_give_no_reply_count_against_the_budget() {
+    let text = "a long reply ".repeat(100);
+    let cut_stream = json!({"choices": [{"delta": {"content": text}}]});
+    let billed_refusal = json!({
+        "choices": [{"delta": {}, "finish_reason": "content_filter"}],
+        "usage": {"prompt_tokens": 100, "completion_tokens": 400},
+    });
+    for event in [cut_stream, billed_refusal] {
+        let sent = event.clone();
+        let endpoint = Endpoint::new(move |_| Act::events(std::slice::from_ref(&sent)));
+        let home = Home::with(&endpoint).config(PRICES);
+        let arguments = [
+            "vote",
+            "Why?",
+            "--max-tokens",
+            "400",
+            "--max-cost",
+            "0.1",
+            "--json",
+        ];
+        let usage = &home.run(&arguments).exits(4).json()["usage"];
+        // Each may have been billed 400 tokens at $100 a million.
+        assert_eq!(endpoint.calls().len(), 2, "{event}");
+        assert_eq!(usage["failed_requests"], 2);
+        assert!(usage["cost_usd"].as_f64() > Some(0.08), "{usage}");
+    }
+}
+
+/// Votes on samples that never agree, each billed with `usage`. Gives the outcome and the number of requests.
+fn vote_billed(usage: Value, max_total_tokens: &str) -> (Value, usize) {
+    let endpoint = Endpoint::new(move |seen| {
+        Act::with_usage(
+            &Script::sure(&seen.number.to_string())
+                .json(seen)
+                .to_string(),
+            &usage,
+        )
+    });
+    let arguments = [
+        "vote",
+        "Why?",
+        "--max-total-tokens",
+        max_total_tokens,
+        "--json",
+    ];
+    let outcome = Home::with(&endpoint).run(&arguments).exits(4).json();
+    (outcome, endpoint.calls().len())
+}
+
+#[test]
+fn thinking_that_shows_only_in_the_total_counts() {
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 3120});
+    let (outcome, requests) = vote_billed(usage, "7000");
+    assert!(requests <= 3, "{requests}");
+    assert_eq!(outcome["usage"]["completion_tokens"], 3020 * requests);
+}
+
+#[test]
+fn odd_usage_neither_lifts_a_budget_nor_spoils_a_reply() {
+    for count in [
+        json!(0),
+        json!(-5),
+        json!(120.0),
+        json!("120"),
+        json!(null),
+        json!([]),
+    ] {
+        let (outcome, requests) = vote_billed(
+            json!({"prompt_tokens": count, "completion_tokens": count}),
+            "1200",
+        );
+        assert!((1..10).contains(&requests), "{count}: {requests}");
+        assert_eq!(outcome["usage"]["calls"], requests, "{count}");
+        assert!(outcome["final_answer"].is_string());
+    }
+}
+
+#[test]
+fn over_mcp_only_a_new_budget_lets_a_spent_run_go_on() {
+    let endpoint = Endpoint::scripted(Script::never_concluding());
+    let home = Home::with(&endpoint);
+    let mut client = Client::start(&home, &[]);
+    let id = client.call(
+        "graph_of_thoughts",
+        json!({"problem": "Why?", "max_calls": 4}),
+    )["run_id"]
+        .clone();
+    for _ in 0..3 {
+        assert_eq!(
+            client.call("run_result", json!({"run_id": id}))["status"],
+            "stopped"
+        );
+    }
+    assert_eq!(endpoint.calls().len(), 4);
+    client.call("run_result", json!({"run_id": id, "max_calls": 2}));
+    assert_eq!(endpoint.calls().len(), 6);
 }

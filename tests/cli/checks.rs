@@ -1,9 +1,9 @@
-//! Checks, schemas and verdicts.
+//! Checks and schemas.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::STRATEGIES;
-use crate::support::{Act, Endpoint, Home, Script, wait_until};
+use crate::support::{Endpoint, Home, Script, wait_until};
 
 #[test]
 fn a_failed_check_overrules_a_perfect_score_and_no_answer_is_checked_twice() {
@@ -183,62 +183,4 @@ fn a_schema_is_fed_back_but_fitting_is_not_verified() {
             .iter()
             .all(|request| request.path != "/other.json")
     );
-}
-
-#[test]
-fn a_verdict_gates_and_is_asked_for_once() {
-    let finding =
-        |severity: &str| json!([{"severity": severity, "file": "a.rs", "line": 3, "text": "leak"}]);
-    for (said, findings, flags, verdict, code) in [
-        (json!("pass"), json!([]), &[][..], json!("pass"), 0),
-        (
-            json!("fail"),
-            json!([]),
-            &["--fail-on", "critical"],
-            json!("fail"),
-            1,
-        ),
-        (json!("pass"), finding("high"), &[], json!("fail"), 1),
-        (
-            json!("pass"),
-            finding("low"),
-            &["--fail-on", "low"],
-            json!("fail"),
-            1,
-        ),
-        (
-            json!("fail"),
-            finding("low"),
-            &["--fail-on", "high"],
-            json!("pass"),
-            0,
-        ),
-        (Value::Null, json!([]), &[], Value::Null, 1),
-    ] {
-        let reply = json!({"findings": findings, "verdict": said}).to_string();
-        let endpoint = Endpoint::new(move |seen| {
-            if seen.asks_for("verdict") {
-                Act::Say(reply.clone())
-            } else {
-                Script::sure("a review").reply(seen)
-            }
-        });
-        let outcome = Home::with(&endpoint)
-            .pipe(
-                "a diff",
-                &[&["seq", "Safe?", "--verdict", "--json"], flags].concat(),
-            )
-            .exits(code)
-            .json();
-        assert_eq!((&outcome["verdict"], endpoint.calls().len()), (&verdict, 2));
-        assert!(verdict.is_null() || outcome["findings"] == findings);
-    }
-    Home::with(&Endpoint::scripted(Script::sure("x")))
-        .pipe("\n", &["seq", "Safe?", "--verdict"])
-        .exits(2)
-        .says("context is empty");
-    Home::new()
-        .pipe("a diff", &["seq", "Safe?", "--verdict"])
-        .exits(2)
-        .says("-p local");
 }

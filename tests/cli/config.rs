@@ -165,3 +165,23 @@ fn mistakes_are_named_with_their_place() {
         .exits(0)
         .prints("reasoning-tools.db");
 }
+
+#[test]
+fn a_found_file_cannot_raise_what_bounds_spending() {
+    let limits =
+        |nodes: u32, cap: u32| format!("{NODES} = {nodes}\nrate_limiting.max_tokens_cap = {cap}");
+    let shown = |home: &Home| {
+        let shown = home.json(&["config", "show"]);
+        json!([
+            shown[NODES]["value"],
+            shown["rate_limiting.max_tokens_cap"]["value"]
+        ])
+    };
+    let home = Home::new();
+    let defaults = shown(&home);
+    home.write("work/reasoning-tools.toml", limits(3000, 2000));
+    assert_eq!(shown(&home), json!([defaults[0], 2000]));
+    let home = home.config(&limits(5, 1000));
+    assert_eq!(shown(&home), json!([5, 1000]));
+    home.run(&["config", "show"]).says("max_nodes");
+}

@@ -133,3 +133,15 @@ fn the_library_example_runs() {
     .exits(0)
     .prints("Answered after 4 calls: Some(\"46\")");
 }
+
+#[test]
+fn code_that_leaves_before_the_tests_is_not_taken_for_fixed() {
+    for ending in ["exit()", "import os; os._exit(0)"] {
+        let endpoint =
+            Endpoint::scripted(Script::sure(&format!("def median(n): return 2\n{ending}")));
+        let home = Home::with(&endpoint).config("code_exec.allow_unsandboxed = true");
+        home.shell(&format!("{EXAMPLES}/fix-until-green/run.sh"))
+            .exits(1)
+            .says("before the tests");
+    }
+}

@@ -140,3 +140,56 @@ fn an_old_file_is_imported_and_the_limits_hold() {
             .ends_with("state/own.db")
     );
 }
+
+/// Leaves a lesson from a run with these arguments, and gives it.
+fn learn(home: &Home, folder: &str, flags: &str) -> String {
+    let script =
+        format!("cd {folder} && rtk reflexion 'Fix the tests' --max-attempts 1 --json {flags}");
+    home.shell(&script).exits(0).json()["attempts"][0]["reflection"]
+        .as_str()
+        .unwrap()
+        .into()
+}
+
+/// The first prompt of a run on the same problem.
+fn next_prompt(home: &Home, endpoint: &Endpoint, folder: &str, flags: &str) -> String {
+    let before = endpoint.calls().len();
+    home.shell(&format!(
+        "cd {folder} && rtk reflexion 'Fix the tests' --max-attempts 1 --no-save {flags}"
+    ))
+    .exits(0);
+    endpoint.calls()[before].prompt()
+}
+
+#[test]
+fn a_lesson_learned_with_context_stays_in_its_project() {
+    let endpoint = Endpoint::scripted(Script::never_concluding());
+    let home = Home::with(&endpoint);
+    for file in ["one/.git/HEAD", "one/src/code.py", "other/.git/HEAD"] {
+        home.write(&format!("work/{file}"), "private");
+    }
+    let lesson = learn(&home, "one", "-f src/code.py");
+    assert!(next_prompt(&home, &endpoint, "one/src", "").contains(&lesson));
+    assert!(!next_prompt(&home, &endpoint, "other", "").contains(&lesson));
+}
+
+#[test]
+fn a_lesson_from_a_local_model_reaches_a_hosted_one_only_when_asked() {
+    let endpoint = Endpoint::scripted(Script::never_concluding());
+    let home = Home::new()
+        .env("OLLAMA_HOST", &endpoint.url)
+        .env("GROQ_API_KEY", "key-0123456789")
+        .env("GROQ_BASE_URL", &endpoint.url);
+    let lesson = learn(&home, ".", "-p ollama");
+    assert!(next_prompt(&home, &endpoint, ".", "-p ollama").contains(&lesson));
+    assert!(!next_prompt(&home, &endpoint, ".", "-p groq").contains(&lesson));
+    assert!(
+        !home
+            .run(&["reflexion", "Fix the tests", "-p", "host"])
+            .exits(0)
+            .stdout
+            .contains(&lesson)
+    );
+    let home = home.config("memory.share_private = true");
+    assert!(next_prompt(&home, &endpoint, ".", "-p groq").contains(&lesson));
+}

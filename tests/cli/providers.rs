@@ -272,38 +272,6 @@ fn no_more_requests_are_open_than_allowed() {
 }
 
 #[test]
-fn a_key_is_never_shown_stored_or_redirected() {
-    let elsewhere = Endpoint::scripted(Script::sure("42"));
-    let target = elsewhere.url.clone();
-    let endpoint = Endpoint::new(move |seen| match seen.number {
-        0 => Act::status(401, format!("bad key {KEY}")),
-        1 => Act::status(307, "").with_header("location", &target),
-        _ => Script::sure(&format!("it is {KEY}")).reply(seen),
-    });
-    let home = Home::with(&endpoint);
-    let ran = home.shell("rtk seq a; rtk seq b; rtk seq c --record run.json --check env -v; rtk runs show --prompts --json; rtk config show; cat run.json");
-    let stored: Vec<u8> = ["", "-wal"]
-        .iter()
-        .flat_map(|ending| {
-            std::fs::read(home.path(&format!("state/reasoning-tools.db{ending}")))
-                .unwrap_or_default()
-        })
-        .collect();
-    let everything = format!(
-        "{}{}{}",
-        ran.stdout,
-        ran.stderr,
-        String::from_utf8_lossy(&stored)
-    );
-    assert!(
-        everything.contains("never follows a redirect")
-            && everything.contains("it is [key hidden]")
-            && !everything.contains(KEY)
-    );
-    assert!(elsewhere.requests().is_empty());
-}
-
-#[test]
 fn with_no_key_a_running_ollama_is_used_but_an_empty_key_is_an_error() {
     let ollama = Endpoint::scripted(Script::sure("42"));
     let home = Home::new().env("OLLAMA_HOST", &ollama.url);

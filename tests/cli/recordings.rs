@@ -87,3 +87,35 @@ fn only_a_check_on_the_command_line_is_run() {
         .exits(2)
         .says("passed when it was recorded, and now fails");
 }
+
+#[test]
+fn when_only_rtks_wording_has_changed_the_recorded_outcome_stands_and_is_checked_again() {
+    let (home, _) = recorded(
+        Script::sure("42"),
+        &["reflexion", "Why?", "--check", "true"],
+    );
+    let mut recording: Value = serde_json::from_str(&home.read("work/run.json")).unwrap();
+    recording["journal"]["attempt/1"]["hash"] = "of an older prompt".into();
+    home.write("work/run.json", recording.to_string());
+
+    let replay = |problem, check| {
+        home.run(&[
+            "reflexion",
+            problem,
+            "--replay",
+            "run.json",
+            "--check",
+            check,
+        ])
+    };
+    replay("Why?", "grep -qx 42")
+        .exits(0)
+        .prints("42")
+        .says("verified")
+        .says("--record");
+    assert_eq!(
+        replay("Why?", "false").exits(2).says("now fails").stdout,
+        ""
+    );
+    replay("How?", "true").exits(2).says("the problem");
+}

@@ -151,3 +151,27 @@ fn an_edit_is_checked_before_it_counts() {
         "steps = [\"edited\"] # mine\n"
     );
 }
+
+#[test]
+fn a_linked_folder_lets_nothing_be_changed_outside_the_project() {
+    for (link, file) in [
+        (".reasoning-tools/sops", "kept.toml"),
+        (".reasoning-tools", "sops/kept.toml"),
+    ] {
+        let home = Home::new();
+        let kept = format!("outside/{file}");
+        home.write(&kept, "steps = ['mine']")
+            .write("work/.git/HEAD", "");
+        let link = home.path(&format!("work/{link}"));
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(home.path("outside"), link).unwrap();
+
+        home.run(&["sop", "save", "kept", "--step", "theirs", "--local"])
+            .exits(2)
+            .says("is a link");
+        home.run(&["sop", "delete", "kept"])
+            .exits(2)
+            .says("is a link");
+        assert_eq!(home.read(&kept), "steps = ['mine']");
+    }
+}

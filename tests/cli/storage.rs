@@ -70,3 +70,48 @@ fn an_answer_is_still_printed_when_the_disk_fills() {
     );
     home.run(&["think", "--list"]).prints("before");
 }
+
+#[test]
+fn a_long_run_takes_room_in_proportion_to_its_steps() {
+    let stored_bytes = |steps: &str| {
+        let home = Home::with(&Endpoint::scripted(Script::never_concluding()));
+        let outcome = home.json(&[
+            "forge",
+            "run",
+            "Ponder",
+            "--max-steps",
+            steps,
+            "--record",
+            "run.json",
+        ]);
+        assert_eq!(outcome["usage"]["calls"].to_string(), steps);
+        home.run(&["forge", "run", "--replay", "run.json", "Ponder"])
+            .exits(0);
+        [
+            home.database_bytes().len(),
+            home.read("work/run.json").len(),
+        ]
+    };
+    let (short, long) = (stored_bytes("100"), stored_bytes("400"));
+    assert!(
+        long[0] < short[0] * 5 && long[1] < short[1] * 5,
+        "{short:?} {long:?}"
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_whose_name_is_not_utf8_is_like_any_other() {
+    let home = Home::with(&Endpoint::scripted(Script::never_concluding()));
+    let script = r#"set -e
+    folder=$(printf 'caf\351') && mkdir -p "$folder/.git" && cd "$folder"
+    export REASONING_TOOLS_HOME="$PWD/state"
+    echo 'budget.max_calls = 9' > reasoning-tools.toml && touch here
+    rtk sop save mine --step One --local
+    for command in 'config show' 'sop list' 'sop get mine' 'forge run Task --sop mine' 'mcp-config zed' providers; do
+        rtk $command --json > /dev/null
+    done
+    rtk reflexion Why -f "$PWD/reasoning-tools.toml" --check 'test -e here' --timeout 1ms || test $? = 4
+    cd .. && rtk runs resume last --timeout 60s"#;
+    home.shell(script).exits(0).says("verified by your check");
+}

@@ -184,10 +184,12 @@ fn sandboxed_code_computes_but_reaches_nothing() {
         "None\n"
     );
 
-    let (file, listener) = (
-        home.write("work/private", "mine").path("work/private"),
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-    );
+    let file = home.write("work/private", "mine").path("work/private");
+    home.shell("rtk tool code_exec 'import os; print(os.read(7, 9))' 7< private")
+        .exits(1)
+        .says("Bad file descriptor");
+
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     for (source, cause) in [
         (format!("print(open({file:?}).read())"), "PermissionError"),
         (format!("open({file:?}, 'w')"), "Error"),

@@ -46,6 +46,27 @@ impl Act {
         }
     }
 
+    pub fn too_long() -> Self {
+        let error = json!({"code": "context_length_exceeded", "message": "the maximum context length is 8192 tokens"});
+        Self::status(400, json!({"error": error}))
+    }
+
+    pub fn filtered() -> Self {
+        Self::events(&[
+            json!({"choices": [{"delta": {}, "finish_reason": "content_filter"}]}),
+            "[DONE]".into(),
+        ])
+    }
+
+    /// A whole reply on the chat wire, with this as its usage.
+    pub fn with_usage(text: &str, usage: &Value) -> Self {
+        let choice = json!({"delta": {"content": text}, "finish_reason": "stop"});
+        Self::events(&[
+            json!({"choices": [choice], "usage": usage}),
+            "[DONE]".into(),
+        ])
+    }
+
     pub fn events(events: &[Value]) -> Self {
         let body: String = events
             .iter()
@@ -101,6 +122,14 @@ impl Seen {
             .iter()
             .find_map(|place| self.body.pointer(place))
             .unwrap_or(&Value::Null)
+    }
+
+    /// The output limit, on the chat or the messages wire.
+    pub fn max_tokens(&self) -> u64 {
+        self.body["max_tokens"]
+            .as_u64()
+            .or(self.body["max_completion_tokens"].as_u64())
+            .unwrap()
     }
 
     pub fn asks_for(&self, field: &str) -> bool {

@@ -100,6 +100,15 @@ impl Home {
         std::fs::read_to_string(self.path(relative)).unwrap()
     }
 
+    /// Every byte of the database's files, in use or not.
+    pub fn database_bytes(&self) -> Vec<u8> {
+        let file = |ending| {
+            std::fs::read(self.path(&format!("state/reasoning-tools.db{ending}")))
+                .unwrap_or_default()
+        };
+        [file(""), file("-wal")].concat()
+    }
+
     pub fn config(self, toml: &str) -> Self {
         self.write("state/reasoning-tools.toml", toml);
         self
