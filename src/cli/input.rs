@@ -50,11 +50,12 @@ pub(super) fn argument_or_stdin(given: Option<String>, what: &str) -> Result<Str
 
 pub(super) fn has_piped_text() -> bool {
     use std::io::BufRead;
-    let stdin = std::io::stdin();
-    !stdin.is_terminal()
-        && !is_partly_read()
+    is_piped()
         && speaks_within(STDIN_PATIENCE)
-        && stdin.lock().fill_buf().is_ok_and(|text| !text.is_empty())
+        && std::io::stdin()
+            .lock()
+            .fill_buf()
+            .is_ok_and(|text| !text.is_empty())
 }
 
 fn missing(what: &str) -> Error {
@@ -84,57 +85,65 @@ impl ContextArgs {
                 format!("give the {what} as an argument"),
             ));
         }
-        let mut input = Input::default();
+        let mut input = Input {
+            context: self.read_files()?,
+            problem: argument_or_stdin(problem, what)?,
+            warnings: Vec::new(),
+        };
+        let is_stdin_taken = stdin_is_problem || stdin_is_named || self.no_stdin;
+        if !is_stdin_taken && !input.problem.trim().is_empty() && is_piped() {
+            input.add_piped_context(is_gate, ui)?;
+        }
+        Ok(input)
+    }
+
+    fn read_files(&self) -> Result<Vec<Source>> {
+        let mut sources = Vec::new();
+        let mut bytes = 0;
         for path in &self.files {
             let name = if path == Path::new("-") {
                 "stdin".into()
             } else {
                 path.display().to_string()
             };
-            input.context.push(Source {
-                name,
-                text: file_or_stdin(path)?,
-            });
-            text::check_size(
-                "the context",
-                input.context.iter().map(|source| source.text.len()).sum(),
-            )?;
+            let text = file_or_stdin(path)?;
+            bytes += text.len();
+            text::check_size("the context", bytes)?;
+            sources.push(Source { name, text });
         }
-        input.problem = argument_or_stdin(problem, what)?;
-        if stdin_is_problem
-            || stdin_is_named
-            || self.no_stdin
-            || input.problem.trim().is_empty()
-            || std::io::stdin().is_terminal()
-            || is_partly_read()
-        {
-            return Ok(input);
-        }
+        Ok(sources)
+    }
+}
+
+impl Input {
+    /// Many programs leave a child's stdin open and never write to it, so only a person is kept waiting for it.
+    fn add_piped_context(&mut self, is_gate: bool, ui: Ui) -> Result<()> {
         if !speaks_within(STDIN_PATIENCE) {
-            let (message, hint) = (
-                "stdin is open, but has been silent for 3 s",
-                "use `-f -` to always wait for it, or --no-stdin to ignore it",
-            );
+            let message = "stdin is open, but has been silent for 3 s";
+            let hint = "use `-f -` to always wait for it, or --no-stdin to ignore it";
             if std::io::stderr().is_terminal() {
                 ui.warn(&format!("{message}; still waiting ({hint})"));
             } else if is_gate {
                 return Err(Error::usage(message, hint));
             } else {
-                input
-                    .warnings
+                self.warnings
                     .push(format!("{message}; going on without it ({hint})"));
-                return Ok(input);
+                return Ok(());
             }
         }
-        input.context.extend(
-            Some(Source {
+        let text = stdin_text()?;
+        if !text.trim().is_empty() {
+            self.context.push(Source {
                 name: "stdin".into(),
-                text: stdin_text()?,
-            })
-            .filter(|source| !source.text.trim().is_empty()),
-        );
-        Ok(input)
+                text,
+            });
+        }
+        Ok(())
     }
+}
+
+fn is_piped() -> bool {
+    !std::io::stdin().is_terminal() && !is_partly_read()
 }
 
 /// In `while read q; do rtk auto "$q"; done < list`, the rest of the file belongs to the loop.

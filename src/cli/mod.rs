@@ -6,6 +6,7 @@ mod flags;
 mod generated;
 mod input;
 mod log;
+mod old_flags;
 mod outcome;
 mod signals;
 mod ui;
@@ -78,11 +79,12 @@ impl Context {
 
 /// The help text that shows how a command is used.
 fn examples(lines: &[&str]) -> String {
-    format!(
-        "Example{}:\n  {}",
-        if lines.len() == 1 { "" } else { "s" },
-        lines.join("\n  ")
-    )
+    let heading = if lines.len() == 1 {
+        "Example"
+    } else {
+        "Examples"
+    };
+    format!("{heading}:\n  {}", lines.join("\n  "))
 }
 
 pub(crate) fn command() -> clap::Command {
@@ -111,7 +113,7 @@ pub(crate) fn command() -> clap::Command {
 pub fn main(serves_by_default: bool) -> ExitCode {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     if serves_by_default {
-        arguments = commands::serve::from_old_flags(arguments, &command());
+        arguments = old_flags::rewrite(arguments, &command());
     }
     let matches = command().get_matches_from(arguments);
     let global = GlobalArgs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -120,9 +122,10 @@ pub fn main(serves_by_default: bool) -> ExitCode {
         let _ = command().print_help();
         return ExitCode::SUCCESS;
     };
-    let own = std::iter::successors(Some(&matches), |matches| Some(matches.subcommand()?.1))
-        .last()
-        .unwrap_or(&matches);
+    let mut own = &matches;
+    while let Some((_, inner)) = own.subcommand() {
+        own = inner;
+    }
     let context = Context {
         ui: Ui {
             json: global.json,

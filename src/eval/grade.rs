@@ -3,7 +3,8 @@
 use crate::strategy::normalise::{normalise, number};
 
 pub(super) fn is_correct(answer: &str, expected: &str) -> bool {
-    let (answer, expected) = (final_form(answer), final_form(expected));
+    let answer = final_form(answer);
+    let expected = final_form(expected);
     answer == expected
         || choice(&expected, true).is_some_and(|letter| choice(&answer, false) == Some(letter))
 }
@@ -27,8 +28,9 @@ fn choice(normal: &str, alone: bool) -> Option<char> {
     let letter = chars.next().filter(|letter| ('a'..='j').contains(letter))?;
     let rest = chars.as_str();
     let names_another = rest.contains("or(") || rest.contains("and(");
-    (matches!(rest, "" | ")") || (!alone && rest.starts_with([')', '.', ':']) && !names_another))
-        .then_some(letter)
+    let stands_alone = matches!(rest, "" | ")");
+    let labels_text = rest.starts_with([')', '.', ':']) && !names_another;
+    (stands_alone || (labels_text && !alone)).then_some(letter)
 }
 
 #[cfg(test)]

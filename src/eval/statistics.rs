@@ -8,7 +8,8 @@ pub(super) fn mean(values: &[f64]) -> Option<f64> {
 
 /// Wilson's interval for a share seen in `count` tasks.
 pub(super) fn wilson(share: f64, count: usize) -> [f64; 2] {
-    let (count, z2) = (count as f64, Z * Z);
+    let count = count as f64;
+    let z2 = Z * Z;
     let spread = Z * (share * (1.0 - share) / count + z2 / (4.0 * count * count)).sqrt();
     [-spread, spread]
         .map(|by| ((share + z2 / (2.0 * count) + by) / (1.0 + z2 / count)).clamp(0.0, 1.0))

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use csv::StringRecord;
 use serde_json::value::RawValue;
 
 use crate::{Error, Result, text};
@@ -19,15 +20,15 @@ pub(crate) struct Task {
     pub(crate) expected: Option<String>,
 }
 
-/// A row's line, and its cells by lower-case name.
-type Row = (usize, BTreeMap<String, String>);
+struct Row {
+    line: usize,
+    /// By their columns' names, in lower case.
+    cells: BTreeMap<String, String>,
+}
 
 pub(crate) fn read(path: &Path, needs_expected: bool) -> Result<Vec<Task>> {
-    parse(
-        &text::read_file_up_to(path, MAX_FILE_BYTES)?,
-        needs_expected,
-    )
-    .map_err(|cause| {
+    let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
+    parse(&source, needs_expected).map_err(|cause| {
         Error::usage(
             format!("{}: {cause}", path.display()),
             "give JSONL or CSV with `problem` and `expected`, or grade with --check",
@@ -42,61 +43,65 @@ fn parse(source: &str, needs_expected: bool) -> Result<Vec<Task>, String> {
         Some('[') => json_array(&source)?,
         _ => table(&source)?,
     };
-    let task = |(row, mut cells): Row| {
-        let mut cell = |names: [&str; 3]| {
-            names
-                .iter()
-                .find_map(|name| cells.remove(*name).filter(|cell| !cell.trim().is_empty()))
-                .map(|cell| cell.trim().to_owned())
-        };
-        let (problem, expected) = (
-            cell(PROBLEM).ok_or(format!("row {row} has no problem"))?,
-            cell(EXPECTED),
-        );
-        text::check_size(&format!("row {row}"), problem.len()).map_err(|error| error.message)?;
-        if needs_expected && expected.is_none() {
-            Err(format!("row {row} has no expected answer"))
-        } else {
-            Ok(Task {
-                row,
-                problem,
-                expected,
-            })
-        }
-    };
-    Some(rows.into_iter().map(task).collect::<Result<Vec<_>, _>>()?)
-        .filter(|tasks| !tasks.is_empty())
-        .ok_or("it holds no tasks".into())
+    if rows.is_empty() {
+        return Err("it holds no tasks".into());
+    }
+    rows.iter().map(|row| row.task(needs_expected)).collect()
 }
 
-/// A number stays as it was written, however long it is.
-fn cells(row: usize, json: &str) -> Result<Row, String> {
-    let fields: BTreeMap<String, &RawValue> = serde_json::from_str(json).map_err(|error| {
-        format!(
-            "row {row} is not a JSON object: {}",
-            error.to_string().replace(" at line 1 ", " at ")
-        )
-    })?;
-    let text = |raw: &RawValue| {
-        serde_json::from_str::<Option<String>>(raw.get())
-            .map_or(raw.get().into(), Option::unwrap_or_default)
-    };
-    Ok((
-        row,
-        fields
-            .into_iter()
-            .map(|(name, raw)| (name.trim().to_lowercase(), text(raw)))
-            .collect(),
-    ))
+impl Row {
+    /// A number stays as it was written, however long it is.
+    fn of_json(line: usize, json: &str) -> Result<Self, String> {
+        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(json).map_err(|error| {
+            let cause = error.to_string().replace(" at line 1 ", " at ");
+            format!("row {line} is not a JSON object: {cause}")
+        })?;
+        let mut cells = BTreeMap::new();
+        for (name, raw) in fields {
+            let cell = match serde_json::from_str::<Option<String>>(raw.get()) {
+                Ok(text_or_null) => text_or_null.unwrap_or_default(),
+                Err(_) => raw.get().to_owned(),
+            };
+            cells.insert(name.trim().to_lowercase(), cell);
+        }
+        Ok(Self { line, cells })
+    }
+
+    /// The first of these columns that holds anything.
+    fn cell(&self, names: [&str; 3]) -> Option<String> {
+        let cells = names.iter().filter_map(|name| self.cells.get(*name));
+        cells
+            .map(|cell| cell.trim())
+            .find(|cell| !cell.is_empty())
+            .map(String::from)
+    }
+
+    fn task(&self, needs_expected: bool) -> Result<Task, String> {
+        let row = self.line;
+        let problem = self
+            .cell(PROBLEM)
+            .ok_or(format!("row {row} has no problem"))?;
+        text::check_size(&format!("row {row}"), problem.len()).map_err(|error| error.message)?;
+        let expected = self.cell(EXPECTED);
+        if needs_expected && expected.is_none() {
+            return Err(format!("row {row} has no expected answer"));
+        }
+        Ok(Task {
+            row,
+            problem,
+            expected,
+        })
+    }
 }
 
 fn json_lines(source: &str) -> Result<Vec<Row>, String> {
-    source
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| !line.trim().is_empty())
-        .map(|(line, row)| cells(row, line.trim_start_matches('\u{feff}')))
-        .collect()
+    let mut rows = Vec::new();
+    for (json, line) in source.lines().zip(1..) {
+        if !json.trim().is_empty() {
+            rows.push(Row::of_json(line, json.trim_start_matches('\u{feff}'))?);
+        }
+    }
+    Ok(rows)
 }
 
 fn json_array(source: &str) -> Result<Vec<Row>, String> {
@@ -105,83 +110,97 @@ fn json_array(source: &str) -> Result<Vec<Row>, String> {
     items
         .into_iter()
         .zip(1..)
-        .map(|(item, row)| cells(row, item.get()))
+        .map(|(item, number)| Row::of_json(number, item.get()))
         .collect()
 }
 
-fn table(source: &str) -> Result<Vec<Row>, String> {
-    let records = |delimiter: u8| {
-        csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(delimiter)
-            .from_reader(source.as_bytes())
-            .into_records()
-    };
-    let names = |record: &csv::StringRecord| {
-        record
-            .iter()
-            .map(|name| name.trim().trim_matches('"').to_lowercase())
-            .collect::<Vec<_>>()
-    };
-    // A spreadsheet may put a title or a `sep=` line above the header.
-    let header = b",;\t|".iter().find_map(|delimiter| {
-        let mut first = records(*delimiter)
-            .take(10)
-            .flatten()
-            .map(|record| names(&record))
-            .enumerate();
-        first
-            .find(|(_, names)| names.iter().any(|name| PROBLEM.contains(&name.as_str())))
-            .map(|(index, names)| (*delimiter, index, names))
-    });
-    let (delimiter, above, header) =
-        header.ok_or("row 1 names no column problem, question or input")?;
-    if let Some(twice) = PROBLEM
+struct Header {
+    delimiter: u8,
+    /// How many records stand above it.
+    index: usize,
+    names: Vec<String>,
+}
+
+fn records(source: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
+    csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(source.as_bytes())
+        .into_records()
+}
+
+fn as_names(record: &StringRecord) -> Vec<String> {
+    record
         .iter()
-        .chain(&EXPECTED)
-        .find(|name| header.iter().filter(|own| own == *name).count() > 1)
-    {
-        return Err(format!("row {} names the column {twice} twice", above + 1));
+        .map(|name| name.trim().trim_matches('"').to_lowercase())
+        .collect()
+}
+
+/// A spreadsheet may put a title or a `sep=` line above it.
+fn find_header(source: &str) -> Option<Header> {
+    for delimiter in *b",;\t|" {
+        for (index, record) in records(source, delimiter).take(10).flatten().enumerate() {
+            let names = as_names(&record);
+            if names.iter().any(|name| PROBLEM.contains(&name.as_str())) {
+                return Some(Header {
+                    delimiter,
+                    index,
+                    names,
+                });
+            }
+        }
     }
-    let mut rows = Vec::new();
-    for record in records(delimiter).skip(above + 1) {
-        let record = record.map_err(|error| error.to_string())?;
-        let (row, start) = record.position().map_or((0, 0), |position| {
-            (position.line() as usize, position.byte() as usize)
-        });
-        // An unclosed quote swallows the rest of the file as one cell.
-        let rest = source.get(start..).unwrap_or_default();
-        if record
-            .iter()
-            .next_back()
-            .is_some_and(|last| last.contains('\n') && rest.ends_with(&last.replace('"', "\"\"")))
-        {
-            return Err(format!("row {row} opens a quote that is never closed"));
-        }
-        if record
-            .iter()
-            .skip(header.len())
-            .any(|cell| !cell.trim().is_empty())
-        {
+    None
+}
+
+fn table(source: &str) -> Result<Vec<Row>, String> {
+    let header = find_header(source).ok_or("row 1 names no column problem, question or input")?;
+    for name in PROBLEM.iter().chain(&EXPECTED) {
+        if header.names.iter().filter(|own| own == name).count() > 1 {
             return Err(format!(
-                "row {row} has {} cells under {} headings; put quotes around text that holds a separator",
-                record.len(),
-                header.len()
+                "row {} names the column {name} twice",
+                header.index + 1
             ));
         }
-        if record.iter().any(|cell| !cell.trim().is_empty()) && names(&record) != header {
-            rows.push((
-                row,
-                header
-                    .iter()
-                    .cloned()
-                    .zip(record.iter().map(Into::into))
-                    .collect(),
+    }
+    let is_filled = |cell: &str| !cell.trim().is_empty();
+    let mut rows = Vec::new();
+    for record in records(source, header.delimiter).skip(header.index + 1) {
+        let record = record.map_err(|error| error.to_string())?;
+        let line = record
+            .position()
+            .map_or(0, |position| position.line() as usize);
+        if has_unclosed_quote(&record, source) {
+            return Err(format!("row {line} opens a quote that is never closed"));
+        }
+        if record.iter().skip(header.names.len()).any(is_filled) {
+            return Err(format!(
+                "row {line} has {} cells under {} headings; put quotes around text that holds a separator",
+                record.len(),
+                header.names.len()
             ));
+        }
+        // Files that were joined repeat their header.
+        if record.iter().any(is_filled) && as_names(&record) != header.names {
+            let cells = header
+                .names
+                .iter()
+                .cloned()
+                .zip(record.iter().map(String::from));
+            rows.push(Row {
+                line,
+                cells: cells.collect(),
+            });
         }
     }
     Ok(rows)
+}
+
+/// Such a quote swallows the rest of the file as one cell.
+fn has_unclosed_quote(record: &StringRecord, source: &str) -> bool {
+    let last = record.iter().next_back().unwrap_or_default();
+    last.contains('\n') && source.ends_with(&last.replace('"', "\"\""))
 }
 
 #[cfg(test)]

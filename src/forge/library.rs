@@ -1,6 +1,6 @@
 //! Where SOPs live: the repository's folder, then the user's, then the built-in ones. They are read afresh on every use.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::sop::{FoundSop, Scope, Sop, check_name};
@@ -34,6 +34,24 @@ pub(crate) struct Query {
     pub(crate) category: Option<String>,
     pub(crate) tag: Option<String>,
     pub(crate) words: Option<String>,
+}
+
+impl Query {
+    fn matches(&self, sop: &Sop) -> bool {
+        let is_among = |wanted: &Option<String>, given: &[String]| match wanted {
+            Some(wanted) => given
+                .iter()
+                .any(|own| own.to_lowercase() == wanted.to_lowercase()),
+            None => true,
+        };
+        let summary = format!("{} {}", sop.name, sop.description);
+        is_among(&self.category, sop.category.as_slice())
+            && is_among(&self.tag, &sop.tags)
+            && self
+                .words
+                .as_ref()
+                .is_none_or(|words| text::mentions(&summary, words))
+    }
 }
 
 fn file(folder: &Path, name: &str, ending: &str) -> PathBuf {
@@ -72,32 +90,38 @@ impl Library {
     }
 
     fn builtin(&self, name: &str) -> Option<Result<FoundSop>> {
-        let (_, source) = BUILTINS
-            .iter()
-            .find(|(known, _)| *known == name && !file(&self.user, name, TOMBSTONE).exists())?;
-        Some(
-            Sop::parse(&file(Path::new(""), name, "toml"), source).map(|sop| FoundSop {
-                sop,
-                scope: Scope::Builtin,
-                path: None,
-            }),
-        )
+        let (_, source) = BUILTINS.iter().find(|(known, _)| *known == name)?;
+        if file(&self.user, name, TOMBSTONE).exists() {
+            return None;
+        }
+        let parsed = Sop::parse(Path::new(&format!("{name}.toml")), source);
+        Some(parsed.map(|sop| FoundSop {
+            sop,
+            scope: Scope::Builtin,
+            path: None,
+        }))
     }
 
-    fn names(&self) -> Vec<String> {
-        let entries = self
-            .folders()
-            .flat_map(|(_, folder)| folder.read_dir().into_iter().flatten().flatten());
-        let paths = entries.map(|entry| entry.path()).filter(|path| {
-            path.extension()
-                .is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending))
-        });
-        let names = paths
-            .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
-            .filter(|name| !name.starts_with('.'));
+    fn names(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::from(BUILTINS.map(|(name, _)| name.to_owned()));
+        for (_, folder) in self.folders() {
+            let Ok(entries) = folder.read_dir() else {
+                continue;
+            };
+            for entry in entries.flatten() {
+                if let Some((name, ending)) = entry
+                    .file_name()
+                    .to_str()
+                    .and_then(|file| file.rsplit_once('.'))
+                    && ENDINGS.contains(&ending)
+                    && !name.is_empty()
+                    && !name.starts_with('.')
+                {
+                    names.insert(name.to_owned());
+                }
+            }
+        }
         names
-            .chain(BUILTINS.map(|(name, _)| name.to_owned()))
-            .collect()
     }
 
     fn find(&self, name: &str) -> Option<Result<FoundSop>> {
@@ -112,17 +136,12 @@ impl Library {
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let names = self.names();
-        let near = text::nearest(
-            name,
-            names
-                .iter()
-                .map(String::as_str)
-                .filter(|near| *near != name),
-        );
-        let hint = near.map_or("`rtk sop list` shows them".into(), |near| {
-            format!("did you mean `{near}`?")
-        });
+        let mut others = self.names();
+        others.remove(name);
+        let hint = match text::nearest(name, others.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`rtk sop list` shows them".into(),
+        };
         Error::usage(format!("there is no SOP `{name}`"), hint)
     }
 
@@ -154,76 +173,45 @@ impl Library {
 
     /// The SOPs that match, by name, and a warning for each file that cannot be read.
     pub(crate) fn list(&self, query: &Query) -> (Vec<FoundSop>, Vec<String>) {
-        let all: BTreeMap<_, _> = self
-            .names()
-            .into_iter()
-            .filter_map(|name| Some((name.clone(), self.find(&name)?)))
-            .collect();
-        let is = |wanted: &String, given: &String| wanted.to_lowercase() == given.to_lowercase();
-        let matches = |FoundSop { sop, .. }: &FoundSop| {
-            query
-                .category
-                .as_ref()
-                .is_none_or(|wanted| sop.category.iter().any(|category| is(wanted, category)))
-                && query
-                    .tag
-                    .as_ref()
-                    .is_none_or(|wanted| sop.tags.iter().any(|tag| is(wanted, tag)))
-                && query.words.as_ref().is_none_or(|words| {
-                    text::mentions(&format!("{} {}", sop.name, sop.description), words)
-                })
-        };
-        let warnings = all
-            .values()
-            .filter_map(|found| Some(found.as_ref().err()?.message.clone()))
-            .collect();
-        (
-            all.into_values().flatten().filter(matches).collect(),
-            warnings,
-        )
+        let mut matching = Vec::new();
+        let mut warnings = Vec::new();
+        for name in self.names() {
+            match self.find(&name) {
+                Some(Ok(found)) if query.matches(&found.sop) => matching.push(found),
+                Some(Err(error)) => warnings.push(error.message),
+                Some(Ok(_)) | None => {}
+            }
+        }
+        (matching, warnings)
     }
 
     /// Writes the SOP, keeping the `created` of the one that it replaces. Also says whether it is new.
     pub(crate) fn save(&self, sop: Sop, scope: Scope) -> Result<(FoundSop, bool)> {
         let name = check_name(&sop.name)?.to_owned();
-        let earlier = self
-            .files(&name)
-            .find(|(own, _)| *own == scope)
-            .map(|(_, path)| Sop::read(&path).ok());
+        let earlier = self.files(&name).find(|(own, _)| *own == scope);
         let is_new = earlier.is_none() && self.builtin(&name).is_none();
-        let created = earlier
-            .flatten()
-            .and_then(|earlier| earlier.created)
-            .or(sop.created.clone())
-            .or_else(|| Some(store::now()));
-        Ok((
-            self.write(
-                Sop {
-                    name,
-                    created,
-                    updated: Some(store::now()),
-                    ..sop
-                },
-                scope,
-            )?,
-            is_new,
-        ))
+        let first_saved = earlier.and_then(|(_, path)| Sop::read(&path).ok()?.created);
+        let created = first_saved.or(sop.created).unwrap_or_else(store::now);
+        let sop = Sop {
+            name,
+            created: Some(created),
+            updated: Some(store::now()),
+            ..sop
+        };
+        Ok((self.write(sop, scope)?, is_new))
     }
 
     /// Writes the SOP as it is.
     pub(super) fn write(&self, sop: Sop, scope: Scope) -> Result<FoundSop> {
         sop.check()?;
-        let folder = self
-            .folders()
-            .find(|(own, _)| *own == scope)
-            .map(|(_, folder)| folder);
-        let folder = folder.ok_or_else(|| {
-            Error::usage(
+        let Some((_, folder)) = self.folders().find(|(own, _)| *own == scope) else {
+            return Err(Error::usage(
                 "the repository's SOPs are being ignored",
                 "leave out --no-project-files",
-            )
-        })?;
-        let (path, source) = (file(folder, check_name(&sop.name)?, "toml"), sop.to_toml()?);
+            ));
+        };
+        let path = file(folder, check_name(&sop.name)?, "toml");
+        let source = sop.to_toml()?;
         text::check_size("the SOP", source.len())?;
         self.write_file(&path, &source)?;
         Ok(FoundSop {
@@ -235,20 +223,25 @@ impl Library {
 
     /// Writes one of the library's files. A link that came with a repository could point anywhere, so it is replaced.
     pub(crate) fn write_file(&self, path: &Path, source: &str) -> Result<()> {
-        if self.is_in_project(path)? && path.is_symlink() {
+        self.refuse_linked_folders(path)?;
+        let is_of_project = self
+            .project
+            .as_ref()
+            .is_some_and(|folder| path.starts_with(folder));
+        if is_of_project && path.is_symlink() {
             remove(path)?;
         }
         files::write_with_folders(path, source)
     }
 
-    /// For a file that is about to be changed. It fails where a link on the way there could lead out of the repository's folder.
-    fn is_in_project(&self, path: &Path) -> Result<bool> {
+    /// For a file that is about to be changed: a link on the way there could lead out of the repository.
+    fn refuse_linked_folders(&self, path: &Path) -> Result<()> {
         let Some(folder) = self
             .project
             .as_ref()
             .filter(|folder| path.starts_with(folder))
         else {
-            return Ok(false);
+            return Ok(());
         };
         let own_parts = Path::new(PROJECT_FOLDER).components().count();
         match folder
@@ -263,7 +256,7 @@ impl Library {
                 ),
                 "make it a real folder, or change the file where it really is",
             )),
-            None => Ok(true),
+            None => Ok(()),
         }
     }
 
@@ -282,7 +275,7 @@ impl Library {
             return Err(self.unknown(name));
         }
         for (_, path) in self.files(name).filter(|(own, _)| Some(*own) == scope) {
-            self.is_in_project(&path)?;
+            self.refuse_linked_folders(&path)?;
             remove(&path)?;
         }
         Ok(())

@@ -1,9 +1,11 @@
 //! Holding someone to a sequence of steps, and keeping the record.
 
 pub(crate) mod legacy;
+mod lens;
 pub(crate) mod library;
 mod plan;
 pub(crate) mod session;
 pub(crate) mod sop;
 
-pub(crate) use self::plan::{Done, Lens, Mode, Outline, Plan, Step, StepKind, read_lenses};
+pub(crate) use self::lens::{Lens, LensFile};
+pub(crate) use self::plan::{Done, Mode, Outline, Plan, Step, StepKind};

@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Lens;
 use super::sop::{BUILT_IN, FoundSop};
 use crate::{Error, Result, text};
 
 const MAX_STEPS: usize = 1000;
 const EXPERT: &str = "senior expert";
+const NEXT_THOUGHT: &str = "Move the reasoning on by one step, building on the current text.";
+const FIRST_VERSION: &str = "Write a complete first version.";
 
 #[derive(
     Clone,
@@ -54,20 +57,6 @@ pub(crate) struct Done {
     pub(crate) output: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "WrittenLens")]
-pub(crate) struct Lens {
-    pub(crate) role: String,
-    pub(crate) instruction: String,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a lens needs a role and an instruction")]
-enum WrittenLens {
-    Fields { role: String, instruction: String },
-    Line(String),
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Plan {
     pub(crate) mode: Mode,
@@ -94,52 +83,12 @@ impl Mode {
     }
 }
 
-impl TryFrom<WrittenLens> for Lens {
-    type Error = String;
-
-    fn try_from(written: WrittenLens) -> Result<Self, String> {
-        match written {
-            WrittenLens::Line(line) => line.parse(),
-            WrittenLens::Fields { role, instruction }
-                if role.trim().is_empty() || instruction.trim().is_empty() =>
-            {
-                Err("a lens needs a role and an instruction".into())
-            }
-            WrittenLens::Fields { role, instruction } => Ok(Self {
-                role: role.trim().into(),
-                instruction: instruction.trim().into(),
-            }),
-        }
-    }
-}
-
-impl std::str::FromStr for Lens {
-    type Err = String;
-
-    fn from_str(line: &str) -> Result<Self, String> {
-        let (role, instruction) = line.split_once([':', '：']).ok_or_else(|| {
-            format!(
-                "write the lens {:?} as \"role: instruction\"",
-                text::clip(line, 60)
-            )
-        })?;
-        WrittenLens::Fields {
-            role: role.into(),
-            instruction: instruction.into(),
-        }
-        .try_into()
-    }
-}
-
 impl Outline {
     /// The mode that the caller named, or that the other fields point to.
     pub(crate) fn implied_mode(&self) -> Option<Mode> {
         match &self.sop {
-            Some(found) => Some(if found.sop.lenses.is_empty() {
-                Mode::Chain
-            } else {
-                Mode::Deliberate
-            }),
+            Some(found) if found.sop.lenses.is_empty() => Some(Mode::Chain),
+            Some(_) => Some(Mode::Deliberate),
             None if self.mode.is_some() => self.mode,
             None if !self.lenses.is_empty() || self.baseline_role.is_some() => {
                 Some(Mode::Deliberate)
@@ -157,12 +106,32 @@ impl Outline {
         if matches!(self.mode, Some(Mode::Seq | Mode::Deliberate)) {
             self.steps.clear();
         }
-        self.sop.take_if(|_| self.mode == Some(Mode::Seq));
+        if self.mode == Some(Mode::Seq) {
+            self.sop = None;
+        }
         self
     }
 
     pub(crate) fn into_plan(mut self) -> Result<Plan> {
         let mode = self.implied_mode().unwrap_or(Mode::Seq);
+        self.refuse_mixed_modes(mode)?;
+        let sop = self.sop.as_ref().map(FoundSop::describe);
+        if let Some(FoundSop { sop, .. }) = self.sop.take() {
+            self.steps = sop.steps;
+            self.lenses.splice(..0, sop.lenses);
+            self.baseline_role = self.baseline_role.or(sop.baseline_role);
+        }
+        let steps = match mode {
+            Mode::Seq => vec![Step::new(self.role.as_deref(), NEXT_THOUGHT, StepKind::Seq)],
+            Mode::Chain => self.chain_steps()?,
+            Mode::Deliberate => self.lens_steps()?,
+        };
+        let plan = Plan { mode, steps, sop };
+        plan.check()?;
+        Ok(plan)
+    }
+
+    fn refuse_mixed_modes(&self, mode: Mode) -> Result<()> {
         let is_mixed = match mode {
             Mode::Seq => !self.steps.is_empty() || !self.lenses.is_empty(),
             Mode::Chain => !self.lenses.is_empty(),
@@ -170,67 +139,55 @@ impl Outline {
         };
         if is_mixed || (self.mode == Some(Mode::Seq) && self.sop.is_some()) {
             let hint = "seq takes a role, chain takes steps or an SOP, and deliberate takes lenses: give one of them";
+            let mode = self.mode.unwrap_or(mode).name();
             return Err(Error::usage(
-                format!(
-                    "these do not go together in {} mode",
-                    self.mode.unwrap_or(mode).name()
-                ),
+                format!("these do not go together in {mode} mode"),
                 hint,
             ));
         }
-        let sop = self.sop.as_ref().map(FoundSop::describe);
-        if let Some(FoundSop { sop, .. }) = self.sop {
-            self.steps = sop.steps;
-            self.lenses.splice(..0, sop.lenses);
-            self.baseline_role = self.baseline_role.or(sop.baseline_role);
+        Ok(())
+    }
+
+    fn chain_steps(&self) -> Result<Vec<Step>> {
+        if self.steps.is_empty() {
+            return Err(Error::usage(
+                "a chain needs steps",
+                "give at least one step, or an SOP",
+            ));
         }
-        let step = |role: Option<&String>, instruction: &str, kind| Step {
-            role: role.map_or(EXPERT, |role| role).into(),
+        let step = |instruction: &String| {
+            Step::new(self.role.as_deref(), instruction.trim(), StepKind::Step)
+        };
+        Ok(self.steps.iter().map(step).collect())
+    }
+
+    fn lens_steps(&self) -> Result<Vec<Step>> {
+        if self.lenses.is_empty() {
+            return Err(Error::usage(
+                "deliberate mode needs lenses",
+                "give at least one, with a role and an instruction",
+            ));
+        }
+        let author = self.baseline_role.as_deref().or(self.role.as_deref());
+        let mut steps = vec![Step::new(author, FIRST_VERSION, StepKind::Baseline)];
+        for lens in &self.lenses {
+            steps.push(Step::new(
+                Some(&lens.role),
+                &lens.instruction,
+                StepKind::Lens,
+            ));
+        }
+        Ok(steps)
+    }
+}
+
+impl Step {
+    fn new(role: Option<&str>, instruction: &str, kind: StepKind) -> Self {
+        Self {
+            role: role.unwrap_or(EXPERT).into(),
             instruction: instruction.into(),
             kind,
-        };
-        let steps: Vec<_> = match mode {
-            Mode::Seq => vec![step(
-                self.role.as_ref(),
-                "Move the reasoning on by one step, building on the current text.",
-                StepKind::Seq,
-            )],
-            Mode::Chain if self.steps.is_empty() => {
-                return Err(Error::usage(
-                    "a chain needs steps",
-                    "give at least one step, or an SOP",
-                ));
-            }
-            Mode::Chain => self
-                .steps
-                .iter()
-                .map(|instruction| step(self.role.as_ref(), instruction.trim(), StepKind::Step))
-                .collect(),
-            Mode::Deliberate if self.lenses.is_empty() => {
-                return Err(Error::usage(
-                    "deliberate mode needs lenses",
-                    "give at least one, with a role and an instruction",
-                ));
-            }
-            Mode::Deliberate => {
-                let draft = step(
-                    self.baseline_role.as_ref().or(self.role.as_ref()),
-                    "Write a complete first version.",
-                    StepKind::Baseline,
-                );
-                [draft]
-                    .into_iter()
-                    .chain(
-                        self.lenses
-                            .iter()
-                            .map(|lens| step(Some(&lens.role), &lens.instruction, StepKind::Lens)),
-                    )
-                    .collect()
-            }
-        };
-        let plan = Plan { mode, steps, sop };
-        plan.check()?;
-        Ok(plan)
+        }
     }
 }
 
@@ -282,56 +239,4 @@ impl Plan {
     pub(crate) fn total(&self) -> Option<usize> {
         (self.mode != Mode::Seq).then_some(self.steps.len())
     }
-}
-
-/// Reads lenses from TOML, YAML or JSON (a list, or under `lenses`), or from lines of `role: instruction`.
-pub(crate) fn read_lenses(path: &std::path::Path) -> Result<Outline> {
-    #[derive(Deserialize)]
-    struct File {
-        baseline_role: Option<String>,
-        lenses: Vec<Lens>,
-    }
-    let source = text::read_file(path)?;
-    let ending = path
-        .extension()
-        .map(|ending| ending.to_string_lossy().to_lowercase());
-    let syntax = crate::config::Syntax::of(path, &source);
-    let bare = |lenses| File {
-        baseline_role: None,
-        lenses,
-    };
-    let structured = syntax
-        .parse::<File>(&source)
-        .or_else(|fault| syntax.parse(&source).map(bare).map_err(|_| fault));
-    let file = match ending.as_deref() {
-        Some("toml" | "yaml" | "yml" | "json") => structured,
-        _ => structured.or_else(|_| {
-            let lines = source
-                .split(['\n', '\r'])
-                .map(str::trim)
-                .filter(|line| !line.is_empty() && !line.starts_with('#'));
-            lines
-                .map(|line| line.trim_start_matches("- ").parse())
-                .collect::<Result<_, _>>()
-                .map(bare)
-        }),
-    };
-    let file = file.and_then(|file| {
-        if file.lenses.is_empty() {
-            Err("it holds no lenses".into())
-        } else {
-            Ok(file)
-        }
-    });
-    let file = file.map_err(|cause| {
-        Error::usage(
-            format!("{}: {cause}", path.display()),
-            "give `lenses`, each with a `role` and an `instruction`",
-        )
-    })?;
-    Ok(Outline {
-        baseline_role: file.baseline_role,
-        lenses: file.lenses,
-        ..Outline::default()
-    })
 }

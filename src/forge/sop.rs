@@ -56,8 +56,9 @@ fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D:
         .map(Into::into))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Scope {
     Project,
     User,
@@ -81,12 +82,6 @@ fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<
         .serialize(serializer)
 }
 
-impl Scope {
-    pub(crate) fn name(self) -> &'static str {
-        ["project", "user", "builtin", "file"][self as usize]
-    }
-}
-
 impl FoundSop {
     pub(crate) fn listing(all: &[Self]) -> Value {
         let entry = |Self { sop, scope, .. }: &Self| {
@@ -104,27 +99,21 @@ impl FoundSop {
     }
 
     pub(crate) fn saved(&self, is_new: bool) -> Value {
-        let Sop {
-            name,
-            category,
-            tags,
-            ..
-        } = &self.sop;
-        let (action, note) = (
-            if is_new { "created" } else { "updated" },
-            format!("Saved as {}.", self.describe()),
-        );
-        json!({"action": action, "name": name, "steps_count": self.sop.steps_count(), "category": category, "tags": tags, "note": note})
+        json!({
+            "action": if is_new { "created" } else { "updated" },
+            "name": self.sop.name,
+            "steps_count": self.sop.steps_count(),
+            "category": self.sop.category,
+            "tags": self.sop.tags,
+            "note": format!("Saved as {}.", self.describe()),
+        })
     }
 
     pub(crate) fn describe(&self) -> String {
-        format!(
-            "{} ({})",
-            self.sop.name,
-            self.path
-                .as_ref()
-                .map_or(BUILT_IN.into(), |path| path.display().to_string())
-        )
+        match &self.path {
+            Some(path) => format!("{} ({})", self.sop.name, path.display()),
+            None => format!("{} ({BUILT_IN})", self.sop.name),
+        }
     }
 }
 

@@ -11,11 +11,11 @@ use super::Exit;
 use crate::cli::ui::{self, Table, Ui, printer};
 use crate::cli::{Context, examples, flags, signals};
 use crate::engine::{Engine, Options, Watch};
-use crate::eval::{Design, Evaluation, Grade, export, tasks};
+use crate::eval::{Arm, Design, Evaluation, Grade, export, tasks};
 use crate::model::ModelChoice;
 use crate::model::request::Signal;
 use crate::run::{Listener, Update};
-use crate::strategy::Algorithm;
+use crate::strategy::{Algorithm, Values};
 use crate::sync::lock;
 use crate::{Error, ErrorKind, files, text};
 
@@ -77,79 +77,44 @@ pub(in crate::cli) struct Args {
 }
 
 fn strategy(name: &str) -> Result<Algorithm, String> {
-    let can_be_compared = |algorithm: &Algorithm| !algorithm.descriptor().needs_plan;
-    Algorithm::named(name)
-        .filter(can_be_compared)
-        .ok_or_else(|| {
-            let names: Vec<_> = Algorithm::ALL
-                .iter()
-                .copied()
-                .filter(can_be_compared)
-                .map(Algorithm::command)
-                .collect();
-            format!("choose from {}", names.join(", "))
-        })
+    let mut comparable = Algorithm::ALL.to_vec();
+    comparable.retain(|algorithm| !algorithm.descriptor().needs_plan);
+    match Algorithm::named(name) {
+        Some(algorithm) if comparable.contains(&algorithm) => Ok(algorithm),
+        _ => {
+            let names: Vec<_> = comparable.into_iter().map(Algorithm::command).collect();
+            Err(format!("choose from {}", names.join(", ")))
+        }
+    }
 }
 
 fn setting(written: &str) -> Result<(String, String), String> {
-    written
-        .split_once('=')
-        .map(|(name, value)| (name.replace('-', "_"), value.into()))
-        .ok_or("write NAME=VALUE".into())
+    let (name, value) = written.split_once('=').ok_or("write NAME=VALUE")?;
+    Ok((name.replace('-', "_"), value.into()))
 }
 
 fn share(written: &str) -> Result<f64, String> {
-    let number = written
-        .trim_end_matches('%')
-        .parse::<f64>()
-        .ok()
-        .map(|number| {
-            if written.ends_with('%') {
-                number / 100.0
-            } else {
-                number
-            }
-        });
-    number
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("write a number from 0 to 1, or a percentage such as 80%".into())
+    let parsed = match written.strip_suffix('%') {
+        Some(percent) => percent.parse().map(|percent: f64| percent / 100.0),
+        None => written.parse(),
+    };
+    match parsed {
+        Ok(share) if (0.0..=1.0).contains(&share) => Ok(share),
+        _ => Err("write a number from 0 to 1, or a percentage such as 80%".into()),
+    }
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (engine, ui, mut arguments) = (
-        context.engine()?,
-        context.ui,
-        flags::given(&context.matches),
-    );
-    let grader = engine.check_in(&arguments)?;
-    arguments.retain(|name, _| args.share_check || name != "check");
-    arguments.extend(
-        args.settings
-            .into_iter()
-            .map(|(name, value)| (name, value.into())),
-    );
-    let mut tasks = tasks::read(&args.tasks, grader.is_none())?;
-    tasks.truncate(args.limit.map_or(usize::MAX, |limit| limit as usize));
-    args.junit
-        .iter()
-        .chain(&args.html)
-        .try_for_each(|path| files::ensure_writable(path))?;
-    let (strategies, models) = (distinct(args.strategies), distinct(args.models));
-    let design = Design {
-        tasks,
-        strategies,
-        models,
-        arguments,
-        grader,
-        repeat: args.repeat.into(),
-        jobs: args.jobs.into(),
-        afresh: args.fresh,
-    };
+    let engine = context.engine()?;
+    let ui = context.ui;
+    let design = args.design(flags::given(&context.matches), &engine)?;
+    for path in args.junit.iter().chain(&args.html) {
+        files::ensure_writable(path)?;
+    }
 
     let evaluation = run_with_progress(&design, &engine, ui).await;
-    if evaluation
-        .as_ref()
-        .is_err_and(|error| error.kind == ErrorKind::Interrupted)
+    if let Err(error) = &evaluation
+        && error.kind == ErrorKind::Interrupted
     {
         ui::write_err(
             "interrupted; the same command, without --fresh, goes on from here and pays for nothing twice",
@@ -157,31 +122,56 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     }
     let evaluation = evaluation?;
 
+    print_table(&evaluation, ui);
+    if let Some(path) = &args.junit {
+        files::write(path, &export::junit(&evaluation))?;
+    }
+    if let Some(path) = &args.html {
+        let title = args.tasks.file_name().unwrap_or_default().to_string_lossy();
+        files::write(path, &export::page(&evaluation, &title))?;
+    }
+    Ok(gate(&evaluation, args.min_accuracy, ui))
+}
+
+impl Args {
+    /// `arguments` are the flags that every run shares.
+    fn design(&self, mut arguments: Values, engine: &Engine) -> Result<Design, Error> {
+        let grader = engine.check_in(&arguments)?;
+        if !self.share_check {
+            arguments.shift_remove("check");
+        }
+        for (name, value) in &self.settings {
+            arguments.insert(name.clone(), value.as_str().into());
+        }
+        let mut tasks = tasks::read(&self.tasks, grader.is_none())?;
+        if let Some(limit) = self.limit {
+            tasks.truncate(limit as usize);
+        }
+        Ok(Design {
+            tasks,
+            strategies: distinct(&self.strategies),
+            models: distinct(&self.models),
+            arguments,
+            grader,
+            repeat: self.repeat.into(),
+            jobs: self.jobs.into(),
+            afresh: self.fresh,
+        })
+    }
+}
+
+fn print_table(evaluation: &Evaluation, ui: Ui) {
     let mut table = Table::new(&export::HEADINGS);
-    evaluation
-        .arms
-        .iter()
-        .for_each(|arm| table.row(arm.cells()));
-    ui.show(&evaluation, || table.print_whole());
+    for arm in &evaluation.arms {
+        table.row(arm.cells());
+    }
+    ui.show(evaluation, || table.print_whole());
     if evaluation.reused > 0 {
+        let reused = text::counted(evaluation.reused, "run");
         ui.note(&format!(
-            "{} came from an earlier evaluation; --fresh asks again",
-            text::counted(evaluation.reused, "run")
+            "{reused} came from an earlier evaluation; --fresh asks again"
         ));
     }
-    args.junit
-        .iter()
-        .try_for_each(|path| files::write(path, &export::junit(&evaluation)))?;
-    args.html.iter().try_for_each(|path| {
-        files::write(
-            path,
-            &export::page(
-                &evaluation,
-                &args.tasks.file_name().unwrap_or_default().to_string_lossy(),
-            ),
-        )
-    })?;
-    Ok(gate(&evaluation, args.min_accuracy, ui))
 }
 
 async fn run_with_progress(design: &Design, engine: &Engine, ui: Ui) -> Result<Evaluation, Error> {
@@ -197,7 +187,8 @@ async fn run_with_progress(design: &Design, engine: &Engine, ui: Ui) -> Result<E
     let right = Cell::new(0);
     let on_trial = |grade| {
         right.set(right.get() + usize::from(grade == Grade::Correct));
-        let (bar, right) = (bar.clone(), right.get());
+        let bar = bar.clone();
+        let right = right.get();
         printer::queue(move || {
             bar.set_message(format!("{right} right"));
             bar.inc(1);
@@ -237,32 +228,26 @@ fn listener(bar: ProgressBar, ui: Ui) -> Listener {
     })
 }
 
-fn distinct<T: PartialEq>(items: Vec<T>) -> Vec<T> {
-    items.into_iter().fold(Vec::new(), |mut kept, item| {
-        kept.extend((!kept.contains(&item)).then_some(item));
-        kept
-    })
+fn distinct<T: Clone + PartialEq>(items: &[T]) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(item) {
+            kept.push(item.clone());
+        }
+    }
+    kept
 }
 
 /// An outage is neither a pass nor a wrong answer: it exits 3 when it leaves the result in doubt.
-fn gate(evaluation: &Evaluation, bar: Option<f64>, ui: Ui) -> u8 {
+fn gate(evaluation: &Evaluation, min_accuracy: Option<f64>, ui: Ui) -> u8 {
+    // The margin keeps a share such as 0.7 from missing itself by rounding.
+    let is_enough = |share: f64| min_accuracy.is_none_or(|least| share + 1e-9 >= least);
     let mut exit = 0;
     for arm in &evaluation.arms {
-        if let Some(error) = arm
-            .trials
-            .iter()
-            .find(|trial| trial.grade == Grade::ProviderFailure)
-            .and_then(|trial| trial.outcome.error.as_ref())
-        {
-            ui.warn(&format!(
-                "{} of {} failed at the provider, and are tried again by the same command: {error}",
-                text::counted(arm.provider_failures, "run"),
-                arm.strategy
-            ));
-        }
-        let at_worst = arm.correct as f64 / arm.trials.len() as f64;
-        match (arm.accuracy, bar) {
-            (Some(accuracy), Some(bar)) if accuracy + 1e-9 < bar => {
+        warn_of_failures(arm, ui);
+        let accuracy_at_worst = arm.correct as f64 / arm.trials.len() as f64;
+        match arm.accuracy {
+            Some(accuracy) if !is_enough(accuracy) => {
                 ui.warn(&format!(
                     "{} is below --min-accuracy: {:.1}%",
                     arm.strategy,
@@ -270,9 +255,23 @@ fn gate(evaluation: &Evaluation, bar: Option<f64>, ui: Ui) -> u8 {
                 ));
                 exit = exit.max(1);
             }
-            (Some(_), bar) if bar.is_none_or(|bar| at_worst + 1e-9 >= bar) => {}
-            _ => exit = ErrorKind::Provider.exit_code(),
+            Some(_) if is_enough(accuracy_at_worst) => {}
+            Some(_) | None => exit = ErrorKind::Provider.exit_code(),
         }
     }
     exit
+}
+
+fn warn_of_failures(arm: &Arm, ui: Ui) {
+    let first = arm
+        .trials
+        .iter()
+        .find(|trial| trial.grade == Grade::ProviderFailure);
+    if let Some(error) = first.and_then(|trial| trial.outcome.error.as_ref()) {
+        ui.warn(&format!(
+            "{} of {} failed at the provider, and are tried again by the same command: {error}",
+            text::counted(arm.provider_failures, "run"),
+            arm.strategy
+        ));
+    }
 }

@@ -19,26 +19,19 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (report, ui) = (
-        context.engine()?.import(args.forge, args.memory).await?,
-        context.ui,
-    );
-    report
-        .unreadable
-        .iter()
-        .for_each(|fault| ui.warn(&format!("not imported: {fault}")));
-    let new = [
+    let report = context.engine()?.import(args.forge, args.memory).await?;
+    let ui = context.ui;
+    for fault in &report.unreadable {
+        ui.warn(&format!("not imported: {fault}"));
+    }
+    let line = format!(
+        "imported {}, {}, {}; {} already here, {} unreadable",
         counted(report.sessions, "session"),
         counted(report.sops, "SOP"),
         counted(report.episodes, "episode"),
-    ]
-    .join(", ");
-    ui.show(&report, || {
-        ui.print(&format!(
-            "imported {new}; {} already here, {} unreadable",
-            report.already_here,
-            report.unreadable.len()
-        ))
-    });
+        report.already_here,
+        report.unreadable.len()
+    );
+    ui.show(&report, || ui.print(&line));
     Ok(0)
 }

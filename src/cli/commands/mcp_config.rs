@@ -1,11 +1,13 @@
 //! `rtk mcp-config`.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 use super::Exit;
 use crate::cli::{Context, examples};
+use crate::config::Origin;
+use crate::engine::Engine;
 use crate::model::catalog::ROWS;
-use crate::{Error, report};
+use crate::{Error, Result, report};
 
 /// Print the entry that adds rtk to an editor or agent
 #[derive(Debug, clap::Args)]
@@ -33,102 +35,106 @@ enum Client {
 }
 
 impl Client {
-    /// Its file, and how that file refers to a variable, if it can.
-    fn facts(self) -> (&'static str, Option<&'static str>) {
+    fn file(self) -> &'static str {
         match self {
-            Self::ClaudeCode => (
-                ".mcp.json in a project, or ~/.claude.json",
-                Some("${NAME:-}"),
-            ),
-            Self::ClaudeDesktop => ("claude_desktop_config.json", None),
-            Self::Codex => ("~/.codex/config.toml", Some("NAME")),
-            Self::Cursor => ("~/.cursor/mcp.json", Some("${env:NAME}")),
-            Self::GeminiCli => ("~/.gemini/settings.json", Some("$NAME")),
-            Self::Opencode => ("~/.config/opencode/opencode.json", Some("{env:NAME}")),
-            Self::Cline => ("cline_mcp_settings.json", None),
-            Self::Vscode => (".vscode/mcp.json", Some("${env:NAME}")),
-            Self::Zed => ("~/.config/zed/settings.json", None),
+            Self::ClaudeCode => ".mcp.json in a project, or ~/.claude.json",
+            Self::ClaudeDesktop => "claude_desktop_config.json",
+            Self::Codex => "~/.codex/config.toml",
+            Self::Cursor => "~/.cursor/mcp.json",
+            Self::GeminiCli => "~/.gemini/settings.json",
+            Self::Opencode => "~/.config/opencode/opencode.json",
+            Self::Cline => "cline_mcp_settings.json",
+            Self::Vscode => ".vscode/mcp.json",
+            Self::Zed => "~/.config/zed/settings.json",
         }
+    }
+
+    /// How its file refers to a variable, if it can.
+    fn reference(self) -> Option<&'static str> {
+        match self {
+            Self::ClaudeCode => Some("${NAME:-}"),
+            Self::Codex => Some("NAME"),
+            Self::Cursor | Self::Vscode => Some("${env:NAME}"),
+            Self::GeminiCli => Some("$NAME"),
+            Self::Opencode => Some("{env:NAME}"),
+            Self::ClaudeDesktop | Self::Cline | Self::Zed => None,
+        }
+    }
+
+    /// A key itself is never printed. Where it cannot be referred to, its value is left empty, which counts as unset.
+    fn entry(self, program: &str, variables: &[&str]) -> Result<String> {
+        let reference = self.reference().unwrap_or_default();
+        let mut env = Map::new();
+        for name in variables {
+            env.insert((*name).into(), reference.replace("NAME", name).into());
+        }
+        let arguments = ["serve", "--transport", "stdio"];
+        let usual = json!({"command": program, "args": arguments, "env": env});
+        let entry = match self {
+            Self::Codex => {
+                let server = json!({"command": program, "args": arguments, "env_vars": variables});
+                return toml::to_string(&json!({"mcp_servers": {"rtk": server}}))
+                    .map_err(Error::internal);
+            }
+            Self::Opencode => {
+                let command = [&[program], &arguments[..]].concat();
+                json!({"mcp": {"rtk": {"type": "local", "command": command, "environment": env}}})
+            }
+            Self::Vscode => {
+                let server =
+                    json!({"type": "stdio", "command": program, "args": arguments, "env": env});
+                json!({"servers": {"rtk": server}})
+            }
+            Self::Zed => json!({"context_servers": {"rtk": usual}}),
+            Self::ClaudeCode
+            | Self::ClaudeDesktop
+            | Self::Cursor
+            | Self::GeminiCli
+            | Self::Cline => json!({"mcpServers": {"rtk": usual}}),
+        };
+        Ok(report::pretty(&entry))
     }
 }
 
 pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
     let engine = context.engine()?;
-    let config = &engine.config;
-    let program = std::env::current_exe()
-        .map_err(Error::internal)?
-        .display()
-        .to_string();
-    let (file, reference) = client.facts();
+    let program = std::env::current_exe().map_err(Error::internal)?;
+    context
+        .ui
+        .print(&client.entry(&program.to_string_lossy(), &variables_to_pass(&engine))?);
+    let mut advice = format!("Merge this into {}.", client.file());
+    if client.reference().is_none() {
+        advice += " This client passes on no variables, so fill in the ones that you use.";
+    }
+    advice += " With no key, the calling agent does the thinking.";
+    context.ui.note(&advice);
+    Ok(0)
+}
 
-    // The variables that are set here; with no key set, the usual one of each provider.
-    let named = engine.settings.providers.own_key_variables();
+/// The variables that are set here. With no key set, the usual one of each provider is added.
+fn variables_to_pass(engine: &Engine) -> Vec<&str> {
+    let config = &engine.config;
     let mut names: Vec<&str> = ROWS
         .iter()
         .flat_map(|row| row.key_variables)
         .copied()
-        .filter(|name| config.env.get(name).is_some())
-        .chain(named)
         .collect();
+    names.retain(|name| config.env.get(name).is_some());
+    names.extend(engine.settings.providers.own_key_variables());
     if names.is_empty() {
-        names = ROWS
-            .iter()
-            .filter(|row| !row.models.is_empty())
-            .filter_map(|row| row.key_variables.first().copied())
-            .collect();
+        for row in ROWS.iter().filter(|row| !row.models.is_empty()) {
+            names.extend(row.key_variables.first());
+        }
     }
-    let settings = config.settings().filter_map(|(_, set)| {
-        if let crate::config::Origin::Variable(name) = &set.origin {
-            Some(name.as_str())
-        } else {
-            None
+    for (_, setting) in config.settings() {
+        if let Origin::Variable(name) = &setting.origin {
+            names.push(name);
         }
-    });
-    names.extend(
-        settings.chain(
-            ["REASONING_TOOLS_HOME", "REASONING_TOOLS_CONFIG"]
-                .into_iter()
-                .filter(|name| config.env.path(name).is_some()),
-        ),
-    );
-    // A key itself is never printed. An empty value counts as unset.
-    let env: Map<_, _> = names
-        .iter()
-        .map(|name| {
-            (
-                (*name).to_owned(),
-                reference.unwrap_or_default().replace("NAME", name).into(),
-            )
-        })
-        .collect();
-
-    let arguments = ["serve", "--transport", "stdio"];
-    let entry = json!({"command": program, "args": arguments, "env": env});
-    let text = match client {
-        Client::Codex => {
-            let entry = json!({"mcp_servers": {"rtk": {"command": program, "args": arguments, "env_vars": names}}});
-            toml::to_string(&entry).map_err(Error::internal)?
+    }
+    for name in ["REASONING_TOOLS_HOME", "REASONING_TOOLS_CONFIG"] {
+        if config.env.path(name).is_some() {
+            names.push(name);
         }
-        Client::Opencode => {
-            let command: Value = [program.as_str()].into_iter().chain(arguments).collect();
-            report::pretty(
-                &json!({"mcp": {"rtk": {"type": "local", "command": command, "environment": env}}}),
-            )
-        }
-        Client::Vscode => report::pretty(
-            &json!({"servers": {"rtk": {"type": "stdio", "command": program, "args": arguments, "env": env}}}),
-        ),
-        Client::Zed => report::pretty(&json!({"context_servers": {"rtk": entry}})),
-        _ => report::pretty(&json!({"mcpServers": {"rtk": entry}})),
-    };
-    context.ui.print(&text);
-    let keys = if reference.is_none() {
-        " This client passes on no variables, so fill in the ones that you use."
-    } else {
-        ""
-    };
-    context.ui.note(&format!(
-        "Merge this into {file}.{keys} With no key, the calling agent does the thinking."
-    ));
-    Ok(0)
+    }
+    names
 }

@@ -4,8 +4,10 @@ use serde_json::json;
 
 use super::Exit;
 use crate::cli::ui::live::Live;
-use crate::cli::ui::{self, Table};
+use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples};
+use crate::engine::Engine;
+use crate::memory::{Match, Memory};
 use crate::store::Database;
 use crate::{Error, Result, text};
 
@@ -51,86 +53,101 @@ enum Action {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (engine, ui) = (context.engine()?, context.ui);
+    let engine = context.engine()?;
+    let ui = context.ui;
     let memory = engine.memory().await?;
     match args.action {
-        Action::Stats => {
-            let stats = engine.memory_stats().await?;
-            let counts = &stats.counts;
-            let (episodes, lessons) = (
-                text::counted(counts.total_episodes, "episode"),
-                text::counted(counts.lessons, "lesson"),
-            );
-            let line = format!(
-                "{episodes} ({} successful, {} failed) with {lessons}, in {}",
-                counts.successful_episodes, counts.failed_episodes, stats.memory_path
-            );
-            ui.show(&stats, || ui.print(&line));
-        }
-        Action::List { limit } => {
-            let episodes = memory.tidied(move |db| db.latest_episodes(limit)).await?;
-            let mut table = Table::new(&["ID", "WHEN", "RESULT", "PROBLEM", "LESSON"]);
-            for episode in &episodes {
-                let result = if episode.was_successful {
-                    "success"
-                } else {
-                    "failure"
-                };
-                table.row([
-                    episode.id.clone(),
-                    ui::local_time(&episode.time),
-                    result.into(),
-                    text::one_line(&episode.problem, 40),
-                    episode.lesson.clone().unwrap_or_default(),
-                ]);
-            }
-            ui.show(&episodes, || table.print());
-            ui.note_count(episodes.len(), limit as usize, "episodes");
-        }
-        Action::Search { problem, limit } => {
-            let live = Live::start(ui, false);
-            let found = memory
-                .search(&problem, limit.into(), &|signal| live.signal("", signal))
-                .await;
-            live.finish(&[]).await;
-            let found = found?;
-            ui.show(&found, || {
-                for found in &found {
-                    let (episode, proven) = (
-                        &found.episode,
-                        if found.episode.proven { ", proven" } else { "" },
-                    );
-                    let lesson = episode.lesson.as_deref().unwrap_or_default();
-                    ui.print(&format!(
-                        "{} ({:.2}{proven}) {}\n  {lesson}",
-                        episode.id,
-                        found.similarity,
-                        text::one_line(&episode.problem, 100)
-                    ));
-                }
-            });
-            ui.note_count(found.len(), usize::MAX, "lessons match");
-        }
-        Action::Forget { id, .. } => {
-            let forget = memory.store.with(|db| {
-                let id = id.map(|start| whole_id(db, start)).transpose()?;
-                db.forget_episodes(id.as_deref())
-            });
-            let forgotten = forget.await?;
-            ui.show(&json!({"forgotten": forgotten}), || {
-                ui.note(&format!("forgot {}", text::counted(forgotten, "episode")))
-            });
-        }
+        Action::Stats => stats(&engine, ui).await?,
+        Action::List { limit } => list(&memory, limit, ui).await?,
+        Action::Search { problem, limit } => search(&memory, &problem, limit.into(), ui).await?,
+        Action::Forget { id, .. } => forget(&memory, id, ui).await?,
     }
     super::advise_import(&engine, ui).await;
     Ok(0)
 }
 
+async fn stats(engine: &Engine, ui: Ui) -> Result<()> {
+    let stats = engine.memory_stats().await?;
+    let line = format!(
+        "{} ({} successful, {} failed) with {}, in {}",
+        text::counted(stats.counts.total_episodes, "episode"),
+        stats.counts.successful_episodes,
+        stats.counts.failed_episodes,
+        text::counted(stats.counts.lessons, "lesson"),
+        stats.memory_path
+    );
+    ui.show(&stats, || ui.print(&line));
+    Ok(())
+}
+
+async fn list(memory: &Memory, limit: u32, ui: Ui) -> Result<()> {
+    let episodes = memory.tidied(move |db| db.latest_episodes(limit)).await?;
+    let mut table = Table::new(&["ID", "WHEN", "RESULT", "PROBLEM", "LESSON"]);
+    for episode in &episodes {
+        let result = if episode.was_successful {
+            "success"
+        } else {
+            "failure"
+        };
+        table.row([
+            episode.id.clone(),
+            ui::local_time(&episode.time),
+            result.into(),
+            text::one_line(&episode.problem, 40),
+            episode.lesson.clone().unwrap_or_default(),
+        ]);
+    }
+    ui.show(&episodes, || table.print());
+    ui.note_count(episodes.len(), limit as usize, "episodes");
+    Ok(())
+}
+
+async fn search(memory: &Memory, problem: &str, limit: usize, ui: Ui) -> Result<()> {
+    let live = Live::start(ui, false);
+    let found = memory
+        .search(problem, limit, &|signal| live.signal("", signal))
+        .await;
+    live.finish(&[]).await;
+    let found = found?;
+    ui.show(&found, || {
+        for Match {
+            similarity,
+            episode,
+        } in &found
+        {
+            let proven = if episode.proven { ", proven" } else { "" };
+            let problem = text::one_line(&episode.problem, 100);
+            let lesson = episode.lesson.as_deref().unwrap_or_default();
+            ui.print(&format!(
+                "{} ({similarity:.2}{proven}) {problem}\n  {lesson}",
+                episode.id
+            ));
+        }
+    });
+    ui.note_count(found.len(), usize::MAX, "lessons match");
+    Ok(())
+}
+
+/// With no id, it forgets them all.
+async fn forget(memory: &Memory, id: Option<String>, ui: Ui) -> Result<()> {
+    let forget = memory.store.with(|db| {
+        let id = id.map(|start| whole_id(db, start)).transpose()?;
+        db.forget_episodes(id.as_deref())
+    });
+    let forgotten = forget.await?;
+    let line = format!("forgot {}", text::counted(forgotten, "episode"));
+    ui.show(&json!({"forgotten": forgotten}), || ui.note(&line));
+    Ok(())
+}
+
 fn whole_id(db: &Database, start: String) -> Result<String> {
-    match db.episodes_with_prefix(&start)?.as_slice() {
-        found if found.iter().any(|episode| episode.id == start) => Ok(start),
+    let found = db.episodes_with_prefix(&start)?;
+    if found.iter().any(|episode| episode.id == start) {
+        return Ok(start);
+    }
+    match found.as_slice() {
         [only] if !start.is_empty() => Ok(only.id.clone()),
-        found => Err(Error::usage(
+        _ => Err(Error::usage(
             format!(
                 "`{start}` matches {}",
                 text::counted(found.len(), "episode")

@@ -10,7 +10,7 @@ mod memory;
 mod providers;
 pub(super) mod reason;
 mod runs;
-pub(super) mod serve;
+mod serve;
 mod sop;
 mod think;
 mod tool;

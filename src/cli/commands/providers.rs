@@ -5,13 +5,14 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::Exit;
-use crate::cli::ui::Table;
 use crate::cli::ui::live::Live;
+use crate::cli::ui::{Table, Ui};
 use crate::cli::{Context, examples};
 use crate::engine::Engine;
 use crate::engine::survey::ProviderState;
-use crate::model::ProviderName;
-use crate::{Error, report};
+use crate::model::router::Route;
+use crate::model::{Answer, ProviderName};
+use crate::{Error, Result, report};
 
 /// Show the providers and their record, or test one
 #[derive(Debug, clap::Args)]
@@ -53,71 +54,91 @@ enum Action {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (engine, ui) = (context.engine()?, context.ui);
-    let route = async |which: Which, model| match engine
-        .usual_route(which.name.or(which.provider), model)
-        .await?
-    {
-        route if route.provider == ProviderName::Host => Err(Error::usage(
-            "`host` is you, or the agent that calls rtk",
-            "name another provider",
-        )),
-        route => Ok(route),
-    };
+    let engine = context.engine()?;
+    let ui = context.ui;
     match args.action {
-        None => list(&engine, context).await?,
+        None => list(&engine, ui).await,
         Some(Action::Test { which, model }) => {
-            let (route, start, live) = (
-                route(which, model).await?,
-                Instant::now(),
-                Live::start(ui, false),
-            );
-            let answer = engine
-                .test_provider(route, &|signal| live.signal("", signal))
-                .await;
-            live.finish(&[]).await;
-            let (answer, millis) = (answer?, start.elapsed().as_millis() as u64);
-            let result = json!({"provider": answer.provider, "model": answer.model, "success": true, "elapsed_ms": millis});
-            ui.show(&result, || {
-                ui.print(&format!(
-                    "{} works: {} answered in {}",
-                    answer.provider,
-                    answer.model,
-                    report::seconds(millis)
-                ))
-            });
+            test(&engine, which.route(&engine, model).await?, ui).await?
         }
         Some(Action::Models(which)) => {
-            let route = route(which, None).await?;
-            let (providers, name) = (engine.providers().await, route.provider);
-            let is_usual = engine
-                .usual_route(None, None)
-                .await
-                .is_ok_and(|usual| usual.provider == name);
-            let endpoint = if is_usual {
-                providers.primary(&name, route.named)
-            } else {
-                providers.endpoint(&name)
-            }?;
-            let models = providers.models(&endpoint).await?;
-            ui.show(&models, || models.iter().for_each(|model| ui.print(model)));
-            ui.note_count(models.len(), usize::MAX, "models are on offer");
+            models(&engine, which.route(&engine, None).await?, ui).await?
         }
-        Some(Action::Reset { name }) => {
-            let providers = engine.providers().await;
-            let name = name.map(|name| providers.canonical(&name)).transpose()?;
-            engine.reset_provider(name.as_ref()).await?;
-            let name = name.as_ref().map_or("all", ProviderName::as_str);
-            ui.show(&json!({"reset": name}), || {
-                ui.note(&format!("reset {name}"))
-            });
-        }
+        Some(Action::Reset { name }) => reset(&engine, name, ui).await?,
     }
     Ok(0)
 }
 
-async fn list(engine: &Engine, context: &Context) -> crate::Result<()> {
+impl Which {
+    async fn route(self, engine: &Engine, model: Option<String>) -> Result<Route> {
+        let route = engine
+            .usual_route(self.name.or(self.provider), model)
+            .await?;
+        if route.provider == ProviderName::Host {
+            return Err(Error::usage(
+                "`host` is you, or the agent that calls rtk",
+                "name another provider",
+            ));
+        }
+        Ok(route)
+    }
+}
+
+async fn test(engine: &Engine, route: Route, ui: Ui) -> Result<()> {
+    let start = Instant::now();
+    let live = Live::start(ui, false);
+    let answer = engine
+        .test_provider(route, &|signal| live.signal("", signal))
+        .await;
+    live.finish(&[]).await;
+    let Answer {
+        provider, model, ..
+    } = answer?;
+    let millis = start.elapsed().as_millis() as u64;
+    let result =
+        json!({"provider": provider, "model": model, "success": true, "elapsed_ms": millis});
+    let time = report::seconds(millis);
+    ui.show(&result, || {
+        ui.print(&format!("{provider} works: {model} answered in {time}"))
+    });
+    Ok(())
+}
+
+async fn models(engine: &Engine, route: Route, ui: Ui) -> Result<()> {
+    let providers = engine.providers().await;
+    // The general address belongs only to the provider that a run would use.
+    let endpoint = match engine.usual_route(None, None).await {
+        Ok(usual) if usual.provider == route.provider => {
+            providers.primary(&route.provider, route.named)?
+        }
+        _ => providers.endpoint(&route.provider)?,
+    };
+    let models = providers.models(&endpoint).await?;
+    ui.show(&models, || {
+        for model in &models {
+            ui.print(model);
+        }
+    });
+    ui.note_count(models.len(), usize::MAX, "models are on offer");
+    Ok(())
+}
+
+async fn reset(engine: &Engine, name: Option<String>, ui: Ui) -> Result<()> {
+    let providers = engine.providers().await;
+    let name = name.map(|name| providers.canonical(&name)).transpose()?;
+    engine.reset_provider(name.as_ref()).await?;
+    let name = name.as_ref().map_or("all", ProviderName::as_str);
+    ui.show(&json!({"reset": name}), || {
+        ui.note(&format!("reset {name}"))
+    });
+    Ok(())
+}
+
+async fn list(engine: &Engine, ui: Ui) {
     let states = engine.provider_states().await;
+    if ui.json {
+        return ui.print_json(&states);
+    }
     let mut table = Table::new(&[
         "PROVIDER",
         "STATE",
@@ -128,64 +149,50 @@ async fn list(engine: &Engine, context: &Context) -> crate::Result<()> {
         "FAILING",
         "MODEL",
     ]);
-    for ProviderState {
-        name,
-        env_key,
-        default_model,
-        note,
-        configured,
-        available,
-        score,
-        health,
-        ..
-    } in &states
-    {
-        let state = match (configured, available) {
-            (true, true) => "ready".into(),
-            (true, false) => "unavailable".into(),
-            _ if note.is_none() => format!("no {env_key}"),
-            _ => "not found".into(),
-        };
-        let latency = health.mean_latency_ms.map(|mean| {
-            format!(
-                "{mean:.0} ({}-{})",
-                health.min_latency_ms.unwrap_or(0),
-                health.max_latency_ms.unwrap_or(0)
-            )
-        });
-        let figures = [
-            score.to_string(),
-            format!("{}/{}", health.successes, health.requests),
-            latency.unwrap_or("-".into()),
-            health.rate_limit_hits.to_string(),
-            health.failures_in_a_row.to_string(),
-        ];
-        let figures = figures.map(|figure| {
-            if health.requests == 0 {
-                "-".into()
-            } else {
-                figure
-            }
-        });
-        let model = if default_model.is_empty() {
-            note.clone().unwrap_or_default()
-        } else {
-            default_model.clone()
-        };
-        table.row(
-            [name.to_string(), state]
-                .into_iter()
-                .chain(figures)
-                .chain([model]),
-        );
+    for provider in &states {
+        table.row(cells(provider));
     }
-    context.ui.show(&states, || table.print());
+    table.print();
     match engine.usual_route(None, None).await {
-        _ if context.ui.json => {}
-        Ok(route) => context
-            .ui
-            .note(&format!("a run would use {}", route.provider)),
-        Err(error) => context.ui.warn(&error.message),
+        Ok(route) => ui.note(&format!("a run would use {}", route.provider)),
+        Err(error) => ui.warn(&error.message),
     }
-    Ok(())
+}
+
+fn cells(provider: &ProviderState) -> Vec<String> {
+    let state = match (provider.configured, provider.available) {
+        (true, true) => "ready".into(),
+        (true, false) => "unavailable".into(),
+        (false, _) if provider.note.is_none() => format!("no {}", provider.env_key),
+        (false, _) => "not found".into(),
+    };
+    let mut cells = vec![provider.name.to_string(), state];
+    cells.extend(figures(provider));
+    if provider.default_model.is_empty() {
+        cells.push(provider.note.clone().unwrap_or_default());
+    } else {
+        cells.push(provider.default_model.clone());
+    }
+    cells
+}
+
+fn figures(ProviderState { health, score, .. }: &ProviderState) -> [String; 5] {
+    if health.requests == 0 {
+        return ["-"; 5].map(String::from);
+    }
+    let latency = match (
+        health.mean_latency_ms,
+        health.min_latency_ms,
+        health.max_latency_ms,
+    ) {
+        (Some(mean), Some(least), Some(most)) => format!("{mean:.0} ({least}-{most})"),
+        _ => "-".into(),
+    };
+    [
+        score.to_string(),
+        format!("{}/{}", health.successes, health.requests),
+        latency,
+        health.rate_limit_hits.to_string(),
+        health.failures_in_a_row.to_string(),
+    ]
 }

@@ -5,15 +5,14 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::Exit;
-
 use crate::cli::flags::{self, OutputArgs};
-use crate::cli::ui::{self, Table};
+use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples, outcome};
-use crate::engine::Options;
+use crate::engine::{Engine, Options};
 use crate::report::{self, Format};
-use crate::store::runs::{Among, Filter, Head, RowStatus, SESSION};
+use crate::store::runs::{Among, Filter, RowStatus, SESSION};
 use crate::strategy::Algorithm;
-use crate::{Error, store, text};
+use crate::{Error, Result, store, text};
 
 /// List, show, resume and prune stored runs
 #[derive(Debug, clap::Args)]
@@ -27,23 +26,7 @@ pub(in crate::cli) struct Args {
 enum Action {
     /// List runs and forge sessions, newest first
     #[command(after_help = examples(&["rtk runs list --status stopped --since 7d"]))]
-    List {
-        /// Only those whose problem or answer holds all these words
-        #[arg(short, long, value_name = "WORDS")]
-        search: Option<String>,
-        /// Only those with this status
-        #[arg(long, value_parser = flags::one_of::<RowStatus>())]
-        status: Option<RowStatus>,
-        /// Only this strategy, or `forge` for sessions
-        #[arg(long, visible_alias = "strategy", value_name = "NAME")]
-        algorithm: Option<String>,
-        /// Only those started within this time, such as 7d
-        #[arg(long, value_name = "TIME", value_parser = flags::duration)]
-        since: Option<Duration>,
-        /// Show at most this many
-        #[arg(short = 'n', long, value_name = "N", default_value_t = 50)]
-        limit: usize,
-    },
+    List(ListArgs),
     /// Show a run or a forge session
     #[command(after_help = examples(&["rtk runs show 3f9a --format mermaid"]))]
     Show {
@@ -81,84 +64,90 @@ enum Action {
     },
 }
 
-pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (engine, ui) = (context.engine()?, context.ui);
-    match args.action {
-        Action::List {
-            search,
-            status,
-            algorithm,
-            since,
-            limit,
-        } => {
-            let kind = |name: String| match Algorithm::named(&name) {
-                Some(algorithm) => Ok(algorithm.name().to_owned()),
-                None if name == SESSION => Ok(name),
-                None => Err(Error::usage(
-                    format!("there is no strategy `{name}`"),
-                    "give a command's name, such as got, or forge",
-                )),
-            };
-            let filter = Filter {
-                kind: algorithm.map(kind).transpose()?,
-                status,
+#[derive(Debug, clap::Args)]
+struct ListArgs {
+    /// Only those whose problem or answer holds all these words
+    #[arg(short, long, value_name = "WORDS")]
+    search: Option<String>,
+    /// Only those with this status
+    #[arg(long, value_parser = flags::one_of::<RowStatus>())]
+    status: Option<RowStatus>,
+    /// Only this strategy, or `forge` for sessions
+    #[arg(long, visible_alias = "strategy", value_name = "NAME")]
+    algorithm: Option<String>,
+    /// Only those started within this time, such as 7d
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    since: Option<Duration>,
+    /// Show at most this many
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 50)]
+    limit: usize,
+}
 
-                since: since.map(store::ago),
-                limit,
-            };
-            let heads = engine.list(filter, search).await?;
-            let mut table = Table::new(&["ID", "STARTED", "KIND", "STATUS", "PROBLEM"]);
-            for Head {
-                id,
-                kind,
-                status,
-                title,
-                created,
-                ..
-            } in heads.clone()
-            {
-                table.row([
-                    id,
-                    ui::local_time(&created),
-                    Algorithm::named(&kind).map_or(kind, |known| known.command().into()),
-                    status.to_string(),
-                    title,
-                ]);
-            }
-            ui.show(&heads, || table.print());
-            ui.note_count(heads.len(), limit, "runs");
-            super::advise_import(&engine, ui).await;
-        }
+pub(super) async fn run(args: Args, context: &Context) -> Exit {
+    let engine = context.engine()?;
+    let ui = context.ui;
+    match args.action {
+        Action::List(args) => list(&engine, args, ui).await?,
         Action::Show {
             id,
             format,
             prompts,
         } => {
             let record = engine.record(&id, Among::All).await?;
-            ui::write_out(&report::render(
-                &record,
-                if ui.json { Format::Json } else { format },
-                prompts,
-            ));
+            let format = if ui.json { Format::Json } else { format };
+            ui::write_out(&report::render(&record, format, prompts));
         }
         Action::Resume { id, output } => {
-            return outcome::resume(&engine, &id, &flags::given(&context.matches), &output, ui)
-                .await;
+            let changes = flags::given(&context.matches);
+            return outcome::resume(&engine, &id, &changes, &output, ui).await;
         }
         Action::Prune {
             older_than,
             dry_run,
         } => {
             let pruned = engine.prune(older_than, dry_run).await?;
-            let line = format!(
-                "{} {}",
-                if dry_run { "would delete" } else { "deleted" },
-                text::counted(pruned.len(), "run")
-            );
+            let action = if dry_run { "would delete" } else { "deleted" };
+            let line = format!("{action} {}", text::counted(pruned.len(), "run"));
             ui.show(&json!({"pruned": pruned, "dry_run": dry_run}), || {
                 ui.note(&line)
             });
         }
     }
     Ok(0)
+}
+
+async fn list(engine: &Engine, args: ListArgs, ui: Ui) -> Result<()> {
+    let filter = Filter {
+        kind: args.algorithm.as_deref().map(stored_kind).transpose()?,
+        status: args.status,
+        since: args.since.map(store::ago),
+        limit: args.limit,
+    };
+    let heads = engine.list(filter, args.search).await?;
+    let mut table = Table::new(&["ID", "STARTED", "KIND", "STATUS", "PROBLEM"]);
+    for head in &heads {
+        let kind = Algorithm::named(&head.kind).map_or(head.kind.as_str(), |known| known.command());
+        table.row([
+            head.id.clone(),
+            ui::local_time(&head.created),
+            kind.into(),
+            head.status.to_string(),
+            head.title.clone(),
+        ]);
+    }
+    ui.show(&heads, || table.print());
+    ui.note_count(heads.len(), args.limit, "runs");
+    super::advise_import(engine, ui).await;
+    Ok(())
+}
+
+fn stored_kind(name: &str) -> Result<String> {
+    match Algorithm::named(name) {
+        Some(algorithm) => Ok(algorithm.name().into()),
+        None if name == SESSION => Ok(name.into()),
+        None => Err(Error::usage(
+            format!("there is no strategy `{name}`"),
+            "give a command's name, such as got, or forge",
+        )),
+    }
 }

@@ -1,17 +1,17 @@
 //! `rtk serve`.
 
-use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Exit;
-use crate::cli::{Context, examples, signals, ui};
-use crate::config::{Kind, Seconds};
+use crate::cli::ui::printer;
+use crate::cli::{Context, examples, signals};
+use crate::config::{Environment, Kind, Seconds};
 use crate::mcp::{self, Network, Server, Toolset};
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
-const OLD_FLAGS: [&str; 4] = ["-transport", "-port", "-base-url", "-http-path"];
+const DEFAULT_PORT: u16 = 9847;
 
 /// Serve the same tools over MCP
 #[derive(Debug, clap::Args)]
@@ -59,122 +59,102 @@ fn wait(written: &str) -> Result<Duration, String> {
     Ok(Seconds(seconds.as_f64().unwrap_or_default()).duration())
 }
 
-/// Rewrites the arguments of `reasoning-tools` for clap: no command means `serve`, and the old flags have one dash.
-pub(in crate::cli) fn from_old_flags(
-    mut arguments: Vec<OsString>,
-    root: &clap::Command,
-) -> Vec<OsString> {
-    let words: Vec<_> = arguments
-        .iter()
-        .skip(1)
-        .map(|word| word.to_string_lossy().into_owned())
-        .collect();
-    let has_command = words
-        .iter()
-        .any(|word| word == "help" || root.find_subcommand(word).is_some());
-    let has_command = has_command && !words.iter().any(|word| word.starts_with("--toolsets"));
-    let opens_with = |wanted: &[&str]| {
-        words
-            .first()
-            .is_some_and(|first| wanted.contains(&first.as_str()))
-    };
-    if words
-        .iter()
-        .any(|word| word.trim_start_matches('-').trim_end_matches("=true") == "generate-config")
-        && !has_command
-    {
-        return ["reasoning-tools", "config", "init", "--yaml"]
-            .map(Into::into)
-            .into();
-    }
-    let is_flag = words.first().is_none_or(|first| first.starts_with('-'));
-    if !opens_with(&["serve"])
-        && (has_command || !is_flag || opens_with(&["-h", "--help", "-V", "--version"]))
-    {
-        return arguments;
-    }
-    for (argument, word) in arguments.iter_mut().skip(1).zip(&words) {
-        if OLD_FLAGS.contains(&word.split('=').next().unwrap_or_default()) {
-            *argument = format!("-{word}").into();
-        }
-    }
-    if !opens_with(&["serve"]) {
-        arguments.insert(arguments.len().min(1), "serve".into());
-    }
-    arguments
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+enum Transport {
+    Stdio,
+    Sse,
+    #[strum(
+        serialize = "http",
+        serialize = "streamable-http",
+        serialize = "streamable_http"
+    )]
+    Http,
+    #[strum(
+        serialize = "dual",
+        serialize = "both",
+        serialize = "sse+http",
+        serialize = "sse+streamable-http"
+    )]
+    Dual,
 }
 
-pub(super) async fn run(args: Args, context: &Context) -> Exit {
+pub(super) async fn run(mut args: Args, context: &Context) -> Exit {
     let engine = context.engine_with(mcp::policy(args.max_runs.into()))?;
     let env = engine.config.env.clone();
-    let given =
-        |flag: Option<String>, variable: &str| flag.or_else(|| env.get(variable).map(Into::into));
-    let (host, port) = (given(args.host, "MCP_HOST"), given(args.port, "MCP_PORT"));
-    let usual = if host.is_some() || port.is_some() || std::io::stdin().is_terminal() {
-        "dual"
+    args.complete_from(&env);
+    let transport = args.transport()?;
+    let options = mcp::Options {
+        toolsets: args.toolsets.clone(),
+        max_wait: args.max_wait,
+        // A client may close stdin and then send a signal; that must not count as a second signal.
+        stop: signals::interruption().child_token(),
+        log: Arc::new(|line: &str| printer::queue_log_line(text::printable(line).into_owned())),
+    };
+    let server = Server::new(engine, options);
+    if transport == Transport::Stdio {
+        mcp::serve_stdio(server).await?;
     } else {
-        "stdio"
-    };
-    let (sse, streamable) = match given(args.transport, "MCP_TRANSPORT")
-        .map_or(usual.into(), |name| name.to_lowercase())
-        .as_str()
-    {
-        "stdio" => (false, false),
-        "sse" => (true, false),
-        "http" | "streamable-http" | "streamable_http" => (false, true),
-        "dual" | "both" | "sse+http" | "sse+streamable-http" => (true, true),
-        other => {
-            return Err(Error::usage(
-                format!("there is no transport `{other}`"),
-                "choose from stdio, sse, http and dual",
-            ));
-        }
-    };
-    // A client may close stdin and then send a signal; that must not count as a second signal.
-    let stop = signals::interruption().child_token();
-    let log = Arc::new(|line: &str| {
-        ui::printer::queue_log_line(crate::text::printable(line).into_owned())
-    });
-    let server = Server::new(
-        engine,
-        mcp::Options {
-            toolsets: args.toolsets,
-            max_wait: args.max_wait,
-
-            stop,
-            log,
-        },
-    );
-    if !sse && !streamable {
-        return mcp::serve_stdio(server).await.map(|()| 0);
+        mcp::serve_network(server, args.network(transport, &env)?).await?;
     }
-    let port = port.map_or(Ok(9847), |port| {
-        port.trim_start_matches(':').parse().map_err(|_| {
-            Error::usage(
-                format!("`{port}` is not a port"),
-                "give a number up to 65535",
-            )
+    Ok(0)
+}
+
+impl Args {
+    /// A flag wins over its variable, but the allowed hosts add up.
+    fn complete_from(&mut self, env: &Environment) {
+        for (flag, variable) in [
+            (&mut self.transport, "MCP_TRANSPORT"),
+            (&mut self.host, "MCP_HOST"),
+            (&mut self.port, "MCP_PORT"),
+            (&mut self.base_url, "MCP_BASE_URL"),
+            (&mut self.http_path, "MCP_HTTP_PATH"),
+        ] {
+            if flag.is_none() {
+                *flag = env.get(variable).map(String::from);
+            }
+        }
+        if let Some(names) = env.get("MCP_ALLOW_HOSTS") {
+            self.allowed_hosts
+                .extend(names.split(',').map(|name| name.trim().to_owned()));
+        }
+    }
+
+    fn transport(&self) -> Result<Transport> {
+        let wants_network =
+            self.host.is_some() || self.port.is_some() || std::io::stdin().is_terminal();
+        match &self.transport {
+            None if wants_network => Ok(Transport::Dual),
+            None => Ok(Transport::Stdio),
+            Some(name) => name.parse().map_err(|_| {
+                Error::usage(
+                    format!("there is no transport `{name}`"),
+                    "choose from stdio, sse, http and dual",
+                )
+            }),
+        }
+    }
+
+    fn network(self, transport: Transport, env: &Environment) -> Result<Network> {
+        let port = match &self.port {
+            None => DEFAULT_PORT,
+            Some(port) => port.trim_start_matches(':').parse().map_err(|_| {
+                Error::usage(
+                    format!("`{port}` is not a port"),
+                    "give a number up to 65535",
+                )
+            })?,
+        };
+        let http_path = self.http_path.unwrap_or("/mcp".into());
+        Ok(Network {
+            host: self.host.unwrap_or("127.0.0.1".into()),
+            port,
+            sse: transport != Transport::Http,
+            http_path: (transport != Transport::Sse).then_some(http_path),
+            base_url: self.base_url,
+            allowed_hosts: self.allowed_hosts,
+            token: env.get("MCP_AUTH_TOKEN").map(String::from),
+            max_connections: self.max_connections.into(),
         })
-    })?;
-    let from_variable = env
-        .get("MCP_ALLOW_HOSTS")
-        .into_iter()
-        .flat_map(|names| names.split(','))
-        .map(|name| name.trim().to_owned());
-    let network = Network {
-        host: host.unwrap_or("127.0.0.1".into()),
-        port,
-        sse,
-        http_path: streamable
-            .then(|| given(args.http_path, "MCP_HTTP_PATH").unwrap_or("/mcp".into())),
-        base_url: given(args.base_url, "MCP_BASE_URL"),
-        allowed_hosts: args
-            .allowed_hosts
-            .into_iter()
-            .chain(from_variable)
-            .collect(),
-        token: env.get("MCP_AUTH_TOKEN").map(Into::into),
-        max_connections: args.max_connections.into(),
-    };
-    mcp::serve_network(server, network).await.map(|()| 0)
+    }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Exit;
 use super::forge::prompts;
 use crate::cli::ui::{Table, Ui};
-use crate::cli::{Context, examples};
+use crate::cli::{Context, examples, input};
 use crate::forge::Lens;
 use crate::forge::library::{Library, Query};
 use crate::forge::sop::{FoundSop, Scope, Sop};
@@ -28,16 +28,7 @@ enum Action {
     Save(Box<SaveArgs>),
     /// List the SOPs
     #[command(after_help = examples(&["rtk sop list --tag review"]))]
-    List {
-        /// Only those whose name or description holds these words
-        words: Vec<String>,
-        /// Only this category
-        #[arg(long)]
-        category: Option<String>,
-        /// Only those with this tag
-        #[arg(long)]
-        tag: Option<String>,
-    },
+    List(ListArgs),
     /// Print an SOP, as a file that `save -f` reads
     #[command(after_help = examples(&["rtk sop get code-review"]))]
     Get {
@@ -56,6 +47,18 @@ enum Action {
         /// Its name
         name: String,
     },
+}
+
+#[derive(Debug, clap::Args)]
+struct ListArgs {
+    /// Only those whose name or description holds these words
+    words: Vec<String>,
+    /// Only this category
+    #[arg(long)]
+    category: Option<String>,
+    /// Only those with this tag
+    #[arg(long)]
+    tag: Option<String>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -100,7 +103,8 @@ struct SaveArgs {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (engine, ui) = (context.engine()?, context.ui);
+    let engine = context.engine()?;
+    let ui = context.ui;
     let library = engine.library();
     match args.action {
         Action::Save(args) => {
@@ -109,35 +113,10 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             } else {
                 Scope::User
             };
-            report_saved(
-                &library,
-                library.save(described(*args, &library, ui)?, scope)?,
-                ui,
-            );
+            save(&library, described(*args, &library, ui)?, scope, ui)?;
         }
-        Action::List {
-            words,
-            category,
-            tag,
-        } => {
-            let (found, warnings) = library.list(&Query {
-                category,
-                tag,
-                words: Some(words.join(" ")),
-            });
-            warnings.iter().for_each(|warning| ui.warn(warning));
-            let mut table = Table::new(&["NAME", "STEPS", "CATEGORY", "FROM", "DESCRIPTION"]);
-            for FoundSop { sop, scope, .. } in found.clone() {
-                table.row([
-                    sop.name.clone(),
-                    sop.steps_count().to_string(),
-                    sop.category.unwrap_or("-".into()),
-                    scope.name().into(),
-                    sop.description,
-                ]);
-            }
-            ui.show(&FoundSop::listing(&found), || table.print());
-            ui.note_count(found.len(), usize::MAX, "SOPs match");
+        Action::List(args) => {
+            list(&library, args, ui);
             super::advise_import(&engine, ui).await;
         }
         Action::Get { name } => {
@@ -146,16 +125,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             ui.show(&found, || ui.print(&source));
         }
         Action::Edit { name } => edit(&library, &name, ui)?,
-        Action::Delete { name } => {
-            library.delete(&name)?;
-            ui.show(&json!({"action": "deleted", "name": name}), || {
-                ui.note(&format!("deleted {name}"))
-            });
-            library
-                .get(&name)
-                .iter()
-                .for_each(|found| ui.note(&format!("that name now means {}", found.describe())));
-        }
+        Action::Delete { name } => delete(&library, &name, ui)?,
     }
     Ok(0)
 }
@@ -163,8 +133,8 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 /// The SOP that the flags describe. With no steps given, it starts from the one of that name.
 fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
     let has_body = !args.steps.is_empty() || !args.lenses.is_empty();
-    let mut base = match &args.file {
-        Some(path) => Sop::parse(path, &crate::cli::input::file_or_stdin(path)?)?,
+    let mut sop = match &args.file {
+        Some(path) => Sop::parse(path, &input::file_or_stdin(path)?)?,
         None if has_body => Sop::default(),
         None => library
             .get(&args.name)
@@ -172,44 +142,72 @@ fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
             .unwrap_or_default(),
     };
     if has_body {
-        (base.steps, base.lenses) = (args.steps, args.lenses);
-    } else if base.steps_count() == 0 && ui.may_prompt() {
-        base.steps = prompts::several("Step")?;
+        sop.steps = args.steps;
+        sop.lenses = args.lenses;
+    } else if sop.steps_count() == 0 && ui.may_prompt() {
+        sop.steps = prompts::several("Step")?;
     }
-    let description = match args.description {
-        None if base.description.is_empty() && !has_body && ui.may_prompt() => {
-            prompts::line("When is it used?", true)?
-        }
-        given => given.unwrap_or(base.description),
-    };
+    if let Some(description) = args.description {
+        sop.description = description;
+    } else if sop.description.is_empty() && !has_body && ui.may_prompt() {
+        sop.description = prompts::optional_line("When is it used?")?;
+    }
+    if !args.tags.is_empty() {
+        sop.tags = args.tags.iter().map(|tag| tag.trim().into()).collect();
+    }
     Ok(Sop {
         name: args.name,
-        description,
-        category: args.category.or(base.category),
-        tags: if args.tags.is_empty() {
-            base.tags
-        } else {
-            args.tags.iter().map(|tag| tag.trim().into()).collect()
-        },
-        project: args.project.or(base.project),
-        source: args.source.or(base.source),
-        baseline_role: args.baseline_role.or(base.baseline_role),
-        ..base
+        category: args.category.or(sop.category),
+        project: args.project.or(sop.project),
+        source: args.source.or(sop.source),
+        baseline_role: args.baseline_role.or(sop.baseline_role),
+        ..sop
     })
 }
 
-pub(super) fn report_saved(library: &Library, (found, is_new): (FoundSop, bool), ui: Ui) {
+pub(super) fn save(library: &Library, sop: Sop, scope: Scope, ui: Ui) -> Result<()> {
+    let (found, is_new) = library.save(sop, scope)?;
+    let action = if is_new { "saved" } else { "updated" };
     ui.show(&found.saved(is_new), || {
-        ui.note(&format!(
-            "{} {}",
-            if is_new { "saved" } else { "updated" },
-            found.describe()
-        ))
+        ui.note(&format!("{action} {}", found.describe()))
     });
-    library
-        .shadow_of(&found)
-        .iter()
-        .for_each(|warning| ui.warn(warning));
+    if let Some(warning) = library.shadow_of(&found) {
+        ui.warn(&warning);
+    }
+    Ok(())
+}
+
+fn list(library: &Library, args: ListArgs, ui: Ui) {
+    let query = Query {
+        category: args.category,
+        tag: args.tag,
+        words: Some(args.words.join(" ")),
+    };
+    let (found, warnings) = library.list(&query);
+    ui.warn_all(&warnings);
+    let mut table = Table::new(&["NAME", "STEPS", "CATEGORY", "FROM", "DESCRIPTION"]);
+    for FoundSop { sop, scope, .. } in found.clone() {
+        table.row([
+            sop.name.clone(),
+            sop.steps_count().to_string(),
+            sop.category.unwrap_or("-".into()),
+            scope.to_string(),
+            sop.description,
+        ]);
+    }
+    ui.show(&FoundSop::listing(&found), || table.print());
+    ui.note_count(found.len(), usize::MAX, "SOPs match");
+}
+
+fn delete(library: &Library, name: &str, ui: Ui) -> Result<()> {
+    library.delete(name)?;
+    ui.show(&json!({"action": "deleted", "name": name}), || {
+        ui.note(&format!("deleted {name}"))
+    });
+    if let Ok(uncovered) = library.get(name) {
+        ui.note(&format!("that name now means {}", uncovered.describe()));
+    }
+    Ok(())
 }
 
 /// The file is edited as text, so that its comments and layout stay.
@@ -218,23 +216,16 @@ fn edit(library: &Library, name: &str, ui: Ui) -> Result<()> {
         Some(path) => (path.clone(), text::read_file(&path)?),
         None => (library.user_file(name)?, library.get(name)?.sop.to_toml()?),
     };
-    if !ui.may_prompt()
-        && ["VISUAL", "EDITOR"]
-            .iter()
-            .all(|name| std::env::var_os(name).is_none())
-    {
+    let has_editor = std::env::var_os("VISUAL").is_some() || std::env::var_os("EDITOR").is_some();
+    if !ui.may_prompt() && !has_editor {
         return Err(Error::usage(
             "there is no terminal to edit in",
             "set EDITOR, or use `rtk sop get` and `rtk sop save -f`",
         ));
     }
-    let ending = format!(
-        ".{}",
-        path.extension().unwrap_or_default().to_string_lossy()
-    );
-    let Some(edited) =
-        prompts::edit(&source, &ending)?.filter(|edited| edited.trim() != source.trim())
-    else {
+    let ending = format!(".{}", path.extension().unwrap_or_default().display());
+    let edited = prompts::edit(&source, &ending)?;
+    let Some(edited) = edited.filter(|edited| edited.trim() != source.trim()) else {
         ui.note("nothing was changed");
         return Ok(());
     };

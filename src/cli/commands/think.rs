@@ -5,9 +5,11 @@ use std::io::IsTerminal;
 use serde_json::json;
 
 use super::Exit;
-use crate::Error;
-use crate::cli::{Context, examples, input, ui};
-use crate::text;
+use crate::cli::ui::{self, Ui};
+use crate::cli::{Context, examples, input};
+use crate::engine::Engine;
+use crate::store::thoughts::Thought;
+use crate::{Error, Result, text};
 
 /// Append a thought to a lasting log; no model is called
 #[derive(Debug, clap::Args)]
@@ -34,66 +36,84 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (engine, ui, topic) = (context.engine()?, context.ui, args.topic);
+    let engine = context.engine()?;
     if args.clear {
-        let cleared = engine
-            .with_database(move |db| db.clear_thoughts(topic.as_deref()))
-            .await?;
-        ui.show(&json!({"cleared": cleared}), || {
-            ui.note(&format!("cleared {}", text::counted(cleared, "thought")))
-        });
+        clear(&engine, args.topic, context.ui).await?;
     } else if args.list || args.search.is_some() {
-        let words = args.search.unwrap_or_default();
-        let thoughts = engine
-            .with_database(move |db| db.thoughts(topic.as_deref(), &words, args.limit))
-            .await?;
-        ui.show(&thoughts, || {
-            for thought in &thoughts {
-                let topic = thought
-                    .topic
-                    .as_ref()
-                    .map_or(String::new(), |topic| format!("[{topic}] "));
-                ui.print(&format!(
-                    "{}  {topic}{}",
-                    ui::local_time(&thought.time),
-                    thought.thought.replace('\n', "\n                  ")
-                ));
-            }
-        });
-        ui.note_count(thoughts.len(), args.limit, "thoughts");
+        list(&engine, args, context.ui).await?;
     } else {
-        let thought = input::argument_or_stdin(args.thought, "thought")?;
-        if thought.trim().is_empty() {
-            return Err(Error::usage(
-                "the thought is empty",
-                "write one, or read the log with --list",
-            ));
-        }
-        let noted = engine.think(thought, topic).await?;
-        ui.show(&noted, || ui.note(&format!("noted (thought {})", noted.id)));
-        if std::io::stderr().is_terminal() && expects_an_answer(&noted.thought) {
-            ui.note("`rtk think` only keeps notes; for an answer, ask `rtk auto`");
-        }
+        note(&engine, args, context.ui).await?;
     }
     Ok(0)
 }
 
+async fn clear(engine: &Engine, topic: Option<String>, ui: Ui) -> Result<()> {
+    let cleared = engine
+        .with_database(move |db| db.clear_thoughts(topic.as_deref()))
+        .await?;
+    let line = format!("cleared {}", text::counted(cleared, "thought"));
+    ui.show(&json!({"cleared": cleared}), || ui.note(&line));
+    Ok(())
+}
+
+async fn list(engine: &Engine, args: Args, ui: Ui) -> Result<()> {
+    let Args {
+        topic,
+        search,
+        limit,
+        ..
+    } = args;
+    let words = search.unwrap_or_default();
+    let thoughts = engine
+        .with_database(move |db| db.thoughts(topic.as_deref(), &words, limit))
+        .await?;
+    ui.show(&thoughts, || {
+        for thought in &thoughts {
+            ui.print(&entry(thought));
+        }
+    });
+    ui.note_count(thoughts.len(), limit, "thoughts");
+    Ok(())
+}
+
+/// Later lines stand clear of the time.
+fn entry(thought: &Thought) -> String {
+    let mut entry = format!("{}  ", ui::local_time(&thought.time));
+    let line_break = format!("\n{}", " ".repeat(entry.len()));
+    if let Some(topic) = &thought.topic {
+        entry += &format!("[{topic}] ");
+    }
+    entry + &thought.thought.replace('\n', &line_break)
+}
+
+async fn note(engine: &Engine, args: Args, ui: Ui) -> Result<()> {
+    let thought = input::argument_or_stdin(args.thought, "thought")?;
+    if thought.trim().is_empty() {
+        return Err(Error::usage(
+            "the thought is empty",
+            "write one, or read the log with --list",
+        ));
+    }
+    let noted = engine.think(thought, args.topic).await?;
+    ui.show(&noted, || ui.note(&format!("noted (thought {})", noted.id)));
+    if std::io::stderr().is_terminal() && expects_an_answer(&noted.thought) {
+        ui.note("`rtk think` only keeps notes; for an answer, ask `rtk auto`");
+    }
+    Ok(())
+}
+
 fn expects_an_answer(thought: &str) -> bool {
-    let first = thought
-        .split_whitespace()
-        .next()
-        .unwrap_or_default()
-        .to_lowercase();
+    const OPENINGS: [&str; 8] = [
+        "what",
+        "why",
+        "how",
+        "which",
+        "who",
+        "solve",
+        "explain",
+        "calculate",
+    ];
+    let first_word = thought.split_whitespace().next().unwrap_or_default();
     thought.trim_end().ends_with(['?', '？', '吗'])
-        || [
-            "what",
-            "why",
-            "how",
-            "which",
-            "who",
-            "solve",
-            "explain",
-            "calculate",
-        ]
-        .contains(&first.as_str())
+        || OPENINGS.contains(&first_word.to_lowercase().as_str())
 }

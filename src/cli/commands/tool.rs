@@ -1,10 +1,12 @@
 //! `rtk tool`.
 
+use serde_json::json;
+
 use super::Exit;
 use crate::Error;
-use crate::cli::ui::Table;
+use crate::cli::ui::{Table, Ui};
 use crate::cli::{Context, examples, input, signals};
-use crate::tool::{ToolCall, ToolId};
+use crate::tool::{ToolCall, ToolId, Toolbox};
 
 /// Run one of the model's tools by hand, or list them
 #[derive(Debug, clap::Args)]
@@ -18,19 +20,10 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let (toolbox, ui) = (context.engine()?.toolbox.clone(), context.ui);
+    let toolbox = context.engine()?.toolbox.clone();
+    let ui = context.ui;
     let Some(name) = args.name else {
-        let (mut table, mut listing) = (Table::new(&["TOOL", "STATE", "INPUT"]), Vec::new());
-        for tool in ToolId::all() {
-            let reason = toolbox.unavailable(tool).await;
-            listing.push(serde_json::json!({"tool": tool, "available": reason.is_none(), "reason": reason, "usage": tool.description()}));
-            table.row([
-                tool.name().into(),
-                if reason.is_none() { "on" } else { "off" }.into(),
-                reason.unwrap_or(tool.description().into()),
-            ]);
-        }
-        ui.show(&listing, || table.print());
+        list(&toolbox, ui).await;
         return Ok(0);
     };
     let tool = ToolId::named(&name)?;
@@ -53,4 +46,21 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         )),
     });
     Ok(u8::from(!result.success))
+}
+
+async fn list(toolbox: &Toolbox, ui: Ui) {
+    let mut table = Table::new(&["TOOL", "STATE", "INPUT"]);
+    let mut listing = Vec::new();
+    for tool in ToolId::all() {
+        let reason = toolbox.unavailable(tool).await;
+        let usage = tool.description();
+        listing.push(
+            json!({"tool": tool, "available": reason.is_none(), "reason": reason, "usage": usage}),
+        );
+        match reason {
+            None => table.row([tool.name(), "on", usage].map(String::from)),
+            Some(reason) => table.row([tool.name(), "off", &reason].map(String::from)),
+        }
+    }
+    ui.show(&listing, || table.print());
 }

@@ -2,13 +2,23 @@
 
 use std::io;
 
+#[cfg(unix)]
+use self::keys::{BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE};
+
+#[cfg(unix)]
+mod keys {
+    pub(super) const CTRL_C: char = '\x03';
+    pub(super) const CTRL_D: char = '\x04';
+    pub(super) const BACKSPACE: char = '\x08';
+    pub(super) const CTRL_U: char = '\x15';
+    pub(super) const ESCAPE: char = '\x1b';
+    pub(super) const DELETE: char = '\x7f';
+}
+
 /// Reads until an empty line is typed, or Ctrl-D. An empty line inside a paste does not end the text.
 /// Ctrl-C is an error of kind `Interrupted`.
 #[cfg(unix)]
 pub(in crate::cli) fn read() -> io::Result<String> {
-    use std::io::Write;
-
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
     use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 
     // The terminal's own line editing drops whatever is pasted past 4,096 bytes in a line, so it is turned off.
@@ -18,44 +28,51 @@ pub(in crate::cli) fn read() -> io::Result<String> {
     raw.local_modes
         .remove(LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG);
     tcsetattr(&stdin, OptionalActions::Now, &raw)?;
-
-    let more_follows = || {
-        poll(
-            &mut [PollFd::new(&stdin, PollFlags::IN)],
-            Some(&Timespec {
-                tv_sec: 0,
-                tv_nsec: 80_000_000,
-            }),
-        )
-        .is_ok_and(|ready| ready > 0)
-    };
-    let (mut draft, mut bytes, mut buffer) = (Draft::default(), Vec::new(), [0; 4096]);
-    let result = loop {
-        match rustix::io::read(&stdin, &mut buffer) {
-            Ok(0) => break Err(io::ErrorKind::UnexpectedEof.into()),
-            Ok(count) => bytes.extend(&buffer[..count]),
-            Err(error) => break Err(error.into()),
-        }
-        if is_unfinished(&bytes, &more_follows) {
-            continue;
-        }
-        let keys = String::from_utf8_lossy(&std::mem::take(&mut bytes)).into_owned();
-        let _ = io::stderr().write_all(draft.press(&keys).as_bytes());
-        if keys.contains('\x03') {
-            break Err(io::ErrorKind::Interrupted.into());
-        }
-        if keys.contains('\x04') || draft.0 == "\n" || draft.0.ends_with("\n\n") {
-            break Ok(draft.0.trim_end().to_owned());
-        }
-    };
+    let result = read_raw(&stdin);
     tcsetattr(&stdin, OptionalActions::Now, &usual)?;
     result
 }
 
-/// A single key is shown at once. Anything longer, or a line break, may be the start of a paste.
 #[cfg(unix)]
-fn is_unfinished(bytes: &[u8], more_follows: &dyn Fn() -> bool) -> bool {
-    !matches!(bytes, [b' '..=0x7f]) && more_follows()
+fn read_raw(stdin: &io::Stdin) -> io::Result<String> {
+    use std::io::Write;
+
+    let mut draft = Draft::default();
+    loop {
+        let keys = read_keys(stdin)?;
+        let _ = io::stderr().write_all(draft.press(&keys).as_bytes());
+        if keys.contains(CTRL_C) {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        if keys.contains(CTRL_D) || draft.0 == "\n" || draft.0.ends_with("\n\n") {
+            return Ok(draft.0.trim_end().to_owned());
+        }
+    }
+}
+
+/// One key, or a whole paste.
+#[cfg(unix)]
+fn read_keys(stdin: &io::Stdin) -> io::Result<String> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    const PAUSE_IN_A_PASTE: Timespec = Timespec {
+        tv_sec: 0,
+        tv_nsec: 80_000_000,
+    };
+    let mut bytes = Vec::new();
+    let mut buffer = [0; 4096];
+    loop {
+        match rustix::io::read(stdin, &mut buffer)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            count => bytes.extend(&buffer[..count]),
+        }
+        // A single key is shown at once. Anything longer, or a line break, may be the start of a paste.
+        let is_plain_key = matches!(bytes[..], [b' '..=0x7f]);
+        let mut waited_for = [PollFd::new(stdin, PollFlags::IN)];
+        if is_plain_key || poll(&mut waited_for, Some(&PAUSE_IN_A_PASTE)) != Ok(1) {
+            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+        }
+    }
 }
 
 #[cfg(not(unix))]
@@ -75,24 +92,13 @@ impl Draft {
     /// Applies keys, and gives what the terminal must show for them.
     fn press(&mut self, keys: &str) -> String {
         let mut echo = String::new();
-        let (mut keys, erase) = (keys.chars(), |c: char| {
-            "\x08 \x08".repeat(unicode_width::UnicodeWidthChar::width(c).unwrap_or(1))
-        });
+        let mut keys = keys.chars();
         while let Some(key) = keys.next() {
             match key {
-                // Backspace, and Ctrl-U for the whole line.
-                '\x7f' | '\x08' | '\x15' => {
-                    let on_line = self
-                        .0
-                        .chars()
-                        .rev()
-                        .take_while(|c| *c != '\n')
-                        .take(if key == '\x15' { usize::MAX } else { 1 })
-                        .count();
-                    echo.extend((0..on_line).filter_map(|_| self.0.pop()).map(erase));
-                }
-                // Arrow keys and paste markers.
-                '\x1b' => drop(keys.by_ref().skip(1).find(|c| ('@'..='~').contains(c))),
+                DELETE | BACKSPACE => echo += &self.erase(1),
+                CTRL_U => echo += &self.erase(usize::MAX),
+                // Arrow keys and paste markers are skipped to their last character.
+                ESCAPE => drop(keys.by_ref().skip(1).find(|c| ('@'..='~').contains(c))),
                 key if crate::text::is_control(key) => {}
                 key => {
                     self.0.push(key);
@@ -101,5 +107,19 @@ impl Draft {
             }
         }
         echo
+    }
+
+    /// Takes up to `most` characters off the current line, and gives what wipes them from the terminal.
+    fn erase(&mut self, most: usize) -> String {
+        let on_line = self.0.chars().rev().take_while(|c| *c != '\n').count();
+        let mut columns = 0;
+        for _ in 0..on_line.min(most) {
+            columns += self
+                .0
+                .pop()
+                .and_then(unicode_width::UnicodeWidthChar::width)
+                .unwrap_or(1);
+        }
+        "\x08 \x08".repeat(columns)
     }
 }

@@ -1,5 +1,7 @@
 //! Markdown for a terminal. Answers are often code or arithmetic, so nothing is rendered in a way that loses a character of those.
 
+use std::ops::Range;
+
 use console::{Style, style};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
@@ -11,103 +13,42 @@ pub(super) fn render(source: &str, width: usize) -> String {
     let events: Vec<_> = Parser::new_ext(&source, Options::ENABLE_MATH)
         .into_offset_iter()
         .collect();
-    let is_markdown = events.iter().any(|(event, range)| match event {
-        Event::Start(Tag::Strong) => is_emphasis(&source, range),
+    if events
+        .iter()
+        .any(|(event, range)| is_meant_as_markdown(event, &source, range))
+    {
+        let mut page = Page {
+            width,
+            ..Page::default()
+        };
+        for (event, range) in events {
+            page.take(event, &source, range);
+        }
+        page.flush();
+        return page.lines.join("\n").trim_end().into();
+    }
+    // One long line is prose; several may be code, whose lines must stay as they are.
+    if source.trim().contains('\n') || !source.contains(' ') {
+        source.trim_end().into()
+    } else {
+        wrap(source.trim(), width).join("\n")
+    }
+}
+
+/// Much else parses as Markdown by chance: `42.` is a list, and a comment in code is a heading.
+fn is_meant_as_markdown(event: &Event<'_>, source: &str, range: &Range<usize>) -> bool {
+    match event {
+        Event::Start(Tag::Strong) => is_emphasis(source, range),
         Event::Start(Tag::List(_) | Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
             source.contains('\n')
         }
         Event::Start(Tag::Heading { .. }) => source[range.clone()].starts_with("## "),
         _ => false,
-    });
-    if !is_markdown {
-        // One long line is prose; several may be code, whose lines must stay as they are.
-        return if source.trim().contains('\n') || !source.contains(' ') {
-            source.trim_end().into()
-        } else {
-            wrap(source.trim(), width).join("\n")
-        };
     }
-    let mut page = Page {
-        width,
-        ..Page::default()
-    };
-    for (event, range) in events {
-        let written = &source[range.clone()];
-        match event {
-            Event::Start(Tag::Strong | Tag::Emphasis)
-            | Event::End(TagEnd::Strong | TagEnd::Emphasis)
-                if !is_emphasis(&source, &range) =>
-            {
-                page.add(
-                    &written[..if matches!(
-                        event,
-                        Event::Start(Tag::Strong) | Event::End(TagEnd::Strong)
-                    ) {
-                        2
-                    } else {
-                        1
-                    }],
-                    Style::new(),
-                );
-            }
-            Event::Start(Tag::Strong | Tag::Emphasis | Tag::Heading { .. }) => page.bold += 1,
-            Event::End(TagEnd::Strong | TagEnd::Emphasis) => page.bold -= 1,
-            Event::End(TagEnd::Heading(_)) => {
-                page.bold -= 1;
-                page.end_block();
-            }
-            Event::Start(Tag::List(first)) => {
-                page.flush();
-                page.lists.push(first);
-            }
-            Event::End(TagEnd::List(_)) => {
-                page.lists.pop();
-                page.end_block();
-            }
-            Event::Start(Tag::Item) => page.start_item(),
-            Event::End(TagEnd::Item) => page.flush(),
-            Event::Start(Tag::CodeBlock(_)) => {
-                page.flush();
-                page.in_code = true;
-            }
-            Event::End(TagEnd::CodeBlock | TagEnd::Paragraph | TagEnd::HtmlBlock) => {
-                page.in_code = false;
-                page.end_block();
-            }
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                page.links.push(dest_url.into_string())
-            }
-            Event::End(TagEnd::Link | TagEnd::Image) => {
-                let address = page.links.pop().unwrap_or_default();
-                page.add(&format!(" ({address})"), Style::new().dim());
-            }
-            Event::Text(code) if page.in_code => page.lines.extend(
-                code.lines()
-                    .map(|line| style(format!("  {line}")).cyan().to_string()),
-            ),
-            Event::Code(code) => page.add(&code, Style::new().cyan()),
-            // The source, not the parsed text: an entity could stand for a control character, and a backslash may be meant.
-            Event::Text(_) if source[..range.start].ends_with('\\') => {
-                page.add(&format!("\\{written}"), Style::new())
-            }
-            Event::Text(_)
-            | Event::Html(_)
-            | Event::InlineHtml(_)
-            | Event::InlineMath(_)
-            | Event::DisplayMath(_) => page.add(written, Style::new()),
-            Event::SoftBreak | Event::HardBreak => page.pending.push('\n'),
-            Event::Rule => page
-                .lines
-                .extend(["─".repeat(width.min(40)), String::new()]),
-            _ => {}
-        }
-    }
-    page.flush();
-    page.lines.join("\n").trim_end().into()
 }
 
 /// The stars in `2*3*4` and the underscores in `__init__` are not emphasis.
-fn is_emphasis(source: &str, range: &std::ops::Range<usize>) -> bool {
+fn is_emphasis(source: &str, range: &Range<usize>) -> bool {
     source[range.clone()].starts_with('*')
         && !source[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')')
 }
@@ -126,16 +67,100 @@ struct Page {
 }
 
 impl Page {
+    fn take(&mut self, event: Event<'_>, source: &str, range: Range<usize>) {
+        let written = &source[range.clone()];
+        match event {
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong)
+                if !is_emphasis(source, &range) =>
+            {
+                self.add(&written[..2], Style::new())
+            }
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
+                if !is_emphasis(source, &range) =>
+            {
+                self.add(&written[..1], Style::new())
+            }
+            Event::Start(tag) => self.start(tag),
+            Event::End(tag) => self.end(tag),
+            Event::Text(code) if self.in_code => {
+                for line in code.lines() {
+                    self.lines
+                        .push(style(format!("  {line}")).cyan().to_string());
+                }
+            }
+            Event::Code(code) => self.add(&code, Style::new().cyan()),
+            // The source, not the parsed text: an entity could stand for a control character, and a backslash may be meant.
+            Event::Text(_) if source[..range.start].ends_with('\\') => {
+                self.add(&format!("\\{written}"), Style::new())
+            }
+            Event::Text(_)
+            | Event::Html(_)
+            | Event::InlineHtml(_)
+            | Event::InlineMath(_)
+            | Event::DisplayMath(_) => self.add(written, Style::new()),
+            Event::SoftBreak | Event::HardBreak => self.pending.push('\n'),
+            Event::Rule => self
+                .lines
+                .extend(["─".repeat(self.width.min(40)), String::new()]),
+            _ => {}
+        }
+    }
+
+    fn start(&mut self, tag: Tag<'_>) {
+        match tag {
+            Tag::Strong | Tag::Emphasis | Tag::Heading { .. } => self.bold += 1,
+            Tag::List(first) => {
+                self.flush();
+                self.lists.push(first);
+            }
+            Tag::Item => self.start_item(),
+            Tag::CodeBlock(_) => {
+                self.flush();
+                self.in_code = true;
+            }
+            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
+                self.links.push(dest_url.into_string())
+            }
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::Strong | TagEnd::Emphasis => self.bold -= 1,
+            TagEnd::Heading(_) => {
+                self.bold -= 1;
+                self.end_block();
+            }
+            TagEnd::List(_) => {
+                self.lists.pop();
+                self.end_block();
+            }
+            TagEnd::Item => self.flush(),
+            TagEnd::CodeBlock | TagEnd::Paragraph | TagEnd::HtmlBlock => {
+                self.in_code = false;
+                self.end_block();
+            }
+            TagEnd::Link | TagEnd::Image => {
+                let address = self.links.pop().unwrap_or_default();
+                self.add(&format!(" ({address})"), Style::new().dim());
+            }
+            _ => {}
+        }
+    }
+
     fn add(&mut self, text: &str, style: Style) {
         let style = if self.bold > 0 { style.bold() } else { style };
         self.pending += &style.apply_to(text::printable(text)).to_string();
     }
 
     fn start_item(&mut self) {
-        self.marker = match self.lists.last_mut() {
-            Some(Some(number)) => format!("{}. ", std::mem::replace(number, *number + 1)),
-            _ => "• ".into(),
-        };
+        if let Some(Some(number)) = self.lists.last_mut() {
+            self.marker = format!("{number}. ");
+            *number += 1;
+        } else {
+            self.marker = "• ".into();
+        }
     }
 
     fn flush(&mut self) {
@@ -143,15 +168,12 @@ impl Page {
             return;
         }
         let indent = 3 * self.lists.len();
-        for line in wrap(
-            &std::mem::take(&mut self.pending),
-            self.width.saturating_sub(indent + 2).max(10),
-        ) {
-            self.lines.push(format!(
-                "{:>indent$}{line}",
-                std::mem::take(&mut self.marker)
-            ));
+        let room = self.width.saturating_sub(indent + 2).max(10);
+        for line in wrap(&self.pending, room) {
+            self.lines.push(format!("{:>indent$}{line}", self.marker));
+            self.marker.clear();
         }
+        self.pending.clear();
     }
 
     fn end_block(&mut self) {

@@ -124,18 +124,24 @@ impl Ui {
 
     /// Says when a listing is empty, or may have been cut.
     pub(super) fn note_count(self, shown: usize, limit: usize, things: &str) {
-        match shown {
-            _ if self.json => {}
-            0 => self.note(&format!("no {things}")),
-            _ if shown == limit => {
-                self.note(&format!("these are the latest {limit}; --limit shows more"))
-            }
-            _ => {}
+        if self.json {
+            return;
+        }
+        if shown == 0 {
+            self.note(&format!("no {things}"));
+        } else if shown == limit {
+            self.note(&format!("these are the latest {limit}; --limit shows more"));
         }
     }
 
     pub(super) fn warn(self, message: &str) {
         write_err(&warning_line(message));
+    }
+
+    pub(super) fn warn_all(self, warnings: &[String]) {
+        for warning in warnings {
+            self.warn(warning);
+        }
     }
 
     pub(super) fn error(self, error: &Error) {

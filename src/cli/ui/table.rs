@@ -4,6 +4,9 @@ use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str}
 
 use crate::text;
 
+const GAP: &str = "  ";
+const LEAST_LAST_WIDTH: usize = 20;
+
 pub(in crate::cli) struct Table {
     rows: Vec<Vec<String>>,
 }
@@ -43,32 +46,33 @@ impl Table {
         if self.rows.len() == 1 {
             return;
         }
-        let width_of = |column: usize| {
-            self.rows
-                .iter()
-                .filter_map(|row| row.get(column))
-                .map(|cell| measure_text_width(cell))
-                .max()
-                .unwrap_or(0)
-        };
-        let widths: Vec<_> = (0..self.rows[0].len()).map(width_of).collect();
-        let before_last: usize = widths.iter().rev().skip(1).map(|width| width + 2).sum();
-        let limit = limit.map(|width| width.max(before_last + 20));
+        let mut widths = vec![0; self.rows[0].len()];
+        for row in &self.rows {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = measure_text_width(cell).max(*width);
+            }
+        }
+        let before_last: usize = widths
+            .iter()
+            .rev()
+            .skip(1)
+            .map(|width| width + GAP.len())
+            .sum();
         for (index, row) in self.rows.iter().enumerate() {
-            let line = row
-                .iter()
-                .zip(&widths)
-                .map(|(cell, width)| pad_str(cell, *width, Alignment::Left, None))
-                .collect::<Vec<_>>()
-                .join("  ");
-            let line = limit.map_or(line.trim_end().into(), |limit| {
-                truncate_str(line.trim_end(), limit, "…")
-            });
-            super::write_out(&if index == 0 {
-                style(line).bold().to_string()
-            } else {
-                line.into_owned()
-            });
+            let mut line = String::new();
+            for (cell, width) in row.iter().zip(&widths) {
+                line += &pad_str(cell, *width, Alignment::Left, None);
+                line += GAP;
+            }
+            line.truncate(line.trim_end().len());
+            if let Some(limit) = limit {
+                line = truncate_str(&line, limit.max(before_last + LEAST_LAST_WIDTH), "…")
+                    .into_owned();
+            }
+            if index == 0 {
+                line = style(line).bold().to_string();
+            }
+            super::write_out(&line);
         }
     }
 }

@@ -7,15 +7,17 @@ use unicode_width::UnicodeWidthChar;
 pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for paragraph in text.split('\n') {
-        let (mut line, mut used) = (String::new(), 0);
+        let mut line = String::new();
+        let mut used = 0;
         for word in paragraph.split_inclusive(|c: char| c == ' ' || c.width() == Some(2)) {
             let needed = measure_text_width(word.trim_end());
             // Closing punctuation may overhang, since no line should start with it.
-            if used > 0
-                && used + needed > width
-                && !(used + needed <= width + 2
-                    && word.starts_with(['，', '。', '、', '；', '？', '！', '）']))
-            {
+            let overhang = if word.starts_with(['，', '。', '、', '；', '？', '！', '）']) {
+                2
+            } else {
+                0
+            };
+            if used > 0 && used + needed > width + overhang {
                 lines.push(std::mem::take(&mut line).trim_end().to_owned());
                 used = 0;
             }

@@ -1,19 +1,33 @@
 //! Walks a person through a session.
 
-use super::prompts;
-use crate::cli::commands::{Exit, sop};
+use super::{print, prompts, save_as_sop};
+use crate::cli::commands::Exit;
 use crate::cli::signals;
 use crate::cli::ui::live::Live;
 use crate::cli::ui::{self, Ui, aside, compose};
-use crate::engine::{Engine, Watch};
+use crate::engine::{Engine, Job, Outcome, Watch};
 use crate::forge::library::Query;
 use crate::forge::session::Session;
-use crate::forge::sop::{Scope, Sop};
-use crate::forge::{Lens, Mode, Outline, Plan, Step, StepKind};
+use crate::forge::sop::FoundSop;
+use crate::forge::{Lens, Mode, Outline, Step};
 use crate::run::{Listener, Update};
-use crate::{Error, Result, text};
+use crate::{ErrorKind, Result, text};
 
 const SHOWN_LINES: usize = 20;
+/// A plan with more steps is not drawn as dots.
+const MAX_DOTS: usize = 20;
+
+const MODES: [(Mode, &str); 3] = [
+    (
+        Mode::Chain,
+        "chain: follow a saved procedure, or your own steps",
+    ),
+    (
+        Mode::Deliberate,
+        "deliberate: draft, then rewrite through each lens",
+    ),
+    (Mode::Seq, "seq: one step after another, until you stop"),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Move {
@@ -25,93 +39,102 @@ enum Move {
     Finish,
 }
 
+const MOVES: [(Move, &str); 6] = [
+    (Move::Type, "Type or paste it"),
+    (Move::Edit, "Open the current text in my editor"),
+    (Move::Draft, "Have the model draft it"),
+    (Move::History, "See the history"),
+    (Move::Pause, "Pause"),
+    (Move::Finish, "Finish here"),
+];
+
+#[derive(Clone, Copy)]
+enum DraftMove {
+    Accept,
+    Edit,
+    Redo,
+    Back,
+}
+
+const DRAFT_MOVES: [(DraftMove, &str); 4] = [
+    (DraftMove::Accept, "Accept it"),
+    (DraftMove::Edit, "Edit it"),
+    (DraftMove::Redo, "Redo it"),
+    (DraftMove::Back, "Go back"),
+];
+
 /// Asks for whatever the flags left open.
 pub(super) fn complete(mut outline: Outline, engine: &Engine, ui: Ui) -> Result<Outline> {
-    let modes = [
-        (
-            Mode::Chain,
-            "chain: follow a saved procedure, or your own steps",
-        ),
-        (
-            Mode::Deliberate,
-            "deliberate: draft, then rewrite through each lens",
-        ),
-        (Mode::Seq, "seq: one step after another, until you stop"),
-    ];
-    let mode = outline
-        .implied_mode()
-        .map_or_else(|| prompts::choose("Mode", &modes), Ok)?;
-    outline.mode = outline.mode.or(Some(mode));
-    if mode == Mode::Seq
-        || outline.sop.is_some()
-        || !outline.steps.is_empty()
-        || !outline.lenses.is_empty()
-    {
+    let mode = match outline.implied_mode() {
+        Some(mode) => mode,
+        None => prompts::choose("Mode", &MODES)?,
+    };
+    outline.mode.get_or_insert(mode);
+    let has_steps =
+        outline.sop.is_some() || !outline.steps.is_empty() || !outline.lenses.is_empty();
+    if mode == Mode::Seq || has_steps {
         return Ok(outline);
     }
-    let (mut found, warnings) = engine.library().list(&Query::default());
-    warnings.iter().for_each(|warning| ui.warn(warning));
-    found.retain(|found| mode == Mode::Chain || !found.sop.lenses.is_empty());
-    let own = if mode == Mode::Chain {
-        "(write my own steps)"
-    } else {
-        "(write my own lenses)"
-    };
-    let labels: Vec<_> = found
-        .iter()
-        .map(|found| format!("{}: {}", found.sop.name, found.sop.description))
-        .chain([own.into()])
-        .collect();
-    outline.sop = found
-        .into_iter()
-        .nth(prompts::search("SOP (type to search)", &labels)?);
-    if outline.sop.is_none() && mode == Mode::Chain {
-        outline.steps = prompts::several("Step")?;
-    } else if outline.sop.is_none() {
-        for role in prompts::several("Role of lens")? {
-            outline.lenses.push(Lens {
-                instruction: prompts::line(&format!("What does {role} do to the text?"), false)?,
-                role,
-            });
+    match choose_sop(mode, engine, ui)? {
+        Some(sop) => outline.sop = Some(sop),
+        None if mode == Mode::Chain => outline.steps = prompts::several("Step")?,
+        None => {
+            for role in prompts::several("Role of lens")? {
+                let instruction = prompts::line(&format!("What does {role} do to the text?"))?;
+                outline.lenses.push(Lens { role, instruction });
+            }
         }
     }
     Ok(outline)
+}
+
+/// None when the person would rather write their own.
+fn choose_sop(mode: Mode, engine: &Engine, ui: Ui) -> Result<Option<FoundSop>> {
+    let (mut found, warnings) = engine.library().list(&Query::default());
+    ui.warn_all(&warnings);
+    found.retain(|found| mode == Mode::Chain || !found.sop.lenses.is_empty());
+    let label = |found: &FoundSop| format!("{}: {}", found.sop.name, found.sop.description);
+    let mut labels: Vec<String> = found.iter().map(label).collect();
+    let parts = if mode == Mode::Chain {
+        "steps"
+    } else {
+        "lenses"
+    };
+    labels.push(format!("(write my own {parts})"));
+    let index = prompts::search("SOP (type to search)", &labels)?;
+    Ok(found.into_iter().nth(index))
 }
 
 pub(super) async fn walk(engine: &Engine, session: Session, ui: Ui) -> Exit {
     let id = session.id.clone();
     // With a handler in place, Ctrl-C at a prompt is an error that can be answered, not the end of the process.
     signals::outlive_ctrl_c();
-    let ending = steps(engine, session, ui).await;
-    if !matches!(ending, Ok(Some(_))) {
+    let ending = take_steps(engine, session, ui).await;
+    let Ok(Some(session)) = ending else {
         ui::write_err(&format!(
             "\nEvery submitted step is kept. Go on with: rtk forge resume {id}"
         ));
+        return ending.map(|_| 0);
+    };
+    let farewell = format!("Session {id} is {}.", session.status);
+    ui::write_err(&format!("\n{}", aside().green().bold().apply_to(farewell)));
+    if let Some(text) = &session.current_text {
+        ui.print_answer(text, true);
     }
-    if let Some(session) = ending? {
-        finish(engine, &session, ui).await?;
-    }
+    save_as_sop::offer(engine, &session, ui).await?;
     Ok(0)
 }
 
 /// The finished session, or none if it was paused.
-async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<Session>> {
-    let moves = [
-        (Move::Type, "Type or paste it"),
-        (Move::Edit, "Open the current text in my editor"),
-        (Move::Draft, "Have the model draft it"),
-        (Move::History, "See the history"),
-        (Move::Pause, "Pause"),
-        (Move::Finish, "Finish here"),
-    ];
+async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<Session>> {
+    let id = session.id.clone();
     ui.note(&format!(
-        "session {}: {}",
-        session.id,
+        "session {id}: {}",
         text::one_line(&session.spec.task, 200)
     ));
-    while let Some(step) = session.next_step().cloned() {
-        show_step(&session, &step);
-        let output = match prompts::choose("This step", &moves)? {
+    while let Some(step) = session.next_step() {
+        show_step(&session, step);
+        let output = match prompts::choose("This step", &MOVES)? {
             Move::Type => {
                 ui::write_err(
                     &aside()
@@ -121,52 +144,59 @@ async fn steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<S
                 );
                 Some(compose::read().map_err(prompts::failure)?)
             }
-            Move::Edit => prompts::edit(session.current_text.as_deref().unwrap_or_default(), ".md")
-                .unwrap_or_else(|error| recover(&error, ui)),
-            Move::Draft => match draft(engine, &session.id, ui).await {
-                Err(error) if error.kind != crate::ErrorKind::Interrupted => recover(&error, ui),
-                drafted => drafted?,
-            },
+            Move::Edit => {
+                let current = session.current_text.as_deref().unwrap_or_default();
+                back_to_menu_on_error(prompts::edit(current, ".md"), ui)?
+            }
+            Move::Draft => back_to_menu_on_error(draft(engine, &id, ui).await, ui)?,
             Move::History => {
-                ui::write_err(&text::printable(&super::trace_text(
-                    &engine.session(&session.id).await?.1,
-                )));
+                let (_, trace) = engine.session(&id).await?;
+                ui::write_err(&text::printable(&print::trace_text(&trace)));
                 None
             }
             Move::Pause => return Ok(None),
             Move::Finish => {
-                engine.stop_session(&session.id).await?;
+                engine.stop_session(&id).await?;
                 None
             }
         };
-        if let Some(output) = output.filter(|output| !output.trim().is_empty())
-            && let Err(error) = engine
-                .submit(&session.id, &output, Some(session.index as u64))
-                .await
-        {
-            ui.error(&error);
-            ui::write_err(&format!("Your text was:\n{}", text::printable(&output)));
+        if let Some(output) = output.filter(|output| !output.trim().is_empty()) {
+            submit(engine, &session, &output, ui).await;
         }
-        session = engine.session(&session.id).await?.0;
+        (session, _) = engine.session(&id).await?;
     }
     Ok(Some(session))
 }
 
-fn recover(error: &Error, ui: Ui) -> Option<String> {
-    ui.error(error);
-    None
+/// A text that is refused is shown again, so that it is not lost.
+async fn submit(engine: &Engine, session: &Session, output: &str, ui: Ui) {
+    let index = Some(session.index as u64);
+    if let Err(error) = engine.submit(&session.id, output, index).await {
+        ui.error(&error);
+        ui::write_err(&format!("Your text was:\n{}", text::printable(output)));
+    }
+}
+
+/// Only Ctrl-C ends the walk.
+fn back_to_menu_on_error(output: Result<Option<String>>, ui: Ui) -> Result<Option<String>> {
+    match output {
+        Err(error) if error.kind != ErrorKind::Interrupted => {
+            ui.error(&error);
+            Ok(None)
+        }
+        other => other,
+    }
 }
 
 fn show_step(session: &Session, step: &Step) {
+    let number = session.index + 1;
     let place = match session.spec.plan.total() {
-        Some(total) if total <= 20 => format!(
-            "{}{} Step {} of {total}",
-            "●".repeat(session.index),
-            "○".repeat(total - session.index),
-            session.index + 1
-        ),
-        Some(total) => format!("Step {} of {total}", session.index + 1),
-        None => format!("Step {}", session.index + 1),
+        Some(total) if total <= MAX_DOTS => {
+            let dots = "●".repeat(session.index) + &"○".repeat(total - session.index);
+            format!("{dots} Step {number} of {total}")
+        }
+        Some(total) => format!("Step {number} of {total}"),
+        None => format!("Step {number}"),
     };
     ui::write_err(&format!(
         "\n{} · {}\n{}",
@@ -175,69 +205,50 @@ fn show_step(session: &Session, step: &Step) {
         aside().bold().apply_to(text::printable(&step.instruction))
     ));
     if let Some(current) = &session.current_text {
-        let mut lines: Vec<_> = current
-            .lines()
-            .take(SHOWN_LINES)
-            .map(|line| format!("│ {}", text::printable(line)))
-            .collect();
-        lines.extend(
-            current
-                .lines()
-                .nth(SHOWN_LINES)
-                .map(|_| "│ … (the history has it all)".into()),
-        );
+        let quoted = |line| format!("│ {}", text::printable(line));
+        let mut lines: Vec<String> = current.lines().take(SHOWN_LINES).map(quoted).collect();
+        if current.lines().count() > SHOWN_LINES {
+            lines.push("│ … (the history has it all)".into());
+        }
         ui::write_err(&aside().dim().apply_to(lines.join("\n")).to_string());
     }
 }
 
 async fn draft(engine: &Engine, id: &str, ui: Ui) -> Result<Option<String>> {
-    #[derive(Clone, Copy)]
-    enum Choice {
-        Accept,
-        Edit,
-        Redo,
-        Back,
-    }
     let mut job = engine.job_for_session(id, true).await?.unsaved();
     loop {
-        let prepared = engine.start(job.clone()).await?;
-        let live = Live::start(ui, false);
-        let (cancel, listener) = (tokio_util::sync::CancellationToken::new(), live.listener());
-        let work = engine.drive(
-            prepared,
-            Watch {
-                listener: without_events(listener),
-                cancel,
-            },
-        );
-        let ended = tokio::select! {
-            ended = work => ended,
-            _ = tokio::signal::ctrl_c() => Err(prompts::failure(std::io::ErrorKind::Interrupted)),
-        };
-        live.finish(&[]).await;
-        let outcome = ended?.outcome;
+        let outcome = run_draft(engine, job.clone(), ui).await?;
         let Some(text) = outcome.final_answer else {
             return outcome.error.map_or(Ok(None), Err);
         };
         ui::write_err(&format!("\n{}\n", text::printable(&text)));
-        let choices = [
-            (Choice::Accept, "Accept it"),
-            (Choice::Edit, "Edit it"),
-            (Choice::Redo, "Redo it"),
-            (Choice::Back, "Go back"),
-        ];
-        match prompts::choose("The draft", &choices)? {
-            Choice::Accept => return Ok(Some(text)),
-            Choice::Edit => return prompts::edit(&text, ".md"),
-            Choice::Redo => {
+        match prompts::choose("The draft", &DRAFT_MOVES)? {
+            DraftMove::Accept => return Ok(Some(text)),
+            DraftMove::Edit => return prompts::edit(&text, ".md"),
+            DraftMove::Redo => {
                 job = job.with_context(
                     "a draft of this step that was turned down; write a different one",
                     text,
                 )
             }
-            Choice::Back => return Ok(None),
+            DraftMove::Back => return Ok(None),
         }
     }
+}
+
+async fn run_draft(engine: &Engine, job: Job, ui: Ui) -> Result<Outcome> {
+    let prepared = engine.start(job).await?;
+    let live = Live::start(ui, false);
+    let watch = Watch {
+        listener: without_events(live.listener()),
+        ..Watch::default()
+    };
+    let ended = tokio::select! {
+        ended = engine.drive(prepared, watch) => ended,
+        _ = tokio::signal::ctrl_c() => Err(prompts::failure(std::io::ErrorKind::Interrupted)),
+    };
+    live.finish(&[]).await;
+    Ok(ended?.outcome)
 }
 
 /// The draft is shown whole when it is done, so its event would only repeat it.
@@ -247,67 +258,4 @@ fn without_events(listener: Listener) -> Listener {
             listener.tell(update);
         }
     })
-}
-
-async fn finish(engine: &Engine, session: &Session, ui: Ui) -> Result<()> {
-    ui::write_err(&format!(
-        "\n{}",
-        aside()
-            .green()
-            .bold()
-            .apply_to(format!("Session {} is {}.", session.id, session.status))
-    ));
-    session
-        .current_text
-        .iter()
-        .for_each(|text| ui.print_answer(text, true));
-    let Plan {
-        mode,
-        steps,
-        sop: from,
-    } = &session.spec.plan;
-    if from.is_some() || session.index == 0 || !prompts::confirm("Save these steps as an SOP?")? {
-        return Ok(());
-    }
-    let mut sop = Sop {
-        source: Some(format!("forge session {}", session.id)),
-        ..Sop::default()
-    };
-    match mode {
-        // An open-ended session had no plan: what was written is the procedure.
-        Mode::Seq => {
-            sop.steps = engine
-                .session(&session.id)
-                .await?
-                .1
-                .into_iter()
-                .map(|done| done.output)
-                .collect()
-        }
-        Mode::Chain => sop.steps = steps.iter().map(|step| step.instruction.clone()).collect(),
-        Mode::Deliberate => {
-            sop.baseline_role = steps.first().map(|step| step.role.clone());
-            let lenses = steps.iter().filter(|step| step.kind == StepKind::Lens);
-            sop.lenses = lenses
-                .map(|step| Lens {
-                    role: step.role.clone(),
-                    instruction: step.instruction.clone(),
-                })
-                .collect();
-        }
-    }
-    let library = engine.library();
-    loop {
-        sop.name = prompts::line("Name", false)?;
-        match library.file_of(&sop.name) {
-            Err(error) => ui.error(&error),
-            Ok(_)
-                if library.get(&sop.name).is_ok()
-                    && !prompts::confirm("An SOP has that name. Replace it?")? => {}
-            Ok(_) => break,
-        }
-    }
-    sop.description = prompts::line("When is it used?", true)?;
-    sop::report_saved(&library, library.save(sop, Scope::User)?, ui);
-    Ok(())
 }

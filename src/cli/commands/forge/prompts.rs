@@ -17,7 +17,15 @@ pub(super) fn failure(error: impl Into<std::io::Error>) -> Error {
     }
 }
 
-pub(in crate::cli) fn line(prompt: &str, may_be_empty: bool) -> Result<String> {
+pub(super) fn line(prompt: &str) -> Result<String> {
+    read_line(prompt, false)
+}
+
+pub(in crate::cli) fn optional_line(prompt: &str) -> Result<String> {
+    read_line(prompt, true)
+}
+
+fn read_line(prompt: &str, may_be_empty: bool) -> Result<String> {
     let typed: String = Input::with_theme(&ColorfulTheme::default())
         .with_prompt(prompt)
         .allow_empty(may_be_empty)
@@ -28,27 +36,24 @@ pub(in crate::cli) fn line(prompt: &str, may_be_empty: bool) -> Result<String> {
 
 /// One or more lines, ended by an empty one.
 pub(in crate::cli) fn several(what: &str) -> Result<Vec<String>> {
-    let mut lines = vec![line(&format!("{what} 1"), false)?];
+    let mut lines = vec![line(&format!("{what} 1"))?];
     loop {
-        match line(
-            &format!("{what} {} (empty to finish)", lines.len() + 1),
-            true,
-        )? {
-            last if last.is_empty() => return Ok(lines),
-            next => lines.push(next),
+        let next = optional_line(&format!("{what} {} (empty to finish)", lines.len() + 1))?;
+        if next.is_empty() {
+            return Ok(lines);
         }
+        lines.push(next);
     }
 }
 
 pub(super) fn choose<T: Copy>(prompt: &str, options: &[(T, &str)]) -> Result<T> {
-    let labels = options.iter().map(|(_, label)| label);
-    Ok(options[Select::with_theme(&ColorfulTheme::default())
+    let index = Select::with_theme(&ColorfulTheme::default())
         .with_prompt(prompt)
-        .items(labels)
+        .items(options.iter().map(|(_, label)| label))
         .default(0)
         .interact()
-        .map_err(failure)?]
-    .0)
+        .map_err(failure)?;
+    Ok(options[index].0)
 }
 
 /// The index of the label chosen from a list that narrows as the person types.

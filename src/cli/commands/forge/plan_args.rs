@@ -1,0 +1,72 @@
+//! The flags that say which steps a session has.
+
+use std::path::{Path, PathBuf};
+
+use crate::Result;
+use crate::cli::flags;
+use crate::engine::Engine;
+use crate::forge::sop::{FoundSop, Scope, Sop};
+use crate::forge::{Lens, LensFile, Mode, Outline};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Plan")]
+pub(super) struct PlanArgs {
+    /// Left out, it follows from the other flags
+    #[arg(long, value_parser = flags::one_of::<Mode>())]
+    mode: Option<Mode>,
+    /// seq and chain: who is thinking
+    #[arg(long)]
+    role: Option<String>,
+    /// chain: a step; repeat it for each
+    #[arg(long = "step", value_name = "TEXT", conflicts_with = "sop")]
+    steps: Vec<String>,
+    /// A saved procedure's name, or the path of its file
+    #[arg(long, value_name = "NAME")]
+    sop: Option<String>,
+    /// deliberate: who writes the first draft
+    #[arg(long, value_name = "ROLE")]
+    baseline_role: Option<String>,
+    /// deliberate: a lens as "role: instruction"; repeat it for each
+    #[arg(long = "lens", value_name = "TEXT")]
+    lenses: Vec<Lens>,
+    /// deliberate: a file of lenses
+    #[arg(long = "lenses", value_name = "FILE")]
+    lens_file: Option<PathBuf>,
+}
+
+impl PlanArgs {
+    pub(super) async fn outline(self, engine: &Engine) -> Result<Outline> {
+        let from_file = match &self.lens_file {
+            Some(path) => LensFile::read(path)?,
+            None => LensFile::default(),
+        };
+        let sop = match &self.sop {
+            Some(name) => Some(find_sop(engine, name).await?),
+            None => None,
+        };
+        Ok(Outline {
+            mode: self.mode,
+            role: self.role,
+            steps: self.steps,
+            baseline_role: self.baseline_role.or(from_file.baseline_role),
+            lenses: [from_file.lenses, self.lenses].concat(),
+            sop,
+        })
+    }
+}
+
+/// By its name, or by the path of its file.
+async fn find_sop(engine: &Engine, name: &str) -> Result<FoundSop> {
+    let path = Path::new(name);
+    let has_ending = ["toml", "json", "yaml", "yml"]
+        .iter()
+        .any(|ending| path.extension().is_some_and(|own| own == *ending));
+    if path.components().count() > 1 || has_ending {
+        return Ok(FoundSop {
+            sop: Sop::read(path)?,
+            scope: Scope::File,
+            path: Some(path.into()),
+        });
+    }
+    engine.sop(name).await
+}

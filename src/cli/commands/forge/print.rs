@@ -1,0 +1,109 @@
+//! What forge's commands print.
+
+use std::fmt::Write;
+
+use crate::cli::ui::{self, Table, Ui};
+use crate::engine::views::{Listed, Review, StepView, Stopped};
+use crate::forge::{Done, Step};
+use crate::text;
+
+pub(super) fn step(view: &StepView, ui: Ui) {
+    ui.show(view, || match &view.next_step {
+        Some(step) => ui.print(&open_step(view, step)),
+        None => {
+            ui.print_answer(&view.current_text, true);
+            note_ending(&view.session_id, view.status, view.index, ui);
+        }
+    });
+}
+
+fn open_step(view: &StepView, step: &Step) -> String {
+    let mut out = format!("Session {} · step {}", view.session_id, view.index + 1);
+    if let Some(total) = view.total {
+        let _ = write!(out, " of {total}");
+    }
+    if let Some(task) = &view.task {
+        let _ = write!(out, "\nTask: {task}");
+    }
+    for source in &view.context {
+        let _ = write!(
+            out,
+            "\nContext from {}:\n{}\n",
+            source.name,
+            source.text.trim_end()
+        );
+    }
+    let _ = write!(
+        out,
+        "\nRole: {}\nInstruction: {}",
+        step.role, step.instruction
+    );
+    if !view.current_text.is_empty() {
+        let _ = write!(out, "\nCurrent text:\n{}", view.current_text.trim_end());
+    }
+    format!("{out}\n\n{}", view.guidance)
+}
+
+pub(super) fn stopped(stopped: &Stopped, ui: Ui) {
+    ui.show(stopped, || {
+        if let Some(text) = &stopped.final_output {
+            ui.print_answer(text, true);
+        }
+        note_ending(&stopped.session_id, stopped.status, stopped.steps_done, ui);
+    });
+}
+
+fn note_ending(id: &str, status: impl std::fmt::Display, steps: usize, ui: Ui) {
+    ui.note(&format!(
+        "{id} is {status}, after {}",
+        text::counted(steps, "step")
+    ));
+}
+
+pub(super) fn review(review: &Review, ui: Ui) {
+    let Review {
+        session_id,
+        mode,
+        status,
+        task,
+        trace,
+        ..
+    } = review;
+    ui.show(review, || {
+        ui.print(&format!(
+            "{session_id} · {mode} · {status}\nTask: {task}\n{}",
+            trace_text(trace)
+        ))
+    });
+}
+
+pub(super) fn trace_text(trace: &[Done]) -> String {
+    let mut out = String::new();
+    for (done, number) in trace.iter().zip(1..) {
+        let _ = write!(
+            out,
+            "\n{number}. {}: {}\n{}\n",
+            done.role,
+            done.instruction,
+            done.output.trim_end()
+        );
+    }
+    out
+}
+
+pub(super) fn sessions(sessions: &[Listed], limit: usize, ui: Ui) {
+    let mut table = Table::new(&["ID", "UPDATED", "MODE", "STATUS", "STEPS", "TASK"]);
+    for session in sessions {
+        let total = session.total.map_or("?".into(), |total| total.to_string());
+        table.row([
+            session.session_id.clone(),
+            ui::local_time(&session.updated),
+            session.mode.into(),
+            session.status.to_string(),
+            format!("{}/{total}", session.index),
+            session.task.clone(),
+        ]);
+    }
+    ui.show(&sessions, || table.print());
+    ui.note_count(sessions.len(), limit, "sessions");
+}
