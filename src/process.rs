@@ -17,6 +17,9 @@ const LAST_OUTPUT_PATIENCE: Duration = Duration::from_millis(500);
 
 static RUNNING_GROUPS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
+/// The variables that rtk has set for its own libraries.
+static OWN_VARIABLES: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+
 /// What to keep of each output stream. Sizes are in bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Keep {
@@ -87,6 +90,18 @@ pub(crate) struct Finished {
     pub(crate) stderr: Captured,
 }
 
+/// Sets a variable that the programs which rtk runs do not inherit.
+///
+/// # Safety
+/// No other thread may be running.
+#[cfg(feature = "local")]
+#[allow(unsafe_code)]
+pub(crate) unsafe fn set_own_variable(name: &'static str, value: &str) {
+    lock(&OWN_VARIABLES).push(name);
+    // SAFETY: with no other thread, nothing reads the environment meanwhile.
+    unsafe { std::env::set_var(name, value) };
+}
+
 /// The platform's shell, set to run a line that the user wrote. Never put other text into the line.
 pub(crate) fn shell(line: &str) -> Command {
     let (program, flag) = if cfg!(windows) {
@@ -111,12 +126,16 @@ pub(crate) async fn run(
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .kill_on_drop(true);
+    for name in lock(&OWN_VARIABLES).iter() {
+        command.env_remove(name);
+    }
     #[cfg(unix)]
     command.process_group(0);
     let mut child = command.spawn()?;
     let group = child.id().map(ProcessGroup::led_by);
-    let (stdin, out_pipe, err_pipe) =
-        (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let stdin = child.stdin.take();
+    let out_pipe = child.stdout.take();
+    let err_pipe = child.stderr.take();
     let mut stdout = Captured::default();
     let mut stderr = Captured::default();
 

@@ -111,6 +111,12 @@ pub(crate) fn command() -> clap::Command {
 /// The `rtk` program. With `serves_by_default` it is `reasoning-tools`, which serves MCP when given no command.
 #[doc(hidden)]
 pub fn main(serves_by_default: bool) -> ExitCode {
+    #[cfg(feature = "local")]
+    #[allow(unsafe_code)]
+    // SAFETY: the program has only just begun.
+    unsafe {
+        crate::model::count_cores_once();
+    }
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     if serves_by_default {
         arguments = old_flags::rewrite(arguments, &command());

@@ -20,6 +20,8 @@ mod wire;
 
 use futures_util::future::BoxFuture;
 
+#[cfg(feature = "local")]
+pub(crate) use self::local::count_cores_once;
 use self::meter::{Charge, Meter, NoRoom};
 pub(crate) use self::names::{ModelChoice, ProviderName};
 use self::request::{Observer, Request};

@@ -184,3 +184,10 @@ fn a_schema_is_fed_back_but_fitting_is_not_verified() {
             .all(|request| request.path != "/other.json")
     );
 }
+
+#[test]
+fn a_check_inherits_no_variable_that_rtk_set_for_itself() {
+    let home = Home::with(&Endpoint::scripted(Script::sure("42")));
+    home.run(&["seq", "Why?", "--check", "! env | grep RAYON"])
+        .exits(0);
+}

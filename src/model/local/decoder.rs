@@ -49,7 +49,9 @@ impl Cache {
                     DType::F32,
                     &Device::Cpu,
                 )?;
-                old.iter().try_for_each(|old| room.slice_set(old, 1, 0))?;
+                if let Some(old) = old {
+                    room.slice_set(&old, 1, 0)?;
+                }
                 room
             }
         };
@@ -148,7 +150,8 @@ impl Decoder {
     }
 
     fn stretch(&self, count: usize) -> Result<Stretch> {
-        let (start, half) = (self.seen.len(), self.dimensions.head_size() / 2);
+        let start = self.seen.len();
+        let half = self.dimensions.head_size() / 2;
         let theta = self.dimensions.rope_theta;
         let angles = (start..start + count).flat_map(|place| {
             (0..half).map(move |pair| place as f32 / theta.powf(pair as f32 / half as f32))
@@ -199,12 +202,10 @@ impl Layer {
         stretch: &Stretch,
         dimensions: &Dimensions,
     ) -> Result<Tensor> {
-        let (count, size, heads, kv_heads) = (
-            input.dim(0)?,
-            dimensions.head_size(),
-            dimensions.heads,
-            dimensions.kv_heads,
-        );
+        let count = input.dim(0)?;
+        let size = dimensions.head_size();
+        let heads = dimensions.heads;
+        let kv_heads = dimensions.kv_heads;
         let by_head = |matrix: &Matrix, heads: usize| {
             matrix
                 .apply(input)?
@@ -212,14 +213,12 @@ impl Layer {
                 .transpose(0, 1)?
                 .contiguous()
         };
-        let placed = |rows: Tensor, norm: Option<&Tensor>| {
-            let rows = norm
-                .map_or(Ok(rows.clone()), |norm| {
-                    rms_norm(&rows, norm, dimensions.epsilon)
-                })?
-                .unsqueeze(0)?;
-            (if dimensions.interleaved { rope_i } else { rope })(&rows, &stretch.cos, &stretch.sin)?
-                .squeeze(0)
+        let rotate = if dimensions.interleaved { rope_i } else { rope };
+        let placed = |mut rows: Tensor, norm: Option<&Tensor>| {
+            if let Some(norm) = norm {
+                rows = rms_norm(&rows, norm, dimensions.epsilon)?;
+            }
+            rotate(&rows.unsqueeze(0)?, &stretch.cos, &stretch.sin)?.squeeze(0)
         };
         let queries = placed(
             by_head(&self.query, heads)?,

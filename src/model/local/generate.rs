@@ -125,7 +125,9 @@ impl Generator {
         );
         let mut random = fastrand::Rng::with_seed(request.seed);
         let cached = self.decoder.rewind_for(prompt);
-        let (mut unfed, mut reply, mut shown) = (prompt[cached..].to_vec(), Vec::new(), 0);
+        let mut unfed = prompt[cached..].to_vec();
+        let mut reply = Vec::new();
+        let mut shown = 0;
         let text = loop {
             // What the schema leaves no choice about is fed in one step with the token before it.
             let forced = grammar.consume_ff_tokens();
@@ -154,9 +156,9 @@ impl Generator {
             unfed.push(token);
             reply.push(token);
         };
-        grammar
-            .get_error()
-            .map_or(Ok(()), |error| Err(anyhow::anyhow!(error)))?;
+        if let Some(error) = grammar.get_error() {
+            anyhow::bail!(error);
+        }
         let tokens = Tokens {
             prompt: prompt.len() as u64,
             completion: reply.len() as u64,
@@ -227,9 +229,11 @@ fn pick(
             .iter()
             .map(|(_, logit)| weight(*logit))
             .sum::<f64>();
-    let drawn = candidates.iter().find(|(_, logit)| {
-        left -= weight(*logit);
-        left <= 0.0
-    });
-    Some(drawn.unwrap_or(&best).0)
+    for (token, logit) in candidates {
+        left -= weight(logit);
+        if left <= 0.0 {
+            return Some(token);
+        }
+    }
+    Some(best.0)
 }

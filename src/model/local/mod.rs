@@ -30,6 +30,21 @@ struct Loaded {
     generator: Arc<Mutex<Generator>>,
 }
 
+/// Unless this variable is set, candle counts the cores anew for every product of matrices, which on Linux takes a
+/// seventh of the model's time.
+///
+/// # Safety
+/// No other thread may be running.
+#[allow(unsafe_code)]
+pub(crate) unsafe fn count_cores_once() {
+    const VARIABLE: &str = "RAYON_NUM_THREADS";
+    if std::env::var_os(VARIABLE).is_none() {
+        let cores = candle_core::utils::get_num_threads();
+        // SAFETY: the caller has promised it.
+        unsafe { crate::process::set_own_variable(VARIABLE, &cores.to_string()) };
+    }
+}
+
 impl EmbeddedModels {
     pub(super) fn new(hub: Hub) -> Self {
         Self {

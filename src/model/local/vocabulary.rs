@@ -22,11 +22,13 @@ impl Vocabulary {
                 .token_to_id(name)
                 .with_context(|| format!("it does not speak ChatML: no {name} token"))
         };
-        let (turn_start, turn_end) = (marker("<|im_start|>")?, marker("<|im_end|>")?);
+        let turn_start = marker("<|im_start|>")?;
+        let turn_end = marker("<|im_end|>")?;
         // A marker inside the user's text must stay text.
         tokenizer.set_encode_special_tokens(true);
 
-        let (byte_of, added) = (byte_alphabet(), tokenizer.get_added_tokens_decoder());
+        let byte_of = byte_alphabet();
+        let added = tokenizer.get_added_tokens_decoder();
         let vocabulary = tokenizer.get_vocab(true);
         let mut tokens = vec![
             Vec::new();
@@ -56,7 +58,8 @@ impl Vocabulary {
 
     /// The request in ChatML, up to where the reply begins.
     pub(super) fn prompt(&self, request: &Request, reply_opening: &str) -> Vec<TokenId> {
-        let (preamble, last) = (&request.preamble, request.user_text());
+        let preamble = &request.preamble;
+        let last = request.user_text();
         let examples = preamble
             .examples
             .iter()
