@@ -64,14 +64,12 @@ impl Syntax {
 
 /// What a parser's message would not lead anyone to see.
 fn hidden_cause(source: &str) -> &'static str {
-    match source {
-        _ if source.trim_start().starts_with("```") => {
-            " (remove the Markdown fence around the text)"
-        }
-        _ if source.contains('\u{a0}') => {
-            " (the file has no-break spaces, as text copied from a page does)"
-        }
-        _ => "",
+    if source.trim_start().starts_with("```") {
+        " (remove the Markdown fence around the text)"
+    } else if source.contains('\u{a0}') {
+        " (the file has no-break spaces, as text copied from a page does)"
+    } else {
+        ""
     }
 }
 
@@ -152,15 +150,12 @@ impl Tree {
             Self::Table(branches) => {
                 for (name, line, branch) in branches {
                     let name = name.to_lowercase();
-                    branch.flatten(
-                        &if key.is_empty() {
-                            name
-                        } else {
-                            format!("{key}.{name}")
-                        },
-                        line,
-                        entries,
-                    );
+                    let path = if key.is_empty() {
+                        name
+                    } else {
+                        format!("{key}.{name}")
+                    };
+                    branch.flatten(&path, line, entries);
                 }
             }
         }

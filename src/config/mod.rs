@@ -116,28 +116,31 @@ impl Config {
             }
         }
         for path in user.iter().chain(&project) {
-            let unread = path
-                .parent()
-                .into_iter()
-                .flat_map(files_in)
-                .filter(|other| other != path && Some(other) != named.as_ref());
-            config.warnings.extend(unread.map(|other| {
-                format!(
-                    "{} is not read, because {} is",
-                    other.display(),
-                    path.display()
-                )
-            }));
+            config.warn_of_unread_files(path, named.as_deref());
         }
-        for (path, found) in [(user, false), (project, true), (named, false)] {
+        for (path, was_found) in [(user, false), (project, true), (named, false)] {
             if let Some(path) = path {
                 config.layer += 1;
-                config.read_file(keys, &path, found)?;
+                config.read_file(keys, &path, was_found)?;
             }
         }
         config.layer += 1;
         config.read_variables(keys)?;
         Ok(config)
+    }
+
+    /// A folder may hold a file in each syntax, and only the first is read.
+    fn warn_of_unread_files(&mut self, read: &Path, named: Option<&Path>) {
+        let Some(folder) = read.parent() else { return };
+        for other in files_in(folder) {
+            if other != read && Some(other.as_path()) != named {
+                self.warnings.push(format!(
+                    "{} is not read, because {} is",
+                    other.display(),
+                    read.display()
+                ));
+            }
+        }
     }
 
     fn set(&mut self, name: &str, value: Value, origin: Origin) {
@@ -151,9 +154,10 @@ impl Config {
         );
     }
 
-    fn read_file(&mut self, keys: &[Key], path: &Path, found: bool) -> Result<()> {
+    /// A file that `was_found` in the working folder may have come with a repository.
+    fn read_file(&mut self, keys: &[Key], path: &Path, was_found: bool) -> Result<()> {
         let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
-        let trusted = !found || trust::is_trusted(&self.places, path, &source);
+        let trusted = !was_found || trust::is_trusted(&self.places, path, &source);
         let mut refused = Vec::new();
         for file::FileEntry {
             key: name,
@@ -166,15 +170,8 @@ impl Config {
                 line,
             };
             let Some(key) = keys.iter().find(|key| key.spelled_for(&name) == name) else {
-                let known: Vec<_> = keys.iter().map(|key| key.spelled_for(&name)).collect();
-                let advice = text::nearest(&name, known.iter().map(String::as_str))
-                    .map_or("; `rtk config init` lists the keys".into(), |near| {
-                        format!("; did you mean `{near}`?")
-                    });
-                self.warnings.push(format!(
-                    "{origin}: unknown key `{}`{advice}",
-                    text::clip(&name, 80)
-                ));
+                self.warnings
+                    .push(format!("{origin}: {}", unknown_key(keys, &name)));
                 continue;
             };
             if value == "" {
@@ -280,6 +277,15 @@ impl Config {
     pub(crate) fn path(&self, name: &str, written: &str) -> PathBuf {
         self.places.expand(written, self.base_of(name))
     }
+}
+
+fn unknown_key(keys: &[Key], name: &str) -> String {
+    let known: Vec<_> = keys.iter().map(|key| key.spelled_for(name)).collect();
+    let advice = match text::nearest(name, known.iter().map(String::as_str)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "`rtk config init` lists the keys".into(),
+    };
+    format!("unknown key `{}`; {advice}", text::clip(name, 80))
 }
 
 fn insert_at(table: &mut Map<String, Value>, path: &str, value: Value) {

@@ -148,7 +148,8 @@ impl Engine {
 
     /// A pointer to `rtk import`, while there are old files that it has not looked at.
     pub(crate) async fn import_advice(&self) -> Option<&'static str> {
-        let (forge, memory) = (self.old_forge_folder(), self.old_memory_file());
+        let forge = self.old_forge_folder();
+        let memory = self.old_memory_file();
         let find_old = blocking(move || {
             let mut old = json_files(&forge.join("sessions"));
             old.extend(json_files(&forge.join("sops")));

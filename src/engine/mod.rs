@@ -168,7 +168,8 @@ impl Engine {
         &self,
         work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (config, reads_project_files) = (self.config.clone(), self.reads_project_files);
+        let config = self.config.clone();
+        let reads_project_files = self.reads_project_files;
         blocking(move || work(&Library::new(&config.places, reads_project_files))).await
     }
 }

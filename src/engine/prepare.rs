@@ -135,7 +135,8 @@ impl Engine {
         self.choose_thinker(&mut run).await?;
         if is_stored {
             let store = self.store().await?;
-            let (id, spec) = (run.id.clone(), run.spec.clone());
+            let id = run.id.clone();
+            let spec = run.spec.clone();
             let create = store.with(move |db| {
                 let claim = db.claim(&id)?;
                 let kind = spec.method.algorithm.name();
@@ -252,7 +253,8 @@ impl Engine {
     /// Stores a claimed run's spec as it is now, and marks it as running.
     pub(super) async fn reopen(&self, mut run: PreparedRun) -> Result<PreparedRun> {
         self.choose_thinker(&mut run).await?;
-        let (id, spec) = (run.id.clone(), run.spec.clone());
+        let id = run.id.clone();
+        let spec = run.spec.clone();
         let write = self.store().await?.with(move |db| {
             db.write_run(&id, |rows| {
                 rows.set_spec(&spec)?;

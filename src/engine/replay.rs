@@ -37,10 +37,8 @@ impl Engine {
             )
         };
         if recording.method.algorithm != job.algorithm {
-            let (recorded, asked) = (
-                recording.method.algorithm.command(),
-                job.algorithm.command(),
-            );
+            let recorded = recording.method.algorithm.command();
+            let asked = job.algorithm.command();
             return Err(differs(&format!("it is of `{recorded}`, not `{asked}`")));
         }
         let check = self.check(&arguments.options)?;

@@ -83,7 +83,8 @@ impl Engine {
             listener,
             cancel: handle.cancel.clone(),
         };
-        let (engine, id) = (self.clone(), handle.id.clone());
+        let engine = self.clone();
+        let id = handle.id.clone();
         tokio::spawn(async move {
             let ending = engine
                 .drive(prepared, watch)

@@ -117,7 +117,8 @@ impl Engine {
                 self.offer(&head.id, output, index).await?,
             )));
         }
-        let (output, index) = (output.to_owned(), index.map(|index| index as usize));
+        let output = output.to_owned();
+        let index = index.map(|index| index as usize);
         let session = self
             .with_database(move |db| session::submit(db, &head.id, &output, index))
             .await?;

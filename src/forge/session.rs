@@ -238,36 +238,37 @@ mod tests {
     use crate::forge::Outline;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(25))]
+            #![proptest_config(crate::testing::seeded(25))]
 
-        /// A move is a submission, with or without an index, or else a stop.
-        #[test]
-        fn a_session_behaves_like_a_list_that_only_grows(
-            length in 0..4_usize,
-            moves in prop::collection::vec(prop::option::weighted(0.9, ("[ab]", prop::option::of(0..4_usize))), 0..10),
-        ) {
-            let folder = tempfile::tempdir().unwrap();
-            let db = Database::open(&folder.path().join("db")).unwrap();
-            let plan = Outline { steps: vec!["do".into(); length], ..Outline::default() }.into_plan().unwrap();
-            let id = start(&db, SessionSpec { task: "task".into(), context: Vec::new(), plan }).unwrap().id;
-            let (mut outputs, mut status) = (Vec::<String>::new(), SessionStatus::Running);
-            for action in moves {
-                if let Some((output, index)) = action {
-                    let is_new = status == SessionStatus::Running && index.is_none_or(|index| index == outputs.len());
-                    let is_repeat = index.and_then(|index| outputs.get(index)) == Some(&output);
-                    prop_assert_eq!(submit(&db, &id, &output, index).is_ok(), is_new || is_repeat);
-                    if is_new {
-                        outputs.push(output);
-                        status = if outputs.len() == length { SessionStatus::Done } else { status };
+            /// A move is a submission, with or without an index, or else a stop.
+            #[test]
+            fn a_session_behaves_like_a_list_that_only_grows(
+                length in 0..4_usize,
+                moves in prop::collection::vec(prop::option::weighted(0.9, ("[ab]", prop::option::of(0..4_usize))), 0..10),
+            ) {
+                let folder = tempfile::tempdir().unwrap();
+                let db = Database::open(&folder.path().join("db")).unwrap();
+                let plan = Outline { steps: vec!["do".into(); length], ..Outline::default() }.into_plan().unwrap();
+                let id = start(&db, SessionSpec { task: "task".into(), context: Vec::new(), plan }).unwrap().id;
+                let mut outputs = Vec::<String>::new();
+    let mut status = SessionStatus::Running;
+                for action in moves {
+                    if let Some((output, index)) = action {
+                        let is_new = status == SessionStatus::Running && index.is_none_or(|index| index == outputs.len());
+                        let is_repeat = index.and_then(|index| outputs.get(index)) == Some(&output);
+                        prop_assert_eq!(submit(&db, &id, &output, index).is_ok(), is_new || is_repeat);
+                        if is_new {
+                            outputs.push(output);
+                            status = if outputs.len() == length { SessionStatus::Done } else { status };
+                        }
+                    } else {
+                        stop(&db, &id).unwrap();
+                        status = if status == SessionStatus::Running { SessionStatus::Stopped } else { status };
                     }
-                } else {
-                    stop(&db, &id).unwrap();
-                    status = if status == SessionStatus::Running { SessionStatus::Stopped } else { status };
+                    let (session, trace) = review(&db, &id).unwrap();
+                    prop_assert_eq!((session.status, session.current_text.as_ref()), (status, outputs.last()));
+                    prop_assert_eq!(&trace.into_iter().map(|done| done.output).collect::<Vec<_>>(), &outputs);
                 }
-                let (session, trace) = review(&db, &id).unwrap();
-                prop_assert_eq!((session.status, session.current_text.as_ref()), (status, outputs.last()));
-                prop_assert_eq!(&trace.into_iter().map(|done| done.output).collect::<Vec<_>>(), &outputs);
             }
         }
-    }
 }

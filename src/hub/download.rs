@@ -158,19 +158,14 @@ impl Hub {
         if done > 0 {
             request = request.header(RANGE, format!("bytes={done}-"));
             // The hub starts again from the top if the file has changed since.
-            request = fs::read_to_string(&version_path)
-                .into_iter()
-                .fold(request, |request, version| {
-                    request.header(IF_RANGE, version)
-                });
+            if let Ok(version) = fs::read_to_string(&version_path) {
+                request = request.header(IF_RANGE, version);
+            }
         }
-        let mut response = self
-            .token
-            .iter()
-            .fold(request, |request, token| request.bearer_auth(token))
-            .send()
-            .await
-            .map_err(failed)?;
+        if let Some(token) = &self.token {
+            request = request.bearer_auth(token);
+        }
+        let mut response = request.send().await.map_err(failed)?;
         let header = |name| {
             response
                 .headers()
@@ -180,10 +175,10 @@ impl Hub {
         let total = match response.status() {
             StatusCode::OK => {
                 done = 0;
-                let _ = header(ETAG).map_or_else(
-                    || fs::remove_file(&version_path),
-                    |version| fs::write(&version_path, version),
-                );
+                let _ = match header(ETAG) {
+                    Some(version) => fs::write(&version_path, version),
+                    None => fs::remove_file(&version_path),
+                };
                 response.content_length()
             }
             StatusCode::PARTIAL_CONTENT => {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::catalog::{Argument, Form, Presence, ToolSpec};
+use super::tool_spec::{Argument, Form, Presence, ToolSpec};
 use crate::config::Kind;
 use crate::forge::Lens;
 use crate::strategy::Values;
@@ -26,7 +26,37 @@ impl Arguments {
     }
 }
 
-pub(super) fn read(tool: &ToolSpec, mut given: Values) -> Result<Arguments> {
+pub(super) fn read(tool: &ToolSpec, given: Values) -> Result<Arguments> {
+    let mut arguments = Arguments {
+        values: Values::new(),
+        warnings: Vec::new(),
+    };
+    for (name, value) in under_own_names(tool, given)? {
+        let Some(argument) = tool.arguments.iter().find(|argument| argument.name == name) else {
+            arguments.warnings.push(unknown(tool, &name));
+            continue;
+        };
+        if !is_absent(argument, &value) {
+            let value = convert(argument.form, value).map_err(|cause| {
+                Error::usage(format!("`{name}` {cause}"), "correct it and call again")
+            })?;
+            arguments.values.insert(name, value);
+        }
+    }
+    for Argument { name, presence, .. } in &tool.arguments {
+        if *presence == Presence::Required && !arguments.values.contains_key(*name) {
+            // A misspelt name is the likeliest cause.
+            let hint = match arguments.warnings.first() {
+                Some(warning) => warning.clone(),
+                None => format!("call {} again with {{\"{name}\": \"…\"}}", tool.name),
+            };
+            return Err(Error::usage(format!("`{name}` is required"), hint));
+        }
+    }
+    Ok(arguments)
+}
+
+fn under_own_names(tool: &ToolSpec, mut given: Values) -> Result<Values> {
     // forge-think wanted its fields inside `params`.
     match given.shift_remove("params").map(unquoted) {
         Some(Value::Object(inner)) => {
@@ -48,39 +78,18 @@ pub(super) fn read(tool: &ToolSpec, mut given: Values) -> Result<Arguments> {
             given.entry(own).or_insert(id);
         }
     }
-    let mut arguments = Arguments {
-        values: Values::new(),
-        warnings: Vec::new(),
-    };
-    for (name, value) in given {
-        let Some(argument) = tool.arguments.iter().find(|argument| argument.name == name) else {
-            let near = text::nearest(&name, tool.arguments.iter().map(|argument| argument.name));
-            let advice = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-            arguments.warnings.push(format!(
-                "`{}` is not an argument, and was ignored{advice}",
-                text::clip(&name, 60)
-            ));
-            continue;
-        };
-        if !is_absent(argument, &value) {
-            let value = convert(argument.form, value).map_err(|cause| {
-                Error::usage(format!("`{name}` {cause}"), "correct it and call again")
-            })?;
-            arguments.values.insert(name, value);
-        }
+    Ok(given)
+}
+
+fn unknown(tool: &ToolSpec, name: &str) -> String {
+    let mut warning = format!(
+        "`{}` is not an argument, and was ignored",
+        text::clip(name, 60)
+    );
+    if let Some(near) = text::nearest(name, tool.arguments.iter().map(|argument| argument.name)) {
+        warning += &format!("; did you mean `{near}`?");
     }
-    match tool.arguments.iter().find(|argument| {
-        argument.presence == Presence::Required && !arguments.values.contains_key(argument.name)
-    }) {
-        Some(Argument { name, .. }) => {
-            let hint = arguments.warnings.first().cloned().unwrap_or(format!(
-                "call {} again with {{\"{name}\": \"…\"}}",
-                tool.name
-            ));
-            Err(Error::usage(format!("`{name}` is required"), hint))
-        }
-        None => Ok(arguments),
-    }
+    warning
 }
 
 fn is_absent(argument: &Argument, value: &Value) -> bool {
@@ -103,8 +112,9 @@ fn unquoted(value: Value) -> Value {
     inside.unwrap_or(value)
 }
 
-fn convert(form: Form, value: Value) -> Result<Value, String> {
-    let list = |value: Value, separator: Option<char>| match unquoted(value) {
+/// A text is cut at its line breaks, or with none at `separator`.
+fn list(value: Value, separator: Option<char>) -> Vec<Value> {
+    match unquoted(value) {
         Value::Array(items) => items,
         Value::String(text) => {
             let separator = separator.filter(|_| !text.contains('\n')).unwrap_or('\n');
@@ -115,7 +125,10 @@ fn convert(form: Form, value: Value) -> Result<Value, String> {
                 .collect()
         }
         one => vec![one],
-    };
+    }
+}
+
+fn convert(form: Form, value: Value) -> Result<Value, String> {
     match form {
         // A model that is asked for JSON as text often sends the JSON itself.
         Form::Plain(Kind::Text) if value.is_object() || value.is_array() => {

@@ -1,20 +1,17 @@
-//! The tools and their arguments. Schemas keep to what every client takes: one plain type for each
-//! property, and no references, unions, formats or nulls.
+//! The tools and their arguments.
 
-use rmcp::model::{Tool, ToolAnnotations};
-use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
-use super::Toolset;
 use super::forge::Verb;
+use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec};
 use crate::config::Kind;
 use crate::engine::Options;
 use crate::engine::settings::StreamMode;
 use crate::forge::Mode;
 use crate::forge::session::SessionStatus;
-use crate::strategy::{Algorithm, Offer, Param, Parameters};
+use crate::strategy::{Algorithm, Offer, Parameters};
 
-const OFFSET: Kind = Kind::Whole(0, 1_000_000_000);
+const POSITION: Kind = Kind::Whole(0, 1_000_000_000);
 /// The shared arguments worth their place in every agent's context. The others are accepted all the same.
 const ADVERTISED: [&str; 6] = [
     "provider",
@@ -24,305 +21,176 @@ const ADVERTISED: [&str; 6] = [
     "enabled_tools",
     "max_calls",
 ];
-
-#[derive(Clone, Copy)]
-pub(super) enum Action {
-    Reason(Algorithm),
-    RunResult,
-    Providers,
-    MemoryStats,
-    Think,
-    Forge(Verb),
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Form {
-    Plain(Kind),
-    Texts,
-    Lenses,
-    Json,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Presence {
-    Required,
-    Optional,
-    Unadvertised,
-}
-
-pub(super) struct Argument {
-    pub(super) name: &'static str,
-    pub(super) form: Form,
-    pub(super) presence: Presence,
-    help: String,
-    default: Value,
-}
-
-/// What a tool does to the world.
-#[derive(Clone, Copy, PartialEq)]
-enum Effect {
-    Reads,
-    Adds,
-    /// It may overwrite or end something, but doing it twice changes nothing more.
-    Replaces,
-    /// It adds a record, and may call a provider.
-    Calls,
-}
-
-pub(super) struct ToolSpec {
-    pub(super) name: &'static str,
-    pub(super) action: Action,
-    pub(super) toolsets: &'static [Toolset],
-    pub(super) arguments: Vec<Argument>,
-    description: &'static str,
-    effect: Effect,
-}
-
-impl Argument {
-    fn new(name: &'static str, form: Form, help: &str) -> Self {
-        Self {
-            name,
-            form,
-            presence: Presence::Optional,
-            help: help.into(),
-            default: Value::Null,
-        }
-    }
-
-    fn of(param: &Param) -> Self {
-        Self {
-            default: (param.default)(),
-            ..plain(param.name, param.kind, param.help)
-        }
-    }
-
-    fn required(self) -> Self {
-        Self {
-            presence: Presence::Required,
-            ..self
-        }
-    }
-
-    fn advertised_if(self, is_shown: bool) -> Self {
-        Self {
-            presence: if is_shown {
-                self.presence
-            } else {
-                Presence::Unadvertised
-            },
-            ..self
-        }
-    }
-
-    fn schema(&self) -> Value {
-        let mut schema = match self.form {
-            Form::Plain(Kind::Switch) => json!({"type": "boolean"}),
-            Form::Plain(Kind::Whole(min, max)) if max >= 1_000_000 => {
-                json!({"type": "integer", "minimum": min})
-            }
-            Form::Plain(Kind::Whole(min, max)) => {
-                json!({"type": "integer", "minimum": min, "maximum": max})
-            }
-            Form::Plain(Kind::Number(min, max)) => {
-                json!({"type": "number", "minimum": min, "maximum": max})
-            }
-            Form::Plain(Kind::Choice(names)) => json!({"type": "string", "enum": names}),
-            Form::Plain(Kind::Text | Kind::Names | Kind::Duration) | Form::Json => {
-                json!({"type": "string"})
-            }
-            Form::Texts => json!({"type": "array", "items": {"type": "string"}}),
-            Form::Lenses => {
-                let properties =
-                    json!({"role": {"type": "string"}, "instruction": {"type": "string"}});
-                json!({"type": "array", "items": {"type": "object", "properties": properties, "required": ["role", "instruction"]}})
-            }
-        };
-        if !self.help.is_empty() {
-            schema["description"] = self.help.as_str().into();
-        }
-        if self.default.is_number() || self.default == true {
-            schema["default"] = self.default.clone();
-        }
-        schema
-    }
-}
-
-impl ToolSpec {
-    pub(super) fn advertised(&self) -> Tool {
-        let with = |wanted: fn(Presence) -> bool| {
-            self.arguments
-                .iter()
-                .filter(move |argument| wanted(argument.presence))
-        };
-        let properties: Map<_, _> = with(|presence| presence != Presence::Unadvertised)
-            .map(|argument| (argument.name.into(), argument.schema()))
-            .collect();
-        let required: Vec<_> = with(|presence| presence == Presence::Required)
-            .map(|argument| argument.name)
-            .collect();
-        let mut schema = Map::from_iter([
-            ("type".into(), "object".into()),
-            ("properties".into(), properties.into()),
-        ]);
-        schema.extend((!required.is_empty()).then(|| ("required".into(), required.into())));
-        let annotations = ToolAnnotations::new()
-            .read_only(self.effect == Effect::Reads)
-            .open_world(self.effect == Effect::Calls);
-        let annotations = match self.effect {
-            Effect::Reads => annotations,
-            Effect::Replaces => annotations.destructive(true).idempotent(true),
-            Effect::Adds | Effect::Calls => annotations.destructive(false),
-        };
-        Tool::new(self.name, self.description, schema).with_annotations(annotations)
-    }
-}
-
-fn plain(name: &'static str, kind: Kind, help: &str) -> Argument {
-    Argument::new(name, Form::Plain(kind), help)
-}
-
-fn text(name: &'static str, help: &str) -> Argument {
-    plain(name, Kind::Text, help)
-}
-
-fn reasoning(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpec {
-    let mut arguments = vec![
-        text("problem", "").required(),
-        text("context", "Code, data or other material"),
-    ];
-    for delegate in algorithm.with_delegates() {
-        let is_shown = |param: &Param| delegate == algorithm && param.name != "batch_size";
-        arguments.extend(
-            delegate
-                .params()
-                .iter()
-                .map(|param| Argument::of(param).advertised_if(is_shown(param))),
-        );
-    }
-    arguments.extend(Options::PARAMS.iter().map(|param| {
-        match param.name {
-            "check" => text(
-                "check",
-                &format!("Name of a check: {}", check_names.join(", ")),
-            )
-            .advertised_if(!check_names.is_empty()),
-            "fallback_providers" | "enabled_tools" => plain(param.name, param.kind, "Comma list"),
-            "provider" | "model" => text(param.name, ""),
-            name => Argument::of(param).advertised_if(ADVERTISED.contains(&name)),
-        }
-    }));
-    let switches = ["stream", "stderr_stream", "mcp_logging", "mcp_progress"]
-        .map(|name| plain(name, Kind::Switch, ""));
-    let others = [
-        plain("stream_mode", Kind::Choice(StreamMode::VARIANTS), ""),
-        Argument::new("schema", Form::Json, ""),
-    ];
-    arguments.extend(
-        switches
-            .into_iter()
-            .chain(others)
-            .map(|argument| argument.advertised_if(false)),
-    );
-    ToolSpec {
-        name: algorithm.name(),
-        action: Action::Reason(algorithm),
-        toolsets: &[Toolset::Reason],
-        arguments,
-        description: offer.advice,
-        effect: Effect::Calls,
-    }
-}
+/// What may be changed when a run is resumed, besides `max_calls`.
+const CHANGEABLE: [&str; 6] = [
+    "max_total_tokens",
+    "max_cost",
+    "timeout",
+    "max_tokens",
+    "provider",
+    "model",
+];
 
 pub(super) fn all(check_names: &[&str]) -> Vec<ToolSpec> {
-    let tool = |name, action, toolsets, effect, description, arguments| ToolSpec {
-        name,
-        action,
-        toolsets,
-        arguments,
-        description,
-        effect,
-    };
-    let forge = |name, verb, effect, description, arguments| {
-        tool(
-            name,
-            Action::Forge(verb),
-            &[Toolset::Forge],
-            effect,
-            description,
-            arguments,
-        )
-    };
-    let (session, name) = (
-        || text("session_id", "").required(),
-        || text("name", "").required(),
-    );
-    let offset = || plain("offset", OFFSET, "A page's next_offset");
-    let mut tools: Vec<_> = Algorithm::offered()
-        .map(|(algorithm, offer)| reasoning(algorithm, offer, check_names))
-        .collect();
+    let mut tools = Vec::new();
+    for (algorithm, offer) in Algorithm::offered() {
+        tools.push(strategy(algorithm, offer, check_names));
+    }
     tools.extend([
-        tool("run_result", Action::RunResult, &[Toolset::Reason], Effect::Calls, "Wait for a running run, resume a stopped one, or read a field that its result omitted.", vec![
-            text("run_id", "").required(),
-            text("field", "A name from `omitted`, or events"),
-            offset(),
-            plain("max_calls", Kind::Whole(1, 1_000_000), "A new budget when resuming"),
-            plain("max_total_tokens", Kind::Whole(1, 1_000_000_000_000), "").advertised_if(false),
-            plain("max_cost", Kind::Number(0.0, 1_000_000.0), "").advertised_if(false),
-            plain("timeout", Kind::Duration, "").advertised_if(false),
-            plain("max_tokens", Kind::Whole(1, 200_000), "").advertised_if(false),
-            text("provider", "").advertised_if(false),
-            text("model", "").advertised_if(false),
-        ]),
-        tool("list_providers", Action::Providers, &[Toolset::Reason], Effect::Reads, "List the providers, with each one's health and score.", vec![]),
-        tool("memory_stats", Action::MemoryStats, &[Toolset::Reason], Effect::Reads, "Count the episodes in reflexion's memory.", vec![]),
-        tool("think", Action::Think, &[Toolset::Think], Effect::Adds, "Note a thought before you act: weigh a tool's result, check a rule, or plan. It only logs it.", vec![
-            text("thought", "").required(),
-            text("topic", ""),
-        ]),
-        forge("forge_help", Verb::Help, Effect::Reads, "Learn when and how to use forge and SOPs. Read it once.", vec![]),
-        forge("forge_start", Verb::Start, Effect::Adds, "Start a session that holds you to one step at a time, so you cannot jump to the conclusion. You do the thinking.", vec![
-            text("task", "").required(),
-            plain("mode", Kind::Choice(Mode::VARIANTS), "Left out, it follows from the other fields"),
-            text("role", "seq: who is thinking"),
-            Argument::new("steps", Form::Texts, "chain: the steps"),
-            text("sop", "A saved procedure's name"),
-            text("baseline_role", "deliberate: who drafts"),
-            Argument::new("lenses", Form::Lenses, "deliberate: each rewrites the draft"),
-            text("context", "").advertised_if(false),
-        ]),
-        ToolSpec {
-            toolsets: &[Toolset::Forge, Toolset::Reason],
-            ..forge("forge_step", Verb::Step, Effect::Adds, "Submit the open step of a session or a waiting run, and get the next.", vec![
-                session(),
-                text("output", "").required(),
-                plain("index", OFFSET, "The index you were given; makes a repeat harmless"),
-            ])
-        },
-        forge("forge_review", Verb::Review, Effect::Reads, "Read a session's record and its open step.", vec![session(), offset()]),
-        forge("forge_stop", Verb::Stop, Effect::Replaces, "End a session for good, and get its last output.", vec![session()]),
-        forge("forge_list", Verb::List, Effect::Reads, "List recent sessions, to find one to go on with.", vec![
-            plain("status", Kind::Choice(SessionStatus::VARIANTS), ""),
-            offset(),
-        ]),
-        forge("forge_sop_save", Verb::SopSave, Effect::Replaces, "Save a procedure that worked, or update the one of that name. Give steps or lenses.", vec![
-            name(),
-            text("description", "When to use it").required(),
-            Argument::new("steps", Form::Texts, ""),
-            Argument::new("lenses", Form::Lenses, ""),
-            text("baseline_role", "").advertised_if(false),
-            text("category", ""),
-            Argument::new("tags", Form::Texts, ""),
-            text("project", ""),
-            text("source", ""),
-        ]),
-        forge("forge_sop_list", Verb::SopList, Effect::Reads, "Find a saved procedure before you make up your own.", vec![
-            text("category", ""),
-            text("tag", ""),
-            text("q", "Words in the name or description"),
-            offset(),
-        ]),
-        forge("forge_sop_get", Verb::SopGet, Effect::Reads, "Read a saved procedure.", vec![name()]),
-        forge("forge_sop_delete", Verb::SopDelete, Effect::Replaces, "Delete a saved procedure.", vec![name()]),
+        run_result(),
+        ToolSpec::new("list_providers", Action::Providers, Effect::Reads)
+            .about("List the providers, with each one's health and score."),
+        ToolSpec::new("memory_stats", Action::MemoryStats, Effect::Reads)
+            .about("Count the episodes in reflexion's memory."),
+        think(),
     ]);
+    tools.extend(session_tools());
+    tools.extend(sop_tools());
     tools
+}
+
+fn plain(name: &'static str, kind: Kind) -> Argument {
+    Argument::new(name, Form::Plain(kind))
+}
+
+fn text(name: &'static str) -> Argument {
+    plain(name, Kind::Text)
+}
+
+fn offset() -> Argument {
+    plain("offset", POSITION).help("A page's next_offset")
+}
+
+fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpec {
+    let mut tool = ToolSpec::new(algorithm.name(), Action::Reason(algorithm), Effect::Calls)
+        .about(offer.advice)
+        .with(text("problem").required())
+        .with(text("context").help("Code, data or other material"));
+    for delegate in algorithm.with_delegates() {
+        for param in delegate.params() {
+            let is_shown = delegate == algorithm && param.name != "batch_size";
+            tool = tool.with(Argument::of(param).advertised_if(is_shown));
+        }
+    }
+    for param in Options::PARAMS {
+        tool = tool.with(match param.name {
+            "check" => text("check")
+                .help(&format!("Name of a check: {}", check_names.join(", ")))
+                .advertised_if(!check_names.is_empty()),
+            "fallback_providers" | "enabled_tools" => {
+                plain(param.name, param.kind).help("Comma list")
+            }
+            "provider" | "model" => text(param.name),
+            name => Argument::of(param).advertised_if(ADVERTISED.contains(&name)),
+        });
+    }
+    for name in ["stream", "stderr_stream", "mcp_logging", "mcp_progress"] {
+        tool = tool.with(plain(name, Kind::Switch).unadvertised());
+    }
+    tool.with(plain("stream_mode", Kind::Choice(StreamMode::VARIANTS)).unadvertised())
+        .with(Argument::new("schema", Form::Json).unadvertised())
+}
+
+fn run_result() -> ToolSpec {
+    let mut tool = ToolSpec::new("run_result", Action::RunResult, Effect::Calls)
+        .about(
+            "Wait for a running run, resume a stopped one, \
+            or read a field that its result omitted.",
+        )
+        .with(text("run_id").required())
+        .with(text("field").help("A name from `omitted`, or events"))
+        .with(offset())
+        .with(plain("max_calls", Kind::Whole(1, 1_000_000)).help("A new budget when resuming"));
+    for param in Options::named(&CHANGEABLE) {
+        tool = tool.with(Argument::of(param).unadvertised());
+    }
+    tool
+}
+
+fn think() -> ToolSpec {
+    ToolSpec::new("think", Action::Think, Effect::Adds)
+        .about(
+            "Note a thought before you act: weigh a tool's result, check a rule, or plan. \
+            It only logs it.",
+        )
+        .with(text("thought").required())
+        .with(text("topic"))
+}
+
+fn forge(name: &'static str, verb: Verb, effect: Effect) -> ToolSpec {
+    ToolSpec::new(name, Action::Forge(verb), effect)
+}
+
+fn session_tools() -> [ToolSpec; 6] {
+    let session = || text("session_id").required();
+    [
+        forge("forge_help", Verb::Help, Effect::Reads)
+            .about("Learn when and how to use forge and SOPs. Read it once."),
+        forge("forge_start", Verb::Start, Effect::Adds)
+            .about(
+                "Start a session that holds you to one step at a time, \
+                so you cannot jump to the conclusion. You do the thinking.",
+            )
+            .with(text("task").required())
+            .with(
+                plain("mode", Kind::Choice(Mode::VARIANTS))
+                    .help("Left out, it follows from the other fields"),
+            )
+            .with(text("role").help("seq: who is thinking"))
+            .with(Argument::new("steps", Form::Texts).help("chain: the steps"))
+            .with(text("sop").help("A saved procedure's name"))
+            .with(text("baseline_role").help("deliberate: who drafts"))
+            .with(Argument::new("lenses", Form::Lenses).help("deliberate: each rewrites the draft"))
+            .with(text("context").unadvertised()),
+        forge("forge_step", Verb::Step, Effect::Adds)
+            .about("Submit the open step of a session or a waiting run, and get the next.")
+            .with(session())
+            .with(text("output").required())
+            .with(
+                plain("index", POSITION).help("The index you were given; makes a repeat harmless"),
+            ),
+        forge("forge_review", Verb::Review, Effect::Reads)
+            .about("Read a session's record and its open step.")
+            .with(session())
+            .with(offset()),
+        forge("forge_stop", Verb::Stop, Effect::Replaces)
+            .about("End a session for good, and get its last output.")
+            .with(session()),
+        forge("forge_list", Verb::List, Effect::Reads)
+            .about("List recent sessions, to find one to go on with.")
+            .with(plain("status", Kind::Choice(SessionStatus::VARIANTS)))
+            .with(offset()),
+    ]
+}
+
+fn sop_tools() -> [ToolSpec; 4] {
+    let name = || text("name").required();
+    [
+        forge("forge_sop_save", Verb::SopSave, Effect::Replaces)
+            .about(
+                "Save a procedure that worked, or update the one of that name. \
+                Give steps or lenses.",
+            )
+            .with(name())
+            .with(text("description").help("When to use it").required())
+            .with(Argument::new("steps", Form::Texts))
+            .with(Argument::new("lenses", Form::Lenses))
+            .with(text("baseline_role").unadvertised())
+            .with(text("category"))
+            .with(Argument::new("tags", Form::Texts))
+            .with(text("project"))
+            .with(text("source")),
+        forge("forge_sop_list", Verb::SopList, Effect::Reads)
+            .about("Find a saved procedure before you make up your own.")
+            .with(text("category"))
+            .with(text("tag"))
+            .with(text("q").help("Words in the name or description"))
+            .with(offset()),
+        forge("forge_sop_get", Verb::SopGet, Effect::Reads)
+            .about("Read a saved procedure.")
+            .with(name()),
+        forge("forge_sop_delete", Verb::SopDelete, Effect::Replaces)
+            .about("Delete a saved procedure.")
+            .with(name()),
+    ]
 }

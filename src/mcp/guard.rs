@@ -44,43 +44,45 @@ impl Guard {
 
     fn refusal(&self, request: &Request) -> Option<Response> {
         let value = |name| {
-            request
-                .headers()
-                .get(name)
-                .map(|value| value.to_str().unwrap_or_default())
+            let value = request.headers().get(name)?;
+            Some(value.to_str().unwrap_or_default())
         };
         // A web page can make a browser call this machine under the page's own name, or from its own origin.
-        for (name, given) in [
-            ("Host", value(header::HOST).or(Some(""))),
-            ("Origin", value(header::ORIGIN)),
-        ] {
-            if let Some(given) =
-                given.filter(|given| host_of(given).is_none_or(|host| !self.hosts.contains(&host)))
-            {
-                let host = host_of(given).unwrap_or("NAME".into());
-                return Some(
-                    (
-                        StatusCode::FORBIDDEN,
-                        format!("{name} {given:?} is not allowed; start rtk serve with --allow-host {host}\n"),
-                    )
-                        .into_response(),
-                );
-            }
+        if let Some(refusal) = self.refuse_stranger("Host", value(header::HOST).unwrap_or_default())
+        {
+            return Some(refusal);
         }
-        let offered = value(header::AUTHORIZATION)
-            .and_then(|value| value.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let is_refused = self.token_digest.is_some()
-            && offered.map(|(_, token)| text::digest(&[token.trim()])) != self.token_digest;
+        if let Some(origin) = value(header::ORIGIN)
+            && let Some(refusal) = self.refuse_stranger("Origin", origin)
+        {
+            return Some(refusal);
+        }
+        if self.accepts(value(header::AUTHORIZATION).unwrap_or_default()) {
+            return None;
+        }
         let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
-        is_refused.then(|| {
-            (
-                StatusCode::UNAUTHORIZED,
-                challenge,
-                "send the server's MCP_AUTH_TOKEN as a bearer token\n",
-            )
-                .into_response()
-        })
+        let advice = "send the server's MCP_AUTH_TOKEN as a bearer token\n";
+        Some((StatusCode::UNAUTHORIZED, challenge, advice).into_response())
+    }
+
+    fn refuse_stranger(&self, header: &str, given: &str) -> Option<Response> {
+        let host = match host_of(given) {
+            Some(host) if self.hosts.contains(&host) => return None,
+            Some(host) => host,
+            None => "NAME".into(),
+        };
+        let advice = format!(
+            "{header} {given:?} is not allowed; start rtk serve with --allow-host {host}\n"
+        );
+        Some((StatusCode::FORBIDDEN, advice).into_response())
+    }
+
+    fn accepts(&self, authorization: &str) -> bool {
+        let Some(wanted) = &self.token_digest else {
+            return true;
+        };
+        let (scheme, token) = authorization.split_once(' ').unwrap_or_default();
+        scheme.eq_ignore_ascii_case("bearer") && text::digest(&[token.trim()]) == *wanted
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, Read};
 
-use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ErrorCode, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
+use tokio::runtime::Handle;
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
 use super::{MAX_MESSAGE_BYTES, Server};
@@ -29,19 +30,13 @@ pub(super) struct Inbox {
 impl Link {
     /// Also gives what the server sends.
     pub(super) fn open() -> (Self, Inbox, Receiver<String>) {
-        let ((to_server, incoming), (outgoing, from_server)) =
-            (mpsc::channel(BACKLOG), mpsc::channel(BACKLOG));
-        (
-            Self {
-                incoming,
-                outgoing: outgoing.clone(),
-            },
-            Inbox {
-                incoming: to_server,
-                outgoing,
-            },
-            from_server,
-        )
+        let (to_server, incoming) = mpsc::channel(BACKLOG);
+        let (outgoing, from_server) = mpsc::channel(BACKLOG);
+        let inbox = Inbox {
+            incoming: to_server,
+            outgoing: outgoing.clone(),
+        };
+        (Self { incoming, outgoing }, inbox, from_server)
     }
 
     pub(super) async fn serve(self, server: Server) {
@@ -54,44 +49,62 @@ impl Link {
 impl Inbox {
     /// Passes a message on. A malformed one gets an error in reply, and false.
     pub(super) async fn deliver(&self, bytes: &[u8]) -> bool {
-        let (id, code, message) = match serde_json::from_slice::<Value>(
-            bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes),
-        ) {
-            _ if bytes.len() > MAX_MESSAGE_BYTES => (
-                Value::Null,
-                -32600,
-                format!("the message is over {} MiB", MAX_MESSAGE_BYTES >> 20),
-            ),
-            Err(error) => (Value::Null, -32700, format!("not JSON: {error}")),
-            // This server asks nothing of its client, so there is no response to expect.
-            Ok(json)
-                if json.get("method").is_none()
-                    && (json.get("result").is_some() || json.get("error").is_some()) =>
-            {
-                return true;
+        match parse(bytes) {
+            Parsed::Message(message) => self.incoming.send(*message).await.is_ok(),
+            Parsed::Response => true,
+            Parsed::BadNotification => false,
+            Parsed::Bad { id, code, message } => {
+                let reply = json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}});
+                let _ = self.outgoing.send(reply.to_string()).await;
+                false
             }
-            Ok(json) => match (
-                json.get("id").cloned(),
-                json.get("method").is_some(),
-                serde_json::from_value(json),
-            ) {
-                (.., Ok(message)) => return self.incoming.send(message).await.is_ok(),
-                (None, true, _) => return false,
-                (id, ..) => (
-                    id.unwrap_or_default(),
-                    -32600,
-                    "not a valid MCP request".into(),
-                ),
-            },
-        };
-        let _ = self
-            .outgoing
-            .send(
-                json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
-                    .to_string(),
-            )
-            .await;
-        false
+        }
+    }
+}
+
+enum Parsed {
+    Message(Box<ClientJsonRpcMessage>),
+    /// This server asks nothing of its client, so there is none to expect.
+    Response,
+    /// It has no id, so it can get no reply.
+    BadNotification,
+    Bad {
+        id: Value,
+        code: ErrorCode,
+        message: String,
+    },
+}
+
+fn parse(bytes: &[u8]) -> Parsed {
+    let bad = |id, code, message| Parsed::Bad { id, code, message };
+    if bytes.len() > MAX_MESSAGE_BYTES {
+        let message = format!("the message is over {} MiB", MAX_MESSAGE_BYTES >> 20);
+        return bad(Value::Null, ErrorCode::INVALID_REQUEST, message);
+    }
+    let without_bom = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    let json: Value = match serde_json::from_slice(without_bom) {
+        Ok(json) => json,
+        Err(error) => {
+            return bad(
+                Value::Null,
+                ErrorCode::PARSE_ERROR,
+                format!("not JSON: {error}"),
+            );
+        }
+    };
+    let has_method = json.get("method").is_some();
+    if !has_method && (json.get("result").is_some() || json.get("error").is_some()) {
+        return Parsed::Response;
+    }
+    let id = json.get("id").cloned();
+    match serde_json::from_value(json) {
+        Ok(message) => Parsed::Message(message),
+        Err(_) if has_method && id.is_none() => Parsed::BadNotification,
+        Err(_) => bad(
+            id.unwrap_or_default(),
+            ErrorCode::INVALID_REQUEST,
+            "not a valid MCP request".into(),
+        ),
     }
 }
 
@@ -125,27 +138,11 @@ impl Transport<RoleServer> for Link {
 
 pub(crate) async fn serve_stdio(server: Server) -> Result<()> {
     let (link, inbox, mut replies) = Link::open();
-    let (runtime, stop) = (
-        tokio::runtime::Handle::current(),
-        server.0.options.stop.clone(),
-    );
+    let runtime = Handle::current();
+    let stop = server.0.options.stop.clone();
     let closed = stop.clone();
     std::thread::spawn(move || {
-        let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
-        while stdin
-            .by_ref()
-            .take(MAX_MESSAGE_BYTES as u64 + 1)
-            .read_until(b'\n', &mut line)
-            .is_ok_and(|count| count > 0)
-        {
-            if line.len() > MAX_MESSAGE_BYTES && !line.ends_with(b"\n") {
-                let _ = stdin.skip_until(b'\n');
-            }
-            if !line.trim_ascii().is_empty() {
-                runtime.block_on(inbox.deliver(&line));
-            }
-            line = Vec::new();
-        }
+        deliver_stdin(&inbox, &runtime);
         closed.cancel();
     });
     let write = async {
@@ -163,4 +160,22 @@ pub(crate) async fn serve_stdio(server: Server) -> Result<()> {
         .until_stopped(async { tokio::join!(link.serve(server.clone()), write) })
         .await;
     Ok(())
+}
+
+/// Blocks until stdin ends. Of a line that is too long, only enough is kept to refuse it.
+fn deliver_stdin(inbox: &Inbox, runtime: &Handle) {
+    let mut stdin = std::io::stdin().lock();
+    loop {
+        let mut line = Vec::new();
+        let mut bounded = stdin.by_ref().take(MAX_MESSAGE_BYTES as u64 + 1);
+        if let Ok(0) | Err(_) = bounded.read_until(b'\n', &mut line) {
+            return;
+        }
+        if line.len() > MAX_MESSAGE_BYTES && !line.ends_with(b"\n") {
+            let _ = stdin.skip_until(b'\n');
+        }
+        if !line.trim_ascii().is_empty() {
+            runtime.block_on(inbox.deliver(&line));
+        }
+    }
 }

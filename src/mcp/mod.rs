@@ -12,6 +12,7 @@ mod reason;
 mod results;
 mod sessions;
 mod sse;
+mod tool_spec;
 mod waiting;
 
 use std::sync::Arc;
@@ -28,10 +29,10 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use self::catalog::{Action, ToolSpec};
 pub(crate) use self::link::serve_stdio;
 pub(crate) use self::network::{Network, serve_network};
 use self::results::ToolOutput;
+use self::tool_spec::{Action, ToolSpec};
 use crate::engine::{Engine, Policy, Wording};
 use crate::forge::library::Query;
 use crate::{Error, Result, text};
@@ -93,7 +94,7 @@ impl Server {
     pub(crate) fn new(engine: Engine, options: Options) -> Self {
         let mut tools = catalog::all(&engine.check_names());
         tools.retain(|tool| {
-            tool.toolsets
+            tool.toolsets()
                 .iter()
                 .any(|set| options.toolsets.contains(set))
         });

@@ -10,6 +10,8 @@ use crate::{Error, text};
 
 /// Some clients cut a result at 8,000 characters.
 pub(super) const ROOM: usize = 7600;
+/// Leaving out a field of this size would save less than it takes to name it and fetch it.
+const SMALL_FIELD: usize = 100;
 const KEPT: [&str; 10] = [
     "final_answer",
     "run_id",
@@ -69,18 +71,20 @@ pub(super) fn fitted(outcome: &Outcome, room: usize) -> Value {
         .map(|(name, value)| (size(value), name.clone()))
         .collect();
     bulky.sort();
-    let mut json = Value::Object(fields);
-    let (mut total, mut omitted) = (size(&json), Vec::new());
-    while let Some((size, name)) = bulky.pop().filter(|(size, _)| total > room && *size > 100) {
-        json.as_object_mut()
-            .map(|fields| fields.shift_remove(&name));
+    let mut total = size(&json!(fields));
+    let mut omitted = Vec::new();
+    for (size, name) in bulky.into_iter().rev() {
+        if total <= room || size <= SMALL_FIELD {
+            break;
+        }
+        fields.shift_remove(&name);
         total -= size;
         omitted.push(name);
     }
     if !omitted.is_empty() {
-        json["omitted"] = omitted.into();
+        fields.insert("omitted".into(), omitted.into());
     }
-    json
+    fields.into()
 }
 
 /// As much of a list, a table or a text as fits in `room` from `offset` on, and where the next page starts.
@@ -92,7 +96,8 @@ pub(super) fn page(whole: Value, offset: usize, room: usize) -> (Value, Option<u
         room: usize,
         size: impl Fn(&T) -> usize,
     ) -> (Vec<T>, Option<usize>) {
-        let (mut taken, mut used) = (Vec::new(), 0);
+        let mut taken = Vec::new();
+        let mut used = 0;
         for item in items.skip(offset) {
             used += size(&item);
             if used > room && !taken.is_empty() {
@@ -142,11 +147,10 @@ pub(super) fn paged(mut json: Value, field: &str, offset: usize) -> Value {
 /// The form in which reasoning-tools 3 gave a streamed run.
 pub(super) fn with_events(outcome: &Outcome, events: &[Event]) -> Value {
     let mut by_type = BTreeMap::<String, usize>::new();
-    events.iter().for_each(|event| {
-        *by_type
-            .entry(json!(event.kind).as_str().unwrap_or_default().into())
-            .or_default() += 1
-    });
+    for event in events {
+        let kind = json!(event.kind).as_str().unwrap_or_default().to_owned();
+        *by_type.entry(kind).or_default() += 1;
+    }
     let summary = json!({
         "total_events": events.len(),
         "total_duration_ms": outcome.elapsed_ms,

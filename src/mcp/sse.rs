@@ -56,10 +56,8 @@ pub(super) fn routes(server: Server, base_url: Option<&str>) -> Router {
 }
 
 async fn listen(State(sessions): State<Sessions>) -> impl IntoResponse {
-    let (id, (link, inbox, replies)) = (
-        rmcp::transport::common::server_side_http::session_id().to_string(),
-        Link::open(),
-    );
+    let id = rmcp::transport::common::server_side_http::session_id().to_string();
+    let (link, inbox, replies) = Link::open();
     lock(&sessions.open).insert(id.clone(), inbox);
     tokio::spawn(link.serve(sessions.server.clone()));
     let endpoint = Event::default()

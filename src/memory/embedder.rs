@@ -174,10 +174,15 @@ impl Layer {
 
 /// The cosine of two embeddings; 0 when either is empty.
 pub(super) fn likeness(a: &[u8], b: &[u8]) -> f32 {
-    let (mut both, mut own, mut other) = (0, 0, 0);
+    let mut both = 0;
+    let mut own = 0;
+    let mut other = 0;
     for (a, b) in a.iter().zip(b) {
-        let (a, b) = (i32::from(a.cast_signed()), i32::from(b.cast_signed()));
-        (both, own, other) = (both + a * b, own + a * a, other + b * b);
+        let a = i32::from(a.cast_signed());
+        let b = i32::from(b.cast_signed());
+        both += a * b;
+        own += a * a;
+        other += b * b;
     }
     both as f32 / (own as f32 * other as f32).sqrt().max(1.0)
 }

@@ -105,7 +105,8 @@ impl Meaning {
             return Ok(Vec::new());
         };
         let is_complete = self.embed_new_lessons(store, embedder, patience).await?;
-        let (embedder, problem) = (embedder.clone(), problem.to_owned());
+        let embedder = embedder.clone();
+        let problem = problem.to_owned();
         let wanted = blocking(move || Ok(embed(&embedder, &problem))).await?;
         let model = self.model.clone();
         let rate = move |vector: &[u8]| embedder::likeness(&wanted, vector);
@@ -129,10 +130,8 @@ impl Meaning {
     ) -> Result<bool> {
         let start = Instant::now();
         while start.elapsed() < patience {
-            let (model, after) = (
-                self.model.clone(),
-                self.embedded_through.load(Ordering::Relaxed),
-            );
+            let model = self.model.clone();
+            let after = self.embedded_through.load(Ordering::Relaxed);
             let batch = store
                 .with(move |db| db.unembedded(&model, after, EMBEDDED_AT_ONCE))
                 .await?;

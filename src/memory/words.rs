@@ -27,6 +27,7 @@ pub(super) fn overlap(a: &BTreeSet<String>, b: &BTreeSet<String>) -> f32 {
             .map(|term| term.trim_end_matches('s').to_owned())
             .collect::<BTreeSet<_>>()
     };
-    let (a, b) = (stems(a), stems(b));
+    let a = stems(a);
+    let b = stems(b);
     a.intersection(&b).count() as f32 / ((a.len() * b.len()) as f32).sqrt().max(1.0)
 }

@@ -44,7 +44,8 @@ impl Health {
                         .map_or(millis, |least| least.min(millis)),
                 );
                 self.max_latency_ms = self.max_latency_ms.max(Some(millis));
-                (self.failures_in_a_row, self.last_success) = (0, Some(now));
+                self.failures_in_a_row = 0;
+                self.last_success = Some(now);
             }
             Attempt::RateLimited => self.rate_limit_hits += 1,
             Attempt::Failed => {
@@ -86,7 +87,8 @@ mod tests {
 
     #[test]
     fn the_score_weighs_failures_latency_limits_and_recency() {
-        let (mut health, now) = (Health::default(), Utc::now());
+        let mut health = Health::default();
+        let now = Utc::now();
         for attempt in [
             Attempt::Succeeded(Duration::from_secs(4)),
             Attempt::Succeeded(Duration::from_secs(8)),
@@ -101,8 +103,11 @@ mod tests {
 
     #[test]
     fn three_failures_in_a_row_rest_a_provider_for_a_minute() {
-        let (mut health, now) = (Health::default(), Utc::now());
-        (0..2).for_each(|_| health.record(Attempt::Failed, now));
+        let mut health = Health::default();
+        let now = Utc::now();
+        for _ in 0..2 {
+            health.record(Attempt::Failed, now);
+        }
         assert!(health.is_available(now));
         health.record(Attempt::Failed, now);
         assert!(!health.is_available(now) && health.is_available(now + REST));

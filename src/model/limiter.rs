@@ -73,7 +73,8 @@ impl Limiter {
         let mut state = lock(&self.state);
         state.successes += 1;
         if state.allowed < self.most && state.successes >= state.allowed {
-            (state.allowed, state.successes) = (state.allowed + 1, 0);
+            state.allowed += 1;
+            state.successes = 0;
             if state.owed > 0 {
                 state.owed -= 1
             } else {
@@ -101,14 +102,18 @@ mod tests {
     async fn halves_once_for_a_burst_then_recovers() {
         let limiter = Limiter::new(8);
         let slots = futures_util::future::join_all((0..8).map(|_| limiter.enter())).await;
-        (0..8).for_each(|_| limiter.rate_limited(Duration::from_secs(3)));
+        for _ in 0..8 {
+            limiter.rate_limited(Duration::from_secs(3));
+        }
         drop(slots);
         assert_eq!(limiter.slots.available_permits(), 4);
 
         let start = Instant::now();
         drop(limiter.enter().await);
         assert_eq!(start.elapsed(), Duration::from_secs(3));
-        (0..100).for_each(|_| limiter.succeeded());
+        for _ in 0..100 {
+            limiter.succeeded();
+        }
         assert_eq!(limiter.slots.available_permits(), 8);
     }
 }

@@ -73,7 +73,8 @@ pub(crate) fn after_thinking(reply: &str) -> Result<&str, String> {
 
 /// The outermost stretches that open like a JSON object and close again.
 pub(crate) fn objects(mut text: &str) -> Vec<&str> {
-    let (mut found, mut false_starts) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut false_starts = 0;
     while let Some(start) = text.find('{') {
         text = &text[start..];
         if !text[1..].trim_start().starts_with(['"', '}']) {
@@ -95,7 +96,9 @@ pub(crate) fn objects(mut text: &str) -> Vec<&str> {
 
 /// The length of the object that `text` starts with, if it closes.
 pub(crate) fn object_length(text: &str) -> Option<usize> {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+    let mut depth = 0_usize;
+    let mut in_string = false;
+    let mut escaped = false;
     for (at, byte) in text.bytes().enumerate() {
         match byte {
             _ if escaped => escaped = false,
@@ -135,7 +138,8 @@ pub(crate) fn repair(json: &str) -> String {
     let unescaped = json.replace("\\\\", "");
     let has_latex = unescaped.split('\\').skip(1).any(is_bare_backslash);
     let mut mended = String::with_capacity(json.len());
-    let (mut chars, mut in_string) = (json.chars(), false);
+    let mut chars = json.chars();
+    let mut in_string = false;
     while let Some(c) = chars.next() {
         let rest = chars.as_str();
         match c {

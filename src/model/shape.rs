@@ -90,7 +90,8 @@ impl Shape {
     pub(crate) fn with_count(self, path: &str, least: usize, most: usize) -> Self {
         self.changed(path, |shape| {
             if let Self::List { min, max, .. } = shape {
-                (*min, *max) = (least, most);
+                *min = least;
+                *max = most;
             }
         })
     }

@@ -42,7 +42,8 @@ impl Writer {
     /// Stores an item unless its key is taken, without waiting. It is in the store before any later change is.
     pub(super) fn put(&self, kind: ItemKind, key: &str, value: &impl Serialize) {
         if self.target.is_some() {
-            let (key, json) = (key.to_owned(), store::encode(value));
+            let key = key.to_owned();
+            let json = store::encode(value);
             drop(self.queue(vec![Box::new(move |rows| rows.put(kind, &key, &json?))]));
         }
     }
@@ -88,7 +89,8 @@ impl Writer {
         changes: Vec<Change>,
     ) -> Option<(&Store, impl Future<Output = Result<()>> + use<>)> {
         let (store, id) = self.target.as_ref()?;
-        let (id, failure) = (id.clone(), self.failure.clone());
+        let id = id.clone();
+        let failure = self.failure.clone();
         let written = store.with(move |db| {
             if lock(&failure).is_none() {
                 let result = db.write_run(&id, |rows| {
@@ -107,7 +109,8 @@ impl Writer {
 impl Changes<'_> {
     pub(super) fn replace(&mut self, kind: ItemKind, key: &str, value: &impl Serialize) {
         if self.writer.target.is_some() {
-            let (key, json) = (key.to_owned(), store::encode(value));
+            let key = key.to_owned();
+            let json = store::encode(value);
             self.changes
                 .push(Box::new(move |rows| rows.replace(kind, &key, &json?)));
         }

@@ -129,7 +129,8 @@ fn a_killed_run_resumes_to_the_same_outcome_and_repeats_only_what_was_in_flight(
 #[test]
 fn a_signal_gives_the_best_so_far_and_another_provider_can_finish() {
     for sent in [Signal::INT, Signal::TERM] {
-        let (endpoint, other) = (stalling_after(2).0, Endpoint::scripted(Script::sure("42")));
+        let endpoint = stalling_after(2).0;
+        let other = Endpoint::scripted(Script::sure("42"));
         let home = Home::with(&endpoint)
             .env("GEMINI_API_KEY", "key-0123456789")
             .env("GEMINI_BASE_URL", &other.url);

@@ -157,8 +157,10 @@ fn even_random_weights_keep_to_the_schema() {
 
 #[test]
 fn a_download_resumes_and_two_processes_share_it() {
-    let (model, sent) = (tiny_qwen3(), std::sync::Arc::new(AtomicUsize::new(0)));
-    let (length, counter) = (model.len(), sent.clone());
+    let model = tiny_qwen3();
+    let sent = std::sync::Arc::new(AtomicUsize::new(0));
+    let length = model.len();
+    let counter = sent.clone();
     let hub = Endpoint::site(move |seen| {
         let from: usize = seen.headers.get("range").map_or(0, |range| {
             range["bytes=".len()..range.len() - 1].parse().unwrap()

@@ -7,8 +7,8 @@ use crate::support::{Act, Endpoint, Home, Script, wait_until};
 
 #[test]
 fn a_later_failure_keeps_the_best_answer_and_says_which_kind_it_was() {
-    let failures: [(fn() -> Act, &str, i32); 4] = [
-        (Act::too_long, "too_long", 2),
+    let failures = [
+        (Act::too_long as fn() -> Act, "too_long", 2),
         (Act::filtered, "blocked", 3),
         (|| Act::status(401, "bad key"), "setup", 2),
         (|| Act::status(402, "no funds"), "outage", 3),

@@ -26,7 +26,8 @@ fn student() -> Endpoint {
 
 #[test]
 fn arms_are_compared_on_the_same_tasks_with_outages_apart() {
-    let (endpoint, spare) = (student(), Endpoint::scripted(Script::sure("4")));
+    let endpoint = student();
+    let spare = Endpoint::scripted(Script::sure("4"));
     let home = Home::with(&endpoint)
         .env("GEMINI_API_KEY", "key-0123456789")
         .env("GEMINI_BASE_URL", &spare.url)

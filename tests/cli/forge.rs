@@ -138,7 +138,8 @@ fn two_processes_lose_none_of_each_others_steps() {
 #[test]
 fn a_kill_loses_nothing_that_was_acknowledged() {
     let home = Home::new();
-    let (id, mut acknowledged) = (start(&home, &[]), Vec::new());
+    let id = start(&home, &[]);
+    let mut acknowledged = Vec::new();
     for number in 0..40 {
         let mut child = home
             .command(&["forge", "step", &id, &format!("step {number}")])
@@ -278,10 +279,8 @@ fn the_caller_can_do_a_strategys_thinking_in_the_shell() {
 
 #[test]
 fn old_data_is_imported_once_and_left_untouched() {
-    let (home, old) = (
-        Home::new(),
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/old"),
-    );
+    let home = Home::new();
+    let old = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/old");
     home.shell(&format!("cp -R {old}/forge ~/.forge-mcp; mkdir -p ~/.local/share/reasoning-tools; cp {old}/memory.json ~/.local/share/reasoning-tools")).exits(0);
     home.write(".forge-mcp/sessions/broken.json", "{");
     home.run(&["forge", "list"]).says("rtk import");

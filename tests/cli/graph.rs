@@ -36,7 +36,8 @@ fn six_steps(own_scores: [f64; 2]) -> Endpoint {
         }
         let question = seen.question();
         let path = question.split("Already tried").next().unwrap();
-        let (done, astray) = (path.matches("] right").count(), path.contains("] wrong"));
+        let done = path.matches("] right").count();
+        let astray = path.contains("] wrong");
         let wrong = json!({"thought": "wrong turn", "score": own_scores[0]});
         let right = json!({"thought": format!("right step {}", done + 1), "score": own_scores[1], "answer": (done == 5).then_some("solved")});
         Act::Say(
@@ -107,10 +108,8 @@ fn alike_thoughts_merge_and_still_count_towards_the_limit() {
         .run(&["got", "Why?", "--json"])
         .exits(0)
         .says("merged into n");
-    let (nodes, merges) = (
-        ran.json()["total_nodes"].as_u64().unwrap(),
-        ran.json()["merge_count"].as_u64().unwrap(),
-    );
+    let nodes = ran.json()["total_nodes"].as_u64().unwrap();
+    let merges = ran.json()["merge_count"].as_u64().unwrap();
     assert!(merges > 0 && nodes + merges == 30);
     assert!(
         ran.json()["graph"]

@@ -94,7 +94,8 @@ fn a_silent_stdin_is_a_warning_but_fails_a_gate() {
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let (home, (reader, writer)) = (Home::new(), std::io::pipe().unwrap());
+    let home = Home::new();
+    let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
 
     assert_eq!(

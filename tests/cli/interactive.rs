@@ -48,9 +48,11 @@ impl Terminal {
             .stderr(end())
             .spawn()
             .unwrap();
-        let (keyboard, screen) = (File::from(master), Arc::new(Mutex::new(Vec::new())));
-        let (mut output, shown, mut buffer) =
-            (keyboard.try_clone().unwrap(), screen.clone(), [0; 4096]);
+        let keyboard = File::from(master);
+        let screen = Arc::new(Mutex::new(Vec::new()));
+        let mut output = keyboard.try_clone().unwrap();
+        let shown = screen.clone();
+        let mut buffer = [0; 4096];
         std::thread::spawn(move || {
             while let Ok(count @ 1..) = output.read(&mut buffer) {
                 shown.lock().unwrap().extend(&buffer[..count]);

@@ -247,16 +247,15 @@ fn a_large_graph_is_omitted_and_then_paged_whole() {
             && text.len() < 8000
     );
     assert_eq!(client.notifications[0]["params"]["progressToken"], "t");
-    let (mut nodes, mut offset) = (0, json!(0));
+    let mut nodes = 0;
+    let mut offset = json!(0);
     while !offset.is_null() {
         let page = client.call(
             "run_result",
             json!({"run_id": "last", "field": "graph", "offset": offset}),
         );
-        (nodes, offset) = (
-            nodes + page["graph"].as_object().unwrap().len(),
-            page["next_offset"].clone(),
-        );
+        nodes += page["graph"].as_object().unwrap().len();
+        offset = page["next_offset"].clone();
     }
     assert_eq!(nodes, 100);
 }
@@ -328,10 +327,8 @@ fn with_no_key_the_agent_answers_within_eight_calls() {
         "reflexion",
         "dialectic_reason",
     ] {
-        let (mut result, mut calls) = (
-            client.call(tool, json!({"problem": "The shared problem"})),
-            1,
-        );
+        let mut result = client.call(tool, json!({"problem": "The shared problem"}));
+        let mut calls = 1;
         let id = result["session_id"].clone();
         assert!(
             client
@@ -342,10 +339,8 @@ fn with_no_key_the_agent_answers_within_eight_calls() {
                 .contains("does not fit")
         );
         while result["status"] == "waiting" {
-            let (asked, index) = (
-                result["next_step"]["instruction"].as_str().unwrap(),
-                result["index"].clone(),
-            );
+            let asked = result["next_step"]["instruction"].as_str().unwrap();
+            let index = result["index"].clone();
             assert_eq!(
                 (asked.contains("The shared problem"), &index),
                 (calls == 1, &json!(calls - 1))
@@ -368,13 +363,11 @@ fn with_no_key_the_agent_answers_within_eight_calls() {
                     )
                     .contains("not the open step")
             );
-            (result, calls) = (
-                client.call(
-                    "forge_step",
-                    json!({"session_id": id, "output": output, "index": index}),
-                ),
-                calls + 1,
+            result = client.call(
+                "forge_step",
+                json!({"session_id": id, "output": output, "index": index}),
             );
+            calls += 1;
         }
         assert!(
             calls <= 8

@@ -103,7 +103,8 @@ fn a_hundred_clients_at_once_lose_nothing_even_with_few_connections() {
     let id = served.session()("forge_start", json!({"task": "t"}))["session_id"].clone();
     std::thread::scope(|scope| {
         for client in 0..100 {
-            let (served, id) = (&served, &id);
+            let served = &served;
+            let id = &id;
             scope.spawn(move || {
                 assert!(served.session()("forge_step", json!({"session_id": id, "output": client}))["index"].is_u64())
             });

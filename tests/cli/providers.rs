@@ -131,11 +131,9 @@ fn failures_that_come_with_http_200_are_retried() {
 
 #[test]
 fn fall_backs_answer_with_their_own_key_model_and_address() {
-    let (down, also_down, up) = (
-        failing(402, json!({"error": "empty"})),
-        failing(402, json!({"error": "empty too"})),
-        Endpoint::scripted(Script::sure("42")),
-    );
+    let down = failing(402, json!({"error": "empty"}));
+    let also_down = failing(402, json!({"error": "empty too"}));
+    let up = Endpoint::scripted(Script::sure("42"));
     let home = with_hosted(with_hosted(Home::new(), "GROQ", &also_down), "GEMINI", &up)
         .env("OPENAI_API_KEY", KEY)
         .env("LLM_BASE_URL", &down.url);
@@ -169,10 +167,8 @@ fn fall_backs_answer_with_their_own_key_model_and_address() {
 
 #[test]
 fn a_private_prompt_never_leaves_unasked() {
-    let (down, up) = (
-        failing(402, json!({"error": "empty"})),
-        Endpoint::scripted(Script::sure("42")),
-    );
+    let down = failing(402, json!({"error": "empty"}));
+    let up = Endpoint::scripted(Script::sure("42"));
     // Through a proxy, the first provider is a remote one.
     let remote = || {
         with_hosted(Home::new(), "GEMINI", &up)
@@ -200,10 +196,8 @@ fn a_private_prompt_never_leaves_unasked() {
 
 #[test]
 fn with_all_down_each_reason_is_given_and_the_record_is_kept() {
-    let (first, second) = (
-        failing(503, json!({"error": "first is busy"})),
-        failing(402, json!({"error": "second is empty"})),
-    );
+    let first = failing(503, json!({"error": "first is busy"}));
+    let second = failing(402, json!({"error": "second is empty"}));
     let home = with_hosted(Home::with(&first), "GEMINI", &second).env("LLM_FALLBACKS", "gemini");
     home.run(&["seq", "Why?"])
         .exits(3)
@@ -212,7 +206,8 @@ fn with_all_down_each_reason_is_given_and_the_record_is_kept() {
     home.run(&["providers"]).prints("unavailable");
 
     let up = Endpoint::scripted(Script::sure("42"));
-    let (home, tried) = (with_hosted(home, "GEMINI", &up), first.calls().len());
+    let home = with_hosted(home, "GEMINI", &up);
+    let tried = first.calls().len();
     home.run(&["seq", "Why?"])
         .exits(0)
         .says("openai is unavailable");

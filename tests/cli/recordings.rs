@@ -22,8 +22,8 @@ fn a_replay_needs_no_provider_and_writes_nothing() {
         let (home, mut original) = recorded(Script::never_concluding(), &[strategy, "Why?"]);
         for problem in [&["Why?"][..], &[]] {
             let replayed = home.json(&[&[strategy, "--replay", "run.json"], problem].concat());
-            (original["run_id"], original["elapsed_ms"]) =
-                (replayed["run_id"].clone(), replayed["elapsed_ms"].clone());
+            original["run_id"] = replayed["run_id"].clone();
+            original["elapsed_ms"] = replayed["elapsed_ms"].clone();
             assert_eq!(replayed, original);
         }
         assert!(!home.path("state").exists());
@@ -112,7 +112,7 @@ fn when_only_rtks_wording_has_changed_the_recorded_outcome_stands_and_is_checked
         .exits(0)
         .prints("42")
         .says("verified")
-        .says("--record");
+        .says("record it afresh");
     assert_eq!(
         replay("Why?", "false").exits(2).says("now fails").stdout,
         ""

@@ -92,7 +92,8 @@ fn a_long_run_takes_room_in_proportion_to_its_steps() {
             home.read("work/run.json").len(),
         ]
     };
-    let (short, long) = (stored_bytes("100"), stored_bytes("400"));
+    let short = stored_bytes("100");
+    let long = stored_bytes("400");
     assert!(
         long[0] < short[0] * 5 && long[1] < short[1] * 5,
         "{short:?} {long:?}"

@@ -128,7 +128,8 @@ fn the_calculator_agrees_with_pythons_fractions() {
             ),
         }
     }
-    let (home, mut random) = (Home::new(), fastrand::Rng::with_seed(1));
+    let home = Home::new();
+    let mut random = fastrand::Rng::with_seed(1);
     let case = |_| {
         let written = expression(&mut random, 3);
         let ours = home

@@ -5,10 +5,8 @@ use serde_json::{Value, json};
 use crate::support::{Act, Endpoint, Home, Script, Seen};
 
 fn request_of(provider: &str, flags: &[&str]) -> (Seen, Value) {
-    let (endpoint, upper) = (
-        Endpoint::scripted(Script::sure("42")),
-        provider.to_uppercase(),
-    );
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let upper = provider.to_uppercase();
     let home = Home::new().env(&format!("{upper}_API_KEY"), "key-0123456789");
     let home = home.env(
         &if provider == "ollama" {

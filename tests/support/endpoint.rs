@@ -173,10 +173,12 @@ impl Endpoint {
             url: format!("http://{}", listener.local_addr().unwrap()),
             seen: Arc::default(),
         };
-        let (seen, behaviour) = (endpoint.seen.clone(), Arc::new(behaviour) as Arc<Behaviour>);
+        let seen = endpoint.seen.clone();
+        let behaviour = Arc::new(behaviour) as Arc<Behaviour>;
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (seen, behaviour) = (seen.clone(), behaviour.clone());
+                let seen = seen.clone();
+                let behaviour = behaviour.clone();
                 std::thread::spawn(move || serve(stream, &seen, &*behaviour));
             }
         });
@@ -197,7 +199,8 @@ impl Endpoint {
 
     /// The longest chain of calls in which each began after the one before had ended.
     pub fn round_trips(&self) -> usize {
-        let (calls, mut depths) = (self.calls(), Vec::new());
+        let calls = self.calls();
+        let mut depths = Vec::new();
         for call in &calls {
             let before = calls
                 .iter()
@@ -310,10 +313,8 @@ fn serve(stream: TcpStream, log: &Mutex<Vec<Seen>>, behaviour: &Behaviour) -> Op
 /// Every reply counts as 100 tokens in and 20 out.
 fn in_wire(seen: &Seen, text: &str, cut_off: bool) -> Act {
     let (first, second) = text.split_at(text.floor_char_boundary(text.len() / 2));
-    let (reason, usage) = (
-        if cut_off { "length" } else { "stop" },
-        json!({"prompt_tokens": 100, "completion_tokens": 20}),
-    );
+    let reason = if cut_off { "length" } else { "stop" };
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": 20});
     if seen.path.ends_with("/messages") {
         let delta = |delta: Value| json!({"type": "content_block_delta", "delta": delta});
         return Act::events(&[

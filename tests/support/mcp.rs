@@ -198,7 +198,8 @@ pub fn http(address: &str, request: &str, headers: &[(&str, &str)], body: &str) 
     let head: String = all
         .map(|(name, value)| format!("{name}: {value}\r\n"))
         .collect();
-    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+    let mut stream = TcpStream::connect(address).unwrap();
+    let mut response = String::new();
     let _ = stream.write_all(
         format!(
             "{request} HTTP/1.0\r\n{head}content-length: {}\r\n\r\n{body}",

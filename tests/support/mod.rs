@@ -17,7 +17,8 @@ pub const SMALL_MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 pub fn sums(count: usize, seed: u64) -> Vec<(String, String)> {
     let mut random = fastrand::Rng::with_seed(seed);
     let draw = |number: usize| {
-        let (a, b) = (random.u32(12..1000), random.u32(12..100));
+        let a = random.u32(12..1000);
+        let b = random.u32(12..100);
         let (sign, result) = if number.is_multiple_of(2) {
             ('+', a + b)
         } else {

@@ -58,9 +58,9 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let memory = engine.memory().await?;
     match args.action {
         Action::Stats => stats(&engine, ui).await?,
-        Action::List { limit } => list(&memory, limit, ui).await?,
-        Action::Search { problem, limit } => search(&memory, &problem, limit.into(), ui).await?,
-        Action::Forget { id, .. } => forget(&memory, id, ui).await?,
+        Action::List { limit } => list(memory, limit, ui).await?,
+        Action::Search { problem, limit } => search(memory, &problem, limit.into(), ui).await?,
+        Action::Forget { id, .. } => forget(memory, id, ui).await?,
     }
     super::advise_import(&engine, ui).await;
     Ok(0)

@@ -67,26 +67,27 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+            #![proptest_config(crate::testing::seeded(300))]
 
-        #[test]
-        fn messages_do_not_depend_on_where_chunks_end(
-            sent in prop::collection::vec("[a-z思é{}:]{1,12}", 0..6),
-            sizes in prop::collection::vec(1..9_usize, 1..9),
-            ending in "\n|\r\n",
-        ) {
-            let events: String = sent.iter().map(|data| format!(": ping{ending}data: {data}{ending}{ending}")).collect();
-            for (framing, body) in [(Framing::Events, events.trim_end().to_owned()), (Framing::Lines, sent.join(&ending))] {
-                let (mut rest, mut chunks) = (body.as_bytes(), Vec::new());
-                for size in sizes.iter().cycle().take(body.len()) {
-                    let (chunk, later) = rest.split_at(rest.len().min(*size));
-                    chunks.push(Ok(chunk.to_vec()));
-                    rest = later;
+            #[test]
+            fn messages_do_not_depend_on_where_chunks_end(
+                sent in prop::collection::vec("[a-z思é{}:]{1,12}", 0..6),
+                sizes in prop::collection::vec(1..9_usize, 1..9),
+                ending in "\n|\r\n",
+            ) {
+                let events: String = sent.iter().map(|data| format!(": ping{ending}data: {data}{ending}{ending}")).collect();
+                for (framing, body) in [(Framing::Events, events.trim_end().to_owned()), (Framing::Lines, sent.join(&ending))] {
+                    let mut rest = body.as_bytes();
+    let mut chunks = Vec::new();
+                    for size in sizes.iter().cycle().take(body.len()) {
+                        let (chunk, later) = rest.split_at(rest.len().min(*size));
+                        chunks.push(Ok(chunk.to_vec()));
+                        rest = later;
+                    }
+                    let mut read: Vec<String> = messages(stream::iter(chunks), framing).try_collect().now_or_never().unwrap().unwrap();
+                    read.retain(|message| !message.is_empty());
+                    prop_assert_eq!(&read, &sent);
                 }
-                let mut read: Vec<String> = messages(stream::iter(chunks), framing).try_collect().now_or_never().unwrap().unwrap();
-                read.retain(|message| !message.is_empty());
-                prop_assert_eq!(&read, &sent);
             }
         }
-    }
 }

@@ -162,7 +162,8 @@ impl ToCards for Debate {
 
 impl Round {
     fn card(&self, role: Role, claim: &Claim) -> Card {
-        let (number, role) = (self.round, role.name());
+        let number = self.round;
+        let role = role.name();
         let card = Card::new(
             format!("r{number}_{role}"),
             format!("round {number}: {role}"),

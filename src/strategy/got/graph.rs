@@ -352,8 +352,10 @@ mod tests {
     #[test]
     fn a_merge_adds_a_parent_raises_the_score_and_rewards_the_shared_root_once() {
         let mut graph = Graph::new("problem");
-        let (left, right) = (grow(&mut graph, ROOT), grow(&mut graph, ROOT));
-        let (target, twin) = (grow(&mut graph, left), grow(&mut graph, right));
+        let left = grow(&mut graph, ROOT);
+        let right = grow(&mut graph, ROOT);
+        let target = grow(&mut graph, left);
+        let twin = grow(&mut graph, right);
         graph.rate(target, 0.6);
         assert!(graph.merge(twin, target, 0.5));
         assert_eq!(

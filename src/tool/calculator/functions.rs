@@ -76,7 +76,8 @@ pub(super) fn call(name: &str, arguments: &[Number]) -> Outcome {
         }
         ("gcd" | "lcm", [first, rest @ ..]) if !rest.is_empty() => {
             rest.iter().try_fold(first.clone(), |so_far, x| {
-                let (a, b) = (so_far.whole(name)?, x.whole(name)?);
+                let a = so_far.whole(name)?;
+                let b = x.whole(name)?;
                 Number::exact(if name == "gcd" { a.gcd(&b) } else { a.lcm(&b) })
             })
         }

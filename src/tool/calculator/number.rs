@@ -46,11 +46,9 @@ impl Near {
 
     /// Applies a function that only rises, or only falls, across the number's range.
     pub(super) fn through(self, function: impl Fn(f64) -> f64) -> Outcome {
-        let (value, low, high) = (
-            function(self.value),
-            function(self.value - self.error),
-            function(self.value + self.error),
-        );
+        let value = function(self.value);
+        let low = function(self.value - self.error);
+        let high = function(self.value + self.error);
         if low.is_nan() || high.is_nan() {
             return Err(IMPRECISE.into());
         }
@@ -114,7 +112,8 @@ impl Number {
         if let (Self::Exact(a), Self::Exact(b)) = (self, other) {
             return Self::exact(a + b);
         }
-        let (a, b) = (self.near()?, other.near()?);
+        let a = self.near()?;
+        let b = other.near()?;
         Near::rounded(a.value + b.value, a.error + b.error)
     }
 
@@ -123,7 +122,8 @@ impl Number {
             (Self::Exact(a), Self::Exact(b)) => Self::exact(a * b),
             (Self::Exact(zero), _) | (_, Self::Exact(zero)) if zero.is_zero() => Ok(Self::of(0)),
             _ => {
-                let (a, b) = (self.near()?, other.near()?);
+                let a = self.near()?;
+                let b = other.near()?;
                 Near::rounded(
                     a.value * b.value,
                     a.error * b.value.abs() + b.error * a.value.abs() + a.error * b.error,

@@ -89,7 +89,8 @@ impl<'a> Parser<'a> {
     }
 
     fn comparison(&mut self) -> Outcome<String> {
-        let (mut left, mut holds) = (self.sum()?, None);
+        let mut left = self.sum()?;
+        let mut holds = None;
         while let Some(sign) = self.take(&COMPARISONS) {
             let right = self.sum()?;
             let order = left.compare(&right)?;
@@ -101,7 +102,8 @@ impl<'a> Parser<'a> {
                 "!=" => order.is_ne(),
                 _ => order.is_eq(),
             };
-            (left, holds) = (right, Some(holds.unwrap_or(true) && this_holds));
+            left = right;
+            holds = Some(holds.unwrap_or(true) && this_holds);
         }
         holds.map_or_else(|| left.shown(), |holds| Ok(holds.to_string()))
     }

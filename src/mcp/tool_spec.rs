@@ -1,0 +1,205 @@
+//! What an MCP tool is made of. Its schema keeps to what every client takes: one plain type for each property, and no
+//! references, unions, formats or nulls.
+
+use rmcp::model::{Tool, ToolAnnotations};
+use serde_json::{Map, Value, json};
+
+use super::Toolset;
+use super::forge::Verb;
+use crate::config::Kind;
+use crate::strategy::{Algorithm, Param};
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Reason(Algorithm),
+    RunResult,
+    Providers,
+    MemoryStats,
+    Think,
+    Forge(Verb),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Plain(Kind),
+    Texts,
+    Lenses,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Presence {
+    Required,
+    Optional,
+    Unadvertised,
+}
+
+pub(super) struct Argument {
+    pub(super) name: &'static str,
+    pub(super) form: Form,
+    pub(super) presence: Presence,
+    help: String,
+    default: Value,
+}
+
+/// What a tool does to the world.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effect {
+    Reads,
+    Adds,
+    /// It may overwrite or end something, but doing it twice changes nothing more.
+    Replaces,
+    /// It adds a record, and may call a provider.
+    Calls,
+}
+
+pub(super) struct ToolSpec {
+    pub(super) name: &'static str,
+    pub(super) action: Action,
+
+    pub(super) arguments: Vec<Argument>,
+    description: &'static str,
+    effect: Effect,
+}
+
+impl Argument {
+    pub(super) fn new(name: &'static str, form: Form) -> Self {
+        Self {
+            name,
+            form,
+            presence: Presence::Optional,
+            help: String::new(),
+            default: Value::Null,
+        }
+    }
+
+    pub(super) fn help(self, help: &str) -> Self {
+        Self {
+            help: help.into(),
+            ..self
+        }
+    }
+
+    pub(super) fn of(param: &Param) -> Self {
+        Self {
+            default: (param.default)(),
+            ..Self::new(param.name, Form::Plain(param.kind)).help(param.help)
+        }
+    }
+
+    pub(super) fn required(self) -> Self {
+        Self {
+            presence: Presence::Required,
+            ..self
+        }
+    }
+
+    /// It is accepted all the same.
+    pub(super) fn unadvertised(self) -> Self {
+        Self {
+            presence: Presence::Unadvertised,
+            ..self
+        }
+    }
+
+    pub(super) fn advertised_if(self, is_shown: bool) -> Self {
+        if is_shown { self } else { self.unadvertised() }
+    }
+
+    fn schema(&self) -> Value {
+        let mut schema = match self.form {
+            Form::Plain(Kind::Switch) => json!({"type": "boolean"}),
+            Form::Plain(Kind::Whole(min, max)) if max >= 1_000_000 => {
+                json!({"type": "integer", "minimum": min})
+            }
+            Form::Plain(Kind::Whole(min, max)) => {
+                json!({"type": "integer", "minimum": min, "maximum": max})
+            }
+            Form::Plain(Kind::Number(min, max)) => {
+                json!({"type": "number", "minimum": min, "maximum": max})
+            }
+            Form::Plain(Kind::Choice(names)) => json!({"type": "string", "enum": names}),
+            Form::Plain(Kind::Text | Kind::Names | Kind::Duration) | Form::Json => {
+                json!({"type": "string"})
+            }
+            Form::Texts => json!({"type": "array", "items": {"type": "string"}}),
+            Form::Lenses => {
+                let properties =
+                    json!({"role": {"type": "string"}, "instruction": {"type": "string"}});
+                json!({"type": "array", "items": {"type": "object", "properties": properties, "required": ["role", "instruction"]}})
+            }
+        };
+        if !self.help.is_empty() {
+            schema["description"] = self.help.as_str().into();
+        }
+        if self.default.is_number() || self.default == true {
+            schema["default"] = self.default.clone();
+        }
+        schema
+    }
+}
+
+impl ToolSpec {
+    pub(super) fn new(name: &'static str, action: Action, effect: Effect) -> Self {
+        Self {
+            name,
+            action,
+            effect,
+            description: "",
+            arguments: Vec::new(),
+        }
+    }
+
+    pub(super) fn about(self, description: &'static str) -> Self {
+        Self {
+            description,
+            ..self
+        }
+    }
+
+    pub(super) fn with(mut self, argument: Argument) -> Self {
+        self.arguments.push(argument);
+        self
+    }
+
+    pub(super) fn toolsets(&self) -> &'static [Toolset] {
+        match self.action {
+            Action::Reason(_) | Action::RunResult | Action::Providers | Action::MemoryStats => {
+                &[Toolset::Reason]
+            }
+            Action::Think => &[Toolset::Think],
+            // It also takes the caller's replies to a strategy's questions.
+            Action::Forge(Verb::Step) => &[Toolset::Forge, Toolset::Reason],
+            Action::Forge(_) => &[Toolset::Forge],
+        }
+    }
+
+    pub(super) fn advertised(&self) -> Tool {
+        let mut properties = Map::new();
+        let mut required = Vec::new();
+        for argument in &self.arguments {
+            if argument.presence != Presence::Unadvertised {
+                properties.insert(argument.name.into(), argument.schema());
+            }
+            if argument.presence == Presence::Required {
+                required.push(argument.name);
+            }
+        }
+        let mut schema = Map::from_iter([
+            ("type".into(), "object".into()),
+            ("properties".into(), properties.into()),
+        ]);
+        if !required.is_empty() {
+            schema.insert("required".into(), required.into());
+        }
+        let annotations = ToolAnnotations::new()
+            .read_only(self.effect == Effect::Reads)
+            .open_world(self.effect == Effect::Calls);
+        let annotations = match self.effect {
+            Effect::Reads => annotations,
+            Effect::Replaces => annotations.destructive(true).idempotent(true),
+            Effect::Adds | Effect::Calls => annotations.destructive(false),
+        };
+        Tool::new(self.name, self.description, schema).with_annotations(annotations)
+    }
+}
