@@ -70,7 +70,8 @@ pub(crate) fn legal_moves(state: &State) -> Vec<Move> {
         .flat_map(|first| (0..state.len()).map(move |second| (first, second)))
         .filter(|(first, second)| first != second)
     {
-        let (a, b) = (state[first], state[second]);
+        let a = state[first];
+        let b = state[second];
         let others: State = (0..state.len())
             .filter(|index| ![first, second].contains(index))
             .map(|index| state[index])

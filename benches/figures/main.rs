@@ -14,6 +14,7 @@ mod player;
 mod recorded;
 mod search;
 mod server;
+mod stopping;
 
 use std::time::Instant;
 
@@ -29,9 +30,11 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let sections: [(&str, fn()); 8] = [
+    let sections: [(&str, fn()); 10] = [
         ("orchestration", orchestration::strategies),
         ("scale", orchestration::scale),
+        ("length", orchestration::long_runs),
+        ("stopping", stopping::run),
         ("recorded", recorded::run),
         ("search", search::run),
         ("embedded", embedded::run),

@@ -96,7 +96,8 @@ pub(crate) fn run() {
             })
         }))
     };
-    let (with, without) = (time(true), time(false));
+    let with = time(true);
+    let without = time(false);
     println!(
         "\nOver 10,000 episodes with the model loaded, a call takes {with:.1} ms with recall and {without:.1} ms without."
     );

@@ -139,10 +139,8 @@ impl Player {
             .pointer("/properties/thoughts/maxItems")
             .filter(|_| question.contains("Propose"))
         {
-            let (path, tried) = (
-                texts(listed(&question, "Steps so far:")),
-                texts(listed(&question, "Already tried from here:")),
-            );
+            let path = texts(listed(&question, "Steps so far:"));
+            let tried = texts(listed(&question, "Already tried from here:"));
             let mut moves = self.propose(
                 &state_after(puzzle, &path),
                 &tried,
@@ -185,7 +183,8 @@ impl Player {
         let candidates = schema
             .pointer("/properties/ratings/items/properties/duplicate/anyOf/0/properties/of/enum")
             .and_then(Value::as_array);
-        let (mut known, mut ratings) = (listed(question, "Thoughts elsewhere:"), Vec::new());
+        let mut known = listed(question, "Thoughts elsewhere:");
+        let mut ratings = Vec::new();
         for group in question.split("\n\n") {
             for (id, step) in listed(group, "Next steps to rate:") {
                 let steps = [texts(listed(group, "Steps so far:")), vec![step.clone()]].concat();

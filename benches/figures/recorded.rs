@@ -59,7 +59,8 @@ pub(crate) fn check() -> i32 {
         .unwrap()
         .split_whitespace()
         .collect();
-    let (mut rest, mut used) = (answer.as_str(), State::new());
+    let mut rest = answer.as_str();
+    let mut used = State::new();
     let result = value(&mut rest, 0, &mut used);
     used.sort();
     i32::from(!(result == Some(GOAL) && rest.is_empty() && used == state_of(&puzzle)))
@@ -69,10 +70,8 @@ pub(crate) fn run() {
     let Some(folder) = needs(DATA.0, DATA.1) else {
         return;
     };
-    let (puzzles, log) = (
-        game24::puzzles(&folder),
-        std::fs::read(format!("{folder}/{LOG}")).unwrap(),
-    );
+    let puzzles = game24::puzzles(&folder);
+    let log = std::fs::read(format!("{folder}/{LOG}")).unwrap();
     let check = format!("'{}' check24", std::env::current_exe().unwrap().display());
     // A sample's number travels as its model's name, so the order of arrival does not matter.
     let models = (0..100)
@@ -91,7 +90,10 @@ pub(crate) fn run() {
         ("with `--check`", &["--check", &check][..], 49),
         ("without", &[], 9),
     ] {
-        let (mut right, mut verified, mut wrongly, mut samples) = (0, 0, 0, 0);
+        let mut right = 0;
+        let mut verified = 0;
+        let mut wrongly = 0;
+        let mut samples = 0;
         for entry in serde_json::from_slice::<Vec<Value>>(&log).unwrap() {
             let answers: Vec<_> = entry["ys"]
                 .as_array()

@@ -71,20 +71,16 @@ pub(crate) fn run() {
     let Some(folder) = needs(DATA.0, DATA.1) else {
         return;
     };
-    let (all, is_tuning) = (
-        game24::puzzles(&folder),
-        std::env::var_os("GAME24_TUNING").is_some(),
-    );
+    let all = game24::puzzles(&folder);
+    let is_tuning = std::env::var_os("GAME24_TUNING").is_some();
     let games = |rows: Range<usize>| -> Vec<_> {
         all[rows]
             .iter()
             .flat_map(|puzzle| (0..PLAYERS).map(move |seed| (Player { seed }, puzzle)))
             .collect()
     };
-    let (tuning, games) = (
-        games(TUNING),
-        games(if is_tuning { TUNING } else { REPORTED }),
-    );
+    let tuning = games(TUNING);
+    let games = games(if is_tuning { TUNING } else { REPORTED });
     let percent = |solved: usize| solved as f64 * 100.0 / games.len() as f64;
     println!(
         "A simulation: rows {:?}, each played by {PLAYERS} seeded players.\n",
@@ -112,7 +108,8 @@ pub(crate) fn run() {
             beam_calls(widths)
         );
 
-        let (cap, halves) = (most.to_string(), (most / 2).to_string());
+        let cap = most.to_string();
+        let halves = (most / 2).to_string();
         let arms = [
             &["got", "--max-nodes", nodes][..],
             &["got", "--max-nodes", nodes, "--no-merging"],

@@ -10,7 +10,8 @@ use crate::{heading, median, memory_of, millis, needs};
 
 /// Milliseconds from spawn to the tool list, memory then, and the list's size.
 fn start_up(command: &dyn Fn() -> Command) -> (f64, f64, usize) {
-    let (mut memory, mut bytes) = (0.0, 0);
+    let mut memory = 0.0;
+    let mut bytes = 0;
     let times = (0..15).map(|_| {
         let mut started = None;
         let time = millis(|| {
@@ -44,7 +45,8 @@ fn with_sessions(count: usize) -> Home {
 }
 
 pub(crate) fn run() {
-    let (empty, full) = (Home::new(), with_sessions(10_000));
+    let empty = Home::new();
+    let full = with_sessions(10_000);
     let row = |name: &str, (time, memory, bytes)| {
         println!("| {name} | {time:.1} ms | {memory:.1} MiB | {bytes} bytes |")
     };
@@ -64,10 +66,8 @@ pub(crate) fn run() {
         );
     }
 
-    let (mut client, mut file) = (
-        Client::start(&full, &[]),
-        std::fs::File::create(full.path("state/probe")).unwrap(),
-    );
+    let mut client = Client::start(&full, &[]);
+    let mut file = std::fs::File::create(full.path("state/probe")).unwrap();
     let id = client.call("forge_start", json!({"task": "Timing"}))["session_id"].clone();
     let step = median((0..300).map(|_| {
         millis(|| client.call("forge_step", json!({"session_id": id, "output": "A step."})))
@@ -99,6 +99,21 @@ pub(crate) fn run() {
         .len();
     println!(
         "With 100 HTTP clients at once, memory is {first:.1}, {second:.1} and {third:.1} MiB after 1,000, 5,000 and 10,000 calls; {stored} are stored."
+    );
+    abandoned_sessions(&empty);
+}
+
+fn abandoned_sessions(home: &Home) {
+    let served = Served::start(home, &[]);
+    let after_more = |count: usize| {
+        for _ in 0..count {
+            let _abandoned = served.session();
+        }
+        memory_of(&served.child, "VmRSS")
+    };
+    let [one, some, many] = [1, 499, 4500].map(after_more);
+    println!(
+        "After 1, 500 and 5,000 abandoned sessions, memory is {one:.1}, {some:.1} and {many:.1} MiB."
     );
 }
 

@@ -1,7 +1,7 @@
 //! Tests against real models, servers and clients. They need a network or other programs, so they are ignored by default:
 //! `cargo test --release --test real -- --ignored --test-threads 1`
 #![cfg(unix)]
-#![allow(clippy::unwrap_used, clippy::print_stderr)]
+#![allow(clippy::unwrap_used)]
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -10,11 +10,11 @@ use serde_json::json;
 
 use self::support::{Endpoint, Home, Script, Served};
 
-/// A variable that names something the test needs. Without it there is nothing to test.
-fn given(name: &str) -> Option<String> {
-    std::env::var(name)
-        .inspect_err(|_| eprintln!("skipped: {name} is not set"))
-        .ok()
+/// A variable that names something the test needs. A test that was asked for and cannot run has not passed.
+fn given(name: &str) -> String {
+    std::env::var(name).unwrap_or_else(|_| {
+        panic!("set {name} as .ci/run does, or leave this test out with --skip")
+    })
 }
 
 #[cfg(feature = "local")]
@@ -139,9 +139,7 @@ fn works_on(home: &Home, flags: &[&str]) {
 #[test]
 #[ignore = "needs llama-server"]
 fn the_chat_and_messages_wires_work_on_llama_server() {
-    let Some(url) = given("RTK_TEST_LLAMA_URL") else {
-        return;
-    };
+    let url = given("RTK_TEST_LLAMA_URL");
     let home = Home::new().config(&format!(
         "providers.chat.base_url = '{url}/v1'\n[providers.messages]\nbase_url = '{url}'\nwire = 'anthropic'"
     ));
@@ -169,9 +167,7 @@ fn the_chat_and_messages_wires_work_on_llama_server() {
 #[test]
 #[ignore = "needs Ollama"]
 fn ollamas_own_wire_works_and_never_truncates() {
-    let Some(url) = given("RTK_TEST_OLLAMA_URL") else {
-        return;
-    };
+    let url = given("RTK_TEST_OLLAMA_URL");
     let home = Home::new().env("OLLAMA_HOST", &url);
     works_on(&home, &[]);
     home.run(&["seq", "Why?", "-m", "not-pulled"])
@@ -182,9 +178,7 @@ fn ollamas_own_wire_works_and_never_truncates() {
 #[test]
 #[ignore = "needs the MCP Python SDK"]
 fn the_python_sdk_works_over_every_transport() {
-    let Some(python) = given("RTK_TEST_MCP_PYTHON") else {
-        return;
-    };
+    let python = given("RTK_TEST_MCP_PYTHON");
     let home = Home::with(&Endpoint::scripted(Script::sure("42").slow(20)));
     let served = Served::start(&home, &[]);
     let arguments = [
@@ -210,9 +204,7 @@ fn the_python_sdk_works_over_every_transport() {
 #[test]
 #[ignore = "needs the MCP conformance suite"]
 fn the_conformance_scenarios_pass() {
-    let Some(suite) = given("RTK_TEST_MCP_CONFORMANCE") else {
-        return;
-    };
+    let suite = given("RTK_TEST_MCP_CONFORMANCE");
     let home = Home::new();
     let served = Served::start(&home, &[]);
     for scenario in [
