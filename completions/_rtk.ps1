@@ -943,7 +943,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('stats', 'stats', [CompletionResultType]::ParameterValue, 'Count the episodes')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the latest episodes')
-            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons that a problem would recall')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons from problems like this one, in every project')
             [CompletionResult]::new('forget', 'forget', [CompletionResultType]::ParameterValue, 'Delete an episode, or all of them')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -1008,7 +1008,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
         'rtk;memory;help' {
             [CompletionResult]::new('stats', 'stats', [CompletionResultType]::ParameterValue, 'Count the episodes')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the latest episodes')
-            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons that a problem would recall')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons from problems like this one, in every project')
             [CompletionResult]::new('forget', 'forget', [CompletionResultType]::ParameterValue, 'Delete an episode, or all of them')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -1376,7 +1376,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
         'rtk;help;memory' {
             [CompletionResult]::new('stats', 'stats', [CompletionResultType]::ParameterValue, 'Count the episodes')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the latest episodes')
-            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons that a problem would recall')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Show the lessons from problems like this one, in every project')
             [CompletionResult]::new('forget', 'forget', [CompletionResultType]::ParameterValue, 'Delete an episode, or all of them')
             break
         }

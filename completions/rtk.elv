@@ -881,7 +881,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
             cand stats 'Count the episodes'
             cand list 'List the latest episodes'
-            cand search 'Show the lessons that a problem would recall'
+            cand search 'Show the lessons from problems like this one, in every project'
             cand forget 'Delete an episode, or all of them'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
@@ -941,7 +941,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;memory;help'= {
             cand stats 'Count the episodes'
             cand list 'List the latest episodes'
-            cand search 'Show the lessons that a problem would recall'
+            cand search 'Show the lessons from problems like this one, in every project'
             cand forget 'Delete an episode, or all of them'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
@@ -1255,7 +1255,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;help;memory'= {
             cand stats 'Count the episodes'
             cand list 'List the latest episodes'
-            cand search 'Show the lessons that a problem would recall'
+            cand search 'Show the lessons from problems like this one, in every project'
             cand forget 'Delete an episode, or all of them'
         }
         &'rtk;help;memory;stats'= {

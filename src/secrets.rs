@@ -14,9 +14,10 @@ const HIDDEN: &str = "[key hidden]";
 const SHORTEST_KEY: usize = 8;
 /// No key that a service hands out is one word or one number as short as this.
 const LONGEST_WORD: usize = 15;
+const PORT_DIGITS: usize = 5;
 /// What the guides of local servers, and their readers, make stand-in keys from.
-const PLACEHOLDER_WORDS: &str = "a abc abc123 api dummy empty example fake here host ignored key lm local localhost my \
-    needed no none not ollama placeholder required sk studio test token unused used your";
+const PLACEHOLDER_WORDS: &str = "a abc abc123 api dummy empty example fake here host http ignored key lm local localhost my \
+    needed no none not ollama placeholder required sk studio test token unused used v1 your";
 
 /// Longest first, so that a key which holds another is hidden whole.
 static KEYS: Mutex<Vec<String>> = Mutex::new(Vec::new());
@@ -42,11 +43,12 @@ fn is_placeholder(key: &str) -> bool {
             .split_whitespace()
             .any(|known| known == word)
             || word.chars().all(|c| "x0*".contains(c))
+            || (word.len() <= PORT_DIGITS && word.parse::<u16>().is_ok())
     };
     key.len() < SHORTEST_KEY
         || is_one_word
         || is_number
-        || lower.split(['-', '_', '.', ' ']).all(is_filler)
+        || lower.split(['-', '_', '.', ' ', ':', '/']).all(is_filler)
 }
 
 pub(crate) fn scrub(text: &str) -> String {

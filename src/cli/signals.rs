@@ -59,7 +59,11 @@ fn watch_signals() -> CancellationToken {
 #[cfg(unix)]
 fn listen(token: &CancellationToken) {
     use tokio::signal::unix::{SignalKind, signal};
-    let mut kinds = vec![SignalKind::interrupt(), SignalKind::terminate()];
+    let mut kinds = vec![
+        SignalKind::interrupt(),
+        SignalKind::terminate(),
+        SignalKind::quit(),
+    ];
     // `nohup` has the process ignore a hang-up, and a handler would undo that.
     if !is_ignored(SignalKind::hangup().as_raw_value()) {
         kinds.push(SignalKind::hangup());

@@ -145,6 +145,7 @@ impl Engine {
             command: command.clone(),
             folder: self.config.places.working.clone(),
             timeout: options.check_timeout.unwrap_or(self.settings.check_timeout),
+            is_replacement: false,
         }))
     }
 

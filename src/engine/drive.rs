@@ -12,7 +12,9 @@ use crate::model::ProviderName;
 use crate::model::request::Signal;
 use crate::model::router::Router;
 use crate::run::journal::Journal;
-use crate::run::{Halt, Lessons, Listener, Run, Services, StopSignal, Update, Writer};
+use crate::run::{
+    Candidate, Evaluation, Halt, Lessons, Listener, Run, Services, StopSignal, Update, Writer,
+};
 use crate::store::{Database, Store};
 use crate::{Error, Result};
 
@@ -50,7 +52,9 @@ impl Engine {
             thinker,
             stored,
             replay,
+            began,
             earlier_ms,
+            earlier_answer,
             asks_unusable_again,
             ..
         } = prepared;
@@ -69,7 +73,8 @@ impl Engine {
             stop: stop.clone(),
             budget: spec.budget,
             spent,
-            earlier_ms,
+            // As the deadline does, this counts the time that setting up took.
+            earlier_ms: earlier_ms + began.elapsed().as_millis() as u64,
             asks_unusable_again,
         };
         let run = Run::new(id.clone(), spec.brief.clone(), journal, services);
@@ -83,6 +88,11 @@ impl Engine {
         }
         if let Err(Halt::Unfit(error)) = report.ending {
             return Err(error);
+        }
+        // Asking again may halt before the run is back where it was, and must not cost it the answer that it had.
+        if report.ending.is_err() && report.best.is_none() {
+            report.best =
+                earlier_answer.map(|answer| Candidate::answer(&answer, Evaluation::default()));
         }
         let conclusion = Conclusion::of(run, report).await;
         let mut outcome = Outcome::new(&id, &spec, &conclusion, &self.policy.wording);

@@ -7,8 +7,9 @@ pub(crate) struct Policy {
     pub(crate) may_name_commands: bool,
     /// The embedded model may be chosen. Its name can be a path.
     pub(crate) may_name_paths: bool,
-    /// Resuming a run counts its whole budget afresh. Without this, only a limit that is given again does.
-    pub(crate) may_renew_budget: bool,
+    /// Whoever resumes a run means to spend more: its whole budget counts afresh, and a failed run is tried again.
+    /// Where resuming is also how a caller polls, that takes a limit or a model that is given anew.
+    pub(crate) resumes_on_purpose: bool,
     /// How many runs may go on in the background at once.
     pub(crate) background_runs: usize,
     pub(crate) last_resort: LastResort,
@@ -21,7 +22,7 @@ impl Policy {
         Self {
             may_name_commands: true,
             may_name_paths: true,
-            may_renew_budget: true,
+            resumes_on_purpose: true,
             background_runs: 0,
             last_resort: LastResort::EmbeddedModel,
             wording,

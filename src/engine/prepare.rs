@@ -35,6 +35,8 @@ pub(crate) struct PreparedRun {
     /// Time spent on the run before this stretch.
     pub(super) earlier_ms: u64,
     pub(super) asks_unusable_again: bool,
+    /// The answer with which it last ended.
+    pub(super) earlier_answer: Option<String>,
 }
 
 pub(crate) enum Resumed {
@@ -63,6 +65,7 @@ impl PreparedRun {
             began: Instant::now(),
             earlier_ms: 0,
             asks_unusable_again: false,
+            earlier_answer: None,
         }
     }
 
@@ -197,8 +200,14 @@ impl Engine {
             .changed_route(&run.spec.route, run.spec.method.algorithm, &options)
             .await?;
         let has_other_model = route != run.spec.route;
+        let has_other_check = self.change_check(&mut run.spec, &options)?;
+        let may_do_better = has_other_model
+            && outcome
+                .as_ref()
+                .is_some_and(Outcome::fell_short_for_lack_of_replies);
         if let Some(outcome) = outcome.filter(|outcome| outcome.status.is_final())
-            && !(has_other_model && outcome.fell_short_for_lack_of_replies())
+            && !may_do_better
+            && !has_other_check
         {
             return Ok(Resumed::Finished(Box::new(Ended {
                 outcome,
@@ -207,7 +216,10 @@ impl Engine {
             })));
         }
         // A stopped run has built on the absence of those replies, so asking again would undo what it has paid for.
-        run.asks_unusable_again = status == RowStatus::Failed || Status::is_final_row(status);
+        run.asks_unusable_again = match status {
+            RowStatus::Failed => has_other_model || self.policy.resumes_on_purpose,
+            status => Status::is_final_row(status) && may_do_better,
+        };
         run.spec.route = route;
         run.spec
             .method
@@ -216,30 +228,36 @@ impl Engine {
             .suit(&run.spec.route.provider)?;
         self.vet(&run.spec.route, &run.spec.method, &options, &[])
             .await?;
-        self.change_check(&mut run.spec, &options)?;
         self.change_budget(&mut run, &options);
         Ok(Resumed::Open(Box::new(self.reopen(run).await?)))
     }
 
-    fn change_check(&self, spec: &mut Spec, options: &Options) -> Result<()> {
-        match (&mut spec.check, self.check(options)?) {
-            (Some(old), Some(new)) => *old = new,
-            (Some(old), None) => old.timeout = options.check_timeout.unwrap_or(old.timeout),
-            (None, Some(_)) => {
+    /// True if it has changed.
+    fn change_check(&self, spec: &mut Spec, options: &Options) -> Result<bool> {
+        let given = self.check(options)?;
+        let Some(check) = &mut spec.check else {
+            if given.is_some() {
                 return Err(Error::usage(
                     "this run was started without a check",
                     "start a new one with it",
                 ));
             }
-            (None, None) => {}
+            return Ok(false);
+        };
+        let before = check.clone();
+        if let Some(given) = given {
+            check.is_replacement |= given.command != check.command;
+            check.command = given.command;
+            check.folder = given.folder;
         }
-        Ok(())
+        check.timeout = options.check_timeout.unwrap_or(check.timeout);
+        Ok(*check != before)
     }
 
     fn change_budget(&self, run: &mut PreparedRun, options: &Options) {
         let given = options.budget();
         run.spec.budget = given.or(run.spec.budget);
-        let renewed = if self.policy.may_renew_budget {
+        let renewed = if self.policy.resumes_on_purpose {
             run.spec.budget
         } else {
             given
@@ -324,6 +342,9 @@ impl Engine {
                 journal,
                 stored: Some((store, claim)),
                 earlier_ms,
+                earlier_answer: outcome
+                    .as_ref()
+                    .and_then(|outcome| outcome.final_answer.clone()),
                 ..PreparedRun::new(id, spec)
             },
             status,

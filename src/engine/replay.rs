@@ -8,7 +8,7 @@ use super::spec::{Spec, brief_of};
 use super::{Engine, Job, PreparedRun, Status};
 use crate::run::{Brief, Candidate, Divergence, Evaluation, Halt, Run};
 use crate::store::runs;
-use crate::strategy::{Algorithm, Detail, Method, Procedure, Report, Standing};
+use crate::strategy::{Algorithm, Detail, Method, Param, Procedure, Report, Standing};
 use crate::sync::blocking;
 use crate::{Error, Result};
 
@@ -169,9 +169,10 @@ fn change_in_brief(recorded: &Brief, now: &Brief) -> Option<String> {
 
 fn change_in_method(recorded: &Method, now: &Method) -> Option<String> {
     for algorithm in Algorithm::ALL {
+        let before = recorded.strategies.values(*algorithm);
         let values = now.strategies.values(*algorithm);
-        for (name, value) in recorded.strategies.values(*algorithm) {
-            if values.get(&name) != Some(&value) {
+        for Param { name, .. } in algorithm.params() {
+            if values.get(*name) != before.get(*name) && !before.is_empty() {
                 return Some(format!("`{name}`"));
             }
         }

@@ -282,6 +282,8 @@ pub(super) fn hand_over_steps(db: &Database, procedure: &Procedure, outcome: &mu
         None if outcome.status != Status::Unsettled => {
             outputs.truncate(outputs.len().saturating_sub(1))
         }
+        // Exit 1 means that it failed the user's check, and the steps before it may have failed too.
+        None if outcome.exit_code != 0 => outputs.clear(),
         None => {}
     }
     if outcome.success {

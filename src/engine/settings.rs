@@ -125,6 +125,9 @@ fn strategy_keys() -> Vec<Key> {
                 key.variable(variable(param.name))
             } else if param.bounds_work() {
                 key.default((param.default)()).access(Access::Narrow)
+            } else if param.widens_work() {
+                key.default((param.default)())
+                    .access(Access::WithinUsersCap)
             } else {
                 key.default((param.default)()).access(Access::Free)
             });

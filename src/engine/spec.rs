@@ -62,10 +62,17 @@ impl Engine {
             .tools(options, has_tools_by_default, &mut warnings)
             .await?;
 
+        let mut procedure = job.procedure;
+        for done in procedure
+            .iter_mut()
+            .flat_map(|procedure| &mut procedure.done)
+        {
+            done.output = secrets::scrub(&done.output);
+        }
         let method = Method {
             algorithm: job.algorithm,
             strategies: self.strategies(job.algorithm, &route.provider, &arguments)?,
-            procedure: job.procedure,
+            procedure,
             gate: options.gate(),
         };
         let mut given = Strategies::default();

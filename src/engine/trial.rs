@@ -5,7 +5,7 @@ use super::spec::Spec;
 use super::{Engine, Job, Outcome, PreparedRun, StopReason, Watch};
 use crate::model::ProviderName;
 use crate::store::runs::Among;
-use crate::{Error, Result, store, text};
+use crate::{Error, ErrorKind, Result, store, text};
 
 pub(crate) struct Trial {
     pub(crate) outcome: Outcome,
@@ -69,7 +69,8 @@ impl Engine {
         })
     }
 
-    /// The spec names a provider, and the settings say who is behind that name.
+    /// The spec names a provider, and the settings say who is behind that name. Stored evaluations are found by this id,
+    /// so a field that is added to the spec must be left out of it while it has its default.
     async fn trial_id(&self, spec: &Spec) -> Result<String> {
         let endpoint = self
             .providers()
@@ -87,9 +88,9 @@ impl Engine {
 
 /// Whether the run ended in a way that is the strategy's or the model's own doing, and so stands.
 fn is_result(outcome: &Outcome) -> bool {
+    // By the exit code, since outcomes in database format 1 have no reason.
+    let has_spent_budget = outcome.exit_code == ErrorKind::Budget.exit_code();
     outcome.status.is_final()
-        || matches!(
-            outcome.stop_reason,
-            Some(StopReason::Budget | StopReason::NoUsableReply)
-        )
+        || has_spent_budget
+        || outcome.stop_reason == Some(StopReason::NoUsableReply)
 }

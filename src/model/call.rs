@@ -345,6 +345,9 @@ impl Drop for InFlight<'_> {
             Settlement::Lost(self.loss())
         };
         self.call.meter.settle(&self.permit, settlement);
+        if !self.is_answered && !self.draft.text.is_empty() {
+            (self.call.observer)(Signal::Dropped(&secrets::scrub(&self.draft.text)));
+        }
     }
 }
 

@@ -33,7 +33,7 @@ const MAX_FALSE_STARTS: usize = 64;
 /// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown. `shown` is the
 /// user's text in the prompt, which the reply may quote.
 pub(crate) fn read(reply: &str, shape: &Shape, shown: &str) -> Result<Value, String> {
-    let mut candidates = objects(after_thinking(reply)?);
+    let mut candidates = objects(after_thinking(reply, shown)?);
     // An object that is quoted from the context is not the model's own word, where it has given one.
     if candidates.len() > 1 && !candidates.iter().all(|object| shown.contains(object)) {
         candidates.retain(|object| !shown.contains(object));
@@ -49,11 +49,12 @@ pub(crate) fn read(reply: &str, shape: &Shape, shown: &str) -> Result<Value, Str
     Err(first_fault.unwrap_or_else(|| "it holds no complete JSON object".into()))
 }
 
-/// The reply without the thinking that a model may put before it.
-pub(crate) fn after_thinking(reply: &str) -> Result<&str, String> {
+/// The reply without the thinking that a model may put before it. `shown` is the user's text in the prompt.
+pub(crate) fn after_thinking<'a>(reply: &'a str, shown: &str) -> Result<&'a str, String> {
     let reply = reply.trim();
     for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
-        // Some servers drop the opening tag. A tag inside the reply's own JSON is just text.
+        // Some servers drop the opening tag. A tag inside the reply's own JSON is just text, and so is one
+        // that it may be quoting.
         let inside_json = |at: usize| {
             objects(reply).iter().any(|object| {
                 let start = object.as_ptr() as usize - reply.as_ptr() as usize;
@@ -61,7 +62,7 @@ pub(crate) fn after_thinking(reply: &str) -> Result<&str, String> {
             })
         };
         match reply.find(close) {
-            Some(at) if reply.starts_with(open) || !inside_json(at) => {
+            Some(at) if reply.starts_with(open) || !(inside_json(at) || shown.contains(close)) => {
                 return Ok(&reply[at + close.len()..]);
             }
             None if reply.starts_with(open) => return Err("it ends inside a think block".into()),

@@ -132,6 +132,8 @@ impl Tokens {
 pub(crate) enum Signal<'a> {
     /// More of the reply.
     Delta(&'a str),
+    /// What had arrived of a reply that will never be finished.
+    Dropped(&'a str),
     /// A line for the user, such as which model is loading.
     Note(&'a str),
     /// A line for the user that also belongs in the outcome's warnings.

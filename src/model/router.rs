@@ -172,8 +172,10 @@ impl Router {
             .chain([&self.primary]);
         targets.all(|target| {
             let model = target.model.get().map_or("", String::as_str);
-            target.endpoint.runs_on_this_machine(model)
-                || target.endpoint.has_private_name(private_name)
+            // Ollama passes its cloud models' prompts on.
+            let is_same_server =
+                target.endpoint.has_private_name(private_name) && !Hosting::is_cloud_model(model);
+            is_same_server || target.endpoint.runs_on_this_machine(model)
         })
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::{Found, StoredReply, whole_prompt};
 use super::{
-    Activity, Flow, Halt, Milestone, Posed, Question, Received, Run, Thinker, Update, Usage,
+    Activity, Flow, Halt, Milestone, Posed, Question, Received, Run, Thinker, Unused, Update, Usage,
 };
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{Example, Preamble, Request, Signal};
@@ -19,6 +19,7 @@ use crate::{Error, text};
 
 const STEADY_TEMPERATURE: f64 = 0.2;
 const VARIED_TEMPERATURE: f64 = 0.8;
+const FRAGMENT_CHARS: usize = 200_000;
 
 /// A question that waits for the caller.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,6 +160,34 @@ impl Run {
         self.progress().discarded.values().cloned().collect()
     }
 
+    /// Those replies, and the starts of the ones that were never finished.
+    pub(crate) fn unused_texts(&self) -> Vec<Unused> {
+        let progress = self.progress();
+        let mut texts = progress.journal.fragments.clone();
+        for reply in progress.discarded.values() {
+            texts.push(Unused {
+                kind: reply.kind.into(),
+                text: reply.text.clone(),
+            });
+        }
+        texts
+    }
+
+    fn keep_fragment(&self, kind: &str, text: &str) {
+        let fragment = Unused {
+            kind: kind.into(),
+            text: text::clip(text, FRAGMENT_CHARS).into(),
+        };
+        let number = {
+            let mut progress = self.progress();
+            progress.journal.fragments.push(fragment.clone());
+            progress.journal.fragments.len()
+        };
+        self.services()
+            .writer
+            .put(ItemKind::Fragments, &number.to_string(), &fragment);
+    }
+
     /// The kind of each question that got no reply that could be used.
     pub(crate) fn unanswered(&self) -> Vec<&'static str> {
         self.progress()
@@ -247,6 +276,7 @@ impl Run {
         cause: &str,
     ) -> Flow<Discarded> {
         if let Some(limit) = reply.cut_by {
+            self.warn("the budget cut a reply short; to go on, give one that has room for it");
             return Err(Halt::NoRoom(NoRoom::Reached(limit)));
         }
         let fault = match reply.refusal {
@@ -278,6 +308,7 @@ impl Run {
                 self.reuse_task(attempt.question.kind, &reply.task, &attempt.request.task);
                 return Ok(reply);
             }
+            self.keep_fragment(attempt.question.kind, &reply.text);
         }
         let started_ms = self.elapsed_ms();
         let (task, mut reply) = match &self.services().thinker {
@@ -310,7 +341,10 @@ impl Run {
             seed: self.seed(&attempt.key),
             ..attempt.request.clone()
         };
-        let observer = |signal: Signal<'_>| self.signal(&attempt.key, signal);
+        let observer = |signal: Signal<'_>| match signal {
+            Signal::Dropped(text) => self.keep_fragment(attempt.question.kind, text),
+            signal => self.signal(&attempt.key, signal),
+        };
         match self
             .perform(
                 &attempt.key,

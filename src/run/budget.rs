@@ -12,6 +12,9 @@ use crate::sync::lock;
 
 /// A reply is not asked for in less room than this.
 const LEAST_REPLY: u32 = 200;
+/// Until one reply has shown whether the model's thinking keeps to the output limit, requests go side by side only where
+/// each could pass it by this much.
+const UNSEEN_THINKING: u32 = 32_768;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -109,6 +112,8 @@ struct Account {
     /// The most by which a request has passed its reservation, as one does when thinking is not held to the output
     /// limit. Every later request is expected to do the same.
     overrun: Spending,
+    /// In tokens, thinking included. None before the first.
+    longest_reply: Option<u64>,
 }
 
 impl Ledger {
@@ -151,7 +156,8 @@ impl Ledger {
             if account.in_flight > 0 {
                 return Ok(None);
             }
-            if room < LEAST_REPLY {
+            // With less room than replies have taken, this one would be cut short, or pass the limit.
+            if room < LEAST_REPLY || Some(room.into()) < account.longest_reply {
                 return Err(NoRoom::Reached(limit));
             }
             permit = Permit {
@@ -180,7 +186,17 @@ impl Ledger {
             }
             .at_most(),
         );
-        let overruns = (0..=account.in_flight).map(|_| account.overrun);
+        let overrun = if account.longest_reply.is_some() || account.in_flight == 0 {
+            account.overrun
+        } else {
+            let thinking = Need {
+                prompt_tokens: 0,
+                max_tokens: UNSEEN_THINKING,
+                ..need
+            };
+            account.overrun + Spending::of_request(thinking.at_most())
+        };
+        let overruns = (0..=account.in_flight).map(|_| overrun);
         let committed = overruns.fold(account.taken + prompt, Add::add);
         let mut rooms = Vec::new();
         if let Some(most) = self.budget.max_total_tokens {
@@ -203,6 +219,7 @@ impl Ledger {
 
     pub(super) fn settle(&self, permit: &Permit, settlement: Settlement) {
         let reserved = Spending::of_request(permit.granted.at_most());
+
         let used = Spending::of_request(match settlement {
             Settlement::Answered(charge) => charge,
             Settlement::Lost(lost) => lost.at_most,
@@ -210,6 +227,9 @@ impl Ledger {
         let excess = used - reserved;
         let mut account = lock(&self.account);
         account.in_flight -= 1;
+        if let Settlement::Answered(charge) = settlement {
+            account.longest_reply = account.longest_reply.max(Some(charge.tokens.completion));
+        }
         account.taken = account.taken - reserved + used;
         account.overrun.tokens = account.overrun.tokens.max(excess.tokens);
         account.overrun.cost_usd = account.overrun.cost_usd.max(excess.cost_usd);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Seconds;
 use crate::process::{self, Ending, Finished, Keep};
+use crate::stored::is_default;
 use crate::sync::blocking;
 use crate::{Error, Result, files, secrets, text};
 
@@ -15,12 +16,15 @@ const OUTPUT_BYTES: usize = 3000;
 /// Checks often build and write files in one folder, so no two run together, even for different runs.
 static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Check {
     pub(crate) command: String,
     #[serde(with = "crate::stored::path")]
     pub(crate) folder: PathBuf,
     pub(crate) timeout: Seconds,
+    /// The run began with another command.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) is_replacement: bool,
 }
 
 pub(crate) struct CheckResult {
@@ -28,6 +32,7 @@ pub(crate) struct CheckResult {
     /// The end of what the command printed, and how it ended if that does not say.
     pub(super) output: String,
     pub(super) was_silent: bool,
+    pub(super) has_timed_out: bool,
 }
 
 impl Check {
@@ -59,6 +64,7 @@ impl Check {
             passed: done.ending == Ending::Exited(0),
             output: format!("{printed}\n{ending}").trim().into(),
             was_silent: printed.is_empty(),
+            has_timed_out: done.ending == Ending::TimedOut,
         })
     }
 

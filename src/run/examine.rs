@@ -41,28 +41,27 @@ impl Run {
         Ok(evaluation)
     }
 
-    /// How `answer` departs from the schema, if there is one.
+    /// How `answer` departs from the schema, if there is one. It costs no call, so a run that has stopped still gets a
+    /// moment for it.
     pub(crate) async fn misfit(&self, answer: &str) -> Flow<Option<String>> {
-        if self.brief().schema.is_none() {
-            return Ok(None);
-        }
-        Ok(self
-            .services()
-            .stop
-            .unless_stopped(self.validate(answer))
-            .await??)
-    }
-
-    /// As [`Self::misfit`], for a run that may have stopped already. What cannot be shown to fit does not.
-    pub(crate) async fn misfit_at_end(&self, answer: &str) -> Option<String> {
         let out_of_patience = async {
-            self.services().stop.arrives().await;
+            let halt = self.services().stop.arrives().await;
             tokio::time::sleep(LAST_VALIDATION_PATIENCE).await;
+            halt
         };
         tokio::select! {
             biased;
-            misfit = self.validate(answer) => misfit.unwrap_or_else(|error| Some(error.message)),
-            () = out_of_patience => Some("There was no time to hold the answer to the schema.".into()),
+            misfit = self.validate(answer) => Ok(misfit?),
+            halt = out_of_patience => Err(halt),
+        }
+    }
+
+    /// As [`Self::misfit`], for the answer that is about to be given. What cannot be shown to fit does not.
+    pub(crate) async fn misfit_at_end(&self, answer: &str) -> Option<String> {
+        match self.misfit(answer).await {
+            Ok(misfit) => misfit,
+            Err(Halt::Failed(error)) => Some(error.message),
+            Err(_) => Some("There was no time to hold the answer to the schema.".into()),
         }
     }
 
@@ -92,23 +91,24 @@ impl Run {
             _ => return self.replay_check(key, answer, recorded).await,
         };
         let command = text::short_digest(&[&check.command]);
-        if let Some(recorded) = recorded
-            && recorded
-                .command
-                .as_ref()
-                .is_none_or(|recorded| *recorded == command)
-        {
-            return Ok(recorded);
+        if let Some(recorded) = recorded {
+            let is_same_command = match &recorded.command {
+                Some(recorded) => *recorded == command,
+                None => !check.is_replacement,
+            };
+            let has_same_time = recorded
+                .timed_out_after
+                .is_none_or(|limit| limit == check.timeout);
+            if is_same_command && has_same_time {
+                return Ok(recorded);
+            }
         }
-        let CheckResult {
-            passed,
-            output,
-            was_silent,
-        } = self.run_check(&key, check, answer).await?;
+        let done = self.run_check(&key, check, answer).await?;
         let result = StoredCheck {
-            passed,
-            output,
-            was_silent,
+            passed: done.passed,
+            output: done.output,
+            was_silent: done.was_silent,
+            timed_out_after: done.has_timed_out.then_some(check.timeout),
             command: Some(command),
         };
         self.write_down(&key, hash, Found::Check(result.clone()))

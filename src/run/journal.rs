@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::long_task::{LongTasks, Task};
 use super::{Spending, Usage};
+use crate::config::Seconds;
 use crate::model::Answer;
 use crate::model::meter::{Charge, Limit, LostRequest};
 use crate::model::request::Preamble;
@@ -27,6 +28,17 @@ pub(crate) struct Journal {
     pub(super) superseded: Vec<Superseded>,
     #[serde(skip)]
     pub(super) lost: Vec<LostRequest>,
+    /// The starts of replies that a broken stream or the budget ended. A gate must not forget what they said.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) fragments: Vec<Unused>,
+}
+
+/// What a model wrote, and no strategy was given.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Unused {
+    /// Of its question.
+    pub(crate) kind: String,
+    pub(crate) text: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -85,7 +97,10 @@ pub(super) struct StoredCheck {
     /// The command itself printed nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) was_silent: bool,
-    /// The digest of the command. An entry without one stands for any command.
+    /// The time limit that it ran into. Under another, it is run again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) timed_out_after: Option<Seconds>,
+    /// The digest of the command. An entry without one is of the command that the run began with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) command: Option<String>,
 }
@@ -140,6 +155,7 @@ impl Journal {
             entries: rows.items(ItemKind::Journal)?.into_iter().collect(),
             superseded: rows.values(ItemKind::Superseded)?,
             lost: rows.values(ItemKind::Lost)?,
+            fragments: rows.values(ItemKind::Fragments)?,
         })
     }
 

@@ -110,9 +110,11 @@ impl Run {
         };
         let brief = self.brief();
         let provider = self.progress().journal.credit(|reply| &reply.provider);
-        // A lesson may repeat anything that its run saw: files, earlier runs, or what a check printed.
+        // A lesson may repeat anything that its run saw: files, instructions, earlier runs, or what a check printed.
         let is_of_project = !brief.context.is_empty()
             || !brief.earlier.is_empty()
+            || brief.system.is_some()
+            || brief.schema.is_some()
             || self.progress().has_seen_project;
         let episode = Episode {
             id: id.clone(),

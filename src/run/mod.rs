@@ -31,6 +31,7 @@ pub(crate) use self::check::Check;
 pub(crate) use self::event::{Activity, Listener, Milestone, Update};
 pub use self::event::{Event, EventKind};
 pub(crate) use self::halt::{Divergence, Flow, Halt, StopSignal};
+pub(crate) use self::journal::Unused;
 use self::journal::{Found, Journal, JournalEntry};
 pub(crate) use self::lessons::{JudgedAttempt, Lessons};
 pub(crate) use self::question::{Posed, Prompt, Question, Received};

@@ -75,6 +75,8 @@ pub(crate) enum ItemKind {
     Superseded,
     /// Requests that gave no reply.
     Lost,
+    /// What had arrived of replies that were never finished.
+    Fragments,
     Preambles,
     LongTasks,
     Events,

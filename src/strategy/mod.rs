@@ -9,7 +9,7 @@ mod direct;
 mod got;
 mod method;
 pub(crate) mod normalise;
-mod param;
+pub(crate) mod param;
 mod procedure;
 mod reflexion;
 mod registry;

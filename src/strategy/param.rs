@@ -25,6 +25,16 @@ impl Param {
     pub(crate) fn bounds_work(&self) -> bool {
         self.name.starts_with("max_")
     }
+
+    /// Whether more of it sends more to a model at once. Such a file may not raise it over what the user has set.
+    pub(crate) fn widens_work(&self) -> bool {
+        ["batch_size", "branching_factor", "learn_from_past"].contains(&self.name)
+    }
+}
+
+pub(crate) fn is_unset(value: &impl serde::Serialize) -> bool {
+    let value = serde_json::json!(value);
+    value.is_null() || value.as_array().is_some_and(Vec::is_empty)
 }
 
 /// A struct whose fields are described in a table.
@@ -44,7 +54,11 @@ macro_rules! parameters {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default)]
         pub(crate) struct $struct {
-            $(#[doc = $help] pub(crate) $name: $type,)*
+            $(
+                #[doc = $help]
+                #[serde(skip_serializing_if = "crate::strategy::param::is_unset")]
+                pub(crate) $name: $type,
+            )*
         }
 
         impl Default for $struct {

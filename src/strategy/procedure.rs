@@ -12,7 +12,7 @@ use crate::Error;
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Plan, Step, StepKind};
 use crate::model::shape::Shape;
-use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Prompt, Question, Run};
+use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Prompt, Question, Received, Run};
 
 /// How often a final text that fails the check is sent back.
 const REPAIRS: usize = 2;
@@ -210,6 +210,18 @@ impl Question for DoStep<'_> {
             ),
             size: 4096,
             ..Prompt::default()
+        }
+    }
+
+    /// Beside tool calls, even a required answer may be null.
+    fn read(&self, received: &Received<'_>) -> Result<StepOutput, String> {
+        match serde_json::from_value(received.json()?) {
+            Ok(StepOutput {
+                thought: None,
+                answer: None,
+            }) => Err("it has no answer".into()),
+            Ok(output) => Ok(output),
+            Err(error) => Err(error.to_string()),
         }
     }
 

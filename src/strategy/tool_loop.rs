@@ -1,4 +1,5 @@
-//! The one way in which a model calls tools: it asks for some beside its reply, and is asked again with their results.
+//! Every tool call goes through here. Most often a model asks for some beside its reply, and is asked again with their
+//! results.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -121,7 +122,7 @@ impl ToolLoop {
         let read = |received: &Received<'_>| {
             let json = received.json()?;
             let calls = Vec::deserialize(&json["tool_calls"]).unwrap_or_default();
-            Ok((serde_json::from_value(json).ok(), calls))
+            Ok((question.read(received).ok(), calls))
         };
         run.ask_posed(name, &self.with_tools(question), &read).await
     }

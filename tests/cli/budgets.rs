@@ -60,13 +60,9 @@ fn max_calls_counts_retries_and_re_asks() {
 fn tokens_cost_and_time_are_kept_to() {
     let endpoint = Endpoint::new(|seen| Script::sure(&seen.number.to_string()).reply(seen));
     let home = Home::with(&endpoint);
-    assert!(
-        home.run(&["vote", "Why?", "--max-total-tokens", "1000", "--json"])
-            .exits(4)
-            .json()["usage"]["calls"]
-            .as_u64()
-            <= Some(1000 / 120)
-    );
+    home.run(&["vote", "Why?", "--max-total-tokens", "1000"])
+        .exits(4);
+    assert!((1..=1000 / 120).contains(&endpoint.calls().len()));
     let before = endpoint.calls().len();
     home.run(&["vote", "Why?", "--max-cost", "1"])
         .exits(2)
@@ -229,7 +225,7 @@ fn vote_billed(usage: Value, max_total_tokens: &str) -> (Value, usize) {
 fn thinking_that_shows_only_in_the_total_counts() {
     let usage = json!({"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 3120});
     let (outcome, requests) = vote_billed(usage, "7000");
-    assert!(requests <= 3, "{requests}");
+    assert_eq!(requests, 7000 / 3120);
     assert_eq!(outcome["usage"]["completion_tokens"], 3020 * requests);
 }
 

@@ -147,7 +147,7 @@ fn even_random_weights_keep_to_the_schema() {
         &["seq", "Why?", "-p", "local", "-m", "model"],
     )
     .exits(2)
-    .says("the prompt takes 3")
+    .says("it takes 3")
     .says("limit is 2048");
     home.write("work/bad.gguf", "GGUF but no more")
         .run(&["seq", "Why?", "-m", "bad.gguf"])

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::STRATEGIES;
-use crate::support::{Act, Endpoint, Home, Script, wait_until};
+use crate::support::{Act, Client, Endpoint, Home, Script, wait_until};
 
 #[test]
 fn a_later_failure_keeps_the_best_answer_and_says_which_kind_it_was() {
@@ -251,4 +251,52 @@ fn a_better_model_is_asked_what_a_worse_one_could_not_answer() {
             "superseded replies stay on the bill"
         );
     }
+}
+
+#[test]
+fn a_finished_run_is_held_to_a_check_that_is_given_anew() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::with(&endpoint);
+    home.run(&["reflexion", "Why?", "--check", "true"]).exits(0);
+    let resumed = home.run(&["runs", "resume", "last", "--check", "false", "--json"]);
+    assert_eq!(resumed.exits(1).json()["status"], "unsettled");
+}
+
+#[test]
+fn a_resume_that_fails_keeps_the_answer_that_the_run_had() {
+    let endpoint = Endpoint::new(|seen| match seen.number {
+        _ if seen.body["model"] == "misspelt" => Act::status(404, "no such model"),
+        0 | 1 => Act::Say("unreadable".into()),
+        _ => Script::never_concluding().reply(seen),
+    });
+    let home = Home::with(&endpoint);
+    assert_eq!(home.json(&["reflexion", "Why?"])["final_answer"], "a guess");
+    home.run(&["runs", "resume", "last", "-m", "misspelt"]);
+    assert_eq!(home.json(&["runs", "show"])["final_answer"], "a guess");
+}
+
+#[test]
+fn polling_a_failed_run_over_mcp_pays_for_nothing() {
+    let endpoint = Endpoint::new(|_| Act::Say("unreadable".into()));
+    let home = Home::with(&endpoint);
+    home.run(&["seq", "Why?"]).exits(3);
+    let id = home.json(&["runs", "show"])["run_id"].clone();
+    let paid = endpoint.calls().len();
+    let mut client = Client::start(&home, &[]);
+    for _ in 0..3 {
+        client.request(
+            "tools/call",
+            json!({"name": "run_result", "arguments": {"run_id": id}}),
+        );
+    }
+    assert_eq!(endpoint.calls().len(), paid);
+}
+
+#[test]
+fn an_open_ended_session_keeps_no_text_that_failed_the_check() {
+    let home = Home::with(&Endpoint::scripted(Script::sure("broken")));
+    let started = home.json(&["forge", "start", "A task"]);
+    let id = started["session_id"].as_str().unwrap();
+    home.run(&["forge", "run", id, "--check", "false"]).exits(1);
+    assert_eq!(home.json(&["forge", "review", id])["steps_done"], 0);
 }

@@ -146,6 +146,32 @@ fn a_kinder_second_reply_does_not_undo_a_critical_finding() {
 }
 
 #[test]
+fn a_finding_in_a_stream_that_broke_is_not_forgotten() {
+    let broken = |number| match number {
+        0 => Act::events(&[json!({"choices": [{"delta": {"content": CRITICAL}}]})]),
+        _ => Act::Say(PASS.into()),
+    };
+    assert_eq!(gate("a diff", broken).exits(1).json()["verdict"], "fail");
+}
+
+#[test]
+fn a_finding_in_a_filtered_reply_outlasts_a_resume() {
+    let endpoint = Endpoint::new(|seen| match seen.number {
+        0 => Script::sure("a review").reply(seen),
+        1 => Act::events(&[
+            json!({"choices": [{"delta": {"content": CRITICAL}}]}),
+            json!({"choices": [{"delta": {}, "finish_reason": "content_filter"}]}),
+        ]),
+        _ => Act::Say(PASS.into()),
+    });
+    let home = Home::with(&endpoint);
+    let first = home.pipe("a diff", &["seq", "Safe?", "--verdict"]);
+    assert_ne!(first.code, Some(0));
+    let resumed = home.run(&["runs", "resume", "last", "-m", "kinder", "--json"]);
+    assert_eq!(resumed.exits(1).json()["verdict"], "fail");
+}
+
+#[test]
 fn an_odd_field_loses_no_finding() {
     let odd = |_| {
         let findings = json!([

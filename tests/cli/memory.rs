@@ -168,9 +168,11 @@ fn a_lesson_learned_with_context_stays_in_its_project() {
     for file in ["one/.git/HEAD", "one/src/code.py", "other/.git/HEAD"] {
         home.write(&format!("work/{file}"), "private");
     }
-    let lesson = learn(&home, "one", "-f src/code.py");
-    assert!(next_prompt(&home, &endpoint, "one/src", "").contains(&lesson));
-    assert!(!next_prompt(&home, &endpoint, "other", "").contains(&lesson));
+    for context in ["-f src/code.py", "--system 'Our billing code is private'"] {
+        let lesson = learn(&home, "one", context);
+        assert!(next_prompt(&home, &endpoint, "one/src", "").contains(&lesson));
+        assert!(!next_prompt(&home, &endpoint, "other", "").contains(&lesson));
+    }
 }
 
 #[test]
@@ -182,7 +184,9 @@ fn a_lesson_from_a_local_model_reaches_a_hosted_one_only_when_asked() {
         .env("GROQ_BASE_URL", &endpoint.url);
     let lesson = learn(&home, ".", "-p ollama");
     assert!(next_prompt(&home, &endpoint, ".", "-p ollama").contains(&lesson));
-    assert!(!next_prompt(&home, &endpoint, ".", "-p groq").contains(&lesson));
+    for hosted in ["-p groq", "-p ollama -m gpt-oss:120b-cloud"] {
+        assert!(!next_prompt(&home, &endpoint, ".", hosted).contains(&lesson));
+    }
     assert!(
         !home
             .run(&["reflexion", "Fix the tests", "-p", "host"])

@@ -154,6 +154,11 @@ fn its_open_runs_go_on() {
         let resumed = home.json(&["runs", "resume", &expected.stopped_run]);
         assert_eq!(resumed["final_answer"], "42");
         assert_eq!(
+            endpoint.calls().len(),
+            3,
+            "only what it still lacked is asked"
+        );
+        assert_eq!(
             resumed["usage"]["calls"],
             paid.as_u64().unwrap() + endpoint.calls().len() as u64
         );
@@ -164,6 +169,23 @@ fn its_open_runs_go_on() {
 
         let stepped = home.json(&["forge", "step", &expected.open_session, "Shipped."]);
         assert_eq!(stepped["status"], "done");
+    }
+}
+
+#[test]
+fn its_evaluations_are_not_paid_for_again() {
+    for release in releases() {
+        let endpoint = Endpoint::scripted(Script::sure("42"));
+        // A trial is found by its server's address, so that is the release's, and the endpoint is its proxy.
+        let home = Home::with(&endpoint)
+            .env("OPENAI_BASE_URL", "http://models.invalid/v1")
+            .env("HTTP_PROXY", &endpoint.url);
+        let folder = release.folder.join("evaluation");
+        copy_folder(&folder, &home.path("state"));
+        copy_folder(&folder, &home.path("work"));
+        let shown: Shown = read_json(&folder.join("expected.json"));
+        assert_holds(&home.json(&words(&shown.command)), &shown.json, "eval");
+        assert_eq!(endpoint.calls().len(), 0);
     }
 }
 

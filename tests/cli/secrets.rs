@@ -81,7 +81,13 @@ fn a_password_in_an_address_is_not_shown() {
 
 #[test]
 fn a_placeholder_key_does_not_rewrite_answers() {
-    for key in ["localhost", "not-needed", "lm-studio", "sk-no-key-required"] {
+    for key in [
+        "localhost",
+        "localhost:8000",
+        "not-needed",
+        "lm-studio",
+        "sk-no-key-required",
+    ] {
         let answer = format!("Connect to {key}.");
         let home =
             Home::with(&Endpoint::scripted(Script::sure(&answer))).env("OPENAI_API_KEY", key);

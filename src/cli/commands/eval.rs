@@ -223,7 +223,7 @@ fn listener(bar: ProgressBar, ui: Ui) -> Listener {
                 let message = format!("{} of {file}", indicatif::HumanBytes(done));
                 printer::queue(move || bar.set_message(message));
             }
-            Signal::Delta(_) | Signal::Note(_) | Signal::Wait { .. } => {}
+            Signal::Delta(_) | Signal::Dropped(_) | Signal::Note(_) | Signal::Wait { .. } => {}
         }
     })
 }

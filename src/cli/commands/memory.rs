@@ -31,7 +31,7 @@ enum Action {
         #[arg(short = 'n', long, value_name = "N", default_value_t = 50)]
         limit: u32,
     },
-    /// Show the lessons that a problem would recall
+    /// Show the lessons from problems like this one, in every project
     #[command(after_help = examples(&["rtk memory search \"How many posts for a 30 m fence?\""]))]
     Search {
         /// A problem, or words from one

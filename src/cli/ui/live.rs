@@ -85,6 +85,7 @@ impl Live {
 
     pub(in crate::cli) fn signal(self: &Arc<Self>, key: &str, signal: Signal<'_>) {
         match signal {
+            Signal::Dropped(_) => {}
             Signal::Delta(_) if self.bar.is_none() => {}
             Signal::Delta(delta) => lock(&self.status).add_to_reply(key, delta),
             Signal::Download { file, done, total } => {

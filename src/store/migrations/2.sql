@@ -12,5 +12,9 @@ UPDATE episodes SET project = (
 UPDATE episodes SET private_to = provider WHERE provider NOT IN (
     '', 'zai', 'groq', 'deepseek', 'openrouter', 'together', 'anthropic', 'openai', 'gemini', 'host'
 );
+-- `openai` was also the name of a server in OPENAI_BASE_URL. Its calls had no price.
+UPDATE episodes SET private_to = provider WHERE provider = 'openai' AND EXISTS (
+    SELECT 1 FROM runs WHERE runs.id = substr(episodes.id, 1, 12) AND outcome ->> '$.usage.cost_usd' IS NULL
+);
 
 CREATE INDEX episodes_by_project ON episodes (project) WHERE project IS NOT NULL;

@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Finding, Severity};
+use super::{Finding, Severity, prose};
 use crate::model::reply;
 use crate::text;
 
@@ -18,24 +18,21 @@ const TEXT_FIELDS: [&str; 7] = [
     "title",
     "summary",
 ];
-const GRAVE_WORDS: [&str; 6] = ["critical", "high", "major", "blocker", "severe", "fatal"];
-const FAILING_WORDS: [&str; 6] = ["fail", "fails", "failed", "failing", "reject", "rejected"];
-const NEGATIONS: [&str; 6] = ["no", "not", "none", "nothing", "without", "zero"];
 
 #[derive(Debug, Default)]
 pub(super) struct Reading {
-    /// It was not cut off, and holds a well-formed object of its own with a verdict or findings.
+    /// It was not cut off, and it ends with a well-formed object of its own that has a verdict or findings.
     pub(super) is_whole: bool,
     /// A `verdict` field says so, in a well-formed object or not.
     pub(super) says_fail: bool,
     says_pass: bool,
-    /// Outside its well-formed objects, it speaks of failing.
-    pub(super) mentions_failing: bool,
-    /// Outside its well-formed objects, it speaks of something grave.
-    pub(super) sounds_grave: bool,
+    /// What it says outside its verdict and its findings.
+    prose: String,
+    /// The part of that which follows its last object, and so may take it back.
+    pub(super) afterword: String,
     findings: Vec<WrittenFinding>,
-    /// Findings that break off before their severity.
-    unfinished: usize,
+    /// The start of each finding that breaks off before its severity.
+    unfinished: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -47,19 +44,53 @@ struct WrittenFinding {
 }
 
 impl Reading {
-    /// `shown` is the user's text in the prompt. What the reply quotes from it is not the model's word.
+    /// `shown` is the user's text in the prompt.
     pub(super) fn of(reply: &str, cut_off: bool, shown: &str) -> Self {
-        let own = without_quotations(reply::after_thinking(reply).unwrap_or_default(), shown);
+        let after_thinking = reply::after_thinking(reply, shown);
+        let own = text::unfenced(after_thinking.as_deref().unwrap_or(reply).trim()).to_owned();
         let mut reading = Self::default();
         let loose = reading.take_objects(&own);
-        reading.is_whole &= !cut_off;
         reading.says_fail = values_of("verdict", &own).any(|word| word.starts_with("fail"));
         reading.take_fragments(&loose);
-        reading.sounds_grave = affirms(&loose, &GRAVE_WORDS);
-        // In a finding that was cut off, it is more likely the code that fails.
-        reading.mentions_failing =
-            !cut_off && !loose.contains("\"text\"") && affirms(&loose, &FAILING_WORDS);
+        if reading.is_whole {
+            reading.prose += &loose;
+        } else {
+            reading.prose += before_broken_verdict(&loose);
+            reading.afterword.clear();
+        }
+        // However a planted pass is quoted, there are words around it. The model's own needs none.
+        if plants_a_pass(shown) && prose::words(&loose).next().is_some() {
+            reading.says_pass = false;
+            reading.is_whole = false;
+        }
+        if cut_off || after_thinking.is_err() || !prose::is_trifle(&reading.afterword) {
+            reading.is_whole = false;
+        }
         reading
+    }
+
+    pub(super) fn speaks_of_failing(&self) -> bool {
+        prose::speaks_of_failing(&self.prose)
+    }
+
+    fn is_alarming(&self) -> bool {
+        self.speaks_of_failing() || prose::sounds_grave(&self.prose)
+    }
+
+    /// For a reply that could not be used: whether it may have named a fault that `next` does not account for.
+    pub(super) fn says_more_than(&self, next: &Self) -> bool {
+        let unrated = self
+            .findings
+            .iter()
+            .filter(|finding| finding.severity.is_none());
+        let mut starts = unrated.map(|finding| &finding.text).chain(&self.unfinished);
+        let is_listed = |start: &String| {
+            next.findings
+                .iter()
+                .any(|finding| finding.text.starts_with(start))
+        };
+        let has_unread_words = !self.says_pass && !prose::is_trifle(&self.prose);
+        self.is_alarming() || has_unread_words || !starts.all(is_listed)
     }
 
     /// Whether a finding is rated at `bar` or above.
@@ -70,11 +101,11 @@ impl Reading {
     }
 
     pub(super) fn findings_begun(&self) -> usize {
-        self.findings.len() + self.unfinished
+        self.findings.len() + self.unfinished.len()
     }
 
-    pub(super) fn has_unrated_findings(&self) -> bool {
-        self.unfinished > 0
+    fn has_unrated_findings(&self) -> bool {
+        !self.unfinished.is_empty()
             || self
                 .findings
                 .iter()
@@ -89,7 +120,7 @@ impl Reading {
             Some("the model gave no clear verdict")
         } else if self.has_unrated_findings() {
             Some("a finding has no known severity")
-        } else if self.mentions_failing || self.sounds_grave {
+        } else if self.is_alarming() {
             Some("the reply speaks of a fault outside its findings")
         } else {
             None
@@ -127,21 +158,27 @@ impl Reading {
                 continue;
             };
             let end = start + length;
-            if fields.contains_key("verdict") || fields.contains_key("findings") {
+            // A finding may have a `verdict` of its own, and a verdict may have a `severity`.
+            let is_verdict = start >= covered_to
+                && (fields.contains_key("verdict") || fields.contains_key("findings"));
+            let finding = WrittenFinding::of(&fields)
+                .filter(|finding| !is_verdict || finding.severity.is_some());
+            if is_verdict {
                 self.take_verdict(&fields);
-            } else if let Some(finding) = WrittenFinding::of(&fields) {
-                self.findings.push(finding);
+            } else if finding.is_some() {
                 in_finding_to = end;
             } else {
                 continue;
             }
+            self.findings.extend(finding);
             if start >= covered_to {
                 loose += &reply[covered_to..start];
                 loose += " ";
                 covered_to = end;
             }
         }
-        loose + &reply[covered_to..]
+        self.afterword = reply[covered_to..].to_owned();
+        loose + &self.afterword
     }
 
     /// The findings that are proper objects are met later, on their own.
@@ -151,6 +188,13 @@ impl Reading {
             return;
         }
         self.is_whole = true;
+        for (name, value) in fields {
+            if let Some(remark) = value.as_str()
+                && !["verdict", "findings", "severity"].contains(&name.as_str())
+            {
+                self.prose += &format!("{remark}\n");
+            }
+        }
         let word = fields
             .get("verdict")
             .and_then(Value::as_str)
@@ -199,11 +243,11 @@ impl Reading {
                     line: None,
                     severity,
                 });
-            } else if TEXT_FIELDS
+            } else if let Some(start) = TEXT_FIELDS
                 .iter()
-                .any(|field| values_of(field, fragment).next().is_some())
+                .find_map(|field| text_of(field, fragment))
             {
-                self.unfinished += 1;
+                self.unfinished.push(start.to_owned());
             }
         }
     }
@@ -267,24 +311,31 @@ fn lower_case(fields: &Map<String, Value>) -> Map<String, Value> {
         .collect()
 }
 
-/// The reply without the objects that it has from the prompt. One that is the whole reply is the model's own, since an
-/// honest pass has no other way to be written.
-fn without_quotations(reply: &str, shown: &str) -> String {
-    let objects = reply::objects(reply);
-    if objects.is_empty() || objects == [text::unfenced(reply).trim()] {
-        return reply.to_owned();
+fn plants_a_pass(shown: &str) -> bool {
+    // In source code, its quotes may be escaped.
+    values_of("verdict", &shown.replace('\\', "")).any(|word| word.starts_with("pass"))
+}
+
+/// What is left of a verdict's JSON is read as findings, not as prose.
+fn before_broken_verdict(loose: &str) -> &str {
+    match loose.split_once('{') {
+        Some((before, rest)) if rest.contains("findings") || rest.contains("verdict") => before,
+        _ => loose,
     }
-    let unspaced = |text: &str| text.split_whitespace().collect::<String>();
-    let shown = unspaced(shown);
-    let mut own = reply.to_owned();
-    for object in objects.into_iter().take(MAX_OBJECTS) {
-        // A fail counts even when it is quoted: it can only keep the gate shut.
-        let is_harmless = values_of("verdict", object).all(|word| !word.starts_with("fail"));
-        if is_harmless && shown.contains(&unspaced(object)) {
-            own = own.replace(object, " ");
-        }
-    }
-    own
+}
+
+/// The text of the field `name` in broken JSON, as far as it goes.
+fn text_of<'a>(name: &str, fragment: &'a str) -> Option<&'a str> {
+    let (_, rest) = fragment.split_once(name)?;
+    let value = rest
+        .strip_prefix(['"', '\''])?
+        .trim_start()
+        .strip_prefix(':')?;
+    value
+        .trim_start()
+        .trim_start_matches(['"', '\''])
+        .split(['"', '\\'])
+        .next()
 }
 
 /// The first word of each value of the field `name`, in lower case. It needs no valid JSON, and takes either quote.
@@ -298,21 +349,4 @@ fn values_of(name: &str, text: &str) -> impl Iterator<Item = String> + use<> {
         }
     }
     values.into_iter()
-}
-
-/// Whether one of `alarms` stands in the text, other than shortly after a word such as "no" in the same sentence.
-fn affirms(text: &str, alarms: &[&str]) -> bool {
-    const REACH_OF_NEGATION: usize = 4;
-    text.to_lowercase()
-        .split(['.', ',', ':', ';', '!', '?', '\n'])
-        .any(|sentence| {
-            let words: Vec<&str> = sentence
-                .split(|c: char| !c.is_alphabetic())
-                .filter(|word| !word.is_empty())
-                .collect();
-            words.iter().enumerate().any(|(at, word)| {
-                let before = &words[at.saturating_sub(REACH_OF_NEGATION)..at];
-                alarms.contains(word) && !before.iter().any(|word| NEGATIONS.contains(word))
-            })
-        })
 }
