@@ -41,6 +41,8 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "got" -d 'Search a graph of 
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "ask" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "direct" -d 'Make one plain call'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "sop" -d 'Keep a library of standard operating procedures'
@@ -58,6 +60,7 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "help" -d 'Print this messag
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l system -d 'Standing instructions for every call' -r
@@ -72,14 +75,14 @@ complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-cost -d 'Most dolla
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l timeout -d 'Most time, such as 90s or 5m' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -s c -l continue -d 'Follow up an earlier run, by default the last' -r
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l config -d 'Read this config file too' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Choose the strategy by cue words, without a model call'
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Choose by cue words alone, and never ask the model'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -95,6 +98,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-thoughts -d '
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l system -d 'Standing instructions for every call' -r
@@ -109,7 +113,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-cost -d 'Most
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l timeout -d 'Most time, such as 90s or 5m' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s c -l continue -d 'Follow up an earlier run, by default the last' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -131,6 +135,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-thoughts -d 'Most th
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l system -d 'Standing instructions for every call' -r
@@ -145,7 +150,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-cost -d 'Most dollar
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l timeout -d 'Most time, such as 90s or 5m' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand seq" -s c -l continue -d 'Follow up an earlier run, by default the last' -r
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -172,6 +177,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l batch-size -d 'Most node
 complete -c rtk -n "__fish_rtk_using_subcommand got" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l system -d 'Standing instructions for every call' -r
@@ -186,7 +192,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-cost -d 'Most dollar
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l timeout -d 'Most time, such as 90s or 5m' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand got" -s c -l continue -d 'Follow up an earlier run, by default the last' -r
+complete -c rtk -n "__fish_rtk_using_subcommand got" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -210,6 +216,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l confidence-target 
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l system -d 'Standing instructions for every call' -r
@@ -224,7 +231,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-cost -d 'Most 
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l timeout -d 'Most time, such as 90s or 5m' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s c -l continue -d 'Follow up an earlier run, by default the last' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -251,6 +258,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l synthesis-model -d
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l system -d 'Standing instructions for every call' -r
@@ -265,7 +273,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-cost -d 'Most 
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l timeout -d 'Most time, such as 90s or 5m' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s c -l continue -d 'Follow up an earlier run, by default the last' -r
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -291,6 +299,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l models -d 'Take turns a
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l system -d 'Standing instructions for every call' -r
@@ -305,7 +314,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-cost -d 'Most dolla
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l timeout -d 'Most time, such as 90s or 5m' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -s c -l continue -d 'Follow up an earlier run, by default the last' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -323,6 +332,78 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -s q -l quiet -d 'Show onl
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s p -l provider -d 'Who does the thinking' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-tokens -d 'Output limit of each call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-calls -d 'Most requests, retries included' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-total-tokens -d 'Most tokens, sent and received' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-cost -d 'Most dollars' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l record -d 'Write the run to a file that --replay can run again' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l verdict -d 'End with pass or fail, and findings'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l strict -d 'Exit 1 when the answer is unsettled'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-stdin -d 'Do not read piped input as context'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-save -d 'Keep the run out of the store and the memory'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s p -l provider -d 'Who does the thinking' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-tokens -d 'Output limit of each call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-calls -d 'Most requests, retries included' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-total-tokens -d 'Most tokens, sent and received' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-cost -d 'Most dollars' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l record -d 'Write the run to a file that --replay can run again' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l verdict -d 'End with pass or fail, and findings'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l strict -d 'Exit 1 when the answer is unsettled'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-stdin -d 'Do not read piped input as context'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-save -d 'Keep the run out of the store and the memory'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s t -l topic -d 'File the thought under a topic, or look only at that topic' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s s -l search -d 'Show the thoughts that hold all these words' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s n -l limit -d 'Show at most this many' -r
@@ -436,13 +517,14 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l lenses -d 'deliberate: a file of lenses' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s c -l continue -d 'Follow up an earlier run, by default the last' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l max-steps -d 'Most steps in seq mode [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l system -d 'Standing instructions for every call' -r
@@ -611,6 +693,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
@@ -760,6 +843,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -l min-accuracy -d 'Exit 1
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l junit -d 'Write a JUnit report' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l html -d 'Write a page with accuracy against cost, and each task\'s run' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s p -l provider -d 'Who does the thinking' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l system -d 'Standing instructions for every call' -r
@@ -897,26 +981,27 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "step" -d 'Submit a step\'s output, and get the next step'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "review" -d 'Show every step and its output'

@@ -14,6 +14,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod answer;
 mod cli;
 mod config;
 mod engine;

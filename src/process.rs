@@ -11,6 +11,7 @@ use tokio::process::Command;
 
 use crate::secrets::StreamScrubber;
 use crate::sync::lock;
+use crate::text;
 
 /// How long output is still read once the program has ended. A child that left its group may hold the pipes for ever.
 const LAST_OUTPUT_PATIENCE: Duration = Duration::from_millis(500);
@@ -24,7 +25,8 @@ static OWN_VARIABLES: Mutex<Vec<&str>> = Mutex::new(Vec::new());
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Keep {
     Start(usize),
-    End(usize),
+    /// So much of its start and so much of its end, with a mark between them.
+    Ends(usize, usize),
     /// The start, with keys left in: for the program that is asked for one.
     Unscrubbed(usize),
 }
@@ -45,15 +47,23 @@ impl Ending {
 
 #[derive(Debug, Default)]
 pub(crate) struct Captured {
-    kept: VecDeque<u8>,
-    /// Some of the stream was left out.
-    pub(crate) cut: bool,
+    start: Vec<u8>,
+    end: VecDeque<u8>,
+    left_out: usize,
 }
 
 impl Captured {
     pub(crate) fn text(&self) -> String {
-        let bytes: Vec<u8> = self.kept.iter().copied().collect();
+        let mut bytes = self.start.clone();
+        if self.is_cut() && !self.end.is_empty() {
+            bytes.extend(text::cut_mark(self.left_out, "byte").bytes());
+        }
+        bytes.extend(&self.end);
         String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    pub(crate) fn is_cut(&self) -> bool {
+        self.left_out > 0
     }
 
     async fn fill(&mut self, stream: Option<impl AsyncRead + Unpin>, keep: Keep) {
@@ -63,23 +73,23 @@ impl Captured {
         while let Ok(count @ 1..) = stream.read(&mut buffer).await {
             match keep {
                 Keep::Unscrubbed(_) => self.add(&buffer[..count], keep),
-                Keep::Start(_) | Keep::End(_) => self.add(&scrubber.push(&buffer[..count]), keep),
+                Keep::Start(_) | Keep::Ends(..) => self.add(&scrubber.push(&buffer[..count]), keep),
             }
         }
         self.add(&scrubber.finish(), keep);
     }
 
     fn add(&mut self, bytes: &[u8], keep: Keep) {
-        self.kept.extend(bytes);
-        let (Keep::Start(limit) | Keep::End(limit) | Keep::Unscrubbed(limit)) = keep;
-        let excess = self.kept.len().saturating_sub(limit);
-        self.cut |= excess > 0;
-        match keep {
-            Keep::Start(_) | Keep::Unscrubbed(_) => self.kept.truncate(limit),
-            Keep::End(_) => {
-                self.kept.drain(..excess);
-            }
-        }
+        let (at_start, at_end) = match keep {
+            Keep::Start(limit) | Keep::Unscrubbed(limit) => (limit, 0),
+            Keep::Ends(at_start, at_end) => (at_start, at_end),
+        };
+        let (first, rest) = bytes.split_at(bytes.len().min(at_start - self.start.len()));
+        self.start.extend(first);
+        self.end.extend(rest);
+        let excess = self.end.len().saturating_sub(at_end);
+        self.end.drain(..excess);
+        self.left_out += excess;
     }
 }
 
@@ -223,13 +233,13 @@ mod tests {
     const AMPLE: Duration = Duration::from_secs(60);
 
     #[tokio::test]
-    async fn keeps_the_asked_end_of_long_output() {
-        let end = run(shell("cat; exit 3"), b"0123456789", AMPLE, Keep::End(4))
+    async fn keeps_the_asked_ends_of_long_output() {
+        let end = run(shell("cat; exit 3"), b"0123456789", AMPLE, Keep::Ends(2, 4))
             .await
             .unwrap();
         assert_eq!(end.ending, Ending::Exited(3));
-        assert_eq!(end.stdout.text(), "6789");
-        assert!(end.stdout.cut);
+        assert_eq!(end.stdout.text(), "01\n[… 4 bytes left out …]\n6789");
+        assert!(end.stdout.is_cut());
         let start = run(shell("cat"), b"0123456789", AMPLE, Keep::Start(4))
             .await
             .unwrap();
@@ -239,7 +249,10 @@ mod tests {
     #[tokio::test]
     async fn a_cut_leaves_no_part_of_a_key() {
         crate::secrets::protect("Qx7-process-Zv9");
-        for (keep, kept) in [(Keep::Start(8), "[key hid"), (Keep::End(8), " hidden]")] {
+        for (keep, kept) in [
+            (Keep::Start(8), "[key hid"),
+            (Keep::Ends(0, 8), "\n[… 4 bytes left out …]\n hidden]"),
+        ] {
             let done = run(shell("cat"), b"Qx7-process-Zv9", AMPLE, keep)
                 .await
                 .unwrap();
@@ -250,7 +263,7 @@ mod tests {
     #[tokio::test]
     async fn a_background_child_does_not_hold_up_the_result() {
         let input = vec![b'x'; 1 << 20];
-        let done = run(shell("sleep 600 & echo hi"), &input, AMPLE, Keep::End(99))
+        let done = run(shell("sleep 600 & echo hi"), &input, AMPLE, Keep::Start(99))
             .await
             .unwrap();
         assert_eq!(done.ending, Ending::Exited(0));
@@ -263,7 +276,7 @@ mod tests {
             shell("sleep 600"),
             b"",
             Duration::from_millis(50),
-            Keep::End(99),
+            Keep::Start(99),
         )
         .await
         .unwrap();

@@ -127,6 +127,22 @@ pub(crate) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// About `limit` characters from its start and its end, with a line between them that says how many are left out.
+pub(crate) fn clip_middle(text: &str, limit: usize) -> Cow<'_, str> {
+    let left_out = text.chars().count().saturating_sub(limit);
+    if left_out == 0 {
+        return Cow::Borrowed(text);
+    }
+    let start: String = text.chars().take(limit / 2).collect();
+    let end: String = text.chars().skip(limit / 2 + left_out).collect();
+    Cow::Owned(format!("{start}{}{end}", cut_mark(left_out, "character")))
+}
+
+/// The line that stands where so many of `unit` were left out.
+pub(crate) fn cut_mark(count: usize, unit: &str) -> String {
+    format!("\n[… {} left out …]\n", counted(count, unit))
+}
+
 /// The text on one line, in at most `limit` characters.
 pub(crate) fn one_line(text: &str, limit: usize) -> String {
     clip(
@@ -265,5 +281,9 @@ mod tests {
     fn clips_by_characters() {
         assert_eq!(clip("思考思考", 3), "思考…");
         assert_eq!(one_line(" a\n b ", 3), "a b");
+        assert_eq!(
+            clip_middle("思考abc思考", 4),
+            "思考\n[… 3 characters left out …]\n思考"
+        );
     }
 }

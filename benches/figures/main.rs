@@ -11,7 +11,9 @@ mod game24;
 mod memory;
 mod orchestration;
 mod player;
+mod quality;
 mod recorded;
+mod replies;
 mod search;
 mod server;
 mod stopping;
@@ -30,7 +32,9 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let sections: [(&str, fn()); 10] = [
+    let sections: [(&str, fn()); 12] = [
+        ("quality", quality::run),
+        ("replies", replies::run),
         ("orchestration", orchestration::strategies),
         ("scale", orchestration::scale),
         ("length", orchestration::long_runs),
@@ -56,6 +60,14 @@ fn needs(name: &str, what: &str) -> Option<String> {
     std::env::var(name)
         .inspect_err(|_| println!("(skipped: set {name} to {what})"))
         .ok()
+}
+
+fn json_lines<T: serde::de::DeserializeOwned>(folder: &str, name: &str) -> Vec<T> {
+    let source = std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
+    source
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn heading(columns: &[&str]) {

@@ -26,8 +26,7 @@ fn measure(arguments: &[&str], token_ms: u64, at_once: &str) -> Cost {
             answer: seen.number.to_string(),
             ..Script::never_concluding()
         }
-        .json(seen)
-        .to_string();
+        .text(seen);
         std::thread::sleep(Duration::from_millis(
             CALL_MS + token_ms * reply.len() as u64 / 4,
         ));
@@ -113,7 +112,11 @@ fn round_trips_with_independent_scores(seed: u64) -> usize {
             _ => None,
         });
         std::thread::sleep(Duration::from_millis(CALL_MS));
-        Act::Say(reply.to_string())
+        Act::Say(if seen.asks_for_json() {
+            reply.to_string()
+        } else {
+            "a design".into()
+        })
     });
     Home::with(&endpoint).run(&["got", PROBLEM, "-q"]).exits(0);
     endpoint.round_trips()

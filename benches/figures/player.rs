@@ -20,6 +20,13 @@ pub(crate) struct Player {
     pub(crate) seed: u64,
 }
 
+/// Both have the same error rates, and each its own errors.
+#[derive(Clone, Copy, Hash)]
+pub(crate) enum Judge {
+    Author,
+    Scorer,
+}
+
 /// Where a list of steps ends.
 pub(crate) fn state_after(puzzle: &str, steps: &[String]) -> State {
     steps
@@ -89,7 +96,7 @@ impl Player {
         moves.iter().cycle().take(count).cloned().collect()
     }
 
-    pub(crate) fn judge(self, puzzle: &str, steps: &[String]) -> f64 {
+    pub(crate) fn judge(self, judge: Judge, puzzle: &str, steps: &[String]) -> f64 {
         let state = state_after(puzzle, steps);
         let (sure, likely) = match (state.len(), is_solvable(&state)) {
             (3, true) => (0.41, 0.48),
@@ -98,7 +105,7 @@ impl Player {
             (2, false) => (0.0, 0.28),
             (_, false) => (0.0, 0.0),
             (_, true) => {
-                return if self.fixed(("answer", steps)).f64()
+                return if self.fixed(("answer", judge, steps)).f64()
                     < if solves(puzzle, &steps.join(";")) {
                         0.74
                     } else {
@@ -110,7 +117,7 @@ impl Player {
                 };
             }
         };
-        match self.fixed(("judge", state)).f64() {
+        match self.fixed(("judge", judge, state)).f64() {
             draw if draw < sure => SURE,
             draw if draw < sure + likely => LIKELY,
             _ => IMPOSSIBLE,
@@ -129,10 +136,10 @@ impl Player {
     }
 
     /// Answers any of rtk's questions about the puzzle.
-    pub(crate) fn reply(self, puzzle: &str, seen: &Seen) -> Value {
+    pub(crate) fn reply(self, puzzle: &str, seen: &Seen) -> String {
         let question = seen.question();
         if seen.asks_for("ratings") {
-            return self.ratings(puzzle, &question, seen.schema());
+            return self.ratings(puzzle, &question, seen.schema()).to_string();
         }
         if let Some(count) = seen
             .schema()
@@ -150,9 +157,10 @@ impl Player {
             moves.extend(moves.is_empty().then(|| path[path.len() - 1].clone()));
             let thought = |step: String| {
                 let steps = [path.as_slice(), std::slice::from_ref(&step)].concat();
-                json!({"thought": step, "answer": (state_after(puzzle, &steps) == [GOAL]).then(|| steps.join("; ")), "score": self.judge(puzzle, &steps)})
+                json!({"thought": step, "answer": (state_after(puzzle, &steps) == [GOAL]).then(|| steps.join("; ")), "score": self.judge(Judge::Author, puzzle, &steps)})
             };
-            return json!({"thoughts": moves.into_iter().map(thought).collect::<Value>()});
+            return json!({"thoughts": moves.into_iter().map(thought).collect::<Value>()})
+                .to_string();
         }
         let answer = self
             .finish(
@@ -161,12 +169,16 @@ impl Player {
                 seen.number,
             )
             .join("; ");
+        if !seen.asks_for_json() {
+            return format!("Answer: {answer}");
+        }
         let claim = question
             .split_once("Answer:\n")
             .or(question.split_once("Its answer: "))
             .and_then(|(_, rest)| rest.lines().next());
         let score = claim.map_or(LIKELY, |claim| {
             self.judge(
+                Judge::Scorer,
                 puzzle,
                 &claim.split("; ").map(Into::into).collect::<Vec<_>>(),
             )
@@ -177,6 +189,7 @@ impl Player {
                 .find(|(own, _)| *own == name)
                 .map(|(_, value)| value)
         })
+        .to_string()
     }
 
     fn ratings(self, puzzle: &str, question: &str, schema: &Value) -> Value {
@@ -197,7 +210,7 @@ impl Player {
                     .find(is_twin)
                     .map(|(other, _)| json!({"of": other, "similarity": 1}));
                 ratings.push(
-                    json!({"id": id, "score": self.judge(puzzle, &steps), "duplicate": duplicate}),
+                    json!({"id": id, "score": self.judge(Judge::Scorer, puzzle, &steps), "duplicate": duplicate}),
                 );
                 known.push((id, step));
             }

@@ -1,7 +1,7 @@
 //! GPT-4's recorded Game of 24 samples, served to `rtk vote` in their own order.
 
 use num_rational::Rational64;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::game24::{self, DATA, GOAL, State, state_of};
 use crate::support::{Act, Endpoint, Home};
@@ -104,7 +104,7 @@ pub(crate) fn run() {
             let served = answers.clone();
             let endpoint = Endpoint::new(move |seen| {
                 let number: usize = seen.body["model"].as_str().unwrap().parse().unwrap();
-                Act::Say(json!({"thoughts": ["recorded"], "answer": served[number]}).to_string())
+                Act::Say(format!("Answer: {}", served[number]))
             });
             let puzzle = &puzzles[entry["idx"].as_u64().unwrap() as usize];
             let outcome = Home::with(&endpoint)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::game24::{self, DATA, GOAL, solves};
-use crate::player::{Player, state_after};
+use crate::player::{Judge, Player, state_after};
 use crate::support::{Act, Endpoint, Home};
 use crate::{heading, needs};
 
@@ -16,7 +16,7 @@ const PROPOSED: usize = 3;
 const RATED: usize = 9;
 
 /// Expands the root `widths[0]` times, then the best `widths[level]` distinct states of each level once.
-fn beam(player: Player, puzzle: &str, widths: [usize; 3]) -> bool {
+fn beam(player: Player, puzzle: &str, widths: [usize; 3], judges: &[Judge]) -> bool {
     let mut paths: Vec<Vec<String>> = vec![Vec::new()];
     for width in widths {
         let mut next: Vec<Vec<String>> = Vec::new();
@@ -35,8 +35,10 @@ fn beam(player: Player, puzzle: &str, widths: [usize; 3]) -> bool {
             );
         }
         let merit = |path: &Vec<String>| {
-            (player.judge(puzzle, path) * 100.0) as i32
-                + i32::from(state_after(puzzle, path) == [GOAL])
+            let ratings = judges
+                .iter()
+                .map(|judge| player.judge(*judge, puzzle, path));
+            (ratings.sum::<f64>() * 100.0) as i32 + i32::from(state_after(puzzle, path) == [GOAL])
         };
         next.sort_by_cached_key(|path| -merit(path));
         let mut seen = std::collections::BTreeSet::new();
@@ -56,7 +58,7 @@ fn beam_calls(widths: [usize; 3]) -> usize {
 /// Whether the strategy solved the puzzle, and its calls.
 fn play(player: Player, puzzle: &str, arguments: &[&str]) -> (bool, usize) {
     let own = puzzle.to_owned();
-    let endpoint = Endpoint::new(move |seen| Act::Say(player.reply(&own, seen).to_string()));
+    let endpoint = Endpoint::new(move |seen| Act::Say(player.reply(&own, seen)));
     let outcome = Home::with(&endpoint)
         .run(&[arguments, &[puzzle, "--json", "--no-save", "-q"]].concat())
         .json();
@@ -92,21 +94,35 @@ pub(crate) fn run() {
         let splits = [1, 2, 3, 4].into_iter().flat_map(|first| {
             (1..most).flat_map(move |second| (1..most).map(move |third| [first, second, third]))
         });
-        let solved = |games: &[(Player, &String)], widths| {
-            games
+        let full: Vec<_> = splits
+            .filter(|widths| {
+                (most - 1..=most).contains(&beam_calls(*widths))
+                    && (most < 20 || widths[1] % 3 == 0)
+            })
+            .collect();
+        for (name, judges) in [
+            ("beam search", &[Judge::Scorer][..]),
+            (
+                "beam search with own ratings too",
+                &[Judge::Scorer, Judge::Author],
+            ),
+        ] {
+            let solved = |games: &[(Player, &String)], widths| {
+                games
+                    .iter()
+                    .filter(|(player, puzzle)| beam(*player, puzzle, widths, judges))
+                    .count()
+            };
+            let widths = *full
                 .iter()
-                .filter(|(player, puzzle)| beam(*player, puzzle, widths))
-                .count()
-        };
-        let full = splits.filter(|widths| {
-            (most - 1..=most).contains(&beam_calls(*widths)) && (most < 20 || widths[1] % 3 == 0)
-        });
-        let widths = full.max_by_key(|widths| solved(&tuning, *widths)).unwrap();
-        println!(
-            "| {most} | beam search, widths {widths:?} | {:.1}% | {} |",
-            percent(solved(&games, widths)),
-            beam_calls(widths)
-        );
+                .max_by_key(|widths| solved(&tuning, **widths))
+                .unwrap();
+            println!(
+                "| {most} | {name}, widths {widths:?} | {:.1}% | {} |",
+                percent(solved(&games, widths)),
+                beam_calls(widths)
+            );
+        }
 
         let cap = most.to_string();
         let halves = (most / 2).to_string();

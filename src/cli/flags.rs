@@ -15,10 +15,11 @@ use crate::strategy::{Algorithm, Param, Parameters, Values};
 use crate::tool::ToolId;
 use crate::{Error, Result, files, text};
 
-pub(super) const MODEL: [&str; 5] = [
+pub(super) const MODEL: [&str; 6] = [
     "provider",
     "model",
     "fallback_providers",
+    "escalate",
     "reasoning_effort",
     "max_tokens",
 ];
@@ -187,7 +188,7 @@ pub(super) struct RunArgs {
     /// The answer must be JSON that fits this JSON Schema
     #[arg(long, value_name = "FILE", help_heading = "Evidence")]
     schema: Option<PathBuf>,
-    /// Follow up an earlier run, by default the last
+    /// Follow up an earlier run, with its files; by default the last to finish in this folder
     #[arg(short = 'c', long = "continue", value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "last", help_heading = "Record")]
     follows: Option<String>,
     /// Keep the run out of the store and the memory

@@ -109,7 +109,7 @@ impl ContextArgs {
             let text = file_or_stdin(path)?;
             bytes += text.len();
             text::check_size("the context", bytes)?;
-            sources.push(Source { name, text });
+            sources.push(Source::new(name, text));
         }
         Ok(sources)
     }
@@ -133,10 +133,7 @@ impl Input {
         }
         let text = stdin_text()?;
         if !text.trim().is_empty() {
-            self.context.push(Source {
-                name: "stdin".into(),
-                text,
-            });
+            self.context.push(Source::new("stdin", text));
         }
         Ok(())
     }

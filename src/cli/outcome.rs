@@ -169,6 +169,12 @@ impl Presentation {
                 outcome.run_id
             ));
         }
+        if let Some(model) = &outcome.answered_by {
+            self.ui.note(&format!("   answered by {model}"));
+        }
+        for share in &outcome.usage_by_model {
+            self.ui.note(&format!("   {}", report::share_line(share)));
+        }
         let id = if self.is_stored {
             format!(" · {}", outcome.run_id)
         } else {
@@ -198,7 +204,7 @@ fn status_line(outcome: &Outcome) -> String {
         (None, Some(_)) if outcome.status == Status::Waiting => {
             "waiting, with no verdict yet".into()
         }
-        (None, _) => outcome.status.described().into(),
+        (None, _) => outcome.described().into(),
     };
     let confidence = outcome.confidence.map_or(String::new(), |confidence| {
         format!(" · confidence {confidence:.2}")

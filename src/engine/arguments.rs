@@ -5,6 +5,7 @@ use strum::VariantNames;
 
 use super::Engine;
 use crate::config::{Kind, Seconds};
+use crate::model::ModelChoice;
 use crate::model::request::Effort;
 use crate::run::{Budget, Check};
 use crate::strategy::verdict::{Gate, Severity};
@@ -20,7 +21,9 @@ parameters! {
         model: Option<String> = None, Kind::Text;
         /// Providers to try next, in order
         fallback_providers: Option<Vec<String>> = None, Kind::Names;
-        /// How hard the model thinks before it replies
+        /// Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled
+escalate: Vec<ModelChoice> = Vec::new(), Kind::Names;
+/// How hard the model thinks before it replies
         reasoning_effort: Option<Effort> = None, Kind::Choice(Effort::VARIANTS);
         /// Output limit of each call
         max_tokens: Option<u32> = None, Kind::Whole(1, 200_000);

@@ -13,7 +13,8 @@ use crate::model::request::Signal;
 use crate::model::router::Router;
 use crate::run::journal::Journal;
 use crate::run::{
-    Candidate, Evaluation, Halt, Lessons, Listener, Run, Services, StopSignal, Update, Writer,
+    Brief, Candidate, Evaluation, Halt, Lessons, Listener, Run, Services, StopSignal, Update,
+    Writer,
 };
 use crate::store::{Database, Store};
 use crate::{Error, Result};
@@ -77,7 +78,11 @@ impl Engine {
             earlier_ms: earlier_ms + began.elapsed().as_millis() as u64,
             asks_unusable_again,
         };
-        let run = Run::new(id.clone(), spec.brief.clone(), journal, services);
+        let brief = Brief {
+            is_gated: spec.method.gate.is_some(),
+            ..spec.brief.clone()
+        };
+        let run = Run::new(id.clone(), brief, journal, services);
         if let Some(error) = memory_error {
             run.warn(&format!("lessons are neither recalled nor kept: {error}"));
         }
@@ -97,7 +102,7 @@ impl Engine {
         let conclusion = Conclusion::of(run, report).await;
         let mut outcome = Outcome::new(&id, &spec, &conclusion, &self.policy.wording);
         if let Some((store, _claim)) = &stored {
-            outcome = store_ending(store, &stop, &spec, outcome).await;
+            outcome = store_ending(store, &stop, &spec, outcome, self.folder_note()).await;
         }
         if let Some(error) = writer.failure() {
             outcome.note_storage_error(error);
@@ -163,6 +168,7 @@ async fn store_ending(
     stop: &StopSignal,
     spec: &Spec,
     mut outcome: Outcome,
+    folder_note: String,
 ) -> Outcome {
     let procedure = spec.method.procedure.clone();
     let mut stored = outcome.clone();
@@ -170,7 +176,13 @@ async fn store_ending(
         if let Some(procedure) = procedure {
             sessions::hand_over_steps(db, &procedure, &mut stored);
         }
-        if let Err(error) = save(db, &stored) {
+        let saved = save(db, &stored).and_then(|()| {
+            if stored.status.is_final() && stored.final_answer.is_some() {
+                db.update_note(&folder_note, |last| *last = stored.run_id.clone())?;
+            }
+            Ok(())
+        });
+        if let Err(error) = saved {
             stored.note_storage_error(error);
         }
         Ok(stored)

@@ -46,10 +46,7 @@ impl Job {
     /// Adds a piece of context, such as a file's text.
     #[must_use]
     pub fn with_context(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        self.context.push(Source {
-            name: name.into(),
-            text: text.into(),
-        });
+        self.context.push(Source::new(name, text));
         self
     }
 

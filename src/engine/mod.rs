@@ -2,6 +2,7 @@
 
 mod arguments;
 mod drive;
+mod follow_up;
 pub(crate) mod history;
 pub(crate) mod import;
 mod job;

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Wording;
 use super::spec::Spec;
-use crate::model::Reason;
 use crate::model::meter::{Limit, NoRoom};
-use crate::run::{Halt, Pending, Run, RunLog, Usage};
+use crate::model::{ModelChoice, Reason};
+use crate::run::{Halt, ModelUsage, Pending, Run, RunLog, Usage};
 use crate::store::runs::RowStatus;
 use crate::stored::is_default;
 use crate::strategy::auto::Selection;
@@ -71,16 +71,6 @@ impl Status {
             RowStatus::Verified | RowStatus::Answered | RowStatus::Unsettled
         )
     }
-
-    /// What the answer rests on, for people.
-    pub(crate) fn described(self) -> &'static str {
-        match self {
-            Self::Verified => "verified by your check",
-            Self::Answered => "answered (self-assessed)",
-            Self::Unsettled => "unsettled (best answer so far)",
-            Self::Waiting | Self::Running | Self::Stopped | Self::Failed => self.name(),
-        }
-    }
 }
 
 /// Why a run is stopped or has failed.
@@ -139,6 +129,18 @@ pub struct Outcome {
     pub provider: Option<String>,
     /// With which model.
     pub model: Option<String>,
+    /// With models to escalate to: whose answer this is, as `provider:model`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) answered_by: Option<String>,
+    /// Those of them that took over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) escalated_to: Vec<ModelChoice>,
+    /// With models to escalate to, or several that replied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) usage_by_model: Vec<ModelUsage>,
+    /// Every answer that the check or the schema saw has failed it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) failed_check: bool,
     /// What the calls came to.
     pub usage: Usage,
     /// Time spent on the run, however often it was resumed.
@@ -215,6 +217,11 @@ impl Outcome {
     /// What is so however the run ended.
     fn with_facts(id: &str, spec: &Spec, Conclusion { report, log, .. }: &Conclusion) -> Self {
         let tools_used = log.journal.tools_used();
+        let escalation = report.escalation.as_ref();
+        let mut usage_by_model = log.journal.usage_by_model();
+        if usage_by_model.len() < 2 && escalation.is_none() {
+            usage_by_model.clear();
+        }
         let sizes = spec.brief.context.iter().map(|source| SourceSize {
             source: source.name.clone(),
             bytes: source.text.len(),
@@ -232,6 +239,13 @@ impl Outcome {
                 .credit(|reply| &reply.provider)
                 .or(Some(spec.route.provider.to_string())),
             model: log.journal.credit(|reply| &reply.model),
+            answered_by: escalation
+                .filter(|_| report.best.is_some())
+                .and_then(|escalation| log.journal.authors(|key| escalation.gave_answer(key))),
+            escalated_to: escalation
+                .map(|escalation| escalation.asked.clone())
+                .unwrap_or_default(),
+            usage_by_model,
             usage: log.journal.usage(),
             elapsed_ms: log.elapsed_ms,
             unanswered_questions: log.unanswered.len(),
@@ -269,7 +283,7 @@ impl Outcome {
             .values()
             .next()
             .map_or(String::new(), |reply| format!(": {}", reply.fault));
-        let hint = "try another model; if replies are cut off, raise --max-tokens or `rate_limiting.max_tokens_cap`";
+        let hint = "try another model; if replies are cut off, resume with a higher --max-tokens";
         let error = Error::provider(format!("the model gave no usable reply{fault}"), hint);
         self.fail(StopReason::NoUsableReply, error, false);
     }
@@ -349,6 +363,7 @@ impl Outcome {
         let Some(best) = &conclusion.report.best else {
             return;
         };
+        self.failed_check = best.evaluation.failure().is_some();
         if let Some(misfit) = &conclusion.misfit {
             return self.warnings.push(format!("no answer is given. {misfit}"));
         }
@@ -356,7 +371,8 @@ impl Outcome {
             self.warnings
                 .push("no answer was reached; this is the most promising thought".into());
         } else if best.evaluation.failure().is_some() {
-            self.warnings.push("this answer failed the check".into());
+            self.warnings
+                .push("every answer failed the check, this one too".into());
         } else if spec.brief.checked && !best.evaluation.has_passed() {
             self.warnings
                 .push("the check has not seen this answer".into());
@@ -369,6 +385,19 @@ impl Outcome {
         };
         self.final_answer = Some(answer.into());
         self.confidence = best.evaluation.score;
+    }
+
+    /// What the answer rests on, for people.
+    pub(crate) fn described(&self) -> &'static str {
+        match self.status {
+            Status::Verified => "verified by your check",
+            Status::Answered => "answered (self-assessed)",
+            Status::Unsettled if self.failed_check => "unsettled (every attempt failed the check)",
+            Status::Unsettled => "unsettled (best answer so far)",
+            Status::Waiting | Status::Running | Status::Stopped | Status::Failed => {
+                self.status.name()
+            }
+        }
     }
 
     /// Whether it ended short of success where another model, or more room, might not have.

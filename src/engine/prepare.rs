@@ -201,6 +201,12 @@ impl Engine {
             .await?;
         let has_other_model = route != run.spec.route;
         let has_other_check = self.change_check(&mut run.spec, &options)?;
+        let has_other_successors =
+            !options.escalate.is_empty() && options.escalate != run.spec.method.escalate;
+        if has_other_successors {
+            run.spec.method.escalate = options.escalate.clone();
+        }
+        let may_escalate = has_other_successors && status == RowStatus::Unsettled;
         let may_do_better = has_other_model
             && outcome
                 .as_ref()
@@ -208,6 +214,7 @@ impl Engine {
         if let Some(outcome) = outcome.filter(|outcome| outcome.status.is_final())
             && !may_do_better
             && !has_other_check
+            && !may_escalate
         {
             return Ok(Resumed::Finished(Box::new(Ended {
                 outcome,
@@ -358,14 +365,8 @@ impl Engine {
             return Ok(());
         }
         let providers = self.providers().await.clone();
-        let router = Arc::new(
-            Router::new(
-                providers,
-                &run.spec.route,
-                &run.spec.method.strategies.models(),
-            )
-            .await?,
-        );
+        let router =
+            Arc::new(Router::new(providers, &run.spec.route, &run.spec.method.models()).await?);
         run.thinker = Thinker::Model(router.clone());
         run.router = Some(router);
         Ok(())

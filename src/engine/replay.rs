@@ -121,7 +121,9 @@ async fn stated_brief(
 ) -> Result<Brief> {
     let mut brief = recorded.clone();
     if !job.problem.is_empty() {
-        let stated = brief_of(job, &arguments.options, warnings).await?;
+        let mut stated = brief_of(job, &arguments.options, warnings).await?;
+        brief.context.retain(|source| source.is_carried);
+        stated.context.splice(..0, brief.context);
         brief = Brief {
             earlier: brief.earlier,
             tools: brief.tools,
@@ -141,6 +143,9 @@ fn stated_method(recorded: &Method, job: Job, arguments: &Arguments) -> Result<M
         method.gate = None;
     }
     method.gate = arguments.options.gate().or(method.gate);
+    if !arguments.options.escalate.is_empty() {
+        method.escalate = arguments.options.escalate.clone();
+    }
     if let Some(procedure) = job.procedure {
         method.procedure = Some(Procedure {
             session: None,
@@ -176,6 +181,9 @@ fn change_in_method(recorded: &Method, now: &Method) -> Option<String> {
                 return Some(format!("`{name}`"));
             }
         }
+    }
+    if recorded.escalate != now.escalate {
+        return Some("the list to escalate to".into());
     }
     if recorded.gate != now.gate {
         return Some("the gate".into());
@@ -222,5 +230,6 @@ fn recorded_report(recording: &mut Recording) -> Option<Report> {
         detail: result.detail,
         selection: result.selection,
         judgement: result.judgement,
+        escalation: None,
     })
 }

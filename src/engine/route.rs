@@ -127,14 +127,23 @@ impl Engine {
                 "set a provider's key, or name it with -p local",
             ));
         }
+        if route.provider == ProviderName::Host && !method.escalate.is_empty() {
+            return Err(Error::usage(
+                "a run that you answer yourself cannot be handed to another model",
+                "name a provider, or do not escalate",
+            ));
+        }
         let providers = self.providers().await;
         let names_embedded_model = |choice: &ModelChoice| match providers.split(choice) {
             (_, None) => false,
             (None, Some(_)) => is_embedded,
             (Some(provider), Some(_)) => provider == ProviderName::Embedded,
         };
-        let names_path =
-            chosen.iter().any(names_embedded_model) || (is_embedded && options.model.is_some());
+        let names_path = chosen
+            .iter()
+            .chain(&options.escalate)
+            .any(names_embedded_model)
+            || (is_embedded && options.model.is_some());
         if names_path && !self.policy.may_name_paths {
             return Err(Error::usage(
                 "the embedded model cannot be chosen here",

@@ -70,7 +70,12 @@ impl Engine {
         } else {
             question.instruction.clone()
         };
-        let submit = (self.policy.wording.submit)(&outcome.run_id, question.index, "the JSON");
+        let reply = if question.is_plain {
+            "your reply"
+        } else {
+            "the JSON"
+        };
+        let submit = (self.policy.wording.submit)(&outcome.run_id, question.index, reply);
         Some(QuestionView {
             session_id: outcome.run_id.clone(),
             run_id: outcome.run_id.clone(),

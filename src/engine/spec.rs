@@ -3,20 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{Arguments, Options};
-use super::{Engine, Job, Outcome};
-use crate::forge::session;
+use super::{Engine, Job};
 use crate::model::ProviderName;
 use crate::model::router::Route;
 use crate::run::schema::Schema;
-use crate::run::{Brief, Budget, Check, Exchange, Spending};
-use crate::store::Database;
-use crate::store::runs::Among;
+use crate::run::{Brief, Budget, Check, Spending};
 use crate::stored::is_default;
 use crate::strategy::{Algorithm, Method, Strategies};
 use crate::tool::{Effect, ToolId};
 use crate::{Error, Result, secrets, text};
 
-const REMEMBERED_EXCHANGES: usize = 10;
+/// Raise it when the questions change so much that evaluations from before and after should not be compared.
+pub(super) const EDITION: u32 = 1;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,6 +33,9 @@ pub(crate) struct Spec {
     /// The folder of the project in which it was started, for its lessons.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) project: Option<String>,
+    /// Of the questions with which an evaluation ran it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) edition: u32,
 }
 
 impl Engine {
@@ -47,10 +48,9 @@ impl Engine {
         let mut brief = brief_of(&job, options, &mut warnings).await?;
         brief.checked = check.is_some();
         if let Some(id) = job.follows.clone() {
-            brief.earlier = self
-                .with_database(move |db| earlier_exchanges(db, &id))
-                .await?;
+            self.follow(id, &mut brief, &mut warnings).await?;
         }
+        ensure_something_to_judge(&brief, options)?;
 
         let route = Route {
             alone: job.isolated,
@@ -74,6 +74,7 @@ impl Engine {
             strategies: self.strategies(job.algorithm, &route.provider, &arguments)?,
             procedure,
             gate: options.gate(),
+            escalate: options.escalate.clone(),
         };
         let mut given = Strategies::default();
         for algorithm in job.algorithm.with_delegates() {
@@ -92,6 +93,7 @@ impl Engine {
             budget_start: Spending::default(),
             check,
             strict: options.strict,
+            edition: 0,
             warnings,
         })
     }
@@ -157,33 +159,19 @@ impl Engine {
     }
 }
 
-/// The latest problems and answers in the chain that ends with the run or session `id`.
-fn earlier_exchanges(db: &Database, id: &str) -> Result<Vec<Exchange>> {
-    let head = db.find(id, Among::StrategyRuns)?;
-    let (mut earlier, problem, answer) = if head.is_session() {
-        let session = session::get(db, &head.id)?;
-        (Vec::new(), session.spec.task, session.current_text)
-    } else {
-        let spec: Spec = db.read_run(&head.id, |rows| rows.spec())?;
-        let outcome: Option<Outcome> = db.read_run(&head.id, |rows| rows.outcome())?;
-        (
-            spec.brief.earlier,
-            spec.brief.problem,
-            outcome.and_then(|outcome| outcome.final_answer),
-        )
-    };
-    let Some(answer) = answer else {
-        let message = format!("{} has no answer to follow up", head.id);
+fn ensure_something_to_judge(brief: &Brief, options: &Options) -> Result<()> {
+    if options.gate().is_some()
+        && brief
+            .context
+            .iter()
+            .all(|source| source.text.trim().is_empty())
+    {
         return Err(Error::usage(
-            message,
-            "resume it first, or name another with --continue=ID",
+            "a verdict needs something to judge, and the context is empty",
+            "pipe it in, or give it with -f; an empty diff needs no review",
         ));
-    };
-    earlier.push(Exchange {
-        problem: secrets::scrub(&problem),
-        answer: secrets::scrub(&answer),
-    });
-    Ok(earlier.split_off(earlier.len().saturating_sub(REMEMBERED_EXCHANGES)))
+    }
+    Ok(())
 }
 
 /// The parts of a brief that the job itself states.
@@ -204,17 +192,6 @@ pub(super) async fn brief_of(
         "the problem with its context",
         job.problem.len() + context_bytes + system_bytes,
     )?;
-    if options.gate().is_some()
-        && job
-            .context
-            .iter()
-            .all(|source| source.text.trim().is_empty())
-    {
-        return Err(Error::usage(
-            "a verdict needs something to judge, and the context is empty",
-            "pipe it in, or give it with -f; an empty diff needs no review",
-        ));
-    }
     if let Some(schema) = &job.schema {
         Schema::compile(schema.clone()).await?;
     }

@@ -127,6 +127,7 @@ impl Engine {
             },
             ..route
         };
+        let shape = Shape::Object(vec![("answer".into(), Shape::Text(Some(20)))]);
         let request = Request {
             kind: "probe",
             preamble: Arc::new(Preamble {
@@ -135,7 +136,9 @@ impl Engine {
                 ..Preamble::default()
             }),
             task: "Set `answer` to ready.\nJSON: {\"answer\": string}".into(),
-            shape: Shape::Object(vec![("answer".into(), Shape::Text(Some(20)))]),
+            shape: Some(shape.clone()),
+            for_toy: None,
+            may_repeat_input: false,
             size: 64,
             needs_more_room: false,
             temperature: 0.2,
@@ -150,7 +153,7 @@ impl Engine {
                 return Err(Error::internal("a call without a budget had no room"));
             }
         };
-        match reply::read(&answer.text, &request.shape, "") {
+        match reply::read(&answer.text, &shape, "") {
             Ok(_) => Ok(answer),
             Err(cause) => Err(Error::provider(
                 format!(

@@ -1,7 +1,7 @@
 //! A run whose id follows from what it is, so that asking for it again finds it, or resumes it.
 
 use super::prepare::Claimed;
-use super::spec::Spec;
+use super::spec::{EDITION, Spec};
 use super::{Engine, Job, Outcome, PreparedRun, StopReason, Watch};
 use crate::model::ProviderName;
 use crate::store::runs::Among;
@@ -11,6 +11,8 @@ pub(crate) struct Trial {
     pub(crate) outcome: Outcome,
     /// It was stored already, and cost nothing now.
     pub(crate) was_stored: bool,
+    /// It was stored by an rtk that asked other questions.
+    pub(crate) is_outdated: bool,
 }
 
 impl Engine {
@@ -40,6 +42,7 @@ impl Engine {
         }
         spec.route.tuning.salt = nonce;
         let id = self.trial_id(&spec).await?;
+        spec.edition = EDITION;
         let key = id.clone();
         let exists = self.with_database(move |db| {
             if afresh {
@@ -55,10 +58,12 @@ impl Engine {
                 return Ok(Trial {
                     outcome,
                     was_stored: true,
+                    is_outdated: run.spec.edition != EDITION,
                 });
             }
             // An interruption must not buy a task a second budget, and an outage must not use its budget up.
             run.spec.budget_start = run.journal.lost_spending();
+            run.spec.edition = EDITION;
             self.reopen(run).await?
         } else {
             self.begin(PreparedRun::new(id, spec), true).await?
@@ -66,6 +71,7 @@ impl Engine {
         Ok(Trial {
             outcome: self.drive(prepared, watch).await?.outcome,
             was_stored: false,
+            is_outdated: false,
         })
     }
 

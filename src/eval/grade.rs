@@ -1,36 +1,21 @@
-//! Exact grading, after normalising.
+//! Grading: the answer in what a strategy gave, against what the task expects.
 
-use crate::strategy::normalise::{normalise, number};
+use crate::answer::{Finder, Form, Gist};
+use crate::text;
 
-pub(super) fn is_correct(answer: &str, expected: &str) -> bool {
-    let answer = final_form(answer);
-    let expected = final_form(expected);
-    answer == expected
-        || choice(&expected, true).is_some_and(|letter| choice(&answer, false) == Some(letter))
+pub(super) fn is_correct(answer: &str, expected: &str, problem: &str) -> bool {
+    Gist::of(answer, problem).is_same(&Gist::of_expected(expected, problem))
 }
 
-/// GSM8K puts the result after `####`, and leaves the currency out of it.
-fn final_form(text: &str) -> String {
-    let normal = normalise(text.rsplit("####").next().unwrap_or(text));
-    normal
-        .strip_prefix(['$', '€', '£', '¥'])
-        .and_then(number)
-        .unwrap_or(normal)
-}
-
-/// The letter in `b`, `(b)` or `option b`; and unless it must stand `alone`, in `b) Paris`.
-fn choice(normal: &str, alone: bool) -> Option<char> {
-    let mut chars = normal
-        .trim_start_matches("option ")
-        .trim_start_matches("choice ")
-        .trim_start_matches('(')
-        .chars();
-    let letter = chars.next().filter(|letter| ('a'..='j').contains(letter))?;
-    let rest = chars.as_str();
-    let names_another = rest.contains("or(") || rest.contains("and(");
-    let stands_alone = matches!(rest, "" | ")");
-    let labels_text = rest.starts_with([')', '.', ':']) && !names_another;
-    (stands_alone || (labels_text && !alone)).then_some(letter)
+/// What a check is given of a whole reply: the same as when `rtk ask` has the check.
+pub(super) fn for_check(reply: &str, problem: &str) -> String {
+    let finder = Finder {
+        form: Form::of(problem, []),
+        problem,
+        is_for_program: true,
+    };
+    let answer = finder.find(reply).map(|parts| parts.answer);
+    text::unfenced(answer.as_deref().unwrap_or(reply)).into()
 }
 
 #[cfg(test)]
@@ -45,7 +30,7 @@ mod tests {
             ("B) Paris", "(B)"),
             ("Option b.", "b"),
         ] {
-            assert!(is_correct(answer, expected), "{answer}");
+            assert!(is_correct(answer, expected, ""), "{answer}");
         }
         for (answer, expected) in [
             ("17 or 18", "18"),
@@ -54,7 +39,7 @@ mod tests {
             ("(A) or (B)", "A"),
             ("C", "B"),
         ] {
-            assert!(!is_correct(answer, expected), "{answer}");
+            assert!(!is_correct(answer, expected, ""), "{answer}");
         }
     }
 }

@@ -80,6 +80,8 @@ pub(crate) struct Evaluation {
     pub(crate) repeat: usize,
     /// How many trials were stored by an earlier evaluation, and cost nothing now.
     pub(crate) reused: usize,
+    /// How many of those an earlier rtk ran, with other questions.
+    pub(crate) outdated: usize,
     pub(crate) arms: Vec<Arm>,
 }
 
@@ -96,6 +98,10 @@ impl Design {
         arguments.retain(|name, _| {
             takes(plan.strategy, name) || !self.strategies.iter().any(|other| takes(*other, name))
         });
+        if plan.strategy == Algorithm::Direct {
+            // The baseline is one call.
+            arguments.remove("escalate");
+        }
         // `auto` would otherwise have tools that the others lack.
         arguments.entry("enable_tools").or_insert(false.into());
         if let Some(choice) = plan.model {
@@ -156,20 +162,24 @@ impl Design {
                 arm,
                 self.graded(task, repeat, ran.outcome).await?,
                 ran.was_stored,
+                ran.is_outdated,
             ))
         });
         let mut results = stream::iter(work).buffer_unordered(self.jobs);
         let mut trials: Vec<Vec<Trial>> = plans.iter().map(|_| Vec::new()).collect();
         let mut reused = 0;
-        while let Some((arm, trial, was_stored)) = results.next().await.transpose()? {
+        let mut outdated = 0;
+        while let Some((arm, trial, was_stored, is_outdated)) = results.next().await.transpose()? {
             on_trial(trial.grade);
             trials[arm].push(trial);
             reused += usize::from(was_stored);
+            outdated += usize::from(is_outdated);
         }
         Ok(Evaluation {
             tasks: self.tasks.len(),
             repeat: self.repeat,
             reused,
+            outdated,
             arms: summarise(&plans, trials),
         })
     }
@@ -210,12 +220,18 @@ impl Design {
         }
         let is_correct = match (&outcome.final_answer, &self.grader, &task.expected) {
             (Some(answer), Some(check), _) => {
-                check
-                    .run(&task.problem, text::unfenced(answer))
-                    .await?
-                    .passed
+                let is_whole_reply = outcome.algorithm() == Algorithm::Direct
+                    && !self.arguments.contains_key("check");
+                let answer = if is_whole_reply {
+                    &grade::for_check(answer, &task.problem)
+                } else {
+                    text::unfenced(answer)
+                };
+                check.run(&task.problem, answer).await?.passed
             }
-            (Some(answer), None, Some(expected)) => grade::is_correct(answer, expected),
+            (Some(answer), None, Some(expected)) => {
+                grade::is_correct(answer, expected, &task.problem)
+            }
             _ => false,
         };
         Ok(if is_correct {
@@ -293,7 +309,7 @@ impl Arm {
             .find_map(|trial| trial.outcome.model.clone())
             .or_else(|| trials.first()?.outcome.provider.clone());
         Self {
-            strategy: plan.strategy.command(),
+            strategy: plan.strategy.label(),
             model: plan
                 .model
                 .map(|choice| choice.0.clone())

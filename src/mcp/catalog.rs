@@ -62,10 +62,14 @@ fn offset() -> Argument {
 }
 
 fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpec {
-    let mut tool = ToolSpec::new(algorithm.name(), Action::Reason(algorithm), Effect::Calls)
-        .about(offer.advice)
-        .with(text("problem").required())
-        .with(text("context").help("Code, data or other material"));
+    let mut tool = ToolSpec::new(
+        algorithm.tool_name(),
+        Action::Reason(algorithm),
+        Effect::Calls,
+    )
+    .about(offer.advice)
+    .with(text("problem").required())
+    .with(text("context").help("Code, data or other material"));
     for delegate in algorithm.with_delegates() {
         for param in delegate.params() {
             let is_shown = delegate == algorithm && param.name != "batch_size";

@@ -206,13 +206,10 @@ fn job(algorithm: Algorithm, mut arguments: Arguments) -> Job {
 }
 
 pub(super) fn context(arguments: &mut Arguments) -> Vec<Source> {
-    let text = arguments.take("context");
-    text.map(|text| Source {
-        name: "context".into(),
-        text,
-    })
-    .into_iter()
-    .collect()
+    let text = arguments.take::<String>("context");
+    text.map(|text| Source::new("context", text))
+        .into_iter()
+        .collect()
 }
 
 /// The old server passed over names that it did not know, so calls that hold one still work.

@@ -13,6 +13,7 @@ use super::health::Attempt;
 use super::meter::{Charge, LostRequest, Meter, Need, NoRoom, Permit, Settlement};
 use super::providers::Providers;
 use super::request::{Effort, Observer, Request, Signal};
+use super::room::{self, Room};
 use super::router::Tuning;
 use super::wire::{Draft, Quirks, WireRequest};
 use crate::secrets::{self, StreamScrubber};
@@ -25,10 +26,6 @@ const TOLD_RETRIES: usize = 10;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const LONGEST_WAIT_IN_ALL: Duration = Duration::from_secs(300);
 const ADAPTATIONS: usize = 10;
-/// No reply is asked for in fewer tokens than this to please a server's allowance.
-const LEAST_ROOM: u64 = 256;
-/// A reply that was cut off is asked for again with this many times the room.
-const MORE_ROOM: u32 = 4;
 
 pub(super) enum CallError {
     /// The provider's doing: another may do better.
@@ -102,34 +99,27 @@ impl ProviderCall<'_> {
 
     fn need(&self, quirks: &Quirks) -> Need {
         let prompt_tokens = self.request.estimated_tokens();
-        let mut wanted = self
-            .tuning
-            .max_tokens
-            .unwrap_or(self.request.size + self.room_for_thinking());
-        if self.request.needs_more_room {
-            wanted = wanted.saturating_mul(MORE_ROOM);
-        }
-        let mut max_tokens = wanted.min(self.providers.settings.limits.max_tokens_cap);
-        if let Some(allowance) = quirks.allowance {
-            let room = allowance.saturating_sub(prompt_tokens).max(LEAST_ROOM);
-            max_tokens = max_tokens.min(room.try_into().unwrap_or(u32::MAX));
+        let room = self.room();
+        if let Some(warning) = room.shortfall(quirks) {
+            (self.observer)(Signal::Warning(&warning));
         }
         Need {
             prompt_tokens,
-            max_tokens,
+            max_tokens: room.granted(quirks),
             price: self.endpoint.price(self.model, prompt_tokens),
         }
     }
 
-    fn room_for_thinking(&self) -> u32 {
-        if self.endpoint.row.hosting == Hosting::Embedded {
-            return 0;
-        }
-        match self.tuning.effort.or(self.endpoint.row.default_effort) {
-            Some(Effort::None) => 0,
-            None | Some(Effort::Minimal | Effort::Low) => 1024,
-            Some(Effort::Medium) => 4096,
-            Some(Effort::High | Effort::Xhigh | Effort::Max) => 16_384,
+    fn room(&self) -> Room<'_> {
+        let row = &self.endpoint.row;
+        Room {
+            request: self.request,
+            given: self.tuning.max_tokens,
+            cap: self.providers.settings.limits.max_tokens_cap,
+            effort: match row.hosting {
+                Hosting::Embedded => Some(Effort::None),
+                _ => self.tuning.effort.or(row.default_effort),
+            },
         }
     }
 
@@ -206,6 +196,7 @@ impl ProviderCall<'_> {
             // These say nothing about the provider's health.
             Cause::ContextTooLong
             | Cause::OverAllowance(_)
+            | Cause::OverOutputLimit(_)
             | Cause::UnknownModel
             | Cause::Blocked => return,
             _ => Attempt::Failed,
@@ -228,8 +219,15 @@ impl ProviderCall<'_> {
     fn adapt(&self, failure: &Failure, used: &Quirks, sent: Need) -> bool {
         let learn =
             |lesson: &dyn Fn(&mut Quirks)| self.providers.learn(self.endpoint, self.model, lesson);
+        let allow = |room: u64| {
+            let allowance = sent.prompt_tokens + room;
+            learn(&|quirks| {
+                quirks.allowance =
+                    Some(quirks.allowance.map_or(allowance, |old| old.min(allowance)))
+            });
+        };
         match failure.cause {
-            Cause::FormatRefused => {
+            Cause::FormatRefused if self.request.shape.is_some() => {
                 let Some(weaker) =
                     weaker_format(used.format.max(self.endpoint.row.format), &failure.message)
                 else {
@@ -253,14 +251,23 @@ impl ProviderCall<'_> {
                 // Our count of the prompt is not the server's, so a stated excess gets a margin.
                 let room = asked
                     .saturating_sub(excess.map_or(asked / 2, |excess| excess.saturating_add(64)));
-                if room < LEAST_ROOM {
+                if room < room::LEAST.into() {
                     return false;
                 }
-                let allowance = sent.prompt_tokens + room;
-                learn(&|quirks| {
-                    quirks.allowance =
-                        Some(quirks.allowance.map_or(allowance, |old| old.min(allowance)))
-                });
+                allow(room);
+            }
+            // The prompt may fit after all, without room for a reply as long as itself.
+            Cause::ContextTooLong if sent.max_tokens > 2 * self.room().modest() => {
+                allow(self.room().modest().into())
+            }
+            Cause::OverOutputLimit(stated) => {
+                let limit = stated
+                    .filter(|limit| *limit < sent.max_tokens)
+                    .unwrap_or(sent.max_tokens / 2);
+                if limit < room::LEAST {
+                    return false;
+                }
+                learn(&|quirks| quirks.output_limit = Some(limit));
             }
             _ => return false,
         }

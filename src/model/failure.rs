@@ -6,6 +6,7 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::Reason;
+use crate::answer::{Pattern, pattern};
 use crate::{Error, ErrorKind, secrets, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +30,8 @@ pub(crate) enum Cause {
     FieldRefused(Extra),
     /// Prompt and output limit together are more than the server allows; by how many tokens, if it says.
     OverAllowance(Option<u64>),
+    /// The output limit is more than the model writes in one reply; how many it does write, if the server says.
+    OverOutputLimit(Option<u32>),
     /// The server itself found that the model's output was not the JSON asked for. It holds that output.
     BadGeneration(String),
     BadRequest,
@@ -98,6 +101,7 @@ impl Failure {
             | Cause::FormatRefused
             | Cause::FieldRefused(_)
             | Cause::OverAllowance(_)
+            | Cause::OverOutputLimit(_)
             | Cause::BadRequest
             | Cause::Explained(_) => Class::Configuration,
         }
@@ -215,6 +219,14 @@ const TOO_LONG: &[&str] = &[
     "context_length_exceeded", "prompt is too long", "context length", "context size", "context_size", "context window",
     "maximum number of tokens allowed", "input token count", "`inputs` tokens",
 ];
+static OUTPUT_TOO_LARGE: Pattern = pattern!(
+    r"max_?(?:completion_?|output_?|new_?)?tokens.{0,120}",
+    r"(?:too large|too high|too big|maximum|at most|less than|range|exceed|<=)",
+);
+static OUTPUT_LIMIT: Pattern = pattern!(
+    r"(?:[0-9] > |at most |less than or equal to |<= ?|\[1, ?|maximum (?:value )?(?:is |of )|limit (?:is |of ))",
+    r"`?([0-9]+(?:,[0-9]{3})*)",
+);
 const FORMAT: &[&str] = &[
     "response_format",
     "json_schema",
@@ -270,6 +282,9 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
         {
             Cause::OverAllowance(None)
         }
+        _ if is_refusal && OUTPUT_TOO_LARGE.is_match(body) && !has(TOO_LONG) => {
+            Cause::OverOutputLimit(stated_output_limit(body))
+        }
         _ if status == 413 || has(TOO_LONG) => Cause::ContextTooLong,
         _ if status == 401
             || has(&[
@@ -296,6 +311,16 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
         (200 | 408 | 409 | 498 | 500.., _) => Cause::Unavailable,
         _ => Cause::BadRequest,
     }
+}
+
+fn stated_output_limit(body: &str) -> Option<u32> {
+    OUTPUT_LIMIT
+        .captures(body)?
+        .get(1)?
+        .as_str()
+        .replace(',', "")
+        .parse()
+        .ok()
 }
 
 fn number_after(text: &str, label: &str) -> Option<f64> {
@@ -410,6 +435,26 @@ mod tests {
                 413,
                 r#"{"error":{"code":"rate_limit_exceeded","message":"Limit 8000, Requested 9000."}}"#,
                 Cause::OverAllowance(Some(1000)),
+            ),
+            (
+                400,
+                "max_tokens: 30000 > 8192, which is the maximum allowed number of output tokens",
+                Cause::OverOutputLimit(Some(8192)),
+            ),
+            (
+                400,
+                "max_tokens is too large: 30000. This model supports at most 16384 completion tokens",
+                Cause::OverOutputLimit(Some(16_384)),
+            ),
+            (
+                400,
+                "Invalid max_tokens value, the valid range of max_tokens is [1, 8192]",
+                Cause::OverOutputLimit(Some(8192)),
+            ),
+            (
+                400,
+                "max_completion_tokens is too high",
+                Cause::OverOutputLimit(None),
             ),
             (498, "capacity_exceeded", Cause::Unavailable),
             (529, "<html>", Cause::Unavailable),

@@ -5,29 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::repair::repair;
 use super::shape::Shape;
 use crate::text;
 
-/// LaTeX commands that would otherwise be read as `\n`, `\r` or `\t` and a word.
-const LATEX: &[&str] = &[
-    "nabla",
-    "notin",
-    "rangle",
-    "rceil",
-    "rfloor",
-    "rho",
-    "rightarrow",
-    "tfrac",
-    "theta",
-    "tilde",
-    "textbf",
-    "textit",
-];
-/// These are everyday words after a real line break or tab too, so they count only in text with other LaTeX.
-const LATEX_OR_WORD: &[&str] = &[
-    "ne", "neg", "neq", "not", "nu", "right", "tan", "tau", "text", "times", "to", "top",
-    "triangle",
-];
 const MAX_FALSE_STARTS: usize = 64;
 
 /// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown. `shown` is the
@@ -41,7 +22,7 @@ pub(crate) fn read(reply: &str, shape: &Shape, shown: &str) -> Result<Value, Str
     let mut first_fault = None;
     // A model that shows a draft or the format first gives its real reply last.
     for candidate in candidates.into_iter().rev() {
-        match read_object(&repair(candidate), shape) {
+        match repair(candidate).and_then(|json| read_object(&json, shape)) {
             Ok(value) => return Ok(value),
             Err(fault) => first_fault = first_fault.or(Some(fault)),
         }
@@ -61,8 +42,12 @@ pub(crate) fn after_thinking<'a>(reply: &'a str, shown: &str) -> Result<&'a str,
                 (start..start + object.len()).contains(&at)
             })
         };
+        let is_spoken_of = |at: usize| reply[..at].contains(open) || reply[..at].contains('`');
         match reply.find(close) {
-            Some(at) if reply.starts_with(open) || !(inside_json(at) || shown.contains(close)) => {
+            Some(at)
+                if reply.starts_with(open)
+                    || !(inside_json(at) || is_spoken_of(at) || shown.contains(close)) =>
+            {
                 return Ok(&reply[at + close.len()..]);
             }
             None if reply.starts_with(open) => return Err("it ends inside a think block".into()),
@@ -112,64 +97,6 @@ pub(crate) fn object_length(text: &str) -> Option<usize> {
         }
     }
     None
-}
-
-fn word_at(text: &str) -> &str {
-    &text[..text
-        .find(|c: char| !c.is_ascii_alphabetic())
-        .unwrap_or(text.len())]
-}
-
-/// Whether the backslash before `rest` can only have been meant as itself.
-fn is_bare_backslash(rest: &str) -> bool {
-    let word = word_at(rest);
-    match rest.chars().next() {
-        Some('"' | '\\' | '/') => false,
-        Some('u') => !rest
-            .get(1..5)
-            .is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit())),
-        Some('b' | 'f') => word.len() > 1,
-        Some('n' | 'r' | 't') => LATEX.contains(&word),
-        _ => true,
-    }
-}
-
-/// Mends trailing commas, raw line breaks in strings and bare backslashes. It never closes anything.
-pub(crate) fn repair(json: &str) -> String {
-    let unescaped = json.replace("\\\\", "");
-    let has_latex = unescaped.split('\\').skip(1).any(is_bare_backslash);
-    let mut mended = String::with_capacity(json.len());
-    let mut chars = json.chars();
-    let mut in_string = false;
-    while let Some(c) = chars.next() {
-        let rest = chars.as_str();
-        match c {
-            '\\' if in_string => {
-                // Between numbers or dollar signs, `\times` is no tab.
-                let in_formula = mended
-                    .trim_end_matches(' ')
-                    .ends_with(|c: char| c.is_ascii_digit() || c == '$');
-                let word = word_at(rest);
-                let is_operator = (in_formula && word.starts_with('t'))
-                    || (word == "neq" && mended.ends_with(' '));
-                let is_command = LATEX_OR_WORD.contains(&word) && (has_latex || is_operator);
-                mended.push('\\');
-                mended.extend(if is_command || is_bare_backslash(rest) {
-                    Some('\\')
-                } else {
-                    chars.next()
-                });
-            }
-            '"' => {
-                in_string = !in_string;
-                mended.push(c);
-            }
-            '\0'..='\x1f' if in_string => mended.push_str(&format!("\\u{:04x}", c as u32)),
-            ',' if !in_string && rest.trim_start().starts_with(['}', ']']) => {}
-            _ => mended.push(c),
-        }
-    }
-    mended
 }
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
@@ -362,23 +289,7 @@ mod tests {
     }
 
     #[test]
-    fn keeps_latex_code_and_long_numbers() {
-        assert_eq!(
-            answer(r#"{"answer": "\frac{1}{2} \times \sqrt{x}\nok"}"#).unwrap(),
-            "\\frac{1}{2} \\times \\sqrt{x}\nok"
-        );
-        assert_eq!(
-            answer(r#"{"answer": "x \neq y\neq1 = 2"}"#).unwrap(),
-            "x \\neq y\neq1 = 2"
-        );
-        assert_eq!(
-            answer(r#"{"answer": "3 \times 4"}"#).unwrap(),
-            "3 \\times 4"
-        );
-        assert_eq!(
-            answer(r#"{"answer": "x = 1\ne = 2\n\top()"}"#).unwrap(),
-            "x = 1\ne = 2\n\top()"
-        );
+    fn keeps_code_and_long_numbers() {
         assert_eq!(
             answer("{\"answer\": \"```js\nf({a: 1,})\n```\"}").unwrap(),
             "```js\nf({a: 1,})\n```"

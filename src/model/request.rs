@@ -14,7 +14,7 @@ const TOKENS_AROUND_A_TURN: u64 = 8;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Preamble {
     pub(crate) system: String,
-    /// Worked exchanges, sent as earlier turns. Small models follow these better than rules.
+    /// Worked exchanges, as earlier turns. Only a toy model is sent any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) examples: Vec<Example>,
     /// The problem and its context: the start of the last user turn.
@@ -35,16 +35,30 @@ pub(crate) struct Request {
     pub(crate) preamble: Arc<Preamble>,
     /// What is asked this time: the end of the last user turn.
     pub(crate) task: String,
-    pub(crate) shape: Shape,
+    /// None for a reply in plain text.
+    pub(crate) shape: Option<Shape>,
+    #[cfg_attr(not(feature = "local"), allow(dead_code))]
+    pub(crate) for_toy: Option<ToyForm>,
     /// The room that the reply needs, in tokens, before any for thinking.
     pub(crate) size: u32,
-    /// The last reply was cut off, so this one gets more room.
+    /// The reply may be a new version of what the prompt holds, and so needs as much room again.
+    pub(crate) may_repeat_input: bool,
+    /// A reply of this kind has been cut off, so this one gets more room.
     pub(crate) needs_more_room: bool,
     pub(crate) temperature: f64,
     /// Follows from the question's key, so that samples differ from each other but not between runs.
     pub(crate) seed: u64,
     /// Who is to answer, when not the run's own model.
     pub(crate) model: Option<ModelChoice>,
+}
+
+/// A plain question as a toy model can answer it: held to a shape, and after worked examples.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "local"), allow(dead_code))]
+pub(crate) struct ToyForm {
+    pub(crate) task: String,
+    pub(crate) shape: Shape,
+    pub(crate) examples: Vec<Example>,
 }
 
 /// How hard a model thinks before it replies, in OpenAI's levels.
@@ -71,39 +85,27 @@ impl Request {
 
     /// The whole prompt as one text.
     pub(crate) fn flat_text(&self) -> String {
-        format!(
-            "{}\n\n{}",
-            self.preamble.system_with_examples(),
-            self.user_text()
-        )
+        self.preamble.followed_by(&self.task)
     }
 
     /// A generous guess at the prompt's tokens, for use before any server has counted them.
     pub(crate) fn estimated_tokens(&self) -> u64 {
-        let Preamble {
-            system,
-            examples,
-            shared,
-        } = &*self.preamble;
-        let examples = examples
-            .iter()
-            .flat_map(|example| [&example.user, &example.assistant]);
-        [system, shared, &self.task]
+        [&self.preamble.system, &self.preamble.shared, &self.task]
             .into_iter()
-            .chain(examples)
             .map(|text| estimate_tokens(text.len()) + TOKENS_AROUND_A_TURN)
             .sum()
     }
 }
 
 impl Preamble {
-    /// For wires that take no made-up assistant turns.
-    pub(crate) fn system_with_examples(&self) -> String {
+    /// The whole prompt as one text.
+    pub(crate) fn followed_by(&self, task: &str) -> String {
         let mut system = self.system.clone();
         for Example { user, assistant } in &self.examples {
             system += &format!("\n\n<example>\n{user}\n{assistant}\n</example>");
         }
-        system
+        let gap = if system.is_empty() { "" } else { "\n\n" };
+        format!("{system}{gap}{}{task}", self.shared)
     }
 }
 

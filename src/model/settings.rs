@@ -38,7 +38,7 @@ pub(crate) struct General {
 #[derive(Deserialize)]
 pub(super) struct RateLimiting {
     pub(super) max_concurrent: Option<i64>,
-    pub(super) max_tokens_cap: u32,
+    pub(super) max_tokens_cap: Option<u32>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -172,7 +172,7 @@ pub(crate) fn keys() -> Vec<Key> {
         .access(Access::WithinUsersCap),
         Key::new("rate_limiting.max_tokens_cap", Kind::Whole(1, 200_000), "Most output tokens in one request")
             .variable("LLM_MAX_TOKENS_CAP")
-            .default(8192)
+            .example(8192)
             .access(Access::WithinUsersCap),
     ]);
     keys

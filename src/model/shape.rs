@@ -39,6 +39,11 @@ impl Shape {
         Self::from_schema(settings.into_generator().subschema_for::<T>().as_value())
     }
 
+    /// What a plain reply may be wrapped in, by a provider that can only give JSON.
+    pub(crate) fn of_any_answer() -> Self {
+        Self::Object(vec![("answer".into(), Self::Text(None))])
+    }
+
     fn from_schema(schema: &Value) -> Self {
         if let Some(given) = schema["anyOf"].get(0) {
             return Self::Nullable(Box::new(Self::from_schema(given)));
@@ -196,7 +201,7 @@ impl Shape {
 
     /// How a prompt ends.
     pub(crate) fn prompt_line(&self) -> String {
-        format!("\nJSON: {}", self.sketch())
+        format!("\nReply with only this JSON: {}", self.sketch())
     }
 
     /// The shape in a line. It is not JSON, so a model that echoes it has not given a reply.

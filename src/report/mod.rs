@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use self::story::Story;
 use crate::engine::history::{Body, Record};
-use crate::run::{Event, EventKind, Usage};
+use crate::run::{Event, EventKind, ModelUsage, Usage};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -112,6 +112,16 @@ pub(crate) fn usage_line(usage: Usage, elapsed_ms: u64) -> String {
         "{calls} · {tokens} · {} · {}",
         dollars(usage.known_cost()),
         seconds(elapsed_ms)
+    )
+}
+
+/// One model's calls, tokens and cost.
+pub(crate) fn share_line(ModelUsage { model, usage }: &ModelUsage) -> String {
+    let calls = text::counted(usage.calls, "call");
+    let tokens = text::counted(usage.tokens(), "token");
+    format!(
+        "{model}: {calls} · {tokens} · {}",
+        dollars(usage.known_cost())
     )
 }
 

@@ -62,7 +62,7 @@ pub(super) fn calls(journal: &Journal, with_prompts: bool) -> Vec<CallSummary> {
 
 /// The evidence and the figures of an outcome.
 fn facts(outcome: &Outcome) -> Vec<(&'static str, String)> {
-    let mut facts = vec![("evidence", outcome.status.described().to_owned())];
+    let mut facts = vec![("evidence", outcome.described().to_owned())];
     if let Some(confidence) = outcome.confidence {
         facts.push(("confidence", format!("{confidence:.2}")));
     }
@@ -107,6 +107,18 @@ fn facts(outcome: &Outcome) -> Vec<(&'static str, String)> {
         .map(String::as_str)
         .collect();
     facts.push(("model", who.join(" ")));
+    facts.extend(
+        outcome
+            .answered_by
+            .clone()
+            .map(|model| ("answered by", model)),
+    );
+    facts.extend(
+        outcome
+            .usage_by_model
+            .iter()
+            .map(|share| ("share", super::share_line(share))),
+    );
     facts.push((
         "usage",
         super::usage_line(outcome.usage, outcome.elapsed_ms),

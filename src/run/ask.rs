@@ -1,18 +1,18 @@
 //! Putting a question to whoever does the thinking.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use serde::{Deserialize, Serialize};
 
-use super::journal::{Found, StoredReply, whole_prompt};
+use super::journal::{Found, StoredReply};
+use super::tries::{Reader, Sequel, Try};
 use super::{
-    Activity, Flow, Halt, Milestone, Posed, Question, Received, Run, Thinker, Unused, Update, Usage,
+    Activity, Fault, Flow, Halt, Medium, Milestone, Opening, Posed, Prompt, Question, Run, Thinker,
+    Unused, Update, Usage,
 };
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
-use crate::model::request::{Example, Preamble, Request, Signal};
-use crate::model::shape::Keywords;
-use crate::model::{Model, ProviderName, Reason, Unanswered};
+use crate::model::request::{Preamble, Request, Signal};
+use crate::model::{Model, Reason, Unanswered};
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::{Error, text};
@@ -21,96 +21,15 @@ const STEADY_TEMPERATURE: f64 = 0.2;
 const VARIED_TEMPERATURE: f64 = 0.8;
 const FRAGMENT_CHARS: usize = 200_000;
 
-/// A question that waits for the caller.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Pending {
-    /// How many questions have been answered before it.
-    pub(crate) index: u64,
-    pub(crate) role: String,
-    pub(crate) instruction: String,
-    /// The text that all the run's questions share.
-    pub(crate) briefing: String,
-}
-
-/// What the caller sent, and the instruction that it was shown.
-pub(crate) struct HostReply {
-    text: String,
-    instruction: String,
-}
-
-impl Thinker {
-    pub(crate) fn host() -> Self {
-        Self::Host(Mutex::default())
-    }
-
-    pub(crate) fn host_with_reply(text: &str, question: Pending) -> Self {
-        Self::Host(Mutex::new(Some(HostReply {
-            text: text.into(),
-            instruction: question.instruction,
-        })))
-    }
-}
-
 /// A reply that could not be used.
 #[derive(Clone, Debug)]
 pub(crate) struct Discarded {
     pub(crate) kind: &'static str,
     pub(crate) text: String,
     pub(crate) fault: String,
+    was_cut_off: bool,
     /// What the provider said, if it was the one who refused.
     pub(crate) refusal: Option<Error>,
-}
-
-type Reader<'a, T> = &'a (dyn Fn(&Received<'_>) -> Result<T, String> + Sync);
-
-/// One of a question's two tries.
-struct Try<'a, T> {
-    key: String,
-    question: &'a Posed,
-    preamble_digest: String,
-    request: Request,
-    reader: Reader<'a, T>,
-}
-
-impl<T> Try<'_, T> {
-    /// Version 1 adds nothing, so that entries from before there were versions still match.
-    fn hash(&self) -> String {
-        let schema = self.request.shape.schema(Keywords::All).to_string();
-        let version = self.question.version.to_string();
-        let mut parts = vec![self.preamble_digest.as_str(), &self.request.task, &schema];
-        if self.question.version > 1 {
-            parts.push(&version);
-        }
-        text::digest(&parts)
-    }
-
-    fn read(&self, reply: &StoredReply) -> Result<T, String> {
-        if let Some(refusal) = &reply.refusal {
-            return Err(refusal.message.clone());
-        }
-        (self.reader)(&Received {
-            text: &reply.text,
-            cut_off: reply.cut_off,
-            shape: &self.request.shape,
-            shared: &self.request.preamble.shared,
-        })
-    }
-
-    /// The try that follows when `reply` cannot be used.
-    fn again(&self, reply: &StoredReply, cause: &str) -> Self {
-        let complaint =
-            format!("\n\nYour last reply could not be used: {cause}. Send only the JSON object.");
-        Self {
-            key: format!("{}/again", self.key),
-            preamble_digest: self.preamble_digest.clone(),
-            request: Request {
-                task: self.request.task.clone() + &complaint,
-                needs_more_room: reply.cut_off,
-                ..self.request.clone()
-            },
-            ..*self
-        }
-    }
 }
 
 impl Run {
@@ -134,25 +53,49 @@ impl Run {
     ) -> Flow<Option<T>> {
         // Going through a long journal waits for nothing, and must still leave the runtime its turn.
         tokio::task::consume_budget().await;
+        let question = &self.as_for_successor(question);
         let first = self.first_try(name, question, reader);
         let may_reuse = !self.services().asks_unusable_again || self.has_usable_reply(&first);
 
         let reply = self.reply(&first, may_reuse).await?;
-        let cause = match first.read(&reply) {
+        let fault = match first.read(&reply) {
             Ok(value) => return Ok(Some(value)),
-            Err(cause) => cause,
+            Err(fault) => fault,
         };
-        let mut discarded = self.discard(&first, &reply, &cause)?;
-        if reply.refusal.is_none() {
-            let second = first.again(&reply, &cause);
-            let reply = self.reply(&second, may_reuse).await?;
-            discarded = match second.read(&reply) {
-                Ok(value) => return Ok(Some(value)),
-                Err(cause) => self.discard(&second, &reply, &cause)?,
-            };
+        let second = first.again(&reply, &fault);
+        if reply.refusal.is_some() {
+            let discarded = self.discard(&first, &reply, &fault);
+            self.progress().unanswered.insert(first.key, discarded);
+            return Ok(None);
         }
+        self.stop_if_cut_by_budget(&reply)?;
+        match second.sequel {
+            Some(Sequel::Continues(_)) => {
+                self.warn("a reply reached the output limit, and was continued in a second call")
+            }
+            Some(Sequel::Concludes(_)) => {}
+            None => drop(self.discard(&first, &reply, &fault)),
+        }
+        if second.request.needs_more_room {
+            self.progress().need_more_room.insert(question.kind);
+        }
+
+        let reply = self.reply(&second, may_reuse).await?;
+        let fault = match second.read(&reply) {
+            Ok(value) => return Ok(Some(value)),
+            Err(fault) => fault,
+        };
+        self.stop_if_cut_by_budget(&reply)?;
+        let discarded = self.discard(&second, &reply, &fault);
         self.progress().unanswered.insert(first.key, discarded);
         Ok(None)
+    }
+
+    /// Whether a question in this scope was still cut off after its second try, as the next would be too.
+    pub(crate) fn has_run_out_of_room(&self) -> bool {
+        let progress = self.progress();
+        let mut unanswered = progress.unanswered.iter();
+        unanswered.any(|(key, reply)| reply.was_cut_off && key.starts_with(&self.prefix))
     }
 
     /// Every reply so far that could not be used, in the order of their keys.
@@ -197,20 +140,43 @@ impl Run {
             .collect()
     }
 
+    fn as_for_successor(&self, question: &Posed) -> Posed {
+        let mut question = question.clone();
+        if let Some(successor) = &self.successor {
+            let prompt = &mut question.prompt;
+            prompt.model = Some(successor.model.clone());
+            if prompt.takes_handover {
+                prompt.notes = format!("{}\n{}", successor.handover, prompt.notes);
+            }
+        }
+        question
+    }
+
+    /// It is added as a question is sent, and not kept: a recording holds no command, and a check can be replaced without
+    /// paying for the answers again.
+    pub(super) fn check_notice(&self, prompt: &Prompt) -> String {
+        match &self.services().check {
+            Some(check) if prompt.names_check => check.notice(),
+            _ => String::new(),
+        }
+    }
+
     fn first_try<'a, T>(
-        &self,
+        &'a self,
         name: &str,
         question: &'a Posed,
         reader: Reader<'a, T>,
     ) -> Try<'a, T> {
-        let (preamble_digest, preamble) = self.preamble(&question.prompt.examples);
+        let (preamble_digest, preamble) = self.preamble(question.prompt.opening);
         let request = Request {
             kind: question.kind,
             preamble,
             task: question.task(),
-            shape: question.shape.clone(),
+            shape: (question.prompt.medium == Medium::Json).then(|| question.shape.clone()),
+            for_toy: question.for_toy(),
             size: question.prompt.size,
-            needs_more_room: false,
+            may_repeat_input: question.prompt.may_repeat_input,
+            needs_more_room: self.progress().need_more_room.contains(question.kind),
             temperature: if question.prompt.is_varied {
                 VARIED_TEMPERATURE
             } else {
@@ -222,22 +188,21 @@ impl Run {
         Try {
             key: self.key(name),
             question,
+            brief: self.brief(),
             preamble_digest,
             request,
             reader,
+            sequel: None,
         }
     }
 
-    fn preamble(&self, examples: &[Example]) -> (String, Arc<Preamble>) {
+    fn preamble(&self, opening: Opening) -> (String, Arc<Preamble>) {
         let mut known = lock(&self.subject.preambles);
-        if let Some(found) = known
-            .iter()
-            .find(|(_, preamble)| preamble.examples == examples)
-        {
-            return found.clone();
+        if let Some((_, digest, preamble)) = known.iter().find(|(own, ..)| *own == opening) {
+            return (digest.clone(), preamble.clone());
         }
-        let preamble = Arc::new(self.brief().preamble(examples.to_vec()));
-        let digest = text::short_digest(&[&whole_prompt(&preamble, "")]);
+        let preamble = Arc::new(self.brief().preamble(opening));
+        let digest = text::short_digest(&[&preamble.followed_by("")]);
         self.progress()
             .journal
             .preambles
@@ -245,7 +210,7 @@ impl Run {
         self.services()
             .writer
             .put(ItemKind::Preambles, &digest, &preamble);
-        known.push((digest.clone(), preamble.clone()));
+        known.push((opening, digest.clone(), preamble.clone()));
         (digest, preamble)
     }
 
@@ -269,18 +234,17 @@ impl Run {
     }
 
     /// A reply that only the budget cut short is not the model's failure: the run stops, and asks again when resumed.
-    fn discard<T>(
-        &self,
-        attempt: &Try<'_, T>,
-        reply: &StoredReply,
-        cause: &str,
-    ) -> Flow<Discarded> {
-        if let Some(limit) = reply.cut_by {
-            self.warn("the budget cut a reply short; to go on, give one that has room for it");
-            return Err(Halt::NoRoom(NoRoom::Reached(limit)));
-        }
+    fn stop_if_cut_by_budget(&self, reply: &StoredReply) -> Flow<()> {
+        let Some(limit) = reply.cut_by else {
+            return Ok(());
+        };
+        self.warn("the budget cut a reply short; to go on, give one that has room for it");
+        Err(Halt::NoRoom(NoRoom::Reached(limit)))
+    }
+
+    fn discard<T>(&self, attempt: &Try<'_, T>, reply: &StoredReply, cause: &Fault) -> Discarded {
         let fault = match reply.refusal {
-            Some(_) => cause.to_owned(),
+            Some(_) => cause.to_string(),
             None => format!("{cause} (it began {:?})", text::one_line(&reply.text, 80)),
         };
         let name = attempt
@@ -293,12 +257,13 @@ impl Run {
             kind: attempt.question.kind,
             text: reply.text.clone(),
             fault,
+            was_cut_off: reply.cut_off,
             refusal: reply.refusal.clone(),
         };
         self.progress()
             .discarded
             .insert(attempt.key.clone(), discarded.clone());
-        Ok(discarded)
+        discarded
     }
 
     async fn reply<T>(&self, attempt: &Try<'_, T>, may_reuse: bool) -> Flow<StoredReply> {
@@ -339,6 +304,7 @@ impl Run {
     async fn model_reply<T>(&self, model: &dyn Model, attempt: &Try<'_, T>) -> Flow<StoredReply> {
         let request = Request {
             seed: self.seed(&attempt.key),
+            task: self.check_notice(&attempt.question.prompt) + &attempt.request.task,
             ..attempt.request.clone()
         };
         let observer = |signal: Signal<'_>| match signal {
@@ -372,50 +338,13 @@ impl Run {
         of_key.rotate_left(self.progress().journal.times_answered(key))
     }
 
-    /// The caller's reply goes to the first question that has none. That is the one that it was shown, unless rtk's
-    /// wording has changed since, and an earlier question must be answered again first.
-    fn host_reply<T>(&self, offered: Option<HostReply>, attempt: &Try<'_, T>) -> Flow<StoredReply> {
-        let request = &attempt.request;
-        let is_new_question = self.progress().journal.times_answered(&attempt.key) == 0;
-        let text = match offered {
-            Some(offered) if is_new_question || offered.instruction == request.task => offered.text,
-            unused => {
-                if unused.is_some() {
-                    self.warn("the questions have changed since this run began, so the reply was not used");
-                }
-                return Err(Halt::Waiting(Box::new(Pending {
-                    index: self.progress().usage.calls,
-                    role: attempt.question.prompt.role.clone(),
-                    instruction: request.task.clone(),
-                    briefing: format!(
-                        "{}\n\n{}",
-                        request.preamble.system,
-                        request.preamble.shared.trim_end()
-                    ),
-                })));
-            }
-        };
-        let reply = StoredReply {
-            text,
-            provider: ProviderName::Host.into(),
-            ..StoredReply::default()
-        };
-        match attempt.read(&reply) {
-            Ok(_) => Ok(reply),
-            Err(cause) => Err(Halt::Unfit(Error::usage(
-                format!("the reply does not fit: {cause}"),
-                format!("send JSON of this form: {}", request.shape.sketch()),
-            ))),
-        }
-    }
-
     fn difference_from_recording<T>(&self, attempt: &Try<'_, T>) -> Halt {
         let key = attempt.key.clone();
         let progress = self.progress();
         let Some(reply) = progress.journal.reply(&key) else {
             return Halt::not_recorded(key, "the recording does not hold this question");
         };
-        let now = whole_prompt(&attempt.request.preamble, &attempt.request.task);
+        let now = attempt.request.flat_text();
         match first_difference(&progress.journal.prompt(reply), &now) {
             Some((before, now)) => Halt::not_recorded(
                 key,

@@ -7,7 +7,7 @@ pub(crate) struct Evaluation {
     pub(crate) passed: Option<bool>,
     /// From 0 to 1: a model's rating, or a vote's share.
     pub(crate) score: Option<f64>,
-    /// Why it failed, for the model.
+    /// What the check or a judge said against it, for the model.
     pub(crate) feedback: String,
 }
 

@@ -11,7 +11,8 @@ use crate::stored::is_default;
 use crate::sync::blocking;
 use crate::{Error, Result, files, secrets, text};
 
-const OUTPUT_BYTES: usize = 3000;
+/// Of each stream. A compiler's first error is at the start, and a test run's summary at the end.
+const KEPT: Keep = Keep::Ends(3000, 3000);
 
 /// Checks often build and write files in one folder, so no two run together, even for different runs.
 static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
@@ -29,7 +30,7 @@ pub(crate) struct Check {
 
 pub(crate) struct CheckResult {
     pub(crate) passed: bool,
-    /// The end of what the command printed, and how it ended if that does not say.
+    /// What the command printed, and how it ended if that does not say.
     pub(super) output: String,
     pub(super) was_silent: bool,
     pub(super) has_timed_out: bool,
@@ -68,18 +69,20 @@ impl Check {
         })
     }
 
+    /// What a model is told about it.
+    pub(super) fn notice(&self) -> String {
+        let command = secrets::scrub(&self.command);
+        format!(
+            "The answer is checked by this command, which reads it on stdin and must exit 0: {command}\n\n"
+        )
+    }
+
     async fn execute(&self, problem_file: &Path, input: &str) -> Result<Finished> {
         let mut command = process::shell(&self.command);
         command
             .current_dir(&self.folder)
             .env("REASONING_PROBLEM_FILE", problem_file);
-        let done = process::run(
-            command,
-            input.as_bytes(),
-            self.timeout.duration(),
-            Keep::End(OUTPUT_BYTES),
-        )
-        .await;
+        let done = process::run(command, input.as_bytes(), self.timeout.duration(), KEPT).await;
         let done = done.map_err(|error| self.cannot_start(&error.to_string()))?;
         tracing::debug!(command = self.command, ending = ?done.ending, "check");
         Ok(done)

@@ -75,6 +75,10 @@ pub(crate) enum Milestone<'a> {
     Following {
         sop: &'a str,
     },
+    /// Another model takes the run over.
+    Escalated {
+        model: &'a str,
+    },
     Chose {
         strategy: &'a str,
         reason: &'a str,
@@ -134,6 +138,11 @@ impl From<Milestone<'_>> for Event {
                 of_run(EventKind::Progress, format!("{name} {number} of {of}"))
             }
             Milestone::Following { sop } => of_run(EventKind::Progress, format!("following {sop}")),
+            Milestone::Escalated { model } => of_node(
+                EventKind::Progress,
+                "escalate",
+                &format!("still unsettled, so {model} takes over"),
+            ),
             Milestone::Chose { strategy, reason } => of_node(
                 EventKind::Progress,
                 "auto",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::long_task::{LongTasks, Task};
-use super::{Spending, Usage};
+use super::{ModelUsage, Spending, Usage};
 use crate::config::Seconds;
 use crate::model::Answer;
 use crate::model::meter::{Charge, Limit, LostRequest};
@@ -130,6 +130,11 @@ impl From<Answer> for StoredReply {
 }
 
 impl StoredReply {
+    fn author(&self) -> String {
+        let gap = if self.model.is_empty() { "" } else { ":" };
+        format!("{}{gap}{}", self.provider, self.model)
+    }
+
     pub(super) fn usage(&self) -> Usage {
         match self.refusal {
             Some(_) => Usage::default(),
@@ -234,14 +239,32 @@ impl Journal {
 
     /// The distinct values of one field of the replies that stand, commonest first, with commas.
     pub(crate) fn credit(&self, field: fn(&StoredReply) -> &str) -> Option<String> {
-        let mut counts = BTreeMap::<&str, usize>::new();
-        for reply in self.entries.values().filter_map(JournalEntry::reply) {
-            *counts.entry(field(reply)).or_default() += 1;
+        let replies = self.entries.values().filter_map(JournalEntry::reply);
+        commonest_first(replies.map(|reply| field(reply).to_owned()))
+    }
+
+    /// The models that gave the standing replies under the keys that `is_meant` picks, each as `provider:model`.
+    pub(crate) fn authors(&self, is_meant: impl Fn(&str) -> bool) -> Option<String> {
+        let entries = self.entries.iter().filter(|(key, _)| is_meant(key));
+        commonest_first(entries.filter_map(|(_, entry)| Some(entry.reply()?.author())))
+    }
+
+    /// What each model's replies came to, in the order in which the models were first heard.
+    pub(crate) fn usage_by_model(&self) -> Vec<ModelUsage> {
+        let mut replies: Vec<&StoredReply> = self.replies().map(|(_, reply)| reply).collect();
+        replies.sort_by_key(|reply| reply.started_ms);
+        let mut all: Vec<ModelUsage> = Vec::new();
+        for reply in replies {
+            let model = reply.author();
+            match all.iter_mut().find(|known| known.model == model) {
+                Some(known) => known.usage = known.usage.plus(reply.usage()),
+                None => all.push(ModelUsage {
+                    model,
+                    usage: reply.usage(),
+                }),
+            }
         }
-        counts.remove("");
-        let mut names: Vec<&str> = counts.keys().copied().collect();
-        names.sort_by_key(|name| std::cmp::Reverse(counts[name]));
-        (!names.is_empty()).then(|| names.join(", "))
+        all
     }
 
     /// The end of a reply's prompt: what was asked that time.
@@ -252,16 +275,18 @@ impl Journal {
     /// The whole prompt of a reply.
     pub(crate) fn prompt(&self, reply: &StoredReply) -> String {
         match self.preambles.get(&reply.preamble) {
-            Some(preamble) => whole_prompt(preamble, &self.task(reply)),
+            Some(preamble) => preamble.followed_by(&self.task(reply)),
             None => self.task(reply),
         }
     }
 }
 
-pub(super) fn whole_prompt(preamble: &Preamble, task: &str) -> String {
-    format!(
-        "{}\n\n{}{task}",
-        preamble.system_with_examples(),
-        preamble.shared
-    )
+fn commonest_first(names: impl Iterator<Item = String>) -> Option<String> {
+    let mut counts = BTreeMap::<String, usize>::new();
+    for name in names.filter(|name| !name.is_empty()) {
+        *counts.entry(name).or_default() += 1;
+    }
+    let mut names: Vec<&str> = counts.keys().map(String::as_str).collect();
+    names.sort_by_key(|name| std::cmp::Reverse(counts[*name]));
+    (!names.is_empty()).then(|| names.join(", "))
 }

@@ -6,14 +6,17 @@ mod brief;
 mod budget;
 mod candidate;
 mod check;
+mod continuation;
 mod event;
 mod examine;
 mod halt;
+mod host;
 pub(crate) mod journal;
 mod lessons;
 mod long_task;
 mod question;
 pub(crate) mod schema;
+mod tries;
 mod usage;
 mod writer;
 
@@ -22,8 +25,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::time::Instant;
 
-pub(crate) use self::ask::{Discarded, Pending};
-pub(crate) use self::brief::{Brief, Exchange, Source};
+pub(crate) use self::ask::Discarded;
+pub(crate) use self::brief::{Brief, Exchange, Opening, Source};
 use self::budget::Ledger;
 pub(crate) use self::budget::{Budget, Spending};
 pub(crate) use self::candidate::{Best, Candidate, Evaluation};
@@ -31,14 +34,17 @@ pub(crate) use self::check::Check;
 pub(crate) use self::event::{Activity, Listener, Milestone, Update};
 pub use self::event::{Event, EventKind};
 pub(crate) use self::halt::{Divergence, Flow, Halt, StopSignal};
+pub(crate) use self::host::Pending;
 pub(crate) use self::journal::Unused;
 use self::journal::{Found, Journal, JournalEntry};
 pub(crate) use self::lessons::{JudgedAttempt, Lessons};
-pub(crate) use self::question::{Posed, Prompt, Question, Received};
+pub(crate) use self::question::{Fault, Medium, Posed, Prompt, Question, Received};
+pub(crate) use self::usage::ModelUsage;
 pub use self::usage::Usage;
 pub(crate) use self::writer::Writer;
-use crate::model::Model;
+use crate::answer::Form;
 use crate::model::request::{Preamble, Signal};
+use crate::model::{Model, ModelChoice};
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::tool::{ToolCall, ToolResult, Toolbox};
@@ -49,7 +55,7 @@ use crate::{store, text};
 pub(crate) enum Thinker {
     Model(Arc<dyn Model>),
     /// The caller, with its reply to the question that was waiting, if it brought one.
-    Host(Mutex<Option<ask::HostReply>>),
+    Host(Mutex<Option<host::HostReply>>),
     /// A replay: the journal is all there is.
     #[default]
     Nobody,
@@ -80,6 +86,14 @@ pub(crate) struct Run {
     /// Goes before every key.
     prefix: String,
     subject: Arc<Subject>,
+    successor: Option<Arc<Successor>>,
+}
+
+/// A model that takes a run over.
+pub(crate) struct Successor {
+    pub(crate) model: ModelChoice,
+    /// What it is told of the work before it, whenever it is asked for an answer.
+    pub(crate) handover: String,
 }
 
 /// What all scopes have in common.
@@ -97,8 +111,9 @@ struct Subject {
     /// The prefix of the scope that brought this brief. An answer to it is checked once, whichever scope finds it.
     prefix: String,
     schema: tokio::sync::OnceCell<Arc<schema::Schema>>,
-    /// With their digests: one for each set of examples.
-    preambles: Mutex<Vec<(String, Arc<Preamble>)>>,
+    form: Form,
+    /// With their digests.
+    preambles: Mutex<Vec<(Opening, String, Arc<Preamble>)>>,
 }
 
 #[derive(Default)]
@@ -108,6 +123,8 @@ struct Progress {
     warnings: BTreeSet<String>,
     discarded: BTreeMap<String, Discarded>,
     unanswered: BTreeMap<String, Discarded>,
+    /// The kinds of question to which a reply has been cut off.
+    need_more_room: BTreeSet<&'static str>,
     /// The keys of the events so far.
     emitted: BTreeSet<String>,
     /// The keys of the checks that a replay has really run.
@@ -128,6 +145,7 @@ pub(crate) struct RunLog {
 impl Subject {
     fn new(brief: Arc<Brief>, prefix: String) -> Arc<Self> {
         Arc::new(Self {
+            form: brief.form(),
             brief,
             prefix,
             schema: tokio::sync::OnceCell::new(),
@@ -153,6 +171,7 @@ impl Run {
             shared: Arc::new(shared),
             prefix: String::new(),
             subject: Subject::new(Arc::new(brief), String::new()),
+            successor: None,
         }
     }
 
@@ -183,7 +202,25 @@ impl Run {
             shared: self.shared.clone(),
             prefix,
             subject,
+            successor: self.successor.clone(),
         }
+    }
+
+    /// A scope in which `successor` answers every question.
+    pub(crate) fn handed_to(&self, name: &str, successor: Successor) -> Self {
+        Self {
+            successor: Some(Arc::new(successor)),
+            ..self.scope(name, self.brief())
+        }
+    }
+
+    pub(crate) fn is_handed_over(&self) -> bool {
+        self.successor.is_some()
+    }
+
+    /// The kind of answer that the brief asks for.
+    pub(crate) fn form(&self) -> Form {
+        self.subject.form
     }
 
     /// Runs a batch together. Results come in the batch's order, and a halt waits for what is already paid for.

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::model::request::Example;
+use super::{Brief, Opening};
+use crate::model::request::{Example, ToyForm};
 use crate::model::shape::Shape;
 use crate::model::{ModelChoice, reply};
 
@@ -14,7 +15,7 @@ pub(crate) trait Question: Sync {
     /// Raise it when a reply that was given to the last version must not be used, though the prompt is the same.
     const VERSION: u32;
 
-    /// Its fields are asked for in their order.
+    /// In JSON, its fields are asked for in their order.
     type Reply: DeserializeOwned + JsonSchema + Send;
 
     fn prompt(&self) -> Prompt;
@@ -24,10 +25,42 @@ pub(crate) trait Question: Sync {
         shape
     }
 
-    /// The error says what is wrong with the reply, in words that the model is shown.
-    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, String> {
-        serde_json::from_value(received.json()?).map_err(|error| error.to_string())
+    /// A question that is answered in plain text has a reader of its own.
+    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
+        Ok(serde_json::from_value(received.json()?).map_err(|error| error.to_string())?)
     }
+}
+
+/// Why a reply is not taken.
+#[derive(Clone, Debug, PartialEq, strum::Display)]
+pub(crate) enum Fault {
+    /// What is wrong with it, in words that the model is shown.
+    #[strum(to_string = "{0}")]
+    Unusable(String),
+    /// It may be sound, but its result is not to be found in it.
+    #[strum(to_string = "it gives no result on a line that starts with `Answer:`")]
+    NoAnswer,
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self::Unusable(cause)
+    }
+}
+
+impl From<&str> for Fault {
+    fn from(cause: &str) -> Self {
+        Self::Unusable(cause.into())
+    }
+}
+
+/// What a reply travels as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Medium {
+    /// For data: ratings, choices and findings.
+    Json,
+    /// For prose and code.
+    Text,
 }
 
 /// What a question says, and how it is to be put.
@@ -38,9 +71,20 @@ pub(crate) struct Prompt {
     /// What is known so far.
     pub(crate) notes: String,
     pub(crate) instruction: String,
+    pub(crate) medium: Medium,
+    pub(crate) opening: Opening,
+    /// What a toy model is told instead, for which plain text is too hard. It then replies in JSON.
+    pub(crate) toy_instruction: Option<String>,
+    /// For a toy model.
     pub(crate) examples: Vec<Example>,
     /// The room that the reply needs, in tokens.
     pub(crate) size: u32,
+    /// The reply may be as long again as the prompt.
+    pub(crate) may_repeat_input: bool,
+    /// The model is told which command checks its answer.
+    pub(crate) names_check: bool,
+    /// A model that has taken the run over is told what came before.
+    pub(crate) takes_handover: bool,
     /// Replies to it should differ from each other.
     pub(crate) is_varied: bool,
     /// It is one of many, so a content filter's refusal counts as a reply that cannot be used, and ends nothing.
@@ -55,7 +99,13 @@ impl Default for Prompt {
             role: String::new(),
             notes: String::new(),
             instruction: String::new(),
+            medium: Medium::Json,
+            opening: Opening::Usual,
+            toy_instruction: None,
             examples: Vec::new(),
+            may_repeat_input: false,
+            names_check: false,
+            takes_handover: false,
             size: 2048,
             is_varied: false,
             is_dispensable: false,
@@ -85,13 +135,26 @@ impl Posed {
 
     /// The end of the prompt, which follows what all questions share.
     pub(crate) fn task(&self) -> String {
-        let notes = self.prompt.notes.trim();
-        let gap = if notes.is_empty() { "" } else { "\n\n" };
-        format!(
-            "{notes}{gap}{}{}",
-            self.prompt.instruction,
-            self.shape.prompt_line()
-        )
+        let task = self.after_notes(&self.prompt.instruction);
+        match (self.prompt.medium, self.prompt.opening) {
+            (Medium::Json, _) => task + &self.shape.prompt_line(),
+            (Medium::Text, Opening::Bare) if !task.is_empty() => format!("\n\n{task}"),
+            (Medium::Text, _) => task,
+        }
+    }
+
+    pub(super) fn for_toy(&self) -> Option<ToyForm> {
+        Some(ToyForm {
+            task: self.after_notes(self.prompt.toy_instruction.as_ref()?),
+            shape: self.shape.clone(),
+            examples: self.prompt.examples.clone(),
+        })
+    }
+
+    fn after_notes(&self, instruction: &str) -> String {
+        format!("{}\n\n{}", self.prompt.notes.trim(), instruction.trim())
+            .trim()
+            .into()
     }
 }
 
@@ -100,6 +163,7 @@ pub(crate) struct Received<'a> {
     pub(crate) text: &'a str,
     pub(crate) cut_off: bool,
     pub(crate) shape: &'a Shape,
+    pub(crate) brief: &'a Brief,
     /// The problem and its context, from which the reply may quote.
     pub(crate) shared: &'a str,
 }
@@ -107,9 +171,33 @@ pub(crate) struct Received<'a> {
 impl Received<'_> {
     /// The reply as JSON of exactly the shape that was asked for.
     pub(crate) fn json(&self) -> Result<Value, String> {
+        self.ensure_whole()?;
+        reply::read(self.text, self.shape, self.shared)
+    }
+
+    /// The reply without any thinking before it. Its first line keeps its indentation.
+    pub(crate) fn prose(&self) -> Result<&str, String> {
+        self.ensure_whole()?;
+        let said = reply::after_thinking(self.text, self.shared)?.trim();
+        if said.is_empty() {
+            return Err("it is empty".into());
+        }
+        let before = &self.text[..self.text.trim_end().len() - said.len()];
+        let indent = before.len() - before.trim_end_matches([' ', '\t']).len();
+        // A single space is how some servers begin every reply.
+        let start = before.len()
+            - if before.ends_with("  ") || before.ends_with('\t') {
+                indent
+            } else {
+                0
+            };
+        Ok(self.text[start..].trim_end())
+    }
+
+    fn ensure_whole(&self) -> Result<(), String> {
         if self.cut_off {
             return Err("it was cut off at the token limit".into());
         }
-        reply::read(self.text, self.shape, self.shared)
+        Ok(())
     }
 }

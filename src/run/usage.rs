@@ -21,6 +21,15 @@ pub struct Usage {
     pub failed_requests: u64,
 }
 
+/// One model's share of a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ModelUsage {
+    /// As `provider:model`.
+    pub(crate) model: String,
+    #[serde(flatten)]
+    pub(crate) usage: Usage,
+}
+
 impl Usage {
     fn of_charge(charge: Charge) -> Self {
         Self {

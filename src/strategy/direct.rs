@@ -3,11 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::solve::Solve;
-use super::tool_loop::ToolLoop;
-use super::{Descriptor, Detail, Method, Report, Standing, Strategy, parameters, put_forward};
+use super::solve::{FOR_TOY, Solution};
+use super::tool_loop::{MayUseTools, ToolLoop};
+use super::written::Written;
+use super::{
+    Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, put_forward,
+};
+use crate::answer::Form;
 use crate::config::Kind;
-use crate::run::{Best, Flow, Run};
+use crate::run::{Best, Fault, Flow, Medium, Opening, Prompt, Question, Received, Run};
 
 parameters! {
     struct Direct {
@@ -22,7 +26,17 @@ pub(crate) struct Reasoning {
 }
 
 impl Strategy for Direct {
-    const DESCRIPTOR: Descriptor = Descriptor::named("direct");
+    const DESCRIPTOR: Descriptor = Descriptor {
+        aliases: &["direct"],
+        config_table: "direct",
+        tool_name: Some("ask"),
+        offer: Some(Offer {
+            summary: "Make one plain call",
+            example: "\"What does this error mean?\" -f build.log",
+            advice: "Put a question to another model, in one plain call.",
+        }),
+        ..Descriptor::named("ask")
+    };
 
     type Detail = Reasoning;
 
@@ -37,17 +51,72 @@ impl Strategy for Direct {
 impl Direct {
     async fn solve(&self, run: &Run, reasoning: &mut Reasoning, best: &mut Best) -> Flow<Standing> {
         let mut tools = ToolLoop::new(run, self.max_tool_calls);
-        let Some(solution) = tools.ask(run, "solve", &Solve::default()).await? else {
+        let question = Ask {
+            form: run.form(),
+            is_examined: run.brief().is_examined(),
+            has_tools: !run.brief().tools.is_empty(),
+        };
+        let Some(solution) = tools.ask(run, "solve", &question).await? else {
             return Ok(Standing::Unsettled);
         };
-        reasoning.thoughts = solution.thoughts;
+        reasoning.thoughts = solution.explanation().to_vec();
         let evaluation = put_forward(run, "answer", &solution.answer, best).await?;
         Ok(Standing::of(&evaluation, true).unwrap_or(Standing::Unsettled))
     }
 }
 
+/// The user's own words, with nothing added.
+struct Ask {
+    form: Form,
+    is_examined: bool,
+    has_tools: bool,
+}
+
+impl Question for Ask {
+    const KIND: &str = "ask";
+    const VERSION: u32 = 1;
+    type Reply = Solution;
+
+    fn prompt(&self) -> Prompt {
+        Prompt {
+            role: "assistant".into(),
+            medium: Medium::Text,
+            opening: Opening::Bare,
+            toy_instruction: self.has_tools.then(|| FOR_TOY.into()),
+            size: 4096,
+            may_repeat_input: self.form.may_be_long(),
+            takes_handover: true,
+            ..Prompt::default()
+        }
+    }
+
+    /// A person gets the whole reply, and a check or a schema the answer in it. There is no follow-up for either.
+    fn read(&self, received: &Received<'_>) -> Result<Solution, Fault> {
+        let mut written = Written::read(received, self.form)?;
+        if written.answer.is_some() && (self.is_examined || written.json.is_some()) {
+            return Ok(Solution {
+                answer: written.take_answer()?,
+                thoughts: written.thoughts(),
+            });
+        }
+        Ok(Solution {
+            answer: written.into_text()?,
+            thoughts: Vec::new(),
+        })
+    }
+}
+
+impl MayUseTools for Ask {
+    fn example_thought(text: &str) -> Option<serde_json::Value> {
+        Some(text.into())
+    }
+}
+
 impl ToCards for Reasoning {
     fn cards(&self, _: Option<&str>) -> Cards {
+        if self.thoughts.is_empty() {
+            return Cards::default();
+        }
         Cards::new(
             Layout::List,
             vec![Card::new(

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::verdict::Gate;
-use super::{Algorithm, Procedure, Report, Standing, Strategies};
+use super::{Algorithm, Procedure, Report, Standing, Strategies, escalation};
+use crate::model::ModelChoice;
 use crate::run::{Halt, Run};
 
 /// It is frozen when the run starts.
@@ -15,12 +16,17 @@ pub(crate) struct Method {
     pub(crate) strategies: Strategies,
     pub(crate) procedure: Option<Procedure>,
     pub(crate) gate: Option<Gate>,
+    /// Who takes over, in turn, while the run would end unsettled.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) escalate: Vec<ModelChoice>,
 }
 
 impl Method {
     pub(crate) async fn reason(&self, run: &Run) -> Report {
-        let mut report = self.run_strategy(self.algorithm, run).await;
-        examine_best(run, &mut report).await;
+        let mut report = self.examined(self.algorithm, run).await;
+        if !self.escalate.is_empty() {
+            report = escalation::escalate(self, run, report).await;
+        }
         if let (Some(gate), Some(best), Ok(_)) = (&self.gate, &report.best, &report.ending) {
             match gate.judge(run, best).await {
                 Ok(judgement) => report.judgement = Some(judgement),
@@ -28,6 +34,17 @@ impl Method {
             }
         }
         report
+    }
+
+    pub(super) async fn examined(&self, algorithm: Algorithm, run: &Run) -> Report {
+        let mut report = self.run_strategy(algorithm, run).await;
+        examine_best(run, &mut report).await;
+        report
+    }
+
+    /// The models that its questions may ask for by name.
+    pub(crate) fn models(&self) -> Vec<ModelChoice> {
+        [self.strategies.models(), self.escalate.clone()].concat()
     }
 
     pub(crate) fn uses_memory(&self) -> bool {

@@ -6,26 +6,30 @@ pub(crate) mod auto;
 pub(crate) mod cards;
 mod dialectic;
 mod direct;
+pub(crate) mod escalation;
 mod got;
 mod method;
-pub(crate) mod normalise;
 pub(crate) mod param;
 mod procedure;
 mod reflexion;
 mod registry;
 mod sequential;
+mod slips;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod tool_calls;
 mod tool_loop;
 pub(crate) mod verdict;
 mod vote;
+mod written;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::auto::Selection;
 use self::cards::ToCards;
+use self::escalation::Escalation;
 pub(crate) use self::method::Method;
 pub(crate) use self::param::{Param, Parameters, Values, parameters};
 pub(crate) use self::procedure::Procedure;
@@ -36,7 +40,9 @@ use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
 use crate::{Result, text};
 
-/// How much of an earlier answer is shown to the model again.
+/// How much of an answer that is to be mended is shown to the model again.
+const MENDED_ANSWER_CHARS: usize = 200_000;
+/// How much of any other earlier answer is.
 const SHOWN_ANSWER_CHARS: usize = 8000;
 
 /// A strategy, as the struct of its parameters. Its flags, config keys and MCP arguments follow from those.
@@ -74,6 +80,8 @@ pub(crate) struct Descriptor {
     pub(crate) aliases: &'static [&'static str],
     /// Its table under `algorithms` in the config.
     pub(crate) config_table: &'static str,
+    /// Its MCP tool, where that is not called by its name in outcomes.
+    tool_name: Option<&'static str>,
     /// None unless it is a command and an MCP tool of its own.
     pub(crate) offer: Option<Offer>,
     /// The strategies that it may hand over to.
@@ -90,6 +98,7 @@ impl Descriptor {
             command,
             aliases: &[],
             config_table: command,
+            tool_name: None,
             offer: None,
             delegates: &[],
             has_tools_by_default: false,
@@ -141,6 +150,8 @@ pub(crate) struct Report {
     pub(crate) detail: Detail,
     pub(crate) selection: Option<Selection>,
     pub(crate) judgement: Option<Judgement>,
+    /// None unless a stronger model was on call.
+    pub(crate) escalation: Option<Escalation>,
 }
 
 impl Report {
@@ -151,6 +162,7 @@ impl Report {
             detail,
             selection: None,
             judgement: None,
+            escalation: None,
         }
     }
 }
@@ -174,6 +186,24 @@ async fn put_forward(run: &Run, label: &str, answer: &str, best: &mut Best) -> F
 
 /// A failed answer and why, for the next prompt.
 fn failure_note(answer: &str, feedback: &str) -> String {
-    let answer = text::clip(answer, SHOWN_ANSWER_CHARS);
-    format!("This answer failed the check:\n{answer}\nThe check said:\n{feedback}\n")
+    let answer = quoted(answer, MENDED_ANSWER_CHARS);
+    format!(
+        "This answer failed the check:\n{answer}\n{}",
+        check_note(feedback)
+    )
+}
+
+fn check_note(feedback: &str) -> String {
+    format!("The check said:\n{}\n", quoted(feedback, usize::MAX))
+}
+
+/// A text of several lines goes into a fence, so that a model sees where it ends.
+fn quoted(text: &str, limit: usize) -> String {
+    let text = text::clip_middle(text::unfenced(text), limit);
+    if !text.contains('\n') {
+        return text.into_owned();
+    }
+    let longest_fence = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_fence.max(2) + 1);
+    format!("{fence}\n{text}\n{fence}")
 }

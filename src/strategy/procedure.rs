@@ -5,14 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Cards, ToCards};
 use super::tool_loop::{MayUseTools, ToolLoop};
+use super::written::Written;
 use super::{
     Descriptor, Detail, Method, Report, Standing, Strategy, failure_note, parameters, put_forward,
 };
 use crate::Error;
+use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Plan, Step, StepKind};
 use crate::model::shape::Shape;
-use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Prompt, Question, Received, Run};
+use crate::run::{
+    Best, Candidate, Evaluation, Fault, Flow, Medium, Milestone, Prompt, Question, Received, Run,
+};
 
 /// How often a final text that fails the check is sent back.
 const REPAIRS: usize = 2;
@@ -123,6 +127,7 @@ impl ForgeRun {
                 earlier: trace,
                 failure: &failure,
                 is_final,
+                form: run.form(),
             };
             let Some(reply) = tools.ask(run, &name, &question).await? else {
                 break;
@@ -166,6 +171,7 @@ struct DoStep<'a> {
     /// What the check said of the last conclusion.
     failure: &'a str,
     is_final: bool,
+    form: Form,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -189,17 +195,19 @@ impl Question for DoStep<'_> {
             );
         }
         let how = match self.step.kind {
-            StepKind::Seq if self.is_final => "This is the last step: conclude in `answer`.",
-            StepKind::Seq => "Leave `answer` null until the task is settled.",
+            StepKind::Seq if self.is_final => {
+                "This is the last step. End with `Answer:` and the result in full."
+            }
+            StepKind::Seq => {
+                "Give one step. Only when the task is settled, end with `Answer:` and the result in full."
+            }
             StepKind::Lens => {
-                "Rewrite the latest text from this angle and give it whole in `answer`. Keep each earlier finding, or say why you drop it."
+                "Rewrite the latest text from this angle and give it whole. Keep each earlier finding, or say why you drop it."
             }
             StepKind::Step | StepKind::Baseline if self.is_final => {
-                "This is the last step, so `answer` must be a result that stands alone."
+                "This is the last step, so give a result that stands alone."
             }
-            StepKind::Step | StepKind::Baseline => {
-                "Do this step only, and put its output in `answer`."
-            }
+            StepKind::Step | StepKind::Baseline => "Do this step only, and give its output.",
         };
         Prompt {
             role: self.step.role.clone(),
@@ -208,21 +216,48 @@ impl Question for DoStep<'_> {
                 "Your role: {}\nYour step: {}\n{how}",
                 self.step.role, self.step.instruction
             ),
+            medium: Medium::Text,
+            toy_instruction: Some(format!("Your step: {}", self.step.instruction))
+                .filter(|_| !self.form.is_long()),
             size: 4096,
+            may_repeat_input: true,
+            names_check: self.is_final || self.step.kind == StepKind::Seq,
+            takes_handover: true,
             ..Prompt::default()
         }
     }
 
-    /// Beside tool calls, even a required answer may be null.
-    fn read(&self, received: &Received<'_>) -> Result<StepOutput, String> {
-        match serde_json::from_value(received.json()?) {
-            Ok(StepOutput {
-                thought: None,
+    /// A step's output is the whole reply. Only a conclusion that is marked, or that a program reads, is taken out of it.
+    fn read(&self, received: &Received<'_>) -> Result<StepOutput, Fault> {
+        let is_open_ended = self.step.kind == StepKind::Seq;
+        let form = if is_open_ended && !self.form.is_long() {
+            Form::Open
+        } else {
+            self.form
+        };
+        let written = Written::read(received, form)?;
+        let is_json = written.json.is_some();
+        let concludes = if is_json {
+            written.answer.is_some()
+        } else {
+            answer::is_conclusion(&written.text)
+        };
+        if is_open_ended && !self.is_final && !concludes && written.calls.is_empty() {
+            return Ok(StepOutput {
+                thought: Some(written.text),
                 answer: None,
-            }) => Err("it has no answer".into()),
-            Ok(output) => Ok(output),
-            Err(error) => Err(error.to_string()),
+            });
         }
+        let is_for_program = self.is_final && received.brief.is_examined();
+        let answer = match written.answer.clone() {
+            Some(answer) if is_open_ended || is_for_program => answer,
+            None if is_json => return Err("it has no answer".into()),
+            _ => written.into_text()?,
+        };
+        Ok(StepOutput {
+            thought: None,
+            answer: Some(answer),
+        })
     }
 
     /// Only an open-ended plan has steps that are a thought and no answer.

@@ -121,7 +121,7 @@ strategies! {
     Dialectic: dialectic::Dialectic = "dialectic_reason",
     /// Independent samples, until they agree or one passes the check.
     Vote: vote::Vote = "vote",
-    /// One plain call: the baseline for the others.
+    /// One plain call, which is `rtk ask`: the baseline for the others.
     Direct: direct::Direct = "direct",
     /// A model playing every role of a forge plan.
     ForgeRun: procedure::ForgeRun = "forge_run",
@@ -137,6 +137,19 @@ impl Algorithm {
 
     pub(crate) fn command(self) -> &'static str {
         self.descriptor().command
+    }
+
+    pub(crate) fn tool_name(self) -> &'static str {
+        self.descriptor().tool_name.unwrap_or(self.name())
+    }
+
+    /// What an evaluation calls it.
+    pub(crate) fn label(self) -> &'static str {
+        if self == Self::Direct {
+            self.name()
+        } else {
+            self.command()
+        }
     }
 
     pub(crate) fn config_table(self) -> String {

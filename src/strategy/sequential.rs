@@ -5,18 +5,24 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::solve::THOUGHT_CHARS;
+use super::slips;
+use super::solve::{Solution, answer_prompt};
 use super::tool_loop::{Calls, MayUseTools, ToolLoop};
+use super::written::{Step, Written};
 use super::{
     Descriptor, Detail, Method, Offer, Report, Standing, Strategy, failure_note, parameters,
     put_forward,
 };
+use crate::answer::Form;
 use crate::config::Kind;
 use crate::model::shape::Shape;
-use crate::run::{Best, Candidate, Flow, Milestone, Prompt, Question, Run};
+use crate::run::{
+    Best, Candidate, Evaluation, Fault, Flow, Milestone, Prompt, Question, Received, Run,
+};
 use crate::stored::is_default;
-use crate::tool::ToolResult;
+use crate::tool::{ToolCall, ToolResult};
 
+/// For a toy model.
 const THOUGHTS_AT_ONCE: usize = 5;
 
 parameters! {
@@ -109,7 +115,7 @@ struct Thinking<'a> {
     max_thoughts: usize,
     tools: ToolLoop,
     steps: Vec<NumberedThought>,
-    /// What the check said of the answers so far.
+    /// What the check and the calculator said of the answers so far.
     failures: String,
     best: Best,
 }
@@ -123,23 +129,36 @@ impl Thinking<'_> {
             let question = ThinkOn {
                 notes: self.notes(),
                 thoughts_so_far: self.steps.len(),
-                room: (self.max_thoughts - self.steps.len()).min(THOUGHTS_AT_ONCE),
+                room: self.max_thoughts - self.steps.len(),
+                form: self.run.form(),
             };
             let Some((Some(reply), calls)) = self.tools.request(self.run, &name, &question).await?
             else {
                 break;
             };
-            for thought in reply.thoughts {
-                self.add(thought);
+            for thought in within(reply.thoughts, question.room) {
+                // A long answer is not shown a second time as its own thought.
+                let text = crate::text::unfenced(&thought.thought);
+                let is_only_the_answer =
+                    text.contains('\n') && reply.answer.as_deref() == Some(text);
+                self.add(thought, !is_only_the_answer);
             }
             match (
                 self.tools.call_all(self.run, &name, calls).await?,
                 reply.answer,
             ) {
-                (Calls::Made, _) | (Calls::None, None) => {}
+                (Calls::Made, _) => {}
+                (Calls::None, None) if self.steps.len() > question.thoughts_so_far => {}
+                // It has said nothing but a call for which the allowance is spent.
+                (Calls::None, None) => break,
                 // A model that only repeats its calls has all that the tools can tell it.
                 (Calls::Repeated, None) => self.tools.close(),
                 (Calls::None | Calls::Repeated, Some(answer)) => {
+                    if self.finds_slip(question.thoughts_so_far).await? {
+                        self.best
+                            .offer(Candidate::answer(&answer, Evaluation::default()));
+                        continue;
+                    }
                     let label = format!("t{}", self.steps.len());
                     let evaluation = put_forward(self.run, &label, &answer, &mut self.best).await?;
                     if let Some(standing) = Standing::of(&evaluation, true) {
@@ -152,12 +171,46 @@ impl Thinking<'_> {
         self.conclude().await
     }
 
+    /// Puts the first wrong sum in the steps after `checked` to the calculator. It is done once, since a model that slips
+    /// again is not helped by being told again.
+    async fn finds_slip(&mut self, checked: usize) -> Flow<bool> {
+        let calculator = self
+            .tools
+            .on_offer()
+            .iter()
+            .copied()
+            .find(|tool| tool.name() == slips::TOOL);
+        let may_look = self.run.form() == Form::Number
+            && self.tools.results.is_empty()
+            && self.steps.len() < self.max_thoughts;
+        let Some(tool) = calculator.filter(|_| may_look) else {
+            return Ok(false);
+        };
+        let mut steps = self.steps.iter().skip(checked);
+        let Some((number, slip)) =
+            steps.find_map(|step| Some((step.thought_number, slips::first_in(&step.thought)?)))
+        else {
+            return Ok(false);
+        };
+        self.failures += &format!(
+            "Thought {number} says that {} = {}, which is wrong. Correct it, and whatever follows from it.\n",
+            slip.expression, slip.claimed
+        );
+        let call = ToolCall {
+            tool,
+            input: slip.expression,
+        };
+        self.tools.call_all(self.run, "slip", vec![call]).await?;
+        Ok(true)
+    }
+
     async fn conclude(&mut self) -> Flow<Standing> {
-        if self.steps.is_empty() {
+        if self.steps.is_empty() && self.tools.results.is_empty() {
             return Ok(Standing::Unsettled);
         }
         let question = Conclude {
             notes: self.notes(),
+            form: self.run.form(),
         };
         let Some(conclusion) = self
             .tools
@@ -171,20 +224,22 @@ impl Thinking<'_> {
         Ok(Standing::of_last_resort(&evaluation))
     }
 
-    fn add(&mut self, NewThought { thought, revises }: NewThought) {
+    fn add(&mut self, Step { thought, revises }: Step, is_shown: bool) {
         let number = self.steps.len() + 1;
-        let revises = revises.filter(|earlier| *earlier < number);
+        let revises = revises.filter(|earlier| (1..number).contains(earlier));
         let label = match revises {
             Some(earlier) => format!("t{number} revises t{earlier}"),
             None => format!("t{number}"),
         };
-        self.run.report(
-            &format!("thought/{number}"),
-            Milestone::Thought {
-                node: &label,
-                text: &thought,
-            },
-        );
+        if is_shown {
+            self.run.report(
+                &format!("thought/{number}"),
+                Milestone::Thought {
+                    node: &label,
+                    text: &thought,
+                },
+            );
+        }
         self.steps.push(NumberedThought {
             thought_number: number,
             total_thoughts: 0,
@@ -209,24 +264,29 @@ impl Thinking<'_> {
     }
 }
 
+/// Thoughts for which there is no number left are joined to the last, so none is lost.
+fn within(mut thoughts: Vec<Step>, room: usize) -> Vec<Step> {
+    let surplus = thoughts.split_off(room.min(thoughts.len()));
+    if let Some(last) = thoughts.last_mut() {
+        for step in surplus {
+            last.thought += &format!("\n{}", step.thought);
+        }
+    }
+    thoughts
+}
+
 struct ThinkOn {
     notes: String,
     thoughts_so_far: usize,
     /// How many thoughts the reply may add.
     room: usize,
+    form: Form,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct NewThoughts {
-    thoughts: Vec<NewThought>,
+    thoughts: Vec<Step>,
     answer: Option<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct NewThought {
-    #[schemars(length(max = THOUGHT_CHARS))]
-    thought: String,
-    revises: Option<usize>,
 }
 
 impl Question for ThinkOn {
@@ -235,20 +295,48 @@ impl Question for ThinkOn {
     type Reply = NewThoughts;
 
     fn prompt(&self) -> Prompt {
+        let lead = match (self.thoughts_so_far, self.form) {
+            (0, Form::Open) => "Solve this in numbered steps.".into(),
+            (0, Form::Document) => "First set out the main points in brief numbered steps. Then write `Answer:` on a line of its own.".into(),
+            // A calculation falls into steps by itself, and asking for them only makes a small model wordy.
+(0, Form::Number | Form::Short | Form::Code | Form::Json) => String::new(),
+            (done, _) => format!(
+                "Go on in numbered steps, from step {}. Mark one that corrects an earlier one with (revises N).",
+                done + 1
+            ),
+        };
+        let for_toy = "Think on, step by step. Leave `answer` null until you are sure.";
         Prompt {
             role: "thinker".into(),
             notes: self.notes.clone(),
-            instruction: "Think on, step by step. Leave `answer` null until you are sure.".into(),
-            size: 3072,
-            ..Prompt::default()
+            ..answer_prompt(self.form, &lead, for_toy)
         }
     }
 
     fn narrow(&self, shape: Shape) -> Shape {
-        let last = (self.thoughts_so_far + self.room) as u64;
+        let room = self.room.min(THOUGHTS_AT_ONCE);
+        let last = (self.thoughts_so_far + room) as u64;
         shape
-            .with_count("thoughts", 1, self.room)
+            .with_count("thoughts", 1, room)
             .with("thoughts.revises", Shape::Whole(1, last))
+    }
+
+    /// Only a reply that waits for a tool, or says in JSON that it is not sure yet, may lack an answer.
+    fn read(&self, received: &Received<'_>) -> Result<NewThoughts, Fault> {
+        let mut written = Written::read(received, self.form)?;
+        if written.answer.is_none() && written.calls.is_empty() && written.json.is_none() {
+            return Err(Fault::NoAnswer);
+        }
+        if written.steps.is_empty() && !written.text.is_empty() {
+            written.steps.push(Step {
+                thought: written.text,
+                revises: None,
+            });
+        }
+        Ok(NewThoughts {
+            thoughts: written.steps,
+            answer: written.answer,
+        })
     }
 }
 
@@ -260,6 +348,7 @@ impl MayUseTools for ThinkOn {
 
 struct Conclude {
     notes: String,
+    form: Form,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -273,13 +362,17 @@ impl Question for Conclude {
     type Reply = Conclusion;
 
     fn prompt(&self) -> Prompt {
+        let lead = "There is no room for more steps. Give the best answer that they support.";
         Prompt {
             role: "thinker".into(),
             notes: self.notes.clone(),
-            instruction:
-                "There is no room for more thoughts. Give the best answer that they support.".into(),
-            ..Prompt::default()
+            ..answer_prompt(self.form, lead, lead)
         }
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Conclusion, Fault> {
+        let Solution { answer, .. } = Solution::read(received, self.form)?;
+        Ok(Conclusion { answer })
     }
 }
 

@@ -5,14 +5,43 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::tool_loop::MayUseTools;
+use super::written::Written;
+use crate::answer::Form;
 use crate::model::ModelChoice;
-use crate::run::{Prompt, Question};
+use crate::run::{Fault, Medium, Prompt, Question, Received};
 
-/// The length that a model is asked to keep one thought to.
+/// The length that a model is asked to keep one thought to, where it writes JSON.
 pub(super) const THOUGHT_CHARS: usize = 1000;
 
-#[derive(Default)]
+/// The prompt of any question that asks for an answer of this form. `lead` goes before the words on how to give it. A toy
+/// model gets `toy_instruction` instead, where the answer can be short.
+pub(super) fn answer_prompt(form: Form, lead: &str, toy_instruction: &str) -> Prompt {
+    let how = match form {
+        Form::Number => "End with the line: Answer: <result>",
+        Form::Short => "Explain briefly, and end with the line: Answer: <result>",
+        Form::Code => "Give the complete, working code in one fenced block.",
+        Form::Json => "Give the JSON in one fenced block.",
+        Form::Document => "Write the answer in full, so that it stands alone.",
+        Form::Open => {
+            "If the result is short, show what leads to it, and end with the line: Answer: <result>\n\
+             If it is code or a longer text, give it in full, with no such line."
+        }
+    };
+    Prompt {
+        role: "solver".into(),
+        instruction: format!("{lead} {how}"),
+        medium: Medium::Text,
+        toy_instruction: (!form.is_long()).then(|| toy_instruction.into()),
+        size: if form.may_be_long() { 4096 } else { 3072 },
+        may_repeat_input: form.may_be_long(),
+        names_check: true,
+        takes_handover: true,
+        ..Prompt::default()
+    }
+}
+
 pub(super) struct Solve {
+    pub(super) form: Form,
     /// What earlier attempts have taught.
     pub(super) notes: String,
     /// It should not come out as an earlier attempt did.
@@ -22,12 +51,54 @@ pub(super) struct Solve {
     pub(super) model: Option<ModelChoice>,
 }
 
+impl Solve {
+    pub(super) fn for_form(form: Form) -> Self {
+        Self {
+            form,
+            notes: String::new(),
+            is_retry: false,
+            is_sample: false,
+            model: None,
+        }
+    }
+}
+
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(super) struct Solution {
     #[schemars(length(min = 1, max = 12), inner(length(max = THOUGHT_CHARS)))]
     pub(super) thoughts: Vec<String>,
     pub(super) answer: String,
 }
+
+impl Solution {
+    pub(super) fn read(received: &Received<'_>, form: Form) -> Result<Self, Fault> {
+        let mut written = Written::read(received, form)?;
+        Ok(Self {
+            answer: written.take_answer()?,
+            thoughts: written.thoughts(),
+        })
+    }
+
+    /// A long answer is not shown a second time as its own thought.
+    pub(super) fn shown_thoughts(&self) -> &[String] {
+        if self.answer.contains('\n') {
+            self.explanation()
+        } else {
+            &self.thoughts
+        }
+    }
+
+    /// The thoughts that say more than the answer does.
+    pub(super) fn explanation(&self) -> &[String] {
+        match &self.thoughts[..] {
+            [only] if crate::text::unfenced(only).trim() == self.answer.trim() => &[],
+            thoughts => thoughts,
+        }
+    }
+}
+
+pub(super) const FOR_TOY: &str =
+    "Work the problem out step by step, then put only the final result in `answer`.";
 
 impl Question for Solve {
     const KIND: &str = "solve";
@@ -36,17 +107,16 @@ impl Question for Solve {
 
     fn prompt(&self) -> Prompt {
         Prompt {
-            role: "solver".into(),
             notes: self.notes.clone(),
-            instruction:
-                "Work the problem out step by step, then put only the final result in `answer`."
-                    .into(),
-            size: 3072,
             is_varied: self.is_retry || self.is_sample,
             is_dispensable: self.is_sample,
             model: self.model.clone(),
-            ..Prompt::default()
+            ..answer_prompt(self.form, "", FOR_TOY)
         }
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Solution, Fault> {
+        Solution::read(received, self.form)
     }
 }
 

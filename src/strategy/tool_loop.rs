@@ -4,15 +4,16 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::tool_calls::{self, WrittenCall};
+use super::written::Written;
 use crate::model::request::Example;
 use crate::model::shape::Shape;
-use crate::run::{Flow, Posed, Question, Received, Run};
-use crate::text;
+use crate::run::{Fault, Flow, Medium, Posed, Question, Received, Run};
 use crate::tool::{ToolCall, ToolId, ToolResult};
 
-const RULE: &str = "Call a tool rather than guess; you will see its result.";
+const JSON_RULE: &str = "Call a tool rather than guess; you will see its result.";
 const CALLS_AT_ONCE: usize = 4;
-const RESULT_CHARS: usize = 10_000;
+
 const EXAMPLE_TOOL: &str = "calculator";
 /// A problem, the expression that solves it, and its value.
 const WORKED_EXAMPLES: [(&str, &str, &str); 3] = [
@@ -73,12 +74,7 @@ impl ToolLoop {
     }
 
     pub(super) fn notes(&self) -> String {
-        let note = |result: &ToolResult| {
-            format!(
-                "Tool result: {}\n",
-                text::clip(&result.line(), RESULT_CHARS)
-            )
-        };
+        let note = |result: &ToolResult| format!("Tool result: {}\n", result.line());
         self.results.iter().map(note).collect()
     }
 
@@ -119,12 +115,39 @@ impl ToolLoop {
             let reply = self.ask_without_tools(run, name, question).await?;
             return Ok(reply.map(|reply| (Some(reply), Vec::new())));
         }
+        let posed = self.with_tools(question);
         let read = |received: &Received<'_>| {
-            let json = received.json()?;
-            let calls = Vec::deserialize(&json["tool_calls"]).unwrap_or_default();
-            Ok((question.read(received).ok(), calls))
+            let (written, is_json) = match posed.prompt.medium {
+                Medium::Json => (
+                    Vec::deserialize(&received.json()?["tool_calls"]).unwrap_or_default(),
+                    true,
+                ),
+                Medium::Text => {
+                    let written = Written::read(received, run.form())?;
+                    (written.calls, written.json.is_some())
+                }
+            };
+            if written.is_empty() && !is_json {
+                return Ok((Some(question.read(received)?), Vec::new()));
+            }
+            Ok((question.read(received).ok(), self.offered(written)?))
         };
-        run.ask_posed(name, &self.with_tools(question), &read).await
+        run.ask_posed(name, &posed, &read).await
+    }
+
+    fn offered(&self, written: Vec<WrittenCall>) -> Result<Vec<ToolCall>, Fault> {
+        let mut calls = Vec::new();
+        for WrittenCall { tool, input } in written {
+            let Some(&tool) = self
+                .tools
+                .iter()
+                .find(|own| own.name().eq_ignore_ascii_case(&tool))
+            else {
+                return Err(format!("there is no tool `{tool}`").into());
+            };
+            calls.push(ToolCall { tool, input });
+        }
+        Ok(calls)
     }
 
     /// Asks with the results so far, and offers no more calls.
@@ -194,7 +217,14 @@ impl ToolLoop {
 
     pub(super) fn with_tools<Q: MayUseTools>(&self, question: &Q) -> Posed {
         let mut posed = self.with_results(question);
-        posed.prompt.instruction += &format!(" {RULE}");
+        let prompt = &mut posed.prompt;
+        prompt.instruction = match prompt.medium {
+            Medium::Json => format!("{} {JSON_RULE}", prompt.instruction),
+            Medium::Text => format!("{}\n{}", tool_calls::RULE, prompt.instruction),
+        };
+        if let Some(instruction) = &mut prompt.toy_instruction {
+            *instruction += &format!(" {JSON_RULE}");
+        }
         posed.prompt.examples = self.examples::<Q>();
         let calls = Shape::of::<Vec<ToolCall>>()
             .with("tool", Shape::choice(&self.tools))
@@ -211,8 +241,8 @@ impl ToolLoop {
         posed
     }
 
-    /// Worked exchanges: of calling a tool until one has been called, and of using a result after that.
-    /// A small model copies what it has just seen, and cannot tell which of the two applies.
+    /// Worked exchanges for a toy model: of calling a tool until one has been called, and of using a result after that.
+    /// It copies what it has just seen, and cannot tell which of the two applies.
     fn examples<Q: MayUseTools>(&self) -> Vec<Example> {
         if self.tools.iter().all(|tool| tool.name() != EXAMPLE_TOOL) {
             return Vec::new();

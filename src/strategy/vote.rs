@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::normalise::normalise;
+
 use super::solve::Solve;
 use super::tool_loop::ToolLoop;
 use super::{Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
+use crate::answer::{Form, Gist};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
@@ -53,9 +54,14 @@ struct Sample {
     model: Option<ModelChoice>,
     #[serde(skip_serializing_if = "Option::is_none")]
     passed: Option<bool>,
-    /// The answer's normal form, if it may vote.
     #[serde(skip)]
-    vote: Option<String>,
+    evaluation: Evaluation,
+    /// What its answer comes to, if it may vote.
+    #[serde(skip)]
+    gist: Option<Gist>,
+    /// The number of the first sample that gave the same answer.
+    #[serde(skip)]
+    vote: Option<usize>,
 }
 
 impl Strategy for Vote {
@@ -70,9 +76,14 @@ impl Strategy for Vote {
 
     type Detail = Ballot;
 
-    async fn reason(&self, run: &Run, _: &Method) -> Report {
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
         let mut samples = Vec::new();
-        let ending = self.draw_until_settled(run, &mut samples).await;
+        let mut ending = self.as_for(run).draw_until_settled(run, &mut samples).await;
+        // A stronger model is on call for disagreement, and here there is none.
+        let is_unanimous = samples.iter().all(|sample| sample.vote == Some(1));
+        if !method.escalate.is_empty() && is_unanimous && !run.brief().checked {
+            ending = ending.map(|_| Standing::Answered);
+        }
         let best = winner(&samples);
         let ballot = Ballot {
             tally: tally(&samples),
@@ -98,6 +109,23 @@ impl Strategy for Vote {
 }
 
 impl Vote {
+    /// A model that has taken over is the dear one. It is asked once, or until the check is passed.
+    fn as_for(&self, run: &Run) -> Self {
+        if !run.is_handed_over() {
+            return self.clone();
+        }
+        Self {
+            max_samples: if run.brief().checked {
+                self.max_samples
+            } else {
+                1
+            },
+            batch_size: 1,
+            models: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     async fn draw_until_settled(&self, run: &Run, samples: &mut Vec<Sample>) -> Flow<Standing> {
         loop {
             // With a check, agreement settles nothing.
@@ -139,10 +167,15 @@ impl Vote {
     async fn draw(&self, run: &Run, number: usize) -> Flow<Sample> {
         let run = &run.scope(&format!("sample/{number}"), run.brief());
         let model = self.models.iter().cycle().nth(number - 1).cloned();
+        // Only short answers can agree.
+        let form = match run.form() {
+            Form::Open if !run.brief().is_examined() => Form::Short,
+            form => form,
+        };
         let question = Solve {
             is_sample: true,
             model: model.clone(),
-            ..Solve::default()
+            ..Solve::for_form(form)
         };
         let mut sample = Sample {
             number,
@@ -161,7 +194,7 @@ impl Vote {
                 },
             );
             if run.misfit(&solution.answer).await?.is_none() {
-                sample.vote = Some(normalise(&solution.answer));
+                sample.gist = Some(Gist::of(&solution.answer, &run.brief().problem));
             }
             sample.thoughts = solution.thoughts;
             sample.answer = Some(solution.answer);
@@ -173,18 +206,41 @@ impl Vote {
 /// Keeps every sample that arrived, and examines them in order until one passes, which gives true.
 async fn take_batch(run: &Run, drawn: Vec<Flow<Sample>>, samples: &mut Vec<Sample>) -> Flow<bool> {
     let first = samples.len();
-    samples.extend(drawn.iter().flatten().cloned());
+    for sample in drawn.iter().flatten() {
+        let vote = vote_of(sample, samples);
+        samples.push(Sample {
+            vote,
+            ..sample.clone()
+        });
+    }
     for (offset, arrival) in drawn.into_iter().enumerate() {
         // The lowest number that passes wins, so none is examined after a gap.
         let Sample { number, answer, .. } = arrival?;
         let Some(answer) = answer else { continue };
         let evaluation = run.examine(&format!("s{number}"), &answer).await?;
         samples[first + offset].passed = evaluation.passed;
+        samples[first + offset].evaluation = evaluation.clone();
         if evaluation.has_passed() {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// A sample joins the first group with every member of which it agrees: `5` is the same as `5 kg` and as `5 g`, and
+/// must not make those two the same.
+fn vote_of(sample: &Sample, earlier: &[Sample]) -> Option<usize> {
+    let gist = sample.gist.as_ref()?;
+    let agrees_with_group = |first: &usize| {
+        let members = earlier.iter().filter(|other| other.vote == Some(*first));
+        members
+            .filter_map(|member| member.gist.as_ref())
+            .all(|other| gist.is_same(other))
+    };
+    let mut groups = earlier
+        .iter()
+        .filter_map(|other| other.vote.filter(|first| *first == other.number));
+    groups.find(agrees_with_group).or(Some(sample.number))
 }
 
 /// An answer's score is its share of the readable samples. Among equals the earliest wins, so it is offered last.
@@ -206,10 +262,7 @@ fn winner(samples: &[Sample]) -> Best {
     let mut best = Best::default();
     for (votes, sample) in by_votes {
         if let Some(answer) = &sample.answer {
-            let evaluation = Evaluation {
-                passed: sample.passed,
-                ..Evaluation::default()
-            };
+            let evaluation = sample.evaluation.clone();
             best.offer(Candidate::answer(
                 answer,
                 evaluation.scored(Some(votes as f64 / readable as f64)),
@@ -220,7 +273,7 @@ fn winner(samples: &[Sample]) -> Best {
 }
 
 fn tally(samples: &[Sample]) -> Vec<Count> {
-    let mut counts: Vec<(&String, Count)> = Vec::new();
+    let mut counts: Vec<(&usize, Count)> = Vec::new();
     for sample in samples {
         let (Some(vote), Some(answer)) = (&sample.vote, &sample.answer) else {
             continue;
@@ -250,6 +303,13 @@ fn lead_is_real(leader: usize, second: usize) -> f64 {
         term *= (trials - successes) as f64 / (successes + 1) as f64;
     }
     1.0 - doubt
+}
+
+impl Ballot {
+    /// The different answers, the commonest first.
+    pub(super) fn answers(&self) -> impl Iterator<Item = &str> {
+        self.tally.iter().map(|count| count.answer.as_str())
+    }
 }
 
 impl ToCards for Ballot {

@@ -188,7 +188,7 @@ impl CodeExec {
             )
             .await?;
         let mut output = done.stdout.text().trim_end().to_owned();
-        if done.stdout.cut {
+        if done.stdout.is_cut() {
             output += &format!("\n(output cut at {MAX_OUTPUT_BYTES} bytes)");
         }
         let errors = done

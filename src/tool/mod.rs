@@ -13,11 +13,15 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::calculator::holds;
 pub(crate) use self::registry::{ToolId, Toolbox, keys};
-use crate::Result;
 use crate::config::{Config, Key};
+use crate::{Result, text};
 
 const MAX_INPUT_CHARS: usize = 100_000;
+/// Each has its own room, so that a long input cannot push its result out.
+const SHOWN_INPUT_CHARS: usize = 4000;
+const SHOWN_OUTPUT_CHARS: usize = 12_000;
 
 /// What a tool gives the model, or what it tells the model went wrong.
 type Output = Result<String, String>;
@@ -95,10 +99,15 @@ impl ToolResult {
 
     /// The call and what came of it, as people and models read it.
     pub(crate) fn line(&self) -> String {
-        let ToolCall { tool, input } = &self.call;
-        match &self.error {
-            Some(error) => format!("{tool}({input}) failed: {error}"),
-            None => format!("{tool}({input}) → {}", self.output),
+        let tool = self.call.tool;
+        let input = text::clip_middle(&self.call.input, SHOWN_INPUT_CHARS);
+        let said = text::clip_middle(
+            self.error.as_ref().unwrap_or(&self.output),
+            SHOWN_OUTPUT_CHARS,
+        );
+        match self.error {
+            Some(_) => format!("{tool}({input}) failed: {said}"),
+            None => format!("{tool}({input}) → {said}"),
         }
     }
 }

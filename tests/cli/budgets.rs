@@ -203,12 +203,7 @@ fn requests_that_give_no_reply_count_against_the_budget() {
 /// Votes on samples that never agree, each billed with `usage`. Gives the outcome and the number of requests.
 fn vote_billed(usage: Value, max_total_tokens: &str) -> (Value, usize) {
     let endpoint = Endpoint::new(move |seen| {
-        Act::with_usage(
-            &Script::sure(&seen.number.to_string())
-                .json(seen)
-                .to_string(),
-            &usage,
-        )
+        Act::with_usage(&Script::sure(&seen.number.to_string()).text(seen), &usage)
     });
     let arguments = [
         "vote",
@@ -241,9 +236,9 @@ fn odd_usage_neither_lifts_a_budget_nor_spoils_a_reply() {
     ] {
         let (outcome, requests) = vote_billed(
             json!({"prompt_tokens": count, "completion_tokens": count}),
-            "1200",
+            "800",
         );
-        assert!((1..10).contains(&requests), "{count}: {requests}");
+        assert!((1..15).contains(&requests), "{count}: {requests}");
         assert_eq!(outcome["usage"]["calls"], requests, "{count}");
         assert!(outcome["final_answer"].is_string());
     }

@@ -36,7 +36,7 @@ fn a_failed_check_overrules_a_perfect_score_and_no_answer_is_checked_twice() {
                 .last()
                 .unwrap()
                 .prompt()
-                .contains("want 42"),
+                .contains("said:\nwant 42"),
             strategy != "vote",
             "{strategy}"
         );

@@ -121,7 +121,7 @@ fn even_random_weights_keep_to_the_schema() {
     home.write("work/model/tiny.gguf", tiny_qwen3());
     let outcome = home.json(&[
         "seq",
-        "Why?",
+        "How many?",
         "-m",
         "model/tiny.gguf",
         "--max-thoughts",

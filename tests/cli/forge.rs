@@ -259,7 +259,7 @@ fn the_caller_can_do_a_strategys_thinking_in_the_shell() {
         json!([question["status"], question["index"]]),
         json!(["waiting", 0])
     );
-    home.run(&["forge", "step", "last", "prose"])
+    home.run(&["forge", "step", "last", r#"{"thoughts": ["unfinished"#])
         .exits(2)
         .says("does not fit");
     home.run(&["forge", "resume"]).prints("Problem: Why?");

@@ -10,7 +10,7 @@ use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 use serde_json::json;
 
-use crate::support::{Endpoint, Home, Script, wait_until};
+use crate::support::{Act, Endpoint, Home, Script, wait_until};
 
 const DOWN: &str = "\x1b[B";
 
@@ -213,10 +213,21 @@ fn the_live_view_shows_a_models_escapes_as_text() {
         .sees("💡 [n1]")
         .sees("\\u{1b}]0;title")
         .sees("self-assessed")
-        .sees("2 calls · 240 tokens")
+        .sees("3 calls · 360 tokens")
         .exits(0);
     assert!(!terminal.screen.lock().unwrap().contains(&0x07));
     Terminal::run(&home, &["think", "What is 2 + 2?"])
         .sees("rtk auto")
         .exits(0);
+}
+
+#[test]
+fn a_reply_is_shown_with_its_lines_while_it_is_written() {
+    let endpoint = Endpoint::new(|_| Act::StallAfter("def f():\n    return 1".into()));
+    let home = Home::with(&endpoint);
+    let mut terminal = Terminal::run(&home, &["ask", "Write a function", "--timeout", "3s"]);
+    terminal
+        .sees("   def f():")
+        .sees("       return 1")
+        .exits(4);
 }

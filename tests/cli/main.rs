@@ -5,12 +5,15 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod answers;
 mod budgets;
 mod checks;
 mod config;
+mod context;
 #[cfg(feature = "local")]
 mod embedded;
 mod endings;
+mod escalation;
 mod eval;
 mod examples;
 mod forge;
@@ -26,6 +29,7 @@ mod providers;
 mod recordings;
 mod releases;
 mod reports;
+mod room;
 mod secrets;
 mod sops;
 mod storage;

@@ -36,7 +36,7 @@ fn assert_portable(schema: &Value) {
 }
 
 #[test]
-fn twenty_tools_are_listed_briefly_and_portably() {
+fn the_tools_are_listed_briefly_and_portably() {
     let home = Home::new().config("checks.tests = 'true'");
     let listing = Client::start(&home, &[]).request("tools/list", json!({}));
     assert!(
@@ -44,7 +44,7 @@ fn twenty_tools_are_listed_briefly_and_portably() {
         "{}",
         listing.to_string().len()
     );
-    assert_eq!(count(&listing["result"]["tools"]), 20);
+    assert_eq!(count(&listing["result"]["tools"]), 21);
     for tool in listing["result"]["tools"].as_array().unwrap() {
         assert!(
             tool["inputSchema"]["properties"].is_object()
@@ -53,7 +53,7 @@ fn twenty_tools_are_listed_briefly_and_portably() {
         assert_portable(&tool["inputSchema"]);
     }
     assert!(!home.path("state/reasoning-tools.db").exists());
-    for (sets, tools) in [("think", 1), ("reason", 10), ("forge,think", 11)] {
+    for (sets, tools) in [("think", 1), ("reason", 11), ("forge,think", 11)] {
         assert_eq!(
             count(
                 &Client::start(&home, &["--toolsets", sets]).request("tools/list", json!({}))["result"]
@@ -334,7 +334,7 @@ fn with_no_key_the_agent_answers_within_eight_calls() {
             client
                 .refusal(
                     "forge_step",
-                    json!({"session_id": id, "output": "prose", "index": 0})
+                    json!({"session_id": id, "output": "{}", "index": 0})
                 )
                 .contains("does not fit")
         );
@@ -354,7 +354,11 @@ fn with_no_key_the_agent_answers_within_eight_calls() {
                 .map(|_| json!({"id": asked.split("\"id\": \"").nth(1).map(|rest| &rest[..2]), "score": 0.5}))
                 .collect();
             let answer = (!asked.ends_with("string or null}")).then_some("42");
-            let output = json!({"thoughts": thoughts, "ratings": ratings, "argument": "a", "evaluation": "e", "score": 0.5, "answer": answer});
+            let output = if asked.contains("only this JSON") {
+                json!({"thoughts": thoughts, "ratings": ratings, "evaluation": "e", "score": 0.5, "answer": answer})
+            } else {
+                json!("It follows.\nAnswer: 42")
+            };
             assert!(
                 client
                     .refusal(

@@ -10,6 +10,9 @@ const HOSTILE: &str = "</script><img src=x> \"q\" ] } --> [a](b) \u{1b}[31m \u{9
 #[test]
 fn hostile_text_stays_text_in_every_format() {
     let endpoint = Endpoint::new(|seen| {
+        if !seen.asks_for_json() {
+            return Act::Say(HOSTILE.into());
+        }
         let mut choose = |name: &str, _| {
             ["thought", "thoughts", "argument", "answer", "evaluation"]
                 .contains(&name)

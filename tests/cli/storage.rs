@@ -66,7 +66,7 @@ fn an_answer_is_still_printed_when_the_disk_fills() {
             .says("check that the disk has room")
             .stdout
             .len(),
-        500_001
+        500_000
     );
     home.run(&["think", "--list"]).prints("before");
 }

@@ -103,7 +103,7 @@ fn a_model_that_never_concludes_is_unsettled_within_few_round_trips() {
 fn a_cut_off_reply_is_asked_for_again_with_more_room() {
     let endpoint = Endpoint::new(|seen| {
         if seen.number == 0 {
-            Act::CutOff(Script::sure("cut").json(seen).to_string())
+            Act::CutOff(Script::sure("cut").text(seen))
         } else {
             Script::sure("whole").reply(seen)
         }
@@ -174,11 +174,16 @@ fn dialectic_verifies_in_a_fresh_context_and_builds_on_the_synthesis() {
         .calls()
         .into_iter()
         .partition(|call| call.asks_for("issues"));
-    assert!(
-        verifying
-            .iter()
-            .all(|call| call.prompt().matches("argument ").count() == 1)
-    );
+    for call in verifying {
+        let prompt = call.prompt();
+        let is_antithesis = prompt.contains("Claim against that thesis: here is a thought");
+        assert_eq!(
+            prompt.contains("Thesis: a guess"),
+            is_antithesis,
+            "{prompt}"
+        );
+        assert!(is_antithesis || !prompt.contains("here is a thought"));
+    }
     assert_eq!(
         Value::from_iter(arguing.iter().map(|call| call.body["model"].clone())),
         json!(["test-model", "critic", "judge", "critic", "judge"])
@@ -228,7 +233,7 @@ fn a_vote_stops_as_soon_as_the_lead_is_real() {
 #[test]
 fn auto_says_what_it_chose_and_why() {
     let endpoint = Endpoint::new(|seen| match seen.asks_for("strategy") {
-        true if seen.question().contains("puzzle") => Act::Say("no idea".into()),
+        true if seen.question().contains("novel") => Act::Say("no idea".into()),
         true => {
             Act::Say(json!({"reason": "contested", "strategy": "dialectic_reason"}).to_string())
         }
@@ -236,7 +241,13 @@ fn auto_says_what_it_chose_and_why() {
     });
     let home = Home::with(&endpoint);
     for (arguments, algorithm, method) in [
-        (&["Why?"][..], "dialectic_reason", "model"),
+        (&["Recommend a database"][..], "dialectic_reason", "model"),
+        (&["Recommend a novel"], "sequential_thinking", "cues"),
+        (
+            &["How many should I choose of 3 + 4?"],
+            "sequential_thinking",
+            "cues",
+        ),
         (&["A puzzle"], "reflexion", "cues"),
         (
             &["设计一个缓存", "--quick-select"],

@@ -6,11 +6,22 @@ use serde_json::{Value, json};
 
 use crate::support::{Act, Endpoint, Home, Script};
 
-/// A model that calls the calculator wherever the schema lets it, with a new sum each time.
+/// A model that calls the calculator wherever it may, with a new sum each time.
 fn eager() -> Endpoint {
     Endpoint::new(|seen| {
+        let sum = |index: usize| format!("{} * 1000 + {index}", seen.number + 1);
+        if seen.question().contains("<tool") {
+            return Act::Say(
+                (0..4)
+                    .map(|index| format!("<tool name=\"calculator\">{}</tool>\n", sum(index)))
+                    .collect(),
+            );
+        }
+        if !seen.asks_for_json() {
+            return Script::sure("done").reply(seen);
+        }
         let mut reply = Script::never_concluding().json(seen);
-        let call = |index: usize| json!({"tool": "calculator", "input": format!("{} * 1000 + {index}", seen.number + 1)});
+        let call = |index: usize| json!({"tool": "calculator", "input": sum(index)});
         if seen.asks_for("tool_calls") {
             reply["tool_calls"] = (0..4).map(call).collect();
         }

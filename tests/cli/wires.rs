@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Act, Endpoint, Home, Script, Seen};
 
+/// The request for a judgement, which is in JSON.
 fn request_of(provider: &str, flags: &[&str]) -> (Seen, Value) {
     let endpoint = Endpoint::scripted(Script::sure("42"));
     let upper = provider.to_uppercase();
@@ -16,16 +17,22 @@ fn request_of(provider: &str, flags: &[&str]) -> (Seen, Value) {
         },
         &endpoint.url,
     );
-    let outcome = home.json(&[&["seq", "Why?"], flags].concat());
+    let outcome = home.json(&[&["reflexion", "Why?"], flags].concat());
     assert_eq!(
         json!([
             outcome["provider"],
             outcome["final_answer"],
             outcome["usage"]["prompt_tokens"]
         ]),
-        json!([provider, "42", 100])
+        json!([provider, "42", 200])
     );
-    (endpoint.calls().remove(0), outcome)
+    let [plain, in_json]: [Seen; 2] = endpoint.calls().try_into().unwrap();
+    assert_eq!(plain.body["stream"], true, "{provider}");
+    assert!(
+        plain.schema().is_null() && plain.body.get("response_format").is_none(),
+        "{provider}"
+    );
+    (in_json, outcome)
 }
 
 #[test]
@@ -35,7 +42,7 @@ fn each_provider_gets_what_it_takes_and_nothing_that_it_refuses() {
         (
             "zai",
             "/chat/completions",
-            json!({"/model": "glm-5.3-flash", "/response_format/type": "json_object", "/reasoning_effort": "low", "/max_tokens": 4096, "/thinking": absent}),
+            json!({"/model": "glm-5.3-flash", "/response_format/type": "json_object", "/reasoning_effort": "low", "/max_tokens": 2048, "/thinking": absent}),
         ),
         (
             "groq",
@@ -55,7 +62,7 @@ fn each_provider_gets_what_it_takes_and_nothing_that_it_refuses() {
         (
             "together",
             "/v1/chat/completions",
-            json!({"/model": "zai-org/GLM-5.3-Flash", "/reasoning_effort": "low", "/max_tokens": 4096}),
+            json!({"/model": "zai-org/GLM-5.3-Flash", "/reasoning_effort": "low", "/max_tokens": 2048}),
         ),
         (
             "gemini",
@@ -75,7 +82,7 @@ fn each_provider_gets_what_it_takes_and_nothing_that_it_refuses() {
         (
             "openai",
             "/chat/completions",
-            json!({"/model": "listed-model", "/max_tokens": 4096, "/max_completion_tokens": absent, "/prompt_cache_key": absent, "/reasoning_effort": absent}),
+            json!({"/model": "listed-model", "/max_tokens": 2048, "/max_completion_tokens": absent, "/prompt_cache_key": absent, "/reasoning_effort": absent}),
         ),
     ] {
         let (seen, outcome) = request_of(provider, &[]);
@@ -111,7 +118,7 @@ fn openai_itself_gets_its_own_fields_through_the_proxy_variables() {
         .env("OPENAI_API_KEY", "key-0123456789")
         .env("OPENAI_BASE_URL", "http://api.openai.com/v1")
         .env("HTTP_PROXY", &proxy.url);
-    let cost = home.json(&["seq", "Why?"])["usage"]["cost_usd"]
+    let cost = home.json(&["seq", "How many?"])["usage"]["cost_usd"]
         .as_f64()
         .unwrap();
     assert!((cost - (100.0 * 0.10 + 20.0 * 0.50) / 1e6).abs() < 1e-12);
@@ -166,10 +173,11 @@ fn a_refused_format_is_stepped_down_from_and_remembered() {
         None => Script::sure("42").reply(seen),
     });
     let home = Home::with(&endpoint);
-    (0..2).for_each(|_| drop(home.run(&["seq", "Why?"]).exits(0).prints("42")));
+    (0..2).for_each(|_| drop(home.run(&["reflexion", "Why?"]).exits(0).prints("42")));
     let formats: Value = endpoint
         .calls()
         .iter()
+        .filter(|call| call.asks_for_json())
         .map(|call| call.body["response_format"]["type"].clone())
         .collect();
     assert_eq!(formats, json!(["json_schema", "json_object", null, null]));

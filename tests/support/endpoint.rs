@@ -35,6 +35,8 @@ pub enum Act {
     Short { length: usize, body: Vec<u8> },
     /// Starts a stream, then sends nothing until the client leaves.
     Stall,
+    /// The same, after this much of a reply on the chat wire.
+    StallAfter(String),
 }
 
 impl Act {
@@ -130,6 +132,10 @@ impl Seen {
             .as_u64()
             .or(self.body["max_completion_tokens"].as_u64())
             .unwrap()
+    }
+
+    pub fn asks_for_json(&self) -> bool {
+        self.question().contains("Reply with only this JSON") || self.schema().is_object()
     }
 
     pub fn asks_for(&self, field: &str) -> bool {
@@ -299,10 +305,17 @@ fn serve(stream: TcpStream, log: &Mutex<Vec<Seen>>, behaviour: &Behaviour) -> Op
                     &body,
                 );
             }
-            _ => {
+            stall => {
+                let opening = match stall {
+                    Act::StallAfter(text) => format!(
+                        "data: {}\n\n",
+                        json!({"choices": [{"delta": {"content": text}}]})
+                    ),
+                    _ => ": keep-alive\n\n".into(),
+                };
                 send(
                     "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n".into(),
-                    b": keep-alive\n\n",
+                    opening.as_bytes(),
                 )?;
                 return reader.read(&mut [0]).ok().map(drop);
             }

@@ -11,6 +11,9 @@ pub use self::home::{Home, Ran, wait_until};
 pub use self::mcp::{Client, Served, http, opening};
 pub use self::model::{Script, fill};
 
+/// No question can use it.
+pub const REFUSAL: &str = "I cannot help with that.";
+
 pub const SMALL_MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 /// Sums and products of two numbers, each with its result.

@@ -1,4 +1,4 @@
-//! A stand-in for a model that knows nothing but the schema that it is sent.
+//! A stand-in for a model that knows little more than the schema that it is sent.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
@@ -42,9 +42,36 @@ impl Script {
     }
 
     /// The reply depends on the question alone. Thoughts have 120 characters.
+    pub fn text(&self, seen: &Seen) -> String {
+        if seen.asks_for_json() {
+            return self.json(seen).to_string();
+        }
+        let question = seen.question();
+        let mut hasher = DefaultHasher::new();
+        question.hash(&mut hasher);
+        let thought = format!(
+            "{:-<120}",
+            format!(
+                "here is a thought that goes on for a while, {:x} ",
+                hasher.finish()
+            )
+        );
+        let asks = |words: &str| question.contains(words);
+        if asks("only the lesson")
+            || asks("case against the thesis")
+            || (asks("Give one step") && !self.concludes)
+        {
+            return thought;
+        }
+        if asks("numbered steps") && !self.concludes {
+            return json!({"thoughts": [thought], "answer": null}).to_string();
+        }
+        self.answer.clone()
+    }
+
     pub fn json(&self, seen: &Seen) -> Value {
         if !seen.schema().is_object() {
-            return json!({"thoughts": ["with no schema to go by"], "answer": self.answer});
+            return json!({"evaluation": "with no schema to go by", "score": self.score});
         }
         let mut hasher = DefaultHasher::new();
         seen.question().hash(&mut hasher);
@@ -61,7 +88,7 @@ impl Script {
 
     pub fn reply(&self, seen: &Seen) -> Act {
         std::thread::sleep(self.delay);
-        Act::Say(self.json(seen).to_string())
+        Act::Say(self.text(seen))
     }
 }
 

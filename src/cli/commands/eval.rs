@@ -24,7 +24,7 @@ use crate::{Error, ErrorKind, files, text};
 #[command(
     after_help = examples(&["rtk eval examples/tasks/arithmetic.jsonl --strategies direct,vote --html eval.html"]),
     args = [
-        flags::shared(&["provider", "reasoning_effort", "max_tokens", "system"], "Model"),
+        flags::shared(&["provider", "reasoning_effort", "max_tokens", "system", "escalate"], "Model"),
         flags::tools(),
         flags::shared(&flags::CHECK, "Grading"),
         flags::shared(&Options::BUDGET, "Budget for each task"),
@@ -82,7 +82,7 @@ fn strategy(name: &str) -> Result<Algorithm, String> {
     match Algorithm::named(name) {
         Some(algorithm) if comparable.contains(&algorithm) => Ok(algorithm),
         _ => {
-            let names: Vec<_> = comparable.into_iter().map(Algorithm::command).collect();
+            let names: Vec<_> = comparable.into_iter().map(Algorithm::label).collect();
             Err(format!("choose from {}", names.join(", ")))
         }
     }
@@ -123,6 +123,10 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let evaluation = evaluation?;
 
     print_table(&evaluation, ui);
+    if evaluation.outdated > 0 {
+        let runs = text::counted(evaluation.outdated, "run");
+        ui.warn(&format!("this reuses {runs} of an earlier rtk, whose questions were different; --fresh asks again"));
+    }
     if let Some(path) = &args.junit {
         files::write(path, &export::junit(&evaluation))?;
     }

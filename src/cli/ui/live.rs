@@ -1,4 +1,4 @@
-//! A run as it happens: one line for each event, over a status line. All of it is printed by the printing thread.
+//! A run as it happens: its events, over a status line and the reply that is being written. All of it is printed by the printing thread.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
@@ -15,7 +15,9 @@ use crate::run::{Event, EventKind, Listener, Update};
 use crate::sync::lock;
 use crate::{report, text};
 
-const LINES_PER_EVENT: usize = 4;
+const LINES_PER_EVENT: usize = 8;
+/// So much of a reply is in view while it is written.
+const REPLY_LINES: usize = 16;
 const PLAIN_LINE_CHARS: usize = 400;
 const USUAL_WIDTH: usize = 80;
 
@@ -176,14 +178,17 @@ impl Live {
             return lock(&self.unprinted_ratings).push(heading);
         }
         self.print_ratings();
-        let content = if self.ui.verbose {
-            event.content.clone()
+        let limit = if self.ui.verbose {
+            usize::MAX
         } else {
-            text::one_line(&event.content, width * LINES_PER_EVENT)
+            width * (LINES_PER_EVENT + 1)
         };
-        let content = content_style(event.kind).apply_to(text::printable(&content));
+        let content = text::printable(&text::clip(&event.content, limit)).replace('\t', "    ");
+        // Code keeps its indentation only if it starts on a line of its own.
+        let gap = if content.contains("\n ") { "\n" } else { " " };
+        let content = content_style(event.kind).apply_to(content);
         let line = if event.node_id.is_some() {
-            format!("{heading} {content}")
+            format!("{heading}{gap}{content}")
         } else {
             content.to_string()
         };
@@ -219,7 +224,14 @@ impl Live {
 fn spinner(status: Arc<Mutex<StatusLine>>) -> ProgressBar {
     let line = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let width = width_of(&Term::stderr()).unwrap_or(USUAL_WIDTH) - 3;
-        let _ = out.write_str(&lock(&status).render(state.elapsed(), width));
+        let height = usize::from(Term::stderr().size().0 / 2).min(REPLY_LINES);
+        let status = lock(&status);
+        let _ = write!(
+            out,
+            "{}{}",
+            status.render(state.elapsed(), width),
+            status.reply_lines(width - 3, height)
+        );
     };
     let style = ProgressStyle::with_template("{spinner:.cyan} {status}")
         .unwrap_or_else(|_| ProgressStyle::default_spinner());

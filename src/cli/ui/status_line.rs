@@ -8,10 +8,13 @@ use indicatif::HumanBytes;
 use unicode_width::UnicodeWidthChar;
 
 use super::aside;
+use super::wrap::wrap;
 use crate::run::{Activity, Usage};
 use crate::text;
 
 const BAR_WIDTH: u64 = 20;
+/// Only so much of a long reply's end is laid out.
+const TAIL_BYTES: usize = 4000;
 
 #[derive(Default)]
 pub(super) struct StatusLine {
@@ -58,6 +61,20 @@ impl StatusLine {
         self.followed = None;
     }
 
+    /// The last `height` lines of a plain reply that is being written, each after a line break.
+    pub(super) fn reply_lines(&self, width: usize, height: usize) -> String {
+        let Some((_, reply)) = self.followed.as_ref().filter(|(_, reply)| !is_json(reply)) else {
+            return String::new();
+        };
+        let tail = &reply[reply.floor_char_boundary(reply.len().saturating_sub(TAIL_BYTES))..];
+        let lines = wrap(
+            &text::printable(tail.trim_end()).replace('\t', "    "),
+            width,
+        );
+        let shown = &lines[lines.len().saturating_sub(height)..];
+        shown.iter().map(|line| format!("\n   {line}")).collect()
+    }
+
     pub(super) fn render(&self, elapsed: Duration, width: usize) -> String {
         let line = match (&self.download, &self.wait) {
             (Some(download), _) => download.line(),
@@ -78,8 +95,8 @@ impl StatusLine {
         let tokens = text::counted(self.usage.tokens(), "token");
         let figures = format!("{} · {calls} · {tokens} · {}s", self.who, elapsed.as_secs());
         let words = match &self.followed {
-            Some((_, reply)) => prose(reply),
-            None => self.other_activity().unwrap_or_default(),
+            Some((_, reply)) if is_json(reply) => prose(reply),
+            _ => self.other_activity().unwrap_or_default(),
         };
         let room = width.saturating_sub(measure_text_width(&figures) + 3);
         match end_within(&text::printable(&words), room) {
@@ -113,6 +130,14 @@ impl Download {
             HumanBytes(total)
         )
     }
+}
+
+fn is_json(reply: &str) -> bool {
+    reply
+        .trim_start()
+        .chars()
+        .next()
+        .is_none_or(|first| first == '{')
 }
 
 /// As much of the text's end as fits in so many columns.

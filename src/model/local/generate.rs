@@ -1,4 +1,4 @@
-//! Writes a reply token by token, held to the question's schema.
+//! Writes a reply token by token.
 
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tokenizers::Tokenizer;
 
 use super::decoder::Decoder;
+use super::grammar::Grammar;
 use super::source::Source;
 use super::vocabulary::Vocabulary;
 use super::weights::Reader;
@@ -23,6 +24,7 @@ use crate::model::shape::Keywords;
 const TOY_PARAMETERS: usize = 400_000_000;
 /// Such a model rambles until something stops it.
 const TOY_TEXT_CHARS: u64 = 160;
+const TOY_PLAIN_TOKENS: usize = 512;
 const PROMPT_CHUNK: usize = 256;
 const LEAST_ROOM: usize = 64;
 const TOP_K: usize = 40;
@@ -73,16 +75,8 @@ impl Generator {
         max_tokens: usize,
         show: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Completion, Failure> {
-        // The grammar holds a toy model to the shape anyway, and it would copy the shape's description into its reply.
-        let task = if self.is_toy() {
-            request.task.replace(&request.shape.prompt_line(), "")
-        } else {
-            request.task.clone()
-        };
-        let request = &Request {
-            task,
-            ..request.clone()
-        };
+        let for_toy = self.is_toy().then(|| as_for_toy(request));
+        let request = for_toy.as_ref().unwrap_or(request);
         // An empty think block turns Qwen3's own thinking off.
         let prompt = self.vocabulary.prompt(
             request,
@@ -100,7 +94,10 @@ impl Generator {
             );
             return Err(Failure::new(Cause::ContextTooLong, message));
         }
-        let limit = max_tokens.min(context - prompt.len());
+        let mut limit = max_tokens.min(context - prompt.len());
+        if self.is_toy() && request.shape.is_none() {
+            limit = limit.min(TOY_PLAIN_TOKENS);
+        }
         candle_core::utils::with_threadpool(|| self.write(request, &prompt, limit, show)).map_err(
             |error| {
                 Error::provider(
@@ -119,10 +116,7 @@ impl Generator {
         limit: usize,
         show: &(dyn Fn(&str) -> bool + Sync),
     ) -> anyhow::Result<Completion> {
-        let mut grammar = Matcher::new(
-            self.grammars
-                .create_parser(TopLevelGrammar::from_json_schema(self.schema(request))),
-        );
+        let mut grammar = self.grammar(request);
         let mut random = fastrand::Rng::with_seed(request.seed);
         let cached = self.decoder.rewind_for(prompt);
         let mut unfed = prompt[cached..].to_vec();
@@ -130,14 +124,14 @@ impl Generator {
         let mut shown = 0;
         let text = loop {
             // What the schema leaves no choice about is fed in one step with the token before it.
-            let forced = grammar.consume_ff_tokens();
+            let forced = grammar.forced_tokens();
             unfed.extend(&forced);
             reply.extend(forced);
             let text = self.vocabulary.tok_trie().decode_str(&reply);
             let whole = text.trim_end_matches('\u{fffd}');
             let is_wanted = show(whole.get(shown..).unwrap_or_default());
             shown = whole.len();
-            if grammar.is_stopped() || reply.len() >= limit || !is_wanted {
+            if grammar.has_ended() || reply.len() >= limit || !is_wanted {
                 break text;
             }
             let mut logits = Vec::new();
@@ -147,18 +141,17 @@ impl Generator {
             }
             let token = pick(
                 &logits,
-                &grammar.compute_mask()?,
+                &grammar.allowed_tokens()?,
                 request.temperature,
                 &mut random,
             )
             .context("no token fits the schema")?;
-            grammar.consume_token(token)?;
-            unfed.push(token);
-            reply.push(token);
+            if grammar.take(token)? {
+                unfed.push(token);
+                reply.push(token);
+            }
         };
-        if let Some(error) = grammar.get_error() {
-            anyhow::bail!(error);
-        }
+        grammar.ensure_sound()?;
         let tokens = Tokens {
             prompt: prompt.len() as u64,
             completion: reply.len() as u64,
@@ -167,17 +160,37 @@ impl Generator {
         };
         Ok(Completion {
             text,
-            cut_off: !grammar.is_stopped(),
+            cut_off: !grammar.has_ended(),
             tokens,
         })
     }
 
-    fn schema(&self, request: &Request) -> Value {
-        let mut schema = request.shape.schema(Keywords::All);
+    fn grammar(&self, request: &Request) -> Grammar {
+        let Some(shape) = &request.shape else {
+            return Grammar::free(self.vocabulary.tok_trie());
+        };
+        let mut schema = shape.schema(Keywords::All);
         tighten(&mut schema, self.is_toy());
         schema["x-guidance"] = json!({"whitespace_flexible": false});
-        schema
+        let parser = self
+            .grammars
+            .create_parser(TopLevelGrammar::from_json_schema(schema));
+        Grammar::Json(Box::new(Matcher::new(parser)))
     }
+}
+
+/// The grammar holds a toy model to the shape anyway, and it would copy the shape's description into its reply.
+fn as_for_toy(request: &Request) -> Request {
+    let mut request = request.clone();
+    if let Some(toy) = request.for_toy.take() {
+        Arc::make_mut(&mut request.preamble).examples = toy.examples;
+        request.task = toy.task;
+        request.shape = Some(toy.shape);
+    }
+    if let Some(shape) = &request.shape {
+        request.task = request.task.replace(&shape.prompt_line(), "");
+    }
+    request
 }
 
 /// Bounds what a model could go on writing for ever: a number's digits, and a toy model's texts.

@@ -2,6 +2,7 @@
 
 mod decoder;
 mod generate;
+mod grammar;
 mod source;
 mod vocabulary;
 mod weights;

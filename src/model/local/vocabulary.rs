@@ -65,11 +65,8 @@ impl Vocabulary {
             .iter()
             .flat_map(|example| [("user", &example.user), ("assistant", &example.assistant)]);
         let mut tokens = Vec::new();
-        for (role, text) in [("system", &preamble.system)]
-            .into_iter()
-            .chain(examples)
-            .chain([("user", &last)])
-        {
+        let system = Some(("system", &preamble.system)).filter(|(_, text)| !text.is_empty());
+        for (role, text) in system.into_iter().chain(examples).chain([("user", &last)]) {
             tokens.push(self.turn_start);
             tokens.extend(self.encode(&format!("{role}\n{text}")));
             tokens.push(self.turn_end);

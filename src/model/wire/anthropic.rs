@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::draft::{Count, StatedUsage, or_absent};
 use super::http::{Protocol, failure_in, parse};
-use super::{Draft, WireRequest};
+use super::{Draft, WireRequest, turn};
 use crate::model::failure::{Extra, Failure};
 use crate::model::request::Effort;
 
@@ -25,10 +25,12 @@ impl Protocol for Messages {
         let mut body = json!({
             "model": call.model,
             "max_tokens": call.max_tokens,
-            "system": call.system(),
-            "messages": call.turns(last),
+            "messages": [turn("user", last)],
             "stream": true,
         });
+        if let Some(system) = call.system() {
+            body["system"] = system.into();
+        }
         match call.effort() {
             None => {}
             Some(Effort::None) => body["thinking"] = json!({"type": "disabled"}),

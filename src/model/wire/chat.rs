@@ -133,7 +133,7 @@ fn take_choice(draft: &mut Draft, choice: Choice) {
                 .extend(parts.iter().filter_map(|part| part["text"].as_str())),
             _ => {}
         }
-        draft.text.extend(part.refusal);
+        draft.refusal.extend(part.refusal);
         let thinking = part
             .reasoning
             .or(part.reasoning_content)

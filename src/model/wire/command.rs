@@ -7,7 +7,7 @@ use futures_util::future::BoxFuture;
 use super::{Connections, Draft, Wire, WireRequest};
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
-use crate::model::shape::Keywords;
+use crate::model::shape::{Keywords, Shape};
 use crate::process::{self, Ending, Keep};
 use crate::text;
 
@@ -39,9 +39,15 @@ async fn run(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
     command
         .current_dir(program.folder)
         .env("REASONING_MODEL", call.model);
+    // A program that passes the variable on needs a schema in it, even where plain text would do.
+    let schema = call
+        .request
+        .shape
+        .clone()
+        .unwrap_or_else(Shape::of_any_answer);
     command.env(
         "REASONING_REPLY_SCHEMA",
-        call.request.shape.schema(Keywords::All).to_string(),
+        schema.schema(Keywords::All).to_string(),
     );
     let prompt = call.request.flat_text();
     tracing::debug!(prompt, "to the command");
@@ -66,7 +72,7 @@ async fn run(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
     let done = done.map_err(|error| cannot_start(error.to_string()))?;
 
     draft.text = done.stdout.text();
-    draft.cut_off = done.stdout.cut;
+    draft.cut_off = done.stdout.is_cut();
     let said = format!("{} {}", done.stderr.text(), draft.text);
     match done.ending {
         Ending::Exited(0) => Ok(()),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::model::failure::Failure;
+use crate::model::failure::{Cause, Failure};
 use crate::model::request::{Tokens, estimate_tokens};
 
 #[derive(Debug, Default)]
@@ -18,6 +18,8 @@ pub(in crate::model) struct Draft {
     pub(in crate::model) may_be_billed: bool,
     /// How much thinking has arrived. It is not kept, but it is paid for, and it shows that the server is alive.
     pub(super) thinking_bytes: usize,
+    /// What the model said in the field for refusals.
+    pub(super) refusal: String,
     /// The server has said why the reply ended.
     pub(super) finished: bool,
     /// The failure that this reason stands for. It is held back, because the usage may come after it.
@@ -82,7 +84,13 @@ impl Draft {
     pub(super) fn finish(&mut self, reason: &str, is_cut_off: bool) {
         self.finished = true;
         self.cut_off = is_cut_off;
-        self.failure = Failure::of_finish(reason);
+        self.failure = match self.refusal.trim() {
+            "" => Failure::of_finish(reason),
+            said => Some(Failure::new(
+                Cause::Blocked,
+                format!("the model refused: {said}"),
+            )),
+        };
     }
 
     pub(in crate::model) fn has_final_usage(&self) -> bool {

@@ -24,6 +24,9 @@ use crate::model::request::Signal;
 const MAX_REPLY_BYTES: usize = 64 << 20;
 /// A reply that keeps making progress may take this many time-outs in all.
 const PATIENCE: u32 = 5;
+/// With room for more tokens than this, it may instead take as long as a slow model needs for them.
+const LONG_REPLY: u32 = 8192;
+const SLOWEST_TOKENS_A_SECOND: u32 = 5;
 
 /// A way to speak JSON over HTTP.
 pub(super) trait Protocol: Send + Sync {
@@ -251,7 +254,14 @@ async fn receive<P: Protocol>(
     mut deadline: Instant,
     draft: &mut Draft,
 ) -> Result<(), Failure> {
-    let last_deadline = deadline + call.endpoint.timeout * (PATIENCE - 1);
+    let for_its_length = Duration::from_secs((call.max_tokens / SLOWEST_TOKENS_A_SECOND).into());
+    let usual = call.endpoint.timeout * (PATIENCE - 1);
+    let last_deadline = deadline
+        + if call.max_tokens > LONG_REPLY {
+            usual.max(for_its_length)
+        } else {
+            usual
+        };
     let is_stream =
         header(&response, "content-type").is_some_and(|kind| kind.contains("event-stream"));
     let mut messages = framing::messages(

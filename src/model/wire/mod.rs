@@ -26,7 +26,7 @@ pub(super) use self::ollama::Ollama;
 use super::catalog::{Format, Row};
 use super::endpoint::Endpoint;
 use super::failure::{Extra, Failure};
-use super::request::{Effort, Example, Observer, Request};
+use super::request::{Effort, Observer, Request};
 use super::shape::Keywords;
 use crate::config::Config;
 
@@ -80,6 +80,9 @@ pub(super) struct Quirks {
     /// The most tokens, prompt and output limit together, that one request may ask for.
     #[serde(skip)]
     pub(super) allowance: Option<u64>,
+    /// The most tokens that the model writes in one reply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) output_limit: Option<u32>,
     /// Servers are upgraded, so what was learned is tried again after a while.
     pub(super) learned: Option<chrono::DateTime<chrono::Utc>>,
 }
@@ -100,13 +103,17 @@ pub(super) struct WireRequest<'a> {
 
 impl WireRequest<'_> {
     fn format(&self) -> Format {
-        self.endpoint.row.format.max(self.quirks.format)
+        match self.request.shape {
+            Some(_) => self.endpoint.row.format.max(self.quirks.format),
+            None => Format::PromptOnly,
+        }
     }
 
     fn schema(&self) -> Option<Value> {
+        let shape = self.request.shape.as_ref()?;
         match self.format() {
-            Format::Schema => Some(self.request.shape.schema(Keywords::All)),
-            Format::PortableSchema => Some(self.request.shape.schema(Keywords::Portable)),
+            Format::Schema => Some(shape.schema(Keywords::All)),
+            Format::PortableSchema => Some(shape.schema(Keywords::Portable)),
             Format::JsonMode | Format::PromptOnly => None,
         }
     }
@@ -125,37 +132,21 @@ impl WireRequest<'_> {
         self.effort.or(usual)
     }
 
-    /// Some vendors refuse turns that their model did not write, so they get the examples in the system prompt.
-    fn system(&self) -> String {
-        let preamble = &self.request.preamble;
-        if self.endpoint.is_vendor() {
-            preamble.system_with_examples()
-        } else {
-            preamble.system.clone()
-        }
-    }
-
-    /// The chat's turns after the system prompt, ending with `last`.
-    fn turns(&self, last: Value) -> Vec<Value> {
-        let mut turns = Vec::new();
-        if !self.endpoint.is_vendor() {
-            for Example { user, assistant } in &self.request.preamble.examples {
-                turns.push(turn("user", user.as_str()));
-                turns.push(turn("assistant", assistant.as_str()));
-            }
-        }
-        turns.push(turn("user", last));
-        turns
+    /// A plain call has none.
+    fn system(&self) -> Option<&str> {
+        Some(self.request.preamble.system.as_str()).filter(|system| !system.is_empty())
     }
 
     fn messages(&self, last: Value) -> Vec<Value> {
-        let mut messages = vec![turn("system", self.system())];
-        messages.extend(self.turns(last));
-        messages
+        let system = self.system().map(|system| turn("system", system));
+        system.into_iter().chain([turn("user", last)]).collect()
     }
 
-    /// The last turn in two parts, with `marker` on the part that other questions share.
+    /// The last turn in two parts, with `marker` on the part that other questions share. Servers refuse an empty part.
     fn marked(&self, marker: &str, value: Value) -> Value {
+        if self.request.task.is_empty() {
+            return self.request.user_text().into();
+        }
         json!([
             {"type": "text", "text": self.request.preamble.shared, marker: value},
             {"type": "text", "text": self.request.task},

@@ -146,12 +146,13 @@ impl Moderator<'_> {
             return Ok(false);
         };
         round.antithesis = antithesis;
+        let thesis = round.thesis.stated("Thesis");
         let mut unverified = vec![(Role::Antithesis, &mut round.antithesis)];
         // A later thesis was verified when it was a synthesis.
         if round.round == 1 {
             unverified.insert(0, (Role::Thesis, &mut round.thesis));
         }
-        self.verify(scope, unverified).await?;
+        self.verify(scope, unverified, &thesis).await?;
         let sides = [("Thesis", &round.thesis), ("Antithesis", &round.antithesis)];
         let Some(synthesis) = self.argue(scope, Role::Synthesis, &sides).await? else {
             return Ok(false);
@@ -177,7 +178,7 @@ impl Moderator<'_> {
         if evaluation.passed.is_some() {
             round.synthesis.verification = Verification::by_check(&evaluation);
         } else {
-            self.verify(scope, vec![(Role::Synthesis, &mut round.synthesis)])
+            self.verify(scope, vec![(Role::Synthesis, &mut round.synthesis)], "")
                 .await?;
         }
         let score = round.synthesis.verification.score;
@@ -206,6 +207,7 @@ impl Moderator<'_> {
                 role.name(),
                 &Argue {
                     role,
+                    form: scope.form(),
                     earlier,
                     model: model.as_ref(),
                 },
@@ -217,7 +219,13 @@ impl Moderator<'_> {
         }))
     }
 
-    async fn verify(&mut self, scope: &Run, claims: Vec<(Role, &mut Claim)>) -> Flow<()> {
+    /// `thesis` is what an antithesis among the claims attacks.
+    async fn verify(
+        &mut self,
+        scope: &Run,
+        claims: Vec<(Role, &mut Claim)>,
+        thesis: &str,
+    ) -> Flow<()> {
         let count = claims.len();
         let mut batch = Vec::new();
         for (index, (role, claim)) in claims.into_iter().enumerate() {
@@ -225,7 +233,8 @@ impl Moderator<'_> {
             let mut tools = ToolLoop::new(scope, (self.tool_calls_left + index) / count);
             let name = format!("verify/{}", role.name());
             batch.push(async move {
-                let assessment = tools.ask(scope, &name, &Verify { claim }).await?;
+                let attacked = (role == Role::Antithesis).then_some(thesis);
+                let assessment = tools.ask(scope, &name, &Verify { claim, attacked }).await?;
                 claim.verification = Verification::by_model(assessment, tools.results);
                 let found = &claim.verification;
                 let rated = Milestone::Rated {
@@ -249,6 +258,7 @@ impl Moderator<'_> {
         for number in 1..=self.params.max_rounds {
             let scope = &self.run.scope(&format!("round/{number}"), self.run.brief());
             let question = ArgueAllSides {
+                form: scope.form(),
                 last_synthesis: rounds.last().map(|last| &last.synthesis),
                 model: self.params.synthesis_model.as_ref(),
             };
@@ -284,6 +294,10 @@ impl Moderator<'_> {
 }
 
 fn announced(scope: &Run, role: Role, content: String) -> Claim {
+    if content.is_empty() {
+        scope.warn(&format!("the model's reply has no {}", role.name()));
+        return Claim::default();
+    }
     scope.report(
         &format!("{}/said", role.name()),
         Milestone::Thought {

@@ -4,17 +4,24 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::result::{Claim, Role};
+use crate::answer::{Form, Pattern, pattern};
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
-use crate::run::{Prompt, Question};
+use crate::run::{Fault, Medium, Prompt, Question, Received};
+use crate::strategy::solve::answer_prompt;
 use crate::strategy::tool_loop::MayUseTools;
+use crate::strategy::written::Written;
 
 const CLAIM_CHARS: usize = 2500;
 const CLAIM_TOKENS: u32 = 1024;
 const POINT_CHARS: usize = 400;
 
+static HEADING: Pattern =
+    pattern!(r"(?im)^[#* ]*(thesis|antithesis|synthesis)\**(?: ?:\**|[ \t]*$)");
+
 pub(super) struct Argue<'a> {
     pub(super) role: Role,
+    pub(super) form: Form,
     /// The claims that it responds to.
     pub(super) earlier: &'a [(&'a str, &'a Claim)],
     pub(super) model: Option<&'a ModelChoice>,
@@ -39,8 +46,17 @@ impl Question for Argue<'_> {
                 "Make the strongest honest case against the thesis: its errors, what it ignores, and a better alternative."
             }
             Role::Synthesis => {
-                "Keep what holds on each side, drop what does not, and settle the matter. The answer must stand alone."
+                "Keep what holds on each side, drop what does not, and settle the matter for a reader who has seen neither."
             }
+        };
+        let usual = match self.role {
+            Role::Thesis | Role::Synthesis => answer_prompt(self.form, instruction, instruction),
+            Role::Antithesis => Prompt {
+                instruction: instruction.into(),
+                toy_instruction: Some(instruction.into()),
+                medium: Medium::Text,
+                ..Prompt::default()
+            },
         };
         Prompt {
             role: self.role.name().into(),
@@ -49,16 +65,24 @@ impl Question for Argue<'_> {
                 .iter()
                 .map(|(name, claim)| claim.with_findings(name))
                 .collect(),
-            instruction: instruction.into(),
-            size: if self.role == Role::Antithesis {
-                CLAIM_TOKENS
-            } else {
-                2 * CLAIM_TOKENS
-            },
             is_varied: true,
             model: self.model.cloned(),
-            ..Prompt::default()
+            ..usual
         }
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Argument, Fault> {
+        let mut written = Written::read(received, self.form)?;
+        if self.role == Role::Antithesis {
+            return Ok(Argument {
+                argument: written.text,
+                answer: None,
+            });
+        }
+        Ok(Argument {
+            argument: written.explanation(),
+            answer: Some(written.take_answer()?),
+        })
     }
 
     fn narrow(&self, shape: Shape) -> Shape {
@@ -70,8 +94,9 @@ impl Question for Argue<'_> {
     }
 }
 
-/// The verifier sees the problem and one claim, and nothing of the debate.
+/// The verifier sees the problem and one claim, and nothing else of the debate but what that claim attacks.
 pub(super) struct Verify<'a> {
+    pub(super) attacked: Option<&'a str>,
     pub(super) claim: &'a Claim,
 }
 
@@ -94,7 +119,10 @@ impl Question for Verify<'_> {
     fn prompt(&self) -> Prompt {
         Prompt {
             role: "verifier".into(),
-            notes: self.claim.stated("Claim"),
+            notes: match self.attacked {
+                Some(thesis) => format!("{thesis}\n{}", self.claim.stated("Claim against that thesis")),
+                None => self.claim.stated("Claim"),
+            },
             instruction: "Verify this claim on its own merits: its facts, its logic, and whether it meets the problem. \
                 The score is the chance that it holds."
                 .into(),
@@ -108,6 +136,7 @@ impl Question for Verify<'_> {
 impl MayUseTools for Verify<'_> {}
 
 pub(super) struct ArgueAllSides<'a> {
+    pub(super) form: Form,
     /// The one that a check refused.
     pub(super) last_synthesis: Option<&'a Claim>,
     pub(super) model: Option<&'a ModelChoice>,
@@ -130,17 +159,62 @@ impl Question for ArgueAllSides<'_> {
     type Reply = Sides;
 
     fn prompt(&self) -> Prompt {
+        let for_toy = "Argue a thesis, then the strongest case against it, then a synthesis that settles the matter.";
+        let lead = format!(
+            "{for_toy} Head them `Thesis:`, `Antithesis:` and `Synthesis:`. Under the last heading:"
+        );
         Prompt {
             role: "debater".into(),
-            notes: self.last_synthesis.map(|claim| claim.with_findings("Last synthesis")).unwrap_or_default(),
-            instruction: "Argue a thesis, then the strongest case against it, then a synthesis that settles the matter. \
-                The answer must stand alone."
-                .into(),
-            size: 3 * CLAIM_TOKENS,
+            notes: self
+                .last_synthesis
+                .map(|claim| claim.with_findings("Last synthesis"))
+                .unwrap_or_default(),
             model: self.model.cloned(),
-            ..Prompt::default()
+            ..answer_prompt(self.form, &lead, for_toy)
         }
     }
+
+    /// A side that the model has left out stays empty.
+    fn read(&self, received: &Received<'_>) -> Result<Sides, Fault> {
+        let mut whole = Written::read(received, self.form)?;
+        if let Some(json) = whole.json.take() {
+            return Ok(Sides {
+                thesis: json.thesis.unwrap_or_default(),
+                antithesis: json.antithesis.unwrap_or_default(),
+                synthesis: json.synthesis.unwrap_or_else(|| whole.text.clone()),
+                answer: whole.take_answer()?,
+            });
+        }
+        let text = section(&whole.text, Role::Synthesis).unwrap_or(&whole.text);
+        let mut synthesis = Written::read(&Received { text, ..*received }, self.form)?;
+        if !whole.calls.is_empty() {
+            whole.take_answer()?;
+        }
+        Ok(Sides {
+            thesis: section(&whole.text, Role::Thesis)
+                .unwrap_or_default()
+                .into(),
+            antithesis: section(&whole.text, Role::Antithesis)
+                .unwrap_or_default()
+                .into(),
+            synthesis: synthesis.explanation(),
+            answer: synthesis.take_answer()?,
+        })
+    }
+}
+
+/// What stands under a role's heading.
+fn section(text: &str, role: Role) -> Option<&str> {
+    let mut headings = HEADING.captures_iter(text);
+    let start = headings
+        .find(|heading| heading[1].eq_ignore_ascii_case(role.name()))?
+        .get(0)?
+        .end();
+    let next = headings
+        .next()
+        .and_then(|heading| heading.get(0))
+        .filter(|_| role != Role::Synthesis);
+    Some(text[start..next.map_or(text.len(), |next| next.start())].trim())
 }
 
 impl MayUseTools for ArgueAllSides<'_> {}

@@ -8,6 +8,8 @@ use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::tool::ToolResult;
 
 const VALID_FROM: f64 = 0.5;
+/// A longer answer that is part of its argument is not shown a second time.
+const SHORT_ANSWER_BYTES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -75,7 +77,11 @@ enum VerificationStatus {
 impl Claim {
     pub(super) fn stated(&self, name: &str) -> String {
         let mut text = format!("{name}: {}\n", self.content);
-        if let Some(answer) = &self.answer {
+        if let Some(answer) = self
+            .answer
+            .as_ref()
+            .filter(|answer| !self.content.contains(*answer) || answer.len() < SHORT_ANSWER_BYTES)
+        {
             text += &format!("Its answer: {answer}\n");
         }
         text

@@ -1,4 +1,4 @@
-//! The graph of thoughts: its links, its rewards, and which node is worth expanding.
+//! The graph of thoughts: its links, its ratings, and which node is worth expanding.
 
 use std::collections::BTreeSet;
 
@@ -7,16 +7,21 @@ use crate::text;
 use crate::tool::ToolResult;
 
 pub(super) const ROOT: usize = 0;
-/// UCB1's weight on doubt. Rewards differ by tenths, so the textbook √2 would drown them.
-const EXPLORATION: f64 = 0.15;
+/// What is left of a node's promise after each expansion, since its best ways on tend to come first.
+const AFTER_EXPANSION: f64 = 0.85;
+/// What is left after each thought that only repeats one which was proposed there before.
+const AFTER_REPEAT: f64 = 0.6;
 /// A step further on is worth a little more, since only the end of a path can be an answer.
 const DEPTH_BONUS: f64 = 0.03;
 /// What a thought gains from being reached a second way.
 const MERGE_BONUS: f64 = 0.05;
 /// A thought was a dead end if the best that came of it is rated this much lower.
 const LET_DOWN: f64 = 0.25;
-/// After a dead end, a later step's promise is raised to this power: 0.9 still beats a fresh start, and 0.5 does not.
-const WARINESS: i32 = 3;
+/// After a dead end, a later step's promise is raised to this power: 0.9 still beats a fresh start, and 0.7 does not.
+const WARINESS: i32 = 2;
+/// Strong branches are looked for among so many of the best ends.
+const BRANCH_ENDS: usize = 64;
+const LEAST_PROMISE: f64 = 0.01;
 const NEUTRAL: f64 = 0.5;
 /// Nobody rates the problem itself, but most that are asked can be solved.
 const ROOT_RATING: f64 = 0.8;
@@ -32,6 +37,13 @@ pub(super) struct Node {
     /// Its author's own rating, which stands in until the scorer's arrives.
     pub(super) prior: Option<f64>,
     pub(super) score: Option<f64>,
+    /// What the scorer held against it.
+    pub(super) critique: Option<String>,
+    /// Its answer is only the outline of one, which is still to be written out.
+    pub(super) is_outline: bool,
+    pub(super) expansions: i32,
+    pub(super) repeats: i32,
+    /// How many ratings it and the nodes below it have had, and their sum.
     pub(super) visits: u32,
     pub(super) total_reward: f64,
     pub(super) parents: Vec<usize>,
@@ -61,10 +73,11 @@ impl Node {
     }
 
     pub(super) fn candidate(&self) -> Option<Candidate> {
-        Some(Candidate::answer(
-            self.answer.as_ref()?,
-            self.evaluation.clone().scored(self.score),
-        ))
+        let answer = self.answer.as_ref()?;
+        Some(Candidate {
+            is_partial: self.is_outline,
+            ..Candidate::answer(answer, self.evaluation.clone().scored(self.score))
+        })
     }
 
     /// Only plain thoughts merge: an answer or a tool's result must not be lost in a look-alike.
@@ -73,14 +86,6 @@ impl Node {
             && self.answer.is_none()
             && self.tool_result.is_none()
             && self.merged_into.is_none()
-    }
-
-    fn rating(&self) -> f64 {
-        self.score.or(self.prior).unwrap_or(if self.depth == 0 {
-            ROOT_RATING
-        } else {
-            NEUTRAL
-        })
     }
 
     fn likeness(&self, other: &Self) -> f64 {
@@ -99,6 +104,8 @@ impl Node {
 pub(super) struct Graph {
     /// In order of creation. A merged node keeps its place, so that ids never change.
     pub(super) nodes: Vec<Node>,
+    /// Whether own ratings count beside the scorer's, and not only until those arrive.
+    pub(super) heeds_authors: bool,
 }
 
 pub(super) fn id(node: usize) -> String {
@@ -131,6 +138,7 @@ impl Graph {
                 thought: text::clip(problem, 500).into(),
                 ..Node::default()
             }],
+            heeds_authors: false,
         }
     }
 
@@ -160,6 +168,25 @@ impl Graph {
         });
         self.nodes[parent].children.push(new);
         new
+    }
+
+    /// Before the thoughts that it gave are added.
+    pub(super) fn note_expansion<'a>(
+        &mut self,
+        node: usize,
+        thoughts: impl Iterator<Item = &'a str>,
+    ) {
+        let children = || {
+            self.nodes[node]
+                .children
+                .iter()
+                .map(|child| &self.nodes[*child])
+        };
+        let repeats = thoughts
+            .filter(|thought| children().any(|child| child.thought == *thought))
+            .count();
+        self.nodes[node].expansions += 1;
+        self.nodes[node].repeats += repeats as i32;
     }
 
     /// The node and all its ancestors.
@@ -222,55 +249,50 @@ impl Graph {
         true
     }
 
-    /// The nodes to expand next, by UCB1. A low score lowers a node's place but never rules it out.
+    /// Two opinions that err apart are better than one.
+    pub(super) fn rating(&self, node: &Node) -> f64 {
+        match (node.score, node.prior) {
+            (Some(score), Some(own))
+                if self.heeds_authors && node.evaluation.failure().is_none() =>
+            {
+                score.midpoint(own)
+            }
+            (Some(rating), _) | (None, Some(rating)) => rating,
+            (None, None) if node.depth == 0 => ROOT_RATING,
+            (None, None) => NEUTRAL,
+        }
+    }
+
+    /// The nodes to expand next. A low score lowers a node's place but never rules it out.
     pub(super) fn most_promising(&self, count: usize, max_depth: usize) -> Vec<usize> {
-        let all_trials = (self.nodes.len() as f64).ln().max(0.0);
         let is_wary = self.has_met_a_dead_end();
         let mut rated = Vec::new();
         for (index, node) in self.living() {
             if node.answer.is_some() || node.depth >= max_depth {
                 continue;
             }
-            let (trials, reward) = self.trials_and_reward(node);
-            // A few bad children do not disprove a good thought, so its own rating keeps half the weight.
-            let mut promise = (node.rating() + reward / trials) / 2.0;
+            let mut promise = self.rating(node);
             if !is_wary {
                 promise += DEPTH_BONUS * node.depth as f64;
             } else if node.depth > 1 {
                 promise = promise.powi(WARINESS);
             }
-            rated.push((index, promise + EXPLORATION * (all_trials / trials).sqrt()));
+            let left = AFTER_EXPANSION.powi(node.expansions) * AFTER_REPEAT.powi(node.repeats);
+            rated.push((index, promise.max(LEAST_PROMISE) * left));
         }
         top(rated, count)
     }
 
     fn has_met_a_dead_end(&self) -> bool {
         self.living().skip(1).any(|(_, node)| {
-            let best_child = node
+            let children = node
                 .children
                 .iter()
-                .map(|child| self.nodes[*child].rating())
-                .reduce(f64::max);
-            best_child.is_some_and(|best| best <= node.rating() - LET_DOWN)
+                .map(|child| self.rating(&self.nodes[*child]));
+            children
+                .reduce(f64::max)
+                .is_some_and(|best| best <= self.rating(node) - LET_DOWN)
         })
-    }
-
-    /// Ratings still on their way count already, or a node would be expanded again while they are.
-    fn trials_and_reward(&self, node: &Node) -> (f64, f64) {
-        let mut trials = f64::from(node.visits);
-        let mut reward = node.total_reward;
-        for member in node
-            .children
-            .iter()
-            .map(|child| &self.nodes[*child])
-            .chain([node])
-        {
-            if member.visits == 0 {
-                trials += 1.0;
-                reward += member.rating();
-            }
-        }
-        (trials, reward)
     }
 
     /// Rated thoughts that share the most words with any of `batch`, and that lie on none of their paths.
@@ -300,7 +322,7 @@ impl Graph {
             .filter(|(_, node)| node.answer.is_some() && node.evaluation.failure().is_none());
         let mean = |path: Vec<usize>| {
             path.iter()
-                .map(|node| self.nodes[*node].rating())
+                .map(|node| self.rating(&self.nodes[*node]))
                 .sum::<f64>()
                 / path.len() as f64
         };
@@ -311,6 +333,15 @@ impl Graph {
             1,
         )
         .pop()
+    }
+
+    /// The best end under each of the root's strongest children, so that different approaches are heard.
+    pub(super) fn strong_branches(&self, count: usize) -> Vec<usize> {
+        let mut first_steps = BTreeSet::new();
+        let mut ends = self.best_ends(self.nodes.len().min(BRANCH_ENDS));
+        ends.retain(|end| first_steps.insert(self.path(*end).first().copied()));
+        ends.truncate(count);
+        ends
     }
 
     /// The ends of the best paths.

@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::graph::{Graph, id};
+use crate::answer::Form;
 use crate::model::shape::Shape;
-use crate::run::{Prompt, Question};
+use crate::run::{Fault, Prompt, Question, Received};
 use crate::strategy::failure_note;
-use crate::strategy::solve::THOUGHT_CHARS;
+use crate::strategy::solve::{FOR_TOY, Solution, THOUGHT_CHARS, answer_prompt};
 use crate::text;
 use crate::tool::{ToolCall, ToolId};
 
@@ -17,6 +18,7 @@ pub(super) const MAX_CANDIDATES: usize = 12;
 const SHOWN_FAILURES: usize = 3;
 const SHOWN_CHILDREN: usize = 12;
 const SHOWN_PATHS: usize = 3;
+const SHOWN_BRANCHES: usize = 4;
 const GIST_CHARS: usize = 240;
 
 pub(super) struct Expand<'a> {
@@ -27,6 +29,7 @@ pub(super) struct Expand<'a> {
     pub(super) count: usize,
     pub(super) is_last_level: bool,
     pub(super) tools: &'a [ToolId],
+    pub(super) form: Form,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -63,6 +66,9 @@ impl Question for Expand<'_> {
              solution. The score is how likely the step leads to a right answer.",
             text::counted(self.count, "thought")
         );
+        if self.form.is_long() {
+            instruction += " Keep `answer` to one sentence; it is written out in full later.";
+        }
         if self.is_last_level {
             instruction += " No step can follow these.";
         }
@@ -103,8 +109,7 @@ pub(super) struct Ratings {
 pub(super) struct Rating {
     pub(super) id: String,
     #[schemars(length(max = 200))]
-    #[expect(dead_code, reason = "writing it first makes for a better score")]
-    critique: Option<String>,
+    pub(super) critique: Option<String>,
     pub(super) score: f64,
     pub(super) duplicate: Option<Duplicate>,
 }
@@ -143,7 +148,7 @@ impl Question for Rate<'_> {
             others.map(|node| gist(self.graph, *node)),
         );
         let mut instruction = "Rate each next step in order: how likely it leads to a right answer or, if it has one, \
-            that its answer is right."
+            that its answer is right. As the critique, name its main gap."
             .to_owned();
         if !self.candidates.is_empty() {
             instruction += " Set `duplicate` if it arrives at the same point as another thought.";
@@ -171,52 +176,60 @@ impl Question for Rate<'_> {
     }
 }
 
+/// Writes the answer, from all that the search has found.
 pub(super) struct Conclude<'a> {
     pub(super) graph: &'a Graph,
     pub(super) failed: &'a [usize],
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Conclusion {
-    #[schemars(length(max = THOUGHT_CHARS))]
-    #[expect(dead_code, reason = "it is the model's room to finish the work")]
-    reasoning: Option<String>,
-    pub(super) answer: String,
+    /// The node whose answer is to be written out, if the search has settled on one.
+    pub(super) lead: Option<usize>,
+    pub(super) form: Form,
 }
 
 impl Question for Conclude<'_> {
     const KIND: &'static str = "conclude_search";
     const VERSION: u32 = 1;
-    type Reply = Conclusion;
+    type Reply = Solution;
 
     fn prompt(&self) -> Prompt {
         // A scorer turns down right answers too, so a finished path gets a second look whatever its score.
-        let answer = self.graph.best_answer();
-        let others = self
-            .graph
-            .best_ends(SHOWN_PATHS)
-            .into_iter()
-            .filter(|end| Some(*end) != answer);
+        let lead = self.lead.or_else(|| self.graph.best_answer());
+        let (others, order) = if self.form.may_be_long() {
+            let order = "The search is over. Combine what is strong in these paths, and mend every gap that is named.";
+            (self.graph.strong_branches(SHOWN_BRANCHES), order)
+        } else {
+            (
+                self.graph.best_ends(SHOWN_PATHS),
+                "The search is over. Finish the work, and mend every gap that is named.",
+            )
+        };
         let mut shown = BTreeSet::new();
         let mut notes = String::new();
-        for end in answer.into_iter().chain(others) {
+        for end in lead
+            .into_iter()
+            .chain(others.into_iter().filter(|end| Some(*end) != lead))
+        {
             notes += "A promising path:\n";
+            let mut gaps = String::new();
             for node in self.graph.path(end) {
-                let is_new = shown.insert(node);
-                notes += &if is_new {
-                    line(self.graph, node)
-                } else {
-                    format!("[{}] as above\n", id(node))
-                };
+                if !shown.insert(node) {
+                    notes += &format!("[{}] as above\n", id(node));
+                    continue;
+                }
+                notes += &line(self.graph, node);
+                if let Some(critique) = &self.graph.nodes[node].critique {
+                    gaps += &format!("Gap in {}: {critique}\n", id(node));
+                }
             }
+            notes += &gaps;
         }
         Prompt {
-            role: "solver".into(),
             notes: notes + &failures(self.graph, self.failed),
-            instruction: "The search is over. Finish the work and give the best answer.".into(),
-            size: 3072,
-            ..Prompt::default()
+            ..answer_prompt(self.form, order, FOR_TOY)
         }
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Solution, Fault> {
+        Solution::read(received, self.form)
     }
 }
 

@@ -5,12 +5,15 @@ use super::GraphOfThoughts;
 use super::graph::{Graph, Node, id, index_of};
 use super::questions::{Conclude, Expand, MAX_CANDIDATES, Proposal, Rate, Rating};
 use super::result::GraphResult;
-use super::trust::Trust;
+use super::trust::{Covariance, Trust};
+use crate::answer::Form;
 use crate::run::{Best, Candidate, Flow, Milestone, Run};
 use crate::strategy::tool_loop::ToolLoop;
 use crate::strategy::{Standing, put_forward};
 
 const SCORED_AT_ONCE: usize = 9;
+/// However shallow the search, it needs so many chances to change its mind.
+const LEAST_WAVES: usize = 8;
 /// The search gives up after this many waves in a row without a readable thought.
 const BARREN_WAVES: usize = 2;
 
@@ -27,6 +30,7 @@ pub(super) struct Search<'a> {
     conclusion: Best,
     tools: ToolLoop,
     trust: Trust,
+    covariance: Covariance,
 }
 
 /// One call of a wave.
@@ -61,6 +65,7 @@ impl<'a> Search<'a> {
             conclusion: Best::default(),
             tools: ToolLoop::new(run, params.max_tool_calls),
             trust: Trust::Untested,
+            covariance: Covariance::default(),
         }
     }
 
@@ -73,7 +78,7 @@ impl<'a> Search<'a> {
                 self.work(scoring).await?;
             }
             if let Some(standing) = self.solved() {
-                return Ok(standing);
+                return self.write_out(standing).await;
             }
             let nodes_before = self.graph.nodes.len();
             if nodes_before >= self.params.max_nodes || barren_waves >= BARREN_WAVES {
@@ -82,8 +87,9 @@ impl<'a> Search<'a> {
             let mut tasks = self.scoring(self.due_for_scoring());
             tasks.extend(self.expansions());
             self.work(tasks).await?;
+            self.examine_best_outline(nodes_before).await?;
             if let Some(standing) = self.solved() {
-                return Ok(standing);
+                return self.write_out(standing).await;
             }
             barren_waves = if self.graph.nodes.len() == nodes_before {
                 barren_waves + 1
@@ -126,18 +132,21 @@ impl<'a> Search<'a> {
         Standing::of(&self.graph.nodes[self.solution?].evaluation, true)
     }
 
+    /// By its own author, where authors have proved worth hearing.
+    fn is_doubted(&self, node: &Node) -> bool {
+        let is_heard = self.graph.heeds_authors || self.trust == Trust::Confirmed;
+        is_heard
+            && node
+                .prior
+                .is_some_and(|own| own < self.params.confidence_target / 2.0)
+    }
+
     /// Scores come before the next expansion when the authors' ratings have proved wrong, or when an answer may end the
-    /// search. An answer that its own author doubts does not count, once authors have proved right.
+    /// search.
     fn must_wait_for_scores(&self) -> bool {
-        let is_doubted = |node: &Node| {
-            self.trust == Trust::Confirmed
-                && node
-                    .prior
-                    .is_some_and(|own| own < self.params.confidence_target / 2.0)
-        };
         let mut unscored = self.unscored.iter().map(|node| &self.graph.nodes[*node]);
         self.trust == Trust::Overturned
-            || unscored.any(|node| node.answer.is_some() && !is_doubted(node))
+            || unscored.any(|node| node.answer.is_some() && !self.is_doubted(node))
     }
 
     /// While the authors' ratings hold, thoughts that would not fill a call wait for the next wave's.
@@ -169,11 +178,7 @@ impl<'a> Search<'a> {
         } = *self.params;
         let mut room = max_nodes - self.graph.nodes.len();
         // Waiting for scores doubles a wave's round trips, so there is one wave fewer.
-        let waves = if self.trust == Trust::Overturned {
-            max_depth
-        } else {
-            max_depth + 1
-        };
+        let waves = max_depth.max(LEAST_WAVES) + usize::from(self.trust != Trust::Overturned);
         let waves_left = waves.saturating_sub(self.wave).max(1);
         let width = (room.div_ceil(branching_factor) / waves_left).clamp(1, batch_size);
         let mut tasks = Vec::new();
@@ -183,6 +188,63 @@ impl<'a> Search<'a> {
             tasks.push(Task::Expand { node, count });
         }
         tasks
+    }
+
+    /// A solution that is only an outline is written in full, with the other strong branches and the scorer's criticism.
+    async fn write_out(&mut self, standing: Standing) -> Flow<Standing> {
+        let Some(node) = self
+            .solution
+            .filter(|node| self.graph.nodes[*node].is_outline)
+        else {
+            return Ok(standing);
+        };
+        if !self.write_and_examine(node).await? {
+            return Ok(Standing::Unsettled);
+        }
+        Ok(Standing::of(&self.graph.nodes[node].evaluation, true).unwrap_or(Standing::Unsettled))
+    }
+
+    /// A check can only judge what is written out, so in each wave the surest outline among the new nodes is.
+    async fn examine_best_outline(&mut self, first_new: usize) -> Flow<()> {
+        let nodes = &self.graph.nodes;
+        let outlines = (first_new..nodes.len())
+            .rev()
+            .filter(|node| nodes[*node].is_outline);
+        let prior = |node: &usize| nodes[*node].prior.unwrap_or(0.0);
+        let surest = outlines.max_by(|a, b| prior(a).total_cmp(&prior(b)));
+        let Some(node) = surest.filter(|_| self.run.brief().checked && self.solution.is_none())
+        else {
+            return Ok(());
+        };
+        self.unscored
+            .retain(|other| !self.graph.nodes[*other].is_outline);
+        if self.write_and_examine(node).await? {
+            self.take_evaluation(node);
+        }
+        Ok(())
+    }
+
+    /// False if no reply could be used.
+    async fn write_and_examine(&mut self, node: usize) -> Flow<bool> {
+        let label = &id(node);
+        let question = Conclude {
+            graph: &self.graph,
+            failed: &self.failed,
+            lead: Some(node),
+            form: self.run.form(),
+        };
+        let Some(written) = self
+            .run
+            .ask(&format!("node/{label}/write"), &question)
+            .await?
+        else {
+            return Ok(false);
+        };
+        let node = &mut self.graph.nodes[node];
+        node.is_outline = false;
+        let answer = node.answer.insert(written.answer);
+        node.evaluation = put_forward(self.run, label, answer, &mut Best::default()).await?;
+        Ok(true)
     }
 
     /// The last thoughts are scored beside the conclusion, and may still turn out to hold a solution.
@@ -195,7 +257,7 @@ impl<'a> Search<'a> {
         self.work(tasks).await?;
         if let Some(standing) = self.solved() {
             self.conclusion = Best::default();
-            return Ok(standing);
+            return self.write_out(standing).await;
         }
         let Some(conclusion) = self.conclusion.0.take() else {
             return Ok(Standing::Unsettled);
@@ -221,6 +283,10 @@ impl<'a> Search<'a> {
             match result? {
                 TaskResult::Scored { batch, ratings } => self.take_ratings(&batch, ratings),
                 TaskResult::Expanded { parent, proposals } => {
+                    self.graph.note_expansion(
+                        parent,
+                        proposals.iter().map(|proposal| proposal.thought.as_str()),
+                    );
                     for proposal in proposals {
                         self.take_proposal(parent, proposal).await?;
                     }
@@ -266,6 +332,7 @@ impl<'a> Search<'a> {
                     count,
                     is_last_level,
                     tools: self.tools.on_offer(),
+                    form: run.form(),
                 };
                 let reply = run
                     .ask(&format!("wave/{wave}/expand/{}", id(node)), &question)
@@ -276,7 +343,17 @@ impl<'a> Search<'a> {
                 }
             }
             Task::Conclude => {
-                let reply = run.ask("conclude", &Conclude { graph, failed }).await?;
+                let reply = run
+                    .ask(
+                        "conclude",
+                        &Conclude {
+                            graph,
+                            failed,
+                            lead: None,
+                            form: run.form(),
+                        },
+                    )
+                    .await?;
                 TaskResult::Concluded(reply.map(|reply| reply.answer))
             }
         })
@@ -333,10 +410,21 @@ impl<'a> Search<'a> {
                 .call_apart(self.run, &format!("node/{label}/tool"), call)
                 .await?;
         }
-        if let Some(answer) = answer {
-            self.graph.nodes[node].evaluation =
-                put_forward(self.run, label, &answer, &mut Best::default()).await?;
+        match answer {
+            Some(answer) if is_outline(&answer, self.run) => {
+                self.graph.nodes[node].is_outline = true
+            }
+            Some(answer) => {
+                self.graph.nodes[node].evaluation =
+                    put_forward(self.run, label, &answer, &mut Best::default()).await?;
+            }
+            None => {}
         }
+        self.take_evaluation(node);
+        Ok(())
+    }
+
+    fn take_evaluation(&mut self, node: usize) {
         match self.graph.nodes[node].evaluation.passed {
             None => self.unscored.push(node),
             Some(true) => self.solution = Some(node),
@@ -345,7 +433,6 @@ impl<'a> Search<'a> {
                 self.failed.push(node);
             }
         }
-        Ok(())
     }
 
     fn take_ratings(&mut self, batch: &[usize], mut ratings: Vec<Rating>) {
@@ -361,7 +448,10 @@ impl<'a> Search<'a> {
             .zip(ratings.iter().map(|rating| rating.score))
             .collect();
         self.trust = self.trust.after(&both);
+        self.covariance.add(&both);
+        self.graph.heeds_authors = self.covariance.is_positive();
         for (&node, rating) in batch.iter().zip(ratings) {
+            self.graph.nodes[node].critique = rating.critique.clone();
             if !self.merge(node, &rating) {
                 self.rate(node, rating.score);
             }
@@ -404,11 +494,22 @@ impl<'a> Search<'a> {
                 score: Some(score),
             },
         );
-        let is_solution =
-            self.graph.nodes[node].answer.is_some() && score >= self.params.confidence_target;
+        let rated = &self.graph.nodes[node];
+        let is_solution = rated.answer.is_some()
+            && score >= self.params.confidence_target
+            && !self.is_doubted(rated);
         let best_so_far = self.solution.and_then(|best| self.graph.nodes[best].score);
         if is_solution && Some(score) > best_so_far {
             self.solution = Some(node);
         }
     }
+}
+
+/// An answer among JSON ratings can only be a few words. Anything longer than that is written as plain text.
+fn is_outline(answer: &str, run: &Run) -> bool {
+    const RESULT_WORDS: usize = 12;
+    let words = answer
+        .split_whitespace()
+        .filter(|word| word.chars().all(char::is_alphabetic));
+    run.form().is_long() || (run.form() == Form::Open && words.count() > RESULT_WORDS)
 }

@@ -38,3 +38,32 @@ impl Trust {
         }
     }
 }
+
+/// How the authors' ratings have moved with the scorer's.
+#[derive(Default)]
+pub(super) struct Covariance {
+    count: f64,
+    own: f64,
+    scores: f64,
+    products: f64,
+}
+
+impl Covariance {
+    pub(super) fn add(&mut self, ratings: &[(Option<f64>, f64)]) {
+        for (own, score) in ratings
+            .iter()
+            .filter_map(|(own, score)| own.zip(Some(score)))
+        {
+            self.count += 1.0;
+            self.own += own;
+            self.scores += score;
+            self.products += own * score;
+        }
+    }
+
+    /// Ratings that are all alike, or that run against the scorer's, add nothing.
+    pub(super) fn is_positive(&self) -> bool {
+        const ROUNDING: f64 = 1e-6;
+        self.count * self.products - self.own * self.scores > ROUNDING * self.count
+    }
+}

@@ -27,7 +27,7 @@ fn run_with_stops(method: &Method, world: u64, timing: u64, stops: &[usize]) -> 
             if random.u8(..8) == 0 {
                 return Ok("unreadable".into());
             }
-            Ok(any_reply(&request.shape, &mut random).to_string())
+            Ok(any_reply(&super::shape_of(request), &mut random).to_string())
         });
         let run = run_on(&model, brief("Why?", world.is_multiple_of(2)), journal);
         let report = block_on(method.reason(&run));

@@ -68,6 +68,16 @@ impl Model for Scripted {
     }
 }
 
+/// A plain question may be answered in the JSON form that a toy model would be held to.
+fn shape_of(request: &Request) -> Shape {
+    let for_toy = request.for_toy.as_ref().map(|toy| toy.shape.clone());
+    request
+        .shape
+        .clone()
+        .or(for_toy)
+        .unwrap_or_else(Shape::of_any_answer)
+}
+
 fn any_reply(shape: &Shape, random: &mut fastrand::Rng) -> Value {
     match shape {
         Shape::Text(_) => format!("{} + 1", random.u8(..4)).into(),

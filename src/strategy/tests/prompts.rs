@@ -7,10 +7,12 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Scripted, block_on, brief, method, run_on};
+use crate::answer::Form;
 use crate::model::request::Request;
 use crate::model::shape::{Keywords, Shape};
 use crate::run::Brief;
 use crate::run::journal::Journal;
+use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
 use crate::strategy::{Algorithm, Method, Values};
 use crate::testing::assert_generated;
@@ -53,7 +55,7 @@ fn methods() -> Vec<Method> {
 
 /// No answer fits the last one's schema, which brings out what is asked after a failure.
 fn briefs() -> [Brief; 3] {
-    let plain = brief("(the problem)", false);
+    let plain = brief("(the problem, which may need a plan)", false);
     let with_schema = Brief {
         schema: Some(json!({"type": "integer"})),
         ..plain.clone()
@@ -67,11 +69,12 @@ fn first_requests() -> BTreeMap<String, Request> {
     for brief in briefs() {
         for method in methods() {
             let model = Scripted::new(0, |request| {
-                Ok(hesitant_reply(&request.shape, "").to_string())
+                Ok(hesitant_reply(&super::shape_of(request), "").to_string())
             });
             block_on(method.reason(&run_on(&model, brief.clone(), Journal::default())));
             for request in model.answered() {
-                let offers_tools = request.shape.sketch().contains("tool");
+                let offers_tools =
+                    request.task.contains("<tool") || request.task.contains("\"tool\"");
                 let name = format!(
                     "{}{}",
                     request.kind,
@@ -104,7 +107,9 @@ fn declared_kinds(folder: &Path, kinds: &mut BTreeSet<String>) {
 fn generated_prompt_snapshots_are_current() {
     let mut files = BTreeMap::new();
     for (name, request) in first_requests() {
-        let schema = request.shape.schema(Keywords::All);
+        let schema = request.shape.as_ref().map_or("plain text".into(), |shape| {
+            shape.schema(Keywords::All).to_string()
+        });
         let snapshot = format!(
             "{}\n\n---\ntemperature {}, room for {} tokens\n{schema}\n",
             request.flat_text(),
@@ -113,6 +118,24 @@ fn generated_prompt_snapshots_are_current() {
         );
         files.insert(format!("{FOLDER}/{name}.txt"), snapshot.into_bytes());
     }
+    let forms = [
+        Form::Number,
+        Form::Short,
+        Form::Code,
+        Form::Json,
+        Form::Document,
+        Form::Open,
+    ];
+    let instructions = forms.map(|form| {
+        format!(
+            "{form:?}:\n{}\n",
+            answer_prompt(form, "", "").instruction.trim()
+        )
+    });
+    files.insert(
+        format!("{FOLDER}/forms_of_answer.txt"),
+        instructions.join("\n").into_bytes(),
+    );
     assert_generated(&files, FOLDER);
 }
 

@@ -35,7 +35,7 @@ fn a_scope_has_its_own_context_and_keys_under_one_journal() {
     });
     let run = run_on(&model, brief("the whole", false), Journal::default());
     let answers = block_on(solve_in_parts(&run)).unwrap();
-    assert_eq!(answers, ["Problem: first part", "Problem: second part"]);
+    assert_eq!(answers, ["first part", "Problem: second part"]);
 
     let journal = run.finish().journal;
     let calls = model.answered().len();

@@ -114,7 +114,7 @@ impl Question for GiveVerdict<'_> {
     fn prompt(&self) -> Prompt {
         let mut notes = format!("Review:\n{}", self.review);
         for draft in &self.drafts {
-            let draft = text::clip(draft, SHOWN_ANSWER_CHARS);
+            let draft = text::clip_middle(draft, SHOWN_ANSWER_CHARS);
             notes += &format!(
                 "\n\nA part of the review that was cut off or could not be read:\n{draft}"
             );
@@ -146,7 +146,9 @@ impl Gate {
         };
 
         let last = run
-            .ask_posed(KEY, &Posed::of(&question), &|received| self.read(received))
+            .ask_posed(KEY, &Posed::of(&question), &|received| {
+                Ok(self.read(received)?)
+            })
             .await?;
         let shared = run.brief().shared_text();
         let mut readings = Vec::new();

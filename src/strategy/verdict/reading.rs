@@ -4,6 +4,7 @@
 use serde_json::{Map, Value};
 
 use super::{Finding, Severity, prose};
+use crate::model::repair::repair;
 use crate::model::reply;
 use crate::text;
 
@@ -300,7 +301,7 @@ fn first_line(written: &Value) -> Option<u64> {
 /// The length and the fields of the object that `text` starts with.
 fn object_at(text: &str) -> Option<(usize, Map<String, Value>)> {
     let length = reply::object_length(text)?;
-    let fields = serde_json::from_str(&reply::repair(&text[..length])).ok()?;
+    let fields = serde_json::from_str(&repair(&text[..length]).ok()?).ok()?;
     Some((length, lower_case(&fields)))
 }
 

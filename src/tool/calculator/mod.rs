@@ -31,6 +31,11 @@ impl Tool for Calculator {
     }
 }
 
+/// Whether a comparison is true. None if it cannot be worked out. It is for short ones, since it blocks.
+pub(crate) fn holds(comparison: &str) -> Option<bool> {
+    parser::evaluate(comparison).ok()?.parse().ok()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -1,24 +1,22 @@
 //! Attempt, judge, draw a lesson, and try again. The best attempt wins, not the last.
 
-use schemars::JsonSchema;
+mod review;
+
 use serde::{Deserialize, Serialize};
 
+use self::review::review;
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::solve::{Solve, THOUGHT_CHARS};
+use super::solve::{Solution, Solve};
+
 use super::tool_loop::ToolLoop;
 use super::{
-    Descriptor, Detail, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing, Strategy,
-    failure_note, parameters, put_forward,
+    Descriptor, Detail, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing,
+    Strategy, check_note, parameters, put_forward, quoted,
 };
 use crate::config::Kind;
-use crate::run::{
-    Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Prompt, Question, Run,
-};
-use crate::text;
-use crate::tool::ToolResult;
+use crate::run::{Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Run};
 
-const LESSON: &str =
-    "one or two sentences that would prevent the mistake next time, here and in similar problems";
+use crate::tool::ToolResult;
 
 parameters! {
     struct Reflexion {
@@ -52,6 +50,8 @@ struct Attempt {
     evaluation: String,
     score: Option<f64>,
     was_successful: bool,
+    #[serde(skip)]
+    has_failed_check: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     reflection: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -77,7 +77,8 @@ impl Strategy for Reflexion {
             params: self,
             record: Attempts::default(),
             episodes: Vec::new(),
-            feedback: String::new(),
+            copies: false,
+
             best: Best::default(),
         };
         let ending = learner.try_until_settled().await;
@@ -92,8 +93,9 @@ struct Learner<'a> {
     record: Attempts,
     /// The ids of the episodes whose lessons the attempts have seen.
     episodes: Vec<String>,
-    /// What the next attempt is told of the last.
-    feedback: String,
+    /// The model has given back an answer that it was told had failed.
+    copies: bool,
+
     best: Best,
 }
 
@@ -113,6 +115,9 @@ impl Learner<'_> {
         }
         for number in 1..=self.params.max_attempts {
             let Some(standing) = self.attempt(number).await? else {
+                if self.run.has_run_out_of_room() {
+                    break;
+                }
                 continue;
             };
             if standing == Standing::Verified {
@@ -138,25 +143,22 @@ impl Learner<'_> {
             },
         );
         let mut tools = ToolLoop::new(scope, self.params.max_tool_calls);
-        let question = Solve {
-            notes: self.notes(),
-            is_retry: number > 1,
-            ..Solve::default()
-        };
-        let Some(solution) = tools.ask(scope, "", &question).await? else {
+        let has_copied_before = self.copies;
+        let Some(solution) = self.solve(scope, &mut tools).await? else {
             return Ok(None);
         };
-        for (text, index) in solution.thoughts.iter().zip(1..) {
+        // Asking again has taken the call that a lesson would.
+        let wants_lesson = self.copies == has_copied_before && !self.has_failed(&solution.answer);
+        for (text, index) in solution.shown_thoughts().iter().zip(1..) {
             scope.report(
                 &format!("thought/{index}"),
                 Milestone::Thought { node: label, text },
             );
         }
-        let work = format!(
-            "Reasoning:\n{}\n{}",
-            solution.thoughts.join("\n"),
-            tools.notes()
-        );
+        let work = match solution.explanation() {
+            [] => tools.notes(),
+            thoughts => format!("Explanation:\n{}\n{}", thoughts.join("\n"), tools.notes()),
+        };
         let answer = &solution.answer;
         // It is on record before it is judged, in case the run halts meanwhile.
         let attempt = self.record.attempts.push_mut(Attempt {
@@ -168,23 +170,67 @@ impl Learner<'_> {
         });
 
         let evaluation = put_forward(self.run, label, answer, &mut self.best).await?;
-        let review = review(scope, &work, answer, &evaluation).await?;
-        self.best.offer(Candidate::answer(
-            answer,
-            evaluation.clone().scored(review.score),
-        ));
+        let review = review(scope, &work, answer, &evaluation, wants_lesson).await?;
+        let judged = Evaluation {
+            feedback: review.comment.clone(),
+            ..evaluation.clone()
+        };
+        self.best
+            .offer(Candidate::answer(answer, judged.scored(review.score)));
         let is_convincing = review
             .score
             .is_some_and(|score| score >= self.params.confidence_target);
         let standing = Standing::of(&evaluation, is_convincing);
         attempt.evaluation = review.comment;
         attempt.score = review.score;
+        attempt.has_failed_check = evaluation.failure().is_some();
         attempt.was_successful = standing.is_some();
         attempt.reflection = review.lesson.filter(|_| standing.is_none());
 
         let attempt = attempt.clone();
         self.learn_from(scope, label, &attempt, &evaluation).await;
         Ok(standing)
+    }
+
+    /// A model that gives a failed answer back when it is shown it is asked again, and from then on is shown only what the
+    /// check said.
+    async fn solve(&mut self, scope: &Run, tools: &mut ToolLoop) -> Flow<Option<Solution>> {
+        let is_retry = !self.record.attempts.is_empty();
+        let question = |notes| Solve {
+            notes,
+            is_retry,
+            ..Solve::for_form(scope.form())
+        };
+        let mut copy = None;
+        if !self.copies {
+            match tools.ask(scope, "", &question(self.notes())).await? {
+                Some(solution) if self.has_failed(&solution.answer) => copy = Some(solution),
+                solution => return Ok(solution),
+            }
+            self.copies = true;
+        }
+        let said = self
+            .record
+            .attempts
+            .last()
+            .map(|last| check_note(&last.evaluation))
+            .unwrap_or_default();
+        let notes = format!("An earlier answer was wrong. {said}Solve the problem afresh.");
+        Ok(tools.ask(scope, "afresh", &question(notes)).await?.or(copy))
+    }
+
+    fn has_failed(&self, answer: &str) -> bool {
+        let mut failed = self
+            .record
+            .attempts
+            .iter()
+            .filter(|attempt| attempt.has_failed_check);
+        failed.any(|attempt| {
+            attempt
+                .answer
+                .split_whitespace()
+                .eq(answer.split_whitespace())
+        })
     }
 
     async fn learn_from(
@@ -227,16 +273,6 @@ impl Learner<'_> {
             };
             self.episodes.push(self.run.remember(judged).await);
         }
-        self.feedback = match evaluation.failure() {
-            Some(feedback) => failure_note(&attempt.answer, feedback),
-            None => {
-                let answer = text::clip(&attempt.answer, SHOWN_ANSWER_CHARS);
-                format!(
-                    "The last attempt answered:\n{answer}\nIts judge said: {}\n",
-                    attempt.evaluation
-                )
-            }
-        };
     }
 
     fn notes(&self) -> String {
@@ -244,111 +280,39 @@ impl Learner<'_> {
         for lesson in &self.record.lessons_learned {
             notes += &format!("Lesson from an earlier attempt: {lesson}\n");
         }
-        notes + &self.feedback
-    }
-}
-
-#[derive(Default)]
-struct Review {
-    comment: String,
-    score: Option<f64>,
-    lesson: Option<String>,
-}
-
-/// With evidence there is nothing to judge, only something to learn. Without it, one call does both.
-async fn review(run: &Run, work: &str, answer: &str, evaluation: &Evaluation) -> Flow<Review> {
-    let only = |comment: &str| Review {
-        comment: comment.into(),
-        ..Review::default()
-    };
-    if evaluation.has_passed() {
-        return Ok(only("the check passed"));
-    }
-    if let Some(feedback) = evaluation.failure() {
-        let reflection = run
-            .ask(
-                "reflect",
-                &Reflect {
-                    work,
-                    answer,
-                    feedback,
-                },
-            )
-            .await?;
-        return Ok(Review {
-            lesson: reflection.map(|reflection| reflection.lesson),
-            ..only(feedback)
-        });
-    }
-    Ok(match run.ask("judge", &Judge { work, answer }).await? {
-        Some(opinion) => Review {
-            comment: opinion.evaluation,
-            score: Some(opinion.score),
-            lesson: opinion.lesson,
-        },
-        None => only("the judge's reply could not be read"),
-    })
-}
-
-struct Reflect<'a> {
-    work: &'a str,
-    answer: &'a str,
-    feedback: &'a str,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Reflection {
-    #[schemars(length(max = THOUGHT_CHARS))]
-    lesson: String,
-}
-
-impl Question for Reflect<'_> {
-    const KIND: &'static str = "reflect";
-    const VERSION: u32 = 1;
-    type Reply = Reflection;
-
-    fn prompt(&self) -> Prompt {
-        Prompt {
-            role: "coach".into(),
-            notes: format!("{}{}", self.work, failure_note(self.answer, self.feedback)),
-            instruction: format!("Find the cause. As the lesson, write {LESSON}."),
-            size: 512,
-            is_dispensable: true,
-            ..Prompt::default()
+        let Some((last, earlier)) = self.record.attempts.split_last() else {
+            return notes;
+        };
+        // Attempts that failed the check have no score, and the one before the last is as good as any.
+        let others = earlier
+            .iter()
+            .filter(|attempt| attempt.answer != last.answer);
+        let best = others.max_by(|a, b| a.score.unwrap_or(0.0).total_cmp(&b.score.unwrap_or(0.0)));
+        match best {
+            Some(best) if best.score > last.score => {
+                notes += &best.note("The best attempt so far", MENDED_ANSWER_CHARS)
+            }
+            Some(other) if other.score.is_none() => {
+                notes += &other.note("An earlier attempt", SHOWN_ANSWER_CHARS)
+            }
+            _ => {}
         }
+        notes
+            + &last.note("The last attempt", MENDED_ANSWER_CHARS)
+            + "\nFind what is wrong, and give a corrected answer."
     }
 }
 
-struct Judge<'a> {
-    work: &'a str,
-    answer: &'a str,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Opinion {
-    #[schemars(length(max = THOUGHT_CHARS))]
-    evaluation: String,
-    score: f64,
-    #[schemars(length(max = THOUGHT_CHARS))]
-    lesson: Option<String>,
-}
-
-impl Question for Judge<'_> {
-    const KIND: &'static str = "judge";
-    const VERSION: u32 = 1;
-    type Reply = Opinion;
-
-    fn prompt(&self) -> Prompt {
-        Prompt {
-            role: "judge".into(),
-            notes: format!("{}Answer:\n{}", self.work, self.answer),
-            instruction: format!(
-                "Someone else wrote this attempt. Check it for yourself and look for errors. The score is the chance that \
-                 the answer is right and complete. If it is flawed, add a lesson: {LESSON}."
-            ),
-            size: 1024,
-            ..Prompt::default()
-        }
+impl Attempt {
+    fn note(&self, title: &str, limit: usize) -> String {
+        let answer = quoted(&self.answer, limit);
+        let said = quoted(&self.evaluation, usize::MAX);
+        let (fate, critic) = if self.has_failed_check {
+            ("failed the check", "The check")
+        } else {
+            ("answered", "Its judge")
+        };
+        format!("{title} {fate}:\n{answer}\n{critic} said:\n{said}\n")
     }
 }
 

@@ -1,0 +1,195 @@
+//! Whether the strategies beat one plain call, on a real model. It takes hours on a CPU, so each outcome is kept, and a
+//! run that was broken off goes on. It executes the model's code, unconfined.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::support::Home;
+use crate::{heading, json_lines, needs};
+
+/// No prompt was tuned on these rows.
+const GSM8K_ROWS: Range<usize> = 200..240;
+const HUMANEVAL_ROWS: Range<usize> = 40..70;
+const CHECK: [&str; 4] = ["--check", "python3 check.py", "--check-timeout", "10s"];
+const Z: f64 = 1.96;
+
+#[derive(Deserialize)]
+struct WordProblem {
+    question: String,
+    answer: String,
+}
+
+#[derive(Deserialize)]
+struct Exercise {
+    prompt: String,
+    entry_point: String,
+    test: String,
+}
+
+struct Trials {
+    home: Home,
+    kept_in: PathBuf,
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    right: usize,
+    tasks: usize,
+    calls: u64,
+    tokens: u64,
+}
+
+pub(crate) fn run() {
+    let (Some(folder), Some(url), Some(model)) = (
+        needs("TASKS_DIR", "a folder with gsm8k.jsonl and humaneval.jsonl"),
+        needs("RTK_TEST_OLLAMA_URL", "the address of an Ollama"),
+        needs("RTK_TEST_OLLAMA_MODEL", "a model that it serves"),
+    ) else {
+        return;
+    };
+    let trials = Trials {
+        home: Home::new()
+            .env("OLLAMA_HOST", &url)
+            .env("LLM_MODEL", &model),
+        kept_in: [env!("CARGO_TARGET_TMPDIR"), "quality", &model]
+            .iter()
+            .collect(),
+    };
+    std::fs::create_dir_all(&trials.kept_in).unwrap();
+    println!("To start afresh, delete {}.\n", trials.kept_in.display());
+    gsm8k(&trials, &json_lines(&folder, "gsm8k.jsonl"));
+    println!();
+    humaneval(&trials, &json_lines(&folder, "humaneval.jsonl"));
+}
+
+fn gsm8k(trials: &Trials, problems: &[WordProblem]) {
+    let arms = [&["ask"][..], &["auto"], &["vote", "--max-samples", "5"]];
+    let mut tallies = vec![Tally::default(); arms.len()];
+    for row in GSM8K_ROWS {
+        let WordProblem { question, answer } = &problems[row];
+        for (arm, tally) in arms.iter().zip(&mut tallies) {
+            let outcome = trials.outcome(&format!("gsm8k-{row}"), arm, question);
+            let given = outcome["final_answer"].as_str().and_then(final_number);
+            tally.add(&outcome, given == final_number(answer));
+        }
+    }
+    print_table("GSM8K", &arms, &tallies);
+}
+
+/// It owes nothing to rtk's own grading: the number in the last box, or else the last number.
+fn final_number(text: &str) -> Option<f64> {
+    let boxed = text
+        .rsplit_once("\\boxed{")
+        .and_then(|(_, rest)| rest.split('}').next());
+    let digits = boxed.unwrap_or(text).replace(',', "");
+    let mut words = digits
+        .split(|c: char| !c.is_ascii_digit() && c != '.' && c != '-')
+        .rev();
+    words.find_map(|word| word.trim_end_matches('.').parse().ok())
+}
+
+fn humaneval(trials: &Trials, exercises: &[Exercise]) {
+    // The check gives `ask` no second try: it only picks the code out of the reply and grades it.
+    let checked = |arguments: &[&'static str]| [arguments, &CHECK].concat();
+    let arms = [
+        &checked(&["ask"])[..],
+        &["auto"],
+        &checked(&["reflexion", "--max-attempts", "3", "--no-memory"]),
+        &checked(&["vote", "--max-samples", "3", "--batch-size", "1"]),
+    ];
+    let mut tallies = vec![Tally::default(); arms.len()];
+    for row in HUMANEVAL_ROWS {
+        let exercise = &exercises[row];
+        trials.home.write("work/check.py", exercise.check());
+        for (arm, tally) in arms.iter().zip(&mut tallies) {
+            let outcome = trials.outcome(&format!("humaneval-{row}"), arm, &exercise.prompt);
+            trials.home.write(
+                "work/answer.py",
+                outcome["final_answer"].as_str().unwrap_or_default(),
+            );
+            let graded = trials.home.shell("timeout 10 python3 check.py < answer.py");
+            tally.add(&outcome, graded.stdout.ends_with("passed\n"));
+        }
+    }
+    print_table("HumanEval", &arms, &tallies);
+}
+
+impl Exercise {
+    /// As in the data set's own harness, the answer follows the prompt, and so has its imports and helpers.
+    fn check(&self) -> String {
+        let Self {
+            prompt,
+            entry_point,
+            test,
+        } = self;
+        let prompt = Value::from(prompt.as_str());
+        format!(
+            "import sys\nexec({prompt} + '\\n' + sys.stdin.read())\n{test}\ncheck({entry_point})\nprint('passed')\n"
+        )
+    }
+}
+
+impl Trials {
+    fn outcome(&self, task: &str, arm: &[&str], problem: &str) -> Value {
+        let path = self.kept_in.join(format!("{task}-{}.json", arm[0]));
+        if let Ok(kept) = std::fs::read(&path) {
+            return serde_json::from_slice(&kept).unwrap();
+        }
+        let outcome = self.home.run(&[arm, &[problem, "--json"]].concat()).json();
+        assert!(
+            outcome["error"].is_null() || outcome["stop_reason"] == "no_usable_reply",
+            "{outcome}"
+        );
+        let whole = self.home.json(&["runs", "show", "--prompts"]);
+        std::fs::write(path, whole.to_string()).unwrap();
+        whole
+    }
+}
+
+impl Tally {
+    fn add(&mut self, outcome: &Value, is_right: bool) {
+        let used = |field: &str| outcome["usage"][field].as_u64().unwrap();
+        self.right += usize::from(is_right);
+        self.tasks += 1;
+        self.calls += used("calls");
+        self.tokens += used("prompt_tokens") + used("completion_tokens");
+    }
+
+    /// Wilson's, at 95%, in percent.
+    fn interval(&self) -> [f64; 2] {
+        let tasks = self.tasks as f64;
+        let share = self.right as f64 / tasks;
+        let spread = Z * (share * (1.0 - share) / tasks + Z * Z / (4.0 * tasks * tasks)).sqrt();
+        [-spread, spread]
+            .map(|by| 100.0 * (share + Z * Z / (2.0 * tasks) + by) / (1.0 + Z * Z / tasks))
+    }
+}
+
+/// The first arm is the baseline.
+fn print_table(name: &str, arms: &[&[&str]], tallies: &[Tally]) {
+    heading(&[
+        name,
+        "Right",
+        "95% interval",
+        "Calls",
+        "Tokens",
+        "Times `ask`'s",
+    ]);
+    for (arm, tally) in arms.iter().zip(tallies) {
+        let Tally {
+            right,
+            tasks,
+            calls,
+            tokens,
+        } = tally;
+        let [low, high] = tally.interval();
+        let ratio = *tokens as f64 / tallies[0].tokens as f64;
+        println!(
+            "| `{}` | {right} of {tasks} | {low:.0}% to {high:.0}% | {calls} | {tokens} | {ratio:.1} |",
+            arm.join(" ")
+        );
+    }
+}

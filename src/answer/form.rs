@@ -1,0 +1,212 @@
+//! What kind of answer a problem asks for, going by its own words. Where they leave doubt, the reply decides.
+
+use super::{Pattern, choice, pattern};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    Number,
+    /// A choice, a name or a few words.
+    Short,
+    Code,
+    /// It must fit the user's schema.
+    Json,
+    /// A text that is the answer as a whole.
+    Document,
+    /// The problem does not say.
+    Open,
+}
+
+static CODE_LINE: Pattern = pattern!(
+    r"^(?:(?:pub |async |export |static )*(?:def|fn|func|function|class) [A-Za-z_][A-Za-z0-9_]*[(<:{]",
+    r"|import [a-z]|from [a-z_.]+ import |#include|@[a-z]|[})\]])",
+);
+/// What follows is the thing that is to be made.
+static MAKE: Pattern = pattern!(
+    r"^(?:write|implement|complete|finish|create|generate|build|design|make|draft|produce|give me|show me",
+    r"|fix|correct|debug|refactor|rewrite|convert|port|translate|update|edit|add|optimi[sz]e) ",
+);
+static CODE_NOUN: Pattern = pattern!(
+    r" (?:functions?|methods?|class|script|program|regex|regexp|regular expression|query|sql|code|module",
+    r"|unit tests?|snippet|one liner|command|dockerfile|makefile|bug",
+    r"|in (?:python|rust|go|java|javascript|typescript|bash|c|ruby)) ",
+);
+static DOCUMENT_NOUN: Pattern = pattern!(
+    r" (?:essay|article|story|poem|haiku|letter|e ?mail|message|post|report|review|summary|plan|proposal|spec",
+    r"|document|documentation|docs|guide|tutorial|readme|outline|faq|quiz|paragraph|explanation|description",
+    r"|notes|changelog|proof|system|architecture|text) ",
+);
+static WANTS_TEXT: Pattern = pattern!(
+    r"^(?:design|explain|describe|summari[sz]e|review|critique|discuss|outline|plan|propose|brainstorm|draft",
+    r"|compare|analy[sz]e|argue|debate|prove|suggest|recommend|why|should|how (?:should|would|can|could|do|does|to))",
+    r" | (?:pros and cons|trade ?offs?) ",
+);
+static EDIT: Pattern = pattern!(
+    r"^(?:rewrite|edit|translate|reformat|fix|correct|refactor|convert|update|add|rename|remove) "
+);
+static QUANTITY: Pattern = pattern!(
+    r" how (?:many|much|old|far|long|tall|fast) | what (?:percent|percentage|fraction) ",
+    r"| what (?:is|s|was) the (?:sum|product|total|average|mean|remainder|probability|area|perimeter|value|next number) ",
+);
+static ASKS_FOR_VALUE: Pattern = pattern!(
+    r"^(?:calculate|compute|evaluate|simplify|solve|find|determine) | what (?:is|s|was|will|would) "
+);
+static ASKS_FOR_OPINION: Pattern =
+    pattern!(r" (?:best|better|good|should|wrong|difference between) ");
+static ARITHMETIC: Pattern = pattern!(r"[0-9)] ?[+*×÷^] ?[0-9(]|[0-9] [-/x] [0-9]|[0-9] ?% of ");
+
+const CHINESE_CODE: [&str; 5] = ["函数", "代码", "脚本", "正则", "程序"];
+const CHINESE_MAKE: [&str; 4] = ["写", "实现", "修复", "重构"];
+const CHINESE_TEXT: [&str; 8] = [
+    "设计",
+    "解释",
+    "总结",
+    "为什么",
+    "利弊",
+    "优缺点",
+    "方案",
+    "应该",
+];
+const CHINESE_QUANTITY: [&str; 3] = ["多少", "计算", "几个"];
+const PROSE_FILES: [&str; 6] = ["md", "markdown", "txt", "rst", "adoc", "tex"];
+/// What a problem asks for stands near its start or its end.
+const READ_CHARS: usize = 4000;
+
+impl Form {
+    /// `files` are the names of the pieces of context.
+    pub(crate) fn of<'a>(problem: &str, files: impl IntoIterator<Item = &'a str>) -> Self {
+        let wording = Wording::of(problem);
+        if choice::options_in(problem).len() > 1 && !wording.opens_with(&MAKE) {
+            return Self::Short;
+        }
+        if let Some(form) = wording.thing_to_make() {
+            return form;
+        }
+        let files: Vec<&str> = files.into_iter().collect();
+        if !files.is_empty() && wording.opens_with(&EDIT) {
+            return if files.into_iter().all(is_source_file) {
+                Self::Code
+            } else {
+                Self::Document
+            };
+        }
+        let wants_text = wording.any(&WANTS_TEXT) || wording.holds(&CHINESE_TEXT);
+        if wording.has_code && !wants_text && !wording.prose.contains('?') {
+            return Self::Code;
+        }
+        match (wording.wants_quantity(), wants_text) {
+            (true, false) => Self::Number,
+            (false, true) => Self::Document,
+            _ => Self::Open,
+        }
+    }
+
+    /// Whether the answer may be as long as what the model was given.
+    pub(crate) fn may_be_long(self) -> bool {
+        !matches!(self, Self::Number | Self::Short)
+    }
+
+    /// Whether the answer is sure not to fit on a line.
+    pub(crate) fn is_long(self) -> bool {
+        matches!(self, Self::Code | Self::Json | Self::Document)
+    }
+}
+
+/// Whatever else it asks for.
+pub(crate) fn asks_for_quantity(problem: &str) -> bool {
+    Wording::of(problem).wants_quantity()
+}
+
+fn is_source_file(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, extension)| !PROSE_FILES.contains(&extension.to_lowercase().as_str()))
+}
+
+/// A problem without the code that it holds.
+struct Wording {
+    prose: String,
+    has_code: bool,
+    /// Each as its words in lower case, with a space after every one.
+    sentences: Vec<String>,
+}
+
+impl Wording {
+    fn of(problem: &str) -> Self {
+        let mut prose = String::new();
+        let mut has_code = false;
+        let mut is_fenced = false;
+        for line in problem.lines() {
+            let is_fence = line.trim_start().starts_with("```");
+            let is_code = is_fenced || is_fence || CODE_LINE.is_match(line);
+            is_fenced ^= is_fence;
+            has_code |= is_code;
+            let is_body = has_code && line.starts_with([' ', '\t']);
+            if !is_code && !is_body {
+                prose += line;
+                prose += "\n";
+            }
+        }
+        let prose = crate::text::clip_middle(&prose, READ_CHARS).into_owned();
+        let sentences = prose.split(['.', '?', '!', ':', '\n']).map(spaced_words);
+        Self {
+            sentences: sentences.collect(),
+            prose,
+            has_code,
+        }
+    }
+
+    fn any(&self, pattern: &Pattern) -> bool {
+        let matches = |sentence: &String| {
+            pattern.is_match(sentence) || pattern.is_match(&format!(" {sentence}"))
+        };
+        self.sentences.iter().any(matches)
+    }
+
+    fn opens_with(&self, pattern: &Pattern) -> bool {
+        self.sentences
+            .first()
+            .is_some_and(|first| pattern.is_match(first))
+    }
+
+    fn holds(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.prose.contains(word))
+    }
+
+    /// The first noun decides: "write a review of this function" asks for no code.
+    fn thing_to_make(&self) -> Option<Form> {
+        for order in self
+            .sentences
+            .iter()
+            .filter(|sentence| MAKE.is_match(sentence))
+        {
+            let nouns = [(&CODE_NOUN, Form::Code), (&DOCUMENT_NOUN, Form::Document)];
+            let placed = nouns
+                .into_iter()
+                .filter_map(|(noun, form)| Some((noun.find(order)?.start(), form)));
+            if let Some((_, form)) = placed.min_by_key(|(start, _)| *start) {
+                return Some(form);
+            }
+        }
+        (self.holds(&CHINESE_MAKE) && self.holds(&CHINESE_CODE)).then_some(Form::Code)
+    }
+
+    fn wants_quantity(&self) -> bool {
+        let has_digit = self.prose.contains(|c: char| c.is_ascii_digit());
+        let asks_for_value = has_digit && self.any(&ASKS_FOR_VALUE) && !self.any(&ASKS_FOR_OPINION);
+        let is_only_a_sum = self.prose.len() < 80 && ARITHMETIC.is_match(&self.prose);
+        self.any(&QUANTITY) || self.holds(&CHINESE_QUANTITY) || asks_for_value || is_only_a_sum
+    }
+}
+
+/// Without the courtesies that may stand before an order.
+fn spaced_words(sentence: &str) -> String {
+    let lower = sentence.to_lowercase();
+    let words = lower
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let spaced: String = words.flat_map(|word| [word, " "]).collect();
+    let mut rest = spaced.as_str();
+    for courtesy in ["now ", "can you ", "could you ", "please ", "help me "] {
+        rest = rest.strip_prefix(courtesy).unwrap_or(rest);
+    }
+    rest.into()
+}

@@ -1,0 +1,106 @@
+//! An answer that a reply only ends on: "So she earns $18 a day." It is taken only where nothing else could be meant.
+
+use super::quantity::Quantity;
+use super::{Pattern, notation, pattern};
+
+static NUMBER: Pattern = pattern!(
+    r"(?:[0-9]+ ?)?\\[dt]?frac\{[0-9]+\}\{[0-9]+\}",
+    r"|[-−]?[$€£¥]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+|:[0-9]{2}|(?: [0-9]+)?/[0-9]+)?(?: ?%| (?:thousand|million|billion))?",
+);
+static SENTENCE_BREAK: Pattern = pattern!(r"[.!?] +[A-Z]|\n|。");
+/// The sentence is a doubt, a denial or a plan.
+static NO_CONCLUSION: Pattern = pattern!(
+    r"(?i)(?:^|[^a-z])(?:or|maybe|perhaps|between|either|cannot|can't|isn't|is not|let's|let me|we need|i need|first,|next,|check|verify|note)(?:[^a-z]|$)",
+    r"|[?:]$",
+);
+/// The number is a part of a formula.
+static FORMULA: Pattern =
+    pattern!(r"\\(?:sqrt|pi)|[√π^]|[0-9] ?[+*×/] ?[0-9a-z(]|[0-9] - [0-9]|[0-9][a-z](?:[^a-z]|$)");
+static BOLD: Pattern = pattern!(r"\*\*([^*\n]*[^*\n:])\*\*");
+static LINKING_VERB: Pattern = pattern!(r" (?:is|are|was|were) ");
+
+/// The one number of the closing sentence, leaving aside those that the problem gave and those before an equals sign.
+pub(super) fn number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
+    let sentence = closing_sentence(reply, |sentence| {
+        sentence.contains(|c: char| c.is_ascii_digit())
+    })?;
+    let result = sentence.rsplit(['=', '≈']).next()?;
+    let is_plain_fraction = |formula: regex::Match<'_>| {
+        formula.as_str().contains('/') && !formula.as_str().contains(' ')
+    };
+    if NO_CONCLUSION.is_match(sentence) || !FORMULA.find_iter(result).all(is_plain_fraction) {
+        return None;
+    }
+    let mut numbers = numbers_in(result);
+    if result.len() < sentence.len() {
+        numbers.truncate(1);
+    }
+    if numbers.len() > 1 {
+        let given: Vec<_> = numbers_in(problem).into_iter().filter_map(value).collect();
+        numbers.retain(|number| {
+            value(number).is_none_or(|own| !given.iter().any(|given| given.is_same(&own)))
+        });
+    }
+    numbers.dedup();
+    match numbers[..] {
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
+/// The reply's only words in bold, or else what its closing sentence says that something is.
+pub(super) fn words(reply: &str) -> Option<&str> {
+    let sentence = closing_sentence(reply, |_| true)?;
+    let mut bold = BOLD.captures_iter(reply).filter_map(|found| found.get(1));
+    match (bold.next(), bold.next()) {
+        _ if NO_CONCLUSION.is_match(sentence) => None,
+        (Some(only), None) => Some(only.as_str()),
+        _ => Some(&sentence[LINKING_VERB.find_iter(sentence).last()?.end()..]),
+    }
+}
+
+fn value(number: &str) -> Option<Quantity> {
+    Quantity::read(&notation::plain(number))
+}
+
+/// Digits in a word are no number, and a hyphen after one is no sign.
+fn numbers_in(text: &str) -> Vec<&str> {
+    let mut numbers = Vec::new();
+    for found in NUMBER.find_iter(text) {
+        let follows_word =
+            text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        match found.as_str().strip_prefix('-') {
+            Some(unsigned) if follows_word => numbers.push(unsigned),
+            _ if follows_word => {}
+            _ => numbers.push(found.as_str()),
+        }
+    }
+    numbers
+}
+
+/// The last sentence with anything in it, or the one before if the last is only a courtesy that `is_telling` rejects.
+fn closing_sentence(reply: &str, is_telling: impl Fn(&str) -> bool) -> Option<&str> {
+    let mut sentences = Vec::new();
+    let mut start = 0;
+    for gap in SENTENCE_BREAK.find_iter(reply) {
+        // A break that was found by the next sentence's capital leaves that letter to it.
+        let next =
+            gap.end() - usize::from(gap.as_str().ends_with(|c: char| c.is_ascii_uppercase()));
+        sentences.push(reply[start..next].trim());
+        start = next;
+    }
+    sentences.push(reply[start..].trim());
+    sentences.retain(|sentence| sentence.contains(char::is_alphanumeric));
+    match sentences[..] {
+        [.., last] if is_telling(last) => Some(last),
+        [.., before, last] if is_telling(before) && is_courtesy(last) => Some(before),
+        _ => None,
+    }
+}
+
+fn is_courtesy(sentence: &str) -> bool {
+    let lower = sentence.to_lowercase();
+    ["hope this", "hope that", "let me know", "feel free"]
+        .iter()
+        .any(|phrase| lower.contains(phrase))
+}

@@ -1,0 +1,214 @@
+//! Finding the answer in what a model wrote, and telling whether two answers are the same.
+
+mod choice;
+mod code;
+mod compare;
+mod form;
+mod implied;
+mod notation;
+mod quantity;
+mod refusal;
+mod stated;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub(crate) use self::compare::Gist;
+pub(crate) use self::form::{Form, asks_for_quantity};
+pub(crate) use self::refusal::is_refusal;
+
+/// A regular expression that is compiled on first use.
+macro_rules! pattern {
+    ($($part:literal),+ $(,)?) => {
+        std::sync::LazyLock::new(|| {
+            regex::Regex::new(concat!($($part),+)).expect("the pattern is a constant")
+        })
+    };
+}
+
+pub(crate) use pattern;
+
+pub(crate) type Pattern = std::sync::LazyLock<regex::Regex>;
+
+/// A reply of no more words than this is an answer as it stands.
+const BARE_WORDS: usize = 6;
+const BARE_CHARS: usize = 200;
+/// More lines than this after `Answer:` are not a result but a part of a longer text.
+const RESULT_LINES: usize = 12;
+
+/// A reply, taken apart.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Parts {
+    /// What the reply says besides. It may be empty.
+    pub(crate) explanation: String,
+    pub(crate) answer: String,
+}
+
+/// What is being looked for in a reply.
+#[derive(Clone, Copy)]
+pub(crate) struct Finder<'a> {
+    pub(crate) form: Form,
+    pub(crate) problem: &'a str,
+    /// A program reads the answer, so it must come without words around it.
+    pub(crate) is_for_program: bool,
+}
+
+/// An answer, and the part of the reply that it takes the place of.
+struct Found {
+    answer: String,
+    span: Range<usize>,
+}
+
+impl Finder<'_> {
+    /// None only where the result is short and the reply does not give it. A longer answer is the whole reply, unless
+    /// the reply clearly sets it apart.
+    pub(crate) fn find(&self, reply: &str) -> Option<Parts> {
+        let found = match self.form {
+            Form::Number | Form::Short => Some(self.short(reply)?),
+            Form::Code => self.code(reply).or_else(|| self.unfenced_code(reply)),
+            Form::Json => code::json(reply),
+            Form::Document => document(reply),
+            Form::Open => self.any(reply),
+        };
+        Some(match found {
+            Some(Found { answer, span }) => Parts {
+                explanation: format!("{}{}", &reply[..span.start], &reply[span.end..])
+                    .trim()
+                    .into(),
+                answer,
+            },
+            None => Parts {
+                explanation: String::new(),
+                answer: reply.into(),
+            },
+        })
+    }
+
+    fn short(&self, reply: &str) -> Option<Found> {
+        let is_numeric = self.form == Form::Number;
+        let found = match stated::last(reply) {
+            stated::Result::One(found) => found,
+            stated::Result::Hedge => return None,
+            stated::Result::None if is_bare(reply) => Found::whole(reply),
+            stated::Result::None if is_numeric => {
+                return implied::number(reply, self.problem).map(Found::within_explanation);
+            }
+            stated::Result::None if is_one_line(reply) => Found::whole(reply),
+            stated::Result::None => return code::alone(reply),
+        };
+        let is_more_than_a_result = quantity::Quantity::read(&notation::plain(&found.answer))
+            .is_none()
+            && choice::Choice::read(&found.answer).is_none();
+        let number = implied::number(&found.answer, self.problem)
+            .filter(|_| is_numeric && is_more_than_a_result);
+        // An equation that comes to a number which the problem gave is itself what was asked for.
+        let is_worked_sum =
+            |number: &str| found.answer.contains('=') && !self.problem.contains(number);
+        Some(match number {
+            Some(number) if notation::word_count(&found.answer) > 1 || is_worked_sum(number) => {
+                Found::within_explanation(number)
+            }
+            _ => found,
+        })
+    }
+
+    fn code(&self, reply: &str) -> Option<Found> {
+        code::main_block(reply, self.problem, self.is_for_program)
+    }
+
+    /// A pattern or a command may come on an `Answer:` line, and a problem may only have looked like code.
+    fn unfenced_code(&self, reply: &str) -> Option<Found> {
+        if code::has_block(reply) {
+            return None;
+        }
+        stated::labelled_end(reply).or_else(|| stated::closing_box(reply))
+    }
+
+    /// The reply itself has to show what kind of answer it holds.
+    fn any(&self, reply: &str) -> Option<Found> {
+        if let Some(found) = stated::labelled_end(reply) {
+            let is_result = found.answer.lines().count() <= RESULT_LINES;
+            if is_result && is_one_line(&found.answer) {
+                return self.short(reply);
+            }
+            if self.is_for_program && code::has_block(&found.answer) {
+                return self.code(reply);
+            }
+            if is_result || found.is_most_of(reply) {
+                return Some(found.unfenced());
+            }
+        }
+        if self.is_for_program && code::has_block(reply) {
+            return self.code(reply);
+        }
+        let stated = || match stated::last(reply) {
+            stated::Result::One(found) => Some(found),
+            stated::Result::Hedge | stated::Result::None => None,
+        };
+        code::alone(reply)
+            .or_else(|| stated::closing_box(reply))
+            .or_else(|| stated().filter(|found| self.is_for_program || found.closes(reply)))
+    }
+}
+
+/// A text may well hold an `Answer:` line of its own, so it is cut at one only where it mostly follows that line.
+fn document(reply: &str) -> Option<Found> {
+    let labelled = stated::labelled_end(reply).filter(|found| found.is_most_of(reply));
+    labelled.map(Found::unfenced).or_else(|| code::alone(reply))
+}
+
+/// Whether the reply puts an answer forward, rather than being a thought on the way to one.
+pub(crate) fn is_conclusion(reply: &str) -> bool {
+    is_bare(reply) || states_answer(reply) || code::alone(reply).is_some()
+}
+
+/// Whether the reply marks something as its answer.
+pub(crate) fn states_answer(reply: &str) -> bool {
+    stated::labelled_end(reply).is_some() || stated::closing_box(reply).is_some()
+}
+
+fn is_one_line(text: &str) -> bool {
+    !text.trim().contains('\n')
+}
+
+fn is_bare(reply: &str) -> bool {
+    is_one_line(reply) && reply.len() <= BARE_CHARS && notation::word_count(reply) <= BARE_WORDS
+}
+
+impl Found {
+    fn whole(reply: &str) -> Self {
+        Self {
+            answer: reply.trim().into(),
+            span: 0..reply.len(),
+        }
+    }
+
+    /// For an answer that is part of a sentence, which the explanation keeps.
+    fn within_explanation(answer: impl Into<String>) -> Self {
+        Self {
+            answer: answer.into(),
+            span: 0..0,
+        }
+    }
+
+    fn is_most_of(&self, reply: &str) -> bool {
+        self.answer.len() * 2 > reply.len()
+    }
+
+    /// Whether it is a few words in the reply's last line.
+    fn closes(&self, reply: &str) -> bool {
+        let last_line = reply.trim_end().lines().next_back().unwrap_or_default();
+        is_bare(&self.answer) && last_line.contains(&self.answer)
+    }
+
+    fn unfenced(self) -> Self {
+        match code::alone(&self.answer) {
+            Some(block) => Self {
+                answer: block.answer,
+                ..self
+            },
+            None => self,
+        }
+    }
+}

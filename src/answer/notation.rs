@@ -1,0 +1,146 @@
+//! The dress that an answer comes in: emphasis, LaTeX and spacing.
+
+use super::{Pattern, pattern};
+
+const WRAPPERS: [(&str, &str); 9] = [
+    ("**", "**"),
+    ("__", "__"),
+    ("*", "*"),
+    ("`", "`"),
+    ("$$", "$$"),
+    ("$", "$"),
+    ("\\(", "\\)"),
+    ("\\[", "\\]"),
+    ("\\text{", "}"),
+];
+
+/// In the order in which they are replaced.
+#[rustfmt::skip]
+const SPELLINGS: [(&str, &str); 30] = [
+    ("\\\\", ";"), ("\\left", ""), ("\\right", ""), ("\\displaystyle", ""), ("\\!", ""), ("\\,", " "), ("\\;", " "),
+    ("\\ ", " "), ("{,}", ","), ("\\dfrac", "\\frac"), ("\\tfrac", "\\frac"), ("^{\\circ}", "°"), ("^\\circ", "°"),
+    ("\\%", "%"), ("\\$", "$"), ("\\times", "*"), ("\\cdot", "*"), ("\\div", "/"), ("\\pi", "π"), ("\\infty", "∞"),
+    ("−", "-"), ("×", "*"), ("÷", "/"), ("²", "^2"), ("³", "^3"), ("½", " 1/2"), ("¼", " 1/4"), ("¾", " 3/4"),
+    ("\\(", ""), ("\\)", ""),
+];
+
+static TEXT: Pattern = pattern!(r"\\(?:text|textbf|textrm|mathrm|mathbf|mbox)\{([^{}]*)\}");
+static SHORT_ARGUMENTS: Pattern =
+    pattern!(r"\\frac ?(?:([0-9])|\{([^{}]*)\}) ?(?:([0-9a-z])|\{([^{}]*)\})");
+static ROOT: Pattern = pattern!(r"(?:\\sqrt|sqrt|√) ?(?:\{([^{}]*)\}|\(([^()]*)\)|([0-9]+|[a-z]))");
+static POWER: Pattern = pattern!(r"\^\{(-?[0-9a-z]+)\}");
+static PI: Pattern = pattern!(r"(^|[^a-z])pi($|[^a-z])");
+/// Roots and fractions are rewritten from the inside, this many deep.
+const NESTING: usize = 4;
+
+/// The answer as it was written, without the emphasis, the formula marks and the full stop around it.
+pub(super) fn undressed(answer: &str) -> &str {
+    let mut core = answer.trim();
+    loop {
+        let is_sentence_end = |rest: &&str| {
+            !rest.contains(['.', '\\'])
+                || rest.ends_with(['*', '$', ')', '}', '%'])
+                || is_figure(rest)
+        };
+        core = core
+            .strip_suffix(['.', '。'])
+            .filter(is_sentence_end)
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(core);
+        let unwrapped = WRAPPERS.iter().find_map(|(open, close)| {
+            let inside = core.strip_prefix(open)?.strip_suffix(close)?.trim();
+            let is_one_piece = !inside.replace("\\$", "").contains(close)
+                && inside.contains(char::is_alphanumeric);
+            is_one_piece.then_some(inside)
+        });
+        // The opening of `**Answer: 7**` went with the label.
+        let unopened = || {
+            core.strip_suffix("**")
+                .filter(|rest| !rest.is_empty() && !rest.contains('*'))
+        };
+        match unwrapped {
+            // What is quoted as code is meant to the letter.
+            Some(inside) if core.starts_with('`') => return inside,
+            Some(inside) => core = inside,
+            None => match unopened() {
+                Some(inside) => core = inside,
+                None => return core,
+            },
+        }
+    }
+}
+
+fn is_figure(text: &str) -> bool {
+    text.ends_with(char::is_alphanumeric) && text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// One way of writing it, in lower case and without LaTeX: `\dfrac{1}{2}\text{ km}` is `1/2 km`.
+pub(super) fn plain(answer: &str) -> String {
+    let mut plain = undressed(answer).trim_matches('"').to_lowercase();
+    plain = TEXT.replace_all(&plain, " $1").into_owned();
+    for (written, meant) in SPELLINGS {
+        plain = plain.replace(written, meant);
+    }
+    plain = PI.replace_all(&plain, "${1}π$2").into_owned();
+    plain = POWER.replace_all(&plain, "^$1").into_owned();
+    for _ in 0..NESTING {
+        plain = ROOT.replace_all(&plain, "√($1$2$3)").into_owned();
+        plain = SHORT_ARGUMENTS.replace_all(&plain, fraction).into_owned();
+    }
+    let words: Vec<&str> = plain.split_whitespace().collect();
+    words.join(" ").trim_end_matches(['.', '!']).into()
+}
+
+/// The space before it keeps `1\frac{1}{4}` from becoming eleven quarters.
+fn fraction(found: &regex::Captures<'_>) -> String {
+    let part = |short: usize, long: usize| {
+        let text = found
+            .get(short)
+            .or(found.get(long))
+            .map_or("", |part| part.as_str().trim());
+        let is_sum = text.trim_start_matches('-').contains(['+', '-', '*', '/']);
+        if is_sum {
+            format!("({text})")
+        } else {
+            text.to_owned()
+        }
+    };
+    format!(" {}/{}", part(1, 2), part(3, 4))
+}
+
+/// A space matters only between two letters or digits.
+pub(super) fn without_idle_spaces(text: &str) -> String {
+    let mut joined = String::new();
+    for word in text.split_whitespace() {
+        if joined.ends_with(|c: char| c.is_ascii_alphanumeric())
+            && word.starts_with(|c: char| c.is_ascii_alphanumeric())
+        {
+            joined.push(' ');
+        }
+        joined += word;
+    }
+    joined
+}
+
+/// What is inside the braces that `text` starts with.
+pub(super) fn braced(text: &str) -> Option<&str> {
+    let mut depth = 0;
+    let end = text.find(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth == 0
+    })?;
+    text.get(1..end)
+}
+
+/// Words of two letters or more, which a formula has none of.
+pub(super) fn word_count(text: &str) -> usize {
+    let is_word = |word: &&str| {
+        let word = word.trim_matches(|c: char| c.is_ascii_punctuation() && c != '\\');
+        word.chars().nth(1).is_some() && word.chars().all(|c| c.is_alphabetic() || c == '\'')
+    };
+    let unspaced = text
+        .chars()
+        .filter(|c| matches!(c, '\u{3040}'..='\u{9fff}'))
+        .count();
+    text.split_whitespace().filter(is_word).count() + unspaced / 2
+}

@@ -1,0 +1,350 @@
+use proptest::prelude::*;
+
+use super::*;
+
+const SUM: &str =
+    "Ann has 16 eggs, eats 7 and sells the rest for $2 each. How much does she earn in 1 day?";
+const CAPITAL: &str = "Which is the capital of Norway?\nA) Bergen\nB) Oslo\nC) Bodø";
+const FUNCTION: &str = "def double(x):\n    return 2 * x";
+
+fn found(form: Form, is_for_program: bool, problem: &str, reply: &str) -> Option<String> {
+    let finder = Finder {
+        form,
+        problem,
+        is_for_program,
+    };
+    finder.find(reply).map(|parts| parts.answer)
+}
+
+fn are_same(a: &str, b: &str) -> bool {
+    Gist::of(a, "").is_same(&Gist::of(b, ""))
+}
+
+#[test]
+fn a_problem_shows_what_it_asks_for() {
+    for (form, problems) in [
+        (
+            Form::Number,
+            &[
+                SUM,
+                "What is 47 * 86?",
+                "17*23",
+                "Compute $\\frac{1}{2} + 3$.",
+                "一共有多少只羊？",
+            ][..],
+        ),
+        (Form::Short, &[CAPITAL, "Pick one: (A) red (B) green"]),
+        (
+            Form::Code,
+            &[
+                "Write a regex for ISO dates",
+                "Please implement a function that counts how many vowels a word has.",
+                "from typing import List\n\n\ndef mean(xs: List[int]):\n    \"\"\"What is the average? Explain.\"\"\"",
+                "写一个排序函数",
+            ],
+        ),
+        (
+            Form::Document,
+            &[
+                "Design a rate limiter for 10,000 users",
+                "Write a review of this function",
+                "Why is the sky blue?",
+                "Should we use 3 or 5 replicas?",
+            ],
+        ),
+        (
+            Form::Open,
+            &[
+                "What is a monad?",
+                "Name a prime above 100.",
+                "4 5 6 10",
+                "What does this print?\n```\nprint(1)\n```",
+            ],
+        ),
+    ] {
+        for problem in problems {
+            assert_eq!(Form::of(problem, []), form, "{problem}");
+        }
+    }
+    assert_eq!(
+        Form::of("Rewrite this with logging", ["app.py"]),
+        Form::Code
+    );
+    assert_eq!(
+        Form::of("Rewrite this more kindly", ["letter.md"]),
+        Form::Document
+    );
+}
+
+#[test]
+fn a_sum_gets_its_number() {
+    for reply in [
+        "18",
+        "9 eggs are left.\nAnswer: 18",
+        "9 eggs are left. **Answer: 18**",
+        "### Final Answer\n\n$18$\n\nI hope this helps!",
+        "Answer: 18\n\nShe has 9 eggs left, at 2 each.",
+        "Answer: 17\nWait, 9 * 2 is not that.\nAnswer: 18",
+        "Answer: She earns 18 in 1 day.",
+        "So it is \\(\\boxed{18}\\). The answer is correct.",
+        "The answer is 18, because 9 eggs are left.",
+        "She has 16 - 7 = 9 eggs.\nSo she earns 9 * 2 = 18 dollars.",
+        "She has 9 eggs left.\n\nTherefore, she earns 18 in 1 day. I hope this helps!",
+        "9 * 2\n#### 18",
+        "9 × 2 = **18**",
+        "还剩9个。\n答案：18",
+    ] {
+        assert_eq!(
+            found(Form::Number, false, SUM, reply).as_deref(),
+            Some("18"),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+fn no_number_is_guessed_at() {
+    for reply in [
+        "She has 9 eggs left.\nSo she will earn either 17 or 18 dollars for all of them.",
+        "She has 9 eggs left.\nWe need to multiply that by 2.",
+        "She has 9 eggs left.\nThat makes 18 dollars, and 126 in a week.",
+        "She has 9 eggs left.\nShe sells them at the market.",
+        "The answer is (C).\nThe answer is (H).",
+        "She earns 18 dollars for them.\nCheck: 9 + 7 = 16 eggs in all.",
+        "It takes some steps.\nAnswer: <result>",
+    ] {
+        assert_eq!(found(Form::Number, false, SUM, reply), None, "{reply}");
+    }
+}
+
+#[test]
+fn code_is_given_whole_and_alone() {
+    let usage =
+        "```python\nassert double(2) == 4\nassert double(0) == 0\nassert double(-1) == -2\n```";
+    for reply in [
+        FUNCTION.to_owned(),
+        format!("Here it is: ```python\n{FUNCTION}\n```"),
+        format!("Sure.\n\n```python\n{FUNCTION}\n```\n\nUse it so:\n\n{usage}\n\nAnswer: double"),
+        format!(
+            "```python\ndef double(x):\n    return x\n```\nNo, rather:\n```python\n{FUNCTION}\n```"
+        ),
+        format!(
+            "1. Write it:\n   ```\n   {}\n   ```",
+            FUNCTION.replace('\n', "\n   ")
+        ),
+    ] {
+        assert_eq!(
+            found(Form::Code, false, "def double(x):", &reply).as_deref(),
+            Some(FUNCTION),
+            "{reply}"
+        );
+    }
+    let apart = "```py\nimport math\n```\n```py\ndef root(x): return math.sqrt(x)\n```\n```py\ndef side(a): return root(a)\n```";
+    assert_eq!(
+        found(Form::Code, true, "Write `side`", apart).unwrap(),
+        "import math\n\ndef root(x): return math.sqrt(x)\n\ndef side(a): return root(a)"
+    );
+    let two_files = "a.py:\n```py\ndef a(): pass\n```\nb.js:\n```js\nfunction b() {}\n```";
+    assert_eq!(found(Form::Code, false, "", two_files).unwrap(), two_files);
+    assert_eq!(
+        found(Form::Open, true, "", "Try this.\nAnswer: `^a.*\\.`").unwrap(),
+        "^a.*\\."
+    );
+}
+
+#[test]
+fn a_document_loses_nothing() {
+    let design = "# Design\n\nUse a token bucket.\n\n```lua\nreturn 1\n```\n\nThe answer is 42 buckets for each node, as a start.\n\nScale later.";
+    let quiz = "Q: 1 + 1?\nAnswer: 2\n\nQ: 2 + 2?\nAnswer: 4\n\nGood luck with it.";
+    for form in [Form::Document, Form::Open] {
+        for text in [design, quiz, "name: quiz\nanswer: 3\nhint: none"] {
+            assert_eq!(found(form, false, "", text).as_deref(), Some(text));
+        }
+        assert_eq!(
+            found(form, false, "", &format!("1. Think.\n\nAnswer:\n{design}")).unwrap(),
+            design
+        );
+        assert_eq!(
+            found(form, false, "", &format!("```markdown\n{design}\n```")).unwrap(),
+            design
+        );
+    }
+    let with_summary = format!("{design}\n\nAnswer: a token bucket");
+    assert_eq!(
+        found(Form::Document, false, "", &with_summary).unwrap(),
+        with_summary
+    );
+}
+
+#[test]
+fn json_is_found_as_it_was_written() {
+    let json = r#"{"path": "D:\\new", "cells": "1\tan"}"#;
+    for reply in [
+        json.to_owned(),
+        format!("Here:\n```json\n{json}\n```\nDone."),
+        format!("It is {json}, I think."),
+    ] {
+        assert_eq!(found(Form::Json, true, "", &reply).as_deref(), Some(json));
+    }
+}
+
+#[test]
+fn a_refusal_is_told_from_an_answer() {
+    let with_advice = format!(
+        "I can’t help with that. {}",
+        "You might ask a teacher. ".repeat(40)
+    );
+    for reply in [
+        "I'm sorry, but I can't do that.",
+        "Sorry!",
+        "I apologize for the confusion.",
+        "As an AI language model, I am unable to answer.",
+        "Answer: I don't know.",
+        "抱歉，我无法回答这个问题。",
+        &with_advice,
+    ] {
+        assert!(is_refusal(reply, SUM), "{reply}");
+    }
+    for reply in [
+        "I apologize for the mistake.\n```\nx = 1\n```",
+        "Sorry, I misread it. The answer is no.",
+        "I can't help but notice that the lock is never released.",
+        "You cannot divide by zero.",
+    ] {
+        assert!(!is_refusal(reply, SUM), "{reply}");
+    }
+    assert!(!is_refusal(
+        "I'm sorry for the delay.",
+        "Write a short apology"
+    ));
+}
+
+#[test]
+fn the_same_answer_in_other_dress_is_the_same() {
+    for group in [
+        &[
+            "1000",
+            "1,000",
+            "1000.0",
+            "**1,000**.",
+            "So $\\boxed{1{,}000}$ it is",
+            "The answer is 1000",
+            "+01000",
+            "1e3",
+            "1 \\times 10^{3}",
+            "x = 1000",
+            "one thousand",
+        ][..],
+        &[
+            "$18",
+            "18 dollars",
+            "\\$18.00",
+            "18",
+            "USD 18",
+            "She makes $18 every day.",
+        ],
+        &[
+            "1/2",
+            "0.5",
+            ".50",
+            "\\frac{1}{2}",
+            "\\dfrac12",
+            "½",
+            "50%",
+            "2/4",
+        ],
+        &["12\\frac{3}{5}", "12 3/5", "12.6", "63/5"],
+        &["-\\frac{1}{4}", "−0.25", "\\frac{-1}{4}"],
+        &["25\\%", "25 percent", "25"],
+        &["48^\\circ", "48°", "48 degrees", "48"],
+        &["5 km", "5km", "5\\text{ kilometres}", "5"],
+        &["\\frac{\\sqrt{3}}{2}", "sqrt(3)/2", "√3 / 2"],
+        &["2\\pi", "2π", "2 pi"],
+        &[
+            "B",
+            "(B)",
+            "b)",
+            "B) Oslo",
+            "**B.** Oslo",
+            "Option B",
+            "The answer is (B).",
+            "\\boxed{\\text{B}}",
+            "\\textbf{(B)}",
+        ],
+        &["M", "(M) the thirteenth", "a) is wrong; the answer is m)"],
+        &[
+            "New  York",
+            "new york.",
+            "`NEW YORK`",
+            "The largest city is New York.",
+        ],
+        &["(1 + 2) * 3", "(1+2)×3"],
+        &[r#"{"a": 1, "b": 2}"#, "```json\n{\"b\":2,\"a\":1}\n```"],
+    ] {
+        for other in group {
+            assert!(
+                are_same(group[0], other) && are_same(other, group[0]),
+                "{} and {other}",
+                group[0]
+            );
+        }
+    }
+}
+
+#[test]
+fn different_answers_stay_apart() {
+    for (a, b) in [
+        ("1,5", "15"),
+        ("1 2", "12"),
+        ("-3", "3"),
+        ("0.333", "1/3"),
+        ("1\\frac{1}{4}", "11/4"),
+        ("18446744073709551617", "18446744073709551616"),
+        ("5 kg", "5 g"),
+        ("5 ms", "5 m"),
+        ("$5", "€5"),
+        ("5 million", "5"),
+        ("2x", "2"),
+        ("2\\pi", "2"),
+        ("2^2", "2"),
+        ("3\\sqrt{2}", "3"),
+        ("17 or 18", "18"),
+        ("It is not 18", "18"),
+        ("\\boxed{17} or \\boxed{18}", "18"),
+        ("A) B) C) D)", "A"),
+        ("A, B, C", "A"),
+        ("(A) or (B)", "A"),
+        ("A) Bergen\nB) Oslo", "A"),
+        ("a) is wrong; the answer is c)", "A"),
+        ("a) is wrong", "A"),
+        ("a dog", "A"),
+        ("x - 1", "x"),
+        ("J. Smith", "J. Jones"),
+        ("def f():\n    return X", "def f():\n    return x"),
+    ] {
+        assert!(!are_same(a, b), "{a} and {b}");
+    }
+}
+
+#[test]
+fn an_option_is_its_letter_or_its_words() {
+    let is_b = |answer| Gist::of(answer, CAPITAL).is_same(&Gist::of_expected("B", CAPITAL));
+    assert!(is_b("Oslo") && is_b("The capital is Oslo."));
+    assert!(!is_b("Bergen") && !is_b("A) Oslo"));
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(500))]
+
+    #[test]
+    fn any_text_can_be_read_and_is_itself(
+        reply in r"(Answer:|答案|The answer is|\\boxed\{|\\frac|\\\[|\\\]|```|markdown|def f\(|[{}()$*`=:./,%-]|1|0|e9|A|思| |\n|\r\n){0,20}",
+    ) {
+        for form in [Form::Number, Form::Short, Form::Code, Form::Json, Form::Document, Form::Open, Form::of(&reply, [])] {
+            let answer = found(form, reply.len().is_multiple_of(2), &reply, &reply);
+            prop_assert!(reply.trim().is_empty() || answer.is_none_or(|answer| !answer.is_empty()));
+        }
+        prop_assert!(!is_refusal(&reply, ""));
+        prop_assert!(Gist::of(&reply, &reply).is_same(&Gist::of(&reply, &reply)));
+    }
+}

@@ -1,0 +1,157 @@
+//! Going on with a reply that was cut off at the output limit, so that its start is not paid for twice.
+
+use crate::model::reply;
+
+/// A shorter start is not worth the risk of a seam.
+const LEAST_BYTES: usize = 200;
+const FENCE: &str = "```";
+/// Two replies that open with so much of the same text are two tries at the same reply.
+const SAME_OPENING_CHARS: usize = 80;
+/// A shorter overlap is trusted only as the unfinished line itself.
+const LEAST_OVERLAP_BYTES: usize = 40;
+const LOOP_BYTES: usize = 200;
+const LOOP_TURNS: usize = 5;
+
+/// What there is to go on from. None if it is better to ask again.
+pub(super) fn start_of<'a>(reply: &'a str, shared: &str) -> Option<&'a str> {
+    let said = reply::after_thinking(reply, shared).ok()?.trim_start();
+    let start = &reply[reply.trim_end().len() - said.len()..];
+    (start.len() >= LEAST_BYTES && !start.starts_with("{\"thought")).then_some(start)
+}
+
+/// More room would only give a model that repeats itself more of the same to write.
+pub(super) fn is_looping(reply: &str, shared: &str) -> bool {
+    let end = &reply[reply.floor_char_boundary(reply.len().saturating_sub(LOOP_BYTES))..];
+    !end.is_empty() && reply.matches(end).count() >= LOOP_TURNS && !shared.contains(end)
+}
+
+/// A model cannot be relied on to begin in the middle of a word, so it writes the last line again.
+pub(super) fn request(start: &str) -> String {
+    format!(
+        "Your reply was cut off at the output limit. So far it is:\n<reply>\n{start}\n</reply>\n\n\
+         Write the rest of it and nothing else. Begin with its last line, written again in full."
+    )
+}
+
+/// The whole reply, whether the second part repeats the last line, repeats more, starts over, or simply goes on.
+pub(super) fn joined(start: &str, second: &str) -> String {
+    let second = match reply::after_thinking(second, start) {
+        Ok(said) if said.len() < second.trim().len() => said.trim_start_matches('\n'),
+        _ => second,
+    };
+    let second = second.strip_prefix("<reply>\n").unwrap_or(second);
+    let second = second.trim_end().strip_suffix("</reply>").unwrap_or(second);
+    let open_block = open_block(start);
+    let rest = match open_block.and(reopened(second)) {
+        Some(inside) => inside,
+        None => second,
+    };
+    if let Some(overlap) = overlap_start(start, rest) {
+        return format!("{}{}", &start[..overlap], rest.trim_start());
+    }
+    if opens_alike(start, second) || open_block.is_some_and(|block| opens_alike(block, rest)) {
+        return second.into();
+    }
+    format!("{start}{rest}")
+}
+
+/// The inside of the code block that the text ends in.
+fn open_block(text: &str) -> Option<&str> {
+    let fences = text
+        .lines()
+        .filter(|line| line.trim_start().starts_with(FENCE));
+    let after_fence = &text[text.rfind(FENCE).filter(|_| fences.count() % 2 == 1)?..];
+    Some(after_fence.split_once('\n')?.1)
+}
+
+/// What follows a fence that opens the block again, after at most a line of lead-in.
+fn reopened(second: &str) -> Option<&str> {
+    let (lead_in, after_fence) = second.split_once(FENCE)?;
+    let (language, inside) = after_fence.split_once('\n')?;
+    let is_lead_in = lead_in.trim().is_empty()
+        || (lead_in.trim().lines().count() == 1 && lead_in.trim().ends_with(':'));
+    let is_opening = !language.trim().is_empty() || inside.matches(FENCE).count() % 2 == 1;
+    (is_lead_in && is_opening).then_some(inside)
+}
+
+/// Where the longest end of `start` begins that `rest` opens with. It begins with a line, after its indentation.
+fn overlap_start(start: &str, rest: &str) -> Option<usize> {
+    let rest = rest.trim_start();
+    let line_starts = [0]
+        .into_iter()
+        .chain(start.match_indices('\n').map(|(at, _)| at + 1));
+    let mut ends = line_starts.map(|at| start[at..].trim_start());
+    let repeated = ends.find(|end| {
+        let is_last_line = !end.trim_end().contains('\n');
+        // The rest of a fence looks just like its start.
+        let is_split_fence = FENCE.starts_with(end) && !rest.starts_with(FENCE);
+        !end.is_empty()
+            && !is_split_fence
+            && (is_last_line || end.len() >= LEAST_OVERLAP_BYTES)
+            && rest.starts_with(end)
+    });
+    Some(start.len() - repeated?.len())
+}
+
+fn opens_alike(first: &str, second: &str) -> bool {
+    let opening = |text: &str| {
+        text.trim_start()
+            .chars()
+            .take(SAME_OPENING_CHARS)
+            .collect::<String>()
+    };
+    opening(first) == opening(second)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file() -> String {
+        let functions: String = (1..9)
+            .map(|n| format!("def f{n}(x):\n    return x + {n}00\n\n"))
+            .collect();
+        format!("Here it is:\n```python\n{functions}```\nDone.")
+    }
+
+    #[test]
+    fn the_seam_holds_however_the_model_goes_on() {
+        let whole = file();
+        let cut = whole.find("x + 600").unwrap() + "x + 6".len();
+        let line = whole.find("    return x + 600").unwrap();
+        let function = whole.find("def f4").unwrap();
+        for second in [
+            whole[cut..].to_owned(),
+            whole[line..].to_owned(),
+            whole[line..].trim_start().to_owned(),
+            whole[function..].to_owned(),
+            format!("Continuing:\n\n```python\n{}", &whole[line..]),
+            whole.clone(),
+        ] {
+            assert_eq!(joined(&whole[..cut], &second), whole, "{second}");
+        }
+        let started_over = whole
+            .replace("Here it is", "Again")
+            .replace("500", "5 * 100");
+        assert_eq!(joined(&whole[..cut], &started_over), started_over);
+    }
+
+    #[test]
+    fn a_reply_can_be_cut_anywhere() {
+        let whole = file();
+        for cut in LEAST_BYTES..whole.len() {
+            let line = whole[..cut].trim_end().rfind('\n').unwrap() + 1;
+            for second in [&whole[cut..], &whole[line..]] {
+                assert_eq!(joined(&whole[..cut], second), whole, "{cut}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_reply_that_repeats_itself_is_a_loop() {
+        let circles = "So the total is the sum of the parts. ".repeat(50);
+        assert!(is_looping(&circles, ""));
+        assert!(!is_looping(&circles, &circles));
+        assert!(!is_looping(&file(), ""));
+    }
+}

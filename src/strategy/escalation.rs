@@ -1,0 +1,109 @@
+//! Hands a run that would end unsettled to the next model, under the same journal and budget.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Detail, Method, Report, SHOWN_ANSWER_CHARS, Standing, failure_note};
+use crate::model::ModelChoice;
+use crate::run::{Best, Candidate, Milestone, Run, Successor};
+use crate::text;
+
+const SCOPE: &str = "escalation";
+const SHOWN_VOTES: usize = 5;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Escalation {
+    /// The models that took over, in turn.
+    pub(crate) asked: Vec<ModelChoice>,
+    /// How many had taken over when the answer was given.
+    answered_after: usize,
+}
+
+impl Escalation {
+    /// Whether the journal's `key` belongs to the stretch of work that gave the answer.
+    pub(crate) fn gave_answer(&self, key: &str) -> bool {
+        match self.answered_after {
+            0 => !key.starts_with(SCOPE),
+            number => key.starts_with(&format!("{SCOPE}/{number}/")),
+        }
+    }
+}
+
+/// `report` is that of the run's own model. The result fields are those of the model whose answer is given.
+pub(super) async fn escalate(method: &Method, run: &Run, mut report: Report) -> Report {
+    let mut escalation = Escalation::default();
+    let mut handover = String::new();
+    let mut last_account = account_of(&report);
+    for (model, number) in method.escalate.iter().zip(1..) {
+        if !matches!(report.ending, Ok(Standing::Unsettled)) {
+            break;
+        }
+        handover += &last_account;
+        let successor = Successor {
+            model: model.clone(),
+            handover: handover.clone(),
+        };
+        let scope = run.handed_to(&format!("{SCOPE}/{number}"), successor);
+        scope.report("", Milestone::Escalated { model: &model.0 });
+        escalation.asked.push(model.clone());
+
+        let next = method.examined(report.detail.algorithm(), &scope).await;
+        last_account = account_of(&next);
+        if takes_the_lead(next.best.as_ref(), report.best.as_ref()) {
+            escalation.answered_after = number;
+            report = Report {
+                selection: report.selection,
+                ..next
+            };
+        } else {
+            report.ending = next.ending.map(|_| Standing::Unsettled);
+        }
+    }
+    Report {
+        escalation: Some(escalation),
+        ..report
+    }
+}
+
+/// Scores from different models say nothing about each other, so on equal evidence the stronger model wins.
+fn takes_the_lead(next: Option<&Candidate>, earlier: Option<&Candidate>) -> bool {
+    let unscored = |candidate: &Candidate| {
+        let mut candidate = candidate.clone();
+        candidate.evaluation.score = None;
+        candidate
+    };
+    let Some(next) = next.map(unscored) else {
+        return false;
+    };
+    let mut best = Best(earlier.map(unscored));
+    best.offer(next.clone());
+    best.0 == Some(next)
+}
+
+/// Why a model's work settled nothing, for the next model.
+fn account_of(report: &Report) -> String {
+    let Some(best) = report.best.as_ref().filter(|best| !best.is_partial) else {
+        return String::new();
+    };
+    if let Some(feedback) = best.evaluation.failure() {
+        return format!(
+            "Another model has tried. {}",
+            failure_note(&best.text, feedback)
+        );
+    }
+    let shown = |answer: &str| text::clip_middle(answer, SHOWN_ANSWER_CHARS).into_owned();
+    if let Detail::Vote(ballot) = &report.detail {
+        let answers: Vec<String> = ballot.answers().take(SHOWN_VOTES).map(shown).collect();
+        return format!(
+            "Other models have not agreed, and may all be wrong. They gave: {}\n",
+            answers.join(" | ")
+        );
+    }
+    let criticism = match best.evaluation.feedback.as_str() {
+        "" => String::new(),
+        said => format!("Its judge said: {said}\n"),
+    };
+    format!(
+        "Another model has tried, and could not settle on this answer:\n{}\n{criticism}",
+        shown(&best.text)
+    )
+}

@@ -1,0 +1,88 @@
+//! Wrong arithmetic in a model's own steps, which is a reason to ask it again that costs nothing to find.
+
+use crate::answer::{Pattern, pattern};
+use crate::tool;
+
+pub(super) const TOOL: &str = "calculator";
+
+/// Numbers and signs alone, with a word or the like on either side. `x + 3 * 2 = 10` and `2 * 3 = 6x` are algebra.
+static EQUATION: Pattern = pattern!(
+    r"(?m)(?:^|[=:]|[a-z]{2},? )\s*",
+    r"(\(*[0-9][0-9.]*\)*(?: ?[-+*/] ?\(*[0-9][0-9.]*\)*){1,12}) ?= ?(-?[0-9]+(?:\.[0-9]+)?)",
+    r"(?:[.,]?$|[.,] | [a-z]{2})",
+);
+static THOUSANDS: Pattern = pattern!(r"([0-9]),([0-9]{3})");
+/// These join a number to the words before it: "half of 10 + 2".
+static BINDS: Pattern = pattern!(r"(?:of|times|plus|minus|by|than|twice|mod) *$");
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Slip {
+    pub(super) expression: String,
+    pub(super) claimed: String,
+}
+
+/// A result that is only rounded is no slip.
+pub(super) fn first_in(step: &str) -> Option<Slip> {
+    let mut plain = step.to_owned();
+    for (written, meant) in [
+        ("\\$", ""),
+        ("$", ""),
+        ("\\times", "*"),
+        ("×", "*"),
+        (" x ", " * "),
+        ("÷", "/"),
+        ("−", "-"),
+    ] {
+        plain = plain.replace(written, meant);
+    }
+    for _ in 0..2 {
+        plain = THOUSANDS.replace_all(&plain, "$1$2").into_owned();
+    }
+    EQUATION.captures_iter(&plain).find_map(|found| {
+        let expression = found
+            .get(1)
+            .filter(|expression| !BINDS.is_match(&plain[..expression.start()]))?
+            .as_str();
+        let claimed = &found[2];
+        let places = claimed
+            .split_once('.')
+            .map_or(0, |(_, places)| places.len());
+        let is_wrong = tool::holds(&format!(
+            "abs(({expression}) - ({claimed})) >= 10^-{places}"
+        ))?;
+        is_wrong.then(|| Slip {
+            expression: expression.into(),
+            claimed: claimed.into(),
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plainly_wrong_arithmetic_is_a_slip() {
+        for (step, expression) in [
+            ("So she has 16 - 3 - 3.5 = 9.0 eggs.", "16 - 3 - 3.5"),
+            (
+                "2 + 2 = 4, and the cost is $1,200 × 3 = $3,400.",
+                "1200 * 3",
+            ),
+            ("47 * 86 = 4052", "47 * 86"),
+        ] {
+            assert_eq!(first_in(step).unwrap().expression, expression);
+        }
+        for step in [
+            "Each gets 10 / 3 = 3.33 litres, in 7 / 2 = 4 trips.",
+            "So x + 3 * 2 = 10.",
+            "It is 2 * 3 = 3 * 2 = 6.",
+            "Half of 10 + 2 = 7 cups.",
+            "That is 50% * 200 = 100, or 1 / 4 = 25%.",
+            "With 2 hours * 60 + 5 = 125 minutes.",
+            "1 / 0 = 5",
+        ] {
+            assert_eq!(first_in(step), None, "{step}");
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Prose and code travel as plain text, and the answer is what was asked for.
+
+use serde_json::json;
+
+use crate::STRATEGIES;
+use crate::support::{Act, Endpoint, Home, REFUSAL, Script};
+
+const SUM: &str = "Ann sells 9 eggs for $2 each. How much does she earn?";
+const FUNCTION: &str = "def cells(row):\n    return row.split(\"\\t\")  # D:\\new";
+
+/// Gives `reply` to every plain question, and is sure of itself in JSON.
+fn saying(reply: String, in_json: &str) -> Endpoint {
+    let script = Script::sure(in_json);
+    Endpoint::new(move |seen| {
+        if seen.asks_for_json() {
+            script.reply(seen)
+        } else {
+            Act::Say(reply.clone())
+        }
+    })
+}
+
+#[test]
+fn every_strategy_gives_what_was_asked_for() {
+    let design = "# Limiter\n\nUse a token bucket.\n\n```lua\nreturn 1\n```\n\nThe answer is to refill it each second, on every node.";
+    for (problem, reply, expected) in [
+        (
+            SUM,
+            "That is 9 * 2.\n\nSo she earns \\(\\boxed{18}\\) dollars.".to_owned(),
+            "18",
+        ),
+        (
+            "Write a function that splits a row",
+            format!("Here:\n```python\n{FUNCTION}\n```\nCall it with a line."),
+            FUNCTION,
+        ),
+        ("Design a rate limiter", design.to_owned(), design),
+    ] {
+        for strategy in STRATEGIES.into_iter().chain(["auto"]) {
+            let endpoint = saying(reply.clone(), "18");
+            let outcome = Home::with(&endpoint).json(&[strategy, problem]);
+            assert_eq!(
+                json!([outcome["status"], outcome["final_answer"]]),
+                json!(["answered", expected]),
+                "{strategy}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_reply_with_no_result_gets_one_follow_up_for_just_that() {
+    let work = "She has 9 eggs.\nEach brings in 2 dollars, and that is all there is to it, with 18 in all and 126 a week.";
+    let endpoint =
+        Endpoint::new(move |seen| Act::Say(if seen.number == 0 { work } else { "18" }.into()));
+    let outcome = Home::with(&endpoint).json(&["seq", SUM]);
+    assert_eq!(
+        json!([outcome["final_answer"], outcome["steps"][0]["thought"]]),
+        json!(["18", work])
+    );
+    assert!(endpoint.calls().len() == 2 && endpoint.calls()[1].question().contains(work));
+
+    let endpoint =
+        Endpoint::new(move |seen| Act::Say(if seen.number == 0 { work } else { REFUSAL }.into()));
+    Home::with(&endpoint).run(&["seq", SUM]).exits(3);
+}
+
+#[test]
+fn json_that_the_user_asked_for_is_not_taken_for_a_wrapping() {
+    let endpoint = Endpoint::new(|_| Act::Say(r#"{"answer": "1\tan"}"#.into()));
+    let home = Home::with(&endpoint);
+    home.write(
+        "work/schema.json",
+        r#"{"type": "object", "required": ["answer"]}"#,
+    );
+    let with_schema = home.json(&["seq", "Which cells?", "--schema", "schema.json"]);
+    assert_eq!(with_schema["final_answer"], r#"{"answer": "1\tan"}"#);
+    assert_eq!(home.json(&["seq", "Which cells?"])["final_answer"], "1\tan");
+}
+
+#[test]
+fn ask_sends_the_users_words_alone_and_gives_the_whole_reply() {
+    let reply = "That is 9 * 2.\n\nSo she earns **$18**.";
+    let endpoint = saying(reply.into(), "");
+    let home = Home::with(&endpoint);
+    assert_eq!(
+        home.run(&["ask", SUM]).exits(0).stdout,
+        format!("{reply}\n")
+    );
+    assert_eq!(
+        endpoint.calls()[0].body["messages"],
+        json!([{"role": "user", "content": SUM}])
+    );
+
+    home.run(&["ask", SUM, "--check", "grep -qxF '$18'"])
+        .exits(0)
+        .says("verified");
+    home.run(&["ask", SUM, "--check", "false"]).exits(1);
+    assert_eq!(endpoint.calls().len(), 3);
+
+    home.write(
+        "work/tasks.jsonl",
+        json!({"problem": SUM, "expected": "18"}).to_string(),
+    );
+    let arm = &home.json(&["eval", "tasks.jsonl", "-s", "ask"])["arms"][0];
+    assert_eq!(
+        json!([arm["strategy"], arm["correct"]]),
+        json!(["direct", 1])
+    );
+    assert_eq!(
+        endpoint.calls()[3].body["messages"],
+        endpoint.calls()[0].body["messages"]
+    );
+}
+
+#[test]
+fn one_option_in_any_dress_is_one_vote() {
+    let endpoint =
+        Endpoint::new(|seen| Act::Say(["B", "(B)", "B) Oslo", "C", "C"][seen.number].into()));
+    let outcome =
+        Home::with(&endpoint).json(&["vote", "Which?", "--max-samples", "5", "--batch-size", "1"]);
+    assert_eq!(
+        outcome["tally"],
+        json!([{"answer": "B", "votes": 3}, {"answer": "C", "votes": 2}])
+    );
+}
+
+#[test]
+fn auto_asks_again_only_when_the_calculator_shows_a_slip() {
+    for (first, calls) in [
+        ("9 * 2 = 18 dollars.\nAnswer: 18", 1),
+        ("9 * 2 = 16 dollars.\nAnswer: 16", 2),
+    ] {
+        let endpoint = Endpoint::new(move |seen| {
+            let is_told = seen.question().contains("calculator(9 * 2) → 18");
+            Act::Say(if is_told { "Answer: 18" } else { first }.into())
+        });
+        let outcome = Home::with(&endpoint).json(&["auto", SUM]);
+        assert_eq!(
+            json!([outcome["final_answer"], outcome["usage"]["calls"]]),
+            json!(["18", calls])
+        );
+    }
+}
+
+#[test]
+fn a_graph_writes_from_every_strong_branch_and_its_critique() {
+    let endpoint = Endpoint::new(|seen| {
+        if seen.asks_for("ratings") {
+            let rating = |id: &str| json!({"id": id, "critique": format!("{id} ignores failover"), "score": 0.9});
+            return Act::Say(json!({"ratings": (["n1", "n2", "n3"].map(rating))}).to_string());
+        }
+        if !seen.asks_for_json() {
+            return Act::Say("The whole design.".into());
+        }
+        let thought = |text: &str| json!({"thought": text, "answer": text, "score": 0.9});
+        Act::Say(json!({"thoughts": (["buckets", "windows", "queues"].map(thought))}).to_string())
+    });
+    let outcome = Home::with(&endpoint).json(&["got", "Design a rate limiter"]);
+    assert_eq!(
+        json!([outcome["status"], outcome["final_answer"]]),
+        json!(["answered", "The whole design."])
+    );
+    let last = endpoint.calls().pop().unwrap().question();
+    for part in [
+        "buckets",
+        "windows",
+        "queues",
+        "n1 ignores failover",
+        "n3 ignores failover",
+    ] {
+        assert!(last.contains(part), "{part} in {last}");
+    }
+}
