@@ -107,7 +107,10 @@ fn grading(problems: &[MathProblem]) {
                 .lines()
                 .last()
                 .unwrap_or_default();
-            println!("- differs from its label: {answer} for {}", trial["expected"]);
+            println!(
+                "- differs from its label: {answer} for {}",
+                trial["expected"]
+            );
         }
     }
 }

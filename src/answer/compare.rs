@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::choice::{self, Choice};
 use super::quantity::Quantity;
-use super::{code, implied, notation, stated};
+use super::{asks_for_quantity, code, implied, notation, stated};
 use crate::text;
 
 /// What an answer comes to, whatever it is dressed in.
@@ -14,6 +14,8 @@ pub(crate) struct Gist {
     whole: Meaning,
     /// The result that it states or ends on, where it says more than that.
     result: Option<Meaning>,
+    /// The number in its words, where the problem does not ask for one. Two texts are not the same for sharing it.
+    mentioned: Option<Meaning>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,13 +37,28 @@ impl Gist {
     /// `problem` may list options, and gives the numbers that are not the result.
     pub(crate) fn of(answer: &str, problem: &str) -> Self {
         let mut gist = Self::of_expected(answer, problem);
-        let is_prose = matches!(gist.whole, Meaning::Lines(_) | Meaning::Words(_))
-            && notation::word_count(answer) > 1
-            && !code::has_block(answer)
-            && !looks_like_code(answer);
-        if is_prose && matches!(stated::last(answer), stated::Result::None) {
-            let implied = implied::number(answer, problem).or_else(|| implied::words(answer));
-            gist.result = implied.map(|result| Meaning::of(result, problem));
+        let statement = match stated::last(answer) {
+            stated::Result::One(found) => found.answer,
+            stated::Result::None => answer.into(),
+            stated::Result::Hedge => return gist,
+        };
+        let is_prose = matches!(
+            gist.result.as_ref().unwrap_or(&gist.whole),
+            Meaning::Lines(_) | Meaning::Words(_)
+        ) && notation::word_count(&statement) > 1
+            && !code::has_block(&statement)
+            && !looks_like_code(&statement);
+        if !is_prose {
+            return gist;
+        }
+        match implied::number(&statement, problem).map(Meaning::of_words) {
+            Some(number) if asks_for_quantity(problem) => gist.result = Some(number),
+            Some(number) => gist.mentioned = Some(number),
+            None => {
+                gist.result = implied::words(&statement)
+                    .map(|words| Meaning::of(words, problem))
+                    .or(gist.result)
+            }
         }
         gist
     }
@@ -49,7 +66,7 @@ impl Gist {
     /// Nothing is read into the answer that a task expects: it is what it states, or else the whole.
     pub(crate) fn of_expected(answer: &str, problem: &str) -> Self {
         let result = match stated::last(answer) {
-            stated::Result::One(found) => Some(Meaning::of_statement(&found.answer, problem)),
+            stated::Result::One(found) => Some(Meaning::of(&found.answer, problem)),
             stated::Result::Hedge | stated::Result::None => {
                 code::alone(answer).map(|block| Meaning::of(&block.answer, problem))
             }
@@ -57,12 +74,16 @@ impl Gist {
         Self {
             whole: Meaning::of(answer, problem),
             result,
+            mentioned: None,
         }
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        self.meanings()
-            .any(|own| other.meanings().any(|other| own.is_same(other)))
+        let agree = |one: &Self, other: &Self| {
+            let mut meanings = one.meanings().chain(&one.mentioned);
+            meanings.any(|own| other.meanings().any(|other| own.is_same(other)))
+        };
+        agree(self, other) || agree(other, self)
     }
 
     fn meanings(&self) -> impl Iterator<Item = &Meaning> {
@@ -106,16 +127,6 @@ impl Meaning {
             letter: choice.letter,
             words: words.map(|words| Box::new(Self::of_words(words))),
             may_be_initial: choice.may_be_initial && listed.is_none(),
-        }
-    }
-
-    /// What follows "Answer:" may be a whole sentence.
-    fn of_statement(statement: &str, problem: &str) -> Self {
-        let meaning = Self::of(statement, problem);
-        let is_sentence = matches!(meaning, Self::Words(_)) && notation::word_count(statement) > 2;
-        match implied::number(statement, problem) {
-            Some(number) if is_sentence => Self::of_words(number),
-            _ => meaning,
         }
     }
 

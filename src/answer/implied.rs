@@ -10,7 +10,7 @@ static NUMBER: Pattern = pattern!(
 static SENTENCE_BREAK: Pattern = pattern!(r"[.!?] +[A-Z]|\n|。");
 /// The sentence is a doubt, a denial or a plan.
 static NO_CONCLUSION: Pattern = pattern!(
-    r"(?i)(?:^|[^a-z])(?:or|maybe|perhaps|between|either|cannot|can't|isn't|is not|let's|let me|we need|i need|first,|next,|check|verify|note)(?:[^a-z]|$)",
+    r"(?i)(?:^|[^a-z])(?:or|maybe|perhaps|between|either|cannot|can't|isn't|is not|is no|are no|not possible|impossible|let's|let me|we need|i need|first,|next,|check|verify|note)(?:[^a-z]|$)",
     r"|[?:]$",
 );
 /// The number is a part of a formula.

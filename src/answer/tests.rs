@@ -310,6 +310,8 @@ fn different_answers_stay_apart() {
         ("3\\sqrt{2}", "3"),
         ("17 or 18", "18"),
         ("It is not 18", "18"),
+        ("There is no way to reach 24 here", "24"),
+        ("Use Postgres on 3 nodes", "Use MongoDB on 3 nodes"),
         ("\\boxed{17} or \\boxed{18}", "18"),
         ("A) B) C) D)", "A"),
         ("A, B, C", "A"),
