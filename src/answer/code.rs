@@ -12,6 +12,16 @@ static DEFINITION: Pattern = pattern!(
     r"(?m)^(?:(?:pub|async|export|default|public|static) )*",
     r"(?:def|fn|func|function|class|struct|enum|interface|const) +([A-Za-z_][A-Za-z0-9_]*)",
 );
+static LEAD_IN: Pattern =
+    pattern!(r"(?i)^(?:(?:here|sure|certainly|of course|below|ok)[^\n]{0,100}|[^\n#]{0,30}:)?$");
+static COUNTER_EXAMPLE: Pattern =
+    pattern!(r"(?i)do not do|don't do|to avoid|avoid this|common mistake|wrong way|bad example");
+static INSTALLS: Pattern =
+    pattern!(r"^(?:\$ |sudo )*(?:pip3?|npm|apt|apt-get|brew|cargo|go) (?:install|add|get) [^\n]*$");
+/// With one of these in the problem, code that only uses the rest may be wanted too.
+static WANTS_MORE: Pattern = pattern!(
+    r"(?i)(?:^|[^a-z])(?:script|program|and [a-z ]{0,20}(?:tests?|examples?|usage))(?:[^a-z]|$)"
+);
 /// A lead-in and a closing line take no more than this.
 const WORDS_AROUND_BYTES: usize = 300;
 
@@ -72,11 +82,13 @@ fn blocks(reply: &str) -> Vec<Block> {
 
 /// Models put a Markdown file into a fence no longer than those inside it, where a parser would end at the first.
 fn fenced_markdown(reply: &str) -> Option<Block> {
-    let start = reply.find("```")?;
+    let start = reply
+        .find("```")
+        .filter(|start| LEAD_IN.is_match(reply[..*start].trim()))?;
     let (opening, rest) = reply[start..].split_once('\n')?;
-    let length = rest
-        .rfind("\n```")
-        .filter(|_| ["```markdown", "```md"].contains(&opening.trim_end()))?;
+    let length = rest.rfind("\n```").filter(|_| {
+        ["```markdown", "```md"].contains(&opening.trim_end()) && !rest.contains(opening)
+    })?;
     Some(Block {
         language: "markdown".into(),
         code: rest[..length].trim_end().into(),
@@ -120,8 +132,9 @@ pub(super) fn alone(reply: &str) -> Option<Found> {
     let before = reply[..block.span.start].trim();
     let after = reply[block.span.end..].trim();
     let around = before.len() + after.len();
-    let is_lead_in = after.is_empty() && before.ends_with(':') && !before.contains('\n');
-    let is_slight = around <= WORDS_AROUND_BYTES && (is_lead_in || around * 3 <= block.code.len());
+    let is_slight = LEAD_IN.is_match(before)
+        && around <= WORDS_AROUND_BYTES
+        && after.len() * 3 <= block.code.len();
     is_slight.then(|| block.found())
 }
 
@@ -135,6 +148,20 @@ pub(super) fn main_block(reply: &str, problem: &str, must_choose: bool) -> Optio
             .any(|block| block.span.start > label.span.start)
     {
         blocks.retain(|block| block.span.start > label.span.start);
+    }
+    let is_aside = |block: &Block| {
+        let introduction = reply[..block.span.start]
+            .trim_end()
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
+        COUNTER_EXAMPLE.is_match(introduction) || INSTALLS.is_match(&block.code)
+    };
+    if !blocks.iter().all(is_aside) {
+        blocks.retain(|block| !is_aside(block));
+    }
+    if blocks.len() > 1 && !must_choose && WANTS_MORE.is_match(problem) {
+        return None;
     }
     // A later version takes a draft's place.
     let mut defined = BTreeSet::new();
@@ -175,7 +202,9 @@ fn with_what_it_needs(main: &Block, all: &[Block], defining: &[&Block]) -> Found
                 .iter()
                 .any(|name| !own.contains(name) && names(&main.code, name));
         let is_imports = block.span.start < main.span.start && block.code.lines().all(is_import);
-        if block.span == main.span || is_helper || is_imports {
+        let is_entry_point =
+            block.code.starts_with("if __name__") && !main.code.contains("__name__");
+        if block.span == main.span || is_helper || is_imports || is_entry_point {
             parts.push(block.code.as_str());
         }
     }

@@ -4,8 +4,13 @@ use serde_json::Value;
 
 use super::choice::{self, Choice};
 use super::quantity::Quantity;
-use super::{asks_for_quantity, code, implied, notation, stated};
+use super::{Pattern, asks_for_quantity, code, implied, notation, pattern, stated};
 use crate::text;
+
+/// A result with its reason after it: "No, it is 7 × 13", or "391 (17 × 23)".
+static LEADING_RESULT: Pattern = pattern!(
+    r"^\**(?:(?<word>(?i:yes|no|true|false))\**(?:[,.:;!]| [-–—])\** |(?<figure>[-$]?[0-9][0-9.,]*%?)\** \([^()]*\)\.?$)",
+);
 
 /// What an answer comes to, whatever it is dressed in.
 #[derive(Clone, Debug)]
@@ -42,6 +47,13 @@ impl Gist {
             stated::Result::None => answer.into(),
             stated::Result::Hedge => return gist,
         };
+        if let Some(lead) = LEADING_RESULT
+            .captures(&statement)
+            .and_then(|found| found.name("word").or(found.name("figure")))
+        {
+            gist.result = Some(Meaning::of_words(lead.as_str()));
+            return gist;
+        }
         let is_prose = matches!(
             gist.result.as_ref().unwrap_or(&gist.whole),
             Meaning::Lines(_) | Meaning::Words(_)
@@ -74,6 +86,15 @@ impl Gist {
         Self {
             whole: Meaning::of(answer, problem),
             result,
+            mentioned: None,
+        }
+    }
+
+    /// For a text that is the answer as a whole, whatever it says in passing.
+    pub(crate) fn of_whole(answer: &str) -> Self {
+        Self {
+            whole: Meaning::of(answer, ""),
+            result: None,
             mentioned: None,
         }
     }
@@ -134,7 +155,9 @@ impl Meaning {
         let plain = notation::plain(answer);
         match Quantity::read(&plain) {
             Some(quantity) => Self::Quantity(quantity),
-            None => Self::Words(notation::without_idle_spaces(without_subject(&plain))),
+            None => Self::Words(notation::without_idle_spaces(
+                &without_subject(&plain).replace(" and ", ", "),
+            )),
         }
     }
 

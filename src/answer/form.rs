@@ -22,8 +22,8 @@ static CODE_LINE: Pattern = pattern!(
 );
 /// What follows is the thing that is to be made.
 static MAKE: Pattern = pattern!(
-    r"^(?:write|implement|complete|finish|create|generate|build|design|make|draft|produce|give me|show me",
-    r"|fix|correct|debug|refactor|rewrite|convert|port|translate|update|edit|add|optimi[sz]e) ",
+    r"^(?:write|implement|complete|finish|create|generate|build|make|draft|produce|give me|show me",
+    r"|fix|correct|debug|refactor|rewrite|convert|port|translate|update|edit|add|optimi[sz]e) |^design an? (?:[a-z]+ )?(?:function|regex|script) ",
 );
 static CODE_NOUN: Pattern = pattern!(
     r" (?:functions?|methods?|class|script|program|regex|regexp|regular expression|query|sql|code|module",
@@ -38,8 +38,10 @@ static DOCUMENT_NOUN: Pattern = pattern!(
 static WANTS_TEXT: Pattern = pattern!(
     r"^(?:design|explain|describe|summari[sz]e|review|critique|discuss|outline|plan|propose|brainstorm|draft",
     r"|compare|analy[sz]e|argue|debate|prove|suggest|recommend|why|should|how (?:should|would|can|could|do|does|to))",
-    r" | (?:pros and cons|trade ?offs?) ",
+    r" | (?:pros and cons|trade ?offs?|what (?:is|s) (?:wrong|new)) ",
 );
+static ALSO_EXPLAIN: Pattern = pattern!(r"(?:^| and | then )(?:explain|describe) ");
+static FIGURE: Pattern = pattern!(r"[0-9]+(?:[.,][0-9]+)*");
 static EDIT: Pattern = pattern!(
     r"^(?:rewrite|edit|translate|reformat|fix|correct|refactor|convert|update|add|rename|remove) "
 );
@@ -47,9 +49,9 @@ static QUANTITY: Pattern = pattern!(
     r" how (?:many|much|old|far|long|tall|fast) | what (?:percent|percentage|fraction) ",
     r"| what (?:is|s|was) the (?:sum|product|total|average|mean|remainder|probability|area|perimeter|value|next number) ",
 );
-static ASKS_FOR_VALUE: Pattern = pattern!(
-    r"^(?:calculate|compute|evaluate|simplify|solve|find|determine) | what (?:is|s|was|will|would) "
-);
+static CALCULATE: Pattern = pattern!(r"^(?:calculate|compute|evaluate|simplify|solve) ");
+/// These ask for a value only where there is something to work it out from.
+static ASKS_FOR_VALUE: Pattern = pattern!(r"^(?:find|determine) | what (?:is|s|was|will|would) ");
 static ASKS_FOR_OPINION: Pattern =
     pattern!(r" (?:best|better|good|should|wrong|difference between) ");
 static ARITHMETIC: Pattern = pattern!(r"[0-9)] ?[+*×÷^] ?[0-9(]|[0-9] [-/x] [0-9]|[0-9] ?% of ");
@@ -78,18 +80,21 @@ impl Form {
         if choice::options_in(problem).len() > 1 && !wording.opens_with(&MAKE) {
             return Self::Short;
         }
-        if let Some(form) = wording.thing_to_make() {
-            return form;
-        }
         let files: Vec<&str> = files.into_iter().collect();
-        if !files.is_empty() && wording.opens_with(&EDIT) {
-            return if files.into_iter().all(is_source_file) {
-                Self::Code
-            } else {
-                Self::Document
-            };
+        let edits_files = !files.is_empty() && wording.opens_with(&EDIT);
+        if edits_files && files.iter().all(|name| is_prose_file(name)) {
+            return Self::Document;
         }
         let wants_text = wording.any(&WANTS_TEXT) || wording.holds(&CHINESE_TEXT);
+        match wording.thing_to_make() {
+            Some(Self::Code) if wording.any(&ALSO_EXPLAIN) => return Self::Open,
+            Some(form) => return form,
+            None if edits_files && files.iter().all(|name| name.contains('.')) => {
+                return Self::Code;
+            }
+            None if edits_files => return Self::Document,
+            None => {}
+        }
         if wording.has_code && !wants_text && !wording.prose.contains('?') {
             return Self::Code;
         }
@@ -116,9 +121,9 @@ pub(crate) fn asks_for_quantity(problem: &str) -> bool {
     Wording::of(problem).wants_quantity()
 }
 
-fn is_source_file(name: &str) -> bool {
+fn is_prose_file(name: &str) -> bool {
     name.rsplit_once('.')
-        .is_some_and(|(_, extension)| !PROSE_FILES.contains(&extension.to_lowercase().as_str()))
+        .is_some_and(|(_, extension)| PROSE_FILES.contains(&extension.to_lowercase().as_str()))
 }
 
 /// A problem without the code that it holds.
@@ -190,10 +195,13 @@ impl Wording {
     }
 
     fn wants_quantity(&self) -> bool {
-        let has_digit = self.prose.contains(|c: char| c.is_ascii_digit());
-        let asks_for_value = has_digit && self.any(&ASKS_FOR_VALUE) && !self.any(&ASKS_FOR_OPINION);
+        let figures = FIGURE.find_iter(&self.prose).count();
+        let wants_opinion = self.any(&ASKS_FOR_OPINION);
+        let asks_for_value = (figures > 0 && self.any(&CALCULATE))
+            || (figures > 1 && self.any(&ASKS_FOR_VALUE) && !wants_opinion);
+        let asks_how_much = self.any(&QUANTITY) && (figures > 0 || !wants_opinion);
         let is_only_a_sum = self.prose.len() < 80 && ARITHMETIC.is_match(&self.prose);
-        self.any(&QUANTITY) || self.holds(&CHINESE_QUANTITY) || asks_for_value || is_only_a_sum
+        asks_how_much || self.holds(&CHINESE_QUANTITY) || asks_for_value || is_only_a_sum
     }
 }
 

@@ -10,20 +10,57 @@ static NUMBER: Pattern = pattern!(
 static SENTENCE_BREAK: Pattern = pattern!(r"[.!?] +[A-Z]|\n|。");
 /// The sentence is a doubt, a denial or a plan.
 static NO_CONCLUSION: Pattern = pattern!(
-    r"(?i)(?:^|[^a-z])(?:or|maybe|perhaps|between|either|cannot|can't|isn't|is not|is no|are no|not possible|impossible|let's|let me|we need|i need|first,|next,|check|verify|note)(?:[^a-z]|$)",
+    r"(?i)(?:^|[^a-z])(?:or|maybe|perhaps|between|either|cannot|can't|isn't|is not|is no|are no|not possible|impossible|let's|let me|we need|i need|at least|at most|(?:more|less|fewer) than|first,|next,|check|verify|note)(?:[^a-z]|$)",
     r"|[?:]$",
 );
 /// The number is a part of a formula.
-static FORMULA: Pattern =
-    pattern!(r"\\(?:sqrt|pi)|[√π^]|[0-9] ?[+*×/] ?[0-9a-z(]|[0-9] - [0-9]|[0-9][a-z](?:[^a-z]|$)");
+static FORMULA: Pattern = pattern!(
+    r"\\(?:sqrt|pi)|[√π^]|[0-9] ?[+*×/] ?[0-9a-z(]|[0-9] - [0-9]|[0-9][a-zA-Z](?:[^a-z]|$)"
+);
 static BOLD: Pattern = pattern!(r"\*\*([^*\n]*[^*\n:])\*\*");
 static LINKING_VERB: Pattern = pattern!(r" (?:is|are|was|were) ");
 
-/// The one number of the closing sentence, leaving aside those that the problem gave and those before an equals sign.
+static CONCLUDES: Pattern = pattern!(
+    r"(?i)^[-*# ]*(?:so|therefore|thus|hence|finally|in total|altogether|this means|that means|所以|因此)|="
+);
+/// A closing sentence with more than this is a list.
+const MOST_NUMBERS: usize = 8;
+
+/// The number that a reply most likely gives as its result.
 pub(super) fn number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
-    let sentence = closing_sentence(reply, |sentence| {
-        sentence.contains(|c: char| c.is_ascii_digit())
-    })?;
+    sure_number(reply, problem).or_else(|| closing_number(reply, problem))
+}
+
+/// The same, where the reply shows that it is the result: by drawing a conclusion, by putting it in bold, or by ending on
+/// what it has just worked out.
+pub(super) fn sure_number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
+    let closing = closing_number(reply, problem);
+    let concludes =
+        closing_sentence(reply, has_digit).is_some_and(|sentence| CONCLUDES.is_match(sentence));
+    if concludes {
+        return closing;
+    }
+    if let Some(bold) = only_bold(reply).filter(|bold| value(bold).is_some()) {
+        return Some(numbers_in(bold).pop().unwrap_or(bold));
+    }
+    let is_brief = SENTENCE_BREAK.find_iter(reply.trim()).count() <= 1;
+    closing.filter(|number| is_brief || reply.contains(&format!("= {number}")))
+}
+
+fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
+fn only_bold(reply: &str) -> Option<&str> {
+    let mut bold = BOLD.captures_iter(reply).filter_map(|found| found.get(1));
+    bold.next()
+        .filter(|_| bold.next().is_none())
+        .map(|only| only.as_str())
+}
+
+/// The one number of the closing sentence, leaving aside those that the problem gave and those before an equals sign.
+fn closing_number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
+    let sentence = closing_sentence(reply, has_digit)?;
     let result = sentence.rsplit(['=', '≈']).next()?;
     let is_plain_fraction = |formula: regex::Match<'_>| {
         formula.as_str().contains('/') && !formula.as_str().contains(' ')
@@ -35,7 +72,7 @@ pub(super) fn number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
     if result.len() < sentence.len() {
         numbers.truncate(1);
     }
-    if numbers.len() > 1 {
+    if (2..=MOST_NUMBERS).contains(&numbers.len()) {
         let given: Vec<_> = numbers_in(problem).into_iter().filter_map(value).collect();
         numbers.retain(|number| {
             value(number).is_none_or(|own| !given.iter().any(|given| given.is_same(&own)))
@@ -51,12 +88,10 @@ pub(super) fn number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
 /// The reply's only words in bold, or else what its closing sentence says that something is.
 pub(super) fn words(reply: &str) -> Option<&str> {
     let sentence = closing_sentence(reply, |_| true)?;
-    let mut bold = BOLD.captures_iter(reply).filter_map(|found| found.get(1));
-    match (bold.next(), bold.next()) {
-        _ if NO_CONCLUSION.is_match(sentence) => None,
-        (Some(only), None) => Some(only.as_str()),
-        _ => Some(&sentence[LINKING_VERB.find_iter(sentence).last()?.end()..]),
+    if NO_CONCLUSION.is_match(sentence) {
+        return None;
     }
+    only_bold(reply).or_else(|| Some(&sentence[LINKING_VERB.find_iter(sentence).last()?.end()..]))
 }
 
 fn value(number: &str) -> Option<Quantity> {

@@ -92,16 +92,13 @@ impl Finder<'_> {
             stated::Result::Hedge => return None,
             stated::Result::None if is_bare(reply) => Found::whole(reply),
             stated::Result::None if is_numeric => {
-                return implied::number(reply, self.problem).map(Found::within_explanation);
+                return implied::sure_number(reply, self.problem).map(Found::within_explanation);
             }
             stated::Result::None if is_one_line(reply) => Found::whole(reply),
             stated::Result::None => return code::alone(reply),
         };
-        let is_more_than_a_result = quantity::Quantity::read(&notation::plain(&found.answer))
-            .is_none()
-            && choice::Choice::read(&found.answer).is_none();
         let number = implied::number(&found.answer, self.problem)
-            .filter(|_| is_numeric && is_more_than_a_result);
+            .filter(|_| is_numeric && !found.is_figure_or_option());
         // An equation that comes to a number which the problem gave is itself what was asked for.
         let is_worked_sum =
             |number: &str| found.answer.contains('=') && !self.problem.contains(number);
@@ -128,14 +125,16 @@ impl Finder<'_> {
     /// The reply itself has to show what kind of answer it holds.
     fn any(&self, reply: &str) -> Option<Found> {
         if let Some(found) = stated::labelled_end(reply) {
-            let is_result = found.answer.lines().count() <= RESULT_LINES;
-            if is_result && is_one_line(&found.answer) {
-                return self.short(reply);
-            }
             if self.is_for_program && code::has_block(&found.answer) {
                 return self.code(reply);
             }
-            if is_result || found.is_most_of(reply) {
+            let is_result = found.answer.lines().count() <= RESULT_LINES;
+            if is_one_line(&found.answer)
+                || (self.is_for_program && is_result && !found.heads_a_text(reply))
+            {
+                return self.short(reply);
+            }
+            if found.heads_a_text(reply) && (is_result || found.is_most_of(reply)) {
                 return Some(found.unfenced());
             }
         }
@@ -154,7 +153,8 @@ impl Finder<'_> {
 
 /// A text may well hold an `Answer:` line of its own, so it is cut at one only where it mostly follows that line.
 fn document(reply: &str) -> Option<Found> {
-    let labelled = stated::labelled_end(reply).filter(|found| found.is_most_of(reply));
+    let labelled = stated::labelled_end(reply)
+        .filter(|found| found.heads_a_text(reply) && found.is_most_of(reply));
     labelled.map(Found::unfenced).or_else(|| code::alone(reply))
 }
 
@@ -196,10 +196,27 @@ impl Found {
         self.answer.len() * 2 > reply.len()
     }
 
-    /// Whether it is a few words in the reply's last line.
+    /// Whether its label opens the reply or has a line to itself, as one inside a text does not.
+    fn heads_a_text(&self, reply: &str) -> bool {
+        let label_line = reply[self.span.clone()]
+            .trim_start()
+            .lines()
+            .next()
+            .unwrap_or_default();
+        self.span.start == 0 || !label_line.contains(self.answer.lines().next().unwrap_or_default())
+    }
+
+    /// Whether the reply only leads up to it: it is a figure or an option in the last line, or the reply has no other.
     fn closes(&self, reply: &str) -> bool {
         let last_line = reply.trim_end().lines().next_back().unwrap_or_default();
-        is_bare(&self.answer) && last_line.contains(&self.answer)
+        let is_short_reply = is_one_line(reply) && reply.len() <= BARE_CHARS;
+        last_line.contains(&self.answer)
+            && (self.is_figure_or_option() || (is_short_reply && is_bare(&self.answer)))
+    }
+
+    fn is_figure_or_option(&self) -> bool {
+        quantity::Quantity::read(&notation::plain(&self.answer)).is_some()
+            || choice::Choice::read(&self.answer).is_some()
     }
 
     fn unfenced(self) -> Self {

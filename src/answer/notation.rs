@@ -2,10 +2,8 @@
 
 use super::{Pattern, pattern};
 
-const WRAPPERS: [(&str, &str); 9] = [
+const WRAPPERS: [(&str, &str); 7] = [
     ("**", "**"),
-    ("__", "__"),
-    ("*", "*"),
     ("`", "`"),
     ("$$", "$$"),
     ("$", "$"),
@@ -37,46 +35,44 @@ const NESTING: usize = 4;
 pub(super) fn undressed(answer: &str) -> &str {
     let mut core = answer.trim();
     loop {
-        let is_sentence_end = |rest: &&str| {
-            !rest.contains(['.', '\\'])
-                || rest.ends_with(['*', '$', ')', '}', '%'])
-                || is_figure(rest)
-        };
-        core = core
-            .strip_suffix(['.', '。'])
-            .filter(is_sentence_end)
-            .filter(|rest| !rest.is_empty())
-            .unwrap_or(core);
+        core = without_full_stop(core);
         let unwrapped = WRAPPERS.iter().find_map(|(open, close)| {
             let inside = core.strip_prefix(open)?.strip_suffix(close)?.trim();
             let is_one_piece = !inside.replace("\\$", "").contains(close)
                 && inside.contains(char::is_alphanumeric);
             is_one_piece.then_some(inside)
         });
-        // The opening of `**Answer: 7**` went with the label.
-        let unopened = || {
-            core.strip_suffix("**")
-                .filter(|rest| !rest.is_empty() && !rest.contains('*'))
-        };
         match unwrapped {
             // What is quoted as code is meant to the letter.
             Some(inside) if core.starts_with('`') => return inside,
             Some(inside) => core = inside,
-            None => match unopened() {
-                Some(inside) => core = inside,
-                None => return core,
-            },
+            None => return core,
         }
     }
 }
 
-fn is_figure(text: &str) -> bool {
-    text.ends_with(char::is_alphanumeric) && text.contains(|c: char| c.is_ascii_digit())
+/// The dot of `git add .`, `U.S.A.` or a pattern stays.
+fn without_full_stop(text: &str) -> &str {
+    let Some(rest) = text.strip_suffix(['.', '。']) else {
+        return text;
+    };
+    let ends_a_word = rest.ends_with(char::is_alphabetic) && !rest.contains(['.', '\\']);
+    let ends_a_figure = rest.ends_with(|c: char| c.is_ascii_digit() || "$)}]%`".contains(c))
+        || rest.ends_with("**");
+    let has_figure =
+        rest.ends_with(char::is_alphabetic) && rest.contains(|c: char| c.is_ascii_digit());
+    if ends_a_word || ends_a_figure || has_figure {
+        rest
+    } else {
+        text
+    }
 }
 
 /// One way of writing it, in lower case and without LaTeX: `\dfrac{1}{2}\text{ km}` is `1/2 km`.
 pub(super) fn plain(answer: &str) -> String {
-    let mut plain = undressed(answer).trim_matches('"').to_lowercase();
+    let mut plain = undressed(answer.trim_end_matches(['✅', '✔', '✓', ' ']))
+        .trim_matches(['"', '_'])
+        .to_lowercase();
     plain = TEXT.replace_all(&plain, " $1").into_owned();
     for (written, meant) in SPELLINGS {
         plain = plain.replace(written, meant);
@@ -88,7 +84,13 @@ pub(super) fn plain(answer: &str) -> String {
         plain = SHORT_ARGUMENTS.replace_all(&plain, fraction).into_owned();
     }
     let words: Vec<&str> = plain.split_whitespace().collect();
-    words.join(" ").trim_end_matches(['.', '!']).into()
+    let spaced = words.join(" ");
+    let is_factorial = spaced
+        .trim_end_matches('!')
+        .ends_with(|c: char| c.is_ascii_digit());
+    spaced
+        .trim_end_matches(|c| c == '.' || (c == '!' && !is_factorial))
+        .into()
 }
 
 /// The space before it keeps `1\frac{1}{4}` from becoming eleven quarters.

@@ -70,7 +70,13 @@ impl Quantity {
         if [part("sign"), part("late_sign")].contains(&"-") {
             value = -value;
         }
-        let mut unit = unit_words(part("unit"))?;
+        let is_money = !part("currency").is_empty();
+        let mut unit = unit_words(match part("unit").trim() {
+            "k" if is_money => " thousand",
+            "m" if is_money => " million",
+            "b" | "bn" if is_money => " billion",
+            _ => part("unit"),
+        })?;
         if let Some((_, exponent)) = SCALES
             .iter()
             .find(|(word, _)| unit.first().is_some_and(|first| first == word))
@@ -78,7 +84,7 @@ impl Quantity {
             value *= power_of_ten(*exponent);
             unit.remove(0);
         }
-        if !part("currency").is_empty() {
+        if is_money {
             unit.insert(0, spelling(part("currency")));
             unit.dedup();
         }

@@ -7,7 +7,7 @@ use super::{Found, Pattern, code, notation, pattern};
 /// In lower case, `answer:` is more likely a line of YAML or Python.
 static LABEL: Pattern = pattern!(
     r"(?m)(?:^[#*_> -]{0,7}|[.!] +[*_]{0,2})",
-    r"(?:(?:(?:The )?(?:Final|FINAL|Correct) )?(?:Answer|ANSWER)|(?:Final|Correct) answer|最终答案|答案)",
+    r"(?:(?:(?:The )?(?:Final|FINAL|Correct) )?(?:Answer|ANSWER)|(?:Final|Correct) answer|最终答案|答案|Respuesta|Resposta|Réponse|Antwort|Risposta|Ответ|答え)",
     r"(?:[*_]{0,2} ?[:：][*_]{0,2}|[*_]{0,2}[ \t]*$)[ \t]*",
 );
 /// How GSM8K marks its results.
@@ -20,6 +20,8 @@ static LEAD_IN: Pattern = pattern!(
 static REMARK: Pattern = pattern!(
     r"(?i)^(?:not|correct|right|wrong|incorrect|valid|based|given|found|obtained|calculated|unclear|as follows|that|to|in)(?:[ .,]|$)",
 );
+static CORRECTION: Pattern =
+    pattern!(r"(?i)(?:^|[^a-z])(?:wait|actually|correction|oops|final|that(?:'s| is) wrong)[^a-z]");
 static BOX: Pattern = pattern!(r"\\(?:boxed|fbox) ?\{");
 static SENTENCE_END: Pattern =
     pattern!(r"[^A-Z]([.!](?: |$)|。|, (?:because|since|as|which) | (?:because|since) )");
@@ -27,7 +29,7 @@ static SENTENCE_END: Pattern =
 pub(super) enum Result {
     None,
     One(Found),
-    /// Different answers, one straight after the other.
+    /// Different answers side by side, or one that is taken back.
     Hedge,
 }
 
@@ -55,7 +57,7 @@ pub(super) fn last(reply: &str) -> Result {
     let Some(last) = statements.last() else {
         return Result::None;
     };
-    if ends_in_hedge(reply, &statements) {
+    if ends_in_hedge(reply, &statements) || (is_labelled && is_in_doubt(reply, &statements)) {
         return Result::Hedge;
     }
     let inner = lead_ins(&last.value).pop();
@@ -117,9 +119,23 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
             let gap = rest.len() - rest[line.len()..].trim_start().len();
             rest[gap..].find("\n\n").map_or(rest.len(), |end| gap + end)
         } else {
-            line.len()
+            // A list may go on below, an item to a line.
+            let is_item = |line: &&str| {
+                !line.trim().is_empty()
+                    && super::is_bare(line)
+                    && !line.trim_end().ends_with(['.', '!'])
+            };
+            let items = rest.split_inclusive('\n').take_while(is_item);
+            items.map(str::len).sum::<usize>().max(line.len())
         };
-        let value = crate::text::unfenced(&rest[..length]).trim();
+        let mut value = crate::text::unfenced(&rest[..length]).trim();
+        // The emphasis of `**Answer: 7**` opens in the label.
+        if reply[label.clone()].matches("**").count() == 1 {
+            value = value
+                .trim_end_matches('.')
+                .strip_suffix("**")
+                .unwrap_or(value);
+        }
         // A model that echoes the instruction's placeholder has given nothing.
         if !value.is_empty() && value != "<result>" {
             statements.push(Statement {
@@ -153,6 +169,23 @@ fn lead_ins(reply: &str) -> Vec<Statement> {
     statements
 }
 
+/// The last label's answer is taken back, or differs from an earlier one that it does not say it corrects.
+fn is_in_doubt(reply: &str, labels: &[Statement]) -> bool {
+    let is_taken_back = |label: &Statement| {
+        CORRECTION
+            .find(reply[label.span.end..].trim_start())
+            .is_some_and(|word| word.start() == 0)
+    };
+    match labels {
+        [.., last] if is_taken_back(last) => true,
+        [.., before, last] => {
+            before.value != last.value
+                && !CORRECTION.is_match(&reply[before.span.end..last.span.end])
+        }
+        _ => false,
+    }
+}
+
 fn ends_in_hedge(reply: &str, statements: &[Statement]) -> bool {
     for pair in statements.windows(2).rev() {
         let between = reply
@@ -173,7 +206,7 @@ fn ends_in_hedge(reply: &str, statements: &[Statement]) -> bool {
 /// The last box. Different ones in a row are one answer with several parts.
 fn boxed(reply: &str) -> Option<Statement> {
     const MOST_BOXES: usize = 20;
-    const MOST_BETWEEN: usize = 24;
+    const MOST_BETWEEN: usize = 40;
     let blocks = code::spans(reply);
     let openings: Vec<_> = BOX.find_iter(reply).collect();
     let mut boxes = openings

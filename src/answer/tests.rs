@@ -49,6 +49,7 @@ fn a_problem_shows_what_it_asks_for() {
                 "Design a rate limiter for 10,000 users",
                 "Write a review of this function",
                 "Why is the sky blue?",
+                "What is new in Python 3.12?",
                 "Should we use 3 or 5 replicas?",
             ],
         ),
@@ -56,6 +57,9 @@ fn a_problem_shows_what_it_asks_for() {
             Form::Open,
             &[
                 "What is a monad?",
+                "What is a 404 error?",
+                "How much should I charge?",
+                "Write a function to fetch a page, and explain it",
                 "Name a prime above 100.",
                 "4 5 6 10",
                 "What does this print?\n```\nprint(1)\n```",
@@ -92,6 +96,8 @@ fn a_sum_gets_its_number() {
         "She has 9 eggs left.\n\nTherefore, she earns 18 in 1 day. I hope this helps!",
         "9 * 2\n#### 18",
         "9 × 2 = **18**",
+        "She earns **18 dollars**.\n\nThat is because 9 eggs are left.",
+        "Quedan 9.\nRespuesta: 18",
         "还剩9个。\n答案：18",
     ] {
         assert_eq!(
@@ -110,10 +116,32 @@ fn no_number_is_guessed_at() {
         "She has 9 eggs left.\nThat makes 18 dollars, and 126 in a week.",
         "She has 9 eggs left.\nShe sells them at the market.",
         "The answer is (C).\nThe answer is (H).",
+        "Answer: 17\n\nWait, that is wrong.",
+        "Mean\nAnswer: 4\n\nMedian\nAnswer: 2",
+        "It depends.\nWork out the costs.\nReview them every 6 months.",
         "She earns 18 dollars for them.\nCheck: 9 + 7 = 16 eggs in all.",
         "It takes some steps.\nAnswer: <result>",
     ] {
         assert_eq!(found(Form::Number, false, SUM, reply), None, "{reply}");
+    }
+}
+
+#[test]
+fn a_marked_answer_is_kept_to_the_letter() {
+    for answer in [
+        "__init__",
+        "src/**",
+        "git add .",
+        "at least 3",
+        "$5M",
+        "Paris\nMarseille\nLyon",
+    ] {
+        for form in [Form::Number, Form::Short] {
+            assert_eq!(
+                found(form, false, SUM, &format!("I see.\nAnswer: {answer}")).unwrap(),
+                answer
+            );
+        }
     }
 }
 
@@ -123,6 +151,9 @@ fn code_is_given_whole_and_alone() {
         "```python\nassert double(2) == 4\nassert double(0) == 0\nassert double(-1) == -2\n```";
     for reply in [
         FUNCTION.to_owned(),
+        format!(
+            "```sh\npip install x\n```\n```python\n{FUNCTION}\n```\nDo not do this:\n```python\ndef double(x): pass\n```"
+        ),
         format!("Here it is: ```python\n{FUNCTION}\n```"),
         format!("Sure.\n\n```python\n{FUNCTION}\n```\n\nUse it so:\n\n{usage}\n\nAnswer: double"),
         format!(
@@ -144,6 +175,17 @@ fn code_is_given_whole_and_alone() {
         found(Form::Code, true, "Write `side`", apart).unwrap(),
         "import math\n\ndef root(x): return math.sqrt(x)\n\ndef side(a): return root(a)"
     );
+    let with_usage = format!("```python\n{FUNCTION}\n```\n{usage}");
+    assert_eq!(
+        found(
+            Form::Code,
+            false,
+            "Write double(x) and its tests",
+            &with_usage
+        )
+        .unwrap(),
+        with_usage
+    );
     let two_files = "a.py:\n```py\ndef a(): pass\n```\nb.js:\n```js\nfunction b() {}\n```";
     assert_eq!(found(Form::Code, false, "", two_files).unwrap(), two_files);
     assert_eq!(
@@ -157,7 +199,15 @@ fn a_document_loses_nothing() {
     let design = "# Design\n\nUse a token bucket.\n\n```lua\nreturn 1\n```\n\nThe answer is 42 buckets for each node, as a start.\n\nScale later.";
     let quiz = "Q: 1 + 1?\nAnswer: 2\n\nQ: 2 + 2?\nAnswer: 4\n\nGood luck with it.";
     for form in [Form::Document, Form::Open] {
-        for text in [design, quiz, "name: quiz\nanswer: 3\nhint: none"] {
+        for text in [
+            design,
+            quiz,
+            "name: quiz\nanswer: 3\nhint: none",
+            "The `+` lacks a right operand, so Python raises an error. Fix:\n```\nx + 1\n```",
+            "It leaks.\nIt is slow.\nSo the short answer is yes.",
+            "# FAQ\nAnswer: yes\n\nThere is a good deal more to say about it.\nAnd more after that.",
+            "```markdown\n# One\n```\nOr:\n```markdown\n# Two\n```",
+        ] {
             assert_eq!(found(form, false, "", text).as_deref(), Some(text));
         }
         assert_eq!(
@@ -197,6 +247,8 @@ fn a_refusal_is_told_from_an_answer() {
     for reply in [
         "I'm sorry, but I can't do that.",
         "Sorry!",
+        "Sorry, error 500 occurred.",
+        "That's not something I can help with. It is used to spy on people.",
         "I apologize for the confusion.",
         "As an AI language model, I am unable to answer.",
         "Answer: I don't know.",
@@ -210,9 +262,15 @@ fn a_refusal_is_told_from_an_answer() {
         "Sorry, I misread it. The answer is no.",
         "I can't help but notice that the lock is never released.",
         "You cannot divide by zero.",
+        "I don't have the full log, but the linker cannot find libssl.",
+        "\"I can't help you,\" said the robot.",
     ] {
         assert!(!is_refusal(reply, SUM), "{reply}");
     }
+    assert!(!is_refusal(
+        "I can't help you.",
+        "Translate into English: No puedo ayudarte."
+    ));
     assert!(!is_refusal(
         "I'm sorry for the delay.",
         "Write a short apology"
@@ -260,6 +318,9 @@ fn the_same_answer_in_other_dress_is_the_same() {
         &["5 km", "5km", "5\\text{ kilometres}", "5"],
         &["\\frac{\\sqrt{3}}{2}", "sqrt(3)/2", "√3 / 2"],
         &["2\\pi", "2π", "2 pi"],
+        &["No", "No, 91 = 7 × 13.", "**No.** It is not prime"],
+        &["391", "**391** ✅", "391 (17 × 23)"],
+        &["A and C", "A, C"],
         &[
             "B",
             "(B)",
@@ -305,6 +366,9 @@ fn different_answers_stay_apart() {
         ("$5", "€5"),
         ("5 million", "5"),
         ("2x", "2"),
+        ("5!", "5"),
+        ("$5M", "5"),
+        ("at least 3", "at most 3"),
         ("2\\pi", "2"),
         ("2^2", "2"),
         ("3\\sqrt{2}", "3"),

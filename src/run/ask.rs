@@ -80,7 +80,11 @@ impl Run {
             self.progress().need_more_room.insert(question.kind);
         }
 
+        let first_reply = reply;
         let reply = self.reply(&second, may_reuse).await?;
+        if second.starts_over(&reply) {
+            self.discard(&first, &first_reply, &fault);
+        }
         let fault = match second.read(&reply) {
             Ok(value) => return Ok(Some(value)),
             Err(fault) => fault,
@@ -131,13 +135,11 @@ impl Run {
             .put(ItemKind::Fragments, &number.to_string(), &fragment);
     }
 
-    /// The kind of each question that got no reply that could be used.
-    pub(crate) fn unanswered(&self) -> Vec<&'static str> {
-        self.progress()
-            .unanswered
-            .values()
-            .map(|reply| reply.kind)
-            .collect()
+    /// The kind of each question that got no reply that could be used, among those whose key `is_meant`.
+    pub(crate) fn unanswered(&self, is_meant: impl Fn(&str) -> bool) -> Vec<&'static str> {
+        let progress = self.progress();
+        let meant = progress.unanswered.iter().filter(|(key, _)| is_meant(key));
+        meant.map(|(_, reply)| reply.kind).collect()
     }
 
     fn as_for_successor(&self, question: &Posed) -> Posed {

@@ -7,7 +7,7 @@ const LEAST_BYTES: usize = 200;
 const FENCE: &str = "```";
 /// Two replies that open with so much of the same text are two tries at the same reply.
 const SAME_OPENING_CHARS: usize = 80;
-/// A shorter overlap is trusted only as the unfinished line itself.
+/// Whole lines may well come twice, so a shorter overlap of several is not trusted.
 const LEAST_OVERLAP_BYTES: usize = 40;
 const LOOP_BYTES: usize = 200;
 const LOOP_TURNS: usize = 5;
@@ -82,12 +82,12 @@ fn overlap_start(start: &str, rest: &str) -> Option<usize> {
         .chain(start.match_indices('\n').map(|(at, _)| at + 1));
     let mut ends = line_starts.map(|at| start[at..].trim_start());
     let repeated = ends.find(|end| {
-        let is_last_line = !end.trim_end().contains('\n');
+        let is_unfinished = !end.trim_end().contains('\n') || !end.ends_with('\n');
         // The rest of a fence looks just like its start.
         let is_split_fence = FENCE.starts_with(end) && !rest.starts_with(FENCE);
         !end.is_empty()
             && !is_split_fence
-            && (is_last_line || end.len() >= LEAST_OVERLAP_BYTES)
+            && (is_unfinished || end.len() >= LEAST_OVERLAP_BYTES)
             && rest.starts_with(end)
     });
     Some(start.len() - repeated?.len())
@@ -125,6 +125,7 @@ mod tests {
             whole[line..].to_owned(),
             whole[line..].trim_start().to_owned(),
             whole[function..].to_owned(),
+            whole[whole.find("def f6").unwrap()..].to_owned(),
             format!("Continuing:\n\n```python\n{}", &whole[line..]),
             whole.clone(),
         ] {

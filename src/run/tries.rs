@@ -4,7 +4,7 @@ use super::journal::StoredReply;
 use super::{Brief, Fault, Medium, Posed, Received, continuation};
 use crate::model::request::Request;
 use crate::model::shape::Keywords;
-use crate::text;
+use crate::{answer, text};
 
 const CONCLUDE: &str =
     "Now give only the result of that reply, on one line that starts with `Answer:`.";
@@ -52,10 +52,25 @@ impl<T> Try<'_, T> {
         let received = self.received(&reply.text, reply.cut_off);
         let whole = match &self.sequel {
             None => return (self.reader)(&received),
+            Some(Sequel::Continues(_))
+                if answer::is_refusal(received.prose()?, &self.brief.problem) =>
+            {
+                return Err(
+                    "it was cut off at the token limit, and the model declined to go on".into(),
+                );
+            }
             Some(Sequel::Continues(start)) => continuation::joined(start, &reply.text),
             Some(Sequel::Concludes(work)) => concluded(work, received.prose()?),
         };
         (self.reader)(&self.received(&whole, reply.cut_off))
+    }
+
+    /// Whether `reply` takes the place of the one that it was to continue.
+    pub(super) fn starts_over(&self, reply: &StoredReply) -> bool {
+        let Some(Sequel::Continues(start)) = &self.sequel else {
+            return false;
+        };
+        !continuation::joined(start, &reply.text).starts_with(start.trim_end())
     }
 
     fn received<'a>(&'a self, text: &'a str, cut_off: bool) -> Received<'a> {

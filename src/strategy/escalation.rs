@@ -19,6 +19,20 @@ pub(crate) struct Escalation {
 }
 
 impl Escalation {
+    /// The run as it is for a gate, which asks the model that gave the answer.
+    pub(super) fn judge_in(&self, run: &Run) -> Run {
+        match self.asked[..self.answered_after].last() {
+            Some(model) => run.handed_to(
+                "",
+                Successor {
+                    model: model.clone(),
+                    handover: String::new(),
+                },
+            ),
+            None => run.scope("", run.brief()),
+        }
+    }
+
     /// Whether the journal's `key` belongs to the stretch of work that gave the answer.
     pub(crate) fn gave_answer(&self, key: &str) -> bool {
         match self.answered_after {

@@ -28,7 +28,13 @@ impl Method {
             report = escalation::escalate(self, run, report).await;
         }
         if let (Some(gate), Some(best), Ok(_)) = (&self.gate, &report.best, &report.ending) {
-            match gate.judge(run, best).await {
+            let escalation = report.escalation.clone().unwrap_or_default();
+            match gate
+                .judge(&escalation.judge_in(run), best, &|key| {
+                    escalation.gave_answer(key)
+                })
+                .await
+            {
                 Ok(judgement) => report.judgement = Some(judgement),
                 Err(halt) => report.ending = Err(halt),
             }

@@ -24,6 +24,8 @@ use crate::tool::{ToolCall, ToolResult};
 
 /// For a toy model.
 const THOUGHTS_AT_ONCE: usize = 5;
+const REVISING: &str = "Mark one that corrects an earlier one with (revises N).";
+const OUTLINE_FIRST: &str = "First set out the main points in brief numbered steps. Then write `Answer:` on a line of its own.";
 
 parameters! {
     struct Sequential {
@@ -295,15 +297,15 @@ impl Question for ThinkOn {
     type Reply = NewThoughts;
 
     fn prompt(&self) -> Prompt {
-        let lead = match (self.thoughts_so_far, self.form) {
-            (0, Form::Open) => "Solve this in numbered steps.".into(),
-            (0, Form::Document) => "First set out the main points in brief numbered steps. Then write `Answer:` on a line of its own.".into(),
-            // A calculation falls into steps by itself, and asking for them only makes a small model wordy.
-(0, Form::Number | Form::Short | Form::Code | Form::Json) => String::new(),
-            (done, _) => format!(
-                "Go on in numbered steps, from step {}. Mark one that corrects an earlier one with (revises N).",
-                done + 1
+        let lead = match self.form {
+            _ if self.thoughts_so_far > 0 => format!(
+                "Go on in numbered steps, from step {}. {REVISING}",
+                self.thoughts_so_far + 1
             ),
+            Form::Open => "Solve this in numbered steps.".into(),
+            Form::Document => OUTLINE_FIRST.into(),
+            // A calculation falls into steps by itself, and asking for them only adds words.
+            Form::Number | Form::Short | Form::Code | Form::Json => String::new(),
         };
         let for_toy = "Think on, step by step. Leave `answer` null until you are sure.";
         Prompt {

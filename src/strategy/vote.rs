@@ -194,7 +194,11 @@ impl Vote {
                 },
             );
             if run.misfit(&solution.answer).await?.is_none() {
-                sample.gist = Some(Gist::of(&solution.answer, &run.brief().problem));
+                sample.gist = Some(if form.is_long() {
+                    Gist::of_whole(&solution.answer)
+                } else {
+                    Gist::of(&solution.answer, &run.brief().problem)
+                });
             }
             sample.thoughts = solution.thoughts;
             sample.answer = Some(solution.answer);

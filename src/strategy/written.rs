@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::solve::THOUGHT_CHARS;
 use super::tool_calls::{self, WrittenCall};
-use crate::answer::{self, Finder, Form, Pattern, pattern};
+use crate::answer::{self, Finder, Form, Parts, Pattern, pattern};
 use crate::model::reply;
 use crate::model::shape::Shape;
 use crate::run::{Fault, Received};
@@ -65,13 +65,12 @@ impl Written {
             return Err("it holds no words, figures or code".into());
         }
         let problem = &received.brief.problem;
-        let said = [Some(&written.text), written.answer.as_ref()];
-        if written.calls.is_empty()
-            && said
-                .into_iter()
-                .flatten()
-                .any(|text| answer::is_refusal(text, problem))
-        {
+        let said = written
+            .answer
+            .as_ref()
+            .filter(|_| written.json.is_some())
+            .unwrap_or(&written.text);
+        if written.calls.is_empty() && answer::is_refusal(said, problem) {
             return Err("it declines to answer".into());
         }
         Ok(written)
@@ -121,12 +120,19 @@ impl Written {
         let finder = Finder {
             form,
             problem: &received.brief.problem,
-            is_for_program: received.brief.is_examined() && !received.brief.is_gated,
+            is_for_program: received.brief.is_examined(),
+        };
+
+        let parts = if received.brief.is_gated {
+            Some(Parts {
+                explanation: String::new(),
+                answer: text.clone(),
+            })
+        } else {
+            finder.find(&text)
         };
         // What leads up to a call is no answer, however it ends.
-        let parts = finder
-            .find(&text)
-            .filter(|_| calls.is_empty() || answer::states_answer(&text));
+        let parts = parts.filter(|_| calls.is_empty() || answer::states_answer(&text));
         Self {
             steps: steps_in(parts.as_ref().map_or(&text, |parts| &parts.explanation)),
             answer: parts.map(|parts| parts.answer),
@@ -192,8 +198,11 @@ fn is_json_form(prose: &str, received: &Received<'_>) -> bool {
     let is_asked_for = |name: &String| {
         asked.contains(name.as_str()) || received.shared.contains(&format!("\"{name}\""))
     };
-    let is_users_own = wants_json && names.iter().all(is_asked_for);
-    names.iter().all(|name| is_field(name)) && !is_users_own
+    let has = |wanted: &str| names.iter().any(|name| name == wanted);
+    let has_thoughts = has("thoughts") && has("answer");
+    let is_users_own = wants_json
+        && (names.iter().all(is_asked_for) || (brief.schema.is_none() && !has("thoughts")));
+    (has_thoughts || names.iter().all(|name| is_field(name))) && !is_users_own
 }
 
 /// A few signs can be an answer, such as `>=`. Control codes with no word beside them cannot.

@@ -79,6 +79,16 @@ fn json_that_the_user_asked_for_is_not_taken_for_a_wrapping() {
 }
 
 #[test]
+fn a_reply_in_the_json_form_is_read_whatever_else_it_holds() {
+    let reply = json!({"thoughts": ["I do not know the trick."], "answer": "4", "confidence": 0.9});
+    let endpoint = Endpoint::new(move |_| Act::Say(reply.to_string()));
+    assert_eq!(
+        Home::with(&endpoint).json(&["vote", SUM])["final_answer"],
+        "4"
+    );
+}
+
+#[test]
 fn ask_sends_the_users_words_alone_and_gives_the_whole_reply() {
     let reply = "That is 9 * 2.\n\nSo she earns **$18**.";
     let endpoint = saying(reply.into(), "");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Act, Endpoint, Home, Ran, Script};
+use crate::support::{Act, Endpoint, Home, REFUSAL, Ran, Script, Seen};
 
 const PASS: &str = r#"{"findings":[],"verdict":"pass"}"#;
 const CRITICAL: &str = r#"{"findings": [{"severity": "critical", "text": "a shell injection"}"#;
@@ -203,4 +203,75 @@ fn a_run_that_waits_for_the_caller_has_not_passed_yet() {
     home.run(&["forge", "step", "last", PASS])
         .exits(0)
         .prints("Verdict: pass");
+}
+
+/// The gate fails a review if it is shown the word "injection" in it.
+fn reviewed_by(review: fn(&Seen) -> Act, flags: &[&str]) -> Ran {
+    let endpoint = Endpoint::new(move |seen| match seen.asks_for("verdict") {
+        true if seen.question().contains("injection") => {
+            Act::Say(format!("{CRITICAL}], \"verdict\": \"fail\"}}"))
+        }
+        true => Act::Say(PASS.into()),
+        false => review(seen),
+    });
+    Home::with(&endpoint).pipe(
+        "a diff",
+        &[&["seq", "Review this", "--verdict"], flags].concat(),
+    )
+}
+
+#[test]
+fn a_gate_is_shown_all_that_a_review_said() {
+    let reviews: [fn(&Seen) -> Act; 3] = [
+        |_| {
+            Act::Say(format!(
+                "An injection:\n```\n{}```",
+                "query(safe)\n".repeat(20)
+            ))
+        },
+        |_| {
+            Act::Say(format!(
+                "1. An injection.\n\nAnswer:\n{}",
+                "It reads well. ".repeat(20)
+            ))
+        },
+        |seen| {
+            let opening = "I have read it all. ".repeat(12);
+            match seen.number {
+                0 => Act::CutOff(format!("{opening}There is an injection in")),
+                _ => Act::Say(format!("{opening}All is fine.")),
+            }
+        },
+    ];
+    for review in reviews {
+        reviewed_by(review, &[]).exits(1).prints("Verdict: fail");
+    }
+}
+
+#[test]
+fn a_cut_review_that_is_not_continued_is_not_whole() {
+    fn then(seen: &Seen, second: &str) -> Act {
+        match seen.number {
+            0 => Act::CutOff("So far it reads well. ".repeat(12)),
+            _ => Act::Say(second.into()),
+        }
+    }
+    reviewed_by(|seen| then(seen, ""), &[]).exits(3);
+    reviewed_by(|seen| then(seen, REFUSAL), &[]).exits(3);
+    reviewed_by(|seen| then(seen, "So does the rest."), &[]).exits(0);
+}
+
+#[test]
+fn a_whole_review_by_the_next_model_can_pass() {
+    let review = |seen: &Seen| {
+        Act::Say(
+            if seen.body["model"] == "willing" {
+                "It is sound."
+            } else {
+                REFUSAL
+            }
+            .into(),
+        )
+    };
+    reviewed_by(review, &["--escalate", "willing"]).exits(0);
 }

@@ -42,6 +42,8 @@ const HINTS: &str =
     "best way|best approach|recommend|strategy|plan|decide|choose|should|opinion|建议|计划";
 const FACT_OPENINGS: &str = "who|whom|whose|when|where|what is|what s|what are|what was|what were|what does|what did|\
                              what year|which|in which|in what|name|define|is|are|was|were|does|did|do";
+/// In a problem that opens with one of these, any cue belongs to the material: "Summarise this design".
+const CHORES: &str = "summarize|summarise|translate|convert|rename|proofread|list|rewrite|reformat|extract|sort|count|define|what does";
 const FACT_WORDS: &str = "是谁|是什么|什么是|哪一年|在哪";
 
 pub(super) struct Reading {
@@ -62,6 +64,8 @@ pub(super) fn read(problem: &str, form: Form) -> Reading {
         Form::Code => Some("it asks for code"),
         Form::Number | Form::Short => Some("it has one short answer"),
         _ if answer::asks_for_quantity(problem) => Some("it asks for a figure"),
+        _ if wording.opens_with(CHORES) => Some("it is a plain task"),
+        _ if wording.is_mostly_figures() => Some("it has one short answer"),
         Form::Json | Form::Document | Form::Open => None,
     };
     let is_fact = wording.asks_for_fact();
@@ -124,10 +128,23 @@ impl<'a> Wording<'a> {
         cues.split('|').filter(occurs).collect()
     }
 
-    fn asks_for_fact(&self) -> bool {
-        let opens_so = FACT_OPENINGS
+    fn opens_with(&self, openings: &str) -> bool {
+        openings
             .split('|')
-            .any(|opening| self.spaced.starts_with(&format!(" {opening} ")));
+            .any(|opening| self.spaced.starts_with(&format!(" {opening} ")))
+    }
+
+    /// As in "Compare 9.11 and 9.9".
+    fn is_mostly_figures(&self) -> bool {
+        let words = self.problem.split_whitespace();
+        let figures = words
+            .clone()
+            .filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+        figures.count() * 2 >= words.count().max(4)
+    }
+
+    fn asks_for_fact(&self) -> bool {
+        let opens_so = self.opens_with(FACT_OPENINGS);
         let asks_for_view = !self
             .found("best way|best approach|should we|better than")
             .is_empty();
@@ -174,6 +191,10 @@ mod tests {
                 "Design a rate limiter for 10,000 users",
                 Algorithm::GraphOfThoughts,
             ),
+            (
+                "Design a query cache for our shop",
+                Algorithm::GraphOfThoughts,
+            ),
             ("帮我设计一个缓存", Algorithm::GraphOfThoughts),
             ("Improve the designated CSVs", Algorithm::Sequential),
         ] {
@@ -188,6 +209,10 @@ mod tests {
             "Should I pay 15% or 20% on $40? How much is the difference?",
             "Who won the 1960 debate of Kennedy vs Nixon?",
             "What is the best-selling design of chair?",
+            "Compare 9.11 and 9.9",
+            "Summarize this design document.",
+            "Translate to French: Should we go?",
+            "What does trade-off mean?",
             "Write a function to compare two versions, and choose the best design",
             "def compare(a, b):\n    \"\"\"Should we argue? Pros and cons.\"\"\"",
         ] {

@@ -132,10 +132,17 @@ impl Question for GiveVerdict<'_> {
 }
 
 impl Gate {
-    pub(super) async fn judge(&self, run: &Run, review: &Candidate) -> Flow<Judgement> {
+    /// `gave_review` tells the keys of the work that led to `review` from those of a model that was replaced.
+    pub(super) async fn judge(
+        &self,
+        run: &Run,
+        review: &Candidate,
+        gave_review: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Flow<Judgement> {
         // Which strategy was used says nothing about what was reviewed.
         let is_of_review = |kind: &str| kind != SelectStrategy::KIND;
-        let is_whole = !review.is_partial && !run.unanswered().into_iter().any(is_of_review);
+        let is_whole =
+            !review.is_partial && !run.unanswered(gave_review).into_iter().any(is_of_review);
         let drafts = run
             .discarded()
             .into_iter()
