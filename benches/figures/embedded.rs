@@ -9,7 +9,7 @@ use crate::{heading, median, millis, needs};
 fn decoding(home: &Home, flags: &[&str]) -> f64 {
     let vote = [
         "vote",
-        "Tell a long story about a lighthouse.",
+        "Write a long story about a lighthouse.",
         "--max-samples",
         "9",
         "--batch-size",

@@ -109,28 +109,48 @@ mod embedded {
     }
 }
 
-fn works_on(home: &Home, flags: &[&str]) {
-    let outcome = home.json(
-        &[
-            &[
-                "seq",
-                "What is 47 * 86?",
-                "--tools=calculator",
-                "--max-thoughts",
-                "4",
-            ],
-            flags,
-        ]
-        .concat(),
-    );
+/// So small a model may say anything, and may not stop. What it says must arrive all the same.
+fn gets_a_plain_reply(home: &Home, provider: &str) {
+    home.run(&[
+        "ask",
+        "What is 47 * 86?",
+        "-p",
+        provider,
+        "--max-tokens",
+        "40",
+    ]);
+    let run = home.json(&["runs", "show", "--prompts"]);
+    let reply = run["calls"][0]["reply"].as_str().unwrap_or_default();
+    assert!(run["provider"] == provider && !reply.is_empty(), "{run}");
     assert!(
-        outcome["final_answer"].is_string()
-            && outcome["usage"]["completion_tokens"].as_u64() > Some(0),
-        "{outcome}"
+        run["usage"]["completion_tokens"].as_u64() > Some(0),
+        "{run}"
+    );
+}
+
+fn works_on(home: &Home, provider: &str) {
+    gets_a_plain_reply(home, provider);
+    home.run(&[
+        "got",
+        "What is 47 * 86?",
+        "-p",
+        provider,
+        "--max-nodes",
+        "2",
+        "--max-calls",
+        "1",
+        "--max-tokens",
+        "40",
+    ]);
+    let run = home.json(&["runs", "show", "--prompts"]);
+    let reply = run["calls"][0]["reply"].as_str().unwrap_or_default();
+    assert!(
+        reply.starts_with('{') && reply.contains("\"thoughts\""),
+        "the schema is kept to: {run}"
     );
     home.pipe(
         "many words ".repeat(6000),
-        &[&["seq", "Sum this up."], flags].concat(),
+        &["seq", "Sum this up.", "-p", provider],
     )
     .exits(2)
     .says("too long");
@@ -143,25 +163,9 @@ fn the_chat_and_messages_wires_work_on_llama_server() {
     let home = Home::new().config(&format!(
         "providers.chat.base_url = '{url}/v1'\n[providers.messages]\nbase_url = '{url}'\nwire = 'anthropic'"
     ));
-    works_on(&home, &["-p", "chat"]);
-    // This server ignores the schema on the messages wire, so the small model's reply may be unreadable. It must still arrive whole.
-    home.run(&[
-        "seq",
-        "What is 47 * 86?",
-        "-p",
-        "messages",
-        "--max-tokens",
-        "40",
-        "--max-thoughts",
-        "1",
-    ]);
-    let run = home.json(&["runs", "show", "--prompts"]);
-    assert!(
-        run["provider"] == "messages"
-            && run["calls"][0]["reply"] != ""
-            && run["usage"]["prompt_tokens"].as_u64() > Some(20),
-        "{run}"
-    );
+    works_on(&home, "chat");
+    // This server ignores a schema on the messages wire.
+    gets_a_plain_reply(&home, "messages");
 }
 
 #[test]
@@ -169,7 +173,7 @@ fn the_chat_and_messages_wires_work_on_llama_server() {
 fn ollamas_own_wire_works_and_never_truncates() {
     let url = given("RTK_TEST_OLLAMA_URL");
     let home = Home::new().env("OLLAMA_HOST", &url);
-    works_on(&home, &[]);
+    works_on(&home, "ollama");
     home.run(&["seq", "Why?", "-m", "not-pulled"])
         .exits(2)
         .says("rtk providers models");
