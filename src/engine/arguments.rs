@@ -22,8 +22,8 @@ parameters! {
         /// Providers to try next, in order
         fallback_providers: Option<Vec<String>> = None, Kind::Names;
         /// Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled
-escalate: Vec<ModelChoice> = Vec::new(), Kind::Names;
-/// How hard the model thinks before it replies
+        escalate: Vec<ModelChoice> = Vec::new(), Kind::Names;
+        /// How hard the model thinks before it replies
         reasoning_effort: Option<Effort> = None, Kind::Choice(Effort::VARIANTS);
         /// Output limit of each call
         max_tokens: Option<u32> = None, Kind::Whole(1, 200_000);
@@ -71,6 +71,14 @@ impl Options {
             max_cost: self.max_cost,
             timeout: self.timeout,
         }
+    }
+
+    pub(super) fn asks_for_tools(&self) -> bool {
+        let names_some = self
+            .enabled_tools
+            .as_ref()
+            .is_some_and(|named| !named.is_empty());
+        self.enable_tools == Some(true) || names_some
     }
 
     pub(super) fn gate(&self) -> Option<Gate> {

@@ -127,6 +127,7 @@ async fn stated_brief(
         brief = Brief {
             earlier: brief.earlier,
             tools: brief.tools,
+            keeps_tools_in_reserve: brief.keeps_tools_in_reserve,
             checked: brief.checked,
             ..stated
         };

@@ -9,7 +9,7 @@ use crate::model::router::Route;
 use crate::run::schema::Schema;
 use crate::run::{Brief, Budget, Check, Spending};
 use crate::stored::is_default;
-use crate::strategy::{Algorithm, Method, Strategies};
+use crate::strategy::{Algorithm, Method, Strategies, auto};
 use crate::tool::{Effect, ToolId};
 use crate::{Error, Result, secrets, text};
 
@@ -61,6 +61,9 @@ impl Engine {
         brief.tools = self
             .tools(options, has_tools_by_default, &mut warnings)
             .await?;
+        brief.keeps_tools_in_reserve = !brief.tools.is_empty()
+            && !options.asks_for_tools()
+            && auto::does_without_tools(&brief);
 
         let mut procedure = job.procedure;
         for done in procedure
@@ -128,7 +131,7 @@ impl Engine {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<ToolId>> {
         let named = options.enabled_tools.as_deref().unwrap_or_default();
-        let is_asked_for = options.enable_tools == Some(true) || !named.is_empty();
+        let is_asked_for = options.asks_for_tools();
         if options.enable_tools == Some(false) || !(is_asked_for || on_by_default) {
             return Ok(Vec::new());
         }

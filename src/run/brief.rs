@@ -50,6 +50,9 @@ pub(crate) struct Brief {
     /// The JSON schema that the answer must fit.
     pub(crate) schema: Option<Value>,
     pub(crate) tools: Vec<ToolId>,
+    /// The model is not told of the tools. rtk still checks its sums with them, and makes a call that it writes anyway.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) keeps_tools_in_reserve: bool,
     /// Answers are put to a check.
     pub(crate) checked: bool,
     /// A gate reads the answer, so nothing of it may be dropped as explanation.
@@ -72,7 +75,7 @@ impl Brief {
         self.checked || self.schema.is_some()
     }
 
-    pub(super) fn form(&self) -> Form {
+    pub(crate) fn form(&self) -> Form {
         if self.schema.is_some() {
             return Form::Json;
         }
@@ -90,7 +93,7 @@ impl Brief {
         if opening == Opening::Usual {
             lines.push(LANGUAGE_RULE.to_owned());
         }
-        if !self.tools.is_empty() {
+        if !self.tools.is_empty() && !self.keeps_tools_in_reserve {
             lines.push("Tools:".into());
             lines.extend(
                 self.tools

@@ -37,6 +37,7 @@ pub(super) trait MayUseTools: Question {
 /// The tool calls that one line of reasoning may still make, and those that it has made.
 pub(super) struct ToolLoop {
     tools: Vec<ToolId>,
+    are_in_reserve: bool,
     calls_left: usize,
     pub(super) results: Vec<ToolResult>,
 }
@@ -56,6 +57,7 @@ impl ToolLoop {
         Self {
             calls_left: if tools.is_empty() { 0 } else { allowance },
             tools,
+            are_in_reserve: run.brief().keeps_tools_in_reserve,
             results: Vec::new(),
         }
     }
@@ -220,6 +222,7 @@ impl ToolLoop {
         let prompt = &mut posed.prompt;
         prompt.instruction = match prompt.medium {
             Medium::Json => format!("{} {JSON_RULE}", prompt.instruction),
+            Medium::Text if self.are_in_reserve => prompt.instruction.clone(),
             Medium::Text => format!("{}\n{}", tool_calls::RULE, prompt.instruction),
         };
         if let Some(instruction) = &mut prompt.toy_instruction {

@@ -182,3 +182,26 @@ fn a_graph_writes_from_every_strong_branch_and_its_critique() {
         assert!(last.contains(part), "{part} in {last}");
     }
 }
+
+#[test]
+fn auto_lists_no_tools_for_code_or_a_word_problem_unless_they_are_asked_for() {
+    let story = |pears: &str| {
+        format!(
+            "Ann picks 12 apples and {pears} pears on Monday, and eats 3 of them. How many fruits does she have left?"
+        )
+    };
+    let (small, large) = (story("7"), story("7,654,321,987"));
+    for (arguments, are_listed) in [
+        (&[small.as_str()][..], false),
+        (&["Write a Python function that adds two numbers"], false),
+        (&[&small, "--tools=calculator"], true),
+        (&[&large], true),
+        (&["What is 47 * 86?"], true),
+    ] {
+        let endpoint = Endpoint::scripted(Script::sure("16"));
+        Home::with(&endpoint).json(&[&["auto"], arguments].concat());
+        let prompt = endpoint.calls()[0].prompt();
+        assert_eq!(prompt.contains("calculator"), are_listed, "{prompt}");
+        assert_eq!(prompt.contains("<tool"), are_listed, "{prompt}");
+    }
+}

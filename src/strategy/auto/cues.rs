@@ -2,6 +2,7 @@
 
 use super::Choice;
 use crate::answer::{self, Form};
+use crate::run::Brief;
 use crate::strategy::Algorithm;
 
 struct Cues {
@@ -45,6 +46,10 @@ const FACT_OPENINGS: &str = "who|whom|whose|when|where|what is|what s|what are|w
 /// In a problem that opens with one of these, any cue belongs to the material: "Summarise this design".
 const CHORES: &str = "summarize|summarise|translate|convert|rename|proofread|list|rewrite|reformat|extract|sort|count|define|what does";
 const FACT_WORDS: &str = "是谁|是什么|什么是|哪一年|在哪";
+/// A question of so many words that asks for a figure tells a story, and its sums are small ones.
+const WORD_PROBLEM_WORDS: usize = 16;
+/// Sums with a number of so many digits are a calculator's work in any story.
+const LONG_NUMBER_DIGITS: usize = 8;
 
 pub(super) struct Reading {
     pub(super) choice: Choice,
@@ -102,6 +107,19 @@ pub(super) fn read(problem: &str, form: Form) -> Reading {
             strategy: Algorithm::Sequential,
         }),
     }
+}
+
+/// Code and word problems do. A list of tools would double their prompts, and lead a weak model away from the task.
+pub(crate) fn does_without_tools(brief: &Brief) -> bool {
+    let problem = &brief.problem;
+    let form = brief.form();
+    let has_long_number =
+        |word: &str| word.matches(|c: char| c.is_ascii_digit()).count() >= LONG_NUMBER_DIGITS;
+    let is_word_problem = (form == Form::Number || answer::asks_for_quantity(problem))
+        && brief.context.is_empty()
+        && problem.split_whitespace().count() >= WORD_PROBLEM_WORDS
+        && !problem.split_whitespace().any(has_long_number);
+    form == Form::Code || is_word_problem
 }
 
 impl<'a> Wording<'a> {

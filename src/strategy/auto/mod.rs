@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::cues::Reading;
+pub(crate) use self::cues::does_without_tools;
 use super::cards::{Cards, ToCards};
 use super::{Algorithm, Descriptor, Detail, Method, Offer, Report, Strategy, parameters};
 use crate::Result;
