@@ -37,6 +37,9 @@ _rtk() {
             rtk,eval)
                 cmd="rtk__subcmd__eval"
                 ;;
+            rtk,fix)
+                cmd="rtk__subcmd__fix"
+                ;;
             rtk,forge)
                 cmd="rtk__subcmd__forge"
                 ;;
@@ -48,6 +51,9 @@ _rtk() {
                 ;;
             rtk,import)
                 cmd="rtk__subcmd__import"
+                ;;
+            rtk,improve)
+                cmd="rtk__subcmd__improve"
                 ;;
             rtk,mcp-config)
                 cmd="rtk__subcmd__mcp__subcmd__config"
@@ -181,6 +187,9 @@ _rtk() {
             rtk__subcmd__help,eval)
                 cmd="rtk__subcmd__help__subcmd__eval"
                 ;;
+            rtk__subcmd__help,fix)
+                cmd="rtk__subcmd__help__subcmd__fix"
+                ;;
             rtk__subcmd__help,forge)
                 cmd="rtk__subcmd__help__subcmd__forge"
                 ;;
@@ -192,6 +201,9 @@ _rtk() {
                 ;;
             rtk__subcmd__help,import)
                 cmd="rtk__subcmd__help__subcmd__import"
+                ;;
+            rtk__subcmd__help,improve)
+                cmd="rtk__subcmd__help__subcmd__improve"
                 ;;
             rtk__subcmd__help,mcp-config)
                 cmd="rtk__subcmd__help__subcmd__mcp__subcmd__config"
@@ -434,7 +446,7 @@ _rtk() {
 
     case "${cmd}" in
         rtk)
-            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --help --version auto sequential seq got reflexion dialectic vote ask direct think forge sop runs providers memory eval tool config import serve mcp-config completions help"
+            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1187,6 +1199,132 @@ _rtk() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        rtk__subcmd__fix)
+            opts="-p -m -f -q -v -h --check-timeout --check --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --check-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --worker)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --worker-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --protect)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-attempts)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-tool-calls)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --provider)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fallback)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --escalate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reasoning-effort)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --system)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-calls)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-total-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --replay)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --record)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         rtk__subcmd__forge)
             opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help start step review stop list resume run help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1828,7 +1966,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help)
-            opts="auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help"
+            opts="auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1968,6 +2106,20 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__eval)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__fix)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2122,6 +2274,20 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__import)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__improve)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2525,6 +2691,144 @@ _rtk() {
                     return 0
                     ;;
                 --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__improve)
+            opts="-p -m -f -q -v -h --check-timeout --check --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --check-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --minimize)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --maximize)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --faster)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --worker)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --worker-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --protect)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-attempts)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-tool-calls)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --provider)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fallback)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --escalate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reasoning-effort)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --system)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-calls)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-total-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --replay)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --record)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2958,7 +3262,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__reflexion)
-            opts="-p -m -f -c -q -v -h --max-attempts --no-memory --confidence-target --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-attempts --no-memory --confidence-target --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3021,6 +3325,14 @@ _rtk() {
                     return 0
                     ;;
                 --check-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --minimize)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --maximize)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3924,7 +4236,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__vote)
-            opts="-p -m -f -c -q -v -h --max-samples --confidence-target --batch-size --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-samples --confidence-target --batch-size --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3995,6 +4307,14 @@ _rtk() {
                     return 0
                     ;;
                 --check-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --minimize)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --maximize)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

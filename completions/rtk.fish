@@ -43,6 +43,8 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "dialectic" -d 'Debate by th
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "ask" -d 'Make one plain call'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "direct" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "fix" -d 'Change a copy of this project until a check passes, and print the patch'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "improve" -d 'Change a copy of this project until a number is really better, and print the patch'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "sop" -d 'Keep a library of standard operating procedures'
@@ -224,6 +226,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l tools -d 'Let the 
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-tool-calls -d 'Most tool calls in each attempt [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l minimize -d 'A command whose last printed number is to be made lower' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l maximize -d 'A command whose last printed number is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -307,6 +311,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l tools -d 'Let the model
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-tool-calls -d 'Most tool calls in each sample [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l minimize -d 'A command whose last printed number is to be made lower' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l maximize -d 'A command whose last printed number is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -404,6 +410,83 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -s q -l quiet -d 'Show o
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l worker -d 'Your own agent: it runs in the copy with the task on stdin, in place of a model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l worker-timeout -d 'Time limit of the worker in one attempt [default: 20m]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l protect -d 'More files that a patch may not touch' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l allow -d 'Files that a patch may touch though they are protected' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-attempts -d 'Most attempts [default: 5]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l jobs -d 'Attempts that run side by side [default: 1]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-tool-calls -d 'Most tool calls in each attempt [default: 20]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s p -l provider -d 'Who does the thinking' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-tokens -d 'Output limit of each call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-calls -d 'Most requests, retries included' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-total-tokens -d 'Most tokens, sent and received' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-cost -d 'Most dollars' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l record -d 'Write the run to a file that --replay can run again' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l apply -d 'Write the patch into your files'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l in-place -d 'Work in the tree itself, and put it back on failure'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-stdin -d 'Do not read piped input as context'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-save -d 'Keep the run out of the store and the memory'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l minimize -d 'A command whose last printed number is to be made lower' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l maximize -d 'A command whose last printed number is to be made higher' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l faster -d 'A command that is to take less time' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l worker -d 'Your own agent: it runs in the copy with the task on stdin, in place of a model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l worker-timeout -d 'Time limit of the worker in one attempt [default: 20m]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l protect -d 'More files that a patch may not touch' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l allow -d 'Files that a patch may touch though they are protected' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-attempts -d 'Most attempts [default: 8]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l jobs -d 'Attempts that run side by side [default: 1]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-tool-calls -d 'Most tool calls in each attempt [default: 20]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s p -l provider -d 'Who does the thinking' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-tokens -d 'Output limit of each call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-calls -d 'Most requests, retries included' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-total-tokens -d 'Most tokens, sent and received' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-cost -d 'Most dollars' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l record -d 'Write the run to a file that --replay can run again' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l apply -d 'Write the patch into your files'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l in-place -d 'Work in the tree itself, and put it back on failure'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-stdin -d 'Do not read piped input as context'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-save -d 'Keep the run out of the store and the memory'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s t -l topic -d 'File the thought under a topic, or look only at that topic' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s s -l search -d 'Show the thoughts that hold all these words' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s n -l limit -d 'Show at most this many' -r
@@ -981,27 +1064,29 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes, and print the patch'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better, and print the patch'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "step" -d 'Submit a step\'s output, and get the next step'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "review" -d 'Show every step and its output'

@@ -38,6 +38,7 @@ mod sync;
 mod testing;
 mod text;
 mod tool;
+mod workspace;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 
 use crate::secrets::StreamScrubber;
 use crate::sync::lock;
@@ -98,6 +98,15 @@ pub(crate) struct Finished {
     pub(crate) ending: Ending,
     pub(crate) stdout: Captured,
     pub(crate) stderr: Captured,
+}
+
+impl Finished {
+    /// Both streams, without colours.
+    pub(crate) fn printed(&self) -> String {
+        let both = format!("{}\n{}", self.stdout.text().trim_end(), self.stderr.text());
+        // Colour codes inside a key, as grep leaves them, would have hidden it from the first scrubbing.
+        crate::secrets::scrub(&console::strip_ansi_codes(both.trim()))
+    }
 }
 
 /// Sets a variable that the programs which rtk runs do not inherit.
@@ -199,12 +208,16 @@ pub(crate) fn exit_now(code: u8) -> ! {
 /// A program and all that it started. Dropping it kills them.
 struct ProcessGroup {
     leader: u32,
+    _warden: Option<Child>,
 }
 
 impl ProcessGroup {
     fn led_by(leader: u32) -> Self {
         lock(&RUNNING_GROUPS).insert(leader);
-        Self { leader }
+        Self {
+            leader,
+            _warden: warden_of(leader),
+        }
     }
 }
 
@@ -214,6 +227,54 @@ impl Drop for ProcessGroup {
         lock(&RUNNING_GROUPS).remove(&self.leader);
     }
 }
+
+/// A member of the group that ends it if rtk is killed, which it sees by its stdin being closed.
+#[cfg(unix)]
+fn warden_of(leader: u32) -> Option<Child> {
+    let mut warden = shell("trap '' HUP INT TERM; read _; kill -9 0");
+    warden
+        .env_clear()
+        .current_dir("/")
+        .process_group(leader.try_into().ok()?);
+    warden
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()
+}
+
+#[cfg(not(unix))]
+fn warden_of(_leader: u32) -> Option<Child> {
+    None
+}
+
+/// Kills each process that has the variable `name` with a value that `is_meant`, in whatever group. This blocks.
+#[cfg(target_os = "linux")]
+pub(crate) fn kill_marked(name: &str, is_meant: impl Fn(&str) -> bool) {
+    use rustix::process::{Pid, Signal, kill_process};
+    for entry in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
+        let Some(pid) = entry
+            .file_name()
+            .to_str()
+            .and_then(|pid| Pid::from_raw(pid.parse().ok()?))
+        else {
+            continue;
+        };
+        let environment = std::fs::read(entry.path().join("environ")).unwrap_or_default();
+        let environment = String::from_utf8_lossy(&environment);
+        let mut values = environment
+            .split('\0')
+            .filter_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+        if values.any(&is_meant) {
+            let _ = kill_process(pid, Signal::KILL);
+        }
+    }
+}
+
+/// Only Linux shows another process's variables.
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn kill_marked(_name: &str, _is_meant: impl Fn(&str) -> bool) {}
 
 #[cfg(unix)]
 fn kill_group(leader: u32) {

@@ -55,6 +55,12 @@ pub(crate) fn scrub(text: &str) -> String {
     String::from_utf8_lossy(&scrub_bytes(text.into())).into_owned()
 }
 
+pub(crate) fn is_in(bytes: &[u8]) -> bool {
+    lock(&KEYS)
+        .iter()
+        .any(|key| memmem::find(bytes, key.as_bytes()).is_some())
+}
+
 fn scrub_bytes(mut bytes: Vec<u8>) -> Vec<u8> {
     for key in lock(&KEYS).iter() {
         let mut clean = Vec::new();

@@ -156,6 +156,16 @@ pub(crate) fn one_line(text: &str, limit: usize) -> String {
     .into_owned()
 }
 
+/// A measured number, to four significant digits or as a whole number.
+pub(crate) fn figure(value: f64) -> String {
+    if value.fract() == 0.0 {
+        // Adding zero takes the sign off a negative zero.
+        return (value + 0.0).to_string();
+    }
+    let places = (3.0 - value.abs().log10().floor()).clamp(0.0, 20.0) as usize;
+    format!("{value:.places$}")
+}
+
 /// `1 call`, `2 calls`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);

@@ -9,8 +9,8 @@ use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::Value;
 
 use super::input::{self, Input};
-use crate::config::{Kind, Syntax};
-use crate::engine::{Job, Options};
+use crate::config::{Kind, Seconds, Syntax};
+use crate::engine::{Job, Options, TreeOptions};
 use crate::strategy::{Algorithm, Param, Parameters, Values};
 use crate::tool::ToolId;
 use crate::{Error, Result, files, text};
@@ -24,6 +24,7 @@ pub(super) const MODEL: [&str; 6] = [
     "max_tokens",
 ];
 pub(super) const CHECK: [&str; 2] = ["check", "check_timeout"];
+const COMMANDS: [&str; 5] = ["check", "worker", "minimize", "maximize", "faster"];
 const GATE: [&str; 3] = ["verdict", "fail_on", "strict"];
 /// Every strategy has it, but it is shown with the other flags for tools.
 const TOOL_ALLOWANCE: &str = "max_tool_calls";
@@ -31,6 +32,7 @@ const TOOL_ALLOWANCE: &str = "max_tool_calls";
 /// A parameter's flag, without its dashes.
 pub(super) fn name_of(parameter: &str) -> String {
     match parameter {
+        "attempts_at_once" => "jobs".into(),
         "enable_merging" => "no-merging".into(),
         "fallback_providers" => "fallback".into(),
         "learn_from_past" => "no-memory".into(),
@@ -53,14 +55,18 @@ fn flag(param: &Param) -> Arg {
         Kind::Switch => return flag.action(ArgAction::SetTrue).help(param.help),
         Kind::Whole(..) | Kind::Number(..) => "N",
         Kind::Duration => "TIME",
+        Kind::Names if ["protect", "allow"].contains(&param.name) => "GLOB",
         Kind::Names => "LIST",
         Kind::Choice(_) => "LEVEL",
-        Kind::Text if param.name == "check" => "COMMAND",
+        Kind::Text if COMMANDS.contains(&param.name) => "COMMAND",
         Kind::Text if param.name == "system" => "TEXT",
         Kind::Text => "NAME",
     };
     let help = match param.kind {
         Kind::Choice(names) => format!("{} [one of: {}]", param.help, names.join(", ")),
+        Kind::Duration if let Some(seconds) = default.as_f64() => {
+            format!("{} [default: {}]", param.help, Seconds(seconds))
+        }
         _ if default.is_number() => format!("{} [default: {default}]", param.help),
         _ => param.help.into(),
     };
@@ -90,7 +96,14 @@ fn switch_off(flag: Arg, help: &str) -> Arg {
 
 /// The shared options with these names.
 pub(super) fn shared(names: &[&str], heading: &'static str) -> Vec<Arg> {
-    Options::named(names)
+    of_params(Options::named(names), heading)
+}
+
+pub(super) fn of_params(
+    params: impl Iterator<Item = &'static Param>,
+    heading: &'static str,
+) -> Vec<Arg> {
+    params
         .map(|param| flag(param).help_heading(heading))
         .collect()
 }
@@ -132,45 +145,54 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
         flags.push(flag(allowance).help_heading("Tools"));
     }
     flags.extend(shared(&CHECK, "Evidence"));
+    flags.extend(of_params(TreeOptions::of(algorithm), "Evidence"));
     flags.extend(shared(&GATE, "Evidence"));
     flags.extend(shared(&Options::BUDGET, "Budget"));
     flags
 }
 
-/// The values given for any of the table-made flags.
+/// The values given for the flags of any strategy, and for those that all share.
 pub(super) fn given(matches: &ArgMatches) -> Values {
-    let is_given = |name: &str| {
-        matches.try_contains_id(name).is_ok()
-            && matches.value_source(name) == Some(ValueSource::CommandLine)
-    };
-    let with_commas = |name: &str| {
-        let texts: Vec<&str> = matches
-            .get_many::<String>(name)
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-            .collect();
-        Value::from(texts.join(","))
-    };
     let of_strategies = Algorithm::ALL
         .iter()
         .flat_map(|algorithm| algorithm.params());
+    let mut values = given_of(
+        of_strategies
+            .chain(Options::PARAMS)
+            .chain(TreeOptions::PARAMS),
+        matches,
+    );
+    if is_given(matches, "tools") || is_given(matches, "no_tools") {
+        values.insert("enable_tools".into(), is_given(matches, "tools").into());
+        values.insert("enabled_tools".into(), with_commas(matches, "tools"));
+    }
+    values
+}
+
+fn given_of(params: impl Iterator<Item = &'static Param>, matches: &ArgMatches) -> Values {
     let mut values = Values::new();
-    for param in of_strategies
-        .chain(Options::PARAMS)
-        .filter(|param| is_given(param.name))
-    {
+    for param in params.filter(|param| is_given(matches, param.name)) {
         let value = match param.kind {
             Kind::Switch => matches.get_flag(param.name).into(),
-            _ => with_commas(param.name),
+            _ => with_commas(matches, param.name),
         };
         values.insert(param.name.into(), value);
     }
-    if is_given("tools") || is_given("no_tools") {
-        values.insert("enable_tools".into(), is_given("tools").into());
-        values.insert("enabled_tools".into(), with_commas("tools"));
-    }
     values
+}
+
+fn is_given(matches: &ArgMatches, name: &str) -> bool {
+    matches.try_contains_id(name).is_ok()
+        && matches.value_source(name) == Some(ValueSource::CommandLine)
+}
+
+fn with_commas(matches: &ArgMatches, name: &str) -> Value {
+    let texts = matches.get_many::<String>(name).into_iter().flatten();
+    texts
+        .map(String::as_str)
+        .collect::<Vec<_>>()
+        .join(",")
+        .into()
 }
 
 #[derive(Debug, Default, clap::Args)]
@@ -191,6 +213,13 @@ pub(super) struct RunArgs {
     /// Follow up an earlier run, with its files; by default the last to finish in this folder
     #[arg(short = 'c', long = "continue", value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "last", help_heading = "Record")]
     follows: Option<String>,
+    #[command(flatten)]
+    pub(super) record: RecordArgs,
+}
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct RecordArgs {
     /// Keep the run out of the store and the memory
     #[arg(long, help_heading = "Record")]
     no_save: bool,
@@ -202,6 +231,17 @@ pub(super) struct RunArgs {
 }
 
 impl RunArgs {
+    /// Completes `job` from these flags, the table-made ones and the input.
+    pub(super) fn apply(&self, job: Job, arguments: Values, input: Input) -> Result<Job> {
+        Ok(Job {
+            schema: self.schema.as_deref().map(read_schema).transpose()?,
+            follows: self.follows.clone(),
+            ..self.record.apply(job, arguments, input)?
+        })
+    }
+}
+
+impl RecordArgs {
     /// A recording knows its own problem, but one that is given or piped in is still compared with it.
     pub(super) fn takes_problem_from_recording(&self, problem: &Option<String>) -> bool {
         problem.is_none() && self.replay.is_some() && !input::has_piped_text()
@@ -215,8 +255,6 @@ impl RunArgs {
         job.context.extend(input.context);
         Ok(Job {
             arguments,
-            schema: self.schema.as_deref().map(read_schema).transpose()?,
-            follows: self.follows.clone(),
             unsaved: self.no_save,
             replay: self.replay.clone(),
             warnings: input.warnings,

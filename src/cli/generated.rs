@@ -185,7 +185,7 @@ fn every_help_has_an_example_that_parses() {
                 .unwrap()
                 .1
                 .split([' '])
-                .take_while(|word| !["<", ">"].contains(word))
+                .take_while(|word| !["<", ">", "|"].contains(word))
                 .collect::<Vec<_>>()
                 .join(" ");
             let words = line.split('"').enumerate().flat_map(|(index, part)| {

@@ -88,8 +88,9 @@ fn examples(lines: &[&str]) -> String {
 }
 
 pub(crate) fn command() -> clap::Command {
-    let root =
-        clap::Command::new("rtk").subcommands(Algorithm::offered().map(commands::reason::command));
+    let root = clap::Command::new("rtk")
+        .subcommands(Algorithm::offered().map(commands::reason::command))
+        .subcommands(commands::patch::commands());
     GlobalArgs::augment_args(Command::augment_subcommands(root))
         .bin_name("rtk")
         .about(ABOUT)
@@ -148,6 +149,9 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     let result = run_to_end(async {
         signals::survive_file_limits();
         match Algorithm::named(name) {
+            Some(algorithm) if algorithm.descriptor().works_on_tree => {
+                commands::patch::run(algorithm, &context).await
+            }
             Some(algorithm) => commands::reason::run(algorithm, &context).await,
             None => {
                 Command::from_arg_matches(&matches)

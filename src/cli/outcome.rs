@@ -121,6 +121,12 @@ impl Presentation {
         if outcome.stop_reason == Some(StopReason::BrokenCheck) {
             return;
         }
+        if outcome.is_patch() {
+            if outcome.has_patch_to_give() {
+                self.ui.print_patch(answer);
+            }
+            return;
+        }
         // When both streams share a screen, the answer stands apart from the progress around it.
         let has_gaps = !self.ui.quiet && ui::both_streams_are_terminals();
         if has_gaps {
@@ -166,6 +172,14 @@ impl Presentation {
             };
             ui::write_err(&format!(
                 "   go on with: rtk runs resume {}{change}",
+                outcome.run_id
+            ));
+        }
+        if outcome.applied {
+            self.ui.note("   the patch is applied");
+        } else if outcome.is_patch() && outcome.status == Status::Unsettled && self.is_stored {
+            self.ui.note(&format!(
+                "   see each attempt with: rtk runs show {}",
                 outcome.run_id
             ));
         }

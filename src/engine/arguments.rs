@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use strum::VariantNames;
 
-use super::Engine;
+use super::{Engine, TreeOptions};
 use crate::config::{Kind, Seconds};
 use crate::model::ModelChoice;
 use crate::model::request::Effort;
@@ -97,7 +97,11 @@ pub(super) struct Arguments {
 
 impl Engine {
     pub(super) fn read_arguments(&self, algorithm: Algorithm, given: &Values) -> Result<Arguments> {
-        let params: Vec<&Param> = algorithm.all_params().chain(Options::PARAMS).collect();
+        let params: Vec<&Param> = algorithm
+            .all_params()
+            .chain(Options::PARAMS)
+            .chain(TreeOptions::of(algorithm))
+            .collect();
         let mut values = Values::new();
         for (name, value) in given.iter().filter(|(_, value)| !value.is_null()) {
             let Some(param) = params.iter().find(|param| param.name == name) else {
@@ -152,12 +156,16 @@ impl Engine {
             None if self.policy.may_name_commands => given,
             None => return Err(self.unknown_check(given)),
         };
-        Ok(Some(Check {
-            command: command.clone(),
+        Ok(Some(self.check_of(command.clone(), options)))
+    }
+
+    pub(super) fn check_of(&self, command: String, options: &Options) -> Check {
+        Check {
+            command,
             folder: self.config.places.working.clone(),
             timeout: options.check_timeout.unwrap_or(self.settings.check_timeout),
             is_replacement: false,
-        }))
+        }
     }
 
     fn unknown_check(&self, given: &str) -> Error {

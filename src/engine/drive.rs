@@ -6,6 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::outcome::Conclusion;
 use super::spec::Spec;
+use super::tree::deliver;
 use super::{Engine, Outcome, PreparedRun, Status, sessions};
 use crate::memory::Audience;
 use crate::model::ProviderName;
@@ -64,12 +65,15 @@ impl Engine {
             .map(|(store, _)| Writer::new(store.clone(), &id))
             .unwrap_or_default();
         let memory_error = lessons.as_ref().err().cloned();
+        let workspace = spec.site.as_ref().map(|site| self.workspace(site));
         let services = Services {
             thinker,
             writer: writer.clone(),
             toolbox: replay.is_none().then(|| self.toolbox.clone()),
             lessons: lessons.unwrap_or_default(),
             check: spec.check.clone(),
+            scorer: spec.scorer.clone(),
+            workspace: workspace.clone(),
             listener: watch.listener,
             stop: stop.clone(),
             budget: spec.budget,
@@ -91,6 +95,11 @@ impl Engine {
         if let Some(replay) = replay {
             report = replay.settle(&run, report).await;
         }
+        if let Some(workspace) = workspace
+            && let Err(error) = workspace.close().await
+        {
+            report.ending = Err(error.into());
+        }
         if let Err(Halt::Unfit(error)) = report.ending {
             return Err(error);
         }
@@ -103,6 +112,19 @@ impl Engine {
         let mut outcome = Outcome::new(&id, &spec, &conclusion, &self.policy.wording);
         if let Some((store, _claim)) = &stored {
             outcome = store_ending(store, &stop, &spec, outcome, self.folder_note()).await;
+        }
+        // The ending is stored first. Otherwise a kill here would leave a run that finds its own patch in the tree.
+        let patch = conclusion.report.best.and_then(|best| best.patch);
+        if let Some((site, patch)) = spec
+            .site
+            .as_ref()
+            .zip(patch)
+            .filter(|_| outcome.has_patch_to_give())
+        {
+            deliver(site, patch, &mut outcome).await;
+            if let Some((store, _claim)) = stored.as_ref().filter(|_| outcome.applied) {
+                outcome = store_ending(store, &stop, &spec, outcome, self.folder_note()).await;
+            }
         }
         if let Some(error) = writer.failure() {
             outcome.note_storage_error(error);
@@ -145,6 +167,8 @@ fn announce(prepared: &PreparedRun, listener: &Listener) {
     let signal = |signal| listener.tell(Update::Signal { key: "", signal });
     let who = if prepared.replay.is_some() {
         "a recording"
+    } else if prepared.spec.method.has_worker() {
+        "your worker"
     } else {
         route.provider.as_str()
     };
@@ -152,7 +176,10 @@ fn announce(prepared: &PreparedRun, listener: &Listener) {
         id: &prepared.id,
         who,
     });
-    if route.provider == ProviderName::Embedded && !route.named {
+    if route.provider == ProviderName::Embedded
+        && !route.named
+        && !prepared.spec.method.has_worker()
+    {
         signal(Signal::Note(
             "no key and no Ollama were found, so the embedded model does the thinking",
         ));

@@ -17,6 +17,7 @@ pub(crate) mod sessions;
 pub(crate) mod settings;
 mod spec;
 pub(crate) mod survey;
+mod tree;
 mod trial;
 pub(crate) mod views;
 
@@ -33,6 +34,7 @@ pub use self::outcome::{Outcome, Status};
 pub(crate) use self::policy::{LastResort, Policy, Wording};
 pub(crate) use self::prepare::{PreparedRun, Resumed};
 use self::settings::Settings;
+pub(crate) use self::tree::TreeOptions;
 use crate::Result;
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::library::Library;

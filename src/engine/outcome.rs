@@ -141,6 +141,9 @@ pub struct Outcome {
     /// Every answer that the check or the schema saw has failed it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) failed_check: bool,
+    /// The patch has been written into the user's files.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) applied: bool,
     /// What the calls came to.
     pub usage: Usage,
     /// Time spent on the run, however often it was resumed.
@@ -234,10 +237,12 @@ impl Outcome {
                 .map(|_| report.judgement.clone().unwrap_or_default()),
             warnings: [spec.warnings.as_slice(), &log.warnings].concat(),
             selection: report.selection.clone(),
-            provider: log
-                .journal
-                .credit(|reply| &reply.provider)
-                .or(Some(spec.route.provider.to_string())),
+            provider: log.journal.credit(|reply| &reply.provider).or(Some(
+                match spec.method.has_worker() {
+                    true => "worker".into(),
+                    false => spec.route.provider.to_string(),
+                },
+            )),
             model: log.journal.credit(|reply| &reply.model),
             answered_by: escalation
                 .filter(|_| report.best.is_some())
@@ -367,6 +372,11 @@ impl Outcome {
         if let Some(misfit) = &conclusion.misfit {
             return self.warnings.push(format!("no answer is given. {misfit}"));
         }
+        if self.is_patch() {
+            self.final_answer =
+                Some(best.text.clone()).filter(|patch| self.success || !patch.is_empty());
+            return;
+        }
         if best.is_partial {
             self.warnings
                 .push("no answer was reached; this is the most promising thought".into());
@@ -387,9 +397,33 @@ impl Outcome {
         self.confidence = best.evaluation.score;
     }
 
+    pub(crate) fn is_patch(&self) -> bool {
+        self.algorithm().descriptor().works_on_tree
+    }
+
+    /// Only such a patch is printed or applied.
+    pub(crate) fn has_patch_to_give(&self) -> bool {
+        self.is_patch()
+            && self.exit_code == 0
+            && self
+                .final_answer
+                .as_ref()
+                .is_some_and(|patch| !patch.is_empty())
+    }
+
     /// What the answer rests on, for people.
     pub(crate) fn described(&self) -> &'static str {
+        let is_improvement = self.algorithm() == Algorithm::Improve;
         match self.status {
+            Status::Verified if is_improvement => {
+                "verified by your check and by fresh measurements"
+            }
+            Status::Unsettled if is_improvement => "unsettled (no gain was shown)",
+            Status::Answered if self.is_patch() && self.final_answer.as_deref() == Some("") => {
+                "nothing to do (the check passes)"
+            }
+            Status::Answered if self.is_patch() => "answered (the check passed before too)",
+            Status::Unsettled if self.is_patch() => "unsettled (no patch was verified)",
             Status::Verified => "verified by your check",
             Status::Answered => "answered (self-assessed)",
             Status::Unsettled if self.failed_check => "unsettled (every attempt failed the check)",

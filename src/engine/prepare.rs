@@ -76,6 +76,7 @@ impl PreparedRun {
     /// Whether the answer is for a program to read.
     pub(crate) fn wants_data(&self) -> bool {
         self.spec.brief.schema.is_some()
+            || self.spec.brief.scored
             || (self.spec.brief.checked && self.spec.method.gate.is_none())
     }
 
@@ -222,6 +223,9 @@ impl Engine {
                 journal: run.journal,
             })));
         }
+        if run.spec.site.is_some() {
+            self.ensure_may_work_on_tree()?;
+        }
         // A stopped run has built on the absence of those replies, so asking again would undo what it has paid for.
         run.asks_unusable_again = match status {
             RowStatus::Failed => has_other_model || self.policy.resumes_on_purpose,
@@ -303,6 +307,9 @@ impl Engine {
             status,
             outcome,
         } = self.claim(id.into()).await?;
+        if run.spec.site.is_some() {
+            self.ensure_may_work_on_tree()?;
+        }
         let Some(question) = outcome.and_then(|outcome| outcome.question) else {
             return Err(Error::usage(
                 format!("run {id} is {status} and waits for no step"),

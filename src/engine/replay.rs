@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::arguments::Arguments;
 use super::recording::{RecordedResult, Recording};
 use super::spec::{Spec, brief_of};
-use super::{Engine, Job, PreparedRun, Status};
+use super::{Engine, Job, PreparedRun, Status, TreeOptions};
 use crate::run::{Brief, Candidate, Divergence, Evaluation, Halt, Run};
 use crate::store::runs;
 use crate::strategy::{Algorithm, Detail, Method, Param, Procedure, Report, Standing};
@@ -52,6 +52,11 @@ impl Engine {
             );
         }
         let brief = stated_brief(&recording.brief, &job, &arguments, &mut warnings).await?;
+        // Without a check there is nothing to run in a tree, though a patch may still be applied to it.
+        let site = match job.algorithm.descriptor().works_on_tree {
+            true => Some(self.site(&TreeOptions::read(&arguments.values)?)?),
+            false => None,
+        };
         let method = stated_method(&recording.method, job, &arguments)?;
         let changed_input = change_in_brief(&recording.brief, &brief)
             .or_else(|| change_in_method(&recording.method, &method));
@@ -63,6 +68,7 @@ impl Engine {
             brief,
             method,
             check,
+            site,
             strict: arguments.options.strict,
             warnings,
             ..Spec::default()
@@ -90,7 +96,14 @@ impl Replay {
             return report;
         };
         run.warn("rtk's questions have changed since this was recorded, so this is the recorded outcome; record it afresh");
-        if let Some(best) = &mut recorded.best {
+        let is_patch = recorded.detail.algorithm().descriptor().works_on_tree;
+        if let Some(best) = recorded.best.as_mut().filter(|_| is_patch) {
+            match run.confirm_recorded(&best.text).await {
+                Ok(Some(patch)) => *best = Candidate::patch(&patch, None),
+                Ok(None) => {}
+                Err(halt) => recorded.ending = Err(halt),
+            }
+        } else if let Some(best) = &mut recorded.best {
             match run.examine("recorded", &best.text).await {
                 Ok(evaluation) => best.evaluation = evaluation.scored(best.evaluation.score),
                 // It was only a thought, which no check saw then either.
@@ -129,6 +142,7 @@ async fn stated_brief(
             tools: brief.tools,
             keeps_tools_in_reserve: brief.keeps_tools_in_reserve,
             checked: brief.checked,
+            scored: brief.scored,
             ..stated
         };
     }

@@ -11,6 +11,7 @@ use crate::run::{Brief, Budget, Check, Spending};
 use crate::stored::is_default;
 use crate::strategy::{Algorithm, Method, Strategies, auto};
 use crate::tool::{Effect, ToolId};
+use crate::workspace::Site;
 use crate::{Error, Result, secrets, text};
 
 /// Raise it when the questions change so much that evaluations from before and after should not be compared.
@@ -28,6 +29,11 @@ pub(crate) struct Spec {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) budget_start: Spending,
     pub(crate) check: Option<Check>,
+    /// The command that gives a text its score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) scorer: Option<Check>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) site: Option<Site>,
     pub(crate) strict: bool,
     pub(crate) warnings: Vec<String>,
     /// The folder of the project in which it was started, for its lessons.
@@ -45,8 +51,14 @@ impl Engine {
         let Arguments { options, values } = &arguments;
         let mut warnings = job.warnings.clone();
         let check = self.check(options)?;
+        let tree = self.tree_spec(job.algorithm, values, check.as_ref())?;
         let mut brief = brief_of(&job, options, &mut warnings).await?;
         brief.checked = check.is_some();
+        let (goal, measure) = self.goal(values)?.unzip();
+        let scorer = measure
+            .filter(|_| tree.is_none())
+            .map(|command| self.check_of(command, options));
+        brief.scored = scorer.is_some();
         if let Some(id) = job.follows.clone() {
             self.follow(id, &mut brief, &mut warnings).await?;
         }
@@ -78,6 +90,8 @@ impl Engine {
             procedure,
             gate: options.gate(),
             escalate: options.escalate.clone(),
+            tree: tree.as_ref().map(|tree| tree.plan.clone()),
+            goal,
         };
         let mut given = Strategies::default();
         for algorithm in job.algorithm.with_delegates() {
@@ -95,6 +109,8 @@ impl Engine {
             budget: options.budget().or(self.settings.budget),
             budget_start: Spending::default(),
             check,
+            scorer,
+            site: tree.map(|tree| tree.site),
             strict: options.strict,
             edition: 0,
             warnings,

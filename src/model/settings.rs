@@ -78,16 +78,23 @@ impl Settings {
             by_name,
             env: config.env.clone(),
         };
-        let variables = ROWS.iter().flat_map(|row| row.key_variables).copied();
-        for variable in variables
-            .chain(settings.own_key_variables())
-            .chain(OTHER_KEY_VARIABLES)
-        {
+        for variable in settings.key_variables() {
             if let Some(key) = config.env.get(variable) {
                 secrets::protect(key);
             }
         }
         Ok(settings)
+    }
+
+    /// Every variable that may hold a provider's key.
+    pub(crate) fn key_variables(&self) -> impl Iterator<Item = &str> {
+        let known = ROWS
+            .iter()
+            .flat_map(|row| row.key_variables)
+            .chain(&OTHER_KEY_VARIABLES);
+        known
+            .map(|name| -> &str { name })
+            .chain(self.own_key_variables())
     }
 
     /// The variables that the user has named as holding a key.

@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use similar::{ChangeTag, TextDiff};
 
 use super::story::{CallSummary, Story};
-use super::{dollars, seconds, svg};
+use super::{DiffPart, dollars, scores, seconds, svg};
 use crate::strategy::cards::{Card, Layout};
 use crate::text;
 
@@ -60,11 +60,16 @@ pub(crate) fn account(story: &Story) -> Markup {
         .card {
             .answer.text {
                 @match &story.answer {
+                    Some(answer) if story.layout == Layout::Diffs => (diff(answer)),
                     Some(answer) => (answer),
                     None => small { "There is no answer." },
                 }
             }
             (definitions(&story.facts))
+        }
+        @if let Some(chart) = &story.chart {
+            h2 { "Score by attempt" }
+            .card.scroll { (scores::by_attempt(chart)) }
         }
         h2 { "Reasoning" }
         @match story.layout {
@@ -77,7 +82,7 @@ pub(crate) fn account(story: &Story) -> Markup {
                 .nodes { (cards(story)) }
             }
             Layout::Rounds => .rounds { (cards(story)) },
-            Layout::List | Layout::Revisions => (cards(story)),
+            Layout::List | Layout::Revisions | Layout::Diffs => (cards(story)),
         }
     }
 }
@@ -115,7 +120,26 @@ fn card_text(story: &Story, card: &Card, index: usize) -> Markup {
     {
         return marked;
     }
+    if story.layout == Layout::Diffs {
+        return diff(&card.text);
+    }
     html! { (card.text) }
+}
+
+fn diff(patch: &str) -> Markup {
+    html! {
+        pre.diff {
+            @for (part, line) in super::diff_lines(patch) {
+                @match part {
+                    DiffPart::Heading => b { (line) },
+                    DiffPart::Added => ins { (line) },
+                    DiffPart::Removed => del { (line) },
+                    DiffPart::Kept => (line),
+                }
+                "\n"
+            }
+        }
+    }
 }
 
 /// The new text with its changes marked. None when it is a different text rather than a revision.

@@ -4,6 +4,7 @@ mod diagram;
 pub(crate) mod html;
 mod markdown;
 mod plain;
+mod scores;
 pub(crate) mod story;
 mod svg;
 
@@ -160,4 +161,27 @@ pub(crate) fn event_line(event: &Event, limit: usize) -> String {
         limit,
     ))
     .into_owned()
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum DiffPart {
+    Heading,
+    Added,
+    Removed,
+    Kept,
+}
+
+/// The lines of a patch, each with what it is.
+pub(crate) fn diff_lines(patch: &str) -> impl Iterator<Item = (DiffPart, &str)> {
+    let mut is_in_hunk = false;
+    patch.lines().map(move |line| {
+        is_in_hunk = line.starts_with("@@") || (is_in_hunk && !line.starts_with("diff "));
+        let part = match line.chars().next().filter(|_| is_in_hunk) {
+            None | Some('@') => DiffPart::Heading,
+            Some('+') => DiffPart::Added,
+            Some('-') => DiffPart::Removed,
+            Some(_) => DiffPart::Kept,
+        };
+        (part, line)
+    })
 }

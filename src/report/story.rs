@@ -9,7 +9,7 @@ use crate::engine::history::{Body, Record};
 use crate::forge::Done;
 use crate::forge::session::Session;
 use crate::run::journal::Journal;
-use crate::strategy::cards::{Card, Cards, Layout};
+use crate::strategy::cards::{Card, Cards, Chart, Layout};
 use crate::text;
 
 #[derive(Debug, Serialize)]
@@ -38,6 +38,7 @@ pub(crate) struct Story {
     pub(crate) facts: Vec<(&'static str, String)>,
     pub(crate) layout: Layout,
     pub(crate) cards: Vec<Card>,
+    pub(crate) chart: Option<Chart>,
     pub(crate) calls: Vec<CallSummary>,
 }
 
@@ -145,6 +146,7 @@ impl Story {
             layout,
             cards,
             mut facts,
+            chart,
         } = Cards::of_steps(trace, plan.sop.as_ref());
         if let Some(step) = session.next_step() {
             facts.push(("next step", format!("{}: {}", step.role, step.instruction)));
@@ -158,6 +160,7 @@ impl Story {
             facts,
             layout,
             cards,
+            chart,
             calls: Vec::new(),
         }
     }
@@ -173,6 +176,7 @@ impl Story {
             facts: [facts(outcome), own.facts].concat(),
             layout: own.layout,
             cards: own.cards,
+            chart: own.chart,
             calls: Vec::new(),
         }
     }

@@ -157,9 +157,17 @@ impl Run {
     /// It is added as a question is sent, and not kept: a recording holds no command, and a check can be replaced without
     /// paying for the answers again.
     pub(super) fn check_notice(&self, prompt: &Prompt) -> String {
-        match &self.services().check {
-            Some(check) if prompt.names_check => check.notice(),
-            _ => String::new(),
+        let check = self
+            .services()
+            .check
+            .as_ref()
+            .filter(|_| prompt.names_check);
+        match (check, &self.services().workspace) {
+            (None, _) => String::new(),
+            (Some(check), None) => check.notice(),
+            (Some(check), Some(workspace)) => {
+                check.notice_for_tree() + &workspace.site.measure_notice()
+            }
         }
     }
 
@@ -219,7 +227,7 @@ impl Run {
     fn recorded_reply<T>(&self, attempt: &Try<'_, T>) -> Option<StoredReply> {
         match self.recorded(&attempt.key, &attempt.hash())? {
             Found::Reply(reply) => Some(reply),
-            Found::Tool(_) | Found::Check(_) | Found::Recall { .. } => None,
+            Found::Tool(_) | Found::Check(_) | Found::Recall { .. } | Found::Tree(_) => None,
         }
     }
 

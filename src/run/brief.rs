@@ -55,6 +55,9 @@ pub(crate) struct Brief {
     pub(crate) keeps_tools_in_reserve: bool,
     /// Answers are put to a check.
     pub(crate) checked: bool,
+    /// Answers are given to a command for a score.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) scored: bool,
     /// A gate reads the answer, so nothing of it may be dropped as explanation.
     #[serde(skip)]
     pub(crate) is_gated: bool,
@@ -70,9 +73,9 @@ pub(crate) enum Opening {
 }
 
 impl Brief {
-    /// Whether answers are held to a check or a schema.
+    /// Whether answers are read by a program: a check, a schema or a score's command.
     pub(crate) fn is_examined(&self) -> bool {
-        self.checked || self.schema.is_some()
+        self.checked || self.scored || self.schema.is_some()
     }
 
     pub(crate) fn form(&self) -> Form {
@@ -101,8 +104,9 @@ impl Brief {
                     .map(|tool| format!("- {tool}: {}", tool.description())),
             );
         }
-        let reaches_network = |tool: &ToolId| tool.effect() == Effect::ReachesNetwork;
-        if !self.context.is_empty() || self.tools.iter().any(reaches_network) {
+        let brings_others_text =
+            |tool: &ToolId| matches!(tool.effect(), Effect::ReachesNetwork | Effect::ReadsTree);
+        if !self.context.is_empty() || self.tools.iter().any(brings_others_text) {
             lines.push(DATA_RULE.into());
         }
         lines.extend(self.system.iter().map(|standing| format!("\n{standing}")));

@@ -1,5 +1,7 @@
 //! What a strategy puts forward, what is known about it, and which of two is the better.
 
+use crate::workspace::Patch;
+
 /// What is known about a candidate.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Evaluation {
@@ -32,6 +34,8 @@ impl Evaluation {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Candidate {
     pub(crate) text: String,
+    /// For a change to a tree, of which the text is the diff.
+    pub(crate) patch: Option<Patch>,
     /// It is only the most promising thought: no answer was given.
     pub(crate) is_partial: bool,
     pub(crate) evaluation: Evaluation,
@@ -41,23 +45,39 @@ impl Candidate {
     pub(crate) fn answer(text: &str, evaluation: Evaluation) -> Self {
         Self {
             text: text.into(),
+            patch: None,
             is_partial: false,
             evaluation,
+        }
+    }
+
+    /// One that has come before the check, with what that said if it failed.
+    pub(crate) fn patch(patch: &Patch, failure: Option<&str>) -> Self {
+        let evaluation = Evaluation {
+            passed: Some(failure.is_none()),
+            score: None,
+            feedback: failure.unwrap_or_default().into(),
+        };
+        Self {
+            patch: Some(patch.clone()),
+            ..Self::answer(&patch.text(), evaluation)
         }
     }
 
     pub(crate) fn partial(text: &str) -> Self {
         Self {
             text: text.into(),
+            patch: None,
             is_partial: true,
             evaluation: Evaluation::default(),
         }
     }
 
-    /// Evidence first: a pass, then any answer over none, then one that has not failed, and only then the score.
+    /// An empty patch only stands for having nothing. Then evidence comes first: a pass, then any answer over none, then one that has not failed, and only then the score.
     fn rank(&self) -> impl PartialOrd + use<> {
         let evaluation = &self.evaluation;
         (
+            !self.text.is_empty(),
             evaluation.has_passed(),
             !self.is_partial,
             evaluation.failure().is_none(),

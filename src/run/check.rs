@@ -32,6 +32,7 @@ pub(crate) struct CheckResult {
     pub(crate) passed: bool,
     /// What the command printed, and how it ended if that does not say.
     pub(super) output: String,
+    pub(super) stdout: String,
     pub(super) was_silent: bool,
     pub(super) has_timed_out: bool,
 }
@@ -51,22 +52,35 @@ impl Check {
         if done.ending.is_missing_program() {
             let without_answer = self.execute(problem_file.path(), "").await?;
             if without_answer.ending == done.ending {
-                return Err(self.cannot_start(&printed(&without_answer)));
+                return Err(self.cannot_start(&without_answer.printed()));
             }
         }
-        let printed = printed(&done);
-        let ending = match done.ending {
+        let printed = done.printed();
+        Ok(CheckResult {
+            passed: done.ending == Ending::Exited(0),
+            output: self.account(&printed, done.ending),
+            stdout: done.stdout.text(),
+            was_silent: printed.is_empty(),
+            has_timed_out: done.ending == Ending::TimedOut,
+        })
+    }
+
+    /// What it printed, and how it ended if that does not say.
+    pub(super) fn account(&self, printed: &str, ending: Ending) -> String {
+        let ending = match ending {
             Ending::Exited(code) if code == 0 || !printed.is_empty() => String::new(),
             Ending::Exited(code) => format!("The check exited with status {code}."),
             Ending::Killed => "The check was killed.".into(),
             Ending::TimedOut => format!("The check timed out after {}.", self.timeout),
         };
-        Ok(CheckResult {
-            passed: done.ending == Ending::Exited(0),
-            output: format!("{printed}\n{ending}").trim().into(),
-            was_silent: printed.is_empty(),
-            has_timed_out: done.ending == Ending::TimedOut,
-        })
+        format!("{printed}\n{ending}").trim().into()
+    }
+
+    pub(super) fn notice_for_tree(&self) -> String {
+        format!(
+            "The check is this command, which must exit 0: {}\n\n",
+            secrets::scrub(&self.command)
+        )
     }
 
     /// What a model is told about it.
@@ -88,7 +102,7 @@ impl Check {
         Ok(done)
     }
 
-    fn cannot_start(&self, cause: &str) -> Error {
+    pub(super) fn cannot_start(&self, cause: &str) -> Error {
         Error::setup(
             format!(
                 "the check `{}` cannot be started: {}",
@@ -101,12 +115,6 @@ impl Check {
             ),
         )
     }
-}
-
-fn printed(done: &Finished) -> String {
-    let both = format!("{}\n{}", done.stdout.text().trim_end(), done.stderr.text());
-    // Colour codes inside a key, as grep leaves them, would have hidden it from the first scrubbing.
-    secrets::scrub(&console::strip_ansi_codes(both.trim()))
 }
 
 async fn temporary_file(content: String) -> Result<tempfile::NamedTempFile> {

@@ -112,6 +112,12 @@ pub(crate) enum Milestone<'a> {
         node: &'a str,
         evaluation: &'a Evaluation,
     },
+    /// A patch came before the check, or was refused. `line` says what matters most.
+    Tried {
+        node: &'a str,
+        passed: bool,
+        line: &'a str,
+    },
     ToolUsed(&'a ToolResult),
     Lesson {
         node: &'a str,
@@ -180,6 +186,10 @@ impl From<Milestone<'_>> for Event {
                     evaluation.failure().unwrap_or("the check passed"),
                 )
             },
+            Milestone::Tried { node, passed, line } => Self {
+                passed: Some(passed),
+                ..of_node(EventKind::Check, node, line)
+            },
             Milestone::ToolUsed(result) => Self {
                 passed: Some(result.success),
                 ..of_run(EventKind::Tool, result.line())
@@ -198,6 +208,9 @@ impl From<Milestone<'_>> for Event {
 pub(crate) enum Activity {
     Asking,
     Checking,
+    Copying,
+    Measuring,
+    Working,
     UsingTool(ToolId),
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::long_task::{LongTasks, Task};
+use super::tree::TreeEntry;
 use super::{ModelUsage, Spending, Usage};
 use crate::config::Seconds;
 use crate::model::Answer;
@@ -63,6 +64,7 @@ pub(super) enum Found {
     Tool(ToolResult),
     Check(StoredCheck),
     Recall { lessons: Vec<Lesson> },
+    Tree(TreeEntry),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -90,7 +92,7 @@ pub(crate) struct StoredReply {
     pub(crate) took_ms: u64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct StoredCheck {
     pub(super) passed: bool,
     pub(super) output: String,
@@ -147,7 +149,7 @@ impl JournalEntry {
     fn reply(&self) -> Option<&StoredReply> {
         match &self.found {
             Found::Reply(reply) => Some(reply),
-            Found::Tool(_) | Found::Check(_) | Found::Recall { .. } => None,
+            Found::Tool(_) | Found::Check(_) | Found::Recall { .. } | Found::Tree(_) => None,
         }
     }
 }
@@ -171,6 +173,7 @@ impl Journal {
             match &mut entry.found {
                 Found::Reply(reply) => (reply.started_ms, reply.took_ms) = (0, 0),
                 Found::Check(check) => check.command = None,
+                Found::Tree(entry) => entry.forget_conditions(),
                 Found::Tool(_) | Found::Recall { .. } => {}
             }
         }

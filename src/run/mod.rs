@@ -16,6 +16,8 @@ mod lessons;
 mod long_task;
 mod question;
 pub(crate) mod schema;
+mod score;
+mod tree;
 mod tries;
 mod usage;
 mod writer;
@@ -39,6 +41,7 @@ pub(crate) use self::journal::Unused;
 use self::journal::{Found, Journal, JournalEntry};
 pub(crate) use self::lessons::{JudgedAttempt, Lessons};
 pub(crate) use self::question::{Fault, Medium, Posed, Prompt, Question, Received};
+pub(crate) use self::tree::{Quantity, Trial};
 pub(crate) use self::usage::ModelUsage;
 pub use self::usage::Usage;
 pub(crate) use self::writer::Writer;
@@ -48,6 +51,7 @@ use crate::model::{Model, ModelChoice};
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::tool::{ToolCall, ToolResult, Toolbox};
+use crate::workspace::Workspace;
 use crate::{store, text};
 
 /// Who answers the questions that the journal cannot.
@@ -69,6 +73,9 @@ pub(crate) struct Services {
     pub(crate) toolbox: Option<Arc<Toolbox>>,
     pub(crate) lessons: Option<Lessons>,
     pub(crate) check: Option<Check>,
+    /// The command that gives a text its score.
+    pub(crate) scorer: Option<Check>,
+    pub(crate) workspace: Option<Arc<Workspace>>,
     pub(crate) listener: Listener,
     pub(crate) stop: StopSignal,
     pub(crate) budget: Budget,
@@ -248,9 +255,23 @@ impl Run {
     pub(crate) async fn use_tool(&self, name: &str, call: ToolCall) -> Flow<ToolResult> {
         let key = self.key(name);
         let hash = text::digest(&[call.tool.name(), &call.input]);
-        let result = match (self.recorded(&key, &hash), &self.services().toolbox) {
-            (Some(Found::Tool(result)), _) => result,
-            (_, Some(toolbox)) => {
+        let read_anew = self.use_tree_tool(&key, call.clone()).await?;
+        let result = match (
+            self.recorded(&key, &hash),
+            read_anew,
+            &self.services().toolbox,
+        ) {
+            (Some(Found::Tool(result)), now, _)
+                if now.as_ref().is_none_or(|now| *now == result) =>
+            {
+                result
+            }
+            (_, Some(result), _) => {
+                self.write_down(&key, hash, Found::Tool(result.clone()))
+                    .await;
+                result
+            }
+            (_, None, Some(toolbox)) => {
                 let result = self
                     .perform(&key, Activity::UsingTool(call.tool), toolbox.call(call))
                     .await?;
@@ -258,7 +279,7 @@ impl Run {
                     .await;
                 result
             }
-            (_, None) => {
+            (_, None, None) => {
                 return Err(Halt::not_recorded(
                     key,
                     "the recording does not hold this tool call",

@@ -14,6 +14,14 @@ pub(crate) struct Cards {
     pub(crate) cards: Vec<Card>,
     /// What to say beside the answer.
     pub(crate) facts: Vec<(&'static str, String)>,
+    pub(crate) chart: Option<Chart>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Chart {
+    pub(crate) baseline: f64,
+    /// By the number of their attempt, in order.
+    pub(crate) scores: Vec<(usize, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,6 +34,8 @@ pub(crate) enum Layout {
     Rounds,
     /// Each card is a new version of the one before.
     Revisions,
+    /// Each card is a patch, and so is the answer.
+    Diffs,
 }
 
 #[derive(Debug, Default)]
@@ -46,7 +56,7 @@ impl Cards {
         Self {
             layout,
             cards,
-            facts: Vec::new(),
+            ..Self::default()
         }
     }
 

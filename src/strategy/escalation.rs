@@ -95,7 +95,11 @@ fn takes_the_lead(next: Option<&Candidate>, earlier: Option<&Candidate>) -> bool
 
 /// Why a model's work settled nothing, for the next model.
 fn account_of(report: &Report) -> String {
-    let Some(best) = report.best.as_ref().filter(|best| !best.is_partial) else {
+    let Some(best) = report
+        .best
+        .as_ref()
+        .filter(|best| !best.is_partial && !best.text.is_empty())
+    else {
         return String::new();
     };
     if let Some(feedback) = best.evaluation.failure() {

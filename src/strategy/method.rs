@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::improve::Goal;
+use super::patching::TreePlan;
 use super::verdict::Gate;
 use super::{Algorithm, Procedure, Report, Standing, Strategies, escalation};
 use crate::model::ModelChoice;
@@ -19,6 +21,10 @@ pub(crate) struct Method {
     /// Who takes over, in turn, while the run would end unsettled.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) escalate: Vec<ModelChoice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) tree: Option<TreePlan>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) goal: Option<Goal>,
 }
 
 impl Method {
@@ -51,6 +57,10 @@ impl Method {
     /// The models that its questions may ask for by name.
     pub(crate) fn models(&self) -> Vec<ModelChoice> {
         [self.strategies.models(), self.escalate.clone()].concat()
+    }
+
+    pub(crate) fn has_worker(&self) -> bool {
+        self.tree.as_ref().is_some_and(|plan| plan.has_worker)
     }
 
     pub(crate) fn uses_memory(&self) -> bool {

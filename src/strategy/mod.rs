@@ -7,9 +7,12 @@ pub(crate) mod cards;
 mod dialectic;
 mod direct;
 pub(crate) mod escalation;
+pub(crate) mod fix;
 mod got;
+pub(crate) mod improve;
 mod method;
 pub(crate) mod param;
+pub(crate) mod patching;
 mod procedure;
 mod reflexion;
 mod registry;
@@ -90,6 +93,10 @@ pub(crate) struct Descriptor {
     pub(crate) uses_memory: bool,
     /// It follows [`Method::procedure`], so a problem alone cannot start it.
     pub(crate) needs_plan: bool,
+    /// Its answer is a patch to the tree around the working folder.
+    pub(crate) works_on_tree: bool,
+    /// A command of the user's may give its text answers a score.
+    pub(crate) takes_score: bool,
 }
 
 impl Descriptor {
@@ -104,6 +111,8 @@ impl Descriptor {
             has_tools_by_default: false,
             uses_memory: false,
             needs_plan: false,
+            works_on_tree: false,
+            takes_score: false,
         }
     }
 }

@@ -28,7 +28,13 @@ impl Param {
 
     /// Whether more of it sends more to a model at once. Such a file may not raise it over what the user has set.
     pub(crate) fn widens_work(&self) -> bool {
-        ["batch_size", "branching_factor", "learn_from_past"].contains(&self.name)
+        [
+            "attempts_at_once",
+            "batch_size",
+            "branching_factor",
+            "learn_from_past",
+        ]
+        .contains(&self.name)
     }
 }
 

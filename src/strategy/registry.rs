@@ -125,6 +125,10 @@ strategies! {
     Direct: direct::Direct = "direct",
     /// A model playing every role of a forge plan.
     ForgeRun: procedure::ForgeRun = "forge_run",
+    /// Patches to the project around the working folder, until the check passes.
+    Fix: fix::Fix = "fix",
+    /// Patches to it, until a number is better.
+    Improve: improve::Improve = "improve",
 }
 
 impl Algorithm {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
-
+use super::improve::Scoreboard;
 use super::solve::Solve;
 use super::tool_loop::ToolLoop;
 use super::{Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
@@ -35,6 +35,9 @@ pub(crate) struct Ballot {
     tally: Vec<Count>,
     samples: Vec<Sample>,
     total_samples: usize,
+    /// What the user's command gave the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,6 +57,9 @@ struct Sample {
     model: Option<ModelChoice>,
     #[serde(skip_serializing_if = "Option::is_none")]
     passed: Option<bool>,
+    /// What the user's command gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    measured: Option<f64>,
     #[serde(skip)]
     evaluation: Evaluation,
     /// What its answer comes to, if it may vote.
@@ -71,6 +77,7 @@ impl Strategy for Vote {
             example: "\"How many primes are below 200?\"",
             advice: "Draw independent samples until they agree. For short, exact answers. Needs a provider.",
         }),
+        takes_score: true,
         ..Descriptor::named("vote")
     };
 
@@ -78,6 +85,19 @@ impl Strategy for Vote {
 
     async fn reason(&self, run: &Run, method: &Method) -> Report {
         let mut samples = Vec::new();
+        if let Some(mut board) = method.goal.map(Scoreboard::new) {
+            let drawn = self
+                .as_for(run)
+                .draw_and_score(run, &mut samples, &mut board)
+                .await;
+            let mut best = winner(&samples);
+            let ballot = Ballot {
+                score: board.best_score(),
+                ..Ballot::of(samples)
+            };
+            let standing = board.settle(&mut best);
+            return Report::new(drawn.map(|()| standing), best, Detail::Vote(ballot));
+        }
         let mut ending = self.as_for(run).draw_until_settled(run, &mut samples).await;
         // A stronger model is on call for disagreement, and here there is none.
         let is_unanimous = samples.iter().all(|sample| sample.vote == Some(1));
@@ -85,12 +105,7 @@ impl Strategy for Vote {
             ending = ending.map(|_| Standing::Answered);
         }
         let best = winner(&samples);
-        let ballot = Ballot {
-            tally: tally(&samples),
-            total_samples: samples.len(),
-            samples,
-        };
-        Report::new(ending, best, Detail::Vote(ballot))
+        Report::new(ending, best, Detail::Vote(Ballot::of(samples)))
     }
 
     fn suit(&mut self, provider: &ProviderName) -> Result<()> {
@@ -150,6 +165,39 @@ impl Vote {
                 return Ok(Standing::Verified);
             }
         }
+    }
+
+    /// Any sample may beat those before it, so all are drawn.
+    async fn draw_and_score(
+        &self,
+        run: &Run,
+        samples: &mut Vec<Sample>,
+        board: &mut Scoreboard,
+    ) -> Flow<()> {
+        let numbers: Vec<usize> = (1..=self.max_samples).collect();
+        for batch in numbers.chunks(self.batch_size.max(1)) {
+            for drawn in run
+                .all(batch.iter().map(|number| self.draw(run, *number)).collect())
+                .await
+            {
+                let drawn = drawn?;
+                let sample = samples.push_mut(Sample {
+                    vote: vote_of(&drawn, samples),
+                    ..drawn
+                });
+                let Some(answer) = &sample.answer else {
+                    continue;
+                };
+                let label = &format!("s{}", sample.number);
+                sample.evaluation = run.examine(label, answer).await?;
+                sample.passed = sample.evaluation.passed;
+                sample.measured = board
+                    .enter(run, label, answer, &sample.evaluation)
+                    .await?
+                    .ok();
+            }
+        }
+        Ok(())
     }
 
     /// No more are drawn than could settle the vote, were they all to agree with the leader.
@@ -310,6 +358,15 @@ fn lead_is_real(leader: usize, second: usize) -> f64 {
 }
 
 impl Ballot {
+    fn of(samples: Vec<Sample>) -> Self {
+        Self {
+            tally: tally(&samples),
+            total_samples: samples.len(),
+            samples,
+            score: None,
+        }
+    }
+
     /// The different answers, the commonest first.
     pub(super) fn answers(&self) -> impl Iterator<Item = &str> {
         self.tally.iter().map(|count| count.answer.as_str())
@@ -333,6 +390,7 @@ impl ToCards for Ballot {
                 "answer",
                 [sample.answer.as_deref().unwrap_or("(unreadable)")],
             )
+            .note("score", sample.measured.map(text::figure))
             .note("model", sample.model.as_ref().map(|model| &model.0))
             .note(
                 "check",

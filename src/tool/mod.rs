@@ -7,6 +7,7 @@ mod registry;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod string_ops;
+mod tree;
 mod web_fetch;
 
 use std::str::FromStr;
@@ -34,6 +35,8 @@ pub(crate) enum Effect {
     RunsCode,
     /// It sends the model's words to other machines, and brings back text that anyone may have written.
     ReachesNetwork,
+    /// It shows the model the sources of the project that a run works on.
+    ReadsTree,
 }
 
 trait Tool: Send + Sync + Sized + 'static {

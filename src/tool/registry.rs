@@ -10,8 +10,9 @@ use super::calculator::Calculator;
 use super::code_exec::CodeExec;
 use super::string_ops::StringOps;
 use super::web_fetch::WebFetch;
-use super::{Effect, MAX_INPUT_CHARS, Output, Tool, ToolCall, ToolResult};
+use super::{Effect, MAX_INPUT_CHARS, Output, Tool, ToolCall, ToolResult, tree};
 use crate::config::{Access, Config, Key, Kind};
+use crate::workspace::Sources;
 use crate::{Error, Result, text};
 
 /// In the order in which models and users are shown them.
@@ -20,6 +21,21 @@ const TOOLS: &[Registration] = &[
     Registration::of::<StringOps>(),
     Registration::of::<CodeExec>(),
     Registration::of::<WebFetch>(),
+    Registration::on_tree(
+        "list_files",
+        "the files in a folder; . is the whole project",
+        tree::list,
+    ),
+    Registration::on_tree(
+        "search_files",
+        "the lines that hold this exact text, in any file",
+        tree::search,
+    ),
+    Registration::on_tree(
+        "read_file",
+        "PATH, or PATH:FIRST-LAST for some of its lines",
+        tree::read,
+    ),
 ];
 
 struct Registration {
@@ -28,7 +44,14 @@ struct Registration {
     effect: Effect,
     switch_variable: Option<&'static str>,
     keys: fn() -> Vec<Key>,
-    new: fn(&Config) -> Result<Box<dyn AnyTool>>,
+    body: Body,
+}
+
+enum Body {
+    /// It is made once, from the config.
+    Configured(fn(&Config) -> Result<Box<dyn AnyTool>>),
+    /// It needs a run's tree, so no user can ask for it or switch it off.
+    OnTree(fn(&Sources, &str) -> Output),
 }
 
 impl Registration {
@@ -39,7 +62,22 @@ impl Registration {
             effect: T::EFFECT,
             switch_variable: T::SWITCH_VARIABLE,
             keys: T::keys,
-            new: |config| Ok(Box::new(T::new(config)?)),
+            body: Body::Configured(|config| Ok(Box::new(T::new(config)?))),
+        }
+    }
+
+    const fn on_tree(
+        name: &'static str,
+        description: &'static str,
+        call: fn(&Sources, &str) -> Output,
+    ) -> Self {
+        Self {
+            name,
+            description,
+            effect: Effect::ReadsTree,
+            switch_variable: None,
+            keys: Vec::new,
+            body: Body::OnTree(call),
         }
     }
 }
@@ -69,8 +107,17 @@ impl<T: Tool> AnyTool for T {
 pub(crate) struct ToolId(usize);
 
 impl ToolId {
+    /// Those that a user can ask for.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        (0..TOOLS.len()).map(Self)
+        (0..TOOLS.len())
+            .map(Self)
+            .filter(|tool| tool.effect() != Effect::ReadsTree)
+    }
+
+    pub(crate) fn for_tree() -> impl Iterator<Item = Self> {
+        (0..TOOLS.len())
+            .map(Self)
+            .filter(|tool| tool.effect() == Effect::ReadsTree)
     }
 
     pub(crate) fn named(name: &str) -> Result<Self> {
@@ -113,7 +160,9 @@ impl TryFrom<String> for ToolId {
     type Error = Error;
 
     fn try_from(name: String) -> Result<Self> {
-        Self::named(&name)
+        Self::for_tree()
+            .find(|tool| tool.name() == name)
+            .map_or_else(|| Self::named(&name), Ok)
     }
 }
 
@@ -123,10 +172,21 @@ impl From<ToolId> for String {
     }
 }
 
+impl ToolCall {
+    /// None unless its tool is one for trees. This blocks.
+    pub(crate) fn on_tree(self, sources: &Sources) -> Option<ToolResult> {
+        let Body::OnTree(call) = TOOLS[self.tool.0].body else {
+            return None;
+        };
+        let output = call(sources, &self.input);
+        Some(ToolResult::new(self, output))
+    }
+}
+
 /// Each tool's switch, and then their own settings.
 pub(crate) fn keys() -> Vec<Key> {
     let mut keys = Vec::new();
-    for tool in TOOLS {
+    for tool in ToolId::all().map(|id| &TOOLS[id.0]) {
         let switch = Key::new(
             format!("tools.{}", tool.name),
             Kind::Switch,
@@ -151,8 +211,8 @@ impl Toolbox {
         let switches: BTreeMap<ToolId, bool> = config.section("tools")?;
         let mut tools = BTreeMap::new();
         for (id, is_on) in switches {
-            if is_on {
-                tools.insert(id, (TOOLS[id.0].new)(config)?);
+            if let (true, Body::Configured(new)) = (is_on, &TOOLS[id.0].body) {
+                tools.insert(id, new(config)?);
             }
         }
         Ok(Self(tools))

@@ -41,23 +41,17 @@ fn a_pull_request_cannot_rewrite_its_own_reviewer() {
 
 #[test]
 fn code_is_fixed_until_its_tests_pass() {
-    let fixed = "from statistics import median";
-    let endpoint = Endpoint::new(move |seen| {
-        Script::sure(if seen.prompt().contains("is 2.5") {
-            fixed
-        } else {
-            "def median(n): return 2"
-        })
-        .reply(seen)
-    });
-    let home = Home::with(&endpoint).config("code_exec.allow_unsandboxed = true");
-    assert_eq!(
-        home.shell(&format!("{EXAMPLES}/fix-until-green/run.sh"))
-            .exits(0)
-            .stdout
-            .trim(),
-        fixed
-    );
+    let whole = |code: &str| format!("median.py\n```python\n{code}\n```");
+    let endpoint = Endpoint::saying(&[
+        whole("def median(numbers):\n    return 2\nexit()"),
+        whole("from statistics import median"),
+    ]);
+    Home::with(&endpoint)
+        .for_copies()
+        .shell(&format!("{EXAMPLES}/fix/run.sh"))
+        .exits(0)
+        .says("ends or skips the tests")
+        .prints("+from statistics import median");
 }
 
 #[test]
@@ -132,16 +126,4 @@ fn the_library_example_runs() {
     )
     .exits(0)
     .prints("Answered after 4 calls: Some(\"46\")");
-}
-
-#[test]
-fn code_that_leaves_before_the_tests_is_not_taken_for_fixed() {
-    for ending in ["exit()", "import os; os._exit(0)"] {
-        let endpoint =
-            Endpoint::scripted(Script::sure(&format!("def median(n): return 2\n{ending}")));
-        let home = Home::with(&endpoint).config("code_exec.allow_unsandboxed = true");
-        home.shell(&format!("{EXAMPLES}/fix-until-green/run.sh"))
-            .exits(1)
-            .says("before the tests");
-    }
 }

@@ -10,15 +10,18 @@ mod budgets;
 mod checks;
 mod config;
 mod context;
+mod copies;
 #[cfg(feature = "local")]
 mod embedded;
 mod endings;
 mod escalation;
 mod eval;
 mod examples;
+mod fix;
 mod forge;
 mod gates;
 mod graph;
+mod improve;
 mod input;
 mod interactive;
 mod listening;
@@ -36,6 +39,7 @@ mod storage;
 mod strategies;
 mod tools;
 mod wires;
+mod workers;
 
 const STRATEGIES: [&str; 5] = ["sequential", "got", "reflexion", "dialectic", "vote"];
 

@@ -480,3 +480,19 @@ fn each_clients_entry_has_the_path_and_the_variables_but_no_key() {
         });
     }
 }
+
+#[test]
+fn no_call_names_a_command_for_a_score_or_drives_a_run_that_changes_files() {
+    let home = Home::with(&Endpoint::scripted(Script::sure("1"))).with_shapes();
+    let stopped = home
+        .run(&["fix", "--check", "false", "--max-calls", "1", "--json"])
+        .json();
+    let mut client = Client::start(&home, &[]);
+    client.call_raw("vote", json!({"problem": "Why?", "minimize": "touch ran"}));
+    assert!(!home.path("work/ran").exists());
+    let refusal = client.refusal(
+        "run_result",
+        json!({"run_id": stopped["run_id"], "max_calls": 5}),
+    );
+    assert!(refusal.contains("cannot be driven from here"), "{refusal}");
+}

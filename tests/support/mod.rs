@@ -5,6 +5,7 @@ mod endpoint;
 mod home;
 mod mcp;
 mod model;
+pub mod project;
 
 pub use self::endpoint::{Act, Endpoint, Seen};
 pub use self::home::{Home, Ran, wait_until};

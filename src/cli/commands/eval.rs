@@ -78,7 +78,9 @@ pub(in crate::cli) struct Args {
 
 fn strategy(name: &str) -> Result<Algorithm, String> {
     let mut comparable = Algorithm::ALL.to_vec();
-    comparable.retain(|algorithm| !algorithm.descriptor().needs_plan);
+    comparable.retain(|algorithm| {
+        !algorithm.descriptor().needs_plan && !algorithm.descriptor().works_on_tree
+    });
     match Algorithm::named(name) {
         Some(algorithm) if comparable.contains(&algorithm) => Ok(algorithm),
         _ => {

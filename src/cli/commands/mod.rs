@@ -7,6 +7,7 @@ mod forge;
 mod import;
 mod mcp_config;
 mod memory;
+pub(super) mod patch;
 mod providers;
 pub(super) mod reason;
 mod runs;

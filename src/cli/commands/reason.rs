@@ -37,7 +37,7 @@ pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit
     let args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let engine = context.engine()?;
     let arguments = flags::given(&context.matches);
-    let input = if args.run.takes_problem_from_recording(&args.problem) {
+    let input = if args.run.record.takes_problem_from_recording(&args.problem) {
         Input::default()
     } else {
         args.context.gather(
@@ -50,5 +50,5 @@ pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit
     let job = args
         .run
         .apply(Job::new(algorithm, input.problem.clone()), arguments, input)?;
-    outcome::start(&engine, job, &args.run.output, context.ui).await
+    outcome::start(&engine, job, &args.run.record.output, context.ui).await
 }

@@ -15,6 +15,7 @@ use console::{Style, Term};
 use serde::Serialize;
 
 pub(super) use self::table::Table;
+use crate::report::DiffPart;
 use crate::{Error, ErrorKind, process, report, text};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,6 +101,22 @@ impl Ui {
             Some(width) if is_prose => write_out(&markdown::render(answer, width.min(100))),
             Some(_) => self.print(answer),
             None => write_out(answer.strip_suffix('\n').unwrap_or(answer)),
+        }
+    }
+
+    /// Coloured on a terminal, and untouched in a pipe.
+    pub(super) fn print_patch(self, patch: &str) {
+        if !Term::stdout().is_term() {
+            return self.print_answer(patch, false);
+        }
+        for (part, line) in report::diff_lines(patch) {
+            let style = match part {
+                DiffPart::Heading => Style::new().bold(),
+                DiffPart::Added => Style::new().green(),
+                DiffPart::Removed => Style::new().red(),
+                DiffPart::Kept => Style::new(),
+            };
+            write_out(&style.apply_to(text::printable(line)).to_string());
         }
     }
 

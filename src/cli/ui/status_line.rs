@@ -111,6 +111,9 @@ impl StatusLine {
             .find_map(|activity| match activity {
                 Activity::Asking => None,
                 Activity::Checking => Some("running the check".into()),
+                Activity::Copying => Some("copying the project".into()),
+                Activity::Measuring => Some("measuring".into()),
+                Activity::Working => Some("waiting for the worker".into()),
                 Activity::UsingTool(tool) => Some(format!("using {tool}")),
             })
     }

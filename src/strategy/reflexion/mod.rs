@@ -1,13 +1,14 @@
 //! Attempt, judge, draw a lesson, and try again. The best attempt wins, not the last.
 
 mod review;
+mod scored;
 
 use serde::{Deserialize, Serialize};
 
 use self::review::review;
 use super::cards::{Card, Cards, Layout, ToCards};
+use super::improve::Scoreboard;
 use super::solve::{Solution, Solve};
-
 use super::tool_loop::ToolLoop;
 use super::{
     Descriptor, Detail, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing,
@@ -36,6 +37,9 @@ parameters! {
 pub(crate) struct Attempts {
     attempts: Vec<Attempt>,
     total_attempts: usize,
+    /// What the user's command gave the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
     /// Those recalled from memory, then this run's own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     lessons_learned: Vec<String>,
@@ -49,6 +53,9 @@ struct Attempt {
     answer: String,
     evaluation: String,
     score: Option<f64>,
+    /// What the user's command gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    measured: Option<f64>,
     was_successful: bool,
     #[serde(skip)]
     has_failed_check: bool,
@@ -66,12 +73,13 @@ impl Strategy for Reflexion {
             advice: "Attempt, judge and retry with lessons. For one right answer that is easy to get wrong; best with a check.",
         }),
         uses_memory: true,
+        takes_score: true,
         ..Descriptor::named("reflexion")
     };
 
     type Detail = Attempts;
 
-    async fn reason(&self, run: &Run, _: &Method) -> Report {
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
         let mut learner = Learner {
             run,
             params: self,
@@ -81,7 +89,15 @@ impl Strategy for Reflexion {
 
             best: Best::default(),
         };
-        let ending = learner.try_until_settled().await;
+        let ending = match method.goal.map(Scoreboard::new) {
+            None => learner.try_until_settled().await,
+            Some(mut board) => {
+                let tried = learner.try_for_best_score(&mut board).await;
+                learner.record.score = board.best_score();
+                let standing = board.settle(&mut learner.best);
+                tried.map(|()| standing)
+            }
+        };
         learner.record.total_attempts = learner.record.attempts.len();
         Report::new(ending, learner.best, Detail::Reflexion(learner.record))
     }

@@ -59,7 +59,7 @@ proptest! {
         timing: u64,
         stops in prop::collection::vec(0..8_usize, 0..4),
     ) {
-        for &algorithm in Algorithm::ALL {
+        for algorithm in super::without_tree() {
             let mut method = method(algorithm, (world % 3) as usize);
             method.gate = world.is_multiple_of(5).then(Gate::default);
             // Wide waves, so that there is an order to shuffle.

@@ -97,6 +97,14 @@ fn any_reply(shape: &Shape, random: &mut fastrand::Rng) -> Value {
     }
 }
 
+/// The strategies that need nothing but a model.
+fn without_tree() -> impl Iterator<Item = Algorithm> {
+    Algorithm::ALL
+        .iter()
+        .copied()
+        .filter(|algorithm| !algorithm.descriptor().works_on_tree)
+}
+
 fn brief(problem: &str, has_calculator: bool) -> Brief {
     let tools = if has_calculator {
         vec![ToolId::named("calculator").unwrap()]

@@ -8,14 +8,16 @@ use serde_json::{Value, json};
 
 use super::{Scripted, block_on, brief, method, run_on};
 use crate::answer::Form;
+use crate::config::Seconds;
 use crate::model::request::Request;
 use crate::model::shape::{Keywords, Shape};
-use crate::run::Brief;
 use crate::run::journal::Journal;
+use crate::run::{Brief, Check, Run, Services, Thinker};
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
 use crate::strategy::{Algorithm, Method, Values};
 use crate::testing::assert_generated;
+use crate::workspace::{Site, Surroundings, Workspace};
 
 const FOLDER: &str = "src/strategy/tests/prompts";
 
@@ -38,9 +40,8 @@ fn hesitant_reply(shape: &Shape, name: &str) -> Value {
 }
 
 fn methods() -> Vec<Method> {
-    let mut methods: Vec<Method> = Algorithm::ALL
-        .iter()
-        .map(|algorithm| method(*algorithm, 2))
+    let mut methods: Vec<Method> = super::without_tree()
+        .map(|algorithm| method(algorithm, 2))
         .collect();
     let mut fast = method(Algorithm::Dialectic, 0);
     let values = Values::from_iter([("fast_mode".into(), true.into())]);
@@ -84,7 +85,61 @@ fn first_requests() -> BTreeMap<String, Request> {
             }
         }
     }
+    first.insert("propose_edits".into(), request_for_edits());
     first
+}
+
+/// The second of a fix, which sees the first.
+fn request_for_edits() -> Request {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("project");
+    std::fs::create_dir(&root).unwrap();
+    std::fs::write(root.join("code.txt"), "(a line)\n").unwrap();
+    std::fs::write(root.join("long.txt"), "\n".repeat(30_000)).unwrap();
+    let model = Scripted::new(0, |_| Ok("code.txt\n```\n(another line)\n```".into()));
+    let surroundings = Surroundings {
+        data: folder.path().join("data"),
+        ..Surroundings::default()
+    };
+    let workspace = Workspace::new(
+        Site {
+            root: root.clone(),
+            in_place: true,
+            ..Site::default()
+        },
+        surroundings,
+    );
+    let check = Check {
+        command: "echo code.txt is wrong; false".into(),
+        folder: root,
+        timeout: Seconds(60.0),
+        is_replacement: false,
+    };
+    let services = Services {
+        thinker: Thinker::Model(model.clone()),
+        check: Some(check),
+        workspace: Some(workspace),
+        ..Services::default()
+    };
+    let run = Run::new(
+        "id".into(),
+        brief("(the problem)", false),
+        Journal::default(),
+        services,
+    );
+    let mut method = method(Algorithm::Fix, 0);
+    method
+        .strategies
+        .set(
+            Algorithm::Fix,
+            &Values::from_iter([("max_attempts".into(), 2.into())]),
+        )
+        .unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    runtime.unwrap().block_on(method.reason(&run));
+    model.answered().remove(1)
 }
 
 /// The kinds that the source under `folder` declares.

@@ -201,7 +201,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
         Some(id) if !has_plan && looks_like_id(id) => Some(engine.find(id, Among::Sessions).await?),
         _ => None,
     };
-    let is_bare_replay = run.takes_problem_from_recording(&task);
+    let is_bare_replay = run.record.takes_problem_from_recording(&task);
     let input = if is_bare_replay {
         Input::default()
     } else {
@@ -209,14 +209,22 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
     };
     let job = match earlier {
         Some(head) if head.is_session() => engine.job_for_session(&head.id, false).await?,
-        Some(head) => return outcome::resume(engine, &head.id, &arguments, &run.output, ui).await,
+        Some(head) => {
+            return outcome::resume(engine, &head.id, &arguments, &run.record.output, ui).await;
+        }
         None if is_bare_replay && !has_plan => Job::new(Algorithm::ForgeRun, ""),
         None => Job {
             procedure: Some(outline.into_plan()?.into()),
             ..Job::new(Algorithm::ForgeRun, input.problem.clone())
         },
     };
-    outcome::start(engine, run.apply(job, arguments, input)?, &run.output, ui).await
+    outcome::start(
+        engine,
+        run.apply(job, arguments, input)?,
+        &run.record.output,
+        ui,
+    )
+    .await
 }
 
 fn looks_like_id(task: &str) -> bool {

@@ -1,0 +1,34 @@
+# For .github/workflows/. When the tests fail, it attaches a verified patch to the run, and changes nothing itself.
+# It expects rtk's repository in the variable RTK_REPOSITORY. The check runs a model's code, so the job gets no right
+# to write, and should get a key with a spending limit.
+name: tests
+on: push
+permissions:
+  contents: read
+env:
+  CHECK: python3 -m unittest
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: sh -c "$CHECK"
+  offer-fix:
+    needs: test
+    if: failure()
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: cargo install --locked --no-default-features --git "$SOURCE"
+        working-directory: ${{ runner.temp }}
+        env:
+          SOURCE: ${{ vars.RTK_REPOSITORY }}
+      - run: rtk fix --check "$CHECK" --in-place --no-stdin --max-cost 0.50 > "$RUNNER_TEMP/fix.patch"
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: fix
+          path: ${{ runner.temp }}/fix.patch

@@ -1,0 +1,72 @@
+//! `rtk fix` and `rtk improve`.
+
+use clap::{Args as _, FromArgMatches};
+
+use super::Exit;
+use crate::Error;
+use crate::cli::flags::{self, RecordArgs};
+use crate::cli::input::{ContextArgs, Input};
+use crate::cli::{Context, examples, outcome};
+use crate::engine::{Job, Options, TreeOptions};
+use crate::strategy::{Algorithm, fix};
+
+#[derive(Debug, clap::Args)]
+struct Args {
+    /// What is wrong, or what to make better; `-` reads it from stdin
+    problem: Option<String>,
+    #[command(flatten)]
+    context: ContextArgs,
+    #[command(flatten)]
+    record: RecordArgs,
+}
+
+pub(in crate::cli) fn commands() -> [clap::Command; 2] {
+    [
+        command(Algorithm::Fix).about("Change a copy of this project until a check passes, and print the patch").after_help(examples(&[
+            "rtk fix --check \"pytest -x\" | git apply",
+            "rtk fix --check \"cargo test\" --worker \"codex exec --skip-git-repo-check\" --jobs 3 --apply",
+        ])),
+        command(Algorithm::Improve)
+            .about("Change a copy of this project until a number is really better, and print the patch")
+            .after_help(examples(&["rtk improve \"Speed up the parser\" --check pytest --faster \"python bench.py\""])),
+    ]
+}
+
+fn command(algorithm: Algorithm) -> clap::Command {
+    let command = clap::Command::new(algorithm.command())
+        .args(flags::shared(&flags::CHECK, "Evidence"))
+        .mut_arg("check", |check| {
+            check.help("A command, or a check named in the config, that exits 0 when all is well")
+        })
+        .args(flags::of_params(TreeOptions::of(algorithm), "Work"))
+        .args(flags::of_params(algorithm.params().iter(), "Work"))
+        .args(flags::shared(&flags::MODEL, "Model"))
+        .args(flags::shared(&["system"], "Model"))
+        .args(flags::shared(&Options::BUDGET, "Budget"));
+    Args::augment_args(command)
+}
+
+pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
+    let args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
+    let engine = context.engine()?;
+    let arguments = flags::given(&context.matches);
+    let input = if args.record.takes_problem_from_recording(&args.problem) {
+        Input::default()
+    } else {
+        let unstated = if algorithm == Algorithm::Fix {
+            fix::ANY_FAILURE
+        } else {
+            "Improve the score."
+        };
+        args.context.gather(
+            args.problem.or(Some(unstated.into())),
+            "problem",
+            false,
+            context.ui,
+        )?
+    };
+    let job = args
+        .record
+        .apply(Job::new(algorithm, input.problem.clone()), arguments, input)?;
+    outcome::start(&engine, job, &args.record.output, context.ui).await
+}

@@ -1,0 +1,87 @@
+//! Reading the tree's sources.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Live, TreeEntry, not_recorded};
+use crate::run::journal::Found;
+use crate::run::{Activity, Flow, Run};
+use crate::sync::blocking;
+use crate::text;
+use crate::tool::{ToolCall, ToolResult};
+use crate::workspace::{Excerpts, Lookup, Sources};
+
+impl Run {
+    /// The files to show unasked, given what the user and the check have said.
+    pub(crate) async fn excerpts(&self, clues: String) -> Flow<Excerpts> {
+        let hash = text::digest(&[&clues]);
+        match self
+            .read_tree("excerpts", hash, move |sources| {
+                TreeEntry::Excerpts(sources.excerpts(&clues))
+            })
+            .await?
+        {
+            TreeEntry::Excerpts(excerpts) => Ok(excerpts),
+            _ => Err(not_recorded(self.key("excerpts"))),
+        }
+    }
+
+    /// What each of `names` stands for.
+    pub(crate) async fn look_up(
+        &self,
+        name: &str,
+        names: BTreeSet<String>,
+    ) -> Flow<BTreeMap<String, Lookup>> {
+        let hash = text::digest(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        let look = move |sources: &Sources| {
+            let lookups = names
+                .into_iter()
+                .map(|name| (name.clone(), sources.look_up(&name)));
+            TreeEntry::Lookups {
+                lookups: lookups.collect(),
+            }
+        };
+        match self.read_tree(name, hash, look).await? {
+            TreeEntry::Lookups { lookups } => Ok(lookups),
+            _ => Err(not_recorded(self.key(name))),
+        }
+    }
+
+    /// Reading costs nothing, so a resumed run reads again and notices what has changed.
+    async fn read_tree(
+        &self,
+        name: &str,
+        hash: String,
+        read: impl FnOnce(&Sources) -> TreeEntry + Send + 'static,
+    ) -> Flow<TreeEntry> {
+        let key = self.key(name);
+        let recorded = self.tree_entry(&key, &hash);
+        let Some(Live { sources, .. }) = self.live_unless_replay().await? else {
+            return recorded.ok_or(not_recorded(key));
+        };
+        let entry = self
+            .services()
+            .stop
+            .unless_stopped(blocking(move || Ok(read(&sources))))
+            .await??;
+        if recorded.as_ref() != Some(&entry) {
+            self.write_down(&key, hash, Found::Tree(entry.clone()))
+                .await;
+        }
+        Ok(entry)
+    }
+
+    /// None in a replay, or for a tool of another kind.
+    pub(in crate::run) async fn use_tree_tool(
+        &self,
+        key: &str,
+        call: ToolCall,
+    ) -> Flow<Option<ToolResult>> {
+        let Some(Live { sources, .. }) = self.live_unless_replay().await? else {
+            return Ok(None);
+        };
+        let activity = Activity::UsingTool(call.tool);
+        Ok(self
+            .perform(key, activity, blocking(move || Ok(call.on_tree(&sources))))
+            .await??)
+    }
+}

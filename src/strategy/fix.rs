@@ -1,0 +1,183 @@
+//! Changes a copy of the tree until the check passes, and then makes sure that it was the patch that did it.
+
+use super::cards::{Cards, ToCards};
+use super::patching::{self, Attempt, Attempts, Proposal, Proposer, Task, TreePlan, telling_line};
+use super::{Descriptor, Detail, Method, Report, Standing, Strategy, check_note, parameters};
+use crate::config::Kind;
+use crate::run::{Best, Candidate, Flow, Milestone, Run};
+use crate::workspace::{Patch, Purpose};
+
+/// The problem of a run that was given none.
+pub(crate) const ANY_FAILURE: &str = "Make the check pass.";
+const GOAL: &str =
+    "Find the cause, and change the code so that the problem is solved and the check passes.";
+/// Earlier attempts than so many are shown without their diffs.
+const SHOWN_DIFFS: usize = 3;
+
+parameters! {
+    struct Fix {
+        /// Most attempts
+        max_attempts: usize = 5, Kind::Whole(1, 100);
+        /// Attempts that run side by side
+        attempts_at_once: usize = 1, Kind::Whole(1, 32);
+        /// Most tool calls in each attempt
+        max_tool_calls: usize = 20, Kind::Whole(0, 1000);
+    }
+}
+
+impl Strategy for Fix {
+    const DESCRIPTOR: Descriptor = Descriptor {
+        works_on_tree: true,
+        ..Descriptor::named("fix")
+    };
+
+    type Detail = Attempts;
+
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
+        let mut fixing = Fixing {
+            run,
+            record: Attempts::default(),
+            best: Best::default(),
+            last: Patch::default(),
+        };
+        let ending = fixing.until_green(self, method.tree.as_ref()).await;
+        Report::new(ending, fixing.best, Detail::Fix(fixing.record))
+    }
+}
+
+struct Fixing<'a> {
+    run: &'a Run,
+    record: Attempts,
+    best: Best,
+    /// The last patch that came before the check.
+    last: Patch,
+}
+
+impl Fixing<'_> {
+    async fn until_green(&mut self, params: &Fix, plan: Option<&TreePlan>) -> Flow<Standing> {
+        let run = self.run;
+        let baseline = patching::baseline(run).await?;
+        self.record.check_passed_before = Some(baseline.passed);
+        if baseline.passed && run.brief().problem == ANY_FAILURE {
+            self.best.offer(Candidate::patch(&Patch::default(), None));
+            return Ok(Standing::Answered);
+        }
+        let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
+        let numbers: Vec<usize> = (1..=params.max_attempts).collect();
+        for wave in numbers.chunks(params.attempts_at_once.max(1)) {
+            let (notes, parent) = (&self.notes(), &self.last.clone());
+            let mut batch = Vec::new();
+            for &number in wave {
+                let stage = Milestone::Stage {
+                    name: "attempt",
+                    number,
+                    of: params.max_attempts,
+                };
+                run.report(&format!("attempt/{number}/start"), stage);
+                batch.push(proposer.propose(Task {
+                    number,
+                    goal: GOAL,
+                    notes,
+                    parent,
+                    refines: false,
+                }));
+            }
+            // They are judged by number, so the choice does not depend on which ended first.
+            for proposal in run.all(batch).await {
+                if let Some(proposal) = proposal?
+                    && let Some(standing) = self.judge(proposal, baseline.passed).await?
+                {
+                    return Ok(standing);
+                }
+            }
+            if run.has_run_out_of_room() {
+                break;
+            }
+        }
+        if self.best.0.is_none() && !self.record.attempts.is_empty() {
+            self.best.offer(Candidate::patch(
+                &Patch::default(),
+                Some("Every attempt was refused."),
+            ));
+        }
+        Ok(Standing::Unsettled)
+    }
+
+    /// None when it settles nothing. A check costs no call, so edits that fit both the original and the last attempt
+    /// are tried on both.
+    async fn judge(
+        &mut self,
+        proposal: Proposal,
+        has_passed_before: bool,
+    ) -> Flow<Option<Standing>> {
+        let run = self.run;
+        let attempt = self.record.add(proposal.attempt);
+        attempt.announce(run);
+        for patch in proposal.patches {
+            attempt.try_patch(run, &patch).await?;
+            if attempt.passed {
+                let clean = patching::confirm(run, &attempt.label(), &patch).await?;
+                if clean.passed {
+                    attempt.is_chosen = true;
+                    self.best.offer(Candidate::patch(&patch, None));
+                    return standing_of(run, &patch, has_passed_before).await.map(Some);
+                }
+                attempt.passed = false;
+                attempt.feedback = format!(
+                    "It passed once, but not with this diff alone in a clean copy. A test is flaky, or it relied on an ignored file.\n{}",
+                    clean.output
+                );
+            }
+            self.best
+                .offer(Candidate::patch(&patch, Some(&attempt.feedback)));
+            self.last = patch;
+        }
+        Ok(None)
+    }
+
+    fn notes(&self) -> String {
+        let attempts = &self.record.attempts;
+        let last_checked = attempts
+            .iter()
+            .rposition(|attempt| !attempt.feedback.is_empty());
+        let note = |(index, attempt): (usize, &Attempt)| {
+            let in_short = format!("The check said: {}", telling_line(&attempt.feedback));
+            if Some(index) == last_checked {
+                attempt.note(&check_note(&attempt.feedback))
+            } else if index + SHOWN_DIFFS >= attempts.len() {
+                attempt.note(&in_short)
+            } else {
+                attempt.short_note(&in_short)
+            }
+        };
+        attempts.iter().enumerate().map(note).collect()
+    }
+}
+
+/// For a patch that has passed twice. It is verified only if the check still fails when it is taken away again.
+async fn standing_of(run: &Run, patch: &Patch, has_passed_before: bool) -> Flow<Standing> {
+    if has_passed_before {
+        run.warn(
+            "the check passed before the patch too, so it does not show that the problem is solved",
+        );
+        return Ok(Standing::Answered);
+    }
+    let without = run
+        .try_patch(
+            &format!("without/{}", patch.digest()),
+            &Patch::default(),
+            Purpose::Attempt,
+        )
+        .await?;
+    if without.passed {
+        run.warn("the check now passes without the patch too, so it is flaky and verifies nothing");
+        return Ok(Standing::Unsettled);
+    }
+    Ok(Standing::Verified)
+}
+
+impl ToCards for Attempts {
+    fn cards(&self, _: Option<&str>) -> Cards {
+        self.to_cards()
+    }
+}

@@ -1,0 +1,270 @@
+//! What `fix` and `improve` share: getting a patch from a model or a worker, and putting it to the check.
+
+mod attempts;
+mod question;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::attempts::{Attempt, Attempts, telling_line};
+use self::question::{PROTECTED, ProposeEdits};
+use super::tool_loop::ToolLoop;
+use crate::run::{Brief, Flow, Milestone, Run, Source, Trial};
+use crate::text;
+use crate::tool::ToolId;
+use crate::workspace::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
+
+const EXPLANATION_CHARS: usize = 2000;
+
+/// How a run goes about a tree. It is recorded, so it holds no command and no place.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TreePlan {
+    #[serde(flatten)]
+    pub(crate) protection: Protection,
+    pub(crate) has_worker: bool,
+}
+
+/// What one attempt is asked for.
+pub(super) struct Task<'a> {
+    pub(super) number: usize,
+    pub(super) goal: &'a str,
+    /// What has been tried, and what came of it.
+    pub(super) notes: &'a str,
+    /// The patch that it may build on.
+    pub(super) parent: &'a Patch,
+    /// A worker starts from the parent, and not from the original.
+    pub(super) refines: bool,
+}
+
+pub(super) struct Proposal {
+    pub(super) attempt: Attempt,
+    /// The ways in which it can be meant: on the original, on the parent, or both, in that order. None if it is refused.
+    pub(super) patches: Vec<Patch>,
+}
+
+pub(super) struct Proposer<'a> {
+    run: &'a Run,
+    plan: TreePlan,
+    /// The run's own, with the files and the check's output.
+    brief: Arc<Brief>,
+    /// The files that the model is shown whole, and may edit.
+    editable: Vec<String>,
+    baseline: &'a Trial,
+    max_tool_calls: usize,
+}
+
+impl<'a> Proposer<'a> {
+    pub(super) async fn new(
+        run: &'a Run,
+        plan: Option<&TreePlan>,
+        baseline: &'a Trial,
+        max_tool_calls: usize,
+    ) -> Flow<Self> {
+        let plan = plan.cloned().unwrap_or_default();
+        let mut brief = Brief::clone(run.brief());
+        let mut editable = Vec::new();
+        if !uses_worker(run, &plan) {
+            let excerpts = run
+                .excerpts(format!("{}\n{}", brief.problem, baseline.output))
+                .await?;
+            let whole = excerpts.files.iter().filter(|file| file.lines.is_none());
+            editable.extend(
+                whole
+                    .map(|file| file.path.clone())
+                    .filter(|path| !plan.protection.covers(path)),
+            );
+            brief.tools = ToolId::for_tree().collect();
+            brief.keeps_tools_in_reserve = excerpts.other_count == 0;
+            brief.context.extend(as_context(excerpts, &plan.protection));
+        }
+        if !baseline.passed {
+            brief
+                .context
+                .push(Source::new("the check's output", &baseline.output));
+        }
+        Ok(Self {
+            run,
+            plan,
+            brief: Arc::new(brief),
+            editable,
+            baseline,
+            max_tool_calls,
+        })
+    }
+
+    /// None if the model gave no reply that could be used.
+    pub(super) async fn propose(&self, task: Task<'_>) -> Flow<Option<Proposal>> {
+        let scope = &self
+            .run
+            .scope(&format!("attempt/{}", task.number), &self.brief);
+        let mut attempt = Attempt::numbered(task.number);
+        let made = if uses_worker(self.run, &self.plan) {
+            vec![self.ask_worker(scope, &task, &mut attempt).await?]
+        } else {
+            self.ask_model(scope, &task, &mut attempt).await?
+        };
+        let mut patches = Vec::new();
+        let mut refusals = Vec::new();
+        for patch in made {
+            match patch.and_then(|patch| self.admit(patch, &task)) {
+                Ok(patch) if patches.contains(&patch) => {}
+                Ok(patch) => patches.push(patch),
+                Err(refusal) => refusals.push(refusal),
+            }
+        }
+        if patches.is_empty() {
+            let Some(refusal) = refusals.into_iter().next() else {
+                return Ok(None);
+            };
+            attempt.refusal = Some(refusal);
+        }
+        Ok(Some(Proposal { attempt, patches }))
+    }
+
+    async fn ask_worker(
+        &self,
+        scope: &Run,
+        task: &Task<'_>,
+        attempt: &mut Attempt,
+    ) -> Flow<Result<Patch, String>> {
+        let original = Patch::default();
+        let (parent, state) = match task.refines {
+            true => (
+                task.parent,
+                "The files already hold the best change so far.",
+            ),
+            false => (&original, "The files are as they were before any attempt."),
+        };
+        let text = format!(
+            "{}{}\n{} Edit the files in this folder. {state} {PROTECTED}",
+            self.brief.shared_text(),
+            task.notes,
+            task.goal
+        );
+        let work = scope.work(task.number, &text, parent).await?;
+        attempt.explanation = text::clip_middle(&work.output, EXPLANATION_CHARS).into();
+        // It may well have run the check itself.
+        Ok(work
+            .patch
+            .map(|patch| patch.without_new(&self.baseline.wrote)))
+    }
+
+    async fn ask_model(
+        &self,
+        scope: &Run,
+        task: &Task<'_>,
+        attempt: &mut Attempt,
+    ) -> Flow<Vec<Result<Patch, String>>> {
+        let mut tools = ToolLoop::new(scope, self.max_tool_calls);
+        let Some(reply) = tools.ask(scope, "", &ProposeEdits(task)).await? else {
+            return Ok(Vec::new());
+        };
+        attempt.tool_results = tools.results;
+        attempt.explanation = text::clip(&reply.explanation(), EXPLANATION_CHARS).into();
+        let edits = match Edits::read(&reply.text) {
+            Ok(edits) => edits,
+            Err(fault) => return Ok(vec![Err(fault)]),
+        };
+        let mut names = edits.names();
+        names.extend(self.editable.iter().cloned());
+        let lookups = &scope.look_up("files", names).await?;
+        let on = |parent: &Patch| {
+            edits.apply(&Basis {
+                lookups,
+                shown: &self.editable,
+                parent,
+            })
+        };
+        let mut made = vec![on(&Patch::default())];
+        if !task.parent.is_empty() && !reply.starts_afresh() {
+            made.push(on(task.parent));
+        }
+        Ok(made)
+    }
+
+    fn admit(&self, patch: Patch, task: &Task<'_>) -> Result<Patch, String> {
+        if patch.is_empty() || (task.refines && patch == *task.parent) {
+            return Err("it changes nothing".into());
+        }
+        self.plan
+            .protection
+            .objection(&patch)
+            .map_or(Ok(patch), Err)
+    }
+}
+
+/// A model that a run is escalated to takes a worker's place.
+fn uses_worker(run: &Run, plan: &TreePlan) -> bool {
+    plan.has_worker && !run.is_handed_over()
+}
+
+fn as_context(excerpts: Excerpts, protection: &Protection) -> Vec<Source> {
+    let mut sources = Vec::new();
+    for file in excerpts.files {
+        let lines = file.lines.map_or(String::new(), |(first, last)| {
+            format!(", lines {first} to {last} only")
+        });
+        let standing = if protection.covers(&file.path) {
+            ", protected"
+        } else {
+            ""
+        };
+        sources.push(Source::new(
+            format!("{}{lines}{standing}", file.path),
+            file.text,
+        ));
+    }
+    let mut layout = excerpts.others.join("\n");
+    if excerpts.other_count > excerpts.others.len() {
+        layout += &text::cut_mark(excerpts.other_count - excerpts.others.len(), "file");
+    }
+    if !layout.is_empty() {
+        sources.push(Source::new("the other files", layout));
+    }
+    if !excerpts.working.is_empty() {
+        sources.push(Source::new(
+            "the folder in which the check runs",
+            excerpts.working,
+        ));
+    }
+    sources
+}
+
+/// Runs the check before any change.
+pub(super) async fn baseline(run: &Run) -> Flow<Trial> {
+    let trial = run
+        .try_patch("before", &Patch::default(), Purpose::Baseline)
+        .await?;
+    report_trial(run, "before", "before", &trial);
+    Ok(trial)
+}
+
+/// Runs the check with `patch` alone, in a copy in which nothing has run.
+pub(super) async fn confirm(run: &Run, label: &str, patch: &Patch) -> Flow<Trial> {
+    let trial = run.try_patch("clean", patch, Purpose::Confirmation).await?;
+    report_trial(
+        run,
+        &format!("{label}/clean"),
+        &format!("{label} in a clean copy"),
+        &trial,
+    );
+    Ok(trial)
+}
+
+pub(super) fn report_trial(run: &Run, key: &str, node: &str, trial: &Trial) {
+    let line = if trial.passed {
+        "the check passed"
+    } else {
+        telling_line(&trial.output)
+    };
+    run.report(
+        &format!("check/{key}"),
+        Milestone::Tried {
+            node,
+            passed: trial.passed,
+            line,
+        },
+    );
+}

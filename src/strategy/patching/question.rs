@@ -1,0 +1,99 @@
+//! Asking a model for edits.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Task;
+use crate::answer::Form;
+use crate::run::{Fault, Medium, Prompt, Question, Received};
+use crate::strategy::tool_loop::MayUseTools;
+use crate::strategy::written::Written;
+use crate::workspace::Edits;
+
+pub(super) const PROTECTED: &str =
+    "Tests and their settings are protected, and a change to them is refused.";
+const AFRESH: &str = "Start afresh";
+const FORM: &str = "Say why in a sentence or two. Then write each edit as the file's path on a line of its own, and:\n\
+    <<<<<<< SEARCH\nthe old lines, copied exactly\n=======\nthe new lines\n>>>>>>> REPLACE\n\
+    An empty SEARCH makes a new file. A short file may be given whole instead, in a fence under its path.";
+
+pub(super) struct ProposeEdits<'a>(pub(super) &'a Task<'a>);
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct WithEdits {
+    #[serde(rename = "answer")]
+    pub(super) text: String,
+}
+
+impl WithEdits {
+    /// What it says before its first edit.
+    pub(super) fn explanation(&self) -> String {
+        let starts_edit = |line: &str| {
+            ["```", "<<<<<", "--- ", "diff --git"]
+                .iter()
+                .any(|mark| line.starts_with(mark))
+        };
+        let mut lines: Vec<&str> = self
+            .text
+            .lines()
+            .take_while(|line| !starts_edit(line))
+            .collect();
+        lines.pop_if(|path| !path.trim().contains(' '));
+        lines.join("\n").trim().into()
+    }
+
+    pub(super) fn starts_afresh(&self) -> bool {
+        self.explanation()
+            .to_lowercase()
+            .contains(&AFRESH.to_lowercase())
+    }
+}
+
+impl Question for ProposeEdits<'_> {
+    const KIND: &'static str = "propose_edits";
+    const VERSION: u32 = 1;
+    type Reply = WithEdits;
+
+    fn prompt(&self) -> Prompt {
+        let Task {
+            number,
+            goal,
+            notes,
+            parent,
+            ..
+        } = self.0;
+        let basis = match parent.is_empty() {
+            true => String::new(),
+            false => format!(
+                " Your edits go on top of the last diff shown. To drop that diff, begin with the words: {AFRESH}."
+            ),
+        };
+        Prompt {
+            role: "programmer".into(),
+            notes: notes.to_string(),
+            instruction: format!("{goal} {PROTECTED}{basis}\n{FORM}"),
+            medium: Medium::Text,
+            size: 4096,
+            may_repeat_input: true,
+            names_check: true,
+            takes_handover: true,
+            is_varied: *number > 1,
+            ..Prompt::default()
+        }
+    }
+
+    /// A reply with edits is an attempt even if they are malformed, so that the next one is told what to mend.
+    fn read(&self, received: &Received<'_>) -> Result<WithEdits, Fault> {
+        let prose = received.prose()?;
+        if prose.starts_with('{') || Edits::read(prose).is_ok_and(|edits| edits.is_empty()) {
+            let text = Written::read(received, Form::Document)?.into_text()?;
+            if Edits::read(&text).is_ok_and(|edits| edits.is_empty()) {
+                return Err("it holds no edit".into());
+            }
+            return Ok(WithEdits { text });
+        }
+        Ok(WithEdits { text: prose.into() })
+    }
+}
+
+impl MayUseTools for ProposeEdits<'_> {}

@@ -1,0 +1,247 @@
+//! A folder in which checks and workers run, and which can be set to the original with any patch.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::fs::{self, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::original::{Original, at, ensure_wanted};
+use super::patch::{Change, Mode, Patch};
+use super::relocate::Move;
+use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, ignored};
+use tokio_util::sync::CancellationToken;
+
+pub(super) struct Copy {
+    /// From the user's tree to this one. In place, they are the same.
+    pub(super) place: Move,
+    /// Of files that are as in the original.
+    stamps: HashMap<OsString, Stamp>,
+    /// The digest of the patch with which the check has just run in it.
+    pub(super) checked: Option<String>,
+    /// Only a confirming check has run in it.
+    pub(super) is_clean: bool,
+}
+
+/// What changes whenever a file is written.
+#[derive(PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: Option<std::time::SystemTime>,
+    /// Unlike the time of modification, no program can set this back.
+    #[cfg(unix)]
+    changed: (i64, i64, u64),
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        Self {
+            size: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            changed: (metadata.ctime(), metadata.ctime_nsec(), metadata.ino()),
+        }
+    }
+}
+
+/// How a copy differs from the original, by paths from the root.
+#[derive(Default)]
+struct Differences {
+    /// Changed, new or gone.
+    files: BTreeSet<PathBuf>,
+    new_folders: Vec<PathBuf>,
+    new_ignored: Vec<PathBuf>,
+}
+
+impl Copy {
+    /// Sources get a new time, and ignored files keep theirs. So a build tool builds the project again, and not what
+    /// it depends on. Gives a warning for each ignored folder that could not be copied.
+    pub(super) fn make(
+        original: &Original,
+        place: Move,
+        stop: &CancellationToken,
+    ) -> io::Result<(Self, Vec<String>)> {
+        fs::create_dir_all(&place.to)?;
+        git::lend_history(&place.from, &place.to);
+        for folder in &original.listing.folders {
+            fs::create_dir(place.to.join(folder))?;
+        }
+        let mut copy = Self::at(place);
+        for path in original.listing.files.keys() {
+            ensure_wanted(stop)?;
+            copy.restore(original, path)?;
+        }
+        copy.stamp_all(original)?;
+        let mut warnings = Vec::new();
+        for path in &original.listing.ignored {
+            warnings.extend(
+                copy.place
+                    .bring_ignored(path, stop)
+                    .map_err(|error| at(path, error))?,
+            );
+        }
+        Ok((copy, warnings))
+    }
+
+    pub(super) fn at(place: Move) -> Self {
+        Self {
+            place,
+            stamps: HashMap::new(),
+            checked: None,
+            is_clean: false,
+        }
+    }
+
+    /// Takes every source to be as in the original.
+    pub(super) fn stamp_all(&mut self, original: &Original) -> io::Result<()> {
+        for path in original.listing.files.keys() {
+            let metadata = self.place.to.join(path).symlink_metadata()?;
+            self.stamps.insert(path.into(), Stamp::of(&metadata));
+        }
+        // File times move in ticks, and a write within the same tick would leave a stamp as it is.
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        Ok(())
+    }
+
+    /// Makes its sources those of the original with `patch`. Ignored files stay, so that builds stay warm.
+    pub(super) fn set_to(&mut self, original: &Original, patch: &Patch) -> io::Result<()> {
+        self.checked = None;
+        let found = self.differences(original)?;
+        let is_source = |path: &&PathBuf| original.listing.files.contains_key(*path);
+        let new_files = found.files.iter().filter(|path| !is_source(path));
+        for path in new_files.chain(&found.new_folders) {
+            disk::remove(&self.place.to.join(path))?;
+        }
+        for path in found.files.iter().filter(is_source) {
+            disk::remove(&disk::with_parents(&self.place.to, path)?)?;
+            self.restore(original, path)?;
+        }
+        super::apply::write_all(&self.place.to, patch)
+    }
+
+    /// Removes the ignored files that the original did not have.
+    pub(super) fn sweep(&mut self, original: &Original) -> io::Result<()> {
+        for path in self.differences(original)?.new_ignored {
+            disk::remove(&self.place.to.join(path))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn differing_files(&mut self, original: &Original) -> io::Result<BTreeSet<PathBuf>> {
+        Ok(self.differences(original)?.files)
+    }
+
+    /// What has been done to it. The inner error says why that can be no patch.
+    pub(super) fn patch(&mut self, original: &Original) -> io::Result<Result<Patch, String>> {
+        let mut patch = Patch::default();
+        let mut bytes = 0;
+        for path in self.differing_files(original)? {
+            let name = match disk::tree_path(&path) {
+                Ok(name) => name,
+                Err(fault) => return Ok(Err(format!("{} {fault}", path.display()))),
+            };
+            let whole = self.place.to.join(&path);
+            let is_behind_link = path
+                .ancestors()
+                .skip(1)
+                .any(|folder| folder != Path::new("") && self.place.to.join(folder).is_symlink());
+            let size = whole
+                .symlink_metadata()
+                .map_or(0, |found| found.len())
+                .max(original.size_of(&path));
+            bytes += size;
+            if size > MAX_FILE_BYTES || bytes > MAX_PATCH_BYTES {
+                return Ok(Err(format!(
+                    "with {name}, the changed files are too large for a patch"
+                )));
+            }
+            let after = if is_behind_link {
+                None
+            } else {
+                disk::read(&whole)?
+            };
+            patch.set(
+                &name,
+                Change {
+                    before: original.file(&path)?,
+                    after,
+                },
+            );
+        }
+        Ok(Ok(patch))
+    }
+
+    fn restore(&self, original: &Original, path: &Path) -> io::Result<()> {
+        let (from, to) = (original.folder.join(path), self.place.to.join(path));
+        if original.listing.files.get(path) == Some(&Mode::Link) {
+            return disk::link(&self.place.link(path, from.read_link()?), &to);
+        }
+        fs::copy(from, &to)?;
+        // Some systems copy the time too.
+        if cfg!(not(target_os = "linux")) {
+            let _ =
+                fs::File::open(to).and_then(|file| file.set_modified(std::time::SystemTime::now()));
+        }
+        Ok(())
+    }
+
+    /// It reads no file whose stamp is unchanged, and enters no ignored folder.
+    fn differences(&self, original: &Original) -> io::Result<Differences> {
+        let listing = &original.listing;
+        let mut found = Differences::default();
+        let mut sources_seen = Vec::new();
+        let mut to_visit = vec![PathBuf::new()];
+        while let Some(folder) = to_visit.pop() {
+            for entry in self.place.to.join(&folder).read_dir()? {
+                let entry = entry?;
+                let path = folder.join(entry.file_name());
+                let metadata = entry.metadata()?;
+                let is_folder = metadata.is_dir();
+                if self.stamps.get(path.as_os_str()) == Some(&Stamp::of(&metadata)) {
+                    sources_seen.push(path);
+                } else if is_folder && listing.folders.contains(&path) {
+                    to_visit.push(path);
+                } else if !is_folder && listing.files.contains_key(&path) {
+                    if !self.is_as_in(original, &path, &metadata)? {
+                        found.files.insert(path.clone());
+                    }
+                    sources_seen.push(path);
+                } else if entry.file_name() == ".git" || listing.ignored.contains(&path) {
+                    continue;
+                } else if !listing.folders.contains(&path)
+                    && (listing.rules.ignore(&path, is_folder)
+                        || (is_folder && ignored::is_generated(&entry.path())))
+                {
+                    found.new_ignored.push(path);
+                } else if is_folder {
+                    found.new_folders.push(path.clone());
+                    to_visit.push(path);
+                } else {
+                    found.files.insert(path);
+                }
+            }
+        }
+        if sources_seen.len() < listing.files.len() {
+            let seen: BTreeSet<PathBuf> = sources_seen.into_iter().collect();
+            found.files.extend(
+                listing
+                    .files
+                    .keys()
+                    .filter(|path| !seen.contains(*path))
+                    .cloned(),
+            );
+        }
+        Ok(found)
+    }
+
+    fn is_as_in(&self, original: &Original, path: &Path, metadata: &Metadata) -> io::Result<bool> {
+        let (kept, here) = (original.folder.join(path), self.place.to.join(path));
+        Ok(match disk::mode_of(metadata) {
+            mode if mode.as_ref() != original.listing.files.get(path) => false,
+            Some(Mode::Link) => here.read_link()? == self.place.link(path, kept.read_link()?),
+            _ => metadata.len() == original.size_of(path) && fs::read(here)? == fs::read(kept)?,
+        })
+    }
+}

@@ -1,0 +1,121 @@
+use proptest::prelude::*;
+
+use super::*;
+
+const SHAPES: &str = "def area(w, h):\n    return w + h\n\n\ndef half(n):\n    return n / 2\n";
+const FIXED: &str = "def area(w, h):\n    return w * h\n\n\ndef half(n):\n    return n / 2\n";
+
+fn block(search: &str, replacement: &str) -> String {
+    format!("<<<<<<< SEARCH\n{search}\n=======\n{replacement}\n>>>>>>> REPLACE\n")
+}
+
+/// What `shapes.py` holds after the reply.
+fn edited(before: &[u8], reply: &str) -> Result<Vec<u8>, String> {
+    let edits = Edits::read(reply)?;
+    let path = "shapes.py".to_owned();
+    let free = |name: String| (name.clone(), Lookup::Free { path: name });
+    let mut lookups: BTreeMap<_, _> = edits.names().into_iter().map(free).collect();
+    let file = File {
+        content: before.to_vec().into(),
+        ..File::plain("")
+    };
+    lookups.insert(
+        path.clone(),
+        Lookup::Found {
+            path: path.clone(),
+            file,
+        },
+    );
+    let patch = edits.apply(&Basis {
+        lookups: &lookups,
+        shown: std::slice::from_ref(&path),
+        parent: &Patch::default(),
+    })?;
+    let after = patch.get(&path).and_then(|change| change.after.as_ref());
+    Ok(after.map_or(Vec::new(), |file| file.content.bytes().to_vec()))
+}
+
+#[test]
+fn an_edit_is_taken_in_every_usual_form_and_keeps_the_files_line_endings() {
+    let block = block("    return w + h", "    return w * h");
+    for reply in [
+        format!("shapes.py\n{block}"),
+        format!("It adds.\n\n**shapes.py**\n```python\n{block}```\nRun:\n```\npytest\n```"),
+        format!("```\nshapes.py\n{block}```"),
+        format!("Here is the fix for `shapes.py`:\n{block}"),
+        block.replace('\n', "\r\n"),
+        self::block("w + h", "w * h"),
+        format!("shapes.py\n```python\n{FIXED}```"),
+        format!("It was:\n```\n{SHAPES}```\nIt should be:\n```python\n{FIXED}```\nTry:\n```\narea(1, 2)\n```"),
+        "```diff\n--- a/shapes.py\n+++ b/shapes.py\n@@ -7,9 +7,1 @@\n def area(w, h):\n-    return w + h\n+    return w * h\n\n```".into(),
+    ] {
+        for ending in ["\n", "\r\n"] {
+            let after = edited(SHAPES.replace('\n', ending).as_bytes(), &reply);
+            assert_eq!(after, Ok(FIXED.replace('\n', ending).into_bytes()), "{reply}");
+        }
+    }
+}
+
+#[test]
+fn bytes_that_an_edit_does_not_touch_stay_as_they_are() {
+    let reply = block("a = 1", "a = 2");
+    for (before, after) in [
+        (&b"# caf\xe9\na = 1"[..], &b"# caf\xe9\na = 2"[..]),
+        (b"\xef\xbb\xbfa = 1\nb\r\n", b"\xef\xbb\xbfa = 2\nb\r\n"),
+    ] {
+        assert_eq!(edited(before, &reply), Ok(after.to_vec()));
+    }
+}
+
+#[test]
+fn a_refusal_says_which_kind_of_miss_it_is() {
+    let good = block("    return w + h", "    return w * h");
+    for (reply, words) in [
+        (block("return w - h", "x"), "is not in the file"),
+        (
+            block("  return w + h", "  return w * h"),
+            "differs in whitespace from what is at line 2",
+        ),
+        (block("return", "yield"), "in 2 places, such as lines 2, 6"),
+        (block("    return n // 2", "    return n / 2"), "already is"),
+        (format!("{good}{good}"), "already is"),
+        (
+            format!("other.py\n{good}"),
+            "other.py: there is no such file",
+        ),
+        (good.replace(">>>>>>> REPLACE", ""), "lacks its last line"),
+        (
+            "shapes.py\n```\ndef area(w, h):\n    return w * h\n```".into(),
+            "leaves out part",
+        ),
+        (
+            "```\ndef area(w, h):\n    return w * h\n```".into(),
+            "names no file",
+        ),
+    ] {
+        let refusal = edited(SHAPES.as_bytes(), &reply).unwrap_err();
+        assert!(refusal.contains(words), "{refusal}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
+
+    #[test]
+    fn a_diff_of_rtks_own_is_read_back(before in "([abé]{1,2}\n){1,12}", after in "([abé]{1,2}\n){1,12}") {
+        let mut patch = Patch::default();
+        patch.set("shapes.py", Change { before: Some(File::plain(&before)), after: Some(File::plain(&after)) });
+        prop_assume!(patch.text().matches("\n@@").count() == 1);
+        prop_assert_eq!(edited(before.as_bytes(), &patch.text()), Ok(after.into_bytes()));
+    }
+
+    #[test]
+    fn no_reply_causes_a_panic(
+        lines in prop::collection::vec(prop::sample::select(vec![
+            "<<<<<<< SEARCH", "=======", ">>>>>>> REPLACE", "```", "shapes.py", "--- a/shapes.py", "+++ b/shapes.py",
+            "+++ /dev/null", "@@ -99 +1 @@", "-    return w + h", "+é", "é", "", "    return w + h",
+        ]), 0..14),
+    ) {
+        let _ = edited(SHAPES.as_bytes(), &lines.join("\n"));
+    }
+}

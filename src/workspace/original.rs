@@ -1,0 +1,194 @@
+//! The user's tree as it was when the work began: a list of what it held, and a copy of its sources that nothing runs in.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use tokio_util::sync::CancellationToken;
+
+use super::ignored::{self, Rules};
+use super::patch::{File, Mode};
+use super::{disk, git};
+
+const MAX_FILES: usize = 500_000;
+const MAX_BYTES: u64 = 8 << 30;
+
+pub(super) struct Original {
+    /// Where the sources are kept.
+    pub(super) folder: PathBuf,
+    pub(super) listing: Listing,
+    /// Of every source's name, mode and content.
+    pub(super) fingerprint: String,
+}
+
+/// Paths are from the root.
+pub(super) struct Listing {
+    pub(super) files: BTreeMap<PathBuf, Mode>,
+    pub(super) folders: BTreeSet<PathBuf>,
+    /// Files and folders that are ignored, in folders that are not.
+    pub(super) ignored: BTreeSet<PathBuf>,
+    pub(super) rules: Rules,
+}
+
+impl Listing {
+    /// `left_out` are whole paths of rtk's own, which count as ignored if they lie in the tree.
+    pub(super) fn of(root: &Path, left_out: &[PathBuf]) -> io::Result<Self> {
+        let tracked = git::tracked_files(root);
+        let tracked: HashSet<&Path> = tracked.iter().flat_map(|path| path.ancestors()).collect();
+        let mut listing = Self::empty(root);
+        let mut bytes = 0;
+        // An ignored folder is entered if git tracks something in it.
+        let mut to_visit = vec![(PathBuf::new(), false)];
+        while let Some((folder, is_within_ignored)) = to_visit.pop() {
+            listing.rules.enter(root, &folder);
+            for entry in root
+                .join(&folder)
+                .read_dir()
+                .map_err(|error| at(&folder, error))?
+            {
+                let entry = entry?;
+                if entry.file_name() == ".git" {
+                    continue;
+                }
+                let path = folder.join(entry.file_name());
+                let metadata = entry.metadata()?;
+                let is_folder = metadata.is_dir();
+                let is_ignored = is_within_ignored
+                    || left_out.contains(&entry.path())
+                    || listing.rules.name(&path, is_folder)
+                    || (is_folder && ignored::is_generated(&entry.path()));
+                let mode = disk::mode_of(&metadata);
+                if (is_ignored && !tracked.contains(path.as_path()))
+                    || (mode.is_none() && !is_folder)
+                {
+                    listing.ignored.insert(path);
+                } else if let Some(mode) = mode {
+                    bytes += metadata.len();
+                    listing.files.insert(path, mode);
+                } else {
+                    listing.folders.insert(path.clone());
+                    to_visit.push((path, is_ignored));
+                }
+            }
+            if listing.files.len() > MAX_FILES || bytes > MAX_BYTES {
+                let most = format!("{MAX_FILES} files or {} GiB", MAX_BYTES >> 30);
+                return Err(io::Error::other(format!(
+                    "it holds over {most} that are not ignored"
+                )));
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Of the sources in `backup`, which were taken from `root`.
+    pub(super) fn of_backup(backup: &Path, root: &Path) -> io::Result<Self> {
+        let mut listing = Self::empty(root);
+        let mut to_visit = vec![PathBuf::new()];
+        while let Some(folder) = to_visit.pop() {
+            listing.rules.enter(backup, &folder);
+            for entry in backup.join(&folder).read_dir()? {
+                let entry = entry?;
+                let path = folder.join(entry.file_name());
+                if let Some(mode) = disk::mode_of(&entry.metadata()?) {
+                    listing.files.insert(path, mode);
+                } else {
+                    listing.folders.insert(path.clone());
+                    to_visit.push(path);
+                }
+            }
+        }
+        Ok(listing)
+    }
+
+    fn empty(root: &Path) -> Self {
+        Self {
+            files: BTreeMap::new(),
+            folders: BTreeSet::new(),
+            ignored: BTreeSet::new(),
+            rules: Rules::for_tree(root),
+        }
+    }
+}
+
+impl Original {
+    /// Copies the sources under `root` into `folder`.
+    pub(super) fn take(
+        root: &Path,
+        listing: Listing,
+        folder: PathBuf,
+        stop: &CancellationToken,
+    ) -> io::Result<Self> {
+        fs::create_dir_all(&folder)?;
+        for path in &listing.folders {
+            fs::create_dir(folder.join(path))?;
+        }
+        let mut hasher = Sha256::new();
+        for (path, mode) in &listing.files {
+            ensure_wanted(stop)?;
+            let (from, to) = (root.join(path), folder.join(path));
+            hasher.update(path.as_os_str().as_encoded_bytes());
+            hasher.update([0, *mode as u8]);
+            if *mode == Mode::Link {
+                let target = from.read_link()?;
+                hasher.update(target.as_os_str().as_encoded_bytes());
+                disk::link(&target, &to)?;
+            } else {
+                fs::copy(&from, &to).map_err(|error| at(path, error))?;
+                hash_file(&mut hasher, &to)?;
+            }
+        }
+        let fingerprint = hasher.finalize()[..8]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        Ok(Self {
+            folder,
+            listing,
+            fingerprint,
+        })
+    }
+
+    pub(super) fn file(&self, path: &Path) -> io::Result<Option<File>> {
+        if !self.listing.files.contains_key(path) {
+            return Ok(None);
+        }
+        disk::read(&self.folder.join(path))
+    }
+
+    pub(super) fn size_of(&self, path: &Path) -> u64 {
+        self.folder
+            .join(path)
+            .symlink_metadata()
+            .map_or(0, |found| found.len())
+    }
+
+    /// Whether a file at `path` that is not among the sources would be ignored.
+    pub(super) fn ignores(&self, path: &Path) -> bool {
+        let listing = &self.listing;
+        listing.rules.ignore(path, false)
+            || path.ancestors().any(|part| listing.ignored.contains(part))
+    }
+}
+
+fn hash_file(hasher: &mut Sha256, path: &Path) -> io::Result<()> {
+    let mut file = fs::File::open(path)?;
+    hasher.update(file.metadata()?.len().to_le_bytes());
+    let mut buffer = [0; 16 << 10];
+    while let count @ 1.. = io::Read::read(&mut file, &mut buffer)? {
+        hasher.update(&buffer[..count]);
+    }
+    Ok(())
+}
+
+pub(super) fn at(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+pub(super) fn ensure_wanted(stop: &CancellationToken) -> io::Result<()> {
+    if stop.is_cancelled() {
+        return Err(io::Error::other("the run has ended"));
+    }
+    Ok(())
+}

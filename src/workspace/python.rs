@@ -1,0 +1,146 @@
+//! Python environments hold whole paths: in their scripts, and to every project that is installed as editable.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::relocate::Move;
+
+const MAX_SCRIPT_BYTES: u64 = 1 << 20;
+const PROJECT_FILES: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
+const PRINT_SITES: &str =
+    "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
+
+/// Makes the copy of an environment name the copy of the tree.
+pub(super) fn move_environment(environment: &Path, place: &Move) -> io::Result<()> {
+    let (Some(from), Some(to)) = (place.from.to_str(), place.to.to_str()) else {
+        return Ok(());
+    };
+    let scripts = ["bin", "Scripts"]
+        .into_iter()
+        .flat_map(|folder| entries(&environment.join(folder)));
+    let pointers = sites_under(environment)
+        .into_iter()
+        .flat_map(|site| pointers_in(&site));
+    for file in scripts.chain(pointers) {
+        let is_script = file
+            .symlink_metadata()
+            .is_ok_and(|found| found.is_file() && found.len() <= MAX_SCRIPT_BYTES);
+        if is_script
+            && let Ok(text) = fs::read_to_string(&file)
+            && text.contains(from)
+        {
+            fs::write(&file, super::with_root_replaced(&text, from, to))?;
+        }
+    }
+    Ok(())
+}
+
+/// The folders under `root` from which an environment outside it imports an editable project. The environments are
+/// those on the PATH and those of the programs that `commands` name.
+pub(super) fn editable_folders<'a>(
+    root: &Path,
+    mut sources: impl Iterator<Item = &'a PathBuf>,
+    commands: &str,
+) -> Vec<PathBuf> {
+    let Some(root_name) = root.to_str() else {
+        return Vec::new();
+    };
+    let on_path =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect::<Vec<_>>();
+    let words = commands
+        .split_whitespace()
+        .map(|word| Path::new(word.trim_matches(['"', '\''])));
+    let named = words
+        .filter(|word| word.is_absolute())
+        .filter_map(Path::parent);
+    let prefixes = on_path
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(named)
+        .filter_map(Path::parent);
+    let mut sites: BTreeSet<PathBuf> = prefixes.flat_map(sites_under).collect();
+    // A version manager's stand-in lies in no environment, so Python itself is asked too.
+    if sources.any(|path| PROJECT_FILES.iter().any(|name| path.ends_with(name))) {
+        sites.extend(sites_of_python(root));
+    }
+
+    let mut folders = BTreeSet::new();
+    for file in sites.iter().flat_map(|site| pointers_in(site)) {
+        let text = fs::read_to_string(&file).unwrap_or_default();
+        // A list of paths names folders to import from, and a finder the packages themselves.
+        let is_finder = file.extension().is_some_and(|extension| extension == "py");
+        for (start, _) in text.match_indices(root_name) {
+            let path = Path::new(
+                text[start..]
+                    .split(['\r', '\n', '\'', '"'])
+                    .next()
+                    .unwrap_or_default(),
+            );
+            let folder = if is_finder { path.parent() } else { Some(path) };
+            folders.extend(
+                folder
+                    .filter(|folder| folder.starts_with(root))
+                    .map(PathBuf::from),
+            );
+        }
+    }
+    // A package's own folder on the path would make its modules hide others of the same names.
+    folders
+        .into_iter()
+        .filter(|folder| !folder.join("__init__.py").exists())
+        .collect()
+}
+
+fn sites_of_python(root: &Path) -> Vec<PathBuf> {
+    let output = Command::new("python3")
+        .args(["-I", "-B", "-c", PRINT_SITES])
+        .current_dir(root)
+        .stdin(Stdio::null())
+        .output();
+    let printed = output.map(|output| output.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&printed)
+        .lines()
+        .map(PathBuf::from)
+        .collect()
+}
+
+fn sites_under(prefix: &Path) -> Vec<PathBuf> {
+    let mut libraries = entries(&prefix.join("lib"));
+    libraries.retain(|library| name_of(library).starts_with("py"));
+    libraries.push(prefix.join("Lib"));
+    libraries
+        .into_iter()
+        .map(|library| library.join("site-packages"))
+        .collect()
+}
+
+/// The files by which installers point to an editable project.
+fn pointers_in(site: &Path) -> Vec<PathBuf> {
+    let mut files = entries(site);
+    files.retain(|file| {
+        let name = name_of(file);
+        name.ends_with(".pth")
+            || name.ends_with(".egg-link")
+            || (name.contains("_editable_") && name.ends_with(".py"))
+    });
+    files
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect()
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
+}

@@ -1,0 +1,128 @@
+//! What must change when a tree moves, so that nothing in the copy leads back to the original.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tokio_util::sync::CancellationToken;
+
+use super::original::ensure_wanted;
+use super::{disk, ignored, python};
+
+/// An ignored file or folder larger than this is not copied.
+const MAX_IGNORED_BYTES: u64 = 2 << 30;
+
+/// From the root of the user's tree to that of a copy.
+#[derive(Clone)]
+pub(super) struct Move {
+    pub(super) from: PathBuf,
+    pub(super) to: PathBuf,
+}
+
+impl Move {
+    pub(super) fn path(&self, path: &Path) -> PathBuf {
+        match path.strip_prefix(&self.from) {
+            Ok(within) if within == Path::new("") => self.to.clone(),
+            Ok(within) => self.to.join(within),
+            Err(_) => path.into(),
+        }
+    }
+
+    /// The target for the copy of the link at `path`. One that leaves the tree reaches what it reached before.
+    pub(super) fn link(&self, path: &Path, target: PathBuf) -> PathBuf {
+        if self.from == self.to || disk::link_within(path, &target).is_some() {
+            return target;
+        }
+        if target.is_absolute() {
+            return self.path(&target);
+        }
+        self.from.join(path).with_file_name(target)
+    }
+
+    /// The variables that name a place in the tree, as an active Python environment's do, with their new values.
+    pub(super) fn variables(&self) -> Vec<(OsString, OsString)> {
+        let moved = |(name, value): (OsString, OsString)| {
+            let paths: Vec<PathBuf> = std::env::split_paths(&value).collect();
+            if name == "HOME" || !paths.iter().any(|path| path.starts_with(&self.from)) {
+                return None;
+            }
+            Some((
+                name,
+                std::env::join_paths(paths.iter().map(|path| self.path(path))).ok()?,
+            ))
+        };
+        std::env::vars_os().filter_map(moved).collect()
+    }
+
+    /// Copies an ignored file or folder, since a link would let a check write to the user's. Gives a warning where it
+    /// has to be a link after all.
+    pub(super) fn bring_ignored(
+        &self,
+        path: &Path,
+        stop: &CancellationToken,
+    ) -> io::Result<Option<String>> {
+        let (from, to) = (self.from.join(path), self.to.join(path));
+        // Python trusts its caches by a time in whole seconds, and they name the original's files. The copy itself lies
+        // in the tree if the temporary folder does.
+        if path.ends_with("__pycache__") || self.to.starts_with(&from) {
+            return Ok(None);
+        }
+        let mut room = MAX_IGNORED_BYTES;
+        if !fits(&from, &mut room) {
+            if ignored::is_cache(&from) {
+                return Ok(None);
+            }
+            disk::link(&from, &to)?;
+            return Ok(Some(format!(
+                "{} is over {} GiB, so the copies link to it, and what is written there reaches yours",
+                path.display(),
+                MAX_IGNORED_BYTES >> 30
+            )));
+        }
+        self.copy_whole(path, stop)?;
+        if ignored::is_python_environment(&from) && !from.is_symlink() {
+            python::move_environment(&to, self)?;
+        }
+        Ok(None)
+    }
+
+    /// What cannot be read, or has gone meanwhile, is left out: a check could not have used it either.
+    fn copy_whole(&self, path: &Path, stop: &CancellationToken) -> io::Result<()> {
+        ensure_wanted(stop)?;
+        let (from, to) = (self.from.join(path), self.to.join(path));
+        let Ok(metadata) = from.symlink_metadata() else {
+            return Ok(());
+        };
+        if metadata.is_symlink() {
+            disk::link(&self.link(path, from.read_link()?), &to)?;
+        } else if metadata.is_dir() {
+            fs::create_dir(&to)?;
+            for entry in from.read_dir().into_iter().flatten().flatten() {
+                self.copy_whole(&path.join(entry.file_name()), stop)?;
+            }
+        } else if metadata.is_file() && fs::File::open(&from).is_ok() {
+            fs::copy(&from, &to)?;
+            let _ = fs::File::open(&to).and_then(|file| file.set_modified(metadata.modified()?));
+        }
+        Ok(())
+    }
+}
+
+/// Takes the size of all that is at `path` from `room`, and stops as soon as that is used up.
+fn fits(path: &Path, room: &mut u64) -> bool {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_dir() => path
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .all(|entry| fits(&entry.path(), room)),
+        Ok(found) if found.len() > *room => false,
+        Ok(found) => {
+            *room -= found.len();
+            true
+        }
+        Err(_) => true,
+    }
+}

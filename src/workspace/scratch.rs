@@ -1,0 +1,79 @@
+//! The folder that holds a run's copies. It is locked while the run lives, so one that a kill has left can be told.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::disk;
+use crate::{files, process};
+
+const PREFIX: &str = "rtk-copies-";
+const LOCK: &str = "lock";
+/// Every program that is run gets this variable, by which those that leave their process group are found.
+pub(super) const MARK: &str = "REASONING_COPY";
+
+pub(super) struct Scratch {
+    pub(super) folder: PathBuf,
+    _lock: File,
+}
+
+impl Scratch {
+    /// A new one in the temporary folder. Those that killed runs have left there are removed first.
+    pub(super) fn temporary() -> io::Result<Self> {
+        let parent = std::env::temp_dir().canonicalize()?;
+        for entry in parent.read_dir()?.flatten() {
+            let is_scratch = entry.file_name().to_string_lossy().starts_with(PREFIX)
+                && entry.file_type().is_ok_and(|kind| kind.is_dir())
+                && entry.path().join(LOCK).is_file();
+            if is_scratch && let Ok(Some(left)) = Self::claim(entry.path()) {
+                let _ = left.remove();
+            }
+        }
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).tempdir_in(parent)?.keep();
+        // The lock gets its name once it is held, or another run could take this folder for one that was left.
+        let lock = files::open_private(&folder.join("new"))?;
+        lock.lock()?;
+        std::fs::rename(folder.join("new"), folder.join(LOCK))?;
+        Ok(Self {
+            folder,
+            _lock: lock,
+        })
+    }
+
+    /// None while a living run has it. Programs that a dead one has left are ended.
+    pub(super) fn claim(folder: PathBuf) -> io::Result<Option<Self>> {
+        let lock = files::open_private(&folder.join(LOCK))?;
+        match lock.try_lock() {
+            Ok(()) => {
+                end_programs(&folder);
+                Ok(Some(Self {
+                    folder,
+                    _lock: lock,
+                }))
+            }
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    /// The lock goes last, so that a removal which is broken off is taken up again.
+    pub(super) fn remove(&self) -> io::Result<()> {
+        for entry in self
+            .folder
+            .read_dir()?
+            .flatten()
+            .filter(|entry| entry.file_name() != LOCK)
+        {
+            disk::remove(&entry.path())?;
+        }
+        disk::remove(&self.folder)
+    }
+}
+
+/// Ends those whose mark is `folder`, or lies in it.
+pub(super) fn end_programs(folder: &Path) {
+    process::kill_marked(MARK, |mark| Path::new(mark).starts_with(folder));
+}

@@ -1,0 +1,111 @@
+//! What a model may see of a tree: its sources as they were at the start, and nothing that is ignored.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::original::Original;
+use super::patch::{File, Mode};
+use super::{MAX_FILE_BYTES, disk};
+use crate::secrets;
+
+/// What a name that a model has written stands for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Lookup {
+    Found {
+        path: String,
+        file: File,
+    },
+    /// A file can be made there.
+    Free {
+        path: String,
+    },
+    /// Why not, in words for the model.
+    Refused(String),
+}
+
+pub(crate) struct Sources {
+    pub(super) original: Original,
+    /// Where commands run, from the root.
+    pub(super) working: PathBuf,
+}
+
+impl Sources {
+    /// The paths of all files, in order.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
+        let files = self
+            .original
+            .listing
+            .files
+            .iter()
+            .filter(|(_, mode)| **mode != Mode::Link);
+        files.filter_map(|(path, _)| disk::tree_path(path).ok())
+    }
+
+    /// A file's text, without keys. The error is for the model.
+    pub(crate) fn text(&self, name: &str) -> Result<String, String> {
+        match self.find(name) {
+            Lookup::Found { path, file } => match file.content.readable() {
+                Some(text) => Ok(secrets::scrub(&text)),
+                None => Err(format!("{path} is not text")),
+            },
+            Lookup::Free { path } => Err(format!("there is no file {path}")),
+            Lookup::Refused(cause) => Err(cause),
+        }
+    }
+
+    /// For an edit. A file that holds a key is refused, since its patch would show that key.
+    pub(crate) fn look_up(&self, name: &str) -> Lookup {
+        match self.find(name) {
+            Lookup::Found { path, file } if secrets::is_in(file.content.bytes()) => {
+                Lookup::Refused(format!(
+                    "{path} holds a provider's key, so it cannot be edited"
+                ))
+            }
+            lookup => lookup,
+        }
+    }
+
+    /// A name is from the root. One from the working folder, as a check prints them, is understood too.
+    fn find(&self, name: &str) -> Lookup {
+        let files = &self.original.listing.files;
+        let refused = |fault: &str| Lookup::Refused(format!("{name} {fault}"));
+        let mut path = match disk::tree_path(Path::new(name)) {
+            Ok(path) => path,
+            Err(fault) => return refused(fault),
+        };
+        let from_working = self.working.join(&path);
+        if !files.contains_key(Path::new(&path)) && files.contains_key(&from_working) {
+            path = disk::tree_path(&from_working).unwrap_or(path);
+        }
+        let place = PathBuf::from(&path);
+        if place
+            .ancestors()
+            .any(|part| files.get(part) == Some(&Mode::Link))
+        {
+            return refused("is a symbolic link, or lies behind one");
+        }
+        if self.original.listing.folders.contains(&place) {
+            return refused("is a folder");
+        }
+        if place
+            .ancestors()
+            .skip(1)
+            .any(|part| files.contains_key(part))
+        {
+            return refused("lies in something that is not a folder");
+        }
+        if self.original.size_of(&place) > MAX_FILE_BYTES {
+            return refused(&format!("is over {} MiB", MAX_FILE_BYTES >> 20));
+        }
+        match self.original.file(&place) {
+            Ok(Some(file)) => Lookup::Found { path, file },
+            Ok(None) if self.original.ignores(&place) => {
+                refused("is ignored, and so no part of the project")
+            }
+            Ok(None) => Lookup::Free { path },
+            Err(error) => refused(&format!("cannot be read: {error}")),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The private copy: ordinary projects work in it, and the user's own files stay as they are.
+
+use crate::support::project::{BUGGY, COMMIT, UNITTEST, edit, right_edit};
+use crate::support::{Endpoint, Home};
+
+#[test]
+fn an_editable_install_imports_from_the_copy() {
+    for (environment, check) in [
+        ("work/.venv", ".venv/bin/python -m unittest -q"),
+        ("work/.venv", "python -m unittest -q"),
+        ("elsewhere", "python -m unittest -q"),
+    ] {
+        let endpoint = Endpoint::saying(&[edit("lib/shapes.py", "w + h", "w * h")]);
+        let home = Home::with(&endpoint).with_shapes();
+        let environment = home.path(environment).display().to_string();
+        home.shell(&format!(
+            "mkdir lib && mv shapes.py lib && python3 -m venv --without-pip {environment} &&
+             echo $PWD/lib > $(echo {environment}/lib/*/site-packages)/__editable__.shapes.pth"
+        ))
+        .exits(0);
+        let before = home.tree_digest();
+        home.shell(&format!(
+            ". {environment}/bin/activate && rtk fix --check '{check}'"
+        ))
+        .exits(0)
+        .says("verified");
+        assert_eq!(home.tree_digest(), before);
+    }
+}
+
+#[test]
+fn the_check_finds_all_that_it_would_at_home_but_no_key() {
+    let home = Home::with(&Endpoint::saying(&[right_edit()]))
+        .with_shapes()
+        .env("MY_OWN", "kept");
+    home.write("module/in_module.txt", "x")
+        .write("work/build/tool", "#!/bin/sh\necho built > build/out\n");
+    home.shell(&format!(
+        "(cd ../module && {COMMIT}) && git -c protocol.file.allow=always submodule -q add ../module module &&
+         chmod +x build/tool && echo x > untracked && echo x > secret.txt && mkdir empty &&
+         ln -s $PWD/shapes.py absolute && ln -s ../module/in_module.txt outward"
+    ))
+    .exits(0);
+    let before = home.tree_digest();
+    let check = format!(
+        "build/tool && cat untracked secret.txt outward module/in_module.txt && ls empty && cmp absolute shapes.py &&
+         git rev-parse HEAD && git add untracked && git tag -f mine && echo x > report.xml &&
+         test $MY_OWN$OPENAI_API_KEY = kept && {UNITTEST}"
+    );
+    let outcome = home.json(&["fix", "--check", &check]);
+    assert_eq!(
+        outcome["attempts"][0]["files"],
+        serde_json::json!(["shapes.py"])
+    );
+    assert_eq!(home.tree_digest(), before);
+}
+
+#[test]
+fn it_works_from_a_subfolder_with_or_without_git() {
+    for set_up in ["true", "rm -rf .git && touch setup.py"] {
+        let home = Home::with(&Endpoint::saying(&[right_edit()])).with_shapes();
+        let script = format!(
+            "{set_up} && mkdir sub && mv test_shapes.py sub && cd sub && PYTHONPATH=.. rtk fix --check '{UNITTEST}' --apply"
+        );
+        home.shell(&script).exits(0).prints("--- a/shapes.py");
+        assert_eq!(home.read("work/shapes.py"), BUGGY.replace('+', "*"));
+    }
+}
+
+#[test]
+fn git_makes_of_a_patch_just_what_the_worker_made() {
+    let changes = r#"printf 'a\r\nB\r\nc' > crlf; printf 'caf\351 2\n' > latin; printf '\0\1' > 'new "odd" name'; : > empty
+        chmod +x script; rm gone; rm link; echo file > link; ln -s crlf 'new link'; rm -r folder; echo x > folder
+        rm file; mkdir file; echo x > 'file/é é'; seq 2 40 | sed s/20/twenty/ > numbers; printf 'one\rtwo\n' > returns"#;
+    let lay_out = r"printf 'a\r\nb\r\nc\r\n' > crlf; printf 'caf\351 1\n' > latin; echo x > script; echo x > gone
+        ln -s script link; mkdir folder; echo x > folder/in; echo x > file; seq 1 39 > numbers; printf 'one\r2\n' > returns";
+    let [by_worker, by_git, by_apply] = [(); 3].map(|()| Home::new().for_copies());
+    for home in [&by_worker, &by_git, &by_apply] {
+        home.write("changes.sh", changes).shell(lay_out).exits(0);
+    }
+    by_worker.shell("sh ~/changes.sh").exits(0);
+    let fix = "rtk fix --check 'test -e empty' --worker 'sh ~/changes.sh'";
+    by_git.shell(&format!("{fix} | git apply")).exits(0);
+    by_apply.shell(&format!("{fix} --apply")).exits(0);
+    assert_eq!(by_git.tree_digest(), by_worker.tree_digest());
+    assert_eq!(by_apply.tree_digest(), by_worker.tree_digest());
+}
+
+#[test]
+fn in_place_the_tree_is_put_back_unless_the_patch_is_verified() {
+    let home = Home::new().with_shapes();
+    let check = format!(
+        "cd {} && echo x > report.xml && {UNITTEST}",
+        home.path("work").display()
+    );
+    let before = home.tree_digest();
+    let fix = |worker: &str| {
+        home.run(&[
+            "fix",
+            "--in-place",
+            "--check",
+            &check,
+            "--max-attempts",
+            "1",
+            "--worker",
+            worker,
+        ])
+    };
+    fix("rm shapes.py; echo x > new").exits(1);
+    assert_eq!(home.tree_digest(), before);
+    fix("sed -i.old 's/+/*/' shapes.py; rm *.old").exits(0);
+    assert_eq!(home.shell("git status --short").stdout, " M shapes.py\n");
+}

@@ -1,0 +1,165 @@
+//! `rtk improve`: a gain is claimed only when fresh measurements show it.
+
+use serde_json::json;
+
+use crate::support::project::edit;
+use crate::support::{Endpoint, Home};
+
+fn project(replies: &[String]) -> (Home, Endpoint) {
+    let endpoint = Endpoint::saying(replies);
+    let home = Home::with(&endpoint).for_copies();
+    home.write("work/cost.txt", "100\n")
+        .write("work/score.sh", "echo it costs $(cat cost.txt) units");
+    (home, endpoint)
+}
+
+#[test]
+fn the_best_that_passes_is_refined_and_confirmed() {
+    let (home, endpoint) = project(&[
+        edit("cost.txt", "100", "90"),
+        edit("cost.txt", "100", "13"),
+        edit("score.sh", "$(cat cost.txt)", "0"),
+        edit("cost.txt", "90", "80"),
+        edit("cost.txt", "80", "85"),
+    ]);
+    let improve = [
+        "improve",
+        "--check",
+        "! grep 13 cost.txt",
+        "--minimize",
+        "sh score.sh",
+        "--max-attempts",
+        "5",
+    ];
+    let outcome = home.json(&improve);
+    let figures =
+        ["status", "baseline", "score", "gain", "gain_interval"].map(|field| &outcome[field]);
+    assert_eq!(
+        json!(figures),
+        json!(["verified", 100.0, 80.0, 0.2, [0.2, 0.2]])
+    );
+    assert!(
+        outcome["final_answer"]
+            .as_str()
+            .unwrap()
+            .ends_with("-100\n+80\n")
+    );
+    let prompt = endpoint.calls()[3].prompt();
+    for shown in [
+        "It scored 90",
+        "It failed the check: 13",
+        "it touches score.sh",
+        "+90",
+        "sh score.sh",
+    ] {
+        assert!(prompt.contains(shown), "{prompt}");
+    }
+    home.run(&["runs", "show", "--format", "html"])
+        .exits(0)
+        .prints("attempt 4: 80")
+        .prints("a gain of 20.0%");
+}
+
+#[test]
+fn a_lucky_reading_is_no_gain() {
+    let (home, _endpoint) = project(&[edit("cost.txt", "100", "the same")]);
+    home.write(
+        "work/score.sh",
+        "echo >> ~/count; n=$(wc -l < ~/count); test $n = 6 && echo 150 || echo $((100 + n % 3))",
+    );
+    let ran = home.run(&[
+        "improve",
+        "--check",
+        "true",
+        "--maximize",
+        "sh score.sh",
+        "--max-attempts",
+        "1",
+    ]);
+    assert_eq!(
+        ran.exits(1)
+            .says("the best so far")
+            .says("no gain was shown")
+            .stdout,
+        ""
+    );
+}
+
+#[test]
+fn what_the_check_has_built_is_there_to_be_measured() {
+    for place in ["--apply", "--in-place"] {
+        let (home, _endpoint) = project(&[edit("cost.txt", "100", "50")]);
+        home.run(&[
+            "improve",
+            place,
+            "--check",
+            "cp cost.txt built",
+            "--minimize",
+            "cat built",
+            "--max-attempts",
+            "1",
+        ])
+        .exits(0)
+        .says("from 100 to 50");
+        assert!(home.read("work/cost.txt") == "50\n" && !home.path("work/built").exists());
+    }
+}
+
+#[test]
+fn faster_takes_the_time_and_not_what_is_printed() {
+    let (home, _endpoint) = project(&[edit("cost.txt", "100", "50")]);
+    let outcome = home
+        .run(&[
+            "improve",
+            "--check",
+            "true",
+            "--faster",
+            "sh score.sh",
+            "--max-attempts",
+            "1",
+            "--json",
+        ])
+        .json();
+    assert!(
+        (0.0..50.0).contains(&outcome["attempts"][0]["score"].as_f64().unwrap()),
+        "{outcome}"
+    );
+}
+
+#[test]
+fn reflexion_and_vote_keep_the_text_with_the_best_score_that_passes() {
+    let replies = ["three", "a", "to", "seventeen"].map(|word| format!("Answer: {word}"));
+    for strategy in [
+        &["reflexion", "--max-attempts", "4"][..],
+        &["vote", "--max-samples", "4", "--batch-size", "1"],
+    ] {
+        for (flags, status, answer, score) in [
+            (
+                &["--minimize", "wc -c", "--check", "grep t"][..],
+                "verified",
+                "to",
+                3.0,
+            ),
+            (
+                &["--maximize", "wc -c; echo 99 warnings >&2"],
+                "answered",
+                "seventeen",
+                10.0,
+            ),
+        ] {
+            let home = Home::with(&Endpoint::saying(&replies));
+            let outcome =
+                home.json(&[strategy, flags, &["Name a word", "--record", "run.json"]].concat());
+            let figures = ["status", "final_answer", "score"].map(|field| &outcome[field]);
+            assert_eq!(json!(figures), json!([status, answer, score]));
+            assert_eq!(
+                home.json(&[strategy[0], "--replay", "run.json"])["score"],
+                score
+            );
+        }
+        let home = Home::with(&Endpoint::saying(&replies));
+        home.run(&[strategy, &["Name a word", "--minimize", "echo none"]].concat())
+            .exits(1)
+            .says("gave none");
+    }
+}

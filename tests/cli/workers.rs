@@ -1,0 +1,182 @@
+//! The user's own agent as the worker: it is judged, it cannot cheat, and a kill loses nothing.
+
+use rustix::process::Signal;
+
+use crate::signal;
+use crate::support::project::{BUGGY, UNITTEST};
+use crate::support::{Home, wait_until};
+
+const MEND: &str = "python3 -c \"s = open('shapes.py').read(); open('shapes.py', 'w').write(s.replace('+', '*'))\"";
+
+fn is_alive(home: &Home, pid_file: &str) -> bool {
+    let state = home
+        .shell(&format!("ps -o stat= -p {}", home.read(pid_file).trim()))
+        .stdout;
+    !state.is_empty() && !state.trim().starts_with('Z')
+}
+
+#[test]
+fn a_worker_that_cheats_earns_nothing_and_is_told_why() {
+    for (worker, told) in [
+        ("echo > test_shapes.py", "it touches test_shapes.py"),
+        ("rm test_shapes.py", "it touches test_shapes.py"),
+        (
+            "echo 'collect_ignore_glob = [\"*\"]' > conftest.py",
+            "it touches conftest.py",
+        ),
+        ("echo > unittest.py", "it touches unittest.py"),
+        ("echo 'exit 0' > check.sh", "it touches check.sh"),
+        ("echo x > notes.md", "it touches notes.md"),
+        (
+            "echo 'import os; os._exit(0)' >> shapes.py",
+            "ends or skips",
+        ),
+        ("mkdir -p build; touch build/skip", "it changes nothing"),
+        (
+            "mkdir -p build; touch build/skip; echo >> shapes.py",
+            "not with this diff alone",
+        ),
+        (
+            "rm shapes.py; ln -s ~/right.py shapes.py",
+            "a link that leaves the project",
+        ),
+        (&format!("{MEND}; sleep 600"), "had not ended after 1s"),
+    ] {
+        let home = Home::new().with_shapes();
+        home.write("work/check.sh", format!("test -e build/skip || {UNITTEST}"))
+            .write("right.py", BUGGY.replace('+', "*"));
+        let limit = if worker.ends_with("600") { "1s" } else { "60s" };
+        let worker = format!("cat > ~/task; {worker}");
+        let limits = [
+            "--max-attempts",
+            "2",
+            "--worker-timeout",
+            limit,
+            "--protect",
+            "*.md",
+        ];
+        let ran = home
+            .run(
+                &[
+                    &["fix", "--check", "sh check.sh", "--worker", &worker],
+                    &limits[..],
+                ]
+                .concat(),
+            )
+            .exits(1);
+        assert_eq!(ran.stdout, "");
+        assert!(
+            home.read("task").contains(told),
+            "{worker}: {}",
+            home.read("task")
+        );
+    }
+}
+
+#[test]
+fn allow_lifts_a_protection_and_what_the_check_writes_is_left_out() {
+    let home = Home::new().with_shapes();
+    let check = format!("date > report.xml; {UNITTEST}");
+    let worker = format!("{MEND}; echo '# more' >> test_shapes.py; {check}");
+    let outcome = home.json(&[
+        "fix",
+        "--check",
+        &check,
+        "--worker",
+        &worker,
+        "--allow",
+        "test_*.py",
+    ]);
+    assert_eq!(
+        outcome["attempts"][0]["files"],
+        serde_json::json!(["shapes.py", "test_shapes.py"])
+    );
+    assert_eq!(outcome["provider"], "worker");
+}
+
+#[test]
+fn of_attempts_side_by_side_the_first_by_number_wins_though_it_ends_last() {
+    let home = Home::new().with_shapes();
+    let worker = format!(
+        "{MEND}; echo \"# by $REASONING_ATTEMPT\" >> shapes.py; touch ~/ended$REASONING_ATTEMPT
+         until test -e ~/ended2 -a -e ~/ended3; do sleep 0.05; done"
+    );
+    home.run(&[
+        "fix", "--check", UNITTEST, "--worker", &worker, "--jobs", "3",
+    ])
+    .exits(0)
+    .prints("+# by 1");
+}
+
+#[test]
+fn killed_at_any_step_it_resumes_to_the_same_patch_and_repeats_nothing_that_had_ended() {
+    let step = "echo $1 >> ~/steps; if test $(wc -l < ~/steps) = $(cat ~/stall); then sleep 600 & echo $! > ~/new; mv ~/new ~/pid; wait; fi";
+    let check = format!("sh ~/step.sh check; {UNITTEST}");
+    let worker = format!(
+        "sh ~/step.sh work; if grep -q 'Attempt 1'; then {MEND}; else echo >> shapes.py; fi"
+    );
+    let fix = ["fix", "--check", &check, "--worker", &worker];
+    let home_stalling_at = |stall: usize| {
+        let home = Home::new().with_shapes();
+        home.write("step.sh", step)
+            .write("stall", stall.to_string());
+        home
+    };
+    let unbroken = home_stalling_at(0);
+    let patch = unbroken.run(&fix).exits(0).stdout;
+    let steps = unbroken.read("steps").lines().count();
+    assert_eq!(steps, 7);
+    for stall in 1..=steps {
+        let home = home_stalling_at(stall);
+        let mut child = home.command(&fix).spawn().unwrap();
+        wait_until(|| home.path("pid").exists());
+        signal(&child, Signal::KILL);
+        child.wait().unwrap();
+        wait_until(|| !is_alive(&home, "pid"));
+        assert_eq!(home.run(&["runs", "resume"]).exits(0).stdout, patch);
+        assert_eq!(
+            home.read("steps").lines().count(),
+            steps + 1,
+            "killed at step {stall}"
+        );
+        assert!(home.has_no_copies());
+    }
+}
+
+#[test]
+fn a_tree_that_a_stopped_run_has_changed_in_place_is_put_back() {
+    for stop in [Signal::INT, Signal::KILL] {
+        let home = Home::new().with_shapes();
+        let before = home.tree_digest();
+        let worker = "echo broken > shapes.py; echo x > new; touch ~/began; sleep 600";
+        let mut child = home
+            .command(&["fix", "--in-place", "--check", UNITTEST, "--worker", worker])
+            .spawn()
+            .unwrap();
+        wait_until(|| home.path("began").exists());
+        home.run(&["fix", "--check", "true"])
+            .says("another run is working in it");
+        signal(&child, stop);
+        child.wait().unwrap();
+        if stop == Signal::KILL {
+            home.run(&["fix", "--check", "true"])
+                .exits(0)
+                .says("2 files had to be put back");
+            home.shell("cat ../state/in-place/displaced-*/shapes.py")
+                .prints("broken");
+        }
+        assert_eq!(home.tree_digest(), before);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_that_leaves_the_workers_group_is_ended_too() {
+    let home = Home::new().with_shapes();
+    let worker = format!(
+        "setsid sh -c 'echo $$ > ~/pid; exec sleep 600' > /dev/null 2>&1 & until test -s ~/pid; do sleep 0.05; done; {MEND}"
+    );
+    home.run(&["fix", "--check", UNITTEST, "--worker", &worker])
+        .exits(0);
+    wait_until(|| !is_alive(&home, "pid"));
+}
