@@ -6,6 +6,7 @@
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod copies;
 mod embedded;
 mod game24;
 mod memory;
@@ -13,6 +14,7 @@ mod orchestration;
 mod player;
 mod quality;
 mod recorded;
+mod repairs;
 mod replies;
 mod search;
 mod server;
@@ -32,13 +34,15 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let sections: [(&str, fn()); 12] = [
+    let sections: [(&str, fn()); 14] = [
         ("quality", quality::run),
+        ("repairs", repairs::run),
         ("replies", replies::run),
         ("orchestration", orchestration::strategies),
         ("scale", orchestration::scale),
         ("length", orchestration::long_runs),
         ("stopping", stopping::run),
+        ("copies", copies::run),
         ("recorded", recorded::run),
         ("search", search::run),
         ("embedded", embedded::run),

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -11,9 +12,13 @@ use crate::support::Home;
 use crate::{heading, json_lines, needs};
 
 /// No prompt was tuned on these rows.
-const GSM8K_ROWS: Range<usize> = 200..240;
+const GSM8K_ROWS: Range<usize> = 200..230;
 const HUMANEVAL_ROWS: Range<usize> = 40..70;
 const CHECK: [&str; 4] = ["--check", "python3 check.py", "--check-timeout", "10s"];
+/// A server decodes several replies together in little more than the time of one.
+const TASKS_AT_ONCE: usize = 8;
+/// Ample for these tasks. Without it, a small model that goes round in circles fills its whole context.
+const REPLY_TOKENS: u32 = 512;
 const Z: f64 = 1.96;
 
 #[derive(Deserialize)]
@@ -29,13 +34,17 @@ struct Exercise {
     test: String,
 }
 
-struct Trials {
-    home: Home,
+pub(crate) struct Trials {
+    url: String,
+    model: String,
     kept_in: PathBuf,
 }
 
+/// An outcome, and whether its answer is right.
+type Graded = (Value, bool);
+
 #[derive(Clone, Default)]
-struct Tally {
+pub(crate) struct Tally {
     right: usize,
     tasks: usize,
     calls: u64,
@@ -43,23 +52,12 @@ struct Tally {
 }
 
 pub(crate) fn run() {
-    let (Some(folder), Some(url), Some(model)) = (
+    let (Some(folder), Some(trials)) = (
         needs("TASKS_DIR", "a folder with gsm8k.jsonl and humaneval.jsonl"),
-        needs("RTK_TEST_OLLAMA_URL", "the address of an Ollama"),
-        needs("RTK_TEST_OLLAMA_MODEL", "a model that it serves"),
+        Trials::on_server(),
     ) else {
         return;
     };
-    let trials = Trials {
-        home: Home::new()
-            .env("OLLAMA_HOST", &url)
-            .env("LLM_MODEL", &model),
-        kept_in: [env!("CARGO_TARGET_TMPDIR"), "quality", &model]
-            .iter()
-            .collect(),
-    };
-    std::fs::create_dir_all(&trials.kept_in).unwrap();
-    println!("To start afresh, delete {}.\n", trials.kept_in.display());
     gsm8k(&trials, &json_lines(&folder, "gsm8k.jsonl"));
     println!();
     humaneval(&trials, &json_lines(&folder, "humaneval.jsonl"));
@@ -67,15 +65,12 @@ pub(crate) fn run() {
 
 fn gsm8k(trials: &Trials, problems: &[WordProblem]) {
     let arms = [&["ask"][..], &["auto"], &["vote", "--max-samples", "5"]];
-    let mut tallies = vec![Tally::default(); arms.len()];
-    for row in GSM8K_ROWS {
+    let tallies = trials.tally(GSM8K_ROWS, &arms, |home, row, arm| {
         let WordProblem { question, answer } = &problems[row];
-        for (arm, tally) in arms.iter().zip(&mut tallies) {
-            let outcome = trials.outcome(&format!("gsm8k-{row}"), arm, question);
-            let given = outcome["final_answer"].as_str().and_then(final_number);
-            tally.add(&outcome, given == final_number(answer));
-        }
-    }
+        let outcome = trials.outcome(home, &format!("gsm8k-{row}"), arm, question);
+        let given = outcome["final_answer"].as_str().and_then(final_number);
+        (outcome, given == final_number(answer))
+    });
     print_table("GSM8K", &arms, &tallies);
 }
 
@@ -100,20 +95,17 @@ fn humaneval(trials: &Trials, exercises: &[Exercise]) {
         &checked(&["reflexion", "--max-attempts", "3", "--no-memory"]),
         &checked(&["vote", "--max-samples", "3", "--batch-size", "1"]),
     ];
-    let mut tallies = vec![Tally::default(); arms.len()];
-    for row in HUMANEVAL_ROWS {
+    let tallies = trials.tally(HUMANEVAL_ROWS, &arms, |home, row, arm| {
         let exercise = &exercises[row];
-        trials.home.write("work/check.py", exercise.check());
-        for (arm, tally) in arms.iter().zip(&mut tallies) {
-            let outcome = trials.outcome(&format!("humaneval-{row}"), arm, &exercise.prompt);
-            trials.home.write(
-                "work/answer.py",
-                outcome["final_answer"].as_str().unwrap_or_default(),
-            );
-            let graded = trials.home.shell("timeout 10 python3 check.py < answer.py");
-            tally.add(&outcome, graded.stdout.ends_with("passed\n"));
-        }
-    }
+        home.write("work/check.py", exercise.check());
+        let outcome = trials.outcome(home, &format!("humaneval-{row}"), arm, &exercise.prompt);
+        home.write(
+            "work/answer.py",
+            outcome["final_answer"].as_str().unwrap_or_default(),
+        );
+        let graded = home.shell("timeout 10 python3 check.py < answer.py");
+        (outcome, graded.stdout.ends_with("passed\n"))
+    });
     print_table("HumanEval", &arms, &tallies);
 }
 
@@ -133,17 +125,70 @@ impl Exercise {
 }
 
 impl Trials {
-    fn outcome(&self, task: &str, arm: &[&str], problem: &str) -> Value {
+    pub(crate) fn on_server() -> Option<Self> {
+        let url = needs(
+            "QUALITY_URL",
+            "an OpenAI-compatible server's address, with its /v1",
+        )?;
+        let model = needs("QUALITY_MODEL", "a model that it serves")?;
+        let kept_in: PathBuf = [env!("CARGO_TARGET_TMPDIR"), "quality", &model]
+            .iter()
+            .collect();
+        std::fs::create_dir_all(&kept_in).unwrap();
+        println!("To start afresh, delete {}.\n", kept_in.display());
+        Some(Self {
+            url,
+            model,
+            kept_in,
+        })
+    }
+
+    /// Puts each row to each arm, and gives a tally for each arm.
+    pub(crate) fn tally(
+        &self,
+        rows: Range<usize>,
+        arms: &[&[&str]],
+        attempt: impl Fn(&Home, usize, &[&str]) -> Graded + Sync,
+    ) -> Vec<Tally> {
+        let rows = Mutex::new(rows);
+        let next_row = || rows.lock().unwrap().next();
+        let tallies = Mutex::new(vec![Tally::default(); arms.len()]);
+        let work = || {
+            while let Some(row) = next_row() {
+                let home = self.home();
+                for (index, arm) in arms.iter().enumerate() {
+                    let (outcome, is_right) = attempt(&home, row, arm);
+                    tallies.lock().unwrap()[index].add(&outcome, is_right);
+                }
+            }
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..TASKS_AT_ONCE {
+                scope.spawn(work);
+            }
+        });
+        tallies.into_inner().unwrap()
+    }
+
+    fn home(&self) -> Home {
+        Home::new()
+            .env("LLM_BASE_URL", &self.url)
+            .env("LLM_MODEL", &self.model)
+            .env("LLM_MAX_CONCURRENT", "1")
+            .config(&format!("rate_limiting.max_tokens_cap = {REPLY_TOKENS}"))
+    }
+
+    pub(crate) fn outcome(&self, home: &Home, task: &str, arm: &[&str], problem: &str) -> Value {
         let path = self.kept_in.join(format!("{task}-{}.json", arm[0]));
         if let Ok(kept) = std::fs::read(&path) {
             return serde_json::from_slice(&kept).unwrap();
         }
-        let outcome = self.home.run(&[arm, &[problem, "--json"]].concat()).json();
+        let outcome = home.run(&[arm, &[problem, "--json"]].concat()).json();
         assert!(
             outcome["error"].is_null() || outcome["stop_reason"] == "no_usable_reply",
             "{outcome}"
         );
-        let whole = self.home.json(&["runs", "show", "--prompts"]);
+        let whole = home.json(&["runs", "show", "--prompts"]);
         std::fs::write(path, whole.to_string()).unwrap();
         whole
     }
@@ -169,7 +214,7 @@ impl Tally {
 }
 
 /// The first arm is the baseline.
-fn print_table(name: &str, arms: &[&[&str]], tallies: &[Tally]) {
+pub(crate) fn print_table(name: &str, arms: &[&[&str]], tallies: &[Tally]) {
     heading(&[
         name,
         "Right",
