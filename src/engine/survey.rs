@@ -141,6 +141,7 @@ impl Engine {
             may_repeat_input: false,
             size: 64,
             needs_more_room: false,
+            is_one_of_many: false,
             temperature: 0.2,
             seed: 0,
             model: None,

@@ -45,6 +45,8 @@ pub(crate) struct Request {
     pub(crate) may_repeat_input: bool,
     /// A reply of this kind has been cut off, so this one gets more room.
     pub(crate) needs_more_room: bool,
+    /// Others like it are sent in the same run, so its prompt is worth caching.
+    pub(crate) is_one_of_many: bool,
     pub(crate) temperature: f64,
     /// Follows from the question's key, so that samples differ from each other but not between runs.
     pub(crate) seed: u64,

@@ -7,8 +7,8 @@ use futures_util::future::BoxFuture;
 use super::journal::{Found, StoredReply};
 use super::tries::{Reader, Sequel, Try};
 use super::{
-    Activity, Fault, Flow, Halt, Medium, Milestone, Opening, Posed, Prompt, Question, Run, Thinker,
-    Unused, Update, Usage,
+    Activity, Fault, Flow, Halt, Medium, Milestone, Opening, Posed, Prompt, Question, Run, Spread,
+    Thinker, Unused, Update, Usage,
 };
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{Preamble, Request, Signal};
@@ -17,8 +17,6 @@ use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::{Error, text};
 
-const STEADY_TEMPERATURE: f64 = 0.2;
-const VARIED_TEMPERATURE: f64 = 0.8;
 const FRAGMENT_CHARS: usize = 200_000;
 
 /// A reply that could not be used.
@@ -187,11 +185,8 @@ impl Run {
             size: question.prompt.size,
             may_repeat_input: question.prompt.may_repeat_input,
             needs_more_room: self.progress().need_more_room.contains(question.kind),
-            temperature: if question.prompt.is_varied {
-                VARIED_TEMPERATURE
-            } else {
-                STEADY_TEMPERATURE
-            },
+            is_one_of_many: question.prompt.is_dispensable,
+            temperature: question.prompt.spread.temperature(),
             seed: 0,
             model: question.prompt.model.clone(),
         };
@@ -313,7 +308,7 @@ impl Run {
 
     async fn model_reply<T>(&self, model: &dyn Model, attempt: &Try<'_, T>) -> Flow<StoredReply> {
         let request = Request {
-            seed: self.seed(&attempt.key),
+            seed: self.seed(&attempt.key, &attempt.question.prompt),
             task: self.check_notice(&attempt.question.prompt) + &attempt.request.task,
             ..attempt.request.clone()
         };
@@ -342,9 +337,12 @@ impl Run {
         }
     }
 
-    /// It follows from the key, and differs each time that the question is put again.
-    fn seed(&self, key: &str) -> u64 {
-        let of_key = u64::from_str_radix(&text::short_digest(&[key]), 16).unwrap_or_default();
+    /// It follows from the key, and differs each time that the question is put again. The plain call is the same
+    /// request whichever strategy makes it.
+    fn seed(&self, key: &str, prompt: &Prompt) -> u64 {
+        let is_plain_call = prompt.opening == Opening::Bare && prompt.spread == Spread::Steady;
+        let name = if is_plain_call { "plain" } else { key };
+        let of_key = u64::from_str_radix(&text::short_digest(&[name]), 16).unwrap_or_default();
         of_key.rotate_left(self.progress().journal.times_answered(key))
     }
 

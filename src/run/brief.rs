@@ -78,6 +78,10 @@ impl Brief {
         self.checked || self.scored || self.schema.is_some()
     }
 
+    pub(crate) fn lists_tools(&self) -> bool {
+        !self.tools.is_empty() && !self.keeps_tools_in_reserve
+    }
+
     pub(crate) fn form(&self) -> Form {
         if self.schema.is_some() {
             return Form::Json;
@@ -96,7 +100,7 @@ impl Brief {
         if opening == Opening::Usual {
             lines.push(LANGUAGE_RULE.to_owned());
         }
-        if !self.tools.is_empty() && !self.keeps_tools_in_reserve {
+        if self.lists_tools() {
             lines.push("Tools:".into());
             lines.extend(
                 self.tools

@@ -63,6 +63,26 @@ pub(crate) enum Medium {
     Text,
 }
 
+/// How far the replies to a question should differ from each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Spread {
+    Steady,
+    /// For samples that are to agree: they take different ways, and each should still be right.
+    Moderate,
+    /// For new ideas, and for samples of which one is to pass.
+    Wide,
+}
+
+impl Spread {
+    pub(super) fn temperature(self) -> f64 {
+        match self {
+            Self::Steady => 0.2,
+            Self::Moderate => 0.5,
+            Self::Wide => 0.8,
+        }
+    }
+}
+
 /// What a question says, and how it is to be put.
 #[derive(Clone, Debug)]
 pub(crate) struct Prompt {
@@ -85,8 +105,7 @@ pub(crate) struct Prompt {
     pub(crate) names_check: bool,
     /// A model that has taken the run over is told what came before.
     pub(crate) takes_handover: bool,
-    /// Replies to it should differ from each other.
-    pub(crate) is_varied: bool,
+    pub(crate) spread: Spread,
     /// It is one of many, so a content filter's refusal counts as a reply that cannot be used, and ends nothing.
     pub(crate) is_dispensable: bool,
     /// Who is to answer, when not the run's own model.
@@ -107,9 +126,20 @@ impl Default for Prompt {
             names_check: false,
             takes_handover: false,
             size: 2048,
-            is_varied: false,
+            spread: Spread::Steady,
             is_dispensable: false,
             model: None,
+        }
+    }
+}
+
+impl Prompt {
+    /// With nothing after the user's own words.
+    pub(crate) fn bare(self) -> Self {
+        Self {
+            opening: Opening::Bare,
+            instruction: String::new(),
+            ..self
         }
     }
 }
@@ -144,8 +174,16 @@ impl Posed {
     }
 
     pub(super) fn for_toy(&self) -> Option<ToyForm> {
+        let gap = if self.prompt.opening == Opening::Bare {
+            "\n\n"
+        } else {
+            ""
+        };
         Some(ToyForm {
-            task: self.after_notes(self.prompt.toy_instruction.as_ref()?),
+            task: format!(
+                "{gap}{}",
+                self.after_notes(self.prompt.toy_instruction.as_ref()?)
+            ),
             shape: self.shape.clone(),
             examples: self.prompt.examples.clone(),
         })

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::slips;
-use super::solve::{Solution, answer_prompt};
+use super::solve::{Solution, answer_prompt, needs_no_instruction};
 use super::tool_loop::{Calls, MayUseTools, ToolLoop};
 use super::written::{Step, Written};
 use super::{
@@ -133,6 +133,7 @@ impl Thinking<'_> {
                 thoughts_so_far: self.steps.len(),
                 room: self.max_thoughts - self.steps.len(),
                 form: self.run.form(),
+                is_bare: turn == 1 && needs_no_instruction(self.run),
             };
             let Some((Some(reply), calls)) = self.tools.request(self.run, &name, &question).await?
             else {
@@ -283,6 +284,8 @@ struct ThinkOn {
     /// How many thoughts the reply may add.
     room: usize,
     form: Form,
+    /// It is put with no instruction, as `ask` would put it.
+    is_bare: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -308,11 +311,12 @@ impl Question for ThinkOn {
             Form::Number | Form::Short | Form::Code | Form::Json => String::new(),
         };
         let for_toy = "Think on, step by step. Leave `answer` null until you are sure.";
-        Prompt {
+        let prompt = Prompt {
             role: "thinker".into(),
             notes: self.notes.clone(),
             ..answer_prompt(self.form, &lead, for_toy)
-        }
+        };
+        if self.is_bare { prompt.bare() } else { prompt }
     }
 
     fn narrow(&self, shape: Shape) -> Shape {

@@ -8,7 +8,7 @@ use super::tool_loop::MayUseTools;
 use super::written::Written;
 use crate::answer::Form;
 use crate::model::ModelChoice;
-use crate::run::{Fault, Medium, Prompt, Question, Received};
+use crate::run::{Fault, Medium, Prompt, Question, Received, Run, Spread};
 
 /// The length that a model is asked to keep one thought to, where it writes JSON.
 pub(super) const THOUGHT_CHARS: usize = 1000;
@@ -17,7 +17,7 @@ pub(super) const THOUGHT_CHARS: usize = 1000;
 /// model gets `toy_instruction` instead, where the answer can be short.
 pub(super) fn answer_prompt(form: Form, lead: &str, toy_instruction: &str) -> Prompt {
     let how = match form {
-        Form::Number => "End with the line: Answer: <result>",
+        Form::Number => "Show the working, and end with the line: Answer: <result>",
         Form::Short => "Explain briefly, and end with the line: Answer: <result>",
         Form::Code => "Give the complete, working code in one fenced block.",
         Form::Json => "Give the JSON in one fenced block.",
@@ -40,6 +40,13 @@ pub(super) fn answer_prompt(form: Form, lead: &str, toy_instruction: &str) -> Pr
     }
 }
 
+/// Whether a first try is best put in the user's own words alone. A sum and a piece of code show by themselves what their
+/// answer is, and any word on how to give it makes a weak model skip the work.
+pub(super) fn needs_no_instruction(run: &Run) -> bool {
+    let brief = run.brief();
+    matches!(run.form(), Form::Number | Form::Code) && !brief.is_examined() && !brief.lists_tools()
+}
+
 pub(super) struct Solve {
     pub(super) form: Form,
     /// What earlier attempts have taught.
@@ -48,6 +55,8 @@ pub(super) struct Solve {
     pub(super) is_retry: bool,
     /// It is one of many independent samples.
     pub(super) is_sample: bool,
+    /// It is put with no instruction.
+    pub(super) is_bare: bool,
     pub(super) model: Option<ModelChoice>,
 }
 
@@ -58,6 +67,7 @@ impl Solve {
             notes: String::new(),
             is_retry: false,
             is_sample: false,
+            is_bare: false,
             model: None,
         }
     }
@@ -106,13 +116,19 @@ impl Question for Solve {
     type Reply = Solution;
 
     fn prompt(&self) -> Prompt {
-        Prompt {
+        let spread = match (self.is_sample, self.is_retry) {
+            (true, _) if self.is_bare && self.form == Form::Number => Spread::Moderate,
+            (true, _) | (_, true) => Spread::Wide,
+            (false, false) => Spread::Steady,
+        };
+        let prompt = Prompt {
             notes: self.notes.clone(),
-            is_varied: self.is_retry || self.is_sample,
+            spread,
             is_dispensable: self.is_sample,
             model: self.model.clone(),
             ..answer_prompt(self.form, "", FOR_TOY)
-        }
+        };
+        if self.is_bare { prompt.bare() } else { prompt }
     }
 
     fn read(&self, received: &Received<'_>) -> Result<Solution, Fault> {

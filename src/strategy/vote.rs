@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::improve::Scoreboard;
-use super::solve::Solve;
+use super::solve::{Solve, needs_no_instruction};
 use super::tool_loop::ToolLoop;
 use super::{Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
 use crate::answer::{Form, Gist};
@@ -222,6 +222,7 @@ impl Vote {
         };
         let question = Solve {
             is_sample: true,
+            is_bare: needs_no_instruction(run),
             model: model.clone(),
             ..Solve::for_form(form)
         };

@@ -205,3 +205,15 @@ fn auto_lists_no_tools_for_code_or_a_word_problem_unless_they_are_asked_for() {
         assert_eq!(prompt.contains("<tool"), are_listed, "{prompt}");
     }
 }
+
+#[test]
+fn a_sum_or_code_is_first_put_in_the_users_own_words_alone() {
+    let story = "Ann picks 12 apples and 7 pears on Monday, and eats 3 of them. How many fruits does she have left?";
+    for problem in [story, "Write a Python function that adds two numbers"] {
+        for strategy in ["ask", "auto", "sequential", "vote"] {
+            let endpoint = Endpoint::scripted(Script::sure("16"));
+            Home::with(&endpoint).json(&[strategy, problem]);
+            assert_eq!(endpoint.calls()[0].prompt(), problem);
+        }
+    }
+}

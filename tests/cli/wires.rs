@@ -118,7 +118,7 @@ fn openai_itself_gets_its_own_fields_through_the_proxy_variables() {
         .env("OPENAI_API_KEY", "key-0123456789")
         .env("OPENAI_BASE_URL", "http://api.openai.com/v1")
         .env("HTTP_PROXY", &proxy.url);
-    let cost = home.json(&["seq", "How many?"])["usage"]["cost_usd"]
+    let cost = home.json(&["seq", "Which one?"])["usage"]["cost_usd"]
         .as_f64()
         .unwrap();
     assert!((cost - (100.0 * 0.10 + 20.0 * 0.50) / 1e6).abs() < 1e-12);
@@ -140,6 +140,15 @@ fn openai_itself_gets_its_own_fields_through_the_proxy_variables() {
         ]),
         json!([{"mode": "explicit"}, {"mode": "explicit"}])
     );
+    for (strategy, is_worth_caching) in [("ask", false), ("vote", true)] {
+        home.json(&[strategy, "How many?"]);
+        let body = proxy.calls().pop().unwrap().body.to_string();
+        assert_eq!(
+            body.contains("prompt_cache_breakpoint"),
+            is_worth_caching,
+            "{body}"
+        );
+    }
 }
 
 #[test]

@@ -144,13 +144,12 @@ impl WireRequest<'_> {
 
     /// The last turn in two parts, with `marker` on the part that other questions share. Servers refuse an empty part.
     fn marked(&self, marker: &str, value: Value) -> Value {
-        if self.request.task.is_empty() {
-            return self.request.user_text().into();
+        let shared = json!({"type": "text", "text": self.request.preamble.shared, marker: value});
+        match self.request.task.as_str() {
+            "" if self.request.is_one_of_many => json!([shared]),
+            "" => self.request.user_text().into(),
+            task => json!([shared, {"type": "text", "text": task}]),
         }
-        json!([
-            {"type": "text", "text": self.request.preamble.shared, marker: value},
-            {"type": "text", "text": self.request.task},
-        ])
     }
 }
 

@@ -7,7 +7,7 @@ use super::result::{Claim, Role};
 use crate::answer::{Form, Pattern, pattern};
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
-use crate::run::{Fault, Medium, Prompt, Question, Received};
+use crate::run::{Fault, Medium, Prompt, Question, Received, Spread};
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::tool_loop::MayUseTools;
 use crate::strategy::written::Written;
@@ -65,7 +65,7 @@ impl Question for Argue<'_> {
                 .iter()
                 .map(|(name, claim)| claim.with_findings(name))
                 .collect(),
-            is_varied: true,
+            spread: Spread::Wide,
             model: self.model.cloned(),
             ..usual
         }

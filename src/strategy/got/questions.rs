@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::graph::{Graph, id};
 use crate::answer::Form;
 use crate::model::shape::Shape;
-use crate::run::{Fault, Prompt, Question, Received};
+use crate::run::{Fault, Prompt, Question, Received, Spread};
 use crate::strategy::failure_note;
 use crate::strategy::solve::{FOR_TOY, Solution, THOUGHT_CHARS, answer_prompt};
 use crate::text;
@@ -77,7 +77,7 @@ impl Question for Expand<'_> {
             notes: steps(self.graph, self.node) + &tried + &failures(self.graph, self.failed),
             instruction,
             size: 1024 + 400 * self.count as u32,
-            is_varied: true,
+            spread: Spread::Wide,
             is_dispensable: true,
             ..Prompt::default()
         }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Task;
 use crate::answer::Form;
-use crate::run::{Fault, Medium, Prompt, Question, Received};
+use crate::run::{Fault, Medium, Prompt, Question, Received, Spread};
 use crate::strategy::tool_loop::MayUseTools;
 use crate::strategy::written::Written;
 use crate::workspace::Edits;
@@ -77,7 +77,11 @@ impl Question for ProposeEdits<'_> {
             may_repeat_input: true,
             names_check: true,
             takes_handover: true,
-            is_varied: *number > 1,
+            spread: if *number > 1 {
+                Spread::Wide
+            } else {
+                Spread::Steady
+            },
             ..Prompt::default()
         }
     }
