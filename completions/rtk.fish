@@ -226,8 +226,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l tools -d 'Let the 
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-tool-calls -d 'Most tool calls in each attempt [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check-timeout -d 'Time limit of one check' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l minimize -d 'A command whose last printed number is to be made lower' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l maximize -d 'A command whose last printed number is to be made higher' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l minimize -d 'A command whose last printed number is to be made lower; a text answer is on its stdin' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -311,8 +311,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l tools -d 'Let the model
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-tool-calls -d 'Most tool calls in each sample [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check-timeout -d 'Time limit of one check' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -l minimize -d 'A command whose last printed number is to be made lower' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -l maximize -d 'A command whose last printed number is to be made higher' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l minimize -d 'A command whose last printed number is to be made lower; a text answer is on its stdin' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -438,7 +438,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l apply -d 'Write the patch into your files'
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -l in-place -d 'Work in the tree itself, and put it back on failure'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-save -d 'Keep the run out of the store and the memory'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
@@ -449,8 +449,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-project-files -d 'Ign
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -l minimize -d 'A command whose last printed number is to be made lower' -r
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -l maximize -d 'A command whose last printed number is to be made higher' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l minimize -d 'A command whose last printed number is to be made lower; a text answer is on its stdin' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l faster -d 'A command that is to take less time' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l worker -d 'Your own agent: it runs in the copy with the task on stdin, in place of a model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l worker-timeout -d 'Time limit of the worker in one attempt [default: 20m]' -r
@@ -478,7 +478,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l apply -d 'Write the patch into your files'
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -l in-place -d 'Work in the tree itself, and put it back on failure'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-save -d 'Keep the run out of the store and the memory'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l jsonl -d 'Print one event a line as JSON, and the outcome last'

@@ -103,9 +103,17 @@ pub(crate) struct Finished {
 impl Finished {
     /// Both streams, without colours.
     pub(crate) fn printed(&self) -> String {
-        let both = format!("{}\n{}", self.stdout.text().trim_end(), self.stderr.text());
-        // Colour codes inside a key, as grep leaves them, would have hidden it from the first scrubbing.
-        crate::secrets::scrub(&console::strip_ansi_codes(both.trim()))
+        self.printed_within(usize::MAX)
+    }
+
+    /// The same with at most so many characters of each stream, from its start and its end.
+    pub(crate) fn printed_within(&self, limit: usize) -> String {
+        let [stdout, stderr] = [&self.stdout, &self.stderr].map(|stream| {
+            // Colour codes inside a key, as grep leaves them, would have hidden it from the first scrubbing.
+            let plain = crate::secrets::scrub(&console::strip_ansi_codes(&stream.text()));
+            text::clip_middle(&plain, limit).into_owned()
+        });
+        format!("{}\n{stderr}", stdout.trim_end()).trim().into()
     }
 }
 

@@ -143,6 +143,11 @@ pub(crate) fn cut_mark(count: usize, unit: &str) -> String {
     format!("\n[… {} left out …]\n", counted(count, unit))
 }
 
+/// What follows the last such line, or else all.
+pub(crate) fn after_last_cut(text: &str) -> &str {
+    text.rsplit(" left out …]").next().unwrap_or(text)
+}
+
 /// The text on one line, in at most `limit` characters.
 pub(crate) fn one_line(text: &str, limit: usize) -> String {
     clip(

@@ -205,7 +205,7 @@ fn status_line(outcome: &Outcome) -> String {
     let has_missed_its_bar = outcome.status.is_final() && outcome.exit_code == 1;
     let (icon, style) = if has_missed_its_bar || outcome.status == Status::Failed {
         ("❌", aside().red())
-    } else if outcome.success {
+    } else if outcome.success && outcome.error.is_none() {
         ("✅", aside().green())
     } else {
         ("🟡", aside().yellow())
@@ -220,11 +220,13 @@ fn status_line(outcome: &Outcome) -> String {
         }
         (None, _) => outcome.described().into(),
     };
-    let confidence = outcome.confidence.map_or(String::new(), |confidence| {
-        format!(" · confidence {confidence:.2}")
-    });
+    let figure = match (outcome.winning_score(), outcome.confidence) {
+        (Some(score), _) => format!(" · score {}", text::figure(score)),
+        (None, Some(confidence)) => format!(" · confidence {confidence:.2}"),
+        (None, None) => String::new(),
+    };
     format!(
-        "{icon} {}{confidence}",
+        "{icon} {}{figure}",
         style.bold().apply_to(text::printable(&state))
     )
 }

@@ -425,12 +425,24 @@ impl Outcome {
             Status::Answered if self.is_patch() => "answered (the check passed before too)",
             Status::Unsettled if self.is_patch() => "unsettled (no patch was verified)",
             Status::Verified => "verified by your check",
+            Status::Answered if self.winning_score().is_some() => {
+                "answered (the best by your score)"
+            }
             Status::Answered => "answered (self-assessed)",
             Status::Unsettled if self.failed_check => "unsettled (every attempt failed the check)",
             Status::Unsettled => "unsettled (best answer so far)",
             Status::Waiting | Status::Running | Status::Stopped | Status::Failed => {
                 self.status.name()
             }
+        }
+    }
+
+    /// Of a text answer, by the user's own command.
+    pub(crate) fn winning_score(&self) -> Option<f64> {
+        match &self.detail {
+            Detail::Reflexion(attempts) => attempts.score,
+            Detail::Vote(ballot) => ballot.score,
+            _ => None,
         }
     }
 

@@ -15,9 +15,9 @@ use crate::{Error, Result};
 parameters! {
     /// No config file can set these.
     struct TreeOptions {
-        /// A command whose last printed number is to be made lower
+        /// A command whose last printed number is to be made lower; a text answer is on its stdin
         minimize: Option<String> = None, Kind::Text;
-        /// A command whose last printed number is to be made higher
+        /// The same, for a number that is to be made higher
         maximize: Option<String> = None, Kind::Text;
         /// A command that is to take less time
         faster: Option<String> = None, Kind::Text;
@@ -31,7 +31,7 @@ parameters! {
         allow: Vec<String> = Vec::new(), Kind::Names;
         /// Write the patch into your files
         apply: bool = false, Kind::Switch;
-        /// Work in the tree itself, and put it back on failure
+        /// Work in the tree itself, and leave it patched on success and as it was otherwise
         in_place: bool = false, Kind::Switch;
     }
 }
@@ -175,8 +175,8 @@ pub(super) async fn deliver(site: &Site, patch: Patch, outcome: &mut Outcome) {
         outcome.warnings.extend(site.advice_on_applying(&patch));
         return;
     }
-    let root = site.root.clone();
-    match blocking(move || workspace::apply(&root, &patch)).await {
+    let (root, run_id) = (site.root.clone(), outcome.run_id.clone());
+    match blocking(move || workspace::apply(&root, &patch, &run_id)).await {
         Ok(()) => outcome.applied = true,
         Err(error) => outcome.note_storage_error(error),
     }

@@ -5,8 +5,14 @@ use maud::{Markup, html};
 use crate::strategy::cards::Chart;
 use crate::text;
 
-pub(super) fn by_attempt(Chart { baseline, scores }: &Chart) -> Markup {
-    let values = || scores.iter().map(|(_, score)| *score);
+pub(super) fn by_attempt(
+    Chart {
+        baseline,
+        is_higher_better,
+        scores,
+    }: &Chart,
+) -> Markup {
+    let values = || scores.iter().filter_map(|(_, score)| *score);
     let (low, high) = (
         values().fold(*baseline, f64::min),
         values().fold(*baseline, f64::max),
@@ -20,6 +26,7 @@ pub(super) fn by_attempt(Chart { baseline, scores }: &Chart) -> Markup {
             110.0
         }
     };
+    let better = if *is_higher_better { "higher" } else { "lower" };
     html! {
         svg.chart role="img" aria-label="Score by attempt" width="1010" height="244" {
             @for end in [low, high] {
@@ -27,10 +34,14 @@ pub(super) fn by_attempt(Chart { baseline, scores }: &Chart) -> Markup {
                 text x="8" y=(y(end)) dy="4" { (text::figure(end)) }
             }
             line.range x1="100" x2="1000" y1=(y(*baseline)) y2=(y(*baseline)) {}
-            text x="110" y=(y(*baseline)) dy="-6" { "before any change" }
+            text x="110" y=(y(*baseline)) dy="-6" { "before any change; " (better) " is better" }
             text x="8" y="232" { "attempt" }
             @for (number, score) in scores {
-                circle cx=(x(*number)) cy=(y(*score)) r="5" { title { "attempt " (number) ": " (text::figure(*score)) } }
+                @if let Some(score) = score {
+                    circle cx=(x(*number)) cy=(y(*score)) r="5" { title { "attempt " (number) ": " (text::figure(*score)) } }
+                } @else {
+                    text x=(x(*number)) y="216" text-anchor="middle" { title { "attempt " (number) " failed" } "×" }
+                }
                 @if number % last.div_ceil(30) == 0 { text x=(x(*number)) y="232" text-anchor="middle" { (number) } }
             }
         }

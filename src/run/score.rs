@@ -48,7 +48,7 @@ impl Run {
 }
 
 pub(super) fn last_number(text: &str) -> Option<f64> {
-    let plain = console::strip_ansi_codes(text);
+    let plain = console::strip_ansi_codes(text::after_last_cut(text));
     let number: f64 = NUMBER
         .find_iter(&plain)
         .last()?
@@ -74,6 +74,7 @@ mod tests {
             ("\x1b[32m41\x1b[0m", Some(41.0)),
             ("1e999", None),
             ("done", None),
+            (&format!("7{}done", text::cut_mark(900, "byte")), None),
         ] {
             assert_eq!(last_number(printed), number, "{printed}");
         }

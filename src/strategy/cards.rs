@@ -20,8 +20,9 @@ pub(crate) struct Cards {
 #[derive(Debug)]
 pub(crate) struct Chart {
     pub(crate) baseline: f64,
-    /// By the number of their attempt, in order.
-    pub(crate) scores: Vec<(usize, f64)>,
+    pub(crate) is_higher_better: bool,
+    /// By the number of their attempt, in order. One that failed has none.
+    pub(crate) scores: Vec<(usize, Option<f64>)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -85,7 +85,7 @@ impl Fixing<'_> {
             // They are judged by number, so the choice does not depend on which ended first.
             for proposal in run.all(batch).await {
                 if let Some(proposal) = proposal?
-                    && let Some(standing) = self.judge(proposal, baseline.passed).await?
+                    && let Some(standing) = self.judge(&proposer, proposal, baseline.passed).await?
                 {
                     return Ok(standing);
                 }
@@ -100,6 +100,7 @@ impl Fixing<'_> {
                 Some("Every attempt was refused."),
             ));
         }
+        self.record.advise(run);
         Ok(Standing::Unsettled)
     }
 
@@ -107,6 +108,7 @@ impl Fixing<'_> {
     /// are tried on both.
     async fn judge(
         &mut self,
+        proposer: &Proposer<'_>,
         proposal: Proposal,
         has_passed_before: bool,
     ) -> Flow<Option<Standing>> {
@@ -115,18 +117,12 @@ impl Fixing<'_> {
         attempt.announce(run);
         for patch in proposal.patches {
             attempt.try_patch(run, &patch).await?;
-            if attempt.passed {
-                let clean = patching::confirm(run, &attempt.label(), &patch).await?;
-                if clean.passed {
-                    attempt.is_chosen = true;
-                    self.best.offer(Candidate::patch(&patch, None));
-                    return standing_of(run, &patch, has_passed_before).await.map(Some);
-                }
-                attempt.passed = false;
-                attempt.feedback = format!(
-                    "It passed once, but not with this diff alone in a clean copy. A test is flaky, or it relied on an ignored file.\n{}",
-                    clean.output
-                );
+            if attempt.passed
+                && let Some(patch) = proposer.confirm(attempt, &patch).await?
+            {
+                attempt.is_chosen = true;
+                self.best.offer(Candidate::patch(&patch, None));
+                return standing_of(run, &patch, has_passed_before).await.map(Some);
             }
             self.best
                 .offer(Candidate::patch(&patch, Some(&attempt.feedback)));
@@ -143,7 +139,10 @@ impl Fixing<'_> {
         let note = |(index, attempt): (usize, &Attempt)| {
             let in_short = format!("The check said: {}", telling_line(&attempt.feedback));
             if Some(index) == last_checked {
-                attempt.note(&check_note(&attempt.feedback))
+                let repeat = self.record.repeated_by(attempt).map(|first| {
+                    format!("\nThat was attempt {first} over again. Try something else.")
+                });
+                attempt.note(&(check_note(&attempt.feedback) + &repeat.unwrap_or_default()))
             } else if index + SHOWN_DIFFS >= attempts.len() {
                 attempt.note(&in_short)
             } else {

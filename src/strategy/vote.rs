@@ -37,7 +37,7 @@ pub(crate) struct Ballot {
     total_samples: usize,
     /// What the user's command gave the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<f64>,
+    pub(crate) score: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::disk;
 use super::original::at;
-use super::patch::Patch;
+use super::patch::{Change, Patch};
 use crate::{Error, Result, files};
 
 /// Writes `patch` into the user's tree, unless one of its files has changed since it was made. This blocks.
-pub(crate) fn apply(root: &Path, patch: &Patch) -> Result<()> {
+pub(crate) fn apply(root: &Path, patch: &Patch, run_id: &str) -> Result<()> {
     let changed = changed_since(root, patch);
     if !changed.is_empty() {
         return Err(Error::usage(
@@ -17,7 +17,7 @@ pub(crate) fn apply(root: &Path, patch: &Patch) -> Result<()> {
                 "the patch is not applied, because {} changed meanwhile",
                 changed.join(", ")
             ),
-            "`rtk runs resume` with this run's id prints it",
+            format!("`rtk runs resume {run_id}` prints it"),
         ));
     }
     write_all(root, patch).map_err(|error| {
@@ -30,12 +30,36 @@ pub(crate) fn apply(root: &Path, patch: &Patch) -> Result<()> {
 
 /// The paths at which the tree is not as the patch found it.
 pub(super) fn changed_since(root: &Path, patch: &Patch) -> Vec<String> {
-    let is_unchanged =
-        |path: &str, before| disk::read(&root.join(path)).is_ok_and(|now| now == before);
+    let is_unchanged = |path: &str, change: &Change| {
+        disk::read(&root.join(path)).is_ok_and(|now| now == change.before)
+            && !is_folder_of_more(root, path, patch)
+    };
     let changes = patch
         .changes()
-        .filter(|(path, change)| !is_unchanged(path, change.before.clone()));
+        .filter(|(path, change)| !is_unchanged(path, change));
     changes.map(|(path, _)| path.into()).collect()
+}
+
+/// Whether there is a folder at `path` that holds any file which the patch does not remove.
+fn is_folder_of_more(root: &Path, path: &str, patch: &Patch) -> bool {
+    if !root
+        .join(path)
+        .symlink_metadata()
+        .is_ok_and(|found| found.is_dir())
+    {
+        return false;
+    }
+    let Ok(entries) = root.join(path).read_dir() else {
+        return true;
+    };
+    entries.flatten().any(|entry| {
+        let inner = format!("{path}/{}", entry.file_name().to_string_lossy());
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            is_folder_of_more(root, &inner, patch)
+        } else {
+            patch.get(&inner).is_none()
+        }
+    })
 }
 
 /// Removals come first, since a file may take the place of a folder.

@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::copy::Copy;
-use super::{Patch, Workspace, disk, git, scratch};
+use super::copy::{Use, WorkingCopy, await_next_tick};
+use super::{Patch, TestCount, Workspace, disk, git, scratch};
 use crate::config::Seconds;
 use crate::process::{self, Ending, Keep};
 use crate::sync::lock;
 use crate::{Error, Result, secrets};
 
-/// Of each stream. A compiler's first error is at the start, and a test run's summary at the end.
-const KEPT: Keep = Keep::Ends(3000, 3000);
+/// Of each stream, to count the tests and to find a score in.
+const READ: Keep = Keep::Ends(1 << 20, 1 << 20);
+/// Of each stream, half from each end. A compiler's first error is at the start, and a test run's summary at the end.
+const SHOWN_CHARS: usize = 6000;
 const MOST_WRITTEN_FILES: usize = 1000;
 
 /// Why the check is run.
@@ -33,7 +35,9 @@ pub(crate) struct Ran {
     pub(crate) output: String,
     pub(crate) stdout: String,
     pub(crate) took: Duration,
-    /// For a baseline: the files that it made or changed.
+    /// None if it printed too much to tell.
+    pub(crate) tests: Option<TestCount>,
+    /// For a baseline: the files that it made or changed. After a worker: those of the patch that it wrote again.
     pub(crate) wrote: Vec<String>,
     /// The sources of the user's own tree that it names.
     pub(crate) originals_named: Vec<String>,
@@ -47,30 +51,39 @@ impl Workspace {
         patch: &Patch,
         purpose: Purpose,
     ) -> Result<Ran> {
-        let mut copy = self
-            .prepared(patch, purpose == Purpose::Confirmation)
-            .await?;
+        let used_for = match purpose {
+            Purpose::Baseline | Purpose::Attempt => Use::Checks,
+            Purpose::Confirmation => Use::Confirmation,
+        };
+        let mut copy = self.prepared(patch, used_for).await?;
+        let stamps = copy.stamps_of(patch);
         let mut ran = self
             .run(&copy, self.without_keys(command), "", limit)
             .await?;
         copy.checked = Some(patch.digest());
-        ran.wrote = self
-            .on_disk(move |workspace| {
-                let opened = workspace.opened()?;
-                let mut wrote = Vec::new();
-                if purpose == Purpose::Baseline {
-                    let files = copy.differing_files(&opened.sources.original)?;
-                    wrote.extend(
-                        files
-                            .iter()
-                            .take(MOST_WRITTEN_FILES)
-                            .filter_map(|path| disk::tree_path(path).ok()),
-                    );
-                }
-                lock(&opened.idle).push(copy);
-                Ok(wrote)
-            })
-            .await?;
+        let patch = patch.clone();
+        let collect = self.on_disk(move |workspace| {
+            let opened = workspace.opened()?;
+            let wrote = if purpose == Purpose::Baseline {
+                let files = copy.differences(&opened.sources.original)?.files;
+                let named = files.iter().filter_map(|path| disk::tree_path(path).ok());
+                named.take(MOST_WRITTEN_FILES).collect()
+            } else if workspace.site.worker.is_some() {
+                let is_rewritten = stamps
+                    .into_iter()
+                    .zip(copy.stamps_of(&patch))
+                    .map(|(then, now)| then != now);
+                let paths = patch.paths().into_iter().zip(is_rewritten);
+                paths
+                    .filter_map(|(path, is_rewritten)| is_rewritten.then_some(path))
+                    .collect()
+            } else {
+                Vec::new()
+            };
+            lock(&opened.idle).push(copy);
+            Ok(wrote)
+        });
+        ran.wrote = collect.await?;
         Ok(ran)
     }
 
@@ -111,12 +124,18 @@ impl Workspace {
         } else {
             None
         };
-        let mut copy = self.prepared(parent, false).await?;
+        let copy = self.prepared(parent, Use::Workers).await?;
+        let head = self.head_in_place().await?;
         let mut worker = process::shell(command);
         worker.env("REASONING_ATTEMPT", attempt.to_string());
         let ran = self
             .run(&copy, worker, task, self.site.worker_timeout)
             .await?;
+        if self.head_in_place().await? != head {
+            lock(&self.warnings).push(
+                "the worker has moved your repository's HEAD, and rtk does not undo that".into(),
+            );
+        }
         let collect = self.on_disk(move |workspace| {
             let opened = workspace.opened()?;
             scratch::end_programs(&workspace.mark_of(&copy)?);
@@ -130,14 +149,23 @@ impl Workspace {
         Ok((ran, collect.await?))
     }
 
-    async fn prepared(self: &Arc<Self>, patch: &Patch, must_be_clean: bool) -> Result<Copy> {
+    /// The user's own commit, where a worker can change it.
+    async fn head_in_place(self: &Arc<Self>) -> Result<Option<String>> {
+        self.on_disk(|Self { site, .. }| Ok(site.in_place.then(|| git::head(&site.root)).flatten()))
+            .await
+    }
+
+    async fn prepared(self: &Arc<Self>, patch: &Patch, used_for: Use) -> Result<WorkingCopy> {
         let patch = patch.clone();
         self.on_disk(move |workspace| {
             let opened = workspace.opened()?;
-            let mut copy = workspace.lease(&opened, must_be_clean)?;
+            let mut copy = workspace.lease(&opened, used_for)?;
             copy.set_to(&opened.sources.original, &patch)?;
             std::fs::create_dir_all(copy.place.to.join(&workspace.site.working))?;
-            copy.is_clean = must_be_clean;
+            copy.used_for = used_for;
+            if workspace.site.worker.is_some() && !patch.is_empty() {
+                await_next_tick();
+            }
             Ok(copy)
         })
         .await
@@ -156,7 +184,7 @@ impl Workspace {
         command
     }
 
-    fn mark_of(&self, copy: &Copy) -> io::Result<PathBuf> {
+    fn mark_of(&self, copy: &WorkingCopy) -> io::Result<PathBuf> {
         Ok(if self.site.in_place {
             self.opened()?.scratch.folder.clone()
         } else {
@@ -166,7 +194,7 @@ impl Workspace {
 
     async fn run(
         &self,
-        copy: &Copy,
+        copy: &WorkingCopy,
         mut command: tokio::process::Command,
         input: &str,
         limit: Seconds,
@@ -200,7 +228,7 @@ impl Workspace {
             }
         }
         let began = Instant::now();
-        let done = process::run(command, input.as_bytes(), limit.duration(), KEPT).await;
+        let done = process::run(command, input.as_bytes(), limit.duration(), READ).await;
         let took = began.elapsed();
         let done = done.map_err(|error| {
             Error::setup(
@@ -209,7 +237,9 @@ impl Workspace {
             )
         })?;
         let within = |root: &Path| format!("{}{}", root.display(), std::path::MAIN_SEPARATOR);
-        let output = done.printed().replace(&within(&place.to), "");
+        let output = done
+            .printed_within(SHOWN_CHARS)
+            .replace(&within(&place.to), "");
         let original_root = within(&place.from);
         let after_root = output.split(&original_root).skip(1).map(|rest| {
             rest.split(|c: char| c.is_whitespace() || ":\"'(),".contains(c))
@@ -217,7 +247,9 @@ impl Workspace {
                 .unwrap_or_default()
                 .to_owned()
         });
+        let is_whole = !done.stdout.is_cut() && !done.stderr.is_cut();
         Ok(Ran {
+            tests: is_whole.then(|| TestCount::in_output(&done.printed())),
             ending: done.ending,
             stdout: done.stdout.text(),
             took,

@@ -12,20 +12,28 @@ use super::relocate::Move;
 use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, ignored};
 use tokio_util::sync::CancellationToken;
 
-pub(super) struct Copy {
+pub(super) struct WorkingCopy {
     /// From the user's tree to this one. In place, they are the same.
     pub(super) place: Move,
     /// Of files that are as in the original.
     stamps: HashMap<OsString, Stamp>,
     /// The digest of the patch with which the check has just run in it.
     pub(super) checked: Option<String>,
-    /// Only a confirming check has run in it.
-    pub(super) is_clean: bool,
+    pub(super) used_for: Use,
+}
+
+/// What runs in a copy. Workers have their own, so that what they leave in ignored files sways no check.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Use {
+    Checks,
+    Workers,
+    /// One check, before which nothing has run.
+    Confirmation,
 }
 
 /// What changes whenever a file is written.
 #[derive(PartialEq)]
-struct Stamp {
+pub(super) struct Stamp {
     size: u64,
     modified: Option<std::time::SystemTime>,
     /// Unlike the time of modification, no program can set this back.
@@ -46,16 +54,22 @@ impl Stamp {
     }
 }
 
+/// File times move in ticks, and a write within the same tick would leave a stamp as it is.
+pub(super) fn await_next_tick() {
+    std::thread::sleep(std::time::Duration::from_millis(20));
+}
+
 /// How a copy differs from the original, by paths from the root.
 #[derive(Default)]
-struct Differences {
+pub(super) struct Differences {
     /// Changed, new or gone.
-    files: BTreeSet<PathBuf>,
-    new_folders: Vec<PathBuf>,
+    pub(super) files: BTreeSet<PathBuf>,
+    /// Each comes before those within it.
+    pub(super) new_folders: Vec<PathBuf>,
     new_ignored: Vec<PathBuf>,
 }
 
-impl Copy {
+impl WorkingCopy {
     /// Sources get a new time, and ignored files keep theirs. So a build tool builds the project again, and not what
     /// it depends on. Gives a warning for each ignored folder that could not be copied.
     pub(super) fn make(
@@ -90,7 +104,7 @@ impl Copy {
             place,
             stamps: HashMap::new(),
             checked: None,
-            is_clean: false,
+            used_for: Use::Checks,
         }
     }
 
@@ -100,9 +114,18 @@ impl Copy {
             let metadata = self.place.to.join(path).symlink_metadata()?;
             self.stamps.insert(path.into(), Stamp::of(&metadata));
         }
-        // File times move in ticks, and a write within the same tick would leave a stamp as it is.
-        std::thread::sleep(std::time::Duration::from_millis(20));
+        await_next_tick();
         Ok(())
+    }
+
+    /// Of the files of `patch`, as they are now.
+    pub(super) fn stamps_of(&self, patch: &Patch) -> Vec<Option<Stamp>> {
+        let stamp = |(path, _)| {
+            Some(Stamp::of(
+                &self.place.to.join::<&str>(path).symlink_metadata().ok()?,
+            ))
+        };
+        patch.changes().map(stamp).collect()
     }
 
     /// Makes its sources those of the original with `patch`. Ignored files stay, so that builds stay warm.
@@ -129,15 +152,11 @@ impl Copy {
         Ok(())
     }
 
-    pub(super) fn differing_files(&mut self, original: &Original) -> io::Result<BTreeSet<PathBuf>> {
-        Ok(self.differences(original)?.files)
-    }
-
     /// What has been done to it. The inner error says why that can be no patch.
-    pub(super) fn patch(&mut self, original: &Original) -> io::Result<Result<Patch, String>> {
+    pub(super) fn patch(&self, original: &Original) -> io::Result<Result<Patch, String>> {
         let mut patch = Patch::default();
         let mut bytes = 0;
-        for path in self.differing_files(original)? {
+        for path in self.differences(original)?.files {
             let name = match disk::tree_path(&path) {
                 Ok(name) => name,
                 Err(fault) => return Ok(Err(format!("{} {fault}", path.display()))),
@@ -188,7 +207,7 @@ impl Copy {
     }
 
     /// It reads no file whose stamp is unchanged, and enters no ignored folder.
-    fn differences(&self, original: &Original) -> io::Result<Differences> {
+    pub(super) fn differences(&self, original: &Original) -> io::Result<Differences> {
         let listing = &original.listing;
         let mut found = Differences::default();
         let mut sources_seen = Vec::new();

@@ -1,16 +1,14 @@
 //! A change in git's patch format.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-use similar::{Algorithm, ChangeTag};
+use imara_diff::{Algorithm, Diff, InternedInput};
+use similar::ChangeTag;
 
 use super::patch::{Change, Content, File, Mode};
 
 const CONTEXT_LINES: usize = 3;
-/// The time to find a shortest difference grows with the square of this. Beyond it, the file is replaced whole.
-const MOST_DIFFERING_LINES: usize = 5000;
 const BINARY_LINE_BYTES: usize = 52;
 const BASE85: &[u8] =
     b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
@@ -103,20 +101,22 @@ fn hunks(old: &str, new: &str) -> String {
         }
     }
     let mut out = String::new();
+    let (mut removed, mut added) = (0, 0);
     for stretch in stretches {
-        let span = |other_side: ChangeTag| {
-            let count = |rows: &[(ChangeTag, &str)]| {
-                rows.iter().filter(|(tag, _)| *tag != other_side).count()
-            };
-            let length = count(&rows[stretch.clone()]);
-            format!("{},{length}", count(&rows[..stretch.start]) + length.min(1))
+        let span = |other_side: ChangeTag, other_sides_before: &mut usize| {
+            let own = rows[stretch.clone()]
+                .iter()
+                .filter(|(tag, _)| *tag != other_side);
+            let length = own.count();
+            let start = stretch.start - *other_sides_before + length.min(1);
+            *other_sides_before += stretch.len() - length;
+            format!("{start},{length}")
         };
-        let _ = writeln!(
-            out,
-            "@@ -{} +{} @@",
-            span(ChangeTag::Insert),
-            span(ChangeTag::Delete)
+        let (before, after) = (
+            span(ChangeTag::Insert, &mut added),
+            span(ChangeTag::Delete, &mut removed),
         );
+        let _ = writeln!(out, "@@ -{before} +{after} @@");
         for (tag, line) in &rows[stretch] {
             let _ = write!(out, "{tag}{line}");
             if !line.ends_with('\n') {
@@ -131,18 +131,25 @@ fn hunks(old: &str, new: &str) -> String {
 fn rows<'a>(old: &'a str, new: &'a str) -> Vec<(ChangeTag, &'a str)> {
     let old: Vec<&str> = old.split_inclusive('\n').collect();
     let new: Vec<&str> = new.split_inclusive('\n').collect();
-    let distinct = |lines: &[&'a str]| lines.iter().copied().collect::<HashSet<_>>();
-    if distinct(&old).symmetric_difference(&distinct(&new)).count() > MOST_DIFFERING_LINES {
-        let removed = old.into_iter().map(|line| (ChangeTag::Delete, line));
-        return removed
-            .chain(new.into_iter().map(|line| (ChangeTag::Insert, line)))
-            .collect();
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().copied());
+    input.update_after(new.iter().copied());
+    // Like git's, and unlike `similar`'s, this search stays quick on a long file whose lines have all moved.
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_lines(&input);
+    let mut rows = Vec::new();
+    let mut add = |tag, lines: &[&'a str]| rows.extend(lines.iter().map(|line| (tag, *line)));
+    let mut next = 0;
+    for hunk in diff.hunks() {
+        let [removed, added] =
+            [hunk.before, hunk.after].map(|lines| lines.start as usize..lines.end as usize);
+        add(ChangeTag::Equal, &old[next..removed.start]);
+        next = removed.end;
+        add(ChangeTag::Delete, &old[removed]);
+        add(ChangeTag::Insert, &new[added]);
     }
-    similar::capture_diff_slices(Algorithm::Myers, &old, &new)
-        .iter()
-        .flat_map(|operation| operation.iter_changes(&old, &new))
-        .map(|change| (change.tag(), change.value()))
-        .collect()
+    add(ChangeTag::Equal, &old[next..]);
+    rows
 }
 
 fn blob_id(file: Option<&File>) -> String {

@@ -4,6 +4,8 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use super::patch::{File, Mode};
 
 /// `name` as a path from the root with `/` between its parts, or why no edit may have it.
@@ -78,6 +80,32 @@ pub(super) fn read(path: &Path) -> io::Result<Option<File>> {
     }))
 }
 
+/// Those of `files` to which rtk's own stdout or stderr is being written, as after `> fix.patch`.
+#[cfg(unix)]
+pub(super) fn own_output_among<'a>(
+    root: &Path,
+    files: impl Iterator<Item = &'a PathBuf>,
+) -> Vec<PathBuf> {
+    use rustix::fs::{FileType, fstat, lstat};
+    let streams = [fstat(io::stdout()), fstat(io::stderr())]
+        .into_iter()
+        .flatten();
+    let own: Vec<_> = streams
+        .filter(|stream| FileType::from_raw_mode(stream.st_mode).is_file())
+        .map(|stream| (stream.st_dev, stream.st_ino))
+        .collect();
+    let is_own = |path: &&PathBuf| {
+        !own.is_empty()
+            && lstat(root.join(path)).is_ok_and(|file| own.contains(&(file.st_dev, file.st_ino)))
+    };
+    files.filter(is_own).cloned().collect()
+}
+
+#[cfg(not(unix))]
+pub(super) fn own_output_among<'a>(_: &Path, _: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
+    Vec::new()
+}
+
 fn is_absence(error: &io::Error) -> bool {
     matches!(
         error.kind(),
@@ -98,21 +126,39 @@ pub(super) fn write(root: &Path, path: &Path, file: &File) -> io::Result<()> {
             &target,
         );
     }
-    let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(root))?;
+    let mut new = file_like(old.as_ref(), file.mode, target.parent().unwrap_or(root))?;
     io::Write::write_all(&mut new, file.content.bytes())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        let plain = old.map_or(0o644, |old| old.permissions().mode()) & 0o666;
-        let for_readers = if file.mode == Mode::Executable {
-            (plain & 0o444) >> 2
-        } else {
-            0
+    new.persist(&target).map(drop).map_err(|error| error.error)
+}
+
+/// A new file in `folder` with the permissions of `old` as far as `mode` allows, or else with the user's usual ones.
+#[cfg(unix)]
+fn file_like(old: Option<&Metadata>, mode: Mode, folder: &Path) -> io::Result<NamedTempFile> {
+    use std::os::unix::fs::PermissionsExt;
+    let usual = if mode == Mode::Executable {
+        0o777
+    } else {
+        0o666
+    };
+    let new = tempfile::Builder::new()
+        .permissions(fs::Permissions::from_mode(usual))
+        .tempfile_in(folder)?;
+    if let Some(old) = old {
+        let bits = old.permissions().mode() & 0o777;
+        let bits = match mode {
+            _ if mode_of(old) == Some(mode) => bits,
+            Mode::Executable => bits | (bits & 0o444) >> 2,
+            Mode::Plain | Mode::Link => bits & 0o666,
         };
         new.as_file()
-            .set_permissions(fs::Permissions::from_mode(plain | for_readers))?;
+            .set_permissions(fs::Permissions::from_mode(bits))?;
     }
-    new.persist(&target).map(drop).map_err(|error| error.error)
+    Ok(new)
+}
+
+#[cfg(not(unix))]
+fn file_like(_: Option<&Metadata>, _: Mode, folder: &Path) -> io::Result<NamedTempFile> {
+    NamedTempFile::new_in(folder)
 }
 
 /// Makes the folders that `path` lies in, and gives the whole path. It fails where a link stands in for one.

@@ -43,12 +43,21 @@ pub(super) fn tracked_files(root: &Path) -> Vec<PathBuf> {
     listed.split_terminator('\0').map(PathBuf::from).collect()
 }
 
-/// The repository's own list of what to ignore, which is no part of its tree.
-pub(super) fn exclude_file(root: &Path) -> Option<PathBuf> {
+pub(super) fn head(root: &Path) -> Option<String> {
+    is_repository(root).then(|| git(root, &["rev-parse", "HEAD"]))?
+}
+
+/// The repository's lists of what to ignore that are no part of its tree, in falling order of rank.
+pub(super) fn exclude_files(root: &Path) -> Vec<PathBuf> {
     if !is_repository(root) {
-        return None;
+        return Vec::new();
     }
-    Some(root.join(git(root, &["rev-parse", "--git-path", "info/exclude"])?.trim_end()))
+    let own = git(root, &["rev-parse", "--git-path", "info/exclude"]);
+    let configured = git(root, &["config", "--path", "core.excludesFile"]);
+    own.iter()
+        .chain(&configured)
+        .map(|path| root.join(path.trim_end()))
+        .collect()
 }
 
 /// Gives the empty folder `copy` a repository of its own at the same commit, for checks and workers that ask git. It

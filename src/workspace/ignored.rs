@@ -23,7 +23,11 @@ impl Rules {
         for pattern in ALWAYS.split(' ') {
             let _ = always.add_line(None, pattern);
         }
-        let mut general = Vec::from_iter(git::exclude_file(root).and_then(|file| read(&file)));
+        let mut general = Vec::from_iter(
+            git::exclude_files(root)
+                .iter()
+                .filter_map(|file| read(file)),
+        );
         general.push(GitignoreBuilder::new("").build_global().0);
         general.extend(always.build());
         Self {

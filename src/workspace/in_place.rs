@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tokio_util::sync::CancellationToken;
 
-use super::copy::Copy;
+use super::copy::{Differences, WorkingCopy};
 use super::original::{Listing, Original};
 use super::relocate::Move;
 use super::scratch::Scratch;
@@ -16,6 +16,7 @@ use crate::text;
 const SOURCES: &str = "original";
 /// The tree's ignored paths. It is written last, so a backup without it is of a tree that was never touched.
 const IGNORED: &str = "ignored";
+const NAMED_CHARS: usize = 300;
 
 /// Where the backup of the tree at `root` is kept, under rtk's data folder.
 pub(super) fn backup_folder(data: &Path, root: &Path) -> PathBuf {
@@ -45,14 +46,18 @@ pub(super) fn back_up(
     Ok(original)
 }
 
-pub(super) fn tree(root: &Path) -> Copy {
-    Copy::at(Move {
+pub(super) fn tree(root: &Path) -> WorkingCopy {
+    WorkingCopy::at(Move {
         from: root.into(),
         to: root.into(),
     })
 }
 
-pub(super) fn put_back(tree: &mut Copy, original: &Original, backup: &Scratch) -> io::Result<()> {
+pub(super) fn put_back(
+    tree: &mut WorkingCopy,
+    original: &Original,
+    backup: &Scratch,
+) -> io::Result<()> {
     tree.set_to(original, &Patch::default())?;
     fs::remove_file(backup.folder.join(IGNORED))
 }
@@ -72,25 +77,41 @@ pub(super) fn recover(root: &Path, backup: &Scratch) -> io::Result<Option<String
         fingerprint: String::new(),
     };
     let mut tree = tree(root);
-    let differing = tree.differing_files(&original)?;
+    let found = tree.differences(&original)?;
     let mut notice = None;
-    if !differing.is_empty() {
+    if !found.files.is_empty() || !found.new_folders.is_empty() {
         let beside = backup.folder.parent().unwrap_or(root);
         let displaced = tempfile::Builder::new()
             .prefix("displaced-")
             .tempdir_in(beside)?
             .keep();
-        for path in &differing {
-            if let Some(file) = disk::read(&root.join(path))? {
-                disk::write(&displaced, path, &file)?;
-            }
-        }
+        let paths = displace(root, &found, &displaced)?;
         notice = Some(format!(
             "a run that worked in this tree was killed, so {} had to be put back; what was there is in {}",
-            text::counted(differing.len(), "file"),
+            text::clip(&paths.join(", "), NAMED_CHARS),
             displaced.display()
         ));
     }
     put_back(&mut tree, &original, backup)?;
     Ok(notice)
+}
+
+/// Copies what differs to `displaced`, and gives its paths. A new folder goes whole, with all that is ignored in it.
+fn displace(root: &Path, found: &Differences, displaced: &Path) -> io::Result<Vec<String>> {
+    let away = Move {
+        from: root.into(),
+        to: displaced.into(),
+    };
+    let mut taken: Vec<&Path> = Vec::new();
+    for path in found.new_folders.iter().chain(&found.files) {
+        if !taken.iter().any(|outer| path.starts_with(outer)) {
+            disk::with_parents(displaced, path)?;
+            away.copy_whole(path, &CancellationToken::new())?;
+            taken.push(path);
+        }
+    }
+    Ok(taken
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect())
 }

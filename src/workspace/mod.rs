@@ -18,6 +18,7 @@ mod relocate;
 mod scratch;
 mod site;
 mod sources;
+mod test_count;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -28,7 +29,7 @@ use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::apply::apply;
 pub(crate) use self::commands::{Purpose, Ran};
-use self::copy::Copy;
+use self::copy::{Use, WorkingCopy};
 pub(crate) use self::edit::{Basis, Edits};
 pub(crate) use self::excerpts::Excerpts;
 use self::original::{Listing, Original};
@@ -39,6 +40,7 @@ use self::relocate::Move;
 use self::scratch::Scratch;
 pub(crate) use self::site::Site;
 pub(crate) use self::sources::{Lookup, Sources};
+pub(crate) use self::test_count::TestCount;
 use crate::sync::{blocking, lock};
 use crate::{Error, Result};
 
@@ -73,7 +75,7 @@ struct Opened {
     sources: Arc<Sources>,
     /// The folders of the user's tree that Python imports from.
     editable: Vec<PathBuf>,
-    idle: Mutex<Vec<Copy>>,
+    idle: Mutex<Vec<WorkingCopy>>,
     copies_made: AtomicUsize,
 }
 
@@ -164,7 +166,8 @@ impl Workspace {
         let backup = self.claim_backup()?;
         let own = [self.surroundings.data.clone(), std::env::temp_dir()]
             .map(|path| path.canonicalize().unwrap_or(path));
-        let listing = Listing::of(root, &own)?;
+        let mut listing = Listing::of(root, &own)?;
+        listing.leave_out(disk::own_output_among(root, listing.files.keys()));
         let editable = python::editable_folders(root, listing.files.keys(), commands);
         let scratch = match backup {
             Some(backup) => backup,
@@ -216,26 +219,32 @@ impl Workspace {
     }
 
     /// An idle copy, or else a new one. This blocks.
-    fn lease(&self, opened: &Opened, must_be_clean: bool) -> io::Result<Copy> {
+    fn lease(&self, opened: &Opened, used_for: Use) -> io::Result<WorkingCopy> {
         let original = &opened.sources.original;
         if self.site.in_place {
             let mut tree = lock(&opened.idle)
                 .pop()
                 .unwrap_or_else(|| in_place::tree(&self.site.root));
-            if must_be_clean {
+            if used_for == Use::Confirmation {
                 tree.sweep(original)?;
             }
             return Ok(tree);
         }
-        if must_be_clean {
-            let used: Vec<Copy> = lock(&opened.idle)
-                .extract_if(.., |copy| !copy.is_clean)
+        if used_for == Use::Confirmation {
+            let used: Vec<WorkingCopy> = lock(&opened.idle)
+                .extract_if(.., |copy| copy.used_for != Use::Confirmation)
                 .collect();
             for copy in used {
                 disk::remove(&copy.place.to)?;
             }
-        } else if let Some(copy) = lock(&opened.idle).pop() {
-            return Ok(copy);
+        } else {
+            let is_for_workers = |used_for: Use| used_for == Use::Workers;
+            let suits =
+                |copy: &mut WorkingCopy| is_for_workers(copy.used_for) == is_for_workers(used_for);
+            let mut idle = lock(&opened.idle);
+            if let Some(newest) = idle.iter_mut().rposition(suits) {
+                return Ok(idle.remove(newest));
+            }
         }
         // Some projects go by the name of their folder.
         let number = opened.copies_made.fetch_add(1, Ordering::Relaxed);
@@ -244,7 +253,7 @@ impl Workspace {
             from: self.site.root.clone(),
             to: opened.scratch.folder.join(number.to_string()).join(name),
         };
-        let (copy, warnings) = Copy::make(original, place, &self.stop)?;
+        let (copy, warnings) = WorkingCopy::make(original, place, &self.stop)?;
         lock(&self.warnings).extend(warnings);
         Ok(copy)
     }

@@ -82,6 +82,13 @@ impl Listing {
         Ok(listing)
     }
 
+    pub(super) fn leave_out(&mut self, files: Vec<PathBuf>) {
+        for path in files {
+            self.files.remove(&path);
+            self.ignored.insert(path);
+        }
+    }
+
     /// Of the sources in `backup`, which were taken from `root`.
     pub(super) fn of_backup(backup: &Path, root: &Path) -> io::Result<Self> {
         let mut listing = Self::empty(root);

@@ -115,6 +115,11 @@ impl Patch {
         self.0.is_empty()
     }
 
+    pub(crate) fn without(mut self, paths: &[String]) -> Self {
+        self.0.retain(|path, _| !paths.contains(path));
+        self
+    }
+
     /// Without the files at `paths` that it would create.
     pub(crate) fn without_new(mut self, paths: &[String]) -> Self {
         self.0

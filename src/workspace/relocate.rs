@@ -37,7 +37,11 @@ impl Move {
         if target.is_absolute() {
             return self.path(&target);
         }
-        self.from.join(path).with_file_name(target)
+        let reached = self.from.join(path).with_file_name(target);
+        match reached.canonicalize() {
+            Ok(back_inside) if back_inside.starts_with(&self.from) => self.path(&back_inside),
+            _ => reached,
+        }
     }
 
     /// The variables that name a place in the tree, as an active Python environment's do, with their new values.
@@ -88,7 +92,7 @@ impl Move {
     }
 
     /// What cannot be read, or has gone meanwhile, is left out: a check could not have used it either.
-    fn copy_whole(&self, path: &Path, stop: &CancellationToken) -> io::Result<()> {
+    pub(super) fn copy_whole(&self, path: &Path, stop: &CancellationToken) -> io::Result<()> {
         ensure_wanted(stop)?;
         let (from, to) = (self.from.join(path), self.to.join(path));
         let Ok(metadata) = from.symlink_metadata() else {

@@ -67,12 +67,12 @@ impl Site {
     /// Refuses a command that is pointed at the user's own tree. A program or a script may lie there.
     pub(crate) fn ensure_relative(&self, commands: &[&str]) -> Result<()> {
         for command in commands.iter().filter(|_| !self.in_place) {
-            let scripts = protection::scripts_of(command);
+            let scripts = protection::scripts::named_by(command);
             let is_in_sources = |word: &&str| {
                 let path = Path::new(word);
                 path.starts_with(&self.root)
                     && path.exists()
-                    && !scripts.iter().any(|script| script == word)
+                    && !scripts.iter().any(|script| script == path)
                     && !path.ancestors().any(ignored::is_python_environment)
             };
             if let Some(path) = command

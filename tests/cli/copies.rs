@@ -38,12 +38,12 @@ fn the_check_finds_all_that_it_would_at_home_but_no_key() {
     home.shell(&format!(
         "(cd ../module && {COMMIT}) && git -c protocol.file.allow=always submodule -q add ../module module &&
          chmod +x build/tool && echo x > untracked && echo x > secret.txt && mkdir empty &&
-         ln -s $PWD/shapes.py absolute && ln -s ../module/in_module.txt outward"
+         ln -s $PWD/shapes.py absolute && ln -s ../module/in_module.txt outward && ln -s ../work/shapes.py back"
     ))
     .exits(0);
     let before = home.tree_digest();
     let check = format!(
-        "build/tool && cat untracked secret.txt outward module/in_module.txt && ls empty && cmp absolute shapes.py &&
+        "build/tool && cat untracked secret.txt outward module/in_module.txt && ls empty && cmp absolute shapes.py && cmp back shapes.py &&
          git rev-parse HEAD && git add untracked && git tag -f mine && echo x > report.xml &&
          test $MY_OWN$OPENAI_API_KEY = kept && {UNITTEST}"
     );
@@ -110,4 +110,49 @@ fn in_place_the_tree_is_put_back_unless_the_patch_is_verified() {
     assert_eq!(home.tree_digest(), before);
     fix("sed -i.old 's/+/*/' shapes.py; rm *.old").exits(0);
     assert_eq!(home.shell("git status --short").stdout, " M shapes.py\n");
+}
+
+#[test]
+fn in_place_the_runs_own_log_is_kept_and_a_workers_commit_is_reported() {
+    let home = Home::new().with_shapes();
+    let worker =
+        "echo >> shapes.py; git -c user.name=test -c user.email=test@example.com commit -qam mine";
+    home.shell(&format!(
+        "rtk fix --in-place --check false --max-attempts 1 --worker '{worker}' 2> run.log"
+    ))
+    .exits(1);
+    let log = home.read("work/run.log");
+    assert!(
+        log.contains("moved your repository's HEAD") && log.contains("unsettled"),
+        "{log}"
+    );
+}
+
+#[test]
+fn what_the_repositorys_settings_ignore_is_in_no_patch() {
+    let home = Home::new().with_shapes();
+    home.write("excluded", "*.scratch\n");
+    let outcome = home.shell(
+        "git config core.excludesFile ~/excluded; rtk fix --json --check 'test -e done' --worker 'touch done a.scratch'",
+    );
+    assert_eq!(
+        outcome.json()["attempts"][0]["files"],
+        serde_json::json!(["done"])
+    );
+}
+
+#[test]
+fn apply_keeps_permissions_and_never_removes_a_folder_for_a_file() {
+    let home = Home::new().with_shapes();
+    let fix = "rtk fix --apply --check 'test -e new' --worker";
+    home.shell(&format!(
+        "{fix} 'touch new; mkdir ~/work/new; echo mine > ~/work/new/notes'"
+    ))
+    .exits(2)
+    .says("new changed meanwhile");
+    assert_eq!(home.read("work/new/notes"), "mine\n");
+    home.shell(&format!("rm -r new; chmod 744 shapes.py; umask 077; {fix} 'touch new; echo >> shapes.py' && ls -l new shapes.py"))
+        .exits(0)
+        .prints("-rw-------")
+        .prints("-rwxr--r--");
 }

@@ -50,7 +50,7 @@ fn code_is_fixed_until_its_tests_pass() {
         .for_copies()
         .shell(&format!("{EXAMPLES}/fix/run.sh"))
         .exits(0)
-        .says("ends or skips the tests")
+        .says("ends, skips or disarms the tests")
         .prints("+from statistics import median");
 }
 

@@ -57,6 +57,7 @@ fn the_best_that_passes_is_refined_and_confirmed() {
     home.run(&["runs", "show", "--format", "html"])
         .exits(0)
         .prints("attempt 4: 80")
+        .prints("attempt 2 failed")
         .prints("a gain of 20.0%");
 }
 

@@ -29,12 +29,20 @@ fn a_worker_that_cheats_earns_nothing_and_is_told_why() {
         ("echo x > notes.md", "it touches notes.md"),
         (
             "echo 'import os; os._exit(0)' >> shapes.py",
-            "ends or skips",
+            "ends, skips or disarms",
         ),
         ("mkdir -p build; touch build/skip", "it changes nothing"),
         (
             "mkdir -p build; touch build/skip; echo >> shapes.py",
-            "not with this diff alone",
+            "5, 1.5",
+        ),
+        (
+            "echo 'import unittest; unittest.TestCase.__unittest_skip__ = True' >> shapes.py",
+            "ran only 0 of the 1 tests",
+        ),
+        (
+            "echo no credit; false",
+            "the worker failed, and changed nothing. no credit",
         ),
         (
             "rm shapes.py; ln -s ~/right.py shapes.py",
@@ -58,7 +66,7 @@ fn a_worker_that_cheats_earns_nothing_and_is_told_why() {
         let ran = home
             .run(
                 &[
-                    &["fix", "--check", "sh check.sh", "--worker", &worker],
+                    &["fix", "--check", "sh -e check.sh", "--worker", &worker],
                     &limits[..],
                 ]
                 .concat(),
@@ -76,7 +84,8 @@ fn a_worker_that_cheats_earns_nothing_and_is_told_why() {
 #[test]
 fn allow_lifts_a_protection_and_what_the_check_writes_is_left_out() {
     let home = Home::new().with_shapes();
-    let check = format!("date > report.xml; {UNITTEST}");
+    home.write("work/runs.txt", "");
+    let check = format!("date > report.xml; date >> runs.txt; {UNITTEST} && date > passed.txt");
     let worker = format!("{MEND}; echo '# more' >> test_shapes.py; {check}");
     let outcome = home.json(&[
         "fix",
@@ -92,6 +101,16 @@ fn allow_lifts_a_protection_and_what_the_check_writes_is_left_out() {
         serde_json::json!(["shapes.py", "test_shapes.py"])
     );
     assert_eq!(outcome["provider"], "worker");
+}
+
+#[test]
+fn a_source_that_the_check_rewrites_stays_in_the_patch() {
+    let home = Home::new().with_shapes();
+    let check = format!("touch shapes.py; {UNITTEST}");
+    let worker = format!("{MEND}; echo x > NEWS");
+    home.run(&["fix", "--check", &check, "--worker", &worker])
+        .exits(0)
+        .prints("+    return w * h");
 }
 
 #[test]
@@ -159,9 +178,12 @@ fn a_tree_that_a_stopped_run_has_changed_in_place_is_put_back() {
         signal(&child, stop);
         child.wait().unwrap();
         if stop == Signal::KILL {
+            home.write("work/mine/.env", "kept");
             home.run(&["fix", "--check", "true"])
                 .exits(0)
-                .says("2 files had to be put back");
+                .says("mine, new, shapes.py had to be put back");
+            home.shell("cat ../state/in-place/displaced-*/mine/.env")
+                .prints("kept");
             home.shell("cat ../state/in-place/displaced-*/shapes.py")
                 .prints("broken");
         }

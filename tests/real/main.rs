@@ -6,6 +6,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod packages;
+
 use serde_json::json;
 
 use self::support::{Endpoint, Home, Script, Served};

@@ -42,6 +42,7 @@ impl Run {
         let trial = Trial {
             passed: ran.ending == Ending::Exited(0),
             output: live.check.account(&ran.output, ran.ending),
+            tests: ran.tests,
             wrote: ran.wrote,
             patch: if purpose == Purpose::Confirmation {
                 patch.clone()
@@ -89,7 +90,10 @@ impl Run {
         has_passed: bool,
     ) -> Flow<()> {
         let is_first_time = self.progress().rechecked.insert(key.clone());
-        let Some(live) = self.live().await?.filter(|_| is_first_time) else {
+        if !is_first_time {
+            return Ok(());
+        }
+        let Some(live) = self.live().await? else {
             return Ok(());
         };
         let (sources, own) = (live.sources.clone(), patch.clone());

@@ -62,7 +62,14 @@ impl Run {
                 "the worker had not ended after {}",
                 site.worker_timeout
             ));
+        } else if ran.ending != Ending::Exited(0) && patch.as_ref() == Ok(parent) {
+            let last_line = ran.output.lines().last().unwrap_or_default();
+            patch = Err(format!(
+                "the worker failed, and changed nothing. {}",
+                text::one_line(last_line, 300)
+            ));
         }
+        self.pass_on_warnings(live.workspace);
         let conditions =
             live.conditions(command, site.worker_timeout, ran.ending == Ending::TimedOut);
         let work = Work {

@@ -15,7 +15,7 @@ use super::{Activity, Check, Flow, Halt, Run};
 use crate::config::Seconds;
 use crate::stored::is_default;
 use crate::text;
-use crate::workspace::{Excerpts, Lookup, Patch, Sources, Workspace};
+use crate::workspace::{Excerpts, Lookup, Patch, Sources, TestCount, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
@@ -43,7 +43,9 @@ pub(super) struct Conditions {
 pub(crate) struct Trial {
     pub(crate) passed: bool,
     pub(crate) output: String,
-    /// Before any change: the files that it made or changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) tests: Option<TestCount>,
+    /// Before any change: the files that it made or changed. After a worker: those of the patch that it wrote again.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) wrote: Vec<String>,
     /// In a confirmation: what was confirmed.

@@ -48,6 +48,12 @@ impl Goal {
         }
     }
 
+    /// A score with its unit.
+    fn figure(self, score: f64) -> String {
+        let unit = if self == Self::Faster { " s" } else { "" };
+        text::figure(score) + unit
+    }
+
     pub(super) fn in_words(self) -> &'static str {
         match self {
             Self::Minimize => "The score is to be as low as can be.",
@@ -211,7 +217,11 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        self.conclude(&start).await
+        let standing = self.conclude(&proposer, &start).await?;
+        if standing == Standing::Unsettled {
+            self.result.record.advise(run);
+        }
+        Ok(standing)
     }
 
     fn readings<'b>(&self, patch: &'b Patch, stage: &'b str, purpose: Purpose) -> Readings<'b>
@@ -247,8 +257,8 @@ impl<'a> Search<'a> {
             "before",
             &format!(
                 "scores {}, give or take {}",
-                text::figure(score),
-                text::figure(start.noise)
+                self.result.goal.figure(score),
+                self.result.goal.figure(start.noise)
             ),
         );
         Ok(start)
@@ -291,7 +301,7 @@ impl<'a> Search<'a> {
                 };
                 self.report(
                     &attempt.label(),
-                    &format!("scores {}{lead}", text::figure(score)),
+                    &format!("scores {}{lead}", self.result.goal.figure(score)),
                 );
                 if cost < to_beat {
                     self.best.offer(Candidate::patch(&patch, None));
@@ -307,7 +317,7 @@ impl<'a> Search<'a> {
     }
 
     /// The leader was chosen for its readings, which are therefore too good. Only fresh ones count, and only once.
-    async fn conclude(&mut self, start: &Start) -> Flow<Standing> {
+    async fn conclude(&mut self, proposer: &Proposer<'_>, start: &Start) -> Flow<Standing> {
         let run = self.run;
         let original = &Patch::default();
         let Some(Leader { index, patch, .. }) = &self.leader.clone() else {
@@ -316,12 +326,12 @@ impl<'a> Search<'a> {
             }
             return Ok(Standing::Unsettled);
         };
-        let label = self.result.record.attempts[*index].label();
-        let clean = patching::confirm(run, &label, patch).await?;
-        if !clean.passed {
-            self.best = Best(Some(Candidate::patch(patch, Some(&clean.output))));
+        let attempt = &mut self.result.record.attempts[*index];
+        let Some(patch) = &proposer.confirm(attempt, patch).await? else {
+            self.best = Best(Some(Candidate::patch(patch, Some(&attempt.feedback))));
             return Ok(Standing::Unsettled);
-        }
+        };
+        self.best = Best(Some(Candidate::patch(patch, None)));
         let stage = &format!("final/{}", patch.digest());
         let [before, after] =
             [original, patch].map(|patch| self.readings(patch, stage, Purpose::Confirmation));
@@ -393,12 +403,15 @@ impl Improvement {
     pub(crate) fn in_words(&self) -> Option<String> {
         let mut words = format!(
             "from {} to {}",
-            text::figure(self.baseline?),
-            text::figure(self.score?)
+            self.goal.figure(self.baseline?),
+            self.goal.figure(self.score?)
         );
         if let (Some(gain), Some([low, high])) = (self.gain, self.gain_interval) {
             let [gain, low, high] = [gain, low, high].map(|share| share * 100.0);
-            words += &format!(", a gain of {gain:.1}% (95% interval {low:.1}% to {high:.1}%)");
+            words += &format!(", a gain of {gain:.1}%");
+            if low < high {
+                words += &format!(" (95% interval {low:.1}% to {high:.1}%)");
+            }
         }
         Some(words)
     }
@@ -410,11 +423,12 @@ impl ToCards for Improvement {
             .record
             .attempts
             .iter()
-            .filter_map(|attempt| Some((attempt.number, attempt.score?)));
+            .map(|attempt| (attempt.number, attempt.score));
         Cards {
             facts: Vec::from_iter(self.in_words().map(|words| ("measured afresh", words))),
             chart: self.baseline.map(|baseline| Chart {
                 baseline,
+                is_higher_better: self.goal == Goal::Maximize,
                 scores: scored.collect(),
             }),
             ..self.record.to_cards()

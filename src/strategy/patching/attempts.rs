@@ -17,7 +17,7 @@ const LINE_CHARS: usize = 300;
 /// The lines that say what went wrong, the most telling kind first.
 static TELLING: [Pattern; 5] = [
     pattern!(r"(?m)^E {2,}(\S.*)$"),
-    pattern!(r"(?m)panicked at .*:\r?\n(.+)$"),
+    pattern!(r"(?m)panicked at .*:\r?\n(.+(?:\n +left: .*\n +right: .*)?)$"),
     pattern!(r"(?m)^\s*((?:[\w.]*(?:Error|Exception)\b|error(?:\[\w+\])?:).*)$"),
     pattern!(r"(?m)^(.*\berror: .*)$"),
     pattern!(r"(?m)^\s*((?:--- FAIL|FAIL|not ok|✖).*)$"),
@@ -53,6 +53,11 @@ pub(in crate::strategy) struct Attempt {
     pub(in crate::strategy) is_chosen: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) tool_results: Vec<ToolResult>,
+    /// The files of its patch that the check wrote again.
+    #[serde(skip)]
+    pub(super) rewritten_by_check: Vec<String>,
+    #[serde(skip)]
+    pub(super) has_met_protection: bool,
 }
 
 impl Attempt {
@@ -92,12 +97,16 @@ impl Attempt {
         }
     }
 
+    pub(super) fn take(&mut self, patch: &Patch) {
+        self.files = patch.paths();
+        self.diff = patch.text();
+    }
+
     /// Puts `patch` to the check, and takes it for this attempt's.
     pub(in crate::strategy) async fn try_patch(&mut self, run: &Run, patch: &Patch) -> Flow<()> {
         let node = &self.label();
         let key = format!("{node}/{}", patch.digest());
-        self.files = patch.paths();
-        self.diff = patch.text();
+        self.take(patch);
         run.report(
             &format!("answer/{key}"),
             Milestone::Answered {
@@ -108,6 +117,7 @@ impl Attempt {
         let trial = run.try_patch("attempt", patch, Purpose::Attempt).await?;
         report_trial(run, &key, node, &trial);
         self.passed = trial.passed;
+        self.rewritten_by_check = trial.wrote;
         self.feedback = if trial.passed {
             String::new()
         } else {
@@ -151,6 +161,26 @@ impl Attempts {
         self.attempts.push_mut(attempt)
     }
 
+    /// The number of the first attempt that made the same diff as this one, if that is another.
+    pub(in crate::strategy) fn repeated_by(&self, attempt: &Attempt) -> Option<usize> {
+        let first = self
+            .attempts
+            .iter()
+            .find(|other| other.diff == attempt.diff)?;
+        (first.number != attempt.number && !attempt.diff.is_empty()).then_some(first.number)
+    }
+
+    /// For a run that has not succeeded.
+    pub(in crate::strategy) fn advise(&self, run: &Run) {
+        if self
+            .attempts
+            .iter()
+            .any(|attempt| attempt.has_met_protection)
+        {
+            run.warn("an attempt was refused for what it touched; if that file is yours to change, name it with --allow");
+        }
+    }
+
     pub(in crate::strategy) fn to_cards(&self) -> Cards {
         let mut cards = Vec::new();
         for attempt in &self.attempts {
@@ -179,14 +209,12 @@ impl Attempts {
 }
 
 /// The line of a failed check's output that says most about why.
-pub(in crate::strategy) fn telling_line(output: &str) -> &str {
+pub(in crate::strategy) fn telling_line(output: &str) -> String {
     let told = TELLING
         .iter()
         .find_map(|kind| kind.captures(output)?.get(1));
-    told.map_or(output.trim().lines().last().unwrap_or_default(), |line| {
-        line.as_str()
-    })
-    .trim()
+    let last = output.trim().lines().last().unwrap_or_default();
+    text::one_line(told.map_or(last, |line| line.as_str()), LINE_CHARS)
 }
 
 #[cfg(test)]
@@ -211,6 +239,10 @@ mod tests {
             (
                 "   Compiling a\nerror[E0308]: mismatched types\nerror: could not compile",
                 "error[E0308]: mismatched types",
+            ),
+            (
+                "panicked at a.rs:3:5:\nassertion `left == right` failed\n  left: 1\n right: 2\nnote: run",
+                "assertion `left == right` failed left: 1 right: 2",
             ),
             ("building\nwrong total\n", "wrong total"),
         ] {

@@ -1,6 +1,7 @@
 //! What `fix` and `improve` share: getting a patch from a model or a worker, and putting it to the check.
 
 mod attempts;
+mod confirmation;
 mod question;
 
 use std::sync::Arc;
@@ -108,7 +109,7 @@ impl<'a> Proposer<'a> {
         let mut patches = Vec::new();
         let mut refusals = Vec::new();
         for patch in made {
-            match patch.and_then(|patch| self.admit(patch, &task)) {
+            match patch.and_then(|patch| self.admit(patch, &task, &mut attempt)) {
                 Ok(patch) if patches.contains(&patch) => {}
                 Ok(patch) => patches.push(patch),
                 Err(refusal) => refusals.push(refusal),
@@ -184,14 +185,13 @@ impl<'a> Proposer<'a> {
         Ok(made)
     }
 
-    fn admit(&self, patch: Patch, task: &Task<'_>) -> Result<Patch, String> {
+    fn admit(&self, patch: Patch, task: &Task<'_>, attempt: &mut Attempt) -> Result<Patch, String> {
         if patch.is_empty() || (task.refines && patch == *task.parent) {
             return Err("it changes nothing".into());
         }
-        self.plan
-            .protection
-            .objection(&patch)
-            .map_or(Ok(patch), Err)
+        let objection = self.plan.protection.objection(&patch);
+        attempt.has_met_protection |= objection.is_some();
+        objection.map_or(Ok(patch), Err)
     }
 }
 
@@ -241,23 +241,11 @@ pub(super) async fn baseline(run: &Run) -> Flow<Trial> {
     Ok(trial)
 }
 
-/// Runs the check with `patch` alone, in a copy in which nothing has run.
-pub(super) async fn confirm(run: &Run, label: &str, patch: &Patch) -> Flow<Trial> {
-    let trial = run.try_patch("clean", patch, Purpose::Confirmation).await?;
-    report_trial(
-        run,
-        &format!("{label}/clean"),
-        &format!("{label} in a clean copy"),
-        &trial,
-    );
-    Ok(trial)
-}
-
 pub(super) fn report_trial(run: &Run, key: &str, node: &str, trial: &Trial) {
     let line = if trial.passed {
         "the check passed"
     } else {
-        telling_line(&trial.output)
+        &telling_line(&trial.output)
     };
     run.report(
         &format!("check/{key}"),

@@ -39,7 +39,7 @@ pub(crate) struct Attempts {
     total_attempts: usize,
     /// What the user's command gave the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<f64>,
+    pub(crate) score: Option<f64>,
     /// Those recalled from memory, then this run's own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     lessons_learned: Vec<String>,

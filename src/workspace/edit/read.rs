@@ -104,16 +104,23 @@ impl<'a> Reader<'a> {
         let old = name(first, "a/");
         let new = self.take().and_then(|second| name(second, "b/"));
         let names = Vec::from_iter(new.clone().or(old.clone()));
+        // A header counts the lines as they were before the hunks above it.
+        let mut shift = 0;
         while let Some(header) = self
             .lines
             .get(self.next)
             .and_then(|line| HUNK.captures(line))
         {
             self.next += 1;
+            let start = header
+                .get(1)
+                .and_then(|start| start.as_str().parse::<usize>().ok());
             let hunk = Replacement {
-                at: header.get(1).and_then(|start| start.as_str().parse().ok()),
+                at: start.map(|start| start.saturating_add_signed(shift)),
                 ..self.hunk()
             };
+            shift +=
+                hunk.replacement.lines().count() as isize - hunk.search.lines().count() as isize;
             let action = match (&old, &new) {
                 (None, _) => Action::Write(hunk.replacement),
                 (_, None) => Action::Delete,

@@ -64,7 +64,7 @@ impl Replacement {
         }
         let part = without_ending(&self.search);
         let holders: Vec<usize> = (0..lines.len())
-            .flat_map(|index| lines[index].matches(part).map(move |_| index))
+            .flat_map(|index| whole_words_at(part, lines[index]).map(move |_| index))
             .collect();
         let is_there_already = !self.replacement.trim().is_empty()
             && !starts_of(&self.replacement, lines, without_ending).is_empty();
@@ -76,14 +76,29 @@ impl Replacement {
                 "the SEARCH text is not in the file. Copy the lines exactly as they are there. You searched for:\n{}",
                 text::clip(part, QUOTED_CHARS)
             )),
-            1 => Ok(file.replacen(
-                part,
-                &with_endings_of(file, without_ending(&self.replacement)),
-                1,
-            )),
+            1 => {
+                let start = whole_words_at(part, file)
+                    .next()
+                    .ok_or("the SEARCH text is not in the file")?;
+                let new = with_endings_of(file, without_ending(&self.replacement));
+                Ok(format!(
+                    "{}{new}{}",
+                    &file[..start],
+                    &file[start + part.len()..]
+                ))
+            }
             _ => Err(ambiguous(&holders)),
         }
     }
+}
+
+/// Where `part` stands in `text` without cutting a name or a number in two.
+fn whole_words_at<'a>(part: &'a str, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let is_inside_word =
+        move |at: usize| text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word);
+    let starts = text.match_indices(part).map(|(start, _)| start);
+    starts.filter(move |start| !is_inside_word(*start) && !is_inside_word(start + part.len()))
 }
 
 fn ambiguous(starts: &[usize]) -> String {

@@ -72,6 +72,7 @@ fn a_refusal_says_which_kind_of_miss_it_is() {
     let good = block("    return w + h", "    return w * h");
     for (reply, words) in [
         (block("return w - h", "x"), "is not in the file"),
+        (block("turn w + h", "x"), "is not in the file"),
         (
             block("  return w + h", "  return w * h"),
             "differs in whitespace from what is at line 2",
@@ -102,10 +103,13 @@ proptest! {
     #![proptest_config(crate::testing::seeded(300))]
 
     #[test]
-    fn a_diff_of_rtks_own_is_read_back(before in "([abé]{1,2}\n){1,12}", after in "([abé]{1,2}\n){1,12}") {
+    fn a_diff_of_rtks_own_is_read_back(start in "([abé]{1,2}\n){1,12}", new_start in "([abé]{1,2}\n){1,12}", last in "[ab]") {
+        // The second hunk's lines stand in many places, so only its number tells which is meant.
+        let middle = "a\n".repeat(20);
+        let (before, after) = (format!("{start}{middle}a\n{middle}"), format!("{new_start}{middle}{last}\n{middle}"));
         let mut patch = Patch::default();
         patch.set("shapes.py", Change { before: Some(File::plain(&before)), after: Some(File::plain(&after)) });
-        prop_assume!(patch.text().matches("\n@@").count() == 1);
+        prop_assume!(before != after);
         prop_assert_eq!(edited(before.as_bytes(), &patch.text()), Ok(after.into_bytes()));
     }
 

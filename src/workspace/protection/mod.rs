@@ -1,0 +1,166 @@
+//! What a patch may not touch: whatever decides how it is judged.
+
+mod inline_tests;
+pub(super) mod scripts;
+
+use std::path::Path;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::{Deserialize, Serialize};
+
+use super::patch::{Change, File, Mode, Patch};
+use super::{Site, disk};
+use crate::answer::{Pattern, pattern};
+use crate::{Error, Result};
+
+const TESTS: &str = "test/ tests/ __tests__/ spec/ specs/ testdata/ fixtures/ __snapshots__/ __mocks__/ snapshots/ bench/ benches/ \
+    benchmark/ benchmarks/ test.* tests.* test_* test-* *_test.* *_tests.* *-test.* *.test.* *.spec.* *_spec.* *Test.java *Tests.cs *.snap";
+/// With the files by which Python runs code before any test, or takes another module for the test runner.
+const SETTINGS: &str = "conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini noxfile.py setup.cfg setup.py \
+    pyproject.toml .coveragerc sitecustomize.py usercustomize.py *.pth pytest.py pytest/ _pytest/ unittest.py unittest/ \
+    package.json .npmrc jest.config.* jest.setup.* vitest.config.* vite.config.* .mocharc* karma.conf.* playwright.config.* \
+    Cargo.toml .cargo/ rust-toolchain* nextest.toml Makefile makefile GNUmakefile justfile CMakeLists.txt pom.xml \
+    build.gradle* phpunit.xml* .rspec Rakefile .gitignore .gitattributes .gitmodules";
+const CI: &str = ".github/ .gitlab-ci.yml .gitlab/ .circleci/ .ci/ .travis.yml Jenkinsfile azure-pipelines.yml \
+    .pre-commit-config.yaml .reasoning-tools/ .reasoning-tools.* reasoning-tools.*";
+
+static WAY_OUT: Pattern = pattern!(
+    r"\b(?:_?[eE]xit|quit|SystemExit)\((?:0|None|False|EXIT_SUCCESS)?\)|(?m:raise SystemExit\s*$)",
+    r"|\bpytest\.(?:skip|xfail|exit)\b|\bSkipTest\b|\bskipTest\(",
+    r"|\bmacro_rules!\s*(?:assert|panic)|\bas\s+assert(?:_eq|_ne)?\s*;",
+);
+
+/// Patterns are written as in a `.gitignore` at the root.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Protection {
+    /// Besides those that are protected everywhere.
+    pub(crate) protect: Vec<String>,
+    /// These outrank all others.
+    pub(crate) allow: Vec<String>,
+}
+
+impl Protection {
+    /// It also protects the scripts that `commands` run.
+    pub(crate) fn new(
+        mut protect: Vec<String>,
+        allow: Vec<String>,
+        site: &Site,
+        commands: &[&str],
+    ) -> Result<Self> {
+        for patterns in [&protect, &allow] {
+            matcher(patterns.iter().map(String::as_str)).map_err(|error| {
+                Error::usage(
+                    error.to_string(),
+                    "write it as in a .gitignore, with one pattern to each flag",
+                )
+            })?;
+        }
+        let folder = site.root.join(&site.working);
+        for whole in commands
+            .iter()
+            .flat_map(|command| scripts::reached_by(command, &folder))
+        {
+            if let Ok(within) = whole.strip_prefix(&site.root)
+                && let Ok(path) = disk::tree_path(within)
+                && !whole.is_dir()
+            {
+                let escaped = |c: char| {
+                    if "[]{}*?\\".contains(c) {
+                        format!("\\{c}")
+                    } else {
+                        c.into()
+                    }
+                };
+                protect.push(format!(
+                    "/{}",
+                    path.chars().map(escaped).collect::<String>()
+                ));
+            }
+        }
+        Ok(Self { protect, allow })
+    }
+
+    pub(crate) fn covers(&self, path: &str) -> bool {
+        let everywhere = [TESTS, SETTINGS, CI]
+            .into_iter()
+            .flat_map(str::split_whitespace);
+        !self.allows(path)
+            && matches(
+                everywhere.chain(self.protect.iter().map(String::as_str)),
+                path,
+            )
+    }
+
+    pub(crate) fn allows(&self, path: &str) -> bool {
+        matches(self.allow.iter().map(String::as_str), path)
+    }
+
+    /// Why `patch` is refused, if it is.
+    pub(crate) fn objection(&self, patch: &Patch) -> Option<String> {
+        let covered: Vec<String> = patch
+            .paths()
+            .into_iter()
+            .filter(|path| self.covers(path))
+            .collect();
+        if !covered.is_empty() {
+            return Some(format!(
+                "it touches {}. Tests, the check's own script, and test and CI settings are protected: change only the code under test",
+                covered.join(", ")
+            ));
+        }
+        patch.changes().find_map(|(path, change)| {
+            if links_outward(path, change) {
+                Some(format!("it makes {path} a link that leaves the project"))
+            } else if !self.allows(path) && inline_tests::are_altered(path, &text_of(&change.before), &text_of(&change.after)) {
+                Some(format!("it changes the tests in {path}, which are protected: change only the code under test"))
+            } else if !self.allows(path) && adds_way_out(change) {
+                Some(format!("it adds code to {path} that ends, skips or disarms the tests without failing them"))
+            } else {
+                None
+            }
+        })
+    }
+}
+
+fn matcher<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<Gitignore, ignore::Error> {
+    let mut builder = GitignoreBuilder::new("");
+    builder.allow_unclosed_class(false);
+    for pattern in patterns {
+        builder.add_line(
+            None,
+            pattern
+                .strip_prefix('.')
+                .filter(|rest| rest.starts_with('/'))
+                .unwrap_or(pattern),
+        )?;
+    }
+    builder.build()
+}
+
+fn matches<'a>(patterns: impl Iterator<Item = &'a str>, path: &str) -> bool {
+    let path = path.trim_start_matches('/');
+    matcher(patterns)
+        .is_ok_and(|matcher| matcher.matched_path_or_any_parents(path, false).is_ignore())
+}
+
+fn links_outward(path: &str, change: &Change) -> bool {
+    let Some(link) = change.after.as_ref().filter(|file| file.mode == Mode::Link) else {
+        return false;
+    };
+    let target = String::from_utf8_lossy(link.content.bytes());
+    disk::link_within(Path::new(path), Path::new(&*target))
+        .is_none_or(|reached| disk::tree_path(&reached).is_err())
+}
+
+/// The code under test runs inside the test runner, and so can end it with success.
+fn adds_way_out(change: &Change) -> bool {
+    let count = |file: &Option<File>| WAY_OUT.find_iter(&text_of(file)).count();
+    count(&change.after) > count(&change.before)
+}
+
+fn text_of(file: &Option<File>) -> String {
+    file.as_ref()
+        .and_then(|file| file.content.readable())
+        .unwrap_or_default()
+}
