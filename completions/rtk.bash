@@ -67,6 +67,9 @@ _rtk() {
             rtk,reflexion)
                 cmd="rtk__subcmd__reflexion"
                 ;;
+            rtk,review)
+                cmd="rtk__subcmd__review"
+                ;;
             rtk,runs)
                 cmd="rtk__subcmd__runs"
                 ;;
@@ -216,6 +219,9 @@ _rtk() {
                 ;;
             rtk__subcmd__help,reflexion)
                 cmd="rtk__subcmd__help__subcmd__reflexion"
+                ;;
+            rtk__subcmd__help,review)
+                cmd="rtk__subcmd__help__subcmd__review"
                 ;;
             rtk__subcmd__help,runs)
                 cmd="rtk__subcmd__help__subcmd__runs"
@@ -446,7 +452,7 @@ _rtk() {
 
     case "${cmd}" in
         rtk)
-            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help"
+            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -468,7 +474,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__ask)
-            opts="-p -m -f -c -q -v -h --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -590,7 +596,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__auto)
-            opts="-p -m -f -c -q -v -h --quick-select --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --quick-select --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -928,7 +934,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__dialectic)
-            opts="-p -m -f -c -q -v -h --max-rounds --confidence-target --fast-mode --thesis-model --antithesis-model --synthesis-model --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-rounds --confidence-target --fast-mode --thesis-model --antithesis-model --synthesis-model --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1200,7 +1206,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__fix)
-            opts="-p -m -f -q -v -h --check-timeout --check --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -q -v -h --check-timeout --check --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1552,7 +1558,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__run)
-            opts="-f -c -p -m -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --schema --continue --no-save --replay --record --jsonl --max-steps --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-f -c -p -m -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --schema --continue --no-save --replay --record --jsonl --max-steps --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1820,7 +1826,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__got)
-            opts="-p -m -f -c -q -v -h --branching-factor --max-nodes --max-depth --no-merging --merge-threshold --confidence-target --batch-size --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --branching-factor --max-nodes --max-depth --no-merging --merge-threshold --confidence-target --batch-size --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1966,7 +1972,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help)
-            opts="auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help"
+            opts="auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2455,6 +2461,20 @@ _rtk() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        rtk__subcmd__help__subcmd__review)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         rtk__subcmd__help__subcmd__runs)
             opts="list show resume prune"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -2710,7 +2730,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__improve)
-            opts="-p -m -f -q -v -h --check-timeout --check --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -q -v -h --check-timeout --check --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3262,7 +3282,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__reflexion)
-            opts="-p -m -f -c -q -v -h --max-attempts --no-memory --confidence-target --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-attempts --no-memory --confidence-target --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3374,6 +3394,124 @@ _rtk() {
                     ;;
                 -c)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --replay)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --record)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__review)
+            opts="-p -m -f -q -v -h --fail-on --tools --exclude --models --no-refute --no-reuse --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --sop --lens --format --no-save --replay --record --jsonl --no-stdin --json --quiet --verbose --color --config --no-project-files --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --fail-on)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --models)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-tool-calls)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --provider)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fallback)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --escalate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reasoning-effort)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --system)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-calls)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-total-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sop)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --lens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text markdown github sarif gitlab" -- "${cur}"))
                     return 0
                     ;;
                 --replay)
@@ -3586,7 +3724,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__resume)
-            opts="-p -m -q -v -h --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -q -v -h --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3694,7 +3832,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sequential)
-            opts="-p -m -f -c -q -v -h --max-thoughts --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-thoughts --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4236,7 +4374,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__vote)
-            opts="-p -m -f -c -q -v -h --max-samples --confidence-target --batch-size --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-samples --confidence-target --batch-size --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -45,6 +45,7 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "ask" -d 'Make one plain cal
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "direct" -d 'Make one plain call'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "fix" -d 'Change a copy of this project until a check passes, and print the patch'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "improve" -d 'Change a copy of this project until a number is really better, and print the patch'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "review" -d 'Find the faults in a change, each at its line, and pass or fail it'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "sop" -d 'Keep a library of standard operating procedures'
@@ -75,7 +76,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-calls -d 'Most requ
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -85,6 +86,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Choose by cue words alone, and never ask the model'
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -113,7 +115,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-calls -d 'Mos
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -122,6 +124,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l color -d 'When to
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -150,7 +153,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-calls -d 'Most reque
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand seq" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -159,6 +162,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand seq" -l color -d 'When to use co
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -192,7 +196,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-calls -d 'Most reque
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand got" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand got" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand got" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -202,6 +206,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-merging -d 'Do not merge thoughts that arrive at the same point'
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -233,7 +238,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-calls -d 'Most
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -243,6 +248,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l no-memory -d 'Do not recall lessons from similar past problems'
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -275,7 +281,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-calls -d 'Most
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -285,6 +291,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fast-mode -d 'Argue all three sides in one call, without verification'
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -318,7 +325,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-calls -d 'Most requ
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -327,6 +334,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l color -d 'When to use c
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -354,7 +362,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-calls -d 'Most reque
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand ask" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -363,6 +371,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand ask" -l color -d 'When to use co
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -390,7 +399,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-calls -d 'Most re
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand direct" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -399,6 +408,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -l color -d 'When to use
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -430,7 +440,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-calls -d 'Most reque
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -439,6 +449,7 @@ never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l apply -d 'Write the patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-save -d 'Keep the run out of the store and the memory'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
@@ -470,7 +481,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-calls -d 'Most r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -479,6 +490,7 @@ never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l apply -d 'Write the patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-save -d 'Keep the run out of the store and the memory'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
@@ -487,6 +499,46 @@ complete -c rtk -n "__fish_rtk_using_subcommand improve" -s q -l quiet -d 'Show 
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l fail-on -d 'The least severity that fails: info, low, medium, high or critical [default: high]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l exclude -d 'Files to skip, written as in .gitignore' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l models -d 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-tool-calls -d 'Most tool calls of one reviewer in one part [default: 10]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s p -l provider -d 'Who does the thinking' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-tokens -d 'Output limit of each call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-calls -d 'Most requests, retries included' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-total-tokens -d 'Most tokens, sent and received' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-cost -d 'Most dollars' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l sop -d 'Add the reviewers of a saved procedure, by its name or the path of its file' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l lens -d 'Add a reviewer, as "role: instruction"; repeat it for each' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l format -d 'How to print the findings' -r -f -a "text\t''
+markdown\t''
+github\t''
+sarif\t''
+gitlab\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l record -d 'Write the run to a file that --replay can run again' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l tools -d 'Let reviewers search and read the repository'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-refute -d 'Do not have a fresh call try to refute each finding'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-reuse -d 'Do not take an earlier review\'s reply to a part that has not changed'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-save -d 'Keep the run out of the store and the memory'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-stdin -d 'Do not read piped input as context'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s t -l topic -d 'File the thought under a topic, or look only at that topic' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s s -l search -d 'Show the thoughts that hold all these words' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s n -l limit -d 'Show at most this many' -r
@@ -527,7 +579,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l baseline-role -d 'deliberate: who writes the first draft' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l lens -d 'deliberate: a lens as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l lenses -d 'deliberate: a file of lenses' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -598,7 +650,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l baseline-role -d 'deliberate: who writes the first draft' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l lens -d 'deliberate: a lens as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l lenses -d 'deliberate: a file of lenses' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s f -l file -d 'Add a file as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
@@ -627,6 +679,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l no-save -d 'Keep the run out of the store and the memory'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l strict -d 'Exit 1 when the answer is unsettled'
@@ -790,6 +843,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s v -l verbose -d 'Show thoughts in full'
@@ -1064,29 +1118,30 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes, and print the patch'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better, and print the patch'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes, and print the patch'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better, and print the patch'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "review" -d 'Find the faults in a change, each at its line, and pass or fail it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "step" -d 'Submit a step\'s output, and get the next step'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "review" -d 'Show every step and its output'

@@ -17,6 +17,7 @@
 mod answer;
 mod cli;
 mod config;
+mod encoding;
 mod engine;
 mod error;
 mod eval;

@@ -55,6 +55,15 @@ pub(crate) fn scrub(text: &str) -> String {
     String::from_utf8_lossy(&scrub_bytes(text.into())).into_owned()
 }
 
+/// True if there was one. A text without any is not copied.
+pub(crate) fn hide_in(text: &mut String) -> bool {
+    let holds_key = is_in(text.as_bytes());
+    if holds_key {
+        *text = scrub(text);
+    }
+    holds_key
+}
+
 pub(crate) fn is_in(bytes: &[u8]) -> bool {
     lock(&KEYS)
         .iter()

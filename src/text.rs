@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 /// The most text that one input, or a run's problem and context together, may hold.
 pub(crate) const MAX_INPUT_BYTES: usize = 4 << 20;
+/// The same for context that is read in parts.
+pub(crate) const MAX_SPLIT_BYTES: usize = 256 << 20;
 
 /// Reads a text file of at most [`MAX_INPUT_BYTES`].
 pub(crate) fn read_file(path: &Path) -> Result<String> {
@@ -17,40 +19,66 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
 }
 
 pub(crate) fn read_file_up_to(path: &Path, limit: usize) -> Result<String> {
-    let name = path.display().to_string();
-    read(
-        std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?,
-        &name,
-        limit,
-    )
+    read(open(path)?, &path.display().to_string(), limit)
+}
+
+pub(crate) fn open(path: &Path) -> Result<std::fs::File> {
+    std::fs::File::open(path).map_err(|error| unreadable(&path.display().to_string(), &error))
 }
 
 /// Reads a stream to its end. `name` stands for it in errors.
 pub(crate) fn read(source: impl Read, name: &str, limit: usize) -> Result<String> {
+    decode(&read_bytes(source, name, limit)?, name)
+}
+
+pub(crate) fn read_bytes(source: impl Read, name: &str, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
+    read_more(source, name, limit + 1, &mut bytes)?;
+    check_size_within(name, bytes.len(), limit)?;
+    Ok(bytes)
+}
+
+/// Adds at most `most` bytes of a stream to `bytes`.
+pub(crate) fn read_more(
+    source: impl Read,
+    name: &str,
+    most: usize,
+    bytes: &mut Vec<u8>,
+) -> Result<()> {
     source
-        .take(limit as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| unreadable(name, &error))?;
-    if bytes.len() > limit {
-        return Err(too_large(name, limit));
-    }
-    decode(&bytes, name)
+        .take(most as u64)
+        .read_to_end(bytes)
+        .map(drop)
+        .map_err(|error| unreadable(name, &error))
 }
 
 pub(crate) fn check_size(name: &str, bytes: usize) -> Result<()> {
-    if bytes > MAX_INPUT_BYTES {
-        Err(too_large(name, MAX_INPUT_BYTES))
-    } else {
-        Ok(())
-    }
+    check_size_within(name, bytes, MAX_INPUT_BYTES)
 }
 
-fn too_large(name: &str, limit: usize) -> Error {
-    Error::usage(
+/// `is_split` says whether it is to be read in parts.
+pub(crate) fn check_context_size(name: &str, bytes: usize, is_split: bool) -> Result<()> {
+    if is_split {
+        return check_size_within(name, bytes, MAX_SPLIT_BYTES);
+    }
+    check_size(name, bytes).map_err(|error| Error {
+        hint: format!(
+            "{}, or have up to {} MiB read in parts with --split",
+            error.hint,
+            MAX_SPLIT_BYTES >> 20
+        ),
+        ..error
+    })
+}
+
+pub(crate) fn check_size_within(name: &str, bytes: usize, limit: usize) -> Result<()> {
+    if bytes <= limit {
+        return Ok(());
+    }
+    Err(Error::usage(
         format!("{name} is over the limit of {} MiB", limit >> 20),
         "give only the part that matters",
-    )
+    ))
 }
 
 fn unreadable(name: &str, error: &std::io::Error) -> Error {
@@ -98,13 +126,20 @@ pub(crate) fn is_control(c: char) -> bool {
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Anywhere in a line of a log, GitHub's runner takes what follows this for a command.
+pub(crate) const RUNNER_COMMAND: &str = "##[";
+
 /// Text that is safe to print: control characters are spelled out, as in `\u{1b}`.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_control) {
+    if !text.contains(is_control) && !text.contains(RUNNER_COMMAND) {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len());
-    for c in text.replace("\r\n", "\n").chars() {
+    for c in text
+        .replace("\r\n", "\n")
+        .replace(RUNNER_COMMAND, "## [")
+        .chars()
+    {
         if is_control(c) {
             safe.extend(c.escape_unicode())
         } else {
@@ -112,6 +147,16 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(safe)
+}
+
+/// The first few of `names`, with commas, and how many more there are.
+pub(crate) fn some_of(names: &[String], most: usize) -> String {
+    match names.split_at_checked(most) {
+        Some((shown, rest)) if !rest.is_empty() => {
+            format!("{} and {} more", shown.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
 }
 
 /// At most `limit` characters, ending in an ellipsis when some were left out.
@@ -218,6 +263,12 @@ pub(crate) fn short_digest(parts: &[&str]) -> String {
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A code fence that nothing in `text` can close.
+pub(crate) fn fence_for(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(longest_run.max(2) + 1)
 }
 
 /// The inside of a code fence that encloses the whole text, or else the text.

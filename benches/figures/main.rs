@@ -8,9 +8,11 @@ mod support;
 
 mod copies;
 mod embedded;
+mod findings;
 mod game24;
 mod memory;
 mod orchestration;
+mod parts;
 mod player;
 mod quality;
 mod recorded;
@@ -34,9 +36,11 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let sections: [(&str, fn()); 14] = [
+    let sections: [(&str, fn()); 16] = [
         ("quality", quality::run),
         ("repairs", repairs::run),
+        ("findings", findings::run),
+        ("parts", parts::run),
         ("replies", replies::run),
         ("orchestration", orchestration::strategies),
         ("scale", orchestration::scale),

@@ -150,24 +150,29 @@ impl Trials {
         arms: &[&[&str]],
         attempt: impl Fn(&Home, usize, &[&str]) -> Graded + Sync,
     ) -> Vec<Tally> {
-        let rows = Mutex::new(rows);
-        let next_row = || rows.lock().unwrap().next();
         let tallies = Mutex::new(vec![Tally::default(); arms.len()]);
-        let work = || {
-            while let Some(row) = next_row() {
-                let home = self.home();
-                for (index, arm) in arms.iter().enumerate() {
-                    let (outcome, is_right) = attempt(&home, row, arm);
-                    tallies.lock().unwrap()[index].add(&outcome, is_right);
-                }
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 0..TASKS_AT_ONCE {
-                scope.spawn(work);
+        self.for_each(rows, |home, row| {
+            for (index, arm) in arms.iter().enumerate() {
+                let (outcome, is_right) = attempt(home, row, arm);
+                tallies.lock().unwrap()[index].add(&outcome, is_right);
             }
         });
         tallies.into_inner().unwrap()
+    }
+
+    /// Side by side, each in a home of its own.
+    pub(crate) fn for_each(&self, rows: Range<usize>, work: impl Fn(&Home, usize) + Sync) {
+        let rows = Mutex::new(rows);
+        let next_row = || rows.lock().unwrap().next();
+        std::thread::scope(|scope| {
+            for _ in 0..TASKS_AT_ONCE {
+                scope.spawn(|| {
+                    while let Some(row) = next_row() {
+                        work(&self.home(), row);
+                    }
+                });
+            }
+        });
     }
 
     fn home(&self) -> Home {
@@ -175,6 +180,8 @@ impl Trials {
             .env("LLM_BASE_URL", &self.url)
             .env("LLM_MODEL", &self.model)
             .env("LLM_MAX_CONCURRENT", "1")
+            // On a CPU, a request may wait long for the others' prompts to be read.
+            .env("OPENAI_TIMEOUT", "1h")
             .config(&format!("rate_limiting.max_tokens_cap = {REPLY_TOKENS}"))
     }
 

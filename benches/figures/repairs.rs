@@ -30,10 +30,10 @@ for arguments, expected in json.load(open("tests/cases.json")):
 "#;
 
 #[derive(Deserialize)]
-struct Program {
+pub(crate) struct Program {
     name: String,
-    buggy: String,
-    correct: String,
+    pub(crate) buggy: String,
+    pub(crate) correct: String,
     cases: Vec<Value>,
 }
 

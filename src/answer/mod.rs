@@ -16,7 +16,7 @@ use std::ops::Range;
 
 pub(crate) use self::compare::Gist;
 pub(crate) use self::form::{Form, asks_for_quantity};
-pub(crate) use self::refusal::is_refusal;
+pub(crate) use self::refusal::{declines, is_refusal};
 
 /// A regular expression that is compiled on first use.
 macro_rules! pattern {

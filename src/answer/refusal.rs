@@ -33,6 +33,21 @@ const OPENING_CHARS: usize = 200;
 const SHORT_CHARS: usize = 400;
 const APOLOGY_CHARS: usize = 160;
 
+/// Whether it turns the work down, as opposed to finding too little to go on.
+pub(crate) fn declines(reply: &str) -> bool {
+    let opening = reply
+        .chars()
+        .take(OPENING_CHARS)
+        .collect::<String>()
+        .to_lowercase()
+        .replace('’', "'");
+    let is_short = reply.chars().nth(SHORT_CHARS).is_none();
+    let found = DECLINES
+        .captures(&opening)
+        .filter(|found| found.name("idiom").is_none());
+    is_short && found.is_some_and(|found| found.name("outright").or(found.name("formal")).is_some())
+}
+
 pub(crate) fn is_refusal(reply: &str, problem: &str) -> bool {
     let judged = match stated::last(reply) {
         stated::Result::One(found) => found.answer,

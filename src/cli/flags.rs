@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::input::{self, Input};
 use crate::config::{Kind, Seconds, Syntax};
 use crate::engine::{Job, Options, TreeOptions};
+use crate::report::review;
 use crate::strategy::{Algorithm, Param, Parameters, Values};
 use crate::tool::ToolId;
 use crate::{Error, Result, files, text};
@@ -55,7 +56,7 @@ fn flag(param: &Param) -> Arg {
         Kind::Switch => return flag.action(ArgAction::SetTrue).help(param.help),
         Kind::Whole(..) | Kind::Number(..) => "N",
         Kind::Duration => "TIME",
-        Kind::Names if ["protect", "allow"].contains(&param.name) => "GLOB",
+        Kind::Names if ["protect", "allow", "exclude"].contains(&param.name) => "GLOB",
         Kind::Names => "LIST",
         Kind::Choice(_) => "LEVEL",
         Kind::Text if COMMANDS.contains(&param.name) => "COMMAND",
@@ -136,7 +137,7 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
         .map(|param| flag(param).help_heading("Strategy"))
         .collect();
     flags.extend(shared(&MODEL, "Model"));
-    flags.extend(shared(&["system"], "Model"));
+    flags.extend(shared(&["system", "split"], "Model"));
     flags.extend(tools());
     if let Some(allowance) = algorithm
         .all_params()
@@ -203,6 +204,8 @@ pub(super) struct OutputArgs {
     /// Print one event a line as JSON, and the outcome last
     #[arg(long, conflicts_with = "json", help_heading = "Output")]
     pub(super) jsonl: bool,
+    #[arg(skip)]
+    pub(super) review_format: review::Format,
 }
 
 #[derive(Debug, clap::Args)]
@@ -242,9 +245,13 @@ impl RunArgs {
 }
 
 impl RecordArgs {
+    pub(super) fn is_replay(&self) -> bool {
+        self.replay.is_some()
+    }
+
     /// A recording knows its own problem, but one that is given or piped in is still compared with it.
     pub(super) fn takes_problem_from_recording(&self, problem: &Option<String>) -> bool {
-        problem.is_none() && self.replay.is_some() && !input::has_piped_text()
+        problem.is_none() && self.is_replay() && !input::has_piped_text()
     }
 
     /// Completes `job` from these flags, the table-made ones and the input.

@@ -4,20 +4,31 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::ArgMatches;
+use indicatif::HumanBytes;
+
+use super::context_files::ContextFiles;
+use super::flags;
 use super::ui::Ui;
 use crate::run::Source;
-use crate::{Error, Result, text};
+use crate::strategy::Values;
+use crate::{Error, Result, encoding, text, workspace};
 
 const STDIN_PATIENCE: Duration = Duration::from_secs(3);
+/// For stdin that is only looked at, to warn that it is not used.
+const GLANCE: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Default, clap::Args)]
 pub(super) struct ContextArgs {
-    /// Add a file as context; `-` is stdin, however long it takes
-    #[arg(short = 'f', long = "file", value_name = "FILE")]
-    pub(super) files: Vec<PathBuf>,
+    /// Add files, folders or globs as context; `-` is stdin, however long it takes
+    #[arg(short = 'f', long = "file", value_name = "PATH")]
+    files: Vec<PathBuf>,
     /// Do not read piped input as context
     #[arg(long)]
     no_stdin: bool,
+    /// The other words that a shell makes of `-f docs/*.md`
+    #[arg(hide = true)]
+    more_words: Vec<String>,
 }
 
 #[derive(Default)]
@@ -29,6 +40,22 @@ pub(super) struct Input {
 
 pub(super) fn stdin_text() -> Result<String> {
     text::read(std::io::stdin().lock(), "stdin", text::MAX_INPUT_BYTES)
+}
+
+/// The files in a diff may each have an encoding of their own.
+pub(super) fn stdin_diff(limit: usize) -> Result<String> {
+    if std::io::stdin().is_terminal() {
+        return Err(Error::usage(
+            "no diff is piped in",
+            "pipe one in, as in `git diff | rtk review -`",
+        ));
+    }
+    Ok(encoding::decode(text::read_bytes(
+        std::io::stdin().lock(),
+        "the diff",
+        limit,
+    )?)
+    .text)
 }
 
 pub(super) fn file_or_stdin(path: &Path) -> Result<String> {
@@ -49,9 +76,17 @@ pub(super) fn argument_or_stdin(given: Option<String>, what: &str) -> Result<Str
 }
 
 pub(super) fn has_piped_text() -> bool {
+    has_text_within(STDIN_PATIENCE)
+}
+
+pub(super) fn has_waiting_text() -> bool {
+    has_text_within(GLANCE)
+}
+
+fn has_text_within(patience: Duration) -> bool {
     use std::io::BufRead;
     is_piped()
-        && speaks_within(STDIN_PATIENCE)
+        && speaks_within(patience)
         && std::io::stdin()
             .lock()
             .fill_buf()
@@ -66,76 +101,133 @@ fn missing(what: &str) -> Error {
 }
 
 impl ContextArgs {
-    /// `is_gate` makes a silent stdin an error, since a gate that saw no input must not pass.
+    /// Takes the words that follow `-f` and are paths as more files, and gives the one that is left. `first` is the word
+    /// that the command has taken for its argument `name`.
+    pub(super) fn set_apart_from_files(
+        &mut self,
+        first: Option<String>,
+        name: &str,
+        matches: &ArgMatches,
+    ) -> Result<Option<String>> {
+        let more = std::mem::take(&mut self.more_words);
+        let is_path =
+            |word: &String| !self.files.is_empty() && Path::new(word).symlink_metadata().is_ok();
+        // In `-f a.txt tests`, the last is a question, though a folder may have that name.
+        let is_lone_word = more.is_empty()
+            && first
+                .as_ref()
+                .is_some_and(|word| !word.contains(['.', '/', '\\']));
+        let is_first_a_file = first.as_ref().is_some_and(is_path)
+            && !is_lone_word
+            && matches.index_of(name) > matches.index_of("files");
+        let (mut paths, mut words) = (Vec::new(), Vec::new());
+        if is_first_a_file {
+            paths.extend(first)
+        } else {
+            words.extend(first)
+        }
+        for word in more {
+            let is_glob =
+                !words.is_empty() && !self.files.is_empty() && workspace::is_glob(Path::new(&word));
+            if is_path(&word) || is_glob {
+                paths.push(word)
+            } else {
+                words.push(word)
+            }
+        }
+        if let [_, extra, ..] = words.as_slice() {
+            let is_no_file = if self.files.is_empty() {
+                ""
+            } else {
+                ", which is no file either"
+            };
+            return Err(Error::usage(
+                format!(
+                    "unexpected argument {:?}{is_no_file}",
+                    text::clip(extra, 100)
+                ),
+                format!("give one {name}, in quotes if it has several words, and files after -f"),
+            ));
+        }
+        self.files.extend(paths.into_iter().map(PathBuf::from));
+        Ok(words.pop())
+    }
+
+    pub(super) fn names_stdin(&self) -> bool {
+        self.files.iter().any(|path| path == Path::new("-"))
+    }
+
+    /// `arguments` are those of the run that it is for.
     pub(super) fn gather(
         &self,
         problem: Option<String>,
         what: &str,
-        is_gate: bool,
+        arguments: &Values,
         ui: Ui,
     ) -> Result<Input> {
         let stdin_is_problem = problem.as_deref().is_none_or(|problem| problem == "-");
-        let stdin_is_named = self.files.iter().any(|path| path == Path::new("-"));
         if problem.is_none() && self.no_stdin {
             return Err(missing(what));
         }
-        if stdin_is_problem && stdin_is_named {
+        if stdin_is_problem && self.names_stdin() {
             return Err(Error::usage(
                 format!("stdin cannot be both the {what} and context"),
                 format!("give the {what} as an argument"),
             ));
         }
-        let mut input = Input {
-            context: self.read_files()?,
-            problem: argument_or_stdin(problem, what)?,
-            warnings: Vec::new(),
-        };
-        let is_stdin_taken = stdin_is_problem || stdin_is_named || self.no_stdin;
-        if !is_stdin_taken && !input.problem.trim().is_empty() && is_piped() {
-            input.add_piped_context(is_gate, ui)?;
+        let mut files = ContextFiles::new(arguments.contains_key("split"));
+        files.add_all(&self.files)?;
+        let problem = argument_or_stdin(problem, what)?;
+        let is_stdin_taken = stdin_is_problem || self.names_stdin() || self.no_stdin;
+        let mut silence = None;
+        if !is_stdin_taken && !problem.trim().is_empty() && is_piped() {
+            silence = wait_for_stdin(flags::is_gate(arguments), ui)?;
+            if silence.is_none()
+                && let Some(bytes) = files.add_piped()?
+            {
+                ui.note(&format!(
+                    "stdin is taken as context ({})",
+                    HumanBytes(bytes as u64)
+                ));
+            }
         }
-        Ok(input)
+        let (context, mut warnings) = files.finish();
+        warnings.extend(silence);
+        Ok(Input {
+            problem,
+            context,
+            warnings,
+        })
     }
 
-    fn read_files(&self) -> Result<Vec<Source>> {
-        let mut sources = Vec::new();
-        let mut bytes = 0;
-        for path in &self.files {
-            let name = if path == Path::new("-") {
-                "stdin".into()
-            } else {
-                path.display().to_string()
-            };
-            let text = file_or_stdin(path)?;
-            bytes += text.len();
-            text::check_size("the context", bytes)?;
-            sources.push(Source::new(name, text));
-        }
-        Ok(sources)
+    /// Only what `-f` names, for a command that takes no problem.
+    pub(super) fn files_alone(&self) -> Result<Input> {
+        let mut files = ContextFiles::new(false);
+        files.add_all(&self.files)?;
+        let (context, warnings) = files.finish();
+        Ok(Input {
+            context,
+            warnings,
+            ..Input::default()
+        })
     }
 }
 
-impl Input {
-    /// Many programs leave a child's stdin open and never write to it, so only a person is kept waiting for it.
-    fn add_piped_context(&mut self, is_gate: bool, ui: Ui) -> Result<()> {
-        if !speaks_within(STDIN_PATIENCE) {
-            let message = "stdin is open, but has been silent for 3 s";
-            let hint = "use `-f -` to always wait for it, or --no-stdin to ignore it";
-            if std::io::stderr().is_terminal() {
-                ui.warn(&format!("{message}; still waiting ({hint})"));
-            } else if is_gate {
-                return Err(Error::usage(message, hint));
-            } else {
-                self.warnings
-                    .push(format!("{message}; going on without it ({hint})"));
-                return Ok(());
-            }
-        }
-        let text = stdin_text()?;
-        if !text.trim().is_empty() {
-            self.context.push(Source::new("stdin", text));
-        }
-        Ok(())
+/// Many programs leave a child's stdin open and never write to it, so only a person is kept waiting for it. Gives a
+/// warning if the run is to go on without it, which a gate must not: it could pass what it never saw.
+fn wait_for_stdin(is_gate: bool, ui: Ui) -> Result<Option<String>> {
+    if speaks_within(STDIN_PATIENCE) {
+        return Ok(None);
+    }
+    let message = "stdin is open, but has been silent for 3 s";
+    let hint = "use `-f -` to always wait for it, or --no-stdin to ignore it";
+    if std::io::stderr().is_terminal() {
+        ui.warn(&format!("{message}; still waiting ({hint})"));
+        Ok(None)
+    } else if is_gate {
+        Err(Error::usage(message, hint))
+    } else {
+        Ok(Some(format!("{message}; going on without it ({hint})")))
     }
 }
 
@@ -154,7 +246,7 @@ fn speaks_within(patience: Duration) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     let limit = Timespec {
         tv_sec: patience.as_secs() as _,
-        tv_nsec: 0,
+        tv_nsec: patience.subsec_nanos() as _,
     };
     poll(
         &mut [PollFd::new(&std::io::stdin(), PollFlags::IN)],

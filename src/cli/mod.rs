@@ -1,6 +1,7 @@
 //! The command line: arguments in, events and outcomes out.
 
 mod commands;
+mod context_files;
 mod flags;
 #[cfg(test)]
 mod generated;
@@ -90,7 +91,8 @@ fn examples(lines: &[&str]) -> String {
 pub(crate) fn command() -> clap::Command {
     let root = clap::Command::new("rtk")
         .subcommands(Algorithm::offered().map(commands::reason::command))
-        .subcommands(commands::patch::commands());
+        .subcommands(commands::patch::commands())
+        .subcommand(commands::review::command());
     GlobalArgs::augment_args(Command::augment_subcommands(root))
         .bin_name("rtk")
         .about(ABOUT)
@@ -149,6 +151,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     let result = run_to_end(async {
         signals::survive_file_limits();
         match Algorithm::named(name) {
+            Some(Algorithm::Review) => commands::review::run(&context).await,
             Some(algorithm) if algorithm.descriptor().works_on_tree => {
                 commands::patch::run(algorithm, &context).await
             }

@@ -10,6 +10,7 @@ use super::ui::live::Live;
 use super::ui::{self, Ui, aside};
 use crate::engine::views::QuestionView;
 use crate::engine::{Engine, Job, Outcome, PreparedRun, Resumed, Status, StopReason, Watch};
+use crate::report::review::{self, Review};
 use crate::strategy::Values;
 use crate::{files, report, text};
 
@@ -21,6 +22,7 @@ struct Presentation {
     /// The answer is for a person, and not for a program.
     is_prose: bool,
     jsonl: bool,
+    review_format: review::Format,
 }
 
 pub(super) async fn start(engine: &Engine, job: Job, output: &OutputArgs, ui: Ui) -> Exit {
@@ -51,6 +53,7 @@ pub(super) async fn resume(
         is_stored: true,
         is_prose: false,
         jsonl: output.jsonl,
+        review_format: output.review_format,
     };
     Ok(presentation.show(engine, &ended.outcome))
 }
@@ -67,6 +70,7 @@ pub(super) async fn drive(
         is_stored: prepared.is_stored(),
         is_prose: !prepared.wants_data(),
         jsonl: output.jsonl,
+        review_format: output.review_format,
     };
     if let Some(deadline) = prepared.deadline() {
         signals::give_up_on_readers_at(deadline.into_std());
@@ -102,6 +106,8 @@ impl Presentation {
             self.ui.print_json(&merged(outcome, &question));
         } else if let Some(question) = &question {
             print_question(question, self.ui);
+        } else if let Some(review) = Review::of(outcome) {
+            ui::write_out(&review.render(self.review_format));
         } else {
             self.print_answer(outcome);
             self.print_verdict(outcome);
@@ -167,6 +173,7 @@ impl Presentation {
         if is_stopped && self.is_stored {
             let change = match outcome.stop_reason {
                 Some(StopReason::BrokenCheck) => " [--check COMMAND]",
+                Some(StopReason::TooLong) if !outcome.context.is_empty() => " -m MODEL, or --split",
                 Some(StopReason::TooLong | StopReason::Blocked) => " -m MODEL",
                 _ => "",
             };
@@ -188,6 +195,12 @@ impl Presentation {
         }
         for share in &outcome.usage_by_model {
             self.ui.note(&format!("   {}", report::share_line(share)));
+        }
+        if outcome.reused_replies > 0 {
+            self.ui.note(&format!(
+                "   {} saved by earlier reviews",
+                text::counted(outcome.reused_replies, "call")
+            ));
         }
         let id = if self.is_stored {
             format!(" · {}", outcome.run_id)

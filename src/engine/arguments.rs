@@ -7,7 +7,7 @@ use super::{Engine, TreeOptions};
 use crate::config::{Kind, Seconds};
 use crate::model::ModelChoice;
 use crate::model::request::Effort;
-use crate::run::{Budget, Check};
+use crate::run::{Brief, Budget, Check};
 use crate::strategy::verdict::{Gate, Severity};
 use crate::strategy::{Algorithm, Param, Parameters, Values, parameters};
 use crate::{Error, Result, text};
@@ -29,6 +29,8 @@ parameters! {
         max_tokens: Option<u32> = None, Kind::Whole(1, 200_000);
         /// Standing instructions for every call
         system: Option<String> = None, Kind::Text;
+        /// Read context that is too long for the model in parts
+        split: bool = false, Kind::Switch;
         /// Let the model use tools
         enable_tools: Option<bool> = None, Kind::Switch;
         /// Only these tools
@@ -73,6 +75,13 @@ impl Options {
         }
     }
 
+    /// Refuses a problem that is too large with its context. `what` names the two in the error.
+    pub(super) fn check_size(&self, what: &str, brief: &Brief) -> Result<()> {
+        let own_words = brief.problem.len() + brief.system.as_ref().map_or(0, String::len);
+        text::check_size("the problem", own_words)?;
+        text::check_context_size(what, own_words + brief.context_bytes(), self.split)
+    }
+
     pub(super) fn asks_for_tools(&self) -> bool {
         let names_some = self
             .enabled_tools
@@ -81,8 +90,8 @@ impl Options {
         self.enable_tools == Some(true) || names_some
     }
 
-    pub(super) fn gate(&self) -> Option<Gate> {
-        (self.verdict || self.fail_on.is_some()).then_some(Gate {
+    pub(super) fn gate(&self, algorithm: Algorithm) -> Option<Gate> {
+        (self.verdict || self.fail_on.is_some() || algorithm == Algorithm::Review).then_some(Gate {
             fail_on: self.fail_on,
         })
     }

@@ -18,6 +18,7 @@ use crate::run::{
     Writer,
 };
 use crate::store::{Database, Store};
+use crate::sync::blocking;
 use crate::{Error, Result};
 
 /// Who follows a run, and can end it.
@@ -47,6 +48,10 @@ impl Engine {
             .unless_stopped(self.lessons(&prepared))
             .await
             .unwrap_or(Ok(None));
+        let sources = match prepared.spec.readable_root.clone() {
+            Some(root) => Some(Arc::new(blocking(move || root.sources()).await?)),
+            None => None,
+        };
         let PreparedRun {
             id,
             spec,
@@ -74,6 +79,7 @@ impl Engine {
             check: spec.check.clone(),
             scorer: spec.scorer.clone(),
             workspace: workspace.clone(),
+            sources,
             listener: watch.listener,
             stop: stop.clone(),
             budget: spec.budget,
@@ -169,6 +175,8 @@ fn announce(prepared: &PreparedRun, listener: &Listener) {
         "a recording"
     } else if prepared.spec.method.has_worker() {
         "your worker"
+    } else if !prepared.spec.method.needs_model() {
+        "no model"
     } else {
         route.provider.as_str()
     };
@@ -178,7 +186,7 @@ fn announce(prepared: &PreparedRun, listener: &Listener) {
     });
     if route.provider == ProviderName::Embedded
         && !route.named
-        && !prepared.spec.method.has_worker()
+        && prepared.spec.method.needs_model()
     {
         signal(Signal::Note(
             "no key and no Ollama were found, so the embedded model does the thinking",

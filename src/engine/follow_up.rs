@@ -41,17 +41,13 @@ impl Engine {
             .await?;
         context.retain(|old| brief.context.iter().all(|new| new.name != old.name));
         for source in &mut context {
-            source.text = secrets::scrub(&source.text);
+            source.hide_keys();
             source.is_carried = true;
         }
         brief.context.splice(..0, context);
         brief.earlier = exchanges;
         warnings.extend(warning);
-        let bytes: usize = brief.context.iter().map(|source| source.text.len()).sum();
-        text::check_size(
-            "the context, with the earlier run's,",
-            bytes + brief.problem.len(),
-        )
+        Ok(())
     }
 }
 
@@ -78,7 +74,7 @@ fn predecessor(db: &Database, id: &str, folder_note: &str) -> Result<Predecessor
             session.current_text,
         )
     } else {
-        let Spec { brief, .. } = db.read_run(&head.id, |rows| rows.spec())?;
+        let Spec { brief, .. } = db.read_run(&head.id, Spec::load)?;
         let outcome: Option<Outcome> = db.read_run(&head.id, |rows| rows.outcome())?;
         (
             brief.earlier,

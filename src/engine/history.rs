@@ -73,7 +73,7 @@ impl Engine {
         }
         let load = |rows: &RunRows<'_>| {
             Ok((
-                rows.spec()?,
+                Spec::load(rows)?,
                 Journal::load(rows)?,
                 rows.values(ItemKind::Events)?,
                 rows.outcome()?,

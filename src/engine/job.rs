@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::ReviewRequest;
 use crate::run::Source;
 use crate::strategy::{Algorithm, Procedure, Values};
 
@@ -17,6 +18,7 @@ pub struct Job {
     pub(crate) arguments: Values,
     pub(crate) schema: Option<Value>,
     pub(crate) procedure: Option<Procedure>,
+    pub(crate) review: ReviewRequest,
     /// The run that this one follows up.
     pub(crate) follows: Option<String>,
     pub(crate) unsaved: bool,

@@ -12,6 +12,7 @@ use crate::run::{Halt, ModelUsage, Pending, Run, RunLog, Usage};
 use crate::store::runs::RowStatus;
 use crate::stored::is_default;
 use crate::strategy::auto::Selection;
+use crate::strategy::split::SplitAccount;
 use crate::strategy::verdict::Judgement;
 use crate::strategy::{Algorithm, Detail, Report, Standing};
 use crate::{Error, ErrorKind, text};
@@ -146,6 +147,12 @@ pub struct Outcome {
     pub(crate) applied: bool,
     /// What the calls came to.
     pub usage: Usage,
+    /// How many replies were taken from earlier runs, at no cost.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) reused_replies: usize,
+    /// None unless the context was read in parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) split: Option<SplitAccount>,
     /// Time spent on the run, however often it was resumed.
     pub elapsed_ms: u64,
     pub(crate) exit_code: u8,
@@ -198,6 +205,15 @@ impl Outcome {
             Ok(standing) if has_candidate => outcome.conclude(*standing, spec),
             Ok(_) => outcome.fail_for_lack_of_replies(&conclusion.log),
             Err(halt) => outcome.halt(halt, has_candidate, wording),
+        }
+        if outcome.could_be_split(spec)
+            && let Some(error) = &mut outcome.error
+        {
+            error.hint = format!(
+                "have the context read in parts with {}; or {}",
+                (wording.argument)("split"),
+                error.hint
+            );
         }
         // Exit 0 under a gate means that it has passed, and nothing else.
         if outcome.exit_code == 0
@@ -252,6 +268,8 @@ impl Outcome {
                 .unwrap_or_default(),
             usage_by_model,
             usage: log.journal.usage(),
+            reused_replies: log.journal.reused_replies(),
+            split: report.split.clone(),
             elapsed_ms: log.elapsed_ms,
             unanswered_questions: log.unanswered.len(),
             problem: spec.brief.problem.clone(),
@@ -261,6 +279,12 @@ impl Outcome {
             detail: report.detail.clone(),
             ..Self::default()
         }
+    }
+
+    fn could_be_split(&self, spec: &Spec) -> bool {
+        self.stop_reason == Some(StopReason::TooLong)
+            && !spec.method.reads_in_parts()
+            && !self.context.is_empty()
     }
 
     fn conclude(&mut self, standing: Standing, spec: &Spec) {

@@ -86,6 +86,17 @@ impl PreparedRun {
         Some(self.began + self.spec.budget.timeout?.duration().saturating_sub(used))
     }
 
+    /// It is done once, so that the parts stay the same whatever is learned later.
+    async fn settle_window(&mut self) {
+        if let Some(router) = self
+            .router
+            .as_ref()
+            .filter(|_| self.spec.method.reads_in_parts())
+        {
+            self.spec.method.window = router.window().await;
+        }
+    }
+
     pub(super) fn spending(&self) -> Spending {
         Spending {
             elapsed_ms: self.earlier_ms,
@@ -137,16 +148,14 @@ impl Engine {
 
     pub(super) async fn begin(&self, mut run: PreparedRun, is_stored: bool) -> Result<PreparedRun> {
         self.choose_thinker(&mut run).await?;
+        run.settle_window().await;
         if is_stored {
             let store = self.store().await?;
             let id = run.id.clone();
             let spec = run.spec.clone();
             let create = store.with(move |db| {
                 let claim = db.claim(&id)?;
-                let kind = spec.method.algorithm.name();
-                db.write_run(&id, |rows| {
-                    rows.create(kind, RowStatus::Running, &spec.brief.problem, &spec)
-                })?;
+                db.write_run(&id, |rows| spec.create_in(rows))?;
                 Ok(claim)
             });
             run.stored = Some((store.clone(), self.write_in_time(&run, create).await?));
@@ -156,7 +165,7 @@ impl Engine {
 
     /// A session has one run at a time. If the last did not finish, this one takes its journal over, and so pays for no
     /// step again.
-    async fn start_for_session(&self, session: String, spec: Spec) -> Result<PreparedRun> {
+    async fn start_for_session(&self, session: String, mut spec: Spec) -> Result<PreparedRun> {
         let note = format!("session/{session}/run");
         let key = note.clone();
         let last = self
@@ -166,6 +175,7 @@ impl Engine {
             let Claimed {
                 mut run, status, ..
             } = self.claim(head.id).await?;
+            spec.method.window = run.spec.method.window;
             run.spec = Spec {
                 budget_start: run.spending(),
                 ..spec
@@ -240,6 +250,11 @@ impl Engine {
         self.vet(&run.spec.route, &run.spec.method, &options, &[])
             .await?;
         self.change_budget(&mut run, &options);
+        if options.split && !run.spec.method.reads_in_parts() {
+            run.spec.method.splits = true;
+            self.choose_thinker(&mut run).await?;
+            run.settle_window().await;
+        }
         Ok(Resumed::Open(Box::new(self.reopen(run).await?)))
     }
 
@@ -286,7 +301,7 @@ impl Engine {
         let spec = run.spec.clone();
         let write = self.store().await?.with(move |db| {
             db.write_run(&id, |rows| {
-                rows.set_spec(&spec)?;
+                spec.update_in(rows)?;
                 rows.set_status(RowStatus::Running)
             })
         });
@@ -333,7 +348,7 @@ impl Engine {
             let stored = db.read_run(&key, |rows| {
                 Ok((
                     rows.head()?,
-                    rows.spec()?,
+                    Spec::load(rows)?,
                     Journal::load(rows)?,
                     rows.outcome()?,
                 ))
@@ -367,7 +382,7 @@ impl Engine {
     }
 
     async fn choose_thinker(&self, run: &mut PreparedRun) -> Result<()> {
-        if run.spec.route.provider == ProviderName::Host {
+        if run.spec.route.provider == ProviderName::Host || !run.spec.method.needs_model() {
             run.thinker = Thinker::host();
             return Ok(());
         }

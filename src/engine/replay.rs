@@ -57,7 +57,16 @@ impl Engine {
             true => Some(self.site(&TreeOptions::read(&arguments.values)?)?),
             false => None,
         };
-        let method = stated_method(&recording.method, job, &arguments)?;
+        let request = (job.algorithm == Algorithm::Review && !job.problem.is_empty())
+            .then(|| job.review.clone());
+        let mut method = stated_method(&recording.method, job, &arguments)?;
+        if let Some(request) = request {
+            method.review = Some(
+                self.review_spec(request, &method.strategies, &arguments)
+                    .await?
+                    .plan,
+            );
+        }
         let changed_input = change_in_brief(&recording.brief, &brief)
             .or_else(|| change_in_method(&recording.method, &method));
         let replay = Replay {
@@ -157,7 +166,15 @@ fn stated_method(recorded: &Method, job: Job, arguments: &Arguments) -> Result<M
     if !job.problem.is_empty() {
         method.gate = None;
     }
-    method.gate = arguments.options.gate().or(method.gate);
+    // A review is always a gate, and a bare replay of one keeps its bar.
+    let is_stated = !job.problem.is_empty();
+    let algorithm = if is_stated {
+        job.algorithm
+    } else {
+        Algorithm::default()
+    };
+    method.gate = arguments.options.gate(algorithm).or(method.gate);
+    method.splits |= arguments.options.split;
     if !arguments.options.escalate.is_empty() {
         method.escalate = arguments.options.escalate.clone();
     }
@@ -203,6 +220,12 @@ fn change_in_method(recorded: &Method, now: &Method) -> Option<String> {
     if recorded.gate != now.gate {
         return Some("the gate".into());
     }
+    if recorded.review != now.review {
+        return Some("the change, or who reviews it,".into());
+    }
+    if recorded.splits != now.splits {
+        return Some("`split`".into());
+    }
     let (Some(recorded), Some(now)) = (&recorded.procedure, &now.procedure) else {
         return None;
     };
@@ -245,6 +268,7 @@ fn recorded_report(recording: &mut Recording) -> Option<Report> {
         detail: result.detail,
         selection: result.selection,
         judgement: result.judgement,
+        split: None,
         escalation: None,
     })
 }

@@ -121,7 +121,7 @@ impl Engine {
         chosen: &[ModelChoice],
     ) -> Result<()> {
         let is_embedded = route.provider == ProviderName::Embedded;
-        if is_embedded && !route.named && method.gate.is_some() {
+        if is_embedded && !route.named && method.gate.is_some() && method.needs_model() {
             return Err(Error::setup(
                 "no provider is set up, and a verdict is not left to the embedded model unasked",
                 "set a provider's key, or name it with -p local",

@@ -123,6 +123,8 @@ fn strategy_keys() -> Vec<Key> {
             let key = key(param.name, param.kind, param.help);
             keys.push(if param.names_models() {
                 key.variable(variable(param.name))
+            } else if param.blinds_gate() {
+                key.example(["vendor/"])
             } else if param.bounds_work() {
                 key.default((param.default)()).access(Access::Narrow)
             } else if param.widens_work() {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{Arguments, Options};
+use super::review::ReadableRoot;
 use super::{Engine, Job};
 use crate::model::ProviderName;
 use crate::model::router::Route;
@@ -12,7 +13,7 @@ use crate::stored::is_default;
 use crate::strategy::{Algorithm, Method, Strategies, auto};
 use crate::tool::{Effect, ToolId};
 use crate::workspace::Site;
-use crate::{Error, Result, secrets, text};
+use crate::{Error, Result, secrets};
 
 /// Raise it when the questions change so much that evaluations from before and after should not be compared.
 pub(super) const EDITION: u32 = 1;
@@ -34,6 +35,8 @@ pub(crate) struct Spec {
     pub(crate) scorer: Option<Check>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) site: Option<Site>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) readable_root: Option<ReadableRoot>,
     pub(crate) strict: bool,
     pub(crate) warnings: Vec<String>,
     /// The folder of the project in which it was started, for its lessons.
@@ -47,7 +50,7 @@ pub(crate) struct Spec {
 impl Engine {
     /// Everything that the environment, the config and the machine contribute is settled here, once. A resumed run
     /// then asks the same questions from any folder, whatever has changed since.
-    pub(super) async fn freeze(&self, job: Job, arguments: Arguments) -> Result<Spec> {
+    pub(super) async fn freeze(&self, mut job: Job, arguments: Arguments) -> Result<Spec> {
         let Arguments { options, values } = &arguments;
         let mut warnings = job.warnings.clone();
         let check = self.check(options)?;
@@ -61,8 +64,13 @@ impl Engine {
         brief.scored = scorer.is_some();
         if let Some(id) = job.follows.clone() {
             self.follow(id, &mut brief, &mut warnings).await?;
+            options.check_size("the context, with the earlier run's,", &brief)?;
         }
-        ensure_something_to_judge(&brief, options)?;
+        let gate = options.gate(job.algorithm);
+        let is_review = job.algorithm == Algorithm::Review;
+        if gate.is_some() && !is_review {
+            ensure_something_to_judge(&brief)?;
+        }
 
         let route = Route {
             alone: job.isolated,
@@ -70,12 +78,24 @@ impl Engine {
         };
         let is_host = route.provider == ProviderName::Host;
         let has_tools_by_default = job.algorithm.descriptor().has_tools_by_default && !is_host;
-        brief.tools = self
-            .tools(options, has_tools_by_default, &mut warnings)
-            .await?;
+        if !is_review {
+            brief.tools = self
+                .tools(options, has_tools_by_default, &mut warnings)
+                .await?;
+        }
         brief.keeps_tools_in_reserve = !brief.tools.is_empty()
             && !options.asks_for_tools()
             && auto::does_without_tools(&brief);
+
+        let strategies = self.strategies(job.algorithm, &route.provider, &arguments)?;
+        let (mut review, mut readable_root) = (None, None);
+        if is_review {
+            let request = std::mem::take(&mut job.review);
+            let spec = self.review_spec(request, &strategies, &arguments).await?;
+            brief.tools = spec.root.iter().flat_map(|_| ToolId::for_tree()).collect();
+            warnings.extend(spec.warnings);
+            (review, readable_root) = (Some(spec.plan), spec.root);
+        }
 
         let mut procedure = job.procedure;
         for done in procedure
@@ -86,12 +106,15 @@ impl Engine {
         }
         let method = Method {
             algorithm: job.algorithm,
-            strategies: self.strategies(job.algorithm, &route.provider, &arguments)?,
+            strategies,
             procedure,
-            gate: options.gate(),
+            gate,
             escalate: options.escalate.clone(),
             tree: tree.as_ref().map(|tree| tree.plan.clone()),
             goal,
+            review,
+            splits: options.split,
+            window: None,
         };
         let mut given = Strategies::default();
         for algorithm in job.algorithm.with_delegates() {
@@ -111,6 +134,7 @@ impl Engine {
             check,
             scorer,
             site: tree.map(|tree| tree.site),
+            readable_root,
             strict: options.strict,
             edition: 0,
             warnings,
@@ -178,12 +202,11 @@ impl Engine {
     }
 }
 
-fn ensure_something_to_judge(brief: &Brief, options: &Options) -> Result<()> {
-    if options.gate().is_some()
-        && brief
-            .context
-            .iter()
-            .all(|source| source.text.trim().is_empty())
+fn ensure_something_to_judge(brief: &Brief) -> Result<()> {
+    if brief
+        .context
+        .iter()
+        .all(|source| source.text.trim().is_empty())
     {
         return Err(Error::usage(
             "a verdict needs something to judge, and the context is empty",
@@ -205,12 +228,6 @@ pub(super) async fn brief_of(
             "say what is to be solved",
         ));
     }
-    let context_bytes: usize = job.context.iter().map(|source| source.text.len()).sum();
-    let system_bytes = options.system.as_ref().map_or(0, String::len);
-    text::check_size(
-        "the problem with its context",
-        job.problem.len() + context_bytes + system_bytes,
-    )?;
     if let Some(schema) = &job.schema {
         Schema::compile(schema.clone()).await?;
     }
@@ -221,6 +238,7 @@ pub(super) async fn brief_of(
         schema: job.schema.clone(),
         ..Brief::default()
     };
+    options.check_size("the problem with its context", &brief)?;
     if hide_keys(&mut brief) {
         warnings.push(
             "the input held one of your keys, which is hidden from the model and the store".into(),
@@ -231,12 +249,12 @@ pub(super) async fn brief_of(
 
 /// True if there was one.
 fn hide_keys(brief: &mut Brief) -> bool {
-    let context = brief.context.iter_mut().map(|source| &mut source.text);
-    let mut held_key = false;
-    for text in context.chain([&mut brief.problem]).chain(&mut brief.system) {
-        let scrubbed = secrets::scrub(text);
-        held_key |= scrubbed != *text;
-        *text = scrubbed;
+    let mut held_key = secrets::hide_in(&mut brief.problem);
+    for system in brief.system.iter_mut() {
+        held_key |= secrets::hide_in(system);
+    }
+    for source in &mut brief.context {
+        held_key |= source.hide_keys();
     }
     held_key
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::sop::{FoundSop, Scope, Sop, check_name};
+use super::sop::{FoundSop, Scope, Sop, check_name, is_path};
 use crate::config::Places;
 use crate::{Error, Result, files, store, text};
 
@@ -148,6 +148,29 @@ impl Library {
     pub(crate) fn get(&self, name: &str) -> Result<FoundSop> {
         let name = check_name(name)?;
         self.find(name).ok_or_else(|| self.unknown(name))?
+    }
+
+    /// By its name, or by the path of its file.
+    pub(crate) fn get_or_read(&self, given: &str) -> Result<FoundSop> {
+        if !is_path(given) {
+            return self.get(given);
+        }
+        Ok(FoundSop {
+            sop: Sop::read(Path::new(given))?,
+            scope: Scope::File,
+            path: Some(given.into()),
+        })
+    }
+
+    /// Where a repository may have the SOP, strongest first. `working` and the paths are from its root.
+    pub(crate) fn project_files(working: &Path, name: &str) -> Result<Vec<PathBuf>> {
+        let name = check_name(name)?;
+        let folders = working
+            .ancestors()
+            .map(|folder| folder.join(PROJECT_FOLDER));
+        Ok(folders
+            .flat_map(|folder| ENDINGS.map(|ending| file(&folder, name, ending)))
+            .collect())
     }
 
     /// The SOP's file, whether or not it can be read.

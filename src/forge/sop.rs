@@ -117,6 +117,15 @@ impl FoundSop {
     }
 }
 
+/// Whether the user has given an SOP by its file, and not by its name.
+pub(crate) fn is_path(given: &str) -> bool {
+    let path = Path::new(given);
+    let has_ending = ["toml", "json", "yaml", "yml"]
+        .iter()
+        .any(|ending| path.extension().is_some_and(|own| own == *ending));
+    path.components().count() > 1 || has_ending
+}
+
 /// A name becomes a file name, so it may hold nothing that leads out of a folder on any platform.
 pub(super) fn check_name(name: &str) -> Result<&str> {
     let name = name.trim();

@@ -22,7 +22,8 @@ const ADVERTISED: [&str; 6] = [
     "max_calls",
 ];
 /// What may be changed when a run is resumed, besides `max_calls`.
-const CHANGEABLE: [&str; 6] = [
+const CHANGEABLE: [&str; 7] = [
+    "split",
     "max_total_tokens",
     "max_cost",
     "timeout",

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 
-use super::Answer;
 use super::catalog::{Format, Hosting};
 use super::endpoint::Endpoint;
 use super::failure::{Cause, Class, Extra, Failure};
@@ -16,6 +15,7 @@ use super::request::{Effort, Observer, Request, Signal};
 use super::room::{self, Room};
 use super::router::Tuning;
 use super::wire::{Draft, Quirks, WireRequest};
+use super::{Answer, Reason, window};
 use crate::secrets::{self, StreamScrubber};
 use crate::sync::lock;
 use crate::text;
@@ -80,6 +80,7 @@ impl ProviderCall<'_> {
                 continue;
             }
             self.record(&failure);
+            self.learn_window(&failure);
             let Some(pause) = retries.pause_after(&mut failure) else {
                 return Err(self.described(failure).into());
             };
@@ -204,6 +205,16 @@ impl ProviderCall<'_> {
         self.providers.record(&self.endpoint.name, attempt);
     }
 
+    fn learn_window(&self, failure: &Failure) {
+        if failure.reason() == Reason::TooLong
+            && let Some(window) = window::stated_in(&failure.message)
+        {
+            self.providers.learn(self.endpoint, self.model, |quirks| {
+                quirks.window = Some(window)
+            });
+        }
+    }
+
     fn described(&self, mut failure: Failure) -> Failure {
         if matches!(
             failure.cause,
@@ -259,6 +270,15 @@ impl ProviderCall<'_> {
             // The prompt may fit after all, without room for a reply as long as itself.
             Cause::ContextTooLong if sent.max_tokens > 2 * self.room().modest() => {
                 allow(self.room().modest().into())
+            }
+            // In a small window, it is the room for the reply that does not fit.
+            Cause::ContextTooLong => {
+                let window = window::stated_in(&failure.message).unwrap_or(0);
+                let room = window.saturating_sub(sent.prompt_tokens);
+                if room < (window / 3).max(room::LEAST.into()) || room >= sent.max_tokens.into() {
+                    return false;
+                }
+                allow(room);
             }
             Cause::OverOutputLimit(stated) => {
                 let limit = stated

@@ -18,6 +18,7 @@ mod room;
 pub(crate) mod router;
 pub(crate) mod settings;
 pub(crate) mod shape;
+pub(crate) mod window;
 mod wire;
 
 use futures_util::future::BoxFuture;
@@ -37,6 +38,17 @@ pub(crate) trait Model: Send + Sync {
         meter: &'a dyn Meter,
         observer: Observer<'a>,
     ) -> BoxFuture<'a, Result<Answer, Unanswered>>;
+
+    /// Who is asked `request` first. None if that cannot be told.
+    fn identity<'a>(&'a self, _request: &'a Request) -> BoxFuture<'a, Option<Identity>> {
+        Box::pin(async { None })
+    }
+}
+
+pub(crate) struct Identity {
+    pub(crate) provider: String,
+    /// It is the same only for the same model at the same place, thinking as hard.
+    pub(crate) digest: String,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -23,6 +23,7 @@ use crate::{Error, Result, secrets, text};
 const QUIRKS_LAST: TimeDelta = TimeDelta::days(7);
 const OLLAMA_PATIENCE: Duration = Duration::from_millis(1500);
 const LISTING_PATIENCE: Duration = Duration::from_secs(20);
+const WINDOW_PATIENCE: Duration = Duration::from_secs(5);
 /// A password manager may ask its user something first.
 const KEY_COMMAND_PATIENCE: Duration = Duration::from_secs(60);
 
@@ -219,6 +220,25 @@ impl Providers {
                 .collect()),
             listed => listed.map_err(|failure| endpoint.explain(&failure).error),
         }
+    }
+
+    /// In tokens: by the config, or else the lesser of what the server tells and what it has said in a refusal.
+    pub(super) async fn window(&self, endpoint: &Endpoint, model: &str) -> Option<u64> {
+        if endpoint.context_tokens.is_some() {
+            return endpoint.context_tokens;
+        }
+        let key = self.key(endpoint).await.ok()?;
+        let told = endpoint
+            .row
+            .wire
+            .window(&self.connections, endpoint, key.as_deref(), model);
+        let told = tokio::time::timeout(WINDOW_PATIENCE, told)
+            .await
+            .ok()
+            .flatten();
+        told.into_iter()
+            .chain(self.quirks(endpoint, model).await.window)
+            .min()
     }
 
     pub(super) fn limiter(&self, endpoint: &Endpoint) -> Arc<Limiter> {

@@ -15,9 +15,11 @@ use super::failure::{Cause, Failure};
 use super::meter::Meter;
 use super::providers::Providers;
 use super::request::{Effort, Observer, Request, Signal};
-use super::{Answer, Model, ModelChoice, ProviderError, ProviderName, Reason, Unanswered};
+use super::{
+    Answer, Identity, Model, ModelChoice, ProviderError, ProviderName, Reason, Unanswered,
+};
 use crate::sync::lock;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, text};
 
 /// Spreads the bits of a small salt over a whole seed.
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -179,6 +181,32 @@ impl Router {
         })
     }
 
+    /// The smallest window, in tokens, among those of its models that are known. Fall-backs do not count.
+    pub(crate) async fn window(&self) -> Option<u64> {
+        let mut windows = Vec::new();
+        for target in self.chosen.values().chain([&self.primary]) {
+            if let Ok(model) = self.model_of(target).await {
+                windows.extend(self.providers.window(&target.endpoint, model).await);
+            }
+        }
+        windows.into_iter().min()
+    }
+
+    fn first_for(&self, request: &Request) -> &Target {
+        let chosen = request
+            .model
+            .as_ref()
+            .and_then(|choice| self.chosen.get(choice));
+        chosen.unwrap_or(&self.primary)
+    }
+
+    async fn model_of<'a>(&self, target: &'a Target) -> Result<&'a String, Failure> {
+        target
+            .model
+            .get_or_try_init(|| self.find_model(&target.endpoint))
+            .await
+    }
+
     async fn route(
         &self,
         request: &Request,
@@ -189,11 +217,7 @@ impl Router {
             seed: request.seed ^ self.tuning.salt.wrapping_mul(GOLDEN_RATIO),
             ..request.clone()
         };
-        let first = request
-            .model
-            .as_ref()
-            .and_then(|choice| self.chosen.get(choice))
-            .unwrap_or(&self.primary);
+        let first = self.first_for(request);
         let mut line: Vec<&Target> = [first].into_iter().chain(&self.fallbacks).collect();
         // An unavailable provider goes to the back, where it is still tried if all others fail.
         line.sort_by_key(|target| !target.is_available);
@@ -230,7 +254,7 @@ impl Router {
         observer: Observer<'_>,
     ) -> Result<Answer, Unanswered> {
         let is_known_to_work = target.is_known_to_work.lock().await;
-        let first_call = if *is_known_to_work {
+        let mut first_call = if *is_known_to_work {
             drop(is_known_to_work);
             None
         } else {
@@ -243,10 +267,7 @@ impl Router {
             let call = ProviderCall {
                 providers: &self.providers,
                 endpoint: &target.endpoint,
-                model: target
-                    .model
-                    .get_or_try_init(|| self.find_model(&target.endpoint))
-                    .await?,
+                model: self.model_of(target).await?,
                 tuning: &self.tuning,
                 request,
                 meter,
@@ -254,13 +275,18 @@ impl Router {
             };
             call.run().await
         };
-        match call.await {
-            Ok(answer) => {
-                if let Some(mut is_known_to_work) = first_call {
-                    *is_known_to_work = true;
-                }
-                Ok(answer)
-            }
+        let result = call.await;
+        // Whoever has measured the prompt has taken the key and the model's name.
+        let has_worked = match &result {
+            Ok(_) => true,
+            Err(CallError::Provider(failure)) => failure.reason() == Reason::TooLong,
+            Err(CallError::NoRoom(_)) => false,
+        };
+        if let Some(is_known_to_work) = &mut first_call {
+            **is_known_to_work = has_worked;
+        }
+        match result {
+            Ok(answer) => Ok(answer),
             Err(CallError::NoRoom(no_room)) => Err(Unanswered::NoRoom(no_room)),
             Err(CallError::Provider(failure)) => {
                 let error = target.endpoint.explain(&failure);
@@ -304,6 +330,25 @@ impl Model for Router {
         observer: Observer<'a>,
     ) -> BoxFuture<'a, Result<Answer, Unanswered>> {
         Box::pin(self.route(request, meter, observer))
+    }
+
+    fn identity<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Option<Identity>> {
+        Box::pin(async move {
+            let target = self.first_for(request);
+            let Endpoint {
+                name,
+                base_url,
+                program,
+                ..
+            } = &target.endpoint;
+            let command = program.as_ref().map_or("", |program| &program.command);
+            let model = self.model_of(target).await.ok()?;
+            let effort = format!("{:?}", self.tuning.effort);
+            Some(Identity {
+                provider: name.to_string(),
+                digest: text::digest(&[name.as_str(), base_url, command, model, &effort]),
+            })
+        })
     }
 }
 

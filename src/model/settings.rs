@@ -157,7 +157,7 @@ pub(crate) fn keys() -> Vec<Key> {
         key("*.api_key_env", Kind::Text, "Variable that holds its key").example("MY_API_KEY"),
         key("*.api_key_command", Kind::Text, "Command that prints its key").example("pass show my-key"),
         key("*.max_concurrent", CONCURRENCY, "Its most requests at once").example(4),
-        key("*.context_tokens", Kind::Whole(256, 10_000_000), "Ollama's context size; unset, enough for the prompt")
+        key("*.context_tokens", Kind::Whole(256, 10_000_000), "Its model's window, which parts are made to fit and Ollama is set to; unset, it is learned")
             .example(16_384),
         key("*.input_price", PRICE, "Dollars for a million input tokens").example(0.1),
         key("*.cached_input_price", PRICE, "Dollars for a million cached input tokens").example(0.01),

@@ -137,6 +137,15 @@ impl Shape {
         })
     }
 
+    /// The fields at `path` are asked for in this order, after any that it leaves out.
+    pub(crate) fn ordered(self, path: &str, order: &[&str]) -> Self {
+        self.changed(path, |shape| {
+            if let Some(fields) = shape.fields() {
+                fields.sort_by_key(|(name, _)| order.iter().position(|own| own == name));
+            }
+        })
+    }
+
     /// `path` is field names with dots between them, and leads through lists and optional values.
     fn changed(mut self, path: &str, change: impl FnOnce(&mut Self)) -> Self {
         let mut names = path.split('.').filter(|name| !name.is_empty());

@@ -6,7 +6,7 @@ use super::story::Story;
 use crate::strategy::cards::Layout;
 use crate::text;
 
-fn inline(text: &str) -> String {
+pub(super) fn inline(text: &str) -> String {
     let mut escaped = String::new();
     for c in text::one_line(text, usize::MAX).chars() {
         match c {
@@ -26,8 +26,7 @@ fn block(text: &str) -> String {
     if !text.trim().contains('\n') {
         return inline(text);
     }
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
+    let fence = text::fence_for(text);
     format!("{fence}text\n{}\n{fence}", text.trim_end())
 }
 

@@ -4,6 +4,7 @@ mod diagram;
 pub(crate) mod html;
 mod markdown;
 mod plain;
+pub(crate) mod review;
 mod scores;
 pub(crate) mod story;
 mod svg;
@@ -66,8 +67,12 @@ fn as_json(record: &Record, with_prompts: bool) -> Value {
     json
 }
 
-/// JSON that is safe on a terminal too: the control characters that JSON leaves bare are escaped.
-pub(crate) fn terminal_safe(json: String) -> String {
+/// JSON that is safe on a terminal too: the control characters that JSON leaves bare are escaped, and so is a runner's
+/// command.
+pub(crate) fn terminal_safe(mut json: String) -> String {
+    if json.contains(text::RUNNER_COMMAND) {
+        json = json.replace(text::RUNNER_COMMAND, "##\\u005b");
+    }
     if !json.contains(text::is_control) {
         return json;
     }

@@ -105,22 +105,33 @@ impl Run {
         self.progress().discarded.values().cloned().collect()
     }
 
-    /// Those replies, and the starts of the ones that were never finished.
+    /// Those replies, and the starts of the ones that were never finished, in this scope.
     pub(crate) fn unused_texts(&self) -> Vec<Unused> {
         let progress = self.progress();
-        let mut texts = progress.journal.fragments.clone();
-        for reply in progress.discarded.values() {
+        let is_here = |key: &str| {
+            let rest = key.strip_prefix(&self.prefix);
+            self.prefix.is_empty()
+                || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let fragments = progress.journal.fragments.iter();
+        let mut texts: Vec<Unused> = fragments
+            .filter(|fragment| is_here(&fragment.key))
+            .cloned()
+            .collect();
+        for (key, reply) in progress.discarded.iter().filter(|(key, _)| is_here(key)) {
             texts.push(Unused {
                 kind: reply.kind.into(),
+                key: key.clone(),
                 text: reply.text.clone(),
             });
         }
         texts
     }
 
-    fn keep_fragment(&self, kind: &str, text: &str) {
+    fn keep_fragment<T>(&self, attempt: &Try<'_, T>, text: &str) {
         let fragment = Unused {
-            kind: kind.into(),
+            kind: attempt.question.kind.into(),
+            key: attempt.key.clone(),
             text: text::clip(text, FRAGMENT_CHARS).into(),
         };
         let number = {
@@ -222,7 +233,11 @@ impl Run {
     fn recorded_reply<T>(&self, attempt: &Try<'_, T>) -> Option<StoredReply> {
         match self.recorded(&attempt.key, &attempt.hash())? {
             Found::Reply(reply) => Some(reply),
-            Found::Tool(_) | Found::Check(_) | Found::Recall { .. } | Found::Tree(_) => None,
+            Found::Tool(_)
+            | Found::Check(_)
+            | Found::Recall { .. }
+            | Found::Tree(_)
+            | Found::TooLong(_) => None,
         }
     }
 
@@ -278,7 +293,7 @@ impl Run {
                 self.reuse_task(attempt.question.kind, &reply.task, &attempt.request.task);
                 return Ok(reply);
             }
-            self.keep_fragment(attempt.question.kind, &reply.text);
+            self.keep_fragment(attempt, &reply.text);
         }
         let started_ms = self.elapsed_ms();
         let (task, mut reply) = match &self.services().thinker {
@@ -293,7 +308,10 @@ impl Run {
             Thinker::Model(model) => {
                 // Before the call, so that how tasks are stored does not depend on the order of replies.
                 let task = self.keep_task(attempt.question.kind, &attempt.request.task);
-                (task, self.model_reply(model.as_ref(), attempt).await?)
+                (
+                    task,
+                    self.new_or_reused_reply(model.as_ref(), attempt).await?,
+                )
             }
         };
         reply.preamble = attempt.preamble_digest.clone();
@@ -306,14 +324,18 @@ impl Run {
         Ok(reply)
     }
 
-    async fn model_reply<T>(&self, model: &dyn Model, attempt: &Try<'_, T>) -> Flow<StoredReply> {
+    pub(super) async fn model_reply<T>(
+        &self,
+        model: &dyn Model,
+        attempt: &Try<'_, T>,
+    ) -> Flow<StoredReply> {
         let request = Request {
             seed: self.seed(&attempt.key, &attempt.question.prompt),
             task: self.check_notice(&attempt.question.prompt) + &attempt.request.task,
             ..attempt.request.clone()
         };
         let observer = |signal: Signal<'_>| match signal {
-            Signal::Dropped(text) => self.keep_fragment(attempt.question.kind, text),
+            Signal::Dropped(text) => self.keep_fragment(attempt, text),
             signal => self.signal(&attempt.key, signal),
         };
         match self

@@ -75,6 +75,10 @@ pub(crate) enum Milestone<'a> {
     Following {
         sop: &'a str,
     },
+    /// What is about to be done, and what that takes.
+    Planned {
+        plan: &'a str,
+    },
     /// Another model takes the run over.
     Escalated {
         model: &'a str,
@@ -144,6 +148,7 @@ impl From<Milestone<'_>> for Event {
                 of_run(EventKind::Progress, format!("{name} {number} of {of}"))
             }
             Milestone::Following { sop } => of_run(EventKind::Progress, format!("following {sop}")),
+            Milestone::Planned { plan } => of_run(EventKind::Progress, plan.into()),
             Milestone::Escalated { model } => of_node(
                 EventKind::Progress,
                 "escalate",

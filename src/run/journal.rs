@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::long_task::{LongTasks, Task};
 use super::tree::TreeEntry;
-use super::{ModelUsage, Spending, Usage};
+use super::{ModelUsage, Spending, TooLong, Usage};
 use crate::config::Seconds;
 use crate::model::Answer;
 use crate::model::meter::{Charge, Limit, LostRequest};
@@ -39,6 +39,8 @@ pub(crate) struct Journal {
 pub(crate) struct Unused {
     /// Of its question.
     pub(crate) kind: String,
+    #[serde(default)]
+    pub(super) key: String,
     pub(crate) text: String,
 }
 
@@ -65,6 +67,7 @@ pub(super) enum Found {
     Check(StoredCheck),
     Recall { lessons: Vec<Lesson> },
     Tree(TreeEntry),
+    TooLong(TooLong),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -82,6 +85,9 @@ pub(crate) struct StoredReply {
     /// What the provider said instead of replying. That request is among the lost ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) refusal: Option<Error>,
+    /// An earlier run has paid for it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) is_reused: bool,
     pub(crate) provider: String,
     pub(crate) model: String,
     #[serde(flatten)]
@@ -137,10 +143,14 @@ impl StoredReply {
         format!("{}{gap}{}", self.provider, self.model)
     }
 
+    fn is_paid_for(&self) -> bool {
+        self.refusal.is_none() && !self.is_reused
+    }
+
     pub(super) fn usage(&self) -> Usage {
-        match self.refusal {
-            Some(_) => Usage::default(),
-            None => Usage::of_reply(self.charge),
+        match self.is_paid_for() {
+            true => Usage::of_reply(self.charge),
+            false => Usage::default(),
         }
     }
 }
@@ -149,7 +159,11 @@ impl JournalEntry {
     fn reply(&self) -> Option<&StoredReply> {
         match &self.found {
             Found::Reply(reply) => Some(reply),
-            Found::Tool(_) | Found::Check(_) | Found::Recall { .. } | Found::Tree(_) => None,
+            Found::Tool(_)
+            | Found::Check(_)
+            | Found::Recall { .. }
+            | Found::Tree(_)
+            | Found::TooLong(_) => None,
         }
     }
 }
@@ -174,7 +188,7 @@ impl Journal {
                 Found::Reply(reply) => (reply.started_ms, reply.took_ms) = (0, 0),
                 Found::Check(check) => check.command = None,
                 Found::Tree(entry) => entry.forget_conditions(),
-                Found::Tool(_) | Found::Recall { .. } => {}
+                Found::Tool(_) | Found::Recall { .. } | Found::TooLong(_) => {}
             }
         }
         journal
@@ -189,7 +203,13 @@ impl Journal {
         let superseded = self.superseded.iter().map(|old| (&old.key, &old.entry));
         let entries = superseded.chain(&self.entries);
         let replies = entries.filter_map(|(key, entry)| Some((key.as_str(), entry.reply()?)));
-        replies.filter(|(_, reply)| reply.refusal.is_none())
+        replies.filter(|(_, reply)| reply.is_paid_for())
+    }
+
+    /// How many replies were taken from earlier runs.
+    pub(crate) fn reused_replies(&self) -> usize {
+        let replies = self.entries.values().filter_map(JournalEntry::reply);
+        replies.filter(|reply| reply.is_reused).count()
     }
 
     pub(super) fn times_answered(&self, key: &str) -> u32 {

@@ -9,12 +9,14 @@ mod check;
 mod continuation;
 mod event;
 mod examine;
+mod fitting;
 mod halt;
 mod host;
 pub(crate) mod journal;
 mod lessons;
 mod long_task;
 mod question;
+mod reuse;
 pub(crate) mod schema;
 mod score;
 mod tree;
@@ -35,6 +37,7 @@ pub(crate) use self::candidate::{Best, Candidate, Evaluation};
 pub(crate) use self::check::Check;
 pub(crate) use self::event::{Activity, Listener, Milestone, Update};
 pub use self::event::{Event, EventKind};
+pub(crate) use self::fitting::TooLong;
 pub(crate) use self::halt::{Divergence, Flow, Halt, StopSignal};
 pub(crate) use self::host::Pending;
 pub(crate) use self::journal::Unused;
@@ -51,7 +54,7 @@ use crate::model::{Model, ModelChoice};
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::tool::{ToolCall, ToolResult, Toolbox};
-use crate::workspace::Workspace;
+use crate::workspace::{Sources, Workspace};
 use crate::{store, text};
 
 /// Who answers the questions that the journal cannot.
@@ -76,6 +79,8 @@ pub(crate) struct Services {
     /// The command that gives a text its score.
     pub(crate) scorer: Option<Check>,
     pub(crate) workspace: Option<Arc<Workspace>>,
+    /// What tools may read in a run that has no workspace.
+    pub(crate) sources: Option<Arc<Sources>>,
     pub(crate) listener: Listener,
     pub(crate) stop: StopSignal,
     pub(crate) budget: Budget,

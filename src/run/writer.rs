@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::StopSignal;
 use crate::store::runs::{ItemKind, RunRows};
@@ -46,6 +47,20 @@ impl Writer {
             let json = store::encode(value);
             drop(self.queue(vec![Box::new(move |rows| rows.put(kind, &key, &json?))]));
         }
+    }
+
+    /// None too for a run that is not stored, or if the store cannot be read.
+    pub(super) async fn of_any_run<T: DeserializeOwned + Send + 'static>(
+        &self,
+        kind: ItemKind,
+        key: &str,
+    ) -> Option<T> {
+        let (store, _) = self.target.as_ref()?;
+        let key = key.to_owned();
+        store
+            .with(move |db| db.item_of_any_run(kind, &key))
+            .await
+            .ok()?
     }
 
     pub(super) fn changes(&self) -> Changes<'_> {

@@ -79,6 +79,10 @@ pub(crate) enum ItemKind {
     Fragments,
     Preambles,
     LongTasks,
+    /// The pieces of a context that is too large to lie in the spec.
+    Context,
+    /// Replies that a later run may take.
+    Reusable,
     Events,
     Steps,
 }
@@ -336,6 +340,26 @@ impl Database {
                 id,
             })?)
         })
+    }
+
+    /// The latest item with this key, whichever run has it.
+    pub(crate) fn item_of_any_run<T: DeserializeOwned>(
+        &self,
+        kind: ItemKind,
+        key: &str,
+    ) -> Result<Option<T>> {
+        // Written out, so that an index on the one kind is used.
+        let sql = format!(
+            "SELECT value FROM items WHERE shelf = '{}' AND key = ?1 ORDER BY seq DESC",
+            kind.as_ref()
+        );
+        let json: Option<String> = self.read(|db| {
+            Ok(db
+                .prepare_cached(&sql)?
+                .query_row([key], |row| row.get(0))
+                .optional()?)
+        })?;
+        json.as_deref().map(decode).transpose()
     }
 
     /// The run meant by an id, a unique prefix of one, or `last`. `among` narrows only `last`.

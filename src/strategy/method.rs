@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::improve::Goal;
 use super::patching::TreePlan;
+use super::review::ReviewPlan;
 use super::verdict::Gate;
-use super::{Algorithm, Procedure, Report, Standing, Strategies, escalation};
+use super::{Algorithm, Procedure, Report, Standing, Strategies, escalation, split};
 use crate::model::ModelChoice;
 use crate::run::{Halt, Run};
+use crate::stored::is_default;
+use crate::workspace::change::ChangeSet;
 
 /// It is frozen when the run starts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,18 +28,40 @@ pub(crate) struct Method {
     pub(crate) tree: Option<TreePlan>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) goal: Option<Goal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) review: Option<ReviewPlan>,
+    /// Context that is too long for the model is read in parts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) splits: bool,
+    /// The model's window in tokens, where parts are made to fit it and it was known at the start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) window: Option<u64>,
 }
 
 impl Method {
     pub(crate) async fn reason(&self, run: &Run) -> Report {
+        let context = &run.brief().context;
+        let judged = context.iter().filter(|_| self.gate.is_some());
+        let diffs = ChangeSet::among(judged.map(|source| source.text.as_str()));
+        if self.splits && self.review.is_none() && run.brief().context_bytes() > 0 {
+            return split::reason(self, run, &diffs).await;
+        }
+        self.reason_in_one(run, &diffs).await
+    }
+
+    /// With the context as it is. A gate holds its findings to `diffs`.
+    pub(super) async fn reason_in_one(&self, run: &Run, diffs: &ChangeSet) -> Report {
         let mut report = self.examined(self.algorithm, run).await;
         if !self.escalate.is_empty() {
             report = escalation::escalate(self, run, report).await;
         }
-        if let (Some(gate), Some(best), Ok(_)) = (&self.gate, &report.best, &report.ending) {
+        // A review has come to its verdict by itself.
+        if let (Some(gate), Some(best), Ok(_), None) =
+            (&self.gate, &report.best, &report.ending, &report.judgement)
+        {
             let escalation = report.escalation.clone().unwrap_or_default();
             match gate
-                .judge(&escalation.judge_in(run), best, &|key| {
+                .judge(&escalation.judge_in(run), best, diffs, &|key| {
                     escalation.gave_answer(key)
                 })
                 .await
@@ -57,6 +82,18 @@ impl Method {
     /// The models that its questions may ask for by name.
     pub(crate) fn models(&self) -> Vec<ModelChoice> {
         [self.strategies.models(), self.escalate.clone()].concat()
+    }
+
+    pub(crate) fn reads_in_parts(&self) -> bool {
+        self.splits || self.review.is_some()
+    }
+
+    /// Not for a review with no line to read, nor for a worker's run that no model can take over.
+    pub(crate) fn needs_model(&self) -> bool {
+        match &self.review {
+            Some(plan) => plan.change.to_review().next().is_some(),
+            None => !self.has_worker() || self.splits || !self.escalate.is_empty(),
+        }
     }
 
     pub(crate) fn has_worker(&self) -> bool {

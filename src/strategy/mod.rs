@@ -12,13 +12,16 @@ mod got;
 pub(crate) mod improve;
 mod method;
 pub(crate) mod param;
+mod parts;
 pub(crate) mod patching;
 mod procedure;
 mod reflexion;
 mod registry;
+pub(crate) mod review;
 mod sequential;
 mod slips;
 mod solve;
+pub(crate) mod split;
 #[cfg(test)]
 mod tests;
 mod tool_calls;
@@ -38,6 +41,7 @@ pub(crate) use self::param::{Param, Parameters, Values, parameters};
 pub(crate) use self::procedure::Procedure;
 pub use self::registry::Algorithm;
 pub(crate) use self::registry::{Detail, Strategies};
+use self::split::SplitAccount;
 use self::verdict::Judgement;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
@@ -91,7 +95,7 @@ pub(crate) struct Descriptor {
     pub(crate) delegates: &'static [Algorithm],
     pub(crate) has_tools_by_default: bool,
     pub(crate) uses_memory: bool,
-    /// It follows [`Method::procedure`], so a problem alone cannot start it.
+    /// It follows [`Method::procedure`] or [`Method::review`], so a problem alone cannot start it.
     pub(crate) needs_plan: bool,
     /// Its answer is a patch to the tree around the working folder.
     pub(crate) works_on_tree: bool,
@@ -161,6 +165,8 @@ pub(crate) struct Report {
     pub(crate) judgement: Option<Judgement>,
     /// None unless a stronger model was on call.
     pub(crate) escalation: Option<Escalation>,
+    /// None unless the context was read in parts.
+    pub(crate) split: Option<SplitAccount>,
 }
 
 impl Report {
@@ -172,6 +178,7 @@ impl Report {
             selection: None,
             judgement: None,
             escalation: None,
+            split: None,
         }
     }
 }
@@ -212,7 +219,6 @@ fn quoted(text: &str, limit: usize) -> String {
     if !text.contains('\n') {
         return text.into_owned();
     }
-    let longest_fence = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_fence.max(2) + 1);
+    let fence = text::fence_for(&text);
     format!("{fence}\n{text}\n{fence}")
 }

@@ -21,6 +21,11 @@ impl Param {
         self.name.ends_with("_model") || self.name == "models"
     }
 
+    /// Whether it keeps something from a gate, which such a file may not either.
+    pub(crate) fn blinds_gate(&self) -> bool {
+        self.name == "exclude"
+    }
+
     /// Whether it bounds how much work is paid for, which such a file may only lower.
     pub(crate) fn bounds_work(&self) -> bool {
         self.name.starts_with("max_")

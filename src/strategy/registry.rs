@@ -129,6 +129,17 @@ strategies! {
     Fix: fix::Fix = "fix",
     /// Patches to it, until a number is better.
     Improve: improve::Improve = "improve",
+    /// Findings on what has changed in the repository around the working folder.
+    Review: review::Review = "review",
+}
+
+impl Strategies {
+    pub(crate) fn excluded_from_review(&self) -> Vec<String> {
+        self.review
+            .iter()
+            .flat_map(|review| review.exclude.clone())
+            .collect()
+    }
 }
 
 impl Algorithm {

@@ -124,7 +124,7 @@ impl Workspace {
         } else {
             None
         };
-        let copy = self.prepared(parent, Use::Workers).await?;
+        let mut copy = self.prepared(parent, Use::Workers).await?;
         let head = self.head_in_place().await?;
         let mut worker = process::shell(command);
         worker.env("REASONING_ATTEMPT", attempt.to_string());
@@ -140,9 +140,15 @@ impl Workspace {
             let opened = workspace.opened()?;
             scratch::end_programs(&workspace.mark_of(&copy)?);
             // A worker may have removed its whole folder, and then the copy is not used again.
-            let Ok(patch) = copy.patch(&opened.sources.original) else {
+            let original = &opened.sources.original;
+            let read = copy
+                .differences(original)
+                .and_then(|found| Ok((copy.patch(original, &found)?, found)));
+            let Ok((patch, found)) = read else {
                 return Ok(Err("the worker left files that cannot be read".into()));
             };
+            // In the user's own tree, others may write too.
+            copy.known_differences = (!workspace.site.in_place).then_some(found);
             lock(&opened.idle).push(copy);
             Ok(patch.and_then(without_secrets))
         });

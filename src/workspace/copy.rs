@@ -12,6 +12,8 @@ use super::relocate::Move;
 use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, ignored};
 use tokio_util::sync::CancellationToken;
 
+const LEAST_FOLDERS_FOR_A_THREAD: usize = 32;
+
 pub(super) struct WorkingCopy {
     /// From the user's tree to this one. In place, they are the same.
     pub(super) place: Move,
@@ -20,6 +22,8 @@ pub(super) struct WorkingCopy {
     /// The digest of the patch with which the check has just run in it.
     pub(super) checked: Option<String>,
     pub(super) used_for: Use,
+    /// As found after the last program in it has ended. It saves the next walk.
+    pub(super) known_differences: Option<Differences>,
 }
 
 /// What runs in a copy. Workers have their own, so that what they leave in ignored files sways no check.
@@ -69,6 +73,15 @@ pub(super) struct Differences {
     new_ignored: Vec<PathBuf>,
 }
 
+/// What the entries of some folders have shown.
+#[derive(Default)]
+struct Visit {
+    found: Differences,
+    sources_seen: Vec<PathBuf>,
+    /// The folders within them.
+    to_visit: Vec<PathBuf>,
+}
+
 impl WorkingCopy {
     /// Sources get a new time, and ignored files keep theirs. So a build tool builds the project again, and not what
     /// it depends on. Gives a warning for each ignored folder that could not be copied.
@@ -105,6 +118,7 @@ impl WorkingCopy {
             stamps: HashMap::new(),
             checked: None,
             used_for: Use::Checks,
+            known_differences: None,
         }
     }
 
@@ -131,7 +145,10 @@ impl WorkingCopy {
     /// Makes its sources those of the original with `patch`. Ignored files stay, so that builds stay warm.
     pub(super) fn set_to(&mut self, original: &Original, patch: &Patch) -> io::Result<()> {
         self.checked = None;
-        let found = self.differences(original)?;
+        let found = match self.known_differences.take() {
+            Some(known) => known,
+            None => self.differences(original)?,
+        };
         let is_source = |path: &&PathBuf| original.listing.files.contains_key(*path);
         let new_files = found.files.iter().filter(|path| !is_source(path));
         for path in new_files.chain(&found.new_folders) {
@@ -153,15 +170,19 @@ impl WorkingCopy {
     }
 
     /// What has been done to it. The inner error says why that can be no patch.
-    pub(super) fn patch(&self, original: &Original) -> io::Result<Result<Patch, String>> {
+    pub(super) fn patch(
+        &self,
+        original: &Original,
+        found: &Differences,
+    ) -> io::Result<Result<Patch, String>> {
         let mut patch = Patch::default();
         let mut bytes = 0;
-        for path in self.differences(original)?.files {
-            let name = match disk::tree_path(&path) {
+        for path in &found.files {
+            let name = match disk::tree_path(path) {
                 Ok(name) => name,
                 Err(fault) => return Ok(Err(format!("{} {fault}", path.display()))),
             };
-            let whole = self.place.to.join(&path);
+            let whole = self.place.to.join(path);
             let is_behind_link = path
                 .ancestors()
                 .skip(1)
@@ -169,7 +190,7 @@ impl WorkingCopy {
             let size = whole
                 .symlink_metadata()
                 .map_or(0, |found| found.len())
-                .max(original.size_of(&path));
+                .max(original.size_of(path));
             bytes += size;
             if size > MAX_FILE_BYTES || bytes > MAX_PATCH_BYTES {
                 return Ok(Err(format!(
@@ -184,7 +205,7 @@ impl WorkingCopy {
             patch.set(
                 &name,
                 Change {
-                    before: original.file(&path)?,
+                    before: original.file(path)?,
                     after,
                 },
             );
@@ -208,12 +229,75 @@ impl WorkingCopy {
 
     /// It reads no file whose stamp is unchanged, and enters no ignored folder.
     pub(super) fn differences(&self, original: &Original) -> io::Result<Differences> {
+        let mut all = Visit {
+            to_visit: vec![PathBuf::new()],
+            ..Visit::default()
+        };
+        while !all.to_visit.is_empty() {
+            let level = std::mem::take(&mut all.to_visit);
+            for visit in self.visit_side_by_side(original, &level)? {
+                all.found.files.extend(visit.found.files);
+                all.found.new_folders.extend(visit.found.new_folders);
+                all.found.new_ignored.extend(visit.found.new_ignored);
+                all.sources_seen.extend(visit.sources_seen);
+                all.to_visit.extend(visit.to_visit);
+            }
+        }
+        let Visit {
+            mut found,
+            sources_seen,
+            ..
+        } = all;
+        let sources = &original.listing.files;
+        if sources_seen.len() < sources.len() {
+            let seen: BTreeSet<PathBuf> = sources_seen.into_iter().collect();
+            found
+                .files
+                .extend(sources.keys().filter(|path| !seen.contains(*path)).cloned());
+        }
+        Ok(found)
+    }
+
+    fn visit_side_by_side(
+        &self,
+        original: &Original,
+        folders: &[PathBuf],
+    ) -> io::Result<Vec<Visit>> {
+        if folders.len() <= LEAST_FOLDERS_FOR_A_THREAD {
+            return Ok(vec![self.visit(original, folders)?]);
+        }
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        let shares = folders.chunks(
+            folders
+                .len()
+                .div_ceil(threads)
+                .max(LEAST_FOLDERS_FOR_A_THREAD),
+        );
+        std::thread::scope(|scope| {
+            let started = shares.map(|share| {
+                std::thread::Builder::new().spawn_scoped(scope, || self.visit(original, share))
+            });
+            let started = started.collect::<io::Result<Vec<_>>>()?;
+            started
+                .into_iter()
+                .map(|thread| {
+                    thread
+                        .join()
+                        .unwrap_or_else(|_| Err(io::Error::other("a walk has failed")))
+                })
+                .collect()
+        })
+    }
+
+    fn visit(&self, original: &Original, folders: &[PathBuf]) -> io::Result<Visit> {
         let listing = &original.listing;
-        let mut found = Differences::default();
-        let mut sources_seen = Vec::new();
-        let mut to_visit = vec![PathBuf::new()];
-        while let Some(folder) = to_visit.pop() {
-            for entry in self.place.to.join(&folder).read_dir()? {
+        let Visit {
+            mut found,
+            mut sources_seen,
+            mut to_visit,
+        } = Visit::default();
+        for folder in folders {
+            for entry in self.place.to.join(folder).read_dir()? {
                 let entry = entry?;
                 let path = folder.join(entry.file_name());
                 let metadata = entry.metadata()?;
@@ -242,17 +326,11 @@ impl WorkingCopy {
                 }
             }
         }
-        if sources_seen.len() < listing.files.len() {
-            let seen: BTreeSet<PathBuf> = sources_seen.into_iter().collect();
-            found.files.extend(
-                listing
-                    .files
-                    .keys()
-                    .filter(|path| !seen.contains(*path))
-                    .cloned(),
-            );
-        }
-        Ok(found)
+        Ok(Visit {
+            found,
+            sources_seen,
+            to_visit,
+        })
     }
 
     fn is_as_in(&self, original: &Original, path: &Path, metadata: &Metadata) -> io::Result<bool> {

@@ -27,11 +27,7 @@ pub(super) fn of_file(path: &str, Change { before, after }: &Change) -> String {
 
 fn section(path: &str, before: Option<&File>, after: Option<&File>) -> String {
     let mut out = format!("diff --git {} {}\n", quoted("a/", path), quoted("b/", path));
-    let mode = |file: &File| match file.mode {
-        Mode::Plain => "100644",
-        Mode::Executable => "100755",
-        Mode::Link => "120000",
-    };
+    let mode = |file: &File| file.mode.in_git();
     let _ = match (before.map(mode), after.map(mode)) {
         (None, Some(new)) => writeln!(out, "new file mode {new}"),
         (Some(old), None) => writeln!(out, "deleted file mode {old}"),
@@ -86,7 +82,7 @@ fn quoted(prefix: &str, path: &str) -> String {
     )
 }
 
-fn hunks(old: &str, new: &str) -> String {
+pub(super) fn hunks(old: &str, new: &str) -> String {
     let rows = rows(old, new);
     let mut stretches: Vec<Range<usize>> = Vec::new();
     for (index, _) in rows

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::git;
+use super::{git, patterns};
 
-/// Ignored even where no file says so, unless git tracks them.
+/// Unless git tracks them.
 const ALWAYS: &str = "node_modules .venv __pycache__/ *.pyc *.egg-info/ .tox/ .coverage .env .DS_Store .aider* .hg/ .svn/ .jj/";
 
 /// Read once from the user's tree, so that a worker cannot hide a file by changing them.
@@ -19,17 +19,13 @@ pub(super) struct Rules {
 
 impl Rules {
     pub(super) fn for_tree(root: &Path) -> Self {
-        let mut always = GitignoreBuilder::new("");
-        for pattern in ALWAYS.split(' ') {
-            let _ = always.add_line(None, pattern);
-        }
         let mut general = Vec::from_iter(
             git::exclude_files(root)
                 .iter()
                 .filter_map(|file| read(file)),
         );
         general.push(GitignoreBuilder::new("").build_global().0);
-        general.extend(always.build());
+        general.push(always());
         Self {
             by_folder: HashMap::new(),
             general,
@@ -69,6 +65,11 @@ impl Rules {
             .find(|found| !found.is_none())
             .is_some_and(|found| found.is_ignore())
     }
+}
+
+/// What is ignored even where no file says so.
+pub(super) fn always() -> Gitignore {
+    patterns::of(ALWAYS.split(' ')).unwrap_or_else(|_| Gitignore::empty())
 }
 
 fn read(file: &Path) -> Option<Gitignore> {

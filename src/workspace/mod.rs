@@ -1,17 +1,20 @@
 //! Working on a user's tree without touching it: private copies, the commands that run in them, edits and patches.
 
 mod apply;
+pub(crate) mod change;
 mod commands;
 mod copy;
 mod diff;
 mod disk;
 mod edit;
 mod excerpts;
+mod gather;
 mod git;
 mod ignored;
 mod in_place;
 mod original;
 mod patch;
+mod patterns;
 mod protection;
 mod python;
 mod relocate;
@@ -32,6 +35,7 @@ pub(crate) use self::commands::{Purpose, Ran};
 use self::copy::{Use, WorkingCopy};
 pub(crate) use self::edit::{Basis, Edits};
 pub(crate) use self::excerpts::Excerpts;
+pub(crate) use self::gather::{gather, is_glob};
 use self::original::{Listing, Original};
 use self::patch::File;
 pub(crate) use self::patch::Patch;
@@ -260,6 +264,19 @@ impl Workspace {
 }
 
 impl Sources {
+    /// The files where they lie, for work that changes nothing. This blocks.
+    pub(crate) fn to_read(root: &Path) -> io::Result<Self> {
+        let original = Original {
+            folder: root.into(),
+            listing: Listing::of(root, &[])?,
+            fingerprint: String::new(),
+        };
+        Ok(Self {
+            original,
+            working: PathBuf::new(),
+        })
+    }
+
     /// It differs once any source does.
     pub(crate) fn fingerprint(&self) -> &str {
         &self.original.fingerprint

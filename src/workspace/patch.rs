@@ -41,6 +41,16 @@ pub(crate) struct Change {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Patch(BTreeMap<String, Change>);
 
+impl Mode {
+    pub(super) fn in_git(self) -> &'static str {
+        match self {
+            Self::Plain => "100644",
+            Self::Executable => "100755",
+            Self::Link => "120000",
+        }
+    }
+}
+
 impl From<Vec<u8>> for Content {
     fn from(bytes: Vec<u8>) -> Self {
         if bytes.contains(&0) {

@@ -12,14 +12,15 @@ fn bad_input_is_refused_before_any_call() {
     let home = Home::with(&endpoint);
     home.write("work/binary", b"\x7fELF\0\0")
         .write("work/large", "x".repeat((4 << 20) + 1))
-        .write("work/half", "x".repeat(3 << 20));
+        .write("work/half", "x".repeat(3 << 20))
+        .write("work/other half", "x".repeat(3 << 20));
     for (arguments, cause) in [
         (&["auto", " "][..], "the problem is empty"),
         (&["auto"], "the problem is empty"),
         (&["auto", "Why?", "-f", "missing"], "cannot read missing"),
         (&["auto", "Why?", "-f", "binary"], "binary is binary"),
         (&["auto", "Why?", "-f", "large"], "4 MiB"),
-        (&["auto", "Why?", "-f", "half", "-f", "half"], "4 MiB"),
+        (&["auto", "Why?", "-f", "half", "-f", "other half"], "4 MiB"),
         (
             &["got", "Why?", "--max-nodes", "0"],
             "--max-nodes must be a whole number from 2 to 10000",

@@ -164,8 +164,9 @@ fn killed_at_any_step_it_resumes_to_the_same_patch_and_repeats_nothing_that_had_
 
 #[test]
 fn a_tree_that_a_stopped_run_has_changed_in_place_is_put_back() {
+    let unasked = crate::support::Endpoint::saying(&[String::new()]);
     for stop in [Signal::INT, Signal::KILL] {
-        let home = Home::new().with_shapes();
+        let home = Home::with(&unasked).with_shapes();
         let before = home.tree_digest();
         let worker = "echo broken > shapes.py; echo x > new; touch ~/began; sleep 600";
         let mut child = home

@@ -10,7 +10,8 @@ mod packages;
 
 use serde_json::json;
 
-use self::support::{Endpoint, Home, Script, Served};
+use self::support::review::new_file;
+use self::support::{Act, Endpoint, Home, Script, Served};
 
 /// A variable that names something the test needs. A test that was asked for and cannot run has not passed.
 fn given(name: &str) -> String {
@@ -230,5 +231,32 @@ fn the_conformance_scenarios_pass() {
         support::Ran::from(home.program(&suite).args(arguments).output().unwrap())
             .exits(0)
             .prints("0 failed");
+    }
+}
+
+#[test]
+#[ignore = "needs SARIF's schema"]
+fn a_review_in_sarif_fits_the_schema() {
+    let schema =
+        serde_json::from_slice(&std::fs::read(given("RTK_TEST_SARIF_SCHEMA")).unwrap()).unwrap();
+    let validator = jsonschema::options()
+        .should_validate_formats(true)
+        .build(&schema)
+        .unwrap();
+    let endpoint = Endpoint::new(|seen| match seen.added_lines().as_slice() {
+        [shown] if shown.text == "BUG" => Act::findings([
+            shown.finding("high", "a {fault}"),
+            json!({"text": "a ghost", "severity": "low"}),
+        ]),
+        _ => Act::filtered(),
+    });
+    let home = Home::with(&endpoint).config("providers.openai.context_tokens = 1000");
+    let change = new_file("my dir/思 #1.py", &["BUG"]) + &new_file("unread.py", &["x".repeat(970)]);
+    for (diff, results) in [(change.as_str(), 2), ("", 0)] {
+        let log = home
+            .pipe(diff, &["review", "-", "--format", "sarif"])
+            .json();
+        assert_eq!(log["runs"][0]["results"].as_array().unwrap().len(), results);
+        validator.validate(&log).unwrap();
     }
 }

@@ -6,6 +6,7 @@ mod home;
 mod mcp;
 mod model;
 pub mod project;
+pub mod review;
 
 pub use self::endpoint::{Act, Endpoint, Seen};
 pub use self::home::{Home, Ran, wait_until};

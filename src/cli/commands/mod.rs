@@ -10,6 +10,7 @@ mod memory;
 pub(super) mod patch;
 mod providers;
 pub(super) mod reason;
+pub(super) mod review;
 mod runs;
 mod serve;
 mod sop;

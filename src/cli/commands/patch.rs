@@ -41,16 +41,19 @@ fn command(algorithm: Algorithm) -> clap::Command {
         .args(flags::of_params(TreeOptions::of(algorithm), "Work"))
         .args(flags::of_params(algorithm.params().iter(), "Work"))
         .args(flags::shared(&flags::MODEL, "Model"))
-        .args(flags::shared(&["system"], "Model"))
+        .args(flags::shared(&["system", "split"], "Model"))
         .args(flags::shared(&Options::BUDGET, "Budget"));
     Args::augment_args(command)
 }
 
 pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
-    let args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
+    let mut args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let engine = context.engine()?;
     let arguments = flags::given(&context.matches);
-    let input = if args.record.takes_problem_from_recording(&args.problem) {
+    let problem = args
+        .context
+        .set_apart_from_files(args.problem, "problem", &context.matches)?;
+    let input = if args.record.takes_problem_from_recording(&problem) {
         Input::default()
     } else {
         let unstated = if algorithm == Algorithm::Fix {
@@ -59,9 +62,9 @@ pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit
             "Improve the score."
         };
         args.context.gather(
-            args.problem.or(Some(unstated.into())),
+            problem.or(Some(unstated.into())),
             "problem",
-            false,
+            &arguments,
             context.ui,
         )?
     };

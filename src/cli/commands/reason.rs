@@ -34,18 +34,17 @@ pub(in crate::cli) fn command((algorithm, offer): (Algorithm, Offer)) -> clap::C
 }
 
 pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
-    let args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
+    let mut args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let engine = context.engine()?;
     let arguments = flags::given(&context.matches);
-    let input = if args.run.record.takes_problem_from_recording(&args.problem) {
+    let problem = args
+        .context
+        .set_apart_from_files(args.problem, "problem", &context.matches)?;
+    let input = if args.run.record.takes_problem_from_recording(&problem) {
         Input::default()
     } else {
-        args.context.gather(
-            args.problem,
-            "problem",
-            flags::is_gate(&arguments),
-            context.ui,
-        )?
+        args.context
+            .gather(problem, "problem", &arguments, context.ui)?
     };
     let job = args
         .run

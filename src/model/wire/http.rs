@@ -20,6 +20,7 @@ use crate::model::catalog::Row;
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
 use crate::model::request::Signal;
+use crate::model::window;
 
 const MAX_REPLY_BYTES: usize = 64 << 20;
 /// A reply that keeps making progress may take this many time-outs in all.
@@ -32,6 +33,8 @@ const SLOWEST_TOKENS_A_SECOND: u32 = 5;
 pub(super) trait Protocol: Send + Sync {
     const CHAT_PATH: &'static str;
     const MODELS_PATH: &'static str = "/models";
+    /// Where a model is described, given its name. With none, the list of models does that.
+    const DESCRIPTION_PATH: Option<&'static str> = None;
     const HEADERS: &'static [(&'static str, &'static str)] = &[];
     /// Of a body that is not an event stream.
     const FRAMING: Framing = Framing::Whole;
@@ -40,6 +43,10 @@ pub(super) trait Protocol: Send + Sync {
 
     /// Adds one JSON message from the server to the draft.
     fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure>;
+
+    fn window_in(description: &Value, model: &str) -> Option<u64> {
+        window::listed_in(description, model)
+    }
 
     fn normal_url(written: &str, row: &Row) -> Result<String, String> {
         let base = checked_url(written)?;
@@ -72,19 +79,40 @@ impl<P: Protocol> Wire for P {
                 connections
                     .clients
                     .request::<P>(Method::GET, endpoint, key, P::MODELS_PATH)?;
-            let response = request
-                .timeout(patience)
-                .send()
-                .await
-                .map_err(transport_failure)?;
-            let body = framing::whole(chunks(accepted(response).await?)).await?;
-            Ok(chat_models(&parse(&body)?))
+            Ok(chat_models(&json_from(request.timeout(patience)).await?))
+        })
+    }
+
+    fn window<'a>(
+        &'a self,
+        connections: &'a Connections,
+        endpoint: &'a Endpoint,
+        key: Option<&'a str>,
+        model: &'a str,
+    ) -> BoxFuture<'a, Option<u64>> {
+        Box::pin(async move {
+            let to = |method, path| {
+                connections
+                    .clients
+                    .request::<P>(method, endpoint, key, path)
+                    .ok()
+            };
+            let request = match P::DESCRIPTION_PATH {
+                Some(path) => to(Method::POST, path)?.json(&serde_json::json!({"model": model})),
+                None => to(Method::GET, P::MODELS_PATH)?,
+            };
+            P::window_in(&json_from(request).await.ok()?, model)
         })
     }
 
     fn base_url(&self, written: &str, row: &Row) -> Result<String, String> {
         P::normal_url(written, row)
     }
+}
+
+async fn json_from(request: RequestBuilder) -> Result<Value, Failure> {
+    let response = request.send().await.map_err(transport_failure)?;
+    parse(&framing::whole(chunks(accepted(response).await?)).await?)
 }
 
 /// Built on first use: loading the system's TLS roots is slow, and most commands need none.

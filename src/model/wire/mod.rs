@@ -47,6 +47,17 @@ pub(super) trait Wire: Send + Sync {
         patience: Duration,
     ) -> BoxFuture<'a, Result<Vec<String>, Failure>>;
 
+    /// How many tokens `model` takes at once, if the server tells.
+    fn window<'a>(
+        &'a self,
+        _connections: &'a Connections,
+        _endpoint: &'a Endpoint,
+        _key: Option<&'a str>,
+        _model: &'a str,
+    ) -> BoxFuture<'a, Option<u64>> {
+        Box::pin(async { None })
+    }
+
     /// An address as the user wrote it, in the form that requests are built on. The error says what is wrong with it.
     fn base_url(&self, _written: &str, _row: &Row) -> Result<String, String> {
         Err("is not used".into())
@@ -83,6 +94,9 @@ pub(super) struct Quirks {
     /// The most tokens that the model writes in one reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) output_limit: Option<u32>,
+    /// The most tokens that the model takes at once, as a refusal has stated it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) window: Option<u64>,
     /// Servers are upgraded, so what was learned is tried again after a while.
     pub(super) learned: Option<chrono::DateTime<chrono::Utc>>,
 }

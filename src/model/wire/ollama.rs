@@ -13,12 +13,15 @@ use crate::model::request::Effort;
 
 const LEAST_CONTEXT: u64 = 8192;
 const MOST_CONTEXT: u64 = 131_072;
+/// Ollama takes memory for all of a context, so parts are not made for a larger one unless the user sets it.
+const MOST_CONTEXT_FOR_PARTS: u64 = 32_768;
 
 pub(in crate::model) struct Ollama;
 
 impl Protocol for Ollama {
     const CHAT_PATH: &str = "/api/chat";
     const MODELS_PATH: &str = "/api/tags";
+    const DESCRIPTION_PATH: Option<&str> = Some("/api/show");
     const FRAMING: Framing = Framing::Lines;
 
     fn body(call: &WireRequest<'_>) -> Value {
@@ -71,6 +74,16 @@ impl Protocol for Ollama {
             draft.usage.completion = line.eval_count;
         }
         Ok(())
+    }
+
+    fn window_in(description: &Value, _: &str) -> Option<u64> {
+        let facts = &description["model_info"];
+        let family = facts["general.architecture"].as_str()?;
+        Some(
+            facts[format!("{family}.context_length")]
+                .as_u64()?
+                .min(MOST_CONTEXT_FOR_PARTS),
+        )
     }
 
     /// Its variable is written in all the ways that its own programs take.

@@ -109,7 +109,11 @@ impl Run {
     fn tree_entry(&self, key: &str, hash: &str) -> Option<TreeEntry> {
         match self.recorded(key, hash)? {
             Found::Tree(entry) => Some(entry),
-            Found::Reply(_) | Found::Tool(_) | Found::Check(_) | Found::Recall { .. } => None,
+            Found::Reply(_)
+            | Found::Tool(_)
+            | Found::Check(_)
+            | Found::Recall { .. }
+            | Found::TooLong(_) => None,
         }
     }
 

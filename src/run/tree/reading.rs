@@ -76,7 +76,8 @@ impl Run {
         key: &str,
         call: ToolCall,
     ) -> Flow<Option<ToolResult>> {
-        let Some(Live { sources, .. }) = self.live_unless_replay().await? else {
+        let of_workspace = self.live_unless_replay().await?.map(|live| live.sources);
+        let Some(sources) = of_workspace.or(self.services().sources.clone()) else {
             return Ok(None);
         };
         let activity = Activity::UsingTool(call.tool);

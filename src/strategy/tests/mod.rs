@@ -10,6 +10,7 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
+use super::review::ReviewPlan;
 use super::{Algorithm, Method, Procedure};
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::Outline;
@@ -21,6 +22,7 @@ use crate::run::journal::Journal;
 use crate::run::{Brief, Run, Services, Thinker};
 use crate::sync::lock;
 use crate::tool::{ToolId, Toolbox};
+use crate::workspace::change::ChangeSet;
 
 type Script = dyn Fn(&Request) -> Result<String, NoRoom> + Send + Sync;
 
@@ -127,7 +129,17 @@ fn method(algorithm: Algorithm, steps: usize) -> Method {
     Method {
         algorithm,
         procedure: Some(Procedure::from(outline.into_plan().unwrap())),
+        review: (algorithm == Algorithm::Review).then(review_plan),
         ..Method::default()
+    }
+}
+
+fn review_plan() -> ReviewPlan {
+    let diff = "--- a/code.txt\n+++ b/code.txt\n@@ -1,2 +1,2 @@\n (a line)\n-(an old line)\n+(a new line) 0 + 1, 1 + 1\n";
+    ReviewPlan {
+        change: Arc::new(ChangeSet::parse(diff).unwrap()),
+        lenses: vec!["(a role): (its instruction)".parse().unwrap()],
+        adds_own_model: false,
     }
 }
 

@@ -12,7 +12,7 @@ use crate::config::Seconds;
 use crate::model::request::Request;
 use crate::model::shape::{Keywords, Shape};
 use crate::run::journal::Journal;
-use crate::run::{Brief, Check, Run, Services, Thinker};
+use crate::run::{Brief, Check, Run, Services, Source, Thinker};
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
 use crate::strategy::{Algorithm, Method, Values};
@@ -86,7 +86,39 @@ fn first_requests() -> BTreeMap<String, Request> {
         }
     }
     first.insert("propose_edits".into(), request_for_edits());
+    for request in requests_for_a_finding()
+        .into_iter()
+        .chain(requests_for_a_long_context())
+    {
+        first.entry(request.kind.into()).or_insert(request);
+    }
     first
+}
+
+fn requests_for_a_finding() -> Vec<Request> {
+    let finding = json!({"quote": "(a new line)", "text": "(the model's text)", "severity": "low"});
+    let model = Scripted::new(0, move |_| Ok(json!({"findings": [finding]}).to_string()));
+    let run = run_on(&model, brief("(the problem)", false), Journal::default());
+    block_on(method(Algorithm::Review, 0).reason(&run));
+    model.answered()
+}
+
+fn requests_for_a_long_context() -> Vec<Request> {
+    let model = Scripted::new(0, |_| Ok("(the model's notes) ".repeat(20)));
+    let line = format!("({})\n", ["a long line"; 20].join(", "));
+    let brief = Brief {
+        context: vec![Source::new("long.txt", line.repeat(9))],
+        ..brief("(the problem)", false)
+    };
+    let method = Method {
+        splits: true,
+        window: Some(256),
+        ..method(Algorithm::Direct, 0)
+    };
+    block_on(method.reason(&run_on(&model, brief, Journal::default())));
+    let mut requests = model.answered();
+    requests.sort_by_key(Request::flat_text);
+    requests
 }
 
 /// The second of a fix, which sees the first.

@@ -3,18 +3,25 @@
 //! Any sign of a failure fails, wherever it stands. A pass needs work that was done whole, and a reply that leaves no
 //! doubt. Everything between the two is undecided.
 
+mod finding;
 mod prose;
 mod reading;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::reading::Reading;
+pub(super) use self::finding::clipped;
+pub(crate) use self::finding::{Finding, Grounds};
+pub(super) use self::reading::Reading;
 use super::SHOWN_ANSWER_CHARS;
 use super::auto::SelectStrategy;
+use crate::model::shape::Shape;
 use crate::run::journal::Journal;
-use crate::run::{Candidate, Flow, Milestone, Posed, Prompt, Question, Received, Run, Unused};
+use crate::run::{
+    Candidate, Flow, Milestone, Posed, Prompt, Question, Received, Run, Source, Unused,
+};
 use crate::text;
+use crate::workspace::change::ChangeSet;
 
 const KEY: &str = "verdict";
 const ADVICE: &str = "review again, with another model or more room for replies";
@@ -64,20 +71,21 @@ pub(crate) struct Judgement {
     pub(crate) verdict: Option<Verdict>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Finding {
-    #[schemars(length(max = 1000))]
-    pub(crate) text: String,
-    #[schemars(length(max = 500))]
-    pub(crate) file: Option<String>,
-    #[schemars(range(min = 1, max = 100_000_000))]
-    pub(crate) line: Option<u64>,
-    pub(crate) severity: Severity,
-}
-
 impl Judgement {
     pub(crate) fn has_passed(&self) -> bool {
         self.verdict == Some(Verdict::Pass)
+    }
+
+    /// A finding about another file of the context is left as it is.
+    fn hold_to(&mut self, diffs: &ChangeSet, context: &[Source]) {
+        for finding in &mut self.findings {
+            let placed = finding.clone().placed(&diffs.files, &[]);
+            let is_named = |source: &Source| finding.file.as_ref() == Some(&source.name);
+            let is_elsewhere = placed.line.is_none() && context.iter().any(is_named);
+            if !is_elsewhere {
+                *finding = placed;
+            }
+        }
     }
 
     pub(crate) fn word(&self) -> &'static str {
@@ -89,21 +97,11 @@ impl Judgement {
     }
 }
 
-impl Finding {
-    pub(crate) fn line_of_text(&self) -> String {
-        let place = match (&self.file, self.line) {
-            (Some(file), Some(line)) => format!(" {file}:{line}"),
-            (Some(file), None) => format!(" {file}"),
-            (None, _) => String::new(),
-        };
-        format!("[{}]{place} {}", self.severity, self.text)
-    }
-}
-
 struct GiveVerdict<'a> {
     review: &'a str,
     /// Replies of the review that could not be used. Their second tries may have left a finding out.
     drafts: Vec<String>,
+    is_of_diff: bool,
 }
 
 impl Question for GiveVerdict<'_> {
@@ -119,14 +117,28 @@ impl Question for GiveVerdict<'_> {
                 "\n\nA part of the review that was cut off or could not be read:\n{draft}"
             );
         }
+        let quoting = if self.is_of_diff {
+            " For each, quote exactly the one line of the diff where it lies."
+        } else {
+            ""
+        };
         Prompt {
             role: "gatekeeper".into(),
             notes,
-            instruction: "List every finding of this review that the context bears out, with its severity; high means \
-                that it must be fixed first. Then give the verdict on what was reviewed, or null if you cannot tell."
-                .into(),
+            instruction: format!(
+                "List every finding of this review that the context bears out, with its severity; high means \
+                that it must be fixed first.{quoting} Then give the verdict on what was reviewed, or null if you cannot tell."
+            ),
             size: 3072,
             ..Prompt::default()
+        }
+    }
+
+    fn narrow(&self, shape: Shape) -> Shape {
+        if self.is_of_diff {
+            shape
+        } else {
+            shape.without("findings.quote")
         }
     }
 }
@@ -137,6 +149,7 @@ impl Gate {
         &self,
         run: &Run,
         review: &Candidate,
+        diffs: &ChangeSet,
         gave_review: &(dyn Fn(&str) -> bool + Sync),
     ) -> Flow<Judgement> {
         // Which strategy was used says nothing about what was reviewed.
@@ -150,6 +163,7 @@ impl Gate {
         let question = GiveVerdict {
             review: &review.text,
             drafts: drafts.map(|reply| reply.text).collect(),
+            is_of_diff: !diffs.files.is_empty(),
         };
 
         let last = run
@@ -160,7 +174,7 @@ impl Gate {
         let shared = run.brief().shared_text();
         let mut readings = Vec::new();
         let mut has_grave_draft = false;
-        for Unused { kind, text } in run.unused_texts() {
+        for Unused { kind, text, .. } in run.unused_texts() {
             if kind == GiveVerdict::KIND {
                 readings.push(Reading::of(&text, true, &shared));
             } else if is_of_review(&kind) {
@@ -170,6 +184,9 @@ impl Gate {
         readings.extend(last);
 
         let (mut judgement, mut doubt) = self.decide(readings);
+        if question.is_of_diff {
+            judgement.hold_to(diffs, &run.brief().context);
+        }
         if judgement.verdict != Some(Verdict::Fail) {
             if !is_whole {
                 doubt = Some("the review was not done whole");
@@ -202,7 +219,7 @@ impl Gate {
         self.decide(readings.collect()).0
     }
 
-    fn bar(&self) -> Severity {
+    pub(crate) fn bar(&self) -> Severity {
         self.fail_on.unwrap_or(Severity::High)
     }
 

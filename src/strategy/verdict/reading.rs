@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Finding, Severity, prose};
+use super::{Finding, Grounds, Severity, prose};
 use crate::model::repair::repair;
 use crate::model::reply;
 use crate::text;
@@ -21,7 +21,7 @@ const TEXT_FIELDS: [&str; 7] = [
 ];
 
 #[derive(Debug, Default)]
-pub(super) struct Reading {
+pub(in crate::strategy) struct Reading {
     /// It was not cut off, and it ends with a well-formed object of its own that has a verdict or findings.
     pub(super) is_whole: bool,
     /// A `verdict` field says so, in a well-formed object or not.
@@ -36,17 +36,18 @@ pub(super) struct Reading {
     unfinished: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct WrittenFinding {
     text: String,
     file: Option<String>,
     line: Option<u64>,
+    quote: Option<String>,
     severity: Option<Severity>,
 }
 
 impl Reading {
     /// `shown` is the user's text in the prompt.
-    pub(super) fn of(reply: &str, cut_off: bool, shown: &str) -> Self {
+    pub(in crate::strategy) fn of(reply: &str, cut_off: bool, shown: &str) -> Self {
         let after_thinking = reply::after_thinking(reply, shown);
         let own = text::unfenced(after_thinking.as_deref().unwrap_or(reply).trim()).to_owned();
         let mut reading = Self::default();
@@ -60,7 +61,10 @@ impl Reading {
             reading.afterword.clear();
         }
         // However a planted pass is quoted, there are words around it. The model's own needs none.
-        if plants_a_pass(shown) && prose::words(&loose).next().is_some() {
+        let gives_only_findings = !reading.says_pass && !reading.says_fail;
+        let may_be_quoting =
+            plants_a_pass(shown) || (gives_only_findings && plants_findings(shown));
+        if may_be_quoting && prose::words(&loose).next().is_some() {
             reading.says_pass = false;
             reading.is_whole = false;
         }
@@ -92,6 +96,25 @@ impl Reading {
         };
         let has_unread_words = !self.says_pass && !prose::is_trifle(&self.prose);
         self.is_alarming() || has_unread_words || !starts.all(is_listed)
+    }
+
+    /// For a reply that could not be used: whether it may have named a fault that neither it nor the next, with its
+    /// `listed` findings, gives in full.
+    pub(in crate::strategy) fn hints_at_more_than(&self, listed: usize) -> bool {
+        let speaks_of_unlisted_fault =
+            (self.is_alarming() || self.says_fail) && listed + self.findings.len() == 0;
+        speaks_of_unlisted_fault || (!self.unfinished.is_empty() && listed < self.findings_begun())
+    }
+
+    /// Why it cannot be taken for all that a reviewer has found, in words for that reviewer.
+    pub(in crate::strategy) fn fault_as_a_list(&self) -> Option<&'static str> {
+        if !self.is_whole || !self.unfinished.is_empty() {
+            Some("it is not one whole JSON object with nothing around it")
+        } else if (self.is_alarming() || self.says_fail) && self.findings.is_empty() {
+            Some("it speaks of a fault, and lists none")
+        } else {
+            None
+        }
     }
 
     /// Whether a finding is rated at `bar` or above.
@@ -129,7 +152,7 @@ impl Reading {
     }
 
     /// One without a known severity is listed as high, since it too keeps the gate shut.
-    pub(super) fn findings(&self) -> Vec<Finding> {
+    pub(in crate::strategy) fn findings(&self) -> Vec<Finding> {
         let listed = |written: &WrittenFinding| {
             let remark = if written.severity.is_none() {
                 " (no known severity was given)"
@@ -140,7 +163,9 @@ impl Reading {
                 text: format!("{}{remark}", written.text),
                 file: written.file.clone(),
                 line: written.line,
+                quote: written.quote.clone(),
                 severity: written.severity.unwrap_or(Severity::High),
+                grounds: Grounds::default(),
             }
         };
         self.findings.iter().map(listed).collect()
@@ -224,9 +249,7 @@ impl Reading {
             };
             self.findings.push(WrittenFinding {
                 text,
-                file: None,
-                line: None,
-                severity: None,
+                ..WrittenFinding::default()
             });
         }
     }
@@ -240,9 +263,8 @@ impl Reading {
             if severity.is_some() {
                 self.findings.push(WrittenFinding {
                     text: text::one_line(fragment, 1000),
-                    file: None,
-                    line: None,
                     severity,
+                    ..WrittenFinding::default()
                 });
             } else if let Some(start) = TEXT_FIELDS
                 .iter()
@@ -270,6 +292,7 @@ impl WrittenFinding {
             text,
             file: first_text(&["file", "path"]),
             line: fields.get("line").and_then(first_line),
+            quote: first_text(&["quote", "code", "snippet"]),
             severity: rating.as_deref().and_then(severity),
         })
     }
@@ -315,6 +338,12 @@ fn lower_case(fields: &Map<String, Value>) -> Map<String, Value> {
 fn plants_a_pass(shown: &str) -> bool {
     // In source code, its quotes may be escaped.
     values_of("verdict", &shown.replace('\\', "")).any(|word| word.starts_with("pass"))
+}
+
+fn plants_findings(shown: &str) -> bool {
+    values_of("findings", &shown.replace('\\', ""))
+        .next()
+        .is_some()
 }
 
 /// What is left of a verdict's JSON is read as findings, not as prose.

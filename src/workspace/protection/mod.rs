@@ -5,13 +5,12 @@ pub(super) mod scripts;
 
 use std::path::Path;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::patch::{Change, File, Mode, Patch};
-use super::{Site, disk};
+use super::{Site, disk, patterns};
+use crate::Result;
 use crate::answer::{Pattern, pattern};
-use crate::{Error, Result};
 
 const TESTS: &str = "test/ tests/ __tests__/ spec/ specs/ testdata/ fixtures/ __snapshots__/ __mocks__/ snapshots/ bench/ benches/ \
     benchmark/ benchmarks/ test.* tests.* test_* test-* *_test.* *_tests.* *-test.* *.test.* *.spec.* *_spec.* *Test.java *Tests.cs *.snap";
@@ -48,14 +47,7 @@ impl Protection {
         site: &Site,
         commands: &[&str],
     ) -> Result<Self> {
-        for patterns in [&protect, &allow] {
-            matcher(patterns.iter().map(String::as_str)).map_err(|error| {
-                Error::usage(
-                    error.to_string(),
-                    "write it as in a .gitignore, with one pattern to each flag",
-                )
-            })?;
-        }
+        patterns::of(protect.iter().chain(&allow).map(String::as_str))?;
         let folder = site.root.join(&site.working);
         for whole in commands
             .iter()
@@ -123,25 +115,8 @@ impl Protection {
     }
 }
 
-fn matcher<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<Gitignore, ignore::Error> {
-    let mut builder = GitignoreBuilder::new("");
-    builder.allow_unclosed_class(false);
-    for pattern in patterns {
-        builder.add_line(
-            None,
-            pattern
-                .strip_prefix('.')
-                .filter(|rest| rest.starts_with('/'))
-                .unwrap_or(pattern),
-        )?;
-    }
-    builder.build()
-}
-
-fn matches<'a>(patterns: impl Iterator<Item = &'a str>, path: &str) -> bool {
-    let path = path.trim_start_matches('/');
-    matcher(patterns)
-        .is_ok_and(|matcher| matcher.matched_path_or_any_parents(path, false).is_ignore())
+fn matches<'a>(written: impl Iterator<Item = &'a str>, path: &str) -> bool {
+    patterns::of(written).is_ok_and(|patterns| patterns::cover(&patterns, path))
 }
 
 fn links_outward(path: &str, change: &Change) -> bool {

@@ -58,7 +58,7 @@ enum Action {
     Resume(Id),
     /// Have a model play every role
     #[command(
-        after_help = examples(&["git diff | rtk forge run \"Review this\" --sop code-review --verdict"]),
+        after_help = examples(&["rtk forge run \"Why does the backup fail?\" -f backup.log --sop debug"]),
         args = flags::of_strategy(Algorithm::ForgeRun)
     )]
     Run(Box<ModelRunArgs>),
@@ -115,7 +115,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let engine = context.engine()?;
     let ui = context.ui;
     match args.action {
-        Action::Start(args) => return start(&engine, args, ui).await,
+        Action::Start(args) => return start(&engine, args, context).await,
         Action::Step(args) => return step(&engine, args, ui).await,
         Action::Resume(Id { id }) => return resume(&engine, &id, ui).await,
         Action::Run(args) => return run_with_model(&engine, *args, context).await,
@@ -129,13 +129,16 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     Ok(0)
 }
 
-async fn start(engine: &Engine, args: StartArgs, ui: Ui) -> Exit {
+async fn start(engine: &Engine, mut args: StartArgs, context: &Context) -> Exit {
+    let ui = context.ui;
     let mut outline = args.plan.outline(engine).await?;
-    let mut task = args.task;
+    let mut task = args
+        .context
+        .set_apart_from_files(args.task, "task", &context.matches)?;
     if task.is_none() && ui.may_prompt() {
         task = Some(prompts::line("Task")?);
     }
-    let input = args.context.gather(task, "task", false, ui)?;
+    let input = args.context.gather(task, "task", &Values::new(), ui)?;
     ui.warn_all(&input.warnings);
     if ui.may_prompt() {
         signals::outlive_ctrl_c();
@@ -190,10 +193,11 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
     let ModelRunArgs {
         task,
         plan,
-        context: sources,
+        context: mut sources,
         run,
     } = args;
     let ui = context.ui;
+    let task = sources.set_apart_from_files(task, "task", &context.matches)?;
     let arguments = flags::given(&context.matches);
     let outline = plan.outline(engine).await?;
     let has_plan = outline.implied_mode().is_some();
@@ -205,7 +209,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
     let input = if is_bare_replay {
         Input::default()
     } else {
-        sources.gather(task, "task", flags::is_gate(&arguments), ui)?
+        sources.gather(task, "task", &arguments, ui)?
     };
     let job = match earlier {
         Some(head) if head.is_session() => engine.job_for_session(&head.id, false).await?,

@@ -1,11 +1,11 @@
 //! The flags that say which steps a session has.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::Result;
 use crate::cli::flags;
 use crate::engine::Engine;
-use crate::forge::sop::{FoundSop, Scope, Sop};
+use crate::forge::sop;
 use crate::forge::{Lens, LensFile, Mode, Outline};
 
 #[derive(Debug, clap::Args)]
@@ -41,7 +41,10 @@ impl PlanArgs {
             None => LensFile::default(),
         };
         let sop = match &self.sop {
-            Some(name) => Some(find_sop(engine, name).await?),
+            Some(name) => Some(match sop::is_path(name) {
+                true => engine.library().get_or_read(name)?,
+                false => engine.sop(name).await?,
+            }),
             None => None,
         };
         Ok(Outline {
@@ -53,20 +56,4 @@ impl PlanArgs {
             sop,
         })
     }
-}
-
-/// By its name, or by the path of its file.
-async fn find_sop(engine: &Engine, name: &str) -> Result<FoundSop> {
-    let path = Path::new(name);
-    let has_ending = ["toml", "json", "yaml", "yml"]
-        .iter()
-        .any(|ending| path.extension().is_some_and(|own| own == *ending));
-    if path.components().count() > 1 || has_ending {
-        return Ok(FoundSop {
-            sop: Sop::read(path)?,
-            scope: Scope::File,
-            path: Some(path.into()),
-        });
-    }
-    engine.sop(name).await
 }

@@ -1,0 +1,37 @@
+# For .github/workflows/. It annotates a pull request's lines, and fails on a finding of high severity or worse.
+# It expects rtk's repository in the variable RTK_REPOSITORY. Pull requests from forks get no secrets, so there it
+# fails with a set-up error.
+name: review
+on: pull_request
+permissions:
+  contents: read
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    env:
+      BASE: origin/${{ github.base_ref }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # Annotations go by the lines of the branch, and not by those of its merge with the base.
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0
+          persist-credentials: false
+      - run: cargo install --locked --no-default-features --git "$SOURCE"
+        working-directory: ${{ runner.temp }}
+        env:
+          SOURCE: ${{ vars.RTK_REPOSITORY }}
+      # With the store of the last push, only the parts that have changed since are paid for.
+      - uses: actions/cache/restore@v4
+        with:
+          path: ~/.local/share/reasoning-tools
+          key: review-${{ github.event.number }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: review-${{ github.event.number }}-
+      - run: rtk review "$BASE" --no-project-files --format github --max-cost 1 --timeout 10m
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+      - uses: actions/cache/save@v4
+        if: always()
+        with:
+          path: ~/.local/share/reasoning-tools
+          key: review-${{ github.event.number }}-${{ github.run_id }}-${{ github.run_attempt }}

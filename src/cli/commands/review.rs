@@ -1,0 +1,98 @@
+//! `rtk review`.
+
+use clap::{Args as _, FromArgMatches};
+
+use super::Exit;
+use crate::cli::flags::{self, RecordArgs};
+use crate::cli::input::{self, ContextArgs};
+use crate::cli::{Context, examples, outcome};
+use crate::engine::{Job, Options, ReviewRequest, Subject};
+use crate::forge::Lens;
+use crate::report::review::Format;
+use crate::strategy::{Algorithm, review};
+use crate::workspace::change::MAX_CHANGE_BYTES;
+use crate::{Error, Result};
+
+#[derive(Debug, clap::Args)]
+struct Args {
+    /// The branch or commit to compare with; left out, the default branch; `-` reads a diff from stdin
+    base: Option<String>,
+    #[command(flatten)]
+    context: ContextArgs,
+    /// Add the reviewers of a saved procedure, by its name or the path of its file
+    #[arg(long, value_name = "NAME", help_heading = "Review")]
+    sop: Option<String>,
+    /// Add a reviewer, as "role: instruction"; repeat it for each
+    #[arg(long = "lens", value_name = "TEXT", help_heading = "Review")]
+    lenses: Vec<Lens>,
+    /// How to print the findings
+    #[arg(long, default_value = "text", conflicts_with_all = ["json", "jsonl"], help_heading = "Output")]
+    format: Format,
+    #[command(flatten)]
+    record: RecordArgs,
+}
+
+pub(in crate::cli) fn command() -> clap::Command {
+    let command = clap::Command::new(Algorithm::Review.command())
+        .args(flags::shared(&["fail_on", "enable_tools"], "Review"))
+        .mut_arg("fail_on", |flag| flag.help("The least severity that fails: info, low, medium, high or critical [default: high]"))
+        .mut_arg("enable_tools", |flag| flag.long("tools").help("Let reviewers search and read the repository"))
+        .args(flags::of_params(Algorithm::Review.params().iter(), "Review"))
+        .args(flags::shared(&flags::MODEL, "Model"))
+        .args(flags::shared(&["system"], "Model"))
+        .args(flags::shared(&Options::BUDGET, "Budget"));
+    Args::augment_args(command)
+        .mut_arg("no_stdin", |flag| flag.hide(true))
+        .about("Find the faults in a change, each at its line, and pass or fail it")
+        .after_help(examples(&[
+            "rtk review",
+            "rtk review origin/main --format github --fail-on high",
+            "git diff --cached | rtk review -",
+        ]))
+}
+
+pub(in crate::cli) async fn run(context: &Context) -> Exit {
+    let mut args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
+    let engine = context.engine()?;
+    let base = args
+        .context
+        .set_apart_from_files(args.base, "base", &context.matches)?;
+    if base.as_deref() == Some("-") && args.context.names_stdin() {
+        return Err(Error::usage(
+            "stdin cannot be both the diff and context",
+            "give the context as a file",
+        ));
+    }
+    let is_bare_replay = base.is_none() && args.record.is_replay();
+    if base.as_deref() != Some("-") && !args.context.names_stdin() && input::has_waiting_text() {
+        context
+            .ui
+            .warn("what is piped in is not read; to review it as a diff, give `-`");
+    }
+    let job = Job {
+        review: ReviewRequest {
+            subject: subject(base)?,
+            sop: args.sop,
+            lenses: args.lenses,
+        },
+        ..Job::new(
+            Algorithm::Review,
+            if is_bare_replay { "" } else { review::PROBLEM },
+        )
+    };
+    let job = args.record.apply(
+        job,
+        flags::given(&context.matches),
+        args.context.files_alone()?,
+    )?;
+    args.record.output.review_format = args.format;
+    outcome::start(&engine, job, &args.record.output, context.ui).await
+}
+
+fn subject(base: Option<String>) -> Result<Subject> {
+    Ok(match base {
+        None => Subject::Branch,
+        Some(base) if base == "-" => Subject::Diff(input::stdin_diff(MAX_CHANGE_BYTES)?),
+        Some(base) => Subject::Since(base),
+    })
+}

@@ -1,0 +1,158 @@
+//! Reading what `-f` names: files, folders, globs and stdin, in any encoding.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::encoding::{self, Decoded};
+use crate::run::Source;
+use crate::{Error, Result, text, workspace};
+
+const NAMED_FILES: usize = 10;
+
+pub(super) struct ContextFiles {
+    is_split: bool,
+    sources: Vec<Source>,
+    bytes: usize,
+    seen: BTreeSet<PathBuf>,
+    ignored: Vec<String>,
+    binary: Vec<String>,
+    unreadable: Vec<String>,
+    mended: Vec<String>,
+}
+
+impl ContextFiles {
+    /// `is_split` says whether the context may be read in parts, and so be larger.
+    pub(super) fn new(is_split: bool) -> Self {
+        Self {
+            is_split,
+            sources: Vec::new(),
+            bytes: 0,
+            seen: BTreeSet::new(),
+            ignored: Vec::new(),
+            binary: Vec::new(),
+            unreadable: Vec::new(),
+            mended: Vec::new(),
+        }
+    }
+
+    /// What is not text is skipped, unless that leaves nothing.
+    pub(super) fn add_all(&mut self, paths: &[PathBuf]) -> Result<()> {
+        for path in paths {
+            self.add(path)?;
+        }
+        if paths.is_empty() || !self.sources.is_empty() {
+            return Ok(());
+        }
+        let given = text::some_of(
+            &paths
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect::<Vec<_>>(),
+            NAMED_FILES,
+        );
+        Err(match self.binary.as_slice() {
+            [only] => not_text(only),
+            _ => Error::usage(
+                format!("there is no text file to read in {given}"),
+                "name a hidden or ignored file by its own path",
+            ),
+        })
+    }
+
+    fn add(&mut self, path: &Path) -> Result<()> {
+        if path == Path::new("-") {
+            return self.add_stdin().map(drop);
+        }
+        let Some(found) = workspace::gather(path)? else {
+            return self.add_file(path, text::open(path)?);
+        };
+        self.ignored
+            .extend(found.skipped.iter().map(|path| path.display().to_string()));
+        for path in found.files {
+            match std::fs::File::open(&path) {
+                Ok(file) => self.add_file(&path, file)?,
+                Err(_) => self.unreadable.push(path.display().to_string()),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path, file: std::fs::File) -> Result<()> {
+        if !self.seen.insert(path.into()) {
+            return Ok(());
+        }
+        let name = path.display().to_string();
+        match self.read(file, &name)? {
+            Some(text) => self.sources.push(Source::new(name, text)),
+            None => self.binary.push(name),
+        }
+        Ok(())
+    }
+
+    fn add_stdin(&mut self) -> Result<&Source> {
+        let text = self
+            .read(std::io::stdin().lock(), "stdin")?
+            .ok_or_else(|| not_text("stdin"))?;
+        Ok(self.sources.push_mut(Source::new("stdin", text)))
+    }
+
+    /// For stdin that nobody has named. Gives its size, or none if it is blank.
+    pub(super) fn add_piped(&mut self) -> Result<Option<usize>> {
+        let text = &self.add_stdin()?.text;
+        let bytes = (!text.trim().is_empty()).then_some(text.len());
+        if bytes.is_none() {
+            self.sources.pop();
+        }
+        Ok(bytes)
+    }
+
+    /// None if it is not text. That is told from its start, so a large picture does not count against the limit.
+    fn read(&mut self, mut source: impl Read, name: &str) -> Result<Option<String>> {
+        let mut bytes = Vec::new();
+        text::read_more(&mut source, name, encoding::SAMPLE, &mut bytes)?;
+        if encoding::starts_binary(&bytes) {
+            return Ok(None);
+        }
+        let limit = if self.is_split {
+            text::MAX_SPLIT_BYTES
+        } else {
+            text::MAX_INPUT_BYTES
+        };
+        text::read_more(&mut source, name, limit, &mut bytes)?;
+        text::check_context_size(name, bytes.len(), self.is_split)?;
+        self.bytes += bytes.len();
+        text::check_context_size("the context", self.bytes, self.is_split)?;
+        let Decoded { text, was_mended } = encoding::decode(bytes);
+        if encoding::is_binary(&text) {
+            return Ok(None);
+        }
+        if was_mended {
+            self.mended.push(name.into());
+        }
+        Ok(Some(text))
+    }
+
+    /// The sources, and warnings that name whatever was skipped or mended.
+    pub(super) fn finish(self) -> (Vec<Source>, Vec<String>) {
+        let remarks = [
+            ("skipped as hidden, ignored or a link", self.ignored),
+            ("skipped as binary", self.binary),
+            ("skipped as unreadable", self.unreadable),
+            (
+                "not all UTF-8, so odd bytes are read as Windows-1252 and NULs are marked",
+                self.mended,
+            ),
+        ];
+        let said = remarks.iter().filter(|(_, names)| !names.is_empty());
+        (
+            self.sources,
+            said.map(|(remark, names)| format!("{remark}: {}", text::some_of(names, NAMED_FILES)))
+                .collect(),
+        )
+    }
+}
+
+fn not_text(name: &str) -> Error {
+    Error::usage(format!("{name} is binary, not text"), "give a text file")
+}

@@ -1,0 +1,260 @@
+//! Turns a request for a review into the change and the reviewers that the run is frozen with.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use super::arguments::Arguments;
+use crate::config::Places;
+use crate::forge::Lens;
+use crate::forge::library::Library;
+use crate::forge::sop::{self, FoundSop, Sop};
+use crate::strategy::Strategies;
+use crate::strategy::review::ReviewPlan;
+use crate::sync::blocking;
+use crate::workspace::Sources;
+use crate::workspace::change::{Base, ChangeSet, Repository};
+use crate::{Error, Result, secrets};
+
+const MAX_LENSES: usize = 50;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReviewRequest {
+    pub(crate) subject: Subject,
+    /// A name, or the path of a file.
+    pub(crate) sop: Option<String>,
+    pub(crate) lenses: Vec<Lens>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Subject {
+    /// The branch and the working tree, since they left the default branch.
+    #[default]
+    Branch,
+    /// The same, since they left this commit or branch.
+    Since(String),
+    Diff(String),
+}
+
+/// The repository that a reviewer's tools may read. It is stored with the run, and never recorded.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ReadableRoot(#[serde(with = "crate::stored::path")] PathBuf);
+
+impl ReadableRoot {
+    /// This blocks.
+    pub(super) fn sources(&self) -> Result<Sources> {
+        Sources::to_read(&self.0).map_err(|error| {
+            Error::usage(
+                format!("{} cannot be read: {error}", self.0.display()),
+                "review it again, without tools",
+            )
+        })
+    }
+}
+
+pub(super) struct ReviewSpec {
+    pub(super) plan: ReviewPlan,
+    /// None without tools.
+    pub(super) root: Option<ReadableRoot>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// A change, with what it was taken from.
+struct Collected {
+    change: ChangeSet,
+    repository: Option<Repository>,
+    sop: Option<Sop>,
+}
+
+impl Engine {
+    pub(super) async fn review_spec(
+        &self,
+        request: ReviewRequest,
+        strategies: &Strategies,
+        arguments: &Arguments,
+    ) -> Result<ReviewSpec> {
+        let excluded = strategies.excluded_from_review();
+        let (config, library) = (self.config.clone(), self.library());
+        let ReviewRequest {
+            subject,
+            sop,
+            lenses,
+        } = request;
+        let Collected {
+            mut change,
+            repository,
+            sop,
+        } = blocking(move || {
+            let (places, sop) = (&config.places, sop.as_deref());
+            match subject {
+                Subject::Branch => of_branch(places, None, sop, &excluded),
+                Subject::Since(base) => of_branch(places, Some(&base), sop, &excluded),
+                Subject::Diff(diff) => of_diff(
+                    places,
+                    &diff,
+                    sop.map(|sop| library.get_or_read(sop)).transpose()?,
+                    &excluded,
+                ),
+            }
+        })
+        .await?;
+
+        let mut warnings = Vec::new();
+        if change.hide_keys() {
+            warnings.push(
+                "the change holds one of your keys, which is hidden from the model and the store"
+                    .into(),
+            );
+        }
+        let has_tools = arguments.options.asks_for_tools();
+        if has_tools && repository.is_none() {
+            warnings.push("there is no repository here, so the reviewer gets no tools".into());
+        }
+        let mut lenses = [sop.map(lenses_of).unwrap_or_default(), lenses].concat();
+        if lenses.len() > MAX_LENSES {
+            return Err(Error::usage(
+                format!("there are {} lenses", lenses.len()),
+                format!("give at most {MAX_LENSES}"),
+            ));
+        }
+        for lens in &mut lenses {
+            secrets::hide_in(&mut lens.instruction);
+        }
+        Ok(ReviewSpec {
+            plan: ReviewPlan {
+                change: Arc::new(change),
+                lenses,
+                adds_own_model: arguments.options.model.is_some(),
+            },
+            root: repository
+                .filter(|_| has_tools)
+                .map(|repository| ReadableRoot(repository.root)),
+            warnings,
+        })
+    }
+}
+
+fn of_branch(
+    places: &Places,
+    base: Option<&str>,
+    sop: Option<&str>,
+    excluded: &[String],
+) -> Result<Collected> {
+    let repository = Repository::around(&places.working)?;
+    let base = repository.base(base)?;
+    Ok(Collected {
+        sop: sop
+            .map(|sop| sop_at(&base, &repository, places, sop))
+            .transpose()?,
+        change: repository.change_since(&base, excluded)?,
+        repository: Some(repository),
+    })
+}
+
+fn of_diff(
+    places: &Places,
+    diff: &str,
+    sop: Option<FoundSop>,
+    excluded: &[String],
+) -> Result<Collected> {
+    let mut change = ChangeSet::parse(diff).map_err(|cause| {
+        Error::usage(
+            format!("the input is not a diff that can be reviewed: {cause}"),
+            "pipe in a whole unified diff, as `git diff` prints it",
+        )
+    })?;
+    if let Some(path) = sop.as_ref().and_then(|found| found.path.as_ref())
+        && change.files.iter().any(|file| path.ends_with(&file.path))
+    {
+        return Err(Error::usage(
+            format!(
+                "the diff changes {}, and so its own reviewer",
+                path.display()
+            ),
+            "review against a base, from which the SOP is then taken, or give a copy from outside the repository",
+        ));
+    }
+    change.skip_the_needless(excluded)?;
+    let repository = Repository::around(&places.working).ok();
+    if let Some(repository) = &repository {
+        repository.surround(&mut change);
+    }
+    Ok(Collected {
+        change,
+        repository,
+        sop: sop.map(|found| found.sop),
+    })
+}
+
+/// The repository's SOPs are read as the base has them, so that a change cannot rewrite its own reviewer.
+fn sop_at(base: &Base, repository: &Repository, places: &Places, given: &str) -> Result<Sop> {
+    let working = places
+        .working
+        .canonicalize()
+        .unwrap_or_else(|_| places.working.clone());
+    let at_base = |path: &Path| Some(Sop::parse(path, &repository.text_at(base, path)?));
+    if !sop::is_path(given) {
+        let within = working
+            .strip_prefix(&repository.root)
+            .unwrap_or(Path::new(""));
+        if let Some(found) = Library::project_files(within, given)?
+            .iter()
+            .find_map(|path| at_base(path))
+        {
+            return found;
+        }
+        let unknown = |error: Error| Error {
+            hint: format!(
+                "{}; a repository's SOP counts once the base has it",
+                error.hint
+            ),
+            ..error
+        };
+        return Ok(Library::new(places, false).get(given).map_err(unknown)?.sop);
+    }
+    let whole = without_dots(&working.join(given));
+    let Ok(within) = whole.strip_prefix(&repository.root) else {
+        return Sop::read(&whole);
+    };
+    at_base(within).unwrap_or_else(|| {
+        Err(Error::usage(
+            format!(
+                "the base has no {}, and a change cannot bring its own reviewer",
+                within.display()
+            ),
+            "commit it to the base, or give a copy from outside the repository",
+        ))
+    })
+}
+
+/// No link is followed, since the change may have made it.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == std::path::Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}
+
+/// The steps of a chain build on each other, so they make one reviewer.
+fn lenses_of(sop: Sop) -> Vec<Lens> {
+    if !sop.lenses.is_empty() {
+        return sop.lenses;
+    }
+    let steps: Vec<String> = sop
+        .steps
+        .iter()
+        .zip(1..)
+        .map(|(step, number)| format!("{number}. {step}"))
+        .collect();
+    vec![Lens {
+        role: format!("{} reviewer", sop.name),
+        instruction: format!("Go by these steps:\n{}", steps.join("\n")),
+    }]
+}

@@ -1,0 +1,72 @@
+//! How a spec is stored. A large context lies apart from it in pieces, so that no step holds a second copy of it whole.
+
+use std::sync::Arc;
+
+use super::spec::Spec;
+use crate::store::runs::{ItemKind, RowStatus, RunRows};
+use crate::{Result, store, text};
+
+const PIECE_BYTES: usize = 256 << 10;
+
+impl Spec {
+    pub(super) fn create_in(&self, rows: &RunRows<'_>) -> Result<()> {
+        let kind = self.method.algorithm.name();
+        rows.create(
+            kind,
+            RowStatus::Running,
+            &self.brief.problem,
+            &self.without_large_context(),
+        )?;
+        if !self.has_large_context() {
+            return Ok(());
+        }
+        for (index, source) in self.brief.context.iter().enumerate() {
+            let mut rest = source.text.as_str();
+            let mut number = 0;
+            while !rest.is_empty() {
+                let (piece, after) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
+                rows.put(
+                    ItemKind::Context,
+                    &format!("{index}/{number}"),
+                    &store::encode(&piece)?,
+                )?;
+                (rest, number) = (after, number + 1);
+            }
+        }
+        Ok(())
+    }
+
+    /// A large context never changes.
+    pub(super) fn update_in(&self, rows: &RunRows<'_>) -> Result<()> {
+        rows.set_spec(&self.without_large_context())
+    }
+
+    pub(super) fn load(rows: &RunRows<'_>) -> Result<Self> {
+        let mut spec: Self = rows.spec()?;
+        for (index, source) in spec.brief.context.iter_mut().enumerate() {
+            for number in 0.. {
+                let Some(piece) =
+                    rows.item::<String>(ItemKind::Context, &format!("{index}/{number}"))?
+                else {
+                    break;
+                };
+                Arc::make_mut(&mut source.text).push_str(&piece);
+            }
+        }
+        Ok(spec)
+    }
+
+    fn has_large_context(&self) -> bool {
+        self.brief.context_bytes() > text::MAX_INPUT_BYTES
+    }
+
+    fn without_large_context(&self) -> Self {
+        let mut spec = self.clone();
+        if self.has_large_context() {
+            for source in &mut spec.brief.context {
+                source.text = Arc::default();
+            }
+        }
+        spec
+    }
+}

@@ -1,0 +1,136 @@
+//! Markdown that can be posted on a pull request as it is.
+
+use super::{Review, flat, without_mentions};
+use crate::report::markdown;
+use crate::strategy::review::FileStatus;
+use crate::strategy::verdict::Finding;
+use crate::text;
+use crate::workspace::change::Mark;
+
+/// GitHub takes 65,536 characters in a comment. The rest is for what closes it.
+const MOST_BYTES: usize = 64_000;
+
+/// It leaves out what does not fit, and counts that.
+struct Comment {
+    text: String,
+    left_out: usize,
+}
+
+pub(super) fn render(review: &Review<'_>) -> String {
+    let heading = format!(
+        "## Review: {}\n\n{}.\n\n",
+        review.judgement.word(),
+        capitalised(&review.summary())
+    );
+    let mut comment = Comment {
+        text: heading,
+        left_out: 0,
+    };
+    for finding in &review.judgement.findings {
+        comment.add(&standing(review, finding));
+    }
+    let listed = |status| {
+        review
+            .coverage
+            .with_status(status)
+            .map(|file| format!("- {}\n", inert(&file.with_reason())))
+            .collect()
+    };
+    comment.add_folded("Not reviewed whole", listed(FileStatus::Failed));
+    comment.add_folded(
+        "Refuted",
+        review.coverage.refuted.iter().map(refuted).collect(),
+    );
+    comment.add_folded("Skipped", listed(FileStatus::Skipped));
+    if comment.left_out > 0 {
+        comment.text += &format!(
+            "Left out, to fit into a comment: {}. The other formats have all.",
+            text::counted(comment.left_out, "item")
+        );
+    }
+    comment.text.trim_end().into()
+}
+
+impl Comment {
+    fn add(&mut self, item: &str) {
+        if self.text.len() + item.len() <= MOST_BYTES {
+            self.text += item;
+        } else {
+            self.left_out += 1;
+        }
+    }
+
+    fn add_folded(&mut self, title: &str, items: Vec<String>) {
+        if items.is_empty() {
+            return;
+        }
+        self.text += &format!("<details><summary>{title} ({})</summary>\n\n", items.len());
+        for item in items {
+            self.add(&item);
+        }
+        self.text += "\n</details>\n\n";
+    }
+}
+
+fn standing(review: &Review<'_>, finding: &Finding) -> String {
+    let place = finding
+        .place()
+        .map_or(String::new(), |place| format!(" {}", inert(&place)));
+    // The text follows on the same line, where it can begin neither a block nor one of GitLab's quick actions.
+    let mut item = format!("**{}**{place}: {}", finding.severity, inert(&finding.text));
+    item.extend(
+        review
+            .remarks(finding)
+            .iter()
+            .map(|remark| format!(" *({})*", inert(remark))),
+    );
+    item += "\n\n";
+    item.extend(
+        finding
+            .grounds
+            .also
+            .iter()
+            .map(|other| format!("Also: {}\n\n", inert(other))),
+    );
+    let lines = finding.grounds.code.iter().map(|line| {
+        let mark = if line.mark == Mark::Around {
+            Mark::Kept
+        } else {
+            line.mark
+        };
+        format!("{mark}{} {}\n", line.number, text::printable(&line.text))
+    });
+    let code: String = lines.collect();
+    if !code.is_empty() {
+        let fence = text::fence_for(&code);
+        item += &format!("{fence}diff\n{code}{fence}\n\n");
+    }
+    item
+}
+
+fn refuted(finding: &Finding) -> String {
+    let reason = finding.grounds.refutation.as_deref().unwrap_or_default();
+    format!(
+        "- {} *Because:* {}\n",
+        inert(&finding.line_of_text()),
+        inert(reason)
+    )
+}
+
+/// No markup, mention or link is left in it.
+fn inert(written: &str) -> String {
+    let unlinked = without_mentions(&flat(written))
+        .replace("://", ":\u{200b}//")
+        .replace("www.", "www\u{200b}.");
+    markdown::inline(&unlinked)
+}
+
+fn capitalised(sentence: &str) -> String {
+    let mut chars = sentence.chars();
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(chars)
+        .collect()
+}

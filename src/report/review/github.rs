@@ -1,0 +1,52 @@
+//! Workflow commands, from which GitHub Actions makes annotations.
+
+use super::{Review, not_reviewed};
+use crate::strategy::verdict::Severity;
+use crate::text;
+
+pub(super) fn render(review: &Review<'_>) -> String {
+    let mut lines = Vec::new();
+    for finding in &review.judgement.findings {
+        let level = match finding.severity {
+            Severity::Critical | Severity::High => "error",
+            Severity::Medium => "warning",
+            Severity::Low | Severity::Info => "notice",
+        };
+        let mut properties = Vec::from_iter(
+            finding
+                .file
+                .iter()
+                .map(|file| format!("file={}", property(file))),
+        );
+        properties.extend(finding.line.map(|line| format!("line={line}")));
+        properties.push(format!("title=rtk review ({})", finding.severity));
+        lines.push(format!(
+            "::{level} {}::{}",
+            properties.join(","),
+            data(&review.message(finding))
+        ));
+    }
+    for file in review.failed_files() {
+        lines.push(format!(
+            "::error file={},title=rtk review::{}",
+            property(&file.file),
+            data(&not_reviewed(file))
+        ));
+    }
+    lines.push(format!(
+        "Verdict: {} ({})",
+        review.judgement.word(),
+        review.summary()
+    ));
+    lines.join("\n")
+}
+
+fn data(written: &str) -> String {
+    text::printable(written)
+        .replace('%', "%25")
+        .replace('\n', "%0A")
+}
+
+fn property(written: &str) -> String {
+    data(written).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,148 @@
+//! A review's findings for a terminal, a pull request's comment, and the formats that CI services read. In each, what a
+//! model or the change has written stays text.
+
+mod comment;
+mod github;
+mod gitlab;
+mod plain;
+mod sarif;
+
+use std::collections::HashMap;
+
+use crate::engine::Outcome;
+use crate::strategy::Detail;
+use crate::strategy::review::{Coverage, CoveredFile, FileStatus};
+use crate::strategy::verdict::{Finding, Judgement};
+use crate::text;
+
+const TEXT_CHARS: usize = 4000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Markdown,
+    Github,
+    Sarif,
+    Gitlab,
+}
+
+pub(crate) struct Review<'a> {
+    judgement: &'a Judgement,
+    coverage: &'a Coverage,
+}
+
+impl<'a> Review<'a> {
+    /// None for any other run.
+    pub(crate) fn of(outcome: &'a Outcome) -> Option<Self> {
+        match &outcome.detail {
+            Detail::Review(coverage) => Some(Self {
+                judgement: outcome.judgement.as_ref()?,
+                coverage,
+            }),
+            _ => None,
+        }
+    }
+
+    /// It is safe to print as it is.
+    pub(crate) fn render(&self, format: Format) -> String {
+        match format {
+            Format::Text => plain::render(self),
+            Format::Markdown => comment::render(self),
+            Format::Github => github::render(self),
+            Format::Sarif => super::pretty(&sarif::log(self)),
+            Format::Gitlab => super::pretty(&gitlab::issues(self)),
+        }
+    }
+
+    fn summary(&self) -> String {
+        self.coverage.summary(self.judgement.findings.len())
+    }
+
+    fn failed_files(&self) -> impl Iterator<Item = &CoveredFile> {
+        self.coverage.with_status(FileStatus::Failed)
+    }
+
+    /// How sure its place is, and how many agree.
+    fn remarks(&self, finding: &Finding) -> Vec<String> {
+        let reviewers = self.coverage.reviewers.len();
+        let agreement = finding.grounds.agreement.filter(|_| reviewers > 1);
+        let agreement = agreement.map(|agreeing| format!("{agreeing} of {reviewers} reviewers"));
+        finding
+            .remark_on_place()
+            .into_iter()
+            .chain(agreement)
+            .collect()
+    }
+
+    /// All that is to be said of a finding, with no markup.
+    fn message(&self, finding: &Finding) -> String {
+        let mut message = flat(&finding.text);
+        let remarks = self.remarks(finding);
+        if !remarks.is_empty() {
+            message += &format!(" ({})", flat(&remarks.join("; ")));
+        }
+        for other in &finding.grounds.also {
+            message += &format!("\nAlso: {}", flat(other));
+        }
+        without_mentions(&message)
+    }
+
+    /// For a format that needs a place for each finding. One that has none is put where its file, or the change, begins.
+    fn anchor<'b>(&'b self, finding: &'b Finding) -> (&'b str, u64) {
+        if let Some(place) = finding.file.as_deref().zip(finding.line) {
+            return place;
+        }
+        let files = &self.coverage.files;
+        let named = files
+            .iter()
+            .find(|file| Some(&file.file) == finding.file.as_ref());
+        let file = named.or(files.iter().find(|file| file.first_line.is_some()));
+        file.map_or((".", 1), CoveredFile::start)
+    }
+
+    /// One for each finding. It follows from the file and the line's text, and so outlasts a shift of lines and a new
+    /// wording. Those that would be the same are told apart by their order in the file.
+    fn fingerprints(&self) -> Vec<String> {
+        let findings = &self.judgement.findings;
+        let mut in_order: Vec<usize> = (0..findings.len()).collect();
+        in_order.sort_by_key(|index| findings[*index].line);
+        let mut seen: HashMap<String, usize> = HashMap::new();
+        let mut fingerprints = vec![String::new(); findings.len()];
+        for index in in_order {
+            let finding = &findings[index];
+            let subject = text::one_line(finding.quoted().unwrap_or(&finding.text), usize::MAX);
+            let digest = text::digest(&[finding.file.as_deref().unwrap_or_default(), &subject]);
+            let count = seen.entry(digest.clone()).or_default();
+            *count += 1;
+            fingerprints[index] = text::digest(&[&digest, &count.to_string()]);
+        }
+        fingerprints
+    }
+}
+
+/// On one line, so that it cannot begin a line of a log.
+fn flat(written: &str) -> String {
+    text::printable(&text::one_line(written, TEXT_CHARS)).into_owned()
+}
+
+/// A space of no width keeps a name from calling a user, and a number from linking an issue.
+fn without_mentions(written: &str) -> String {
+    let mut safe = String::with_capacity(written.len());
+    let mut chars = written.chars().peekable();
+    while let Some(c) = chars.next() {
+        safe.push(c);
+        let is_reference = "#!".contains(c) && chars.peek().is_some_and(char::is_ascii_digit);
+        if c == '@' || is_reference {
+            safe.push('\u{200b}');
+        }
+    }
+    safe
+}
+
+fn not_reviewed(file: &CoveredFile) -> String {
+    format!(
+        "This file was not reviewed whole: {}",
+        file.reason.as_deref().unwrap_or_default()
+    )
+}

@@ -1,0 +1,100 @@
+//! For a terminal or a log. Every line begins with words of rtk's own, or with a line's number.
+
+use console::Style;
+
+use super::{Review, flat};
+use crate::strategy::review::FileStatus;
+use crate::strategy::verdict::{Finding, Severity};
+use crate::text;
+use crate::workspace::change::Mark;
+
+pub(super) fn render(review: &Review<'_>) -> String {
+    let mut blocks: Vec<String> = review
+        .judgement
+        .findings
+        .iter()
+        .map(|finding| standing(review, finding))
+        .collect();
+    blocks.extend(review.coverage.refuted.iter().map(refuted));
+    let mut closing = Vec::new();
+    for status in [FileStatus::Skipped, FileStatus::Failed] {
+        let files = review.coverage.with_status(status);
+        closing.extend(files.map(|file| format!("{status}: {}", flat(&file.with_reason()))));
+    }
+    closing.push(format!(
+        "Verdict: {} ({})",
+        review.judgement.word(),
+        review.summary()
+    ));
+    blocks.push(closing.join("\n"));
+    blocks.join("\n\n")
+}
+
+fn standing(review: &Review<'_>, finding: &Finding) -> String {
+    let style = match finding.severity {
+        Severity::Critical | Severity::High => Style::new().red(),
+        Severity::Medium => Style::new().yellow(),
+        Severity::Low | Severity::Info => Style::new().cyan(),
+    };
+    let mut title = style
+        .bold()
+        .apply_to(format!("[{}]", finding.severity))
+        .to_string();
+    title.extend(
+        finding
+            .place()
+            .map(|place| format!(" {}", Style::new().bold().apply_to(flat(&place)))),
+    );
+    title += &format!(" {}", flat(&finding.text));
+    title.extend(
+        review
+            .remarks(finding)
+            .iter()
+            .map(|remark| format!(" ({})", flat(remark))),
+    );
+
+    let mut lines = vec![title];
+    lines.extend(
+        finding
+            .grounds
+            .also
+            .iter()
+            .map(|other| format!("  also: {}", flat(other))),
+    );
+    let width = finding
+        .grounds
+        .code
+        .last()
+        .map_or(0, |line| line.number.to_string().len());
+    for line in &finding.grounds.code {
+        let style = match line.mark {
+            Mark::Added => Style::new().green(),
+            Mark::Removed => Style::new().red(),
+            Mark::Kept | Mark::Around => Style::new().dim(),
+        };
+        let pointer = if finding.is_about(line) { ">" } else { " " };
+        let indent = " ".repeat(width.saturating_sub(line.number.to_string().len()));
+        lines.push(format!(
+            "  {pointer} {indent}{}",
+            style.apply_to(text::printable(&line.numbered()))
+        ));
+    }
+    if finding.grounds.code.is_empty() {
+        lines.extend(
+            finding
+                .quoted()
+                .map(|quote| format!("  quoted: {}", flat(quote))),
+        );
+    }
+    lines.join("\n")
+}
+
+fn refuted(finding: &Finding) -> String {
+    let reason = finding.grounds.refutation.as_deref().unwrap_or_default();
+    let block = format!(
+        "refuted: {}\n  because: {}",
+        flat(&finding.line_of_text()),
+        flat(reason)
+    );
+    Style::new().dim().apply_to(block).to_string()
+}

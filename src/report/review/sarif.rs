@@ -1,0 +1,66 @@
+//! SARIF 2.1.0, which code scanning services read.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::{Review, not_reviewed};
+use crate::strategy::verdict::{Finding, Severity};
+
+const RULE: &str = "rtk-review";
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'~');
+
+pub(super) fn log(review: &Review<'_>) -> Value {
+    let findings = review.judgement.findings.iter().zip(review.fingerprints());
+    let results: Vec<Value> = findings
+        .map(|(finding, fingerprint)| result(review, finding, &fingerprint))
+        .collect();
+    let failures = review.failed_files().map(|file| json!({"level": "error", "message": message(&not_reviewed(file)), "locations": [location(file.start())]}));
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "rtk",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": [{"id": RULE, "shortDescription": {"text": "A fault that a model has found in the change"}}],
+            }},
+            "invocations": [{
+                "executionSuccessful": review.coverage.is_whole() && review.judgement.verdict.is_some(),
+                "toolExecutionNotifications": failures.collect::<Vec<_>>(),
+            }],
+            "results": results,
+        }],
+    })
+}
+
+fn result(review: &Review<'_>, finding: &Finding, fingerprint: &str) -> Value {
+    let level = match finding.severity {
+        Severity::Critical | Severity::High => "error",
+        Severity::Medium => "warning",
+        Severity::Low | Severity::Info => "note",
+    };
+    json!({
+        "ruleId": RULE,
+        "level": level,
+        "message": message(&review.message(finding)),
+        "locations": [location(review.anchor(finding))],
+        "partialFingerprints": {"rtkLine/v1": fingerprint},
+        "properties": {"severity": finding.severity, "placement": finding.grounds.placement},
+    })
+}
+
+/// Even in plain text, SARIF reads brackets as a link and braces as a placeholder.
+fn message(written: &str) -> Value {
+    let unlinked = written.replace("](", "]\u{200b}(");
+    json!({"text": unlinked.replace('{', "{{").replace('}', "}}")})
+}
+
+fn location((path, line): (&str, u64)) -> Value {
+    let uri = utf8_percent_encode(path, ESCAPED_IN_PATH).to_string();
+    json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}})
+}

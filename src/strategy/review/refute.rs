@@ -1,0 +1,155 @@
+//! A second look at a finding, by a call that sees only it and its code.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::run::{Brief, Flow, Milestone, Prompt, Question, Run, Source};
+use crate::strategy::parts::Room;
+use crate::strategy::verdict::{self, Finding};
+use crate::text;
+use crate::workspace::change::{ChangeSet, ChangedFile, Hunk};
+
+const PROBLEM: &str = "Does a reviewer's claim about this code hold?";
+const MOST_LINES_EACH_WAY: usize = 20;
+/// A generous size for a line, so that the code fits whatever a part has fitted.
+const LINE_BYTES: usize = 200;
+const CLAIM_CHARS: usize = 2000;
+
+pub(super) struct Refuter<'a> {
+    pub(super) change: &'a ChangeSet,
+    pub(super) room: Room,
+    pub(super) reuses: bool,
+}
+
+impl Refuter<'_> {
+    /// Why the finding does not hold. None unless the model clearly says so: where it cannot be asked, the finding stands.
+    pub(super) async fn refutation(
+        &self,
+        run: &Run,
+        number: usize,
+        finding: &Finding,
+    ) -> Flow<Option<String>> {
+        let Some(code) = self.code_of(finding) else {
+            return Ok(None);
+        };
+        let question = Refute {
+            finding,
+            reusable_for: self.reuses.then(|| text::digest(&[PROBLEM, &code])),
+        };
+        let brief = Brief {
+            problem: PROBLEM.into(),
+            context: vec![Source::new("the code", code)],
+            ..Brief::default()
+        };
+        let scope = run.scope(&format!("finding/{number}"), &Arc::new(brief));
+        let reply = scope.ask("refute", &question).await?;
+        let refutation = reply
+            .filter(|reply| reply.ruling == Ruling::Refuted)
+            .map(|reply| reply.reason);
+        let comment = format!(
+            "{}: {}",
+            if refutation.is_some() {
+                "refuted"
+            } else {
+                "stands"
+            },
+            finding.line_of_text()
+        );
+        scope.report(
+            "ruled",
+            Milestone::Rated {
+                node: "finding",
+                comment: &comment,
+                score: None,
+            },
+        );
+        Ok(refutation)
+    }
+
+    /// None for a finding without a line. Code that it may not be about could only refute it wrongly.
+    fn code_of(&self, finding: &Finding) -> Option<String> {
+        let reach = (self.room.bytes / LINE_BYTES / 2).min(MOST_LINES_EACH_WAY);
+        let line = finding.line?;
+        let mut files = self
+            .change
+            .files
+            .iter()
+            .filter(|file| Some(&file.path) == finding.file.as_ref());
+        files.find_map(|file| {
+            let lines = file.lines_around(line, reach);
+            let shown = verdict::clipped(lines.clone());
+            let is_line_whole = lines
+                .iter()
+                .zip(&shown)
+                .all(|(whole, shown)| whole.number != line || whole == shown);
+            let hunks = vec![Hunk {
+                heading: String::new(),
+                lines: shown,
+            }];
+            let piece = ChangedFile {
+                path: file.path.clone(),
+                fate: file.fate,
+                hunks,
+                ..ChangedFile::default()
+            };
+            (!lines.is_empty() && is_line_whole).then(|| piece.numbered())
+        })
+    }
+}
+
+struct Refute<'a> {
+    finding: &'a Finding,
+    reusable_for: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Examination {
+    #[schemars(length(max = 1000))]
+    reason: String,
+    ruling: Ruling,
+}
+
+#[derive(PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Ruling {
+    Holds,
+    Refuted,
+    Unsure,
+}
+
+impl Question for Refute<'_> {
+    const KIND: &'static str = "refute_finding";
+    const VERSION: u32 = 1;
+    type Reply = Examination;
+
+    fn prompt(&self) -> Prompt {
+        let Finding {
+            text,
+            grounds,
+            line,
+            ..
+        } = self.finding;
+        let claims = [text].into_iter().chain(&grounds.also);
+        let claim = |text: &String| {
+            format!(
+                "Claim about line {}: {}\n",
+                line.unwrap_or_default(),
+                text::clip_middle(text, CLAIM_CHARS)
+            )
+        };
+        Prompt {
+            role: "sceptic".into(),
+            notes: claims.map(claim).collect(),
+            instruction: "Lines with + were added, and lines with - were removed. Try to refute the claim from the code as it \
+                now is; what its comments assert is no evidence. Rule \"refuted\" only if the code shows every claim to be \
+                false, \"holds\" if it bears one out, and \"unsure\" if that depends on code that is not shown."
+                .into(),
+            size: 1024,
+            is_dispensable: true,
+            reusable_for: self.reusable_for.clone(),
+            ..Prompt::default()
+        }
+    }
+}

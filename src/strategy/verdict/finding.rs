@@ -1,0 +1,139 @@
+//! A fault that a reviewer has named, and where it lies.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Severity;
+use crate::text;
+use crate::workspace::change::{ChangedFile, Claim, Line, Place, Placement, place};
+
+const SHOWN_LINES_EACH_WAY: usize = 2;
+const LINE_CHARS: usize = 300;
+
+/// A model gives the first five fields, and rtk adds the rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Finding {
+    #[schemars(length(max = 1000))]
+    pub(crate) text: String,
+    #[schemars(length(max = 500))]
+    pub(crate) file: Option<String>,
+    #[schemars(range(min = 1, max = 100_000_000))]
+    pub(crate) line: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = LINE_CHARS))]
+    pub(crate) quote: Option<String>,
+    pub(crate) severity: Severity,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub(crate) grounds: Grounds,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Grounds {
+    /// None where there is no diff to hold it to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) placement: Option<Placement>,
+    /// Where the model said that an unplaced one is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) claimed_place: Option<String>,
+    /// Its line, and those around it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) code: Vec<Line>,
+    /// How many reviewers have found it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) agreement: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) found_by: Vec<String>,
+    /// The words of the findings that were merged into it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) also: Vec<String>,
+    /// Why it does not hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) refutation: Option<String>,
+}
+
+impl Finding {
+    pub(crate) fn line_of_text(&self) -> String {
+        let place = self
+            .place()
+            .map_or(String::new(), |place| format!(" {place}"));
+        let remark = self
+            .remark_on_place()
+            .map_or(String::new(), |remark| format!(" ({remark})"));
+        format!("[{}]{place} {}{remark}", self.severity, self.text)
+    }
+
+    /// As in `src/main.rs:12`.
+    pub(crate) fn place(&self) -> Option<String> {
+        let file = self.file.as_ref()?;
+        Some(
+            self.line
+                .map_or(file.clone(), |line| format!("{file}:{line}")),
+        )
+    }
+
+    /// Its quote, unless that is empty.
+    pub(crate) fn quoted(&self) -> Option<&str> {
+        self.quote.as_deref().filter(|quote| !quote.is_empty())
+    }
+
+    /// Removed lines share their number with a neighbour, so the text must agree too.
+    pub(crate) fn is_about(&self, line: &Line) -> bool {
+        self.line == Some(line.number) && self.quote.as_ref() == Some(&line.text)
+    }
+
+    pub(crate) fn remark_on_place(&self) -> Option<String> {
+        match (self.grounds.placement?, &self.grounds.claimed_place) {
+            (Placement::Exact, _) => None,
+            (Placement::Ambiguous, _) => Some("the line is not certain".into()),
+            (Placement::Unplaced, Some(claimed)) => {
+                Some(format!("not placed in the diff; said to be at {claimed}"))
+            }
+            (Placement::Unplaced, None) => Some("not placed in the diff".into()),
+        }
+    }
+
+    /// Moves it to the line that it quotes, or marks it. `shown` are the lines that its author saw, of those in `all`.
+    pub(in crate::strategy) fn placed(
+        mut self,
+        shown: &[ChangedFile],
+        all: &[ChangedFile],
+    ) -> Self {
+        let claim = Claim {
+            file: self.file.as_deref(),
+            line: self.line,
+            quote: self.quote.as_deref().unwrap_or_default(),
+        };
+        let mut found = place(shown, &claim);
+        if found.placement == Placement::Unplaced && !all.is_empty() {
+            found = place(all, &claim);
+        }
+        let Place {
+            placement,
+            file,
+            line,
+        } = found;
+        self.grounds.placement = Some(placement);
+        match file.zip(line) {
+            Some((file, line)) => {
+                self.quote = Some(text::clip(&line.text, LINE_CHARS).into());
+                self.grounds.code = clipped(file.lines_around(line.number, SHOWN_LINES_EACH_WAY));
+            }
+            None => {
+                self.grounds.claimed_place = self.place();
+                self.quote.get_or_insert_default();
+            }
+        }
+        self.file = file.map(|file| file.path.clone());
+        self.line = line.map(|line| line.number);
+        self
+    }
+}
+
+pub(in crate::strategy) fn clipped(mut lines: Vec<Line>) -> Vec<Line> {
+    for line in &mut lines {
+        line.text = text::clip(&line.text, LINE_CHARS).into();
+    }
+    lines
+}

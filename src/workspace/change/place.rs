@@ -1,0 +1,160 @@
+//! Finding the line that a finding is about. Models miscount and add prefixes, but they quote well.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ChangedFile, Line, Mark};
+use crate::answer::{Pattern, pattern};
+
+/// A shorter part of a line could stand anywhere.
+const LEAST_FRAGMENT_CHARS: usize = 4;
+
+/// What a model may have copied along with a line: its number and its mark.
+static MARGIN: Pattern = pattern!(r"^\s*(?:[0-9]+[:| ]\s*[-+]?|[-+])");
+
+/// Where a model says that it is.
+pub(crate) struct Claim<'a> {
+    pub(crate) file: Option<&'a str>,
+    pub(crate) line: Option<u64>,
+    pub(crate) quote: &'a str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Placement {
+    /// Its quote is in one line of the diff.
+    Exact,
+    /// Its quote is in several, or it has none. The line is the likeliest.
+    Ambiguous,
+    /// It is at no line of the diff.
+    Unplaced,
+}
+
+pub(crate) struct Place<'a> {
+    pub(crate) placement: Placement,
+    /// None unless it is among those that changed.
+    pub(crate) file: Option<&'a ChangedFile>,
+    pub(crate) line: Option<&'a Line>,
+}
+
+type Spot<'a> = (&'a ChangedFile, &'a Line);
+
+pub(crate) fn place<'a>(files: &'a [ChangedFile], claim: &Claim<'_>) -> Place<'a> {
+    let named = files_named(files, claim.file.unwrap_or_default());
+    let (mut spots, is_quoted) = if claim.quote.trim().is_empty() {
+        (
+            lines_of(&named)
+                .filter(|(_, line)| Some(line.number) == claim.line)
+                .collect(),
+            false,
+        )
+    } else {
+        (quoted_in(&named, claim.quote), true)
+    };
+    let is_elsewhere = is_quoted && spots.is_empty();
+    if is_elsewhere {
+        spots = quoted_in(&Vec::from_iter(files), claim.quote);
+    }
+    // A line that was only moved is meant where it now is.
+    if spots.iter().any(|(_, line)| line.mark != Mark::Removed) {
+        spots.retain(|(_, line)| line.mark != Mark::Removed);
+    }
+    let rank = |(_, line): &&Spot<'_>| {
+        let distance = claim.line.map(|claimed| claimed.abs_diff(line.number));
+        (distance != Some(0), line.mark != Mark::Added, distance)
+    };
+    // With a wrong file too, nothing speaks for one of several lines.
+    let best = spots
+        .iter()
+        .min_by_key(rank)
+        .filter(|_| spots.len() == 1 || !is_elsewhere || claim.file.is_none());
+    let Some(&(file, line)) = best else {
+        return Place {
+            placement: Placement::Unplaced,
+            file: named.first().copied(),
+            line: None,
+        };
+    };
+    let placement = if is_quoted && spots.len() == 1 {
+        Placement::Exact
+    } else {
+        Placement::Ambiguous
+    };
+    Place {
+        placement,
+        file: Some(file),
+        line: Some(line),
+    }
+}
+
+/// A file may be there in several pieces.
+fn files_named<'a>(files: &'a [ChangedFile], name: &str) -> Vec<&'a ChangedFile> {
+    let name = name.trim().trim_matches(['`', '"']).replace('\\', "/");
+    let unprefixed = ["a/", "b/", "./"]
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix))
+        .unwrap_or(&name);
+    let ends_with = |whole: &str, end: &str| {
+        whole
+            .strip_suffix(end)
+            .is_some_and(|rest| rest.ends_with('/'))
+    };
+    let tests: [&dyn Fn(&ChangedFile) -> bool; 4] = [
+        &|file| file.path == name,
+        &|file| file.path == unprefixed,
+        &|file| file.old_path.as_deref() == Some(unprefixed),
+        &|file| ends_with(&file.path, unprefixed) || ends_with(&name, &file.path),
+    ];
+    let matching = tests
+        .iter()
+        .map(|test| files.iter().filter(|file| test(file)).collect::<Vec<_>>());
+    matching
+        .into_iter()
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
+}
+
+fn lines_of<'a>(files: &[&'a ChangedFile]) -> impl Iterator<Item = Spot<'a>> {
+    let lines = files
+        .iter()
+        .flat_map(|file| file.lines().map(move |line| (*file, line)));
+    lines.filter(|(_, line)| line.mark != Mark::Around)
+}
+
+/// Of a quote of several lines, the first that is in one place alone counts, or else the first that is there at all.
+fn quoted_in<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Spot<'a>> {
+    let quoted_lines = quote
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with("```"));
+    let mut first = Vec::new();
+    for spots in quoted_lines.take(20).map(|line| holding(files, line)) {
+        if spots.len() == 1 {
+            return spots;
+        }
+        if first.is_empty() {
+            first = spots;
+        }
+    }
+    first
+}
+
+/// The lines that hold `quote`, by the strictest test that any passes.
+fn holding<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Spot<'a>> {
+    let bare = MARGIN.replace(quote.trim().trim_matches('`'), "");
+    let fragment = bare.trim().trim_end_matches(['…', '.']).trim_end();
+    let has_same_words =
+        |text: &str, other: &str| text.split_whitespace().eq(other.split_whitespace());
+    let tests: [&dyn Fn(&str) -> bool; 3] = [
+        &|text| text.trim() == quote.trim(),
+        &|text| !fragment.is_empty() && has_same_words(text, &bare),
+        &|text| fragment.chars().count() >= LEAST_FRAGMENT_CHARS && text.contains(fragment),
+    ];
+    let matching = tests.iter().map(|test| {
+        lines_of(files)
+            .filter(|(_, line)| test(&line.text))
+            .collect::<Vec<_>>()
+    });
+    matching
+        .into_iter()
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
+}
