@@ -1035,6 +1035,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;runs;resume' {
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'For a review: how to print the findings')
             [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')

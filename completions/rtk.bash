@@ -3724,12 +3724,16 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__resume)
-            opts="-p -m -q -v -h --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -q -v -h --format --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "text markdown github sarif gitlab" -- "${cur}"))
+                    return 0
+                    ;;
                 --record)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0

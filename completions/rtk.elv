@@ -985,6 +985,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;runs;resume'= {
+            cand --format 'For a review: how to print the findings'
             cand --record 'Write the run to a file that --replay can run again'
             cand -p 'Who does the thinking'
             cand --provider 'Who does the thinking'

@@ -825,6 +825,11 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l format -d 'For a review: how to print the findings' -r -f -a "text\t''
+markdown\t''
+github\t''
+sarif\t''
+gitlab\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s m -l model -d 'The provider\'s model' -r

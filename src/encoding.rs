@@ -7,7 +7,14 @@ const NUL_SIGN: char = '␀';
 /// So many bytes at the start tell what kind of file it is.
 pub(crate) const SAMPLE: usize = 8192;
 /// How some binary formats begin, as they are decoded here.
-const SIGNATURES: [&str; 5] = ["‰PNG", "GIF8", "%PDF-", "PK\x03", "ÿØÿ"];
+const SIGNATURES: [&str; 6] = [
+    "‰PNG\r",
+    "‰PNG\n",
+    "%PDF-1.",
+    "%PDF-2.",
+    "PK\x03\x04",
+    "ÿØÿ",
+];
 
 pub(crate) struct Decoded {
     pub(crate) text: String,
@@ -45,13 +52,17 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Decoded {
     }
 }
 
-/// Of a decoded text. A NUL alone does not make it so: a crash leaves those in a log.
+/// Of a decoded file.
 pub(crate) fn is_binary(text: &str) -> bool {
+    SIGNATURES.iter().any(|start| text.starts_with(start)) || has_binary_bytes(text)
+}
+
+/// Of any decoded stretch of one. A NUL alone does not make it so: a crash leaves those in a log.
+pub(crate) fn has_binary_bytes(text: &str) -> bool {
     let sample = &text[..text.floor_char_boundary(SAMPLE)];
     let is_odd = |c: &char| c.is_control() && !"\t\n\r\x07\x08\x0c\x1b".contains(*c);
     let has_many_odd = sample.chars().filter(is_odd).count() * 50 > sample.chars().count();
-    SIGNATURES.iter().any(|start| text.starts_with(start))
-        || (sample.contains(NUL_SIGN) && (has_many_odd || sample.chars().all(|c| c == NUL_SIGN)))
+    sample.contains(NUL_SIGN) && (has_many_odd || sample.chars().all(|c| c == NUL_SIGN))
 }
 
 /// Of the first bytes alone. NULs and nothing else are no proof yet, since a log that was emptied begins so.

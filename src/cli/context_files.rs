@@ -36,10 +36,14 @@ impl ContextFiles {
         }
     }
 
-    /// What is not text is skipped, unless that leaves nothing.
-    pub(super) fn add_all(&mut self, paths: &[PathBuf]) -> Result<()> {
+    /// What is not text is skipped, unless that leaves nothing, or a gate would pass a file that it was given by name.
+    pub(super) fn add_all(&mut self, paths: &[PathBuf], is_gate: bool) -> Result<()> {
         for path in paths {
             self.add(path)?;
+            let name = path.display().to_string();
+            if is_gate && self.binary.last() == Some(&name) {
+                return Err(not_text(&name));
+            }
         }
         if paths.is_empty() || !self.sources.is_empty() {
             return Ok(());
@@ -53,9 +57,16 @@ impl ContextFiles {
         );
         Err(match self.binary.as_slice() {
             [only] => not_text(only),
+            _ if !self.ignored.is_empty() => Error::usage(
+                format!(
+                    "all text in {given} is hidden, ignored or a link: {}",
+                    text::some_of(&self.ignored, NAMED_FILES)
+                ),
+                "name such files by their own paths, or let the shell expand the glob",
+            ),
             _ => Error::usage(
                 format!("there is no text file to read in {given}"),
-                "name a hidden or ignored file by its own path",
+                "give a text file",
             ),
         })
     }
@@ -79,7 +90,10 @@ impl ContextFiles {
     }
 
     fn add_file(&mut self, path: &Path, file: std::fs::File) -> Result<()> {
-        if !self.seen.insert(path.into()) {
+        if !self
+            .seen
+            .insert(path.strip_prefix(".").unwrap_or(path).into())
+        {
             return Ok(());
         }
         let name = path.display().to_string();

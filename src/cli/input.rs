@@ -4,12 +4,12 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::ArgMatches;
 use indicatif::HumanBytes;
 
 use super::context_files::ContextFiles;
-use super::flags;
 use super::ui::Ui;
+use super::{Context, flags};
+use crate::answer::{Pattern, pattern};
 use crate::run::Source;
 use crate::strategy::Values;
 use crate::{Error, Result, encoding, text, workspace};
@@ -17,6 +17,8 @@ use crate::{Error, Result, encoding, text, workspace};
 const STDIN_PATIENCE: Duration = Duration::from_secs(3);
 /// For stdin that is only looked at, to warn that it is not used.
 const GLANCE: Duration = Duration::from_millis(50);
+
+static PATH_LIKE: Pattern = pattern!(r"^[\w./-]*/[\w.-]*\.[a-z]{1,4}$");
 
 #[derive(Debug, Default, clap::Args)]
 pub(super) struct ContextArgs {
@@ -29,6 +31,14 @@ pub(super) struct ContextArgs {
     /// The other words that a shell makes of `-f docs/*.md`
     #[arg(hide = true)]
     more_words: Vec<String>,
+}
+
+/// A command's own argument, by its name.
+#[derive(Clone, Copy)]
+pub(super) enum Argument {
+    /// Left out, it is read from stdin.
+    Needed(&'static str),
+    Optional(&'static str),
 }
 
 #[derive(Default)]
@@ -102,24 +112,28 @@ fn missing(what: &str) -> Error {
 
 impl ContextArgs {
     /// Takes the words that follow `-f` and are paths as more files, and gives the one that is left. `first` is the word
-    /// that the command has taken for its argument `name`.
+    /// that the command has taken for its argument.
     pub(super) fn set_apart_from_files(
         &mut self,
         first: Option<String>,
-        name: &str,
-        matches: &ArgMatches,
+        argument: Argument,
+        context: &Context,
     ) -> Result<Option<String>> {
+        let (Argument::Needed(name) | Argument::Optional(name)) = argument;
         let more = std::mem::take(&mut self.more_words);
         let is_path =
             |word: &String| !self.files.is_empty() && Path::new(word).symlink_metadata().is_ok();
+        let follows_flag = !self.files.is_empty()
+            && context.matches.index_of(name) > context.matches.index_of("files");
         // In `-f a.txt tests`, the last is a question, though a folder may have that name.
-        let is_lone_word = more.is_empty()
+        let is_question = |word: &String| {
+            let is_only_candidate = || matches!(argument, Argument::Needed(_)) && !has_piped_text();
+            more.is_empty() && (!word.contains(['.', '/', '\\']) || is_only_candidate())
+        };
+        let is_first_a_file = follows_flag
             && first
                 .as_ref()
-                .is_some_and(|word| !word.contains(['.', '/', '\\']));
-        let is_first_a_file = first.as_ref().is_some_and(is_path)
-            && !is_lone_word
-            && matches.index_of(name) > matches.index_of("files");
+                .is_some_and(|word| is_path(word) && !is_question(word));
         let (mut paths, mut words) = (Vec::new(), Vec::new());
         if is_first_a_file {
             paths.extend(first)
@@ -149,6 +163,17 @@ impl ContextArgs {
                 format!("give one {name}, in quotes if it has several words, and files after -f"),
             ));
         }
+        let looks_like_file =
+            |word: &&String| Path::new(word).is_file() || PATH_LIKE.is_match(word);
+        if let Some(word) = words
+            .first()
+            .filter(|_| follows_flag)
+            .filter(looks_like_file)
+        {
+            context
+                .ui
+                .warn(&format!("{word} is taken as the {name}, and not as a file"));
+        }
         self.files.extend(paths.into_iter().map(PathBuf::from));
         Ok(words.pop())
     }
@@ -175,8 +200,12 @@ impl ContextArgs {
                 format!("give the {what} as an argument"),
             ));
         }
-        let mut files = ContextFiles::new(arguments.contains_key("split"));
-        files.add_all(&self.files)?;
+        let is_split = arguments.contains_key("split");
+        if is_split && stdin_is_problem && self.files.is_empty() {
+            ui.warn(&format!("stdin is the {what}, and only context is split; to have it split, give a question too"));
+        }
+        let mut files = ContextFiles::new(is_split);
+        files.add_all(&self.files, flags::is_gate(arguments))?;
         let problem = argument_or_stdin(problem, what)?;
         let is_stdin_taken = stdin_is_problem || self.names_stdin() || self.no_stdin;
         let mut silence = None;
@@ -203,7 +232,7 @@ impl ContextArgs {
     /// Only what `-f` names, for a command that takes no problem.
     pub(super) fn files_alone(&self) -> Result<Input> {
         let mut files = ContextFiles::new(false);
-        files.add_all(&self.files)?;
+        files.add_all(&self.files, false)?;
         let (context, warnings) = files.finish();
         Ok(Input {
             context,

@@ -182,6 +182,16 @@ impl Presentation {
                 outcome.run_id
             ));
         }
+        if outcome.status == Status::Unsettled
+            && outcome.has_unread_parts()
+            && outcome.unanswered_questions > 0
+            && self.is_stored
+        {
+            self.ui.note(&format!(
+                "   try the unread parts again with: rtk runs resume {}",
+                outcome.run_id
+            ));
+        }
         if outcome.applied {
             self.ui.note("   the patch is applied");
         } else if outcome.is_patch() && outcome.status == Status::Unsettled && self.is_stored {

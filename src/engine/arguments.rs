@@ -7,7 +7,7 @@ use super::{Engine, TreeOptions};
 use crate::config::{Kind, Seconds};
 use crate::model::ModelChoice;
 use crate::model::request::Effort;
-use crate::run::{Brief, Budget, Check};
+use crate::run::{Budget, Check};
 use crate::strategy::verdict::{Gate, Severity};
 use crate::strategy::{Algorithm, Param, Parameters, Values, parameters};
 use crate::{Error, Result, text};
@@ -73,13 +73,6 @@ impl Options {
             max_cost: self.max_cost,
             timeout: self.timeout,
         }
-    }
-
-    /// Refuses a problem that is too large with its context. `what` names the two in the error.
-    pub(super) fn check_size(&self, what: &str, brief: &Brief) -> Result<()> {
-        let own_words = brief.problem.len() + brief.system.as_ref().map_or(0, String::len);
-        text::check_size("the problem", own_words)?;
-        text::check_context_size(what, own_words + brief.context_bytes(), self.split)
     }
 
     pub(super) fn asks_for_tools(&self) -> bool {

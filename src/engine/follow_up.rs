@@ -14,6 +14,7 @@ const REMEMBERED_EXCHANGES: usize = 10;
 struct Predecessor {
     exchanges: Vec<Exchange>,
     context: Vec<Source>,
+    was_split: bool,
     warning: Option<String>,
 }
 
@@ -24,17 +25,19 @@ impl Engine {
         format!("folder/{}/finished", text::short_digest(&[&folder]))
     }
 
-    /// A file that is given again takes the place of the one that the earlier run had.
+    /// A file that is given again takes the place of the one that the earlier run had. True if that run could read its context
+    /// in parts, as this one then must.
     pub(super) async fn follow(
         &self,
         id: String,
         brief: &mut Brief,
         warnings: &mut Vec<String>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let note = self.folder_note();
         let Predecessor {
             exchanges,
             mut context,
+            was_split,
             warning,
         } = self
             .with_database(move |db| predecessor(db, &id, &note))
@@ -47,12 +50,12 @@ impl Engine {
         brief.context.splice(..0, context);
         brief.earlier = exchanges;
         warnings.extend(warning);
-        Ok(())
+        Ok(was_split)
     }
 }
 
 fn predecessor(db: &Database, id: &str, folder_note: &str) -> Result<Predecessor> {
-    let mut warning = None;
+    let (mut warning, mut was_split) = (None, false);
     let head = if !id.trim().eq_ignore_ascii_case("last") {
         db.find(id, Among::StrategyRuns)?
     } else if let Ok(head) = db.find(&db.note::<String>(folder_note)?, Among::StrategyRuns) {
@@ -74,7 +77,8 @@ fn predecessor(db: &Database, id: &str, folder_note: &str) -> Result<Predecessor
             session.current_text,
         )
     } else {
-        let Spec { brief, .. } = db.read_run(&head.id, Spec::load)?;
+        let Spec { brief, method, .. } = db.read_run(&head.id, Spec::load)?;
+        was_split = method.splits;
         let outcome: Option<Outcome> = db.read_run(&head.id, |rows| rows.outcome())?;
         (
             brief.earlier,
@@ -97,6 +101,7 @@ fn predecessor(db: &Database, id: &str, folder_note: &str) -> Result<Predecessor
     Ok(Predecessor {
         exchanges,
         context,
+        was_split,
         warning,
     })
 }

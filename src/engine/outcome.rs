@@ -479,6 +479,17 @@ impl Outcome {
         self.unanswered_questions > 0 && (!self.success || is_undecided)
     }
 
+    /// Of a review, or of a context that was split.
+    pub(crate) fn has_unread_parts(&self) -> bool {
+        let has_failed_file =
+            matches!(&self.detail, Detail::Review(coverage) if !coverage.is_whole());
+        has_failed_file
+            || self
+                .split
+                .as_ref()
+                .is_some_and(|split| !split.unread.is_empty())
+    }
+
     /// Something could not be written. The answer stands, but the exit code says so.
     pub(crate) fn note_storage_error(&mut self, error: Error) {
         self.exit_code = error.kind.exit_code();

@@ -218,7 +218,9 @@ impl Engine {
             run.spec.method.escalate = options.escalate.clone();
         }
         let may_escalate = has_other_successors && status == RowStatus::Unsettled;
-        let may_do_better = has_other_model
+        let retries_parts = self.policy.resumes_on_purpose
+            && outcome.as_ref().is_some_and(Outcome::has_unread_parts);
+        let may_do_better = (has_other_model || retries_parts)
             && outcome
                 .as_ref()
                 .is_some_and(Outcome::fell_short_for_lack_of_replies);

@@ -11,6 +11,7 @@ use crate::config::Places;
 use crate::forge::Lens;
 use crate::forge::library::Library;
 use crate::forge::sop::{self, FoundSop, Sop};
+use crate::model::ModelChoice;
 use crate::strategy::Strategies;
 use crate::strategy::review::ReviewPlan;
 use crate::sync::blocking;
@@ -122,11 +123,22 @@ impl Engine {
         for lens in &mut lenses {
             secrets::hide_in(&mut lens.instruction);
         }
+        let is_listed = |own: &String| {
+            strategies
+                .models()
+                .iter()
+                .any(|ModelChoice(listed)| listed == own || listed.ends_with(&format!(":{own}")))
+        };
+        let adds_own_model = arguments
+            .options
+            .model
+            .as_ref()
+            .is_some_and(|own| !is_listed(own));
         Ok(ReviewSpec {
             plan: ReviewPlan {
                 change: Arc::new(change),
                 lenses,
-                adds_own_model: arguments.options.model.is_some(),
+                adds_own_model,
             },
             root: repository
                 .filter(|_| has_tools)
@@ -215,7 +227,14 @@ fn sop_at(base: &Base, repository: &Repository, places: &Places, given: &str) ->
         return Ok(Library::new(places, false).get(given).map_err(unknown)?.sop);
     }
     let whole = without_dots(&working.join(given));
-    let Ok(within) = whole.strip_prefix(&repository.root) else {
+    // The way to the repository may lead through a link. None is followed within it.
+    let is_root = |folder: &&Path| {
+        folder
+            .canonicalize()
+            .is_ok_and(|real| real == repository.root)
+    };
+    let root = whole.ancestors().filter(is_root).last();
+    let Some(within) = root.and_then(|root| whole.strip_prefix(root).ok()) else {
         return Sop::read(&whole);
     };
     at_base(within).unwrap_or_else(|| {

@@ -124,7 +124,10 @@ fn strategy_keys() -> Vec<Key> {
             keys.push(if param.names_models() {
                 key.variable(variable(param.name))
             } else if param.blinds_gate() {
-                key.example(["vendor/"])
+                match (param.default)() {
+                    default if default.is_boolean() => key.default(default),
+                    _ => key.example(["vendor/"]),
+                }
             } else if param.bounds_work() {
                 key.default((param.default)()).access(Access::Narrow)
             } else if param.widens_work() {

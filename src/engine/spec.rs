@@ -13,7 +13,7 @@ use crate::stored::is_default;
 use crate::strategy::{Algorithm, Method, Strategies, auto};
 use crate::tool::{Effect, ToolId};
 use crate::workspace::Site;
-use crate::{Error, Result, secrets};
+use crate::{Error, Result, secrets, text};
 
 /// Raise it when the questions change so much that evaluations from before and after should not be compared.
 pub(super) const EDITION: u32 = 1;
@@ -62,9 +62,10 @@ impl Engine {
             .filter(|_| tree.is_none())
             .map(|command| self.check_of(command, options));
         brief.scored = scorer.is_some();
+        let mut splits = options.split;
         if let Some(id) = job.follows.clone() {
-            self.follow(id, &mut brief, &mut warnings).await?;
-            options.check_size("the context, with the earlier run's,", &brief)?;
+            splits |= self.follow(id, &mut brief, &mut warnings).await?;
+            check_size("the context, with the earlier run's,", &brief, splits)?;
         }
         let gate = options.gate(job.algorithm);
         let is_review = job.algorithm == Algorithm::Review;
@@ -113,7 +114,7 @@ impl Engine {
             tree: tree.as_ref().map(|tree| tree.plan.clone()),
             goal,
             review,
-            splits: options.split,
+            splits,
             window: None,
         };
         let mut given = Strategies::default();
@@ -238,13 +239,20 @@ pub(super) async fn brief_of(
         schema: job.schema.clone(),
         ..Brief::default()
     };
-    options.check_size("the problem with its context", &brief)?;
+    check_size("the problem with its context", &brief, options.split)?;
     if hide_keys(&mut brief) {
         warnings.push(
             "the input held one of your keys, which is hidden from the model and the store".into(),
         );
     }
     Ok(brief)
+}
+
+/// `what` names the problem and its context in the error.
+fn check_size(what: &str, brief: &Brief, is_split: bool) -> Result<()> {
+    let own_words = brief.problem.len() + brief.system.as_ref().map_or(0, String::len);
+    text::check_size("the problem", own_words)?;
+    text::check_context_size(what, own_words + brief.context_bytes(), is_split)
 }
 
 /// True if there was one.

@@ -39,8 +39,8 @@ pub(crate) trait Model: Send + Sync {
         observer: Observer<'a>,
     ) -> BoxFuture<'a, Result<Answer, Unanswered>>;
 
-    /// Who is asked `request` first. None if that cannot be told.
-    fn identity<'a>(&'a self, _request: &'a Request) -> BoxFuture<'a, Option<Identity>> {
+    /// Who is asked first, when a question names `choice` or nobody. None if that cannot be told.
+    fn identity<'a>(&'a self, _choice: Option<&'a ModelChoice>) -> BoxFuture<'a, Option<Identity>> {
         Box::pin(async { None })
     }
 }

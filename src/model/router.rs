@@ -192,11 +192,8 @@ impl Router {
         windows.into_iter().min()
     }
 
-    fn first_for(&self, request: &Request) -> &Target {
-        let chosen = request
-            .model
-            .as_ref()
-            .and_then(|choice| self.chosen.get(choice));
+    fn first_for(&self, choice: Option<&ModelChoice>) -> &Target {
+        let chosen = choice.and_then(|choice| self.chosen.get(choice));
         chosen.unwrap_or(&self.primary)
     }
 
@@ -217,7 +214,7 @@ impl Router {
             seed: request.seed ^ self.tuning.salt.wrapping_mul(GOLDEN_RATIO),
             ..request.clone()
         };
-        let first = self.first_for(request);
+        let first = self.first_for(request.model.as_ref());
         let mut line: Vec<&Target> = [first].into_iter().chain(&self.fallbacks).collect();
         // An unavailable provider goes to the back, where it is still tried if all others fail.
         line.sort_by_key(|target| !target.is_available);
@@ -332,9 +329,9 @@ impl Model for Router {
         Box::pin(self.route(request, meter, observer))
     }
 
-    fn identity<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Option<Identity>> {
+    fn identity<'a>(&'a self, choice: Option<&'a ModelChoice>) -> BoxFuture<'a, Option<Identity>> {
         Box::pin(async move {
-            let target = self.first_for(request);
+            let target = self.first_for(choice);
             let Endpoint {
                 name,
                 base_url,

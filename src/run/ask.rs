@@ -151,7 +151,7 @@ impl Run {
         meant.map(|(_, reply)| reply.kind).collect()
     }
 
-    fn as_for_successor(&self, question: &Posed) -> Posed {
+    pub(super) fn as_for_successor(&self, question: &Posed) -> Posed {
         let mut question = question.clone();
         if let Some(successor) = &self.successor {
             let prompt = &mut question.prompt;
@@ -237,7 +237,8 @@ impl Run {
             | Found::Check(_)
             | Found::Recall { .. }
             | Found::Tree(_)
-            | Found::TooLong(_) => None,
+            | Found::TooLong(_)
+            | Found::Earlier(_) => None,
         }
     }
 
@@ -308,10 +309,7 @@ impl Run {
             Thinker::Model(model) => {
                 // Before the call, so that how tasks are stored does not depend on the order of replies.
                 let task = self.keep_task(attempt.question.kind, &attempt.request.task);
-                (
-                    task,
-                    self.new_or_reused_reply(model.as_ref(), attempt).await?,
-                )
+                (task, self.model_reply(model.as_ref(), attempt).await?)
             }
         };
         reply.preamble = attempt.preamble_digest.clone();
@@ -324,11 +322,7 @@ impl Run {
         Ok(reply)
     }
 
-    pub(super) async fn model_reply<T>(
-        &self,
-        model: &dyn Model,
-        attempt: &Try<'_, T>,
-    ) -> Flow<StoredReply> {
+    async fn model_reply<T>(&self, model: &dyn Model, attempt: &Try<'_, T>) -> Flow<StoredReply> {
         let request = Request {
             seed: self.seed(&attempt.key, &attempt.question.prompt),
             task: self.check_notice(&attempt.question.prompt) + &attempt.request.task,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::long_task::{LongTasks, Task};
 use super::tree::TreeEntry;
-use super::{ModelUsage, Spending, TooLong, Usage};
+use super::{ModelUsage, Spending, TooLong, Usage, reuse};
 use crate::config::Seconds;
 use crate::model::Answer;
 use crate::model::meter::{Charge, Limit, LostRequest};
@@ -68,6 +68,7 @@ pub(super) enum Found {
     Recall { lessons: Vec<Lesson> },
     Tree(TreeEntry),
     TooLong(TooLong),
+    Earlier(reuse::Lookup),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -85,9 +86,6 @@ pub(crate) struct StoredReply {
     /// What the provider said instead of replying. That request is among the lost ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) refusal: Option<Error>,
-    /// An earlier run has paid for it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) is_reused: bool,
     pub(crate) provider: String,
     pub(crate) model: String,
     #[serde(flatten)]
@@ -143,14 +141,10 @@ impl StoredReply {
         format!("{}{gap}{}", self.provider, self.model)
     }
 
-    fn is_paid_for(&self) -> bool {
-        self.refusal.is_none() && !self.is_reused
-    }
-
     pub(super) fn usage(&self) -> Usage {
-        match self.is_paid_for() {
-            true => Usage::of_reply(self.charge),
-            false => Usage::default(),
+        match self.refusal {
+            Some(_) => Usage::default(),
+            None => Usage::of_reply(self.charge),
         }
     }
 }
@@ -163,7 +157,8 @@ impl JournalEntry {
             | Found::Check(_)
             | Found::Recall { .. }
             | Found::Tree(_)
-            | Found::TooLong(_) => None,
+            | Found::TooLong(_)
+            | Found::Earlier(_) => None,
         }
     }
 }
@@ -188,6 +183,7 @@ impl Journal {
                 Found::Reply(reply) => (reply.started_ms, reply.took_ms) = (0, 0),
                 Found::Check(check) => check.command = None,
                 Found::Tree(entry) => entry.forget_conditions(),
+                Found::Earlier(lookup) => lookup.forget_store_key(),
                 Found::Tool(_) | Found::Recall { .. } | Found::TooLong(_) => {}
             }
         }
@@ -203,13 +199,26 @@ impl Journal {
         let superseded = self.superseded.iter().map(|old| (&old.key, &old.entry));
         let entries = superseded.chain(&self.entries);
         let replies = entries.filter_map(|(key, entry)| Some((key.as_str(), entry.reply()?)));
-        replies.filter(|(_, reply)| reply.is_paid_for())
+        replies.filter(|(_, reply)| reply.refusal.is_none())
     }
 
     /// How many replies were taken from earlier runs.
     pub(crate) fn reused_replies(&self) -> usize {
-        let replies = self.entries.values().filter_map(JournalEntry::reply);
-        replies.filter(|reply| reply.is_reused).count()
+        let is_reused = |entry: &&JournalEntry| matches!(&entry.found, Found::Earlier(lookup) if lookup.result.is_some());
+        self.entries.values().filter(is_reused).count()
+    }
+
+    /// Whether `provider` has given every reply in the scope of this name.
+    pub(super) fn is_all_by(&self, scope: &str, provider: &str) -> bool {
+        let start = format!("{scope}/");
+        let below = self
+            .entries
+            .range(start.clone()..)
+            .take_while(|(key, _)| key.starts_with(&start));
+        let entries = below.map(|(_, entry)| entry).chain(self.entries.get(scope));
+        entries
+            .filter_map(JournalEntry::reply)
+            .all(|reply| reply.provider == provider || reply.refusal.is_some())
     }
 
     pub(super) fn times_answered(&self, key: &str) -> u32 {

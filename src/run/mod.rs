@@ -44,6 +44,7 @@ pub(crate) use self::journal::Unused;
 use self::journal::{Found, Journal, JournalEntry};
 pub(crate) use self::lessons::{JudgedAttempt, Lessons};
 pub(crate) use self::question::{Fault, Medium, Posed, Prompt, Question, Received, Spread};
+pub(crate) use self::reuse::Reuse;
 pub(crate) use self::tree::{Quantity, Trial};
 pub(crate) use self::usage::ModelUsage;
 pub use self::usage::Usage;

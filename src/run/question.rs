@@ -110,8 +110,6 @@ pub(crate) struct Prompt {
     pub(crate) is_dispensable: bool,
     /// Who is to answer, when not the run's own model.
     pub(crate) model: Option<ModelChoice>,
-    /// A digest of all in the brief that bears on the reply. A later run that has the same takes this one's reply.
-    pub(crate) reusable_for: Option<String>,
 }
 
 impl Default for Prompt {
@@ -131,7 +129,6 @@ impl Default for Prompt {
             spread: Spread::Steady,
             is_dispensable: false,
             model: None,
-            reusable_for: None,
         }
     }
 }

@@ -1,72 +1,119 @@
-//! Replies that one run has paid for, and a later one takes for the same question.
+//! What one run has paid a model for, and a later one takes in place of the same work.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::journal::StoredReply;
-use super::tries::Try;
-use super::{Flow, Run};
-use crate::model::Model;
+use super::journal::Found;
+use super::{Flow, Posed, Question, Run, Thinker};
 use crate::store::runs::ItemKind;
 use crate::text;
 
-#[derive(Serialize, Deserialize)]
-struct Reusable {
-    text: String,
-    provider: String,
-    model: String,
+/// How a piece of work is known again.
+pub(crate) struct Reuse {
+    /// A digest of all in the brief that bears on the result.
+    pub(crate) subject: String,
+    /// Otherwise the work is done afresh, and its result takes the earlier one's place.
+    pub(crate) takes_earlier: bool,
+}
+
+/// A look into the store, written down so that a resumed run does not find otherwise.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Lookup {
+    /// It follows from the work, and from the model that was to do it.
+    store_key: Option<String>,
+    pub(super) result: Option<Value>,
 }
 
 impl Run {
-    /// Asks `model`, unless the question may be reused and an earlier run has its reply.
-    pub(super) async fn new_or_reused_reply<T>(
+    /// The result of `work`, which puts `question` in this scope, or the one that the same model gave an earlier run. The
+    /// whole result is kept and not single replies, so that nothing is lost which a broken reply added to it. One that
+    /// is not `is_complete` must be worked out again.
+    pub(crate) async fn reused_or<Q: Question, T: Serialize + DeserializeOwned>(
         &self,
-        model: &dyn Model,
-        attempt: &Try<'_, T>,
-    ) -> Flow<StoredReply> {
-        let Some(subject) = &attempt.question.prompt.reusable_for else {
-            return self.model_reply(model, attempt).await;
-        };
-        let services = self.services();
-        let Some(identity) = services
-            .stop
-            .unless_stopped(model.identity(&attempt.request))
-            .await?
-        else {
-            return self.model_reply(model, attempt).await;
-        };
-        let key = text::digest(&[
-            &identity.digest,
-            attempt.question.kind,
-            &attempt.hash_with(subject),
+        question: &Q,
+        reuse: Reuse,
+        work: impl Future<Output = Flow<T>>,
+        is_complete: fn(&T) -> bool,
+    ) -> Flow<T> {
+        let question = self.as_for_successor(&Posed::of(question));
+        let tools: Vec<&str> = self.brief().tools.iter().map(|tool| tool.name()).collect();
+        let hash = text::digest(&[
+            &reuse.subject,
+            Q::KIND,
+            &Q::VERSION.to_string(),
+            &question.task(),
+            &tools.join(","),
         ]);
-        let earlier = services
-            .stop
-            .unless_stopped(services.writer.of_any_run(ItemKind::Reusable, &key))
+        let services = self.services();
+        let identity = match &services.thinker {
+            Thinker::Model(model) => {
+                services
+                    .stop
+                    .unless_stopped(model.identity(question.prompt.model.as_ref()))
+                    .await?
+            }
+            Thinker::Host(_) | Thinker::Nobody => None,
+        };
+        let store_key = identity
+            .as_ref()
+            .map(|identity| text::digest(&[&identity.digest, &hash]));
+
+        let lookup = self
+            .look_up_earlier(hash, store_key.clone(), reuse.takes_earlier)
             .await?;
-        if let Some(Reusable {
-            text,
-            provider,
-            model,
-        }) = earlier
+        if let Some(Ok(earlier)) = lookup.result.map(T::deserialize) {
+            return Ok(earlier);
+        }
+        let result = work.await?;
+        // Neither a stand-in's word nor that of a model from before a resume may pass for this model's.
+        if let Some((identity, store_key)) = identity.zip(store_key)
+            && lookup.store_key.as_ref() == Some(&store_key)
+            && self
+                .progress()
+                .journal
+                .is_all_by(&self.prefix, &identity.provider)
         {
-            return Ok(StoredReply {
-                text,
-                provider,
-                model,
-                is_reused: true,
-                ..StoredReply::default()
-            });
+            let mut changes = services.writer.changes();
+            changes.replace(
+                ItemKind::Reusable,
+                &store_key,
+                &is_complete(&result).then_some(&result),
+            );
+            changes.commit(&services.stop).await;
         }
-        let reply = self.model_reply(model, attempt).await?;
-        // A stand-in's word must not pass for the chosen model's, nor a broken reply outlive its run.
-        if reply.provider == identity.provider && attempt.read(&reply).is_ok() {
-            let reusable = Reusable {
-                text: reply.text.clone(),
-                provider: reply.provider.clone(),
-                model: reply.model.clone(),
-            };
-            services.writer.put(ItemKind::Reusable, &key, &reusable);
+        Ok(result)
+    }
+
+    async fn look_up_earlier(
+        &self,
+        hash: String,
+        store_key: Option<String>,
+        is_wanted: bool,
+    ) -> Flow<Lookup> {
+        let key = self.key("earlier");
+        if let Some(Found::Earlier(lookup)) = self.recorded(&key, &hash) {
+            return Ok(lookup);
         }
-        Ok(reply)
+        let services = self.services();
+        let result = match store_key.as_ref().filter(|_| is_wanted) {
+            Some(store_key) => services
+                .stop
+                .unless_stopped(services.writer.of_any_run(ItemKind::Reusable, store_key))
+                .await?
+                .flatten(),
+            None => None,
+        };
+        let lookup = Lookup { store_key, result };
+        self.write_down(&key, hash, Found::Earlier(lookup.clone()))
+            .await;
+        Ok(lookup)
+    }
+}
+
+impl Lookup {
+    /// It depends on the model's address.
+    pub(super) fn forget_store_key(&mut self) {
+        self.store_key = None;
     }
 }

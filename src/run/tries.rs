@@ -29,13 +29,8 @@ pub(super) enum Sequel {
 }
 
 impl<T> Try<'_, T> {
+    /// Version 1 adds nothing, so that entries from before there were versions still match.
     pub(super) fn hash(&self) -> String {
-        self.hash_with(&self.preamble_digest)
-    }
-
-    /// `subject` stands for all that comes before the task. Version 1 adds nothing, so that entries from before there
-    /// were versions still match.
-    pub(super) fn hash_with(&self, subject: &str) -> String {
         let schema = self
             .request
             .shape
@@ -43,7 +38,7 @@ impl<T> Try<'_, T> {
             .map(|shape| shape.schema(Keywords::All).to_string());
         let schema = schema.unwrap_or_default();
         let version = self.question.version.to_string();
-        let mut parts = vec![subject, &self.request.task, &schema];
+        let mut parts = vec![self.preamble_digest.as_str(), &self.request.task, &schema];
         if self.question.version > 1 {
             parts.push(&version);
         }

@@ -81,7 +81,7 @@ pub(crate) enum ItemKind {
     LongTasks,
     /// The pieces of a context that is too large to lie in the spec.
     Context,
-    /// Replies that a later run may take.
+    /// Results that a later run may take.
     Reusable,
     Events,
     Steps,

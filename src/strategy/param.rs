@@ -23,7 +23,7 @@ impl Param {
 
     /// Whether it keeps something from a gate, which such a file may not either.
     pub(crate) fn blinds_gate(&self) -> bool {
-        self.name == "exclude"
+        ["exclude", "refute", "reuse"].contains(&self.name)
     }
 
     /// Whether it bounds how much work is paid for, which such a file may only lower.

@@ -34,12 +34,13 @@ impl Room {
         };
         let prompt = window.map_or(most_bytes, for_prompt).min(most_bytes);
         let left = prompt.saturating_sub(fixed_bytes + INSTRUCTION_BYTES);
+        let bytes = (left / 5 * 4).max(LEAST_BYTES);
         Self {
-            bytes: (left / 5 * 4).max(LEAST_BYTES),
+            bytes,
             reply_tokens: window.map_or(MOST_REPLY_TOKENS, |tokens| {
                 (tokens / 8).clamp(256, MOST_REPLY_TOKENS)
             }) as u32,
-            is_known: window.is_some(),
+            is_known: window.is_some() && bytes > LEAST_BYTES,
             fixed_bytes,
         }
     }

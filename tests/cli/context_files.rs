@@ -73,6 +73,7 @@ fn several_paths_and_a_question_are_told_apart_in_any_order() {
             "Is a.md right? docs/a.md",
         ),
         ("rtk ask -f docs/a.md tests", "tests docs/a.md"),
+        ("rtk ask -f docs/a.md docs/b.md", "docs/b.md docs/a.md"),
         ("rtk ask docs/b.md -f docs/a.md", "docs/b.md docs/a.md"),
         ("rtk ask Why -f docs/.env docs/*.png", "Why docs/.env"),
         (
@@ -86,6 +87,11 @@ fn several_paths_and_a_question_are_told_apart_in_any_order() {
             "{line}"
         );
     }
+    home.shell("rtk ask -f docs/a.md docs/typo.md")
+        .says("docs/typo.md is taken as the problem");
+    home.shell("rtk ask Why --verdict -f docs/a.md docs/logo.png")
+        .exits(2)
+        .says("binary");
     home.shell("rtk ask Why is it").exits(2).says("in quotes");
     home.shell("rtk ask Why -f docs/a.md docs/missing.md")
         .exits(2)

@@ -38,9 +38,9 @@ fn what_cannot_work_is_tried_once() {
         ),
         (
             400,
-            json!({"code": "context_length_exceeded", "message": "the limit is 4096 tokens"}),
+            json!({"code": "context_length_exceeded", "message": "the limit is 8192 tokens"}),
             2,
-            "characters is too long: HTTP 400: the limit is 4096",
+            "characters is too long: HTTP 400: the limit is 8192",
         ),
     ] {
         let endpoint = failing(status, json!({"error": error}));

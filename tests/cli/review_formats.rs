@@ -49,7 +49,7 @@ fn github_gets_one_annotation_for_each_finding() {
         rendered("github", "50% is wrong", 1),
         "::error file=my dir/a%2Cb.py,line=2,title=rtk review (high)::50%25 is wrong\n\
          ::notice title=rtk review (low)::a ghost (not placed in the diff; said to be at ghost.py)\n\
-         Verdict: fail (2 findings; 1 file reviewed, 1 skipped)\n"
+         skipped: yarn.lock (lock file)\nVerdict: fail (2 findings; 1 file reviewed, 1 skipped)\n"
     );
 }
 

@@ -137,3 +137,14 @@ fn room_for_a_long_reply_does_not_make_a_prompt_too_long() {
         .exits(0)
         .prints("A summary.");
 }
+
+#[test]
+fn an_output_limit_that_overfills_a_small_window_is_lowered() {
+    let endpoint =
+        Endpoint::new(|seen| Act::beyond_window(seen, 2000).unwrap_or(Act::Say("Because.".into())));
+    Home::with(&endpoint)
+        .run(&["ask", "Why?"])
+        .exits(0)
+        .prints("Because.");
+    assert_eq!(endpoint.calls().len(), 2);
+}

@@ -165,12 +165,8 @@ fn a_large_context_is_resumed_and_followed_up_from_the_store() {
         endpoint.calls().len() as u64,
         outcome["split"]["parts"].as_u64().unwrap() + 1
     );
-    home.run(&["ask", "And again?", "-c"])
-        .exits(2)
-        .says("--split");
-    home.run(&["ask", "And again?", "-c", "--split"])
-        .exits(0)
-        .prints(FACT);
+
+    home.run(&["ask", "And again?", "-c"]).exits(0).prints(FACT);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use clap::{Args as _, FromArgMatches};
 use super::Exit;
 use crate::Error;
 use crate::cli::flags::{self, RecordArgs};
-use crate::cli::input::{ContextArgs, Input};
+use crate::cli::input::{Argument, ContextArgs, Input};
 use crate::cli::{Context, examples, outcome};
 use crate::engine::{Job, Options, TreeOptions};
 use crate::strategy::{Algorithm, fix};
@@ -50,9 +50,9 @@ pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit
     let mut args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let engine = context.engine()?;
     let arguments = flags::given(&context.matches);
-    let problem = args
-        .context
-        .set_apart_from_files(args.problem, "problem", &context.matches)?;
+    let problem =
+        args.context
+            .set_apart_from_files(args.problem, Argument::Optional("problem"), context)?;
     let input = if args.record.takes_problem_from_recording(&problem) {
         Input::default()
     } else {

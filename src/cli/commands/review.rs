@@ -4,7 +4,7 @@ use clap::{Args as _, FromArgMatches};
 
 use super::Exit;
 use crate::cli::flags::{self, RecordArgs};
-use crate::cli::input::{self, ContextArgs};
+use crate::cli::input::{self, Argument, ContextArgs};
 use crate::cli::{Context, examples, outcome};
 use crate::engine::{Job, Options, ReviewRequest, Subject};
 use crate::forge::Lens;
@@ -56,7 +56,7 @@ pub(in crate::cli) async fn run(context: &Context) -> Exit {
     let engine = context.engine()?;
     let base = args
         .context
-        .set_apart_from_files(args.base, "base", &context.matches)?;
+        .set_apart_from_files(args.base, Argument::Optional("base"), context)?;
     if base.as_deref() == Some("-") && args.context.names_stdin() {
         return Err(Error::usage(
             "stdin cannot be both the diff and context",

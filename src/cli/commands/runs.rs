@@ -49,6 +49,9 @@ enum Action {
         /// An id, a unique start of one, or `last`
         #[arg(default_value = "last")]
         id: String,
+        /// For a review: how to print the findings
+        #[arg(long, default_value = "text", conflicts_with_all = ["json", "jsonl"], help_heading = "Output")]
+        format: report::review::Format,
         #[command(flatten)]
         output: OutputArgs,
     },
@@ -97,7 +100,12 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let format = if ui.json { Format::Json } else { format };
             ui::write_out(&report::render(&record, format, prompts));
         }
-        Action::Resume { id, output } => {
+        Action::Resume {
+            id,
+            format,
+            mut output,
+        } => {
+            output.review_format = format;
             let changes = flags::given(&context.matches);
             return outcome::resume(&engine, &id, &changes, &output, ui).await;
         }

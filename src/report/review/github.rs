@@ -1,8 +1,11 @@
 //! Workflow commands, from which GitHub Actions makes annotations.
 
-use super::{Review, not_reviewed};
+use super::{Review, flat, not_reviewed, without_mentions};
 use crate::strategy::verdict::Severity;
 use crate::text;
+
+/// GitHub shows ten errors of a step, and findings should be among them. The log names every file.
+const ANNOTATED_FAILURES: usize = 3;
 
 pub(super) fn render(review: &Review<'_>) -> String {
     let mut lines = Vec::new();
@@ -26,18 +29,20 @@ pub(super) fn render(review: &Review<'_>) -> String {
             data(&review.message(finding))
         ));
     }
-    for file in review.failed_files() {
+    for file in review.failed_files().take(ANNOTATED_FAILURES) {
         lines.push(format!(
             "::error file={},title=rtk review::{}",
             property(&file.file),
             data(&not_reviewed(file))
         ));
     }
-    lines.push(format!(
-        "Verdict: {} ({})",
-        review.judgement.word(),
-        review.summary()
-    ));
+    lines.extend(review.coverage.refuted.iter().map(|finding| {
+        format!(
+            "refuted: {}",
+            without_mentions(&flat(&finding.line_of_text()))
+        )
+    }));
+    lines.extend(review.closing_lines());
     lines.join("\n")
 }
 

@@ -59,6 +59,21 @@ impl<'a> Review<'a> {
         self.coverage.summary(self.judgement.findings.len())
     }
 
+    /// For a log: what was not reviewed, and then the verdict.
+    fn closing_lines(&self) -> Vec<String> {
+        let files = [FileStatus::Skipped, FileStatus::Failed]
+            .into_iter()
+            .flat_map(|status| self.coverage.with_status(status));
+        let listed = files.map(|file| format!("{}: {}", file.status, flat(&file.with_reason())));
+        listed
+            .chain([format!(
+                "Verdict: {} ({})",
+                self.judgement.word(),
+                self.summary()
+            )])
+            .collect()
+    }
+
     fn failed_files(&self) -> impl Iterator<Item = &CoveredFile> {
         self.coverage.with_status(FileStatus::Failed)
     }

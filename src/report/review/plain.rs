@@ -3,7 +3,6 @@
 use console::Style;
 
 use super::{Review, flat};
-use crate::strategy::review::FileStatus;
 use crate::strategy::verdict::{Finding, Severity};
 use crate::text;
 use crate::workspace::change::Mark;
@@ -16,17 +15,7 @@ pub(super) fn render(review: &Review<'_>) -> String {
         .map(|finding| standing(review, finding))
         .collect();
     blocks.extend(review.coverage.refuted.iter().map(refuted));
-    let mut closing = Vec::new();
-    for status in [FileStatus::Skipped, FileStatus::Failed] {
-        let files = review.coverage.with_status(status);
-        closing.extend(files.map(|file| format!("{status}: {}", flat(&file.with_reason()))));
-    }
-    closing.push(format!(
-        "Verdict: {} ({})",
-        review.judgement.word(),
-        review.summary()
-    ));
-    blocks.push(closing.join("\n"));
+    blocks.push(review.closing_lines().join("\n"));
     blocks.join("\n\n")
 }
 

@@ -113,7 +113,8 @@ impl Run {
             | Found::Tool(_)
             | Found::Check(_)
             | Found::Recall { .. }
-            | Found::TooLong(_) => None,
+            | Found::TooLong(_)
+            | Found::Earlier(_) => None,
         }
     }
 

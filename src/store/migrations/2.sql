@@ -19,5 +19,5 @@ UPDATE episodes SET private_to = provider WHERE provider = 'openai' AND EXISTS (
 
 CREATE INDEX episodes_by_project ON episodes (project) WHERE project IS NOT NULL;
 
--- Replies that a later run may take are found by their key alone.
+-- Results that a later run may take are found by their key alone.
 CREATE INDEX reusable_items ON items (key) WHERE shelf = 'reusable';

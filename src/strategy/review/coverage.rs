@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::strategy::verdict::Finding;
 use crate::text;
-use crate::workspace::change::{ChangeSet, Fate};
+use crate::workspace::change::{ChangeSet, Fate, Skip};
 
 /// A review's own fields in an outcome. The findings that stand are with the verdict.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,16 +42,16 @@ pub(crate) enum FileStatus {
 
 impl Coverage {
     /// `failures` says by path why a file has not been read whole.
-    pub(super) fn account_for(&mut self, change: &ChangeSet, failures: &BTreeMap<String, &str>) {
+    pub(super) fn account_for(&mut self, change: &ChangeSet, failures: &BTreeMap<String, String>) {
         for file in &change.files {
             let (status, reason) = match (file.skipped, failures.get(&file.path)) {
                 // Being large must not be a way past the gate.
-                (Some(skip), _) if skip.leaves_code_unread() => (
+                (Some(skip @ Skip::TooLarge), _) if file.fate != Fate::Deleted => (
                     FileStatus::Failed,
                     Some(format!("{skip}; exclude it to go without")),
                 ),
                 (Some(skip), _) => (FileStatus::Skipped, Some(skip.to_string())),
-                (None, Some(failure)) => (FileStatus::Failed, Some((*failure).into())),
+                (None, Some(failure)) => (FileStatus::Failed, Some(failure.clone())),
                 (None, None) => (FileStatus::Reviewed, None),
             };
             self.files.push(CoveredFile {

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::coverage::{Coverage, CoveredFile, FileStatus};
 use self::portion::Portion;
 use self::refute::Refuter;
-use self::reviewers::{Panel, Reviewer};
-use super::parts::{Parts, Room};
+use self::reviewers::{Gap, Reviewer};
+use super::parts::{Parts, Room, Slot};
 use super::verdict::{Finding, Judgement, Verdict};
 use super::{Descriptor, Detail, Method, Report, Standing, Strategy, parameters};
 use crate::Error;
@@ -90,10 +90,10 @@ impl Strategy for Review {
             .unwrap_or(0);
         let fixed_bytes =
             brief.shared_text().len() + brief.system.as_ref().map_or(0, String::len) + longest_lens;
-        let mut room = Room::new(method.window, fixed_bytes, MOST_PROMPT_BYTES + fixed_bytes);
+        let room = Room::new(method.window, fixed_bytes, MOST_PROMPT_BYTES + fixed_bytes);
 
         let mut progress = Progress::default();
-        let mut ending = self.find(run, plan, &mut room, &mut progress).await;
+        let mut ending = self.find(run, plan, room, &mut progress).await;
         if ending.is_ok() && self.refute {
             let refuter = Refuter {
                 change: &plan.change,
@@ -112,64 +112,79 @@ impl Strategy for Review {
 
 impl Review {
     fn reviewers<'a>(&'a self, plan: &'a ReviewPlan) -> Vec<Reviewer<'a>> {
-        let own_model = (self.models.is_empty() || plan.adds_own_model).then_some(None);
+        let mut models =
+            Vec::from_iter((self.models.is_empty() || plan.adds_own_model).then_some(None));
+        for model in &self.models {
+            // No model is to agree with itself.
+            if !models.contains(&Some(model)) {
+                models.push(Some(model));
+            }
+        }
         let mut reviewers = Vec::new();
-        for model in own_model.into_iter().chain(self.models.iter().map(Some)) {
+        for model in models {
             let lenses = [None].into_iter().chain(plan.lenses.iter().map(Some));
-            reviewers.extend(lenses.map(|lens| Reviewer { lens, model }));
+            reviewers.extend(lenses.map(|lens| Reviewer {
+                review: self,
+                change: &plan.change,
+                lens,
+                model,
+            }));
         }
         reviewers
     }
 
+    /// Each reviewer has parts of its own, so that one model's small window costs the others nothing.
     async fn find(
         &self,
         run: &Run,
         plan: &ReviewPlan,
-        room: &mut Room,
+        room: Room,
         progress: &mut Progress,
     ) -> Flow<()> {
         let reviewers = self.reviewers(plan);
-        let panel = Panel {
-            change: &plan.change,
-            reviewers: &reviewers,
-            max_tool_calls: self.max_tool_calls,
-            reuses: self.reuse,
-            refutes: self.refute,
-        };
-        let whole = Portion(plan.change.to_review().cloned().collect());
-        let mut parts = Parts::new(run, &panel, room);
-        let ending = if whole.0.is_empty() {
-            Ok(())
-        } else {
-            parts.read(&whole).await
-        };
+        let whole = &Portion(plan.change.to_review().cloned().collect());
+        let batch = reviewers
+            .iter()
+            .zip(1..)
+            .map(|(reviewer, number)| async move {
+                let (scope, mut room) =
+                    (run.scope(&format!("reviewer/{number}"), run.brief()), room);
+                let mut parts = Parts::new(&scope, reviewer, &mut room);
+                let ending = if whole.0.is_empty() {
+                    Ok(())
+                } else {
+                    parts.read(whole).await
+                };
+                Ok((parts.slots, ending))
+            });
 
-        progress.coverage.parts = parts.slots.len();
+        let mut first_ending = Ok(());
         let mut failures = BTreeMap::new();
         let mut found = Vec::new();
-        for slot in parts.slots {
-            let mut gap = slot
-                .reply
-                .is_none()
-                .then_some("the run ended before it was read");
-            for (reviewer, opinion) in slot.reply.into_iter().flatten().enumerate() {
-                gap = gap.or(opinion.gap);
-                progress.has_read_a_part |= opinion.is_answered;
+        for (reviewer, result) in run.all(batch.collect()).await.into_iter().enumerate() {
+            let (slots, ending) = result?;
+            first_ending = first_ending.and(ending);
+            progress.coverage.parts = progress.coverage.parts.max(slots.len());
+            for Slot { part, reply, .. } in slots {
+                let gap = reply
+                    .as_ref()
+                    .map_or(Some(Gap::Unread), |opinion| opinion.gap);
+                progress.has_read_a_part |= matches!(gap, None | Some(Gap::Doubt));
                 found.extend(
-                    opinion
-                        .findings
+                    reply
                         .into_iter()
+                        .flat_map(|opinion| opinion.findings)
                         .map(|finding| (reviewer, finding)),
                 );
-            }
-            if let Some(gap) = gap {
-                failures.extend(slot.part.0.into_iter().map(|file| (file.path, gap)));
+                if let Some(gap) = gap {
+                    failures.extend(part.0.into_iter().map(|file| (file.path, gap.to_string())));
+                }
             }
         }
         progress.coverage.reviewers = reviewers.iter().map(Reviewer::name).collect();
         progress.coverage.account_for(&plan.change, &failures);
         progress.findings = merge::merged(found, &progress.coverage.reviewers);
-        ending
+        first_ending
     }
 }
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::run::{Brief, Flow, Milestone, Prompt, Question, Run, Source};
+use crate::run::{Brief, Flow, Milestone, Prompt, Question, Reuse, Run, Source};
 use crate::strategy::parts::Room;
 use crate::strategy::verdict::{self, Finding};
 use crate::text;
-use crate::workspace::change::{ChangeSet, ChangedFile, Hunk};
+use crate::workspace::change::{ChangeSet, ChangedFile, Hunk, Placement};
 
 const PROBLEM: &str = "Does a reviewer's claim about this code hold?";
 const MOST_LINES_EACH_WAY: usize = 20;
@@ -34,17 +34,29 @@ impl Refuter<'_> {
         let Some(code) = self.code_of(finding) else {
             return Ok(None);
         };
-        let question = Refute {
-            finding,
-            reusable_for: self.reuses.then(|| text::digest(&[PROBLEM, &code])),
+        let reuse = Reuse {
+            subject: text::digest(&[PROBLEM, &code]),
+            takes_earlier: self.reuses,
         };
+        let bytes = code.len();
         let brief = Brief {
             problem: PROBLEM.into(),
             context: vec![Source::new("the code", code)],
             ..Brief::default()
         };
         let scope = run.scope(&format!("finding/{number}"), &Arc::new(brief));
-        let reply = scope.ask("refute", &question).await?;
+        let question = Refute(finding);
+        let asking = scope.reused_or(
+            &question,
+            reuse,
+            scope.ask("refute", &question),
+            Option::is_some,
+        );
+        let reply = scope
+            .if_it_fits("fits", bytes, asking)
+            .await?
+            .ok()
+            .flatten();
         let refutation = reply
             .filter(|reply| reply.ruling == Ruling::Refuted)
             .map(|reply| reply.reason);
@@ -68,50 +80,46 @@ impl Refuter<'_> {
         Ok(refutation)
     }
 
-    /// None for a finding without a line. Code that it may not be about could only refute it wrongly.
+    /// None unless its line is certain, and short enough to be quoted whole. Other code could only refute it wrongly.
     fn code_of(&self, finding: &Finding) -> Option<String> {
+        if finding.grounds.placement != Some(Placement::Exact) {
+            return None;
+        }
         let reach = (self.room.bytes / LINE_BYTES / 2).min(MOST_LINES_EACH_WAY);
-        let line = finding.line?;
         let mut files = self
             .change
             .files
             .iter()
             .filter(|file| Some(&file.path) == finding.file.as_ref());
         files.find_map(|file| {
-            let lines = file.lines_around(line, reach);
-            let shown = verdict::clipped(lines.clone());
-            let is_line_whole = lines
-                .iter()
-                .zip(&shown)
-                .all(|(whole, shown)| whole.number != line || whole == shown);
+            let lines = verdict::clipped(file.lines_around(|line| finding.is_about(line), reach)?);
             let hunks = vec![Hunk {
                 heading: String::new(),
-                lines: shown,
+                lines,
             }];
-            let piece = ChangedFile {
-                path: file.path.clone(),
-                fate: file.fate,
-                hunks,
-                ..ChangedFile::default()
-            };
-            (!lines.is_empty() && is_line_whole).then(|| piece.numbered())
+            Some(
+                ChangedFile {
+                    path: file.path.clone(),
+                    fate: file.fate,
+                    hunks,
+                    ..ChangedFile::default()
+                }
+                .numbered(),
+            )
         })
     }
 }
 
-struct Refute<'a> {
-    finding: &'a Finding,
-    reusable_for: Option<String>,
-}
+struct Refute<'a>(&'a Finding);
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Examination {
     #[schemars(length(max = 1000))]
     reason: String,
     ruling: Ruling,
 }
 
-#[derive(PartialEq, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Ruling {
     Holds,
@@ -130,7 +138,7 @@ impl Question for Refute<'_> {
             grounds,
             line,
             ..
-        } = self.finding;
+        } = self.0;
         let claims = [text].into_iter().chain(&grounds.also);
         let claim = |text: &String| {
             format!(
@@ -148,7 +156,6 @@ impl Question for Refute<'_> {
                 .into(),
             size: 1024,
             is_dispensable: true,
-            reusable_for: self.reusable_for.clone(),
             ..Prompt::default()
         }
     }

@@ -1,15 +1,16 @@
-//! Putting one part of a change before every reviewer.
+//! Putting one part of a change before one reviewer.
 
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::Review;
 use super::portion::{self, Portion};
 use crate::forge::Lens;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
-use crate::run::{Brief, Fault, Flow, Milestone, Prompt, Question, Received, Run, Source};
+use crate::run::{Brief, Fault, Flow, Milestone, Prompt, Question, Received, Reuse, Run, Source};
 use crate::strategy::parts::{Reader, Room};
 use crate::strategy::tool_loop::{MayUseTools, ToolLoop};
 use crate::strategy::verdict::{Finding, Reading};
@@ -18,8 +19,101 @@ use crate::workspace::change::ChangeSet;
 
 /// One point of view in one model. It sees no other's findings.
 pub(super) struct Reviewer<'a> {
+    pub(super) review: &'a Review,
+    pub(super) change: &'a ChangeSet,
     pub(super) lens: Option<&'a Lens>,
     pub(super) model: Option<&'a ModelChoice>,
+}
+
+/// What it has said of one part.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Opinion {
+    pub(super) findings: Vec<Finding>,
+    /// Why that may not be all that it has found.
+    pub(super) gap: Option<Gap>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display)]
+pub(super) enum Gap {
+    #[strum(to_string = "the run ended before it was read")]
+    Unread,
+    #[strum(to_string = "no reply could be used")]
+    Unanswered,
+    #[strum(
+        to_string = "a reply that could not be used may have named a fault that the next one left out"
+    )]
+    Doubt,
+}
+
+impl Reader for Reviewer<'_> {
+    type Part = Portion;
+    type Reply = Opinion;
+
+    fn plan(&self, parts: usize) -> String {
+        let refuting = if self.review.refute {
+            ", and one more for each finding"
+        } else {
+            ""
+        };
+        format!(
+            "the {} reads {}: at most {}{refuting}",
+            self.name(),
+            text::counted(parts, "part"),
+            text::counted(parts, "call")
+        )
+    }
+
+    async fn read(&self, scope: &Run, part: &Portion, room: Room) -> Flow<Opinion> {
+        let code = part.numbered();
+        let mut brief = Brief::clone(scope.brief());
+        // The list of files is left out, or one more file would make every part new.
+        let subject = text::digest(&[
+            &brief.shared_text(),
+            brief.system.as_deref().unwrap_or_default(),
+            &code,
+        ]);
+        let listed = portion::list_of_files(self.change, room.spare_bytes());
+        brief.context.extend([
+            Source::new("all changed files", listed),
+            Source::new("the lines to review", code),
+        ]);
+        let scope = scope.scope("", &Arc::new(brief));
+
+        let question = FindFaults {
+            reviewer: self,
+            room,
+        };
+        let reuse = Reuse {
+            subject,
+            takes_earlier: self.review.reuse,
+        };
+        let asking = self.ask(&scope, part, &question);
+        let mut opinion = scope
+            .reused_or(&question, reuse, asking, |opinion| opinion.gap.is_none())
+            .await?;
+        opinion.findings = opinion
+            .findings
+            .into_iter()
+            .map(|finding| self.placed(finding, part))
+            .collect();
+
+        let paths: Vec<String> = part.0.iter().map(|file| file.path.clone()).collect();
+        let said = opinion
+            .gap
+            .map_or(text::counted(opinion.findings.len(), "finding"), |gap| {
+                gap.to_string()
+            });
+        let comment = format!("{}: {said}", text::some_of(&paths, 3));
+        scope.report(
+            "read",
+            Milestone::Rated {
+                node: &self.name(),
+                comment: &comment,
+                score: None,
+            },
+        );
+        Ok(opinion)
+    }
 }
 
 impl Reviewer<'_> {
@@ -28,143 +122,56 @@ impl Reviewer<'_> {
         self.model
             .map_or(role.into(), |model| format!("{role} on {}", model.0))
     }
-}
 
-pub(super) struct Panel<'a> {
-    pub(super) change: &'a ChangeSet,
-    pub(super) reviewers: &'a [Reviewer<'a>],
-    pub(super) max_tool_calls: usize,
-    pub(super) reuses: bool,
-    pub(super) refutes: bool,
-}
-
-/// What one reviewer has said of one part.
-pub(super) struct Opinion {
-    pub(super) findings: Vec<Finding>,
-    /// It has given a reply that could be used.
-    pub(super) is_answered: bool,
-    /// Why that may not be all that it has found.
-    pub(super) gap: Option<&'static str>,
-}
-
-impl Reader for Panel<'_> {
-    type Part = Portion;
-    /// In the order of the reviewers.
-    type Reply = Vec<Opinion>;
-
-    fn plan(&self, parts: usize) -> String {
-        format!(
-            "reviewing {} with {}: {}{}",
-            text::counted(parts, "part"),
-            text::counted(self.reviewers.len(), "reviewer"),
-            text::counted(parts * self.reviewers.len(), "call"),
-            if self.refutes {
-                ", and one more for each finding"
-            } else {
-                ""
-            }
-        )
+    fn placed(&self, finding: Finding, part: &Portion) -> Finding {
+        finding.placed(&part.0, &self.change.files)
     }
 
-    async fn read(&self, scope: &Run, part: &Portion, room: Room) -> Flow<Vec<Opinion>> {
-        let code = part.numbered();
-        let mut brief = Brief::clone(scope.brief());
-        // The list of files is left out, or one more file would make every part new.
-        let reusable_for = self.reuses.then(|| {
-            text::digest(&[
-                &brief.shared_text(),
-                brief.system.as_deref().unwrap_or_default(),
-                &code,
-            ])
-        });
-        let listed = portion::list_of_files(self.change, room.spare_bytes());
-        brief.context.extend([
-            Source::new("all changed files", listed),
-            Source::new("the lines to review", code),
-        ]);
-        let scope = scope.scope("", &Arc::new(brief));
-
-        let batch = self.reviewers.iter().zip(1..).map(|(reviewer, number)| {
-            let question = FindFaults {
-                reviewer,
-                room,
-                reusable_for: reusable_for.as_ref(),
-            };
-            self.opinion(
-                scope.scope(&format!("reviewer/{number}"), scope.brief()),
-                part,
-                question,
-            )
-        });
-        let opinions: Vec<Opinion> = scope
-            .all(batch.collect())
-            .await
-            .into_iter()
-            .collect::<Flow<_>>()?;
-        let found: usize = opinions.iter().map(|opinion| opinion.findings.len()).sum();
-        let paths: Vec<String> = part.0.iter().map(|file| file.path.clone()).collect();
-        let comment = format!(
-            "{} in {}",
-            text::counted(found, "finding"),
-            text::some_of(&paths, 3)
-        );
-        scope.report(
-            "read",
-            Milestone::Rated {
-                node: "review",
-                comment: &comment,
-                score: None,
-            },
-        );
-        Ok(opinions)
-    }
-}
-
-impl Panel<'_> {
-    async fn opinion(&self, scope: Run, part: &Portion, question: FindFaults<'_>) -> Flow<Opinion> {
-        let reply = ToolLoop::new(&scope, self.max_tool_calls)
-            .ask(&scope, "", &question)
+    /// Its findings are as the model gave them. A fault that was named once is not forgotten because the reply around it
+    /// was broken.
+    async fn ask(&self, scope: &Run, part: &Portion, question: &FindFaults<'_>) -> Flow<Opinion> {
+        let reply = ToolLoop::new(scope, self.review.max_tool_calls)
+            .ask(scope, "", question)
             .await?;
-        let placed = |finding: Finding| finding.placed(&part.0, &self.change.files);
-        let is_answered = reply.is_some();
-        let mut gap = (!is_answered).then_some("no reply could be used");
-        let mut findings: Vec<Finding> = reply
-            .into_iter()
-            .flat_map(|reply| reply.findings)
-            .map(placed)
+        let shown = scope.brief().shared_text();
+        let drafts: Vec<Reading> = scope
+            .unused_texts()
+            .iter()
+            .map(|unused| Reading::of(&unused.text, true, &shown))
             .collect();
-        let listed = findings.len();
-        // A fault that was named once is not forgotten because the reply around it was broken.
-        for unused in scope.unused_texts() {
-            let draft = Reading::of(&unused.text, true, &scope.brief().shared_text());
-            if draft.hints_at_more_than(listed) {
-                gap = gap.or(Some(
-                    "a reply that could not be used spoke of a fault that the next one left out",
-                ));
-            }
-            for finding in draft.findings().into_iter().map(placed) {
-                let is_covered = |other: &Finding| {
-                    finding.line.is_some()
-                        && other.place() == finding.place()
-                        && other.severity >= finding.severity
+        let Some(Faults { mut findings }) = reply else {
+            let findings = drafts.iter().flat_map(Reading::findings).collect();
+            return Ok(Opinion {
+                findings,
+                gap: Some(Gap::Unanswered),
+            });
+        };
+        let gap = drafts
+            .iter()
+            .any(|draft| draft.hints_at_more_than(&findings))
+            .then_some(Gap::Doubt);
+        let mut lost: Vec<Finding> = drafts.iter().flat_map(Reading::rated_findings).collect();
+        if !lost.is_empty() {
+            let listed: Vec<Finding> = findings
+                .iter()
+                .map(|finding| self.placed(finding.clone(), part))
+                .collect();
+            lost.retain(|finding| {
+                let finding = self.placed(finding.clone(), part);
+                let covers = |other: &Finding| {
+                    other.place() == finding.place() && other.severity >= finding.severity
                 };
-                if !findings[..listed].iter().any(is_covered) {
-                    findings.push(finding);
-                }
-            }
+                finding.line.is_none() || !listed.iter().any(covers)
+            });
         }
-        Ok(Opinion {
-            findings,
-            is_answered,
-            gap,
-        })
+        findings.extend(lost);
+        Ok(Opinion { findings, gap })
     }
 }
 
 struct FindFaults<'a> {
     reviewer: &'a Reviewer<'a>,
     room: Room,
-    reusable_for: Option<&'a String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -195,7 +202,6 @@ impl Question for FindFaults<'_> {
             size: self.room.reply_tokens,
             is_dispensable: true,
             model: self.reviewer.model.cloned(),
-            reusable_for: self.reusable_for.cloned(),
             ..Prompt::default()
         }
     }
@@ -210,7 +216,14 @@ impl Question for FindFaults<'_> {
     }
 
     fn read(&self, received: &Received<'_>) -> Result<Faults, Fault> {
-        let reading = Reading::of(received.text, received.cut_off, received.shared);
+        let bare = text::unfenced(received.text.trim()).trim();
+        let is_bare_list = bare.starts_with('[') && bare.ends_with(']');
+        let reply = if is_bare_list {
+            format!("{{\"findings\": {bare}}}")
+        } else {
+            received.text.into()
+        };
+        let reading = Reading::of(&reply, received.cut_off, received.shared);
         match reading.fault_as_a_list() {
             None => Ok(Faults {
                 findings: reading.findings(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Severity;
 use crate::text;
-use crate::workspace::change::{ChangedFile, Claim, Line, Place, Placement, place};
+use crate::workspace::change::{ChangedFile, Claim, Line, Place, Placement, file_named, place};
 
 const SHOWN_LINES_EACH_WAY: usize = 2;
 const LINE_CHARS: usize = 300;
@@ -61,7 +61,10 @@ impl Finding {
         let remark = self
             .remark_on_place()
             .map_or(String::new(), |remark| format!(" ({remark})"));
-        format!("[{}]{place} {}{remark}", self.severity, self.text)
+        text::one_line(
+            &format!("[{}]{place} {}{remark}", self.severity, self.text),
+            usize::MAX,
+        )
     }
 
     /// As in `src/main.rs:12`.
@@ -106,8 +109,10 @@ impl Finding {
             quote: self.quote.as_deref().unwrap_or_default(),
         };
         let mut found = place(shown, &claim);
-        if found.placement == Placement::Unplaced && !all.is_empty() {
-            found = place(all, &claim);
+        if found.placement == Placement::Unplaced
+            && let Some(named) = file_named(all, &claim)
+        {
+            found = place(std::slice::from_ref(named), &claim);
         }
         let Place {
             placement,
@@ -118,7 +123,8 @@ impl Finding {
         match file.zip(line) {
             Some((file, line)) => {
                 self.quote = Some(text::clip(&line.text, LINE_CHARS).into());
-                self.grounds.code = clipped(file.lines_around(line.number, SHOWN_LINES_EACH_WAY));
+                let around = file.lines_around(|other| other == line, SHOWN_LINES_EACH_WAY);
+                self.grounds.code = clipped(around.unwrap_or_default());
             }
             None => {
                 self.grounds.claimed_place = self.place();
@@ -131,9 +137,12 @@ impl Finding {
     }
 }
 
-pub(in crate::strategy) fn clipped(mut lines: Vec<Line>) -> Vec<Line> {
-    for line in &mut lines {
-        line.text = text::clip(&line.text, LINE_CHARS).into();
-    }
+pub(in crate::strategy) fn clipped(lines: &[Line]) -> Vec<Line> {
     lines
+        .iter()
+        .map(|line| Line {
+            text: text::clip(&line.text, LINE_CHARS).into(),
+            ..*line
+        })
+        .collect()
 }

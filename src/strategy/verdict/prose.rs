@@ -1,5 +1,7 @@
 //! What can be told about the words around a verdict without understanding them. These tests only ever keep a gate shut.
 
+use crate::answer::{Pattern, pattern};
+
 const GRAVE_WORDS: [&str; 12] = [
     "blocker",
     "critical",
@@ -20,6 +22,13 @@ const REFUSALS: [&str; 4] = ["not merge", "n't merge", "not be merged", "not app
 const NEGATIONS: [&str; 6] = ["no", "not", "none", "nothing", "without", "zero"];
 const REACH_OF_NEGATION: usize = 4;
 const MAX_TRIFLE_WORDS: usize = 6;
+
+static GIVES_UP: Pattern =
+    pattern!(r"(?i)\b(?:can ?not|can.t|could not|couldn.t|unable to) (?:review|read|analy[sz]e)\b");
+
+pub(super) fn gives_up(text: &str) -> bool {
+    GIVES_UP.is_match(text)
+}
 
 pub(super) fn sounds_grave(text: &str) -> bool {
     let mut text = text.to_lowercase();

@@ -27,6 +27,8 @@ pub(in crate::strategy) struct Reading {
     /// A `verdict` field says so, in a well-formed object or not.
     pub(super) says_fail: bool,
     says_pass: bool,
+    /// Its `findings` are a list, or one finding.
+    has_list: bool,
     /// What it says outside its verdict and its findings.
     prose: String,
     /// The part of that which follows its last object, and so may take it back.
@@ -84,37 +86,55 @@ impl Reading {
 
     /// For a reply that could not be used: whether it may have named a fault that `next` does not account for.
     pub(super) fn says_more_than(&self, next: &Self) -> bool {
-        let unrated = self
-            .findings
-            .iter()
-            .filter(|finding| finding.severity.is_none());
-        let mut starts = unrated.map(|finding| &finding.text).chain(&self.unfinished);
         let is_listed = |start: &String| {
             next.findings
                 .iter()
                 .any(|finding| finding.text.starts_with(start))
         };
         let has_unread_words = !self.says_pass && !prose::is_trifle(&self.prose);
-        self.is_alarming() || has_unread_words || !starts.all(is_listed)
+        self.is_alarming() || has_unread_words || !self.unrated_starts().all(is_listed)
     }
 
-    /// For a reply that could not be used: whether it may have named a fault that neither it nor the next, with its
-    /// `listed` findings, gives in full.
-    pub(in crate::strategy) fn hints_at_more_than(&self, listed: usize) -> bool {
-        let speaks_of_unlisted_fault =
-            (self.is_alarming() || self.says_fail) && listed + self.findings.len() == 0;
-        speaks_of_unlisted_fault || (!self.unfinished.is_empty() && listed < self.findings_begun())
+    /// For a reviewer's reply that could not be used: whether it may have named a fault that neither its own whole
+    /// findings nor the `listed` ones of the next reply give.
+    pub(in crate::strategy) fn hints_at_more_than(&self, listed: &[Finding]) -> bool {
+        let is_explained = self.reaches(Severity::High)
+            || listed
+                .iter()
+                .any(|finding| finding.severity >= Severity::High);
+        let is_listed =
+            |start: &String| listed.iter().any(|finding| finding.text.starts_with(start));
+        let has_unread_words =
+            listed.is_empty() && !self.says_pass && !prose::is_trifle(&self.prose);
+        !is_explained
+            && (self.is_alarming()
+                || self.says_fail
+                || has_unread_words
+                || !self.unrated_starts().all(is_listed))
     }
 
     /// Why it cannot be taken for all that a reviewer has found, in words for that reviewer.
     pub(in crate::strategy) fn fault_as_a_list(&self) -> Option<&'static str> {
-        if !self.is_whole || !self.unfinished.is_empty() {
-            Some("it is not one whole JSON object with nothing around it")
-        } else if (self.is_alarming() || self.says_fail) && self.findings.is_empty() {
-            Some("it speaks of a fault, and lists none")
+        if !self.is_whole || !self.has_list {
+            Some("it is not one whole JSON object with a list of findings")
+        } else if self.has_unrated_findings() {
+            Some("a finding has no known severity")
+        } else if (self.is_alarming() || self.says_fail) && !self.reaches(Severity::High) {
+            Some("it speaks of a grave fault, and lists none")
+        } else if prose::gives_up(&self.prose) {
+            Some("it says that the lines were not reviewed")
         } else {
             None
         }
+    }
+
+    /// How each finding without a known severity begins.
+    fn unrated_starts(&self) -> impl Iterator<Item = &String> {
+        let unrated = self
+            .findings
+            .iter()
+            .filter(|finding| finding.severity.is_none());
+        unrated.map(|finding| &finding.text).chain(&self.unfinished)
     }
 
     /// Whether a finding is rated at `bar` or above.
@@ -129,11 +149,7 @@ impl Reading {
     }
 
     fn has_unrated_findings(&self) -> bool {
-        !self.unfinished.is_empty()
-            || self
-                .findings
-                .iter()
-                .any(|finding| finding.severity.is_none())
+        self.unrated_starts().next().is_some()
     }
 
     /// Why it cannot be the ground for a pass, if it cannot.
@@ -169,6 +185,12 @@ impl Reading {
             }
         };
         self.findings.iter().map(listed).collect()
+    }
+
+    pub(in crate::strategy) fn rated_findings(&self) -> Vec<Finding> {
+        let both = self.findings().into_iter().zip(&self.findings);
+        both.filter_map(|(finding, written)| written.severity.map(|_| finding))
+            .collect()
     }
 
     /// Takes every verdict and finding that is a well-formed object, at any depth. Gives the text outside them.
@@ -226,6 +248,9 @@ impl Reading {
             .and_then(Value::as_str)
             .unwrap_or_default();
         self.says_pass |= ["pass", "passed"].contains(&word.trim().to_lowercase().as_str());
+        self.has_list |= fields
+            .get("findings")
+            .is_some_and(|findings| findings.is_array() || findings.is_object());
         let items = match fields.get("findings") {
             Some(Value::Array(items)) => items.as_slice(),
             Some(one) => std::slice::from_ref(one),

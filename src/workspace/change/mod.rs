@@ -12,7 +12,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::place::{Claim, Place, Placement, place};
+pub(crate) use self::place::{Claim, Place, Placement, file_named, place};
 pub(crate) use self::repository::{Base, Repository};
 pub(crate) use self::skip::Skip;
 use crate::secrets;
@@ -155,23 +155,16 @@ impl ChangedFile {
         shown
     }
 
-    /// Those within `reach` of the line `number`.
-    pub(crate) fn lines_around(&self, number: u64, reach: usize) -> Vec<Line> {
-        for hunk in &self.hunks {
-            // Removed lines come before the line whose number they share.
-            if let Some(last) = hunk.lines.iter().rposition(|line| line.number == number) {
-                let first = hunk
-                    .lines
-                    .iter()
-                    .position(|line| line.number == number)
-                    .unwrap_or(last);
-                let start = first
-                    .saturating_sub(reach)
-                    .max(last.saturating_sub(2 * reach));
-                return hunk.lines[start..hunk.lines.len().min(last + reach + 1)].to_vec();
-            }
-        }
-        Vec::new()
+    /// Those within `reach` of the first that `is_meant`.
+    pub(crate) fn lines_around(
+        &self,
+        is_meant: impl Fn(&Line) -> bool,
+        reach: usize,
+    ) -> Option<&[Line]> {
+        self.hunks.iter().find_map(|Hunk { lines, .. }| {
+            let index = lines.iter().position(&is_meant)?;
+            Some(&lines[index.saturating_sub(reach)..lines.len().min(index + reach + 1)])
+        })
     }
 
     fn skip(&mut self, reason: Skip) {

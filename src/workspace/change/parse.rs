@@ -12,6 +12,8 @@ static HUNK: Pattern =
     pattern!(r"^@@ -([0-9]{1,9})(?:,([0-9]{1,9}))? \+([0-9]{1,9})(?:,([0-9]{1,9}))? @@ ?(.*)$");
 static BINARY: Pattern = pattern!(r"^Binary files (.+) and (.+) differ$");
 pub(super) const USUAL_MODE: &str = "100644";
+/// The start of git's name for no content.
+const EMPTY_FILE_ID: &str = "..e69de29";
 const NO_FILE: &str = "/dev/null";
 /// Shells and editors drop blank lines from the end of a text.
 const MOST_DROPPED_LINES: u64 = 3;
@@ -41,7 +43,12 @@ impl ChangeSet {
                 files.push(file);
             } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
                 return Err(format!(
-                    "line {} begins the combined diff of a merge",
+                    "line {} begins the combined diff of a merge; `git diff HEAD` gives a plain one",
+                    index + 1
+                ));
+            } else if line.starts_with("Only in ") && line.contains(": ") {
+                return Err(format!(
+                    "line {} names a file without its lines, which `diff -N` would give",
                     index + 1
                 ));
             } else if HUNK.is_match(line) {
@@ -81,8 +88,10 @@ impl<'a> Reader<'a> {
 
     fn git_file(&mut self, names: &str) -> Result<ChangedFile, String> {
         let mut file = named(names_in_git_line(names));
+        let mut has_other_content = false;
         while let Some(line) = self.peek() {
             let after = |start: &str| line.strip_prefix(start);
+            has_other_content |= after("index ").is_some_and(|ids| !ids.contains(EMPTY_FILE_ID));
             if let Some(mode) = after("new file mode ") {
                 file.fate = Fate::Added;
                 file.new_mode = (mode != USUAL_MODE).then(|| mode.into());
@@ -119,6 +128,9 @@ impl<'a> Reader<'a> {
             }
             self.lines.next();
         }
+        if has_other_content && file.fate != Fate::Deleted && self.peek().is_none() {
+            return Err(format!("it breaks off in {}", file.path));
+        }
         self.with_hunks(file)
     }
 
@@ -143,13 +155,14 @@ impl<'a> Reader<'a> {
         let added = file
             .lines()
             .filter(|line| line.mark == Mark::Added || file.fate == Fate::Deleted);
-        if encoding::is_binary(
-            &added
-                .take(100)
-                .map(|line| line.text.as_str())
-                .collect::<Vec<_>>()
-                .join("\n"),
-        ) {
+        let sample = added
+            .take(100)
+            .map(|line| line.text.as_str())
+            .collect::<Vec<_>>()
+            .join("\n");
+        let is_start_of_file = matches!(file.fate, Fate::Added | Fate::Deleted);
+        if encoding::has_binary_bytes(&sample) || (is_start_of_file && encoding::is_binary(&sample))
+        {
             file.skip(Skip::Binary);
         }
         Ok(file)
@@ -205,7 +218,11 @@ impl<'a> Reader<'a> {
         let goes_on = |line: &str| {
             line.starts_with('+') || (line.starts_with('-') && !line.starts_with("--"))
         };
-        (!self.peek().is_some_and(goes_on)).then(|| Hunk {
+        let mut after = self.lines.clone().map(|(_, line)| line);
+        (!after
+            .find(|line| !line.starts_with(' '))
+            .is_some_and(goes_on))
+        .then(|| Hunk {
             heading: header[5].trim().into(),
             lines,
         })

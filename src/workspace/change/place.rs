@@ -11,6 +11,8 @@ const LEAST_FRAGMENT_CHARS: usize = 4;
 /// What a model may have copied along with a line: its number and its mark.
 static MARGIN: Pattern = pattern!(r"^\s*(?:[0-9]+[:| ]\s*[-+]?|[-+])");
 
+static COMMENT: Pattern = pattern!(r"^\s+(?:#|//|/\*|--|<-)");
+
 /// Where a model says that it is.
 pub(crate) struct Claim<'a> {
     pub(crate) file: Option<&'a str>,
@@ -86,6 +88,13 @@ pub(crate) fn place<'a>(files: &'a [ChangedFile], claim: &Claim<'_>) -> Place<'a
     }
 }
 
+pub(crate) fn file_named<'a>(
+    files: &'a [ChangedFile],
+    claim: &Claim<'_>,
+) -> Option<&'a ChangedFile> {
+    files_named(files, claim.file?).first().copied()
+}
+
 /// A file may be there in several pieces.
 fn files_named<'a>(files: &'a [ChangedFile], name: &str) -> Vec<&'a ChangedFile> {
     let name = name.trim().trim_matches(['`', '"']).replace('\\', "/");
@@ -120,33 +129,47 @@ fn lines_of<'a>(files: &[&'a ChangedFile]) -> impl Iterator<Item = Spot<'a>> {
     lines.filter(|(_, line)| line.mark != Mark::Around)
 }
 
-/// Of a quote of several lines, the first that is in one place alone counts, or else the first that is there at all.
+/// Of a quote of several lines, one that is in one place alone counts first, and among those one that has changed.
 fn quoted_in<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Spot<'a>> {
+    let is_fenced = quote.trim().contains('\n');
     let quoted_lines = quote
         .lines()
-        .filter(|line| !line.trim().is_empty() && !line.starts_with("```"));
-    let mut first = Vec::new();
-    for spots in quoted_lines.take(20).map(|line| holding(files, line)) {
-        if spots.len() == 1 {
-            return spots;
-        }
-        if first.is_empty() {
-            first = spots;
-        }
-    }
-    first
+        .filter(|line| !(line.trim().is_empty() || (is_fenced && line.starts_with("```"))));
+    let found = quoted_lines
+        .take(20)
+        .map(|line| holding(files, line))
+        .filter(|spots| !spots.is_empty());
+    found
+        .min_by_key(|spots| {
+            (
+                spots.len() > 1,
+                spots.iter().all(|(_, line)| line.mark == Mark::Kept),
+            )
+        })
+        .unwrap_or_default()
 }
 
 /// The lines that hold `quote`, by the strictest test that any passes.
 fn holding<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Spot<'a>> {
     let bare = MARGIN.replace(quote.trim().trim_matches('`'), "");
     let fragment = bare.trim().trim_end_matches(['…', '.']).trim_end();
-    let has_same_words =
-        |text: &str, other: &str| text.split_whitespace().eq(other.split_whitespace());
-    let tests: [&dyn Fn(&str) -> bool; 3] = [
+    let is_long = |text: &str, least: usize| text.chars().nth(least - 1).is_some();
+    let unspaced: String = bare.split_whitespace().collect();
+    let is_same_unspaced = |text: &str| {
+        text.chars()
+            .filter(|c| !c.is_whitespace())
+            .eq(unspaced.chars())
+    };
+    let adds_comment = |text: &str| {
+        bare.trim()
+            .strip_prefix(text.trim())
+            .is_some_and(|rest| COMMENT.is_match(rest))
+    };
+    let tests: [&dyn Fn(&str) -> bool; 4] = [
         &|text| text.trim() == quote.trim(),
-        &|text| !fragment.is_empty() && has_same_words(text, &bare),
-        &|text| fragment.chars().count() >= LEAST_FRAGMENT_CHARS && text.contains(fragment),
+        &|text| !fragment.is_empty() && is_same_unspaced(text),
+        &|text| is_long(fragment, LEAST_FRAGMENT_CHARS) && text.contains(fragment),
+        &|text| is_long(text.trim(), LEAST_FRAGMENT_CHARS) && adds_comment(text),
     ];
     let matching = tests.iter().map(|test| {
         lines_of(files)

@@ -10,7 +10,7 @@ use super::skip::ByName;
 use super::{ChangeSet, ChangedFile, Fate, MAX_CHANGE_BYTES, Skip};
 use crate::workspace::git::{self, Blobs};
 use crate::workspace::patch::Mode;
-use crate::workspace::{diff, disk, ignored};
+use crate::workspace::{diff, disk, ignored, patterns};
 use crate::{Error, Result, encoding, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -22,6 +22,7 @@ const DEFAULT_BRANCHES: [&str; 6] = [
     "master",
     "trunk",
 ];
+const SECRET_FILES: &str = ".env.* *.pem *.key *.p12 *.pfx id_rsa id_ecdsa id_ed25519 .netrc .npmrc .pypirc credentials.json";
 const SUBMODULE_MODE: &str = "160000";
 const NO_MODE: &str = "000000";
 
@@ -186,24 +187,38 @@ impl Repository {
             &self.root,
             &["ls-files", "-z", "--others", "--exclude-standard"],
         )?;
-        let always = ignored::always();
-        let mut entries = Vec::new();
+        let secret_files = patterns::of(SECRET_FILES.split(' ')).map_err(|error| error.message)?;
+        let stray = [ignored::always(), secret_files];
+        let mut entries: Vec<Entry> = Vec::new();
         for name in listed
             .split(|byte| *byte == 0)
             .filter(|name| !name.is_empty())
         {
-            let on_disk = git::path_of(name);
-            if always
-                .matched_path_or_any_parents(&on_disk, false)
-                .is_ignore()
-            {
-                continue;
-            }
+            let mut on_disk = git::path_of(name);
+            let is_stray = |path: &&Path| {
+                let is_folder = *path != on_disk;
+                stray
+                    .iter()
+                    .any(|rules| rules.matched(path, is_folder).is_ignore())
+            };
+            let outermost = on_disk
+                .ancestors()
+                .filter(|path| *path != Path::new(""))
+                .filter(is_stray)
+                .last();
             let mut file = ChangedFile {
                 path: encoding::decode(name.into()).text,
                 fate: Fate::Added,
                 ..ChangedFile::default()
             };
+            if let Some(outermost) = outermost.map(Path::to_owned) {
+                if entries.last().is_some_and(|last| last.on_disk == outermost) {
+                    continue;
+                }
+                file.path = outermost.to_string_lossy().into();
+                file.skip(Skip::Stray);
+                on_disk = outermost;
+            }
             match self
                 .root
                 .join(&on_disk)
@@ -250,6 +265,9 @@ impl Repository {
             old_blob,
             new_blob,
         } = entry;
+        if old_blob.is_some() && old_blob == new_blob {
+            file.skip(Skip::NoLines);
+        }
         if file.skipped.is_some() {
             return Ok(file);
         }
@@ -263,15 +281,37 @@ impl Repository {
             None => self.working_bytes(&on_disk)?,
         };
         let (Some(old), Some(new)) = (old, new) else {
-            file.skip(Skip::TooLarge);
+            file.skip(if self.starts_binary(&on_disk) {
+                Skip::Binary
+            } else {
+                Skip::TooLarge
+            });
             return Ok(file);
         };
-        let [old, new] = [old, new].map(|bytes| encoding::decode(bytes).text.replace("\r\n", "\n"));
-        if encoding::is_binary(&old) || encoding::is_binary(&new) {
+        let [mut old, new] =
+            [old, new].map(|bytes| encoding::decode(bytes).text.replace("\r\n", "\n"));
+        if encoding::is_binary(if file.fate == Fate::Deleted {
+            &old
+        } else {
+            &new
+        }) {
             file.skip(Skip::Binary);
             return Ok(file);
         }
+        if encoding::is_binary(&old) {
+            old.clear();
+        }
         parse::with_hunks_in(&diff::hunks(&old, &new), file).map_err(io::Error::other)
+    }
+
+    fn starts_binary(&self, path: &Path) -> bool {
+        let (whole, mut start) = (self.root.join(path), Vec::new());
+        let is_file = whole.symlink_metadata().is_ok_and(|found| found.is_file());
+        is_file
+            && text::open(&whole)
+                .and_then(|file| text::read_more(file, "", encoding::SAMPLE, &mut start))
+                .is_ok()
+            && encoding::starts_binary(&start)
     }
 
     /// None if it is too large.
@@ -353,8 +393,10 @@ fn missing_base(name: Option<&str>, is_known: bool, is_shallow: bool) -> Error {
         Some(_) if is_known => format!("the branch has no commit in common with {shown}"),
         Some(_) => format!("there is no commit or branch {shown}"),
     };
-    Error::usage(
-        message,
-        "name the branch to compare with, such as origin/main, or HEAD for what is not committed",
-    )
+    let hint = match name {
+        Some(name) if Path::new(name).is_file() => format!("to review a diff in a file, run `rtk review - < {shown}`"),
+        Some(name) if name.contains("..") => format!("to review a range, run `git diff {shown} | rtk review -`"),
+        _ => "name the branch to compare with, such as origin/main, or HEAD for what is not committed".into(),
+    };
+    Error::usage(message, hint)
 }

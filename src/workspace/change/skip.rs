@@ -31,17 +31,14 @@ pub(crate) enum Skip {
     Excluded,
     #[strum(to_string = "submodule")]
     Submodule,
+    /// It is not in git, and is of a kind that is seldom meant to be: an environment, a cache or a key.
+    #[strum(to_string = "untracked, and no source")]
+    Stray,
     #[strum(to_string = "too large")]
     TooLarge,
     /// Only its name, its mode or its line endings have changed, or it is empty.
     #[strum(to_string = "no line changed")]
     NoLines,
-}
-
-impl Skip {
-    pub(crate) fn leaves_code_unread(self) -> bool {
-        self == Self::TooLarge
-    }
 }
 
 /// The files that are skipped by their names alone.
@@ -61,11 +58,19 @@ impl ByName {
     }
 
     pub(super) fn reason(&self, path: &str) -> Option<Skip> {
-        let rule = self
-            .0
-            .iter()
-            .find(|(rules, _)| patterns::cover(rules, path));
-        rule.map(|(_, reason)| *reason)
+        // Only the user's own patterns may name a folder.
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let applies = |(rules, reason): &&(Gitignore, Skip)| {
+            patterns::cover(
+                rules,
+                if *reason == Skip::Excluded {
+                    path
+                } else {
+                    name
+                },
+            )
+        };
+        self.0.iter().find(applies).map(|(_, reason)| *reason)
     }
 }
 

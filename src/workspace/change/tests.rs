@@ -69,6 +69,9 @@ fn a_diff_that_would_lose_a_line_is_refused() {
         DIFF.replace("+    return total\n", ""),
         DIFF[..DIFF.find("+    total").unwrap()].into(),
         DIFF[..DIFF.find("@@ -9").unwrap()].into(),
+        DIFF.replace("+b\n", "+b\n c\n+d\n"),
+        format!("Only in after: new.py\n{DIFF}"),
+        "diff --git a/f b/f\nindex 1111111..2222222 100644\n".into(),
         "@@ -1 +1 @@\n-a\n+b\n".into(),
         "fatal: bad revision 'main'".into(),
     ] {
@@ -102,6 +105,19 @@ fn the_quote_decides_the_place() {
             "pass\n    return total",
             (Exact, renamed, Some(12)),
         ),
+        ("new name.py", 1, "total=w*h", (Exact, renamed, Some(11))),
+        (
+            "new name.py",
+            1,
+            "return total  # here",
+            (Exact, renamed, Some(12)),
+        ),
+        (
+            "new name.py",
+            1,
+            "```\nif w:\n    total = w * h\n```",
+            (Exact, renamed, Some(11)),
+        ),
         ("new name.py", 20, "pass", (Ambiguous, renamed, Some(14))),
         ("new name.py", 12, "", (Ambiguous, renamed, Some(12))),
         (
@@ -127,6 +143,23 @@ fn the_quote_decides_the_place() {
             expected,
             "{quote}"
         );
+    }
+}
+
+#[test]
+fn no_folder_or_first_word_hides_code() {
+    for (path, line) in [
+        ("p.lock/m.py", "x"),
+        ("a.min.js/m.py", "x"),
+        ("m.py", "GIF87A = 1"),
+        ("m.sh", "%PDF-1.4"),
+    ] {
+        let mut change = ChangeSet::parse(&format!(
+            "--- a/{path}\n+++ b/{path}\n@@ -7,0 +8 @@\n+{line}\n"
+        ))
+        .unwrap();
+        change.skip_the_needless(&[]).unwrap();
+        assert_eq!(change.files[0].skipped, None, "{path} {line}");
     }
 }
 

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use self::plan_args::PlanArgs;
 use super::Exit;
 use crate::cli::flags::{self, OutputArgs, RunArgs};
-use crate::cli::input::{self, ContextArgs, Input};
+use crate::cli::input::{self, Argument, ContextArgs, Input};
 use crate::cli::ui::Ui;
 use crate::cli::{Context, examples, outcome, signals};
 use crate::engine::history::Body;
@@ -132,9 +132,9 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 async fn start(engine: &Engine, mut args: StartArgs, context: &Context) -> Exit {
     let ui = context.ui;
     let mut outline = args.plan.outline(engine).await?;
-    let mut task = args
-        .context
-        .set_apart_from_files(args.task, "task", &context.matches)?;
+    let mut task =
+        args.context
+            .set_apart_from_files(args.task, Argument::Needed("task"), context)?;
     if task.is_none() && ui.may_prompt() {
         task = Some(prompts::line("Task")?);
     }
@@ -197,7 +197,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
         run,
     } = args;
     let ui = context.ui;
-    let task = sources.set_apart_from_files(task, "task", &context.matches)?;
+    let task = sources.set_apart_from_files(task, Argument::Needed("task"), context)?;
     let arguments = flags::given(&context.matches);
     let outline = plan.outline(engine).await?;
     let has_plan = outline.implied_mode().is_some();
