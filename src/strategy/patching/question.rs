@@ -13,7 +13,7 @@ use crate::workspace::Edits;
 pub(super) const PROTECTED: &str =
     "Tests and their settings are protected, and a change to them is refused.";
 const AFRESH: &str = "Start afresh";
-const FORM: &str = "Say why in a sentence or two. Then write each edit as the file's path on a line of its own, and:\n\
+const FORM: &str = "An edit is written as the file's path on a line of its own, and:\n\
     <<<<<<< SEARCH\nthe old lines, copied exactly\n=======\nthe new lines\n>>>>>>> REPLACE\n\
     An empty SEARCH makes a new file. A short file may be given whole instead, in a fence under its path.";
 
@@ -71,7 +71,9 @@ impl Question for ProposeEdits<'_> {
         Prompt {
             role: "programmer".into(),
             notes: notes.to_string(),
-            instruction: format!("{goal} {PROTECTED}{basis}\n{FORM}"),
+            instruction: format!(
+                "{FORM}\n{PROTECTED}{basis}\n\n{goal} Say why in a sentence or two, and then give the edits."
+            ),
             medium: Medium::Text,
             size: 4096,
             may_repeat_input: true,

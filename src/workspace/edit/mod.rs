@@ -1,5 +1,6 @@
 //! A model's edits: reading them from a reply, and making a patch of them, whole or not at all.
 
+mod definitions;
 mod read;
 mod replace;
 #[cfg(test)]
@@ -184,7 +185,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// The last block that is plainly a new version of one shown file takes its place.
+    /// The last block that is plainly a new version of one shown file, or of definitions in it, takes its place.
     fn take_loose(&mut self, blocks: &[String]) -> Result<(), String> {
         for block in blocks.iter().rev() {
             let mut meant = self
@@ -193,8 +194,10 @@ impl Draft<'_> {
                 .iter()
                 .filter(|path| whole::is_version_of(&self.text(path), block));
             if let (Some(path), None) = (meant.next(), meant.next()) {
+                let whole =
+                    whole::with_definitions(&self.text(path), block).unwrap_or(block.clone());
                 return self
-                    .change(path, &Action::Write(block.clone()))
+                    .change(path, &Action::Write(whole))
                     .map_err(|fault| format!("{path}: {fault}"));
             }
         }

@@ -47,6 +47,8 @@ fn an_edit_is_taken_in_every_usual_form_and_keeps_the_files_line_endings() {
         self::block("w + h", "w * h"),
         format!("shapes.py\n```python\n{FIXED}```"),
         format!("It was:\n```\n{SHAPES}```\nIt should be:\n```python\n{FIXED}```\nTry:\n```\narea(1, 2)\n```"),
+        "shapes.py\n```\ndef area(w, h):\n    return w * h\n```".into(),
+        "Like this:\n```python\ndef area(w, h):\n    return w * h\n```".into(),
         "```diff\n--- a/shapes.py\n+++ b/shapes.py\n@@ -7,9 +7,1 @@\n def area(w, h):\n-    return w + h\n+    return w * h\n\n```".into(),
     ] {
         for ending in ["\n", "\r\n"] {
@@ -86,13 +88,10 @@ fn a_refusal_says_which_kind_of_miss_it_is() {
         ),
         (good.replace(">>>>>>> REPLACE", ""), "lacks its last line"),
         (
-            "shapes.py\n```\ndef area(w, h):\n    return w * h\n```".into(),
+            "shapes.py\n```\nimport math\ndef area(w, h):\n    return w * h\n```".into(),
             "leaves out part",
         ),
-        (
-            "```\ndef area(w, h):\n    return w * h\n```".into(),
-            "names no file",
-        ),
+        ("```\n    return w * h\n```".into(), "names no file"),
     ] {
         let refusal = edited(SHAPES.as_bytes(), &reply).unwrap_err();
         assert!(refusal.contains(words), "{refusal}");
