@@ -223,10 +223,10 @@ fn rewritten(
     })
 }
 
-/// `text`, which has line feeds, with the line endings that `model` begins with.
+/// `text` with the line endings that `model` begins with.
 fn with_endings_of(model: &str, text: &str) -> String {
     match model.split_inclusive('\n').next() {
-        Some(first) if first.ends_with("\r\n") => text.replace('\n', "\r\n"),
+        Some(first) if first.ends_with("\r\n") => text.replace("\r\n", "\n").replace('\n', "\r\n"),
         _ => text.into(),
     }
 }
