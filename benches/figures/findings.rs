@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use serde_json::Value;
 
+use crate::heading;
 use crate::quality::Trials;
 use crate::repairs::Program;
-use crate::{heading, json_lines, needs};
 
 /// The first half of the programs get their bug put in, and the second half get it taken out.
 const PROGRAMS: usize = 20;
@@ -22,13 +22,9 @@ const ROWS: [&str; 6] = [
 ];
 
 pub(crate) fn run() {
-    let (Some(folder), Some(trials)) = (
-        needs("TASKS_DIR", "a folder with quixbugs.jsonl"),
-        Trials::on_server(),
-    ) else {
+    let Some((trials, programs)) = Trials::with_tasks::<Program>("quixbugs.jsonl") else {
         return;
     };
-    let programs: Vec<Program> = json_lines(&folder, "quixbugs.jsonl");
     let counts = Mutex::new([[0; 2]; ROWS.len()]);
     trials.for_each(0..PROGRAMS, |home, row| {
         let Program { buggy, correct, .. } = &programs[row];

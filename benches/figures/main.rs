@@ -36,8 +36,9 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let sections: [(&str, fn()); 16] = [
-        ("quality", quality::run),
+    let sections: [(&str, fn()); 17] = [
+        ("gsm8k", quality::gsm8k),
+        ("humaneval", quality::humaneval),
         ("repairs", repairs::run),
         ("findings", findings::run),
         ("parts", parts::run),

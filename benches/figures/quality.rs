@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::support::Home;
@@ -16,7 +17,7 @@ const GSM8K_ROWS: Range<usize> = 260..290;
 const HUMANEVAL_ROWS: Range<usize> = 40..70;
 const CHECK: [&str; 4] = ["--check", "python3 check.py", "--check-timeout", "10s"];
 /// A server decodes several replies together in little more than the time of one.
-const TASKS_AT_ONCE: usize = 8;
+const TASKS_AT_ONCE: usize = 12;
 /// Ample for these tasks. Without it, a small model that goes round in circles fills its whole context.
 const REPLY_TOKENS: u32 = 512;
 const Z: f64 = 1.96;
@@ -51,19 +52,10 @@ pub(crate) struct Tally {
     tokens: u64,
 }
 
-pub(crate) fn run() {
-    let (Some(folder), Some(trials)) = (
-        needs("TASKS_DIR", "a folder with gsm8k.jsonl and humaneval.jsonl"),
-        Trials::on_server(),
-    ) else {
+pub(crate) fn gsm8k() {
+    let Some((trials, problems)) = Trials::with_tasks::<WordProblem>("gsm8k.jsonl") else {
         return;
     };
-    gsm8k(&trials, &json_lines(&folder, "gsm8k.jsonl"));
-    println!();
-    humaneval(&trials, &json_lines(&folder, "humaneval.jsonl"));
-}
-
-fn gsm8k(trials: &Trials, problems: &[WordProblem]) {
     let arms = [&["ask"][..], &["auto"], &["vote", "--max-samples", "5"]];
     let tallies = trials.tally(GSM8K_ROWS, &arms, |home, row, arm| {
         let WordProblem { question, answer } = &problems[row];
@@ -86,7 +78,10 @@ fn final_number(text: &str) -> Option<f64> {
     words.find_map(|word| word.trim_end_matches('.').parse().ok())
 }
 
-fn humaneval(trials: &Trials, exercises: &[Exercise]) {
+pub(crate) fn humaneval() {
+    let Some((trials, exercises)) = Trials::with_tasks::<Exercise>("humaneval.jsonl") else {
+        return;
+    };
     // The check gives `ask` no second try: it only picks the code out of the reply and grades it.
     let checked = |arguments: &[&'static str]| [arguments, &CHECK].concat();
     let arms = [
@@ -125,7 +120,13 @@ impl Exercise {
 }
 
 impl Trials {
-    pub(crate) fn on_server() -> Option<Self> {
+    /// With the rows of `file`.
+    pub(crate) fn with_tasks<T: DeserializeOwned>(file: &str) -> Option<(Self, Vec<T>)> {
+        let folder = needs("TASKS_DIR", &format!("a folder with {file}"))?;
+        Some((Self::on_server()?, json_lines(&folder, file)))
+    }
+
+    fn on_server() -> Option<Self> {
         let url = needs(
             "QUALITY_URL",
             "an OpenAI-compatible server's address, with its /v1",

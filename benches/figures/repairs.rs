@@ -5,7 +5,6 @@ use serde_json::Value;
 
 use crate::quality::{Trials, print_table};
 use crate::support::Home;
-use crate::{json_lines, needs};
 
 const TEST: &str = "python3 test_program.py";
 const AS_CHECK: &str = "cat > program.py && python3 test_program.py";
@@ -63,13 +62,9 @@ impl Program {
 }
 
 pub(crate) fn run() {
-    let (Some(folder), Some(trials)) = (
-        needs("TASKS_DIR", "a folder with quixbugs.jsonl"),
-        Trials::on_server(),
-    ) else {
+    let Some((trials, programs)) = Trials::with_tasks::<Program>("quixbugs.jsonl") else {
         return;
     };
-    let programs: Vec<Program> = json_lines(&folder, "quixbugs.jsonl");
     let arms = [&["ask"][..], &["fix"], &["vote"]];
     let tallies = trials.tally(0..programs.len(), &arms, |home, row, arm| {
         let program = &programs[row];
