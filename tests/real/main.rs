@@ -237,8 +237,9 @@ fn the_conformance_scenarios_pass() {
 #[test]
 #[ignore = "needs SARIF's schema"]
 fn a_review_in_sarif_fits_the_schema() {
-    let schema =
-        serde_json::from_slice(&std::fs::read(given("RTK_TEST_SARIF_SCHEMA")).unwrap()).unwrap();
+    // The schema's patterns for a language have a stray bracket, which makes them no valid expressions.
+    let source = std::fs::read_to_string(given("RTK_TEST_SARIF_SCHEMA")).unwrap();
+    let schema = serde_json::from_str(&source.replace("{2}]?$", "{2}$")).unwrap();
     let validator = jsonschema::options()
         .should_validate_formats(true)
         .build(&schema)
