@@ -334,7 +334,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--record', '--record', [CompletionResultType]::ParameterName, 'Write the run to a file that --replay can run again')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
-            [CompletionResult]::new('--fast-mode', '--fast-mode', [CompletionResultType]::ParameterName, 'Argue all three sides in one call, without verification')
+            [CompletionResult]::new('--fast-mode', '--fast-mode', [CompletionResultType]::ParameterName, 'Argue all three sides in one call, without critiques')
             [CompletionResult]::new('--split', '--split', [CompletionResultType]::ParameterName, 'Read context that is too long for the model in parts')
             [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
             [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')
@@ -404,6 +404,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;ask' {
+            [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
@@ -449,6 +450,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;direct' {
+            [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
@@ -664,9 +666,10 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Start a session; on a terminal it asks for what is missing and walks you through')
             [CompletionResult]::new('step', 'step', [CompletionResultType]::ParameterValue, 'Submit a step''s output, and get the next step')
+            [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Take back the last step, and print what it held')
             [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Show every step and its output')
             [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'End a session for good, and print its last output')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions, newest first')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions and waiting runs, newest first')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a session, or show its open step')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have a model play every role')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -699,6 +702,19 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Read the output from a file')
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Read the output from a file')
             [CompletionResult]::new('--index', '--index', [CompletionResultType]::ParameterName, 'How many steps were done before this one; sending the same step twice is then harmless')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;forge;undo' {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
@@ -822,9 +838,10 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
         'rtk;forge;help' {
             [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Start a session; on a terminal it asks for what is missing and walks you through')
             [CompletionResult]::new('step', 'step', [CompletionResultType]::ParameterValue, 'Submit a step''s output, and get the next step')
+            [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Take back the last step, and print what it held')
             [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Show every step and its output')
             [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'End a session for good, and print its last output')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions, newest first')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions and waiting runs, newest first')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a session, or show its open step')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have a model play every role')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -834,6 +851,9 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;forge;help;step' {
+            break
+        }
+        'rtk;forge;help;undo' {
             break
         }
         'rtk;forge;help;review' {
@@ -884,8 +904,8 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--tags', '--tags', [CompletionResultType]::ParameterName, 'Its tags')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'The project that it belongs to')
             [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Where it came from')
-            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML or JSON file; `-` is stdin')
-            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML or JSON file; `-` is stdin')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--local', '--local', [CompletionResultType]::ParameterName, 'Save it in the repository''s .reasoning-tools/sops/')
@@ -1352,7 +1372,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Print a sample file with every setting commented out')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show each value and where it came from')
             [CompletionResult]::new('path', 'path', [CompletionResultType]::ParameterValue, 'Show where rtk looks for files and keeps its data')
-            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file, as it is now')
+            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file and the commands in the repository''s SOPs, as they are now')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -1413,7 +1433,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Print a sample file with every setting commented out')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show each value and where it came from')
             [CompletionResult]::new('path', 'path', [CompletionResultType]::ParameterValue, 'Show where rtk looks for files and keeps its data')
-            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file, as it is now')
+            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file and the commands in the repository''s SOPs, as they are now')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -1455,6 +1475,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--http-path', '--http-path', [CompletionResultType]::ParameterName, 'The path of the streamable HTTP endpoint [env: MCP_HTTP_PATH] [default: /mcp]')
             [CompletionResult]::new('--allow-host', '--allow-host', [CompletionResultType]::ParameterName, 'Accept this name in the Host and Origin headers too [env: MCP_ALLOW_HOSTS]')
             [CompletionResult]::new('--toolsets', '--toolsets', [CompletionResultType]::ParameterName, 'Offer only these tools')
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'A folder in which clients may name files; by default the client''s roots or the working folder, and over a network none')
             [CompletionResult]::new('--max-wait', '--max-wait', [CompletionResultType]::ParameterName, 'How long a call waits for a run before it returns `running`')
             [CompletionResult]::new('--max-runs', '--max-runs', [CompletionResultType]::ParameterName, 'Most runs at once')
             [CompletionResult]::new('--max-connections', '--max-connections', [CompletionResultType]::ParameterName, 'Most open connections')
@@ -1559,9 +1580,10 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
         'rtk;help;forge' {
             [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Start a session; on a terminal it asks for what is missing and walks you through')
             [CompletionResult]::new('step', 'step', [CompletionResultType]::ParameterValue, 'Submit a step''s output, and get the next step')
+            [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Take back the last step, and print what it held')
             [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Show every step and its output')
             [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'End a session for good, and print its last output')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions, newest first')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List sessions and waiting runs, newest first')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a session, or show its open step')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have a model play every role')
             break
@@ -1570,6 +1592,9 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;help;forge;step' {
+            break
+        }
+        'rtk;help;forge;undo' {
             break
         }
         'rtk;help;forge;review' {
@@ -1673,7 +1698,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Print a sample file with every setting commented out')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show each value and where it came from')
             [CompletionResult]::new('path', 'path', [CompletionResultType]::ParameterValue, 'Show where rtk looks for files and keeps its data')
-            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file, as it is now')
+            [CompletionResult]::new('trust', 'trust', [CompletionResultType]::ParameterValue, 'Accept the working folder''s config file and the commands in the repository''s SOPs, as they are now')
             break
         }
         'rtk;help;config;init' {

@@ -148,6 +148,9 @@ _rtk() {
             rtk__subcmd__forge,stop)
                 cmd="rtk__subcmd__forge__subcmd__stop"
                 ;;
+            rtk__subcmd__forge,undo)
+                cmd="rtk__subcmd__forge__subcmd__undo"
+                ;;
             rtk__subcmd__forge__subcmd__help,help)
                 cmd="rtk__subcmd__forge__subcmd__help__subcmd__help"
                 ;;
@@ -171,6 +174,9 @@ _rtk() {
                 ;;
             rtk__subcmd__forge__subcmd__help,stop)
                 cmd="rtk__subcmd__forge__subcmd__help__subcmd__stop"
+                ;;
+            rtk__subcmd__forge__subcmd__help,undo)
+                cmd="rtk__subcmd__forge__subcmd__help__subcmd__undo"
                 ;;
             rtk__subcmd__help,ask)
                 cmd="rtk__subcmd__help__subcmd__ask"
@@ -276,6 +282,9 @@ _rtk() {
                 ;;
             rtk__subcmd__help__subcmd__forge,stop)
                 cmd="rtk__subcmd__help__subcmd__forge__subcmd__stop"
+                ;;
+            rtk__subcmd__help__subcmd__forge,undo)
+                cmd="rtk__subcmd__help__subcmd__forge__subcmd__undo"
                 ;;
             rtk__subcmd__help__subcmd__memory,forget)
                 cmd="rtk__subcmd__help__subcmd__memory__subcmd__forget"
@@ -474,12 +483,16 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__ask)
-            opts="-p -m -f -c -q -v -h --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --models)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --provider)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1332,7 +1345,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help start step review stop list resume run help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help start step undo review stop list resume run help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1354,7 +1367,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__help)
-            opts="start step review stop list resume run help"
+            opts="start step undo review stop list resume run help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1479,6 +1492,20 @@ _rtk() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        rtk__subcmd__forge__subcmd__help__subcmd__undo)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         rtk__subcmd__forge__subcmd__list)
             opts="-n -q -v -h --status --limit --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1487,7 +1514,7 @@ _rtk() {
             fi
             case "${prev}" in
                 --status)
-                    COMPREPLY=($(compgen -W "running done stopped" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "running done stopped waiting" -- "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -1825,6 +1852,28 @@ _rtk() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        rtk__subcmd__forge__subcmd__undo)
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         rtk__subcmd__got)
             opts="-p -m -f -c -q -v -h --branching-factor --max-nodes --max-depth --no-merging --merge-threshold --confidence-target --batch-size --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -2140,7 +2189,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__forge)
-            opts="start step review stop list resume run"
+            opts="start step undo review stop list resume run"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2238,6 +2287,20 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__forge__subcmd__stop)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__forge__subcmd__undo)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -3962,7 +4025,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__serve)
-            opts="-q -v -h --transport --host --port --base-url --http-path --allow-host --toolsets --max-wait --max-runs --max-connections --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --transport --host --port --base-url --http-path --allow-host --toolsets --root --max-wait --max-runs --max-connections --json --quiet --verbose --color --config --no-project-files --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3993,7 +4056,11 @@ _rtk() {
                     return 0
                     ;;
                 --toolsets)
-                    COMPREPLY=($(compgen -W "reason think forge" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "reason think forge sequential" -- "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-wait)

@@ -325,7 +325,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --record 'Write the run to a file that --replay can run again'
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
-            cand --fast-mode 'Argue all three sides in one call, without verification'
+            cand --fast-mode 'Argue all three sides in one call, without critiques'
             cand --split 'Read context that is too long for the model in parts'
             cand --no-tools 'Use no tools'
             cand --verdict 'End with pass or fail, and findings'
@@ -393,6 +393,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;ask'= {
+            cand --models 'Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL'
             cand -p 'Who does the thinking'
             cand --provider 'Who does the thinking'
             cand -m 'The provider''s model'
@@ -437,6 +438,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;direct'= {
+            cand --models 'Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL'
             cand -p 'Who does the thinking'
             cand --provider 'Who does the thinking'
             cand -m 'The provider''s model'
@@ -647,9 +649,10 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
             cand start 'Start a session; on a terminal it asks for what is missing and walks you through'
             cand step 'Submit a step''s output, and get the next step'
+            cand undo 'Take back the last step, and print what it held'
             cand review 'Show every step and its output'
             cand stop 'End a session for good, and print its last output'
-            cand list 'List sessions, newest first'
+            cand list 'List sessions and waiting runs, newest first'
             cand resume 'Go on with a session, or show its open step'
             cand run 'Have a model play every role'
             cand help 'Print this message or the help of the given subcommand(s)'
@@ -680,6 +683,18 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand -f 'Read the output from a file'
             cand --file 'Read the output from a file'
             cand --index 'How many steps were done before this one; sending the same step twice is then harmless'
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
+        &'rtk;forge;undo'= {
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --json 'Print the result as JSON'
@@ -797,9 +812,10 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;forge;help'= {
             cand start 'Start a session; on a terminal it asks for what is missing and walks you through'
             cand step 'Submit a step''s output, and get the next step'
+            cand undo 'Take back the last step, and print what it held'
             cand review 'Show every step and its output'
             cand stop 'End a session for good, and print its last output'
-            cand list 'List sessions, newest first'
+            cand list 'List sessions and waiting runs, newest first'
             cand resume 'Go on with a session, or show its open step'
             cand run 'Have a model play every role'
             cand help 'Print this message or the help of the given subcommand(s)'
@@ -807,6 +823,8 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;forge;help;start'= {
         }
         &'rtk;forge;help;step'= {
+        }
+        &'rtk;forge;help;undo'= {
         }
         &'rtk;forge;help;review'= {
         }
@@ -849,8 +867,8 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --tags 'Its tags'
             cand --project 'The project that it belongs to'
             cand --source 'Where it came from'
-            cand -f 'Start from this TOML, YAML or JSON file; `-` is stdin'
-            cand --file 'Start from this TOML, YAML or JSON file; `-` is stdin'
+            cand -f 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin'
+            cand --file 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin'
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --local 'Save it in the repository''s .reasoning-tools/sops/'
@@ -1272,7 +1290,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand init 'Print a sample file with every setting commented out'
             cand show 'Show each value and where it came from'
             cand path 'Show where rtk looks for files and keeps its data'
-            cand trust 'Accept the working folder''s config file, as it is now'
+            cand trust 'Accept the working folder''s config file and the commands in the repository''s SOPs, as they are now'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
         &'rtk;config;init'= {
@@ -1328,7 +1346,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand init 'Print a sample file with every setting commented out'
             cand show 'Show each value and where it came from'
             cand path 'Show where rtk looks for files and keeps its data'
-            cand trust 'Accept the working folder''s config file, as it is now'
+            cand trust 'Accept the working folder''s config file and the commands in the repository''s SOPs, as they are now'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
         &'rtk;config;help;init'= {
@@ -1363,6 +1381,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --http-path 'The path of the streamable HTTP endpoint [env: MCP_HTTP_PATH] [default: /mcp]'
             cand --allow-host 'Accept this name in the Host and Origin headers too [env: MCP_ALLOW_HOSTS]'
             cand --toolsets 'Offer only these tools'
+            cand --root 'A folder in which clients may name files; by default the client''s roots or the working folder, and over a network none'
             cand --max-wait 'How long a call waits for a run before it returns `running`'
             cand --max-runs 'Most runs at once'
             cand --max-connections 'Most open connections'
@@ -1452,15 +1471,18 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;help;forge'= {
             cand start 'Start a session; on a terminal it asks for what is missing and walks you through'
             cand step 'Submit a step''s output, and get the next step'
+            cand undo 'Take back the last step, and print what it held'
             cand review 'Show every step and its output'
             cand stop 'End a session for good, and print its last output'
-            cand list 'List sessions, newest first'
+            cand list 'List sessions and waiting runs, newest first'
             cand resume 'Go on with a session, or show its open step'
             cand run 'Have a model play every role'
         }
         &'rtk;help;forge;start'= {
         }
         &'rtk;help;forge;step'= {
+        }
+        &'rtk;help;forge;undo'= {
         }
         &'rtk;help;forge;review'= {
         }
@@ -1536,7 +1558,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand init 'Print a sample file with every setting commented out'
             cand show 'Show each value and where it came from'
             cand path 'Show where rtk looks for files and keeps its data'
-            cand trust 'Accept the working folder''s config file, as it is now'
+            cand trust 'Accept the working folder''s config file and the commands in the repository''s SOPs, as they are now'
         }
         &'rtk;help;config;init'= {
         }

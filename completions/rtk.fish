@@ -290,7 +290,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l color -d 'When to 
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l config -d 'Read this config file too' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fast-mode -d 'Argue all three sides in one call, without verification'
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fast-mode -d 'Argue all three sides in one call, without critiques'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l verdict -d 'End with pass or fail, and findings'
@@ -346,6 +346,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -s q -l quiet -d 'Show onl
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l models -d 'Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l fallback -d 'Providers to try next, in order' -r
@@ -383,6 +384,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand ask" -s q -l quiet -d 'Show only
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l models -d 'Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l fallback -d 'Providers to try next, in order' -r
@@ -553,23 +555,24 @@ complete -c rtk -n "__fish_rtk_using_subcommand think" -s q -l quiet -d 'Show on
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -l config -d 'Read this config file too' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -l json -d 'Print the result as JSON'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -s q -l quiet -d 'Show only warnings and errors on stderr'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -s v -l verbose -d 'Show thoughts in full'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -f -a "step" -d 'Submit a step\'s output, and get the next step'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -f -a "review" -d 'Show every step and its output'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -f -a "stop" -d 'End a session for good, and print its last output'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -f -a "list" -d 'List sessions, newest first'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -f -a "resume" -d 'Go on with a session, or show its open step'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -f -a "run" -d 'Have a model play every role'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step review stop list resume run help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "step" -d 'Submit a step\'s output, and get the next step'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "undo" -d 'Take back the last step, and print what it held'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "review" -d 'Show every step and its output'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "stop" -d 'End a session for good, and print its last output'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "list" -d 'List sessions and waiting runs, newest first'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "resume" -d 'Go on with a session, or show its open step'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "run" -d 'Have a model play every role'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l mode -d 'Left out, it follows from the other flags' -r -f -a "seq\t''
 chain\t''
 deliberate\t''"
@@ -601,6 +604,15 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from review" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -621,7 +633,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -l status -d 'Only those with this status' -r -f -a "running\t''
 done\t''
-stopped\t''"
+stopped\t''
+waiting\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -s n -l limit -d 'Show at most this many' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -690,9 +703,10 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "step" -d 'Submit a step\'s output, and get the next step'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "undo" -d 'Take back the last step, and print what it held'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "review" -d 'Show every step and its output'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "stop" -d 'End a session for good, and print its last output'
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "list" -d 'List sessions, newest first'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "list" -d 'List sessions and waiting runs, newest first'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "resume" -d 'Go on with a session, or show its open step'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "run" -d 'Have a model play every role'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -719,7 +733,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l tag -l tags -d 'Its tags' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l project -d 'The project that it belongs to' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l source -d 'Where it came from' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -s f -l file -d 'Start from this TOML, YAML or JSON file; `-` is stdin' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -s f -l file -d 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1029,7 +1043,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subc
 complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "init" -d 'Print a sample file with every setting commented out'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "show" -d 'Show each value and where it came from'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "path" -d 'Show where rtk looks for files and keeps its data'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "trust" -d 'Accept the working folder\'s config file, as it is now'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "trust" -d 'Accept the working folder\'s config file and the commands in the repository\'s SOPs, as they are now'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1071,7 +1085,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcomma
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "init" -d 'Print a sample file with every setting commented out'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "show" -d 'Show each value and where it came from'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "path" -d 'Show where rtk looks for files and keeps its data'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "trust" -d 'Accept the working folder\'s config file, as it is now'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "trust" -d 'Accept the working folder\'s config file and the commands in the repository\'s SOPs, as they are now'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand import" -l forge -d 'forge-think\'s folder [default: ~/.forge-mcp]' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand import" -l memory -d 'The old lessons [default: ~/.local/share/reasoning-tools/memory.json]' -r -F
@@ -1092,7 +1106,9 @@ complete -c rtk -n "__fish_rtk_using_subcommand serve" -l http-path -d 'The path
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l allow-host -d 'Accept this name in the Host and Origin headers too [env: MCP_ALLOW_HOSTS]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l toolsets -d 'Offer only these tools' -r -f -a "reason\t''
 think\t''
-forge\t''"
+forge\t''
+sequential\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand serve" -l root -d 'A folder in which clients may name files; by default the client\'s roots or the working folder, and over a network none' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l max-wait -d 'How long a call waits for a run before it returns `running`' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l max-runs -d 'Most runs at once' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l max-connections -d 'Most open connections' -r
@@ -1149,9 +1165,10 @@ complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcom
 complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "step" -d 'Submit a step\'s output, and get the next step'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "undo" -d 'Take back the last step, and print what it held'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "review" -d 'Show every step and its output'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "stop" -d 'End a session for good, and print its last output'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "list" -d 'List sessions, newest first'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "list" -d 'List sessions and waiting runs, newest first'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "resume" -d 'Go on with a session, or show its open step'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "run" -d 'Have a model play every role'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "save" -d 'Save an SOP, or update the one of that name'
@@ -1173,4 +1190,4 @@ complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "init" -d 'Print a sample file with every setting commented out'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "show" -d 'Show each value and where it came from'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "path" -d 'Show where rtk looks for files and keeps its data'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "trust" -d 'Accept the working folder\'s config file, as it is now'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "trust" -d 'Accept the working folder\'s config file and the commands in the repository\'s SOPs, as they are now'

@@ -28,12 +28,15 @@ pub enum ErrorKind {
     Budget,
     /// The user broke the work off.
     Interrupted,
+    /// A step's check has refused it.
+    Check,
 }
 
 impl ErrorKind {
     /// The process exit code for this kind.
     pub fn exit_code(self) -> u8 {
         match self {
+            Self::Check => 1,
             Self::Usage | Self::Setup => 2,
             Self::Provider => 3,
             Self::Budget => 4,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::Value;
@@ -303,4 +303,19 @@ where
     T: strum::VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+/// A value that narrows a list. An empty one narrows nothing.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wanted<T>(pub(super) Option<T>);
+
+pub(super) fn wanted<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = Wanted<T>>
+where
+    T: FromStr + Clone + Send + Sync + 'static,
+{
+    let values = names
+        .iter()
+        .map(PossibleValue::new)
+        .chain([PossibleValue::new("").hide(true)]);
+    PossibleValuesParser::new(values).map(|name| Wanted(name.parse().ok()))
 }

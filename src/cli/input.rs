@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use indicatif::HumanBytes;
 
-use super::context_files::ContextFiles;
 use super::ui::Ui;
 use super::{Context, flags};
 use crate::answer::{Pattern, pattern};
+use crate::engine::context_files::ContextFiles;
 use crate::run::Source;
 use crate::strategy::Values;
 use crate::{Error, Result, encoding, text, workspace};

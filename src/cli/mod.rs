@@ -1,7 +1,6 @@
 //! The command line: arguments in, events and outcomes out.
 
 mod commands;
-mod context_files;
 mod flags;
 #[cfg(test)]
 mod generated;

@@ -8,7 +8,8 @@ use crate::{Error, Result};
 
 const FOLDER: &str = "reasoning-tools";
 
-/// A snapshot of the environment variables. An empty value counts as unset.
+/// A snapshot of the environment variables. An empty value counts as unset, and so does a reference to a variable that
+/// an editor has passed on without expanding it.
 #[derive(Clone, Default)]
 pub(crate) struct Environment(BTreeMap<OsString, OsString>);
 
@@ -19,7 +20,7 @@ impl Environment {
 
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
         let value = self.0.get(OsStr::new(name))?.to_str()?.trim();
-        Some(value).filter(|value| !value.is_empty())
+        Some(value).filter(|value| !value.is_empty() && !is_reference(name, value))
     }
 
     /// As [`Self::get`], for a path, which need not be UTF-8.
@@ -35,6 +36,14 @@ impl Environment {
     pub(crate) fn is_blank(&self, name: &str) -> bool {
         self.0.contains_key(OsStr::new(name)) && self.get(name).is_none()
     }
+}
+
+fn is_reference(name: &str, value: &str) -> bool {
+    let is_braced = ["${", "{env:"]
+        .iter()
+        .any(|opening| value.starts_with(opening))
+        && value.find('}') == Some(value.len() - 1);
+    is_braced || value.strip_prefix('$') == Some(name) || value == format!("%{name}%")
 }
 
 #[derive(Clone, Debug)]

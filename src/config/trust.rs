@@ -1,4 +1,4 @@
-//! Which config files in working folders the user has accepted, and with which content.
+//! Which config files and SOPs in working folders the user has accepted, and with which content.
 
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,6 @@ pub(crate) fn is_trusted(places: &Places, path: &Path, source: &str) -> bool {
 
 /// Accepts the file as it is now. Any later change withdraws that.
 pub(crate) fn accept(places: &Places, path: &Path) -> Result<()> {
-    let source = text::read_file_up_to(path, super::MAX_FILE_BYTES)?;
+    let source = text::read_file(path)?;
     files::write_with_folders(&mark(places, path), &text::digest(&[&source]))
 }

@@ -153,7 +153,7 @@ impl Engine {
         let Some(given) = &options.check else {
             return Ok(None);
         };
-        let command = match self.settings.checks.get(&given.to_lowercase()) {
+        let command = match self.named_check(given) {
             Some(command) => command,
             None if self.policy.may_name_commands => given,
             None => return Err(self.unknown_check(given)),
@@ -170,7 +170,11 @@ impl Engine {
         }
     }
 
-    fn unknown_check(&self, given: &str) -> Error {
+    pub(super) fn named_check(&self, name: &str) -> Option<&String> {
+        self.settings.checks.get(&name.to_lowercase())
+    }
+
+    pub(super) fn unknown_check(&self, given: &str) -> Error {
         let names = self.check_names();
         let hint = if names.is_empty() {
             "the user can name one under `checks` in the config".into()

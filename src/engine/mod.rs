@@ -1,6 +1,7 @@
 //! What the doors share: settings become parameters here, and runs are started, resumed, answered and listed.
 
 mod arguments;
+pub(crate) mod context_files;
 mod drive;
 mod follow_up;
 pub(crate) mod history;
@@ -18,6 +19,7 @@ pub(crate) mod sessions;
 pub(crate) mod settings;
 mod spec;
 mod spec_rows;
+mod step_checks;
 pub(crate) mod survey;
 mod tree;
 mod trial;
@@ -35,7 +37,7 @@ pub(crate) use self::outcome::StopReason;
 pub use self::outcome::{Outcome, Status};
 pub(crate) use self::policy::{LastResort, Policy, Wording};
 pub(crate) use self::prepare::{PreparedRun, Resumed};
-pub(crate) use self::review::{ReviewRequest, Subject};
+pub(crate) use self::review::{Reach, ReviewRequest, Subject};
 use self::settings::Settings;
 pub(crate) use self::tree::TreeOptions;
 use crate::Result;

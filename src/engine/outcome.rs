@@ -294,7 +294,9 @@ impl Outcome {
             Standing::Unsettled => Status::Unsettled,
         };
         self.success = standing != Standing::Unsettled;
-        if !self.success && (spec.strict || spec.brief.is_examined()) {
+        if !self.success
+            && (spec.strict || spec.brief.is_examined() || spec.method.has_step_checks())
+        {
             self.exit_code = NOT_MET;
         }
     }

@@ -5,7 +5,7 @@
 pub(crate) struct Policy {
     /// A check may be any command, and not only one that the config names.
     pub(crate) may_name_commands: bool,
-    /// The embedded model may be chosen. Its name can be a path.
+    /// An SOP may be given by its path, and the embedded model chosen, whose name can be one.
     pub(crate) may_name_paths: bool,
     /// Whoever resumes a run means to spend more: its whole budget counts afresh, and a failed run is tried again.
     /// Where resuming is also how a caller polls, that takes a limit or a model that is given anew.

@@ -166,7 +166,7 @@ impl Engine {
     /// A session has one run at a time. If the last did not finish, this one takes its journal over, and so pays for no
     /// step again.
     async fn start_for_session(&self, session: String, mut spec: Spec) -> Result<PreparedRun> {
-        let note = format!("session/{session}/run");
+        let note = crate::forge::session::note_of_run(&session);
         let key = note.clone();
         let last = self
             .with_database(move |db| Ok(db.find(&db.note::<String>(&key)?, Among::All).ok()))
@@ -447,7 +447,7 @@ impl Engine {
 
 fn strategy_run(head: Head) -> Result<String> {
     if head.is_session() {
-        let hint = format!("`rtk forge resume {}` goes on with it", head.id);
+        let hint = "`rtk forge resume ID` goes on with it";
         return Err(Error::usage(
             format!("{} is a forge session", head.id),
             hint,

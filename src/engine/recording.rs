@@ -109,12 +109,13 @@ impl Recording {
         Ok(())
     }
 
-    /// The session, and the folder of the SOP's file.
+    /// The session, the folder of the SOP's file, and its steps' commands.
     fn leave_out_this_machine(&mut self) {
         let Some(procedure) = &mut self.method.procedure else {
             return;
         };
         procedure.session = None;
+        procedure.plan.forget_commands();
         procedure.plan.sop = procedure.plan.sop_name().map(String::from);
         if let Some(RecordedResult {
             detail: Detail::ForgeRun(trace),

@@ -60,6 +60,14 @@ impl Engine {
         let request = (job.algorithm == Algorithm::Review && !job.problem.is_empty())
             .then(|| job.review.clone());
         let mut method = stated_method(&recording.method, job, &arguments)?;
+        if let Some(procedure) = method
+            .procedure
+            .as_mut()
+            .filter(|procedure| procedure.plan.has_checks())
+        {
+            procedure.plan.forget_commands();
+            warnings.push("the results of the steps' checks are the recorded ones".into());
+        }
         if let Some(request) = request {
             method.review = Some(
                 self.review_spec(request, &method.strategies, &arguments)

@@ -11,12 +11,13 @@ use crate::config::Places;
 use crate::forge::Lens;
 use crate::forge::library::Library;
 use crate::forge::sop::{self, FoundSop, Sop};
+use crate::forge::sop_file::SopFile;
 use crate::model::ModelChoice;
 use crate::strategy::Strategies;
 use crate::strategy::review::ReviewPlan;
 use crate::sync::blocking;
-use crate::workspace::Sources;
 use crate::workspace::change::{Base, ChangeSet, Repository};
+use crate::workspace::{Project, Sources};
 use crate::{Error, Result, secrets};
 
 const MAX_LENSES: usize = 50;
@@ -27,6 +28,42 @@ pub(crate) struct ReviewRequest {
     /// A name, or the path of a file.
     pub(crate) sop: Option<String>,
     pub(crate) lenses: Vec<Lens>,
+    pub(crate) reach: Reach,
+}
+
+/// Which repository a review may read.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Reach {
+    #[default]
+    AroundWorkingFolder,
+    Around(Project),
+    /// Only one that lies wholly within the project.
+    Within(Project),
+    Nowhere,
+}
+
+impl Reach {
+    fn repository(&self, places: &Places) -> Result<Repository> {
+        let out_of_reach = || {
+            Error::usage(
+                "no repository is open to review from here",
+                "send the change as `diff`",
+            )
+        };
+        match self {
+            Self::AroundWorkingFolder => Repository::around(&places.working),
+            Self::Around(project) => Repository::around(project.main_root()),
+            Self::Within(project) => {
+                let repository = Repository::around(project.main_root())?;
+                let is_within = repository
+                    .root
+                    .canonicalize()
+                    .is_ok_and(|root| project.holds(&root));
+                is_within.then_some(repository).ok_or_else(out_of_reach)
+            }
+            Self::Nowhere => Err(out_of_reach()),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,23 +114,35 @@ impl Engine {
         arguments: &Arguments,
     ) -> Result<ReviewSpec> {
         let excluded = strategies.excluded_from_review();
-        let (config, library) = (self.config.clone(), self.library());
+        let (mut places, library) = (self.config.places.clone(), self.library());
         let ReviewRequest {
             subject,
             sop,
             lenses,
+            reach,
         } = request;
+        if !self.policy.may_name_paths && sop.as_deref().is_some_and(sop::is_path) {
+            return Err(Error::usage(
+                "an SOP cannot be given by its path here",
+                "give its name",
+            ));
+        }
+        if let Reach::Around(project) | Reach::Within(project) = &reach {
+            places.working = project.main_root().into();
+        }
         let Collected {
             mut change,
             repository,
             sop,
         } = blocking(move || {
-            let (places, sop) = (&config.places, sop.as_deref());
+            let (repository, sop) = (reach.repository(&places), sop.as_deref());
             match subject {
-                Subject::Branch => of_branch(places, None, sop, &excluded),
-                Subject::Since(base) => of_branch(places, Some(&base), sop, &excluded),
+                Subject::Branch => of_branch(repository?, &places, None, sop, &excluded),
+                Subject::Since(base) => {
+                    of_branch(repository?, &places, Some(&base), sop, &excluded)
+                }
                 Subject::Diff(diff) => of_diff(
-                    places,
+                    repository.ok(),
                     &diff,
                     sop.map(|sop| library.get_or_read(sop)).transpose()?,
                     &excluded,
@@ -112,6 +161,12 @@ impl Engine {
         let has_tools = arguments.options.asks_for_tools();
         if has_tools && repository.is_none() {
             warnings.push("there is no repository here, so the reviewer gets no tools".into());
+        }
+        if sop
+            .as_ref()
+            .is_some_and(|sop| sop.checks().next().is_some())
+        {
+            warnings.push("a review runs none of the checks of an SOP's steps".into());
         }
         let mut lenses = [sop.map(lenses_of).unwrap_or_default(), lenses].concat();
         if lenses.len() > MAX_LENSES {
@@ -149,12 +204,12 @@ impl Engine {
 }
 
 fn of_branch(
+    repository: Repository,
     places: &Places,
     base: Option<&str>,
     sop: Option<&str>,
     excluded: &[String],
 ) -> Result<Collected> {
-    let repository = Repository::around(&places.working)?;
     let base = repository.base(base)?;
     Ok(Collected {
         sop: sop
@@ -166,7 +221,7 @@ fn of_branch(
 }
 
 fn of_diff(
-    places: &Places,
+    repository: Option<Repository>,
     diff: &str,
     sop: Option<FoundSop>,
     excluded: &[String],
@@ -174,7 +229,7 @@ fn of_diff(
     let mut change = ChangeSet::parse(diff).map_err(|cause| {
         Error::usage(
             format!("the input is not a diff that can be reviewed: {cause}"),
-            "pipe in a whole unified diff, as `git diff` prints it",
+            "give a whole unified diff, as `git diff` prints it",
         )
     })?;
     if let Some(path) = sop.as_ref().and_then(|found| found.path.as_ref())
@@ -189,7 +244,6 @@ fn of_diff(
         ));
     }
     change.skip_the_needless(excluded)?;
-    let repository = Repository::around(&places.working).ok();
     if let Some(repository) = &repository {
         repository.surround(&mut change);
     }
@@ -206,7 +260,9 @@ fn sop_at(base: &Base, repository: &Repository, places: &Places, given: &str) ->
         .working
         .canonicalize()
         .unwrap_or_else(|_| places.working.clone());
-    let at_base = |path: &Path| Some(Sop::parse(path, &repository.text_at(base, path)?));
+    let at_base = |path: &Path| {
+        Some(SopFile::parse(path, &repository.text_at(base, path)?).map(|file| file.sop))
+    };
     if !sop::is_path(given) {
         let within = working
             .strip_prefix(&repository.root)
@@ -235,7 +291,7 @@ fn sop_at(base: &Base, repository: &Repository, places: &Places, given: &str) ->
     };
     let root = whole.ancestors().filter(is_root).last();
     let Some(within) = root.and_then(|root| whole.strip_prefix(root).ok()) else {
-        return Sop::read(&whole);
+        return Ok(SopFile::read(&whole)?.sop);
     };
     at_base(within).unwrap_or_else(|| {
         Err(Error::usage(
@@ -270,7 +326,7 @@ fn lenses_of(sop: Sop) -> Vec<Lens> {
         .steps
         .iter()
         .zip(1..)
-        .map(|(step, number)| format!("{number}. {step}"))
+        .map(|(step, number)| format!("{number}. {}", step.instruction))
         .collect();
     vec![Lens {
         role: format!("{} reviewer", sop.name),

@@ -87,10 +87,14 @@ impl Engine {
     }
 
     async fn unnamed_provider(&self, providers: &Providers) -> Result<ProviderName> {
-        if let Some(found) = providers.first_available().await? {
+        // An editor passes on every variable that its entry names, set or not, so there a blank one says nothing.
+        let blank = providers
+            .blank_key_variable()
+            .filter(|_| self.policy.last_resort != LastResort::Caller);
+        if let Some(found) = providers.first_available(blank.is_none()).await? {
             return Ok(found);
         }
-        match (self.policy.last_resort, providers.blank_key_variable()) {
+        match (self.policy.last_resort, blank) {
             (LastResort::Caller, _) => Ok(ProviderName::Host),
             (LastResort::EmbeddedModel, None) => Ok(ProviderName::Embedded),
             // That is how a missing CI secret looks, and a toy model's word must not take the real one's place.

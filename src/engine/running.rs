@@ -53,7 +53,7 @@ impl Engine {
             return Ok(());
         }
         Err(Error::usage(
-            format!("the server is busy: it allows {most} runs at once (--max-runs)"),
+            format!("the server is busy: it allows {most} runs at once"),
             "call again when one has ended",
         ))
     }

@@ -1,14 +1,18 @@
 //! Forge's verbs. They serve sessions, and also runs whose questions wait for the caller.
 
+use std::cmp::Ordering;
+
 use super::history::{Body, PastRun};
-use super::views::{Listed, QuestionStep, QuestionView, Review, StepView, Stopped};
+use super::views::{
+    Listed, OpenStep, QuestionStep, QuestionView, Review, StepView, Stopped, Undone,
+};
 use super::{Engine, Job, Outcome, PreparedRun, Status, StopReason, drive};
 use crate::forge::Done;
-use crate::forge::session::{self, Session, SessionSpec, SessionStatus};
+use crate::forge::session::{self, Session, SessionSpec};
 use crate::forge::sop::FoundSop;
 use crate::store::Database;
-use crate::store::runs::{Among, Filter, SESSION};
-use crate::store::thoughts::Thought;
+use crate::store::runs::{Among, Filter, Head, RowStatus, SESSION};
+use crate::store::thoughts::{Place, Thought};
 use crate::strategy::{Algorithm, Detail, Procedure};
 use crate::{Error, Result, text};
 
@@ -19,12 +23,18 @@ pub(crate) enum Submitted {
 }
 
 impl Engine {
-    pub(crate) async fn think(&self, thought: String, topic: Option<String>) -> Result<Thought> {
+    pub(crate) async fn think(
+        &self,
+        thought: String,
+        topic: Option<String>,
+        place: Option<Place>,
+    ) -> Result<Thought> {
         text::check_size(
             "the thought",
             thought.len() + topic.as_ref().map_or(0, String::len),
         )?;
-        self.with_database(move |db| db.add_thought(&thought, topic.as_deref()))
+        let topic = topic.filter(|topic| !topic.trim().is_empty());
+        self.with_database(move |db| db.add_thought(&thought, topic.as_deref(), place))
             .await
     }
 
@@ -34,6 +44,9 @@ impl Engine {
         let submit = (wording.submit)(&session.id, session.index as u64, "your output");
         let guidance = match (session.next_step(), total) {
             (None, _) => "The session is over, and current_text is its result.".into(),
+            (Some(step), _) if step.check.is_some() => {
+                format!("Do this step only. It is refused until its check passes. Then {submit}")
+            }
             (Some(_), Some(_)) => format!("Do this step only, then {submit}"),
             (Some(_), None) => format!(
                 "Take one step, then {submit}{}",
@@ -65,7 +78,8 @@ impl Engine {
         with_briefing: bool,
     ) -> Option<QuestionView> {
         let question = outcome.question.as_ref()?;
-        let instruction = if with_briefing || question.index == 0 {
+        let with_briefing = with_briefing || question.index == 0;
+        let instruction = if with_briefing {
             format!("{}\n\n{}", question.briefing, question.instruction)
         } else {
             question.instruction.clone()
@@ -73,7 +87,7 @@ impl Engine {
         let reply = if question.is_plain {
             "your reply"
         } else {
-            "the JSON"
+            "the JSON, written as one string"
         };
         let submit = (self.policy.wording.submit)(&outcome.run_id, question.index, reply);
         Some(QuestionView {
@@ -91,6 +105,11 @@ impl Engine {
             algorithm: outcome.algorithm(),
             final_answer: None,
             success: false,
+            warnings: if with_briefing {
+                outcome.warnings.clone()
+            } else {
+                Vec::new()
+            },
         })
     }
 
@@ -122,12 +141,45 @@ impl Engine {
                 self.offer(&head.id, output, index).await?,
             )));
         }
+        session::check_output(output)?;
+        let id = head.id.clone();
+        let before = self.with_database(move |db| session::get(db, &id)).await?;
+        let mut index = index.map(|index| index as usize);
+        if before.spec.plan.has_checks() {
+            // Another process may move the session on while the check runs, and the next step's has not been run.
+            let meant = index.unwrap_or(before.index);
+            match meant.cmp(&before.index) {
+                Ordering::Less => return self.repeat(before.id, output, meant).await,
+                Ordering::Equal => self.check_step(&before, output).await?,
+                Ordering::Greater => return Err(session::stale(meant as u64, before.index as u64)),
+            }
+            index = Some(meant);
+        }
         let output = output.to_owned();
-        let index = index.map(|index| index as usize);
         let session = self
             .with_database(move |db| session::submit(db, &head.id, &output, index))
             .await?;
         Ok(Submitted::Session(Box::new(session)))
+    }
+
+    /// A step that was taken before, which changes nothing.
+    async fn repeat(&self, id: String, output: &str, index: usize) -> Result<Submitted> {
+        let (session, trace) = self.session(&id).await?;
+        if trace.get(index).is_none_or(|done| done.output != output) {
+            return Err(session::stale(index as u64, session.index as u64));
+        }
+        Ok(Submitted::Session(Box::new(session)))
+    }
+
+    pub(crate) async fn undo(&self, id: &str) -> Result<Undone> {
+        let head = self.find(id, Among::Sessions).await?;
+        let (session, undone) = self
+            .with_database(move |db| session::undo(db, &head.id))
+            .await?;
+        Ok(Undone {
+            open: self.step_view(&session, false),
+            undone,
+        })
     }
 
     pub(crate) async fn review(&self, id: &str) -> Result<Review> {
@@ -136,12 +188,18 @@ impl Engine {
             Body::Session(session, trace) => (
                 session.spec.task.clone(),
                 session.spec.plan.mode.name(),
-                session.next_step().cloned(),
+                session.next_step().cloned().map(OpenStep::OfSession),
                 trace,
             ),
             Body::Run(run) => {
                 let (mode, trace) = steps_of(&run);
-                (run.outcome.problem, mode, None, trace)
+                let question = self.question_view(&run.outcome, true);
+                (
+                    run.outcome.problem,
+                    mode,
+                    question.map(|view| OpenStep::OfRun(view.next_step)),
+                    trace,
+                )
             }
         };
         Ok(Review {
@@ -149,6 +207,7 @@ impl Engine {
             status: record.head.status,
             mode,
             steps_done: trace.len(),
+            index: next_step.as_ref().map(|_| trace.len()),
             task,
             next_step,
             trace,
@@ -202,33 +261,34 @@ impl Engine {
         Ok(stopped)
     }
 
-    /// Newest first.
+    /// Sessions, and runs that wait for a step. Newest first.
     pub(crate) async fn sessions(
         &self,
-        status: Option<SessionStatus>,
+        status: Option<RowStatus>,
         limit: usize,
     ) -> Result<Vec<Listed>> {
-        let filter = Filter {
+        let of_sessions = Filter {
             kind: Some(SESSION.into()),
-            status: status.map(Into::into),
+            status,
             since: None,
             limit,
         };
+        let of_runs = Filter {
+            status: Some(RowStatus::Waiting),
+            limit,
+            ..Filter::default()
+        };
         self.with_database(move |db| {
-            let mut listed = Vec::new();
-            for head in db.list(&filter, |_| Ok(true))? {
-                let session = session::get(db, &head.id)?;
-                listed.push(Listed {
-                    session_id: head.id,
-                    status: head.status,
-                    mode: session.spec.plan.mode.name(),
-                    index: session.index,
-                    total: session.spec.plan.total(),
-                    task: head.title,
-                    updated: head.updated,
-                });
+            let mut heads = db.list(&of_sessions, |_| Ok(true))?;
+            if status.is_none_or(|status| status == RowStatus::Waiting) {
+                heads.extend(db.list(&of_runs, |_| Ok(true))?);
             }
-            Ok(listed)
+            heads.sort_by(|a, b| b.created.cmp(&a.created));
+            heads
+                .into_iter()
+                .take(limit)
+                .map(|head| listed(db, head))
+                .collect()
         })
         .await
     }
@@ -252,9 +312,35 @@ impl Engine {
     }
 }
 
+fn listed(db: &Database, head: Head) -> Result<Listed> {
+    let (mode, index, total) = if head.is_session() {
+        let Session { spec, index, .. } = session::get(db, &head.id)?;
+        (spec.plan.mode.name(), index, spec.plan.total())
+    } else {
+        let outcome: Outcome = db
+            .read_run(&head.id, |rows| rows.outcome())?
+            .unwrap_or_default();
+        (
+            outcome.algorithm().name(),
+            outcome.usage.calls as usize,
+            None,
+        )
+    };
+    Ok(Listed {
+        session_id: head.id,
+        status: head.status,
+        mode,
+        index,
+        total,
+        task: head.title,
+        updated: head.updated,
+    })
+}
+
 /// A run's mode and steps. For a strategy, those are its name and its questions.
 fn steps_of(run: &PastRun) -> (&'static str, Vec<Done>) {
-    if let Detail::ForgeRun(done) = &run.outcome.detail {
+    // A waiting run's index counts its questions, of which a step may take several.
+    if let (Detail::ForgeRun(done), None) = (&run.outcome.detail, &run.outcome.question) {
         return (done.mode.name(), done.trace.clone());
     }
     let mut replies: Vec<_> = run.journal.replies().collect();
@@ -265,6 +351,7 @@ fn steps_of(run: &PastRun) -> (&'static str, Vec<Done>) {
             role: key.into(),
             instruction: run.journal.task(reply),
             output: reply.text.clone(),
+            checked: false,
         });
     }
     (run.outcome.algorithm().name(), trace)

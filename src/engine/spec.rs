@@ -116,6 +116,7 @@ impl Engine {
             review,
             splits,
             window: None,
+            is_answered_in_turn: is_host,
         };
         let mut given = Strategies::default();
         for algorithm in job.algorithm.with_delegates() {

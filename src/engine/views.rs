@@ -44,6 +44,22 @@ pub(crate) struct QuestionView {
     pub(super) algorithm: Algorithm,
     pub(super) final_answer: Option<String>,
     pub(super) success: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Undone {
+    #[serde(flatten)]
+    pub(crate) open: StepView,
+    pub(crate) undone: Done,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum OpenStep {
+    OfSession(Step),
+    OfRun(QuestionStep),
 }
 
 #[derive(Debug, Serialize)]
@@ -61,7 +77,9 @@ pub(crate) struct Review {
     pub(crate) steps_done: usize,
     pub(crate) task: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) next_step: Option<Step>,
+    pub(super) index: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) next_step: Option<OpenStep>,
     pub(crate) trace: Vec<Done>,
 }
 
@@ -73,6 +91,9 @@ pub(crate) struct Stopped {
     pub(crate) final_output: Option<String>,
     pub(super) note: &'static str,
 }
+
+/// The statuses that a list of sessions can be narrowed to.
+pub(crate) const LISTED_STATUSES: &[&str] = &["running", "done", "stopped", "waiting"];
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Listed {

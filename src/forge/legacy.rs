@@ -8,6 +8,7 @@ use super::Done;
 use super::library::Library;
 use super::session::{self, SessionSpec, SessionStatus};
 use super::sop::{Scope, Sop};
+use super::sop_file::SopFile;
 use crate::store::{Database, runs};
 use crate::{Error, Result, text};
 
@@ -56,7 +57,7 @@ pub(crate) fn import_session(db: &Database, path: &Path) -> Result<bool> {
 
 /// False when the user has an SOP of that name already, which is left as it is.
 pub(crate) fn import_sop(library: &Library, path: &Path) -> Result<bool> {
-    let sop = Sop::read(path)?;
+    let sop = SopFile::read(path)?.sop;
     // The old program allowed characters that not every file system does.
     let name: String = sop.name.replace(|c| "\\:*?\"<>|".contains(c), "-");
     if library.user_has(&name) {

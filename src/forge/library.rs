@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::in_place;
 use super::sop::{FoundSop, Scope, Sop, check_name, is_path};
-use crate::config::Places;
+use super::sop_file::{self, ENDINGS, SopFile};
+use crate::config::{Places, trust};
 use crate::{Error, Result, files, store, text};
 
 const PROJECT_FOLDER: &str = ".reasoning-tools/sops";
-const ENDINGS: [&str; 2] = ["toml", "json"];
 /// An empty file with this ending hides the built-in SOP of its name, through every upgrade.
 const TOMBSTONE: &str = "deleted";
 
@@ -27,6 +28,7 @@ const BUILTINS: [(&str, &str); 5] = builtins!(
 pub(crate) struct Library {
     project: Option<PathBuf>,
     user: PathBuf,
+    places: Places,
 }
 
 #[derive(Debug, Default)]
@@ -39,10 +41,10 @@ pub(crate) struct Query {
 impl Query {
     fn matches(&self, sop: &Sop) -> bool {
         let is_among = |wanted: &Option<String>, given: &[String]| match wanted {
-            Some(wanted) => given
+            Some(wanted) if !wanted.trim().is_empty() => given
                 .iter()
                 .any(|own| own.to_lowercase() == wanted.to_lowercase()),
-            None => true,
+            _ => true,
         };
         let summary = format!("{} {}", sop.name, sop.description);
         is_among(&self.category, sop.category.as_slice())
@@ -58,6 +60,18 @@ fn file(folder: &Path, name: &str, ending: &str) -> PathBuf {
     folder.join(format!("{name}.{ending}"))
 }
 
+/// For a file within a repository's folder of SOPs, however its path is written, the folder that holds that one.
+pub(crate) fn project_of(path: &Path) -> Option<PathBuf> {
+    let holder = |path: &Path| {
+        let folder = path
+            .ancestors()
+            .find(|folder| folder.ends_with(PROJECT_FOLDER))?;
+        let own_parts = Path::new(PROJECT_FOLDER).components().count();
+        folder.ancestors().nth(own_parts).map(Path::to_owned)
+    };
+    holder(path).or_else(|| holder(&path.canonicalize().ok()?))
+}
+
 impl Library {
     pub(crate) fn new(places: &Places, with_project: bool) -> Self {
         let repository = places.project();
@@ -71,6 +85,7 @@ impl Library {
         Self {
             project: with_project.then(|| root.join(PROJECT_FOLDER)),
             user: places.config.join("sops"),
+            places: places.clone(),
         }
     }
 
@@ -86,7 +101,7 @@ impl Library {
         let all = self.folders().flat_map(move |(scope, folder)| {
             ENDINGS.map(|ending| (scope, file(folder, name, ending)))
         });
-        all.filter(|(_, path)| path.is_file())
+        all.filter(|(_, path)| path.is_file() && !sop_file::is_prose(path))
     }
 
     fn builtin(&self, name: &str) -> Option<Result<FoundSop>> {
@@ -94,12 +109,8 @@ impl Library {
         if file(&self.user, name, TOMBSTONE).exists() {
             return None;
         }
-        let parsed = Sop::parse(Path::new(&format!("{name}.toml")), source);
-        Some(parsed.map(|sop| FoundSop {
-            sop,
-            scope: Scope::Builtin,
-            path: None,
-        }))
+        let parsed = SopFile::parse(Path::new(&format!("{name}.toml")), source);
+        Some(parsed.map(|file| FoundSop::new(file.sop, Scope::Builtin, None)))
     }
 
     fn names(&self) -> BTreeSet<String> {
@@ -116,6 +127,7 @@ impl Library {
                     && ENDINGS.contains(&ending)
                     && !name.is_empty()
                     && !name.starts_with('.')
+                    && !(ending == "md" && name.eq_ignore_ascii_case("readme"))
                 {
                     names.insert(name.to_owned());
                 }
@@ -126,13 +138,22 @@ impl Library {
 
     fn find(&self, name: &str) -> Option<Result<FoundSop>> {
         match self.files(name).next() {
-            Some((scope, path)) => Some(Sop::read(&path).map(|sop| FoundSop {
-                sop,
-                scope,
-                path: Some(path),
-            })),
+            Some((scope, path)) => Some(self.read(path, scope)),
             None => self.builtin(name),
         }
+    }
+
+    /// A file that the user names by its path is trusted, as a config file is, unless it is one of a repository's SOPs.
+    fn read(&self, path: PathBuf, scope: Scope) -> Result<FoundSop> {
+        let source = text::read_file(&path)?;
+        let SopFile { sop, warnings } = SopFile::parse(&path, &source)?;
+        let whole = self.places.working.join(&path);
+        let is_of_project = scope != Scope::User && project_of(&whole).is_some();
+        Ok(FoundSop {
+            warnings,
+            is_untrusted: is_of_project && !trust::is_trusted(&self.places, &path, &source),
+            ..FoundSop::new(sop, scope, Some(path))
+        })
     }
 
     fn unknown(&self, name: &str) -> Error {
@@ -155,11 +176,7 @@ impl Library {
         if !is_path(given) {
             return self.get(given);
         }
-        Ok(FoundSop {
-            sop: Sop::read(Path::new(given))?,
-            scope: Scope::File,
-            path: Some(given.into()),
-        })
+        self.read(given.into(), Scope::File)
     }
 
     /// Where a repository may have the SOP, strongest first. `working` and the paths are from its root.
@@ -182,25 +199,32 @@ impl Library {
         Ok(file(&self.user, check_name(name)?, "toml"))
     }
 
-    /// A warning, when another file of the same name wins over this one.
+    /// A warning, when another file of the same name wins over this one, or is hidden by it in its own folder.
     pub(crate) fn shadow_of(&self, found: &FoundSop) -> Option<String> {
-        let (_, stronger) = self
-            .files(&found.sop.name)
-            .next()
-            .filter(|(scope, _)| *scope != found.scope)?;
-        Some(format!(
-            "{} has the same name, and wins in this repository",
-            stronger.display()
-        ))
+        let files: Vec<_> = self.files(&found.sop.name).collect();
+        match files.as_slice() {
+            [(scope, stronger), ..] if *scope != found.scope => Some(format!(
+                "{} has the same name, and wins in this repository",
+                stronger.display()
+            )),
+            [_, (scope, hidden), ..] if *scope == found.scope => Some(format!(
+                "{} has the same name, and is no longer read; delete one of the two",
+                hidden.display()
+            )),
+            _ => None,
+        }
     }
 
-    /// The SOPs that match, by name, and a warning for each file that cannot be read.
+    /// The SOPs that match, by name, and warnings about their files and those that cannot be read.
     pub(crate) fn list(&self, query: &Query) -> (Vec<FoundSop>, Vec<String>) {
         let mut matching = Vec::new();
         let mut warnings = Vec::new();
         for name in self.names() {
             match self.find(&name) {
-                Some(Ok(found)) if query.matches(&found.sop) => matching.push(found),
+                Some(Ok(found)) if query.matches(&found.sop) => {
+                    warnings.extend(found.warnings.clone());
+                    matching.push(found);
+                }
                 Some(Err(error)) => warnings.push(error.message),
                 Some(Ok(_)) | None => {}
             }
@@ -213,7 +237,10 @@ impl Library {
         let name = check_name(&sop.name)?.to_owned();
         let earlier = self.files(&name).find(|(own, _)| *own == scope);
         let is_new = earlier.is_none() && self.builtin(&name).is_none();
-        let first_saved = earlier.and_then(|(_, path)| Sop::read(&path).ok()?.created);
+        let earlier = earlier.and_then(|(_, path)| Some((text::read_file(&path).ok()?, path)));
+        let first_saved = earlier
+            .as_ref()
+            .and_then(|(source, path)| SopFile::parse(path, source).ok()?.sop.created);
         let created = first_saved.or(sop.created).unwrap_or_else(store::now);
         let sop = Sop {
             name,
@@ -221,6 +248,13 @@ impl Library {
             updated: Some(store::now()),
             ..sop
         };
+        if let Some((source, path)) = earlier
+            && let Some(source) = in_place::updated(&path, &source, &sop)
+        {
+            text::check_size("the SOP", source.len())?;
+            self.write_file(&path, &source)?;
+            return Ok((FoundSop::new(sop, scope, Some(path)), is_new));
+        }
         Ok((self.write(sop, scope)?, is_new))
     }
 
@@ -237,11 +271,7 @@ impl Library {
         let source = sop.to_toml()?;
         text::check_size("the SOP", source.len())?;
         self.write_file(&path, &source)?;
-        Ok(FoundSop {
-            sop,
-            scope,
-            path: Some(path),
-        })
+        Ok(FoundSop::new(sop, scope, Some(path)))
     }
 
     /// Writes one of the library's files. A link that came with a repository could point anywhere, so it is replaced.
@@ -281,6 +311,14 @@ impl Library {
             )),
             None => Ok(()),
         }
+    }
+
+    /// The user's own SOP of this name, whatever the repository has.
+    pub(crate) fn of_user(&self, name: &str) -> Option<FoundSop> {
+        let (scope, path) = self
+            .files(check_name(name).ok()?)
+            .find(|(scope, _)| *scope == Scope::User)?;
+        self.read(path, scope).ok()
     }
 
     pub(super) fn user_has(&self, name: &str) -> bool {

@@ -1,11 +1,14 @@
 //! Holding someone to a sequence of steps, and keeping the record.
 
+mod checklist;
+mod in_place;
 pub(crate) mod legacy;
 mod lens;
 pub(crate) mod library;
 mod plan;
 pub(crate) mod session;
 pub(crate) mod sop;
+pub(crate) mod sop_file;
 
 pub(crate) use self::lens::{Lens, LensFile};
-pub(crate) use self::plan::{Done, Mode, Outline, Plan, Step, StepKind};
+pub(crate) use self::plan::{Checking, Done, Mode, Outline, Plan, Step, StepKind};

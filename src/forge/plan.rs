@@ -1,9 +1,14 @@
 //! The steps that a session holds someone to.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::Lens;
 use super::sop::{BUILT_IN, FoundSop};
+use crate::config::Seconds;
+use crate::run::Check;
+use crate::stored::is_default;
 use crate::{Error, Result, text};
 
 const MAX_STEPS: usize = 1000;
@@ -47,6 +52,17 @@ pub(crate) struct Step {
     pub(crate) instruction: String,
     #[serde(rename = "type")]
     pub(crate) kind: StepKind,
+    /// The command that must pass before the step is taken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) check: Option<String>,
+}
+
+/// Where and for how long a plan's checks run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Checking {
+    #[serde(with = "crate::stored::path")]
+    pub(crate) folder: PathBuf,
+    pub(crate) timeout: Seconds,
 }
 
 /// A step, and what was written for it.
@@ -55,6 +71,9 @@ pub(crate) struct Done {
     pub(crate) role: String,
     pub(crate) instruction: String,
     pub(crate) output: String,
+    /// Its check has passed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) checked: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,6 +83,9 @@ pub(crate) struct Plan {
     /// The SOP that the steps came from, with its file.
     #[serde(default)]
     pub(crate) sop: Option<String>,
+    /// None until the engine has found that the checks may run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) checking: Option<Checking>,
 }
 
 /// What a caller said about the plan. Whatever is missing follows from the rest.
@@ -107,7 +129,8 @@ impl Outline {
             self.steps.clear();
         }
         if self.mode == Some(Mode::Seq) {
-            self.sop = None;
+            // One with checks stays, and is refused with the mode.
+            self.sop = self.sop.filter(|found| found.sop.checks().next().is_some());
         }
         self
     }
@@ -116,17 +139,30 @@ impl Outline {
         let mode = self.implied_mode().unwrap_or(Mode::Seq);
         self.refuse_mixed_modes(mode)?;
         let sop = self.sop.as_ref().map(FoundSop::describe);
+        let mut checks = Vec::new();
         if let Some(FoundSop { sop, .. }) = self.sop.take() {
-            self.steps = sop.steps;
+            (self.steps, checks) = sop
+                .steps
+                .into_iter()
+                .map(|step| (step.instruction, step.check))
+                .unzip();
             self.lenses.splice(..0, sop.lenses);
             self.baseline_role = self.baseline_role.or(sop.baseline_role);
         }
-        let steps = match mode {
+        let mut steps = match mode {
             Mode::Seq => vec![Step::new(self.role.as_deref(), NEXT_THOUGHT, StepKind::Seq)],
             Mode::Chain => self.chain_steps()?,
             Mode::Deliberate => self.lens_steps()?,
         };
-        let plan = Plan { mode, steps, sop };
+        for (step, check) in steps.iter_mut().zip(checks) {
+            step.check = check;
+        }
+        let plan = Plan {
+            mode,
+            steps,
+            sop,
+            checking: None,
+        };
         plan.check()?;
         Ok(plan)
     }
@@ -187,6 +223,17 @@ impl Step {
             role: role.unwrap_or(EXPERT).into(),
             instruction: instruction.into(),
             kind,
+            check: None,
+        }
+    }
+
+    /// The record of this step, once `output` has passed any check that it has.
+    pub(crate) fn done_with(&self, output: &str) -> Done {
+        Done {
+            role: self.role.clone(),
+            instruction: self.instruction.clone(),
+            output: output.into(),
+            checked: self.check.is_some(),
         }
     }
 }
@@ -222,6 +269,29 @@ impl Plan {
     pub(crate) fn step(&self, done: usize) -> Option<&Step> {
         self.steps
             .get(if self.mode == Mode::Seq { 0 } else { done })
+    }
+
+    pub(crate) fn has_checks(&self) -> bool {
+        self.steps.iter().any(|step| step.check.is_some())
+    }
+
+    /// None if the step has none, or it may not run.
+    pub(crate) fn check_of(&self, step: &Step) -> Option<Check> {
+        let Checking { folder, timeout } = self.checking.clone()?;
+        Some(Check {
+            command: step.check.clone()?,
+            folder,
+            timeout,
+            is_replacement: false,
+        })
+    }
+
+    /// Keeps only which steps have a check, as a recording does.
+    pub(crate) fn forget_commands(&mut self) {
+        self.checking = None;
+        for check in self.steps.iter_mut().flat_map(|step| &mut step.check) {
+            check.clear();
+        }
     }
 
     /// The name of its SOP, without the place of its file.

@@ -82,7 +82,7 @@ impl Session {
         if !head.is_session() {
             return Err(Error::usage(
                 format!("{} is a {} run, not a forge session", head.id, head.kind),
-                format!("`rtk runs show {}` shows it", head.id),
+                "`rtk runs show ID` shows it",
             ));
         }
         let status = match head.status {
@@ -164,20 +164,24 @@ pub(crate) fn review(db: &Database, id: &str) -> Result<(Session, Vec<Done>)> {
     })
 }
 
-/// With `index`, the number of steps that the caller believes done, sending the same output twice is harmless.
-pub(crate) fn submit(
-    db: &Database,
-    id: &str,
-    output: &str,
-    index: Option<usize>,
-) -> Result<Session> {
+pub(crate) fn check_output(output: &str) -> Result<()> {
     if output.trim().is_empty() {
         return Err(Error::usage(
             "the step's output is empty",
             "give the text that this step produced",
         ));
     }
-    text::check_size("the step's output", output.len())?;
+    text::check_size("the step's output", output.len())
+}
+
+/// The caller has run the step's check. With `index`, the number of steps that the caller believes done, sending the same output twice is harmless.
+pub(crate) fn submit(
+    db: &Database,
+    id: &str,
+    output: &str,
+    index: Option<usize>,
+) -> Result<Session> {
+    check_output(output)?;
     db.write_run_durably(id, |rows| {
         let session = Session::load(rows)?;
         if let Some(index) = index.filter(|index| *index != session.index) {
@@ -186,14 +190,7 @@ pub(crate) fn submit(
                 _ => Err(stale(index as u64, session.index as u64)),
             };
         }
-        let Step {
-            role, instruction, ..
-        } = session.open_step()?.clone();
-        let done = Done {
-            role,
-            instruction,
-            output: output.into(),
-        };
+        let done = session.open_step()?.done_with(output);
         rows.put(ItemKind::Steps, &session.index.to_string(), &encode(&done)?)?;
         let index = session.index + 1;
         let status = if session.spec.plan.step(index).is_some() {
@@ -216,6 +213,36 @@ pub(crate) fn stale(given: u64, current: u64) -> Error {
         format!("index {given} is not the open step, so nothing was changed"),
         format!("the open step has index {current}"),
     )
+}
+
+/// Takes the last step back, and gives what it held.
+pub(crate) fn undo(db: &Database, id: &str) -> Result<(Session, Done)> {
+    // That run's journal would bring the step back, and its check's old result.
+    db.remove_notes(&note_of_run(id))?;
+    db.write_run_durably(id, |rows| {
+        let session = Session::load(rows)?;
+        if session.status == SessionStatus::Stopped {
+            return Err(Error::usage(
+                format!("session {id} was stopped for good"),
+                "start a new one",
+            ));
+        }
+        let key = session.index.saturating_sub(1).to_string();
+        let Some(undone) = rows.item(ItemKind::Steps, &key)? else {
+            return Err(Error::usage(
+                format!("session {id} has no step to take back"),
+                "submit one first",
+            ));
+        };
+        rows.remove(ItemKind::Steps, &key)?;
+        rows.set_status(RowStatus::Running)?;
+        Ok((Session::load(rows)?, undone))
+    })
+}
+
+/// The note that names the last run in which a model worked on the session.
+pub(crate) fn note_of_run(id: &str) -> String {
+    format!("session/{id}/run")
 }
 
 /// Ends a running session for good. A finished one stays as it is.

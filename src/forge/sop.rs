@@ -1,15 +1,15 @@
-//! A standard operating procedure, and its file.
+//! A standard operating procedure.
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
+use super::sop_file::ENDINGS;
 use super::{Lens, Outline};
-use crate::config::{Kind, Syntax};
+use crate::config::Kind;
 use crate::{Error, Result, text};
 
-const FORMAT: u32 = 1;
 const MAX_NAME_BYTES: usize = 200;
 /// Stands where the path of an SOP's file would.
 pub(super) const BUILT_IN: &str = "built in";
@@ -28,11 +28,71 @@ pub(crate) struct Sop {
     pub(crate) created: Option<String>,
     #[serde(deserialize_with = "time")]
     pub(crate) updated: Option<String>,
-    pub(crate) steps: Vec<String>,
+    pub(crate) steps: Vec<SopStep>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) baseline_role: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) lenses: Vec<Lens>,
+}
+
+/// With no check, it is written as a plain string.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Value")]
+pub(crate) struct SopStep {
+    pub(crate) instruction: String,
+    /// A command, or the name of a check in the config.
+    pub(crate) check: Option<String>,
+    /// The check is a name, and never a command.
+    pub(crate) is_check_named: bool,
+}
+
+impl From<String> for SopStep {
+    fn from(instruction: String) -> Self {
+        Self {
+            instruction,
+            check: None,
+            is_check_named: false,
+        }
+    }
+}
+
+impl TryFrom<Value> for SopStep {
+    type Error = &'static str;
+
+    fn try_from(written: Value) -> Result<Self, Self::Error> {
+        let text = |value: &Value| Some(Kind::Text.coerce(value).ok()?.as_str()?.to_owned());
+        let Some(instruction) = text(written.get("instruction").unwrap_or(&written)) else {
+            return Err(
+                "a step is a text, or has an `instruction` and a `check`; in YAML, quote a text that holds a colon",
+            );
+        };
+        // A check that has gone missing must not turn into no check.
+        let check = written.get("check").map(|check| {
+            text(check)
+                .filter(|check| !check.trim().is_empty())
+                .ok_or("a step's `check` must be one command, or a check's name")
+        });
+        Ok(Self {
+            instruction,
+            check: check.transpose()?,
+            is_check_named: written["named"] == true,
+        })
+    }
+}
+
+impl Serialize for SopStep {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.check {
+            Some(check) => {
+                let mut step = json!({"instruction": self.instruction, "check": check});
+                if self.is_check_named {
+                    step["named"] = true.into();
+                }
+                step.serialize(serializer)
+            }
+            None => self.instruction.serialize(serializer),
+        }
+    }
 }
 
 fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
@@ -74,6 +134,12 @@ pub(crate) struct FoundSop {
     pub(crate) scope: Scope,
     #[serde(serialize_with = "lossy")]
     pub(crate) path: Option<PathBuf>,
+    /// About keys in its file that mean nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) warnings: Vec<String>,
+    /// It may have come with a repository, and the user has not accepted it as it is now.
+    #[serde(skip)]
+    pub(crate) is_untrusted: bool,
 }
 
 fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -83,6 +149,16 @@ fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<
 }
 
 impl FoundSop {
+    pub(super) fn new(sop: Sop, scope: Scope, path: Option<PathBuf>) -> Self {
+        Self {
+            sop,
+            scope,
+            path,
+            warnings: Vec::new(),
+            is_untrusted: false,
+        }
+    }
+
     pub(crate) fn listing(all: &[Self]) -> Value {
         let entry = |Self { sop, scope, .. }: &Self| {
             json!({
@@ -120,7 +196,7 @@ impl FoundSop {
 /// Whether the user has given an SOP by its file, and not by its name.
 pub(crate) fn is_path(given: &str) -> bool {
     let path = Path::new(given);
-    let has_ending = ["toml", "json", "yaml", "yml"]
+    let has_ending = ENDINGS
         .iter()
         .any(|ending| path.extension().is_some_and(|own| own == *ending));
     path.components().count() > 1 || has_ending
@@ -147,49 +223,6 @@ pub(super) fn check_name(name: &str) -> Result<&str> {
 }
 
 impl Sop {
-    /// Reads TOML, YAML or the old JSON. The name is the file's.
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &text::read_file(path)?)
-    }
-
-    pub(crate) fn parse(path: &Path, source: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: Option<u32>,
-        }
-        let broken = |cause: String| {
-            Error::usage(
-                format!("{}: {cause}", path.display()),
-                "correct the file, or save the SOP again",
-            )
-        };
-        let syntax = Syntax::of(path, source);
-        if let Ok(Versioned {
-            format: Some(format),
-        }) = syntax.parse(source)
-            && format > FORMAT
-        {
-            return Err(Error::usage(
-                format!(
-                    "{} was written by a newer rtk (format {format})",
-                    path.display()
-                ),
-                "upgrade rtk",
-            ));
-        }
-        let name = path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        let sop = Self {
-            name,
-            ..syntax.parse(source).map_err(broken)?
-        };
-        sop.check().map_err(|error| broken(error.message))?;
-        Ok(sop)
-    }
-
     pub(super) fn check(&self) -> Result<()> {
         if self.steps.is_empty() == self.lenses.is_empty() {
             return Err(Error::usage(
@@ -198,7 +231,11 @@ impl Sop {
             ));
         }
         Outline {
-            steps: self.steps.clone(),
+            steps: self
+                .steps
+                .iter()
+                .map(|step| step.instruction.clone())
+                .collect(),
             lenses: self.lenses.clone(),
             ..Outline::default()
         }
@@ -210,10 +247,7 @@ impl Sop {
         self.steps.len() + self.lenses.len()
     }
 
-    pub(crate) fn to_toml(&self) -> Result<String> {
-        Ok(format!(
-            "format = {FORMAT}\n{}",
-            toml::to_string_pretty(self).map_err(Error::internal)?
-        ))
+    pub(crate) fn checks(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|step| step.check.as_deref())
     }
 }

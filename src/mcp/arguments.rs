@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::tool_spec::{Argument, Form, Presence, ToolSpec};
 use crate::config::Kind;
 use crate::forge::Lens;
+use crate::forge::sop::SopStep;
 use crate::strategy::Values;
 use crate::{Error, Result, text};
 
@@ -57,6 +58,8 @@ pub(super) fn read(tool: &ToolSpec, given: Values) -> Result<Arguments> {
 }
 
 fn under_own_names(tool: &ToolSpec, mut given: Values) -> Result<Values> {
+    // One client adds this to every tool, for its own use, and passes it on.
+    given.shift_remove("wait_for_previous");
     // forge-think wanted its fields inside `params`.
     match given.shift_remove("params").map(unquoted) {
         Some(Value::Object(inner)) => {
@@ -112,6 +115,17 @@ fn unquoted(value: Value) -> Value {
     inside.unwrap_or(value)
 }
 
+/// The step that a string holds as JSON, or else the value itself. A `check` that is empty is absent.
+fn object_within(value: Value) -> Value {
+    match unquoted(value.clone()) {
+        Value::Object(mut fields) if fields.contains_key("instruction") => {
+            fields.retain(|_, field| !field.is_null() && field != "");
+            fields.into()
+        }
+        _ => value,
+    }
+}
+
 /// A text is cut at its line breaks, or with none at `separator`.
 fn list(value: Value, separator: Option<char>) -> Vec<Value> {
     match unquoted(value) {
@@ -144,6 +158,13 @@ fn convert(form: Form, value: Value) -> Result<Value, String> {
             .map(|item| Kind::Text.coerce(item))
             .collect::<Result<_, _>>()
             .map_err(|_| "must be a list of strings".into()),
+        Form::Steps => {
+            let steps: Result<Vec<_>, _> = list(value, Some(','))
+                .into_iter()
+                .map(|step| SopStep::try_from(object_within(step)))
+                .collect();
+            steps.map(|steps| serde_json::json!(steps)).map_err(|_| r#"must be a list of strings, or of {"instruction": "…", "check": "a check's name"}"#.into())
+        }
         Form::Lenses => {
             let lenses: Result<Vec<_>, _> = list(value, None)
                 .into_iter()

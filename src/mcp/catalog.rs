@@ -3,23 +3,52 @@
 use strum::VariantNames;
 
 use super::forge::Verb;
+use super::numbered_thoughts;
 use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec};
 use crate::config::Kind;
 use crate::engine::Options;
 use crate::engine::settings::StreamMode;
+use crate::engine::views::LISTED_STATUSES;
 use crate::forge::Mode;
-use crate::forge::session::SessionStatus;
 use crate::strategy::{Algorithm, Offer, Parameters};
 
 const POSITION: Kind = Kind::Whole(0, 1_000_000_000);
-/// The shared arguments worth their place in every agent's context. The others are accepted all the same.
-const ADVERTISED: [&str; 6] = [
-    "provider",
-    "model",
-    "fallback_providers",
-    "enable_tools",
+/// The shared arguments worth their place in every agent's context, each in few words or none. The others are accepted
+/// all the same.
+const ADVERTISED: [(&str, &str); 8] = [
+    ("provider", "See list_providers; host: you answer"),
+    ("model", "The provider's model"),
+    ("escalate", "provider:model, if unsettled"),
+    ("verdict", "Add pass or fail"),
+    ("max_cost", "Dollars"),
+    ("max_calls", ""),
+    ("enable_tools", ""),
+    ("check", ""),
+];
+/// Explained by `ask` and `auto_reason`, where agents start. The other tools only name them.
+const EXPLAINED_ONCE: [&str; 4] = ["schema", "escalate", "verdict", "max_cost"];
+/// Shown only by the tools whose first release showed them, since the list has to stay short.
+const FORMERLY_ADVERTISED: [&str; 2] = ["fallback_providers", "enabled_tools"];
+/// Parameters whose names say enough.
+const UNDESCRIBED: [&str; 9] = [
+    "max_tool_calls",
+    "max_thoughts",
+    "max_attempts",
+    "max_rounds",
+    "max_samples",
+    "max_nodes",
+    "max_depth",
+    "enable_merging",
+    "branching_factor",
+];
+/// What a review has no use for.
+const NOT_FOR_REVIEW: [&str; 6] = [
+    "check",
+    "check_timeout",
+    "verdict",
+    "strict",
+    "split",
     "enabled_tools",
-    "max_calls",
 ];
 /// What may be changed when a run is resumed, besides `max_calls`.
 const CHANGEABLE: [&str; 7] = [
@@ -38,15 +67,18 @@ pub(super) fn all(check_names: &[&str]) -> Vec<ToolSpec> {
         tools.push(strategy(algorithm, offer, check_names));
     }
     tools.extend([
+        review(),
+        forge_run(check_names),
         run_result(),
         ToolSpec::new("list_providers", Action::Providers, Effect::Reads)
             .about("List the providers, with each one's health and score."),
         ToolSpec::new("memory_stats", Action::MemoryStats, Effect::Reads)
             .about("Count the episodes in reflexion's memory."),
         think(),
+        numbered_thought(),
     ]);
     tools.extend(session_tools());
-    tools.extend(sop_tools());
+    tools.extend(sop_tools(check_names));
     tools
 }
 
@@ -62,38 +94,121 @@ fn offset() -> Argument {
     plain("offset", POSITION).help("A page's next_offset")
 }
 
-fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpec {
-    let mut tool = ToolSpec::new(
+fn files() -> Argument {
+    Argument::new("files", Form::Texts).help("Project paths, folders or globs")
+}
+
+fn reasoning(algorithm: Algorithm) -> ToolSpec {
+    ToolSpec::new(
         algorithm.tool_name(),
         Action::Reason(algorithm),
         Effect::Calls,
     )
-    .about(offer.advice)
-    .with(text("problem").required())
-    .with(text("context").help("Code, data or other material"));
+}
+
+fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpec {
+    let tool = reasoning(algorithm)
+        .about(offer.advice)
+        .with(text("problem").required())
+        .with(text("context"))
+        .with(files())
+        .with(text("continue").help("A run_id to follow up"))
+        .with(Argument::new("schema", Form::Json).help("JSON Schema, as a string"));
+    let is_older = algorithm != Algorithm::Direct;
+    let is_shown = |name: &str| match name {
+        "batch_size" => false,
+        "max_tool_calls" => is_older,
+        name if FORMERLY_ADVERTISED.contains(&name) => is_older,
+        _ => true,
+    };
+    with_parameters(tool, algorithm, check_names, is_shown)
+}
+
+fn review() -> ToolSpec {
+    let tool = reasoning(Algorithm::Review)
+        .about("Have another model find the faults in the project's uncommitted and unmerged changes, each at its line.")
+        .with(text("base").help("Branch or commit to compare with"))
+        .with(text("diff").help("A unified diff to review instead"))
+        .with(text("context"))
+        .with(files())
+        .with(text("sop").unadvertised())
+        .with(Argument::new("lenses", Form::Lenses).unadvertised());
+    let is_shown = |name: &str| ["models", "provider", "model", "max_cost"].contains(&name);
+    let mut tool = with_parameters(tool, Algorithm::Review, &[], is_shown);
+    tool.arguments
+        .retain(|argument| !NOT_FOR_REVIEW.contains(&argument.name));
+    tool
+}
+
+fn forge_run(check_names: &[&str]) -> ToolSpec {
+    let tool = reasoning(Algorithm::ForgeRun)
+        .about("Have another model do every step of a procedure, or the rest of a session.")
+        .with(text("task"))
+        .with(text("sop").help("A saved procedure's name"))
+        .with(Argument::new("steps", Form::Steps))
+        .with(text("session_id"))
+        .with(text("context"))
+        .with(files())
+        .with(plain("mode", Kind::Choice(Mode::VARIANTS)).unadvertised())
+        .with(text("role").unadvertised())
+        .with(text("baseline_role").unadvertised())
+        .with(Argument::new("lenses", Form::Lenses).unadvertised())
+        .with(text("continue").unadvertised())
+        .with(Argument::new("schema", Form::Json).unadvertised());
+    let is_shown = |name: &str| ["provider", "model", "verdict", "max_cost"].contains(&name);
+    with_parameters(tool, Algorithm::ForgeRun, check_names, is_shown)
+}
+
+/// Adds the strategy's own parameters, and those that all share. `is_shown` narrows what would be advertised.
+fn with_parameters(
+    mut tool: ToolSpec,
+    algorithm: Algorithm,
+    check_names: &[&str],
+    is_shown: impl Fn(&str) -> bool,
+) -> ToolSpec {
     for delegate in algorithm.with_delegates() {
         for param in delegate.params() {
-            let is_shown = delegate == algorithm && param.name != "batch_size";
-            tool = tool.with(Argument::of(param).advertised_if(is_shown));
+            let help = match param.name {
+                name if UNDESCRIBED.contains(&name) => "",
+                "models" => "Comma list of provider:model",
+                "confidence_target" => "How sure is sure enough",
+                _ => param.help,
+            };
+            tool = tool.with(
+                Argument::of(param)
+                    .help(help)
+                    .advertised_if(delegate == algorithm && is_shown(param.name)),
+            );
         }
     }
     for param in Options::PARAMS {
-        tool = tool.with(match param.name {
-            "check" => text("check")
-                .help(&format!("Name of a check: {}", check_names.join(", ")))
-                .advertised_if(!check_names.is_empty()),
-            "fallback_providers" | "enabled_tools" => {
-                plain(param.name, param.kind).help("Comma list")
+        let help = match param.name {
+            "check" => Some(format!("One of: {}", check_names.join(", ")))
+                .filter(|_| !check_names.is_empty()),
+            name if FORMERLY_ADVERTISED.contains(&name) => Some(String::new()),
+            name => ADVERTISED
+                .iter()
+                .find(|(own, _)| *own == name)
+                .map(|(_, help)| (*help).into()),
+        };
+        let is_advertised = help.is_some() && is_shown(param.name);
+        tool = tool.with(
+            Argument::of(param)
+                .help(&help.unwrap_or_default())
+                .advertised_if(is_advertised),
+        );
+    }
+    if !matches!(algorithm, Algorithm::Direct | Algorithm::Auto) {
+        for argument in &mut tool.arguments {
+            if EXPLAINED_ONCE.contains(&argument.name) {
+                argument.help.clear();
             }
-            "provider" | "model" => text(param.name),
-            name => Argument::of(param).advertised_if(ADVERTISED.contains(&name)),
-        });
+        }
     }
     for name in ["stream", "stderr_stream", "mcp_logging", "mcp_progress"] {
         tool = tool.with(plain(name, Kind::Switch).unadvertised());
     }
     tool.with(plain("stream_mode", Kind::Choice(StreamMode::VARIANTS)).unadvertised())
-        .with(Argument::new("schema", Form::Json).unadvertised())
 }
 
 fn run_result() -> ToolSpec {
@@ -122,6 +237,25 @@ fn think() -> ToolSpec {
         .with(text("topic"))
 }
 
+fn numbered_thought() -> ToolSpec {
+    let number = |name| plain(name, Kind::Whole(1, 1_000_000_000));
+    let switch = |name| plain(name, Kind::Switch);
+    ToolSpec::new(numbered_thoughts::TOOL, Action::NumberedThought, Effect::Adds)
+        .about(
+            "Work through a problem yourself, one numbered thought a call. A thought may revise an earlier one, \
+            or branch off from it. No model is called; the thoughts are logged.",
+        )
+        .with(text("thought").required())
+        .with(switch("nextThoughtNeeded").help("False once you have the answer").required())
+        .with(number("thoughtNumber").required())
+        .with(number("totalThoughts").help("Your estimate, which may change").required())
+        .with(switch("isRevision"))
+        .with(number("revisesThought"))
+        .with(number("branchFromThought"))
+        .with(text("branchId").help("The branch's name"))
+        .with(switch("needsMoreThoughts").help("The estimate was too low"))
+}
+
 fn forge(name: &'static str, verb: Verb, effect: Effect) -> ToolSpec {
     ToolSpec::new(name, Action::Forge(verb), effect)
 }
@@ -142,33 +276,44 @@ fn session_tools() -> [ToolSpec; 6] {
                     .help("Left out, it follows from the other fields"),
             )
             .with(text("role").help("seq: who is thinking"))
-            .with(Argument::new("steps", Form::Texts).help("chain: the steps"))
+            .with(Argument::new("steps", Form::Steps).help("chain: the steps"))
             .with(text("sop").help("A saved procedure's name"))
             .with(text("baseline_role").help("deliberate: who drafts"))
             .with(Argument::new("lenses", Form::Lenses).help("deliberate: each rewrites the draft"))
-            .with(text("context").unadvertised()),
+            .with(text("context").unadvertised())
+            .with(files().unadvertised()),
         forge("forge_step", Verb::Step, Effect::Adds)
             .about("Submit the open step of a session or a waiting run, and get the next.")
             .with(session())
-            .with(text("output").required())
+            .with(
+                text("output")
+                    .help("Your work for the step; JSON goes in as a string")
+                    .required(),
+            )
             .with(
                 plain("index", POSITION).help("The index you were given; makes a repeat harmless"),
             ),
         forge("forge_review", Verb::Review, Effect::Reads)
-            .about("Read a session's record and its open step.")
+            .about("Read the record and the open step of a session or a waiting run.")
             .with(session())
+            .with(text("field").help("A name from `omitted`"))
             .with(offset()),
         forge("forge_stop", Verb::Stop, Effect::Replaces)
             .about("End a session for good, and get its last output.")
             .with(session()),
         forge("forge_list", Verb::List, Effect::Reads)
-            .about("List recent sessions, to find one to go on with.")
-            .with(plain("status", Kind::Choice(SessionStatus::VARIANTS)))
+            .about("List recent sessions and waiting runs.")
+            .with(plain("status", Kind::Choice(LISTED_STATUSES)))
             .with(offset()),
     ]
 }
 
-fn sop_tools() -> [ToolSpec; 4] {
+fn sop_tools(check_names: &[&str]) -> [ToolSpec; 4] {
+    let with_check = if check_names.is_empty() {
+        ""
+    } else {
+        r#"One may be the string {"instruction": …, "check": NAME}"#
+    };
     let name = || text("name").required();
     [
         forge("forge_sop_save", Verb::SopSave, Effect::Replaces)
@@ -178,7 +323,7 @@ fn sop_tools() -> [ToolSpec; 4] {
             )
             .with(name())
             .with(text("description").help("When to use it").required())
-            .with(Argument::new("steps", Form::Texts))
+            .with(Argument::new("steps", Form::Steps).help(with_check))
             .with(Argument::new("lenses", Form::Lenses))
             .with(text("baseline_role").unadvertised())
             .with(text("category"))

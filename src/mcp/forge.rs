@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
-use super::results::{ToolOutput, paged};
-use super::{CallContext, Server, reason};
+use super::results::{self, ToolOutput, fitted_session, paged};
+use super::{CallContext, Server, jobs, waiting};
+use crate::engine::Reach;
 use crate::engine::sessions::Submitted;
-use crate::forge::Outline;
 use crate::forge::library::Query;
 use crate::forge::session::SessionSpec;
 use crate::forge::sop::{FoundSop, Scope, Sop};
@@ -37,31 +37,35 @@ impl Server {
         &self,
         verb: Verb,
         mut arguments: Arguments,
+        reach: Reach,
         call: &CallContext,
     ) -> Result<ToolOutput> {
-        let engine = &self.0.engine;
+        let engine = &self.shared.engine;
         let id: String = arguments.get("session_id").unwrap_or_default();
         let name: String = arguments.get("name").unwrap_or_default();
         let offset = arguments.get("offset").unwrap_or(0);
         let mut json = match verb {
             Verb::Help => return Ok(ToolOutput::text(include_str!("forge_help.md"))),
-            Verb::Start => self.start_session(&mut arguments).await?,
+            Verb::Start => fitted_session(self.start_session(&mut arguments, &reach).await?),
             Verb::Step => {
                 let output: String = arguments.take("output").unwrap_or_default();
-                match engine.submit(&id, &output, arguments.get("index")).await? {
-                    Submitted::Session(session) => json!(engine.step_view(&session, false)),
+                match waiting::within_call(
+                    engine.submit(&id, &output, arguments.get("index")),
+                    call,
+                )
+                .await?
+                {
+                    Submitted::Session(session) => {
+                        fitted_session(json!(engine.step_view(&session, false)))
+                    }
                     Submitted::Run(prepared) => {
                         let run = engine.launch(*prepared, Listener::default())?;
                         return self.reply_when_ready(&run, false, call).await;
                     }
                 }
             }
-            Verb::Review => {
-                let mut review = engine.review(&id).await?;
-                review.task = text::clip(&review.task, TASK_CHARS[usize::from(offset > 0)]).into();
-                paged(json!(review), "trace", offset)
-            }
-            Verb::Stop => json!(engine.stop_session(&id).await?),
+            Verb::Review => self.review(&id, arguments.get("field"), offset).await?,
+            Verb::Stop => fitted_session(json!(engine.stop_session(&id).await?)),
             Verb::List => paged(
                 self.list_sessions(&arguments, offset).await?,
                 "sessions",
@@ -72,9 +76,7 @@ impl Server {
             Verb::SopGet => json!(engine.sop(&name).await?),
             Verb::SopDelete => {
                 let deleted = json!({"action": "deleted", "name": name});
-                engine
-                    .with_library(move |library| library.delete(&name))
-                    .await?;
+                engine.delete_sop_without_checks(name).await?;
                 deleted
             }
         };
@@ -84,34 +86,48 @@ impl Server {
         Ok(json.into())
     }
 
-    async fn start_session(&self, arguments: &mut Arguments) -> Result<Value> {
-        let engine = &self.0.engine;
-        let mut outline = Outline {
-            mode: arguments.get("mode"),
-            role: arguments.get("role"),
-            steps: arguments.get("steps").unwrap_or_default(),
-            baseline_role: arguments.get("baseline_role"),
-            lenses: arguments.get("lenses").unwrap_or_default(),
-            sop: None,
-        };
-        if let Some(name) = arguments.get::<String>("sop") {
-            outline.sop = Some(engine.sop(&name).await?);
-        }
+    async fn start_session(&self, arguments: &mut Arguments, reach: &Reach) -> Result<Value> {
+        let engine = &self.shared.engine;
         let spec = SessionSpec {
             task: arguments.get("task").unwrap_or_default(),
-            context: reason::context(arguments),
-            plan: outline.for_its_mode().into_plan()?,
+            context: jobs::context(arguments, reach).await?,
+            plan: engine.plan(self.outline(arguments).await?)?,
         };
-        Ok(json!(
-            engine.step_view(&engine.start_session(spec).await?, false)
-        ))
+        let mut view = json!(engine.step_view(&engine.start_session(spec).await?, false));
+        if !engine.config.warnings.is_empty() {
+            view["warnings"] = json!(engine.config.warnings);
+        }
+        Ok(view)
+    }
+
+    async fn review(&self, id: &str, field: Option<String>, offset: usize) -> Result<Value> {
+        let mut review = self.shared.engine.review(id).await?;
+        if let Some(field) = field {
+            let mut all = json!(review);
+            // A step's view and a stop each have their own name for it.
+            for name in ["current_text", "final_output"] {
+                all[name] = json!(review.trace.last().map(|done| &done.output));
+            }
+            return results::field_page(
+                json!({"session_id": review.session_id}),
+                all,
+                &field,
+                offset,
+            );
+        }
+        review.task = text::clip(&review.task, TASK_CHARS[usize::from(offset > 0)]).into();
+        let trace = std::mem::take(&mut review.trace);
+        let mut page = fitted_session(json!(review));
+        page["trace"] = json!(trace);
+        Ok(results::paged_and_shrunk(page, "trace", offset))
     }
 
     async fn list_sessions(&self, arguments: &Arguments, offset: usize) -> Result<Value> {
-        let engine = &self.0.engine;
-        let sessions = engine
-            .sessions(arguments.get("status"), offset + SESSIONS_IN_A_PAGE)
-            .await?;
+        let engine = &self.shared.engine;
+        let status = arguments
+            .get::<String>("status")
+            .and_then(|status| status.parse().ok());
+        let sessions = engine.sessions(status, offset + SESSIONS_IN_A_PAGE).await?;
         Ok(match engine.import_advice().await {
             Some(advice) => json!({"note": advice, "sessions": sessions}),
             None => json!({"sessions": sessions}),
@@ -121,7 +137,8 @@ impl Server {
     async fn save_sop(&self, arguments: &Arguments) -> Result<Value> {
         let sop: Sop =
             serde_json::from_value(arguments.values.clone().into()).map_err(Error::internal)?;
-        let save = self.0.engine.with_library(|library| {
+        let sop = self.shared.engine.fit_to_save(sop).await?;
+        let save = self.shared.engine.with_library(|library| {
             let (found, is_new) = library.save(sop, Scope::User)?;
             let mut saved = found.saved(is_new);
             if let Some(warning) = library.shadow_of(&found) {
@@ -133,7 +150,7 @@ impl Server {
     }
 
     async fn list_sops(&self, arguments: &Arguments) -> Result<Value> {
-        let engine = &self.0.engine;
+        let engine = &self.shared.engine;
         let query = Query {
             category: arguments.get("category"),
             tag: arguments.get("tag"),

@@ -51,8 +51,7 @@ impl Inbox {
     pub(super) async fn deliver(&self, bytes: &[u8]) -> bool {
         match parse(bytes) {
             Parsed::Message(message) => self.incoming.send(*message).await.is_ok(),
-            Parsed::Response => true,
-            Parsed::BadNotification => false,
+            Parsed::Unanswerable => false,
             Parsed::Bad { id, code, message } => {
                 let reply = json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}});
                 let _ = self.outgoing.send(reply.to_string()).await;
@@ -64,10 +63,8 @@ impl Inbox {
 
 enum Parsed {
     Message(Box<ClientJsonRpcMessage>),
-    /// This server asks nothing of its client, so there is none to expect.
-    Response,
-    /// It has no id, so it can get no reply.
-    BadNotification,
+    /// A notification or a response, to which there can be no reply.
+    Unanswerable,
     Bad {
         id: Value,
         code: ErrorCode,
@@ -93,13 +90,11 @@ fn parse(bytes: &[u8]) -> Parsed {
         }
     };
     let has_method = json.get("method").is_some();
-    if !has_method && (json.get("result").is_some() || json.get("error").is_some()) {
-        return Parsed::Response;
-    }
+    let is_response = !has_method && (json.get("result").is_some() || json.get("error").is_some());
     let id = json.get("id").cloned();
     match serde_json::from_value(json) {
         Ok(message) => Parsed::Message(message),
-        Err(_) if has_method && id.is_none() => Parsed::BadNotification,
+        Err(_) if is_response || (has_method && id.is_none()) => Parsed::Unanswerable,
         Err(_) => bad(
             id.unwrap_or_default(),
             ErrorCode::INVALID_REQUEST,
@@ -139,7 +134,7 @@ impl Transport<RoleServer> for Link {
 pub(crate) async fn serve_stdio(server: Server) -> Result<()> {
     let (link, inbox, mut replies) = Link::open();
     let runtime = Handle::current();
-    let stop = server.0.options.stop.clone();
+    let stop = server.shared.options.stop.clone();
     let closed = stop.clone();
     std::thread::spawn(move || {
         deliver_stdin(&inbox, &runtime);

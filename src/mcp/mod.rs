@@ -5,17 +5,21 @@ mod catalog;
 mod connections;
 mod forge;
 mod guard;
+mod jobs;
 mod link;
 mod network;
+mod numbered_thoughts;
 mod prompts;
 mod reason;
 mod results;
+mod roots;
 mod sessions;
 mod sse;
 mod tool_spec;
 mod waiting;
+mod wording;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rmcp::model::{
@@ -32,9 +36,11 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::link::serve_stdio;
 pub(crate) use self::network::{Network, serve_network};
 use self::results::ToolOutput;
+pub(crate) use self::roots::Roots;
 use self::tool_spec::{Action, ToolSpec};
-use crate::engine::{Engine, Policy, Wording};
+use crate::engine::{Engine, Policy, Reach, Wording};
 use crate::forge::library::Query;
+use crate::strategy::Algorithm;
 use crate::{Error, Result, text};
 
 /// Room for the largest input with JSON's escapes.
@@ -49,7 +55,7 @@ pub(crate) fn policy(max_runs: usize) -> Policy {
     let wording = Wording {
         submit: |id, index, output| {
             format!(
-                "call forge_step with {{\"session_id\": \"{id}\", \"index\": {index}, \"output\": <{output}>}}"
+                "call forge_step with {{\"session_id\": \"{id}\", \"index\": {index}, \"output\": \"<{output}>\"}}"
             )
         },
         conclude: |_| ". Call forge_stop when you have a conclusion.".into(),
@@ -67,19 +73,24 @@ pub(crate) enum Toolset {
     Reason,
     Think,
     Forge,
+    #[value(aliases = ["sequentialthinking", "sequential-thinking"])]
+    Sequential,
 }
 
 pub(crate) struct Options {
     pub(crate) toolsets: Vec<Toolset>,
     pub(crate) max_wait: Duration,
-
+    pub(crate) roots: Roots,
     pub(crate) stop: CancellationToken,
     /// Writes a line to stderr, without blocking.
     pub(crate) log: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Server(Arc<Shared>);
+pub(crate) struct Server {
+    shared: Arc<Shared>,
+    thoughts: Arc<Mutex<numbered_thoughts::History>>,
+}
 
 struct Shared {
     engine: Arc<Engine>,
@@ -98,19 +109,30 @@ impl Server {
                 .iter()
                 .any(|set| options.toolsets.contains(set))
         });
-        Self(Arc::new(Shared {
+        let shared = Shared {
             engine: Arc::new(engine),
             options,
             tools,
             room_for_calls: Semaphore::new(MAX_OPEN_CALLS),
-        }))
+        };
+        Self {
+            shared: Arc::new(shared),
+            thoughts: Arc::default(),
+        }
+    }
+
+    fn for_new_client(&self) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            thoughts: Arc::default(),
+        }
     }
 
     /// Serves until that ends, or a moment after the server is told to stop. Its runs are left resumable.
     async fn until_stopped(&self, serving: impl Future) {
         let Shared {
             engine, options, ..
-        } = &*self.0;
+        } = &*self.shared;
         let told_to_stop = async {
             options.stop.cancelled().await;
             tokio::join!(engine.stop_runs(), tokio::time::sleep(LAST_REPLIES));
@@ -122,66 +144,127 @@ impl Server {
     }
 
     fn offers(&self, toolset: Toolset) -> bool {
-        self.0.options.toolsets.contains(&toolset)
+        self.shared.options.toolsets.contains(&toolset)
     }
 
-    async fn call(&self, request: CallToolRequestParams, call: &CallContext) -> Result<ToolOutput> {
-        let Some(tool) = self.0.tools.iter().find(|tool| tool.name == request.name) else {
-            let near = text::nearest(&request.name, self.0.tools.iter().map(|tool| tool.name));
+    fn tool(&self, name: &str) -> Result<&ToolSpec> {
+        let tools = &self.shared.tools;
+        tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
+            let near = text::nearest(name, tools.iter().map(|tool| tool.name));
             let hint = near.map_or("list the tools".into(), |near| {
                 format!("did you mean `{near}`?")
             });
-            return Err(Error::usage(
-                format!("there is no tool `{}`", text::clip(&request.name, 60)),
-                hint,
-            ));
+            Error::usage(format!("there is no tool `{}`", text::clip(name, 60)), hint)
+        })
+    }
+
+    async fn call(
+        &self,
+        request: CallToolRequestParams,
+        call: &CallContext,
+    ) -> Result<CallToolResponse> {
+        let given = request.arguments.unwrap_or_default();
+        let pointer = self.pointer_for(&request.name, &given);
+        let pointing = |error: Error| Error {
+            hint: pointer.map_or(error.hint, String::from),
+            ..error
         };
-        let Ok(_room) = self.0.room_for_calls.try_acquire() else {
+        let tool = self.tool(&request.name).map_err(pointing)?;
+        let Ok(_room) = self.shared.room_for_calls.try_acquire() else {
             let message = format!("the server is busy: it works on {MAX_OPEN_CALLS} calls at once");
             return Err(Error::usage(message, "call again when one has ended"));
         };
-        let engine = &self.0.engine;
-        let arguments = arguments::read(tool, request.arguments.unwrap_or_default())?;
-        match tool.action {
-            Action::Reason(algorithm) => self.reason(algorithm, arguments, call).await,
-            Action::RunResult => self.run_result(arguments, call).await,
-            Action::Forge(verb) => self.forge(verb, arguments, call).await,
-            Action::Providers => Ok(json!(engine.provider_states().await).into()),
-            Action::MemoryStats => Ok(json!(engine.memory_stats().await?).into()),
+        let mut arguments = arguments::read(tool, given).map_err(pointing)?;
+        arguments.warnings.extend(pointer.map(String::from));
+
+        let names_files = arguments
+            .get::<Vec<String>>("files")
+            .is_some_and(|files| !files.is_empty());
+        let mut reach = Reach::Nowhere;
+        if names_files || matches!(tool.action, Action::Reason(Algorithm::Review)) {
+            let answers = request.input_responses.as_ref();
+            if let Some(question) = self.question_for_roots(answers, call) {
+                return Ok(question.into());
+            }
+            reach = self.reach(answers, call).await?;
+        }
+        let engine = &self.shared.engine;
+        let output = match tool.action {
+            Action::Reason(algorithm) => self.reason(algorithm, arguments, reach, call).await?,
+            Action::RunResult => self.run_result(arguments, call).await?,
+            Action::Forge(verb) => self.forge(verb, arguments, reach, call).await?,
+            // One client makes structured content of any JSON text, and then refuses it unless it is an object.
+            Action::Providers => {
+                let providers = json!(engine.provider_states().await);
+                ToolOutput {
+                    structured: Some(json!({"providers": providers})),
+                    ..providers.into()
+                }
+            }
+            Action::MemoryStats => json!(engine.memory_stats().await?).into(),
+            Action::NumberedThought => self.note_numbered_thought(&arguments).await?,
             Action::Think => {
                 let thought: String = arguments.get("thought").unwrap_or_default();
                 if !thought.trim().is_empty() {
-                    engine.think(thought, arguments.get("topic")).await?;
+                    engine.think(thought, arguments.get("topic"), None).await?;
                 }
-                Ok(ToolOutput::text("Noted."))
+                ToolOutput::text(pointer.map_or("Noted.".into(), |pointer| {
+                    format!("Noted, without its number: {pointer}.")
+                }))
             }
-        }
+        };
+        Ok(output.into())
+    }
+
+    /// Some clients show their model only the first 250 characters, so the choice of tool comes first.
+    fn instructions(&self) -> String {
+        let lines = [
+            (
+                Toolset::Reason,
+                "Second opinion: ask. Faults in a change: review. Hard problem: auto_reason. \
+                Another model does these, and sees only the problem, context and files you give.",
+            ),
+            (
+                Toolset::Forge,
+                "To follow a procedure yourself: forge_start.",
+            ),
+            (Toolset::Think, "To note a thought: think."),
+            (
+                Toolset::Sequential,
+                "To think in numbered steps yourself: sequentialthinking.",
+            ),
+            (
+                Toolset::Reason,
+                "Trust `status`: only `verified` rests on an outside check. On `running` call run_result; \
+                on `waiting` answer the question yourself through forge_step.",
+            ),
+            (Toolset::Forge, "forge_help explains procedures."),
+        ];
+        let offered = lines.into_iter().filter(|(set, _)| self.offers(*set));
+        offered.map(|(_, line)| line).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl From<ToolOutput> for CallToolResponse {
+    fn from(output: ToolOutput) -> Self {
+        let content = vec![ContentBlock::text(output.text)];
+        let mut result = if output.is_error {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        };
+        result.structured_content = output.structured;
+        result.into()
     }
 }
 
 fn protocol_error(error: Error) -> ErrorData {
+    let error = wording::for_agent(&error);
     ErrorData::invalid_params(format!("{error}; {}", error.hint), None)
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let lines = [
-            (
-                Toolset::Reason,
-                "For a hard problem call auto_reason. Trust `status`: only `verified` rests on an outside check. \
-                On `running` call run_result; on `waiting` answer the question yourself through forge_step.",
-            ),
-            (
-                Toolset::Forge,
-                "The forge tools hold you to a procedure, one step at a time; forge_help explains them.",
-            ),
-            (Toolset::Think, "think is a scratchpad."),
-        ];
-        let instructions: Vec<_> = lines
-            .into_iter()
-            .filter(|(set, _)| self.offers(*set))
-            .map(|(_, line)| line)
-            .collect();
         ServerConfig::new(
             ServerCapabilities::builder()
                 .enable_tools()
@@ -192,7 +275,7 @@ impl ServerHandler for Server {
             env!("CARGO_PKG_NAME"),
             env!("CARGO_PKG_VERSION"),
         ))
-        .with_instructions(instructions.join(" "))
+        .with_instructions(self.instructions())
     }
 
     async fn list_tools(
@@ -201,7 +284,7 @@ impl ServerHandler for Server {
         _: CallContext,
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = ListToolsResult::with_all_items(
-            self.0.tools.iter().map(ToolSpec::advertised).collect(),
+            self.shared.tools.iter().map(ToolSpec::advertised).collect(),
         );
         Ok(ListToolsResult {
             ttl_ms: Some(0),
@@ -215,18 +298,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         call: CallContext,
     ) -> Result<CallToolResponse, ErrorData> {
-        let reply = self
-            .call(request, &call)
-            .await
-            .unwrap_or_else(|error| ToolOutput::failure(&error));
-        // Text alone: clients disagree on which half they show when there are two.
-        let content = vec![ContentBlock::text(reply.text)];
-        Ok(if reply.is_error {
-            CallToolResult::error(content)
-        } else {
-            CallToolResult::success(content)
-        }
-        .into())
+        let response = self.call(request, &call).await;
+        Ok(response.unwrap_or_else(|error| ToolOutput::failure(&error).into()))
     }
 
     async fn list_prompts(
@@ -237,7 +310,7 @@ impl ServerHandler for Server {
         let mut sops = Vec::new();
         if self.offers(Toolset::Forge) {
             let listing = self
-                .0
+                .shared
                 .engine
                 .with_library(|library| Ok(library.list(&Query::default())))
                 .await;
@@ -260,7 +333,7 @@ impl ServerHandler for Server {
         _: CallContext,
     ) -> Result<GetPromptResponse, ErrorData> {
         let found = self
-            .0
+            .shared
             .engine
             .sop(&request.name)
             .await

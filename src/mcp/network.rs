@@ -58,7 +58,7 @@ pub(crate) async fn serve_network(server: Server, network: Network) -> Result<()
         .layer(from_fn_with_state(guard, guard::admit))
         .route(HEALTH, health);
 
-    let options = &server.0.options;
+    let options = &server.shared.options;
     (options.log)(&format!("listening on {}", endpoints.join(" and ")));
     server
         .until_stopped(connections::serve(
@@ -121,11 +121,14 @@ fn streamable_routes(server: &Server, path: &str) -> Router {
     let mut config = StreamableHttpServerConfig::default()
         .disable_allowed_hosts()
         .with_max_request_body_bytes(MAX_MESSAGE_BYTES)
-        .with_cancellation_token(server.0.options.stop.clone());
+        .with_cancellation_token(server.shared.options.stop.clone());
     config.session_store = Some(sessions.clone());
     let server = server.clone();
-    let service =
-        StreamableHttpService::new(move || Ok(server.clone()), sessions.manager.clone(), config);
+    let service = StreamableHttpService::new(
+        move || Ok(server.for_new_client()),
+        sessions.manager.clone(),
+        config,
+    );
     Router::new()
         .route_service(path, service)
         .route_layer(from_fn_with_state(sessions, sessions::track))

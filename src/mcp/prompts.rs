@@ -29,7 +29,13 @@ pub(super) fn filled_in(sop: Sop, task: Option<&str>) -> GetPromptResult {
         .lenses
         .iter()
         .map(|lens| format!("{}: {}", lens.role, lens.instruction));
-    for (step, number) in sop.steps.iter().cloned().chain(lenses).zip(1..) {
+    for (step, number) in sop
+        .steps
+        .iter()
+        .map(|step| step.instruction.clone())
+        .chain(lenses)
+        .zip(1..)
+    {
         text += &format!("\n{number}. {step}");
     }
     GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])

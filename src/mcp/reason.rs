@@ -1,39 +1,40 @@
 //! The reasoning tools, and `run_result`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::arguments::Arguments;
-use super::results::{self, ROOM, ToolOutput};
+use super::results::{self, ROOM, ROOM_FOR_GUIDANCE, ToolOutput};
 use super::waiting::PROGRESS_CHARS;
 use super::{CallContext, Server};
 use crate::engine::history::{Body, PastRun};
 use crate::engine::running::{Attached, RunHandle};
 use crate::engine::settings::StreamMode;
-use crate::engine::{Job, Outcome, Status, StopReason};
-use crate::run::{Listener, Source, Update};
+use crate::engine::{Outcome, Reach, Status, StopReason};
+use crate::run::{Listener, Update};
 use crate::store::runs::Among;
 use crate::strategy::Algorithm;
-use crate::tool::ToolId;
-use crate::{Error, Result, report, text};
+use crate::{Error, Result, report};
 
 /// A run that is still going is asked about again and again, so each answer is short.
 const ROOM_WHILE_RUNNING: usize = 1500;
-const ROOM_FOR_GUIDANCE: usize = 200;
 
 impl Server {
     pub(super) async fn reason(
         &self,
         algorithm: Algorithm,
         mut arguments: Arguments,
+        reach: Reach,
         call: &CallContext,
     ) -> Result<ToolOutput> {
-        let engine = &self.0.engine;
+        let engine = &self.shared.engine;
         let with_events = self.wants_events(&mut arguments);
         let logs_events = arguments
             .take("stderr_stream")
             .unwrap_or(engine.settings.streaming.stderr_stream);
         engine.ensure_room()?;
-        let prepared = engine.start(job(algorithm, arguments)).await?;
+        let prepared = engine
+            .start(self.job(algorithm, arguments, reach).await?)
+            .await?;
         let listener = if logs_events {
             self.event_log()
         } else {
@@ -55,7 +56,7 @@ impl Server {
 
     /// An argument beats the config, and a mode beats a switch.
     fn wants_events(&self, arguments: &mut Arguments) -> bool {
-        let configured = &self.0.engine.settings.streaming;
+        let configured = &self.shared.engine.settings.streaming;
         let is_on = |mode: StreamMode| mode != StreamMode::None;
         let mode = arguments.take("stream_mode").map(is_on);
         let switch = arguments.take("stream");
@@ -65,7 +66,7 @@ impl Server {
     }
 
     fn event_log(&self) -> Listener {
-        let log = self.0.options.log.clone();
+        let log = self.shared.options.log.clone();
         Listener::new(move |update| {
             if let Update::Event(event) = update {
                 log(&report::event_line(event, PROGRESS_CHARS));
@@ -84,15 +85,15 @@ impl Server {
         if let Some(field) = arguments.take::<String>("field") {
             return self.read_field(&id, &field, offset).await;
         }
-        match self.0.engine.attach(&id, &arguments.values).await? {
+        match self.shared.engine.attach(&id, &arguments.values).await? {
             Attached::Finished(outcome) => Ok(self.present(&outcome, false)),
             Attached::Here(run) => self.reply_when_ready(&run, true, call).await,
             Attached::Elsewhere(id) => {
                 tokio::select! {
-                    released = self.0.engine.released(&id) => released?,
-                    () = tokio::time::sleep(self.0.options.max_wait) => {}
+                    released = self.shared.engine.released(&id) => released?,
+                    () = tokio::time::sleep(self.shared.options.max_wait) => {}
                     () = call.ct.cancelled() => {}
-                    () = self.0.options.stop.cancelled() => {}
+                    () = self.shared.options.stop.cancelled() => {}
                 }
                 self.as_stored(&id).await
             }
@@ -103,23 +104,10 @@ impl Server {
         let run = self.past(id).await?;
         let mut fields = json!(run.outcome);
         fields["events"] = json!(run.events);
-        let Some(whole) = fields.get_mut(field).map(Value::take) else {
-            let names: Vec<_> = fields
-                .as_object()
-                .into_iter()
-                .flat_map(|fields| fields.keys().map(String::as_str))
-                .collect();
-            return Err(Error::usage(
-                format!("the run has no field `{}`", text::clip(field, 60)),
-                format!("choose from {}", names.join(", ")),
-            ));
-        };
-        Ok(results::paged(
-            json!({"run_id": run.outcome.run_id, field: whole}),
-            field,
-            offset,
+        Ok(
+            results::field_page(json!({"run_id": run.outcome.run_id}), fields, field, offset)?
+                .into(),
         )
-        .into())
     }
 
     pub(super) async fn reply_when_ready(
@@ -135,7 +123,7 @@ impl Server {
     }
 
     async fn past(&self, id: &str) -> Result<Box<PastRun>> {
-        let record = self.0.engine.record(id, Among::StrategyRuns).await?;
+        let record = self.shared.engine.record(id, Among::StrategyRuns).await?;
         match record.body {
             Body::Run(run) => Ok(run),
             Body::Session(..) => Err(Error::usage(
@@ -151,8 +139,9 @@ impl Server {
     }
 
     fn present(&self, outcome: &Outcome, with_briefing: bool) -> ToolOutput {
-        if let Some(question) = self.0.engine.question_view(outcome, with_briefing) {
-            return json!(question).into();
+        if let Some(question) = self.shared.engine.question_view(outcome, with_briefing) {
+            let has_briefing = with_briefing || question.index == 0;
+            return results::fitted_question(json!(question), has_briefing).into();
         }
         let room = if outcome.status == Status::Running {
             ROOM_WHILE_RUNNING
@@ -187,48 +176,4 @@ impl Server {
             ..json.into()
         }
     }
-}
-
-fn job(algorithm: Algorithm, mut arguments: Arguments) -> Job {
-    // Progress goes to whoever sends a token, and the protocol has dropped logging.
-    arguments
-        .values
-        .retain(|name, _| !["mcp_logging", "mcp_progress"].contains(&name.as_str()));
-    drop_unknown_tools(&mut arguments);
-    let problem: String = arguments.take("problem").unwrap_or_default();
-    Job {
-        context: context(&mut arguments),
-        schema: arguments.take("schema"),
-        arguments: arguments.values,
-        warnings: arguments.warnings,
-        ..Job::new(algorithm, problem)
-    }
-}
-
-pub(super) fn context(arguments: &mut Arguments) -> Vec<Source> {
-    let text = arguments.take::<String>("context");
-    text.map(|text| Source::new("context", text))
-        .into_iter()
-        .collect()
-}
-
-/// The old server passed over names that it did not know, so calls that hold one still work.
-fn drop_unknown_tools(arguments: &mut Arguments) {
-    let names: Vec<String> = arguments.get("enabled_tools").unwrap_or_default();
-    if names.is_empty() {
-        return;
-    }
-    let mut known = Vec::new();
-    for name in names {
-        match ToolId::named(&name) {
-            Ok(_) => known.push(name),
-            Err(error) => arguments.warnings.push(format!("{error}; {}", error.hint)),
-        }
-    }
-    if known.is_empty() {
-        arguments.values.insert("enable_tools".into(), false.into());
-    }
-    arguments
-        .values
-        .insert("enabled_tools".into(), known.into());
 }

@@ -4,12 +4,17 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::wording;
 use crate::engine::Outcome;
-use crate::run::Event;
-use crate::{Error, text};
+use crate::model::ProviderName;
+use crate::run::{Event, EventKind};
+use crate::{Error, Result, text};
 
 /// Some clients cut a result at 8,000 characters.
 pub(super) const ROOM: usize = 7600;
+pub(super) const ROOM_FOR_GUIDANCE: usize = 300;
+/// A model's answer is what the call was for, so it stays up to the size at which clients cut or drop the whole result.
+const LONGEST_ANSWER: usize = 36_000;
 /// Leaving out a field of this size would save less than it takes to name it and fetch it.
 const SMALL_FIELD: usize = 100;
 const KEPT: [&str; 10] = [
@@ -28,30 +33,30 @@ const KEPT: [&str; 10] = [
 pub(super) struct ToolOutput {
     pub(super) text: String,
     pub(super) is_error: bool,
+    /// Clients disagree on which half they show when there are two, so each must be complete.
+    pub(super) structured: Option<Value>,
 }
 
 impl ToolOutput {
-    pub(super) fn text(text: &str) -> Self {
+    pub(super) fn text(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
             is_error: false,
+            structured: None,
         }
     }
 
     pub(super) fn failure(error: &Error) -> Self {
         Self {
-            text: json!({"success": false, "error": error}).to_string(),
             is_error: true,
+            ..json!({"success": false, "error": wording::for_agent(error)}).into()
         }
     }
 }
 
 impl From<Value> for ToolOutput {
     fn from(value: Value) -> Self {
-        Self {
-            text: value.to_string(),
-            is_error: false,
-        }
+        Self::text(value.to_string())
     }
 }
 
@@ -65,9 +70,21 @@ pub(super) fn fitted(outcome: &Outcome, room: usize) -> Value {
         return Value::Null;
     };
     fields.shift_remove("exit_code");
+    if let Some(error) = &outcome.error {
+        fields.insert("error".into(), json!(wording::for_agent(error)));
+    }
+    let is_callers_own = outcome.provider.as_deref() == Some(ProviderName::Host.as_str());
+    let longest_answer = if is_callers_own {
+        ROOM / 2
+    } else {
+        LONGEST_ANSWER
+    };
+    let is_kept = |name: &str, value: &Value| {
+        KEPT.contains(&name) && (name != "final_answer" || size(value) <= longest_answer)
+    };
     let mut bulky: Vec<_> = fields
         .iter()
-        .filter(|(name, _)| !KEPT.contains(&name.as_str()))
+        .filter(|(name, value)| !is_kept(name, value))
         .map(|(name, value)| (size(value), name.clone()))
         .collect();
     bulky.sort();
@@ -85,6 +102,141 @@ pub(super) fn fitted(outcome: &Outcome, room: usize) -> Value {
         fields.insert("omitted".into(), omitted.into());
     }
     fields.into()
+}
+
+/// A waiting run's question. One that is too long loses its middle, where the caller's own text lies.
+pub(super) fn fitted_question(mut view: Value, has_briefing: bool) -> Value {
+    if size(&view) <= ROOM {
+        return view;
+    }
+    view["omitted"] = if has_briefing {
+        json!(["question.briefing", "question.instruction"])
+    } else {
+        json!(["question.instruction"])
+    };
+    view["guidance"] = format!(
+        "{}. The instruction is cut; if you lack what is left out, call run_result with {{\"run_id\": {}, \"field\": <a name in omitted>}}",
+        view["guidance"].as_str().unwrap_or_default(),
+        view["run_id"]
+    )
+    .into();
+    let whole = view["next_step"]["instruction"].take();
+    let mut kept = ROOM;
+    loop {
+        kept = kept * 3 / 4;
+        view["next_step"]["instruction"] =
+            text::clip_middle(whole.as_str().unwrap_or_default(), kept).into();
+        if size(&view) <= ROOM || kept < ROOM / 8 {
+            return view;
+        }
+    }
+}
+
+/// Takes the longest texts out of `json` until it fits in `room`, and gives their names, each after `prefix`.
+fn shrink(json: &mut Value, prefix: &str, room: usize) -> Vec<String> {
+    let mut texts = Vec::new();
+    find_texts(json, String::new(), &mut texts);
+    texts.sort();
+    let mut total = size(json);
+    let mut omitted = Vec::new();
+    while let Some((size, pointer)) = texts.pop().filter(|_| total > room) {
+        if let Some((parent, name)) = pointer.rsplit_once('/')
+            && let Some(Value::Object(fields)) = json.pointer_mut(parent)
+        {
+            fields.shift_remove(name);
+            total -= size;
+            omitted.push(format!("{prefix}{}", pointer[1..].replace('/', ".")));
+        }
+    }
+    omitted
+}
+
+/// Each field that holds a long text or a long list of them, with its size and its JSON pointer.
+fn find_texts(json: &Value, pointer: String, found: &mut Vec<(usize, String)>) {
+    match json {
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                find_texts(field, format!("{pointer}/{name}"), found);
+            }
+        }
+        _ => found.extend(Some((size(json), pointer)).filter(|(size, _)| *size > SMALL_FIELD * 4)),
+    }
+}
+
+/// A session's view, without what does not fit. `omitted` names that, as forge_review's `field` takes it.
+pub(super) fn fitted_session(mut view: Value) -> Value {
+    let omitted = shrink(&mut view, "", ROOM - ROOM_FOR_GUIDANCE);
+    if !omitted.is_empty() {
+        view["omitted"] = omitted.into();
+        let reading = format!(
+            "To read what is omitted, call forge_review with {{\"session_id\": {}, \"field\": <name>}}",
+            view["session_id"]
+        );
+        view["guidance"] = match view["guidance"].as_str() {
+            Some(guidance) => format!("{}. {reading}", guidance.trim_end_matches('.')),
+            None => reading,
+        }
+        .into();
+    }
+    view
+}
+
+/// `head` with one page of a field of `all`. A name such as `trace.0.output` leads into a field.
+pub(super) fn field_page(
+    mut head: Value,
+    mut all: Value,
+    field: &str,
+    offset: usize,
+) -> Result<Value> {
+    let Some(whole) = all
+        .pointer_mut(&format!("/{}", field.replace('.', "/")))
+        .map(Value::take)
+    else {
+        let names: Vec<_> = all
+            .as_object()
+            .into_iter()
+            .flat_map(|fields| fields.keys().map(String::as_str))
+            .collect();
+        return Err(Error::usage(
+            format!("there is no field `{}`", text::clip(field, 60)),
+            format!("choose from {}", names.join(", ")),
+        ));
+    };
+    head[field] = whole;
+    Ok(paged_and_shrunk(head, field, offset))
+}
+
+/// As [`paged`], and an item that alone is too long loses its long texts.
+pub(super) fn paged_and_shrunk(json: Value, field: &str, offset: usize) -> Value {
+    let mut json = paged(json, field, offset);
+    let surplus = size(&json).saturating_sub(ROOM);
+    let first = match &mut json[field] {
+        Value::Array(items) => items.first_mut().map(|item| (offset.to_string(), item)),
+        Value::Object(fields) => fields
+            .iter_mut()
+            .next()
+            .map(|(name, item)| (name.clone(), item)),
+        _ => None,
+    };
+    let Some((name, item)) = first.filter(|_| surplus > ROOM_FOR_GUIDANCE) else {
+        return json;
+    };
+    let omitted = if item.is_object() {
+        shrink(
+            item,
+            &format!("{field}.{name}."),
+            size(item).saturating_sub(surplus),
+        )
+    } else {
+        *item = Value::Null;
+        vec![format!("{field}.{name}")]
+    };
+    let earlier = json["omitted"].as_array().cloned().unwrap_or_default();
+    json["omitted"] = earlier
+        .into_iter()
+        .chain(omitted.into_iter().map(Value::from))
+        .collect();
+    json
 }
 
 /// As much of a list, a table or a text as fits in `room` from `offset` on, and where the next page starts.
@@ -160,13 +312,21 @@ pub(super) fn with_events(outcome: &Outcome, events: &[Event]) -> Value {
         "max_depth_reached": events.iter().filter_map(|event| event.depth).max().unwrap_or(0),
         "max_nodes_explored": events.iter().filter(|event| event.depth.is_some()).count(),
     });
-    let brief: Vec<_> = events
-        .iter()
-        .map(|event| Event {
-            content: text::clip(&event.content, 200).into(),
-            ..event.clone()
-        })
-        .collect();
+    let mut total_nodes = 1;
+    let mut brief = Vec::new();
+    for event in events {
+        let mut json = json!(event);
+        json["content"] = text::clip(&event.content, 200).into();
+        if event.depth.is_some() {
+            total_nodes += 1;
+            json["total_nodes"] = total_nodes.into();
+        }
+        if event.kind == EventKind::Solution {
+            json["is_solution"] = true.into();
+            json["final_answer"] = json["content"].clone();
+        }
+        brief.push(json);
+    }
     paged(
         json!({"result": fitted(outcome, ROOM / 2), "stream": brief, "summary": summary}),
         "stream",

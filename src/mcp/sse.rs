@@ -59,11 +59,17 @@ async fn listen(State(sessions): State<Sessions>) -> impl IntoResponse {
     let id = rmcp::transport::common::server_side_http::session_id().to_string();
     let (link, inbox, replies) = Link::open();
     lock(&sessions.open).insert(id.clone(), inbox);
-    tokio::spawn(link.serve(sessions.server.clone()));
+    tokio::spawn(link.serve(sessions.server.for_new_client()));
     let endpoint = Event::default()
         .event("endpoint")
         .data(format!("{}{}?sessionId={id}", sessions.base_url, PATHS[1]));
-    let stop = sessions.server.0.options.stop.clone().cancelled_owned();
+    let stop = sessions
+        .server
+        .shared
+        .options
+        .stop
+        .clone()
+        .cancelled_owned();
     let messages = stream::unfold(
         (replies, Membership(sessions, id)),
         |(mut replies, membership)| async {

@@ -16,6 +16,7 @@ pub(super) enum Action {
     Providers,
     MemoryStats,
     Think,
+    NumberedThought,
     Forge(Verb),
 }
 
@@ -23,6 +24,8 @@ pub(super) enum Action {
 pub(super) enum Form {
     Plain(Kind),
     Texts,
+    /// Advertised as texts. One may also be an object with a check, or that object's JSON.
+    Steps,
     Lenses,
     Json,
 }
@@ -38,7 +41,7 @@ pub(super) struct Argument {
     pub(super) name: &'static str,
     pub(super) form: Form,
     pub(super) presence: Presence,
-    help: String,
+    pub(super) help: String,
     default: Value,
 }
 
@@ -56,7 +59,6 @@ pub(super) enum Effect {
 pub(super) struct ToolSpec {
     pub(super) name: &'static str,
     pub(super) action: Action,
-
     pub(super) arguments: Vec<Argument>,
     description: &'static str,
     effect: Effect,
@@ -109,12 +111,9 @@ impl Argument {
     fn schema(&self) -> Value {
         let mut schema = match self.form {
             Form::Plain(Kind::Switch) => json!({"type": "boolean"}),
-            Form::Plain(Kind::Whole(min, max)) if max >= 1_000_000 => {
-                json!({"type": "integer", "minimum": min})
-            }
-            Form::Plain(Kind::Whole(min, max)) => {
-                json!({"type": "integer", "minimum": min, "maximum": max})
-            }
+            // Few calls come near the bounds, and the error names them.
+            Form::Plain(Kind::Whole(..)) => json!({"type": "integer"}),
+            Form::Plain(Kind::Number(_, max)) if max >= 1e6 => json!({"type": "number"}),
             Form::Plain(Kind::Number(min, max)) => {
                 json!({"type": "number", "minimum": min, "maximum": max})
             }
@@ -122,7 +121,7 @@ impl Argument {
             Form::Plain(Kind::Text | Kind::Names | Kind::Duration) | Form::Json => {
                 json!({"type": "string"})
             }
-            Form::Texts => json!({"type": "array", "items": {"type": "string"}}),
+            Form::Texts | Form::Steps => json!({"type": "array", "items": {"type": "string"}}),
             Form::Lenses => {
                 let properties =
                     json!({"role": {"type": "string"}, "instruction": {"type": "string"}});
@@ -168,6 +167,7 @@ impl ToolSpec {
                 &[Toolset::Reason]
             }
             Action::Think => &[Toolset::Think],
+            Action::NumberedThought => &[Toolset::Sequential],
             // It also takes the caller's replies to a strategy's questions.
             Action::Forge(Verb::Step) => &[Toolset::Forge, Toolset::Reason],
             Action::Forge(_) => &[Toolset::Forge],

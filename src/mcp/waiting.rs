@@ -31,10 +31,32 @@ impl Server {
                 Ok(progress) => progress.ending.clone().transpose(),
                 Err(_) => Err(Error::internal("the run ended without an outcome")),
             },
-            () = tokio::time::sleep(self.0.options.max_wait) => Ok(None),
+            () = tokio::time::sleep(self.shared.options.max_wait) => Ok(None),
             never = cancel_with_call => never,
             never = report_progress(run.clone(), call) => never,
         }
+    }
+}
+
+/// Does `work`, which may be a long check, for as long as the call lasts.
+pub(super) async fn within_call<T>(
+    work: impl Future<Output = Result<T>>,
+    call: &CallContext,
+) -> Result<T> {
+    let keep_alive = async {
+        for beat in 1_u32.. {
+            tokio::time::sleep(HEARTBEAT).await;
+            if let Some(token) = call.meta.get_progress_token() {
+                let notification =
+                    ProgressNotificationParam::new(token, beat.into()).with_message("checking");
+                let _ = call.peer.notify_progress(notification).await;
+            }
+        }
+    };
+    tokio::select! {
+        result = work => result,
+        () = call.ct.cancelled() => Err(Error::interrupted()),
+        () = keep_alive => Err(Error::interrupted()),
     }
 }
 

@@ -8,7 +8,7 @@ use url::{Host, Url};
 use super::catalog::{self, COMPATIBLE_PROVIDER, Hosting, Price, Row};
 use super::failure::{Cause, Class, Failure};
 use super::settings::{OfProvider, Settings};
-use super::{ProviderError, ProviderName, Reason};
+use super::{ProviderError, ProviderName, Reason, callers};
 use crate::{Error, ErrorKind, Result};
 
 const AT_ONCE: usize = 8;
@@ -193,7 +193,7 @@ impl Endpoint {
         self.private_name().as_deref() == Some(name)
     }
 
-    /// Refuses a provider that cannot work: it lacks a key that it needs, or this build lacks its code.
+    /// Refuses a provider that cannot work: it lacks a key that it needs, this build lacks its code, or it is the caller.
     pub(crate) fn ensure_usable(&self) -> Result<()> {
         if self.row.hosting == Hosting::Embedded && !cfg!(feature = "local") {
             let hint = "set a provider's key, start Ollama, or build rtk with its default features";
@@ -201,6 +201,9 @@ impl Endpoint {
                 "this build of rtk has no embedded model",
                 hint,
             ));
+        }
+        if let Some(program) = &self.program {
+            callers::ensure_no_loop(&program.command)?;
         }
         let KeySource::Variable { name, value: None } = &self.key else {
             return Ok(());

@@ -1,6 +1,7 @@
 //! Asking a model: providers, their wires, routing between them, and reading replies.
 
 mod call;
+pub(crate) mod callers;
 pub(crate) mod catalog;
 pub(crate) mod endpoint;
 mod failure;

@@ -133,7 +133,10 @@ impl Providers {
     }
 
     /// The provider to use when none is named: the first with a key, a server that the user pointed to, or Ollama.
-    pub(crate) async fn first_available(&self) -> Result<Option<ProviderName>> {
+    pub(crate) async fn first_available(
+        &self,
+        may_use_ollama: bool,
+    ) -> Result<Option<ProviderName>> {
         let mut keyed = Vec::new();
         for name in self.names_with_keys() {
             keyed.push(self.primary(&name, false)?);
@@ -150,8 +153,7 @@ impl Providers {
         if self.has_own_server() {
             return Ok(Some(COMPATIBLE_PROVIDER.into()));
         }
-        let may_use_ollama = self.blank_key_variable().is_none() && self.is_ollama_running().await;
-        Ok(may_use_ollama.then(|| OLLAMA.into()))
+        Ok((may_use_ollama && self.is_ollama_running().await).then(|| OLLAMA.into()))
     }
 
     pub(crate) fn has_own_server(&self) -> bool {

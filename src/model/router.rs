@@ -21,6 +21,8 @@ use super::{
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result, text};
 
+/// How the error for a whole line of providers begins.
+pub(crate) const ALL_FAILED: &str = "every provider failed:";
 /// Spreads the bits of a small salt over a whole seed.
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -71,7 +73,10 @@ impl Target {
             model: OnceCell::new_with(model.or(endpoint.fixed_model()).map(String::from)),
             is_available: health.is_available(Utc::now()),
             is_known_to_work: (health.successes > 0 && health.failures_in_a_row == 0).into(),
-            given_up: Mutex::default(),
+            given_up: Mutex::new(endpoint.ensure_usable().err().map(|error| ProviderError {
+                reason: Reason::Setup,
+                error,
+            })),
             too_long: Mutex::default(),
             endpoint,
         }
@@ -115,7 +120,6 @@ impl Router {
         choices: &[ModelChoice],
     ) -> Result<Self> {
         let endpoint = providers.primary(&route.provider, route.named)?;
-        endpoint.ensure_usable()?;
         let primary = Target::new(&providers, endpoint, route.model.as_deref()).await;
 
         let mut chosen = HashMap::new();
@@ -141,15 +145,14 @@ impl Router {
             {
                 continue;
             }
-            let target = Target::new(&providers, endpoint, None).await;
-            // A fall-back that cannot work must not stop a run that may never need it.
-            if let Err(error) = target.endpoint.ensure_usable() {
-                *lock(&target.given_up) = Some(ProviderError {
-                    reason: Reason::Setup,
-                    error,
-                });
-            }
-            fallbacks.push(target);
+            fallbacks.push(Target::new(&providers, endpoint, None).await);
+        }
+        // One that cannot work stops the run only if no other can.
+        if fallbacks
+            .iter()
+            .all(|target| target.endpoint.ensure_usable().is_err())
+        {
+            primary.endpoint.ensure_usable()?;
         }
         Ok(Self {
             providers,
@@ -416,7 +419,7 @@ fn combined(errors: Vec<ProviderError>) -> ProviderError {
     } else {
         ErrorKind::Provider
     };
-    let mut message = "every provider failed:".to_owned();
+    let mut message = ALL_FAILED.to_owned();
     for ProviderError { error, .. } in &errors {
         message += &format!("\n  {} ({})", error.message, error.hint);
     }

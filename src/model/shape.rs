@@ -110,6 +110,31 @@ impl Shape {
         })
     }
 
+    /// With every list that would be cut refused instead.
+    pub(crate) fn without_cutting(self) -> Self {
+        match self {
+            Self::List {
+                item,
+                min,
+                max,
+                lenient,
+            } => Self::List {
+                item: Box::new(item.without_cutting()),
+                min: if lenient { min.min(1) } else { min },
+                max,
+                lenient: false,
+            },
+            Self::Object(fields) => Self::Object(
+                fields
+                    .into_iter()
+                    .map(|(name, shape)| (name, shape.without_cutting()))
+                    .collect(),
+            ),
+            Self::Nullable(inner) => Self::Nullable(Box::new(inner.without_cutting())),
+            Self::Text(_) | Self::Score | Self::Whole(..) | Self::Choice(_) => self,
+        }
+    }
+
     /// The value at `path`, where it is not null, has this narrower shape.
     pub(crate) fn with(self, path: &str, narrower: Self) -> Self {
         self.changed(path, |shape| match shape {

@@ -100,6 +100,14 @@ impl Run {
         unanswered.any(|(key, reply)| reply.was_cut_off && key.starts_with(&self.prefix))
     }
 
+    /// Who has replied in this scope, as `provider:model`.
+    pub(crate) fn authors(&self) -> Option<String> {
+        let within = format!("{}/", self.prefix);
+        self.progress()
+            .journal
+            .authors(|key| key.starts_with(&within))
+    }
+
     /// Every reply so far that could not be used, in the order of their keys.
     pub(crate) fn discarded(&self) -> Vec<Discarded> {
         self.progress().discarded.values().cloned().collect()
@@ -171,13 +179,14 @@ impl Run {
             .check
             .as_ref()
             .filter(|_| prompt.names_check);
-        match (check, &self.services().workspace) {
+        let of_run = match (check, &self.services().workspace) {
             (None, _) => String::new(),
             (Some(check), None) => check.notice(),
             (Some(check), Some(workspace)) => {
                 check.notice_for_tree() + &workspace.site.measure_notice()
             }
-        }
+        };
+        of_run + &prompt.own_check
     }
 
     fn first_try<'a, T>(

@@ -31,7 +31,7 @@ pub(crate) struct Check {
 pub(crate) struct CheckResult {
     pub(crate) passed: bool,
     /// What the command printed, and how it ended if that does not say.
-    pub(super) output: String,
+    pub(crate) output: String,
     pub(super) stdout: String,
     pub(super) was_silent: bool,
     pub(super) has_timed_out: bool,
@@ -84,7 +84,7 @@ impl Check {
     }
 
     /// What a model is told about it.
-    pub(super) fn notice(&self) -> String {
+    pub(crate) fn notice(&self) -> String {
         let command = secrets::scrub(&self.command);
         format!(
             "The answer is checked by this command, which reads it on stdin and must exit 0: {command}\n\n"

@@ -75,6 +75,47 @@ impl Run {
         blocking(move || Ok(schema.misfit(&answer))).await
     }
 
+    /// Puts a step's output to the step's own check. That may look at more than the text, so each try under a new `name`
+    /// is checked anew. A replay has no `check`, and takes the recorded result.
+    pub(crate) async fn check_step(
+        &self,
+        name: &str,
+        label: &str,
+        check: Option<&Check>,
+        output: &str,
+    ) -> Flow<Evaluation> {
+        let key = self.key(&format!("{name}/check"));
+        let hash = text::digest(&[output]);
+        let result = match (self.recorded(&key, &hash), check) {
+            (Some(Found::Check(recorded)), _) => recorded,
+            (_, Some(check)) if !self.is_replay() => {
+                let result = StoredCheck::of(self.run_check(&key, check, output).await?, check);
+                self.write_down(&key, hash, Found::Check(result.clone()))
+                    .await;
+                result
+            }
+            _ => {
+                return Err(Halt::not_recorded(
+                    key,
+                    "the recording has no check of this step",
+                ));
+            }
+        };
+        let evaluation = Evaluation {
+            passed: Some(result.passed),
+            score: None,
+            feedback: result.output,
+        };
+        self.report(
+            &format!("{name}/check"),
+            Milestone::Checked {
+                node: label,
+                evaluation: &evaluation,
+            },
+        );
+        Ok(evaluation)
+    }
+
     /// A result is kept by the answer's content and the command, so no answer is checked twice.
     async fn check(&self, answer: &str) -> Flow<StoredCheck> {
         let hash = text::digest(&[answer]);
@@ -103,14 +144,7 @@ impl Run {
                 return Ok(recorded);
             }
         }
-        let done = self.run_check(&key, check, answer).await?;
-        let result = StoredCheck {
-            passed: done.passed,
-            output: done.output,
-            was_silent: done.was_silent,
-            timed_out_after: done.has_timed_out.then_some(check.timeout),
-            command: Some(command),
-        };
+        let result = StoredCheck::of(self.run_check(&key, check, answer).await?, check);
         self.write_down(&key, hash, Found::Check(result.clone()))
             .await;
         Ok(result)
@@ -164,5 +198,17 @@ impl Run {
             )
             .await?;
         result.map_err(Halt::BrokenCheck)
+    }
+}
+
+impl StoredCheck {
+    fn of(done: CheckResult, check: &Check) -> Self {
+        Self {
+            passed: done.passed,
+            output: done.output,
+            was_silent: done.was_silent,
+            timed_out_after: done.has_timed_out.then_some(check.timeout),
+            command: Some(text::short_digest(&[&check.command])),
+        }
     }
 }

@@ -8,7 +8,8 @@ use super::journal::StoredReply;
 use super::tries::Try;
 use super::{Flow, Halt, Medium, Run, Thinker};
 use crate::Error;
-use crate::model::ProviderName;
+use crate::model::request::Request;
+use crate::model::{ProviderName, reply};
 use crate::stored::is_default;
 
 /// A question that waits for the caller.
@@ -69,7 +70,11 @@ impl Run {
             provider: ProviderName::Host.into(),
             ..StoredReply::default()
         };
-        let Err(fault) = attempt.read(&reply) else {
+        let fault = match attempt.read(&reply) {
+            Ok(_) => surplus(&reply.text, &attempt.request),
+            Err(fault) => Some(fault.to_string()),
+        };
+        let Some(fault) = fault else {
             return Ok(reply);
         };
         let hint = match &attempt.request.shape {
@@ -96,4 +101,12 @@ impl Run {
             is_plain: prompt.medium == Medium::Text,
         }
     }
+}
+
+/// What is too much in a reply that is otherwise fit. A model's surplus is cut, since asking again costs a call. The
+/// caller can simply be told.
+fn surplus(text: &str, request: &Request) -> Option<String> {
+    let shape = request.shape.clone()?;
+    reply::read(text, &shape, &request.preamble.shared).ok()?;
+    reply::read(text, &shape.without_cutting(), &request.preamble.shared).err()
 }

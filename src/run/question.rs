@@ -103,6 +103,8 @@ pub(crate) struct Prompt {
     pub(crate) may_repeat_input: bool,
     /// The model is told which command checks its answer.
     pub(crate) names_check: bool,
+    /// What it is told of a check that this question alone has.
+    pub(crate) own_check: String,
     /// A model that has taken the run over is told what came before.
     pub(crate) takes_handover: bool,
     pub(crate) spread: Spread,
@@ -124,6 +126,7 @@ impl Default for Prompt {
             examples: Vec::new(),
             may_repeat_input: false,
             names_check: false,
+            own_check: String::new(),
             takes_handover: false,
             size: 2048,
             spread: Spread::Steady,

@@ -236,6 +236,13 @@ impl RunRows<'_> {
         self.execute(sql, (self.id, kind.as_ref(), key, json))
     }
 
+    pub(crate) fn remove(&self, kind: ItemKind, key: &str) -> Result<()> {
+        self.execute(
+            "DELETE FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3",
+            (self.id, kind.as_ref(), key),
+        )
+    }
+
     /// Deletes the other items of this kind.
     pub(crate) fn keep_only(&self, kind: ItemKind, keys: &BTreeSet<String>) -> Result<()> {
         let sql = "DELETE FROM items WHERE run = ?1 AND shelf = ?2 AND key NOT IN (SELECT value FROM json_each(?3))";
@@ -416,14 +423,19 @@ impl Database {
         filter: &Filter,
         is_wanted: impl Fn(&RunRows<'_>) -> Result<bool>,
     ) -> Result<Vec<Head>> {
-        // Written out, so that the index on the kind is used.
+        // Written out, so that the indexes are used.
         let of_kind = if filter.kind.is_some() {
             "kind = ?1"
         } else {
             "?1 IS NULL"
         };
+        let of_status = if filter.status == Some(RowStatus::Waiting) {
+            "status = 'waiting'"
+        } else {
+            "true"
+        };
         let sql = format!(
-            "SELECT {HEAD_COLUMNS} FROM runs WHERE {of_kind} AND created >= coalesce(?2, '') ORDER BY seq DESC"
+            "SELECT {HEAD_COLUMNS} FROM runs WHERE {of_kind} AND {of_status} AND created >= coalesce(?2, '') ORDER BY seq DESC"
         );
         self.read(|db| {
             let mut found = Vec::new();

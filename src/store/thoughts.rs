@@ -1,9 +1,10 @@
 //! The scratchpad log.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Database, Survive, now};
+use super::{Database, Survive, decode, encode, now};
 use crate::Result;
+use crate::stored::is_default;
 use crate::text::mentions;
 
 #[derive(Clone, Debug, Serialize)]
@@ -12,21 +13,49 @@ pub(crate) struct Thought {
     pub(crate) time: String,
     pub(crate) topic: Option<String>,
     pub(crate) thought: String,
+    #[serde(flatten)]
+    pub(crate) place: Option<Place>,
+}
+
+/// Where a numbered thought stands in its chain.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Place {
+    pub(crate) thought_number: u64,
+    pub(crate) total_thoughts: u64,
+    pub(crate) next_thought_needed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) is_revision: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) revises_thought: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) branch_from_thought: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) branch_id: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) needs_more_thoughts: bool,
 }
 
 impl Database {
-    pub(crate) fn add_thought(&self, thought: &str, topic: Option<&str>) -> Result<Thought> {
+    pub(crate) fn add_thought(
+        &self,
+        thought: &str,
+        topic: Option<&str>,
+        place: Option<Place>,
+    ) -> Result<Thought> {
+        let stored_place = place.as_ref().map(encode).transpose()?;
         self.write(Survive::PowerLoss, |db| {
             let time = now();
             let mut insert = db.prepare_cached(
-                "INSERT INTO thoughts (time, topic, thought) VALUES (?1, ?2, ?3)",
+                "INSERT INTO thoughts (time, topic, thought, place) VALUES (?1, ?2, ?3, ?4)",
             )?;
-            let id = insert.insert((&time, topic, thought))?;
+            let id = insert.insert((&time, topic, thought, &stored_place))?;
             Ok(Thought {
                 id,
                 time,
                 topic: topic.map(Into::into),
                 thought: thought.into(),
+                place: place.clone(),
             })
         })
     }
@@ -40,13 +69,18 @@ impl Database {
     ) -> Result<Vec<Thought>> {
         self.read(|db| {
             let mut select = db.prepare(
-                "SELECT id, time, topic, thought FROM thoughts WHERE ?1 IS NULL OR topic = ?1 ORDER BY id DESC",
+                "SELECT id, time, topic, thought, place FROM thoughts WHERE ?1 IS NULL OR topic = ?1 ORDER BY id DESC",
             )?;
-            let rows = select.query_map([topic], |row| {
-                Ok(Thought { id: row.get(0)?, time: row.get(1)?, topic: row.get(2)?, thought: row.get(3)? })
-            })?;
-            let matching = rows.filter(|row| row.as_ref().map_or(true, |row| mentions(&row.thought, words)));
-            let mut found = matching.take(limit).collect::<Result<Vec<_>, _>>()?;
+            let mut found = Vec::new();
+            for row in select.query_map([topic], |row| row.try_into())? {
+                let (id, time, topic, thought, place): (_, _, _, String, Option<String>) = row?;
+                if found.len() == limit {
+                    break;
+                }
+                if mentions(&thought, words) {
+                    found.push(Thought { id, time, topic, thought, place: place.as_deref().map(decode).transpose()? });
+                }
+            }
             found.reverse();
             Ok(found)
         })

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
+use super::opinions::{self, Opinion};
 use super::solve::{FOR_TOY, Solution};
 use super::tool_loop::{MayUseTools, ToolLoop};
 use super::written::Written;
@@ -11,10 +12,14 @@ use super::{
 };
 use crate::answer::Form;
 use crate::config::Kind;
+use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Fault, Flow, Medium, Opening, Prompt, Question, Received, Run};
+use crate::{Error, Result};
 
 parameters! {
     struct Direct {
+        /// Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL
+        models: Vec<ModelChoice> = Vec::new(), Kind::Names;
         /// Most tool calls
         max_tool_calls: usize = 10, Kind::Whole(0, 1000);
     }
@@ -23,6 +28,8 @@ parameters! {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Reasoning {
     thoughts: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    opinions: Vec<Opinion>,
 }
 
 impl Strategy for Direct {
@@ -33,7 +40,7 @@ impl Strategy for Direct {
         offer: Some(Offer {
             summary: "Make one plain call",
             example: "\"What does this error mean?\" -f build.log",
-            advice: "Put a question to another model, in one plain call.",
+            advice: "Get a second opinion in one plain call, or several side by side with `models`.",
         }),
         ..Descriptor::named("ask")
     };
@@ -43,20 +50,48 @@ impl Strategy for Direct {
     async fn reason(&self, run: &Run, _: &Method) -> Report {
         let mut reasoning = Reasoning::default();
         let mut best = Best::default();
-        let ending = self.solve(run, &mut reasoning, &mut best).await;
+        let ending = if self.models.is_empty() || run.is_handed_over() {
+            self.solve(run, &mut reasoning, &mut best).await
+        } else {
+            opinions::compare(run, self, &mut reasoning.opinions, &mut best).await
+        };
         Report::new(ending, best, Detail::Direct(reasoning))
+    }
+
+    fn suit(&mut self, provider: &ProviderName) -> Result<()> {
+        if *provider == ProviderName::Host && !self.models.is_empty() {
+            return Err(Error::usage(
+                "other models' opinions need a provider, and one context cannot give them",
+                "set a provider's key, or name one with -p",
+            ));
+        }
+        Ok(())
+    }
+
+    fn models(&self) -> Vec<ModelChoice> {
+        self.models.clone()
     }
 }
 
 impl Direct {
-    async fn solve(&self, run: &Run, reasoning: &mut Reasoning, best: &mut Best) -> Flow<Standing> {
-        let mut tools = ToolLoop::new(run, self.max_tool_calls);
+    pub(super) async fn ask(
+        &self,
+        run: &Run,
+        model: Option<&ModelChoice>,
+    ) -> Flow<Option<Solution>> {
         let question = Ask {
             form: run.form(),
             is_examined: run.brief().is_examined(),
             has_tools: !run.brief().tools.is_empty(),
+            model: model.cloned(),
         };
-        let Some(solution) = tools.ask(run, "solve", &question).await? else {
+        ToolLoop::new(run, self.max_tool_calls)
+            .ask(run, "solve", &question)
+            .await
+    }
+
+    async fn solve(&self, run: &Run, reasoning: &mut Reasoning, best: &mut Best) -> Flow<Standing> {
+        let Some(solution) = self.ask(run, None).await? else {
             return Ok(Standing::Unsettled);
         };
         reasoning.thoughts = solution.explanation().to_vec();
@@ -70,6 +105,8 @@ struct Ask {
     form: Form,
     is_examined: bool,
     has_tools: bool,
+    /// Who is to answer, as one of several.
+    model: Option<ModelChoice>,
 }
 
 impl Question for Ask {
@@ -86,6 +123,8 @@ impl Question for Ask {
             size: 4096,
             may_repeat_input: self.form.may_be_long(),
             takes_handover: true,
+            is_dispensable: self.model.is_some(),
+            model: self.model.clone(),
             ..Prompt::default()
         }
     }
@@ -114,6 +153,9 @@ impl MayUseTools for Ask {
 
 impl ToCards for Reasoning {
     fn cards(&self, _: Option<&str>) -> Cards {
+        if !self.opinions.is_empty() {
+            return opinions::cards(&self.opinions);
+        }
         if self.thoughts.is_empty() {
             return Cards::default();
         }

@@ -36,6 +36,9 @@ pub(crate) struct Method {
     /// The model's window in tokens, where parts are made to fit it and it was known at the start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) window: Option<u64>,
+    /// The caller answers, so questions that are put together still come one after another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) is_answered_in_turn: bool,
 }
 
 impl Method {
@@ -94,6 +97,12 @@ impl Method {
             Some(plan) => plan.change.to_review().next().is_some(),
             None => !self.has_worker() || self.splits || !self.escalate.is_empty(),
         }
+    }
+
+    pub(crate) fn has_step_checks(&self) -> bool {
+        self.procedure
+            .as_ref()
+            .is_some_and(|procedure| procedure.plan.has_checks())
     }
 
     pub(crate) fn has_worker(&self) -> bool {

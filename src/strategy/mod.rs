@@ -11,6 +11,7 @@ pub(crate) mod fix;
 mod got;
 pub(crate) mod improve;
 mod method;
+mod opinions;
 pub(crate) mod param;
 mod parts;
 pub(crate) mod patching;

@@ -9,16 +9,17 @@ use super::written::Written;
 use super::{
     Descriptor, Detail, Method, Report, Standing, Strategy, failure_note, parameters, put_forward,
 };
-use crate::Error;
 use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Plan, Step, StepKind};
 use crate::model::shape::Shape;
 use crate::run::{
-    Best, Candidate, Evaluation, Fault, Flow, Medium, Milestone, Prompt, Question, Received, Run,
+    Best, Candidate, Check, Evaluation, Fault, Flow, Medium, Milestone, Prompt, Question, Received,
+    Run,
 };
+use crate::{Error, text};
 
-/// How often a final text that fails the check is sent back.
+/// How often a text that fails a check is sent back.
 const REPAIRS: usize = 2;
 
 parameters! {
@@ -80,7 +81,7 @@ impl Strategy for ForgeRun {
         };
         let mut trace = procedure.done.clone();
         let ending = self.walk(run, procedure, &mut trace, &mut best).await;
-        if let Some(last) = trace[procedure.done.len()..].last() {
+        if let (Some(last), None) = (trace[procedure.done.len()..].last(), &best.0) {
             best.offer(Candidate::partial(&last.output));
         }
         let trace = Trace {
@@ -109,6 +110,7 @@ impl ForgeRun {
             role: "editor".into(),
             instruction: "Correct the final text so that it passes. Give it whole.".into(),
             kind: StepKind::Step,
+            check: plan.steps.last().and_then(|last| last.check.clone()),
         };
         // An open-ended plan has no last step, so it gets one that must conclude.
         let last_number = match plan.total() {
@@ -121,34 +123,25 @@ impl ForgeRun {
             let step = plan.step(number - 1).unwrap_or(&repair);
             let is_forced = plan.total().is_none() && number == last_number;
             let is_final = is_forced || plan.step(number).is_none();
-            let name = format!("step/{number}");
             let question = DoStep {
                 step,
                 earlier: trace,
                 failure: &failure,
                 is_final,
                 form: run.form(),
+                check: plan.check_of(step),
             };
-            let Some(reply) = tools.ask(run, &name, &question).await? else {
+            let is_checked = step.check.is_some() && !procedure.drafting;
+            let Some(StepOutput { thought, answer }) =
+                take_step(run, &mut tools, number, question, is_checked, best).await?
+            else {
                 break;
             };
-            let is_conclusion = is_final || (step.kind == StepKind::Seq && reply.answer.is_some());
-            let Some(output) = reply.answer.or(reply.thought) else {
+            let is_conclusion = is_final || (step.kind == StepKind::Seq && answer.is_some());
+            let Some(output) = answer.or(thought) else {
                 break;
             };
-
-            run.report(
-                &format!("{name}/done"),
-                Milestone::Thought {
-                    node: &format!("{number} {}", step.role),
-                    text: &output,
-                },
-            );
-            trace.push(Done {
-                role: step.role.clone(),
-                instruction: step.instruction.clone(),
-                output: output.clone(),
-            });
+            trace.push(step.done_with(&output));
             if procedure.drafting {
                 best.offer(Candidate::answer(&output, Evaluation::default()));
                 return Ok(Standing::Answered);
@@ -156,7 +149,11 @@ impl ForgeRun {
             if is_conclusion {
                 let evaluation = put_forward(run, &format!("step {number}"), &output, best).await?;
                 if let Some(standing) = Standing::of(&evaluation, !is_forced) {
-                    return Ok(standing);
+                    return Ok(if is_checked {
+                        Standing::Verified
+                    } else {
+                        standing
+                    });
                 }
                 failure = failure_note(&output, &evaluation.feedback);
             }
@@ -165,6 +162,72 @@ impl ForgeRun {
     }
 }
 
+/// None if no reply could be used, or none has passed the step's check. The last that failed is then offered to `best`.
+async fn take_step(
+    run: &Run,
+    tools: &mut ToolLoop,
+    number: usize,
+    question: DoStep<'_>,
+    is_checked: bool,
+    best: &mut Best,
+) -> Flow<Option<StepOutput>> {
+    let label = &format!("{number} {}", question.step.role);
+    let mut failure = question.failure.to_owned();
+    let mut refused = None;
+    for repair in 0..=REPAIRS {
+        let name = &match repair {
+            0 => format!("step/{number}"),
+            _ => format!("step/{number}/repair/{repair}"),
+        };
+        let Some(reply) = tools
+            .ask(
+                run,
+                name,
+                &DoStep {
+                    failure: &failure,
+                    ..question.clone()
+                },
+            )
+            .await?
+        else {
+            break;
+        };
+        let Some(output) = reply.answer.as_ref().or(reply.thought.as_ref()) else {
+            break;
+        };
+        run.report(
+            &format!("{name}/done"),
+            Milestone::Thought {
+                node: label,
+                text: output,
+            },
+        );
+        if !is_checked {
+            return Ok(Some(reply));
+        }
+        let evaluation = run
+            .check_step(name, label, question.check.as_ref(), text::unfenced(output))
+            .await?;
+        let Some(feedback) = evaluation.failure() else {
+            return Ok(Some(reply));
+        };
+        failure = failure_note(output, feedback);
+        refused = Some(Candidate {
+            evaluation,
+            ..Candidate::partial(output)
+        });
+    }
+    if let Some(refused) = refused {
+        let said = text::one_line(&refused.evaluation.feedback, 300);
+        run.warn(&format!(
+            "step {number} has not passed its check, so the procedure ends there: {said}"
+        ));
+        best.offer(refused);
+    }
+    Ok(None)
+}
+
+#[derive(Clone)]
 struct DoStep<'a> {
     step: &'a Step,
     earlier: &'a [Done],
@@ -172,6 +235,7 @@ struct DoStep<'a> {
     failure: &'a str,
     is_final: bool,
     form: Form,
+    check: Option<Check>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -222,6 +286,7 @@ impl Question for DoStep<'_> {
             size: 4096,
             may_repeat_input: true,
             names_check: self.is_final || self.step.kind == StepKind::Seq,
+            own_check: self.check.as_ref().map(Check::notice).unwrap_or_default(),
             takes_handover: true,
             ..Prompt::default()
         }

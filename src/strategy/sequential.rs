@@ -63,7 +63,7 @@ impl Strategy for Sequential {
         offer: Some(Offer {
             summary: "Think in numbered steps that may revise earlier ones",
             example: "\"How many weekdays are in March 2027?\" --tools",
-            advice: "Solve a problem whose path is clear, in numbered thoughts. The cheapest strategy.",
+            advice: "Have a model solve a problem whose path is clear, in numbered thoughts.",
         }),
         ..Descriptor::named("sequential")
     };

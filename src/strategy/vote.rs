@@ -75,7 +75,7 @@ impl Strategy for Vote {
         offer: Some(Offer {
             summary: "Sample until the answers agree, or one passes the check",
             example: "\"How many primes are below 200?\"",
-            advice: "Draw independent samples until they agree. For short, exact answers. Needs a provider.",
+            advice: "Draw independent samples until they agree, for a short, exact answer.",
         }),
         takes_score: true,
         ..Descriptor::named("vote")

@@ -13,18 +13,20 @@ const MAX_ENTRIES: usize = 500_000;
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 /// Paths begin as the folder or the glob was written, and are in order.
+#[derive(Default)]
 pub(crate) struct Gathered {
     pub(crate) files: Vec<PathBuf>,
     /// Files and folders that are hidden, ignored or links.
     pub(crate) skipped: Vec<PathBuf>,
 }
 
-/// None for a path that is neither a folder nor a glob. This blocks.
-pub(crate) fn gather(path: &Path) -> Result<Option<Gathered>> {
-    if path.is_dir() {
-        return walk(path, None).map(Some);
+/// None for a path that is neither a folder nor a glob. A relative one starts at `base`. This blocks.
+pub(crate) fn gather(base: &Path, path: &Path) -> Result<Option<Gathered>> {
+    let whole = base.join(path);
+    if whole.is_dir() {
+        return walk(base, path, None).map(Some);
     }
-    if !is_glob(path) {
+    if whole.exists() || !path.to_string_lossy().contains(WILDCARDS) {
         return Ok(None);
     }
     let written = path.to_string_lossy();
@@ -40,16 +42,15 @@ pub(crate) fn gather(path: &Path) -> Result<Option<Gathered>> {
     let glob = glob
         .map_err(|error| refused(error.to_string()))?
         .compile_matcher();
-    let is_plain = |part: &&std::ffi::OsStr| !part.to_string_lossy().contains(WILDCARDS);
-    let folder: PathBuf = path.iter().take_while(is_plain).collect();
+    let folder = before_wildcards(path);
     let depth = (!written.contains("**")).then(|| path.iter().count() - folder.iter().count());
     let folder = if folder == Path::new("") {
         Path::new(".")
     } else {
         &folder
     };
-    let mut found = walk(folder, depth)?;
-    found.keep_matches(&glob, depth.is_none());
+    let mut found = walk(base, folder, depth)?;
+    found.keep_matches(base, &glob, depth.is_none());
     if found.files.is_empty() && found.skipped.is_empty() {
         return Err(refused(format!("no file matches {written}")));
     }
@@ -60,17 +61,23 @@ pub(crate) fn is_glob(path: &Path) -> bool {
     !path.exists() && path.to_string_lossy().contains(WILDCARDS)
 }
 
+pub(super) fn before_wildcards(path: &Path) -> PathBuf {
+    path.iter()
+        .take_while(|part| !part.to_string_lossy().contains(WILDCARDS))
+        .collect()
+}
+
 impl Gathered {
-    fn keep_matches(&mut self, glob: &GlobMatcher, enters_folders: bool) {
+    fn keep_matches(&mut self, base: &Path, glob: &GlobMatcher, enters_folders: bool) {
         self.files.retain(|path| glob.is_match(path));
         self.skipped
-            .retain(|path| glob.is_match(path) || (enters_folders && path.is_dir()));
+            .retain(|path| glob.is_match(path) || (enters_folders && base.join(path).is_dir()));
     }
 }
 
-fn walk(folder: &Path, depth: Option<usize>) -> Result<Gathered> {
+fn walk(base: &Path, folder: &Path, depth: Option<usize>) -> Result<Gathered> {
     let always = ignored::always();
-    let walker = WalkBuilder::new(folder)
+    let walker = WalkBuilder::new(base.join(folder))
         .require_git(false)
         .max_depth(depth)
         .filter_entry(move |entry| {
@@ -105,7 +112,10 @@ fn walk(folder: &Path, depth: Option<usize>) -> Result<Gathered> {
             }
         }
     }
-    let tidy = |path: PathBuf| path.strip_prefix(".").map_or(path.clone(), Path::to_owned);
+    let tidy = |path: PathBuf| {
+        let path = path.strip_prefix(base).unwrap_or(&path);
+        path.strip_prefix(".").unwrap_or(path).to_owned()
+    };
     Ok(Gathered {
         files: files.into_iter().map(tidy).collect(),
         skipped: skipped.into_iter().map(tidy).collect(),

@@ -10,6 +10,8 @@ use super::{git, patterns};
 /// Unless git tracks them.
 const ALWAYS: &str = "node_modules .venv __pycache__/ *.pyc *.egg-info/ .tox/ .coverage .env .DS_Store .aider* .hg/ .svn/ .jj/";
 
+const SECRET_FILES: &str = ".env.* *.pem *.key *.p12 *.pfx id_rsa id_ecdsa id_ed25519 .netrc .npmrc .pypirc credentials.json";
+
 /// Read once from the user's tree, so that a worker cannot hide a file by changing them.
 pub(super) struct Rules {
     by_folder: HashMap<PathBuf, Gitignore>,
@@ -22,7 +24,7 @@ impl Rules {
         let mut general = Vec::from_iter(
             git::exclude_files(root)
                 .iter()
-                .filter_map(|file| read(file)),
+                .filter_map(|file| read(&[file])),
         );
         general.push(GitignoreBuilder::new("").build_global().0);
         general.push(always());
@@ -34,7 +36,16 @@ impl Rules {
 
     /// Takes in the `.gitignore` of `folder`, which is given from the root.
     pub(super) fn enter(&mut self, root: &Path, folder: &Path) {
-        if let Some(rules) = read(&root.join(folder).join(".gitignore")) {
+        self.enter_files(root, folder, &[".gitignore"]);
+    }
+
+    /// The later of `names` outranks the earlier.
+    pub(super) fn enter_files(&mut self, root: &Path, folder: &Path, names: &[&str]) {
+        let files: Vec<PathBuf> = names
+            .iter()
+            .map(|name| root.join(folder).join(name))
+            .collect();
+        if let Some(rules) = read(&files) {
             self.by_folder.insert(folder.into(), rules);
         }
     }
@@ -72,12 +83,21 @@ pub(super) fn always() -> Gitignore {
     patterns::of(ALWAYS.split(' ')).unwrap_or_else(|_| Gitignore::empty())
 }
 
-fn read(file: &Path) -> Option<Gitignore> {
-    if !file.is_file() {
-        return None;
-    }
+/// Names that usually hold a secret. Unless git tracks such a file, it is not sent to a model unasked.
+pub(super) fn secret_files() -> Gitignore {
+    patterns::of(SECRET_FILES.split(' ')).unwrap_or_else(|_| Gitignore::empty())
+}
+
+fn read(files: &[impl AsRef<Path>]) -> Option<Gitignore> {
+    let mut existing = files
+        .iter()
+        .filter(|file| file.as_ref().is_file())
+        .peekable();
+    existing.peek()?;
     let mut builder = GitignoreBuilder::new("");
-    builder.add(file);
+    for file in existing {
+        builder.add(file);
+    }
     builder.build().ok()
 }
 

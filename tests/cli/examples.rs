@@ -68,6 +68,12 @@ fn the_files_that_users_would_copy_are_valid() {
         home.json(&["forge", "start", "t", "--sop", &path("release.toml")])["total"],
         4
     );
+    let checklist = home.json(&["sop", "save", "merge", "-f", &path("before-merge.md")]);
+    assert_eq!(checklist["action"], "created");
+    assert_eq!(
+        home.json(&["sop", "get", "merge"])["steps"][2]["check"],
+        "cargo test"
+    );
     assert_eq!(
         home.json(&["forge", "start", "t", "--lenses", &path("lenses.yaml")])["next_step"]["role"],
         "product manager"
@@ -94,6 +100,7 @@ fn the_files_that_users_would_copy_are_valid() {
     for file in ["claude-code.json", "codex.toml", "vscode.json", "zed.json"] {
         let entry = Home::new()
             .without("OLLAMA_HOST")
+            .without("HF_ENDPOINT")
             .without("REASONING_TOOLS_HOME")
             .env("OPENAI_API_KEY", "set")
             .run(&["mcp-config", file.split('.').next().unwrap()])

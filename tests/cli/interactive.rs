@@ -102,7 +102,7 @@ impl Terminal {
     /// Picks the move that is this far down the menu of a step.
     #[track_caller]
     fn picks(&mut self, place: usize) -> &mut Self {
-        self.sees("Finish here")
+        self.sees("Take back the last step")
             .types(&format!("{}\r", DOWN.repeat(place)))
             .sees("This step")
     }
@@ -123,7 +123,10 @@ fn a_session_is_typed_edited_drafted_and_saved() {
     let endpoint =
         Endpoint::new(|seen| Script::sure(&format!("draft {}", seen.number)).reply(seen));
     let home = Home::with(&endpoint).env("EDITOR", "sh edit.sh");
-    home.write("work/edit.sh", "echo edited > \"$1\"");
+    home.write(
+        "work/edit.sh",
+        "cp \"$1\" shown; if [ -e opened ]; then echo ' edited' >> \"$1\"; fi; touch opened",
+    );
     let pasted = format!("first line\n\n{} 末尾", "long ".repeat(2000));
     let mut terminal = Terminal::run(
         &home,
@@ -141,12 +144,17 @@ fn a_session_is_typed_edited_drafted_and_saved() {
     terminal
         .sees("Step 2 of 3")
         .picks(1)
+        .sees("nothing was changed")
+        .sees("Step 2 of 3")
+        .picks(1)
         .sees("Step 3 of 3")
         .picks(2);
     terminal
         .sees("draft 0")
         .sees("Go back")
         .types(&format!("{DOWN}{DOWN}\r"))
+        .sees("What should change")
+        .types("Make it shorter\r")
         .sees("draft 1")
         .sees("Go back")
         .types("\r");
@@ -163,8 +171,10 @@ fn a_session_is_typed_edited_drafted_and_saved() {
     let trace = home.json(&["forge", "review"])["trace"].clone();
     assert_eq!(
         json!([trace[0]["output"], trace[1]["output"], trace[2]["output"]]),
-        json!([pasted, "edited", "draft 1"])
+        json!([pasted, format!("{pasted} edited"), "draft 1"])
     );
+    assert!(home.read("work/shown").contains("senior expert:\nTwo\n"));
+    assert!(endpoint.calls()[1].prompt().contains("Make it shorter"));
     assert_eq!(
         home.json(&["sop", "get", "mine"])["steps"],
         json!(["One", "Two", "Three"])

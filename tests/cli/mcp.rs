@@ -40,11 +40,11 @@ fn the_tools_are_listed_briefly_and_portably() {
     let home = Home::new().config("checks.tests = 'true'");
     let listing = Client::start(&home, &[]).request("tools/list", json!({}));
     assert!(
-        listing.to_string().len() <= 14_000,
+        listing.to_string().len() < 16_000,
         "{}",
         listing.to_string().len()
     );
-    assert_eq!(count(&listing["result"]["tools"]), 21);
+    assert_eq!(count(&listing["result"]["tools"]), 23);
     for tool in listing["result"]["tools"].as_array().unwrap() {
         assert!(
             tool["inputSchema"]["properties"].is_object()
@@ -53,7 +53,12 @@ fn the_tools_are_listed_briefly_and_portably() {
         assert_portable(&tool["inputSchema"]);
     }
     assert!(!home.path("state/reasoning-tools.db").exists());
-    for (sets, tools) in [("think", 1), ("reason", 11), ("forge,think", 11)] {
+    for (sets, tools) in [
+        ("think", 1),
+        ("reason", 13),
+        ("sequential", 1),
+        ("forge,think", 11),
+    ] {
         assert_eq!(
             count(
                 &Client::start(&home, &["--toolsets", sets]).request("tools/list", json!({}))["result"]
@@ -464,7 +469,6 @@ fn each_clients_entry_has_the_path_and_the_variables_but_no_key() {
         "opencode",
         "cline",
         "vscode",
-        "zed",
     ] {
         let entry = home
             .run(&["mcp-config", client])

@@ -25,7 +25,20 @@ impl Client {
         Self::of(home.command(&[&["serve"], flags].concat()))
     }
 
-    pub fn of(mut command: Command) -> Self {
+    pub fn of(command: Command) -> Self {
+        Self::able_to(command, json!({}))
+    }
+
+    pub fn able_to(command: Command, capabilities: Value) -> Self {
+        let mut client = Self::unopened(command);
+        let mut opening = opening();
+        opening["capabilities"] = capabilities;
+        assert!(client.request("initialize", opening)["result"]["serverInfo"].is_object());
+        client.notify("notifications/initialized", json!({}));
+        client
+    }
+
+    pub fn unopened(mut command: Command) -> Self {
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -33,15 +46,12 @@ impl Client {
             .spawn()
             .unwrap();
         let replies = BufReader::new(child.stdout.take().unwrap());
-        let mut client = Self {
+        Self {
             child,
             replies,
             last_id: 0,
             notifications: Vec::new(),
-        };
-        assert!(client.request("initialize", opening())["result"]["serverInfo"].is_object());
-        client.notify("notifications/initialized", json!({}));
-        client
+        }
     }
 
     pub fn write(&mut self, line: &str) {

@@ -9,7 +9,7 @@ use crate::cli::ui::{Table, Ui};
 use crate::cli::{Context, examples};
 use crate::config::{self, Environment, Places, Syntax, sample, trust};
 use crate::engine::settings;
-use crate::forge::library::Library;
+use crate::forge::library::{Library, Query};
 use crate::forge::sop::Scope;
 use crate::{Error, Result, secrets};
 
@@ -36,7 +36,7 @@ enum Action {
     /// Show where rtk looks for files and keeps its data
     #[command(after_help = examples(&["rtk config path"]))]
     Path,
-    /// Accept the working folder's config file, as it is now
+    /// Accept the working folder's config file and the commands in the repository's SOPs, as they are now
     #[command(after_help = examples(&["rtk config trust"]))]
     Trust,
 }
@@ -115,16 +115,38 @@ fn show_paths(context: &Context) -> Result<()> {
 
 fn trust_project(ui: Ui) -> Result<()> {
     let places = Places::find(&Environment::of_process())?;
-    let Some(path) = config::file_in(&places.working) else {
+    let config_file = config::file_in(&places.working);
+    let (mut sops, warnings) = Library::new(&places, true).list(&Query::default());
+    ui.warn_all(&warnings);
+    sops.retain(|found| found.scope == Scope::Project && found.sop.checks().next().is_some());
+    if config_file.is_none() && sops.is_empty() {
         return Err(Error::usage(
-            "the working folder has no config file",
+            "the working folder has no config file, and the repository no SOP with a check",
             "`rtk config init > reasoning-tools.toml` makes one",
         ));
-    };
-    trust::accept(&places, &path)?;
-    let path = path.display().to_string();
-    ui.show(&json!({"trusted": path}), || {
-        ui.note(&format!("trusting {path} until it changes"))
-    });
+    }
+    let mut lines = Vec::new();
+    if let Some(path) = &config_file {
+        trust::accept(&places, path)?;
+        lines.push(format!("trusting {} until it changes", path.display()));
+    }
+    let mut trusted_sops = Vec::new();
+    for found in &sops {
+        let Some(path) = &found.path else { continue };
+        trust::accept(&places, path)?;
+        let checks: Vec<&str> = found.sop.checks().collect();
+        lines.push(format!("trusting {} until it changes", path.display()));
+        lines.extend(
+            checks
+                .iter()
+                .map(|check| format!("  check: {}", check.replace('\n', "\n    "))),
+        );
+        trusted_sops.push(json!({"path": path.display().to_string(), "checks": checks}));
+    }
+    let trusted = config_file.map(|path| path.display().to_string());
+    ui.show(
+        &json!({"trusted": trusted, "trusted_sops": trusted_sops}),
+        || ui.note(&lines.join("\n")),
+    );
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! `rtk mcp-config`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, json};
 
 use super::Exit;
@@ -7,7 +9,32 @@ use crate::cli::{Context, examples};
 use crate::config::Origin;
 use crate::engine::Engine;
 use crate::model::catalog::ROWS;
-use crate::{Error, Result, report};
+use crate::model::endpoint::KeySource;
+use crate::model::{ProviderName, callers};
+use crate::{Error, Result, mcp, report};
+
+/// Besides the settings' own: where rtk's files are, and how it reaches the network.
+const SURROUNDINGS: [&str; 19] = [
+    "REASONING_TOOLS_HOME",
+    "REASONING_TOOLS_CONFIG",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_CACHE_HOME",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "ALL_PROXY",
+    "NO_PROXY",
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+    "no_proxy",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "HF_ENDPOINT",
+    "HF_TOKEN",
+    "LLM_PROVIDER",
+    "LLM_MODEL",
+];
 
 /// Print the entry that adds rtk to an editor or agent
 #[derive(Debug, clap::Args)]
@@ -54,10 +81,40 @@ impl Client {
         match self {
             Self::ClaudeCode => Some("${NAME:-}"),
             Self::Codex => Some("NAME"),
-            Self::Cursor | Self::Vscode => Some("${env:NAME}"),
+            Self::Cursor | Self::Vscode | Self::Cline => Some("${env:NAME}"),
             Self::GeminiCli => Some("$NAME"),
             Self::Opencode => Some("{env:NAME}"),
-            Self::ClaudeDesktop | Self::Cline | Self::Zed => None,
+            Self::ClaudeDesktop | Self::Zed => None,
+        }
+    }
+
+    /// What lets a tool run where nobody is there to approve it. That is the user's choice, so no entry holds it.
+    fn approval(self) -> Option<&'static str> {
+        match self {
+            Self::ClaudeCode => Some("start it with --allowedTools mcp__rtk"),
+            Self::Codex => Some(r#"add default_tools_approval_mode = "approve" to the entry"#),
+            Self::GeminiCli => Some(r#"add "trust": true to the entry"#),
+            Self::ClaudeDesktop
+            | Self::Cursor
+            | Self::Opencode
+            | Self::Cline
+            | Self::Vscode
+            | Self::Zed => None,
+        }
+    }
+
+    /// The variable that may hold the key with which the client itself is used.
+    fn own_key(self) -> Option<&'static str> {
+        match self {
+            Self::ClaudeCode => Some("ANTHROPIC_API_KEY"),
+            Self::Codex => Some("OPENAI_API_KEY"),
+            Self::GeminiCli => Some("GEMINI_API_KEY"),
+            Self::ClaudeDesktop
+            | Self::Cursor
+            | Self::Opencode
+            | Self::Cline
+            | Self::Vscode
+            | Self::Zed => None,
         }
     }
 
@@ -65,7 +122,8 @@ impl Client {
     fn entry(self, program: &str, variables: &[&str]) -> Result<String> {
         let reference = self.reference().unwrap_or_default();
         let mut env = Map::new();
-        for name in variables {
+        // Zed passes on its own variables, and an empty value would blank one that works.
+        for name in variables.iter().filter(|_| self != Self::Zed) {
             env.insert((*name).into(), reference.replace("NAME", name).into());
         }
         let arguments = ["serve", "--transport", "stdio"];
@@ -96,44 +154,94 @@ impl Client {
     }
 }
 
-pub(super) fn run(Args { client }: Args, context: &Context) -> Exit {
-    let engine = context.engine()?;
+pub(super) async fn run(Args { client }: Args, context: &Context) -> Exit {
+    let engine = context.engine_with(mcp::policy(0))?;
     let program = std::env::current_exe().map_err(Error::internal)?;
+    let variables = Vec::from_iter(variables_to_pass(&engine, client));
     context
         .ui
-        .print(&client.entry(&program.to_string_lossy(), &variables_to_pass(&engine))?);
-    let mut advice = format!("Merge this into {}.", client.file());
-    if client.reference().is_none() {
-        advice += " This client passes on no variables, so fill in the ones that you use.";
+        .print(&client.entry(&program.to_string_lossy(), &variables)?);
+
+    let mut advice = vec![format!("Merge this into {}.", client.file())];
+    match client {
+        Client::ClaudeDesktop => advice
+            .push("This client passes on no variables, so fill in the ones that you use.".into()),
+        Client::Zed => advice.push(
+            "Zed passes on its own variables; add to `env` only a key that it does not have."
+                .into(),
+        ),
+        _ => {}
     }
-    advice += " With no key, the calling agent does the thinking.";
-    context.ui.note(&advice);
+    advice.push(who_will_think(&engine).await);
+    if let Some(variable) = client.own_key() {
+        advice.push(format!("If the client runs with {variable}, rtk may use and bill that key too; `providers.default` in the config settles which provider it takes."));
+    }
+    advice.extend(
+        client
+            .approval()
+            .map(|how| format!("For use with nobody to approve each call, {how}.")),
+    );
+    context.ui.note(&advice.join("\n"));
     Ok(0)
 }
 
-/// The variables that are set here. With no key set, the usual one of each provider is added.
-fn variables_to_pass(engine: &Engine) -> Vec<&str> {
+async fn who_will_think(engine: &Engine) -> String {
+    let route = match engine.usual_route(None, None).await {
+        Ok(route) if route.provider == ProviderName::Host => {
+            return "No provider is set up here, so the calling agent will do the thinking (`host`).".into();
+        }
+        Ok(route) => route,
+        Err(error) => return format!("As things are set up here, calls will fail: {error}."),
+    };
+    let endpoint = engine
+        .providers()
+        .await
+        .primary(&route.provider, route.named);
+    match endpoint.map(|endpoint| endpoint.key) {
+        Ok(KeySource::Variable {
+            name,
+            value: Some(_),
+        }) => format!(
+            "With the variables set here, rtk will use {}, and the key in {name}.",
+            route.provider
+        ),
+        _ => format!(
+            "With the variables set here, rtk will use {}.",
+            route.provider
+        ),
+    }
+}
+
+/// The variables that are set here. With no key set, the usual one of each provider is added. A key always comes with
+/// its provider's address, so that it goes nowhere else.
+fn variables_to_pass(engine: &Engine, client: Client) -> BTreeSet<&str> {
     let config = &engine.config;
-    let mut names: Vec<&str> = ROWS
+    // Codex passes on only what is named, and a name that is not set does no harm there.
+    let is_wanted = |name: &&str| client == Client::Codex || config.env.path(name).is_some();
+    let mut names: BTreeSet<&str> = ROWS
         .iter()
         .flat_map(|row| row.key_variables)
         .copied()
+        .filter(|name| config.env.get(name).is_some())
         .collect();
-    names.retain(|name| config.env.get(name).is_some());
     names.extend(engine.settings.providers.own_key_variables());
     if names.is_empty() {
-        for row in ROWS.iter().filter(|row| !row.models.is_empty()) {
-            names.extend(row.key_variables.first());
-        }
+        names.extend(
+            ROWS.iter()
+                .filter(|row| !row.models.is_empty())
+                .filter_map(|row| row.key_variables.first().copied()),
+        );
     }
+    let addresses = ROWS.iter().flat_map(|row| row.url_variables).copied();
+    names.extend(
+        addresses
+            .chain(["LLM_BASE_URL", callers::VARIABLE])
+            .chain(SURROUNDINGS)
+            .filter(is_wanted),
+    );
     for (_, setting) in config.settings() {
         if let Origin::Variable(name) = &setting.origin {
-            names.push(name);
-        }
-    }
-    for name in ["REASONING_TOOLS_HOME", "REASONING_TOOLS_CONFIG"] {
-        if config.env.path(name).is_some() {
-            names.push(name);
+            names.insert(name);
         }
     }
     names

@@ -57,7 +57,7 @@ impl Command {
             Self::Config(args) => config::run(args, context),
             Self::Import(args) => import::run(args, context).await,
             Self::Serve(args) => serve::run(args, context).await,
-            Self::McpConfig(args) => mcp_config::run(args, context),
+            Self::McpConfig(args) => mcp_config::run(args, context).await,
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -74,6 +74,7 @@ pub(in crate::cli) async fn run(context: &Context) -> Exit {
             subject: subject(base)?,
             sop: args.sop,
             lenses: args.lenses,
+            ..ReviewRequest::default()
         },
         ..Job::new(
             Algorithm::Review,

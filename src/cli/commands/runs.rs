@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde_json::json;
+use strum::VariantNames;
 
 use super::Exit;
 use crate::cli::flags::{self, OutputArgs};
@@ -73,8 +74,8 @@ struct ListArgs {
     #[arg(short, long, value_name = "WORDS")]
     search: Option<String>,
     /// Only those with this status
-    #[arg(long, value_parser = flags::one_of::<RowStatus>())]
-    status: Option<RowStatus>,
+    #[arg(long, value_parser = flags::wanted::<RowStatus>(RowStatus::VARIANTS))]
+    status: Option<flags::Wanted<RowStatus>>,
     /// Only this strategy, or `forge` for sessions
     #[arg(long, visible_alias = "strategy", value_name = "NAME")]
     algorithm: Option<String>,
@@ -126,8 +127,13 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 
 async fn list(engine: &Engine, args: ListArgs, ui: Ui) -> Result<()> {
     let filter = Filter {
-        kind: args.algorithm.as_deref().map(stored_kind).transpose()?,
-        status: args.status,
+        kind: args
+            .algorithm
+            .as_deref()
+            .filter(|name| !name.trim().is_empty())
+            .map(stored_kind)
+            .transpose()?,
+        status: args.status.and_then(|wanted| wanted.0),
         since: args.since.map(store::ago),
         limit: args.limit,
     };

@@ -1,6 +1,7 @@
 //! `rtk serve`.
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use super::Exit;
 use crate::cli::ui::printer;
 use crate::cli::{Context, examples, signals};
 use crate::config::{Environment, Kind, Seconds};
-use crate::mcp::{self, Network, Server, Toolset};
+use crate::mcp::{self, Network, Roots, Server, Toolset};
 use crate::{Error, Result, text};
 
 const DEFAULT_PORT: u16 = 9847;
@@ -43,6 +44,9 @@ pub(in crate::cli) struct Args {
         default_value = "reason,think,forge"
     )]
     toolsets: Vec<Toolset>,
+    /// A folder in which clients may name files; by default the client's roots or the working folder, and over a network none
+    #[arg(long = "root", value_name = "FOLDER", value_parser = folder)]
+    roots: Vec<PathBuf>,
     /// How long a call waits for a run before it returns `running`
     #[arg(long, value_name = "TIME", default_value = "50s", value_parser = wait)]
     max_wait: Duration,
@@ -52,6 +56,13 @@ pub(in crate::cli) struct Args {
     /// Most open connections
     #[arg(long, value_name = "N", default_value_t = 512, value_parser = clap::value_parser!(u16).range(1..))]
     max_connections: u16,
+}
+
+fn folder(written: &str) -> Result<PathBuf, String> {
+    let folder = std::fs::canonicalize(written)
+        .ok()
+        .filter(|folder| folder.is_dir() && folder.parent().is_some());
+    folder.ok_or("give a project's folder".into())
 }
 
 fn wait(written: &str) -> Result<Duration, String> {
@@ -87,6 +98,11 @@ pub(super) async fn run(mut args: Args, context: &Context) -> Exit {
     let options = mcp::Options {
         toolsets: args.toolsets.clone(),
         max_wait: args.max_wait,
+        roots: if transport == Transport::Stdio && args.roots.is_empty() {
+            Roots::OfClient
+        } else {
+            Roots::Given(args.roots.clone())
+        },
         // A client may close stdin and then send a signal; that must not count as a second signal.
         stop: signals::interruption().child_token(),
         log: Arc::new(|line: &str| printer::queue_log_line(text::printable(line).into_owned())),

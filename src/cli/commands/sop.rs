@@ -8,9 +8,12 @@ use super::Exit;
 use super::forge::prompts;
 use crate::cli::ui::{Table, Ui};
 use crate::cli::{Context, examples, input};
+use crate::config::trust;
+use crate::engine::Engine;
 use crate::forge::Lens;
-use crate::forge::library::{Library, Query};
-use crate::forge::sop::{FoundSop, Scope, Sop};
+use crate::forge::library::{self, Library, Query};
+use crate::forge::sop::{FoundSop, Scope, Sop, SopStep};
+use crate::forge::sop_file::SopFile;
 use crate::{Error, Result, text};
 
 /// Keep a library of standard operating procedures
@@ -94,7 +97,7 @@ struct SaveArgs {
     /// Where it came from
     #[arg(long)]
     source: Option<String>,
-    /// Start from this TOML, YAML or JSON file; `-` is stdin
+    /// Start from this TOML, YAML, JSON or Markdown file; `-` is stdin
     #[arg(short, long)]
     file: Option<PathBuf>,
     /// Save it in the repository's .reasoning-tools/sops/
@@ -113,7 +116,12 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             } else {
                 Scope::User
             };
-            save(&library, described(*args, &library, ui)?, scope, ui)?;
+            let (sop, is_vouched_for) = described(*args, &engine, scope, ui)?;
+            let name = sop.name.clone();
+            save(&library, sop, scope, ui)?;
+            if is_vouched_for && scope == Scope::Project {
+                trust_own_commands(&engine, &name)?;
+            }
         }
         Action::List(args) => {
             list(&library, args, ui);
@@ -121,31 +129,52 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         }
         Action::Get { name } => {
             let found = engine.sop(&name).await?;
+            ui.warn_all(&found.warnings);
             let source = found.sop.to_toml()?;
             ui.show(&found, || ui.print(&source));
         }
-        Action::Edit { name } => edit(&library, &name, ui)?,
+        Action::Edit { name } => edit(&engine, &name, ui)?,
         Action::Delete { name } => delete(&library, &name, ui)?,
     }
     Ok(0)
 }
 
-/// The SOP that the flags describe. With no steps given, it starts from the one of that name.
-fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
+/// The SOP that the flags describe, and whether the user stands behind its commands. With no steps given, it starts from
+/// the one of that name.
+fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(Sop, bool)> {
     let has_body = !args.steps.is_empty() || !args.lenses.is_empty();
-    let mut sop = match &args.file {
-        Some(path) => Sop::parse(path, &input::file_or_stdin(path)?)?,
-        None if has_body => Sop::default(),
-        None => library
-            .get(&args.name)
-            .map(|found| found.sop)
-            .unwrap_or_default(),
+    let mut is_vouched_for = true;
+    let mut sop = Sop::default();
+    let found = match &args.file {
+        Some(path) if library::project_of(path).is_some() => {
+            Some(engine.library().get_or_read(&path.to_string_lossy())?)
+        }
+        Some(path) => {
+            let file = SopFile::parse(path, &input::file_or_stdin(path)?)?;
+            ui.warn_all(&file.warnings);
+            sop = file.sop;
+            None
+        }
+        None if has_body => None,
+        None => engine.library().get(&args.name).ok(),
     };
+    if let Some(found) = found {
+        ui.warn_all(&found.warnings);
+        // The user's own library is trusted, so a repository's commands must not reach it unread.
+        if scope == Scope::User {
+            engine.ensure_trusted(&found)?;
+        }
+        is_vouched_for = engine.ensure_trusted(&found).is_ok();
+        sop = found.sop;
+    }
     if has_body {
-        sop.steps = args.steps;
+        sop.steps = args.steps.into_iter().map(SopStep::from).collect();
         sop.lenses = args.lenses;
     } else if sop.steps_count() == 0 && ui.may_prompt() {
-        sop.steps = prompts::several("Step")?;
+        sop.steps = prompts::several("Step")?
+            .into_iter()
+            .map(SopStep::from)
+            .collect();
     }
     if let Some(description) = args.description {
         sop.description = description;
@@ -155,14 +184,27 @@ fn described(args: SaveArgs, library: &Library, ui: Ui) -> Result<Sop> {
     if !args.tags.is_empty() {
         sop.tags = args.tags.iter().map(|tag| tag.trim().into()).collect();
     }
-    Ok(Sop {
+    let sop = Sop {
         name: args.name,
         category: args.category.or(sop.category),
         project: args.project.or(sop.project),
         source: args.source.or(sop.source),
         baseline_role: args.baseline_role.or(sop.baseline_role),
         ..sop
-    })
+    };
+    Ok((sop, is_vouched_for))
+}
+
+/// A repository's file that the user has just written needs no accepting.
+fn trust_own_commands(engine: &Engine, name: &str) -> Result<()> {
+    match engine.library().get(name) {
+        Ok(FoundSop {
+            is_untrusted: true,
+            path: Some(path),
+            ..
+        }) => trust::accept(&engine.config.places, &path),
+        _ => Ok(()),
+    }
 }
 
 pub(super) fn save(library: &Library, sop: Sop, scope: Scope, ui: Ui) -> Result<()> {
@@ -211,7 +253,11 @@ fn delete(library: &Library, name: &str, ui: Ui) -> Result<()> {
 }
 
 /// The file is edited as text, so that its comments and layout stay.
-fn edit(library: &Library, name: &str, ui: Ui) -> Result<()> {
+fn edit(engine: &Engine, name: &str, ui: Ui) -> Result<()> {
+    let library = engine.library();
+    let was_vouched_for = library
+        .get(name)
+        .is_ok_and(|found| engine.ensure_trusted(&found).is_ok());
     let (path, source) = match library.file_of(name)? {
         Some(path) => (path.clone(), text::read_file(&path)?),
         None => (library.user_file(name)?, library.get(name)?.sop.to_toml()?),
@@ -229,15 +275,21 @@ fn edit(library: &Library, name: &str, ui: Ui) -> Result<()> {
         ui.note("nothing was changed");
         return Ok(());
     };
-    if let Err(error) = Sop::parse(Path::new(path.file_name().unwrap_or_default()), &edited) {
-        let draft = path.with_extension("rejected");
-        library.write_file(&draft, &edited)?;
-        return Err(Error {
-            hint: format!("the SOP is unchanged; your text is in {}", draft.display()),
-            ..error
-        });
+    match SopFile::parse(Path::new(path.file_name().unwrap_or_default()), &edited) {
+        Ok(file) => ui.warn_all(&file.warnings),
+        Err(error) => {
+            let draft = path.with_extension("rejected");
+            library.write_file(&draft, &edited)?;
+            return Err(Error {
+                hint: format!("the SOP is unchanged; your text is in {}", draft.display()),
+                ..error
+            });
+        }
     }
     library.write_file(&path, &format!("{}\n", edited.trim_end()))?;
+    if was_vouched_for {
+        trust_own_commands(engine, name)?;
+    }
     ui.note(&format!("updated {}", path.display()));
     Ok(())
 }

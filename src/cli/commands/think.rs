@@ -8,7 +8,7 @@ use super::Exit;
 use crate::cli::ui::{self, Ui};
 use crate::cli::{Context, examples, input};
 use crate::engine::Engine;
-use crate::store::thoughts::Thought;
+use crate::store::thoughts::{Place, Thought};
 use crate::{Error, Result, text};
 
 /// Append a thought to a lasting log; no model is called
@@ -48,6 +48,13 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 }
 
 async fn clear(engine: &Engine, topic: Option<String>, ui: Ui) -> Result<()> {
+    // A script's variable that has gone missing must not delete the whole log.
+    if topic.as_ref().is_some_and(|topic| topic.trim().is_empty()) {
+        return Err(Error::usage(
+            "the topic is empty",
+            "name one, or leave --topic out to delete the whole log",
+        ));
+    }
     let cleared = engine
         .with_database(move |db| db.clear_thoughts(topic.as_deref()))
         .await?;
@@ -63,6 +70,7 @@ async fn list(engine: &Engine, args: Args, ui: Ui) -> Result<()> {
         limit,
         ..
     } = args;
+    let topic = topic.filter(|topic| !topic.trim().is_empty());
     let words = search.unwrap_or_default();
     let thoughts = engine
         .with_database(move |db| db.thoughts(topic.as_deref(), &words, limit))
@@ -83,7 +91,26 @@ fn entry(thought: &Thought) -> String {
     if let Some(topic) = &thought.topic {
         entry += &format!("[{topic}] ");
     }
+    if let Some(place) = &thought.place {
+        entry += &format!("({}) ", place_in_words(place));
+    }
     entry + &thought.thought.replace('\n', &line_break)
+}
+
+fn place_in_words(place: &Place) -> String {
+    let mut words = format!("{} of {}", place.thought_number, place.total_thoughts);
+    match place.revises_thought {
+        Some(earlier) => words += &format!(", revises {earlier}"),
+        None if place.is_revision => words += ", a revision",
+        None => {}
+    }
+    if let Some(branch) = &place.branch_id {
+        words += &format!(", branch {branch}");
+    }
+    if let Some(earlier) = place.branch_from_thought {
+        words += &format!(", from {earlier}");
+    }
+    words
 }
 
 async fn note(engine: &Engine, args: Args, ui: Ui) -> Result<()> {
@@ -94,7 +121,7 @@ async fn note(engine: &Engine, args: Args, ui: Ui) -> Result<()> {
             "write one, or read the log with --list",
         ));
     }
-    let noted = engine.think(thought, args.topic).await?;
+    let noted = engine.think(thought, args.topic, None).await?;
     ui.show(&noted, || ui.note(&format!("noted (thought {})", noted.id)));
     if std::io::stderr().is_terminal() && expects_an_answer(&noted.thought) {
         ui.note("`rtk think` only keeps notes; for an answer, ask `rtk auto`");

@@ -5,6 +5,7 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 
 use super::{Connections, Draft, Wire, WireRequest};
+use crate::model::callers;
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
 use crate::model::shape::{Keywords, Shape};
@@ -38,7 +39,8 @@ async fn run(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
     let mut command = process::shell(&program.command);
     command
         .current_dir(program.folder)
-        .env("REASONING_MODEL", call.model);
+        .env("REASONING_MODEL", call.model)
+        .env(callers::VARIABLE, callers::with(&program.command));
     // A program that passes the variable on needs a schema in it, even where plain text would do.
     let schema = call
         .request

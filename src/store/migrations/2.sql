@@ -21,3 +21,8 @@ CREATE INDEX episodes_by_project ON episodes (project) WHERE project IS NOT NULL
 
 -- Results that a later run may take are found by their key alone.
 CREATE INDEX reusable_items ON items (key) WHERE shelf = 'reusable';
+
+CREATE INDEX waiting_runs ON runs (seq) WHERE status = 'waiting';
+
+-- A numbered thought's place in its chain, as JSON.
+ALTER TABLE thoughts ADD COLUMN place TEXT;

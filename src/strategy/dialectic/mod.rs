@@ -20,7 +20,7 @@ parameters! {
         max_rounds: usize = 5, Kind::Whole(1, 100);
         /// The score at which a synthesis is accepted
         confidence_target: f64 = 0.85, Kind::Number(0.0, 1.0);
-        /// Argue all three sides in one call, without verification
+        /// Argue all three sides in one call, without critiques
         fast_mode: bool = false, Kind::Switch;
         /// Model for the thesis
         thesis_model: Option<ModelChoice> = None, Kind::Text;
@@ -38,7 +38,7 @@ impl Strategy for Dialectic {
         offer: Some(Offer {
             summary: "Debate by thesis, antithesis and synthesis",
             example: "\"Is this change safe?\" -f change.diff",
-            advice: "Weigh a trade-off or contested claim by thesis, antithesis and synthesis, each verified.",
+            advice: "Weigh a trade-off or contested claim by thesis, antithesis and synthesis, each critiqued.",
         }),
         ..Descriptor::named("dialectic")
     };

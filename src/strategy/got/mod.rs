@@ -39,15 +39,15 @@ impl Strategy for GraphOfThoughts {
         offer: Some(Offer {
             summary: "Search a graph of branching and merging thoughts",
             example: "\"Design a rate limiter\" --max-nodes 40",
-            advice: "Explore many approaches to a design or search problem, scoring and merging thoughts. About 20 calls.",
+            advice: "Explore and score many approaches to a design or search problem. About 20 calls.",
         }),
         ..Descriptor::named("got")
     };
 
     type Detail = GraphResult;
 
-    async fn reason(&self, run: &Run, _: &Method) -> Report {
-        let mut search = Search::new(run, self);
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
+        let mut search = Search::new(run, self, method.is_answered_in_turn);
         let ending = search.explore().await;
         Report::new(
             ending,

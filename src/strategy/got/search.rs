@@ -20,6 +20,7 @@ const BARREN_WAVES: usize = 2;
 pub(super) struct Search<'a> {
     run: &'a Run,
     params: &'a GraphOfThoughts,
+    is_answered_in_turn: bool,
     graph: Graph,
     wave: usize,
     unscored: Vec<usize>,
@@ -53,8 +54,13 @@ enum TaskResult {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(run: &'a Run, params: &'a GraphOfThoughts) -> Self {
+    pub(super) fn new(
+        run: &'a Run,
+        params: &'a GraphOfThoughts,
+        is_answered_in_turn: bool,
+    ) -> Self {
         Self {
+            is_answered_in_turn,
             run,
             params,
             graph: Graph::new(&run.brief().problem),
@@ -251,6 +257,14 @@ impl<'a> Search<'a> {
     async fn conclude(&mut self) -> Flow<Standing> {
         if self.graph.nodes.len() == 1 {
             return Ok(Standing::Unsettled);
+        }
+        // Whoever answers one question at a time takes the conclusion to be the last.
+        if self.is_answered_in_turn {
+            let scoring = self.scoring(self.unscored.len());
+            self.work(scoring).await?;
+            if let Some(standing) = self.solved() {
+                return self.write_out(standing).await;
+            }
         }
         let mut tasks = vec![Task::Conclude];
         tasks.extend(self.scoring(self.unscored.len()));

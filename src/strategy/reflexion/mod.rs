@@ -70,7 +70,7 @@ impl Strategy for Reflexion {
         offer: Some(Offer {
             summary: "Attempt, judge, learn a lesson and try again",
             example: "\"Write a regex for ISO dates\" --check ./test.sh",
-            advice: "Attempt, judge and retry with lessons. For one right answer that is easy to get wrong; best with a check.",
+            advice: "Attempt, judge and retry, for one right answer that is easy to get wrong.",
         }),
         uses_memory: true,
         takes_score: true,

@@ -10,7 +10,7 @@ use super::skip::ByName;
 use super::{ChangeSet, ChangedFile, Fate, MAX_CHANGE_BYTES, Skip};
 use crate::workspace::git::{self, Blobs};
 use crate::workspace::patch::Mode;
-use crate::workspace::{diff, disk, ignored, patterns};
+use crate::workspace::{diff, disk, ignored};
 use crate::{Error, Result, encoding, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -22,7 +22,6 @@ const DEFAULT_BRANCHES: [&str; 6] = [
     "master",
     "trunk",
 ];
-const SECRET_FILES: &str = ".env.* *.pem *.key *.p12 *.pfx id_rsa id_ecdsa id_ed25519 .netrc .npmrc .pypirc credentials.json";
 const SUBMODULE_MODE: &str = "160000";
 const NO_MODE: &str = "000000";
 
@@ -187,8 +186,7 @@ impl Repository {
             &self.root,
             &["ls-files", "-z", "--others", "--exclude-standard"],
         )?;
-        let secret_files = patterns::of(SECRET_FILES.split(' ')).map_err(|error| error.message)?;
-        let stray = [ignored::always(), secret_files];
+        let stray = [ignored::always(), ignored::secret_files()];
         let mut entries: Vec<Entry> = Vec::new();
         for name in listed
             .split(|byte| *byte == 0)
@@ -394,8 +392,8 @@ fn missing_base(name: Option<&str>, is_known: bool, is_shallow: bool) -> Error {
         Some(_) => format!("there is no commit or branch {shown}"),
     };
     let hint = match name {
-        Some(name) if Path::new(name).is_file() => format!("to review a diff in a file, run `rtk review - < {shown}`"),
-        Some(name) if name.contains("..") => format!("to review a range, run `git diff {shown} | rtk review -`"),
+        Some(name) if Path::new(name).is_file() => "to review a diff in a file, run `rtk review - < FILE`".into(),
+        Some(name) if name.contains("..") => format!("to review a range, take `git diff {shown}` and pipe it to `rtk review -`"),
         _ => "name the branch to compare with, such as origin/main, or HEAD for what is not committed".into(),
     };
     Error::usage(message, hint)

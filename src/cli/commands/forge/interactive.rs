@@ -1,6 +1,6 @@
 //! Walks a person through a session.
 
-use super::{print, prompts, save_as_sop};
+use super::{editor, print, prompts, save_as_sop};
 use crate::cli::commands::Exit;
 use crate::cli::signals;
 use crate::cli::ui::live::Live;
@@ -11,7 +11,7 @@ use crate::forge::session::Session;
 use crate::forge::sop::FoundSop;
 use crate::forge::{Lens, Mode, Outline, Step};
 use crate::run::{Listener, Update};
-use crate::{ErrorKind, Result, text};
+use crate::{Error, ErrorKind, Result, text};
 
 const SHOWN_LINES: usize = 20;
 /// A plan with more steps is not drawn as dots.
@@ -37,15 +37,17 @@ enum Move {
     History,
     Pause,
     Finish,
+    Undo,
 }
 
-const MOVES: [(Move, &str); 6] = [
+const MOVES: [(Move, &str); 7] = [
     (Move::Type, "Type or paste it"),
     (Move::Edit, "Open the current text in my editor"),
     (Move::Draft, "Have the model draft it"),
     (Move::History, "See the history"),
     (Move::Pause, "Pause"),
     (Move::Finish, "Finish here"),
+    (Move::Undo, "Take back the last step"),
 ];
 
 #[derive(Clone, Copy)]
@@ -146,12 +148,22 @@ async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Opt
             }
             Move::Edit => {
                 let current = session.current_text.as_deref().unwrap_or_default();
-                back_to_menu_on_error(prompts::edit(current, ".md"), ui)?
+                back_to_menu_on_error(editor::edit(step, current, ui), ui)?
             }
-            Move::Draft => back_to_menu_on_error(draft(engine, &id, ui).await, ui)?,
+            Move::Draft => back_to_menu_on_error(draft(engine, &id, step, ui).await, ui)?,
             Move::History => {
                 let (_, trace) = engine.session(&id).await?;
                 ui::write_err(&text::printable(&print::trace_text(&trace)));
+                None
+            }
+            Move::Undo => {
+                match engine.undo(&id).await {
+                    Ok(view) => ui::write_err(&format!(
+                        "Taken back:\n{}",
+                        text::printable(&view.undone.output)
+                    )),
+                    Err(error) => ui.error(&error),
+                }
                 None
             }
             Move::Pause => return Ok(None),
@@ -171,7 +183,14 @@ async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Opt
 /// A text that is refused is shown again, so that it is not lost.
 async fn submit(engine: &Engine, session: &Session, output: &str, ui: Ui) {
     let index = Some(session.index as u64);
-    if let Err(error) = engine.submit(&session.id, output, index).await {
+    if session.next_step().is_some_and(|step| step.check.is_some()) {
+        ui.note("running the step's check");
+    }
+    let submitted = tokio::select! {
+        submitted = engine.submit(&session.id, output, index) => submitted,
+        _ = tokio::signal::ctrl_c() => Err(Error::interrupted()),
+    };
+    if let Err(error) = submitted {
         ui.error(&error);
         ui::write_err(&format!("Your text was:\n{}", text::printable(output)));
     }
@@ -204,6 +223,9 @@ fn show_step(session: &Session, step: &Step) {
         text::printable(&step.role),
         aside().bold().apply_to(text::printable(&step.instruction))
     ));
+    if let Some(check) = &step.check {
+        ui::write_err(&format!("Check: {}", text::printable(check)));
+    }
     if let Some(current) = &session.current_text {
         let quoted = |line| format!("│ {}", text::printable(line));
         let mut lines: Vec<String> = current.lines().take(SHOWN_LINES).map(quoted).collect();
@@ -214,7 +236,7 @@ fn show_step(session: &Session, step: &Step) {
     }
 }
 
-async fn draft(engine: &Engine, id: &str, ui: Ui) -> Result<Option<String>> {
+async fn draft(engine: &Engine, id: &str, step: &Step, ui: Ui) -> Result<Option<String>> {
     let mut job = engine.job_for_session(id, true).await?.unsaved();
     loop {
         let outcome = run_draft(engine, job.clone(), ui).await?;
@@ -222,17 +244,27 @@ async fn draft(engine: &Engine, id: &str, ui: Ui) -> Result<Option<String>> {
             return outcome.error.map_or(Ok(None), Err);
         };
         ui::write_err(&format!("\n{}\n", text::printable(&text)));
-        match prompts::choose("The draft", &DRAFT_MOVES)? {
-            DraftMove::Accept => return Ok(Some(text)),
-            DraftMove::Edit => return prompts::edit(&text, ".md"),
-            DraftMove::Redo => {
-                job = job.with_context(
-                    "a draft of this step that was turned down; write a different one",
-                    text,
-                )
+        loop {
+            match prompts::choose("The draft", &DRAFT_MOVES)? {
+                DraftMove::Accept => return Ok(Some(text)),
+                DraftMove::Edit => match editor::edit(step, &text, ui)? {
+                    None => continue,
+                    edited => return Ok(edited),
+                },
+                DraftMove::Redo => break,
+                DraftMove::Back => return Ok(None),
             }
-            DraftMove::Back => return Ok(None),
         }
+        let wish = prompts::optional_line("What should change? (empty for another try)")?;
+        // A wish in the context would be data, which the model is told not to follow.
+        if !wish.is_empty() {
+            job.problem +=
+                &format!("\n\nA draft of this step was turned down. Change this: {wish}");
+        }
+        job = job.with_context(
+            "a draft of this step that was turned down; write a different one",
+            text,
+        );
     }
 }
 

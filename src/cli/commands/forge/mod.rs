@@ -1,5 +1,6 @@
 //! `rtk forge`.
 
+mod editor;
 mod interactive;
 mod plan_args;
 mod print;
@@ -16,9 +17,10 @@ use crate::cli::ui::Ui;
 use crate::cli::{Context, examples, outcome, signals};
 use crate::engine::history::Body;
 use crate::engine::sessions::Submitted;
+use crate::engine::views::LISTED_STATUSES;
 use crate::engine::{Engine, Job};
-use crate::forge::session::{Session, SessionSpec, SessionStatus};
-use crate::store::runs::Among;
+use crate::forge::session::{Session, SessionSpec};
+use crate::store::runs::{Among, RowStatus};
 use crate::strategy::{Algorithm, Values};
 
 /// Hold yourself, an agent or a model to a sequence of steps
@@ -44,13 +46,16 @@ enum Action {
     /// Submit a step's output, and get the next step
     #[command(after_help = examples(&["rtk forge step last \"It fails only on Sundays\""]))]
     Step(StepArgs),
+    /// Take back the last step, and print what it held
+    #[command(after_help = examples(&["rtk forge undo"]))]
+    Undo(Id),
     /// Show every step and its output
     #[command(after_help = examples(&["rtk forge review last"]))]
     Review(Id),
     /// End a session for good, and print its last output
     #[command(after_help = examples(&["rtk forge stop last"]))]
     Stop(Id),
-    /// List sessions, newest first
+    /// List sessions and waiting runs, newest first
     #[command(after_help = examples(&["rtk forge list --status running"]))]
     List(ListArgs),
     /// Go on with a session, or show its open step
@@ -92,8 +97,8 @@ struct StepArgs {
 #[derive(Debug, clap::Args)]
 struct ListArgs {
     /// Only those with this status
-    #[arg(long, value_parser = flags::one_of::<SessionStatus>())]
-    status: Option<SessionStatus>,
+    #[arg(long, value_parser = flags::wanted::<RowStatus>(LISTED_STATUSES))]
+    status: Option<flags::Wanted<RowStatus>>,
     /// Show at most this many
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
     limit: usize,
@@ -119,10 +124,17 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         Action::Step(args) => return step(&engine, args, ui).await,
         Action::Resume(Id { id }) => return resume(&engine, &id, ui).await,
         Action::Run(args) => return run_with_model(&engine, *args, context).await,
+        Action::Undo(Id { id }) => print::undone(&engine.undo(&id).await?, ui),
         Action::Review(Id { id }) => print::review(&engine.review(&id).await?, ui),
         Action::Stop(Id { id }) => print::stopped(&engine.stop_session(&id).await?, ui),
         Action::List(ListArgs { status, limit }) => {
-            print::sessions(&engine.sessions(status, limit).await?, limit, ui);
+            print::sessions(
+                &engine
+                    .sessions(status.and_then(|wanted| wanted.0), limit)
+                    .await?,
+                limit,
+                ui,
+            );
             super::advise_import(&engine, ui).await;
         }
     }
@@ -131,7 +143,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 
 async fn start(engine: &Engine, mut args: StartArgs, context: &Context) -> Exit {
     let ui = context.ui;
-    let mut outline = args.plan.outline(engine).await?;
+    let mut outline = args.plan.outline(engine, ui).await?;
     let mut task =
         args.context
             .set_apart_from_files(args.task, Argument::Needed("task"), context)?;
@@ -147,7 +159,7 @@ async fn start(engine: &Engine, mut args: StartArgs, context: &Context) -> Exit 
     let spec = SessionSpec {
         task: input.problem,
         context: input.context,
-        plan: outline.into_plan()?,
+        plan: engine.plan(outline)?,
     };
     go_on(engine, engine.start_session(spec).await?, ui).await
 }
@@ -157,7 +169,7 @@ async fn step(engine: &Engine, args: StepArgs, ui: Ui) -> Exit {
         Some(path) => input::file_or_stdin(path)?,
         None => input::argument_or_stdin(args.output, "output")?,
     };
-    match engine.submit(&args.id, &output, args.index).await? {
+    match signals::unless_interrupted(engine.submit(&args.id, &output, args.index)).await? {
         Submitted::Session(session) => {
             print::step(&engine.step_view(&session, false), ui);
             Ok(0)
@@ -199,7 +211,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
     let ui = context.ui;
     let task = sources.set_apart_from_files(task, Argument::Needed("task"), context)?;
     let arguments = flags::given(&context.matches);
-    let outline = plan.outline(engine).await?;
+    let outline = plan.outline(engine, ui).await?;
     let has_plan = outline.implied_mode().is_some();
     let earlier = match &task {
         Some(id) if !has_plan && looks_like_id(id) => Some(engine.find(id, Among::Sessions).await?),
@@ -218,7 +230,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
         }
         None if is_bare_replay && !has_plan => Job::new(Algorithm::ForgeRun, ""),
         None => Job {
-            procedure: Some(outline.into_plan()?.into()),
+            procedure: Some(engine.plan(outline)?.into()),
             ..Job::new(Algorithm::ForgeRun, input.problem.clone())
         },
     };

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::Result;
 use crate::cli::flags;
+use crate::cli::ui::Ui;
 use crate::engine::Engine;
 use crate::forge::sop;
 use crate::forge::{Lens, LensFile, Mode, Outline};
@@ -35,7 +36,7 @@ pub(super) struct PlanArgs {
 }
 
 impl PlanArgs {
-    pub(super) async fn outline(self, engine: &Engine) -> Result<Outline> {
+    pub(super) async fn outline(self, engine: &Engine, ui: Ui) -> Result<Outline> {
         let from_file = match &self.lens_file {
             Some(path) => LensFile::read(path)?,
             None => LensFile::default(),
@@ -47,6 +48,9 @@ impl PlanArgs {
             }),
             None => None,
         };
+        if let Some(found) = &sop {
+            ui.warn_all(&found.warnings);
+        }
         Ok(Outline {
             mode: self.mode,
             role: self.role,

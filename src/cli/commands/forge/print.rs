@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::cli::ui::{self, Table, Ui};
-use crate::engine::views::{Listed, Review, StepView, Stopped};
+use crate::engine::views::{Listed, Review, StepView, Stopped, Undone};
 use crate::forge::{Done, Step};
 use crate::text;
 
@@ -14,6 +14,16 @@ pub(super) fn step(view: &StepView, ui: Ui) {
             ui.print_answer(&view.current_text, true);
             note_ending(&view.session_id, view.status, view.index, ui);
         }
+    });
+}
+
+pub(super) fn undone(view: &Undone, ui: Ui) {
+    ui.show(view, || {
+        ui.print(&format!(
+            "Taken back:\n{}\n\n",
+            view.undone.output.trim_end()
+        ));
+        step(&view.open, ui);
     });
 }
 
@@ -38,6 +48,9 @@ fn open_step(view: &StepView, step: &Step) -> String {
         "\nRole: {}\nInstruction: {}",
         step.role, step.instruction
     );
+    if let Some(check) = &step.check {
+        let _ = write!(out, "\nCheck: {check}");
+    }
     if !view.current_text.is_empty() {
         let _ = write!(out, "\nCurrent text:\n{}", view.current_text.trim_end());
     }
@@ -82,9 +95,14 @@ pub(super) fn trace_text(trace: &[Done]) -> String {
     for (done, number) in trace.iter().zip(1..) {
         let _ = write!(
             out,
-            "\n{number}. {}: {}\n{}\n",
+            "\n{number}. {}: {}{}\n{}\n",
             done.role,
             done.instruction,
+            if done.checked {
+                " (its check passed)"
+            } else {
+                ""
+            },
             done.output.trim_end()
         );
     }

@@ -32,13 +32,13 @@ async fn steps_of(engine: &Engine, session: &Session) -> Result<Sop> {
         // An open-ended session had no plan: what was written is the procedure.
         Mode::Seq => {
             let (_, trace) = engine.session(&session.id).await?;
-            sop.steps = trace.into_iter().map(|done| done.output).collect();
+            sop.steps = trace.into_iter().map(|done| done.output.into()).collect();
         }
         Mode::Chain => {
             sop.steps = plan
                 .steps
                 .iter()
-                .map(|step| step.instruction.clone())
+                .map(|step| step.instruction.clone().into())
                 .collect()
         }
         Mode::Deliberate => {

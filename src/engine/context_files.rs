@@ -1,4 +1,4 @@
-//! Reading what `-f` names: files, folders, globs and stdin, in any encoding.
+//! Reading context from files, folders, globs and stdin, in any encoding. All of it blocks.
 
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use crate::encoding::{self, Decoded};
 use crate::run::Source;
+use crate::workspace::Project;
 use crate::{Error, Result, text, workspace};
 
 const NAMED_FILES: usize = 10;
 
-pub(super) struct ContextFiles {
+pub(crate) struct ContextFiles {
     is_split: bool,
     sources: Vec<Source>,
     bytes: usize,
@@ -23,7 +24,7 @@ pub(super) struct ContextFiles {
 
 impl ContextFiles {
     /// `is_split` says whether the context may be read in parts, and so be larger.
-    pub(super) fn new(is_split: bool) -> Self {
+    pub(crate) fn new(is_split: bool) -> Self {
         Self {
             is_split,
             sources: Vec::new(),
@@ -37,7 +38,7 @@ impl ContextFiles {
     }
 
     /// What is not text is skipped, unless that leaves nothing, or a gate would pass a file that it was given by name.
-    pub(super) fn add_all(&mut self, paths: &[PathBuf], is_gate: bool) -> Result<()> {
+    pub(crate) fn add_all(&mut self, paths: &[PathBuf], is_gate: bool) -> Result<()> {
         for path in paths {
             self.add(path)?;
             let name = path.display().to_string();
@@ -45,6 +46,47 @@ impl ContextFiles {
                 return Err(not_text(&name));
             }
         }
+        self.ensure_something(
+            paths,
+            "name such files by their own paths, or let the shell expand the glob",
+        )
+    }
+
+    /// The same for a caller who may read only what `project` holds and does not ignore.
+    pub(crate) fn add_from(
+        &mut self,
+        project: &Project,
+        names: &[String],
+        is_gate: bool,
+    ) -> Result<()> {
+        const HINT: &str = "send what may be shared as `context`";
+        let shown = |path: &Path| project.name_of(path).display().to_string();
+        for name in names {
+            let found = project.gather(name)?;
+            let taken = self.seen.len() - self.binary.len();
+            let is_new = found
+                .files
+                .iter()
+                .all(|path| !self.seen.contains(project.name_of(path)));
+            self.ignored
+                .extend(found.skipped.iter().map(|path| shown(path)));
+            for path in &found.files {
+                match std::fs::File::open(path) {
+                    Ok(file) => self.add_file(project.name_of(path), file)?,
+                    Err(_) => self.unreadable.push(shown(path)),
+                }
+            }
+            if is_gate && is_new && self.seen.len() - self.binary.len() == taken {
+                return Err(Error::usage(
+                    format!("a verdict cannot cover `{name}`, which is ignored or not text"),
+                    HINT,
+                ));
+            }
+        }
+        self.ensure_something(&names.iter().map(PathBuf::from).collect::<Vec<_>>(), HINT)
+    }
+
+    fn ensure_something(&self, paths: &[PathBuf], hint_for_ignored: &str) -> Result<()> {
         if paths.is_empty() || !self.sources.is_empty() {
             return Ok(());
         }
@@ -62,7 +104,7 @@ impl ContextFiles {
                     "all text in {given} is hidden, ignored or a link: {}",
                     text::some_of(&self.ignored, NAMED_FILES)
                 ),
-                "name such files by their own paths, or let the shell expand the glob",
+                hint_for_ignored,
             ),
             _ => Error::usage(
                 format!("there is no text file to read in {given}"),
@@ -75,7 +117,7 @@ impl ContextFiles {
         if path == Path::new("-") {
             return self.add_stdin().map(drop);
         }
-        let Some(found) = workspace::gather(path)? else {
+        let Some(found) = workspace::gather(Path::new(""), path)? else {
             return self.add_file(path, text::open(path)?);
         };
         self.ignored
@@ -112,7 +154,7 @@ impl ContextFiles {
     }
 
     /// For stdin that nobody has named. Gives its size, or none if it is blank.
-    pub(super) fn add_piped(&mut self) -> Result<Option<usize>> {
+    pub(crate) fn add_piped(&mut self) -> Result<Option<usize>> {
         let text = &self.add_stdin()?.text;
         let bytes = (!text.trim().is_empty()).then_some(text.len());
         if bytes.is_none() {
@@ -148,7 +190,7 @@ impl ContextFiles {
     }
 
     /// The sources, and warnings that name whatever was skipped or mended.
-    pub(super) fn finish(self) -> (Vec<Source>, Vec<String>) {
+    pub(crate) fn finish(self) -> (Vec<Source>, Vec<String>) {
         let remarks = [
             ("skipped as hidden, ignored or a link", self.ignored),
             ("skipped as binary", self.binary),

@@ -1,0 +1,184 @@
+//! An SOP's file: TOML, YAML, JSON or a Markdown checklist.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::checklist;
+use super::sop::Sop;
+use crate::config::Syntax;
+use crate::{Error, Result, text};
+
+/// Of two files with the same name, the earlier wins.
+pub(super) const ENDINGS: [&str; 5] = ["toml", "json", "yaml", "yml", "md"];
+const PLAIN_FORMAT: u32 = 1;
+/// An rtk that knows no checks refuses such a file, and so skips none.
+const FORMAT_WITH_CHECKS: u32 = 2;
+const KEYS: [&str; 12] = [
+    "format",
+    "name",
+    "description",
+    "category",
+    "tags",
+    "project",
+    "source",
+    "created",
+    "updated",
+    "steps",
+    "baseline_role",
+    "lenses",
+];
+const KEYS_OF_ITEMS: [(&str, &[&str]); 2] = [
+    ("steps", &["instruction", "check", "named"]),
+    ("lenses", &["role", "instruction"]),
+];
+const MAX_WARNINGS: usize = 10;
+
+pub(crate) struct SopFile {
+    pub(crate) sop: Sop,
+    /// About keys and lines that mean nothing.
+    pub(crate) warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Notation {
+    Data(Syntax),
+    Checklist,
+}
+
+impl Notation {
+    /// What the file's name promises. With no such name, a text that is no table of keys is a checklist.
+    pub(super) fn of(path: &Path, source: &str) -> Self {
+        let syntax = Syntax::of(path, source);
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_checklist = if ENDINGS.iter().any(|known| ending == *known) {
+            ending == "md"
+        } else {
+            !syntax
+                .parse(source)
+                .is_ok_and(|keys: Value| keys.get("steps").or(keys.get("lenses")).is_some())
+                && checklist::read(source).is_ok()
+        };
+        if is_checklist {
+            Self::Checklist
+        } else {
+            Self::Data(syntax)
+        }
+    }
+}
+
+impl SopFile {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &text::read_file(path)?)
+    }
+
+    /// The SOP's name is the file's.
+    pub(crate) fn parse(path: &Path, source: &str) -> Result<Self> {
+        let broken = |cause: String| {
+            Error::usage(
+                format!("{}: {cause}", path.display()),
+                "correct the file, or save the SOP again",
+            )
+        };
+        let notation = Notation::of(path, source);
+        let keys: Value = match notation {
+            Notation::Data(syntax) => syntax.parse(source),
+            Notation::Checklist => checklist::read(source),
+        }
+        .map_err(broken)?;
+        if let Some(format) = keys["format"]
+            .as_u64()
+            .filter(|format| *format > FORMAT_WITH_CHECKS.into())
+        {
+            let message = format!(
+                "{} was written by a newer rtk (format {format})",
+                path.display()
+            );
+            return Err(Error::usage(message, "upgrade rtk"));
+        }
+        // From the source again, so that an error has its line.
+        let sop = match notation {
+            Notation::Data(syntax) => syntax.parse(source),
+            Notation::Checklist => Sop::deserialize(&keys).map_err(|error| error.to_string()),
+        };
+        let name = path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let sop = Sop {
+            name,
+            ..sop.map_err(broken)?
+        };
+        sop.check().map_err(|error| broken(error.message))?;
+        let mut warnings = unknown_keys(&keys);
+        if matches!(notation, Notation::Checklist) {
+            warnings.extend(checklist::doubtful_checks(source));
+        }
+        let warnings = warnings.into_iter().take(MAX_WARNINGS);
+        Ok(Self {
+            sop,
+            warnings: warnings
+                .map(|warning| format!("{}: {warning}", path.display()))
+                .collect(),
+        })
+    }
+}
+
+/// A Markdown page with no list is somebody's notes, and hides no SOP of its name.
+pub(super) fn is_prose(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "md")
+        && text::read_file(path).is_ok_and(|source| !checklist::has_list(&source))
+}
+
+fn unknown_keys(keys: &Value) -> Vec<String> {
+    let mut warnings = unknown_among(keys, &KEYS, "");
+    for (list, known) in KEYS_OF_ITEMS {
+        for (item, number) in keys[list].as_array().into_iter().flatten().zip(1..) {
+            warnings.extend(unknown_among(
+                item,
+                known,
+                &format!(" in item {number} of `{list}`"),
+            ));
+        }
+    }
+    warnings
+}
+
+fn unknown_among(table: &Value, known: &[&str], place: &str) -> Vec<String> {
+    let warning = |key: &String| {
+        let advice = match text::nearest(key, known.iter().copied()) {
+            _ if key == "check" => "; only a step can have a check".into(),
+            Some(near) => format!("; did you mean `{near}`?"),
+            None => String::new(),
+        };
+        format!(
+            "the unknown key `{}`{place} is ignored{advice}",
+            text::clip(key, 60)
+        )
+    };
+    let keys = table.as_object().into_iter().flat_map(|table| table.keys());
+    keys.filter(|key| !known.contains(&key.as_str()))
+        .map(warning)
+        .collect()
+}
+
+impl Sop {
+    pub(crate) fn to_toml(&self) -> Result<String> {
+        let mut keys = toml::Table::try_from(self).map_err(Error::internal)?;
+        let mut format = PLAIN_FORMAT;
+        if self.checks().next().is_some() {
+            format = FORMAT_WITH_CHECKS;
+            // Only a list of nothing but tables is written as `[[steps]]`.
+            let steps = keys.get_mut("steps").and_then(toml::Value::as_array_mut);
+            for step in steps.into_iter().flatten().filter(|step| step.is_str()) {
+                *step = toml::Table::from_iter([("instruction".into(), step.clone())]).into();
+            }
+        }
+        Ok(format!(
+            "format = {format}\n{}",
+            toml::to_string_pretty(&keys).map_err(Error::internal)?
+        ))
+    }
+}

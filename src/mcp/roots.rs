@@ -1,0 +1,123 @@
+//! Which folders a client may name files in.
+
+// The protocol has deprecated roots, and editors still send them.
+#![allow(deprecated)]
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rmcp::model::{
+    InputRequest, InputRequiredResult, InputResponses, ListRootsRequest, ListRootsResult,
+};
+use serde::Deserialize;
+use url::Url;
+
+use super::{CallContext, Server};
+use crate::engine::Reach;
+use crate::sync::blocking;
+use crate::workspace::Project;
+use crate::{Error, Result};
+
+const PATIENCE: Duration = Duration::from_secs(5);
+const REQUEST: &str = "roots";
+/// From this version on, a server asks by answering the call with its question.
+const ASKS_IN_REPLY_SINCE: &str = "2026-07-28";
+
+#[derive(Clone)]
+pub(crate) enum Roots {
+    /// The client's, or else the server's folder.
+    OfClient,
+    /// Just these. With none, no file is read.
+    Given(Vec<PathBuf>),
+}
+
+impl Server {
+    /// The question that the client must answer before a call that reads files can go on, if any.
+    pub(super) fn question_for_roots(
+        &self,
+        answers: Option<&InputResponses>,
+        call: &CallContext,
+    ) -> Option<InputRequiredResult> {
+        let request = InputRequest::ListRoots(ListRootsRequest::default());
+        (self.has_roots(call) && asks_in_reply(call) && answers.is_none())
+            .then(|| InputRequiredResult::from_input_requests([(REQUEST.into(), request)].into()))
+    }
+
+    fn has_roots(&self, call: &CallContext) -> bool {
+        matches!(self.shared.options.roots, Roots::OfClient)
+            && call
+                .client_capabilities()
+                .is_some_and(|can| can.roots.is_some())
+    }
+
+    /// They are asked for at each call, since they may change.
+    pub(super) async fn reach(
+        &self,
+        answers: Option<&InputResponses>,
+        call: &CallContext,
+    ) -> Result<Reach> {
+        let places = &self.shared.engine.config.places;
+        let (folders, reach): (_, fn(Project) -> Reach) = match &self.shared.options.roots {
+            Roots::Given(folders) => (folders.clone(), Reach::Within),
+            Roots::OfClient => {
+                let listed = self.clients_roots(answers, call).await?;
+                (
+                    listed.unwrap_or_else(|| vec![places.working.clone()]),
+                    Reach::Around,
+                )
+            }
+        };
+        let home = places.home.clone();
+        blocking(move || Ok(Project::of(&folders, &home).map_or(Reach::Nowhere, reach))).await
+    }
+
+    /// None if it has no roots. The server's folder may be any other, so it never stands in for roots that are not known.
+    async fn clients_roots(
+        &self,
+        answers: Option<&InputResponses>,
+        call: &CallContext,
+    ) -> Result<Option<Vec<PathBuf>>> {
+        if !self.has_roots(call) {
+            return Ok(None);
+        }
+        let listed = if asks_in_reply(call) {
+            answers.and_then(|answers| ListRootsResult::deserialize(answers.get(REQUEST)?).ok())
+        } else {
+            tokio::time::timeout(PATIENCE, call.peer.list_roots())
+                .await
+                .ok()
+                .and_then(Result::ok)
+        };
+        let Some(ListRootsResult { roots, .. }) = listed else {
+            return Err(Error::usage(
+                "the client did not say which folders are its roots",
+                "call again, send the text as `context`, or have the user give the server a root",
+            ));
+        };
+        let folders = roots
+            .iter()
+            .filter_map(|root| folder_of(&root.uri))
+            .collect();
+        Ok((!roots.is_empty()).then_some(folders))
+    }
+}
+
+fn folder_of(uri: &str) -> Option<PathBuf> {
+    let url = Url::parse(uri).ok().filter(|url| url.scheme() == "file")?;
+    url.to_file_path().ok()
+}
+
+fn asks_in_reply(call: &CallContext) -> bool {
+    call.protocol_version()
+        .is_some_and(|version| version.as_str() >= ASKS_IN_REPLY_SINCE)
+}
+
+pub(super) fn project(reach: &Reach) -> Result<Project> {
+    match reach {
+        Reach::Around(project) | Reach::Within(project) => Ok(project.clone()),
+        Reach::AroundWorkingFolder | Reach::Nowhere => Err(Error::usage(
+            "`files` is off, since this server has been given no root folder",
+            "send the text as `context`, or have the user give the server a root",
+        )),
+    }
+}
