@@ -101,7 +101,7 @@ impl ContextFiles {
             [only] => not_text(only),
             _ if !self.ignored.is_empty() => Error::usage(
                 format!(
-                    "all text in {given} is hidden, ignored or a link: {}",
+                    "nothing in {given} was read, since these are hidden, ignored or links: {}",
                     text::some_of(&self.ignored, NAMED_FILES)
                 ),
                 hint_for_ignored,

@@ -10,6 +10,7 @@ mod job;
 mod outcome;
 mod policy;
 mod prepare;
+mod reach;
 mod recording;
 mod replay;
 mod review;
@@ -37,7 +38,8 @@ pub(crate) use self::outcome::StopReason;
 pub use self::outcome::{Outcome, Status};
 pub(crate) use self::policy::{LastResort, Policy, Wording};
 pub(crate) use self::prepare::{PreparedRun, Resumed};
-pub(crate) use self::review::{Reach, ReviewRequest, Subject};
+pub(crate) use self::reach::Reach;
+pub(crate) use self::review::{ReviewRequest, Subject};
 use self::settings::Settings;
 pub(crate) use self::tree::TreeOptions;
 use crate::Result;
@@ -176,9 +178,18 @@ impl Engine {
         &self,
         work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let config = self.config.clone();
+        self.with_library_in(&Reach::default(), work).await
+    }
+
+    /// With the SOPs of the caller's project.
+    pub(crate) async fn with_library_in<T: Send + 'static>(
+        &self,
+        reach: &Reach,
+        work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let places = reach.places(&self.config.places);
         let reads_project_files = self.reads_project_files;
-        blocking(move || work(&Library::new(&config.places, reads_project_files))).await
+        blocking(move || work(&Library::new(&places, reads_project_files))).await
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
 use super::arguments::Arguments;
+use super::{Engine, Reach};
 use crate::config::Places;
 use crate::forge::Lens;
 use crate::forge::library::Library;
@@ -16,8 +16,8 @@ use crate::model::ModelChoice;
 use crate::strategy::Strategies;
 use crate::strategy::review::ReviewPlan;
 use crate::sync::blocking;
+use crate::workspace::Sources;
 use crate::workspace::change::{Base, ChangeSet, Repository};
-use crate::workspace::{Project, Sources};
 use crate::{Error, Result, secrets};
 
 const MAX_LENSES: usize = 50;
@@ -29,41 +29,6 @@ pub(crate) struct ReviewRequest {
     pub(crate) sop: Option<String>,
     pub(crate) lenses: Vec<Lens>,
     pub(crate) reach: Reach,
-}
-
-/// Which repository a review may read.
-#[derive(Clone, Debug, Default)]
-pub(crate) enum Reach {
-    #[default]
-    AroundWorkingFolder,
-    Around(Project),
-    /// Only one that lies wholly within the project.
-    Within(Project),
-    Nowhere,
-}
-
-impl Reach {
-    fn repository(&self, places: &Places) -> Result<Repository> {
-        let out_of_reach = || {
-            Error::usage(
-                "no repository is open to review from here",
-                "send the change as `diff`",
-            )
-        };
-        match self {
-            Self::AroundWorkingFolder => Repository::around(&places.working),
-            Self::Around(project) => Repository::around(project.main_root()),
-            Self::Within(project) => {
-                let repository = Repository::around(project.main_root())?;
-                let is_within = repository
-                    .root
-                    .canonicalize()
-                    .is_ok_and(|root| project.holds(&root));
-                is_within.then_some(repository).ok_or_else(out_of_reach)
-            }
-            Self::Nowhere => Err(out_of_reach()),
-        }
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -114,7 +79,8 @@ impl Engine {
         arguments: &Arguments,
     ) -> Result<ReviewSpec> {
         let excluded = strategies.excluded_from_review();
-        let (mut places, library) = (self.config.places.clone(), self.library());
+        let mut places = self.config.places.clone();
+        let library = Library::new(&request.reach.places(&places), self.reads_project_files);
         let ReviewRequest {
             subject,
             sop,

@@ -6,7 +6,7 @@ use super::history::{Body, PastRun};
 use super::views::{
     Listed, OpenStep, QuestionStep, QuestionView, Review, StepView, Stopped, Undone,
 };
-use super::{Engine, Job, Outcome, PreparedRun, Status, StopReason, drive};
+use super::{Engine, Job, Outcome, PreparedRun, Reach, Status, StopReason, drive};
 use crate::forge::Done;
 use crate::forge::session::{self, Session, SessionSpec};
 use crate::forge::sop::FoundSop;
@@ -114,8 +114,14 @@ impl Engine {
     }
 
     pub(crate) async fn sop(&self, name: &str) -> Result<FoundSop> {
+        self.sop_in(&Reach::default(), name).await
+    }
+
+    pub(crate) async fn sop_in(&self, reach: &Reach, name: &str) -> Result<FoundSop> {
         let name = name.to_owned();
-        let found = self.with_library(move |library| library.get(&name)).await;
+        let found = self
+            .with_library_in(reach, move |library| library.get(&name))
+            .await;
         self.with_import_advice(found).await
     }
 

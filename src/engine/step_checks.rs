@@ -1,6 +1,6 @@
 //! The checks of a procedure's steps: which may run, and running one.
 
-use super::Engine;
+use super::{Engine, Reach};
 use crate::forge::session::Session;
 use crate::forge::sop::{FoundSop, Sop};
 use crate::forge::{Checking, Outline, Plan, library};
@@ -10,8 +10,8 @@ const SHOWN_OUTPUT_CHARS: usize = 5000;
 
 impl Engine {
     /// A check's name becomes its command here, so the plan holds whatever the config says later.
-    pub(crate) fn plan(&self, outline: Outline) -> Result<Plan> {
-        let working = &self.config.places.working;
+    pub(crate) fn plan(&self, outline: Outline, reach: &Reach) -> Result<Plan> {
+        let working = reach.places(&self.config.places).working;
         let mut folder = working.clone();
         if let Some(found) = &outline.sop {
             self.ensure_trusted(found)?;
@@ -66,6 +66,7 @@ impl Engine {
 
     /// What a caller who may not name commands may save: `sop` with its checks marked as names.
     pub(crate) async fn fit_to_save(&self, mut sop: Sop) -> Result<Sop> {
+        sop.check()?;
         for step in &mut sop.steps {
             step.is_check_named = step.check.is_some();
         }
@@ -79,8 +80,12 @@ impl Engine {
     }
 
     /// For the same caller.
-    pub(crate) async fn delete_sop_without_checks(&self, name: String) -> Result<()> {
-        self.with_library(move |library| {
+    pub(crate) async fn delete_sop_without_checks(
+        &self,
+        reach: &Reach,
+        name: String,
+    ) -> Result<()> {
+        self.with_library_in(reach, move |library| {
             ensure_no_check_is_lost(library.get(&name).ok(), &Sop::default())?;
             library.delete(&name)
         })

@@ -89,6 +89,10 @@ impl Library {
         }
     }
 
+    pub(crate) fn has_project_folder(&self) -> bool {
+        self.project.as_ref().is_some_and(|folder| folder.is_dir())
+    }
+
     pub(crate) fn folders(&self) -> impl Iterator<Item = (Scope, &PathBuf)> {
         self.project
             .iter()

@@ -223,7 +223,7 @@ pub(super) fn check_name(name: &str) -> Result<&str> {
 }
 
 impl Sop {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if self.steps.is_empty() == self.lenses.is_empty() {
             return Err(Error::usage(
                 "an SOP needs either `steps` or `lenses`",

@@ -26,7 +26,7 @@ const ADVERTISED: [(&str, &str); 8] = [
     ("check", ""),
 ];
 /// Explained by `ask` and `auto_reason`, where agents start. The other tools only name them.
-const EXPLAINED_ONCE: [&str; 4] = ["schema", "escalate", "verdict", "max_cost"];
+const EXPLAINED_ONCE: [&str; 5] = ["continue", "schema", "escalate", "verdict", "max_cost"];
 /// Shown only by the tools whose first release showed them, since the list has to stay short.
 const FORMERLY_ADVERTISED: [&str; 2] = ["fallback_providers", "enabled_tools"];
 /// Parameters whose names say enough.
@@ -112,7 +112,7 @@ fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpe
         .with(text("problem").required())
         .with(text("context"))
         .with(files())
-        .with(text("continue").help("A run_id to follow up"))
+        .with(text("continue").help("A run_id to follow up; give changed files again"))
         .with(Argument::new("schema", Form::Json).help("JSON Schema, as a string"));
     let is_older = algorithm != Algorithm::Direct;
     let is_shown = |name: &str| match name {

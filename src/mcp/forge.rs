@@ -72,11 +72,11 @@ impl Server {
                 offset,
             ),
             Verb::SopSave => self.save_sop(&arguments).await?,
-            Verb::SopList => paged(self.list_sops(&arguments).await?, "sops", offset),
-            Verb::SopGet => json!(engine.sop(&name).await?),
+            Verb::SopList => paged(self.list_sops(&arguments, &reach).await?, "sops", offset),
+            Verb::SopGet => json!(engine.sop_in(&reach, &name).await?),
             Verb::SopDelete => {
                 let deleted = json!({"action": "deleted", "name": name});
-                engine.delete_sop_without_checks(name).await?;
+                engine.delete_sop_without_checks(&reach, name).await?;
                 deleted
             }
         };
@@ -91,7 +91,7 @@ impl Server {
         let spec = SessionSpec {
             task: arguments.get("task").unwrap_or_default(),
             context: jobs::context(arguments, reach).await?,
-            plan: engine.plan(self.outline(arguments).await?)?,
+            plan: engine.plan(self.outline(arguments, reach).await?, reach)?,
         };
         let mut view = json!(engine.step_view(&engine.start_session(spec).await?, false));
         if !engine.config.warnings.is_empty() {
@@ -149,7 +149,7 @@ impl Server {
         save.await
     }
 
-    async fn list_sops(&self, arguments: &Arguments) -> Result<Value> {
+    async fn list_sops(&self, arguments: &Arguments, reach: &Reach) -> Result<Value> {
         let engine = &self.shared.engine;
         let query = Query {
             category: arguments.get("category"),
@@ -157,7 +157,7 @@ impl Server {
             words: arguments.get("q"),
         };
         let (found, mut warnings) = engine
-            .with_library(move |library| Ok(library.list(&query)))
+            .with_library_in(reach, move |library| Ok(library.list(&query)))
             .await?;
         warnings.truncate(NAMED_BROKEN_SOPS);
         warnings.extend(engine.import_advice().await.map(String::from));

@@ -27,7 +27,7 @@ impl Server {
         let context = context(&mut arguments, &reach).await?;
         let mut job = match algorithm {
             Algorithm::Review => review_job(&mut arguments, reach)?,
-            Algorithm::ForgeRun => self.forge_job(&mut arguments).await?,
+            Algorithm::ForgeRun => self.forge_job(&mut arguments, &reach).await?,
             _ => Job::new(
                 algorithm,
                 arguments.take::<String>("problem").unwrap_or_default(),
@@ -48,9 +48,9 @@ impl Server {
         })
     }
 
-    async fn forge_job(&self, arguments: &mut Arguments) -> Result<Job> {
+    async fn forge_job(&self, arguments: &mut Arguments, reach: &Reach) -> Result<Job> {
         let engine = &self.shared.engine;
-        let outline = self.outline(arguments).await?;
+        let outline = self.outline(arguments, reach).await?;
         match (
             arguments.take::<String>("session_id"),
             arguments.take::<String>("task"),
@@ -59,7 +59,7 @@ impl Server {
                 engine.job_for_session(&id, false).await
             }
             (None, Some(task)) => Ok(Job {
-                procedure: Some(engine.plan(outline)?.into()),
+                procedure: Some(engine.plan(outline, reach)?.into()),
                 ..Job::new(Algorithm::ForgeRun, task)
             }),
             _ => Err(Error::usage(
@@ -69,7 +69,11 @@ impl Server {
         }
     }
 
-    pub(super) async fn outline(&self, arguments: &mut Arguments) -> Result<Outline> {
+    pub(super) async fn outline(
+        &self,
+        arguments: &mut Arguments,
+        reach: &Reach,
+    ) -> Result<Outline> {
         let steps: Vec<SopStep> = arguments.take("steps").unwrap_or_default();
         if steps.iter().any(|step| step.check.is_some()) {
             return Err(Error::usage(
@@ -86,7 +90,7 @@ impl Server {
             sop: None,
         };
         if let Some(name) = arguments.take::<String>("sop") {
-            let found = self.shared.engine.sop(&name).await?;
+            let found = self.shared.engine.sop_in(reach, &name).await?;
             arguments.warnings.extend(found.warnings.clone());
             outline.sop = Some(found);
         }

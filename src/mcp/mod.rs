@@ -33,6 +33,7 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
+use self::forge::Verb;
 pub(crate) use self::link::serve_stdio;
 pub(crate) use self::network::{Network, serve_network};
 use self::results::ToolOutput;
@@ -180,13 +181,24 @@ impl Server {
         let names_files = arguments
             .get::<Vec<String>>("files")
             .is_some_and(|files| !files.is_empty());
+        let reads_project = names_files || matches!(tool.action, Action::Reason(Algorithm::Review));
+        let seeks_sop = arguments.values.contains_key("sop")
+            || matches!(
+                tool.action,
+                Action::Forge(Verb::SopList | Verb::SopGet | Verb::SopDelete)
+            );
         let mut reach = Reach::Nowhere;
-        if names_files || matches!(tool.action, Action::Reason(Algorithm::Review)) {
+        if reads_project || seeks_sop {
             let answers = request.input_responses.as_ref();
             if let Some(question) = self.question_for_roots(answers, call) {
                 return Ok(question.into());
             }
-            reach = self.reach(answers, call).await?;
+            match self.reach(answers, call).await {
+                Ok(found) => reach = found,
+                Err(error) if reads_project => return Err(error),
+                // The user's own SOPs need no project.
+                Err(_) => {}
+            }
         }
         let engine = &self.shared.engine;
         let output = match tool.action {

@@ -241,3 +241,31 @@ fn a_reply_is_shown_with_its_lines_while_it_is_written() {
         .sees("       return 1")
         .exits(4);
 }
+
+#[test]
+fn a_text_that_a_check_refused_can_be_submitted_again() {
+    let home = Home::new();
+    home.write(
+        "state/sops/ship.toml",
+        "steps = [{instruction = 'Test', check = 'test -e green'}, 'Report']",
+    );
+    let mut terminal = Terminal::run(&home, &["forge", "start", "Ship", "--sop", "ship"]);
+    terminal
+        .sees("Step 1 of 2")
+        .picks(0)
+        .sees("empty line")
+        .types("All pass\n\n")
+        .sees("check has failed");
+    home.write("work/green", "");
+    terminal
+        .sees("Step 1 of 2")
+        .picks(7)
+        .sees("Step 2 of 2")
+        .picks(4)
+        .sees("rtk forge resume")
+        .exits(0);
+    assert_eq!(
+        home.json(&["forge", "review"])["trace"][0]["output"],
+        "All pass"
+    );
+}

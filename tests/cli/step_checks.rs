@@ -291,3 +291,45 @@ fn no_other_way_to_name_a_repositorys_file_makes_it_trusted() {
         home.shell(line).exits(2).says("is not trusted");
     }
 }
+
+#[test]
+fn a_root_elsewhere_gives_its_sops_and_is_where_checks_run() {
+    let home = Home::new().config("checks.here = 'cat mark; false'");
+    let sop = "steps = [{instruction = 'Test', check = 'here'}]";
+    home.write("other/.reasoning-tools/sops/theirs.toml", sop)
+        .write("state/sops/mine.toml", sop)
+        .write("other/mark", "in the root");
+    let mut client = Client::start(&home, &["--root", "../other"]);
+    assert_eq!(
+        client.call("forge_sop_list", json!({"q": "theirs"}))["count"],
+        1
+    );
+    for name in ["theirs", "mine"] {
+        client.call("forge_start", json!({"task": "t", "sop": name}));
+        let refusal = client.refusal(
+            "forge_step",
+            json!({"session_id": "last", "output": "Done"}),
+        );
+        assert!(refusal.contains("in the root"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_step_that_is_saved_again_keeps_its_check() {
+    let home = Home::new();
+    home.write("state/sops/ship.toml", SOP);
+    home.run(&[
+        "sop",
+        "save",
+        "ship",
+        "--step",
+        "Plan",
+        "--step",
+        "Make the tests pass",
+    ])
+    .exits(0);
+    assert!(home.json(&["sop", "get", "ship"])["steps"][1]["check"].is_string());
+    home.run(&["sop", "save", "ship", "--step", "Plan"])
+        .exits(0)
+        .says("is gone with its step");
+}

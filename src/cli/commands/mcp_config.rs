@@ -173,7 +173,11 @@ pub(super) async fn run(Args { client }: Args, context: &Context) -> Exit {
         _ => {}
     }
     advice.push(who_will_think(&engine).await);
-    if let Some(variable) = client.own_key() {
+    let is_settled = engine
+        .usual_route(None, None)
+        .await
+        .is_ok_and(|route| route.named);
+    if let Some(variable) = client.own_key().filter(|_| !is_settled) {
         advice.push(format!("If the client runs with {variable}, rtk may use and bill that key too; `providers.default` in the config settles which provider it takes."));
     }
     advice.extend(

@@ -155,7 +155,19 @@ fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(S
             sop = file.sop;
             None
         }
-        None if has_body => None,
+        None if has_body => {
+            // There is no flag for a check, so a step that is given again must keep its own.
+            let earlier = engine.library().get(&args.name).ok();
+            let earlier =
+                earlier.filter(|found| found.scope == scope && found.sop.checks().next().is_some());
+            earlier.map(|found| FoundSop {
+                sop: Sop {
+                    steps: found.sop.steps,
+                    ..Sop::default()
+                },
+                ..found
+            })
+        }
         None => engine.library().get(&args.name).ok(),
     };
     if let Some(found) = found {
@@ -168,7 +180,7 @@ fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(S
         sop = found.sop;
     }
     if has_body {
-        sop.steps = args.steps.into_iter().map(SopStep::from).collect();
+        sop.steps = with_checks_kept(args.steps, &sop.steps, ui);
         sop.lenses = args.lenses;
     } else if sop.steps_count() == 0 && ui.may_prompt() {
         sop.steps = prompts::several("Step")?
@@ -193,6 +205,24 @@ fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(S
         ..sop
     };
     Ok((sop, is_vouched_for))
+}
+
+fn with_checks_kept(instructions: Vec<String>, earlier: &[SopStep], ui: Ui) -> Vec<SopStep> {
+    let step = |instruction: String| {
+        let same = earlier
+            .iter()
+            .find(|step| step.instruction.trim() == instruction.trim());
+        same.cloned().unwrap_or_else(|| instruction.into())
+    };
+    let steps: Vec<SopStep> = instructions.into_iter().map(step).collect();
+    for gone in earlier.iter().filter(|step| !steps.contains(step)) {
+        if let Some(check) = &gone.check {
+            ui.warn(&format!(
+                "the check `{check}` is gone with its step; `rtk sop edit` can put it on another"
+            ));
+        }
+    }
+    steps
 }
 
 /// A repository's file that the user has just written needs no accepting.

@@ -13,7 +13,7 @@ pub(super) fn edit(step: &Step, text: &str, ui: Ui) -> Result<Option<String>> {
     let note = format!("{OPENING}{}:\n{}\n{CLOSING}", step.role, step.instruction);
     let edited = prompts::edit(&format!("{note}\n\n{text}"), ".md")?;
     let changed = edited
-        .map(|edited| without_note(&edited))
+        .map(|edited| without_note(edited.trim_start_matches('\u{feff}')))
         .filter(|edited| edited.trim() != text.trim());
     if changed.is_none() {
         ui.note("nothing was changed, so nothing is submitted");

@@ -38,6 +38,7 @@ enum Move {
     Pause,
     Finish,
     Undo,
+    Resubmit,
 }
 
 const MOVES: [(Move, &str); 7] = [
@@ -134,9 +135,15 @@ async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Opt
         "session {id}: {}",
         text::one_line(&session.spec.task, 200)
     ));
+    let mut refused: Option<String> = None;
     while let Some(step) = session.next_step() {
         show_step(&session, step);
-        let output = match prompts::choose("This step", &MOVES)? {
+        let mut moves = MOVES.to_vec();
+        if refused.is_some() {
+            moves.push((Move::Resubmit, "Submit the refused text again"));
+        }
+        let output = match prompts::choose("This step", &moves)? {
+            Move::Resubmit => refused.clone(),
             Move::Type => {
                 ui::write_err(
                     &aside()
@@ -147,7 +154,8 @@ async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Opt
                 Some(compose::read().map_err(prompts::failure)?)
             }
             Move::Edit => {
-                let current = session.current_text.as_deref().unwrap_or_default();
+                let current = refused.as_ref().or(session.current_text.as_ref());
+                let current = current.map_or("", String::as_str);
                 back_to_menu_on_error(editor::edit(step, current, ui), ui)?
             }
             Move::Draft => back_to_menu_on_error(draft(engine, &id, step, ui).await, ui)?,
@@ -174,8 +182,11 @@ async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Opt
         };
         if let Some(output) = output.filter(|output| !output.trim().is_empty()) {
             submit(engine, &session, &output, ui).await;
+            refused = Some(output);
         }
+        let index = session.index;
         (session, _) = engine.session(&id).await?;
+        refused = refused.filter(|_| session.index == index);
     }
     Ok(Some(session))
 }

@@ -18,7 +18,7 @@ use crate::cli::{Context, examples, outcome, signals};
 use crate::engine::history::Body;
 use crate::engine::sessions::Submitted;
 use crate::engine::views::LISTED_STATUSES;
-use crate::engine::{Engine, Job};
+use crate::engine::{Engine, Job, Reach};
 use crate::forge::session::{Session, SessionSpec};
 use crate::store::runs::{Among, RowStatus};
 use crate::strategy::{Algorithm, Values};
@@ -159,7 +159,7 @@ async fn start(engine: &Engine, mut args: StartArgs, context: &Context) -> Exit 
     let spec = SessionSpec {
         task: input.problem,
         context: input.context,
-        plan: engine.plan(outline)?,
+        plan: engine.plan(outline, &Reach::default())?,
     };
     go_on(engine, engine.start_session(spec).await?, ui).await
 }
@@ -230,7 +230,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
         }
         None if is_bare_replay && !has_plan => Job::new(Algorithm::ForgeRun, ""),
         None => Job {
-            procedure: Some(engine.plan(outline)?.into()),
+            procedure: Some(engine.plan(outline, &Reach::default())?.into()),
             ..Job::new(Algorithm::ForgeRun, input.problem.clone())
         },
     };

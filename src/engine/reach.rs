@@ -1,0 +1,58 @@
+//! Which project a caller works in.
+
+use crate::config::Places;
+use crate::forge::library::Library;
+use crate::workspace::Project;
+use crate::workspace::change::Repository;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Reach {
+    #[default]
+    AroundWorkingFolder,
+    Around(Project),
+    /// Only one that lies wholly within the project.
+    Within(Project),
+    Nowhere,
+}
+
+impl Reach {
+    /// `own`, with the folder in which the caller's SOPs are sought and their checks run. That stays the working folder if it
+    /// lies in the project, or has SOPs.
+    pub(super) fn places(&self, own: &Places) -> Places {
+        let mut places = own.clone();
+        if let Self::Around(project) | Self::Within(project) = self
+            && !own
+                .working
+                .canonicalize()
+                .is_ok_and(|working| project.holds(&working))
+            && !Library::new(own, true).has_project_folder()
+        {
+            places.working = project.main_root().into();
+        }
+        places
+    }
+
+    /// The one that a review may read.
+    pub(super) fn repository(&self, places: &Places) -> Result<Repository> {
+        let out_of_reach = || {
+            Error::usage(
+                "no repository is open to review from here",
+                "send the change as `diff`",
+            )
+        };
+        match self {
+            Self::AroundWorkingFolder => Repository::around(&places.working),
+            Self::Around(project) => Repository::around(project.main_root()),
+            Self::Within(project) => {
+                let repository = Repository::around(project.main_root())?;
+                let is_within = repository
+                    .root
+                    .canonicalize()
+                    .is_ok_and(|root| project.holds(&root));
+                is_within.then_some(repository).ok_or_else(out_of_reach)
+            }
+            Self::Nowhere => Err(out_of_reach()),
+        }
+    }
+}
