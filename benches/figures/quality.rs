@@ -13,7 +13,7 @@ use crate::support::Home;
 use crate::{heading, json_lines, needs};
 
 /// No prompt was tuned on these rows.
-const GSM8K_ROWS: Range<usize> = 260..290;
+const GSM8K_ROWS: Range<usize> = 140..170;
 const HUMANEVAL_ROWS: Range<usize> = 40..70;
 const CHECK: [&str; 4] = ["--check", "python3 check.py", "--check-timeout", "10s"];
 /// A server decodes several replies together in little more than the time of one.

@@ -49,7 +49,9 @@ static QUANTITY: Pattern = pattern!(
     r" how (?:many|much|old|far|long|tall|fast) | what (?:percent|percentage|fraction) ",
     r"| what (?:is|s|was) the (?:sum|product|total|average|mean|remainder|probability|area|perimeter|value|next number) ",
 );
-static CALCULATE: Pattern = pattern!(r"^(?:calculate|compute|evaluate|simplify|solve) ");
+static CALCULATE: Pattern = pattern!(
+    r"^(?:calculate|compute|evaluate|simplify|solve) |^(?:if|given|assuming) .* (?:calculate|compute) "
+);
 /// These ask for a value only where there is something to work it out from.
 static ASKS_FOR_VALUE: Pattern = pattern!(r"^(?:find|determine) | what (?:is|s|was|will|would) ");
 static ASKS_FOR_OPINION: Pattern =

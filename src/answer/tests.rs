@@ -29,6 +29,7 @@ fn a_problem_shows_what_it_asks_for() {
                 SUM,
                 "What is 47 * 86?",
                 "17*23",
+                "If a box holds 12 eggs, calculate the eggs in 7 boxes.",
                 "Compute $\\frac{1}{2} + 3$.",
                 "一共有多少只羊？",
             ][..],

@@ -7,8 +7,8 @@ use futures_util::future::BoxFuture;
 use super::journal::{Found, StoredReply};
 use super::tries::{Reader, Sequel, Try};
 use super::{
-    Activity, Fault, Flow, Halt, Medium, Milestone, Opening, Posed, Prompt, Question, Run, Spread,
-    Thinker, Unused, Update, Usage,
+    Activity, Fault, Flow, Halt, Medium, Milestone, Opening, Posed, Prompt, Question, Run, Thinker,
+    Unused, Update, Usage,
 };
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{Preamble, Request, Signal};
@@ -206,7 +206,7 @@ impl Run {
             may_repeat_input: question.prompt.may_repeat_input,
             needs_more_room: self.progress().need_more_room.contains(question.kind),
             is_one_of_many: question.prompt.is_dispensable,
-            temperature: question.prompt.spread.temperature(),
+            temperature: question.prompt.temperature(self.form()),
             seed: 0,
             model: question.prompt.model.clone(),
         };
@@ -365,8 +365,7 @@ impl Run {
     /// It follows from the key, and differs each time that the question is put again. The plain call is the same
     /// request whichever strategy makes it.
     fn seed(&self, key: &str, prompt: &Prompt) -> u64 {
-        let is_plain_call = prompt.opening == Opening::Bare && prompt.spread == Spread::Steady;
-        let name = if is_plain_call { "plain" } else { key };
+        let name = if prompt.is_plain_call() { "plain" } else { key };
         let of_key = u64::from_str_radix(&text::short_digest(&[name]), 16).unwrap_or_default();
         of_key.rotate_left(self.progress().journal.times_answered(key))
     }

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Brief, Opening};
+use crate::answer::Form;
 use crate::model::request::{Example, ToyForm};
 use crate::model::shape::Shape;
 use crate::model::{ModelChoice, reply};
@@ -74,7 +75,7 @@ pub(crate) enum Spread {
 }
 
 impl Spread {
-    pub(super) fn temperature(self) -> f64 {
+    fn temperature(self) -> f64 {
         match self {
             Self::Steady => 0.2,
             Self::Moderate => 0.5,
@@ -137,6 +138,20 @@ impl Default for Prompt {
 }
 
 impl Prompt {
+    /// Whether it is what `ask` sends.
+    pub(super) fn is_plain_call(&self) -> bool {
+        self.opening == Opening::Bare && self.spread == Spread::Steady
+    }
+
+    /// A sum has one right answer, so its plain call takes the likeliest way there. A strategy that starts from that call
+    /// then differs from `ask` by what it adds, and not by chance.
+    pub(super) fn temperature(&self, form: Form) -> f64 {
+        if self.is_plain_call() && form == Form::Number {
+            return 0.0;
+        }
+        self.spread.temperature()
+    }
+
     /// With nothing after the user's own words.
     pub(crate) fn bare(self) -> Self {
         Self {

@@ -55,6 +55,8 @@ pub(super) struct Solve {
     pub(super) is_retry: bool,
     /// It is one of many independent samples.
     pub(super) is_sample: bool,
+    /// It is its model's first sample. For a sum that is the plain call, which the others then have to outvote.
+    pub(super) is_first: bool,
     /// It is put with no instruction.
     pub(super) is_bare: bool,
     pub(super) model: Option<ModelChoice>,
@@ -67,6 +69,7 @@ impl Solve {
             notes: String::new(),
             is_retry: false,
             is_sample: false,
+            is_first: false,
             is_bare: false,
             model: None,
         }
@@ -116,8 +119,10 @@ impl Question for Solve {
     type Reply = Solution;
 
     fn prompt(&self) -> Prompt {
+        let is_bare_sum = self.is_bare && self.form == Form::Number;
         let spread = match (self.is_sample, self.is_retry) {
-            (true, _) if self.is_bare && self.form == Form::Number => Spread::Moderate,
+            (true, _) if is_bare_sum && self.is_first => Spread::Steady,
+            (true, _) if is_bare_sum => Spread::Moderate,
             (true, _) | (_, true) => Spread::Wide,
             (false, false) => Spread::Steady,
         };

@@ -212,6 +212,13 @@ impl Vote {
             .unwrap_or(self.batch_size)
     }
 
+    fn is_first_of_its_model(&self, number: usize) -> bool {
+        match self.models.get(number - 1) {
+            Some(model) => !self.models[..number - 1].contains(model),
+            None => number == 1,
+        }
+    }
+
     async fn draw(&self, run: &Run, number: usize) -> Flow<Sample> {
         let run = &run.scope(&format!("sample/{number}"), run.brief());
         let model = self.models.iter().cycle().nth(number - 1).cloned();
@@ -222,6 +229,7 @@ impl Vote {
         };
         let question = Solve {
             is_sample: true,
+            is_first: self.is_first_of_its_model(number),
             is_bare: needs_no_instruction(run),
             model: model.clone(),
             ..Solve::for_form(form)

@@ -217,3 +217,23 @@ fn a_sum_or_code_is_first_put_in_the_users_own_words_alone() {
         }
     }
 }
+
+#[test]
+fn on_a_sum_auto_and_vote_start_from_the_very_request_of_ask() {
+    let endpoint = saying("Answer: 18".into(), "18");
+    let home = Home::with(&endpoint);
+    for strategy in ["ask", "auto", "vote"] {
+        home.run(&[strategy, SUM]).exits(0);
+    }
+    let calls = endpoint.calls();
+    let likeliest: Vec<_> = calls
+        .iter()
+        .filter(|call| call.body["temperature"] == 0.0)
+        .collect();
+    assert_eq!((likeliest.len(), calls.len()), (3, 6));
+    assert!(
+        likeliest
+            .iter()
+            .all(|call| call.body["messages"] == calls[0].body["messages"])
+    );
+}

@@ -20,7 +20,7 @@ async def exercise(client):
     async def on_progress(done, total, message):
         progress.append(message)
 
-    assert len((await client.list_tools()).tools) == 21
+    assert len((await client.list_tools()).tools) == 23
     outcome = await call("dialectic_reason", {"problem": "Why?"}, progress_callback=on_progress)
     assert outcome["final_answer"] == "42" and progress
 
