@@ -127,3 +127,26 @@ pub(super) fn outlive_ctrl_c() {
         tokio::signal::ctrl_c(),
     ));
 }
+
+/// Runs a prompt out of earshot of children that end meanwhile. The prompt library takes any signal for Ctrl-C.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+pub(super) fn undisturbed<T>(prompt: impl FnOnce() -> T) -> T {
+    // SAFETY: all zeroes is a valid `sigset_t`, and the calls change only these sets and this thread's mask.
+    let usual = unsafe {
+        let [mut child_ended, mut usual]: [libc::sigset_t; 2] = std::mem::zeroed();
+        libc::sigemptyset(&mut child_ended);
+        libc::sigaddset(&mut child_ended, libc::SIGCHLD);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &child_ended, &mut usual);
+        usual
+    };
+    let answer = prompt();
+    // SAFETY: it is the mask that this thread had before.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &usual, std::ptr::null_mut()) };
+    answer
+}
+
+#[cfg(not(unix))]
+pub(super) fn undisturbed<T>(prompt: impl FnOnce() -> T) -> T {
+    prompt()
+}

@@ -6,6 +6,7 @@ use crate::STRATEGIES;
 use crate::support::{Act, Endpoint, Home, REFUSAL, Script};
 
 const SUM: &str = "Ann sells 9 eggs for $2 each. How much does she earn?";
+const STORY: &str = "Ann picks 12 apples and 7 pears on Monday, and eats 3 of them. How many fruits does she have left?";
 const FUNCTION: &str = "def cells(row):\n    return row.split(\"\\t\")  # D:\\new";
 
 /// Gives `reply` to every plain question, and is sure of itself in JSON.
@@ -208,8 +209,7 @@ fn auto_lists_no_tools_for_code_or_a_word_problem_unless_they_are_asked_for() {
 
 #[test]
 fn a_sum_or_code_is_first_put_in_the_users_own_words_alone() {
-    let story = "Ann picks 12 apples and 7 pears on Monday, and eats 3 of them. How many fruits does she have left?";
-    for problem in [story, "Write a Python function that adds two numbers"] {
+    for problem in [STORY, "Write a Python function that adds two numbers"] {
         for strategy in ["ask", "auto", "sequential", "vote"] {
             let endpoint = Endpoint::scripted(Script::sure("16"));
             Home::with(&endpoint).json(&[strategy, problem]);
@@ -223,7 +223,7 @@ fn on_a_sum_auto_and_vote_start_from_the_very_request_of_ask() {
     let endpoint = saying("Answer: 18".into(), "18");
     let home = Home::with(&endpoint);
     for strategy in ["ask", "auto", "vote"] {
-        home.run(&[strategy, SUM]).exits(0);
+        home.run(&[strategy, STORY]).exits(0);
     }
     let calls = endpoint.calls();
     let likeliest: Vec<_> = calls

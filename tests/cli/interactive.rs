@@ -6,11 +6,12 @@ use std::process::Child;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use rustix::process::Signal;
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 use serde_json::json;
 
-use crate::support::{Act, Endpoint, Home, Script, wait_until};
+use crate::support::{Act, Endpoint, Home, Script};
 
 const DOWN: &str = "\x1b[B";
 
@@ -66,34 +67,41 @@ impl Terminal {
         }
     }
 
+    /// On giving up, it shows what the program has written.
     #[track_caller]
-    fn sees(&mut self, text: &str) -> &mut Self {
+    fn awaits<T>(&self, what: &str, found: impl Fn(&[u8]) -> Option<T>) -> T {
         let start = Instant::now();
         loop {
             let screen = self.screen.lock().unwrap().clone();
-            if let Some(at) = screen[self.seen..]
-                .windows(text.len())
-                .position(|window| window == text.as_bytes())
-            {
-                self.seen += at + text.len();
-                return self;
+            if let Some(found) = found(&screen[self.seen..]) {
+                return found;
             }
             assert!(
                 start.elapsed() < Duration::from_secs(30),
-                "no {text:?} in:\n{}",
+                "no {what} in:\n{}",
                 String::from_utf8_lossy(&screen)
             );
             std::thread::sleep(Duration::from_millis(5));
         }
     }
 
+    #[track_caller]
+    fn sees(&mut self, text: &str) -> &mut Self {
+        let at = self.awaits(&format!("{text:?}"), |screen| {
+            screen
+                .windows(text.len())
+                .position(|window| window == text.as_bytes())
+        });
+        self.seen += at + text.len();
+        self
+    }
+
     /// Waits for the program to be reading keys, as a person would.
+    #[track_caller]
     fn types(&mut self, keys: &str) -> &mut Self {
-        wait_until(|| {
-            !tcgetattr(&self.keyboard)
-                .unwrap()
-                .local_modes
-                .contains(LocalModes::ICANON)
+        self.awaits("prompt for keys", |_| {
+            let modes = tcgetattr(&self.keyboard).unwrap().local_modes;
+            (!modes.contains(LocalModes::ICANON)).then_some(())
         });
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
@@ -257,9 +265,11 @@ fn a_text_that_a_check_refused_can_be_submitted_again() {
         .types("All pass\n\n")
         .sees("check has failed");
     home.write("work/green", "");
+    terminal.sees("Submit the refused text").types("");
+    // What is left of the check may end while the menu waits.
+    crate::signal(&terminal.child, Signal::CHILD);
     terminal
-        .sees("Step 1 of 2")
-        .picks(7)
+        .types(&format!("{}\r", DOWN.repeat(7)))
         .sees("Step 2 of 2")
         .picks(4)
         .sees("rtk forge resume")

@@ -127,8 +127,12 @@ fn a_schema_that_asks_for_endless_work_is_refused_before_any_call() {
 fn a_hang_up_ends_a_running_check() {
     let home = Home::with(&Endpoint::scripted(Script::sure("42")));
     let check = "sleep 600 & echo $! > pid.new; mv pid.new pid; wait";
+    // If the tests run under `nohup`, rtk inherits its deafness to hang-ups.
+    let hearing = "import os, signal, sys; signal.signal(signal.SIGHUP, signal.SIG_DFL); os.execv(sys.argv[1], sys.argv[1:])";
     let child = home
-        .command(&["seq", "Why?", "--check", check])
+        .program("python3")
+        .args(["-c", hearing, env!("CARGO_BIN_EXE_rtk")])
+        .args(["seq", "Why?", "--check", check])
         .spawn()
         .unwrap();
     wait_until(|| home.path("work/pid").exists());

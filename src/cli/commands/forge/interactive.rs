@@ -4,7 +4,7 @@ use super::{editor, print, prompts, save_as_sop};
 use crate::cli::commands::Exit;
 use crate::cli::signals;
 use crate::cli::ui::live::Live;
-use crate::cli::ui::{self, Ui, aside, compose};
+use crate::cli::ui::{self, Ui, aside};
 use crate::engine::{Engine, Job, Outcome, Watch};
 use crate::forge::library::Query;
 use crate::forge::session::Session;
@@ -151,7 +151,7 @@ async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Opt
                         .apply_to("End with an empty line.")
                         .to_string(),
                 );
-                Some(compose::read().map_err(prompts::failure)?)
+                Some(prompts::long_text()?)
             }
             Move::Edit => {
                 let current = refused.as_ref().or(session.current_text.as_ref());

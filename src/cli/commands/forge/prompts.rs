@@ -3,7 +3,13 @@
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Confirm, Editor, FuzzySelect, Input, Select};
 
+use crate::cli::signals;
+use crate::cli::ui::compose;
 use crate::{Error, Result, text};
+
+fn answer_to<T, E: Into<std::io::Error>>(prompt: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    signals::undisturbed(prompt).map_err(failure)
+}
 
 pub(super) fn failure(error: impl Into<std::io::Error>) -> Error {
     let error = error.into();
@@ -26,12 +32,16 @@ pub(in crate::cli) fn optional_line(prompt: &str) -> Result<String> {
 }
 
 fn read_line(prompt: &str, may_be_empty: bool) -> Result<String> {
-    let typed: String = Input::with_theme(&ColorfulTheme::default())
+    let theme = ColorfulTheme::default();
+    let input = Input::<String>::with_theme(&theme)
         .with_prompt(prompt)
-        .allow_empty(may_be_empty)
-        .interact_text()
-        .map_err(failure)?;
-    Ok(typed.trim().into())
+        .allow_empty(may_be_empty);
+    Ok(answer_to(|| input.interact_text())?.trim().into())
+}
+
+/// Typed or pasted, and ended by an empty line.
+pub(super) fn long_text() -> Result<String> {
+    answer_to(compose::read)
 }
 
 /// One or more lines, ended by an empty one.
@@ -47,13 +57,12 @@ pub(in crate::cli) fn several(what: &str) -> Result<Vec<String>> {
 }
 
 pub(super) fn choose<T: Copy>(prompt: &str, options: &[(T, &str)]) -> Result<T> {
-    let index = Select::with_theme(&ColorfulTheme::default())
+    let theme = ColorfulTheme::default();
+    let menu = Select::with_theme(&theme)
         .with_prompt(prompt)
         .items(options.iter().map(|(_, label)| label))
-        .default(0)
-        .interact()
-        .map_err(failure)?;
-    Ok(options[index].0)
+        .default(0);
+    Ok(options[answer_to(|| menu.interact())?].0)
 }
 
 /// The index of the label chosen from a list that narrows as the person types.
@@ -64,21 +73,21 @@ pub(super) fn search(prompt: &str, labels: &[String]) -> Result<usize> {
     let labels = labels.iter().map(|label| {
         console::truncate_str(&text::printable(&text::one_line(label, 200)), room, "…").into_owned()
     });
-    FuzzySelect::with_theme(&ColorfulTheme::default())
+    let theme = ColorfulTheme::default();
+    let menu = FuzzySelect::with_theme(&theme)
         .with_prompt(prompt)
         .items(labels)
         .default(0)
-        .max_length(12)
-        .interact()
-        .map_err(failure)
+        .max_length(12);
+    answer_to(|| menu.interact())
 }
 
 pub(super) fn confirm(prompt: &str) -> Result<bool> {
-    Confirm::with_theme(&ColorfulTheme::default())
+    let theme = ColorfulTheme::default();
+    let question = Confirm::with_theme(&theme)
         .with_prompt(prompt)
-        .default(false)
-        .interact()
-        .map_err(failure)
+        .default(false);
+    answer_to(|| question.interact())
 }
 
 /// None when the editor failed or was aborted.
