@@ -1,6 +1,11 @@
 //! Going on with a reply that was cut off at the output limit, so that its start is not paid for twice.
 
+use crate::answer::{Pattern, pattern};
 use crate::model::reply;
+
+static LEAD_IN: Pattern = pattern!(
+    r"(?i)^\s*(?:(?:sure|okay|ok|certainly|of course)[,.!] )?(?:here(?:'s| is) the (?:rest|remainder|continuation)|continuing)[^\n]{0,60}:\n+"
+);
 
 /// A shorter start is not worth the risk of a seam.
 const LEAST_BYTES: usize = 200;
@@ -9,6 +14,8 @@ const FENCE: &str = "```";
 const SAME_OPENING_CHARS: usize = 80;
 /// Whole lines may well come twice, so a shorter overlap of several is not trusted.
 const LEAST_OVERLAP_BYTES: usize = 40;
+/// Less than this of a line's end may come twice by chance.
+const LEAST_PHRASE_BYTES: usize = 10;
 const LOOP_BYTES: usize = 200;
 const LOOP_TURNS: usize = 5;
 
@@ -29,7 +36,7 @@ pub(super) fn is_looping(reply: &str, shared: &str) -> bool {
 pub(super) fn request(start: &str) -> String {
     format!(
         "Your reply was cut off at the output limit. So far it is:\n<reply>\n{start}\n</reply>\n\n\
-         Write the rest of it and nothing else. Begin with its last line, written again in full."
+         Write the rest of it and nothing else. Begin with its last line, written again in full; of a long paragraph, the last sentence will do."
     )
 }
 
@@ -41,18 +48,47 @@ pub(super) fn joined(start: &str, second: &str) -> String {
     };
     let second = second.strip_prefix("<reply>\n").unwrap_or(second);
     let second = second.trim_end().strip_suffix("</reply>").unwrap_or(second);
+    let second = &second[LEAD_IN.find(second).map_or(0, |lead_in| lead_in.end())..];
     let open_block = open_block(start);
     let rest = match open_block.and(reopened(second)) {
         Some(inside) => inside,
         None => second,
     };
-    if let Some(overlap) = overlap_start(start, rest) {
+    if let Some(overlap) = overlap_start(start, rest).or_else(|| phrase_start(start, rest)) {
         return format!("{}{}", &start[..overlap], rest.trim_start());
     }
     if opens_alike(start, second) || open_block.is_some_and(|block| opens_alike(block, rest)) {
         return second.into();
     }
+    if let Some(words) = rest
+        .strip_prefix("...")
+        .or(rest.strip_prefix('…'))
+        .filter(|words| open_block.is_none() && words.starts_with(char::is_alphabetic))
+    {
+        return joined(start, &format!(" {words}"));
+    }
+    if repeats_indentation(start, rest) {
+        return format!("{}{rest}", start.trim_end_matches([' ', '\t']));
+    }
     format!("{start}{rest}")
+}
+
+/// Whether `start` was cut in a line's indentation, and `rest` begins with that line in full.
+fn repeats_indentation(start: &str, rest: &str) -> bool {
+    let depth = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let Some((ended, cut)) = start
+        .rsplit_once('\n')
+        .filter(|(_, cut)| cut.trim().is_empty())
+    else {
+        return false;
+    };
+    let lines = || ended.lines().filter(|line| !line.trim().is_empty());
+    let is_usual = |wanted: usize| lines().any(|line| depth(line) == wanted);
+    let own = depth(rest);
+    let must_be_deeper = lines()
+        .next_back()
+        .is_some_and(|last| last.ends_with([':', '{', '[', '(']) && own <= depth(last));
+    own >= cut.len() && !must_be_deeper && (is_usual(own) || !is_usual(own + cut.len()))
 }
 
 /// The inside of the code block that the text ends in.
@@ -85,12 +121,28 @@ fn overlap_start(start: &str, rest: &str) -> Option<usize> {
         let is_unfinished = !end.trim_end().contains('\n') || !end.ends_with('\n');
         // The rest of a fence looks just like its start.
         let is_split_fence = FENCE.starts_with(end) && !rest.starts_with(FENCE);
+        // In a run of equal lines any number of them fits, and only the last was asked for.
+        let first = rest.lines().next().unwrap_or_default();
+        let lines = || end.lines().map(str::trim).filter(|line| !line.is_empty());
+        let is_run = lines().count() > 1 && lines().all(|line| first.starts_with(line));
         !end.is_empty()
             && !is_split_fence
+            && !is_run
             && (is_unfinished || end.len() >= LEAST_OVERLAP_BYTES)
             && rest.starts_with(end)
     });
     Some(start.len() - repeated?.len())
+}
+
+/// The same, where it begins with a word of the last line.
+fn phrase_start(start: &str, rest: &str) -> Option<usize> {
+    let line = start.rfind('\n').map_or(0, |at| at + 1);
+    let mut words = start[line..]
+        .match_indices(' ')
+        .map(|(at, _)| line + at + 1);
+    words.find(|at| {
+        start.len() - at >= LEAST_PHRASE_BYTES && rest.trim_start().starts_with(&start[*at..])
+    })
 }
 
 fn opens_alike(first: &str, second: &str) -> bool {
@@ -127,6 +179,7 @@ mod tests {
             whole[function..].to_owned(),
             whole[whole.find("def f6").unwrap()..].to_owned(),
             format!("Continuing:\n\n```python\n{}", &whole[line..]),
+            format!("Sure, here is the rest:\n{}", &whole[line..]),
             whole.clone(),
         ] {
             assert_eq!(joined(&whole[..cut], &second), whole, "{second}");
@@ -141,11 +194,34 @@ mod tests {
     fn a_reply_can_be_cut_anywhere() {
         let whole = file();
         for cut in LEAST_BYTES..whole.len() {
-            let line = whole[..cut].trim_end().rfind('\n').unwrap() + 1;
-            for second in [&whole[cut..], &whole[line..]] {
+            let line = whole[..cut].rfind('\n').unwrap() + 1;
+            let written_line = whole[..cut].trim_end().rfind('\n').unwrap() + 1;
+            for second in [&whole[cut..], &whole[line..], &whole[written_line..]] {
                 assert_eq!(joined(&whole[..cut], second), whole, "{cut}");
             }
         }
+    }
+
+    #[test]
+    fn a_paragraph_goes_on_from_its_last_words() {
+        let start = "There was once a hermit. He lived in a";
+        for second in [
+            "He lived in a cave.",
+            " cave.",
+            "Sure! Continuing from where I left off:\n\n...cave.",
+        ] {
+            assert_eq!(joined(start, second), format!("{start} cave."));
+        }
+    }
+
+    #[test]
+    fn equal_lines_at_the_seam_are_all_kept() {
+        let row = "  [0, 0],\n";
+        let start = format!("grid = [\n{row}{row}  [0,");
+        assert_eq!(
+            joined(&start, &format!("{}]", row.repeat(3))),
+            format!("grid = [\n{}]", row.repeat(5))
+        );
     }
 
     #[test]
