@@ -164,6 +164,7 @@ impl Run {
         if let Some(successor) = &self.successor {
             let prompt = &mut question.prompt;
             prompt.model = Some(successor.model.clone());
+            prompt.is_handed_over = true;
             if prompt.takes_handover {
                 prompt.notes = format!("{}\n{}", successor.handover, prompt.notes);
             }

@@ -108,6 +108,8 @@ pub(crate) struct Prompt {
     pub(crate) own_check: String,
     /// A model that has taken the run over is told what came before.
     pub(crate) takes_handover: bool,
+    /// It is put to such a model.
+    pub(crate) is_handed_over: bool,
     pub(crate) spread: Spread,
     /// It is one of many, so a content filter's refusal counts as a reply that cannot be used, and ends nothing.
     pub(crate) is_dispensable: bool,
@@ -129,6 +131,7 @@ impl Default for Prompt {
             names_check: false,
             own_check: String::new(),
             takes_handover: false,
+            is_handed_over: false,
             size: 2048,
             spread: Spread::Steady,
             is_dispensable: false,

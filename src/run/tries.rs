@@ -42,6 +42,15 @@ impl<T> Try<'_, T> {
         if self.question.version > 1 {
             parts.push(&version);
         }
+        // A resumed run may name another model to escalate to.
+        if let Some(model) = self
+            .request
+            .model
+            .as_ref()
+            .filter(|_| self.question.prompt.is_handed_over)
+        {
+            parts.push(&model.0);
+        }
         text::digest(&parts)
     }
 
@@ -62,7 +71,13 @@ impl<T> Try<'_, T> {
             Some(Sequel::Continues(start)) => continuation::joined(start, &reply.text),
             Some(Sequel::Concludes(work)) => concluded(work, received.prose()?),
         };
-        (self.reader)(&self.received(&whole, reply.cut_off))
+        match (self.reader)(&self.received(&whole, reply.cut_off)) {
+            // The doubt that called for a follow-up is still in the first reply.
+            Err(Fault::NoAnswer) if matches!(self.sequel, Some(Sequel::Concludes(_))) => {
+                (self.reader)(&received)
+            }
+            read => read,
+        }
     }
 
     /// Whether `reply` takes the place of the one that it was to continue.

@@ -104,7 +104,15 @@ impl Strategy for Vote {
         if !method.escalate.is_empty() && is_unanimous && !run.brief().checked {
             ending = ending.map(|_| Standing::Answered);
         }
-        let best = winner(&samples);
+        let mut best = winner(&samples);
+        // One model that has overruled the others has no share of a vote.
+        if let Some(best) = best
+            .0
+            .as_mut()
+            .filter(|_| run.is_handed_over() && samples.len() == 1)
+        {
+            best.evaluation.score = None;
+        }
         Report::new(ending, best, Detail::Vote(Ballot::of(samples)))
     }
 

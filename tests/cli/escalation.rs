@@ -94,6 +94,7 @@ fn the_dear_model_is_asked_once_and_only_when_the_cheap_ones_differ() {
             json!(["answered", answer])
         );
         assert_eq!(asked(&endpoint, "dear").len(), calls);
+        assert_eq!(outcome["confidence"].is_null(), answer == "dear");
     }
 }
 
@@ -137,4 +138,24 @@ fn it_keeps_to_the_budget_resumes_and_replays() {
         .exits(0)
         .prints("strong");
     assert_eq!(endpoint.calls().len(), 5);
+}
+
+#[test]
+fn a_resumed_run_asks_the_successor_that_it_is_given() {
+    let home = Home::with(&models());
+    home.run(&[
+        "ask",
+        "Why?",
+        "-m",
+        "weak",
+        "--check",
+        CHECK,
+        "--escalate",
+        "middling",
+    ])
+    .exits(1);
+    assert_eq!(
+        home.json(&["runs", "resume", "--escalate", "strong"])["answered_by"],
+        "openai:strong"
+    );
 }

@@ -78,6 +78,7 @@ impl Question for Expand<'_> {
             instruction,
             size: 1024 + 400 * self.count as u32,
             spread: Spread::Wide,
+            takes_handover: true,
             is_dispensable: true,
             ..Prompt::default()
         }
