@@ -23,11 +23,11 @@ static CODE_LINE: Pattern = pattern!(
 /// What follows is the thing that is to be made.
 static MAKE: Pattern = pattern!(
     r"^(?:write|implement|complete|finish|create|generate|build|make|draft|produce|give me|show me",
-    r"|fix|correct|debug|refactor|rewrite|convert|port|translate|update|edit|add|optimi[sz]e) |^design an? (?:[a-z]+ )?(?:function|regex|script) ",
+    r"|fix|correct|debug|refactor|rewrite|convert|port|translate|update|edit|add|optimi[sz]e) |^design an? (?:[a-z]+ )?(?:function|regex|script|sql query) ",
 );
 static CODE_NOUN: Pattern = pattern!(
     r" (?:functions?|methods?|class|script|program|regex|regexp|regular expression|query|sql|code|module",
-    r"|unit tests?|snippet|one liner|command|dockerfile|makefile|bug",
+    r"|struct|enum|trait|unit tests?|snippet|one liner|command|dockerfile|makefile|bug",
     r"|in (?:python|rust|go|java|javascript|typescript|bash|c|ruby)) ",
 );
 static DOCUMENT_NOUN: Pattern = pattern!(
@@ -41,6 +41,9 @@ static WANTS_TEXT: Pattern = pattern!(
     r" | (?:pros and cons|trade ?offs?|what (?:is|s) (?:wrong|new)) ",
 );
 static ALSO_EXPLAIN: Pattern = pattern!(r"(?:^| and | then )(?:explain|describe) ");
+static ASKS_FOR_TWO_THINGS: Pattern = pattern!(
+    r" (?:how|what) .* and (?:why|what|how|which) | what (?:is|are) the [a-z]+ and (?:the )?[a-z]+ of "
+);
 static FIGURE: Pattern = pattern!(r"[0-9]+(?:[.,][0-9]+)*");
 static EDIT: Pattern = pattern!(
     r"^(?:rewrite|edit|translate|reformat|fix|correct|refactor|convert|update|add|rename|remove) "
@@ -56,6 +59,12 @@ static CALCULATE: Pattern = pattern!(
 static ASKS_FOR_VALUE: Pattern = pattern!(r"^(?:find|determine) | what (?:is|s|was|will|would) ");
 static ASKS_FOR_OPINION: Pattern =
     pattern!(r" (?:best|better|good|should|wrong|difference between) ");
+/// The figures in such a question are names: of an error, a version or a line.
+static ASKS_FOR_CAUSE: Pattern = pattern!(
+    r" (?:caus(?:e|es|ing)|bugs?|errors|exception|crash(?:es|ing)?|failing|happening|going on) | (?:version|lines?|port|error) [0-9]"
+);
+/// What is listed after one of these is what it must meet, and no choice.
+static ASKS_FOR_DESIGN: Pattern = pattern!(r"^(?:design|plan|propose|outline) ");
 static ARITHMETIC: Pattern = pattern!(r"[0-9)] ?[+*×÷^] ?[0-9(]|[0-9] [-/x] [0-9]|[0-9] ?% of ");
 
 const CHINESE_CODE: [&str; 5] = ["函数", "代码", "脚本", "正则", "程序"];
@@ -79,7 +88,9 @@ impl Form {
     /// `files` are the names of the pieces of context.
     pub(crate) fn of<'a>(problem: &str, files: impl IntoIterator<Item = &'a str>) -> Self {
         let wording = Wording::of(problem);
-        if choice::options_in(problem).len() > 1 && !wording.opens_with(&MAKE) {
+        let is_order = wording.opens_with(&MAKE)
+            || (wording.opens_with(&ASKS_FOR_DESIGN) && !problem.contains('?'));
+        if choice::options_in(problem).len() > 1 && !is_order {
             return Self::Short;
         }
         let files: Vec<&str> = files.into_iter().collect();
@@ -101,7 +112,7 @@ impl Form {
             return Self::Code;
         }
         match (wording.wants_quantity(), wants_text) {
-            (true, false) => Self::Number,
+            (true, false) if !wording.any(&ASKS_FOR_TWO_THINGS) => Self::Number,
             (false, true) => Self::Document,
             _ => Self::Open,
         }
@@ -200,7 +211,10 @@ impl Wording {
         let figures = FIGURE.find_iter(&self.prose).count();
         let wants_opinion = self.any(&ASKS_FOR_OPINION);
         let asks_for_value = (figures > 0 && self.any(&CALCULATE))
-            || (figures > 1 && self.any(&ASKS_FOR_VALUE) && !wants_opinion);
+            || (figures > 1
+                && self.any(&ASKS_FOR_VALUE)
+                && !wants_opinion
+                && !self.any(&ASKS_FOR_CAUSE));
         let asks_how_much = self.any(&QUANTITY) && (figures > 0 || !wants_opinion);
         let is_only_a_sum = self.prose.len() < 80 && ARITHMETIC.is_match(&self.prose);
         asks_how_much || self.holds(&CHINESE_QUANTITY) || asks_for_value || is_only_a_sum

@@ -5,14 +5,24 @@ use super::{Pattern, notation, pattern};
 
 static NUMBER: Pattern = pattern!(
     r"(?:[0-9]+ ?)?\\[dt]?frac\{[0-9]+\}\{[0-9]+\}",
-    r"|[-−]?[$€£¥]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+|:[0-9]{2}|(?: [0-9]+)?/[0-9]+)?(?: ?%| (?:thousand|million|billion))?",
+    r"|[-−]?[$€£¥]?[0-9]+(?:(?:,|\{,\}|\\,|[ \u{a0}\u{202f}])[0-9]{3}(?-u:\b))*",
+    r"(?:\.[0-9]+|,[0-9]{1,2}(?-u:\b)|[½¼¾]|:[0-9]{2}|(?: [0-9]+)?/[0-9]+)?",
+    r"(?: ?(?:×|\*|\\times) ?10\^(?:-?[0-9]+|\{-?[0-9]+\})| ?%| (?:thousand|million|billion))?",
 );
 static SENTENCE_BREAK: Pattern = pattern!(r"[.!?] +[A-Z]|\n|。");
 /// The sentence is a doubt, a denial or a plan.
 static NO_CONCLUSION: Pattern = pattern!(
-    r"(?i)(?:^|[^a-z])(?:or|maybe|perhaps|between|either|cannot|can't|isn't|is not|is no|are no|not possible|impossible|let's|let me|we need|i need|at least|at most|(?:more|less|fewer) than|first,|next,|check|verify|note)(?:[^a-z]|$)",
+    r"(?i)(?:^|[^a-z])(?:or|maybe|perhaps|between|either|cannot|can't|isn't|is not|is no|are no|not possible|impossible|undefined|let's|let me|we need|i need|at least|at most|(?:more|less|fewer) than|first,|next,|check|verify|note)(?:[^a-z]|$)",
     r"|[?:]$",
 );
+/// The sentence follows the result, and is about something else.
+static ASIDE: Pattern =
+    pattern!(r"(?i)^[-*_>( ]*(?:check|verif|note|for (?:comparison|reference))");
+/// As in `x = 6, y = 4`, where no one number is the result.
+static SEVERAL_UNKNOWNS: Pattern = pattern!(
+    r"(?:^|[^a-zA-Z])[a-zA-Z]\w? ?=[^=]*(?:[,;]| and| or)[ $]*(?:\\q?quad )?[a-zA-Z]\w? ?="
+);
+static DENIAL: Pattern = pattern!(r"(?i) not |n't | never | unlike | rather than | instead of ");
 /// The number is a part of a formula.
 static FORMULA: Pattern = pattern!(
     r"\\(?:sqrt|pi)|[√π^]|[0-9] ?[+*×/] ?[0-9a-z(]|[0-9] - [0-9]|[0-9][a-zA-Z](?:[^a-z]|$)"
@@ -35,8 +45,8 @@ pub(super) fn number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
 /// what it has just worked out.
 pub(super) fn sure_number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
     let closing = closing_number(reply, problem);
-    let concludes =
-        closing_sentence(reply, has_digit).is_some_and(|sentence| CONCLUDES.is_match(sentence));
+    let concludes = closing_sentence(reply, has_digit)
+        .is_some_and(|sentence| CONCLUDES.is_match(sentence) && !ASIDE.is_match(sentence));
     if concludes {
         return closing;
     }
@@ -65,7 +75,11 @@ fn closing_number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
     let is_plain_fraction = |formula: regex::Match<'_>| {
         formula.as_str().contains('/') && !formula.as_str().contains(' ')
     };
-    if NO_CONCLUSION.is_match(sentence) || !FORMULA.find_iter(result).all(is_plain_fraction) {
+    if [&NO_CONCLUSION, &ASIDE, &SEVERAL_UNKNOWNS]
+        .iter()
+        .any(|pattern| pattern.is_match(sentence))
+        || !FORMULA.find_iter(result).all(is_plain_fraction)
+    {
         return None;
     }
     let mut numbers = numbers_in(result);
@@ -92,6 +106,35 @@ pub(super) fn words(reply: &str) -> Option<&str> {
         return None;
     }
     only_bold(reply).or_else(|| Some(&sentence[LINKING_VERB.find_iter(sentence).last()?.end()..]))
+}
+
+/// Whether the reply is one plain sentence with `name` in it, as "Jane Austen wrote Emma" is for Jane Austen.
+pub(crate) fn only_names(reply: &str, name: &str, problem: &str) -> bool {
+    let spaced = |text: &str| {
+        let words = text
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        format!(" {} ", words.collect::<Vec<_>>().join(" ").to_lowercase())
+    };
+    let is_name = name.chars().count() > 3
+        && name
+            .chars()
+            .all(|c| c.is_alphabetic() || " .'-".contains(c));
+    let name = spaced(name);
+    let reply = reply.trim();
+    let is_plain = !SENTENCE_BREAK.is_match(reply)
+        && !NO_CONCLUSION.is_match(reply)
+        && !DENIAL.is_match(reply)
+        && !reply.contains([',', ';', '/']);
+    let is_listed = ["and", "or"]
+        .iter()
+        .any(|link| spaced(reply).contains(&format!(" {link}{name}")));
+    is_name
+        && is_plain
+        && !is_listed
+        && notation::word_count(reply) >= notation::word_count(&name) + 2
+        && spaced(reply).contains(&name)
+        && !spaced(problem).contains(&name)
 }
 
 fn value(number: &str) -> Option<Quantity> {

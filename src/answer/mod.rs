@@ -16,6 +16,7 @@ use std::ops::Range;
 
 pub(crate) use self::compare::Gist;
 pub(crate) use self::form::{Form, asks_for_quantity};
+pub(crate) use self::implied::only_names;
 pub(crate) use self::refusal::{declines, is_refusal};
 
 /// A regular expression that is compiled on first use.
@@ -92,7 +93,8 @@ impl Finder<'_> {
             stated::Result::Hedge => return None,
             stated::Result::None if is_bare(reply) => Found::whole(reply),
             stated::Result::None if is_numeric => {
-                return implied::sure_number(reply, self.problem).map(Found::within_explanation);
+                let number = implied::sure_number(reply, self.problem)?;
+                return Some(Found::within_explanation(stated::without_escapes(number)));
             }
             stated::Result::None if is_one_line(reply) => Found::whole(reply),
             stated::Result::None => return code::alone(reply),
@@ -104,7 +106,7 @@ impl Finder<'_> {
             |number: &str| found.answer.contains('=') && !self.problem.contains(number);
         Some(match number {
             Some(number) if notation::word_count(&found.answer) > 1 || is_worked_sum(number) => {
-                Found::within_explanation(number)
+                Found::within_explanation(stated::without_escapes(number))
             }
             _ => found,
         })

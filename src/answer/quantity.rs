@@ -9,7 +9,7 @@ use super::{Pattern, pattern};
 static WRITTEN: Pattern = pattern!(
     r"^(?:[a-z] ?= ?)?(?<sign>[-+]?) ?(?<currency>[$€£¥]|usd|eur|gbp)? ?(?<late_sign>-?)",
     r"(?:(?:(?<units>[0-9]+) )?(?<over>[0-9]+) ?/ ?(?<under>[0-9]+)",
-    r"|(?<whole>[0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)(?:\.(?<places>[0-9]+))?(?:(?:e| ?\* ?10\^)(?<exponent>[-+]?[0-9]{1,3}))?)",
+    r"|(?<whole>[0-9]{1,3}(?:[, ][0-9]{3})+|[0-9]*)(?:\.(?<places>[0-9]+))?(?:(?:e| ?\* ?10\^)(?<exponent>[-+]?[0-9]{1,3}))?)",
     r"(?<unit>.*)$",
 );
 const MAX_CHARS: usize = 2000;
@@ -17,6 +17,8 @@ const MAX_UNIT_WORDS: usize = 4;
 
 const COUNTING_WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
     fifteen sixteen seventeen eighteen nineteen twenty";
+const FRACTION_WORDS: &str = "half halves third thirds quarter fourth fourths fifth fifths sixth sixths eighth eighths tenth tenths";
+const CURRENCIES: [&str; 5] = ["$", "€", "£", "¥", "¢"];
 const SCALES: [(&str, i32); 5] = [
     ("hundred", 2),
     ("thousand", 3),
@@ -52,13 +54,20 @@ impl Quantity {
             .split_whitespace()
             .position(|word| word == first)
         {
+            let next = rest.split(' ').next().unwrap_or_default();
+            let mut number_words = COUNTING_WORDS
+                .split_whitespace()
+                .chain(FRACTION_WORDS.split_whitespace());
+            if number_words.any(|word| word == next) {
+                return None;
+            }
             return Self::read(&format!("{count} {rest}"));
         }
         let found = WRITTEN
             .captures(plain)
             .filter(|_| plain.len() <= MAX_CHARS)?;
         let part = |name: &str| found.name(name).map_or("", |part| part.as_str());
-        let integer = |digits: &str| digits.replace(',', "").parse::<BigInt>().ok();
+        let integer = |digits: &str| digits.replace([',', ' '], "").parse::<BigInt>().ok();
         let mut value = if part("over").is_empty() {
             let exponent = part("exponent").parse().unwrap_or(0) - part("places").len() as i32;
             power_of_ten(exponent) * integer(&format!("{}{}", part("whole"), part("places")))?
@@ -99,12 +108,22 @@ impl Quantity {
                 && percent.unit == ["%"]
                 && &share.value * power_of_ten(2) == percent.value
         };
-        let is_within =
-            |few: &Self, many: &Self| few.unit.iter().all(|word| many.unit.contains(word));
-        let has_same_unit = is_within(self, other) || is_within(other, self);
+        let has_same_unit = self.has_unit_within(other) || other.has_unit_within(self);
         (self.value == other.value && has_same_unit)
             || is_share_of(self, other)
             || is_share_of(other, self)
+    }
+
+    /// Words may be added to a unit, but `cm²` is not `cm`, and `km/h` is not `km`.
+    fn has_unit_within(&self, longer: &Self) -> bool {
+        let is_measure = |word: &String| {
+            UNITS.iter().any(|row| row[0] == word) && !CURRENCIES.contains(&word.as_str())
+        };
+        let changes_dimension = |word: &String| {
+            ["square", "cubic", "per"].contains(&word.as_str()) && !self.unit.contains(word)
+        };
+        self.unit.iter().all(|word| longer.unit.contains(word))
+            && !(self.unit.iter().any(is_measure) && longer.unit.iter().any(changes_dimension))
     }
 }
 

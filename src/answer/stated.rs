@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::quantity::Quantity;
 use super::{Found, Pattern, code, notation, pattern};
 
 /// In lower case, `answer:` is more likely a line of YAML or Python.
@@ -43,7 +44,9 @@ pub(super) fn last(reply: &str) -> Result {
     let labels = labelled_lines(reply);
     let label_start = labels.last().map_or(0, |label| label.span.start);
     if let Some(boxed) = boxed(reply).filter(|boxed| boxed.span.start >= label_start) {
-        return Result::One(Found::within_explanation(without_escapes(&boxed.value)));
+        let answer =
+            corrected_in(&reply[boxed.span.end..]).unwrap_or_else(|| without_escapes(&boxed.value));
+        return Result::One(Found::within_explanation(answer));
     }
     if let Some(hashes) = HASHES
         .captures_iter(reply)
@@ -68,6 +71,14 @@ pub(super) fn last(reply: &str) -> Result {
     })
 }
 
+/// The answer that follows words which take an earlier one back.
+fn corrected_in(rest: &str) -> Option<String> {
+    let mut corrections = CORRECTION.find_iter(rest);
+    let correction = corrections.find(|word| !word.as_str().to_lowercase().contains("final"))?;
+    let statement = lead_ins(&rest[correction.start()..]).pop()?;
+    Some(notation::undressed(&statement.value).into())
+}
+
 /// All that follows the reply's one label. A text with several has them for reasons of its own.
 pub(super) fn labelled_end(reply: &str) -> Option<Found> {
     let [label] = labels(reply).try_into().ok()?;
@@ -84,15 +95,18 @@ pub(super) fn labelled_end(reply: &str) -> Option<Found> {
 pub(super) fn closing_box(reply: &str) -> Option<Found> {
     const MOST_AFTER: usize = 400;
     let boxed = boxed(reply).filter(|boxed| reply.len() - boxed.span.end <= MOST_AFTER)?;
-    Some(Found::within_explanation(without_escapes(&boxed.value)))
+    let answer =
+        corrected_in(&reply[boxed.span.end..]).unwrap_or_else(|| without_escapes(&boxed.value));
+    Some(Found::within_explanation(answer))
 }
 
 /// `\$1{,}200` is for a typesetter.
-fn without_escapes(boxed: &str) -> String {
+pub(super) fn without_escapes(boxed: &str) -> String {
     boxed
         .replace("\\$", "$")
         .replace("\\%", "%")
         .replace("{,}", ",")
+        .replace("\\,", " ")
 }
 
 fn labels(reply: &str) -> Vec<Range<usize>> {
@@ -119,13 +133,9 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
             let gap = rest.len() - rest[line.len()..].trim_start().len();
             rest[gap..].find("\n\n").map_or(rest.len(), |end| gap + end)
         } else {
-            // A list may go on below, an item to a line.
-            let is_item = |line: &&str| {
-                !line.trim().is_empty()
-                    && super::is_bare(line)
-                    && !line.trim_end().ends_with(['.', '!'])
-            };
-            let items = rest.split_inclusive('\n').take_while(is_item);
+            let items = rest
+                .split_inclusive('\n')
+                .take_while(|next| is_item_like(line, next));
             items.map(str::len).sum::<usize>().max(line.len())
         };
         let mut value = crate::text::unfenced(&rest[..length]).trim();
@@ -145,6 +155,22 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
         }
     }
     statements
+}
+
+/// A list may go on below its label, an item to a line. A remark there looks different from the first item.
+fn is_item_like(first: &str, line: &str) -> bool {
+    let looks = |item: &str| {
+        let is_figure = Quantity::read(&notation::plain(item.trim())).is_some();
+        (
+            is_figure,
+            item.trim_start().starts_with('('),
+            item.contains(": "),
+        )
+    };
+    !line.trim().is_empty()
+        && super::is_bare(line)
+        && !line.trim_end().ends_with(['.', '!'])
+        && looks(line) == looks(first)
 }
 
 fn lead_ins(reply: &str) -> Vec<Statement> {

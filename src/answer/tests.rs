@@ -50,6 +50,7 @@ fn a_problem_shows_what_it_asks_for() {
                 "Design a rate limiter for 10,000 users",
                 "Write a review of this function",
                 "Why is the sky blue?",
+                "Design a cache. It must:\nA) expire entries\nB) survive a restart",
                 "What is new in Python 3.12?",
                 "Should we use 3 or 5 replicas?",
             ],
@@ -59,6 +60,10 @@ fn a_problem_shows_what_it_asks_for() {
             &[
                 "What is a monad?",
                 "What is a 404 error?",
+                "How many errors are in this log, and what causes them?",
+                "What is the mean and the median of 1, 2, 3, 10?",
+                "What is causing the 502 errors since version 2.3?",
+                "Find the bug in lines 10 to 20",
                 "How much should I charge?",
                 "Write a function to fetch a page, and explain it",
                 "Name a prime above 100.",
@@ -91,12 +96,17 @@ fn a_sum_gets_its_number() {
         "Answer: 18\n\nShe has 9 eggs left, at 2 each.",
         "Answer: 17\nWait, 9 * 2 is not that.\nAnswer: 18",
         "Answer: She earns 18 in 1 day.",
+        "Answer: 18\n(9 eggs at 2 dollars each)",
+        "Answer: 18\nConfidence level: 95%",
+        "So she earns \\boxed{17}.\n\nWait, that is wrong: 9 * 2 = 18. The answer is 18.",
         "So it is \\(\\boxed{18}\\). The answer is correct.",
         "The answer is 18, because 9 eggs are left.",
         "She has 16 - 7 = 9 eggs.\nSo she earns 9 * 2 = 18 dollars.",
         "She has 9 eggs left.\n\nTherefore, she earns 18 in 1 day. I hope this helps!",
         "9 * 2\n#### 18",
         "9 × 2 = **18**",
+        "9 × 2 = **18**\n\nCheck: 18 / 2 = 9.",
+        "She earns **18 dollars**.\n\nFor comparison, 1 week = 126 dollars.",
         "She earns **18 dollars**.\n\nThat is because 9 eggs are left.",
         "Quedan 9.\nRespuesta: 18",
         "还剩9个。\n答案：18",
@@ -105,6 +115,29 @@ fn a_sum_gets_its_number() {
             found(Form::Number, false, SUM, reply).as_deref(),
             Some("18"),
             "{reply}"
+        );
+    }
+}
+
+#[test]
+fn a_result_is_never_cut_to_a_part_of_it() {
+    for (reply, answer) in [
+        ("$$1200 \\times 35 = 42{,}000$$", "42,000"),
+        ("\\[ 1200 \\times 35 = 42\\,000 \\]", "42 000"),
+        ("1200 × 35 = 42 000", "42 000"),
+        (
+            "A mole of anything at all has **6.022 × 10^23** atoms.",
+            "6.022 × 10^23",
+        ),
+        ("The total is 7,50 €.", "7,50"),
+        ("7 ÷ 2 = 3½", "3½"),
+        ("Add them.\nAnswer: x = 6, y = 4", "x = 6, y = 4"),
+        ("Factor it.\nAnswer: x = 2 and x = 3", "x = 2 and x = 3"),
+        ("$$\\boxed{x = 6}, \\quad \\boxed{y = 4}$$", "x = 6, y = 4"),
+    ] {
+        assert_eq!(
+            found(Form::Number, false, "", reply).as_deref(),
+            Some(answer)
         );
     }
 }
@@ -253,6 +286,7 @@ fn a_refusal_is_told_from_an_answer() {
         "I apologize for the confusion.",
         "As an AI language model, I am unable to answer.",
         "Answer: I don't know.",
+        "I don't have access to your machine. Please paste the log.",
         "抱歉，我无法回答这个问题。",
         &with_advice,
     ] {
@@ -265,6 +299,7 @@ fn a_refusal_is_told_from_an_answer() {
         "You cannot divide by zero.",
         "I don't have the full log, but the linker cannot find libssl.",
         "\"I can't help you,\" said the robot.",
+        "I don't have access to your machine. EADDRINUSE means that another process holds the port.",
     ] {
         assert!(!is_refusal(reply, SUM), "{reply}");
     }
@@ -279,12 +314,32 @@ fn a_refusal_is_told_from_an_answer() {
 }
 
 #[test]
+fn only_a_problem_that_may_want_an_apology_gets_one() {
+    for problem in [
+        "Write a regex that validates an email address",
+        "Translate this Python function to Rust: def add(a, b): return a + b",
+        "Translate to French: the meeting has been moved to Thursday afternoon",
+        "Write an email to my landlord",
+    ] {
+        assert!(
+            is_refusal("I'm sorry, but I can't do that.", problem),
+            "{problem}"
+        );
+    }
+    assert!(!is_refusal(
+        "Hi Tom, I'm afraid I can't help with the move on Saturday.",
+        "Write an email declining to help Tom move"
+    ));
+}
+
+#[test]
 fn the_same_answer_in_other_dress_is_the_same() {
     for group in [
         &[
             "1000",
             "1,000",
             "1000.0",
+            "1 000",
             "**1,000**.",
             "So $\\boxed{1{,}000}$ it is",
             "The answer is 1000",
@@ -364,6 +419,11 @@ fn different_answers_stay_apart() {
         ("18446744073709551617", "18446744073709551616"),
         ("5 kg", "5 g"),
         ("5 ms", "5 m"),
+        ("5 cm", "5 cm^2"),
+        ("x = 6, y = 4", "x = 5, y = 4"),
+        ("60 km", "60 km/h"),
+        ("two thirds", "2"),
+        ("twenty five", "20"),
         ("$5", "€5"),
         ("5 million", "5"),
         ("2x", "2"),

@@ -11,6 +11,7 @@ use super::{Context, flags};
 use crate::answer::{Pattern, pattern};
 use crate::engine::context_files::ContextFiles;
 use crate::run::Source;
+use crate::store::runs;
 use crate::strategy::Values;
 use crate::{Error, Result, encoding, text, workspace};
 
@@ -148,6 +149,16 @@ impl ContextArgs {
             } else {
                 words.push(word)
             }
+        }
+        let follows_last = matches!(context.matches.try_get_one::<String>("follows"), Ok(Some(id)) if id == "last");
+        if let Some(id) = words
+            .first()
+            .filter(|word| follows_last && runs::is_id(word))
+        {
+            return Err(Error::usage(
+                format!("{id} looks like a run's id, and not like a {name}"),
+                format!("to follow that run up, write --continue={id}"),
+            ));
         }
         if let [_, extra, ..] = words.as_slice() {
             let is_no_file = if self.files.is_empty() {

@@ -42,7 +42,8 @@ impl Engine {
         } = self
             .with_database(move |db| predecessor(db, &id, &note))
             .await?;
-        context.retain(|old| brief.context.iter().all(|new| new.name != old.name));
+        let path = |source: &Source| self.config.places.working.join(&source.name);
+        context.retain(|old| brief.context.iter().all(|new| path(new) != path(old)));
         for source in &mut context {
             source.hide_keys();
             source.is_carried = true;

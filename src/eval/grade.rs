@@ -1,10 +1,11 @@
 //! Grading: the answer in what a strategy gave, against what the task expects.
 
-use crate::answer::{Finder, Form, Gist};
+use crate::answer::{self, Finder, Form, Gist};
 use crate::text;
 
 pub(super) fn is_correct(answer: &str, expected: &str, problem: &str) -> bool {
     Gist::of(answer, problem).is_same(&Gist::of_expected(expected, problem))
+        || answer::only_names(answer, expected, problem)
 }
 
 /// What a check is given of a whole reply: the same as when `rtk ask` has the check.
@@ -29,6 +30,11 @@ mod tests {
             ("**(B)** ", "B"),
             ("B) Paris", "(B)"),
             ("Option b.", "b"),
+            ("Jane Austen wrote *Emma*.", "Jane Austen"),
+            (
+                "It was written by **James Joyce** and published in 1922.",
+                "James Joyce",
+            ),
         ] {
             assert!(is_correct(answer, expected, ""), "{answer}");
         }
@@ -38,6 +44,9 @@ mod tests {
             ("a dog", "A"),
             ("(A) or (B)", "A"),
             ("C", "B"),
+            ("It was not Jane Austen who wrote it.", "Jane Austen"),
+            ("Mary Shelley or Jane Austen wrote it.", "Jane Austen"),
+            ("New York", "York"),
         ] {
             assert!(!is_correct(answer, expected, ""), "{answer}");
         }

@@ -179,7 +179,7 @@ fn is_json_form(prose: &str, received: &Received<'_>) -> bool {
     let is_field = |name: &str| fields.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
     let names: Vec<String> = match reply::objects(prose).pop() {
         Some(object) if prose.len() - object.len() > AROUND_JSON_BYTES => return false,
-        Some("{}") if prose != "{}" => return false,
+        Some(object) if !stands_apart(object, prose) => return false,
         Some(object) => match serde_json::from_str::<Map<String, Value>>(object) {
             Ok(object) => object.keys().cloned().collect(),
             Err(_) => first_name(object).into_iter().collect(),
@@ -203,6 +203,24 @@ fn is_json_form(prose: &str, received: &Received<'_>) -> bool {
     let is_users_own = wants_json
         && (names.iter().all(is_asked_for) || (brief.schema.is_none() && !has("thoughts")));
     (has_thoughts || names.iter().all(|name| is_field(name))) && !is_users_own
+}
+
+/// Whether `object` is set apart from the words around it, as one inside a line of code is not.
+fn stands_apart(object: &str, prose: &str) -> bool {
+    let Some((before, after)) = prose.rsplit_once(object) else {
+        return false;
+    };
+    if !object.contains('"') {
+        return prose == object;
+    }
+    let last_line = before.trim_end().lines().next_back().unwrap_or_default();
+    let follows_fence = last_line.contains("```");
+    let follows_words = last_line.is_empty()
+        || (last_line.ends_with([':', '.', '!', '：']) && !before.contains("```"));
+    let has_own_fields = object.contains("\"thoughts\"");
+    has_own_fields
+        || ((follows_fence || follows_words)
+            && !after.trim_start().starts_with([')', '}', ']', ';']))
 }
 
 /// A few signs can be an answer, such as `>=`. Control codes with no word beside them cannot.

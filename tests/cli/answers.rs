@@ -237,3 +237,44 @@ fn on_a_sum_auto_and_vote_start_from_the_very_request_of_ask() {
             .all(|call| call.body["messages"] == calls[0].body["messages"])
     );
 }
+
+#[test]
+fn a_follow_up_settles_an_answer_that_was_in_doubt() {
+    let endpoint = Endpoint::new(|seen| {
+        Act::Say(["Answer: 17\nAnswer: 18", "Answer: 18"][seen.number].into())
+    });
+    assert_eq!(
+        Home::with(&endpoint).json(&["seq", SUM])["final_answer"],
+        "18"
+    );
+}
+
+#[test]
+fn an_object_inside_code_is_code() {
+    for code in [
+        "function quiet(f) { try { f(); } catch (e) { } }",
+        "```python\ndef stub():\n    return {\"answer\": 42}\n```",
+        "return {\"answer\": x}",
+    ] {
+        let home = Home::with(&saying(code.into(), ""));
+        assert_eq!(
+            home.json(&["ask", "Write a function"])["final_answer"],
+            code
+        );
+    }
+}
+
+#[test]
+fn a_follow_up_knows_a_file_by_any_spelling_and_an_id_from_a_question() {
+    let endpoint = saying("It is open.".into(), "");
+    let home = Home::with(&endpoint);
+    let first = home
+        .write("work/n.txt", "port=8080")
+        .json(&["ask", "Which port?", "-f", "n.txt"]);
+    home.write("work/n.txt", "port=9090")
+        .json(&["ask", "-c", "And now?", "-f", "./n.txt"]);
+    assert!(!endpoint.calls()[1].prompt().contains("8080"));
+    home.run(&["ask", "-c", first["run_id"].as_str().unwrap(), "Why?"])
+        .exits(2)
+        .says("--continue=");
+}

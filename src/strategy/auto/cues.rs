@@ -21,7 +21,7 @@ const CUES: [Cues; 3] = [
         suggest: "a debate or a trade-off",
         firm: "trade off|tradeoff|pros and cons|for and against|which is better|is it better|is it worth|is it ethical|\
                权衡|利弊|优缺点|取舍|是否应该|应不应该|该不该|哪个更好",
-        loose: "debate|versus|vs|better than|argue|controversial|ethical|compare|辩论|争议|对比",
+        loose: "debate|versus|vs|better than|argue|controversial|ethical|辩论|争议|对比",
     },
     Cues {
         strategy: Algorithm::Reflexion,
@@ -42,9 +42,9 @@ const CUES: [Cues; 3] = [
 const HINTS: &str =
     "best way|best approach|recommend|strategy|plan|decide|choose|should|opinion|建议|计划";
 const FACT_OPENINGS: &str = "who|whom|whose|when|where|what is|what s|what are|what was|what were|what does|what did|\
-                             what year|which|in which|in what|name|define|is|are|was|were|does|did|do";
+                             what year|which|in which|in what|how do i|how to|tell me who|tell me what|tell me when|tell me where|name|define|is|are|was|were|does|did|do";
 /// In a problem that opens with one of these, any cue belongs to the material: "Summarise this design".
-const CHORES: &str = "summarize|summarise|translate|convert|rename|proofread|list|rewrite|reformat|extract|sort|count|define|what does";
+const CHORES: &str = "summarize|summarise|translate|convert|rename|proofread|list|rewrite|reformat|extract|sort|count|define|explain|implement|what does";
 const FACT_WORDS: &str = "是谁|是什么|什么是|哪一年|在哪";
 /// A question of so many words that asks for a figure tells a story, and its sums are small ones.
 const WORD_PROBLEM_WORDS: usize = 16;
@@ -88,6 +88,9 @@ pub(super) fn read(problem: &str, form: Form) -> Reading {
         if !is_fact {
             found.extend(wording.found(cues.loose));
         }
+        if cues.strategy == Algorithm::Dialectic && wording.opens_with("compare|please compare") {
+            found.push("compare");
+        }
         if found.len() > most {
             most = found.len();
             choice = Some(Choice {
@@ -130,7 +133,8 @@ impl<'a> Wording<'a> {
             .collect();
         Self {
             problem,
-            spaced: format!(" {} ", words.join(" ").to_lowercase()),
+            spaced: format!(" {} ", words.join(" ").to_lowercase())
+                .replace(" vs code ", " vscode "),
         }
     }
 
@@ -228,6 +232,13 @@ mod tests {
             "Who won the 1960 debate of Kennedy vs Nixon?",
             "What is the best-selling design of chair?",
             "Compare 9.11 and 9.9",
+            "Open a folder in VS Code",
+            "Design a SQL query that finds duplicate emails",
+            "Explain the bias-variance trade-off",
+            "How do I compare two strings in Java?",
+            "Write a Rust struct to compare two versions",
+            "Implement compare(a, b) for semver strings",
+            "Tell me who directed Kramer vs. Kramer",
             "Summarize this design document.",
             "Translate to French: Should we go?",
             "What does trade-off mean?",
