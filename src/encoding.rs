@@ -71,7 +71,7 @@ pub(crate) fn starts_binary(start: &[u8]) -> bool {
 }
 
 /// In UTF-16, most text has a NUL as every other byte.
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+pub(crate) fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
     let pairs = || bytes.chunks_exact(2).take(SAMPLE);
     let is_most = |nul: usize| {
         pairs()
@@ -89,7 +89,8 @@ fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
-fn with_stray_bytes(bytes: &[u8]) -> String {
+/// UTF-8, in which any other bytes are Windows-1252.
+pub(crate) fn with_stray_bytes(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text += chunk.valid();

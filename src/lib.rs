@@ -15,6 +15,7 @@
 #![warn(missing_docs)]
 
 mod answer;
+mod batch;
 mod cli;
 mod config;
 mod encoding;
@@ -28,6 +29,7 @@ mod mcp;
 mod memory;
 mod model;
 mod process;
+mod queue_time;
 mod report;
 mod run;
 mod secrets;
@@ -35,6 +37,7 @@ mod store;
 mod stored;
 mod strategy;
 mod sync;
+mod table;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -108,7 +108,7 @@ fn round_trips_with_independent_scores(seed: u64) -> usize {
         let mut random = fastrand::Rng::with_seed(hasher.finish());
         let reply = fill(seen.schema(), "", &mut |name, _| match name {
             "score" => Some((f64::from(random.u8(30..=80)) / 100.0).into()),
-            "thought" => Some(format!("thought {:x}", random.u64(..)).into()),
+            "step" => Some(format!("thought {:x}", random.u64(..)).into()),
             _ => None,
         });
         std::thread::sleep(Duration::from_millis(CALL_MS));

@@ -143,7 +143,7 @@ impl Player {
         }
         if let Some(count) = seen
             .schema()
-            .pointer("/properties/thoughts/maxItems")
+            .pointer("/properties/steps/maxItems")
             .filter(|_| question.contains("Propose"))
         {
             let path = texts(listed(&question, "Steps so far:"));

@@ -170,6 +170,10 @@ pub(crate) fn states_answer(reply: &str) -> bool {
     stated::labelled_end(reply).is_some() || stated::closing_box(reply).is_some()
 }
 
+pub(crate) fn lists_options(problem: &str) -> bool {
+    choice::options_in(problem).len() > 1
+}
+
 fn is_one_line(text: &str) -> bool {
     !text.trim().contains('\n')
 }

@@ -270,7 +270,7 @@ impl RecordArgs {
     }
 }
 
-fn read_schema(path: &Path) -> Result<Value> {
+pub(super) fn read_schema(path: &Path) -> Result<Value> {
     let source = text::read_file(path)?;
     let is_yaml =
         Syntax::of(path, &source) == Syntax::Yaml && !source.trim_start().starts_with('{');

@@ -8,6 +8,7 @@ mod input;
 mod log;
 mod old_flags;
 mod outcome;
+mod rows;
 mod signals;
 mod ui;
 
@@ -19,6 +20,7 @@ use clap::{ArgMatches, Args, ColorChoice, FromArgMatches, Subcommand};
 
 use self::commands::Command;
 use self::ui::Ui;
+use crate::answer::{Pattern, pattern};
 use crate::config::Sources;
 use crate::engine::{Engine, Outcome, Policy, Wording};
 use crate::strategy::Algorithm;
@@ -123,7 +125,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     if serves_by_default {
         arguments = old_flags::rewrite(arguments, &command());
     }
-    let matches = command().get_matches_from(arguments);
+    let matches = parse(arguments);
     let global = GlobalArgs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     ui::set_colours(global.color);
     let Some((name, _)) = matches.subcommand() else {
@@ -165,6 +167,28 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     });
     ui::printer::flush_unless_stuck();
     ExitCode::from(result.unwrap_or_else(|error| report_refusal(&error, &context)))
+}
+
+/// Text that starts with a dash, such as a list, is no flag.
+fn parse(arguments: Vec<OsString>) -> ArgMatches {
+    static DASHED_TEXT: Pattern = pattern!(r"^-(?:[^=\s]*\s|[0-9(√]|[a-zA-Z][-+*/^])");
+    let error = match command().try_get_matches_from(&arguments) {
+        Ok(matches) => return matches,
+        Err(error) => error,
+    };
+    // With a space before it, it is a value. That space is trimmed off a problem again.
+    let as_value = |word: &OsString| match word
+        .to_str()
+        .filter(|word| DASHED_TEXT.is_match(word) && word.parse::<f64>().is_err())
+    {
+        Some(text) => format!(" {text}").into(),
+        None => word.clone(),
+    };
+    let respelled: Vec<OsString> = arguments.iter().map(as_value).collect();
+    if respelled == arguments {
+        error.exit();
+    }
+    command().get_matches_from(respelled)
 }
 
 fn run_to_end(work: impl Future<Output = Result<u8>>) -> Result<u8> {

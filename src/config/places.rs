@@ -19,7 +19,7 @@ impl Environment {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        let value = self.0.get(OsStr::new(name))?.to_str()?.trim();
+        let value = unquoted(self.0.get(OsStr::new(name))?.to_str()?.trim());
         Some(value).filter(|value| !value.is_empty() && !is_reference(name, value))
     }
 
@@ -36,6 +36,17 @@ impl Environment {
     pub(crate) fn is_blank(&self, name: &str) -> bool {
         self.0.contains_key(OsStr::new(name)) && self.get(name).is_none()
     }
+}
+
+/// `docker run --env-file` and its like leave a value's quotes on it.
+fn unquoted(value: &str) -> &str {
+    let inside = |quote: char| {
+        value
+            .strip_prefix(quote)?
+            .strip_suffix(quote)
+            .filter(|inside| !inside.contains(quote))
+    };
+    inside('"').or(inside('\'')).map_or(value, str::trim)
 }
 
 fn is_reference(name: &str, value: &str) -> bool {
@@ -101,7 +112,7 @@ impl Places {
         self.data.join("reasoning-tools.db")
     }
 
-    /// Evaluations keep their runs apart, so that they do not flood the user's own.
+    /// Evaluations and batches keep their runs apart, so that they do not flood the user's own.
     pub(crate) fn evaluations(&self) -> PathBuf {
         self.data.join("evaluations.db")
     }

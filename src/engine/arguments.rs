@@ -167,6 +167,8 @@ impl Engine {
             folder: self.config.places.working.clone(),
             timeout: options.check_timeout.unwrap_or(self.settings.check_timeout),
             is_replacement: false,
+            row: None,
+            is_parallel: false,
         }
     }
 

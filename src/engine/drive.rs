@@ -63,6 +63,7 @@ impl Engine {
             earlier_ms,
             earlier_answer,
             asks_unusable_again,
+            shared_ledger,
             ..
         } = prepared;
         let writer = stored
@@ -83,6 +84,7 @@ impl Engine {
             listener: watch.listener,
             stop: stop.clone(),
             budget: spec.budget,
+            shared_ledger,
             spent,
             // As the deadline does, this counts the time that setting up took.
             earlier_ms: earlier_ms + began.elapsed().as_millis() as u64,

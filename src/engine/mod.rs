@@ -16,6 +16,7 @@ mod replay;
 mod review;
 mod route;
 pub(crate) mod running;
+pub(crate) mod schema_file;
 pub(crate) mod sessions;
 pub(crate) mod settings;
 mod spec;
@@ -42,6 +43,7 @@ pub(crate) use self::reach::Reach;
 pub(crate) use self::review::{ReviewRequest, Subject};
 use self::settings::Settings;
 pub(crate) use self::tree::TreeOptions;
+pub(crate) use self::trial::{Reuse, Terms, Trial};
 use crate::Result;
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::library::Library;
@@ -60,6 +62,7 @@ pub struct Engine {
     policy: Policy,
     reads_project_files: bool,
     running: running::Registry,
+    trials: trial::Turns,
     // Each is opened on first use, so that a command pays only for what it needs. A failure is not kept, so a server
     // recovers once the cause is gone.
     store: OnceCell<Store>,
@@ -110,19 +113,21 @@ impl Engine {
             policy,
             reads_project_files: !sources.skip_project,
             running: running::Registry::default(),
+            trials: trial::Turns::default(),
             store: OnceCell::new(),
             memory: OnceCell::new(),
             providers: OnceCell::new(),
         })
     }
 
-    /// The same providers and tools, with runs kept in the database of evaluations.
+    /// The same providers and tools, with runs kept in the database of evaluations and batches.
     pub(crate) async fn for_evaluations(&self) -> Result<Self> {
         Ok(Self {
             config: self.config.clone(),
             settings: self.settings.clone(),
             toolbox: self.toolbox.clone(),
             running: running::Registry::default(),
+            trials: trial::Turns::default(),
             store: open_store(self.config.places.evaluations()).await?.into(),
             memory: OnceCell::new(),
             providers: self.providers().await.clone().into(),

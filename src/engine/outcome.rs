@@ -369,6 +369,11 @@ impl Outcome {
         self.exit_code = kind.exit_code();
     }
 
+    pub(super) fn blame_outage(&mut self, error: Error) {
+        self.stopped_by = None;
+        self.fail(StopReason::Outage, error, self.final_answer.is_some());
+    }
+
     /// A run that has something to show is only stopped, whatever went wrong.
     fn fail(&mut self, reason: StopReason, error: Error, has_candidate: bool) {
         self.status = if has_candidate {

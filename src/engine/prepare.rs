@@ -14,7 +14,7 @@ use crate::forge::session;
 use crate::model::ProviderName;
 use crate::model::router::Router;
 use crate::run::journal::Journal;
-use crate::run::{Spending, Thinker};
+use crate::run::{Ledger, Spending, Thinker};
 use crate::store::runs::{self, Among, Head, RowStatus};
 use crate::store::{Claim, Store};
 use crate::strategy::{Algorithm, Values};
@@ -37,6 +37,7 @@ pub(crate) struct PreparedRun {
     pub(super) asks_unusable_again: bool,
     /// The answer with which it last ended.
     pub(super) earlier_answer: Option<String>,
+    pub(super) shared_ledger: Option<Arc<Ledger>>,
 }
 
 pub(crate) enum Resumed {
@@ -66,6 +67,7 @@ impl PreparedRun {
             earlier_ms: 0,
             asks_unusable_again: false,
             earlier_answer: None,
+            shared_ledger: None,
         }
     }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments::{Arguments, Options};
 use super::review::ReadableRoot;
-use super::{Engine, Job};
+use super::{Engine, Job, schema_file};
 use crate::model::ProviderName;
 use crate::model::router::Route;
 use crate::run::schema::Schema;
@@ -14,9 +14,6 @@ use crate::strategy::{Algorithm, Method, Strategies, auto};
 use crate::tool::{Effect, ToolId};
 use crate::workspace::Site;
 use crate::{Error, Result, secrets, text};
-
-/// Raise it when the questions change so much that evaluations from before and after should not be compared.
-pub(super) const EDITION: u32 = 1;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -42,9 +39,6 @@ pub(crate) struct Spec {
     /// The folder of the project in which it was started, for its lessons.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) project: Option<String>,
-    /// Of the questions with which an evaluation ran it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(crate) edition: u32,
 }
 
 impl Engine {
@@ -138,7 +132,6 @@ impl Engine {
             site: tree.map(|tree| tree.site),
             readable_root,
             strict: options.strict,
-            edition: 0,
             warnings,
         })
     }
@@ -230,14 +223,15 @@ pub(super) async fn brief_of(
             "say what is to be solved",
         ));
     }
-    if let Some(schema) = &job.schema {
+    let schema = job.schema.clone().map(schema_file::unwrapped).transpose()?;
+    if let Some(schema) = &schema {
         Schema::compile(schema.clone()).await?;
     }
     let mut brief = Brief {
         problem: job.problem.trim().to_owned(),
         context: job.context.clone(),
         system: options.system.clone(),
-        schema: job.schema.clone(),
+        schema,
         ..Brief::default()
     };
     check_size("the problem with its context", &brief, options.split)?;

@@ -11,7 +11,7 @@ use futures_util::{StreamExt, stream};
 use serde::Serialize;
 
 use self::tasks::Task;
-use crate::engine::{Engine, Job, Outcome, Status, StopReason, Watch};
+use crate::engine::{Engine, Job, Outcome, Reuse, Status, StopReason, Terms, Watch};
 use crate::model::ModelChoice;
 use crate::model::providers::Providers;
 use crate::{ErrorKind, Result, text};
@@ -30,7 +30,8 @@ pub(crate) struct Design {
     pub(crate) grader: Option<Check>,
     pub(crate) repeat: usize,
     pub(crate) jobs: usize,
-    pub(crate) afresh: bool,
+    pub(crate) reuse: Reuse,
+    pub(crate) has_parallel_checks: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -80,9 +81,19 @@ pub(crate) struct Evaluation {
     pub(crate) repeat: usize,
     /// How many trials were stored by an earlier evaluation, and cost nothing now.
     pub(crate) reused: usize,
-    /// How many of those an earlier rtk ran, with other questions.
-    pub(crate) outdated: usize,
     pub(crate) arms: Vec<Arm>,
+    /// Every two models, on each strategy.
+    pub(crate) model_pairs: Vec<ModelPair>,
+}
+
+/// How much more often `model` is right than `other`, on the tasks that both have answered.
+#[derive(Debug, Serialize)]
+pub(crate) struct ModelPair {
+    pub(crate) strategy: &'static str,
+    pub(crate) model: String,
+    pub(crate) other: String,
+    pub(crate) difference: Option<f64>,
+    pub(crate) difference_interval: Option<[f64; 2]>,
 }
 
 impl Design {
@@ -149,38 +160,37 @@ impl Design {
             rounds.flat_map(|(repeat, task)| (0..plans.len()).map(move |arm| (repeat, task, arm)));
         let work = places.map(async |(repeat, index, arm)| {
             let task = &self.tasks[index];
-            let nonce = (repeat as u64) << 32 | index as u64;
+            let terms = Terms {
+                nonce: (repeat as u64) << 32 | u64::from(task.earlier_copies),
+                reuse: self.reuse,
+                row: task.cells.clone(),
+                has_parallel_checks: self.has_parallel_checks,
+                shared_ledger: None,
+            };
             let ran = engine
-                .trial(
-                    self.job(providers, plans[arm], task),
-                    nonce,
-                    self.afresh,
-                    watch.clone(),
-                )
+                .trial(self.job(providers, plans[arm], task), &terms, watch.clone())
                 .await?;
             Ok::<_, crate::Error>((
                 arm,
                 self.graded(task, repeat, ran.outcome).await?,
                 ran.was_stored,
-                ran.is_outdated,
             ))
         });
         let mut results = stream::iter(work).buffer_unordered(self.jobs);
         let mut trials: Vec<Vec<Trial>> = plans.iter().map(|_| Vec::new()).collect();
         let mut reused = 0;
-        let mut outdated = 0;
-        while let Some((arm, trial, was_stored, is_outdated)) = results.next().await.transpose()? {
+        while let Some((arm, trial, was_stored)) = results.next().await.transpose()? {
             on_trial(trial.grade);
             trials[arm].push(trial);
             reused += usize::from(was_stored);
-            outdated += usize::from(is_outdated);
         }
+        let arms = summarise(&plans, trials);
         Ok(Evaluation {
             tasks: self.tasks.len(),
             repeat: self.repeat,
             reused,
-            outdated,
-            arms: summarise(&plans, trials),
+            model_pairs: model_pairs(&arms),
+            arms,
         })
     }
 
@@ -193,7 +203,7 @@ impl Design {
             row: task.row,
             repeat: repeat + 1,
             problem: task.problem.clone(),
-            expected: task.expected.clone(),
+            expected: task.accepted.first().cloned(),
             answer: outcome.final_answer.clone(),
             status: outcome.status,
             usage: outcome.usage,
@@ -218,8 +228,13 @@ impl Design {
         if was_never_answered || outcome.stop_reason == Some(StopReason::Outage) {
             return Ok(Grade::ProviderFailure);
         }
-        let is_correct = match (&outcome.final_answer, &self.grader, &task.expected) {
-            (Some(answer), Some(check), _) => {
+        let is_correct = match (&outcome.final_answer, &self.grader) {
+            (Some(answer), Some(check)) => {
+                let check = Check {
+                    row: task.cells.clone(),
+                    is_parallel: self.has_parallel_checks,
+                    ..check.clone()
+                };
                 let is_whole_reply = outcome.algorithm() == Algorithm::Direct
                     && !self.arguments.contains_key("check");
                 let answer = if is_whole_reply {
@@ -229,10 +244,11 @@ impl Design {
                 };
                 check.run(&task.problem, answer).await?.passed
             }
-            (Some(answer), None, Some(expected)) => {
-                grade::is_correct(answer, expected, &task.problem)
-            }
-            _ => false,
+            (Some(answer), None) => task
+                .accepted
+                .iter()
+                .any(|expected| grade::is_correct(answer, expected, &task.problem)),
+            (None, _) => false,
         };
         Ok(if is_correct {
             Grade::Correct
@@ -272,6 +288,33 @@ fn summarise(plans: &[ArmPlan<'_>], trials: Vec<Vec<Trial>>) -> Vec<Arm> {
     arms
 }
 
+fn model_pairs(arms: &[Arm]) -> Vec<ModelPair> {
+    let mut pairs = Vec::new();
+    for (index, arm) in arms.iter().enumerate() {
+        for other in arms[..index]
+            .iter()
+            .filter(|other| other.strategy == arm.strategy)
+        {
+            let differences = differences(&by_task(&arm.trials), &by_task(&other.trials));
+            pairs.push(ModelPair {
+                strategy: arm.strategy,
+                model: arm.model.clone(),
+                other: other.model.clone(),
+                difference: statistics::mean(&differences),
+                difference_interval: statistics::paired(&differences),
+            });
+        }
+    }
+    pairs
+}
+
+/// For each task that both have a score for.
+fn differences(own: &BTreeMap<usize, f64>, other: &BTreeMap<usize, f64>) -> Vec<f64> {
+    own.iter()
+        .filter_map(|(row, score)| Some(score - other.get(row)?))
+        .collect()
+}
+
 /// Each task's share of right answers, by row.
 fn by_task(trials: &[Trial]) -> BTreeMap<usize, f64> {
     let mut marks = BTreeMap::<_, Vec<_>>::new();
@@ -300,10 +343,9 @@ impl Arm {
         trials.sort_by_key(|trial| (trial.row, trial.repeat));
         let count = |grade| trials.iter().filter(|trial| trial.grade == grade).count();
         let accuracy = statistics::mean(&own.values().copied().collect::<Vec<_>>());
-        let differences: Vec<_> = own
-            .iter()
-            .filter_map(|(row, score)| Some(score - direct?.get(row)?))
-            .collect();
+        let differences = direct
+            .map(|direct| differences(own, direct))
+            .unwrap_or_default();
         let answered_by = trials
             .iter()
             .find_map(|trial| trial.outcome.model.clone())
@@ -321,8 +363,7 @@ impl Arm {
             accuracy,
             interval: accuracy.map(|share| statistics::wilson(share, own.len())),
             difference_from_direct: statistics::mean(&differences),
-            difference_interval: (!differences.is_empty())
-                .then(|| statistics::paired(&differences)),
+            difference_interval: statistics::paired(&differences),
             usage: trials
                 .iter()
                 .map(|trial| trial.usage)

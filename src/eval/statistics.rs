@@ -17,7 +17,10 @@ pub(super) fn wilson(share: f64, count: usize) -> [f64; 2] {
 
 /// The interval for the mean of paired differences, by Agresti and Min: half a task is added to each
 /// of the four outcomes, so that a few agreeing tasks do not look like certainty.
-pub(super) fn paired(differences: &[f64]) -> [f64; 2] {
+pub(super) fn paired(differences: &[f64]) -> Option<[f64; 2]> {
+    if differences.is_empty() {
+        return None;
+    }
     let count = differences.len() as f64 + 2.0;
     let centre = differences.iter().sum::<f64>() / count;
     let squares = (differences
@@ -27,7 +30,7 @@ pub(super) fn paired(differences: &[f64]) -> [f64; 2] {
         + 1.0)
         / count;
     let spread = Z * ((squares - centre * centre) / count).sqrt();
-    [-spread, spread].map(|by| (centre + by).clamp(-1.0, 1.0))
+    Some([-spread, spread].map(|by| (centre + by).clamp(-1.0, 1.0)))
 }
 
 #[cfg(test)]
@@ -38,6 +41,6 @@ mod tests {
     fn intervals_match_their_formulas_worked_by_hand() {
         let rounded = |interval: [f64; 2]| interval.map(|end| (end * 1000.0).round());
         assert_eq!(rounded(wilson(0.8, 10)), [490.0, 943.0]);
-        assert_eq!(rounded(paired(&[0.0; 8])), [-196.0, 196.0]);
+        assert_eq!(rounded(paired(&[0.0; 8]).unwrap()), [-196.0, 196.0]);
     }
 }

@@ -283,6 +283,8 @@ impl Plan {
             folder,
             timeout,
             is_replacement: false,
+            row: None,
+            is_parallel: false,
         })
     }
 

@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::error::with_causes;
 use crate::{Error, files};
 
+/// In a row, without getting any further.
 const ATTEMPTS: u32 = 3;
 const STALL: Duration = Duration::from_secs(60);
 const A_DAY: Duration = Duration::from_secs(24 * 3600);
@@ -115,6 +116,8 @@ impl Hub {
             tokio::time::sleep(Duration::from_millis(200)).await;
         }
         let url = format!("{}/{repository}/resolve/main/{file}", self.endpoint);
+        let arrived = || part.metadata().map_or(0, |found| found.len());
+        let mut furthest = arrived();
         let mut attempt = 0;
         while !path.is_file() {
             attempt += 1;
@@ -123,6 +126,10 @@ impl Hub {
                 .await
             {
                 Ok(()) => fs::rename(&part, &path).map_err(unwritable)?,
+                Err(Missing::Failed(_)) if arrived() > furthest => {
+                    furthest = arrived();
+                    attempt = 0;
+                }
                 Err(Missing::Failed(_)) if attempt < ATTEMPTS => {
                     tokio::time::sleep(Duration::from_millis(300)).await
                 }

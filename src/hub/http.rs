@@ -16,5 +16,7 @@ pub(crate) fn client_builder() -> reqwest::ClientBuilder {
             "/",
             env!("CARGO_PKG_VERSION")
         ))
+        // A download is resumed by its bytes as they are stored.
+        .no_gzip()
         .connect_timeout(Duration::from_secs(10))
 }

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 
-use super::catalog::{Format, Hosting};
+use super::adapt::{Adaptation, Refused};
+use super::catalog::Hosting;
 use super::endpoint::Endpoint;
-use super::failure::{Cause, Class, Extra, Failure};
+use super::failure::{Cause, Class, Failure};
 use super::health::Attempt;
 use super::meter::{Charge, LostRequest, Meter, Need, NoRoom, Permit, Settlement};
 use super::providers::Providers;
@@ -18,7 +19,7 @@ use super::wire::{Draft, Quirks, WireRequest};
 use super::{Answer, Reason, window};
 use crate::secrets::{self, StreamScrubber};
 use crate::sync::lock;
-use crate::text;
+use crate::{queue_time, text};
 
 const RETRIES: usize = 3;
 /// A server that says when to come back is believed more often than one that merely fails.
@@ -55,28 +56,39 @@ impl ProviderCall<'_> {
         let key = self.providers.key(self.endpoint).await?;
         let limiter = self.providers.limiter(self.endpoint);
         let mut retries = Retries::new(!self.tuning.once);
-        let mut adaptations = 0;
+        let mut adaptations: Vec<Adaptation> = Vec::new();
         loop {
-            let slot = limiter.enter().await;
-            let quirks = self.providers.quirks(self.endpoint, self.model).await;
+            let slot = queue_time::waiting(limiter.enter()).await;
+            let mut quirks = self.providers.quirks(self.endpoint, self.model).await;
+            for adaptation in &adaptations {
+                adaptation.apply(&mut quirks);
+            }
             let permit = self
                 .meter
                 .reserve(self.need(&quirks))
                 .await
                 .map_err(CallError::NoRoom)?;
             let start = Instant::now();
-            let mut failure = match self.send(key.as_deref(), permit, &quirks).await {
+            let mut failure = match queue_time::served(self.send(key.as_deref(), permit, &quirks))
+                .await
+            {
                 Ok(answer) => {
                     limiter.succeeded();
+                    for adaptation in adaptations {
+                        self.providers
+                            .learn(self.endpoint, self.model, |quirks| adaptation.apply(quirks));
+                    }
                     self.providers
                         .record(&self.endpoint.name, Attempt::Succeeded(start.elapsed()));
                     return Ok(answer);
                 }
                 Err(failure) => failure,
             };
-            if adaptations < ADAPTATIONS && self.adapt(&failure, &quirks, permit.granted) {
+            if adaptations.len() < ADAPTATIONS
+                && let Some(adaptation) = self.adaptation(&failure, &quirks, permit.granted)
+            {
                 tracing::debug!(provider = %self.endpoint.name, "trying again with a changed request");
-                adaptations += 1;
+                adaptations.push(adaptation);
                 continue;
             }
             self.record(&failure);
@@ -221,100 +233,33 @@ impl ProviderCall<'_> {
             Cause::ContextTooLong | Cause::OverAllowance(_)
         ) {
             let size = text::counted(self.request.flat_text().chars().count(), "character");
-            failure.message = format!("the prompt of {size} is too long: {}", failure.message);
+            let verdict = if self.request.estimated_tokens() < room::LEAST.into() {
+                format!("the server has no room for a reply, even beside a prompt of {size}")
+            } else {
+                format!("the prompt of {size} is too long")
+            };
+            failure.message = format!("{verdict}: {}", failure.message);
         }
         failure
     }
 
-    /// Learns from a refusal. True when the next request will differ in a way that may help.
-    fn adapt(&self, failure: &Failure, used: &Quirks, sent: Need) -> bool {
-        let learn =
-            |lesson: &dyn Fn(&mut Quirks)| self.providers.learn(self.endpoint, self.model, lesson);
-        let allow = |room: u64| {
-            let allowance = sent.prompt_tokens + room;
-            learn(&|quirks| {
-                quirks.allowance =
-                    Some(quirks.allowance.map_or(allowance, |old| old.min(allowance)))
-            });
+    fn adaptation(&self, failure: &Failure, quirks: &Quirks, sent: Need) -> Option<Adaptation> {
+        let row = &self.endpoint.row;
+        let refused = Refused {
+            quirks,
+            sent,
+            format: self
+                .request
+                .shape
+                .as_ref()
+                .map(|_| quirks.format.max(row.format)),
+            has_own_effort: self.tuning.effort.is_none() && row.default_effort.is_some(),
+            has_system_turn: !self.request.preamble.system.is_empty(),
+            modest_room: self.room().modest(),
         };
-        match failure.cause {
-            Cause::FormatRefused if self.request.shape.is_some() => {
-                let Some(weaker) =
-                    weaker_format(used.format.max(self.endpoint.row.format), &failure.message)
-                else {
-                    return false;
-                };
-                learn(&|quirks| quirks.format = quirks.format.max(weaker));
-            }
-            Cause::FieldRefused(extra) => {
-                // An effort that the user chose is not dropped behind their back.
-                let sent_own_effort =
-                    self.tuning.effort.is_none() && self.endpoint.row.default_effort.is_some();
-                if used.refused.contains(&extra) || (extra == Extra::Effort && !sent_own_effort) {
-                    return false;
-                }
-                learn(&|quirks| {
-                    quirks.refused.insert(extra);
-                });
-            }
-            Cause::OverAllowance(excess) => {
-                let asked = u64::from(sent.max_tokens);
-                // Our count of the prompt is not the server's, so a stated excess gets a margin.
-                let room = asked
-                    .saturating_sub(excess.map_or(asked / 2, |excess| excess.saturating_add(64)));
-                if room < room::LEAST.into() {
-                    return false;
-                }
-                allow(room);
-            }
-            // The prompt may fit after all, without room for a reply as long as itself.
-            Cause::ContextTooLong if sent.max_tokens > 2 * self.room().modest() => {
-                allow(self.room().modest().into())
-            }
-            // In a small window, it is the room for the reply that does not fit.
-            Cause::ContextTooLong => {
-                let window = window::stated_in(&failure.message).unwrap_or(0);
-                let room = window.saturating_sub(sent.prompt_tokens);
-                if room < (window / 3).max(room::LEAST.into()) || room >= sent.max_tokens.into() {
-                    return false;
-                }
-                allow(room);
-            }
-            Cause::OverOutputLimit(stated) => {
-                let limit = stated
-                    .filter(|limit| *limit < sent.max_tokens)
-                    .unwrap_or(sent.max_tokens / 2);
-                if limit < room::LEAST {
-                    return false;
-                }
-                learn(&|quirks| quirks.output_limit = Some(limit));
-            }
-            _ => return false,
-        }
-        true
-    }
-}
-
-/// The next way to ask for JSON. A server that only objects to a schema's bounds still gets the schema.
-fn weaker_format(refused: Format, complaint: &str) -> Option<Format> {
-    const BOUNDS: [&str; 8] = [
-        "minlength",
-        "maxlength",
-        "minimum",
-        "maximum",
-        "minitems",
-        "maxitems",
-        "keyword",
-        "grammar",
-    ];
-    let complaint = complaint.to_lowercase();
-    match refused {
-        Format::Schema if BOUNDS.iter().any(|word| complaint.contains(word)) => {
-            Some(Format::PortableSchema)
-        }
-        Format::Schema | Format::PortableSchema => Some(Format::JsonMode),
-        Format::JsonMode => Some(Format::PromptOnly),
-        Format::PromptOnly => None,
+        refused
+            .adaptation(failure)
+            .filter(|_| row.hosting.has_address())
     }
 }
 

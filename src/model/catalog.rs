@@ -28,11 +28,6 @@ impl Hosting {
     pub(super) fn has_address(self) -> bool {
         !matches!(self, Self::Program | Self::Embedded)
     }
-
-    /// Ollama lists its cloud models like installed ones, but a prompt to them leaves the machine.
-    pub(super) fn is_cloud_model(name: &str) -> bool {
-        name.ends_with("cloud")
-    }
 }
 
 /// Ways to ask for JSON, strongest first.
@@ -241,7 +236,8 @@ pub(crate) const ROWS: &[Row] = &[
             ("glm-4.7-flash", Price::FREE),
         ],
         effort_field: EffortField::ThreeLevels,
-        format: Format::JsonMode,
+        // Its JSON mode drops the word "json" from the reply.
+        format: Format::PromptOnly,
         ..HOSTED
     },
     Row {
@@ -306,7 +302,7 @@ pub(crate) const ROWS: &[Row] = &[
     Row {
         name: "openai",
         key_variables: &["OPENAI_API_KEY"],
-        url_variables: &["OPENAI_BASE_URL"],
+        url_variables: &["OPENAI_BASE_URL", "OPENAI_API_BASE"],
         base_url: "https://api.openai.com/v1",
         models: &[("gpt-6-luna", price(0.10, 0.01, 0.50))],
         limit_field: "max_completion_tokens",
@@ -327,8 +323,15 @@ pub(crate) const ROWS: &[Row] = &[
         ..HOSTED
     },
     Row {
+        name: super::azure::PROVIDER,
+        key_variables: &["AZURE_OPENAI_API_KEY"],
+        url_variables: &["AZURE_OPENAI_ENDPOINT"],
+        limit_field: "max_completion_tokens",
+        takes_temperature: false,
+        ..HOSTED
+    },
+    Row {
         name: OLLAMA,
-
         key_variables: &["OLLAMA_API_KEY"],
         url_variables: &["OLLAMA_HOST"],
         base_url: "http://127.0.0.1:11434",

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use reqwest::header::HeaderMap;
 use url::{Host, Url};
 
 use super::catalog::{self, COMPATIBLE_PROVIDER, Hosting, Price, Row};
 use super::failure::{Cause, Class, Failure};
 use super::settings::{OfProvider, Settings};
-use super::{ProviderError, ProviderName, Reason, callers};
+use super::{ProviderError, ProviderName, Reason, azure, callers, headers};
 use crate::{Error, ErrorKind, Result};
 
 const AT_ONCE: usize = 8;
@@ -72,6 +73,12 @@ pub(crate) struct Endpoint {
     pub(crate) row: Row,
     /// Without a trailing slash. Empty for a provider that has no address.
     pub(crate) base_url: String,
+    /// What followed a `?` in the address. It may hold a key.
+    pub(crate) query: Option<String>,
+    /// The user's own. Their fault stops only those who use this provider.
+    pub(super) headers: Result<HeaderMap>,
+    /// Those of an Ollama's models that run on another machine.
+    pub(super) remote_models: Vec<String>,
     /// The address is not the row's own.
     pub(super) redirected: bool,
     /// The address is the one that was set for whichever provider a run starts with.
@@ -95,10 +102,20 @@ impl Endpoint {
         let own = settings.of(name);
         let mut row = match catalog::row(name.as_str()) {
             _ if own.command.is_some() => catalog::PROGRAM,
-            Some(row) => *row,
-            None => catalog::own_server(own.wire.as_deref()),
+            // A server of the user's may have this name too.
+            Some(row) if row.name != azure::PROVIDER || own.wire.is_none() => *row,
+            _ => catalog::own_server(own.wire.as_deref()),
         };
-        let base_url = base_url(name, &row, own.base_url.as_deref().or(general_address))?;
+        let written = own.base_url.as_deref().or(general_address).map(str::trim);
+        let (address, query) = match written.and_then(|written| written.split_once('?')) {
+            Some((address, query)) => (Some(address), Some(query.to_owned())),
+            None => (written, None),
+        };
+        let mut base_url = base_url(name, &row, address)?;
+        if row.name == azure::PROVIDER || azure::is_host_of(&base_url) {
+            base_url = azure::with_path(base_url);
+        }
+        let deployment = azure::deployment_in(&base_url).map(String::from);
         let redirected = !row.is_own_address(&base_url);
         // Many other servers are reached through OpenAI's variables, and know none of its own fields.
         if name.as_str() == COMPATIBLE_PROVIDER && row.hosting == Hosting::Vendor && redirected {
@@ -126,7 +143,11 @@ impl Endpoint {
                 command,
                 folder: own.command_folder,
             }),
-            model: own.model,
+            query: query
+                .or_else(|| azure::version_query(&settings.env).filter(|_| deployment.is_some())),
+            headers: headers::resolve(name, &own.headers, &settings.env),
+            remote_models: Vec::new(),
+            model: own.model.or(deployment),
             row,
             base_url,
             redirected,
@@ -148,6 +169,30 @@ impl Endpoint {
 
     pub(crate) fn is_vendor(&self) -> bool {
         self.row.hosting == Hosting::Vendor
+    }
+
+    pub(super) fn is_azure(&self) -> bool {
+        self.row.name == azure::PROVIDER
+            || azure::is_host_of(&self.base_url)
+            || azure::deployment_in(&self.base_url).is_some()
+            || self.base_url.ends_with("/openai/v1") && !self.is_vendor()
+    }
+
+    /// `path` may have a query of its own.
+    pub(super) fn url(&self, path: &str) -> String {
+        let mut url = format!("{}{path}", self.base_url);
+        if let Some(query) = &self.query {
+            url.push(if path.contains('?') { '&' } else { '?' });
+            url += query;
+        }
+        url
+    }
+
+    /// Ollama lists such models like installed ones, but a prompt to them leaves the machine.
+    pub(super) fn passes_on(&self, model: &str) -> bool {
+        let is_named =
+            |remote: &String| remote == model || remote.strip_suffix(":latest") == Some(model);
+        model.ends_with("cloud") || self.remote_models.iter().any(is_named)
     }
 
     fn host(&self) -> Option<Host> {
@@ -175,7 +220,7 @@ impl Endpoint {
     pub(super) fn runs_on_this_machine(&self, model: &str) -> bool {
         match self.row.hosting {
             Hosting::Embedded => true,
-            Hosting::Ollama => self.is_loopback() && !Hosting::is_cloud_model(model),
+            Hosting::Ollama => self.is_loopback() && !self.passes_on(model),
             Hosting::Vendor | Hosting::OwnServer | Hosting::Program => false,
         }
     }
@@ -202,6 +247,7 @@ impl Endpoint {
                 hint,
             ));
         }
+        self.headers.as_ref().map_err(Error::clone)?;
         if let Some(program) = &self.program {
             callers::ensure_no_loop(&program.command)?;
         }
@@ -273,6 +319,12 @@ impl Endpoint {
                     no provider is named; name the one whose key it takes, with -p or LLM_PROVIDER"
                     .into(),
             },
+            Cause::UnknownModel if self.is_azure() => "name your deployment with -m. A deployment's own address needs \
+                `?api-version=`, or OPENAI_API_VERSION"
+                .into(),
+            Cause::UntrustedCertificate => "add the certificate of the authority that issued it to the system's store, or \
+                set SSL_CERT_FILE to a PEM file that holds it; and see that it names this host and has not expired"
+                .into(),
             Cause::UnknownModel => {
                 format!("`rtk providers models {name}` lists its models; choose one with -m, and check the address")
             }
@@ -302,16 +354,21 @@ fn own_price(own: &OfProvider) -> Option<Price> {
 fn base_url(name: &ProviderName, row: &Row, given: Option<&str>) -> Result<String> {
     match given {
         _ if !row.hosting.has_address() => Ok(String::new()),
-        Some(given) => row.wire.base_url(given.trim(), row).map_err(|cause| {
+        Some(given) => row.wire.base_url(given, row).map_err(|cause| {
             Error::setup(
                 format!("the address of {name} {cause}"),
                 "write it like http://localhost:8000/v1",
             )
         }),
         None if row.base_url.is_empty() => {
-            let hint = format!(
-                "set `providers.{name}.base_url` or `providers.{name}.command` in the config"
-            );
+            let hint = match row.url_variables.first() {
+                Some(variable) => {
+                    format!("set {variable}, or `providers.{name}.base_url` in the config")
+                }
+                None => format!(
+                    "set `providers.{name}.base_url` or `providers.{name}.command` in the config"
+                ),
+            };
             Err(Error::setup(
                 format!("the provider {name} has no address"),
                 hint,

@@ -37,6 +37,7 @@ pub(crate) enum Cause {
     BadRequest,
     RateLimited,
     Unreachable,
+    UntrustedCertificate,
     Unavailable,
     NoFunds,
     /// A content filter refused the prompt or the reply.
@@ -59,6 +60,7 @@ pub(crate) enum Extra {
     StreamOptions,
     /// `max_tokens`, where the server insists on `max_completion_tokens`.
     OldLimitField,
+    SystemTurn,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -103,6 +105,7 @@ impl Failure {
             | Cause::OverAllowance(_)
             | Cause::OverOutputLimit(_)
             | Cause::BadRequest
+            | Cause::UntrustedCertificate
             | Cause::Explained(_) => Class::Configuration,
         }
     }
@@ -153,11 +156,15 @@ impl Failure {
         } else {
             said
         };
-        let message = if status == 200 {
+        let mut message = if status == 200 {
             said.to_owned()
         } else {
             format!("HTTP {status}: {said}")
         };
+        let categories = filter_categories(&error["innererror"]["content_filter_result"]);
+        if !categories.is_empty() {
+            message = format!("filtered for {categories}. {message}");
+        }
         let mut failure = Self {
             retry_after,
             ..Self::new(cause, message)
@@ -180,7 +187,13 @@ impl Failure {
             | "network_error"
             | "error"
             | "schema_enforcement_failed" => Cause::Unavailable,
-            "sensitive" | "refusal" => Cause::Blocked,
+            "sensitive"
+            | "refusal"
+            | "safety"
+            | "SAFETY"
+            | "PROHIBITED_CONTENT"
+            | "RECITATION"
+            | "guardrail_intervened" => Cause::Blocked,
             _ if reason.starts_with("content_filter") => Cause::Blocked,
             "model_context_window_exceeded" => Cause::ContextTooLong,
             _ => return None,
@@ -193,6 +206,16 @@ impl Failure {
             ),
         ))
     }
+}
+
+/// Those of Azure's filters that have blocked something.
+pub(super) fn filter_categories(results: &Value) -> String {
+    let results = results.as_object().into_iter().flatten();
+    let blocking = results.filter(|(_, result)| result["filtered"] == true);
+    blocking
+        .map(|(name, _)| name.as_str())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn zai_cause(code: u64) -> Option<Cause> {
@@ -219,6 +242,16 @@ const TOO_LONG: &[&str] = &[
     "context_length_exceeded", "prompt is too long", "context length", "context size", "context_size", "context window",
     "maximum number of tokens allowed", "input token count", "`inputs` tokens",
 ];
+#[rustfmt::skip]
+const BLOCKED: &[&str] = &[
+    "content_filter", "invalid_prompt", "content_policy", "content management policy", "responsibleaipolicy",
+    "content filtering policy", "data_inspection_failed", "content exists risk", "prohibited_content",
+];
+static SYSTEM_TURN_REFUSED: Pattern = pattern!(
+    r"system.{0,30}(?:not (?:supported|allowed|permitted|enabled|accepted)|unsupported)",
+    r"|(?:not (?:support|allow|accept)|unsupported|invalid role|unknown role).{0,40}system",
+    r"|roles must alternate|only (?:'?user'? and '?assistant|supports? '?user)|developer instruction is not enabled",
+);
 static OUTPUT_TOO_LARGE: Pattern = pattern!(
     r"max_?(?:completion_?|output_?|new_?)?tokens.{0,120}",
     r"(?:too large|too high|too big|maximum|at most|less than|range|exceed|<=)",
@@ -274,6 +307,7 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
             Cause::OverAllowance(excess.map(|(asked, limit)| (asked - limit).max(0.0) as u64))
         }
         (429, _) => Cause::RateLimited,
+        (200 | 400 | 403 | 422 | 451, _) if has(BLOCKED) => Cause::Blocked,
         (400, _)
             if has(&[
                 "in the completion",
@@ -290,6 +324,7 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
             || has(&[
                 "api_key_invalid",
                 "api key not valid",
+                "pass a valid api key",
                 "authentication_error",
                 "invalid_api_key",
             ]) =>
@@ -298,7 +333,10 @@ fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
         }
         (403, _) if has(&["moderation", "flagged"]) => Cause::Blocked,
         (403, _) => Cause::BadKey,
-        (400, _) if has(&["content_filter", "invalid_prompt"]) => Cause::Blocked,
+        // A chat template that raises an error is a 500 to some servers.
+        _ if (is_refusal || matches!(status, 200 | 500)) && SYSTEM_TURN_REFUSED.is_match(body) => {
+            Cause::FieldRefused(Extra::SystemTurn)
+        }
         (400, _) if has(&["json_validate_failed"]) => Cause::BadGeneration(String::new()),
         (404, _) if has(&["requested parameters"]) => Cause::FormatRefused,
         (400 | 404 | 422, _) if lacks_model && !has(FORMAT) => Cause::UnknownModel,
@@ -455,6 +493,22 @@ mod tests {
                 400,
                 "max_completion_tokens is too high",
                 Cause::OverOutputLimit(None),
+            ),
+            (400, "Please pass a valid API key", Cause::BadKey),
+            (
+                400,
+                r#"{"error":{"code":"invalid_prompt","message":"see /guides/reasoning"}}"#,
+                Cause::Blocked,
+            ),
+            (
+                500,
+                "Conversation roles must alternate user/assistant",
+                Cause::FieldRefused(Extra::SystemTurn),
+            ),
+            (
+                400,
+                "'messages[0].role' does not support 'system' with this model",
+                Cause::FieldRefused(Extra::SystemTurn),
             ),
             (498, "capacity_exceeded", Cause::Unavailable),
             (529, "<html>", Cause::Unavailable),

@@ -1,10 +1,13 @@
 //! Asking a model: providers, their wires, routing between them, and reading replies.
 
+mod adapt;
+mod azure;
 mod call;
 pub(crate) mod callers;
 pub(crate) mod catalog;
 pub(crate) mod endpoint;
 mod failure;
+mod headers;
 pub(crate) mod health;
 mod limiter;
 #[cfg(feature = "local")]

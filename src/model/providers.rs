@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chrono::{TimeDelta, Utc};
 
@@ -12,7 +12,7 @@ use super::failure::{Cause, Failure};
 use super::health::{Attempt, Health};
 use super::limiter::Limiter;
 use super::settings::Settings;
-use super::wire::{Connections, Quirks};
+use super::wire::{Connections, ListedModel, Quirks};
 use super::{ModelChoice, ProviderName};
 use crate::config::Config;
 use crate::process::{self, Ending, Keep};
@@ -23,6 +23,7 @@ use crate::{Error, Result, secrets, text};
 const QUIRKS_LAST: TimeDelta = TimeDelta::days(7);
 const OLLAMA_PATIENCE: Duration = Duration::from_millis(1500);
 const LISTING_PATIENCE: Duration = Duration::from_secs(20);
+const LISTING_LASTS: Duration = Duration::from_secs(10);
 const WINDOW_PATIENCE: Duration = Duration::from_secs(5);
 /// A password manager may ask its user something first.
 const KEY_COMMAND_PATIENCE: Duration = Duration::from_secs(60);
@@ -35,6 +36,8 @@ pub(crate) struct Providers {
     limiters: Mutex<HashMap<ProviderName, Arc<Limiter>>>,
     quirks: Mutex<HashMap<String, Quirks>>,
     command_keys: tokio::sync::Mutex<HashMap<String, String>>,
+    /// By a server's address, with the time at which it was asked. A table's rows would otherwise each ask.
+    listings: Mutex<HashMap<String, (Instant, Vec<ListedModel>)>>,
 }
 
 impl Providers {
@@ -46,6 +49,7 @@ impl Providers {
             limiters: Mutex::default(),
             quirks: Mutex::default(),
             command_keys: tokio::sync::Mutex::default(),
+            listings: Mutex::default(),
         }
     }
 
@@ -120,10 +124,30 @@ impl Providers {
         Ok(endpoint)
     }
 
+    /// Those that bear on what the provider answers, for telling whether a stored result is still its own.
+    pub(crate) fn settings_of(&self, endpoint: &Endpoint) -> String {
+        let command = endpoint
+            .program
+            .as_ref()
+            .map(|program| (&program.command, program.folder.to_string_lossy()));
+        let settings = (
+            endpoint.url(""),
+            endpoint.default_model(),
+            command,
+            endpoint.context_tokens,
+            self.settings.limits.max_tokens_cap,
+        );
+        serde_json::json!(settings).to_string()
+    }
+
     fn names_with_keys(&self) -> impl Iterator<Item = ProviderName> {
-        self.names()
-            .into_iter()
-            .filter(|name| KeySource::of(name, &self.settings).has_key())
+        // A key for Azure says nothing of where to send it.
+        let lacks_address = |name: &ProviderName| {
+            name.as_str() == super::azure::PROVIDER && self.endpoint(name).is_err()
+        };
+        self.names().into_iter().filter(move |name| {
+            KeySource::of(name, &self.settings).has_key() && !lacks_address(name)
+        })
     }
 
     pub(super) fn with_keys(&self) -> Result<Vec<Endpoint>> {
@@ -169,11 +193,7 @@ impl Providers {
         let Ok(endpoint) = self.endpoint(&OLLAMA.into()) else {
             return false;
         };
-        let models = endpoint
-            .row
-            .wire
-            .models(&self.connections, &endpoint, None, OLLAMA_PATIENCE)
-            .await;
+        let models = self.listing(&endpoint, None, OLLAMA_PATIENCE).await;
         models.is_ok_and(|models| !models.is_empty())
     }
 
@@ -198,14 +218,36 @@ impl Providers {
         Ok(keys.get(line).cloned())
     }
 
-    pub(super) async fn offered(&self, endpoint: &Endpoint) -> Result<Vec<String>, Failure> {
+    pub(super) async fn offered(&self, endpoint: &Endpoint) -> Result<Vec<ListedModel>, Failure> {
         let key = self.key(endpoint).await?;
-        let patience = endpoint.timeout.min(LISTING_PATIENCE);
-        endpoint
+        self.listing(
+            endpoint,
+            key.as_deref(),
+            endpoint.timeout.min(LISTING_PATIENCE),
+        )
+        .await
+    }
+
+    async fn listing(
+        &self,
+        endpoint: &Endpoint,
+        key: Option<&str>,
+        patience: Duration,
+    ) -> Result<Vec<ListedModel>, Failure> {
+        let place = format!("{} {}", endpoint.name, endpoint.base_url);
+        if let Some((asked, models)) = lock(&self.listings).get(&place)
+            && asked.elapsed() < LISTING_LASTS
+            && !models.is_empty()
+        {
+            return Ok(models.clone());
+        }
+        let models = endpoint
             .row
             .wire
-            .models(&self.connections, endpoint, key.as_deref(), patience)
-            .await
+            .models(&self.connections, endpoint, key, patience)
+            .await?;
+        lock(&self.listings).insert(place, (Instant::now(), models.clone()));
+        Ok(models)
     }
 
     /// The models that a provider offers. For a vendor that has no list, those in the catalog.
@@ -220,8 +262,25 @@ impl Providers {
                 .iter()
                 .map(|(name, _)| (*name).to_owned())
                 .collect()),
-            listed => listed.map_err(|failure| endpoint.explain(&failure).error),
+            Err(failure) => Err(endpoint.explain(&failure).error),
+            Ok(listed) => Ok(listed.into_iter().map(|model| model.name).collect()),
         }
+    }
+
+    /// Those that an Ollama only passes on. They are neither free nor private.
+    pub(super) async fn remote_models(&self, endpoint: &Endpoint) -> Vec<String> {
+        if endpoint.row.hosting != Hosting::Ollama {
+            return Vec::new();
+        }
+        let listed = self
+            .listing(endpoint, None, OLLAMA_PATIENCE)
+            .await
+            .unwrap_or_default();
+        listed
+            .into_iter()
+            .filter(|model| model.is_remote)
+            .map(|model| model.name)
+            .collect()
     }
 
     /// In tokens: by the config, or else the lesser of what the server tells and what it has said in a refusal.

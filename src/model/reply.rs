@@ -10,6 +10,8 @@ use super::shape::Shape;
 use crate::text;
 
 const MAX_FALSE_STARTS: usize = 64;
+/// Each field, and another name under which it is read. Some providers refuse a request that asks for "thoughts".
+const SYNONYMS: [(&str, &str); 2] = [("steps", "thoughts"), ("step", "thought")];
 
 /// The reply as JSON of exactly `shape`, or what is wrong with it, in words that the model is shown. `shown` is the
 /// user's text in the prompt, which the reply may quote.
@@ -205,7 +207,7 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
                 (Err(_), _) => return Err(wrong()),
             };
             let field = |(name, shape): &(String, Shape)| {
-                let value = match given.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)) {
+                let value = match given.iter().find(|(key, _)| is_name_for(key, name)) {
                     Some((_, raw)) => conform(raw.get(), shape, &format!("`{name}`")),
                     None => {
                         conform("null", shape, name).map_err(|_| format!("`{name}` is missing"))
@@ -220,6 +222,10 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
                 .map(Value::Object)
         }
     }
+}
+
+fn is_name_for(given: &str, field: &str) -> bool {
+    given.eq_ignore_ascii_case(field) || SYNONYMS.contains(&(field, given))
 }
 
 /// A bare 8 could be out of 10 or of 100, so it is not read.

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::ModelChoice;
 use super::shape::Shape;
 
+/// Providers cache no prompt that is much shorter than this.
+pub(crate) const CACHEABLE_BYTES: usize = 4096;
 const TOKENS_AROUND_A_TURN: u64 = 8;
 
 /// The part of a prompt that a run's questions have in common. It is sent first, so caches hit.
@@ -37,6 +39,8 @@ pub(crate) struct Request {
     pub(crate) task: String,
     /// None for a reply in plain text.
     pub(crate) shape: Option<Shape>,
+    /// A wider shape to send instead, which is the same for all questions of this kind.
+    pub(crate) shape_for_cache: Option<Shape>,
     #[cfg_attr(not(feature = "local"), allow(dead_code))]
     pub(crate) for_toy: Option<ToyForm>,
     /// The room that the reply needs, in tokens, before any for thinking.
@@ -45,8 +49,8 @@ pub(crate) struct Request {
     pub(crate) may_repeat_input: bool,
     /// A reply of this kind has been cut off, so this one gets more room.
     pub(crate) needs_more_room: bool,
-    /// Others like it are sent in the same run, so its prompt is worth caching.
-    pub(crate) is_one_of_many: bool,
+    /// Others with the same start and schema are sent in this run, so that start is worth a place in a cache.
+    pub(crate) uses_cache: bool,
     pub(crate) temperature: f64,
     /// Follows from the question's key, so that samples differ from each other but not between runs.
     pub(crate) seed: u64,
@@ -81,6 +85,7 @@ pub(crate) enum Effort {
 
 impl Request {
     /// The last user turn, whole.
+    #[cfg(feature = "local")]
     pub(crate) fn user_text(&self) -> String {
         format!("{}{}", self.preamble.shared, self.task)
     }

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
 use super::call::{CallError, ProviderCall};
-use super::catalog::Hosting;
 use super::endpoint::Endpoint;
 use super::failure::{Cause, Failure};
 use super::meter::Meter;
 use super::providers::Providers;
 use super::request::{Effort, Observer, Request, Signal};
+use super::wire::ListedModel;
 use super::{
     Answer, Identity, Model, ModelChoice, ProviderError, ProviderName, Reason, Unanswered,
 };
@@ -67,7 +67,8 @@ struct Target {
 }
 
 impl Target {
-    async fn new(providers: &Providers, endpoint: Endpoint, model: Option<&str>) -> Self {
+    async fn new(providers: &Providers, mut endpoint: Endpoint, model: Option<&str>) -> Self {
+        endpoint.remote_models = providers.remote_models(&endpoint).await;
         let health = providers.health(&endpoint.name).await;
         Self {
             model: OnceCell::new_with(model.or(endpoint.fixed_model()).map(String::from)),
@@ -177,9 +178,8 @@ impl Router {
             .chain([&self.primary]);
         targets.all(|target| {
             let model = target.model.get().map_or("", String::as_str);
-            // Ollama passes its cloud models' prompts on.
             let is_same_server =
-                target.endpoint.has_private_name(private_name) && !Hosting::is_cloud_model(model);
+                target.endpoint.has_private_name(private_name) && !target.endpoint.passes_on(model);
             is_same_server || target.endpoint.runs_on_this_machine(model)
         })
     }
@@ -301,10 +301,14 @@ impl Router {
         if !endpoint.row.hosting.has_address() {
             return Ok(String::new());
         }
+        // Its list is of the models that could be deployed.
+        if super::azure::is_host_of(&endpoint.base_url) {
+            return Err(Failure::new(Cause::UnknownModel, "no deployment is named"));
+        }
         let offered = self.providers.offered(endpoint).await;
         if let Some(usual) = endpoint.default_model() {
-            let is_missing = |offered: &Vec<String>| {
-                !offered.is_empty() && offered.iter().all(|name| name != usual)
+            let is_missing = |offered: &Vec<ListedModel>| {
+                !offered.is_empty() && offered.iter().all(|model| model.name != usual)
             };
             if !offered.as_ref().is_ok_and(is_missing) {
                 return Ok(usual.to_owned());
@@ -312,8 +316,8 @@ impl Router {
         }
         let first = offered?
             .into_iter()
-            .find(|name| !Hosting::is_cloud_model(name));
-        first.ok_or_else(|| {
+            .find(|model| !model.is_remote && !endpoint.passes_on(&model.name));
+        first.map(|model| model.name).ok_or_else(|| {
             Failure::new(
                 Cause::UnknownModel,
                 "no model is named, and the server lists none",

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use strum::VariantNames;
 
-use super::ProviderName;
 use super::catalog::{OWN_SERVER_WIRES, ROWS};
 use super::request::Effort;
+use super::{ProviderName, headers};
 use crate::config::{Access, Config, Environment, Key, Kind, Seconds};
 use crate::{Result, secrets};
 
@@ -52,6 +52,8 @@ pub(super) struct OfProvider {
     pub(super) model: Option<String>,
     pub(super) api_key_env: Option<String>,
     pub(super) api_key_command: Option<String>,
+    #[serde(default)]
+    pub(super) headers: BTreeMap<String, String>,
     pub(super) max_concurrent: Option<i64>,
     pub(super) context_tokens: Option<u64>,
     pub(super) input_price: Option<f64>,
@@ -83,7 +85,29 @@ impl Settings {
                 secrets::protect(key);
             }
         }
+        settings.protect_written_keys();
         Ok(settings)
+    }
+
+    /// Those in a header or in an address's query.
+    fn protect_written_keys(&self) {
+        let own = self.by_name.values();
+        let addresses = own
+            .clone()
+            .flat_map(|own| &own.base_url)
+            .chain(&self.general.base_url);
+        let queries = addresses.filter_map(|address| Some(address.split_once('?')?.1));
+        let parameters = queries
+            .flat_map(|query| query.split('&'))
+            .filter_map(|pair| pair.split_once('='));
+        let headers = own
+            .flat_map(|own| &own.headers)
+            .map(|(name, value)| (name.as_str(), value.as_str()));
+        for (name, value) in parameters.chain(headers) {
+            if holds_secret(name) && !value.contains('$') {
+                secrets::protect(value.trim_start_matches("Bearer "));
+            }
+        }
     }
 
     /// Every variable that may hold a provider's key.
@@ -99,14 +123,27 @@ impl Settings {
 
     /// The variables that the user has named as holding a key.
     pub(crate) fn own_key_variables(&self) -> impl Iterator<Item = &str> {
-        self.by_name
-            .values()
-            .filter_map(|own| own.api_key_env.as_deref())
+        self.by_name.values().flat_map(|own| {
+            let in_headers = own.headers.iter().filter(|(name, _)| holds_secret(name));
+            in_headers
+                .flat_map(|(_, value)| headers::variables_in(value))
+                .chain(own.api_key_env.as_deref())
+        })
     }
 
     pub(super) fn of(&self, name: &ProviderName) -> OfProvider {
         self.by_name.get(name.as_str()).cloned().unwrap_or_default()
     }
+}
+
+/// Going by the name of a header or a parameter. A team's name, say, may well stand in an answer, and must not be hidden.
+fn holds_secret(name: &str) -> bool {
+    let name = name.to_lowercase();
+    [
+        "key", "token", "secret", "auth", "password", "sig", "code", "cookie",
+    ]
+    .iter()
+    .any(|word| name.contains(word))
 }
 
 pub(crate) fn keys() -> Vec<Key> {
@@ -128,7 +165,7 @@ pub(crate) fn keys() -> Vec<Key> {
         .example(false),
         key("reasoning_effort", Kind::Choice(Effort::VARIANTS), "How hard a model thinks before it replies").example("low"),
     ];
-    for row in ROWS.iter().filter(|row| !row.base_url.is_empty()) {
+    for row in ROWS.iter().filter(|row| row.hosting.has_address()) {
         let address = key(
             &format!("{}.base_url", row.name),
             Kind::Text,
@@ -148,6 +185,7 @@ pub(crate) fn keys() -> Vec<Key> {
     }
     keys.extend([
         key("zai.model", Kind::Text, "This provider's model").variable("GLM_MODEL"),
+        key("azure.model", Kind::Text, "This provider's deployment").variables(["AZURE_OPENAI_DEPLOYMENT", "AZURE_OPENAI_DEPLOYMENT_NAME"]),
         key("*.base_url", Kind::Text, "Address of a built-in provider, or of your own server")
             .example("http://localhost:8000/v1"),
         key("*.wire", Kind::Choice(&OWN_SERVER_WIRES), "Protocol of your own server; unset, chat").example("chat"),
@@ -156,6 +194,7 @@ pub(crate) fn keys() -> Vec<Key> {
         key("*.model", Kind::Text, "Its default model").example("my-model"),
         key("*.api_key_env", Kind::Text, "Variable that holds its key").example("MY_API_KEY"),
         key("*.api_key_command", Kind::Text, "Command that prints its key").example("pass show my-key"),
+        key("*.headers.*", Kind::Text, "A header for its requests; ${NAME} stands for that variable").example("${MY_TEAM}"),
         key("*.max_concurrent", CONCURRENCY, "Its most requests at once").example(4),
         key("*.context_tokens", Kind::Whole(256, 10_000_000), "Its model's window, which parts are made to fit and Ollama is set to; unset, it is learned")
             .example(16_384),

@@ -5,6 +5,9 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
+/// Given a `maxLength` of this or more, older builds of llama.cpp keep to no schema at all.
+const LENGTH_THAT_BREAKS_GRAMMARS: usize = 2000;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
     /// Text that is not empty. The limit in characters guides the model; a longer text is still read.
@@ -199,7 +202,9 @@ impl Shape {
 
     pub(crate) fn schema(&self, keywords: Keywords) -> Value {
         let (mut schema, bounds) = match self {
-            Self::Text(None) => (json!({"type": "string"}), json!({"minLength": 1})),
+            Self::Text(None | Some(LENGTH_THAT_BREAKS_GRAMMARS..)) => {
+                (json!({"type": "string"}), json!({"minLength": 1}))
+            }
             Self::Text(Some(most)) => (
                 json!({"type": "string"}),
                 json!({"minLength": 1, "maxLength": most}),

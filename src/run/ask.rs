@@ -11,7 +11,7 @@ use super::{
     Unused, Update, Usage,
 };
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
-use crate::model::request::{Preamble, Request, Signal};
+use crate::model::request::{CACHEABLE_BYTES, Preamble, Request, Signal};
 use crate::model::{Model, Reason, Unanswered};
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
@@ -197,8 +197,10 @@ impl Run {
         reader: Reader<'a, T>,
     ) -> Try<'a, T> {
         let (preamble_digest, preamble) = self.preamble(question.prompt.opening);
+        let is_cacheable = preamble.shared.len() >= CACHEABLE_BYTES;
         let request = Request {
             kind: question.kind,
+            shape_for_cache: question.shape_for_cache.clone().filter(|_| is_cacheable),
             preamble,
             task: question.task(),
             shape: (question.prompt.medium == Medium::Json).then(|| question.shape.clone()),
@@ -206,7 +208,7 @@ impl Run {
             size: question.prompt.size,
             may_repeat_input: question.prompt.may_repeat_input,
             needs_more_room: self.progress().need_more_room.contains(question.kind),
-            is_one_of_many: question.prompt.is_dispensable,
+            uses_cache: self.uses_cache(question, &preamble_digest),
             temperature: question.prompt.temperature(self.form()),
             seed: 0,
             model: question.prompt.model.clone(),
@@ -220,6 +222,21 @@ impl Run {
             reader,
             sequel: None,
         }
+    }
+
+    /// A question that will not be repeated still reads what an earlier one has written to the cache.
+    fn uses_cache(&self, question: &Posed, preamble_digest: &str) -> bool {
+        let schema = match question.prompt.medium {
+            Medium::Json => question.kind,
+            Medium::Text => "",
+        };
+        let entry = format!("{:?} {preamble_digest} {schema}", question.prompt.model);
+        let mut progress = self.progress();
+        if question.prompt.is_repeated {
+            progress.cached.insert(entry);
+            return true;
+        }
+        progress.cached.contains(&entry)
     }
 
     fn preamble(&self, opening: Opening) -> (String, Arc<Preamble>) {

@@ -98,7 +98,7 @@ impl Sub for Spending {
 }
 
 /// Keeps count of requests against a budget. Time is not its concern.
-pub(super) struct Ledger {
+pub(crate) struct Ledger {
     budget: Budget,
     account: Mutex<Account>,
     settled: Notify,
@@ -117,7 +117,7 @@ struct Account {
 }
 
 impl Ledger {
-    pub(super) fn new(budget: Budget, already_spent: Spending) -> Self {
+    pub(crate) fn new(budget: Budget, already_spent: Spending) -> Self {
         Self {
             budget,
             account: Mutex::new(Account {

@@ -1,15 +1,16 @@
 //! The user's own command, which says whether an answer is right.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
 use crate::config::Seconds;
 use crate::process::{self, Ending, Finished, Keep};
 use crate::stored::is_default;
 use crate::sync::blocking;
-use crate::{Error, Result, files, secrets, text};
+use crate::{Error, Result, files, queue_time, secrets, text};
 
 /// Of each stream. A compiler's first error is at the start, and a test run's summary at the end.
 const KEPT: Keep = Keep::Ends(3000, 3000);
@@ -26,6 +27,12 @@ pub(crate) struct Check {
     /// The run began with another command.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) is_replacement: bool,
+    /// The table's row that the problem is from, as a JSON object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) row: Option<String>,
+    /// The user has said that it may run beside itself.
+    #[serde(skip)]
+    pub(crate) is_parallel: bool,
 }
 
 pub(crate) struct CheckResult {
@@ -40,17 +47,23 @@ pub(crate) struct CheckResult {
 impl Check {
     /// An error means that the check cannot judge any answer.
     pub(crate) async fn run(&self, problem: &str, answer: &str) -> Result<CheckResult> {
-        let _turn = TURN.lock().await;
-        let problem_file = temporary_file(problem.to_owned()).await?;
+        let _turn = match self.is_parallel {
+            true => None,
+            false => Some(queue_time::waiting(TURN.lock()).await),
+        };
+        let mut files = vec![(
+            "REASONING_PROBLEM_FILE",
+            temporary_file(problem.to_owned()).await?,
+        )];
+        if let Some(row) = self.row.clone() {
+            files.push(("REASONING_ROW_FILE", temporary_file(row).await?));
+        }
         let done = self
-            .execute(
-                problem_file.path(),
-                &format!("{}\n", answer.trim_end_matches('\n')),
-            )
+            .execute(&files, &format!("{}\n", answer.trim_end_matches('\n')))
             .await?;
         // A check that runs the answer ends in the same way when it is the answer that names a missing program.
         if done.ending.is_missing_program() {
-            let without_answer = self.execute(problem_file.path(), "").await?;
+            let without_answer = self.execute(&files, "").await?;
             if without_answer.ending == done.ending {
                 return Err(self.cannot_start(&without_answer.printed()));
             }
@@ -91,12 +104,19 @@ impl Check {
         )
     }
 
-    async fn execute(&self, problem_file: &Path, input: &str) -> Result<Finished> {
+    /// Each of `files` comes with the variable that names it.
+    async fn execute(&self, files: &[(&str, NamedTempFile)], input: &str) -> Result<Finished> {
         let mut command = process::shell(&self.command);
         command
             .current_dir(&self.folder)
-            .env("REASONING_PROBLEM_FILE", problem_file);
-        let done = process::run(command, input.as_bytes(), self.timeout.duration(), KEPT).await;
+            .envs(files.iter().map(|(variable, file)| (variable, file.path())));
+        let done = queue_time::served(process::run(
+            command,
+            input.as_bytes(),
+            self.timeout.duration(),
+            KEPT,
+        ))
+        .await;
         let done = done.map_err(|error| self.cannot_start(&error.to_string()))?;
         tracing::debug!(command = self.command, ending = ?done.ending, "check");
         Ok(done)
@@ -117,10 +137,10 @@ impl Check {
     }
 }
 
-async fn temporary_file(content: String) -> Result<tempfile::NamedTempFile> {
+async fn temporary_file(content: String) -> Result<NamedTempFile> {
     blocking(move || {
         let unwritable = |error| files::unwritable(&std::env::temp_dir(), error);
-        let mut file = tempfile::NamedTempFile::new().map_err(unwritable)?;
+        let mut file = NamedTempFile::new().map_err(unwritable)?;
         file.write_all(content.as_bytes()).map_err(unwritable)?;
         Ok(file)
     })

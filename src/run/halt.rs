@@ -8,6 +8,7 @@ use crate::Error;
 use crate::config::Seconds;
 use crate::model::meter::{Limit, NoRoom};
 use crate::model::{ProviderError, Unanswered};
+use crate::queue_time;
 
 pub(crate) type Flow<T> = Result<T, Halt>;
 
@@ -76,8 +77,8 @@ impl StopSignal {
                 return std::future::pending().await;
             };
             // A timer is only as exact as its next tick, which would let one more request out.
-            if Instant::now() < deadline {
-                tokio::time::sleep_until(deadline).await;
+            while Instant::now() < deadline + queue_time::so_far() {
+                tokio::time::sleep_until(deadline + queue_time::so_far()).await;
             }
             limit
         };

@@ -31,8 +31,7 @@ use tokio::time::Instant;
 
 pub(crate) use self::ask::Discarded;
 pub(crate) use self::brief::{Brief, Exchange, Opening, Source};
-use self::budget::Ledger;
-pub(crate) use self::budget::{Budget, Spending};
+pub(crate) use self::budget::{Budget, Ledger, Spending};
 pub(crate) use self::candidate::{Best, Candidate, Evaluation};
 pub(crate) use self::check::Check;
 pub(crate) use self::event::{Activity, Listener, Milestone, Update};
@@ -84,6 +83,8 @@ pub(crate) struct Services {
     pub(crate) sources: Option<Arc<Sources>>,
     pub(crate) listener: Listener,
     pub(crate) stop: StopSignal,
+    /// That of a budget for many runs, which takes the place of this one's own.
+    pub(crate) shared_ledger: Option<Arc<Ledger>>,
     pub(crate) budget: Budget,
     /// What counts against the budget already.
     pub(crate) spent: Spending,
@@ -113,7 +114,7 @@ pub(crate) struct Successor {
 struct Shared {
     id: String,
     services: Services,
-    ledger: Ledger,
+    ledger: Arc<Ledger>,
     start: Instant,
     progress: Mutex<Progress>,
 }
@@ -138,6 +139,8 @@ struct Progress {
     unanswered: BTreeMap<String, Discarded>,
     /// The kinds of question to which a reply has been cut off.
     need_more_room: BTreeSet<&'static str>,
+    /// The starts of prompts that have been marked for a provider's cache.
+    cached: BTreeSet<String>,
     /// The keys of the events so far.
     emitted: BTreeSet<String>,
     /// The keys of the checks that a replay has really run.
@@ -171,7 +174,10 @@ impl Run {
     pub(crate) fn new(id: String, brief: Brief, journal: Journal, services: Services) -> Self {
         let shared = Shared {
             id,
-            ledger: Ledger::new(services.budget, services.spent),
+            ledger: services
+                .shared_ledger
+                .clone()
+                .unwrap_or_else(|| Arc::new(Ledger::new(services.budget, services.spent))),
             services,
             start: Instant::now(),
             progress: Mutex::new(Progress {

@@ -26,6 +26,12 @@ pub(crate) trait Question: Sync {
         shape
     }
 
+    /// Where `narrow` differs between a run's questions: a shape that covers them all, since a provider's cache holds the
+    /// schema too. The reply is still held to the narrow one.
+    fn shape_for_cache(&self, _shape: Shape) -> Option<Shape> {
+        None
+    }
+
     /// A question that is answered in plain text has a reader of its own.
     fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
         Ok(serde_json::from_value(received.json()?).map_err(|error| error.to_string())?)
@@ -113,6 +119,8 @@ pub(crate) struct Prompt {
     pub(crate) spread: Spread,
     /// It is one of many, so a content filter's refusal counts as a reply that cannot be used, and ends nothing.
     pub(crate) is_dispensable: bool,
+    /// More with the same start and schema are likely to follow, so a write to the provider's cache pays.
+    pub(crate) is_repeated: bool,
     /// Who is to answer, when not the run's own model.
     pub(crate) model: Option<ModelChoice>,
 }
@@ -135,6 +143,7 @@ impl Default for Prompt {
             size: 2048,
             spread: Spread::Steady,
             is_dispensable: false,
+            is_repeated: false,
             model: None,
         }
     }
@@ -172,6 +181,7 @@ pub(crate) struct Posed {
     pub(crate) version: u32,
     pub(crate) prompt: Prompt,
     pub(crate) shape: Shape,
+    pub(crate) shape_for_cache: Option<Shape>,
 }
 
 impl Posed {
@@ -181,6 +191,7 @@ impl Posed {
             version: Q::VERSION,
             prompt: question.prompt(),
             shape: question.narrow(Shape::of::<Q::Reply>()),
+            shape_for_cache: question.shape_for_cache(Shape::of::<Q::Reply>()),
         }
     }
 

@@ -64,6 +64,22 @@ impl Usage {
         self.cost_usd.or(is_nothing.then_some(0.0))
     }
 
+    /// What has been added to `earlier`.
+    pub(crate) fn since(self, earlier: Self) -> Self {
+        Self {
+            calls: self.calls.saturating_sub(earlier.calls),
+            prompt_tokens: self.prompt_tokens.saturating_sub(earlier.prompt_tokens),
+            completion_tokens: self
+                .completion_tokens
+                .saturating_sub(earlier.completion_tokens),
+            cost_usd: self
+                .known_cost()
+                .zip(earlier.known_cost())
+                .map(|(now, before)| (now - before).max(0.0)),
+            failed_requests: self.failed_requests.saturating_sub(earlier.failed_requests),
+        }
+    }
+
     pub(crate) fn plus(self, other: Self) -> Self {
         Self {
             calls: self.calls.saturating_add(other.calls),

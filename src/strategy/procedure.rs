@@ -275,6 +275,7 @@ impl Question for DoStep<'_> {
         };
         Prompt {
             role: self.step.role.clone(),
+            is_repeated: !self.is_final,
             notes: notes + self.failure,
             instruction: format!(
                 "Your role: {}\nYour step: {}\n{how}",

@@ -196,7 +196,7 @@ impl Thinking<'_> {
             return Ok(false);
         };
         self.failures += &format!(
-            "Thought {number} says that {} = {}, which is wrong. Correct it, and whatever follows from it.\n",
+            "Step {number} says that {} = {}, which is wrong. Correct it, and whatever follows from it.\n",
             slip.expression, slip.claimed
         );
         let call = ToolCall {
@@ -258,10 +258,7 @@ impl Thinking<'_> {
             let revision = step
                 .revises_thought
                 .map_or(String::new(), |earlier| format!(" (revises {earlier})"));
-            notes += &format!(
-                "Thought {}{revision}: {}\n",
-                step.thought_number, step.thought
-            );
+            notes += &format!("Step {}{revision}: {}\n", step.thought_number, step.thought);
         }
         notes + &self.failures
     }

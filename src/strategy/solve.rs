@@ -8,6 +8,7 @@ use super::tool_loop::MayUseTools;
 use super::written::Written;
 use crate::answer::Form;
 use crate::model::ModelChoice;
+use crate::model::request::CACHEABLE_BYTES;
 use crate::run::{Fault, Medium, Prompt, Question, Received, Run, Spread};
 
 /// The length that a model is asked to keep one thought to, where it writes JSON.
@@ -41,10 +42,14 @@ pub(super) fn answer_prompt(form: Form, lead: &str, toy_instruction: &str) -> Pr
 }
 
 /// Whether a first try is best put in the user's own words alone. A sum and a piece of code show by themselves what their
-/// answer is, and any word on how to give it makes a weak model skip the work.
+/// answer is, and any word on how to give it makes a weak model skip the work. With a large context it is worth more that
+/// all of a run's prompts begin alike.
 pub(super) fn needs_no_instruction(run: &Run) -> bool {
     let brief = run.brief();
-    matches!(run.form(), Form::Number | Form::Code) && !brief.is_examined() && !brief.lists_tools()
+    matches!(run.form(), Form::Number | Form::Code)
+        && !brief.is_examined()
+        && !brief.lists_tools()
+        && brief.context_bytes() < CACHEABLE_BYTES
 }
 
 pub(super) struct Solve {
@@ -55,6 +60,8 @@ pub(super) struct Solve {
     pub(super) is_retry: bool,
     /// It is one of many independent samples.
     pub(super) is_sample: bool,
+    /// Its model may well be asked again.
+    pub(super) is_repeated: bool,
     /// It is its model's first sample. For a sum that is the plain call, which the others then have to outvote.
     pub(super) is_first: bool,
     /// It is put with no instruction.
@@ -69,6 +76,7 @@ impl Solve {
             notes: String::new(),
             is_retry: false,
             is_sample: false,
+            is_repeated: false,
             is_first: false,
             is_bare: false,
             model: None,
@@ -130,6 +138,7 @@ impl Question for Solve {
             notes: self.notes.clone(),
             spread,
             is_dispensable: self.is_sample,
+            is_repeated: self.is_repeated,
             model: self.model.clone(),
             ..answer_prompt(self.form, "", FOR_TOY)
         };

@@ -237,6 +237,7 @@ impl Vote {
         };
         let question = Solve {
             is_sample: true,
+            is_repeated: self.max_samples > self.models.len().max(1),
             is_first: self.is_first_of_its_model(number),
             is_bare: needs_no_instruction(run),
             model: model.clone(),

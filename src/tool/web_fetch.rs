@@ -214,6 +214,11 @@ impl WebFetch {
                     .map_err(|error| format!("bad redirect: {error}"))?;
                 continue;
             }
+            if response.status() == reqwest::StatusCode::ACCEPTED
+                && url.as_str().starts_with(DUCKDUCKGO)
+            {
+                return Err("DuckDuckGo asks for proof that this is a person; `web_fetch.searxng_url` in the config names another way to search".into());
+            }
             if !response.status().is_success() {
                 return Err(format!("the server answered {}", response.status()));
             }

@@ -166,3 +166,109 @@ fn an_interrupted_evaluation_pays_for_nothing_twice() {
         (&json!(0), 9)
     );
 }
+
+#[test]
+fn an_outage_that_uses_up_the_budget_is_no_wrong_answer() {
+    for [limit, value] in [["--max-calls", "1"], ["--timeout", "3s"]] {
+        let endpoint = Endpoint::new(move |seen| match seen.number {
+            0 if limit == "--max-calls" => Act::status(503, "busy"),
+            0 => Act::status(429, "busy").with_header("retry-after", "60"),
+            _ => Act::Say("2".into()),
+        });
+        let home = Home::with(&endpoint);
+        home.write("work/tasks.csv", "question,answer\nHow many?,2");
+        let flags = ["eval", "tasks.csv", "-s", "direct", "--json", limit, value];
+        let arm = home.run(&flags).exits(3).json()["arms"][0].clone();
+        assert_eq!(
+            json!([arm["wrong"], arm["provider_failures"]]),
+            json!([0, 1])
+        );
+        assert_eq!(home.run(&flags).exits(0).json()["arms"][0]["correct"], 1);
+    }
+}
+
+#[test]
+fn time_in_the_queue_is_not_a_tasks_own() {
+    let endpoint = Endpoint::scripted(Script::sure("2").slow(200));
+    let home = Home::with(&endpoint).env("LLM_MAX_CONCURRENT", "1");
+    let rows: String = (0..30).map(|number| format!("Task {number},2\n")).collect();
+    home.write("work/tasks.csv", format!("question,answer\n{rows}"));
+    let evaluation = home.json(&[
+        "eval",
+        "tasks.csv",
+        "-s",
+        "direct",
+        "--jobs",
+        "30",
+        "--timeout",
+        "4s",
+    ]);
+    assert_eq!(evaluation["arms"][0]["correct"], 30);
+}
+
+#[test]
+fn a_result_belongs_to_its_task_and_not_to_its_row() {
+    let endpoint = Endpoint::scripted(Script::sure("2"));
+    let home = Home::with(&endpoint);
+    for (rows, calls) in [("a,2\nb,2\nb,2", 3), ("new,2\nb,2\na,3\nb,2", 4)] {
+        home.write("work/tasks.csv", format!("question,answer\n{rows}"))
+            .json(&["eval", "tasks.csv", "-s", "direct"]);
+        assert_eq!(endpoint.calls().len(), calls);
+    }
+}
+
+#[test]
+fn checks_get_their_row_and_run_side_by_side_when_asked() {
+    let home = Home::with(&Endpoint::scripted(Script::sure("2")));
+    home.write("work/tasks.jsonl", "{\"prompt\": \"a\", \"test\": \"it must be 2\"}\n{\"prompt\": \"b\", \"test\": \"it must be 3\"}");
+    // Each waits for the other to begin.
+    let check = r#"touch began.$$; until [ $(ls began.* | wc -l) = 2 ]; do sleep 0.01; done; grep "be $(cat)" "$REASONING_ROW_FILE""#;
+    let ran = home
+        .run(&[
+            "eval",
+            "tasks.jsonl",
+            "-s",
+            "direct",
+            "--check",
+            check,
+            "--parallel-checks",
+            "--json",
+        ])
+        .says("the text in `test`");
+    let trials = &ran.json()["arms"][0]["trials"];
+    assert_eq!(
+        json!([trials[0]["grade"], trials[1]["grade"]]),
+        json!(["correct", "wrong"])
+    );
+}
+
+#[test]
+fn models_are_compared_in_pairs_within_80_columns() {
+    let endpoint =
+        Endpoint::new(|seen| Script::sure(&seen.body["model"].as_str().unwrap()[99..]).reply(seen));
+    let home = Home::with(&endpoint);
+    home.write("work/tasks.csv", "mail;kind\nHello;yes\nBye;yes");
+    let models = format!("{0}no,{0}yes", "m".repeat(99));
+    let flags = [
+        "eval",
+        "tasks.csv",
+        "-s",
+        "direct,sequential",
+        "-m",
+        &models,
+        "--template",
+        "Kind? {{mail}}",
+        "--expected",
+        "kind",
+    ];
+    let pair = &home.json(&flags)["model_pairs"][0];
+    assert_eq!(
+        json!([pair["strategy"], pair["difference"]]),
+        json!(["direct", 1.0])
+    );
+    let table = home.run(&flags).prints("myes").prints("+100").stdout;
+    assert!(
+        table.lines().all(|line| line.chars().count() <= 80),
+        "{table}"
+    );
+}

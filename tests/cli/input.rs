@@ -111,3 +111,21 @@ fn a_closed_pipe_ends_quietly() {
         ""
     );
 }
+
+#[test]
+fn a_problem_may_start_with_a_dash_and_a_mistyped_flag_is_still_refused() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::with(&endpoint);
+    for problem in [
+        "- rename the field\n- keep the old name",
+        "--force does what?",
+        "-5+3",
+        "-x^2=4",
+    ] {
+        assert_eq!(
+            home.json(&["ask", problem, "--system=Be brief"])["problem"],
+            problem
+        );
+    }
+    home.run(&["ask", "--jsno"]).exits(2).says("--jsno");
+}

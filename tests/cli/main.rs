@@ -6,8 +6,11 @@
 mod support;
 
 mod answers;
+mod batch;
 mod budgets;
+mod caches;
 mod checks;
+mod companies;
 mod config;
 mod context;
 mod context_files;
@@ -40,6 +43,7 @@ mod review;
 mod review_formats;
 mod room;
 mod secrets;
+mod servers;
 mod sop_files;
 mod sops;
 mod split;

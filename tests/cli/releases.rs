@@ -173,7 +173,7 @@ fn its_open_runs_go_on() {
 }
 
 #[test]
-fn its_evaluations_are_not_paid_for_again() {
+fn its_evaluations_open_and_do_not_stand_for_todays_prompts() {
     for release in releases() {
         let endpoint = Endpoint::scripted(Script::sure("42"));
         // A trial is found by its server's address, so that is the release's, and the endpoint is its proxy.
@@ -184,8 +184,13 @@ fn its_evaluations_are_not_paid_for_again() {
         copy_folder(&folder, &home.path("state"));
         copy_folder(&folder, &home.path("work"));
         let shown: Shown = read_json(&folder.join("expected.json"));
-        assert_holds(&home.json(&words(&shown.command)), &shown.json, "eval");
-        assert_eq!(endpoint.calls().len(), 0);
+        let command = words(&shown.command);
+        assert_eq!(home.json(&command)["reused"], 0);
+        let again = home.json(&command);
+        assert_eq!(again["reused"], shown.json["reused"]);
+        for field in shown.json["arms"][0].as_object().unwrap().keys() {
+            assert!(again["arms"][0].get(field).is_some(), "{field}");
+        }
     }
 }
 

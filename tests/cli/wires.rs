@@ -42,7 +42,7 @@ fn each_provider_gets_what_it_takes_and_nothing_that_it_refuses() {
         (
             "zai",
             "/chat/completions",
-            json!({"/model": "glm-5.3-flash", "/response_format/type": "json_object", "/reasoning_effort": "low", "/max_tokens": 2048, "/thinking": absent}),
+            json!({"/model": "glm-5.3-flash", "/response_format": absent, "/reasoning_effort": "low", "/max_tokens": 2048, "/thinking": absent}),
         ),
         (
             "groq",
@@ -118,7 +118,7 @@ fn openai_itself_gets_its_own_fields_through_the_proxy_variables() {
         .env("OPENAI_API_KEY", "key-0123456789")
         .env("OPENAI_BASE_URL", "http://api.openai.com/v1")
         .env("HTTP_PROXY", &proxy.url);
-    let cost = home.json(&["seq", "How many?", "--check", "true"])["usage"]["cost_usd"]
+    let cost = home.json(&["reflexion", "How many?", "--check", "true"])["usage"]["cost_usd"]
         .as_f64()
         .unwrap();
     assert!((cost - (100.0 * 0.10 + 20.0 * 0.50) / 1e6).abs() < 1e-12);

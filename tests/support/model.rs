@@ -78,7 +78,7 @@ impl Script {
         fill(seen.schema(), "", &mut |name, is_optional| match name {
             "answer" if self.concludes || !is_optional => Some(self.answer.as_str().into()),
             "score" => Some(self.score.into()),
-            "thought" | "thoughts" | "argument" | "lesson" => {
+            "step" | "thought" | "thoughts" | "argument" | "lesson" => {
                 name.hash(&mut hasher);
                 Some(format!("{:-<120}", format!("{name} {:x} ", hasher.finish())).into())
             }

@@ -63,6 +63,9 @@ fn show(context: &Context) -> Result<()> {
         let shown: Value = match &setting.value {
             // A command that prints a key may well hold it.
             _ if name.ends_with("api_key_command") => "(hidden)".into(),
+            Value::String(text) if name.contains(".headers.") && !text.contains('$') => {
+                "(hidden)".into()
+            }
             Value::String(text) => secrets::scrub_with_addresses(text).into(),
             other => other.clone(),
         };

@@ -1,23 +1,24 @@
 //! `rtk eval`.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Mutex;
-
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Exit;
-use crate::cli::ui::{self, Table, Ui, printer};
+use crate::cli::rows::{self, Progress, RowArgs};
+use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples, flags, signals};
-use crate::engine::{Engine, Options, Watch};
+use crate::engine::{Engine, Options};
 use crate::eval::{Arm, Design, Evaluation, Grade, export, tasks};
 use crate::model::ModelChoice;
-use crate::model::request::Signal;
-use crate::run::{Listener, Update};
 use crate::strategy::{Algorithm, Values};
-use crate::sync::lock;
+use crate::table::Layout;
 use crate::{Error, ErrorKind, files, text};
+
+/// Of an arm's cells. Together they would not fit 80 columns.
+const RESULTS: Range<usize> = 1..5;
+const COSTS: Range<usize> = 5..9;
+const MODEL_CHARS: usize = 22;
 
 /// Measure whether a strategy earns its calls, on your tasks and your model
 #[derive(Debug, clap::Args)]
@@ -31,10 +32,13 @@ use crate::{Error, ErrorKind, files, text};
     ].concat()
 )]
 pub(in crate::cli) struct Args {
-    /// JSONL or CSV with `problem` and `expected`
+    /// CSV, JSONL or JSON with a problem and an expected answer in each row; `-` is stdin
     tasks: PathBuf,
+    /// The column of right answers, if it has no usual name
+    #[arg(long, value_name = "COLUMN", help_heading = "Grading")]
+    expected: Option<String>,
     /// What to compare: direct, sequential, got, reflexion, dialectic, vote, auto
-    #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_value = "direct,vote", value_parser = strategy)]
+    #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_value = "direct,vote", value_parser = rows::strategy)]
     strategies: Vec<Algorithm>,
     /// Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL
     #[arg(
@@ -47,21 +51,11 @@ pub(in crate::cli) struct Args {
         help_heading = "Model"
     )]
     models: Vec<ModelChoice>,
-    /// Set a parameter of the strategies that have it, such as max_samples=5
-    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
-    settings: Vec<(String, String)>,
-    /// Use only the first N tasks
-    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    limit: Option<u32>,
+    #[command(flatten)]
+    rows: RowArgs,
     /// Run each task this many times
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
     repeat: u16,
-    /// Runs at once
-    #[arg(short, long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=256))]
-    jobs: u16,
-    /// Ask again, instead of reusing the runs of an earlier evaluation
-    #[arg(long)]
-    fresh: bool,
     /// Let the strategies use the check too, and not only be graded by it
     #[arg(long, requires = "check", help_heading = "Grading")]
     share_check: bool,
@@ -74,25 +68,6 @@ pub(in crate::cli) struct Args {
     /// Write a page with accuracy against cost, and each task's run
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
-}
-
-fn strategy(name: &str) -> Result<Algorithm, String> {
-    let mut comparable = Algorithm::ALL.to_vec();
-    comparable.retain(|algorithm| {
-        !algorithm.descriptor().needs_plan && !algorithm.descriptor().works_on_tree
-    });
-    match Algorithm::named(name) {
-        Some(algorithm) if comparable.contains(&algorithm) => Ok(algorithm),
-        _ => {
-            let names: Vec<_> = comparable.into_iter().map(Algorithm::label).collect();
-            Err(format!("choose from {}", names.join(", ")))
-        }
-    }
-}
-
-fn setting(written: &str) -> Result<(String, String), String> {
-    let (name, value) = written.split_once('=').ok_or("write NAME=VALUE")?;
-    Ok((name.replace('-', "_"), value.into()))
 }
 
 fn share(written: &str) -> Result<f64, String> {
@@ -109,7 +84,7 @@ fn share(written: &str) -> Result<f64, String> {
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let engine = context.engine()?;
     let ui = context.ui;
-    let design = args.design(flags::given(&context.matches), &engine)?;
+    let design = args.design(flags::given(&context.matches), &engine, ui)?;
     for path in args.junit.iter().chain(&args.html) {
         files::ensure_writable(path)?;
     }
@@ -125,10 +100,6 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let evaluation = evaluation?;
 
     print_table(&evaluation, ui);
-    if evaluation.outdated > 0 {
-        let runs = text::counted(evaluation.outdated, "run");
-        ui.warn(&format!("this reuses {runs} of an earlier rtk, whose questions were different; --fresh asks again"));
-    }
     if let Some(path) = &args.junit {
         files::write(path, &export::junit(&evaluation))?;
     }
@@ -141,18 +112,16 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 
 impl Args {
     /// `arguments` are the flags that every run shares.
-    fn design(&self, mut arguments: Values, engine: &Engine) -> Result<Design, Error> {
+    fn design(&self, mut arguments: Values, engine: &Engine, ui: Ui) -> Result<Design, Error> {
         let grader = engine.check_in(&arguments)?;
         if !self.share_check {
             arguments.shift_remove("check");
         }
-        for (name, value) in &self.settings {
-            arguments.insert(name.clone(), value.as_str().into());
-        }
-        let mut tasks = tasks::read(&self.tasks, grader.is_none())?;
-        if let Some(limit) = self.limit {
-            tasks.truncate(limit as usize);
-        }
+        self.rows.add_settings(&mut arguments);
+        let layout = Layout::new(self.rows.template.clone(), self.expected.clone());
+        let (tasks, warnings) =
+            tasks::read(&self.tasks, layout, self.rows.most_rows(), grader.is_some())?;
+        ui.warn_all(&warnings);
         Ok(Design {
             tasks,
             strategies: distinct(&self.strategies),
@@ -160,18 +129,30 @@ impl Args {
             arguments,
             grader,
             repeat: self.repeat.into(),
-            jobs: self.jobs.into(),
-            afresh: self.fresh,
+            jobs: self.rows.jobs.into(),
+            reuse: self.rows.reuse(),
+            has_parallel_checks: self.rows.parallel_checks,
         })
     }
 }
 
 fn print_table(evaluation: &Evaluation, ui: Ui) {
-    let mut table = Table::new(&export::HEADINGS);
-    for arm in &evaluation.arms {
-        table.row(arm.cells());
-    }
-    ui.show(evaluation, || table.print_whole());
+    ui.show(evaluation, || {
+        for (index, arms) in evaluation
+            .arms
+            .chunk_by(|one, other| one.model == other.model)
+            .enumerate()
+        {
+            let gap = if index == 0 { "" } else { "\n" };
+            ui.print(&format!(
+                "{gap}MODEL {}",
+                text::one_line(&arms[0].model, 70)
+            ));
+            print_columns(arms, RESULTS);
+            print_columns(arms, COSTS);
+        }
+        print_model_pairs(evaluation);
+    });
     if evaluation.reused > 0 {
         let reused = text::counted(evaluation.reused, "run");
         ui.note(&format!(
@@ -180,58 +161,45 @@ fn print_table(evaluation: &Evaluation, ui: Ui) {
     }
 }
 
-async fn run_with_progress(design: &Design, engine: &Engine, ui: Ui) -> Result<Evaluation, Error> {
-    let bar = if ui.quiet {
-        ProgressBar::hidden()
-    } else {
-        ProgressBar::new(design.trials() as u64)
+fn print_columns(arms: &[Arm], columns: Range<usize>) {
+    let mut table =
+        Table::new(&[&export::HEADINGS[..1], &export::HEADINGS[columns.clone()]].concat());
+    for arm in arms {
+        let cells = arm.cells();
+        table.row([&cells[..1], &cells[columns.clone()]].concat());
+    }
+    ui::write_out("");
+    table.print_whole();
+}
+
+fn print_model_pairs(evaluation: &Evaluation) {
+    if evaluation.model_pairs.is_empty() {
+        return;
+    }
+    // Names of models differ at their ends.
+    let shortened = |cell: String| match cell.char_indices().nth_back(MODEL_CHARS - 2) {
+        Some((at, _)) if cell.chars().count() > MODEL_CHARS => format!("…{}", &cell[at..]),
+        _ => cell,
     };
-    let style = ProgressStyle::with_template("{bar:30.cyan} {pos}/{len} runs · {elapsed} · {msg}")
-        .map_err(Error::internal)?;
-    bar.set_style(style.progress_chars("━╌"));
-    bar.enable_steady_tick(std::time::Duration::from_millis(500));
+    let mut table = Table::new(&export::PAIR_HEADINGS);
+    for pair in &evaluation.model_pairs {
+        table.row(pair.cells().map(shortened));
+    }
+    ui::write_out("");
+    table.print_whole();
+}
+
+async fn run_with_progress(design: &Design, engine: &Engine, ui: Ui) -> Result<Evaluation, Error> {
+    let progress = Progress::start(design.trials(), "runs", ui)?;
     let right = Cell::new(0);
     let on_trial = |grade| {
         right.set(right.get() + usize::from(grade == Grade::Correct));
-        let bar = bar.clone();
-        let right = right.get();
-        printer::queue(move || {
-            bar.set_message(format!("{right} right"));
-            bar.inc(1);
-        });
+        progress.advance(format!("{} right", right.get()));
     };
-    let watch = Watch {
-        listener: listener(bar.clone(), ui),
-        ..Watch::default()
-    };
-    let evaluation = signals::unless_interrupted(design.run(engine, &watch, &on_trial)).await;
-    printer::queue(move || bar.finish_and_clear());
-    printer::flushed().await;
+    let evaluation =
+        signals::unless_interrupted(design.run(engine, &progress.watch(ui), &on_trial)).await;
+    progress.finish().await;
     evaluation
-}
-
-/// Shows downloads, and each warning once for all the runs.
-fn listener(bar: ProgressBar, ui: Ui) -> Listener {
-    let warned = Mutex::new(BTreeSet::new());
-    Listener::new(move |update| {
-        let Update::Signal { signal, .. } = update else {
-            return;
-        };
-        let bar = bar.clone();
-        match signal {
-            Signal::Warning(warning) => {
-                let warning = warning.to_owned();
-                if lock(&warned).insert(warning.clone()) {
-                    printer::queue(move || bar.suspend(|| ui.warn(&warning)));
-                }
-            }
-            Signal::Download { file, done, .. } => {
-                let message = format!("{} of {file}", indicatif::HumanBytes(done));
-                printer::queue(move || bar.set_message(message));
-            }
-            Signal::Delta(_) | Signal::Dropped(_) | Signal::Note(_) | Signal::Wait { .. } => {}
-        }
-    })
 }
 
 fn distinct<T: Clone + PartialEq>(items: &[T]) -> Vec<T> {

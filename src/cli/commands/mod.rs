@@ -1,5 +1,6 @@
 //! One file for each command.
 
+mod batch;
 mod completions;
 mod config;
 mod eval;
@@ -32,6 +33,7 @@ pub(super) enum Command {
     Providers(providers::Args),
     Memory(memory::Args),
     Eval(eval::Args),
+    Batch(batch::Args),
     Tool(tool::Args),
     Config(config::Args),
     Import(import::Args),
@@ -53,6 +55,7 @@ impl Command {
             Self::Providers(args) => providers::run(args, context).await,
             Self::Memory(args) => memory::run(args, context).await,
             Self::Eval(args) => eval::run(args, context).await,
+            Self::Batch(args) => batch::run(args, context).await,
             Self::Tool(args) => tool::run(args, context).await,
             Self::Config(args) => config::run(args, context),
             Self::Import(args) => import::run(args, context).await,

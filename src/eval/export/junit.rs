@@ -19,10 +19,11 @@ pub(crate) fn junit(evaluation: &Evaluation) -> String {
                         testcase classname=(arm.name()) name=(trial.name())
                             time=(seconds(trial.outcome.elapsed_ms))
                         {
+                            // GitLab shows the text, and others the message.
                             @match trial.grade {
                                 Grade::Correct => {}
-                                Grade::Wrong => failure message=(trial.fault()) {},
-                                Grade::ProviderFailure => error message=(trial.fault()) {},
+                                Grade::Wrong => failure message=(trial.fault()) { (trial.fault()) },
+                                Grade::ProviderFailure => error message=(trial.fault()) { (trial.fault()) },
                             }
                         }
                     }

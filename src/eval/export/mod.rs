@@ -6,7 +6,7 @@ mod page;
 
 pub(crate) use self::junit::junit;
 pub(crate) use self::page::page;
-use super::{Arm, Trial};
+use super::{Arm, ModelPair, Trial};
 use crate::{report, text};
 
 const SHOWN_CHARS: usize = 300;
@@ -24,6 +24,32 @@ pub(crate) const HEADINGS: [&str; 10] = [
     "MODEL",
 ];
 
+pub(crate) const PAIR_HEADINGS: [&str; 4] = ["STRATEGY", "MODEL", "AGAINST", "POINTS (95%)"];
+
+fn in_points(difference: Option<f64>, interval: Option<[f64; 2]>) -> String {
+    match (difference, interval) {
+        (Some(by), Some([low, high])) => format!(
+            "{:+.0} ({:+.0} to {:+.0})",
+            by * 100.0,
+            low * 100.0,
+            high * 100.0
+        ),
+        _ => "-".into(),
+    }
+}
+
+impl ModelPair {
+    /// One for each of the [`PAIR_HEADINGS`].
+    pub(crate) fn cells(&self) -> [String; 4] {
+        [
+            self.strategy.into(),
+            self.model.clone(),
+            self.other.clone(),
+            in_points(self.difference, self.difference_interval),
+        ]
+    }
+}
+
 impl Arm {
     /// One for each of the [`HEADINGS`].
     pub(crate) fn cells(&self) -> [String; 10] {
@@ -37,15 +63,7 @@ impl Arm {
             ),
             _ => "-".into(),
         };
-        let difference = match (self.difference_from_direct, self.difference_interval) {
-            (Some(by), Some([low, high])) => format!(
-                "{:+.0} ({:+.0} to {:+.0})",
-                percent(by),
-                percent(low),
-                percent(high)
-            ),
-            _ => "-".into(),
-        };
+        let difference = in_points(self.difference_from_direct, self.difference_interval);
         let cost = match self.usage.cost_usd {
             Some(cost) => report::dollars(Some(cost)),
             None => "-".into(),

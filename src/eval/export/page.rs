@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::HEADINGS;
 use super::chart::accuracy_against_cost;
+use super::{HEADINGS, PAIR_HEADINGS};
 use crate::eval::{Evaluation, Grade, Trial};
 use crate::report::html::{self, account, hue};
 use crate::report::story::Story;
@@ -18,6 +18,17 @@ pub(crate) fn page(evaluation: &Evaluation, title: &str) -> String {
                 tr { @for heading in HEADINGS { th { (heading.to_lowercase()) } } }
                 @for arm in &evaluation.arms {
                     tr { @for cell in arm.cells() { td { (cell) } } }
+                }
+            }
+        }
+        @if !evaluation.model_pairs.is_empty() {
+            h2 { "Models in pairs" }
+            .card.scroll {
+                table {
+                    tr { @for heading in PAIR_HEADINGS { th { (heading.to_lowercase()) } } }
+                    @for pair in &evaluation.model_pairs {
+                        tr { @for cell in pair.cells() { td { (cell) } } }
+                    }
                 }
             }
         }

@@ -77,15 +77,9 @@ impl Generator {
     ) -> Result<Completion, Failure> {
         let for_toy = self.is_toy().then(|| as_for_toy(request));
         let request = for_toy.as_ref().unwrap_or(request);
-        // An empty think block turns Qwen3's own thinking off.
-        let prompt = self.vocabulary.prompt(
-            request,
-            if self.decoder.dimensions.is_qwen3() {
-                "<think>\n\n</think>\n\n"
-            } else {
-                ""
-            },
-        );
+        let prompt = self
+            .vocabulary
+            .prompt(request, self.decoder.dimensions.is_qwen3());
         let context = self.decoder.dimensions.context;
         if prompt.len() + LEAST_ROOM > context {
             let message = format!(

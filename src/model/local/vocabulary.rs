@@ -57,7 +57,7 @@ impl Vocabulary {
     }
 
     /// The request in ChatML, up to where the reply begins.
-    pub(super) fn prompt(&self, request: &Request, reply_opening: &str) -> Vec<TokenId> {
+    pub(super) fn prompt(&self, request: &Request, skips_thinking: bool) -> Vec<TokenId> {
         let preamble = &request.preamble;
         let last = request.user_text();
         let examples = preamble
@@ -73,7 +73,18 @@ impl Vocabulary {
             tokens.extend(self.encode("\n"));
         }
         tokens.push(self.turn_start);
-        tokens.extend(self.encode(&format!("assistant\n{reply_opening}")));
+        tokens.extend(self.encode("assistant\n"));
+        // An empty think block turns the model's own thinking off. Its tags are single tokens, which text may not become.
+        for tag in ["<think>", "</think>"]
+            .into_iter()
+            .filter(|_| skips_thinking)
+        {
+            match self.tokenizer.token_to_id(tag) {
+                Some(token) => tokens.push(token),
+                None => tokens.extend(self.encode(tag)),
+            }
+            tokens.extend(self.encode("\n\n"));
+        }
         tokens
     }
 

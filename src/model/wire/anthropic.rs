@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::draft::{Count, StatedUsage, or_absent};
 use super::http::{Protocol, failure_in, parse};
 use super::{Draft, WireRequest, turn};
+use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::failure::{Extra, Failure};
 use crate::model::request::Effort;
 
@@ -20,7 +21,7 @@ impl Protocol for Messages {
         let last = if call.may_send(Extra::CacheMarkers) {
             call.marked("cache_control", json!({"type": "ephemeral"}))
         } else {
-            call.request.user_text().into()
+            call.last_turn()
         };
         let mut body = json!({
             "model": call.model,
@@ -43,31 +44,64 @@ impl Protocol for Messages {
         body
     }
 
+    /// Gateways read this one. A token that is meant as a bearer's would be refused in it.
+    fn key_header(endpoint: &Endpoint, _: &str) -> Option<&'static str> {
+        let is_token = matches!(&endpoint.key, KeySource::Variable { name, .. } if name.ends_with("_AUTH_TOKEN"));
+        (!is_token).then_some("x-api-key")
+    }
+
     fn absorb(draft: &mut Draft, json: &str) -> Result<(), Failure> {
-        let message: Message = parse(json)?;
-        if message.error.is_some() {
+        // Gateways that translate from the chat wire leave this in.
+        if json == "[DONE]" {
+            draft.close();
+            return Ok(());
+        }
+        let mut event: Event = parse(json)?;
+        if event.error.is_some() {
             return Err(failure_in(json));
         }
-        take(draft, message);
+        match event.kind.as_deref() {
+            None | Some("message") => take_message(draft, event),
+            Some("message_start") => take_message(draft, *event.message.unwrap_or_default()),
+            Some("message_delta") => {
+                take_message(draft, *event.delta.take().unwrap_or_default());
+                take_message(draft, event);
+            }
+            Some("content_block_start") => {
+                let block = event.content_block.unwrap_or_default();
+                draft.skips_block = block.kind.as_deref() != Some("text");
+                take_piece(draft, *block);
+            }
+            Some("content_block_delta") => take_piece(draft, *event.delta.unwrap_or_default()),
+            Some("content_block_stop") => draft.skips_block = false,
+            Some("message_stop") => draft.close(),
+            Some(_) => {}
+        }
         Ok(())
     }
 }
 
-/// An event, or any of the objects nested in one: they share their field names.
+/// An event, or any of the objects nested in one: they share their field names. An unknown one may use them otherwise.
 #[derive(Default, Deserialize)]
-struct Message {
+#[serde(default)]
+struct Event {
     #[serde(rename = "type")]
     kind: Option<String>,
-    text: Option<String>,
-    thinking: Option<Value>,
-    stop_reason: Option<String>,
-    #[serde(default, deserialize_with = "or_absent")]
+    text: Value,
+    thinking: Value,
+    stop_reason: Value,
+    stop_details: Value,
+    #[serde(deserialize_with = "or_absent")]
     usage: Option<Usage>,
     error: Option<Value>,
-    message: Option<Box<Message>>,
-    delta: Option<Box<Message>>,
-    content_block: Option<Box<Message>>,
-    content: Option<Vec<Message>>,
+    #[serde(deserialize_with = "or_absent")]
+    message: Option<Box<Event>>,
+    #[serde(deserialize_with = "or_absent")]
+    delta: Option<Box<Event>>,
+    #[serde(deserialize_with = "or_absent")]
+    content_block: Option<Box<Event>>,
+    #[serde(deserialize_with = "or_absent")]
+    content: Option<Vec<Event>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -80,35 +114,29 @@ struct Usage {
     cache_creation_input_tokens: Count,
 }
 
-fn take(draft: &mut Draft, message: Message) {
-    match message.kind.as_deref() {
-        Some("text" | "text_delta") => draft.text.extend(message.text),
-        // Thinking that is kept from us still shows that the server is alive.
-        Some("thinking_delta" | "signature_delta") => {
-            draft.thinking_bytes += message
-                .thinking
-                .as_ref()
-                .and_then(Value::as_str)
-                .map_or(0, str::len)
-                .max(1);
-        }
-        Some("message_stop") => draft.closed = true,
-        _ => {}
+fn take_message(draft: &mut Draft, message: Event) {
+    for block in message.content.into_iter().flatten() {
+        take_piece(draft, block);
     }
     if let Some(usage) = message.usage {
         update(&mut draft.usage, usage);
     }
-    if let Some(reason) = message.stop_reason {
-        draft.finish(&reason, reason == "max_tokens");
+    if let Some(reason) = message.stop_reason.as_str() {
+        draft.finish(reason, reason == "max_tokens");
+        let details = ["category", "explanation"].map(|field| message.stop_details[field].as_str());
+        draft.explain_failure(&details.into_iter().flatten().collect::<Vec<_>>().join(": "));
     }
-    for inner in [message.message, message.content_block, message.delta]
-        .into_iter()
-        .flatten()
-    {
-        take(draft, *inner);
-    }
-    for block in message.content.into_iter().flatten() {
-        take(draft, block);
+}
+
+/// A block, or a part of one.
+fn take_piece(draft: &mut Draft, piece: Event) {
+    match piece.kind.as_deref() {
+        Some("text" | "text_delta") if !draft.skips_block => draft.text.extend(piece.text.as_str()),
+        // Thinking that is kept from us still shows that the server is alive.
+        Some("thinking_delta" | "signature_delta") => {
+            draft.thinking_bytes += piece.thinking.as_str().map_or(0, str::len).max(1);
+        }
+        _ => {}
     }
 }
 

@@ -7,7 +7,8 @@ use super::draft::{Count, StatedUsage, amount, or_absent};
 use super::http::{Protocol, failure_in, parse};
 use super::{Draft, WireRequest};
 use crate::model::catalog::{Cache, EffortField, Format};
-use crate::model::failure::{Extra, Failure};
+use crate::model::endpoint::Endpoint;
+use crate::model::failure::{Extra, Failure, filter_categories};
 use crate::model::request::Effort;
 use crate::text;
 
@@ -42,9 +43,14 @@ impl Protocol for ChatCompletions {
         body
     }
 
+    /// Azure takes an Entra token as a bearer's, and refuses one in its header for keys.
+    fn key_header(endpoint: &Endpoint, key: &str) -> Option<&'static str> {
+        (endpoint.is_azure() && !key.starts_with("eyJ")).then_some("api-key")
+    }
+
     fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
         if message == "[DONE]" {
-            draft.closed = true;
+            draft.close();
             return Ok(());
         }
         // Gemini wraps its errors in a list.
@@ -57,7 +63,8 @@ impl Protocol for ChatCompletions {
         if let Some(usage) = chunk.usage.or(groq.usage) {
             draft.usage = usage.stated();
         }
-        if chunk.error.is_some() || (chunk.code.is_some() && chunk.choices.is_none()) {
+        let has_error_code = chunk.code.is_some_and(|code| code != 0 && code != 200);
+        if chunk.error.is_some() || (has_error_code && chunk.choices.is_none()) {
             return Err(failure_in(message));
         }
         let mut choice = chunk
@@ -87,7 +94,7 @@ fn add_messages(body: &mut Value, call: &WireRequest<'_>) {
         Cache::ByUpstream if may_mark && call.model.starts_with("anthropic/") => {
             call.marked("cache_control", json!({"type": "ephemeral"}))
         }
-        _ => call.request.user_text().into(),
+        _ => call.last_turn(),
     };
     body["messages"] = call.messages(last).into();
 }
@@ -134,14 +141,14 @@ fn take_choice(draft: &mut Draft, choice: Choice) {
             _ => {}
         }
         draft.refusal.extend(part.refusal);
-        let thinking = part
-            .reasoning
-            .or(part.reasoning_content)
-            .unwrap_or_default();
-        draft.thinking_bytes += thinking.as_str().map_or(0, str::len);
+        let thinking = [&part.reasoning, &part.reasoning_content]
+            .into_iter()
+            .filter_map(Value::as_str);
+        draft.add_thinking(thinking.max_by_key(|text| text.len()).unwrap_or_default());
     }
     if let Some(reason) = choice.finish_reason.filter(|reason| !reason.is_empty()) {
         draft.finish(&reason, reason == "length");
+        draft.explain_failure(&filter_categories(&choice.content_filter_results));
     }
 }
 
@@ -154,6 +161,7 @@ struct Chunk {
     error: Option<Value>,
     /// z.ai puts an error's code here.
     code: Option<Value>,
+    #[serde(default, deserialize_with = "or_absent")]
     x_groq: Option<GroqExtra>,
 }
 
@@ -169,6 +177,8 @@ struct Choice {
     delta: Option<Part>,
     message: Option<Part>,
     finish_reason: Option<String>,
+    #[serde(default)]
+    content_filter_results: Value,
     error: Option<Value>,
 }
 
@@ -178,8 +188,10 @@ struct Part {
     #[serde(default)]
     content: Value,
     refusal: Option<String>,
-    reasoning: Option<Value>,
-    reasoning_content: Option<Value>,
+    #[serde(default)]
+    reasoning: Value,
+    #[serde(default)]
+    reasoning_content: Value,
 }
 
 #[derive(Default, Deserialize)]

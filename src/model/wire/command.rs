@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 
-use super::{Connections, Draft, Wire, WireRequest};
+use super::{Connections, Draft, ListedModel, Wire, WireRequest};
 use crate::model::callers;
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
@@ -29,8 +29,17 @@ impl Wire for Command {
         endpoint: &'a Endpoint,
         _: Option<&'a str>,
         _: Duration,
-    ) -> BoxFuture<'a, Result<Vec<String>, Failure>> {
-        Box::pin(async { Ok(endpoint.model.iter().cloned().collect()) })
+    ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>> {
+        Box::pin(async {
+            Ok(endpoint
+                .model
+                .iter()
+                .map(|name| ListedModel {
+                    name: name.clone(),
+                    is_remote: false,
+                })
+                .collect())
+        })
     }
 }
 

@@ -16,8 +16,12 @@ pub(in crate::model) struct Draft {
     pub(in crate::model) usage: StatedUsage,
     /// The request has left, and was not turned away before a model could work on it.
     pub(in crate::model) may_be_billed: bool,
-    /// How much thinking has arrived. It is not kept, but it is paid for, and it shows that the server is alive.
+    /// How much thinking has arrived. It is paid for, and it shows that the server is alive.
     pub(super) thinking_bytes: usize,
+    /// The thinking itself, on a wire whose servers may mistake the reply for it.
+    thinking: String,
+    /// A block of a kind that we do not know is open.
+    pub(super) skips_block: bool,
     /// What the model said in the field for refusals.
     pub(super) refusal: String,
     /// The server has said why the reply ended.
@@ -91,6 +95,41 @@ impl Draft {
                 format!("the model refused: {said}"),
             )),
         };
+    }
+
+    /// The server has marked the end of its stream. A reply that has given no reason by then is whole.
+    pub(super) fn close(&mut self) {
+        if !self.finished {
+            self.finish("", false);
+        }
+        self.closed = true;
+    }
+
+    pub(super) fn add_thinking(&mut self, more: &str) {
+        self.thinking += more;
+        self.thinking_bytes += more.len();
+    }
+
+    /// True if the model ended of its own accord with nothing but thinking, which is now its reply.
+    pub(super) fn take_thinking_for_reply(&mut self) -> bool {
+        let is_misplaced =
+            !self.cut_off && self.text.trim().is_empty() && !self.thinking.trim().is_empty();
+        if is_misplaced {
+            self.text = std::mem::take(&mut self.thinking);
+            self.thinking_bytes = 0;
+        }
+        is_misplaced
+    }
+
+    /// Adds the provider's own words to the failure that ended the reply.
+    pub(super) fn explain_failure(&mut self, words: &str) {
+        if let Some(failure) = self.failure.take() {
+            let message = match words {
+                "" => failure.message,
+                words => format!("{}: {words}", failure.message),
+            };
+            self.failure = Some(Failure::new(failure.cause, message));
+        }
     }
 
     pub(in crate::model) fn has_final_usage(&self) -> bool {

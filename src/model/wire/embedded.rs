@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 
-use super::{Connections, Draft, Wire, WireRequest};
+use super::{Connections, Draft, ListedModel, Wire, WireRequest};
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::Failure;
 
@@ -25,9 +25,14 @@ impl Wire for Embedded {
         _: &'a Endpoint,
         _: Option<&'a str>,
         _: Duration,
-    ) -> BoxFuture<'a, Result<Vec<String>, Failure>> {
+    ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>> {
         #[cfg(feature = "local")]
-        let known = crate::model::local::KNOWN_MODELS.map(String::from).into();
+        let known = crate::model::local::KNOWN_MODELS
+            .map(|name| ListedModel {
+                name: name.into(),
+                is_remote: false,
+            })
+            .into();
         #[cfg(not(feature = "local"))]
         let known = Vec::new();
         Box::pin(async { Ok(known) })

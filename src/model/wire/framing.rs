@@ -1,15 +1,24 @@
-//! Cuts a response's body into the JSON messages that it holds.
+//! Cuts a response's body into the JSON messages that it holds. The body itself shows how, since servers mislabel it.
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{Stream, StreamExt, TryStreamExt};
+use serde_json::json;
 
 use crate::model::failure::Failure;
 
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const EVENT_FIELDS: [&str; 4] = ["data:", "event:", "id:", "retry:"];
+
+type Chunks = BoxStream<'static, Result<Vec<u8>, Failure>>;
+type Messages = BoxStream<'static, Result<String, Failure>>;
+
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Framing {
+enum Framing {
     /// Server-sent events.
     Events,
-    Lines,
+    /// One JSON value, or several in a row.
+    Values,
+    /// Anything else, such as a proxy's page.
     Whole,
 }
 
@@ -21,42 +30,128 @@ pub(super) async fn whole(
 
 pub(super) fn messages(
     chunks: impl Stream<Item = Result<Vec<u8>, Failure>> + Send + 'static,
-    framing: Framing,
-) -> BoxStream<'static, Result<String, Failure>> {
+) -> Messages {
     // Some servers leave out the line breaks that end their last message.
-    let chunks = chunks.chain(stream::iter([Ok(b"\n\n".to_vec())]));
-    match framing {
+    let chunks = chunks.chain(stream::iter([Ok(b"\n\n".to_vec())])).boxed();
+    stream::once(framed(chunks)).try_flatten().boxed()
+}
+
+async fn framed(mut chunks: Chunks) -> Result<Messages, Failure> {
+    let mut opening = Vec::new();
+    let framing = loop {
+        let Some(chunk) = chunks.try_next().await? else {
+            return Ok(stream::empty().boxed());
+        };
+        opening.extend(chunk);
+        opening.drain(..padding(&opening));
+        if let Some(framing) = framing_of(&opening) {
+            break framing;
+        }
+    };
+    let chunks = stream::iter([Ok(opening)]).chain(chunks).boxed();
+    Ok(match framing {
+        Framing::Events => events(chunks),
+        Framing::Values => values(chunks),
         Framing::Whole => stream::once(whole(chunks)).boxed(),
-        Framing::Events => {
-            let bytes = chunks
-                .map_ok(std::io::Cursor::new)
-                .map_err(|failure| std::io::Error::other(failure.message));
-            let events = sse_stream::SseByteStream::new(bytes)
-                .map_err(|error| Failure::transient(format!("the stream broke: {error}")));
-            events
-                .try_filter_map(|event| std::future::ready(Ok(event.data)))
-                .boxed()
+    })
+}
+
+/// How many bytes at the start are only there to keep the connection open: white space, and whole comment lines.
+fn padding(opening: &[u8]) -> usize {
+    let mut rest = opening
+        .strip_prefix(BYTE_ORDER_MARK)
+        .unwrap_or(opening)
+        .trim_ascii_start();
+    while rest.starts_with(b":")
+        && let Some(end) = memchr::memchr(b'\n', rest)
+    {
+        rest = rest[end..].trim_ascii_start();
+    }
+    opening.len() - rest.len()
+}
+
+/// None until enough has arrived to tell.
+fn framing_of(opening: &[u8]) -> Option<Framing> {
+    let fields = EVENT_FIELDS.map(str::as_bytes);
+    match opening.first()? {
+        b'{' | b'[' => Some(Framing::Values),
+        b':' => None,
+        _ if fields.iter().any(|field| opening.starts_with(field)) => Some(Framing::Events),
+        _ if fields
+            .iter()
+            .chain([&BYTE_ORDER_MARK])
+            .any(|start| start.starts_with(opening)) =>
+        {
+            None
         }
-        Framing::Lines => {
-            let mut unended = Vec::new();
-            let lines =
-                chunks.map_ok(move |chunk| stream::iter(ended_lines(&mut unended, chunk)).map(Ok));
-            lines.try_flatten().boxed()
-        }
+        _ => Some(Framing::Whole),
     }
 }
 
-/// The lines that `chunk` completes. What follows the last of them stays in `unended`.
-fn ended_lines(unended: &mut Vec<u8>, chunk: Vec<u8>) -> Vec<String> {
-    let ended = chunk
-        .iter()
-        .rposition(|byte| *byte == b'\n')
-        .map_or(0, |at| unended.len() + at + 1);
-    unended.extend(chunk);
-    String::from_utf8_lossy(unended.drain(..ended).as_slice())
-        .lines()
-        .map(String::from)
-        .collect()
+fn events(chunks: Chunks) -> Messages {
+    let bytes = chunks
+        .map_ok(std::io::Cursor::new)
+        .map_err(|failure| std::io::Error::other(failure.message));
+    sse_stream::SseByteStream::new(bytes)
+        .map_err(|error| Failure::transient(format!("the stream broke: {error}")))
+        .try_filter_map(|event| {
+            std::future::ready(Ok(message_in(event.event.as_deref(), event.data)))
+        })
+        .boxed()
+}
+
+/// None for a keep-alive. An error in plain words becomes one in JSON, so that a reply that it cuts short is not taken.
+fn message_in(name: Option<&str>, data: Option<String>) -> Option<String> {
+    let data = data?;
+    let said = data.trim();
+    let is_object = said.trim_start_matches('[').trim_start().starts_with('{');
+    if is_object || said == "[DONE]" {
+        return Some(data);
+    }
+    let is_error = name == Some("error") || said.to_lowercase().contains("error");
+    is_error.then(|| json!({"error": said}).to_string())
+}
+
+fn values(chunks: Chunks) -> Messages {
+    let mut cutter = ValueCutter::default();
+    chunks
+        .map_ok(move |chunk| stream::iter(cutter.ended_by(&chunk)).map(Ok))
+        .try_flatten()
+        .boxed()
+}
+
+/// Finds where JSON values end, however the lines and the chunks fall.
+#[derive(Default)]
+struct ValueCutter {
+    unended: Vec<u8>,
+    depth: usize,
+    is_in_string: bool,
+    is_escaped: bool,
+}
+
+impl ValueCutter {
+    fn ended_by(&mut self, chunk: &[u8]) -> Vec<String> {
+        let mut values = Vec::new();
+        for byte in chunk {
+            if self.depth == 0 && !b"{[".contains(byte) {
+                continue;
+            }
+            self.unended.push(*byte);
+            match byte {
+                _ if self.is_escaped => self.is_escaped = false,
+                b'\\' if self.is_in_string => self.is_escaped = true,
+                b'"' => self.is_in_string = !self.is_in_string,
+                b'{' | b'[' if !self.is_in_string => self.depth += 1,
+                b'}' | b']' if !self.is_in_string => self.depth -= 1,
+                _ => {}
+            }
+            if self.depth == 0 {
+                values.push(String::from_utf8_lossy(&self.unended).into_owned());
+                self.unended.clear();
+            }
+        }
+        values
+    }
 }
 
 #[cfg(test)]
@@ -66,28 +161,37 @@ mod tests {
 
     use super::*;
 
-    proptest! {
-            #![proptest_config(crate::testing::seeded(300))]
+    fn read_in_chunks(body: &str, sizes: &[usize]) -> Vec<String> {
+        let mut rest = body.as_bytes();
+        let mut chunks = Vec::new();
+        for size in sizes.iter().cycle().take(body.len()) {
+            let (chunk, later) = rest.split_at(rest.len().min(*size));
+            chunks.push(Ok(chunk.to_vec()));
+            rest = later;
+        }
+        messages(stream::iter(chunks))
+            .try_collect()
+            .now_or_never()
+            .unwrap()
+            .unwrap()
+    }
 
-            #[test]
-            fn messages_do_not_depend_on_where_chunks_end(
-                sent in prop::collection::vec("[a-z思é{}:]{1,12}", 0..6),
-                sizes in prop::collection::vec(1..9_usize, 1..9),
-                ending in "\n|\r\n",
-            ) {
-                let events: String = sent.iter().map(|data| format!(": ping{ending}data: {data}{ending}{ending}")).collect();
-                for (framing, body) in [(Framing::Events, events.trim_end().to_owned()), (Framing::Lines, sent.join(&ending))] {
-                    let mut rest = body.as_bytes();
-    let mut chunks = Vec::new();
-                    for size in sizes.iter().cycle().take(body.len()) {
-                        let (chunk, later) = rest.split_at(rest.len().min(*size));
-                        chunks.push(Ok(chunk.to_vec()));
-                        rest = later;
-                    }
-                    let mut read: Vec<String> = messages(stream::iter(chunks), framing).try_collect().now_or_never().unwrap().unwrap();
-                    read.retain(|message| !message.is_empty());
-                    prop_assert_eq!(&read, &sent);
-                }
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn messages_depend_neither_on_the_framing_nor_on_where_chunks_end(
+            texts in prop::collection::vec(r#"[a-z思é{}:"\\]{1,12}"#, 0..6),
+            sizes in prop::collection::vec(1..9_usize, 1..9),
+            ending in "\n|\r\n",
+            opening in "|\u{feff}| \n|: wait\n\n",
+        ) {
+            let sent: Vec<String> = texts.iter().map(|text| json!({"text": text}).to_string()).collect();
+            let event = |data: &String| format!(": ping{ending}data: ping{ending}{ending}data: {data}{ending}{ending}");
+            let events: String = sent.iter().map(event).collect();
+            for body in [events.trim_end().to_owned(), sent.join(&ending), sent.concat()] {
+                prop_assert_eq!(&read_in_chunks(&format!("{opening}{body}"), &sizes), &sent);
             }
         }
+    }
 }

@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use futures_util::{Stream, StreamExt};
-use reqwest::header::HeaderMap;
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 use reqwest::{Client, Method, RequestBuilder, Response};
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use super::framing::{self, Framing};
-use super::{Connections, Draft, Wire, WireRequest};
+use super::{Connections, Draft, ListedModel, Wire, WireRequest, framing};
 use crate::error::with_causes;
 use crate::hub;
 use crate::model::catalog::Row;
@@ -36,13 +35,16 @@ pub(super) trait Protocol: Send + Sync {
     /// Where a model is described, given its name. With none, the list of models does that.
     const DESCRIPTION_PATH: Option<&'static str> = None;
     const HEADERS: &'static [(&'static str, &'static str)] = &[];
-    /// Of a body that is not an event stream.
-    const FRAMING: Framing = Framing::Whole;
 
     fn body(call: &WireRequest<'_>) -> Value;
 
     /// Adds one JSON message from the server to the draft.
     fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure>;
+
+    /// A header that carries the key too, beside `Authorization`.
+    fn key_header(_endpoint: &Endpoint, _key: &str) -> Option<&'static str> {
+        None
+    }
 
     fn window_in(description: &Value, model: &str) -> Option<u64> {
         window::listed_in(description, model)
@@ -73,7 +75,7 @@ impl<P: Protocol> Wire for P {
         endpoint: &'a Endpoint,
         key: Option<&'a str>,
         patience: Duration,
-    ) -> BoxFuture<'a, Result<Vec<String>, Failure>> {
+    ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>> {
         Box::pin(async move {
             let request =
                 connections
@@ -134,7 +136,9 @@ impl Clients {
         if let Some(client) = cell.get() {
             return Ok(client);
         }
-        let mut builder = hub::http::client_builder().redirect(reqwest::redirect::Policy::none());
+        let mut builder = hub::http::client_builder()
+            .gzip(true)
+            .redirect(reqwest::redirect::Policy::none());
         if is_direct {
             builder = builder.no_proxy().tls_certs_only([]);
         }
@@ -151,17 +155,29 @@ impl Clients {
         key: Option<&str>,
         path: &str,
     ) -> Result<RequestBuilder, Failure> {
-        let mut request = self
-            .client(endpoint)?
-            .request(method, format!("{}{path}", endpoint.base_url));
+        let mut headers = HeaderMap::new();
         for (name, value) in P::HEADERS {
-            request = request.header(*name, *value);
+            headers.insert(*name, HeaderValue::from_static(value));
         }
         if let Some(key) = key {
-            request = request.bearer_auth(key);
+            headers.insert(AUTHORIZATION, secret_header(&format!("Bearer {key}"))?);
+            if let Some(name) = P::key_header(endpoint, key) {
+                headers.insert(name, secret_header(key)?);
+            }
         }
-        Ok(request)
+        headers.extend(endpoint.headers.clone()?);
+        Ok(self
+            .client(endpoint)?
+            .request(method, endpoint.url(path))
+            .headers(headers))
     }
+}
+
+fn secret_header(value: &str) -> Result<HeaderValue, Failure> {
+    let mut value = HeaderValue::from_str(value)
+        .map_err(|_| Failure::new(Cause::BadKey, "the key holds characters that no key has"))?;
+    value.set_sensitive(true);
+    Ok(value)
 }
 
 /// The address without a trailing slash, and without the path that people copy along with it.
@@ -170,8 +186,8 @@ pub(super) fn checked_url(written: &str) -> Result<String, String> {
     if !matches!(url.scheme(), "http" | "https") {
         return Err("must start with http:// or https://".into());
     }
-    if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
-        return Err("must hold no password or query; give the key through a variable".into());
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err("must hold no password; give the key through a variable".into());
     }
     // People copy the address that a server binds to.
     if matches!(url.host_str(), Some("0.0.0.0" | "[::]")) {
@@ -198,15 +214,14 @@ pub(super) fn failure_in(message: &str) -> Failure {
 }
 
 fn transport_failure(error: reqwest::Error) -> Failure {
-    if error.is_builder() {
-        return Failure::new(Cause::BadKey, "the key holds characters that no key has");
-    }
-    let cause = if error.is_connect() {
-        Cause::Unreachable
-    } else {
-        Cause::Unavailable
+    let is_connect = error.is_connect();
+    let message = with_causes(&error.without_url());
+    let cause = match is_connect {
+        true if message.contains("certificate") => Cause::UntrustedCertificate,
+        true => Cause::Unreachable,
+        false => Cause::Unavailable,
     };
-    Failure::new(cause, with_causes(&error.without_url()))
+    Failure::new(cause, message)
 }
 
 fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
@@ -290,16 +305,7 @@ async fn receive<P: Protocol>(
         } else {
             usual
         };
-    let is_stream =
-        header(&response, "content-type").is_some_and(|kind| kind.contains("event-stream"));
-    let mut messages = framing::messages(
-        chunks(response),
-        if is_stream {
-            Framing::Events
-        } else {
-            P::FRAMING
-        },
-    );
+    let mut messages = framing::messages(chunks(response));
     while !draft.closed {
         let message = match timeout_at(deadline, messages.next()).await {
             Ok(Some(Ok(message))) => message,
@@ -309,9 +315,6 @@ async fn receive<P: Protocol>(
             Ok(Some(Err(failure))) => return Err(failure),
             Err(_) => return Err(stalled(call)),
         };
-        if message.trim().is_empty() {
-            continue;
-        }
         let text_before = draft.text.len();
         let thinking_before = draft.thinking_bytes;
         P::absorb(draft, message.trim())?;
@@ -326,25 +329,38 @@ async fn receive<P: Protocol>(
     }
     match draft.failure.take() {
         Some(failure) => Err(failure),
-        None if draft.finished => Ok(()),
+        None if draft.finished => {
+            if draft.take_thinking_for_reply() {
+                (call.observer)(Signal::Warning(
+                    "the server gave a reply only in its field for reasoning, and that was taken",
+                ));
+                (call.observer)(Signal::Delta(&draft.text));
+            }
+            Ok(())
+        }
         None => Err(Failure::transient("the reply stopped before its end")),
     }
 }
 
 /// Servers list their embedding models too, and each keeps its list under another name.
-fn chat_models(listing: &Value) -> Vec<String> {
+fn chat_models(listing: &Value) -> Vec<ListedModel> {
     let entries = [&listing["data"], &listing["models"], listing]
         .into_iter()
         .find_map(Value::as_array);
-    let mut names = Vec::new();
+    let mut models = Vec::new();
     for entry in entries.into_iter().flatten() {
         let Some(name) = entry["id"].as_str().or(entry["name"].as_str()) else {
             continue;
         };
         let family = entry["details"]["family"].as_str().unwrap_or_default();
         if !family.contains("bert") && !name.contains("embed") {
-            names.push(name.trim_start_matches("models/").to_owned());
+            models.push(ListedModel {
+                name: name.trim_start_matches("models/").to_owned(),
+                is_remote: entry["remote_host"]
+                    .as_str()
+                    .is_some_and(|host| !host.is_empty()),
+            });
         }
     }
-    names
+    models
 }

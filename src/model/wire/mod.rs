@@ -23,7 +23,7 @@ pub(super) use self::command::Command;
 pub(super) use self::draft::Draft;
 pub(super) use self::embedded::Embedded;
 pub(super) use self::ollama::Ollama;
-use super::catalog::{Format, Row};
+use super::catalog::{Format, Hosting, Row};
 use super::endpoint::Endpoint;
 use super::failure::{Extra, Failure};
 use super::request::{Effort, Observer, Request};
@@ -45,7 +45,7 @@ pub(super) trait Wire: Send + Sync {
         endpoint: &'a Endpoint,
         key: Option<&'a str>,
         patience: Duration,
-    ) -> BoxFuture<'a, Result<Vec<String>, Failure>>;
+    ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>>;
 
     /// How many tokens `model` takes at once, if the server tells.
     fn window<'a>(
@@ -62,6 +62,13 @@ pub(super) trait Wire: Send + Sync {
     fn base_url(&self, _written: &str, _row: &Row) -> Result<String, String> {
         Err("is not used".into())
     }
+}
+
+#[derive(Clone)]
+pub(super) struct ListedModel {
+    pub(super) name: String,
+    /// The server passes its prompts on to another.
+    pub(super) is_remote: bool,
 }
 
 /// What the wires keep between requests.
@@ -124,7 +131,13 @@ impl WireRequest<'_> {
     }
 
     fn schema(&self) -> Option<Value> {
-        let shape = self.request.shape.as_ref()?;
+        // A provider's cache holds the schema too. Ollama's does not, and its small models need the narrow one.
+        let for_cache = self
+            .request
+            .shape_for_cache
+            .as_ref()
+            .filter(|_| self.endpoint.row.hosting != Hosting::Ollama);
+        let shape = for_cache.or(self.request.shape.as_ref())?;
         match self.format() {
             Format::Schema => Some(shape.schema(Keywords::All)),
             Format::PortableSchema => Some(shape.schema(Keywords::Portable)),
@@ -143,12 +156,18 @@ impl WireRequest<'_> {
         } else {
             None
         };
-        self.effort.or(usual)
+        let effort = self.effort.or(usual)?;
+        // It has these three levels only. Told not to think at all, it gives no reply.
+        if self.model.contains("gpt-oss") {
+            return Some(effort.clamp(Effort::Low, Effort::High));
+        }
+        Some(effort)
     }
 
-    /// A plain call has none.
+    /// A plain call has none, and neither has a model whose template lacks that turn.
     fn system(&self) -> Option<&str> {
-        Some(self.request.preamble.system.as_str()).filter(|system| !system.is_empty())
+        let system = self.request.preamble.system.as_str();
+        (!system.is_empty() && self.may_send(Extra::SystemTurn)).then_some(system)
     }
 
     fn messages(&self, last: Value) -> Vec<Value> {
@@ -156,12 +175,27 @@ impl WireRequest<'_> {
         system.into_iter().chain([turn("user", last)]).collect()
     }
 
-    /// The last turn in two parts, with `marker` on the part that other questions share. Servers refuse an empty part.
+    /// The last turn, with `task` as its end.
+    fn last_turn_with(&self, task: &str) -> String {
+        let preamble = &self.request.preamble;
+        match self.system() {
+            Some(_) => format!("{}{task}", preamble.shared),
+            None => preamble.followed_by(task),
+        }
+    }
+
+    fn last_turn(&self) -> Value {
+        self.last_turn_with(&self.request.task).into()
+    }
+
+    /// The last turn, with `marker` on the part that other questions share, if any will. Servers refuse an empty part.
     fn marked(&self, marker: &str, value: Value) -> Value {
-        let shared = json!({"type": "text", "text": self.request.preamble.shared, marker: value});
+        if !self.request.uses_cache {
+            return self.last_turn();
+        }
+        let shared = json!({"type": "text", "text": self.last_turn_with(""), marker: value});
         match self.request.task.as_str() {
-            "" if self.request.is_one_of_many => json!([shared]),
-            "" => self.request.user_text().into(),
+            "" => json!([shared]),
             task => json!([shared, {"type": "text", "text": task}]),
         }
     }

@@ -4,7 +4,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::draft::Count;
-use super::framing::Framing;
 use super::http::{Protocol, checked_url, failure_in, parse};
 use super::{Draft, WireRequest};
 use crate::model::catalog::{Format, Row};
@@ -22,7 +21,6 @@ impl Protocol for Ollama {
     const CHAT_PATH: &str = "/api/chat";
     const MODELS_PATH: &str = "/api/tags";
     const DESCRIPTION_PATH: Option<&str> = Some("/api/show");
-    const FRAMING: Framing = Framing::Lines;
 
     fn body(call: &WireRequest<'_>) -> Value {
         // Ollama reloads the model whenever this changes, so it grows in large steps.
@@ -32,7 +30,7 @@ impl Protocol for Ollama {
             .clamp(LEAST_CONTEXT, MOST_CONTEXT);
         let mut body = json!({
             "model": call.model,
-            "messages": call.messages(call.request.user_text().into()),
+            "messages": call.messages(call.last_turn()),
             "stream": true,
             "truncate": false,
             "shift": false,
@@ -64,7 +62,7 @@ impl Protocol for Ollama {
         }
         if let Some(part) = line.message {
             draft.text.extend(part.content);
-            draft.thinking_bytes += part.thinking.map_or(0, |thinking| thinking.len());
+            draft.add_thinking(&part.thinking.unwrap_or_default());
         }
         if line.done {
             let reason = line.done_reason.unwrap_or_default();

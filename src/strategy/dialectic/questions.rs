@@ -60,6 +60,7 @@ impl Question for Argue<'_> {
         };
         Prompt {
             role: self.role.name().into(),
+            is_repeated: true,
             notes: self
                 .earlier
                 .iter()
@@ -119,6 +120,7 @@ impl Question for Verify<'_> {
     fn prompt(&self) -> Prompt {
         Prompt {
             role: "verifier".into(),
+            is_repeated: true,
             notes: match self.attacked {
                 Some(thesis) => format!("{thesis}\n{}", self.claim.stated("Claim against that thesis")),
                 None => self.claim.stated("Claim"),

@@ -19,6 +19,8 @@ const SHOWN_FAILURES: usize = 3;
 const SHOWN_CHILDREN: usize = 12;
 const SHOWN_PATHS: usize = 3;
 const SHOWN_BRANCHES: usize = 4;
+/// More than any question asks for.
+const MOST_ITEMS: usize = 100;
 const GIST_CHARS: usize = 240;
 
 pub(super) struct Expand<'a> {
@@ -34,12 +36,14 @@ pub(super) struct Expand<'a> {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Expansion {
+    #[serde(rename = "steps")]
     pub(super) thoughts: Vec<Proposal>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Proposal {
     #[schemars(length(max = THOUGHT_CHARS))]
+    #[serde(rename = "step")]
     pub(super) thought: String,
     pub(super) tool_call: Option<ToolCall>,
     pub(super) answer: Option<String>,
@@ -62,9 +66,9 @@ impl Question for Expand<'_> {
             children.map(|child| gist(self.graph, *child)),
         );
         let mut instruction = format!(
-            "Propose {} for the next step, each a different way on. Give `answer` only with a step that completes the \
+            "Propose {} to take next, each a different way on. Give `answer` only with a step that completes the \
              solution. The score is how likely the step leads to a right answer.",
-            text::counted(self.count, "thought")
+            text::counted(self.count, "step")
         );
         if self.form.is_long() {
             instruction += " Keep `answer` to one sentence; it is written out in full later.";
@@ -80,16 +84,26 @@ impl Question for Expand<'_> {
             spread: Spread::Wide,
             takes_handover: true,
             is_dispensable: true,
+            is_repeated: true,
             ..Prompt::default()
         }
     }
 
     fn narrow(&self, shape: Shape) -> Shape {
-        let shape = shape.with_count("thoughts", self.count, self.count);
+        self.with_its_tools(shape.with_count("steps", self.count, self.count))
+    }
+
+    fn shape_for_cache(&self, shape: Shape) -> Option<Shape> {
+        Some(self.with_its_tools(shape.with_count("steps", 1, MOST_ITEMS)))
+    }
+}
+
+impl Expand<'_> {
+    fn with_its_tools(&self, shape: Shape) -> Shape {
         if self.tools.is_empty() {
-            shape.without("thoughts.tool_call")
+            shape.without("steps.tool_call")
         } else {
-            shape.with("thoughts.tool_call.tool", Shape::choice(self.tools))
+            shape.with("steps.tool_call.tool", Shape::choice(self.tools))
         }
     }
 }
@@ -145,14 +159,14 @@ impl Question for Rate<'_> {
             .iter()
             .filter(|node| !self.batch.contains(node));
         notes += &under(
-            "Thoughts elsewhere",
+            "Steps elsewhere",
             others.map(|node| gist(self.graph, *node)),
         );
         let mut instruction = "Rate each next step in order: how likely it leads to a right answer or, if it has one, \
             that its answer is right. As the critique, name its main gap."
             .to_owned();
         if !self.candidates.is_empty() {
-            instruction += " Set `duplicate` if it arrives at the same point as another thought.";
+            instruction += " Set `duplicate` if it arrives at the same point as another step.";
         }
         Prompt {
             role: "critic".into(),
@@ -160,6 +174,7 @@ impl Question for Rate<'_> {
             instruction,
             size: 256 + 128 * self.batch.len() as u32,
             is_dispensable: true,
+            is_repeated: true,
             ..Prompt::default()
         }
     }
@@ -174,6 +189,10 @@ impl Question for Rate<'_> {
         } else {
             shape.with("ratings.duplicate.of", ids(self.candidates))
         }
+    }
+
+    fn shape_for_cache(&self, shape: Shape) -> Option<Shape> {
+        Some(shape.with_count("ratings", 1, MOST_ITEMS))
     }
 }
 

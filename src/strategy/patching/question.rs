@@ -70,6 +70,7 @@ impl Question for ProposeEdits<'_> {
         };
         Prompt {
             role: "programmer".into(),
+            is_repeated: true,
             notes: notes.to_string(),
             instruction: format!(
                 "{FORM}\n{PROTECTED}{basis}\n\n{goal} Say why in a sentence or two, and then give the edits."

@@ -215,6 +215,7 @@ impl Learner<'_> {
         let question = |notes| Solve {
             notes,
             is_retry,
+            is_repeated: self.record.attempts.len() + 1 < self.params.max_attempts,
             ..Solve::for_form(scope.form())
         };
         let mut copy = None;

@@ -130,6 +130,7 @@ impl Question for Judge<'_> {
     fn prompt(&self) -> Prompt {
         Prompt {
             role: "judge".into(),
+            is_repeated: true,
             notes: format!("{}Answer:\n{}", self.work, self.answer),
             instruction: format!(
                 "Someone else wrote this attempt. Check it for yourself and look for errors. The score is the chance that \

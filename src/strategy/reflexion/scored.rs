@@ -24,6 +24,7 @@ impl Learner<'_> {
             let question = Solve {
                 notes: self.notes_on_scores(board),
                 is_retry: number > 1,
+                is_repeated: number < self.params.max_attempts,
                 ..Solve::for_form(run.form())
             };
             let mut tools = ToolLoop::new(scope, self.params.max_tool_calls);

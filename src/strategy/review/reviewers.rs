@@ -201,6 +201,7 @@ impl Question for FindFaults<'_> {
             instruction: format!("{TASK}{}", focus.unwrap_or_default()),
             size: self.room.reply_tokens,
             is_dispensable: true,
+            is_repeated: self.reviewer.lens.is_some(),
             model: self.reviewer.model.cloned(),
             ..Prompt::default()
         }

@@ -146,6 +146,8 @@ fn request_for_edits() -> Request {
         folder: root,
         timeout: Seconds(60.0),
         is_replacement: false,
+        row: None,
+        is_parallel: false,
     };
     let services = Services {
         thinker: Thinker::Model(model.clone()),

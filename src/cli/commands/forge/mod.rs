@@ -9,7 +9,7 @@ mod save_as_sop;
 
 use std::path::PathBuf;
 
-use self::plan_args::PlanArgs;
+pub(super) use self::plan_args::PlanArgs;
 use super::Exit;
 use crate::cli::flags::{self, OutputArgs, RunArgs};
 use crate::cli::input::{self, Argument, ContextArgs, Input};

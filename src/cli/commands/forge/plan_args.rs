@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use crate::Result;
 use crate::cli::flags;
 use crate::cli::ui::Ui;
-use crate::engine::Engine;
+use crate::engine::{Engine, Job, Reach};
 use crate::forge::sop;
 use crate::forge::{Lens, LensFile, Mode, Outline};
+use crate::strategy::Algorithm;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Plan")]
-pub(super) struct PlanArgs {
+pub(in crate::cli) struct PlanArgs {
     /// Left out, it follows from the other flags
     #[arg(long, value_parser = flags::one_of::<Mode>())]
     mode: Option<Mode>,
@@ -36,6 +37,22 @@ pub(super) struct PlanArgs {
 }
 
 impl PlanArgs {
+    pub(in crate::cli) fn of_sop(name: &str) -> Self {
+        Self {
+            sop: Some(name.into()),
+            ..Self::default()
+        }
+    }
+
+    /// One in which a model does the steps, for any problem.
+    pub(in crate::cli) async fn job(self, engine: &Engine, ui: Ui) -> Result<Job> {
+        let outline = self.outline(engine, ui).await?;
+        Ok(Job {
+            procedure: Some(engine.plan(outline, &Reach::default())?.into()),
+            ..Job::new(Algorithm::ForgeRun, "")
+        })
+    }
+
     pub(super) async fn outline(self, engine: &Engine, ui: Ui) -> Result<Outline> {
         let from_file = match &self.lens_file {
             Some(path) => LensFile::read(path)?,

@@ -1,0 +1,226 @@
+//! One job for each row of a table, and the table back with their results.
+
+mod added;
+mod tally;
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use futures_util::{StreamExt, stream};
+use tokio::sync::{Semaphore, mpsc};
+
+pub(crate) use self::added::Added;
+pub(crate) use self::tally::Tally;
+use crate::engine::{Engine, Job, Reuse, StopReason, Terms, Trial, Watch};
+use crate::run::{Budget, Ledger, Spending};
+use crate::table::{Columns, Layout, Row, Table};
+use crate::{Error, ErrorKind, Result};
+
+/// For each job at once, so many rows may end while an earlier one is still under way.
+const ROWS_AHEAD: usize = 16;
+/// After so many outages in a row, the rest of the table would fare no better.
+const MOST_OUTAGES: usize = 20;
+
+/// A table that has been read through once, so that no fault in it is found after money is spent.
+pub(crate) struct Input {
+    pub(crate) table: Table,
+    layout: Layout,
+    pub(crate) columns: Columns,
+    pub(crate) count: usize,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Input {
+    /// This blocks.
+    pub(crate) fn read(path: &Path, mut layout: Layout, most_rows: usize) -> Result<Self> {
+        let table = Table::open(path, &|name| layout.looks_for(name))?;
+        let unused = layout.fit(&table, most_rows, &mut Vec::new())?;
+        let mut columns = Columns::default();
+        let mut count = 0;
+        for row in table.rows()?.take(most_rows) {
+            let row = row?;
+            layout
+                .problem(&row)
+                .map_err(|error| error.at(table.name()))?;
+            columns.add(&row)?;
+            count += 1;
+        }
+        // A template leaves columns out on purpose.
+        let warnings = Layout::warning_of_unused(&unused).filter(|_| !layout.has_template());
+        Ok(Self {
+            table,
+            layout,
+            columns,
+            count,
+            warnings: warnings.into_iter().collect(),
+        })
+    }
+
+    fn rows(&self) -> Result<mpsc::Receiver<Result<Row>>> {
+        let rows = self.table.rows()?.take(self.count);
+        let (sender, receiver) = mpsc::channel(ROWS_AHEAD);
+        tokio::task::spawn_blocking(move || {
+            rows.map(|row| sender.blocking_send(row))
+                .all(|sent| sent.is_ok())
+        });
+        Ok(receiver)
+    }
+}
+
+pub(crate) struct Batch {
+    /// Every row's job, but for its problem.
+    pub(crate) job: Job,
+    /// For all the rows together.
+    pub(crate) budget: Budget,
+    pub(crate) jobs: usize,
+    pub(crate) reuse: Reuse,
+    pub(crate) has_parallel_checks: bool,
+}
+
+/// What became of a row.
+pub(crate) enum Ending {
+    Ran(Box<Trial>),
+    /// It has nothing to ask about.
+    Empty,
+    /// The batch had stopped before its turn.
+    NotBegun,
+}
+
+/// A batch while it runs.
+struct Work<'a> {
+    batch: &'a Batch,
+    engine: Engine,
+    layout: &'a Layout,
+    watch: Watch,
+    ledger: Arc<Ledger>,
+    slots: Semaphore,
+    state: RefCell<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Why no more rows are begun.
+    stop: Option<Error>,
+    outages_in_a_row: usize,
+}
+
+impl Batch {
+    /// Hands every row to `on_row`, in order. Gives the reason if not all could be run. After that, rows still get the
+    /// results that are stored for them, so the table is always whole.
+    pub(crate) async fn run(
+        &self,
+        engine: &Engine,
+        input: &Input,
+        watch: Watch,
+        mut on_row: impl AsyncFnMut(Row, Ending) -> Result<()>,
+    ) -> Result<Option<Error>> {
+        let work = Work {
+            batch: self,
+            engine: engine.for_evaluations().await?,
+            layout: &input.layout,
+            watch,
+            ledger: Arc::new(Ledger::new(self.budget, Spending::default())),
+            slots: Semaphore::new(self.jobs),
+            state: RefCell::default(),
+        };
+        let mut receiver = input.rows()?;
+        let rows = stream::poll_fn(|context| receiver.poll_recv(context));
+        let mut results = std::pin::pin!(
+            rows.map(|row| work.do_row(row))
+                .buffered(self.jobs * ROWS_AHEAD)
+        );
+        let all_rows = async {
+            while let Some((row, ending)) = results.next().await.transpose()? {
+                on_row(row, ending).await?;
+            }
+            Ok(())
+        };
+        tokio::select! {
+            biased;
+            never = work.keep_time() => never,
+            ended = all_rows => ended.map(|()| work.state.take().stop),
+        }
+    }
+}
+
+impl Work<'_> {
+    /// It never ends.
+    async fn keep_time<T>(&self) -> T {
+        if let Some(limit) = self.batch.budget.timeout {
+            tokio::time::sleep(limit.duration()).await;
+            self.stop(out_of_budget(&format!("the budget --timeout {limit}")));
+            self.watch.cancel.cancel();
+        }
+        std::future::pending().await
+    }
+
+    fn stop(&self, reason: Error) {
+        self.state.borrow_mut().stop.get_or_insert(reason);
+    }
+
+    async fn do_row(&self, row: Result<Row>) -> Result<(Row, Ending)> {
+        let row = row?;
+        let Some(problem) = self.layout.problem(&row)? else {
+            return Ok((row, Ending::Empty));
+        };
+        let job = Job {
+            problem,
+            ..self.batch.job.clone()
+        };
+        let terms = Terms {
+            nonce: 0,
+            reuse: self.batch.reuse,
+            row: job.arguments.contains_key("check").then(|| row.json()),
+            has_parallel_checks: self.batch.has_parallel_checks,
+            shared_ledger: Some(self.ledger.clone()),
+        };
+        let _slot = self.slots.acquire().await;
+        if self.state.borrow().stop.is_some() {
+            let stored = match terms.reuse {
+                Reuse::WhereStored => self.engine.stored_trial(job, &terms).await?,
+                Reuse::Never => None,
+            };
+            return Ok((
+                row,
+                stored.map(Box::new).map_or(Ending::NotBegun, Ending::Ran),
+            ));
+        }
+        let trial = self.engine.trial(job, &terms, self.watch.clone()).await?;
+        if !trial.was_stored {
+            self.learn_from(&trial, row.number);
+        }
+        Ok((row, Ending::Ran(Box::new(trial))))
+    }
+
+    /// Stops the batch where the next row would end in the same way.
+    fn learn_from(&self, Trial { outcome, .. }: &Trial, row: usize) {
+        let outages = {
+            let mut state = self.state.borrow_mut();
+            let is_outage = outcome.stop_reason == Some(StopReason::Outage);
+            state.outages_in_a_row = if is_outage {
+                state.outages_in_a_row + 1
+            } else {
+                0
+            };
+            state.outages_in_a_row
+        };
+        match (outcome.stop_reason, outcome.error.clone()) {
+            (Some(StopReason::Budget), _) => self.stop(out_of_budget(
+                outcome.stopped_by.as_deref().unwrap_or_default(),
+            )),
+            (Some(StopReason::TooLong | StopReason::Blocked | StopReason::NoUsableReply), _)
+            | (_, None) => {}
+            (Some(StopReason::Outage), Some(_)) if outages < MOST_OUTAGES => {}
+            (_, Some(error)) => self.stop(error.at(format!("row {row}"))),
+        }
+    }
+}
+
+fn out_of_budget(limit: &str) -> Error {
+    Error::new(
+        ErrorKind::Budget,
+        format!("stopped by {limit}"),
+        "the same command goes on from here, with as much again",
+    )
+}

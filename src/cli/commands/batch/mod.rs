@@ -1,0 +1,173 @@
+//! `rtk batch`.
+
+mod output;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use self::output::Output;
+use super::Exit;
+use super::forge::PlanArgs;
+use crate::batch::{Added, Batch, Input, Tally};
+use crate::cli::rows::{self, Progress, RowArgs};
+use crate::cli::{Context, examples, flags, signals, ui};
+use crate::engine::context_files::ContextFiles;
+use crate::engine::{Engine, Job, Options, schema_file};
+use crate::strategy::Algorithm;
+use crate::sync::blocking;
+use crate::table::{Layout, Writer};
+use crate::{Error, ErrorKind, Result};
+
+/// Ask about each row of a table, and get the table back with the answers
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = examples(&[
+        "rtk batch reviews.csv --template \"Is this praise or a complaint? {{text}}\" -o out.csv",
+        "rtk batch mails.jsonl --template \"Who wants what? {{body}}\" --schema request.json --max-cost 2",
+    ]),
+    args = [
+        flags::shared(&["provider", "model", "escalate", "reasoning_effort", "max_tokens", "system"], "Model"),
+        flags::tools(),
+        flags::shared(&flags::CHECK, "Evidence"),
+        flags::shared(&Options::BUDGET, "Budget for the whole table"),
+    ].concat()
+)]
+pub(in crate::cli) struct Args {
+    /// CSV, JSONL or JSON; `-` is stdin
+    table: PathBuf,
+    /// Write the table here, as .csv, .tsv or .jsonl, and not to stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// ask, sequential, got, reflexion, dialectic, vote or auto
+    #[arg(short, long, value_name = "NAME", default_value = "ask", value_parser = rows::strategy)]
+    strategy: Algorithm,
+    /// Take each row through a saved procedure instead, by its name or its file
+    #[arg(long, value_name = "NAME", conflicts_with = "strategy")]
+    sop: Option<String>,
+    /// Add a file, a folder or a glob as context for every row
+    #[arg(short = 'f', long = "file", value_name = "PATH")]
+    files: Vec<PathBuf>,
+    /// Each answer must be JSON that fits this JSON Schema, whose fields become columns
+    #[arg(long, value_name = "FILE", help_heading = "Evidence")]
+    schema: Option<PathBuf>,
+    #[command(flatten)]
+    rows: RowArgs,
+}
+
+pub(super) async fn run(args: Args, context: &Context) -> Exit {
+    let began = Instant::now();
+    let engine = context.engine()?;
+    let ui = context.ui;
+    let batch = args.batch(&engine, context).await?;
+    let (path, layout, most_rows) = (
+        args.table.clone(),
+        Layout::new(args.rows.template.clone(), None),
+        args.rows.most_rows(),
+    );
+    let input = blocking(move || Input::read(&path, layout, most_rows)).await?;
+    ui.warn_all(&input.warnings);
+
+    let added = Added::new(
+        input.columns.names(),
+        batch.job.schema.as_ref(),
+        batch.job.arguments.contains_key("escalate"),
+    );
+    if !added.renamed.is_empty() {
+        ui.note(&format!(
+            "some names are taken, so the new columns include {}",
+            added.renamed.join(", ")
+        ));
+    }
+    let style = output::style(args.output.as_deref(), input.table.style(), ui.json)?;
+    let columns = input
+        .columns
+        .names()
+        .iter()
+        .map(String::as_str)
+        .chain(added.names());
+    let writer = Writer::new(style, columns.map(String::from).collect());
+    let progress = Progress::start(input.count, "rows", ui)?;
+    let mut output = Output::open(
+        args.output.as_deref(),
+        &args.table,
+        writer,
+        progress.clone(),
+    )?;
+
+    let mut tally = Tally::default();
+    let work = batch.run(
+        &engine,
+        &input,
+        progress.watch(ui),
+        async |mut row, ending| {
+            tally.add(row.number, &ending);
+            progress.advance(tally.cost());
+            added.add_to(&mut row, &ending);
+            output.write(row).await
+        },
+    );
+    let ended = signals::unless_interrupted(work).await;
+    let ended = match ended {
+        Ok(stop) => output.finish().await.map(|()| stop),
+        Err(error) => Err(error),
+    };
+    progress.finish().await;
+    if ended
+        .as_ref()
+        .is_err_and(|error| error.kind == ErrorKind::Interrupted)
+    {
+        ui::write_err(
+            "interrupted; the same command, without --fresh, goes on from here and pays for nothing twice",
+        );
+    }
+    let stop = ended?;
+
+    if ui.json && args.output.is_some() {
+        ui.print_json(&tally);
+    }
+    ui.note(&tally.summary(began.elapsed().as_millis() as u64));
+    if let Some(stop) = stop {
+        ui.error(&stop);
+        return Ok(stop.kind.exit_code());
+    }
+    if let Some(failure) = &tally.first_failure {
+        ui.warn(&format!(
+            "the same command tries the failed rows again. The first is {failure}"
+        ));
+    }
+    Ok(tally.exit_code())
+}
+
+impl Args {
+    async fn batch(&self, engine: &Engine, context: &Context) -> Result<Batch> {
+        if self.files.iter().any(|path| path.as_os_str() == "-") && self.table.as_os_str() == "-" {
+            return Err(Error::usage(
+                "stdin cannot be both the table and context",
+                "give one of them as a file",
+            ));
+        }
+        let mut arguments = flags::given(&context.matches);
+        self.rows.add_settings(&mut arguments);
+        let mut files = ContextFiles::new(false);
+        files.add_all(&self.files, false)?;
+        let (sources, warnings) = files.finish();
+        context.ui.warn_all(&warnings);
+        let job = match &self.sop {
+            Some(name) => PlanArgs::of_sop(name).job(engine, context.ui).await?,
+            None => Job::new(self.strategy, ""),
+        };
+        let schema = self.schema.as_deref().map(flags::read_schema).transpose()?;
+        Ok(Batch {
+            budget: engine.budget_in(&arguments)?,
+            job: Job {
+                schema: schema.map(schema_file::unwrapped).transpose()?,
+                context: sources,
+                arguments,
+                ..job
+            },
+            jobs: self.rows.jobs.into(),
+            reuse: self.rows.reuse(),
+            has_parallel_checks: self.rows.parallel_checks,
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! How a request is changed after a server has refused it.
+
+use super::catalog::Format;
+use super::failure::{Cause, Extra, Failure};
+use super::meter::Need;
+use super::wire::Quirks;
+use super::{room, window};
+use crate::answer::{Pattern, pattern};
+
+static SPEAKS_OF_SIZE: Pattern = pattern!(
+    r"(?i)tokens|context|n_ctx|n_predict|max_model_len|sequence length|too (?:long|large|big)|exceed"
+);
+
+/// One change. It is remembered only once the changed request has worked, since a refusal's words may mislead.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Adaptation {
+    Format(Format),
+    Without(Extra),
+    /// Prompt and output limit together, in tokens.
+    Allowance(u64),
+    OutputLimit(u32),
+}
+
+impl Adaptation {
+    pub(super) fn apply(self, quirks: &mut Quirks) {
+        match self {
+            Self::Format(format) => quirks.format = quirks.format.max(format),
+            Self::Without(extra) => drop(quirks.refused.insert(extra)),
+            Self::Allowance(tokens) => {
+                quirks.allowance = Some(quirks.allowance.map_or(tokens, |old| old.min(tokens)))
+            }
+            Self::OutputLimit(tokens) => quirks.output_limit = Some(tokens),
+        }
+    }
+}
+
+/// A request that was refused.
+pub(super) struct Refused<'a> {
+    pub(super) quirks: &'a Quirks,
+    pub(super) sent: Need,
+    /// None for a plain question.
+    pub(super) format: Option<Format>,
+    /// It held an effort that rtk chose. One that the user chose is not dropped behind their back.
+    pub(super) has_own_effort: bool,
+    pub(super) has_system_turn: bool,
+    /// The room that its reply needs whatever its input.
+    pub(super) modest_room: u32,
+}
+
+impl Refused<'_> {
+    /// None unless a different request may help.
+    pub(super) fn adaptation(&self, failure: &Failure) -> Option<Adaptation> {
+        let asked = self.sent.max_tokens;
+        match failure.cause {
+            Cause::FormatRefused => {
+                weaker_format(self.format?, &failure.message).map(Adaptation::Format)
+            }
+            Cause::FieldRefused(extra) if self.may_drop(extra) => Some(Adaptation::Without(extra)),
+            Cause::OverAllowance(excess) => {
+                // Our count of the prompt is not the server's, so a stated excess gets a margin.
+                let less = excess.map_or((asked / 2).into(), |excess| excess.saturating_add(64));
+                self.with_room(u64::from(asked).saturating_sub(less))
+            }
+            Cause::OverOutputLimit(stated) => {
+                let limit = stated.filter(|limit| *limit < asked).unwrap_or(asked / 2);
+                (limit >= room::LEAST).then_some(Adaptation::OutputLimit(limit))
+            }
+            Cause::ContextTooLong => self.within_context(&failure.message),
+            Cause::BadRequest | Cause::FieldRefused(_)
+                if self.may_be_about_size(&failure.message) =>
+            {
+                self.with_half_the_room()
+            }
+            _ => None,
+        }
+    }
+
+    fn may_drop(&self, extra: Extra) -> bool {
+        let was_sent = match extra {
+            Extra::Effort => self.has_own_effort,
+            Extra::SystemTurn => self.has_system_turn,
+            Extra::Temperature
+            | Extra::CacheMarkers
+            | Extra::StreamOptions
+            | Extra::OldLimitField => true,
+        };
+        was_sent && !self.quirks.refused.contains(&extra)
+    }
+
+    fn may_be_about_size(&self, refusal: &str) -> bool {
+        SPEAKS_OF_SIZE.is_match(refusal) || refusal.contains(&self.sent.max_tokens.to_string())
+    }
+
+    fn within_context(&self, refusal: &str) -> Option<Adaptation> {
+        // The prompt may fit after all, without room for a reply as long as itself.
+        if self.sent.max_tokens > 2 * self.modest_room {
+            return self.with_room(self.modest_room.into());
+        }
+        let Some(window) = window::stated_in(refusal) else {
+            return self.with_half_the_room();
+        };
+        let room = window.saturating_sub(self.sent.prompt_tokens);
+        self.with_room(room)
+            .filter(|_| room >= window / 3 && room < self.sent.max_tokens.into())
+    }
+
+    /// It stops where the prompt is the greater part by far, and so is what does not fit.
+    fn with_half_the_room(&self) -> Option<Adaptation> {
+        let room = u64::from(self.sent.max_tokens / 2);
+        self.with_room(room)
+            .filter(|_| room >= self.sent.prompt_tokens / 2)
+    }
+
+    fn with_room(&self, room: u64) -> Option<Adaptation> {
+        (room >= room::LEAST.into())
+            .then_some(Adaptation::Allowance(self.sent.prompt_tokens + room))
+    }
+}
+
+/// The next way to ask for JSON. A server that only objects to a schema's bounds still gets the schema.
+fn weaker_format(refused: Format, complaint: &str) -> Option<Format> {
+    const BOUNDS: [&str; 8] = [
+        "minlength",
+        "maxlength",
+        "minimum",
+        "maximum",
+        "minitems",
+        "maxitems",
+        "keyword",
+        "grammar",
+    ];
+    let complaint = complaint.to_lowercase();
+    match refused {
+        Format::Schema if BOUNDS.iter().any(|word| complaint.contains(word)) => {
+            Some(Format::PortableSchema)
+        }
+        Format::Schema | Format::PortableSchema => Some(Format::JsonMode),
+        Format::JsonMode => Some(Format::PromptOnly),
+        Format::PromptOnly => None,
+    }
+}

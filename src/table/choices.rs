@@ -1,0 +1,165 @@
+//! A question's options, where they have columns of their own.
+
+use serde_json::Value;
+
+use super::row::is_same_name;
+use super::{Cell, Row};
+use crate::config::Syntax;
+
+const LIST_COLUMNS: [&str; 5] = [
+    "choices",
+    "options",
+    "endings",
+    "answer_choices",
+    "answer_options",
+];
+/// BIG-bench gives each option with its score.
+pub(super) const SCORES_COLUMN: &str = "target_scores";
+const LETTER_PREFIXES: [&str; 3] = ["", "option_", "choice_"];
+pub(super) const MOST: usize = 26;
+
+pub(super) struct Choices {
+    pub(super) columns: Vec<String>,
+    options: Vec<Choice>,
+}
+
+struct Choice {
+    /// What the file calls it, if it says.
+    label: Option<String>,
+    text: String,
+}
+
+pub(super) fn letter(index: usize) -> char {
+    ('A'..='Z').nth(index).unwrap_or('?')
+}
+
+/// The items of a list, also as Python writes one into a CSV cell.
+pub(super) fn list_in(cell: &Cell) -> Option<Vec<Value>> {
+    let written = cell.text().trim();
+    let as_python = || {
+        let texts: Vec<String> = Syntax::Yaml.parse(written).ok()?;
+        Some(texts.into_iter().map(Value::from).collect())
+    };
+    serde_json::from_str(written)
+        .ok()
+        .or_else(|| written.starts_with("['").then(as_python)?)
+}
+
+pub(super) fn as_text(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), |text| text.trim().into())
+}
+
+impl Choices {
+    pub(super) fn of(row: &Row) -> Option<Self> {
+        let in_one_column = LIST_COLUMNS
+            .iter()
+            .chain([&SCORES_COLUMN])
+            .find_map(|name| {
+                Some(Self {
+                    options: options_in(&row.filled(name)?, *name == SCORES_COLUMN)?,
+                    columns: vec![(*name).into()],
+                })
+            });
+        let mut in_several = LETTER_PREFIXES
+            .iter()
+            .map(|prefix| Self::in_lettered_columns(row, prefix));
+        in_one_column
+            .filter(Self::are_several)
+            .or_else(|| in_several.find(Self::are_several))
+    }
+
+    fn are_several(&self) -> bool {
+        self.options.len() > 1
+    }
+
+    fn in_lettered_columns(row: &Row, prefix: &str) -> Self {
+        let filled = ('a'..='z').map_while(|letter| {
+            let name = format!("{prefix}{letter}");
+            let text = row.filled(&name)?.text().trim().to_owned();
+            Some((name, Choice { label: None, text }))
+        });
+        let (columns, options) = filled.unzip();
+        Self { columns, options }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.options.len()
+    }
+
+    pub(super) fn text(&self, index: usize) -> &str {
+        self.options.get(index).map_or("", |choice| &choice.text)
+    }
+
+    /// A line for each, after its letter.
+    pub(super) fn listed(&self) -> String {
+        let lines = self.options.iter().enumerate().map(|(index, choice)| {
+            let letter = letter(index);
+            let own_marks = [
+                format!("{letter})"),
+                format!("({letter})"),
+                format!("{letter}. "),
+            ];
+            let bare = own_marks
+                .iter()
+                .find_map(|mark| choice.text.strip_prefix(mark));
+            format!("{letter}) {}", bare.unwrap_or(&choice.text).trim())
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    pub(super) fn labelled(&self, answer: &str) -> Option<usize> {
+        let is_meant = |label: &String| is_same_name(label, answer);
+        self.options
+            .iter()
+            .position(|choice| choice.label.as_ref().is_some_and(is_meant))
+    }
+
+    pub(super) fn worded(&self, answer: &str) -> Option<usize> {
+        self.options.iter().position(|choice| choice.text == answer)
+    }
+
+    /// Letters beat words, since an option may itself read "A".
+    pub(super) fn lettered(&self, answer: &str) -> Option<usize> {
+        let bare = answer.trim_matches(['(', ')', '.']).to_uppercase();
+        (0..self.count()).find(|index| bare == letter(*index).to_string())
+    }
+}
+
+fn options_in(cell: &Cell, keys_are_texts: bool) -> Option<Vec<Choice>> {
+    let choice = |label: Option<&Value>, text: &Value| Choice {
+        label: label.map(as_text),
+        text: as_text(text),
+    };
+    if let Some(items) = list_in(cell) {
+        return Some(
+            items
+                .iter()
+                .map(|item| choice(item.get("label"), item.get("text").unwrap_or(item)))
+                .collect(),
+        );
+    }
+    let fields: serde_json::Map<String, Value> = serde_json::from_str(cell.text()).ok()?;
+    if let Some(Value::Array(texts)) = fields.get("text") {
+        let label = |index: usize| fields.get("label")?.get(index);
+        return Some(
+            texts
+                .iter()
+                .enumerate()
+                .map(|(index, text)| choice(label(index), text))
+                .collect(),
+        );
+    }
+    let options = fields.iter().map(|(key, value)| match keys_are_texts {
+        true => Choice {
+            label: None,
+            text: key.clone(),
+        },
+        false => Choice {
+            label: Some(key.clone()),
+            text: as_text(value),
+        },
+    });
+    Some(options.collect())
+}

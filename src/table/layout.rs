@@ -1,0 +1,454 @@
+//! Which of a table's columns make up a row's problem, and which hold its right answers.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::choices::{self, Choices, SCORES_COLUMN};
+use super::row::is_same_name;
+use super::{Cell, Columns, Row, Style, Table, Template};
+use crate::answer::{self, Pattern, pattern};
+use crate::{Error, Result, text};
+
+/// A later group counts only where the earlier ones hold nothing. Within a group, one name is as likely as another.
+const PROBLEM: [&[&str]; 3] = [
+    &["problem", "question", "input"],
+    &[
+        "prompt",
+        "instruction",
+        "query",
+        "problem_statement",
+        "question_text",
+        "question_stem",
+        "inputs",
+    ],
+    &["task", "text"],
+];
+#[rustfmt::skip]
+const EXPECTED: [&str; 19] = [
+    "expected", "answer", "target", "answers", "targets", "answer_key", "answer_index", "answer_idx", "correct_answer",
+    "final_answer", "expected_answer", "expected_output", "ground_truth", "gold", "ideal", "label", "reference", "output",
+    "solution",
+];
+/// What holds of a whole table is learned from so many of its rows.
+const SAMPLE_ROWS: usize = 1000;
+/// A cell of fewer words is a name or a category, which no problem needs.
+const TEXT_WORDS: usize = 4;
+
+static DECIMAL_COMMA: Pattern = pattern!(
+    r"^[-+]?[€$£]? ?(?:[0-9]{1,3}(?:[. \u{a0}\u{202f}][0-9]{3})+|[0-9]+),[0-9]+(?:E[-+][0-9]+)?(?:[ \u{a0}]?[€%])?$"
+);
+static THOUSANDS_COMMA: Pattern = pattern!(r"^[^0-9]*[1-9][0-9]{0,2},[0-9]{3}[^0-9]*$");
+/// A spreadsheet shows a long number to six digits, and saves what it shows.
+static ROUNDED: Pattern = pattern!(r"^-?[0-9][.,][0-9]{5}E\+[0-9]+$");
+
+#[derive(Clone, Default)]
+pub(crate) struct Layout {
+    template: Option<Template>,
+    /// The column of right answers, if the user has named it.
+    expected: Option<String>,
+    /// Where an option is given by its number: that of the first.
+    first_index: Option<usize>,
+    /// The file is from a country where a comma is a decimal point, and so separates nothing else.
+    has_decimal_commas: bool,
+}
+
+impl Layout {
+    pub(crate) fn new(template: Option<Template>, expected: Option<String>) -> Self {
+        Self {
+            template,
+            expected,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn has_template(&self) -> bool {
+        self.template.is_some()
+    }
+
+    pub(crate) fn looks_for(&self, column: &str) -> bool {
+        let is_meant = |name: &str| {
+            is_same_name(name, column)
+                || name
+                    .split_once('.')
+                    .is_some_and(|(outer, _)| outer == column)
+        };
+        let is_of_problem = match &self.template {
+            Some(template) => template.columns().any(is_meant),
+            None => PROBLEM.concat().into_iter().any(is_meant),
+        };
+        is_of_problem || self.expected.as_deref().is_some_and(is_meant)
+    }
+
+    /// Learns what it must from the first rows, and sees that they fit. Gives the columns of text that go unused.
+    pub(crate) fn fit(
+        &mut self,
+        table: &Table,
+        most_rows: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<String>> {
+        self.has_decimal_commas = matches!(
+            table.style(),
+            Style::Delimited {
+                delimiter: b';',
+                ..
+            }
+        );
+        let mut survey = Survey::default();
+        for (index, row) in table.rows()?.take(SAMPLE_ROWS).enumerate() {
+            match row {
+                Ok(row) => survey.add(self, &row)?,
+                Err(error) if index < most_rows => return Err(error),
+                Err(_) => {}
+            }
+        }
+        self.ensure_columns(&survey)
+            .map_err(|error| error.at(table.name()))?;
+        self.first_index = survey.first_index(warnings);
+        if let Some((row, number)) = survey.rounded {
+            warnings.push(format!("row {row} expects {number}, which a spreadsheet may have rounded; save that column as text"));
+        }
+        Ok(survey.unused.into_iter().collect())
+    }
+
+    pub(crate) fn warning_of_unused(columns: &[String]) -> Option<String> {
+        let names: Vec<String> = columns
+            .iter()
+            .map(|name| format!("`{}`", text::one_line(name, 40)))
+            .collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "the model is not shown the text in {}; --template can add it",
+                text::some_of(&names, 8)
+            )
+        })
+    }
+
+    fn may_expect_in(&self, column: &str) -> bool {
+        self.expected.is_none() && EXPECTED.iter().any(|usual| is_same_name(usual, column))
+    }
+
+    fn named_columns(&self) -> impl Iterator<Item = &str> {
+        self.template
+            .iter()
+            .flat_map(Template::columns)
+            .chain(self.expected.as_deref())
+    }
+
+    fn ensure_columns(&self, survey: &Survey) -> Result<()> {
+        let names = survey.columns.names();
+        if names.is_empty() {
+            return Err(Error::usage(
+                "it holds no rows",
+                "give CSV with a header and rows under it, or JSONL",
+            ));
+        }
+        let listed = survey.columns.listed();
+        if let Some(missing) = self
+            .named_columns()
+            .find(|name| !survey.found.contains(*name))
+        {
+            let near = text::nearest(missing, names.iter().map(String::as_str));
+            let hint = near.map_or(format!("its columns are {listed}"), |near| {
+                format!("did you mean `{near}`?")
+            });
+            return Err(Error::usage(format!("it has no column `{missing}`"), hint));
+        }
+        if self.template.is_none()
+            && !names.iter().any(|name| {
+                PROBLEM
+                    .concat()
+                    .iter()
+                    .any(|usual| is_same_name(name, usual))
+            })
+        {
+            return Err(Error::usage(
+                format!(
+                    "none of its columns is named problem, question, input or prompt: it has {listed}"
+                ),
+                "say what to ask with --template, in which {{column}} stands for a cell",
+            ));
+        }
+        match &survey.repeated {
+            Some(name) => Err(Error::usage(
+                format!("it names the column `{name}` twice"),
+                "rename one of them",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// None for a row that has nothing in its problem's columns.
+    pub(crate) fn problem(&self, row: &Row) -> Result<Option<String>> {
+        let problem = match &self.template {
+            Some(template) => template.filled_from(row),
+            None => usual_problem(row)?,
+        };
+        text::check_size(
+            &format!("row {}", row.number),
+            problem.as_ref().map_or(0, String::len),
+        )?;
+        Ok(problem)
+    }
+
+    fn expected_column<'a>(&'a self, row: &Row) -> Option<(&'a str, Cell)> {
+        match &self.expected {
+            Some(name) => Some((name, row.filled(name)?)),
+            None => {
+                let is_asked = |name: &&str| {
+                    self.template
+                        .iter()
+                        .flat_map(Template::columns)
+                        .any(|own| is_same_name(own, name))
+                };
+                EXPECTED
+                    .into_iter()
+                    .filter(|name| !is_asked(name))
+                    .find_map(|name| Some((name, row.filled(name)?)))
+            }
+        }
+    }
+
+    /// Every answer that counts as right, the one to show first.
+    pub(crate) fn accepted(&self, row: &Row) -> Result<Vec<String>> {
+        let Some((column, cell)) = self.expected_column(row) else {
+            return Ok(best_scored(row, self.template.is_none()));
+        };
+        let written = cell.text().trim();
+        let Some(choices) = Choices::of(row) else {
+            return Ok(self.spellings(column, &cell));
+        };
+        let by_index = || {
+            written
+                .parse::<usize>()
+                .ok()?
+                .checked_sub(self.first_index?)
+                .filter(|index| *index < choices.count())
+        };
+        let index = choices
+            .labelled(written)
+            .or_else(|| choices.lettered(written))
+            .or_else(by_index)
+            .or_else(|| choices.worded(written));
+        match index {
+            Some(index) if self.template.is_none() => Ok(vec![choices::letter(index).into()]),
+            // A template may show the options in any way, or not at all.
+            Some(index) => Ok(vec![format!(
+                "{}) {}",
+                choices::letter(index),
+                choices.text(index)
+            )]),
+            None if written.parse::<i64>().is_ok() && self.first_index.is_some() => {
+                Err(Error::usage(
+                    format!(
+                        "row {} expects option {written}, and has {}",
+                        row.number,
+                        choices.count()
+                    ),
+                    "give the right option by its letter",
+                ))
+            }
+            None => Ok(self.spellings(column, &cell)),
+        }
+    }
+
+    fn spellings(&self, column: &str, cell: &Cell) -> Vec<String> {
+        let written = cell.text().trim();
+        let mut accepted = alternatives(column, cell);
+        // In a country with decimal points, 1,234 is no fraction.
+        if DECIMAL_COMMA.is_match(written)
+            && (self.has_decimal_commas || !THOUSANDS_COMMA.is_match(written))
+        {
+            accepted.push(
+                written
+                    .replace(['.', ' ', '\u{a0}', '\u{202f}'], "")
+                    .replace(',', "."),
+            );
+        }
+        accepted.push(written.into());
+        accepted
+    }
+}
+
+fn problem_columns(row: &Row) -> Vec<&'static str> {
+    let filled = |group: &[&'static str]| {
+        group
+            .iter()
+            .copied()
+            .filter(|name| row.filled(name).is_some())
+            .collect::<Vec<_>>()
+    };
+    PROBLEM
+        .into_iter()
+        .map(filled)
+        .find(|names| !names.is_empty())
+        .unwrap_or_default()
+}
+
+fn usual_problem(row: &Row) -> Result<Option<String>> {
+    let number = row.number;
+    let cell = match problem_columns(row)[..] {
+        [] => None,
+        [only] => row.get(only),
+        [one, other, ..] => {
+            return Err(Error::usage(
+                format!(
+                    "row {number} has both `{one}` and `{other}`, and either could be the problem"
+                ),
+                format!("say which with --template, as in --template '{{{{{other}}}}}'"),
+            ));
+        }
+    };
+    let Some(problem) = cell.map(|cell| cell.text().trim().to_owned()) else {
+        return Ok(None);
+    };
+    match Choices::of(row).filter(|_| !answer::lists_options(&problem)) {
+        Some(choices) if choices.count() > choices::MOST => Err(Error::usage(
+            format!("row {number} has more options than there are letters"),
+            "say how to ask with --template",
+        )),
+        Some(choices) => Ok(Some(format!("{problem}\n\n{}", choices.listed()))),
+        None => Ok(Some(problem)),
+    }
+}
+
+/// The items of a list of accepted answers. A list of numbers is itself the answer, unless its column is in the plural.
+fn alternatives(column: &str, cell: &Cell) -> Vec<String> {
+    let nested = || {
+        let fields: Value = serde_json::from_str(cell.text()).ok()?;
+        ["text", "aliases"]
+            .iter()
+            .find_map(|name| fields[name].as_array().cloned())
+    };
+    let items = choices::list_in(cell).or_else(nested).unwrap_or_default();
+    if !items.iter().all(Value::is_string) && !column.ends_with('s') {
+        return Vec::new();
+    }
+    items
+        .iter()
+        .map(|item| choices::as_text(item.get("text").unwrap_or(item)))
+        .collect()
+}
+
+fn best_scored(row: &Row, are_lettered: bool) -> Vec<String> {
+    let scores = row
+        .get(SCORES_COLUMN)
+        .and_then(|cell| serde_json::from_str::<serde_json::Map<String, Value>>(cell.text()).ok());
+    let options = scores.into_iter().flatten().enumerate();
+    let right = options.filter(|(_, (_, score))| score.as_f64().is_some_and(|score| score >= 1.0));
+    right
+        .map(|(index, (text, _))| {
+            if are_lettered {
+                choices::letter(index).into()
+            } else {
+                text
+            }
+        })
+        .collect()
+}
+
+/// What a table's first rows show.
+#[derive(Default)]
+struct Survey {
+    columns: Columns,
+    /// A column that is needed, and whose name another has too.
+    repeated: Option<String>,
+    /// Those of the columns that the user has named.
+    found: BTreeSet<String>,
+    unused: BTreeSet<String>,
+    rounded: Option<(usize, String)>,
+    /// Of each row whose right option is a whole number.
+    numbers: Vec<NumberedAnswer>,
+}
+
+struct NumberedAnswer {
+    number: usize,
+    options: usize,
+    /// It could also be what an option says.
+    may_be_words: bool,
+}
+
+impl Survey {
+    fn add(&mut self, layout: &Layout, row: &Row) -> Result<()> {
+        let needed: Vec<&str> = row
+            .names()
+            .filter(|name| layout.looks_for(name) || layout.may_expect_in(name))
+            .collect();
+        for (index, name) in needed.iter().enumerate() {
+            if needed[..index]
+                .iter()
+                .any(|earlier| is_same_name(name, earlier))
+            {
+                self.repeated = Some((*name).into());
+            }
+        }
+        self.columns.add(row)?;
+        self.found.extend(
+            layout
+                .named_columns()
+                .filter(|name| row.get(name).is_some())
+                .map(String::from),
+        );
+
+        let choices = Choices::of(row);
+        let mut used: Vec<&str> = layout.named_columns().collect();
+        if layout.template.is_none() {
+            used.extend(problem_columns(row));
+            used.extend(
+                choices
+                    .iter()
+                    .flat_map(|choices| &choices.columns)
+                    .map(String::as_str),
+            );
+        }
+        if let Some((column, cell)) = layout.expected_column(row) {
+            used.push(column);
+            let written = cell.text().trim();
+            if ROUNDED.is_match(written) {
+                self.rounded.get_or_insert((row.number, written.into()));
+            }
+            if let (Some(choices), Ok(number)) = (
+                choices
+                    .as_ref()
+                    .filter(|choices| choices.labelled(written).is_none()),
+                written.parse(),
+            ) {
+                self.numbers.push(NumberedAnswer {
+                    number,
+                    options: choices.count(),
+                    may_be_words: choices.worded(written).is_some(),
+                });
+            }
+        }
+        for (name, cell) in &row.cells {
+            let is_used = used
+                .iter()
+                .any(|own| is_same_name(own, name) || own.starts_with(&format!("{name}.")));
+            let is_text = cell.text().split_whitespace().nth(TEXT_WORDS - 1).is_some();
+            let is_options = choices
+                .iter()
+                .flat_map(|choices| &choices.columns)
+                .any(|own| is_same_name(own, name));
+            if (is_text || is_options) && !is_used {
+                self.unused.insert(name.to_string());
+            }
+        }
+        Ok(())
+    }
+
+    /// None if the numbers are the options' own words.
+    fn first_index(&self, warnings: &mut Vec<String>) -> Option<usize> {
+        let answers = || self.numbers.iter();
+        if answers().all(|answer| answer.may_be_words) {
+            return None;
+        }
+        if answers().any(|answer| answer.number == 0) {
+            return Some(0);
+        }
+        if answers().any(|answer| answer.number == answer.options) {
+            return Some(1);
+        }
+        warnings.push("the right options are given by number, and are taken to count from 0; letters would leave no doubt".into());
+        Some(0)
+    }
+}

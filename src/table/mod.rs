@@ -1,0 +1,155 @@
+//! Rows in and out: data sets as they are published, and tables as spreadsheets save them. A file is never held whole.
+
+mod choices;
+mod delimited;
+mod json;
+mod layout;
+mod row;
+mod source;
+mod template;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::io::BufRead;
+use std::path::Path;
+
+pub(crate) use self::layout::Layout;
+pub(crate) use self::row::{Cell, Row};
+use self::source::Source;
+pub(crate) use self::template::Template;
+pub(crate) use self::writer::{Style, Writer};
+use crate::{Error, Result, text};
+
+const MAX_ROW_BYTES: usize = 16 << 20;
+const MAX_COLUMNS: usize = 20_000;
+
+/// Tells the columns that the caller is looking for, by which a header or a list of rows is found.
+type IsWanted<'a> = &'a dyn Fn(&str) -> bool;
+
+/// It ends after its first error.
+pub(crate) type Rows = Box<dyn Iterator<Item = Result<Row>> + Send>;
+
+/// A file that can be read through as often as is needed.
+pub(crate) struct Table {
+    source: Source,
+    format: Format,
+}
+
+enum Format {
+    Delimited(delimited::Header),
+    Json(json::Place),
+}
+
+impl Table {
+    /// `-` is stdin.
+    pub(crate) fn open(path: &Path, is_wanted: IsWanted<'_>) -> Result<Self> {
+        let source = Source::open(path)?;
+        let format = Format::of(&source, is_wanted).map_err(|error| error.at(&source.name))?;
+        Ok(Self { source, format })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    pub(crate) fn rows(&self) -> Result<Rows> {
+        let name = self.source.name.clone();
+        let rows = self.source.text().and_then(|text| match &self.format {
+            Format::Delimited(header) => Ok(delimited::rows(text, header.clone())),
+            Format::Json(place) => json::rows(text, place),
+        });
+        let rows = rows.map_err(|error| error.at(&name))?;
+        Ok(Box::new(rows.scan(false, move |has_failed, row| {
+            if std::mem::replace(has_failed, row.is_err()) {
+                return None;
+            }
+            Some(row.map_err(|error| error.at(&name)))
+        })))
+    }
+
+    /// How to write a table that opens wherever this one does.
+    pub(crate) fn style(&self) -> Style {
+        match &self.format {
+            Format::Json(_) => Style::JsonLines,
+            Format::Delimited(header) => Style::Delimited {
+                delimiter: header.delimiter.unwrap_or(b','),
+                marks_encoding: self.source.is_from_spreadsheet,
+            },
+        }
+    }
+}
+
+impl Format {
+    fn of(source: &Source, is_wanted: IsWanted<'_>) -> Result<Self> {
+        let mut text = source.text()?;
+        let opening = text.fill_buf().map_err(unreadable)?.trim_ascii_start();
+        // A title may stand in brackets too.
+        let is_list = opening
+            .strip_prefix(b"[")
+            .is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_alphanumeric));
+        if is_list {
+            Ok(Self::Json(json::Place::List))
+        } else if opening.starts_with(b"{") {
+            json::Place::find(source, is_wanted).map(Self::Json)
+        } else {
+            delimited::Header::find(text, is_wanted).map(Self::Delimited)
+        }
+    }
+}
+
+/// The names in all of a table's rows, in the order in which they first come. In JSON, each row may have its own.
+#[derive(Default)]
+pub(crate) struct Columns(Vec<String>);
+
+impl Columns {
+    pub(crate) fn add(&mut self, row: &Row) -> Result<()> {
+        if row.names().eq(self.0.iter().map(String::as_str)) {
+            return Ok(());
+        }
+        // A spreadsheet may have several columns of one name, or of none.
+        let is_first = self.0.is_empty();
+        for name in row.names() {
+            if is_first || !self.0.iter().any(|known| known == name) {
+                self.0.push(name.into());
+            }
+        }
+        if self.0.len() > MAX_COLUMNS {
+            return Err(Error::usage(
+                format!("the table has over {MAX_COLUMNS} columns"),
+                "leave some out",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn names(&self) -> &[String] {
+        &self.0
+    }
+
+    fn listed(&self) -> String {
+        let names: Vec<String> = self
+            .0
+            .iter()
+            .map(|name| format!("`{}`", text::one_line(name, 40)))
+            .collect();
+        text::some_of(&names, 12)
+    }
+}
+
+fn unreadable(error: std::io::Error) -> Error {
+    match error.downcast::<Error>() {
+        Ok(error) => error,
+        Err(error) => Error::usage(
+            format!("it cannot be read: {error}"),
+            "check that the file is whole",
+        ),
+    }
+}
+
+fn too_large(row: usize) -> Error {
+    Error::usage(
+        format!("row {row} is over {} MiB", MAX_ROW_BYTES >> 20),
+        "look for a quote or a bracket in it that is never closed",
+    )
+}

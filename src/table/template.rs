@@ -1,0 +1,44 @@
+//! Text in which `{{column}}` stands for a cell.
+
+use std::str::FromStr;
+
+use super::Row;
+use crate::answer::{Pattern, pattern};
+
+/// Braces around anything else are text, as in an example of JSON.
+static PLACEHOLDER: Pattern = pattern!(r#"\{\{ *([^{}"\s](?:[^{}"\n]*[^{}"\s])?) *\}\}"#);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Template(String);
+
+impl FromStr for Template {
+    type Err = &'static str;
+
+    fn from_str(written: &str) -> Result<Self, Self::Err> {
+        if !PLACEHOLDER.is_match(written) {
+            return Err(
+                "it names no column, so every row would ask the same; write one as {{column}}",
+            );
+        }
+        Ok(Self(written.into()))
+    }
+}
+
+impl Template {
+    pub(super) fn columns(&self) -> impl Iterator<Item = &str> {
+        PLACEHOLDER
+            .captures_iter(&self.0)
+            .filter_map(|found| Some(found.get(1)?.as_str()))
+    }
+
+    /// None if all the cells that it names are empty. What a cell holds is never taken for a placeholder.
+    pub(super) fn filled_from(&self, row: &Row) -> Option<String> {
+        let mut has_text = false;
+        let filled = PLACEHOLDER.replace_all(&self.0, |found: &regex::Captures<'_>| {
+            let cell = row.filled(&found[1]);
+            has_text |= cell.is_some();
+            cell.map_or(String::new(), |cell| cell.text().into())
+        });
+        has_text.then(|| filled.into_owned())
+    }
+}

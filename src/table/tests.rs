@@ -1,0 +1,220 @@
+use std::io::Write;
+
+use proptest::prelude::*;
+
+use super::*;
+
+fn open(bytes: &[u8], layout: &Layout) -> Result<(Table, tempfile::NamedTempFile)> {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    Ok((
+        Table::open(file.path(), &|name| layout.looks_for(name))?,
+        file,
+    ))
+}
+
+/// Each row's problem and accepted answers.
+fn read_with(mut layout: Layout, bytes: &[u8]) -> Result<Vec<(String, Vec<String>)>> {
+    let (table, _file) = open(bytes, &layout)?;
+    layout.fit(&table, usize::MAX, &mut Vec::new())?;
+    let task = |row: Row| {
+        Ok((
+            layout.problem(&row)?.unwrap_or_default(),
+            layout.accepted(&row)?,
+        ))
+    };
+    table.rows()?.map(|row| task(row?)).collect()
+}
+
+fn read(source: &str) -> Result<Vec<(String, Vec<String>)>> {
+    read_with(Layout::default(), source.as_bytes())
+}
+
+#[test]
+fn every_usual_form_gives_the_same_task() {
+    let long = "18446744073709551617";
+    let csv = format!("problem,expected\n\"é, b\",{long}\n,\n");
+    let mut zipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    zipped.write_all(csv.as_bytes()).unwrap();
+    let texts = [
+        format!("sep=;\r\n Question ;Answer;\r\né, b;{long};\r\n"),
+        format!(
+            "\u{feff}\"My\" tasks, 2026\n\n[draft]\nPrompt|Correct Answer\né, b|{long}\nPrompt|Correct Answer\n"
+        ),
+        format!("id\tinput\ttarget\r7\té, b\t{long}"),
+        format!(
+            "\n{{\"notes\": [{{\"question\": 1}}], \"Question\": \"é, b\", \"answer\": {long}}}\n\n"
+        ),
+        format!("[{{\"problem\": \"é, b\", \"expected\": \"{long}\"}}]"),
+        format!(
+            "{{\"by\": [{{\"name\": \"]\"}}], \"n\": 1,\n\"examples\": [\n{{\"input\": \"é, b\", \"target\": {long}}}], \"tags\": []}}"
+        ),
+    ];
+    let encoded = [
+        encoding_rs::WINDOWS_1252.encode(&csv).0.into_owned(),
+        format!("\u{feff}{csv}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
+        zipped.finish().unwrap(),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
+        let tasks = read_with(Layout::default(), &bytes).unwrap();
+        assert_eq!(
+            tasks,
+            [("é, b".into(), vec![long.into()])],
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
+    }
+}
+
+#[test]
+fn options_are_listed_and_the_right_one_is_its_letter() {
+    for source in [
+        r#"{"question": "Q", "choices": ["Rome", "Oslo", "Lima"], "answer": 1}"#,
+        r#"{"question": "Q", "options": ["A)Rome", "B)Oslo", "C)Lima"], "answer": "b"}"#,
+        r#"{"question": "Q", "options": {"A": "Rome", "B": "Oslo", "C": "Lima"}, "answer": "Oslo"}"#,
+        r#"{"question": "Q", "choices": {"text": ["Rome", "Oslo", "Lima"], "label": ["1", "2", "3"]}, "answerKey": "2"}"#,
+        r#"{"input": "Q", "target_scores": {"Rome": 0, "Oslo": 1, "Lima": 0}}"#,
+        "Question,A,B,C,D,Answer\nQ,Rome,Oslo,Lima,,B",
+        "question,choices,answer\nQ,\"['Rome', 'Oslo', 'Lima']\",2\nR,\"['x', 'y']\",2",
+    ] {
+        assert_eq!(
+            read(source).unwrap()[0],
+            ("Q\n\nA) Rome\nB) Oslo\nC) Lima".into(), vec!["B".into()]),
+            "{source}"
+        );
+    }
+    let figures = r#"{"question": "Q", "choices": ["1", "2", "4"], "answer": 2}
+        {"question": "Q", "choices": ["1", "2", "4"], "answer": 0}"#;
+    assert_eq!(read(figures).unwrap()[0].1, ["C"]);
+}
+
+#[test]
+fn an_expected_answer_may_have_several_spellings() {
+    for (source, accepted) in [
+        (
+            r#"{"input": "Q", "target": ["a", "b"]}"#,
+            &["a", "b", r#"["a", "b"]"#][..],
+        ),
+        (r#"{"input": "Q", "target": [1, 2]}"#, &["[1, 2]"]),
+        ("input;target\nQ;1.234,5", &["1234.5", "1.234,5"]),
+        ("input;target\nQ;1,2E+11", &["1.2E+11", "1,2E+11"]),
+        ("input,target\nQ,\"1,234\"", &["1,234"]),
+    ] {
+        assert_eq!(read(source).unwrap()[0].1, accepted, "{source}");
+    }
+}
+
+#[test]
+fn a_template_names_any_other_layout() {
+    let layout = || {
+        Layout::new(
+            Some(r#"{{ Title }}: {{meta.body}} as {{"a": 1}}"#.parse().unwrap()),
+            Some("kind".into()),
+        )
+    };
+    let tasks = read_with(
+        layout(),
+        br#"{"title": "{{kind}}", "meta": {"body": "b"}, "kind": "bug"}"#,
+    )
+    .unwrap();
+    assert_eq!(
+        tasks,
+        [(r#"{{kind}}: b as {{"a": 1}}"#.into(), vec!["bug".into()])]
+    );
+    assert!(
+        read_with(layout(), b"titel,kind\na,b")
+            .unwrap_err()
+            .hint
+            .contains("`titel`")
+    );
+    assert!("Classify it".parse::<Template>().is_err());
+}
+
+#[test]
+fn a_fault_is_named() {
+    for (source, cause) in [
+        ("problem,expected\na,1\nb,1,000\n", "row 3 has 3 cells"),
+        ("problem,expected\na,\"1\nb,2\n", "row 2 opens a quote"),
+        (
+            "problem,expected\n\n\"a,1\nb,2\n\"c\",3\n",
+            "row 3 has a stray quote",
+        ),
+        (
+            "Problem,Question,Answer\n1,a,b\n",
+            "both `problem` and `question`",
+        ),
+        (
+            "problem,answer,Answer\na,1,2\n",
+            "the column `Answer` twice",
+        ),
+        ("a,b\n1,2\n", "it has `a`"),
+        ("problem\n", "no rows"),
+        (
+            "{\"problem\": \"a\"}\n{oops\n",
+            "row 2 is not a JSON object",
+        ),
+        ("[{\"problem\": \"a\"},", "never closed"),
+        (
+            r#"{"train": [{"input": "a"}], "test": [{"input": "b"}]}"#,
+            "more rows under `test`",
+        ),
+        ("PK\x03\x04", "a workbook"),
+    ] {
+        let message = read(source).unwrap_err().message;
+        assert!(message.contains(cause), "{source}: {message}");
+    }
+}
+
+#[test]
+fn a_character_or_a_line_ending_may_lie_across_two_chunks() {
+    for padding in 0..8 {
+        let source = format!(
+            "input,{}\r\n{}",
+            "x".repeat(padding + 1),
+            "思\r\n".repeat(30_000)
+        );
+        let (table, _file) = open(source.as_bytes(), &Layout::default()).unwrap();
+        let rows = table.rows().unwrap().map(Result::unwrap);
+        assert!(
+            rows.zip(2..)
+                .all(|(row, line)| row.number == line && row.cells[0].1.text() == "思")
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(200))]
+
+    #[test]
+    fn what_is_written_is_read_back_and_is_no_formula(
+        texts in prop::collection::vec("[a-cé思=+@,;\"'\t\n {}0-9-]{0,8}x", 1..6),
+        style in prop::sample::select(vec![None, Some(b','), Some(b';'), Some(b'\t')]),
+    ) {
+        let delimited = style.map(|delimiter| Style::Delimited { delimiter, marks_encoding: delimiter == b';' });
+        let writer = Writer::new(delimited.unwrap_or(Style::JsonLines), vec!["input".into(), "other".into()]);
+        let mut file = writer.opening().unwrap();
+        for text in &texts {
+            file += &writer.line(&Row { number: 0, cells: vec![("input".into(), Cell::of(text))] }).unwrap();
+        }
+        let (table, _file) = open(file.as_bytes(), &Layout::default()).unwrap();
+        let rows: Vec<Row> = table.rows().unwrap().map(Result::unwrap).collect();
+        prop_assert_eq!(rows.len(), texts.len());
+        for (row, text) in rows.iter().zip(&texts) {
+            let is_risky = style.is_some() && text.trim_start().starts_with(['=', '+', '-', '@']);
+            prop_assert_eq!(row.cells[0].1.text(), format!("{}{text}", if is_risky { "'" } else { "" }));
+        }
+    }
+
+    #[test]
+    fn any_text_is_read_or_refused(source in r#"(input|choices|answer|\{\{|\}\}|[\[\]{}",;:'\\ 01A思.]|\n|\r|"input":){0,30}"#) {
+        let layouts = [Layout::default(), Layout::new(source.parse().ok(), None)];
+        for layout in layouts {
+            if let Err(error) = read_with(layout, source.as_bytes()) {
+                prop_assert_eq!(error.kind, crate::ErrorKind::Usage);
+            }
+        }
+    }
+}
