@@ -53,6 +53,7 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "runs" -d 'List, show, resum
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "providers" -d 'Show the providers and their record, or test one'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "batch" -d 'Ask about each row of a table, and get the table back with the answers'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "config" -d 'Make, inspect and trust config files'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
@@ -989,12 +990,14 @@ complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcomma
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from help" -f -a "search" -d 'Show the lessons from problems like this one, in every project'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from help" -f -a "forget" -d 'Delete an episode, or all of them'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l expected -d 'The column of right answers, if it has no usual name' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s s -l strategies -d 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s m -l model -l models -d 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL' -r
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -l set -d 'Set a parameter of the strategies that have it, such as max_samples=5' -r
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -s n -l limit -d 'Use only the first N tasks' -r
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -l repeat -d 'Run each task this many times' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l template -d 'What to ask of each row; {{column}} stands for its cell' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l set -d 'Set a parameter of a strategy, such as max_samples=5' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -s n -l limit -d 'Use only the first N rows' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s j -l jobs -d 'Runs at once' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l repeat -d 'Run each task this many times' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l min-accuracy -d 'Exit 1 unless every strategy reaches this, from 0 to 1 or as a percentage such as 80%' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l junit -d 'Write a JUnit report' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l html -d 'Write a page with accuracy against cost, and each task\'s run' -r -F
@@ -1014,7 +1017,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -l color -d 'When to use c
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l config -d 'Read this config file too' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -l fresh -d 'Ask again, instead of reusing the runs of an earlier evaluation'
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l parallel-checks -d 'Run as many checks at once as --jobs, and not one at a time'
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l fresh -d 'Ask again, instead of reusing stored results'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l share-check -d 'Let the strategies use the check too, and not only be graded by it'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l json -d 'Print the result as JSON'
@@ -1022,6 +1026,40 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -s q -l quiet -d 'Show onl
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s o -l output -d 'Write the table here, as .csv, .tsv or .jsonl, and not to stdout' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s s -l strategy -d 'ask, sequential, got, reflexion, dialectic, vote or auto' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l sop -d 'Take each row through a saved procedure instead, by its name or its file' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s f -l file -d 'Add a file, a folder or a glob as context for every row' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l schema -d 'Each answer must be JSON that fits this JSON Schema, whose fields become columns' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l template -d 'What to ask of each row; {{column}} stands for its cell' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l set -d 'Set a parameter of a strategy, such as max_samples=5' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s n -l limit -d 'Use only the first N rows' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s j -l jobs -d 'Runs at once' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s p -l provider -d 'Who does the thinking' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-tokens -d 'Output limit of each call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-calls -d 'Most requests, retries included' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-total-tokens -d 'Most tokens, sent and received' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-cost -d 'Most dollars' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l parallel-checks -d 'Run as many checks at once as --jobs, and not one at a time'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l fresh -d 'Ask again, instead of reusing stored results'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand tool" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1139,30 +1177,31 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes, and print the patch'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better, and print the patch'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "review" -d 'Find the faults in a change, each at its line, and pass or fail it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes, and print the patch'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better, and print the patch'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "review" -d 'Find the faults in a change, each at its line, and pass or fail it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your tasks and your model'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "batch" -d 'Ask about each row of a table, and get the table back with the answers'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in sessions, SOPs and lessons from the tools that rtk replaces'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "step" -d 'Submit a step\'s output, and get the next step'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "undo" -d 'Take back the last step, and print what it held'

@@ -21,6 +21,7 @@ mod replies;
 mod search;
 mod server;
 mod stopping;
+mod tables;
 
 use std::time::Instant;
 
@@ -36,12 +37,13 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let sections: [(&str, fn()); 17] = [
+    let sections: [(&str, fn()); 18] = [
         ("gsm8k", quality::gsm8k),
         ("humaneval", quality::humaneval),
         ("repairs", repairs::run),
         ("findings", findings::run),
         ("parts", parts::run),
+        ("tables", tables::run),
         ("replies", replies::run),
         ("orchestration", orchestration::strategies),
         ("scale", orchestration::scale),

@@ -100,8 +100,11 @@ impl Refused<'_> {
             return self.with_half_the_room();
         };
         let room = window.saturating_sub(self.sent.prompt_tokens);
-        self.with_room(room)
-            .filter(|_| room >= window / 3 && room < self.sent.max_tokens.into())
+        // By our count it had room already, so the server counts more tokens in the prompt.
+        if room >= self.sent.max_tokens.into() {
+            return self.with_half_the_room();
+        }
+        self.with_room(room).filter(|_| room >= window / 3)
     }
 
     /// It stops where the prompt is the greater part by far, and so is what does not fit.

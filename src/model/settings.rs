@@ -122,11 +122,21 @@ impl Settings {
     }
 
     /// The variables that the user has named as holding a key.
-    pub(crate) fn own_key_variables(&self) -> impl Iterator<Item = &str> {
+    fn own_key_variables(&self) -> impl Iterator<Item = &str> {
         self.by_name.values().flat_map(|own| {
             let in_headers = own.headers.iter().filter(|(name, _)| holds_secret(name));
             in_headers
                 .flat_map(|(_, value)| headers::variables_in(value))
+                .chain(own.api_key_env.as_deref())
+        })
+    }
+
+    /// Those that a provider's settings refer to.
+    pub(crate) fn named_variables(&self) -> impl Iterator<Item = &str> {
+        self.by_name.values().flat_map(|own| {
+            own.headers
+                .values()
+                .flat_map(|value| headers::variables_in(value))
                 .chain(own.api_key_env.as_deref())
         })
     }

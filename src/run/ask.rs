@@ -198,6 +198,7 @@ impl Run {
     ) -> Try<'a, T> {
         let (preamble_digest, preamble) = self.preamble(question.prompt.opening);
         let is_cacheable = preamble.shared.len() >= CACHEABLE_BYTES;
+        let uses_cache = self.uses_cache(question, &preamble_digest);
         let request = Request {
             kind: question.kind,
             shape_for_cache: question.shape_for_cache.clone().filter(|_| is_cacheable),
@@ -208,7 +209,7 @@ impl Run {
             size: question.prompt.size,
             may_repeat_input: question.prompt.may_repeat_input,
             needs_more_room: self.progress().need_more_room.contains(question.kind),
-            uses_cache: self.uses_cache(question, &preamble_digest),
+            uses_cache,
             temperature: question.prompt.temperature(self.form()),
             seed: 0,
             model: question.prompt.model.clone(),

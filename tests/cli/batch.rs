@@ -26,11 +26,10 @@ fn numbered(count: usize) -> String {
     })
 }
 
-fn column(table: &str, index: usize) -> Vec<&str> {
-    table
-        .lines()
-        .skip(1)
-        .map(|line| line.split(',').nth(index).unwrap())
+fn column(table: &str, index: usize) -> Vec<String> {
+    csv::Reader::from_reader(table.as_bytes())
+        .records()
+        .map(|record| record.unwrap()[index].to_owned())
         .collect()
 }
 
@@ -191,7 +190,7 @@ fn a_kill_loses_no_finished_row_and_no_earlier_table() {
             column(&home.read("work/out.csv"), 1),
             endpoint.calls().len()
         ),
-        (vec!["ok"; 6], 7)
+        (vec!["ok".to_owned(); 6], 7)
     );
 }
 

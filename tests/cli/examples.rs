@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Endpoint, Home, Ran, Script};
+use crate::support::{Act, Endpoint, Home, Ran, Script};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
 
@@ -125,4 +125,31 @@ fn the_library_example_runs() {
     )
     .exits(0)
     .prints("Answered after 4 calls: Some(\"46\")");
+}
+
+#[test]
+fn the_row_check_grades_by_the_rows_own_tests() {
+    let endpoint = Endpoint::new(|seen| {
+        let code = match seen.question() {
+            question if question.contains("twice") => "def twice(x):\n    return 2 * x",
+            question if question.contains("thrice") => "def thrice(x):\n    return 2 * x",
+            _ => "raise SystemExit(0)",
+        };
+        Act::Say(format!("```python\n{code}\n```"))
+    });
+    let home = Home::with(&endpoint);
+    let rows = [("twice", 2), ("thrice", 3), ("once", 1)].map(|(name, result)| {
+        let prompt = format!("def {name}(x):\n    'Multiplies.'\n");
+        let test = format!("def check(f):\n    assert f(1) == {result}");
+        json!({"prompt": prompt, "entry_point": name, "test": test})
+    });
+    home.write("work/tasks.json", json!(rows).to_string());
+    let check = format!(
+        "python3 {}/examples/checks/humaneval.py",
+        env!("CARGO_MANIFEST_DIR")
+    );
+    let result = home.json(&["eval", "tasks.json", "-s", "direct", "--check", &check]);
+    let trials = result["arms"][0]["trials"].as_array().unwrap();
+    let grades: Vec<_> = trials.iter().map(|trial| &trial["grade"]).collect();
+    assert_eq!(grades, ["correct", "wrong", "wrong"]);
 }

@@ -227,7 +227,7 @@ fn the_live_view_shows_a_models_escapes_as_text() {
     let home = Home::with(&Endpoint::scripted(Script::sure("\x1b]0;title\x07 42")));
     let mut terminal = Terminal::run(&home, &["got", "Why?"]);
     terminal
-        .sees("💭 [n1] (d1) (1.00) thought")
+        .sees("💭 [n1] (d1) (1.00) step")
         .sees("💡 [n1]")
         .sees("\\u{1b}]0;title")
         .sees("self-assessed")

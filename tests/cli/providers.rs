@@ -45,7 +45,7 @@ fn what_cannot_work_is_tried_once() {
     ] {
         let endpoint = failing(status, json!({"error": error}));
         Home::with(&endpoint)
-            .run(&["vote", "Why?"])
+            .run(&["vote", &"Why? ".repeat(6000)])
             .exits(code)
             .says(advice);
         assert_eq!(endpoint.calls().len(), 1);

@@ -187,7 +187,7 @@ fn its_evaluations_open_and_do_not_stand_for_todays_prompts() {
         let command = words(&shown.command);
         assert_eq!(home.json(&command)["reused"], 0);
         let again = home.json(&command);
-        assert_eq!(again["reused"], shown.json["reused"]);
+        assert_eq!(again["reused"], 4);
         for field in shown.json["arms"][0].as_object().unwrap().keys() {
             assert!(again["arms"][0].get(field).is_some(), "{field}");
         }

@@ -144,7 +144,7 @@ fn an_output_limit_that_overfills_the_context_is_lowered_in_any_words() {
         (400, "Zu viel verlangt: ASKED"),
     ] {
         let endpoint = Endpoint::new(move |seen| match seen.max_tokens() {
-            asked @ 2040.. => refusal(status, words.replace("ASKED", &asked.to_string())),
+            asked @ 1950.. => refusal(status, words.replace("ASKED", &asked.to_string())),
             _ => Act::Say("391".into()),
         });
         Home::with(&endpoint)

@@ -25,7 +25,7 @@ fn eager() -> Endpoint {
         if seen.asks_for("tool_calls") {
             reply["tool_calls"] = (0..4).map(call).collect();
         }
-        for (index, thought) in reply["thoughts"]
+        for (index, thought) in reply["steps"]
             .as_array_mut()
             .into_iter()
             .flatten()

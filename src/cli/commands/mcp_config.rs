@@ -14,7 +14,7 @@ use crate::model::{ProviderName, callers};
 use crate::{Error, Result, mcp, report};
 
 /// Besides the settings' own: where rtk's files are, and how it reaches the network.
-const SURROUNDINGS: [&str; 19] = [
+const SURROUNDINGS: [&str; 21] = [
     "REASONING_TOOLS_HOME",
     "REASONING_TOOLS_CONFIG",
     "XDG_CONFIG_HOME",
@@ -34,6 +34,8 @@ const SURROUNDINGS: [&str; 19] = [
     "HF_TOKEN",
     "LLM_PROVIDER",
     "LLM_MODEL",
+    "AZURE_OPENAI_API_VERSION",
+    "OPENAI_API_VERSION",
 ];
 
 /// Print the entry that adds rtk to an editor or agent
@@ -228,7 +230,7 @@ fn variables_to_pass(engine: &Engine, client: Client) -> BTreeSet<&str> {
         .copied()
         .filter(|name| config.env.get(name).is_some())
         .collect();
-    names.extend(engine.settings.providers.own_key_variables());
+    names.extend(engine.settings.providers.named_variables());
     if names.is_empty() {
         names.extend(
             ROWS.iter()
