@@ -1,5 +1,7 @@
 //! `rtk batch`.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
@@ -105,10 +107,12 @@ fn a_schemas_fields_become_columns_and_json_keeps_its_types() {
 
 #[test]
 fn only_rows_that_are_new_changed_or_failed_are_paid_for() {
-    let endpoint = Endpoint::new(|seen| match seen.question().as_str() {
-        "Say down" if seen.number < 5 => Act::status(402, "no funds"),
-        "Say shy" if seen.number < 5 => Act::Say(REFUSAL.into()),
-        question => Act::Say(question.into()),
+    static IS_MENDED: AtomicBool = AtomicBool::new(false);
+    let endpoint = Endpoint::new(|seen| match seen.question() {
+        question if IS_MENDED.load(Ordering::SeqCst) => Act::Say(question),
+        question if question.contains("down") => Act::status(402, "no funds"),
+        question if question.contains("shy") => Act::Say(REFUSAL.into()),
+        question => Act::Say(question),
     });
     let home = Home::with(&endpoint);
     home.write("work/in.csv", "text\na\na\ndown\nshy\nb")
@@ -120,10 +124,12 @@ fn only_rows_that_are_new_changed_or_failed_are_paid_for() {
         ["answered", "answered", "failed", "failed", "answered"]
     );
 
+    IS_MENDED.store(true, Ordering::SeqCst);
+    let paid = endpoint.calls().len();
     home.write("work/in.csv", "id,text\n1,new\n2,a\n3,down\n4,shy\n5,b!")
         .run(&BATCH)
         .exits(0);
-    let mut asked: Vec<String> = endpoint.calls()[5..]
+    let mut asked: Vec<String> = endpoint.calls()[paid..]
         .iter()
         .map(|call| call.question())
         .collect();

@@ -38,14 +38,14 @@ fn what_cannot_work_is_tried_once() {
         ),
         (
             400,
-            json!({"code": "context_length_exceeded", "message": "the limit is 8192 tokens"}),
+            json!({"code": "context_length_exceeded", "message": "the limit is 1024 tokens"}),
             2,
-            "characters is too long: HTTP 400: the limit is 8192",
+            "characters is too long: HTTP 400: the limit is 1024",
         ),
     ] {
         let endpoint = failing(status, json!({"error": error}));
         Home::with(&endpoint)
-            .run(&["vote", &"Why? ".repeat(6000)])
+            .run(&["vote", &"Why? ".repeat(1000)])
             .exits(code)
             .says(advice);
         assert_eq!(endpoint.calls().len(), 1);
