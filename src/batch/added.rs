@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Ending;
 use crate::engine::Outcome;
 use crate::table::{Cell, Row};
+use crate::text;
 
 /// Goes before a name that the table has already.
 const PREFIX: &str = "rtk_";
@@ -114,12 +115,15 @@ pub(super) fn fault_of(outcome: &Outcome) -> Option<String> {
     if let Some(error) = &outcome.error {
         return Some(error.message.clone());
     }
-    let warning = outcome.warnings.last().filter(|_| outcome.failed_check);
+    let feedback = outcome
+        .check_feedback
+        .as_deref()
+        .map(|feedback| text::one_line(feedback, 500));
     outcome
         .stopped_by
         .as_ref()
         .map(|cause| format!("stopped by {cause}"))
-        .or(warning.cloned())
+        .or(feedback)
 }
 
 /// Those of the object that the schema describes, in its own place or in the one that it refers to.

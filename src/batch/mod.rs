@@ -12,7 +12,7 @@ use tokio::sync::{Semaphore, mpsc};
 
 pub(crate) use self::added::Added;
 pub(crate) use self::tally::Tally;
-use crate::engine::{Engine, Job, Reuse, StopReason, Terms, Trial, Watch};
+use crate::engine::{Engine, Job, StopReason, Terms, Trial, Watch};
 use crate::run::{Budget, Ledger, Spending};
 use crate::table::{Columns, Layout, Row, Table};
 use crate::{Error, ErrorKind, Result};
@@ -21,6 +21,9 @@ use crate::{Error, ErrorKind, Result};
 const ROWS_AHEAD: usize = 16;
 /// After so many outages in a row, the rest of the table would fare no better.
 const MOST_OUTAGES: usize = 20;
+/// A refusal that looks like a fault of the set-up may still be about one row's content.
+const MOST_REFUSALS: usize = 3;
+const GOING_ON: &str = "the same command, without --fresh, goes on from here";
 
 /// A table that has been read through once, so that no fault in it is found after money is spent.
 pub(crate) struct Input {
@@ -34,7 +37,7 @@ pub(crate) struct Input {
 impl Input {
     /// This blocks.
     pub(crate) fn read(path: &Path, mut layout: Layout, most_rows: usize) -> Result<Self> {
-        let table = Table::open(path, &|name| layout.looks_for(name))?;
+        let table = Table::open(path, &layout)?;
         let unused = layout.fit(&table, most_rows, &mut Vec::new())?;
         let mut columns = Columns::default();
         let mut count = 0;
@@ -46,6 +49,7 @@ impl Input {
             columns.add(&row)?;
             count += 1;
         }
+        let table_warning = table.warning();
         // A template leaves columns out on purpose.
         let warnings = Layout::warning_of_unused(&unused).filter(|_| !layout.has_template());
         Ok(Self {
@@ -53,7 +57,7 @@ impl Input {
             layout,
             columns,
             count,
-            warnings: warnings.into_iter().collect(),
+            warnings: warnings.into_iter().chain(table_warning).collect(),
         })
     }
 
@@ -74,7 +78,8 @@ pub(crate) struct Batch {
     /// For all the rows together.
     pub(crate) budget: Budget,
     pub(crate) jobs: usize,
-    pub(crate) reuse: Reuse,
+    /// Stored results are forgotten first.
+    pub(crate) is_afresh: bool,
     pub(crate) has_parallel_checks: bool,
 }
 
@@ -102,7 +107,16 @@ struct Work<'a> {
 struct State {
     /// Why no more rows are begun.
     stop: Option<Error>,
-    outages_in_a_row: usize,
+    /// Of rows that have not failed before. Those would stop every later run in the same place.
+    failures_in_a_row: usize,
+    has_answered: bool,
+    refusal: Option<Error>,
+}
+
+impl State {
+    fn reason_to_stop(self) -> Option<Error> {
+        self.stop.or(self.refusal.filter(|_| !self.has_answered))
+    }
 }
 
 impl Batch {
@@ -124,6 +138,9 @@ impl Batch {
             slots: Semaphore::new(self.jobs),
             state: RefCell::default(),
         };
+        if self.is_afresh {
+            work.forget(input).await?;
+        }
         let mut receiver = input.rows()?;
         let rows = stream::poll_fn(|context| receiver.poll_recv(context));
         let mut results = std::pin::pin!(
@@ -139,7 +156,7 @@ impl Batch {
         tokio::select! {
             biased;
             never = work.keep_time() => never,
-            ended = all_rows => ended.map(|()| work.state.take().stop),
+            ended = all_rows => ended.map(|()| work.state.take().reason_to_stop()),
         }
     }
 }
@@ -159,10 +176,10 @@ impl Work<'_> {
         self.state.borrow_mut().stop.get_or_insert(reason);
     }
 
-    async fn do_row(&self, row: Result<Row>) -> Result<(Row, Ending)> {
-        let row = row?;
-        let Some(problem) = self.layout.problem(&row)? else {
-            return Ok((row, Ending::Empty));
+    /// None for a row with nothing to ask about.
+    fn job_for(&self, row: &Row) -> Result<Option<(Job, Terms)>> {
+        let Some(problem) = self.layout.problem(row)? else {
+            return Ok(None);
         };
         let job = Job {
             problem,
@@ -170,49 +187,74 @@ impl Work<'_> {
         };
         let terms = Terms {
             nonce: 0,
-            reuse: self.batch.reuse,
             row: job.arguments.contains_key("check").then(|| row.json()),
             has_parallel_checks: self.batch.has_parallel_checks,
             shared_ledger: Some(self.ledger.clone()),
         };
+        Ok(Some((job, terms)))
+    }
+
+    /// All at once, so that a batch which is broken off leaves no old result among the new.
+    async fn forget(&self, input: &Input) -> Result<()> {
+        let mut rows = input.rows()?;
+        while let Some(row) = rows.recv().await {
+            if let Some((job, terms)) = self.job_for(&row?)? {
+                self.engine.forget_trial(job, &terms).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn do_row(&self, row: Result<Row>) -> Result<(Row, Ending)> {
+        let row = row?;
+        let Some((job, terms)) = self.job_for(&row)? else {
+            return Ok((row, Ending::Empty));
+        };
         let _slot = self.slots.acquire().await;
         if self.state.borrow().stop.is_some() {
-            let stored = match terms.reuse {
-                Reuse::WhereStored => self.engine.stored_trial(job, &terms).await?,
-                Reuse::Never => None,
-            };
+            let stored = self.engine.stored_trial(job, &terms).await?;
             return Ok((
                 row,
                 stored.map(Box::new).map_or(Ending::NotBegun, Ending::Ran),
             ));
         }
         let trial = self.engine.trial(job, &terms, self.watch.clone()).await?;
-        if !trial.was_stored {
-            self.learn_from(&trial, row.number);
-        }
+        self.learn_from(&trial, row.number);
         Ok((row, Ending::Ran(Box::new(trial))))
     }
 
     /// Stops the batch where the next row would end in the same way.
-    fn learn_from(&self, Trial { outcome, .. }: &Trial, row: usize) {
-        let outages = {
-            let mut state = self.state.borrow_mut();
-            let is_outage = outcome.stop_reason == Some(StopReason::Outage);
-            state.outages_in_a_row = if is_outage {
-                state.outages_in_a_row + 1
-            } else {
-                0
-            };
-            state.outages_in_a_row
-        };
-        match (outcome.stop_reason, outcome.error.clone()) {
-            (Some(StopReason::Budget), _) => self.stop(out_of_budget(
+    fn learn_from(&self, trial: &Trial, row: usize) {
+        let outcome = &trial.outcome;
+        if outcome.stop_reason == Some(StopReason::Budget) {
+            return self.stop(out_of_budget(
                 outcome.stopped_by.as_deref().unwrap_or_default(),
-            )),
-            (Some(StopReason::TooLong | StopReason::Blocked | StopReason::NoUsableReply), _)
-            | (_, None) => {}
-            (Some(StopReason::Outage), Some(_)) if outages < MOST_OUTAGES => {}
-            (_, Some(error)) => self.stop(error.at(format!("row {row}"))),
+            ));
+        }
+        let mut state = self.state.borrow_mut();
+        let Some(error) = outcome.error.clone() else {
+            state.has_answered = true;
+            if !trial.was_stored {
+                state.failures_in_a_row = 0;
+            }
+            return;
+        };
+        let mut error = error.at(format!("row {row}"));
+        let most_failures = match outcome.stop_reason {
+            Some(StopReason::TooLong | StopReason::Blocked | StopReason::NoUsableReply) => return,
+            Some(StopReason::Outage) => {
+                error.hint = format!("once that is put right, {GOING_ON}");
+                MOST_OUTAGES
+            }
+            Some(StopReason::Setup) => {
+                state.refusal.get_or_insert(error.clone());
+                MOST_REFUSALS
+            }
+            _ => 0,
+        };
+        state.failures_in_a_row += usize::from(!trial.is_retry);
+        if state.failures_in_a_row >= most_failures {
+            state.stop.get_or_insert(error);
         }
     }
 }
@@ -221,6 +263,6 @@ fn out_of_budget(limit: &str) -> Error {
     Error::new(
         ErrorKind::Budget,
         format!("stopped by {limit}"),
-        "the same command goes on from here, with as much again",
+        format!("{GOING_ON}, with as much again"),
     )
 }

@@ -23,6 +23,8 @@ pub(crate) struct Tally {
     /// Some answer is not what the user held it to.
     #[serde(skip)]
     has_unmet: bool,
+    #[serde(skip)]
+    has_answers: bool,
 }
 
 impl Tally {
@@ -38,12 +40,17 @@ impl Tally {
         } else {
             self.usage = self.usage.plus(trial.spent);
         }
+        self.has_answers |= outcome.status.is_final();
         self.has_unmet |= outcome.status.is_final() && outcome.exit_code != 0;
         if self.first_failure.is_none()
             && (outcome.status == Status::Failed || outcome.error.is_some())
         {
             self.first_failure = fault_of(outcome).map(|fault| format!("row {row}: {fault}"));
         }
+    }
+
+    pub(crate) fn has_answers(&self) -> bool {
+        self.has_answers
     }
 
     /// For a batch that went through all its rows.

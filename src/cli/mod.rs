@@ -171,24 +171,30 @@ pub fn main(serves_by_default: bool) -> ExitCode {
 
 /// Text that starts with a dash, such as a list, is no flag.
 fn parse(arguments: Vec<OsString>) -> ArgMatches {
-    static DASHED_TEXT: Pattern = pattern!(r"^-(?:[^=\s]*\s|[0-9(√]|[a-zA-Z][-+*/^])");
+    // It would pass for a short flag with its value.
+    static SENTENCE: Pattern = pattern!(r"^-[a-zA-Z](?:\(\S*)?\s+\S+\s+\S+\s");
+    static DASHED_TEXT: Pattern = pattern!(r"^-(?:[^=\s]*\s|[0-9(√]|[a-zA-Z](?:[-+*/^]|=\S*\s))");
+    let arguments = as_values(&arguments, &SENTENCE);
     let error = match command().try_get_matches_from(&arguments) {
         Ok(matches) => return matches,
         Err(error) => error,
     };
-    // With a space before it, it is a value. That space is trimmed off a problem again.
-    let as_value = |word: &OsString| match word
-        .to_str()
-        .filter(|word| DASHED_TEXT.is_match(word) && word.parse::<f64>().is_err())
-    {
-        Some(text) => format!(" {text}").into(),
-        None => word.clone(),
-    };
-    let respelled: Vec<OsString> = arguments.iter().map(as_value).collect();
+    let respelled = as_values(&arguments, &DASHED_TEXT);
     if respelled == arguments {
         error.exit();
     }
     command().get_matches_from(respelled)
+}
+
+/// With a space before it, a word is a value. That space is trimmed off a problem again.
+fn as_values(arguments: &[OsString], text: &Pattern) -> Vec<OsString> {
+    let as_value = |word: &OsString| match word.to_str() {
+        Some(word) if text.is_match(word) && word.parse::<f64>().is_err() => {
+            format!(" {word}").into()
+        }
+        _ => word.clone(),
+    };
+    arguments.iter().map(as_value).collect()
 }
 
 fn run_to_end(work: impl Future<Output = Result<u8>>) -> Result<u8> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::ui::{Ui, printer};
-use crate::engine::{Reuse, Watch};
+use crate::engine::Watch;
 use crate::model::request::Signal;
 use crate::run::{Listener, Update};
 use crate::strategy::{Algorithm, Values};
@@ -37,20 +37,12 @@ pub(super) struct RowArgs {
     pub(super) parallel_checks: bool,
     /// Ask again, instead of reusing stored results
     #[arg(long)]
-    fresh: bool,
+    pub(super) fresh: bool,
 }
 
 impl RowArgs {
     pub(super) fn most_rows(&self) -> usize {
         self.limit.map_or(usize::MAX, |limit| limit as usize)
-    }
-
-    pub(super) fn reuse(&self) -> Reuse {
-        if self.fresh {
-            Reuse::Never
-        } else {
-            Reuse::WhereStored
-        }
     }
 
     pub(super) fn add_settings(&self, arguments: &mut Values) {

@@ -43,7 +43,7 @@ pub(crate) use self::reach::Reach;
 pub(crate) use self::review::{ReviewRequest, Subject};
 use self::settings::Settings;
 pub(crate) use self::tree::TreeOptions;
-pub(crate) use self::trial::{Reuse, Terms, Trial};
+pub(crate) use self::trial::{Terms, Trial};
 use crate::Result;
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::library::Library;

@@ -142,6 +142,9 @@ pub struct Outcome {
     /// Every answer that the check or the schema saw has failed it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) failed_check: bool,
+    /// What was said against this answer then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) check_feedback: Option<String>,
     /// The patch has been written into the user's files.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) applied: bool,
@@ -400,6 +403,7 @@ impl Outcome {
             return;
         };
         self.failed_check = best.evaluation.failure().is_some();
+        self.check_feedback = best.evaluation.failure().map(String::from);
         if let Some(misfit) = &conclusion.misfit {
             return self.warnings.push(format!("no answer is given. {misfit}"));
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::prepare::Claimed;
 use super::spec::Spec;
-use super::{Engine, Job, Outcome, PreparedRun, StopReason, Watch, drive};
+use super::{Engine, Job, Outcome, PreparedRun, Status, StopReason, Watch, drive};
 use crate::model::ProviderName;
 use crate::model::request::Signal;
 use crate::run::{Budget, Ledger, Listener, Spending, Update, Usage};
@@ -24,19 +24,11 @@ const ID_CHARS: usize = 24;
 pub(crate) struct Terms {
     /// Tells repeats of one job apart.
     pub(crate) nonce: u64,
-    pub(crate) reuse: Reuse,
     /// The row as JSON, for the check.
     pub(crate) row: Option<String>,
     pub(crate) has_parallel_checks: bool,
     /// Of a batch, whose budget is for all its rows. To run out of it is no result, and neither is to fail.
     pub(crate) shared_ledger: Option<Arc<Ledger>>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Reuse {
-    #[default]
-    WhereStored,
-    Never,
 }
 
 pub(crate) struct Trial {
@@ -45,6 +37,8 @@ pub(crate) struct Trial {
     pub(crate) was_stored: bool,
     /// The part of its usage that is new.
     pub(crate) spent: Usage,
+    /// An earlier try at it ended with no result.
+    pub(crate) is_retry: bool,
 }
 
 impl Trial {
@@ -53,8 +47,16 @@ impl Trial {
             outcome,
             was_stored: true,
             spent: Usage::default(),
+            is_retry: false,
         }
     }
+}
+
+/// What an earlier trial has left.
+enum Stored {
+    Standing(Box<Outcome>),
+    Unfinished,
+    Nothing,
 }
 
 /// Equal jobs take turns, so that the second finds the result of the first.
@@ -89,62 +91,133 @@ impl Engine {
     pub(crate) async fn trial(&self, job: Job, terms: &Terms, watch: Watch) -> Result<Trial> {
         let (id, spec) = self.identified(job, terms).await?;
         let _turn = self.trials.take(&id).await;
-        let key = id.clone();
-        let is_afresh = terms.reuse == Reuse::Never;
-        let exists = self.with_database(move |db| {
-            if is_afresh {
-                db.write_run(&key, |rows| rows.delete())?;
+        let is_retry = match self.stored(&id, &spec, terms).await? {
+            Stored::Standing(outcome) => return Ok(Trial::stored(*outcome)),
+            Stored::Unfinished => true,
+            Stored::Nothing => false,
+        };
+        let mut prepared = match is_retry {
+            true => self.reopen_trial(&id, &spec).await?,
+            false => {
+                self.begin(PreparedRun::new(id.clone(), spec.clone()), true)
+                    .await?
             }
-            Ok(db.find(&key, Among::All).is_ok())
-        });
-        let mut prepared = if exists.await? {
-            let Claimed {
-                mut run, outcome, ..
-            } = self.claim(id).await?;
-            run.asks_unusable_again = outcome
-                .as_ref()
-                .is_some_and(|outcome| outcome.stop_reason == Some(StopReason::NoUsableReply));
-            if let Some(outcome) = outcome.filter(|outcome| terms.lets_stand(outcome)) {
-                return Ok(Trial::stored(outcome));
-            }
-            // An interruption must not buy a task more calls, and neither an outage nor a queue may use its budget up.
-            run.spec.budget_start = Spending {
-                elapsed_ms: run.earlier_ms,
-                ..run.journal.lost_spending()
-            };
-            run.spec.check = spec.check;
-            self.reopen(run).await?
-        } else {
-            self.begin(PreparedRun::new(id, spec), true).await?
         };
         let earlier = prepared.journal.usage();
         prepared.shared_ledger = terms.shared_ledger.clone();
         let outcome = match terms.shared_ledger {
             Some(_) => self.drive(prepared, watch).await?.outcome,
-            None => self.drive_fairly(prepared, watch).await?,
+            None => self.drive_fairly(prepared, &id, &spec, watch).await?,
         };
         Ok(Trial {
             spent: outcome.usage.since(earlier),
             outcome,
             was_stored: false,
+            is_retry,
         })
     }
 
-    /// What an earlier trial of this job came to, if that stands. It asks nothing and stores nothing.
+    /// What an earlier trial of this job came to, if that stands. It asks no model.
     pub(crate) async fn stored_trial(&self, job: Job, terms: &Terms) -> Result<Option<Trial>> {
-        let (id, _) = self.identified(job, terms).await?;
-        let stored = self.with_database(move |db| match db.find(&id, Among::All) {
-            Ok(_) => db.read_run(&id, |rows| rows.outcome()),
-            Err(_) => Ok(None),
-        });
-        Ok(stored
-            .await?
-            .filter(|outcome| terms.lets_stand(outcome))
-            .map(Trial::stored))
+        let (id, spec) = self.identified(job, terms).await?;
+        let _turn = self.trials.take(&id).await;
+        Ok(match self.stored(&id, &spec, terms).await? {
+            Stored::Standing(outcome) => Some(Trial::stored(*outcome)),
+            Stored::Unfinished | Stored::Nothing => None,
+        })
     }
 
-    /// A run whose budget went on a provider's failures has ended in an outage.
-    async fn drive_fairly(&self, prepared: PreparedRun, watch: Watch) -> Result<Outcome> {
+    pub(crate) async fn forget_trial(&self, job: Job, terms: &Terms) -> Result<()> {
+        self.forget(self.identified(job, terms).await?.0).await
+    }
+
+    async fn forget(&self, id: String) -> Result<()> {
+        self.with_database(move |db| db.write_run(&id, |rows| rows.delete()))
+            .await
+    }
+
+    /// A result that the check now judges otherwise is forgotten: its script may have changed under the same command.
+    async fn stored(&self, id: &str, spec: &Spec, terms: &Terms) -> Result<Stored> {
+        let key = id.to_owned();
+        let found = self.with_database(move |db| match db.find(&key, Among::All) {
+            Ok(_) => db.read_run(&key, |rows| rows.outcome()).map(Some),
+            Err(_) => Ok(None),
+        });
+        let outcome: Outcome = match found.await? {
+            Some(Some(outcome)) if terms.lets_stand(&outcome) => outcome,
+            Some(_) => return Ok(Stored::Unfinished),
+            None => return Ok(Stored::Nothing),
+        };
+        let has_passed = outcome.status == Status::Verified;
+        if let (Some(check), Some(answer)) = (&spec.check, &outcome.final_answer)
+            && (has_passed || outcome.failed_check)
+            && check.run(&spec.brief.problem, answer).await?.passed != has_passed
+        {
+            self.forget(id.into()).await?;
+            return Ok(Stored::Nothing);
+        }
+        Ok(Stored::Standing(Box::new(outcome)))
+    }
+
+    async fn reopen_trial(&self, id: &str, spec: &Spec) -> Result<PreparedRun> {
+        let Claimed {
+            mut run, outcome, ..
+        } = self.claim(id.to_owned()).await?;
+        run.asks_unusable_again =
+            outcome.is_some_and(|outcome| outcome.stop_reason == Some(StopReason::NoUsableReply));
+        // An interruption must not buy a task more calls, and neither an outage nor a queue may use its budget up.
+        run.spec.budget_start = Spending {
+            elapsed_ms: run.earlier_ms,
+            ..run.journal.lost_spending()
+        };
+        run.spec.check = spec.check.clone();
+        self.reopen(run).await
+    }
+
+    /// What a provider's failures took of the budget is given back, for as long as replies come too. A budget that
+    /// ends with none has ended in an outage.
+    async fn drive_fairly(
+        &self,
+        mut prepared: PreparedRun,
+        id: &str,
+        spec: &Spec,
+        watch: Watch,
+    ) -> Result<Outcome> {
+        loop {
+            let earlier_calls = prepared.journal.usage().calls;
+            let (mut outcome, failure) = self.drive_noting_failure(prepared, watch.clone()).await?;
+            if outcome.stop_reason != Some(StopReason::Budget) {
+                return Ok(outcome);
+            }
+            let error = match failure {
+                Some(_) if outcome.usage.calls > earlier_calls => {
+                    prepared = self.reopen_trial(id, spec).await?;
+                    continue;
+                }
+                Some(failure) => Error::provider(failure, "try again later"),
+                None if outcome.usage.calls == 0 => Error::provider(
+                    format!(
+                        "no reply came within {}",
+                        outcome.stopped_by.as_deref().unwrap_or_default()
+                    ),
+                    "allow more",
+                ),
+                None => return Ok(outcome),
+            };
+            outcome.blame_outage(error);
+            let stored = outcome.clone();
+            self.with_database(move |db| drive::save(db, &stored))
+                .await?;
+            return Ok(outcome);
+        }
+    }
+
+    /// With the last failure of a provider that was waited out.
+    async fn drive_noting_failure(
+        &self,
+        prepared: PreparedRun,
+        watch: Watch,
+    ) -> Result<(Outcome, Option<String>)> {
         let failure = Arc::new(Mutex::new(None));
         let last_failure = failure.clone();
         let listener = Listener::new(move |update| {
@@ -161,17 +234,8 @@ impl Engine {
             listener,
             cancel: watch.cancel,
         };
-        let mut outcome = queue_time::measured(self.drive(prepared, watch))
-            .await?
-            .outcome;
-        let failure = lock(&failure).take();
-        if let Some(failure) = failure.filter(|_| outcome.stop_reason == Some(StopReason::Budget)) {
-            outcome.blame_outage(Error::provider(failure, "try again later"));
-            let stored = outcome.clone();
-            self.with_database(move |db| drive::save(db, &stored))
-                .await?;
-        }
-        Ok(outcome)
+        let ended = queue_time::measured(self.drive(prepared, watch)).await?;
+        Ok((ended.outcome, lock(&failure).take()))
     }
 
     async fn identified(&self, job: Job, terms: &Terms) -> Result<(String, Spec)> {

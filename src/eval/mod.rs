@@ -11,7 +11,7 @@ use futures_util::{StreamExt, stream};
 use serde::Serialize;
 
 use self::tasks::Task;
-use crate::engine::{Engine, Job, Outcome, Reuse, Status, StopReason, Terms, Watch};
+use crate::engine::{Engine, Job, Outcome, Status, StopReason, Terms, Watch};
 use crate::model::ModelChoice;
 use crate::model::providers::Providers;
 use crate::{ErrorKind, Result, text};
@@ -30,7 +30,8 @@ pub(crate) struct Design {
     pub(crate) grader: Option<Check>,
     pub(crate) repeat: usize,
     pub(crate) jobs: usize,
-    pub(crate) reuse: Reuse,
+    /// Stored results are forgotten first.
+    pub(crate) is_afresh: bool,
     pub(crate) has_parallel_checks: bool,
 }
 
@@ -51,6 +52,9 @@ pub(crate) struct Trial {
     pub(crate) expected: Option<String>,
     pub(crate) answer: Option<String>,
     pub(crate) grade: Grade,
+    /// Of a check that it has failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) check_output: Option<String>,
     status: Status,
     usage: Usage,
     #[serde(skip)]
@@ -96,6 +100,25 @@ pub(crate) struct ModelPair {
     pub(crate) difference_interval: Option<[f64; 2]>,
 }
 
+impl Evaluation {
+    /// A check that passes nothing may itself be at fault.
+    pub(crate) fn doubt_of_check(&self) -> Option<String> {
+        if self.arms.iter().any(|arm| arm.correct > 0) {
+            return None;
+        }
+        self.arms
+            .iter()
+            .flat_map(|arm| &arm.trials)
+            .find_map(|trial| {
+                let output = text::one_line(trial.check_output.as_ref()?, 300);
+                Some(format!(
+                    "the check has passed no answer. On row {}: {output}",
+                    trial.row
+                ))
+            })
+    }
+}
+
 impl Design {
     pub(crate) fn trials(&self) -> usize {
         self.tasks.len() * self.repeat * self.strategies.len() * self.models.len().max(1)
@@ -125,6 +148,15 @@ impl Design {
         Job {
             arguments,
             ..Job::new(plan.strategy, &task.problem)
+        }
+    }
+
+    fn terms(&self, task: &Task, repeat: usize) -> Terms {
+        Terms {
+            nonce: (repeat as u64) << 32 | u64::from(task.earlier_copies),
+            row: task.cells.clone(),
+            has_parallel_checks: self.has_parallel_checks,
+            shared_ledger: None,
         }
     }
 
@@ -158,15 +190,20 @@ impl Design {
             .flat_map(|repeat| (0..self.tasks.len()).map(move |task| (repeat, task)));
         let places =
             rounds.flat_map(|(repeat, task)| (0..plans.len()).map(move |arm| (repeat, task, arm)));
+        if self.is_afresh {
+            for (repeat, index, arm) in places.clone() {
+                let task = &self.tasks[index];
+                engine
+                    .forget_trial(
+                        self.job(providers, plans[arm], task),
+                        &self.terms(task, repeat),
+                    )
+                    .await?;
+            }
+        }
         let work = places.map(async |(repeat, index, arm)| {
             let task = &self.tasks[index];
-            let terms = Terms {
-                nonce: (repeat as u64) << 32 | u64::from(task.earlier_copies),
-                reuse: self.reuse,
-                row: task.cells.clone(),
-                has_parallel_checks: self.has_parallel_checks,
-                shared_ledger: None,
-            };
+            let terms = self.terms(task, repeat);
             let ran = engine
                 .trial(self.job(providers, plans[arm], task), &terms, watch.clone())
                 .await?;
@@ -195,11 +232,13 @@ impl Design {
     }
 
     async fn graded(&self, task: &Task, repeat: usize, outcome: Outcome) -> Result<Trial> {
+        let (grade, check_output) = self
+            .grade(task, &outcome)
+            .await
+            .map_err(|error| error.at(format!("row {}", task.row)))?;
         Ok(Trial {
-            grade: self
-                .grade(task, &outcome)
-                .await
-                .map_err(|error| error.at(format!("row {}", task.row)))?,
+            grade,
+            check_output,
             row: task.row,
             repeat: repeat + 1,
             problem: task.problem.clone(),
@@ -211,8 +250,8 @@ impl Design {
         })
     }
 
-    /// An error is what would fail every trial alike, such as a bad key or a broken check.
-    async fn grade(&self, task: &Task, outcome: &Outcome) -> Result<Grade> {
+    /// With what a check that failed has said. An error is what would fail every trial alike, such as a bad key or a broken check.
+    async fn grade(&self, task: &Task, outcome: &Outcome) -> Result<(Grade, Option<String>)> {
         let is_of_this_row = matches!(
             outcome.stop_reason,
             Some(StopReason::TooLong | StopReason::Blocked)
@@ -226,8 +265,9 @@ impl Design {
         // A strategy that outgrew the model's room is graded on what it had by then.
         let was_never_answered = is_of_this_row && outcome.final_answer.is_none();
         if was_never_answered || outcome.stop_reason == Some(StopReason::Outage) {
-            return Ok(Grade::ProviderFailure);
+            return Ok((Grade::ProviderFailure, None));
         }
+        let mut check_output = None;
         let is_correct = match (&outcome.final_answer, &self.grader) {
             (Some(answer), Some(check)) => {
                 let check = Check {
@@ -242,7 +282,9 @@ impl Design {
                 } else {
                     text::unfenced(answer)
                 };
-                check.run(&task.problem, answer).await?.passed
+                let result = check.run(&task.problem, answer).await?;
+                check_output = (!result.passed).then_some(result.output);
+                result.passed
             }
             (Some(answer), None) => task
                 .accepted
@@ -250,11 +292,12 @@ impl Design {
                 .any(|expected| grade::is_correct(answer, expected, &task.problem)),
             (None, _) => false,
         };
-        Ok(if is_correct {
+        let grade = if is_correct {
             Grade::Correct
         } else {
             Grade::Wrong
-        })
+        };
+        Ok((grade, check_output))
     }
 }
 

@@ -29,8 +29,8 @@ pub(crate) fn read(
     most: usize,
     has_check: bool,
 ) -> Result<(Vec<Task>, Vec<String>)> {
-    let table = Table::open(path, &|name| layout.looks_for(name))?;
-    let mut warnings = Vec::new();
+    let table = Table::open(path, &layout)?;
+    let mut warnings = Vec::from_iter(table.warning());
     let unused = layout.fit(&table, most, &mut warnings)?;
     warnings.extend(Layout::warning_of_unused(&unused));
 

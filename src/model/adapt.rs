@@ -19,6 +19,7 @@ pub(super) enum Adaptation {
     /// Prompt and output limit together, in tokens.
     Allowance(u64),
     OutputLimit(u32),
+    GuessedRoom(u32),
 }
 
 impl Adaptation {
@@ -30,7 +31,15 @@ impl Adaptation {
                 quirks.allowance = Some(quirks.allowance.map_or(tokens, |old| old.min(tokens)))
             }
             Self::OutputLimit(tokens) => quirks.output_limit = Some(tokens),
+            Self::GuessedRoom(tokens) => quirks.guessed_room = Some(tokens),
         }
+    }
+
+    /// For later requests. The little room that one long prompt has left is not held against them.
+    pub(super) fn remember(all: &[Self], quirks: &mut Quirks) {
+        let earlier = quirks.guessed_room;
+        all.iter().for_each(|adaptation| adaptation.apply(quirks));
+        quirks.guessed_room = quirks.guessed_room.max(earlier);
     }
 }
 
@@ -109,9 +118,9 @@ impl Refused<'_> {
 
     /// It stops where the prompt is the greater part by far, and so is what does not fit.
     fn with_half_the_room(&self) -> Option<Adaptation> {
-        let room = u64::from(self.sent.max_tokens / 2);
-        self.with_room(room)
-            .filter(|_| room >= self.sent.prompt_tokens / 2)
+        let room = self.sent.max_tokens / 2;
+        (room >= room::LEAST && u64::from(room) >= self.sent.prompt_tokens / 3)
+            .then_some(Adaptation::GuessedRoom(room))
     }
 
     fn with_room(&self, room: u64) -> Option<Adaptation> {

@@ -5,7 +5,13 @@ use url::Url;
 use crate::config::Environment;
 
 pub(super) const PROVIDER: &str = "azure";
-const DOMAINS: [&str; 3] = [".azure.com", ".azure.us", ".azure.cn"];
+/// Any machine that Azure rents out has a name under azure.com too.
+const DOMAINS: [&str; 4] = [
+    ".openai.azure.",
+    ".cognitiveservices.azure.",
+    ".services.ai.azure.",
+    ".api.cognitive.microsoft.",
+];
 const DEPLOYMENTS: &str = "/openai/deployments/";
 const VERSION_VARIABLES: [&str; 2] = ["AZURE_OPENAI_API_VERSION", "OPENAI_API_VERSION"];
 
@@ -13,7 +19,7 @@ pub(super) fn is_host_of(address: &str) -> bool {
     let host = Url::parse(address)
         .ok()
         .and_then(|url| url.host_str().map(String::from));
-    host.is_some_and(|host| DOMAINS.iter().any(|domain| host.ends_with(domain)))
+    host.is_some_and(|host| DOMAINS.iter().any(|domain| host.contains(domain)))
 }
 
 pub(super) fn deployment_in(address: &str) -> Option<&str> {
@@ -33,4 +39,15 @@ pub(super) fn with_path(address: String) -> String {
 pub(super) fn version_query(env: &Environment) -> Option<String> {
     let version = VERSION_VARIABLES.iter().find_map(|name| env.get(name))?;
     Some(format!("api-version={version}"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_rented_machine_is_not_the_service() {
+        assert!(super::is_host_of("https://team.openai.azure.com"));
+        assert!(!super::is_host_of(
+            "http://vm.eastus.cloudapp.azure.com:11434"
+        ));
+    }
 }

@@ -69,21 +69,21 @@ impl ProviderCall<'_> {
                 .await
                 .map_err(CallError::NoRoom)?;
             let start = Instant::now();
-            let mut failure = match queue_time::served(self.send(key.as_deref(), permit, &quirks))
-                .await
-            {
-                Ok(answer) => {
-                    limiter.succeeded();
-                    for adaptation in adaptations {
+            let mut failure =
+                match queue_time::served(self.send(key.as_deref(), permit, &quirks)).await {
+                    Ok(answer) => {
+                        limiter.succeeded();
+                        if !adaptations.is_empty() {
+                            self.providers.learn(self.endpoint, self.model, |quirks| {
+                                Adaptation::remember(&adaptations, quirks)
+                            });
+                        }
                         self.providers
-                            .learn(self.endpoint, self.model, |quirks| adaptation.apply(quirks));
+                            .record(&self.endpoint.name, Attempt::Succeeded(start.elapsed()));
+                        return Ok(answer);
                     }
-                    self.providers
-                        .record(&self.endpoint.name, Attempt::Succeeded(start.elapsed()));
-                    return Ok(answer);
-                }
-                Err(failure) => failure,
-            };
+                    Err(failure) => failure,
+                };
             if adaptations.len() < ADAPTATIONS
                 && let Some(adaptation) = self.adaptation(&failure, &quirks, permit.granted)
             {

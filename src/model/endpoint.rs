@@ -323,7 +323,8 @@ impl Endpoint {
                 `?api-version=`, or OPENAI_API_VERSION"
                 .into(),
             Cause::UntrustedCertificate => "add the certificate of the authority that issued it to the system's store, or \
-                set SSL_CERT_FILE to a PEM file that holds it; and see that it names this host and has not expired"
+                set SSL_CERT_FILE to a PEM file that holds it; and see that the server's own certificate names this host, has \
+                not expired, and is not marked as an authority (CA:TRUE)"
                 .into(),
             Cause::UnknownModel => {
                 format!("`rtk providers models {name}` lists its models; choose one with -m, and check the address")

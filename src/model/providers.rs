@@ -131,7 +131,7 @@ impl Providers {
             .as_ref()
             .map(|program| (&program.command, program.folder.to_string_lossy()));
         let settings = (
-            endpoint.url(""),
+            crate::secrets::scrub(&endpoint.url("")),
             endpoint.default_model(),
             command,
             endpoint.context_tokens,

@@ -72,6 +72,7 @@ impl Room<'_> {
         let bounds = [
             (self.cap, "`rate_limiting.max_tokens_cap`"),
             (quirks.output_limit, "the model's own limit"),
+            (quirks.guessed_room, "the server's refusal of more"),
             (
                 self.left_of_allowance(quirks),
                 "what the server allows beside the prompt",

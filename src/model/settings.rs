@@ -10,6 +10,7 @@ use strum::VariantNames;
 use super::catalog::{OWN_SERVER_WIRES, ROWS};
 use super::request::Effort;
 use super::{ProviderName, headers};
+use crate::answer::{Pattern, pattern};
 use crate::config::{Access, Config, Environment, Key, Kind, Seconds};
 use crate::{Result, secrets};
 
@@ -148,12 +149,10 @@ impl Settings {
 
 /// Going by the name of a header or a parameter. A team's name, say, may well stand in an answer, and must not be hidden.
 fn holds_secret(name: &str) -> bool {
-    let name = name.to_lowercase();
-    [
-        "key", "token", "secret", "auth", "password", "sig", "code", "cookie",
-    ]
-    .iter()
-    .any(|word| name.contains(word))
+    static SECRET_WORD: Pattern = pattern!(
+        r"(?i)(?:^|[^a-z])(?:(?:api|access|auth)?(?:key|token)|secret|auth|authorization|password|sig|signature|code|cookie)(?:$|[^a-z])"
+    );
+    SECRET_WORD.is_match(name)
 }
 
 pub(crate) fn keys() -> Vec<Key> {
@@ -232,4 +231,25 @@ pub(crate) fn keys() -> Vec<Key> {
             .access(Access::WithinUsersCap),
     ]);
     keys
+}
+
+#[cfg(test)]
+mod tests {
+    use super::holds_secret;
+
+    #[test]
+    fn a_secret_is_known_by_a_whole_word_of_its_name() {
+        for name in [
+            "Authorization",
+            "x-portkey-api-key",
+            "apiKey",
+            "access_token",
+            "Helicone-Auth",
+        ] {
+            assert!(holds_secret(name), "{name}");
+        }
+        for name in ["x-portkey-provider", "X-Author", "design"] {
+            assert!(!holds_secret(name), "{name}");
+        }
+    }
 }

@@ -6,7 +6,8 @@ use super::row::is_same_name;
 use super::{Cell, Row};
 use crate::config::Syntax;
 
-const LIST_COLUMNS: [&str; 5] = [
+const LIST_COLUMNS: [&str; 6] = [
+    "question.choices",
     "choices",
     "options",
     "endings",
@@ -15,7 +16,8 @@ const LIST_COLUMNS: [&str; 5] = [
 ];
 /// BIG-bench gives each option with its score.
 pub(super) const SCORES_COLUMN: &str = "target_scores";
-const LETTER_PREFIXES: [&str; 3] = ["", "option_", "choice_"];
+const BEFORE_LETTER: [&str; 5] = ["", "option", "choice", "answer", "op"];
+const BEFORE_NUMBER: [&str; 4] = ["option", "choice", "ending", "sol"];
 pub(super) const MOST: usize = 26;
 
 pub(super) struct Choices {
@@ -62,21 +64,32 @@ impl Choices {
                     columns: vec![(*name).into()],
                 })
             });
-        let mut in_several = LETTER_PREFIXES
+        let lettered = BEFORE_LETTER
             .iter()
-            .map(|prefix| Self::in_lettered_columns(row, prefix));
+            .map(|prefix| Self::in_columns(row, prefix, 'a'..='z'));
+        let numbered = BEFORE_NUMBER
+            .iter()
+            .flat_map(|prefix| ['0', '1'].map(|first| Self::in_columns(row, prefix, first..='9')));
+        // Two such columns are more likely a sum's operands.
+        let mut in_several = lettered
+            .chain(numbered)
+            .filter(|found| found.columns != ["a", "b"] || row.names().any(|name| name == "A"));
         in_one_column
             .filter(Self::are_several)
             .or_else(|| in_several.find(Self::are_several))
+    }
+
+    pub(super) fn are_all_in(&self, column: &str) -> bool {
+        matches!(&self.columns[..], [only] if is_same_name(only, column))
     }
 
     fn are_several(&self) -> bool {
         self.options.len() > 1
     }
 
-    fn in_lettered_columns(row: &Row, prefix: &str) -> Self {
-        let filled = ('a'..='z').map_while(|letter| {
-            let name = format!("{prefix}{letter}");
+    fn in_columns(row: &Row, prefix: &str, marks: std::ops::RangeInclusive<char>) -> Self {
+        let filled = marks.map_while(|mark| {
+            let name = format!("{prefix}{mark}");
             let text = row.filled(&name)?.text().trim().to_owned();
             Some((name, Choice { label: None, text }))
         });

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use csv::StringRecord;
 
 use super::source::Text;
-use super::{Cell, IsWanted, MAX_ROW_BYTES, Row, Rows, too_large, unreadable};
+use super::{Cell, Layout, MAX_ROW_BYTES, Row, Rows, too_large, unreadable};
 use crate::{Error, Result};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -23,6 +23,8 @@ pub(super) struct Header {
     /// From 1.
     line: usize,
     names: Vec<Arc<str>>,
+    /// Some line above it is as wide, and so may be more than a title.
+    has_rows_above: bool,
 }
 
 fn records<R: Read>(text: R, delimiter: u8) -> csv::StringRecordsIntoIter<R> {
@@ -46,20 +48,23 @@ fn as_names(record: &StringRecord) -> Vec<Arc<str>> {
 }
 
 impl Header {
-    /// The first record with the most wanted names. Where none has any, the first of the widest.
-    pub(super) fn find(text: Text, is_wanted: IsWanted<'_>) -> Result<Self> {
+    /// The first record that is most like the header that is looked for. Where none is, the first of the widest.
+    pub(super) fn find(text: Text, layout: &Layout) -> Result<Self> {
         let mut sample = Vec::new();
         text.take(SAMPLE_BYTES)
             .read_to_end(&mut sample)
             .map_err(unreadable)?;
         let mut best = (0, 0, Self::default());
         for delimiter in DELIMITERS {
+            let mut widest_above = 0;
             for record in records(&sample[..], delimiter)
                 .take(MOST_RECORDS_ABOVE + 1)
                 .flatten()
             {
                 let names = as_names(&record);
-                let wanted = names.iter().filter(|name| is_wanted(name)).count();
+                let wanted = layout.likeness_to_header(&names);
+                let has_rows_above = widest_above >= names.len().max(2);
+                widest_above = widest_above.max(names.len());
                 let width = if wanted == 0 { names.len() } else { 0 };
                 if (wanted, width) > (best.0, best.1) {
                     let start = record
@@ -75,12 +80,22 @@ impl Header {
                             + blank_lines
                             + 1,
                         names,
+                        has_rows_above,
                     };
                     best = (wanted, width, header);
                 }
             }
         }
         Ok(best.2)
+    }
+
+    pub(super) fn doubt(&self) -> Option<String> {
+        self.has_rows_above.then(|| {
+            format!(
+                "line {} is taken for the header, and the lines above it are left out",
+                self.line
+            )
+        })
     }
 
     /// None for a record that holds no row.
@@ -98,7 +113,8 @@ impl Header {
         }
         // Files that were joined repeat their header.
         let mut pairs = record.iter().zip(&self.names);
-        let is_header = record.len() >= self.names.len()
+        let is_header = self.names.len() > 1
+            && record.len() >= self.names.len()
             && pairs.all(|(cell, name)| cell.trim().trim_matches(['"', '\u{feff}']) == &**name);
         if is_header || !record.iter().any(is_filled) {
             return Ok(None);

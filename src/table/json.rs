@@ -3,7 +3,7 @@
 use std::io::BufRead;
 
 use super::source::{Source, Text};
-use super::{IsWanted, MAX_ROW_BYTES, Row, Rows, too_large, unreadable};
+use super::{Layout, MAX_ROW_BYTES, Row, Rows, too_large, unreadable};
 use crate::{Error, Result, text};
 
 const HINT: &str = "give one JSON object to a line, or a list of them";
@@ -17,15 +17,15 @@ pub(super) enum Place {
 
 impl Place {
     /// For a file that starts with an object, which is either its first row or all of it.
-    pub(super) fn find(source: &Source, is_wanted: IsWanted<'_>) -> Result<Self> {
+    pub(super) fn find(source: &Source, layout: &Layout) -> Result<Self> {
         let mut scanner = Scanner::new(source.text()?);
         let first = scanner.value(MAX_ROW_BYTES)?;
         let is_alone = first.is_some() && scanner.peek()?.is_none();
         if let Some(json) = first {
             let is_row = |row: Row| {
-                row.cells
-                    .iter()
-                    .any(|(name, cell)| is_wanted(name) && !cell.text().starts_with(['[', '{']))
+                row.cells.iter().any(|(name, cell)| {
+                    layout.looks_for(name) && !cell.text().starts_with(['[', '{'])
+                })
             };
             if !is_alone || serde_json::from_slice(&json).ok().is_none_or(is_row) {
                 return Ok(Self::Lines);
@@ -40,7 +40,7 @@ impl Place {
                 continue;
             }
             if let Some(Ok(row)) = scanner.item(1)? {
-                if row.names().any(is_wanted) {
+                if row.names().any(|name| layout.looks_for(name)) {
                     return Ok(Self::Under(key));
                 }
                 first_list.get_or_insert(key);

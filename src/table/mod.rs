@@ -24,9 +24,6 @@ use crate::{Error, Result, text};
 const MAX_ROW_BYTES: usize = 16 << 20;
 const MAX_COLUMNS: usize = 20_000;
 
-/// Tells the columns that the caller is looking for, by which a header or a list of rows is found.
-type IsWanted<'a> = &'a dyn Fn(&str) -> bool;
-
 /// It ends after its first error.
 pub(crate) type Rows = Box<dyn Iterator<Item = Result<Row>> + Send>;
 
@@ -42,15 +39,22 @@ enum Format {
 }
 
 impl Table {
-    /// `-` is stdin.
-    pub(crate) fn open(path: &Path, is_wanted: IsWanted<'_>) -> Result<Self> {
+    /// `-` is stdin. The header, or the list of rows, is found by the columns that `layout` looks for.
+    pub(crate) fn open(path: &Path, layout: &Layout) -> Result<Self> {
         let source = Source::open(path)?;
-        let format = Format::of(&source, is_wanted).map_err(|error| error.at(&source.name))?;
+        let format = Format::of(&source, layout).map_err(|error| error.at(&source.name))?;
         Ok(Self { source, format })
     }
 
     pub(crate) fn name(&self) -> &str {
         &self.source.name
+    }
+
+    pub(crate) fn warning(&self) -> Option<String> {
+        match &self.format {
+            Format::Delimited(header) => header.doubt(),
+            Format::Json(_) => None,
+        }
     }
 
     pub(crate) fn rows(&self) -> Result<Rows> {
@@ -81,7 +85,7 @@ impl Table {
 }
 
 impl Format {
-    fn of(source: &Source, is_wanted: IsWanted<'_>) -> Result<Self> {
+    fn of(source: &Source, layout: &Layout) -> Result<Self> {
         let mut text = source.text()?;
         let opening = text.fill_buf().map_err(unreadable)?.trim_ascii_start();
         // A title may stand in brackets too.
@@ -91,9 +95,9 @@ impl Format {
         if is_list {
             Ok(Self::Json(json::Place::List))
         } else if opening.starts_with(b"{") {
-            json::Place::find(source, is_wanted).map(Self::Json)
+            json::Place::find(source, layout).map(Self::Json)
         } else {
-            delimited::Header::find(text, is_wanted).map(Self::Delimited)
+            delimited::Header::find(text, layout).map(Self::Delimited)
         }
     }
 }

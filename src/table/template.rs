@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::Row;
+use super::choices::{self, Choices};
 use crate::answer::{Pattern, pattern};
 
 /// Braces around anything else are text, as in an example of JSON.
@@ -37,7 +38,12 @@ impl Template {
         let filled = PLACEHOLDER.replace_all(&self.0, |found: &regex::Captures<'_>| {
             let cell = row.filled(&found[1]);
             has_text |= cell.is_some();
-            cell.map_or(String::new(), |cell| cell.text().into())
+            match Choices::of(row)
+                .filter(|choices| choices.are_all_in(&found[1]) && choices.count() <= choices::MOST)
+            {
+                Some(choices) => choices.listed(),
+                None => cell.map_or(String::new(), |cell| cell.text().into()),
+            }
         });
         has_text.then(|| filled.into_owned())
     }

@@ -7,10 +7,7 @@ use super::*;
 fn open(bytes: &[u8], layout: &Layout) -> Result<(Table, tempfile::NamedTempFile)> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
-    Ok((
-        Table::open(file.path(), &|name| layout.looks_for(name))?,
-        file,
-    ))
+    Ok((Table::open(file.path(), layout)?, file))
 }
 
 /// Each row's problem and accepted answers.
@@ -77,6 +74,9 @@ fn options_are_listed_and_the_right_one_is_its_letter() {
         r#"{"question": "Q", "options": {"A": "Rome", "B": "Oslo", "C": "Lima"}, "answer": "Oslo"}"#,
         r#"{"question": "Q", "choices": {"text": ["Rome", "Oslo", "Lima"], "label": ["1", "2", "3"]}, "answerKey": "2"}"#,
         r#"{"input": "Q", "target_scores": {"Rome": 0, "Oslo": 1, "Lima": 0}}"#,
+        r#"{"question": {"stem": "Q", "choices": [{"text": "Rome", "label": "A"}, {"text": "Oslo", "label": "B"}, {"text": "Lima", "label": "C"}]}, "answerKey": "B"}"#,
+        r#"{"question": "Q", "opa": "Rome", "opb": "Oslo", "opc": "Lima", "cop": 1}"#,
+        "question,Option 1,Option 2,Option 3,answer\nQ,Rome,Oslo,Lima,B",
         "Question,A,B,C,D,Answer\nQ,Rome,Oslo,Lima,,B",
         "question,choices,answer\nQ,\"['Rome', 'Oslo', 'Lima']\",2\nR,\"['x', 'y']\",2",
     ] {
@@ -99,6 +99,14 @@ fn an_expected_answer_may_have_several_spellings() {
             &["a", "b", r#"["a", "b"]"#][..],
         ),
         (r#"{"input": "Q", "target": [1, 2]}"#, &["[1, 2]"]),
+        (r#"{"input": "Q", "target": "3,5"}"#, &["3,5"]),
+        (r#"{"input": "Q", "target": true}"#, &["true", "yes"]),
+        (
+            r#"{"input": "Q", "choices": ["x", "y"], "target": ["A", "B"]}"#,
+            &["A, B"],
+        ),
+        ("input,a,b,target\nQ,1,2,3", &["3"]),
+        ("input;target\nQ;1.000\nR;1,5", &["1000"]),
         ("input;target\nQ;1.234,5", &["1234.5", "1.234,5"]),
         ("input;target\nQ;1,2E+11", &["1.2E+11", "1,2E+11"]),
         ("input,target\nQ,\"1,234\"", &["1,234"]),
@@ -131,6 +139,50 @@ fn a_template_names_any_other_layout() {
             .contains("`titel`")
     );
     assert!("Classify it".parse::<Template>().is_err());
+}
+
+#[test]
+fn a_template_letters_the_options() {
+    let layout = Layout::new("{{ctx}}\n{{endings}}".parse().ok(), None);
+    let tasks = read_with(
+        layout,
+        br#"{"ctx": "He", "endings": ["flies", "works"], "label": 1}"#,
+    )
+    .unwrap();
+    assert_eq!(
+        tasks,
+        [(
+            "He\nA) flies\nB) works".into(),
+            vec!["B) works".into(), "1".into()]
+        )]
+    );
+}
+
+#[test]
+fn neither_a_title_nor_a_row_is_taken_for_the_header() {
+    for (source, problems) in [
+        (
+            "id,text,kind\n1,hello,greeting\n2,task,question",
+            ["hello", "task"],
+        ),
+        ("Task,arithmetic\nquestion,answer\na,1\nb,2", ["a", "b"]),
+        ("text\ncat\ntext", ["cat", "text"]),
+    ] {
+        let tasks = read(source).unwrap();
+        assert_eq!(Vec::from_iter(tasks.iter().map(|task| &task.0)), problems);
+    }
+}
+
+#[test]
+fn text_that_is_left_out_is_named_however_short_or_unspaced() {
+    let mut layout = Layout::default();
+    let source =
+        "question,context,note,topic,answer\nQ,Tom ran.,今天的天气非常好我们去公园,sport,1";
+    let (table, _file) = open(source.as_bytes(), &layout).unwrap();
+    assert_eq!(
+        layout.fit(&table, 1, &mut Vec::new()).unwrap(),
+        ["context", "note"]
+    );
 }
 
 #[test]

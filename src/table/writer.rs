@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io;
 
-use super::Row;
+use super::{Cell, Row};
 use crate::answer::{Pattern, pattern};
 
 static NUMBER: Pattern = pattern!(r"^[-+]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?$");
@@ -52,18 +52,24 @@ impl Writer {
         let mut unwritten: Vec<_> = row.cells.iter().collect();
         let texts = self.columns.iter().map(|column| {
             let place = unwritten.iter().position(|(name, _)| **name == **column);
-            place.map_or("", |place| unwritten.remove(place).1.text())
+            match place.map(|place| &unwritten.remove(place).1) {
+                // Where cells are parted by semicolons, a spreadsheet would read 0.002 as 2.
+                Some(cell @ Cell::Json(_)) if delimiter == b';' && NUMBER.is_match(cell.text()) => {
+                    cell.text().replace('.', ",").into()
+                }
+                cell => Cow::from(cell.map_or("", Cell::text)),
+            }
         });
         record(delimiter, texts)
     }
 }
 
-fn record<'a>(delimiter: u8, texts: impl Iterator<Item = &'a str>) -> io::Result<String> {
+fn record(delimiter: u8, texts: impl Iterator<Item = impl AsRef<str>>) -> io::Result<String> {
     let mut writer = csv::WriterBuilder::new()
         .delimiter(delimiter)
         .from_writer(Vec::new());
     for text in texts {
-        writer.write_field(inert(text).as_bytes())?;
+        writer.write_field(inert(text.as_ref()).as_bytes())?;
     }
     writer.write_record(None::<&[u8]>)?;
     let bytes = writer.into_inner().map_err(|error| error.into_error())?;

@@ -55,8 +55,8 @@ fn the_table_comes_back_in_its_order_and_its_dress_with_no_formula() {
     assert_eq!(
         home.read("work/out.csv"),
         "\u{feff}id;Text;status;answer;rtk_status;cost_usd;tokens;error\n\
-         007;café;-1,5;café;answered;0.003;120;\n\
-         8;'=1+1;'@x;'=1+1;answered;0.003;120;\n\
+         007;café;-1,5;café;answered;0,003;120;\n\
+         8;'=1+1;'@x;'=1+1;answered;0,003;120;\n\
          9;;;;skipped;;;\n"
     );
     assert!(!home.path("work/out.csv.partial").exists());
@@ -202,7 +202,7 @@ fn a_kill_loses_no_finished_row_and_no_earlier_table() {
 
 #[test]
 fn a_fault_that_every_row_would_meet_ends_it_early() {
-    for (status, code, most_calls) in [(401, 2, 4), (402, 3, 24)] {
+    for (status, code, most_calls) in [(401, 2, 7), (402, 3, 24)] {
         let endpoint = Endpoint::new(move |_| Act::status(status, "no"));
         let home = Home::with(&endpoint);
         home.write("work/in.csv", numbered(60))
@@ -263,4 +263,62 @@ fn a_row_may_have_a_strategy_an_sop_a_check_and_a_stronger_model() {
         );
         assert_eq!(column(&table, 4)[..2], ["openai:weak", "openai:strong"]);
     }
+}
+
+#[test]
+fn one_refused_row_does_not_hold_up_the_rest() {
+    let endpoint = Endpoint::new(|seen| match seen.question().as_str() {
+        "Say row 1" | "Say row 2" | "Say row 3" => Act::status(403, "not for you"),
+        _ => Act::Say("ok".into()),
+    });
+    let home = Home::with(&endpoint);
+    home.write("work/in.csv", numbered(6));
+    for (code, answered) in [(2, 1), (3, 3)] {
+        home.run(&[&BATCH[..], &["--jobs=1"]].concat()).exits(code);
+        assert_eq!(
+            home.read("work/out.csv").matches("answered").count(),
+            answered
+        );
+    }
+}
+
+#[test]
+fn a_stored_verdict_stands_only_while_the_check_agrees() {
+    let endpoint = echo();
+    let home = Home::with(&endpoint);
+    home.write("work/in.csv", "text\nfoo\nbar\nbaz");
+    let checked = [&BATCH[..], &["--check", "sh check.sh"]].concat();
+    for (word, statuses) in [
+        ("foo", ["verified", "unsettled", "unsettled"]),
+        ("bar", ["unsettled", "verified", "unsettled"]),
+    ] {
+        home.write(
+            "work/check.sh",
+            format!("grep -q {word} || {{ echo wanted {word}; false; }}"),
+        );
+        home.run(&checked).exits(1);
+        assert_eq!(column(&home.read("work/out.csv"), 2), statuses);
+    }
+    let table = home.read("work/out.csv");
+    assert_eq!(
+        (column(&table, 5)[0].as_str(), endpoint.calls().len()),
+        ("wanted bar", 5)
+    );
+
+    home.run(&[&BATCH[..], &["--check", "./missing.sh"]].concat())
+        .exits(2);
+    assert_eq!(home.read("work/out.csv"), table);
+}
+
+#[test]
+fn a_fresh_start_that_is_broken_off_leaves_no_old_answer() {
+    let endpoint = echo();
+    let home = Home::with(&endpoint);
+    home.write("work/in.csv", "text\na\na\nb\nc")
+        .run(&BATCH)
+        .exits(0);
+    home.run(&[&BATCH[..], &["--fresh", "--max-calls=1"]].concat())
+        .exits(4);
+    home.run(&BATCH).exits(0);
+    assert_eq!(endpoint.calls().len(), 6);
 }

@@ -272,3 +272,44 @@ fn models_are_compared_in_pairs_within_80_columns() {
         "{table}"
     );
 }
+
+#[test]
+fn a_failed_request_is_given_back_and_a_stall_is_no_wrong_answer() {
+    let endpoint = Endpoint::new(|seen| match seen.number {
+        0 => Act::status(503, "busy"),
+        number => Act::Say(format!("Answer: {number}")),
+    });
+    let home = Home::with(&endpoint);
+    home.write("work/tasks.csv", "question,answer\nHow many?,99");
+    let arm = &home.json(&["eval", "tasks.csv", "-s", "vote", "--max-calls=4"])["arms"][0];
+    assert_eq!(json!([arm["wrong"], arm["usage"]["calls"]]), json!([1, 4]));
+
+    let home = home.served_by(&Endpoint::new(|_| Act::Stall));
+    let ran = home
+        .run(&[
+            "eval",
+            "tasks.csv",
+            "-s",
+            "direct",
+            "--timeout=1s",
+            "--json",
+        ])
+        .exits(3);
+    assert_eq!(ran.json()["arms"][0]["provider_failures"], 1);
+}
+
+#[test]
+fn a_check_that_passes_nothing_is_quoted() {
+    let home = Home::with(&Endpoint::scripted(Script::sure("2")));
+    home.write("work/tasks.csv", TASKS)
+        .run(&[
+            "eval",
+            "tasks.csv",
+            "-s",
+            "direct",
+            "--check",
+            "python3 missing.py",
+        ])
+        .says("the check has passed no answer")
+        .says("missing.py");
+}

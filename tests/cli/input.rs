@@ -121,6 +121,9 @@ fn a_problem_may_start_with_a_dash_and_a_mistyped_flag_is_still_refused() {
         "--force does what?",
         "-5+3",
         "-x^2=4",
+        "-x=3, what is x?",
+        "-m is the slope; what is m?",
+        "-f(x) = 2, what is f?",
     ] {
         assert_eq!(
             home.json(&["ask", problem, "--system=Be brief"])["problem"],

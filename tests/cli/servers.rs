@@ -253,3 +253,28 @@ fn a_model_that_ollama_only_passes_on_is_neither_chosen_nor_free() {
         json!(["near", 0.0, null])
     );
 }
+
+#[test]
+fn a_guess_at_one_prompts_room_does_not_starve_the_next() {
+    let endpoint = Endpoint::new(
+        |seen| match seen.prompt().len() as u64 / 4 + seen.max_tokens() {
+            4097.. => refusal(400, "the request exceeds the available context size"),
+            _ => Act::Say("391".into()),
+        },
+    );
+    let home = Home::with(&endpoint);
+    home.write(
+        "work/in.csv",
+        format!("text\nhello\n{}\nbye", "word ".repeat(1700)),
+    );
+    home.run(&["batch", "in.csv", "--jobs=1"]).exits(0);
+    let limits: Vec<u64> = endpoint
+        .calls()
+        .iter()
+        .map(|call| call.max_tokens())
+        .collect();
+    assert!(
+        limits.iter().all(|limit| *limit > 1000) && limits[limits.len() - 1] > 2000,
+        "{limits:?}"
+    );
+}

@@ -100,6 +100,9 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let evaluation = evaluation?;
 
     print_table(&evaluation, ui);
+    if let Some(doubt) = evaluation.doubt_of_check() {
+        ui.warn(&doubt);
+    }
     if let Some(path) = &args.junit {
         files::write(path, &export::junit(&evaluation))?;
     }
@@ -130,7 +133,7 @@ impl Args {
             grader,
             repeat: self.repeat.into(),
             jobs: self.rows.jobs.into(),
-            reuse: self.rows.reuse(),
+            is_afresh: self.rows.fresh,
             has_parallel_checks: self.rows.parallel_checks,
         })
     }

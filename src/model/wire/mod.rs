@@ -98,6 +98,9 @@ pub(super) struct Quirks {
     /// The most tokens, prompt and output limit together, that one request may ask for.
     #[serde(skip)]
     pub(super) allowance: Option<u64>,
+    /// An output limit that was taken after a larger one was refused, by a server that did not say what would fit.
+    #[serde(skip)]
+    pub(super) guessed_room: Option<u32>,
     /// The most tokens that the model writes in one reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) output_limit: Option<u32>,

@@ -2,7 +2,7 @@
 
 mod output;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use self::output::Output;
@@ -108,6 +108,12 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     );
     let ended = signals::unless_interrupted(work).await;
     let ended = match ended {
+        // A slip in a flag must not cost the table of an earlier run.
+        Ok(Some(stop))
+            if !tally.has_answers() && args.output.as_deref().is_some_and(Path::is_file) =>
+        {
+            Ok(Some(stop))
+        }
         Ok(stop) => output.finish().await.map(|()| stop),
         Err(error) => Err(error),
     };
@@ -166,7 +172,7 @@ impl Args {
                 ..job
             },
             jobs: self.rows.jobs.into(),
-            reuse: self.rows.reuse(),
+            is_afresh: self.rows.fresh,
             has_parallel_checks: self.rows.parallel_checks,
         })
     }

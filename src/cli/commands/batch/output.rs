@@ -77,7 +77,11 @@ impl Output {
             Ok(())
         };
         let thread = tokio::task::spawn_blocking(move || {
-            write_all().map_err(|error: io::Error| files::unwritable(&name, error))
+            write_all().map_err(|error: io::Error| match error.kind() {
+                // Nobody would read the rows that are still to be paid for.
+                io::ErrorKind::BrokenPipe => Error::interrupted(),
+                _ => files::unwritable(&name, error),
+            })
         });
         Ok(Self { rows, thread })
     }

@@ -1,12 +1,15 @@
 //! Which of a table's columns make up a row's problem, and which hold its right answers.
 
-use std::collections::BTreeSet;
+mod survey;
+
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use self::survey::Survey;
 use super::choices::{self, Choices, SCORES_COLUMN};
 use super::row::is_same_name;
-use super::{Cell, Columns, Row, Style, Table, Template};
+use super::{Cell, Row, Style, Table, Template};
 use crate::answer::{self, Pattern, pattern};
 use crate::{Error, Result, text};
 
@@ -25,22 +28,19 @@ const PROBLEM: [&[&str]; 3] = [
     &["task", "text"],
 ];
 #[rustfmt::skip]
-const EXPECTED: [&str; 19] = [
+const EXPECTED: [&str; 20] = [
     "expected", "answer", "target", "answers", "targets", "answer_key", "answer_index", "answer_idx", "correct_answer",
     "final_answer", "expected_answer", "expected_output", "ground_truth", "gold", "ideal", "label", "reference", "output",
-    "solution",
+    "solution", "cop",
 ];
 /// What holds of a whole table is learned from so many of its rows.
 const SAMPLE_ROWS: usize = 1000;
-/// A cell of fewer words is a name or a category, which no problem needs.
-const TEXT_WORDS: usize = 4;
 
 static DECIMAL_COMMA: Pattern = pattern!(
     r"^[-+]?[€$£]? ?(?:[0-9]{1,3}(?:[. \u{a0}\u{202f}][0-9]{3})+|[0-9]+),[0-9]+(?:E[-+][0-9]+)?(?:[ \u{a0}]?[€%])?$"
 );
 static THOUSANDS_COMMA: Pattern = pattern!(r"^[^0-9]*[1-9][0-9]{0,2},[0-9]{3}[^0-9]*$");
-/// A spreadsheet shows a long number to six digits, and saves what it shows.
-static ROUNDED: Pattern = pattern!(r"^-?[0-9][.,][0-9]{5}E\+[0-9]+$");
+static THOUSANDS_POINT: Pattern = pattern!(r"^-?[1-9][0-9]{0,2}(?:\.[0-9]{3})+$");
 
 #[derive(Clone, Default)]
 pub(crate) struct Layout {
@@ -49,8 +49,20 @@ pub(crate) struct Layout {
     expected: Option<String>,
     /// Where an option is given by its number: that of the first.
     first_index: Option<usize>,
+    commas: Commas,
+    /// Some right answer has a decimal comma, so a point in another parts thousands.
+    has_shown_decimal_comma: bool,
+}
+
+/// What a comma between digits is.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Commas {
+    /// JSON has a way of its own to write a fraction.
+    #[default]
+    NeverDecimal,
+    DecimalUnlessThousands,
     /// The file is from a country where a comma is a decimal point, and so separates nothing else.
-    has_decimal_commas: bool,
+    Decimal,
 }
 
 impl Layout {
@@ -66,7 +78,7 @@ impl Layout {
         self.template.is_some()
     }
 
-    pub(crate) fn looks_for(&self, column: &str) -> bool {
+    pub(super) fn looks_for(&self, column: &str) -> bool {
         let is_meant = |name: &str| {
             is_same_name(name, column)
                 || name
@@ -80,6 +92,18 @@ impl Layout {
         is_of_problem || self.expected.as_deref().is_some_and(is_meant)
     }
 
+    /// A usual name counts once, since a row of data may hold several such words.
+    pub(super) fn likeness_to_header(&self, names: &[Arc<str>]) -> usize {
+        let wanted = names.iter().filter(|name| self.looks_for(name)).count();
+        let has_answers = wanted > 0 && names.iter().any(|name| self.may_expect_in(name));
+        let most = if self.template.is_some() {
+            wanted
+        } else {
+            1 + usize::from(self.expected.is_some())
+        };
+        wanted.min(most) + usize::from(has_answers)
+    }
+
     /// Learns what it must from the first rows, and sees that they fit. Gives the columns of text that go unused.
     pub(crate) fn fit(
         &mut self,
@@ -87,13 +111,13 @@ impl Layout {
         most_rows: usize,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<String>> {
-        self.has_decimal_commas = matches!(
-            table.style(),
+        self.commas = match table.style() {
             Style::Delimited {
-                delimiter: b';',
-                ..
-            }
-        );
+                delimiter: b';', ..
+            } => Commas::Decimal,
+            Style::Delimited { .. } => Commas::DecimalUnlessThousands,
+            Style::JsonLines => Commas::NeverDecimal,
+        };
         let mut survey = Survey::default();
         for (index, row) in table.rows()?.take(SAMPLE_ROWS).enumerate() {
             match row {
@@ -104,6 +128,7 @@ impl Layout {
         }
         self.ensure_columns(&survey)
             .map_err(|error| error.at(table.name()))?;
+        self.has_shown_decimal_comma = survey.has_decimal_comma && self.commas == Commas::Decimal;
         self.first_index = survey.first_index(warnings);
         if let Some((row, number)) = survey.rounded {
             warnings.push(format!("row {row} expects {number}, which a spreadsheet may have rounded; save that column as text"));
@@ -118,7 +143,7 @@ impl Layout {
             .collect();
         (!names.is_empty()).then(|| {
             format!(
-                "the model is not shown the text in {}; --template can add it",
+                "the model is not shown the text in {}; if it belongs to the problem, --template can add it",
                 text::some_of(&names, 8)
             )
         })
@@ -233,11 +258,10 @@ impl Layout {
         match index {
             Some(index) if self.template.is_none() => Ok(vec![choices::letter(index).into()]),
             // A template may show the options in any way, or not at all.
-            Some(index) => Ok(vec![format!(
-                "{}) {}",
-                choices::letter(index),
-                choices.text(index)
-            )]),
+            Some(index) => Ok(vec![
+                format!("{}) {}", choices::letter(index), choices.text(index)),
+                written.into(),
+            ]),
             None if written.parse::<i64>().is_ok() && self.first_index.is_some() => {
                 Err(Error::usage(
                     format!(
@@ -248,17 +272,31 @@ impl Layout {
                     "give the right option by its letter",
                 ))
             }
-            None => Ok(self.spellings(column, &cell)),
+            // Several options are right together, and not each alone.
+            None => Ok(match choices::list_in(&cell) {
+                Some(items) => vec![Vec::from_iter(items.iter().map(choices::as_text)).join(", ")],
+                None => self.spellings(column, &cell),
+            }),
         }
     }
 
     fn spellings(&self, column: &str, cell: &Cell) -> Vec<String> {
         let written = cell.text().trim();
+        if self.has_shown_decimal_comma && THOUSANDS_POINT.is_match(written) {
+            return vec![written.replace('.', "")];
+        }
         let mut accepted = alternatives(column, cell);
-        // In a country with decimal points, 1,234 is no fraction.
-        if DECIMAL_COMMA.is_match(written)
-            && (self.has_decimal_commas || !THOUSANDS_COMMA.is_match(written))
-        {
+        match written.to_lowercase().as_str() {
+            "true" => return vec![written.into(), "yes".into()],
+            "false" => return vec![written.into(), "no".into()],
+            _ => {}
+        }
+        let may_be_decimal = match self.commas {
+            Commas::NeverDecimal => false,
+            Commas::DecimalUnlessThousands => !THOUSANDS_COMMA.is_match(written),
+            Commas::Decimal => true,
+        };
+        if may_be_decimal && DECIMAL_COMMA.is_match(written) {
             accepted.push(
                 written
                     .replace(['.', ' ', '\u{a0}', '\u{202f}'], "")
@@ -289,7 +327,7 @@ fn usual_problem(row: &Row) -> Result<Option<String>> {
     let number = row.number;
     let cell = match problem_columns(row)[..] {
         [] => None,
-        [only] => row.get(only),
+        [only] => row.get(&format!("{only}.stem")).or_else(|| row.get(only)),
         [one, other, ..] => {
             return Err(Error::usage(
                 format!(
@@ -345,110 +383,4 @@ fn best_scored(row: &Row, are_lettered: bool) -> Vec<String> {
             }
         })
         .collect()
-}
-
-/// What a table's first rows show.
-#[derive(Default)]
-struct Survey {
-    columns: Columns,
-    /// A column that is needed, and whose name another has too.
-    repeated: Option<String>,
-    /// Those of the columns that the user has named.
-    found: BTreeSet<String>,
-    unused: BTreeSet<String>,
-    rounded: Option<(usize, String)>,
-    /// Of each row whose right option is a whole number.
-    numbers: Vec<NumberedAnswer>,
-}
-
-struct NumberedAnswer {
-    number: usize,
-    options: usize,
-    /// It could also be what an option says.
-    may_be_words: bool,
-}
-
-impl Survey {
-    fn add(&mut self, layout: &Layout, row: &Row) -> Result<()> {
-        let needed: Vec<&str> = row
-            .names()
-            .filter(|name| layout.looks_for(name) || layout.may_expect_in(name))
-            .collect();
-        for (index, name) in needed.iter().enumerate() {
-            if needed[..index]
-                .iter()
-                .any(|earlier| is_same_name(name, earlier))
-            {
-                self.repeated = Some((*name).into());
-            }
-        }
-        self.columns.add(row)?;
-        self.found.extend(
-            layout
-                .named_columns()
-                .filter(|name| row.get(name).is_some())
-                .map(String::from),
-        );
-
-        let choices = Choices::of(row);
-        let mut used: Vec<&str> = layout.named_columns().collect();
-        if layout.template.is_none() {
-            used.extend(problem_columns(row));
-            used.extend(
-                choices
-                    .iter()
-                    .flat_map(|choices| &choices.columns)
-                    .map(String::as_str),
-            );
-        }
-        if let Some((column, cell)) = layout.expected_column(row) {
-            used.push(column);
-            let written = cell.text().trim();
-            if ROUNDED.is_match(written) {
-                self.rounded.get_or_insert((row.number, written.into()));
-            }
-            if let (Some(choices), Ok(number)) = (
-                choices
-                    .as_ref()
-                    .filter(|choices| choices.labelled(written).is_none()),
-                written.parse(),
-            ) {
-                self.numbers.push(NumberedAnswer {
-                    number,
-                    options: choices.count(),
-                    may_be_words: choices.worded(written).is_some(),
-                });
-            }
-        }
-        for (name, cell) in &row.cells {
-            let is_used = used
-                .iter()
-                .any(|own| is_same_name(own, name) || own.starts_with(&format!("{name}.")));
-            let is_text = cell.text().split_whitespace().nth(TEXT_WORDS - 1).is_some();
-            let is_options = choices
-                .iter()
-                .flat_map(|choices| &choices.columns)
-                .any(|own| is_same_name(own, name));
-            if (is_text || is_options) && !is_used {
-                self.unused.insert(name.to_string());
-            }
-        }
-        Ok(())
-    }
-
-    /// None if the numbers are the options' own words.
-    fn first_index(&self, warnings: &mut Vec<String>) -> Option<usize> {
-        let answers = || self.numbers.iter();
-        if answers().all(|answer| answer.may_be_words) {
-            return None;
-        }
-        if answers().any(|answer| answer.number == 0) {
-            return Some(0);
-        }
-        if answers().any(|answer| answer.number == answer.options) {
-            return Some(1);
-        }
-        warnings.push("the right options are given by number, and are taken to count from 0; letters would leave no doubt".into());
-        Some(0)
-    }
 }
