@@ -261,7 +261,7 @@ pub(crate) fn short_digest(parts: &[&str]) -> String {
     digest(parts)[..16].to_owned()
 }
 
-fn hex(bytes: &[u8]) -> String {
+pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

@@ -8,8 +8,10 @@ use std::time::Duration;
 use reqwest::StatusCode;
 use reqwest::header::{CONTENT_RANGE, ETAG, IF_RANGE, RANGE};
 
+use super::pins::Pin;
 use crate::config::Config;
 use crate::error::with_causes;
+use crate::sync::blocking;
 use crate::{Error, files};
 
 /// In a row, without getting any further.
@@ -39,6 +41,18 @@ impl From<Missing> for Error {
         let (Missing::Refused(error) | Missing::Failed(error)) = missing;
         error
     }
+}
+
+async fn vet(pin: Pin, part: &Path, url: &str) -> crate::Result<()> {
+    let path = part.to_owned();
+    if blocking(move || pin.matches(&path).map_err(Error::internal)).await? {
+        return Ok(());
+    }
+    fs::remove_file(part).map_err(|error| files::unwritable(part, error))?;
+    Err(Error::setup(
+        format!("what came from {url} has the wrong checksum, and is deleted"),
+        "try again, and look at any proxy or HF_ENDPOINT if it stays so",
+    ))
 }
 
 fn is_plain(part: &str) -> bool {
@@ -115,7 +129,9 @@ impl Hub {
             progress(file, part.metadata().map_or(0, |found| found.len()), None);
             tokio::time::sleep(Duration::from_millis(200)).await;
         }
-        let url = format!("{}/{repository}/resolve/main/{file}", self.endpoint);
+        let pin = Pin::of(repository, file);
+        let revision = pin.map_or("main", |pin| pin.revision);
+        let url = format!("{}/{repository}/resolve/{revision}/{file}", self.endpoint);
         let arrived = || part.metadata().map_or(0, |found| found.len());
         let mut furthest = arrived();
         let mut attempt = 0;
@@ -125,7 +141,12 @@ impl Hub {
                 .continue_download(&url, &part, &|done, total| progress(file, done, total))
                 .await
             {
-                Ok(()) => fs::rename(&part, &path).map_err(unwritable)?,
+                Ok(()) => {
+                    if let Some(pin) = pin {
+                        vet(pin, &part, &url).await.map_err(Missing::Failed)?;
+                    }
+                    fs::rename(&part, &path).map_err(unwritable)?;
+                }
                 Err(Missing::Failed(_)) if arrived() > furthest => {
                     furthest = arrived();
                     attempt = 0;

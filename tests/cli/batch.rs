@@ -158,6 +158,7 @@ fn the_budget_is_for_the_whole_table_and_the_next_run_goes_on() {
 
     let stalled = Endpoint::new(|_| Act::Stall);
     let home = home.served_by(&stalled);
+    std::fs::remove_file(home.path("work/out.csv")).unwrap();
     home.run(&[&BATCH[..], &["--timeout", "1s"]].concat())
         .exits(4)
         .says("--timeout 1s");

@@ -215,3 +215,14 @@ fn a_refused_default_is_not_asked_for_again_that_day() {
         1
     );
 }
+
+#[test]
+fn the_default_weights_are_pinned() {
+    let hub = Endpoint::site(|_| Act::status(200, "other weights"));
+    let home = Home::new().env("HF_ENDPOINT", &hub.url);
+    for _ in 0..2 {
+        home.run(&["ask", "Why?"]).exits(2).says("wrong checksum");
+    }
+    let requests = hub.requests();
+    assert!(requests.len() == 2 && requests[1].path.contains("/resolve/d7f544ee"));
+}

@@ -148,7 +148,7 @@ fn works_on(home: &Home, provider: &str) {
     let run = home.json(&["runs", "show", "--prompts"]);
     let reply = run["calls"][0]["reply"].as_str().unwrap_or_default();
     assert!(
-        reply.starts_with('{') && reply.contains("\"thoughts\""),
+        reply.starts_with('{') && reply.contains("\"steps\""),
         "the schema is kept to: {run}"
     );
     home.pipe(

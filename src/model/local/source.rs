@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::hub::{Hub, Missing, is_repository};
+use crate::hub::{DEFAULT_WEIGHTS, Hub, Missing, is_repository};
 use crate::model::request::{Observer, Signal};
 use crate::{Error, Result};
 
 const DEFAULT: &str = "Qwen/Qwen3-1.7B";
-const DEFAULT_WEIGHTS: (&str, &str) = ("unsloth/Qwen3-1.7B-GGUF", "Qwen3-1.7B-Q4_K_M.gguf");
 const STAND_IN: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 pub(crate) const KNOWN_MODELS: [&str; 2] = [DEFAULT, STAND_IN];
 const SHARD_INDEX: &str = "model.safetensors.index.json";
@@ -35,14 +34,14 @@ pub(super) async fn find(model: &str, hub: &Hub, observer: Observer<'_>) -> Resu
     if !model.is_empty() {
         return Ok(on_hub(model, hub, observer).await?);
     }
-    let is_cached =
-        hub.has(DEFAULT_WEIGHTS.0, DEFAULT_WEIGHTS.1) && hub.has(DEFAULT, "tokenizer.json");
-    let reason = match hub.has_given_up_on(DEFAULT_WEIGHTS.0) && !is_cached {
+    let is_cached = hub.has(DEFAULT_WEIGHTS.repository, DEFAULT_WEIGHTS.file)
+        && hub.has(DEFAULT, "tokenizer.json");
+    let reason = match hub.has_given_up_on(DEFAULT_WEIGHTS.repository) && !is_cached {
         true => "the hub refused it earlier today".into(),
         false => match on_hub(DEFAULT, hub, observer).await {
             Ok(source) => return Ok(source),
             Err(Missing::Refused(error)) => {
-                hub.give_up_on(DEFAULT_WEIGHTS.0);
+                hub.give_up_on(DEFAULT_WEIGHTS.repository);
                 error
                     .message
                     .rsplit(": ")
@@ -69,7 +68,7 @@ async fn on_hub(model: &str, hub: &Hub, observer: Observer<'_>) -> Result<Source
     };
     if model == DEFAULT {
         let weights = hub
-            .fetch(DEFAULT_WEIGHTS.0, DEFAULT_WEIGHTS.1, &progress)
+            .fetch(DEFAULT_WEIGHTS.repository, DEFAULT_WEIGHTS.file, &progress)
             .await?;
         return Ok(gguf(
             weights,
