@@ -133,7 +133,11 @@ impl Progress {
                     let message = format!("{} of {file}", indicatif::HumanBytes(done));
                     printer::queue(move || bar.set_message(message));
                 }
-                Signal::Delta(_) | Signal::Dropped(_) | Signal::Note(_) | Signal::Wait { .. } => {}
+                Signal::Delta(_)
+                | Signal::Dropped(_)
+                | Signal::Note(_)
+                | Signal::Reading { .. }
+                | Signal::Wait { .. } => {}
             }
         });
         Watch {

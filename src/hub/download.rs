@@ -87,6 +87,11 @@ impl Hub {
         self.cache.join(repository.replace('/', "--")).join(file)
     }
 
+    /// The folder for weights in another format than they came in.
+    pub(crate) fn conversions(&self) -> PathBuf {
+        self.cache.join("converted")
+    }
+
     pub(crate) fn has(&self, repository: &str, file: &str) -> bool {
         self.place(repository, file).is_file()
     }

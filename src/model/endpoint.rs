@@ -159,9 +159,9 @@ impl Endpoint {
 
     fn concurrency(&self, set: Option<i64>) -> usize {
         match set {
-            _ if self.row.hosting == Hosting::Embedded => 1,
             Some(..=0) => AT_ONCE_WITHOUT_LIMIT,
             Some(set) => set as usize,
+            None if self.row.hosting == Hosting::Embedded => AT_ONCE,
             None if self.is_on_this_machine() && !self.is_vendor() => AT_ONCE_ON_THIS_MACHINE,
             None => AT_ONCE,
         }

@@ -155,6 +155,13 @@ pub(crate) enum Signal<'a> {
         done: u64,
         total: Option<u64>,
     },
+    /// How far the embedded model is in a prompt, in tokens.
+    #[cfg_attr(not(feature = "local"), allow(dead_code))]
+    Reading {
+        done: usize,
+        total: usize,
+        left: Duration,
+    },
 }
 
 /// Receives [`Signal`]s.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
 use super::call::{CallError, ProviderCall};
+use super::catalog::Hosting;
 use super::endpoint::Endpoint;
 use super::failure::{Cause, Failure};
 use super::meter::Meter;
@@ -70,10 +71,13 @@ impl Target {
     async fn new(providers: &Providers, mut endpoint: Endpoint, model: Option<&str>) -> Self {
         endpoint.remote_models = providers.remote_models(&endpoint).await;
         let health = providers.health(&endpoint.name).await;
+        // The embedded model has no key to get wrong, and is quickest with all its requests at once.
+        let is_known_to_work = endpoint.row.hosting == Hosting::Embedded
+            || (health.successes > 0 && health.failures_in_a_row == 0);
         Self {
             model: OnceCell::new_with(model.or(endpoint.fixed_model()).map(String::from)),
             is_available: health.is_available(Utc::now()),
-            is_known_to_work: (health.successes > 0 && health.failures_in_a_row == 0).into(),
+            is_known_to_work: is_known_to_work.into(),
             given_up: Mutex::new(endpoint.ensure_usable().err().map(|error| ProviderError {
                 reason: Reason::Setup,
                 error,

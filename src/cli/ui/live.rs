@@ -102,6 +102,15 @@ impl Live {
                     self.note(format!("downloading {file}{size}"));
                 }
             }
+            Signal::Reading { done, total, left } => {
+                let is_new = lock(&self.status).read(key, done, total, left);
+                if is_new && left.as_secs() >= 5 {
+                    self.note_in_passing(format!(
+                        "reading {total} tokens, which takes about {}s more",
+                        left.as_secs()
+                    ));
+                }
+            }
             Signal::Wait { reason, duration } => {
                 lock(&self.status).wait(reason, duration);
                 self.note_in_passing(format!(

@@ -27,6 +27,8 @@ pub(super) struct StatusLine {
     /// The reason, and its end.
     wait: Option<(String, Instant)>,
     pub(super) download: Option<Download>,
+    /// The key of the call whose prompt is being read, and the line that shows how far.
+    reading: Option<(String, String)>,
 }
 
 pub(super) struct Download {
@@ -43,17 +45,31 @@ impl StatusLine {
     pub(super) fn ended(&mut self, key: &str) {
         self.activities.remove(key);
         self.followed.take_if(|(followed, _)| followed == key);
+        self.reading.take_if(|(read, _)| read == key);
         self.download = None;
     }
 
     pub(super) fn add_to_reply(&mut self, key: &str, delta: &str) {
         self.download = None;
+        self.reading.take_if(|(read, _)| read == key);
         let (followed, reply) = self
             .followed
             .get_or_insert_with(|| (key.into(), String::new()));
         if followed == key {
             reply.push_str(delta);
         }
+    }
+
+    /// True the first time for this call.
+    pub(super) fn read(&mut self, key: &str, done: usize, total: usize, left: Duration) -> bool {
+        let line = format!(
+            "{} {}s left · reading {done} of {total} tokens",
+            bar(done as u64, total as u64),
+            left.as_secs() + 1
+        );
+        self.reading
+            .replace((key.into(), line))
+            .is_none_or(|(read, _)| read != key)
     }
 
     pub(super) fn wait(&mut self, reason: &str, duration: Duration) {
@@ -82,7 +98,10 @@ impl StatusLine {
                 let left = end.saturating_duration_since(Instant::now());
                 format!("trying again in {}s · {reason}", left.as_secs() + 1)
             }
-            (None, _) => self.working(elapsed, width),
+            (None, _) => match &self.reading {
+                Some((_, line)) => line.clone(),
+                None => self.working(elapsed, width),
+            },
         };
         aside()
             .dim()
@@ -125,14 +144,18 @@ impl Download {
         let Some(total) = *total else {
             return format!("{} of {file}", HumanBytes(*done));
         };
-        let filled = (done * BAR_WIDTH / total.max(1)).min(BAR_WIDTH);
-        let bar = "━".repeat(filled as usize) + &"╌".repeat((BAR_WIDTH - filled) as usize);
         format!(
-            "{bar} {} of {} {file}",
+            "{} {} of {} {file}",
+            bar(*done, total),
             HumanBytes(*done),
             HumanBytes(total)
         )
     }
+}
+
+fn bar(done: u64, total: u64) -> String {
+    let filled = (done * BAR_WIDTH / total.max(1)).min(BAR_WIDTH);
+    "━".repeat(filled as usize) + &"╌".repeat((BAR_WIDTH - filled) as usize)
 }
 
 fn is_json(reply: &str) -> bool {

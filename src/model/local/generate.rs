@@ -1,21 +1,21 @@
 //! Writes a reply token by token.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Context;
-use candle_core::quantized::tokenizer::TokenizerFromGguf;
+use anyhow::{Context, ensure};
 use llguidance::api::TopLevelGrammar;
 use llguidance::toktrie::{SimpleVob, TokEnv, TokenizerEnv};
 use llguidance::{Matcher, ParserFactory};
 use serde_json::{Value, json};
-use tokenizers::Tokenizer;
 
-use super::decoder::Decoder;
+use super::cache::Cache;
+use super::convert::converted;
+use super::decoder::{Decoder, Feed};
 use super::grammar::Grammar;
-use super::source::Source;
+use super::source::{Source, Weights};
 use super::vocabulary::Vocabulary;
-use super::weights::Reader;
-use crate::Error;
+use super::weights::{Reader, read_config};
 use crate::model::failure::{Cause, Failure};
 use crate::model::request::{Request, Tokens};
 use crate::model::shape::Keywords;
@@ -25,7 +25,8 @@ const TOY_PARAMETERS: usize = 400_000_000;
 /// Such a model rambles until something stops it.
 const TOY_TEXT_CHARS: u64 = 160;
 const TOY_PLAIN_TOKENS: usize = 512;
-const PROMPT_CHUNK: usize = 256;
+/// Of one text in a pass. More would outgrow the processor's cache, and hold up the other replies.
+const TOKENS_IN_PASS: usize = 64;
 const LEAST_ROOM: usize = 64;
 const TOP_K: usize = 40;
 /// At or below this temperature, the likeliest token is always taken.
@@ -39,28 +40,61 @@ pub(in crate::model) struct Completion {
 }
 
 pub(super) struct Generator {
-    decoder: Decoder,
+    pub(super) decoder: Decoder,
     vocabulary: Arc<Vocabulary>,
     grammars: ParserFactory,
     parameters: usize,
 }
 
+/// One that is being written.
+pub(super) struct Reply {
+    pub(super) cache: Cache,
+    /// The tokens, of the prompt or of the reply, that the model has still to see.
+    unfed: Vec<u32>,
+    prompt_tokens: usize,
+    cached_tokens: usize,
+    written: Vec<u32>,
+    limit: usize,
+    grammar: Grammar,
+    temperature: f64,
+    random: fastrand::Rng,
+    vocabulary: Arc<Vocabulary>,
+}
+
 impl Generator {
-    pub(super) fn load(source: &Source) -> anyhow::Result<Self> {
-        let mut reader = Reader::open(&source.weights)?;
-        let tokenizer = match &source.tokenizer {
-            Some(path) => Tokenizer::from_file(path)
-                .map_err(|error| anyhow::anyhow!("tokenizer.json: {error}"))?,
-            None => Tokenizer::from_gguf(reader.gguf().context("it has no tokenizer.json")?)?,
+    /// `on_conversion` is called if the weights have to be converted into that folder first.
+    pub(super) fn load(
+        source: &Source,
+        conversions: &Path,
+        on_conversion: impl FnOnce(),
+    ) -> anyhow::Result<Self> {
+        let mut reader = match &source.weights {
+            Weights::Gguf(path) => Reader::open(path, None)?,
+            Weights::Safetensors { config, shards } => {
+                let dimensions = read_config(config)?;
+                ensure!(source.tokenizer.is_some(), "it has no tokenizer.json");
+                Reader::open(
+                    &converted(shards, conversions, on_conversion)?,
+                    Some(dimensions),
+                )?
+            }
         };
-        let vocabulary = Arc::new(Vocabulary::new(tokenizer)?);
+        let vocabulary = Arc::new(match &source.tokenizer {
+            Some(path) => Vocabulary::of_file(path)?,
+            None => Vocabulary::of_gguf(&reader.content)?,
+        });
         let mut grammars = ParserFactory::new_simple(&(vocabulary.clone() as TokEnv))?;
         grammars.quiet();
+        let decoder = Decoder::load(&mut reader)?;
+        ensure!(
+            vocabulary.tok_trie().vocab_size() <= decoder.known_tokens(),
+            "its tokenizer is another model's"
+        );
         Ok(Self {
-            decoder: Decoder::load(&mut reader)?,
+            decoder,
             vocabulary,
             grammars,
-            parameters: reader.parameters,
+            parameters: reader.parameters(),
         })
     }
 
@@ -68,13 +102,13 @@ impl Generator {
         self.parameters < TOY_PARAMETERS
     }
 
-    /// `show` gets the text as it is written, and ends the work by returning false.
-    pub(super) fn reply(
-        &mut self,
+    /// The reply takes over as much as it can from one of `caches`.
+    pub(super) fn begin<'a>(
+        &self,
         request: &Request,
         max_tokens: usize,
-        show: &(dyn Fn(&str) -> bool + Sync),
-    ) -> Result<Completion, Failure> {
+        caches: impl Iterator<Item = &'a Cache>,
+    ) -> Result<Reply, Failure> {
         let for_toy = self.is_toy().then(|| as_for_toy(request));
         let request = for_toy.as_ref().unwrap_or(request);
         let prompt = self
@@ -92,71 +126,24 @@ impl Generator {
         if self.is_toy() && request.shape.is_none() {
             limit = limit.min(TOY_PLAIN_TOKENS);
         }
-        candle_core::utils::with_threadpool(|| self.write(request, &prompt, limit, show)).map_err(
-            |error| {
-                Error::provider(
-                    format!("the embedded model failed: {error}"),
-                    "try another model",
-                )
-                .into()
-            },
-        )
-    }
-
-    fn write(
-        &mut self,
-        request: &Request,
-        prompt: &[u32],
-        limit: usize,
-        show: &(dyn Fn(&str) -> bool + Sync),
-    ) -> anyhow::Result<Completion> {
-        let mut grammar = self.grammar(request);
-        let mut random = fastrand::Rng::with_seed(request.seed);
-        let cached = self.decoder.rewind_for(prompt);
-        let mut unfed = prompt[cached..].to_vec();
-        let mut reply = Vec::new();
-        let mut shown = 0;
-        let text = loop {
-            // What the schema leaves no choice about is fed in one step with the token before it.
-            let forced = grammar.forced_tokens();
-            unfed.extend(&forced);
-            reply.extend(forced);
-            let text = self.vocabulary.tok_trie().decode_str(&reply);
-            let whole = text.trim_end_matches('\u{fffd}');
-            let is_wanted = show(whole.get(shown..).unwrap_or_default());
-            shown = whole.len();
-            if grammar.has_ended() || reply.len() >= limit || !is_wanted {
-                break text;
-            }
-            let mut logits = Vec::new();
-            for chunk in std::mem::take(&mut unfed).chunks(PROMPT_CHUNK) {
-                anyhow::ensure!(show(""), "nobody is waiting for the reply");
-                logits = self.decoder.feed(chunk)?;
-            }
-            let token = pick(
-                &logits,
-                &grammar.allowed_tokens()?,
-                request.temperature,
-                &mut random,
-            )
-            .context("no token fits the schema")?;
-            if grammar.take(token)? {
-                unfed.push(token);
-                reply.push(token);
-            }
+        let starts = caches.map(|cache| cache.shared_with(&prompt));
+        let cache = starts
+            .max_by_key(|start| start.tokens.len())
+            .unwrap_or_default();
+        let mut reply = Reply {
+            unfed: prompt[cache.tokens.len()..].to_vec(),
+            prompt_tokens: prompt.len(),
+            cached_tokens: cache.tokens.len(),
+            cache,
+            written: Vec::new(),
+            limit,
+            grammar: self.grammar(request),
+            temperature: request.temperature,
+            random: fastrand::Rng::with_seed(request.seed),
+            vocabulary: self.vocabulary.clone(),
         };
-        grammar.ensure_sound()?;
-        let tokens = Tokens {
-            prompt: prompt.len() as u64,
-            completion: reply.len() as u64,
-            cache_read: cached as u64,
-            cache_write: 0,
-        };
-        Ok(Completion {
-            text,
-            cut_off: !grammar.has_ended(),
-            tokens,
-        })
+        reply.write_forced_tokens();
+        Ok(reply)
     }
 
     fn grammar(&self, request: &Request) -> Grammar {
@@ -170,6 +157,72 @@ impl Generator {
             .grammars
             .create_parser(TopLevelGrammar::from_json_schema(schema));
         Grammar::Json(Box::new(Matcher::new(parser)))
+    }
+}
+
+impl Reply {
+    /// How many of the prompt's tokens it has read, and has to read in all. The cached ones are neither.
+    pub(super) fn reading(&self) -> (usize, usize) {
+        let seen = self.cache.tokens.len().min(self.prompt_tokens);
+        (
+            seen - self.cached_tokens,
+            self.prompt_tokens - self.cached_tokens,
+        )
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.grammar.has_ended() || self.written.len() >= self.limit
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.vocabulary.tok_trie().decode_str(&self.written)
+    }
+
+    /// For one that has not ended.
+    pub(super) fn feed(&mut self) -> Feed<'_> {
+        let count = self.unfed.len().min(TOKENS_IN_PASS);
+        Feed {
+            cache: &mut self.cache,
+            tokens: self.unfed.drain(..count).collect(),
+        }
+    }
+
+    /// With the logits that follow its last feed.
+    pub(super) fn go_on(&mut self, logits: &[f32]) -> anyhow::Result<()> {
+        if !self.unfed.is_empty() {
+            return Ok(());
+        }
+        let allowed = self.grammar.allowed_tokens()?;
+        let token = pick(logits, &allowed, self.temperature, &mut self.random)
+            .context("no token fits the schema")?;
+        if self.grammar.take(token)? {
+            self.unfed.push(token);
+            self.written.push(token);
+        }
+        self.write_forced_tokens();
+        Ok(())
+    }
+
+    /// What the schema leaves no choice about is fed in one pass with the token before it.
+    fn write_forced_tokens(&mut self) {
+        let forced = self.grammar.forced_tokens();
+        self.unfed.extend(&forced);
+        self.written.extend(forced);
+    }
+
+    pub(super) fn completion(&self) -> anyhow::Result<Completion> {
+        self.grammar.ensure_sound()?;
+        let tokens = Tokens {
+            prompt: self.prompt_tokens as u64,
+            completion: self.written.len() as u64,
+            cache_read: self.cached_tokens as u64,
+            cache_write: 0,
+        };
+        Ok(Completion {
+            text: self.text(),
+            cut_off: !self.grammar.has_ended(),
+            tokens,
+        })
     }
 }
 

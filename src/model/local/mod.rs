@@ -1,20 +1,25 @@
 //! The embedded model: found or fetched on first use, then kept loaded.
 
+mod cache;
+mod convert;
 mod decoder;
+mod desk;
 mod generate;
 mod grammar;
+mod kernels;
+mod matrix;
 mod source;
 mod vocabulary;
 mod weights;
 
-use std::sync::{Arc, Mutex};
+use tokio::sync::{mpsc, oneshot};
 
+use self::desk::{News, Order};
 use self::generate::{Completion, Generator};
 pub(super) use self::source::KNOWN_MODELS;
 use super::failure::Failure;
 use super::request::{Observer, Request, Signal};
 use crate::hub::Hub;
-use crate::sync::lock;
 use crate::{Error, Result};
 
 pub(super) struct EmbeddedModels {
@@ -28,11 +33,11 @@ struct Loaded {
     asked_for: String,
     name: String,
     is_toy: bool,
-    generator: Arc<Mutex<Generator>>,
+    orders: mpsc::UnboundedSender<Order>,
 }
 
-/// Unless this variable is set, candle counts the cores anew for every product of matrices, which on Linux takes a
-/// seventh of the model's time.
+/// Unless this variable is set, candle counts the cores anew for every product of matrices, which on Linux is a
+/// good part of an embedding's time.
 ///
 /// # Safety
 /// No other thread may be running.
@@ -56,26 +61,43 @@ impl EmbeddedModels {
 
     async fn load(&self, model: &str, observer: Observer<'_>) -> Result<Loaded> {
         let mut slot = self.loaded.lock().await;
-        if let Some(loaded) = slot.take().filter(|loaded| loaded.asked_for == model) {
+        if let Some(loaded) = slot
+            .take()
+            .filter(|loaded| loaded.asked_for == model && !loaded.orders.is_closed())
+        {
             return Ok(slot.insert(loaded).clone());
         }
         let source = source::find(model, &self.hub, observer).await?;
         let name = source.name.clone();
         observer(Signal::Note(&format!("loading {name}")));
-        let generator = tokio::task::spawn_blocking(move || Generator::load(&source))
-            .await
-            .unwrap_or_else(|panic| Err(panic.into()));
+        let conversions = self.hub.conversions();
+        let (tell_of_conversion, conversion) = oneshot::channel();
+        let loading = tokio::task::spawn_blocking(move || {
+            Generator::load(&source, &conversions, || {
+                let _ = tell_of_conversion.send(());
+            })
+        });
+        if conversion.await.is_ok() {
+            observer(Signal::Note(
+                "converting its weights, which is done only once",
+            ));
+        }
+        let generator = loading.await.unwrap_or_else(|panic| Err(panic.into()));
         let generator = generator.map_err(|error| {
             let hint =
                 "give a Qwen3 or SmolLM2 model; if a download is damaged, delete it from the cache (`rtk config path`)";
-            Error::setup(format!("cannot load {name}: {}", error.to_string().lines().next().unwrap_or_default()), hint)
+            Error::setup(format!("cannot load {name}: {}", format!("{error:#}").lines().next().unwrap_or_default()), hint)
         })?;
+        let (orders, inbox) = mpsc::unbounded_channel();
         let loaded = Loaded {
             asked_for: model.into(),
             name,
             is_toy: generator.is_toy(),
-            generator: Arc::new(Mutex::new(generator)),
+            orders,
         };
+        std::thread::Builder::new()
+            .spawn(move || desk::serve(generator, inbox))
+            .map_err(Error::internal)?;
         Ok(slot.insert(loaded).clone())
     }
 
@@ -90,7 +112,7 @@ impl EmbeddedModels {
         let Loaded {
             name,
             is_toy,
-            generator,
+            orders,
             ..
         } = self.load(model, observer).await?;
         if is_toy {
@@ -98,17 +120,22 @@ impl EmbeddedModels {
                 "{name} is only good for a demonstration; for real work set a provider's key or start Ollama"
             )));
         }
-        let (sender, mut deltas) = tokio::sync::mpsc::unbounded_channel();
-        let request = request.clone();
-        // Dropping this future closes the channel, which ends the work.
-        let work = tokio::task::spawn_blocking(move || {
-            lock(&generator).reply(&request, max_tokens as usize, &|delta| {
-                sender.send(delta.to_owned()).is_ok()
-            })
-        });
-        while let Some(delta) = deltas.recv().await {
-            observer(Signal::Delta(&delta));
+        let (sender, mut news) = mpsc::unbounded_channel();
+        // If the model's thread has gone, so has the order with its sender.
+        drop(orders.send(Order {
+            request: request.clone(),
+            max_tokens: max_tokens as usize,
+            news: sender,
+        }));
+        while let Some(news) = news.recv().await {
+            match news {
+                News::Reading { done, total, left } => {
+                    observer(Signal::Reading { done, total, left })
+                }
+                News::Delta(delta) => observer(Signal::Delta(&delta)),
+                News::Ended(completion) => return Ok((completion?, name)),
+            }
         }
-        Ok((work.await.map_err(Error::internal)??, name))
+        Err(Error::internal("the embedded model has stopped").into())
     }
 }

@@ -1,10 +1,16 @@
 //! A model's tokens: for writing its prompt, and as bytes for the grammar that guides its reply.
 
 use std::collections::HashMap;
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use candle_core::quantized::gguf_file;
+use candle_core::quantized::tokenizer::TokenizerFromGguf;
 use llguidance::toktrie::{TokRxInfo, TokTrie, TokenId, TokenizerEnv};
-use tokenizers::Tokenizer;
+use tokenizers::pre_tokenizers::byte_level::ByteLevel;
+use tokenizers::pre_tokenizers::digits::Digits;
+use tokenizers::pre_tokenizers::sequence::Sequence;
+use tokenizers::{PreTokenizerWrapper, Tokenizer};
 
 use crate::model::request::Request;
 
@@ -16,7 +22,25 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub(super) fn new(mut tokenizer: Tokenizer) -> Result<Self> {
+    pub(super) fn of_file(path: &Path) -> Result<Self> {
+        Self::new(Tokenizer::from_file(path).map_err(|error| anyhow!("tokenizer.json: {error}"))?)
+    }
+
+    pub(super) fn of_gguf(content: &gguf_file::Content) -> Result<Self> {
+        let mut tokenizer = Tokenizer::from_gguf(content)?;
+        // For a file that names no way of splitting text which candle knows, it takes GPT-2's, and puts a space before
+        // the first word. Ollama writes such a file for SmolLM2, whose own way this is.
+        if let Some(PreTokenizerWrapper::ByteLevel(_)) = tokenizer.get_pre_tokenizer() {
+            let steps = vec![
+                Digits::new(true).into(),
+                ByteLevel::new(false, true, true).into(),
+            ];
+            tokenizer.with_pre_tokenizer(Some(Sequence::new(steps)));
+        }
+        Self::new(tokenizer)
+    }
+
+    fn new(mut tokenizer: Tokenizer) -> Result<Self> {
         let marker = |name: &str| {
             tokenizer
                 .token_to_id(name)

@@ -1,26 +1,21 @@
-//! Reads a model's dimensions and tensors from either file format.
+//! Reads a model's dimensions and tensors.
 
-use std::collections::HashMap;
 use std::fs::File;
+use std::io::{BufReader, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use candle_core::quantized::{GgmlDType, QMatMul, QTensor, gguf_file};
-use candle_core::{DType, Device, Module, Tensor};
+use candle_core::Device;
+use candle_core::quantized::gguf_file::{self, TensorInfo};
 use serde::Deserialize;
 
-use super::source::Weights;
-
-/// Up to this size a model also keeps full-precision weights, which read a prompt twice as fast.
-const SMALL_PARAMETERS: usize = 400_000_000;
-/// From this many rows on, the full-precision product wins.
-const BATCH_ROWS: usize = 12;
+use super::kernels::LANES;
+use super::matrix::Matrix;
 
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct Dimensions {
     model_type: String,
-    hidden_size: usize,
+    pub(super) hidden_size: usize,
     head_dim: Option<usize>,
     #[serde(rename = "num_hidden_layers")]
     pub(super) layers: usize,
@@ -52,6 +47,11 @@ impl Dimensions {
             self.kv_heads > 0 && self.heads > 0 && self.heads.is_multiple_of(self.kv_heads),
             "its attention heads do not divide evenly"
         );
+        let size = self.head_size();
+        ensure!(
+            size > 0 && size.is_multiple_of(LANES),
+            "its heads have a size of {size}"
+        );
         Ok(self)
     }
 }
@@ -74,121 +74,83 @@ pub(super) fn read_config(path: &Path) -> Result<Dimensions> {
     serde_json::from_value::<Dimensions>(json)?.checked()
 }
 
-/// A weight matrix.
-#[derive(Clone)]
-pub(super) struct Matrix {
-    compact: QMatMul,
-    full: Option<Tensor>,
-}
-
-impl Matrix {
-    pub(super) fn apply(&self, rows: &Tensor) -> candle_core::Result<Tensor> {
-        match &self.full {
-            Some(full) if rows.dim(0)? >= BATCH_ROWS => rows.matmul(&full.t()?),
-            _ => self.compact.forward(rows),
-        }
-    }
-
-    pub(super) fn rows(&self, ids: &Tensor) -> candle_core::Result<Tensor> {
-        self.compact.embedding(ids)
-    }
-}
-
+/// A GGUF file. Its tensors are named without their `.weight`.
 pub(super) struct Reader {
     pub(super) dimensions: Dimensions,
-    pub(super) parameters: usize,
-    tensors: Tensors,
+    pub(super) content: gguf_file::Content,
+    file: File,
 }
-
-enum Tensors {
-    Gguf(gguf_file::Content, File),
-    Safetensors(HashMap<String, Tensor>),
-}
-
-/// A tensor's name in a GGUF file, and in a safetensors file.
-pub(super) struct Name(pub(super) String, pub(super) String);
 
 impl Reader {
-    pub(super) fn open(weights: &Weights) -> Result<Self> {
-        match weights {
-            Weights::Safetensors { config, shards } => {
-                let dimensions = read_config(config)?;
-                let mut tensors = HashMap::new();
-                for shard in shards {
-                    tensors.extend(candle_core::safetensors::load(shard, &Device::Cpu)?);
-                }
-                Ok(Self {
-                    dimensions,
-                    parameters: tensors.values().map(Tensor::elem_count).sum(),
-                    tensors: Tensors::Safetensors(tensors),
-                })
-            }
-            Weights::Gguf(path) => {
-                let file = File::open(path)?;
-                let content = gguf_file::Content::read(&mut std::io::BufReader::new(&file))
-                    .context("it is not a GGUF file")?;
-                let parameters = content
-                    .tensor_infos
-                    .values()
-                    .map(|info| info.shape.elem_count())
-                    .sum();
-                Ok(Self {
-                    dimensions: gguf_dimensions(&content)?,
-                    parameters,
-                    tensors: Tensors::Gguf(content, file),
-                })
-            }
-        }
-    }
-
-    pub(super) fn gguf(&self) -> Option<&gguf_file::Content> {
-        match &self.tensors {
-            Tensors::Gguf(content, _) => Some(content),
-            Tensors::Safetensors(_) => None,
-        }
-    }
-
-    pub(super) fn has(&self, name: &Name) -> bool {
-        match &self.tensors {
-            Tensors::Gguf(content, _) => content.tensor_infos.contains_key(&name.0),
-            Tensors::Safetensors(tensors) => tensors.contains_key(&name.1),
-        }
-    }
-
-    pub(super) fn vector(&mut self, name: &Name) -> Result<Tensor> {
-        Ok(match &mut self.tensors {
-            Tensors::Gguf(content, file) => content
-                .tensor(file, &name.0, &Device::Cpu)?
-                .dequantize(&Device::Cpu)?,
-            Tensors::Safetensors(tensors) => tensors
-                .remove(&name.1)
-                .with_context(|| format!("it lacks {}", name.1))?
-                .to_dtype(DType::F32)?,
+    /// With no `dimensions`, the file gives its own.
+    pub(super) fn open(path: &Path, dimensions: Option<Dimensions>) -> Result<Self> {
+        let file = File::open(path)?;
+        let content = gguf_file::Content::read(&mut BufReader::new(&file))
+            .context("it is not a GGUF file")?;
+        let dimensions = dimensions.map_or_else(|| gguf_dimensions(&content), Ok)?;
+        Ok(Self {
+            dimensions,
+            content,
+            file,
         })
     }
 
-    pub(super) fn matrix(&mut self, name: &Name, for_batches: bool) -> Result<Matrix> {
-        let keeps_full = for_batches && self.parameters <= SMALL_PARAMETERS;
-        let (compact, full) = match &mut self.tensors {
-            Tensors::Gguf(content, file) => {
-                let compact = content.tensor(file, &name.0, &Device::Cpu)?;
-                let full = keeps_full
-                    .then(|| compact.dequantize(&Device::Cpu))
-                    .transpose()?;
-                (compact, full)
-            }
-            Tensors::Safetensors(_) => {
-                let full = self.vector(name)?;
-                (
-                    QTensor::quantize(&full, GgmlDType::Q8_0)?,
-                    keeps_full.then_some(full),
-                )
-            }
-        };
-        Ok(Matrix {
-            compact: QMatMul::from_arc(Arc::new(compact))?,
-            full,
-        })
+    pub(super) fn parameters(&self) -> usize {
+        self.content
+            .tensor_infos
+            .values()
+            .map(|info| info.shape.elem_count())
+            .sum()
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.info(name).is_ok()
+    }
+
+    fn info(&self, name: &str) -> Result<&TensorInfo> {
+        self.content
+            .tensor_infos
+            .get(&format!("{name}.weight"))
+            .with_context(|| format!("it lacks {name}"))
+    }
+
+    pub(super) fn vector(&mut self, name: &str, length: usize) -> Result<Vec<f32>> {
+        let info = self.info(name)?;
+        ensure!(
+            info.shape.dims() == [length],
+            "its {name} has the wrong size"
+        );
+        let tensor = info.read(
+            &mut &self.file,
+            self.content.tensor_data_offset,
+            &Device::Cpu,
+        )?;
+        Ok(tensor.dequantize(&Device::Cpu)?.to_vec1()?)
+    }
+
+    /// With no `rows`, any number will do.
+    pub(super) fn matrix(
+        &mut self,
+        name: &str,
+        rows: Option<usize>,
+        columns: usize,
+    ) -> Result<Matrix> {
+        let info = self.info(name)?;
+        let (own_rows, own_columns) = info.shape.dims2()?;
+        ensure!(
+            rows.is_none_or(|rows| rows == own_rows) && columns == own_columns,
+            "its {name} has the wrong size"
+        );
+        let kind = info.ggml_dtype;
+        let start = self.content.tensor_data_offset.saturating_add(info.offset);
+        let bytes =
+            (own_rows.saturating_mul(columns) / kind.block_size()).saturating_mul(kind.type_size());
+        ensure!(
+            start.saturating_add(bytes as u64) <= self.file.metadata()?.len(),
+            "it ends too early"
+        );
+        self.file.seek(SeekFrom::Start(start))?;
+        Matrix::read(&mut self.file, kind, own_rows, columns)
     }
 }
 
