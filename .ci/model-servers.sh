@@ -44,3 +44,4 @@ await_url "http://$llama_address/health"
 
 export RTK_TEST_OLLAMA_URL="http://$ollama_address"
 export RTK_TEST_LLAMA_URL="http://$llama_address"
+export RTK_TEST_GGUF="$gguf"

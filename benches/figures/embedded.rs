@@ -3,37 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{Home, SMALL_MODEL, sums};
-use crate::{heading, median, millis, needs};
-
-/// Output tokens a second, in the calls whose whole prompt is cached already.
-fn decoding(home: &Home, flags: &[&str]) -> f64 {
-    let vote = [
-        "vote",
-        "Write a long story about a lighthouse.",
-        "--max-samples",
-        "9",
-        "--batch-size",
-        "1",
-        "--confidence-target",
-        "1",
-        "--max-tokens",
-        "200",
-    ];
-    home.run(&[&vote, flags].concat());
-    let calls = home.json(&["runs", "show"])["calls"]
-        .as_array()
-        .unwrap()
-        .clone();
-    let total = |field: &str| {
-        calls
-            .iter()
-            .filter(|call| !call["key"].as_str().unwrap().ends_with("again"))
-            .skip(1)
-            .map(|call| call[field].as_f64().unwrap())
-            .sum::<f64>()
-    };
-    total("completion_tokens") * 1000.0 / total("took_ms")
-}
+use crate::{heading, median, millis};
 
 /// The same numbers, in five wordings that no prompt uses.
 fn reworded(problems: &[(String, String)]) -> Vec<(String, String)> {
@@ -124,24 +94,5 @@ pub(crate) fn run() {
                 arm["usage"]["calls"]
             );
         }
-    }
-    println!();
-    heading(&["Decoding", "Tokens a second"]);
-    println!("| rtk, all cores | {:.1} |", decoding(&home, &[]));
-    let home = home
-        .env("RAYON_NUM_THREADS", "1")
-        .env("CANDLE_NUM_THREADS", "1");
-    println!("| rtk, one thread | {:.1} |", decoding(&home, &[]));
-    if let Some(url) = needs(
-        "RTK_TEST_OLLAMA_URL",
-        "an Ollama that serves the same weights at Q8_0 on one thread",
-    ) {
-        println!(
-            "| Ollama, one thread | {:.1} |",
-            decoding(
-                &home.without("LLM_MODEL").env("OLLAMA_HOST", &url),
-                &["-p", "ollama"]
-            )
-        );
     }
 }

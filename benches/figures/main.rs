@@ -20,6 +20,7 @@ mod repairs;
 mod replies;
 mod search;
 mod server;
+mod speed;
 mod stopping;
 mod tables;
 
@@ -37,7 +38,7 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let sections: [(&str, fn()); 18] = [
+    let sections: [(&str, fn()); 19] = [
         ("gsm8k", quality::gsm8k),
         ("humaneval", quality::humaneval),
         ("repairs", repairs::run),
@@ -53,6 +54,7 @@ fn main() {
         ("recorded", recorded::run),
         ("search", search::run),
         ("embedded", embedded::run),
+        ("speed", speed::run),
         ("server", server::run),
         ("store", server::store),
         ("memory", memory::run),

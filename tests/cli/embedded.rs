@@ -1,5 +1,6 @@
 //! The embedded model's loading and downloads, on a tiny Qwen3 with random weights.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use candle_core::quantized::gguf_file::{self, Value as Meta};
@@ -37,7 +38,7 @@ fn tiny_qwen3() -> Vec<u8> {
         ("qwen3.attention.layer_norm_rms_epsilon", Meta::F32(1e-6)),
         ("qwen3.rope.freq_base", Meta::F32(1e6)),
         ("tokenizer.ggml.model", Meta::String("gpt2".into())),
-        ("tokenizer.ggml.pre", Meta::String("qwen2".into())),
+        ("tokenizer.ggml.pre", Meta::String("default".into())),
         ("tokenizer.ggml.merges", Meta::Array(Vec::new())),
         (
             "tokenizer.ggml.token_type",
@@ -225,4 +226,47 @@ fn the_default_weights_are_pinned() {
     }
     let requests = hub.requests();
     assert!(requests.len() == 2 && requests[1].path.contains("/resolve/d7f544ee"));
+}
+
+#[test]
+fn replies_that_are_written_together_are_those_written_in_turn() {
+    let home = Home::new();
+    home.write("work/tiny.gguf", tiny_qwen3());
+    let [together, in_turn] = ["--batch-size=4", "--batch-size=1"].map(|at_once| {
+        let vote = [
+            "vote",
+            "Why is that?",
+            "-m",
+            "tiny.gguf",
+            "--max-samples=4",
+            "--max-calls=4",
+            "--max-tokens=20",
+        ];
+        home.run(&[&vote[..], &[at_once, "--check=false"]].concat());
+        let run = home.json(&["runs", "show", "--prompts"]);
+        let calls = run["calls"].as_array().unwrap().iter();
+        BTreeMap::from_iter(calls.map(|call| (call["key"].to_string(), call["reply"].to_string())))
+    });
+    let in_both: Vec<_> = in_turn
+        .keys()
+        .filter(|key| together.contains_key(*key))
+        .collect();
+    assert!(
+        in_both.len() > 1 && together[in_both[0]] != together[in_both[1]],
+        "{together:?} {in_turn:?}"
+    );
+    assert!(
+        in_both.iter().all(|key| together[*key] == in_turn[*key]),
+        "{together:?} {in_turn:?}"
+    );
+}
+
+#[test]
+fn a_file_that_ends_early_is_refused() {
+    let model = tiny_qwen3();
+    Home::new()
+        .write("work/cut.gguf", &model[..model.len() - 1000])
+        .run(&["ask", "Why?", "-m", "cut.gguf"])
+        .exits(2)
+        .says("it ends too early");
 }

@@ -22,7 +22,10 @@ fn given(name: &str) -> String {
 
 #[cfg(feature = "local")]
 mod embedded {
-    use super::support::{Home, SMALL_MODEL, sums};
+    use serde_json::{Value, json};
+
+    use super::given;
+    use super::support::{Home, SMALL_MODEL, http, sums};
 
     fn small() -> Home {
         Home::with_hub().config(&format!("providers.local.model = '{SMALL_MODEL}'"))
@@ -39,6 +42,59 @@ mod embedded {
                 .stdout,
             "4042\n"
         );
+    }
+
+    #[test]
+    #[ignore = "downloads a model"]
+    fn safetensors_are_converted_once() {
+        let home = small();
+        let ask = || {
+            home.run(&["ask", "Say hello.", "--max-tokens=5"])
+                .says("loading")
+        };
+        ask();
+        assert!(!ask().stderr.contains("converting"));
+    }
+
+    /// Two likely tokens may change places by rounding, and the texts part there.
+    #[test]
+    #[ignore = "needs llama-server, and the file that Ollama wrote for it"]
+    fn greedy_text_agrees_with_llama_server() {
+        let (url, file) = (given("RTK_TEST_LLAMA_URL"), given("RTK_TEST_GGUF"));
+        let home = Home::new()
+            .env("LLM_PROVIDER", "local")
+            .env("LLM_MODEL", &file);
+        let topics = [
+            "rivers",
+            "the year 1969",
+            "Python's lists",
+            "bread",
+            "chess",
+            "the Moon",
+            "violins",
+            "tides",
+        ];
+        let agrees = |topic: &&&str| {
+            let problem = format!("Tell me about {topic}.");
+            home.run(&["ask", &problem, "--max-tokens=16", "--max-calls=1"]);
+            let own = &home.json(&["runs", "show", "--prompts"])["calls"][0]["reply"];
+            let prompt = format!("<|im_start|>user\n{problem}<|im_end|>\n<|im_start|>assistant\n");
+            let request = json!({"prompt": prompt, "n_predict": 16, "temperature": 0}).to_string();
+            let (_, response) = http(
+                url.trim_start_matches("http://"),
+                "POST /completion",
+                &[],
+                &request,
+            );
+            let theirs: Value =
+                serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
+            *own == theirs["content"]
+        };
+        let same = topics.iter().filter(agrees).count();
+        assert!(same >= 4, "{same} of {}", topics.len());
+        home.run(&["auto", "What is 47 * 86?"])
+            .exits(0)
+            .prints("4042");
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! The thread that owns a model, and writes all the replies that are asked of it together. One pass over the weights
 //! serves them all, and that pass is what takes the time.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use super::cache::Cache;
 use super::generate::{Completion, Generator, Reply};
 use crate::model::failure::Failure;
 use crate::model::request::Request;
@@ -13,6 +13,8 @@ use crate::{Error, text};
 
 /// No reply is begun while those under way hold this many tokens of prompts that are theirs alone. It bounds the memory.
 const MOST_PROMPT_TOKENS: usize = 8192;
+/// Of replies that have ended. The latest is kept whatever its length.
+const MOST_KEPT_TOKENS: usize = 2048;
 
 pub(super) struct Order {
     pub(super) request: Request,
@@ -42,8 +44,8 @@ struct Work {
 struct Desk {
     generator: Generator,
     under_way: Vec<Work>,
-    /// A run's next question most likely starts as the last one did.
-    last_cache: Cache,
+    /// The latest last. A run's next question most likely starts as one of these did.
+    ended: VecDeque<Reply>,
 }
 
 /// Returns when nobody can send another order.
@@ -51,7 +53,7 @@ pub(super) fn serve(generator: Generator, mut orders: UnboundedReceiver<Order>) 
     let mut desk = Desk {
         generator,
         under_way: Vec::new(),
-        last_cache: Cache::default(),
+        ended: VecDeque::new(),
     };
     while let Some(first) = orders.blocking_recv() {
         desk.begin(first);
@@ -83,11 +85,12 @@ impl Desk {
             news,
         }: Order,
     ) {
-        let caches = self
+        let replies = self
             .under_way
             .iter()
-            .map(|work| &work.reply.cache)
-            .chain([&self.last_cache]);
+            .map(|work| &work.reply)
+            .chain(&self.ended);
+        let caches = replies.map(|reply| &reply.cache);
         match self.generator.begin(&request, max_tokens, caches) {
             Ok(reply) => self.under_way.push(Work {
                 reply,
@@ -107,7 +110,16 @@ impl Desk {
         for work in self.under_way.extract_if(.., is_over) {
             let completion = work.fault.map_or_else(|| work.reply.completion(), Err);
             drop(work.news.send(News::Ended(completion.map_err(as_failure))));
-            self.last_cache = work.reply.cache;
+            self.ended.push_back(work.reply);
+        }
+        let kept_tokens = |ended: &VecDeque<Reply>| {
+            ended
+                .iter()
+                .map(|reply| reply.cache.tokens.len())
+                .sum::<usize>()
+        };
+        while self.ended.len() > 1 && kept_tokens(&self.ended) > MOST_KEPT_TOKENS {
+            self.ended.pop_front();
         }
     }
 
