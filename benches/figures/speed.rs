@@ -24,27 +24,29 @@ impl Rig {
     }
 
     /// Of the first call, which leaves out any that goes on with a reply that was cut off.
-    fn tokens_a_second(&mut self, problem: &str, max_tokens: u32, field: &str) -> f64 {
+    /// It gives the tokens read and written, each for a second of the whole call.
+    fn tokens_a_second(&mut self, problem: &str, max_tokens: u32) -> (f64, f64) {
         self.client.call_raw(
             "ask",
             json!({"problem": problem, "max_tokens": max_tokens, "max_calls": 1}),
         );
         let call = &self.home.json(&["runs", "show"])["calls"][0];
         let number = |field: &str| call[field].as_f64().unwrap();
-        number(field) * 1000.0 / number("took_ms")
+        let (written, seconds) = (number("completion_tokens"), number("took_ms") / 1000.0);
+        ((number("tokens") - written) / seconds, written / seconds)
     }
 
     /// Each round's prompt starts in its own way, so that none is cached.
     fn reading(&mut self, round: usize) -> f64 {
-        let log: String = (0..40)
+        let log: String = (0..25)
             .map(|line| format!("Ship {round}{line} passed the point at dusk.\n"))
             .collect();
-        self.tokens_a_second(&format!("{log}Which came last?"), 1, "prompt_tokens")
+        self.tokens_a_second(&format!("{log}Which came last?"), 1).0
     }
 
     fn writing(&mut self) -> f64 {
-        self.tokens_a_second(STORY, 1, "completion_tokens");
-        self.tokens_a_second(STORY, 48, "completion_tokens")
+        self.tokens_a_second(STORY, 1);
+        self.tokens_a_second(STORY, 48).1
     }
 
     /// Seconds, and tokens written. The check makes it draw every sample.
