@@ -7,6 +7,9 @@ use super::wire::Quirks;
 use super::{room, window};
 use crate::answer::{Pattern, pattern};
 
+/// The most that a server is likely to put around a prompt.
+const TEMPLATE_TOKENS: u64 = 512;
+
 static SPEAKS_OF_SIZE: Pattern = pattern!(
     r"(?i)tokens|context|n_ctx|n_predict|max_model_len|sequence length|too (?:long|large|big)|exceed"
 );
@@ -109,9 +112,11 @@ impl Refused<'_> {
             return self.with_half_the_room();
         };
         let room = window.saturating_sub(self.sent.prompt_tokens);
-        // By our count it had room already, so the server counts more tokens in the prompt.
-        if room >= self.sent.max_tokens.into() {
-            return self.with_half_the_room();
+        // By our count it had room already. If only just, the server's count of a short prompt explains the refusal.
+        if let Some(spare) = room.checked_sub(self.sent.max_tokens.into()) {
+            return self
+                .with_half_the_room()
+                .filter(|_| spare < TEMPLATE_TOKENS);
         }
         self.with_room(room).filter(|_| room >= window / 3)
     }
@@ -119,7 +124,7 @@ impl Refused<'_> {
     /// It stops where the prompt is the greater part by far, and so is what does not fit.
     fn with_half_the_room(&self) -> Option<Adaptation> {
         let room = self.sent.max_tokens / 2;
-        (room >= room::LEAST && u64::from(room) >= self.sent.prompt_tokens / 3)
+        (room >= room::LEAST && u64::from(room) >= self.sent.prompt_tokens / 2)
             .then_some(Adaptation::GuessedRoom(room))
     }
 

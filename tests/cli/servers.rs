@@ -265,7 +265,7 @@ fn a_guess_at_one_prompts_room_does_not_starve_the_next() {
     let home = Home::with(&endpoint);
     home.write(
         "work/in.csv",
-        format!("text\nhello\n{}\nbye", "word ".repeat(1700)),
+        format!("text\nhello\n{}\nbye", "word ".repeat(1400)),
     );
     home.run(&["batch", "in.csv", "--jobs=1"]).exits(0);
     let limits: Vec<u64> = endpoint
