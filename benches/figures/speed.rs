@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{Client, Home};
-use crate::{heading, median, memory_of, millis, needs};
+use crate::{heading, median, memory_of, needs};
 
 const ROUNDS: usize = 3;
 const STORY: &str = "Write a long story about a lighthouse.";
@@ -23,14 +23,25 @@ impl Rig {
         Self { home, client }
     }
 
-    /// Of the first call, which leaves out any that goes on with a reply that was cut off.
-    /// It gives the tokens read and written, each for a second of the whole call.
+    /// The stored run, once it has ended. The server answers sooner if a run takes long.
+    fn run(&mut self, tool: &str, arguments: Value) -> Value {
+        self.client.call_raw(tool, arguments);
+        loop {
+            let run = self.home.json(&["runs", "show"]);
+            if run["status"] != "running" {
+                return run;
+            }
+            std::thread::sleep(std::time::Duration::from_secs(3));
+        }
+    }
+
+    /// The tokens read and those written, each for a second of the whole call.
     fn tokens_a_second(&mut self, problem: &str, max_tokens: u32) -> (f64, f64) {
-        self.client.call_raw(
+        let run = self.run(
             "ask",
             json!({"problem": problem, "max_tokens": max_tokens, "max_calls": 1}),
         );
-        let call = &self.home.json(&["runs", "show"])["calls"][0];
+        let call = &run["calls"][0];
         let number = |field: &str| call[field].as_f64().unwrap();
         let (written, seconds) = (number("completion_tokens"), number("took_ms") / 1000.0);
         ((number("tokens") - written) / seconds, written / seconds)
@@ -53,10 +64,10 @@ impl Rig {
     fn vote(&mut self, at_once: usize) -> (f64, Value) {
         let arguments =
             json!({"problem": PROBLEM, "max_samples": 8, "batch_size": at_once, "check": "never"});
-        let seconds = millis(|| self.client.call_raw("vote", arguments)) / 1000.0;
+        let run = self.run("vote", arguments);
         (
-            seconds,
-            self.home.json(&["runs", "show"])["usage"]["completion_tokens"].clone(),
+            run["elapsed_ms"].as_f64().unwrap() / 1000.0,
+            run["usage"]["completion_tokens"].clone(),
         )
     }
 }
