@@ -1,6 +1,6 @@
 # For .github/workflows/. It annotates a pull request's lines, and fails on a finding of high severity or worse.
-# It expects rtk's repository in the variable RTK_REPOSITORY. Pull requests from forks get no secrets, so there it
-# fails with a set-up error.
+# The variable RTK_RELEASE is the address of a release's files: rtk's repository, then /releases/download/TAG.
+# Pull requests from forks get no secrets, so there it fails with a set-up error.
 name: review
 on: pull_request
 permissions:
@@ -17,10 +17,9 @@ jobs:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
           persist-credentials: false
-      - run: cargo install --locked --no-default-features --git "$SOURCE"
-        working-directory: ${{ runner.temp }}
+      - run: curl -fsSL "$RELEASE/rtk-linux-x86_64.tar.gz" | sudo tar -xz -C /usr/local/bin rtk
         env:
-          SOURCE: ${{ vars.RTK_REPOSITORY }}
+          RELEASE: ${{ vars.RTK_RELEASE }}
       # With the store of the last push, only the parts that have changed since are paid for.
       - uses: actions/cache/restore@v4
         with:

@@ -1,6 +1,6 @@
 # For .github/workflows/. When the tests fail, it attaches a verified patch to the run, and changes nothing itself.
-# It expects rtk's repository in the variable RTK_REPOSITORY. The check runs a model's code, so the job gets no right
-# to write, and should get a key with a spending limit.
+# The variable RTK_RELEASE is the address of a release's files: rtk's repository, then /releases/download/TAG.
+# The check runs a model's code, so the job gets no right to write, and should get a key with a spending limit.
 name: tests
 on: push
 permissions:
@@ -21,10 +21,9 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: cargo install --locked --no-default-features --git "$SOURCE"
-        working-directory: ${{ runner.temp }}
+      - run: curl -fsSL "$RELEASE/rtk-linux-x86_64.tar.gz" | sudo tar -xz -C /usr/local/bin rtk
         env:
-          SOURCE: ${{ vars.RTK_REPOSITORY }}
+          RELEASE: ${{ vars.RTK_RELEASE }}
       - run: rtk fix --check "$CHECK" --in-place --no-stdin --max-cost 0.50 > "$RUNNER_TEMP/fix.patch"
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}

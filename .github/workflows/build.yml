@@ -1,0 +1,57 @@
+# Tests on Linux, macOS and Windows. A tag that starts with v also gets a release, with a binary for each.
+name: build
+on:
+  pull_request:
+  push:
+    branches: [main]
+    tags: ["v*"]
+permissions:
+  contents: read
+defaults:
+  run:
+    shell: bash
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # An older Ubuntu, since a binary needs a C library at least as new as the one that it was built with.
+          - { runner: ubuntu-22.04, name: linux-x86_64, tests: "" }
+          # The other tests run Linux's own programs, and read /proc.
+          - { runner: macos-latest, name: macos-arm64, tests: "--lib --test portable" }
+          - { runner: windows-latest, name: windows-x86_64, tests: "--lib --test portable" }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - run: cargo +stable test --locked ${{ matrix.tests }}
+      - name: Pack the binary
+        if: github.ref_type == 'tag'
+        env:
+          NAME: ${{ matrix.name }}
+        run: |
+          cargo +stable install --locked --path . --root packed
+          cp LICENSE packed/bin
+          (cd packed/bin && tar -czf "../../rtk-$NAME.tar.gz" -- *)
+      - uses: actions/upload-artifact@v4
+        if: github.ref_type == 'tag'
+        with:
+          name: ${{ matrix.name }}
+          path: rtk-*.tar.gz
+  release:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: sha256sum rtk-*.tar.gz > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes rtk-*.tar.gz SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
