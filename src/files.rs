@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
@@ -11,6 +11,11 @@ pub(crate) fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {
         format!("cannot write {}: {cause}", path.display()),
         "check that the folder exists, that you may write to it and that the disk has room",
     )
+}
+
+/// With its links followed, or as it is if nothing is there.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -25,7 +30,7 @@ pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             return fs::write(path, content);
         }
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = resolved(path);
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(

@@ -1,6 +1,7 @@
 //! One letter among a question's options.
 
-use super::{Pattern, notation, pattern};
+use super::notation;
+use crate::pattern::{Pattern, pattern};
 
 static LETTER: Pattern = pattern!(
     r"(?is)^(?<named>(?:option|choice|answer) )?[*(\[]*(?<letter>[a-z])",

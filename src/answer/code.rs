@@ -6,7 +6,8 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use serde::de::IgnoredAny;
 
-use super::{Found, Pattern, pattern, stated};
+use super::{Found, stated};
+use crate::pattern::{Pattern, pattern};
 
 static DEFINITION: Pattern = pattern!(
     r"(?m)^(?:(?:pub|async|export|default|public|static) )*",

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::choice::{self, Choice};
 use super::quantity::Quantity;
-use super::{Pattern, asks_for_quantity, code, implied, notation, pattern, stated};
+use super::{asks_for_quantity, code, implied, notation, stated};
+use crate::pattern::{Pattern, pattern};
 use crate::text;
 
 /// A result with its reason after it: "No, it is 7 × 13", or "391 (17 × 23)".

@@ -1,6 +1,7 @@
 //! What kind of answer a problem asks for, going by its own words. Where they leave doubt, the reply decides.
 
-use super::{Pattern, choice, pattern};
+use super::choice;
+use crate::pattern::{Pattern, pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form {

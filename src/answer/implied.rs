@@ -1,7 +1,8 @@
 //! An answer that a reply only ends on: "So she earns $18 a day." It is taken only where nothing else could be meant.
 
+use super::notation;
 use super::quantity::Quantity;
-use super::{Pattern, notation, pattern};
+use crate::pattern::{Pattern, pattern};
 
 static NUMBER: Pattern = pattern!(
     r"(?:[0-9]+ ?)?\\[dt]?frac\{[0-9]+\}\{[0-9]+\}",

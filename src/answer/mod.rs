@@ -19,19 +19,6 @@ pub(crate) use self::form::{Form, asks_for_quantity};
 pub(crate) use self::implied::only_names;
 pub(crate) use self::refusal::{declines, is_refusal};
 
-/// A regular expression that is compiled on first use.
-macro_rules! pattern {
-    ($($part:literal),+ $(,)?) => {
-        std::sync::LazyLock::new(|| {
-            regex::Regex::new(concat!($($part),+)).expect("the pattern is a constant")
-        })
-    };
-}
-
-pub(crate) use pattern;
-
-pub(crate) type Pattern = std::sync::LazyLock<regex::Regex>;
-
 /// A reply of no more words than this is an answer as it stands.
 const BARE_WORDS: usize = 6;
 const BARE_CHARS: usize = 200;

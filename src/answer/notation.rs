@@ -1,6 +1,6 @@
 //! The dress that an answer comes in: emphasis, LaTeX and spacing.
 
-use super::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 const WRAPPERS: [(&str, &str); 7] = [
     ("**", "**"),

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use super::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 static WRITTEN: Pattern = pattern!(
     r"^(?:[a-z] ?= ?)?(?<sign>[-+]?) ?(?<currency>[$€£¥]|usd|eur|gbp)? ?(?<late_sign>-?)",

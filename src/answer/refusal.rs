@@ -1,6 +1,7 @@
 //! A reply that declines or only apologises. It is never an answer.
 
-use super::{Form, Pattern, code, pattern, stated};
+use super::{Form, code, stated};
+use crate::pattern::{Pattern, pattern};
 
 static DECLINES: Pattern = pattern!(
     r#"(?:^|[^a-z"“])i(?:'m| am|'ll| will)? (?:really |just |simply )?"#,

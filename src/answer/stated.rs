@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::quantity::Quantity;
-use super::{Found, Pattern, code, notation, pattern};
+use super::{Found, code, notation};
+use crate::pattern::{Pattern, pattern};
 
 /// In lower case, `answer:` is more likely a line of YAML or Python.
 static LABEL: Pattern = pattern!(

@@ -53,7 +53,8 @@ fn rows<'a>(arguments: impl Iterator<Item = &'a Arg>) -> String {
         }
         format!("| `{short}{argument}` | {help} |\n")
     };
-    let rows: String = arguments.map(row).collect();
+    let shown = arguments.filter(|argument| !argument.is_hide_set());
+    let rows: String = shown.map(row).collect();
     if rows.is_empty() {
         rows
     } else {

@@ -8,8 +8,8 @@ use indicatif::HumanBytes;
 
 use super::ui::Ui;
 use super::{Context, flags};
-use crate::answer::{Pattern, pattern};
 use crate::engine::context_files::ContextFiles;
+use crate::pattern::{Pattern, pattern};
 use crate::run::Source;
 use crate::store::runs;
 use crate::strategy::Values;

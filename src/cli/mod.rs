@@ -4,6 +4,7 @@ mod commands;
 mod flags;
 #[cfg(test)]
 mod generated;
+mod help;
 mod input;
 mod log;
 mod old_flags;
@@ -20,13 +21,13 @@ use clap::{ArgMatches, Args, ColorChoice, FromArgMatches, Subcommand};
 
 use self::commands::Command;
 use self::ui::Ui;
-use crate::answer::{Pattern, pattern};
 use crate::config::Sources;
 use crate::engine::{Engine, Outcome, Policy, Wording};
+use crate::pattern::{Pattern, pattern};
 use crate::strategy::Algorithm;
 use crate::{Error, ErrorKind, Result};
 
-const ABOUT: &str = "Reason with a model, hold yourself to a procedure, or keep a scratchpad";
+const ABOUT: &str = "Answers, patches and reviews from a model, with the evidence for them";
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -107,7 +108,8 @@ pub(crate) fn command() -> clap::Command {
         .max_term_width(110)
         .after_help(examples(&[
             "rtk auto \"What is 47 * 86?\"",
-            "git diff | rtk dialectic \"Is this safe?\"",
+            "rtk fix --check \"pytest -x\" | git apply",
+            "rtk review origin/main",
             "rtk reflexion \"Write a regex for ISO dates\" --check ./test.sh",
         ]))
 }
@@ -129,7 +131,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     let global = GlobalArgs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     ui::set_colours(global.color);
     let Some((name, _)) = matches.subcommand() else {
-        let _ = command().print_help();
+        let _ = help::laid_out(command()).print_help();
         return ExitCode::SUCCESS;
     };
     let mut own = &matches;
@@ -175,7 +177,7 @@ fn parse(arguments: Vec<OsString>) -> ArgMatches {
     static SENTENCE: Pattern = pattern!(r"^-[a-zA-Z](?:\(\S*)?\s+\S+\s+\S+\s");
     static DASHED_TEXT: Pattern = pattern!(r"^-(?:[^=\s]*\s|[0-9(√]|[a-zA-Z](?:[-+*/^]|=\S*\s))");
     let arguments = as_values(&arguments, &SENTENCE);
-    let error = match command().try_get_matches_from(&arguments) {
+    let error = match help::laid_out(command()).try_get_matches_from(&arguments) {
         Ok(matches) => return matches,
         Err(error) => error,
     };
@@ -183,7 +185,7 @@ fn parse(arguments: Vec<OsString>) -> ArgMatches {
     if respelled == arguments {
         error.exit();
     }
-    command().get_matches_from(respelled)
+    help::laid_out(command()).get_matches_from(respelled)
 }
 
 /// With a space before it, a word is a value. That space is trimmed off a problem again.

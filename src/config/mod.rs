@@ -100,7 +100,8 @@ impl Config {
         let user = user_file(&places);
         let named = named_file(sources, &env, &places);
         let project = file_in(&places.working).filter(|path| {
-            let is_same = |other: &PathBuf| other.canonicalize().ok() == path.canonicalize().ok();
+            let is_same =
+                |other: &PathBuf| dunce::canonicalize(other).ok() == dunce::canonicalize(path).ok();
             !sources.skip_project && !user.iter().chain(&named).any(is_same)
         });
         let mut config = Self {

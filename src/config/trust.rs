@@ -7,7 +7,7 @@ use crate::{Result, files, text};
 
 /// One small file for each accepted path, so that two processes never rewrite a shared list.
 fn mark(places: &Places, path: &Path) -> PathBuf {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path = files::resolved(path);
     places
         .data
         .join("trusted")

@@ -22,10 +22,7 @@ impl Reach {
     pub(super) fn places(&self, own: &Places) -> Places {
         let mut places = own.clone();
         if let Self::Around(project) | Self::Within(project) = self
-            && !own
-                .working
-                .canonicalize()
-                .is_ok_and(|working| project.holds(&working))
+            && !dunce::canonicalize(&own.working).is_ok_and(|working| project.holds(&working))
             && !Library::new(own, true).has_project_folder()
         {
             places.working = project.main_root().into();
@@ -46,10 +43,8 @@ impl Reach {
             Self::Around(project) => Repository::around(project.main_root()),
             Self::Within(project) => {
                 let repository = Repository::around(project.main_root())?;
-                let is_within = repository
-                    .root
-                    .canonicalize()
-                    .is_ok_and(|root| project.holds(&root));
+                let is_within =
+                    dunce::canonicalize(&repository.root).is_ok_and(|root| project.holds(&root));
                 is_within.then_some(repository).ok_or_else(out_of_reach)
             }
             Self::Nowhere => Err(out_of_reach()),

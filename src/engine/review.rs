@@ -18,7 +18,7 @@ use crate::strategy::review::ReviewPlan;
 use crate::sync::blocking;
 use crate::workspace::Sources;
 use crate::workspace::change::{Base, ChangeSet, Repository};
-use crate::{Error, Result, secrets};
+use crate::{Error, Result, files, secrets};
 
 const MAX_LENSES: usize = 50;
 
@@ -222,10 +222,7 @@ fn of_diff(
 
 /// The repository's SOPs are read as the base has them, so that a change cannot rewrite its own reviewer.
 fn sop_at(base: &Base, repository: &Repository, places: &Places, given: &str) -> Result<Sop> {
-    let working = places
-        .working
-        .canonicalize()
-        .unwrap_or_else(|_| places.working.clone());
+    let working = files::resolved(&places.working);
     let at_base = |path: &Path| {
         Some(SopFile::parse(path, &repository.text_at(base, path)?).map(|file| file.sop))
     };
@@ -250,11 +247,8 @@ fn sop_at(base: &Base, repository: &Repository, places: &Places, given: &str) ->
     }
     let whole = without_dots(&working.join(given));
     // The way to the repository may lead through a link. None is followed within it.
-    let is_root = |folder: &&Path| {
-        folder
-            .canonicalize()
-            .is_ok_and(|real| real == repository.root)
-    };
+    let is_root =
+        |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == repository.root);
     let root = whole.ancestors().filter(is_root).last();
     let Some(within) = root.and_then(|root| whole.strip_prefix(root).ok()) else {
         return Ok(SopFile::read(&whole)?.sop);

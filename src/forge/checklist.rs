@@ -5,8 +5,8 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Map, Value, json};
 
-use crate::answer::{Pattern, pattern};
 use crate::config::Syntax;
+use crate::pattern::{Pattern, pattern};
 use crate::text;
 
 static MARKER: Pattern = pattern!(r"^\s*(?:[-*+]|\d+[.)])\s*(?:\[[ xX]\])?");

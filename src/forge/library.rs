@@ -69,7 +69,7 @@ pub(crate) fn project_of(path: &Path) -> Option<PathBuf> {
         let own_parts = Path::new(PROJECT_FOLDER).components().count();
         folder.ancestors().nth(own_parts).map(Path::to_owned)
     };
-    holder(path).or_else(|| holder(&path.canonicalize().ok()?))
+    holder(path).or_else(|| holder(&dunce::canonicalize(path).ok()?))
 }
 
 impl Library {

@@ -5,7 +5,7 @@ use super::failure::{Cause, Extra, Failure};
 use super::meter::Need;
 use super::wire::Quirks;
 use super::{room, window};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 /// The most that a server is likely to put around a prompt.
 const TEMPLATE_TOKENS: u64 = 512;

@@ -6,7 +6,7 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::Reason;
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 use crate::{Error, ErrorKind, secrets, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
 use super::ProviderName;
-use crate::answer::{Pattern, pattern};
 use crate::config::Environment;
+use crate::pattern::{Pattern, pattern};
 use crate::{Error, Result};
 
 static VARIABLE: Pattern =

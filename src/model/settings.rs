@@ -10,8 +10,8 @@ use strum::VariantNames;
 use super::catalog::{OWN_SERVER_WIRES, ROWS};
 use super::request::Effort;
 use super::{ProviderName, headers};
-use crate::answer::{Pattern, pattern};
 use crate::config::{Access, Config, Environment, Key, Kind, Seconds};
+use crate::pattern::{Pattern, pattern};
 use crate::{Result, secrets};
 
 const PRICE: Kind = Kind::Number(0.0, 100_000.0);

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 /// A number outside these bounds is about something else.
 const PLAUSIBLE: std::ops::RangeInclusive<u64> = 256..=100_000_000;

@@ -106,6 +106,7 @@ fn cards(story: &Story) -> Markup {
                         " " span.badge style=(hue(score)) { (format!("{score:.2}")) }
                     }
                 }
+                @for call in &card.tools_used { .tool.text { "tool: " (call) } }
                 .text { (card_text(story, card, index)) }
                 (definitions(&card.notes))
             }

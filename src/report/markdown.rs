@@ -88,12 +88,11 @@ fn nested_list(story: &Story) -> String {
 fn sections(story: &Story) -> String {
     let mut out = String::new();
     for card in &story.cards {
-        let _ = write!(
-            out,
-            "### {}\n\n{}\n\n",
-            inline(&card.heading()),
-            block(&card.text)
-        );
+        let _ = write!(out, "### {}\n\n", inline(&card.heading()));
+        for call in &card.tools_used {
+            let _ = write!(out, "**tool**: {}\n\n", inline(call));
+        }
+        let _ = write!(out, "{}\n\n", block(&card.text));
         for (label, note) in &card.notes {
             let _ = writeln!(out, "- **{label}**: {}", inline(note));
         }

@@ -44,7 +44,11 @@ fn list(story: &Story) -> String {
     let mut out = String::new();
     for card in &story.cards {
         let star = if card.is_best { " ★" } else { "" };
-        let _ = write!(out, "{}{star}\n{}", card.heading(), indented(&card.text));
+        let _ = writeln!(out, "{}{star}", card.heading());
+        for call in &card.tools_used {
+            out += &indented(&format!("tool: {call}"));
+        }
+        out += &indented(&card.text);
         for (label, note) in &card.notes {
             out += &indented(&format!("{label}: {note}"));
         }

@@ -14,7 +14,6 @@ const NODE_HEIGHT: f64 = 26.0;
 const GAP: f64 = 30.0;
 const MARGIN: f64 = 2.0;
 const PAGE_WIDTH: f64 = 1016.0;
-const CHAR_WIDTH: f64 = 6.4;
 /// A narrower node shows only its id and score.
 const WIDTH_FOR_WORDS: f64 = 130.0;
 /// The sign before a node that has a note with this label.
@@ -125,7 +124,10 @@ impl<'a> Drawing<'a> {
                 rect.best[card.is_best] style=[card.score.map(hue)]
                     x=(x) y=(y - NODE_HEIGHT / 2.0)
                     width=(self.node_width) height=(NODE_HEIGHT) rx="7" {}
-                text x=(x + 7.0) y=(y + 4.0) { (self.label(card)) }
+                // Only the browser knows how wide a text is in the reader's font, and it cuts no SVG text.
+                foreignObject x=(x) y=(y - NODE_HEIGHT / 2.0) width=(self.node_width) height=(NODE_HEIGHT) {
+                    .label { (self.label(card)) }
+                }
             }
         }
     }
@@ -143,7 +145,6 @@ impl<'a> Drawing<'a> {
         if self.node_width > WIDTH_FOR_WORDS {
             label += &format!(" {}", text::one_line(&card.text, 80));
         }
-        let room = ((self.node_width - 8.0) / CHAR_WIDTH) as usize;
-        console::truncate_str(&text::printable(&label), room, "…").into_owned()
+        label
     }
 }

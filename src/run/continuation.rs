@@ -1,7 +1,7 @@
 //! Going on with a reply that was cut off at the output limit, so that its start is not paid for twice.
 
-use crate::answer::{Pattern, pattern};
 use crate::model::reply;
+use crate::pattern::{Pattern, pattern};
 
 static LEAD_IN: Pattern = pattern!(
     r"(?i)^\s*(?:(?:sure|okay|ok|certainly|of course)[,.!] )?(?:here(?:'s| is) the (?:rest|remainder|continuation)|continuing)[^\n]{0,60}:\n+"

@@ -2,7 +2,7 @@
 
 use super::journal::{Found, StoredCheck};
 use super::{Activity, Flow, Halt, Run};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 use crate::text;
 
 static NUMBER: Pattern = pattern!(

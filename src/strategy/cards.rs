@@ -43,6 +43,8 @@ pub(crate) enum Layout {
 pub(crate) struct Card {
     pub(crate) id: String,
     pub(crate) title: String,
+    /// The tool calls that came before its text, each with its result.
+    pub(crate) tools_used: Vec<String>,
     pub(crate) text: String,
     pub(crate) score: Option<f64>,
     pub(crate) notes: Vec<(&'static str, String)>,
@@ -118,6 +120,12 @@ impl Card {
         self
     }
 
+    pub(super) fn after_tools(self, results: &[ToolResult]) -> Self {
+        let tools_used = results.iter().map(ToolResult::line).collect();
+        Self { tools_used, ..self }
+    }
+
+    /// For calls that its text led to.
     pub(super) fn tools<'a>(self, results: impl IntoIterator<Item = &'a ToolResult>) -> Self {
         self.note("tool", results.into_iter().map(ToolResult::line))
     }

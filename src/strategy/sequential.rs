@@ -55,6 +55,9 @@ struct NumberedThought {
     is_revision: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     revises_thought: Option<usize>,
+    /// How many of the run's tool calls had been made when it was written.
+    #[serde(skip_serializing_if = "is_default")]
+    tool_calls_before: usize,
 }
 
 impl Strategy for Sequential {
@@ -249,6 +252,7 @@ impl Thinking<'_> {
             thought,
             is_revision: revises.is_some(),
             revises_thought: revises,
+            tool_calls_before: self.tools.results.len(),
         });
     }
 
@@ -381,28 +385,27 @@ impl Question for Conclude {
 
 impl ToCards for Chain {
     fn cards(&self, _: Option<&str>) -> Cards {
-        let mut thoughts = Vec::new();
+        let tool_card = |(result, number): (&ToolResult, usize)| {
+            Card::new(format!("tool{number}"), "tool", result.line())
+        };
+        let mut tools = self.tool_results.iter().zip(1..).peekable();
+        let mut cards = Vec::new();
         for step in &self.steps {
+            while let Some(tool) = tools.next_if(|(_, number)| *number <= step.tool_calls_before) {
+                cards.push(tool_card(tool));
+            }
             let number = step.thought_number;
+            let revised = step
+                .revises_thought
+                .map(|earlier| format!("thought {earlier}"));
             let card = Card::new(
                 format!("t{number}"),
                 format!("thought {number}"),
                 &step.thought,
             );
-            thoughts.push(
-                card.note(
-                    "revises",
-                    step.revises_thought
-                        .map(|earlier| format!("thought {earlier}")),
-                ),
-            );
+            cards.push(card.note("revises", revised));
         }
-        let mut cards = Cards::in_line(Layout::List, thoughts);
-        for (result, number) in self.tool_results.iter().zip(1..) {
-            cards
-                .cards
-                .push(Card::new(format!("tool{number}"), "tool", result.line()));
-        }
-        cards
+        cards.extend(tools.map(tool_card));
+        Cards::in_line(Layout::List, cards)
     }
 }

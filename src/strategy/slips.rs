@@ -1,6 +1,6 @@
 //! Wrong arithmetic in a model's own steps, which is a reason to ask it again that costs nothing to find.
 
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 use crate::tool;
 
 pub(super) const TOOL: &str = "calculator";

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 use crate::text;
 
 pub(super) const RULE: &str =

@@ -6,9 +6,10 @@ use serde_json::{Map, Value};
 
 use super::solve::THOUGHT_CHARS;
 use super::tool_calls::{self, WrittenCall};
-use crate::answer::{self, Finder, Form, Parts, Pattern, pattern};
+use crate::answer::{self, Finder, Form, Parts};
 use crate::model::reply;
 use crate::model::shape::Shape;
+use crate::pattern::{Pattern, pattern};
 use crate::run::{Fault, Received};
 
 static NUMBERED: Pattern = pattern!(

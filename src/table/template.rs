@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::Row;
 use super::choices::{self, Choices};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 /// Braces around anything else are text, as in an example of JSON.
 static PLACEHOLDER: Pattern = pattern!(r#"\{\{ *([^{}"\s](?:[^{}"\n]*[^{}"\s])?) *\}\}"#);
@@ -46,5 +46,28 @@ impl Template {
             }
         });
         has_text.then(|| filled.into_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::table::Cell;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn cells_go_in_as_they_are_whatever_they_hold(
+            [first, second] in prop::array::uniform2(r#"x(\{\{b\}\}|\{\{|\}\}|\$1|\$\{b\}|["\\思\n ]){0,6}x"#),
+            between in r#" (\{"k": 1\}|\{\{"k"\}\}|\$0|[思:\n]){0,4} "#,
+        ) {
+            let cells = vec![("a".into(), Cell::of(&first)), ("b".into(), Cell::of(&second))];
+            let template: Template = ["{{a}}", &between, "{{ b }}"].concat().parse().unwrap();
+            prop_assert_eq!(template.columns().collect::<Vec<_>>(), ["a", "b"]);
+            prop_assert_eq!(template.filled_from(&Row { number: 1, cells }), Some([first, between, second].concat()));
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 
 use super::{Cell, Row};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 static NUMBER: Pattern = pattern!(r"^[-+]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?$");
 

@@ -63,7 +63,7 @@ impl Tool for CodeExec {
             )
             .default(512)
             .access(Access::Narrow),
-            Key::new("code_exec.python", Kind::Text, "The Python to run").default("python3"),
+            Key::new("code_exec.python", Kind::Text, "The Python to run").default(process::PYTHON),
             Key::new(
                 "code_exec.allow_unsandboxed",
                 Kind::Switch,

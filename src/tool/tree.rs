@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Output, SHOWN_OUTPUT_CHARS};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 use crate::text;
 use crate::workspace::Sources;
 

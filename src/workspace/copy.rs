@@ -221,8 +221,7 @@ impl WorkingCopy {
         fs::copy(from, &to)?;
         // Some systems copy the time too.
         if cfg!(not(target_os = "linux")) {
-            let _ =
-                fs::File::open(to).and_then(|file| file.set_modified(std::time::SystemTime::now()));
+            let _ = disk::set_modified(&to, std::time::SystemTime::now());
         }
         Ok(())
     }

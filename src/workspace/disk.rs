@@ -3,6 +3,7 @@
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use tempfile::NamedTempFile;
 
@@ -26,11 +27,10 @@ pub(super) fn tree_path(name: &Path) -> Result<String, &'static str> {
     if parts.iter().any(is_git) {
         return Err("belongs to git");
     }
-    if parts.is_empty()
-        || parts
-            .iter()
-            .any(|part| part.contains('\0') || part.len() > 255)
-    {
+    // Windows takes `a.py.` and `a.py::$DATA` for `a.py`, which would get round a protection.
+    let is_alias = |part: &str| cfg!(windows) && (part.contains(':') || part.ends_with(['.', ' ']));
+    let is_no_name = |part: &&str| part.contains('\0') || part.len() > 255 || is_alias(part);
+    if parts.is_empty() || parts.iter().any(is_no_name) {
         return Err("is not a file's name");
     }
     Ok(parts.join("/"))
@@ -214,4 +214,15 @@ pub(super) fn link(target: &Path, at: &Path) -> io::Result<()> {
     } else {
         std::os::windows::fs::symlink_file(target, at)
     }
+}
+
+pub(super) fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
+    let mut options = fs::File::options();
+    // Windows wants this right, which even a read-only file gives.
+    #[cfg(windows)]
+    {
+        const FILE_WRITE_ATTRIBUTES: u32 = 0x100;
+        std::os::windows::fs::OpenOptionsExt::access_mode(&mut options, FILE_WRITE_ATTRIBUTES);
+    }
+    options.read(true).open(path)?.set_modified(time)
 }

@@ -48,7 +48,7 @@ pub(crate) use self::site::Site;
 pub(crate) use self::sources::{Lookup, Sources};
 pub(crate) use self::test_count::TestCount;
 use crate::sync::{blocking, lock};
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 /// Of a file that is read or changed, and of all the files that one patch changes.
 const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -171,7 +171,7 @@ impl Workspace {
         let root = &self.site.root;
         let backup = self.claim_backup()?;
         let own = [self.surroundings.data.clone(), std::env::temp_dir()]
-            .map(|path| path.canonicalize().unwrap_or(path));
+            .map(|path| files::resolved(&path));
         let mut listing = Listing::of(root, &own)?;
         listing.leave_out(disk::own_output_among(root, listing.files.keys()));
         let editable = python::editable_folders(root, listing.files.keys(), commands);

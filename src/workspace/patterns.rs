@@ -13,6 +13,10 @@ pub(super) fn of<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<Gitignor
     };
     let mut builder = GitignoreBuilder::new("");
     builder.allow_unclosed_class(false);
+    // There, `Conftest.py` is the same file as `conftest.py`.
+    builder
+        .case_insensitive(cfg!(any(windows, target_os = "macos")))
+        .map_err(refused)?;
     for pattern in patterns {
         let from_root = pattern
             .strip_prefix('.')

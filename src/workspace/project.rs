@@ -9,7 +9,7 @@ use ignore::gitignore::Gitignore;
 use super::gather::{self, Gathered};
 use super::git;
 use super::ignored::{self, Rules};
-use crate::{Error, Result, text};
+use crate::{Error, Result, files, text};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Project {
@@ -23,11 +23,11 @@ impl Project {
     pub(crate) fn of(folders: &[PathBuf], home: &Path) -> Option<Self> {
         let real = folders
             .iter()
-            .filter_map(|folder| folder.canonicalize().ok());
+            .filter_map(|folder| dunce::canonicalize(folder).ok());
         let roots: Vec<PathBuf> = real
             .filter(|root| root.is_dir() && root.parent().is_some())
             .collect();
-        let home = home.canonicalize().unwrap_or_else(|_| home.into());
+        let home = files::resolved(home);
         (!roots.is_empty()).then_some(Self { roots, home })
     }
 
@@ -82,9 +82,7 @@ impl Project {
         } else {
             gather::before_wildcards(path)
         };
-        let Some(start) = root
-            .join(&plain)
-            .canonicalize()
+        let Some(start) = dunce::canonicalize(root.join(&plain))
             .ok()
             .filter(|start| self.holds(start))
         else {

@@ -95,7 +95,7 @@ pub(super) fn editable_folders<'a>(
 }
 
 fn sites_of_python(root: &Path) -> Vec<PathBuf> {
-    let output = Command::new("python3")
+    let output = Command::new(crate::process::PYTHON)
         .args(["-I", "-B", "-c", PRINT_SITES])
         .current_dir(root)
         .stdin(Stdio::null())

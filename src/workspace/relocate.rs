@@ -38,7 +38,7 @@ impl Move {
             return self.path(&target);
         }
         let reached = self.from.join(path).with_file_name(target);
-        match reached.canonicalize() {
+        match dunce::canonicalize(&reached) {
             Ok(back_inside) if back_inside.starts_with(&self.from) => self.path(&back_inside),
             _ => reached,
         }
@@ -107,7 +107,9 @@ impl Move {
             }
         } else if metadata.is_file() && fs::File::open(&from).is_ok() {
             fs::copy(&from, &to)?;
-            let _ = fs::File::open(&to).and_then(|file| file.set_modified(metadata.modified()?));
+            let _ = metadata
+                .modified()
+                .and_then(|time| disk::set_modified(&to, time));
         }
         Ok(())
     }

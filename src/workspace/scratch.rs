@@ -20,7 +20,7 @@ pub(super) struct Scratch {
 impl Scratch {
     /// A new one in the temporary folder. Those that killed runs have left there are removed first.
     pub(super) fn temporary() -> io::Result<Self> {
-        let parent = std::env::temp_dir().canonicalize()?;
+        let parent = dunce::canonicalize(std::env::temp_dir())?;
         for entry in parent.read_dir()?.flatten() {
             let is_scratch = entry.file_name().to_string_lossy().starts_with(PREFIX)
                 && entry.file_type().is_ok_and(|kind| kind.is_dir())

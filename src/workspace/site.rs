@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Patch, git, ignored, protection};
 use crate::config::Seconds;
-use crate::{Error, Result, secrets};
+use crate::{Error, Result, files, secrets};
 
 const PROJECT_FILES: [&str; 6] = [
     "Cargo.toml",
@@ -37,8 +37,8 @@ pub(crate) struct Site {
 impl Site {
     /// The root is that of the repository around `working`, or else of the nearest project, or else `working` itself.
     pub(crate) fn around(working: &Path, home: &Path) -> Result<Self> {
-        let working = working.canonicalize().unwrap_or_else(|_| working.into());
-        let home = home.canonicalize().unwrap_or_else(|_| home.into());
+        let working = files::resolved(working);
+        let home = files::resolved(home);
         let is_too_wide = |folder: &Path| folder == home || folder.parent().is_none();
         let candidates = || {
             working

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 /// The closing lines of Cargo, pytest, Jest and Vitest.
 static SUMMARY: Pattern = pattern!(

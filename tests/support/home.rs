@@ -30,12 +30,17 @@ pub struct Ran {
 
 impl Home {
     pub fn new() -> Self {
-        let home = Self {
+        let mut home = Self {
             folder: tempfile::tempdir().unwrap(),
             env: BTreeMap::new(),
         };
         std::fs::create_dir(home.path("work")).unwrap();
         let root = home.path("").display().to_string();
+        // Windows needs the first for sockets, and the second to find programs.
+        for name in ["SystemRoot", "PATHEXT"] {
+            home.env
+                .extend(std::env::var(name).ok().map(|value| (name.into(), value)));
+        }
         home.env("HOME", &root)
             .env("REASONING_TOOLS_HOME", &format!("{root}state"))
             .env("PATH", &std::env::var("PATH").unwrap())

@@ -35,7 +35,8 @@ impl Home {
     pub fn for_copies(self) -> Self {
         let temporary = self.path("tmp");
         std::fs::create_dir(&temporary).unwrap();
-        self.env("TMPDIR", temporary.to_str().unwrap())
+        let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+        self.env(variable, temporary.to_str().unwrap())
     }
 
     /// With `shapes.py` and its test, committed.

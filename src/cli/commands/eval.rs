@@ -20,7 +20,7 @@ const RESULTS: Range<usize> = 1..5;
 const COSTS: Range<usize> = 5..9;
 const MODEL_CHARS: usize = 22;
 
-/// Measure whether a strategy earns its calls, on your tasks and your model
+/// Measure whether a strategy earns its calls, on your own tasks
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = examples(&["rtk eval examples/tasks/arithmetic.jsonl --strategies direct,vote --html eval.html"]),

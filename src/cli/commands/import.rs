@@ -6,7 +6,7 @@ use super::Exit;
 use crate::cli::{Context, examples};
 use crate::text::counted;
 
-/// Bring in sessions, SOPs and lessons from the tools that rtk replaces
+/// Bring in the data of the tools that rtk replaces
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&["rtk import"]))]
 pub(in crate::cli) struct Args {

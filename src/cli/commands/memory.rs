@@ -82,7 +82,8 @@ async fn stats(engine: &Engine, ui: Ui) -> Result<()> {
 
 async fn list(memory: &Memory, limit: u32, ui: Ui) -> Result<()> {
     let episodes = memory.tidied(move |db| db.latest_episodes(limit)).await?;
-    let mut table = Table::new(&["ID", "WHEN", "RESULT", "PROBLEM", "LESSON"]);
+    let mut table =
+        Table::new(&["ID", "WHEN", "RESULT", "PROBLEM", "LESSON"]).with_spare(&["WHEN", "PROBLEM"]);
     for episode in &episodes {
         let result = if episode.was_successful {
             "success"

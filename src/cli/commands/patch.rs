@@ -22,12 +22,12 @@ struct Args {
 
 pub(in crate::cli) fn commands() -> [clap::Command; 2] {
     [
-        command(Algorithm::Fix).about("Change a copy of this project until a check passes, and print the patch").after_help(examples(&[
+        command(Algorithm::Fix).about("Change a copy of this project until a check passes").after_help(examples(&[
             "rtk fix --check \"pytest -x\" | git apply",
             "rtk fix --check \"cargo test\" --worker \"codex exec --skip-git-repo-check\" --jobs 3 --apply",
         ])),
         command(Algorithm::Improve)
-            .about("Change a copy of this project until a number is really better, and print the patch")
+            .about("Change a copy of this project until a number is really better")
             .after_help(examples(&["rtk improve \"Speed up the parser\" --check pytest --faster \"python bench.py\""])),
     ]
 }

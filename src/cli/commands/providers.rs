@@ -148,7 +148,8 @@ async fn list(engine: &Engine, ui: Ui) {
         "429s",
         "FAILING",
         "MODEL",
-    ]);
+    ])
+    .with_spare(&["429s", "MS (LEAST-MOST)", "FAILING", "SCORE", "OK/ALL"]);
     for provider in &states {
         table.row(cells(provider));
     }

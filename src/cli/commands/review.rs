@@ -43,7 +43,7 @@ pub(in crate::cli) fn command() -> clap::Command {
         .args(flags::shared(&Options::BUDGET, "Budget"));
     Args::augment_args(command)
         .mut_arg("no_stdin", |flag| flag.hide(true))
-        .about("Find the faults in a change, each at its line, and pass or fail it")
+        .about("Find a change's faults, each at its line, and pass or fail it")
         .after_help(examples(&[
             "rtk review",
             "rtk review origin/main --format github --fail-on high",

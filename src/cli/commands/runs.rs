@@ -138,7 +138,8 @@ async fn list(engine: &Engine, args: ListArgs, ui: Ui) -> Result<()> {
         limit: args.limit,
     };
     let heads = engine.list(filter, args.search).await?;
-    let mut table = Table::new(&["ID", "STARTED", "KIND", "STATUS", "PROBLEM"]);
+    let mut table =
+        Table::new(&["ID", "STARTED", "KIND", "STATUS", "PROBLEM"]).with_spare(&["STARTED"]);
     for head in &heads {
         let kind = Algorithm::named(&head.kind).map_or(head.kind.as_str(), |known| known.command());
         table.row([

@@ -59,7 +59,7 @@ pub(in crate::cli) struct Args {
 }
 
 fn folder(written: &str) -> Result<PathBuf, String> {
-    let folder = std::fs::canonicalize(written)
+    let folder = dunce::canonicalize(written)
         .ok()
         .filter(|folder| folder.is_dir() && folder.parent().is_some());
     folder.ok_or("give a project's folder".into())

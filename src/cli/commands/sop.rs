@@ -257,7 +257,8 @@ fn list(library: &Library, args: ListArgs, ui: Ui) {
     };
     let (found, warnings) = library.list(&query);
     ui.warn_all(&warnings);
-    let mut table = Table::new(&["NAME", "STEPS", "CATEGORY", "FROM", "DESCRIPTION"]);
+    let mut table = Table::new(&["NAME", "STEPS", "CATEGORY", "FROM", "DESCRIPTION"])
+        .with_spare(&["CATEGORY", "FROM"]);
     for FoundSop { sop, scope, .. } in found.clone() {
         table.row([
             sop.name.clone(),

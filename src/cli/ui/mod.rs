@@ -68,6 +68,21 @@ pub(super) fn write_err(line: &str) {
     let _ = printer::watched(|| writeln!(std::io::stderr(), "{line}"));
 }
 
+/// Text that is broken between words, if `term` is a terminal, with `margin` before each line.
+fn flowed(text: &str, margin: &str, term: &Term) -> String {
+    let text = text::printable(text);
+    let lines = match width_of(term) {
+        Some(width) => wrap::wrap(&text, width - console::measure_text_width(margin)),
+        None => text.split('\n').map(String::from).collect(),
+    };
+    format!("{margin}{}", lines.join(&format!("\n{margin}")))
+}
+
+/// Prose for stderr. A command is not prose: with line breaks in it, it could not be copied.
+pub(super) fn prose(text: &str, margin: &str) -> String {
+    flowed(text, margin, &Term::stderr())
+}
+
 pub(super) fn both_streams_are_terminals() -> bool {
     std::io::stdout().is_terminal() && std::io::stderr().is_terminal()
 }
@@ -81,7 +96,13 @@ fn labelled(label: &str, style: Style, message: &str) -> String {
 }
 
 pub(super) fn warning_line(message: &str) -> String {
-    labelled("warning:", aside().yellow(), message)
+    const LABEL: &str = "warning:";
+    let line = prose(&format!("{LABEL} {message}"), "");
+    line.replacen(
+        LABEL,
+        &aside().yellow().bold().apply_to(LABEL).to_string(),
+        1,
+    )
 }
 
 impl Ui {
@@ -93,6 +114,11 @@ impl Ui {
     /// A result that rtk has laid out.
     pub(super) fn print(self, text: &str) {
         write_out(text::printable(text).trim_end_matches('\n'));
+    }
+
+    /// The same, broken between words on a terminal.
+    pub(super) fn print_prose(self, text: &str) {
+        write_out(flowed(text, "", &Term::stdout()).trim_end_matches('\n'));
     }
 
     /// A model's or a person's text: rendered on a terminal, and untouched in a pipe.

@@ -41,7 +41,7 @@ pub(super) fn converted(
     let mut states = String::new();
     for shard in shards {
         let found = shard.metadata()?;
-        places += &shard.canonicalize()?.to_string_lossy();
+        places += &dunce::canonicalize(shard)?.to_string_lossy();
         states += &format!("{} {:?} ", found.len(), found.modified()?);
     }
     let folder = folder.join(text::short_digest(&[&places]));

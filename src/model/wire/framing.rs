@@ -4,6 +4,7 @@ use futures_util::stream::{self, BoxStream};
 use futures_util::{Stream, StreamExt, TryStreamExt};
 use serde_json::json;
 
+use crate::json_extent::Extent;
 use crate::model::failure::Failure;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -120,37 +121,28 @@ fn values(chunks: Chunks) -> Messages {
         .boxed()
 }
 
-/// Finds where JSON values end, however the lines and the chunks fall.
+/// Gathers the objects and lists in a body, and passes over what stands between them.
 #[derive(Default)]
 struct ValueCutter {
     unended: Vec<u8>,
-    depth: usize,
-    is_in_string: bool,
-    is_escaped: bool,
+    extent: Extent,
 }
 
 impl ValueCutter {
-    fn ended_by(&mut self, chunk: &[u8]) -> Vec<String> {
+    fn ended_by(&mut self, mut chunk: &[u8]) -> Vec<String> {
         let mut values = Vec::new();
-        for byte in chunk {
-            if self.depth == 0 && !b"{[".contains(byte) {
-                continue;
+        loop {
+            if self.unended.is_empty() {
+                chunk = &chunk[memchr::memchr2(b'{', b'[', chunk).unwrap_or(chunk.len())..];
             }
-            self.unended.push(*byte);
-            match byte {
-                _ if self.is_escaped => self.is_escaped = false,
-                b'\\' if self.is_in_string => self.is_escaped = true,
-                b'"' => self.is_in_string = !self.is_in_string,
-                b'{' | b'[' if !self.is_in_string => self.depth += 1,
-                b'}' | b']' if !self.is_in_string => self.depth -= 1,
-                _ => {}
-            }
-            if self.depth == 0 {
-                values.push(String::from_utf8_lossy(&self.unended).into_owned());
-                self.unended.clear();
-            }
+            let Some(end) = self.extent.end_in(chunk) else {
+                self.unended.extend(chunk);
+                return values;
+            };
+            let value = [&std::mem::take(self).unended, &chunk[..end]].concat();
+            values.push(String::from_utf8_lossy(&value).into_owned());
+            chunk = &chunk[end..];
         }
-        values
     }
 }
 

@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::result::{Claim, Role};
-use crate::answer::{Form, Pattern, pattern};
+use crate::answer::Form;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
+use crate::pattern::{Pattern, pattern};
 use crate::run::{Fault, Medium, Prompt, Question, Received, Spread};
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::tool_loop::MayUseTools;

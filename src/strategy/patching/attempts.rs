@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::report_trial;
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 use crate::run::{Flow, Milestone, Run};
 use crate::stored::is_default;
 use crate::strategy::cards::{Card, Cards, Layout};
@@ -195,7 +195,7 @@ impl Attempts {
                 &attempt.diff,
             )
             .note("idea", [&attempt.explanation])
-            .tools(&attempt.tool_results)
+            .after_tools(&attempt.tool_results)
             .note("refused", &attempt.refusal)
             .note("check", [verdict])
             .note("score", attempt.score.map(text::figure));

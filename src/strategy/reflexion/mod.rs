@@ -352,7 +352,7 @@ impl ToCards for Attempts {
                 format!("attempt {number}"),
                 attempt.thoughts.join("\n"),
             )
-            .tools(&attempt.tool_results)
+            .after_tools(&attempt.tool_results)
             .note("answer", [&attempt.answer])
             .note("evaluation", [&attempt.evaluation])
             .note("lesson", &attempt.reflection);

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::stretch::{Passage, Stretch};
-use crate::answer::{self, Pattern, pattern};
+use crate::answer;
+use crate::pattern::{Pattern, pattern};
 use crate::run::{Brief, Fault, Flow, Medium, Milestone, Prompt, Question, Received, Run, Source};
 use crate::strategy::parts::{Reader, Room};
 use crate::text;

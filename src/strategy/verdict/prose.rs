@@ -1,6 +1,6 @@
 //! What can be told about the words around a verdict without understanding them. These tests only ever keep a gate shut.
 
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 const GRAVE_WORDS: [&str; 12] = [
     "blocker",

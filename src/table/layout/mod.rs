@@ -10,7 +10,8 @@ use self::survey::Survey;
 use super::choices::{self, Choices, SCORES_COLUMN};
 use super::row::is_same_name;
 use super::{Cell, Row, Style, Table, Template};
-use crate::answer::{self, Pattern, pattern};
+use crate::answer;
+use crate::pattern::{Pattern, pattern};
 use crate::{Error, Result, text};
 
 /// A later group counts only where the earlier ones hold nothing. Within a group, one name is as likely as another.

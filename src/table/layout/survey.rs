@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{DECIMAL_COMMA, Layout, problem_columns};
 use crate::Result;
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 use crate::table::choices::Choices;
 use crate::table::row::is_same_name;
 use crate::table::{Columns, Row};

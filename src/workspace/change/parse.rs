@@ -5,8 +5,8 @@ use std::iter::{Enumerate, Peekable};
 use std::str::Lines;
 
 use super::{ChangeSet, ChangedFile, Fate, Hunk, Line, Mark, Skip};
-use crate::answer::{Pattern, pattern};
 use crate::encoding;
+use crate::pattern::{Pattern, pattern};
 
 static HUNK: Pattern =
     pattern!(r"^@@ -([0-9]{1,9})(?:,([0-9]{1,9}))? \+([0-9]{1,9})(?:,([0-9]{1,9}))? @@ ?(.*)$");

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ChangedFile, Line, Mark};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 /// A shorter part of a line could stand anywhere.
 const LEAST_FRAGMENT_CHARS: usize = 4;

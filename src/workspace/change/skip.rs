@@ -4,7 +4,7 @@ use ignore::gitignore::Gitignore;
 use serde::{Deserialize, Serialize};
 
 use super::{ChangeSet, ChangedFile, Fate, Mark};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 use crate::workspace::patterns;
 use crate::{Result, text};
 

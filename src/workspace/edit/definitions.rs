@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 static DEFINITION: Pattern = pattern!(
     r"(?m)^(?:(?:pub(?:\([a-z]+\))?|export|default|async|public) )*",

@@ -2,7 +2,7 @@
 
 use super::replace::Replacement;
 use super::{Action, Edit, Edits};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 static SEARCH: Pattern = pattern!(r"^\s*<{5,9} ?SEARCH>?\s*$");
 static DIVIDER: Pattern = pattern!(r"^\s*={7}\s*$");

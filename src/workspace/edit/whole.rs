@@ -1,7 +1,7 @@
 //! Telling a whole file from a piece of one, which would delete the rest if it were taken for the whole.
 
 use super::{definitions, with_endings_of};
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 static ELISION: Pattern = pattern!(
     r"(?im)^[ \t]*(?:#|//|/\*|<!--)[ \t]*(?:\.\.\.|…|\(?(?:the )?rest of |existing code|.*(?:remains?|stays?) (?:the same|unchanged))",

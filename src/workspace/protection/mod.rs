@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::patch::{Change, File, Mode, Patch};
 use super::{Site, disk, patterns};
 use crate::Result;
-use crate::answer::{Pattern, pattern};
+use crate::pattern::{Pattern, pattern};
 
 const TESTS: &str = "test/ tests/ __tests__/ spec/ specs/ testdata/ fixtures/ __snapshots__/ __mocks__/ snapshots/ bench/ benches/ \
     benchmark/ benchmarks/ test.* tests.* test_* test-* *_test.* *_tests.* *-test.* *.test.* *.spec.* *_spec.* *Test.java *Tests.cs *.snap";

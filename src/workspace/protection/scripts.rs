@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::files;
 use crate::workspace::MAX_FILE_BYTES;
 
 const SHELLS: &str = "sh bash zsh dash source .";
@@ -30,7 +31,7 @@ pub(super) fn reached_by(command: &str, folder: &Path) -> BTreeSet<PathBuf> {
             match step {
                 Step::Script(path) => {
                     let whole = folder.join(path);
-                    let whole = whole.canonicalize().unwrap_or(whole);
+                    let whole = files::resolved(&whole);
                     let shell_text = read(&whole).filter(|text| is_shell_script(&whole, text));
                     if (shell_text.is_some() || !is_script) && found.insert(whole) {
                         to_read.extend(shell_text.map(|text| (text, folder.clone(), true)));
@@ -194,7 +195,7 @@ mod tests {
     #[test]
     fn scripts_are_followed_but_not_to_the_program_under_test() {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
         for (name, text) in [
             (
                 "package.json",

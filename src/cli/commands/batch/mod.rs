@@ -18,7 +18,7 @@ use crate::sync::blocking;
 use crate::table::{Layout, Writer};
 use crate::{Error, ErrorKind, Result};
 
-/// Ask about each row of a table, and get the table back with the answers
+/// Ask about each row of a table, and add the answers to it
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = examples(&[

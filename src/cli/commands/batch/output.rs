@@ -117,8 +117,8 @@ impl Place {
             let device = File::create(path).map_err(|error| files::unwritable(path, error))?;
             return Ok(Self::Stream(Box::new(device)));
         }
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if input.canonicalize().is_ok_and(|input| input == real) {
+        let real = files::resolved(path);
+        if dunce::canonicalize(input).is_ok_and(|input| input == real) {
             return Err(Error::usage(
                 format!("{} is the table that is read", path.display()),
                 "give -o another file",

@@ -131,10 +131,8 @@ pub(super) async fn walk(engine: &Engine, session: Session, ui: Ui) -> Exit {
 /// The finished session, or none if it was paused.
 async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Option<Session>> {
     let id = session.id.clone();
-    ui.note(&format!(
-        "session {id}: {}",
-        text::one_line(&session.spec.task, 200)
-    ));
+    let task = text::one_line(&session.spec.task, 200);
+    ui.note(&ui::prose(&format!("session {id}: {task}"), ""));
     let mut refused: Option<String> = None;
     while let Some(step) = session.next_step() {
         show_step(&session, step);
@@ -161,14 +159,14 @@ async fn take_steps(engine: &Engine, mut session: Session, ui: Ui) -> Result<Opt
             Move::Draft => back_to_menu_on_error(draft(engine, &id, step, ui).await, ui)?,
             Move::History => {
                 let (_, trace) = engine.session(&id).await?;
-                ui::write_err(&text::printable(&print::trace_text(&trace)));
+                ui::write_err(&ui::prose(&print::trace_text(&trace), ""));
                 None
             }
             Move::Undo => {
                 match engine.undo(&id).await {
                     Ok(view) => ui::write_err(&format!(
                         "Taken back:\n{}",
-                        text::printable(&view.undone.output)
+                        ui::prose(&view.undone.output, "")
                     )),
                     Err(error) => ui.error(&error),
                 }
@@ -232,16 +230,16 @@ fn show_step(session: &Session, step: &Step) {
         "\n{} · {}\n{}",
         aside().cyan().bold().apply_to(place),
         text::printable(&step.role),
-        aside().bold().apply_to(text::printable(&step.instruction))
+        aside().bold().apply_to(ui::prose(&step.instruction, ""))
     ));
     if let Some(check) = &step.check {
         ui::write_err(&format!("Check: {}", text::printable(check)));
     }
     if let Some(current) = &session.current_text {
-        let quoted = |line| format!("│ {}", text::printable(line));
-        let mut lines: Vec<String> = current.lines().take(SHOWN_LINES).map(quoted).collect();
-        if current.lines().count() > SHOWN_LINES {
-            lines.push("│ … (the history has it all)".into());
+        let quoted = ui::prose(current.trim_end(), "│ ");
+        let mut lines: Vec<&str> = quoted.lines().collect();
+        if lines.len() > SHOWN_LINES {
+            lines.splice(SHOWN_LINES.., ["│ … (the history has it all)"]);
         }
         ui::write_err(&aside().dim().apply_to(lines.join("\n")).to_string());
     }
@@ -254,7 +252,7 @@ async fn draft(engine: &Engine, id: &str, step: &Step, ui: Ui) -> Result<Option<
         let Some(text) = outcome.final_answer else {
             return outcome.error.map_or(Ok(None), Err);
         };
-        ui::write_err(&format!("\n{}\n", text::printable(&text)));
+        ui::write_err(&format!("\n{}\n", ui::prose(&text, "")));
         loop {
             match prompts::choose("The draft", &DRAFT_MOVES)? {
                 DraftMove::Accept => return Ok(Some(text)),

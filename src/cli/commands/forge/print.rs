@@ -9,7 +9,10 @@ use crate::text;
 
 pub(super) fn step(view: &StepView, ui: Ui) {
     ui.show(view, || match &view.next_step {
-        Some(step) => ui.print(&open_step(view, step)),
+        Some(step) => {
+            ui.print_prose(&open_step(view, step));
+            ui.print(&format!("\n{}", view.guidance));
+        }
         None => {
             ui.print_answer(&view.current_text, true);
             note_ending(&view.session_id, view.status, view.index, ui);
@@ -54,7 +57,7 @@ fn open_step(view: &StepView, step: &Step) -> String {
     if !view.current_text.is_empty() {
         let _ = write!(out, "\nCurrent text:\n{}", view.current_text.trim_end());
     }
-    format!("{out}\n\n{}", view.guidance)
+    out
 }
 
 pub(super) fn stopped(stopped: &Stopped, ui: Ui) {
@@ -83,7 +86,7 @@ pub(super) fn review(review: &Review, ui: Ui) {
         ..
     } = review;
     ui.show(review, || {
-        ui.print(&format!(
+        ui.print_prose(&format!(
             "{session_id} · {mode} · {status}\nTask: {task}\n{}",
             trace_text(trace)
         ))
@@ -110,7 +113,8 @@ pub(super) fn trace_text(trace: &[Done]) -> String {
 }
 
 pub(super) fn sessions(sessions: &[Listed], limit: usize, ui: Ui) {
-    let mut table = Table::new(&["ID", "UPDATED", "MODE", "STATUS", "STEPS", "TASK"]);
+    let mut table = Table::new(&["ID", "UPDATED", "MODE", "STATUS", "STEPS", "TASK"])
+        .with_spare(&["MODE", "UPDATED"]);
     for session in sessions {
         let total = session.total.map_or("?".into(), |total| total.to_string());
         table.row([
