@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{ByteBlock, Floats, Halves, Input, NibbleBlock, Square, Step, fetch_ahead};
+use super::{ByteBlock, Floats, Halves, Input, NibbleBlock, Square, Step, fetch_ahead, paired};
 
 pub(super) fn is_supported() -> bool {
     is_x86_feature_detected!("avx2")
@@ -30,14 +30,14 @@ fn widened(halves: &Halves, half: usize) -> __m256 {
 
 #[target_feature(enable = "avx2,fma,f16c")]
 pub(super) fn multiply_bytes(blocks: &[ByteBlock], inputs: &[Input], sums: &mut [Floats]) {
-    for (block, inputs) in blocks.iter().zip(inputs.chunks_exact(sums.len())) {
+    for (block, inputs) in paired(blocks.iter(), inputs.chunks_exact(sums.len())) {
         fetch_ahead(block);
         for half in 0..2 {
             // The instruction takes unsigned weights, so their signs move to the input.
             let weights = unrolled!([bytes(&block.steps[step], half); for step in 0..8]);
             let sizes = unrolled!([_mm256_abs_epi8(weights[step]); for step in 0..8]);
             let scales = widened(&block.scales, half);
-            for (input, sum) in inputs.iter().zip(&mut *sums) {
+            for (input, sum) in paired(inputs.iter(), sums.iter_mut()) {
                 let mut total = _mm256_setzero_si256();
                 unrolled!(for step in 0..8 {
                     let signed =
@@ -59,7 +59,7 @@ pub(super) fn multiply_bytes(blocks: &[ByteBlock], inputs: &[Input], sums: &mut 
 
 #[target_feature(enable = "avx2,fma,f16c")]
 pub(super) fn multiply_nibbles(blocks: &[NibbleBlock], inputs: &[Input], sums: &mut [Floats]) {
-    for (block, inputs) in blocks.iter().zip(inputs.chunks_exact(sums.len())) {
+    for (block, inputs) in paired(blocks.iter(), inputs.chunks_exact(sums.len())) {
         fetch_ahead(block);
         for half in 0..2 {
             let weights = unrolled!([{
@@ -69,7 +69,7 @@ pub(super) fn multiply_nibbles(blocks: &[NibbleBlock], inputs: &[Input], sums: &
             }; for step in 0..8]);
             let scales = widened(&block.scales, half);
             let offsets = widened(&block.offsets, half);
-            for (input, sum) in inputs.iter().zip(&mut *sums) {
+            for (input, sum) in paired(inputs.iter(), sums.iter_mut()) {
                 // 16 products of at most 15 × 127 fit into 16 bits.
                 let mut pairs = _mm256_setzero_si256();
                 unrolled!(for step in 0..8 {
@@ -94,7 +94,7 @@ pub(super) fn multiply_nibbles(blocks: &[NibbleBlock], inputs: &[Input], sums: &
 pub(super) fn mix_rows(square: &Square, factors: &[Floats], sums: &mut [Floats]) {
     for half in 0..2 {
         let rows = unrolled!([widened(&square[index], half); for index in 0..16]);
-        for (factors, sum) in factors.iter().zip(&mut *sums) {
+        for (factors, sum) in paired(factors.iter(), sums.iter_mut()) {
             let sum = floats(sum, half);
             let mut early = cast(*sum);
             let mut late = _mm256_setzero_ps();

@@ -85,7 +85,7 @@ impl Input {
         };
         let mut bytes = [0_i8; GROUP];
         let mut total = 0;
-        for (byte, value) in bytes.iter_mut().zip(values) {
+        for (byte, value) in paired(bytes.iter_mut(), values.iter()) {
             *byte = (value * inverse + ROUNDER).to_bits() as i8;
             total += i32::from(*byte);
         }
@@ -159,6 +159,19 @@ impl Kernels {
         // SAFETY: see the type.
         unsafe { (self.mix_rows)(square, factors, sums) }
     }
+}
+
+/// As `zip`, which stays a call in a build without link-time optimisation. Around a call all vectors go to memory, and
+/// some processors then stall for longer than the work takes.
+#[inline(always)]
+fn paired<A: Iterator, B: Iterator>(
+    mut left: A,
+    mut right: B,
+) -> impl Iterator<Item = (A::Item, B::Item)> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || Some((left.next()?, right.next()?)),
+    )
 }
 
 /// Asks for the weights a page further on. The processor's own guess stops at each page's end.

@@ -5,7 +5,7 @@ use std::arch::{asm, is_aarch64_feature_detected};
 
 use bytemuck::cast;
 
-use super::{ByteBlock, Floats, Halves, Input, NibbleBlock, Square, Step};
+use super::{ByteBlock, Floats, Halves, Input, NibbleBlock, Square, Step, paired};
 
 pub(super) fn is_supported() -> bool {
     is_aarch64_feature_detected!("dotprod")
@@ -57,7 +57,7 @@ fn add_block(
     inputs: &[Input],
     sums: &mut [Floats],
 ) {
-    for (input, sum) in inputs.iter().zip(sums) {
+    for (input, sum) in paired(inputs.iter(), sums.iter_mut()) {
         let mut total = vdupq_n_s32(0);
         unrolled!(for step in 0..8 {
             total = add_products(total, weights[step], vdupq_n_s32(input.steps[step]));
@@ -74,7 +74,7 @@ fn add_block(
 
 #[target_feature(enable = "dotprod")]
 pub(super) fn multiply_bytes(blocks: &[ByteBlock], inputs: &[Input], sums: &mut [Floats]) {
-    for (block, inputs) in blocks.iter().zip(inputs.chunks_exact(sums.len())) {
+    for (block, inputs) in paired(blocks.iter(), inputs.chunks_exact(sums.len())) {
         for quarter in 0..4 {
             let weights = unrolled!([bytes(&block.steps[step], quarter); for step in 0..8]);
             add_block(
@@ -90,7 +90,7 @@ pub(super) fn multiply_bytes(blocks: &[ByteBlock], inputs: &[Input], sums: &mut 
 
 #[target_feature(enable = "dotprod")]
 pub(super) fn multiply_nibbles(blocks: &[NibbleBlock], inputs: &[Input], sums: &mut [Floats]) {
-    for (block, inputs) in blocks.iter().zip(inputs.chunks_exact(sums.len())) {
+    for (block, inputs) in paired(blocks.iter(), inputs.chunks_exact(sums.len())) {
         for quarter in 0..4 {
             let weights = unrolled!([{
                 let pairs = bytes(&block.steps[step % 4], quarter);
@@ -114,7 +114,7 @@ pub(super) fn multiply_nibbles(blocks: &[NibbleBlock], inputs: &[Input], sums: &
 pub(super) fn mix_rows(square: &Square, factors: &[Floats], sums: &mut [Floats]) {
     for quarter in 0..4 {
         let rows = unrolled!([widened(&square[index], quarter); for index in 0..16]);
-        for (factors, sum) in factors.iter().zip(&mut *sums) {
+        for (factors, sum) in paired(factors.iter(), sums.iter_mut()) {
             let sum = floats(sum, quarter);
             let mut early = cast(*sum);
             let mut late = vdupq_n_f32(0.0);
