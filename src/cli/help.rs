@@ -59,13 +59,22 @@ const COMMON_FLAGS: [&str; 30] = [
     "worker",
 ];
 
+/// Every command takes these, and none shows them under `-h`.
+const RARE_GLOBAL_FLAGS: [&str; 3] = ["color", "config", "no-project-files"];
+
 pub(super) fn laid_out(root: Command) -> Command {
     let template = format!(
         "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{}{}\n{{options}}{{after-help}}",
         grouped_commands(&root),
         heading(&root, "Options"),
     );
-    root.help_template(template).mut_subcommands(shortened)
+    root.help_template(template)
+        .mut_args(|argument| {
+            let name = argument.get_long().unwrap_or_default();
+            let is_rare = RARE_GLOBAL_FLAGS.contains(&name);
+            argument.hide_short_help(is_rare)
+        })
+        .mut_subcommands(shortened)
 }
 
 fn heading(command: &Command, text: &str) -> String {
@@ -157,9 +166,9 @@ mod tests {
     }
 
     #[test]
-    fn each_common_flag_exists() {
+    fn each_named_flag_exists() {
         let root = command();
-        for name in COMMON_FLAGS {
+        for name in COMMON_FLAGS.into_iter().chain(RARE_GLOBAL_FLAGS) {
             let commands = root.get_subcommands().chain([&root]);
             let mut flags = commands.flat_map(Command::get_arguments);
             assert!(flags.any(|flag| flag.get_long() == Some(name)), "{name}");

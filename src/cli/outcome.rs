@@ -107,7 +107,10 @@ impl Presentation {
         } else if let Some(question) = &question {
             print_question(question, self.ui);
         } else if let Some(review) = Review::of(outcome) {
-            ui::write_out(&review.render(self.review_format));
+            match self.review_format {
+                format @ review::Format::Text => ui::write_out_folded(&review.render(format)),
+                format => ui::write_out(&review.render(format)),
+            }
         } else {
             self.print_answer(outcome);
             self.print_verdict(outcome);

@@ -279,3 +279,18 @@ fn a_text_that_a_check_refused_can_be_submitted_again() {
         "All pass"
     );
 }
+
+#[test]
+fn a_long_finding_is_broken_between_words() {
+    let endpoint = Endpoint::new(|seen| {
+        let text = format!("{}::error::forged", "many words ".repeat(5));
+        let lines = seen.added_lines();
+        Act::findings(lines.iter().map(|line| line.finding("high", &text)))
+    });
+    let home = Home::with(&endpoint);
+    home.write("work/a.py", "").branch_off();
+    home.write("work/a.py", "run()\n");
+    Terminal::run(&home, &["review", "main", "--no-refute"])
+        .sees("many words\r\n  │ ::error::forged")
+        .exits(1);
+}

@@ -280,3 +280,12 @@ fn with_no_key_a_running_ollama_is_used_but_an_empty_key_is_an_error() {
         .exits(2)
         .says("GROQ_API_KEY is not set");
 }
+
+#[test]
+fn the_list_says_which_model_and_address_a_run_would_use() {
+    Home::new()
+        .env("LLM_BASE_URL", "http://127.0.0.1:9/v1")
+        .env("LLM_MODEL", "my-model")
+        .run(&["providers"])
+        .says("a run would use openai, with my-model, at http://127.0.0.1:9/v1");
+}

@@ -72,6 +72,25 @@ fn a_page_shows_prompts_on_request_and_a_texts_changes() {
 }
 
 #[test]
+fn a_tool_call_is_shown_between_the_thought_that_made_it_and_the_one_that_used_it() {
+    let endpoint = Endpoint::new(|seen| {
+        let calls = json!([{"tool": "calculator", "input": "6*7"}]);
+        let reply = match seen.number {
+            0 => json!({"thoughts": ["I need a product"], "tool_calls": calls, "answer": null}),
+            _ => json!({"thoughts": ["That settles it"], "tool_calls": [], "answer": "42"}),
+        };
+        Act::Say(reply.to_string())
+    });
+    let home = Home::with(&endpoint);
+    home.run(&["seq", "Why?", "--tools=calculator"]).exits(0);
+    for format in ["text", "markdown", "html"] {
+        let shown = home.run(&["runs", "show", "--format", format]).stdout;
+        let places = ["I need a product", "→ 42", "That settles it"].map(|text| shown.find(text));
+        assert!(places[0].is_some() && places.is_sorted(), "{shown}");
+    }
+}
+
+#[test]
 fn runs_are_listed_filtered_and_pruned() {
     let home = Home::with(&Endpoint::scripted(Script::sure("forty-two")));
     home.shell("rtk seq Apples && rtk got Pears --max-calls 1; rtk forge start Plums && rtk forge start Figs && rtk forge stop last").exits(0);

@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::engine::survey::ProviderState;
 use crate::model::router::Route;
 use crate::model::{Answer, ProviderName};
-use crate::{Error, Result, report};
+use crate::{Error, Result, report, secrets};
 
 /// Show the providers and their record, or test one
 #[derive(Debug, clap::Args)]
@@ -155,9 +155,28 @@ async fn list(engine: &Engine, ui: Ui) {
     }
     table.print();
     match engine.usual_route(None, None).await {
-        Ok(route) => ui.note(&format!("a run would use {}", route.provider)),
+        Ok(route) => ui.note(&format!(
+            "a run would use {}",
+            described(engine, &route).await
+        )),
         Err(error) => ui.warn(&error.message),
     }
+}
+
+/// With the model and the address, since the general settings may make them differ from the provider's own.
+async fn described(engine: &Engine, route: &Route) -> String {
+    let mut description = route.provider.to_string();
+    let providers = engine.providers().await;
+    let Ok(endpoint) = providers.primary(&route.provider, route.named) else {
+        return description;
+    };
+    if let Some(model) = route.model.as_deref().or(endpoint.fixed_model()) {
+        description += &format!(", with {model}");
+    }
+    if !endpoint.base_url.is_empty() {
+        description += &format!(", at {}", secrets::scrub_with_addresses(&endpoint.base_url));
+    }
+    description
 }
 
 fn cells(provider: &ProviderState) -> Vec<String> {

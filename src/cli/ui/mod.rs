@@ -64,6 +64,18 @@ pub(super) fn write_out(line: &str) {
     }
 }
 
+/// The same, but on a terminal a long line goes on behind a mark, so that none begins with a model's words.
+pub(super) fn write_out_folded(lines: &str) {
+    const MARK: &str = "  │ ";
+    let Some(width) = width_of(&Term::stdout()) else {
+        return write_out(lines);
+    };
+    let room = width - console::measure_text_width(MARK);
+    for line in lines.lines() {
+        write_out(&wrap::wrap(line, room).join(&format!("\n{MARK}")));
+    }
+}
+
 pub(super) fn write_err(line: &str) {
     let _ = printer::watched(|| writeln!(std::io::stderr(), "{line}"));
 }
