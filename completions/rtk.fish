@@ -232,7 +232,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l tools -d 'Let the 
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-tool-calls -d 'Most tool calls in each attempt [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check-timeout -d 'Time limit of one check' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l minimize -d 'A command whose last printed number is to be made lower; a text answer is on its stdin' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-calls -d 'Most requests, retries included' -r
@@ -319,7 +319,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l tools -d 'Let the model
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-tool-calls -d 'Most tool calls in each sample [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check-timeout -d 'Time limit of one check' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -l minimize -d 'A command whose last printed number is to be made lower; a text answer is on its stdin' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-calls -d 'Most requests, retries included' -r
@@ -463,7 +463,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-project-files -d 'Ign
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -l minimize -d 'A command whose last printed number is to be made lower; a text answer is on its stdin' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l faster -d 'A command that is to take less time' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l worker -d 'Your own agent: it runs in the copy with the task on stdin, in place of a model' -r

@@ -31,6 +31,7 @@ pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
             return fs::write(path, content);
         }
         let path = resolved(path);
+        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(

@@ -183,3 +183,25 @@ fn an_editor_can_hand_over_a_file() {
     assert_eq!(outcome["final_answer"], "It adds.");
     assert!(endpoint.calls()[0].prompt().contains("return w + h"));
 }
+
+#[test]
+fn an_edit_cannot_make_a_file_that_differs_from_another_only_in_case() {
+    let endpoint = Endpoint::saying(&[edit("Shapes.py", "", "passed")]);
+    let home = Home::with(&endpoint).for_copies();
+    home.write("work/shapes.py", BUGGY);
+    let check = format!("{} Shapes.py", search_for("passed"));
+    home.run(&["fix", "--check", &check, "--max-attempts", "1"])
+        .exits(1)
+        .says("is spelled shapes.py");
+}
+
+#[test]
+#[cfg(feature = "local")]
+fn a_download_reaches_the_cache() {
+    let hub = Endpoint::site(|_| support::Act::status(200, "no weights"));
+    Home::new()
+        .env("HF_ENDPOINT", &hub.url)
+        .run(&["ask", "Why?", "-p", "local", "-m", "owner/tiny-GGUF"])
+        .exits(2)
+        .says("it is not a GGUF file");
+}

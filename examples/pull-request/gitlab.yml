@@ -2,7 +2,7 @@
 # The variable RTK_RELEASE is the address of a release's files: rtk's repository, then /releases/download/TAG.
 # A provider's key goes in a masked variable.
 review:
-  image: buildpack-deps:bookworm-scm
+  image: buildpack-deps:trixie-scm
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:

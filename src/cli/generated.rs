@@ -173,6 +173,7 @@ fn files() -> BTreeMap<String, Vec<u8>> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the default of code_exec.python differs")]
 fn generated_files_are_current() {
     crate::testing::assert_generated(&files(), "man");
 }

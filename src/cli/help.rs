@@ -25,13 +25,12 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ),
 ];
 
-/// The commands that ask a model have dozens of flags, and show only these under `-h`.
+/// The commands that ask a model have dozens of flags, and show under `-h` only these and those of their examples.
 const COMMON_FLAGS: [&str; 30] = [
     "apply",
     "check",
     "continue",
     "expected",
-    "fail-on",
     "faster",
     "file",
     "format",
@@ -39,6 +38,7 @@ const COMMON_FLAGS: [&str; 30] = [
     "lens",
     "limit",
     "max-attempts",
+    "max-calls",
     "max-cost",
     "max-nodes",
     "max-rounds",
@@ -110,16 +110,21 @@ fn shortened(command: Command) -> Command {
     if !asks_model {
         return command;
     }
+    let examples = command.get_after_help().map(ToString::to_string);
     command.mut_args(|argument| {
-        let is_rare = is_rare(&argument);
+        let is_rare = is_rare(&argument, examples.as_deref().unwrap_or_default());
         argument.hide_short_help(is_rare)
     })
 }
 
-fn is_rare(argument: &Arg) -> bool {
+fn is_rare(argument: &Arg, examples: &str) -> bool {
+    let mut shown = examples
+        .split_whitespace()
+        .filter_map(|word| word.strip_prefix("--"))
+        .chain(COMMON_FLAGS);
     argument
         .get_long()
-        .is_some_and(|name| !COMMON_FLAGS.contains(&name))
+        .is_some_and(|name| !shown.any(|common| common == name))
 }
 
 #[cfg(test)]
@@ -156,6 +161,7 @@ mod tests {
             "{short}"
         );
         assert!(!short.contains("--no-merging") && long.contains("--no-merging"));
+        assert!(printed(&["fix", "-h"]).contains("--jobs <"));
         for name in ["got", "improve", "review", "eval", "batch"] {
             let short = printed(&[name, "-h"]);
             let flags = short

@@ -27,6 +27,9 @@ use crate::pattern::{Pattern, pattern};
 use crate::strategy::Algorithm;
 use crate::{Error, ErrorKind, Result};
 
+/// A process exit code.
+type Exit = crate::Result<u8>;
+
 const ABOUT: &str = "Answers, patches and reviews from a model, with the evidence for them";
 
 #[derive(Debug, clap::Args)]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::commands::Exit;
+use super::Exit;
 use super::flags::OutputArgs;
 use super::signals;
 use super::ui::live::Live;

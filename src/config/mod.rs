@@ -282,10 +282,8 @@ impl Config {
 
 fn unknown_key(keys: &[Key], name: &str) -> String {
     let known: Vec<_> = keys.iter().map(|key| key.spelled_for(name)).collect();
-    let advice = match text::nearest(name, known.iter().map(String::as_str)) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => "`rtk config init` lists the keys".into(),
-    };
+    let advice = text::suggestion(name, known.iter().map(String::as_str))
+        .unwrap_or_else(|| "`rtk config init` lists the keys".into());
     format!("unknown key `{}`; {advice}", text::clip(name, 80))
 }
 

@@ -70,6 +70,10 @@ pub(crate) struct Places {
 }
 
 impl Places {
+    pub(crate) fn models(&self) -> PathBuf {
+        self.cache.join("models")
+    }
+
     pub(crate) fn find(env: &Environment) -> Result<Self> {
         let working = std::env::current_dir().map_err(|error| {
             Error::setup(

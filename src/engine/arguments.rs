@@ -107,10 +107,8 @@ impl Engine {
         let mut values = Values::new();
         for (name, value) in given.iter().filter(|(_, value)| !value.is_null()) {
             let Some(param) = params.iter().find(|param| param.name == name) else {
-                let near = text::nearest(name, params.iter().map(|param| param.name));
-                let hint = near.map_or("leave it out".into(), |near| {
-                    format!("did you mean `{near}`?")
-                });
+                let hint = text::suggestion(name, params.iter().map(|param| param.name))
+                    .unwrap_or_else(|| "leave it out".into());
                 return Err(Error::usage(
                     format!("{} takes no `{}`", algorithm.name(), text::clip(name, 60)),
                     hint,

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 use super::outcome::Conclusion;
 use super::spec::Spec;
 use super::tree::deliver;
-use super::{Engine, Outcome, PreparedRun, Status, sessions};
+use super::{Engine, Outcome, PreparedRun, Status, hand_over};
 use crate::memory::Audience;
 use crate::model::ProviderName;
 use crate::model::request::Signal;
@@ -211,7 +211,7 @@ async fn store_ending(
     let mut stored = outcome.clone();
     let write = store.with(move |db| {
         if let Some(procedure) = procedure {
-            sessions::hand_over_steps(db, &procedure, &mut stored);
+            hand_over::steps(db, &procedure, &mut stored);
         }
         let saved = save(db, &stored).and_then(|()| {
             if stored.status.is_final() && stored.final_answer.is_some() {

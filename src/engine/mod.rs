@@ -4,6 +4,7 @@ mod arguments;
 pub(crate) mod context_files;
 mod drive;
 mod follow_up;
+mod hand_over;
 pub(crate) mod history;
 pub(crate) mod import;
 mod job;

@@ -3,7 +3,8 @@
 use super::arguments::Options;
 use super::{Engine, LastResort};
 use crate::model::providers::Providers;
-use crate::model::router::{Route, Tuning};
+use crate::model::request::Tuning;
+use crate::model::router::Route;
 use crate::model::{ModelChoice, ProviderName};
 use crate::strategy::{Algorithm, Method};
 use crate::{Error, Result};

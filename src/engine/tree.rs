@@ -15,7 +15,7 @@ use crate::{Error, Result};
 parameters! {
     /// No config file can set these.
     struct TreeOptions {
-        /// A command whose last printed number is to be made lower; a text answer is on its stdin
+        /// A command whose last printed number is to be made lower; it runs in the copy, or reads the answer
         minimize: Option<String> = None, Kind::Text;
         /// The same, for a number that is to be made higher
         maximize: Option<String> = None, Kind::Text;

@@ -31,7 +31,9 @@ pub(crate) fn read(
 ) -> Result<(Vec<Task>, Vec<String>)> {
     let table = Table::open(path, &layout)?;
     let mut warnings = Vec::from_iter(table.warning());
-    let unused = layout.fit(&table, most, &mut warnings)?;
+    let mut unused = layout.fit(&table, most, &mut warnings)?;
+    // A row's tests are for its check, and must not be shown.
+    unused.retain(|column| !(has_check && column.to_lowercase().starts_with("test")));
     warnings.extend(Layout::warning_of_unused(&unused));
 
     let mut tasks = Vec::new();

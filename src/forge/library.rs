@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::in_place;
-use super::sop::{FoundSop, Scope, Sop, check_name, is_path};
-use super::sop_file::{self, ENDINGS, SopFile};
+use super::sop::{ENDINGS, FoundSop, Scope, Sop, check_name, is_path};
+use super::sop_file::{self, SopFile};
 use crate::config::{Places, trust};
 use crate::{Error, Result, files, store, text};
 
@@ -163,10 +163,8 @@ impl Library {
     fn unknown(&self, name: &str) -> Error {
         let mut others = self.names();
         others.remove(name);
-        let hint = match text::nearest(name, others.iter().map(String::as_str)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "`rtk sop list` shows them".into(),
-        };
+        let hint = text::suggestion(name, others.iter().map(String::as_str))
+            .unwrap_or_else(|| "`rtk sop list` shows them".into());
         Error::usage(format!("there is no SOP `{name}`"), hint)
     }
 

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use super::sop_file::ENDINGS;
 use super::{Lens, Outline};
 use crate::config::Kind;
 use crate::{Error, Result, text};
 
+/// Of two files with the same name, the earlier wins.
+pub(super) const ENDINGS: [&str; 5] = ["toml", "json", "yaml", "yml", "md"];
 const MAX_NAME_BYTES: usize = 200;
 /// Stands where the path of an SOP's file would.
 pub(super) const BUILT_IN: &str = "built in";

@@ -6,12 +6,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::checklist;
-use super::sop::Sop;
+use super::sop::{ENDINGS, Sop};
 use crate::config::Syntax;
 use crate::{Error, Result, text};
 
-/// Of two files with the same name, the earlier wins.
-pub(super) const ENDINGS: [&str; 5] = ["toml", "json", "yaml", "yml", "md"];
 const PLAIN_FORMAT: u32 = 1;
 /// An rtk that knows no checks refuses such a file, and so skips none.
 const FORMAT_WITH_CHECKS: u32 = 2;
@@ -148,9 +146,9 @@ fn unknown_keys(keys: &Value) -> Vec<String> {
 
 fn unknown_among(table: &Value, known: &[&str], place: &str) -> Vec<String> {
     let warning = |key: &String| {
-        let advice = match text::nearest(key, known.iter().copied()) {
+        let advice = match text::suggestion(key, known.iter().copied()) {
             _ if key == "check" => "; only a step can have a check".into(),
-            Some(near) => format!("; did you mean `{near}`?"),
+            Some(suggestion) => format!("; {suggestion}"),
             None => String::new(),
         };
         format!(

@@ -1,7 +1,7 @@
 //! Fetches files from a Hugging Face hub into the cache folder.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -72,7 +72,7 @@ pub(crate) fn is_repository(name: &str) -> bool {
 impl Hub {
     pub(crate) fn new(config: &Config) -> Self {
         Self {
-            cache: config.places.cache.join("models"),
+            cache: config.places.models(),
             endpoint: config
                 .env
                 .get("HF_ENDPOINT")
@@ -230,12 +230,15 @@ impl Hub {
             }
             status => return Err(Missing::Failed(error(format!("the hub answered {status}")))),
         };
+        // Windows will not shorten a file that is open for appending.
         let mut file = File::options()
             .create(true)
-            .append(true)
+            .write(true)
+            .truncate(false)
             .open(part)
             .map_err(unwritable)?;
         file.set_len(done).map_err(unwritable)?;
+        file.seek(SeekFrom::End(0)).map_err(unwritable)?;
         while let Some(chunk) = response.chunk().await.map_err(failed)? {
             file.write_all(&chunk).map_err(unwritable)?;
             done += chunk.len() as u64;

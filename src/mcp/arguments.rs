@@ -89,8 +89,10 @@ fn unknown(tool: &ToolSpec, name: &str) -> String {
         "`{}` is not an argument, and was ignored",
         text::clip(name, 60)
     );
-    if let Some(near) = text::nearest(name, tool.arguments.iter().map(|argument| argument.name)) {
-        warning += &format!("; did you mean `{near}`?");
+    if let Some(suggestion) =
+        text::suggestion(name, tool.arguments.iter().map(|argument| argument.name))
+    {
+        warning += &format!("; {suggestion}");
     }
     warning
 }

@@ -2,9 +2,8 @@
 
 use strum::VariantNames;
 
-use super::forge::Verb;
 use super::numbered_thoughts;
-use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec};
+use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec, Verb};
 use crate::config::Kind;
 use crate::engine::Options;
 use crate::engine::settings::StreamMode;

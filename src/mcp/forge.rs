@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::results::{self, ToolOutput, fitted_session, paged};
+use super::tool_spec::Verb;
 use super::{CallContext, Server, jobs, waiting};
 use crate::engine::Reach;
 use crate::engine::sessions::Submitted;
@@ -17,20 +18,6 @@ const SESSIONS_IN_A_PAGE: usize = 50;
 const NAMED_BROKEN_SOPS: usize = 5;
 /// How much of a session's task comes with the first page of its record, and with each later one.
 const TASK_CHARS: [usize; 2] = [3000, 200];
-
-#[derive(Clone, Copy)]
-pub(super) enum Verb {
-    Help,
-    Start,
-    Step,
-    Review,
-    Stop,
-    List,
-    SopSave,
-    SopList,
-    SopGet,
-    SopDelete,
-}
 
 impl Server {
     pub(super) async fn forge(

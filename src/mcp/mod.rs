@@ -33,12 +33,11 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use self::forge::Verb;
 pub(crate) use self::link::serve_stdio;
 pub(crate) use self::network::{Network, serve_network};
 use self::results::ToolOutput;
 pub(crate) use self::roots::Roots;
-use self::tool_spec::{Action, ToolSpec};
+use self::tool_spec::{Action, ToolSpec, Verb};
 use crate::engine::{Engine, Policy, Reach, Wording};
 use crate::forge::library::Query;
 use crate::strategy::Algorithm;
@@ -151,10 +150,8 @@ impl Server {
     fn tool(&self, name: &str) -> Result<&ToolSpec> {
         let tools = &self.shared.tools;
         tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
-            let near = text::nearest(name, tools.iter().map(|tool| tool.name));
-            let hint = near.map_or("list the tools".into(), |near| {
-                format!("did you mean `{near}`?")
-            });
+            let hint = text::suggestion(name, tools.iter().map(|tool| tool.name))
+                .unwrap_or_else(|| "list the tools".into());
             Error::usage(format!("there is no tool `{}`", text::clip(name, 60)), hint)
         })
     }

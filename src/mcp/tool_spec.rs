@@ -5,9 +5,23 @@ use rmcp::model::{Tool, ToolAnnotations};
 use serde_json::{Map, Value, json};
 
 use super::Toolset;
-use super::forge::Verb;
 use crate::config::Kind;
 use crate::strategy::{Algorithm, Param};
+
+/// What a forge or SOP tool does.
+#[derive(Clone, Copy)]
+pub(super) enum Verb {
+    Help,
+    Start,
+    Step,
+    Review,
+    Stop,
+    List,
+    SopSave,
+    SopList,
+    SopGet,
+    SopDelete,
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {

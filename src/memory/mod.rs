@@ -2,6 +2,7 @@
 
 #[cfg(feature = "local")]
 mod embedder;
+mod forget;
 mod legacy;
 #[cfg(feature = "local")]
 mod meaning;

@@ -80,10 +80,8 @@ impl Providers {
             return Ok(name);
         }
         let known: Vec<&str> = known.iter().map(ProviderName::as_str).collect();
-        let hint = match text::nearest(&written, known.iter().copied()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("choose from {}", known.join(", ")),
-        };
+        let hint = text::suggestion(&written, known.iter().copied())
+            .unwrap_or_else(|| format!("choose from {}", known.join(", ")));
         Err(Error::usage(
             format!("there is no provider `{}`", text::clip(&written, 60)),
             hint,

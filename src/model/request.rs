@@ -12,6 +12,19 @@ use super::shape::Shape;
 pub(crate) const CACHEABLE_BYTES: usize = 4096;
 const TOKENS_AROUND_A_TURN: u64 = 8;
 
+/// What a run sets for all its requests.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Tuning {
+    pub(crate) effort: Option<Effort>,
+    pub(crate) max_tokens: Option<u32>,
+    /// Mixed into every seed, so that a repeat of a run draws other samples.
+    pub(crate) salt: u64,
+    /// Report the first failure instead of trying again.
+    #[serde(skip)]
+    pub(crate) once: bool,
+}
+
 /// The part of a prompt that a run's questions have in common. It is sent first, so caches hit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Preamble {

@@ -14,7 +14,7 @@ use super::endpoint::Endpoint;
 use super::failure::{Cause, Failure};
 use super::meter::Meter;
 use super::providers::Providers;
-use super::request::{Effort, Observer, Request, Signal};
+use super::request::{Observer, Request, Signal, Tuning};
 use super::wire::ListedModel;
 use super::{
     Answer, Identity, Model, ModelChoice, ProviderError, ProviderName, Reason, Unanswered,
@@ -39,18 +39,6 @@ pub(crate) struct Route {
     /// Nobody stands in, whatever the config says.
     pub(crate) alone: bool,
     pub(crate) tuning: Tuning,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Tuning {
-    pub(crate) effort: Option<Effort>,
-    pub(crate) max_tokens: Option<u32>,
-    /// Mixed into every seed, so that a repeat of a run draws other samples.
-    pub(crate) salt: u64,
-    /// Report the first failure instead of trying again.
-    #[serde(skip)]
-    pub(crate) once: bool,
 }
 
 /// One model at one provider, and what this run has learned about it.

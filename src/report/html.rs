@@ -6,17 +6,12 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use similar::{ChangeTag, TextDiff};
 
 use super::story::{CallSummary, Story};
-use super::{DiffPart, dollars, scores, seconds, svg};
+use super::{DiffPart, dollars, hue, scores, seconds, svg};
 use crate::strategy::cards::{Card, Layout};
 use crate::text;
 
 const TITLE_CHARS: usize = 160;
 const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
-
-/// A style that colours an element from red at 0 to green at 1.
-pub(crate) fn hue(score: f64) -> String {
-    format!("--hue:{:.0}", score * 130.0)
-}
 
 pub(crate) fn page(title: &str, body: &Markup) -> String {
     let page = html! {

@@ -190,3 +190,8 @@ pub(crate) fn diff_lines(patch: &str) -> impl Iterator<Item = (DiffPart, &str)> 
         (part, line)
     })
 }
+
+/// A style that colours an element from red at 0 to green at 1.
+pub(crate) fn hue(score: f64) -> String {
+    format!("--hue:{:.0}", score * 130.0)
+}

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use maud::{Markup, html};
 
-use super::html::hue;
+use super::hue;
 use super::story::{Story, TreeRow};
 use crate::strategy::cards::Card;
 use crate::text;

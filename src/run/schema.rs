@@ -80,11 +80,12 @@ impl Schema {
         }
         let mut faults = Vec::new();
         for fault in self.validator.iter_errors(json).take(MAX_VIOLATIONS) {
-            faults.push(format!(
-                "at `{}`: {}",
-                fault.instance_path(),
-                text::clip(&fault.to_string(), 300)
-            ));
+            let cause = fault.to_string();
+            let cause = text::clip(&cause, 300);
+            faults.push(match fault.instance_path().as_str() {
+                "" => cause.to_string(),
+                path => format!("at `{path}`: {cause}"),
+            });
         }
         faults.join("; ")
     }

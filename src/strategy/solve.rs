@@ -5,14 +5,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::tool_loop::MayUseTools;
-use super::written::Written;
+use super::written::{THOUGHT_CHARS, Written};
 use crate::answer::Form;
 use crate::model::ModelChoice;
 use crate::model::request::CACHEABLE_BYTES;
 use crate::run::{Fault, Medium, Prompt, Question, Received, Run, Spread};
-
-/// The length that a model is asked to keep one thought to, where it writes JSON.
-pub(super) const THOUGHT_CHARS: usize = 1000;
 
 /// The prompt of any question that asks for an answer of this form. `lead` goes before the words on how to give it. A toy
 /// model gets `toy_instruction` instead, where the answer can be short.

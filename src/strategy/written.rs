@@ -4,13 +4,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::solve::THOUGHT_CHARS;
 use super::tool_calls::{self, WrittenCall};
 use crate::answer::{self, Finder, Form, Parts};
 use crate::model::reply;
 use crate::model::shape::Shape;
 use crate::pattern::{Pattern, pattern};
 use crate::run::{Fault, Received};
+
+/// The length that a model is asked to keep one thought to, where it writes JSON.
+pub(super) const THOUGHT_CHARS: usize = 1000;
 
 static NUMBERED: Pattern = pattern!(
     r"(?i)^(?:#+ )?(?:\*\*)?(?:step |thought )?[0-9]{1,3}(?: \(revises (?:step )?([0-9]+)\))?[.):](?:\*\*)?(?: +|$)",

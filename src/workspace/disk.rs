@@ -27,8 +27,10 @@ pub(super) fn tree_path(name: &Path) -> Result<String, &'static str> {
     if parts.iter().any(is_git) {
         return Err("belongs to git");
     }
-    // Windows takes `a.py.` and `a.py::$DATA` for `a.py`, which would get round a protection.
-    let is_alias = |part: &str| cfg!(windows) && (part.contains(':') || part.ends_with(['.', ' ']));
+    // Windows takes `a.py.` and `a.py::$DATA` for `a.py`, and `CONFTE~1.PY` for a longer name, which would get round a protection.
+    let is_alias = |part: &str| {
+        cfg!(windows) && (part.contains(':') || part.contains("~1") || part.ends_with(['.', ' ']))
+    };
     let is_no_name = |part: &&str| part.contains('\0') || part.len() > 255 || is_alias(part);
     if parts.is_empty() || parts.iter().any(is_no_name) {
         return Err("is not a file's name");

@@ -146,10 +146,7 @@ impl Original {
                 hash_file(&mut hasher, &to)?;
             }
         }
-        let fingerprint = hasher.finalize()[..8]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let fingerprint = crate::text::hex(&hasher.finalize()[..8]);
         Ok(Self {
             folder,
             listing,

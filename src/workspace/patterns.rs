@@ -13,11 +13,14 @@ pub(super) fn of<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<Gitignor
     };
     let mut builder = GitignoreBuilder::new("");
     builder.allow_unclosed_class(false);
-    // There, `Conftest.py` is the same file as `conftest.py`.
-    builder
-        .case_insensitive(cfg!(any(windows, target_os = "macos")))
-        .map_err(refused)?;
     for pattern in patterns {
+        // There, `Conftest.py` is the same file as `conftest.py`. Yet `*Test.java` is not meant for `Latest.java`.
+        let marks_word_by_case = pattern
+            .strip_prefix('*')
+            .is_some_and(|rest| rest.starts_with(char::is_uppercase));
+        builder
+            .case_insensitive(cfg!(any(windows, target_os = "macos")) && !marks_word_by_case)
+            .map_err(refused)?;
         let from_root = pattern
             .strip_prefix('.')
             .filter(|rest| rest.starts_with('/'));

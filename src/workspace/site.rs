@@ -75,8 +75,12 @@ impl Site {
                     && !scripts.iter().any(|script| script == path)
                     && !path.ancestors().any(ignored::is_python_environment)
             };
+            // On Windows a colon follows a drive's letter, and parts nothing.
+            let is_list_separator = |c| c == ':' && !cfg!(windows);
             if let Some(path) = command
-                .split(|c: char| c.is_whitespace() || "=:;&|<()'\"".contains(c))
+                .split(|c: char| {
+                    c.is_whitespace() || is_list_separator(c) || "=;&|<()'\"".contains(c)
+                })
                 .find(is_in_sources)
             {
                 return Err(Error::usage(

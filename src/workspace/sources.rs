@@ -104,8 +104,18 @@ impl Sources {
             Ok(None) if self.original.ignores(&place) => {
                 refused("is ignored, and so no part of the project")
             }
-            Ok(None) => Lookup::Free { path },
+            // On macOS and Windows, the new file would replace the other unnoticed.
+            Ok(None) => match self.namesake_of(&path) {
+                Some(other) => refused(&format!("is spelled {other} in this project")),
+                None => Lookup::Free { path },
+            },
             Err(error) => refused(&format!("cannot be read: {error}")),
         }
+    }
+
+    /// A file whose path differs only in the case of its letters.
+    fn namesake_of(&self, path: &str) -> Option<String> {
+        let path = path.to_lowercase();
+        self.paths().find(|other| other.to_lowercase() == path)
     }
 }

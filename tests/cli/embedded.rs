@@ -11,6 +11,11 @@ use serde_json::json;
 use crate::support::{Act, Endpoint, Home, Ran};
 
 fn tiny_qwen3() -> Vec<u8> {
+    tiny_qwen3_with(&[])
+}
+
+/// With some of its metadata replaced.
+fn tiny_qwen3_with(changes: &[(&str, Meta)]) -> Vec<u8> {
     let mut stand_ins = '\u{100}'..;
     let bytes = (0..=u8::MAX).map(|byte| {
         if matches!(byte, b'!'..=b'~' | 0xa1..=0xac | 0xae..) {
@@ -32,13 +37,13 @@ fn tiny_qwen3() -> Vec<u8> {
         ("attention.head_count_kv", 2),
     ];
     let mut metadata =
-        Vec::from(sizes.map(|(name, size)| (format!("qwen3.{name}"), Meta::U32(size))));
+        BTreeMap::from(sizes.map(|(name, size)| (format!("qwen3.{name}"), Meta::U32(size))));
     let others = [
         ("general.architecture", Meta::String("qwen3".into())),
         ("qwen3.attention.layer_norm_rms_epsilon", Meta::F32(1e-6)),
         ("qwen3.rope.freq_base", Meta::F32(1e6)),
         ("tokenizer.ggml.model", Meta::String("gpt2".into())),
-        ("tokenizer.ggml.pre", Meta::String("default".into())),
+        ("tokenizer.ggml.pre", Meta::String("qwen2".into())),
         ("tokenizer.ggml.merges", Meta::Array(Vec::new())),
         (
             "tokenizer.ggml.token_type",
@@ -53,7 +58,12 @@ fn tiny_qwen3() -> Vec<u8> {
             Meta::Array(tokens.into_iter().map(Meta::String).collect()),
         ),
     ];
-    metadata.extend(others.map(|(name, value)| (name.into(), value)));
+    metadata.extend(
+        others
+            .iter()
+            .chain(changes)
+            .map(|(name, value)| (name.to_string(), value.clone())),
+    );
 
     let layer: [(&str, &[usize]); 11] = [
         ("attn_norm", &[32]),
@@ -150,10 +160,57 @@ fn even_random_weights_keep_to_the_schema() {
     .exits(2)
     .says("it takes 3")
     .says("limit is 2048");
-    home.write("work/bad.gguf", "GGUF but no more")
-        .run(&["seq", "Why?", "-m", "bad.gguf"])
+}
+
+#[test]
+fn a_file_that_names_no_way_of_splitting_text_works() {
+    let as_ollama_writes = [("tokenizer.ggml.pre", Meta::String("default".into()))];
+    Home::new()
+        .write("work/tiny.gguf", tiny_qwen3_with(&as_ollama_writes))
+        .run(&["seq", "How many?", "-m", "tiny.gguf", "--max-thoughts=1"])
+        .exits(0);
+}
+
+#[test]
+fn a_file_that_cannot_be_right_is_refused() {
+    let whole = tiny_qwen3();
+    let with_too_few_layers = tiny_qwen3_with(&[("qwen3.block_count", Meta::U32(1))]);
+    let with_no_number = tiny_qwen3_with(&[(
+        "qwen3.attention.layer_norm_rms_epsilon",
+        Meta::F32(f32::NAN),
+    )]);
+    let home = Home::new();
+    for (content, fault) in [
+        (&b""[..], "it is not a GGUF file"),
+        (&whole[..100], "cut short"),
+        (&whole[..whole.len() / 2], "it ends too early"),
+        (&with_too_few_layers, "it has blk.1."),
+        (&with_no_number, "damaged"),
+    ] {
+        home.write("work/own/bad.gguf", content);
+        let ran = home.run(&["ask", "Why?", "-m", "own/bad.gguf"]).says(fault);
+        assert_ne!(ran.code, Some(0));
+    }
+    home.run(&["ask", "Why?", "-p", "local", "-m", "own/mistyped.gguf"])
         .exits(2)
-        .says("bad.gguf: it is not a GGUF file");
+        .says("there is no model at");
+}
+
+#[test]
+fn two_models_take_turns() {
+    let home = Home::new();
+    home.write("work/a.gguf", tiny_qwen3())
+        .write("work/b.gguf", tiny_qwen3());
+    let models = "--models=local:a.gguf,local:b.gguf";
+    let outcome = home.json(&["vote", "How many?", models, "--max-samples=4"]);
+    assert_eq!(
+        outcome["usage_by_model"]
+            .to_string()
+            .matches(".gguf")
+            .count(),
+        2,
+        "{outcome}"
+    );
 }
 
 #[test]
@@ -222,7 +279,7 @@ fn the_default_weights_are_pinned() {
     let hub = Endpoint::site(|_| Act::status(200, "other weights"));
     let home = Home::new().env("HF_ENDPOINT", &hub.url);
     for _ in 0..2 {
-        home.run(&["ask", "Why?"]).exits(2).says("wrong checksum");
+        home.run(&["vote", "Why?"]).exits(2).says("wrong checksum");
     }
     let requests = hub.requests();
     assert!(requests.len() == 2 && requests[1].path.contains("/resolve/d7f544ee"));

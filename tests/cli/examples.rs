@@ -48,7 +48,7 @@ fn code_is_fixed_until_its_tests_pass() {
 
 #[test]
 fn the_recorded_run_replays_with_no_key() {
-    Home::new()
+    let replayed = Home::new()
         .run(&[
             "auto",
             "What is 47 * 86?",
@@ -58,6 +58,7 @@ fn the_recorded_run_replays_with_no_key() {
         .exits(0)
         .prints("4042")
         .says("calculator(47 * 86)");
+    assert!(!replayed.stderr.contains("afresh"), "{replayed:?}");
 }
 
 #[test]

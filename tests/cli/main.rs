@@ -1,5 +1,6 @@
 //! The real binary, run as users run it, against servers on loopback.
-#![cfg(unix)]
+//! These tests read `/proc` and run Linux's programs; `portable.rs` has those for every system.
+#![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
 #[path = "../support/mod.rs"]

@@ -101,7 +101,6 @@ fn a_long_run_takes_room_in_proportion_to_its_steps() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_folder_whose_name_is_not_utf8_is_like_any_other() {
     let home = Home::with(&Endpoint::scripted(Script::never_concluding()));
     let script = r#"set -e

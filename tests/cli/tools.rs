@@ -174,7 +174,6 @@ fn the_calculator_agrees_with_pythons_fractions() {
         .prints("agreed");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn sandboxed_code_computes_but_reaches_nothing() {
     let home = Home::new()

@@ -193,7 +193,6 @@ fn a_tree_that_a_stopped_run_has_changed_in_place_is_put_back() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_program_that_leaves_the_workers_group_is_ended_too() {
     let home = Home::new().with_shapes();
     let worker = format!(

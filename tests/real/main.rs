@@ -56,6 +56,25 @@ mod embedded {
         assert!(!ask().stderr.contains("converting"));
     }
 
+    /// Where `own` leaves llama-server's text, how far its token is behind the best there, as a log-probability.
+    fn shortfall(mut own: &str, completion: &Value) -> f64 {
+        let text_of = |choice: &Value| choice["token"].as_str().unwrap().to_owned();
+        for best in completion["completion_probabilities"].as_array().unwrap() {
+            if let Some(rest) = own.strip_prefix(&text_of(best)) {
+                own = rest;
+                continue;
+            }
+            let mut choices = best["top_logprobs"].as_array().unwrap().iter();
+            let taken = choices.find(|choice| {
+                let text = text_of(choice);
+                own.starts_with(&text) && text.is_empty() == own.is_empty()
+            });
+            let chance = |choice: &Value| choice["logprob"].as_f64().unwrap();
+            return taken.map_or(f64::INFINITY, |taken| chance(best) - chance(taken));
+        }
+        0.0
+    }
+
     /// Two likely tokens may change places by rounding, and the texts part there.
     #[test]
     #[ignore = "needs llama-server, and the file that Ollama wrote for it"]
@@ -74,12 +93,14 @@ mod embedded {
             "violins",
             "tides",
         ];
-        let agrees = |topic: &&&str| {
+        let shortfalls = topics.map(|topic| {
             let problem = format!("Tell me about {topic}.");
             home.run(&["ask", &problem, "--max-tokens=16", "--max-calls=1"]);
             let own = &home.json(&["runs", "show", "--prompts"])["calls"][0]["reply"];
             let prompt = format!("<|im_start|>user\n{problem}<|im_end|>\n<|im_start|>assistant\n");
-            let request = json!({"prompt": prompt, "n_predict": 16, "temperature": 0}).to_string();
+            let request =
+                json!({"prompt": prompt, "n_predict": 16, "temperature": 0, "n_probs": 5})
+                    .to_string();
             let (_, response) = http(
                 url.trim_start_matches("http://"),
                 "POST /completion",
@@ -88,10 +109,9 @@ mod embedded {
             );
             let theirs: Value =
                 serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
-            *own == theirs["content"]
-        };
-        let same = topics.iter().filter(agrees).count();
-        assert!(same >= 4, "{same} of {}", topics.len());
+            shortfall(own.as_str().unwrap(), &theirs)
+        });
+        assert!(shortfalls.iter().all(|by| *by < 0.3), "{shortfalls:?}");
         home.run(&["auto", "What is 47 * 86?"])
             .exits(0)
             .prints("4042");

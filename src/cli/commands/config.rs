@@ -102,7 +102,7 @@ fn show_paths(context: &Context) -> Result<()> {
         paths.push((name, folder.clone()));
     }
     paths.push(("database", places.database()));
-    paths.push(("models", places.cache.join("models")));
+    paths.push(("models", places.models()));
 
     let mut table = Table::new(&["WHAT", "EXISTS", "PATH"]);
     let mut listing = Map::new();

@@ -227,7 +227,7 @@ fn gate(evaluation: &Evaluation, min_accuracy: Option<f64>, ui: Ui) -> u8 {
             Some(accuracy) if !is_enough(accuracy) => {
                 ui.warn(&format!(
                     "{} is below --min-accuracy: {:.1}%",
-                    arm.strategy,
+                    arm.name(),
                     accuracy * 100.0
                 ));
                 exit = exit.max(1);
@@ -248,7 +248,7 @@ fn warn_of_failures(arm: &Arm, ui: Ui) {
         ui.warn(&format!(
             "{} of {} failed at the provider, and are tried again by the same command: {error}",
             text::counted(arm.provider_failures, "run"),
-            arm.strategy
+            arm.name()
         ));
     }
 }

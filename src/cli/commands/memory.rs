@@ -8,8 +8,7 @@ use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples};
 use crate::engine::Engine;
 use crate::memory::{Match, Memory};
-use crate::store::Database;
-use crate::{Error, Result, text};
+use crate::{Result, text};
 
 /// Look at and prune the lessons that reflexion keeps
 #[derive(Debug, clap::Args)]
@@ -131,29 +130,8 @@ async fn search(memory: &Memory, problem: &str, limit: usize, ui: Ui) -> Result<
 
 /// With no id, it forgets them all.
 async fn forget(memory: &Memory, id: Option<String>, ui: Ui) -> Result<()> {
-    let forget = memory.store.with(|db| {
-        let id = id.map(|start| whole_id(db, start)).transpose()?;
-        db.forget_episodes(id.as_deref())
-    });
-    let forgotten = forget.await?;
+    let forgotten = memory.forget(id).await?;
     let line = format!("forgot {}", text::counted(forgotten, "episode"));
     ui.show(&json!({"forgotten": forgotten}), || ui.note(&line));
     Ok(())
-}
-
-fn whole_id(db: &Database, start: String) -> Result<String> {
-    let found = db.episodes_with_prefix(&start)?;
-    if found.iter().any(|episode| episode.id == start) {
-        return Ok(start);
-    }
-    match found.as_slice() {
-        [only] if !start.is_empty() => Ok(only.id.clone()),
-        _ => Err(Error::usage(
-            format!(
-                "`{start}` matches {}",
-                text::counted(found.len(), "episode")
-            ),
-            "`rtk memory list` shows the ids",
-        )),
-    }
 }

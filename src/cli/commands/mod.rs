@@ -18,9 +18,8 @@ mod sop;
 mod think;
 mod tool;
 
-use super::Context;
 use super::ui::Ui;
-use crate::Result;
+use super::{Context, Exit};
 use crate::engine::Engine;
 
 /// The commands besides the strategies, which are made from their tables.
@@ -41,9 +40,6 @@ pub(super) enum Command {
     McpConfig(mcp_config::Args),
     Completions(completions::Args),
 }
-
-/// A process exit code.
-pub(super) type Exit = Result<u8>;
 
 impl Command {
     pub(super) async fn run(self, context: &Context) -> Exit {

@@ -18,7 +18,7 @@ use crate::{Error, Result, text};
 
 /// Keep a library of standard operating procedures
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["rtk sop list", "rtk forge start \"Ship 1.4\" --sop release"]))]
+#[command(after_help = examples(&["rtk sop list", "rtk forge start \"Why do backups fail?\" --sop debug"]))]
 pub(in crate::cli) struct Args {
     #[command(subcommand)]
     action: Action,

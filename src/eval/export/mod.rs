@@ -82,7 +82,7 @@ impl Arm {
         ]
     }
 
-    fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         format!("{} on {}", self.strategy, self.model)
     }
 }

@@ -5,7 +5,8 @@ use maud::{Markup, html};
 use super::chart::accuracy_against_cost;
 use super::{HEADINGS, PAIR_HEADINGS};
 use crate::eval::{Evaluation, Grade, Trial};
-use crate::report::html::{self, account, hue};
+use crate::report::html::{self, account};
+use crate::report::hue;
 use crate::report::story::Story;
 use crate::text;
 

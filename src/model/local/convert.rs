@@ -2,6 +2,7 @@
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use candle_core::quantized::{GgmlDType, QTensor, gguf_file};
@@ -11,6 +12,8 @@ use rayon::prelude::*;
 
 use crate::text;
 
+/// A file that is being written changes more often than this.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 /// Each part of a tensor's name, and what GGUF has for it.
 const NAMES: [(&str, &str); 15] = [
     ("model.embed_tokens", "token_embd"),
@@ -91,7 +94,7 @@ fn write(shards: &[PathBuf], folder: &Path, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Those of weights that have since been replaced.
+/// Those of weights that have since been replaced, and those that were broken off.
 fn remove_other_conversions(folder: &Path, current: &Path) {
     for path in folder
         .read_dir()
@@ -100,7 +103,10 @@ fn remove_other_conversions(folder: &Path, current: &Path) {
         .flatten()
         .map(|entry| entry.path())
     {
-        if path != current && path.extension() == current.extension() {
+        let changed = path.metadata().and_then(|found| found.modified());
+        let is_abandoned =
+            changed.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED_AFTER));
+        if path != current && (path.extension() == current.extension() || is_abandoned) {
             // One that stays costs only room.
             let _ = std::fs::remove_file(path);
         }

@@ -86,6 +86,7 @@ impl Generator {
         let mut grammars = ParserFactory::new_simple(&(vocabulary.clone() as TokEnv))?;
         grammars.quiet();
         let decoder = Decoder::load(&mut reader)?;
+        reader.ensure_all_is_read()?;
         ensure!(
             vocabulary.tok_trie().vocab_size() <= decoder.known_tokens(),
             "its tokenizer is another model's"
@@ -192,6 +193,10 @@ impl Reply {
         if !self.unfed.is_empty() {
             return Ok(());
         }
+        ensure!(
+            logits.iter().all(|logit| logit.is_finite()),
+            "its weights are damaged"
+        );
         let allowed = self.grammar.allowed_tokens()?;
         let token = pick(logits, &allowed, self.temperature, &mut self.random)
             .context("no token fits the schema")?;

@@ -12,7 +12,10 @@ mod source;
 mod vocabulary;
 mod weights;
 
-use tokio::sync::{mpsc, oneshot};
+use std::sync::Arc;
+use std::time::Instant;
+
+use tokio::sync::{Mutex, Semaphore, mpsc, oneshot};
 
 use self::desk::{News, Order};
 use self::generate::{Completion, Generator};
@@ -24,13 +27,31 @@ use crate::{Error, Result};
 
 pub(super) struct EmbeddedModels {
     hub: Hub,
-    /// One model at a time, since each may take gigabytes.
-    loaded: tokio::sync::Mutex<Option<Loaded>>,
+    latest: Mutex<Option<Loading>>,
+    /// For one model at a time, since each may take gigabytes. Its thread holds the permit.
+    room: Arc<Semaphore>,
+}
+
+/// How the loading of a model went.
+struct Loading {
+    asked_for: String,
+    ended: Instant,
+    result: Result<Loaded>,
+}
+
+impl Loading {
+    /// A failure stands only for those who were waiting for it, so that a vote does not fail eight times over.
+    fn serves(&self, model: &str, asked: Instant) -> bool {
+        self.asked_for == model
+            && match &self.result {
+                Ok(loaded) => !loaded.orders.is_closed(),
+                Err(_) => asked <= self.ended,
+            }
+    }
 }
 
 #[derive(Clone)]
 struct Loaded {
-    asked_for: String,
     name: String,
     is_toy: bool,
     orders: mpsc::UnboundedSender<Order>,
@@ -55,20 +76,31 @@ impl EmbeddedModels {
     pub(super) fn new(hub: Hub) -> Self {
         Self {
             hub,
-            loaded: tokio::sync::Mutex::default(),
+            latest: Mutex::default(),
+            room: Arc::new(Semaphore::new(1)),
         }
     }
 
+    async fn loaded(&self, model: &str, observer: Observer<'_>) -> Result<Loaded> {
+        let asked = Instant::now();
+        let mut latest = self.latest.lock().await;
+        let serving = latest.take().filter(|loading| loading.serves(model, asked));
+        let loading = match serving {
+            Some(loading) => loading,
+            None => Loading {
+                asked_for: model.into(),
+                result: self.load(model, observer).await,
+                ended: Instant::now(),
+            },
+        };
+        latest.insert(loading).result.clone()
+    }
+
     async fn load(&self, model: &str, observer: Observer<'_>) -> Result<Loaded> {
-        let mut slot = self.loaded.lock().await;
-        if let Some(loaded) = slot
-            .take()
-            .filter(|loaded| loaded.asked_for == model && !loaded.orders.is_closed())
-        {
-            return Ok(slot.insert(loaded).clone());
-        }
         let source = source::find(model, &self.hub, observer).await?;
         let name = source.name.clone();
+        let room = self.room.clone().acquire_owned().await;
+        let room = room.map_err(Error::internal)?;
         observer(Signal::Note(&format!("loading {name}")));
         let conversions = self.hub.conversions();
         let (tell_of_conversion, conversion) = oneshot::channel();
@@ -90,15 +122,17 @@ impl EmbeddedModels {
         })?;
         let (orders, inbox) = mpsc::unbounded_channel();
         let loaded = Loaded {
-            asked_for: model.into(),
             name,
             is_toy: generator.is_toy(),
             orders,
         };
         std::thread::Builder::new()
-            .spawn(move || desk::serve(generator, inbox))
+            .spawn(move || {
+                desk::serve(generator, inbox);
+                drop(room);
+            })
             .map_err(Error::internal)?;
-        Ok(slot.insert(loaded).clone())
+        Ok(loaded)
     }
 
     /// The reply, and the name of the model that wrote it. An empty `model` means the default.
@@ -114,7 +148,7 @@ impl EmbeddedModels {
             is_toy,
             orders,
             ..
-        } = self.load(model, observer).await?;
+        } = self.loaded(model, observer).await?;
         if is_toy {
             observer(Signal::Warning(&format!(
                 "{name} is only good for a demonstration; for real work set a provider's key or start Ollama"
@@ -127,6 +161,8 @@ impl EmbeddedModels {
             max_tokens: max_tokens as usize,
             news: sender,
         }));
+        // Its thread ends, and makes room for another model, once nobody holds this.
+        drop(orders);
         while let Some(news) = news.recv().await {
             match news {
                 News::Reading { done, total, left } => {

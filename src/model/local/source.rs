@@ -79,7 +79,12 @@ async fn on_hub(model: &str, hub: &Hub, observer: Observer<'_>) -> Result<Source
         .match_indices('/')
         .nth(1)
         .map_or((model, ""), |(at, _)| (&model[..at], &model[at + 1..]));
-    if !is_repository(repository) || !(file.is_empty() || file.ends_with(".gguf")) {
+    let is_in_own_folder =
+        model.ends_with(".gguf") && Path::new(model).parent().is_some_and(Path::is_dir);
+    if is_in_own_folder
+        || !is_repository(repository)
+        || !(file.is_empty() || file.ends_with(".gguf"))
+    {
         let hint = "give a folder, a GGUF file, or a hub repository as owner/model or owner/model/file.gguf";
         return Err(Missing::Failed(Error::usage(
             format!("there is no model at `{model}`"),

@@ -1,10 +1,11 @@
 //! Reads a model's dimensions and tensors.
 
+use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{BufReader, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use candle_core::Device;
 use candle_core::quantized::gguf_file::{self, TensorInfo};
 use serde::Deserialize;
@@ -68,6 +69,10 @@ pub(super) fn read_config(path: &Path) -> Result<Dimensions> {
     let mut json: serde_json::Value =
         serde_json::from_slice(&std::fs::read(path).context("it has no config.json")?)?;
     check_family(json["model_type"].as_str().unwrap_or_default())?;
+    ensure!(
+        json["model_type"] != "llama" || json["rope_scaling"].is_null(),
+        "it needs rope_scaling"
+    );
     if let Some(theta) = json["rope_parameters"].get("rope_theta").cloned() {
         json["rope_theta"] = theta;
     }
@@ -79,20 +84,36 @@ pub(super) struct Reader {
     pub(super) dimensions: Dimensions,
     pub(super) content: gguf_file::Content,
     file: File,
+    unread: BTreeSet<String>,
 }
 
 impl Reader {
     /// With no `dimensions`, the file gives its own.
     pub(super) fn open(path: &Path, dimensions: Option<Dimensions>) -> Result<Self> {
         let file = File::open(path)?;
-        let content = gguf_file::Content::read(&mut BufReader::new(&file))
-            .context("it is not a GGUF file")?;
+        let mut start = BufReader::new(&file);
+        ensure!(
+            start.fill_buf()?.starts_with(b"GGUF"),
+            "it is not a GGUF file"
+        );
+        let content =
+            gguf_file::Content::read(&mut start).context("its header is cut short or damaged")?;
         let dimensions = dimensions.map_or_else(|| gguf_dimensions(&content), Ok)?;
         Ok(Self {
+            unread: content.tensor_infos.keys().cloned().collect(),
             dimensions,
             content,
             file,
         })
+    }
+
+    /// A model with parts that the decoder does not know would run, and write nonsense.
+    pub(super) fn ensure_all_is_read(&self) -> Result<()> {
+        // Older safetensors store these, which follow from the dimensions.
+        match self.unread.iter().find(|name| !name.ends_with("inv_freq")) {
+            Some(name) => bail!("it has {name}, which rtk has no use for"),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn parameters(&self) -> usize {
@@ -115,6 +136,7 @@ impl Reader {
     }
 
     pub(super) fn vector(&mut self, name: &str, length: usize) -> Result<Vec<f32>> {
+        self.unread.remove(&format!("{name}.weight"));
         let info = self.info(name)?;
         ensure!(
             info.shape.dims() == [length],
@@ -135,6 +157,7 @@ impl Reader {
         rows: Option<usize>,
         columns: usize,
     ) -> Result<Matrix> {
+        self.unread.remove(&format!("{name}.weight"));
         let info = self.info(name)?;
         let (own_rows, own_columns) = info.shape.dims2()?;
         ensure!(

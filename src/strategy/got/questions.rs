@@ -10,7 +10,8 @@ use crate::answer::Form;
 use crate::model::shape::Shape;
 use crate::run::{Fault, Prompt, Question, Received, Spread};
 use crate::strategy::failure_note;
-use crate::strategy::solve::{FOR_TOY, Solution, THOUGHT_CHARS, answer_prompt};
+use crate::strategy::solve::{FOR_TOY, Solution, answer_prompt};
+use crate::strategy::written::THOUGHT_CHARS;
 use crate::text;
 use crate::tool::{ToolCall, ToolId};
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::answer::Form;
 use crate::run::{Evaluation, Fault, Flow, Medium, Prompt, Question, Received, Run};
 use crate::strategy::failure_note;
-use crate::strategy::solve::THOUGHT_CHARS;
+use crate::strategy::written::THOUGHT_CHARS;
 use crate::strategy::written::Written;
 use crate::text;
 

@@ -174,10 +174,8 @@ impl Layout {
             .named_columns()
             .find(|name| !survey.found.contains(*name))
         {
-            let near = text::nearest(missing, names.iter().map(String::as_str));
-            let hint = near.map_or(format!("its columns are {listed}"), |near| {
-                format!("did you mean `{near}`?")
-            });
+            let hint = text::suggestion(missing, names.iter().map(String::as_str))
+                .unwrap_or_else(|| format!("its columns are {listed}"));
             return Err(Error::usage(format!("it has no column `{missing}`"), hint));
         }
         if self.template.is_none()

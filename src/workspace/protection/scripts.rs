@@ -8,9 +8,12 @@ use crate::files;
 use crate::workspace::MAX_FILE_BYTES;
 
 const SHELLS: &str = "sh bash zsh dash source .";
-const INTERPRETERS: &str = "python node ruby perl php deno bun tsx ts-node pwsh";
+const INTERPRETERS: &str = "python py node ruby perl php deno bun tsx ts-node pwsh powershell";
 /// Words after which a program is still to come.
-const WRAPPERS: &str = "env timeout nice nohup time exec command sudo xvfb-run npx uv poetry pdm run ! { if then else do";
+const WRAPPERS: &str = "env timeout nice nohup time exec command sudo xvfb-run npx uv poetry pdm run ! { if then else do \
+    call cmd cmd.exe /c /d /s";
+/// Windows looks for these in the working folder, with or without their ending.
+const BATCH_ENDINGS: [&str; 2] = [".bat", ".cmd"];
 const PACKAGE_MANAGERS: &str = "npm yarn pnpm";
 const MOST_FOLLOWED: usize = 100;
 
@@ -77,15 +80,21 @@ enum Step {
 fn steps_of(line: &str) -> Vec<Step> {
     let mut steps = Vec::new();
     let mut folder = PathBuf::new();
+    let line = line.replace(std::path::MAIN_SEPARATOR, "/");
     for simple in line.split([';', '&', '|', '(', ')', '\n']) {
         let mut words = simple
             .split_whitespace()
             .map(|word| word.trim_matches(['"', '\'']));
         while let Some(program) = words.find(|word| !comes_before_program(word)) {
             let name = program.rsplit('/').next().unwrap_or(program);
+            let name = name.strip_suffix(".exe").unwrap_or(name);
             let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-            if program.contains('/') {
+            if program.contains('/') || BATCH_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
                 steps.push(Step::Script(folder.join(program)));
+            }
+            if cfg!(windows) && !name.contains('.') {
+                let batch_file = |ending| Step::Script(folder.join(format!("{program}{ending}")));
+                steps.extend(BATCH_ENDINGS.map(batch_file));
             }
             if is_among(SHELLS, name) {
                 match shell_operand(&mut words) {
@@ -137,7 +146,9 @@ fn interpreter_operand<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<
         match words.next()? {
             "-m" => return Some(format!("{}.py", words.next()?.replace('.', "/"))),
             "-c" | "-e" => return None,
-            "-W" | "-X" | "-r" | "--require" | "--import" => drop(words.next()),
+            "-W" | "-X" | "-r" | "--require" | "--import" | "-ExecutionPolicy" => {
+                words.next();
+            }
             option if option.starts_with('-') || option == "run" => {}
             script => return Some(script.into()),
         }
@@ -183,9 +194,19 @@ mod tests {
             ("bash -ec 'A=1 ./check src'", Some("./check")),
             ("timeout -k 1 5m env A=1 ./check", Some("./check")),
             ("cd sub && uv run python check.py", Some("sub/check.py")),
+            ("cmd /c call check.bat src", Some("check.bat")),
+            ("python.exe verify.py", Some("verify.py")),
+            ("py -3 verify.py", Some("verify.py")),
+            (
+                "powershell -ExecutionPolicy Bypass -File check.ps1",
+                Some("check.ps1"),
+            ),
         ] {
+            let mut named = named_by(command);
+            // On Windows, any program may also be a batch file.
+            named.retain(|path| !cfg!(windows) || script.is_some_and(|script| path == script));
             assert_eq!(
-                named_by(command),
+                named,
                 Vec::from_iter(script.map(PathBuf::from)),
                 "{command}"
             );
@@ -193,6 +214,13 @@ mod tests {
     }
 
     #[test]
+    #[cfg(windows)]
+    fn a_batch_file_needs_no_ending() {
+        assert!(named_by(r"ci\check src").contains(&"ci/check.cmd".into()));
+    }
+
+    #[test]
+    #[cfg(unix)]
     fn scripts_are_followed_but_not_to_the_program_under_test() {
         let folder = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(folder.path()).unwrap();

@@ -1,7 +1,7 @@
 //! Walks a person through a session.
 
 use super::{editor, print, prompts, save_as_sop};
-use crate::cli::commands::Exit;
+use crate::cli::Exit;
 use crate::cli::signals;
 use crate::cli::ui::live::Live;
 use crate::cli::ui::{self, Ui, aside};

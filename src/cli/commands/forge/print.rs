@@ -10,7 +10,7 @@ use crate::text;
 pub(super) fn step(view: &StepView, ui: Ui) {
     ui.show(view, || match &view.next_step {
         Some(step) => {
-            ui.print_prose(&open_step(view, step));
+            print_open_step(view, step, ui);
             ui.print(&format!("\n{}", view.guidance));
         }
         None => {
@@ -30,34 +30,34 @@ pub(super) fn undone(view: &Undone, ui: Ui) {
     });
 }
 
-fn open_step(view: &StepView, step: &Step) -> String {
-    let mut out = format!("Session {} · step {}", view.session_id, view.index + 1);
+/// Context, a check and the current text may be code, so their lines stay as they are.
+fn print_open_step(view: &StepView, step: &Step, ui: Ui) {
+    let mut title = format!("Session {} · step {}", view.session_id, view.index + 1);
     if let Some(total) = view.total {
-        let _ = write!(out, " of {total}");
+        let _ = write!(title, " of {total}");
     }
     if let Some(task) = &view.task {
-        let _ = write!(out, "\nTask: {task}");
+        let _ = write!(title, "\nTask: {task}");
     }
+    ui.print_prose(&title);
     for source in &view.context {
-        let _ = write!(
-            out,
-            "\nContext from {}:\n{}\n",
+        ui.print(&format!(
+            "Context from {}:\n{}",
             source.name,
             source.text.trim_end()
-        );
+        ));
+        ui.print("");
     }
-    let _ = write!(
-        out,
-        "\nRole: {}\nInstruction: {}",
+    ui.print_prose(&format!(
+        "Role: {}\nInstruction: {}",
         step.role, step.instruction
-    );
+    ));
     if let Some(check) = &step.check {
-        let _ = write!(out, "\nCheck: {check}");
+        ui.print(&format!("Check: {check}"));
     }
     if !view.current_text.is_empty() {
-        let _ = write!(out, "\nCurrent text:\n{}", view.current_text.trim_end());
+        ui.print(&format!("Current text:\n{}", view.current_text.trim_end()));
     }
-    out
 }
 
 pub(super) fn stopped(stopped: &Stopped, ui: Ui) {
