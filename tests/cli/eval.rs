@@ -220,7 +220,7 @@ fn a_result_belongs_to_its_task_and_not_to_its_row() {
 #[test]
 fn checks_get_their_row_and_run_side_by_side_when_asked() {
     let home = Home::with(&Endpoint::scripted(Script::sure("2")));
-    home.write("work/tasks.jsonl", "{\"prompt\": \"a\", \"test\": \"it must be 2\"}\n{\"prompt\": \"b\", \"test\": \"it must be 3\"}");
+    home.write("work/tasks.jsonl", "{\"prompt\": \"a\", \"test\": \"it must be 2\"}\n{\"prompt\": \"b\", \"test\": \"it must be 3\", \"story\": \"it was a cold day\"}");
     // Each waits for the other to begin.
     let check = r#"touch began.$$; until [ $(ls began.* | wc -l) = 2 ]; do sleep 0.01; done; grep "be $(cat)" "$REASONING_ROW_FILE""#;
     let ran = home
@@ -234,7 +234,7 @@ fn checks_get_their_row_and_run_side_by_side_when_asked() {
             "--parallel-checks",
             "--json",
         ])
-        .says("the text in `test`");
+        .says("the text in `story`;");
     let trials = &ran.json()["arms"][0]["trials"];
     assert_eq!(
         json!([trials[0]["grade"], trials[1]["grade"]]),
