@@ -1,11 +1,10 @@
-//! Answers in code fences.
+//! Which of the code or JSON in a reply is its answer.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use serde::de::IgnoredAny;
 
+use super::fences::{Block, blocks};
 use super::{Found, stated};
 use crate::pattern::{Pattern, pattern};
 
@@ -13,8 +12,6 @@ static DEFINITION: Pattern = pattern!(
     r"(?m)^(?:(?:pub|async|export|default|public|static) )*",
     r"(?:def|fn|func|function|class|struct|enum|interface|const) +([A-Za-z_][A-Za-z0-9_]*)",
 );
-static LEAD_IN: Pattern =
-    pattern!(r"(?i)^(?:(?:here|sure|certainly|of course|below|ok)[^\n]{0,100}|[^\n#]{0,30}:)?$");
 static COUNTER_EXAMPLE: Pattern =
     pattern!(r"(?i)do not do|don't do|to avoid|avoid this|common mistake|wrong way|bad example");
 static INSTALLS: Pattern =
@@ -23,14 +20,6 @@ static INSTALLS: Pattern =
 static WANTS_MORE: Pattern = pattern!(
     r"(?i)(?:^|[^a-z])(?:script|program|and [a-z ]{0,20}(?:tests?|examples?|usage))(?:[^a-z]|$)"
 );
-/// A lead-in and a closing line take no more than this.
-const WORDS_AROUND_BYTES: usize = 300;
-
-struct Block {
-    language: String,
-    code: String,
-    span: Range<usize>,
-}
 
 impl Block {
     fn defines(&self) -> BTreeSet<&str> {
@@ -39,104 +28,6 @@ impl Block {
             .filter_map(|found| found.get(1));
         names.map(|name| name.as_str()).collect()
     }
-
-    fn found(&self) -> Found {
-        Found {
-            answer: self.code.clone(),
-            span: self.span.clone(),
-        }
-    }
-}
-
-fn blocks(reply: &str) -> Vec<Block> {
-    if !reply.contains("```") && !reply.contains("~~~") {
-        return Vec::new();
-    }
-    if let Some(whole) = fenced_markdown(reply) {
-        return vec![whole];
-    }
-    let mut blocks = Vec::new();
-    let mut open = None;
-    for (event, span) in Parser::new(reply).into_offset_iter() {
-        match (event, &mut open) {
-            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), _) => {
-                open = Some(Block {
-                    language: language.to_lowercase(),
-                    code: String::new(),
-                    span,
-                });
-            }
-            (Event::Text(text), Some(block)) => block.code += &text,
-            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),
-            _ => {}
-        }
-    }
-    for block in &mut blocks {
-        block.code.truncate(block.code.trim_end().len());
-    }
-    blocks.retain(|block| !block.code.is_empty());
-    if blocks.is_empty() {
-        blocks.extend(fenced_in_mid_line(reply));
-    }
-    blocks
-}
-
-/// Models put a Markdown file into a fence no longer than those inside it, where a parser would end at the first.
-fn fenced_markdown(reply: &str) -> Option<Block> {
-    let start = reply
-        .find("```")
-        .filter(|start| LEAD_IN.is_match(reply[..*start].trim()))?;
-    let (opening, rest) = reply[start..].split_once('\n')?;
-    let length = rest.rfind("\n```").filter(|_| {
-        ["```markdown", "```md"].contains(&opening.trim_end()) && !rest.contains(opening)
-    })?;
-    Some(Block {
-        language: "markdown".into(),
-        code: rest[..length].trim_end().into(),
-        span: start..start + opening.len() + 1 + length + "\n```".len(),
-    })
-}
-
-/// As in "Here it is: ```python", which is no fence to a parser.
-fn fenced_in_mid_line(reply: &str) -> Option<Block> {
-    let start = reply.find("```")?;
-    let (opening, rest) = reply[start + 3..].split_once('\n')?;
-    let length = rest
-        .find("\n```")
-        .filter(|_| opening.trim_end().chars().all(char::is_alphanumeric))?;
-    Some(Block {
-        language: opening.trim_end().into(),
-        code: rest[..length].trim_end().into(),
-        span: start..start + 3 + opening.len() + 1 + length + "\n```".len(),
-    })
-}
-
-pub(super) fn has_block(reply: &str) -> bool {
-    !blocks(reply).is_empty()
-}
-
-pub(super) fn spans(reply: &str) -> Vec<Range<usize>> {
-    blocks(reply).into_iter().map(|block| block.span).collect()
-}
-
-/// `spans` are in order.
-pub(super) fn is_within(spans: &[Range<usize>], position: usize) -> bool {
-    let index = spans.partition_point(|span| span.end <= position);
-    spans
-        .get(index)
-        .is_some_and(|span| span.contains(&position))
-}
-
-/// The block of a reply that is little else.
-pub(super) fn alone(reply: &str) -> Option<Found> {
-    let [block]: [Block; 1] = blocks(reply).try_into().ok()?;
-    let before = reply[..block.span.start].trim();
-    let after = reply[block.span.end..].trim();
-    let around = before.len() + after.len();
-    let is_slight = LEAD_IN.is_match(before)
-        && around <= WORDS_AROUND_BYTES
-        && after.len() * 3 <= block.code.len();
-    is_slight.then(|| block.found())
 }
 
 /// The code that was asked for, among drafts, examples of its use and what they print. None where several blocks may

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::choice::{self, Choice};
 use super::quantity::Quantity;
-use super::{asks_for_quantity, code, implied, notation, stated};
+use super::{asks_for_quantity, fences, implied, notation, stated};
 use crate::pattern::{Pattern, pattern};
 use crate::text;
 
@@ -59,7 +59,7 @@ impl Gist {
             gist.result.as_ref().unwrap_or(&gist.whole),
             Meaning::Lines(_) | Meaning::Words(_)
         ) && notation::word_count(&statement) > 1
-            && !code::has_block(&statement)
+            && !fences::has_block(&statement)
             && !looks_like_code(&statement);
         if !is_prose {
             return gist;
@@ -81,7 +81,7 @@ impl Gist {
         let result = match stated::last(answer) {
             stated::Result::One(found) => Some(Meaning::of(&found.answer, problem)),
             stated::Result::Hedge | stated::Result::None => {
-                code::alone(answer).map(|block| Meaning::of(&block.answer, problem))
+                fences::alone(answer).map(|block| Meaning::of(&block.answer, problem))
             }
         };
         Self {

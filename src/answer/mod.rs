@@ -3,6 +3,7 @@
 mod choice;
 mod code;
 mod compare;
+mod fences;
 mod form;
 mod implied;
 mod notation;
@@ -84,7 +85,7 @@ impl Finder<'_> {
                 return Some(Found::within_explanation(stated::without_escapes(number)));
             }
             stated::Result::None if is_one_line(reply) => Found::whole(reply),
-            stated::Result::None => return code::alone(reply),
+            stated::Result::None => return fences::alone(reply),
         };
         let number = implied::number(&found.answer, self.problem)
             .filter(|_| is_numeric && !found.is_figure_or_option());
@@ -105,7 +106,7 @@ impl Finder<'_> {
 
     /// A pattern or a command may come on an `Answer:` line, and a problem may only have looked like code.
     fn unfenced_code(&self, reply: &str) -> Option<Found> {
-        if code::has_block(reply) {
+        if fences::has_block(reply) {
             return None;
         }
         stated::labelled_end(reply).or_else(|| stated::closing_box(reply))
@@ -114,7 +115,7 @@ impl Finder<'_> {
     /// The reply itself has to show what kind of answer it holds.
     fn any(&self, reply: &str) -> Option<Found> {
         if let Some(found) = stated::labelled_end(reply) {
-            if self.is_for_program && code::has_block(&found.answer) {
+            if self.is_for_program && fences::has_block(&found.answer) {
                 return self.code(reply);
             }
             let is_result = found.answer.lines().count() <= RESULT_LINES;
@@ -127,14 +128,14 @@ impl Finder<'_> {
                 return Some(found.unfenced());
             }
         }
-        if self.is_for_program && code::has_block(reply) {
+        if self.is_for_program && fences::has_block(reply) {
             return self.code(reply);
         }
         let stated = || match stated::last(reply) {
             stated::Result::One(found) => Some(found),
             stated::Result::Hedge | stated::Result::None => None,
         };
-        code::alone(reply)
+        fences::alone(reply)
             .or_else(|| stated::closing_box(reply))
             .or_else(|| stated().filter(|found| self.is_for_program || found.closes(reply)))
     }
@@ -144,12 +145,14 @@ impl Finder<'_> {
 fn document(reply: &str) -> Option<Found> {
     let labelled = stated::labelled_end(reply)
         .filter(|found| found.heads_a_text(reply) && found.is_most_of(reply));
-    labelled.map(Found::unfenced).or_else(|| code::alone(reply))
+    labelled
+        .map(Found::unfenced)
+        .or_else(|| fences::alone(reply))
 }
 
 /// Whether the reply puts an answer forward, rather than being a thought on the way to one.
 pub(crate) fn is_conclusion(reply: &str) -> bool {
-    is_bare(reply) || states_answer(reply) || code::alone(reply).is_some()
+    is_bare(reply) || states_answer(reply) || fences::alone(reply).is_some()
 }
 
 /// Whether the reply marks something as its answer.
@@ -213,7 +216,7 @@ impl Found {
     }
 
     fn unfenced(self) -> Self {
-        match code::alone(&self.answer) {
+        match fences::alone(&self.answer) {
             Some(block) => Self {
                 answer: block.answer,
                 ..self

@@ -1,6 +1,6 @@
 //! A reply that declines or only apologises. It is never an answer.
 
-use super::{Form, code, stated};
+use super::{Form, fences, stated};
 use crate::pattern::{Pattern, pattern};
 
 static DECLINES: Pattern = pattern!(
@@ -61,7 +61,7 @@ pub(crate) fn declines(reply: &str) -> bool {
 pub(crate) fn is_refusal(reply: &str, problem: &str) -> bool {
     let judged = match stated::last(reply) {
         stated::Result::One(found) => found.answer,
-        stated::Result::None | stated::Result::Hedge if code::has_block(reply) => return false,
+        stated::Result::None | stated::Result::Hedge if fences::has_block(reply) => return false,
         stated::Result::None | stated::Result::Hedge => reply.into(),
     };
     let lower = judged.trim().to_lowercase().replace('’', "'");

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::quantity::Quantity;
-use super::{Found, code, notation};
+use super::{Found, fences, notation};
 use crate::pattern::{Pattern, pattern};
 
 /// In lower case, `answer:` is more likely a line of YAML or Python.
@@ -111,11 +111,11 @@ pub(super) fn without_escapes(boxed: &str) -> String {
 }
 
 fn labels(reply: &str) -> Vec<Range<usize>> {
-    let blocks = code::spans(reply);
+    let blocks = fences::spans(reply);
     let mut labels = Vec::new();
     for label in LABEL.find_iter(reply) {
         let after_full_stop = usize::from(label.as_str().starts_with(['.', '!']));
-        if !code::is_within(&blocks, label.start()) {
+        if !fences::is_within(&blocks, label.start()) {
             labels.push(label.start() + after_full_stop..label.end());
         }
     }
@@ -234,7 +234,7 @@ fn ends_in_hedge(reply: &str, statements: &[Statement]) -> bool {
 fn boxed(reply: &str) -> Option<Statement> {
     const MOST_BOXES: usize = 20;
     const MOST_BETWEEN: usize = 40;
-    let blocks = code::spans(reply);
+    let blocks = fences::spans(reply);
     let openings: Vec<_> = BOX.find_iter(reply).collect();
     let mut boxes = openings
         .iter()
@@ -243,7 +243,7 @@ fn boxed(reply: &str) -> Option<Statement> {
         .filter_map(|opening| {
             let inside = notation::braced(&reply[opening.end() - 1..])?;
             let span = opening.start()..opening.end() + inside.len() + 1;
-            let is_answer = !inside.trim().is_empty() && !code::is_within(&blocks, span.start);
+            let is_answer = !inside.trim().is_empty() && !fences::is_within(&blocks, span.start);
             is_answer.then(|| (notation::undressed(inside), span))
         });
     let (last, mut span) = boxes.next()?;

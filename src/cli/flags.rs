@@ -26,7 +26,6 @@ pub(super) const MODEL: [&str; 6] = [
 ];
 pub(super) const CHECK: [&str; 2] = ["check", "check_timeout"];
 const COMMANDS: [&str; 5] = ["check", "worker", "minimize", "maximize", "faster"];
-const GATE: [&str; 3] = ["verdict", "fail_on", "strict"];
 /// Every strategy has it, but it is shown with the other flags for tools.
 const TOOL_ALLOWANCE: &str = "max_tool_calls";
 
@@ -147,7 +146,7 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
     }
     flags.extend(shared(&CHECK, "Evidence"));
     flags.extend(of_params(TreeOptions::of(algorithm), "Evidence"));
-    flags.extend(shared(&GATE, "Evidence"));
+    flags.extend(shared(&Options::OF_GATE, "Evidence"));
     flags.extend(shared(&Options::BUDGET, "Budget"));
     flags
 }
@@ -285,10 +284,6 @@ pub(super) fn read_schema(path: &Path) -> Result<Value> {
         schema @ Value::Object(_) => Ok(schema),
         _ => Err(broken("it is not an object".into())),
     }
-}
-
-pub(super) fn is_gate(arguments: &Values) -> bool {
-    GATE.iter().any(|name| arguments.contains_key(*name))
 }
 
 /// For flags that take a duration and are not in a table.

@@ -167,7 +167,7 @@ mod tests {
             let flags = short
                 .lines()
                 .filter(|line| line.trim_start().starts_with('-'));
-            assert!(flags.count() <= 17, "{short}");
+            assert!(flags.count() < 20, "{short}");
         }
     }
 

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use indicatif::HumanBytes;
 
+use super::Context;
 use super::ui::Ui;
-use super::{Context, flags};
+use crate::engine::Options;
 use crate::engine::context_files::ContextFiles;
 use crate::pattern::{Pattern, pattern};
 use crate::run::Source;
@@ -216,12 +217,12 @@ impl ContextArgs {
             ui.warn(&format!("stdin is the {what}, and only context is split; to have it split, give a question too"));
         }
         let mut files = ContextFiles::new(is_split);
-        files.add_all(&self.files, flags::is_gate(arguments))?;
+        files.add_all(&self.files, Options::make_gate(arguments))?;
         let problem = argument_or_stdin(problem, what)?;
         let is_stdin_taken = stdin_is_problem || self.names_stdin() || self.no_stdin;
         let mut silence = None;
         if !is_stdin_taken && !problem.trim().is_empty() && is_piped() {
-            silence = wait_for_stdin(flags::is_gate(arguments), ui)?;
+            silence = wait_for_stdin(Options::make_gate(arguments), ui)?;
             if silence.is_none()
                 && let Some(bytes) = files.add_piped()?
             {

@@ -9,6 +9,7 @@ mod input;
 mod log;
 mod old_flags;
 mod outcome;
+mod prompts;
 mod rows;
 mod signals;
 mod ui;

@@ -57,6 +57,8 @@ parameters! {
 }
 
 impl Options {
+    pub(crate) const OF_GATE: [&str; 3] = ["verdict", "fail_on", "strict"];
+
     pub(crate) const BUDGET: [&str; 4] = ["max_calls", "max_total_tokens", "max_cost", "timeout"];
 
     /// The parameters with these names, in the table's order.
@@ -81,6 +83,12 @@ impl Options {
             .as_ref()
             .is_some_and(|named| !named.is_empty());
         self.enable_tools == Some(true) || names_some
+    }
+
+    /// Whether these arguments let a program decide by the run, so that input may not be left out quietly.
+    pub(crate) fn make_gate(given: &Values) -> bool {
+        let mut values = Self::OF_GATE.iter().filter_map(|name| given.get(*name));
+        values.any(|value| !value.is_null() && *value != false)
     }
 
     pub(super) fn gate(&self, algorithm: Algorithm) -> Option<Gate> {

@@ -3,7 +3,7 @@
 use super::arguments::Arguments;
 use super::{Server, roots};
 use crate::engine::context_files::ContextFiles;
-use crate::engine::{Job, Reach, ReviewRequest, Subject};
+use crate::engine::{Job, Options, Reach, ReviewRequest, Subject};
 use crate::forge::Outline;
 use crate::forge::sop::SopStep;
 use crate::run::Source;
@@ -137,8 +137,7 @@ pub(super) async fn context(arguments: &mut Arguments, reach: &Reach) -> Result<
     if !names.is_empty() {
         let project = roots::project(reach)?;
         let mut files = ContextFiles::new(arguments.get("split") == Some(true));
-        let is_gate =
-            arguments.get("verdict") == Some(true) || arguments.values.contains_key("fail_on");
+        let is_gate = Options::make_gate(&arguments.values);
         let read = blocking(move || {
             files
                 .add_from(&project, &names, is_gate)

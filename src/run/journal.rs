@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::long_task::{LongTasks, Task};
-use super::tree::TreeEntry;
-use super::{ModelUsage, Spending, TooLong, Usage, reuse};
+use super::tree_entry::TreeEntry;
+use super::{ModelUsage, Spending, TooLong, Usage};
 use crate::config::Seconds;
 use crate::model::Answer;
 use crate::model::meter::{Charge, Limit, LostRequest};
@@ -68,7 +68,15 @@ pub(super) enum Found {
     Recall { lessons: Vec<Lesson> },
     Tree(TreeEntry),
     TooLong(TooLong),
-    Earlier(reuse::Lookup),
+    Earlier(Lookup),
+}
+
+/// A look into the store, written down so that a resumed run does not find otherwise.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Lookup {
+    /// It follows from the work, and from the model that was to do it, whose address counts.
+    pub(super) store_key: Option<String>,
+    pub(super) result: Option<serde_json::Value>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -183,7 +191,7 @@ impl Journal {
                 Found::Reply(reply) => (reply.started_ms, reply.took_ms) = (0, 0),
                 Found::Check(check) => check.command = None,
                 Found::Tree(entry) => entry.forget_conditions(),
-                Found::Earlier(lookup) => lookup.forget_store_key(),
+                Found::Earlier(lookup) => lookup.store_key = None,
                 Found::Tool(_) | Found::Recall { .. } | Found::TooLong(_) => {}
             }
         }

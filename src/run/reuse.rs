@@ -1,10 +1,9 @@
 //! What one run has paid a model for, and a later one takes in place of the same work.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::journal::Found;
+use super::journal::{Found, Lookup};
 use super::{Flow, Posed, Question, Run, Thinker};
 use crate::store::runs::ItemKind;
 use crate::text;
@@ -15,14 +14,6 @@ pub(crate) struct Reuse {
     pub(crate) subject: String,
     /// Otherwise the work is done afresh, and its result takes the earlier one's place.
     pub(crate) takes_earlier: bool,
-}
-
-/// A look into the store, written down so that a resumed run does not find otherwise.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Lookup {
-    /// It follows from the work, and from the model that was to do it.
-    store_key: Option<String>,
-    pub(super) result: Option<Value>,
 }
 
 impl Run {
@@ -108,12 +99,5 @@ impl Run {
         self.write_down(&key, hash, Found::Earlier(lookup.clone()))
             .await;
         Ok(lookup)
-    }
-}
-
-impl Lookup {
-    /// It depends on the model's address.
-    pub(super) fn forget_store_key(&mut self) {
-        self.store_key = None;
     }
 }

@@ -4,16 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::opinions::{self, Opinion};
-use super::solve::{FOR_TOY, Solution};
-use super::tool_loop::{MayUseTools, ToolLoop};
-use super::written::Written;
 use super::{
-    Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, put_forward,
+    Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, plain_call,
+    put_forward,
 };
-use crate::answer::Form;
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
-use crate::run::{Best, Fault, Flow, Medium, Opening, Prompt, Question, Received, Run};
+use crate::run::{Best, Flow, Run};
 use crate::{Error, Result};
 
 parameters! {
@@ -53,7 +50,14 @@ impl Strategy for Direct {
         let ending = if self.models.is_empty() || run.is_handed_over() {
             self.solve(run, &mut reasoning, &mut best).await
         } else {
-            opinions::compare(run, self, &mut reasoning.opinions, &mut best).await
+            opinions::compare(
+                run,
+                &self.models,
+                self.max_tool_calls,
+                &mut reasoning.opinions,
+                &mut best,
+            )
+            .await
         };
         Report::new(ending, best, Detail::Direct(reasoning))
     }
@@ -74,80 +78,13 @@ impl Strategy for Direct {
 }
 
 impl Direct {
-    pub(super) async fn ask(
-        &self,
-        run: &Run,
-        model: Option<&ModelChoice>,
-    ) -> Flow<Option<Solution>> {
-        let question = Ask {
-            form: run.form(),
-            is_examined: run.brief().is_examined(),
-            has_tools: !run.brief().tools.is_empty(),
-            model: model.cloned(),
-        };
-        ToolLoop::new(run, self.max_tool_calls)
-            .ask(run, "solve", &question)
-            .await
-    }
-
     async fn solve(&self, run: &Run, reasoning: &mut Reasoning, best: &mut Best) -> Flow<Standing> {
-        let Some(solution) = self.ask(run, None).await? else {
+        let Some(solution) = plain_call::ask(run, self.max_tool_calls, None).await? else {
             return Ok(Standing::Unsettled);
         };
         reasoning.thoughts = solution.explanation().to_vec();
         let evaluation = put_forward(run, "answer", &solution.answer, best).await?;
         Ok(Standing::of(&evaluation, true).unwrap_or(Standing::Unsettled))
-    }
-}
-
-/// The user's own words, with nothing added.
-struct Ask {
-    form: Form,
-    is_examined: bool,
-    has_tools: bool,
-    /// Who is to answer, as one of several.
-    model: Option<ModelChoice>,
-}
-
-impl Question for Ask {
-    const KIND: &str = "ask";
-    const VERSION: u32 = 1;
-    type Reply = Solution;
-
-    fn prompt(&self) -> Prompt {
-        Prompt {
-            role: "assistant".into(),
-            medium: Medium::Text,
-            opening: Opening::Bare,
-            toy_instruction: self.has_tools.then(|| FOR_TOY.into()),
-            size: 4096,
-            may_repeat_input: self.form.may_be_long(),
-            takes_handover: true,
-            is_dispensable: self.model.is_some(),
-            model: self.model.clone(),
-            ..Prompt::default()
-        }
-    }
-
-    /// A person gets the whole reply, and a check or a schema the answer in it. There is no follow-up for either.
-    fn read(&self, received: &Received<'_>) -> Result<Solution, Fault> {
-        let mut written = Written::read(received, self.form)?;
-        if written.answer.is_some() && (self.is_examined || written.json.is_some()) {
-            return Ok(Solution {
-                answer: written.take_answer()?,
-                thoughts: written.thoughts(),
-            });
-        }
-        Ok(Solution {
-            answer: written.into_text()?,
-            thoughts: Vec::new(),
-        })
-    }
-}
-
-impl MayUseTools for Ask {
-    fn example_thought(text: &str) -> Option<serde_json::Value> {
-        Some(text.into())
     }
 }
 

@@ -4,7 +4,7 @@ use super::cards::{Cards, ToCards};
 use super::patching::{self, Attempt, Attempts, Proposal, Proposer, Task, TreePlan, telling_line};
 use super::{Descriptor, Detail, Method, Report, Standing, Strategy, check_note, parameters};
 use crate::config::Kind;
-use crate::run::{Best, Candidate, Flow, Milestone, Run};
+use crate::run::{Best, Candidate, Flow, Run};
 use crate::workspace::{Patch, Purpose};
 
 /// The problem of a run that was given none.
@@ -66,27 +66,15 @@ impl Fixing<'_> {
         let numbers: Vec<usize> = (1..=params.max_attempts).collect();
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
             let (notes, parent) = (&self.notes(), &self.last.clone());
-            let mut batch = Vec::new();
-            for &number in wave {
-                let stage = Milestone::Stage {
-                    name: "attempt",
-                    number,
-                    of: params.max_attempts,
-                };
-                run.report(&format!("attempt/{number}/start"), stage);
-                batch.push(proposer.propose(Task {
-                    number,
-                    goal: GOAL,
-                    notes,
-                    parent,
-                    refines: false,
-                }));
-            }
-            // They are judged by number, so the choice does not depend on which ended first.
-            for proposal in run.all(batch).await {
-                if let Some(proposal) = proposal?
-                    && let Some(standing) = self.judge(&proposer, proposal, baseline.passed).await?
-                {
+            let tasks = wave.iter().map(|&number| Task {
+                number,
+                goal: GOAL,
+                notes,
+                parent,
+                refines: false,
+            });
+            for proposal in proposer.propose_all(tasks, params.max_attempts).await {
+                if let Some(standing) = self.judge(&proposer, proposal?, baseline.passed).await? {
                     return Ok(standing);
                 }
             }

@@ -15,6 +15,7 @@ mod opinions;
 pub(crate) mod param;
 mod parts;
 pub(crate) mod patching;
+mod plain_call;
 mod procedure;
 mod reflexion;
 mod registry;

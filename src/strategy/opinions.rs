@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Standing;
 use super::cards::{Card, Cards, Layout};
-use super::direct::Direct;
+use super::{Standing, plain_call};
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Halt, Milestone, Run};
 
@@ -37,30 +36,27 @@ impl Opinion {
 /// A person gets them all, each under its author. A program gets the first that it accepts.
 pub(super) async fn compare(
     run: &Run,
-    direct: &Direct,
+    models: &[ModelChoice],
+    max_tool_calls: usize,
     opinions: &mut Vec<Opinion>,
     best: &mut Best,
 ) -> Flow<Standing> {
-    let asking = direct
-        .models
-        .iter()
-        .zip(1..)
-        .map(|(model, number)| async move {
-            let scope = run.scope(&format!("opinion/{number}"), run.brief());
-            let solution = direct.ask(&scope, Some(model)).await?;
-            if let Some(solution) = &solution {
-                scope.report(
-                    "answer",
-                    Milestone::Answered {
-                        node: &model.0,
-                        answer: &solution.answer,
-                    },
-                );
-            }
-            Ok((solution.map(|solution| solution.answer), scope.authors()))
-        });
+    let asking = models.iter().zip(1..).map(|(model, number)| async move {
+        let scope = run.scope(&format!("opinion/{number}"), run.brief());
+        let solution = plain_call::ask(&scope, max_tool_calls, Some(model)).await?;
+        if let Some(solution) = &solution {
+            scope.report(
+                "answer",
+                Milestone::Answered {
+                    node: &model.0,
+                    answer: &solution.answer,
+                },
+            );
+        }
+        Ok((solution.map(|solution| solution.answer), scope.authors()))
+    });
     let replies = run.all(asking.collect()).await;
-    for (model, reply) in direct.models.iter().zip(&replies) {
+    for (model, reply) in models.iter().zip(&replies) {
         let (answer, answered_by) = reply.clone().unwrap_or_default();
         let error = match reply {
             Err(Halt::Provider(failed)) => Some(failed.error.message.clone()),

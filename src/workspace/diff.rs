@@ -6,14 +6,28 @@ use std::ops::Range;
 use imara_diff::{Algorithm, Diff, InternedInput};
 use similar::ChangeTag;
 
-use super::patch::{Change, Content, File, Mode};
+use super::patch::{Change, Content, File, Mode, Patch};
+use crate::text;
 
 const CONTEXT_LINES: usize = 3;
 const BINARY_LINE_BYTES: usize = 52;
 const BASE85: &[u8] =
     b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
 
-pub(super) fn of_file(path: &str, Change { before, after }: &Change) -> String {
+impl Patch {
+    /// As `git apply` takes it.
+    pub(crate) fn text(&self) -> String {
+        self.changes()
+            .map(|(path, change)| of_file(path, change))
+            .collect()
+    }
+
+    pub(crate) fn digest(&self) -> String {
+        text::short_digest(&[&self.text()])
+    }
+}
+
+fn of_file(path: &str, Change { before, after }: &Change) -> String {
     let (before, after) = (before.as_ref(), after.as_ref());
     let is_link = |file: &File| file.mode == Mode::Link;
     match before.zip(after) {

@@ -5,9 +5,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::diff;
-use crate::text;
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mode {
@@ -135,16 +132,5 @@ impl Patch {
         self.0
             .retain(|path, change| change.before.is_some() || !paths.contains(path));
         self
-    }
-
-    /// As `git apply` takes it.
-    pub(crate) fn text(&self) -> String {
-        self.changes()
-            .map(|(path, change)| diff::of_file(path, change))
-            .collect()
-    }
-
-    pub(crate) fn digest(&self) -> String {
-        text::short_digest(&[&self.text()])
     }
 }

@@ -6,16 +6,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::relocate::Move;
-
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
 const PROJECT_FILES: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
 const PRINT_SITES: &str =
     "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
 
-/// Makes the copy of an environment name the copy of the tree.
-pub(super) fn move_environment(environment: &Path, place: &Move) -> io::Result<()> {
-    let (Some(from), Some(to)) = (place.from.to_str(), place.to.to_str()) else {
+/// Makes the copy of an environment name the tree at `to`, in place of the one at `from`.
+pub(super) fn move_environment(environment: &Path, from: &Path, to: &Path) -> io::Result<()> {
+    let (Some(from), Some(to)) = (from.to_str(), to.to_str()) else {
         return Ok(());
     };
     let scripts = ["bin", "Scripts"]

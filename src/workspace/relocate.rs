@@ -86,7 +86,7 @@ impl Move {
         }
         self.copy_whole(path, stop)?;
         if ignored::is_python_environment(&from) && !from.is_symlink() {
-            python::move_environment(&to, self)?;
+            python::move_environment(&to, &self.from, &self.to)?;
         }
         Ok(None)
     }

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::Exit;
-use super::forge::prompts;
 use crate::cli::ui::{Table, Ui};
-use crate::cli::{Context, examples, input};
+use crate::cli::{Context, examples, input, prompts};
 use crate::config::trust;
 use crate::engine::Engine;
 use crate::forge::Lens;

@@ -1,9 +1,10 @@
 //! Putting a patch to the user's check.
 
-use super::{Live, TreeEntry, Trial, not_recorded};
+use super::{Live, not_recorded};
 use crate::Error;
 use crate::process::Ending;
 use crate::run::journal::Found;
+use crate::run::tree_entry::{TreeEntry, Trial};
 use crate::run::{Activity, Check, Divergence, Flow, Halt, Run};
 use crate::sync::blocking;
 use crate::workspace::{Patch, Purpose, Ran};

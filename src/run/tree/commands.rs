@@ -1,9 +1,10 @@
 //! The user's other commands on a tree: the worker, and the one that gives a score.
 
-use super::{Reading, TreeEntry, Work, not_recorded};
+use super::not_recorded;
 use crate::process::Ending;
 use crate::run::journal::Found;
 use crate::run::score::last_number;
+use crate::run::tree_entry::{Reading, TreeEntry, Work};
 use crate::run::{Activity, Flow, Run};
 use crate::workspace::{Patch, Purpose};
 use crate::{Error, text};

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Live, TreeEntry, not_recorded};
+use super::{Live, not_recorded};
 use crate::run::journal::Found;
+use crate::run::tree_entry::TreeEntry;
 use crate::run::{Activity, Flow, Run};
 use crate::sync::blocking;
 use crate::text;

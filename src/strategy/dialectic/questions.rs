@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::result::{Claim, Role};
+use super::result::{Assessment, Claim, Role};
 use crate::answer::Form;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
@@ -15,7 +15,6 @@ use crate::strategy::written::Written;
 
 const CLAIM_CHARS: usize = 2500;
 const CLAIM_TOKENS: u32 = 1024;
-const POINT_CHARS: usize = 400;
 
 static HEADING: Pattern =
     pattern!(r"(?im)^[#* ]*(thesis|antithesis|synthesis)\**(?: ?:\**|[ \t]*$)");
@@ -100,17 +99,6 @@ impl Question for Argue<'_> {
 pub(super) struct Verify<'a> {
     pub(super) attacked: Option<&'a str>,
     pub(super) claim: &'a Claim,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Assessment {
-    #[schemars(length(max = 4), inner(length(max = POINT_CHARS)))]
-    pub(super) issues: Vec<String>,
-    #[schemars(length(max = 4), inner(length(max = POINT_CHARS)))]
-    pub(super) strengths: Vec<String>,
-    #[schemars(length(max = POINT_CHARS))]
-    pub(super) suggestion: Option<String>,
-    pub(super) score: f64,
 }
 
 impl Question for Verify<'_> {

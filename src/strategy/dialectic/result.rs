@@ -1,13 +1,14 @@
 //! The debate as it appears in an outcome.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::questions::Assessment;
 use crate::run::Evaluation;
 use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::tool::ToolResult;
 
 const VALID_FROM: f64 = 0.5;
+const POINT_CHARS: usize = 400;
 /// A longer answer that is part of its argument is not shown a second time.
 const SHORT_ANSWER_BYTES: usize = 200;
 
@@ -101,6 +102,17 @@ impl Claim {
         }
         text
     }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Assessment {
+    #[schemars(length(max = 4), inner(length(max = POINT_CHARS)))]
+    issues: Vec<String>,
+    #[schemars(length(max = 4), inner(length(max = POINT_CHARS)))]
+    strengths: Vec<String>,
+    #[schemars(length(max = POINT_CHARS))]
+    suggestion: Option<String>,
+    score: f64,
 }
 
 impl Verification {

@@ -191,27 +191,16 @@ impl<'a> Search<'a> {
                 }
             };
             let parent = &leader.map(|leader| leader.patch).unwrap_or_default();
-            let mut batch = Vec::new();
-            for &number in wave {
-                let stage = Milestone::Stage {
-                    name: "attempt",
-                    number,
-                    of: params.max_attempts,
-                };
-                run.report(&format!("attempt/{number}/start"), stage);
-                batch.push(proposer.propose(Task {
-                    number,
-                    goal,
-                    notes,
-                    parent,
-                    refines,
-                }));
-            }
+            let tasks = wave.iter().map(|&number| Task {
+                number,
+                goal,
+                notes,
+                parent,
+                refines,
+            });
             // Nothing is measured until all have ended, and then one at a time.
-            for proposal in run.all(batch).await {
-                if let Some(proposal) = proposal? {
-                    self.judge(proposal, &start).await?;
-                }
+            for proposal in proposer.propose_all(tasks, params.max_attempts).await {
+                self.judge(proposal?, &start).await?;
             }
             if run.has_run_out_of_room() {
                 break;

@@ -95,8 +95,32 @@ impl<'a> Proposer<'a> {
         })
     }
 
+    /// Side by side. They come in the order of their tasks, so no choice depends on which ended first.
+    pub(super) async fn propose_all<'t>(
+        &self,
+        tasks: impl Iterator<Item = Task<'t>>,
+        max_attempts: usize,
+    ) -> Vec<Flow<Proposal>> {
+        let mut batch = Vec::new();
+        for task in tasks {
+            let stage = Milestone::Stage {
+                name: "attempt",
+                number: task.number,
+                of: max_attempts,
+            };
+            self.run
+                .report(&format!("attempt/{}/start", task.number), stage);
+            batch.push(self.propose(task));
+        }
+        let proposals = self.run.all(batch).await;
+        proposals
+            .into_iter()
+            .filter_map(Result::transpose)
+            .collect()
+    }
+
     /// None if the model gave no reply that could be used.
-    pub(super) async fn propose(&self, task: Task<'_>) -> Flow<Option<Proposal>> {
+    async fn propose(&self, task: Task<'_>) -> Flow<Option<Proposal>> {
         let scope = &self
             .run
             .scope(&format!("attempt/{}", task.number), &self.brief);

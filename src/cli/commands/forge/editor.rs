@@ -1,7 +1,7 @@
 //! Writing a step in the user's editor.
 
-use super::prompts;
 use crate::Result;
+use crate::cli::prompts;
 use crate::cli::ui::Ui;
 use crate::forge::Step;
 

@@ -1,10 +1,9 @@
 //! Walks a person through a session.
 
-use super::{editor, print, prompts, save_as_sop};
-use crate::cli::Exit;
-use crate::cli::signals;
+use super::{editor, print, save_as_sop};
 use crate::cli::ui::live::Live;
 use crate::cli::ui::{self, Ui, aside};
+use crate::cli::{Exit, prompts, signals};
 use crate::engine::{Engine, Job, Outcome, Watch};
 use crate::forge::library::Query;
 use crate::forge::session::Session;

@@ -4,7 +4,6 @@ mod editor;
 mod interactive;
 mod plan_args;
 mod print;
-pub(in crate::cli) mod prompts;
 mod save_as_sop;
 
 use std::path::PathBuf;
@@ -14,7 +13,7 @@ use super::Exit;
 use crate::cli::flags::{self, OutputArgs, RunArgs};
 use crate::cli::input::{self, Argument, ContextArgs, Input};
 use crate::cli::ui::Ui;
-use crate::cli::{Context, examples, outcome, signals};
+use crate::cli::{Context, examples, outcome, prompts, signals};
 use crate::engine::history::Body;
 use crate::engine::sessions::Submitted;
 use crate::engine::views::LISTED_STATUSES;

@@ -1,8 +1,8 @@
 //! Offers to keep a finished session's steps as an SOP.
 
-use super::prompts;
 use crate::Result;
 use crate::cli::commands::sop;
+use crate::cli::prompts;
 use crate::cli::ui::Ui;
 use crate::engine::Engine;
 use crate::forge::library::Library;

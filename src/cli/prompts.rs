@@ -3,8 +3,8 @@
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Confirm, Editor, FuzzySelect, Input, Select};
 
-use crate::cli::signals;
-use crate::cli::ui::compose;
+use super::signals;
+use super::ui::compose;
 use crate::{Error, Result, text};
 
 fn answer_to<T, E: Into<std::io::Error>>(prompt: impl FnOnce() -> Result<T, E>) -> Result<T> {
@@ -27,7 +27,7 @@ pub(super) fn line(prompt: &str) -> Result<String> {
     read_line(prompt, false)
 }
 
-pub(in crate::cli) fn optional_line(prompt: &str) -> Result<String> {
+pub(super) fn optional_line(prompt: &str) -> Result<String> {
     read_line(prompt, true)
 }
 
@@ -45,7 +45,7 @@ pub(super) fn long_text() -> Result<String> {
 }
 
 /// One or more lines, ended by an empty one.
-pub(in crate::cli) fn several(what: &str) -> Result<Vec<String>> {
+pub(super) fn several(what: &str) -> Result<Vec<String>> {
     let mut lines = vec![line(&format!("{what} 1"))?];
     loop {
         let next = optional_line(&format!("{what} {} (empty to finish)", lines.len() + 1))?;
@@ -91,7 +91,7 @@ pub(super) fn confirm(prompt: &str) -> Result<bool> {
 }
 
 /// None when the editor failed or was aborted.
-pub(in crate::cli) fn edit(text: &str, ending: &str) -> Result<Option<String>> {
+pub(super) fn edit(text: &str, ending: &str) -> Result<Option<String>> {
     let edited = Editor::default()
         .extension(ending)
         .require_save(false)
