@@ -21,6 +21,7 @@ mod replies;
 mod search;
 mod server;
 mod speed;
+#[cfg(unix)]
 mod stopping;
 mod tables;
 
@@ -38,7 +39,7 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let sections: [(&str, fn()); 19] = [
+    let sections: &[(&str, fn())] = &[
         ("gsm8k", quality::gsm8k),
         ("humaneval", quality::humaneval),
         ("repairs", repairs::run),
@@ -49,6 +50,7 @@ fn main() {
         ("orchestration", orchestration::strategies),
         ("scale", orchestration::scale),
         ("length", orchestration::long_runs),
+        #[cfg(unix)]
         ("stopping", stopping::run),
         ("copies", copies::run),
         ("recorded", recorded::run),
@@ -60,7 +62,7 @@ fn main() {
         ("memory", memory::run),
     ];
     for (name, section) in sections
-        .into_iter()
+        .iter()
         .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("\n## {name}\n");
