@@ -14,7 +14,7 @@ use crate::{heading, json_lines, needs};
 
 /// No prompt was tuned on these rows.
 const GSM8K_ROWS: Range<usize> = 140..170;
-const HUMANEVAL_ROWS: Range<usize> = 40..70;
+const HUMANEVAL_ROWS: Range<usize> = 70..100;
 const CHECK: [&str; 4] = ["--check", "python3 check.py", "--check-timeout", "10s"];
 /// A server decodes several replies together in little more than the time of one.
 const TASKS_AT_ONCE: usize = 12;
@@ -105,7 +105,8 @@ pub(crate) fn humaneval() {
 }
 
 impl Exercise {
-    /// As in the data set's own harness, the answer follows the prompt, and so has its imports and helpers.
+    /// As in the data set's own harness, the answer follows the prompt, and so has its imports and helpers. It cannot
+    /// pass by ending the program.
     fn check(&self) -> String {
         let Self {
             prompt,
@@ -114,7 +115,15 @@ impl Exercise {
         } = self;
         let prompt = Value::from(prompt.as_str());
         format!(
-            "import sys\nexec({prompt} + '\\n' + sys.stdin.read())\n{test}\ncheck({entry_point})\nprint('passed')\n"
+            r#"import sys
+try:
+    exec({prompt} + '\n' + sys.stdin.read())
+except SystemExit:
+    sys.exit('The answer ended the program before the tests could run.')
+{test}
+check({entry_point})
+print('passed')
+"#
         )
     }
 }

@@ -96,12 +96,11 @@ impl Check {
         )
     }
 
-    /// What a model is told about it.
+    /// What a model is told about it. Told of stdin and exit codes, a model writes code that reads the one and sets
+    /// the other.
     pub(crate) fn notice(&self) -> String {
         let command = secrets::scrub(&self.command);
-        format!(
-            "The answer is checked by this command, which reads it on stdin and must exit 0: {command}\n\n"
-        )
+        format!("Your answer will be handed to this command, which tests it: {command}\n\n")
     }
 
     /// Each of `files` comes with the variable that names it.
