@@ -10,6 +10,7 @@ use llguidance::{Matcher, ParserFactory};
 use serde_json::{Value, json};
 
 use super::cache::Cache;
+use super::circles::ends_in_circles;
 use super::convert::converted;
 use super::decoder::{Decoder, Feed};
 use super::grammar::Grammar;
@@ -34,7 +35,7 @@ const GREEDY: f64 = 0.3;
 
 pub(in crate::model) struct Completion {
     pub(in crate::model) text: String,
-    /// It reached the token limit before its end.
+    /// It reached the token limit before its end, or was stopped for going round in circles.
     pub(in crate::model) cut_off: bool,
     pub(in crate::model) tokens: Tokens,
 }
@@ -172,7 +173,9 @@ impl Reply {
     }
 
     pub(super) fn has_ended(&self) -> bool {
-        self.grammar.has_ended() || self.written.len() >= self.limit
+        self.grammar.has_ended()
+            || self.written.len() >= self.limit
+            || ends_in_circles(&self.written)
     }
 
     pub(super) fn text(&self) -> String {

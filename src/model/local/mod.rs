@@ -1,6 +1,7 @@
 //! The embedded model: found or fetched on first use, then kept loaded.
 
 mod cache;
+mod circles;
 mod convert;
 mod decoder;
 mod desk;
