@@ -34,9 +34,8 @@ pub(crate) fn run() {
         } else {
             [correct, buggy]
         };
-        home.write("work/program.py", format!("{}\n", before.trim()))
-            .branch_off();
-        home.write("work/program.py", format!("{}\n", after.trim()));
+        home.write("work/program.py", code_of(before)).branch_off();
+        home.write("work/program.py", code_of(after));
         let diff = home.shell("git diff --unified=25").stdout;
 
         let task = format!("change-{row}");
@@ -77,4 +76,10 @@ pub(crate) fn run() {
     for (row, [put_in, taken_out]) in ROWS.iter().zip(counts.into_inner().unwrap()) {
         println!("| {row} | {put_in} | {taken_out} |");
     }
+}
+
+/// The two versions of a program end in different notes, which would bury the one line that the bug is in.
+fn code_of(program: &str) -> String {
+    let code = program.split("\n\"\"\"").next().unwrap_or_default();
+    format!("{}\n", code.trim())
 }
