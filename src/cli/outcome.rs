@@ -82,6 +82,7 @@ pub(super) async fn drive(
             Watch {
                 listener: live.listener(),
                 cancel: signals::interruption(),
+                is_recorded: output.record.is_some(),
             },
         )
         .await;

@@ -26,6 +26,8 @@ use crate::{Error, Result};
 pub(crate) struct Watch {
     pub(crate) listener: Listener,
     pub(crate) cancel: CancellationToken,
+    /// [`Ended::record`] will be called.
+    pub(crate) is_recorded: bool,
 }
 
 /// What a stretch of work leaves behind.
@@ -89,6 +91,7 @@ impl Engine {
             // As the deadline does, this counts the time that setting up took.
             earlier_ms: earlier_ms + began.elapsed().as_millis() as u64,
             asks_unusable_again,
+            is_recorded: watch.is_recorded,
         };
         let brief = Brief {
             is_gated: spec.method.gate.is_some(),

@@ -82,6 +82,7 @@ impl Engine {
         let watch = Watch {
             listener,
             cancel: handle.cancel.clone(),
+            ..Watch::default()
         };
         let engine = self.clone();
         let id = handle.id.clone();

@@ -230,10 +230,7 @@ impl Engine {
             }
             watch.listener.tell(update);
         });
-        let watch = Watch {
-            listener,
-            cancel: watch.cancel,
-        };
+        let watch = Watch { listener, ..watch };
         let ended = queue_time::measured(self.drive(prepared, watch)).await?;
         Ok((ended.outcome, lock(&failure).take()))
     }

@@ -247,10 +247,13 @@ impl Run {
         }
         let preamble = Arc::new(self.brief().preamble(opening));
         let digest = text::short_digest(&[&preamble.followed_by("")]);
-        self.progress()
-            .journal
-            .preambles
-            .insert(digest.clone(), preamble.clone());
+        // Only a recording needs them all in memory, where those of a long input's parts are a second copy of it.
+        if self.services().is_recorded {
+            self.progress()
+                .journal
+                .preambles
+                .insert(digest.clone(), preamble.clone());
+        }
         self.services()
             .writer
             .put(ItemKind::Preambles, &digest, &preamble);

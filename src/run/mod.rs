@@ -94,6 +94,8 @@ pub(crate) struct Services {
     pub(crate) earlier_ms: u64,
     /// Put again the questions to which the journal has only replies that cannot be used.
     pub(crate) asks_unusable_again: bool,
+    /// A recording will be made from the journal.
+    pub(crate) is_recorded: bool,
 }
 
 /// A run, or a scope of one.

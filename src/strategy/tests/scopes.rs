@@ -55,3 +55,14 @@ fn a_scope_has_its_own_context_and_keys_under_one_journal() {
     assert_eq!(block_on(solve_in_parts(&resumed)).unwrap(), answers);
     assert_eq!(model.answered().len(), calls);
 }
+
+#[test]
+fn a_run_that_is_not_recorded_keeps_no_copy_of_its_parts() {
+    let model = Scripted::new(0, |_| Ok("42".into()));
+    let run = run_on(&model, brief("the whole", false), Journal::default());
+    block_on(solve_in_parts(&run)).unwrap();
+
+    let kept = json!(run.finish().journal).to_string();
+    assert!(kept.contains("part/2/"), "{kept}");
+    assert!(!kept.contains("second part"), "{kept}");
+}
