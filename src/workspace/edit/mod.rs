@@ -17,7 +17,7 @@ const MAX_EDITS: usize = 1000;
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Edits {
     edits: Vec<Edit>,
-    /// Fenced code that names no file. It counts only where there is nothing else.
+    /// Fenced code that names no file, or a file in the frame of a prompt. It counts only where there is nothing else.
     loose_blocks: Vec<String>,
 }
 
@@ -187,19 +187,28 @@ impl Draft<'_> {
 
     /// The last block that is plainly a new version of one shown file, or of definitions in it, takes its place.
     fn take_loose(&mut self, blocks: &[String]) -> Result<(), String> {
+        let mut has_quoted = false;
         for block in blocks.iter().rev() {
             let mut meant = self
                 .basis
                 .shown
                 .iter()
                 .filter(|path| whole::is_version_of(&self.text(path), block));
-            if let (Some(path), None) = (meant.next(), meant.next()) {
-                let whole =
-                    whole::with_definitions(&self.text(path), block).unwrap_or(block.clone());
-                return self
-                    .change(path, &Action::Write(whole))
-                    .map_err(|fault| format!("{path}: {fault}"));
+            let (Some(path), None) = (meant.next(), meant.next()) else {
+                continue;
+            };
+            let old = self.text(path);
+            let new = whole::with_definitions(&old, block).unwrap_or(block.clone());
+            if new.trim().lines().eq(old.trim().lines()) {
+                has_quoted = true;
+                continue;
             }
+            return self
+                .change(path, &Action::Write(new))
+                .map_err(|fault| format!("{path}: {fault}"));
+        }
+        if has_quoted {
+            return Ok(());
         }
         Err("its code names no file, and is not the whole of one. Give the path, and a SEARCH and REPLACE block".into())
     }

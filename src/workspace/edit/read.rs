@@ -8,6 +8,8 @@ static SEARCH: Pattern = pattern!(r"^\s*<{5,9} ?SEARCH>?\s*$");
 static DIVIDER: Pattern = pattern!(r"^\s*={7}\s*$");
 static REPLACE: Pattern = pattern!(r"^\s*>{5,9} ?REPLACE\s*$");
 static HUNK: Pattern = pattern!(r"^@@(?: -([0-9]+))?");
+/// How a prompt shows a file, and so how some models give one back.
+static FRAME: Pattern = pattern!(r#"^<context source=".*">\s*$"#);
 /// A name with an ending, or with folders.
 static FILE_NAME: Pattern =
     pattern!(r"^[^\s()\[\]{}<>=,;:'\x22]*(?:\.[A-Za-z][A-Za-z0-9]{0,9}|/[\w.-]+)$");
@@ -35,6 +37,8 @@ pub(super) fn edits_in(reply: &str) -> Result<Edits, String> {
             reader.block()?;
         } else if reader.starts_diff(reader.next - 1) {
             reader.diff(line);
+        } else if FRAME.is_match(line) {
+            reader.frame();
         } else if fence_of(line).is_some() && is_in_fence {
             is_in_fence = false;
         } else if let Some(fence) = fence_of(line) {
@@ -165,13 +169,13 @@ impl<'a> Reader<'a> {
     fn whole_file(&mut self, fence: &str) -> bool {
         let end = self
             .find(|line| line.trim().len() >= fence.len() && line.trim().chars().all(|c| c == '`'));
-        let mut inside = self.next..end.unwrap_or(self.lines.len());
-        if inside.any(|index| SEARCH.is_match(self.lines[index]) || self.starts_diff(index)) {
-            return false;
-        }
-        let Some(end) = end else {
+        let Some(end) = end.filter(|end| !self.has_edits_before(*end)) else {
             return false;
         };
+        let first = self.find(|line| !line.trim().is_empty());
+        if first.is_some_and(|first| FRAME.is_match(self.lines[first])) {
+            return false;
+        }
         let text = self.text(self.next, end);
         match bare_name(std::mem::take(&mut self.heading)) {
             Some(name) => self.found.edits.push(Edit {
@@ -182,6 +186,22 @@ impl<'a> Reader<'a> {
         }
         self.next = end + 1;
         true
+    }
+
+    /// A frame may only be quoted, so like code that names no file it counts where there is nothing else.
+    fn frame(&mut self) {
+        let is_end = |line: &str| line.trim_end() == "</context>";
+        let end = self.find(|line| is_end(line) || FRAME.is_match(line));
+        if let Some(end) =
+            end.filter(|end| is_end(self.lines[*end]) && !self.has_edits_before(*end))
+        {
+            self.found.loose_blocks.push(self.text(self.next, end));
+            self.next = end + 1;
+        }
+    }
+
+    fn has_edits_before(&self, end: usize) -> bool {
+        (self.next..end).any(|index| SEARCH.is_match(self.lines[index]) || self.starts_diff(index))
     }
 }
 

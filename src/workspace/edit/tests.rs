@@ -9,6 +9,10 @@ fn block(search: &str, replacement: &str) -> String {
     format!("<<<<<<< SEARCH\n{search}\n=======\n{replacement}\n>>>>>>> REPLACE\n")
 }
 
+fn framed(name: &str, text: &str) -> String {
+    format!("<context source={name:?}>\n{text}</context>\n")
+}
+
 /// What `shapes.py` holds after the reply.
 fn edited(before: &[u8], reply: &str) -> Result<Vec<u8>, String> {
     let edits = Edits::read(reply)?;
@@ -47,6 +51,12 @@ fn an_edit_is_taken_in_every_usual_form_and_keeps_the_files_line_endings() {
         self::block("w + h", "w * h"),
         format!("shapes.py\n```python\n{FIXED}```"),
         format!("It was:\n```\n{SHAPES}```\nIt should be:\n```python\n{FIXED}```\nTry:\n```\narea(1, 2)\n```"),
+        format!("It should be:\n```\n{FIXED}```\nIt was:\n```python\n{SHAPES}```"),
+        framed("shapes.py", FIXED) + &framed("test.py, protected", "def test():\n    pass\n"),
+        format!("```python\n{}```", framed("shapes.py", FIXED)),
+        format!("shapes.py\n```\n\n{}```", framed("shapes.py", FIXED)),
+        format!("{block}{}", framed("shapes.py", SHAPES)),
+        framed("shapes.py", &block),
         "shapes.py\n```\ndef area(w, h):\n    return w * h\n```".into(),
         "Like this:\n```python\ndef area(w, h):\n    return w * h\n```".into(),
         "```diff\n--- a/shapes.py\n+++ b/shapes.py\n@@ -7,9 +7,1 @@\n def area(w, h):\n-    return w + h\n+    return w * h\n\n```".into(),
@@ -117,6 +127,7 @@ proptest! {
         lines in prop::collection::vec(prop::sample::select(vec![
             "<<<<<<< SEARCH", "=======", ">>>>>>> REPLACE", "```", "shapes.py", "--- a/shapes.py", "+++ b/shapes.py",
             "+++ /dev/null", "@@ -99 +1 @@", "-    return w + h", "+é", "é", "", "    return w + h",
+            "<context source=\"shapes.py\">", "</context>",
         ]), 0..14),
     ) {
         let _ = edited(SHAPES.as_bytes(), &lines.join("\n"));
