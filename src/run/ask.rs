@@ -95,9 +95,15 @@ impl Run {
 
     /// Whether a question in this scope was still cut off after its second try, as the next would be too.
     pub(crate) fn has_run_out_of_room(&self) -> bool {
+        self.times_out_of_room() > 0
+    }
+
+    pub(crate) fn times_out_of_room(&self) -> usize {
         let progress = self.progress();
-        let mut unanswered = progress.unanswered.iter();
-        unanswered.any(|(key, reply)| reply.was_cut_off && key.starts_with(&self.prefix))
+        let unanswered = progress.unanswered.iter();
+        unanswered
+            .filter(|(key, reply)| reply.was_cut_off && key.starts_with(&self.prefix))
+            .count()
     }
 
     /// Who has replied in this scope, as `provider:model`.

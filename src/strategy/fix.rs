@@ -78,7 +78,7 @@ impl Fixing<'_> {
                     return Ok(standing);
                 }
             }
-            if run.has_run_out_of_room() {
+            if proposer.lacks_room() {
                 break;
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::count;
 use crate::support::project::{BUGGY, UNITTEST, edit, right_edit};
-use crate::support::{Endpoint, Home};
+use crate::support::{Act, Endpoint, Home};
 
 const FIX: [&str; 3] = ["fix", "--check", UNITTEST];
 
@@ -33,6 +33,22 @@ fn the_patch_goes_to_git_apply_and_nothing_else_is_touched() {
 
     let again = home.run(&FIX).exits(0).says("nothing to do");
     assert_eq!((again.stdout.as_str(), endpoint.calls().len()), ("", 1));
+}
+
+#[test]
+fn a_reply_that_does_not_fit_is_followed_by_one_request_for_short_edits() {
+    for (obeys, status, calls) in [(true, "verified", 3), (false, "failed", 4)] {
+        let endpoint = Endpoint::new(move |seen| {
+            if obeys && seen.prompt().contains("be brief") {
+                return Act::Say(right_edit());
+            }
+            Act::CutOff("First, the whole file again. ".repeat(20))
+        });
+        let home = Home::with(&endpoint).with_shapes();
+        let outcome = home.run(&with(&["--json"])).json();
+        assert_eq!(outcome["status"], status);
+        assert_eq!(endpoint.calls().len(), calls);
+    }
 }
 
 #[test]

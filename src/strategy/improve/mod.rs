@@ -202,7 +202,7 @@ impl<'a> Search<'a> {
             for proposal in proposer.propose_all(tasks, params.max_attempts).await {
                 self.judge(proposal?, &start).await?;
             }
-            if run.has_run_out_of_room() {
+            if proposer.lacks_room() {
                 break;
             }
         }

@@ -101,6 +101,7 @@ impl<'a> Proposer<'a> {
         tasks: impl Iterator<Item = Task<'t>>,
         max_attempts: usize,
     ) -> Vec<Flow<Proposal>> {
+        let must_be_short = self.run.has_run_out_of_room();
         let mut batch = Vec::new();
         for task in tasks {
             let stage = Milestone::Stage {
@@ -110,7 +111,7 @@ impl<'a> Proposer<'a> {
             };
             self.run
                 .report(&format!("attempt/{}/start", task.number), stage);
-            batch.push(self.propose(task));
+            batch.push(self.propose(task, must_be_short));
         }
         let proposals = self.run.all(batch).await;
         proposals
@@ -119,8 +120,13 @@ impl<'a> Proposer<'a> {
             .collect()
     }
 
+    /// Edits can be shorter than a reply that was cut off, so the model is asked for that, but only once.
+    pub(super) fn lacks_room(&self) -> bool {
+        self.run.times_out_of_room() > 1
+    }
+
     /// None if the model gave no reply that could be used.
-    async fn propose(&self, task: Task<'_>) -> Flow<Option<Proposal>> {
+    async fn propose(&self, task: Task<'_>, must_be_short: bool) -> Flow<Option<Proposal>> {
         let scope = &self
             .run
             .scope(&format!("attempt/{}", task.number), &self.brief);
@@ -128,7 +134,11 @@ impl<'a> Proposer<'a> {
         let made = if uses_worker(self.run, &self.plan) {
             vec![self.ask_worker(scope, &task, &mut attempt).await?]
         } else {
-            self.ask_model(scope, &task, &mut attempt).await?
+            let question = ProposeEdits {
+                task: &task,
+                must_be_short,
+            };
+            self.ask_model(scope, &question, &mut attempt).await?
         };
         let mut patches = Vec::new();
         let mut refusals = Vec::new();
@@ -179,11 +189,11 @@ impl<'a> Proposer<'a> {
     async fn ask_model(
         &self,
         scope: &Run,
-        task: &Task<'_>,
+        question: &ProposeEdits<'_>,
         attempt: &mut Attempt,
     ) -> Flow<Vec<Result<Patch, String>>> {
         let mut tools = ToolLoop::new(scope, self.max_tool_calls);
-        let Some(reply) = tools.ask(scope, "", &ProposeEdits(task)).await? else {
+        let Some(reply) = tools.ask(scope, "", question).await? else {
             return Ok(Vec::new());
         };
         attempt.tool_results = tools.results;
@@ -203,8 +213,9 @@ impl<'a> Proposer<'a> {
             })
         };
         let mut made = vec![on(&Patch::default())];
-        if !task.parent.is_empty() && !reply.starts_afresh() {
-            made.push(on(task.parent));
+        let parent = question.task.parent;
+        if !parent.is_empty() && !reply.starts_afresh() {
+            made.push(on(parent));
         }
         Ok(made)
     }

@@ -17,7 +17,14 @@ const FORM: &str = "An edit is written as the file's path on a line of its own, 
     <<<<<<< SEARCH\nthe old lines, copied exactly\n=======\nthe new lines\n>>>>>>> REPLACE\n\
     An empty SEARCH makes a new file. A short file may be given whole instead, in a fence under its path.";
 
-pub(super) struct ProposeEdits<'a>(pub(super) &'a Task<'a>);
+const BE_SHORT: &str = " An earlier reply was cut off at the output limit, so be brief, and give only SEARCH and \
+    REPLACE blocks, with few lines in each.";
+
+pub(super) struct ProposeEdits<'a> {
+    pub(super) task: &'a Task<'a>,
+    /// An earlier attempt's reply did not fit.
+    pub(super) must_be_short: bool,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct WithEdits {
@@ -29,7 +36,7 @@ impl WithEdits {
     /// What it says before its first edit.
     pub(super) fn explanation(&self) -> String {
         let starts_edit = |line: &str| {
-            ["```", "<<<<<", "--- ", "diff --git"]
+            ["```", "<<<<<", "--- ", "diff --git", "<context "]
                 .iter()
                 .any(|mark| line.starts_with(mark))
         };
@@ -61,19 +68,20 @@ impl Question for ProposeEdits<'_> {
             notes,
             parent,
             ..
-        } = self.0;
+        } = self.task;
         let basis = match parent.is_empty() {
             true => String::new(),
             false => format!(
                 " Your edits go on top of the last diff shown. To drop that diff, begin with the words: {AFRESH}."
             ),
         };
+        let brevity = if self.must_be_short { BE_SHORT } else { "" };
         Prompt {
             role: "programmer".into(),
             is_repeated: true,
             notes: notes.to_string(),
             instruction: format!(
-                "{FORM}\n{PROTECTED}{basis}\n\n{goal} Say why in a sentence or two, and then give the edits."
+                "{FORM}\n{PROTECTED}{basis}\n\n{goal} Say why in a sentence or two, and then give the edits.{brevity}"
             ),
             medium: Medium::Text,
             size: 4096,
