@@ -72,7 +72,7 @@ pub(crate) fn run() {
         home.shell("rm -rf ./*").exits(0);
         program.lay_out(home);
         let failure = home.shell(TEST).exits(1).stderr;
-        let fix = || trials.outcome(home, task, &["fix", "--max-attempts", "3", "--check", TEST], "Make the check pass.");
+        let fix = || trials.outcome(home, task, &["fix", "--check", TEST], "Make the check pass.");
         if arm == ["fix"] {
             let outcome = fix();
             let is_verified = outcome["status"] == "verified";

@@ -98,6 +98,40 @@ fn a_later_attempt_is_told_what_failed_and_may_build_on_it_or_not() {
 }
 
 #[test]
+fn a_diff_that_leaves_the_failure_as_it_was_is_dropped_and_one_who_copies_is_shown_none() {
+    let idle = edit("shapes.py", "w + h", "h + w");
+    let endpoint = Endpoint::saying(&[
+        idle.clone(),
+        idle,
+        edit("shapes.py", "w + h", "w - h"),
+        right_edit(),
+    ]);
+    let home = Home::with(&endpoint).with_shapes();
+    home.run(&FIX).exits(0).prints("+    return w * h");
+    let prompts = [0, 1, 2, 3].map(|call| endpoint.calls()[call].prompt());
+    assert!(
+        prompts[1].contains("Attempt 1 changed shapes.py. That line is wrong.")
+            && !prompts[1].contains("h + w"),
+        "{}",
+        prompts[1]
+    );
+    assert_eq!([&prompts[2], &prompts[3]], [&prompts[0]; 2]);
+}
+
+#[test]
+fn whole_functions_are_asked_for_only_where_all_that_may_be_changed_is_short() {
+    for (comments, asks_for_blocks) in [(0, false), (1000, true)] {
+        let endpoint = Endpoint::saying(&[right_edit()]);
+        let home = Home::with(&endpoint).with_shapes();
+        home.write("work/shapes.py", "# Note\n".repeat(comments) + BUGGY);
+        home.run(&FIX).exits(0);
+        let prompt = endpoint.calls()[0].prompt();
+        assert_eq!(prompt.contains("<<<<<<< SEARCH"), asks_for_blocks);
+        assert!(prompt.find("import unittest").unwrap() < prompt.find("def area").unwrap());
+    }
+}
+
+#[test]
 fn two_faults_are_mended_one_after_the_other() {
     let endpoint = Endpoint::saying(&[right_edit(), edit("shapes.py", "n // 2", "n / 2")]);
     let home = Home::with(&endpoint).with_shapes();

@@ -13,6 +13,7 @@ use crate::tool::ToolResult;
 use crate::workspace::{Patch, Purpose};
 
 const LINE_CHARS: usize = 300;
+pub(super) const NO_CHANGE: &str = "it changes nothing";
 
 /// The lines that say what went wrong, the most telling kind first.
 static TELLING: [Pattern; 5] = [
@@ -70,6 +71,20 @@ impl Attempt {
 
     pub(in crate::strategy) fn label(&self) -> String {
         format!("a{}", self.number)
+    }
+
+    pub(in crate::strategy) fn was_checked(&self) -> bool {
+        self.refusal.is_none()
+    }
+
+    pub(in crate::strategy) fn changes_nothing(&self) -> bool {
+        self.refusal.as_deref() == Some(NO_CHANGE)
+    }
+
+    /// The number of the first of `earlier` that made the same diff.
+    pub(in crate::strategy) fn first_made_in(&self, earlier: &[Attempt]) -> Option<usize> {
+        let first = earlier.iter().find(|other| other.diff == self.diff)?;
+        self.was_checked().then_some(first.number)
     }
 
     /// Reports what was said for it, and any refusal.
@@ -159,15 +174,6 @@ impl Attempts {
     pub(in crate::strategy) fn add(&mut self, attempt: Attempt) -> &mut Attempt {
         self.total_attempts += 1;
         self.attempts.push_mut(attempt)
-    }
-
-    /// The number of the first attempt that made the same diff as this one, if that is another.
-    pub(in crate::strategy) fn repeated_by(&self, attempt: &Attempt) -> Option<usize> {
-        let first = self
-            .attempts
-            .iter()
-            .find(|other| other.diff == attempt.diff)?;
-        (first.number != attempt.number && !attempt.diff.is_empty()).then_some(first.number)
     }
 
     /// For a run that has not succeeded.

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::attempts::NO_CHANGE;
 pub(super) use self::attempts::{Attempt, Attempts, telling_line};
-use self::question::{PROTECTED, ProposeEdits};
+use self::question::{EditForm, PROTECTED, ProposeEdits};
 use super::tool_loop::ToolLoop;
 use crate::run::{Brief, Flow, Milestone, Run, Source, Trial};
 use crate::text;
@@ -17,6 +18,8 @@ use crate::tool::ToolId;
 use crate::workspace::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
 
 const EXPLANATION_CHARS: usize = 2000;
+/// Writing out a file of this size again costs little.
+const SHORT_FILE_BYTES: usize = 4000;
 
 /// How a run goes about a tree. It is recorded, so it holds no command and no place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +55,7 @@ pub(super) struct Proposer<'a> {
     brief: Arc<Brief>,
     /// The files that the model is shown whole, and may edit.
     editable: Vec<String>,
+    form: EditForm,
     baseline: &'a Trial,
     max_tool_calls: usize,
 }
@@ -66,6 +70,7 @@ impl<'a> Proposer<'a> {
         let plan = plan.cloned().unwrap_or_default();
         let mut brief = Brief::clone(run.brief());
         let mut editable = Vec::new();
+        let mut form = EditForm::Any;
         if !uses_worker(run, &plan) {
             let excerpts = run
                 .excerpts(format!("{}\n{}", brief.problem, baseline.output))
@@ -76,6 +81,7 @@ impl<'a> Proposer<'a> {
                     .map(|file| file.path.clone())
                     .filter(|path| !plan.protection.covers(path)),
             );
+            form = form_for(&excerpts, &plan.protection);
             brief.tools = ToolId::for_tree().collect();
             brief.keeps_tools_in_reserve = excerpts.other_count == 0;
             brief.context.extend(as_context(excerpts, &plan.protection));
@@ -90,9 +96,14 @@ impl<'a> Proposer<'a> {
             plan,
             brief: Arc::new(brief),
             editable,
+            form,
             baseline,
             max_tool_calls,
         })
+    }
+
+    pub(super) fn uses_worker(&self) -> bool {
+        uses_worker(self.run, &self.plan)
     }
 
     /// Side by side. They come in the order of their tasks, so no choice depends on which ended first.
@@ -101,7 +112,10 @@ impl<'a> Proposer<'a> {
         tasks: impl Iterator<Item = Task<'t>>,
         max_attempts: usize,
     ) -> Vec<Flow<Proposal>> {
-        let must_be_short = self.run.has_run_out_of_room();
+        let form = match self.run.has_run_out_of_room() {
+            true => EditForm::Shortest,
+            false => self.form,
+        };
         let mut batch = Vec::new();
         for task in tasks {
             let stage = Milestone::Stage {
@@ -111,7 +125,7 @@ impl<'a> Proposer<'a> {
             };
             self.run
                 .report(&format!("attempt/{}/start", task.number), stage);
-            batch.push(self.propose(task, must_be_short));
+            batch.push(self.propose(task, form));
         }
         let proposals = self.run.all(batch).await;
         proposals
@@ -126,17 +140,18 @@ impl<'a> Proposer<'a> {
     }
 
     /// None if the model gave no reply that could be used.
-    async fn propose(&self, task: Task<'_>, must_be_short: bool) -> Flow<Option<Proposal>> {
+    async fn propose(&self, task: Task<'_>, form: EditForm) -> Flow<Option<Proposal>> {
         let scope = &self
             .run
             .scope(&format!("attempt/{}", task.number), &self.brief);
         let mut attempt = Attempt::numbered(task.number);
-        let made = if uses_worker(self.run, &self.plan) {
+        let made = if self.uses_worker() {
             vec![self.ask_worker(scope, &task, &mut attempt).await?]
         } else {
             let question = ProposeEdits {
                 task: &task,
-                must_be_short,
+                form,
+                editable: &self.editable,
             };
             self.ask_model(scope, &question, &mut attempt).await?
         };
@@ -222,7 +237,7 @@ impl<'a> Proposer<'a> {
 
     fn admit(&self, patch: Patch, task: &Task<'_>, attempt: &mut Attempt) -> Result<Patch, String> {
         if patch.is_empty() || (task.refines && patch == *task.parent) {
-            return Err("it changes nothing".into());
+            return Err(NO_CHANGE.into());
         }
         let objection = self.plan.protection.objection(&patch);
         attempt.has_met_protection |= objection.is_some();
@@ -235,8 +250,28 @@ fn uses_worker(run: &Run, plan: &TreePlan) -> bool {
     plan.has_worker && !run.is_handed_over()
 }
 
-fn as_context(excerpts: Excerpts, protection: &Protection) -> Vec<Source> {
+/// Code that is written out whole cannot miss its place, so it is asked for wherever it is sure to be short.
+fn form_for(excerpts: &Excerpts, protection: &Protection) -> EditForm {
+    let mut editable = excerpts
+        .files
+        .iter()
+        .filter(|file| !protection.covers(&file.path))
+        .peekable();
+    let are_short =
+        editable.peek().is_some() && editable.all(|file| file.text.len() <= SHORT_FILE_BYTES);
+    if are_short && excerpts.other_count == 0 {
+        EditForm::Whole
+    } else {
+        EditForm::Any
+    }
+}
+
+/// What is to be changed comes after the tests, and so nearest to the question.
+fn as_context(mut excerpts: Excerpts, protection: &Protection) -> Vec<Source> {
     let mut sources = Vec::new();
+    excerpts
+        .files
+        .sort_by_key(|file| !protection.covers(&file.path));
     for file in excerpts.files {
         let lines = file.lines.map_or(String::new(), |(first, last)| {
             format!(", lines {first} to {last} only")

@@ -13,17 +13,25 @@ use crate::workspace::Edits;
 pub(super) const PROTECTED: &str =
     "Tests and their settings are protected, and a change to them is refused.";
 const AFRESH: &str = "Start afresh";
-const FORM: &str = "An edit is written as the file's path on a line of its own, and:\n\
+const BLOCKS: &str = "An edit is written as the file's path on a line of its own, and:\n\
     <<<<<<< SEARCH\nthe old lines, copied exactly\n=======\nthe new lines\n>>>>>>> REPLACE\n\
-    An empty SEARCH makes a new file. A short file may be given whole instead, in a fence under its path.";
+    An empty SEARCH makes a new file.";
 
-const BE_SHORT: &str = " An earlier reply was cut off at the output limit, so be brief, and give only SEARCH and \
-    REPLACE blocks, with few lines in each.";
+/// The form in which edits are asked for. Every form is read, whichever it is.
+#[derive(Clone, Copy)]
+pub(super) enum EditForm {
+    /// All that may be changed is shown, and is short.
+    Whole,
+    Any,
+    /// An earlier attempt's reply did not fit.
+    Shortest,
+}
 
 pub(super) struct ProposeEdits<'a> {
     pub(super) task: &'a Task<'a>,
-    /// An earlier attempt's reply did not fit.
-    pub(super) must_be_short: bool,
+    pub(super) form: EditForm,
+    /// The files that are shown whole, and may be changed.
+    pub(super) editable: &'a [String],
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -75,14 +83,27 @@ impl Question for ProposeEdits<'_> {
                 " Your edits go on top of the last diff shown. To drop that diff, begin with the words: {AFRESH}."
             ),
         };
-        let brevity = if self.must_be_short { BE_SHORT } else { "" };
+        let task = format!("{basis}\n\n{goal} Say why in a sentence or two.");
+        let instruction = match self.form {
+            EditForm::Whole => format!(
+                "{PROTECTED} You may change {}.{task} Give each top-level function or class that you change in full, or \
+                else its whole file, in a fenced block under the file's path.",
+                self.editable.join(", ")
+            ),
+            EditForm::Any => format!(
+                "{BLOCKS} A short file, or a short top-level function, may be given whole instead, in a fenced block \
+                under the file's path.\n{PROTECTED}{task} Then give the edits."
+            ),
+            EditForm::Shortest => format!(
+                "{BLOCKS}\n{PROTECTED}{task} An earlier reply was cut off at the output limit, so be brief, and give \
+                only SEARCH and REPLACE blocks, with few lines in each."
+            ),
+        };
         Prompt {
             role: "programmer".into(),
             is_repeated: true,
             notes: notes.to_string(),
-            instruction: format!(
-                "{FORM}\n{PROTECTED}{basis}\n\n{goal} Say why in a sentence or two, and then give the edits.{brevity}"
-            ),
+            instruction,
             medium: Medium::Text,
             size: 4096,
             may_repeat_input: true,

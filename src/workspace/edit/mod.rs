@@ -198,19 +198,19 @@ impl Draft<'_> {
                 continue;
             };
             let old = self.text(path);
-            let new = whole::with_definitions(&old, block).unwrap_or(block.clone());
-            if new.trim().lines().eq(old.trim().lines()) {
+            let is_same = |new: String| new.trim().lines().eq(old.trim().lines());
+            if whole::in_place_of(&old, block).is_ok_and(is_same) {
                 has_quoted = true;
                 continue;
             }
             return self
-                .change(path, &Action::Write(new))
+                .change(path, &Action::Write(block.clone()))
                 .map_err(|fault| format!("{path}: {fault}"));
         }
         if has_quoted {
             return Ok(());
         }
-        Err("its code names no file, and is not the whole of one. Give the path, and a SEARCH and REPLACE block".into())
+        Err("its code names no file, and is no whole function of one that may be changed. Put the path on a line of its own before it".into())
     }
 }
 

@@ -69,6 +69,50 @@ fn an_edit_is_taken_in_every_usual_form_and_keeps_the_files_line_endings() {
 }
 
 #[test]
+fn a_whole_file_replaces_the_old_one_and_a_piece_never_does() {
+    let old = "import os\nDEBUG = 1\nLIMIT = 2\n\ndef f():\n    return 0\n";
+    let new = "def f():\n    return 1\n";
+    let only_imports = "import os\n\ndef f():\n    return 0\n";
+    for (before, code, after) in [
+        (
+            old,
+            new.to_owned(),
+            Some(old.replace("return 0", "return 1")),
+        ),
+        (
+            old,
+            format!("import os\n{new}"),
+            Some(old.replace("return 0", "return 1")),
+        ),
+        (
+            old,
+            format!("LIMIT = 2\n{new}"),
+            Some(format!("LIMIT = 2\n{new}")),
+        ),
+        (
+            only_imports,
+            format!("import sys\n{new}"),
+            Some(format!("import sys\n{new}")),
+        ),
+        (old, "    return 1\n".into(), None),
+        (
+            old,
+            "def f():\n    # ... as before\n    return 1\n".into(),
+            None,
+        ),
+    ] {
+        for heading in ["shapes.py", "Like this:"] {
+            let edited = edited(before.as_bytes(), &format!("{heading}\n```\n{code}```"));
+            assert_eq!(
+                edited.ok(),
+                after.clone().map(String::into_bytes),
+                "{heading} {code}"
+            );
+        }
+    }
+}
+
+#[test]
 fn bytes_that_an_edit_does_not_touch_stay_as_they_are() {
     let reply = block("a = 1", "a = 2");
     for (before, after) in [
@@ -98,7 +142,7 @@ fn a_refusal_says_which_kind_of_miss_it_is() {
         ),
         (good.replace(">>>>>>> REPLACE", ""), "lacks its last line"),
         (
-            "shapes.py\n```\nimport math\ndef area(w, h):\n    return w * h\n```".into(),
+            "shapes.py\n```\nUNIT = 1\ndef area(w, h):\n    return w * h\n```".into(),
             "leaves out part",
         ),
         ("```\n    return w * h\n```".into(), "names no file"),
@@ -127,7 +171,7 @@ proptest! {
         lines in prop::collection::vec(prop::sample::select(vec![
             "<<<<<<< SEARCH", "=======", ">>>>>>> REPLACE", "```", "shapes.py", "--- a/shapes.py", "+++ b/shapes.py",
             "+++ /dev/null", "@@ -99 +1 @@", "-    return w + h", "+é", "é", "", "    return w + h",
-            "<context source=\"shapes.py\">", "</context>",
+            "<context source=\"shapes.py\">", "</context>", "def area(w, h):", "def other():", "import os", "print(1)",
         ]), 0..14),
     ) {
         let _ = edited(SHAPES.as_bytes(), &lines.join("\n"));

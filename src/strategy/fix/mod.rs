@@ -1,18 +1,18 @@
 //! Changes a copy of the tree until the check passes, and then makes sure that it was the patch that did it.
 
+mod course;
+
+use self::course::Course;
 use super::cards::{Cards, ToCards};
-use super::patching::{self, Attempt, Attempts, Proposal, Proposer, Task, TreePlan, telling_line};
-use super::{Descriptor, Detail, Method, Report, Standing, Strategy, check_note, parameters};
+use super::patching::{self, Attempts, Proposal, Proposer, Task, TreePlan};
+use super::{Descriptor, Detail, Method, Report, Standing, Strategy, parameters};
 use crate::config::Kind;
 use crate::run::{Best, Candidate, Flow, Run};
 use crate::workspace::{Patch, Purpose};
 
 /// The problem of a run that was given none.
 pub(crate) const ANY_FAILURE: &str = "Make the check pass.";
-const GOAL: &str =
-    "Find the cause, and change the code so that the problem is solved and the check passes.";
-/// Earlier attempts than so many are shown without their diffs.
-const SHOWN_DIFFS: usize = 3;
+const GOAL: &str = "Find the cause, and fix it.";
 
 parameters! {
     struct Fix {
@@ -38,7 +38,7 @@ impl Strategy for Fix {
             run,
             record: Attempts::default(),
             best: Best::default(),
-            last: Patch::default(),
+            last: None,
         };
         let ending = fixing.until_green(self, method.tree.as_ref()).await;
         Report::new(ending, fixing.best, Detail::Fix(fixing.record))
@@ -49,8 +49,8 @@ struct Fixing<'a> {
     run: &'a Run,
     record: Attempts,
     best: Best,
-    /// The last patch that came before the check.
-    last: Patch,
+    /// The last patch of this wave that came before the check.
+    last: Option<Patch>,
 }
 
 impl Fixing<'_> {
@@ -63,9 +63,11 @@ impl Fixing<'_> {
             return Ok(Standing::Answered);
         }
         let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
+        let mut course = Course::new(&baseline.output, proposer.uses_worker());
         let numbers: Vec<usize> = (1..=params.max_attempts).collect();
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
-            let (notes, parent) = (&self.notes(), &self.last.clone());
+            let earlier_count = self.record.attempts.len();
+            let (notes, parent) = (&course.notes(&self.record.attempts), course.parent());
             let tasks = wave.iter().map(|&number| Task {
                 number,
                 goal: GOAL,
@@ -81,6 +83,8 @@ impl Fixing<'_> {
             if proposer.lacks_room() {
                 break;
             }
+            let (earlier, latest) = self.record.attempts.split_at(earlier_count);
+            course.follow(earlier, latest, self.last.take());
         }
         if self.best.0.is_none() && !self.record.attempts.is_empty() {
             self.best.offer(Candidate::patch(
@@ -114,30 +118,9 @@ impl Fixing<'_> {
             }
             self.best
                 .offer(Candidate::patch(&patch, Some(&attempt.feedback)));
-            self.last = patch;
+            self.last = Some(patch);
         }
         Ok(None)
-    }
-
-    fn notes(&self) -> String {
-        let attempts = &self.record.attempts;
-        let last_checked = attempts
-            .iter()
-            .rposition(|attempt| !attempt.feedback.is_empty());
-        let note = |(index, attempt): (usize, &Attempt)| {
-            let in_short = format!("The check said: {}", telling_line(&attempt.feedback));
-            if Some(index) == last_checked {
-                let repeat = self.record.repeated_by(attempt).map(|first| {
-                    format!("\nThat was attempt {first} over again. Try something else.")
-                });
-                attempt.note(&(check_note(&attempt.feedback) + &repeat.unwrap_or_default()))
-            } else if index + SHOWN_DIFFS >= attempts.len() {
-                attempt.note(&in_short)
-            } else {
-                attempt.short_note(&in_short)
-            }
-        };
-        attempts.iter().enumerate().map(note).collect()
     }
 }
 
