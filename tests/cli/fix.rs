@@ -98,7 +98,7 @@ fn a_later_attempt_is_told_what_failed_and_may_build_on_it_or_not() {
 }
 
 #[test]
-fn a_diff_that_leaves_the_failure_as_it_was_is_dropped_and_one_who_copies_is_shown_none() {
+fn a_diff_that_leaves_the_failure_as_it_was_is_not_shown_and_no_idea_is_after_a_repeat() {
     let idle = edit("shapes.py", "w + h", "h + w");
     let endpoint = Endpoint::saying(&[
         idle.clone(),
@@ -108,14 +108,14 @@ fn a_diff_that_leaves_the_failure_as_it_was_is_dropped_and_one_who_copies_is_sho
     ]);
     let home = Home::with(&endpoint).with_shapes();
     home.run(&FIX).exits(0).prints("+    return w * h");
-    let prompts = [0, 1, 2, 3].map(|call| endpoint.calls()[call].prompt());
+    let [first, second, third, fourth] = [0, 1, 2, 3].map(|call| endpoint.calls()[call].prompt());
     assert!(
-        prompts[1].contains("Attempt 1 changed shapes.py. That line is wrong.")
-            && !prompts[1].contains("h + w"),
-        "{}",
-        prompts[1]
+        second.contains("Attempt 1 changed shapes.py. That line is wrong."),
+        "{second}"
     );
-    assert_eq!([&prompts[2], &prompts[3]], [&prompts[0]; 2]);
+    assert!(!second.contains("h + w"), "{second}");
+    assert_eq!(third, first);
+    assert!(fourth.contains("+    return w - h"), "{fourth}");
 }
 
 #[test]
@@ -133,13 +133,16 @@ fn whole_functions_are_asked_for_only_where_all_that_may_be_changed_is_short() {
 
 #[test]
 fn two_faults_are_mended_one_after_the_other() {
-    let endpoint = Endpoint::saying(&[right_edit(), edit("shapes.py", "n // 2", "n / 2")]);
-    let home = Home::with(&endpoint).with_shapes();
-    home.write("work/shapes.py", BUGGY.replace('/', "//"));
-    home.run(&FIX)
-        .exits(0)
-        .prints("+    return w * h")
-        .prints("+    return n / 2");
+    // The second check fails in the same words until both are.
+    for check in [UNITTEST, &format!("{UNITTEST} 2>/dev/null")] {
+        let endpoint = Endpoint::saying(&[right_edit(), edit("shapes.py", "n // 2", "n / 2")]);
+        let home = Home::with(&endpoint).with_shapes();
+        home.write("work/shapes.py", BUGGY.replace('/', "//"));
+        home.run(&["fix", "--check", check])
+            .exits(0)
+            .prints("+    return w * h")
+            .prints("+    return n / 2");
+    }
 }
 
 #[test]

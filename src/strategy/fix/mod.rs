@@ -2,6 +2,8 @@
 
 mod course;
 
+use std::collections::BTreeMap;
+
 use self::course::Course;
 use super::cards::{Cards, ToCards};
 use super::patching::{self, Attempts, Proposal, Proposer, Task, TreePlan};
@@ -38,7 +40,7 @@ impl Strategy for Fix {
             run,
             record: Attempts::default(),
             best: Best::default(),
-            last: None,
+            checked: BTreeMap::new(),
         };
         let ending = fixing.until_green(self, method.tree.as_ref()).await;
         Report::new(ending, fixing.best, Detail::Fix(fixing.record))
@@ -49,8 +51,8 @@ struct Fixing<'a> {
     run: &'a Run,
     record: Attempts,
     best: Best,
-    /// The last patch of this wave that came before the check.
-    last: Option<Patch>,
+    /// For each attempt of this wave, by its number: the last of its patches that came before the check.
+    checked: BTreeMap<usize, Patch>,
 }
 
 impl Fixing<'_> {
@@ -73,6 +75,7 @@ impl Fixing<'_> {
                 goal: GOAL,
                 notes,
                 parent,
+                shows_parent: course.shows_parent(),
                 refines: false,
             });
             for proposal in proposer.propose_all(tasks, params.max_attempts).await {
@@ -84,7 +87,7 @@ impl Fixing<'_> {
                 break;
             }
             let (earlier, latest) = self.record.attempts.split_at(earlier_count);
-            course.follow(earlier, latest, self.last.take());
+            course.follow(earlier, latest, std::mem::take(&mut self.checked));
         }
         if self.best.0.is_none() && !self.record.attempts.is_empty() {
             self.best.offer(Candidate::patch(
@@ -118,7 +121,7 @@ impl Fixing<'_> {
             }
             self.best
                 .offer(Candidate::patch(&patch, Some(&attempt.feedback)));
-            self.last = Some(patch);
+            self.checked.insert(attempt.number, patch);
         }
         Ok(None)
     }

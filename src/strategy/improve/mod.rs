@@ -196,6 +196,7 @@ impl<'a> Search<'a> {
                 goal,
                 notes,
                 parent,
+                shows_parent: refines,
                 refines,
             });
             // Nothing is measured until all have ended, and then one at a time.

@@ -13,7 +13,6 @@ use crate::tool::ToolResult;
 use crate::workspace::{Patch, Purpose};
 
 const LINE_CHARS: usize = 300;
-pub(super) const NO_CHANGE: &str = "it changes nothing";
 
 /// The lines that say what went wrong, the most telling kind first.
 static TELLING: [Pattern; 5] = [
@@ -59,6 +58,8 @@ pub(in crate::strategy) struct Attempt {
     pub(super) rewritten_by_check: Vec<String>,
     #[serde(skip)]
     pub(super) has_met_protection: bool,
+    #[serde(skip)]
+    pub(in crate::strategy) changes_nothing: bool,
 }
 
 impl Attempt {
@@ -75,10 +76,6 @@ impl Attempt {
 
     pub(in crate::strategy) fn was_checked(&self) -> bool {
         self.refusal.is_none()
-    }
-
-    pub(in crate::strategy) fn changes_nothing(&self) -> bool {
-        self.refusal.as_deref() == Some(NO_CHANGE)
     }
 
     /// The number of the first of `earlier` that made the same diff.

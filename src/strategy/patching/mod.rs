@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::attempts::NO_CHANGE;
 pub(super) use self::attempts::{Attempt, Attempts, telling_line};
 use self::question::{EditForm, PROTECTED, ProposeEdits};
 use super::tool_loop::ToolLoop;
@@ -38,6 +37,8 @@ pub(super) struct Task<'a> {
     pub(super) notes: &'a str,
     /// The patch that it may build on.
     pub(super) parent: &'a Patch,
+    /// The parent is the last diff in the notes.
+    pub(super) shows_parent: bool,
     /// A worker starts from the parent, and not from the original.
     pub(super) refines: bool,
 }
@@ -164,6 +165,7 @@ impl<'a> Proposer<'a> {
                 Err(refusal) => refusals.push(refusal),
             }
         }
+        attempt.changes_nothing &= patches.is_empty();
         if patches.is_empty() {
             let Some(refusal) = refusals.into_iter().next() else {
                 return Ok(None);
@@ -237,7 +239,8 @@ impl<'a> Proposer<'a> {
 
     fn admit(&self, patch: Patch, task: &Task<'_>, attempt: &mut Attempt) -> Result<Patch, String> {
         if patch.is_empty() || (task.refines && patch == *task.parent) {
-            return Err(NO_CHANGE.into());
+            attempt.changes_nothing = true;
+            return Err("it changes nothing".into());
         }
         let objection = self.plan.protection.objection(&patch);
         attempt.has_met_protection |= objection.is_some();

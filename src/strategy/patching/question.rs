@@ -74,20 +74,20 @@ impl Question for ProposeEdits<'_> {
             number,
             goal,
             notes,
-            parent,
+            shows_parent,
             ..
         } = self.task;
-        let basis = match parent.is_empty() {
-            true => String::new(),
-            false => format!(
+        let basis = match shows_parent {
+            false => String::new(),
+            true => format!(
                 " Your edits go on top of the last diff shown. To drop that diff, begin with the words: {AFRESH}."
             ),
         };
         let task = format!("{basis}\n\n{goal} Say why in a sentence or two.");
         let instruction = match self.form {
             EditForm::Whole => format!(
-                "{PROTECTED} You may change {}.{task} Give each top-level function or class that you change in full, or \
-                else its whole file, in a fenced block under the file's path.",
+                "{PROTECTED} You may change {}. To delete or rename a function, give a unified diff.{task} Give each top-level function or class \
+                that you change in full, or else its whole file, in a fenced block under the file's path.",
                 self.editable.join(", ")
             ),
             EditForm::Any => format!(

@@ -1,6 +1,7 @@
 //! A model's edits: reading them from a reply, and making a patch of them, whole or not at all.
 
 mod definitions;
+mod merge;
 mod read;
 mod replace;
 #[cfg(test)]
@@ -13,6 +14,8 @@ use super::patch::{Change, File, Patch};
 use super::{Lookup, MAX_FILE_BYTES};
 
 const MAX_EDITS: usize = 1000;
+const NAMES_NO_FILE: &str = "its code names no file, and is no whole function of one that may be changed. \
+    Put the path on a line of its own before it";
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Edits {
@@ -185,32 +188,32 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// The last block that is plainly a new version of one shown file, or of definitions in it, takes its place.
+    /// Each block that is plainly a new version of one shown file, or of definitions in it, takes its place. A reply may
+    /// quote and sketch before it comes to the point, so only the last such block has to fit.
     fn take_loose(&mut self, blocks: &[String]) -> Result<(), String> {
-        let mut has_quoted = false;
-        for block in blocks.iter().rev() {
-            let mut meant = self
-                .basis
-                .shown
+        let shown: Vec<(&String, String)> = self
+            .basis
+            .shown
+            .iter()
+            .map(|path| (path, self.text(path)))
+            .collect();
+        let mut outcome = None;
+        for block in blocks {
+            let mut meant = shown
                 .iter()
-                .filter(|path| whole::is_version_of(&self.text(path), block));
-            let (Some(path), None) = (meant.next(), meant.next()) else {
+                .filter(|(_, old)| whole::is_version_of(old, block));
+            let (Some((path, old)), None) = (meant.next(), meant.next()) else {
                 continue;
             };
-            let old = self.text(path);
             let is_same = |new: String| new.trim().lines().eq(old.trim().lines());
-            if whole::in_place_of(&old, block).is_ok_and(is_same) {
-                has_quoted = true;
-                continue;
+            if whole::in_place_of(old, block).is_ok_and(is_same) {
+                outcome.get_or_insert(Ok(()));
+            } else {
+                let changed = self.change(path, &Action::Write(block.clone()));
+                outcome = Some(changed.map_err(|fault| format!("{path}: {fault}")));
             }
-            return self
-                .change(path, &Action::Write(block.clone()))
-                .map_err(|fault| format!("{path}: {fault}"));
         }
-        if has_quoted {
-            return Ok(());
-        }
-        Err("its code names no file, and is no whole function of one that may be changed. Put the path on a line of its own before it".into())
+        outcome.unwrap_or_else(|| Err(NAMES_NO_FILE.into()))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finds the edits in a reply: SEARCH and REPLACE blocks, unified diffs and whole files.
 
 use super::replace::Replacement;
-use super::{Action, Edit, Edits};
+use super::{Action, Edit, Edits, definitions};
 use crate::pattern::{Pattern, pattern};
 
 static SEARCH: Pattern = pattern!(r"^\s*<{5,9} ?SEARCH>?\s*$");
@@ -177,9 +177,18 @@ impl<'a> Reader<'a> {
             return false;
         }
         let text = self.text(self.next, end);
-        match bare_name(std::mem::take(&mut self.heading)) {
-            Some(name) => self.found.edits.push(Edit {
-                names: vec![name.into()],
+        let heading = std::mem::take(&mut self.heading);
+        // Several functions of one file may each have a fence, under one path.
+        let goes_on = heading.is_empty() && !definitions::names(&text).is_empty();
+        let earlier = self
+            .found
+            .edits
+            .last()
+            .filter(|_| goes_on)
+            .map(|last| last.names.clone());
+        match bare_name(heading).map(|name| vec![name.into()]).or(earlier) {
+            Some(names) => self.found.edits.push(Edit {
+                names,
                 action: Action::Write(text),
             }),
             None => self.found.loose_blocks.push(text),

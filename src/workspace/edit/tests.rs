@@ -70,45 +70,70 @@ fn an_edit_is_taken_in_every_usual_form_and_keeps_the_files_line_endings() {
 
 #[test]
 fn a_whole_file_replaces_the_old_one_and_a_piece_never_does() {
-    let old = "import os\nDEBUG = 1\nLIMIT = 2\n\ndef f():\n    return 0\n";
-    let new = "def f():\n    return 1\n";
-    let only_imports = "import os\n\ndef f():\n    return 0\n";
+    const WRONG: &str = "def f():\n    return 0\n";
+    // `F` stands for the function, which is wrong before and right after.
     for (before, code, after) in [
+        ("import os\nN = 2\nF", "F", Some("import os\nN = 2\nF")),
         (
-            old,
-            new.to_owned(),
-            Some(old.replace("return 0", "return 1")),
+            "import os\nN = 2\nF",
+            "import os\nF",
+            Some("import os\nN = 2\nF"),
+        ),
+        ("N = 2\n@cache\nF", "@cache\nF", Some("N = 2\n@cache\nF")),
+        (
+            "import os\nF",
+            "import re\nF",
+            Some("import os\nimport re\nF"),
+        ),
+        ("\u{feff}F", "F", Some("\u{feff}F")),
+        ("import os\nset_up()\nF", "set_up()\nF", Some("set_up()\nF")),
+        ("N = 2\nF", "N = 3\nF", Some("N = 3\nF")),
+        ("Fdef g():\n    pass\n", "set_up()\nF", None),
+        ("F", "N = 3\nF", Some("N = 3\n\nF")),
+        (
+            "fn f() {}\n",
+            "fn f() { 1 }\nfn main() {\n    println!();\n}\n",
+            Some("fn f() { 1 }\n"),
         ),
         (
-            old,
-            format!("import os\n{new}"),
-            Some(old.replace("return 0", "return 1")),
-        ),
-        (
-            old,
-            format!("LIMIT = 2\n{new}"),
-            Some(format!("LIMIT = 2\n{new}")),
-        ),
-        (
-            only_imports,
-            format!("import sys\n{new}"),
-            Some(format!("import sys\n{new}")),
-        ),
-        (old, "    return 1\n".into(), None),
-        (
-            old,
-            "def f():\n    # ... as before\n    return 1\n".into(),
+            "function f() {}\nconst g = () => 1;\nexports.f = f;\n",
+            "function f() {}\nexports = {f};\nrun();\n",
             None,
         ),
+        (
+            "A = 1\nB = 2\nC = 3\nF",
+            "A = 0\nF",
+            Some("A = 0\nB = 2\nC = 3\nF"),
+        ),
+        ("F", "    return 1\n", None),
+        ("F", "def f():\n    # ... as before\n    return 1\n", None),
+        (
+            "class A:\n    def f(): 0\n    def g(): 0\n",
+            "class A:\n    def f(): 1\n",
+            None,
+        ),
+        ("def f():\n    def g(): 0\n", "F", Some("F")),
     ] {
+        let mended = |code: &str| code.replace('F', &WRONG.replace('0', "1"));
         for heading in ["shapes.py", "Like this:"] {
-            let edited = edited(before.as_bytes(), &format!("{heading}\n```\n{code}```"));
+            let reply = format!("{heading}\n```\n{}```", mended(code));
+            let edited = edited(before.replace('F', WRONG).as_bytes(), &reply);
             assert_eq!(
                 edited.ok(),
-                after.clone().map(String::into_bytes),
-                "{heading} {code}"
+                after.map(|after| mended(after).into_bytes()),
+                "{reply}"
             );
         }
+    }
+}
+
+#[test]
+fn functions_in_fences_of_their_own_are_all_taken() {
+    let fences =
+        "```\ndef area(w, h):\n    return w * h\n```\n\n```\ndef half(n):\n    return n // 2\n```";
+    for heading in ["shapes.py", "Like this:"] {
+        let after = edited(SHAPES.as_bytes(), &format!("{heading}\n{fences}"));
+        assert_eq!(after, Ok(FIXED.replace('/', "//").into_bytes()));
     }
 }
 
@@ -142,7 +167,7 @@ fn a_refusal_says_which_kind_of_miss_it_is() {
         ),
         (good.replace(">>>>>>> REPLACE", ""), "lacks its last line"),
         (
-            "shapes.py\n```\nUNIT = 1\ndef area(w, h):\n    return w * h\n```".into(),
+            "shapes.py\n```\nset_up()\ndef area(w, h):\n    return w * h\n```".into(),
             "leaves out part",
         ),
         ("```\n    return w * h\n```".into(), "names no file"),
@@ -164,6 +189,17 @@ proptest! {
         patch.set("shapes.py", Change { before: Some(File::plain(&before)), after: Some(File::plain(&after)) });
         prop_assume!(before != after);
         prop_assert_eq!(edited(before.as_bytes(), &patch.text()), Ok(after.into_bytes()));
+    }
+
+    #[test]
+    fn no_definitions_cause_a_panic(
+        texts in prop::array::uniform2(prop::collection::vec(prop::sample::select(vec![
+            "def f():", "class é:", "fn g() {", "}", "    def h():", "    é", "@a", "/// b", "# c", "", "\r", "\"\"\"",
+            "import a", "import a, b", "N = 1", "print(1)",
+        ]), 0..10)),
+    ) {
+        let [old, new] = texts.map(|lines| lines.join("\n"));
+        let _ = whole::in_place_of(&old, &new);
     }
 
     #[test]
