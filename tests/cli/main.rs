@@ -42,6 +42,7 @@ mod releases;
 mod reports;
 mod review;
 mod review_formats;
+mod review_parts;
 mod room;
 mod secrets;
 mod servers;
