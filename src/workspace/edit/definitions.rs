@@ -14,6 +14,9 @@ static BINDING: Pattern = pattern!(
     r"(?m)^(?:(?:pub(?:\([a-z]+\))?|export) )?(?:(?:const|let|var|static) )?",
     r"([A-Za-z_][A-Za-z0-9_]*)(?:: [^=\n]+)? = ",
 );
+/// Of one line.
+pub(super) static IMPORT: Pattern =
+    pattern!(r"^(?:import |from \S+ import |use |#include )[^({]*(?:[({].*[)}][^({]*)?$");
 pub(super) static COMMENT: Pattern = pattern!(r"^\s*(?:#(?:\s|$)|//)");
 const HEAD_MARKS: [&str; 3] = ["@", "#[", "///"];
 
@@ -90,12 +93,29 @@ fn body_length(code: &str) -> usize {
     length
 }
 
-/// Whether `new` defines all that `old` does. Methods count, but what a function defines within itself is its own affair.
+/// Whether `new` defines all that `old` does, or imports it instead. Methods count, but what a function defines within
+/// itself is its own affair.
 pub(super) fn are_all_kept(old: &str, new: &str) -> bool {
     let kept = census(new);
+    let newly_imported = &imported(new) - &imported(old);
     census(old)
         .iter()
-        .all(|(name, count)| kept.get(name) >= Some(count))
+        .all(|(name, count)| kept.get(name) >= Some(count) || newly_imported.contains(name))
+}
+
+fn imported(code: &str) -> BTreeSet<&str> {
+    let imports = code.lines().filter(|line| IMPORT.is_match(line));
+    let without_source = imports.map(|line| {
+        let line = line.split_once(" import ").map_or(line, |(_, names)| names);
+        line.split_once(" from ").map_or(line, |(names, _)| names)
+    });
+    without_source.flat_map(words).collect()
+}
+
+pub(super) fn words(line: &str) -> BTreeSet<&str> {
+    line.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 /// How often each name is defined.

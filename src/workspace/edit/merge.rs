@@ -3,13 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::definitions::{self, COMMENT, Definition, Kind};
+use super::definitions::{self, COMMENT, Definition, IMPORT, Kind, words};
 use super::with_endings_of;
 use crate::pattern::{Pattern, pattern};
 
-/// Of one line.
-pub(super) static IMPORT: Pattern =
-    pattern!(r"^(?:import |from \S+ import |use |#include )[^({]*(?:[({].*[)}][^({]*)?$");
 /// How a reply shows its function at work.
 static DEMONSTRATION: Pattern = pattern!(r"(?m)^\s*(?:print(?:ln!)?\(|console\.log\(|assert )");
 
@@ -132,11 +129,6 @@ fn for_imports(top: &str, mut imports: Vec<&str>) -> Vec<Splice> {
 
 /// Whether `wide` is a list of imports from one place that has all of `narrow`'s.
 fn takes_in(wide: &str, narrow: &str) -> bool {
-    fn words(line: &str) -> BTreeSet<&str> {
-        line.split(|c: char| !c.is_alphanumeric() && c != '_')
-            .filter(|word| !word.is_empty())
-            .collect()
-    }
     let is_same_form = wide.split(' ').next() == narrow.split(' ').next();
     wide.contains(',') && is_same_form && words(narrow).is_subset(&words(wide))
 }

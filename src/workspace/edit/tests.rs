@@ -128,6 +128,19 @@ fn a_whole_file_replaces_the_old_one_and_a_piece_never_does() {
 }
 
 #[test]
+fn a_function_may_give_way_to_an_import_of_its_name() {
+    let instead = |import: &str| {
+        let reply = format!("shapes.py\n```\n{import}\n```");
+        edited(b"def area():\n    return 0\n", &reply).ok()
+    };
+    assert_eq!(
+        instead("from geometry import area"),
+        Some(b"from geometry import area\n".to_vec())
+    );
+    assert_eq!(instead("from area import square"), None);
+}
+
+#[test]
 fn functions_in_fences_of_their_own_are_all_taken() {
     let fences =
         "```\ndef area(w, h):\n    return w * h\n```\n\n```\ndef half(n):\n    return n // 2\n```";

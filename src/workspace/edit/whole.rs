@@ -1,7 +1,8 @@
 //! Telling a whole file from a piece of one, which would delete the rest if it were taken for the whole.
 
-use super::merge::{IMPORT, merged};
-use super::{definitions, with_endings_of};
+use super::definitions::{self, IMPORT};
+use super::merge::merged;
+use super::with_endings_of;
 use crate::pattern::{Pattern, pattern};
 
 static ELISION: Pattern = pattern!(
