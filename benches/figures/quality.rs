@@ -2,7 +2,7 @@
 //! run that was broken off goes on. It executes the model's code, unconfined.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use serde::Deserialize;
@@ -17,7 +17,7 @@ const GSM8K_ROWS: Range<usize> = 140..170;
 const HUMANEVAL_ROWS: Range<usize> = 70..100;
 const CHECK: [&str; 4] = ["--check", "python3 check.py", "--check-timeout", "10s"];
 /// A server decodes several replies together in little more than the time of one.
-const TASKS_AT_ONCE: usize = 12;
+const TASKS_AT_ONCE_ON_A_SERVER: usize = 12;
 /// Ample for these tasks. Without it, a small model that goes round in circles fills its whole context.
 const REPLY_TOKENS: u32 = 512;
 const Z: f64 = 1.96;
@@ -36,7 +36,8 @@ struct Exercise {
 }
 
 pub(crate) struct Trials {
-    url: String,
+    /// None for the embedded model.
+    url: Option<String>,
     model: String,
     kept_in: PathBuf,
 }
@@ -132,18 +133,18 @@ impl Trials {
     /// With the rows of `file`.
     pub(crate) fn with_tasks<T: DeserializeOwned>(file: &str) -> Option<(Self, Vec<T>)> {
         let folder = needs("TASKS_DIR", &format!("a folder with {file}"))?;
-        Some((Self::on_server()?, json_lines(&folder, file)))
+        Some((Self::from_environment()?, json_lines(&folder, file)))
     }
 
-    fn on_server() -> Option<Self> {
-        let url = needs(
-            "QUALITY_URL",
-            "an OpenAI-compatible server's address, with its /v1",
+    fn from_environment() -> Option<Self> {
+        let url = std::env::var("QUALITY_URL").ok();
+        let model = needs(
+            "QUALITY_MODEL",
+            "a GGUF file's full path, or a model that QUALITY_URL serves",
         )?;
-        let model = needs("QUALITY_MODEL", "a model that it serves")?;
-        let kept_in: PathBuf = [env!("CARGO_TARGET_TMPDIR"), "quality", &model]
-            .iter()
-            .collect();
+        let kept_in = Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join("quality")
+            .join(model.replace(['/', '\\', ':'], "-"));
         std::fs::create_dir_all(&kept_in).unwrap();
         println!("To start afresh, delete {}.\n", kept_in.display());
         Some(Self {
@@ -175,7 +176,7 @@ impl Trials {
         let rows = Mutex::new(rows);
         let next_row = || rows.lock().unwrap().next();
         std::thread::scope(|scope| {
-            for _ in 0..TASKS_AT_ONCE {
+            for _ in 0..self.tasks_at_once() {
                 scope.spawn(|| {
                     while let Some(row) = next_row() {
                         work(&self.home(), row);
@@ -185,14 +186,26 @@ impl Trials {
         });
     }
 
+    /// The embedded model gets more done as one process to each core than as one on all of them.
+    fn tasks_at_once(&self) -> usize {
+        match self.url {
+            Some(_) => TASKS_AT_ONCE_ON_A_SERVER,
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        }
+    }
+
     fn home(&self) -> Home {
-        Home::new()
-            .env("LLM_BASE_URL", &self.url)
+        let home = Home::new()
             .env("LLM_MODEL", &self.model)
             .env("LLM_MAX_CONCURRENT", "1")
+            .config(&format!("rate_limiting.max_tokens_cap = {REPLY_TOKENS}"));
+        match &self.url {
             // On a CPU, a request may wait long for the others' prompts to be read.
-            .env("OPENAI_TIMEOUT", "1h")
-            .config(&format!("rate_limiting.max_tokens_cap = {REPLY_TOKENS}"))
+            Some(url) => home.env("LLM_BASE_URL", url).env("OPENAI_TIMEOUT", "1h"),
+            None => home
+                .env("LLM_PROVIDER", "local")
+                .env("RAYON_NUM_THREADS", "1"),
+        }
     }
 
     pub(crate) fn outcome(&self, home: &Home, task: &str, arm: &[&str], problem: &str) -> Value {
