@@ -197,6 +197,7 @@ impl<'a> Search<'a> {
                 notes,
                 parent,
                 shows_parent: refines,
+                is_pared_down: false,
                 refines,
             });
             // Nothing is measured until all have ended, and then one at a time.
