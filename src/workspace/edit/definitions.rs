@@ -96,26 +96,39 @@ fn body_length(code: &str) -> usize {
 /// Whether `new` defines all that `old` does, or imports it instead. Methods count, but what a function defines within
 /// itself is its own affair.
 pub(super) fn are_all_kept(old: &str, new: &str) -> bool {
+    let mut rest = old.to_owned();
+    for definition in replaced_by_imports(old, new).into_iter().rev() {
+        rest.replace_range(definition.body, "");
+    }
     let kept = census(new);
-    let newly_imported = &imported(new) - &imported(old);
-    census(old)
+    census(&rest)
         .iter()
-        .all(|(name, count)| kept.get(name) >= Some(count) || newly_imported.contains(name))
+        .all(|(name, count)| kept.get(name) >= Some(count))
 }
 
+/// The definitions of `old` whose names `new` newly imports, and does not define.
+pub(super) fn replaced_by_imports<'a>(old: &'a str, new: &str) -> Vec<Definition<'a>> {
+    let newly_imported = &(&imported(new) - &imported(old)) - &names(new);
+    let mut replaced = top_level(old);
+    replaced.retain(|definition| newly_imported.contains(definition.name));
+    replaced
+}
+
+/// The names that the imports bind: the last word of each item in their lists.
 fn imported(code: &str) -> BTreeSet<&str> {
     let imports = code.lines().filter(|line| IMPORT.is_match(line));
-    let without_source = imports.map(|line| {
-        let line = line.split_once(" import ").map_or(line, |(_, names)| names);
-        line.split_once(" from ").map_or(line, |(names, _)| names)
+    let lists = imports.filter_map(|line| {
+        let line = line.split(['#', ';']).next()?;
+        let list = line.split_once(" import ").map_or(line, |(_, list)| list);
+        list.split(" from ").next()
     });
-    without_source.flat_map(words).collect()
+    let items = lists.flat_map(|list| list.split(','));
+    items.filter_map(|item| words(item).last()).collect()
 }
 
-pub(super) fn words(line: &str) -> BTreeSet<&str> {
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| !c.is_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty())
-        .collect()
 }
 
 /// How often each name is defined.

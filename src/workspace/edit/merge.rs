@@ -14,7 +14,8 @@ static DEMONSTRATION: Pattern = pattern!(r"(?m)^\s*(?:print(?:ln!)?\(|console\.l
 type Splice = (Range<usize>, String);
 
 /// `old` with each definition of `block` in place of its namesake, and all else kept. The block's other definitions and
-/// its imports are added. None if it has no namesake, or other code that `old` lacks and that is no example of use.
+/// its imports are added. None if it has no namesake, imports what `old` defines, or has other code that `old` lacks and that
+/// is no example of use.
 pub(super) fn merged(old: &str, block: &str) -> Option<String> {
     let old_lines = definitions::surroundings(old);
     let block = without_example(block, old);
@@ -22,7 +23,7 @@ pub(super) fn merged(old: &str, block: &str) -> Option<String> {
         .into_iter()
         .filter(|line| !old_lines.contains(line) && !COMMENT.is_match(line))
         .partition(|line| IMPORT.is_match(line));
-    if !others.is_empty() {
+    if !others.is_empty() || !definitions::replaced_by_imports(old, block).is_empty() {
         return None;
     }
     let top = &old[..definitions::top_level(old).first()?.head.start];
@@ -130,7 +131,9 @@ fn for_imports(top: &str, mut imports: Vec<&str>) -> Vec<Splice> {
 /// Whether `wide` is a list of imports from one place that has all of `narrow`'s.
 fn takes_in(wide: &str, narrow: &str) -> bool {
     let is_same_form = wide.split(' ').next() == narrow.split(' ').next();
-    wide.contains(',') && is_same_form && words(narrow).is_subset(&words(wide))
+    wide.contains(',')
+        && is_same_form
+        && words(narrow).all(|word| words(wide).any(|own| own == word))
 }
 
 #[cfg(test)]

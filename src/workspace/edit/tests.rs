@@ -128,16 +128,26 @@ fn a_whole_file_replaces_the_old_one_and_a_piece_never_does() {
 }
 
 #[test]
-fn a_function_may_give_way_to_an_import_of_its_name() {
-    let instead = |import: &str| {
-        let reply = format!("shapes.py\n```\n{import}\n```");
-        edited(b"def area():\n    return 0\n", &reply).ok()
-    };
-    assert_eq!(
-        instead("from geometry import area"),
-        Some(b"from geometry import area\n".to_vec())
-    );
-    assert_eq!(instead("from area import square"), None);
+fn a_definition_gives_way_only_to_an_import_that_binds_its_name() {
+    const AREA: &str = "def area():\n    return 0\n";
+    const GRID: &str = "class Grid:\n    def copy(): 0\n    def size(): 0\n";
+    let both = format!("{AREA}{GRID}");
+    for (before, code, is_taken) in [
+        (AREA, "from geometry import area\n".to_owned(), true),
+        (&both, format!("from g import a as area, b\n{GRID}"), true),
+        (&both, format!("from g import Grid\n{AREA}"), true),
+        (&both, "from g import Grid\n".into(), false),
+        (AREA, "from area import square\n".into(), false),
+        (AREA, "from g import area as a  # area\n".into(), false),
+        (
+            GRID,
+            "import copy\nclass Grid:\n    def size(): 1\n".into(),
+            false,
+        ),
+    ] {
+        let after = edited(before.as_bytes(), &format!("shapes.py\n```\n{code}```"));
+        assert_eq!(after.ok(), is_taken.then(|| code.clone().into()), "{code}");
+    }
 }
 
 #[test]
