@@ -35,7 +35,7 @@ pub(crate) use self::apply::apply;
 pub(crate) use self::commands::{Purpose, Ran};
 use self::copy::{Use, WorkingCopy};
 pub(crate) use self::edit::{Basis, Edits};
-pub(crate) use self::excerpts::{Excerpt, Excerpts};
+pub(crate) use self::excerpts::Excerpts;
 pub(crate) use self::gather::{gather, is_glob};
 use self::original::{Listing, Original};
 use self::patch::File;

@@ -114,26 +114,8 @@ fn a_diff_that_leaves_the_failure_as_it_was_is_not_shown_and_no_idea_is_after_a_
         "{second}"
     );
     assert!(!second.contains("h + w"), "{second}");
-    assert!(first.contains("import unittest"), "{first}");
-    assert!(
-        !third.contains("Attempt") && !third.contains("import unittest"),
-        "{third}"
-    );
+    assert_eq!(third, first);
     assert!(fourth.contains("+    return w - h"), "{fourth}");
-}
-
-#[test]
-fn a_model_that_gives_no_edit_is_shown_no_test_unless_it_has_to_find_the_code() {
-    for (comments, shows_test) in [(0, false), (1000, true)] {
-        let endpoint = Endpoint::saying(&["Hm.".into(), "Hm.".into(), right_edit()]);
-        let home = Home::with(&endpoint).with_shapes();
-        home.write("work/shapes.py", "# Note\n".repeat(comments) + BUGGY);
-        home.run(&FIX).exits(0);
-        let prompt = endpoint.calls()[2].prompt();
-        assert_eq!(prompt.contains("import unittest"), shows_test, "{prompt}");
-        assert!(prompt.contains("def area") && prompt.contains("AssertionError"));
-        assert!(!prompt.contains("tool"), "{prompt}");
-    }
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! What the next attempt builds on, and how much it is told of those before it. A diff that moved the check is worth
-//! mending. One that did not is only in the way, and a model that brings nothing new does better with less to read.
+//! mending. One that did not is only in the way, and a model that repeats what it is shown does better without any.
 
 use std::collections::BTreeMap;
 
@@ -10,8 +10,8 @@ use crate::workspace::Patch;
 
 /// Earlier attempts than so many are shown without their diffs.
 const SHOWN_DIFFS: usize = 3;
-/// A model that has brought nothing new so often counts as lost for good.
-const HABITUALLY_IDLE: usize = 2;
+/// A model that has repeated itself so often is told of no earlier idea again.
+const HABITUAL_REPEATS: usize = 2;
 const ABANDONED: &str = "None of that was enough, and none of it is in the files.\n";
 static ADDRESS_OR_TIME: Pattern = pattern!(r"0x[0-9a-f]+|\b[0-9.]+ ?m?s\b");
 
@@ -27,10 +27,9 @@ pub(super) struct Course {
     lead: Option<usize>,
     /// So many of the first attempts have been given up.
     abandoned: usize,
-    /// The waves that brought no edit, the code as it was, or earlier diffs.
-    idle_waves: usize,
-    /// The model is told of no earlier idea, and shown as little else as will do.
-    is_lost: bool,
+    /// The waves that brought nothing but the code as it was, or earlier diffs.
+    repeats: usize,
+    hides_ideas: bool,
 }
 
 /// Enough of a check's output to tell one failure from another.
@@ -68,10 +67,6 @@ impl Course {
         self.lead.is_some()
     }
 
-    pub(super) fn is_lost(&self) -> bool {
-        self.is_lost
-    }
-
     /// Takes in a wave of attempts that were made side by side. `patches` are those that the check has seen, by number.
     pub(super) fn follow(
         &mut self,
@@ -86,15 +81,14 @@ impl Course {
         }
         let is_repeat =
             |attempt: &Attempt| attempt.changes_nothing || attempt.first_made_in(earlier).is_some();
-        // One reply that cannot be used is no reason to give up a lead.
-        let is_idle = wave.iter().all(is_repeat) && !(wave.is_empty() && self.lead.is_some());
-        self.idle_waves += usize::from(is_idle);
-        self.is_lost = is_idle || self.idle_waves >= HABITUALLY_IDLE;
+        let has_repeated = !wave.is_empty() && wave.iter().all(is_repeat);
+        self.repeats += usize::from(has_repeated);
+        self.hides_ideas = has_repeated || self.repeats >= HABITUAL_REPEATS;
         // After a mere refusal, the same way is worth another try.
-        if last_checked.is_none() && !is_idle {
+        if last_checked.is_none() && !has_repeated {
             return;
         }
-        self.lead = self.last_to_move_check(wave).filter(|_| !self.is_lost);
+        self.lead = self.last_to_move_check(wave).filter(|_| !self.hides_ideas);
         if self.lead.is_none() {
             self.abandoned = earlier.len() + wave.len();
         }
@@ -121,7 +115,7 @@ impl Course {
 
     /// The lead's diff is the last that is shown.
     pub(super) fn notes(&self, attempts: &[Attempt]) -> String {
-        if self.is_lost {
+        if self.hides_ideas {
             let refused = attempts.last().filter(|last| !last.was_checked());
             return refused.map(|last| last.note("")).unwrap_or_default();
         }

@@ -77,7 +77,6 @@ impl Fixing<'_> {
                 parent,
                 shows_parent: course.shows_parent(),
                 refines: false,
-                is_pared_down: course.is_lost(),
             });
             for proposal in proposer.propose_all(tasks, params.max_attempts).await {
                 if let Some(standing) = self.judge(&proposer, proposal?, baseline.passed).await? {

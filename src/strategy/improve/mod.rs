@@ -197,7 +197,6 @@ impl<'a> Search<'a> {
                 notes,
                 parent,
                 shows_parent: refines,
-                is_pared_down: false,
                 refines,
             });
             // Nothing is measured until all have ended, and then one at a time.

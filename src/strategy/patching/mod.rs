@@ -14,7 +14,7 @@ use super::tool_loop::ToolLoop;
 use crate::run::{Brief, Flow, Milestone, Run, Source, Trial};
 use crate::text;
 use crate::tool::ToolId;
-use crate::workspace::{Basis, Edits, Excerpt, Excerpts, Patch, Protection, Purpose};
+use crate::workspace::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
 
 const EXPLANATION_CHARS: usize = 2000;
 /// Writing out a file of this size again costs little.
@@ -41,8 +41,6 @@ pub(super) struct Task<'a> {
     pub(super) shows_parent: bool,
     /// A worker starts from the parent, and not from the original.
     pub(super) refines: bool,
-    /// The model has lost its way, and is shown no more than it needs.
-    pub(super) is_pared_down: bool,
 }
 
 pub(super) struct Proposal {
@@ -56,8 +54,6 @@ pub(super) struct Proposer<'a> {
     plan: TreePlan,
     /// The run's own, with the files and the check's output.
     brief: Arc<Brief>,
-    /// The same without the protected files.
-    pared_brief: Arc<Brief>,
     /// The files that the model is shown whole, and may edit.
     editable: Vec<String>,
     form: EditForm,
@@ -76,9 +72,8 @@ impl<'a> Proposer<'a> {
         let mut brief = Brief::clone(run.brief());
         let mut editable = Vec::new();
         let mut form = EditForm::Any;
-        let mut protected = Vec::new();
         if !uses_worker(run, &plan) {
-            let mut excerpts = run
+            let excerpts = run
                 .excerpts(format!("{}\n{}", brief.problem, baseline.output))
                 .await?;
             let whole = excerpts.files.iter().filter(|file| file.lines.is_none());
@@ -90,27 +85,17 @@ impl<'a> Proposer<'a> {
             form = form_for(&excerpts, &plan.protection);
             brief.tools = ToolId::for_tree().collect();
             brief.keeps_tools_in_reserve = excerpts.other_count == 0;
-            protected.extend(
-                (excerpts.files)
-                    .extract_if(.., |file| plan.protection.covers(&file.path))
-                    .map(|file| as_source(file, ", protected")),
-            );
-            brief.context.extend(as_context(excerpts));
+            brief.context.extend(as_context(excerpts, &plan.protection));
         }
         if !baseline.passed {
             brief
                 .context
                 .push(Source::new("the check's output", &baseline.output));
         }
-        let pared_brief = Arc::new(brief.clone());
-        // What is to be changed comes after the tests, and so nearest to the question.
-        let users_own = run.brief().context.len();
-        brief.context.splice(users_own..users_own, protected);
         Ok(Self {
             run,
             plan,
             brief: Arc::new(brief),
-            pared_brief,
             editable,
             form,
             baseline,
@@ -157,12 +142,9 @@ impl<'a> Proposer<'a> {
 
     /// None if the model gave no reply that could be used.
     async fn propose(&self, task: Task<'_>, form: EditForm) -> Flow<Option<Proposal>> {
-        // Where the model has to look for the code, the tests show it the way.
-        let (brief, form) = match form {
-            EditForm::Whole if task.is_pared_down => (&self.pared_brief, EditForm::WholeInBrief),
-            _ => (&self.brief, form),
-        };
-        let scope = &self.run.scope(&format!("attempt/{}", task.number), brief);
+        let scope = &self
+            .run
+            .scope(&format!("attempt/{}", task.number), &self.brief);
         let mut attempt = Attempt::numbered(task.number);
         let made = if self.uses_worker() {
             vec![self.ask_worker(scope, &task, &mut attempt).await?]
@@ -287,16 +269,26 @@ fn form_for(excerpts: &Excerpts, protection: &Protection) -> EditForm {
     }
 }
 
-fn as_source(file: Excerpt, standing: &str) -> Source {
-    let lines = file.lines.map_or(String::new(), |(first, last)| {
-        format!(", lines {first} to {last} only")
-    });
-    Source::new(format!("{}{lines}{standing}", file.path), file.text)
-}
-
-fn as_context(excerpts: Excerpts) -> Vec<Source> {
-    let files = excerpts.files.into_iter();
-    let mut sources: Vec<_> = files.map(|file| as_source(file, "")).collect();
+/// What is to be changed comes after the tests, and so nearest to the question.
+fn as_context(mut excerpts: Excerpts, protection: &Protection) -> Vec<Source> {
+    let mut sources = Vec::new();
+    excerpts
+        .files
+        .sort_by_key(|file| !protection.covers(&file.path));
+    for file in excerpts.files {
+        let lines = file.lines.map_or(String::new(), |(first, last)| {
+            format!(", lines {first} to {last} only")
+        });
+        let standing = if protection.covers(&file.path) {
+            ", protected"
+        } else {
+            ""
+        };
+        sources.push(Source::new(
+            format!("{}{lines}{standing}", file.path),
+            file.text,
+        ));
+    }
     let mut layout = excerpts.others.join("\n");
     if excerpts.other_count > excerpts.others.len() {
         layout += &text::cut_mark(excerpts.other_count - excerpts.others.len(), "file");

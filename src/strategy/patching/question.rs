@@ -22,8 +22,6 @@ const BLOCKS: &str = "An edit is written as the file's path on a line of its own
 pub(super) enum EditForm {
     /// All that may be changed is shown, and is short.
     Whole,
-    /// The same, in the fewest words.
-    WholeInBrief,
     Any,
     /// An earlier attempt's reply did not fit.
     Shortest,
@@ -90,10 +88,6 @@ impl Question for ProposeEdits<'_> {
             EditForm::Whole => format!(
                 "{PROTECTED} You may change {}. To delete or rename a function, give a unified diff.{task} Give each top-level function or class \
                 that you change in full, or else its whole file, in a fenced block under the file's path.",
-                self.editable.join(", ")
-            ),
-            EditForm::WholeInBrief => format!(
-                "You may change {}.{task} Give each function that you change in full, in a fenced block.",
                 self.editable.join(", ")
             ),
             EditForm::Any => format!(
