@@ -53,14 +53,15 @@ impl Finder<'_> {
     /// None only where the result is short and the reply does not give it. A longer answer is the whole reply, unless
     /// the reply clearly sets it apart.
     pub(crate) fn find(&self, reply: &str) -> Option<Parts> {
+        let says_something = |found: &Found| !found.answer.trim().is_empty();
         let found = match self.form {
-            Form::Number | Form::Short => Some(self.short(reply)?),
+            Form::Number | Form::Short => Some(self.short(reply).filter(says_something)?),
             Form::Code => self.code(reply).or_else(|| self.unfenced_code(reply)),
             Form::Json => code::json(reply),
             Form::Document => document(reply),
             Form::Open => self.any(reply),
         };
-        Some(match found {
+        Some(match found.filter(says_something) {
             Some(Found { answer, span }) => Parts {
                 explanation: format!("{}{}", &reply[..span.start], &reply[span.end..])
                     .trim()

@@ -460,6 +460,15 @@ fn an_option_is_its_letter_or_its_words() {
     assert!(!is_b("Bergen") && !is_b("A) Oslo"));
 }
 
+#[test]
+fn an_empty_block_is_not_taken_for_the_answer() {
+    let reply = "```\n\n```";
+    assert_eq!(found(Form::Number, false, "", reply), None);
+    for form in [Form::Code, Form::Json, Form::Document, Form::Open] {
+        assert_eq!(found(form, true, "", reply).as_deref(), Some(reply));
+    }
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(500))]
 
