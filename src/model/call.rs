@@ -14,7 +14,7 @@ use super::meter::{Charge, LostRequest, Meter, Need, NoRoom, Permit, Settlement}
 use super::providers::Providers;
 use super::request::{Effort, Observer, Request, Signal, Tuning};
 use super::room::{self, Room};
-use super::wire::{Draft, Quirks, WireRequest};
+use super::wire::{self, Draft, Quirks, WireRequest};
 use super::{Answer, Reason, window};
 use crate::secrets::{self, StreamScrubber};
 use crate::sync::lock;
@@ -169,10 +169,7 @@ impl ProviderCall<'_> {
             is_answered: false,
         };
         tracing::debug!(%provider, kind = self.request.kind, model = self.model, max_tokens = request.max_tokens, "request");
-        if let Err(failure) = self
-            .endpoint
-            .row
-            .wire
+        if let Err(failure) = wire::of(self.endpoint)
             .send(&request, &mut in_flight.draft)
             .await
         {

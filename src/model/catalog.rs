@@ -5,7 +5,6 @@ use std::time::Duration;
 use url::Url;
 
 use super::request::{Effort, Tokens};
-use super::wire::{self, Wire};
 
 pub(crate) const OLLAMA: &str = "ollama";
 /// The provider through which a server is reached when only its address is given.
@@ -28,6 +27,16 @@ impl Hosting {
     pub(super) fn has_address(self) -> bool {
         !matches!(self, Self::Program | Self::Embedded)
     }
+}
+
+/// The protocol in which a provider is spoken to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum WireKind {
+    ChatCompletions,
+    Messages,
+    Ollama,
+    Command,
+    Embedded,
 }
 
 /// Ways to ask for JSON, strongest first.
@@ -120,7 +129,7 @@ pub(crate) struct Row {
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
     pub(crate) hosting: Hosting,
-    pub(super) wire: &'static dyn Wire,
+    pub(super) wire: WireKind,
     /// How long it may make no progress, unless the user says otherwise.
     pub(super) timeout: Duration,
     pub(crate) key_variables: &'static [&'static str],
@@ -145,7 +154,7 @@ pub(crate) const COMPATIBLE: Row = Row {
     name: "",
     aliases: &[],
     hosting: Hosting::OwnServer,
-    wire: &wire::ChatCompletions,
+    wire: WireKind::ChatCompletions,
     timeout: Duration::from_secs(120),
     key_variables: &[],
     url_variables: &[],
@@ -173,14 +182,14 @@ const SLOW_START: Duration = Duration::from_secs(300);
 
 pub(super) const PROGRAM: Row = Row {
     hosting: Hosting::Program,
-    wire: &wire::Command,
+    wire: WireKind::Command,
     timeout: SLOW_START,
     ..COMPATIBLE
 };
 
 const ANY_OLLAMA: Row = Row {
     hosting: Hosting::Ollama,
-    wire: &wire::Ollama,
+    wire: WireKind::Ollama,
     timeout: SLOW_START,
     default_effort: Some(Effort::None),
     ..COMPATIBLE
@@ -194,7 +203,7 @@ const OWN_SERVERS: [Row; 3] = [
     },
     Row {
         name: "anthropic",
-        wire: &wire::Messages,
+        wire: WireKind::Messages,
         url_suffix: "/v1",
         format: Format::PortableSchema,
         ..COMPATIBLE
@@ -287,7 +296,7 @@ pub(crate) const ROWS: &[Row] = &[
     },
     Row {
         name: "anthropic",
-        wire: &wire::Messages,
+        wire: WireKind::Messages,
         key_variables: &["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
         url_variables: &["ANTHROPIC_BASE_URL"],
         base_url: "https://api.anthropic.com/v1",
@@ -340,7 +349,7 @@ pub(crate) const ROWS: &[Row] = &[
     Row {
         name: "local",
         hosting: Hosting::Embedded,
-        wire: &wire::Embedded,
+        wire: WireKind::Embedded,
         ..COMPATIBLE
     },
 ];

@@ -9,7 +9,7 @@ use url::{Host, Url};
 use super::catalog::{self, COMPATIBLE_PROVIDER, Hosting, Price, Row};
 use super::failure::{Cause, Class, Failure};
 use super::settings::{OfProvider, Settings};
-use super::{ProviderError, ProviderName, Reason, azure, callers, headers};
+use super::{ProviderError, ProviderName, Reason, address, azure, callers, headers};
 use crate::{Error, ErrorKind, Result};
 
 const AT_ONCE: usize = 8;
@@ -355,7 +355,7 @@ fn own_price(own: &OfProvider) -> Option<Price> {
 fn base_url(name: &ProviderName, row: &Row, given: Option<&str>) -> Result<String> {
     match given {
         _ if !row.hosting.has_address() => Ok(String::new()),
-        Some(given) => row.wire.base_url(given, row).map_err(|cause| {
+        Some(given) => address::normalised(given, row).map_err(|cause| {
             Error::setup(
                 format!("the address of {name} {cause}"),
                 "write it like http://localhost:8000/v1",
@@ -376,38 +376,5 @@ fn base_url(name: &ProviderName, row: &Row, given: Option<&str>) -> Result<Strin
             ))
         }
         None => Ok(row.base_url.to_owned()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn addresses_are_read_as_each_vendor_writes_them() {
-        for (provider, given, expected) in [
-            ("ollama", "box", "http://box:11434"),
-            ("ollama", ":9", "http://127.0.0.1:9"),
-            ("ollama", "0.0.0.0", "http://127.0.0.1:11434"),
-            ("ollama", "::", "http://127.0.0.1:11434"),
-            ("ollama", "[::1]:9/x/", "http://[::1]:9/x"),
-            ("ollama", "http://box", "http://box"),
-            ("ollama", "ollama.com", "https://ollama.com"),
-            ("groq", "https://g.test", "https://g.test/openai/v1"),
-            ("together", "https://t.test/v1/", "https://t.test/v1"),
-            ("anthropic", "https://a.test", "https://a.test/v1"),
-            (
-                "openai",
-                "http://o.test/v1/chat/completions",
-                "http://o.test/v1",
-            ),
-        ] {
-            let row = catalog::row(provider).unwrap();
-            assert_eq!(
-                base_url(&provider.into(), row, Some(given)).unwrap(),
-                expected
-            );
-        }
-        assert!(base_url(&"mine".into(), &catalog::COMPATIBLE, Some("localhost:8000")).is_err());
     }
 }

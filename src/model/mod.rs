@@ -1,6 +1,7 @@
 //! Asking a model: providers, their wires, routing between them, and reading replies.
 
 mod adapt;
+mod address;
 mod azure;
 mod call;
 pub(crate) mod callers;

@@ -12,7 +12,7 @@ use super::failure::{Cause, Failure};
 use super::health::{Attempt, Health};
 use super::limiter::Limiter;
 use super::settings::Settings;
-use super::wire::{Connections, ListedModel, Quirks};
+use super::wire::{self, Connections, ListedModel, Quirks};
 use super::{ModelChoice, ProviderName};
 use crate::config::Config;
 use crate::process::{self, Ending, Keep};
@@ -239,9 +239,7 @@ impl Providers {
         {
             return Ok(models.clone());
         }
-        let models = endpoint
-            .row
-            .wire
+        let models = wire::of(endpoint)
             .models(&self.connections, endpoint, key, patience)
             .await?;
         lock(&self.listings).insert(place, (Instant::now(), models.clone()));
@@ -287,10 +285,7 @@ impl Providers {
             return endpoint.context_tokens;
         }
         let key = self.key(endpoint).await.ok()?;
-        let told = endpoint
-            .row
-            .wire
-            .window(&self.connections, endpoint, key.as_deref(), model);
+        let told = wire::of(endpoint).window(&self.connections, endpoint, key.as_deref(), model);
         let told = tokio::time::timeout(WINDOW_PATIENCE, told)
             .await
             .ok()

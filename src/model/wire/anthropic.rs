@@ -10,7 +10,7 @@ use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::failure::{Extra, Failure};
 use crate::model::request::Effort;
 
-pub(in crate::model) struct Messages;
+pub(super) struct Messages;
 
 impl Protocol for Messages {
     const CHAT_PATH: &str = "/messages";

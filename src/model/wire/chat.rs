@@ -12,7 +12,7 @@ use crate::model::failure::{Extra, Failure, filter_categories};
 use crate::model::request::Effort;
 use crate::text;
 
-pub(in crate::model) struct ChatCompletions;
+pub(super) struct ChatCompletions;
 
 impl Protocol for ChatCompletions {
     const CHAT_PATH: &str = "/chat/completions";

@@ -12,7 +12,7 @@ use crate::model::shape::{Keywords, Shape};
 use crate::process::{self, Ending, Keep};
 use crate::text;
 
-pub(in crate::model) struct Command;
+pub(super) struct Command;
 
 impl Wire for Command {
     fn send<'a>(

@@ -8,7 +8,7 @@ use super::{Connections, Draft, ListedModel, Wire, WireRequest};
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::Failure;
 
-pub(in crate::model) struct Embedded;
+pub(super) struct Embedded;
 
 impl Wire for Embedded {
     fn send<'a>(

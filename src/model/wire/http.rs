@@ -1,6 +1,5 @@
 //! What the HTTP wires share: the request, and its time limits.
 
-use std::net::IpAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -10,12 +9,10 @@ use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 use reqwest::{Client, Method, RequestBuilder, Response};
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
-use url::Url;
 
 use super::{Connections, Draft, ListedModel, Wire, WireRequest, framing};
 use crate::error::with_causes;
 use crate::hub;
-use crate::model::catalog::Row;
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
 use crate::model::request::Signal;
@@ -48,15 +45,6 @@ pub(super) trait Protocol: Send + Sync {
 
     fn window_in(description: &Value, model: &str) -> Option<u64> {
         window::listed_in(description, model)
-    }
-
-    fn normal_url(written: &str, row: &Row) -> Result<String, String> {
-        let base = checked_url(written)?;
-        Ok(if base.ends_with("/v1") {
-            base
-        } else {
-            base + row.url_suffix
-        })
     }
 }
 
@@ -105,10 +93,6 @@ impl<P: Protocol> Wire for P {
             };
             P::window_in(&json_from(request).await.ok()?, model)
         })
-    }
-
-    fn base_url(&self, written: &str, row: &Row) -> Result<String, String> {
-        P::normal_url(written, row)
     }
 }
 
@@ -178,26 +162,6 @@ fn secret_header(value: &str) -> Result<HeaderValue, Failure> {
         .map_err(|_| Failure::new(Cause::BadKey, "the key holds characters that no key has"))?;
     value.set_sensitive(true);
     Ok(value)
-}
-
-/// The address without a trailing slash, and without the path that people copy along with it.
-pub(super) fn checked_url(written: &str) -> Result<String, String> {
-    let mut url = Url::parse(written).map_err(|error| format!("is not a URL: {error}"))?;
-    if !matches!(url.scheme(), "http" | "https") {
-        return Err("must start with http:// or https://".into());
-    }
-    if !url.username().is_empty() || url.password().is_some() {
-        return Err("must hold no password; give the key through a variable".into());
-    }
-    // People copy the address that a server binds to.
-    if matches!(url.host_str(), Some("0.0.0.0" | "[::]")) {
-        let _ = url.set_ip_host(IpAddr::from([127, 0, 0, 1]));
-    }
-    Ok(url
-        .as_str()
-        .trim_end_matches('/')
-        .trim_end_matches("/chat/completions")
-        .to_owned())
 }
 
 pub(super) fn parse<'a, T: serde::Deserialize<'a>>(message: &'a str) -> Result<T, Failure> {

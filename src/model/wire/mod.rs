@@ -1,5 +1,5 @@
 //! One request in each provider's own protocol. A new protocol implements [`Wire`], or [`http::Protocol`] if it is
-//! JSON over HTTP, and gets a row in the catalog.
+//! JSON over HTTP, and gets a [`WireKind`] for the catalog's rows to name.
 
 mod anthropic;
 mod chat;
@@ -17,13 +17,8 @@ use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub(super) use self::anthropic::Messages;
-pub(super) use self::chat::ChatCompletions;
-pub(super) use self::command::Command;
 pub(super) use self::draft::Draft;
-pub(super) use self::embedded::Embedded;
-pub(super) use self::ollama::Ollama;
-use super::catalog::{Format, Hosting, Row};
+use super::catalog::{Format, Hosting, WireKind};
 use super::endpoint::Endpoint;
 use super::failure::{Extra, Failure};
 use super::request::{Effort, Observer, Request};
@@ -57,10 +52,15 @@ pub(super) trait Wire: Send + Sync {
     ) -> BoxFuture<'a, Option<u64>> {
         Box::pin(async { None })
     }
+}
 
-    /// An address as the user wrote it, in the form that requests are built on. The error says what is wrong with it.
-    fn base_url(&self, _written: &str, _row: &Row) -> Result<String, String> {
-        Err("is not used".into())
+pub(super) fn of(endpoint: &Endpoint) -> &'static dyn Wire {
+    match endpoint.row.wire {
+        WireKind::ChatCompletions => &chat::ChatCompletions,
+        WireKind::Messages => &anthropic::Messages,
+        WireKind::Ollama => &ollama::Ollama,
+        WireKind::Command => &command::Command,
+        WireKind::Embedded => &embedded::Embedded,
     }
 }
 

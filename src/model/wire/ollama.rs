@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::draft::Count;
-use super::http::{Protocol, checked_url, failure_in, parse};
+use super::http::{Protocol, failure_in, parse};
 use super::{Draft, WireRequest};
-use crate::model::catalog::{Format, Row};
+use crate::model::catalog::Format;
 use crate::model::failure::Failure;
 use crate::model::request::Effort;
 
@@ -15,7 +15,7 @@ const MOST_CONTEXT: u64 = 131_072;
 /// Ollama takes memory for all of a context, so parts are not made for a larger one unless the user sets it.
 const MOST_CONTEXT_FOR_PARTS: u64 = 32_768;
 
-pub(in crate::model) struct Ollama;
+pub(super) struct Ollama;
 
 impl Protocol for Ollama {
     const CHAT_PATH: &str = "/api/chat";
@@ -83,34 +83,6 @@ impl Protocol for Ollama {
                 .min(MOST_CONTEXT_FOR_PARTS),
         )
     }
-
-    /// Its variable is written in all the ways that its own programs take.
-    fn normal_url(written: &str, _: &Row) -> Result<String, String> {
-        let base = match written {
-            "ollama.com" => checked_url("https://ollama.com"),
-            _ if written.contains("://") => checked_url(written),
-            _ => checked_url(&with_scheme_and_port(written)),
-        };
-        Ok(base?
-            .trim_end_matches("/v1")
-            .trim_end_matches("/api")
-            .to_owned())
-    }
-}
-
-fn with_scheme_and_port(written: &str) -> String {
-    let (authority, path) = written.split_at(written.find('/').unwrap_or(written.len()));
-    let authority = match authority.parse::<std::net::Ipv6Addr>() {
-        Ok(address) => format!("[{address}]"),
-        Err(_) if authority.starts_with(':') => format!("127.0.0.1{authority}"),
-        Err(_) => authority.to_owned(),
-    };
-    let has_port = authority
-        .rsplit(']')
-        .next()
-        .is_some_and(|tail| tail.contains(':'));
-    let port = if has_port { "" } else { ":11434" };
-    format!("http://{authority}{port}{path}")
 }
 
 #[derive(Default, Deserialize)]
