@@ -39,6 +39,7 @@ fn rows<'a>(arguments: impl Iterator<Item = &'a Arg>) -> String {
             let choices: Vec<_> = argument
                 .get_possible_values()
                 .iter()
+                .filter(|value| !value.is_hide_set())
                 .map(|value| value.get_name().to_owned())
                 .collect();
             help.extend(
