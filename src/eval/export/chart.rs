@@ -50,7 +50,7 @@ pub(super) fn accuracy_against_cost(arms: &[Arm]) -> Markup {
     let highest = costs.fold(f64::MIN_POSITIVE, f64::max);
     let has_one_model = arms.windows(2).all(|pair| pair[0].model == pair[1].model);
     html! {
-        svg.chart role="img" width="1010" height="316" {
+        svg.chart role="img" viewBox="0 0 1010 316" {
             @for tick in TICKS {
                 line x1="50" x2="1000" y1=(y(tick)) y2=(y(tick)) {}
                 text x="8" y=(y(tick)) dy="4" { (tick * 100.0) "%" }
