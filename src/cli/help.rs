@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use clap::{Arg, Command};
 
+use super::ui;
+
 /// A command that is in none of these is listed with the first, where a new strategy belongs.
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Answer a question", &["ask", "auto"]),
@@ -95,7 +97,8 @@ fn grouped_commands(root: &Command) -> String {
             let Some(about) = root.find_subcommand(name).and_then(Command::get_about) else {
                 continue;
             };
-            let _ = writeln!(listing, "  {literal}{name:width$}{literal:#}  {about}");
+            let label = format!("  {literal}{name:width$}{literal:#}  ");
+            let _ = writeln!(listing, "{}", ui::labelled_row(&label, &about.to_string()));
         }
         listing.push('\n');
     }

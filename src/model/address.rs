@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use url::Url;
+use url::{ParseError, Url};
 
 use super::catalog::{Row, WireKind};
 
@@ -11,7 +11,10 @@ pub(super) fn normalised(written: &str, row: &Row) -> Result<String, String> {
     if row.wire == WireKind::Ollama {
         return as_ollama_reads_it(written);
     }
-    let base = checked_url(written)?;
+    let mut base = checked_url(written)?;
+    if let Some(root) = base.strip_suffix("/v1/messages") {
+        base = format!("{root}/v1");
+    }
     Ok(if base.ends_with("/v1") {
         base
     } else {
@@ -28,6 +31,8 @@ fn as_ollama_reads_it(written: &str) -> Result<String, String> {
     };
     Ok(base?
         .trim_end_matches("/v1")
+        .trim_end_matches("/api/chat")
+        .trim_end_matches("/api/generate")
         .trim_end_matches("/api")
         .to_owned())
 }
@@ -49,10 +54,13 @@ fn with_scheme_and_port(written: &str) -> String {
 
 /// The address without a trailing slash, and without the path that people copy along with it.
 fn checked_url(written: &str) -> Result<String, String> {
-    let mut url = Url::parse(written).map_err(|error| format!("is not a URL: {error}"))?;
-    if !matches!(url.scheme(), "http" | "https") {
-        return Err("must start with http:// or https://".into());
-    }
+    let mut url = match Url::parse(written) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => url,
+        Ok(_) | Err(ParseError::RelativeUrlWithoutBase) => {
+            return Err("must start with http:// or https://".into());
+        }
+        Err(error) => return Err(format!("is not a URL: {error}")),
+    };
     if !url.username().is_empty() || url.password().is_some() {
         return Err("must hold no password; give the key through a variable".into());
     }
@@ -82,6 +90,9 @@ mod tests {
             ("ollama", "[::1]:9/x/", "http://[::1]:9/x"),
             ("ollama", "http://box", "http://box"),
             ("ollama", "ollama.com", "https://ollama.com"),
+            ("ollama", "http://box/api/chat", "http://box"),
+            ("ollama", "box/api/generate", "http://box:11434"),
+            ("anthropic", "http://a.test/v1/messages", "http://a.test/v1"),
             ("groq", "https://g.test", "https://g.test/openai/v1"),
             ("together", "https://t.test/v1/", "https://t.test/v1"),
             ("anthropic", "https://a.test", "https://a.test/v1"),
@@ -94,6 +105,9 @@ mod tests {
             let row = catalog::row(provider).unwrap();
             assert_eq!(normalised(given, row).unwrap(), expected);
         }
-        assert!(normalised("localhost:8000", &catalog::COMPATIBLE).is_err());
+        for given in ["localhost:8000", "127.0.0.1:8000/v1", "box"] {
+            let fault = normalised(given, &catalog::COMPATIBLE).unwrap_err();
+            assert_eq!(fault, "must start with http:// or https://");
+        }
     }
 }

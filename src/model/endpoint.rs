@@ -16,6 +16,8 @@ const AT_ONCE: usize = 8;
 /// A model on the user's own machine gains little from more.
 const AT_ONCE_ON_THIS_MACHINE: usize = 2;
 const AT_ONCE_WITHOUT_LIMIT: usize = 1024;
+/// What rustls says when a server answers its greeting in plain HTTP.
+const REPLY_WITHOUT_TLS: &str = "InvalidContentType";
 
 #[derive(Clone)]
 pub(crate) enum KeySource {
@@ -308,6 +310,11 @@ impl Endpoint {
         }
     }
 
+    fn may_lack_version(&self) -> bool {
+        self.row.hosting == Hosting::OwnServer
+            && Url::parse(&self.base_url).is_ok_and(|url| url.path() == "/")
+    }
+
     fn advice(&self, failure: &Failure) -> String {
         let name = &self.name;
         match &failure.cause {
@@ -326,6 +333,10 @@ impl Endpoint {
                 set SSL_CERT_FILE to a PEM file that holds it; and see that the server's own certificate names this host, has \
                 not expired, and is not marked as an authority (CA:TRUE)"
                 .into(),
+            Cause::UnknownModel if self.may_lack_version() => format!(
+                "most servers take requests at {}/v1, so try that address; or choose another model with -m",
+                self.base_url
+            ),
             Cause::UnknownModel => {
                 format!("`rtk providers models {name}` lists its models; choose one with -m, and check the address")
             }
@@ -334,6 +345,9 @@ impl Endpoint {
             }
             Cause::NoFunds => format!("add credit or quota at {name}, or choose another provider with -p"),
             Cause::Blocked => "reword the problem, or choose another provider with -p".into(),
+            Cause::Unreachable if failure.message.contains(REPLY_WITHOUT_TLS) => {
+                format!("{} does not speak TLS; if it is your own server, begin its address with http://", self.base_url)
+            }
             Cause::Unreachable => format!("check that {} is running and can be reached", self.base_url),
             _ if failure.class() == Class::Configuration => {
                 format!("check the settings of {name}; `rtk providers test {name}` makes one small call")

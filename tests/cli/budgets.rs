@@ -66,7 +66,8 @@ fn tokens_cost_and_time_are_kept_to() {
     let before = endpoint.calls().len();
     home.run(&["vote", "Why?", "--max-cost", "1"])
         .exits(2)
-        .says("price is unknown");
+        .says("price is unknown")
+        .says("a new run with --max-total-tokens");
     assert_eq!(endpoint.calls().len(), before);
     let home = home
         .config("budget.max_cost = 0.01\n[providers.openai]\ninput_price = 10\noutput_price = 10");

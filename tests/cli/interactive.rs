@@ -25,6 +25,10 @@ struct Terminal {
 
 impl Terminal {
     fn run(home: &Home, arguments: &[&str]) -> Self {
+        Self::of_width(80, home, arguments)
+    }
+
+    fn of_width(columns: u16, home: &Home, arguments: &[&str]) -> Self {
         let master =
             openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
         grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
@@ -32,7 +36,7 @@ impl Terminal {
             &master,
             Winsize {
                 ws_row: 40,
-                ws_col: 80,
+                ws_col: columns,
                 ws_xpixel: 0,
                 ws_ypixel: 0,
             },
@@ -293,4 +297,18 @@ fn a_long_finding_is_broken_between_words() {
     Terminal::run(&home, &["review", "main", "--no-refute"])
         .sees("many words\r\n  │ ::error::forged")
         .exits(1);
+}
+
+#[test]
+fn a_narrow_terminal_breaks_a_stored_run_and_the_help_between_words() {
+    let endpoint = Endpoint::new(|seen| Script::sure("yes").reply(seen));
+    let home = Home::with(&endpoint);
+    home.run(&["ask", "Is this problem so long that it must be wrapped?"])
+        .exits(0);
+    Terminal::of_width(40, &home, &["runs", "show"])
+        .sees("  Is this problem so long that it must\r\n  be wrapped?")
+        .exits(0);
+    Terminal::of_width(60, &home, &["-h"])
+        .sees("\r\n               thoughts")
+        .exits(0);
 }

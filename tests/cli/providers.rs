@@ -1,5 +1,7 @@
 //! Failing providers: errors, retries, fall-backs and keys.
 
+use std::io::Write;
+use std::net::TcpListener;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -50,6 +52,30 @@ fn what_cannot_work_is_tried_once() {
             .says(advice);
         assert_eq!(endpoint.calls().len(), 1);
     }
+}
+
+#[test]
+fn an_address_that_is_nearly_right_gets_the_hint_that_mends_it() {
+    let endpoint = Endpoint::new(|_| Act::status(404, "404 page not found"));
+    Home::with(&endpoint)
+        .env("OPENAI_BASE_URL", &endpoint.url)
+        .run(&["ask", "Why?"])
+        .exits(2)
+        .says(&format!("{}/v1", endpoint.url));
+
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("https://{}/v1", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let _ = stream.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n");
+            let _ = std::io::copy(&mut stream, &mut std::io::sink());
+        }
+    });
+    Home::with(&endpoint)
+        .env("OPENAI_BASE_URL", &address)
+        .run(&["ask", "Why?"])
+        .exits(3)
+        .says("begin its address with http://");
 }
 
 #[test]

@@ -99,7 +99,11 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         } => {
             let record = engine.record(&id, Among::All).await?;
             let format = if ui.json { Format::Json } else { format };
-            ui::write_out(&report::render(&record, format, prompts));
+            let rendered = report::render(&record, format, prompts);
+            match format {
+                Format::Text => ui::write_out_indented(&rendered),
+                _ => ui::write_out(&rendered),
+            }
         }
         Action::Resume {
             id,

@@ -76,6 +76,24 @@ pub(super) fn write_out_folded(lines: &str) {
     }
 }
 
+/// The same for text that is laid out with indents, which a long line keeps.
+pub(super) fn write_out_indented(lines: &str) {
+    let Some(width) = width_of(&Term::stdout()) else {
+        return write_out(lines);
+    };
+    for line in lines.lines() {
+        write_out(&wrap::wrap_hanging(line, width));
+    }
+}
+
+/// A row for stdout, whose `text` keeps to its column on a terminal.
+pub(super) fn labelled_row(label: &str, text: &str) -> String {
+    match width_of(&Term::stdout()) {
+        Some(width) => wrap::wrap_after(label, text, width),
+        None => format!("{label}{text}"),
+    }
+}
+
 pub(super) fn write_err(line: &str) {
     let _ = printer::watched(|| writeln!(std::io::stderr(), "{line}"));
 }

@@ -1,7 +1,10 @@
 //! Line breaking by display width.
 
-use console::measure_text_width;
+use console::{measure_text_width, strip_ansi_codes};
 use unicode_width::UnicodeWidthChar;
+
+/// With fewer columns than this beside its margin, a line reads better as the terminal breaks it.
+const LEAST_ROOM: usize = 12;
 
 /// Breaks at spaces and after wide characters, and inside a word only when it fills a line. Styles take no room.
 pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
@@ -40,6 +43,31 @@ pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
+/// Goes on under the line's own indent, or under the rails of the tree that it is a row of.
+pub(super) fn wrap_hanging(line: &str, width: usize) -> String {
+    let text = line.trim_start_matches([' ', '│', '├', '└', '─', '↳']);
+    wrap_after(&line[..line.len() - text.len()], text, width)
+}
+
+/// `text` follows `lead`, and goes on in the same column.
+pub(super) fn wrap_after(lead: &str, text: &str, width: usize) -> String {
+    let room = width.saturating_sub(measure_text_width(lead));
+    if room < LEAST_ROOM {
+        return format!("{lead}{text}");
+    }
+    let margin: String = strip_ansi_codes(lead)
+        .chars()
+        .map(|c| {
+            if matches!(c, '│' | '├') {
+                '│'
+            } else {
+                ' '
+            }
+        })
+        .collect();
+    format!("{lead}{}", wrap(text, room).join(&format!("\n{margin}")))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -49,5 +77,20 @@ mod tests {
         assert_eq!(wrap("one two three", 7), ["one two", "three"]);
         assert_eq!(wrap("先数锯的次数", 5), ["先数", "锯的", "次数"]);
         assert_eq!(wrap("abcdefg\nh", 3), ["abc", "def", "g", "h"]);
+    }
+
+    #[test]
+    fn a_row_of_a_tree_keeps_its_rails() {
+        let wrapped = |line| wrap_hanging(line, 20);
+        assert_eq!(
+            wrapped("│  ├─ one two three four"),
+            "│  ├─ one two three\n│  │  four"
+        );
+        assert_eq!(
+            wrapped("└─ one two three four"),
+            "└─ one two three\n   four"
+        );
+        let too_deep = "│  │  │  └─ one two three";
+        assert_eq!(wrapped(too_deep), too_deep);
     }
 }

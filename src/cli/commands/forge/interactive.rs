@@ -114,7 +114,7 @@ pub(super) async fn walk(engine: &Engine, session: Session, ui: Ui) -> Exit {
     let ending = take_steps(engine, session, ui).await;
     let Ok(Some(session)) = ending else {
         ui::write_err(&format!(
-            "\nEvery submitted step is kept. Go on with: rtk forge resume {id}"
+            "\nEvery submitted step is kept. Go on with:\n  rtk forge resume {id}"
         ));
         return ending.map(|_| 0);
     };
