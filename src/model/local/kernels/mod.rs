@@ -4,8 +4,7 @@
 //! in each lane, so that no sum is ever taken across a vector.
 #![allow(unsafe_code)]
 
-/// A loop over `0..8` or `0..16`, written out. The release profile optimises for size, and would keep it a loop whose
-/// vectors live in memory.
+/// A loop over `0..8` or `0..16`, written out. Left as a loop, it may keep its vectors in memory.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! unrolled {
     ([$value:expr; for $index:ident in 0..8]) => { unrolled!(@array $value, $index, 0 1 2 3 4 5 6 7) };
