@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::outcome::Conclusion;
 use super::spec::Spec;
 use super::{Engine, Outcome, Status};
+use crate::answer::Form;
 use crate::forge::Done;
 use crate::forge::session::{self, Session};
 use crate::run::journal::Journal;
@@ -28,6 +29,17 @@ pub(crate) struct PastRun {
     pub(crate) outcome: Outcome,
     pub(crate) journal: Journal,
     pub(crate) events: Vec<Event>,
+    is_prose: bool,
+}
+
+impl Record {
+    /// Whether its lines may be broken. Those of code, data and patches may not.
+    pub(crate) fn is_prose(&self) -> bool {
+        match &self.body {
+            Body::Run(run) => run.is_prose,
+            Body::Session(..) => true,
+        }
+    }
 }
 
 impl Engine {
@@ -96,6 +108,7 @@ impl Engine {
                 outcome,
                 journal,
                 events,
+                is_prose: !spec.wants_data() && spec.brief.form() != Form::Code,
             })),
         })
     }

@@ -541,7 +541,7 @@ fn unknown_price(wording: &Wording) -> Error {
     Error::usage(
         format!("{max_cost} cannot be kept, because this model's price is unknown"),
         format!(
-            "set `input_price` and `output_price` for the provider in the config, or start a new run with {max_total_tokens} instead"
+            "set `input_price` and `output_price` for the provider in the config, or start a new run with {max_total_tokens} in place of any limit on cost, the config's too"
         ),
     )
 }

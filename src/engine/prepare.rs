@@ -77,9 +77,7 @@ impl PreparedRun {
 
     /// Whether the answer is for a program to read.
     pub(crate) fn wants_data(&self) -> bool {
-        self.spec.brief.schema.is_some()
-            || self.spec.brief.scored
-            || (self.spec.brief.checked && self.spec.method.gate.is_none())
+        self.spec.wants_data()
     }
 
     /// When its time is up.

@@ -41,6 +41,15 @@ pub(crate) struct Spec {
     pub(crate) project: Option<String>,
 }
 
+impl Spec {
+    /// The answer is for a program, and not for a person.
+    pub(super) fn wants_data(&self) -> bool {
+        self.brief.schema.is_some()
+            || self.brief.scored
+            || (self.brief.checked && self.method.gate.is_none())
+    }
+}
+
 impl Engine {
     /// Everything that the environment, the config and the machine contribute is settled here, once. A resumed run
     /// then asks the same questions from any folder, whatever has changed since.

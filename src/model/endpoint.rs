@@ -333,12 +333,12 @@ impl Endpoint {
                 set SSL_CERT_FILE to a PEM file that holds it; and see that the server's own certificate names this host, has \
                 not expired, and is not marked as an authority (CA:TRUE)"
                 .into(),
-            Cause::UnknownModel if self.may_lack_version() => format!(
-                "most servers take requests at {}/v1, so try that address; or choose another model with -m",
-                self.base_url
-            ),
             Cause::UnknownModel => {
-                format!("`rtk providers models {name}` lists its models; choose one with -m, and check the address")
+                let address = match self.may_lack_version() {
+                    true => format!(", which for most servers would be {}/v1", self.base_url),
+                    false => String::new(),
+                };
+                format!("`rtk providers models {name}` lists its models; choose one with -m, and check the address{address}")
             }
             Cause::ContextTooLong | Cause::OverAllowance(_) => {
                 "give less context, or choose a model or plan with more room".into()
@@ -346,7 +346,7 @@ impl Endpoint {
             Cause::NoFunds => format!("add credit or quota at {name}, or choose another provider with -p"),
             Cause::Blocked => "reword the problem, or choose another provider with -p".into(),
             Cause::Unreachable if failure.message.contains(REPLY_WITHOUT_TLS) => {
-                format!("{} does not speak TLS; if it is your own server, begin its address with http://", self.base_url)
+                format!("{}, or a proxy on the way, does not speak TLS; if it is your own, begin its address with http://", self.base_url)
             }
             Cause::Unreachable => format!("check that {} is running and can be reached", self.base_url),
             _ if failure.class() == Class::Configuration => {

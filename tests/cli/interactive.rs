@@ -312,3 +312,17 @@ fn a_narrow_terminal_breaks_a_stored_run_and_the_help_between_words() {
         .sees("\r\n               thoughts")
         .exits(0);
 }
+
+#[test]
+fn stored_code_is_never_broken() {
+    let line = "total = first_amount - second_amount - third_amount";
+    let endpoint = Endpoint::new(move |_| Act::Say(format!("```python\n{line}\n```")));
+    let home = Home::with(&endpoint);
+    for arguments in [&["ask", "Why?"][..], &["ask", "Why?", "--check", "true"]] {
+        home.run(arguments).exits(0);
+        Terminal::of_width(40, &home, &["runs", "show"])
+            .sees("Answer")
+            .sees(line)
+            .exits(0);
+    }
+}

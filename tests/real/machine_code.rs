@@ -6,6 +6,8 @@ use std::process::Command;
 const PRODUCTS: [&str; 3] = ["vpmaddubsw", "vpdpbusd", "vfmadd231ps"];
 /// Products with fewer instructions than this between them are in one loop.
 const NEAR: usize = 24;
+/// Two kernels of eight steps each.
+const LEAST_NEIGHBOURS: usize = 14;
 
 /// A profile that leaves vector instructions as calls changes no result, and makes the model several times slower.
 #[test]
@@ -24,8 +26,12 @@ fn no_call_stands_between_a_kernels_products() {
         let places: Vec<usize> = (0..instructions.len())
             .filter(|place| instructions[*place] == product)
             .collect();
-        assert!(!places.is_empty(), "the binary has no {product}");
-        for pair in places.windows(2).filter(|pair| pair[1] - pair[0] < NEAR) {
+        let neighbours: Vec<_> = places
+            .windows(2)
+            .filter(|pair| pair[1] - pair[0] < NEAR)
+            .collect();
+        assert!(neighbours.len() >= LEAST_NEIGHBOURS, "no loop of {product}");
+        for pair in neighbours {
             let between = &instructions[pair[0]..=pair[1]];
             assert!(
                 !between.iter().any(|name| name.starts_with("call")),

@@ -101,7 +101,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let format = if ui.json { Format::Json } else { format };
             let rendered = report::render(&record, format, prompts);
             match format {
-                Format::Text => ui::write_out_indented(&rendered),
+                Format::Text if record.is_prose() && !prompts => ui::write_out_indented(&rendered),
                 _ => ui::write_out(&rendered),
             }
         }

@@ -76,13 +76,18 @@ pub(super) fn write_out_folded(lines: &str) {
     }
 }
 
-/// The same for text that is laid out with indents, which a long line keeps.
+/// The same for text that is laid out with indents, which a long line keeps. Fenced code is left as it is.
 pub(super) fn write_out_indented(lines: &str) {
     let Some(width) = width_of(&Term::stdout()) else {
         return write_out(lines);
     };
+    let mut is_in_code = false;
     for line in lines.lines() {
-        write_out(&wrap::wrap_hanging(line, width));
+        is_in_code ^= line.trim_start().starts_with("```");
+        match is_in_code {
+            true => write_out(line),
+            false => write_out(&wrap::wrap_hanging(line, width)),
+        }
     }
 }
 

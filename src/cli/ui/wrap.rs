@@ -49,10 +49,11 @@ pub(super) fn wrap_hanging(line: &str, width: usize) -> String {
     wrap_after(&line[..line.len() - text.len()], text, width)
 }
 
-/// `text` follows `lead`, and goes on in the same column.
+/// `text` follows `lead`, and goes on in the same column. Only the terminal knows how wide a tab is.
 pub(super) fn wrap_after(lead: &str, text: &str, width: usize) -> String {
     let room = width.saturating_sub(measure_text_width(lead));
-    if room < LEAST_ROOM {
+    let has_tab = text.contains('\t');
+    if room < LEAST_ROOM || has_tab || measure_text_width(text) <= room {
         return format!("{lead}{text}");
     }
     let margin: String = strip_ansi_codes(lead)
@@ -90,7 +91,12 @@ mod tests {
             wrapped("└─ one two three four"),
             "└─ one two three\n   four"
         );
-        let too_deep = "│  │  │  └─ one two three";
-        assert_eq!(wrapped(too_deep), too_deep);
+        for kept in [
+            "│  │  │  └─ one two three",
+            "  fits ",
+            "\tone two three four five",
+        ] {
+            assert_eq!(wrapped(kept), kept);
+        }
     }
 }
