@@ -16,8 +16,6 @@ const AT_ONCE: usize = 8;
 /// A model on the user's own machine gains little from more.
 const AT_ONCE_ON_THIS_MACHINE: usize = 2;
 const AT_ONCE_WITHOUT_LIMIT: usize = 1024;
-/// What rustls says when a server answers its greeting in plain HTTP.
-const REPLY_WITHOUT_TLS: &str = "InvalidContentType";
 
 #[derive(Clone)]
 pub(crate) enum KeySource {
@@ -345,7 +343,7 @@ impl Endpoint {
             }
             Cause::NoFunds => format!("add credit or quota at {name}, or choose another provider with -p"),
             Cause::Blocked => "reword the problem, or choose another provider with -p".into(),
-            Cause::Unreachable if failure.message.contains(REPLY_WITHOUT_TLS) => {
+            Cause::NoTls => {
                 format!("{}, or a proxy on the way, does not speak TLS; if it is your own, begin its address with http://", self.base_url)
             }
             Cause::Unreachable => format!("check that {} is running and can be reached", self.base_url),

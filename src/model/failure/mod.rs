@@ -41,6 +41,8 @@ pub(crate) enum Cause {
     BadRequest,
     RateLimited,
     Unreachable,
+    /// The address begins with `https`, and what answers there does not speak TLS.
+    NoTls,
     UntrustedCertificate,
     Unavailable,
     NoFunds,
@@ -97,6 +99,7 @@ impl Failure {
         match &self.cause {
             Cause::RateLimited
             | Cause::Unreachable
+            | Cause::NoTls
             | Cause::Unavailable
             | Cause::BadGeneration(_) => Class::Transient,
             Cause::NoFunds | Cause::Blocked | Cause::Hopeless => Class::Terminal,

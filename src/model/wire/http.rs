@@ -182,6 +182,8 @@ fn transport_failure(error: reqwest::Error) -> Failure {
     let message = with_causes(&error.without_url());
     let cause = match is_connect {
         true if message.contains("certificate") => Cause::UntrustedCertificate,
+        // As rustls puts it, when its greeting is answered in plain HTTP.
+        true if message.contains("InvalidContentType") => Cause::NoTls,
         true => Cause::Unreachable,
         false => Cause::Unavailable,
     };
