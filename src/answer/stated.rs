@@ -130,7 +130,9 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
         let limit = labels.get(index + 1).map_or(reply.len(), |next| next.start);
         let rest = &reply[label.end..limit];
         let line = rest.lines().next().unwrap_or_default();
-        let length = if line.trim().is_empty() || line.trim_end().ends_with(':') {
+        let is_below =
+            without_placeholder(line.trim()).is_empty() || line.trim_end().ends_with(':');
+        let length = if is_below {
             let gap = rest.len() - rest[line.len()..].trim_start().len();
             rest[gap..].find("\n\n").map_or(rest.len(), |end| gap + end)
         } else {
@@ -147,8 +149,8 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
                 .strip_suffix("**")
                 .unwrap_or(value);
         }
-        // A model that echoes the instruction's placeholder has given nothing.
-        if !value.is_empty() && value != "<result>" {
+        let value = without_placeholder(value);
+        if !value.is_empty() {
             statements.push(Statement {
                 value: value.into(),
                 span: label.start..label.end + length,
@@ -156,6 +158,14 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
         }
     }
     statements
+}
+
+/// A model may echo the instruction's `<result>`, or take it for a tag to put around its answer.
+fn without_placeholder(value: &str) -> &str {
+    match value.strip_prefix("<result>") {
+        Some(rest) => rest.strip_suffix("</result>").unwrap_or(rest).trim(),
+        None => value,
+    }
 }
 
 /// A list may go on below its label, an item to a line. A remark there looks different from the first item.

@@ -161,6 +161,18 @@ fn no_number_is_guessed_at() {
 }
 
 #[test]
+fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
+    for reply in [
+        "Answer: <result>Lima</result>",
+        "Answer: <result> Lima",
+        "Answer: <result>\nLima\n</result>",
+    ] {
+        let answer = found(Form::Short, false, "Which city?", reply);
+        assert_eq!(answer.as_deref(), Some("Lima"), "{reply}");
+    }
+}
+
+#[test]
 fn a_marked_answer_is_kept_to_the_letter() {
     for answer in [
         "__init__",

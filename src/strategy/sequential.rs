@@ -136,13 +136,19 @@ impl Thinking<'_> {
                 thoughts_so_far: self.steps.len(),
                 room: self.max_thoughts - self.steps.len(),
                 form: self.run.form(),
+                may_be_done: !self.tools.results.is_empty() && self.failures.is_empty(),
                 is_bare: turn == 1 && needs_no_instruction(self.run),
             };
             let Some((Some(reply), calls)) = self.tools.request(self.run, &name, &question).await?
             else {
                 break;
             };
-            for thought in within(reply.thoughts, question.room) {
+            // What follows a call only guesses at its result, and a model that is shown its guess keeps to it.
+            let thoughts = reply
+                .thoughts_before_calls
+                .filter(|_| self.tools.would_make_any(&calls))
+                .unwrap_or(reply.thoughts);
+            for thought in within(thoughts, question.room) {
                 // A long answer is not shown a second time as its own thought.
                 let text = crate::text::unfenced(&thought.thought);
                 let is_only_the_answer =
@@ -285,6 +291,8 @@ struct ThinkOn {
     /// How many thoughts the reply may add.
     room: usize,
     form: Form,
+    /// A tool's result may be the answer, and a model that is told to go on makes up more steps.
+    may_be_done: bool,
     /// It is put with no instruction, as `ask` would put it.
     is_bare: bool,
 }
@@ -292,6 +300,8 @@ struct ThinkOn {
 #[derive(Deserialize, JsonSchema)]
 struct NewThoughts {
     thoughts: Vec<Step>,
+    #[serde(skip)]
+    thoughts_before_calls: Option<Vec<Step>>,
     answer: Option<String>,
 }
 
@@ -301,11 +311,12 @@ impl Question for ThinkOn {
     type Reply = NewThoughts;
 
     fn prompt(&self) -> Prompt {
+        let next = self.thoughts_so_far + 1;
         let lead = match self.form {
-            _ if self.thoughts_so_far > 0 => format!(
-                "Go on in numbered steps, from step {}. {REVISING}",
-                self.thoughts_so_far + 1
-            ),
+            _ if next > 1 && self.may_be_done => {
+                format!("If any steps remain, number them from {next}. {REVISING}")
+            }
+            _ if next > 1 => format!("Go on in numbered steps, from step {next}. {REVISING}"),
             Form::Open => "Solve this in numbered steps.".into(),
             Form::Document => OUTLINE_FIRST.into(),
             // A calculation falls into steps by itself, and asking for them only adds words.
@@ -342,6 +353,7 @@ impl Question for ThinkOn {
         }
         Ok(NewThoughts {
             thoughts: written.steps,
+            thoughts_before_calls: written.steps_before_calls,
             answer: written.answer,
         })
     }

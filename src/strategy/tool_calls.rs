@@ -6,9 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::pattern::{Pattern, pattern};
 use crate::text;
-
-pub(super) const RULE: &str =
-    "To use a tool, write <tool name=\"NAME\">input</tool> and stop; you will be shown its result.";
+use crate::tool::ToolId;
 
 /// The second form is the one that many open models are trained to.
 static CALL: Pattern = pattern!(
@@ -23,9 +21,43 @@ pub(super) struct WrittenCall {
     pub(super) input: String,
 }
 
-/// The reply without its calls, and the calls. One that stands in `shared`, the user's own text, is only being quoted.
-pub(super) fn take_from(reply: &str, shared: &str) -> (String, Vec<WrittenCall>) {
+#[derive(Debug, PartialEq)]
+pub(super) struct Taken<'a> {
+    /// The reply without its calls.
+    pub(super) rest: String,
+    /// What it says before the first of them, if it has any.
+    pub(super) lead_up: Option<&'a str>,
+    pub(super) calls: Vec<WrittenCall>,
+}
+
+impl Taken<'_> {
+    pub(super) fn without_calls(reply: &str) -> Self {
+        Self {
+            rest: reply.into(),
+            lead_up: None,
+            calls: Vec::new(),
+        }
+    }
+}
+
+/// It shows a real call of `tool`, because a small model fills a placeholder with a tool of its own invention.
+pub(super) fn rule(tool: ToolId, has_results: bool) -> String {
+    let call = format!("<tool name=\"{tool}\">{}</tool>", tool.example_input());
+    if has_results {
+        format!(
+            "If you need a further result, write a call such as {call} and stop. Otherwise go on from the results above."
+        )
+    } else {
+        format!(
+            "To use a tool, write a call such as {call} and stop; you will be shown its result."
+        )
+    }
+}
+
+/// A call that stands in `shared`, the user's own text, is only being quoted.
+pub(super) fn take_from<'a>(reply: &'a str, shared: &str) -> Taken<'a> {
     let mut calls = Vec::new();
+    let mut lead_up = None;
     let rest = CALL.replace_all(reply, |found: &regex::Captures<'_>| {
         let call = match (found.get(1), found.get(2), found.get(3)) {
             (Some(tool), Some(input), _) => Some(WrittenCall {
@@ -36,13 +68,18 @@ pub(super) fn take_from(reply: &str, shared: &str) -> (String, Vec<WrittenCall>)
         };
         match call.filter(|_| !shared.contains(found[0].trim_matches(['`', '\n']))) {
             Some(call) => {
+                lead_up.get_or_insert(&reply[..found.get_match().start()]);
                 calls.push(call);
                 String::new()
             }
             None => found[0].to_owned(),
         }
     });
-    (rest.trim_end().into(), calls)
+    Taken {
+        rest: rest.trim_end().into(),
+        lead_up,
+        calls,
+    }
 }
 
 /// Every tool takes one text, whatever the model calls it.
@@ -64,6 +101,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_rule_shows_a_call_that_can_be_read_for_each_tool() {
+        for tool in ToolId::all().chain(ToolId::for_tree()) {
+            let shown = WrittenCall {
+                tool: tool.name().into(),
+                input: tool.example_input().into(),
+            };
+            for has_results in [false, true] {
+                let calls = take_from(&rule(tool, has_results), "").calls;
+                assert_eq!(calls.first(), Some(&shown));
+            }
+        }
+    }
+
+    #[test]
     fn a_call_is_read_in_either_form_unless_it_is_quoted() {
         let call = WrittenCall {
             tool: "code_exec".into(),
@@ -79,13 +130,12 @@ mod tests {
                 serde_json::json!({"name": "code_exec", "arguments": {"code": call.input}})
             ),
         ] {
-            let reply = format!("I will run it.\n{written}");
-            let (rest, calls) = take_from(&reply, "");
-            assert_eq!(
-                (rest.as_str(), calls.first()),
-                ("I will run it.", Some(&call))
-            );
-            assert_eq!(take_from(&reply, &written), (reply.clone(), Vec::new()));
+            let reply = format!("I will run it.\n{written}\nIt gave 2.");
+            let taken = take_from(&reply, "");
+            assert_eq!(taken.rest, "I will run it.\n\nIt gave 2.");
+            assert_eq!(taken.lead_up, Some("I will run it.\n"));
+            assert_eq!(taken.calls.first(), Some(&call));
+            assert_eq!(take_from(&reply, &written), Taken::without_calls(&reply));
         }
     }
 }

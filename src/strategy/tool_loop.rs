@@ -165,6 +165,14 @@ impl ToolLoop {
         .await
     }
 
+    pub(super) fn would_make_any(&self, wanted: &[ToolCall]) -> bool {
+        self.calls_left > 0 && wanted.iter().any(|call| self.is_new(call))
+    }
+
+    fn is_new(&self, call: &ToolCall) -> bool {
+        self.results.iter().all(|result| result.call != *call)
+    }
+
     /// Makes the calls that have not been made before, as far as the allowance goes.
     pub(super) async fn call_all(
         &mut self,
@@ -177,9 +185,7 @@ impl ToolLoop {
         }
         let mut fresh: Vec<ToolCall> = Vec::new();
         for call in wanted {
-            let is_new =
-                !fresh.contains(&call) && self.results.iter().all(|result| result.call != call);
-            if is_new && fresh.len() < self.calls_left {
+            if self.is_new(&call) && !fresh.contains(&call) && fresh.len() < self.calls_left {
                 fresh.push(call);
             }
         }
@@ -220,10 +226,14 @@ impl ToolLoop {
     pub(super) fn with_tools<Q: MayUseTools>(&self, question: &Q) -> Posed {
         let mut posed = self.with_results(question);
         let prompt = &mut posed.prompt;
-        prompt.instruction = match prompt.medium {
-            Medium::Json => format!("{} {JSON_RULE}", prompt.instruction),
-            Medium::Text if self.are_in_reserve => prompt.instruction.clone(),
-            Medium::Text => format!("{}\n{}", tool_calls::RULE, prompt.instruction),
+        let shown_tool = self.tools.first().filter(|_| !self.are_in_reserve);
+        prompt.instruction = match (prompt.medium, shown_tool) {
+            (Medium::Json, _) => format!("{} {JSON_RULE}", prompt.instruction),
+            (Medium::Text, None) => prompt.instruction.clone(),
+            (Medium::Text, Some(&tool)) => {
+                let rule = tool_calls::rule(tool, !self.results.is_empty());
+                format!("{rule}\n{}", prompt.instruction)
+            }
         };
         if let Some(instruction) = &mut prompt.toy_instruction {
             *instruction += &format!(" {JSON_RULE}");

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::tool_calls::{self, WrittenCall};
+use super::tool_calls::{self, Taken, WrittenCall};
 use crate::answer::{self, Finder, Form, Parts};
 use crate::model::reply;
 use crate::model::shape::Shape;
@@ -34,6 +34,8 @@ pub(super) struct Written {
     pub(super) text: String,
     /// What it says besides its answer.
     pub(super) steps: Vec<Step>,
+    /// Set if it calls a tool in prose, where it may go on to make up the result.
+    pub(super) steps_before_calls: Option<Vec<Step>>,
     pub(super) calls: Vec<WrittenCall>,
     pub(super) answer: Option<String>,
     /// Set if it came in that form.
@@ -115,8 +117,12 @@ impl Written {
     }
 
     fn from_prose(prose: &str, received: &Received<'_>, form: Form) -> Self {
-        let (text, calls) = if received.brief.tools.is_empty() {
-            (prose.to_owned(), Vec::new())
+        let Taken {
+            rest: text,
+            lead_up,
+            calls,
+        } = if received.brief.tools.is_empty() {
+            Taken::without_calls(prose)
         } else {
             tool_calls::take_from(prose, received.shared)
         };
@@ -138,6 +144,7 @@ impl Written {
         let parts = parts.filter(|_| calls.is_empty() || answer::states_answer(&text));
         Self {
             steps: steps_in(parts.as_ref().map_or(&text, |parts| &parts.explanation)),
+            steps_before_calls: lead_up.map(steps_in),
             answer: parts.map(|parts| parts.answer),
             text,
             calls,
@@ -168,6 +175,7 @@ impl Written {
         Ok(Self {
             text,
             steps,
+            steps_before_calls: None,
             calls: std::mem::take(&mut form.tool_calls),
             answer: form.answer.clone(),
             json: Some(form),

@@ -41,6 +41,7 @@ struct Interpreter {
 impl Tool for CodeExec {
     const NAME: &str = "code_exec";
     const DESCRIPTION: &str = "runs Python, standard library only; print the result";
+    const EXAMPLE_INPUT: &str = "print(2 + 3)";
     const EFFECT: Effect = Effect::RunsCode;
     const SWITCH_VARIABLE: Option<&str> = Some("CODE_EXEC_ENABLED");
 

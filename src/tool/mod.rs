@@ -43,6 +43,8 @@ trait Tool: Send + Sync + Sized + 'static {
     const NAME: &'static str;
     /// What a model is told about it.
     const DESCRIPTION: &'static str;
+    /// An input that shows a model how to call it. A weak model may copy it, so it must do no harm.
+    const EXAMPLE_INPUT: &'static str;
     const EFFECT: Effect;
     /// A variable that switches it on or off, besides its config key.
     const SWITCH_VARIABLE: Option<&'static str> = None;

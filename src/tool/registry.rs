@@ -24,16 +24,19 @@ const TOOLS: &[Registration] = &[
     Registration::on_tree(
         "list_files",
         "the files in a folder; . is the whole project",
+        ".",
         tree::list,
     ),
     Registration::on_tree(
         "search_files",
         "the lines that hold this exact text, in any file",
+        "parse_date",
         tree::search,
     ),
     Registration::on_tree(
         "read_file",
         "PATH, or PATH:FIRST-LAST for some of its lines",
+        "README.md",
         tree::read,
     ),
 ];
@@ -41,6 +44,7 @@ const TOOLS: &[Registration] = &[
 struct Registration {
     name: &'static str,
     description: &'static str,
+    example_input: &'static str,
     effect: Effect,
     switch_variable: Option<&'static str>,
     keys: fn() -> Vec<Key>,
@@ -59,6 +63,7 @@ impl Registration {
         Self {
             name: T::NAME,
             description: T::DESCRIPTION,
+            example_input: T::EXAMPLE_INPUT,
             effect: T::EFFECT,
             switch_variable: T::SWITCH_VARIABLE,
             keys: T::keys,
@@ -69,11 +74,13 @@ impl Registration {
     const fn on_tree(
         name: &'static str,
         description: &'static str,
+        example_input: &'static str,
         call: fn(&Sources, &str) -> Output,
     ) -> Self {
         Self {
             name,
             description,
+            example_input,
             effect: Effect::ReadsTree,
             switch_variable: None,
             keys: Vec::new,
@@ -143,6 +150,10 @@ impl ToolId {
 
     pub(crate) fn description(self) -> &'static str {
         TOOLS[self.0].description
+    }
+
+    pub(crate) fn example_input(self) -> &'static str {
+        TOOLS[self.0].example_input
     }
 
     pub(crate) fn effect(self) -> Effect {

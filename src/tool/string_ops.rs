@@ -26,6 +26,7 @@ enum Operation {
 impl Tool for StringOps {
     const NAME: &str = "string_ops";
     const DESCRIPTION: &str = "length:TEXT, upper:, lower:, reverse:, count:PART,TEXT, split:SEP,TEXT or replace:OLD,NEW,TEXT";
+    const EXAMPLE_INPUT: &str = "length:word";
     const EFFECT: Effect = Effect::None;
 
     type Arguments = Arguments;

@@ -69,6 +69,7 @@ impl FromStr for Target {
 impl Tool for WebFetch {
     const NAME: &str = "web_fetch";
     const DESCRIPTION: &str = "reads a URL, or search:WORDS";
+    const EXAMPLE_INPUT: &str = "search:tide tables";
     const EFFECT: Effect = Effect::ReachesNetwork;
 
     type Arguments = Target;

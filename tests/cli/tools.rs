@@ -72,6 +72,35 @@ fn every_strategy_uses_tools_and_keeps_exactly_to_the_allowance() {
 }
 
 #[test]
+fn a_guess_at_a_tools_result_is_neither_kept_nor_shown_again() {
+    let endpoint = Endpoint::new(|seen| {
+        let call = "<tool name=\"calculator\">47 * 86</tool>";
+        Act::Say(match seen.number {
+            0 => format!("1. Multiply: {call}\n2. That gives 4192.\nAnswer: 4192"),
+            _ => format!("{call}\n2. The calculator gave 4042.\nAnswer: 4042"),
+        })
+    });
+    let outcome = Home::with(&endpoint).json(&["seq", "What is 47 * 86?", "--tools=calculator"]);
+    let steps = outcome["steps"].as_array().unwrap().iter();
+    let thoughts: Vec<&Value> = steps.map(|step| &step["thought"]).collect();
+    assert_eq!(thoughts, ["Multiply:", "The calculator gave 4042."]);
+    assert_eq!(outcome["final_answer"], "4042");
+
+    let calls = endpoint.calls();
+    assert!(
+        calls[0]
+            .question()
+            .contains("<tool name=\"calculator\">2 + 3</tool>")
+    );
+    let second = calls[1].question();
+    assert!(
+        second.contains("→ 4042") && !second.contains("4192"),
+        "{second}"
+    );
+    assert!(second.contains("If any steps remain"), "{second}");
+}
+
+#[test]
 fn the_model_sees_a_tools_error_and_a_missing_tool_is_a_warning() {
     let endpoint = Endpoint::new(|seen| {
         match seen.number {

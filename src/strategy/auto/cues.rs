@@ -4,6 +4,7 @@ use super::Choice;
 use crate::answer::{self, Form};
 use crate::run::Brief;
 use crate::strategy::Algorithm;
+use crate::tool::Effect;
 
 struct Cues {
     strategy: Algorithm,
@@ -46,6 +47,10 @@ const FACT_OPENINGS: &str = "who|whom|whose|when|where|what is|what s|what are|w
 /// In a problem that opens with one of these, any cue belongs to the material: "Summarise this design".
 const CHORES: &str = "summarize|summarise|translate|convert|rename|proofread|list|rewrite|reformat|extract|sort|count|define|explain|implement|what does";
 const FACT_WORDS: &str = "是谁|是什么|什么是|哪一年|在哪";
+/// Work for a tool that may be asked for with no digit: "What is the tenth prime?"
+const TOOL_WORK: &str = "number|digit|prime|factorial|root|squared|cubed|times|plus|minus|divided|\
+                         letter|character|vowel|backward|reverse|reversed|palindrome|anagram|hash|length";
+const QUOTES: [char; 5] = ['"', '`', '“', '‘', '「'];
 /// A question of so many words that asks for a figure tells a story, and its sums are small ones.
 const WORD_PROBLEM_WORDS: usize = 16;
 /// Sums with a number of so many digits are a calculator's work in any story.
@@ -112,7 +117,7 @@ pub(super) fn read(problem: &str, form: Form) -> Reading {
     }
 }
 
-/// Code and word problems do. A list of tools would double their prompts, and lead a weak model away from the task.
+/// Code, word problems and plain facts do. A list of tools would double their prompts, and lead a weak model away from the task.
 pub(crate) fn does_without_tools(brief: &Brief) -> bool {
     let problem = &brief.problem;
     let form = brief.form();
@@ -122,7 +127,22 @@ pub(crate) fn does_without_tools(brief: &Brief) -> bool {
         && brief.context.is_empty()
         && problem.split_whitespace().count() >= WORD_PROBLEM_WORDS
         && !problem.split_whitespace().any(has_long_number);
-    form == Form::Code || is_word_problem
+    form == Form::Code || is_word_problem || asks_for_plain_fact(brief)
+}
+
+/// A fact with nothing in it to work out, count or take apart, and no tool to look it up with.
+fn asks_for_plain_fact(brief: &Brief) -> bool {
+    let problem = &brief.problem;
+    let wording = Wording::of(problem);
+    let has_material = !brief.context.is_empty()
+        || problem.contains(|c: char| c.is_numeric() || QUOTES.contains(&c))
+        || answer::asks_for_quantity(problem)
+        || !wording.found(TOOL_WORK).is_empty();
+    let can_look_up = brief
+        .tools
+        .iter()
+        .any(|tool| tool.effect() == Effect::ReachesNetwork);
+    wording.asks_for_fact() && !has_material && !can_look_up
 }
 
 impl<'a> Wording<'a> {
@@ -183,9 +203,34 @@ impl<'a> Wording<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tool::ToolId;
 
     fn reading(problem: &str) -> Reading {
         read(problem, Form::of(problem, []))
+    }
+
+    #[test]
+    fn a_fact_does_without_tools_unless_one_could_help() {
+        let does_without = |problem: &str, tool: &str| {
+            does_without_tools(&Brief {
+                problem: problem.into(),
+                tools: vec![ToolId::named(tool).unwrap()],
+                ..Brief::default()
+            })
+        };
+        for fact in ["What is the capital of Peru?", "Who wrote Emma?"] {
+            assert!(does_without(fact, "calculator"), "{fact}");
+            assert!(!does_without(fact, "web_fetch"), "{fact}");
+        }
+        for work in [
+            "What is 47 * 86?",
+            "What is the tenth prime?",
+            "What is \"rtk\" in upper case?",
+            "Is level a palindrome?",
+            "How many days has a leap year?",
+        ] {
+            assert!(!does_without(work, "calculator"), "{work}");
+        }
     }
 
     #[test]

@@ -15,6 +15,7 @@ impl Tool for Calculator {
     const NAME: &str = "calculator";
     const DESCRIPTION: &str =
         "exact arithmetic on one expression, with ^ % ! sqrt log gcd and the like";
+    const EXAMPLE_INPUT: &str = "2 + 3";
     const EFFECT: Effect = Effect::None;
 
     type Arguments = String;
