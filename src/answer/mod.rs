@@ -13,18 +13,23 @@ mod stated;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use self::compare::Gist;
 pub(crate) use self::form::{Form, asks_for_quantity};
 pub(crate) use self::implied::only_names;
 pub(crate) use self::refusal::{declines, is_refusal};
+use crate::pattern::{Pattern, pattern};
 
 /// A reply of no more words than this is an answer as it stands.
 const BARE_WORDS: usize = 6;
 const BARE_CHARS: usize = 200;
 /// More lines than this after `Answer:` are not a result but a part of a longer text.
 const RESULT_LINES: usize = 12;
+
+static TAGGED_END: Pattern =
+    pattern!(r"(?<label>Answer: *)?<result>\s*(?<result>[^<]+?)\s*</result>\.?\s*$");
 
 /// A reply, taken apart.
 #[derive(Debug, PartialEq)]
@@ -53,7 +58,9 @@ impl Finder<'_> {
     /// None only where the result is short and the reply does not give it. A longer answer is the whole reply, unless
     /// the reply clearly sets it apart.
     pub(crate) fn find(&self, reply: &str) -> Option<Parts> {
-        let says_something = |found: &Found| !found.answer.trim().is_empty();
+        let reply = &*self.without_result_tags(reply);
+        let says_something =
+            |found: &Found| !["", stated::PLACEHOLDER].contains(&found.answer.trim());
         let found = match self.form {
             Form::Number | Form::Short => Some(self.short(reply).filter(says_something)?),
             Form::Code => self.code(reply).or_else(|| self.unfenced_code(reply)),
@@ -73,6 +80,22 @@ impl Finder<'_> {
                 answer: reply.into(),
             },
         })
+    }
+
+    /// A model may take the instruction's placeholder for a tag to put around its result.
+    fn without_result_tags<'a>(&self, reply: &'a str) -> Cow<'a, str> {
+        let is_ours = TAGGED_END
+            .captures(reply)
+            .is_some_and(|found| match self.form {
+                Form::Number | Form::Short => true,
+                Form::Open => found.name("label").is_some(),
+                Form::Code | Form::Json | Form::Document => false,
+            });
+        if is_ours && !self.problem.contains(stated::PLACEHOLDER) {
+            TAGGED_END.replace(reply, "${label}${result}")
+        } else {
+            reply.into()
+        }
     }
 
     fn short(&self, reply: &str) -> Option<Found> {

@@ -6,6 +6,9 @@ use super::quantity::Quantity;
 use super::{Found, fences, notation};
 use crate::pattern::{Pattern, pattern};
 
+/// It stands for the answer in the instruction on how to give one.
+pub(super) const PLACEHOLDER: &str = "<result>";
+
 /// In lower case, `answer:` is more likely a line of YAML or Python.
 static LABEL: Pattern = pattern!(
     r"(?m)(?:^[#*_> -]{0,7}|[.!] +[*_]{0,2})",
@@ -130,9 +133,7 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
         let limit = labels.get(index + 1).map_or(reply.len(), |next| next.start);
         let rest = &reply[label.end..limit];
         let line = rest.lines().next().unwrap_or_default();
-        let is_below =
-            without_placeholder(line.trim()).is_empty() || line.trim_end().ends_with(':');
-        let length = if is_below {
+        let length = if line.trim().is_empty() || line.trim_end().ends_with(':') {
             let gap = rest.len() - rest[line.len()..].trim_start().len();
             rest[gap..].find("\n\n").map_or(rest.len(), |end| gap + end)
         } else {
@@ -149,8 +150,8 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
                 .strip_suffix("**")
                 .unwrap_or(value);
         }
-        let value = without_placeholder(value);
-        if !value.is_empty() {
+        // A model that echoes the instruction's placeholder has given nothing.
+        if !value.is_empty() && value != PLACEHOLDER {
             statements.push(Statement {
                 value: value.into(),
                 span: label.start..label.end + length,
@@ -158,14 +159,6 @@ fn labelled_lines(reply: &str) -> Vec<Statement> {
         }
     }
     statements
-}
-
-/// A model may echo the instruction's `<result>`, or take it for a tag to put around its answer.
-fn without_placeholder(value: &str) -> &str {
-    match value.strip_prefix("<result>") {
-        Some(rest) => rest.strip_suffix("</result>").unwrap_or(rest).trim(),
-        None => value,
-    }
 }
 
 /// A list may go on below its label, an item to a line. A remark there looks different from the first item.

@@ -162,14 +162,26 @@ fn no_number_is_guessed_at() {
 
 #[test]
 fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
-    for reply in [
-        "Answer: <result>Lima</result>",
-        "Answer: <result> Lima",
-        "Answer: <result>\nLima\n</result>",
-    ] {
-        let answer = found(Form::Short, false, "Which city?", reply);
-        assert_eq!(answer.as_deref(), Some("Lima"), "{reply}");
+    for form in [Form::Short, Form::Open] {
+        let answer = |reply| found(form, false, "Which city?", reply);
+        for reply in [
+            "Answer: <result>Lima</result>.",
+            "Answer: <result>\nLima\n</result>",
+        ] {
+            assert_eq!(answer(reply).as_deref(), Some("Lima"), "{reply}");
+        }
+        assert_eq!(
+            answer("Answer: <result><city>Lima</city></result>").as_deref(),
+            Some("<result><city>Lima</city></result>")
+        );
     }
+    let number = |reply| found(Form::Number, false, SUM, reply);
+    assert_eq!(number("<result>18</result>").as_deref(), Some("18"));
+    assert_eq!(number("Answer: <result>"), None);
+    assert_eq!(
+        number("It takes some steps.\nAnswer: <result>\n\nI hope this helps!"),
+        None
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::slips;
 use super::solve::{Solution, answer_prompt, needs_no_instruction};
-use super::tool_loop::{Calls, MayUseTools, ToolLoop};
+use super::tool_loop::{Calls, MayUseTools, ToolLoop, Turn};
 use super::written::{Step, Written};
 use super::{
     Descriptor, Detail, Method, Offer, Report, Standing, Strategy, failure_note, parameters,
@@ -136,17 +136,22 @@ impl Thinking<'_> {
                 thoughts_so_far: self.steps.len(),
                 room: self.max_thoughts - self.steps.len(),
                 form: self.run.form(),
-                may_be_done: !self.tools.results.is_empty() && self.failures.is_empty(),
+                may_be_done: self.failures.is_empty()
+                    && self.tools.results.last().is_some_and(|last| last.success),
                 is_bare: turn == 1 && needs_no_instruction(self.run),
             };
-            let Some((Some(reply), calls)) = self.tools.request(self.run, &name, &question).await?
+            let Some(Turn {
+                reply: Some(reply),
+                calls,
+                is_guess,
+            }) = self.tools.request(self.run, &name, &question).await?
             else {
                 break;
             };
-            // What follows a call only guesses at its result, and a model that is shown its guess keeps to it.
+            // A model that is shown its own guess keeps to it.
             let thoughts = reply
                 .thoughts_before_calls
-                .filter(|_| self.tools.would_make_any(&calls))
+                .filter(|_| is_guess)
                 .unwrap_or(reply.thoughts);
             for thought in within(thoughts, question.room) {
                 // A long answer is not shown a second time as its own thought.
@@ -157,7 +162,7 @@ impl Thinking<'_> {
             }
             match (
                 self.tools.call_all(self.run, &name, calls).await?,
-                reply.answer,
+                reply.answer.filter(|_| !is_guess),
             ) {
                 (Calls::Made, _) => {}
                 (Calls::None, None) if self.steps.len() > question.thoughts_so_far => {}

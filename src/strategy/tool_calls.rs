@@ -8,6 +8,9 @@ use crate::pattern::{Pattern, pattern};
 use crate::text;
 use crate::tool::ToolId;
 
+/// It stands before the example in the rule, which a model may echo.
+const BEFORE_EXAMPLE: &str = "write a call such as ";
+
 /// The second form is the one that many open models are trained to.
 static CALL: Pattern = pattern!(
     r#"(?s)(?:```[a-z]*\n)?<tool name=["']?([a-z_]+)["']?>(.*?)</tool>(?:\n```)?"#,
@@ -22,15 +25,15 @@ pub(super) struct WrittenCall {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Taken<'a> {
+pub(super) struct Taken {
     /// The reply without its calls.
     pub(super) rest: String,
-    /// What it says before the first of them, if it has any.
-    pub(super) lead_up: Option<&'a str>,
+    /// The part of `rest` that stands before the last call, if there is one.
+    pub(super) lead_up: Option<String>,
     pub(super) calls: Vec<WrittenCall>,
 }
 
-impl Taken<'_> {
+impl Taken {
     pub(super) fn without_calls(reply: &str) -> Self {
         Self {
             rest: reply.into(),
@@ -45,20 +48,18 @@ pub(super) fn rule(tool: ToolId, has_results: bool) -> String {
     let call = format!("<tool name=\"{tool}\">{}</tool>", tool.example_input());
     if has_results {
         format!(
-            "If you need a further result, write a call such as {call} and stop. Otherwise go on from the results above."
+            "If you need a further result, {BEFORE_EXAMPLE}{call} and stop. Otherwise go on from the results above."
         )
     } else {
-        format!(
-            "To use a tool, write a call such as {call} and stop; you will be shown its result."
-        )
+        format!("To use a tool, {BEFORE_EXAMPLE}{call} and stop; you will be shown its result.")
     }
 }
 
-/// A call that stands in `shared`, the user's own text, is only being quoted.
-pub(super) fn take_from<'a>(reply: &'a str, shared: &str) -> Taken<'a> {
-    let mut calls = Vec::new();
-    let mut lead_up = None;
-    let rest = CALL.replace_all(reply, |found: &regex::Captures<'_>| {
+/// A call that stands in `shared`, the user's own text, or in an echo of the rule, is only being quoted.
+pub(super) fn take_from(reply: &str, shared: &str) -> Taken {
+    let mut taken = Taken::without_calls("");
+    let mut read_to = 0;
+    for found in CALL.captures_iter(reply) {
         let call = match (found.get(1), found.get(2), found.get(3)) {
             (Some(tool), Some(input), _) => Some(WrittenCall {
                 tool: tool.as_str().into(),
@@ -66,20 +67,20 @@ pub(super) fn take_from<'a>(reply: &'a str, shared: &str) -> Taken<'a> {
             }),
             (_, _, json) => json.and_then(|json| in_json(json.as_str())),
         };
-        match call.filter(|_| !shared.contains(found[0].trim_matches(['`', '\n']))) {
-            Some(call) => {
-                lead_up.get_or_insert(&reply[..found.get_match().start()]);
-                calls.push(call);
-                String::new()
-            }
-            None => found[0].to_owned(),
+        let whole = found.get_match();
+        let before = &reply[read_to..whole.start()];
+        let is_quoted = before.ends_with(BEFORE_EXAMPLE)
+            || shared.contains(whole.as_str().trim_matches(['`', '\n']));
+        if let Some(call) = call.filter(|_| !is_quoted) {
+            taken.rest += before;
+            taken.calls.push(call);
+            read_to = whole.end();
         }
-    });
-    Taken {
-        rest: rest.trim_end().into(),
-        lead_up,
-        calls,
     }
+    taken.lead_up = (!taken.calls.is_empty()).then(|| taken.rest.clone());
+    taken.rest += &reply[read_to..];
+    taken.rest.truncate(taken.rest.trim_end().len());
+    taken
 }
 
 /// Every tool takes one text, whatever the model calls it.
@@ -101,15 +102,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_rule_shows_a_call_that_can_be_read_for_each_tool() {
+    fn the_rule_shows_a_real_call_but_an_echo_of_it_calls_nothing() {
         for tool in ToolId::all().chain(ToolId::for_tree()) {
             let shown = WrittenCall {
                 tool: tool.name().into(),
                 input: tool.example_input().into(),
             };
-            for has_results in [false, true] {
-                let calls = take_from(&rule(tool, has_results), "").calls;
-                assert_eq!(calls.first(), Some(&shown));
+            for rule in [rule(tool, false), rule(tool, true)] {
+                let (_, copied) = rule.split_once(BEFORE_EXAMPLE).unwrap();
+                assert_eq!(take_from(copied, "").calls.first(), Some(&shown));
+                assert_eq!(take_from(&rule, ""), Taken::without_calls(&rule));
             }
         }
     }
@@ -133,7 +135,7 @@ mod tests {
             let reply = format!("I will run it.\n{written}\nIt gave 2.");
             let taken = take_from(&reply, "");
             assert_eq!(taken.rest, "I will run it.\n\nIt gave 2.");
-            assert_eq!(taken.lead_up, Some("I will run it.\n"));
+            assert_eq!(taken.lead_up.as_deref(), Some("I will run it.\n"));
             assert_eq!(taken.calls.first(), Some(&call));
             assert_eq!(take_from(&reply, &written), Taken::without_calls(&reply));
         }

@@ -4,6 +4,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::slips;
 use super::tool_calls::{self, WrittenCall};
 use super::written::Written;
 use crate::model::request::Example;
@@ -40,6 +41,25 @@ pub(super) struct ToolLoop {
     are_in_reserve: bool,
     calls_left: usize,
     pub(super) results: Vec<ToolResult>,
+}
+
+/// What came of asking once.
+pub(super) struct Turn<R> {
+    /// None if it only waits for the calls' results.
+    pub(super) reply: Option<R>,
+    pub(super) calls: Vec<ToolCall>,
+    /// What it says after its calls does not rest on their results.
+    pub(super) is_guess: bool,
+}
+
+impl<R> Turn<R> {
+    fn without_calls(reply: R) -> Self {
+        Self {
+            reply: Some(reply),
+            calls: Vec::new(),
+            is_guess: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,12 +111,12 @@ impl ToolLoop {
         let mut number = 0;
         while self.calls_left > 0 {
             number += 1;
-            let turn = format!("turn/{number}");
-            let Some((reply, calls)) = self.request(&turns, &turn, question).await? else {
+            let key = format!("turn/{number}");
+            let Some(turn) = self.request(&turns, &key, question).await? else {
                 return Ok(None);
             };
-            if self.call_all(&turns, &turn, calls).await? != Calls::Made {
-                match reply {
+            if self.call_all(&turns, &key, turn.calls).await? != Calls::Made {
+                match turn.reply.filter(|_| !turn.is_guess) {
                     Some(reply) => return Ok(Some(reply)),
                     None => break,
                 }
@@ -105,17 +125,16 @@ impl ToolLoop {
         self.ask_without_tools(run, name, question).await
     }
 
-    /// Asks once, for a reply and for calls. None if no reply could be used. The reply inside is none if it waits for the
-    /// calls' results.
+    /// Asks once, for a reply and for calls. None if no reply could be used.
     pub(super) async fn request<Q: MayUseTools>(
         &self,
         run: &Run,
         name: &str,
         question: &Q,
-    ) -> Flow<Option<(Option<Q::Reply>, Vec<ToolCall>)>> {
+    ) -> Flow<Option<Turn<Q::Reply>>> {
         if self.calls_left == 0 {
             let reply = self.ask_without_tools(run, name, question).await?;
-            return Ok(reply.map(|reply| (Some(reply), Vec::new())));
+            return Ok(reply.map(Turn::without_calls));
         }
         let posed = self.with_tools(question);
         let read = |received: &Received<'_>| {
@@ -130,9 +149,16 @@ impl ToolLoop {
                 }
             };
             if written.is_empty() && !is_json {
-                return Ok((Some(question.read(received)?), Vec::new()));
+                return question.read(received).map(Turn::without_calls);
             }
-            Ok((question.read(received).ok(), self.offered(written)?))
+            let calls = self.offered(written)?;
+            let is_guess = calls.iter().any(|call| self.is_new(call))
+                || (!is_json && self.ignores_a_sum(&calls, received.text));
+            Ok(Turn {
+                reply: question.read(received).ok(),
+                calls,
+                is_guess,
+            })
         };
         run.ask_posed(name, &posed, &read).await
     }
@@ -165,8 +191,13 @@ impl ToolLoop {
         .await
     }
 
-    pub(super) fn would_make_any(&self, wanted: &[ToolCall]) -> bool {
-        self.calls_left > 0 && wanted.iter().any(|call| self.is_new(call))
+    /// Whether `reply` asks again for a sum that has been worked out, and never names its result.
+    fn ignores_a_sum(&self, calls: &[ToolCall], reply: &str) -> bool {
+        self.results.iter().any(|result| {
+            result.call.tool.name() == slips::TOOL
+                && calls.contains(&result.call)
+                && !reply.contains(&result.output)
+        })
     }
 
     fn is_new(&self, call: &ToolCall) -> bool {

@@ -142,9 +142,15 @@ impl Written {
         };
         // What leads up to a call is no answer, however it ends.
         let parts = parts.filter(|_| calls.is_empty() || answer::states_answer(&text));
+        let steps_before_calls = lead_up.map(|lead_up| {
+            let stated = finder
+                .find(&lead_up)
+                .filter(|_| answer::states_answer(&lead_up));
+            steps_in(&stated.map_or(lead_up, |parts| parts.explanation))
+        });
         Self {
             steps: steps_in(parts.as_ref().map_or(&text, |parts| &parts.explanation)),
-            steps_before_calls: lead_up.map(steps_in),
+            steps_before_calls,
             answer: parts.map(|parts| parts.answer),
             text,
             calls,

@@ -97,7 +97,42 @@ fn a_guess_at_a_tools_result_is_neither_kept_nor_shown_again() {
         second.contains("→ 4042") && !second.contains("4192"),
         "{second}"
     );
-    assert!(second.contains("If any steps remain"), "{second}");
+    for words in ["If you need a further result", "If any steps remain"] {
+        assert!(second.contains(words), "{second}");
+    }
+}
+
+#[test]
+fn the_words_between_calls_are_kept_but_not_an_answer_before_them() {
+    let endpoint = Endpoint::new(|seen| {
+        Act::Say(match seen.number {
+            0 => "1. Apples: <tool name=\"calculator\">2 * 3</tool>\n2. Pears.\nAnswer: 25\n<tool name=\"calculator\">4 * 5</tool>",
+            _ => "3. Add them.\nAnswer: 26",
+        }.into())
+    });
+    let outcome =
+        Home::with(&endpoint).json(&["seq", "What is 2 * 3 + 4 * 5?", "--tools=calculator"]);
+    let steps = outcome["steps"].as_array().unwrap().iter();
+    let thoughts: Vec<&Value> = steps.map(|step| &step["thought"]).collect();
+    assert_eq!(thoughts, ["Apples:", "Pears.", "Add them."]);
+}
+
+#[test]
+fn a_reply_that_repeats_a_sum_and_ignores_its_result_is_not_the_answer() {
+    for strategy in [&["seq"][..], &["ask"], &["vote", "--max-samples", "1"]] {
+        let endpoint = Endpoint::new(|seen| {
+            Act::Say(
+                match seen.number {
+                    0 | 1 => "<tool name=\"calculator\">47 * 86</tool>\nAnswer: 4192",
+                    _ => "4042",
+                }
+                .into(),
+            )
+        });
+        let arguments = [strategy, &["What is 47 * 86?", "--tools=calculator"]].concat();
+        let outcome = Home::with(&endpoint).json(&arguments);
+        assert_eq!(outcome["final_answer"], "4042", "{strategy:?}");
+    }
 }
 
 #[test]

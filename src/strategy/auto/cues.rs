@@ -4,7 +4,6 @@ use super::Choice;
 use crate::answer::{self, Form};
 use crate::run::Brief;
 use crate::strategy::Algorithm;
-use crate::tool::Effect;
 
 struct Cues {
     strategy: Algorithm,
@@ -47,10 +46,12 @@ const FACT_OPENINGS: &str = "who|whom|whose|when|where|what is|what s|what are|w
 /// In a problem that opens with one of these, any cue belongs to the material: "Summarise this design".
 const CHORES: &str = "summarize|summarise|translate|convert|rename|proofread|list|rewrite|reformat|extract|sort|count|define|explain|implement|what does";
 const FACT_WORDS: &str = "是谁|是什么|什么是|哪一年|在哪";
-/// Work for a tool that may be asked for with no digit: "What is the tenth prime?"
-const TOOL_WORK: &str = "number|digit|prime|factorial|root|squared|cubed|times|plus|minus|divided|\
+/// A sum, or work on a word, that is asked for with no digit: "What is the tenth prime?"
+const TOOL_WORK: &str = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|\
+                         seventeen|eighteen|nineteen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|\
+                         million|billion|number|digit|prime|factorial|root|pi|\
                          letter|character|vowel|backward|reverse|reversed|palindrome|anagram|hash|length";
-const QUOTES: [char; 5] = ['"', '`', '“', '‘', '「'];
+const OPENING_QUOTES: [char; 5] = ['"', '\'', '`', '“', '‘'];
 /// A question of so many words that asks for a figure tells a story, and its sums are small ones.
 const WORD_PROBLEM_WORDS: usize = 16;
 /// Sums with a number of so many digits are a calculator's work in any story.
@@ -117,7 +118,7 @@ pub(super) fn read(problem: &str, form: Form) -> Reading {
     }
 }
 
-/// Code, word problems and plain facts do. A list of tools would double their prompts, and lead a weak model away from the task.
+/// For code, word problems and plain facts, a list of tools would double the prompt and lead a weak model astray.
 pub(crate) fn does_without_tools(brief: &Brief) -> bool {
     let problem = &brief.problem;
     let form = brief.form();
@@ -130,19 +131,21 @@ pub(crate) fn does_without_tools(brief: &Brief) -> bool {
     form == Form::Code || is_word_problem || asks_for_plain_fact(brief)
 }
 
-/// A fact with nothing in it to work out, count or take apart, and no tool to look it up with.
+/// A fact with nothing in it to work out, count or take apart.
 fn asks_for_plain_fact(brief: &Brief) -> bool {
     let problem = &brief.problem;
     let wording = Wording::of(problem);
     let has_material = !brief.context.is_empty()
-        || problem.contains(|c: char| c.is_numeric() || QUOTES.contains(&c))
+        || !brief.earlier.is_empty()
+        || problem.contains(char::is_numeric)
+        || problem
+            .split_whitespace()
+            .any(|word| word.starts_with(OPENING_QUOTES))
         || answer::asks_for_quantity(problem)
         || !wording.found(TOOL_WORK).is_empty();
-    let can_look_up = brief
-        .tools
-        .iter()
-        .any(|tool| tool.effect() == Effect::ReachesNetwork);
-    wording.asks_for_fact() && !has_material && !can_look_up
+    wording.opens_with(FACT_OPENINGS)
+        && !has_material
+        && read(problem, brief.form()).choice.strategy == Algorithm::Sequential
 }
 
 impl<'a> Wording<'a> {
@@ -203,7 +206,6 @@ impl<'a> Wording<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tool::ToolId;
 
     fn reading(problem: &str) -> Reading {
         read(problem, Form::of(problem, []))
@@ -211,25 +213,26 @@ mod tests {
 
     #[test]
     fn a_fact_does_without_tools_unless_one_could_help() {
-        let does_without = |problem: &str, tool: &str| {
+        let does_without = |problem: &str| {
             does_without_tools(&Brief {
                 problem: problem.into(),
-                tools: vec![ToolId::named(tool).unwrap()],
                 ..Brief::default()
             })
         };
-        for fact in ["What is the capital of Peru?", "Who wrote Emma?"] {
-            assert!(does_without(fact, "calculator"), "{fact}");
-            assert!(!does_without(fact, "web_fetch"), "{fact}");
+        for fact in ["What is Peru's capital?", "Who wrote Emma?"] {
+            assert!(does_without(fact), "{fact}");
         }
         for work in [
             "What is 47 * 86?",
             "What is the tenth prime?",
-            "What is \"rtk\" in upper case?",
+            "What is seventeen multiplied by ninety-three?",
+            "三十七乘以四十八是什么",
+            "What is 'rtk' in upper case?",
             "Is level a palindrome?",
             "How many days has a leap year?",
+            "What are some ways to reduce churn?",
         ] {
-            assert!(!does_without(work, "calculator"), "{work}");
+            assert!(!does_without(work), "{work}");
         }
     }
 
