@@ -4,7 +4,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::slips;
+use super::slips::TOOL as CALCULATOR;
 use super::tool_calls::{self, WrittenCall};
 use super::written::Written;
 use crate::model::request::Example;
@@ -15,7 +15,6 @@ use crate::tool::{ToolCall, ToolId, ToolResult};
 const JSON_RULE: &str = "Call a tool rather than guess; you will see its result.";
 const CALLS_AT_ONCE: usize = 4;
 
-const EXAMPLE_TOOL: &str = "calculator";
 /// A problem, the expression that solves it, and its value.
 const WORKED_EXAMPLES: [(&str, &str, &str); 3] = [
     ("What is 318 + 57?", "318 + 57", "375"),
@@ -194,7 +193,7 @@ impl ToolLoop {
     /// Whether `reply` asks again for a sum that has been worked out, and never names its result.
     fn ignores_a_sum(&self, calls: &[ToolCall], reply: &str) -> bool {
         self.results.iter().any(|result| {
-            result.call.tool.name() == slips::TOOL
+            result.call.tool.name() == CALCULATOR
                 && calls.contains(&result.call)
                 && !reply.contains(&result.output)
         })
@@ -288,17 +287,17 @@ impl ToolLoop {
     /// Worked exchanges for a toy model: of calling a tool until one has been called, and of using a result after that.
     /// It copies what it has just seen, and cannot tell which of the two applies.
     fn examples<Q: MayUseTools>(&self) -> Vec<Example> {
-        if self.tools.iter().all(|tool| tool.name() != EXAMPLE_TOOL) {
+        if self.tools.iter().all(|tool| tool.name() != CALCULATOR) {
             return Vec::new();
         }
         let example = |(problem, expression, result): (&str, &str, &str)| {
             let mut user = format!("Problem: {problem}");
             let reply = if self.results.is_empty() {
                 let thought = Q::example_thought(&format!("I need {expression}."))?;
-                let call = json!({"tool": EXAMPLE_TOOL, "input": expression});
+                let call = json!({"tool": CALCULATOR, "input": expression});
                 json!({"thoughts": [thought], "tool_calls": [call], "answer": null})
             } else {
-                user += &format!("\n\nTool result: {EXAMPLE_TOOL}({expression}) → {result}");
+                user += &format!("\n\nTool result: {CALCULATOR}({expression}) → {result}");
                 let thought = Q::example_thought(&format!("The result is {result}."))?;
                 json!({"thoughts": [thought], "tool_calls": [], "answer": result})
             };
