@@ -14,6 +14,7 @@ use crate::pattern::{Pattern, pattern};
 use crate::run::Source;
 use crate::store::runs;
 use crate::strategy::Values;
+use crate::tool::ToolId;
 use crate::{Error, Result, encoding, text, workspace};
 
 const STDIN_PATIENCE: Duration = Duration::from_secs(3);
@@ -159,6 +160,18 @@ impl ContextArgs {
             return Err(Error::usage(
                 format!("{id} looks like a run's id, and not like a {name}"),
                 format!("to follow that run up, write --continue={id}"),
+            ));
+        }
+        let has_flag = context.matches.try_contains_id("tools").unwrap_or(false);
+        let names_tools = |word: &&String| word.split(',').all(|name| ToolId::named(name).is_ok());
+        if let Some(tools) = words
+            .iter()
+            .find(names_tools)
+            .filter(|_| has_flag && words.len() > 1)
+        {
+            return Err(Error::usage(
+                format!("unexpected argument {:?}", text::clip(tools, 100)),
+                format!("to choose tools, write --tools={}", text::clip(tools, 100)),
             ));
         }
         if let [_, extra, ..] = words.as_slice() {

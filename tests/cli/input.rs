@@ -34,6 +34,10 @@ fn bad_input_is_refused_before_any_call() {
             "--timeout must be a duration",
         ),
         (&["auto", "Why?", "--tools=abacus"], "no tool `abacus`"),
+        (
+            &["auto", "Why?", "--tools", "calculator"],
+            "write --tools=calculator",
+        ),
         (&["auto", "Why?", "--check", ""], "the check is empty"),
         (&["auto", "Why?", "-p", "grok"], "did you mean `groq`"),
         (

@@ -392,9 +392,13 @@ fn missing_base(name: Option<&str>, is_known: bool, is_shallow: bool) -> Error {
         Some(_) => format!("there is no commit or branch {shown}"),
     };
     let hint = match name {
-        Some(name) if Path::new(name).is_file() => "to review a diff in a file, run `rtk review - < FILE`".into(),
-        Some(name) if name.contains("..") => format!("to review a range, take `git diff {shown}` and pipe it to `rtk review -`"),
-        _ => "name the branch to compare with, such as origin/main, or HEAD for what is not committed".into(),
+        Some(name) if Path::new(name).is_file() => {
+            "to review a diff in a file, run `rtk review - < FILE`".into()
+        }
+        Some(name) if name.contains("..") => {
+            format!("to review a range, take `git diff {shown}` and pipe it to `rtk review -`")
+        }
+        _ => "name a branch that `git branch -a` lists, or HEAD for what is not committed".into(),
     };
     Error::usage(message, hint)
 }
