@@ -50,6 +50,8 @@ const FACT_WORDS: &str = "是谁|是什么|什么是|哪一年|在哪";
 const TOOL_WORK: &str = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|\
                          seventeen|eighteen|nineteen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|\
                          million|billion|number|digit|prime|factorial|root|pi|\
+                         times|plus|minus|multiplied|divided|squared|cubed|sine|cosine|tangent|logarithm|\
+                         upper|lower|uppercase|lowercase|sha|\
                          letter|character|vowel|backward|reverse|reversed|palindrome|anagram|hash|length";
 const OPENING_QUOTES: [char; 5] = ['"', '\'', '`', '“', '‘'];
 /// A question of so many words that asks for a figure tells a story, and its sums are small ones.
@@ -143,7 +145,9 @@ fn asks_for_plain_fact(brief: &Brief) -> bool {
             .any(|word| word.starts_with(OPENING_QUOTES))
         || answer::asks_for_quantity(problem)
         || !wording.found(TOOL_WORK).is_empty();
+    // Chinese numerals are words, so there a sum cannot be told from a fact.
     wording.opens_with(FACT_OPENINGS)
+        && wording.asks_for_fact()
         && !has_material
         && read(problem, brief.form()).choice.strategy == Algorithm::Sequential
 }
@@ -224,16 +228,25 @@ mod tests {
         }
         for work in [
             "What is 47 * 86?",
+            "Is 2100 a leap year?",
+            "What is MCMXCIV times XLII?",
+            "What is strawberry in upper case?",
+            "What is the best way to learn Rust?",
             "What is the tenth prime?",
             "What is seventeen multiplied by ninety-three?",
             "三十七乘以四十八是什么",
-            "What is 'rtk' in upper case?",
+            "What is 'rtk' in Morse code?",
             "Is level a palindrome?",
-            "How many days has a leap year?",
+            "Which month is longest, and how many hours has it?",
             "What are some ways to reduce churn?",
         ] {
             assert!(!does_without(work), "{work}");
         }
+        assert!(!does_without_tools(&Brief {
+            problem: "Who sold most?".into(),
+            context: vec![crate::run::Source::new("sales.csv", "Ann,3")],
+            ..Brief::default()
+        }));
     }
 
     #[test]
