@@ -10,6 +10,7 @@ mod notation;
 mod quantity;
 mod refusal;
 mod stated;
+mod tags;
 #[cfg(test)]
 mod tests;
 
@@ -20,16 +21,13 @@ pub(crate) use self::compare::Gist;
 pub(crate) use self::form::{Form, asks_for_quantity};
 pub(crate) use self::implied::only_names;
 pub(crate) use self::refusal::{declines, is_refusal};
-use crate::pattern::{Pattern, pattern};
+pub(crate) use self::tags::speaks_of_markup;
 
 /// A reply of no more words than this is an answer as it stands.
 const BARE_WORDS: usize = 6;
 const BARE_CHARS: usize = 200;
 /// More lines than this after `Answer:` are not a result but a part of a longer text.
 const RESULT_LINES: usize = 12;
-
-static TAGGED_END: Pattern =
-    pattern!(r"(?<label>Answer: *)?<result>\s*(?<result>[^<]+?)\s*</result>\.?\s*$");
 
 /// A reply, taken apart.
 #[derive(Debug, PartialEq)]
@@ -46,6 +44,8 @@ pub(crate) struct Finder<'a> {
     pub(crate) problem: &'a str,
     /// A program reads the answer, so it must come without words around it.
     pub(crate) is_for_program: bool,
+    /// Tags around the result may be what the user asked for.
+    pub(crate) keeps_tags: bool,
 }
 
 /// An answer, and the part of the reply that it takes the place of.
@@ -55,12 +55,18 @@ struct Found {
 }
 
 impl Finder<'_> {
-    /// None only where the result is short and the reply does not give it. A longer answer is the whole reply, unless
+    /// None only where the result may be short and the reply does not give it. A longer answer is the whole reply, unless
     /// the reply clearly sets it apart.
     pub(crate) fn find(&self, reply: &str) -> Option<Parts> {
-        let reply = &*self.without_result_tags(reply);
-        let says_something =
-            |found: &Found| !["", stated::PLACEHOLDER].contains(&found.answer.trim());
+        let reply = &*self.without_tags(reply);
+        let is_empty = |text: &str| match self.keeps_tags {
+            true => text.trim().is_empty(),
+            false => tags::is_empty_frame(text),
+        };
+        if self.form == Form::Open && is_empty(reply) {
+            return None;
+        }
+        let says_something = |found: &Found| !is_empty(&found.answer);
         let found = match self.form {
             Form::Number | Form::Short => Some(self.short(reply).filter(says_something)?),
             Form::Code => self.code(reply).or_else(|| self.unfenced_code(reply)),
@@ -82,19 +88,12 @@ impl Finder<'_> {
         })
     }
 
-    /// A model may take the instruction's placeholder for a tag to put around its result.
-    fn without_result_tags<'a>(&self, reply: &'a str) -> Cow<'a, str> {
-        let is_ours = TAGGED_END
-            .captures(reply)
-            .is_some_and(|found| match self.form {
-                Form::Number | Form::Short => true,
-                Form::Open => found.name("label").is_some(),
-                Form::Code | Form::Json | Form::Document => false,
-            });
-        if is_ours && !self.problem.contains(stated::PLACEHOLDER) {
-            TAGGED_END.replace(reply, "${label}${result}")
-        } else {
-            reply.into()
+    fn without_tags<'a>(&self, reply: &'a str) -> Cow<'a, str> {
+        match self.form {
+            _ if self.keeps_tags => reply.into(),
+            Form::Number | Form::Short => tags::taken_off(reply, true),
+            Form::Open => tags::taken_off(reply, false),
+            Form::Code | Form::Json | Form::Document => reply.into(),
         }
     }
 

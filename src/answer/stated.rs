@@ -7,7 +7,7 @@ use super::{Found, fences, notation};
 use crate::pattern::{Pattern, pattern};
 
 /// It stands for the answer in the instruction on how to give one.
-pub(super) const PLACEHOLDER: &str = "<result>";
+const PLACEHOLDER: &str = "<result>";
 
 /// In lower case, `answer:` is more likely a line of YAML or Python.
 static LABEL: Pattern = pattern!(
@@ -113,7 +113,7 @@ pub(super) fn without_escapes(boxed: &str) -> String {
         .replace("\\,", " ")
 }
 
-fn labels(reply: &str) -> Vec<Range<usize>> {
+pub(super) fn labels(reply: &str) -> Vec<Range<usize>> {
     let blocks = fences::spans(reply);
     let mut labels = Vec::new();
     for label in LABEL.find_iter(reply) {

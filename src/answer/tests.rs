@@ -12,6 +12,7 @@ fn found(form: Form, is_for_program: bool, problem: &str, reply: &str) -> Option
         form,
         problem,
         is_for_program,
+        keeps_tags: speaks_of_markup(problem),
     };
     finder.find(reply).map(|parts| parts.answer)
 }
@@ -167,8 +168,21 @@ fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
         for reply in [
             "Answer: <result>Lima</result>.",
             "Answer: <result>\nLima\n</result>",
+            "**Answer:** <result>Lima</result>",
+            "Answer:\n<result>Lima</result>",
+            "Final answer: <answer>Lima</answer>",
+            "Answer: <result> Lima",
+            "Answer: Lima</result>",
         ] {
             assert_eq!(answer(reply).as_deref(), Some("Lima"), "{reply}");
+        }
+        for nothing in [
+            "Answer:",
+            "Answer: <result>",
+            "Answer: <result>.",
+            "Answer: <result> </result>",
+        ] {
+            assert_eq!(answer(nothing), None, "{nothing}");
         }
         assert_eq!(
             answer("Answer: <result><city>Lima</city></result>").as_deref(),
@@ -176,12 +190,32 @@ fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
         );
     }
     let number = |reply| found(Form::Number, false, SUM, reply);
-    assert_eq!(number("<result>18</result>").as_deref(), Some("18"));
-    assert_eq!(number("Answer: <result>"), None);
+    for reply in [
+        "<result>18</result>",
+        "<answer>18</answer>",
+        "Answer: <18>",
+        "Answer: <result>18</result>\nI hope this helps!",
+    ] {
+        assert_eq!(number(reply).as_deref(), Some("18"), "{reply}");
+    }
     assert_eq!(
         number("It takes some steps.\nAnswer: <result>\n\nI hope this helps!"),
         None
     );
+}
+
+#[test]
+fn tags_that_may_be_wanted_stay_on() {
+    let tagged = "<result>42</result>";
+    for (form, problem) in [
+        (Form::Number, "What is 6 * 7? Put it in result tags."),
+        (Form::Short, "Wrap 42 in an XML element named result."),
+        (Form::Code, "Write the config."),
+        (Form::Open, "What does the service send back?"),
+    ] {
+        let answer = found(form, false, problem, tagged);
+        assert_eq!(answer.as_deref(), Some(tagged), "{problem}");
+    }
 }
 
 #[test]

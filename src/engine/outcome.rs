@@ -14,7 +14,7 @@ use crate::stored::is_default;
 use crate::strategy::auto::Selection;
 use crate::strategy::split::SplitAccount;
 use crate::strategy::verdict::Judgement;
-use crate::strategy::{Algorithm, Detail, Report, Standing};
+use crate::strategy::{Algorithm, Detail, Report, Standing, sums};
 use crate::{Error, ErrorKind, text};
 
 /// The exit code of a run that ended, and did not meet what the user held it to.
@@ -398,6 +398,14 @@ impl Outcome {
         }
     }
 
+    fn warn_of_contradicted_sum(&mut self, answer: &str, log: &RunLog) {
+        let results: Vec<_> = log.journal.tool_results().collect();
+        if let Some(sum) = sums::contradicted(&results, &self.problem, answer) {
+            self.warnings
+                .push(format!("the answer differs from {}", sum.line()));
+        }
+    }
+
     fn take_answer(&mut self, spec: &Spec, conclusion: &Conclusion) {
         let Some(best) = &conclusion.report.best else {
             return;
@@ -421,6 +429,9 @@ impl Outcome {
         } else if spec.brief.checked && !best.evaluation.has_passed() {
             self.warnings
                 .push("the check has not seen this answer".into());
+        }
+        if !best.is_partial && self.status != Status::Verified {
+            self.warn_of_contradicted_sum(&best.text, &conclusion.log);
         }
         // What a check or a schema saw is what the user gets.
         let answer = if spec.brief.is_examined() {

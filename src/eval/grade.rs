@@ -14,6 +14,7 @@ pub(super) fn for_check(reply: &str, problem: &str) -> String {
         form: Form::of(problem, []),
         problem,
         is_for_program: true,
+        keeps_tags: answer::speaks_of_markup(problem),
     };
     let answer = finder.find(reply).map(|parts| parts.answer);
     text::unfenced(answer.as_deref().unwrap_or(reply)).into()

@@ -266,13 +266,20 @@ impl Journal {
             .unwrap_or(0)
     }
 
+    pub(crate) fn tool_results(&self) -> impl Iterator<Item = &ToolResult> {
+        self.entries
+            .values()
+            .filter_map(|entry| match &entry.found {
+                Found::Tool(result) => Some(result),
+                _ => None,
+            })
+    }
+
     /// How often each tool was called.
     pub(crate) fn tools_used(&self) -> BTreeMap<String, usize> {
         let mut used = BTreeMap::new();
-        for entry in self.entries.values() {
-            if let Found::Tool(result) = &entry.found {
-                *used.entry(result.call.tool.to_string()).or_default() += 1;
-            }
+        for result in self.tool_results() {
+            *used.entry(result.call.tool.to_string()).or_default() += 1;
         }
         used
     }

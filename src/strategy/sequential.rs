@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::slips;
 use super::solve::{Solution, answer_prompt, needs_no_instruction};
+use super::tool_calls;
 use super::tool_loop::{Calls, MayUseTools, ToolLoop, Turn};
 use super::written::{Step, Written};
 use super::{
@@ -80,6 +81,7 @@ impl Strategy for Sequential {
             tools: ToolLoop::new(run, self.max_tool_calls),
             steps: Vec::new(),
             failures: String::new(),
+            has_told_of_slip: false,
             best: Best::default(),
         };
         let ending = thinking.think().await;
@@ -122,6 +124,7 @@ struct Thinking<'a> {
     steps: Vec<NumberedThought>,
     /// What the check and the calculator said of the answers so far.
     failures: String,
+    has_told_of_slip: bool,
     best: Best,
 }
 
@@ -138,6 +141,7 @@ impl Thinking<'_> {
                 form: self.run.form(),
                 may_be_done: self.failures.is_empty()
                     && self.tools.results.last().is_some_and(|last| last.success),
+                may_call: !self.tools.on_offer().is_empty(),
                 is_bare: turn == 1 && needs_no_instruction(self.run),
             };
             let Some(Turn {
@@ -166,7 +170,6 @@ impl Thinking<'_> {
             ) {
                 (Calls::Made, _) => {}
                 (Calls::None, None) if self.steps.len() > question.thoughts_so_far => {}
-                // It has said nothing but a call for which the allowance is spent.
                 (Calls::None, None) => break,
                 // A model that only repeats its calls has all that the tools can tell it.
                 (Calls::Repeated, None) => self.tools.close(),
@@ -198,7 +201,7 @@ impl Thinking<'_> {
             .copied()
             .find(|tool| tool.name() == slips::TOOL);
         let may_look = self.run.form() == Form::Number
-            && self.tools.results.is_empty()
+            && !self.has_told_of_slip
             && self.steps.len() < self.max_thoughts;
         let Some(tool) = calculator.filter(|_| may_look) else {
             return Ok(false);
@@ -209,6 +212,7 @@ impl Thinking<'_> {
         else {
             return Ok(false);
         };
+        self.has_told_of_slip = true;
         self.failures += &format!(
             "Step {number} says that {} = {}, which is wrong. Correct it, and whatever follows from it.\n",
             slip.expression, slip.claimed
@@ -298,6 +302,7 @@ struct ThinkOn {
     form: Form,
     /// A tool's result may be the answer, and a model that is told to go on makes up more steps.
     may_be_done: bool,
+    may_call: bool,
     /// It is put with no instruction, as `ask` would put it.
     is_bare: bool,
 }
@@ -349,6 +354,9 @@ impl Question for ThinkOn {
         let mut written = Written::read(received, self.form)?;
         if written.answer.is_none() && written.calls.is_empty() && written.json.is_none() {
             return Err(Fault::NoAnswer);
+        }
+        if written.answer.is_none() && !written.calls.is_empty() && !self.may_call {
+            return Err(tool_calls::in_place_of_answer());
         }
         if written.steps.is_empty() && !written.text.is_empty() {
             written.steps.push(Step {

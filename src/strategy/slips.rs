@@ -44,17 +44,21 @@ pub(super) fn first_in(step: &str) -> Option<Slip> {
             .filter(|expression| !BINDS.is_match(&plain[..expression.start()]))?
             .as_str();
         let claimed = &found[2];
-        let places = claimed
-            .split_once('.')
-            .map_or(0, |(_, places)| places.len());
-        let is_wrong = tool::holds(&format!(
-            "abs(({expression}) - ({claimed})) >= 10^-{places}"
-        ))?;
-        is_wrong.then(|| Slip {
+        is_off(expression, claimed)?.then(|| Slip {
             expression: expression.into(),
             claimed: claimed.into(),
         })
     })
+}
+
+/// Whether `claimed` is further from the value than rounding explains. None if that cannot be worked out.
+pub(super) fn is_off(expression: &str, claimed: &str) -> Option<bool> {
+    let places = claimed
+        .split_once('.')
+        .map_or(0, |(_, places)| places.len());
+    tool::holds(&format!(
+        "abs(({expression}) - ({claimed})) >= 10^-{places}"
+    ))
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::pattern::{Pattern, pattern};
+use crate::run::Fault;
 use crate::text;
 use crate::tool::ToolId;
 
@@ -16,6 +17,9 @@ static CALL: Pattern = pattern!(
     r#"(?s)(?:```[a-z]*\n)?<tool name=["']?([a-z_]+)["']?>(.*?)</tool>(?:\n```)?"#,
     r"|<tool_call>(.*?)</tool_call>",
 );
+
+/// The start of a call that is unfinished, or in a form of the model's own.
+static STRAY: Pattern = pattern!(r#"^\s*<(?:tool name=["']?([a-z_]+)|([a-z_]+)>)"#);
 
 /// It may name a tool that is not on offer.
 #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
@@ -43,9 +47,41 @@ impl Taken {
     }
 }
 
+impl WrittenCall {
+    fn is_an_example(&self) -> bool {
+        known(&self.tool).is_some_and(|tool| tool.example_input() == self.input)
+    }
+}
+
+fn known(name: &str) -> Option<ToolId> {
+    let mut tools = ToolId::all().chain(ToolId::for_tree());
+    tools.find(|tool| tool.name() == name)
+}
+
+pub(super) fn example(tool: ToolId) -> String {
+    format!("<tool name=\"{tool}\">{}</tool>", tool.example_input())
+}
+
+pub(super) fn not_on_offer(name: &str) -> Fault {
+    format!("it calls the tool `{name}`, which is not on offer").into()
+}
+
+pub(super) fn in_place_of_answer() -> Fault {
+    "it calls a tool where the answer is due".into()
+}
+
+/// The tool that `text` tries to call in its first or last line, unless it quotes that line from `shared`.
+pub(super) fn stray_in(text: &str, shared: &str) -> Option<ToolId> {
+    let ends = [text.lines().next(), text.lines().next_back()];
+    ends.into_iter().flatten().find_map(|line| {
+        let found = STRAY.captures(line)?;
+        known(found.get(1).or(found.get(2))?.as_str()).filter(|_| !shared.contains(line.trim()))
+    })
+}
+
 /// It shows a real call of `tool`, because a small model fills a placeholder with a tool of its own invention.
 pub(super) fn rule(tool: ToolId, has_results: bool) -> String {
-    let call = format!("<tool name=\"{tool}\">{}</tool>", tool.example_input());
+    let call = example(tool);
     if has_results {
         format!(
             "If you need a further result, {BEFORE_EXAMPLE}{call} and stop. Otherwise go on from the results above."
@@ -69,9 +105,11 @@ pub(super) fn take_from(reply: &str, shared: &str) -> Taken {
         };
         let whole = found.get_match();
         let before = &reply[read_to..whole.start()];
-        let is_quoted = before.ends_with(BEFORE_EXAMPLE)
-            || shared.contains(whole.as_str().trim_matches(['`', '\n']));
-        if let Some(call) = call.filter(|_| !is_quoted) {
+        let is_quoted = |call: &WrittenCall| {
+            (before.ends_with(BEFORE_EXAMPLE) && call.is_an_example())
+                || shared.contains(whole.as_str().trim_matches(['`', '\n']))
+        };
+        if let Some(call) = call.filter(|call| !is_quoted(call)) {
             taken.rest += before;
             taken.calls.push(call);
             read_to = whole.end();
@@ -114,6 +152,22 @@ mod tests {
                 assert_eq!(take_from(&rule, ""), Taken::without_calls(&rule));
             }
         }
+    }
+
+    #[test]
+    fn a_call_of_the_models_own_counts_even_after_the_rules_words() {
+        let reply = format!("I will {BEFORE_EXAMPLE}<tool name=\"calculator\">47 * 86</tool>");
+        assert_eq!(take_from(&reply, "").calls[0].input, "47 * 86");
+    }
+
+    #[test]
+    fn only_an_unquoted_call_of_a_real_tool_at_either_end_is_stray() {
+        let stray = |text, shared| stray_in(text, shared).map(ToolId::name);
+        let call = "<calculator>1 + 1</calculator>";
+        assert_eq!(stray(call, ""), Some("calculator"));
+        assert_eq!(stray(call, call), None);
+        assert_eq!(stray("<tool name=\"hammer\"/>", ""), None);
+        assert_eq!(stray("```\n<calculator>\n```", ""), None);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::slips::TOOL as CALCULATOR;
+use super::sums;
 use super::tool_calls::{self, WrittenCall};
 use super::written::Written;
 use crate::model::request::Example;
@@ -39,6 +40,8 @@ pub(super) struct ToolLoop {
     tools: Vec<ToolId>,
     are_in_reserve: bool,
     calls_left: usize,
+    /// It gave up calls that it still had.
+    is_closed: bool,
     pub(super) results: Vec<ToolResult>,
 }
 
@@ -77,6 +80,7 @@ impl ToolLoop {
             calls_left: if tools.is_empty() { 0 } else { allowance },
             tools,
             are_in_reserve: run.brief().keeps_tools_in_reserve,
+            is_closed: false,
             results: Vec::new(),
         }
     }
@@ -92,6 +96,7 @@ impl ToolLoop {
 
     pub(super) fn close(&mut self) {
         self.calls_left = 0;
+        self.is_closed = true;
     }
 
     pub(super) fn notes(&self) -> String {
@@ -137,22 +142,17 @@ impl ToolLoop {
         }
         let posed = self.with_tools(question);
         let read = |received: &Received<'_>| {
-            let (written, is_json) = match posed.prompt.medium {
-                Medium::Json => (
-                    Vec::deserialize(&received.json()?["tool_calls"]).unwrap_or_default(),
-                    true,
-                ),
-                Medium::Text => {
-                    let written = Written::read(received, run.form())?;
-                    (written.calls, written.json.is_some())
-                }
-            };
-            if written.is_empty() && !is_json {
+            let (written, prose) = calls_in(received, posed.prompt.medium, run)?;
+            if written.is_empty() && prose.is_some() {
                 return question.read(received).map(Turn::without_calls);
             }
             let calls = self.offered(written)?;
+            let repeated = self
+                .results
+                .iter()
+                .filter(|result| calls.contains(&result.call));
             let is_guess = calls.iter().any(|call| self.is_new(call))
-                || (!is_json && self.ignores_a_sum(&calls, received.text));
+                || prose.is_some_and(|prose| sums::are_ignored(repeated, &prose));
             Ok(Turn {
                 reply: question.read(received).ok(),
                 calls,
@@ -170,7 +170,7 @@ impl ToolLoop {
                 .iter()
                 .find(|own| own.name().eq_ignore_ascii_case(&tool))
             else {
-                return Err(format!("there is no tool `{tool}`").into());
+                return Err(tool_calls::not_on_offer(&tool));
             };
             calls.push(ToolCall { tool, input });
         }
@@ -184,19 +184,21 @@ impl ToolLoop {
         name: &str,
         question: &Q,
     ) -> Flow<Option<Q::Reply>> {
-        run.ask_posed(name, &self.with_results(question), &|received| {
+        let posed = self.with_results(question);
+        let is_spent = self.calls_left == 0 && !self.is_closed && !self.tools.is_empty();
+        let read = |received: &Received<'_>| {
+            if is_spent && self.asks_for_more(received, posed.prompt.medium, run) {
+                run.warn("a tool call was not made, since max_tool_calls allows no more");
+            }
             question.read(received)
-        })
-        .await
+        };
+        run.ask_posed(name, &posed, &read).await
     }
 
-    /// Whether `reply` asks again for a sum that has been worked out, and never names its result.
-    fn ignores_a_sum(&self, calls: &[ToolCall], reply: &str) -> bool {
-        self.results.iter().any(|result| {
-            result.call.tool.name() == CALCULATOR
-                && calls.contains(&result.call)
-                && !reply.contains(&result.output)
-        })
+    fn asks_for_more(&self, received: &Received<'_>, medium: Medium, run: &Run) -> bool {
+        calls_in(received, medium, run)
+            .and_then(|(written, _)| self.offered(written))
+            .is_ok_and(|calls| calls.iter().any(|call| self.is_new(call)))
     }
 
     fn is_new(&self, call: &ToolCall) -> bool {
@@ -308,4 +310,25 @@ impl ToolLoop {
         };
         WORKED_EXAMPLES.into_iter().filter_map(example).collect()
     }
+}
+
+/// A reply's calls, and the rest of it unless it is JSON.
+fn calls_in(
+    received: &Received<'_>,
+    medium: Medium,
+    run: &Run,
+) -> Result<(Vec<WrittenCall>, Option<String>), Fault> {
+    Ok(match medium {
+        Medium::Json => {
+            let calls = Vec::deserialize(&received.json()?["tool_calls"]);
+            (calls.unwrap_or_default(), None)
+        }
+        Medium::Text => {
+            let written = Written::read(received, run.form())?;
+            (
+                written.calls,
+                written.json.is_none().then_some(written.text),
+            )
+        }
+    })
 }

@@ -34,7 +34,7 @@ pub(super) struct Written {
     pub(super) text: String,
     /// What it says besides its answer.
     pub(super) steps: Vec<Step>,
-    /// Set if it calls a tool in prose, where it may go on to make up the result.
+    /// Those before its last call, if it calls in prose, where it may go on to make up the result.
     pub(super) steps_before_calls: Option<Vec<Step>>,
     pub(super) calls: Vec<WrittenCall>,
     pub(super) answer: Option<String>,
@@ -69,6 +69,9 @@ impl Written {
         if is_noise(&written.text) && written.calls.is_empty() {
             return Err("it holds no words, figures or code".into());
         }
+        if written.calls.is_empty() && !may_want_markup(received) {
+            refuse_stray_call(&written.text, received)?;
+        }
         let problem = &received.brief.problem;
         let said = written
             .answer
@@ -85,9 +88,7 @@ impl Written {
     pub(super) fn take_answer(&mut self) -> Result<String, Fault> {
         match self.answer.take() {
             Some(answer) => Ok(answer),
-            None if !self.calls.is_empty() => {
-                Err("it calls a tool, and no more can be called".into())
-            }
+            None if !self.calls.is_empty() => Err(tool_calls::in_place_of_answer()),
             None if self.json.is_some() => Err("`answer` is missing".into()),
             None => Err(Fault::NoAnswer),
         }
@@ -130,6 +131,7 @@ impl Written {
             form,
             problem: &received.brief.problem,
             is_for_program: received.brief.is_examined(),
+            keeps_tags: may_want_markup(received),
         };
 
         let parts = if received.brief.is_gated {
@@ -186,6 +188,28 @@ impl Written {
             answer: form.answer.clone(),
             json: Some(form),
         })
+    }
+}
+
+fn may_want_markup(received: &Received<'_>) -> bool {
+    let brief = received.brief;
+    let mut asked = brief.system.iter().chain([&brief.problem]);
+    let mut material = brief.context.iter();
+    asked.any(|words| answer::speaks_of_markup(words))
+        || material.any(|source| source.text.contains("<result>"))
+}
+
+/// A call that cannot be made is not an answer either.
+fn refuse_stray_call(text: &str, received: &Received<'_>) -> Result<(), Fault> {
+    let Some(tool) = tool_calls::stray_in(text, received.shared) else {
+        return Ok(());
+    };
+    if answer::states_answer(text) {
+        Ok(())
+    } else if received.brief.tools.contains(&tool) {
+        Err(format!("its call is not written as {}", tool_calls::example(tool)).into())
+    } else {
+        Err(tool_calls::not_on_offer(tool.name()))
     }
 }
 

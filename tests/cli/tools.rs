@@ -135,6 +135,107 @@ fn a_reply_that_repeats_a_sum_and_ignores_its_result_is_not_the_answer() {
     }
 }
 
+const PRODUCT: &str = "What is 47 * 86?";
+const CALL: &str = "<tool name=\"calculator\">47 * 86</tool>";
+
+/// The last reply is given from then on.
+fn in_turn(replies: &[&str]) -> Endpoint {
+    let replies: Vec<String> = replies.iter().map(|&reply| reply.into()).collect();
+    Endpoint::new(move |seen| Act::Say(replies[seen.number.min(replies.len() - 1)].clone()))
+}
+
+#[test]
+fn a_repeated_sum_whose_result_is_heeded_costs_no_further_call() {
+    let endpoint = in_turn(&[CALL, &format!("{CALL}\nAnswer: 4,042")]);
+    let outcome = Home::with(&endpoint).json(&["auto", PRODUCT]);
+    assert_eq!(outcome["final_answer"], "4,042");
+    assert_eq!(
+        (endpoint.calls().len(), &outcome["warnings"][0]),
+        (2, &Value::Null)
+    );
+}
+
+#[test]
+fn an_answer_that_contradicts_the_calculator_is_corrected_or_warned_of() {
+    let endpoint = in_turn(&[CALL, "47 * 86 = 4000\nAnswer: 4000", "Answer: 4042"]);
+    let outcome = Home::with(&endpoint).json(&["auto", PRODUCT]);
+    assert_eq!(outcome["final_answer"], "4042");
+
+    for strategy in ["seq", "ask", "vote"] {
+        let endpoint = in_turn(&[CALL, "Answer: 4000"]);
+        let outcome = Home::with(&endpoint).json(&[strategy, PRODUCT, "--tools=calculator"]);
+        assert_eq!(
+            outcome["warnings"],
+            json!(["the answer differs from calculator(47 * 86) → 4042"]),
+            "{strategy}"
+        );
+    }
+}
+
+#[test]
+fn a_call_that_cannot_be_made_is_no_answer_and_the_model_is_told_why() {
+    let malformed = "is not written as <tool";
+    for (call, flag, why) in [
+        ("<tool name=\"calculator\">47 * 86", "--tools", malformed),
+        (
+            "<tool name=\"calculator\" input=\"47 * 86\"/>",
+            "--tools",
+            malformed,
+        ),
+        (
+            "Let me see.\n<calculator>47 * 86</calculator>",
+            "--tools",
+            malformed,
+        ),
+        (CALL, "--no-tools", "is not on offer"),
+        (CALL, "--tools=string_ops", "is not on offer"),
+        (CALL, "--max-tool-calls=0", "the answer is due"),
+    ] {
+        let endpoint = in_turn(&[call, "Answer: 4042"]);
+        let outcome = Home::with(&endpoint).json(&["auto", PRODUCT, flag]);
+        assert_eq!(
+            json!([outcome["status"], outcome["final_answer"]]),
+            json!(["answered", "4042"]),
+            "{call} {flag}"
+        );
+        assert!(
+            endpoint.calls()[1].question().contains(why),
+            "{call} {flag}"
+        );
+    }
+}
+
+#[test]
+fn a_call_beyond_the_allowance_is_warned_of() {
+    let endpoint = in_turn(&[
+        CALL,
+        "<tool name=\"calculator\">4042 + 5</tool>\nAnswer: 4047",
+    ]);
+    let outcome =
+        Home::with(&endpoint).json(&["auto", "What is 47 * 86 + 5?", "--max-tool-calls=1"]);
+    assert_eq!(
+        outcome["warnings"],
+        json!(["a tool call was not made, since max_tool_calls allows no more"])
+    );
+}
+
+#[test]
+fn a_model_that_only_repeats_its_call_does_not_use_up_every_thought() {
+    let endpoint = in_turn(&[&format!("I will multiply.\n{CALL}")]);
+    let outcome = Home::with(&endpoint).json(&["auto", PRODUCT]);
+    assert_eq!(outcome["status"], "unsettled");
+    assert_eq!(endpoint.calls().len(), 6);
+    assert!(!outcome["warnings"].to_string().contains("max_tool_calls"));
+}
+
+#[test]
+fn tags_that_the_system_prompt_asks_for_stay_on_the_answer() {
+    let endpoint = in_turn(&["<result>4042</result>"]);
+    let system = "Always reply as <result>N</result>.";
+    let outcome = Home::with(&endpoint).json(&["seq", PRODUCT, "--system", system]);
+    assert_eq!(outcome["final_answer"], "<result>4042</result>");
+}
+
 #[test]
 fn the_model_sees_a_tools_error_and_a_missing_tool_is_a_warning() {
     let endpoint = Endpoint::new(|seen| {

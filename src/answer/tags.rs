@@ -1,0 +1,52 @@
+//! The tags that a model puts around its result when it takes the instruction's placeholder for one.
+
+use std::borrow::Cow;
+
+use super::stated;
+use crate::pattern::{Pattern, pattern};
+
+static TAG: Pattern = pattern!(r"</?(?:result|answer)>\.?");
+static OPENING: Pattern = pattern!(r"<(?:result|answer)>");
+/// Either tag may be missing. A result that holds markup of its own is left alone.
+static TAGGED: Pattern = pattern!(
+    r"^\s*(?:<(?:result|answer)>\s*([^<\s][^<]*?)\s*</(?:result|answer)>\.?",
+    r"|<result>[ \t]*([^<\s.][^<\n]*)(?m:$)",
+    r"|([^<\s`][^<\n]*?) *</result>\.?",
+    r"|<(-?[0-9][0-9.,]*)>\.?(?m:$))",
+);
+static MARKUP_WORDS: Pattern =
+    pattern!(r"(?i)</?(?:result|answer)>|(?:^|[^a-z])(?:xml|html|tags?)(?:$|[^a-z])");
+
+/// Whether the user's words may be asking for such tags.
+pub(crate) fn speaks_of_markup(words: &str) -> bool {
+    MARKUP_WORDS.is_match(words)
+}
+
+/// Takes them off what follows the last label, or else off the end of a reply whose result `is_short`.
+pub(super) fn taken_off(reply: &str, is_short: bool) -> Cow<'_, str> {
+    let after_label = stated::labels(reply).pop().map(|label| label.end);
+    let last_opening = || OPENING.find_iter(reply).last().map(|tag| tag.start());
+    let Some(start) = after_label.or_else(|| last_opening().filter(|_| is_short)) else {
+        return reply.into();
+    };
+    let (before, rest) = reply.split_at(start);
+    let Some(tagged) = TAGGED.captures(rest) else {
+        return reply.into();
+    };
+    let after = &rest[tagged.get_match().end()..];
+    match tagged.iter().skip(1).flatten().next() {
+        Some(result) if after_label.is_some() || after.trim().is_empty() => {
+            format!("{before}{}{after}", result.as_str()).into()
+        }
+        _ => reply.into(),
+    }
+}
+
+/// Whether `text` holds no more than a label and such tags.
+pub(super) fn is_empty_frame(text: &str) -> bool {
+    let after_label = match stated::labels(text).first() {
+        Some(label) if label.start == 0 && text[label.clone()].contains(':') => &text[label.end..],
+        _ => text,
+    };
+    TAG.replace_all(after_label, "").trim().is_empty()
+}
