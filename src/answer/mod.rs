@@ -21,7 +21,7 @@ pub(crate) use self::compare::Gist;
 pub(crate) use self::form::{Form, asks_for_quantity};
 pub(crate) use self::implied::only_names;
 pub(crate) use self::refusal::{declines, is_refusal};
-pub(crate) use self::tags::speaks_of_markup;
+pub(crate) use self::tags::{holds_tag, is_empty_frame, speaks_of_markup};
 
 /// A reply of no more words than this is an answer as it stands.
 const BARE_WORDS: usize = 6;
@@ -55,18 +55,14 @@ struct Found {
 }
 
 impl Finder<'_> {
-    /// None only where the result may be short and the reply does not give it. A longer answer is the whole reply, unless
+    /// None only where the result is short and the reply does not give it. A longer answer is the whole reply, unless
     /// the reply clearly sets it apart.
     pub(crate) fn find(&self, reply: &str) -> Option<Parts> {
         let reply = &*self.without_tags(reply);
-        let is_empty = |text: &str| match self.keeps_tags {
-            true => text.trim().is_empty(),
-            false => tags::is_empty_frame(text),
+        let says_something = |found: &Found| match self.keeps_tags {
+            true => !found.answer.trim().is_empty(),
+            false => !is_empty_frame(&found.answer),
         };
-        if self.form == Form::Open && is_empty(reply) {
-            return None;
-        }
-        let says_something = |found: &Found| !is_empty(&found.answer);
         let found = match self.form {
             Form::Number | Form::Short => Some(self.short(reply).filter(says_something)?),
             Form::Code => self.code(reply).or_else(|| self.unfenced_code(reply)),

@@ -9,17 +9,21 @@ static TAG: Pattern = pattern!(r"</?(?:result|answer)>\.?");
 static OPENING: Pattern = pattern!(r"<(?:result|answer)>");
 /// Either tag may be missing. A result that holds markup of its own is left alone.
 static TAGGED: Pattern = pattern!(
-    r"^\s*(?:<(?:result|answer)>\s*([^<\s][^<]*?)\s*</(?:result|answer)>\.?",
+    r"^\s*(?:<(?:result|answer)>\s*([^<\s][^<]*?)\s*</(?:result|answer)>",
     r"|<result>[ \t]*([^<\s.][^<\n]*)(?m:$)",
-    r"|([^<\s`][^<\n]*?) *</result>\.?",
-    r"|<(-?[0-9][0-9.,]*)>\.?(?m:$))",
+    r"|([^<\s`][^<\n]*?) *</result>)(?m:\.$)?",
 );
-static MARKUP_WORDS: Pattern =
-    pattern!(r"(?i)</?(?:result|answer)>|(?:^|[^a-z])(?:xml|html|tags?)(?:$|[^a-z])");
+static MARKUP_WORDS: Pattern = pattern!(
+    r"(?i)(?:^|[^a-z])(?:xml|html|(?:result|answer)[^a-z]{1,2}tags?|tags? (?:named|called))(?:$|[^a-z])",
+);
+
+pub(crate) fn holds_tag(text: &str) -> bool {
+    TAG.is_match(text)
+}
 
 /// Whether the user's words may be asking for such tags.
 pub(crate) fn speaks_of_markup(words: &str) -> bool {
-    MARKUP_WORDS.is_match(words)
+    holds_tag(words) || MARKUP_WORDS.is_match(words)
 }
 
 /// Takes them off what follows the last label, or else off the end of a reply whose result `is_short`.
@@ -43,7 +47,7 @@ pub(super) fn taken_off(reply: &str, is_short: bool) -> Cow<'_, str> {
 }
 
 /// Whether `text` holds no more than a label and such tags.
-pub(super) fn is_empty_frame(text: &str) -> bool {
+pub(crate) fn is_empty_frame(text: &str) -> bool {
     let after_label = match stated::labels(text).first() {
         Some(label) if label.start == 0 && text[label.clone()].contains(':') => &text[label.end..],
         _ => text,

@@ -176,13 +176,14 @@ fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
         ] {
             assert_eq!(answer(reply).as_deref(), Some("Lima"), "{reply}");
         }
-        for nothing in [
-            "Answer:",
-            "Answer: <result>",
-            "Answer: <result>.",
-            "Answer: <result> </result>",
+        for (reply, expected) in [
+            ("Answer: <0,0,1>", "<0,0,1>"),
+            (
+                "Answer: <result>Lima</result>. It is big.",
+                "Lima. It is big.",
+            ),
         ] {
-            assert_eq!(answer(nothing), None, "{nothing}");
+            assert_eq!(answer(reply).as_deref(), Some(expected), "{reply}");
         }
         assert_eq!(
             answer("Answer: <result><city>Lima</city></result>").as_deref(),
@@ -193,10 +194,12 @@ fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
     for reply in [
         "<result>18</result>",
         "<answer>18</answer>",
-        "Answer: <18>",
         "Answer: <result>18</result>\nI hope this helps!",
     ] {
         assert_eq!(number(reply).as_deref(), Some("18"), "{reply}");
+    }
+    for nothing in ["Answer:", "Answer: <result>.", "Answer: <result> </result>"] {
+        assert_eq!(number(nothing), None, "{nothing}");
     }
     assert_eq!(
         number("It takes some steps.\nAnswer: <result>\n\nI hope this helps!"),
@@ -216,6 +219,7 @@ fn tags_that_may_be_wanted_stay_on() {
         let answer = found(form, false, problem, tagged);
         assert_eq!(answer.as_deref(), Some(tagged), "{problem}");
     }
+    assert!(!speaks_of_markup("Which git command lists tags?"));
 }
 
 #[test]

@@ -399,8 +399,8 @@ impl Outcome {
     }
 
     fn warn_of_contradicted_sum(&mut self, answer: &str, log: &RunLog) {
-        let results: Vec<_> = log.journal.tool_results().collect();
-        if let Some(sum) = sums::contradicted(&results, &self.problem, answer) {
+        let mut results = log.journal.tool_results();
+        if let Some(sum) = results.find(|sum| sums::is_contradicted(sum, &self.problem, answer)) {
             self.warnings
                 .push(format!("the answer differs from {}", sum.line()));
         }

@@ -14,6 +14,8 @@ static EQUATION: Pattern = pattern!(
 static THOUSANDS: Pattern = pattern!(r"([0-9]),([0-9]{3})");
 /// These join a number to the words before it: "half of 10 + 2".
 static BINDS: Pattern = pattern!(r"(?:of|times|plus|minus|by|than|twice|mod) *$");
+/// These change the value of the number before them: "4.5 million".
+static SCALES: Pattern = pattern!(r"^ (?:per ?cent|hundred|thousand|[mb]illion|trillion|dozen)");
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Slip {
@@ -43,7 +45,10 @@ pub(super) fn first_in(step: &str) -> Option<Slip> {
             .get(1)
             .filter(|expression| !BINDS.is_match(&plain[..expression.start()]))?
             .as_str();
-        let claimed = &found[2];
+        let claimed = found
+            .get(2)
+            .filter(|claimed| !SCALES.is_match(&plain[claimed.end()..]))?
+            .as_str();
         is_off(expression, claimed)?.then(|| Slip {
             expression: expression.into(),
             claimed: claimed.into(),
@@ -85,6 +90,7 @@ mod tests {
             "That is 50% * 200 = 100, or 1 / 4 = 25%.",
             "With 2 hours * 60 + 5 = 125 minutes.",
             "1 / 0 = 5",
+            "That gives 3 / 8 = 37.5 percent, and 1500 * 3000 = 4.5 million.",
         ] {
             assert_eq!(first_in(step), None, "{step}");
         }

@@ -1,8 +1,7 @@
 //! Whether a model has heeded what the calculator told it.
 
-use std::collections::BTreeSet;
-
 use super::slips;
+use crate::answer::Gist;
 use crate::pattern::{Pattern, pattern};
 use crate::tool::ToolResult;
 
@@ -10,6 +9,9 @@ use crate::tool::ToolResult;
 const MOST_RESULT_CHARS: usize = 100;
 
 static FIGURE: Pattern = pattern!(r"[0-9]{1,100}(?:,[0-9]{3}){0,30}(?:\.[0-9]{1,100})?");
+static QUESTION_WORDS: Pattern = pattern!(
+    r"(?i)^\s*(?:what is|what's|how much is|calculate|compute|evaluate|work out):?|[\s?=.]*$"
+);
 
 /// Whether some of `results` are the calculator's figures, and `text` names none of those.
 pub(super) fn are_ignored<'a>(results: impl Iterator<Item = &'a ToolResult>, text: &str) -> bool {
@@ -17,20 +19,24 @@ pub(super) fn are_ignored<'a>(results: impl Iterator<Item = &'a ToolResult>, tex
     !values.is_empty() && !values.iter().any(|value| is_named(value, text))
 }
 
-/// A sum over just the problem's own figures, if `answer` gives a new figure that no sum came to.
-pub(crate) fn contradicted<'a>(
-    results: &[&'a ToolResult],
-    problem: &str,
-    answer: &str,
-) -> Option<&'a ToolResult> {
-    let given = figures_in(problem);
-    let is_whole_problem = |result: &&ToolResult| {
-        value_of(result).is_some() && !given.is_empty() && figures_in(&result.call.input) == given
+/// Whether `result` is of a sum that is the whole problem, and `answer` gives another value.
+pub(crate) fn is_contradicted(result: &ToolResult, problem: &str, answer: &str) -> bool {
+    let Some(value) = value_of(result) else {
+        return false;
     };
-    let sum = results.iter().copied().rfind(is_whole_problem)?;
-    let is_new = |figure: &String| !given.contains(figure);
-    (figures_in(answer).iter().any(is_new) && are_ignored(results.iter().copied(), answer))
-        .then_some(sum)
+    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    in_signs(&QUESTION_WORDS.replace_all(problem, "")) == in_signs(&result.call.input)
+        && !is_named(value, answer)
+        // However they are grouped or typeset.
+        && !digits(answer).contains(&digits(value))
+        && !Gist::of(answer, problem).is_same(&Gist::of(value, problem))
+}
+
+fn in_signs(sum: &str) -> String {
+    sum.replace("times", "*")
+        .replace(['×', 'x'], "*")
+        .replace('÷', "/")
+        .replace([' ', ','], "")
 }
 
 /// The exact figure where there is one, without its sign.
@@ -45,15 +51,10 @@ fn value_of(result: &ToolResult) -> Option<&str> {
 
 /// It may be rounded, or have its thousands set apart.
 fn is_named(value: &str, text: &str) -> bool {
-    let is_near = |figure: &String| slips::is_off(value, figure) != Some(true);
-    (value.contains('/') && text.contains(value)) || figures_in(text).iter().any(is_near)
-}
-
-fn figures_in(text: &str) -> BTreeSet<String> {
-    let figures = FIGURE.find_iter(text);
-    figures
-        .map(|figure| figure.as_str().replace(',', ""))
-        .collect()
+    let mut figures = FIGURE.find_iter(text);
+    (value.contains('/') && text.contains(value))
+        || figures
+            .any(|figure| slips::is_off(value, &figure.as_str().replace(',', "")) != Some(true))
 }
 
 #[cfg(test)]
@@ -93,19 +94,18 @@ mod tests {
 
     #[test]
     fn only_a_sum_that_is_the_whole_problem_can_be_contradicted() {
-        let (product, half) = (sum("86 * 47", "4042"), sum("4042 / 2", "2021"));
-        let results = [&product, &half];
-        assert_eq!(
-            contradicted(&results, "What is 47 times 86?", "4000"),
-            Some(&product)
-        );
-        for (problem, answer) in [
-            ("What is 47 times 86?", "4,042"),
-            ("What is 47 * 86 + 5?", "4047"),
-            ("What is half of 47 * 86?", "2021"),
-            ("Is 47 * 86 even?", "Yes, since 86 is."),
+        let product = sum("1500*3000", "4500000");
+        for (problem, answer, expected) in [
+            ("What is 1500 times 3000?", "450000", true),
+            ("1,500 × 3,000 =", "450000", true),
+            ("What is 1500 * 3000?", "4,500,000", false),
+            ("What is 1500 * 3000?", "4 500 000, exactly", false),
+            ("What is 1500 * 3000?", "4.5 million", false),
+            ("What is half of 1500 * 3000?", "2250000", false),
+            ("What is 1500 * 3000 in hex?", "0x44AA20", false),
         ] {
-            assert_eq!(contradicted(&results, problem, answer), None, "{problem}");
+            let found = is_contradicted(&product, problem, answer);
+            assert_eq!(found, expected, "{problem} {answer}");
         }
     }
 }

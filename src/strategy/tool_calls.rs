@@ -18,8 +18,14 @@ static CALL: Pattern = pattern!(
     r"|<tool_call>(.*?)</tool_call>",
 );
 
-/// The start of a call that is unfinished, or in a form of the model's own.
-static STRAY: Pattern = pattern!(r#"^\s*<(?:tool name=["']?([a-z_]+)|([a-z_]+)>)"#);
+/// A call in our form that ends a reply, though it may be unfinished.
+static CLOSING_CALL: Pattern =
+    pattern!(r#"(?i)<tool name=["']?([a-z_]+)(?:[^\n`]*[^\n`.]|[^`]*</tool>)$"#);
+/// These forms may as well be another program's, which the user has asked for.
+static CLOSING_FOREIGN_CALL: Pattern = pattern!(
+    r"<([a-z_]+)>[^\n<]*</[a-z_]+>$",
+    r#"|<tool_call>\s*\{\s*"name": *"([a-z_]+)"[^`]*(?:\}|</tool_call>)$"#,
+);
 
 /// It may name a tool that is not on offer.
 #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
@@ -55,7 +61,7 @@ impl WrittenCall {
 
 fn known(name: &str) -> Option<ToolId> {
     let mut tools = ToolId::all().chain(ToolId::for_tree());
-    tools.find(|tool| tool.name() == name)
+    tools.find(|tool| tool.name().eq_ignore_ascii_case(name))
 }
 
 pub(super) fn example(tool: ToolId) -> String {
@@ -70,13 +76,14 @@ pub(super) fn in_place_of_answer() -> Fault {
     "it calls a tool where the answer is due".into()
 }
 
-/// The tool that `text` tries to call in its first or last line, unless it quotes that line from `shared`.
-pub(super) fn stray_in(text: &str, shared: &str) -> Option<ToolId> {
-    let ends = [text.lines().next(), text.lines().next_back()];
-    ends.into_iter().flatten().find_map(|line| {
-        let found = STRAY.captures(line)?;
-        known(found.get(1).or(found.get(2))?.as_str()).filter(|_| !shared.contains(line.trim()))
-    })
+/// The tool that `text` ends by trying to call, unless it quotes that call from `shared`.
+pub(super) fn stray_at_end(text: &str, on_offer: &[ToolId], shared: &str) -> Option<ToolId> {
+    let called = |pattern: &Pattern| {
+        let found = pattern.captures(text)?;
+        known(found.get(1).or(found.get(2))?.as_str()).filter(|_| !shared.contains(&found[0]))
+    };
+    called(&CLOSING_CALL)
+        .or_else(|| called(&CLOSING_FOREIGN_CALL).filter(|tool| on_offer.contains(tool)))
 }
 
 /// It shows a real call of `tool`, because a small model fills a placeholder with a tool of its own invention.
@@ -161,13 +168,26 @@ mod tests {
     }
 
     #[test]
-    fn only_an_unquoted_call_of_a_real_tool_at_either_end_is_stray() {
-        let stray = |text, shared| stray_in(text, shared).map(ToolId::name);
-        let call = "<calculator>1 + 1</calculator>";
-        assert_eq!(stray(call, ""), Some("calculator"));
-        assert_eq!(stray(call, call), None);
-        assert_eq!(stray("<tool name=\"hammer\"/>", ""), None);
-        assert_eq!(stray("```\n<calculator>\n```", ""), None);
+    fn only_an_unquoted_call_of_a_real_tool_that_ends_a_reply_is_stray() {
+        let tools: Vec<ToolId> = ToolId::all().collect();
+        let foreign = "<calculator>1 + 1</calculator>";
+        for call in [
+            foreign,
+            "I will use it: <tool name=\"Calculator\">1 + 1",
+            "Let me see.\n<tool name=\"code_exec\">\nprint(2)\n</tool>",
+            "<tool_call>{\"name\": \"calculator\", \"arguments\": {\"input\": \"1\"}}",
+        ] {
+            assert!(stray_at_end(call, &tools, "").is_some(), "{call}");
+            assert_eq!(stray_at_end(call, &tools, call), None, "{call}");
+        }
+        assert_eq!(stray_at_end(foreign, &[], ""), None);
+        for text in [
+            "<tool name=\"hammer\"/>",
+            "```\n<tool name=\"calculator\">1</tool>\n```",
+            "<calculator>1 + 1</calculator>\nIt is 2.",
+        ] {
+            assert_eq!(stray_at_end(text, &tools, ""), None, "{text}");
+        }
     }
 
     #[test]

@@ -14,6 +14,7 @@ use crate::run::{Fault, Flow, Medium, Posed, Question, Received, Run};
 use crate::tool::{ToolCall, ToolId, ToolResult};
 
 const JSON_RULE: &str = "Call a tool rather than guess; you will see its result.";
+const NO_CALLS_LEFT: &str = "a tool call was not made, since max_tool_calls allows no more";
 const CALLS_AT_ONCE: usize = 4;
 
 /// A problem, the expression that solves it, and its value.
@@ -188,7 +189,7 @@ impl ToolLoop {
         let is_spent = self.calls_left == 0 && !self.is_closed && !self.tools.is_empty();
         let read = |received: &Received<'_>| {
             if is_spent && self.asks_for_more(received, posed.prompt.medium, run) {
-                run.warn("a tool call was not made, since max_tool_calls allows no more");
+                run.warn(NO_CALLS_LEFT);
             }
             question.read(received)
         };
@@ -217,9 +218,13 @@ impl ToolLoop {
         }
         let mut fresh: Vec<ToolCall> = Vec::new();
         for call in wanted {
-            if self.is_new(&call) && !fresh.contains(&call) && fresh.len() < self.calls_left {
+            if self.is_new(&call) && !fresh.contains(&call) {
                 fresh.push(call);
             }
+        }
+        if fresh.len() > self.calls_left {
+            fresh.truncate(self.calls_left);
+            run.warn(NO_CALLS_LEFT);
         }
         if fresh.is_empty() {
             return Ok(Calls::Repeated);

@@ -71,6 +71,9 @@ impl Written {
         }
         if written.calls.is_empty() && !may_want_markup(received) {
             refuse_stray_call(&written.text, received)?;
+            if written.json.is_none() && answer::is_empty_frame(&written.text) {
+                return Err("it leaves the answer blank".into());
+            }
         }
         let problem = &received.brief.problem;
         let said = written
@@ -196,12 +199,12 @@ fn may_want_markup(received: &Received<'_>) -> bool {
     let mut asked = brief.system.iter().chain([&brief.problem]);
     let mut material = brief.context.iter();
     asked.any(|words| answer::speaks_of_markup(words))
-        || material.any(|source| source.text.contains("<result>"))
+        || material.any(|source| answer::holds_tag(&source.text))
 }
 
 /// A call that cannot be made is not an answer either.
 fn refuse_stray_call(text: &str, received: &Received<'_>) -> Result<(), Fault> {
-    let Some(tool) = tool_calls::stray_in(text, received.shared) else {
+    let Some(tool) = tool_calls::stray_at_end(text, &received.brief.tools, received.shared) else {
         return Ok(());
     };
     if answer::states_answer(text) {

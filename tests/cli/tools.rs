@@ -207,16 +207,30 @@ fn a_call_that_cannot_be_made_is_no_answer_and_the_model_is_told_why() {
 
 #[test]
 fn a_call_beyond_the_allowance_is_warned_of() {
-    let endpoint = in_turn(&[
-        CALL,
-        "<tool name=\"calculator\">4042 + 5</tool>\nAnswer: 4047",
-    ]);
-    let outcome =
-        Home::with(&endpoint).json(&["auto", "What is 47 * 86 + 5?", "--max-tool-calls=1"]);
+    let second = "<tool name=\"calculator\">4042 + 5</tool>\nAnswer: 4047";
+    for replies in [[CALL, second], [&format!("{CALL}{second}"), "Answer: 4047"]] {
+        let endpoint = in_turn(&replies);
+        let outcome =
+            Home::with(&endpoint).json(&["auto", "What is 47 * 86 + 5?", "--max-tool-calls=1"]);
+        assert_eq!(
+            outcome["warnings"],
+            json!(["a tool call was not made, since max_tool_calls allows no more"])
+        );
+    }
+    // It is the repeat that ends the calls here.
+    let endpoint = in_turn(&[CALL, CALL, second]);
+    let outcome = Home::with(&endpoint).json(&["auto", "What is 47 * 86 + 5?"]);
     assert_eq!(
-        outcome["warnings"],
-        json!(["a tool call was not made, since max_tool_calls allows no more"])
+        json!([outcome["final_answer"], outcome["warnings"][0]]),
+        json!(["4047", null])
     );
+}
+
+#[test]
+fn an_echo_of_the_placeholder_is_asked_again_and_leaves_no_trace() {
+    let endpoint = in_turn(&["Answer: <result>", "Answer: Lima"]);
+    let outcome = Home::with(&endpoint).json(&["seq", "What is the capital of Peru?"]);
+    assert_eq!(outcome["final_answer"], "Lima");
 }
 
 #[test]
@@ -225,7 +239,6 @@ fn a_model_that_only_repeats_its_call_does_not_use_up_every_thought() {
     let outcome = Home::with(&endpoint).json(&["auto", PRODUCT]);
     assert_eq!(outcome["status"], "unsettled");
     assert_eq!(endpoint.calls().len(), 6);
-    assert!(!outcome["warnings"].to_string().contains("max_tool_calls"));
 }
 
 #[test]
