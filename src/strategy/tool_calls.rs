@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::answer;
 use crate::pattern::{Pattern, pattern};
-use crate::run::Fault;
+use crate::run::{Fault, Received};
 use crate::text;
 use crate::tool::ToolId;
 
@@ -59,12 +60,12 @@ impl WrittenCall {
     }
 }
 
-fn known(name: &str) -> Option<ToolId> {
+pub(super) fn known(name: &str) -> Option<ToolId> {
     let mut tools = ToolId::all().chain(ToolId::for_tree());
     tools.find(|tool| tool.name().eq_ignore_ascii_case(name))
 }
 
-pub(super) fn example(tool: ToolId) -> String {
+fn example(tool: ToolId) -> String {
     format!("<tool name=\"{tool}\">{}</tool>", tool.example_input())
 }
 
@@ -76,8 +77,20 @@ pub(super) fn in_place_of_answer() -> Fault {
     "it calls a tool where the answer is due".into()
 }
 
+/// A call that cannot be made is not an answer either.
+pub(super) fn refuse_stray(text: &str, received: &Received<'_>) -> Result<(), Fault> {
+    let on_offer = &received.brief.tools;
+    match stray_at_end(text, on_offer, received.shared).filter(|_| !answer::states_answer(text)) {
+        None => Ok(()),
+        Some(tool) if on_offer.contains(&tool) => {
+            Err(format!("its call is not written as {}", example(tool)).into())
+        }
+        Some(tool) => Err(not_on_offer(tool.name())),
+    }
+}
+
 /// The tool that `text` ends by trying to call, unless it quotes that call from `shared`.
-pub(super) fn stray_at_end(text: &str, on_offer: &[ToolId], shared: &str) -> Option<ToolId> {
+fn stray_at_end(text: &str, on_offer: &[ToolId], shared: &str) -> Option<ToolId> {
     let called = |pattern: &Pattern| {
         let found = pattern.captures(text)?;
         known(found.get(1).or(found.get(2))?.as_str()).filter(|_| !shared.contains(&found[0]))

@@ -166,13 +166,9 @@ impl ToolLoop {
     fn offered(&self, written: Vec<WrittenCall>) -> Result<Vec<ToolCall>, Fault> {
         let mut calls = Vec::new();
         for WrittenCall { tool, input } in written {
-            let Some(&tool) = self
-                .tools
-                .iter()
-                .find(|own| own.name().eq_ignore_ascii_case(&tool))
-            else {
-                return Err(tool_calls::not_on_offer(&tool));
-            };
+            let tool = tool_calls::known(&tool)
+                .filter(|known| self.tools.contains(known))
+                .ok_or_else(|| tool_calls::not_on_offer(&tool))?;
             calls.push(ToolCall { tool, input });
         }
         Ok(calls)

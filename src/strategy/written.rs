@@ -70,7 +70,7 @@ impl Written {
             return Err("it holds no words, figures or code".into());
         }
         if written.calls.is_empty() && !may_want_markup(received) {
-            refuse_stray_call(&written.text, received)?;
+            tool_calls::refuse_stray(&written.text, received)?;
             if written.json.is_none() && answer::is_empty_frame(&written.text) {
                 return Err("it leaves the answer blank".into());
             }
@@ -200,20 +200,6 @@ fn may_want_markup(received: &Received<'_>) -> bool {
     let mut material = brief.context.iter();
     asked.any(|words| answer::speaks_of_markup(words))
         || material.any(|source| answer::holds_tag(&source.text))
-}
-
-/// A call that cannot be made is not an answer either.
-fn refuse_stray_call(text: &str, received: &Received<'_>) -> Result<(), Fault> {
-    let Some(tool) = tool_calls::stray_at_end(text, &received.brief.tools, received.shared) else {
-        return Ok(());
-    };
-    if answer::states_answer(text) {
-        Ok(())
-    } else if received.brief.tools.contains(&tool) {
-        Err(format!("its call is not written as {}", tool_calls::example(tool)).into())
-    } else {
-        Err(tool_calls::not_on_offer(tool.name()))
-    }
 }
 
 /// JSON whose fields the user has asked for is the answer itself, however they are called.
