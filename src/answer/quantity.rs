@@ -2,14 +2,14 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::Zero;
+use num_traits::{Signed, Zero};
 
 use crate::pattern::{Pattern, pattern};
 
 static WRITTEN: Pattern = pattern!(
     r"^(?:[a-z] ?= ?)?(?<sign>[-+]?) ?(?<currency>[$€£¥]|usd|eur|gbp)? ?(?<late_sign>-?)",
     r"(?:(?:(?<units>[0-9]+) )?(?<over>[0-9]+) ?/ ?(?<under>[0-9]+)",
-    r"|(?<whole>[0-9]{1,3}(?:[, ][0-9]{3})+|[0-9]*)(?:\.(?<places>[0-9]+))?(?:(?:e| ?\* ?10\^)(?<exponent>[-+]?[0-9]{1,3}))?)",
+    r"|(?<whole>[1-9][0-9]{0,2}(?:[, ][0-9]{3})+|[0-9]*)(?:\.(?<places>[0-9]+))?(?:(?:e| ?\* ?10\^)(?<exponent>[-+]?[0-9]{1,3}))?)",
     r"(?<unit>.*)$",
 );
 const MAX_CHARS: usize = 2000;
@@ -39,11 +39,19 @@ const UNITS: [&[&str]; 22] = [
 const QUALIFIERS: &str = "or and not no to is was but at least most plus minus times over squared cubed factorial half \
     dozen maybe perhaps wrong incorrect sin cos tan log ln";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Quantity {
     value: BigRational,
+    /// What its last digit is worth. Zero for a fraction, which is not rounded.
+    last_place: BigRational,
     /// Its words, each in one spelling. Empty for a bare number.
     unit: Vec<String>,
+}
+
+impl PartialEq for Quantity {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value && self.unit == other.unit
+    }
 }
 
 impl Quantity {
@@ -68,9 +76,11 @@ impl Quantity {
             .filter(|_| plain.len() <= MAX_CHARS)?;
         let part = |name: &str| found.name(name).map_or("", |part| part.as_str());
         let integer = |digits: &str| digits.replace([',', ' '], "").parse::<BigInt>().ok();
+        let mut last_place = BigRational::zero();
         let mut value = if part("over").is_empty() {
             let exponent = part("exponent").parse().unwrap_or(0) - part("places").len() as i32;
-            power_of_ten(exponent) * integer(&format!("{}{}", part("whole"), part("places")))?
+            last_place = power_of_ten(exponent);
+            &last_place * integer(&format!("{}{}", part("whole"), part("places")))?
         } else {
             let under = integer(part("under")).filter(|under| !under.is_zero())?;
             BigRational::new(integer(part("over"))?, under)
@@ -91,13 +101,27 @@ impl Quantity {
             .find(|(word, _)| unit.first().is_some_and(|first| first == word))
         {
             value *= power_of_ten(*exponent);
+            last_place *= power_of_ten(*exponent);
             unit.remove(0);
         }
         if is_money {
             unit.insert(0, spelling(part("currency")));
             unit.dedup();
         }
-        Some(Self { value, unit })
+        Some(Self {
+            value,
+            last_place,
+            unit,
+        })
+    }
+
+    /// Whether it is `other`, or that cut short, whatever their units. A percentage may also stand for its share.
+    pub(super) fn is_rounding_of(&self, other: &Self) -> bool {
+        let is_near = |target: BigRational| {
+            self.value == target || (&self.value - target).abs() < self.last_place
+        };
+        is_near(other.value.clone())
+            || (self.unit == ["%"] && is_near(&other.value * power_of_ten(2)))
     }
 
     /// A unit may be left out, but two different ones are never converted. A bare number may be a percentage's figure or

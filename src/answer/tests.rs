@@ -488,6 +488,7 @@ fn different_answers_stay_apart() {
         ("twenty five", "20"),
         ("$5", "€5"),
         ("5 million", "5"),
+        ("0,125", "125"),
         ("2x", "2"),
         ("5!", "5"),
         ("$5M", "5"),

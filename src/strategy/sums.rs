@@ -3,10 +3,15 @@
 use super::slips;
 use crate::answer::Gist;
 use crate::pattern::{Pattern, pattern};
-use crate::tool::ToolResult;
+use crate::tool::{self, ToolResult};
 
 /// A longer result is not one that a model would be expected to write out.
 const MOST_RESULT_CHARS: usize = 100;
+#[rustfmt::skip]
+const SIGNS: [(&str, &str); 8] = [
+    ("plus", "+"), ("minus", "-"), ("times", "*"), ("multiplied by", "*"), ("×", "*"), ("x", "*"),
+    ("divided by", "/"), ("÷", "/"),
+];
 
 static FIGURE: Pattern = pattern!(r"[0-9]{1,100}(?:,[0-9]{3}){0,30}(?:\.[0-9]{1,100})?");
 static QUESTION_WORDS: Pattern = pattern!(
@@ -19,38 +24,42 @@ pub(super) fn are_ignored<'a>(results: impl Iterator<Item = &'a ToolResult>, tex
     !values.is_empty() && !values.iter().any(|value| is_named(value, text))
 }
 
-/// Whether `result` is of a sum that is the whole problem, and `answer` gives another value.
+/// Whether `result` is of a sum that is the whole problem, and `answer` gives another number.
 pub(crate) fn is_contradicted(result: &ToolResult, problem: &str, answer: &str) -> bool {
     let Some(value) = value_of(result) else {
         return false;
     };
-    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
-    in_signs(&QUESTION_WORDS.replace_all(problem, "")) == in_signs(&result.call.input)
-        && !is_named(value, answer)
-        // However they are grouped or typeset.
-        && !digits(answer).contains(&digits(value))
-        && !Gist::of(answer, problem).is_same(&Gist::of(value, problem))
+    let is_rounded = result.output.starts_with('≈');
+    is_whole_problem(&result.call.input, problem)
+        && Gist::of(answer, problem).is_number_other_than(value, is_rounded)
+}
+
+/// The texts are compared as well, since the calculator will not say that two inexact values are equal.
+fn is_whole_problem(sum: &str, problem: &str) -> bool {
+    let asked = in_signs(&QUESTION_WORDS.replace_all(problem, ""));
+    asked == in_signs(sum) || tool::holds(&format!("({asked}) == ({sum})")) == Some(true)
 }
 
 fn in_signs(sum: &str) -> String {
-    sum.replace("times", "*")
-        .replace(['×', 'x'], "*")
-        .replace('÷', "/")
-        .replace([' ', ','], "")
+    let mut sum = sum.to_owned();
+    for (written, sign) in SIGNS {
+        sum = sum.replace(written, sign);
+    }
+    sum.replace([' ', ','], "")
 }
 
-/// The exact figure where there is one, without its sign.
+/// The exact figure where there is one.
 fn value_of(result: &ToolResult) -> Option<&str> {
     let is_figure = result.call.tool.name() == slips::TOOL
         && result.output.len() <= MOST_RESULT_CHARS
         && FIGURE.is_match(&result.output);
     let mut forms = result.output.split('≈').map(str::trim);
-    let value = forms.find(|form| is_figure && !form.is_empty())?;
-    Some(value.trim_start_matches('-'))
+    forms.find(|form| is_figure && !form.is_empty())
 }
 
-/// It may be rounded, or have its thousands set apart.
+/// It may be rounded, lack its sign, or have its thousands set apart.
 fn is_named(value: &str, text: &str) -> bool {
+    let value = value.trim_start_matches('-');
     let mut figures = FIGURE.find_iter(text);
     (value.contains('/') && text.contains(value))
         || figures
@@ -93,11 +102,44 @@ mod tests {
     }
 
     #[test]
+    fn an_answer_is_compared_with_the_sum_by_its_value() {
+        let is_wrong = |input: &str, output: &str, answer: &str| {
+            is_contradicted(&sum(input, output), &format!("What is {input}?"), answer)
+        };
+        for (input, output, answer) in [
+            ("47 * 86", "4042", "40420"),
+            ("47 * 86", "4042", "404.2"),
+            ("47 * 86", "4042", "4042.5"),
+            ("47 * 86", "4042", "-4042"),
+            ("47 * 86", "4042", "The product of 47 and 86 is 4000."),
+            ("3 - 8", "-5", "5"),
+            ("1/2 + 1/3", "5/6 ≈ 0.833333333333", "1/5"),
+            ("sqrt(3)", "≈ 1.73205080757", "1.75"),
+        ] {
+            assert!(is_wrong(input, output, answer), "{input} {answer}");
+        }
+        for (input, output, answer) in [
+            ("47 * 86", "4042", "The product of 47 and 86 is 4,042."),
+            ("3 - 8", "-5", "−5"),
+            ("sqrt(3)", "≈ 1.73205080757", "1.7320508075688772"),
+            ("sqrt(50)", "≈ 7.07106781187", "5√2"),
+            ("2^64", "18446744073709551616", "1.84 × 10^19"),
+            ("2^64", "18446744073709551616", "about 1.84 × 10^19"),
+            ("1 / 3", "1/3 ≈ 0.333333333333", "33.3%"),
+            ("17 / 5", "3.4", "3 remainder 2"),
+            ("6 * 7", "42", "forty-two"),
+        ] {
+            assert!(!is_wrong(input, output, answer), "{input} {answer}");
+        }
+    }
+
+    #[test]
     fn only_a_sum_that_is_the_whole_problem_can_be_contradicted() {
         let product = sum("1500*3000", "4500000");
         for (problem, answer, expected) in [
             ("What is 1500 times 3000?", "450000", true),
             ("1,500 × 3,000 =", "450000", true),
+            ("What is 3000 multiplied by 1500?", "450000", true),
             ("What is 1500 * 3000?", "4,500,000", false),
             ("What is 1500 * 3000?", "4 500 000, exactly", false),
             ("What is 1500 * 3000?", "4.5 million", false),
