@@ -178,6 +178,7 @@ fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
         }
         for (reply, expected) in [
             ("Answer: <0,0,1>", "<0,0,1>"),
+            ("Answer: <result>x < 3</result>", "x < 3"),
             (
                 "Answer: <result>Lima</result>. It is big.",
                 "Lima. It is big.",
@@ -212,6 +213,11 @@ fn tags_that_may_be_wanted_stay_on() {
     let tagged = "<result>42</result>";
     for (form, problem) in [
         (Form::Number, "What is 6 * 7? Put it in result tags."),
+        (Form::Number, "What is 6 * 7? Wrap the result in tags."),
+        (
+            Form::Number,
+            "What is 6 * 7? Use the tags think and answer.",
+        ),
         (Form::Short, "Wrap 42 in an XML element named result."),
         (Form::Code, "Write the config."),
         (Form::Open, "What does the service send back?"),

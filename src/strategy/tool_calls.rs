@@ -19,13 +19,10 @@ static CALL: Pattern = pattern!(
     r"|<tool_call>(.*?)</tool_call>",
 );
 
-/// A call in our form that ends a reply, though it may be unfinished.
-static CLOSING_CALL: Pattern =
-    pattern!(r#"(?i)<tool name=["']?([a-z_]+)(?:[^\n`]*[^\n`.]|[^`]*</tool>)$"#);
-/// These forms may as well be another program's, which the user has asked for.
-static CLOSING_FOREIGN_CALL: Pattern = pattern!(
-    r"<([a-z_]+)>[^\n<]*</[a-z_]+>$",
-    r#"|<tool_call>\s*\{\s*"name": *"([a-z_]+)"[^`]*(?:\}|</tool_call>)$"#,
+/// Where a call starts, finished or not. One in the middle of a sentence is only being spoken of.
+static OPENING: Pattern = pattern!(
+    r#"(?im)(?:^|[:.] )[ \t]*(?<call><(?:tool name=["']?(?<own>[a-z_]+)"#,
+    r#"|tool_call>\s*\{\s*"name": *"(?<in_json>[a-z_]+)"|(?<as_tag>[a-z_]+)>))"#,
 );
 
 /// It may name a tool that is not on offer.
@@ -77,26 +74,65 @@ pub(super) fn in_place_of_answer() -> Fault {
     "it calls a tool where the answer is due".into()
 }
 
-/// A call that cannot be made is not an answer either.
-pub(super) fn refuse_stray(text: &str, received: &Received<'_>) -> Result<(), Fault> {
-    let on_offer = &received.brief.tools;
-    match stray_at_end(text, on_offer, received.shared).filter(|_| !answer::states_answer(text)) {
-        None => Ok(()),
-        Some(tool) if on_offer.contains(&tool) => {
-            Err(format!("its call is not written as {}", example(tool)).into())
-        }
-        Some(tool) => Err(not_on_offer(tool.name())),
+/// A call that cannot be made is not an answer either. If the user `may_want_markup`, only our own form of call, of a
+/// tool on offer, is sure to be one.
+pub(super) fn refuse_stray(
+    text: &str,
+    received: &Received<'_>,
+    may_want_markup: bool,
+) -> Result<(), Fault> {
+    let stray = Stray::at_end(text, received.shared).filter(|_| !answer::states_answer(text));
+    let Some(Stray { tool, is_our_form }) = stray else {
+        return Ok(());
+    };
+    let is_on_offer = received.brief.tools.contains(&tool);
+    if is_on_offer && (is_our_form || !may_want_markup) {
+        Err(format!("its call is not written as {}", example(tool)).into())
+    } else if is_our_form && !may_want_markup {
+        Err(not_on_offer(tool.name()))
+    } else {
+        Ok(())
     }
 }
 
-/// The tool that `text` ends by trying to call, unless it quotes that call from `shared`.
-fn stray_at_end(text: &str, on_offer: &[ToolId], shared: &str) -> Option<ToolId> {
-    let called = |pattern: &Pattern| {
-        let found = pattern.captures(text)?;
-        known(found.get(1).or(found.get(2))?.as_str()).filter(|_| !shared.contains(&found[0]))
-    };
-    called(&CLOSING_CALL)
-        .or_else(|| called(&CLOSING_FOREIGN_CALL).filter(|tool| on_offer.contains(tool)))
+/// An attempt to call one of our tools.
+#[derive(Debug, PartialEq)]
+struct Stray {
+    tool: ToolId,
+    /// Any other may as well be another program's, which the user has asked for.
+    is_our_form: bool,
+}
+
+impl Stray {
+    /// The one that `text` ends in, unless it stands in a fenced block or is quoted from `shared`.
+    fn at_end(text: &str, shared: &str) -> Option<Self> {
+        let openings = OPENING.captures_iter(text).filter_map(|found| {
+            let own = found.name("own");
+            let name = own.or(found.name("in_json")).or(found.name("as_tag"))?;
+            let stray = Self {
+                tool: known(name.as_str())?,
+                is_our_form: own.is_some(),
+            };
+            Some((stray, found.name("call")?.start()))
+        });
+        let (stray, start) = openings.last()?;
+        let (before, call) = text.split_at(start);
+        let is_fenced = before.matches("```").count() % 2 == 1;
+        (!is_fenced && !stray.is_followed_in(call) && !shared.contains(call)).then_some(stray)
+    }
+
+    /// Whether the reply goes on after the call that `rest` starts with: past its closing tag, or to a block of code
+    /// that is not its input.
+    fn is_followed_in(&self, rest: &str) -> bool {
+        let after_tag = |tag: &&str| Some(rest.rsplit_once(&format!("</{tag}>"))?.1);
+        let tags = ["tool", "tool_call", self.tool.name()];
+        match tags.iter().find_map(after_tag) {
+            Some(after) => after.contains(char::is_alphanumeric),
+            None => rest
+                .split_once("```")
+                .is_some_and(|(lead_up, _)| !lead_up.trim_end().ends_with('>')),
+        }
+    }
 }
 
 /// It shows a real call of `tool`, because a small model fills a placeholder with a tool of its own invention.
@@ -182,24 +218,39 @@ mod tests {
 
     #[test]
     fn only_an_unquoted_call_of_a_real_tool_that_ends_a_reply_is_stray() {
-        let tools: Vec<ToolId> = ToolId::all().collect();
-        let foreign = "<calculator>1 + 1</calculator>";
-        for call in [
-            foreign,
-            "I will use it: <tool name=\"Calculator\">1 + 1",
-            "Let me see.\n<tool name=\"code_exec\">\nprint(2)\n</tool>",
-            "<tool_call>{\"name\": \"calculator\", \"arguments\": {\"input\": \"1\"}}",
+        for (call, is_our_form) in [
+            ("I will use it: <tool name=\"Calculator\">1 + 1", true),
+            ("<tool name=\"calculator\">1 + 1.", true),
+            (
+                "Let me see.\n<tool name=\"code_exec\">\nimport sys\nprint(2)",
+                true,
+            ),
+            (
+                "<tool name=\"code_exec\">\n```python\nprint(2)\n```\n</tool>",
+                true,
+            ),
+            ("<calculator>1 + 1</calculator>", false),
+            ("<tool name=\"code_exec\">\n```python\nprint(2)\n```", true),
+            ("<calculator>1 + 1", false),
+            (
+                "<tool_call>{\"name\": \"calculator\", \"arguments\": {\"input\": \"1\"",
+                false,
+            ),
         ] {
-            assert!(stray_at_end(call, &tools, "").is_some(), "{call}");
-            assert_eq!(stray_at_end(call, &tools, call), None, "{call}");
+            let found = Stray::at_end(call, "").map(|stray| stray.is_our_form);
+            assert_eq!(found, Some(is_our_form), "{call}");
+            assert_eq!(Stray::at_end(call, call), None, "{call}");
         }
-        assert_eq!(stray_at_end(foreign, &[], ""), None);
         for text in [
             "<tool name=\"hammer\"/>",
             "```\n<tool name=\"calculator\">1</tool>\n```",
             "<calculator>1 + 1</calculator>\nIt is 2.",
+            "<tool name=\"read_file\">a.py\nHere is the fix:\n```python\nx = 2\n```",
+            "I used <tool name=\"calculator\"> and got **2**",
+            "It writes a line such as <tool name=\"calculator\">1 + 1</tool>",
+            "Write this: `<tool name=\"calculator\">`",
         ] {
-            assert_eq!(stray_at_end(text, &tools, ""), None, "{text}");
+            assert_eq!(Stray::at_end(text, ""), None, "{text}");
         }
     }
 

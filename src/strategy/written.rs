@@ -69,9 +69,10 @@ impl Written {
         if is_noise(&written.text) && written.calls.is_empty() {
             return Err("it holds no words, figures or code".into());
         }
-        if written.calls.is_empty() && !may_want_markup(received) {
-            tool_calls::refuse_stray(&written.text, received)?;
-            if written.json.is_none() && answer::is_empty_frame(&written.text) {
+        if written.calls.is_empty() {
+            let may_want_markup = may_want_markup(received);
+            tool_calls::refuse_stray(&written.text, received, may_want_markup)?;
+            if !may_want_markup && written.json.is_none() && answer::is_empty_frame(&written.text) {
                 return Err("it leaves the answer blank".into());
             }
         }

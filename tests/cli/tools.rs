@@ -206,6 +206,30 @@ fn a_call_that_cannot_be_made_is_no_answer_and_the_model_is_told_why() {
 }
 
 #[test]
+fn a_call_that_may_be_markup_which_the_user_wants_is_an_answer() {
+    let foreign = "<calculator>47 * 86</calculator>";
+    let in_xml = "Put 47 * 86 in XML.";
+    for (problem, flag, reply, is_answer) in [
+        (PRODUCT, None, foreign, true),
+        (in_xml, Some("--tools"), foreign, true),
+        (in_xml, None, CALL, true),
+        (
+            in_xml,
+            Some("--tools"),
+            "<tool name=\"calculator\">47 * 86",
+            false,
+        ),
+    ] {
+        let endpoint = in_turn(&[reply, "4042"]);
+        let mut arguments = vec!["ask", problem];
+        arguments.extend(flag);
+        let outcome = Home::with(&endpoint).json(&arguments);
+        let expected = if is_answer { reply } else { "4042" };
+        assert_eq!(outcome["final_answer"], expected, "{problem} {flag:?}");
+    }
+}
+
+#[test]
 fn a_call_beyond_the_allowance_is_warned_of() {
     let second = "<tool name=\"calculator\">4042 + 5</tool>\nAnswer: 4047";
     for replies in [[CALL, second], [&format!("{CALL}{second}"), "Answer: 4047"]] {
