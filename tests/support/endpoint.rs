@@ -259,8 +259,10 @@ fn serve(stream: TcpStream, log: &Mutex<Vec<Seen>>, behaviour: &Behaviour) -> Op
         let body = serde_json::from_slice(&body).unwrap_or_default();
         let (index, seen) = {
             let mut log = log.lock().unwrap();
+            // Counting the whole log for each request would show in a benchmark as rtk's own cost.
+            let last_call = log.iter().rfind(|seen| !seen.body.is_null());
             let seen = Seen {
-                number: log.iter().filter(|seen| !seen.body.is_null()).count(),
+                number: last_call.map_or(0, |call| call.number + 1),
                 path,
                 headers,
                 body,
