@@ -5,18 +5,20 @@ use std::borrow::Cow;
 use super::stated;
 use crate::pattern::{Pattern, pattern};
 
-static TAG: Pattern = pattern!(r"</?(?:result|answer)>\.?");
-static OPENING: Pattern = pattern!(r"<(?:result|answer)>");
+static TAG: Pattern = pattern!(r"(?i)</?(?:result|answer)>\.?");
+static OPENING: Pattern = pattern!(r"(?i)<(?:result|answer)>");
 /// Either tag may be missing. A result that holds markup of its own is left alone.
 static TAGGED: Pattern = pattern!(
-    r"^\s*(?:<(?:result|answer)>\s*([^<\s](?:[^<]|<[ =0-9])*?)\s*</(?:result|answer)>",
+    r"(?i)^\s*(?:<(?:result|answer)>\s*([^<\s](?:[^<]|<[ =0-9])*?)\s*</(?:result|answer)>",
+    r"|\*\*<(?:result|answer)>([^<\s][^<\n]*)</(?:result|answer)>\*\*",
     r"|<result>[ \t]*([^<\s.][^<\n]*)(?m:$)",
     r"|([^<\s`][^<\n]*?) *</result>)(?m:\.$)?",
 );
-static MARKUP_WORDS: Pattern =
-    pattern!(r"(?i)(?:^|[^a-z])(?:xml|html|tags? (?:named|called))(?:$|[^a-z])");
-static TAG_WORD: Pattern = pattern!(r"(?i)(?:^|[^a-z])tags?(?:$|[^a-z])");
-static TAG_NAME: Pattern = pattern!(r"(?i)result|answer");
+/// HTML is not among them, as it has no such elements. A tag's name counts within its own sentence, and a price tag is none.
+static MARKUP_WORDS: Pattern = pattern!(
+    r"(?i)(?:^|[^a-z])(?:xml|tags? (?:named|called)|(?:result|answer)[^a-z.?!]{1,3}tag",
+    r"|(?:result|answer)[^.?!\n]{0,40}(?:[^a-z.?!]tags| a tag)|tags[^.?!\n]{1,40}(?:result|answer))(?:$|[^a-z])",
+);
 
 pub(crate) fn holds_tag(text: &str) -> bool {
     TAG.is_match(text)
@@ -24,9 +26,7 @@ pub(crate) fn holds_tag(text: &str) -> bool {
 
 /// Whether the user's words may be asking for such tags.
 pub(crate) fn speaks_of_markup(words: &str) -> bool {
-    holds_tag(words)
-        || MARKUP_WORDS.is_match(words)
-        || (TAG_WORD.is_match(words) && TAG_NAME.is_match(words))
+    holds_tag(words) || MARKUP_WORDS.is_match(words)
 }
 
 /// Takes them off what follows the last label, or else off the end of a reply whose result `is_short`.

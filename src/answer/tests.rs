@@ -173,6 +173,8 @@ fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
             "Final answer: <answer>Lima</answer>",
             "Answer: <result> Lima",
             "Answer: Lima</result>",
+            "Answer: **<result>Lima</result>**",
+            "Answer: <RESULT>Lima</RESULT>",
         ] {
             assert_eq!(answer(reply).as_deref(), Some("Lima"), "{reply}");
         }
@@ -213,6 +215,7 @@ fn tags_that_may_be_wanted_stay_on() {
     let tagged = "<result>42</result>";
     for (form, problem) in [
         (Form::Number, "What is 6 * 7? Put it in result tags."),
+        (Form::Number, "What is 6 * 7? Use a `result` tag."),
         (Form::Number, "What is 6 * 7? Wrap the result in tags."),
         (
             Form::Number,
@@ -225,7 +228,13 @@ fn tags_that_may_be_wanted_stay_on() {
         let answer = found(form, false, problem, tagged);
         assert_eq!(answer.as_deref(), Some(tagged), "{problem}");
     }
-    assert!(!speaks_of_markup("Which git command lists tags?"));
+    for problem in [
+        "Which git command lists tags?",
+        "The price tag says $20. What is 10% of it? Give the answer in dollars.",
+        "An HTML table has 47 rows of 86 cells. How many cells has it?",
+    ] {
+        assert!(!speaks_of_markup(problem), "{problem}");
+    }
 }
 
 #[test]
