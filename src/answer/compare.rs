@@ -108,21 +108,11 @@ impl Gist {
         agree(self, other) || agree(other, self)
     }
 
-    /// Whether it comes to a number that is not `value`, rounded or not. A `value` that `is_rounded` itself may be
-    /// given to more places.
-    pub(crate) fn is_number_other_than(&self, value: &str, is_rounded: bool) -> bool {
-        let Some(value) = Quantity::read(value) else {
-            return false;
-        };
-        let number = self
-            .meanings()
-            .chain(&self.mentioned)
-            .find_map(|meaning| match meaning {
-                Meaning::Quantity(number) => Some(number),
-                _ => None,
-            });
-        number.is_some_and(|number| {
-            !(number.is_rounding_of(&value) || (is_rounded && value.is_rounding_of(number)))
+    pub(super) fn quantities(&self) -> impl Iterator<Item = &Quantity> {
+        let meanings = self.meanings().chain(&self.mentioned);
+        meanings.filter_map(|meaning| match meaning {
+            Meaning::Quantity(number) => Some(number),
+            _ => None,
         })
     }
 

@@ -138,12 +138,12 @@ pub(crate) fn only_names(reply: &str, name: &str, problem: &str) -> bool {
         && !spaced(problem).contains(&name)
 }
 
-fn value(number: &str) -> Option<Quantity> {
+pub(super) fn value(number: &str) -> Option<Quantity> {
     Quantity::read(&notation::plain(number))
 }
 
 /// Digits in a word are no number, and a hyphen after one is no sign.
-fn numbers_in(text: &str) -> Vec<&str> {
+pub(super) fn numbers_in(text: &str) -> Vec<&str> {
     let mut numbers = Vec::new();
     for found in NUMBER.find_iter(text) {
         let follows_word =

@@ -3,6 +3,7 @@
 mod choice;
 mod code;
 mod compare;
+mod contradiction;
 mod fences;
 mod form;
 mod implied;
@@ -18,6 +19,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use self::compare::Gist;
+pub(crate) use self::contradiction::contradicts;
 pub(crate) use self::form::{Form, asks_for_quantity};
 pub(crate) use self::implied::only_names;
 pub(crate) use self::refusal::{declines, is_refusal};
@@ -177,6 +179,10 @@ pub(crate) fn is_conclusion(reply: &str) -> bool {
 /// Whether the reply marks something as its answer.
 pub(crate) fn states_answer(reply: &str) -> bool {
     stated::labelled_end(reply).is_some() || stated::closing_box(reply).is_some()
+}
+
+pub(crate) fn is_in_code_block(reply: &str, position: usize) -> bool {
+    fences::is_within(&fences::spans(reply), position)
 }
 
 pub(crate) fn lists_options(problem: &str) -> bool {

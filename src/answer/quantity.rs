@@ -115,13 +115,20 @@ impl Quantity {
         })
     }
 
-    /// Whether it is `other`, or that cut short, whatever their units. A percentage may also stand for its share.
+    /// Whether it is `other`, rounded or cut short, whatever their units. A percentage may also stand for its share.
     pub(super) fn is_rounding_of(&self, other: &Self) -> bool {
         let is_near = |target: BigRational| {
-            self.value == target || (&self.value - target).abs() < self.last_place
+            let gap = (&self.value - &target).abs();
+            let is_cut_short = self.value.abs() < target.abs() && gap < self.last_place;
+            is_cut_short || &gap + &gap <= self.last_place
         };
         is_near(other.value.clone())
             || (self.unit == ["%"] && is_near(&other.value * power_of_ten(2)))
+    }
+
+    /// Whether it differs from `other` only after that many leading digits.
+    pub(super) fn agrees_to(&self, digits: i32, other: &Self) -> bool {
+        (&self.value - &other.value).abs() * power_of_ten(digits) <= other.value.abs()
     }
 
     /// A unit may be left out, but two different ones are never converted. A bare number may be a percentage's figure or

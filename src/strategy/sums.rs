@@ -1,7 +1,7 @@
 //! Whether a model has heeded what the calculator told it.
 
 use super::slips;
-use crate::answer::Gist;
+use crate::answer;
 use crate::pattern::{Pattern, pattern};
 use crate::tool::{self, ToolResult};
 
@@ -29,9 +29,9 @@ pub(crate) fn is_contradicted(result: &ToolResult, problem: &str, answer: &str) 
     let Some(value) = value_of(result) else {
         return false;
     };
-    let is_rounded = result.output.starts_with('≈');
+    let is_inexact = result.output.starts_with('≈');
     is_whole_problem(&result.call.input, problem)
-        && Gist::of(answer, problem).is_number_other_than(value, is_rounded)
+        && answer::contradicts(answer, problem, value, is_inexact)
 }
 
 /// The texts are compared as well, since the calculator will not say that two inexact values are equal.
@@ -112,6 +112,17 @@ mod tests {
             ("47 * 86", "4042", "4042.5"),
             ("47 * 86", "4042", "-4042"),
             ("47 * 86", "4042", "The product of 47 and 86 is 4000."),
+            ("47 * 86", "4042", "47 * 86 = 4000"),
+            ("47 * 86", "4042", "47 * 86 is 4043."),
+            ("47 * 86", "4042", "47 × 86 equals 4000"),
+            ("47 * 86", "4042", "about 4000"),
+            ("47 * 86", "4042", "It gave 4042.\nAnswer: 4000"),
+            ("10 / 3", "10/3 ≈ 3.33333333333", "10 / 3 = 4"),
+            ("1 / 100", "0.01", "1"),
+            ("1 / 3", "1/3 ≈ 0.333333333333", "0.4"),
+            ("sqrt(2)", "≈ 1.41421356237", "2"),
+            ("ln(e)", "≈ 1", "1.4"),
+            ("2^64", "18446744073709551616", "about 9.99 × 10^19"),
             ("3 - 8", "-5", "5"),
             ("1/2 + 1/3", "5/6 ≈ 0.833333333333", "1/5"),
             ("sqrt(3)", "≈ 1.73205080757", "1.75"),
@@ -127,7 +138,16 @@ mod tests {
             ("2^64", "18446744073709551616", "about 1.84 × 10^19"),
             ("1 / 3", "1/3 ≈ 0.333333333333", "33.3%"),
             ("17 / 5", "3.4", "3 remainder 2"),
-            ("6 * 7", "42", "forty-two"),
+            ("11 / 3", "11/3 ≈ 3.66666666667", "3 with a remainder of 2"),
+            ("2 / 3", "2/3 ≈ 0.666666666667", "0.67"),
+            ("2 / 3", "2/3 ≈ 0.666666666667", "0.66"),
+            ("47 * 86", "4042", "47 * 86 = 47 * 80 + 47 * 6 = 4042"),
+            (
+                "10 / 3",
+                "10/3 ≈ 3.33333333333",
+                "10 / 3 = 3.33.\nThis is rounded to 2 decimal places.",
+            ),
+            ("3 * 4", "12", "twelve"),
         ] {
             assert!(!is_wrong(input, output, answer), "{input} {answer}");
         }

@@ -19,11 +19,15 @@ static CALL: Pattern = pattern!(
     r"|<tool_call>(.*?)</tool_call>",
 );
 
-/// Where a call starts, finished or not. One in the middle of a sentence is only being spoken of.
+/// Where a call starts, finished or not.
 static OPENING: Pattern = pattern!(
-    r#"(?im)(?:^|[:.] )[ \t]*(?<call><(?:tool name=["']?(?<own>[a-z_]+)"#,
-    r#"|tool_call>\s*\{\s*"name": *"(?<in_json>[a-z_]+)"|(?<as_tag>[a-z_]+)>))"#,
+    r#"(?i)<(?:tool name=["']?(?<own>[a-z_]+)"#,
+    r#"|tool_call>\s*\{\s*"name": *"(?<in_json>[a-z_]+)"|(?<as_tag>[a-z_]+)>)"#,
 );
+/// The sentence goes on where a call would have its input.
+static BARE_TAG_IN_PROSE: Pattern =
+    pattern!(r"^<[^<>]*>,? (?:and|or|to|then|which|that|when|is|with|for|in|tags?)[ .,]");
+static TAG_WITH_INPUT: Pattern = pattern!(r"^<[^<>]*>\n?[^\s.,;:!?]");
 
 /// It may name a tool that is not on offer.
 #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
@@ -81,8 +85,7 @@ pub(super) fn refuse_stray(
     received: &Received<'_>,
     may_want_markup: bool,
 ) -> Result<(), Fault> {
-    let stray = Stray::at_end(text, received.shared).filter(|_| !answer::states_answer(text));
-    let Some(Stray { tool, is_our_form }) = stray else {
+    let Some(Stray { tool, is_our_form }) = Stray::at_end(text, received.shared) else {
         return Ok(());
     };
     let is_on_offer = received.brief.tools.contains(&tool);
@@ -104,7 +107,8 @@ struct Stray {
 }
 
 impl Stray {
-    /// The one that `text` ends in, unless it stands in a fenced block or is quoted from `shared`.
+    /// The one that `text` ends in, unless `text` also states an answer, or only shows the call or quotes it from
+    /// `shared`.
     fn at_end(text: &str, shared: &str) -> Option<Self> {
         let openings = OPENING.captures_iter(text).filter_map(|found| {
             let own = found.name("own");
@@ -113,17 +117,21 @@ impl Stray {
                 tool: known(name.as_str())?,
                 is_our_form: own.is_some(),
             };
-            Some((stray, found.name("call")?.start()))
+            Some((stray, found.get_match().start()))
         });
         let (stray, start) = openings.last()?;
         let (before, call) = text.split_at(start);
-        let is_fenced = before.matches("```").count() % 2 == 1;
-        (!is_fenced && !stray.is_followed_in(call) && !shared.contains(call)).then_some(stray)
+        let is_shown = is_spoken_of(before, call)
+            || answer::is_in_code_block(text, start)
+            || shared.contains(call);
+        let has_answer = answer::states_answer(before) || answer::states_answer(call);
+        (!is_shown && !has_answer && !stray.is_followed_in(call)).then_some(stray)
     }
 
     /// Whether the reply goes on after the call that `rest` starts with: past its closing tag, or to a block of code
     /// that is not its input.
     fn is_followed_in(&self, rest: &str) -> bool {
+        let rest = rest.to_lowercase();
         let after_tag = |tag: &&str| Some(rest.rsplit_once(&format!("</{tag}>"))?.1);
         let tags = ["tool", "tool_call", self.tool.name()];
         match tags.iter().find_map(after_tag) {
@@ -133,6 +141,15 @@ impl Stray {
                 .is_some_and(|(lead_up, _)| !lead_up.trim_end().ends_with('>')),
         }
     }
+}
+
+/// Whether `call` is a part of the sentence that `before` ends in. A sentence does not break off in an input.
+fn is_spoken_of(before: &str, call: &str) -> bool {
+    let follows_word = before.trim_end_matches(' ').ends_with(char::is_alphabetic);
+    let breaks_off = TAG_WITH_INPUT.is_match(call) && !call.contains("</");
+    before.ends_with(['`', '"', '\'', '“'])
+        || BARE_TAG_IN_PROSE.is_match(call)
+        || (follows_word && !breaks_off)
 }
 
 /// It shows a real call of `tool`, because a small model fills a placeholder with a tool of its own invention.
@@ -232,6 +249,11 @@ mod tests {
             ("<calculator>1 + 1</calculator>", false),
             ("<tool name=\"code_exec\">\n```python\nprint(2)\n```", true),
             ("<calculator>1 + 1", false),
+            ("Sure! <tool name=\"calculator\">1 + 1</tool>", true),
+            ("**Step 1:** <tool name=\"calculator\">1 + 1", true),
+            ("我来计算：<tool name=\"calculator\">1 + 1", true),
+            ("I will use <tool name=\"calculator\">1 + 1", true),
+            ("Answer: <tool name=\"calculator\">1 + 1", true),
             (
                 "<tool_call>{\"name\": \"calculator\", \"arguments\": {\"input\": \"1\"",
                 false,
@@ -244,7 +266,12 @@ mod tests {
         for text in [
             "<tool name=\"hammer\"/>",
             "```\n<tool name=\"calculator\">1</tool>\n```",
-            "<calculator>1 + 1</calculator>\nIt is 2.",
+            "~~~\n<tool name=\"calculator\">1</tool>\n~~~",
+            "<Calculator>1 + 1</Calculator>\nIt is 2.",
+            "<tool name=\"calculator\">1 + 1\nAnswer: 2",
+            "Answer: 2\n<tool name=\"calculator\">1 + 1",
+            "Use a tag, e.g. <tool name=\"calculator\"> and then stop.",
+            "A call opens with <tool name=\"calculator\">.",
             "<tool name=\"read_file\">a.py\nHere is the fix:\n```python\nx = 2\n```",
             "I used <tool name=\"calculator\"> and got **2**",
             "It writes a line such as <tool name=\"calculator\">1 + 1</tool>",
