@@ -4,11 +4,18 @@ use super::quantity::Quantity;
 use super::{Gist, implied, stated};
 use crate::pattern::{Pattern, pattern};
 
-/// As in "47 * 86 is", whose numbers are not results, or "about".
-static LEAD_UP: Pattern = pattern!(
-    r"[0-9][0-9.,]*\)*(?: ?[-+*/×÷^x] ?\(*[0-9][0-9.,]*\)*)+ ?(?:=|≈|is |equals )",
-    r"|^(?i:about|around|roughly|approximately) ",
+/// As in "47 * 86 is", whose numbers are not results.
+static RESTATED_SUM: Pattern = pattern!(
+    r"[0-9][0-9.,]*\)*(?: ?(?:[-+*/×÷^x]|\\times|\\cdot|\\div) ?\(*[0-9][0-9.,]*\)*)+",
+    r" ?(?:=|≈|is |equals )",
 );
+static ESTIMATE: Pattern = pattern!(r"(?i)about|around|roughly|approximately");
+#[rustfmt::skip]
+const SPELLINGS: [(&str, &str); 5] = [
+    ("negative ", "-"), ("is minus ", "is -"), ("–", "-"), (" percent", "%"), (" .", " 0."),
+];
+/// An estimate may be out by a tenth.
+const ESTIMATE_DIGITS: i32 = 1;
 /// The calculator shows up to 12, and leaves out closing zeros.
 const SURE_DIGITS: i32 = 10;
 
@@ -23,10 +30,16 @@ pub(crate) fn contradicts(answer: &str, problem: &str, result: &str, is_inexact:
         stated::Result::None => answer.into(),
         stated::Result::Hedge => return false,
     };
-    let statement = LEAD_UP.replace_all(&statement, "it is ");
+    let mut statement = RESTATED_SUM.replace_all(&statement, "it is ").into_owned();
+    for (written, plain) in SPELLINGS {
+        statement = statement.replace(written, plain);
+    }
+    let is_estimate = ESTIMATE.is_match(&statement);
     let gist = Gist::of(&statement, problem);
     let is_result = |number: &Quantity| {
-        number.is_rounding_of(&result) || (is_inexact && number.agrees_to(SURE_DIGITS, &result))
+        number.is_rounding_of(&result)
+            || (is_estimate && number.agrees_to(ESTIMATE_DIGITS, &result))
+            || (is_inexact && number.agrees_to(SURE_DIGITS, &result))
     };
     let mut named = implied::numbers_in(&statement)
         .into_iter()

@@ -5,19 +5,21 @@ use std::borrow::Cow;
 use super::stated;
 use crate::pattern::{Pattern, pattern};
 
-static TAG: Pattern = pattern!(r"(?i)</?(?:result|answer)>\.?");
-static OPENING: Pattern = pattern!(r"(?i)<(?:result|answer)>");
+/// In mixed case, as in `Task<Result>`, it is a type.
+static TAG: Pattern = pattern!(r"</?(?:result|answer|RESULT|ANSWER)>\.?");
+static OPENING: Pattern = pattern!(r"<(?:result|answer|RESULT|ANSWER)>");
 /// Either tag may be missing. A result that holds markup of its own is left alone.
 static TAGGED: Pattern = pattern!(
-    r"(?i)^\s*(?:<(?:result|answer)>\s*([^<\s](?:[^<]|<[ =0-9])*?)\s*</(?:result|answer)>",
-    r"|\*\*<(?:result|answer)>([^<\s][^<\n]*)</(?:result|answer)>\*\*",
+    r"^\s*(?:<(?i:result|answer)>\s*([^<\s](?:[^<]|<[ =0-9])*?)\s*</(?i:result|answer)>",
+    r"|\*\*<(?i:result|answer)>([^<\s][^<\n]*)</(?i:result|answer)>\*\*",
     r"|<result>[ \t]*([^<\s.][^<\n]*)(?m:$)",
     r"|([^<\s`][^<\n]*?) *</result>)(?m:\.$)?",
 );
-/// HTML is not among them, as it has no such elements. A tag's name counts within its own sentence, and a price tag is none.
+/// HTML is not among them, as it has no such elements. A tag's name counts only within its own sentence.
 static MARKUP_WORDS: Pattern = pattern!(
-    r"(?i)(?:^|[^a-z])(?:xml|tags? (?:named|called)|(?:result|answer)[^a-z.?!]{1,3}tag",
-    r"|(?:result|answer)[^.?!\n]{0,40}(?:[^a-z.?!]tags| a tag)|tags[^.?!\n]{1,40}(?:result|answer))(?:$|[^a-z])",
+    r"(?i)(?:^|[^a-z])(?:xml|tags? (?:named|called)",
+    r"|(?:result|answer)[^.?!\n]{0,40}[^a-z.?!]tags?",
+    r"|tags?[^a-z.?!][^.?!\n]{0,40}(?:result|answer))(?:$|[^a-z])",
 );
 
 pub(crate) fn holds_tag(text: &str) -> bool {

@@ -215,6 +215,11 @@ fn tags_that_may_be_wanted_stay_on() {
     let tagged = "<result>42</result>";
     for (form, problem) in [
         (Form::Number, "What is 6 * 7? Put it in result tags."),
+        (Form::Number, "What is 6 * 7? Use a tag for the result."),
+        (
+            Form::Number,
+            "What is 6 * 7? Wrap the answer in an HTML tag.",
+        ),
         (Form::Number, "What is 6 * 7? Use a `result` tag."),
         (Form::Number, "What is 6 * 7? Wrap the result in tags."),
         (
@@ -230,6 +235,7 @@ fn tags_that_may_be_wanted_stay_on() {
     }
     for problem in [
         "Which git command lists tags?",
+        "How many items does a List<Result> hold after 3 adds?",
         "The price tag says $20. What is 10% of it? Give the answer in dollars.",
         "An HTML table has 47 rows of 86 cells. How many cells has it?",
     ] {

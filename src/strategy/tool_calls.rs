@@ -12,6 +12,7 @@ use crate::tool::ToolId;
 
 /// It stands before the example in the rule, which a model may echo.
 const BEFORE_EXAMPLE: &str = "write a call such as ";
+const BEFORE_INSTANCE: [&str; 4] = ["example,", "instance,", "e.g.", "e.g.,"];
 
 /// The second form is the one that many open models are trained to.
 static CALL: Pattern = pattern!(
@@ -19,15 +20,16 @@ static CALL: Pattern = pattern!(
     r"|<tool_call>(.*?)</tool_call>",
 );
 
-/// Where a call starts, finished or not.
+/// Where a call starts, finished or not. With a capital, as in `Vec<Calculator>`, a bare name is a type.
 static OPENING: Pattern = pattern!(
     r#"(?i)<(?:tool name=["']?(?<own>[a-z_]+)"#,
-    r#"|tool_call>\s*\{\s*"name": *"(?<in_json>[a-z_]+)"|(?<as_tag>[a-z_]+)>)"#,
+    r#"|tool_call>\s*\{\s*"name": *"(?<in_json>[a-z_]+)"|(?<as_tag>(?-i:[a-z_]+))>)"#,
 );
 /// The sentence goes on where a call would have its input.
-static BARE_TAG_IN_PROSE: Pattern =
-    pattern!(r"^<[^<>]*>,? (?:and|or|to|then|which|that|when|is|with|for|in|tags?)[ .,]");
-static TAG_WITH_INPUT: Pattern = pattern!(r"^<[^<>]*>\n?[^\s.,;:!?]");
+static BARE_TAG_IN_PROSE: Pattern = pattern!(
+    r"^<[^<>]*>(?:[)*]|` |,? (?:and|or|to|then|which|that|when|is|with|for|in|tags?)[ .,])"
+);
+static TAG_WITH_INPUT: Pattern = pattern!(r"^<tool[^<>]*>(?:\n?[^\s.,;:!?]| [0-9(])");
 
 /// It may name a tool that is not on offer.
 #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
@@ -145,7 +147,9 @@ impl Stray {
 
 /// Whether `call` is a part of the sentence that `before` ends in. A sentence does not break off in an input.
 fn is_spoken_of(before: &str, call: &str) -> bool {
-    let follows_word = before.trim_end_matches(' ').ends_with(char::is_alphabetic);
+    let lead_up = before.trim_end_matches(' ');
+    let follows_word = lead_up.ends_with(char::is_alphabetic)
+        || BEFORE_INSTANCE.iter().any(|words| lead_up.ends_with(words));
     let breaks_off = TAG_WITH_INPUT.is_match(call) && !call.contains("</");
     before.ends_with(['`', '"', '\'', '“'])
         || BARE_TAG_IN_PROSE.is_match(call)
@@ -253,6 +257,7 @@ mod tests {
             ("**Step 1:** <tool name=\"calculator\">1 + 1", true),
             ("我来计算：<tool name=\"calculator\">1 + 1", true),
             ("I will use <tool name=\"calculator\">1 + 1", true),
+            ("I will use <tool name=\"calculator\"> 1 + 1", true),
             ("Answer: <tool name=\"calculator\">1 + 1", true),
             (
                 "<tool_call>{\"name\": \"calculator\", \"arguments\": {\"input\": \"1\"",
@@ -267,10 +272,17 @@ mod tests {
             "<tool name=\"hammer\"/>",
             "```\n<tool name=\"calculator\">1</tool>\n```",
             "~~~\n<tool name=\"calculator\">1</tool>\n~~~",
-            "<Calculator>1 + 1</Calculator>\nIt is 2.",
+            "<calculator>1 + 1</calculator>\nIt is 2.",
+            "<Tool name=\"calculator\">1 + 1</Tool>\nIt is 2.",
             "<tool name=\"calculator\">1 + 1\nAnswer: 2",
             "Answer: 2\n<tool name=\"calculator\">1 + 1",
             "Use a tag, e.g. <tool name=\"calculator\"> and then stop.",
+            "For example, <tool name=\"calculator\">1 + 1</tool>.",
+            "Wrap it in `Arc<Mutex<Calculator>>` and clone that.",
+            "Call std::make_unique<calculator>()",
+            "In the parent:\n- <Calculator> holds the state",
+            "I write **<tool name=\"calculator\">** followed by the sum.",
+            "Run `app --tool=<calculator>` to start.",
             "A call opens with <tool name=\"calculator\">.",
             "<tool name=\"read_file\">a.py\nHere is the fix:\n```python\nx = 2\n```",
             "I used <tool name=\"calculator\"> and got **2**",
