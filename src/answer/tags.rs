@@ -10,8 +10,8 @@ static TAG: Pattern = pattern!(r"</?(?:result|answer|RESULT|ANSWER)>\.?");
 static OPENING: Pattern = pattern!(r"<(?:result|answer|RESULT|ANSWER)>");
 /// Either tag may be missing. A result that holds markup of its own is left alone.
 static TAGGED: Pattern = pattern!(
-    r"^\s*(?:<(?i:result|answer)>\s*([^<\s](?:[^<]|<[ =0-9])*?)\s*</(?i:result|answer)>",
-    r"|\*\*<(?i:result|answer)>([^<\s][^<\n]*)</(?i:result|answer)>\*\*",
+    r"^\s*(?:<(?:result|answer|RESULT|ANSWER)>\s*([^<\s](?:[^<]|<[ =0-9])*?)\s*</(?:result|answer|RESULT|ANSWER)>",
+    r"|\*\*<(?:result|answer|RESULT|ANSWER)>([^<\s][^<\n]*)</(?:result|answer|RESULT|ANSWER)>\*\*",
     r"|<result>[ \t]*([^<\s.][^<\n]*)(?m:$)",
     r"|([^<\s`][^<\n]*?) *</result>)(?m:\.$)?",
 );

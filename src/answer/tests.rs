@@ -180,6 +180,7 @@ fn the_placeholder_of_the_instruction_is_no_part_of_an_answer() {
         }
         for (reply, expected) in [
             ("Answer: <0,0,1>", "<0,0,1>"),
+            ("Answer: <Result>Done</Result>", "<Result>Done</Result>"),
             ("Answer: <result>x < 3</result>", "x < 3"),
             (
                 "Answer: <result>Lima</result>. It is big.",
