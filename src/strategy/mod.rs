@@ -24,6 +24,7 @@ mod sequential;
 mod slips;
 mod solve;
 pub(crate) mod split;
+mod stray_call;
 pub(crate) mod sums;
 #[cfg(test)]
 mod tests;

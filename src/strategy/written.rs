@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::stray_call;
 use super::tool_calls::{self, Taken, WrittenCall};
 use crate::answer::{self, Finder, Form, Parts};
 use crate::model::reply;
@@ -71,7 +72,7 @@ impl Written {
         }
         if written.calls.is_empty() {
             let may_want_markup = may_want_markup(received);
-            tool_calls::refuse_stray(&written.text, received, may_want_markup)?;
+            stray_call::refuse(&written.text, received, may_want_markup)?;
             if !may_want_markup && written.json.is_none() && answer::is_empty_frame(&written.text) {
                 return Err("it leaves the answer blank".into());
             }
