@@ -64,7 +64,7 @@ impl Gist {
         if !is_prose {
             return gist;
         }
-        match implied::number(&statement, problem).map(Meaning::of_words) {
+        match implied::number(&statement, problem).map(|number| Meaning::of_words(&number)) {
             Some(number) if asks_for_quantity(problem) => gist.result = Some(number),
             Some(number) => gist.mentioned = Some(number),
             None => {

@@ -1,12 +1,12 @@
 //! An answer that a reply only ends on: "So she earns $18 a day." It is taken only where nothing else could be meant.
 
-use super::notation;
 use super::quantity::Quantity;
+use super::{notation, signs};
 use crate::pattern::{Pattern, pattern};
 
 static NUMBER: Pattern = pattern!(
-    r"(?:[0-9]+ ?)?\\[dt]?frac\{[0-9]+\}\{[0-9]+\}",
-    r"|[-−]?[$€£¥]?[0-9]+(?:(?:,|\{,\}|\\,|[ \u{a0}\u{202f}])[0-9]{3}(?-u:\b))*",
+    r"-?(?:[0-9]+ ?)?\\[dt]?frac\{[0-9]+\}\{[0-9]+\}",
+    r"|[-−]?(?:\\\$|[$€£¥])?[0-9]+(?:(?:,|\{,\}|\\,|[ \u{a0}\u{202f}])[0-9]{3}(?-u:\b))*",
     r"(?:\.[0-9]+|,[0-9]{1,2}(?-u:\b)|[½¼¾]|:[0-9]{2}|(?: [0-9]+)?/[0-9]+)?",
     r"(?: ?(?:×|\*|\\times) ?10\^(?:-?[0-9]+|\{-?[0-9]+\})| ?%| (?:thousand|million|billion))?",
 );
@@ -38,13 +38,25 @@ static CONCLUDES: Pattern = pattern!(
 const MOST_NUMBERS: usize = 8;
 
 /// The number that a reply most likely gives as its result.
-pub(super) fn number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
-    sure_number(reply, problem).or_else(|| closing_number(reply, problem))
+pub(super) fn number(reply: &str, problem: &str) -> Option<String> {
+    with_its_sign(reply, |reply| {
+        shown_result(reply, problem).or_else(|| closing_number(reply, problem))
+    })
 }
 
-/// The same, where the reply shows that it is the result: by drawing a conclusion, by putting it in bold, or by ending on
-/// what it has just worked out.
-pub(super) fn sure_number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
+/// The same, where the reply shows that it is the result.
+pub(super) fn sure_number(reply: &str, problem: &str) -> Option<String> {
+    with_its_sign(reply, |reply| shown_result(reply, problem))
+}
+
+fn with_its_sign(reply: &str, find: impl Fn(&str) -> Option<&str>) -> Option<String> {
+    let reply = signs::written_out(reply);
+    let number = find(&reply).filter(|number| !signs::is_in_doubt(number, &reply))?;
+    Some(number.into())
+}
+
+/// A reply shows its result by drawing a conclusion, by putting it in bold, or by ending on what it has just worked out.
+fn shown_result<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
     let closing = closing_number(reply, problem);
     let concludes = closing_sentence(reply, has_digit)
         .is_some_and(|sentence| CONCLUDES.is_match(sentence) && !ASIDE.is_match(sentence));
@@ -88,7 +100,8 @@ fn closing_number<'a>(reply: &'a str, problem: &str) -> Option<&'a str> {
         numbers.truncate(1);
     }
     if (2..=MOST_NUMBERS).contains(&numbers.len()) {
-        let given: Vec<_> = numbers_in(problem).into_iter().filter_map(value).collect();
+        let problem = signs::written_out(problem);
+        let given: Vec<_> = numbers_in(&problem).into_iter().filter_map(value).collect();
         numbers.retain(|number| {
             value(number).is_none_or(|own| !given.iter().any(|given| given.is_same(&own)))
         });

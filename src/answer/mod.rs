@@ -10,6 +10,7 @@ mod implied;
 mod notation;
 mod quantity;
 mod refusal;
+mod signs;
 mod stated;
 mod tags;
 #[cfg(test)]
@@ -102,8 +103,11 @@ impl Finder<'_> {
             stated::Result::Hedge => return None,
             stated::Result::None if is_bare(reply) => Found::whole(reply),
             stated::Result::None if is_numeric => {
+                if let Some(block) = fences::alone(reply).filter(Found::is_figure_or_option) {
+                    return Some(block);
+                }
                 let number = implied::sure_number(reply, self.problem)?;
-                return Some(Found::within_explanation(stated::without_escapes(number)));
+                return Some(Found::within_explanation(stated::without_escapes(&number)));
             }
             stated::Result::None if is_one_line(reply) => Found::whole(reply),
             stated::Result::None => return fences::alone(reply),
@@ -114,8 +118,8 @@ impl Finder<'_> {
         let is_worked_sum =
             |number: &str| found.answer.contains('=') && !self.problem.contains(number);
         Some(match number {
-            Some(number) if notation::word_count(&found.answer) > 1 || is_worked_sum(number) => {
-                Found::within_explanation(stated::without_escapes(number))
+            Some(number) if notation::word_count(&found.answer) > 1 || is_worked_sum(&number) => {
+                Found::within_explanation(stated::without_escapes(&number))
             }
             _ => found,
         })

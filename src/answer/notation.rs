@@ -1,5 +1,6 @@
 //! The dress that an answer comes in: emphasis, LaTeX and spacing.
 
+use super::signs;
 use crate::pattern::{Pattern, pattern};
 
 const WRAPPERS: [(&str, &str); 7] = [
@@ -73,7 +74,7 @@ pub(super) fn plain(answer: &str) -> String {
     let mut plain = undressed(answer.trim_end_matches(['✅', '✔', '✓', ' ']))
         .trim_matches(['"', '_'])
         .to_lowercase();
-    plain = TEXT.replace_all(&plain, " $1").into_owned();
+    plain = signs::written_out(&TEXT.replace_all(&plain, " $1"));
     for (written, meant) in SPELLINGS {
         plain = plain.replace(written, meant);
     }

@@ -15,11 +15,12 @@ static TAGGED: Pattern = pattern!(
     r"|<result>[ \t]*([^<\s.][^<\n]*)(?m:$)",
     r"|([^<\s`][^<\n]*?) *</result>)(?m:\.$)?",
 );
-/// HTML is not among them, as it has no such elements. A tag's name counts only within its own sentence.
+/// HTML is not among them, as it has no such elements. A tag's name counts only within its own sentence, and one tag
+/// only where it is said to hold the result, as a price tag or a git tag is not.
 static MARKUP_WORDS: Pattern = pattern!(
     r"(?i)(?:^|[^a-z])(?:xml|tags? (?:named|called)",
-    r"|(?:result|answer)[^.?!\n]{0,40}[^a-z.?!]tags?",
-    r"|tags?[^a-z.?!][^.?!\n]{0,40}(?:result|answer))(?:$|[^a-z])",
+    r"|(?:result|answer)(?:[^a-z.?!]{1,3}tag|[^.?!\n]{0,40}(?:[^a-z.?!]tags| (?:in|inside|within|into|with|as) an? (?:[a-z]+ )?tag))",
+    r"|(?:tags[^a-z.?!]|tag (?:for|around) )[^.?!\n]{0,40}(?:result|answer))(?:$|[^a-z])",
 );
 
 pub(crate) fn holds_tag(text: &str) -> bool {

@@ -105,6 +105,7 @@ fn a_sum_gets_its_number() {
         "She has 16 - 7 = 9 eggs.\nSo she earns 9 * 2 = 18 dollars.",
         "She has 9 eggs left.\n\nTherefore, she earns 18 in 1 day. I hope this helps!",
         "9 * 2\n#### 18",
+        "```\n18\n```",
         "9 × 2 = **18**",
         "9 × 2 = **18**\n\nCheck: 18 / 2 = 9.",
         "She earns **18 dollars**.\n\nFor comparison, 1 week = 126 dollars.",
@@ -144,8 +145,39 @@ fn a_result_is_never_cut_to_a_part_of_it() {
 }
 
 #[test]
+fn a_number_keeps_its_sign_and_its_point() {
+    let problem = "What is 15 - 40?";
+    for (reply, answer) in [
+        ("15 - 40 = –25", "-25"),
+        ("15 - 40 = - 25", "-25"),
+        ("The result is **–25**.", "-25"),
+        ("The result is \u{2011}25.", "-25"),
+        ("The result is negative 25.", "-25"),
+        ("The result is negative **25**.", "-25"),
+        ("15 minus 40 is minus 25.", "-25"),
+        ("So the temperature is now –25 degrees.", "-25"),
+        ("So the balance is -\\$25.", "-$25"),
+        ("So it comes to $-\\frac{1}{2}$.", "-\\frac{1}{2}"),
+        ("The result is .75", "0.75"),
+        ("The result is –.75", "-0.75"),
+        ("40 minus 15 is 25.", "25"),
+        ("So the gap is the same – 25 degrees.", "25"),
+    ] {
+        let found = found(Form::Number, false, problem, reply);
+        assert_eq!(found.as_deref(), Some(answer), "{reply}");
+    }
+    for written in ["–25", "negative 25", "Minus 25", "Answer: **–25**"] {
+        assert!(are_same(written, "-25"), "{written}");
+        assert!(!are_same(written, "25"), "{written}");
+    }
+}
+
+#[test]
 fn no_number_is_guessed_at() {
     for reply in [
+        "It falls overnight.\nSo the thermometer reads minus 25.",
+        "It falls overnight.\nSo it ends up 25 degrees below zero.",
+        "She took several tests.\nSo she tested negative 5 times.",
         "She has 9 eggs left.\nSo she will earn either 17 or 18 dollars for all of them.",
         "She has 9 eggs left.\nWe need to multiply that by 2.",
         "She has 9 eggs left.\nThat makes 18 dollars, and 126 in a week.",
@@ -236,6 +268,9 @@ fn tags_that_may_be_wanted_stay_on() {
     }
     for problem in [
         "Which git command lists tags?",
+        "Which git tag comes after v1.2? Answer with only the tag.",
+        "Answer briefly: which HTML tag makes a link?",
+        "The price tag says $20, what is the result of 10% off?",
         "How many items does a List<Result> hold after 3 adds?",
         "The price tag says $20. What is 10% of it? Give the answer in dollars.",
         "An HTML table has 47 rows of 86 cells. How many cells has it?",

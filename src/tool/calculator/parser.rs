@@ -20,7 +20,7 @@ pub(super) fn evaluate(expression: &str) -> Outcome<String> {
         .to_lowercase()
         .replace(['×', '·'], "*")
         .replace('÷', "/")
-        .replace('−', "-")
+        .replace(['−', '–'], "-")
         .replace("**", "^");
     let plain = plain
         .replace('≤', "<=")
