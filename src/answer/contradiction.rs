@@ -1,7 +1,7 @@
 //! Whether the answer to a sum goes against a result that is known.
 
 use super::quantity::Quantity;
-use super::{Gist, implied, stated};
+use super::{Gist, implied, signs, stated, tags};
 use crate::pattern::{Pattern, pattern};
 
 /// As in "47 * 86 is", whose numbers are not results.
@@ -9,13 +9,10 @@ static RESTATED_SUM: Pattern = pattern!(
     r"[0-9][0-9.,]*\)*(?: ?(?:[-+*/×÷^x]|\\times|\\cdot|\\div) ?\(*[0-9][0-9.,]*\)*)+",
     r" ?(?:=|≈|is |equals )",
 );
-static ESTIMATE: Pattern = pattern!(r"(?i)about|around|roughly|approximately");
-#[rustfmt::skip]
-const SPELLINGS: [(&str, &str); 5] = [
-    ("negative ", "-"), ("is minus ", "is -"), ("–", "-"), (" percent", "%"), (" .", " 0."),
-];
-/// An estimate may be out by a tenth.
-const ESTIMATE_DIGITS: i32 = 1;
+static ESTIMATE: Pattern =
+    pattern!(r"(?i)(?:about|around|roughly|approximately|≈|~) ?\**-?[$€£¥]?[0-9]");
+static OPENING_HEDGE: Pattern =
+    pattern!(r"(?i)^(?:(?:about|around|roughly|approximately) |[≈~] ?)");
 /// The calculator shows up to 12, and leaves out closing zeros.
 const SURE_DIGITS: i32 = 10;
 
@@ -25,20 +22,21 @@ pub(crate) fn contradicts(answer: &str, problem: &str, result: &str, is_inexact:
     let Some(result) = Quantity::read(result) else {
         return false;
     };
-    let statement = match stated::last(answer) {
+    let answer = tags::taken_off(answer, true);
+    let statement = match stated::last(&answer) {
         stated::Result::One(found) => found.answer,
         stated::Result::None => answer.into(),
         stated::Result::Hedge => return false,
     };
-    let mut statement = RESTATED_SUM.replace_all(&statement, "it is ").into_owned();
-    for (written, plain) in SPELLINGS {
-        statement = statement.replace(written, plain);
-    }
+    let statement = signs::written_out(&statement).replace(" percent", "%");
     let is_estimate = ESTIMATE.is_match(&statement);
+    // In a plain sentence, the number is found for the result that it is.
+    let statement = RESTATED_SUM.replace_all(&statement, "it is ");
+    let statement = OPENING_HEDGE.replace(&statement, "it is ");
     let gist = Gist::of(&statement, problem);
     let is_result = |number: &Quantity| {
         number.is_rounding_of(&result)
-            || (is_estimate && number.agrees_to(ESTIMATE_DIGITS, &result))
+            || (is_estimate && number.is_estimate_of(&result))
             || (is_inexact && number.agrees_to(SURE_DIGITS, &result))
     };
     let mut named = implied::numbers_in(&statement)

@@ -122,8 +122,25 @@ impl Quantity {
             let is_cut_short = self.value.abs() < target.abs() && gap < self.last_place;
             is_cut_short || &gap + &gap <= self.last_place
         };
-        is_near(other.value.clone())
-            || (self.unit == ["%"] && is_near(&other.value * power_of_ten(2)))
+        self.readings_of(other).any(is_near)
+    }
+
+    /// Whether it is `other`, rounded to its own last digit that is not a zero: 4,000 for 4,042.
+    pub(super) fn is_estimate_of(&self, other: &Self) -> bool {
+        if self.value.is_zero() || self.last_place.is_zero() {
+            return false;
+        }
+        let digits = (&self.value / &self.last_place).to_string();
+        let zeros = digits.len() - digits.trim_end_matches('0').len();
+        let leeway = &self.last_place * power_of_ten(zeros as i32) / BigInt::from(2);
+        self.readings_of(other)
+            .any(|target| (&self.value - target).abs() <= leeway)
+    }
+
+    /// The value of `other`, and that value in percent if this is a percentage.
+    fn readings_of(&self, other: &Self) -> impl Iterator<Item = BigRational> {
+        let in_percent = (self.unit == ["%"]).then(|| &other.value * power_of_ten(2));
+        [other.value.clone()].into_iter().chain(in_percent)
     }
 
     /// Whether it differs from `other` only after that many leading digits.

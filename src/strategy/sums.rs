@@ -15,7 +15,7 @@ const SIGNS: [(&str, &str); 8] = [
 
 static FIGURE: Pattern = pattern!(r"[0-9]{1,100}(?:,[0-9]{3}){0,30}(?:\.[0-9]{1,100})?");
 static QUESTION_WORDS: Pattern = pattern!(
-    r"(?i)^\s*(?:what is|what's|how much is|calculate|compute|evaluate|work out):?|[\s?=.]*$"
+    r"(?i)^\s*(?:please )?(?:what is|what's|how much is|calculate|compute|evaluate|work out|计算):?|[\s?=.]*$"
 );
 
 /// Whether some of `results` are the calculator's figures, and `text` names none of those.
@@ -124,6 +124,15 @@ mod tests {
             ("sqrt(2)", "≈ 1.41421356237", "2"),
             ("ln(e)", "≈ 1", "1.4"),
             ("2^64", "18446744073709551616", "9.99 × 10^19"),
+            ("2^64", "18446744073709551616", "about 9.99 × 10^19"),
+            ("47 * 86", "4042", "about 5000"),
+            ("47 * 86", "4042", "Answer: approximately 40420"),
+            ("47 * 86", "4042", "The answer is approximately 5,000."),
+            ("47 * 86", "4042", "47 * 86 is approximately 4,142."),
+            ("47 * 86", "4042", "47 * 86 = 4000. Let me know about this!"),
+            ("47 * 86", "4042", "Answer: <result>4052</result>"),
+            ("47 * 86", "4042", "<answer>4052</answer>"),
+            ("sqrt(3)", "≈ 1.73205080757", "It is approximately 1.75."),
             ("3 - 8", "-5", "5"),
             ("1/2 + 1/3", "5/6 ≈ 0.833333333333", "1/5"),
             ("sqrt(3)", "≈ 1.73205080757", "1.75"),
@@ -158,6 +167,11 @@ mod tests {
                 "10 / 3 = 3.33.\nThis is rounded to 2 decimal places.",
             ),
             ("3 * 4", "12", "twelve"),
+            ("47 * 86", "4042", "about 4000"),
+            ("47 * 86", "4042", "47 * 86 ≈ 4,000"),
+            ("47 * 86", "4042", "Answer: <result>4042</result>"),
+            ("2 / 3", "2/3 ≈ 0.666666666667", "2/3 is about 70%"),
+            ("1/4 - 1", "-0.75", "1/4 - 1 = -.75"),
         ] {
             assert!(!is_wrong(input, output, answer), "{input} {answer}");
         }
@@ -169,6 +183,7 @@ mod tests {
         for (problem, answer, expected) in [
             ("What is 1500 times 3000?", "450000", true),
             ("1,500 × 3,000 =", "450000", true),
+            ("Please calculate 1500*3000", "450000", true),
             ("What is 3000 multiplied by 1500?", "450000", true),
             ("What is 1500 * 3000?", "4,500,000", false),
             ("What is 1500 * 3000?", "4 500 000, exactly", false),
