@@ -12,12 +12,14 @@ const BEFORE_INSTANCE: [&str; 4] = ["example,", "instance,", "e.g.", "e.g.,"];
 static OPENING: Pattern = pattern!(
     r#"(?i)<(?:tool name=["']?(?<own>[a-z_]+)"#,
     r#"|tool_call>\s*\{\s*"name": *"(?<in_json>[a-z_]+)"|(?<as_tag>(?-i:[a-z_]+))>)"#,
+    // As Llama and Mistral models write one, with nothing before it.
+    r#"|^\s*(?:<function=|(?:\[TOOL_CALLS\] ?\[)?\{\s*"name": *")(?<native>[a-z_]+)(?:>|",\s*"(?:arguments|parameters)")"#,
 );
 /// The sentence goes on where a call would have its input.
 static BARE_TAG_IN_PROSE: Pattern = pattern!(
-    r"^<[^<>]*>(?:[)*]|` |,? (?:and|or|to|then|which|that|when|is|with|for|in|tags?)[ .,])"
+    r"^<[^<>]*>(?:\)|\*+(?:$|[ .,])|` |,? (?:and|or|to|then|which|that|when|is|with|for|in|tags?)[ .,])"
 );
-static TAG_WITH_INPUT: Pattern = pattern!(r"^<tool[^<>]*>(?:\n?[^\s.,;:!?]| [0-9(])");
+static TAG_WITH_INPUT: Pattern = pattern!(r"^<tool[^<>]*>\n?[^\s.,;:!?]|^<[^<>]*> ?\(*[0-9]");
 
 /// A call that cannot be made is not an answer either. If the user `may_want_markup`, only our own form of call, of a
 /// tool on offer, is sure to be one.
@@ -53,7 +55,7 @@ impl Stray {
     fn at_end(text: &str, shared: &str) -> Option<Self> {
         let openings = OPENING.captures_iter(text).filter_map(|found| {
             let own = found.name("own");
-            let name = own.or(found.name("in_json")).or(found.name("as_tag"))?;
+            let name = found.iter().skip(1).flatten().next()?;
             let stray = Self {
                 tool: known(name.as_str())?,
                 is_our_form: own.is_some(),
@@ -115,6 +117,14 @@ mod tests {
             ("<calculator>1 + 1</calculator>", false),
             ("<tool name=\"code_exec\">\n```python\nprint(2)\n```", true),
             ("<calculator>1 + 1", false),
+            ("I will use <calculator>1 + 1", false),
+            ("<tool name=\"calculator\">**1 + 1**", true),
+            (r#"{"name": "calculator", "parameters": {"x": "1"}}"#, false),
+            (r#"<function=calculator>{"x": "1"}</function>"#, false),
+            (
+                r#"[TOOL_CALLS][{"name":"calculator","arguments":{"x":"1"}}]"#,
+                false,
+            ),
             ("Sure! <tool name=\"calculator\">1 + 1</tool>", true),
             ("**Step 1:** <tool name=\"calculator\">1 + 1", true),
             ("我来计算：<tool name=\"calculator\">1 + 1", true),
@@ -132,6 +142,8 @@ mod tests {
         }
         for text in [
             "<tool name=\"hammer\"/>",
+            r#"{"name": "calculator", "version": "1.0.0"}"#,
+            "A call opens with <tool name=\"calculator\"> (the name picks the tool).",
             "```\n<tool name=\"calculator\">1</tool>\n```",
             "~~~\n<tool name=\"calculator\">1</tool>\n~~~",
             "<calculator>1 + 1</calculator>\nIt is 2.",

@@ -79,8 +79,9 @@ pub(super) fn rule(tool: ToolId, has_results: bool) -> String {
     }
 }
 
-/// A call that stands in `shared`, the user's own text, or in an echo of the rule, is only being quoted.
-pub(super) fn take_from(reply: &str, shared: &str) -> Taken {
+/// A call that stands in `shared`, the user's own text, or in an echo of the rule, is only being quoted. If the user
+/// `may_want_markup`, an element that names none of our tools is theirs.
+pub(super) fn take_from(reply: &str, shared: &str, may_want_markup: bool) -> Taken {
     let mut taken = Taken::without_calls("");
     let mut read_to = 0;
     for found in CALL.captures_iter(reply) {
@@ -97,7 +98,8 @@ pub(super) fn take_from(reply: &str, shared: &str) -> Taken {
             (before.ends_with(BEFORE_EXAMPLE) && call.is_an_example())
                 || shared.contains(whole.as_str().trim_matches(['`', '\n']))
         };
-        if let Some(call) = call.filter(|call| !is_quoted(call)) {
+        let is_markup = |call: &WrittenCall| may_want_markup && known(&call.tool).is_none();
+        if let Some(call) = call.filter(|call| !is_quoted(call) && !is_markup(call)) {
             taken.rest += before;
             taken.calls.push(call);
             read_to = whole.end();
@@ -136,8 +138,8 @@ mod tests {
             };
             for rule in [rule(tool, false), rule(tool, true)] {
                 let (_, copied) = rule.split_once(BEFORE_EXAMPLE).unwrap();
-                assert_eq!(take_from(copied, "").calls.first(), Some(&shown));
-                assert_eq!(take_from(&rule, ""), Taken::without_calls(&rule));
+                assert_eq!(take_from(copied, "", false).calls.first(), Some(&shown));
+                assert_eq!(take_from(&rule, "", false), Taken::without_calls(&rule));
             }
         }
     }
@@ -145,7 +147,16 @@ mod tests {
     #[test]
     fn a_call_of_the_models_own_counts_even_after_the_rules_words() {
         let reply = format!("I will {BEFORE_EXAMPLE}<tool name=\"calculator\">47 * 86</tool>");
-        assert_eq!(take_from(&reply, "").calls[0].input, "47 * 86");
+        assert_eq!(take_from(&reply, "", false).calls[0].input, "47 * 86");
+    }
+
+    #[test]
+    fn an_element_of_the_users_markup_is_no_call() {
+        let element = "<tool name=\"drill\">3 kg</tool>";
+        assert_eq!(take_from(element, "", true), Taken::without_calls(element));
+        assert_eq!(take_from(element, "", false).calls.len(), 1);
+        let call = "<tool name=\"calculator\">47 * 86</tool>";
+        assert_eq!(take_from(call, "", true).calls.len(), 1);
     }
 
     #[test]
@@ -165,11 +176,14 @@ mod tests {
             ),
         ] {
             let reply = format!("I will run it.\n{written}\nIt gave 2.");
-            let taken = take_from(&reply, "");
+            let taken = take_from(&reply, "", false);
             assert_eq!(taken.rest, "I will run it.\n\nIt gave 2.");
             assert_eq!(taken.lead_up.as_deref(), Some("I will run it.\n"));
             assert_eq!(taken.calls.first(), Some(&call));
-            assert_eq!(take_from(&reply, &written), Taken::without_calls(&reply));
+            assert_eq!(
+                take_from(&reply, &written, false),
+                Taken::without_calls(&reply)
+            );
         }
     }
 }

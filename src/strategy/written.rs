@@ -130,7 +130,7 @@ impl Written {
         } = if received.brief.tools.is_empty() {
             Taken::without_calls(prose)
         } else {
-            tool_calls::take_from(prose, received.shared)
+            tool_calls::take_from(prose, received.shared, may_want_markup(received))
         };
         let finder = Finder {
             form,
