@@ -9,8 +9,9 @@ static RESTATED_SUM: Pattern = pattern!(
     r"[0-9][0-9.,]*\)*(?: ?(?:[-+*/×÷^x]|\\times|\\cdot|\\div) ?\(*[0-9][0-9.,]*\)*)+",
     r" ?(?:=|≈|is |equals )",
 );
-static ESTIMATE: Pattern =
-    pattern!(r"(?i)(?:about|around|roughly|approximately|≈|~) ?\**-?[$€£¥]?[0-9]");
+static ESTIMATE: Pattern = pattern!(
+    r"(?i)(?:about|around|roughly|approximately|≈|~)(?: equal to)? ?(?:\*\*|\\\()?-?[$€£¥]?[0-9]"
+);
 static OPENING_HEDGE: Pattern =
     pattern!(r"(?i)^(?:(?:about|around|roughly|approximately) |[≈~] ?)");
 /// The calculator shows up to 12, and leaves out closing zeros.

@@ -6,7 +6,7 @@ use crate::pattern::{Pattern, pattern};
 
 static NUMBER: Pattern = pattern!(
     r"-?(?:[0-9]+ ?)?\\[dt]?frac\{[0-9]+\}\{[0-9]+\}",
-    r"|[-−]?(?:\\\$|[$€£¥])?[0-9]+(?:(?:,|\{,\}|\\,|[ \u{a0}\u{202f}])[0-9]{3}(?-u:\b))*",
+    r"|(?:-\\\$|[-−]?[$€£¥]?)[0-9]+(?:(?:,|\{,\}|\\,|[ \u{a0}\u{202f}])[0-9]{3}(?-u:\b))*",
     r"(?:\.[0-9]+|,[0-9]{1,2}(?-u:\b)|[½¼¾]|:[0-9]{2}|(?: [0-9]+)?/[0-9]+)?",
     r"(?: ?(?:×|\*|\\times) ?10\^(?:-?[0-9]+|\{-?[0-9]+\})| ?%| (?:thousand|million|billion))?",
 );
@@ -155,14 +155,16 @@ pub(super) fn value(number: &str) -> Option<Quantity> {
     Quantity::read(&notation::plain(number))
 }
 
-/// Digits in a word are no number, and a hyphen after one is no sign.
+/// Digits in a word are no number, and a hyphen after a word or a bracket is no sign.
 pub(super) fn numbers_in(text: &str) -> Vec<&str> {
     let mut numbers = Vec::new();
     for found in NUMBER.find_iter(text) {
-        let follows_word =
-            text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let before = &text[..found.start()];
+        let follows_word = before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
         match found.as_str().strip_prefix('-') {
-            Some(unsigned) if follows_word => numbers.push(unsigned),
+            Some(unsigned) if follows_word || before.ends_with([')', '}']) => {
+                numbers.push(unsigned)
+            }
             _ if follows_word => {}
             _ => numbers.push(found.as_str()),
         }

@@ -160,6 +160,12 @@ fn a_number_keeps_its_sign_and_its_point() {
         ("So it comes to $-\\frac{1}{2}$.", "-\\frac{1}{2}"),
         ("The result is .75", "0.75"),
         ("The result is –.75", "-0.75"),
+        ("So it is $- \\frac{1}{2}$ in all.", "-\\frac{1}{2}"),
+        ("所以结果是–25。", "-25"),
+        ("所以结果是负25。", "-25"),
+        ("10-7=3\n所以球队负3场。", "3"),
+        ("So it costs €.75", "€0.75"),
+        ("So she earns US\\$18.", "$18"),
         ("40 minus 15 is 25.", "25"),
         ("So the gap is the same – 25 degrees.", "25"),
     ] {
@@ -177,6 +183,9 @@ fn no_number_is_guessed_at() {
     for reply in [
         "It falls overnight.\nSo the thermometer reads minus 25.",
         "It falls overnight.\nSo it ends up 25 degrees below zero.",
+        "She took several tests.\nSo the test was negative 5 times.",
+        "It falls overnight.\nSo the result is - 25.",
+        "It falls overnight.\nSo it comes to -**25**.",
         "She took several tests.\nSo she tested negative 5 times.",
         "She has 9 eggs left.\nSo she will earn either 17 or 18 dollars for all of them.",
         "She has 9 eggs left.\nWe need to multiply that by 2.",

@@ -12,8 +12,8 @@ const BEFORE_INSTANCE: [&str; 4] = ["example,", "instance,", "e.g.", "e.g.,"];
 static OPENING: Pattern = pattern!(
     r#"(?i)<(?:tool name=["']?(?<own>[a-z_]+)"#,
     r#"|tool_call>\s*\{\s*"name": *"(?<in_json>[a-z_]+)"|(?<as_tag>(?-i:[a-z_]+))>)"#,
-    // As Llama and Mistral models write one, with nothing before it.
-    r#"|^\s*(?:<function=|(?:\[TOOL_CALLS\] ?\[)?\{\s*"name": *")(?<native>[a-z_]+)(?:>|",\s*"(?:arguments|parameters)")"#,
+    // Llama's and Mistral's marks. Without one, JSON about a calculator may well be what was asked for.
+    r#"|(?:<function=|(?:\[TOOL_CALLS\] ?\[?|<\|python_tag\|>)(?:\{\s*"name": *")?)(?<native>[a-z_]+)"#,
 );
 /// The sentence goes on where a call would have its input.
 static BARE_TAG_IN_PROSE: Pattern = pattern!(
@@ -76,7 +76,7 @@ impl Stray {
     fn is_followed_in(&self, rest: &str) -> bool {
         let rest = rest.to_lowercase();
         let after_tag = |tag: &&str| Some(rest.rsplit_once(&format!("</{tag}>"))?.1);
-        let tags = ["tool", "tool_call", self.tool.name()];
+        let tags = ["tool", "tool_call", "function", self.tool.name()];
         match tags.iter().find_map(after_tag) {
             Some(after) => after.contains(char::is_alphanumeric),
             None => rest
@@ -119,7 +119,11 @@ mod tests {
             ("<calculator>1 + 1", false),
             ("I will use <calculator>1 + 1", false),
             ("<tool name=\"calculator\">**1 + 1**", true),
-            (r#"{"name": "calculator", "parameters": {"x": "1"}}"#, false),
+            (
+                r#"<|python_tag|>{"name": "calculator", "parameters": {}}"#,
+                false,
+            ),
+            (r#"[TOOL_CALLS]calculator[ARGS]{"x": "1"}"#, false),
             (r#"<function=calculator>{"x": "1"}</function>"#, false),
             (
                 r#"[TOOL_CALLS][{"name":"calculator","arguments":{"x":"1"}}]"#,
@@ -142,7 +146,8 @@ mod tests {
         }
         for text in [
             "<tool name=\"hammer\"/>",
-            r#"{"name": "calculator", "version": "1.0.0"}"#,
+            r#"{"name": "calculator", "parameters": {"type": "object"}}"#,
+            "<function=calculator>{}</function>\nSo it is 2.",
             "A call opens with <tool name=\"calculator\"> (the name picks the tool).",
             "```\n<tool name=\"calculator\">1</tool>\n```",
             "~~~\n<tool name=\"calculator\">1</tool>\n~~~",

@@ -130,7 +130,8 @@ impl Written {
         } = if received.brief.tools.is_empty() {
             Taken::without_calls(prose)
         } else {
-            tool_calls::take_from(prose, received.shared, may_want_markup(received))
+            let may_be_markup = form != Form::Number && may_want_markup(received);
+            tool_calls::take_from(prose, received.shared, may_be_markup)
         };
         let finder = Finder {
             form,
