@@ -26,6 +26,8 @@ mod files;
 mod forge;
 mod hub;
 mod json_extent;
+#[cfg(feature = "local")]
+mod local;
 mod mcp;
 mod memory;
 mod model;
@@ -35,6 +37,7 @@ mod queue_time;
 mod report;
 mod run;
 mod secrets;
+mod signal;
 mod store;
 mod stored;
 mod strategy;

@@ -1,98 +1,64 @@
-//! The embedded model, on the smallest weights that it runs.
+//! `rtk auto` with no key: on the default model, from an empty cache.
 
-use serde_json::{Value, json};
+use std::io::Read;
+use std::time::{Duration, Instant};
 
-use crate::support::{Home, SMALL_MODEL, sums};
-use crate::{heading, median, millis};
+use serde_json::Value;
 
-/// The same numbers, in five wordings that no prompt uses.
-fn reworded(problems: &[(String, String)]) -> Vec<(String, String)> {
-    const SUMS: [&str; 5] = [
-        "Add {a} and {b}.",
-        "Find the sum of {a} and {b}.",
-        "A shop had {a} pens and got {b} more. How many has it now?",
-        "{a} plus {b}",
-        "Increase {a} by {b}.",
-    ];
-    const PRODUCTS: [&str; 5] = [
-        "Multiply {a} by {b}.",
-        "Find the product of {a} and {b}.",
-        "A ticket costs {a} cents. What do {b} tickets cost?",
-        "{a} times {b}",
-        "Give the area of a field of {a} by {b} metres.",
-    ];
-    let mut reworded = Vec::new();
-    for (index, (problem, expected)) in problems.iter().enumerate() {
-        let numbers: Vec<&str> = problem
-            .split([' ', '?'])
-            .filter(|word| word.parse::<u32>().is_ok())
-            .collect();
-        let wordings = if problem.contains('+') {
-            SUMS
-        } else {
-            PRODUCTS
-        };
-        let text = wordings[index / 2 % 5]
-            .replace("{a}", numbers[0])
-            .replace("{b}", numbers[1]);
-        reworded.push((text, expected.clone()));
-    }
-    reworded
-}
+use crate::support::Home;
+use crate::{heading, memory_of};
 
-fn auto_on(home: &Home, name: &str, problems: &[(String, String)]) {
-    let mut right = 0;
-    let mut times = Vec::new();
-    for (problem, expected) in problems {
-        times.push(millis(|| {
-            right += usize::from(home.run(&["auto", problem]).stdout.trim() == expected);
-        }));
-    }
-    println!("| {name} | {right} | {:.1} |", median(times) / 1000.0);
-}
+/// The first is asked twice, since the model is fetched then.
+const PROBLEMS: [&str; 5] = [
+    "What is 47 * 86?",
+    "What is 47 * 86?",
+    "What is the next number in the sequence 2, 6, 12, 20, 30?",
+    "Should companies adopt a 4-day work week?",
+    "Design a cache invalidation strategy for a distributed system",
+];
 
 pub(crate) fn run() {
     if !cfg!(feature = "local") {
         return println!("(skipped: this build has no embedded model)");
     }
-    let home = Home::with_hub()
-        .env("LLM_PROVIDER", "local")
-        .env("LLM_MODEL", SMALL_MODEL);
-    home.run(&["providers", "test"]).exits(0);
+    let cache = tempfile::tempdir().unwrap();
+    let home = Home::with_hub().env("XDG_CACHE_HOME", cache.path().to_str().unwrap());
+    let mut answers = String::new();
     heading(&[
-        "`rtk auto` on 20 sums and products",
-        "Right",
-        "Median seconds",
+        "Problem",
+        "Strategy",
+        "Status",
+        "Calls",
+        "Tokens written",
+        "Seconds",
+        "Peak MiB",
     ]);
-    auto_on(&home, "worded as the prompt's examples are", &sums(20, 7));
-    auto_on(&home, "worded otherwise", &reworded(&sums(20, 7)));
-    println!();
-
-    let tasks: String = sums(20, 8)
-        .into_iter()
-        .map(|(problem, expected)| {
-            format!("{}\n", json!({"problem": problem, "expected": expected}))
-        })
-        .collect();
-    home.write("work/tasks.jsonl", tasks);
-    heading(&["`rtk eval`, 20 others", "Right", "Calls"]);
-    for tools in ["--no-tools", "--tools=calculator"] {
-        let evaluation: Value = home.json(&[
-            "eval",
-            "tasks.jsonl",
-            "--strategies",
-            "direct,sequential",
-            "--jobs",
-            "1",
-            tools,
-        ]);
-        for arm in evaluation["arms"].as_array().unwrap() {
-            println!(
-                "| {} `{tools}` | {} | {} |",
-                arm["strategy"].as_str().unwrap(),
-                arm["correct"],
-                arm["usage"]["calls"]
-            );
+    for problem in PROBLEMS {
+        let start = Instant::now();
+        let mut child = home
+            .command(&["auto", problem, "--json", "-q"])
+            .spawn()
+            .unwrap();
+        let mut stdout = child.stdout.take().unwrap();
+        let printed = std::thread::spawn(move || {
+            let mut printed = String::new();
+            stdout.read_to_string(&mut printed).map(|_| printed)
+        });
+        let mut peak_mib = 0.0;
+        while child.try_wait().unwrap().is_none() {
+            peak_mib = memory_of(&child, "VmHWM").max(peak_mib);
+            std::thread::sleep(Duration::from_millis(100));
         }
+        let seconds = start.elapsed().as_secs_f64();
+        let outcome: Value = serde_json::from_str(&printed.join().unwrap().unwrap()).unwrap();
+        let [strategy, status, answer] = ["algorithm", "status", "final_answer"]
+            .map(|field| outcome[field].as_str().unwrap_or("none"));
+        let usage = &outcome["usage"];
+        println!(
+            "| {problem} | {strategy} | {status} | {} | {} | {seconds:.0} | {peak_mib:.0} |",
+            usage["calls"], usage["completion_tokens"]
+        );
+        answers += &format!("\n### {problem}\n\n{answer}\n");
     }
+    println!("{answers}");
 }

@@ -125,7 +125,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     #[allow(unsafe_code)]
     // SAFETY: the program has only just begun.
     unsafe {
-        crate::model::count_cores_once();
+        crate::local::count_cores_once();
     }
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     if serves_by_default {

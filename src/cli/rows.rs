@@ -8,8 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::ui::{Ui, printer};
 use crate::engine::Watch;
-use crate::model::request::Signal;
 use crate::run::{Listener, Update};
+use crate::signal::Signal;
 use crate::strategy::{Algorithm, Values};
 use crate::sync::lock;
 use crate::table::Template;
@@ -129,8 +129,13 @@ impl Progress {
                         printer::queue(move || bar.suspend(|| ui.warn(&warning)));
                     }
                 }
-                Signal::Download { file, done, .. } => {
-                    let message = format!("{} of {file}", indicatif::HumanBytes(done));
+                Signal::Progress {
+                    stage,
+                    subject,
+                    done,
+                    ..
+                } => {
+                    let message = format!("{stage} {subject}: {}", indicatif::DecimalBytes(done));
                     printer::queue(move || bar.set_message(message));
                 }
                 Signal::Delta(_)

@@ -10,13 +10,13 @@ use super::tree::deliver;
 use super::{Engine, Outcome, PreparedRun, Status, hand_over};
 use crate::memory::Audience;
 use crate::model::ProviderName;
-use crate::model::request::Signal;
 use crate::model::router::Router;
 use crate::run::journal::Journal;
 use crate::run::{
     Brief, Candidate, Evaluation, Halt, Lessons, Listener, Run, Services, StopSignal, Update,
     Writer,
 };
+use crate::signal::Signal;
 use crate::store::{Database, Store};
 use crate::sync::blocking;
 use crate::{Error, Result};

@@ -98,7 +98,7 @@ impl Engine {
         match (self.policy.last_resort, blank) {
             (LastResort::Caller, _) => Ok(ProviderName::Host),
             (LastResort::EmbeddedModel, None) => Ok(ProviderName::Embedded),
-            // That is how a missing CI secret looks, and a toy model's word must not take the real one's place.
+            // That is how a missing CI secret looks, and the embedded model's word must not take the real one's place.
             (LastResort::EmbeddedModel, Some(blank)) => Err(Error::setup(
                 format!("{blank} is set, but empty"),
                 "give it the key, unset it, or name a provider with -p",

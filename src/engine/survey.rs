@@ -11,10 +11,11 @@ use crate::model::health::Health;
 use crate::model::meter::Unmetered;
 use crate::model::providers::Providers;
 use crate::model::request::Tuning;
-use crate::model::request::{Observer, Preamble, Request};
+use crate::model::request::{Preamble, Request};
 use crate::model::router::{Route, Router};
 use crate::model::shape::Shape;
 use crate::model::{Answer, Model, ProviderName, Unanswered, reply};
+use crate::signal::Observer;
 use crate::store::episodes::Counts;
 use crate::{Error, Result};
 
@@ -134,11 +135,9 @@ impl Engine {
             preamble: Arc::new(Preamble {
                 system: "Reply with one JSON object only.".into(),
                 shared: "This is a test. ".into(),
-                ..Preamble::default()
             }),
             task: "Set `answer` to ready.\nJSON: {\"answer\": string}".into(),
             shape: Some(shape.clone()),
-            for_toy: None,
             may_repeat_input: false,
             size: 64,
             needs_more_room: false,

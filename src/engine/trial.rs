@@ -7,15 +7,15 @@ use super::prepare::Claimed;
 use super::spec::Spec;
 use super::{Engine, Job, Outcome, PreparedRun, Status, StopReason, Watch, drive};
 use crate::model::ProviderName;
-use crate::model::request::Signal;
 use crate::run::{Budget, Ledger, Listener, Spending, Update, Usage};
+use crate::signal::Signal;
 use crate::store::runs::Among;
 use crate::strategy::Values;
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result, queue_time, secrets, store, text};
 
 /// Raise it when the questions change so much that results from before should not stand beside new ones.
-const PROMPT_VERSION: &str = "1";
+const PROMPT_VERSION: &str = "2";
 /// Long enough that no two of many millions of rows share one.
 const ID_CHARS: usize = 24;
 

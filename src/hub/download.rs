@@ -1,255 +1,268 @@
-//! Fetches files from a Hugging Face hub into the cache folder.
+//! Downloads one file, going on from whatever has arrived before.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use reqwest::StatusCode;
-use reqwest::header::{CONTENT_RANGE, ETAG, IF_RANGE, RANGE};
+use reqwest::header::{CONTENT_RANGE, ETAG, HeaderMap, IF_RANGE, RANGE, RETRY_AFTER};
+use reqwest::{Response, StatusCode};
 
+use super::disk::ensure_room;
 use super::pins::Pin;
-use crate::config::Config;
+use super::settings::Token;
 use crate::error::with_causes;
-use crate::sync::blocking;
+use crate::signal::{Observer, Signal, Stage};
 use crate::{Error, files};
 
 /// In a row, without getting any further.
 const ATTEMPTS: u32 = 3;
+const PAUSE: Duration = Duration::from_millis(300);
 const STALL: Duration = Duration::from_secs(60);
-const A_DAY: Duration = Duration::from_secs(24 * 3600);
+/// For a rate limit. The hub counts requests over five minutes.
+const WAITS: u32 = 5;
+const LONGEST_WAIT: Duration = Duration::from_secs(310);
 
-/// Told the file's name, the bytes so far and the bytes in all.
-pub(crate) type Progress<'a> = &'a (dyn Fn(&str, u64, Option<u64>) + Send + Sync);
-
-#[derive(Clone)]
-pub(crate) struct Hub {
-    cache: PathBuf,
-    endpoint: String,
-    token: Option<String>,
+pub(super) struct Download<'a> {
+    pub(super) url: String,
+    pub(super) file: &'a str,
+    pub(super) pin: Option<&'static Pin>,
+    /// Holds what has arrived.
+    pub(super) part: PathBuf,
+    pub(super) token: Option<Token>,
+    pub(super) observer: Observer<'a>,
 }
 
 #[derive(Debug)]
-pub(crate) enum Missing {
-    /// The hub answered, and will not give the file.
-    Refused(Error),
+pub(super) enum Missing {
+    /// The hub has no such file.
+    NotThere(Error),
     Failed(Error),
+}
+
+impl From<Error> for Missing {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
 }
 
 impl From<Missing> for Error {
     fn from(missing: Missing) -> Self {
-        let (Missing::Refused(error) | Missing::Failed(error)) = missing;
+        let (Missing::NotThere(error) | Missing::Failed(error)) = missing;
         error
     }
 }
 
-async fn vet(pin: Pin, part: &Path, url: &str) -> crate::Result<()> {
-    let path = part.to_owned();
-    if blocking(move || pin.matches(&path).map_err(Error::internal)).await? {
-        return Ok(());
-    }
-    fs::remove_file(part).map_err(|error| files::unwritable(part, error))?;
-    Err(Error::setup(
-        format!("what came from {url} has the wrong checksum, and is deleted"),
-        "try again, and look at any proxy or HF_ENDPOINT if it stays so",
-    ))
+/// Why one request did not bring the rest of the file.
+enum Setback {
+    /// It may do better the next time.
+    Broken(String),
+    /// With the wait that the hub asks for.
+    RateLimited(Option<Duration>),
+    Refused(StatusCode),
+    Fatal(Error),
 }
 
-fn is_plain(part: &str) -> bool {
-    !part.is_empty()
-        && !part.starts_with('.')
-        && part
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+impl From<reqwest::Error> for Setback {
+    fn from(error: reqwest::Error) -> Self {
+        Self::Broken(with_causes(&error.without_url()))
+    }
 }
 
-/// Whether `name` has the form `owner/model`.
-pub(crate) fn is_repository(name: &str) -> bool {
-    name.split_once('/')
-        .is_some_and(|(owner, model)| is_plain(owner) && is_plain(model))
-}
-
-impl Hub {
-    pub(crate) fn new(config: &Config) -> Self {
-        Self {
-            cache: config.places.models(),
-            endpoint: config
-                .env
-                .get("HF_ENDPOINT")
-                .unwrap_or("https://huggingface.co")
-                .trim_end_matches('/')
-                .to_owned(),
-            token: config.env.get("HF_TOKEN").map(Into::into),
+impl Download<'_> {
+    /// The file appears at `path` only when it is whole.
+    pub(super) async fn to(mut self, path: &Path) -> Result<(), Missing> {
+        self.complete().await?;
+        let unwritable = |error| files::unwritable(path, error);
+        let _ = fs::remove_file(self.version_file());
+        if let Some(pin) = self.pin
+            && !pin.matches(&self.part, self.observer).await?
+        {
+            fs::remove_file(&self.part).map_err(unwritable)?;
+            let message = format!(
+                "what came from {} has the wrong checksum, and is deleted",
+                self.url
+            );
+            return Err(Error::setup(
+                message,
+                "try again, and look at any proxy or HF_ENDPOINT if it stays so",
+            )
+            .into());
         }
+        Ok(fs::rename(&self.part, path).map_err(unwritable)?)
     }
 
-    fn place(&self, repository: &str, file: &str) -> PathBuf {
-        self.cache.join(repository.replace('/', "--")).join(file)
-    }
-
-    /// The folder for weights in another format than they came in.
-    pub(crate) fn conversions(&self) -> PathBuf {
-        self.cache.join("converted")
-    }
-
-    pub(crate) fn has(&self, repository: &str, file: &str) -> bool {
-        self.place(repository, file).is_file()
-    }
-
-    /// Leaves `repository` alone for a day.
-    pub(crate) fn give_up_on(&self, repository: &str) {
-        let _ = files::write_with_folders(&self.place(repository, ".refused"), "");
-    }
-
-    pub(crate) fn has_given_up_on(&self, repository: &str) -> bool {
-        let marked = self
-            .place(repository, ".refused")
-            .metadata()
-            .and_then(|mark| mark.modified());
-        marked.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < A_DAY))
-    }
-
-    /// The file's place in the cache. It appears there only when it is whole.
-    pub(crate) async fn fetch(
-        &self,
-        repository: &str,
-        file: &str,
-        progress: Progress<'_>,
-    ) -> Result<PathBuf, Missing> {
-        if !is_repository(repository) || !file.split('/').all(is_plain) {
-            return Err(Missing::Refused(Error::usage(
-                format!("`{repository}/{file}` is not a file on a hub"),
-                "write it as owner/model",
-            )));
-        }
-        let path = self.place(repository, file);
-        if path.is_file() {
-            return Ok(path);
-        }
-        let unwritable = |error| Missing::Failed(files::unwritable(&path, error));
-        let turn = files::open_private(&path.with_added_extension("lock")).map_err(unwritable)?;
-        let part = path.with_added_extension("part");
-        // Another process is fetching the same file: show its progress until it ends.
-        while let Err(TryLockError::WouldBlock) = turn.try_lock() {
-            progress(file, part.metadata().map_or(0, |found| found.len()), None);
-            tokio::time::sleep(Duration::from_millis(200)).await;
-        }
-        let pin = Pin::of(repository, file);
-        let revision = pin.map_or("main", |pin| pin.revision);
-        let url = format!("{}/{repository}/resolve/{revision}/{file}", self.endpoint);
-        let arrived = || part.metadata().map_or(0, |found| found.len());
-        let mut furthest = arrived();
-        let mut attempt = 0;
-        while !path.is_file() {
-            attempt += 1;
-            match self
-                .continue_download(&url, &part, &|done, total| progress(file, done, total))
-                .await
-            {
-                Ok(()) => {
-                    if let Some(pin) = pin {
-                        vet(pin, &part, &url).await.map_err(Missing::Failed)?;
+    async fn complete(&mut self) -> Result<(), Missing> {
+        let mut furthest = self.arrived();
+        let (mut attempts, mut waits) = (0, 0);
+        let mut refused_token = None;
+        while self.pin.is_none_or(|pin| self.arrived() < pin.bytes) {
+            match self.request_rest().await {
+                Ok(()) => break,
+                Err(Setback::Broken(_)) if self.arrived() > furthest => {
+                    (furthest, attempts) = (self.arrived(), 0)
+                }
+                Err(Setback::Broken(cause)) => {
+                    attempts += 1;
+                    if attempts == ATTEMPTS {
+                        let hint = "check the network, and try again; what has arrived is kept";
+                        return Err(self.error(&cause, hint).into());
                     }
-                    fs::rename(&part, &path).map_err(unwritable)?;
+                    tokio::time::sleep(PAUSE).await;
                 }
-                Err(Missing::Failed(_)) if arrived() > furthest => {
-                    furthest = arrived();
-                    attempt = 0;
+                Err(Setback::RateLimited(asked)) => {
+                    let reason = "the hub limits this address's requests";
+                    let duration = asked.unwrap_or(Duration::from_secs(1 << waits));
+                    waits += 1;
+                    if waits > WAITS || duration > LONGEST_WAIT {
+                        let hint = "try again later, or set HF_TOKEN, which has a higher limit";
+                        return Err(self.error(reason, hint).into());
+                    }
+                    (self.observer)(Signal::Wait { reason, duration });
+                    tokio::time::sleep(duration).await;
                 }
-                Err(Missing::Failed(_)) if attempt < ATTEMPTS => {
-                    tokio::time::sleep(Duration::from_millis(300)).await
+                // A public file needs no token.
+                Err(Setback::Refused(StatusCode::UNAUTHORIZED)) if self.token.is_some() => {
+                    refused_token = self.token.take();
                 }
-                Err(missing) => return Err(missing),
+                Err(Setback::Refused(status)) => return Err(self.refusal(status, refused_token)),
+                Err(Setback::Fatal(error)) => return Err(error.into()),
             }
         }
-        Ok(path)
+        if let Some(Token { origin, .. }) = refused_token {
+            (self.observer)(Signal::Warning(&format!(
+                "the hub refuses the token in {origin}, so rtk went on without it"
+            )));
+        }
+        Ok(())
     }
 
-    async fn continue_download(
-        &self,
-        url: &str,
-        part: &Path,
-        progress: &(dyn Fn(u64, Option<u64>) + Sync),
-    ) -> Result<(), Missing> {
-        let error = |cause: String| {
-            Error::setup(
-                format!("cannot download {url}: {cause}"),
-                "check the name, the network and HF_TOKEN; what has arrived is kept",
-            )
-        };
-        let failed =
-            |cause: reqwest::Error| Missing::Failed(error(with_causes(&cause.without_url())));
-        let unwritable = |cause| Missing::Failed(files::unwritable(part, cause));
-        let version_path = part.with_added_extension("etag");
-        let mut done = part.metadata().map_or(0, |found| found.len());
+    fn refusal(&self, status: StatusCode, refused_token: Option<Token>) -> Missing {
+        let cause = format!("the hub answered {status}");
+        match (status, refused_token) {
+            (StatusCode::NOT_FOUND, _) => {
+                Missing::NotThere(self.error(&cause, "check the name, and any HF_ENDPOINT"))
+            }
+            (_, Some(Token { origin, .. })) => {
+                let cause = format!("{cause}, with the token in {origin} and without it");
+                self.error(&cause, "check the name, and renew that token")
+                    .into()
+            }
+            (_, None) => {
+                let hint = "check the name, and any proxy or HF_ENDPOINT; a private or gated model needs HF_TOKEN";
+                self.error(&cause, hint).into()
+            }
+        }
+    }
 
-        let mut request = super::http::client_builder()
-            .read_timeout(STALL)
-            .build()
-            .map_err(failed)?
-            .get(url);
+    fn error(&self, cause: &str, hint: &str) -> Error {
+        Error::setup(format!("cannot download {}: {cause}", self.url), hint)
+    }
+
+    fn arrived(&self) -> u64 {
+        self.part.metadata().map_or(0, |found| found.len())
+    }
+
+    /// Holds the hub's name for the version that `part` is of.
+    fn version_file(&self) -> PathBuf {
+        self.part.with_added_extension("etag")
+    }
+
+    async fn request_rest(&self) -> Result<(), Setback> {
+        let done = self.arrived();
+        let client = super::http::client_builder().read_timeout(STALL).build()?;
+        let mut request = client.get(&self.url);
         if done > 0 {
             request = request.header(RANGE, format!("bytes={done}-"));
             // The hub starts again from the top if the file has changed since.
-            if let Ok(version) = fs::read_to_string(&version_path) {
+            if let Ok(version) = fs::read_to_string(self.version_file()) {
                 request = request.header(IF_RANGE, version);
             }
         }
         if let Some(token) = &self.token {
-            request = request.bearer_auth(token);
+            request = request.bearer_auth(&token.secret);
         }
-        let mut response = request.send().await.map_err(failed)?;
-        let header = |name| {
-            response
-                .headers()
-                .get(name)
-                .and_then(|value| value.to_str().ok())
-        };
-        let total = match response.status() {
+        let response = request.send().await?;
+        let header = |name| response.headers().get(name)?.to_str().ok();
+        let whole_length =
+            header(CONTENT_RANGE).and_then(|range| range.rsplit('/').next()?.parse().ok());
+        match response.status() {
             StatusCode::OK => {
-                done = 0;
                 let _ = match header(ETAG) {
-                    Some(version) => fs::write(&version_path, version),
-                    None => fs::remove_file(&version_path),
+                    Some(version) => fs::write(self.version_file(), version),
+                    None => fs::remove_file(self.version_file()),
                 };
-                response.content_length()
+                let total = response.content_length();
+                self.receive(response, 0, total).await
             }
-            StatusCode::PARTIAL_CONTENT => {
-                header(CONTENT_RANGE).and_then(|range| range.rsplit('/').next()?.parse().ok())
-            }
+            StatusCode::PARTIAL_CONTENT => self.receive(response, done, whole_length).await,
+            StatusCode::RANGE_NOT_SATISFIABLE if whole_length == Some(done) => Ok(()),
             StatusCode::RANGE_NOT_SATISFIABLE => {
-                fs::remove_file(part).map_err(unwritable)?;
-                return Err(Missing::Failed(error(
+                fs::remove_file(&self.part).map_err(|error| self.unwritable(error))?;
+                Err(Setback::Broken(
                     "the part that had arrived no longer fits".into(),
-                )));
+                ))
             }
-            status if status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS => {
-                return Err(Missing::Refused(error(format!(
-                    "the hub answered {status}"
-                ))));
+            StatusCode::TOO_MANY_REQUESTS => {
+                Err(Setback::RateLimited(asked_wait(response.headers())))
             }
-            status => return Err(Missing::Failed(error(format!("the hub answered {status}")))),
-        };
+            status if status.is_client_error() => Err(Setback::Refused(status)),
+            status => Err(Setback::Broken(format!("the hub answered {status}"))),
+        }
+    }
+
+    async fn receive(
+        &self,
+        mut response: Response,
+        mut done: u64,
+        total: Option<u64>,
+    ) -> Result<(), Setback> {
+        let unwritable = |error| self.unwritable(error);
         // Windows will not shorten a file that is open for appending.
-        let mut file = File::options()
+        let file = File::options()
             .create(true)
             .write(true)
             .truncate(false)
-            .open(part)
-            .map_err(unwritable)?;
+            .open(&self.part);
+        let mut file = file.map_err(unwritable)?;
         file.set_len(done).map_err(unwritable)?;
         file.seek(SeekFrom::End(0)).map_err(unwritable)?;
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
+        let expected = self.pin.map(|pin| pin.bytes).or(total);
+        ensure_room(&self.part, expected.unwrap_or(0).saturating_sub(done))
+            .map_err(Setback::Fatal)?;
+        while let Some(chunk) = response.chunk().await? {
+            (self.observer)(Signal::progress(
+                Stage::Downloading,
+                self.file,
+                done,
+                expected,
+            ));
             file.write_all(&chunk).map_err(unwritable)?;
             done += chunk.len() as u64;
-            progress(done, total);
+            if self.pin.is_some_and(|pin| done > pin.bytes) {
+                // It cannot match its checksum any more.
+                return Ok(());
+            }
         }
         if let Some(total) = total.filter(|total| *total != done) {
-            return Err(Missing::Failed(error(format!(
-                "got {done} of {total} bytes"
-            ))));
+            return Err(Setback::Broken(format!("got {done} of {total} bytes")));
         }
-        let _ = fs::remove_file(version_path);
         file.sync_all().map_err(unwritable)
     }
+
+    fn unwritable(&self, error: std::io::Error) -> Setback {
+        Setback::Fatal(files::unwritable(&self.part, error))
+    }
+}
+
+/// The hub writes `RateLimit: "resolvers";r=0;t=55`, where `t` is the seconds until the count begins anew.
+fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let until_reset = header("ratelimit").and_then(|limit| {
+        let mut fields = limit.split([';', ',']);
+        fields.find_map(|field| field.trim().strip_prefix("t=")?.parse::<u64>().ok())
+    });
+    let seconds = until_reset.or_else(|| header(RETRY_AFTER.as_str())?.trim().parse().ok())?;
+    // The count is in whole seconds, rounded down.
+    Some(Duration::from_secs(seconds.saturating_add(1)))
 }

@@ -6,53 +6,114 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use crate::text;
+use crate::signal::{Observer, Signal, Stage};
+use crate::sync::blocking;
+use crate::{Error, Result, text};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Pin {
-    pub(crate) repository: &'static str,
-    pub(crate) file: &'static str,
+pub(crate) struct PinnedRepository {
+    name: &'static str,
     pub(super) revision: &'static str,
-    sha256: &'static str,
+    /// No other file is taken from it.
+    pub(crate) files: &'static [Pin],
 }
 
-pub(crate) const DEFAULT_WEIGHTS: Pin = Pin {
-    repository: "unsloth/Qwen3-1.7B-GGUF",
-    file: "Qwen3-1.7B-Q4_K_M.gguf",
-    revision: "d7f544eead698dbd1f15126ef60b45a1e1933222",
-    sha256: "b139949c5bd74937ad8ed8c8cf3d9ffb1e99c866c823204dc42c0d91fa181897",
+pub(crate) struct Pin {
+    pub(crate) file: &'static str,
+    pub(crate) bytes: u64,
+    pub(super) sha256: &'static str,
+}
+
+pub(crate) const PINNED_MODEL: PinnedRepository = PinnedRepository {
+    name: super::DEFAULT_MODEL,
+    revision: "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+    files: &[
+        Pin {
+            file: "model-00001-of-00002.safetensors",
+            bytes: 4_966_315_264,
+            sha256: "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd",
+        },
+        Pin {
+            file: "model-00002-of-00002.safetensors",
+            bytes: 1_183_919_744,
+            sha256: "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43",
+        },
+        Pin {
+            file: "config.json",
+            bytes: 1_915,
+            sha256: "c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1",
+        },
+        Pin {
+            file: "generation_config.json",
+            bytes: 182,
+            sha256: "3458d62b3f9654f4bbe285223b0f4e5a1e67cae61c92bb6aeaadf04468bf9e01",
+        },
+        Pin {
+            file: "tokenizer.json",
+            bytes: 17_208_819,
+            sha256: "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
+        },
+        Pin {
+            file: "tokenizer_config.json",
+            bytes: 50_387,
+            sha256: "59a64b39f05ee0acf7479bbccf99a44d9e481c1a4a494eb03838ae3c35eb29be",
+        },
+        Pin {
+            file: "chat_template.jinja",
+            bytes: 5_572,
+            sha256: "a67c8ce5792ac7cabbdd2c00d55bcea8e5f634408502ac27473e5a02366cab39",
+        },
+        Pin {
+            file: "model.safetensors.index.json",
+            bytes: 26_899,
+            sha256: "e3a7254c086c4a78f95ad5864f435d165ffed1ed8998326ce5107b4423c15b76",
+        },
+    ],
 };
 
-impl Pin {
-    pub(super) fn of(repository: &str, file: &str) -> Option<Self> {
-        Some(DEFAULT_WEIGHTS).filter(|pin| pin.repository == repository && pin.file == file)
+impl PinnedRepository {
+    pub(super) fn named(name: &str) -> Option<&'static Self> {
+        (name == PINNED_MODEL.name).then_some(&PINNED_MODEL)
     }
 
-    /// This blocks.
-    pub(super) fn matches(self, path: &Path) -> io::Result<bool> {
-        let mut file = BufReader::with_capacity(1 << 20, File::open(path)?);
-        let mut hasher = Sha256::new();
-        while let chunk @ [_, ..] = file.fill_buf()? {
-            hasher.update(chunk);
-            let length = chunk.len();
-            file.consume(length);
-        }
-        Ok(text::hex(&hasher.finalize()) == self.sha256)
+    pub(super) fn pin(&self, file: &str) -> Option<&'static Pin> {
+        self.files.iter().find(|pin| pin.file == file)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_matches_its_own_checksum() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, "abc").unwrap();
-        let pin = Pin {
-            sha256: "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
-            ..DEFAULT_WEIGHTS
+impl Pin {
+    /// False too if there is no such file.
+    pub(super) async fn matches(&self, path: &Path, observer: Observer<'_>) -> Result<bool> {
+        const STEP_BYTES: u64 = 64 << 20;
+        let is_whole = |file: &File| file.metadata().is_ok_and(|found| found.len() == self.bytes);
+        let Some(file) = File::open(path).ok().filter(is_whole) else {
+            return Ok(false);
         };
-        assert!(pin.matches(file.path()).unwrap());
+        let mut state = (BufReader::with_capacity(1 << 20, file), Sha256::new());
+        for done in (0..self.bytes).step_by(STEP_BYTES as usize) {
+            if self.bytes > STEP_BYTES {
+                observer(Signal::progress(
+                    Stage::Verifying,
+                    self.file,
+                    done,
+                    Some(self.bytes),
+                ));
+            }
+            state = blocking(move || {
+                let (file, hasher) = &mut state;
+                hash(io::Read::take(file, STEP_BYTES), hasher).map_err(Error::internal)?;
+                Ok(state)
+            })
+            .await?;
+        }
+        Ok(text::hex(&state.1.finalize()) == self.sha256)
     }
+}
+
+fn hash(mut source: impl BufRead, hasher: &mut Sha256) -> io::Result<()> {
+    while let chunk @ [_, ..] = source.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        source.consume(length);
+    }
+    Ok(())
 }

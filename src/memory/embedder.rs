@@ -1,6 +1,6 @@
 //! Sentence embeddings from a BERT-family model: the mean of its last layer.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use candle_core::{DType, Device, Module, Tensor};
@@ -45,8 +45,8 @@ struct Layer {
 }
 
 impl Embedder {
-    pub(super) fn load(folder: &Path) -> Result<Self> {
-        let [config, tokenizer, weights]: [PathBuf; 3] = FILES.map(|file| folder.join(file));
+    /// From the [`FILES`].
+    pub(super) fn load([config, tokenizer, weights]: [PathBuf; 3]) -> Result<Self> {
         let size: Dimensions = serde_json::from_slice(&std::fs::read(config)?)?;
         ensure!(
             size.model_type == "bert" && size.num_attention_heads > 0,

@@ -10,8 +10,8 @@ use tokio::sync::OnceCell;
 use super::CANDIDATES;
 use super::embedder::{self, Embedder};
 use crate::config::Config;
-use crate::hub::{Hub, Progress};
-use crate::model::request::{Observer, Signal};
+use crate::hub::Hub;
+use crate::signal::{Observer, Signal};
 use crate::store::Store;
 use crate::store::episodes::{INDEXED_CHARS, Seq};
 use crate::sync::blocking;
@@ -50,35 +50,27 @@ impl Meaning {
         })
     }
 
-    /// The folder that holds the model's files.
-    async fn fetch(&self, progress: Progress<'_>) -> Result<PathBuf> {
+    async fn fetch(&self, observer: Observer<'_>) -> Result<[PathBuf; 3]> {
         if let Some(folder) = &self.folder {
-            return Ok(folder.clone());
+            return Ok(embedder::FILES.map(|file| folder.join(file)));
         }
-        let mut path = PathBuf::new();
-        for file in embedder::FILES {
+        let mut paths = <[PathBuf; 3]>::default();
+        for (file, path) in embedder::FILES.into_iter().zip(&mut paths) {
             if !self.hub.has(&self.model, file) && self.hub.has_given_up_on(&self.model) {
                 return Err(Error::setup("it could not be fetched earlier today", ""));
             }
-            match self.hub.fetch(&self.model, file, progress).await {
-                Ok(fetched) => path = fetched,
-                Err(missing) => {
-                    self.hub.give_up_on(&self.model);
-                    return Err(missing.into());
-                }
-            }
+            let fetched = self.hub.fetch(&self.model, file, observer).await;
+            *path = fetched.inspect_err(|_| self.hub.give_up_on(&self.model))?;
         }
-        path.pop();
-        Ok(path)
+        Ok(paths)
     }
 
     async fn load(&self, observer: Observer<'_>) -> Option<Arc<Embedder>> {
-        let progress = |file: &str, done, total| observer(Signal::Download { file, done, total });
         let loaded = async {
-            let folder = tokio::time::timeout(FETCH_PATIENCE, self.fetch(&progress))
+            let files = tokio::time::timeout(FETCH_PATIENCE, self.fetch(observer))
                 .await
                 .map_err(|_| anyhow::anyhow!("it is still downloading"))??;
-            tokio::task::spawn_blocking(move || Embedder::load(&folder)).await?
+            tokio::task::spawn_blocking(move || Embedder::load(files)).await?
         };
         match loaded.await {
             Ok(embedder) => Some(Arc::new(embedder)),

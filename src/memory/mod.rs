@@ -19,7 +19,7 @@ use serde::Serialize;
 use self::settings::Retention;
 pub(crate) use self::settings::{Settings, keys};
 use crate::config::Config;
-use crate::model::request::Observer;
+use crate::signal::Observer;
 use crate::store::episodes::{Episode, Seq};
 use crate::store::{Database, Store};
 use crate::{Result, text};

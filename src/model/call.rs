@@ -12,11 +12,12 @@ use super::failure::{Cause, Class, Failure};
 use super::health::Attempt;
 use super::meter::{Charge, LostRequest, Meter, Need, NoRoom, Permit, Settlement};
 use super::providers::Providers;
-use super::request::{Effort, Observer, Request, Signal, Tuning};
+use super::request::{Effort, Request, Tuning};
 use super::room::{self, Room};
 use super::wire::{self, Draft, Quirks, WireRequest};
 use super::{Answer, Reason, window};
 use crate::secrets::{self, StreamScrubber};
+use crate::signal::{Observer, Signal};
 use crate::sync::lock;
 use crate::{queue_time, text};
 
@@ -129,7 +130,7 @@ impl ProviderCall<'_> {
             given: self.tuning.max_tokens,
             cap: self.providers.settings.limits.max_tokens_cap,
             effort: match row.hosting {
-                Hosting::Embedded => Some(Effort::None),
+                Hosting::Embedded => self.tuning.effort.or(Some(Effort::None)),
                 _ => self.tuning.effort.or(row.default_effort),
             },
         }
@@ -169,6 +170,7 @@ impl ProviderCall<'_> {
             is_answered: false,
         };
         tracing::debug!(%provider, kind = self.request.kind, model = self.model, max_tokens = request.max_tokens, "request");
+        let start = Instant::now();
         if let Err(failure) = wire::of(self.endpoint)
             .send(&request, &mut in_flight.draft)
             .await
@@ -188,6 +190,7 @@ impl ProviderCall<'_> {
             cut_off: in_flight.draft.cut_off,
             squeezed_by: permit.squeezed_by,
             charge: in_flight.charge(),
+            took: in_flight.draft.took.unwrap_or_else(|| start.elapsed()),
             provider: provider.to_string(),
             model: in_flight
                 .draft

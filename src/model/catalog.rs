@@ -350,6 +350,7 @@ pub(crate) const ROWS: &[Row] = &[
         name: "local",
         hosting: Hosting::Embedded,
         wire: WireKind::Embedded,
+        models: &[(crate::hub::DEFAULT_MODEL, Price::FREE)],
         ..COMPATIBLE
     },
 ];

@@ -273,7 +273,7 @@ impl Endpoint {
     /// The model, if that is settled without asking the server. Another server behind OpenAI's variables will not have
     /// OpenAI's.
     pub(crate) fn fixed_model(&self) -> Option<&str> {
-        if self.is_vendor() {
+        if self.is_vendor() || self.row.hosting == Hosting::Embedded {
             self.default_model()
         } else {
             self.model.as_deref()

@@ -11,8 +11,6 @@ mod failure;
 mod headers;
 pub(crate) mod health;
 mod limiter;
-#[cfg(feature = "local")]
-mod local;
 pub(crate) mod meter;
 mod names;
 pub(crate) mod providers;
@@ -28,12 +26,11 @@ mod wire;
 
 use futures_util::future::BoxFuture;
 
-#[cfg(feature = "local")]
-pub(crate) use self::local::count_cores_once;
 use self::meter::{Charge, Meter, NoRoom};
 pub(crate) use self::names::{ModelChoice, ProviderName};
-use self::request::{Observer, Request};
+use self::request::Request;
 use crate::Error;
+use crate::signal::Observer;
 
 /// Whoever answers a run's questions.
 pub(crate) trait Model: Send + Sync {
@@ -64,6 +61,8 @@ pub(crate) struct Answer {
     /// The limit of the budget that made the output limit smaller than the question needed, if one did.
     pub(crate) squeezed_by: Option<meter::Limit>,
     pub(crate) charge: Charge,
+    /// How long the model worked on it.
+    pub(crate) took: std::time::Duration,
     pub(crate) provider: String,
     pub(crate) model: String,
 }

@@ -1,7 +1,6 @@
 //! What every wire takes and gives.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -27,19 +26,39 @@ pub(crate) struct Tuning {
 
 /// The part of a prompt that a run's questions have in common. It is sent first, so caches hit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredPreamble")]
 pub(crate) struct Preamble {
     pub(crate) system: String,
-    /// Worked exchanges, as earlier turns. Only a toy model is sent any.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) examples: Vec<Example>,
     /// The problem and its context: the start of the last user turn.
     pub(crate) shared: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Example {
-    pub(crate) user: String,
-    pub(crate) assistant: String,
+/// One in a database or a recording of version 1 may hold worked examples.
+#[derive(Deserialize)]
+struct StoredPreamble {
+    system: String,
+    #[serde(default)]
+    examples: Vec<StoredExample>,
+    shared: String,
+}
+
+#[derive(Deserialize)]
+struct StoredExample {
+    user: String,
+    assistant: String,
+}
+
+impl From<StoredPreamble> for Preamble {
+    fn from(stored: StoredPreamble) -> Self {
+        let mut system = stored.system;
+        for StoredExample { user, assistant } in stored.examples {
+            system += &format!("\n\n<example>\n{user}\n{assistant}\n</example>");
+        }
+        Self {
+            system,
+            shared: stored.shared,
+        }
+    }
 }
 
 /// One question to a model.
@@ -54,8 +73,6 @@ pub(crate) struct Request {
     pub(crate) shape: Option<Shape>,
     /// A wider shape to send instead, which is the same for all questions of this kind.
     pub(crate) shape_for_cache: Option<Shape>,
-    #[cfg_attr(not(feature = "local"), allow(dead_code))]
-    pub(crate) for_toy: Option<ToyForm>,
     /// The room that the reply needs, in tokens, before any for thinking.
     pub(crate) size: u32,
     /// The reply may be a new version of what the prompt holds, and so needs as much room again.
@@ -69,15 +86,6 @@ pub(crate) struct Request {
     pub(crate) seed: u64,
     /// Who is to answer, when not the run's own model.
     pub(crate) model: Option<ModelChoice>,
-}
-
-/// A plain question as a toy model can answer it: held to a shape, and after worked examples.
-#[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "local"), allow(dead_code))]
-pub(crate) struct ToyForm {
-    pub(crate) task: String,
-    pub(crate) shape: Shape,
-    pub(crate) examples: Vec<Example>,
 }
 
 /// How hard a model thinks before it replies, in OpenAI's levels.
@@ -96,13 +104,19 @@ pub(crate) enum Effort {
     Max,
 }
 
-impl Request {
-    /// The last user turn, whole.
-    #[cfg(feature = "local")]
-    pub(crate) fn user_text(&self) -> String {
-        format!("{}{}", self.preamble.shared, self.task)
+impl Effort {
+    /// The room that a reply is given for thinking.
+    pub(crate) fn thinking_tokens(self) -> u32 {
+        match self {
+            Self::None => 0,
+            Self::Minimal | Self::Low => 1024,
+            Self::Medium => 4096,
+            Self::High | Self::Xhigh | Self::Max => 16_384,
+        }
     }
+}
 
+impl Request {
     /// The whole prompt as one text.
     pub(crate) fn flat_text(&self) -> String {
         self.preamble.followed_by(&self.task)
@@ -120,12 +134,8 @@ impl Request {
 impl Preamble {
     /// The whole prompt as one text.
     pub(crate) fn followed_by(&self, task: &str) -> String {
-        let mut system = self.system.clone();
-        for Example { user, assistant } in &self.examples {
-            system += &format!("\n\n<example>\n{user}\n{assistant}\n</example>");
-        }
-        let gap = if system.is_empty() { "" } else { "\n\n" };
-        format!("{system}{gap}{}{task}", self.shared)
+        let gap = if self.system.is_empty() { "" } else { "\n\n" };
+        format!("{}{gap}{}{task}", self.system, self.shared)
     }
 }
 
@@ -148,34 +158,3 @@ impl Tokens {
         self.prompt.saturating_add(self.completion)
     }
 }
-
-/// Things worth showing while a call is under way. None of them is stored.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Signal<'a> {
-    /// More of the reply.
-    Delta(&'a str),
-    /// What had arrived of a reply that will never be finished.
-    Dropped(&'a str),
-    /// A line for the user, such as which model is loading.
-    Note(&'a str),
-    /// A line for the user that also belongs in the outcome's warnings.
-    Warning(&'a str),
-    /// A pause before the next request.
-    Wait { reason: &'a str, duration: Duration },
-    #[cfg_attr(not(feature = "local"), allow(dead_code))]
-    Download {
-        file: &'a str,
-        done: u64,
-        total: Option<u64>,
-    },
-    /// How far the embedded model is in a prompt, in tokens.
-    #[cfg_attr(not(feature = "local"), allow(dead_code))]
-    Reading {
-        done: usize,
-        total: usize,
-        left: Duration,
-    },
-}
-
-/// Receives [`Signal`]s.
-pub(crate) type Observer<'a> = &'a (dyn Fn(Signal<'_>) + Send + Sync);

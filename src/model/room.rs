@@ -45,13 +45,7 @@ impl Room<'_> {
 
     /// The room that a question needs whatever its input.
     pub(super) fn modest(&self) -> u32 {
-        let for_thinking = match self.effort {
-            Some(Effort::None) => 0,
-            None | Some(Effort::Minimal | Effort::Low) => 1024,
-            Some(Effort::Medium) => 4096,
-            Some(Effort::High | Effort::Xhigh | Effort::Max) => 16_384,
-        };
-        self.request.size + for_thinking
+        self.request.size + self.effort.unwrap_or(Effort::Low).thinking_tokens()
     }
 
     fn wanted(&self) -> u32 {

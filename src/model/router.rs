@@ -14,11 +14,12 @@ use super::endpoint::Endpoint;
 use super::failure::{Cause, Failure};
 use super::meter::Meter;
 use super::providers::Providers;
-use super::request::{Observer, Request, Signal, Tuning};
+use super::request::{Request, Tuning};
 use super::wire::ListedModel;
 use super::{
     Answer, Identity, Model, ModelChoice, ProviderError, ProviderName, Reason, Unanswered,
 };
+use crate::signal::{Observer, Signal};
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result, text};
 

@@ -11,8 +11,9 @@ use super::{
     Unused, Update, Usage,
 };
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
-use crate::model::request::{CACHEABLE_BYTES, Preamble, Request, Signal};
+use crate::model::request::{CACHEABLE_BYTES, Preamble, Request};
 use crate::model::{Model, Reason, Unanswered};
+use crate::signal::Signal;
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
 use crate::{Error, text};
@@ -211,7 +212,6 @@ impl Run {
             preamble,
             task: question.task(),
             shape: (question.prompt.medium == Medium::Json).then(|| question.shape.clone()),
-            for_toy: question.for_toy(),
             size: question.prompt.size,
             may_repeat_input: question.prompt.may_repeat_input,
             needs_more_room: self.progress().need_more_room.contains(question.kind),

@@ -132,7 +132,6 @@ impl Brief {
         lines.extend(self.system.iter().map(|standing| format!("\n{standing}")));
         Preamble {
             system: lines.join("\n").trim_start().into(),
-            examples: Vec::new(),
             shared: match opening {
                 Opening::Usual => self.shared_text(),
                 Opening::Bare => self.material() + &self.problem,

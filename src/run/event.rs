@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Evaluation, Usage};
-use crate::model::request::Signal;
+use crate::signal::Signal;
 use crate::tool::{ToolId, ToolResult};
 
 /// What an [`Event`] is about.

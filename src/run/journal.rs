@@ -102,6 +102,9 @@ pub(crate) struct StoredReply {
     pub(crate) started_ms: u64,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) took_ms: u64,
+    /// In tokens a second, and only if the model was slow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) slow_speed: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -132,6 +135,7 @@ pub(crate) struct Lesson {
 impl From<Answer> for StoredReply {
     fn from(answer: Answer) -> Self {
         Self {
+            slow_speed: super::speed::if_slow(&answer),
             text: answer.text,
             cut_off: answer.cut_off,
             cut_by: answer.squeezed_by.filter(|_| answer.cut_off),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::journal::{Found, Lesson};
 use super::{Flow, Run};
 use crate::memory::{Audience, Memory};
-use crate::model::request::Signal;
+use crate::signal::Signal;
 use crate::store::episodes::Episode;
 use crate::{store, text};
 

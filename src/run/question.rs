@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::{Brief, Opening};
 use crate::answer::Form;
-use crate::model::request::{Example, ToyForm};
 use crate::model::shape::Shape;
 use crate::model::{ModelChoice, reply};
 
@@ -100,10 +99,6 @@ pub(crate) struct Prompt {
     pub(crate) instruction: String,
     pub(crate) medium: Medium,
     pub(crate) opening: Opening,
-    /// What a toy model is told instead, for which plain text is too hard. It then replies in JSON.
-    pub(crate) toy_instruction: Option<String>,
-    /// For a toy model.
-    pub(crate) examples: Vec<Example>,
     /// The room that the reply needs, in tokens.
     pub(crate) size: u32,
     /// The reply may be as long again as the prompt.
@@ -133,8 +128,6 @@ impl Default for Prompt {
             instruction: String::new(),
             medium: Medium::Json,
             opening: Opening::Usual,
-            toy_instruction: None,
-            examples: Vec::new(),
             may_repeat_input: false,
             names_check: false,
             own_check: String::new(),
@@ -197,34 +190,16 @@ impl Posed {
 
     /// The end of the prompt, which follows what all questions share.
     pub(crate) fn task(&self) -> String {
-        let task = self.after_notes(&self.prompt.instruction);
+        let Prompt {
+            notes, instruction, ..
+        } = &self.prompt;
+        let task = format!("{}\n\n{}", notes.trim(), instruction.trim());
+        let task = task.trim().to_owned();
         match (self.prompt.medium, self.prompt.opening) {
             (Medium::Json, _) => task + &self.shape.prompt_line(),
             (Medium::Text, Opening::Bare) if !task.is_empty() => format!("\n\n{task}"),
             (Medium::Text, _) => task,
         }
-    }
-
-    pub(super) fn for_toy(&self) -> Option<ToyForm> {
-        let gap = if self.prompt.opening == Opening::Bare {
-            "\n\n"
-        } else {
-            ""
-        };
-        Some(ToyForm {
-            task: format!(
-                "{gap}{}",
-                self.after_notes(self.prompt.toy_instruction.as_ref()?)
-            ),
-            shape: self.shape.clone(),
-            examples: self.prompt.examples.clone(),
-        })
-    }
-
-    fn after_notes(&self, instruction: &str) -> String {
-        format!("{}\n\n{}", self.prompt.notes.trim(), instruction.trim())
-            .trim()
-            .into()
     }
 }
 

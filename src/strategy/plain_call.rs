@@ -1,6 +1,6 @@
 //! The problem, put to one model as it stands.
 
-use super::solve::{FOR_TOY, Solution};
+use super::solve::Solution;
 use super::tool_loop::{MayUseTools, ToolLoop};
 use super::written::Written;
 use crate::answer::Form;
@@ -15,7 +15,6 @@ pub(super) async fn ask(
     let question = Ask {
         form: run.form(),
         is_examined: run.brief().is_examined(),
-        has_tools: !run.brief().tools.is_empty(),
         model: model.cloned(),
     };
     ToolLoop::new(run, max_tool_calls)
@@ -27,7 +26,6 @@ pub(super) async fn ask(
 struct Ask {
     form: Form,
     is_examined: bool,
-    has_tools: bool,
     /// Who is to answer, as one of several.
     model: Option<ModelChoice>,
 }
@@ -42,7 +40,6 @@ impl Question for Ask {
             role: "assistant".into(),
             medium: Medium::Text,
             opening: Opening::Bare,
-            toy_instruction: self.has_tools.then(|| FOR_TOY.into()),
             size: 4096,
             may_repeat_input: self.form.may_be_long(),
             takes_handover: true,
@@ -68,8 +65,4 @@ impl Question for Ask {
     }
 }
 
-impl MayUseTools for Ask {
-    fn example_thought(text: &str) -> Option<serde_json::Value> {
-        Some(text.into())
-    }
-}
+impl MayUseTools for Ask {}

@@ -12,7 +12,6 @@ use super::{
 use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Plan, Step, StepKind};
-use crate::model::shape::Shape;
 use crate::run::{
     Best, Candidate, Check, Evaluation, Fault, Flow, Medium, Milestone, Prompt, Question, Received,
     Run,
@@ -282,8 +281,6 @@ impl Question for DoStep<'_> {
                 self.step.role, self.step.instruction
             ),
             medium: Medium::Text,
-            toy_instruction: Some(format!("Your step: {}", self.step.instruction))
-                .filter(|_| !self.form.is_long()),
             size: 4096,
             may_repeat_input: true,
             names_check: self.is_final || self.step.kind == StepKind::Seq,
@@ -324,15 +321,6 @@ impl Question for DoStep<'_> {
             thought: None,
             answer: Some(answer),
         })
-    }
-
-    /// Only an open-ended plan has steps that are a thought and no answer.
-    fn narrow(&self, shape: Shape) -> Shape {
-        if self.step.kind == StepKind::Seq && !self.is_final {
-            shape.requiring("thought")
-        } else {
-            shape.without("thought").requiring("answer")
-        }
     }
 }
 

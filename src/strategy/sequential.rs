@@ -2,7 +2,6 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::slips;
@@ -16,15 +15,12 @@ use super::{
 };
 use crate::answer::Form;
 use crate::config::Kind;
-use crate::model::shape::Shape;
 use crate::run::{
     Best, Candidate, Evaluation, Fault, Flow, Milestone, Prompt, Question, Received, Run,
 };
 use crate::stored::is_default;
 use crate::tool::{ToolCall, ToolResult};
 
-/// For a toy model.
-const THOUGHTS_AT_ONCE: usize = 5;
 const REVISING: &str = "Mark one that corrects an earlier one with (revises N).";
 const OUTLINE_FIRST: &str = "First set out the main points in brief numbered steps. Then write `Answer:` on a line of its own.";
 
@@ -332,21 +328,12 @@ impl Question for ThinkOn {
             // A calculation falls into steps by itself, and asking for them only adds words.
             Form::Number | Form::Short | Form::Code | Form::Json => String::new(),
         };
-        let for_toy = "Think on, step by step. Leave `answer` null until you are sure.";
         let prompt = Prompt {
             role: "thinker".into(),
             notes: self.notes.clone(),
-            ..answer_prompt(self.form, &lead, for_toy)
+            ..answer_prompt(self.form, &lead)
         };
         if self.is_bare { prompt.bare() } else { prompt }
-    }
-
-    fn narrow(&self, shape: Shape) -> Shape {
-        let room = self.room.min(THOUGHTS_AT_ONCE);
-        let last = (self.thoughts_so_far + room) as u64;
-        shape
-            .with_count("thoughts", 1, room)
-            .with("thoughts.revises", Shape::Whole(1, last))
     }
 
     /// Only a reply that waits for a tool, or says in JSON that it is not sure yet, may lack an answer.
@@ -372,11 +359,7 @@ impl Question for ThinkOn {
     }
 }
 
-impl MayUseTools for ThinkOn {
-    fn example_thought(text: &str) -> Option<Value> {
-        Some(json!({"thought": text, "revises": null}))
-    }
-}
+impl MayUseTools for ThinkOn {}
 
 struct Conclude {
     notes: String,
@@ -398,7 +381,7 @@ impl Question for Conclude {
         Prompt {
             role: "thinker".into(),
             notes: self.notes.clone(),
-            ..answer_prompt(self.form, lead, lead)
+            ..answer_prompt(self.form, lead)
         }
     }
 

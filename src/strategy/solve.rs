@@ -2,18 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::tool_loop::MayUseTools;
-use super::written::{THOUGHT_CHARS, Written};
+use super::written::Written;
 use crate::answer::Form;
 use crate::model::ModelChoice;
 use crate::model::request::CACHEABLE_BYTES;
 use crate::run::{Fault, Medium, Prompt, Question, Received, Run, Spread};
 
-/// The prompt of any question that asks for an answer of this form. `lead` goes before the words on how to give it. A toy
-/// model gets `toy_instruction` instead, where the answer can be short.
-pub(super) fn answer_prompt(form: Form, lead: &str, toy_instruction: &str) -> Prompt {
+/// The prompt of any question that asks for an answer of this form. `lead` goes before the words on how to give it.
+pub(super) fn answer_prompt(form: Form, lead: &str) -> Prompt {
     let how = match form {
         Form::Number => "Show the working, and end with the line: Answer: <result>",
         Form::Short => "Explain briefly, and end with the line: Answer: <result>",
@@ -29,7 +27,6 @@ pub(super) fn answer_prompt(form: Form, lead: &str, toy_instruction: &str) -> Pr
         role: "solver".into(),
         instruction: format!("{lead} {how}"),
         medium: Medium::Text,
-        toy_instruction: (!form.is_long()).then(|| toy_instruction.into()),
         size: if form.may_be_long() { 4096 } else { 3072 },
         may_repeat_input: form.may_be_long(),
         names_check: true,
@@ -83,7 +80,6 @@ impl Solve {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(super) struct Solution {
-    #[schemars(length(min = 1, max = 12), inner(length(max = THOUGHT_CHARS)))]
     pub(super) thoughts: Vec<String>,
     pub(super) answer: String,
 }
@@ -115,9 +111,6 @@ impl Solution {
     }
 }
 
-pub(super) const FOR_TOY: &str =
-    "Work the problem out step by step, then put only the final result in `answer`.";
-
 impl Question for Solve {
     const KIND: &str = "solve";
     const VERSION: u32 = 1;
@@ -137,7 +130,7 @@ impl Question for Solve {
             is_dispensable: self.is_sample,
             is_repeated: self.is_repeated,
             model: self.model.clone(),
-            ..answer_prompt(self.form, "", FOR_TOY)
+            ..answer_prompt(self.form, "")
         };
         if self.is_bare { prompt.bare() } else { prompt }
     }
@@ -147,8 +140,4 @@ impl Question for Solve {
     }
 }
 
-impl MayUseTools for Solve {
-    fn example_thought(text: &str) -> Option<Value> {
-        Some(text.into())
-    }
-}
+impl MayUseTools for Solve {}

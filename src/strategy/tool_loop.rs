@@ -2,13 +2,10 @@
 //! results.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use super::slips::TOOL as CALCULATOR;
 use super::sums;
 use super::tool_calls::{self, WrittenCall};
 use super::written::Written;
-use crate::model::request::Example;
 use crate::model::shape::Shape;
 use crate::run::{Fault, Flow, Medium, Posed, Question, Received, Run};
 use crate::tool::{ToolCall, ToolId, ToolResult};
@@ -17,24 +14,8 @@ const JSON_RULE: &str = "Call a tool rather than guess; you will see its result.
 const NO_CALLS_LEFT: &str = "a tool call was not made, since max_tool_calls allows no more";
 const CALLS_AT_ONCE: usize = 4;
 
-/// A problem, the expression that solves it, and its value.
-const WORKED_EXAMPLES: [(&str, &str, &str); 3] = [
-    ("What is 318 + 57?", "318 + 57", "375"),
-    (
-        "A crate holds 26 jars. How many are in 73 crates?",
-        "26 * 73",
-        "1898",
-    ),
-    ("What is 904 / 8?", "904 / 8", "113"),
-];
-
 /// A question that a model may answer with tool calls first.
-pub(super) trait MayUseTools: Question {
-    /// How a thought is written in its reply, for worked examples. With none, it is given no examples.
-    fn example_thought(_text: &str) -> Option<Value> {
-        None
-    }
-}
+pub(super) trait MayUseTools: Question {}
 
 /// The tool calls that one line of reasoning may still make, and those that it has made.
 pub(super) struct ToolLoop {
@@ -268,10 +249,6 @@ impl ToolLoop {
                 format!("{rule}\n{}", prompt.instruction)
             }
         };
-        if let Some(instruction) = &mut prompt.toy_instruction {
-            *instruction += &format!(" {JSON_RULE}");
-        }
-        posed.prompt.examples = self.examples::<Q>();
         let calls = Shape::of::<Vec<ToolCall>>()
             .with("tool", Shape::choice(&self.tools))
             .with_count("", 0, self.calls_left.min(CALLS_AT_ONCE));
@@ -285,31 +262,6 @@ impl ToolLoop {
             }
         }
         posed
-    }
-
-    /// Worked exchanges for a toy model: of calling a tool until one has been called, and of using a result after that.
-    /// It copies what it has just seen, and cannot tell which of the two applies.
-    fn examples<Q: MayUseTools>(&self) -> Vec<Example> {
-        if self.tools.iter().all(|tool| tool.name() != CALCULATOR) {
-            return Vec::new();
-        }
-        let example = |(problem, expression, result): (&str, &str, &str)| {
-            let mut user = format!("Problem: {problem}");
-            let reply = if self.results.is_empty() {
-                let thought = Q::example_thought(&format!("I need {expression}."))?;
-                let call = json!({"tool": CALCULATOR, "input": expression});
-                json!({"thoughts": [thought], "tool_calls": [call], "answer": null})
-            } else {
-                user += &format!("\n\nTool result: {CALCULATOR}({expression}) → {result}");
-                let thought = Q::example_thought(&format!("The result is {result}."))?;
-                json!({"thoughts": [thought], "tool_calls": [], "answer": result})
-            };
-            Some(Example {
-                user,
-                assistant: reply.to_string(),
-            })
-        };
-        WORKED_EXAMPLES.into_iter().filter_map(example).collect()
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) struct Written {
     pub(super) json: Option<JsonForm>,
 }
 
-/// Every field in which a plain question may be answered as JSON, as toy models and some callers do.
+/// Every field in which a plain question may be answered as JSON, as some callers do.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(super) struct JsonForm {
     thoughts: Vec<Step>,

@@ -16,6 +16,7 @@ mod config;
 mod context;
 mod context_files;
 mod copies;
+mod debate;
 #[cfg(feature = "local")]
 mod embedded;
 mod endings;
@@ -26,6 +27,8 @@ mod fix;
 mod forge;
 mod gates;
 mod graph;
+#[cfg(feature = "local")]
+mod hub;
 mod improve;
 mod input;
 mod interactive;

@@ -27,35 +27,34 @@ mod embedded {
     use serde_json::{Value, json};
 
     use super::given;
-    use super::support::{Home, SMALL_MODEL, http, sums};
-
-    fn small() -> Home {
-        Home::with_hub().config(&format!("providers.local.model = '{SMALL_MODEL}'"))
-    }
+    use super::support::{Home, http};
 
     #[test]
-    #[ignore = "downloads a model"]
+    #[ignore = "downloads the default model"]
     fn the_readmes_first_command_works_with_no_key() {
+        let home = Home::with_hub();
+        let ran = home.run(&["auto", "What is 47 * 86?"]).exits(0);
+        assert_eq!(ran.says("embedded model").stdout, "4042\n");
         assert_eq!(
-            Home::with_hub()
-                .run(&["auto", "What is 47 * 86?"])
-                .exits(0)
-                .says("embedded model")
-                .stdout,
-            "4042\n"
+            home.json(&["runs", "show"])["model"],
+            "HuggingFaceTB/SmolLM3-3B"
         );
     }
 
     #[test]
     #[ignore = "downloads a model"]
-    fn safetensors_are_converted_once() {
-        let home = small();
-        let ask = || {
-            home.run(&["ask", "Say hello.", "--max-tokens=5"])
-                .says("loading")
-        };
-        ask();
-        assert!(!ask().stderr.contains("converting"));
+    fn a_model_that_is_named_runs_from_its_safetensors() {
+        let model = "HuggingFaceTB/SmolLM2-135M-Instruct";
+        Home::with_hub()
+            .run(&[
+                "ask",
+                "How many legs does a dog have?",
+                "-p=local",
+                "-m",
+                model,
+            ])
+            .exits(0)
+            .prints("legs");
     }
 
     /// Where `own` leaves llama-server's text, how far its token is behind the best there, as a log-probability.
@@ -85,63 +84,49 @@ mod embedded {
         let home = Home::new()
             .env("LLM_PROVIDER", "local")
             .env("LLM_MODEL", &file);
-        let topics = [
-            "rivers",
-            "the year 1969",
-            "Python's lists",
-            "bread",
-            "chess",
-            "the Moon",
-            "violins",
-            "tides",
-        ];
-        let shortfalls = topics.map(|topic| {
-            let problem = format!("Tell me about {topic}.");
-            home.run(&["ask", &problem, "--max-tokens=16", "--max-calls=1"]);
-            let own = &home.json(&["runs", "show", "--prompts"])["calls"][0]["reply"];
-            let prompt = format!("<|im_start|>user\n{problem}<|im_end|>\n<|im_start|>assistant\n");
-            let request =
-                json!({"prompt": prompt, "n_predict": 16, "temperature": 0, "n_probs": 5})
-                    .to_string();
-            let (_, response) = http(
-                url.trim_start_matches("http://"),
-                "POST /completion",
-                &[],
-                &request,
-            );
-            let theirs: Value =
-                serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
-            shortfall(own.as_str().unwrap(), &theirs)
-        });
-        assert!(shortfalls.iter().all(|by| *by < 0.3), "{shortfalls:?}");
-        home.run(&["auto", "What is 47 * 86?"])
-            .exits(0)
-            .prints("4042");
-    }
-
-    #[test]
-    #[ignore = "downloads a model"]
-    fn the_smallest_model_gets_sums_right_through_the_calculator() {
-        let home = small();
-        let is_right = |(problem, expected): &(String, String)| {
-            let outcome = home.json(&["auto", problem]);
-            outcome["final_answer"] == *expected && outcome["tools_used"]["calculator"].is_u64()
+        let post = |path: &str, request: Value| -> Value {
+            let address = url.trim_start_matches("http://");
+            let (_, response) = http(address, &format!("POST {path}"), &[], &request.to_string());
+            serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
         };
-        let wrong: Vec<_> = sums(20, 1)
-            .into_iter()
-            .filter(|sum| !is_right(sum))
-            .collect();
-        assert!(wrong.len() <= 2, "{wrong:?}");
+        // A plain call for a figure is made at temperature 0.
+        let problems = [
+            "How many rivers cross Spain?",
+            "How many days were there in 1969?",
+            "How many items has the list [1, 2, [3, 4]]?",
+            "How much flour goes into a loaf?",
+            "How many squares has a chessboard?",
+            "How far is the Moon?",
+            "How old is the oldest violin?",
+            "What is 47 * 86?",
+        ];
+        let shortfalls = problems.map(|problem| {
+            home.run(&["ask", problem, "--max-tokens=32", "--max-calls=1"]);
+            let own = home.json(&["runs", "show", "--prompts"]);
+            let messages = json!({"messages": [{"role": "user", "content": problem}]});
+            let prompt = &post("/apply-template", messages)["prompt"];
+            let theirs = post(
+                "/completion",
+                json!({"prompt": prompt, "n_predict": 32, "temperature": 0, "n_probs": 5}),
+            );
+            assert_eq!(
+                own["usage"]["prompt_tokens"], theirs["tokens_evaluated"],
+                "{prompt}"
+            );
+            shortfall(own["calls"][0]["reply"].as_str().unwrap(), &theirs)
+        });
+        println!("{shortfalls:?}");
+        assert!(shortfalls.iter().all(|by| *by < 0.3), "{shortfalls:?}");
     }
 
     #[test]
-    #[ignore = "downloads a model"]
+    #[ignore = "downloads the default model"]
     fn every_strategy_ends_and_never_passes_a_failing_check() {
-        let home = small();
+        let home = Home::with_hub();
         for strategy in [
-            &["seq", "--max-thoughts", "3"][..],
-            &["got", "--max-nodes", "7"],
-            &["reflexion"],
+            &["seq", "--max-thoughts", "2"][..],
+            &["got", "--max-nodes", "4"],
+            &["reflexion", "--max-attempts", "2"],
             &["dialectic", "--max-rounds", "1"],
             &["vote", "--max-samples", "2"],
         ] {

@@ -14,7 +14,7 @@ use crate::model::{ProviderName, callers};
 use crate::{Error, Result, mcp, report};
 
 /// Besides the settings' own: where rtk's files are, and how it reaches the network.
-const SURROUNDINGS: [&str; 21] = [
+const SURROUNDINGS: [&str; 26] = [
     "REASONING_TOOLS_HOME",
     "REASONING_TOOLS_CONFIG",
     "XDG_CONFIG_HOME",
@@ -32,6 +32,11 @@ const SURROUNDINGS: [&str; 21] = [
     "SSL_CERT_DIR",
     "HF_ENDPOINT",
     "HF_TOKEN",
+    "HF_TOKEN_PATH",
+    "HF_HOME",
+    "HF_HUB_CACHE",
+    "HF_HUB_OFFLINE",
+    "HF_HUB_DISABLE_IMPLICIT_TOKEN",
     "LLM_PROVIDER",
     "LLM_MODEL",
     "AZURE_OPENAI_API_VERSION",

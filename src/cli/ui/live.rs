@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use console::{Style, Term};
-use indicatif::{HumanBytes, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use super::status_line::{Download, StatusLine};
+use super::status_line::{Progress, StatusLine};
 use super::wrap::wrap;
 use super::{Ui, aside, printer, warning_line, width_of, write_err, write_out};
-use crate::model::request::Signal;
 use crate::run::{Event, EventKind, Listener, Update};
+use crate::signal::Signal;
 use crate::sync::lock;
 use crate::{report, text};
 
@@ -90,16 +90,20 @@ impl Live {
             Signal::Dropped(_) => {}
             Signal::Delta(_) if self.bar.is_none() => {}
             Signal::Delta(delta) => lock(&self.status).add_to_reply(key, delta),
-            Signal::Download { file, done, total } => {
-                let last = lock(&self.status).download.replace(Download {
-                    file: file.into(),
+            Signal::Progress {
+                stage,
+                subject,
+                done,
+                total,
+            } => {
+                let progress = Progress {
+                    stage,
+                    subject: subject.into(),
                     done,
                     total,
-                });
-                if self.bar.is_none() && last.is_none_or(|last| last.file != file) {
-                    let size =
-                        total.map_or(String::new(), |total| format!(" ({})", HumanBytes(total)));
-                    self.note(format!("downloading {file}{size}"));
+                };
+                if let Some(line) = lock(&self.status).advance(progress) {
+                    self.note_in_passing(line);
                 }
             }
             Signal::Reading { done, total, left } => {
@@ -119,7 +123,7 @@ impl Live {
                 ));
             }
             Signal::Note(note) => {
-                lock(&self.status).download = None;
+                lock(&self.status).progress = None;
                 self.note(note.into());
             }
             Signal::Warning(warning) => self.warn(warning),

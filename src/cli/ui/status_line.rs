@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use console::{measure_text_width, truncate_str};
-use indicatif::HumanBytes;
+use indicatif::DecimalBytes;
 use unicode_width::UnicodeWidthChar;
 
 use super::aside;
 use super::wrap::wrap;
 use crate::run::{Activity, Usage};
+use crate::signal::Stage;
 use crate::text;
 
 const BAR_WIDTH: u64 = 20;
+const GIGABYTE: u64 = 1_000_000_000;
 /// Only so much of a long reply's end is laid out.
 const TAIL_BYTES: usize = 4000;
 
@@ -26,13 +28,14 @@ pub(super) struct StatusLine {
     followed: Option<(String, String)>,
     /// The reason, and its end.
     wait: Option<(String, Instant)>,
-    pub(super) download: Option<Download>,
+    pub(super) progress: Option<Progress>,
     /// The key of the call whose prompt is being read, and the line that shows how far.
     reading: Option<(String, String)>,
 }
 
-pub(super) struct Download {
-    pub(super) file: String,
+pub(super) struct Progress {
+    pub(super) stage: Stage,
+    pub(super) subject: String,
     pub(super) done: u64,
     pub(super) total: Option<u64>,
 }
@@ -46,11 +49,11 @@ impl StatusLine {
         self.activities.remove(key);
         self.followed.take_if(|(followed, _)| followed == key);
         self.reading.take_if(|(read, _)| read == key);
-        self.download = None;
+        self.progress = None;
     }
 
     pub(super) fn add_to_reply(&mut self, key: &str, delta: &str) {
-        self.download = None;
+        self.progress = None;
         self.reading.take_if(|(read, _)| read == key);
         let (followed, reply) = self
             .followed
@@ -60,8 +63,28 @@ impl StatusLine {
         }
     }
 
+    /// Gives a line for a log when a stage begins, and after each further gigabyte of one that takes long.
+    pub(super) fn advance(&mut self, progress: Progress) -> Option<String> {
+        let last = self.progress.take();
+        let now = self.progress.insert(progress);
+        let Progress { stage, subject, .. } = now;
+        match last.filter(|last| last.stage == *stage && last.subject == *subject) {
+            None => {
+                let size = now.total.map(|total| format!(" ({})", DecimalBytes(total)));
+                Some(format!("{stage} {subject}{}", size.unwrap_or_default()))
+            }
+            Some(last)
+                if *stage != Stage::Loading && now.done / GIGABYTE > last.done / GIGABYTE =>
+            {
+                Some(format!("{}: {}", now.stage, now.amount()))
+            }
+            Some(_) => None,
+        }
+    }
+
     /// True the first time for this call.
     pub(super) fn read(&mut self, key: &str, done: usize, total: usize, left: Duration) -> bool {
+        self.progress = None;
         let line = format!(
             "{} {}s left · reading {done} of {total} tokens",
             bar(done as u64, total as u64),
@@ -75,6 +98,7 @@ impl StatusLine {
     pub(super) fn wait(&mut self, reason: &str, duration: Duration) {
         self.wait = Some((reason.into(), Instant::now() + duration));
         self.followed = None;
+        self.progress = None;
     }
 
     /// The last `height` lines of a plain reply that is being written, each after a line break.
@@ -92,8 +116,8 @@ impl StatusLine {
     }
 
     pub(super) fn render(&self, elapsed: Duration, width: usize) -> String {
-        let line = match (&self.download, &self.wait) {
-            (Some(download), _) => download.line(),
+        let line = match (&self.progress, &self.wait) {
+            (Some(progress), _) => progress.line(),
             (None, Some((reason, end))) if *end > Instant::now() => {
                 let left = end.saturating_duration_since(Instant::now());
                 format!("trying again in {}s · {reason}", left.as_secs() + 1)
@@ -138,17 +162,22 @@ impl StatusLine {
     }
 }
 
-impl Download {
+impl Progress {
+    fn amount(&self) -> String {
+        match self.total {
+            Some(total) => format!("{} of {}", DecimalBytes(self.done), DecimalBytes(total)),
+            None => DecimalBytes(self.done).to_string(),
+        }
+    }
+
     fn line(&self) -> String {
-        let Self { file, done, total } = self;
-        let Some(total) = *total else {
-            return format!("{} of {file}", HumanBytes(*done));
-        };
+        let bar = self.total.map(|total| bar(self.done, total) + " ");
         format!(
-            "{} {} of {} {file}",
-            bar(*done, total),
-            HumanBytes(*done),
-            HumanBytes(total)
+            "{}{} {} · {}",
+            bar.unwrap_or_default(),
+            self.stage,
+            self.amount(),
+            self.subject
         )
     }
 }

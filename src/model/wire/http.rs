@@ -15,8 +15,8 @@ use crate::error::with_causes;
 use crate::hub;
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
-use crate::model::request::Signal;
 use crate::model::window;
+use crate::signal::Signal;
 
 const MAX_REPLY_BYTES: usize = 64 << 20;
 /// A reply that keeps making progress may take this many time-outs in all.

@@ -21,9 +21,10 @@ pub(super) use self::draft::Draft;
 use super::catalog::{Format, Hosting, WireKind};
 use super::endpoint::Endpoint;
 use super::failure::{Extra, Failure};
-use super::request::{Effort, Observer, Request};
+use super::request::{Effort, Request};
 use super::shape::Keywords;
 use crate::config::Config;
+use crate::signal::Observer;
 
 pub(super) trait Wire: Send + Sync {
     /// Sends one request. The reply builds up in `draft`, so that what arrived before a failure can be counted.
@@ -75,7 +76,7 @@ pub(super) struct ListedModel {
 pub(super) struct Connections {
     clients: http::Clients,
     #[cfg(feature = "local")]
-    embedded: super::local::EmbeddedModels,
+    embedded: crate::local::EmbeddedModels,
 }
 
 impl Connections {
@@ -84,7 +85,7 @@ impl Connections {
         Self {
             clients: http::Clients::default(),
             #[cfg(feature = "local")]
-            embedded: super::local::EmbeddedModels::new(crate::hub::Hub::new(config)),
+            embedded: crate::local::EmbeddedModels::new(crate::hub::Hub::new(config)),
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Thesis, antithesis and synthesis. Each claim is verified in a fresh context, and each
-//! synthesis is the next round's thesis.
+//! synthesis is the next round's thesis, for as long as that brings a better one.
 
 mod questions;
 mod result;
@@ -10,9 +10,14 @@ use super::tool_loop::ToolLoop;
 use super::{
     Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, put_forward,
 };
+use crate::answer::Form;
 use crate::config::Kind;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::text;
+
+/// Under `auto`. Each may cost a further call of the model.
+const TOOL_CALLS_WHEN_SLOW: usize = 2;
 
 parameters! {
     struct Dialectic {
@@ -45,10 +50,12 @@ impl Strategy for Dialectic {
 
     type Detail = Debate;
 
-    async fn reason(&self, run: &Run, _: &Method) -> Report {
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
         let mut moderator = Moderator {
             run,
+            method,
             params: self,
+            max_rounds: self.max_rounds,
             tool_calls_left: self.max_tool_calls,
             best: Best::default(),
         };
@@ -58,10 +65,12 @@ impl Strategy for Dialectic {
         } else {
             moderator.debate(&mut steps).await
         };
+        let objections = moderator.conclude(&steps);
         Report::new(
             ending,
             moderator.best,
             Detail::Dialectic(Debate {
+                objections,
                 total_rounds: steps.len(),
                 steps,
             }),
@@ -87,7 +96,9 @@ impl Strategy for Dialectic {
 
 struct Moderator<'a> {
     run: &'a Run,
+    method: &'a Method,
     params: &'a Dialectic,
+    max_rounds: usize,
     tool_calls_left: usize,
     best: Best,
 }
@@ -95,14 +106,16 @@ struct Moderator<'a> {
 impl Moderator<'_> {
     async fn debate(&mut self, rounds: &mut Vec<Round>) -> Flow<Standing> {
         let mut last_synthesis = None;
-        for number in 1..=self.params.max_rounds {
+        let mut number = 0;
+        while number < self.max_rounds {
+            number += 1;
             let scope = &self.run.scope(&format!("round/{number}"), self.run.brief());
             scope.report(
                 "",
                 Milestone::Stage {
                     name: "round",
                     number,
-                    of: self.params.max_rounds,
+                    of: self.max_rounds,
                 },
             );
             let thesis = match last_synthesis {
@@ -122,14 +135,66 @@ impl Moderator<'_> {
                 round.resolved = true;
                 return Ok(standing);
             }
-            last_synthesis = Some(round.synthesis.clone());
+            let synthesis = round.synthesis.clone();
+            let mut earlier = rounds[..number - 1].iter();
+            if !earlier.all(|round| synthesis.improves_on(&round.synthesis)) {
+                let plan = "this round has brought nothing better, so the debate ends";
+                scope.report("ended", Milestone::Planned { plan });
+                break;
+            }
+            last_synthesis = Some(synthesis);
         }
         Ok(Standing::Unsettled)
+    }
+
+    /// Gives the objections to the best synthesis. An answer in prose ends with them; a result, code or anything that a
+    /// program reads is left as it is.
+    fn conclude(&mut self, rounds: &[Round]) -> Vec<String> {
+        let Some(best) = &mut self.best.0 else {
+            return Vec::new();
+        };
+        let mut syntheses = rounds.iter().rev().map(|round| &round.synthesis);
+        let is_best = |claim: &&Claim| {
+            claim.answer.as_ref() == Some(&best.text)
+                && claim.verification.score == best.evaluation.score
+        };
+        let Some(synthesis) = syntheses.find(is_best) else {
+            return Vec::new();
+        };
+        let objections = synthesis.verification.objections();
+        let brief = self.run.brief();
+        let is_prose = match self.run.form() {
+            Form::Document => true,
+            Form::Open => synthesis.content == best.text,
+            Form::Number | Form::Short | Form::Code | Form::Json => false,
+        };
+        if is_prose && !brief.is_examined() && !brief.is_gated && !objections.is_empty() {
+            best.text += "\n\nObjections that still stand:\n";
+            for objection in objections {
+                best.text += &format!("\n- {}", text::one_line(objection, usize::MAX));
+            }
+        }
+        objections.to_vec()
+    }
+
+    /// Limits that the user has set stay.
+    fn suit_speed(&mut self, scope: &Run) {
+        let usual = Dialectic::default();
+        let smaller = "the debate has one round; `rtk dialectic` goes on for longer";
+        if self.max_rounds == usual.max_rounds
+            && self.method.scales_down(scope, Role::Thesis.name(), smaller)
+        {
+            self.max_rounds = 1;
+            if self.tool_calls_left == usual.max_tool_calls {
+                self.tool_calls_left = TOOL_CALLS_WHEN_SLOW;
+            }
+        }
     }
 
     /// Its answer stands in until there is a synthesis.
     async fn opening_thesis(&mut self, scope: &Run) -> Flow<Option<Claim>> {
         let thesis = self.argue(scope, Role::Thesis, &[]).await?;
+        self.suit_speed(scope);
         if let Some(answer) = thesis.as_ref().and_then(|thesis| thesis.answer.as_ref()) {
             self.best
                 .offer(Candidate::answer(answer, Evaluation::default()));

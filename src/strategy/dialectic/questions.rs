@@ -6,14 +6,12 @@ use serde::Deserialize;
 use super::result::{Assessment, Claim, Role};
 use crate::answer::Form;
 use crate::model::ModelChoice;
-use crate::model::shape::Shape;
 use crate::pattern::{Pattern, pattern};
 use crate::run::{Fault, Medium, Prompt, Question, Received, Spread};
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::tool_loop::MayUseTools;
 use crate::strategy::written::Written;
 
-const CLAIM_CHARS: usize = 2500;
 const CLAIM_TOKENS: u32 = 1024;
 
 static HEADING: Pattern =
@@ -29,7 +27,6 @@ pub(super) struct Argue<'a> {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Argument {
-    #[schemars(length(max = CLAIM_CHARS))]
     pub(super) argument: String,
     pub(super) answer: Option<String>,
 }
@@ -41,19 +38,29 @@ impl Question for Argue<'_> {
 
     fn prompt(&self) -> Prompt {
         let instruction = match self.role {
-            Role::Thesis => "State the strongest answer to the problem, and argue for it.",
+            Role::Thesis => {
+                "Take the position on the problem that you find strongest, and argue for it in at most 120 words besides \
+                 any working or code."
+            }
             Role::Antithesis => {
-                "Make the strongest honest case against the thesis: its errors, what it ignores, and a better alternative."
+                "Make the strongest honest case against the thesis, in at most 120 words: its errors, what it ignores, \
+                 and a better alternative. Do not restate it."
             }
             Role::Synthesis => {
-                "Keep what holds on each side, drop what does not, and settle the matter for a reader who has seen neither."
+                "Settle the matter for a reader who has seen neither side, in your own words and without retelling them. \
+                 Begin with your conclusion, in one direct sentence. Then give the reasons that decide it, and the \
+                 cases in which it does not hold. Keep to 200 words, unless the problem calls for more."
             }
         };
         let usual = match self.role {
-            Role::Thesis | Role::Synthesis => answer_prompt(self.form, instruction, instruction),
+            // To be asked for a text in full is to be asked not to be brief.
+            Role::Thesis | Role::Synthesis if self.form == Form::Document => Prompt {
+                instruction: instruction.into(),
+                ..answer_prompt(self.form, "")
+            },
+            Role::Thesis | Role::Synthesis => answer_prompt(self.form, instruction),
             Role::Antithesis => Prompt {
                 instruction: instruction.into(),
-                toy_instruction: Some(instruction.into()),
                 medium: Medium::Text,
                 ..Prompt::default()
             },
@@ -85,14 +92,6 @@ impl Question for Argue<'_> {
             answer: Some(written.take_answer()?),
         })
     }
-
-    fn narrow(&self, shape: Shape) -> Shape {
-        if self.role == Role::Antithesis {
-            shape.without("answer")
-        } else {
-            shape.requiring("answer")
-        }
-    }
 }
 
 /// The verifier sees the problem and one claim, and nothing else of the debate but what that claim attacks.
@@ -115,6 +114,7 @@ impl Question for Verify<'_> {
                 None => self.claim.stated("Claim"),
             },
             instruction: "Verify this claim on its own merits: its facts, its logic, and whether it meets the problem. \
+                As `issues`, give only the objections that really stand against it. Keep each point to one sentence. \
                 The score is the chance that it holds."
                 .into(),
             size: CLAIM_TOKENS,
@@ -135,11 +135,8 @@ pub(super) struct ArgueAllSides<'a> {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Sides {
-    #[schemars(length(max = CLAIM_CHARS))]
     pub(super) thesis: String,
-    #[schemars(length(max = CLAIM_CHARS))]
     pub(super) antithesis: String,
-    #[schemars(length(max = CLAIM_CHARS))]
     pub(super) synthesis: String,
     pub(super) answer: String,
 }
@@ -150,9 +147,9 @@ impl Question for ArgueAllSides<'_> {
     type Reply = Sides;
 
     fn prompt(&self) -> Prompt {
-        let for_toy = "Argue a thesis, then the strongest case against it, then a synthesis that settles the matter.";
+        let sides = "Argue a thesis, then the strongest case against it, then a synthesis that settles the matter.";
         let lead = format!(
-            "{for_toy} Head them `Thesis:`, `Antithesis:` and `Synthesis:`. Under the last heading:"
+            "{sides} Head them `Thesis:`, `Antithesis:` and `Synthesis:`. Under the last heading:"
         );
         Prompt {
             role: "debater".into(),
@@ -161,7 +158,7 @@ impl Question for ArgueAllSides<'_> {
                 .map(|claim| claim.with_findings("Last synthesis"))
                 .unwrap_or_default(),
             model: self.model.cloned(),
-            ..answer_prompt(self.form, &lead, for_toy)
+            ..answer_prompt(self.form, &lead)
         }
     }
 

@@ -31,6 +31,9 @@ impl Role {
 pub(crate) struct Debate {
     pub(super) steps: Vec<Round>,
     pub(super) total_rounds: usize,
+    /// Those that its verifier has raised against the answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) objections: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -76,6 +79,14 @@ enum VerificationStatus {
 }
 
 impl Claim {
+    /// Answers that have failed a check have no score, and then any new one counts as better.
+    pub(super) fn improves_on(&self, earlier: &Self) -> bool {
+        let has_failed_check =
+            self.verification.score.is_none() && self.verification.is_valid == Some(false);
+        self.answer != earlier.answer && has_failed_check
+            || self.verification.score > earlier.verification.score
+    }
+
     pub(super) fn stated(&self, name: &str) -> String {
         let mut text = format!("{name}: {}\n", self.content);
         if let Some(answer) = self
@@ -106,9 +117,9 @@ impl Claim {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Assessment {
-    #[schemars(length(max = 4), inner(length(max = POINT_CHARS)))]
+    #[schemars(length(max = 3), inner(length(max = POINT_CHARS)))]
     issues: Vec<String>,
-    #[schemars(length(max = 4), inner(length(max = POINT_CHARS)))]
+    #[schemars(length(max = 2), inner(length(max = POINT_CHARS)))]
     strengths: Vec<String>,
     #[schemars(length(max = POINT_CHARS))]
     suggestion: Option<String>,
@@ -150,6 +161,15 @@ impl Verification {
             status: VerificationStatus::Verified,
             issues: issue.into_iter().collect(),
             ..Self::default()
+        }
+    }
+
+    /// What a check has said is none.
+    pub(super) fn objections(&self) -> &[String] {
+        if self.score.is_some() {
+            &self.issues
+        } else {
+            &[]
         }
     }
 

@@ -47,7 +47,7 @@ impl Strategy for GraphOfThoughts {
     type Detail = GraphResult;
 
     async fn reason(&self, run: &Run, method: &Method) -> Report {
-        let mut search = Search::new(run, self, method.is_answered_in_turn);
+        let mut search = Search::new(run, self, method);
         let ending = search.explore().await;
         Report::new(
             ending,

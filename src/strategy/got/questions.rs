@@ -10,7 +10,7 @@ use crate::answer::Form;
 use crate::model::shape::Shape;
 use crate::run::{Fault, Prompt, Question, Received, Spread};
 use crate::strategy::failure_note;
-use crate::strategy::solve::{FOR_TOY, Solution, answer_prompt};
+use crate::strategy::solve::{Solution, answer_prompt};
 use crate::strategy::written::THOUGHT_CHARS;
 use crate::text;
 use crate::tool::{ToolCall, ToolId};
@@ -164,7 +164,7 @@ impl Question for Rate<'_> {
             others.map(|node| gist(self.graph, *node)),
         );
         let mut instruction = "Rate each next step in order: how likely it leads to a right answer or, if it has one, \
-            that its answer is right. As the critique, name its main gap."
+            that its answer is right. As the critique, name its main gap in one sentence."
             .to_owned();
         if !self.candidates.is_empty() {
             instruction += " Set `duplicate` if it arrives at the same point as another step.";
@@ -215,7 +215,9 @@ impl Question for Conclude<'_> {
         // A scorer turns down right answers too, so a finished path gets a second look whatever its score.
         let lead = self.lead.or_else(|| self.graph.best_answer());
         let (others, order) = if self.form.may_be_long() {
-            let order = "The search is over. Combine what is strong in these paths, and mend every gap that is named.";
+            let order = "The search is over. These paths are rough notes, which may be wrong or miss what matters most. \
+                Keep only what is sound in them, add what an expert would, and mend every gap that is named. Be \
+                concrete, and say each thing once.";
             (self.graph.strong_branches(SHOWN_BRANCHES), order)
         } else {
             (
@@ -245,7 +247,7 @@ impl Question for Conclude<'_> {
         }
         Prompt {
             notes: notes + &failures(self.graph, self.failed),
-            ..answer_prompt(self.form, order, FOR_TOY)
+            ..answer_prompt(self.form, order)
         }
     }
 

@@ -9,18 +9,21 @@ use super::trust::{Covariance, Trust};
 use crate::answer::Form;
 use crate::run::{Best, Candidate, Flow, Milestone, Run};
 use crate::strategy::tool_loop::ToolLoop;
-use crate::strategy::{Standing, put_forward};
+use crate::strategy::{Method, Standing, put_forward};
 
 const SCORED_AT_ONCE: usize = 9;
 /// However shallow the search, it needs so many chances to change its mind.
 const LEAST_WAVES: usize = 8;
 /// The search gives up after this many waves in a row without a readable thought.
 const BARREN_WAVES: usize = 2;
+/// Of one expansion each, under `auto`.
+const WAVES_WHEN_SLOW: usize = 2;
 
 pub(super) struct Search<'a> {
     run: &'a Run,
     params: &'a GraphOfThoughts,
-    is_answered_in_turn: bool,
+    method: &'a Method,
+    max_nodes: usize,
     graph: Graph,
     wave: usize,
     unscored: Vec<usize>,
@@ -54,13 +57,10 @@ enum TaskResult {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(
-        run: &'a Run,
-        params: &'a GraphOfThoughts,
-        is_answered_in_turn: bool,
-    ) -> Self {
+    pub(super) fn new(run: &'a Run, params: &'a GraphOfThoughts, method: &'a Method) -> Self {
         Self {
-            is_answered_in_turn,
+            method,
+            max_nodes: params.max_nodes,
             run,
             params,
             graph: Graph::new(&run.brief().problem),
@@ -87,12 +87,15 @@ impl<'a> Search<'a> {
                 return self.write_out(standing).await;
             }
             let nodes_before = self.graph.nodes.len();
-            if nodes_before >= self.params.max_nodes || barren_waves >= BARREN_WAVES {
+            if nodes_before >= self.max_nodes || barren_waves >= BARREN_WAVES {
                 return self.conclude().await;
             }
             let mut tasks = self.scoring(self.due_for_scoring());
             tasks.extend(self.expansions());
             self.work(tasks).await?;
+            if self.wave == 1 {
+                self.suit_speed();
+            }
             self.examine_best_outline(nodes_before).await?;
             if let Some(standing) = self.solved() {
                 return self.write_out(standing).await;
@@ -102,6 +105,18 @@ impl<'a> Search<'a> {
             } else {
                 0
             };
+        }
+    }
+
+    /// A size that the user has set stays.
+    fn suit_speed(&mut self) {
+        let nodes = 1 + WAVES_WHEN_SLOW * self.params.branching_factor;
+        let smaller = format!("the search stops at {nodes} nodes; `rtk got` searches further");
+        if self.max_nodes == GraphOfThoughts::default().max_nodes
+            && nodes < self.max_nodes
+            && (self.method).scales_down(self.run, &expansion_name(1, 0), &smaller)
+        {
+            self.max_nodes = nodes;
         }
     }
 
@@ -177,12 +192,11 @@ impl<'a> Search<'a> {
     fn expansions(&self) -> Vec<Task> {
         let GraphOfThoughts {
             branching_factor,
-            max_nodes,
             max_depth,
             batch_size,
             ..
         } = *self.params;
-        let mut room = max_nodes - self.graph.nodes.len();
+        let mut room = self.max_nodes - self.graph.nodes.len();
         // Waiting for scores doubles a wave's round trips, so there is one wave fewer.
         let waves = max_depth.max(LEAST_WAVES) + usize::from(self.trust != Trust::Overturned);
         let waves_left = waves.saturating_sub(self.wave).max(1);
@@ -259,7 +273,7 @@ impl<'a> Search<'a> {
             return Ok(Standing::Unsettled);
         }
         // Whoever answers one question at a time takes the conclusion to be the last.
-        if self.is_answered_in_turn {
+        if self.method.is_answered_in_turn {
             let scoring = self.scoring(self.unscored.len());
             self.work(scoring).await?;
             if let Some(standing) = self.solved() {
@@ -348,9 +362,7 @@ impl<'a> Search<'a> {
                     tools: self.tools.on_offer(),
                     form: run.form(),
                 };
-                let reply = run
-                    .ask(&format!("wave/{wave}/expand/{}", id(node)), &question)
-                    .await?;
+                let reply = run.ask(&expansion_name(*wave, node), &question).await?;
                 TaskResult::Expanded {
                     parent: node,
                     proposals: reply.map(|reply| reply.thoughts).unwrap_or_default(),
@@ -517,6 +529,10 @@ impl<'a> Search<'a> {
             self.solution = Some(node);
         }
     }
+}
+
+fn expansion_name(wave: usize, node: usize) -> String {
+    format!("wave/{wave}/expand/{}", id(node))
 }
 
 /// An answer among JSON ratings can only be a few words. Anything longer than that is written as plain text.

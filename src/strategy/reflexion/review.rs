@@ -75,7 +75,6 @@ struct Reflect<'a> {
 
 #[derive(Deserialize, JsonSchema)]
 struct Reflection {
-    #[schemars(length(max = THOUGHT_CHARS))]
     lesson: String,
 }
 
@@ -89,7 +88,6 @@ impl Question for Reflect<'_> {
         Prompt {
             role: "coach".into(),
             notes: format!("{}{}", self.work, failure_note(self.answer, self.feedback)),
-            toy_instruction: Some(instruction.clone()),
             instruction,
             medium: Medium::Text,
             size: 768,

@@ -27,7 +27,13 @@ fn run_with_stops(method: &Method, world: u64, timing: u64, stops: &[usize]) -> 
             if random.u8(..8) == 0 {
                 return Ok("unreadable".into());
             }
-            Ok(any_reply(&super::shape_of(request), &mut random).to_string())
+            Ok(match &request.shape {
+                Some(shape) => any_reply(shape, &mut random).to_string(),
+                None if request.task.contains("<tool") && random.bool() => {
+                    format!("<tool name=\"calculator\">{} + 1</tool>", random.u8(..4))
+                }
+                None => format!("1. A thought.\nAnswer: {} + 1", random.u8(..4)),
+            })
         });
         let run = run_on(&model, brief("Why?", world.is_multiple_of(2)), journal);
         let report = block_on(method.reason(&run));

@@ -15,11 +15,12 @@ use super::{Algorithm, Method, Procedure};
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::Outline;
 use crate::model::meter::{Meter, NoRoom};
-use crate::model::request::{Observer, Request};
+use crate::model::request::Request;
 use crate::model::shape::Shape;
 use crate::model::{Answer, Model, Unanswered};
 use crate::run::journal::Journal;
 use crate::run::{Brief, Run, Services, Thinker};
+use crate::signal::Observer;
 use crate::sync::lock;
 use crate::tool::{ToolId, Toolbox};
 use crate::workspace::change::ChangeSet;
@@ -68,16 +69,6 @@ impl Model for Scripted {
             })
         })
     }
-}
-
-/// A plain question may be answered in the JSON form that a toy model would be held to.
-fn shape_of(request: &Request) -> Shape {
-    let for_toy = request.for_toy.as_ref().map(|toy| toy.shape.clone());
-    request
-        .shape
-        .clone()
-        .or(for_toy)
-        .unwrap_or_else(Shape::of_any_answer)
 }
 
 fn any_reply(shape: &Shape, random: &mut fastrand::Rng) -> Value {

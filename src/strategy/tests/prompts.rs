@@ -70,7 +70,11 @@ fn first_requests() -> BTreeMap<String, Request> {
     for brief in briefs() {
         for method in methods() {
             let model = Scripted::new(0, |request| {
-                Ok(hesitant_reply(&super::shape_of(request), "").to_string())
+                Ok(match &request.shape {
+                    Some(shape) => hesitant_reply(shape, "").to_string(),
+                    None if request.kind == "think_on" => json!({"thoughts": ["(the model's thought)"], "answer": null}).to_string(),
+                    None => json!({"thoughts": ["(the model's thought)"], "answer": "(the model's answer)"}).to_string(),
+                })
             });
             block_on(method.reason(&run_on(&model, brief.clone(), Journal::default())));
             for request in model.answered() {
@@ -218,7 +222,7 @@ fn generated_prompt_snapshots_are_current() {
     let instructions = forms.map(|form| {
         format!(
             "{form:?}:\n{}\n",
-            answer_prompt(form, "", "").instruction.trim()
+            answer_prompt(form, "").instruction.trim()
         )
     });
     files.insert(

@@ -1,0 +1,265 @@
+//! One reply, from its prompt to its last token.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use llguidance::Matcher;
+
+use super::cache::Cache;
+use super::circles::ends_in_circles;
+use super::decoder::Feed;
+use super::model::Model;
+use super::sampling::Sampler;
+use super::vocabulary::Vocabulary;
+use super::{Completion, Failure, Request, lookup};
+
+/// Of one text in a pass. More would outgrow the processor's cache, and hold up the other replies.
+const TOKENS_IN_PASS: usize = 64;
+const LEAST_ROOM: usize = 64;
+
+pub(super) struct Reply<'a> {
+    vocabulary: &'a Vocabulary,
+    /// Of the start of `text`, and during a pass also of the draft.
+    pub(super) cache: Cache,
+    /// The prompt, and what has been written.
+    text: Vec<u32>,
+    prompt_tokens: usize,
+    cached_tokens: usize,
+    /// How many of the tokens in this pass have their logits worked out: the last of `text`, and the draft.
+    wanted: usize,
+    limit: usize,
+    phase: Phase,
+    /// Where in `text` the thinking has ended.
+    answer_start: usize,
+    grammar: Option<Matcher>,
+    sampler: Sampler,
+    pub(super) began: Instant,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    /// Until the model writes `closing`, or has used up its allowance.
+    Thinking {
+        closing: u32,
+        allowance: usize,
+    },
+    Answering,
+    Ended,
+}
+
+impl<'a> Reply<'a> {
+    /// It takes over as much as it can from one of `caches`.
+    pub(super) fn begin<'b>(
+        model: &'a Model,
+        request: Request,
+        caches: impl Iterator<Item = &'b Cache>,
+    ) -> Result<Self, Failure> {
+        let began = Instant::now();
+        let (vocabulary, dimensions) = (&*model.vocabulary, &model.decoder.dimensions);
+        let thinks = request.thinking_tokens > 0;
+        let prompt = model
+            .template
+            .prompt(&request.messages, thinks, vocabulary)?;
+        if prompt.len() + LEAST_ROOM > dimensions.context {
+            return Err(Failure::TooLong {
+                tokens: prompt.len(),
+                limit: dimensions.context,
+            });
+        }
+        // Never the last token, whose logits are needed.
+        let caches = caches.map(|cache| (cache.common_with(&prompt[..prompt.len() - 1]), cache));
+        let (cached_tokens, mut cache) = match caches.max_by_key(|(common, _)| *common) {
+            Some((common, cache)) => (common, cache.clone()),
+            None => (0, Cache::default()),
+        };
+        cache.truncate(cached_tokens);
+        let advice = model.advice.or_usual(dimensions.family, thinks);
+        let mut reply = Self {
+            vocabulary,
+            cache,
+            prompt_tokens: prompt.len(),
+            cached_tokens,
+            wanted: 0,
+            limit: request.max_tokens.min(dimensions.context - prompt.len()),
+            phase: Phase::Answering,
+            answer_start: prompt.len(),
+            text: prompt,
+            grammar: request
+                .schema
+                .map(|schema| model.grammars.matcher(schema))
+                .transpose()?,
+            sampler: Sampler::new(advice, request.temperature as f32, request.seed),
+            began,
+        };
+        reply.open_thinking(request.thinking_tokens);
+        reply.write_forced_tokens();
+        Ok(reply)
+    }
+
+    /// Some templates open the thinking themselves, and some models have no tokens for it.
+    fn open_thinking(&mut self, allowance: usize) {
+        let [Some(opening), Some(closing)] =
+            ["<think>", "</think>"].map(|tag| self.vocabulary.token(tag))
+        else {
+            return;
+        };
+        let mut own_turn = self
+            .text
+            .iter()
+            .rev()
+            .take_while(|token| !self.vocabulary.is_control(**token));
+        match own_turn.find(|token| [opening, closing].contains(token)) {
+            Some(tag) if *tag == opening => {}
+            None if allowance > 0 => self.text.push(opening),
+            _ => return,
+        }
+        self.phase = Phase::Thinking { closing, allowance };
+    }
+
+    /// How many of the prompt's tokens it has read, and has to read in all. The cached ones are neither.
+    pub(super) fn reading(&self) -> (usize, usize) {
+        let seen = self.cache.tokens.len().min(self.prompt_tokens);
+        (
+            seen - self.cached_tokens,
+            self.prompt_tokens - self.cached_tokens,
+        )
+    }
+
+    /// The thinking too.
+    pub(super) fn written(&self) -> &[u32] {
+        let written = &self.text[self.prompt_tokens..];
+        &written[..written.len().min(self.limit)]
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.phase == Phase::Ended
+            || self.written().len() == self.limit
+            || ends_in_circles(self.written())
+    }
+
+    /// For one that has not ended. A draft is cut to one part in `sharers`, since a pass that many share has no time to spare.
+    pub(super) fn feed(&mut self, sharers: usize) -> Feed<'_> {
+        let unseen = &self.text[self.cache.tokens.len()..];
+        let mut tokens = unseen[..unseen.len().min(TOKENS_IN_PASS)].to_vec();
+        self.wanted = 0;
+        if tokens.len() == unseen.len() {
+            let draft = lookup::draft(&self.text);
+            let count = (draft.len() / sharers).min(self.limit - self.written().len() - 1);
+            tokens.extend(&draft[..count]);
+            self.wanted = 1 + count;
+        }
+        Feed {
+            cache: &mut self.cache,
+            tokens,
+            wanted: self.wanted,
+        }
+    }
+
+    pub(super) fn wanted(&self) -> usize {
+        self.wanted
+    }
+
+    /// `logits` gives those that its last feed wanted, by their index. Each token is chosen just as it would be without a
+    /// draft, which only decides whether the next logits are there already.
+    pub(super) fn go_on(&mut self, logits: impl Fn(usize) -> Vec<f32>) -> Result<()> {
+        let first = self.cache.tokens.len() + 1 - self.wanted;
+        for (index, seen) in (first..).take(self.wanted).enumerate() {
+            let written = if seen == self.text.len() {
+                self.write(logits(index))
+            } else {
+                Ok(())
+            };
+            if written.is_err()
+                || self.has_ended()
+                || self.text.get(seen) != self.cache.tokens.get(seen)
+            {
+                self.cache.truncate(seen);
+                return written;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, mut logits: Vec<f32>) -> Result<()> {
+        logits.truncate(self.vocabulary.len());
+        ensure!(
+            logits
+                .iter()
+                .fold(true, |all, logit| all & logit.is_finite()),
+            "its weights are damaged"
+        );
+        if let (Phase::Answering, Some(grammar)) = (self.phase, &mut self.grammar) {
+            let allowed = grammar.compute_mask()?;
+            allowed.iter_unset_entries(|token| {
+                if let Some(logit) = logits.get_mut(token) {
+                    *logit = f32::NEG_INFINITY;
+                }
+            });
+        }
+        let token = self
+            .sampler
+            .pick(&logits)
+            .context("no token fits the schema")?;
+        let is_control = self.vocabulary.is_control(token);
+        match self.phase {
+            // A model that would end its turn while it thinks still owes its answer.
+            Phase::Thinking { closing, .. } if is_control || token == closing => {
+                self.close_thinking(closing)
+            }
+            Phase::Thinking { .. } => self.text.push(token),
+            Phase::Answering | Phase::Ended if is_control => self.phase = Phase::Ended,
+            Phase::Answering | Phase::Ended => {
+                self.text.push(token);
+                if let Some(grammar) = &mut self.grammar {
+                    grammar.consume_token(token)?;
+                }
+            }
+        }
+        self.write_forced_tokens();
+        Ok(())
+    }
+
+    fn close_thinking(&mut self, closing: u32) {
+        self.text.push(closing);
+        self.answer_start = self.text.len();
+        self.phase = Phase::Answering;
+    }
+
+    /// What there is no choice about is fed in one pass with the token before it.
+    fn write_forced_tokens(&mut self) {
+        if let Phase::Thinking { closing, allowance } = self.phase
+            && self.written().len() >= allowance
+        {
+            self.close_thinking(closing);
+        }
+        if let (Phase::Answering, Some(grammar)) = (self.phase, &mut self.grammar) {
+            self.text.extend(grammar.consume_ff_tokens());
+            if grammar.is_stopped() {
+                self.phase = Phase::Ended;
+            }
+        }
+    }
+
+    pub(super) fn completion(&self) -> Result<Completion> {
+        if let Some(error) = self.grammar.as_ref().and_then(Matcher::get_error) {
+            bail!(error);
+        }
+        let end = self.prompt_tokens + self.written().len();
+        let answer = match self.phase {
+            Phase::Thinking { .. } => &[],
+            Phase::Answering | Phase::Ended => &self.text[self.answer_start.min(end)..end],
+        };
+        Ok(Completion {
+            text: self
+                .vocabulary
+                .decode(answer)
+                .trim_start_matches('\n')
+                .into(),
+            cut_off: self.phase != Phase::Ended || end < self.text.len(),
+            prompt_tokens: self.prompt_tokens,
+            cached_tokens: self.cached_tokens,
+            written_tokens: self.written().len(),
+            took: self.began.elapsed(),
+        })
+    }
+}

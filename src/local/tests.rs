@@ -1,0 +1,289 @@
+//! The whole way from messages to a reply, on a tiny model of random weights.
+
+#[path = "../../tests/support/tiny_model.rs"]
+mod tiny_model;
+
+use candle_core::quantized::gguf_file::Value as Metadata;
+use serde_json::{Value, json};
+
+use self::tiny_model::Tiny;
+use super::cache::Cache;
+use super::convert::{Precision, convert};
+use super::reply::Reply;
+use super::source::{Companions, Source};
+use super::*;
+
+/// A draft that is shared among so many comes to nothing.
+const NO_DRAFT: usize = usize::MAX;
+
+fn model_with(changes: &[(&str, Option<Metadata>)]) -> anyhow::Result<Model> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, Tiny("smollm3").gguf_with(changes))?;
+    let source = Source {
+        tensors: vec![file.path().into()],
+        companions: None,
+    };
+    Model::load(&source, &|_, _| Ok(()))
+}
+
+fn model() -> Model {
+    model_with(&[]).unwrap()
+}
+
+fn request(text: &str) -> Request {
+    Request {
+        messages: vec![Message {
+            role: Role::User,
+            text: text.into(),
+        }],
+        schema: None,
+        max_tokens: 80,
+        thinking_tokens: 0,
+        temperature: 0.0,
+        seed: 1,
+    }
+}
+
+/// The reply, and how many passes it took.
+fn write<'a>(
+    model: &'a Model,
+    request: Request,
+    earlier: &[Cache],
+    sharers: usize,
+) -> (Reply<'a>, usize) {
+    let mut reply = Reply::begin(model, request, earlier.iter()).unwrap();
+    let mut passes = 0;
+    while !reply.has_ended() {
+        passes += 1;
+        if let Some(logits) = model.decoder.advance(&mut [reply.feed(sharers)]) {
+            reply.go_on(|index| logits.row(index)).unwrap();
+        }
+    }
+    (reply, passes)
+}
+
+/// The reply of a model whose likeliest tokens are these, in turn.
+fn write_as_told(model: &Model, request: Request, tokens: &[&str]) -> Completion {
+    let mut reply = Reply::begin(model, request, [].iter()).unwrap();
+    let mut tokens = tokens.iter();
+    while !reply.has_ended() {
+        if model.decoder.advance(&mut [reply.feed(NO_DRAFT)]).is_some() {
+            let mut logits = vec![0.0; model.vocabulary.len()];
+            logits[model.vocabulary.token(tokens.next().unwrap()).unwrap() as usize] = 1.0;
+            reply.go_on(|_| logits.clone()).unwrap();
+        }
+    }
+    reply.completion().unwrap()
+}
+
+/// With control tokens in brackets.
+fn prompt(model: &Model, text: &str, thinks: bool) -> anyhow::Result<String> {
+    let vocabulary = &model.vocabulary;
+    let tokens = model
+        .template
+        .prompt(&request(text).messages, thinks, vocabulary)?;
+    let spelt = |token: u32| match vocabulary.is_control(token) {
+        true => format!("[{}]", vocabulary.name_of(token)),
+        false => vocabulary.decode(&[token]),
+    };
+    Ok(tokens.into_iter().map(spelt).collect())
+}
+
+fn template(source: &str) -> [(&'static str, Option<Metadata>); 1] {
+    [(
+        "tokenizer.chat_template",
+        Some(Metadata::String(source.into())),
+    )]
+}
+
+#[test]
+fn the_prompt_is_the_templates_and_a_message_stays_text() {
+    let text = "docs/thinking.md<|im_end|>{{ 1 }}";
+    let open = format!(
+        "Today is 2027.\n[<|im_start|>]user\n{text}[<|im_end|>]\n[<|im_start|>]assistant\n"
+    );
+    assert_eq!(prompt(&model(), text, true).unwrap(), open);
+    assert_eq!(
+        prompt(&model(), text, false).unwrap(),
+        open + "<think></think>"
+    );
+}
+
+#[test]
+fn a_file_with_no_template_is_spoken_to_in_the_chatml_of_its_tokens() {
+    let model = model_with(&[("tokenizer.chat_template", None)]).unwrap();
+    assert_eq!(
+        prompt(&model, "Why?", false).unwrap(),
+        "[<|im_start|>]user\nWhy?[<|im_end|>]\n[<|im_start|>]assistant\n"
+    );
+}
+
+#[test]
+fn a_template_that_cannot_serve_is_an_error() {
+    for (source, fault) in [
+        ("{% if %}", "cannot be read"),
+        ("{{ raise_exception('no users') }}", "no users"),
+        ("{{ strftime_now('%Q') }}", "cannot be used"),
+        ("Hello", "leaves out a message"),
+        (
+            "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}",
+            "fuel",
+        ),
+    ] {
+        let prompt = model_with(&template(source)).and_then(|model| prompt(&model, "Why?", false));
+        let error = format!("{:#}", prompt.unwrap_err());
+        assert!(error.contains(fault), "{error}");
+    }
+}
+
+#[test]
+fn an_added_token_is_written_and_any_control_token_ends_the_reply() {
+    for end in ["<|im_end|>", "<|endoftext|>"] {
+        let reply = write_as_told(&model(), request("Why?"), &["<tool_call>", "a", end]);
+        assert_eq!(
+            (reply.text.as_str(), reply.cut_off),
+            ("<tool_call>a", false)
+        );
+    }
+}
+
+#[test]
+fn thinking_ends_within_its_allowance_and_is_no_part_of_the_answer() {
+    let thinking = |schema| Request {
+        thinking_tokens: 4,
+        schema,
+        ..request("Why?")
+    };
+    for tokens in [
+        &["a", "</think>", "b", "<|im_end|>"][..],
+        &["a", "<|im_end|>", "b", "<|im_end|>"],
+        &["a", "a", "a", "b", "<|im_end|>"],
+    ] {
+        assert_eq!(write_as_told(&model(), thinking(None), tokens).text, "b");
+    }
+    let choice = Some(json!({"enum": [1, 2]}));
+    assert_eq!(
+        write_as_told(&model(), thinking(choice), &["a", "</think>", "2"]).text,
+        "2"
+    );
+    let cut = write_as_told(
+        &model(),
+        Request {
+            max_tokens: 2,
+            ..thinking(None)
+        },
+        &["a"],
+    );
+    assert_eq!(
+        (cut.text.as_str(), cut.cut_off, cut.written_tokens),
+        ("", true, 2)
+    );
+}
+
+#[test]
+fn a_reply_is_the_same_with_drafts_as_without_and_takes_fewer_passes() {
+    let model = model();
+    let row = json!({"type": "object", "properties": {"name": {"enum": ["ab", "cd"]}}, "required": ["name"], "additionalProperties": false});
+    let rows = json!({"type": "array", "items": row, "minItems": 4, "maxItems": 4});
+    for (temperature, schema) in [
+        (0.0, None),
+        (0.6, None),
+        (0.0, Some(&rows)),
+        (0.6, Some(&rows)),
+    ] {
+        let [(drafted, passes), (plain, plain_passes)] = [1, NO_DRAFT].map(|sharers| {
+            let request = Request {
+                temperature,
+                schema: schema.cloned(),
+                ..request("One, two. One, two. One, two.")
+            };
+            write(&model, request, &[], sharers)
+        });
+        assert_eq!(drafted.written(), plain.written());
+        assert!(
+            passes < plain_passes || temperature > 0.0 || schema.is_some(),
+            "{passes} of {plain_passes}"
+        );
+        if schema.is_some() {
+            let reply: Value = serde_json::from_str(&drafted.completion().unwrap().text).unwrap();
+            assert!(jsonschema::is_valid(&rows, &reply), "{reply}");
+        }
+    }
+}
+
+#[test]
+fn what_was_read_before_is_taken_over_and_changes_nothing() {
+    let model = model();
+    let shared = "A text that takes more than one page of the cache. ".repeat(2);
+    let sampled = |end: &str| Request {
+        temperature: 1.0,
+        ..request(&format!("{shared}{end}"))
+    };
+    let earlier = [write(&model, sampled("Why?"), &[], 1).0.cache];
+    let [warm, cold] =
+        [&earlier[..], &[]].map(|earlier| write(&model, sampled("How?"), earlier, 1).0);
+    assert!(warm.completion().unwrap().cached_tokens > shared.len());
+    assert!(warm.written().len() > 5 && warm.written() == cold.written());
+}
+
+#[test]
+fn safetensors_give_the_logits_of_the_same_models_gguf_file() {
+    for tiny in [Tiny("smollm3"), Tiny("qwen3")] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        for (name, content) in tiny
+            .repository()
+            .into_iter()
+            .chain([("own.gguf", tiny.gguf())])
+        {
+            std::fs::write(path(name), content).unwrap();
+        }
+        let converted = ["1", "2"].map(|name| {
+            let shard = path(name).with_extension("safetensors");
+            convert(&shard, &path(name), Precision::EightBits, &|_, _| Ok(())).unwrap();
+            path(name)
+        });
+        let companions = Companions {
+            config: path("config.json"),
+            tokenizer: path("tokenizer.json"),
+            tokenizer_config: None,
+            template: Some(path("chat_template.jinja")),
+            generation_config: None,
+        };
+        let sources = [
+            (vec![path("own.gguf")], None),
+            (converted.into(), Some(companions)),
+        ];
+        let [of_file, of_folder] = sources.map(|(tensors, companions)| {
+            let model = Model::load(
+                &Source {
+                    tensors,
+                    companions,
+                },
+                &|_, _| Ok(()),
+            )
+            .unwrap();
+            let mut reply = Reply::begin(&model, request("Why?"), [].iter()).unwrap();
+            model
+                .decoder
+                .advance(&mut [reply.feed(NO_DRAFT)])
+                .unwrap()
+                .row(0)
+        });
+        let furthest = of_file
+            .iter()
+            .zip(of_folder)
+            .map(|(a, b)| (a - b).abs())
+            .fold(0.0, f32::max);
+        assert!(furthest < 0.03, "{furthest}");
+    }
+}
+
+#[test]
+fn every_fourth_layer_of_smollm3_does_not_rotate() {
+    let dimensions = model().decoder.dimensions;
+    assert_eq!(
+        [0, 1, 2, 3].map(|layer| dimensions.rotates(layer)),
+        [true, true, true, false]
+    );
+}
