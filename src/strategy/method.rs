@@ -8,9 +8,8 @@ use super::review::ReviewPlan;
 use super::verdict::Gate;
 use super::{Algorithm, Procedure, Report, Standing, Strategies, escalation, split};
 use crate::model::ModelChoice;
-use crate::run::{Halt, Milestone, Run};
+use crate::run::{Halt, Run};
 use crate::stored::is_default;
-use crate::text;
 use crate::workspace::change::ChangeSet;
 
 /// It is frozen when the run starts.
@@ -83,18 +82,10 @@ impl Method {
         report
     }
 
-    /// Whether `auto` is to cut its plan down to `smaller`, because the reply to the question of this name came slowly.
-    /// If so, the user is told.
-    pub(super) fn scales_down(&self, run: &Run, name: &str, smaller: &str) -> bool {
-        let speed = run
-            .slow_speed(name)
-            .filter(|_| self.algorithm == Algorithm::Auto);
-        if let Some(speed) = speed {
-            let speed = text::counted(speed, "token");
-            let plan = format!("the model writes about {speed} a second, so {smaller}");
-            run.report("scaled", Milestone::Planned { plan: &plan });
-        }
-        speed.is_some()
+    /// The speed of the reply to the question of this name, if it was slow and the plan is for `auto` to size.
+    pub(super) fn slow_speed(&self, run: &Run, name: &str) -> Option<u32> {
+        run.slow_speed(name)
+            .filter(|_| self.algorithm == Algorithm::Auto)
     }
 
     /// The models that its questions may ask for by name.

@@ -61,7 +61,7 @@ macro_rules! strategies {
         pub(crate) struct Strategies {
             $(
                 #[serde(rename = $name, default, skip_serializing_if = "Option::is_none")]
-                $module: Option<super::$module::$strategy>,
+                pub(super) $module: Option<super::$module::$strategy>,
             )*
         }
 

@@ -92,7 +92,7 @@ fn on_slow_model(arguments: &[&str]) -> (Value, String) {
 fn auto_cuts_its_plan_down_for_a_slow_model_unless_the_size_was_asked_for() {
     let runs: [(&[&str], u64, bool); 4] = [
         (&["auto", CONTESTED], 6, true),
-        (&["auto", "Design a rate limiter"], 5, true),
+        (&["auto", "Design a rate limiter"], 7, true),
         (&["auto", CONTESTED, "--config=own.toml"], 10, false),
         (&["dialectic", CONTESTED], 10, false),
     ];

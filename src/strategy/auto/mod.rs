@@ -2,18 +2,21 @@
 
 mod cues;
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::cues::Reading;
 pub(crate) use self::cues::does_without_tools;
 use super::cards::{Cards, ToCards};
-use super::{Algorithm, Descriptor, Detail, Method, Offer, Report, Strategy, parameters};
-use crate::Result;
+use super::got::too_slow_for_search;
+use super::{Algorithm, Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
 use crate::config::Kind;
 use crate::model::ProviderName;
 use crate::model::shape::Shape;
-use crate::run::{Best, Flow, Milestone, Prompt, Question, Run};
+use crate::run::{Best, Brief, Flow, Milestone, Prompt, Question, Run};
+use crate::{Result, text};
 
 parameters! {
     struct Auto {
@@ -68,7 +71,13 @@ impl Strategy for Auto {
     type Detail = Undecided;
 
     async fn reason(&self, run: &Run, method: &Method) -> Report {
-        let (how, Choice { reason, strategy }) = match self.choose(run).await {
+        let (
+            how,
+            Choice {
+                mut reason,
+                strategy,
+            },
+        ) = match self.choose(run).await {
             Ok(chosen) => chosen,
             Err(halt) => {
                 return Report::new(Err(halt), Best::default(), Detail::Auto(Undecided {}));
@@ -81,12 +90,26 @@ impl Strategy for Auto {
                 reason: &reason,
             },
         );
+        let mut report = method.run_strategy(strategy, run).await;
+        if let Some(speed) = too_slow_for_search(run, method)
+            && matches!(report.ending, Ok(Standing::Unsettled))
+        {
+            let smaller = "the answer is written whole, without tools, and then judged; `rtk got` does the full search";
+            reason += &format!(", but {}", scale_down(run, speed, smaller));
+            let brief = Arc::new(Brief {
+                tools: Vec::new(),
+                ..Brief::clone(run.brief())
+            });
+            report = method
+                .run_strategy(Algorithm::Reflexion, &run.scope("", &brief))
+                .await;
+        }
         Report {
             selection: Some(Selection {
                 method: how,
                 reason,
             }),
-            ..method.run_strategy(strategy, run).await
+            ..report
         }
     }
 
@@ -121,6 +144,14 @@ impl Auto {
         }
         Ok((How::Cues, choice))
     }
+}
+
+/// Tells the user that a slow model gets a smaller plan, and gives those words.
+pub(super) fn scale_down(run: &Run, speed: u32, smaller: &str) -> String {
+    let speed = text::counted(speed, "token");
+    let plan = format!("the model writes about {speed} a second, so {smaller}");
+    run.report("scaled", Milestone::Planned { plan: &plan });
+    plan
 }
 
 pub(super) struct SelectStrategy;

@@ -6,6 +6,7 @@ mod result;
 
 use self::questions::{Argue, ArgueAllSides, Verify};
 use self::result::{Claim, Debate, Role, Round, Verification};
+use super::auto::scale_down;
 use super::tool_loop::ToolLoop;
 use super::{
     Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, put_forward,
@@ -15,9 +16,6 @@ use crate::config::Kind;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
 use crate::text;
-
-/// Under `auto`. Each may cost a further call of the model.
-const TOOL_CALLS_WHEN_SLOW: usize = 2;
 
 parameters! {
     struct Dialectic {
@@ -177,17 +175,19 @@ impl Moderator<'_> {
         objections.to_vec()
     }
 
-    /// Limits that the user has set stay.
+    /// A number of rounds that the user has set stays.
     fn suit_speed(&mut self, scope: &Run) {
         let usual = Dialectic::default();
-        let smaller = "the debate has one round; `rtk dialectic` goes on for longer";
         if self.max_rounds == usual.max_rounds
-            && self.method.scales_down(scope, Role::Thesis.name(), smaller)
+            && let Some(speed) = self.method.slow_speed(scope, Role::Thesis.name())
         {
+            scale_down(
+                scope,
+                speed,
+                "the debate has one round and no tools; `rtk dialectic` goes on for longer",
+            );
             self.max_rounds = 1;
-            if self.tool_calls_left == usual.max_tool_calls {
-                self.tool_calls_left = TOOL_CALLS_WHEN_SLOW;
-            }
+            self.tool_calls_left = 0;
         }
     }
 

@@ -47,9 +47,10 @@ impl Question for Argue<'_> {
                  and a better alternative. Do not restate it."
             }
             Role::Synthesis => {
-                "Settle the matter for a reader who has seen neither side, in your own words and without retelling them. \
-                 Begin with your conclusion, in one direct sentence. Then give the reasons that decide it, and the \
-                 cases in which it does not hold. Keep to 200 words, unless the problem calls for more."
+                "Settle the matter. The reader will not see this debate, so do not refer to it or copy from it: weigh \
+                 it, and answer the problem yourself. Begin with your conclusion, in one direct sentence. Then list the \
+                 two to four reasons that decide it, and any cases in which it does not hold. Keep to 200 words, unless \
+                 the problem calls for more."
             }
         };
         let usual = match self.role {
@@ -65,15 +66,23 @@ impl Question for Argue<'_> {
                 ..Prompt::default()
             },
         };
+        let claims = self
+            .earlier
+            .iter()
+            .map(|(name, claim)| claim.with_findings(name));
+        let notes = match claims.collect::<String>() {
+            claims if self.role == Role::Synthesis => format!("<debate>\n{claims}</debate>"),
+            claims => claims,
+        };
         Prompt {
             role: self.role.name().into(),
             is_repeated: true,
-            notes: self
-                .earlier
-                .iter()
-                .map(|(name, claim)| claim.with_findings(name))
-                .collect(),
-            spread: Spread::Wide,
+            notes,
+            spread: if self.role == Role::Synthesis {
+                Spread::Moderate
+            } else {
+                Spread::Wide
+            },
             model: self.model.cloned(),
             ..usual
         }

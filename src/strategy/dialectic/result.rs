@@ -109,7 +109,7 @@ impl Claim {
         let points = issues.iter().chain(suggestion).cloned();
         let mut text = self.stated(name);
         for finding in points.chain(tool_results.iter().map(ToolResult::line)) {
-            text += &format!("- On verification: {finding}\n");
+            text += &format!("- A checker notes: {finding}\n");
         }
         text
     }

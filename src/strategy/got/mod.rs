@@ -8,6 +8,7 @@ mod trust;
 
 use self::result::GraphResult;
 use self::search::Search;
+pub(super) use self::search::too_slow_for_search;
 use super::{Descriptor, Detail, Method, Offer, Report, Strategy, parameters};
 use crate::config::Kind;
 use crate::run::Run;

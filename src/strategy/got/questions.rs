@@ -215,9 +215,7 @@ impl Question for Conclude<'_> {
         // A scorer turns down right answers too, so a finished path gets a second look whatever its score.
         let lead = self.lead.or_else(|| self.graph.best_answer());
         let (others, order) = if self.form.may_be_long() {
-            let order = "The search is over. These paths are rough notes, which may be wrong or miss what matters most. \
-                Keep only what is sound in them, add what an expert would, and mend every gap that is named. Be \
-                concrete, and say each thing once.";
+            let order = "The search is over. Combine what is strong in these paths, and mend every gap that is named.";
             (self.graph.strong_branches(SHOWN_BRANCHES), order)
         } else {
             (

@@ -16,14 +16,11 @@ const SCORED_AT_ONCE: usize = 9;
 const LEAST_WAVES: usize = 8;
 /// The search gives up after this many waves in a row without a readable thought.
 const BARREN_WAVES: usize = 2;
-/// Of one expansion each, under `auto`.
-const WAVES_WHEN_SLOW: usize = 2;
 
 pub(super) struct Search<'a> {
     run: &'a Run,
     params: &'a GraphOfThoughts,
     method: &'a Method,
-    max_nodes: usize,
     graph: Graph,
     wave: usize,
     unscored: Vec<usize>,
@@ -60,7 +57,6 @@ impl<'a> Search<'a> {
     pub(super) fn new(run: &'a Run, params: &'a GraphOfThoughts, method: &'a Method) -> Self {
         Self {
             method,
-            max_nodes: params.max_nodes,
             run,
             params,
             graph: Graph::new(&run.brief().problem),
@@ -87,36 +83,24 @@ impl<'a> Search<'a> {
                 return self.write_out(standing).await;
             }
             let nodes_before = self.graph.nodes.len();
-            if nodes_before >= self.max_nodes || barren_waves >= BARREN_WAVES {
+            if nodes_before >= self.params.max_nodes || barren_waves >= BARREN_WAVES {
                 return self.conclude().await;
             }
             let mut tasks = self.scoring(self.due_for_scoring());
             tasks.extend(self.expansions());
             self.work(tasks).await?;
-            if self.wave == 1 {
-                self.suit_speed();
-            }
             self.examine_best_outline(nodes_before).await?;
             if let Some(standing) = self.solved() {
                 return self.write_out(standing).await;
+            }
+            if too_slow_for_search(self.run, self.method).is_some() {
+                return Ok(Standing::Unsettled);
             }
             barren_waves = if self.graph.nodes.len() == nodes_before {
                 barren_waves + 1
             } else {
                 0
             };
-        }
-    }
-
-    /// A size that the user has set stays.
-    fn suit_speed(&mut self) {
-        let nodes = 1 + WAVES_WHEN_SLOW * self.params.branching_factor;
-        let smaller = format!("the search stops at {nodes} nodes; `rtk got` searches further");
-        if self.max_nodes == GraphOfThoughts::default().max_nodes
-            && nodes < self.max_nodes
-            && (self.method).scales_down(self.run, &expansion_name(1, 0), &smaller)
-        {
-            self.max_nodes = nodes;
         }
     }
 
@@ -192,11 +176,12 @@ impl<'a> Search<'a> {
     fn expansions(&self) -> Vec<Task> {
         let GraphOfThoughts {
             branching_factor,
+            max_nodes,
             max_depth,
             batch_size,
             ..
         } = *self.params;
-        let mut room = self.max_nodes - self.graph.nodes.len();
+        let mut room = max_nodes - self.graph.nodes.len();
         // Waiting for scores doubles a wave's round trips, so there is one wave fewer.
         let waves = max_depth.max(LEAST_WAVES) + usize::from(self.trust != Trust::Overturned);
         let waves_left = waves.saturating_sub(self.wave).max(1);
@@ -529,6 +514,16 @@ impl<'a> Search<'a> {
             self.solution = Some(node);
         }
     }
+}
+
+/// The model's speed, if `auto` is to give up its search after the first expansion. One whose size the user has set goes on.
+pub(in crate::strategy) fn too_slow_for_search(run: &Run, method: &Method) -> Option<u32> {
+    let usual = GraphOfThoughts::default().max_nodes;
+    let is_usual_size =
+        (method.strategies.got.as_ref()).is_none_or(|params| params.max_nodes == usual);
+    method
+        .slow_speed(run, &expansion_name(1, 0))
+        .filter(|_| is_usual_size)
 }
 
 fn expansion_name(wave: usize, node: usize) -> String {
