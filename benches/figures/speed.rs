@@ -128,17 +128,9 @@ fn on_llama_server(url: &str, work: &Work) -> Took {
     );
     let seconds = start.elapsed().as_secs_f64();
     let reply: Value = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
-    // Its usage is that of one choice.
-    let choices = reply["choices"].as_array().unwrap();
-    assert!(
-        work.samples == 1
-            || choices
-                .iter()
-                .all(|choice| choice["finish_reason"] == "length")
-    );
     Took {
         read: reply["usage"]["prompt_tokens"].as_f64().unwrap(),
-        written: reply["usage"]["completion_tokens"].as_f64().unwrap() * choices.len() as f64,
+        written: reply["usage"]["completion_tokens"].as_f64().unwrap(),
         seconds,
     }
 }

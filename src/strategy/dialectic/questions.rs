@@ -13,6 +13,11 @@ use crate::strategy::tool_loop::MayUseTools;
 use crate::strategy::written::Written;
 
 const CLAIM_TOKENS: u32 = 1024;
+const SETTLE: &str = "Settle the matter. The reader will not see this debate, so do not refer to it or copy from it: \
+    weigh both sides, and answer the problem yourself.";
+const CONCLUSION: &str = "Write three short parts under headings: your conclusion, in one direct sentence; the reasons \
+    that decide it; and the cases in which it does not hold. Keep to that, and to 200 words, unless the problem calls for \
+    another kind of text.";
 
 static HEADING: Pattern =
     pattern!(r"(?im)^[#* ]*(thesis|antithesis|synthesis)\**(?: ?:\**|[ \t]*$)");
@@ -37,21 +42,18 @@ impl Question for Argue<'_> {
     type Reply = Argument;
 
     fn prompt(&self) -> Prompt {
+        // The sides are notes, since a synthesis copies out any prose that it is shown.
         let instruction = match self.role {
             Role::Thesis => {
-                "Take the position on the problem that you find strongest, and argue for it in at most 120 words besides \
-                 any working or code."
+                "Take the position on the problem that you find strongest. State it in one sentence, and give its two or \
+                 three best reasons as terse notes: at most 80 words in all, besides any working or code."
             }
             Role::Antithesis => {
-                "Make the strongest honest case against the thesis, in at most 120 words: its errors, what it ignores, \
-                 and a better alternative. Do not restate it."
+                "Make the strongest honest case against the thesis: its errors, what it ignores, and a better \
+                 alternative. Write terse notes, of at most 80 words in all, and do not restate the thesis."
             }
-            Role::Synthesis => {
-                "Settle the matter. The reader will not see this debate, so do not refer to it or copy from it: weigh \
-                 it, and answer the problem yourself. Begin with your conclusion, in one direct sentence. Then list the \
-                 two to four reasons that decide it, and any cases in which it does not hold. Keep to 200 words, unless \
-                 the problem calls for more."
-            }
+            Role::Synthesis if self.form == Form::Document => &format!("{SETTLE} {CONCLUSION}"),
+            Role::Synthesis => SETTLE,
         };
         let usual = match self.role {
             // To be asked for a text in full is to be asked not to be brief.
