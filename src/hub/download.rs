@@ -184,18 +184,33 @@ impl Download<'_> {
         }
         let response = request.send().await?;
         let header = |name| response.headers().get(name)?.to_str().ok();
-        let whole_length =
-            header(CONTENT_RANGE).and_then(|range| range.rsplit('/').next()?.parse().ok());
+        let range = header(CONTENT_RANGE).unwrap_or_default();
+        let whole_length = range
+            .rsplit('/')
+            .next()
+            .and_then(|length| length.parse().ok());
         match response.status() {
             StatusCode::OK => {
+                let total = response.content_length();
+                // A proxy's own page must not take the place of what has arrived.
+                if self
+                    .pin
+                    .zip(total)
+                    .is_some_and(|(pin, total)| total != pin.bytes)
+                {
+                    return Err(Setback::Broken(
+                        "what was sent has another size than that file".into(),
+                    ));
+                }
                 let _ = match header(ETAG) {
                     Some(version) => fs::write(self.version_file(), version),
                     None => fs::remove_file(self.version_file()),
                 };
-                let total = response.content_length();
                 self.receive(response, 0, total).await
             }
-            StatusCode::PARTIAL_CONTENT => self.receive(response, done, whole_length).await,
+            StatusCode::PARTIAL_CONTENT if range.starts_with(&format!("bytes {done}-")) => {
+                self.receive(response, done, whole_length).await
+            }
             StatusCode::RANGE_NOT_SATISFIABLE if whole_length == Some(done) => Ok(()),
             StatusCode::RANGE_NOT_SATISFIABLE => {
                 fs::remove_file(&self.part).map_err(|error| self.unwritable(error))?;
@@ -244,7 +259,7 @@ impl Download<'_> {
                 return Ok(());
             }
         }
-        if let Some(total) = total.filter(|total| *total != done) {
+        if let Some(total) = expected.filter(|total| *total != done) {
             return Err(Setback::Broken(format!("got {done} of {total} bytes")));
         }
         file.sync_all().map_err(unwritable)

@@ -76,6 +76,11 @@ impl Dimensions {
         let family = Family::named(name)?;
         let size = |key: &str| anyhow::Ok(entry(&format!("{name}.{key}"))?.to_u64()? as usize);
         let number = |key: &str| anyhow::Ok(entry(&format!("{name}.{key}"))?.to_f32()?);
+        let scaling = entry(&format!("{name}.rope.scaling.type")).ok();
+        ensure!(
+            scaling.is_none_or(|kind| kind.to_string().is_ok_and(|kind| kind == "none")),
+            "it needs rope_scaling"
+        );
         Self {
             family,
             hidden_size: size("embedding_length")?,

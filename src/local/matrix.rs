@@ -196,7 +196,7 @@ mod tests {
             }
             for (processor, tokens) in Processor::supported()
                 .into_iter()
-                .flat_map(|one| [(one, 1), (one, 3)])
+                .flat_map(|one| [(one, 1), (one, 7)])
             {
                 let values = drawn(tokens, random);
                 let mut sums = vec![[1.0; TILE]; tokens];

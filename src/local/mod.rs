@@ -24,7 +24,7 @@ mod tests;
 mod vocabulary;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::Serialize;
 use tokio::sync::{Mutex, Semaphore, mpsc};
@@ -71,8 +71,6 @@ pub(crate) struct Completion {
     /// Those of the prompt that had been read before.
     pub(crate) cached_tokens: usize,
     pub(crate) written_tokens: usize,
-    /// Not counting the model's download or loading.
-    pub(crate) took: Duration,
 }
 
 #[derive(Debug)]

@@ -1,7 +1,5 @@
 //! One reply, from its prompt to its last token.
 
-use std::time::Instant;
-
 use anyhow::{Context, Result, bail, ensure};
 use llguidance::Matcher;
 
@@ -33,12 +31,11 @@ pub(super) struct Reply<'a> {
     answer_start: usize,
     grammar: Option<Matcher>,
     sampler: Sampler,
-    pub(super) began: Instant,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
-    /// Until the model writes `closing`, or has used up its allowance.
+    /// Until the model writes `closing`, has used up its allowance, or goes round in circles.
     Thinking {
         closing: u32,
         allowance: usize,
@@ -54,7 +51,6 @@ impl<'a> Reply<'a> {
         request: Request,
         caches: impl Iterator<Item = &'b Cache>,
     ) -> Result<Self, Failure> {
-        let began = Instant::now();
         let (vocabulary, dimensions) = (&*model.vocabulary, &model.decoder.dimensions);
         let thinks = request.thinking_tokens > 0;
         let prompt = model
@@ -89,9 +85,9 @@ impl<'a> Reply<'a> {
                 .map(|schema| model.grammars.matcher(schema))
                 .transpose()?,
             sampler: Sampler::new(advice, request.temperature as f32, request.seed),
-            began,
         };
-        reply.open_thinking(request.thinking_tokens);
+        // However little room there is, some of it stays for the answer.
+        reply.open_thinking(request.thinking_tokens.min(reply.limit / 4 * 3));
         reply.write_forced_tokens();
         Ok(reply)
     }
@@ -228,7 +224,7 @@ impl<'a> Reply<'a> {
     /// What there is no choice about is fed in one pass with the token before it.
     fn write_forced_tokens(&mut self) {
         if let Phase::Thinking { closing, allowance } = self.phase
-            && self.written().len() >= allowance
+            && (self.written().len() >= allowance || ends_in_circles(self.written()))
         {
             self.close_thinking(closing);
         }
@@ -259,7 +255,6 @@ impl<'a> Reply<'a> {
             prompt_tokens: self.prompt_tokens,
             cached_tokens: self.cached_tokens,
             written_tokens: self.written().len(),
-            took: self.began.elapsed(),
         })
     }
 }

@@ -2,7 +2,7 @@
 //! serves them all, and that pass is what takes the time.
 
 use std::collections::{HashSet, VecDeque};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
@@ -35,6 +35,7 @@ pub(super) enum Update {
 struct Running<'a> {
     reply: Reply<'a>,
     updates: UnboundedSender<Update>,
+    began: Instant,
     shown_tokens: usize,
     fault: Option<anyhow::Error>,
 }
@@ -83,6 +84,7 @@ impl Scheduler<'_> {
             Ok(reply) => self.running.push(Running {
                 reply,
                 updates,
+                began: Instant::now(),
                 shown_tokens: 0,
                 fault: None,
             }),
@@ -141,7 +143,7 @@ impl Running<'_> {
         let (done, total) = self.reply.reading();
         if done < total {
             let share_left = (total - done) as f64 / done.max(1) as f64;
-            let left = self.reply.began.elapsed().mul_f64(share_left);
+            let left = self.began.elapsed().mul_f64(share_left);
             return Update::Reading { done, total, left };
         }
         let written = self.reply.written();

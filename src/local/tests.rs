@@ -166,24 +166,20 @@ fn thinking_ends_within_its_allowance_and_is_no_part_of_the_answer() {
         write_as_told(&model(), thinking(choice), &["a", "</think>", "2"]).text,
         "2"
     );
-    let cut = write_as_told(
-        &model(),
-        Request {
-            max_tokens: 2,
-            ..thinking(None)
-        },
-        &["a"],
-    );
-    assert_eq!(
-        (cut.text.as_str(), cut.cut_off, cut.written_tokens),
-        ("", true, 2)
-    );
+    let little_room = Request {
+        max_tokens: 8,
+        thinking_tokens: 1000,
+        ..request("Why?")
+    };
+    let tokens = ["a", "a", "a", "a", "a", "b"];
+    assert_eq!(write_as_told(&model(), little_room, &tokens).text, "b");
 }
 
 #[test]
 fn a_reply_is_the_same_with_drafts_as_without_and_takes_fewer_passes() {
     let model = model();
-    let row = json!({"type": "object", "properties": {"name": {"enum": ["ab", "cd"]}}, "required": ["name"], "additionalProperties": false});
+    // Few of its tokens are forced, and the same ones come again.
+    let row = json!({"type": "object", "properties": {"name": {"type": "string", "pattern": "^[ab]{12}$"}}, "required": ["name"], "additionalProperties": false});
     let rows = json!({"type": "array", "items": row, "minItems": 4, "maxItems": 4});
     for (temperature, schema) in [
         (0.0, None),
@@ -194,6 +190,7 @@ fn a_reply_is_the_same_with_drafts_as_without_and_takes_fewer_passes() {
         let [(drafted, passes), (plain, plain_passes)] = [1, NO_DRAFT].map(|sharers| {
             let request = Request {
                 temperature,
+                max_tokens: 120,
                 schema: schema.cloned(),
                 ..request("One, two. One, two. One, two.")
             };
@@ -201,7 +198,7 @@ fn a_reply_is_the_same_with_drafts_as_without_and_takes_fewer_passes() {
         });
         assert_eq!(drafted.written(), plain.written());
         assert!(
-            passes < plain_passes || temperature > 0.0 || schema.is_some(),
+            passes < plain_passes || (temperature > 0.0 && schema.is_none()),
             "{passes} of {plain_passes}"
         );
         if schema.is_some() {

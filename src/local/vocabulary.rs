@@ -82,6 +82,8 @@ impl Vocabulary {
     fn new(mut tokenizer: Tokenizer, stops: &[u32]) -> Result<Self> {
         // A control token inside a text must stay text.
         tokenizer.set_encode_special_tokens(true);
+        // A file may be set up for training, and would then cut a prompt short.
+        (tokenizer.with_padding(None).with_truncation(None)).map_err(|error| anyhow!(error))?;
         let byte_of = byte_alphabet();
         let added = tokenizer.get_added_tokens_decoder();
         let tokens = tokenizer.get_vocab(true);

@@ -14,6 +14,7 @@ use super::meter::{Charge, LostRequest, Meter, Need, NoRoom, Permit, Settlement}
 use super::providers::Providers;
 use super::request::{Effort, Request, Tuning};
 use super::room::{self, Room};
+use super::speed::Stopwatch;
 use super::wire::{self, Draft, Quirks, WireRequest};
 use super::{Answer, Reason, window};
 use crate::secrets::{self, StreamScrubber};
@@ -144,8 +145,12 @@ impl ProviderCall<'_> {
         quirks: &Quirks,
     ) -> Result<Answer, Failure> {
         let scrubber = Mutex::new(StreamScrubber::default());
+        let stopwatch = Mutex::new(Stopwatch::start(Instant::now()));
         let observer = |signal: Signal<'_>| match signal {
             Signal::Delta(delta) => {
+                if !delta.is_empty() {
+                    lock(&stopwatch).note_piece(Instant::now());
+                }
                 let safe = lock(&scrubber).push(delta.as_bytes());
                 (self.observer)(Signal::Delta(&String::from_utf8_lossy(&safe)));
             }
@@ -170,7 +175,6 @@ impl ProviderCall<'_> {
             is_answered: false,
         };
         tracing::debug!(%provider, kind = self.request.kind, model = self.model, max_tokens = request.max_tokens, "request");
-        let start = Instant::now();
         if let Err(failure) = wire::of(self.endpoint)
             .send(&request, &mut in_flight.draft)
             .await
@@ -185,12 +189,17 @@ impl ProviderCall<'_> {
             in_flight.draft.text = output;
         }
         in_flight.is_answered = true;
+        let charge = in_flight.charge();
         let answer = Answer {
             text: secrets::scrub(&in_flight.draft.text),
             cut_off: in_flight.draft.cut_off,
             squeezed_by: permit.squeezed_by,
-            charge: in_flight.charge(),
-            took: in_flight.draft.took.unwrap_or_else(|| start.elapsed()),
+            charge,
+            slow_speed: lock(&stopwatch).slow_speed(
+                Instant::now(),
+                charge.tokens.completion,
+                self.endpoint.is_on_this_machine(),
+            ),
             provider: provider.to_string(),
             model: in_flight
                 .draft

@@ -21,6 +21,7 @@ mod room;
 pub(crate) mod router;
 pub(crate) mod settings;
 pub(crate) mod shape;
+mod speed;
 pub(crate) mod window;
 mod wire;
 
@@ -61,8 +62,8 @@ pub(crate) struct Answer {
     /// The limit of the budget that made the output limit smaller than the question needed, if one did.
     pub(crate) squeezed_by: Option<meter::Limit>,
     pub(crate) charge: Charge,
-    /// How long the model worked on it.
-    pub(crate) took: std::time::Duration,
+    /// In tokens a second, and only if the model was slow.
+    pub(crate) slow_speed: Option<u32>,
     pub(crate) provider: String,
     pub(crate) model: String,
 }

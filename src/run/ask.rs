@@ -107,6 +107,11 @@ impl Run {
             .count()
     }
 
+    /// The tokens a second at which the question of this name was answered, if that was slow.
+    pub(crate) fn slow_speed(&self, name: &str) -> Option<u32> {
+        self.progress().journal.reply(&self.key(name))?.slow_speed
+    }
+
     /// Who has replied in this scope, as `provider:model`.
     pub(crate) fn authors(&self) -> Option<String> {
         let within = format!("{}/", self.prefix);

@@ -102,7 +102,7 @@ pub(crate) struct StoredReply {
     pub(crate) started_ms: u64,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) took_ms: u64,
-    /// In tokens a second, and only if the model was slow.
+    /// In tokens a second, and only if the model was slow. A recording keeps it, since a plan may follow from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) slow_speed: Option<u32>,
 }
@@ -135,13 +135,13 @@ pub(crate) struct Lesson {
 impl From<Answer> for StoredReply {
     fn from(answer: Answer) -> Self {
         Self {
-            slow_speed: super::speed::if_slow(&answer),
             text: answer.text,
             cut_off: answer.cut_off,
             cut_by: answer.squeezed_by.filter(|_| answer.cut_off),
             provider: answer.provider,
             model: answer.model,
             charge: answer.charge,
+            slow_speed: answer.slow_speed,
             ..Self::default()
         }
     }

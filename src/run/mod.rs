@@ -19,7 +19,6 @@ mod question;
 mod reuse;
 pub(crate) mod schema;
 mod score;
-mod speed;
 mod tree;
 mod tree_entry;
 mod tries;

@@ -84,8 +84,8 @@ impl Method {
 
     /// The speed of the reply to the question of this name, if it was slow and the plan is for `auto` to size.
     pub(super) fn slow_speed(&self, run: &Run, name: &str) -> Option<u32> {
-        run.slow_speed(name)
-            .filter(|_| self.algorithm == Algorithm::Auto)
+        let is_sized_by_auto = self.algorithm == Algorithm::Auto && !run.is_handed_over();
+        run.slow_speed(name).filter(|_| is_sized_by_auto)
     }
 
     /// The models that its questions may ask for by name.

@@ -66,8 +66,8 @@ fn a_short_result_stays_clear_of_its_objections() {
     );
 }
 
-/// The outcome of a run whose first reply takes over five seconds, and what the run said.
-fn on_slow_model(arguments: &[&str]) -> (Value, String) {
+/// The outcome of a run whose first reply takes over five seconds, what the run said, and where it is recorded.
+fn on_slow_model(arguments: &[&str]) -> (Value, String, Home) {
     let endpoint = Endpoint::new(|seen| {
         if seen.number == 0 {
             std::thread::sleep(Duration::from_millis(5100));
@@ -78,14 +78,20 @@ fn on_slow_model(arguments: &[&str]) -> (Value, String) {
     let home = Home::with(&endpoint);
     home.write("work/own.toml", "algorithms.dialectic.max_rounds = 2");
     let ran = home.run(&[arguments, &["--json", "--record=run.json"]].concat());
-    let replayed = home
-        .run(&[arguments[0], "--json", "--replay=run.json"])
-        .json();
-    assert_eq!(
-        (&replayed["usage"], &replayed["warnings"]),
-        (&ran.json()["usage"], &ran.json()["warnings"])
+    (ran.json(), ran.stderr, home)
+}
+
+#[test]
+fn a_slow_search_that_the_budget_ends_keeps_its_best_thought() {
+    let (outcome, ..) = on_slow_model(&["auto", "Design a rate limiter", "--max-calls=1"]);
+    assert_eq!(outcome["status"], "budget");
+    assert!(
+        outcome["final_answer"]
+            .as_str()
+            .unwrap()
+            .starts_with("step"),
+        "{outcome}"
     );
-    (ran.json(), ran.stderr)
 }
 
 #[test]
@@ -99,7 +105,12 @@ fn auto_cuts_its_plan_down_for_a_slow_model_unless_the_size_was_asked_for() {
     std::thread::scope(|threads| {
         for (arguments, calls, is_cut) in runs {
             threads.spawn(move || {
-                let (outcome, said) = on_slow_model(arguments);
+                let (outcome, said, home) = on_slow_model(arguments);
+                let replayed = home.json(&[arguments[0], "--replay=run.json"]);
+                assert_eq!(
+                    (&replayed["usage"], &replayed["warnings"]),
+                    (&outcome["usage"], &outcome["warnings"])
+                );
                 assert_eq!(outcome["usage"]["calls"], calls, "{said}");
                 assert_eq!(said.contains("tokens a second, so"), is_cut, "{said}");
             });

@@ -112,6 +112,7 @@ fn a_file_that_cannot_be_right_is_refused() {
         "qwen3.attention.layer_norm_rms_epsilon",
         Meta::F32(f32::NAN),
     );
+    let stretched = tiny_qwen3_with("qwen3.rope.scaling.type", Meta::String("yarn".into()));
     let of_another_family = tiny_qwen3_with("tokenizer.ggml.pre", Meta::String("tekken".into()));
     let home = Home::new();
     for (content, fault) in [
@@ -121,6 +122,7 @@ fn a_file_that_cannot_be_right_is_refused() {
         (&with_too_few_layers, "it has blk.1."),
         (&whole[..whole.len() - 100], "it ends too early"),
         (&with_no_number, "damaged"),
+        (&stretched, "it needs rope_scaling"),
         (&of_another_family, "splits text as `tekken`"),
     ] {
         home.write("work/own/bad.gguf", content);

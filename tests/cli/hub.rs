@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::support::tiny_model::Tiny;
 use crate::support::{Act, Endpoint, Home, Ran, Seen};
 
+const REVISION: &str = "fcdab600285a1a9288ed2b08a38e2499bb9cca79";
 const ONE_FILE: &str = "owner/tiny-GGUF";
 const IN_CACHE: &str = ".cache/reasoning-tools/models/owner--tiny-GGUF/tiny-Q4_K_M.gguf";
 
@@ -117,9 +118,8 @@ fn a_default_that_cannot_be_had_is_an_error_and_is_asked_for_again() {
         assert_eq!(ran.stdout, "");
     }
     let paths: Vec<_> = hub.requests().into_iter().map(|seen| seen.path).collect();
-    let pinned =
-        "/HuggingFaceTB/SmolLM3-3B/resolve/fcdab600285a1a9288ed2b08a38e2499bb9cca79/config.json";
-    assert_eq!(paths, [pinned; 2]);
+    let pinned = format!("/HuggingFaceTB/SmolLM3-3B/resolve/{REVISION}/config.json");
+    assert_eq!(paths, [pinned.as_str(); 2]);
 }
 
 #[test]
@@ -128,8 +128,7 @@ fn a_file_of_the_default_must_match_its_checksum_wherever_it_comes_from() {
     let served = of_right_size.clone();
     let hub = Endpoint::site(move |_| Act::status(200, &served));
     let home = home_of(&hub);
-    let snapshot =
-        "models--HuggingFaceTB--SmolLM3-3B/snapshots/fcdab600285a1a9288ed2b08a38e2499bb9cca79";
+    let snapshot = format!("models--HuggingFaceTB--SmolLM3-3B/snapshots/{REVISION}");
     home.write(
         &format!(".cache/huggingface/hub/{snapshot}/config.json"),
         of_right_size,
@@ -138,6 +137,24 @@ fn a_file_of_the_default_must_match_its_checksum_wherever_it_comes_from() {
         home.run(&["vote", "Why?"]).exits(2).says("wrong checksum");
     }
     assert_eq!(hub.requests().len(), 2);
+}
+
+#[test]
+fn a_reply_that_is_not_the_rest_of_the_file_leaves_what_has_arrived() {
+    let part = format!(
+        ".cache/reasoning-tools/models/HuggingFaceTB--SmolLM3-3B/{REVISION}/config.json.part"
+    );
+    for (status, range) in [(200, ""), (206, "bytes 0-6/1915")] {
+        let hub = Endpoint::site(move |_| {
+            Act::status(status, "Sign in").with_header("content-range", range)
+        });
+        let home = home_of(&hub);
+        home.write(&part, "the start");
+        home.run(&["ask", "Why?"])
+            .exits(2)
+            .says("what has arrived is kept");
+        assert_eq!(home.read(&part), "the start");
+    }
 }
 
 #[test]

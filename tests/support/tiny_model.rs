@@ -202,6 +202,7 @@ impl Tiny {
             json!({"type": "ByteLevel", "add_prefix_space": false, "trim_offsets": false});
         let vocabulary = BTreeMap::from_iter(tokens().into_iter().zip(0..256));
         let tokenizer = json!({
+            "truncation": {"max_length": 3, "stride": 0, "strategy": "LongestFirst"},
             "added_tokens": Vec::from_iter(added), "pre_tokenizer": byte_level, "decoder": byte_level,
             "model": {"type": "BPE", "vocab": vocabulary, "merges": []},
         });

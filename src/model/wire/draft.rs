@@ -1,7 +1,5 @@
 //! A reply as it builds up, and what it has cost.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -15,8 +13,6 @@ pub(in crate::model) struct Draft {
     pub(in crate::model) cut_off: bool,
     /// The model that wrote it, where the wire knows better than the request.
     pub(in crate::model) model: Option<String>,
-    /// How long the model worked on it, where that is not as long as the request took.
-    pub(in crate::model) took: Option<Duration>,
     pub(in crate::model) usage: StatedUsage,
     /// The request has left, and was not turned away before a model could work on it.
     pub(in crate::model) may_be_billed: bool,

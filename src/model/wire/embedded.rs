@@ -62,7 +62,6 @@ mod built_in {
         draft.text = reply.text;
         draft.cut_off = reply.cut_off;
         draft.finished = true;
-        draft.took = Some(reply.took);
         draft.usage.prompt = Count::of(reply.prompt_tokens as u64);
         draft.usage.completion = Count::of(reply.written_tokens as u64);
         draft.usage.cache_read = Count::of(reply.cached_tokens as u64);

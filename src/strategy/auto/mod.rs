@@ -100,9 +100,16 @@ impl Strategy for Auto {
                 tools: Vec::new(),
                 ..Brief::clone(run.brief())
             });
-            report = method
+            let written = method
                 .run_strategy(Algorithm::Reflexion, &run.scope("", &brief))
                 .await;
+            report = match written.best {
+                Some(_) => written,
+                None => Report {
+                    ending: written.ending,
+                    ..report
+                },
+            };
         }
         Report {
             selection: Some(Selection {
