@@ -66,7 +66,7 @@ impl ProviderState {
             self.configured = is_ollama_running || endpoint.key.has_key();
         }
         let note = match endpoint.row.hosting {
-            Hosting::Embedded => Some("the embedded model"),
+            Hosting::Embedded => Some("the embedded model, fetched on first use"),
             Hosting::Ollama => Some("uses an installed model"),
             Hosting::OwnServer if self.configured => Some("uses the first model that it lists"),
             Hosting::OwnServer | Hosting::Vendor | Hosting::Program => None,

@@ -149,7 +149,7 @@ impl Download<'_> {
                     .into()
             }
             (_, None) => {
-                let hint = "check the name, and any proxy or HF_ENDPOINT; a private or gated model needs HF_TOKEN";
+                let hint = "check any proxy or HF_ENDPOINT; a model that is private or gated needs HF_TOKEN";
                 self.error(&cause, hint).into()
             }
         }

@@ -88,7 +88,7 @@ impl<'a> Reply<'a> {
         };
         // However little room there is, some of it stays for the answer.
         reply.open_thinking(request.thinking_tokens.min(reply.limit / 4 * 3));
-        reply.write_forced_tokens();
+        reply.write_forced_tokens()?;
         Ok(reply)
     }
 
@@ -192,15 +192,21 @@ impl<'a> Reply<'a> {
                 }
             });
         }
+        if self.owes_answer() {
+            for token in self.vocabulary.controls() {
+                logits[token as usize] = f32::NEG_INFINITY;
+            }
+        }
         let token = self
             .sampler
             .pick(&logits)
             .context("no token fits the schema")?;
         let is_control = self.vocabulary.is_control(token);
         match self.phase {
-            // A model that would end its turn while it thinks still owes its answer.
-            Phase::Thinking { closing, .. } if is_control || token == closing => {
-                self.close_thinking(closing)
+            Phase::Thinking { closing, .. } if is_control => self.break_off_thinking(closing)?,
+            Phase::Thinking { closing, .. } if token == closing => {
+                self.text.push(closing);
+                self.begin_answer();
             }
             Phase::Thinking { .. } => self.text.push(token),
             Phase::Answering | Phase::Ended if is_control => self.phase = Phase::Ended,
@@ -211,22 +217,36 @@ impl<'a> Reply<'a> {
                 }
             }
         }
-        self.write_forced_tokens();
+        self.write_forced_tokens()
+    }
+
+    /// It has thought, and said nothing since. A model whose thinking was broken off would often end there.
+    fn owes_answer(&self) -> bool {
+        let is_blank = |token: &u32| self.vocabulary.bytes_of(*token).trim_ascii().is_empty();
+        self.answer_start > self.prompt_tokens
+            && self.text[self.answer_start..].iter().all(is_blank)
+    }
+
+    /// With the line breaks that the model would have written.
+    fn break_off_thinking(&mut self, closing: u32) -> Result<()> {
+        self.text.extend(self.vocabulary.encode("\n")?);
+        self.text.push(closing);
+        self.text.extend(self.vocabulary.encode("\n\n")?);
+        self.begin_answer();
         Ok(())
     }
 
-    fn close_thinking(&mut self, closing: u32) {
-        self.text.push(closing);
+    fn begin_answer(&mut self) {
         self.answer_start = self.text.len();
         self.phase = Phase::Answering;
     }
 
     /// What there is no choice about is fed in one pass with the token before it.
-    fn write_forced_tokens(&mut self) {
+    fn write_forced_tokens(&mut self) -> Result<()> {
         if let Phase::Thinking { closing, allowance } = self.phase
             && (self.written().len() >= allowance || ends_in_circles(self.written()))
         {
-            self.close_thinking(closing);
+            self.break_off_thinking(closing)?;
         }
         if let (Phase::Answering, Some(grammar)) = (self.phase, &mut self.grammar) {
             self.text.extend(grammar.consume_ff_tokens());
@@ -234,6 +254,7 @@ impl<'a> Reply<'a> {
                 self.phase = Phase::Ended;
             }
         }
+        Ok(())
     }
 
     pub(super) fn completion(&self) -> Result<Completion> {

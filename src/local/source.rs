@@ -80,7 +80,9 @@ impl Finder<'_> {
             .files
             .iter()
             .filter(|pin| pin.file.ends_with(".safetensors"));
-        let unconverted = shards.filter(|pin| !self.converted_place(pin.file, precision).is_file());
+        let unconverted = shards
+            .clone()
+            .filter(|pin| !self.converted_place(pin.file, precision).is_file());
         let (mut to_fetch, mut to_keep, mut room) = (0, 0, 0);
         for pin in unconverted {
             let missing = self.hub.bytes_missing(self.name, pin);
@@ -91,11 +93,12 @@ impl Finder<'_> {
         }
         if to_fetch > 0 && !self.hub.is_offline() {
             let folder = self.hub.place(self.name, "");
+            let kept = shards.map(|pin| precision.converted_bytes(pin.bytes)).sum();
             (self.observer)(Signal::Note(&format!(
-                "{} is fetched once: {} to download, of which about {} are kept in {}",
+                "{} is fetched once: {} to download. It then takes about {} in {}, where an unfinished download is kept too",
                 self.name,
                 DecimalBytes(to_fetch),
-                DecimalBytes(to_keep),
+                DecimalBytes(kept),
                 self.hub.folder().display()
             )));
             hub::ensure_room(&folder, room)?;
@@ -112,10 +115,13 @@ impl Finder<'_> {
         let is_in_own_folder =
             name.ends_with(".gguf") && Path::new(name).parent().is_some_and(Path::is_dir);
         if is_in_own_folder
+            || repository.ends_with(".gguf")
             || !hub::is_repository(repository)
             || file.is_some_and(|file| !file.ends_with(".gguf"))
         {
-            let hint = "give a folder, a GGUF file, or a hub repository as owner/model or owner/model/file.gguf";
+            let hint = format!(
+                "give a folder, a GGUF file, or a hub repository as owner/model/file.gguf or owner/model, such as {DEFAULT_MODEL}"
+            );
             return Err(Error::usage(format!("there is no model at `{name}`"), hint));
         }
         let usual_file = repository

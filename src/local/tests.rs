@@ -167,11 +167,13 @@ fn thinking_ends_within_its_allowance_and_is_no_part_of_the_answer() {
         "2"
     );
     let little_room = Request {
-        max_tokens: 8,
+        max_tokens: 20,
         thinking_tokens: 1000,
         ..request("Why?")
     };
-    let tokens = ["a", "a", "a", "a", "a", "b"];
+    let tokens = [&["a"; 14][..], &["b"]].concat();
+    let silent = ["a", "</think>", "<|im_end|>", "<|im_end|>"];
+    assert_ne!(write_as_told(&model(), thinking(None), &silent).text, "");
     assert_eq!(write_as_told(&model(), little_room, &tokens).text, "b");
 }
 

@@ -137,6 +137,10 @@ impl Vocabulary {
         self.bytes_of(token).is_empty()
     }
 
+    pub(super) fn controls(&self) -> impl Iterator<Item = u32> {
+        self.controls.iter().map(|(_, token)| *token)
+    }
+
     /// The first control token that is spelt in `frame`, with what stands before and after it.
     pub(super) fn split_at_control<'a>(&self, frame: &'a str) -> Option<(&'a str, u32, &'a str)> {
         let found = self.controls.iter().filter_map(|(name, token)| {

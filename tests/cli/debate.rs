@@ -84,7 +84,7 @@ fn on_slow_model(arguments: &[&str]) -> (Value, String, Home) {
 #[test]
 fn a_slow_search_that_the_budget_ends_keeps_its_best_thought() {
     let (outcome, ..) = on_slow_model(&["auto", "Design a rate limiter", "--max-calls=1"]);
-    assert_eq!(outcome["status"], "budget");
+    assert_eq!(outcome["status"], "stopped");
     assert!(
         outcome["final_answer"]
             .as_str()

@@ -129,9 +129,11 @@ fn a_file_that_cannot_be_right_is_refused() {
         let ran = home.run(&["ask", "Why?", "-m", "own/bad.gguf"]).says(fault);
         assert_ne!(ran.code, Some(0));
     }
-    home.run(&["ask", "Why?", "-p", "local", "-m", "own/mistyped.gguf"])
-        .exits(2)
-        .says("there is no model at");
+    for missing in ["own/mistyped.gguf", "nowhere/mine.gguf"] {
+        home.run(&["ask", "Why?", "-p", "local", "-m", missing])
+            .exits(2)
+            .says("there is no model at");
+    }
 }
 
 #[test]
