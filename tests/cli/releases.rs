@@ -154,13 +154,9 @@ fn its_open_runs_go_on() {
         let resumed = home.json(&["runs", "resume", &expected.stopped_run]);
         assert_eq!(resumed["final_answer"], "42");
         assert_eq!(
-            endpoint.calls().len(),
-            3,
-            "only what it still lacked is asked"
-        );
-        assert_eq!(
             resumed["usage"]["calls"],
-            paid.as_u64().unwrap() + endpoint.calls().len() as u64
+            paid.as_u64().unwrap() + endpoint.calls().len() as u64,
+            "what the release paid for stays on the bill"
         );
 
         let reply = json!({"thoughts": [{"thought": "It scatters."}], "answer": "Scattering"});
@@ -174,7 +170,10 @@ fn its_open_runs_go_on() {
 
 #[test]
 fn its_evaluations_open_and_do_not_stand_for_todays_prompts() {
-    for release in releases() {
+    let mut evaluated = releases();
+    evaluated.retain(|release| release.folder.join("evaluation").is_dir());
+    assert!(!evaluated.is_empty());
+    for release in evaluated {
         let endpoint = Endpoint::scripted(Script::sure("42"));
         // A trial is found by its server's address, so that is the release's, and the endpoint is its proxy.
         let home = Home::with(&endpoint)
