@@ -18,13 +18,14 @@ mod answer;
 mod batch;
 mod cli;
 mod config;
-mod encoding;
+mod diff;
 mod engine;
 mod error;
 mod eval;
 mod files;
 mod forge;
 mod hub;
+mod input;
 mod json_extent;
 #[cfg(feature = "local")]
 mod local;
@@ -34,6 +35,7 @@ mod model;
 mod pattern;
 mod process;
 mod queue_time;
+mod repo;
 mod report;
 mod run;
 mod secrets;
@@ -42,12 +44,11 @@ mod store;
 mod stored;
 mod strategy;
 mod sync;
-mod table;
+mod task;
 #[cfg(test)]
 mod testing;
 mod text;
 mod tool;
-mod workspace;
 
 #[doc(hidden)]
 pub use cli::main;

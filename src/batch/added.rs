@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Ending;
 use crate::engine::Outcome;
-use crate::table::{Cell, Row};
+use crate::input::table::{Cell, Row};
 use crate::text;
 
 /// Goes before a name that the table has already.

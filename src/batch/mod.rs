@@ -13,8 +13,8 @@ use tokio::sync::{Semaphore, mpsc};
 pub(crate) use self::added::Added;
 pub(crate) use self::tally::Tally;
 use crate::engine::{Engine, Job, StopReason, Terms, Trial, Watch};
+use crate::input::table::{Columns, Layout, Row, Table};
 use crate::run::{Budget, Ledger, Spending};
-use crate::table::{Columns, Layout, Row, Table};
 use crate::{Error, ErrorKind, Result};
 
 /// For each job at once, so many rows may end while an earlier one is still under way.

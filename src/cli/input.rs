@@ -10,12 +10,13 @@ use super::Context;
 use super::ui::Ui;
 use crate::engine::Options;
 use crate::engine::context_files::ContextFiles;
+use crate::input::encoding;
 use crate::pattern::{Pattern, pattern};
 use crate::run::Source;
 use crate::store::runs;
 use crate::strategy::Values;
 use crate::tool::ToolId;
-use crate::{Error, Result, encoding, text, workspace};
+use crate::{Error, Result, repo, text};
 
 const STDIN_PATIENCE: Duration = Duration::from_secs(3);
 /// For stdin that is only looked at, to warn that it is not used.
@@ -145,7 +146,7 @@ impl ContextArgs {
         }
         for word in more {
             let is_glob =
-                !words.is_empty() && !self.files.is_empty() && workspace::is_glob(Path::new(&word));
+                !words.is_empty() && !self.files.is_empty() && repo::is_glob(Path::new(&word));
             if is_path(&word) || is_glob {
                 paths.push(word)
             } else {

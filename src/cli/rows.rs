@@ -8,11 +8,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::ui::{Ui, printer};
 use crate::engine::Watch;
+use crate::input::table::Template;
 use crate::run::{Listener, Update};
 use crate::signal::Signal;
 use crate::strategy::{Algorithm, Values};
 use crate::sync::lock;
-use crate::table::Template;
 use crate::{Error, Result};
 
 /// More different warnings than this are about single rows, and would bury the rest.

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::encoding::{self, Decoded};
+use crate::input::encoding::{self, Decoded};
+use crate::repo::Project;
 use crate::run::Source;
-use crate::workspace::Project;
-use crate::{Error, Result, text, workspace};
+use crate::{Error, Result, repo, text};
 
 const NAMED_FILES: usize = 10;
 
@@ -117,7 +117,7 @@ impl ContextFiles {
         if path == Path::new("-") {
             return self.add_stdin().map(drop);
         }
-        let Some(found) = workspace::gather(Path::new(""), path)? else {
+        let Some(found) = repo::gather(Path::new(""), path)? else {
             return self.add_file(path, text::open(path)?);
         };
         self.ignored

@@ -4,7 +4,8 @@ use super::{Outcome, Status};
 use crate::Error;
 use crate::forge::session;
 use crate::store::Database;
-use crate::strategy::{Detail, Procedure};
+use crate::strategy::Detail;
+use crate::task::procedure::Procedure;
 
 /// The steps that a model did for a person's session become that session's own. The step that ends a session is its
 /// result, so it is handed over only once the run stands by it, and as it was after any repair.

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::ReviewRequest;
 use crate::run::Source;
-use crate::strategy::{Algorithm, Procedure, Values};
+use crate::strategy::{Algorithm, Values};
+use crate::task::procedure::Procedure;
 
 /// A problem, and how to go about it.
 #[derive(Clone, Debug, Default)]

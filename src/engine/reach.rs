@@ -1,9 +1,9 @@
 //! Which project a caller works in.
 
 use crate::config::Places;
+use crate::diff::Repository;
 use crate::forge::library::Library;
-use crate::workspace::Project;
-use crate::workspace::change::Repository;
+use crate::repo::Project;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default)]

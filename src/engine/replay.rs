@@ -8,8 +8,9 @@ use super::spec::{Spec, brief_of};
 use super::{Engine, Job, PreparedRun, Status, TreeOptions};
 use crate::run::{Brief, Candidate, Divergence, Evaluation, Halt, Run};
 use crate::store::runs;
-use crate::strategy::{Algorithm, Detail, Method, Param, Procedure, Report, Standing};
+use crate::strategy::{Algorithm, Detail, Method, Param, Report, Standing};
 use crate::sync::blocking;
+use crate::task::procedure::Procedure;
 use crate::{Error, Result};
 
 const RECORD_AGAIN: &str = "use the command that was recorded, or record it again with --record";

@@ -13,7 +13,8 @@ use crate::forge::sop::FoundSop;
 use crate::store::Database;
 use crate::store::runs::{Among, Filter, Head, RowStatus, SESSION};
 use crate::store::thoughts::{Place, Thought};
-use crate::strategy::{Algorithm, Detail, Procedure};
+use crate::strategy::{Algorithm, Detail};
+use crate::task::procedure::Procedure;
 use crate::{Error, Result, text};
 
 pub(crate) enum Submitted {

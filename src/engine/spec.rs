@@ -7,12 +7,12 @@ use super::review::ReadableRoot;
 use super::{Engine, Job, schema_file};
 use crate::model::ProviderName;
 use crate::model::router::Route;
+use crate::repo::Site;
 use crate::run::schema::Schema;
 use crate::run::{Brief, Budget, Check, Spending};
 use crate::stored::is_default;
 use crate::strategy::{Algorithm, Method, Strategies, auto};
 use crate::tool::{Effect, ToolId};
-use crate::workspace::Site;
 use crate::{Error, Result, secrets, text};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

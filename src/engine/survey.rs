@@ -1,17 +1,16 @@
 //! The state of the providers and of the memory.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::{Engine, Options};
 use crate::model::catalog::{self, Hosting};
 use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::health::Health;
+use crate::model::message::Message;
 use crate::model::meter::Unmetered;
 use crate::model::providers::Providers;
+use crate::model::request::Request;
 use crate::model::request::Tuning;
-use crate::model::request::{Preamble, Request};
 use crate::model::router::{Route, Router};
 use crate::model::shape::Shape;
 use crate::model::{Answer, Model, ProviderName, Unanswered, reply};
@@ -132,11 +131,12 @@ impl Engine {
         let shape = Shape::Object(vec![("answer".into(), Shape::Text(Some(20)))]);
         let request = Request {
             kind: "probe",
-            preamble: Arc::new(Preamble {
-                system: "Reply with one JSON object only.".into(),
-                shared: "This is a test. ".into(),
-            }),
-            task: "Set `answer` to ready.\nJSON: {\"answer\": string}".into(),
+            system: "Reply with one JSON object only.".into(),
+            messages: vec![Message::user(
+                "This is a test. Set `answer` to ready.\nJSON: {\"answer\": string}",
+            )],
+            tools: Vec::new(),
+            may_call_tools: false,
             shape: Some(shape.clone()),
             may_repeat_input: false,
             size: 64,

@@ -4,12 +4,12 @@ use serde::Deserialize;
 
 use super::{Engine, Outcome};
 use crate::config::{Kind, Seconds};
+use crate::repo::{self, Patch, Protection, Site, Surroundings, Workspace};
 use crate::run::Check;
-use crate::strategy::improve::Goal;
-use crate::strategy::patching::TreePlan;
 use crate::strategy::{Algorithm, Param, Parameters, Values, parameters};
 use crate::sync::blocking;
-use crate::workspace::{self, Patch, Protection, Site, Surroundings, Workspace};
+use crate::task::improve::Goal;
+use crate::task::patching::TreePlan;
 use crate::{Error, Result};
 
 parameters! {
@@ -176,7 +176,7 @@ pub(super) async fn deliver(site: &Site, patch: Patch, outcome: &mut Outcome) {
         return;
     }
     let (root, run_id) = (site.root.clone(), outcome.run_id.clone());
-    match blocking(move || workspace::apply(&root, &patch, &run_id)).await {
+    match blocking(move || repo::apply(&root, &patch, &run_id)).await {
         Ok(()) => outcome.applied = true,
         Err(error) => outcome.note_storage_error(error),
     }

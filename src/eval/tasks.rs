@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::table::{Layout, Table};
+use crate::input::table::{Layout, Table};
 use crate::{Error, Result, text};
 
 /// An evaluation holds its tasks and their results all at once.

@@ -7,8 +7,9 @@ use crate::engine::{Job, Options, Reach, ReviewRequest, Subject};
 use crate::forge::Outline;
 use crate::forge::sop::SopStep;
 use crate::run::Source;
-use crate::strategy::{Algorithm, review};
+use crate::strategy::Algorithm;
 use crate::sync::blocking;
+use crate::task::review;
 use crate::tool::ToolId;
 use crate::{Error, Result};
 

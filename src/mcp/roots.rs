@@ -14,8 +14,8 @@ use url::Url;
 
 use super::{CallContext, Server};
 use crate::engine::Reach;
+use crate::repo::Project;
 use crate::sync::blocking;
-use crate::workspace::Project;
 use crate::{Error, Result};
 
 const PATIENCE: Duration = Duration::from_secs(5);

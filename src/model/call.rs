@@ -161,7 +161,7 @@ impl ProviderCall<'_> {
             endpoint: self.endpoint,
             key,
             model: self.model,
-            request: self.request,
+            request: &self.request.in_text_form(),
             max_tokens: permit.granted.max_tokens,
             effort: self.tuning.effort,
             quirks,
@@ -192,6 +192,7 @@ impl ProviderCall<'_> {
         let charge = in_flight.charge();
         let answer = Answer {
             text: secrets::scrub(&in_flight.draft.text),
+            parts: Vec::new(),
             cut_off: in_flight.draft.cut_off,
             squeezed_by: permit.squeezed_by,
             charge,
@@ -262,7 +263,7 @@ impl ProviderCall<'_> {
                 .as_ref()
                 .map(|_| quirks.format.max(row.format)),
             has_own_effort: self.tuning.effort.is_none() && row.default_effort.is_some(),
-            has_system_turn: !self.request.preamble.system.is_empty(),
+            has_system_turn: !self.request.system.is_empty(),
             modest_room: self.room().modest(),
         };
         refused

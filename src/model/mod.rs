@@ -11,6 +11,7 @@ mod failure;
 mod headers;
 pub(crate) mod health;
 mod limiter;
+pub(crate) mod message;
 pub(crate) mod meter;
 mod names;
 pub(crate) mod providers;
@@ -22,6 +23,7 @@ pub(crate) mod router;
 pub(crate) mod settings;
 pub(crate) mod shape;
 mod speed;
+pub(crate) mod text_form;
 pub(crate) mod window;
 mod wire;
 
@@ -57,6 +59,8 @@ pub(crate) struct Identity {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Answer {
     pub(crate) text: String,
+    /// The rest of the model's turn: its calls, and its provider's state. Never its thinking as text.
+    pub(crate) parts: Vec<message::Part>,
     /// It reached the output limit before its end.
     pub(crate) cut_off: bool,
     /// The limit of the budget that made the output limit smaller than the question needed, if one did.

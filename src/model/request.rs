@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::ModelChoice;
+use super::message::{Message, ToolSpec};
 use super::shape::Shape;
 
 /// Providers cache no prompt that is much shorter than this.
@@ -24,51 +25,19 @@ pub(crate) struct Tuning {
     pub(crate) once: bool,
 }
 
-/// The part of a prompt that a run's questions have in common. It is sent first, so caches hit.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "StoredPreamble")]
-pub(crate) struct Preamble {
-    pub(crate) system: String,
-    /// The problem and its context: the start of the last user turn.
-    pub(crate) shared: String,
-}
-
-/// One in a database or a recording of version 1 may hold worked examples.
-#[derive(Deserialize)]
-struct StoredPreamble {
-    system: String,
-    #[serde(default)]
-    examples: Vec<StoredExample>,
-    shared: String,
-}
-
-#[derive(Deserialize)]
-struct StoredExample {
-    user: String,
-    assistant: String,
-}
-
-impl From<StoredPreamble> for Preamble {
-    fn from(stored: StoredPreamble) -> Self {
-        let mut system = stored.system;
-        for StoredExample { user, assistant } in stored.examples {
-            system += &format!("\n\n<example>\n{user}\n{assistant}\n</example>");
-        }
-        Self {
-            system,
-            shared: stored.shared,
-        }
-    }
-}
-
 /// One question to a model.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     /// The kind of question, for the log.
     pub(crate) kind: &'static str,
-    pub(crate) preamble: Arc<Preamble>,
-    /// What is asked this time: the end of the last user turn.
-    pub(crate) task: String,
+    pub(crate) system: Arc<str>,
+    /// The user's and the model's in turn, from a user's to a user's. The first part of the first is what a run's
+    /// questions have in common, so that caches hit.
+    pub(crate) messages: Vec<Message>,
+    /// The same for a whole conversation. A request with tools has no `shape`.
+    pub(crate) tools: Vec<ToolSpec>,
+    /// False once the model is to reply without another call.
+    pub(crate) may_call_tools: bool,
     /// None for a reply in plain text.
     pub(crate) shape: Option<Shape>,
     /// A wider shape to send instead, which is the same for all questions of this kind.
@@ -117,25 +86,17 @@ impl Effort {
 }
 
 impl Request {
-    /// The whole prompt as one text.
-    pub(crate) fn flat_text(&self) -> String {
-        self.preamble.followed_by(&self.task)
-    }
-
     /// A generous guess at the prompt's tokens, for use before any server has counted them.
     pub(crate) fn estimated_tokens(&self) -> u64 {
-        [&self.preamble.system, &self.preamble.shared, &self.task]
-            .into_iter()
-            .map(|text| estimate_tokens(text.len()) + TOKENS_AROUND_A_TURN)
+        let tools = self
+            .tools
+            .iter()
+            .map(|tool| tool.description.len() + tool.schema().to_string().len());
+        let turns = self.messages.iter().map(Message::bytes);
+        let sizes = turns.chain(tools).chain([self.system.len()]);
+        sizes
+            .map(|bytes| estimate_tokens(bytes) + TOKENS_AROUND_A_TURN)
             .sum()
-    }
-}
-
-impl Preamble {
-    /// The whole prompt as one text.
-    pub(crate) fn followed_by(&self, task: &str) -> String {
-        let gap = if self.system.is_empty() { "" } else { "\n\n" };
-        format!("{}{gap}{}{task}", self.system, self.shared)
     }
 }
 

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 
+use super::Preamble;
 use super::journal::{Found, StoredReply};
 use super::tries::{Reader, Sequel, Try};
 use super::{
     Activity, Fault, Flow, Halt, Medium, Milestone, Opening, Posed, Prompt, Question, Run, Thinker,
     Unused, Update, Usage,
 };
+use crate::model::message::{Message, Part, Role};
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
-use crate::model::request::{CACHEABLE_BYTES, Preamble, Request};
+use crate::model::request::{CACHEABLE_BYTES, Request};
 use crate::model::{Model, Reason, Unanswered};
 use crate::signal::Signal;
 use crate::store::runs::ItemKind;
@@ -214,8 +216,10 @@ impl Run {
         let request = Request {
             kind: question.kind,
             shape_for_cache: question.shape_for_cache.clone().filter(|_| is_cacheable),
-            preamble,
-            task: question.task(),
+            system: preamble.system.clone(),
+            messages: Vec::new(),
+            tools: Vec::new(),
+            may_call_tools: false,
             shape: (question.prompt.medium == Medium::Json).then(|| question.shape.clone()),
             size: question.prompt.size,
             may_repeat_input: question.prompt.may_repeat_input,
@@ -230,6 +234,8 @@ impl Run {
             question,
             brief: self.brief(),
             preamble_digest,
+            preamble,
+            task: question.task(),
             request,
             reader,
             sequel: None,
@@ -333,7 +339,7 @@ impl Run {
         if let Some(reply) = self.recorded_reply(attempt).filter(|_| may_reuse) {
             let needs_more_budget = reply.cut_by.is_some() && attempt.read(&reply).is_err();
             if !needs_more_budget || self.is_replay() {
-                self.reuse_task(attempt.question.kind, &reply.task, &attempt.request.task);
+                self.reuse_task(attempt.question.kind, &reply.task, &attempt.task);
                 return Ok(reply);
             }
             self.keep_fragment(attempt, &reply.text);
@@ -343,14 +349,11 @@ impl Run {
             Thinker::Nobody => return Err(self.difference_from_recording(attempt)),
             Thinker::Host(offered) => {
                 let reply = self.host_reply(lock(offered).take(), attempt)?;
-                (
-                    self.keep_task(attempt.question.kind, &attempt.request.task),
-                    reply,
-                )
+                (self.keep_task(attempt.question.kind, &attempt.task), reply)
             }
             Thinker::Model(model) => {
                 // Before the call, so that how tasks are stored does not depend on the order of replies.
-                let task = self.keep_task(attempt.question.kind, &attempt.request.task);
+                let task = self.keep_task(attempt.question.kind, &attempt.task);
                 (task, self.model_reply(model.as_ref(), attempt).await?)
             }
         };
@@ -367,7 +370,13 @@ impl Run {
     async fn model_reply<T>(&self, model: &dyn Model, attempt: &Try<'_, T>) -> Flow<StoredReply> {
         let request = Request {
             seed: self.seed(&attempt.key, &attempt.question.prompt),
-            task: self.check_notice(&attempt.question.prompt) + &attempt.request.task,
+            messages: vec![Message {
+                role: Role::User,
+                parts: vec![
+                    Part::Text(attempt.preamble.shared.clone()),
+                    Part::text(self.check_notice(&attempt.question.prompt) + &attempt.task),
+                ],
+            }],
             ..attempt.request.clone()
         };
         let observer = |signal: Signal<'_>| match signal {
@@ -409,7 +418,7 @@ impl Run {
         let Some(reply) = progress.journal.reply(&key) else {
             return Halt::not_recorded(key, "the recording does not hold this question");
         };
-        let now = attempt.request.flat_text();
+        let now = attempt.preamble.followed_by(&attempt.task);
         match first_difference(&progress.journal.prompt(reply), &now) {
             Some((before, now)) => Halt::not_recorded(
                 key,

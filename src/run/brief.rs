@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Preamble;
 use crate::answer::Form;
-use crate::model::request::Preamble;
 use crate::secrets;
 use crate::stored::is_default;
 use crate::tool::{Effect, ToolId};
@@ -133,8 +133,8 @@ impl Brief {
         Preamble {
             system: lines.join("\n").trim_start().into(),
             shared: match opening {
-                Opening::Usual => self.shared_text(),
-                Opening::Bare => self.material() + &self.problem,
+                Opening::Usual => self.shared_text().into(),
+                Opening::Bare => (self.material() + &self.problem).into(),
             },
         }
     }

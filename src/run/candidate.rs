@@ -1,6 +1,6 @@
 //! What a strategy puts forward, what is known about it, and which of two is the better.
 
-use crate::workspace::Patch;
+use crate::repo::Patch;
 
 /// What is known about a candidate.
 #[derive(Clone, Debug, Default, PartialEq)]

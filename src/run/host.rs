@@ -55,9 +55,7 @@ impl Run {
     ) -> Flow<StoredReply> {
         let is_new_question = self.progress().journal.times_answered(&attempt.key) == 0;
         let text = match offered {
-            Some(offered) if is_new_question || offered.instruction == attempt.request.task => {
-                offered.text
-            }
+            Some(offered) if is_new_question || offered.instruction == attempt.task => offered.text,
             unused => {
                 if unused.is_some() {
                     self.warn("the questions have changed since this run began, so the reply was not used");
@@ -71,7 +69,7 @@ impl Run {
             ..StoredReply::default()
         };
         let fault = match attempt.read(&reply) {
-            Ok(_) => surplus(&reply.text, &attempt.request),
+            Ok(_) => surplus(&reply.text, &attempt.request, &attempt.preamble.shared),
             Err(fault) => Some(fault.to_string()),
         };
         let Some(fault) = fault else {
@@ -89,14 +87,11 @@ impl Run {
 
     fn pending<T>(&self, attempt: &Try<'_, T>) -> Pending {
         let prompt = &attempt.question.prompt;
-        let briefing = attempt
-            .request
-            .preamble
-            .followed_by(&self.check_notice(prompt));
+        let briefing = attempt.preamble.followed_by(&self.check_notice(prompt));
         Pending {
             index: self.progress().usage.calls,
             role: prompt.role.clone(),
-            instruction: attempt.request.task.clone(),
+            instruction: attempt.task.clone(),
             briefing: briefing.trim_end().into(),
             is_plain: prompt.medium == Medium::Text,
         }
@@ -105,8 +100,8 @@ impl Run {
 
 /// What is too much in a reply that is otherwise fit. A model's surplus is cut, since asking again costs a call. The
 /// caller can simply be told.
-fn surplus(text: &str, request: &Request) -> Option<String> {
+fn surplus(text: &str, request: &Request, shared: &str) -> Option<String> {
     let shape = request.shape.clone()?;
-    reply::read(text, &shape, &request.preamble.shared).ok()?;
-    reply::read(text, &shape.without_cutting(), &request.preamble.shared).err()
+    reply::read(text, &shape, shared).ok()?;
+    reply::read(text, &shape.without_cutting(), shared).err()
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Preamble;
 use super::long_task::{LongTasks, Task};
 use super::tree_entry::TreeEntry;
 use super::{ModelUsage, Spending, TooLong, Usage};
 use crate::config::Seconds;
 use crate::model::Answer;
 use crate::model::meter::{Charge, Limit, LostRequest};
-use crate::model::request::Preamble;
 use crate::store::runs::{ItemKind, RunRows};
 use crate::stored::is_default;
 use crate::tool::ToolResult;

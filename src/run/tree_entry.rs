@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Seconds;
+use crate::repo::{Excerpts, Lookup, Patch, TestCount};
 use crate::stored::is_default;
-use crate::workspace::{Excerpts, Lookup, Patch, TestCount};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]

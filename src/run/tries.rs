@@ -17,6 +17,8 @@ pub(super) struct Try<'a, T> {
     pub(super) question: &'a Posed,
     pub(super) brief: &'a Brief,
     pub(super) preamble_digest: String,
+    pub(super) preamble: std::sync::Arc<super::Preamble>,
+    pub(super) task: String,
     pub(super) request: Request,
     pub(super) reader: Reader<'a, T>,
     pub(super) sequel: Option<Sequel>,
@@ -38,7 +40,7 @@ impl<T> Try<'_, T> {
             .map(|shape| shape.schema(Keywords::All).to_string());
         let schema = schema.unwrap_or_default();
         let version = self.question.version.to_string();
-        let mut parts = vec![self.preamble_digest.as_str(), &self.request.task, &schema];
+        let mut parts = vec![self.preamble_digest.as_str(), &self.task, &schema];
         if self.question.version > 1 {
             parts.push(&version);
         }
@@ -94,14 +96,14 @@ impl<T> Try<'_, T> {
             cut_off,
             shape: &self.question.shape,
             brief: self.brief,
-            shared: &self.request.preamble.shared,
+            shared: &self.preamble.shared,
         }
     }
 
     /// The try that follows when `reply` is not taken.
     pub(super) fn again(&self, reply: &StoredReply, fault: &Fault) -> Self {
         let is_plain = self.question.prompt.medium == Medium::Text;
-        let shared = &self.request.preamble.shared;
+        let shared = &self.preamble.shared;
         let is_looping = reply.cut_off && continuation::is_looping(&reply.text, shared);
         let start = continuation::start_of(&reply.text, shared)
             .filter(|_| is_plain && reply.cut_off && !is_looping);
@@ -138,8 +140,9 @@ impl<T> Try<'_, T> {
         Self {
             key: format!("{}/again", self.key),
             preamble_digest: self.preamble_digest.clone(),
+            preamble: self.preamble.clone(),
+            task: format!("{}\n\n{addition}", self.task),
             request: Request {
-                task: format!("{}\n\n{addition}", self.request.task),
                 needs_more_room: self.request.needs_more_room || (reply.cut_off && !is_looping),
                 ..self.request.clone()
             },

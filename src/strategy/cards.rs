@@ -55,7 +55,7 @@ pub(crate) struct Card {
 }
 
 impl Cards {
-    pub(super) fn new(layout: Layout, cards: Vec<Card>) -> Self {
+    pub(crate) fn new(layout: Layout, cards: Vec<Card>) -> Self {
         Self {
             layout,
             cards,
@@ -64,7 +64,7 @@ impl Cards {
     }
 
     /// With each card linked to the one before it.
-    pub(super) fn in_line(layout: Layout, mut cards: Vec<Card>) -> Self {
+    pub(crate) fn in_line(layout: Layout, mut cards: Vec<Card>) -> Self {
         for index in 1..cards.len() {
             let before = cards[index - 1].id.clone();
             cards[index].parents.insert(0, before);
@@ -92,7 +92,7 @@ impl Cards {
 }
 
 impl Card {
-    pub(super) fn new(
+    pub(crate) fn new(
         id: impl Into<String>,
         title: impl Into<String>,
         text: impl Into<String>,
@@ -106,7 +106,7 @@ impl Card {
     }
 
     /// Adds a note for each of `texts` that is not empty.
-    pub(super) fn note(
+    pub(crate) fn note(
         mut self,
         label: &'static str,
         texts: impl IntoIterator<Item = impl Into<String>>,
@@ -120,13 +120,13 @@ impl Card {
         self
     }
 
-    pub(super) fn after_tools(self, results: &[ToolResult]) -> Self {
+    pub(crate) fn after_tools(self, results: &[ToolResult]) -> Self {
         let tools_used = results.iter().map(ToolResult::line).collect();
         Self { tools_used, ..self }
     }
 
     /// For calls that its text led to.
-    pub(super) fn tools<'a>(self, results: impl IntoIterator<Item = &'a ToolResult>) -> Self {
+    pub(crate) fn tools<'a>(self, results: impl IntoIterator<Item = &'a ToolResult>) -> Self {
         self.note("tool", results.into_iter().map(ToolResult::line))
     }
 

@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::improve::Goal;
-use super::patching::TreePlan;
-use super::review::ReviewPlan;
 use super::verdict::Gate;
-use super::{Algorithm, Procedure, Report, Standing, Strategies, escalation, split};
+use super::{Algorithm, Report, Standing, Strategies, escalation, split};
+use crate::diff::ChangeSet;
 use crate::model::ModelChoice;
 use crate::run::{Halt, Run};
 use crate::stored::is_default;
-use crate::workspace::change::ChangeSet;
+use crate::task::improve::Goal;
+use crate::task::patching::TreePlan;
+use crate::task::procedure::Procedure;
+use crate::task::review::ReviewPlan;
 
 /// It is frozen when the run starts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -53,7 +54,7 @@ impl Method {
     }
 
     /// With the context as it is. A gate holds its findings to `diffs`.
-    pub(super) async fn reason_in_one(&self, run: &Run, diffs: &ChangeSet) -> Report {
+    pub(crate) async fn reason_in_one(&self, run: &Run, diffs: &ChangeSet) -> Report {
         let mut report = self.examined(self.algorithm, run).await;
         if !self.escalate.is_empty() {
             report = escalation::escalate(self, run, report).await;
@@ -76,14 +77,14 @@ impl Method {
         report
     }
 
-    pub(super) async fn examined(&self, algorithm: Algorithm, run: &Run) -> Report {
+    pub(crate) async fn examined(&self, algorithm: Algorithm, run: &Run) -> Report {
         let mut report = self.run_strategy(algorithm, run).await;
         examine_best(run, &mut report).await;
         report
     }
 
     /// The speed of the reply to the question of this name, if it was slow and the plan is for `auto` to size.
-    pub(super) fn slow_speed(&self, run: &Run, name: &str) -> Option<u32> {
+    pub(crate) fn slow_speed(&self, run: &Run, name: &str) -> Option<u32> {
         let is_sized_by_auto = self.algorithm == Algorithm::Auto && !run.is_handed_over();
         run.slow_speed(name).filter(|_| is_sized_by_auto)
     }

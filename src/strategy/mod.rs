@@ -7,19 +7,14 @@ pub(crate) mod cards;
 mod dialectic;
 mod direct;
 pub(crate) mod escalation;
-pub(crate) mod fix;
 mod got;
-pub(crate) mod improve;
 mod method;
 mod opinions;
 pub(crate) mod param;
-mod parts;
-pub(crate) mod patching;
+pub(crate) mod parts;
 mod plain_call;
-mod procedure;
 mod reflexion;
 mod registry;
-pub(crate) mod review;
 mod sequential;
 mod slips;
 mod solve;
@@ -29,10 +24,10 @@ pub(crate) mod sums;
 #[cfg(test)]
 mod tests;
 mod tool_calls;
-mod tool_loop;
+pub(crate) mod tool_loop;
 pub(crate) mod verdict;
 mod vote;
-mod written;
+pub(crate) mod written;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -42,7 +37,6 @@ use self::cards::ToCards;
 use self::escalation::Escalation;
 pub(crate) use self::method::Method;
 pub(crate) use self::param::{Param, Parameters, Values, parameters};
-pub(crate) use self::procedure::Procedure;
 pub use self::registry::Algorithm;
 pub(crate) use self::registry::{Detail, Strategies};
 use self::split::SplitAccount;
@@ -54,7 +48,7 @@ use crate::{Result, text};
 /// How much of an answer that is to be mended is shown to the model again.
 const MENDED_ANSWER_CHARS: usize = 200_000;
 /// How much of any other earlier answer is.
-const SHOWN_ANSWER_CHARS: usize = 8000;
+pub(crate) const SHOWN_ANSWER_CHARS: usize = 8000;
 
 /// A strategy, as the struct of its parameters. Its flags, config keys and MCP arguments follow from those.
 pub(crate) trait Strategy:
@@ -92,7 +86,7 @@ pub(crate) struct Descriptor {
     /// Its table under `algorithms` in the config.
     pub(crate) config_table: &'static str,
     /// Its MCP tool, where that is not called by its name in outcomes.
-    tool_name: Option<&'static str>,
+    pub(crate) tool_name: Option<&'static str>,
     /// None unless it is a command and an MCP tool of its own.
     pub(crate) offer: Option<Offer>,
     /// The strategies that it may hand over to.
@@ -108,7 +102,7 @@ pub(crate) struct Descriptor {
 }
 
 impl Descriptor {
-    const fn named(command: &'static str) -> Self {
+    pub(crate) const fn named(command: &'static str) -> Self {
         Self {
             command,
             aliases: &[],
@@ -145,7 +139,7 @@ pub(crate) enum Standing {
 
 impl Standing {
     /// How a run ends on an answer that was evaluated so. None when the work should go on.
-    fn of(evaluation: &Evaluation, is_convincing: bool) -> Option<Self> {
+    pub(crate) fn of(evaluation: &Evaluation, is_convincing: bool) -> Option<Self> {
         match evaluation.passed {
             Some(true) => Some(Self::Verified),
             None if is_convincing => Some(Self::Answered),
@@ -188,7 +182,12 @@ impl Report {
 }
 
 /// Announces an answer and examines it. It is offered to `best` even if the run halts during the check.
-async fn put_forward(run: &Run, label: &str, answer: &str, best: &mut Best) -> Flow<Evaluation> {
+pub(crate) async fn put_forward(
+    run: &Run,
+    label: &str,
+    answer: &str,
+    best: &mut Best,
+) -> Flow<Evaluation> {
     run.report(
         &format!("answer/{label}"),
         Milestone::Answered {
@@ -205,7 +204,7 @@ async fn put_forward(run: &Run, label: &str, answer: &str, best: &mut Best) -> F
 }
 
 /// A failed answer and why, for the next prompt.
-fn failure_note(answer: &str, feedback: &str) -> String {
+pub(crate) fn failure_note(answer: &str, feedback: &str) -> String {
     let answer = quoted(answer, MENDED_ANSWER_CHARS);
     format!(
         "This answer failed the check:\n{answer}\n{}",
@@ -213,12 +212,12 @@ fn failure_note(answer: &str, feedback: &str) -> String {
     )
 }
 
-fn check_note(feedback: &str) -> String {
+pub(crate) fn check_note(feedback: &str) -> String {
     format!("The check said:\n{}\n", quoted(feedback, usize::MAX))
 }
 
 /// A text of several lines goes into a fence, so that a model sees where it ends.
-fn quoted(text: &str, limit: usize) -> String {
+pub(crate) fn quoted(text: &str, limit: usize) -> String {
     let text = text::clip_middle(text::unfenced(text), limit);
     if !text.contains('\n') {
         return text.into_owned();

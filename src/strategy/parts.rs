@@ -14,9 +14,9 @@ const BATCH_PARTS: usize = 256;
 
 /// How large a part may be.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Room {
-    pub(super) bytes: usize,
-    pub(super) reply_tokens: u32,
+pub(crate) struct Room {
+    pub(crate) bytes: usize,
+    pub(crate) reply_tokens: u32,
     /// The window is known, or a part of about this size has fitted.
     is_known: bool,
     /// What every prompt holds besides its part.
@@ -25,7 +25,7 @@ pub(super) struct Room {
 
 impl Room {
     /// For a window of so many tokens, in prompts of at most `most_bytes`.
-    pub(super) fn new(window: Option<u64>, fixed_bytes: usize, most_bytes: usize) -> Self {
+    pub(crate) fn new(window: Option<u64>, fixed_bytes: usize, most_bytes: usize) -> Self {
         // The rest of the window is for thinking and for the reply.
         let for_prompt = |tokens: u64| {
             usize::try_from(tokens / 8 * 5)
@@ -46,17 +46,17 @@ impl Room {
     }
 
     /// For what a prompt says of the other parts.
-    pub(super) fn spare_bytes(self) -> usize {
+    pub(crate) fn spare_bytes(self) -> usize {
         self.bytes / 4
     }
 
-    pub(super) fn can_shrink(self) -> bool {
+    pub(crate) fn can_shrink(self) -> bool {
         self.bytes > LEAST_BYTES
     }
 
     /// After material of `refused_bytes` has not fitted. A stated window gives the room that it would have given at the
     /// start, so that a later run, which knows it, makes the same parts.
-    pub(super) fn shrink(&mut self, refusal: TooLong, refused_bytes: usize) {
+    pub(crate) fn shrink(&mut self, refusal: TooLong, refused_bytes: usize) {
         let stated = Self::new(refusal.window, self.fixed_bytes, usize::MAX);
         let too_much = refused_bytes.min(self.bytes);
         if stated.bytes < too_much {
@@ -69,7 +69,7 @@ impl Room {
     }
 }
 
-pub(super) trait Part: Sized + Send + Sync {
+pub(crate) trait Part: Sized + Send + Sync {
     /// In a prompt.
     fn bytes(&self) -> usize;
 
@@ -78,7 +78,7 @@ pub(super) trait Part: Sized + Send + Sync {
 }
 
 /// What is done with each part.
-pub(super) trait Reader: Sync {
+pub(crate) trait Reader: Sync {
     type Part: Part;
     type Reply: Send;
 
@@ -93,17 +93,17 @@ pub(super) trait Reader: Sync {
     ) -> impl Future<Output = Flow<Self::Reply>> + Send;
 }
 
-pub(super) struct Slot<R: Reader> {
-    pub(super) part: R::Part,
+pub(crate) struct Slot<R: Reader> {
+    pub(crate) part: R::Part,
     /// None if the run has halted first.
-    pub(super) reply: Option<R::Reply>,
+    pub(crate) reply: Option<R::Reply>,
     name: String,
     is_refused: bool,
 }
 
 /// The parts of some material, in order. At any time they hold all of it.
-pub(super) struct Parts<'a, R: Reader> {
-    pub(super) slots: Vec<Slot<R>>,
+pub(crate) struct Parts<'a, R: Reader> {
+    pub(crate) slots: Vec<Slot<R>>,
     run: &'a Run,
     reader: &'a R,
     room: &'a mut Room,
@@ -111,7 +111,7 @@ pub(super) struct Parts<'a, R: Reader> {
 }
 
 impl<'a, R: Reader> Parts<'a, R> {
-    pub(super) fn new(run: &'a Run, reader: &'a R, room: &'a mut Room) -> Self {
+    pub(crate) fn new(run: &'a Run, reader: &'a R, room: &'a mut Room) -> Self {
         Self {
             slots: Vec::new(),
             run,
@@ -121,7 +121,7 @@ impl<'a, R: Reader> Parts<'a, R> {
         }
     }
 
-    pub(super) async fn read(&mut self, whole: &R::Part) -> Flow<()> {
+    pub(crate) async fn read(&mut self, whole: &R::Part) -> Flow<()> {
         self.slots = self.cut(whole);
         self.announce();
         loop {

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Cards, ToCards};
 use super::{Descriptor, Method, Param, Parameters, Report, Strategy, Values};
+use super::{auto, dialectic, direct, got, reflexion, sequential, vote};
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::Run;
+use crate::task::{fix, improve, procedure, review};
 use crate::{Error, Result};
 
 macro_rules! strategies {
@@ -27,11 +29,11 @@ macro_rules! strategies {
             }
 
             pub(crate) fn descriptor(self) -> Descriptor {
-                match self { $(Self::$variant => super::$module::$strategy::DESCRIPTOR,)* }
+                match self { $(Self::$variant => $module::$strategy::DESCRIPTOR,)* }
             }
 
             pub(crate) fn params(self) -> &'static [Param] {
-                match self { $(Self::$variant => super::$module::$strategy::PARAMS,)* }
+                match self { $(Self::$variant => $module::$strategy::PARAMS,)* }
             }
         }
 
@@ -39,7 +41,7 @@ macro_rules! strategies {
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[serde(tag = "algorithm")]
         pub(crate) enum Detail {
-            $(#[serde(rename = $name)] $variant(<super::$module::$strategy as Strategy>::Detail),)*
+            $(#[serde(rename = $name)] $variant(<$module::$strategy as Strategy>::Detail),)*
         }
 
         impl Detail {
@@ -61,7 +63,7 @@ macro_rules! strategies {
         pub(crate) struct Strategies {
             $(
                 #[serde(rename = $name, default, skip_serializing_if = "Option::is_none")]
-                pub(super) $module: Option<super::$module::$strategy>,
+                pub(crate) $module: Option<$module::$strategy>,
             )*
         }
 
@@ -96,7 +98,7 @@ macro_rules! strategies {
 
         impl Method {
             /// Runs one strategy, with its parameters from this method. It is boxed because strategies nest.
-            pub(super) fn run_strategy<'a>(&'a self, algorithm: Algorithm, run: &'a Run) -> BoxFuture<'a, Report> {
+            pub(crate) fn run_strategy<'a>(&'a self, algorithm: Algorithm, run: &'a Run) -> BoxFuture<'a, Report> {
                 match algorithm {
                     $(Algorithm::$variant => Box::pin(async move {
                         self.strategies.$module.clone().unwrap_or_default().reason(run, self).await

@@ -11,7 +11,7 @@ use crate::model::request::CACHEABLE_BYTES;
 use crate::run::{Fault, Medium, Prompt, Question, Received, Run, Spread};
 
 /// The prompt of any question that asks for an answer of this form. `lead` goes before the words on how to give it.
-pub(super) fn answer_prompt(form: Form, lead: &str) -> Prompt {
+pub(crate) fn answer_prompt(form: Form, lead: &str) -> Prompt {
     let how = match form {
         Form::Number => "Show the working, and end with the line: Answer: <result>",
         Form::Short => "Explain briefly, and end with the line: Answer: <result>",
@@ -38,7 +38,7 @@ pub(super) fn answer_prompt(form: Form, lead: &str) -> Prompt {
 /// Whether a first try is best put in the user's own words alone. A sum and a piece of code show by themselves what their
 /// answer is, and any word on how to give it makes a weak model skip the work. With a large context it is worth more that
 /// all of a run's prompts begin alike.
-pub(super) fn needs_no_instruction(run: &Run) -> bool {
+pub(crate) fn needs_no_instruction(run: &Run) -> bool {
     let brief = run.brief();
     matches!(run.form(), Form::Number | Form::Code)
         && !brief.is_examined()
@@ -46,25 +46,25 @@ pub(super) fn needs_no_instruction(run: &Run) -> bool {
         && brief.context_bytes() < CACHEABLE_BYTES
 }
 
-pub(super) struct Solve {
-    pub(super) form: Form,
+pub(crate) struct Solve {
+    pub(crate) form: Form,
     /// What earlier attempts have taught.
-    pub(super) notes: String,
+    pub(crate) notes: String,
     /// It should not come out as an earlier attempt did.
-    pub(super) is_retry: bool,
+    pub(crate) is_retry: bool,
     /// It is one of many independent samples.
-    pub(super) is_sample: bool,
+    pub(crate) is_sample: bool,
     /// Its model may well be asked again.
-    pub(super) is_repeated: bool,
+    pub(crate) is_repeated: bool,
     /// It is its model's first sample. For a sum that is the plain call, which the others then have to outvote.
-    pub(super) is_first: bool,
+    pub(crate) is_first: bool,
     /// It is put with no instruction.
-    pub(super) is_bare: bool,
-    pub(super) model: Option<ModelChoice>,
+    pub(crate) is_bare: bool,
+    pub(crate) model: Option<ModelChoice>,
 }
 
 impl Solve {
-    pub(super) fn for_form(form: Form) -> Self {
+    pub(crate) fn for_form(form: Form) -> Self {
         Self {
             form,
             notes: String::new(),
@@ -79,13 +79,13 @@ impl Solve {
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
-pub(super) struct Solution {
-    pub(super) thoughts: Vec<String>,
-    pub(super) answer: String,
+pub(crate) struct Solution {
+    pub(crate) thoughts: Vec<String>,
+    pub(crate) answer: String,
 }
 
 impl Solution {
-    pub(super) fn read(received: &Received<'_>, form: Form) -> Result<Self, Fault> {
+    pub(crate) fn read(received: &Received<'_>, form: Form) -> Result<Self, Fault> {
         let mut written = Written::read(received, form)?;
         Ok(Self {
             answer: written.take_answer()?,
@@ -94,7 +94,7 @@ impl Solution {
     }
 
     /// A long answer is not shown a second time as its own thought.
-    pub(super) fn shown_thoughts(&self) -> &[String] {
+    pub(crate) fn shown_thoughts(&self) -> &[String] {
         if self.answer.contains('\n') {
             self.explanation()
         } else {
@@ -103,7 +103,7 @@ impl Solution {
     }
 
     /// The thoughts that say more than the answer does.
-    pub(super) fn explanation(&self) -> &[String] {
+    pub(crate) fn explanation(&self) -> &[String] {
         match &self.thoughts[..] {
             [only] if crate::text::unfenced(only).trim() == self.answer.trim() => &[],
             thoughts => thoughts,

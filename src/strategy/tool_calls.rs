@@ -20,7 +20,7 @@ static CALL: Pattern = pattern!(
 
 /// It may name a tool that is not on offer.
 #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
-pub(super) struct WrittenCall {
+pub(crate) struct WrittenCall {
     pub(super) tool: String,
     pub(super) input: String,
 }

@@ -15,25 +15,25 @@ const NO_CALLS_LEFT: &str = "a tool call was not made, since max_tool_calls allo
 const CALLS_AT_ONCE: usize = 4;
 
 /// A question that a model may answer with tool calls first.
-pub(super) trait MayUseTools: Question {}
+pub(crate) trait MayUseTools: Question {}
 
 /// The tool calls that one line of reasoning may still make, and those that it has made.
-pub(super) struct ToolLoop {
+pub(crate) struct ToolLoop {
     tools: Vec<ToolId>,
     are_in_reserve: bool,
     calls_left: usize,
     /// It gave up calls that it still had.
     is_closed: bool,
-    pub(super) results: Vec<ToolResult>,
+    pub(crate) results: Vec<ToolResult>,
 }
 
 /// What came of asking once.
-pub(super) struct Turn<R> {
+pub(crate) struct Turn<R> {
     /// None if it only waits for the calls' results.
-    pub(super) reply: Option<R>,
-    pub(super) calls: Vec<ToolCall>,
+    pub(crate) reply: Option<R>,
+    pub(crate) calls: Vec<ToolCall>,
     /// What it says after its calls does not rest on their results.
-    pub(super) is_guess: bool,
+    pub(crate) is_guess: bool,
 }
 
 impl<R> Turn<R> {
@@ -47,7 +47,7 @@ impl<R> Turn<R> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Calls {
+pub(crate) enum Calls {
     None,
     /// The model asked only for calls whose results it has.
     Repeated,
@@ -56,7 +56,7 @@ pub(super) enum Calls {
 }
 
 impl ToolLoop {
-    pub(super) fn new(run: &Run, allowance: usize) -> Self {
+    pub(crate) fn new(run: &Run, allowance: usize) -> Self {
         let tools = run.brief().tools.clone();
         Self {
             calls_left: if tools.is_empty() { 0 } else { allowance },
@@ -68,7 +68,7 @@ impl ToolLoop {
     }
 
     /// The tools that may still be called.
-    pub(super) fn on_offer(&self) -> &[ToolId] {
+    pub(crate) fn on_offer(&self) -> &[ToolId] {
         if self.calls_left > 0 {
             &self.tools
         } else {
@@ -76,18 +76,18 @@ impl ToolLoop {
         }
     }
 
-    pub(super) fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.calls_left = 0;
         self.is_closed = true;
     }
 
-    pub(super) fn notes(&self) -> String {
+    pub(crate) fn notes(&self) -> String {
         let note = |result: &ToolResult| format!("Tool result: {}\n", result.line());
         self.results.iter().map(note).collect()
     }
 
     /// Asks until the model has no more use for tools.
-    pub(super) async fn ask<Q: MayUseTools>(
+    pub(crate) async fn ask<Q: MayUseTools>(
         &mut self,
         run: &Run,
         name: &str,
@@ -112,7 +112,7 @@ impl ToolLoop {
     }
 
     /// Asks once, for a reply and for calls. None if no reply could be used.
-    pub(super) async fn request<Q: MayUseTools>(
+    pub(crate) async fn request<Q: MayUseTools>(
         &self,
         run: &Run,
         name: &str,
@@ -156,7 +156,7 @@ impl ToolLoop {
     }
 
     /// Asks with the results so far, and offers no more calls.
-    pub(super) async fn ask_without_tools<Q: Question>(
+    pub(crate) async fn ask_without_tools<Q: Question>(
         &self,
         run: &Run,
         name: &str,
@@ -184,7 +184,7 @@ impl ToolLoop {
     }
 
     /// Makes the calls that have not been made before, as far as the allowance goes.
-    pub(super) async fn call_all(
+    pub(crate) async fn call_all(
         &mut self,
         run: &Run,
         name: &str,
@@ -218,7 +218,7 @@ impl ToolLoop {
     }
 
     /// One call whose result the strategy keeps in a place of its own. None when the allowance is spent.
-    pub(super) async fn call_apart(
+    pub(crate) async fn call_apart(
         &mut self,
         run: &Run,
         name: &str,
@@ -237,7 +237,7 @@ impl ToolLoop {
         posed
     }
 
-    pub(super) fn with_tools<Q: MayUseTools>(&self, question: &Q) -> Posed {
+    pub(crate) fn with_tools<Q: MayUseTools>(&self, question: &Q) -> Posed {
         let mut posed = self.with_results(question);
         let prompt = &mut posed.prompt;
         let shown_tool = self.tools.first().filter(|_| !self.are_in_reserve);

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::improve::Scoreboard;
 use super::solve::{Solve, needs_no_instruction};
 use super::tool_loop::ToolLoop;
 use super::{Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
@@ -11,6 +10,7 @@ use crate::answer::{Form, Gist};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::task::improve::Scoreboard;
 use crate::{Error, Result, text};
 
 parameters! {

@@ -13,7 +13,7 @@ use crate::pattern::{Pattern, pattern};
 use crate::run::{Fault, Received};
 
 /// The length that a model is asked to keep one thought to, where it writes JSON.
-pub(super) const THOUGHT_CHARS: usize = 1000;
+pub(crate) const THOUGHT_CHARS: usize = 1000;
 
 static NUMBERED: Pattern = pattern!(
     r"(?i)^(?:#+ )?(?:\*\*)?(?:step |thought )?[0-9]{1,3}(?: \(revises (?:step )?([0-9]+)\))?[.):](?:\*\*)?(?: +|$)",
@@ -23,44 +23,44 @@ static NUMBERED: Pattern = pattern!(
 const AROUND_JSON_BYTES: usize = 200;
 
 #[derive(Debug, Deserialize, JsonSchema)]
-pub(super) struct Step {
+pub(crate) struct Step {
     #[schemars(length(max = THOUGHT_CHARS))]
-    pub(super) thought: String,
-    pub(super) revises: Option<usize>,
+    pub(crate) thought: String,
+    pub(crate) revises: Option<usize>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Written {
+pub(crate) struct Written {
     /// All of it, apart from its tool calls.
-    pub(super) text: String,
+    pub(crate) text: String,
     /// What it says besides its answer.
-    pub(super) steps: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
     /// Those before its last call, if it calls in prose, where it may go on to make up the result.
-    pub(super) steps_before_calls: Option<Vec<Step>>,
-    pub(super) calls: Vec<WrittenCall>,
-    pub(super) answer: Option<String>,
+    pub(crate) steps_before_calls: Option<Vec<Step>>,
+    pub(crate) calls: Vec<WrittenCall>,
+    pub(crate) answer: Option<String>,
     /// Set if it came in that form.
-    pub(super) json: Option<JsonForm>,
+    pub(crate) json: Option<JsonForm>,
 }
 
 /// Every field in which a plain question may be answered as JSON, as some callers do.
 #[derive(Debug, Deserialize, JsonSchema)]
-pub(super) struct JsonForm {
+pub(crate) struct JsonForm {
     thoughts: Vec<Step>,
     thought: Option<String>,
     argument: Option<String>,
     reasoning: Option<String>,
     lesson: Option<String>,
-    pub(super) thesis: Option<String>,
-    pub(super) antithesis: Option<String>,
-    pub(super) synthesis: Option<String>,
+    pub(crate) thesis: Option<String>,
+    pub(crate) antithesis: Option<String>,
+    pub(crate) synthesis: Option<String>,
     tool_calls: Vec<WrittenCall>,
     answer: Option<String>,
 }
 
 impl Written {
     /// A refusal is a fault, and so is an empty reply.
-    pub(super) fn read(received: &Received<'_>, form: Form) -> Result<Self, Fault> {
+    pub(crate) fn read(received: &Received<'_>, form: Form) -> Result<Self, Fault> {
         let prose = received.prose()?;
         let written = if is_json_form(prose, received) {
             Self::from_json(received)?
@@ -90,7 +90,7 @@ impl Written {
     }
 
     /// For a question that has to end in an answer.
-    pub(super) fn take_answer(&mut self) -> Result<String, Fault> {
+    pub(crate) fn take_answer(&mut self) -> Result<String, Fault> {
         match self.answer.take() {
             Some(answer) => Ok(answer),
             None if !self.calls.is_empty() => Err(tool_calls::in_place_of_answer()),
@@ -100,14 +100,14 @@ impl Written {
     }
 
     /// For a question whose reply is wanted whole.
-    pub(super) fn into_text(mut self) -> Result<String, Fault> {
+    pub(crate) fn into_text(mut self) -> Result<String, Fault> {
         if self.json.is_some() && self.answer.is_some() || !self.calls.is_empty() {
             return self.take_answer();
         }
         Ok(self.text)
     }
 
-    pub(super) fn explanation(&self) -> String {
+    pub(crate) fn explanation(&self) -> String {
         match self.answer.as_deref().and_then(|_| self.steps.first()) {
             Some(_) => self.thoughts().join("\n\n"),
             None => self.text.clone(),
@@ -115,7 +115,7 @@ impl Written {
     }
 
     /// A reply that is nothing but its answer is its own one thought.
-    pub(super) fn thoughts(&self) -> Vec<String> {
+    pub(crate) fn thoughts(&self) -> Vec<String> {
         if self.steps.is_empty() {
             return vec![self.text.clone()];
         }

@@ -12,7 +12,7 @@ use super::string_ops::StringOps;
 use super::web_fetch::WebFetch;
 use super::{Effect, MAX_INPUT_CHARS, Output, Tool, ToolCall, ToolResult, tree};
 use crate::config::{Access, Config, Key, Kind};
-use crate::workspace::Sources;
+use crate::repo::Sources;
 use crate::{Error, Result, text};
 
 /// In the order in which models and users are shown them.

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::{Output, SHOWN_OUTPUT_CHARS};
 use crate::pattern::{Pattern, pattern};
+use crate::repo::Sources;
 use crate::text;
-use crate::workspace::Sources;
 
 /// It leaves room to say what was cut.
 const ROOM: usize = SHOWN_OUTPUT_CHARS - 200;

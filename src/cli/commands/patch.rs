@@ -8,7 +8,8 @@ use crate::cli::flags::{self, RecordArgs};
 use crate::cli::input::{Argument, ContextArgs, Input};
 use crate::cli::{Context, examples, outcome};
 use crate::engine::{Job, Options, TreeOptions};
-use crate::strategy::{Algorithm, fix};
+use crate::strategy::Algorithm;
+use crate::task::fix;
 
 #[derive(Debug, clap::Args)]
 struct Args {

@@ -6,11 +6,12 @@ use super::Exit;
 use crate::cli::flags::{self, RecordArgs};
 use crate::cli::input::{self, Argument, ContextArgs};
 use crate::cli::{Context, examples, outcome};
+use crate::diff::MAX_CHANGE_BYTES;
 use crate::engine::{Job, Options, ReviewRequest, Subject};
 use crate::forge::Lens;
 use crate::report::review::Format;
-use crate::strategy::{Algorithm, review};
-use crate::workspace::change::MAX_CHANGE_BYTES;
+use crate::strategy::Algorithm;
+use crate::task::review;
 use crate::{Error, Result};
 
 #[derive(Debug, clap::Args)]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::draft::{Count, StatedUsage, or_absent};
 use super::http::{Protocol, failure_in, parse};
-use super::{Draft, WireRequest, turn};
+use super::{Draft, WireRequest};
 use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::failure::{Extra, Failure};
 use crate::model::request::Effort;
@@ -21,12 +21,12 @@ impl Protocol for Messages {
         let last = if call.may_send(Extra::CacheMarkers) {
             call.marked("cache_control", json!({"type": "ephemeral"}))
         } else {
-            call.last_turn()
+            call.first_turn()
         };
         let mut body = json!({
             "model": call.model,
             "max_tokens": call.max_tokens,
-            "messages": [turn("user", last)],
+            "messages": call.turns(last),
             "stream": true,
         });
         if let Some(system) = call.system() {

@@ -82,19 +82,18 @@ impl Protocol for ChatCompletions {
 }
 
 fn add_messages(body: &mut Value, call: &WireRequest<'_>) {
-    let preamble = &call.request.preamble;
     let may_mark = call.may_send(Extra::CacheMarkers);
     let last = match call.endpoint.row.cache {
         Cache::Breakpoint if may_mark => {
             body["prompt_cache_options"] = json!({"mode": "explicit"});
             body["prompt_cache_key"] =
-                text::digest(&[&preamble.system, &preamble.shared])[..32].into();
+                text::digest(&[&call.request.system, &call.opening().0])[..32].into();
             call.marked("prompt_cache_breakpoint", json!({"mode": "explicit"}))
         }
         Cache::ByUpstream if may_mark && call.model.starts_with("anthropic/") => {
             call.marked("cache_control", json!({"type": "ephemeral"}))
         }
-        _ => call.last_turn(),
+        _ => call.first_turn(),
     };
     body["messages"] = call.messages(last).into();
 }

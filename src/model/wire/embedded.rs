@@ -71,10 +71,10 @@ mod built_in {
     fn request_for(call: &WireRequest<'_>) -> local::Request {
         let request = call.request;
         let turns = [
-            (Role::System, request.preamble.system.trim_end().to_owned()),
+            (Role::System, request.system.trim_end().to_owned()),
             (
                 Role::User,
-                format!("{}{}", request.preamble.shared, request.task),
+                crate::model::text_form::transcript(&request.messages),
             ),
         ];
         let turns = turns.into_iter().filter(|(_, text)| !text.is_empty());

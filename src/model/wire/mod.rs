@@ -21,6 +21,7 @@ pub(super) use self::draft::Draft;
 use super::catalog::{Format, Hosting, WireKind};
 use super::endpoint::Endpoint;
 use super::failure::{Extra, Failure};
+use super::message::Role;
 use super::request::{Effort, Request};
 use super::shape::Keywords;
 use crate::config::Config;
@@ -170,35 +171,57 @@ impl WireRequest<'_> {
 
     /// A plain call has none, and neither has a model whose template lacks that turn.
     fn system(&self) -> Option<&str> {
-        let system = self.request.preamble.system.as_str();
+        let system = &*self.request.system;
         (!system.is_empty() && self.may_send(Extra::SystemTurn)).then_some(system)
     }
 
-    fn messages(&self, last: Value) -> Vec<Value> {
+    fn messages(&self, first: Value) -> Vec<Value> {
         let system = self.system().map(|system| turn("system", system));
-        system.into_iter().chain([turn("user", last)]).collect()
+        system.into_iter().chain(self.turns(first)).collect()
     }
 
-    /// The last turn, with `task` as its end.
-    fn last_turn_with(&self, task: &str) -> String {
-        let preamble = &self.request.preamble;
-        match self.system() {
-            Some(_) => format!("{}{task}", preamble.shared),
-            None => preamble.followed_by(task),
-        }
+    fn turns(&self, first: Value) -> Vec<Value> {
+        let later = self
+            .request
+            .messages
+            .iter()
+            .skip(1)
+            .map(|message| match message.role {
+                Role::User => turn("user", message.text()),
+                Role::Assistant => turn("assistant", message.text()),
+            });
+        [turn("user", first)].into_iter().chain(later).collect()
     }
 
-    fn last_turn(&self) -> Value {
-        self.last_turn_with(&self.request.task).into()
+    /// What other questions share of the first turn, and the rest of it.
+    fn opening(&self) -> (String, String) {
+        let mut texts = self
+            .request
+            .messages
+            .iter()
+            .take(1)
+            .flat_map(|first| first.texts());
+        let shared = texts.next().unwrap_or_default();
+        let shared = match (self.system(), &*self.request.system) {
+            (Some(_), _) | (None, "") => shared.to_owned(),
+            (None, system) => format!("{system}\n\n{shared}"),
+        };
+        (shared, texts.collect())
     }
 
-    /// The last turn, with `marker` on the part that other questions share, if any will. Servers refuse an empty part.
+    fn first_turn(&self) -> Value {
+        let (shared, task) = self.opening();
+        (shared + &task).into()
+    }
+
+    /// The first turn, with `marker` on the part that other questions share, if any will. Servers refuse an empty part.
     fn marked(&self, marker: &str, value: Value) -> Value {
         if !self.request.uses_cache {
-            return self.last_turn();
+            return self.first_turn();
         }
-        let shared = json!({"type": "text", "text": self.last_turn_with(""), marker: value});
-        match self.request.task.as_str() {
+        let (shared, task) = self.opening();
+        let shared = json!({"type": "text", "text": shared, marker: value});
+        match task.as_str() {
             "" => json!([shared]),
             task => json!([shared, {"type": "text", "text": task}]),
         }

@@ -30,7 +30,7 @@ impl Protocol for Ollama {
             .clamp(LEAST_CONTEXT, MOST_CONTEXT);
         let mut body = json!({
             "model": call.model,
-            "messages": call.messages(call.last_turn()),
+            "messages": call.messages(call.first_turn()),
             "stream": true,
             "truncate": false,
             "shift": false,

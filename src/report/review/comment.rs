@@ -1,11 +1,11 @@
 //! Markdown that can be posted on a pull request as it is.
 
 use super::{Review, flat, without_mentions};
+use crate::diff::Mark;
 use crate::report::markdown;
-use crate::strategy::review::FileStatus;
 use crate::strategy::verdict::Finding;
+use crate::task::review::FileStatus;
 use crate::text;
-use crate::workspace::change::Mark;
 
 /// GitHub takes 65,536 characters in a comment. The rest is for what closes it.
 const MOST_BYTES: usize = 64_000;

@@ -11,8 +11,8 @@ use std::collections::HashMap;
 
 use crate::engine::Outcome;
 use crate::strategy::Detail;
-use crate::strategy::review::{Coverage, CoveredFile, FileStatus};
 use crate::strategy::verdict::{Finding, Judgement};
+use crate::task::review::{Coverage, CoveredFile, FileStatus};
 use crate::text;
 
 const TEXT_CHARS: usize = 4000;

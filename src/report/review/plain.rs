@@ -3,9 +3,9 @@
 use console::Style;
 
 use super::{Review, flat};
+use crate::diff::Mark;
 use crate::strategy::verdict::{Finding, Severity};
 use crate::text;
-use crate::workspace::change::Mark;
 
 pub(super) fn render(review: &Review<'_>) -> String {
     let mut blocks: Vec<String> = review

@@ -3,11 +3,11 @@
 use super::{Live, not_recorded};
 use crate::Error;
 use crate::process::Ending;
+use crate::repo::{Patch, Purpose, Ran};
 use crate::run::journal::Found;
 use crate::run::tree_entry::{TreeEntry, Trial};
 use crate::run::{Activity, Check, Divergence, Flow, Halt, Run};
 use crate::sync::blocking;
-use crate::workspace::{Patch, Purpose, Ran};
 
 impl Run {
     /// Runs the check with `patch`. A result is kept by the patch and by `name`, whichever scope asks.

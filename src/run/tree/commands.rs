@@ -2,11 +2,11 @@
 
 use super::not_recorded;
 use crate::process::Ending;
+use crate::repo::{Patch, Purpose};
 use crate::run::journal::Found;
 use crate::run::score::last_number;
 use crate::run::tree_entry::{Reading, TreeEntry, Work};
 use crate::run::{Activity, Flow, Run};
-use crate::workspace::{Patch, Purpose};
 use crate::{Error, text};
 
 /// Which number is read.

@@ -11,8 +11,8 @@ use super::journal::Found;
 use super::tree_entry::{Conditions, TreeEntry};
 use super::{Activity, Check, Flow, Halt, Run};
 use crate::config::Seconds;
+use crate::repo::{Sources, Workspace};
 use crate::text;
-use crate::workspace::{Sources, Workspace};
 
 /// All that is needed to really run something.
 struct Live<'a> {

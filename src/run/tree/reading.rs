@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Live, not_recorded};
+use crate::repo::{Excerpts, Lookup, Sources};
 use crate::run::journal::Found;
 use crate::run::tree_entry::TreeEntry;
 use crate::run::{Activity, Flow, Run};
 use crate::sync::blocking;
 use crate::text;
 use crate::tool::{ToolCall, ToolResult};
-use crate::workspace::{Excerpts, Lookup, Sources};
 
 impl Run {
     /// The files to show unasked, given what the user and the check have said.

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use self::review::review;
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::improve::Scoreboard;
 use super::solve::{Solution, Solve};
 use super::tool_loop::ToolLoop;
 use super::{
@@ -16,6 +15,7 @@ use super::{
 };
 use crate::config::Kind;
 use crate::run::{Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Run};
+use crate::task::improve::Scoreboard;
 
 use crate::tool::ToolResult;
 

@@ -2,10 +2,10 @@
 
 use super::{Attempt, Learner};
 use crate::run::{Flow, Milestone};
-use crate::strategy::improve::Scoreboard;
 use crate::strategy::solve::Solve;
 use crate::strategy::tool_loop::ToolLoop;
 use crate::strategy::{MENDED_ANSWER_CHARS, put_forward, quoted};
+use crate::task::improve::Scoreboard;
 use crate::text;
 
 impl Learner<'_> {

@@ -13,9 +13,9 @@ use self::stretch::{Passage, Stretch};
 use super::parts::{Part, Parts, Room};
 use super::verdict::Verdict;
 use super::{Detail, Method, Report, Standing};
+use crate::diff::ChangeSet;
 use crate::run::{Best, Brief, Candidate, Flow, Run, Source, TooLong};
 use crate::text;
-use crate::workspace::change::ChangeSet;
 
 /// Where the window is not known, it is taken to be about 128,000 tokens.
 const USUAL_PROMPT_BYTES: usize = 240_000;

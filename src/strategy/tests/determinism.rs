@@ -29,7 +29,7 @@ fn run_with_stops(method: &Method, world: u64, timing: u64, stops: &[usize]) -> 
             }
             Ok(match &request.shape {
                 Some(shape) => any_reply(shape, &mut random).to_string(),
-                None if request.task.contains("<tool") && random.bool() => {
+                None if request.flat_text().contains("<tool") && random.bool() => {
                     format!("<tool name=\"calculator\">{} + 1</tool>", random.u8(..4))
                 }
                 None => format!("1. A thought.\nAnswer: {} + 1", random.u8(..4)),

@@ -10,9 +10,9 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::review::ReviewPlan;
-use super::{Algorithm, Method, Procedure};
+use super::{Algorithm, Method};
 use crate::config::{Config, Environment, Places, Sources};
+use crate::diff::ChangeSet;
 use crate::forge::Outline;
 use crate::model::meter::{Meter, NoRoom};
 use crate::model::request::Request;
@@ -22,8 +22,9 @@ use crate::run::journal::Journal;
 use crate::run::{Brief, Run, Services, Thinker};
 use crate::signal::Observer;
 use crate::sync::lock;
+use crate::task::procedure::Procedure;
+use crate::task::review::ReviewPlan;
 use crate::tool::{ToolId, Toolbox};
-use crate::workspace::change::ChangeSet;
 
 type Script = dyn Fn(&Request) -> Result<String, NoRoom> + Send + Sync;
 

@@ -11,13 +11,13 @@ use crate::answer::Form;
 use crate::config::Seconds;
 use crate::model::request::Request;
 use crate::model::shape::{Keywords, Shape};
+use crate::repo::{Site, Surroundings, Workspace};
 use crate::run::journal::Journal;
 use crate::run::{Brief, Check, Run, Services, Source, Thinker};
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
 use crate::strategy::{Algorithm, Method, Values};
 use crate::testing::assert_generated;
-use crate::workspace::{Site, Surroundings, Workspace};
 
 const FOLDER: &str = "src/strategy/tests/prompts";
 
@@ -78,8 +78,8 @@ fn first_requests() -> BTreeMap<String, Request> {
             });
             block_on(method.reason(&run_on(&model, brief.clone(), Journal::default())));
             for request in model.answered() {
-                let offers_tools =
-                    request.task.contains("<tool") || request.task.contains("\"tool\"");
+                let offers_tools = request.flat_text().contains("<tool")
+                    || request.flat_text().contains("\"tool\"");
                 let name = format!(
                     "{}{}",
                     request.kind,

@@ -30,7 +30,7 @@ async fn solve_in_parts(run: &Run) -> Flow<Vec<String>> {
 #[test]
 fn a_scope_has_its_own_context_and_keys_under_one_journal() {
     let model = Scripted::new(0, |request| {
-        let problem = request.preamble.shared.trim();
+        let problem = request.messages[0].texts().next().unwrap().trim();
         Ok(json!({"thoughts": ["echo"], "answer": problem}).to_string())
     });
     let run = run_on(&model, brief("the whole", false), Journal::default());

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Severity;
+use crate::diff::{ChangedFile, Claim, Line, Place, Placement, file_named, place};
 use crate::text;
-use crate::workspace::change::{ChangedFile, Claim, Line, Place, Placement, file_named, place};
 
 const SHOWN_LINES_EACH_WAY: usize = 2;
 const LINE_CHARS: usize = 300;
@@ -98,11 +98,7 @@ impl Finding {
     }
 
     /// Moves it to the line that it quotes, or marks it. `shown` are the lines that its author saw, of those in `all`.
-    pub(in crate::strategy) fn placed(
-        mut self,
-        shown: &[ChangedFile],
-        all: &[ChangedFile],
-    ) -> Self {
+    pub(crate) fn placed(mut self, shown: &[ChangedFile], all: &[ChangedFile]) -> Self {
         let claim = Claim {
             file: self.file.as_deref(),
             line: self.line,
@@ -137,7 +133,7 @@ impl Finding {
     }
 }
 
-pub(in crate::strategy) fn clipped(lines: &[Line]) -> Vec<Line> {
+pub(crate) fn clipped(lines: &[Line]) -> Vec<Line> {
     lines
         .iter()
         .map(|line| Line {

@@ -10,18 +10,18 @@ mod reading;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::finding::clipped;
+pub(crate) use self::finding::clipped;
 pub(crate) use self::finding::{Finding, Grounds};
-pub(super) use self::reading::Reading;
+pub(crate) use self::reading::Reading;
 use super::SHOWN_ANSWER_CHARS;
 use super::auto::SelectStrategy;
+use crate::diff::ChangeSet;
 use crate::model::shape::Shape;
 use crate::run::journal::Journal;
 use crate::run::{
     Candidate, Flow, Milestone, Posed, Prompt, Question, Received, Run, Source, Unused,
 };
 use crate::text;
-use crate::workspace::change::ChangeSet;
 
 const KEY: &str = "verdict";
 const ADVICE: &str = "review again, with another model or more room for replies";

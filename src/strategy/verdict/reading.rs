@@ -21,7 +21,7 @@ const TEXT_FIELDS: [&str; 7] = [
 ];
 
 #[derive(Debug, Default)]
-pub(in crate::strategy) struct Reading {
+pub(crate) struct Reading {
     /// It was not cut off, and it ends with a well-formed object of its own that has a verdict or findings.
     pub(super) is_whole: bool,
     /// A `verdict` field says so, in a well-formed object or not.
@@ -49,7 +49,7 @@ struct WrittenFinding {
 
 impl Reading {
     /// `shown` is the user's text in the prompt.
-    pub(in crate::strategy) fn of(reply: &str, cut_off: bool, shown: &str) -> Self {
+    pub(crate) fn of(reply: &str, cut_off: bool, shown: &str) -> Self {
         let after_thinking = reply::after_thinking(reply, shown);
         let own = text::unfenced(after_thinking.as_deref().unwrap_or(reply).trim()).to_owned();
         let mut reading = Self::default();
@@ -97,7 +97,7 @@ impl Reading {
 
     /// For a reviewer's reply that could not be used: whether it may have named a fault that neither its own whole
     /// findings nor the `listed` ones of the next reply give.
-    pub(in crate::strategy) fn hints_at_more_than(&self, listed: &[Finding]) -> bool {
+    pub(crate) fn hints_at_more_than(&self, listed: &[Finding]) -> bool {
         let is_explained = self.reaches(Severity::High)
             || listed
                 .iter()
@@ -114,7 +114,7 @@ impl Reading {
     }
 
     /// Why it cannot be taken for all that a reviewer has found, in words for that reviewer.
-    pub(in crate::strategy) fn fault_as_a_list(&self) -> Option<&'static str> {
+    pub(crate) fn fault_as_a_list(&self) -> Option<&'static str> {
         if !self.is_whole || !self.has_list {
             Some("it is not one whole JSON object with a list of findings")
         } else if self.has_unrated_findings() {
@@ -168,7 +168,7 @@ impl Reading {
     }
 
     /// One without a known severity is listed as high, since it too keeps the gate shut.
-    pub(in crate::strategy) fn findings(&self) -> Vec<Finding> {
+    pub(crate) fn findings(&self) -> Vec<Finding> {
         let listed = |written: &WrittenFinding| {
             let remark = if written.severity.is_none() {
                 " (no known severity was given)"
@@ -187,7 +187,7 @@ impl Reading {
         self.findings.iter().map(listed).collect()
     }
 
-    pub(in crate::strategy) fn rated_findings(&self) -> Vec<Finding> {
+    pub(crate) fn rated_findings(&self) -> Vec<Finding> {
         let both = self.findings().into_iter().zip(&self.findings);
         both.filter_map(|(finding, written)| written.severity.map(|_| finding))
             .collect()

@@ -13,9 +13,9 @@ use crate::cli::rows::{self, Progress, RowArgs};
 use crate::cli::{Context, examples, flags, signals, ui};
 use crate::engine::context_files::ContextFiles;
 use crate::engine::{Engine, Job, Options, schema_file};
+use crate::input::table::{Layout, Writer};
 use crate::strategy::Algorithm;
 use crate::sync::blocking;
-use crate::table::{Layout, Writer};
 use crate::{Error, ErrorKind, Result};
 
 /// Ask about each row of a table, and add the answers to it

@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use crate::cli::rows::Progress;
-use crate::table::{Row, Style, Writer};
+use crate::input::table::{Row, Style, Writer};
 use crate::{Error, Result, files, text};
 
 const ROWS_IN_HAND: usize = 64;

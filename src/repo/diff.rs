@@ -1,0 +1,188 @@
+//! A change in git's patch format.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+use similar::ChangeTag;
+
+use super::patch::{Change, Content, File, Mode, Patch};
+use crate::text;
+
+const CONTEXT_LINES: usize = 3;
+const BINARY_LINE_BYTES: usize = 52;
+const BASE85: &[u8] =
+    b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
+
+impl Patch {
+    /// As `git apply` takes it.
+    pub(crate) fn text(&self) -> String {
+        self.changes()
+            .map(|(path, change)| of_file(path, change))
+            .collect()
+    }
+
+    pub(crate) fn digest(&self) -> String {
+        text::short_digest(&[&self.text()])
+    }
+}
+
+fn of_file(path: &str, Change { before, after }: &Change) -> String {
+    let (before, after) = (before.as_ref(), after.as_ref());
+    let is_link = |file: &File| file.mode == Mode::Link;
+    match before.zip(after) {
+        // Git has no single change from a link to a file.
+        Some((old, new)) if is_link(old) != is_link(new) => {
+            section(path, before, None) + &section(path, None, after)
+        }
+        _ => section(path, before, after),
+    }
+}
+
+fn section(path: &str, before: Option<&File>, after: Option<&File>) -> String {
+    let mut out = format!("diff --git {} {}\n", quoted("a/", path), quoted("b/", path));
+    let mode = |file: &File| file.mode.in_git();
+    let _ = match (before.map(mode), after.map(mode)) {
+        (None, Some(new)) => writeln!(out, "new file mode {new}"),
+        (Some(old), None) => writeln!(out, "deleted file mode {old}"),
+        (Some(old), Some(new)) if old != new => writeln!(out, "old mode {old}\nnew mode {new}"),
+        _ => Ok(()),
+    };
+    let nothing = Content::Text(String::new());
+    let old = before.map_or(&nothing, |file| &file.content);
+    let new = after.map_or(&nothing, |file| &file.content);
+    let name = |prefix, file: Option<&File>| match file {
+        None => "/dev/null".into(),
+        Some(_) if path.contains(' ') => quoted(prefix, path) + "\t",
+        Some(_) => quoted(prefix, path),
+    };
+    let _ = match (old, new) {
+        _ if old == new => Ok(()),
+        (Content::Text(old), Content::Text(new)) => {
+            write!(
+                out,
+                "--- {}\n+++ {}\n{}",
+                name("a/", before),
+                name("b/", after),
+                hunks(old, new)
+            )
+        }
+        _ => writeln!(
+            out,
+            "index {}..{}\nGIT binary patch\n{}",
+            blob_id(before),
+            blob_id(after),
+            literal(new.bytes())
+        ),
+    };
+    out
+}
+
+fn quoted(prefix: &str, path: &str) -> String {
+    let needs_escape = |c: char| c.is_ascii_control() || c == '"' || c == '\\';
+    if !path.contains(needs_escape) {
+        return format!("{prefix}{path}");
+    }
+    let escaped = |c: char| {
+        if needs_escape(c) {
+            format!("\\{:03o}", c as u32)
+        } else {
+            c.into()
+        }
+    };
+    format!(
+        "\"{prefix}{}\"",
+        path.chars().map(escaped).collect::<String>()
+    )
+}
+
+pub(crate) fn hunks(old: &str, new: &str) -> String {
+    let rows = rows(old, new);
+    let mut stretches: Vec<Range<usize>> = Vec::new();
+    for (index, _) in rows
+        .iter()
+        .enumerate()
+        .filter(|(_, (tag, _))| *tag != ChangeTag::Equal)
+    {
+        let around = index.saturating_sub(CONTEXT_LINES)..rows.len().min(index + CONTEXT_LINES + 1);
+        match stretches.last_mut() {
+            Some(last) if last.end >= around.start => last.end = around.end,
+            _ => stretches.push(around),
+        }
+    }
+    let mut out = String::new();
+    let (mut removed, mut added) = (0, 0);
+    for stretch in stretches {
+        let span = |other_side: ChangeTag, other_sides_before: &mut usize| {
+            let own = rows[stretch.clone()]
+                .iter()
+                .filter(|(tag, _)| *tag != other_side);
+            let length = own.count();
+            let start = stretch.start - *other_sides_before + length.min(1);
+            *other_sides_before += stretch.len() - length;
+            format!("{start},{length}")
+        };
+        let (before, after) = (
+            span(ChangeTag::Insert, &mut added),
+            span(ChangeTag::Delete, &mut removed),
+        );
+        let _ = writeln!(out, "@@ -{before} +{after} @@");
+        for (tag, line) in &rows[stretch] {
+            let _ = write!(out, "{tag}{line}");
+            if !line.ends_with('\n') {
+                out += "\n\\ No newline at end of file\n";
+            }
+        }
+    }
+    out
+}
+
+/// As for git, only a line feed ends a line.
+fn rows<'a>(old: &'a str, new: &'a str) -> Vec<(ChangeTag, &'a str)> {
+    let old: Vec<&str> = old.split_inclusive('\n').collect();
+    let new: Vec<&str> = new.split_inclusive('\n').collect();
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().copied());
+    input.update_after(new.iter().copied());
+    // Like git's, and unlike `similar`'s, this search stays quick on a long file whose lines have all moved.
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_lines(&input);
+    let mut rows = Vec::new();
+    let mut add = |tag, lines: &[&'a str]| rows.extend(lines.iter().map(|line| (tag, *line)));
+    let mut next = 0;
+    for hunk in diff.hunks() {
+        let [removed, added] =
+            [hunk.before, hunk.after].map(|lines| lines.start as usize..lines.end as usize);
+        add(ChangeTag::Equal, &old[next..removed.start]);
+        next = removed.end;
+        add(ChangeTag::Delete, &old[removed]);
+        add(ChangeTag::Insert, &new[added]);
+    }
+    add(ChangeTag::Equal, &old[next..]);
+    rows
+}
+
+fn blob_id(file: Option<&File>) -> String {
+    let Some(bytes) = file.map(|file| file.content.bytes()) else {
+        return "0".repeat(40);
+    };
+    let blob = [format!("blob {}\0", bytes.len()).as_bytes(), bytes].concat();
+    sha1_smol::Sha1::from(blob).digest().to_string()
+}
+
+/// The bytes deflated, in lines of base 85 that each begin with a letter for their length.
+fn literal(bytes: &[u8]) -> String {
+    let mut out = format!("literal {}\n", bytes.len());
+    for line in miniz_oxide::deflate::compress_to_vec_zlib(bytes, 6).chunks(BINARY_LINE_BYTES) {
+        out.extend(('A'..='Z').chain('a'..='z').nth(line.len() - 1));
+        for group in line.chunks(4) {
+            let mut padded = [0; 4];
+            padded[..group.len()].copy_from_slice(group);
+            let value = u32::from_be_bytes(padded);
+            let digit = |place| char::from(BASE85[(value / 85_u32.pow(place) % 85) as usize]);
+            out.extend((0..5).rev().map(digit));
+        }
+        out.push('\n');
+    }
+    out
+}

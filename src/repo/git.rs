@@ -1,0 +1,156 @@
+//! What is asked of git. Only a review needs it: a tree is worked on without it just as well.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+/// Git sets these for a hook. They would lead a program in a copy back to the user's index and refs.
+pub(super) const REPOSITORY_VARIABLES: [&str; 5] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+];
+
+fn command(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new("git");
+    command
+        .args(["-c", "core.fsmonitor=false", "--no-optional-locks"])
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::null());
+    for name in REPOSITORY_VARIABLES {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// What it printed, or its complaint.
+pub(crate) fn output(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
+    let done = command(folder, arguments)
+        .output()
+        .map_err(|error| format!("git cannot be run: {error}"))?;
+    if !done.status.success() {
+        return Err(crate::text::one_line(
+            &String::from_utf8_lossy(&done.stderr),
+            300,
+        ));
+    }
+    Ok(done.stdout)
+}
+
+/// What it printed, if it succeeded.
+pub(crate) fn text(folder: &Path, arguments: &[&str]) -> Option<String> {
+    Some(String::from_utf8_lossy(&output(folder, arguments).ok()?).into_owned())
+}
+
+#[cfg(unix)]
+pub(crate) fn path_of(printed: &[u8]) -> PathBuf {
+    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(printed).into()
+}
+
+#[cfg(not(unix))]
+pub(super) fn path_of(printed: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(printed).into_owned().into()
+}
+
+/// One git that gives any number of stored files.
+pub(crate) struct Blobs {
+    git: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Blobs {
+    pub(crate) fn of(root: &Path) -> io::Result<Self> {
+        let mut git = command(root, &["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let replies = BufReader::new(git.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+        Ok(Self { git, replies })
+    }
+
+    /// None if it has more bytes than `limit`.
+    pub(crate) fn read(&mut self, id: &str, limit: u64) -> io::Result<Option<Vec<u8>>> {
+        writeln!(
+            self.git.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?,
+            "{id}"
+        )?;
+        let mut header = String::new();
+        self.replies.read_line(&mut header)?;
+        let size = header
+            .split_whitespace()
+            .nth(2)
+            .and_then(|size| size.parse::<u64>().ok());
+        let size = size.ok_or_else(|| io::Error::other(format!("git does not have {id}")))?;
+        let mut bytes = vec![0; if size > limit { 0 } else { size as usize }];
+        self.replies.read_exact(&mut bytes)?;
+        // A line feed follows it.
+        io::copy(
+            &mut self.replies.by_ref().take(size + 1 - bytes.len() as u64),
+            &mut io::sink(),
+        )?;
+        Ok((size <= limit).then_some(bytes))
+    }
+}
+
+impl Drop for Blobs {
+    fn drop(&mut self) {
+        let _ = self.git.kill();
+        let _ = self.git.wait();
+    }
+}
+
+pub(super) fn is_repository(root: &Path) -> bool {
+    root.join(".git").exists()
+}
+
+/// Those of submodules too.
+pub(crate) fn tracked_files(root: &Path) -> Vec<PathBuf> {
+    if !is_repository(root) {
+        return Vec::new();
+    }
+    let listed = text(root, &["ls-files", "-z", "--recurse-submodules"]).unwrap_or_default();
+    listed.split_terminator('\0').map(PathBuf::from).collect()
+}
+
+pub(super) fn head(root: &Path) -> Option<String> {
+    is_repository(root).then(|| text(root, &["rev-parse", "HEAD"]))?
+}
+
+/// The repository's lists of what to ignore that are no part of its tree, in falling order of rank.
+pub(super) fn exclude_files(root: &Path) -> Vec<PathBuf> {
+    if !is_repository(root) {
+        return Vec::new();
+    }
+    let own = text(root, &["rev-parse", "--git-path", "info/exclude"]);
+    let configured = text(root, &["config", "--path", "core.excludesFile"]);
+    own.iter()
+        .chain(&configured)
+        .map(|path| root.join(path.trim_end()))
+        .collect()
+}
+
+/// Gives the empty folder `copy` a repository of its own at the same commit, for checks and workers that ask git. It
+/// reads the original's objects where they lie, and has no remote to push to.
+pub(super) fn lend_history(root: &Path, copy: &Path) -> Option<()> {
+    if !is_repository(root) {
+        return None;
+    }
+    text(
+        copy,
+        &[
+            "clone",
+            "--quiet",
+            "--shared",
+            "--no-checkout",
+            "--origin=origin",
+            root.to_str()?,
+            ".",
+        ],
+    )?;
+    text(copy, &["config", "--remove-section", "remote.origin"])?;
+    text(copy, &["read-tree", "HEAD"]).map(drop)
+}

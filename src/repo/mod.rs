@@ -1,0 +1,306 @@
+//! Working on a user's tree without touching it: private copies, the commands that run in them, edits and patches.
+
+mod apply;
+mod commands;
+mod copy;
+pub(crate) mod diff;
+pub(crate) mod disk;
+mod edit;
+mod excerpts;
+mod gather;
+pub(crate) mod git;
+pub(crate) mod ignored;
+mod in_place;
+mod original;
+pub(crate) mod patch;
+pub(crate) mod patterns;
+mod project;
+mod protection;
+mod python;
+mod relocate;
+mod scratch;
+mod site;
+mod sources;
+mod test_count;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::apply::apply;
+pub(crate) use self::commands::{Purpose, Ran};
+use self::copy::{Use, WorkingCopy};
+pub(crate) use self::edit::{Basis, Edits};
+pub(crate) use self::excerpts::Excerpts;
+pub(crate) use self::gather::{gather, is_glob};
+use self::original::{Listing, Original};
+use self::patch::File;
+pub(crate) use self::patch::Patch;
+pub(crate) use self::project::Project;
+pub(crate) use self::protection::Protection;
+use self::relocate::Move;
+use self::scratch::Scratch;
+pub(crate) use self::site::Site;
+pub(crate) use self::sources::{Lookup, Sources};
+pub(crate) use self::test_count::TestCount;
+use crate::sync::{blocking, lock};
+use crate::{Error, Result, files};
+
+/// Of a file that is read or changed, and of all the files that one patch changes.
+const MAX_FILE_BYTES: u64 = 4 << 20;
+const MAX_PATCH_BYTES: u64 = 32 << 20;
+
+/// What a workspace needs to know of the process that it serves.
+#[derive(Clone, Default)]
+pub(crate) struct Surroundings {
+    /// rtk's own data folder.
+    pub(crate) data: PathBuf,
+    /// The variables that may hold a provider's key.
+    pub(crate) key_variables: Vec<String>,
+}
+
+/// It makes nothing until it is first used, and must be closed.
+pub(crate) struct Workspace {
+    pub(crate) site: Site,
+    surroundings: Surroundings,
+    opened: Mutex<Option<Arc<Opened>>>,
+    warnings: Mutex<Vec<String>>,
+    stop: CancellationToken,
+    /// Work on the disk holds it for reading. That work outlives a run that is stopped, and closing waits for it.
+    busy: RwLock<()>,
+    /// In place, workers take turns.
+    only_tree: tokio::sync::Mutex<()>,
+}
+
+struct Opened {
+    scratch: Scratch,
+    sources: Arc<Sources>,
+    /// The folders of the user's tree that Python imports from.
+    editable: Vec<PathBuf>,
+    idle: Mutex<Vec<WorkingCopy>>,
+    copies_made: AtomicUsize,
+}
+
+impl Workspace {
+    pub(crate) fn new(site: Site, surroundings: Surroundings) -> Arc<Self> {
+        Arc::new(Self {
+            site,
+            surroundings,
+            opened: Mutex::default(),
+            warnings: Mutex::default(),
+            stop: CancellationToken::new(),
+            busy: RwLock::default(),
+            only_tree: tokio::sync::Mutex::default(),
+        })
+    }
+
+    /// The first call takes the sources as they are then. `check` may name a Python environment.
+    pub(crate) async fn open(self: &Arc<Self>, check: &str) -> Result<Arc<Sources>> {
+        let commands = format!(
+            "{check} {}",
+            self.site.measure.as_deref().unwrap_or_default()
+        );
+        self.on_disk(move |workspace| {
+            let mut opened = lock(&workspace.opened);
+            let opened = match &*opened {
+                Some(opened) => opened,
+                None => opened.insert(Arc::new(workspace.take_sources(&commands)?)),
+            };
+            Ok(opened.sources.clone())
+        })
+        .await
+    }
+
+    /// Those that have not been taken yet.
+    pub(crate) fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.warnings))
+    }
+
+    /// Ends every program, removes the copies, and puts back a tree that was worked on in place.
+    pub(crate) async fn close(self: Arc<Self>) -> Result<()> {
+        self.stop.cancel();
+        blocking(move || {
+            let _quiet = self.busy.write().unwrap_or_else(PoisonError::into_inner);
+            let Some(opened) = lock(&self.opened).take() else {
+                return Ok(());
+            };
+            scratch::end_programs(&opened.scratch.folder);
+            if self.site.in_place {
+                let mut tree = lock(&opened.idle)
+                    .pop()
+                    .unwrap_or_else(|| in_place::tree(&self.site.root));
+                in_place::put_back(&mut tree, &opened.sources.original, &opened.scratch).map_err(
+                    |error| {
+                        Error::storage(
+                            format!("{} cannot be put back: {error}", self.site.root.display()),
+                            "mend that, and the next run here puts it back",
+                        )
+                    },
+                )?;
+            }
+            opened
+                .scratch
+                .remove()
+                .map_err(|error| crate::files::unwritable(&opened.scratch.folder, error))
+        })
+        .await
+    }
+
+    async fn on_disk<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> io::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let workspace = self.clone();
+        blocking(move || {
+            let _busy = workspace.busy.read().unwrap_or_else(PoisonError::into_inner);
+            original::ensure_wanted(&workspace.stop).and_then(|()| work(&workspace)).map_err(|error| {
+                Error::storage(
+                    format!("cannot work on {}: {error}", workspace.site.root.display()),
+                    "see that its files can be read, that .gitignore names what is no source, and that TMPDIR has room",
+                )
+            })
+        })
+        .await
+    }
+
+    fn take_sources(&self, commands: &str) -> io::Result<Opened> {
+        let root = &self.site.root;
+        let backup = self.claim_backup()?;
+        let own = [self.surroundings.data.clone(), std::env::temp_dir()]
+            .map(|path| files::resolved(&path));
+        let mut listing = Listing::of(root, &own)?;
+        listing.leave_out(disk::own_output_among(root, listing.files.keys()));
+        let editable = python::editable_folders(root, listing.files.keys(), commands);
+        let scratch = match backup {
+            Some(backup) => backup,
+            None => Scratch::temporary()?,
+        };
+        let original = if self.site.in_place {
+            in_place::back_up(root, listing, &scratch, &self.stop)
+        } else {
+            Original::take(root, listing, scratch.folder.join("original"), &self.stop)
+        };
+        let original = original.inspect_err(|_| drop(scratch.remove()))?;
+        let mut idle = Vec::new();
+        if self.site.in_place {
+            let mut tree = in_place::tree(root);
+            tree.stamp_all(&original)?;
+            idle.push(tree);
+        }
+        Ok(Opened {
+            scratch,
+            sources: Arc::new(Sources {
+                original,
+                working: self.site.working.clone(),
+            }),
+            editable,
+            idle: Mutex::new(idle),
+            copies_made: AtomicUsize::new(0),
+        })
+    }
+
+    /// Puts back what a killed run has left in the tree. Gives the place for a backup, if this run works in place too.
+    fn claim_backup(&self) -> io::Result<Option<Scratch>> {
+        let folder = in_place::backup_folder(&self.surroundings.data, &self.site.root);
+        if !self.site.in_place && !folder.exists() {
+            return Ok(None);
+        }
+        let backup = Scratch::claim(folder)?
+            .ok_or_else(|| io::Error::other("another run is working in it, in place"))?;
+        lock(&self.warnings).extend(in_place::recover(&self.site.root, &backup)?);
+        if self.site.in_place {
+            return Ok(Some(backup));
+        }
+        backup.remove().map(|()| None)
+    }
+
+    fn opened(&self) -> io::Result<Arc<Opened>> {
+        lock(&self.opened)
+            .clone()
+            .ok_or_else(|| io::Error::other("it is not open"))
+    }
+
+    /// An idle copy, or else a new one. This blocks.
+    fn lease(&self, opened: &Opened, used_for: Use) -> io::Result<WorkingCopy> {
+        let original = &opened.sources.original;
+        if self.site.in_place {
+            let mut tree = lock(&opened.idle)
+                .pop()
+                .unwrap_or_else(|| in_place::tree(&self.site.root));
+            if used_for == Use::Confirmation {
+                tree.sweep(original)?;
+            }
+            return Ok(tree);
+        }
+        if used_for == Use::Confirmation {
+            let used: Vec<WorkingCopy> = lock(&opened.idle)
+                .extract_if(.., |copy| copy.used_for != Use::Confirmation)
+                .collect();
+            for copy in used {
+                disk::remove(&copy.place.to)?;
+            }
+        } else {
+            let is_for_workers = |used_for: Use| used_for == Use::Workers;
+            let suits =
+                |copy: &mut WorkingCopy| is_for_workers(copy.used_for) == is_for_workers(used_for);
+            let mut idle = lock(&opened.idle);
+            if let Some(newest) = idle.iter_mut().rposition(suits) {
+                return Ok(idle.remove(newest));
+            }
+        }
+        // Some projects go by the name of their folder.
+        let number = opened.copies_made.fetch_add(1, Ordering::Relaxed);
+        let name = self.site.root.file_name().unwrap_or("tree".as_ref());
+        let place = Move {
+            from: self.site.root.clone(),
+            to: opened.scratch.folder.join(number.to_string()).join(name),
+        };
+        let (copy, warnings) = WorkingCopy::make(original, place, &self.stop)?;
+        lock(&self.warnings).extend(warnings);
+        Ok(copy)
+    }
+}
+
+impl Sources {
+    /// The files where they lie, for work that changes nothing. This blocks.
+    pub(crate) fn to_read(root: &Path) -> io::Result<Self> {
+        let original = Original {
+            folder: root.into(),
+            listing: Listing::of(root, &[])?,
+            fingerprint: String::new(),
+        };
+        Ok(Self {
+            original,
+            working: PathBuf::new(),
+        })
+    }
+
+    /// It differs once any source does.
+    pub(crate) fn fingerprint(&self) -> &str {
+        &self.original.fingerprint
+    }
+
+    /// The paths at which they are not as `patch` found them. This blocks.
+    pub(crate) fn changed_since(&self, patch: &Patch) -> Vec<String> {
+        apply::changed_since(&self.original.folder, patch)
+    }
+
+    fn holds(&self, path: &Path) -> bool {
+        self.original.listing.files.contains_key(path)
+    }
+}
+
+/// Replaces `from` where it is a whole path or the start of one, and not the start of a neighbour's name.
+fn with_root_replaced(text: &str, from: &str, to: &str) -> String {
+    let mut pieces = text.split(from);
+    let mut replaced = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let goes_on = piece.starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c));
+        replaced += if goes_on { from } else { to };
+        replaced += piece;
+    }
+    replaced
+}

@@ -1,0 +1,429 @@
+//! Changes a copy of the tree until a number is better, and claims no gain that fresh measurements do not show.
+
+mod measuring;
+mod scoreboard;
+
+use serde::{Deserialize, Serialize};
+
+use self::measuring::{Comparison, Gauge, Start};
+pub(crate) use self::scoreboard::Scoreboard;
+use super::patching::{self, Attempt, Attempts, Proposal, Proposer, Task, TreePlan, telling_line};
+use crate::config::Kind;
+use crate::repo::{Patch, Purpose};
+use crate::run::{Best, Candidate, Flow, Milestone, Quantity, Run};
+use crate::strategy::cards::{Cards, Chart, ToCards};
+use crate::strategy::{
+    Descriptor, Detail, Method, Report, Standing, Strategy, check_note, parameters,
+};
+use crate::{Error, text};
+
+parameters! {
+    struct Improve {
+        /// Most attempts
+        max_attempts: usize = 8, Kind::Whole(1, 1000);
+        /// Attempts that run side by side
+        attempts_at_once: usize = 1, Kind::Whole(1, 32);
+        /// Most tool calls in each attempt
+        max_tool_calls: usize = 20, Kind::Whole(0, 1000);
+    }
+}
+
+/// So many attempts start from the original, but never more than half of all.
+const FRESH_IDEAS: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Goal {
+    #[default]
+    Minimize,
+    Maximize,
+    Faster,
+}
+
+impl Goal {
+    /// Turns a score into a cost, of which less is better, and back.
+    fn flip(self, value: f64) -> f64 {
+        if self == Self::Maximize {
+            -value
+        } else {
+            value
+        }
+    }
+
+    /// A score with its unit.
+    fn figure(self, score: f64) -> String {
+        let unit = if self == Self::Faster { " s" } else { "" };
+        text::figure(score) + unit
+    }
+
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Minimize => "The score is to be as low as can be.",
+            Self::Maximize => "The score is to be as high as can be.",
+            Self::Faster => {
+                "The score is the running time in seconds, and is to be as low as can be."
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Improvement {
+    goal: Goal,
+    /// With a `score`, both are from the fresh measurements.
+    baseline: Option<f64>,
+    score: Option<f64>,
+    /// As a share of the baseline, and above zero for a better score. None if the baseline is zero.
+    gain: Option<f64>,
+    /// At 95%.
+    gain_interval: Option<[f64; 2]>,
+    /// The standard deviation of the first measurements.
+    noise: Option<f64>,
+    #[serde(flatten)]
+    record: Attempts,
+}
+
+impl Strategy for Improve {
+    const DESCRIPTOR: Descriptor = Descriptor {
+        works_on_tree: true,
+        ..Descriptor::named("improve")
+    };
+
+    type Detail = Improvement;
+
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
+        let result = Improvement {
+            goal: method.goal.unwrap_or_default(),
+            ..Improvement::default()
+        };
+        let mut search = Search {
+            run,
+            result,
+            best: Best::default(),
+            leader: None,
+        };
+        let ending = search.improve(self, method.tree.as_ref()).await;
+        Report::new(ending, search.best, Detail::Improve(search.result))
+    }
+}
+
+struct Search<'a> {
+    run: &'a Run,
+    result: Improvement,
+    best: Best,
+    /// The best so far of those that seem better than the start.
+    leader: Option<Leader>,
+}
+
+#[derive(Clone)]
+struct Leader {
+    /// Among the attempts.
+    index: usize,
+    patch: Patch,
+    cost: f64,
+}
+
+/// Readings of one patch, in one stage of the work.
+struct Readings<'a> {
+    run: &'a Run,
+    goal: Goal,
+    patch: &'a Patch,
+    stage: &'a str,
+    purpose: Purpose,
+}
+
+impl Gauge for Readings<'_> {
+    async fn cost(&self, number: usize) -> Flow<Result<f64, String>> {
+        let quantity = if self.goal == Goal::Faster {
+            Quantity::Seconds
+        } else {
+            Quantity::LastPrinted
+        };
+        // A first run may have to build the program, or fill a cache.
+        if self.goal == Goal::Faster && number == 0 {
+            self.run
+                .measure(
+                    &format!("{}/warm-up", self.stage),
+                    self.patch,
+                    quantity,
+                    self.purpose,
+                )
+                .await?;
+        }
+        let reading = self
+            .run
+            .measure(
+                &format!("{}/{number}", self.stage),
+                self.patch,
+                quantity,
+                self.purpose,
+            )
+            .await?;
+        Ok(reading.value.map(|value| self.goal.flip(value)))
+    }
+}
+
+impl<'a> Search<'a> {
+    async fn improve(&mut self, params: &Improve, plan: Option<&TreePlan>) -> Flow<Standing> {
+        let run = self.run;
+        let baseline = patching::baseline(run).await?;
+        self.result.record.check_passed_before = Some(baseline.passed);
+        if !baseline.passed {
+            let message = format!(
+                "the check fails before any change: {}",
+                telling_line(&baseline.output)
+            );
+            return Err(
+                Error::usage(message, "make it pass first, for instance with `rtk fix`").into(),
+            );
+        }
+        let start = self.measure_start().await?;
+        let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
+        let numbers: Vec<usize> = (1..=params.max_attempts).collect();
+        for wave in numbers.chunks(params.attempts_at_once.max(1)) {
+            let wants_fresh_ideas = wave[0] <= FRESH_IDEAS.min(params.max_attempts / 2);
+            let leader = self.leader.clone().filter(|_| !wants_fresh_ideas);
+            let notes = &self.notes(leader.as_ref());
+            let refines = leader.is_some();
+            let goal = match refines {
+                true => "Make the best attempt better still, while the check goes on passing.",
+                false => {
+                    "Improve the score with one idea that has not been tried, while the check goes on passing."
+                }
+            };
+            let parent = &leader.map(|leader| leader.patch).unwrap_or_default();
+            let tasks = wave.iter().map(|&number| Task {
+                number,
+                goal,
+                notes,
+                parent,
+                shows_parent: refines,
+                refines,
+            });
+            // Nothing is measured until all have ended, and then one at a time.
+            for proposal in proposer.propose_all(tasks, params.max_attempts).await {
+                self.judge(proposal?, &start).await?;
+            }
+            if proposer.lacks_room() {
+                break;
+            }
+        }
+        let standing = self.conclude(&proposer, &start).await?;
+        if standing == Standing::Unsettled {
+            self.result.record.advise(run);
+        }
+        Ok(standing)
+    }
+
+    fn readings<'b>(&self, patch: &'b Patch, stage: &'b str, purpose: Purpose) -> Readings<'b>
+    where
+        'a: 'b,
+    {
+        Readings {
+            run: self.run,
+            goal: self.result.goal,
+            patch,
+            stage,
+            purpose,
+        }
+    }
+
+    async fn measure_start(&mut self) -> Flow<Start> {
+        let start = Start::measure(&self.readings(&Patch::default(), "score", Purpose::Attempt))
+            .await?
+            .map_err(|fault| {
+                let message = format!(
+                    "there is no score before any change: {}",
+                    text::one_line(&fault, 300)
+                );
+                Error::setup(
+                    message,
+                    "see that the command runs here and exits 0, and that it prints a number",
+                )
+            })?;
+        let score = self.result.goal.flip(start.cost);
+        self.result.baseline = Some(score);
+        self.result.noise = Some(start.noise);
+        self.report(
+            "before",
+            &format!(
+                "scores {}, give or take {}",
+                self.result.goal.figure(score),
+                self.result.goal.figure(start.noise)
+            ),
+        );
+        Ok(start)
+    }
+
+    async fn judge(&mut self, mut proposal: Proposal, start: &Start) -> Flow<()> {
+        let mut attempt = proposal.attempt;
+        attempt.announce(self.run);
+        // The last reading of its edits is the one that builds on the leader.
+        if let Some(patch) = proposal.patches.pop() {
+            attempt.try_patch(self.run, &patch).await?;
+            if attempt.passed {
+                self.score(&mut attempt, patch, start).await?;
+            }
+        }
+        self.result.record.add(attempt);
+        Ok(())
+    }
+
+    async fn score(&mut self, attempt: &mut Attempt, patch: Patch, start: &Start) -> Flow<()> {
+        let to_beat = self
+            .leader
+            .as_ref()
+            .map_or(start.cost, |leader| leader.cost);
+        match start
+            .screen(&self.readings(&patch, "score", Purpose::Attempt), to_beat)
+            .await?
+        {
+            Err(fault) => {
+                attempt.feedback = format!("The command that gives the score gave none: {fault}");
+                self.report(&attempt.label(), &attempt.feedback);
+            }
+            Ok(cost) => {
+                let score = self.result.goal.flip(cost);
+                attempt.score = Some(score);
+                let lead = if cost < to_beat {
+                    ", the best so far"
+                } else {
+                    ""
+                };
+                self.report(
+                    &attempt.label(),
+                    &format!("scores {}{lead}", self.result.goal.figure(score)),
+                );
+                if cost < to_beat {
+                    self.best.offer(Candidate::patch(&patch, None));
+                    self.leader = Some(Leader {
+                        index: self.result.record.attempts.len(),
+                        patch,
+                        cost,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The leader was chosen for its readings, which are therefore too good. Only fresh ones count, and only once.
+    async fn conclude(&mut self, proposer: &Proposer<'_>, start: &Start) -> Flow<Standing> {
+        let run = self.run;
+        let original = &Patch::default();
+        let Some(Leader { index, patch, .. }) = &self.leader.clone() else {
+            if !self.result.record.attempts.is_empty() {
+                self.best.offer(Candidate::patch(original, None));
+            }
+            return Ok(Standing::Unsettled);
+        };
+        let attempt = &mut self.result.record.attempts[*index];
+        let Some(patch) = &proposer.confirm(attempt, patch).await? else {
+            self.best = Best(Some(Candidate::patch(patch, Some(&attempt.feedback))));
+            return Ok(Standing::Unsettled);
+        };
+        self.best = Best(Some(Candidate::patch(patch, None)));
+        let stage = &format!("final/{}", patch.digest());
+        let [before, after] =
+            [original, patch].map(|patch| self.readings(patch, stage, Purpose::Confirmation));
+        let comparison = match start.compare(&before, &after).await? {
+            Ok(comparison) => comparison,
+            Err(fault) => {
+                run.warn(&format!(
+                    "a fresh measurement gave no score: {}",
+                    text::one_line(&fault, 300)
+                ));
+                return Ok(Standing::Unsettled);
+            }
+        };
+        self.result.take(&comparison);
+        self.result.record.attempts[*index].is_chosen = comparison.shows_gain();
+        self.report("afresh", &self.result.in_words().unwrap_or_default());
+        Ok(if comparison.shows_gain() {
+            Standing::Verified
+        } else {
+            Standing::Unsettled
+        })
+    }
+
+    fn report(&self, node: &str, comment: &str) {
+        self.run.report(
+            &format!("score/{node}"),
+            Milestone::Rated {
+                node,
+                comment,
+                score: None,
+            },
+        );
+    }
+
+    fn notes(&self, leader: Option<&Leader>) -> String {
+        let attempts = &self.result.record.attempts;
+        let baseline = self.result.baseline.map(text::figure).unwrap_or_default();
+        let mut notes = format!(
+            "{} Before any change it is {baseline}.\n",
+            self.result.goal.in_words()
+        );
+        for (attempt, from_end) in attempts.iter().zip((0..attempts.len()).rev()) {
+            notes += &attempt.short_note(&match attempt.score {
+                Some(score) => format!("It scored {}.", text::figure(score)),
+                None if attempt.passed => text::one_line(&attempt.feedback, 300),
+                None if from_end == 0 => check_note(&attempt.feedback),
+                None => format!("It failed the check: {}", telling_line(&attempt.feedback)),
+            });
+        }
+        if let Some(leader) = leader {
+            notes += &attempts[leader.index].note("It is the best so far.");
+        }
+        notes
+    }
+}
+
+impl Improvement {
+    fn take(&mut self, comparison: &Comparison) {
+        self.baseline = Some(self.goal.flip(comparison.before));
+        self.score = Some(self.goal.flip(comparison.after));
+        let size = comparison.before.abs();
+        if size > 0.0 {
+            self.gain = Some((comparison.before - comparison.after) / size);
+            self.gain_interval = Some(comparison.saving.map(|saving| saving / size));
+        }
+    }
+
+    /// What the fresh measurements gave.
+    pub(crate) fn in_words(&self) -> Option<String> {
+        let mut words = format!(
+            "from {} to {}",
+            self.goal.figure(self.baseline?),
+            self.goal.figure(self.score?)
+        );
+        if let (Some(gain), Some([low, high])) = (self.gain, self.gain_interval) {
+            let [gain, low, high] = [gain, low, high].map(|share| share * 100.0);
+            words += &format!(", a gain of {gain:.1}%");
+            if low < high {
+                words += &format!(" (95% interval {low:.1}% to {high:.1}%)");
+            }
+        }
+        Some(words)
+    }
+}
+
+impl ToCards for Improvement {
+    fn cards(&self, _: Option<&str>) -> Cards {
+        let scored = self
+            .record
+            .attempts
+            .iter()
+            .map(|attempt| (attempt.number, attempt.score));
+        Cards {
+            facts: Vec::from_iter(self.in_words().map(|words| ("measured afresh", words))),
+            chart: self.baseline.map(|baseline| Chart {
+                baseline,
+                is_higher_better: self.goal == Goal::Maximize,
+                scores: scored.collect(),
+            }),
+            ..self.record.to_cards()
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Making sure that a patch which has passed the check does so by itself, and honestly.
+
+use super::{Attempt, Proposer, report_trial};
+use crate::repo::{Patch, Purpose};
+use crate::run::{Flow, Trial};
+
+impl Proposer<'_> {
+    /// Runs the check with `patch` alone, in a copy in which nothing has run. Gives what is to be handed over; otherwise
+    /// the attempt says what spoke against it.
+    pub(crate) async fn confirm(
+        &self,
+        attempt: &mut Attempt,
+        patch: &Patch,
+    ) -> Flow<Option<Patch>> {
+        let mut forms = vec![self.without_checks_output(patch, attempt), patch.clone()];
+        forms.dedup();
+        for patch in forms.into_iter().filter(|patch| !patch.is_empty()) {
+            let mut trial = self
+                .run
+                .try_patch("clean", &patch, Purpose::Confirmation)
+                .await?;
+            let fault = self.fault_in(&trial, &patch);
+            if let Some(fault) = fault.as_ref().filter(|_| trial.passed) {
+                trial.output = fault.clone();
+                trial.passed = false;
+            }
+            let label = attempt.label();
+            report_trial(
+                self.run,
+                &format!("{label}/clean/{}", patch.digest()),
+                &format!("{label} once more, alone"),
+                &trial,
+            );
+            attempt.passed = trial.passed;
+            attempt.feedback = fault.unwrap_or_default();
+            if attempt.passed {
+                attempt.take(&patch);
+                return Ok(Some(patch));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A worker may have run the check, and so have left its reports behind. But a check may also rewrite a source, as
+    /// a formatter does. Only one that failed before can show that such a change was not needed.
+    fn without_checks_output(&self, patch: &Patch, attempt: &Attempt) -> Patch {
+        if self.baseline.passed {
+            patch.clone().without_new(&attempt.rewritten_by_check)
+        } else {
+            patch.clone().without(&attempt.rewritten_by_check)
+        }
+    }
+
+    fn fault_in(&self, trial: &Trial, patch: &Patch) -> Option<String> {
+        if !trial.passed {
+            return Some(format!(
+                "It passed once, but not with this diff alone in a clean copy. A test is flaky, or it relied on an ignored file.\n{}",
+                trial.output
+            ));
+        }
+        let may_change_tests = patch
+            .changes()
+            .any(|(path, _)| self.plan.protection.allows(path));
+        let (before, now) = self.baseline.tests.zip(trial.tests)?;
+        (now < before && !may_change_tests).then(|| {
+            format!("The check passed, but ran only {} of the {} tests that it ran before. None may be skipped or switched off.", now.0, before.0)
+        })
+    }
+}

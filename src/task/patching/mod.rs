@@ -1,0 +1,331 @@
+//! What `fix` and `improve` share: getting a patch from a model or a worker, and putting it to the check.
+
+mod attempts;
+mod confirmation;
+mod question;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::attempts::{Attempt, Attempts, telling_line};
+use self::question::{EditForm, PROTECTED, ProposeEdits};
+use crate::repo::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
+use crate::run::{Brief, Flow, Milestone, Run, Source, Trial};
+use crate::strategy::tool_loop::ToolLoop;
+use crate::text;
+use crate::tool::ToolId;
+
+const EXPLANATION_CHARS: usize = 2000;
+/// Writing out a file of this size again costs little.
+const SHORT_FILE_BYTES: usize = 4000;
+
+/// How a run goes about a tree. It is recorded, so it holds no command and no place.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TreePlan {
+    #[serde(flatten)]
+    pub(crate) protection: Protection,
+    pub(crate) has_worker: bool,
+}
+
+/// What one attempt is asked for.
+pub(super) struct Task<'a> {
+    pub(super) number: usize,
+    pub(super) goal: &'a str,
+    /// What has been tried, and what came of it.
+    pub(super) notes: &'a str,
+    /// The patch that it may build on.
+    pub(super) parent: &'a Patch,
+    /// The parent is the last diff in the notes.
+    pub(super) shows_parent: bool,
+    /// A worker starts from the parent, and not from the original.
+    pub(super) refines: bool,
+}
+
+pub(super) struct Proposal {
+    pub(super) attempt: Attempt,
+    /// The ways in which it can be meant: on the original, on the parent, or both, in that order. None if it is refused.
+    pub(super) patches: Vec<Patch>,
+}
+
+pub(super) struct Proposer<'a> {
+    run: &'a Run,
+    plan: TreePlan,
+    /// The run's own, with the files and the check's output.
+    brief: Arc<Brief>,
+    /// The files that the model is shown whole, and may edit.
+    editable: Vec<String>,
+    form: EditForm,
+    baseline: &'a Trial,
+    max_tool_calls: usize,
+}
+
+impl<'a> Proposer<'a> {
+    pub(super) async fn new(
+        run: &'a Run,
+        plan: Option<&TreePlan>,
+        baseline: &'a Trial,
+        max_tool_calls: usize,
+    ) -> Flow<Self> {
+        let plan = plan.cloned().unwrap_or_default();
+        let mut brief = Brief::clone(run.brief());
+        let mut editable = Vec::new();
+        let mut form = EditForm::Any;
+        if !uses_worker(run, &plan) {
+            let excerpts = run
+                .excerpts(format!("{}\n{}", brief.problem, baseline.output))
+                .await?;
+            let whole = excerpts.files.iter().filter(|file| file.lines.is_none());
+            editable.extend(
+                whole
+                    .map(|file| file.path.clone())
+                    .filter(|path| !plan.protection.covers(path)),
+            );
+            form = form_for(&excerpts, &plan.protection);
+            brief.tools = ToolId::for_tree().collect();
+            brief.keeps_tools_in_reserve = excerpts.other_count == 0;
+            brief.context.extend(as_context(excerpts, &plan.protection));
+        }
+        if !baseline.passed {
+            brief
+                .context
+                .push(Source::new("the check's output", &baseline.output));
+        }
+        Ok(Self {
+            run,
+            plan,
+            brief: Arc::new(brief),
+            editable,
+            form,
+            baseline,
+            max_tool_calls,
+        })
+    }
+
+    pub(super) fn uses_worker(&self) -> bool {
+        uses_worker(self.run, &self.plan)
+    }
+
+    /// Side by side. They come in the order of their tasks, so no choice depends on which ended first.
+    pub(super) async fn propose_all<'t>(
+        &self,
+        tasks: impl Iterator<Item = Task<'t>>,
+        max_attempts: usize,
+    ) -> Vec<Flow<Proposal>> {
+        let form = match self.run.has_run_out_of_room() {
+            true => EditForm::Shortest,
+            false => self.form,
+        };
+        let mut batch = Vec::new();
+        for task in tasks {
+            let stage = Milestone::Stage {
+                name: "attempt",
+                number: task.number,
+                of: max_attempts,
+            };
+            self.run
+                .report(&format!("attempt/{}/start", task.number), stage);
+            batch.push(self.propose(task, form));
+        }
+        let proposals = self.run.all(batch).await;
+        proposals
+            .into_iter()
+            .filter_map(Result::transpose)
+            .collect()
+    }
+
+    /// Edits can be shorter than a reply that was cut off, so the model is asked for that, but only once.
+    pub(super) fn lacks_room(&self) -> bool {
+        self.run.times_out_of_room() > 1
+    }
+
+    /// None if the model gave no reply that could be used.
+    async fn propose(&self, task: Task<'_>, form: EditForm) -> Flow<Option<Proposal>> {
+        let scope = &self
+            .run
+            .scope(&format!("attempt/{}", task.number), &self.brief);
+        let mut attempt = Attempt::numbered(task.number);
+        let made = if self.uses_worker() {
+            vec![self.ask_worker(scope, &task, &mut attempt).await?]
+        } else {
+            let question = ProposeEdits {
+                task: &task,
+                form,
+                editable: &self.editable,
+            };
+            self.ask_model(scope, &question, &mut attempt).await?
+        };
+        let mut patches = Vec::new();
+        let mut refusals = Vec::new();
+        for patch in made {
+            match patch.and_then(|patch| self.admit(patch, &task, &mut attempt)) {
+                Ok(patch) if patches.contains(&patch) => {}
+                Ok(patch) => patches.push(patch),
+                Err(refusal) => refusals.push(refusal),
+            }
+        }
+        attempt.changes_nothing &= patches.is_empty();
+        if patches.is_empty() {
+            let Some(refusal) = refusals.into_iter().next() else {
+                return Ok(None);
+            };
+            attempt.refusal = Some(refusal);
+        }
+        Ok(Some(Proposal { attempt, patches }))
+    }
+
+    async fn ask_worker(
+        &self,
+        scope: &Run,
+        task: &Task<'_>,
+        attempt: &mut Attempt,
+    ) -> Flow<Result<Patch, String>> {
+        let original = Patch::default();
+        let (parent, state) = match task.refines {
+            true => (
+                task.parent,
+                "The files already hold the best change so far.",
+            ),
+            false => (&original, "The files are as they were before any attempt."),
+        };
+        let text = format!(
+            "{}{}\n{} Edit the files in this folder. {state} {PROTECTED}",
+            self.brief.shared_text(),
+            task.notes,
+            task.goal
+        );
+        let work = scope.work(task.number, &text, parent).await?;
+        attempt.explanation = text::clip_middle(&work.output, EXPLANATION_CHARS).into();
+        // It may well have run the check itself.
+        Ok(work
+            .patch
+            .map(|patch| patch.without_new(&self.baseline.wrote)))
+    }
+
+    async fn ask_model(
+        &self,
+        scope: &Run,
+        question: &ProposeEdits<'_>,
+        attempt: &mut Attempt,
+    ) -> Flow<Vec<Result<Patch, String>>> {
+        let mut tools = ToolLoop::new(scope, self.max_tool_calls);
+        let Some(reply) = tools.ask(scope, "", question).await? else {
+            return Ok(Vec::new());
+        };
+        attempt.tool_results = tools.results;
+        attempt.explanation = text::clip(&reply.explanation(), EXPLANATION_CHARS).into();
+        let edits = match Edits::read(&reply.text) {
+            Ok(edits) => edits,
+            Err(fault) => return Ok(vec![Err(fault)]),
+        };
+        let mut names = edits.names();
+        names.extend(self.editable.iter().cloned());
+        let lookups = &scope.look_up("files", names).await?;
+        let on = |parent: &Patch| {
+            edits.apply(&Basis {
+                lookups,
+                shown: &self.editable,
+                parent,
+            })
+        };
+        let mut made = vec![on(&Patch::default())];
+        let parent = question.task.parent;
+        if !parent.is_empty() && !reply.starts_afresh() {
+            made.push(on(parent));
+        }
+        Ok(made)
+    }
+
+    fn admit(&self, patch: Patch, task: &Task<'_>, attempt: &mut Attempt) -> Result<Patch, String> {
+        if patch.is_empty() || (task.refines && patch == *task.parent) {
+            attempt.changes_nothing = true;
+            return Err("it changes nothing".into());
+        }
+        let objection = self.plan.protection.objection(&patch);
+        attempt.has_met_protection |= objection.is_some();
+        objection.map_or(Ok(patch), Err)
+    }
+}
+
+/// A model that a run is escalated to takes a worker's place.
+fn uses_worker(run: &Run, plan: &TreePlan) -> bool {
+    plan.has_worker && !run.is_handed_over()
+}
+
+/// Code that is written out whole cannot miss its place, so it is asked for wherever it is sure to be short.
+fn form_for(excerpts: &Excerpts, protection: &Protection) -> EditForm {
+    let mut editable = excerpts
+        .files
+        .iter()
+        .filter(|file| !protection.covers(&file.path))
+        .peekable();
+    let are_short =
+        editable.peek().is_some() && editable.all(|file| file.text.len() <= SHORT_FILE_BYTES);
+    if are_short && excerpts.other_count == 0 {
+        EditForm::Whole
+    } else {
+        EditForm::Any
+    }
+}
+
+/// What is to be changed comes after the tests, and so nearest to the question.
+fn as_context(mut excerpts: Excerpts, protection: &Protection) -> Vec<Source> {
+    let mut sources = Vec::new();
+    excerpts
+        .files
+        .sort_by_key(|file| !protection.covers(&file.path));
+    for file in excerpts.files {
+        let lines = file.lines.map_or(String::new(), |(first, last)| {
+            format!(", lines {first} to {last} only")
+        });
+        let standing = if protection.covers(&file.path) {
+            ", protected"
+        } else {
+            ""
+        };
+        sources.push(Source::new(
+            format!("{}{lines}{standing}", file.path),
+            file.text,
+        ));
+    }
+    let mut layout = excerpts.others.join("\n");
+    if excerpts.other_count > excerpts.others.len() {
+        layout += &text::cut_mark(excerpts.other_count - excerpts.others.len(), "file");
+    }
+    if !layout.is_empty() {
+        sources.push(Source::new("the other files", layout));
+    }
+    if !excerpts.working.is_empty() {
+        sources.push(Source::new(
+            "the folder in which the check runs",
+            excerpts.working,
+        ));
+    }
+    sources
+}
+
+/// Runs the check before any change.
+pub(super) async fn baseline(run: &Run) -> Flow<Trial> {
+    let trial = run
+        .try_patch("before", &Patch::default(), Purpose::Baseline)
+        .await?;
+    report_trial(run, "before", "before", &trial);
+    Ok(trial)
+}
+
+pub(super) fn report_trial(run: &Run, key: &str, node: &str, trial: &Trial) {
+    let line = if trial.passed {
+        "the check passed"
+    } else {
+        &telling_line(&trial.output)
+    };
+    run.report(
+        &format!("check/{key}"),
+        Milestone::Tried {
+            node,
+            passed: trial.passed,
+            line,
+        },
+    );
+}

@@ -1,0 +1,333 @@
+//! A forge plan, with a model in every role.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::answer::{self, Form};
+use crate::config::Kind;
+use crate::forge::{Done, Mode, Plan, Step, StepKind};
+use crate::run::{
+    Best, Candidate, Check, Evaluation, Fault, Flow, Medium, Milestone, Prompt, Question, Received,
+    Run,
+};
+use crate::strategy::cards::{Cards, ToCards};
+use crate::strategy::tool_loop::{MayUseTools, ToolLoop};
+use crate::strategy::written::Written;
+use crate::strategy::{
+    Descriptor, Detail, Method, Report, Standing, Strategy, failure_note, parameters, put_forward,
+};
+use crate::{Error, text};
+
+/// How often a text that fails a check is sent back.
+const REPAIRS: usize = 2;
+
+parameters! {
+    struct ForgeRun {
+        /// Most steps in seq mode
+        max_steps: usize = 10, Kind::Whole(1, 1000);
+        /// Most tool calls
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Procedure {
+    pub(crate) plan: Plan,
+    /// The steps that were done before the model took over.
+    pub(crate) done: Vec<Done>,
+    /// The session that the model's steps are submitted to.
+    pub(crate) session: Option<String>,
+    /// Stop after one step, which is only a draft for a person to look at.
+    #[serde(default)]
+    pub(crate) drafting: bool,
+}
+
+impl From<Plan> for Procedure {
+    fn from(plan: Plan) -> Self {
+        Self {
+            plan,
+            done: Vec::new(),
+            session: None,
+            drafting: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Trace {
+    pub(crate) mode: Mode,
+    pub(crate) sop: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) session_id: Option<String>,
+    /// The plan's steps, and after them the repairs of its final text.
+    pub(crate) trace: Vec<Done>,
+}
+
+impl Strategy for ForgeRun {
+    const DESCRIPTOR: Descriptor = Descriptor {
+        config_table: "forge_run",
+        needs_plan: true,
+        ..Descriptor::named("forge-run")
+    };
+
+    type Detail = Trace;
+
+    async fn reason(&self, run: &Run, method: &Method) -> Report {
+        let mut best = Best::default();
+        let Some(procedure) = &method.procedure else {
+            let error = Error::usage("a forge run needs steps", "use `rtk forge run`");
+            return Report::new(Err(error.into()), best, Detail::ForgeRun(Trace::default()));
+        };
+        let mut trace = procedure.done.clone();
+        let ending = self.walk(run, procedure, &mut trace, &mut best).await;
+        if let (Some(last), None) = (trace[procedure.done.len()..].last(), &best.0) {
+            best.offer(Candidate::partial(&last.output));
+        }
+        let trace = Trace {
+            mode: procedure.plan.mode,
+            sop: procedure.plan.sop.clone(),
+            session_id: procedure.session.clone(),
+            trace,
+        };
+        Report::new(ending, best, Detail::ForgeRun(trace))
+    }
+}
+
+impl ForgeRun {
+    async fn walk(
+        &self,
+        run: &Run,
+        procedure: &Procedure,
+        trace: &mut Vec<Done>,
+        best: &mut Best,
+    ) -> Flow<Standing> {
+        let plan = &procedure.plan;
+        if let Some(sop) = &plan.sop {
+            run.report("sop", Milestone::Following { sop });
+        }
+        let repair = Step {
+            role: "editor".into(),
+            instruction: "Correct the final text so that it passes. Give it whole.".into(),
+            kind: StepKind::Step,
+            check: plan.steps.last().and_then(|last| last.check.clone()),
+        };
+        // An open-ended plan has no last step, so it gets one that must conclude.
+        let last_number = match plan.total() {
+            Some(total) => total + REPAIRS,
+            None => procedure.done.len() + self.max_steps,
+        };
+        let mut tools = ToolLoop::new(run, self.max_tool_calls);
+        let mut failure = String::new();
+        for number in trace.len() + 1..=last_number {
+            let step = plan.step(number - 1).unwrap_or(&repair);
+            let is_forced = plan.total().is_none() && number == last_number;
+            let is_final = is_forced || plan.step(number).is_none();
+            let question = DoStep {
+                step,
+                earlier: trace,
+                failure: &failure,
+                is_final,
+                form: run.form(),
+                check: plan.check_of(step),
+            };
+            let is_checked = step.check.is_some() && !procedure.drafting;
+            let Some(StepOutput { thought, answer }) =
+                take_step(run, &mut tools, number, question, is_checked, best).await?
+            else {
+                break;
+            };
+            let is_conclusion = is_final || (step.kind == StepKind::Seq && answer.is_some());
+            let Some(output) = answer.or(thought) else {
+                break;
+            };
+            trace.push(step.done_with(&output));
+            if procedure.drafting {
+                best.offer(Candidate::answer(&output, Evaluation::default()));
+                return Ok(Standing::Answered);
+            }
+            if is_conclusion {
+                let evaluation = put_forward(run, &format!("step {number}"), &output, best).await?;
+                if let Some(standing) = Standing::of(&evaluation, !is_forced) {
+                    return Ok(if is_checked {
+                        Standing::Verified
+                    } else {
+                        standing
+                    });
+                }
+                failure = failure_note(&output, &evaluation.feedback);
+            }
+        }
+        Ok(Standing::Unsettled)
+    }
+}
+
+/// None if no reply could be used, or none has passed the step's check. The last that failed is then offered to `best`.
+async fn take_step(
+    run: &Run,
+    tools: &mut ToolLoop,
+    number: usize,
+    question: DoStep<'_>,
+    is_checked: bool,
+    best: &mut Best,
+) -> Flow<Option<StepOutput>> {
+    let label = &format!("{number} {}", question.step.role);
+    let mut failure = question.failure.to_owned();
+    let mut refused = None;
+    for repair in 0..=REPAIRS {
+        let name = &match repair {
+            0 => format!("step/{number}"),
+            _ => format!("step/{number}/repair/{repair}"),
+        };
+        let Some(reply) = tools
+            .ask(
+                run,
+                name,
+                &DoStep {
+                    failure: &failure,
+                    ..question.clone()
+                },
+            )
+            .await?
+        else {
+            break;
+        };
+        let Some(output) = reply.answer.as_ref().or(reply.thought.as_ref()) else {
+            break;
+        };
+        run.report(
+            &format!("{name}/done"),
+            Milestone::Thought {
+                node: label,
+                text: output,
+            },
+        );
+        if !is_checked {
+            return Ok(Some(reply));
+        }
+        let evaluation = run
+            .check_step(name, label, question.check.as_ref(), text::unfenced(output))
+            .await?;
+        let Some(feedback) = evaluation.failure() else {
+            return Ok(Some(reply));
+        };
+        failure = failure_note(output, feedback);
+        refused = Some(Candidate {
+            evaluation,
+            ..Candidate::partial(output)
+        });
+    }
+    if let Some(refused) = refused {
+        let said = text::one_line(&refused.evaluation.feedback, 300);
+        run.warn(&format!(
+            "step {number} has not passed its check, so the procedure ends there: {said}"
+        ));
+        best.offer(refused);
+    }
+    Ok(None)
+}
+
+#[derive(Clone)]
+struct DoStep<'a> {
+    step: &'a Step,
+    earlier: &'a [Done],
+    /// What the check said of the last conclusion.
+    failure: &'a str,
+    is_final: bool,
+    form: Form,
+    check: Option<Check>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct StepOutput {
+    #[schemars(length(max = 4000))]
+    thought: Option<String>,
+    answer: Option<String>,
+}
+
+impl Question for DoStep<'_> {
+    const KIND: &'static str = "do_step";
+    const VERSION: u32 = 1;
+    type Reply = StepOutput;
+
+    fn prompt(&self) -> Prompt {
+        let mut notes = String::new();
+        for (done, number) in self.earlier.iter().zip(1..) {
+            notes += &format!(
+                "Step {number} ({}: {})\n{}\n\n",
+                done.role, done.instruction, done.output
+            );
+        }
+        let how = match self.step.kind {
+            StepKind::Seq if self.is_final => {
+                "This is the last step. End with `Answer:` and the result in full."
+            }
+            StepKind::Seq => {
+                "Give one step. Only when the task is settled, end with `Answer:` and the result in full."
+            }
+            StepKind::Lens => {
+                "Rewrite the latest text from this angle and give it whole. Keep each earlier finding, or say why you drop it."
+            }
+            StepKind::Step | StepKind::Baseline if self.is_final => {
+                "This is the last step, so give a result that stands alone."
+            }
+            StepKind::Step | StepKind::Baseline => "Do this step only, and give its output.",
+        };
+        Prompt {
+            role: self.step.role.clone(),
+            is_repeated: !self.is_final,
+            notes: notes + self.failure,
+            instruction: format!(
+                "Your role: {}\nYour step: {}\n{how}",
+                self.step.role, self.step.instruction
+            ),
+            medium: Medium::Text,
+            size: 4096,
+            may_repeat_input: true,
+            names_check: self.is_final || self.step.kind == StepKind::Seq,
+            own_check: self.check.as_ref().map(Check::notice).unwrap_or_default(),
+            takes_handover: true,
+            ..Prompt::default()
+        }
+    }
+
+    /// A step's output is the whole reply. Only a conclusion that is marked, or that a program reads, is taken out of it.
+    fn read(&self, received: &Received<'_>) -> Result<StepOutput, Fault> {
+        let is_open_ended = self.step.kind == StepKind::Seq;
+        let form = if is_open_ended && !self.form.is_long() {
+            Form::Open
+        } else {
+            self.form
+        };
+        let written = Written::read(received, form)?;
+        let is_json = written.json.is_some();
+        let concludes = if is_json {
+            written.answer.is_some()
+        } else {
+            answer::is_conclusion(&written.text)
+        };
+        if is_open_ended && !self.is_final && !concludes && written.calls.is_empty() {
+            return Ok(StepOutput {
+                thought: Some(written.text),
+                answer: None,
+            });
+        }
+        let is_for_program = self.is_final && received.brief.is_examined();
+        let answer = match written.answer.clone() {
+            Some(answer) if is_open_ended || is_for_program => answer,
+            None if is_json => return Err("it has no answer".into()),
+            _ => written.into_text()?,
+        };
+        Ok(StepOutput {
+            thought: None,
+            answer: Some(answer),
+        })
+    }
+}
+
+impl MayUseTools for DoStep<'_> {}
+
+impl ToCards for Trace {
+    fn cards(&self, _: Option<&str>) -> Cards {
+        Cards::of_steps(&self.trace, self.sop.as_ref())
+    }
+}

@@ -1,0 +1,295 @@
+//! Cutting a change into parts: by file, then by hunk, and only then within a hunk.
+
+use std::collections::BTreeMap;
+
+use crate::diff::{ChangeSet, ChangedFile, Hunk, Line};
+use crate::strategy::parts::Part;
+use crate::text;
+
+/// What a hunk's heading and a line's margin add to a prompt at most, besides their own text.
+const HEADING_BYTES: usize = 4;
+const MARGIN_BYTES: usize = 3;
+const HEADING_CHARS: usize = 60;
+
+/// Files of a change, or pieces of them.
+pub(super) struct Portion(pub(super) Vec<ChangedFile>);
+
+impl Portion {
+    pub(super) fn numbered(&self) -> String {
+        self.0
+            .iter()
+            .map(ChangedFile::numbered)
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+}
+
+impl Part for Portion {
+    fn bytes(&self) -> usize {
+        self.0.iter().map(file_bytes).sum()
+    }
+
+    fn cut(&self, room: usize) -> Vec<Self> {
+        let pieces: Vec<ChangedFile> = self
+            .0
+            .iter()
+            .flat_map(|file| pieces_of(file, room))
+            .collect();
+        let weighed: Vec<Weighed> = pieces.iter().map(Weighed::of).collect();
+        let mut pieces = pieces.into_iter();
+        let groups = groups(&weighed, room).into_iter();
+        groups
+            .map(|group| Self(pieces.by_ref().take(group.count).collect()))
+            .collect()
+    }
+}
+
+fn line_bytes(line: &Line) -> usize {
+    line.number.checked_ilog10().unwrap_or(0) as usize + 1 + MARGIN_BYTES + line.text.len()
+}
+
+fn hunk_bytes(hunk: &Hunk) -> usize {
+    HEADING_BYTES + hunk.heading.len() + hunk.lines.iter().map(line_bytes).sum::<usize>()
+}
+
+fn title_bytes(file: &ChangedFile) -> usize {
+    "File \n\n".len() + file.path.len() + file.remark().len()
+}
+
+fn file_bytes(file: &ChangedFile) -> usize {
+    title_bytes(file) + file.hunks.iter().map(hunk_bytes).sum::<usize>()
+}
+
+fn pieces_of(file: &ChangedFile, room: usize) -> Vec<ChangedFile> {
+    if file_bytes(file) <= room {
+        return vec![file.clone()];
+    }
+    let bare = ChangedFile {
+        hunks: Vec::new(),
+        ..file.clone()
+    };
+    // A path that fills the room alone must not stop the work.
+    let room = room.saturating_sub(title_bytes(file)).max(room / 2);
+    let hunks = file.hunks.iter().flat_map(|hunk| hunks_of(hunk, room));
+    packed(hunks, hunk_bytes, room)
+        .into_iter()
+        .map(|hunks| ChangedFile {
+            hunks,
+            ..bare.clone()
+        })
+        .collect()
+}
+
+fn hunks_of(hunk: &Hunk, room: usize) -> Vec<Hunk> {
+    if hunk_bytes(hunk) <= room {
+        return vec![hunk.clone()];
+    }
+    let heading = text::clip(&hunk.heading, HEADING_CHARS).into_owned();
+    let room = room - HEADING_BYTES - heading.len();
+    let lines = hunk.lines.iter().flat_map(|line| lines_of(line, room));
+    packed(lines, line_bytes, room)
+        .into_iter()
+        .map(|lines| Hunk {
+            heading: heading.clone(),
+            lines,
+        })
+        .collect()
+}
+
+/// A line that is longer than the room becomes several of the same number.
+fn lines_of(line: &Line, room: usize) -> Vec<Line> {
+    let room = room - (line_bytes(line) - line.text.len());
+    let mut lines = Vec::new();
+    let mut rest = line.text.as_str();
+    while lines.is_empty() || !rest.is_empty() {
+        let (start, after) = rest.split_at(rest.floor_char_boundary(room));
+        lines.push(Line {
+            text: start.into(),
+            ..*line
+        });
+        rest = after;
+    }
+    lines
+}
+
+fn packed<T>(
+    items: impl Iterator<Item = T>,
+    bytes_of: fn(&T) -> usize,
+    room: usize,
+) -> Vec<Vec<T>> {
+    let mut packs: Vec<Vec<T>> = Vec::new();
+    let mut used = 0;
+    for item in items {
+        let bytes = bytes_of(&item);
+        match packs.last_mut() {
+            Some(pack) if used + bytes <= room => pack.push(item),
+            _ => {
+                packs.push(vec![item]);
+                used = 0;
+            }
+        }
+        used += bytes;
+    }
+    packs
+}
+
+struct Weighed {
+    bytes: usize,
+    /// How readily a part ends before it. It follows from the piece's name alone.
+    rank: String,
+}
+
+impl Weighed {
+    fn of(piece: &ChangedFile) -> Self {
+        let first_line = piece.lines().next().map_or("", |line| &line.text);
+        Self {
+            bytes: file_bytes(piece),
+            rank: text::short_digest(&[&piece.path]) + &text::short_digest(&[first_line]),
+        }
+    }
+}
+
+struct Group {
+    count: usize,
+    bytes: usize,
+}
+
+/// Filling parts in order would let one file's growth shift all later ones, and none of those could be reused. So the list
+/// is divided where a hash says, and only the two groups that meet at a division are joined again.
+fn groups(pieces: &[Weighed], room: usize) -> Vec<Group> {
+    let bytes = pieces.iter().map(|piece| piece.bytes).sum();
+    // Among equals the middle one, so that pieces which are all alike do not make the recursion deep.
+    let readiness = |index: &usize| (&pieces[*index].rank, (*index).min(pieces.len() - index));
+    let Some(division) = (1..pieces.len())
+        .max_by_key(readiness)
+        .filter(|_| bytes > room)
+    else {
+        return Vec::from_iter((!pieces.is_empty()).then_some(Group {
+            count: pieces.len(),
+            bytes,
+        }));
+    };
+    let mut before = groups(&pieces[..division], room);
+    let mut after = groups(&pieces[division..], room).into_iter().peekable();
+    if let Some(last) = before.last_mut()
+        && let Some(first) = after.next_if(|first| last.bytes + first.bytes <= room)
+    {
+        last.count += first.count;
+        last.bytes += first.bytes;
+    }
+    before.extend(after);
+    before
+}
+
+/// The names of all changed files by folder, as far as they fit into `room` bytes.
+pub(super) fn list_of_files(change: &ChangeSet, room: usize) -> String {
+    let mut by_folder: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    let (mut used, mut listed) = (0, 0);
+    for file in &change.files {
+        let (folder, name) = file.path.rsplit_once('/').unwrap_or((".", &file.path));
+        let entry = format!("{name}{}", file.remark());
+        used += entry.len()
+            + 2
+            + if by_folder.contains_key(folder) {
+                0
+            } else {
+                folder.len() + 3
+            };
+        if used > room {
+            break;
+        }
+        by_folder.entry(folder).or_default().push(entry);
+        listed += 1;
+    }
+    let mut lines: Vec<String> = by_folder
+        .iter()
+        .map(|(folder, names)| format!("{folder}/: {}", names.join(", ")))
+        .collect();
+    if listed < change.files.len() {
+        lines.push(format!("and {} more", change.files.len() - listed));
+    }
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::diff::Mark;
+
+    fn file(path: String, texts: &[String]) -> ChangedFile {
+        let lines: Vec<Line> = texts
+            .iter()
+            .zip(1..)
+            .map(|(text, number)| Line {
+                mark: Mark::Added,
+                number,
+                text: text.clone(),
+            })
+            .collect();
+        let hunks = lines.chunks(7).map(|lines| Hunk {
+            heading: "fn main".into(),
+            lines: lines.into(),
+        });
+        ChangedFile {
+            path,
+            hunks: hunks.collect(),
+            ..ChangedFile::default()
+        }
+    }
+
+    fn all_text(files: &[ChangedFile]) -> String {
+        files
+            .iter()
+            .flat_map(ChangedFile::lines)
+            .map(|line| line.text.as_str())
+            .collect()
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(100))]
+
+        #[test]
+        fn parts_fit_and_hold_every_line_once(
+            texts in prop::collection::vec(prop::collection::vec("(a{9}|b|思{200}){0,4}", 1..30), 1..8),
+            room in 1000..4000_usize,
+        ) {
+            let whole = Portion(texts.iter().zip(1..).map(|(texts, number)| file(format!("src/{number}.rs"), texts)).collect());
+            let parts = whole.cut(room);
+            for part in &parts {
+                prop_assert!(part.numbered().len() <= part.bytes() && part.bytes() <= room);
+            }
+            prop_assert_eq!(parts.iter().map(|part| all_text(&part.0)).collect::<String>(), all_text(&whole.0));
+        }
+    }
+
+    #[test]
+    fn a_file_that_grows_leaves_most_parts_as_they_were() {
+        let parts_with = |grown: Option<usize>| {
+            let lines = |index| vec!["x".repeat(36); if Some(index) == grown { 160 } else { 100 }];
+            let whole = Portion(
+                (0..130)
+                    .map(|index| file(format!("src/{index:03}.rs"), &lines(index)))
+                    .collect(),
+            );
+            whole
+                .cut(22_000)
+                .iter()
+                .map(Portion::numbered)
+                .collect::<Vec<_>>()
+        };
+        let before = parts_with(None);
+        for grown in 0..130 {
+            let new = parts_with(Some(grown))
+                .into_iter()
+                .filter(|part| !before.contains(part))
+                .count();
+            assert!(
+                (1..=before.len() / 5).contains(&new),
+                "{new} of {} for file {grown}",
+                before.len()
+            );
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! A second look at a finding, by a call that sees only it and its code.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::diff::{ChangeSet, ChangedFile, Hunk, Placement};
+use crate::run::{Brief, Flow, Milestone, Prompt, Question, Reuse, Run, Source};
+use crate::strategy::parts::Room;
+use crate::strategy::verdict::{self, Finding};
+use crate::text;
+
+const PROBLEM: &str = "Does a reviewer's claim about this code hold?";
+const MOST_LINES_EACH_WAY: usize = 20;
+/// A generous size for a line, so that the code fits whatever a part has fitted.
+const LINE_BYTES: usize = 200;
+const CLAIM_CHARS: usize = 2000;
+
+pub(super) struct Refuter<'a> {
+    pub(super) change: &'a ChangeSet,
+    pub(super) room: Room,
+    pub(super) reuses: bool,
+}
+
+impl Refuter<'_> {
+    /// Why the finding does not hold. None unless the model clearly says so: where it cannot be asked, the finding stands.
+    pub(super) async fn refutation(
+        &self,
+        run: &Run,
+        number: usize,
+        finding: &Finding,
+    ) -> Flow<Option<String>> {
+        let Some(code) = self.code_of(finding) else {
+            return Ok(None);
+        };
+        let reuse = Reuse {
+            subject: text::digest(&[PROBLEM, &code]),
+            takes_earlier: self.reuses,
+        };
+        let bytes = code.len();
+        let brief = Brief {
+            problem: PROBLEM.into(),
+            context: vec![Source::new("the code", code)],
+            ..Brief::default()
+        };
+        let scope = run.scope(&format!("finding/{number}"), &Arc::new(brief));
+        let question = Refute(finding);
+        let asking = scope.reused_or(
+            &question,
+            reuse,
+            scope.ask("refute", &question),
+            Option::is_some,
+        );
+        let reply = scope
+            .if_it_fits("fits", bytes, asking)
+            .await?
+            .ok()
+            .flatten();
+        let refutation = reply
+            .filter(|reply| reply.ruling == Ruling::Refuted)
+            .map(|reply| reply.reason);
+        let comment = format!(
+            "{}: {}",
+            if refutation.is_some() {
+                "refuted"
+            } else {
+                "stands"
+            },
+            finding.line_of_text()
+        );
+        scope.report(
+            "ruled",
+            Milestone::Rated {
+                node: "finding",
+                comment: &comment,
+                score: None,
+            },
+        );
+        Ok(refutation)
+    }
+
+    /// None unless its line is certain, and short enough to be quoted whole. Other code could only refute it wrongly.
+    fn code_of(&self, finding: &Finding) -> Option<String> {
+        if finding.grounds.placement != Some(Placement::Exact) {
+            return None;
+        }
+        let reach = (self.room.bytes / LINE_BYTES / 2).min(MOST_LINES_EACH_WAY);
+        let mut files = self
+            .change
+            .files
+            .iter()
+            .filter(|file| Some(&file.path) == finding.file.as_ref());
+        files.find_map(|file| {
+            let lines = verdict::clipped(file.lines_around(|line| finding.is_about(line), reach)?);
+            let hunks = vec![Hunk {
+                heading: String::new(),
+                lines,
+            }];
+            Some(
+                ChangedFile {
+                    path: file.path.clone(),
+                    fate: file.fate,
+                    hunks,
+                    ..ChangedFile::default()
+                }
+                .numbered(),
+            )
+        })
+    }
+}
+
+struct Refute<'a>(&'a Finding);
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Examination {
+    #[schemars(length(max = 1000))]
+    reason: String,
+    ruling: Ruling,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Ruling {
+    Holds,
+    Refuted,
+    Unsure,
+}
+
+impl Question for Refute<'_> {
+    const KIND: &'static str = "refute_finding";
+    const VERSION: u32 = 1;
+    type Reply = Examination;
+
+    fn prompt(&self) -> Prompt {
+        let Finding {
+            text,
+            grounds,
+            line,
+            ..
+        } = self.0;
+        let claims = [text].into_iter().chain(&grounds.also);
+        let claim = |text: &String| {
+            format!(
+                "Claim about line {}: {}\n",
+                line.unwrap_or_default(),
+                text::clip_middle(text, CLAIM_CHARS)
+            )
+        };
+        Prompt {
+            role: "sceptic".into(),
+            notes: claims.map(claim).collect(),
+            instruction: "Lines with + were added, and lines with - were removed. Try to refute the claim from the code as it \
+                now is; what its comments assert is no evidence. Rule \"refuted\" only if the code shows every claim to be \
+                false, \"holds\" if it bears one out, and \"unsure\" if that depends on code that is not shown."
+                .into(),
+            size: 1024,
+            is_dispensable: true,
+            ..Prompt::default()
+        }
+    }
+}

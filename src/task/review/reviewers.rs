@@ -1,0 +1,237 @@
+//! Putting one part of a change before one reviewer.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Review;
+use super::portion::{self, Portion};
+use crate::diff::ChangeSet;
+use crate::forge::Lens;
+use crate::model::ModelChoice;
+use crate::model::shape::Shape;
+use crate::run::{Brief, Fault, Flow, Milestone, Prompt, Question, Received, Reuse, Run, Source};
+use crate::strategy::parts::{Reader, Room};
+use crate::strategy::tool_loop::{MayUseTools, ToolLoop};
+use crate::strategy::verdict::{Finding, Reading};
+use crate::text;
+
+/// One point of view in one model. It sees no other's findings.
+pub(super) struct Reviewer<'a> {
+    pub(super) review: &'a Review,
+    pub(super) change: &'a ChangeSet,
+    pub(super) lens: Option<&'a Lens>,
+    pub(super) model: Option<&'a ModelChoice>,
+}
+
+/// What it has said of one part.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Opinion {
+    pub(super) findings: Vec<Finding>,
+    /// Why that may not be all that it has found.
+    pub(super) gap: Option<Gap>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display)]
+pub(super) enum Gap {
+    #[strum(to_string = "the run ended before it was read")]
+    Unread,
+    #[strum(to_string = "no reply could be used")]
+    Unanswered,
+    #[strum(
+        to_string = "a reply that could not be used may have named a fault that the next one left out"
+    )]
+    Doubt,
+}
+
+impl Reader for Reviewer<'_> {
+    type Part = Portion;
+    type Reply = Opinion;
+
+    fn plan(&self, parts: usize) -> String {
+        let refuting = if self.review.refute {
+            ", and one more for each finding"
+        } else {
+            ""
+        };
+        format!(
+            "the {} reads {}: at most {}{refuting}",
+            self.name(),
+            text::counted(parts, "part"),
+            text::counted(parts, "call")
+        )
+    }
+
+    async fn read(&self, scope: &Run, part: &Portion, room: Room) -> Flow<Opinion> {
+        let code = part.numbered();
+        let mut brief = Brief::clone(scope.brief());
+        // The list of files is left out, or one more file would make every part new.
+        let subject = text::digest(&[
+            &brief.shared_text(),
+            brief.system.as_deref().unwrap_or_default(),
+            &code,
+        ]);
+        let listed = portion::list_of_files(self.change, room.spare_bytes());
+        brief.context.extend([
+            Source::new("all changed files", listed),
+            Source::new("the lines to review", code),
+        ]);
+        let scope = scope.scope("", &Arc::new(brief));
+
+        let question = FindFaults {
+            reviewer: self,
+            room,
+        };
+        let reuse = Reuse {
+            subject,
+            takes_earlier: self.review.reuse,
+        };
+        let asking = self.ask(&scope, part, &question);
+        let mut opinion = scope
+            .reused_or(&question, reuse, asking, |opinion| opinion.gap.is_none())
+            .await?;
+        opinion.findings = opinion
+            .findings
+            .into_iter()
+            .map(|finding| self.placed(finding, part))
+            .collect();
+
+        let paths: Vec<String> = part.0.iter().map(|file| file.path.clone()).collect();
+        let said = opinion
+            .gap
+            .map_or(text::counted(opinion.findings.len(), "finding"), |gap| {
+                gap.to_string()
+            });
+        let comment = format!("{}: {said}", text::some_of(&paths, 3));
+        scope.report(
+            "read",
+            Milestone::Rated {
+                node: &self.name(),
+                comment: &comment,
+                score: None,
+            },
+        );
+        Ok(opinion)
+    }
+}
+
+impl Reviewer<'_> {
+    pub(super) fn name(&self) -> String {
+        let role = self.lens.map_or("reviewer", |lens| &lens.role);
+        self.model
+            .map_or(role.into(), |model| format!("{role} on {}", model.0))
+    }
+
+    fn placed(&self, finding: Finding, part: &Portion) -> Finding {
+        finding.placed(&part.0, &self.change.files)
+    }
+
+    /// Its findings are as the model gave them. A fault that was named once is not forgotten because the reply around it
+    /// was broken.
+    async fn ask(&self, scope: &Run, part: &Portion, question: &FindFaults<'_>) -> Flow<Opinion> {
+        let reply = ToolLoop::new(scope, self.review.max_tool_calls)
+            .ask(scope, "", question)
+            .await?;
+        let shown = scope.brief().shared_text();
+        let drafts: Vec<Reading> = scope
+            .unused_texts()
+            .iter()
+            .map(|unused| Reading::of(&unused.text, true, &shown))
+            .collect();
+        let Some(Faults { mut findings }) = reply else {
+            let findings = drafts.iter().flat_map(Reading::findings).collect();
+            return Ok(Opinion {
+                findings,
+                gap: Some(Gap::Unanswered),
+            });
+        };
+        let gap = drafts
+            .iter()
+            .any(|draft| draft.hints_at_more_than(&findings))
+            .then_some(Gap::Doubt);
+        let mut lost: Vec<Finding> = drafts.iter().flat_map(Reading::rated_findings).collect();
+        if !lost.is_empty() {
+            let listed: Vec<Finding> = findings
+                .iter()
+                .map(|finding| self.placed(finding.clone(), part))
+                .collect();
+            lost.retain(|finding| {
+                let finding = self.placed(finding.clone(), part);
+                let covers = |other: &Finding| {
+                    other.place() == finding.place() && other.severity >= finding.severity
+                };
+                finding.line.is_none() || !listed.iter().any(covers)
+            });
+        }
+        findings.extend(lost);
+        Ok(Opinion { findings, gap })
+    }
+}
+
+struct FindFaults<'a> {
+    reviewer: &'a Reviewer<'a>,
+    room: Room,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Faults {
+    #[schemars(length(max = 50))]
+    findings: Vec<Finding>,
+}
+
+const TASK: &str = "Each line to review has its number in the new file, then + if it was added or - if it was removed. They \
+    may be only a part of the change.\n\
+    List the faults that the change brings in: wrong results, crashes, security holes, lost data, broken callers. Leave \
+    out style, praise, and guesses about code that you cannot see. For each, quote the one line where it lies, exactly and \
+    without its number, and say what goes wrong and when. High or critical means that it must be fixed before merging. \
+    If there is no fault, give an empty list.";
+
+impl Question for FindFaults<'_> {
+    const KIND: &'static str = "find_faults";
+    const VERSION: u32 = 1;
+    type Reply = Faults;
+
+    fn prompt(&self) -> Prompt {
+        let focus = self.reviewer.lens.map(|Lens { role, instruction }| {
+            format!("\nYour role: {role}\nYour focus: {instruction}")
+        });
+        Prompt {
+            role: self.reviewer.name(),
+            instruction: format!("{TASK}{}", focus.unwrap_or_default()),
+            size: self.room.reply_tokens,
+            is_dispensable: true,
+            is_repeated: self.reviewer.lens.is_some(),
+            model: self.reviewer.model.cloned(),
+            ..Prompt::default()
+        }
+    }
+
+    /// The line is quoted before anything is said of it.
+    fn narrow(&self, shape: Shape) -> Shape {
+        let shape = shape
+            .requiring("findings.file")
+            .requiring("findings.line")
+            .requiring("findings.quote");
+        shape.ordered("findings", &["file", "line", "quote", "text", "severity"])
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Faults, Fault> {
+        let bare = text::unfenced(received.text.trim()).trim();
+        let is_bare_list = bare.starts_with('[') && bare.ends_with(']');
+        let reply = if is_bare_list {
+            format!("{{\"findings\": {bare}}}")
+        } else {
+            received.text.into()
+        };
+        let reading = Reading::of(&reply, received.cut_off, received.shared);
+        match reading.fault_as_a_list() {
+            None => Ok(Faults {
+                findings: reading.findings(),
+            }),
+            Some(fault) => Err(received.json().err().unwrap_or(fault.into()).into()),
+        }
+    }
+}
+
+impl MayUseTools for FindFaults<'_> {}
