@@ -14,6 +14,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod agent;
 mod answer;
 mod batch;
 mod cli;

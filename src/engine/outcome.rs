@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Wording;
 use super::spec::Spec;
+use crate::agent::sums;
 use crate::model::meter::{Limit, NoRoom};
 use crate::model::{ModelChoice, Reason};
 use crate::run::{Halt, ModelUsage, Pending, Run, RunLog, Usage};
@@ -14,7 +15,7 @@ use crate::stored::is_default;
 use crate::strategy::auto::Selection;
 use crate::strategy::split::SplitAccount;
 use crate::strategy::verdict::Judgement;
-use crate::strategy::{Algorithm, Detail, Report, Standing, sums};
+use crate::strategy::{Algorithm, Detail, Report, Standing};
 use crate::{Error, ErrorKind, text};
 
 /// The exit code of a run that ended, and did not meet what the user held it to.

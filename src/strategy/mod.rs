@@ -16,18 +16,12 @@ mod plain_call;
 mod reflexion;
 mod registry;
 mod sequential;
-mod slips;
 mod solve;
 pub(crate) mod split;
-mod stray_call;
-pub(crate) mod sums;
 #[cfg(test)]
 mod tests;
-mod tool_calls;
-pub(crate) mod tool_loop;
 pub(crate) mod verdict;
 mod vote;
-pub(crate) mod written;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

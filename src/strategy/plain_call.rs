@@ -1,8 +1,8 @@
 //! The problem, put to one model as it stands.
 
 use super::solve::Solution;
-use super::tool_loop::{MayUseTools, ToolLoop};
-use super::written::Written;
+use crate::agent::tool_loop::{MayUseTools, ToolLoop};
+use crate::agent::written::Written;
 use crate::answer::Form;
 use crate::model::ModelChoice;
 use crate::run::{Fault, Flow, Medium, Opening, Prompt, Question, Received, Run};

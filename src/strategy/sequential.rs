@@ -4,15 +4,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::slips;
 use super::solve::{Solution, answer_prompt, needs_no_instruction};
-use super::tool_calls;
-use super::tool_loop::{Calls, MayUseTools, ToolLoop, Turn};
-use super::written::{Step, Written};
 use super::{
     Descriptor, Detail, Method, Offer, Report, Standing, Strategy, failure_note, parameters,
     put_forward,
 };
+use crate::agent::slips;
+use crate::agent::tool_calls;
+use crate::agent::tool_loop::{Calls, MayUseTools, ToolLoop, Turn};
+use crate::agent::written::{Step, Written};
 use crate::answer::Form;
 use crate::config::Kind;
 use crate::run::{

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::tool_loop::MayUseTools;
-use super::written::Written;
+use crate::agent::tool_loop::MayUseTools;
+use crate::agent::written::Written;
 use crate::answer::Form;
 use crate::model::ModelChoice;
 use crate::model::request::CACHEABLE_BYTES;

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::solve::{Solve, needs_no_instruction};
-use super::tool_loop::ToolLoop;
 use super::{Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
+use crate::agent::tool_loop::ToolLoop;
 use crate::answer::{Form, Gist};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};

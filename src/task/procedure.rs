@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::agent::tool_loop::{MayUseTools, ToolLoop};
+use crate::agent::written::Written;
 use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Plan, Step, StepKind};
@@ -11,8 +13,6 @@ use crate::run::{
     Run,
 };
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::tool_loop::{MayUseTools, ToolLoop};
-use crate::strategy::written::Written;
 use crate::strategy::{
     Descriptor, Detail, Method, Report, Standing, Strategy, failure_note, parameters, put_forward,
 };

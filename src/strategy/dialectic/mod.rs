@@ -7,10 +7,10 @@ mod result;
 use self::questions::{Argue, ArgueAllSides, Verify};
 use self::result::{Claim, Debate, Role, Round, Verification};
 use super::auto::scale_down;
-use super::tool_loop::ToolLoop;
 use super::{
     Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, put_forward,
 };
+use crate::agent::tool_loop::ToolLoop;
 use crate::answer::Form;
 use crate::config::Kind;
 use crate::model::ModelChoice;

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::result::{Assessment, Claim, Role};
+use crate::agent::tool_loop::MayUseTools;
+use crate::agent::written::Written;
 use crate::answer::Form;
 use crate::model::ModelChoice;
 use crate::pattern::{Pattern, pattern};
 use crate::run::{Fault, Medium, Prompt, Question, Received, Spread};
 use crate::strategy::solve::answer_prompt;
-use crate::strategy::tool_loop::MayUseTools;
-use crate::strategy::written::Written;
 
 const CLAIM_TOKENS: u32 = 1024;
 const SETTLE: &str = "Settle the matter. The reader will not see this debate, so do not refer to it or copy from it: \

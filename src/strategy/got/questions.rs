@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::graph::{Graph, id};
+use crate::agent::written::THOUGHT_CHARS;
 use crate::answer::Form;
 use crate::model::shape::Shape;
 use crate::run::{Fault, Prompt, Question, Received, Spread};
 use crate::strategy::failure_note;
 use crate::strategy::solve::{Solution, answer_prompt};
-use crate::strategy::written::THOUGHT_CHARS;
 use crate::text;
 use crate::tool::{ToolCall, ToolId};
 

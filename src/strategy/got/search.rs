@@ -6,9 +6,9 @@ use super::graph::{Graph, Node, id, index_of};
 use super::questions::{Conclude, Expand, MAX_CANDIDATES, Proposal, Rate, Rating};
 use super::result::GraphResult;
 use super::trust::{Covariance, Trust};
+use crate::agent::tool_loop::ToolLoop;
 use crate::answer::Form;
 use crate::run::{Best, Candidate, Flow, Milestone, Run};
-use crate::strategy::tool_loop::ToolLoop;
 use crate::strategy::{Method, Standing, put_forward};
 
 const SCORED_AT_ONCE: usize = 9;

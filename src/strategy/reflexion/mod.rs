@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use self::review::review;
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::solve::{Solution, Solve};
-use super::tool_loop::ToolLoop;
 use super::{
     Descriptor, Detail, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing,
     Strategy, check_note, parameters, put_forward, quoted,
 };
+use crate::agent::tool_loop::ToolLoop;
 use crate::config::Kind;
 use crate::run::{Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Run};
 use crate::task::improve::Scoreboard;

@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::agent::written::THOUGHT_CHARS;
+use crate::agent::written::Written;
 use crate::answer::Form;
 use crate::run::{Evaluation, Fault, Flow, Medium, Prompt, Question, Received, Run};
 use crate::strategy::failure_note;
-use crate::strategy::written::THOUGHT_CHARS;
-use crate::strategy::written::Written;
 use crate::text;
 
 const LESSON_CHARS: usize = 600;

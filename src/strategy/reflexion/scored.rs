@@ -1,9 +1,9 @@
 //! Reflexion towards a score: the user's command is the judge, and every attempt is used.
 
 use super::{Attempt, Learner};
+use crate::agent::tool_loop::ToolLoop;
 use crate::run::{Flow, Milestone};
 use crate::strategy::solve::Solve;
-use crate::strategy::tool_loop::ToolLoop;
 use crate::strategy::{MENDED_ANSWER_CHARS, put_forward, quoted};
 use crate::task::improve::Scoreboard;
 use crate::text;

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::attempts::{Attempt, Attempts, telling_line};
 use self::question::{EditForm, PROTECTED, ProposeEdits};
+use crate::agent::tool_loop::ToolLoop;
 use crate::repo::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
 use crate::run::{Brief, Flow, Milestone, Run, Source, Trial};
-use crate::strategy::tool_loop::ToolLoop;
 use crate::text;
 use crate::tool::ToolId;
 

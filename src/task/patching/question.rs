@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Task;
+use crate::agent::tool_loop::MayUseTools;
+use crate::agent::written::Written;
 use crate::answer::Form;
 use crate::repo::Edits;
 use crate::run::{Fault, Medium, Prompt, Question, Received, Spread};
-use crate::strategy::tool_loop::MayUseTools;
-use crate::strategy::written::Written;
 
 pub(super) const PROTECTED: &str =
     "Tests and their settings are protected, and a change to them is refused.";

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use super::portion::{self, Portion};
+use crate::agent::tool_loop::{MayUseTools, ToolLoop};
 use crate::diff::ChangeSet;
 use crate::forge::Lens;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
 use crate::run::{Brief, Fault, Flow, Milestone, Prompt, Question, Received, Reuse, Run, Source};
 use crate::strategy::parts::{Reader, Room};
-use crate::strategy::tool_loop::{MayUseTools, ToolLoop};
 use crate::strategy::verdict::{Finding, Reading};
 use crate::text;
 

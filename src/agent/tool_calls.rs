@@ -21,21 +21,21 @@ static CALL: Pattern = pattern!(
 /// It may name a tool that is not on offer.
 #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub(crate) struct WrittenCall {
-    pub(super) tool: String,
-    pub(super) input: String,
+    pub(crate) tool: String,
+    pub(crate) input: String,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Taken {
+pub(crate) struct Taken {
     /// The reply without its calls.
-    pub(super) rest: String,
+    pub(crate) rest: String,
     /// The part of `rest` that stands before the last call, if there is one.
-    pub(super) lead_up: Option<String>,
-    pub(super) calls: Vec<WrittenCall>,
+    pub(crate) lead_up: Option<String>,
+    pub(crate) calls: Vec<WrittenCall>,
 }
 
 impl Taken {
-    pub(super) fn without_calls(reply: &str) -> Self {
+    pub(crate) fn without_calls(reply: &str) -> Self {
         Self {
             rest: reply.into(),
             lead_up: None,
@@ -50,25 +50,25 @@ impl WrittenCall {
     }
 }
 
-pub(super) fn known(name: &str) -> Option<ToolId> {
+pub(crate) fn known(name: &str) -> Option<ToolId> {
     let mut tools = ToolId::all().chain(ToolId::for_tree());
     tools.find(|tool| tool.name().eq_ignore_ascii_case(name))
 }
 
-pub(super) fn example(tool: ToolId) -> String {
+pub(crate) fn example(tool: ToolId) -> String {
     format!("<tool name=\"{tool}\">{}</tool>", tool.example_input())
 }
 
-pub(super) fn not_on_offer(name: &str) -> Fault {
+pub(crate) fn not_on_offer(name: &str) -> Fault {
     format!("it calls the tool `{name}`, which is not on offer").into()
 }
 
-pub(super) fn in_place_of_answer() -> Fault {
+pub(crate) fn in_place_of_answer() -> Fault {
     "it calls a tool where the answer is due".into()
 }
 
 /// It shows a real call of `tool`, because a small model fills a placeholder with a tool of its own invention.
-pub(super) fn rule(tool: ToolId, has_results: bool) -> String {
+pub(crate) fn rule(tool: ToolId, has_results: bool) -> String {
     let call = example(tool);
     if has_results {
         format!(
@@ -81,7 +81,7 @@ pub(super) fn rule(tool: ToolId, has_results: bool) -> String {
 
 /// A call that stands in `shared`, the user's own text, or in an echo of the rule, is only being quoted. If the user
 /// `may_want_markup`, an element that names none of our tools is theirs.
-pub(super) fn take_from(reply: &str, shared: &str, may_want_markup: bool) -> Taken {
+pub(crate) fn take_from(reply: &str, shared: &str, may_want_markup: bool) -> Taken {
     let mut taken = Taken::without_calls("");
     let mut read_to = 0;
     for found in CALL.captures_iter(reply) {

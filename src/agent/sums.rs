@@ -19,7 +19,7 @@ static QUESTION_WORDS: Pattern = pattern!(
 );
 
 /// Whether some of `results` are the calculator's figures, and `text` names none of those.
-pub(super) fn are_ignored<'a>(results: impl Iterator<Item = &'a ToolResult>, text: &str) -> bool {
+pub(crate) fn are_ignored<'a>(results: impl Iterator<Item = &'a ToolResult>, text: &str) -> bool {
     let values: Vec<&str> = results.filter_map(value_of).collect();
     !values.is_empty() && !values.iter().any(|value| is_named(value, text))
 }

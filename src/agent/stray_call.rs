@@ -23,7 +23,7 @@ static TAG_WITH_INPUT: Pattern = pattern!(r"^<tool[^<>]*>\n?[^\s.,;:!?]|^<[^<>]*
 
 /// A call that cannot be made is not an answer either. If the user `may_want_markup`, only our own form of call, of a
 /// tool on offer, is sure to be one.
-pub(super) fn refuse(
+pub(crate) fn refuse(
     text: &str,
     received: &Received<'_>,
     may_want_markup: bool,

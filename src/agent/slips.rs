@@ -3,7 +3,7 @@
 use crate::pattern::{Pattern, pattern};
 use crate::tool;
 
-pub(super) const TOOL: &str = "calculator";
+pub(crate) const TOOL: &str = "calculator";
 
 /// Numbers and signs alone, with a word or the like on either side. `x + 3 * 2 = 10` and `2 * 3 = 6x` are algebra.
 static EQUATION: Pattern = pattern!(
@@ -18,13 +18,13 @@ static BINDS: Pattern = pattern!(r"(?:of|times|plus|minus|by|than|twice|mod) *$"
 static SCALES: Pattern = pattern!(r"^ (?:per ?cent|hundred|thousand|[mb]illion|trillion|dozen)");
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Slip {
-    pub(super) expression: String,
-    pub(super) claimed: String,
+pub(crate) struct Slip {
+    pub(crate) expression: String,
+    pub(crate) claimed: String,
 }
 
 /// A result that is only rounded is no slip.
-pub(super) fn first_in(step: &str) -> Option<Slip> {
+pub(crate) fn first_in(step: &str) -> Option<Slip> {
     let mut plain = step.to_owned();
     for (written, meant) in [
         ("\\$", ""),
@@ -57,7 +57,7 @@ pub(super) fn first_in(step: &str) -> Option<Slip> {
 }
 
 /// Whether `claimed` is further from the value than rounding explains. None if that cannot be worked out.
-pub(super) fn is_off(expression: &str, claimed: &str) -> Option<bool> {
+pub(crate) fn is_off(expression: &str, claimed: &str) -> Option<bool> {
     let places = claimed
         .split_once('.')
         .map_or(0, |(_, places)| places.len());
