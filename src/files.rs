@@ -1,10 +1,91 @@
-//! Writing files so that a crash leaves the old content or the new, never a mix.
+//! Reading files within a limit, and writing them so that a crash leaves the old content or the new, never a mix.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+
+use crate::text::{self, encoding};
 use crate::{Error, Result};
+
+/// Reads one of rtk's own files, such as an SOP, to which `--encoding` does not apply.
+pub(crate) fn read(path: &Path) -> Result<String> {
+    read_up_to(path, text::MAX_INPUT_BYTES)
+}
+
+pub(crate) fn read_up_to(path: &Path, limit: usize) -> Result<String> {
+    let name = path.display().to_string();
+    read_text(open(path)?, &name, limit, None)
+}
+
+/// Reads a stream to its end, and refuses what is not all text. `name` stands for it in errors.
+pub(crate) fn read_text(
+    source: impl Read,
+    name: &str,
+    limit: usize,
+    declared: Option<&'static Encoding>,
+) -> Result<String> {
+    let decoded = encoding::decode_as(&read_bytes(source, name, limit)?, declared);
+    if decoded.text.contains('\0') {
+        return Err(not_text(name));
+    }
+    if decoded.is_malformed {
+        return Err(malformed(name, decoded.detected.encoding, 1, &decoded.text));
+    }
+    Ok(decoded.text)
+}
+
+pub(crate) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| unreadable(&path.display().to_string(), &error))
+}
+
+pub(crate) fn read_bytes(source: impl Read, name: &str, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    read_more(source, name, limit + 1, &mut bytes)?;
+    text::check_size_within(name, bytes.len(), limit)?;
+    Ok(bytes)
+}
+
+/// Adds at most `most` bytes of a stream to `bytes`.
+pub(crate) fn read_more(
+    source: impl Read,
+    name: &str,
+    most: usize,
+    bytes: &mut Vec<u8>,
+) -> Result<()> {
+    let read = source.take(most as u64).read_to_end(bytes);
+    read.map(drop).map_err(|error| unreadable(name, &error))
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Error {
+    Error::usage(
+        format!("cannot read {name}: {error}"),
+        "give the path of a text file that you may read",
+    )
+}
+
+pub(crate) fn not_text(name: &str) -> Error {
+    Error::usage(
+        format!("{name} is binary, not text"),
+        "give a text file; UTF-16 needs a byte-order mark, or --encoding utf-16le",
+    )
+}
+
+/// `text` has U+FFFD for the faulty bytes, and begins on `first_line`.
+pub(crate) fn malformed(
+    name: &str,
+    encoding: &'static Encoding,
+    first_line: usize,
+    text: &str,
+) -> Error {
+    let before = text.split('\u{fffd}').next().unwrap_or_default();
+    let line = first_line + before.matches('\n').count();
+    Error::usage(
+        format!("{name} is not {} text (line {line})", encoding.name()),
+        format!("save it as UTF-8, or {}", encoding::HINT),
+    )
+}
 
 pub(crate) fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::storage(

@@ -49,7 +49,7 @@ impl Input {
             columns.add(&row)?;
             count += 1;
         }
-        let table_warning = table.warning();
+        let table_warnings = table.warnings();
         // A template leaves columns out on purpose.
         let warnings = Layout::warning_of_unused(&unused).filter(|_| !layout.has_template());
         Ok(Self {
@@ -57,7 +57,7 @@ impl Input {
             layout,
             columns,
             count,
-            warnings: warnings.into_iter().chain(table_warning).collect(),
+            warnings: warnings.into_iter().chain(table_warnings).collect(),
         })
     }
 

@@ -14,7 +14,7 @@ use crate::engine::{Job, Options, TreeOptions};
 use crate::report::review;
 use crate::strategy::{Algorithm, Param, Parameters, Values};
 use crate::tool::ToolId;
-use crate::{Error, Result, files, text};
+use crate::{Error, Result, files};
 
 pub(super) const MODEL: [&str; 6] = [
     "provider",
@@ -270,7 +270,7 @@ impl RecordArgs {
 }
 
 pub(super) fn read_schema(path: &Path) -> Result<Value> {
-    let source = text::read_file(path)?;
+    let source = files::read(path)?;
     let is_yaml =
         Syntax::of(path, &source) == Syntax::Yaml && !source.trim_start().starts_with('{');
     let syntax = if is_yaml { Syntax::Yaml } else { Syntax::Json };

@@ -9,14 +9,13 @@ use indicatif::HumanBytes;
 use super::Context;
 use super::ui::Ui;
 use crate::engine::Options;
-use crate::engine::context_files::ContextFiles;
-use crate::input::encoding;
+use crate::input::{ContextFiles, Source, walk};
 use crate::pattern::{Pattern, pattern};
-use crate::run::Source;
 use crate::store::runs;
 use crate::strategy::Values;
+use crate::text::encoding;
 use crate::tool::ToolId;
-use crate::{Error, Result, repo, text};
+use crate::{Error, Result, files, text};
 
 const STDIN_PATIENCE: Duration = Duration::from_secs(3);
 /// For stdin that is only looked at, to warn that it is not used.
@@ -53,7 +52,8 @@ pub(super) struct Input {
 }
 
 pub(super) fn stdin_text() -> Result<String> {
-    text::read(std::io::stdin().lock(), "stdin", text::MAX_INPUT_BYTES)
+    let stdin = std::io::stdin().lock();
+    files::read_text(stdin, "stdin", text::MAX_INPUT_BYTES, encoding::chosen())
 }
 
 /// The files in a diff may each have an encoding of their own.
@@ -64,19 +64,27 @@ pub(super) fn stdin_diff(limit: usize) -> Result<String> {
             "pipe one in, as in `git diff | rtk review -`",
         ));
     }
-    Ok(encoding::decode(text::read_bytes(
-        std::io::stdin().lock(),
-        "the diff",
-        limit,
-    )?)
-    .text)
+    let diff = files::read_bytes(std::io::stdin().lock(), "the diff", limit)?;
+    if encoding_rs::Encoding::for_bom(&diff).is_some() {
+        return Ok(encoding::decode(diff).text);
+    }
+    let starts = memchr::memmem::find_iter(&diff, b"\ndiff ").map(|at| at + 1);
+    let bounds: Vec<usize> = [0].into_iter().chain(starts).chain([diff.len()]).collect();
+    let decoded = |file: &[usize]| encoding::decode(&diff[file[0]..file[1]]).text;
+    Ok(bounds.windows(2).map(decoded).collect())
 }
 
 pub(super) fn file_or_stdin(path: &Path) -> Result<String> {
     if path == Path::new("-") {
         stdin_text()
     } else {
-        text::read_file(path)
+        let name = path.display().to_string();
+        files::read_text(
+            files::open(path)?,
+            &name,
+            text::MAX_INPUT_BYTES,
+            encoding::chosen(),
+        )
     }
 }
 
@@ -146,7 +154,7 @@ impl ContextArgs {
         }
         for word in more {
             let is_glob =
-                !words.is_empty() && !self.files.is_empty() && repo::is_glob(Path::new(&word));
+                !words.is_empty() && !self.files.is_empty() && walk::is_glob(Path::new(&word));
             if is_path(&word) || is_glob {
                 paths.push(word)
             } else {

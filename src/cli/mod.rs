@@ -26,6 +26,7 @@ use crate::config::Sources;
 use crate::engine::{Engine, Outcome, Policy, Wording};
 use crate::pattern::{Pattern, pattern};
 use crate::strategy::Algorithm;
+use crate::text::encoding;
 use crate::{Error, ErrorKind, Result};
 
 /// A process exit code.
@@ -54,6 +55,9 @@ struct GlobalArgs {
     /// Ignore the working folder's config file and SOPs
     #[arg(long, global = true, help_heading = "Settings")]
     no_project_files: bool,
+    /// Read input in this encoding, such as gbk, instead of detecting it
+    #[arg(long, global = true, value_name = "NAME", value_parser = encoding::named, help_heading = "Settings")]
+    encoding: Option<&'static encoding_rs::Encoding>,
 }
 
 /// What every command is handed.
@@ -134,6 +138,9 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     let matches = parse(arguments);
     let global = GlobalArgs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     ui::set_colours(global.color);
+    if let Some(named) = global.encoding {
+        encoding::choose(named);
+    }
     let Some((name, _)) = matches.subcommand() else {
         let _ = help::laid_out(command()).print_help();
         return ExitCode::SUCCESS;

@@ -18,7 +18,7 @@ pub(crate) use self::file::Syntax;
 pub(crate) use self::key::{Access, Key};
 pub(crate) use self::kind::{Kind, Seconds};
 pub(crate) use self::places::{Environment, Places};
-use crate::{Error, Result, text};
+use crate::{Error, Result, files, text};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 
@@ -157,7 +157,7 @@ impl Config {
 
     /// A file that `was_found` in the working folder may have come with a repository.
     fn read_file(&mut self, keys: &[Key], path: &Path, was_found: bool) -> Result<()> {
-        let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
+        let source = files::read_up_to(path, MAX_FILE_BYTES)?;
         let trusted = !was_found || trust::is_trusted(&self.places, path, &source);
         let mut refused = Vec::new();
         for file::FileEntry {

@@ -21,6 +21,6 @@ pub(crate) fn is_trusted(places: &Places, path: &Path, source: &str) -> bool {
 
 /// Accepts the file as it is now. Any later change withdraws that.
 pub(crate) fn accept(places: &Places, path: &Path) -> Result<()> {
-    let source = text::read_file(path)?;
+    let source = files::read(path)?;
     files::write_with_folders(&mark(places, path), &text::digest(&[&source]))
 }

@@ -5,8 +5,8 @@ use std::iter::{Enumerate, Peekable};
 use std::str::Lines;
 
 use super::{ChangeSet, ChangedFile, Fate, Hunk, Line, Mark, Skip};
-use crate::input::encoding;
 use crate::pattern::{Pattern, pattern};
+use crate::text::encoding;
 
 static HUNK: Pattern =
     pattern!(r"^@@ -([0-9]{1,9})(?:,([0-9]{1,9}))? \+([0-9]{1,9})(?:,([0-9]{1,9}))? @@ ?(.*)$");
@@ -284,5 +284,5 @@ fn path_in(written: &str) -> String {
             Some(other) => other,
         });
     }
-    encoding::decode(bytes).text
+    encoding::text_of(&bytes)
 }

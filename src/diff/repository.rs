@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use super::parse::{self, USUAL_MODE};
 use super::skip::ByName;
 use super::{ChangeSet, ChangedFile, Fate, MAX_CHANGE_BYTES, Skip};
-use crate::input::encoding;
 use crate::repo::git::{self, Blobs};
 use crate::repo::patch::Mode;
 use crate::repo::{diff, disk, ignored};
-use crate::{Error, Result, text};
+use crate::text::encoding;
+use crate::{Error, Result, files, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const DEFAULT_BRANCHES: [&str; 6] = [
@@ -206,7 +206,7 @@ impl Repository {
                 .filter(is_stray)
                 .last();
             let mut file = ChangedFile {
-                path: encoding::decode(name.into()).text,
+                path: encoding::text_of(name),
                 fate: Fate::Added,
                 ..ChangedFile::default()
             };
@@ -307,8 +307,8 @@ impl Repository {
         let (whole, mut start) = (self.root.join(path), Vec::new());
         let is_file = whole.symlink_metadata().is_ok_and(|found| found.is_file());
         is_file
-            && text::open(&whole)
-                .and_then(|file| text::read_more(file, "", encoding::SAMPLE, &mut start))
+            && files::open(&whole)
+                .and_then(|file| files::read_more(file, "", encoding::SAMPLE, &mut start))
                 .is_ok()
             && encoding::starts_binary(&start)
     }
@@ -336,7 +336,7 @@ fn entry_of<'a>(header: &str, names: &mut impl Iterator<Item = &'a [u8]>) -> Opt
     else {
         return None;
     };
-    let readable = |name: &[u8]| encoding::decode(name.into()).text;
+    let readable = |name: &[u8]| encoding::text_of(name);
     let old_path = if status.starts_with(['R', 'C']) {
         Some(readable(names.next()?))
     } else {

@@ -1,7 +1,6 @@
 //! What the doors share: settings become parameters here, and runs are started, resumed, answered and listed.
 
 mod arguments;
-pub(crate) mod context_files;
 mod drive;
 mod follow_up;
 mod hand_over;

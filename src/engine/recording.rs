@@ -12,7 +12,7 @@ use crate::strategy::auto::Selection;
 use crate::strategy::verdict::Judgement;
 use crate::strategy::{Algorithm, Detail, Method};
 use crate::sync::blocking;
-use crate::{Error, Result, files, text};
+use crate::{Error, Result, files};
 
 const FORMAT: u64 = 1;
 const MAX_FILE_BYTES: usize = 256 << 20;
@@ -77,7 +77,7 @@ impl Recording {
                 "make one with --record",
             )
         };
-        let source = text::read_file_up_to(path, MAX_FILE_BYTES)?;
+        let source = files::read_up_to(path, MAX_FILE_BYTES)?;
         let json: Value =
             serde_json::from_str(&source).map_err(|error| broken(error.to_string()))?;
         if let Some(format) = json["format"].as_u64().filter(|format| *format > FORMAT) {

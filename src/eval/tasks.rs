@@ -30,7 +30,7 @@ pub(crate) fn read(
     has_check: bool,
 ) -> Result<(Vec<Task>, Vec<String>)> {
     let table = Table::open(path, &layout)?;
-    let mut warnings = Vec::from_iter(table.warning());
+    let mut warnings = table.warnings();
     let mut unused = layout.fit(&table, most, &mut warnings)?;
     // A row's tests are for its check, and must not be shown.
     unused.retain(|column| !(has_check && column.to_lowercase().starts_with("test")));

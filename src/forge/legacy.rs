@@ -10,7 +10,7 @@ use super::session::{self, SessionSpec, SessionStatus};
 use super::sop::{Scope, Sop};
 use super::sop_file::SopFile;
 use crate::store::{Database, runs};
-use crate::{Error, Result, text};
+use crate::{Error, Result, files};
 
 const MAX_SESSION_BYTES: usize = 256 << 20;
 
@@ -31,7 +31,7 @@ pub(crate) fn import_session(db: &Database, path: &Path) -> Result<bool> {
             "correct the file or move it away",
         )
     };
-    let old: OldSession = serde_json::from_str(&text::read_file_up_to(path, MAX_SESSION_BYTES)?)
+    let old: OldSession = serde_json::from_str(&files::read_up_to(path, MAX_SESSION_BYTES)?)
         .map_err(|error| broken(error.to_string()))?;
     if !runs::is_id(&old.session_id) {
         return Err(broken("its session_id is not 12 hex digits".into()));

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Syntax;
-use crate::{Error, Result, text};
+use crate::{Error, Result, files, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "WrittenLens")]
@@ -67,7 +67,7 @@ pub(crate) struct LensFile {
 impl LensFile {
     /// TOML, YAML or JSON (a list, or under `lenses`), or lines of `role: instruction`.
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let source = text::read_file(path)?;
+        let source = files::read(path)?;
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
         let has_known_ending = ["toml", "yaml", "yml", "json"]
             .iter()

@@ -149,7 +149,7 @@ impl Library {
 
     /// A file that the user names by its path is trusted, as a config file is, unless it is one of a repository's SOPs.
     fn read(&self, path: PathBuf, scope: Scope) -> Result<FoundSop> {
-        let source = text::read_file(&path)?;
+        let source = files::read(&path)?;
         let SopFile { sop, warnings } = SopFile::parse(&path, &source)?;
         let whole = self.places.working.join(&path);
         let is_of_project = scope != Scope::User && project_of(&whole).is_some();
@@ -239,7 +239,7 @@ impl Library {
         let name = check_name(&sop.name)?.to_owned();
         let earlier = self.files(&name).find(|(own, _)| *own == scope);
         let is_new = earlier.is_none() && self.builtin(&name).is_none();
-        let earlier = earlier.and_then(|(_, path)| Some((text::read_file(&path).ok()?, path)));
+        let earlier = earlier.and_then(|(_, path)| Some((files::read(&path).ok()?, path)));
         let first_saved = earlier
             .as_ref()
             .and_then(|(source, path)| SopFile::parse(path, source).ok()?.sop.created);

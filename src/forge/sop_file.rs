@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::checklist;
 use super::sop::{ENDINGS, Sop};
 use crate::config::Syntax;
-use crate::{Error, Result, text};
+use crate::{Error, Result, files, text};
 
 const PLAIN_FORMAT: u32 = 1;
 /// An rtk that knows no checks refuses such a file, and so skips none.
@@ -68,7 +68,7 @@ impl Notation {
 
 impl SopFile {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &text::read_file(path)?)
+        Self::parse(path, &files::read(path)?)
     }
 
     /// The SOP's name is the file's.
@@ -127,7 +127,7 @@ impl SopFile {
 /// A Markdown page with no list is somebody's notes, and hides no SOP of its name.
 pub(super) fn is_prose(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "md")
-        && text::read_file(path).is_ok_and(|source| !checklist::has_list(&source))
+        && files::read(path).is_ok_and(|source| !checklist::has_list(&source))
 }
 
 fn unknown_keys(keys: &Value) -> Vec<String> {

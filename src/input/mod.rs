@@ -1,4 +1,7 @@
-//! What users give rtk to read: text and tables.
+//! What users give rtk to read: files, folders and tables.
 
-pub(crate) mod encoding;
+mod context;
 pub(crate) mod table;
+pub(crate) mod walk;
+
+pub(crate) use self::context::{ContextFiles, Source};

@@ -2,10 +2,10 @@
 
 use super::arguments::Arguments;
 use super::{Server, roots};
-use crate::engine::context_files::ContextFiles;
 use crate::engine::{Job, Options, Reach, ReviewRequest, Subject};
 use crate::forge::Outline;
 use crate::forge::sop::SopStep;
+use crate::input::ContextFiles;
 use crate::run::Source;
 use crate::strategy::Algorithm;
 use crate::sync::blocking;

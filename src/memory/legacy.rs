@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::model::catalog::OLLAMA;
 use crate::store::episodes::Episode;
 use crate::store::stamp;
-use crate::{Error, Result, text};
+use crate::{Error, Result, files};
 
 const MAX_FILE_BYTES: usize = 256 << 20;
 
@@ -36,7 +36,7 @@ struct Old {
 
 pub(super) fn read(path: &Path) -> Result<Vec<Episode>> {
     let file: File =
-        serde_json::from_str(&text::read_file_up_to(path, MAX_FILE_BYTES)?).map_err(|error| {
+        serde_json::from_str(&files::read_up_to(path, MAX_FILE_BYTES)?).map_err(|error| {
             Error::usage(
                 format!("{} is not a memory file: {error}", path.display()),
                 "correct it or move it away",

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::secrets::StreamScrubber;
-use crate::text;
+use crate::text::{self, encoding};
 
 /// What to keep of each output stream. Sizes are in bytes.
 #[derive(Clone, Copy, Debug)]
@@ -26,12 +26,16 @@ pub(crate) struct Captured {
 
 impl Captured {
     pub(crate) fn text(&self) -> String {
-        let mut bytes = self.start.clone();
-        if self.is_cut() && !self.end.is_empty() {
-            bytes.extend(text::cut_mark(self.left_out, "byte").bytes());
+        let end = Vec::from(self.end.clone());
+        if !self.is_cut() {
+            return encoding::text_of(&[&self.start[..], &end].concat());
         }
-        bytes.extend(&self.end);
-        String::from_utf8_lossy(&bytes).into_owned()
+        let mut text = encoding::text_of(encoding::before_cut(&self.start));
+        if !end.is_empty() {
+            text += &text::cut_mark(self.left_out, "byte");
+            text += &encoding::text_of(encoding::after_cut(&end));
+        }
+        text
     }
 
     pub(crate) fn is_cut(&self) -> bool {

@@ -111,6 +111,6 @@ pub(super) fn is_cache(folder: &Path) -> bool {
 }
 
 /// Whether it says of itself that a tool has made it.
-pub(super) fn is_generated(folder: &Path) -> bool {
+pub(crate) fn is_generated(folder: &Path) -> bool {
     is_cache(folder) || is_python_environment(folder)
 }

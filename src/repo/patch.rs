@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::encoding;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mode {
@@ -65,23 +67,25 @@ impl Content {
         }
     }
 
-    /// None for a binary file. Text that is not UTF-8 is read as Latin-1, which gives every byte back unchanged.
+    /// None for a binary file.
     pub(crate) fn readable(&self) -> Option<String> {
         match self {
             Self::Text(text) => Some(text.clone()),
             Self::Bytes(bytes) if bytes.contains(&0) => None,
-            Self::Bytes(bytes) => Some(bytes.iter().copied().map(char::from).collect()),
+            Self::Bytes(bytes) => Some(encoding::decode(bytes).text),
         }
     }
 
-    /// `text` in this content's encoding. None if that cannot hold it.
+    /// `text` in this content's encoding. None if that cannot hold it, or would not give the old bytes back as they are.
     pub(super) fn rewritten(&self, text: String) -> Option<Self> {
         let bytes = match self {
             Self::Text(_) => text.into_bytes(),
-            Self::Bytes(_) => text
-                .chars()
-                .map(|c| u8::try_from(c).ok())
-                .collect::<Option<_>>()?,
+            Self::Bytes(bytes) => {
+                let old = encoding::decode(bytes);
+                let encoding = old.detected.encoding;
+                let (new, _, is_lossy) = encoding.encode(&text);
+                (!is_lossy && encoding.encode(&old.text).0 == *bytes).then_some(new.into())?
+            }
         };
         Some(bytes.into())
     }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
 
-use super::gather::{self, Gathered};
 use super::git;
 use super::ignored::{self, Rules};
+use crate::input::walk::{self, Gathered};
 use crate::{Error, Result, files, text};
 
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ impl Project {
         let plain = if root.join(path).exists() {
             path.into()
         } else {
-            gather::before_wildcards(path)
+            walk::before_wildcards(path)
         };
         let Some(start) = dunce::canonicalize(root.join(&plain))
             .ok()
@@ -94,7 +94,7 @@ impl Project {
                 files: vec![start],
                 skipped: Vec::new(),
             }
-        } else if let Some(found) = gather::gather(&start, glob)? {
+        } else if let Some(found) = walk::gather(&start, glob)? {
             let whole =
                 |paths: Vec<PathBuf>| paths.into_iter().map(|path| start.join(path)).collect();
             Gathered {

@@ -10,7 +10,8 @@ use url::{Host, Url};
 use super::{Effect, Output, Tool, address};
 use crate::config::{Access, Config, Key, Kind, Seconds};
 use crate::error::with_causes;
-use crate::{Result, hub, text};
+use crate::text::{self, encoding};
+use crate::{Result, hub};
 
 const MAX_BODY_BYTES: usize = 2 << 20;
 const MAX_TEXT_CHARS: usize = 8000;
@@ -278,10 +279,13 @@ fn decode(body: &[u8], content_type: &str) -> Result<Page, String> {
                 .as_bytes(),
         )
     };
-    let encoding = charset(content_type)
-        .or_else(|| charset(&start))
-        .unwrap_or(encoding_rs::UTF_8);
-    let (text, ..) = encoding.decode(&body[..body.len().min(MAX_BODY_BYTES)]);
+    let is_cut = body.len() > MAX_BODY_BYTES;
+    let kept = if is_cut {
+        encoding::before_cut(&body[..MAX_BODY_BYTES])
+    } else {
+        body
+    };
+    let text = encoding::decode_as(kept, charset(content_type).or_else(|| charset(&start))).text;
     let is_text = content_type.is_empty()
         || ["text", "json", "xml", "javascript", "yaml"]
             .iter()
@@ -294,7 +298,7 @@ fn decode(body: &[u8], content_type: &str) -> Result<Page, String> {
     Ok(Page {
         text: crate::secrets::scrub(&text),
         is_html,
-        cut: body.len() > MAX_BODY_BYTES,
+        cut: is_cut,
     })
 }
 

@@ -13,7 +13,7 @@ use crate::forge::Lens;
 use crate::forge::library::{self, Library, Query};
 use crate::forge::sop::{FoundSop, Scope, Sop, SopStep};
 use crate::forge::sop_file::SopFile;
-use crate::{Error, Result, text};
+use crate::{Error, Result, files};
 
 /// Keep a library of standard operating procedures
 #[derive(Debug, clap::Args)]
@@ -289,7 +289,7 @@ fn edit(engine: &Engine, name: &str, ui: Ui) -> Result<()> {
         .get(name)
         .is_ok_and(|found| engine.ensure_trusted(&found).is_ok());
     let (path, source) = match library.file_of(name)? {
-        Some(path) => (path.clone(), text::read_file(&path)?),
+        Some(path) => (path.clone(), files::read(&path)?),
         None => (library.user_file(name)?, library.get(name)?.sop.to_toml()?),
     };
     let has_editor = std::env::var_os("VISUAL").is_some() || std::env::var_os("EDITOR").is_some();

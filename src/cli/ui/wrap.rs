@@ -1,6 +1,8 @@
 //! Line breaking by display width.
 
 use console::{measure_text_width, strip_ansi_codes};
+use textwrap::core::Word;
+use textwrap::{Options, WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthChar;
 
 /// With fewer columns than this beside its margin, a line reads better as the terminal breaks it.
@@ -8,39 +10,23 @@ const LEAST_ROOM: usize = 12;
 
 /// Breaks at spaces and after wide characters, and inside a word only when it fills a line. Styles take no room.
 pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    for paragraph in text.split('\n') {
-        let mut line = String::new();
-        let mut used = 0;
-        for word in paragraph.split_inclusive(|c: char| c == ' ' || c.width() == Some(2)) {
-            let needed = measure_text_width(word.trim_end());
-            // Closing punctuation may overhang, since no line should start with it.
-            let overhang = if word.starts_with(['，', '。', '、', '；', '？', '！', '）']) {
-                2
-            } else {
-                0
-            };
-            if used > 0 && used + needed > width + overhang {
-                lines.push(std::mem::take(&mut line).trim_end().to_owned());
-                used = 0;
-            }
-            if needed <= width || word.contains('\x1b') {
-                line += word;
-                used += measure_text_width(word);
-                continue;
-            }
-            for c in word.chars() {
-                if used + c.width().unwrap_or(0) > width {
-                    lines.push(std::mem::take(&mut line));
-                    used = 0;
-                }
-                line.push(c);
-                used += c.width().unwrap_or(0);
-            }
-        }
-        lines.push(line.trim_end().to_owned());
-    }
-    lines
+    let options = Options::new(width)
+        .word_separator(WordSeparator::Custom(words))
+        .word_splitter(WordSplitter::NoHyphenation);
+    let lines = textwrap::wrap(text, options);
+    lines.into_iter().map(String::from).collect()
+}
+
+/// textwrap's own rules for Chinese would also break a path or a flag.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let is_break = |at: &usize| {
+        line[..*at].ends_with(|c: char| c == ' ' || c.width() == Some(2))
+            && !line[*at..].starts_with([' ', '，', '。', '、', '；', '？', '！', '）'])
+    };
+    let breaks = line.char_indices().map(|(at, _)| at).filter(is_break);
+    let ends: Vec<usize> = breaks.chain([line.len()]).collect();
+    let word = |start: &mut usize, end| Some(Word::from(&line[std::mem::replace(start, end)..end]));
+    Box::new(ends.into_iter().scan(0, word))
 }
 
 /// Goes on under the line's own indent, or under the rails of the tree that it is a row of.
@@ -77,6 +63,7 @@ mod tests {
     fn wide_characters_take_two_columns() {
         assert_eq!(wrap("one two three", 7), ["one two", "three"]);
         assert_eq!(wrap("先数锯的次数", 5), ["先数", "锯的", "次数"]);
+        assert_eq!(wrap("先数，锯", 4), ["先", "数，", "锯"]);
         assert_eq!(wrap("abcdefg\nh", 3), ["abc", "def", "g", "h"]);
     }
 

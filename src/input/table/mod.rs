@@ -19,6 +19,7 @@ pub(crate) use self::row::{Cell, Row};
 use self::source::Source;
 pub(crate) use self::template::Template;
 pub(crate) use self::writer::{Style, Writer};
+use crate::text::encoding::{Detected, HINT};
 use crate::{Error, Result, text};
 
 const MAX_ROW_BYTES: usize = 16 << 20;
@@ -50,11 +51,19 @@ impl Table {
         &self.source.name
     }
 
-    pub(crate) fn warning(&self) -> Option<String> {
-        match &self.format {
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let Detected {
+            encoding, is_guess, ..
+        } = self.source.detected;
+        let guess = is_guess.then(|| {
+            let (name, guess) = (self.name(), encoding.name());
+            format!("{name} is not UTF-8, and is read as {guess}; if that is wrong, {HINT}")
+        });
+        let header = match &self.format {
             Format::Delimited(header) => header.doubt(),
             Format::Json(_) => None,
-        }
+        };
+        guess.into_iter().chain(header).collect()
     }
 
     pub(crate) fn rows(&self) -> Result<Rows> {
@@ -78,7 +87,9 @@ impl Table {
             Format::Json(_) => Style::JsonLines,
             Format::Delimited(header) => Style::Delimited {
                 delimiter: header.delimiter.unwrap_or(b','),
-                marks_encoding: self.source.is_from_spreadsheet,
+                // The program that saved such a file would misread plain UTF-8.
+                marks_encoding: self.source.detected.has_bom
+                    || self.source.detected.encoding != encoding_rs::UTF_8,
             },
         }
     }

@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::Decoder;
 use flate2::read::MultiGzDecoder;
 use tempfile::NamedTempFile;
 
 use super::unreadable;
-use crate::input::encoding;
+use crate::text::encoding::{self, Detected};
 use crate::{Error, Result, files, text};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -29,9 +28,7 @@ pub(super) struct Source {
     path: PathBuf,
     /// What came through a pipe, which can be read only once.
     _copy: Option<NamedTempFile>,
-    encoding: &'static Encoding,
-    /// It is not plain UTF-8, and so its program would misread a file that is.
-    pub(super) is_from_spreadsheet: bool,
+    pub(super) detected: Detected,
 }
 
 impl Source {
@@ -47,32 +44,25 @@ impl Source {
         } else if path.is_file() {
             None
         } else {
-            Some(copied(text::open(path)?))
+            Some(copied(files::open(path)?))
         };
         let copy = copy.transpose().map_err(|error| error.at(&name))?;
         let path = copy.as_ref().map_or(path, NamedTempFile::path).to_owned();
-        let opening = opening(&path).map_err(|error| error.at(&name))?;
-        let marked = Encoding::for_bom(&opening).map(|(encoding, _)| encoding);
-        let has_stray_bytes =
-            std::str::from_utf8(&opening).is_err_and(|error| error.error_len().is_some());
+        let detected = detect(&path).map_err(|error| error.at(&name))?;
         Ok(Self {
             name,
             path,
             _copy: copy,
-            encoding: marked.unwrap_or(encoding::unmarked_encoding(&opening)),
-            is_from_spreadsheet: marked.is_some() || has_stray_bytes,
+            detected,
         })
     }
 
     pub(super) fn text(&self) -> Result<Text> {
-        let decoder = DecodeReaderBytesBuilder::new()
-            .encoding(Some(self.encoding).filter(|encoding| *encoding != UTF_8))
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(unpacked(&self.path)?);
-        Ok(Box::new(Mended {
-            bytes: Box::new(decoder),
-            undecided: Vec::new(),
+        Ok(Box::new(Transcoder {
+            bytes: unpacked(&self.path)?,
+            decoder: Some(self.detected.encoding.new_decoder_with_bom_removal()),
+            line: 1,
+            follows_return: false,
             ready: io::Cursor::default(),
         }))
     }
@@ -93,10 +83,10 @@ fn unpacked(path: &Path) -> Result<Box<dyn Read + Send>> {
     Ok(Box::new(file))
 }
 
-fn opening(path: &Path) -> Result<Vec<u8>> {
+fn detect(path: &Path) -> Result<Detected> {
     let mut opening = Vec::new();
     unpacked(path)?
-        .take(CHUNK_BYTES as u64)
+        .take(encoding::SAMPLE as u64)
         .read_to_end(&mut opening)
         .map_err(unreadable)?;
     let known = OTHER_FORMATS
@@ -108,39 +98,43 @@ fn opening(path: &Path) -> Result<Vec<u8>> {
     match kind {
         Some(kind) => Err(Error::usage(
             format!("it is {kind}"),
-            "save it as CSV or JSONL",
+            "save it as CSV or JSONL, in UTF-8",
         )),
-        None => Ok(opening),
+        None => encoding::detect(unpacked(path)?, encoding::chosen()).map_err(unreadable),
     }
 }
 
-/// Reads bytes that are not UTF-8 as Windows-1252, and every line ending as a line feed.
-struct Mended {
+/// Gives UTF-8, with every line ending as a line feed.
+struct Transcoder {
     bytes: Box<dyn Read + Send>,
-    /// The end of the last chunk, whose meaning depends on what follows.
-    undecided: Vec<u8>,
-    ready: io::Cursor<Vec<u8>>,
+    /// None once the bytes have ended.
+    decoder: Option<Decoder>,
+    line: usize,
+    follows_return: bool,
+    ready: io::Cursor<String>,
 }
 
-impl BufRead for Mended {
+impl BufRead for Transcoder {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.ready.fill_buf()?.is_empty() {
-            let mut chunk = std::mem::take(&mut self.undecided);
-            let read = self
-                .bytes
-                .by_ref()
-                .take(CHUNK_BYTES as u64)
-                .read_to_end(&mut chunk)?;
-            if read == CHUNK_BYTES {
-                let last = chunk
-                    .utf8_chunks()
-                    .last()
-                    .map_or(0, |last| last.invalid().len());
-                self.undecided =
-                    chunk.split_off(chunk.len() - last - usize::from(chunk.ends_with(b"\r")));
+        if self.ready.fill_buf()?.is_empty()
+            && let Some(mut decoder) = self.decoder.take()
+        {
+            let mut chunk = Vec::new();
+            let mut next = self.bytes.by_ref().take(CHUNK_BYTES as u64);
+            let is_last = next.read_to_end(&mut chunk)? < CHUNK_BYTES;
+            let room = decoder.max_utf8_buffer_length(chunk.len());
+            let mut text = String::with_capacity(room.unwrap_or_default());
+            let (.., is_malformed) = decoder.decode_to_string(&chunk, &mut text, is_last);
+            let rest = text.strip_prefix('\n').filter(|_| self.follows_return);
+            self.follows_return = text.ends_with('\r');
+            let text = text::with_line_feeds(rest.unwrap_or(&text));
+            if is_malformed {
+                let fault = files::malformed("it", decoder.encoding(), self.line, &text);
+                return Err(io::Error::other(fault));
             }
-            self.ready =
-                io::Cursor::new(text::with_line_feeds(&encoding::with_stray_bytes(&chunk)).into());
+            self.line += memchr::memchr_iter(b'\n', text.as_bytes()).count();
+            self.ready = io::Cursor::new(text);
+            self.decoder = (!is_last).then_some(decoder);
         }
         self.ready.fill_buf()
     }
@@ -150,7 +144,7 @@ impl BufRead for Mended {
     }
 }
 
-impl Read for Mended {
+impl Read for Transcoder {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.fill_buf()?;
         self.ready.read(buffer)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobMatcher};
 use ignore::WalkBuilder;
 
-use super::ignored;
+use crate::repo::ignored;
 use crate::{Error, Result};
 
 const MAX_ENTRIES: usize = 500_000;
@@ -61,7 +61,7 @@ pub(crate) fn is_glob(path: &Path) -> bool {
     !path.exists() && path.to_string_lossy().contains(WILDCARDS)
 }
 
-pub(super) fn before_wildcards(path: &Path) -> PathBuf {
+pub(crate) fn before_wildcards(path: &Path) -> PathBuf {
     path.iter()
         .take_while(|part| !part.to_string_lossy().contains(WILDCARDS))
         .collect()

@@ -3,14 +3,50 @@
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::input::encoding::{self, Decoded};
+use serde::{Deserialize, Serialize};
+
+use super::walk;
+use crate::files::{self, not_text};
 use crate::repo::Project;
-use crate::run::Source;
-use crate::{Error, Result, repo, text};
+use crate::stored::is_default;
+use crate::text::{self, encoding};
+use crate::{Error, Result, secrets};
 
 const NAMED_FILES: usize = 10;
 
+/// A piece of context, such as a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Source {
+    pub(crate) name: String,
+    /// Shared, since it may be very large.
+    pub(crate) text: Arc<String>,
+    /// It was given to an earlier run, which this one follows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) is_carried: bool,
+}
+
+impl Source {
+    pub(crate) fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            text: Arc::new(text.into()),
+            is_carried: false,
+        }
+    }
+
+    /// True if there was one.
+    pub(crate) fn hide_keys(&mut self) -> bool {
+        let holds_key = secrets::is_in(self.text.as_bytes());
+        if holds_key {
+            self.text = Arc::new(secrets::scrub(&self.text));
+        }
+        holds_key
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct ContextFiles {
     is_split: bool,
     sources: Vec<Source>,
@@ -19,7 +55,8 @@ pub(crate) struct ContextFiles {
     ignored: Vec<String>,
     binary: Vec<String>,
     unreadable: Vec<String>,
-    mended: Vec<String>,
+    guessed: Vec<String>,
+    damaged: Vec<String>,
 }
 
 impl ContextFiles {
@@ -27,13 +64,7 @@ impl ContextFiles {
     pub(crate) fn new(is_split: bool) -> Self {
         Self {
             is_split,
-            sources: Vec::new(),
-            bytes: 0,
-            seen: BTreeSet::new(),
-            ignored: Vec::new(),
-            binary: Vec::new(),
-            unreadable: Vec::new(),
-            mended: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -117,8 +148,8 @@ impl ContextFiles {
         if path == Path::new("-") {
             return self.add_stdin().map(drop);
         }
-        let Some(found) = repo::gather(Path::new(""), path)? else {
-            return self.add_file(path, text::open(path)?);
+        let Some(found) = walk::gather(Path::new(""), path)? else {
+            return self.add_file(path, files::open(path)?);
         };
         self.ignored
             .extend(found.skipped.iter().map(|path| path.display().to_string()));
@@ -166,7 +197,7 @@ impl ContextFiles {
     /// None if it is not text. That is told from its start, so a large picture does not count against the limit.
     fn read(&mut self, mut source: impl Read, name: &str) -> Result<Option<String>> {
         let mut bytes = Vec::new();
-        text::read_more(&mut source, name, encoding::SAMPLE, &mut bytes)?;
+        files::read_more(&mut source, name, encoding::SAMPLE, &mut bytes)?;
         if encoding::starts_binary(&bytes) {
             return Ok(None);
         }
@@ -175,30 +206,35 @@ impl ContextFiles {
         } else {
             text::MAX_INPUT_BYTES
         };
-        text::read_more(&mut source, name, limit, &mut bytes)?;
+        files::read_more(&mut source, name, limit, &mut bytes)?;
         text::check_context_size(name, bytes.len(), self.is_split)?;
         self.bytes += bytes.len();
         text::check_context_size("the context", self.bytes, self.is_split)?;
-        let Decoded { text, was_mended } = encoding::decode(bytes);
-        if encoding::is_binary(&text) {
+        let decoded = encoding::decode(bytes);
+        if encoding::is_binary(&decoded.text) {
             return Ok(None);
         }
-        if was_mended {
-            self.mended.push(name.into());
+        if decoded.detected.is_guess {
+            let guess = decoded.detected.encoding.name();
+            self.guessed.push(format!("{name} as {guess}"));
         }
-        Ok(Some(text))
+        if decoded.is_malformed || decoded.text.contains(encoding::NUL_SIGN) {
+            self.damaged.push(name.into());
+        }
+        Ok(Some(decoded.text))
     }
 
-    /// The sources, and warnings that name whatever was skipped or mended.
+    /// The sources, and warnings that name whatever was skipped or may be misread.
     pub(crate) fn finish(self) -> (Vec<Source>, Vec<String>) {
         let remarks = [
             ("skipped as hidden, ignored or a link", self.ignored),
             ("skipped as binary", self.binary),
             ("skipped as unreadable", self.unreadable),
             (
-                "not all UTF-8, so odd bytes are read as Windows-1252 and NULs are marked",
-                self.mended,
+                "not UTF-8, so read by a guess that --encoding overrides",
+                self.guessed,
             ),
+            ("NULs or faulty bytes are marked in", self.damaged),
         ];
         let said = remarks.iter().filter(|(_, names)| !names.is_empty());
         (
@@ -207,8 +243,4 @@ impl ContextFiles {
                 .collect(),
         )
     }
-}
-
-fn not_text(name: &str) -> Error {
-    Error::usage(format!("{name} is binary, not text"), "give a text file")
 }

@@ -1,0 +1,194 @@
+//! Bytes into text. A byte-order mark or valid UTF-8 decides the encoding, and otherwise chardetng does.
+
+use std::io::{self, Read};
+use std::sync::OnceLock;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
+/// Stands for a run of NUL bytes.
+pub(crate) const NUL_SIGN: char = '␀';
+/// So many bytes at the start tell whether a file is binary.
+pub(crate) const SAMPLE: usize = 8192;
+pub(crate) const HINT: &str = "name its encoding with --encoding";
+const CHUNK: u64 = 256 << 10;
+
+static CHOSEN: OnceLock<&'static Encoding> = OnceLock::new();
+
+/// By any of the labels that browsers know.
+pub(crate) fn named(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(
+        "no such encoding; some are utf-8, utf-16le, windows-1252, gbk, big5, shift_jis and euc-kr",
+    )
+}
+
+/// Sets the encoding of the user's material, for the whole process.
+pub(crate) fn choose(encoding: &'static Encoding) {
+    CHOSEN.get_or_init(|| encoding);
+}
+
+pub(crate) fn chosen() -> Option<&'static Encoding> {
+    CHOSEN.get().copied()
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Detected {
+    pub(crate) encoding: &'static Encoding,
+    pub(crate) has_bom: bool,
+    pub(crate) is_guess: bool,
+}
+
+/// Only a byte-order mark outranks `declared`. It holds little of `source` at a time.
+pub(crate) fn detect(
+    mut source: impl Read,
+    declared: Option<&'static Encoding>,
+) -> io::Result<Detected> {
+    let mut more = |sample: &mut Vec<u8>| source.by_ref().take(CHUNK).read_to_end(sample);
+    let mut sample = Vec::new();
+    more(&mut sample)?;
+    let marked = Encoding::for_bom(&sample).map(|(encoding, _)| encoding);
+    let found = |encoding, is_guess| Detected {
+        encoding,
+        has_bom: marked.is_some(),
+        is_guess,
+    };
+    if let Some(encoding) = marked.or(declared) {
+        return Ok(found(encoding, false));
+    }
+    loop {
+        let valid = match str::from_utf8(&sample) {
+            Ok(all) => all.len(),
+            // The next chunk may complete the last character.
+            Err(error) if error.error_len().is_none() => error.valid_up_to(),
+            Err(_) => break,
+        };
+        let mut rest = sample[valid..].to_vec();
+        if more(&mut rest)? == 0 {
+            break;
+        }
+        sample = rest;
+    }
+    if str::from_utf8(&sample).is_ok() {
+        return Ok(found(UTF_8, false));
+    }
+    let is_last = (more(&mut sample)? as u64) < CHUNK;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, is_last);
+    Ok(found(detector.guess(None, Utf8Detection::Deny), true))
+}
+
+pub(crate) struct Decoded {
+    pub(crate) text: String,
+    pub(crate) detected: Detected,
+    /// Some bytes mean nothing in the encoding, and have become U+FFFD.
+    pub(crate) is_malformed: bool,
+}
+
+pub(crate) fn decode_as(bytes: &[u8], declared: Option<&'static Encoding>) -> Decoded {
+    let detected = detect(bytes, declared).expect("reading from memory cannot fail");
+    let (text, is_malformed) = detected.encoding.decode_with_bom_removal(bytes);
+    Decoded {
+        text: text.into_owned(),
+        detected,
+        is_malformed,
+    }
+}
+
+/// For what `--encoding` says nothing about, such as a file's name or a command's output.
+pub(crate) fn text_of(bytes: &[u8]) -> String {
+    decode_as(bytes, None).text
+}
+
+/// For the user's material. Each run of NULs becomes a [`NUL_SIGN`].
+pub(crate) fn decode(bytes: impl AsRef<[u8]>) -> Decoded {
+    let mut decoded = decode_as(bytes.as_ref(), chosen());
+    if decoded.text.contains('\0') {
+        let mut last = ' ';
+        decoded
+            .text
+            .retain(|c| std::mem::replace(&mut last, c) != '\0' || c != '\0');
+        decoded.text = decoded.text.replace('\0', &NUL_SIGN.to_string());
+    }
+    decoded
+}
+
+/// Without the half of a character that a cut may have left, which would make UTF-8 look like another encoding.
+pub(crate) fn before_cut(bytes: &[u8]) -> &[u8] {
+    let last = bytes.utf8_chunks().last();
+    &bytes[..bytes.len() - last.map_or(0, |last| last.invalid().len())]
+}
+
+/// The same for what follows a cut.
+pub(crate) fn after_cut(bytes: &[u8]) -> &[u8] {
+    let is_tail = |byte: &&u8| **byte & 0xc0 == 0x80;
+    &bytes[bytes.iter().take(3).take_while(is_tail).count()..]
+}
+
+/// Of a file that has been through [`decode`]. A PDF may begin with pages of plain text.
+pub(crate) fn is_binary(text: &str) -> bool {
+    text.starts_with("%PDF-") || has_binary_bytes(text)
+}
+
+/// Of any stretch of such a file. A few NULs do not make it so: a crash leaves those in a log.
+pub(crate) fn has_binary_bytes(text: &str) -> bool {
+    let sample = &text[..text.floor_char_boundary(SAMPLE)];
+    let is_odd = |c: char| c.is_control() && !"\t\n\r\x07\x08\x0c\x1b".contains(c);
+    let (nuls, all) = (sample.matches(NUL_SIGN).count(), sample.chars().count());
+    nuls > 0 && (nuls * 4 > all || sample.matches(is_odd).count() * 50 > all)
+}
+
+/// Of the first bytes alone. NULs and nothing else are no proof yet, since a log that was emptied begins so.
+pub(crate) fn starts_binary(start: &[u8]) -> bool {
+    start.iter().any(|byte| *byte != 0) && is_binary(&decode(start).text)
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{GBK, SHIFT_JIS, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
+
+    use super::*;
+
+    #[test]
+    fn the_encoding_is_found_wherever_the_first_odd_byte_is() {
+        for (encoding, line) in [
+            (UTF_8, "磁盘已满 café"),
+            (GBK, "错误：磁盘已满，无法写入文件"),
+            (SHIFT_JIS, "エラー：ディスクがいっぱいです"),
+            (WINDOWS_1251, "Ошибка: диск заполнен"),
+            (WINDOWS_1252, "“café”"),
+            (WINDOWS_1252, "café"),
+        ] {
+            for before in [0, CHUNK - 2, CHUNK - 1, CHUNK, 3 * CHUNK + 7] {
+                let text = "\n".repeat(before as usize) + line;
+                let decoded = decode_as(&encoding.encode(&text).0, None);
+                assert_eq!(decoded.text.trim_start(), line, "after {before}");
+                assert_eq!(decoded.detected.is_guess, encoding != UTF_8);
+            }
+        }
+    }
+
+    #[test]
+    fn a_mark_outranks_a_name_which_outranks_valid_utf8() {
+        assert_eq!(decode_as(b"\xef\xbb\xbf\xc3\xa9", Some(GBK)).text, "é");
+        assert_eq!(decode_as(b"\xff\xfeo\0k\0", None).text, "ok");
+        assert_eq!(decode_as(b"o\0k\0", Some(UTF_16LE)).text, "ok");
+        assert!(decode_as(b"caf\xe9", Some(UTF_8)).is_malformed);
+    }
+
+    #[test]
+    fn binary_files_are_told_from_a_log_with_nuls() {
+        let log = decode(b"\0\0\0\0after the crash\0").text;
+        assert_eq!(log, "␀after the crash␀");
+        assert!(!is_binary(&log));
+        for bytes in [
+            &b"\x89PNG\r\n\x1a\n\0\0"[..],
+            b"\x7fELF\x02\x01\x01\0\0",
+            b"%PDF-1.7\n",
+            b"n\0o\0 \0m\0a\0r\0k\0",
+            &[0; 100],
+            &Vec::from_iter(0..=255),
+        ] {
+            assert!(is_binary(&decode(bytes).text), "{bytes:?}");
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Helpers for text, which know nothing of runs.
+
+pub(crate) mod encoding;
+mod escape;
+mod format;
+mod hash;
+mod limits;
+mod search;
+
+pub(crate) use self::escape::*;
+pub(crate) use self::format::*;
+pub(crate) use self::hash::*;
+pub(crate) use self::limits::*;
+pub(crate) use self::search::*;

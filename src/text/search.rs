@@ -1,0 +1,57 @@
+//! Finding words, and names that are nearly right.
+
+/// A question that names the candidate which `wrong` was most likely meant to be.
+pub(crate) fn suggestion<'a>(
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    nearest(wrong, candidates).map(|near| format!("did you mean `{near}`?"))
+}
+
+fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    let rated = candidates
+        .into_iter()
+        .map(|name| (strsim::normalized_damerau_levenshtein(&wrong, name), name));
+    rated
+        .filter(|(likeness, _)| *likeness >= 0.5)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+/// Whether `text` holds every one of `words`, in any case and any script.
+pub(crate) fn mentions(text: &str, words: &str) -> bool {
+    let text = text.to_lowercase();
+    words
+        .to_lowercase()
+        .split_whitespace()
+        .all(|word| text.contains(word))
+}
+
+/// Lower-case words, and overlapping pairs of characters for scripts that are written without spaces.
+pub(crate) fn terms(text: &str) -> Vec<String> {
+    let unspaced = |c: &char| matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}');
+    let mut terms = Vec::new();
+    for word in text.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
+        let letters: Vec<char> = word.chars().collect();
+        for run in letters.chunk_by(|a, b| unspaced(a) == unspaced(b)) {
+            let width = if run.iter().all(unspaced) {
+                run.len().min(2)
+            } else {
+                run.len()
+            };
+            terms.extend(run.windows(width).map(String::from_iter));
+        }
+    }
+    terms
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chinese_is_split_into_pairs() {
+        assert_eq!(terms("SQL慢查询, ok"), ["sql", "慢查", "查询", "ok"]);
+    }
+}
