@@ -467,7 +467,7 @@ _rtk() {
 
     case "${cmd}" in
         rtk)
-            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help"
+            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --encoding --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -481,6 +481,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -489,7 +493,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__ask)
-            opts="-p -m -f -c -q -v -h --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -607,6 +611,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -615,7 +623,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__auto)
-            opts="-p -m -f -c -q -v -h --quick-select --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --quick-select --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -729,6 +737,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -737,7 +749,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__batch)
-            opts="-o -s -f -n -j -p -m -q -v -h --output --strategy --sop --file --schema --template --set --limit --jobs --parallel-checks --fresh --provider --model --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-o -s -f -n -j -p -m -q -v -h --output --strategy --sop --file --schema --template --set --limit --jobs --parallel-checks --fresh --provider --model --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -867,6 +879,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -875,7 +891,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__completions)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help bash elvish fish powershell zsh"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -889,6 +905,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -897,7 +917,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__config)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help init show path trust help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help init show path trust help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -908,6 +928,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1003,7 +1027,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__config__subcmd__init)
-            opts="-q -v -h --yaml --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --yaml --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1014,6 +1038,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1025,7 +1053,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__config__subcmd__path)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1036,6 +1064,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1047,7 +1079,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__config__subcmd__show)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1058,6 +1090,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1069,7 +1105,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__config__subcmd__trust)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1083,6 +1119,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1091,7 +1131,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__dialectic)
-            opts="-p -m -f -c -q -v -h --max-rounds --confidence-target --fast-mode --thesis-model --antithesis-model --synthesis-model --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-rounds --confidence-target --fast-mode --thesis-model --antithesis-model --synthesis-model --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1225,6 +1265,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1233,7 +1277,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__eval)
-            opts="-s -m -n -j -p -q -v -h --expected --strategies --models --model --template --set --limit --jobs --parallel-checks --fresh --repeat --share-check --min-accuracy --junit --html --provider --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-s -m -n -j -p -q -v -h --expected --strategies --models --model --template --set --limit --jobs --parallel-checks --fresh --repeat --share-check --min-accuracy --junit --html --provider --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1363,6 +1407,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1371,7 +1419,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__fix)
-            opts="-p -m -f -q -v -h --check-timeout --check --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -q -v -h --check-timeout --check --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1489,6 +1537,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1497,7 +1549,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help start step undo review stop list resume run help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help start step undo review stop list resume run help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1508,6 +1560,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1659,7 +1715,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__list)
-            opts="-n -q -v -h --status --limit --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-n -q -v -h --status --limit --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1685,6 +1741,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1693,7 +1753,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__resume)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1704,6 +1764,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1715,7 +1779,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__review)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1729,6 +1793,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1737,7 +1805,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__run)
-            opts="-f -c -p -m -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --schema --continue --no-save --replay --record --jsonl --max-steps --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-f -c -p -m -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --schema --continue --no-save --replay --record --jsonl --max-steps --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1883,6 +1951,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1891,7 +1963,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__start)
-            opts="-f -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-f -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1941,6 +2013,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1949,7 +2025,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__step)
-            opts="-f -q -v -h --file --index --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-f -q -v -h --file --index --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1975,6 +2051,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1983,7 +2063,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__stop)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1994,6 +2074,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2005,7 +2089,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__undo)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2019,6 +2103,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2027,7 +2115,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__got)
-            opts="-p -m -f -c -q -v -h --branching-factor --max-nodes --max-depth --no-merging --merge-threshold --confidence-target --batch-size --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --branching-factor --max-nodes --max-depth --no-merging --merge-threshold --confidence-target --batch-size --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2162,6 +2250,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2929,7 +3021,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__import)
-            opts="-q -v -h --forge --memory --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --forge --memory --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2951,6 +3043,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2959,7 +3055,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__improve)
-            opts="-p -m -f -q -v -h --check-timeout --check --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -q -v -h --check-timeout --check --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3089,6 +3185,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3097,7 +3197,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__mcp__subcmd__config)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help claude-code claude-desktop codex cursor gemini-cli opencode cline vscode zed"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help claude-code claude-desktop codex cursor gemini-cli opencode cline vscode zed"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3108,6 +3208,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3119,7 +3223,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__memory)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help stats list search forget help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help stats list search forget help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3133,6 +3237,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3141,7 +3249,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__memory__subcmd__forget)
-            opts="-q -v -h --all --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --all --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3152,6 +3260,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3247,7 +3359,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__memory__subcmd__list)
-            opts="-n -q -v -h --limit --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-n -q -v -h --limit --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3266,6 +3378,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3277,7 +3393,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__memory__subcmd__search)
-            opts="-n -q -v -h --limit --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-n -q -v -h --limit --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3299,6 +3415,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3307,7 +3427,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__memory__subcmd__stats)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3321,6 +3441,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3329,7 +3453,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__providers)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help test models reset help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help test models reset help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3340,6 +3464,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3421,7 +3549,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__providers__subcmd__models)
-            opts="-p -q -v -h --provider --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -q -v -h --provider --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3443,6 +3571,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3451,7 +3583,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__providers__subcmd__reset)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3465,6 +3597,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3473,7 +3609,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__providers__subcmd__test)
-            opts="-p -m -q -v -h --provider --model --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -q -v -h --provider --model --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3503,6 +3639,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3511,7 +3651,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__reflexion)
-            opts="-p -m -f -c -q -v -h --max-attempts --no-memory --confidence-target --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-attempts --no-memory --confidence-target --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3641,6 +3781,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3649,7 +3793,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__review)
-            opts="-p -m -f -q -v -h --fail-on --tools --exclude --models --no-refute --no-reuse --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --sop --lens --format --no-save --replay --record --jsonl --no-stdin --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -q -v -h --fail-on --tools --exclude --models --no-refute --no-reuse --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --sop --lens --format --no-save --replay --record --jsonl --no-stdin --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3759,6 +3903,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3767,7 +3915,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help list show resume prune help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help list show resume prune help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3778,6 +3926,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3873,7 +4025,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__list)
-            opts="-s -n -q -v -h --search --status --strategy --algorithm --since --limit --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-s -n -q -v -h --search --status --strategy --algorithm --since --limit --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3919,6 +4071,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3927,7 +4083,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__prune)
-            opts="-q -v -h --older-than --dry-run --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --older-than --dry-run --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3945,6 +4101,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3953,7 +4113,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__resume)
-            opts="-p -m -q -v -h --format --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -q -v -h --format --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4031,6 +4191,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4039,7 +4203,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__show)
-            opts="-q -v -h --format --prompts --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --format --prompts --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4057,6 +4221,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4065,7 +4233,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sequential)
-            opts="-p -m -f -c -q -v -h --max-thoughts --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-thoughts --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4183,6 +4351,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4191,7 +4363,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__serve)
-            opts="-q -v -h --transport --host --port --base-url --http-path --allow-host --toolsets --root --max-wait --max-runs --max-connections --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --transport --host --port --base-url --http-path --allow-host --toolsets --root --max-wait --max-runs --max-connections --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4249,6 +4421,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4257,7 +4433,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help save list get edit delete help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help save list get edit delete help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4271,6 +4447,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4279,7 +4459,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__delete)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4290,6 +4470,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -4301,7 +4485,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__edit)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4315,6 +4499,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4323,7 +4511,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__get)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4334,6 +4522,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -4443,7 +4635,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__list)
-            opts="-q -v -h --category --tag --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --category --tag --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4465,6 +4657,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4473,7 +4669,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__save)
-            opts="-d -f -q -v -h --step --lens --baseline-role --description --category --tags --tag --project --source --file --local --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-d -f -q -v -h --step --lens --baseline-role --description --category --tags --tag --project --source --file --local --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4535,6 +4731,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4543,7 +4743,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__think)
-            opts="-t -l -s -n -q -v -h --topic --list --search --clear --limit --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-t -l -s -n -q -v -h --topic --list --search --clear --limit --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4581,6 +4781,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4589,7 +4793,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__tool)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4603,6 +4807,10 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4611,7 +4819,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__vote)
-            opts="-p -m -f -c -q -v -h --max-samples --confidence-target --batch-size --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --help"
+            opts="-p -m -f -c -q -v -h --max-samples --confidence-target --batch-size --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4746,6 +4954,10 @@ _rtk() {
                     return 0
                     ;;
                 --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

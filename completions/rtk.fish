@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_rtk_global_optspecs
-    string join \n json q/quiet v/verbose color= config= no-project-files h/help V/version
+    string join \n json q/quiet v/verbose color= config= no-project-files encoding= h/help V/version
 end
 
 function __fish_rtk_needs_command
@@ -28,6 +28,7 @@ complete -c rtk -n "__fish_rtk_needs_command" -l color -d 'When to use colour' -
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_needs_command" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_needs_command" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_needs_command" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_needs_command" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_needs_command" -s v -l verbose -d 'Show thoughts in full'
@@ -86,6 +87,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand auto" -l color -d 'When to use c
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Choose by cue words alone, and never ask the model'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-tools -d 'Use no tools'
@@ -125,6 +127,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l color -d 'When to
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l verdict -d 'End with pass or fail, and findings'
@@ -163,6 +166,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand seq" -l color -d 'When to use co
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l verdict -d 'End with pass or fail, and findings'
@@ -206,6 +210,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l color -d 'When to use co
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-merging -d 'Do not merge thoughts that arrive at the same point'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-tools -d 'Use no tools'
@@ -248,6 +253,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l color -d 'When to 
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l no-memory -d 'Do not recall lessons from similar past problems'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l no-tools -d 'Use no tools'
@@ -291,6 +297,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l color -d 'When to 
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fast-mode -d 'Argue all three sides in one call, without critiques'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l no-tools -d 'Use no tools'
@@ -335,6 +342,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l color -d 'When to use c
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l verdict -d 'End with pass or fail, and findings'
@@ -373,6 +381,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand ask" -l color -d 'When to use co
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l verdict -d 'End with pass or fail, and findings'
@@ -411,6 +420,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -l color -d 'When to use
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l verdict -d 'End with pass or fail, and findings'
@@ -450,6 +460,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -l color -d 'When to use co
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l apply -d 'Write the patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l split -d 'Read context that is too long for the model in parts'
@@ -491,6 +502,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand improve" -l color -d 'When to us
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l apply -d 'Write the patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l split -d 'Read context that is too long for the model in parts'
@@ -531,6 +543,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand review" -l color -d 'When to use
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l tools -d 'Let reviewers search and read the repository'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-refute -d 'Do not have a fresh call try to refute each finding'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-reuse -d 'Do not take an earlier review\'s reply to a part that has not changed'
@@ -549,6 +562,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand think" -l color -d 'When to use 
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand think" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand think" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s l -l list -d 'Show the latest thoughts'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -l clear -d 'Delete the log, or one topic of it'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -l json -d 'Print the result as JSON'
@@ -560,6 +574,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subco
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and not __fish_seen_subcommand_from start step undo review stop list resume run help" -s v -l verbose -d 'Show thoughts in full'
@@ -588,6 +603,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s q -l quiet -d 'Show only warnings and errors on stderr'
@@ -600,6 +616,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -s v -l verbose -d 'Show thoughts in full'
@@ -609,6 +626,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from undo" -s v -l verbose -d 'Show thoughts in full'
@@ -618,6 +636,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from review" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from review" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from review" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from review" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from review" -s v -l verbose -d 'Show thoughts in full'
@@ -627,6 +646,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from stop" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from stop" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from stop" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from stop" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from stop" -s v -l verbose -d 'Show thoughts in full'
@@ -641,6 +661,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Show thoughts in full'
@@ -650,6 +671,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -s v -l verbose -d 'Show thoughts in full'
@@ -690,6 +712,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l no-save -d 'Keep the run out of the store and the memory'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
@@ -715,6 +738,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcomm
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -s v -l verbose -d 'Show thoughts in full'
@@ -739,6 +763,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l local -d 'Save it in the repository\'s .reasoning-tools/sops/'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -s q -l quiet -d 'Show only warnings and errors on stderr'
@@ -751,6 +776,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from list" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from list" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Show thoughts in full'
@@ -760,6 +786,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from get" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from get" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from get" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from get" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from get" -s v -l verbose -d 'Show thoughts in full'
@@ -769,6 +796,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from edit" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from edit" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from edit" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from edit" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from edit" -s v -l verbose -d 'Show thoughts in full'
@@ -778,6 +806,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from delete" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from delete" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from delete" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from delete" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from delete" -s v -l verbose -d 'Show thoughts in full'
@@ -793,6 +822,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcom
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -s v -l verbose -d 'Show thoughts in full'
@@ -819,6 +849,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Show thoughts in full'
@@ -834,6 +865,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l prompts -d 'Add what was sent to the model, and its raw replies'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Show only warnings and errors on stderr'
@@ -862,6 +894,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l json -d 'Print the result as JSON'
@@ -874,6 +907,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from prune" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from prune" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from prune" -l dry-run -d 'Only say how many would go'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from prune" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from prune" -s q -l quiet -d 'Show only warnings and errors on stderr'
@@ -889,6 +923,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand providers; and not __fish_seen_s
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and not __fish_seen_subcommand_from test models reset help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand providers; and not __fish_seen_subcommand_from test models reset help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and not __fish_seen_subcommand_from test models reset help" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and not __fish_seen_subcommand_from test models reset help" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and not __fish_seen_subcommand_from test models reset help" -s v -l verbose -d 'Show thoughts in full'
@@ -904,6 +939,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subco
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from test" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from test" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from test" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from test" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from test" -s v -l verbose -d 'Show thoughts in full'
@@ -914,6 +950,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subco
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from models" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from models" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from models" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from models" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from models" -s v -l verbose -d 'Show thoughts in full'
@@ -923,6 +960,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subco
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from reset" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from reset" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from reset" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from reset" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and __fish_seen_subcommand_from reset" -s v -l verbose -d 'Show thoughts in full'
@@ -936,6 +974,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand memory; and not __fish_seen_subc
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and not __fish_seen_subcommand_from stats list search forget help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand memory; and not __fish_seen_subcommand_from stats list search forget help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and not __fish_seen_subcommand_from stats list search forget help" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and not __fish_seen_subcommand_from stats list search forget help" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and not __fish_seen_subcommand_from stats list search forget help" -s v -l verbose -d 'Show thoughts in full'
@@ -950,6 +989,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcomma
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from stats" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from stats" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from stats" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from stats" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from stats" -s v -l verbose -d 'Show thoughts in full'
@@ -960,6 +1000,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcomma
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from list" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from list" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Show thoughts in full'
@@ -970,6 +1011,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcomma
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from search" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from search" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from search" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from search" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from search" -s v -l verbose -d 'Show thoughts in full'
@@ -979,6 +1021,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcomma
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from forget" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from forget" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from forget" -l all -d 'Delete every episode'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from forget" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from forget" -s q -l quiet -d 'Show only warnings and errors on stderr'
@@ -1017,6 +1060,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -l color -d 'When to use c
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l parallel-checks -d 'Run as many checks at once as --jobs, and not one at a time'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l fresh -d 'Ask again, instead of reusing stored results'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l share-check -d 'Let the strategies use the check too, and not only be graded by it'
@@ -1052,6 +1096,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand batch" -l color -d 'When to use 
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l parallel-checks -d 'Run as many checks at once as --jobs, and not one at a time'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l fresh -d 'Ask again, instead of reusing stored results'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l no-tools -d 'Use no tools'
@@ -1064,6 +1109,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand tool" -l color -d 'When to use c
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand tool" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand tool" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand tool" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand tool" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand tool" -s v -l verbose -d 'Show thoughts in full'
@@ -1073,6 +1119,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subc
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -s v -l verbose -d 'Show thoughts in full'
@@ -1087,6 +1134,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcomma
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -l yaml -d 'YAML instead of TOML'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -s q -l quiet -d 'Show only warnings and errors on stderr'
@@ -1097,6 +1145,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcomma
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from show" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from show" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from show" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Show thoughts in full'
@@ -1106,6 +1155,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcomma
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from path" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from path" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from path" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from path" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from path" -s v -l verbose -d 'Show thoughts in full'
@@ -1115,6 +1165,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcomma
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from trust" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from trust" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from trust" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from trust" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from trust" -s v -l verbose -d 'Show thoughts in full'
@@ -1131,6 +1182,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand import" -l color -d 'When to use
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand import" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand import" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand import" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand import" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand import" -s v -l verbose -d 'Show thoughts in full'
@@ -1154,6 +1206,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand serve" -l color -d 'When to use 
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand serve" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -s v -l verbose -d 'Show thoughts in full'
@@ -1163,6 +1216,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -l color -d 'When to
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -s v -l verbose -d 'Show thoughts in full'
@@ -1172,6 +1226,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -l color -d 'When t
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand completions" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'

@@ -105,7 +105,8 @@ fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
-pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
+pub(crate) fn write(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+    let content = content.as_ref();
     let attempt = || -> io::Result<()> {
         // A device or a pipe cannot be replaced, and a link must keep pointing where it does.
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
@@ -122,16 +123,34 @@ pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
                 }),
         );
         let mut file = builder.tempfile_in(folder_of(&path))?;
-        file.write_all(content.as_bytes())?;
+        file.write_all(content)?;
         file.as_file().sync_all()?;
         file.persist(&path).map(drop).map_err(|error| error.error)
     };
     attempt().map_err(|error| unwritable(path, error))
 }
 
-pub(crate) fn write_with_folders(path: &Path, content: &str) -> Result<()> {
+pub(crate) fn write_with_folders(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
     fs::create_dir_all(folder_of(path)).map_err(|error| unwritable(path, error))?;
     write(path, content)
+}
+
+/// The bytes that `text` has in the encoding of the file at `path`, of which it is an edit.
+pub(crate) fn encoded_like(path: &Path, text: &str) -> Result<Vec<u8>> {
+    let old = read_bytes(
+        open(path)?,
+        &path.display().to_string(),
+        text::MAX_INPUT_BYTES,
+    )?;
+    encoding::encode_like(&old, text, None).ok_or_else(|| {
+        Error::usage(
+            format!(
+                "the encoding of {} cannot hold the new text",
+                path.display()
+            ),
+            "save the file as UTF-8",
+        )
+    })
 }
 
 /// Fails now if [`write`] would fail later, so that no work is paid for first.

@@ -10,7 +10,6 @@ use super::Context;
 use super::ui::Ui;
 use crate::engine::Options;
 use crate::input::{ContextFiles, Source, walk};
-use crate::pattern::{Pattern, pattern};
 use crate::store::runs;
 use crate::strategy::Values;
 use crate::text::encoding;
@@ -20,8 +19,6 @@ use crate::{Error, Result, files, text};
 const STDIN_PATIENCE: Duration = Duration::from_secs(3);
 /// For stdin that is only looked at, to warn that it is not used.
 const GLANCE: Duration = Duration::from_millis(50);
-
-static PATH_LIKE: Pattern = pattern!(r"^[\w./-]*/[\w.-]*\.[a-z]{1,4}$");
 
 #[derive(Debug, Default, clap::Args)]
 pub(super) struct ContextArgs {
@@ -197,8 +194,10 @@ impl ContextArgs {
                 format!("give one {name}, in quotes if it has several words, and files after -f"),
             ));
         }
-        let looks_like_file =
-            |word: &&String| Path::new(word).is_file() || PATH_LIKE.is_match(word);
+        let looks_like_file = |word: &&String| {
+            let is_one_path = word.contains('/') && !word.contains([' ', ':']);
+            Path::new(word).is_file() || (is_one_path && Path::new(word).extension().is_some())
+        };
         if let Some(word) = words
             .first()
             .filter(|_| follows_flag)

@@ -14,7 +14,6 @@ static MARKER: Pattern = pattern!(r"^\s*(?:[-*+]|\d+[.)])\s*(?:\[[ xX]\])?");
 static CHECK: Pattern = pattern!(
     r"(?i)^\s*(?:(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?\**check\**:\**\s*(?:`([^`]+)`|``(.+)``)\s*$"
 );
-static LIKE_A_CHECK: Pattern = pattern!(r"(?i)(?:^|[\s(*])check\**:");
 
 struct Item {
     range: Range<usize>,
@@ -24,7 +23,7 @@ struct Item {
 }
 
 #[derive(Default)]
-struct Page {
+struct Document {
     items: Vec<Item>,
     title: Option<String>,
     first_paragraph: Option<String>,
@@ -43,31 +42,40 @@ pub(super) fn read(source: &str) -> Result<Value, String> {
         ),
         None => (Map::new(), source.as_str()),
     };
-    let page = Page::of(body);
-    let steps: Vec<Value> = page
+    let document = Document::of(body);
+    let steps: Vec<Value> = document
         .steps()
-        .map(|item| page.step(body, item))
+        .map(|item| document.step(body, item))
         .collect::<Result<_, _>>()?;
     if steps.is_empty() {
         return Err("it has no list; write each step as `- [ ] the step`".into());
     }
     let checked_steps = steps.iter().filter(|step| step.is_object()).count();
-    if page.checks_in(body, &(0..body.len())).len() > checked_steps {
+    if document.checks_in(body, &(0..body.len())).len() > checked_steps {
         return Err("a check belongs to no step; indent it under one".into());
     }
     keys.insert("steps".into(), steps.into());
-    let description = page.first_paragraph.or(page.title).unwrap_or_default();
+    let description = document
+        .first_paragraph
+        .or(document.title)
+        .unwrap_or_default();
     keys.entry("description").or_insert(description.into());
     Ok(keys.into())
 }
 
 pub(super) fn has_list(source: &str) -> bool {
-    !Page::of(source).items.is_empty()
+    !Document::of(source).items.is_empty()
 }
 
 /// Warnings about the lines that may have been meant as checks, and are none.
 pub(super) fn doubtful_checks(source: &str) -> Vec<String> {
-    let is_doubtful = |line: &&str| LIKE_A_CHECK.is_match(line) && !CHECK.is_match(line);
+    let is_doubtful = |line: &&str| {
+        let plain = line.replace('*', "").to_lowercase();
+        plain
+            .split([' ', '\t', '('])
+            .any(|word| word.starts_with("check:"))
+            && !CHECK.is_match(line)
+    };
     let warning = |line: &str| {
         format!(
             "{:?} is only text; a check is a line of its own, such as: check: `make test`",
@@ -88,9 +96,9 @@ pub(super) fn front_matter(source: &str) -> Option<Range<usize>> {
     (start + length < source.len()).then_some(start..start + length)
 }
 
-impl Page {
+impl Document {
     fn of(body: &str) -> Self {
-        let mut page = Self::default();
+        let mut document = Self::default();
         let mut open_lists = Vec::new();
         for (event, range) in Parser::new_ext(body, Options::ENABLE_TASKLISTS).into_offset_iter() {
             let words =
@@ -98,30 +106,30 @@ impl Page {
             match event {
                 Event::Start(Tag::List(first_number)) => open_lists.push(first_number.is_some()),
                 Event::End(TagEnd::List(_)) => drop(open_lists.pop()),
-                Event::Start(Tag::Item) => page.items.push(Item {
+                Event::Start(Tag::Item) => document.items.push(Item {
                     range,
                     depth: open_lists.len(),
                     is_numbered: open_lists.last() == Some(&true),
                     has_box: false,
                 }),
                 Event::TaskListMarker(_) => {
-                    if let Some(item) = page.items.last_mut() {
+                    if let Some(item) = document.items.last_mut() {
                         item.has_box = true;
                     }
                 }
-                Event::Start(Tag::CodeBlock(_)) => page.code_blocks.push(range),
-                Event::Start(Tag::Heading { .. }) if page.title.is_none() => {
-                    page.title = Some(words())
+                Event::Start(Tag::CodeBlock(_)) => document.code_blocks.push(range),
+                Event::Start(Tag::Heading { .. }) if document.title.is_none() => {
+                    document.title = Some(words())
                 }
                 Event::Start(Tag::Paragraph)
-                    if page.items.is_empty() && page.first_paragraph.is_none() =>
+                    if document.items.is_empty() && document.first_paragraph.is_none() =>
                 {
-                    page.first_paragraph = Some(words());
+                    document.first_paragraph = Some(words());
                 }
                 _ => {}
             }
         }
-        page
+        document
     }
 
     /// Items with a box or a number are steps, and hold whatever is nested in them. Plain bullets beside them are
@@ -179,27 +187,13 @@ impl Page {
         if let Some((number @ 1.., _)) = check {
             lines.remove(number);
         }
-        let instruction = format!("{first}\n{}", dedented(lines.get(1..).unwrap_or_default()));
+        let rest = lines.get(1..).unwrap_or_default().join("\n");
+        let instruction = format!("{first}\n{}", textwrap::dedent(&rest));
         Ok(match check {
             Some((_, command)) => json!({"instruction": instruction.trim(), "check": command}),
             None => instruction.trim().into(),
         })
     }
-}
-
-fn dedented(lines: &[&str]) -> String {
-    let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let least = lines
-        .iter()
-        .filter(|line| !line.trim().is_empty())
-        .map(indent)
-        .min()
-        .unwrap_or(0);
-    let lines: Vec<&str> = lines
-        .iter()
-        .map(|line| line.get(least..).unwrap_or_default())
-        .collect();
-    lines.join("\n")
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use toml::de::DeTable;
 
 use super::checklist;
 use super::sop::Sop;
-use super::sop_file::{Notation, SopFile};
+use super::sop_file::{Format, SopFile};
 use crate::config::Syntax;
 
 /// `source` as the file of `new`. None if its steps or lenses differ, or the result would not read as `new`.
@@ -19,18 +19,18 @@ pub(super) fn updated(path: &Path, source: &str, new: &Sop) -> Option<String> {
     }
     let old = json!(old);
     let mut text = source.to_owned();
-    let notation = Notation::of(path, source);
+    let format = Format::of(path, source);
     for (key, value) in json!(new)
         .as_object()?
         .iter()
         .filter(|(key, value)| old[key] != **value)
     {
         // JSON's strings and lists are TOML's and YAML's too.
-        text = match notation {
-            Notation::Data(Syntax::Toml) => in_toml(&text, key, value)?,
-            Notation::Data(Syntax::Yaml) => in_yaml(&text, key, value),
-            Notation::Data(Syntax::Json) => return None,
-            Notation::Checklist => in_front_matter(&text, key, value),
+        text = match format {
+            Format::Data(Syntax::Toml) => in_toml(&text, key, value)?,
+            Format::Data(Syntax::Yaml) => in_yaml(&text, key, value),
+            Format::Data(Syntax::Json) => return None,
+            Format::Checklist => in_front_matter(&text, key, value),
         };
     }
     (SopFile::parse(path, &text).ok()?.sop == *new).then_some(text)

@@ -254,7 +254,7 @@ impl Library {
             && let Some(source) = in_place::updated(&path, &source, &sop)
         {
             text::check_size("the SOP", source.len())?;
-            self.write_file(&path, &source)?;
+            self.write_file(&path, &files::encoded_like(&path, &source)?)?;
             return Ok((FoundSop::new(sop, scope, Some(path)), is_new));
         }
         Ok((self.write(sop, scope)?, is_new))
@@ -277,7 +277,11 @@ impl Library {
     }
 
     /// Writes one of the library's files. A link that came with a repository could point anywhere, so it is replaced.
-    pub(crate) fn write_file(&self, path: &Path, source: &str) -> Result<()> {
+    pub(crate) fn write_file(
+        &self,
+        path: &Path,
+        source: &(impl AsRef<[u8]> + ?Sized),
+    ) -> Result<()> {
         self.refuse_linked_folders(path)?;
         let is_of_project = self
             .project

@@ -40,12 +40,12 @@ pub(crate) struct SopFile {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Notation {
+pub(super) enum Format {
     Data(Syntax),
     Checklist,
 }
 
-impl Notation {
+impl Format {
     /// What the file's name promises. With no such name, a text that is no table of keys is a checklist.
     pub(super) fn of(path: &Path, source: &str) -> Self {
         let syntax = Syntax::of(path, source);
@@ -79,26 +79,26 @@ impl SopFile {
                 "correct the file, or save the SOP again",
             )
         };
-        let notation = Notation::of(path, source);
-        let keys: Value = match notation {
-            Notation::Data(syntax) => syntax.parse(source),
-            Notation::Checklist => checklist::read(source),
+        let format = Format::of(path, source);
+        let keys: Value = match format {
+            Format::Data(syntax) => syntax.parse(source),
+            Format::Checklist => checklist::read(source),
         }
         .map_err(broken)?;
-        if let Some(format) = keys["format"]
+        if let Some(version) = keys["format"]
             .as_u64()
-            .filter(|format| *format > FORMAT_WITH_CHECKS.into())
+            .filter(|version| *version > FORMAT_WITH_CHECKS.into())
         {
             let message = format!(
-                "{} was written by a newer rtk (format {format})",
+                "{} was written by a newer rtk (format {version})",
                 path.display()
             );
             return Err(Error::usage(message, "upgrade rtk"));
         }
         // From the source again, so that an error has its line.
-        let sop = match notation {
-            Notation::Data(syntax) => syntax.parse(source),
-            Notation::Checklist => Sop::deserialize(&keys).map_err(|error| error.to_string()),
+        let sop = match format {
+            Format::Data(syntax) => syntax.parse(source),
+            Format::Checklist => Sop::deserialize(&keys).map_err(|error| error.to_string()),
         };
         let name = path
             .file_stem()
@@ -111,7 +111,7 @@ impl SopFile {
         };
         sop.check().map_err(|error| broken(error.message))?;
         let mut warnings = unknown_keys(&keys);
-        if matches!(notation, Notation::Checklist) {
+        if matches!(format, Format::Checklist) {
             warnings.extend(checklist::doubtful_checks(source));
         }
         let warnings = warnings.into_iter().take(MAX_WARNINGS);

@@ -1,13 +1,14 @@
 //! Reading context from files, folders, globs and stdin, in any encoding. All of it blocks.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::walk;
+use super::walk::{self, Gathered};
 use crate::files::{self, not_text};
 use crate::repo::Project;
 use crate::stored::is_default;
@@ -91,23 +92,13 @@ impl ContextFiles {
         is_gate: bool,
     ) -> Result<()> {
         const HINT: &str = "send what may be shared as `context`";
-        let shown = |path: &Path| project.name_of(path).display().to_string();
         for name in names {
             let found = project.gather(name)?;
-            let taken = self.seen.len() - self.binary.len();
-            let is_new = found
-                .files
-                .iter()
-                .all(|path| !self.seen.contains(project.name_of(path)));
-            self.ignored
-                .extend(found.skipped.iter().map(|path| shown(path)));
-            for path in &found.files {
-                match std::fs::File::open(path) {
-                    Ok(file) => self.add_file(project.name_of(path), file)?,
-                    Err(_) => self.unreadable.push(shown(path)),
-                }
-            }
-            if is_gate && is_new && self.seen.len() - self.binary.len() == taken {
+            let taken = self.sources.len();
+            let is_seen = |path: &PathBuf| self.seen.contains(project.name_of(path));
+            let is_new = !found.files.iter().any(is_seen);
+            self.add_found(&found, |path| project.name_of(path))?;
+            if is_gate && is_new && self.sources.len() == taken {
                 return Err(Error::usage(
                     format!("a verdict cannot cover `{name}`, which is ignored or not text"),
                     HINT,
@@ -121,13 +112,8 @@ impl ContextFiles {
         if paths.is_empty() || !self.sources.is_empty() {
             return Ok(());
         }
-        let given = text::some_of(
-            &paths
-                .iter()
-                .map(|path| path.display().to_string())
-                .collect::<Vec<_>>(),
-            NAMED_FILES,
-        );
+        let given = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
+        let given = text::some_of(&given, NAMED_FILES);
         Err(match self.binary.as_slice() {
             [only] => not_text(only),
             _ if !self.ignored.is_empty() => Error::usage(
@@ -148,21 +134,25 @@ impl ContextFiles {
         if path == Path::new("-") {
             return self.add_stdin().map(drop);
         }
-        let Some(found) = walk::gather(Path::new(""), path)? else {
-            return self.add_file(path, files::open(path)?);
-        };
-        self.ignored
-            .extend(found.skipped.iter().map(|path| path.display().to_string()));
-        for path in found.files {
-            match std::fs::File::open(&path) {
-                Ok(file) => self.add_file(&path, file)?,
-                Err(_) => self.unreadable.push(path.display().to_string()),
+        match walk::gather(Path::new(""), path)? {
+            Some(found) => self.add_found(&found, |path| path),
+            None => self.add_file(path, files::open(path)?),
+        }
+    }
+
+    fn add_found(&mut self, found: &Gathered, name_of: impl Fn(&Path) -> &Path) -> Result<()> {
+        let shown = |path: &PathBuf| name_of(path).display().to_string();
+        self.ignored.extend(found.skipped.iter().map(shown));
+        for path in &found.files {
+            match File::open(path) {
+                Ok(file) => self.add_file(name_of(path), file)?,
+                Err(_) => self.unreadable.push(shown(path)),
             }
         }
         Ok(())
     }
 
-    fn add_file(&mut self, path: &Path, file: std::fs::File) -> Result<()> {
+    fn add_file(&mut self, path: &Path, file: File) -> Result<()> {
         if !self
             .seen
             .insert(path.strip_prefix(".").unwrap_or(path).into())

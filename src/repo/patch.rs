@@ -80,12 +80,7 @@ impl Content {
     pub(super) fn rewritten(&self, text: String) -> Option<Self> {
         let bytes = match self {
             Self::Text(_) => text.into_bytes(),
-            Self::Bytes(bytes) => {
-                let old = encoding::decode(bytes);
-                let encoding = old.detected.encoding;
-                let (new, _, is_lossy) = encoding.encode(&text);
-                (!is_lossy && encoding.encode(&old.text).0 == *bytes).then_some(new.into())?
-            }
+            Self::Bytes(old) => encoding::encode_like(old, &text, encoding::chosen())?,
         };
         Some(bytes.into())
     }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::sync::OnceLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// Stands for a run of NUL bytes.
 pub(crate) const NUL_SIGN: char = '␀';
@@ -112,6 +112,31 @@ pub(crate) fn decode(bytes: impl AsRef<[u8]>) -> Decoded {
     decoded
 }
 
+/// `text` in the encoding of `old`, which `declared` was used to read. None if that cannot hold it, or if what has not
+/// changed in it might not get its bytes back.
+pub(crate) fn encode_like(
+    old: &[u8],
+    text: &str,
+    declared: Option<&'static Encoding>,
+) -> Option<Vec<u8>> {
+    let was = decode_as(old, declared);
+    let Detected {
+        encoding, has_bom, ..
+    } = was.detected;
+    let encode = |text: &str| -> Option<Vec<u8>> {
+        let text = [if has_bom { "\u{feff}" } else { "" }, text].concat();
+        // encoding_rs does not write UTF-16.
+        if encoding == UTF_16LE {
+            return Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        } else if encoding == UTF_16BE {
+            return Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        let (bytes, _, is_lossy) = encoding.encode(&text);
+        (!is_lossy).then(|| bytes.into())
+    };
+    encode(text).filter(|_| encode(&was.text).as_deref() == Some(old))
+}
+
 /// Without the half of a character that a cut may have left, which would make UTF-8 look like another encoding.
 pub(crate) fn before_cut(bytes: &[u8]) -> &[u8] {
     let last = bytes.utf8_chunks().last();
@@ -144,7 +169,7 @@ pub(crate) fn starts_binary(start: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{GBK, SHIFT_JIS, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
+    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
     use super::*;
 
@@ -173,6 +198,27 @@ mod tests {
         assert_eq!(decode_as(b"\xff\xfeo\0k\0", None).text, "ok");
         assert_eq!(decode_as(b"o\0k\0", Some(UTF_16LE)).text, "ok");
         assert!(decode_as(b"caf\xe9", Some(UTF_8)).is_malformed);
+    }
+
+    #[test]
+    fn an_edit_keeps_the_encoding_or_is_refused() {
+        let with_dot = |old: &[u8], declared| {
+            encode_like(old, &(decode_as(old, declared).text + "."), declared)
+        };
+        assert_eq!(with_dot(b"caf\xe9", None).unwrap(), b"caf\xe9.");
+        assert_eq!(with_dot(b"\xef\xbb\xbfa", None).unwrap(), b"\xef\xbb\xbfa.");
+        assert_eq!(with_dot(b"\xfe\xff\0a", None).unwrap(), b"\xfe\xff\0a\0.");
+        assert_eq!(encode_like(b"caf\xe9", "思", None), None);
+        // Shift-JIS has two codes for this sign, and is written with the other.
+        assert_eq!(with_dot(b"\x87\x90", Some(SHIFT_JIS)), None);
+        assert_eq!(with_dot(b"\xff", Some(UTF_8)), None);
+    }
+
+    #[test]
+    fn a_cut_through_a_character_leaves_utf8() {
+        let bytes = "思考".as_bytes();
+        assert_eq!(text_of(before_cut(&bytes[..5])), "思");
+        assert_eq!(text_of(after_cut(&bytes[1..])), "考");
     }
 
     #[test]

@@ -109,10 +109,45 @@ fn odd_bytes_refuse_nothing_and_piped_context_is_announced() {
     home.pipe(b"piped \xff\0 text", &["ask", "Why?", "-f", "crash.log"])
         .exits(0)
         .says("stdin is taken as context")
+        .says("crash.log as windows-1252")
         .says("crash.log, stdin");
     let prompt = endpoint.calls()[0].prompt();
     assert!(
         prompt.contains("␀after the crash “café”") && prompt.contains("piped ÿ␀ text"),
         "{prompt}"
     );
+}
+
+#[test]
+fn an_encoding_is_detected_unless_it_is_named() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::with(&endpoint);
+    let line = "错误：磁盘已满，无法写入文件";
+    let table = format!("id,text\n{}1,{line}\n", ",\n".repeat(150_000));
+    home.write("work/gbk.csv", encoding_rs::GBK.encode(&table).0)
+        .write("work/bare.csv", b"t\0e\0x\0t\0\n\0\xe9\0")
+        .write("work/latin9.csv", b"text\n5 \xa4\n");
+    let last_prompt = || endpoint.calls().last().unwrap().prompt();
+    for command in ["rtk ask Why -f", "rtk batch --template {{text}}"] {
+        home.shell(&format!("{command} bare.csv"))
+            .exits(2)
+            .says("text");
+        for (rest, text) in [
+            ("bare.csv --encoding UTF-16LE", "é"),
+            ("latin9.csv --encoding iso-8859-15", "5 €"),
+        ] {
+            home.shell(&format!("{command} {rest}")).exits(0);
+            assert!(last_prompt().contains(text), "{command} {rest}");
+        }
+        home.shell(&format!("{command} gbk.csv --encoding klingon"))
+            .exits(2)
+            .says("no such encoding");
+    }
+    home.shell("rtk batch gbk.csv -o out.csv")
+        .exits(0)
+        .says("read as GBK");
+    assert!(last_prompt().contains(line));
+    home.shell("rtk batch gbk.csv --encoding utf-8")
+        .exits(2)
+        .says("is not UTF-8 text (line 150002)");
 }

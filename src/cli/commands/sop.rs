@@ -316,7 +316,12 @@ fn edit(engine: &Engine, name: &str, ui: Ui) -> Result<()> {
             });
         }
     }
-    library.write_file(&path, &format!("{}\n", edited.trim_end()))?;
+    let edited = format!("{}\n", edited.trim_end());
+    // What the user has typed is not lost to an encoding that cannot hold it.
+    library.write_file(
+        &path,
+        &files::encoded_like(&path, &edited).unwrap_or(edited.into()),
+    )?;
     if was_vouched_for {
         trust_own_commands(engine, name)?;
     }

@@ -1,26 +1,20 @@
 //! Lets a person type or paste a text of several lines.
 
-use std::io;
+use std::io::{self, Write};
 
-#[cfg(unix)]
-use self::keys::{BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 
-#[cfg(unix)]
-mod keys {
-    pub(super) const CTRL_C: char = '\x03';
-    pub(super) const CTRL_D: char = '\x04';
-    pub(super) const BACKSPACE: char = '\x08';
-    pub(super) const CTRL_U: char = '\x15';
-    pub(super) const ESCAPE: char = '\x1b';
-    pub(super) const DELETE: char = '\x7f';
-}
+const CTRL_C: char = '\x03';
+const CTRL_D: char = '\x04';
+const BACKSPACE: char = '\x08';
+const CTRL_U: char = '\x15';
+const ESCAPE: char = '\x1b';
+const DELETE: char = '\x7f';
 
 /// Reads until an empty line is typed, or Ctrl-D. An empty line inside a paste does not end the text.
 /// Ctrl-C is an error of kind `Interrupted`.
-#[cfg(unix)]
 pub(in crate::cli) fn read() -> io::Result<String> {
-    use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
-
     // The terminal's own line editing drops whatever is pasted past 4,096 bytes in a line, so it is turned off.
     let stdin = io::stdin();
     let usual = tcgetattr(&stdin)?;
@@ -33,10 +27,7 @@ pub(in crate::cli) fn read() -> io::Result<String> {
     result
 }
 
-#[cfg(unix)]
 fn read_raw(stdin: &io::Stdin) -> io::Result<String> {
-    use std::io::Write;
-
     let mut draft = Draft::default();
     loop {
         let keys = read_keys(stdin)?;
@@ -51,10 +42,7 @@ fn read_raw(stdin: &io::Stdin) -> io::Result<String> {
 }
 
 /// One key, or a whole paste.
-#[cfg(unix)]
 fn read_keys(stdin: &io::Stdin) -> io::Result<String> {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
     const PAUSE_IN_A_PASTE: Timespec = Timespec {
         tv_sec: 0,
         tv_nsec: 80_000_000,
@@ -75,19 +63,9 @@ fn read_keys(stdin: &io::Stdin) -> io::Result<String> {
     }
 }
 
-#[cfg(not(unix))]
-pub(in crate::cli) fn read() -> io::Result<String> {
-    let lines = io::stdin()
-        .lines()
-        .take_while(|line| !line.as_ref().is_ok_and(String::is_empty));
-    Ok(lines.collect::<io::Result<Vec<_>>>()?.join("\n"))
-}
-
-#[cfg(unix)]
 #[derive(Default)]
 struct Draft(String);
 
-#[cfg(unix)]
 impl Draft {
     /// Applies keys, and gives what the terminal must show for them.
     fn press(&mut self, keys: &str) -> String {

@@ -1,6 +1,18 @@
 //! The terminal: results go to stdout and everything else to stderr. Each stream decides for itself whether it is one.
 
+#[cfg(unix)]
 pub(super) mod compose;
+#[cfg(not(unix))]
+pub(super) mod compose {
+    use std::io;
+
+    pub(in crate::cli) fn read() -> io::Result<String> {
+        let lines = io::stdin()
+            .lines()
+            .take_while(|line| !line.as_ref().is_ok_and(String::is_empty));
+        Ok(lines.collect::<io::Result<Vec<_>>>()?.join("\n"))
+    }
+}
 pub(super) mod live;
 mod markdown;
 pub(super) mod printer;

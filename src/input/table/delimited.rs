@@ -27,13 +27,12 @@ pub(super) struct Header {
     has_rows_above: bool,
 }
 
-fn records<R: Read>(text: R, delimiter: u8) -> csv::StringRecordsIntoIter<R> {
+fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
     csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter)
         .from_reader(text)
-        .into_records()
 }
 
 fn as_names(record: &StringRecord) -> Vec<Arc<str>> {
@@ -57,7 +56,8 @@ impl Header {
         let mut best = (0, 0, Self::default());
         for delimiter in DELIMITERS {
             let mut widest_above = 0;
-            for record in records(&sample[..], delimiter)
+            for record in reader(&sample[..], delimiter)
+                .into_records()
                 .take(MOST_RECORDS_ABOVE + 1)
                 .flatten()
             {
@@ -89,7 +89,7 @@ impl Header {
         Ok(best.2)
     }
 
-    pub(super) fn doubt(&self) -> Option<String> {
+    pub(super) fn warning(&self) -> Option<String> {
         self.has_rows_above.then(|| {
             format!(
                 "line {} is taken for the header, and the lines above it are left out",
@@ -138,11 +138,7 @@ pub(super) fn rows(text: Text, header: Header) -> Rows {
         delimiter: header.delimiter.unwrap_or(NO_DELIMITER),
         line: 0,
     };
-    let mut parser = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(splitter.delimiter)
-        .from_reader(io::Cursor::new(Vec::new()));
+    let mut parser = reader(io::Cursor::new(Vec::new()), splitter.delimiter);
     let mut next = move || loop {
         let Some((number, raw)) = splitter.record_below(header.line)? else {
             return Ok(None);
@@ -169,7 +165,7 @@ struct Splitter {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum State {
     CellStart,
     Bare,
     Quoted,
@@ -192,7 +188,7 @@ impl Splitter {
             )
         };
         let mut raw = Vec::new();
-        let mut place = Place::CellStart;
+        let mut state = State::CellStart;
         loop {
             let start = raw.len();
             let room = (MAX_ROW_BYTES + 1 - start) as u64;
@@ -207,11 +203,11 @@ impl Splitter {
                 return Err(too_large(number));
             }
             for byte in &raw[start..] {
-                place = self
-                    .after(place, *byte)
+                state = self
+                    .after(state, *byte)
                     .ok_or_else(|| stray("has a stray quote"))?;
             }
-            if place != Place::Quoted {
+            if state != State::Quoted {
                 return Ok((!raw.is_empty()).then_some((number, raw)));
             }
             if read == 0 {
@@ -221,15 +217,15 @@ impl Splitter {
     }
 
     /// None if `byte` may not come here. A quote inside a bare cell is text, as in `a 5" nail`.
-    fn after(&self, place: Place, byte: u8) -> Option<Place> {
-        match (place, byte) {
-            (Place::CellStart | Place::AfterQuote, b'"') => Some(Place::Quoted),
-            (Place::Quoted, b'"') => Some(Place::AfterQuote),
-            (Place::Quoted, _) => Some(Place::Quoted),
-            _ if byte == self.delimiter || byte == b'\n' => Some(Place::CellStart),
-            (Place::AfterQuote, b' ') => Some(Place::AfterQuote),
-            (Place::AfterQuote, _) => None,
-            (Place::CellStart | Place::Bare, _) => Some(Place::Bare),
+    fn after(&self, state: State, byte: u8) -> Option<State> {
+        match (state, byte) {
+            (State::CellStart | State::AfterQuote, b'"') => Some(State::Quoted),
+            (State::Quoted, b'"') => Some(State::AfterQuote),
+            (State::Quoted, _) => Some(State::Quoted),
+            _ if byte == self.delimiter || byte == b'\n' => Some(State::CellStart),
+            (State::AfterQuote, b' ') => Some(State::AfterQuote),
+            (State::AfterQuote, _) => None,
+            (State::CellStart | State::Bare, _) => Some(State::Bare),
         }
     }
 }

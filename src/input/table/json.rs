@@ -9,14 +9,14 @@ use crate::{Error, Result, text};
 
 const HINT: &str = "give one JSON object to a line, or a list of them";
 
-/// Where in the file its rows are.
-pub(super) enum Place {
+/// How a file holds its rows.
+pub(super) enum Shape {
     Lines,
     List,
     Under(String),
 }
 
-impl Place {
+impl Shape {
     /// For a file that starts with an object, which is either its first row or all of it.
     pub(super) fn find(source: &Source, layout: &Layout) -> Result<Self> {
         let mut scanner = Scanner::new(source.text()?);
@@ -35,36 +35,29 @@ impl Place {
         let mut scanner = Scanner::new(source.text()?);
         let mut first_list = None;
         scanner.take(b'{')?;
-        while let Some(key) = scanner.key()? {
-            if !scanner.take(b'[')? {
-                scanner.value(0)?;
-                continue;
-            }
+        while let Some(key) = scanner.next_list()? {
             if let Some(Ok(row)) = scanner.item(1)? {
                 if row.names().any(|name| layout.looks_for(name)) {
                     return Ok(Self::Under(key));
                 }
                 first_list.get_or_insert(key);
             }
-            while scanner.has_item()? {
-                scanner.value(0)?;
-            }
-            scanner.take(b']')?;
+            scanner.skip_items()?;
         }
         Ok(first_list.map_or(Self::Lines, Self::Under))
     }
 }
 
-pub(super) fn rows(text: Text, place: &Place) -> Result<Rows> {
+pub(super) fn rows(text: Text, shape: &Shape) -> Result<Rows> {
     let mut scanner = Scanner::new(text);
-    match place {
-        Place::Lines => {
+    match shape {
+        Shape::Lines => {
             return Ok(Box::new(std::iter::from_fn(move || {
                 scanner.line_row().transpose()
             })));
         }
-        Place::List => {}
-        Place::Under(wanted) => {
+        Shape::List => {}
+        Shape::Under(wanted) => {
             scanner.take(b'{')?;
             while scanner.key()?.is_some_and(|key| key != *wanted) {
                 scanner.value(0)?;
@@ -174,6 +167,24 @@ impl Scanner {
         Ok(key.filter(|_| has_value))
     }
 
+    /// Enters the next field that holds a list, and gives its name.
+    fn next_list(&mut self) -> Result<Option<String>> {
+        while let Some(key) = self.key()? {
+            if self.take(b'[')? {
+                return Ok(Some(key));
+            }
+            self.value(0)?;
+        }
+        Ok(None)
+    }
+
+    fn skip_items(&mut self) -> Result<()> {
+        while self.has_item()? {
+            self.value(0)?;
+        }
+        self.take(b']').map(drop)
+    }
+
     fn has_item(&mut self) -> Result<bool> {
         self.take(b',')?;
         match self.peek()? {
@@ -214,20 +225,13 @@ impl Scanner {
         if self.peek()?.is_some_and(|next| b"[{".contains(&next)) {
             return Err(refusal(format!("on line {}", self.line)));
         }
-        while let Some(key) = self.key()? {
-            if !self.take(b'[')? {
-                self.value(0)?;
-                continue;
-            }
+        while let Some(key) = self.next_list()? {
             if let Some(Ok(row)) = self.item(1)?
                 && row.names().eq(names.iter().map(String::as_str))
             {
                 return Err(refusal(format!("under `{}`", text::one_line(&key, 40))));
             }
-            while self.has_item()? {
-                self.value(0)?;
-            }
-            self.take(b']')?;
+            self.skip_items()?;
         }
         Ok(())
     }

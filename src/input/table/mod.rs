@@ -20,7 +20,7 @@ use self::source::Source;
 pub(crate) use self::template::Template;
 pub(crate) use self::writer::{Style, Writer};
 use crate::text::encoding::{Detected, HINT};
-use crate::{Error, Result, text};
+use crate::{Error, Result};
 
 const MAX_ROW_BYTES: usize = 16 << 20;
 const MAX_COLUMNS: usize = 20_000;
@@ -36,7 +36,7 @@ pub(crate) struct Table {
 
 enum Format {
     Delimited(delimited::Header),
-    Json(json::Place),
+    Json(json::Shape),
 }
 
 impl Table {
@@ -60,7 +60,7 @@ impl Table {
             format!("{name} is not UTF-8, and is read as {guess}; if that is wrong, {HINT}")
         });
         let header = match &self.format {
-            Format::Delimited(header) => header.doubt(),
+            Format::Delimited(header) => header.warning(),
             Format::Json(_) => None,
         };
         guess.into_iter().chain(header).collect()
@@ -70,7 +70,7 @@ impl Table {
         let name = self.source.name.clone();
         let rows = self.source.text().and_then(|text| match &self.format {
             Format::Delimited(header) => Ok(delimited::rows(text, header.clone())),
-            Format::Json(place) => json::rows(text, place),
+            Format::Json(shape) => json::rows(text, shape),
         });
         let rows = rows.map_err(|error| error.at(&name))?;
         Ok(Box::new(rows.scan(false, move |has_failed, row| {
@@ -104,9 +104,9 @@ impl Format {
             .strip_prefix(b"[")
             .is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_alphanumeric));
         if is_list {
-            Ok(Self::Json(json::Place::List))
+            Ok(Self::Json(json::Shape::List))
         } else if opening.starts_with(b"{") {
-            json::Place::find(source, layout).map(Self::Json)
+            json::Shape::find(source, layout).map(Self::Json)
         } else {
             delimited::Header::find(text, layout).map(Self::Delimited)
         }
@@ -140,15 +140,6 @@ impl Columns {
 
     pub(crate) fn names(&self) -> &[String] {
         &self.0
-    }
-
-    fn listed(&self) -> String {
-        let names: Vec<String> = self
-            .0
-            .iter()
-            .map(|name| format!("`{}`", text::one_line(name, 40)))
-            .collect();
-        text::some_of(&names, 12)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Which of a table's columns make up a row's problem, and which hold its right answers.
 
-mod survey;
+mod sample;
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use self::survey::Survey;
+use self::sample::Sample;
 use super::choices::{self, Choices, SCORES_COLUMN};
 use super::row::is_same_name;
 use super::{Cell, Row, Style, Table, Template};
@@ -40,7 +40,6 @@ const SAMPLE_ROWS: usize = 1000;
 static DECIMAL_COMMA: Pattern = pattern!(
     r"^[-+]?[€$£]? ?(?:[0-9]{1,3}(?:[. \u{a0}\u{202f}][0-9]{3})+|[0-9]+),[0-9]+(?:E[-+][0-9]+)?(?:[ \u{a0}]?[€%])?$"
 );
-static THOUSANDS_COMMA: Pattern = pattern!(r"^[^0-9]*[1-9][0-9]{0,2},[0-9]{3}[^0-9]*$");
 static THOUSANDS_POINT: Pattern = pattern!(r"^-?[1-9][0-9]{0,2}(?:\.[0-9]{3})+$");
 
 #[derive(Clone, Default)]
@@ -119,33 +118,29 @@ impl Layout {
             Style::Delimited { .. } => Commas::DecimalUnlessThousands,
             Style::JsonLines => Commas::NeverDecimal,
         };
-        let mut survey = Survey::default();
+        let mut sample = Sample::default();
         for (index, row) in table.rows()?.take(SAMPLE_ROWS).enumerate() {
             match row {
-                Ok(row) => survey.add(self, &row)?,
+                Ok(row) => sample.add(self, &row)?,
                 Err(error) if index < most_rows => return Err(error),
                 Err(_) => {}
             }
         }
-        self.ensure_columns(&survey)
+        self.ensure_columns(&sample)
             .map_err(|error| error.at(table.name()))?;
-        self.has_shown_decimal_comma = survey.has_decimal_comma && self.commas == Commas::Decimal;
-        self.first_index = survey.first_index(warnings);
-        if let Some((row, number)) = survey.rounded {
+        self.has_shown_decimal_comma = sample.has_decimal_comma && self.commas == Commas::Decimal;
+        self.first_index = sample.first_index(warnings);
+        if let Some((row, number)) = sample.rounded {
             warnings.push(format!("row {row} expects {number}, which a spreadsheet may have rounded; save that column as text"));
         }
-        Ok(survey.unused.into_iter().collect())
+        Ok(sample.unused.into_iter().collect())
     }
 
     pub(crate) fn warning_of_unused(columns: &[String]) -> Option<String> {
-        let names: Vec<String> = columns
-            .iter()
-            .map(|name| format!("`{}`", text::one_line(name, 40)))
-            .collect();
-        (!names.is_empty()).then(|| {
+        (!columns.is_empty()).then(|| {
             format!(
                 "the model is not shown the text in {}; if it belongs to the problem, --template can add it",
-                text::some_of(&names, 8)
+                listed(columns, 8)
             )
         })
     }
@@ -161,31 +156,30 @@ impl Layout {
             .chain(self.expected.as_deref())
     }
 
-    fn ensure_columns(&self, survey: &Survey) -> Result<()> {
-        let names = survey.columns.names();
+    fn ensure_columns(&self, sample: &Sample) -> Result<()> {
+        let names = sample.columns.names();
         if names.is_empty() {
             return Err(Error::usage(
                 "it holds no rows",
                 "give CSV with a header and rows under it, or JSONL",
             ));
         }
-        let listed = survey.columns.listed();
+        let listed = listed(names, 12);
         if let Some(missing) = self
             .named_columns()
-            .find(|name| !survey.found.contains(*name))
+            .find(|name| !sample.found.contains(*name))
         {
             let hint = text::suggestion(missing, names.iter().map(String::as_str))
                 .unwrap_or_else(|| format!("its columns are {listed}"));
             return Err(Error::usage(format!("it has no column `{missing}`"), hint));
         }
-        if self.template.is_none()
-            && !names.iter().any(|name| {
-                PROBLEM
-                    .concat()
-                    .iter()
-                    .any(|usual| is_same_name(name, usual))
-            })
-        {
+        let is_usual = |name: &String| {
+            PROBLEM
+                .concat()
+                .iter()
+                .any(|usual| is_same_name(name, usual))
+        };
+        if self.template.is_none() && !names.iter().any(is_usual) {
             return Err(Error::usage(
                 format!(
                     "none of its columns is named problem, question, input or prompt: it has {listed}"
@@ -193,7 +187,7 @@ impl Layout {
                 "say what to ask with --template, in which {{column}} stands for a cell",
             ));
         }
-        match &survey.repeated {
+        match &sample.repeated {
             Some(name) => Err(Error::usage(
                 format!("it names the column `{name}` twice"),
                 "rename one of them",
@@ -292,7 +286,7 @@ impl Layout {
         }
         let may_be_decimal = match self.commas {
             Commas::NeverDecimal => false,
-            Commas::DecimalUnlessThousands => !THOUSANDS_COMMA.is_match(written),
+            Commas::DecimalUnlessThousands => !has_thousands_comma(written),
             Commas::Decimal => true,
         };
         if may_be_decimal && DECIMAL_COMMA.is_match(written) {
@@ -305,6 +299,18 @@ impl Layout {
         accepted.push(written.into());
         accepted
     }
+}
+
+fn listed(columns: &[String], most: usize) -> String {
+    let quoted = |name: &String| format!("`{}`", text::one_line(name, 40));
+    text::some_of(&Vec::from_iter(columns.iter().map(quoted)), most)
+}
+
+/// As in `$1,250`.
+fn has_thousands_comma(written: &str) -> bool {
+    let digits = written.trim_matches(|c: char| !c.is_ascii_digit());
+    let (thousands, rest) = digits.split_once(',').unwrap_or_default();
+    thousands.len() <= 3 && !thousands.starts_with('0') && rest.len() == 3
 }
 
 fn problem_columns(row: &Row) -> Vec<&'static str> {

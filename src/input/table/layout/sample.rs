@@ -7,15 +7,17 @@ use crate::Result;
 use crate::input::table::choices::Choices;
 use crate::input::table::row::is_same_name;
 use crate::input::table::{Columns, Row};
-use crate::pattern::{Pattern, pattern};
 
 /// However short their cells, these are part of the problem.
 const SETTING: [&str; 4] = ["context", "passage", "instruction", "input"];
 /// A cell of fewer words is a name or a category, which no problem needs.
 const TEXT_WORDS: usize = 4;
 
-/// A spreadsheet shows a long number to six digits, and saves what it shows.
-static ROUNDED: Pattern = pattern!(r"^-?[0-9][.,][0-9]{5}E\+[0-9]+$");
+/// A spreadsheet shows a long number to six digits, as in `1.23457E+15`, and saves what it shows.
+fn is_rounded(number: &str) -> bool {
+    let digits = number.trim_start_matches('-').replace(',', ".");
+    digits.find("E+") == Some(7) && digits.parse::<f64>().is_ok()
+}
 
 /// Scripts of wide characters have no spaces, and about two of them to a word.
 fn is_text(cell: &str) -> bool {
@@ -26,7 +28,7 @@ fn is_text(cell: &str) -> bool {
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct Sample {
     pub(super) columns: Columns,
     /// A column that is needed, and whose name another has too.
     pub(super) repeated: Option<String>,
@@ -46,7 +48,7 @@ struct NumberedAnswer {
     may_be_words: bool,
 }
 
-impl Survey {
+impl Sample {
     pub(super) fn add(&mut self, layout: &Layout, row: &Row) -> Result<()> {
         let needed: Vec<&str> = row
             .names()
@@ -69,29 +71,23 @@ impl Survey {
         );
 
         let choices = Choices::of(row);
+        let options = choices.as_ref().map_or(&[][..], |choices| &choices.columns);
         let mut used: Vec<&str> = layout.named_columns().collect();
         if layout.template.is_none() {
             used.extend(problem_columns(row));
-            used.extend(
-                choices
-                    .iter()
-                    .flat_map(|choices| &choices.columns)
-                    .map(String::as_str),
-            );
+            used.extend(options.iter().map(String::as_str));
         }
         if let Some((column, cell)) = layout.expected_column(row) {
             used.push(column);
             let written = cell.text().trim();
             self.has_decimal_comma |= DECIMAL_COMMA.is_match(written);
-            if ROUNDED.is_match(written) {
+            if is_rounded(written) {
                 self.rounded.get_or_insert((row.number, written.into()));
             }
-            if let (Some(choices), Ok(number)) = (
-                choices
-                    .as_ref()
-                    .filter(|choices| choices.labelled(written).is_none()),
-                written.parse(),
-            ) {
+            if let Some(choices) = &choices
+                && choices.labelled(written).is_none()
+                && let Ok(number) = written.parse()
+            {
                 self.numbers.push(NumberedAnswer {
                     number,
                     options: choices.count(),
@@ -105,10 +101,7 @@ impl Survey {
                 .any(|own| is_same_name(own, name) || own.starts_with(&format!("{name}.")));
             let is_text = is_text(cell.text())
                 || (cell.is_filled() && SETTING.iter().any(|usual| is_same_name(usual, name)));
-            let is_options = choices
-                .iter()
-                .flat_map(|choices| &choices.columns)
-                .any(|own| is_same_name(own, name));
+            let is_options = options.iter().any(|own| is_same_name(own, name));
             if (is_text || is_options) && !is_used {
                 self.unused.insert(name.to_string());
             }
