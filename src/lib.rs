@@ -53,7 +53,8 @@ mod tool;
 
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::{Engine, Job, Outcome, Status};
+pub use engine::{Engine, Job, Outcome};
 pub use error::{Error, ErrorKind, Result};
 pub use run::{Event, EventKind, Usage};
-pub use strategy::Algorithm;
+pub use store::Status;
+pub use task::Algorithm;

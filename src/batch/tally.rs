@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Ending;
 use super::added::fault_of;
-use crate::engine::Status;
 use crate::run::Usage;
+use crate::store::Status;
 use crate::{ErrorKind, report, text};
 
 #[derive(Debug, Default, Serialize)]

@@ -10,9 +10,10 @@ use serde_json::Value;
 
 use super::input::{self, Input};
 use crate::config::{Kind, Seconds, Syntax};
-use crate::engine::{Job, Options, TreeOptions};
+use crate::engine::Job;
 use crate::report::review;
-use crate::strategy::{Algorithm, Param, Parameters, Values};
+use crate::strategy::{Param, Parameters, Values};
+use crate::task::{Algorithm, Options};
 use crate::tool::ToolId;
 use crate::{Error, Result, files};
 
@@ -25,7 +26,6 @@ pub(super) const MODEL: [&str; 6] = [
     "max_tokens",
 ];
 pub(super) const CHECK: [&str; 2] = ["check", "check_timeout"];
-const COMMANDS: [&str; 5] = ["check", "worker", "minimize", "maximize", "faster"];
 /// Every strategy has it, but it is shown with the other flags for tools.
 const TOOL_ALLOWANCE: &str = "max_tool_calls";
 
@@ -55,11 +55,8 @@ fn flag(param: &Param) -> Arg {
         Kind::Switch => return flag.action(ArgAction::SetTrue).help(param.help),
         Kind::Whole(..) | Kind::Number(..) => "N",
         Kind::Duration => "TIME",
-        Kind::Names if ["protect", "allow", "exclude"].contains(&param.name) => "GLOB",
         Kind::Names => "LIST",
         Kind::Choice(_) => "LEVEL",
-        Kind::Text if COMMANDS.contains(&param.name) => "COMMAND",
-        Kind::Text if param.name == "system" => "TEXT",
         Kind::Text => "NAME",
     };
     let help = match param.kind {
@@ -75,7 +72,7 @@ fn flag(param: &Param) -> Arg {
     } else {
         ArgAction::Set
     };
-    flag.value_name(value_name)
+    flag.value_name(param.value_name.unwrap_or(value_name))
         .help(help)
         .allow_negative_numbers(true)
         .action(action)
@@ -145,7 +142,7 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
         flags.push(flag(allowance).help_heading("Tools"));
     }
     flags.extend(shared(&CHECK, "Evidence"));
-    flags.extend(of_params(TreeOptions::of(algorithm), "Evidence"));
+    flags.extend(of_params(algorithm.options(), "Evidence"));
     flags.extend(shared(&Options::OF_GATE, "Evidence"));
     flags.extend(shared(&Options::BUDGET, "Budget"));
     flags
@@ -153,15 +150,10 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
 
 /// The values given for the flags of any strategy, and for those that all share.
 pub(super) fn given(matches: &ArgMatches) -> Values {
-    let of_strategies = Algorithm::ALL
+    let of_tasks = Algorithm::ALL
         .iter()
-        .flat_map(|algorithm| algorithm.params());
-    let mut values = given_of(
-        of_strategies
-            .chain(Options::PARAMS)
-            .chain(TreeOptions::PARAMS),
-        matches,
-    );
+        .flat_map(|algorithm| algorithm.params().iter().chain(algorithm.options()));
+    let mut values = given_of(of_tasks.chain(Options::PARAMS), matches);
     if is_given(matches, "tools") || is_given(matches, "no_tools") {
         values.insert("enable_tools".into(), is_given(matches, "tools").into());
         values.insert("enabled_tools".into(), with_commas(matches, "tools"));

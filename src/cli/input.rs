@@ -8,10 +8,10 @@ use indicatif::HumanBytes;
 
 use super::Context;
 use super::ui::Ui;
-use crate::engine::Options;
 use crate::input::{ContextFiles, Source, walk};
 use crate::store::runs;
 use crate::strategy::Values;
+use crate::task::Options;
 use crate::text::encoding;
 use crate::tool::ToolId;
 use crate::{Error, Result, files, text};

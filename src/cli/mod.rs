@@ -23,9 +23,9 @@ use clap::{ArgMatches, Args, ColorChoice, FromArgMatches, Subcommand};
 use self::commands::Command;
 use self::ui::Ui;
 use crate::config::Sources;
-use crate::engine::{Engine, Outcome, Policy, Wording};
+use crate::engine::{Engine, Outcome};
 use crate::pattern::{Pattern, pattern};
-use crate::strategy::Algorithm;
+use crate::task::{Algorithm, Policy, Wording};
 use crate::text::encoding;
 use crate::{Error, ErrorKind, Result};
 
@@ -166,7 +166,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
         signals::survive_file_limits();
         match Algorithm::named(name) {
             Some(Algorithm::Review) => commands::review::run(&context).await,
-            Some(algorithm) if algorithm.descriptor().works_on_tree => {
+            Some(algorithm) if algorithm.gives_patch() => {
                 commands::patch::run(algorithm, &context).await
             }
             Some(algorithm) => commands::reason::run(algorithm, &context).await,

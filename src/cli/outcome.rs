@@ -9,8 +9,9 @@ use super::signals;
 use super::ui::live::Live;
 use super::ui::{self, Ui, aside};
 use crate::engine::views::QuestionView;
-use crate::engine::{Engine, Job, Outcome, PreparedRun, Resumed, Status, StopReason, Watch};
+use crate::engine::{Engine, Job, Outcome, PreparedRun, Resumed, StopReason, Watch};
 use crate::report::review::{self, Review};
+use crate::store::Status;
 use crate::strategy::Values;
 use crate::{files, report, text};
 
@@ -247,7 +248,7 @@ fn status_line(outcome: &Outcome) -> String {
         }
         (None, _) => outcome.described().into(),
     };
-    let figure = match (outcome.winning_score(), outcome.confidence) {
+    let figure = match (outcome.detail.winning_score(), outcome.confidence) {
         (Some(score), _) => format!(" · score {}", text::figure(score)),
         (None, Some(confidence)) => format!(" · confidence {confidence:.2}"),
         (None, None) => String::new(),

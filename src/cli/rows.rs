@@ -11,8 +11,9 @@ use crate::engine::Watch;
 use crate::input::table::Template;
 use crate::run::{Listener, Update};
 use crate::signal::Signal;
-use crate::strategy::{Algorithm, Values};
+use crate::strategy::Values;
 use crate::sync::lock;
+use crate::task::{Algorithm, WorksOn};
 use crate::{Error, Result};
 
 /// More different warnings than this are about single rows, and would bury the rest.
@@ -55,9 +56,7 @@ impl RowArgs {
 /// One that needs nothing but a problem.
 pub(super) fn strategy(name: &str) -> Result<Algorithm, String> {
     let mut comparable = Algorithm::ALL.to_vec();
-    comparable.retain(|algorithm| {
-        !algorithm.descriptor().needs_plan && !algorithm.descriptor().works_on_tree
-    });
+    comparable.retain(|algorithm| algorithm.works_on() == WorksOn::Problem);
     match Algorithm::named(name) {
         Some(algorithm) if comparable.contains(&algorithm) => Ok(algorithm),
         _ => {

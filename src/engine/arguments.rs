@@ -1,107 +1,15 @@
-//! A job's arguments: those that every strategy takes, and how they all are checked.
+//! Checks a job's arguments.
 
-use serde::Deserialize;
-use strum::VariantNames;
-
-use super::{Engine, TreeOptions};
-use crate::config::{Kind, Seconds};
-use crate::model::ModelChoice;
-use crate::model::request::Effort;
-use crate::run::{Budget, Check};
-use crate::strategy::verdict::{Gate, Severity};
-use crate::strategy::{Algorithm, Param, Parameters, Values, parameters};
+use super::Engine;
+use crate::run::Check;
+use crate::strategy::{Param, Parameters, Values};
+use crate::task::{Algorithm, Options};
 use crate::{Error, Result, text};
-
-parameters! {
-    /// The arguments that every strategy takes.
-    struct Options {
-        /// Who does the thinking
-        provider: Option<String> = None, Kind::Text;
-        /// The provider's model
-        model: Option<String> = None, Kind::Text;
-        /// Providers to try next, in order
-        fallback_providers: Option<Vec<String>> = None, Kind::Names;
-        /// Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled
-        escalate: Vec<ModelChoice> = Vec::new(), Kind::Names;
-        /// How hard the model thinks before it replies
-        reasoning_effort: Option<Effort> = None, Kind::Choice(Effort::VARIANTS);
-        /// Output limit of each call
-        max_tokens: Option<u32> = None, Kind::Whole(1, 200_000);
-        /// Standing instructions for every call
-        system: Option<String> = None, Kind::Text;
-        /// Read context that is too long for the model in parts
-        split: bool = false, Kind::Switch;
-        /// Let the model use tools
-        enable_tools: Option<bool> = None, Kind::Switch;
-        /// Only these tools
-        enabled_tools: Option<Vec<String>> = None, Kind::Names;
-        /// A command, or a check named in the config, that reads an answer and exits 0 if it is right
-        check: Option<String> = None, Kind::Text;
-        /// Time limit of one check
-        check_timeout: Option<Seconds> = None, Kind::Duration;
-        /// End with pass or fail, and findings
-        verdict: bool = false, Kind::Switch;
-        /// The least severity of finding that fails the verdict
-        fail_on: Option<Severity> = None, Kind::Choice(Severity::VARIANTS);
-        /// Exit 1 when the answer is unsettled
-        strict: bool = false, Kind::Switch;
-        /// Most requests, retries included
-        max_calls: Option<u64> = None, Kind::Whole(1, 1_000_000);
-        /// Most tokens, sent and received
-        max_total_tokens: Option<u64> = None, Kind::Whole(1, 1_000_000_000_000);
-        /// Most dollars
-        max_cost: Option<f64> = None, Kind::Number(0.0, 1_000_000.0);
-        /// Most time, such as 90s or 5m
-        timeout: Option<Seconds> = None, Kind::Duration;
-    }
-}
-
-impl Options {
-    pub(crate) const OF_GATE: [&str; 3] = ["verdict", "fail_on", "strict"];
-
-    pub(crate) const BUDGET: [&str; 4] = ["max_calls", "max_total_tokens", "max_cost", "timeout"];
-
-    /// The parameters with these names, in the table's order.
-    pub(crate) fn named(names: &[&str]) -> impl Iterator<Item = &'static Param> {
-        Self::PARAMS
-            .iter()
-            .filter(|param| names.contains(&param.name))
-    }
-
-    pub(super) fn budget(&self) -> Budget {
-        Budget {
-            max_calls: self.max_calls,
-            max_total_tokens: self.max_total_tokens,
-            max_cost: self.max_cost,
-            timeout: self.timeout,
-        }
-    }
-
-    pub(super) fn asks_for_tools(&self) -> bool {
-        let names_some = self
-            .enabled_tools
-            .as_ref()
-            .is_some_and(|named| !named.is_empty());
-        self.enable_tools == Some(true) || names_some
-    }
-
-    /// Whether these arguments let a program decide by the run, so that input may not be left out quietly.
-    pub(crate) fn make_gate(given: &Values) -> bool {
-        let mut values = Self::OF_GATE.iter().filter_map(|name| given.get(*name));
-        values.any(|value| !value.is_null() && *value != false)
-    }
-
-    pub(super) fn gate(&self, algorithm: Algorithm) -> Option<Gate> {
-        (self.verdict || self.fail_on.is_some() || algorithm == Algorithm::Review).then_some(Gate {
-            fail_on: self.fail_on,
-        })
-    }
-}
 
 /// Arguments that have been checked.
 pub(super) struct Arguments {
     pub(super) options: Options,
-    /// All of them by name, the strategy's own among them.
+    /// All of them by name, the task's own among them.
     pub(super) values: Values,
 }
 
@@ -110,7 +18,7 @@ impl Engine {
         let params: Vec<&Param> = algorithm
             .all_params()
             .chain(Options::PARAMS)
-            .chain(TreeOptions::of(algorithm))
+            .chain(algorithm.options())
             .collect();
         let mut values = Values::new();
         for (name, value) in given.iter().filter(|(_, value)| !value.is_null()) {
@@ -141,7 +49,7 @@ impl Engine {
             }
         }
         Ok(Arguments {
-            options: Options::deserialize(&values).map_err(Error::internal)?,
+            options: Options::read(&values)?,
             values,
         })
     }

@@ -1,4 +1,4 @@
-//! Runs a prepared run's strategy, and stores how it ended.
+//! Runs a prepared run's task, and stores how it ended.
 
 use std::sync::Arc;
 
@@ -6,8 +6,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::outcome::Conclusion;
 use super::spec::Spec;
-use super::tree::deliver;
-use super::{Engine, Outcome, PreparedRun, Status, hand_over};
+use super::workspace::deliver;
+use super::{Engine, Outcome, PreparedRun};
 use crate::memory::Audience;
 use crate::model::ProviderName;
 use crate::model::router::Router;
@@ -17,8 +17,9 @@ use crate::run::{
     Writer,
 };
 use crate::signal::Signal;
-use crate::store::{Database, Store};
+use crate::store::{Database, Status, Store};
 use crate::sync::blocking;
+use crate::task::Ending;
 use crate::{Error, Result};
 
 /// Who follows a run, and can end it.
@@ -38,7 +39,7 @@ pub(crate) struct Ended {
 }
 
 impl Engine {
-    /// Runs the strategy until it ends or halts. It fails only when nothing has changed.
+    /// Runs the task until it ends or halts. It fails only when nothing has changed.
     pub(crate) async fn drive(&self, prepared: PreparedRun, watch: Watch) -> Result<Ended> {
         announce(&prepared, &watch.listener);
         let stop = StopSignal {
@@ -94,7 +95,7 @@ impl Engine {
             is_recorded: watch.is_recorded,
         };
         let brief = Brief {
-            is_gated: spec.method.gate.is_some(),
+            is_gated: spec.plan.gate.is_some(),
             ..spec.brief.clone()
         };
         let run = Run::new(id.clone(), brief, journal, services);
@@ -102,7 +103,7 @@ impl Engine {
             run.warn(&format!("lessons are neither recalled nor kept: {error}"));
         }
 
-        let mut report = spec.method.reason(&run).await;
+        let mut report = spec.plan.run(&run).await;
         if let Some(replay) = replay {
             report = replay.settle(&run, report).await;
         }
@@ -150,7 +151,7 @@ impl Engine {
     /// None for a run that has no use for the memory, or must not be helped by it.
     async fn lessons(&self, prepared: &PreparedRun) -> Result<Option<Lessons>> {
         let spec = &prepared.spec;
-        if !spec.method.uses_memory() || spec.route.alone || prepared.replay.is_some() {
+        if !spec.plan.uses_memory() || spec.route.alone || prepared.replay.is_some() {
             return Ok(None);
         }
         let router: Option<Arc<Router>> = prepared.router.clone();
@@ -178,9 +179,9 @@ fn announce(prepared: &PreparedRun, listener: &Listener) {
     let signal = |signal| listener.tell(Update::Signal { key: "", signal });
     let who = if prepared.replay.is_some() {
         "a recording"
-    } else if prepared.spec.method.has_worker() {
+    } else if prepared.spec.plan.task.own().has_worker() {
         "your worker"
-    } else if !prepared.spec.method.needs_model() {
+    } else if !prepared.spec.plan.needs_model() {
         "no model"
     } else {
         route.provider.as_str()
@@ -189,9 +190,7 @@ fn announce(prepared: &PreparedRun, listener: &Listener) {
         id: &prepared.id,
         who,
     });
-    if route.provider == ProviderName::Embedded
-        && !route.named
-        && prepared.spec.method.needs_model()
+    if route.provider == ProviderName::Embedded && !route.named && prepared.spec.plan.needs_model()
     {
         signal(Signal::Note(
             "no key and no Ollama were found, so the embedded model does the thinking",
@@ -210,12 +209,17 @@ async fn store_ending(
     mut outcome: Outcome,
     folder_note: String,
 ) -> Outcome {
-    let procedure = spec.method.procedure.clone();
+    let task = spec.plan.task.clone();
     let mut stored = outcome.clone();
     let write = store.with(move |db| {
-        if let Some(procedure) = procedure {
-            hand_over::steps(db, &procedure, &mut stored);
-        }
+        let ending = Ending {
+            status: stored.status,
+            exit_code: stored.exit_code,
+            answer: stored.final_answer.as_deref(),
+            detail: &stored.detail,
+        };
+        let warning = task.own().after_run(db, &ending).err();
+        stored.warnings.extend(warning);
         let saved = save(db, &stored).and_then(|()| {
             if stored.status.is_final() && stored.final_answer.is_some() {
                 db.update_note(&folder_note, |last| *last = stored.run_id.clone())?;

@@ -1,9 +1,9 @@
 //! What a run takes over from the one that it follows.
 
 use super::spec::Spec;
-use super::{Engine, Outcome, Status};
+use super::{Engine, Outcome};
 use crate::forge::session;
-use crate::run::{Brief, Exchange, Source};
+use crate::run::{Exchange, Source};
 use crate::store::Database;
 use crate::store::runs::{Among, Filter, Head};
 use crate::{Error, Result, secrets, text};
@@ -25,33 +25,21 @@ impl Engine {
         format!("folder/{}/finished", text::short_digest(&[&folder]))
     }
 
-    /// A file that is given again takes the place of the one that the earlier run had. True if that run could read its context
-    /// in parts, as this one then must.
-    pub(super) async fn follow(
-        &self,
-        id: String,
-        brief: &mut Brief,
-        warnings: &mut Vec<String>,
-    ) -> Result<bool> {
+    /// If that run could read its context in parts, this one must too.
+    pub(super) async fn follow(&self, id: String, spec: &mut Spec) -> Result<()> {
         let note = self.folder_note();
-        let Predecessor {
-            exchanges,
-            mut context,
-            was_split,
-            warning,
-        } = self
+        let mut earlier = self
             .with_database(move |db| predecessor(db, &id, &note))
             .await?;
-        let path = |source: &Source| self.config.places.working.join(&source.name);
-        context.retain(|old| brief.context.iter().all(|new| path(new) != path(old)));
-        for source in &mut context {
+        for source in &mut earlier.context {
             source.hide_keys();
             source.is_carried = true;
         }
-        brief.context.splice(..0, context);
-        brief.earlier = exchanges;
-        warnings.extend(warning);
-        Ok(was_split)
+        spec.brief.context = earlier.context;
+        spec.brief.earlier = earlier.exchanges;
+        spec.plan.splits = earlier.was_split;
+        spec.warnings.extend(earlier.warning);
+        Ok(())
     }
 }
 
@@ -78,8 +66,8 @@ fn predecessor(db: &Database, id: &str, folder_note: &str) -> Result<Predecessor
             session.current_text,
         )
     } else {
-        let Spec { brief, method, .. } = db.read_run(&head.id, Spec::load)?;
-        was_split = method.splits;
+        let Spec { brief, plan, .. } = db.read_run(&head.id, Spec::load)?;
+        was_split = plan.splits;
         let outcome: Option<Outcome> = db.read_run(&head.id, |rows| rows.outcome())?;
         (
             brief.earlier,
@@ -113,7 +101,7 @@ fn last_finished(db: &Database) -> Result<Head> {
         limit: 1,
         ..Filter::default()
     };
-    let has_finished = |head: Head| !head.is_session() && Status::is_final_row(head.status);
+    let has_finished = |head: Head| !head.is_session() && head.status.is_final();
     let finished = db
         .list(&only_the_latest, |rows| rows.head().map(has_finished))?
         .pop();

@@ -6,13 +6,14 @@ use serde::Deserialize;
 
 use super::outcome::Conclusion;
 use super::spec::Spec;
-use super::{Engine, Outcome, Status};
+use super::{Engine, Outcome};
 use crate::answer::Form;
 use crate::forge::Done;
 use crate::forge::session::{self, Session};
 use crate::run::journal::Journal;
 use crate::run::{Event, Halt, Run, Services};
-use crate::store::runs::{Among, Filter, Head, ItemKind, RowStatus, RunRows};
+use crate::store::Status;
+use crate::store::runs::{Among, Filter, Head, ItemKind, RunRows};
 use crate::{Result, store, text};
 
 pub(crate) struct Record {
@@ -95,7 +96,7 @@ impl Engine {
             self.with_database(move |db| db.read_run(&id, load)).await?;
         // A run that was resumed and then killed still has the outcome from before.
         let is_current = |outcome: &Outcome| {
-            RowStatus::from(outcome.status) == head.status
+            outcome.status == head.status
                 && (outcome.status.is_final() || outcome.usage.calls == journal.usage().calls)
         };
         let outcome = match outcome.filter(is_current) {
@@ -120,7 +121,7 @@ impl Engine {
             ..Services::default()
         };
         let run = Run::new(head.id.clone(), spec.brief.clone(), journal, services);
-        let mut report = spec.method.reason(&run).await;
+        let mut report = spec.plan.run(&run).await;
         report.ending = Err(Halt::Interrupted);
         let outcome = Outcome::new(
             &head.id,
@@ -128,10 +129,10 @@ impl Engine {
             &Conclusion::of(run, report).await,
             &self.policy.wording,
         );
-        if head.status != RowStatus::Running {
+        if head.status != Status::Running {
             return outcome;
         }
-        let exit_code = u8::from(spec.method.gate.is_some());
+        let exit_code = u8::from(spec.plan.gate.is_some());
         Outcome {
             status: Status::Running,
             stop_reason: None,

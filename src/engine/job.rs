@@ -1,25 +1,23 @@
-//! A request to reason, as a door or a program puts it.
+//! A request to reason, as a front end or a program puts it.
 
 use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::ReviewRequest;
 use crate::run::Source;
-use crate::strategy::{Algorithm, Values};
-use crate::task::procedure::Procedure;
+use crate::strategy::Values;
+use crate::task::{Algorithm, ProjectScope, Request};
 
 /// A problem, and how to go about it.
 #[derive(Clone, Debug, Default)]
 pub struct Job {
-    pub(crate) algorithm: Algorithm,
+    pub(crate) request: Request,
     pub(crate) problem: String,
     pub(crate) context: Vec<Source>,
-    /// Shared arguments and the strategy's parameters, as they were given.
+    /// Shared arguments and the task's own, as they were given.
     pub(crate) arguments: Values,
     pub(crate) schema: Option<Value>,
-    pub(crate) procedure: Option<Procedure>,
-    pub(crate) review: ReviewRequest,
+    pub(crate) project: ProjectScope,
     /// The run that this one follows up.
     pub(crate) follows: Option<String>,
     pub(crate) unsaved: bool,
@@ -32,8 +30,12 @@ pub struct Job {
 impl Job {
     /// A job with every setting at its configured default.
     pub fn new(algorithm: Algorithm, problem: impl Into<String>) -> Self {
+        Self::of(Request::of(algorithm), problem)
+    }
+
+    pub(crate) fn of(request: Request, problem: impl Into<String>) -> Self {
         Self {
-            algorithm,
+            request,
             problem: problem.into(),
             ..Self::default()
         }

@@ -1,19 +1,15 @@
-//! What the doors share: settings become parameters here, and runs are started, resumed, answered and listed.
+//! What the front ends share: a job becomes a plan here, and runs are started, resumed, answered and listed.
 
 mod arguments;
 mod drive;
 mod follow_up;
-mod hand_over;
 pub(crate) mod history;
 pub(crate) mod import;
 mod job;
 mod outcome;
-mod policy;
 mod prepare;
-mod reach;
 mod recording;
 mod replay;
-mod review;
 mod route;
 pub(crate) mod running;
 pub(crate) mod schema_file;
@@ -23,26 +19,21 @@ mod spec;
 mod spec_rows;
 mod step_checks;
 pub(crate) mod survey;
-mod tree;
 mod trial;
 pub(crate) mod views;
+mod workspace;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use tokio::sync::OnceCell;
 
-pub(crate) use self::arguments::Options;
 pub(crate) use self::drive::{Ended, Watch};
 pub use self::job::Job;
+pub use self::outcome::Outcome;
 pub(crate) use self::outcome::StopReason;
-pub use self::outcome::{Outcome, Status};
-pub(crate) use self::policy::{LastResort, Policy, Wording};
 pub(crate) use self::prepare::{PreparedRun, Resumed};
-pub(crate) use self::reach::Reach;
-pub(crate) use self::review::{ReviewRequest, Subject};
 use self::settings::Settings;
-pub(crate) use self::tree::TreeOptions;
 pub(crate) use self::trial::{Terms, Trial};
 use crate::Result;
 use crate::config::{Config, Environment, Places, Sources};
@@ -52,6 +43,7 @@ use crate::model::providers::Providers;
 use crate::run::{Event, Listener, Update};
 use crate::store::{Database, Store};
 use crate::sync::blocking;
+use crate::task::{Policy, ProjectScope, Wording};
 use crate::tool::Toolbox;
 
 /// Runs jobs with the user's settings, providers and store, just as the `rtk` command does.
@@ -183,16 +175,16 @@ impl Engine {
         &self,
         work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.with_library_in(&Reach::default(), work).await
+        self.with_library_in(&ProjectScope::default(), work).await
     }
 
     /// With the SOPs of the caller's project.
     pub(crate) async fn with_library_in<T: Send + 'static>(
         &self,
-        reach: &Reach,
+        scope: &ProjectScope,
         work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let places = reach.places(&self.config.places);
+        let places = scope.places(&self.config.places);
         let reads_project_files = self.reads_project_files;
         blocking(move || work(&Library::new(&places, reads_project_files))).await
     }

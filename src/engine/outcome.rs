@@ -4,76 +4,23 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Wording;
 use super::spec::Spec;
 use crate::agent::sums;
 use crate::model::meter::{Limit, NoRoom};
 use crate::model::{ModelChoice, Reason};
 use crate::run::{Halt, ModelUsage, Pending, Run, RunLog, Usage};
-use crate::store::runs::RowStatus;
+use crate::store::Status;
 use crate::stored::is_default;
-use crate::strategy::auto::Selection;
-use crate::strategy::split::SplitAccount;
+use crate::strategy::Standing;
 use crate::strategy::verdict::Judgement;
-use crate::strategy::{Algorithm, Detail, Report, Standing};
+use crate::task::auto::Selection;
+use crate::task::split::SplitAccount;
+use crate::task::{Algorithm, Detail, Report, Wording};
 use crate::{Error, ErrorKind, text};
 
 /// The exit code of a run that ended, and did not meet what the user held it to.
 const NOT_MET: u8 = 1;
 const NAMED_UNREADABLE_REPLIES: usize = 5;
-
-/// How far an answer can be trusted, or why there is none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Status {
-    /// The user's own check passed.
-    Verified,
-    /// The strategy concluded, on the model's word.
-    Answered,
-    /// The best answer when the attempts, rounds or nodes ran out.
-    Unsettled,
-    /// The run needs the caller's answer to a question.
-    Waiting,
-    /// The run is still going.
-    Running,
-    /// A budget, an interruption or a failure ended it early. It can be resumed.
-    Stopped,
-    /// There is no answer.
-    #[default]
-    Failed,
-}
-
-impl From<Status> for RowStatus {
-    fn from(status: Status) -> Self {
-        match status {
-            Status::Verified => Self::Verified,
-            Status::Answered => Self::Answered,
-            Status::Unsettled => Self::Unsettled,
-            Status::Waiting => Self::Waiting,
-            Status::Running => Self::Running,
-            Status::Stopped => Self::Stopped,
-            Status::Failed => Self::Failed,
-        }
-    }
-}
-
-impl Status {
-    pub(crate) fn name(self) -> &'static str {
-        RowStatus::from(self).into()
-    }
-
-    pub(crate) fn is_final(self) -> bool {
-        Self::is_final_row(self.into())
-    }
-
-    pub(super) fn is_final_row(status: RowStatus) -> bool {
-        matches!(
-            status,
-            RowStatus::Verified | RowStatus::Answered | RowStatus::Unsettled
-        )
-    }
-}
 
 /// Why a run is stopped or has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -252,13 +199,13 @@ impl Outcome {
         Self {
             run_id: id.into(),
             judgement: spec
-                .method
+                .plan
                 .gate
                 .map(|_| report.judgement.clone().unwrap_or_default()),
             warnings: [spec.warnings.as_slice(), &log.warnings].concat(),
             selection: report.selection.clone(),
             provider: log.journal.credit(|reply| &reply.provider).or(Some(
-                match spec.method.has_worker() {
+                match spec.plan.task.own().has_worker() {
                     true => "worker".into(),
                     false => spec.route.provider.to_string(),
                 },
@@ -287,7 +234,7 @@ impl Outcome {
 
     fn could_be_split(&self, spec: &Spec) -> bool {
         self.stop_reason == Some(StopReason::TooLong)
-            && !spec.method.reads_in_parts()
+            && !spec.plan.reads_in_parts()
             && !self.context.is_empty()
     }
 
@@ -299,7 +246,7 @@ impl Outcome {
         };
         self.success = standing != Standing::Unsettled;
         if !self.success
-            && (spec.strict || spec.brief.is_examined() || spec.method.has_step_checks())
+            && (spec.strict || spec.brief.is_examined() || spec.plan.task.own().has_checks())
         {
             self.exit_code = NOT_MET;
         }
@@ -445,7 +392,7 @@ impl Outcome {
     }
 
     pub(crate) fn is_patch(&self) -> bool {
-        self.algorithm().descriptor().works_on_tree
+        self.algorithm().gives_patch()
     }
 
     /// Only such a patch is printed or applied.
@@ -460,36 +407,21 @@ impl Outcome {
 
     /// What the answer rests on, for people.
     pub(crate) fn described(&self) -> &'static str {
-        let is_improvement = self.algorithm() == Algorithm::Improve;
+        if let Some(own) = self
+            .algorithm()
+            .evidence(self.status, self.final_answer.as_deref())
+        {
+            return own;
+        }
         match self.status {
-            Status::Verified if is_improvement => {
-                "verified by your check and by fresh measurements"
-            }
-            Status::Unsettled if is_improvement => "unsettled (no gain was shown)",
-            Status::Answered if self.is_patch() && self.final_answer.as_deref() == Some("") => {
-                "nothing to do (the check passes)"
-            }
-            Status::Answered if self.is_patch() => "answered (the check passed before too)",
-            Status::Unsettled if self.is_patch() => "unsettled (no patch was verified)",
             Status::Verified => "verified by your check",
-            Status::Answered if self.winning_score().is_some() => {
+            Status::Answered if self.detail.winning_score().is_some() => {
                 "answered (the best by your score)"
             }
             Status::Answered => "answered (self-assessed)",
             Status::Unsettled if self.failed_check => "unsettled (every attempt failed the check)",
             Status::Unsettled => "unsettled (best answer so far)",
-            Status::Waiting | Status::Running | Status::Stopped | Status::Failed => {
-                self.status.name()
-            }
-        }
-    }
-
-    /// Of a text answer, by the user's own command.
-    pub(crate) fn winning_score(&self) -> Option<f64> {
-        match &self.detail {
-            Detail::Reflexion(attempts) => attempts.score,
-            Detail::Vote(ballot) => ballot.score,
-            _ => None,
+            other => other.name(),
         }
     }
 
@@ -502,11 +434,9 @@ impl Outcome {
         self.unanswered_questions > 0 && (!self.success || is_undecided)
     }
 
-    /// Of a review, or of a context that was split.
+    /// Of the task's own material, or of a context that was split.
     pub(crate) fn has_unread_parts(&self) -> bool {
-        let has_failed_file =
-            matches!(&self.detail, Detail::Review(coverage) if !coverage.is_whole());
-        has_failed_file
+        !self.detail.has_read_all()
             || self
                 .split
                 .as_ref()

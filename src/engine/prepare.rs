@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::arguments::Options;
 use super::drive::Ended;
 use super::replay::Replay;
 use super::spec::Spec;
-use super::{Engine, Job, Outcome, Status};
+use super::{Engine, Job, Outcome};
 use crate::config::Seconds;
 use crate::forge::session;
 use crate::model::ProviderName;
 use crate::model::router::Router;
 use crate::run::journal::Journal;
 use crate::run::{Ledger, Spending, Thinker};
-use crate::store::runs::{self, Among, Head, RowStatus};
-use crate::store::{Claim, Store};
-use crate::strategy::{Algorithm, Values};
+use crate::store::runs::{self, Among, Head};
+use crate::store::{Claim, Status, Store};
+use crate::strategy::Values;
+use crate::task::{Algorithm, Options};
 use crate::{Error, ErrorKind, Result, text};
 
 /// One stretch of work on a run, ready to be driven.
@@ -48,7 +48,7 @@ pub(crate) enum Resumed {
 /// A stored run that this process has claimed.
 pub(super) struct Claimed {
     pub(super) run: PreparedRun,
-    pub(super) status: RowStatus,
+    pub(super) status: Status,
     /// None unless it is how the run last ended, rather than an ending from before it was killed.
     pub(super) outcome: Option<Outcome>,
 }
@@ -91,9 +91,9 @@ impl PreparedRun {
         if let Some(router) = self
             .router
             .as_ref()
-            .filter(|_| self.spec.method.reads_in_parts())
+            .filter(|_| self.spec.plan.reads_in_parts())
         {
-            self.spec.method.window = router.window().await;
+            self.spec.plan.window = router.window().await;
         }
     }
 
@@ -113,7 +113,7 @@ impl PreparedRun {
 impl Engine {
     pub(crate) async fn start(&self, job: Job) -> Result<PreparedRun> {
         let began = Instant::now();
-        let arguments = self.read_arguments(job.algorithm, &job.arguments)?;
+        let arguments = self.read_arguments(job.request.algorithm(), &job.arguments)?;
         if let Some(path) = job.replay.clone() {
             return self.replay(path, job, arguments).await;
         }
@@ -121,20 +121,21 @@ impl Engine {
         // Everything below may need the database, and opening it may have to wait.
         self.in_time(began, time_limit, self.providers()).await?;
         let is_stored = !job.unsaved;
-        let spec = self.freeze(job, arguments).await?;
+        let spec = self.freeze(job, arguments, None).await?;
         if !is_stored && spec.route.provider == ProviderName::Host {
             return Err(Error::usage(
                 "a run that waits for your answers has to be stored",
                 "leave out --no-save",
             ));
         }
-        let session = spec
-            .method
-            .procedure
-            .as_ref()
-            .and_then(|procedure| procedure.session.clone());
-        if let Some(session) = session.filter(|_| is_stored) {
-            return self.start_for_session(session, spec).await;
+        if let Some(note) = spec
+            .plan
+            .task
+            .own()
+            .note_of_latest_run()
+            .filter(|_| is_stored)
+        {
+            return self.start_or_take_over(note, spec).await;
         }
         self.begin(
             PreparedRun {
@@ -163,24 +164,22 @@ impl Engine {
         Ok(run)
     }
 
-    /// A session has one run at a time. If the last did not finish, this one takes its journal over, and so pays for no
-    /// step again.
-    async fn start_for_session(&self, session: String, mut spec: Spec) -> Result<PreparedRun> {
-        let note = crate::forge::session::note_of_run(&session);
+    /// If the run that `note` names did not finish, this one takes its journal over, and so pays for nothing again.
+    async fn start_or_take_over(&self, note: String, mut spec: Spec) -> Result<PreparedRun> {
         let key = note.clone();
         let last = self
             .with_database(move |db| Ok(db.find(&db.note::<String>(&key)?, Among::All).ok()))
             .await?;
-        if let Some(head) = last.filter(|head| !Status::is_final_row(head.status)) {
+        if let Some(head) = last.filter(|head| !head.status.is_final()) {
             let Claimed {
                 mut run, status, ..
             } = self.claim(head.id).await?;
-            spec.method.window = run.spec.method.window;
+            spec.plan.window = run.spec.plan.window;
             run.spec = Spec {
                 budget_start: run.spending(),
                 ..spec
             };
-            run.asks_unusable_again = status == RowStatus::Failed;
+            run.asks_unusable_again = status == Status::Failed;
             return self.reopen(run).await;
         }
         let run = self
@@ -208,16 +207,16 @@ impl Engine {
             outcome,
         } = self.claim(strategy_run(head)?).await?;
         let route = self
-            .changed_route(&run.spec.route, run.spec.method.algorithm, &options)
+            .changed_route(&run.spec.route, run.spec.plan.algorithm(), &options)
             .await?;
         let has_other_model = route != run.spec.route;
         let has_other_check = self.change_check(&mut run.spec, &options)?;
         let has_other_successors =
-            !options.escalate.is_empty() && options.escalate != run.spec.method.escalate;
+            !options.escalate.is_empty() && options.escalate != run.spec.plan.escalate;
         if has_other_successors {
-            run.spec.method.escalate = options.escalate.clone();
+            run.spec.plan.escalate = options.escalate.clone();
         }
-        let may_escalate = has_other_successors && status == RowStatus::Unsettled;
+        let may_escalate = has_other_successors && status == Status::Unsettled;
         let retries_parts = self.policy.resumes_on_purpose
             && outcome.as_ref().is_some_and(Outcome::has_unread_parts);
         let may_do_better = (has_other_model || retries_parts)
@@ -236,24 +235,24 @@ impl Engine {
             })));
         }
         if run.spec.site.is_some() {
-            self.ensure_may_work_on_tree()?;
+            self.policy.ensure_may_work_on_tree()?;
         }
         // A stopped run has built on the absence of those replies, so asking again would undo what it has paid for.
         run.asks_unusable_again = match status {
-            RowStatus::Failed => has_other_model || self.policy.resumes_on_purpose,
-            status => Status::is_final_row(status) && may_do_better,
+            Status::Failed => has_other_model || self.policy.resumes_on_purpose,
+            status => status.is_final() && may_do_better,
         };
         run.spec.route = route;
         run.spec
-            .method
-            .strategies
+            .plan
+            .params
             .clone()
             .suit(&run.spec.route.provider)?;
-        self.vet(&run.spec.route, &run.spec.method, &options, &[])
+        self.vet(&run.spec.route, &run.spec.plan, &options, &[])
             .await?;
         self.change_budget(&mut run, &options);
-        if options.split && !run.spec.method.reads_in_parts() {
-            run.spec.method.splits = true;
+        if options.split && !run.spec.plan.reads_in_parts() {
+            run.spec.plan.splits = true;
             self.choose_thinker(&mut run).await?;
             run.settle_window().await;
         }
@@ -304,7 +303,7 @@ impl Engine {
         let write = self.store().await?.with(move |db| {
             db.write_run(&id, |rows| {
                 spec.update_in(rows)?;
-                rows.set_status(RowStatus::Running)
+                rows.set_status(Status::Running)
             })
         });
         self.write_in_time(&run, write).await?;
@@ -325,7 +324,7 @@ impl Engine {
             outcome,
         } = self.claim(id.into()).await?;
         if run.spec.site.is_some() {
-            self.ensure_may_work_on_tree()?;
+            self.policy.ensure_may_work_on_tree()?;
         }
         let Some(question) = outcome.and_then(|outcome| outcome.question) else {
             return Err(Error::usage(
@@ -360,8 +359,8 @@ impl Engine {
         let (claim, (head, spec, journal, outcome)): (_, (Head, Spec, Journal, Option<Outcome>)) =
             load.await?;
         // It is ours now, so whoever left it running is dead.
-        let status = if head.status == RowStatus::Running {
-            RowStatus::Stopped
+        let status = if head.status == Status::Running {
+            Status::Stopped
         } else {
             head.status
         };
@@ -379,18 +378,18 @@ impl Engine {
                 ..PreparedRun::new(id, spec)
             },
             status,
-            outcome: outcome.filter(|outcome| RowStatus::from(outcome.status) == head.status),
+            outcome: outcome.filter(|outcome| outcome.status == head.status),
         })
     }
 
     async fn choose_thinker(&self, run: &mut PreparedRun) -> Result<()> {
-        if run.spec.route.provider == ProviderName::Host || !run.spec.method.needs_model() {
+        if run.spec.route.provider == ProviderName::Host || !run.spec.plan.needs_model() {
             run.thinker = Thinker::host();
             return Ok(());
         }
         let providers = self.providers().await.clone();
         let router =
-            Arc::new(Router::new(providers, &run.spec.route, &run.spec.method.models()).await?);
+            Arc::new(Router::new(providers, &run.spec.route, &run.spec.plan.models()).await?);
         run.thinker = Thinker::Model(router.clone());
         run.router = Some(router);
         Ok(())

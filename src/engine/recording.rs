@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Ended, Status};
+use super::Ended;
 use crate::run::Brief;
 use crate::run::journal::Journal;
-use crate::strategy::auto::Selection;
+use crate::store::Status;
 use crate::strategy::verdict::Judgement;
-use crate::strategy::{Algorithm, Detail, Method};
 use crate::sync::blocking;
+use crate::task::auto::Selection;
+use crate::task::{Algorithm, Detail, Plan};
 use crate::{Error, Result, files};
 
 const FORMAT: u64 = 1;
@@ -25,7 +26,8 @@ pub(super) struct Recording {
     pub(super) status: Status,
     pub(super) final_answer: Option<String>,
     pub(super) brief: Brief,
-    pub(super) method: Method,
+    #[serde(rename = "method")]
+    pub(super) plan: Plan,
     #[serde(flatten)]
     pub(super) journal: Journal,
     /// The earliest recordings lack it.
@@ -44,13 +46,14 @@ pub(super) struct RecordedResult {
 
 impl Ended {
     pub(crate) async fn record(&self, path: PathBuf) -> Result<()> {
-        let outcome = self.outcome.clone();
-        let mut recording = Recording {
+        let (mut outcome, mut plan) = (self.outcome.clone(), self.spec.plan.clone());
+        plan.task.own_mut().redact(&mut outcome.detail);
+        let recording = Recording {
             format: FORMAT,
             status: outcome.status,
             final_answer: outcome.final_answer,
             brief: self.spec.brief.clone(),
-            method: self.spec.method.clone(),
+            plan,
             journal: self.journal.timeless(),
             result: Some(RecordedResult {
                 confidence: outcome.confidence,
@@ -59,7 +62,6 @@ impl Ended {
                 detail: outcome.detail,
             }),
         };
-        recording.leave_out_this_machine();
         blocking(move || {
             let json = serde_json::to_value(recording).map_err(Error::internal)?;
             files::write(&path, &format!("{:#}\n", split_lines(json)))
@@ -96,7 +98,7 @@ impl Recording {
     /// A file can hold what no argument could have set.
     fn check_bounds(&self) -> Result<(), String> {
         for algorithm in Algorithm::ALL {
-            let values = self.method.strategies.values(*algorithm);
+            let values = self.plan.params.values(*algorithm);
             for param in algorithm.params() {
                 if let Some(value) = values.get(param.name).filter(|value| !value.is_null()) {
                     param
@@ -107,24 +109,6 @@ impl Recording {
             }
         }
         Ok(())
-    }
-
-    /// The session, the folder of the SOP's file, and its steps' commands.
-    fn leave_out_this_machine(&mut self) {
-        let Some(procedure) = &mut self.method.procedure else {
-            return;
-        };
-        procedure.session = None;
-        procedure.plan.forget_commands();
-        procedure.plan.sop = procedure.plan.sop_name().map(String::from);
-        if let Some(RecordedResult {
-            detail: Detail::ForgeRun(trace),
-            ..
-        }) = &mut self.result
-        {
-            trace.session_id = None;
-            trace.sop = procedure.plan.sop.clone();
-        }
     }
 }
 

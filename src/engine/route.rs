@@ -1,12 +1,11 @@
 //! Settles who does a run's thinking.
 
-use super::arguments::Options;
-use super::{Engine, LastResort};
+use super::Engine;
 use crate::model::providers::Providers;
 use crate::model::request::Tuning;
 use crate::model::router::Route;
 use crate::model::{ModelChoice, ProviderName};
-use crate::strategy::{Algorithm, Method};
+use crate::task::{Algorithm, LastResort, Options, Plan};
 use crate::{Error, Result};
 
 impl Engine {
@@ -121,18 +120,18 @@ impl Engine {
     pub(super) async fn vet(
         &self,
         route: &Route,
-        method: &Method,
+        plan: &Plan,
         options: &Options,
         chosen: &[ModelChoice],
     ) -> Result<()> {
         let is_embedded = route.provider == ProviderName::Embedded;
-        if is_embedded && !route.named && method.gate.is_some() && method.needs_model() {
+        if is_embedded && !route.named && plan.gate.is_some() && plan.needs_model() {
             return Err(Error::setup(
                 "no provider is set up, and a verdict is not left to the embedded model unasked",
                 "set a provider's key, or name it with -p local",
             ));
         }
-        if route.provider == ProviderName::Host && !method.escalate.is_empty() {
+        if route.provider == ProviderName::Host && !plan.escalate.is_empty() {
             return Err(Error::usage(
                 "a run that you answer yourself cannot be handed to another model",
                 "name a provider, or do not escalate",

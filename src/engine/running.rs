@@ -9,7 +9,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Engine, Outcome, PreparedRun, Resumed, Watch};
 use crate::run::{Event, Listener, Update};
-use crate::store::runs::{Among, RowStatus};
+use crate::store::Status;
+use crate::store::runs::Among;
 use crate::strategy::Values;
 use crate::sync::lock;
 use crate::{Error, Result};
@@ -104,7 +105,7 @@ impl Engine {
         if let Some(handle) = lock(&self.running.runs).get(&head.id) {
             return Ok(Attached::Here(handle.clone()));
         }
-        if head.status == RowStatus::Running && !head.is_session() {
+        if head.status == Status::Running && !head.is_session() {
             return Ok(Attached::Elsewhere(head.id));
         }
         self.ensure_room()?;

@@ -6,15 +6,15 @@ use super::history::{Body, PastRun};
 use super::views::{
     Listed, OpenStep, QuestionStep, QuestionView, Review, StepView, Stopped, Undone,
 };
-use super::{Engine, Job, Outcome, PreparedRun, Reach, Status, StopReason, drive};
-use crate::forge::Done;
+use super::{Engine, Job, Outcome, PreparedRun, StopReason, drive};
 use crate::forge::session::{self, Session, SessionSpec};
 use crate::forge::sop::FoundSop;
-use crate::store::Database;
-use crate::store::runs::{Among, Filter, Head, RowStatus, SESSION};
+use crate::forge::{Done, Outline};
+use crate::store::runs::{Among, Filter, Head, SESSION};
 use crate::store::thoughts::{Place, Thought};
-use crate::strategy::{Algorithm, Detail};
+use crate::store::{Database, Status};
 use crate::task::procedure::Procedure;
+use crate::task::{Detail, ProjectScope, Request};
 use crate::{Error, Result, text};
 
 pub(crate) enum Submitted {
@@ -115,13 +115,13 @@ impl Engine {
     }
 
     pub(crate) async fn sop(&self, name: &str) -> Result<FoundSop> {
-        self.sop_in(&Reach::default(), name).await
+        self.sop_in(&ProjectScope::default(), name).await
     }
 
-    pub(crate) async fn sop_in(&self, reach: &Reach, name: &str) -> Result<FoundSop> {
+    pub(crate) async fn sop_in(&self, scope: &ProjectScope, name: &str) -> Result<FoundSop> {
         let name = name.to_owned();
         let found = self
-            .with_library_in(reach, move |library| library.get(&name))
+            .with_library_in(scope, move |library| library.get(&name))
             .await;
         self.with_import_advice(found).await
     }
@@ -231,7 +231,7 @@ impl Engine {
             .await?;
         Ok(Stopped {
             session_id: session.id,
-            status: session.status.into(),
+            status: session.status,
             steps_done: session.index,
             final_output: session.current_text,
             note: "The session is over; its record is kept.",
@@ -258,7 +258,7 @@ impl Engine {
         };
         let stopped = Stopped {
             session_id: id,
-            status: outcome.status.into(),
+            status: outcome.status,
             steps_done: outcome.usage.calls as usize,
             final_output: None,
             note: "The run is stopped, and can be resumed.",
@@ -271,7 +271,7 @@ impl Engine {
     /// Sessions, and runs that wait for a step. Newest first.
     pub(crate) async fn sessions(
         &self,
-        status: Option<RowStatus>,
+        status: Option<Status>,
         limit: usize,
     ) -> Result<Vec<Listed>> {
         let of_sessions = Filter {
@@ -281,13 +281,13 @@ impl Engine {
             limit,
         };
         let of_runs = Filter {
-            status: Some(RowStatus::Waiting),
+            status: Some(Status::Waiting),
             limit,
             ..Filter::default()
         };
         self.with_database(move |db| {
             let mut heads = db.list(&of_sessions, |_| Ok(true))?;
-            if status.is_none_or(|status| status == RowStatus::Waiting) {
+            if status.is_none_or(|status| status == Status::Waiting) {
                 heads.extend(db.list(&of_runs, |_| Ok(true))?);
             }
             heads.sort_by(|a, b| b.created.cmp(&a.created));
@@ -300,21 +300,24 @@ impl Engine {
         .await
     }
 
+    /// A job in which a model does every step.
+    pub(crate) fn job_for_outline(
+        &self,
+        outline: Outline,
+        task: String,
+        project: &ProjectScope,
+    ) -> Result<Job> {
+        let procedure = self.plan(outline, project)?.into();
+        Ok(Job::of(Request::ForgeRun(Some(procedure)), task))
+    }
+
     /// A job in which a model does a session's remaining steps, or only drafts its next one.
     pub(crate) async fn job_for_session(&self, id: &str, drafting: bool) -> Result<Job> {
         let (session, done) = self.session(id).await?;
-        session.open_step()?;
-        let Session { id, spec, .. } = session;
-        let procedure = Procedure {
-            plan: spec.plan,
-            done,
-            session: (!drafting).then_some(id),
-            drafting,
-        };
+        let procedure = Procedure::of_session(&session, done, drafting)?;
         Ok(Job {
-            context: spec.context,
-            procedure: Some(procedure),
-            ..Job::new(Algorithm::ForgeRun, spec.task)
+            context: session.spec.context,
+            ..Job::of(Request::ForgeRun(Some(procedure)), session.spec.task)
         })
     }
 }

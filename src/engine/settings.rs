@@ -7,11 +7,12 @@ use serde::Deserialize;
 use serde_json::json;
 use strum::VariantNames;
 
-use super::Options;
 use crate::Result;
 use crate::config::{Access, Config, Key, Kind, Seconds};
 use crate::run::Budget;
-use crate::strategy::{Algorithm, Values};
+use crate::strategy::Values;
+use crate::strategy::param::is_unset;
+use crate::task::{Algorithm, Options};
 use crate::{memory, model, tool};
 
 pub(crate) struct Settings {
@@ -120,22 +121,14 @@ fn strategy_keys() -> Vec<Key> {
         };
         let variable = |field: &str| format!("{}_{field}", algorithm.name()).to_uppercase();
         for param in algorithm.params() {
-            let key = key(param.name, param.kind, param.help);
-            keys.push(if param.names_models() {
-                key.variable(variable(param.name))
-            } else if param.blinds_gate() {
-                match (param.default)() {
-                    default if default.is_boolean() => key.default(default),
-                    _ => key.example(["vendor/"]),
-                }
-            } else if param.bounds_work() {
-                key.default((param.default)()).access(Access::Narrow)
-            } else if param.widens_work() {
-                key.default((param.default)())
-                    .access(Access::WithinUsersCap)
-            } else {
-                key.default((param.default)()).access(Access::Free)
-            });
+            let mut key = key(param.name, param.kind, param.help).access(param.untrusted);
+            key.default = Some((param.default)()).filter(|default| !is_unset(default));
+            key.example = param
+                .example
+                .and_then(|text| param.kind.coerce(&text.into()).ok());
+            key.variables
+                .extend(param.has_variable.then(|| variable(param.name)));
+            keys.push(key);
         }
         for (field, kind, help) in [
             ("provider", Kind::Text, "Provider for this strategy"),
@@ -153,7 +146,7 @@ fn budget_keys() -> Vec<Key> {
     let mut keys = Vec::new();
     for (param, example) in Options::named(&Options::BUDGET).zip(examples) {
         let key = Key::new(format!("budget.{}", param.name), param.kind, param.help);
-        keys.push(key.example(example).access(Access::Narrow));
+        keys.push(key.example(example).access(param.untrusted));
     }
     keys
 }

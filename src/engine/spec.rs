@@ -2,16 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::arguments::{Arguments, Options};
-use super::review::ReadableRoot;
+use super::arguments::Arguments;
 use super::{Engine, Job, schema_file};
 use crate::model::ProviderName;
 use crate::model::router::Route;
 use crate::repo::Site;
 use crate::run::schema::Schema;
-use crate::run::{Brief, Budget, Check, Spending};
+use crate::run::{Brief, Budget, Check, Source, Spending};
 use crate::stored::is_default;
-use crate::strategy::{Algorithm, Method, Strategies, auto};
+use crate::task::{Access, Options, Params, Plan, ReadableRoot, Setup, auto};
 use crate::tool::{Effect, ToolId};
 use crate::{Error, Result, secrets, text};
 
@@ -20,7 +19,8 @@ use crate::{Error, Result, secrets, text};
 pub(crate) struct Spec {
     #[serde(flatten)]
     pub(crate) brief: Brief,
-    pub(crate) method: Method,
+    #[serde(rename = "method")]
+    pub(crate) plan: Plan,
     pub(crate) route: Route,
     pub(crate) budget: Budget,
     /// What the run had spent when each limit began to count.
@@ -46,124 +46,163 @@ impl Spec {
     pub(super) fn wants_data(&self) -> bool {
         self.brief.schema.is_some()
             || self.brief.scored
-            || (self.brief.checked && self.method.gate.is_none())
+            || (self.brief.checked && self.plan.gate.is_none())
     }
 }
 
 impl Engine {
     /// Everything that the environment, the config and the machine contribute is settled here, once. A resumed run
     /// then asks the same questions from any folder, whatever has changed since.
-    pub(super) async fn freeze(&self, mut job: Job, arguments: Arguments) -> Result<Spec> {
+    ///
+    /// In a replay, `recorded` stands in for all three. What the job states still goes over it, so that any difference
+    /// comes to light in a prompt.
+    pub(super) async fn freeze(
+        &self,
+        job: Job,
+        arguments: Arguments,
+        recorded: Option<Spec>,
+    ) -> Result<Spec> {
         let Arguments { options, values } = &arguments;
-        let mut warnings = job.warnings.clone();
+        let algorithm = job.request.algorithm();
+        let recorded_task = recorded.as_ref().map(|spec| spec.plan.task.clone());
+        let is_replay = recorded.is_some();
+        let is_bare_replay = is_replay && job.problem.is_empty();
         let check = self.check(options)?;
-        let tree = self.tree_spec(job.algorithm, values, check.as_ref())?;
-        let mut brief = brief_of(&job, options, &mut warnings).await?;
-        brief.checked = check.is_some();
-        let (goal, measure) = self.goal(values)?.unzip();
-        let scorer = measure
-            .filter(|_| tree.is_none())
-            .map(|command| self.check_of(command, options));
-        brief.scored = scorer.is_some();
-        let mut splits = options.split;
-        if let Some(id) = job.follows.clone() {
-            splits |= self.follow(id, &mut brief, &mut warnings).await?;
-            check_size("the context, with the earlier run's,", &brief, splits)?;
-        }
-        let gate = options.gate(job.algorithm);
-        let is_review = job.algorithm == Algorithm::Review;
-        if gate.is_some() && !is_review {
-            ensure_something_to_judge(&brief)?;
-        }
-
-        let route = Route {
-            alone: job.isolated,
-            ..self.route(job.algorithm, options).await?
+        let mut spec = match recorded {
+            Some(recorded) => recorded,
+            None => self.configured(&job, options).await?,
         };
-        let is_host = route.provider == ProviderName::Host;
-        let has_tools_by_default = job.algorithm.descriptor().has_tools_by_default && !is_host;
-        if !is_review {
-            brief.tools = self
-                .tools(options, has_tools_by_default, &mut warnings)
-                .await?;
+        spec.warnings.splice(..0, job.warnings.clone());
+        spec.strict = options.strict;
+        spec.brief.checked |= check.is_some();
+        spec.plan.splits |= options.split;
+        if !options.escalate.is_empty() {
+            spec.plan.escalate = options.escalate.clone();
         }
-        brief.keeps_tools_in_reserve = !brief.tools.is_empty()
-            && !options.asks_for_tools()
-            && auto::does_without_tools(&brief);
-
-        let strategies = self.strategies(job.algorithm, &route.provider, &arguments)?;
-        let (mut review, mut readable_root) = (None, None);
-        if is_review {
-            let request = std::mem::take(&mut job.review);
-            let spec = self.review_spec(request, &strategies, &arguments).await?;
-            brief.tools = spec.root.iter().flat_map(|_| ToolId::for_tree()).collect();
-            warnings.extend(spec.warnings);
-            (review, readable_root) = (Some(spec.plan), spec.root);
+        spec.plan.gate = options.gate().or(spec.plan.gate.filter(|_| is_bare_replay));
+        if !is_bare_replay {
+            self.state_problem(&job, options, &mut spec).await?;
         }
-
-        let mut procedure = job.procedure;
-        for done in procedure
-            .iter_mut()
-            .flat_map(|procedure| &mut procedure.done)
-        {
-            done.output = secrets::scrub(&done.output);
-        }
-        let method = Method {
-            algorithm: job.algorithm,
-            strategies,
-            procedure,
-            gate,
-            escalate: options.escalate.clone(),
-            tree: tree.as_ref().map(|tree| tree.plan.clone()),
-            goal,
-            review,
-            splits,
-            window: None,
-            is_answered_in_turn: is_host,
-        };
-        let mut given = Strategies::default();
-        for algorithm in job.algorithm.with_delegates() {
+        let mut given = Params::default();
+        for algorithm in algorithm.with_delegates() {
             given.set(algorithm, values)?;
+            spec.plan.params.set(algorithm, values)?;
         }
-        self.vet(&route, &method, options, &given.models()).await?;
+
+        let mut setup = Setup {
+            places: &self.config.places,
+            policy: &self.policy,
+            project: &job.project,
+            reads_project_files: self.reads_project_files,
+            options,
+            values,
+            check: check.as_ref(),
+            is_bare_replay,
+            brief: &mut spec.brief,
+            plan: &mut spec.plan,
+            warnings: &mut spec.warnings,
+            access: Access::default(),
+        };
+        let task = job.request.plan(recorded_task, &mut setup).await?;
+        let access = setup.access;
+        if spec.plan.gate.is_some() && !task.own().has_own_material() && !is_bare_replay {
+            ensure_something_to_judge(&spec.brief)?;
+        }
+        spec.plan.task = task;
+        spec.check = check;
+        spec.site = access.site;
+        if options.enable_tools == Some(false) {
+            spec.brief.tools.clear();
+        }
+        if is_replay {
+            return Ok(spec);
+        }
+
+        let is_host = spec.route.provider == ProviderName::Host;
+        let has_tools_by_default = algorithm.descriptor().has_tools_by_default && !is_host;
+        spec.brief.tools = match access.tools {
+            Some(tools) => tools,
+            None => {
+                self.tools(options, has_tools_by_default, &mut spec.warnings)
+                    .await?
+            }
+        };
+        spec.brief.keeps_tools_in_reserve = !spec.brief.tools.is_empty()
+            && !options.asks_for_tools()
+            && auto::does_without_tools(&spec.brief);
+        spec.readable_root = access.readable_root;
+        spec.scorer = access.scorer.map(|command| self.check_of(command, options));
+        spec.project = (spec.plan.uses_memory() && !job.isolated).then(|| self.project());
+        spec.plan.params.suit(&spec.route.provider)?;
+        self.vet(&spec.route, &spec.plan, options, &given.models())
+            .await?;
         if is_host {
-            warnings.push("one context answers every question, so its scores and critiques are not independent opinions".into());
+            spec.warnings.push("one context answers every question, so its scores and critiques are not independent opinions".into());
         }
-        Ok(Spec {
-            project: (method.uses_memory() && !job.isolated).then(|| self.project()),
-            brief,
-            method,
-            route,
+        Ok(spec)
+    }
+
+    /// What a job starts from: the config over the defaults for its provider, and the run that it follows.
+    async fn configured(&self, job: &Job, options: &Options) -> Result<Spec> {
+        let algorithm = job.request.algorithm();
+        let mut spec = Spec {
+            route: Route {
+                alone: job.isolated,
+                ..self.route(algorithm, options).await?
+            },
             budget: options.budget().or(self.settings.budget),
-            budget_start: Spending::default(),
-            check,
-            scorer,
-            site: tree.map(|tree| tree.site),
-            readable_root,
-            strict: options.strict,
-            warnings,
-        })
+            ..Spec::default()
+        };
+        spec.plan.is_answered_in_turn = spec.route.provider == ProviderName::Host;
+        for algorithm in algorithm.with_delegates() {
+            spec.plan.params.add(algorithm, &spec.route.provider);
+            spec.plan
+                .params
+                .set(algorithm, &self.settings.strategies[&algorithm].values)?;
+        }
+        if let Some(id) = job.follows.clone() {
+            self.follow(id, &mut spec).await?;
+        }
+        Ok(spec)
+    }
+
+    /// Puts what the job itself states into the brief. A file that is given again takes the place of the one that an
+    /// earlier run had.
+    async fn state_problem(&self, job: &Job, options: &Options, spec: &mut Spec) -> Result<()> {
+        if job.problem.trim().is_empty() {
+            return Err(Error::usage(
+                "the problem is empty",
+                "say what is to be solved",
+            ));
+        }
+        let brief = &mut spec.brief;
+        brief.schema = job.schema.clone().map(schema_file::unwrapped).transpose()?;
+        if let Some(schema) = &brief.schema {
+            Schema::compile(schema.clone()).await?;
+        }
+        brief.problem = job.problem.trim().to_owned();
+        brief.system = options.system.clone();
+        let mut carried = std::mem::replace(&mut brief.context, job.context.clone());
+        check_size("the problem with its context", brief, options.split)?;
+        if hide_keys(brief) {
+            spec.warnings.push(
+                "the input held one of your keys, which is hidden from the model and the store"
+                    .into(),
+            );
+        }
+        let path = |source: &Source| self.config.places.working.join(&source.name);
+        carried
+            .retain(|old| old.is_carried && brief.context.iter().all(|new| path(new) != path(old)));
+        brief.context.splice(..0, carried);
+        check_size(
+            "the context, with the earlier run's,",
+            brief,
+            spec.plan.splits,
+        )
     }
 
     pub(super) fn project(&self) -> String {
         self.config.places.project().to_string_lossy().into_owned()
-    }
-
-    /// An argument beats the config, which beats the default for this provider.
-    fn strategies(
-        &self,
-        algorithm: Algorithm,
-        provider: &ProviderName,
-        arguments: &Arguments,
-    ) -> Result<Strategies> {
-        let mut strategies = Strategies::default();
-        for algorithm in algorithm.with_delegates() {
-            strategies.add(algorithm, provider);
-            strategies.set(algorithm, &self.settings.strategies[&algorithm].values)?;
-            strategies.set(algorithm, &arguments.values)?;
-        }
-        strategies.suit(provider)?;
-        Ok(strategies)
     }
 
     /// A tool that reaches the network is given only when it is asked for. One that is asked for and cannot be had is a
@@ -218,38 +257,6 @@ fn ensure_something_to_judge(brief: &Brief) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-/// The parts of a brief that the job itself states.
-pub(super) async fn brief_of(
-    job: &Job,
-    options: &Options,
-    warnings: &mut Vec<String>,
-) -> Result<Brief> {
-    if job.problem.trim().is_empty() {
-        return Err(Error::usage(
-            "the problem is empty",
-            "say what is to be solved",
-        ));
-    }
-    let schema = job.schema.clone().map(schema_file::unwrapped).transpose()?;
-    if let Some(schema) = &schema {
-        Schema::compile(schema.clone()).await?;
-    }
-    let mut brief = Brief {
-        problem: job.problem.trim().to_owned(),
-        context: job.context.clone(),
-        system: options.system.clone(),
-        schema,
-        ..Brief::default()
-    };
-    check_size("the problem with its context", &brief, options.split)?;
-    if hide_keys(&mut brief) {
-        warnings.push(
-            "the input held one of your keys, which is hidden from the model and the store".into(),
-        );
-    }
-    Ok(brief)
 }
 
 /// `what` names the problem and its context in the error.

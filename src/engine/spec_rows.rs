@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use super::spec::Spec;
-use crate::store::runs::{ItemKind, RowStatus, RunRows};
+use crate::store::Status;
+use crate::store::runs::{ItemKind, RunRows};
 use crate::{Result, store, text};
 
 const PIECE_BYTES: usize = 256 << 10;
 
 impl Spec {
     pub(super) fn create_in(&self, rows: &RunRows<'_>) -> Result<()> {
-        let kind = self.method.algorithm.name();
+        let kind = self.plan.algorithm().name();
         rows.create(
             kind,
-            RowStatus::Running,
+            Status::Running,
             &self.brief.problem,
             &self.without_large_context(),
         )?;

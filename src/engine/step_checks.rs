@@ -1,17 +1,18 @@
 //! The checks of a procedure's steps: which may run, and running one.
 
-use super::{Engine, Reach};
+use super::Engine;
 use crate::forge::session::Session;
 use crate::forge::sop::{FoundSop, Sop};
 use crate::forge::{Checking, Outline, Plan, library};
+use crate::task::ProjectScope;
 use crate::{Error, ErrorKind, Result, text};
 
 const SHOWN_OUTPUT_CHARS: usize = 5000;
 
 impl Engine {
     /// A check's name becomes its command here, so the plan holds whatever the config says later.
-    pub(crate) fn plan(&self, outline: Outline, reach: &Reach) -> Result<Plan> {
-        let working = reach.places(&self.config.places).working;
+    pub(crate) fn plan(&self, outline: Outline, scope: &ProjectScope) -> Result<Plan> {
+        let working = scope.places(&self.config.places).working;
         let mut folder = working.clone();
         if let Some(found) = &outline.sop {
             self.ensure_trusted(found)?;
@@ -82,10 +83,10 @@ impl Engine {
     /// For the same caller.
     pub(crate) async fn delete_sop_without_checks(
         &self,
-        reach: &Reach,
+        scope: &ProjectScope,
         name: String,
     ) -> Result<()> {
-        self.with_library_in(reach, move |library| {
+        self.with_library_in(scope, move |library| {
             ensure_no_check_is_lost(library.get(&name).ok(), &Sop::default())?;
             library.delete(&name)
         })

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Engine, Options};
+use super::Engine;
 use crate::model::catalog::{self, Hosting};
 use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::health::Health;
@@ -16,6 +16,7 @@ use crate::model::shape::Shape;
 use crate::model::{Answer, Model, ProviderName, Unanswered, reply};
 use crate::signal::Observer;
 use crate::store::episodes::Counts;
+use crate::task::Options;
 use crate::{Error, Result};
 
 #[derive(Debug, Serialize)]

@@ -5,13 +5,15 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::prepare::Claimed;
 use super::spec::Spec;
-use super::{Engine, Job, Outcome, PreparedRun, Status, StopReason, Watch, drive};
+use super::{Engine, Job, Outcome, PreparedRun, StopReason, Watch, drive};
 use crate::model::ProviderName;
 use crate::run::{Budget, Ledger, Listener, Spending, Update, Usage};
 use crate::signal::Signal;
+use crate::store::Status;
 use crate::store::runs::Among;
 use crate::strategy::Values;
 use crate::sync::lock;
+use crate::task::Options;
 use crate::{Error, ErrorKind, Result, queue_time, secrets, store, text};
 
 /// Raise it when the questions change so much that results from before should not stand beside new ones.
@@ -80,7 +82,7 @@ impl Engine {
     /// The budget that these arguments and the config give.
     pub(crate) fn budget_in(&self, arguments: &Values) -> Result<Budget> {
         let mut limits = arguments.clone();
-        limits.retain(|name, _| super::Options::BUDGET.contains(&name.as_str()));
+        limits.retain(|name, _| Options::BUDGET.contains(&name.as_str()));
         Ok(self
             .read_arguments(Default::default(), &limits)?
             .options
@@ -236,7 +238,7 @@ impl Engine {
     }
 
     async fn identified(&self, job: Job, terms: &Terms) -> Result<(String, Spec)> {
-        let arguments = self.read_arguments(job.algorithm, &job.arguments)?;
+        let arguments = self.read_arguments(job.request.algorithm(), &job.arguments)?;
         let mut spec = self
             .freeze(
                 Job {
@@ -244,6 +246,7 @@ impl Engine {
                     ..job
                 },
                 arguments,
+                None,
             )
             .await?;
         if spec.route.provider == ProviderName::Host {
@@ -269,7 +272,7 @@ impl Engine {
         let providers = self.providers().await;
         let mut who =
             providers.settings_of(&providers.primary(&spec.route.provider, spec.route.named)?);
-        for choice in spec.method.models() {
+        for choice in spec.plan.models() {
             if let (Some(provider), _) = providers.split(&choice) {
                 who += &providers.settings_of(&providers.endpoint(&provider)?);
             }

@@ -1,19 +1,17 @@
-//! What forge's verbs give back, through either door.
+//! What forge's verbs give back, through either front end.
 
 use serde::{Serialize, Serializer};
 
-use super::Status;
-use crate::forge::session::SessionStatus;
 use crate::forge::{Done, Step};
 use crate::run::Source;
-use crate::store::runs::RowStatus;
-use crate::strategy::Algorithm;
+use crate::store::Status;
+use crate::task::Algorithm;
 
 /// Where a session stands, and what to do next.
 #[derive(Debug, Serialize)]
 pub(crate) struct StepView {
     pub(crate) session_id: String,
-    pub(crate) status: SessionStatus,
+    pub(crate) status: Status,
     pub(crate) index: usize,
     #[serde(serialize_with = "number_or_open")]
     pub(crate) total: Option<usize>,
@@ -72,7 +70,7 @@ pub(crate) struct QuestionStep {
 #[derive(Debug, Serialize)]
 pub(crate) struct Review {
     pub(crate) session_id: String,
-    pub(crate) status: RowStatus,
+    pub(crate) status: Status,
     pub(crate) mode: &'static str,
     pub(crate) steps_done: usize,
     pub(crate) task: String,
@@ -86,7 +84,7 @@ pub(crate) struct Review {
 #[derive(Debug, Serialize)]
 pub(crate) struct Stopped {
     pub(crate) session_id: String,
-    pub(crate) status: RowStatus,
+    pub(crate) status: Status,
     pub(crate) steps_done: usize,
     pub(crate) final_output: Option<String>,
     pub(super) note: &'static str,
@@ -98,7 +96,7 @@ pub(crate) const LISTED_STATUSES: &[&str] = &["running", "done", "stopped", "wai
 #[derive(Debug, Serialize)]
 pub(crate) struct Listed {
     pub(crate) session_id: String,
-    pub(crate) status: RowStatus,
+    pub(crate) status: Status,
     pub(crate) mode: &'static str,
     pub(crate) index: usize,
     #[serde(serialize_with = "number_or_open")]

@@ -11,14 +11,16 @@ use futures_util::{StreamExt, stream};
 use serde::Serialize;
 
 use self::tasks::Task;
-use crate::engine::{Engine, Job, Outcome, Status, StopReason, Terms, Watch};
+use crate::engine::{Engine, Job, Outcome, StopReason, Terms, Watch};
 use crate::model::ModelChoice;
 use crate::model::providers::Providers;
+use crate::store::Status;
+use crate::task::Algorithm;
 use crate::{ErrorKind, Result, text};
 
 use crate::run::{Check, Usage};
 
-use crate::strategy::{Algorithm, Values};
+use crate::strategy::Values;
 
 pub(crate) struct Design {
     pub(crate) tasks: Vec<Task>,

@@ -6,9 +6,10 @@ use serde::Deserialize;
 
 use super::Done;
 use super::library::Library;
-use super::session::{self, SessionSpec, SessionStatus};
+use super::session::{self, SessionSpec};
 use super::sop::{Scope, Sop};
 use super::sop_file::SopFile;
+use crate::store::Status;
 use crate::store::{Database, runs};
 use crate::{Error, Result, files};
 
@@ -20,7 +21,7 @@ struct OldSession {
     #[serde(flatten)]
     spec: SessionSpec,
     trace: Vec<Done>,
-    status: SessionStatus,
+    status: Status,
 }
 
 /// False when the session is here already.
@@ -36,21 +37,19 @@ pub(crate) fn import_session(db: &Database, path: &Path) -> Result<bool> {
     if !runs::is_id(&old.session_id) {
         return Err(broken("its session_id is not 12 hex digits".into()));
     }
+    if ![Status::Running, Status::Done, Status::Stopped].contains(&old.status) {
+        return Err(broken(format!("no session is {}", old.status)));
+    }
     old.spec
         .plan
         .check()
         .map_err(|error| broken(error.message))?;
-    let is_through =
-        old.status == SessionStatus::Running && old.spec.plan.step(old.trace.len()).is_none();
+    let is_through = old.status == Status::Running && old.spec.plan.step(old.trace.len()).is_none();
     session::restore(
         db,
         &old.session_id,
         &old.spec,
-        if is_through {
-            SessionStatus::Done
-        } else {
-            old.status
-        },
+        if is_through { Status::Done } else { old.status },
         &old.trace,
     )
 }

@@ -76,7 +76,7 @@ pub(crate) struct Done {
     pub(crate) checked: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Plan {
     pub(crate) mode: Mode,
     pub(crate) steps: Vec<Step>,

@@ -4,38 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Done, Plan, Step};
 use crate::run::Source;
-use crate::store::runs::{self, ItemKind, RowStatus, RunRows, SESSION};
+use crate::store::Status;
+use crate::store::runs::{self, ItemKind, RunRows, SESSION};
 use crate::store::{Database, encode};
 use crate::{Error, Result, text};
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub(crate) enum SessionStatus {
-    Running,
-    Done,
-    Stopped,
-}
-
-impl From<SessionStatus> for RowStatus {
-    fn from(status: SessionStatus) -> Self {
-        match status {
-            SessionStatus::Running => Self::Running,
-            SessionStatus::Done => Self::Done,
-            SessionStatus::Stopped => Self::Stopped,
-        }
-    }
-}
 
 /// What is frozen when a session starts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,7 +23,7 @@ pub(crate) struct SessionSpec {
 pub(crate) struct Session {
     pub(crate) id: String,
     pub(crate) spec: SessionSpec,
-    pub(crate) status: SessionStatus,
+    pub(crate) status: Status,
     /// How many steps are done.
     pub(crate) index: usize,
     /// The last output.
@@ -63,7 +35,7 @@ impl Session {
         self.spec
             .plan
             .step(self.index)
-            .filter(|_| self.status == SessionStatus::Running)
+            .filter(|_| self.status == Status::Running)
     }
 
     /// The next step, of a session that must have one.
@@ -85,11 +57,7 @@ impl Session {
                 "`rtk runs show ID` shows it",
             ));
         }
-        let status = match head.status {
-            RowStatus::Running => SessionStatus::Running,
-            RowStatus::Done => SessionStatus::Done,
-            _ => SessionStatus::Stopped,
-        };
+        let status = head.status;
         let index = rows.count(ItemKind::Steps)?;
         let last: Option<Done> = match index.checked_sub(1) {
             Some(last) => rows.item(ItemKind::Steps, &last.to_string())?,
@@ -123,11 +91,11 @@ pub(crate) fn start(db: &Database, spec: SessionSpec) -> Result<Session> {
     )?;
     loop {
         let id = runs::new_id();
-        if restore(db, &id, &spec, SessionStatus::Running, &[])? {
+        if restore(db, &id, &spec, Status::Running, &[])? {
             return Ok(Session {
                 id,
                 spec,
-                status: SessionStatus::Running,
+                status: Status::Running,
                 index: 0,
                 current_text: None,
             });
@@ -140,11 +108,11 @@ pub(super) fn restore(
     db: &Database,
     id: &str,
     spec: &SessionSpec,
-    status: SessionStatus,
+    status: Status,
     trace: &[Done],
 ) -> Result<bool> {
     db.write_run_durably(id, |rows| {
-        if !rows.create(SESSION, status.into(), &spec.task, spec)? {
+        if !rows.create(SESSION, status, &spec.task, spec)? {
             return Ok(false);
         }
         for (index, done) in trace.iter().enumerate() {
@@ -194,11 +162,11 @@ pub(crate) fn submit(
         rows.put(ItemKind::Steps, &session.index.to_string(), &encode(&done)?)?;
         let index = session.index + 1;
         let status = if session.spec.plan.step(index).is_some() {
-            SessionStatus::Running
+            Status::Running
         } else {
-            SessionStatus::Done
+            Status::Done
         };
-        rows.set_status(status.into())?;
+        rows.set_status(status)?;
         Ok(Session {
             status,
             index,
@@ -221,7 +189,7 @@ pub(crate) fn undo(db: &Database, id: &str) -> Result<(Session, Done)> {
     db.remove_notes(&note_of_run(id))?;
     db.write_run_durably(id, |rows| {
         let session = Session::load(rows)?;
-        if session.status == SessionStatus::Stopped {
+        if session.status == Status::Stopped {
             return Err(Error::usage(
                 format!("session {id} was stopped for good"),
                 "start a new one",
@@ -235,7 +203,7 @@ pub(crate) fn undo(db: &Database, id: &str) -> Result<(Session, Done)> {
             ));
         };
         rows.remove(ItemKind::Steps, &key)?;
-        rows.set_status(RowStatus::Running)?;
+        rows.set_status(Status::Running)?;
         Ok((Session::load(rows)?, undone))
     })
 }
@@ -249,9 +217,9 @@ pub(crate) fn note_of_run(id: &str) -> String {
 pub(crate) fn stop(db: &Database, id: &str) -> Result<Session> {
     db.write_run_durably(id, |rows| {
         let mut session = Session::load(rows)?;
-        if session.status == SessionStatus::Running {
-            session.status = SessionStatus::Stopped;
-            rows.set_status(session.status.into())?;
+        if session.status == Status::Running {
+            session.status = Status::Stopped;
+            rows.set_status(session.status)?;
         }
         Ok(session)
     })
@@ -278,19 +246,19 @@ mod tests {
                 let plan = Outline { steps: vec!["do".into(); length], ..Outline::default() }.into_plan().unwrap();
                 let id = start(&db, SessionSpec { task: "task".into(), context: Vec::new(), plan }).unwrap().id;
                 let mut outputs = Vec::<String>::new();
-    let mut status = SessionStatus::Running;
+    let mut status = Status::Running;
                 for action in moves {
                     if let Some((output, index)) = action {
-                        let is_new = status == SessionStatus::Running && index.is_none_or(|index| index == outputs.len());
+                        let is_new = status == Status::Running && index.is_none_or(|index| index == outputs.len());
                         let is_repeat = index.and_then(|index| outputs.get(index)) == Some(&output);
                         prop_assert_eq!(submit(&db, &id, &output, index).is_ok(), is_new || is_repeat);
                         if is_new {
                             outputs.push(output);
-                            status = if outputs.len() == length { SessionStatus::Done } else { status };
+                            status = if outputs.len() == length { Status::Done } else { status };
                         }
                     } else {
                         stop(&db, &id).unwrap();
-                        status = if status == SessionStatus::Running { SessionStatus::Stopped } else { status };
+                        status = if status == Status::Running { Status::Stopped } else { status };
                     }
                     let (session, trace) = review(&db, &id).unwrap();
                     prop_assert_eq!((session.status, session.current_text.as_ref()), (status, outputs.last()));

@@ -5,41 +5,15 @@ use strum::VariantNames;
 use super::numbered_thoughts;
 use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec, Verb};
 use crate::config::Kind;
-use crate::engine::Options;
 use crate::engine::settings::StreamMode;
 use crate::engine::views::LISTED_STATUSES;
 use crate::forge::Mode;
-use crate::strategy::{Algorithm, Offer, Parameters};
+use crate::strategy::{Offer, Parameters};
+use crate::task::{Algorithm, Options};
 
 const POSITION: Kind = Kind::Whole(0, 1_000_000_000);
-/// The shared arguments worth their place in every agent's context, each in few words or none. The others are accepted
-/// all the same.
-const ADVERTISED: [(&str, &str); 8] = [
-    ("provider", "See list_providers; host: you answer"),
-    ("model", "The provider's model"),
-    ("escalate", "provider:model, if unsettled"),
-    ("verdict", "Add pass or fail"),
-    ("max_cost", "Dollars"),
-    ("max_calls", ""),
-    ("enable_tools", ""),
-    ("check", ""),
-];
 /// Explained by `ask` and `auto_reason`, where agents start. The other tools only name them.
 const EXPLAINED_ONCE: [&str; 5] = ["continue", "schema", "escalate", "verdict", "max_cost"];
-/// Shown only by the tools whose first release showed them, since the list has to stay short.
-const FORMERLY_ADVERTISED: [&str; 2] = ["fallback_providers", "enabled_tools"];
-/// Parameters whose names say enough.
-const UNDESCRIBED: [&str; 9] = [
-    "max_tool_calls",
-    "max_thoughts",
-    "max_attempts",
-    "max_rounds",
-    "max_samples",
-    "max_nodes",
-    "max_depth",
-    "enable_merging",
-    "branching_factor",
-];
 /// What a review has no use for.
 const NOT_FOR_REVIEW: [&str; 6] = [
     "check",
@@ -113,12 +87,9 @@ fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpe
         .with(files())
         .with(text("continue").help("A run_id to follow up; give changed files again"))
         .with(Argument::new("schema", Form::Json).help("JSON Schema, as a string"));
-    let is_older = algorithm != Algorithm::Direct;
-    let is_shown = |name: &str| match name {
-        "batch_size" => false,
-        "max_tool_calls" => is_older,
-        name if FORMERLY_ADVERTISED.contains(&name) => is_older,
-        _ => true,
+    // `ask` is the tool to start with, so its list is the shortest.
+    let is_shown = |name: &str| {
+        algorithm != Algorithm::Direct || !["fallback_providers", "enabled_tools"].contains(&name)
     };
     with_parameters(tool, algorithm, check_names, is_shown)
 }
@@ -132,7 +103,7 @@ fn review() -> ToolSpec {
         .with(files())
         .with(text("sop").unadvertised())
         .with(Argument::new("lenses", Form::Lenses).unadvertised());
-    let is_shown = |name: &str| ["models", "provider", "model", "max_cost"].contains(&name);
+    let is_shown = |name: &str| ["provider", "model", "max_cost"].contains(&name);
     let mut tool = with_parameters(tool, Algorithm::Review, &[], is_shown);
     tool.arguments
         .retain(|argument| !NOT_FOR_REVIEW.contains(&argument.name));
@@ -158,44 +129,29 @@ fn forge_run(check_names: &[&str]) -> ToolSpec {
     with_parameters(tool, Algorithm::ForgeRun, check_names, is_shown)
 }
 
-/// Adds the strategy's own parameters, and those that all share. `is_shown` narrows what would be advertised.
+/// Adds the task's own parameters, and those that all share. `is_shown` narrows which of the latter are listed.
 fn with_parameters(
     mut tool: ToolSpec,
     algorithm: Algorithm,
     check_names: &[&str],
     is_shown: impl Fn(&str) -> bool,
 ) -> ToolSpec {
-    for delegate in algorithm.with_delegates() {
-        for param in delegate.params() {
-            let help = match param.name {
-                name if UNDESCRIBED.contains(&name) => "",
-                "models" => "Comma list of provider:model",
-                "confidence_target" => "How sure is sure enough",
-                _ => param.help,
-            };
-            tool = tool.with(
-                Argument::of(param)
-                    .help(help)
-                    .advertised_if(delegate == algorithm && is_shown(param.name)),
-            );
-        }
-    }
-    for param in Options::PARAMS {
-        let help = match param.name {
-            "check" => Some(format!("One of: {}", check_names.join(", ")))
-                .filter(|_| !check_names.is_empty()),
-            name if FORMERLY_ADVERTISED.contains(&name) => Some(String::new()),
-            name => ADVERTISED
-                .iter()
-                .find(|(own, _)| *own == name)
-                .map(|(_, help)| (*help).into()),
-        };
-        let is_advertised = help.is_some() && is_shown(param.name);
-        tool = tool.with(
-            Argument::of(param)
-                .help(&help.unwrap_or_default())
-                .advertised_if(is_advertised),
-        );
+    let own = algorithm.params().iter().chain(algorithm.options());
+    tool.arguments.extend(own.filter_map(Argument::of));
+    let of_delegates = algorithm.all_params().skip(algorithm.params().len());
+    tool.arguments.extend(
+        of_delegates
+            .filter_map(Argument::of)
+            .map(Argument::unadvertised),
+    );
+    for argument in Options::PARAMS.iter().filter_map(Argument::of) {
+        let is_shown = is_shown(argument.name);
+        tool = tool.with(match argument.name {
+            "check" => argument
+                .help(&format!("One of: {}", check_names.join(", ")))
+                .advertised_if(is_shown && !check_names.is_empty()),
+            _ => argument.advertised_if(is_shown),
+        });
     }
     if !matches!(algorithm, Algorithm::Direct | Algorithm::Auto) {
         for argument in &mut tool.arguments {
@@ -220,9 +176,9 @@ fn run_result() -> ToolSpec {
         .with(text("field").help("A name from `omitted`, or events"))
         .with(offset())
         .with(plain("max_calls", Kind::Whole(1, 1_000_000)).help("A new budget when resuming"));
-    for param in Options::named(&CHANGEABLE) {
-        tool = tool.with(Argument::of(param).unadvertised());
-    }
+    let changeable = Options::named(&CHANGEABLE).filter_map(Argument::of);
+    tool.arguments
+        .extend(changeable.map(Argument::unadvertised));
     tool
 }
 

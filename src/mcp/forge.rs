@@ -6,12 +6,12 @@ use super::arguments::Arguments;
 use super::results::{self, ToolOutput, fitted_session, paged};
 use super::tool_spec::Verb;
 use super::{CallContext, Server, jobs, waiting};
-use crate::engine::Reach;
 use crate::engine::sessions::Submitted;
 use crate::forge::library::Query;
 use crate::forge::session::SessionSpec;
 use crate::forge::sop::{FoundSop, Scope, Sop};
 use crate::run::Listener;
+use crate::task::ProjectScope;
 use crate::{Error, Result, text};
 
 const SESSIONS_IN_A_PAGE: usize = 50;
@@ -24,7 +24,7 @@ impl Server {
         &self,
         verb: Verb,
         mut arguments: Arguments,
-        reach: Reach,
+        scope: ProjectScope,
         call: &CallContext,
     ) -> Result<ToolOutput> {
         let engine = &self.shared.engine;
@@ -33,7 +33,7 @@ impl Server {
         let offset = arguments.get("offset").unwrap_or(0);
         let mut json = match verb {
             Verb::Help => return Ok(ToolOutput::text(include_str!("forge_help.md"))),
-            Verb::Start => fitted_session(self.start_session(&mut arguments, &reach).await?),
+            Verb::Start => fitted_session(self.start_session(&mut arguments, &scope).await?),
             Verb::Step => {
                 let output: String = arguments.take("output").unwrap_or_default();
                 match waiting::within_call(
@@ -59,11 +59,11 @@ impl Server {
                 offset,
             ),
             Verb::SopSave => self.save_sop(&arguments).await?,
-            Verb::SopList => paged(self.list_sops(&arguments, &reach).await?, "sops", offset),
-            Verb::SopGet => json!(engine.sop_in(&reach, &name).await?),
+            Verb::SopList => paged(self.list_sops(&arguments, &scope).await?, "sops", offset),
+            Verb::SopGet => json!(engine.sop_in(&scope, &name).await?),
             Verb::SopDelete => {
                 let deleted = json!({"action": "deleted", "name": name});
-                engine.delete_sop_without_checks(&reach, name).await?;
+                engine.delete_sop_without_checks(&scope, name).await?;
                 deleted
             }
         };
@@ -73,12 +73,16 @@ impl Server {
         Ok(json.into())
     }
 
-    async fn start_session(&self, arguments: &mut Arguments, reach: &Reach) -> Result<Value> {
+    async fn start_session(
+        &self,
+        arguments: &mut Arguments,
+        scope: &ProjectScope,
+    ) -> Result<Value> {
         let engine = &self.shared.engine;
         let spec = SessionSpec {
             task: arguments.get("task").unwrap_or_default(),
-            context: jobs::context(arguments, reach).await?,
-            plan: engine.plan(self.outline(arguments, reach).await?, reach)?,
+            context: jobs::context(arguments, scope).await?,
+            plan: engine.plan(self.outline(arguments, scope).await?, scope)?,
         };
         let mut view = json!(engine.step_view(&engine.start_session(spec).await?, false));
         if !engine.config.warnings.is_empty() {
@@ -136,7 +140,7 @@ impl Server {
         save.await
     }
 
-    async fn list_sops(&self, arguments: &Arguments, reach: &Reach) -> Result<Value> {
+    async fn list_sops(&self, arguments: &Arguments, scope: &ProjectScope) -> Result<Value> {
         let engine = &self.shared.engine;
         let query = Query {
             category: arguments.get("category"),
@@ -144,7 +148,7 @@ impl Server {
             words: arguments.get("q"),
         };
         let (found, mut warnings) = engine
-            .with_library_in(reach, move |library| Ok(library.list(&query)))
+            .with_library_in(scope, move |library| Ok(library.list(&query)))
             .await?;
         warnings.truncate(NAMED_BROKEN_SOPS);
         warnings.extend(engine.import_advice().await.map(String::from));

@@ -2,14 +2,14 @@
 
 use super::arguments::Arguments;
 use super::{Server, roots};
-use crate::engine::{Job, Options, Reach, ReviewRequest, Subject};
+use crate::engine::Job;
 use crate::forge::Outline;
 use crate::forge::sop::SopStep;
 use crate::input::ContextFiles;
 use crate::run::Source;
-use crate::strategy::Algorithm;
 use crate::sync::blocking;
-use crate::task::review;
+use crate::task::review::{self, ReviewRequest, Subject};
+use crate::task::{Algorithm, Options, ProjectScope, Request};
 use crate::tool::ToolId;
 use crate::{Error, Result};
 
@@ -18,17 +18,17 @@ impl Server {
         &self,
         algorithm: Algorithm,
         mut arguments: Arguments,
-        reach: Reach,
+        scope: ProjectScope,
     ) -> Result<Job> {
         // Progress goes to whoever sends a token, and the protocol has dropped logging.
         arguments
             .values
             .retain(|name, _| !["mcp_logging", "mcp_progress"].contains(&name.as_str()));
         drop_unknown_tools(&mut arguments);
-        let context = context(&mut arguments, &reach).await?;
+        let context = context(&mut arguments, &scope).await?;
         let mut job = match algorithm {
-            Algorithm::Review => review_job(&mut arguments, reach)?,
-            Algorithm::ForgeRun => self.forge_job(&mut arguments, &reach).await?,
+            Algorithm::Review => review_job(&mut arguments)?,
+            Algorithm::ForgeRun => self.forge_job(&mut arguments, &scope).await?,
             _ => Job::new(
                 algorithm,
                 arguments.take::<String>("problem").unwrap_or_default(),
@@ -39,6 +39,7 @@ impl Server {
             schema: arguments.take("schema"),
             follows: follows(&mut arguments),
             arguments: arguments.values,
+            project: scope,
             // The server's stderr reaches nobody.
             warnings: [
                 self.shared.engine.config.warnings.clone(),
@@ -49,9 +50,9 @@ impl Server {
         })
     }
 
-    async fn forge_job(&self, arguments: &mut Arguments, reach: &Reach) -> Result<Job> {
+    async fn forge_job(&self, arguments: &mut Arguments, scope: &ProjectScope) -> Result<Job> {
         let engine = &self.shared.engine;
-        let outline = self.outline(arguments, reach).await?;
+        let outline = self.outline(arguments, scope).await?;
         match (
             arguments.take::<String>("session_id"),
             arguments.take::<String>("task"),
@@ -59,10 +60,7 @@ impl Server {
             (Some(id), _) if outline.implied_mode().is_none() => {
                 engine.job_for_session(&id, false).await
             }
-            (None, Some(task)) => Ok(Job {
-                procedure: Some(engine.plan(outline, reach)?.into()),
-                ..Job::new(Algorithm::ForgeRun, task)
-            }),
+            (None, Some(task)) => engine.job_for_outline(outline, task, scope),
             _ => Err(Error::usage(
                 "forge_run takes either a `task` with its steps, or the `session_id` of a session to finish",
                 r#"call it like {"task": "…", "sop": "debug"}"#,
@@ -73,7 +71,7 @@ impl Server {
     pub(super) async fn outline(
         &self,
         arguments: &mut Arguments,
-        reach: &Reach,
+        scope: &ProjectScope,
     ) -> Result<Outline> {
         let steps: Vec<SopStep> = arguments.take("steps").unwrap_or_default();
         if steps.iter().any(|step| step.check.is_some()) {
@@ -91,7 +89,7 @@ impl Server {
             sop: None,
         };
         if let Some(name) = arguments.take::<String>("sop") {
-            let found = self.shared.engine.sop_in(reach, &name).await?;
+            let found = self.shared.engine.sop_in(scope, &name).await?;
             arguments.warnings.extend(found.warnings.clone());
             outline.sop = Some(found);
         }
@@ -99,7 +97,7 @@ impl Server {
     }
 }
 
-fn review_job(arguments: &mut Arguments, reach: Reach) -> Result<Job> {
+fn review_job(arguments: &mut Arguments) -> Result<Job> {
     let subject = match (arguments.take("diff"), arguments.take("base")) {
         (Some(diff), None) => Subject::Diff(diff),
         (None, Some(base)) => Subject::Since(base),
@@ -115,12 +113,8 @@ fn review_job(arguments: &mut Arguments, reach: Reach) -> Result<Job> {
         subject,
         sop: arguments.take("sop"),
         lenses: arguments.take("lenses").unwrap_or_default(),
-        reach,
     };
-    Ok(Job {
-        review,
-        ..Job::new(Algorithm::Review, review::PROBLEM)
-    })
+    Ok(Job::of(Request::Review(review), review::PROBLEM))
 }
 
 /// Agents also take `continue` for a switch.
@@ -132,11 +126,14 @@ fn follows(arguments: &mut Arguments) -> Option<String> {
     }
 }
 
-pub(super) async fn context(arguments: &mut Arguments, reach: &Reach) -> Result<Vec<Source>> {
+pub(super) async fn context(
+    arguments: &mut Arguments,
+    scope: &ProjectScope,
+) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     let names: Vec<String> = arguments.take("files").unwrap_or_default();
     if !names.is_empty() {
-        let project = roots::project(reach)?;
+        let project = roots::project(scope)?;
         let mut files = ContextFiles::new(arguments.get("split") == Some(true));
         let is_gate = Options::make_gate(&arguments.values);
         let read = blocking(move || {

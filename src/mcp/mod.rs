@@ -1,4 +1,4 @@
-//! The MCP door: tool calls in, results out.
+//! The MCP front end: tool calls in, results out.
 
 mod arguments;
 mod catalog;
@@ -38,9 +38,9 @@ pub(crate) use self::network::{Network, serve_network};
 use self::results::ToolOutput;
 pub(crate) use self::roots::Roots;
 use self::tool_spec::{Action, ToolSpec, Verb};
-use crate::engine::{Engine, Policy, Reach, Wording};
+use crate::engine::Engine;
 use crate::forge::library::Query;
-use crate::strategy::Algorithm;
+use crate::task::{Algorithm, Policy, ProjectScope, Wording};
 use crate::{Error, Result, text};
 
 /// Room for the largest input with JSON's escapes.
@@ -184,14 +184,14 @@ impl Server {
                 tool.action,
                 Action::Forge(Verb::SopList | Verb::SopGet | Verb::SopDelete)
             );
-        let mut reach = Reach::Nowhere;
+        let mut scope = ProjectScope::Nowhere;
         if reads_project || seeks_sop {
             let answers = request.input_responses.as_ref();
             if let Some(question) = self.question_for_roots(answers, call) {
                 return Ok(question.into());
             }
-            match self.reach(answers, call).await {
-                Ok(found) => reach = found,
+            match self.project_scope(answers, call).await {
+                Ok(found) => scope = found,
                 Err(error) if reads_project => return Err(error),
                 // The user's own SOPs need no project.
                 Err(_) => {}
@@ -199,9 +199,9 @@ impl Server {
         }
         let engine = &self.shared.engine;
         let output = match tool.action {
-            Action::Reason(algorithm) => self.reason(algorithm, arguments, reach, call).await?,
+            Action::Reason(algorithm) => self.reason(algorithm, arguments, scope, call).await?,
             Action::RunResult => self.run_result(arguments, call).await?,
-            Action::Forge(verb) => self.forge(verb, arguments, reach, call).await?,
+            Action::Forge(verb) => self.forge(verb, arguments, scope, call).await?,
             // One client makes structured content of any JSON text, and then refuses it unless it is an object.
             Action::Providers => {
                 let providers = json!(engine.provider_states().await);

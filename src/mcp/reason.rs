@@ -9,10 +9,11 @@ use super::{CallContext, Server};
 use crate::engine::history::{Body, PastRun};
 use crate::engine::running::{Attached, RunHandle};
 use crate::engine::settings::StreamMode;
-use crate::engine::{Outcome, Reach, Status, StopReason};
+use crate::engine::{Outcome, StopReason};
 use crate::run::{Listener, Update};
+use crate::store::Status;
 use crate::store::runs::Among;
-use crate::strategy::Algorithm;
+use crate::task::{Algorithm, ProjectScope};
 use crate::{Error, Result, report};
 
 /// A run that is still going is asked about again and again, so each answer is short.
@@ -23,7 +24,7 @@ impl Server {
         &self,
         algorithm: Algorithm,
         mut arguments: Arguments,
-        reach: Reach,
+        scope: ProjectScope,
         call: &CallContext,
     ) -> Result<ToolOutput> {
         let engine = &self.shared.engine;
@@ -33,7 +34,7 @@ impl Server {
             .unwrap_or(engine.settings.streaming.stderr_stream);
         engine.ensure_room()?;
         let prepared = engine
-            .start(self.job(algorithm, arguments, reach).await?)
+            .start(self.job(algorithm, arguments, scope).await?)
             .await?;
         let listener = if logs_events {
             self.event_log()

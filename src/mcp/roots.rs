@@ -13,9 +13,9 @@ use serde::Deserialize;
 use url::Url;
 
 use super::{CallContext, Server};
-use crate::engine::Reach;
 use crate::repo::Project;
 use crate::sync::blocking;
+use crate::task::ProjectScope;
 use crate::{Error, Result};
 
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -51,24 +51,25 @@ impl Server {
     }
 
     /// They are asked for at each call, since they may change.
-    pub(super) async fn reach(
+    pub(super) async fn project_scope(
         &self,
         answers: Option<&InputResponses>,
         call: &CallContext,
-    ) -> Result<Reach> {
+    ) -> Result<ProjectScope> {
         let places = &self.shared.engine.config.places;
-        let (folders, reach): (_, fn(Project) -> Reach) = match &self.shared.options.roots {
-            Roots::Given(folders) => (folders.clone(), Reach::Within),
+        let (folders, scope): (_, fn(Project) -> ProjectScope) = match &self.shared.options.roots {
+            Roots::Given(folders) => (folders.clone(), ProjectScope::Within),
             Roots::OfClient => {
                 let listed = self.clients_roots(answers, call).await?;
                 (
                     listed.unwrap_or_else(|| vec![places.working.clone()]),
-                    Reach::Around,
+                    ProjectScope::Around,
                 )
             }
         };
         let home = places.home.clone();
-        blocking(move || Ok(Project::of(&folders, &home).map_or(Reach::Nowhere, reach))).await
+        blocking(move || Ok(Project::of(&folders, &home).map_or(ProjectScope::Nowhere, scope)))
+            .await
     }
 
     /// None if it has no roots. The server's folder may be any other, so it never stands in for roots that are not known.
@@ -112,10 +113,10 @@ fn asks_in_reply(call: &CallContext) -> bool {
         .is_some_and(|version| version.as_str() >= ASKS_IN_REPLY_SINCE)
 }
 
-pub(super) fn project(reach: &Reach) -> Result<Project> {
-    match reach {
-        Reach::Around(project) | Reach::Within(project) => Ok(project.clone()),
-        Reach::AroundWorkingFolder | Reach::Nowhere => Err(Error::usage(
+pub(super) fn project(scope: &ProjectScope) -> Result<Project> {
+    match scope {
+        ProjectScope::Around(project) | ProjectScope::Within(project) => Ok(project.clone()),
+        ProjectScope::AroundWorkingFolder | ProjectScope::Nowhere => Err(Error::usage(
             "`files` is off, since this server has been given no root folder",
             "send the text as `context`, or have the user give the server a root",
         )),

@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::Toolset;
 use crate::config::Kind;
-use crate::strategy::{Algorithm, Param};
+use crate::strategy::{Mcp, Param};
+use crate::task::Algorithm;
 
 /// What a forge or SOP tool does.
 #[derive(Clone, Copy)]
@@ -96,11 +97,19 @@ impl Argument {
         }
     }
 
-    pub(super) fn of(param: &Param) -> Self {
-        Self {
+    /// None for a parameter that no client may set.
+    pub(super) fn of(param: &Param) -> Option<Self> {
+        let argument = Self {
             default: (param.default)(),
-            ..Self::new(param.name, Form::Plain(param.kind)).help(param.help)
-        }
+            ..Self::new(param.name, Form::Plain(param.kind))
+        };
+        Some(match param.mcp {
+            Mcp::Withheld => return None,
+            Mcp::Unlisted => argument.unadvertised(),
+            Mcp::Named => argument,
+            Mcp::Described => argument.help(param.help),
+            Mcp::DescribedAs(help) => argument.help(help),
+        })
     }
 
     pub(super) fn required(self) -> Self {

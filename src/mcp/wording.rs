@@ -1,4 +1,4 @@
-//! Errors in an agent's words. They are written for the shell, and stored so, whichever door later reads them.
+//! Errors in an agent's words. They are written for the shell, and stored so, whichever front end later reads them.
 
 use crate::Error;
 use crate::model::router::ALL_FAILED;

@@ -4,6 +4,7 @@ mod claim;
 pub(crate) mod episodes;
 mod notes;
 pub(crate) mod runs;
+mod status;
 pub(crate) mod thoughts;
 mod worker;
 
@@ -18,6 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::claim::Claim;
+pub use self::status::Status;
 pub(crate) use self::worker::Store;
 
 use crate::{Error, Result, files};

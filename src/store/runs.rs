@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Database, Fault, Survive, decode, encode, now};
+use super::{Database, Fault, Status, Survive, decode, encode, now};
 use crate::{Error, Result, text};
 
 /// The `kind` of a forge session. A strategy run's is its algorithm's name.
@@ -20,7 +19,7 @@ pub(crate) struct Head {
     pub(crate) id: String,
     #[serde(rename = "algorithm")]
     pub(crate) kind: String,
-    pub(crate) status: RowStatus,
+    pub(crate) status: Status,
     pub(crate) title: String,
     pub(crate) created: String,
     pub(crate) updated: String,
@@ -29,40 +28,6 @@ pub(crate) struct Head {
 impl Head {
     pub(crate) fn is_session(&self) -> bool {
         self.kind == SESSION
-    }
-}
-
-/// The status of a strategy run or of a session.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Serialize,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub(crate) enum RowStatus {
-    Verified,
-    Answered,
-    Unsettled,
-    Waiting,
-    Running,
-    Stopped,
-    Failed,
-    Done,
-}
-
-impl FromSql for RowStatus {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        value
-            .as_str()?
-            .parse()
-            .map_err(|error| FromSqlError::Other(Box::new(error)))
     }
 }
 
@@ -99,7 +64,7 @@ pub(crate) enum Among {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Filter {
     pub(crate) kind: Option<String>,
-    pub(crate) status: Option<RowStatus>,
+    pub(crate) status: Option<Status>,
     pub(crate) since: Option<String>,
     pub(crate) limit: usize,
 }
@@ -143,7 +108,7 @@ impl RunRows<'_> {
     pub(crate) fn create(
         &self,
         kind: &str,
-        status: RowStatus,
+        status: Status,
         title: &str,
         spec: &impl Serialize,
     ) -> Result<bool> {
@@ -200,7 +165,7 @@ impl RunRows<'_> {
         })
     }
 
-    pub(crate) fn set_status(&self, status: RowStatus) -> Result<()> {
+    pub(crate) fn set_status(&self, status: Status) -> Result<()> {
         self.execute(
             "UPDATE runs SET status = ?2, updated = ?3 WHERE id = ?1",
             (self.id, status.to_string(), now()),
@@ -406,10 +371,10 @@ impl Database {
     /// A strategy run that says it is running, but that nobody drives, has stopped.
     fn noticing_death(&self, head: Head) -> Head {
         let is_dead =
-            !head.is_session() && head.status == RowStatus::Running && !self.is_claimed(&head.id);
+            !head.is_session() && head.status == Status::Running && !self.is_claimed(&head.id);
         if is_dead {
             Head {
-                status: RowStatus::Stopped,
+                status: Status::Stopped,
                 ..head
             }
         } else {
@@ -429,7 +394,7 @@ impl Database {
         } else {
             "?1 IS NULL"
         };
-        let of_status = if filter.status == Some(RowStatus::Waiting) {
+        let of_status = if filter.status == Some(Status::Waiting) {
             "status = 'waiting'"
         } else {
             "true"

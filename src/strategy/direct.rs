@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::opinions::{self, Opinion};
 use super::{
-    Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, plain_call,
-    put_forward,
+    Descriptor, Method, Offer, Report, Standing, Strategy, parameters, plain_call, put_forward,
 };
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
@@ -16,9 +15,10 @@ use crate::{Error, Result};
 parameters! {
     struct Direct {
         /// Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL
-        models: Vec<ModelChoice> = Vec::new(), Kind::Names;
+        models: Vec<ModelChoice> = Vec::new(), Kind::Names,
+            mcp: DescribedAs("Comma list of provider:model"), has_variable: true;
         /// Most tool calls
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Unlisted;
     }
 }
 
@@ -44,7 +44,7 @@ impl Strategy for Direct {
 
     type Detail = Reasoning;
 
-    async fn reason(&self, run: &Run, _: &Method) -> Report {
+    async fn reason(&self, run: &Run, _: &Method) -> Report<Reasoning> {
         let mut reasoning = Reasoning::default();
         let mut best = Best::default();
         let ending = if self.models.is_empty() || run.is_handed_over() {
@@ -59,7 +59,7 @@ impl Strategy for Direct {
             )
             .await
         };
-        Report::new(ending, best, Detail::Direct(reasoning))
+        Report::new(ending, best, reasoning)
     }
 
     fn suit(&mut self, provider: &ProviderName) -> Result<()> {

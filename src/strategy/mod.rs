@@ -1,40 +1,27 @@
 //! The ways to reason. A strategy does no I/O, reads no clock and draws no random numbers: it asks its [`Run`].
 //!
-//! A new one is a module that implements [`Strategy`], and a line in [`registry`].
+//! A new one is a module that implements [`Strategy`], and a line in the list of tasks.
 
-pub(crate) mod auto;
 pub(crate) mod cards;
-mod dialectic;
-mod direct;
-pub(crate) mod escalation;
-mod got;
-mod method;
+pub(crate) mod dialectic;
+pub(crate) mod direct;
+pub(crate) mod got;
 mod opinions;
 pub(crate) mod param;
 pub(crate) mod parts;
 mod plain_call;
-mod reflexion;
-mod registry;
-mod sequential;
-mod solve;
-pub(crate) mod split;
-#[cfg(test)]
-mod tests;
+pub(crate) mod reflexion;
+pub(crate) mod scoreboard;
+pub(crate) mod sequential;
+pub(crate) mod solve;
 pub(crate) mod verdict;
-mod vote;
+pub(crate) mod vote;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use self::auto::Selection;
 use self::cards::ToCards;
-use self::escalation::Escalation;
-pub(crate) use self::method::Method;
-pub(crate) use self::param::{Param, Parameters, Values, parameters};
-pub use self::registry::Algorithm;
-pub(crate) use self::registry::{Detail, Strategies};
-use self::split::SplitAccount;
-use self::verdict::Judgement;
+pub(crate) use self::param::{Mcp, Param, Parameters, Values, parameters};
+use self::scoreboard::Goal;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
 use crate::{Result, text};
@@ -45,16 +32,18 @@ const MENDED_ANSWER_CHARS: usize = 200_000;
 pub(crate) const SHOWN_ANSWER_CHARS: usize = 8000;
 
 /// A strategy, as the struct of its parameters. Its flags, config keys and MCP arguments follow from those.
-pub(crate) trait Strategy:
-    Parameters + Clone + Default + Serialize + DeserializeOwned
-{
+pub(crate) trait Strategy: Parameters + Clone + Default + Serialize + Sync {
     const DESCRIPTOR: Descriptor;
 
     /// Its own fields in an outcome.
     type Detail: ToCards + Default;
 
-    /// It returns however the run ends, with what it has so far. `method` holds what it may hand over to.
-    fn reason(&self, run: &Run, method: &Method) -> impl Future<Output = Report> + Send;
+    /// It returns however the run ends, with what it has so far.
+    fn reason(
+        &self,
+        run: &Run,
+        method: &Method,
+    ) -> impl Future<Output = Report<Self::Detail>> + Send;
 
     /// For when the caller answers each question by hand, which should take eight steps at most.
     fn defaults_for_host() -> Self {
@@ -72,7 +61,35 @@ pub(crate) trait Strategy:
     }
 }
 
-/// What the rest of rtk knows about a strategy.
+/// What a strategy knows of the run around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Method {
+    /// None unless a command gives answers a score.
+    pub(crate) goal: Option<Goal>,
+    /// A stronger model takes over if it ends unsettled.
+    pub(crate) escalates: bool,
+    /// The caller answers, so questions that are put together still come one after another.
+    pub(crate) is_answered_in_turn: bool,
+    /// The user has not chosen it, so it may do less for a slow model.
+    pub(crate) may_scale_down: bool,
+}
+
+impl Method {
+    /// The speed of the reply to the question of this name, if it was slow enough to do less.
+    fn slow_speed(&self, run: &Run, name: &str) -> Option<u32> {
+        run.slow_speed(name).filter(|_| self.may_scale_down)
+    }
+}
+
+/// Tells the user that a slow model gets a smaller plan, and gives those words.
+pub(crate) fn scale_down(run: &Run, speed: u32, smaller: &str) -> String {
+    let speed = text::counted(speed, "token");
+    let plan = format!("the model writes about {speed} a second, so {smaller}");
+    run.report("scaled", Milestone::Planned { plan: &plan });
+    plan
+}
+
+/// What the front ends know about a strategy or a task.
 #[derive(Clone, Copy)]
 pub(crate) struct Descriptor {
     pub(crate) command: &'static str,
@@ -83,14 +100,8 @@ pub(crate) struct Descriptor {
     pub(crate) tool_name: Option<&'static str>,
     /// None unless it is a command and an MCP tool of its own.
     pub(crate) offer: Option<Offer>,
-    /// The strategies that it may hand over to.
-    pub(crate) delegates: &'static [Algorithm],
     pub(crate) has_tools_by_default: bool,
     pub(crate) uses_memory: bool,
-    /// It follows [`Method::procedure`] or [`Method::review`], so a problem alone cannot start it.
-    pub(crate) needs_plan: bool,
-    /// Its answer is a patch to the tree around the working folder.
-    pub(crate) works_on_tree: bool,
     /// A command of the user's may give its text answers a score.
     pub(crate) takes_score: bool,
 }
@@ -103,11 +114,8 @@ impl Descriptor {
             config_table: command,
             tool_name: None,
             offer: None,
-            delegates: &[],
             has_tools_by_default: false,
             uses_memory: false,
-            needs_plan: false,
-            works_on_tree: false,
             takes_score: false,
         }
     }
@@ -148,29 +156,18 @@ impl Standing {
 }
 
 /// What a strategy has to show, however it ended.
-#[derive(Debug)]
-pub(crate) struct Report {
+pub(crate) struct Report<D> {
     pub(crate) ending: Flow<Standing>,
-    pub(crate) best: Option<Candidate>,
-    pub(crate) detail: Detail,
-    pub(crate) selection: Option<Selection>,
-    pub(crate) judgement: Option<Judgement>,
-    /// None unless a stronger model was on call.
-    pub(crate) escalation: Option<Escalation>,
-    /// None unless the context was read in parts.
-    pub(crate) split: Option<SplitAccount>,
+    pub(crate) best: Best,
+    pub(crate) detail: D,
 }
 
-impl Report {
-    pub(crate) fn new(ending: Flow<Standing>, best: Best, detail: Detail) -> Self {
+impl<D> Report<D> {
+    fn new(ending: Flow<Standing>, best: Best, detail: D) -> Self {
         Self {
             ending,
-            best: best.0,
+            best,
             detail,
-            selection: None,
-            judgement: None,
-            escalation: None,
-            split: None,
         }
     }
 }

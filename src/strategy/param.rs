@@ -1,10 +1,12 @@
 //! Parameters, written once to serve as a struct, flags, config keys and MCP arguments.
 
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::config::Kind;
+use crate::config::{Access, Kind};
+use crate::{Error, Result};
 
-/// Parameter values by name, as a door or a file gives them. They become a struct once they are checked.
+/// Parameter values by name, as a front end or a file gives them. They become a struct once they are checked.
 pub(crate) type Values = Map<String, Value>;
 
 #[derive(Clone, Copy)]
@@ -13,33 +15,49 @@ pub(crate) struct Param {
     pub(crate) kind: Kind,
     pub(crate) help: &'static str,
     pub(crate) default: fn() -> Value,
+    /// What a config file that may have come with a repository may do to it.
+    pub(crate) untrusted: Access,
+    pub(crate) mcp: Mcp,
+    /// An environment variable sets it too.
+    pub(crate) has_variable: bool,
+    /// What its flag's help calls the value, where its kind says too little.
+    pub(crate) value_name: Option<&'static str>,
+    /// What the sample config shows for want of a default.
+    pub(crate) example: Option<&'static str>,
+}
+
+/// How an MCP tool offers a parameter. The list of tools is in every agent's context, so it has to stay short.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mcp {
+    /// No client can set it.
+    Withheld,
+    /// It is accepted, and not listed.
+    Unlisted,
+    /// It is listed by its name alone.
+    Named,
+    Described,
+    DescribedAs(&'static str),
 }
 
 impl Param {
-    /// Whether it picks a model, which a file that came with a repository may not.
-    pub(crate) fn names_models(&self) -> bool {
-        self.name.ends_with("_model") || self.name == "models"
-    }
-
-    /// Whether it keeps something from a gate, which such a file may not either.
-    pub(crate) fn blinds_gate(&self) -> bool {
-        ["exclude", "refute", "reuse"].contains(&self.name)
-    }
-
-    /// Whether it bounds how much work is paid for, which such a file may only lower.
-    pub(crate) fn bounds_work(&self) -> bool {
-        self.name.starts_with("max_")
-    }
-
-    /// Whether more of it sends more to a model at once. Such a file may not raise it over what the user has set.
-    pub(crate) fn widens_work(&self) -> bool {
-        [
-            "attempts_at_once",
-            "batch_size",
-            "branching_factor",
-            "learn_from_past",
-        ]
-        .contains(&self.name)
+    /// Only the user can set it.
+    pub(crate) const fn new(
+        name: &'static str,
+        kind: Kind,
+        help: &'static str,
+        default: fn() -> Value,
+    ) -> Self {
+        Self {
+            name,
+            kind,
+            help,
+            default,
+            untrusted: Access::Guarded,
+            mcp: Mcp::Withheld,
+            has_variable: false,
+            value_name: None,
+            example: None,
+        }
     }
 }
 
@@ -49,16 +67,22 @@ pub(crate) fn is_unset(value: &impl serde::Serialize) -> bool {
 }
 
 /// A struct whose fields are described in a table.
-pub(crate) trait Parameters {
+pub(crate) trait Parameters: DeserializeOwned {
     const PARAMS: &'static [Param];
+
+    /// From values that have been checked. Those of other tables are passed over.
+    fn read(values: &Values) -> Result<Self> {
+        Self::deserialize(values).map_err(Error::internal)
+    }
 }
 
-/// Declares a struct with its defaults, and implements [`Parameters`] for it. A field's comment is its help text.
+/// Declares a struct with its defaults, and implements [`Parameters`] for it. A field's comment is its help text. Any
+/// further field of its [`Param`] may follow its kind, as in `untrusted: Narrow, mcp: Named`.
 macro_rules! parameters {
     (
         $(#[$attribute:meta])*
         struct $struct:ident {
-            $(#[doc = $help:literal] $name:ident: $type:ty = $default:expr, $kind:expr;)*
+            $(#[doc = $help:literal] $name:ident: $type:ty = $default:expr, $kind:expr $(, $field:ident: $value:expr)*;)*
         }
     ) => {
         $(#[$attribute])*
@@ -79,12 +103,16 @@ macro_rules! parameters {
         }
 
         impl $crate::strategy::Parameters for $struct {
-            const PARAMS: &[$crate::strategy::Param] = &[$($crate::strategy::Param {
-                name: stringify!($name),
-                kind: $kind,
-                help: $help.trim_ascii(),
-                default: || serde_json::json!($struct::default().$name),
-            },)*];
+            const PARAMS: &[$crate::strategy::Param] = {
+                #[allow(unused_imports)]
+                use $crate::{config::Access::*, strategy::Mcp::*, strategy::Param};
+                &[$(Param {
+                    $($field: $value,)*
+                    ..Param::new(stringify!($name), $kind, $help.trim_ascii(), || {
+                        serde_json::json!($struct::default().$name)
+                    })
+                },)*]
+            };
         }
     };
 }

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::solve::{Solution, answer_prompt, needs_no_instruction};
 use super::{
-    Descriptor, Detail, Method, Offer, Report, Standing, Strategy, failure_note, parameters,
-    put_forward,
+    Descriptor, Method, Offer, Report, Standing, Strategy, failure_note, parameters, put_forward,
 };
 use crate::agent::slips;
 use crate::agent::tool_calls;
@@ -27,9 +26,9 @@ const OUTLINE_FIRST: &str = "First set out the main points in brief numbered ste
 parameters! {
     struct Sequential {
         /// Most thoughts
-        max_thoughts: usize = 10, Kind::Whole(1, 1000);
+        max_thoughts: usize = 10, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Named;
         /// Most tool calls
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
     }
 }
 
@@ -70,7 +69,7 @@ impl Strategy for Sequential {
 
     type Detail = Chain;
 
-    async fn reason(&self, run: &Run, _: &Method) -> Report {
+    async fn reason(&self, run: &Run, _: &Method) -> Report<Chain> {
         let mut thinking = Thinking {
             run,
             max_thoughts: self.max_thoughts,
@@ -97,11 +96,11 @@ impl Strategy for Sequential {
         Report::new(
             ending,
             best,
-            Detail::Sequential(Chain {
+            Chain {
                 steps,
                 total_steps,
                 tool_results: tools.results,
-            }),
+            },
         )
     }
 

@@ -4,27 +4,29 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::solve::{Solve, needs_no_instruction};
-use super::{Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
+use super::{Descriptor, Method, Offer, Report, Standing, Strategy, parameters};
 use crate::agent::tool_loop::ToolLoop;
 use crate::answer::{Form, Gist};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
-use crate::task::improve::Scoreboard;
+use crate::strategy::scoreboard::Scoreboard;
 use crate::{Error, Result, text};
 
 parameters! {
     struct Vote {
         /// Most samples
-        max_samples: usize = 15, Kind::Whole(1, 1000);
+        max_samples: usize = 15, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Named;
         /// How sure the lead must be before sampling stops
-        confidence_target: f64 = 0.95, Kind::Number(0.5, 1.0);
+        confidence_target: f64 = 0.95, Kind::Number(0.5, 1.0),
+            untrusted: Free, mcp: DescribedAs("How sure is sure enough");
         /// Most samples drawn at once
-        batch_size: usize = 4, Kind::Whole(1, 64);
+        batch_size: usize = 4, Kind::Whole(1, 64), untrusted: WithinUsersCap, mcp: Unlisted;
         /// Take turns among these: MODEL, PROVIDER or PROVIDER:MODEL
-        models: Vec<ModelChoice> = Vec::new(), Kind::Names;
+        models: Vec<ModelChoice> = Vec::new(), Kind::Names,
+            mcp: DescribedAs("Comma list of provider:model"), has_variable: true;
         /// Most tool calls in each sample
-        max_tool_calls: usize = 5, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 5, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
     }
 }
 
@@ -83,7 +85,7 @@ impl Strategy for Vote {
 
     type Detail = Ballot;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
+    async fn reason(&self, run: &Run, method: &Method) -> Report<Ballot> {
         let mut samples = Vec::new();
         if let Some(mut board) = method.goal.map(Scoreboard::new) {
             let drawn = self
@@ -96,12 +98,12 @@ impl Strategy for Vote {
                 ..Ballot::of(samples)
             };
             let standing = board.settle(&mut best);
-            return Report::new(drawn.map(|()| standing), best, Detail::Vote(ballot));
+            return Report::new(drawn.map(|()| standing), best, ballot);
         }
         let mut ending = self.as_for(run).draw_until_settled(run, &mut samples).await;
         // A stronger model is on call for disagreement, and here there is none.
         let is_unanimous = samples.iter().all(|sample| sample.vote == Some(1));
-        if !method.escalate.is_empty() && is_unanimous && !run.brief().checked {
+        if method.escalates && is_unanimous && !run.brief().checked {
             ending = ending.map(|_| Standing::Answered);
         }
         let mut best = winner(&samples);
@@ -113,7 +115,7 @@ impl Strategy for Vote {
         {
             best.evaluation.score = None;
         }
-        Report::new(ending, best, Detail::Vote(Ballot::of(samples)))
+        Report::new(ending, best, Ballot::of(samples))
     }
 
     fn suit(&mut self, provider: &ProviderName) -> Result<()> {
@@ -386,7 +388,7 @@ impl Ballot {
     }
 
     /// The different answers, the commonest first.
-    pub(super) fn answers(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn answers(&self) -> impl Iterator<Item = &str> {
         self.tally.iter().map(|count| count.answer.as_str())
     }
 }

@@ -8,11 +8,12 @@ use super::Exit;
 use crate::cli::rows::{self, Progress, RowArgs};
 use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples, flags, signals};
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::eval::{Arm, Design, Evaluation, Grade, export, tasks};
 use crate::input::table::Layout;
 use crate::model::ModelChoice;
-use crate::strategy::{Algorithm, Values};
+use crate::strategy::Values;
+use crate::task::{Algorithm, Options};
 use crate::{Error, ErrorKind, files, text};
 
 /// Of an arm's cells. Together they would not fit 80 columns.

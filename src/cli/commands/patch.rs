@@ -7,9 +7,9 @@ use crate::Error;
 use crate::cli::flags::{self, RecordArgs};
 use crate::cli::input::{Argument, ContextArgs, Input};
 use crate::cli::{Context, examples, outcome};
-use crate::engine::{Job, Options, TreeOptions};
-use crate::strategy::Algorithm;
+use crate::engine::Job;
 use crate::task::fix;
+use crate::task::{Algorithm, Options};
 
 #[derive(Debug, clap::Args)]
 struct Args {
@@ -39,7 +39,7 @@ fn command(algorithm: Algorithm) -> clap::Command {
         .mut_arg("check", |check| {
             check.help("A command, or a check named in the config, that exits 0 when all is well")
         })
-        .args(flags::of_params(TreeOptions::of(algorithm), "Work"))
+        .args(flags::of_params(algorithm.options(), "Work"))
         .args(flags::of_params(algorithm.params().iter(), "Work"))
         .args(flags::shared(&flags::MODEL, "Model"))
         .args(flags::shared(&["system", "split"], "Model"))

@@ -8,7 +8,8 @@ use crate::cli::flags::{self, RunArgs};
 use crate::cli::input::{Argument, ContextArgs, Input};
 use crate::cli::{Context, examples, outcome};
 use crate::engine::Job;
-use crate::strategy::{Algorithm, Offer};
+use crate::strategy::Offer;
+use crate::task::Algorithm;
 
 #[derive(Debug, clap::Args)]
 struct Args {

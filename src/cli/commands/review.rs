@@ -7,11 +7,11 @@ use crate::cli::flags::{self, RecordArgs};
 use crate::cli::input::{self, Argument, ContextArgs};
 use crate::cli::{Context, examples, outcome};
 use crate::diff::MAX_CHANGE_BYTES;
-use crate::engine::{Job, Options, ReviewRequest, Subject};
+use crate::engine::Job;
 use crate::forge::Lens;
 use crate::report::review::Format;
-use crate::strategy::Algorithm;
-use crate::task::review;
+use crate::task::review::{self, ReviewRequest, Subject};
+use crate::task::{Algorithm, Options, Request};
 use crate::{Error, Result};
 
 #[derive(Debug, clap::Args)]
@@ -70,18 +70,12 @@ pub(in crate::cli) async fn run(context: &Context) -> Exit {
             .ui
             .warn("what is piped in is not read; to review it as a diff, give `-`");
     }
-    let job = Job {
-        review: ReviewRequest {
-            subject: subject(base)?,
-            sop: args.sop,
-            lenses: args.lenses,
-            ..ReviewRequest::default()
-        },
-        ..Job::new(
-            Algorithm::Review,
-            if is_bare_replay { "" } else { review::PROBLEM },
-        )
-    };
+    let request = Request::Review(ReviewRequest {
+        subject: subject(base)?,
+        sop: args.sop,
+        lenses: args.lenses,
+    });
+    let job = Job::of(request, if is_bare_replay { "" } else { review::PROBLEM });
     let job = args.record.apply(
         job,
         flags::given(&context.matches),

@@ -9,10 +9,11 @@ use super::Exit;
 use crate::cli::flags::{self, OutputArgs};
 use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples, outcome};
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::report::{self, Format};
-use crate::store::runs::{Among, Filter, RowStatus, SESSION};
-use crate::strategy::Algorithm;
+use crate::store::Status;
+use crate::store::runs::{Among, Filter, SESSION};
+use crate::task::{Algorithm, Options};
 use crate::{Error, Result, store, text};
 
 /// List, show, resume and prune stored runs
@@ -74,8 +75,8 @@ struct ListArgs {
     #[arg(short, long, value_name = "WORDS")]
     search: Option<String>,
     /// Only those with this status
-    #[arg(long, value_parser = flags::wanted::<RowStatus>(RowStatus::VARIANTS))]
-    status: Option<flags::Wanted<RowStatus>>,
+    #[arg(long, value_parser = flags::wanted::<Status>(Status::VARIANTS))]
+    status: Option<flags::Wanted<Status>>,
     /// Only this strategy, or `forge` for sessions
     #[arg(long, visible_alias = "strategy", value_name = "NAME")]
     algorithm: Option<String>,

@@ -10,8 +10,8 @@ mod sarif;
 use std::collections::HashMap;
 
 use crate::engine::Outcome;
-use crate::strategy::Detail;
 use crate::strategy::verdict::{Finding, Judgement};
+use crate::task::Detail;
 use crate::task::review::{Coverage, CoveredFile, FileStatus};
 use crate::text;
 

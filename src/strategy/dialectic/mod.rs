@@ -6,9 +6,8 @@ mod result;
 
 use self::questions::{Argue, ArgueAllSides, Verify};
 use self::result::{Claim, Debate, Role, Round, Verification};
-use super::auto::scale_down;
 use super::{
-    Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters, put_forward,
+    Descriptor, Method, Offer, Report, Standing, Strategy, parameters, put_forward, scale_down,
 };
 use crate::agent::tool_loop::ToolLoop;
 use crate::answer::Form;
@@ -20,19 +19,20 @@ use crate::text;
 parameters! {
     struct Dialectic {
         /// Most rounds
-        max_rounds: usize = 5, Kind::Whole(1, 100);
+        max_rounds: usize = 5, Kind::Whole(1, 100), untrusted: Narrow, mcp: Named;
         /// The score at which a synthesis is accepted
-        confidence_target: f64 = 0.85, Kind::Number(0.0, 1.0);
+        confidence_target: f64 = 0.85, Kind::Number(0.0, 1.0),
+            untrusted: Free, mcp: DescribedAs("How sure is sure enough");
         /// Argue all three sides in one call, without critiques
-        fast_mode: bool = false, Kind::Switch;
+        fast_mode: bool = false, Kind::Switch, untrusted: Free, mcp: Described;
         /// Model for the thesis
-        thesis_model: Option<ModelChoice> = None, Kind::Text;
+        thesis_model: Option<ModelChoice> = None, Kind::Text, mcp: Described, has_variable: true;
         /// Model for the antithesis
-        antithesis_model: Option<ModelChoice> = None, Kind::Text;
+        antithesis_model: Option<ModelChoice> = None, Kind::Text, mcp: Described, has_variable: true;
         /// Model for the synthesis
-        synthesis_model: Option<ModelChoice> = None, Kind::Text;
+        synthesis_model: Option<ModelChoice> = None, Kind::Text, mcp: Described, has_variable: true;
         /// Most tool calls
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
     }
 }
 
@@ -48,7 +48,7 @@ impl Strategy for Dialectic {
 
     type Detail = Debate;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
+    async fn reason(&self, run: &Run, method: &Method) -> Report<Debate> {
         let mut moderator = Moderator {
             run,
             method,
@@ -67,11 +67,11 @@ impl Strategy for Dialectic {
         Report::new(
             ending,
             moderator.best,
-            Detail::Dialectic(Debate {
+            Debate {
                 objections,
                 total_rounds: steps.len(),
                 steps,
-            }),
+            },
         )
     }
 

@@ -8,29 +8,29 @@ mod trust;
 
 use self::result::GraphResult;
 use self::search::Search;
-pub(super) use self::search::too_slow_for_search;
-use super::{Descriptor, Detail, Method, Offer, Report, Strategy, parameters};
+use super::{Descriptor, Method, Offer, Report, Strategy, parameters};
 use crate::config::Kind;
 use crate::run::Run;
 
 parameters! {
     struct GraphOfThoughts {
         /// Thoughts that each expansion proposes
-        branching_factor: usize = 3, Kind::Whole(1, 20);
+        branching_factor: usize = 3, Kind::Whole(1, 20), untrusted: WithinUsersCap, mcp: Named;
         /// Most nodes, counting the root and merged thoughts
-        max_nodes: usize = 30, Kind::Whole(2, 10_000);
+        max_nodes: usize = 30, Kind::Whole(2, 10_000), untrusted: Narrow, mcp: Named;
         /// Most steps in one path
-        max_depth: usize = 8, Kind::Whole(1, 100);
+        max_depth: usize = 8, Kind::Whole(1, 100), untrusted: Narrow, mcp: Named;
         /// Merge thoughts that arrive at the same point
-        enable_merging: bool = true, Kind::Switch;
+        enable_merging: bool = true, Kind::Switch, untrusted: Free, mcp: Named;
         /// How alike two thoughts must be to merge
-        merge_threshold: f64 = 0.7, Kind::Number(0.0, 1.0);
+        merge_threshold: f64 = 0.7, Kind::Number(0.0, 1.0), untrusted: Free, mcp: Described;
         /// The score at which an answer ends the search, when there is no check
-        confidence_target: f64 = 0.85, Kind::Number(0.0, 1.0);
+        confidence_target: f64 = 0.85, Kind::Number(0.0, 1.0),
+            untrusted: Free, mcp: DescribedAs("How sure is sure enough");
         /// Most nodes expanded at once
-        batch_size: usize = 8, Kind::Whole(1, 64);
+        batch_size: usize = 8, Kind::Whole(1, 64), untrusted: WithinUsersCap, mcp: Unlisted;
         /// Most tool calls
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
     }
 }
 
@@ -47,14 +47,10 @@ impl Strategy for GraphOfThoughts {
 
     type Detail = GraphResult;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
+    async fn reason(&self, run: &Run, method: &Method) -> Report<GraphResult> {
         let mut search = Search::new(run, self, method);
         let ending = search.explore().await;
-        Report::new(
-            ending,
-            search.best(),
-            Detail::GraphOfThoughts(search.result()),
-        )
+        Report::new(ending, search.best(), search.result())
     }
 
     fn defaults_for_host() -> Self {

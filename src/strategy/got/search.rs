@@ -93,7 +93,11 @@ impl<'a> Search<'a> {
             if let Some(standing) = self.solved() {
                 return self.write_out(standing).await;
             }
-            if too_slow_for_search(self.run, self.method).is_some() {
+            if self
+                .params
+                .too_slow_for_search(self.run, self.method)
+                .is_some()
+            {
                 return Ok(Standing::Unsettled);
             }
             barren_waves = if self.graph.nodes.len() == nodes_before {
@@ -516,14 +520,13 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The model's speed, if `auto` is to give up its search after the first expansion. One whose size the user has set goes on.
-pub(in crate::strategy) fn too_slow_for_search(run: &Run, method: &Method) -> Option<u32> {
-    let usual = GraphOfThoughts::default().max_nodes;
-    let is_usual_size =
-        (method.strategies.got.as_ref()).is_none_or(|params| params.max_nodes == usual);
-    method
-        .slow_speed(run, &expansion_name(1, 0))
-        .filter(|_| is_usual_size)
+impl GraphOfThoughts {
+    /// The model's speed, if the search is to end after its first expansion. One whose size the user has set goes on.
+    pub(crate) fn too_slow_for_search(&self, run: &Run, method: &Method) -> Option<u32> {
+        method
+            .slow_speed(run, &expansion_name(1, 0))
+            .filter(|_| self.max_nodes == Self::default().max_nodes)
+    }
 }
 
 fn expansion_name(wave: usize, node: usize) -> String {

@@ -9,26 +9,27 @@ use self::review::review;
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::solve::{Solution, Solve};
 use super::{
-    Descriptor, Detail, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing,
-    Strategy, check_note, parameters, put_forward, quoted,
+    Descriptor, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing, Strategy,
+    check_note, parameters, put_forward, quoted,
 };
 use crate::agent::tool_loop::ToolLoop;
 use crate::config::Kind;
 use crate::run::{Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Run};
-use crate::task::improve::Scoreboard;
+use crate::strategy::scoreboard::Scoreboard;
 
 use crate::tool::ToolResult;
 
 parameters! {
     struct Reflexion {
         /// Most attempts
-        max_attempts: usize = 3, Kind::Whole(1, 100);
+        max_attempts: usize = 3, Kind::Whole(1, 100), untrusted: Narrow, mcp: Named;
         /// Recall lessons from similar past problems
-        learn_from_past: bool = true, Kind::Switch;
+        learn_from_past: bool = true, Kind::Switch, untrusted: WithinUsersCap, mcp: Described;
         /// The score at which an attempt is accepted, when there is no check
-        confidence_target: f64 = 0.8, Kind::Number(0.0, 1.0);
+        confidence_target: f64 = 0.8, Kind::Number(0.0, 1.0),
+            untrusted: Free, mcp: DescribedAs("How sure is sure enough");
         /// Most tool calls in each attempt
-        max_tool_calls: usize = 5, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 5, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
     }
 }
 
@@ -79,7 +80,7 @@ impl Strategy for Reflexion {
 
     type Detail = Attempts;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
+    async fn reason(&self, run: &Run, method: &Method) -> Report<Attempts> {
         let mut learner = Learner {
             run,
             params: self,
@@ -99,7 +100,7 @@ impl Strategy for Reflexion {
             }
         };
         learner.record.total_attempts = learner.record.attempts.len();
-        Report::new(ending, learner.best, Detail::Reflexion(learner.record))
+        Report::new(ending, learner.best, learner.record)
     }
 }
 

@@ -3,9 +3,9 @@
 use super::{Attempt, Learner};
 use crate::agent::tool_loop::ToolLoop;
 use crate::run::{Flow, Milestone};
+use crate::strategy::scoreboard::Scoreboard;
 use crate::strategy::solve::Solve;
 use crate::strategy::{MENDED_ANSWER_CHARS, put_forward, quoted};
-use crate::task::improve::Scoreboard;
 use crate::text;
 
 impl Learner<'_> {

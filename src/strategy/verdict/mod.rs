@@ -14,7 +14,6 @@ pub(crate) use self::finding::clipped;
 pub(crate) use self::finding::{Finding, Grounds};
 pub(crate) use self::reading::Reading;
 use super::SHOWN_ANSWER_CHARS;
-use super::auto::SelectStrategy;
 use crate::diff::ChangeSet;
 use crate::model::shape::Shape;
 use crate::run::journal::Journal;
@@ -145,15 +144,15 @@ impl Question for GiveVerdict<'_> {
 
 impl Gate {
     /// `gave_review` tells the keys of the work that led to `review` from those of a model that was replaced.
-    pub(super) async fn judge(
+    pub(crate) async fn judge(
         &self,
         run: &Run,
         review: &Candidate,
         diffs: &ChangeSet,
         gave_review: &(dyn Fn(&str) -> bool + Sync),
+        unrelated_kind: &str,
     ) -> Flow<Judgement> {
-        // Which strategy was used says nothing about what was reviewed.
-        let is_of_review = |kind: &str| kind != SelectStrategy::KIND;
+        let is_of_review = |kind: &str| kind != unrelated_kind;
         let is_whole =
             !review.is_partial && !run.unanswered(gave_review).into_iter().any(is_of_review);
         let drafts = run

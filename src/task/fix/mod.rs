@@ -5,12 +5,16 @@ mod course;
 use std::collections::BTreeMap;
 
 use self::course::Course;
-use super::patching::{self, Attempts, Proposal, Proposer, Task, TreePlan};
+use super::patching::{self, Attempts, Proposal, Proposer, TreePlan};
+use super::tree::{self, TreeOptions};
+use super::{Detail, Plan, Report, Setup, Task, WorksOn};
+use crate::Result;
 use crate::config::Kind;
 use crate::repo::{Patch, Purpose};
 use crate::run::{Best, Candidate, Flow, Run};
+use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::{Descriptor, Detail, Method, Report, Standing, Strategy, parameters};
+use crate::strategy::{Descriptor, Param, Parameters, Standing, parameters};
 
 /// The problem of a run that was given none.
 pub(crate) const ANY_FAILURE: &str = "Make the check pass.";
@@ -19,31 +23,50 @@ const GOAL: &str = "Find the cause, and fix it.";
 parameters! {
     struct Fix {
         /// Most attempts
-        max_attempts: usize = 5, Kind::Whole(1, 100);
+        max_attempts: usize = 5, Kind::Whole(1, 100), untrusted: Narrow;
         /// Attempts that run side by side
-        attempts_at_once: usize = 1, Kind::Whole(1, 32);
+        attempts_at_once: usize = 1, Kind::Whole(1, 32), untrusted: WithinUsersCap;
         /// Most tool calls in each attempt
-        max_tool_calls: usize = 20, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 20, Kind::Whole(0, 1000), untrusted: Narrow;
     }
 }
 
-impl Strategy for Fix {
-    const DESCRIPTOR: Descriptor = Descriptor {
-        works_on_tree: true,
-        ..Descriptor::named("fix")
-    };
+impl Task for Fix {
+    const DESCRIPTOR: Descriptor = Descriptor::named("fix");
+    const WORKS_ON: WorksOn = WorksOn::Tree;
+    const OPTIONS: &[&[Param]] = &[TreeOptions::PARAMS];
 
+    type Request = ();
+    type Plan = TreePlan;
     type Detail = Attempts;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
+    async fn plan(
+        &self,
+        (): (),
+        recorded: Option<TreePlan>,
+        setup: &mut Setup<'_>,
+    ) -> Result<TreePlan> {
+        tree::plan("fix", None, recorded, setup)
+    }
+
+    async fn run(&self, own: &TreePlan, _: &Plan, run: &Run) -> Report {
         let mut fixing = Fixing {
             run,
             record: Attempts::default(),
             best: Best::default(),
             checked: BTreeMap::new(),
         };
-        let ending = fixing.until_green(self, method.tree.as_ref()).await;
+        let ending = fixing.until_green(self, own).await;
         Report::new(ending, fixing.best, Detail::Fix(fixing.record))
+    }
+
+    fn evidence(status: Status, patch: Option<&str>) -> Option<&'static str> {
+        match (status, patch) {
+            (Status::Answered, Some("")) => Some("nothing to do (the check passes)"),
+            (Status::Answered, _) => Some("answered (the check passed before too)"),
+            (Status::Unsettled, _) => Some("unsettled (no patch was verified)"),
+            _ => None,
+        }
     }
 }
 
@@ -56,7 +79,7 @@ struct Fixing<'a> {
 }
 
 impl Fixing<'_> {
-    async fn until_green(&mut self, params: &Fix, plan: Option<&TreePlan>) -> Flow<Standing> {
+    async fn until_green(&mut self, params: &Fix, plan: &TreePlan) -> Flow<Standing> {
         let run = self.run;
         let baseline = patching::baseline(run).await?;
         self.record.check_passed_before = Some(baseline.passed);
@@ -64,13 +87,13 @@ impl Fixing<'_> {
             self.best.offer(Candidate::patch(&Patch::default(), None));
             return Ok(Standing::Answered);
         }
-        let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
+        let proposer = Proposer::new(run, Some(plan), &baseline, params.max_tool_calls).await?;
         let mut course = Course::new(&baseline.output, proposer.uses_worker());
         let numbers: Vec<usize> = (1..=params.max_attempts).collect();
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
             let earlier_count = self.record.attempts.len();
             let (notes, parent) = (&course.notes(&self.record.attempts), course.parent());
-            let tasks = wave.iter().map(|&number| Task {
+            let tasks = wave.iter().map(|&number| patching::Task {
                 number,
                 goal: GOAL,
                 notes,

@@ -1,71 +1,43 @@
 //! Changes a copy of the tree until a number is better, and claims no gain that fresh measurements do not show.
 
 mod measuring;
-mod scoreboard;
 
 use serde::{Deserialize, Serialize};
 
 use self::measuring::{Comparison, Gauge, Start};
-pub(crate) use self::scoreboard::Scoreboard;
-use super::patching::{self, Attempt, Attempts, Proposal, Proposer, Task, TreePlan, telling_line};
+use super::patching::{self, Attempt, Attempts, Proposal, Proposer, TreePlan, telling_line};
+use super::setup::Score;
+use super::tree::{self, TreeOptions};
+use super::{Detail, Plan, Report, Setup, Task, WorksOn};
 use crate::config::Kind;
 use crate::repo::{Patch, Purpose};
 use crate::run::{Best, Candidate, Flow, Milestone, Quantity, Run};
+use crate::store::Status;
 use crate::strategy::cards::{Cards, Chart, ToCards};
-use crate::strategy::{
-    Descriptor, Detail, Method, Report, Standing, Strategy, check_note, parameters,
-};
-use crate::{Error, text};
+use crate::strategy::scoreboard::Goal;
+use crate::strategy::{Descriptor, Param, Parameters, Standing, check_note, parameters};
+use crate::{Error, Result, text};
 
 parameters! {
     struct Improve {
         /// Most attempts
-        max_attempts: usize = 8, Kind::Whole(1, 1000);
+        max_attempts: usize = 8, Kind::Whole(1, 1000), untrusted: Narrow;
         /// Attempts that run side by side
-        attempts_at_once: usize = 1, Kind::Whole(1, 32);
+        attempts_at_once: usize = 1, Kind::Whole(1, 32), untrusted: WithinUsersCap;
         /// Most tool calls in each attempt
-        max_tool_calls: usize = 20, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 20, Kind::Whole(0, 1000), untrusted: Narrow;
+    }
+}
+
+parameters! {
+    struct Timing {
+        /// A command that is to take less time
+        faster: Option<String> = None, Kind::Text, value_name: Some("COMMAND");
     }
 }
 
 /// So many attempts start from the original, but never more than half of all.
 const FRESH_IDEAS: usize = 3;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Goal {
-    #[default]
-    Minimize,
-    Maximize,
-    Faster,
-}
-
-impl Goal {
-    /// Turns a score into a cost, of which less is better, and back.
-    fn flip(self, value: f64) -> f64 {
-        if self == Self::Maximize {
-            -value
-        } else {
-            value
-        }
-    }
-
-    /// A score with its unit.
-    fn figure(self, score: f64) -> String {
-        let unit = if self == Self::Faster { " s" } else { "" };
-        text::figure(score) + unit
-    }
-
-    pub(crate) fn in_words(self) -> &'static str {
-        match self {
-            Self::Minimize => "The score is to be as low as can be.",
-            Self::Maximize => "The score is to be as high as can be.",
-            Self::Faster => {
-                "The score is the running time in seconds, and is to be as low as can be."
-            }
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -84,17 +56,34 @@ pub(crate) struct Improvement {
     record: Attempts,
 }
 
-impl Strategy for Improve {
-    const DESCRIPTOR: Descriptor = Descriptor {
-        works_on_tree: true,
-        ..Descriptor::named("improve")
-    };
+impl Task for Improve {
+    const DESCRIPTOR: Descriptor = Descriptor::named("improve");
+    const WORKS_ON: WorksOn = WorksOn::Tree;
+    const OPTIONS: &[&[Param]] = &[Score::PARAMS, Timing::PARAMS, TreeOptions::PARAMS];
 
+    type Request = ();
+    type Plan = TreePlan;
     type Detail = Improvement;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
+    async fn plan(
+        &self,
+        (): (),
+        recorded: Option<TreePlan>,
+        setup: &mut Setup<'_>,
+    ) -> Result<TreePlan> {
+        let measure = setup.take_goal(Timing::read(setup.values)?.faster)?;
+        let own = tree::plan("improve", measure, recorded, setup)?;
+        if setup.plan.goal.is_none() {
+            let goals = ["minimize", "maximize", "faster"].map(setup.policy.wording.argument);
+            let hint = format!("give exactly one of {}", goals.join(", "));
+            return Err(Error::usage("improve needs a number to make better", hint));
+        }
+        Ok(own)
+    }
+
+    async fn run(&self, own: &TreePlan, plan: &Plan, run: &Run) -> Report {
         let result = Improvement {
-            goal: method.goal.unwrap_or_default(),
+            goal: plan.goal.unwrap_or_default(),
             ..Improvement::default()
         };
         let mut search = Search {
@@ -103,8 +92,16 @@ impl Strategy for Improve {
             best: Best::default(),
             leader: None,
         };
-        let ending = search.improve(self, method.tree.as_ref()).await;
+        let ending = search.improve(self, own).await;
         Report::new(ending, search.best, Detail::Improve(search.result))
+    }
+
+    fn evidence(status: Status, _: Option<&str>) -> Option<&'static str> {
+        match status {
+            Status::Verified => Some("verified by your check and by fresh measurements"),
+            Status::Unsettled => Some("unsettled (no gain was shown)"),
+            _ => None,
+        }
     }
 }
 
@@ -165,7 +162,7 @@ impl Gauge for Readings<'_> {
 }
 
 impl<'a> Search<'a> {
-    async fn improve(&mut self, params: &Improve, plan: Option<&TreePlan>) -> Flow<Standing> {
+    async fn improve(&mut self, params: &Improve, plan: &TreePlan) -> Flow<Standing> {
         let run = self.run;
         let baseline = patching::baseline(run).await?;
         self.result.record.check_passed_before = Some(baseline.passed);
@@ -179,7 +176,7 @@ impl<'a> Search<'a> {
             );
         }
         let start = self.measure_start().await?;
-        let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
+        let proposer = Proposer::new(run, Some(plan), &baseline, params.max_tool_calls).await?;
         let numbers: Vec<usize> = (1..=params.max_attempts).collect();
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
             let wants_fresh_ideas = wave[0] <= FRESH_IDEAS.min(params.max_attempts / 2);
@@ -193,7 +190,7 @@ impl<'a> Search<'a> {
                 }
             };
             let parent = &leader.map(|leader| leader.patch).unwrap_or_default();
-            let tasks = wave.iter().map(|&number| Task {
+            let tasks = wave.iter().map(|&number| patching::Task {
                 number,
                 goal,
                 notes,

@@ -3,28 +3,26 @@
 
 mod coverage;
 mod merge;
+mod plan;
 mod portion;
 mod refute;
 mod reviewers;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
 
 pub(crate) use self::coverage::{Coverage, CoveredFile, FileStatus};
+pub(crate) use self::plan::{ReviewPlan, ReviewRequest, Subject};
 use self::portion::Portion;
 use self::refute::Refuter;
 use self::reviewers::{Gap, Reviewer};
-use crate::Error;
+use super::{Detail, Plan, Report, Setup, Task, WorksOn};
+use crate::Result;
 use crate::config::Kind;
-use crate::diff::ChangeSet;
-use crate::forge::Lens;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Run};
 use crate::strategy::parts::{Parts, Room, Slot};
-use crate::strategy::verdict::{Finding, Judgement, Verdict};
-use crate::strategy::{Descriptor, Detail, Method, Report, Standing, Strategy, parameters};
+use crate::strategy::verdict::{Finding, Gate, Judgement, Verdict};
+use crate::strategy::{Descriptor, Standing, parameters};
 
 pub(crate) const PROBLEM: &str = "Review this change.";
 /// A model reads a short part more closely, and a small push leaves more of them as they were.
@@ -34,26 +32,18 @@ const REFUTED_AT_ONCE: usize = 256;
 parameters! {
     struct Review {
         /// Files to skip, written as in .gitignore
-        exclude: Vec<String> = Vec::new(), Kind::Names;
+        exclude: Vec<String> = Vec::new(), Kind::Names,
+            mcp: Unlisted, value_name: Some("GLOB"), example: Some("vendor/");
         /// Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL
-        models: Vec<ModelChoice> = Vec::new(), Kind::Names;
+        models: Vec<ModelChoice> = Vec::new(), Kind::Names,
+            mcp: DescribedAs("Comma list of provider:model"), has_variable: true;
         /// Have a fresh call try to refute each finding
-        refute: bool = true, Kind::Switch;
+        refute: bool = true, Kind::Switch, mcp: Unlisted;
         /// Take an earlier review's reply to a part that has not changed
-        reuse: bool = true, Kind::Switch;
+        reuse: bool = true, Kind::Switch, mcp: Unlisted;
         /// Most tool calls of one reviewer in one part
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Unlisted;
     }
-}
-
-/// What is reviewed, and from which points of view. It is frozen when the run starts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct ReviewPlan {
-    pub(crate) change: Arc<ChangeSet>,
-    pub(crate) lenses: Vec<Lens>,
-    /// The user has named the run's own model, so it reviews beside those in `models`.
-    pub(crate) adds_own_model: bool,
 }
 
 /// What a review has come to so far.
@@ -64,25 +54,30 @@ struct Progress {
     has_read_a_part: bool,
 }
 
-impl Strategy for Review {
-    const DESCRIPTOR: Descriptor = Descriptor {
-        needs_plan: true,
-        ..Descriptor::named("review")
-    };
+impl Task for Review {
+    const DESCRIPTOR: Descriptor = Descriptor::named("review");
+    const WORKS_ON: WorksOn = WorksOn::Request;
 
+    type Request = ReviewRequest;
+    type Plan = ReviewPlan;
     type Detail = Coverage;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
-        let Some(plan) = &method.review else {
-            let error = Error::usage("a review needs a change", "use `rtk review`");
-            return Report::new(
-                Err(error.into()),
-                Best::default(),
-                Detail::Review(Coverage::default()),
-            );
-        };
+    async fn plan(
+        &self,
+        request: ReviewRequest,
+        recorded: Option<ReviewPlan>,
+        setup: &mut Setup<'_>,
+    ) -> Result<ReviewPlan> {
+        setup.plan.gate.get_or_insert_default();
+        match recorded {
+            Some(recorded) if setup.is_bare_replay => Ok(recorded),
+            _ => self.collect(request, setup).await,
+        }
+    }
+
+    async fn run(&self, own: &ReviewPlan, plan: &Plan, run: &Run) -> Report {
         let brief = run.brief();
-        let longest_lens = plan
+        let longest_lens = own
             .lenses
             .iter()
             .map(|lens| lens.instruction.len())
@@ -90,23 +85,31 @@ impl Strategy for Review {
             .unwrap_or(0);
         let fixed_bytes =
             brief.shared_text().len() + brief.system.as_ref().map_or(0, String::len) + longest_lens;
-        let room = Room::new(method.window, fixed_bytes, MOST_PROMPT_BYTES + fixed_bytes);
+        let room = Room::new(plan.window, fixed_bytes, MOST_PROMPT_BYTES + fixed_bytes);
 
         let mut progress = Progress::default();
-        let mut ending = self.find(run, plan, room, &mut progress).await;
+        let mut ending = self.find(run, own, room, &mut progress).await;
         if ending.is_ok() && self.refute {
             let refuter = Refuter {
-                change: &plan.change,
+                change: &own.change,
                 room,
                 reuses: self.reuse,
             };
             ending = progress.set_refuted_apart(run, &refuter).await;
         }
-        progress.into_report(ending, method)
+        progress.into_report(ending, plan.gate.unwrap_or_default())
     }
 
     fn models(&self) -> Vec<ModelChoice> {
         self.models.clone()
+    }
+
+    fn changed_input(recorded: &ReviewPlan, now: &ReviewPlan) -> Option<&'static str> {
+        (recorded != now).then_some("the change, or who reviews it,")
+    }
+
+    fn has_read_all(coverage: &Coverage) -> bool {
+        coverage.is_whole()
     }
 }
 
@@ -218,13 +221,13 @@ impl Progress {
         ending
     }
 
-    fn into_report(self, ending: Flow<()>, method: &Method) -> Report {
+    fn into_report(self, ending: Flow<()>, gate: Gate) -> Report {
         let Self {
             coverage,
             findings,
             has_read_a_part,
         } = self;
-        let bar = method.gate.unwrap_or_default().bar();
+        let bar = gate.bar();
         let verdict = match &ending {
             Err(_) => None,
             Ok(()) if findings.iter().any(|finding| finding.severity >= bar) => Some(Verdict::Fail),

@@ -11,11 +11,11 @@ use super::forge::PlanArgs;
 use crate::batch::{Added, Batch, Input, Tally};
 use crate::cli::rows::{self, Progress, RowArgs};
 use crate::cli::{Context, examples, flags, signals, ui};
-use crate::engine::{Engine, Job, Options, schema_file};
+use crate::engine::{Engine, Job, schema_file};
 use crate::input::ContextFiles;
 use crate::input::table::{Layout, Writer};
-use crate::strategy::Algorithm;
 use crate::sync::blocking;
+use crate::task::{Algorithm, Options};
 use crate::{Error, ErrorKind, Result};
 
 /// Ask about each row of a table, and add the answers to it

@@ -17,10 +17,12 @@ use crate::cli::{Context, examples, outcome, prompts, signals};
 use crate::engine::history::Body;
 use crate::engine::sessions::Submitted;
 use crate::engine::views::LISTED_STATUSES;
-use crate::engine::{Engine, Job, Reach};
+use crate::engine::{Engine, Job};
 use crate::forge::session::{Session, SessionSpec};
-use crate::store::runs::{Among, RowStatus};
-use crate::strategy::{Algorithm, Values};
+use crate::store::Status;
+use crate::store::runs::Among;
+use crate::strategy::Values;
+use crate::task::{Algorithm, ProjectScope};
 
 /// Hold yourself, an agent or a model to a sequence of steps
 #[derive(Debug, clap::Args)]
@@ -96,8 +98,8 @@ struct StepArgs {
 #[derive(Debug, clap::Args)]
 struct ListArgs {
     /// Only those with this status
-    #[arg(long, value_parser = flags::wanted::<RowStatus>(LISTED_STATUSES))]
-    status: Option<flags::Wanted<RowStatus>>,
+    #[arg(long, value_parser = flags::wanted::<Status>(LISTED_STATUSES))]
+    status: Option<flags::Wanted<Status>>,
     /// Show at most this many
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
     limit: usize,
@@ -158,7 +160,7 @@ async fn start(engine: &Engine, mut args: StartArgs, context: &Context) -> Exit 
     let spec = SessionSpec {
         task: input.problem,
         context: input.context,
-        plan: engine.plan(outline, &Reach::default())?,
+        plan: engine.plan(outline, &ProjectScope::default())?,
     };
     go_on(engine, engine.start_session(spec).await?, ui).await
 }
@@ -228,10 +230,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
             return outcome::resume(engine, &head.id, &arguments, &run.record.output, ui).await;
         }
         None if is_bare_replay && !has_plan => Job::new(Algorithm::ForgeRun, ""),
-        None => Job {
-            procedure: Some(engine.plan(outline, &Reach::default())?.into()),
-            ..Job::new(Algorithm::ForgeRun, input.problem.clone())
-        },
+        None => engine.job_for_outline(outline, input.problem.clone(), &ProjectScope::default())?,
     };
     outcome::start(
         engine,

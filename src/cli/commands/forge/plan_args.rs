@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use crate::Result;
 use crate::cli::flags;
 use crate::cli::ui::Ui;
-use crate::engine::{Engine, Job, Reach};
+use crate::engine::{Engine, Job};
 use crate::forge::sop;
 use crate::forge::{Lens, LensFile, Mode, Outline};
-use crate::strategy::Algorithm;
+use crate::task::ProjectScope;
 
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Plan")]
@@ -47,10 +47,7 @@ impl PlanArgs {
     /// One in which a model does the steps, for any problem.
     pub(in crate::cli) async fn job(self, engine: &Engine, ui: Ui) -> Result<Job> {
         let outline = self.outline(engine, ui).await?;
-        Ok(Job {
-            procedure: Some(engine.plan(outline, &Reach::default())?.into()),
-            ..Job::new(Algorithm::ForgeRun, "")
-        })
+        engine.job_for_outline(outline, String::new(), &ProjectScope::default())
     }
 
     pub(super) async fn outline(self, engine: &Engine, ui: Ui) -> Result<Outline> {

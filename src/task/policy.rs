@@ -1,4 +1,6 @@
-//! What a caller may do, and in which words it is told things. A door hands this over, and the engine enforces it.
+//! What a caller may do, and in which words it is told things. A front end hands this to the engine.
+
+use crate::{Error, Result};
 
 /// The default denies everything.
 #[derive(Clone, Copy, Default)]
@@ -27,6 +29,16 @@ impl Policy {
             last_resort: LastResort::EmbeddedModel,
             wording,
         }
+    }
+
+    pub(crate) fn ensure_may_work_on_tree(&self) -> Result<()> {
+        if self.may_name_commands {
+            return Ok(());
+        }
+        Err(Error::usage(
+            "a run that changes files cannot be driven from here",
+            "the user can run it in a shell",
+        ))
     }
 }
 

@@ -1,9 +1,46 @@
 //! Keeping the text answer with the best score, for the strategies that give several.
 
-use super::Goal;
+use serde::{Deserialize, Serialize};
+
+use super::Standing;
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
-use crate::strategy::Standing;
 use crate::text;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Goal {
+    #[default]
+    Minimize,
+    Maximize,
+    Faster,
+}
+
+impl Goal {
+    /// Turns a score into a cost, of which less is better, and back.
+    pub(crate) fn flip(self, value: f64) -> f64 {
+        if self == Self::Maximize {
+            -value
+        } else {
+            value
+        }
+    }
+
+    /// A score with its unit.
+    pub(crate) fn figure(self, score: f64) -> String {
+        let unit = if self == Self::Faster { " s" } else { "" };
+        text::figure(score) + unit
+    }
+
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Minimize => "The score is to be as low as can be.",
+            Self::Maximize => "The score is to be as high as can be.",
+            Self::Faster => {
+                "The score is the running time in seconds, and is to be as low as can be."
+            }
+        }
+    }
+}
 
 pub(crate) struct Scoreboard {
     pub(crate) goal: Goal,

@@ -7,7 +7,7 @@ use crate::repo::Project;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Reach {
+pub(crate) enum ProjectScope {
     #[default]
     AroundWorkingFolder,
     Around(Project),
@@ -16,10 +16,10 @@ pub(crate) enum Reach {
     Nowhere,
 }
 
-impl Reach {
+impl ProjectScope {
     /// `own`, with the folder in which the caller's SOPs are sought and their checks run. That stays the working folder if it
     /// lies in the project, or has SOPs.
-    pub(super) fn places(&self, own: &Places) -> Places {
+    pub(crate) fn places(&self, own: &Places) -> Places {
         let mut places = own.clone();
         if let Self::Around(project) | Self::Within(project) = self
             && !dunce::canonicalize(&own.working).is_ok_and(|working| project.holds(&working))

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::arguments::Arguments;
-use super::{Engine, Reach};
+use super::Review;
 use crate::config::Places;
 use crate::diff::{Base, ChangeSet, Repository};
 use crate::forge::Lens;
@@ -14,10 +13,9 @@ use crate::forge::library::Library;
 use crate::forge::sop::{self, FoundSop, Sop};
 use crate::forge::sop_file::SopFile;
 use crate::model::ModelChoice;
-use crate::repo::Sources;
-use crate::strategy::Strategies;
 use crate::sync::blocking;
-use crate::task::review::ReviewPlan;
+use crate::task::{OwnPlan, ProjectScope, ReadableRoot, Setup};
+use crate::tool::ToolId;
 use crate::{Error, Result, files, secrets};
 
 const MAX_LENSES: usize = 50;
@@ -28,7 +26,6 @@ pub(crate) struct ReviewRequest {
     /// A name, or the path of a file.
     pub(crate) sop: Option<String>,
     pub(crate) lenses: Vec<Lens>,
-    pub(crate) reach: Reach,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,27 +38,24 @@ pub(crate) enum Subject {
     Diff(String),
 }
 
-/// The repository that a reviewer's tools may read. It is stored with the run, and never recorded.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct ReadableRoot(#[serde(with = "crate::stored::path")] PathBuf);
-
-impl ReadableRoot {
-    /// This blocks.
-    pub(super) fn sources(&self) -> Result<Sources> {
-        Sources::to_read(&self.0).map_err(|error| {
-            Error::usage(
-                format!("{} cannot be read: {error}", self.0.display()),
-                "review it again, without tools",
-            )
-        })
-    }
+/// What is reviewed, and from which points of view. It is frozen when the run starts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ReviewPlan {
+    pub(crate) change: Arc<ChangeSet>,
+    pub(crate) lenses: Vec<Lens>,
+    /// The user has named the run's own model, so it reviews beside those in `models`.
+    pub(crate) adds_own_model: bool,
 }
 
-pub(super) struct ReviewSpec {
-    pub(super) plan: ReviewPlan,
-    /// None without tools.
-    pub(super) root: Option<ReadableRoot>,
-    pub(super) warnings: Vec<String>,
+impl OwnPlan for ReviewPlan {
+    fn has_questions(&self) -> bool {
+        self.change.to_review().next().is_some()
+    }
+
+    fn has_own_material(&self) -> bool {
+        true
+    }
 }
 
 /// A change, with what it was taken from.
@@ -71,29 +65,27 @@ struct Collected {
     sop: Option<Sop>,
 }
 
-impl Engine {
-    pub(super) async fn review_spec(
+impl Review {
+    pub(super) async fn collect(
         &self,
         request: ReviewRequest,
-        strategies: &Strategies,
-        arguments: &Arguments,
-    ) -> Result<ReviewSpec> {
-        let excluded = strategies.excluded_from_review();
-        let mut places = self.config.places.clone();
-        let library = Library::new(&request.reach.places(&places), self.reads_project_files);
+        setup: &mut Setup<'_>,
+    ) -> Result<ReviewPlan> {
         let ReviewRequest {
             subject,
             sop,
             lenses,
-            reach,
         } = request;
-        if !self.policy.may_name_paths && sop.as_deref().is_some_and(sop::is_path) {
+        let (excluded, project) = (self.exclude.clone(), setup.project.clone());
+        let mut places = setup.places.clone();
+        let library = Library::new(&project.places(&places), setup.reads_project_files);
+        if !setup.policy.may_name_paths && sop.as_deref().is_some_and(sop::is_path) {
             return Err(Error::usage(
                 "an SOP cannot be given by its path here",
                 "give its name",
             ));
         }
-        if let Reach::Around(project) | Reach::Within(project) = &reach {
+        if let ProjectScope::Around(project) | ProjectScope::Within(project) = &project {
             places.working = project.main_root().into();
         }
         let Collected {
@@ -101,7 +93,7 @@ impl Engine {
             repository,
             sop,
         } = blocking(move || {
-            let (repository, sop) = (reach.repository(&places), sop.as_deref());
+            let (repository, sop) = (project.repository(&places), sop.as_deref());
             match subject {
                 Subject::Branch => of_branch(repository?, &places, None, sop, &excluded),
                 Subject::Since(base) => {
@@ -117,14 +109,14 @@ impl Engine {
         })
         .await?;
 
-        let mut warnings = Vec::new();
+        let warnings = &mut *setup.warnings;
         if change.hide_keys() {
             warnings.push(
                 "the change holds one of your keys, which is hidden from the model and the store"
                     .into(),
             );
         }
-        let has_tools = arguments.options.asks_for_tools();
+        let has_tools = setup.options.asks_for_tools();
         if has_tools && repository.is_none() {
             warnings.push("there is no repository here, so the reviewer gets no tools".into());
         }
@@ -145,26 +137,22 @@ impl Engine {
             secrets::hide_in(&mut lens.instruction);
         }
         let is_listed = |own: &String| {
-            strategies
-                .models()
-                .iter()
-                .any(|ModelChoice(listed)| listed == own || listed.ends_with(&format!(":{own}")))
+            let is_it = |ModelChoice(listed): &ModelChoice| {
+                listed == own || listed.ends_with(&format!(":{own}"))
+            };
+            self.models.iter().any(is_it)
         };
-        let adds_own_model = arguments
-            .options
-            .model
-            .as_ref()
-            .is_some_and(|own| !is_listed(own));
-        Ok(ReviewSpec {
-            plan: ReviewPlan {
-                change: Arc::new(change),
-                lenses,
-                adds_own_model,
-            },
-            root: repository
-                .filter(|_| has_tools)
-                .map(|repository| ReadableRoot(repository.root)),
-            warnings,
+        let readable = repository.filter(|_| has_tools);
+        setup.access.tools = Some(readable.iter().flat_map(|_| ToolId::for_tree()).collect());
+        setup.access.readable_root = readable.map(|repository| ReadableRoot(repository.root));
+        Ok(ReviewPlan {
+            change: Arc::new(change),
+            lenses,
+            adds_own_model: setup
+                .options
+                .model
+                .as_ref()
+                .is_some_and(|own| !is_listed(own)),
         })
     }
 }

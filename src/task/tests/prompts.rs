@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Scripted, block_on, brief, method, run_on};
+use super::{Scripted, block_on, brief, plan, run_on};
 use crate::answer::Form;
 use crate::config::Seconds;
 use crate::model::request::Request;
@@ -14,12 +14,13 @@ use crate::model::shape::{Keywords, Shape};
 use crate::repo::{Site, Surroundings, Workspace};
 use crate::run::journal::Journal;
 use crate::run::{Brief, Check, Run, Services, Source, Thinker};
+use crate::strategy::Values;
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
-use crate::strategy::{Algorithm, Method, Values};
+use crate::task::{Algorithm, Plan};
 use crate::testing::assert_generated;
 
-const FOLDER: &str = "src/strategy/tests/prompts";
+const FOLDER: &str = "src/task/tests/prompts";
 
 /// It answers only where it must, so every strategy goes on to its last question.
 fn hesitant_reply(shape: &Shape, name: &str) -> Value {
@@ -39,19 +40,19 @@ fn hesitant_reply(shape: &Shape, name: &str) -> Value {
     }
 }
 
-fn methods() -> Vec<Method> {
-    let mut methods: Vec<Method> = super::without_tree()
-        .map(|algorithm| method(algorithm, 2))
+fn plans() -> Vec<Plan> {
+    let mut plans: Vec<Plan> = super::without_tree()
+        .map(|algorithm| plan(algorithm, 2))
         .collect();
-    let mut fast = method(Algorithm::Dialectic, 0);
+    let mut fast = plan(Algorithm::Dialectic, 0);
     let values = Values::from_iter([("fast_mode".into(), true.into())]);
-    fast.strategies.set(Algorithm::Dialectic, &values).unwrap();
-    methods.push(fast);
-    methods.push(Method {
+    fast.params.set(Algorithm::Dialectic, &values).unwrap();
+    plans.push(fast);
+    plans.push(Plan {
         gate: Some(Gate::default()),
-        ..method(Algorithm::Direct, 0)
+        ..plan(Algorithm::Direct, 0)
     });
-    methods
+    plans
 }
 
 /// No answer fits the last one's schema, which brings out what is asked after a failure.
@@ -68,7 +69,7 @@ fn briefs() -> [Brief; 3] {
 fn first_requests() -> BTreeMap<String, Request> {
     let mut first = BTreeMap::new();
     for brief in briefs() {
-        for method in methods() {
+        for plan in plans() {
             let model = Scripted::new(0, |request| {
                 Ok(match &request.shape {
                     Some(shape) => hesitant_reply(shape, "").to_string(),
@@ -76,7 +77,7 @@ fn first_requests() -> BTreeMap<String, Request> {
                     None => json!({"thoughts": ["(the model's thought)"], "answer": "(the model's answer)"}).to_string(),
                 })
             });
-            block_on(method.reason(&run_on(&model, brief.clone(), Journal::default())));
+            block_on(plan.run(&run_on(&model, brief.clone(), Journal::default())));
             for request in model.answered() {
                 let offers_tools = request.flat_text().contains("<tool")
                     || request.flat_text().contains("\"tool\"");
@@ -103,7 +104,7 @@ fn requests_for_a_finding() -> Vec<Request> {
     let finding = json!({"quote": "(a new line)", "text": "(the model's text)", "severity": "low"});
     let model = Scripted::new(0, move |_| Ok(json!({"findings": [finding]}).to_string()));
     let run = run_on(&model, brief("(the problem)", false), Journal::default());
-    block_on(method(Algorithm::Review, 0).reason(&run));
+    block_on(plan(Algorithm::Review, 0).run(&run));
     model.answered()
 }
 
@@ -114,12 +115,12 @@ fn requests_for_a_long_context() -> Vec<Request> {
         context: vec![Source::new("long.txt", line.repeat(9))],
         ..brief("(the problem)", false)
     };
-    let method = Method {
+    let plan = Plan {
         splits: true,
         window: Some(256),
-        ..method(Algorithm::Direct, 0)
+        ..plan(Algorithm::Direct, 0)
     };
-    block_on(method.reason(&run_on(&model, brief, Journal::default())));
+    block_on(plan.run(&run_on(&model, brief, Journal::default())));
     let mut requests = model.answered();
     requests.sort_by_key(Request::flat_text);
     requests
@@ -165,9 +166,8 @@ fn request_for_edits() -> Request {
         Journal::default(),
         services,
     );
-    let mut method = method(Algorithm::Fix, 0);
-    method
-        .strategies
+    let mut plan = plan(Algorithm::Fix, 0);
+    plan.params
         .set(
             Algorithm::Fix,
             &Values::from_iter([("max_attempts".into(), 2.into())]),
@@ -176,7 +176,7 @@ fn request_for_edits() -> Request {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build();
-    runtime.unwrap().block_on(method.reason(&run));
+    runtime.unwrap().block_on(plan.run(&run));
     model.answered().remove(1)
 }
 

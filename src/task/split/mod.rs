@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use self::notes::{Combiner, NoteTaker, Noted};
 use self::stretch::{Passage, Stretch};
-use super::parts::{Part, Parts, Room};
-use super::verdict::Verdict;
-use super::{Detail, Method, Report, Standing};
+use super::{Detail, Plan, Report};
 use crate::diff::ChangeSet;
 use crate::run::{Best, Brief, Candidate, Flow, Run, Source, TooLong};
+use crate::strategy::Standing;
+use crate::strategy::parts::{Part, Parts, Room};
+use crate::strategy::verdict::Verdict;
 use crate::text;
 
 /// Where the window is not known, it is taken to be about 128,000 tokens.
@@ -35,7 +36,7 @@ pub(crate) struct SplitAccount {
 }
 
 struct Splitting<'a> {
-    method: &'a Method,
+    plan: &'a Plan,
     run: &'a Run,
     diffs: &'a ChangeSet,
     room: Room,
@@ -45,7 +46,7 @@ struct Splitting<'a> {
 }
 
 /// `diffs` are those in the context, for a gate.
-pub(super) async fn reason(method: &Method, run: &Run, diffs: &ChangeSet) -> Report {
+pub(super) async fn run(plan: &Plan, run: &Run, diffs: &ChangeSet) -> Report {
     let brief = run.brief();
     let fixed_bytes = Brief {
         context: Vec::new(),
@@ -56,9 +57,9 @@ pub(super) async fn reason(method: &Method, run: &Run, diffs: &ChangeSet) -> Rep
         + brief.system.as_ref().map_or(0, String::len);
     let room_within = |most| {
         Room::new(
-            method.window,
+            plan.window,
             fixed_bytes,
-            if method.window.is_some() {
+            if plan.window.is_some() {
                 most
             } else {
                 USUAL_PROMPT_BYTES
@@ -66,7 +67,7 @@ pub(super) async fn reason(method: &Method, run: &Run, diffs: &ChangeSet) -> Rep
         )
     };
     let mut splitting = Splitting {
-        method,
+        plan,
         run,
         diffs,
         room: room_within(MOST_PROMPT_BYTES),
@@ -75,7 +76,7 @@ pub(super) async fn reason(method: &Method, run: &Run, diffs: &ChangeSet) -> Rep
     };
     let result = splitting.reason(room_within(text::MAX_INPUT_BYTES)).await;
     let mut report = result.unwrap_or_else(|halt| {
-        Report::new(Err(halt), Best::default(), Detail::empty(method.algorithm))
+        Report::new(Err(halt), Best::default(), Detail::empty(plan.algorithm()))
     });
     report.best = report.best.or(splitting.earlier_best);
     if splitting.account.parts > 0 {
@@ -105,8 +106,8 @@ impl Splitting<'_> {
             });
             if !is_short || !self.room.can_shrink() {
                 return Ok(self
-                    .method
-                    .reason_in_one(&self.run.scope("", &brief), self.diffs)
+                    .plan
+                    .run_in_one(&self.run.scope("", &brief), self.diffs)
                     .await);
             }
             tries += 1;
@@ -121,8 +122,8 @@ impl Splitting<'_> {
     async fn try_on(&mut self, name: &str, brief: &Arc<Brief>) -> Flow<Result<Report, TooLong>> {
         let work = async {
             let report = self
-                .method
-                .reason_in_one(&self.run.scope("", brief), self.diffs)
+                .plan
+                .run_in_one(&self.run.scope("", brief), self.diffs)
                 .await;
             match report.ending {
                 Err(halt) if halt.is_too_long() => {

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Detail, Method, Report, SHOWN_ANSWER_CHARS, Standing, failure_note};
+use super::{Detail, Plan, Report};
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Milestone, Run, Successor};
+use crate::strategy::{SHOWN_ANSWER_CHARS, Standing, failure_note};
 use crate::text;
 
 const SCOPE: &str = "escalation";
@@ -43,11 +44,11 @@ impl Escalation {
 }
 
 /// `report` is that of the run's own model. The result fields are those of the model whose answer is given.
-pub(super) async fn escalate(method: &Method, run: &Run, mut report: Report) -> Report {
+pub(super) async fn escalate(plan: &Plan, run: &Run, mut report: Report) -> Report {
     let mut escalation = Escalation::default();
     let mut handover = String::new();
     let mut last_account = account_of(&report);
-    for (model, number) in method.escalate.iter().zip(1..) {
+    for (model, number) in plan.escalate.iter().zip(1..) {
         if !matches!(report.ending, Ok(Standing::Unsettled)) {
             break;
         }
@@ -60,7 +61,7 @@ pub(super) async fn escalate(method: &Method, run: &Run, mut report: Report) -> 
         scope.report("", Milestone::Escalated { model: &model.0 });
         escalation.asked.push(model.clone());
 
-        let next = method.examined(report.detail.algorithm(), &scope).await;
+        let next = plan.examined(report.detail.algorithm(), &scope).await;
         last_account = account_of(&next);
         if takes_the_lead(next.best.as_ref(), report.best.as_ref()) {
             escalation.answered_after = number;

@@ -1,4 +1,4 @@
-//! What holds for all strategies, tested without a server.
+//! What holds for all tasks, tested without a server.
 
 mod determinism;
 mod prompts;
@@ -10,7 +10,7 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::{Algorithm, Method};
+use super::{Algorithm, Plan, TaskPlan};
 use crate::config::{Config, Environment, Places, Sources};
 use crate::diff::ChangeSet;
 use crate::forge::Outline;
@@ -96,7 +96,7 @@ fn without_tree() -> impl Iterator<Item = Algorithm> {
     Algorithm::ALL
         .iter()
         .copied()
-        .filter(|algorithm| !algorithm.descriptor().works_on_tree)
+        .filter(|algorithm| !algorithm.gives_patch())
 }
 
 fn brief(problem: &str, has_calculator: bool) -> Brief {
@@ -112,17 +112,22 @@ fn brief(problem: &str, has_calculator: bool) -> Brief {
     }
 }
 
-/// A forge run gets a plan of so many steps. With none, it thinks in sequence.
-fn method(algorithm: Algorithm, steps: usize) -> Method {
+/// A forge run gets so many steps. With none, it thinks in sequence.
+fn plan(algorithm: Algorithm, steps: usize) -> Plan {
     let outline = Outline {
         steps: vec!["Take a step".into(); steps],
         ..Outline::default()
     };
-    Method {
-        algorithm,
-        procedure: Some(Procedure::from(outline.into_plan().unwrap())),
-        review: (algorithm == Algorithm::Review).then(review_plan),
-        ..Method::default()
+    let task = match algorithm {
+        Algorithm::ForgeRun => TaskPlan::ForgeRun {
+            own: Procedure::from(outline.into_plan().unwrap()),
+        },
+        Algorithm::Review => TaskPlan::Review { own: review_plan() },
+        _ => TaskPlan::empty(algorithm),
+    };
+    Plan {
+        task,
+        ..Plan::default()
     }
 }
 

@@ -5,16 +5,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Scripted, any_reply, block_on, brief, method, run_on};
+use super::{Scripted, any_reply, block_on, brief, plan, run_on};
 use crate::model::meter::{Limit, NoRoom};
 use crate::run::Halt;
 use crate::run::journal::Journal;
+use crate::strategy::Values;
 use crate::strategy::verdict::Gate;
-use crate::strategy::{Algorithm, Method, Values};
+use crate::task::{Algorithm, Plan};
 
-/// Runs `method`, stopping it after each of `stops` more replies, and then to its end. The replies follow from `world`,
+/// Runs `plan`, stopping it after each of `stops` more replies, and then to its end. The replies follow from `world`,
 /// and their order from `timing`. Gives the result, and the seeds of the questions that were paid for.
-fn run_with_stops(method: &Method, world: u64, timing: u64, stops: &[usize]) -> (Value, Vec<u64>) {
+fn run_with_stops(plan: &Plan, world: u64, timing: u64, stops: &[usize]) -> (Value, Vec<u64>) {
     let mut journal = Journal::default();
     let mut paid_for = Vec::new();
     for &allowed in stops.iter().chain(&[usize::MAX]) {
@@ -36,7 +37,7 @@ fn run_with_stops(method: &Method, world: u64, timing: u64, stops: &[usize]) -> 
             })
         });
         let run = run_on(&model, brief("Why?", world.is_multiple_of(2)), journal);
-        let report = block_on(method.reason(&run));
+        let report = block_on(plan.run(&run));
         journal = run.finish().journal;
         paid_for.extend(model.answered().iter().map(|request| request.seed));
         if !matches!(report.ending, Err(Halt::NoRoom(_))) {
@@ -66,13 +67,13 @@ proptest! {
         stops in prop::collection::vec(0..8_usize, 0..4),
     ) {
         for algorithm in super::without_tree() {
-            let mut method = method(algorithm, (world % 3) as usize);
-            method.gate = world.is_multiple_of(5).then(Gate::default);
+            let mut plan = plan(algorithm, (world % 3) as usize);
+            plan.gate = world.is_multiple_of(5).then(Gate::default);
             // Wide waves, so that there is an order to shuffle.
             let shallow = Values::from_iter([("max_depth".into(), 4.into())]);
-            method.strategies.set(Algorithm::GraphOfThoughts, &shallow).unwrap();
-            let unbroken = run_with_stops(&method, world, 0, &[]);
-            prop_assert_eq!(run_with_stops(&method, world, timing, &stops), unbroken, "{:?}", algorithm);
+            plan.params.set(Algorithm::GraphOfThoughts, &shallow).unwrap();
+            let unbroken = run_with_stops(&plan, world, 0, &[]);
+            prop_assert_eq!(run_with_stops(&plan, world, timing, &stops), unbroken, "{:?}", algorithm);
         }
     }
 }

@@ -9,19 +9,19 @@ use serde::{Deserialize, Serialize};
 
 use self::cues::Reading;
 pub(crate) use self::cues::does_without_tools;
-use super::cards::{Cards, ToCards};
-use super::got::too_slow_for_search;
-use super::{Algorithm, Descriptor, Detail, Method, Offer, Report, Standing, Strategy, parameters};
+use super::{Algorithm, Detail, Plan, Report, Task};
+use crate::Result;
 use crate::config::Kind;
 use crate::model::ProviderName;
 use crate::model::shape::Shape;
 use crate::run::{Best, Brief, Flow, Milestone, Prompt, Question, Run};
-use crate::{Result, text};
+use crate::strategy::cards::{Cards, ToCards};
+use crate::strategy::{Descriptor, Offer, Standing, parameters, scale_down};
 
 parameters! {
     struct Auto {
         /// Choose by cue words alone, and never ask the model
-        quick_select: bool = false, Kind::Switch;
+        quick_select: bool = false, Kind::Switch, untrusted: Free, mcp: Described;
     }
 }
 
@@ -56,21 +56,23 @@ impl ToCards for Undecided {
     }
 }
 
-impl Strategy for Auto {
+impl Task for Auto {
     const DESCRIPTOR: Descriptor = Descriptor {
         offer: Some(Offer {
             summary: "Pick a strategy, say why, and run it",
             example: "\"What is 47 * 86?\"",
             advice: "Reason about a hard problem with a fitting strategy. Start here when unsure.",
         }),
-        delegates: &CHOICES,
         has_tools_by_default: true,
         ..Descriptor::named("auto")
     };
+    const DELEGATES: &[Algorithm] = &CHOICES;
 
+    type Request = ();
+    type Plan = ();
     type Detail = Undecided;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
+    async fn run(&self, (): &(), plan: &Plan, run: &Run) -> Report {
         let (
             how,
             Choice {
@@ -90,8 +92,9 @@ impl Strategy for Auto {
                 reason: &reason,
             },
         );
-        let mut report = method.run_strategy(strategy, run).await;
-        if let Some(speed) = too_slow_for_search(run, method)
+        let mut report = plan.run_as(strategy, run).await;
+        let graph = plan.params.got.clone().unwrap_or_default();
+        if let Some(speed) = graph.too_slow_for_search(run, &plan.method(run))
             && matches!(report.ending, Ok(Standing::Unsettled))
         {
             let smaller = "the answer is written whole, without tools, and then judged; `rtk got` does the full search";
@@ -100,8 +103,8 @@ impl Strategy for Auto {
                 tools: Vec::new(),
                 ..Brief::clone(run.brief())
             });
-            let written = method
-                .run_strategy(Algorithm::Reflexion, &run.scope("", &brief))
+            let written = plan
+                .run_as(Algorithm::Reflexion, &run.scope("", &brief))
                 .await;
             report = match written.best {
                 Some(_) => written,
@@ -151,14 +154,6 @@ impl Auto {
         }
         Ok((How::Cues, choice))
     }
-}
-
-/// Tells the user that a slow model gets a smaller plan, and gives those words.
-pub(super) fn scale_down(run: &Run, speed: u32, smaller: &str) -> String {
-    let speed = text::counted(speed, "token");
-    let plan = format!("the model writes about {speed} a second, so {smaller}");
-    run.report("scaled", Milestone::Planned { plan: &plan });
-    plan
 }
 
 pub(super) struct SelectStrategy;

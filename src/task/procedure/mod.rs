@@ -1,22 +1,24 @@
 //! A forge plan, with a model in every role.
 
+mod plan;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::plan::Procedure;
+use super::{Detail, Plan, Report, Setup, Task, WorksOn};
 use crate::agent::tool_loop::{MayUseTools, ToolLoop};
 use crate::agent::written::Written;
 use crate::answer::{self, Form};
 use crate::config::Kind;
-use crate::forge::{Done, Mode, Plan, Step, StepKind};
+use crate::forge::{Done, Mode, Step, StepKind};
 use crate::run::{
     Best, Candidate, Check, Evaluation, Fault, Flow, Medium, Milestone, Prompt, Question, Received,
     Run,
 };
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::{
-    Descriptor, Detail, Method, Report, Standing, Strategy, failure_note, parameters, put_forward,
-};
-use crate::{Error, text};
+use crate::strategy::{Descriptor, Standing, failure_note, parameters, put_forward};
+use crate::text;
 
 /// How often a text that fails a check is sent back.
 const REPAIRS: usize = 2;
@@ -24,32 +26,9 @@ const REPAIRS: usize = 2;
 parameters! {
     struct ForgeRun {
         /// Most steps in seq mode
-        max_steps: usize = 10, Kind::Whole(1, 1000);
+        max_steps: usize = 10, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Unlisted;
         /// Most tool calls
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000);
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Procedure {
-    pub(crate) plan: Plan,
-    /// The steps that were done before the model took over.
-    pub(crate) done: Vec<Done>,
-    /// The session that the model's steps are submitted to.
-    pub(crate) session: Option<String>,
-    /// Stop after one step, which is only a draft for a person to look at.
-    #[serde(default)]
-    pub(crate) drafting: bool,
-}
-
-impl From<Plan> for Procedure {
-    fn from(plan: Plan) -> Self {
-        Self {
-            plan,
-            done: Vec::new(),
-            session: None,
-            drafting: false,
-        }
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Unlisted;
     }
 }
 
@@ -63,21 +42,33 @@ pub(crate) struct Trace {
     pub(crate) trace: Vec<Done>,
 }
 
-impl Strategy for ForgeRun {
+impl Task for ForgeRun {
     const DESCRIPTOR: Descriptor = Descriptor {
         config_table: "forge_run",
-        needs_plan: true,
         ..Descriptor::named("forge-run")
     };
+    const WORKS_ON: WorksOn = WorksOn::Request;
 
+    /// A replay may leave it to the recording.
+    type Request = Option<Procedure>;
+    type Plan = Procedure;
     type Detail = Trace;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report {
+    async fn plan(
+        &self,
+        request: Option<Procedure>,
+        recorded: Option<Procedure>,
+        setup: &mut Setup<'_>,
+    ) -> crate::Result<Procedure> {
+        Procedure::settled(request, recorded, setup)
+    }
+
+    fn changed_input(recorded: &Procedure, now: &Procedure) -> Option<&'static str> {
+        (!now.is_same_as(recorded)).then_some("the plan")
+    }
+
+    async fn run(&self, procedure: &Procedure, _: &Plan, run: &Run) -> Report {
         let mut best = Best::default();
-        let Some(procedure) = &method.procedure else {
-            let error = Error::usage("a forge run needs steps", "use `rtk forge run`");
-            return Report::new(Err(error.into()), best, Detail::ForgeRun(Trace::default()));
-        };
         let mut trace = procedure.done.clone();
         let ending = self.walk(run, procedure, &mut trace, &mut best).await;
         if let (Some(last), None) = (trace[procedure.done.len()..].last(), &best.0) {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{Scripted, block_on, brief, method, run_on};
+use super::{Scripted, block_on, brief, plan, run_on};
 use crate::run::journal::Journal;
 use crate::run::{Flow, Run};
-use crate::strategy::Algorithm;
+use crate::task::Algorithm;
 
 /// Solves two parts together, each by a strategy of its own.
 async fn solve_in_parts(run: &Run) -> Flow<Vec<String>> {
@@ -20,7 +20,7 @@ async fn solve_in_parts(run: &Run) -> Flow<Vec<String>> {
         .zip(1..)
         .map(|((problem, algorithm), number)| async move {
             let part = run.scope(&format!("part/{number}"), &Arc::new(brief(problem, false)));
-            let report = method(algorithm, 0).reason(&part).await;
+            let report = plan(algorithm, 0).run(&part).await;
             report.ending?;
             Ok(report.best.unwrap().text)
         });

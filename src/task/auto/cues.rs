@@ -3,7 +3,7 @@
 use super::Choice;
 use crate::answer::{self, Form};
 use crate::run::Brief;
-use crate::strategy::Algorithm;
+use crate::task::Algorithm;
 
 struct Cues {
     strategy: Algorithm,

@@ -1,0 +1,35 @@
+//! The copies of a tree that a run works in, and how its patch reaches that tree.
+
+use std::sync::Arc;
+
+use super::{Engine, Outcome};
+use crate::repo::{self, Patch, Site, Surroundings, Workspace};
+use crate::sync::blocking;
+
+impl Engine {
+    pub(super) fn workspace(&self, site: &Site) -> Arc<Workspace> {
+        let surroundings = Surroundings {
+            data: self.config.places.data.clone(),
+            key_variables: self
+                .settings
+                .providers
+                .key_variables()
+                .map(String::from)
+                .collect(),
+        };
+        Workspace::new(site.clone(), surroundings)
+    }
+}
+
+/// Writes a patch that has succeeded into the tree, if that was asked for.
+pub(super) async fn deliver(site: &Site, patch: Patch, outcome: &mut Outcome) {
+    if !site.applies {
+        outcome.warnings.extend(site.advice_on_applying(&patch));
+        return;
+    }
+    let (root, run_id) = (site.root.clone(), outcome.run_id.clone());
+    match blocking(move || repo::apply(&root, &patch, &run_id)).await {
+        Ok(()) => outcome.applied = true,
+        Err(error) => outcome.note_storage_error(error),
+    }
+}

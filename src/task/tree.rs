@@ -1,0 +1,72 @@
+//! The arguments and the plan of a task whose answer is a patch.
+
+use super::patching::TreePlan;
+use super::{OwnPlan, Setup};
+use crate::config::{Kind, Seconds};
+use crate::repo::{Protection, Site};
+use crate::strategy::{Parameters, parameters};
+use crate::{Error, Result};
+
+parameters! {
+    struct TreeOptions {
+        /// Your own agent: it runs in the copy with the task on stdin, in place of a model
+        worker: Option<String> = None, Kind::Text, value_name: Some("COMMAND");
+        /// Time limit of the worker in one attempt
+        worker_timeout: Seconds = Seconds(1200.0), Kind::Duration;
+        /// More files that a patch may not touch
+        protect: Vec<String> = Vec::new(), Kind::Names, value_name: Some("GLOB");
+        /// Files that a patch may touch though they are protected
+        allow: Vec<String> = Vec::new(), Kind::Names, value_name: Some("GLOB");
+        /// Write the patch into your files
+        apply: bool = false, Kind::Switch;
+        /// Work in the tree itself, and leave it patched on success and as it was otherwise
+        in_place: bool = false, Kind::Switch;
+    }
+}
+
+/// `measure` is the command that gives a tree its score.
+pub(super) fn plan(
+    command: &str,
+    measure: Option<String>,
+    recorded: Option<TreePlan>,
+    setup: &mut Setup<'_>,
+) -> Result<TreePlan> {
+    if !setup.brief.checked {
+        let check = (setup.policy.wording.argument)("check");
+        return Err(Error::usage(
+            format!("{command} needs a check"),
+            format!("give the command that runs your tests with {check}"),
+        ));
+    }
+    setup.policy.ensure_may_work_on_tree()?;
+    let options = TreeOptions::read(setup.values)?;
+    // A replay without a check runs nothing in the tree, but its patch may still be applied there.
+    let site = setup.access.site.insert(Site {
+        in_place: options.in_place,
+        applies: options.apply || options.in_place,
+        worker: options.worker,
+        worker_timeout: options.worker_timeout,
+        measure,
+        ..Site::around(&setup.places.working, &setup.places.home)?
+    });
+    let check = setup.check.map(|check| &check.command);
+    let commands: Vec<&str> = check
+        .into_iter()
+        .chain(&site.measure)
+        .map(String::as_str)
+        .collect();
+    site.ensure_relative(&commands)?;
+    Ok(match recorded {
+        Some(recorded) => recorded,
+        None => TreePlan {
+            protection: Protection::new(options.protect, options.allow, site, &commands)?,
+            has_worker: site.worker.is_some(),
+        },
+    })
+}
+
+impl OwnPlan for TreePlan {
+    fn has_worker(&self) -> bool {
+        self.has_worker
+    }
+}
