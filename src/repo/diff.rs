@@ -4,7 +4,6 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
-use similar::ChangeTag;
 
 use super::patch::{Change, Content, File, Mode, Patch};
 use crate::text;
@@ -96,70 +95,54 @@ fn quoted(prefix: &str, path: &str) -> String {
     )
 }
 
+/// As for git, only a line feed ends a line.
 pub(crate) fn hunks(old: &str, new: &str) -> String {
-    let rows = rows(old, new);
-    let mut stretches: Vec<Range<usize>> = Vec::new();
-    for (index, _) in rows
-        .iter()
-        .enumerate()
-        .filter(|(_, (tag, _))| *tag != ChangeTag::Equal)
-    {
-        let around = index.saturating_sub(CONTEXT_LINES)..rows.len().min(index + CONTEXT_LINES + 1);
-        match stretches.last_mut() {
-            Some(last) if last.end >= around.start => last.end = around.end,
-            _ => stretches.push(around),
-        }
-    }
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let changes = changed_ranges(&old, &new);
     let mut out = String::new();
-    let (mut removed, mut added) = (0, 0);
-    for stretch in stretches {
-        let span = |other_side: ChangeTag, other_sides_before: &mut usize| {
-            let own = rows[stretch.clone()]
-                .iter()
-                .filter(|(tag, _)| *tag != other_side);
-            let length = own.count();
-            let start = stretch.start - *other_sides_before + length.min(1);
-            *other_sides_before += stretch.len() - length;
-            format!("{start},{length}")
-        };
-        let (before, after) = (
-            span(ChangeTag::Insert, &mut added),
-            span(ChangeTag::Delete, &mut removed),
-        );
+    for group in
+        changes.chunk_by(|(above, _), (below, _)| below.start - above.end <= 2 * CONTEXT_LINES)
+    {
+        let (first, last) = (&group[0], &group[group.len() - 1]);
+        let lead = first.0.start.min(CONTEXT_LINES);
+        let trail = (old.len() - last.0.end).min(CONTEXT_LINES);
+        let [before, after] = [(&first.0, &last.0), (&first.1, &last.1)].map(|(first, last)| {
+            let lines = first.start - lead..last.end + trail;
+            format!("{},{}", lines.start + lines.len().min(1), lines.len())
+        });
         let _ = writeln!(out, "@@ -{before} +{after} @@");
-        for (tag, line) in &rows[stretch] {
-            let _ = write!(out, "{tag}{line}");
-            if !line.ends_with('\n') {
-                out += "\n\\ No newline at end of file\n";
+        let mut print = |sign: char, lines: &[&str]| {
+            for line in lines {
+                let _ = write!(out, "{sign}{line}");
+                if !line.ends_with('\n') {
+                    out += "\n\\ No newline at end of file\n";
+                }
             }
+        };
+        let mut next = first.0.start - lead;
+        for (removed, added) in group.iter().cloned() {
+            print(' ', &old[next..removed.start]);
+            next = removed.end;
+            print('-', &old[removed]);
+            print('+', &new[added]);
         }
+        print(' ', &old[next..next + trail]);
     }
     out
 }
 
-/// As for git, only a line feed ends a line.
-fn rows<'a>(old: &'a str, new: &'a str) -> Vec<(ChangeTag, &'a str)> {
-    let old: Vec<&str> = old.split_inclusive('\n').collect();
-    let new: Vec<&str> = new.split_inclusive('\n').collect();
+/// Each run of old lines that is gone, with the new lines in its place.
+pub(crate) fn changed_ranges(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
     let mut input = InternedInput::default();
     input.update_before(old.iter().copied());
     input.update_after(new.iter().copied());
-    // Like git's, and unlike `similar`'s, this search stays quick on a long file whose lines have all moved.
+    // Like git's, this search stays quick on a long file whose lines have all moved.
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_lines(&input);
-    let mut rows = Vec::new();
-    let mut add = |tag, lines: &[&'a str]| rows.extend(lines.iter().map(|line| (tag, *line)));
-    let mut next = 0;
-    for hunk in diff.hunks() {
-        let [removed, added] =
-            [hunk.before, hunk.after].map(|lines| lines.start as usize..lines.end as usize);
-        add(ChangeTag::Equal, &old[next..removed.start]);
-        next = removed.end;
-        add(ChangeTag::Delete, &old[removed]);
-        add(ChangeTag::Insert, &new[added]);
-    }
-    add(ChangeTag::Equal, &old[next..]);
-    rows
+    let range = |lines: Range<u32>| lines.start as usize..lines.end as usize;
+    diff.hunks()
+        .map(|hunk| (range(hunk.before), range(hunk.after)))
+        .collect()
 }
 
 fn blob_id(file: Option<&File>) -> String {

@@ -36,14 +36,14 @@ fn code_is_fixed_until_its_tests_pass() {
     let whole = |code: &str| format!("median.py\n```python\n{code}\n```");
     let endpoint = Endpoint::saying(&[
         whole("def median(numbers):\n    return 2\nexit()"),
-        whole("from statistics import median"),
+        whole("import statistics\n\ndef median(numbers):\n    return statistics.median(numbers)"),
     ]);
     Home::with(&endpoint)
         .for_copies()
         .shell(&format!("{EXAMPLES}/fix/run.sh"))
         .exits(0)
         .says("ends, skips or disarms the tests")
-        .prints("+from statistics import median");
+        .prints("+    return statistics.median(numbers)");
 }
 
 #[test]

@@ -77,7 +77,10 @@ fn a_later_attempt_is_told_what_failed_and_may_build_on_it_or_not() {
             "nothing of it was applied",
         ),
         (
-            [edit("test_shapes.py", "(6, 1.5)", "(5, 1.5)"), right_edit()],
+            [
+                edit("test_shapes.py", "(6, 1.5))", "(5, 1.5))"),
+                right_edit(),
+            ],
             "it touches test_shapes.py",
         ),
     ] {

@@ -18,7 +18,7 @@ fn the_best_that_passes_is_refined_and_confirmed() {
     let (home, endpoint) = project(&[
         edit("cost.txt", "100", "90"),
         edit("cost.txt", "100", "13"),
-        edit("score.sh", "$(cat cost.txt)", "0"),
+        edit("score.sh", "$(cat cost.txt) units", "0 units"),
         edit("cost.txt", "90", "80"),
         edit("cost.txt", "80", "85"),
     ]);

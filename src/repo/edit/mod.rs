@@ -1,7 +1,5 @@
-//! A model's edits: reading them from a reply, and making a patch of them, whole or not at all.
+//! A model's edits: reading them from a reply, and making a patch of them. Each is exact, or all are refused.
 
-mod definitions;
-mod merge;
 mod read;
 mod replace;
 #[cfg(test)]
@@ -9,40 +7,48 @@ mod tests;
 mod whole;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
+use super::diff::changed_ranges;
 use super::patch::{Change, File, Patch};
 use super::{Lookup, MAX_FILE_BYTES};
 
 const MAX_EDITS: usize = 1000;
-const NAMES_NO_FILE: &str = "its code names no file, and is no whole function of one that may be changed. \
-    Put the path on a line of its own before it";
+const NAMES_NO_FILE: &str = "an edit names no file. Put the path alone on the line before it";
 
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Edits {
-    edits: Vec<Edit>,
-    /// Fenced code that names no file, or a file in the frame of a prompt. It counts only where there is nothing else.
-    loose_blocks: Vec<String>,
-}
+pub(crate) struct Edits(Vec<Edit>);
 
 #[derive(Debug, PartialEq)]
 struct Edit {
-    /// What may be the file's name, the likeliest first. Only the first can name a new file.
-    names: Vec<String>,
+    name: String,
+    /// The name may be a line of prose, and so counts only if there is such a file.
+    must_exist: bool,
     action: Action,
 }
 
+/// Its texts have no carriage returns at the ends of their lines.
 #[derive(Debug, PartialEq)]
 enum Action {
-    Replace(replace::Replacement),
-    Write(String),
+    Lines(replace::Lines),
+    /// Any text that is in the file once.
+    Substring {
+        old: String,
+        new: String,
+    },
+    Whole {
+        text: String,
+        /// The fence that closed it may be one of the file's own.
+        may_be_cut: bool,
+    },
     Delete,
 }
 
 /// What edits are applied to.
 pub(crate) struct Basis<'a> {
-    /// For each of [`Edits::names`] and of `shown`.
+    /// For each of [`Edits::names`].
     pub(crate) lookups: &'a BTreeMap<String, Lookup>,
-    /// The files that the model has before it and may edit. An edit that names no file is of one of these.
+    /// The files that the model has before it and may edit.
     pub(crate) shown: &'a [String],
     pub(crate) parent: &'a Patch,
 }
@@ -50,195 +56,144 @@ pub(crate) struct Basis<'a> {
 impl Edits {
     /// The error says what is wrong with the reply.
     pub(crate) fn read(reply: &str) -> Result<Self, String> {
-        let edits = read::edits_in(reply)?;
-        if edits.edits.len() > MAX_EDITS {
-            return Err(format!("it holds over {MAX_EDITS} edits"));
-        }
-        Ok(edits)
+        read::edits_in(reply).map(Self)
+    }
+
+    /// From `(path, old, new)`. `old` is any text that is in the file once, or is empty to make the file.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn replacing<'a>(
+        replacements: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>,
+    ) -> Self {
+        let edits = replacements.into_iter().map(|(path, old, new)| Edit {
+            name: path.into(),
+            must_exist: false,
+            action: Action::Substring {
+                old: old.replace("\r\n", "\n"),
+                new: new.replace("\r\n", "\n"),
+            },
+        });
+        Self(edits.collect())
+    }
+
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn followed_by(mut self, later: Self) -> Self {
+        self.0.extend(later.0);
+        self
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.edits.is_empty() && self.loose_blocks.is_empty()
+        self.0.is_empty()
     }
 
     pub(crate) fn names(&self) -> BTreeSet<String> {
-        self.edits
-            .iter()
-            .flat_map(|edit| edit.names.clone())
-            .collect()
+        self.0.iter().map(|edit| edit.name.clone()).collect()
     }
 
     /// The parent with these edits. The error says what to mend.
     pub(crate) fn apply(&self, basis: &Basis<'_>) -> Result<Patch, String> {
-        let mut draft = Draft {
-            basis,
-            patch: basis.parent.clone(),
-        };
-        if self.edits.is_empty() {
-            draft.take_loose(&self.loose_blocks)?;
+        if self.0.len() > MAX_EDITS {
+            return Err(format!("it holds over {MAX_EDITS} edits"));
         }
-        for edit in &self.edits {
-            let path = draft.path_for(edit)?;
-            draft
-                .change(&path, &edit.action)
-                .map_err(|fault| format!("{path}: {fault}"))?;
-        }
-        Ok(draft.patch)
-    }
-}
-
-struct Draft<'a> {
-    basis: &'a Basis<'a>,
-    patch: Patch,
-}
-
-impl Draft<'_> {
-    fn before(&self, path: &str) -> Option<File> {
-        self.basis.lookups.values().find_map(|lookup| match lookup {
-            Lookup::Found { path: found, file } if found == path => Some(file.clone()),
-            _ => None,
-        })
-    }
-
-    fn current(&self, path: &str) -> Option<File> {
-        match self.patch.get(path) {
-            Some(change) => change.after.clone(),
-            None => self.before(path),
-        }
-    }
-
-    fn text(&self, path: &str) -> String {
-        self.current(path)
-            .and_then(|file| file.content.readable())
-            .unwrap_or_default()
-    }
-
-    fn path_for(&self, edit: &Edit) -> Result<String, String> {
-        let lookups: Vec<&Lookup> = edit
-            .names
-            .iter()
-            .filter_map(|name| self.basis.lookups.get(name))
-            .collect();
-        let existing = lookups.iter().find_map(|lookup| match lookup {
-            Lookup::Found { path, .. } | Lookup::Free { path } => {
-                self.current(path).map(|_| path.clone())
-            }
-            Lookup::Refused(_) => None,
-        });
-        let search = match &edit.action {
-            Action::Replace(replacement) => replacement.search.trim(),
-            Action::Write(_) | Action::Delete => "",
-        };
-        let mut holders = self
-            .basis
-            .shown
-            .iter()
-            .filter(|path| !search.is_empty() && self.text(path).contains(search));
-        match (existing, lookups.first()) {
-            (_, Some(Lookup::Refused(cause))) => Err(cause.clone()),
-            (Some(path), _) => Ok(path),
-            (None, Some(Lookup::Found { path, .. } | Lookup::Free { path })) => Ok(path.clone()),
-            (None, None) => match (holders.next(), holders.next(), self.basis.shown) {
-                (Some(path), None, _) | (None, _, [path]) => Ok(path.clone()),
-                _ => {
-                    Err("an edit names no file. Put the path on a line of its own before it".into())
+        let mut patch = basis.parent.clone();
+        for edit in &self.0 {
+            let (path, original) = match basis.lookups.get(&edit.name) {
+                Some(Lookup::Found { path, file }) => (path, Some(file)),
+                Some(Lookup::Free { path }) if !edit.must_exist || patch.get(path).is_some() => {
+                    (path, None)
                 }
-            },
-        }
-    }
-
-    fn change(&mut self, path: &str, action: &Action) -> Result<(), String> {
-        let current = self.current(path);
-        let after = match (action, current) {
-            (Action::Delete, Some(_)) => None,
-            (Action::Write(text), None) => Some(File::plain(text)),
-            (Action::Replace(new), None) if new.search.trim().is_empty() => {
-                Some(File::plain(&new.replacement))
-            }
-            (_, None) => {
-                return Err("there is no such file. To make one, leave SEARCH empty".into());
-            }
-            (Action::Replace(replacement), Some(file)) => {
-                Some(rewritten(&file, |old| replacement.apply(old))?)
-            }
-            (Action::Write(text), Some(file)) => {
-                Some(rewritten(&file, |old| whole::in_place_of(old, text))?)
-            }
-        };
-        let is_in_the_way = |other: &str| {
-            let lies_in = |inner: &str, outer: &str| {
-                inner
-                    .strip_prefix(outer)
-                    .is_some_and(|rest| rest.starts_with('/'))
+                Some(Lookup::Refused(cause)) => return Err(cause.clone()),
+                _ => {
+                    let example = basis.shown.first().map(|path| format!(", such as {path}"));
+                    return Err(format!("{NAMES_NO_FILE}{}", example.unwrap_or_default()));
+                }
             };
-            lies_in(path, other) || lies_in(other, path)
-        };
-        if let Some((other, _)) = self
-            .patch
-            .changes()
-            .find(|(other, change)| change.after.is_some() && is_in_the_way(other))
-        {
-            return Err(format!("it and {other} cannot both be files"));
-        }
-        let before = self
-            .patch
-            .get(path)
-            .map_or_else(|| self.before(path), |change| change.before.clone());
-        self.patch.set(path, Change { before, after });
-        Ok(())
-    }
-
-    /// Each block that is plainly a new version of one shown file, or of definitions in it, takes its place. A reply may
-    /// quote and sketch before it comes to the point, so only the last such block has to fit.
-    fn take_loose(&mut self, blocks: &[String]) -> Result<(), String> {
-        let shown: Vec<(&String, String)> = self
-            .basis
-            .shown
-            .iter()
-            .map(|path| (path, self.text(path)))
-            .collect();
-        let mut outcome = None;
-        for block in blocks {
-            let mut meant = shown
-                .iter()
-                .filter(|(_, old)| whole::is_version_of(old, block));
-            let (Some((path, old)), None) = (meant.next(), meant.next()) else {
-                continue;
+            let (before, current) = match patch.get(path) {
+                Some(change) => (change.before.as_ref(), change.after.as_ref()),
+                None => (original, original),
             };
-            let is_same = |new: String| new.trim().lines().eq(old.trim().lines());
-            if whole::in_place_of(old, block).is_ok_and(is_same) {
-                outcome.get_or_insert(Ok(()));
-            } else {
-                let changed = self.change(path, &Action::Write(block.clone()));
-                outcome = Some(changed.map_err(|fault| format!("{path}: {fault}")));
+            let change = Change {
+                before: before.cloned(),
+                after: (edit.action.apply(path, current))
+                    .map_err(|fault| format!("{path}: {fault}"))?,
+            };
+            if let Some(other) = in_the_way_of(path, &patch) {
+                return Err(format!("{path} and {other} cannot both be files"));
             }
+            patch.set(path, change);
         }
-        outcome.unwrap_or_else(|| Err(NAMES_NO_FILE.into()))
+        Ok(patch)
     }
 }
 
+impl Action {
+    /// None stands for no file.
+    fn apply(&self, path: &str, current: Option<&File>) -> Result<Option<File>, String> {
+        let is_missing = current.is_none();
+        let empty = File::plain("");
+        let file = current.unwrap_or(&empty);
+        let edited = match self {
+            Self::Delete if !is_missing => return Ok(None),
+            Self::Lines(lines) if !is_missing || lines.search.trim().is_empty() => {
+                rewritten(file, |text| lines.apply(text))
+            }
+            Self::Substring { old, new } if !is_missing || old.is_empty() => {
+                rewritten(file, |text| replace::substring(text, old, new))
+            }
+            Self::Whole { may_be_cut: true, .. } if is_missing || path.ends_with(".md") => Err(
+                "it is unclear which fence ends the file. Put the file in a fence of more backticks".into(),
+            ),
+            Self::Whole { text, .. } => rewritten(file, |old| whole::in_place_of(old, text)),
+            _ => Err("there is no such file. To make one, leave the old text empty".into()),
+        };
+        edited.map(Some)
+    }
+}
+
+/// A file of `patch` that would be a folder of `path`, or lie in it.
+fn in_the_way_of<'a>(path: &str, patch: &'a Patch) -> Option<&'a str> {
+    let mut files = patch.changes().filter(|(_, change)| change.after.is_some());
+    let nests = |other: &str| {
+        other != path && (Path::new(path).starts_with(other) || Path::new(other).starts_with(path))
+    };
+    files.find_map(|(other, _)| nests(other).then_some(other))
+}
+
+/// `change` sees line feeds and no byte order mark. The file keeps its encoding, its mark and its line endings.
 fn rewritten(
     file: &File,
     change: impl FnOnce(&str) -> Result<String, String>,
 ) -> Result<File, String> {
-    let new = change(&file.content.readable().ok_or("it is not text")?)?;
+    let text = file.content.readable().ok_or("it is not text")?;
+    let old = text.trim_start_matches('\u{feff}');
+    let mark = &text[..text.len() - old.len()];
+    let new = change(&old.replace("\r\n", "\n"))?;
     if new.len() as u64 > MAX_FILE_BYTES {
         return Err(format!("it would be over {} MiB", MAX_FILE_BYTES >> 20));
     }
-    let content = file
-        .content
-        .rewritten(new)
-        .ok_or("it is not UTF-8, and cannot hold those characters")?;
+    let new = mark.to_owned() + &with_endings_of(old, new.trim_start_matches('\u{feff}'));
+    let content = file.content.rewritten(new);
     Ok(File {
         mode: file.mode,
-        content,
+        content: content.ok_or("it is not UTF-8, and cannot hold those characters")?,
     })
 }
 
-/// `text` with the line endings that `model` begins with.
-fn with_endings_of(model: &str, text: &str) -> String {
-    match model.split_inclusive('\n').next() {
-        Some(first) if first.ends_with("\r\n") => text.replace("\r\n", "\n").replace('\n', "\r\n"),
-        _ => text.into(),
+/// A line of `new` that `old` has too ends as it does there, and any other as the first line of `old` does.
+fn with_endings_of(old: &str, new: &str) -> String {
+    if !old.contains("\r\n") {
+        return new.into();
     }
+    let plain = old.replace("\r\n", "\n");
+    let [old, plain, new] =
+        [old, &plain, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let is_crlf = old.first().is_some_and(|line| line.ends_with("\r\n"));
+    let (mut text, mut next) = (String::new(), 0);
+    for (removed, added) in changed_ranges(&plain, &new) {
+        text += &old[next..removed.start].concat();
+        text += &new[added]
+            .concat()
+            .replace('\n', if is_crlf { "\r\n" } else { "\n" });
+        next = removed.end;
+    }
+    text + &old[next..].concat()
 }

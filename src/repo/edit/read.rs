@@ -1,261 +1,270 @@
 //! Finds the edits in a reply: SEARCH and REPLACE blocks, unified diffs and whole files.
 
-use super::replace::Replacement;
-use super::{Action, Edit, Edits, definitions};
+use super::replace::Lines;
+use super::{Action, Edit, NAMES_NO_FILE};
 use crate::pattern::{Pattern, pattern};
 
-static SEARCH: Pattern = pattern!(r"^\s*<{5,9} ?SEARCH>?\s*$");
-static DIVIDER: Pattern = pattern!(r"^\s*={7}\s*$");
-static REPLACE: Pattern = pattern!(r"^\s*>{5,9} ?REPLACE\s*$");
-static HUNK: Pattern = pattern!(r"^@@(?: -([0-9]+))?");
-/// How a prompt shows a file, and so how some models give one back.
-static FRAME: Pattern = pattern!(r#"^<context source=".*">\s*$"#);
+const DIVIDER: &str = "=======";
 /// A name with an ending, or with folders.
-static FILE_NAME: Pattern =
+static PATH: Pattern =
     pattern!(r"^[^\s()\[\]{}<>=,;:'\x22]*(?:\.[A-Za-z][A-Za-z0-9]{0,9}|/[\w.-]+)$");
-const MOST_WORDS_IN_NAME: usize = 3;
 
 struct Reader<'a> {
-    lines: Vec<&'a str>,
-    next: usize,
-    /// The last line that was neither an edit, a fence nor blank.
+    /// Those that are still to be read.
+    lines: &'a [&'a str],
+    /// The last line of text since the last edit, without Markdown's marks.
     heading: &'a str,
-    found: Edits,
+    /// The fence holds blocks or a diff.
+    is_in_fence: bool,
+    edits: Vec<Edit>,
 }
 
-pub(super) fn edits_in(reply: &str) -> Result<Edits, String> {
+pub(super) fn edits_in(reply: &str) -> Result<Vec<Edit>, String> {
+    let lines: Vec<&str> = reply.lines().collect();
     let mut reader = Reader {
-        lines: reply.lines().collect(),
-        next: 0,
+        lines: &lines,
         heading: "",
-        found: Edits::default(),
+        is_in_fence: false,
+        edits: Vec::new(),
     };
-    // It holds edits, and so its closing fence opens nothing.
-    let mut is_in_fence = false;
-    while let Some(line) = reader.take() {
-        if SEARCH.is_match(line) {
+    while let [line, rest @ ..] = reader.lines {
+        if starts_diff(reader.lines) {
+            reader.diff()?;
+            continue;
+        }
+        reader.lines = rest;
+        if is_marker(line, '<', "SEARCH") {
             reader.block()?;
-        } else if reader.starts_diff(reader.next - 1) {
-            reader.diff(line);
-        } else if FRAME.is_match(line) {
-            reader.frame();
-        } else if fence_of(line).is_some() && is_in_fence {
-            is_in_fence = false;
-        } else if let Some(fence) = fence_of(line) {
-            is_in_fence = !reader.whole_file(fence);
-        } else if !line.trim().is_empty() {
-            reader.heading = line;
+        } else if is_marker(line, '>', "REPLACE") {
+            return Err("a block lacks its first line, `<<<<<<< SEARCH`".into());
+        } else if line.starts_with("@@ -") || line.starts_with("rename from ") {
+            return Err(
+                "a diff needs a `---` and a `+++` line with the same path, and then its hunks"
+                    .into(),
+            );
+        } else if let Some(fence) = Fence::of(line) {
+            reader.is_in_fence = !reader.is_in_fence && !reader.fenced(fence)?;
+        } else if !line.trim().is_empty() && !line.starts_with('<') {
+            reader.heading =
+                line.trim_matches(|c: char| c.is_whitespace() || "#*`:\"'".contains(c));
         }
     }
-    Ok(reader.found)
+    if reader.edits.is_empty() && lines.iter().any(|line| Fence::of(line).is_some()) {
+        return Err(NAMES_NO_FILE.into());
+    }
+    Ok(reader.edits)
 }
 
 impl<'a> Reader<'a> {
-    fn take(&mut self) -> Option<&'a str> {
-        self.next += 1;
-        self.lines.get(self.next - 1).copied()
+    fn take(&mut self, count: usize) -> &'a [&'a str] {
+        let (taken, rest) = self.lines.split_at(count.min(self.lines.len()));
+        self.lines = rest;
+        taken
     }
 
-    fn find(&self, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
-        (self.next..self.lines.len()).find(|index| is_wanted(self.lines[*index]))
+    fn add(&mut self, name: &str, must_exist: bool, action: Action) {
+        self.heading = "";
+        self.edits.push(Edit {
+            name: name.into(),
+            must_exist,
+            action,
+        });
     }
 
-    fn text(&self, from: usize, to: usize) -> String {
-        self.lines[from..to]
-            .iter()
-            .map(|line| format!("{line}\n"))
-            .collect()
-    }
-
-    /// A block that names no file is of the same one as the block before it.
+    /// A block that directly follows another edit is of the same file.
     fn block(&mut self) -> Result<(), String> {
-        let end = self.find(|line| REPLACE.is_match(line) || SEARCH.is_match(line));
-        let end = end
-            .filter(|end| REPLACE.is_match(self.lines[*end]))
+        let is_last = |line: &str| is_marker(line, '>', "REPLACE");
+        let length = (self.lines.iter())
+            .position(|line| is_last(line) || is_marker(line, '<', "SEARCH"))
+            .filter(|end| is_last(self.lines[*end]))
             .ok_or("a block lacks its last line, `>>>>>>> REPLACE`")?;
-        let divider = self
-            .find(|line| DIVIDER.is_match(line))
-            .filter(|divider| *divider < end)
-            .ok_or("a block lacks its `=======` line")?;
-        let mut names = names_in(std::mem::take(&mut self.heading));
-        if let Some(last) = self.found.edits.last().filter(|_| names.is_empty()) {
-            names = last.names.clone();
-        }
-        let replacement = Replacement {
-            search: self.text(self.next, divider),
-            replacement: self.text(divider + 1, end),
+        let body = &self.take(length + 1)[..length];
+        let parts: Vec<_> = body.split(|line| line.trim_end() == DIVIDER).collect();
+        let [search, replacement] = parts[..] else {
+            return Err(format!(
+                "a block needs exactly one `{DIVIDER}` line, and one has {}. If the file's own text has that line, give a unified diff",
+                parts.len() - 1
+            ));
+        };
+        let name = match (self.heading, self.edits.last()) {
+            ("", Some(last)) => last.name.clone(),
+            ("", None) => return Err(NAMES_NO_FILE.into()),
+            (heading, _) => heading.into(),
+        };
+        let lines = Lines {
+            search: joined(search),
+            replacement: joined(replacement),
             at: None,
         };
-        self.found.edits.push(Edit {
-            names,
-            action: Action::Replace(replacement),
-        });
-        self.next = end + 1;
+        let is_one_word = name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        self.add(
+            &name,
+            !is_one_word && !PATH.is_match(&name),
+            Action::Lines(lines),
+        );
         Ok(())
     }
 
-    fn starts_diff(&self, index: usize) -> bool {
-        matches!(self.lines.get(index..index + 3), Some([old, new, hunk])
-            if old.starts_with("--- ") && new.starts_with("+++ ") && hunk.starts_with("@@"))
-    }
-
     /// Models miscount, so a hunk ends where its lines do, and is placed by its text.
-    fn diff(&mut self, first: &str) {
-        let name = |header: &str, side: &str| {
+    fn diff(&mut self) -> Result<(), String> {
+        let headers = self.take(2);
+        let [old, new] = [(headers[0], "a/"), (headers[1], "b/")].map(|(header, side)| {
             let name = header[4..].split('\t').next().unwrap_or_default().trim();
-            (name != "/dev/null").then(|| name.strip_prefix(side).unwrap_or(name).to_owned())
-        };
-        let old = name(first, "a/");
-        let new = self.take().and_then(|second| name(second, "b/"));
-        let names = Vec::from_iter(new.clone().or(old.clone()));
+            (name != "/dev/null").then(|| name.strip_prefix(side).unwrap_or(name))
+        });
         // A header counts the lines as they were before the hunks above it.
         let mut shift = 0;
-        while let Some(header) = self
-            .lines
-            .get(self.next)
-            .and_then(|line| HUNK.captures(line))
-        {
-            self.next += 1;
+        while let Some(header) = self.lines.first().and_then(|line| line.strip_prefix("@@")) {
+            self.take(1);
             let start = header
-                .get(1)
-                .and_then(|start| start.as_str().parse::<usize>().ok());
-            let hunk = Replacement {
+                .strip_prefix(" -")
+                .and_then(|rest| rest.split([',', ' ']).next()?.parse::<usize>().ok());
+            let hunk = self.hunk()?;
+            let lines = Lines {
+                search: side(hunk, '-'),
+                replacement: side(hunk, '+'),
                 at: start.map(|start| start.saturating_add_signed(shift)),
-                ..self.hunk()
             };
             shift +=
-                hunk.replacement.lines().count() as isize - hunk.search.lines().count() as isize;
-            let action = match (&old, &new) {
-                (None, _) => Action::Write(hunk.replacement),
+                lines.replacement.lines().count() as isize - lines.search.lines().count() as isize;
+            let action = match (old, new) {
                 (_, None) => Action::Delete,
-                _ => Action::Replace(hunk),
+                (None, _) => Action::Lines(Lines { at: None, ..lines }),
+                _ => Action::Lines(lines),
             };
-            self.found.edits.push(Edit {
-                names: names.clone(),
-                action,
-            });
+            self.add(new.or(old).ok_or(NAMES_NO_FILE)?, false, action);
         }
+        Ok(())
     }
 
-    fn hunk(&mut self) -> Replacement {
+    fn hunk(&mut self) -> Result<&'a [&'a str], String> {
         let belongs = |index: &usize| {
             let line = self.lines[*index];
             (line.is_empty() || line.starts_with([' ', '+', '-', '\\']))
-                && !self.starts_diff(*index)
+                && !starts_diff(&self.lines[*index..])
         };
-        let count = (self.next..self.lines.len()).take_while(belongs).count();
-        let lines = &self.lines[self.next..self.next + count];
+        let length = (0..self.lines.len()).take_while(belongs).count();
+        let lines = self.take(length);
         let used = lines
             .iter()
             .rposition(|line| !line.is_empty())
             .map_or(0, |last| last + 1);
-        let side = |other: char| {
-            let own = lines[..used]
+        let may_be_prose = used < length && !self.is_in_fence;
+        let ends_hunk = |line: &str| {
+            ["@@", "--- ", "diff ", "```"]
                 .iter()
-                .filter(|line| !line.starts_with([other, '\\']));
-            own.map(|line| format!("{}\n", line.get(1..).unwrap_or_default()))
-                .collect()
+                .any(|start| line.starts_with(start))
         };
-        let hunk = Replacement {
-            search: side('+'),
-            replacement: side('-'),
-            at: None,
-        };
-        self.next += count;
-        hunk
-    }
-
-    /// False if the fence holds other edits, which are then still to be read.
-    fn whole_file(&mut self, fence: &str) -> bool {
-        let end = self
-            .find(|line| line.trim().len() >= fence.len() && line.trim().chars().all(|c| c == '`'));
-        let Some(end) = end.filter(|end| !self.has_edits_before(*end)) else {
-            return false;
-        };
-        let first = self.find(|line| !line.trim().is_empty());
-        if first.is_some_and(|first| FRAME.is_match(self.lines[first])) {
-            return false;
-        }
-        let text = self.text(self.next, end);
-        let heading = std::mem::take(&mut self.heading);
-        // Several functions of one file may each have a fence, under one path.
-        let goes_on = heading.is_empty() && !definitions::names(&text).is_empty();
-        let earlier = self
-            .found
-            .edits
-            .last()
-            .filter(|_| goes_on)
-            .map(|last| last.names.clone());
-        match bare_name(heading).map(|name| vec![name.into()]).or(earlier) {
-            Some(names) => self.found.edits.push(Edit {
-                names,
-                action: Action::Write(text),
-            }),
-            None => self.found.loose_blocks.push(text),
-        }
-        self.next = end + 1;
-        true
-    }
-
-    /// A frame may only be quoted, so like code that names no file it counts where there is nothing else.
-    fn frame(&mut self) {
-        let is_end = |line: &str| line.trim_end() == "</context>";
-        let end = self.find(|line| is_end(line) || FRAME.is_match(line));
-        if let Some(end) =
-            end.filter(|end| is_end(self.lines[*end]) && !self.has_edits_before(*end))
-        {
-            self.found.loose_blocks.push(self.text(self.next, end));
-            self.next = end + 1;
+        match self.lines.first() {
+            Some(line) if !may_be_prose && !ends_hunk(line) => {
+                Err("each line of a diff's hunk must begin with a space, `+` or `-`".into())
+            }
+            _ => Ok(&lines[..used]),
         }
     }
 
-    fn has_edits_before(&self, end: usize) -> bool {
-        (self.next..end).any(|index| SEARCH.is_match(self.lines[index]) || self.starts_diff(index))
+    /// Under a path it is a whole file, and otherwise no edit. False if it holds edits, which are then still to be read.
+    fn fenced(&mut self, opening: Fence) -> Result<bool, String> {
+        let mut depth = 1;
+        for (index, line) in self.lines.iter().enumerate() {
+            if is_marker(line, '<', "SEARCH")
+                || starts_diff(&self.lines[index..])
+                || line.starts_with("@@ -")
+            {
+                let path = self.lines[..index]
+                    .iter()
+                    .rposition(|line| !line.trim().is_empty());
+                self.take(path.unwrap_or(index));
+                return Ok(false);
+            }
+            // Models put a Markdown file into a fence no longer than its own.
+            match Fence::of(line).filter(|fence| opening.is_matched_by(fence)) {
+                Some(fence) if fence.is_bare => depth -= 1,
+                Some(_) => depth += 1,
+                None => {}
+            }
+            if depth == 0 {
+                let text = joined(&self.take(index + 1)[..index]);
+                let name = std::mem::take(&mut self.heading);
+                if PATH.is_match(name) {
+                    let may_be_cut = self.has_stray_fence(&opening);
+                    self.add(name, false, Action::Whole { text, may_be_cut });
+                }
+                return Ok(true);
+            }
+        }
+        self.lines = &[];
+        match PATH.is_match(self.heading) {
+            true => Err(format!("the fence of {} is never closed", self.heading)),
+            false => Ok(true),
+        }
+    }
+
+    /// The next fence has neither a language nor a path, and so may close what was taken for the end.
+    fn has_stray_fence(&self, opening: &Fence) -> bool {
+        let next = self
+            .lines
+            .iter()
+            .enumerate()
+            .find_map(|(index, line)| Some((index, Fence::of(line)?)));
+        next.is_some_and(|(index, fence)| {
+            let is_under_path = index > 0 && PATH.is_match(self.lines[index - 1]);
+            fence.is_bare && opening.is_matched_by(&fence) && !is_under_path
+        })
     }
 }
 
-fn fence_of(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let fence = &line[..line.len() - line.trim_start_matches('`').len()];
-    (fence.len() >= 3).then_some(fence)
+struct Fence {
+    indent: usize,
+    length: usize,
+    /// It names no language.
+    is_bare: bool,
 }
 
-fn undecorated(text: &str) -> &str {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || "#*`:\"'".contains(c));
-    let labelled = ["File:", "file:", "Path:", "path:", "// "]
-        .iter()
-        .find_map(|label| text.strip_prefix(label));
-    labelled.map_or(text, undecorated)
-}
-
-/// A line that is a file's name and nothing else.
-fn bare_name(line: &str) -> Option<&str> {
-    Some(undecorated(line)).filter(|name| FILE_NAME.is_match(name))
-}
-
-/// The whole line, where it may be a name, and then each name in it.
-fn names_in(line: &str) -> Vec<String> {
-    let whole = undecorated(line);
-    let words: Vec<&str> = whole
-        .split_whitespace()
-        .map(|word| undecorated(word.trim_end_matches(['.', ','])))
-        .collect();
-    let mut names: Vec<&str> = words
-        .iter()
-        .copied()
-        .filter(|word| FILE_NAME.is_match(word))
-        .collect();
-    let is_short = (2..=MOST_WORDS_IN_NAME).contains(&words.len())
-        && words.last().is_some_and(|last| FILE_NAME.is_match(last));
-    // As `Dockerfile` is, and `Fix:` is not.
-    let is_one_word = words.len() == 1
-        && names.is_empty()
-        && line
-            .trim()
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_-`".contains(c));
-    if is_short || is_one_word {
-        names.insert(0, whole);
+impl Fence {
+    fn of(line: &str) -> Option<Self> {
+        let marked = line.trim_start();
+        let info = marked.trim_start_matches('`');
+        let fence = Self {
+            indent: line.len() - marked.len(),
+            length: marked.len() - info.len(),
+            is_bare: info.trim().is_empty(),
+        };
+        (fence.length >= 3 && !info.contains('`')).then_some(fence)
     }
-    names.into_iter().map(String::from).collect()
+
+    fn is_matched_by(&self, other: &Self) -> bool {
+        other.length >= self.length && other.indent <= self.indent
+    }
+}
+
+fn is_marker(line: &str, sign: char, word: &str) -> bool {
+    let line = line.trim();
+    let rest = line.trim_start_matches(sign);
+    line.len() - rest.len() >= 5 && rest.trim_start().trim_end_matches('>') == word
+}
+
+fn starts_diff(lines: &[&str]) -> bool {
+    matches!(lines, [old, new, hunk, ..] if old.starts_with("--- ") && new.starts_with("+++ ") && hunk.starts_with("@@"))
+}
+
+fn joined(lines: &[&str]) -> String {
+    lines.iter().flat_map(|line| [line, "\n"]).collect()
+}
+
+/// A hunk's lines before its change, for `-`, or after it, for `+`.
+fn side(hunk: &[&str], sign: char) -> String {
+    let mut text = String::new();
+    let mut is_own = false;
+    for line in hunk {
+        if !line.starts_with('\\') {
+            is_own = line.is_empty() || line.starts_with([' ', sign]);
+            text.extend(is_own.then(|| format!("{}\n", line.get(1..).unwrap_or_default())));
+        } else if std::mem::take(&mut is_own) {
+            text.pop();
+        }
+    }
+    text
 }

@@ -1,139 +1,156 @@
-//! Replacing some lines of a file. Nothing is matched loosely: a miss is refused, in words that say which kind it is.
+//! Replacing a part of a file. Nothing is matched loosely: a miss is refused, in words that say which kind it is.
 
-use super::with_endings_of;
 use crate::text;
 
 const QUOTED_CHARS: usize = 2000;
+const NAMED_MATCHES: usize = 5;
 
-/// Each text is whole lines that end in line feeds.
-#[derive(Debug, Default, PartialEq)]
-pub(super) struct Replacement {
+/// Each text is whole lines. Only a diff's can lack its last line feed, where it says that the file does.
+#[derive(Debug, PartialEq)]
+pub(super) struct Lines {
     pub(super) search: String,
     pub(super) replacement: String,
-    /// The line, from 1, at which a diff says that it starts.
+    /// The line, from 1, at which a diff says that they start. If `search` is empty, the line that they follow.
     pub(super) at: Option<usize>,
 }
 
-impl Replacement {
+impl Lines {
     pub(super) fn apply(&self, file: &str) -> Result<String, String> {
-        let body = file.trim_start_matches('\u{feff}');
-        let mark = &file[..file.len() - body.len()];
-        let lines: Vec<&str> = body.split_inclusive('\n').collect();
-        let count = self.search.lines().count();
-        let starts = match self.at {
-            Some(after) if count == 0 => vec![after.min(lines.len())],
-            _ if self.search.trim().is_empty() && body.trim().is_empty() => {
-                return Ok(self.replacement.clone());
-            }
-            _ if self.search.trim().is_empty() => {
-                return Err(
-                    "SEARCH is empty, but the file is not. Give the lines to replace".into(),
-                );
-            }
-            _ => starts_of(&self.search, &lines, without_ending),
-        };
-        let named = starts.iter().find(|start| self.at == Some(**start + 1));
-        let start = match (&starts[..], named) {
-            ([start], _) | (_, Some(start)) => *start,
-            ([], None) => return self.within_line(file, &lines),
-            (_, None) => return Err(ambiguous(&starts)),
-        };
-        let mut new = with_endings_of(body, &self.replacement);
-        if start + count == lines.len() && count > 0 && !body.ends_with('\n') {
-            new.truncate(without_ending(&new).len());
+        if self.search.trim().is_empty() && (self.at.is_none() || file.is_empty()) {
+            return substring(file, "", &self.replacement);
         }
-        let mut before = lines[..start].concat();
-        if !before.is_empty() && !before.ends_with('\n') {
-            before += &with_endings_of(body, "\n");
+        let (text, search) = (terminated(file), terminated(&self.search));
+        let start = self.locate(&text, &search)?;
+        let mut new = [
+            &text[..start],
+            &self.replacement,
+            &text[start + search.len()..],
+        ]
+        .concat();
+        if text != file && search == self.search && new.ends_with('\n') {
+            new.pop();
         }
-        Ok(format!(
-            "{mark}{before}{new}{}",
-            lines[start + count..].concat()
-        ))
+        Ok(new)
     }
 
-    /// The search text is not whole lines of the file. It may be a part of one.
-    fn within_line(&self, file: &str, lines: &[&str]) -> Result<String, String> {
-        if let [start, ..] = starts_of(&self.search, lines, without_spaces)[..] {
-            let there = lines[start..start + self.search.lines().count()].concat();
-            return Err(format!(
-                "the SEARCH text differs in whitespace from what is at line {}. Copy it exactly:\n{}",
-                start + 1,
-                text::clip(&there, QUOTED_CHARS)
-            ));
+    fn locate(&self, text: &str, search: &str) -> Result<usize, String> {
+        let stated = self.at.map(|line| {
+            let above = line.saturating_sub(usize::from(!search.is_empty()));
+            text.split_inclusive('\n').take(above).map(str::len).sum()
+        });
+        if let Some(start) = stated.filter(|start: &usize| text[*start..].starts_with(search)) {
+            return Ok(start);
         }
-        let part = without_ending(&self.search);
-        let holders: Vec<usize> = (0..lines.len())
-            .flat_map(|index| whole_words_at(part, lines[index]).map(move |_| index))
-            .collect();
-        let is_there_already = !self.replacement.trim().is_empty()
-            && !starts_of(&self.replacement, lines, without_ending).is_empty();
-        match holders.len() {
-            _ if is_there_already => {
-                Err("the SEARCH text is not there, and the REPLACE text already is".into())
+        if let Some(start) = only(text, line_matches(text, search))? {
+            return Ok(start);
+        }
+        let [bare_text, bare_search] = [text, search].map(without_spaces);
+        if let Some(start) = line_matches(&bare_text, &bare_search).next() {
+            let line = line_at(&bare_text, start);
+            let there = text.split_inclusive('\n').skip(line - 1);
+            let there: String = there.take(search.lines().count()).collect();
+            // Within one line, the file's own indentation can simply stay.
+            if !(self.is_one_line() && there.trim_start() == search) {
+                return Err(format!(
+                    "the SEARCH text differs in whitespace from what is at line {line}. Copy it exactly:\n{}",
+                    text::clip(&there, QUOTED_CHARS)
+                ));
             }
-            0 => Err(format!(
-                "the SEARCH text is not in the file. Copy the lines exactly as they are there. You searched for:\n{}",
-                text::clip(part, QUOTED_CHARS)
-            )),
-            1 => {
-                let start = whole_words_at(part, file)
-                    .next()
-                    .ok_or("the SEARCH text is not in the file")?;
-                let new = with_endings_of(file, without_ending(&self.replacement));
-                Ok(format!(
-                    "{}{new}{}",
-                    &file[..start],
-                    &file[start + part.len()..]
-                ))
+        }
+        let starts_word =
+            |start: &usize| !text[..*start].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        if self.is_one_line()
+            && !search.starts_with(char::is_whitespace)
+            && let Some(start) = only(text, matches(text, search).filter(starts_word))?
+        {
+            return Ok(start);
+        }
+        let part = search.strip_suffix('\n').unwrap_or(search);
+        let is_applied = !self.replacement.trim().is_empty()
+            && line_matches(text, &self.replacement).next().is_some();
+        let cut = |side: &str, at: usize| {
+            format!(
+                "the SEARCH text {side} in the middle of line {}. Give whole lines",
+                line_at(text, at)
+            )
+        };
+        Err(match text.find(part) {
+            Some(start) if text[start..].starts_with(search) => cut("begins", start),
+            Some(start) => cut("ends", start + part.len()),
+            None if is_applied => {
+                "the SEARCH text is not there, and the REPLACE text already is".into()
             }
-            _ => Err(ambiguous(&holders)),
+            None => missing(part),
+        })
+    }
+
+    fn is_one_line(&self) -> bool {
+        self.at.is_none()
+            && [&self.search, &self.replacement].map(|text| text.lines().count()) == [1, 1]
+    }
+}
+
+/// `file` with `new` in place of `old`, which it holds once. An empty `old` stands for an empty file.
+pub(super) fn substring(file: &str, old: &str, new: &str) -> Result<String, String> {
+    match (old.is_empty(), file.trim().is_empty()) {
+        (true, true) => Ok(new.into()),
+        (true, false) => {
+            Err("the old text is empty, but the file is not. Give the lines to replace".into())
+        }
+        (false, _) => {
+            let start = only(file, matches(file, old))?.ok_or_else(|| missing(old))?;
+            Ok([&file[..start], new, &file[start + old.len()..]].concat())
         }
     }
 }
 
-/// Where `part` stands in `text` without cutting a name or a number in two.
-fn whole_words_at<'a>(part: &'a str, text: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let is_inside_word =
-        move |at: usize| text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word);
-    let starts = text.match_indices(part).map(|(start, _)| start);
-    starts.filter(move |start| !is_inside_word(*start) && !is_inside_word(start + part.len()))
-}
-
-fn ambiguous(starts: &[usize]) -> String {
-    let numbers: Vec<String> = starts
-        .iter()
-        .take(5)
-        .map(|start| (start + 1).to_string())
-        .collect();
+fn missing(old: &str) -> String {
     format!(
-        "the SEARCH text is in {} places, such as lines {}. Add lines around it, so that it is in only one",
-        starts.len(),
-        numbers.join(", ")
+        "the old text is not in the file. Copy it exactly as it is there. You searched for:\n{}",
+        text::clip(old, QUOTED_CHARS)
     )
 }
 
-/// Where the lines of `wanted` stand among `lines`, when both are seen through `view`.
-fn starts_of<'a, T: PartialEq>(
-    wanted: &'a str,
-    lines: &[&'a str],
-    view: impl Fn(&'a str) -> T,
-) -> Vec<usize> {
-    let wanted: Vec<T> = wanted.split_inclusive('\n').map(&view).collect();
-    let lines: Vec<T> = lines.iter().copied().map(&view).collect();
-    let windows = lines.windows(wanted.len().max(1)).enumerate();
-    windows
-        .filter(|(_, window)| *window == wanted)
-        .map(|(start, _)| start)
-        .collect()
+/// Several are an error.
+fn only(text: &str, starts: impl Iterator<Item = usize>) -> Result<Option<usize>, String> {
+    let starts: Vec<usize> = starts.take(NAMED_MATCHES).collect();
+    if starts.len() < 2 {
+        return Ok(starts.first().copied());
+    }
+    let lines: Vec<String> = starts
+        .iter()
+        .map(|start| line_at(text, *start).to_string())
+        .collect();
+    Err(format!(
+        "the old text is in several places, such as lines {}. Add lines around it, so that it is in only one",
+        lines.join(", ")
+    ))
 }
 
-fn without_ending(line: &str) -> &str {
-    let line = line.strip_suffix('\n').unwrap_or(line);
-    line.strip_suffix('\r').unwrap_or(line)
+/// Unlike `match_indices`, it also finds those that overlap.
+fn matches<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let from = move |start: usize| {
+        Some(start + memchr::memmem::find(text.as_bytes().get(start..)?, part.as_bytes())?)
+    };
+    std::iter::successors(from(0), move |last| from(last + 1))
 }
 
-fn without_spaces(line: &str) -> String {
-    line.split_whitespace().collect()
+/// Those that start a line.
+fn line_matches(text: &str, lines: &str) -> impl Iterator<Item = usize> + use<> {
+    let (text, lines) = (format!("\n{text}"), format!("\n{lines}"));
+    let starts: Vec<usize> = matches(&text, &lines).take(NAMED_MATCHES).collect();
+    starts.into_iter()
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
+}
+
+fn terminated(text: &str) -> String {
+    let lacks_ending = !text.is_empty() && !text.ends_with('\n');
+    [text, if lacks_ending { "\n" } else { "" }].concat()
+}
+
+fn without_spaces(text: &str) -> String {
+    text.replace(|c: char| c.is_whitespace() && c != '\n', "")
 }

@@ -4,198 +4,269 @@ use super::*;
 
 const SHAPES: &str = "def area(w, h):\n    return w + h\n\n\ndef half(n):\n    return n / 2\n";
 const FIXED: &str = "def area(w, h):\n    return w * h\n\n\ndef half(n):\n    return n / 2\n";
+const HEADER: &str = "--- a/shapes.py\n+++ b/shapes.py\n";
 
 fn block(search: &str, replacement: &str) -> String {
     format!("<<<<<<< SEARCH\n{search}\n=======\n{replacement}\n>>>>>>> REPLACE\n")
 }
 
-fn framed(name: &str, text: &str) -> String {
-    format!("<context source={name:?}>\n{text}</context>\n")
+fn named(search: &str, replacement: &str) -> String {
+    format!("shapes.py\n{}", block(search, replacement))
+}
+
+fn whole(text: &str) -> String {
+    format!("shapes.py\n```python\n{text}```\n")
+}
+
+/// In a project whose only file is `shapes.py`.
+fn patch_of(before: &[u8], edits: &Edits) -> Result<Patch, String> {
+    let look_up = |path: String| match path.as_str() {
+        "shapes.py" => Lookup::Found {
+            path,
+            file: File {
+                content: before.to_vec().into(),
+                ..File::plain("")
+            },
+        },
+        _ => Lookup::Free { path },
+    };
+    let lookups = edits
+        .names()
+        .into_iter()
+        .map(|name| (name.clone(), look_up(name)));
+    edits.apply(&Basis {
+        lookups: &lookups.collect(),
+        shown: &[],
+        parent: &Patch::default(),
+    })
+}
+
+fn written(patch: &Patch, path: &str) -> Vec<u8> {
+    let after = patch.get(path).and_then(|change| change.after.as_ref());
+    after.map_or(Vec::new(), |file| file.content.bytes().to_vec())
 }
 
 /// What `shapes.py` holds after the reply.
-fn edited(before: &[u8], reply: &str) -> Result<Vec<u8>, String> {
-    let edits = Edits::read(reply)?;
-    let path = "shapes.py".to_owned();
-    let free = |name: String| (name.clone(), Lookup::Free { path: name });
-    let mut lookups: BTreeMap<_, _> = edits.names().into_iter().map(free).collect();
-    let file = File {
-        content: before.to_vec().into(),
-        ..File::plain("")
-    };
-    lookups.insert(
-        path.clone(),
-        Lookup::Found {
-            path: path.clone(),
-            file,
-        },
-    );
-    let patch = edits.apply(&Basis {
-        lookups: &lookups,
-        shown: std::slice::from_ref(&path),
-        parent: &Patch::default(),
-    })?;
-    let after = patch.get(&path).and_then(|change| change.after.as_ref());
-    Ok(after.map_or(Vec::new(), |file| file.content.bytes().to_vec()))
+fn edited(before: &str, reply: &str) -> Result<String, String> {
+    let patch = patch_of(before.as_bytes(), &Edits::read(reply)?)?;
+    Ok(String::from_utf8(written(&patch, "shapes.py")).unwrap())
+}
+
+#[track_caller]
+fn assert_refused(before: &str, reply: &str, words: &str) {
+    let refusal = edited(before, reply).expect_err(reply);
+    assert!(refusal.contains(words), "{reply}: {refusal}");
 }
 
 #[test]
-fn an_edit_is_taken_in_every_usual_form_and_keeps_the_files_line_endings() {
+fn an_edit_is_taken_in_each_form_and_keeps_the_files_line_endings() {
     let block = block("    return w + h", "    return w * h");
+    let hunk = "@@ -7,9 +7,1 @@\n def area(w, h):\n-    return w + h\n+    return w * h\n";
     for reply in [
         format!("shapes.py\n{block}"),
         format!("It adds.\n\n**shapes.py**\n```python\n{block}```\nRun:\n```\npytest\n```"),
         format!("```\nshapes.py\n{block}```"),
-        format!("Here is the fix for `shapes.py`:\n{block}"),
-        block.replace('\n', "\r\n"),
-        self::block("w + h", "w * h"),
-        format!("shapes.py\n```python\n{FIXED}```"),
-        format!("It was:\n```\n{SHAPES}```\nIt should be:\n```python\n{FIXED}```\nTry:\n```\narea(1, 2)\n```"),
-        format!("It should be:\n```\n{FIXED}```\nIt was:\n```python\n{SHAPES}```"),
-        framed("shapes.py", FIXED) + &framed("test.py, protected", "def test():\n    pass\n"),
-        format!("```python\n{}```", framed("shapes.py", FIXED)),
-        format!("shapes.py\n```\n\n{}```", framed("shapes.py", FIXED)),
-        format!("{block}{}", framed("shapes.py", SHAPES)),
-        framed("shapes.py", &block),
-        "shapes.py\n```\ndef area(w, h):\n    return w * h\n```".into(),
-        "Like this:\n```python\ndef area(w, h):\n    return w * h\n```".into(),
-        "```diff\n--- a/shapes.py\n+++ b/shapes.py\n@@ -7,9 +7,1 @@\n def area(w, h):\n-    return w + h\n+    return w * h\n\n```".into(),
+        format!("shapes.py\n{block}").replace('\n', "\r\n"),
+        named("w + h", "w * h"),
+        named("return w + h", "return w * h"),
+        named("    return w + h", "    pass") + &self::block("    pass", "    return w * h"),
+        whole(FIXED),
+        format!(
+            "It was:\n```\n{SHAPES}```\n{}Try:\n```\narea(1, 2)\n```",
+            whole(FIXED)
+        ),
+        format!("```diff\n{HEADER}{hunk}\n```"),
+        format!("{HEADER}{hunk}\nThat is all."),
     ] {
         for ending in ["\n", "\r\n"] {
-            let after = edited(SHAPES.replace('\n', ending).as_bytes(), &reply);
-            assert_eq!(after, Ok(FIXED.replace('\n', ending).into_bytes()), "{reply}");
+            let after = edited(&SHAPES.replace('\n', ending), &reply);
+            assert_eq!(after, Ok(FIXED.replace('\n', ending)), "{reply}");
         }
     }
 }
 
 #[test]
-fn a_whole_file_replaces_the_old_one_and_a_piece_never_does() {
-    const WRONG: &str = "def f():\n    return 0\n";
-    // `F` stands for the function, which is wrong before and right after.
-    for (before, code, after) in [
-        ("import os\nN = 2\nF", "F", Some("import os\nN = 2\nF")),
-        (
-            "import os\nN = 2\nF",
-            "import os\nF",
-            Some("import os\nN = 2\nF"),
-        ),
-        ("N = 2\n@cache\nF", "@cache\nF", Some("N = 2\n@cache\nF")),
-        (
-            "import os\nF",
-            "import re\nF",
-            Some("import os\nimport re\nF"),
-        ),
-        ("\u{feff}F", "F", Some("\u{feff}F")),
-        ("import os\nset_up()\nF", "set_up()\nF", Some("set_up()\nF")),
-        ("N = 2\nF", "N = 3\nF", Some("N = 3\nF")),
-        ("Fdef g():\n    pass\n", "set_up()\nF", None),
-        ("F", "N = 3\nF", Some("N = 3\n\nF")),
-        (
-            "fn f() {}\n",
-            "fn f() { 1 }\nfn main() {\n    println!();\n}\n",
-            Some("fn f() { 1 }\n"),
-        ),
-        (
-            "function f() {}\nconst g = () => 1;\nexports.f = f;\n",
-            "function f() {}\nexports = {f};\nrun();\n",
-            None,
-        ),
-        (
-            "A = 1\nB = 2\nC = 3\nF",
-            "A = 0\nF",
-            Some("A = 0\nB = 2\nC = 3\nF"),
-        ),
-        ("F", "    return 1\n", None),
-        ("F", "def f():\n    # ... as before\n    return 1\n", None),
-        (
-            "class A:\n    def f(): 0\n    def g(): 0\n",
-            "class A:\n    def f(): 1\n",
-            None,
-        ),
-        ("def f():\n    def g(): 0\n", "F", Some("F")),
+fn a_whole_file_may_add_alter_move_and_indent_lines() {
+    for new in [
+        "import os\ndef area(w, h):\n    # A product.\n    return w * h\ndef half(n):\n    return n // 2\n",
+        "def area(w, h):\n    size = w * h\n    return size\n\ndef half(n):\n    return n / 2\n",
+        "def half(n):\n    return n / 2\n\ndef area(w, h):\n    return w + h\n",
+        "def area(w, h, d):\n    return w + h + d\n\ndef half(n):\n    if n:\n        return n / 2\n",
     ] {
-        let mended = |code: &str| code.replace('F', &WRONG.replace('0', "1"));
-        for heading in ["shapes.py", "Like this:"] {
-            let reply = format!("{heading}\n```\n{}```", mended(code));
-            let edited = edited(before.replace('F', WRONG).as_bytes(), &reply);
-            assert_eq!(
-                edited.ok(),
-                after.map(|after| mended(after).into_bytes()),
-                "{reply}"
-            );
-        }
+        assert_eq!(edited(SHAPES, &whole(new)).as_deref(), Ok(new));
     }
 }
 
 #[test]
-fn a_definition_gives_way_only_to_an_import_that_binds_its_name() {
-    const AREA: &str = "def area():\n    return 0\n";
-    const GRID: &str = "class Grid:\n    def copy(): 0\n    def size(): 0\n";
-    let both = format!("{AREA}{GRID}");
-    for (before, code, is_taken) in [
-        (AREA, "from geometry import area\n".to_owned(), true),
-        (&both, format!("from g import a as area, b\n{GRID}"), true),
-        (&both, format!("from g import Grid\n{AREA}"), true),
-        (&both, "from g import Grid\n".into(), false),
-        (AREA, "from area import square\n".into(), false),
-        (AREA, "from g import area as a  # area\n".into(), false),
+fn what_a_whole_file_leaves_out_is_not_deleted() {
+    let longer = "def area(w, h):\n    if w < 0:\n        return 0\n    if h < 0:\n        return 0\n    return w * h\n";
+    for (before, code, lost) in [
         (
-            GRID,
-            "import copy\nclass Grid:\n    def size(): 1\n".into(),
-            false,
+            SHAPES,
+            "def area(w, h):\n    return w * h\n",
+            "def half(n):",
+        ),
+        (SHAPES, longer, "def half(n):"),
+        (
+            SHAPES,
+            "def area(w, h):\n    return w * times(h)\ndef times(h):\n    return h\n",
+            "def half(n):",
+        ),
+        (
+            "name: shop\nport: 80\nlog: info\n",
+            "port: 8080\n",
+            "name: shop",
+        ),
+        (
+            "port: 80\nlog: info\n",
+            "port: 8080\nhost: db\n",
+            "log: info",
+        ),
+        (
+            "def f():\n    \"Rounds.\"\n    return 3\n",
+            "def f():\n    return 2\n",
+            "\"Rounds.\"",
+        ),
+        (
+            "a()\nstop()\nb()\nstop()\n",
+            "a()\nstop()\nb(1)\n",
+            "stop()",
         ),
     ] {
-        let after = edited(before.as_bytes(), &format!("shapes.py\n```\n{code}```"));
-        assert_eq!(after.ok(), is_taken.then(|| code.clone().into()), "{code}");
+        assert_refused(before, &whole(code), &format!("leaves out `{lost}`"));
     }
 }
 
 #[test]
-fn functions_in_fences_of_their_own_are_all_taken() {
-    let fences =
-        "```\ndef area(w, h):\n    return w * h\n```\n\n```\ndef half(n):\n    return n // 2\n```";
-    for heading in ["shapes.py", "Like this:"] {
-        let after = edited(SHAPES.as_bytes(), &format!("{heading}\n{fences}"));
-        assert_eq!(after, Ok(FIXED.replace('/', "//").into_bytes()));
+fn a_comment_never_stands_for_the_rest_of_a_function() {
+    for comment in [
+        "# 其余代码保持不变",
+        "# return as before",
+        "...",
+        "pass  # unverändert",
+    ] {
+        let code = FIXED.replace("return n / 2", comment);
+        assert_refused(SHAPES, &whole(&code), "leaves out `return n / 2`");
     }
+}
+
+#[test]
+fn a_file_is_never_cut_at_its_own_fence() {
+    let page = "# Lantern\n\n```sh\npip install lantern\n```\n\nRun it.\n";
+    let bare = page.replace("```sh", "```");
+    let typo = |page: &str| page.replace("lantern", "lanturn");
+    assert_eq!(edited(&typo(page), &whole(page)).as_deref(), Ok(page));
+    assert_refused(&typo(&bare), &whole(&bare), "leaves out");
+    assert_refused("", &format!("new.md\n```md\n{bare}```"), "which fence");
+    assert_refused("", &format!("new.md\n```md\n{page}"), "never closed");
+    let edits = Edits::read(&format!("new.md\n````\n{bare}````")).unwrap();
+    assert_eq!(
+        written(&patch_of(b"", &edits).unwrap(), "new.md"),
+        bare.as_bytes()
+    );
+}
+
+#[test]
+fn a_divider_among_the_old_lines_does_not_split_the_block() {
+    let (old, new) = ("Options\n=======\nport 80", "Options\n=======\nport 8080");
+    assert_refused(old, &named(old, new), "one has 3");
+    let diff = format!("{HEADER}@@\n Options\n =======\n-port 80\n+port 8080\n");
+    assert_eq!(edited(old, &diff).as_deref(), Ok(new));
 }
 
 #[test]
 fn bytes_that_an_edit_does_not_touch_stay_as_they_are() {
-    let reply = block("a = 1", "a = 2");
-    for (before, after) in [
-        (&b"# caf\xe9\na = 1"[..], &b"# caf\xe9\na = 2"[..]),
-        (b"\xef\xbb\xbfa = 1\nb\r\n", b"\xef\xbb\xbfa = 2\nb\r\n"),
+    for (before, reply, after) in [
+        (
+            &b"# caf\xe9\na = 1"[..],
+            named("a = 1", "a = 2"),
+            &b"# caf\xe9\na = 2"[..],
+        ),
+        (
+            b"\xef\xbb\xbfa = 1\nb\r\n",
+            named("a = 1", "a = 2"),
+            b"\xef\xbb\xbfa = 2\nb\r\n",
+        ),
+        (
+            b"a = 1\r\nb\nc\r\n",
+            whole("a = 2\nb\nc\n"),
+            b"a = 2\r\nb\nc\r\n",
+        ),
     ] {
-        assert_eq!(edited(before, &reply), Ok(after.to_vec()));
+        let patch = patch_of(before, &Edits::read(&reply).unwrap()).unwrap();
+        assert_eq!(written(&patch, "shapes.py"), after);
     }
 }
 
 #[test]
 fn a_refusal_says_which_kind_of_miss_it_is() {
-    let good = block("    return w + h", "    return w * h");
+    let good = named("    return w + h", "    return w * h");
     for (reply, words) in [
-        (block("return w - h", "x"), "is not in the file"),
-        (block("turn w + h", "x"), "is not in the file"),
+        (named("return w - h", "x"), "is not in the file"),
+        (named("turn w + h", "x"), "begins in the middle of line 2"),
         (
-            block("  return w + h", "  return w * h"),
+            named("def area(w, h):\n    return w", "x"),
+            "ends in the middle of line 2",
+        ),
+        (named("    return n", "x"), "ends in the middle of line 6"),
+        (
+            named("  return w + h", "  return w * h"),
             "differs in whitespace from what is at line 2",
         ),
-        (block("return", "yield"), "in 2 places, such as lines 2, 6"),
-        (block("    return n // 2", "    return n / 2"), "already is"),
-        (format!("{good}{good}"), "already is"),
         (
-            format!("other.py\n{good}"),
+            named("return w + h", "x = w\nreturn x"),
+            "differs in whitespace",
+        ),
+        (format!("{good}{good}"), "already is"),
+        (named("", "x"), "the file is not"),
+        (
+            good.replace("shapes", "other"),
             "other.py: there is no such file",
         ),
+        (good.replace("shapes.py", "Like this:"), "names no file"),
+        (format!("```\n{FIXED}```"), "names no file"),
         (good.replace(">>>>>>> REPLACE", ""), "lacks its last line"),
         (
-            "shapes.py\n```\nset_up()\ndef area(w, h):\n    return w * h\n```".into(),
-            "leaves out part",
+            good.clone() + &good.replace("<<<<<<< ", ""),
+            "lacks its first line",
         ),
-        ("```\n    return w * h\n```".into(), "names no file"),
+        (
+            format!("{HEADER}@@\n-    return w + h\ndef half(n):\n+    x\n"),
+            "must begin with a space",
+        ),
+        (
+            format!("{good}```diff\n@@ -6 +6 @@\n-    return n / 2\n```"),
+            "needs a `---`",
+        ),
     ] {
-        let refusal = edited(SHAPES.as_bytes(), &reply).unwrap_err();
+        assert_refused(SHAPES, &reply, words);
+    }
+    assert_refused(
+        "a\na\na\n",
+        &named("a\na", "b"),
+        "several places, such as lines 1, 2",
+    );
+}
+
+#[test]
+fn replacements_take_any_text_that_is_there_once_and_combine_with_a_replys_edits() {
+    let calls = Edits::replacing([
+        ("shapes.py", "h):\n    return w +", "h):\n    return w -"),
+        ("new file", "", "x"),
+    ]);
+    let edits = calls.followed_by(Edits::read(&named("w - h", "w * h")).unwrap());
+    let patch = patch_of(SHAPES.replace('\n', "\r\n").as_bytes(), &edits).unwrap();
+    assert_eq!(
+        written(&patch, "shapes.py"),
+        FIXED.replace('\n', "\r\n").as_bytes()
+    );
+    assert_eq!(written(&patch, "new file"), b"x");
+    for (old, words) in [
+        ("aa", "several places"),
+        ("b", "not in the file"),
+        ("", "the file is not"),
+    ] {
+        let refusal = patch_of(b"aaa", &Edits::replacing([("shapes.py", old, "x")])).unwrap_err();
         assert!(refusal.contains(words), "{refusal}");
     }
 }
@@ -204,35 +275,29 @@ proptest! {
     #![proptest_config(crate::testing::seeded(300))]
 
     #[test]
-    fn a_diff_of_rtks_own_is_read_back(start in "([abé]{1,2}\n){1,12}", new_start in "([abé]{1,2}\n){1,12}", last in "[ab]") {
+    fn a_diff_of_rtks_own_is_read_back(
+        starts in prop::array::uniform2("([abé]{0,2}\n){1,12}"),
+        ends in prop::array::uniform2("[ab]?\n?"),
+        last in "[ab]",
+    ) {
         // The second hunk's lines stand in many places, so only its number tells which is meant.
         let middle = "a\n".repeat(20);
-        let (before, after) = (format!("{start}{middle}a\n{middle}"), format!("{new_start}{middle}{last}\n{middle}"));
+        let before = format!("{}{middle}a\n{middle}{}", starts[0], ends[0]);
+        let after = format!("{}{middle}{last}\n{middle}{}", starts[1], ends[1]);
         let mut patch = Patch::default();
         patch.set("shapes.py", Change { before: Some(File::plain(&before)), after: Some(File::plain(&after)) });
         prop_assume!(before != after);
-        prop_assert_eq!(edited(before.as_bytes(), &patch.text()), Ok(after.into_bytes()));
-    }
-
-    #[test]
-    fn no_definitions_cause_a_panic(
-        texts in prop::array::uniform2(prop::collection::vec(prop::sample::select(vec![
-            "def f():", "class é:", "fn g() {", "}", "    def h():", "    é", "@a", "/// b", "# c", "", "\r", "\"\"\"",
-            "import a", "import a, b", "N = 1", "print(1)",
-        ]), 0..10)),
-    ) {
-        let [old, new] = texts.map(|lines| lines.join("\n"));
-        let _ = whole::in_place_of(&old, &new);
+        prop_assert_eq!(edited(&before, &patch.text()), Ok(after));
     }
 
     #[test]
     fn no_reply_causes_a_panic(
+        before in prop::sample::select(vec![SHAPES, "", "é\r\né", "\u{feff}\r\r\n"]),
         lines in prop::collection::vec(prop::sample::select(vec![
-            "<<<<<<< SEARCH", "=======", ">>>>>>> REPLACE", "```", "shapes.py", "--- a/shapes.py", "+++ b/shapes.py",
-            "+++ /dev/null", "@@ -99 +1 @@", "-    return w + h", "+é", "é", "", "    return w + h",
-            "<context source=\"shapes.py\">", "</context>", "def area(w, h):", "def other():", "import os", "print(1)",
+            "shapes.py\n<<<<<<< SEARCH", "=======", ">>>>>>> REPLACE", "```", "shapes.py", "--- a/shapes.py\n+++ b/shapes.py",
+            "+++ /dev/null", "@@ -99 +1 @@", "@@ -0", "-    return w + h", "+é", "é", "", "    return w + h", "\\", "-é",
         ]), 0..14),
     ) {
-        let _ = edited(SHAPES.as_bytes(), &lines.join("\n"));
+        let _ = edited(before, &lines.join("\n"));
     }
 }

@@ -1,69 +1,54 @@
-//! Telling a whole file from a piece of one, which would delete the rest if it were taken for the whole.
+//! Telling a whole file from an excerpt, which would delete the rest if it were taken for the whole.
 
-use super::definitions::{self, IMPORT};
-use super::merge::merged;
-use super::with_endings_of;
-use crate::pattern::{Pattern, pattern};
+use std::collections::HashMap;
 
-static ELISION: Pattern = pattern!(
-    r"(?im)^[ \t]*(?:#|//|/\*|<!--)[ \t]*(?:\.\.\.|…|\(?(?:the )?rest of |existing code|.*(?:remains?|stays?) (?:the same|unchanged))",
-);
+use crate::repo::diff::changed_ranges;
+use crate::text;
 
-const LEAVES_OUT: &str = "the code leaves out part of the file. Give whole top-level definitions, all of the file, or a unified diff";
-const BYTE_ORDER_MARK: char = '\u{feff}';
+const QUOTED_CHARS: usize = 200;
 
-fn is_elided(old: &str, new: &str) -> bool {
-    ELISION.find_iter(new).count() > ELISION.find_iter(old).count()
-}
-
-/// For code that names no file: it defines all that `old` does, or is some of those definitions.
-pub(super) fn is_version_of(old: &str, new: &str) -> bool {
-    let old = old.trim_start_matches(BYTE_ORDER_MARK);
-    let defined = definitions::names(old);
-    let given = definitions::names(new);
-    !defined.is_disjoint(&given) && (defined.is_subset(&given) || merged(old, new).is_some())
-}
-
-/// Definitions alone are no whole file, and take the place of their namesakes. Either way, what was only left out is not
-/// taken to be deleted.
-pub(super) fn in_place_of(file: &str, new: &str) -> Result<String, String> {
-    let old = file.trim_start_matches(BYTE_ORDER_MARK);
-    let mark = &file[..file.len() - old.len()];
-    let new = new.trim_start_matches(BYTE_ORDER_MARK);
-    let text = match merged(old, new) {
-        Some(text) if !is_plainly_whole(old, new) => text,
-        None if is_piece(old, new) => return Err(LEAVES_OUT.into()),
-        _ => with_endings_of(old, new),
-    };
-    if is_elided(old, new) || !definitions::are_all_kept(old, &text) {
-        return Err(LEAVES_OUT.into());
+/// `new`, if each line of `old` that is not blank is in it: as it was, moved, or altered where it stood.
+pub(super) fn in_place_of(old: &str, new: &str) -> Result<String, String> {
+    let [before, after] = [old, new].map(|text| {
+        let lines = text.lines().map(str::trim);
+        lines.filter(|line| !line.is_empty()).collect::<Vec<_>>()
+    });
+    let changes = changed_ranges(&before, &after);
+    let mut arrivals: HashMap<&str, usize> = HashMap::new();
+    for line in changes.iter().flat_map(|(_, added)| &after[added.clone()]) {
+        *arrivals.entry(line).or_default() += 1;
     }
-    Ok(format!("{mark}{text}"))
+    for (removed, added) in changes {
+        let is_alone = removed.len() == 1;
+        let mut successors = after[added].iter();
+        for line in &before[removed] {
+            if let Some(count @ 1..) = arrivals.get_mut(line) {
+                *count -= 1;
+            } else if !successors.any(|new| is_alteration(line, new, is_alone)) {
+                return Err(format!(
+                    "the code is not the whole file, for it leaves out `{}`. To delete or rewrite lines, use SEARCH and REPLACE",
+                    text::clip(line, QUOTED_CHARS)
+                ));
+            }
+        }
+    }
+    Ok(new.into())
 }
 
-/// What stands around the definitions: the imports, and all else.
-fn imports_and_rest(code: &str) -> (Vec<&str>, Vec<&str>) {
-    definitions::surroundings(code)
-        .into_iter()
-        .partition(|line| IMPORT.is_match(line))
+/// Over half of `old` is left at the two ends of `new`. Between unchanged lines, its first word is enough.
+fn is_alteration(old: &str, new: &str, is_alone: bool) -> bool {
+    let same = |(a, b): &(u8, u8)| a == b;
+    let head = old.bytes().zip(new.bytes()).take_while(same).count();
+    let [old_rest, new_rest] = [old, new].map(|line| line.bytes().skip(head).rev());
+    let tail = old_rest.zip(new_rest).take_while(same).count();
+    (head + tail) * 2 > old.len() || (is_alone && first_word(old) == first_word(new))
 }
 
-/// It has all the definitions, and repeats most of what stands around them. A piece may well repeat the imports, so those
-/// count only where there is nothing else.
-fn is_plainly_whole(old: &str, new: &str) -> bool {
-    let (imports, rest) = imports_and_rest(old);
-    let telling = if rest.is_empty() { imports } else { rest };
-    let given = definitions::surroundings(new);
-    let repeated = telling.iter().filter(|line| given.contains(line)).count();
-    definitions::are_all_kept(old, new) && repeated * 2 > telling.len()
-}
-
-fn is_piece(old: &str, new: &str) -> bool {
-    let is_indented = |code: &str| {
-        code.trim_start_matches(['\r', '\n'])
-            .starts_with([' ', '\t'])
-    };
-    let rest = |code: &str| imports_and_rest(code).1.len();
-    let has_definitions = !definitions::names(old).is_empty();
-    (is_indented(new) && !is_indented(old)) || (has_definitions && rest(new) * 2 < rest(old))
+/// With the signs before it, so that a comment never begins as code does.
+fn first_word(line: &str) -> &str {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let rest = line
+        .trim_start_matches(|c| !is_in_word(c))
+        .trim_start_matches(is_in_word);
+    &line[..line.len() - rest.len()]
 }
