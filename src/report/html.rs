@@ -1,17 +1,14 @@
 //! A run as one page that needs no network and runs no script.
 
-use std::time::Duration;
-
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use similar::{ChangeTag, TextDiff};
 
 use super::story::{CallSummary, Story};
 use super::{DiffPart, dollars, hue, scores, seconds, svg};
+use crate::repo::diff::changed_ranges;
 use crate::strategy::cards::{Card, Layout};
 use crate::text;
 
 const TITLE_CHARS: usize = 160;
-const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(crate) fn page(title: &str, body: &Markup) -> String {
     let page = html! {
@@ -140,39 +137,29 @@ fn diff(patch: &str) -> Markup {
 
 /// The new text with its changes marked. None when it is a different text rather than a revision.
 fn changes(old: &str, new: &str) -> Option<Markup> {
-    let mut config = TextDiff::configure();
-    config.timeout(DIFF_TIMEOUT);
     // Some scripts put no spaces between words.
     let has_spaces = new.split_whitespace().count() * 20 > new.chars().count();
-    let diff = if has_spaces {
-        config.diff_words(old, new)
-    } else {
-        config.diff_chars(old, new)
-    };
-
-    let mut stretches: Vec<(ChangeTag, String)> = Vec::new();
-    let mut kept_bytes = 0;
-    for change in diff.iter_all_changes() {
-        if change.tag() == ChangeTag::Equal {
-            kept_bytes += change.value().trim().len();
-        }
-        match stretches.last_mut() {
-            Some((tag, text)) if *tag == change.tag() => text.push_str(change.value()),
-            _ => stretches.push((change.tag(), change.value().to_owned())),
-        }
+    let [before, after] = [old, new].map(|text| {
+        let ends_token = |c: char| !has_spaces || c.is_whitespace();
+        let tokens = text.split_inclusive(ends_token);
+        let parted =
+            tokens.flat_map(|token| <[&str; 2]>::from(token.split_at(token.trim_end().len())));
+        parted.filter(|token| !token.is_empty()).collect::<Vec<_>>()
+    });
+    let (mut marked, mut next, mut kept_bytes) = (Vec::new(), 0, 0);
+    let end = (before.len()..before.len(), 0..0);
+    for (removed, added) in changed_ranges(&before, &after).into_iter().chain([end]) {
+        let kept = &before[next..removed.start];
+        kept_bytes += kept.iter().map(|token| token.trim().len()).sum::<usize>();
+        next = removed.end;
+        marked.push(html! {
+            (kept.concat())
+            @if !removed.is_empty() { del { (before[removed].concat()) } }
+            @if !added.is_empty() { ins { (after[added].concat()) } }
+        });
     }
-    if kept_bytes < old.len().min(new.len()).div_ceil(5) {
-        return None;
-    }
-    Some(html! {
-        @for (tag, text) in stretches {
-            @match tag {
-                ChangeTag::Equal => (text),
-                ChangeTag::Delete => del { (text) },
-                ChangeTag::Insert => ins { (text) },
-            }
-        }
-    })
+    (kept_bytes >= old.len().min(new.len()).div_ceil(5))
+        .then(|| html! { @for part in marked { (part) } })
 }
 
 fn timeline(calls: &[CallSummary]) -> Markup {
