@@ -18,6 +18,7 @@ mod agent;
 mod answer;
 mod batch;
 mod cli;
+mod compat;
 mod config;
 mod diff;
 mod engine;

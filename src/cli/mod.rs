@@ -7,7 +7,6 @@ mod generated;
 mod help;
 mod input;
 mod log;
-mod old_flags;
 mod outcome;
 mod prompts;
 mod rows;
@@ -27,7 +26,7 @@ use crate::engine::{Engine, Outcome};
 use crate::pattern::{Pattern, pattern};
 use crate::task::{Algorithm, Policy, Wording};
 use crate::text::encoding;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, compat};
 
 /// A process exit code.
 type Exit = crate::Result<u8>;
@@ -133,7 +132,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     }
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     if serves_by_default {
-        arguments = old_flags::rewrite(arguments, &command());
+        arguments = compat::flags::rewrite(arguments, &command());
     }
     let matches = parse(arguments);
     let global = GlobalArgs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

@@ -4,7 +4,6 @@ mod arguments;
 mod drive;
 mod follow_up;
 pub(crate) mod history;
-pub(crate) mod import;
 mod job;
 mod outcome;
 mod prepare;
@@ -35,7 +34,6 @@ pub(crate) use self::outcome::StopReason;
 pub(crate) use self::prepare::{PreparedRun, Resumed};
 use self::settings::Settings;
 pub(crate) use self::trial::{Terms, Trial};
-use crate::Result;
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::library::Library;
 use crate::memory::Memory;
@@ -45,6 +43,7 @@ use crate::store::{Database, Store};
 use crate::sync::blocking;
 use crate::task::{Policy, ProjectScope, Wording};
 use crate::tool::Toolbox;
+use crate::{ErrorKind, Result, compat};
 
 /// Runs jobs with the user's settings, providers and store, just as the `rtk` command does.
 pub struct Engine {
@@ -127,7 +126,7 @@ impl Engine {
         })
     }
 
-    async fn store(&self) -> Result<&Store> {
+    pub(crate) async fn store(&self) -> Result<&Store> {
         self.store
             .get_or_try_init(|| open_store(self.config.places.database()))
             .await
@@ -147,9 +146,17 @@ impl Engine {
                 Some(path) => open_store(path).await?,
                 None => self.store().await?.clone(),
             };
-            Memory::open(&self.config, &self.settings.memory, store)
-                .await
-                .map(Arc::new)
+            let old_file = self.settings.memory.old_file();
+            if let Some(path) =
+                old_file.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
+            {
+                compat::memory_file::import(&store, path).await?;
+            }
+            Ok(Arc::new(Memory::new(
+                &self.config,
+                &self.settings.memory,
+                store,
+            )))
         };
         self.memory.get_or_try_init(open).await
     }
@@ -164,6 +171,21 @@ impl Engine {
             ))
         };
         self.providers.get_or_init(open).await
+    }
+
+    pub(crate) async fn import_advice(&self) -> Option<&'static str> {
+        compat::import::advice(&self.config.places.home, self.store()).await
+    }
+
+    /// What was not found may be among the files of the replaced tools.
+    async fn with_import_advice<T>(&self, mut found: Result<T>) -> Result<T> {
+        if let Err(error) = &mut found
+            && error.kind == ErrorKind::Usage
+            && let Some(advice) = self.import_advice().await
+        {
+            error.hint += &format!("; {advice}");
+        }
+        found
     }
 
     /// Its methods read and write files, so a server reaches them through [`Self::with_library`].

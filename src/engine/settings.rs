@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::json;
-use strum::VariantNames;
 
 use crate::Result;
+use crate::compat::stream::{self, Streaming};
 use crate::config::{Access, Config, Key, Kind, Seconds};
 use crate::run::Budget;
 use crate::strategy::Values;
@@ -34,25 +34,6 @@ pub(super) struct OfStrategy {
     pub(super) fallbacks: Vec<String>,
     /// Those that differ from their defaults.
     pub(super) values: Values,
-}
-
-/// Whether a server passes a run's events on.
-#[derive(Deserialize)]
-pub(crate) struct Streaming {
-    pub(crate) stream_mode: Option<StreamMode>,
-    #[serde(default)]
-    pub(crate) stream: bool,
-    pub(crate) stderr_stream: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, VariantNames)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub(crate) enum StreamMode {
-    None,
-    Tokens,
-    Events,
-    Both,
 }
 
 impl Settings {
@@ -108,7 +89,7 @@ pub(crate) fn keys() -> Vec<Key> {
         memory::keys(),
         check_keys(),
         tool::keys(),
-        streaming_keys(),
+        stream::keys(),
     ]
     .concat()
 }
@@ -162,29 +143,5 @@ fn check_keys() -> Vec<Key> {
         Key::new("check.timeout", Kind::Duration, "Time limit of one check")
             .default(120)
             .access(Access::WithinUsersCap),
-    ]
-}
-
-fn streaming_keys() -> Vec<Key> {
-    vec![
-        Key::new(
-            "mcp.stream_mode",
-            Kind::Choice(StreamMode::VARIANTS),
-            "Unless none, MCP results come wrapped with the run's events",
-        )
-        .variable("REASONING_STREAM_MODE")
-        .example("none")
-        .access(Access::Free),
-        Key::new("mcp.stream", Kind::Switch, "The same as stream_mode both")
-            .variable("REASONING_STREAM")
-            .access(Access::Free),
-        Key::new(
-            "mcp.stderr_stream",
-            Kind::Switch,
-            "Write each run's events to the server's stderr",
-        )
-        .variable("MCP_STDERR_STREAM")
-        .default(false)
-        .access(Access::Free),
     ]
 }

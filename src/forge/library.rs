@@ -261,7 +261,7 @@ impl Library {
     }
 
     /// Writes the SOP as it is.
-    pub(super) fn write(&self, sop: Sop, scope: Scope) -> Result<FoundSop> {
+    pub(crate) fn write(&self, sop: Sop, scope: Scope) -> Result<FoundSop> {
         sop.check()?;
         let Some((_, folder)) = self.folders().find(|(own, _)| *own == scope) else {
             return Err(Error::usage(
@@ -327,7 +327,7 @@ impl Library {
         self.read(path, scope).ok()
     }
 
-    pub(super) fn user_has(&self, name: &str) -> bool {
+    pub(crate) fn user_has(&self, name: &str) -> bool {
         self.files(name).any(|(scope, _)| scope == Scope::User)
     }
 

@@ -2,7 +2,6 @@
 
 mod checklist;
 mod in_place;
-pub(crate) mod legacy;
 mod lens;
 pub(crate) mod library;
 mod plan;

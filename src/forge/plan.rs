@@ -239,7 +239,7 @@ impl Step {
 }
 
 impl Plan {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if let Some(blank) = self
             .steps
             .iter()

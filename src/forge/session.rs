@@ -104,7 +104,7 @@ pub(crate) fn start(db: &Database, spec: SessionSpec) -> Result<Session> {
 }
 
 /// Stores a session as it stands. False when its id is taken.
-pub(super) fn restore(
+pub(crate) fn restore(
     db: &Database,
     id: &str,
     spec: &SessionSpec,

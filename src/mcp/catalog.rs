@@ -4,8 +4,8 @@ use strum::VariantNames;
 
 use super::numbered_thoughts;
 use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec, Verb};
+use crate::compat::stream;
 use crate::config::Kind;
-use crate::engine::settings::StreamMode;
 use crate::engine::views::LISTED_STATUSES;
 use crate::forge::Mode;
 use crate::strategy::{Offer, Parameters};
@@ -160,10 +160,9 @@ fn with_parameters(
             }
         }
     }
-    for name in ["stream", "stderr_stream", "mcp_logging", "mcp_progress"] {
-        tool = tool.with(plain(name, Kind::Switch).unadvertised());
-    }
-    tool.with(plain("stream_mode", Kind::Choice(StreamMode::VARIANTS)).unadvertised())
+    let streaming = stream::ARGUMENTS.map(|(name, kind)| plain(name, kind).unadvertised());
+    tool.arguments.extend(streaming);
+    tool
 }
 
 fn run_result() -> ToolSpec {

@@ -20,10 +20,6 @@ impl Server {
         mut arguments: Arguments,
         scope: ProjectScope,
     ) -> Result<Job> {
-        // Progress goes to whoever sends a token, and the protocol has dropped logging.
-        arguments
-            .values
-            .retain(|name, _| !["mcp_logging", "mcp_progress"].contains(&name.as_str()));
         drop_unknown_tools(&mut arguments);
         let context = context(&mut arguments, &scope).await?;
         let mut job = match algorithm {

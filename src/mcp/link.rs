@@ -12,24 +12,25 @@ use tokio::sync::mpsc::{self, Receiver, Sender};
 
 use super::{MAX_MESSAGE_BYTES, Server};
 use crate::Result;
+use crate::compat::sse;
 
 const BACKLOG: usize = 64;
 
-pub(super) struct Link {
+struct Link {
     incoming: Receiver<ClientJsonRpcMessage>,
     outgoing: Sender<String>,
 }
 
 /// The client's side of a link.
 #[derive(Clone)]
-pub(super) struct Inbox {
+pub(crate) struct Inbox {
     incoming: Sender<ClientJsonRpcMessage>,
     outgoing: Sender<String>,
 }
 
 impl Link {
     /// Also gives what the server sends.
-    pub(super) fn open() -> (Self, Inbox, Receiver<String>) {
+    fn open() -> (Self, Inbox, Receiver<String>) {
         let (to_server, incoming) = mpsc::channel(BACKLOG);
         let (outgoing, from_server) = mpsc::channel(BACKLOG);
         let inbox = Inbox {
@@ -39,16 +40,30 @@ impl Link {
         (Self { incoming, outgoing }, inbox, from_server)
     }
 
-    pub(super) async fn serve(self, server: Server) {
+    async fn serve(self, server: Server) {
         if let Ok(running) = server.serve(self).await {
             let _ = running.waiting().await;
         }
     }
 }
 
+impl sse::Connect for Server {
+    type Inbox = Inbox;
+
+    fn connect(&self) -> (Inbox, Receiver<String>) {
+        let (link, inbox, replies) = Link::open();
+        tokio::spawn(link.serve(self.for_new_client()));
+        (inbox, replies)
+    }
+
+    async fn deliver(inbox: Inbox, message: &[u8]) -> bool {
+        inbox.deliver(message).await
+    }
+}
+
 impl Inbox {
     /// Passes a message on. A malformed one gets an error in reply, and false.
-    pub(super) async fn deliver(&self, bytes: &[u8]) -> bool {
+    async fn deliver(&self, bytes: &[u8]) -> bool {
         match parse(bytes) {
             Parsed::Message(message) => self.incoming.send(*message).await.is_ok(),
             Parsed::Unanswerable => false,

@@ -14,7 +14,6 @@ mod reason;
 mod results;
 mod roots;
 mod sessions;
-mod sse;
 mod tool_spec;
 mod waiting;
 mod wording;

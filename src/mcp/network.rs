@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use axum::http::header;
 use axum::middleware::from_fn_with_state;
 use axum::routing::get;
@@ -13,7 +14,8 @@ use tokio::net::TcpListener;
 
 use super::guard::{self, Guard};
 use super::sessions::{self, Sessions};
-use super::{MAX_MESSAGE_BYTES, Server, connections, sse};
+use super::{MAX_MESSAGE_BYTES, Server, connections};
+use crate::compat::sse;
 use crate::{Error, Result};
 
 const HEALTH: &str = "/healthz";
@@ -42,7 +44,9 @@ pub(crate) async fn serve_network(server: Server, network: Network) -> Result<()
         endpoints.push(format!("http://{address}{path}"));
     }
     if network.sse {
-        routes = routes.merge(sse::routes(server.clone(), network.base_url.as_deref()));
+        let stop = server.shared.options.stop.clone();
+        let sse = sse::routes(server.clone(), network.base_url.as_deref(), stop);
+        routes = routes.merge(sse.layer(DefaultBodyLimit::max(MAX_MESSAGE_BYTES)));
         endpoints.push(format!("http://{address}{}", sse::PATHS[0]));
     }
     let own_names = [network.host.clone(), address.to_string()];

@@ -6,9 +6,9 @@ use super::arguments::Arguments;
 use super::results::{self, ROOM, ROOM_FOR_GUIDANCE, ToolOutput};
 use super::waiting::PROGRESS_CHARS;
 use super::{CallContext, Server};
+use crate::compat::stream;
 use crate::engine::history::{Body, PastRun};
 use crate::engine::running::{Attached, RunHandle};
-use crate::engine::settings::StreamMode;
 use crate::engine::{Outcome, StopReason};
 use crate::run::{Listener, Update};
 use crate::store::Status;
@@ -28,15 +28,12 @@ impl Server {
         call: &CallContext,
     ) -> Result<ToolOutput> {
         let engine = &self.shared.engine;
-        let with_events = self.wants_events(&mut arguments);
-        let logs_events = arguments
-            .take("stderr_stream")
-            .unwrap_or(engine.settings.streaming.stderr_stream);
+        let wanted = engine.settings.streaming.take_from(&mut arguments.values);
         engine.ensure_room()?;
         let prepared = engine
             .start(self.job(algorithm, arguments, scope).await?)
             .await?;
-        let listener = if logs_events {
+        let listener = if wanted.on_stderr {
             self.event_log()
         } else {
             Listener::default()
@@ -45,25 +42,16 @@ impl Server {
         let Some(outcome) = self.wait(&run, call).await? else {
             return self.as_stored(&run.id).await;
         };
-        if with_events && outcome.status != Status::Waiting {
+        if wanted.in_result && outcome.status != Status::Waiting {
             let events = self.past(&run.id).await?.events;
+            let result = results::fitted(&outcome, ROOM / 2);
+            let streamed = stream::with_events(result, outcome.final_answer.as_deref(), &events);
             return Ok(ToolOutput {
                 is_error: outcome.status == Status::Failed,
-                ..results::with_events(&outcome, &events).into()
+                ..results::paged(streamed, "stream", 0).into()
             });
         }
         Ok(self.present(&outcome, false))
-    }
-
-    /// An argument beats the config, and a mode beats a switch.
-    fn wants_events(&self, arguments: &mut Arguments) -> bool {
-        let configured = &self.shared.engine.settings.streaming;
-        let is_on = |mode: StreamMode| mode != StreamMode::None;
-        let mode = arguments.take("stream_mode").map(is_on);
-        let switch = arguments.take("stream");
-        mode.or(switch)
-            .or(configured.stream_mode.map(is_on))
-            .unwrap_or(configured.stream)
     }
 
     fn event_log(&self) -> Listener {

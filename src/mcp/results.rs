@@ -1,13 +1,10 @@
 //! Keeps results small: an agent's context is what these tools are meant to save.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
 use super::wording;
 use crate::engine::Outcome;
 use crate::model::ProviderName;
-use crate::run::{Event, EventKind};
 use crate::{Error, Result, text};
 
 /// Some clients cut a result at 8,000 characters.
@@ -294,42 +291,4 @@ pub(super) fn paged(mut json: Value, field: &str, offset: usize) -> Value {
         json["next_offset"] = next.into();
     }
     json
-}
-
-/// The form in which reasoning-tools 3 gave a streamed run.
-pub(super) fn with_events(outcome: &Outcome, events: &[Event]) -> Value {
-    let mut by_type = BTreeMap::<String, usize>::new();
-    for event in events {
-        let kind = json!(event.kind).as_str().unwrap_or_default().to_owned();
-        *by_type.entry(kind).or_default() += 1;
-    }
-    let summary = json!({
-        "total_events": events.len(),
-        "total_duration_ms": outcome.elapsed_ms,
-        "events_by_type": by_type,
-        "solution_found": outcome.success,
-        "final_answer": outcome.final_answer.as_deref().map(|answer| text::clip(answer, 300)),
-        "max_depth_reached": events.iter().filter_map(|event| event.depth).max().unwrap_or(0),
-        "max_nodes_explored": events.iter().filter(|event| event.depth.is_some()).count(),
-    });
-    let mut total_nodes = 1;
-    let mut brief = Vec::new();
-    for event in events {
-        let mut json = json!(event);
-        json["content"] = text::clip(&event.content, 200).into();
-        if event.depth.is_some() {
-            total_nodes += 1;
-            json["total_nodes"] = total_nodes.into();
-        }
-        if event.kind == EventKind::Solution {
-            json["is_solution"] = true.into();
-            json["final_answer"] = json["content"].clone();
-        }
-        brief.push(json);
-    }
-    paged(
-        json!({"result": fitted(outcome, ROOM / 2), "stream": brief, "summary": summary}),
-        "stream",
-        0,
-    )
 }

@@ -3,14 +3,12 @@
 #[cfg(feature = "local")]
 mod embedder;
 mod forget;
-mod legacy;
 #[cfg(feature = "local")]
 mod meaning;
 mod settings;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -31,8 +29,6 @@ const PROVEN_BONUS: f32 = 0.1;
 const MAX_QUERY_TERMS: usize = 64;
 /// How many lessons each way of searching puts forward, beyond those that are asked for.
 const CANDIDATES: usize = 20;
-/// The note of the old episodes that have been imported.
-const IMPORTED: &str = "imported/episodes";
 
 pub(crate) struct Memory {
     pub(crate) store: Store,
@@ -64,39 +60,13 @@ pub(crate) struct Match {
 
 impl Memory {
     #[cfg_attr(not(feature = "local"), allow(unused_variables))]
-    pub(crate) async fn open(config: &Config, settings: &Settings, store: Store) -> Result<Self> {
-        let memory = Self {
+    pub(crate) fn new(config: &Config, settings: &Settings, store: Store) -> Self {
+        Self {
             store,
             retention: settings.retention,
             #[cfg(feature = "local")]
             meaning: meaning::Meaning::new(config, &settings.embedding_model),
-        };
-        if let Some(path) = settings.old_file()
-            && path.metadata().is_ok_and(|file| file.len() > 0)
-        {
-            memory.import(path).await?;
         }
-        Ok(memory)
-    }
-
-    /// Brings in an old `memory.json`. Says how many episodes were new, and how many it holds.
-    pub(crate) async fn import(&self, path: PathBuf) -> Result<(usize, usize)> {
-        self.store
-            .with(move |db| {
-                let mut episodes = legacy::read(&path)?;
-                let total = episodes.len();
-                // What was imported once and then forgotten must not come back.
-                let seen: BTreeSet<String> = db.note(IMPORTED)?;
-                episodes.retain(|episode| !seen.contains(&episode.id));
-                if episodes.is_empty() {
-                    return Ok((0, total));
-                }
-                let added = db.add_episodes(&episodes)?;
-                let ids = episodes.into_iter().map(|episode| episode.id);
-                db.update_note(IMPORTED, |seen: &mut BTreeSet<String>| seen.extend(ids))?;
-                Ok((added, total))
-            })
-            .await
     }
 
     /// Does `work` once the episodes that are too old or too many are gone.

@@ -47,7 +47,7 @@ impl Settings {
     }
 
     /// A `memory.json` of reasoning-tools 3, which is only read.
-    pub(super) fn old_file(&self) -> Option<PathBuf> {
+    pub(crate) fn old_file(&self) -> Option<PathBuf> {
         let is_json = |path: &PathBuf| {
             path.extension()
                 .is_some_and(|ending| ending.eq_ignore_ascii_case("json"))

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use crate::cli::{Context, examples};
+use crate::compat::import::OldFiles;
 use crate::text::counted;
 
 /// Bring in the data of the tools that rtk replaces
@@ -19,7 +20,12 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let report = context.engine()?.import(args.forge, args.memory).await?;
+    let engine = context.engine()?;
+    let files = OldFiles::find(&engine.config.places.home, args.forge, args.memory)?;
+    let lessons = async { Ok(&engine.memory().await?.store) };
+    let report = files
+        .import(engine.store().await?, engine.library(), lessons)
+        .await?;
     let ui = context.ui;
     for fault in &report.unreadable {
         ui.warn(&format!("not imported: {fault}"));

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Done;
-use super::library::Library;
-use super::session::{self, SessionSpec};
-use super::sop::{Scope, Sop};
-use super::sop_file::SopFile;
+use crate::forge::Done;
+use crate::forge::library::Library;
+use crate::forge::session::{self, SessionSpec};
+use crate::forge::sop::{Scope, Sop};
+use crate::forge::sop_file::SopFile;
 use crate::store::Status;
 use crate::store::{Database, runs};
 use crate::{Error, Result, files};
@@ -25,7 +25,7 @@ struct OldSession {
 }
 
 /// False when the session is here already.
-pub(crate) fn import_session(db: &Database, path: &Path) -> Result<bool> {
+pub(super) fn import_session(db: &Database, path: &Path) -> Result<bool> {
     let broken = |cause: String| {
         Error::usage(
             format!("{}: {cause}", path.display()),
@@ -55,7 +55,7 @@ pub(crate) fn import_session(db: &Database, path: &Path) -> Result<bool> {
 }
 
 /// False when the user has an SOP of that name already, which is left as it is.
-pub(crate) fn import_sop(library: &Library, path: &Path) -> Result<bool> {
+pub(super) fn import_sop(library: &Library, path: &Path) -> Result<bool> {
     let sop = SopFile::read(path)?.sop;
     // The old program allowed characters that not every file system does.
     let name: String = sop.name.replace(|c| "\\:*?\"<>|".contains(c), "-");

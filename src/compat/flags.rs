@@ -6,7 +6,7 @@ const WITH_ONE_DASH: [&str; 4] = ["-transport", "-port", "-base-url", "-http-pat
 const NOT_FOR_SERVE: [&str; 4] = ["-h", "--help", "-V", "--version"];
 
 /// Rewrites the arguments for clap: no command means `serve`, and the old flags get their second dash.
-pub(super) fn rewrite(mut arguments: Vec<OsString>, root: &clap::Command) -> Vec<OsString> {
+pub(crate) fn rewrite(mut arguments: Vec<OsString>, root: &clap::Command) -> Vec<OsString> {
     let words: Vec<String> = arguments
         .iter()
         .skip(1)

@@ -1,16 +1,19 @@
 //! The `memory.json` of reasoning-tools 3.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
 
 use crate::model::catalog::OLLAMA;
 use crate::store::episodes::Episode;
-use crate::store::stamp;
+use crate::store::{Store, stamp};
 use crate::{Error, Result, files};
 
 const MAX_FILE_BYTES: usize = 256 << 20;
+/// The note of the episodes that have been imported. One that was then forgotten must not come back.
+const IMPORTED: &str = "imported/episodes";
 
 #[derive(Deserialize)]
 struct File {
@@ -34,7 +37,25 @@ struct Old {
     provider: String,
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<Episode>> {
+/// Says how many episodes were new, and how many the file holds.
+pub(crate) async fn import(store: &Store, path: PathBuf) -> Result<(usize, usize)> {
+    let import = store.with(move |db| {
+        let mut episodes = read(&path)?;
+        let total = episodes.len();
+        let seen: BTreeSet<String> = db.note(IMPORTED)?;
+        episodes.retain(|episode| !seen.contains(&episode.id));
+        if episodes.is_empty() {
+            return Ok((0, total));
+        }
+        let added = db.add_episodes(&episodes)?;
+        let ids = episodes.into_iter().map(|episode| episode.id);
+        db.update_note(IMPORTED, |seen: &mut BTreeSet<String>| seen.extend(ids))?;
+        Ok((added, total))
+    });
+    import.await
+}
+
+fn read(path: &Path) -> Result<Vec<Episode>> {
     let file: File =
         serde_json::from_str(&files::read_up_to(path, MAX_FILE_BYTES)?).map_err(|error| {
             Error::usage(

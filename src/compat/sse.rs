@@ -6,31 +6,43 @@ use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::routing::{get, post};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
+use tokio::sync::mpsc::Receiver;
+use tokio_util::sync::CancellationToken;
 
-use super::link::{Inbox, Link};
-use super::{MAX_MESSAGE_BYTES, Server};
 use crate::sync::lock;
 
-pub(super) const PATHS: [&str; 2] = ["/sse", "/message"];
+pub(crate) const PATHS: [&str; 2] = ["/sse", "/message"];
+
+/// The MCP server behind the transport.
+pub(crate) trait Connect: Clone + Send + Sync + 'static {
+    type Inbox: Clone + Send;
+
+    /// Also gives what the server sends to this client.
+    fn connect(&self) -> (Self::Inbox, Receiver<String>);
+
+    /// False for a malformed message.
+    fn deliver(inbox: Self::Inbox, message: &[u8]) -> impl Future<Output = bool> + Send;
+}
 
 #[derive(Clone)]
-struct Sessions {
-    server: Server,
+struct Sessions<S: Connect> {
+    server: S,
     base_url: String,
-    open: Arc<Mutex<HashMap<String, Inbox>>>,
+    stop: CancellationToken,
+    open: Arc<Mutex<HashMap<String, S::Inbox>>>,
 }
 
 /// Ends a session when its stream is dropped.
-struct Membership(Sessions, String);
+struct Membership<S: Connect>(Sessions<S>, String);
 
-impl Drop for Membership {
+impl<S: Connect> Drop for Membership<S> {
     fn drop(&mut self) {
         lock(&self.0.open).remove(&self.1);
     }
@@ -38,38 +50,35 @@ impl Drop for Membership {
 
 #[derive(Deserialize)]
 struct Address {
-    #[serde(rename = "sessionId", alias = "session_id")]
+    #[serde(rename = "sessionId")]
     session: String,
 }
 
-pub(super) fn routes(server: Server, base_url: Option<&str>) -> Router {
+pub(crate) fn routes(
+    server: impl Connect,
+    base_url: Option<&str>,
+    stop: CancellationToken,
+) -> Router {
     let sessions = Sessions {
         server,
         base_url: base_url.unwrap_or_default().trim_end_matches('/').into(),
+        stop,
         open: Arc::default(),
     };
     Router::new()
         .route(PATHS[0], get(listen))
         .route(PATHS[1], post(deliver))
-        .layer(DefaultBodyLimit::max(MAX_MESSAGE_BYTES))
         .with_state(sessions)
 }
 
-async fn listen(State(sessions): State<Sessions>) -> impl IntoResponse {
+async fn listen<S: Connect>(State(sessions): State<Sessions<S>>) -> impl IntoResponse {
     let id = rmcp::transport::common::server_side_http::session_id().to_string();
-    let (link, inbox, replies) = Link::open();
+    let (inbox, replies) = sessions.server.connect();
     lock(&sessions.open).insert(id.clone(), inbox);
-    tokio::spawn(link.serve(sessions.server.for_new_client()));
     let endpoint = Event::default()
         .event("endpoint")
         .data(format!("{}{}?sessionId={id}", sessions.base_url, PATHS[1]));
-    let stop = sessions
-        .server
-        .shared
-        .options
-        .stop
-        .clone()
-        .cancelled_owned();
+    let stop = sessions.stop.clone().cancelled_owned();
     let messages = stream::unfold(
         (replies, Membership(sessions, id)),
         |(mut replies, membership)| async {
@@ -90,8 +99,8 @@ async fn listen(State(sessions): State<Sessions>) -> impl IntoResponse {
     .keep_alive(KeepAlive::default())
 }
 
-async fn deliver(
-    State(sessions): State<Sessions>,
+async fn deliver<S: Connect>(
+    State(sessions): State<Sessions<S>>,
     Query(address): Query<Address>,
     body: Bytes,
 ) -> impl IntoResponse {
@@ -101,7 +110,9 @@ async fn deliver(
             StatusCode::NOT_FOUND,
             "there is no such session; connect to /sse again",
         ),
-        Some(inbox) if inbox.deliver(&body).await => (StatusCode::ACCEPTED, "accepted"),
-        Some(_) => (StatusCode::BAD_REQUEST, "not a valid MCP message"),
+        Some(inbox) => match S::deliver(inbox, &body).await {
+            true => (StatusCode::ACCEPTED, "accepted"),
+            false => (StatusCode::BAD_REQUEST, "not a valid MCP message"),
+        },
     }
 }
