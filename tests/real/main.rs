@@ -6,8 +6,6 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-#[cfg(all(feature = "local", target_arch = "x86_64", target_os = "linux"))]
-mod machine_code;
 mod packages;
 
 use serde_json::json;
