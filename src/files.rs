@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use crate::text::{self, encoding};
 use crate::{Error, Result};
 
-/// Reads one of rtk's own files, such as an SOP, to which `--encoding` does not apply.
+/// Reads one of rtk's own files, such as an SOP. Valid UTF-8 outranks `--encoding` here.
 pub(crate) fn read(path: &Path) -> Result<String> {
     read_up_to(path, text::MAX_INPUT_BYTES)
 }

@@ -32,7 +32,8 @@ struct Document {
 
 /// The keys of an SOP's file, from the front matter and the lists.
 pub(super) fn read(source: &str) -> Result<Value, String> {
-    let source = &text::with_line_feeds(source);
+    // Text that was copied from a web page may have no-break spaces, after which a dash begins no item.
+    let source = &text::with_line_feeds(source).replace('\u{a0}', " ");
     let (mut keys, body) = match front_matter(source) {
         Some(matter) => (
             Syntax::Yaml
@@ -205,6 +206,7 @@ mod tests {
     #[test]
     fn lists_are_read_as_teams_write_them() {
         for (source, steps) in [
+            ("- One\n-\u{a0}Two\n", json!(["One", "Two"])),
             ("- One\r\n- Two\r\n", json!(["One", "Two"])),
             (
                 "Owners:\n\n* ops\n\n## Steps\n\n1. One\n   - a detail\n2) Two\n",

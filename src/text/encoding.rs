@@ -22,7 +22,7 @@ pub(crate) fn named(label: &str) -> Result<&'static Encoding, &'static str> {
     )
 }
 
-/// Sets the encoding of the user's material, for the whole process.
+/// Sets `--encoding` for the whole process. It is declared for the user's material, and replaces any other guess.
 pub(crate) fn choose(encoding: &'static Encoding) {
     CHOSEN.get_or_init(|| encoding);
 }
@@ -71,6 +71,9 @@ pub(crate) fn detect(
     if str::from_utf8(&sample).is_ok() {
         return Ok(found(UTF_8, false));
     }
+    if let Some(encoding) = chosen().filter(|chosen| chosen.is_ascii_compatible()) {
+        return Ok(found(encoding, false));
+    }
     let is_last = (more(&mut sample)? as u64) < CHUNK;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, is_last);
@@ -94,7 +97,7 @@ pub(crate) fn decode_as(bytes: &[u8], declared: Option<&'static Encoding>) -> De
     }
 }
 
-/// For what `--encoding` says nothing about, such as a file's name or a command's output.
+/// For what is not the user's material, such as a file's name or a command's output.
 pub(crate) fn text_of(bytes: &[u8]) -> String {
     decode_as(bytes, None).text
 }
@@ -164,7 +167,8 @@ pub(crate) fn has_binary_bytes(text: &str) -> bool {
 
 /// Of the first bytes alone. NULs and nothing else are no proof yet, since a log that was emptied begins so.
 pub(crate) fn starts_binary(start: &[u8]) -> bool {
-    start.iter().any(|byte| *byte != 0) && is_binary(&decode(start).text)
+    start.starts_with(b"\x89PNG")
+        || (start.iter().any(|byte| *byte != 0) && is_binary(&decode(start).text))
 }
 
 #[cfg(test)]

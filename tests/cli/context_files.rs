@@ -151,3 +151,39 @@ fn an_encoding_is_detected_unless_it_is_named() {
         .exits(2)
         .says("is not UTF-8 text (line 150002)");
 }
+
+#[test]
+fn each_file_of_a_piped_diff_has_its_own_encoding() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let added = |name: &str, line: &[u8]| {
+        let header =
+            format!("diff --git a/{name} b/{name}\n--- a/{name}\n+++ b/{name}\n@@ -0,0 +1 @@\n+");
+        [header.as_bytes(), line, b"\n"].concat()
+    };
+    let diff = [
+        added("a.txt", "磁盘".as_bytes()),
+        added("b.txt", b"caf\xe9"),
+    ]
+    .concat();
+    Home::with(&endpoint).pipe(&diff, &["review", "-"]);
+    let prompt = endpoint.calls()[0].prompt();
+    assert!(
+        prompt.contains("磁盘") && prompt.contains("café"),
+        "{prompt}"
+    );
+}
+
+#[test]
+fn an_sop_is_read_in_the_named_encoding_and_keeps_it_when_changed() {
+    let home = Home::new();
+    let path = "work/.reasoning-tools/sops/pay.toml";
+    home.write(path, b"# \xa35 each\nsteps = [\"Pay \xa35\"]\n");
+    home.shell("rtk sop get pay --encoding latin1")
+        .exits(0)
+        .prints("Pay £5");
+    home.shell("rtk sop save pay --local --category money --encoding latin1")
+        .exits(0);
+    let saved = std::fs::read(home.path(path)).unwrap();
+    assert!(saved.starts_with(b"# \xa35 each\n") && saved.ends_with(b"steps = [\"Pay \xa35\"]\n"));
+    assert!(String::from_utf8_lossy(&saved).contains("money"));
+}
