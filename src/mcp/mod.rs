@@ -146,27 +146,30 @@ impl Server {
         self.shared.options.toolsets.contains(&toolset)
     }
 
-    fn tool(&self, name: &str) -> Result<&ToolSpec> {
+    fn tool(&self, name: &str, pointer: Option<&str>) -> Result<&ToolSpec> {
         let tools = &self.shared.tools;
         tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
-            let hint = text::suggestion(name, tools.iter().map(|tool| tool.name))
+            let hint = pointer
+                .map(String::from)
+                .or_else(|| text::suggestion(name, tools.iter().map(|tool| tool.name)))
                 .unwrap_or_else(|| "list the tools".into());
             Error::usage(format!("there is no tool `{}`", text::clip(name, 60)), hint)
         })
     }
 
+    /// `pointer` says which other tool a call of this form belongs to.
     async fn call(
         &self,
+        tool: &ToolSpec,
         request: CallToolRequestParams,
+        pointer: Option<&str>,
         call: &CallContext,
     ) -> Result<CallToolResponse> {
         let given = request.arguments.unwrap_or_default();
-        let pointer = self.pointer_for(&request.name, &given);
         let pointing = |error: Error| Error {
             hint: pointer.map_or(error.hint, String::from),
             ..error
         };
-        let tool = self.tool(&request.name).map_err(pointing)?;
         let Ok(_room) = self.shared.room_for_calls.try_acquire() else {
             let message = format!("the server is busy: it works on {MAX_OPEN_CALLS} calls at once");
             return Err(Error::usage(message, "call again when one has ended"));
@@ -306,7 +309,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         call: CallContext,
     ) -> Result<CallToolResponse, ErrorData> {
-        let response = self.call(request, &call).await;
+        let pointer = self.pointer_for(&request);
+        let tool = self.tool(&request.name, pointer).map_err(protocol_error)?;
+        let response = self.call(tool, request, pointer, &call).await;
         Ok(response.unwrap_or_else(|error| ToolOutput::failure(&error).into()))
     }
 

@@ -1,12 +1,12 @@
 //! `sequentialthinking`, with the arguments and the result of the official server's tool of that name.
 
+use rmcp::model::CallToolRequestParams;
 use serde_json::json;
 
 use super::arguments::Arguments;
 use super::results::ToolOutput;
 use super::{Server, Toolset};
 use crate::store::thoughts::Place;
-use crate::strategy::Values;
 use crate::sync::lock;
 use crate::{Error, Result};
 
@@ -76,11 +76,16 @@ impl Server {
     }
 
     /// Where a call of this form belongs. None if it is not of this form.
-    pub(super) fn pointer_for(&self, tool: &str, given: &Values) -> Option<&'static str> {
+    pub(super) fn pointer_for(&self, request: &CallToolRequestParams) -> Option<&'static str> {
         let has_its_form = ["thoughtNumber", "nextThoughtNeeded", "totalThoughts"]
             .iter()
-            .any(|name| given.contains_key(*name));
-        match (self.offers(Toolset::Sequential), tool == TOOL) {
+            .any(|name| {
+                request
+                    .arguments
+                    .iter()
+                    .any(|given| given.contains_key(*name))
+            });
+        match (self.offers(Toolset::Sequential), request.name == TOOL) {
             (true, false) if has_its_form => {
                 Some("numbered thoughts belong to the tool `sequentialthinking`; call that")
             }

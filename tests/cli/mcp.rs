@@ -70,6 +70,15 @@ fn the_tools_are_listed_briefly_and_portably() {
 }
 
 #[test]
+fn an_unknown_tool_is_a_protocol_error_that_names_the_nearest() {
+    let reply = Client::start(&Home::new(), &[]).request("tools/call", json!({"name": "reflexon"}));
+    assert_eq!(
+        reply["error"],
+        json!({"code": -32602, "message": "there is no tool `reflexon`; did you mean `reflexion`?"})
+    );
+}
+
+#[test]
 fn old_and_loose_arguments_are_taken_and_mistakes_say_how_to_fix_them() {
     let home = Home::with(&Endpoint::scripted(Script::never_concluding()));
     let mut client = Client::start(&home, &[]);

@@ -129,7 +129,17 @@ fn numbered_thoughts_are_logged_with_their_branches_and_other_tools_point_to_the
     let home = Home::new();
     let first = json!({"thought": "One", "thoughtNumber": 1, "totalThoughts": 1, "nextThoughtNeeded": true});
     let mut usual = Client::start(&home, &[]);
-    for tool in ["sequentialthinking", "sequential_thinking", "forge_step"] {
+    let unlisted = usual.request(
+        "tools/call",
+        json!({"name": "sequentialthinking", "arguments": first}),
+    );
+    assert!(
+        unlisted["error"]["message"]
+            .as_str()
+            .unwrap()
+            .contains("adds `sequential`")
+    );
+    for tool in ["sequential_thinking", "forge_step"] {
         assert!(
             usual
                 .refusal(tool, first.clone())
