@@ -4,28 +4,8 @@ use std::fmt::Write;
 
 use clap::{Arg, Command};
 
+use super::commands::GROUPS;
 use super::ui;
-
-/// A command that is in none of these is listed with the first, where a new strategy belongs.
-const GROUPS: [(&str, &[&str]); 6] = [
-    ("Answer a question", &["ask", "auto"]),
-    ("Work on a repository", &["fix", "improve", "review"]),
-    ("Work on a table", &["batch", "eval"]),
-    ("Keep to a procedure", &["forge", "sop", "think"]),
-    ("Look back", &["runs", "memory"]),
-    (
-        "Set up",
-        &[
-            "providers",
-            "config",
-            "mcp-config",
-            "serve",
-            "tool",
-            "import",
-            "completions",
-        ],
-    ),
-];
 
 /// The commands that ask a model have dozens of flags, and show under `-h` only these and those of their examples.
 const COMMON_FLAGS: [&str; 30] = [

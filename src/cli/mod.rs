@@ -17,14 +17,13 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{ArgMatches, Args, ColorChoice, FromArgMatches, Subcommand};
+use clap::{ArgMatches, Args, ColorChoice, FromArgMatches};
 
-use self::commands::Command;
 use self::ui::Ui;
 use crate::config::Sources;
 use crate::engine::{Engine, Outcome};
 use crate::pattern::{Pattern, pattern};
-use crate::task::{Algorithm, Policy, Wording};
+use crate::task::{Policy, Wording};
 use crate::text::encoding;
 use crate::{Error, ErrorKind, Result, compat};
 
@@ -98,11 +97,7 @@ fn examples(lines: &[&str]) -> String {
 }
 
 pub(crate) fn command() -> clap::Command {
-    let root = clap::Command::new("rtk")
-        .subcommands(Algorithm::offered().map(commands::reason::command))
-        .subcommands(commands::patch::commands())
-        .subcommand(commands::review::command());
-    GlobalArgs::augment_args(Command::augment_subcommands(root))
+    GlobalArgs::augment_args(commands::added_to(clap::Command::new("rtk")))
         .bin_name("rtk")
         .about(ABOUT)
         .long_about(None)
@@ -163,19 +158,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     log::start(context.ui);
     let result = run_to_end(async {
         signals::survive_file_limits();
-        match Algorithm::named(name) {
-            Some(Algorithm::Review) => commands::review::run(&context).await,
-            Some(algorithm) if algorithm.gives_patch() => {
-                commands::patch::run(algorithm, &context).await
-            }
-            Some(algorithm) => commands::reason::run(algorithm, &context).await,
-            None => {
-                Command::from_arg_matches(&matches)
-                    .map_err(Error::internal)?
-                    .run(&context)
-                    .await
-            }
-        }
+        commands::run(name, &matches, &context).await
     });
     ui::printer::flush_unless_stuck();
     ExitCode::from(result.unwrap_or_else(|error| report_refusal(&error, &context)))

@@ -2,27 +2,14 @@
 
 use strum::VariantNames;
 
-use super::numbered_thoughts;
-use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec, Verb};
-use crate::compat::stream;
+use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec, Verb, files, plain, text};
+use super::{numbered_thoughts, tasks};
 use crate::config::Kind;
 use crate::engine::views::LISTED_STATUSES;
 use crate::forge::Mode;
-use crate::strategy::{Offer, Parameters};
-use crate::task::{Algorithm, Options};
+use crate::task::Options;
 
 const POSITION: Kind = Kind::Whole(0, 1_000_000_000);
-/// Explained by `ask` and `auto_reason`, where agents start. The other tools only name them.
-const EXPLAINED_ONCE: [&str; 5] = ["continue", "schema", "escalate", "verdict", "max_cost"];
-/// What a review has no use for.
-const NOT_FOR_REVIEW: [&str; 6] = [
-    "check",
-    "check_timeout",
-    "verdict",
-    "strict",
-    "split",
-    "enabled_tools",
-];
 /// What may be changed when a run is resumed, besides `max_calls`.
 const CHANGEABLE: [&str; 7] = [
     "split",
@@ -35,13 +22,8 @@ const CHANGEABLE: [&str; 7] = [
 ];
 
 pub(super) fn all(check_names: &[&str]) -> Vec<ToolSpec> {
-    let mut tools = Vec::new();
-    for (algorithm, offer) in Algorithm::offered() {
-        tools.push(strategy(algorithm, offer, check_names));
-    }
+    let mut tools = tasks::all(check_names);
     tools.extend([
-        review(),
-        forge_run(check_names),
         run_result(),
         ToolSpec::new("list_providers", Action::Providers, Effect::Reads)
             .about("List the providers, with each one's health and score."),
@@ -55,114 +37,8 @@ pub(super) fn all(check_names: &[&str]) -> Vec<ToolSpec> {
     tools
 }
 
-fn plain(name: &'static str, kind: Kind) -> Argument {
-    Argument::new(name, Form::Plain(kind))
-}
-
-fn text(name: &'static str) -> Argument {
-    plain(name, Kind::Text)
-}
-
 fn offset() -> Argument {
     plain("offset", POSITION).help("A page's next_offset")
-}
-
-fn files() -> Argument {
-    Argument::new("files", Form::Texts).help("Project paths, folders or globs")
-}
-
-fn reasoning(algorithm: Algorithm) -> ToolSpec {
-    ToolSpec::new(
-        algorithm.tool_name(),
-        Action::Reason(algorithm),
-        Effect::Calls,
-    )
-}
-
-fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpec {
-    let tool = reasoning(algorithm)
-        .about(offer.advice)
-        .with(text("problem").required())
-        .with(text("context"))
-        .with(files())
-        .with(text("continue").help("A run_id to follow up; give changed files again"))
-        .with(Argument::new("schema", Form::Json).help("JSON Schema, as a string"));
-    // `ask` is the tool to start with, so its list is the shortest.
-    let is_shown = |name: &str| {
-        algorithm != Algorithm::Direct || !["fallback_providers", "enabled_tools"].contains(&name)
-    };
-    with_parameters(tool, algorithm, check_names, is_shown)
-}
-
-fn review() -> ToolSpec {
-    let tool = reasoning(Algorithm::Review)
-        .about("Have another model find the faults in the project's uncommitted and unmerged changes, each at its line.")
-        .with(text("base").help("Branch or commit to compare with"))
-        .with(text("diff").help("A unified diff to review instead"))
-        .with(text("context"))
-        .with(files())
-        .with(text("sop").unadvertised())
-        .with(Argument::new("lenses", Form::Lenses).unadvertised());
-    let is_shown = |name: &str| ["provider", "model", "max_cost"].contains(&name);
-    let mut tool = with_parameters(tool, Algorithm::Review, &[], is_shown);
-    tool.arguments
-        .retain(|argument| !NOT_FOR_REVIEW.contains(&argument.name));
-    tool
-}
-
-fn forge_run(check_names: &[&str]) -> ToolSpec {
-    let tool = reasoning(Algorithm::ForgeRun)
-        .about("Have another model do every step of a procedure, or the rest of a session.")
-        .with(text("task"))
-        .with(text("sop").help("A saved procedure's name"))
-        .with(Argument::new("steps", Form::Steps))
-        .with(text("session_id"))
-        .with(text("context"))
-        .with(files())
-        .with(plain("mode", Kind::Choice(Mode::VARIANTS)).unadvertised())
-        .with(text("role").unadvertised())
-        .with(text("baseline_role").unadvertised())
-        .with(Argument::new("lenses", Form::Lenses).unadvertised())
-        .with(text("continue").unadvertised())
-        .with(Argument::new("schema", Form::Json).unadvertised());
-    let is_shown = |name: &str| ["provider", "model", "verdict", "max_cost"].contains(&name);
-    with_parameters(tool, Algorithm::ForgeRun, check_names, is_shown)
-}
-
-/// Adds the task's own parameters, and those that all share. `is_shown` narrows which of the latter are listed.
-fn with_parameters(
-    mut tool: ToolSpec,
-    algorithm: Algorithm,
-    check_names: &[&str],
-    is_shown: impl Fn(&str) -> bool,
-) -> ToolSpec {
-    let own = algorithm.params().iter().chain(algorithm.options());
-    tool.arguments.extend(own.filter_map(Argument::of));
-    let of_delegates = algorithm.all_params().skip(algorithm.params().len());
-    tool.arguments.extend(
-        of_delegates
-            .filter_map(Argument::of)
-            .map(Argument::unadvertised),
-    );
-    for argument in Options::PARAMS.iter().filter_map(Argument::of) {
-        let is_shown = is_shown(argument.name);
-        tool = tool.with(match argument.name {
-            "check" => argument
-                .help(&format!("One of: {}", check_names.join(", ")))
-                .advertised_if(is_shown && !check_names.is_empty()),
-            _ => argument.advertised_if(is_shown),
-        });
-    }
-    if !matches!(algorithm, Algorithm::Direct | Algorithm::Auto) {
-        for argument in &mut tool.arguments {
-            if EXPLAINED_ONCE.contains(&argument.name) {
-                argument.help.clear();
-            }
-        }
-    }
-    let streaming = stream::ARGUMENTS.map(|(name, kind)| plain(name, kind).unadvertised());
-    tool.arguments.extend(streaming);
-    tool
 }
 
 fn run_result() -> ToolSpec {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::arguments::Arguments;
 use super::results::{self, ToolOutput, fitted_session, paged};
 use super::tool_spec::Verb;
-use super::{CallContext, Server, jobs, waiting};
+use super::{CallContext, Server, tasks, waiting};
 use crate::engine::sessions::Submitted;
 use crate::forge::library::Query;
 use crate::forge::session::SessionSpec;
@@ -81,7 +81,7 @@ impl Server {
         let engine = &self.shared.engine;
         let spec = SessionSpec {
             task: arguments.get("task").unwrap_or_default(),
-            context: jobs::context(arguments, scope).await?,
+            context: tasks::context(arguments, scope).await?,
             plan: engine.plan(self.outline(arguments, scope).await?, scope)?,
         };
         let mut view = json!(engine.step_view(&engine.start_session(spec).await?, false));

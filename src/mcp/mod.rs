@@ -5,7 +5,6 @@ mod catalog;
 mod connections;
 mod forge;
 mod guard;
-mod jobs;
 mod link;
 mod network;
 mod numbered_thoughts;
@@ -14,6 +13,7 @@ mod reason;
 mod results;
 mod roots;
 mod sessions;
+mod tasks;
 mod tool_spec;
 mod waiting;
 mod wording;
@@ -39,7 +39,7 @@ pub(crate) use self::roots::Roots;
 use self::tool_spec::{Action, ToolSpec, Verb};
 use crate::engine::Engine;
 use crate::forge::library::Query;
-use crate::task::{Algorithm, Policy, ProjectScope, Wording};
+use crate::task::{Policy, ProjectScope, Wording};
 use crate::{Error, Result, text};
 
 /// Room for the largest input with JSON's escapes.
@@ -180,7 +180,7 @@ impl Server {
         let names_files = arguments
             .get::<Vec<String>>("files")
             .is_some_and(|files| !files.is_empty());
-        let reads_project = names_files || matches!(tool.action, Action::Reason(Algorithm::Review));
+        let reads_project = names_files || tool.reads_project;
         let seeks_sop = arguments.values.contains_key("sop")
             || matches!(
                 tool.action,

@@ -75,6 +75,8 @@ pub(super) struct ToolSpec {
     pub(super) name: &'static str,
     pub(super) action: Action,
     pub(super) arguments: Vec<Argument>,
+    /// Every call of it needs the client's project.
+    pub(super) reads_project: bool,
     description: &'static str,
     effect: Effect,
 }
@@ -161,12 +163,25 @@ impl Argument {
     }
 }
 
+pub(super) fn plain(name: &'static str, kind: Kind) -> Argument {
+    Argument::new(name, Form::Plain(kind))
+}
+
+pub(super) fn text(name: &'static str) -> Argument {
+    plain(name, Kind::Text)
+}
+
+pub(super) fn files() -> Argument {
+    Argument::new("files", Form::Texts).help("Project paths, folders or globs")
+}
+
 impl ToolSpec {
     pub(super) fn new(name: &'static str, action: Action, effect: Effect) -> Self {
         Self {
             name,
             action,
             effect,
+            reads_project: false,
             description: "",
             arguments: Vec::new(),
         }
@@ -224,5 +239,32 @@ impl ToolSpec {
             Effect::Adds | Effect::Calls => annotations.destructive(false),
         };
         Tool::new(self.name, self.description, schema).with_annotations(annotations)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Access;
+    use crate::strategy::{Parameters, parameters};
+
+    parameters! {
+        struct Example {
+            /// One that declares nothing
+            max_silent: usize = 1, Kind::Whole(1, 9);
+            /// One that does
+            open: usize = 1, Kind::Whole(1, 9), untrusted: Free, mcp: Named;
+        }
+    }
+
+    #[test]
+    fn only_the_user_sets_a_parameter_that_declares_nothing() {
+        let rights = Example::PARAMS
+            .iter()
+            .map(|param| (param.untrusted, Argument::of(param).is_some()));
+        assert_eq!(
+            Vec::from_iter(rights),
+            [(Access::Guarded, false), (Access::Free, true)]
+        );
     }
 }

@@ -8,23 +8,48 @@ mod forge;
 mod import;
 mod mcp_config;
 mod memory;
-pub(super) mod patch;
+mod patch;
 mod providers;
-pub(super) mod reason;
-pub(super) mod review;
+mod reason;
+mod review;
 mod runs;
 mod serve;
 mod sop;
 mod think;
 mod tool;
 
+use clap::{ArgMatches, FromArgMatches, Subcommand};
+
 use super::ui::Ui;
 use super::{Context, Exit};
+use crate::Error;
 use crate::engine::Engine;
+use crate::task::Algorithm;
 
-/// The commands besides the strategies, which are made from their tables.
+/// For the help. A command that is in none is listed with the first, where a new strategy belongs.
+pub(super) const GROUPS: [(&str, &[&str]); 6] = [
+    ("Answer a question", &["ask", "auto"]),
+    ("Work on a repository", &["fix", "improve", "review"]),
+    ("Work on a table", &["batch", "eval"]),
+    ("Keep to a procedure", &["forge", "sop", "think"]),
+    ("Look back", &["runs", "memory"]),
+    (
+        "Set up",
+        &[
+            "providers",
+            "config",
+            "mcp-config",
+            "serve",
+            "tool",
+            "import",
+            "completions",
+        ],
+    ),
+];
+
+/// The commands besides the tasks, whose flags are made from their tables.
 #[derive(Debug, clap::Subcommand)]
-pub(super) enum Command {
+enum Command {
     Think(think::Args),
     Forge(forge::Args),
     Sop(sop::Args),
@@ -41,24 +66,37 @@ pub(super) enum Command {
     Completions(completions::Args),
 }
 
-impl Command {
-    pub(super) async fn run(self, context: &Context) -> Exit {
-        match self {
-            Self::Think(args) => think::run(args, context).await,
-            Self::Forge(args) => forge::run(args, context).await,
-            Self::Sop(args) => sop::run(args, context).await,
-            Self::Runs(args) => runs::run(args, context).await,
-            Self::Providers(args) => providers::run(args, context).await,
-            Self::Memory(args) => memory::run(args, context).await,
-            Self::Eval(args) => eval::run(args, context).await,
-            Self::Batch(args) => batch::run(args, context).await,
-            Self::Tool(args) => tool::run(args, context).await,
-            Self::Config(args) => config::run(args, context),
-            Self::Import(args) => import::run(args, context).await,
-            Self::Serve(args) => serve::run(args, context).await,
-            Self::McpConfig(args) => mcp_config::run(args, context).await,
-            Self::Completions(args) => completions::run(args),
-        }
+pub(super) fn added_to(root: clap::Command) -> clap::Command {
+    Command::augment_subcommands(
+        root.subcommands(Algorithm::offered().map(reason::command))
+            .subcommands(patch::commands())
+            .subcommand(review::command()),
+    )
+}
+
+/// `matches` are the root's, and `name` is that of its subcommand.
+pub(super) async fn run(name: &str, matches: &ArgMatches, context: &Context) -> Exit {
+    match Algorithm::named(name) {
+        Some(Algorithm::Review) => return review::run(context).await,
+        Some(algorithm) if algorithm.gives_patch() => return patch::run(algorithm, context).await,
+        Some(algorithm) => return reason::run(algorithm, context).await,
+        None => {}
+    }
+    match Command::from_arg_matches(matches).map_err(Error::internal)? {
+        Command::Think(args) => think::run(args, context).await,
+        Command::Forge(args) => forge::run(args, context).await,
+        Command::Sop(args) => sop::run(args, context).await,
+        Command::Runs(args) => runs::run(args, context).await,
+        Command::Providers(args) => providers::run(args, context).await,
+        Command::Memory(args) => memory::run(args, context).await,
+        Command::Eval(args) => eval::run(args, context).await,
+        Command::Batch(args) => batch::run(args, context).await,
+        Command::Tool(args) => tool::run(args, context).await,
+        Command::Config(args) => config::run(args, context),
+        Command::Import(args) => import::run(args, context).await,
+        Command::Serve(args) => serve::run(args, context).await,
+        Command::McpConfig(args) => mcp_config::run(args, context).await,
+        Command::Completions(args) => completions::run(args),
     }
 }
 

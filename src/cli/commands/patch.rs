@@ -21,7 +21,7 @@ struct Args {
     record: RecordArgs,
 }
 
-pub(in crate::cli) fn commands() -> [clap::Command; 2] {
+pub(super) fn commands() -> [clap::Command; 2] {
     [
         command(Algorithm::Fix).about("Change a copy of this project until a check passes").after_help(examples(&[
             "rtk fix --check \"pytest -x\" | git apply",
@@ -47,7 +47,7 @@ fn command(algorithm: Algorithm) -> clap::Command {
     Args::augment_args(command)
 }
 
-pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
+pub(super) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
     let mut args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let engine = context.engine()?;
     let arguments = flags::given(&context.matches);

@@ -22,7 +22,7 @@ struct Args {
     run: RunArgs,
 }
 
-pub(in crate::cli) fn command((algorithm, offer): (Algorithm, Offer)) -> clap::Command {
+pub(super) fn command((algorithm, offer): (Algorithm, Offer)) -> clap::Command {
     let command = clap::Command::new(algorithm.command()).args(flags::of_strategy(algorithm));
     Args::augment_args(command)
         .about(offer.summary)
@@ -34,7 +34,7 @@ pub(in crate::cli) fn command((algorithm, offer): (Algorithm, Offer)) -> clap::C
         )]))
 }
 
-pub(in crate::cli) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
+pub(super) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
     let mut args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let engine = context.engine()?;
     let arguments = flags::given(&context.matches);

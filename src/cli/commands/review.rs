@@ -33,7 +33,7 @@ struct Args {
     record: RecordArgs,
 }
 
-pub(in crate::cli) fn command() -> clap::Command {
+pub(super) fn command() -> clap::Command {
     let command = clap::Command::new(Algorithm::Review.command())
         .args(flags::shared(&["fail_on", "enable_tools"], "Review"))
         .mut_arg("fail_on", |flag| flag.help("The least severity that fails: info, low, medium, high or critical [default: high]"))
@@ -52,7 +52,7 @@ pub(in crate::cli) fn command() -> clap::Command {
         ]))
 }
 
-pub(in crate::cli) async fn run(context: &Context) -> Exit {
+pub(super) async fn run(context: &Context) -> Exit {
     let mut args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let engine = context.engine()?;
     let base = args
