@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Ending;
+use super::RowResult;
 use crate::engine::Outcome;
 use crate::input::table::{Cell, Row};
 use crate::text;
@@ -76,7 +76,7 @@ impl Added {
         self.columns.iter().map(|(name, _)| &**name)
     }
 
-    pub(crate) fn add_to(&self, row: &mut Row, ending: &Ending) {
+    pub(crate) fn add_to(&self, row: &mut Row, ending: &RowResult) {
         let outcome = ending.outcome();
         // A row that was broken off may have a draft, which would pass for an answer in a spreadsheet.
         let answer = outcome
@@ -150,7 +150,7 @@ fn fields_of(schema: &Value) -> Vec<String> {
     fields
 }
 
-impl Ending {
+impl RowResult {
     pub(super) fn outcome(&self) -> Option<&Outcome> {
         match self {
             Self::Ran(trial) => Some(&trial.outcome),

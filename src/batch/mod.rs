@@ -84,7 +84,7 @@ pub(crate) struct Batch {
 }
 
 /// What became of a row.
-pub(crate) enum Ending {
+pub(crate) enum RowResult {
     Ran(Box<Trial>),
     /// It has nothing to ask about.
     Empty,
@@ -127,7 +127,7 @@ impl Batch {
         engine: &Engine,
         input: &Input,
         watch: Watch,
-        mut on_row: impl AsyncFnMut(Row, Ending) -> Result<()>,
+        mut on_row: impl AsyncFnMut(Row, RowResult) -> Result<()>,
     ) -> Result<Option<Error>> {
         let work = Work {
             batch: self,
@@ -205,22 +205,24 @@ impl Work<'_> {
         Ok(())
     }
 
-    async fn do_row(&self, row: Result<Row>) -> Result<(Row, Ending)> {
+    async fn do_row(&self, row: Result<Row>) -> Result<(Row, RowResult)> {
         let row = row?;
         let Some((job, terms)) = self.job_for(&row)? else {
-            return Ok((row, Ending::Empty));
+            return Ok((row, RowResult::Empty));
         };
         let _slot = self.slots.acquire().await;
         if self.state.borrow().stop.is_some() {
             let stored = self.engine.stored_trial(job, &terms).await?;
             return Ok((
                 row,
-                stored.map(Box::new).map_or(Ending::NotBegun, Ending::Ran),
+                stored
+                    .map(Box::new)
+                    .map_or(RowResult::NotBegun, RowResult::Ran),
             ));
         }
         let trial = self.engine.trial(job, &terms, self.watch.clone()).await?;
         self.learn_from(&trial, row.number);
-        Ok((row, Ending::Ran(Box::new(trial))))
+        Ok((row, RowResult::Ran(Box::new(trial))))
     }
 
     /// Stops the batch where the next row would end in the same way.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Ending;
+use super::RowResult;
 use super::added::fault_of;
 use crate::run::Usage;
 use crate::store::Status;
@@ -28,10 +28,10 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, row: usize, ending: &Ending) {
+    pub(crate) fn add(&mut self, row: usize, ending: &RowResult) {
         self.rows += 1;
         *self.statuses.entry(ending.status()).or_default() += 1;
-        let Ending::Ran(trial) = ending else {
+        let RowResult::Ran(trial) = ending else {
             return;
         };
         let outcome = &trial.outcome;

@@ -22,7 +22,6 @@ use clap::{ArgMatches, Args, ColorChoice, FromArgMatches};
 use self::ui::Ui;
 use crate::config::Sources;
 use crate::engine::{Engine, Outcome};
-use crate::pattern::{Pattern, pattern};
 use crate::task::{Policy, Wording};
 use crate::text::encoding;
 use crate::{Error, ErrorKind, Result, compat};
@@ -166,25 +165,44 @@ pub fn main(serves_by_default: bool) -> ExitCode {
 
 /// Text that starts with a dash, such as a list, is no flag.
 fn parse(arguments: Vec<OsString>) -> ArgMatches {
-    // It would pass for a short flag with its value.
-    static SENTENCE: Pattern = pattern!(r"^-[a-zA-Z](?:\(\S*)?\s+\S+\s+\S+\s");
-    static DASHED_TEXT: Pattern = pattern!(r"^-(?:[^=\s]*\s|[0-9(√]|[a-zA-Z](?:[-+*/^]|=\S*\s))");
-    let arguments = as_values(&arguments, &SENTENCE);
+    let arguments = as_values(&arguments, is_sentence);
     let error = match help::laid_out(command()).try_get_matches_from(&arguments) {
         Ok(matches) => return matches,
         Err(error) => error,
     };
-    let respelled = as_values(&arguments, &DASHED_TEXT);
+    let respelled = as_values(&arguments, cannot_be_flag);
     if respelled == arguments {
         error.exit();
     }
     help::laid_out(command()).get_matches_from(respelled)
 }
 
+/// As in `-m is the slope`, which would pass for a short flag with its value.
+fn is_sentence(after_dash: &str) -> bool {
+    let rest = after_dash.strip_prefix(|c: char| c.is_ascii_alphabetic());
+    rest.is_some_and(|rest| rest.starts_with(|c: char| c == '(' || c.is_whitespace()))
+        && after_dash.split_whitespace().count() > 3
+}
+
+fn cannot_be_flag(after_dash: &str) -> bool {
+    match after_dash.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
+        Some(rest) => {
+            rest.starts_with(['-', '+', '*', '/', '^']) || rest.contains(char::is_whitespace)
+        }
+        None => {
+            let mut name = after_dash.chars().take_while(|c| *c != '=');
+            after_dash.starts_with(|c: char| c.is_ascii_digit() || "(√".contains(c))
+                || name.any(char::is_whitespace)
+        }
+    }
+}
+
 /// With a space before it, a word is a value. That space is trimmed off a problem again.
-fn as_values(arguments: &[OsString], text: &Pattern) -> Vec<OsString> {
+fn as_values(arguments: &[OsString], is_text: fn(&str) -> bool) -> Vec<OsString> {
     let as_value = |word: &OsString| match word.to_str() {
-        Some(word) if text.is_match(word) && word.parse::<f64>().is_err() => {
+        Some(word)
+            if word.strip_prefix('-').is_some_and(is_text) && word.parse::<f64>().is_err() =>
+        {
             format!(" {word}").into()
         }
         _ => word.clone(),

@@ -11,7 +11,7 @@ use crate::forge::session::{self, Session, SessionSpec};
 use crate::forge::sop::FoundSop;
 use crate::forge::{Done, Outline};
 use crate::store::runs::{Among, Filter, Head, SESSION};
-use crate::store::thoughts::{Place, Thought};
+use crate::store::thoughts::{Numbering, Thought};
 use crate::store::{Database, Status};
 use crate::task::procedure::Procedure;
 use crate::task::{Detail, ProjectScope, Request};
@@ -28,14 +28,14 @@ impl Engine {
         &self,
         thought: String,
         topic: Option<String>,
-        place: Option<Place>,
+        numbering: Option<Numbering>,
     ) -> Result<Thought> {
         text::check_size(
             "the thought",
             thought.len() + topic.as_ref().map_or(0, String::len),
         )?;
         let topic = topic.filter(|topic| !topic.trim().is_empty());
-        self.with_database(move |db| db.add_thought(&thought, topic.as_deref(), place))
+        self.with_database(move |db| db.add_thought(&thought, topic.as_deref(), numbering))
             .await
     }
 

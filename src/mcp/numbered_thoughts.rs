@@ -6,7 +6,7 @@ use serde_json::json;
 use super::arguments::Arguments;
 use super::results::ToolOutput;
 use super::{Server, Toolset};
-use crate::store::thoughts::Place;
+use crate::store::thoughts::Numbering;
 use crate::sync::lock;
 use crate::{Error, Result};
 
@@ -24,7 +24,7 @@ pub(super) struct History {
 impl Server {
     pub(super) async fn note_numbered_thought(&self, arguments: &Arguments) -> Result<ToolOutput> {
         let thought_number = arguments.get("thoughtNumber").unwrap_or(1);
-        let place = Place {
+        let numbering = Numbering {
             thought_number,
             total_thoughts: arguments
                 .get("totalThoughts")
@@ -37,7 +37,7 @@ impl Server {
             branch_id: arguments.get("branchId"),
             needs_more_thoughts: arguments.get("needsMoreThoughts").unwrap_or_default(),
         };
-        if place
+        if numbering
             .branch_id
             .as_ref()
             .is_some_and(|id| id.len() > MAX_BRANCH_ID_BYTES)
@@ -50,12 +50,12 @@ impl Server {
         let thought = arguments.get("thought").unwrap_or_default();
         self.shared
             .engine
-            .think(thought, Some(TOOL.into()), Some(place.clone()))
+            .think(thought, Some(TOOL.into()), Some(numbering.clone()))
             .await?;
 
         let mut history = lock(&self.thoughts);
         history.length += 1;
-        let branch = place.branch_from_thought.and(place.branch_id);
+        let branch = numbering.branch_from_thought.and(numbering.branch_id);
         if let Some(branch) = branch.filter(|branch| !history.branches.contains(branch)) {
             history.branches.push(branch);
         }
@@ -63,9 +63,9 @@ impl Server {
         let surplus = history.branches.len().saturating_sub(MAX_BRANCHES);
         history.branches.drain(..surplus);
         let result = json!({
-            "thoughtNumber": place.thought_number,
-            "totalThoughts": place.total_thoughts,
-            "nextThoughtNeeded": place.next_thought_needed,
+            "thoughtNumber": numbering.thought_number,
+            "totalThoughts": numbering.total_thoughts,
+            "nextThoughtNeeded": numbering.next_thought_needed,
             "branches": history.branches,
             "thoughtHistoryLength": history.length,
         });

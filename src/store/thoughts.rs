@@ -14,13 +14,13 @@ pub(crate) struct Thought {
     pub(crate) topic: Option<String>,
     pub(crate) thought: String,
     #[serde(flatten)]
-    pub(crate) place: Option<Place>,
+    pub(crate) numbering: Option<Numbering>,
 }
 
 /// Where a numbered thought stands in its chain.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Place {
+pub(crate) struct Numbering {
     pub(crate) thought_number: u64,
     pub(crate) total_thoughts: u64,
     pub(crate) next_thought_needed: bool,
@@ -41,21 +41,21 @@ impl Database {
         &self,
         thought: &str,
         topic: Option<&str>,
-        place: Option<Place>,
+        numbering: Option<Numbering>,
     ) -> Result<Thought> {
-        let stored_place = place.as_ref().map(encode).transpose()?;
+        let stored = numbering.as_ref().map(encode).transpose()?;
         self.write(Survive::PowerLoss, |db| {
             let time = now();
             let mut insert = db.prepare_cached(
                 "INSERT INTO thoughts (time, topic, thought, place) VALUES (?1, ?2, ?3, ?4)",
             )?;
-            let id = insert.insert((&time, topic, thought, &stored_place))?;
+            let id = insert.insert((&time, topic, thought, &stored))?;
             Ok(Thought {
                 id,
                 time,
                 topic: topic.map(Into::into),
                 thought: thought.into(),
-                place: place.clone(),
+                numbering: numbering.clone(),
             })
         })
     }
@@ -73,12 +73,12 @@ impl Database {
             )?;
             let mut found = Vec::new();
             for row in select.query_map([topic], |row| row.try_into())? {
-                let (id, time, topic, thought, place): (_, _, _, String, Option<String>) = row?;
+                let (id, time, topic, thought, numbering): (_, _, _, String, Option<String>) = row?;
                 if found.len() == limit {
                     break;
                 }
                 if mentions(&thought, words) {
-                    found.push(Thought { id, time, topic, thought, place: place.as_deref().map(decode).transpose()? });
+                    found.push(Thought { id, time, topic, thought, numbering: numbering.as_deref().map(decode).transpose()? });
                 }
             }
             found.reverse();

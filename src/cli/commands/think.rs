@@ -8,7 +8,7 @@ use super::Exit;
 use crate::cli::ui::{self, Ui};
 use crate::cli::{Context, examples, input};
 use crate::engine::Engine;
-use crate::store::thoughts::{Place, Thought};
+use crate::store::thoughts::{Numbering, Thought};
 use crate::{Error, Result, text};
 
 /// Append a thought to a lasting log; no model is called
@@ -91,23 +91,26 @@ fn entry(thought: &Thought) -> String {
     if let Some(topic) = &thought.topic {
         entry += &format!("[{topic}] ");
     }
-    if let Some(place) = &thought.place {
-        entry += &format!("({}) ", place_in_words(place));
+    if let Some(numbering) = &thought.numbering {
+        entry += &format!("({}) ", numbering_in_words(numbering));
     }
     entry + &thought.thought.replace('\n', &line_break)
 }
 
-fn place_in_words(place: &Place) -> String {
-    let mut words = format!("{} of {}", place.thought_number, place.total_thoughts);
-    match place.revises_thought {
+fn numbering_in_words(numbering: &Numbering) -> String {
+    let mut words = format!(
+        "{} of {}",
+        numbering.thought_number, numbering.total_thoughts
+    );
+    match numbering.revises_thought {
         Some(earlier) => words += &format!(", revises {earlier}"),
-        None if place.is_revision => words += ", a revision",
+        None if numbering.is_revision => words += ", a revision",
         None => {}
     }
-    if let Some(branch) = &place.branch_id {
+    if let Some(branch) = &numbering.branch_id {
         words += &format!(", branch {branch}");
     }
-    if let Some(earlier) = place.branch_from_thought {
+    if let Some(earlier) = numbering.branch_from_thought {
         words += &format!(", from {earlier}");
     }
     words
@@ -123,24 +126,8 @@ async fn note(engine: &Engine, args: Args, ui: Ui) -> Result<()> {
     }
     let noted = engine.think(thought, args.topic, None).await?;
     ui.show(&noted, || ui.note(&format!("noted (thought {})", noted.id)));
-    if std::io::stderr().is_terminal() && expects_an_answer(&noted.thought) {
+    if std::io::stderr().is_terminal() && noted.thought.trim_end().ends_with(['?', '？']) {
         ui.note("`rtk think` only keeps notes; for an answer, ask `rtk auto`");
     }
     Ok(())
-}
-
-fn expects_an_answer(thought: &str) -> bool {
-    const OPENINGS: [&str; 8] = [
-        "what",
-        "why",
-        "how",
-        "which",
-        "who",
-        "solve",
-        "explain",
-        "calculate",
-    ];
-    let first_word = thought.split_whitespace().next().unwrap_or_default();
-    thought.trim_end().ends_with(['?', '？', '吗'])
-        || OPENINGS.contains(&first_word.to_lowercase().as_str())
 }

@@ -58,20 +58,20 @@ impl Output {
         progress: Progress,
     ) -> Result<Self> {
         let path = path.filter(|path| *path != Path::new("-"));
-        let mut place = match path {
-            Some(path) => Place::of_file(path, input)?,
-            None if io::stdout().is_terminal() => Place::Terminal(progress),
-            None => Place::Stream(Box::new(io::stdout())),
+        let mut destination = match path {
+            Some(path) => Destination::of_file(path, input)?,
+            None if io::stdout().is_terminal() => Destination::Terminal(progress),
+            None => Destination::Stream(Box::new(io::stdout())),
         };
         let name = path.unwrap_or(Path::new("stdout")).to_owned();
         let (rows, mut receiver) = mpsc::channel::<Option<Row>>(ROWS_IN_HAND);
         let write_all = move || {
             let mut opening = writer.opening()?;
             while let Some(row) = receiver.blocking_recv() {
-                place.write(&std::mem::take(&mut opening))?;
+                destination.write(&std::mem::take(&mut opening))?;
                 match row {
-                    Some(row) => place.write(&writer.line(&row)?)?,
-                    None => return place.finish(),
+                    Some(row) => destination.write(&writer.line(&row)?)?,
+                    None => return destination.finish(),
                 }
             }
             Ok(())
@@ -100,7 +100,7 @@ impl Output {
     }
 }
 
-enum Place {
+enum Destination {
     Terminal(Progress),
     Stream(Box<dyn Write + Send>),
     /// Until the end, the rows so far are in a file beside it. That is made for the first of them.
@@ -110,7 +110,7 @@ enum Place {
     },
 }
 
-impl Place {
+impl Destination {
     fn of_file(path: &Path, input: &Path) -> Result<Self> {
         files::ensure_writable(path)?;
         if path.exists() && !path.is_file() {
