@@ -72,7 +72,6 @@ pub(crate) enum Toolset {
     Reason,
     Think,
     Forge,
-    #[value(aliases = ["sequentialthinking", "sequential-thinking"])]
     Sequential,
 }
 

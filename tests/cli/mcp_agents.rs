@@ -288,7 +288,7 @@ fn an_entry_comes_with_its_provider_and_the_setting_for_approval() {
     ] {
         assert!(codex.stdout.contains(name), "{name}");
     }
-    home.run(&["mcp-config", "gemini"])
+    home.run(&["mcp-config", "gemini-cli"])
         .says("\"trust\": true")
         .says("GEMINI_API_KEY");
     assert_eq!(

@@ -54,16 +54,13 @@ pub(in crate::cli) struct Args {
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 enum Client {
-    #[value(alias = "claude")]
     ClaudeCode,
     ClaudeDesktop,
     Codex,
     Cursor,
-    #[value(alias = "gemini")]
     GeminiCli,
     Opencode,
     Cline,
-    #[value(alias = "vs-code")]
     Vscode,
     Zed,
 }
