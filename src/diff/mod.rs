@@ -1,7 +1,7 @@
 //! A change that is to be reviewed: its files, and their lines by number.
 
+mod locate;
 mod parse;
-mod place;
 mod repository;
 mod skip;
 mod surround;
@@ -12,7 +12,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::place::{Claim, Place, Placement, file_named, place};
+pub(crate) use self::locate::{Claim, Location, Placement, file_named, locate};
 pub(crate) use self::repository::{Base, Repository};
 pub(crate) use self::skip::Skip;
 use crate::secrets;
@@ -30,7 +30,7 @@ pub(crate) struct ChangeSet {
 pub(crate) struct ChangedFile {
     /// From the repository's root. For a deleted file, where it was.
     pub(crate) path: String,
-    pub(crate) fate: Fate,
+    pub(crate) fate: ChangeKind,
     /// Where it was renamed or copied from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) old_path: Option<String>,
@@ -46,7 +46,7 @@ pub(crate) struct ChangedFile {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub(crate) enum Fate {
+pub(crate) enum ChangeKind {
     Added,
     #[default]
     Modified,
@@ -132,7 +132,7 @@ impl ChangedFile {
         let mut remarks = Vec::new();
         match (&self.old_path, self.fate) {
             (Some(old), fate) => remarks.push(format!("{fate} from {old}")),
-            (None, Fate::Modified) => {}
+            (None, ChangeKind::Modified) => {}
             (None, fate) => remarks.push(fate.to_string()),
         }
         remarks.extend(self.new_mode.iter().map(|mode| format!("mode {mode}")));

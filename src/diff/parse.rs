@@ -4,13 +4,12 @@
 use std::iter::{Enumerate, Peekable};
 use std::str::Lines;
 
-use super::{ChangeSet, ChangedFile, Fate, Hunk, Line, Mark, Skip};
+use super::{ChangeKind, ChangeSet, ChangedFile, Hunk, Line, Mark, Skip};
 use crate::pattern::{Pattern, pattern};
 use crate::text::encoding;
 
 static HUNK: Pattern =
     pattern!(r"^@@ -([0-9]{1,9})(?:,([0-9]{1,9}))? \+([0-9]{1,9})(?:,([0-9]{1,9}))? @@ ?(.*)$");
-static BINARY: Pattern = pattern!(r"^Binary files (.+) and (.+) differ$");
 pub(super) const USUAL_MODE: &str = "100644";
 /// The start of git's name for no content.
 const EMPTY_FILE_ID: &str = "..e69de29";
@@ -37,8 +36,8 @@ impl ChangeSet {
                 files.push(reader.git_file(names)?);
             } else if let Some(names) = reader.names_from(line) {
                 files.push(reader.with_hunks(named(names))?);
-            } else if let Some(names) = BINARY.captures(line) {
-                let mut file = named((path_in(&names[1]), path_in(&names[2])));
+            } else if let Some(names) = binary_names(line) {
+                let mut file = named(names);
                 file.skip(Skip::Binary);
                 files.push(file);
             } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
@@ -93,21 +92,21 @@ impl<'a> Reader<'a> {
             let after = |start: &str| line.strip_prefix(start);
             has_other_content |= after("index ").is_some_and(|ids| !ids.contains(EMPTY_FILE_ID));
             if let Some(mode) = after("new file mode ") {
-                file.fate = Fate::Added;
+                file.fate = ChangeKind::Added;
                 file.new_mode = (mode != USUAL_MODE).then(|| mode.into());
             } else if let Some(mode) = after("new mode ") {
                 file.new_mode = Some(mode.into());
             } else if line.starts_with("deleted file mode ") {
-                file.fate = Fate::Deleted;
+                file.fate = ChangeKind::Deleted;
             } else if let Some(old) = after("rename from ") {
-                file.fate = Fate::Renamed;
+                file.fate = ChangeKind::Renamed;
                 file.old_path = Some(path_in(old));
             } else if let Some(old) = after("copy from ") {
-                file.fate = Fate::Added;
+                file.fate = ChangeKind::Added;
                 file.old_path = Some(path_in(old));
             } else if let Some(new) = after("rename to ").or(after("copy to ")) {
                 file.path = path_in(new);
-            } else if line == "GIT binary patch" || BINARY.is_match(line) {
+            } else if line == "GIT binary patch" || binary_names(line).is_some() {
                 file.skip(Skip::Binary);
                 self.lines.next();
                 return Ok(file);
@@ -128,7 +127,7 @@ impl<'a> Reader<'a> {
             }
             self.lines.next();
         }
-        if has_other_content && file.fate != Fate::Deleted && self.peek().is_none() {
+        if has_other_content && file.fate != ChangeKind::Deleted && self.peek().is_none() {
             return Err(format!("it breaks off in {}", file.path));
         }
         self.with_hunks(file)
@@ -154,13 +153,13 @@ impl<'a> Reader<'a> {
         }
         let added = file
             .lines()
-            .filter(|line| line.mark == Mark::Added || file.fate == Fate::Deleted);
+            .filter(|line| line.mark == Mark::Added || file.fate == ChangeKind::Deleted);
         let sample = added
             .take(100)
             .map(|line| line.text.as_str())
             .collect::<Vec<_>>()
             .join("\n");
-        let is_start_of_file = matches!(file.fate, Fate::Added | Fate::Deleted);
+        let is_start_of_file = matches!(file.fate, ChangeKind::Added | ChangeKind::Deleted);
         if encoding::has_binary_bytes(&sample) || (is_start_of_file && encoding::is_binary(&sample))
         {
             file.skip(Skip::Binary);
@@ -168,7 +167,7 @@ impl<'a> Reader<'a> {
         Ok(file)
     }
 
-    fn hunk(&mut self, header: &str, fate: Fate) -> Option<Hunk> {
+    fn hunk(&mut self, header: &str, fate: ChangeKind) -> Option<Hunk> {
         let header = HUNK.captures(header)?;
         let figure = |group| {
             header
@@ -194,7 +193,7 @@ impl<'a> Reader<'a> {
                 _ if line.is_empty() => (Mark::Kept, ""),
                 _ => return None,
             };
-            let shown_number = if fate == Fate::Deleted {
+            let shown_number = if fate == ChangeKind::Deleted {
                 old_number
             } else {
                 number.clamp(1, last_number)
@@ -231,13 +230,15 @@ impl<'a> Reader<'a> {
 
 fn named((old, new): (String, String)) -> ChangedFile {
     let (fate, path) = match (old.as_str(), new.as_str()) {
-        (NO_FILE, _) => (Fate::Added, without_prefix(&new, "b/")),
-        (_, NO_FILE) => (Fate::Deleted, without_prefix(&old, "a/")),
-        _ if old == new => (Fate::Modified, new.as_str()),
+        (NO_FILE, _) => (ChangeKind::Added, without_prefix(&new, "b/")),
+        (_, NO_FILE) => (ChangeKind::Deleted, without_prefix(&old, "a/")),
+        _ if old == new => (ChangeKind::Modified, new.as_str()),
         // Git can be set to other prefixes than `a/` and `b/`, and `diff -r` has the two folders' names.
         _ => match (old.split_once('/'), new.split_once('/')) {
-            (Some((_, before)), Some((_, after))) if before == after => (Fate::Modified, after),
-            _ => (Fate::Modified, without_prefix(&new, "b/")),
+            (Some((_, before)), Some((_, after))) if before == after => {
+                (ChangeKind::Modified, after)
+            }
+            _ => (ChangeKind::Modified, without_prefix(&new, "b/")),
         },
     };
     ChangedFile {
@@ -245,6 +246,14 @@ fn named((old, new): (String, String)) -> ChangedFile {
         fate,
         ..ChangedFile::default()
     }
+}
+
+fn binary_names(line: &str) -> Option<(String, String)> {
+    let names = line
+        .strip_prefix("Binary files ")?
+        .strip_suffix(" differ")?;
+    let (old, new) = names.rsplit_once(" and ")?;
+    Some((path_in(old), path_in(new)))
 }
 
 fn without_prefix<'a>(path: &'a str, prefix: &str) -> &'a str {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::parse::{self, USUAL_MODE};
 use super::skip::ByName;
-use super::{ChangeSet, ChangedFile, Fate, MAX_CHANGE_BYTES, Skip};
+use super::{ChangeKind, ChangeSet, ChangedFile, MAX_CHANGE_BYTES, Skip};
 use crate::repo::git::{self, Blobs};
 use crate::repo::patch::Mode;
 use crate::repo::{diff, disk, ignored};
@@ -207,7 +207,7 @@ impl Repository {
                 .last();
             let mut file = ChangedFile {
                 path: encoding::text_of(name),
-                fate: Fate::Added,
+                fate: ChangeKind::Added,
                 ..ChangedFile::default()
             };
             if let Some(outermost) = outermost.map(Path::to_owned) {
@@ -276,7 +276,7 @@ impl Repository {
         };
         let new = match &new_blob {
             Some(id) => blobs.read(id, MAX_FILE_BYTES)?,
-            None if file.fate == Fate::Deleted => Some(Vec::new()),
+            None if file.fate == ChangeKind::Deleted => Some(Vec::new()),
             None => self.working_bytes(&on_disk)?,
         };
         let (Some(old), Some(new)) = (old, new) else {
@@ -289,7 +289,7 @@ impl Repository {
         };
         let [mut old, new] =
             [old, new].map(|bytes| encoding::decode(bytes).text.replace("\r\n", "\n"));
-        if encoding::is_binary(if file.fate == Fate::Deleted {
+        if encoding::is_binary(if file.fate == ChangeKind::Deleted {
             &old
         } else {
             &new
@@ -344,10 +344,10 @@ fn entry_of<'a>(header: &str, names: &mut impl Iterator<Item = &'a [u8]>) -> Opt
     };
     let name = names.next()?;
     let fate = match status.chars().next()? {
-        'A' | 'C' => Fate::Added,
-        'D' => Fate::Deleted,
-        'R' => Fate::Renamed,
-        _ => Fate::Modified,
+        'A' | 'C' => ChangeKind::Added,
+        'D' => ChangeKind::Deleted,
+        'R' => ChangeKind::Renamed,
+        _ => ChangeKind::Modified,
     };
     let mode_before = if old_mode == NO_MODE {
         USUAL_MODE

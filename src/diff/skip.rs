@@ -3,7 +3,7 @@
 use ignore::gitignore::Gitignore;
 use serde::{Deserialize, Serialize};
 
-use super::{ChangeSet, ChangedFile, Fate, Mark};
+use super::{ChangeKind, ChangeSet, ChangedFile, Mark};
 use crate::pattern::{Pattern, pattern};
 use crate::repo::patterns;
 use crate::{Result, text};
@@ -97,8 +97,8 @@ impl ChangedFile {
             .lines()
             .take_while(|line| line.number <= HEAD_LINES as u64);
         let mut counted = head.filter(|line| match line.mark {
-            Mark::Added => self.fate == Fate::Added,
-            Mark::Removed => self.fate == Fate::Deleted,
+            Mark::Added => self.fate == ChangeKind::Added,
+            Mark::Removed => self.fate == ChangeKind::Deleted,
             Mark::Kept | Mark::Around => true,
         });
         counted.any(|line| is_notice(&line.text))

@@ -1,7 +1,7 @@
 //! Adding the code around each hunk, from the file itself.
 
 use super::skip::{HEAD_LINES, is_notice};
-use super::{ChangeSet, ChangedFile, Fate, Line, Mark, Skip};
+use super::{ChangeKind, ChangeSet, ChangedFile, Line, Mark, Skip};
 
 const MOST_LINES_EACH_WAY: u64 = 25;
 /// In a change that is larger than this, what is added to a file may be only so large a share of its diff.
@@ -14,7 +14,7 @@ impl ChangeSet {
         let is_small =
             self.files.iter().map(ChangedFile::bytes).sum::<usize>() <= SMALL_CHANGE_BYTES;
         for file in &mut self.files {
-            if file.skipped.is_some() || file.fate == Fate::Deleted {
+            if file.skipped.is_some() || file.fate == ChangeKind::Deleted {
                 continue;
             }
             let text = read(&file.path).unwrap_or_default();

@@ -129,7 +129,7 @@ fn the_quote_decides_the_place() {
         ("new name.py", 11, "made up", (Unplaced, renamed, None)),
         ("ghost.py", 99999, "pass", (Unplaced, None, None)),
     ] {
-        let found = place(
+        let found = locate(
             &change.files,
             &Claim {
                 file: Some(file),

@@ -167,7 +167,7 @@ impl Workspace {
             let opened = workspace.opened()?;
             let mut copy = workspace.lease(&opened, used_for)?;
             copy.set_to(&opened.sources.original, &patch)?;
-            std::fs::create_dir_all(copy.place.to.join(&workspace.site.working))?;
+            std::fs::create_dir_all(copy.roots.to.join(&workspace.site.working))?;
             copy.used_for = used_for;
             if workspace.site.worker.is_some() && !patch.is_empty() {
                 await_next_tick();
@@ -194,7 +194,7 @@ impl Workspace {
         Ok(if self.site.in_place {
             self.opened()?.scratch.folder.clone()
         } else {
-            copy.place.to.clone()
+            copy.roots.to.clone()
         })
     }
 
@@ -206,7 +206,7 @@ impl Workspace {
         limit: Seconds,
     ) -> Result<Ran> {
         let opened = self.opened().map_err(Error::internal)?;
-        let place = &copy.place;
+        let place = &copy.roots;
         let folder = place.to.join(&self.site.working);
         // Python would take a cached module for current after an edit of the same size within the same second.
         command

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::original::{Original, at, ensure_wanted};
 use super::patch::{Change, Mode, Patch};
-use super::relocate::Move;
+use super::relocate::Relocation;
 use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, ignored};
 use tokio_util::sync::CancellationToken;
 
@@ -16,7 +16,7 @@ const LEAST_FOLDERS_FOR_A_THREAD: usize = 32;
 
 pub(super) struct WorkingCopy {
     /// From the user's tree to this one. In place, they are the same.
-    pub(super) place: Move,
+    pub(super) roots: Relocation,
     /// Of files that are as in the original.
     stamps: HashMap<OsString, Stamp>,
     /// The digest of the patch with which the check has just run in it.
@@ -87,15 +87,15 @@ impl WorkingCopy {
     /// it depends on. Gives a warning for each ignored folder that could not be copied.
     pub(super) fn make(
         original: &Original,
-        place: Move,
+        roots: Relocation,
         stop: &CancellationToken,
     ) -> io::Result<(Self, Vec<String>)> {
-        fs::create_dir_all(&place.to)?;
-        git::lend_history(&place.from, &place.to);
+        fs::create_dir_all(&roots.to)?;
+        git::lend_history(&roots.from, &roots.to);
         for folder in &original.listing.folders {
-            fs::create_dir(place.to.join(folder))?;
+            fs::create_dir(roots.to.join(folder))?;
         }
-        let mut copy = Self::at(place);
+        let mut copy = Self::at(roots);
         for path in original.listing.files.keys() {
             ensure_wanted(stop)?;
             copy.restore(original, path)?;
@@ -104,7 +104,7 @@ impl WorkingCopy {
         let mut warnings = Vec::new();
         for path in &original.listing.ignored {
             warnings.extend(
-                copy.place
+                copy.roots
                     .bring_ignored(path, stop)
                     .map_err(|error| at(path, error))?,
             );
@@ -112,9 +112,9 @@ impl WorkingCopy {
         Ok((copy, warnings))
     }
 
-    pub(super) fn at(place: Move) -> Self {
+    pub(super) fn at(roots: Relocation) -> Self {
         Self {
-            place,
+            roots,
             stamps: HashMap::new(),
             checked: None,
             used_for: Use::Checks,
@@ -125,7 +125,7 @@ impl WorkingCopy {
     /// Takes every source to be as in the original.
     pub(super) fn stamp_all(&mut self, original: &Original) -> io::Result<()> {
         for path in original.listing.files.keys() {
-            let metadata = self.place.to.join(path).symlink_metadata()?;
+            let metadata = self.roots.to.join(path).symlink_metadata()?;
             self.stamps.insert(path.into(), Stamp::of(&metadata));
         }
         await_next_tick();
@@ -136,7 +136,7 @@ impl WorkingCopy {
     pub(super) fn stamps_of(&self, patch: &Patch) -> Vec<Option<Stamp>> {
         let stamp = |(path, _)| {
             Some(Stamp::of(
-                &self.place.to.join::<&str>(path).symlink_metadata().ok()?,
+                &self.roots.to.join::<&str>(path).symlink_metadata().ok()?,
             ))
         };
         patch.changes().map(stamp).collect()
@@ -152,19 +152,19 @@ impl WorkingCopy {
         let is_source = |path: &&PathBuf| original.listing.files.contains_key(*path);
         let new_files = found.files.iter().filter(|path| !is_source(path));
         for path in new_files.chain(&found.new_folders) {
-            disk::remove(&self.place.to.join(path))?;
+            disk::remove(&self.roots.to.join(path))?;
         }
         for path in found.files.iter().filter(is_source) {
-            disk::remove(&disk::with_parents(&self.place.to, path)?)?;
+            disk::remove(&disk::with_parents(&self.roots.to, path)?)?;
             self.restore(original, path)?;
         }
-        super::apply::write_all(&self.place.to, patch)
+        super::apply::write_all(&self.roots.to, patch)
     }
 
     /// Removes the ignored files that the original did not have.
     pub(super) fn sweep(&mut self, original: &Original) -> io::Result<()> {
         for path in self.differences(original)?.new_ignored {
-            disk::remove(&self.place.to.join(path))?;
+            disk::remove(&self.roots.to.join(path))?;
         }
         Ok(())
     }
@@ -182,11 +182,11 @@ impl WorkingCopy {
                 Ok(name) => name,
                 Err(fault) => return Ok(Err(format!("{} {fault}", path.display()))),
             };
-            let whole = self.place.to.join(path);
+            let whole = self.roots.to.join(path);
             let is_behind_link = path
                 .ancestors()
                 .skip(1)
-                .any(|folder| folder != Path::new("") && self.place.to.join(folder).is_symlink());
+                .any(|folder| folder != Path::new("") && self.roots.to.join(folder).is_symlink());
             let size = whole
                 .symlink_metadata()
                 .map_or(0, |found| found.len())
@@ -214,9 +214,9 @@ impl WorkingCopy {
     }
 
     fn restore(&self, original: &Original, path: &Path) -> io::Result<()> {
-        let (from, to) = (original.folder.join(path), self.place.to.join(path));
+        let (from, to) = (original.folder.join(path), self.roots.to.join(path));
         if original.listing.files.get(path) == Some(&Mode::Link) {
-            return disk::link(&self.place.link(path, from.read_link()?), &to);
+            return disk::link(&self.roots.link(path, from.read_link()?), &to);
         }
         fs::copy(from, &to)?;
         // Some systems copy the time too.
@@ -296,7 +296,7 @@ impl WorkingCopy {
             mut to_visit,
         } = Visit::default();
         for folder in folders {
-            for entry in self.place.to.join(folder).read_dir()? {
+            for entry in self.roots.to.join(folder).read_dir()? {
                 let entry = entry?;
                 let path = folder.join(entry.file_name());
                 let metadata = entry.metadata()?;
@@ -333,10 +333,10 @@ impl WorkingCopy {
     }
 
     fn is_as_in(&self, original: &Original, path: &Path, metadata: &Metadata) -> io::Result<bool> {
-        let (kept, here) = (original.folder.join(path), self.place.to.join(path));
+        let (kept, here) = (original.folder.join(path), self.roots.to.join(path));
         Ok(match disk::mode_of(metadata) {
             mode if mode.as_ref() != original.listing.files.get(path) => false,
-            Some(Mode::Link) => here.read_link()? == self.place.link(path, kept.read_link()?),
+            Some(Mode::Link) => here.read_link()? == self.roots.link(path, kept.read_link()?),
             _ => metadata.len() == original.size_of(path) && fs::read(here)? == fs::read(kept)?,
         })
     }

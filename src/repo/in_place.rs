@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::copy::{Differences, WorkingCopy};
 use super::original::{Listing, Original};
-use super::relocate::Move;
+use super::relocate::Relocation;
 use super::scratch::Scratch;
 use super::{Patch, disk};
 use crate::text;
@@ -47,7 +47,7 @@ pub(super) fn back_up(
 }
 
 pub(super) fn tree(root: &Path) -> WorkingCopy {
-    WorkingCopy::at(Move {
+    WorkingCopy::at(Relocation {
         from: root.into(),
         to: root.into(),
     })
@@ -98,7 +98,7 @@ pub(super) fn recover(root: &Path, backup: &Scratch) -> io::Result<Option<String
 
 /// Copies what differs to `displaced`, and gives its paths. A new folder goes whole, with all that is ignored in it.
 fn displace(root: &Path, found: &Differences, displaced: &Path) -> io::Result<Vec<String>> {
-    let away = Move {
+    let away = Relocation {
         from: root.into(),
         to: displaced.into(),
     };

@@ -39,7 +39,7 @@ use self::patch::File;
 pub(crate) use self::patch::Patch;
 pub(crate) use self::project::Project;
 pub(crate) use self::protection::Protection;
-use self::relocate::Move;
+use self::relocate::Relocation;
 use self::scratch::Scratch;
 pub(crate) use self::site::Site;
 pub(crate) use self::sources::{Lookup, Sources};
@@ -238,7 +238,7 @@ impl Workspace {
                 .extract_if(.., |copy| copy.used_for != Use::Confirmation)
                 .collect();
             for copy in used {
-                disk::remove(&copy.place.to)?;
+                disk::remove(&copy.roots.to)?;
             }
         } else {
             let is_for_workers = |used_for: Use| used_for == Use::Workers;
@@ -252,11 +252,11 @@ impl Workspace {
         // Some projects go by the name of their folder.
         let number = opened.copies_made.fetch_add(1, Ordering::Relaxed);
         let name = self.site.root.file_name().unwrap_or("tree".as_ref());
-        let place = Move {
+        let roots = Relocation {
             from: self.site.root.clone(),
             to: opened.scratch.folder.join(number.to_string()).join(name),
         };
-        let (copy, warnings) = WorkingCopy::make(original, place, &self.stop)?;
+        let (copy, warnings) = WorkingCopy::make(original, roots, &self.stop)?;
         lock(&self.warnings).extend(warnings);
         Ok(copy)
     }

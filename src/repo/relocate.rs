@@ -15,12 +15,12 @@ const MAX_IGNORED_BYTES: u64 = 2 << 30;
 
 /// From the root of the user's tree to that of a copy.
 #[derive(Clone)]
-pub(super) struct Move {
+pub(super) struct Relocation {
     pub(super) from: PathBuf,
     pub(super) to: PathBuf,
 }
 
-impl Move {
+impl Relocation {
     pub(super) fn path(&self, path: &Path) -> PathBuf {
         match path.strip_prefix(&self.from) {
             Ok(within) if within == Path::new("") => self.to.clone(),

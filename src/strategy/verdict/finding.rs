@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Severity;
-use crate::diff::{ChangedFile, Claim, Line, Place, Placement, file_named, place};
+use crate::diff::{ChangedFile, Claim, Line, Location, Placement, file_named, locate};
 use crate::text;
 
 const SHOWN_LINES_EACH_WAY: usize = 2;
@@ -104,13 +104,13 @@ impl Finding {
             line: self.line,
             quote: self.quote.as_deref().unwrap_or_default(),
         };
-        let mut found = place(shown, &claim);
+        let mut found = locate(shown, &claim);
         if found.placement == Placement::Unplaced
             && let Some(named) = file_named(all, &claim)
         {
-            found = place(std::slice::from_ref(named), &claim);
+            found = locate(std::slice::from_ref(named), &claim);
         }
-        let Place {
+        let Location {
             placement,
             file,
             line,

@@ -1,10 +1,10 @@
 //! Changes a copy of the tree until the check passes, and then makes sure that it was the patch that did it.
 
-mod course;
+mod retry;
 
 use std::collections::BTreeMap;
 
-use self::course::Course;
+use self::retry::Retries;
 use super::patching::{self, Attempts, Proposal, Proposer, TreePlan};
 use super::tree::{self, TreeOptions};
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
@@ -88,17 +88,17 @@ impl Fixing<'_> {
             return Ok(Standing::Answered);
         }
         let proposer = Proposer::new(run, Some(plan), &baseline, params.max_tool_calls).await?;
-        let mut course = Course::new(&baseline.output, proposer.uses_worker());
+        let mut retries = Retries::new(&baseline.output, proposer.uses_worker());
         let numbers: Vec<usize> = (1..=params.max_attempts).collect();
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
             let earlier_count = self.record.attempts.len();
-            let (notes, parent) = (&course.notes(&self.record.attempts), course.parent());
+            let (notes, parent) = (&retries.notes(&self.record.attempts), retries.parent());
             let tasks = wave.iter().map(|&number| patching::Task {
                 number,
                 goal: GOAL,
                 notes,
                 parent,
-                shows_parent: course.shows_parent(),
+                shows_parent: retries.shows_parent(),
                 refines: false,
             });
             for proposal in proposer.propose_all(tasks, params.max_attempts).await {
@@ -110,7 +110,7 @@ impl Fixing<'_> {
                 break;
             }
             let (earlier, latest) = self.record.attempts.split_at(earlier_count);
-            course.follow(earlier, latest, std::mem::take(&mut self.checked));
+            retries.follow(earlier, latest, std::mem::take(&mut self.checked));
         }
         if self.best.0.is_none() && !self.record.attempts.is_empty() {
             self.best.offer(Candidate::patch(

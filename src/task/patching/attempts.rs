@@ -14,14 +14,14 @@ use crate::tool::ToolResult;
 
 const LINE_CHARS: usize = 300;
 
-/// The lines that say what went wrong, the most telling kind first.
-static TELLING: [Pattern; 5] = [
-    pattern!(r"(?m)^E {2,}(\S.*)$"),
-    pattern!(r"(?m)panicked at .*:\r?\n(.+(?:\n +left: .*\n +right: .*)?)$"),
-    pattern!(r"(?m)^\s*((?:[\w.]*(?:Error|Exception)\b|error(?:\[\w+\])?:).*)$"),
-    pattern!(r"(?m)^(.*\berror: .*)$"),
-    pattern!(r"(?m)^\s*((?:--- FAIL|FAIL|not ok|✖).*)$"),
-];
+/// How pytest, Rust's panics, exceptions and compilers, and other runners begin a failure. An earlier group says more.
+static FAILURE_LINE: Pattern = pattern!(
+    r"(?m)^E {2,}(\S.*)$",
+    r"|panicked at .*:\r?\n(.+(?:\n +left: .*\n +right: .*)?)$",
+    r"|^[ \t]*((?:[\w.]*(?:Error|Exception)\b|error(?:\[\w+\])?:).*)$",
+    r"|^(.*\berror: .*)$",
+    r"|^[ \t]*((?:--- FAIL|FAIL|not ok|✖).*)$",
+);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -138,15 +138,15 @@ impl Attempt {
         Ok(())
     }
 
-    /// For a later attempt. `fate` says what came of it.
-    pub(crate) fn note(&self, fate: &str) -> String {
+    /// For a later attempt. `result` says what came of it.
+    pub(crate) fn note(&self, result: &str) -> String {
         match &self.refusal {
             Some(refusal) => format!(
                 "Attempt {} was refused, and nothing of it was applied: {refusal}\n",
                 self.number
             ),
             None => format!(
-                "Attempt {} made this diff:\n{}\n{fate}\n",
+                "Attempt {} made this diff:\n{}\n{result}\n",
                 self.number,
                 quoted(self.diff.trim_end_matches('\n'), SHOWN_ANSWER_CHARS)
             ),
@@ -154,13 +154,13 @@ impl Attempt {
     }
 
     /// The same in a line or two, without the diff.
-    pub(crate) fn short_note(&self, fate: &str) -> String {
+    pub(crate) fn short_note(&self, result: &str) -> String {
         if self.refusal.is_some() {
-            return text::one_line(&self.note(fate), LINE_CHARS) + "\n";
+            return text::one_line(&self.note(result), LINE_CHARS) + "\n";
         }
         let idea = text::one_line(&self.explanation, LINE_CHARS);
         format!(
-            "Attempt {} changed {}. {idea}\n{fate}\n",
+            "Attempt {} changed {}. {idea}\n{result}\n",
             self.number,
             self.files.join(", ")
         )
@@ -213,11 +213,12 @@ impl Attempts {
 
 /// The line of a failed check's output that says most about why.
 pub(crate) fn telling_line(output: &str) -> String {
-    let told = TELLING
-        .iter()
-        .find_map(|kind| kind.captures(output)?.get(1));
+    let lines = FAILURE_LINE
+        .captures_iter(output)
+        .filter_map(|found| (1..found.len()).find_map(|rank| Some((rank, found.get(rank)?))));
+    let told = lines.min_by_key(|(rank, _)| *rank);
     let last = output.trim().lines().last().unwrap_or_default();
-    text::one_line(told.map_or(last, |line| line.as_str()), LINE_CHARS)
+    text::one_line(told.map_or(last, |(_, line)| line.as_str()), LINE_CHARS)
 }
 
 #[cfg(test)]

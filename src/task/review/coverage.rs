@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diff::{ChangeSet, Fate, Skip};
+use crate::diff::{ChangeKind, ChangeSet, Skip};
 use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::strategy::verdict::Finding;
 use crate::text;
@@ -21,7 +21,7 @@ pub(crate) struct Coverage {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CoveredFile {
     pub(crate) file: String,
-    pub(crate) change: Fate,
+    pub(crate) change: ChangeKind,
     pub(crate) status: FileStatus,
     /// Why it was skipped, or has failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,7 +46,7 @@ impl Coverage {
         for file in &change.files {
             let (status, reason) = match (file.skipped, failures.get(&file.path)) {
                 // Being large must not be a way past the gate.
-                (Some(skip @ Skip::TooLarge), _) if file.fate != Fate::Deleted => (
+                (Some(skip @ Skip::TooLarge), _) if file.fate != ChangeKind::Deleted => (
                     FileStatus::Failed,
                     Some(format!("{skip}; exclude it to go without")),
                 ),

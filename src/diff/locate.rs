@@ -11,7 +11,7 @@ const LEAST_FRAGMENT_CHARS: usize = 4;
 /// What a model may have copied along with a line: its number and its mark.
 static MARGIN: Pattern = pattern!(r"^\s*(?:[0-9]+[:| ]\s*[-+]?|[-+])");
 
-static COMMENT: Pattern = pattern!(r"^\s+(?:#|//|/\*|--|<-)");
+const COMMENT_STARTS: [&str; 5] = ["#", "//", "/*", "--", "<-"];
 
 /// Where a model says that it is.
 pub(crate) struct Claim<'a> {
@@ -31,18 +31,18 @@ pub(crate) enum Placement {
     Unplaced,
 }
 
-pub(crate) struct Place<'a> {
+pub(crate) struct Location<'a> {
     pub(crate) placement: Placement,
     /// None unless it is among those that changed.
     pub(crate) file: Option<&'a ChangedFile>,
     pub(crate) line: Option<&'a Line>,
 }
 
-type Spot<'a> = (&'a ChangedFile, &'a Line);
+type Match<'a> = (&'a ChangedFile, &'a Line);
 
-pub(crate) fn place<'a>(files: &'a [ChangedFile], claim: &Claim<'_>) -> Place<'a> {
+pub(crate) fn locate<'a>(files: &'a [ChangedFile], claim: &Claim<'_>) -> Location<'a> {
     let named = files_named(files, claim.file.unwrap_or_default());
-    let (mut spots, is_quoted) = if claim.quote.trim().is_empty() {
+    let (mut matches, is_quoted) = if claim.quote.trim().is_empty() {
         (
             lines_of(&named)
                 .filter(|(_, line)| Some(line.number) == claim.line)
@@ -52,36 +52,36 @@ pub(crate) fn place<'a>(files: &'a [ChangedFile], claim: &Claim<'_>) -> Place<'a
     } else {
         (quoted_in(&named, claim.quote), true)
     };
-    let is_elsewhere = is_quoted && spots.is_empty();
+    let is_elsewhere = is_quoted && matches.is_empty();
     if is_elsewhere {
-        spots = quoted_in(&Vec::from_iter(files), claim.quote);
+        matches = quoted_in(&Vec::from_iter(files), claim.quote);
     }
     // A line that was only moved is meant where it now is.
-    if spots.iter().any(|(_, line)| line.mark != Mark::Removed) {
-        spots.retain(|(_, line)| line.mark != Mark::Removed);
+    if matches.iter().any(|(_, line)| line.mark != Mark::Removed) {
+        matches.retain(|(_, line)| line.mark != Mark::Removed);
     }
-    let rank = |(_, line): &&Spot<'_>| {
+    let rank = |(_, line): &&Match<'_>| {
         let distance = claim.line.map(|claimed| claimed.abs_diff(line.number));
         (distance != Some(0), line.mark != Mark::Added, distance)
     };
     // With a wrong file too, nothing speaks for one of several lines.
-    let best = spots
+    let best = matches
         .iter()
         .min_by_key(rank)
-        .filter(|_| spots.len() == 1 || !is_elsewhere || claim.file.is_none());
+        .filter(|_| matches.len() == 1 || !is_elsewhere || claim.file.is_none());
     let Some(&(file, line)) = best else {
-        return Place {
+        return Location {
             placement: Placement::Unplaced,
             file: named.first().copied(),
             line: None,
         };
     };
-    let placement = if is_quoted && spots.len() == 1 {
+    let placement = if is_quoted && matches.len() == 1 {
         Placement::Exact
     } else {
         Placement::Ambiguous
     };
-    Place {
+    Location {
         placement,
         file: Some(file),
         line: Some(line),
@@ -122,7 +122,7 @@ fn files_named<'a>(files: &'a [ChangedFile], name: &str) -> Vec<&'a ChangedFile>
         .unwrap_or_default()
 }
 
-fn lines_of<'a>(files: &[&'a ChangedFile]) -> impl Iterator<Item = Spot<'a>> {
+fn lines_of<'a>(files: &[&'a ChangedFile]) -> impl Iterator<Item = Match<'a>> {
     let lines = files
         .iter()
         .flat_map(|file| file.lines().map(move |line| (*file, line)));
@@ -130,7 +130,7 @@ fn lines_of<'a>(files: &[&'a ChangedFile]) -> impl Iterator<Item = Spot<'a>> {
 }
 
 /// Of a quote of several lines, one that is in one place alone counts first, and among those one that has changed.
-fn quoted_in<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Spot<'a>> {
+fn quoted_in<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Match<'a>> {
     let is_fenced = quote.trim().contains('\n');
     let quoted_lines = quote
         .lines()
@@ -138,19 +138,19 @@ fn quoted_in<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Spot<'a>> {
     let found = quoted_lines
         .take(20)
         .map(|line| holding(files, line))
-        .filter(|spots| !spots.is_empty());
+        .filter(|matches| !matches.is_empty());
     found
-        .min_by_key(|spots| {
+        .min_by_key(|matches| {
             (
-                spots.len() > 1,
-                spots.iter().all(|(_, line)| line.mark == Mark::Kept),
+                matches.len() > 1,
+                matches.iter().all(|(_, line)| line.mark == Mark::Kept),
             )
         })
         .unwrap_or_default()
 }
 
 /// The lines that hold `quote`, by the strictest test that any passes.
-fn holding<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Spot<'a>> {
+fn holding<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Match<'a>> {
     let bare = MARGIN.replace(quote.trim().trim_matches('`'), "");
     let fragment = bare.trim().trim_end_matches(['…', '.']).trim_end();
     let is_long = |text: &str, least: usize| text.chars().nth(least - 1).is_some();
@@ -161,9 +161,12 @@ fn holding<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Spot<'a>> {
             .eq(unspaced.chars())
     };
     let adds_comment = |text: &str| {
-        bare.trim()
-            .strip_prefix(text.trim())
-            .is_some_and(|rest| COMMENT.is_match(rest))
+        bare.trim().strip_prefix(text.trim()).is_some_and(|rest| {
+            rest.starts_with([' ', '\t'])
+                && COMMENT_STARTS
+                    .iter()
+                    .any(|start| rest.trim_start().starts_with(start))
+        })
     };
     let tests: [&dyn Fn(&str) -> bool; 4] = [
         &|text| text.trim() == quote.trim(),

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::pattern::{Pattern, pattern};
 use crate::repo::Patch;
 use crate::strategy::check_note;
 use crate::task::patching::{Attempt, telling_line};
@@ -13,10 +12,9 @@ const SHOWN_DIFFS: usize = 3;
 /// A model that has repeated itself so often is told of no earlier idea again.
 const HABITUAL_REPEATS: usize = 2;
 const ABANDONED: &str = "None of that was enough, and none of it is in the files.\n";
-static ADDRESS_OR_TIME: Pattern = pattern!(r"0x[0-9a-f]+|\b[0-9.]+ ?m?s\b");
 
 #[derive(Default)]
-pub(super) struct Course {
+pub(super) struct Retries {
     /// A worker is told everything, and always starts from the original.
     is_for_worker: bool,
     /// Each way in which the check has failed.
@@ -35,22 +33,32 @@ pub(super) struct Course {
 /// Enough of a check's output to tell one failure from another.
 #[derive(PartialEq)]
 struct Failure {
-    line: String,
+    /// Of the line that says most, but for addresses and times.
+    words: Vec<String>,
     line_count: usize,
 }
 
 impl Failure {
     fn of(output: &str) -> Self {
+        let varies = |word: &str| {
+            let is_time = word
+                .strip_suffix('s')
+                .is_some_and(|rest| rest.trim_end_matches('m').parse::<f64>().is_ok());
+            is_time || word.starts_with("0x")
+        };
+        let line = telling_line(output);
+        let words = line.split([' ', '(', ')', '=', ',']);
         Self {
-            line: ADDRESS_OR_TIME
-                .replace_all(&telling_line(output), "")
-                .into(),
+            words: words
+                .filter(|word| !varies(word))
+                .map(String::from)
+                .collect(),
             line_count: output.lines().count(),
         }
     }
 }
 
-impl Course {
+impl Retries {
     pub(super) fn new(first_output: &str, is_for_worker: bool) -> Self {
         Self {
             is_for_worker,
