@@ -16,3 +16,14 @@ review:
     when: always
     reports:
       codequality: review.json
+
+# GitLab compares a merge request's report with its target branch's, and shows nothing while that has none.
+review-baseline:
+  image: buildpack-deps:trixie-scm
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - echo '[]' > review.json
+  artifacts:
+    reports:
+      codequality: review.json

@@ -32,6 +32,21 @@ fn the_pull_request_jobs_fail_on_a_bug_and_give_its_line() {
 }
 
 #[test]
+fn the_gitlab_example_leaves_an_empty_report_on_the_default_branch() {
+    let file = std::fs::read_to_string(format!("{EXAMPLES}/pull-request/gitlab.yml")).unwrap();
+    let jobs: Value = serde_saphyr::from_str(&file).unwrap();
+    let job = &jobs["review-baseline"];
+    assert_eq!(
+        job["rules"][0]["if"],
+        "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"
+    );
+    let home = Home::new();
+    home.shell(job["script"][0].as_str().unwrap()).exits(0);
+    let report = job["artifacts"]["reports"]["codequality"].as_str().unwrap();
+    assert_eq!(home.read(&format!("work/{report}")), "[]\n");
+}
+
+#[test]
 fn code_is_fixed_until_its_tests_pass() {
     let whole = |code: &str| format!("median.py\n```python\n{code}\n```");
     let endpoint = Endpoint::saying(&[
