@@ -4,6 +4,7 @@ mod activations;
 mod attention;
 mod blocks;
 mod cache;
+mod calls;
 mod circles;
 mod convert;
 mod decoder;
@@ -38,6 +39,9 @@ use crate::{Error, Result, text};
 
 pub(crate) struct Request {
     pub(crate) messages: Vec<Message>,
+    /// Each as OpenAI's chat completions take it, which is the form that templates know.
+    pub(crate) tools: Vec<serde_json::Value>,
+    pub(crate) may_call_tools: bool,
     /// The JSON schema that the reply is held to.
     pub(crate) schema: Option<serde_json::Value>,
     /// Those of its thinking included.
@@ -52,6 +56,15 @@ pub(crate) struct Request {
 pub(crate) struct Message {
     pub(crate) role: Role,
     pub(crate) text: String,
+    /// An assistant's, after its text.
+    pub(crate) calls: Vec<Call>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Call {
+    pub(crate) name: String,
+    /// A JSON object.
+    pub(crate) arguments: String,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -59,12 +72,16 @@ pub(crate) struct Message {
 pub(crate) enum Role {
     System,
     User,
+    Assistant,
+    Tool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Completion {
-    /// Without the thinking.
+    /// Without the thinking and the calls.
     pub(crate) text: String,
+    /// Those that were written to their end.
+    pub(crate) calls: Vec<Call>,
     /// It reached the token limit before its end, or was stopped for going round in circles.
     pub(crate) cut_off: bool,
     pub(crate) prompt_tokens: usize,
@@ -75,7 +92,12 @@ pub(crate) struct Completion {
 
 #[derive(Debug)]
 pub(crate) enum Failure {
-    TooLong { tokens: usize, limit: usize },
+    TooLong {
+        tokens: usize,
+        limit: usize,
+    },
+    /// The request has tools, and the model's template has no place for them.
+    NoTools,
     Other(Error),
 }
 

@@ -1,5 +1,7 @@
 //! One reply, from its prompt to its last token.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, bail, ensure};
 use llguidance::Matcher;
 
@@ -9,7 +11,7 @@ use super::decoder::Feed;
 use super::model::Model;
 use super::sampling::Sampler;
 use super::vocabulary::Vocabulary;
-use super::{Completion, Failure, Request, lookup};
+use super::{Call, Completion, Failure, Request, calls, lookup};
 
 /// Of one text in a pass. More would outgrow the processor's cache, and hold up the other replies.
 const TOKENS_IN_PASS: usize = 64;
@@ -29,8 +31,41 @@ pub(super) struct Reply<'a> {
     phase: Phase,
     /// Where in `text` the thinking has ended.
     answer_start: usize,
+    /// Of the answer, or of the call that is being written.
     grammar: Option<Matcher>,
+    tools: Option<Tools>,
+    /// Where in `text` the first call has its opening tag.
+    calls_start: Option<usize>,
+    /// Where the JSON of each finished call is.
+    calls: Vec<Range<usize>>,
     sampler: Sampler,
+}
+
+struct Tools {
+    opening: u32,
+    closing: u32,
+    /// At the start of a call. None if no call may be made.
+    grammar: Option<Matcher>,
+}
+
+impl Tools {
+    fn of(request: &Request, model: &Model) -> Result<Option<Self>, Failure> {
+        if request.tools.is_empty() {
+            return Ok(None);
+        }
+        match calls::TAGS.map(|tag| model.vocabulary.token(tag)) {
+            [Some(opening), Some(closing)] if model.template.takes(&request.tools) => {
+                let grammar = || model.grammars.matcher(calls::schema(&request.tools));
+                let grammar = request.may_call_tools.then(grammar).transpose()?;
+                Ok(Some(Self {
+                    opening,
+                    closing,
+                    grammar,
+                }))
+            }
+            _ => Err(Failure::NoTools),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +76,12 @@ enum Phase {
         allowance: usize,
     },
     Answering,
+    /// Its JSON begins at `start`.
+    Calling {
+        start: usize,
+    },
+    /// Only another call may follow, since anything else would be a guess at the result.
+    Called,
     Ended,
 }
 
@@ -53,9 +94,8 @@ impl<'a> Reply<'a> {
     ) -> Result<Self, Failure> {
         let (vocabulary, dimensions) = (&*model.vocabulary, &model.decoder.dimensions);
         let thinks = request.thinking_tokens > 0;
-        let prompt = model
-            .template
-            .prompt(&request.messages, thinks, vocabulary)?;
+        let tools = Tools::of(&request, model)?;
+        let prompt = model.template.prompt(&request, vocabulary)?;
         if prompt.len() + LEAST_ROOM > dimensions.context {
             return Err(Failure::TooLong {
                 tokens: prompt.len(),
@@ -84,6 +124,9 @@ impl<'a> Reply<'a> {
                 .schema
                 .map(|schema| model.grammars.matcher(schema))
                 .transpose()?,
+            tools,
+            calls_start: None,
+            calls: Vec::new(),
             sampler: Sampler::new(advice, request.temperature as f32, request.seed),
         };
         // However little room there is, some of it stays for the answer.
@@ -125,6 +168,15 @@ impl<'a> Reply<'a> {
     pub(super) fn written(&self) -> &[u32] {
         let written = &self.text[self.prompt_tokens..];
         &written[..written.len().min(self.limit)]
+    }
+
+    /// What was written before any call.
+    pub(super) fn shown(&self) -> &[u32] {
+        let written = self.written();
+        let before_calls = self
+            .calls_start
+            .and_then(|start| written.get(..start - self.prompt_tokens));
+        before_calls.unwrap_or(written)
     }
 
     pub(super) fn has_ended(&self) -> bool {
@@ -184,13 +236,21 @@ impl<'a> Reply<'a> {
                 .fold(true, |all, logit| all & logit.is_finite()),
             "its weights are damaged"
         );
-        if let (Phase::Answering, Some(grammar)) = (self.phase, &mut self.grammar) {
+        if let Some(grammar) = self.grammar_in_force() {
             let allowed = grammar.compute_mask()?;
             allowed.iter_unset_entries(|token| {
                 if let Some(logit) = logits.get_mut(token) {
                     *logit = f32::NEG_INFINITY;
                 }
             });
+        }
+        if let Some(Tools {
+            opening,
+            grammar: None,
+            ..
+        }) = self.tools
+        {
+            logits[opening as usize] = f32::NEG_INFINITY;
         }
         if self.owes_answer() {
             for token in self.vocabulary.controls() {
@@ -202,6 +262,10 @@ impl<'a> Reply<'a> {
             .pick(&logits)
             .context("no token fits the schema")?;
         let is_control = self.vocabulary.is_control(token);
+        let is_opening = self
+            .tools
+            .as_ref()
+            .is_some_and(|tools| tools.opening == token);
         match self.phase {
             Phase::Thinking { closing, .. } if is_control => self.break_off_thinking(closing)?,
             Phase::Thinking { closing, .. } if token == closing => {
@@ -209,8 +273,15 @@ impl<'a> Reply<'a> {
                 self.begin_answer();
             }
             Phase::Thinking { .. } => self.text.push(token),
-            Phase::Answering | Phase::Ended if is_control => self.phase = Phase::Ended,
-            Phase::Answering | Phase::Ended => {
+            Phase::Answering | Phase::Called if is_opening => self.begin_call(token)?,
+            Phase::Called
+                if self.vocabulary.bytes_of(token) == b"\n" && self.text.last() != Some(&token) =>
+            {
+                self.text.push(token)
+            }
+            Phase::Called | Phase::Ended => self.phase = Phase::Ended,
+            _ if is_control => self.phase = Phase::Ended,
+            Phase::Answering | Phase::Calling { .. } => {
                 self.text.push(token);
                 if let Some(grammar) = &mut self.grammar {
                     grammar.consume_token(token)?;
@@ -218,6 +289,34 @@ impl<'a> Reply<'a> {
             }
         }
         self.write_forced_tokens()
+    }
+
+    fn grammar_in_force(&mut self) -> Option<&mut Matcher> {
+        let is_in_force = matches!(self.phase, Phase::Answering | Phase::Calling { .. });
+        self.grammar.as_mut().filter(|_| is_in_force)
+    }
+
+    fn begin_call(&mut self, opening: u32) -> Result<()> {
+        self.calls_start.get_or_insert(self.text.len());
+        self.text.push(opening);
+        self.text.extend(self.vocabulary.encode("\n")?);
+        self.phase = Phase::Calling {
+            start: self.text.len(),
+        };
+        self.grammar = self
+            .tools
+            .as_ref()
+            .and_then(|tools| tools.grammar.as_ref().map(Matcher::deep_clone));
+        Ok(())
+    }
+
+    fn end_call(&mut self, start: usize) -> Result<()> {
+        self.calls.push(start..self.text.len());
+        self.text.extend(self.vocabulary.encode("\n")?);
+        self.text
+            .extend(self.tools.as_ref().map(|tools| tools.closing));
+        self.phase = Phase::Called;
+        Ok(())
     }
 
     /// It has thought, and said nothing since. A model whose thinking was broken off would often end there.
@@ -248,10 +347,14 @@ impl<'a> Reply<'a> {
         {
             self.break_off_thinking(closing)?;
         }
-        if let (Phase::Answering, Some(grammar)) = (self.phase, &mut self.grammar) {
-            self.text.extend(grammar.consume_ff_tokens());
-            if grammar.is_stopped() {
-                self.phase = Phase::Ended;
+        if let Some(grammar) = self.grammar_in_force() {
+            let forced = grammar.consume_ff_tokens();
+            let is_stopped = grammar.is_stopped();
+            self.text.extend(forced);
+            match self.phase {
+                Phase::Calling { start } if is_stopped => self.end_call(start)?,
+                _ if is_stopped => self.phase = Phase::Ended,
+                _ => {}
             }
         }
         Ok(())
@@ -264,14 +367,20 @@ impl<'a> Reply<'a> {
         let end = self.prompt_tokens + self.written().len();
         let answer = match self.phase {
             Phase::Thinking { .. } => &[],
-            Phase::Answering | Phase::Ended => &self.text[self.answer_start.min(end)..end],
+            _ => self
+                .shown()
+                .get(self.answer_start - self.prompt_tokens..)
+                .unwrap_or_default(),
         };
+        let calls = self.calls.iter().filter(|json| json.end <= end);
+        let calls = calls.map(|json| Call::read(&self.vocabulary.decode(&self.text[json.clone()])));
         Ok(Completion {
             text: self
                 .vocabulary
                 .decode(answer)
                 .trim_start_matches('\n')
                 .into(),
+            calls: calls.collect::<Result<_, _>>()?,
             cut_off: self.phase != Phase::Ended || end < self.text.len(),
             prompt_tokens: self.prompt_tokens,
             cached_tokens: self.cached_tokens,

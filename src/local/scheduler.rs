@@ -146,7 +146,7 @@ impl Running<'_> {
             let left = self.began.elapsed().mul_f64(share_left);
             return Update::Reading { done, total, left };
         }
-        let written = self.reply.written();
+        let written = self.reply.shown();
         let delta = model.vocabulary.decode(&written[self.shown_tokens..]);
         // A character may be spread over several tokens.
         if delta.ends_with(char::REPLACEMENT_CHARACTER) {

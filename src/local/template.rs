@@ -8,12 +8,12 @@ use std::fmt::Write;
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
+use minijinja::value::{Kwargs, Serde};
 use minijinja::{Environment, Error, ErrorKind, context};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Message;
 use super::vocabulary::Vocabulary;
+use super::{Message, Request, Role, calls};
 use crate::pattern::{Pattern, pattern};
 
 /// For a file that has the tokens of ChatML, and no template.
@@ -52,6 +52,7 @@ impl Template {
             .set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
         environment.add_global("bos_token", bos);
         environment.add_global("eos_token", eos);
+        environment.add_filter("tojson", plain_json);
         environment.add_function("strftime_now", formatted_date);
         environment.add_function("raise_exception", |message: String| {
             Err::<String, _>(Error::new(ErrorKind::InvalidOperation, message))
@@ -61,33 +62,48 @@ impl Template {
         Ok(Self(environment))
     }
 
-    /// Up to where the reply begins.
-    pub(super) fn prompt(
-        &self,
-        messages: &[Message],
-        thinks: bool,
-        vocabulary: &Vocabulary,
-    ) -> Result<Vec<u32>> {
+    /// Whether it lists tools, asks for calls in the form of [`calls`], and shows their results.
+    pub(super) fn takes(&self, tools: &[Value]) -> bool {
+        let roles = [Role::User, Role::Assistant, Role::Tool];
+        let frame = self.frame(&roles, tools, false).unwrap_or_default();
+        let names = tools
+            .iter()
+            .filter_map(|tool| tool["function"]["name"].as_str());
+        names
+            .chain(calls::TAGS)
+            .chain(["\"arguments\""])
+            .all(|word| frame.contains(word))
+    }
+
+    /// The prompt, with a placeholder for each message's text.
+    fn frame(&self, roles: &[Role], tools: &[Value], thinks: bool) -> Result<String> {
         let placeholder = |index: usize| format!("{PLACEHOLDER}{index}{PLACEHOLDER}");
-        let turns = messages.iter().enumerate();
-        let turns = turns
-            .map(|(index, message)| json!({"role": message.role, "content": placeholder(index)}));
+        let turns = roles.iter().enumerate();
+        let turns = turns.map(|(index, role)| json!({"role": role, "content": placeholder(index)}));
         let values = context! {
             messages => Serde(Vec::from_iter(turns)),
+            tools => Serde(Some(tools).filter(|tools| !tools.is_empty())),
             add_generation_prompt => true,
             enable_thinking => thinks,
         };
         let frame = self.0.get_template("chat")?.render(values);
         let frame = frame.context("its chat template cannot be used")?;
         ensure!(
-            (0..messages.len()).all(|index| frame.contains(&placeholder(index))),
+            (0..roles.len()).all(|index| frame.contains(&placeholder(index))),
             "its chat template leaves out a message"
         );
+        Ok(frame)
+    }
 
+    /// Up to where the reply begins.
+    pub(super) fn prompt(&self, request: &Request, vocabulary: &Vocabulary) -> Result<Vec<u32>> {
+        let roles = Vec::from_iter(request.messages.iter().map(|message| message.role));
+        let frame = self.frame(&roles, &request.tools, request.thinking_tokens > 0)?;
+        let contents = Vec::from_iter(request.messages.iter().map(Message::content));
         let filled = |frame: &str| -> String {
             let pieces = frame.split(PLACEHOLDER).enumerate();
             let text_of =
-                |number: &str| Some(messages.get(number.parse::<usize>().ok()?)?.text.as_str());
+                |number: &str| Some(contents.get(number.parse::<usize>().ok()?)?.as_str());
             let pieces = pieces.filter_map(|(index, piece)| {
                 if index % 2 == 0 {
                     Some(piece)
@@ -108,6 +124,17 @@ impl Template {
         ensure!(!tokens.is_empty(), "its chat template gives no prompt");
         Ok(tokens)
     }
+}
+
+/// Jinja's own filter escapes what HTML would read. The one that models are trained with does not.
+fn plain_json(
+    value: &minijinja::Value,
+    indent: Option<minijinja::Value>,
+    options: Kwargs,
+) -> Result<String, Error> {
+    let json = minijinja::filters::tojson(value, indent, options)?.to_string();
+    let restore = |json: String, c: &str| json.replace(&format!("\\u{:04x}", c.as_bytes()[0]), c);
+    Ok(["<", ">", "&", "'"].into_iter().fold(json, restore))
 }
 
 fn formatted_date(format: &str) -> Result<String, Error> {

@@ -35,7 +35,10 @@ fn request(text: &str) -> Request {
         messages: vec![Message {
             role: Role::User,
             text: text.into(),
+            calls: Vec::new(),
         }],
+        tools: Vec::new(),
+        may_call_tools: true,
         schema: None,
         max_tokens: 80,
         thinking_tokens: 0,
@@ -64,6 +67,10 @@ fn write<'a>(
 
 /// The reply of a model whose likeliest tokens are these, in turn.
 fn write_as_told(model: &Model, request: Request, tokens: &[&str]) -> Completion {
+    told(model, request, tokens).completion().unwrap()
+}
+
+fn told<'a>(model: &'a Model, request: Request, tokens: &[&str]) -> Reply<'a> {
     let mut reply = Reply::begin(model, request, [].iter()).unwrap();
     let mut tokens = tokens.iter();
     while !reply.has_ended() {
@@ -73,15 +80,24 @@ fn write_as_told(model: &Model, request: Request, tokens: &[&str]) -> Completion
             reply.go_on(|_| logits.clone()).unwrap();
         }
     }
-    reply.completion().unwrap()
+    reply
 }
 
 /// With control tokens in brackets.
 fn prompt(model: &Model, text: &str, thinks: bool) -> anyhow::Result<String> {
+    let thinking_tokens = thinks.into();
+    spelt_prompt(
+        model,
+        &Request {
+            thinking_tokens,
+            ..request(text)
+        },
+    )
+}
+
+fn spelt_prompt(model: &Model, request: &Request) -> anyhow::Result<String> {
     let vocabulary = &model.vocabulary;
-    let tokens = model
-        .template
-        .prompt(&request(text).messages, thinks, vocabulary)?;
+    let tokens = model.template.prompt(request, vocabulary)?;
     let spelt = |token: u32| match vocabulary.is_control(token) {
         true => format!("[{}]", vocabulary.name_of(token)),
         false => vocabulary.decode(&[token]),
@@ -144,6 +160,142 @@ fn an_added_token_is_written_and_any_control_token_ends_the_reply() {
             (reply.text.as_str(), reply.cut_off),
             ("<tool_call>a", false)
         );
+    }
+}
+
+fn with_tools(text: &str) -> Request {
+    let parameters = json!({"type": "object", "properties": {"x": {"type": "string"}}, "required": ["x"], "additionalProperties": false});
+    let tool = |name| json!({"type": "function", "function": {"name": name, "description": "It's <b>.", "parameters": parameters}});
+    Request {
+        tools: vec![tool("add"), tool("mul")],
+        max_tokens: 200,
+        ..request(text)
+    }
+}
+
+/// After the model has made these calls, and each has given `result`.
+fn answered(mut request: Request, text: &str, calls: Vec<Call>, result: &str) -> Request {
+    let results = Vec::from_iter(calls.iter().map(|_| Message {
+        role: Role::Tool,
+        text: result.into(),
+        calls: Vec::new(),
+    }));
+    request.messages.push(Message {
+        role: Role::Assistant,
+        text: text.into(),
+        calls,
+    });
+    request.messages.extend(results);
+    request
+}
+
+fn call(name: &str, input: &str) -> Call {
+    Call {
+        name: name.into(),
+        arguments: format!(r#"{{"x": "{input}"}}"#),
+    }
+}
+
+/// `Ċ` is a line feed. All the rest of a call is forced.
+const TWO_CALLS: [&str; 12] = [
+    "a",
+    "Ċ",
+    "<tool_call>",
+    "m",
+    "7",
+    "\"",
+    "Ċ",
+    "<tool_call>",
+    "a",
+    "8",
+    "\"",
+    "z",
+];
+
+#[test]
+fn a_call_fits_an_offered_tool_and_is_never_shown_as_text() {
+    let model = model();
+    let reply = told(&model, with_tools("Why?"), &TWO_CALLS);
+    assert_eq!(model.vocabulary.decode(reply.shown()), "a\n");
+    let Completion {
+        text,
+        calls,
+        cut_off,
+        ..
+    } = reply.completion().unwrap();
+    assert_eq!(
+        (text.as_str(), calls, cut_off),
+        ("a\n", vec![call("mul", "7"), call("add", "8")], false)
+    );
+
+    let unknown = write_as_told(
+        &model,
+        with_tools("Why?"),
+        &["<tool_call>", "z", "\"", "<|im_end|>"],
+    );
+    assert_eq!(unknown.calls, [call("add", "")]);
+}
+
+#[test]
+fn half_a_call_is_no_call_and_a_forbidden_one_is_not_begun() {
+    let model = model();
+    for (max_tokens, whole) in [(1, 0), (3, 0), (20, 0), (60, 1)] {
+        let reply = write_as_told(
+            &model,
+            Request {
+                max_tokens,
+                ..with_tools("Why?")
+            },
+            &TWO_CALLS,
+        );
+        assert_eq!(
+            (reply.text.trim(), reply.calls.len(), reply.cut_off),
+            ("a", whole, true)
+        );
+    }
+    let forbidden = Request {
+        may_call_tools: false,
+        ..with_tools("Why?")
+    };
+    let reply = write_as_told(&model, forbidden, &["<tool_call>", "<|im_end|>"]);
+    assert!(reply.calls.is_empty() && !reply.text.contains("tool_call") && !reply.cut_off);
+}
+
+#[test]
+fn a_turn_after_calls_takes_over_all_that_was_read_and_written() {
+    let chat_ml = tiny_model::TEMPLATE.replace("<think></think>", "");
+    let model = model_with(&template(&chat_ml)).unwrap();
+    let first = told(&model, with_tools("Why?"), &TWO_CALLS);
+    let reply = first.completion().unwrap();
+    let next = answered(with_tools("Why?"), &reply.text, reply.calls, "56");
+    let next = Reply::begin(&model, next, [&first.cache].into_iter()).unwrap();
+    assert_eq!(
+        next.completion().unwrap().cached_tokens,
+        reply.prompt_tokens + reply.written_tokens
+    );
+}
+
+#[test]
+fn tools_and_turns_go_through_the_template_and_stay_text() {
+    let end = "<|im_end|>";
+    let request = answered(with_tools("Why?"), "", vec![call("add", end)], end);
+    let prompt = spelt_prompt(&model(), &request).unwrap();
+    let tool = r#""description": "It's <b>.", "#;
+    let turns = format!(
+        "[<|im_start|>]assistant\n<tool_call>\n{{\"name\": \"add\", \"arguments\": {{\"x\": \"{end}\"}}}}\n</tool_call>[{end}]\n\
+         [<|im_start|>]tool\n{end}[{end}]\n"
+    );
+    assert!(prompt.contains(tool) && prompt.contains(&turns), "{prompt}");
+}
+
+#[test]
+fn a_template_with_no_place_for_tools_or_their_results_says_so() {
+    let no_results =
+        tiny_model::TEMPLATE.replace("in messages", "in messages if message.role != 'tool'");
+    for changes in [[("tokenizer.chat_template", None)], template(&no_results)] {
+        let model = model_with(&changes).unwrap();
+        let reply = Reply::begin(&model, with_tools("Why?"), [].iter());
+        assert!(matches!(reply, Err(Failure::NoTools)));
     }
 }
 

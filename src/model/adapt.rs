@@ -1,8 +1,9 @@
 //! How a request is changed after a server has refused it.
 
-use super::catalog::Format;
+use super::catalog::{Format, WireKind};
 use super::failure::{Cause, Extra, Failure};
 use super::meter::Need;
+use super::request::{Effort, Request};
 use super::wire::Quirks;
 use super::{room, window};
 use crate::pattern::{Pattern, pattern};
@@ -54,7 +55,9 @@ pub(super) struct Refused<'a> {
     pub(super) format: Option<Format>,
     /// It held an effort that rtk chose. One that the user chose is not dropped behind their back.
     pub(super) has_own_effort: bool,
-    pub(super) has_system_turn: bool,
+    pub(super) users_effort: Option<Effort>,
+    pub(super) wire: WireKind,
+    pub(super) request: &'a Request,
     /// The room that its reply needs whatever its input.
     pub(super) modest_room: u32,
 }
@@ -64,8 +67,16 @@ impl Refused<'_> {
     pub(super) fn adaptation(&self, failure: &Failure) -> Option<Adaptation> {
         let asked = self.sent.max_tokens;
         match failure.cause {
-            Cause::FormatRefused => {
-                weaker_format(self.format?, &failure.message).map(Adaptation::Format)
+            Cause::FormatRefused => match self.format {
+                Some(format) => weaker_format(format, &failure.message).map(Adaptation::Format),
+                // OpenRouter does not say which of them no host takes.
+                None if failure.message.contains("requested parameters") => {
+                    self.without(&[Extra::Effort, Extra::Tools])
+                }
+                None => self.without(&[Extra::Tools]),
+            },
+            Cause::FieldRefused(Extra::Effort) if self.may_drop(Extra::AdaptiveThinking) => {
+                Some(Adaptation::Without(Extra::AdaptiveThinking))
             }
             Cause::FieldRefused(extra) if self.may_drop(extra) => Some(Adaptation::Without(extra)),
             Cause::OverAllowance(excess) => {
@@ -87,10 +98,21 @@ impl Refused<'_> {
         }
     }
 
+    /// The first of these that can be dropped.
+    fn without(&self, extras: &[Extra]) -> Option<Adaptation> {
+        let extra = extras.iter().find(|extra| self.may_drop(**extra))?;
+        Some(Adaptation::Without(*extra))
+    }
+
     fn may_drop(&self, extra: Extra) -> bool {
         let was_sent = match extra {
             Extra::Effort => self.has_own_effort,
-            Extra::SystemTurn => self.has_system_turn,
+            Extra::AdaptiveThinking => {
+                self.wire == WireKind::Messages && self.users_effort > Some(Effort::None)
+            }
+            Extra::SystemTurn => !self.request.system.is_empty(),
+            Extra::Tools => !self.request.tools.is_empty(),
+            Extra::ChatCompletions => self.wire == WireKind::ChatCompletions,
             Extra::Temperature
             | Extra::CacheMarkers
             | Extra::StreamOptions

@@ -72,6 +72,7 @@ fn checked_url(written: &str) -> Result<String, String> {
         .as_str()
         .trim_end_matches('/')
         .trim_end_matches("/chat/completions")
+        .trim_end_matches("/responses")
         .to_owned())
 }
 

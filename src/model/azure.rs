@@ -13,6 +13,7 @@ const DOMAINS: [&str; 4] = [
     ".api.cognitive.microsoft.",
 ];
 const DEPLOYMENTS: &str = "/openai/deployments/";
+pub(super) const RESPONSES: &str = "/responses";
 const VERSION_VARIABLES: [&str; 2] = ["AZURE_OPENAI_API_VERSION", "OPENAI_API_VERSION"];
 
 pub(super) fn is_host_of(address: &str) -> bool {
@@ -24,6 +25,12 @@ pub(super) fn is_host_of(address: &str) -> bool {
 
 pub(super) fn deployment_in(address: &str) -> Option<&str> {
     address.split_once(DEPLOYMENTS)?.1.split('/').next()
+}
+
+/// A deployment's address has no responses; its resource's has.
+pub(super) fn responses_beside(address: &str) -> Option<String> {
+    let (resource, _) = address.split_once(DEPLOYMENTS)?;
+    Some(format!("{resource}/openai/v1{RESPONSES}"))
 }
 
 /// The portal gives a resource's address with no path.

@@ -8,15 +8,15 @@ use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use super::adapt::{Adaptation, Refused};
 use super::catalog::Hosting;
 use super::endpoint::Endpoint;
-use super::failure::{Cause, Class, Failure};
+use super::failure::{Cause, Failure};
 use super::health::Attempt;
-use super::meter::{Charge, LostRequest, Meter, Need, NoRoom, Permit, Settlement};
+use super::meter::{Charge, LostRequest, Meter, Need, Permit, Settlement};
 use super::providers::Providers;
 use super::request::{Effort, Request, Tuning};
 use super::room::{self, Room};
 use super::speed::Stopwatch;
-use super::wire::{self, Draft, Quirks, WireRequest};
-use super::{Answer, Reason, window};
+use super::wire::{Draft, Quirks, WireRequest};
+use super::{Answer, Reason, Unanswered, window};
 use crate::secrets::{self, StreamScrubber};
 use crate::signal::{Observer, Signal};
 use crate::sync::lock;
@@ -28,18 +28,6 @@ const TOLD_RETRIES: usize = 10;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const LONGEST_WAIT_IN_ALL: Duration = Duration::from_secs(300);
 const ADAPTATIONS: usize = 10;
-
-pub(super) enum CallError {
-    /// The provider's doing: another may do better.
-    Provider(Failure),
-    NoRoom(NoRoom),
-}
-
-impl From<Failure> for CallError {
-    fn from(failure: Failure) -> Self {
-        Self::Provider(failure)
-    }
-}
 
 /// One question to one provider, in as many requests as it takes.
 pub(super) struct ProviderCall<'a> {
@@ -53,8 +41,9 @@ pub(super) struct ProviderCall<'a> {
 }
 
 impl ProviderCall<'_> {
-    pub(super) async fn run(&self) -> Result<Answer, CallError> {
-        let key = self.providers.key(self.endpoint).await?;
+    pub(super) async fn run(&self) -> Result<Answer, Unanswered> {
+        let failed = |failure| Unanswered::Failed(self.endpoint.explain(&self.described(failure)));
+        let key = self.providers.key(self.endpoint).await.map_err(failed)?;
         let limiter = self.providers.limiter(self.endpoint);
         let mut retries = Retries::new(!self.tuning.once);
         let mut adaptations: Vec<Adaptation> = Vec::new();
@@ -68,7 +57,7 @@ impl ProviderCall<'_> {
                 .meter
                 .reserve(self.need(&quirks))
                 .await
-                .map_err(CallError::NoRoom)?;
+                .map_err(Unanswered::NoRoom)?;
             let start = Instant::now();
             let mut failure =
                 match queue_time::served(self.send(key.as_deref(), permit, &quirks)).await {
@@ -95,7 +84,7 @@ impl ProviderCall<'_> {
             self.record(&failure);
             self.learn_window(&failure);
             let Some(pause) = retries.pause_after(&mut failure) else {
-                return Err(self.described(failure).into());
+                return Err(failed(failure));
             };
             if failure.cause == Cause::RateLimited {
                 limiter.rate_limited(pause);
@@ -161,7 +150,7 @@ impl ProviderCall<'_> {
             endpoint: self.endpoint,
             key,
             model: self.model,
-            request: &self.request.in_text_form(),
+            request: self.request,
             max_tokens: permit.granted.max_tokens,
             effort: self.tuning.effort,
             quirks,
@@ -175,24 +164,14 @@ impl ProviderCall<'_> {
             is_answered: false,
         };
         tracing::debug!(%provider, kind = self.request.kind, model = self.model, max_tokens = request.max_tokens, "request");
-        if let Err(failure) = wire::of(self.endpoint)
-            .send(&request, &mut in_flight.draft)
-            .await
-        {
-            tracing::debug!(%provider, cause = ?failure.cause, said = failure.message, "failure");
-            let Cause::BadGeneration(output) = failure.cause else {
-                return Err(failure);
-            };
-            // The output was paid for, and the reader may cope where the server did not.
-            in_flight.draft.cut_off =
-                !output.contains('}') || output.matches('{').count() > output.matches('}').count();
-            in_flight.draft.text = output;
-        }
+        request.send(&mut in_flight.draft).await.inspect_err(|failure| {
+            tracing::debug!(%provider, cause = ?failure.cause, said = failure.message, "failure")
+        })?;
         in_flight.is_answered = true;
         let charge = in_flight.charge();
         let answer = Answer {
             text: secrets::scrub(&in_flight.draft.text),
-            parts: Vec::new(),
+            parts: in_flight.draft.parts(provider.as_str(), self.model),
             cut_off: in_flight.draft.cut_off,
             squeezed_by: permit.squeezed_by,
             charge,
@@ -202,13 +181,9 @@ impl ProviderCall<'_> {
                 self.endpoint.is_on_this_machine(),
             ),
             provider: provider.to_string(),
-            model: in_flight
-                .draft
-                .model
-                .take()
-                .unwrap_or_else(|| self.model.to_owned()),
+            model: self.model.into(),
         };
-        tracing::debug!(%provider, tokens = ?answer.charge.tokens, cut_off = answer.cut_off, text = answer.text, "reply");
+        tracing::debug!(%provider, tokens = ?answer.charge.tokens, cut_off = answer.cut_off, text = answer.text, parts = ?answer.parts, "reply");
         Ok(answer)
     }
 
@@ -263,7 +238,9 @@ impl ProviderCall<'_> {
                 .as_ref()
                 .map(|_| quirks.format.max(row.format)),
             has_own_effort: self.tuning.effort.is_none() && row.default_effort.is_some(),
-            has_system_turn: !self.request.system.is_empty(),
+            users_effort: self.tuning.effort,
+            wire: row.wire,
+            request: self.request,
             modest_room: self.room().modest(),
         };
         refused
@@ -307,7 +284,10 @@ impl InFlight<'_> {
                 at_most: nothing,
             };
         }
-        let charge = self.charge();
+        let mut charge = self.charge();
+        if self.draft.has_hidden_cost {
+            charge.cost_usd = charge.cost_usd.filter(|cost| *cost == 0.0);
+        }
         let reserved = self.permit.granted.at_most();
         let is_known =
             self.draft.has_final_usage() || charge.tokens.total() > reserved.tokens.total();
@@ -337,6 +317,7 @@ struct Retries {
     backoff: ExponentialBackoff,
     told_left: usize,
     waited: Duration,
+    has_timed_out: bool,
 }
 
 impl Retries {
@@ -353,12 +334,16 @@ impl Retries {
             backoff: backoff.with_max_times(untold).build(),
             told_left,
             waited: Duration::ZERO,
+            has_timed_out: false,
         }
     }
 
     /// None to give up. A wait that is too long to keep is added to the failure's message.
     fn pause_after(&mut self, failure: &mut Failure) -> Option<Duration> {
-        if failure.class() != Class::Transient {
+        // A request that timed out may have been billed in full, so it is repeated only once.
+        let is_second_time_out =
+            failure.cause == Cause::TimedOut && std::mem::replace(&mut self.has_timed_out, true);
+        if !failure.is_transient() || is_second_time_out {
             return None;
         }
         let pause = match failure.retry_after {

@@ -33,6 +33,7 @@ impl Hosting {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum WireKind {
     ChatCompletions,
+    Responses,
     Messages,
     Ollama,
     Command,
@@ -62,26 +63,15 @@ pub(crate) enum Format {
     PromptOnly,
 }
 
-/// How a provider is told how hard to think.
+/// Whose own fields and rules hold on the chat wire.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum EffortField {
-    /// `reasoning_effort`, in OpenAI's levels.
-    Plain,
-    /// `reasoning_effort` with only `low`, `high` and `max`.
-    ThreeLevels,
-    /// As `ThreeLevels`, and `thinking` switches it off.
-    ThreeLevelsOrOff,
-    /// `reasoning.effort`.
-    Nested,
-}
-
-/// How the shared start of a prompt is marked for the provider's cache.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Cache {
-    Automatic,
-    Breakpoint,
-    /// `cache_control`, for the models behind it that need one.
-    ByUpstream,
+pub(super) enum Dialect {
+    Common,
+    OpenAi,
+    OpenRouter,
+    Gemini,
+    DeepSeek,
+    Zai,
 }
 
 /// US dollars for a million tokens.
@@ -105,14 +95,6 @@ impl Price {
         let input = (fresh as f64 + tokens.cache_write as f64 * Self::CACHE_WRITE) * self.input;
         (input + tokens.cache_read as f64 * self.cached + tokens.completion as f64 * self.output)
             / 1e6
-    }
-
-    pub(crate) fn times(self, factor: f64) -> Self {
-        price(
-            self.input * factor,
-            self.cached * factor,
-            self.output * factor,
-        )
     }
 }
 
@@ -141,12 +123,11 @@ pub(crate) struct Row {
     pub(crate) models: &'static [(&'static str, Price)],
     pub(crate) limit_field: &'static str,
     pub(crate) takes_temperature: bool,
-    pub(super) effort_field: EffortField,
+    pub(super) dialect: Dialect,
     /// Sent when the user names none. Strategies do their thinking in the open, so it is low.
     pub(crate) default_effort: Option<Effort>,
     pub(crate) format: Format,
     pub(crate) streams_json: bool,
-    pub(crate) cache: Cache,
 }
 
 /// Any server that speaks chat completions. It is sent nothing that only one vendor understands.
@@ -163,11 +144,10 @@ pub(crate) const COMPATIBLE: Row = Row {
     models: &[],
     limit_field: "max_tokens",
     takes_temperature: true,
-    effort_field: EffortField::Plain,
+    dialect: Dialect::Common,
     default_effort: None,
     format: Format::Schema,
     streams_json: true,
-    cache: Cache::Automatic,
 };
 
 const HOSTED: Row = Row {
@@ -196,9 +176,14 @@ const ANY_OLLAMA: Row = Row {
 };
 
 /// What a server of the user's can speak, by the name in `providers.NAME.wire`.
-const OWN_SERVERS: [Row; 3] = [
+const OWN_SERVERS: [Row; 4] = [
     Row {
         name: "chat",
+        ..COMPATIBLE
+    },
+    Row {
+        name: "responses",
+        wire: WireKind::Responses,
         ..COMPATIBLE
     },
     Row {
@@ -244,7 +229,7 @@ pub(crate) const ROWS: &[Row] = &[
             ("glm-4.7", price(0.60, 0.11, 2.20)),
             ("glm-4.7-flash", Price::FREE),
         ],
-        effort_field: EffortField::ThreeLevels,
+        dialect: Dialect::Zai,
         // Its JSON mode drops the word "json" from the reply.
         format: Format::PromptOnly,
         ..HOSTED
@@ -269,7 +254,7 @@ pub(crate) const ROWS: &[Row] = &[
         url_variables: &["DEEPSEEK_BASE_URL", "DEEPSEEK_API_BASE"],
         base_url: "https://api.deepseek.com",
         models: &[("deepseek-flash", price(0.30, 0.006, 1.20))],
-        effort_field: EffortField::ThreeLevelsOrOff,
+        dialect: Dialect::DeepSeek,
         format: Format::JsonMode,
         ..HOSTED
     },
@@ -281,8 +266,7 @@ pub(crate) const ROWS: &[Row] = &[
         models: &[("openai/gpt-6-luna", price(0.10, 0.01, 0.50))],
         // With `require_parameters`, a temperature would rule out the hosts of reasoning models.
         takes_temperature: false,
-        effort_field: EffortField::Nested,
-        cache: Cache::ByUpstream,
+        dialect: Dialect::OpenRouter,
         ..HOSTED
     },
     Row {
@@ -316,12 +300,13 @@ pub(crate) const ROWS: &[Row] = &[
         models: &[("gpt-6-luna", price(0.10, 0.01, 0.50))],
         limit_field: "max_completion_tokens",
         takes_temperature: false,
-        cache: Cache::Breakpoint,
+        dialect: Dialect::OpenAi,
         ..HOSTED
     },
     Row {
         name: "gemini",
-        key_variables: &["GEMINI_API_KEY"],
+        key_variables: &["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+        dialect: Dialect::Gemini,
         url_variables: &["GEMINI_BASE_URL"],
         base_url: "https://generativelanguage.googleapis.com/v1beta/openai",
         models: &[
@@ -335,6 +320,7 @@ pub(crate) const ROWS: &[Row] = &[
         name: super::azure::PROVIDER,
         key_variables: &["AZURE_OPENAI_API_KEY"],
         url_variables: &["AZURE_OPENAI_ENDPOINT"],
+        dialect: Dialect::OpenAi,
         limit_field: "max_completion_tokens",
         takes_temperature: false,
         ..HOSTED
@@ -360,16 +346,24 @@ pub(crate) fn row(name: &str) -> Option<&'static Row> {
         .find(|row| row.name == name || row.aliases.contains(&name))
 }
 
-/// A model, the length in tokens from which its prompts cost more, and how many times as much.
-const LONG_PROMPT_SURCHARGES: [(&str, u64, f64); 1] = [("claude-haiku-5-5", 100_000, 5.0)];
+/// A model, the length in tokens from which its prompts cost more, and how many times as much input and output then cost.
+const LONG_PROMPT_SURCHARGES: [(&str, u64, f64, f64); 2] = [
+    ("claude-haiku-5-5", 100_000, 5.0, 5.0),
+    ("gpt-6-luna", 272_000, 2.0, 1.5),
+];
 
 impl Row {
     pub(super) fn listed_price(&self, model: &str, prompt_tokens: u64) -> Option<Price> {
-        let (_, price) = self.models.iter().find(|(name, _)| *name == model)?;
-        let surcharge = LONG_PROMPT_SURCHARGES
-            .iter()
-            .find(|(name, from, _)| *name == model && prompt_tokens > *from);
-        Some(surcharge.map_or(*price, |(.., factor)| price.times(*factor)))
+        let (_, usual) = self.models.iter().find(|(name, _)| *name == model)?;
+        let mut surcharges = LONG_PROMPT_SURCHARGES.into_iter();
+        let surcharge =
+            surcharges.find(|(name, from, ..)| model.ends_with(name) && prompt_tokens > *from);
+        let (.., input, output) = surcharge.unwrap_or(("", 0, 1.0, 1.0));
+        Some(price(
+            usual.input * input,
+            usual.cached * input,
+            usual.output * output,
+        ))
     }
 
     /// Whether `address` is this provider's own. A vendor has regional hosts under its usual one, but on a shared

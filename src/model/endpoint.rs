@@ -7,7 +7,7 @@ use reqwest::header::HeaderMap;
 use url::{Host, Url};
 
 use super::catalog::{self, COMPATIBLE_PROVIDER, Hosting, Price, Row};
-use super::failure::{Cause, Class, Failure};
+use super::failure::{Cause, Failure};
 use super::settings::{OfProvider, Settings};
 use super::{ProviderError, ProviderName, Reason, address, azure, callers, headers};
 use crate::{Error, ErrorKind, Result};
@@ -89,6 +89,7 @@ pub(crate) struct Endpoint {
     pub(super) timeout: Duration,
     pub(super) max_concurrent: usize,
     pub(super) context_tokens: Option<u64>,
+    pub(super) has_native_tools: bool,
     price: Option<Price>,
 }
 
@@ -138,6 +139,7 @@ impl Endpoint {
                 .map_or(row.timeout, |set| set.duration()),
             max_concurrent: 0,
             context_tokens: own.context_tokens,
+            has_native_tools: own.native_tools != Some(false),
             price: own_price(&own),
             program: own.command.map(|command| Program {
                 command,
@@ -172,14 +174,23 @@ impl Endpoint {
     }
 
     pub(super) fn is_azure(&self) -> bool {
-        self.row.name == azure::PROVIDER
-            || azure::is_host_of(&self.base_url)
+        self.row.name == azure::PROVIDER || azure::is_host_of(&self.base_url)
+    }
+
+    /// A gateway in front of it has its paths.
+    pub(super) fn may_be_azure(&self) -> bool {
+        self.is_azure()
             || azure::deployment_in(&self.base_url).is_some()
             || self.base_url.ends_with("/openai/v1") && !self.is_vendor()
     }
 
     /// `path` may have a query of its own.
     pub(super) fn url(&self, path: &str) -> String {
+        if path == azure::RESPONSES
+            && let Some(url) = azure::responses_beside(&self.base_url)
+        {
+            return url;
+        }
         let mut url = format!("{}{path}", self.base_url);
         if let Some(query) = &self.query {
             url.push(if path.contains('?') { '&' } else { '?' });
@@ -324,7 +335,7 @@ impl Endpoint {
                     no provider is named; name the one whose key it takes, with -p or LLM_PROVIDER"
                     .into(),
             },
-            Cause::UnknownModel if self.is_azure() => "name your deployment with -m. A deployment's own address needs \
+            Cause::UnknownModel if self.may_be_azure() => "name your deployment with -m. A deployment's own address needs \
                 `?api-version=`, or OPENAI_API_VERSION"
                 .into(),
             Cause::UntrustedCertificate => "add the certificate of the authority that issued it to the system's store, or \
@@ -347,7 +358,8 @@ impl Endpoint {
                 format!("{}, or a proxy on the way, does not speak TLS; if it is your own, begin its address with http://", self.base_url)
             }
             Cause::Unreachable => format!("check that {} is running and can be reached", self.base_url),
-            _ if failure.class() == Class::Configuration => {
+            Cause::ThoughtTooLong => format!("raise `timeouts.{name}`, or lower --reasoning-effort"),
+            _ if failure.reason() == Reason::Setup => {
                 format!("check the settings of {name}; `rtk providers test {name}` makes one small call")
             }
             _ => "try again later, or name a fall-back with --fallback".into(),

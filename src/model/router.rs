@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
-use super::call::{CallError, ProviderCall};
+use super::call::ProviderCall;
 use super::catalog::Hosting;
 use super::endpoint::Endpoint;
 use super::failure::{Cause, Failure};
@@ -256,37 +256,31 @@ impl Router {
         if let Some(error) = target.certain_failure(request) {
             return Err(Unanswered::Failed(error));
         }
-        let call = async {
-            let call = ProviderCall {
-                providers: &self.providers,
-                endpoint: &target.endpoint,
-                model: self.model_of(target).await?,
-                tuning: &self.tuning,
-                request,
-                meter,
-                observer,
-            };
-            call.run().await
+        let result = match self.model_of(target).await {
+            Ok(model) => {
+                let call = ProviderCall {
+                    providers: &self.providers,
+                    endpoint: &target.endpoint,
+                    model,
+                    tuning: &self.tuning,
+                    request,
+                    meter,
+                    observer,
+                };
+                call.run().await
+            }
+            Err(failure) => Err(Unanswered::Failed(target.endpoint.explain(&failure))),
         };
-        let result = call.await;
-        // Whoever has measured the prompt has taken the key and the model's name.
-        let has_worked = match &result {
-            Ok(_) => true,
-            Err(CallError::Provider(failure)) => failure.reason() == Reason::TooLong,
-            Err(CallError::NoRoom(_)) => false,
-        };
+        let mut has_worked = result.is_ok();
+        if let Err(Unanswered::Failed(error)) = &result {
+            target.remember(request, error);
+            // Whoever has measured the prompt has taken the key and the model's name.
+            has_worked = error.reason == Reason::TooLong;
+        }
         if let Some(is_known_to_work) = &mut first_call {
             **is_known_to_work = has_worked;
         }
-        match result {
-            Ok(answer) => Ok(answer),
-            Err(CallError::NoRoom(no_room)) => Err(Unanswered::NoRoom(no_room)),
-            Err(CallError::Provider(failure)) => {
-                let error = target.endpoint.explain(&failure);
-                target.remember(request, &error);
-                Err(Unanswered::Failed(error))
-            }
-        }
+        result
     }
 
     /// With no model named: the provider's usual one unless the server lists only others, and else the first listed.
@@ -295,7 +289,7 @@ impl Router {
             return Ok(String::new());
         }
         // Its list is of the models that could be deployed.
-        if super::azure::is_host_of(&endpoint.base_url) {
+        if endpoint.is_azure() {
             return Err(Failure::new(Cause::UnknownModel, "no deployment is named"));
         }
         let offered = self.providers.offered(endpoint).await;

@@ -56,6 +56,7 @@ pub(super) struct OfProvider {
     #[serde(default)]
     pub(super) headers: BTreeMap<String, String>,
     pub(super) max_concurrent: Option<i64>,
+    pub(super) native_tools: Option<bool>,
     pub(super) context_tokens: Option<u64>,
     pub(super) input_price: Option<f64>,
     pub(super) cached_input_price: Option<f64>,
@@ -207,6 +208,7 @@ pub(crate) fn keys() -> Vec<Key> {
         key("*.max_concurrent", CONCURRENCY, "Its most requests at once").example(4),
         key("*.context_tokens", Kind::Whole(256, 10_000_000), "Its model's window, which parts are made to fit and Ollama is set to; unset, it is learned")
             .example(16_384),
+        key("*.native_tools", Kind::Switch, "Off, tools are described in the prompt, for a server that ignores `tools`").example(false),
         key("*.input_price", PRICE, "Dollars for a million input tokens").example(0.1),
         key("*.cached_input_price", PRICE, "Dollars for a million cached input tokens").example(0.01),
         key("*.output_price", PRICE, "Dollars for a million output tokens").example(0.5),

@@ -99,3 +99,32 @@ fn only_a_question_that_will_be_repeated_buys_a_write() {
             .all(|call| is_marked(call) == call.asks_for_json())
     );
 }
+
+#[test]
+fn openrouter_and_azure_get_the_markers_that_the_model_behind_them_needs() {
+    for (provider, name, marker) in [
+        (
+            "openrouter",
+            "openai/gpt-6-luna",
+            Some("prompt_cache_breakpoint"),
+        ),
+        (
+            "openrouter",
+            "anthropic/claude-haiku-5.5",
+            Some("cache_control"),
+        ),
+        ("openrouter", "openai/gpt-oss-20b", None),
+        ("azure", "demo", Some("prompt_cache_breakpoint")),
+    ] {
+        let endpoint = model();
+        crate::wires::hosted("OPENROUTER", &endpoint)
+            .env("AZURE_OPENAI_API_KEY", "key-0123456789")
+            .env("AZURE_OPENAI_ENDPOINT", &endpoint.url)
+            .json(&["vote", "Why?", "-p", provider, "-m", name]);
+        let body = endpoint.calls().remove(0).body.to_string();
+        let found = ["prompt_cache_breakpoint", "cache_control"]
+            .into_iter()
+            .find(|field| body.contains(field));
+        assert_eq!(found, marker, "{body}");
+    }
+}

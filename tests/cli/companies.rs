@@ -38,7 +38,20 @@ fn azure_is_reached_by_any_of_its_addresses() {
         );
         let call = endpoint.calls().remove(0);
         assert_eq!((call.path, call.headers["api-key"].as_str()), (path, KEY));
+        assert!(!call.headers.contains_key("authorization"));
     }
+}
+
+#[test]
+fn azures_list_of_models_names_no_deployment() {
+    let endpoint = model();
+    Home::new()
+        .env("AZURE_OPENAI_API_KEY", KEY)
+        .env("AZURE_OPENAI_ENDPOINT", &endpoint.url)
+        .run(&["ask", "Why?"])
+        .exits(2)
+        .says("name your deployment with -m");
+    assert!(endpoint.calls().is_empty());
 }
 
 #[test]
@@ -114,23 +127,29 @@ fn the_older_address_variable_holds_and_quotes_are_taken_off() {
 }
 
 #[test]
-fn only_a_key_and_not_a_token_goes_in_x_api_key() {
-    for (variable, expected) in [
-        ("ANTHROPIC_API_KEY", Some(KEY)),
-        ("ANTHROPIC_AUTH_TOKEN", None),
+fn anthropics_key_goes_in_one_header() {
+    for (variable, address, expected) in [
+        (
+            "ANTHROPIC_API_KEY",
+            "http://api.anthropic.com",
+            "authorization",
+        ),
+        ("ANTHROPIC_API_KEY", "http://gateway.test", "x-api-key"),
+        (
+            "ANTHROPIC_AUTH_TOKEN",
+            "http://gateway.test",
+            "authorization",
+        ),
     ] {
-        let endpoint = model();
+        let proxy = model();
         Home::new()
             .env(variable, KEY)
-            .env("ANTHROPIC_BASE_URL", &endpoint.url)
+            .env("ANTHROPIC_BASE_URL", address)
+            .env("HTTP_PROXY", &proxy.url)
             .json(&["ask", "Why?"]);
-        assert_eq!(
-            endpoint.calls()[0]
-                .headers
-                .get("x-api-key")
-                .map(String::as_str),
-            expected
-        );
+        let mut headers = proxy.calls().remove(0).headers;
+        headers.retain(|_, value| value.ends_with(KEY));
+        assert_eq!(Vec::from_iter(headers.keys()), [expected]);
     }
 }
 

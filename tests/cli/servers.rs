@@ -1,6 +1,9 @@
 //! Servers as they really are: odd streams, and refusals that a changed request gets past.
 
-use std::io::Write;
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::thread::sleep;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -15,9 +18,7 @@ fn refusal(status: u16, message: impl Into<String>) -> Act {
 }
 
 fn on_messages_wire(endpoint: &Endpoint) -> Home {
-    Home::new()
-        .env("ANTHROPIC_API_KEY", "key-0123456789")
-        .env("ANTHROPIC_BASE_URL", &endpoint.url)
+    crate::wires::hosted("ANTHROPIC", endpoint)
 }
 
 #[test]
@@ -25,7 +26,7 @@ fn a_whole_reply_is_taken_at_once_however_it_is_framed() {
     fn whole() -> Value {
         json!({"choices": [{"message": {"content": "391"}}]})
     }
-    let replies: [fn() -> Act; 6] = [
+    let replies: [fn() -> Act; 5] = [
         || Act::events(&[chunk("39"), chunk("1"), "[DONE]".into()]),
         || {
             Act::events(&[
@@ -44,12 +45,6 @@ fn a_whole_reply_is_taken_at_once_however_it_is_framed() {
         || {
             Act::status(200, format!(": wait\n\n{:#}", whole()))
                 .with_header("content-type", "text/event-stream")
-        },
-        || {
-            Act::status(
-                200,
-                json!({"choices": [{"message": {"content": "", "reasoning_content": "391"}}]}),
-            )
         },
         || {
             let mut zipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
@@ -277,4 +272,128 @@ fn a_guess_at_one_prompts_room_does_not_starve_the_next() {
         limits.iter().all(|limit| *limit > 1000) && limits[limits.len() - 1] > 2000,
         "{limits:?}"
     );
+}
+
+fn only_thinking() -> Act {
+    Act::status(
+        200,
+        json!({"choices": [{"message": {"content": "", "reasoning_content": "We need 391."}}]}),
+    )
+}
+
+#[test]
+fn thinking_is_never_the_reply() {
+    let ran = Home::with(&Endpoint::new(|_| only_thinking())).run(&["ask", "Why?"]);
+    assert_eq!(ran.exits(3).says("nothing but thinking").stdout, "");
+}
+
+#[test]
+fn a_server_that_files_json_as_thinking_is_asked_without_a_schema() {
+    let endpoint = Endpoint::new(|seen| match seen.schema() {
+        Value::Null => Script::sure("42").reply(seen),
+        _ => only_thinking(),
+    });
+    let outcome = Home::with(&endpoint).json(&["reflexion", "Why?"]);
+    assert_eq!(
+        json!([outcome["status"], endpoint.calls().len()]),
+        json!(["answered", 3])
+    );
+}
+
+#[test]
+fn an_unknown_reason_for_an_empty_reply_is_shown() {
+    let ending = |text: &'static str| {
+        let choice = json!({"delta": {"content": text}, "finish_reason": "odd_weather"});
+        let endpoint = Endpoint::new(move |_| Act::events(&[json!({"choices": [choice]})]));
+        Home::with(&endpoint).run(&["ask", "Why?"])
+    };
+    ending("").exits(3).says("ended with `odd_weather`");
+    assert!(!ending("391").exits(0).stderr.contains("odd_weather"));
+}
+
+#[test]
+fn an_upstreams_own_words_are_shown_and_heeded() {
+    let endpoint = Endpoint::new(|seen| {
+        if seen.max_tokens() < 700 {
+            return Act::Say("391".into());
+        }
+        let said = if seen.prompt().contains("How?") {
+            "No such region."
+        } else {
+            "The maximum context length is 700 tokens."
+        };
+        let raw = json!({"error": {"message": said}}).to_string();
+        Act::status(
+            400,
+            json!({"error": {"code": 400, "message": "Provider returned error", "metadata": {"raw": raw}}}),
+        )
+    });
+    let home = Home::with(&endpoint);
+    home.run(&["ask", "How?"])
+        .exits(2)
+        .says("Provider returned error: No such region.");
+    home.run(&["ask", "Why?"]).exits(0);
+    let limit = endpoint.calls().pop().unwrap().max_tokens();
+    assert!(limit > 600, "the stated limit was not learned: {limit}");
+}
+
+#[test]
+fn a_model_that_was_asked_to_think_may_be_silent_for_longer() {
+    let endpoint = Endpoint::new(|_| {
+        sleep(Duration::from_millis(1500));
+        Act::Say("391".into())
+    });
+    let home = Home::with(&endpoint).env("OPENAI_TIMEOUT", "1");
+    home.run(&["ask", "Why?", "--reasoning-effort=high"])
+        .exits(0)
+        .prints("391");
+    assert_eq!(endpoint.calls().len(), 1);
+    home.run(&["ask", "Why?"])
+        .exits(3)
+        .says("no progress for 1s");
+    assert_eq!(endpoint.calls().len(), 3);
+}
+
+#[test]
+fn thinking_that_outlasts_its_time_is_paid_for_once_and_its_cost_is_unknown() {
+    let endpoint = Endpoint::new(|_| Act::Stall);
+    let ran = on_messages_wire(&endpoint)
+        .env("ANTHROPIC_TIMEOUT", "1")
+        .run(&["ask", "Why?", "--reasoning-effort=medium", "--json"])
+        .exits(3)
+        .says("no reply after 5s of thinking")
+        .says("timeouts.anthropic");
+    assert_eq!(
+        json!([ran.json()["usage"]["cost_usd"], endpoint.calls().len()]),
+        json!([null, 1])
+    );
+}
+
+#[test]
+fn a_block_of_thinking_that_the_server_has_opened_is_waited_for_at_any_effort() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let home = Home::new()
+        .env("ANTHROPIC_API_KEY", "key-0123456789")
+        .env(
+            "ANTHROPIC_BASE_URL",
+            &format!("http://{}", listener.local_addr().unwrap()),
+        )
+        .env("ANTHROPIC_TIMEOUT", "1");
+    // It answers one request only.
+    std::thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        stream.read_exact(&mut [0]).unwrap();
+        let opening = |block| json!({"type": "content_block_start", "content_block": block});
+        let thinking = opening(json!({"type": "thinking", "thinking": ""}));
+        write!(stream, "HTTP/1.1 200 OK\r\n\r\ndata: {thinking}\n\n").unwrap();
+        sleep(Duration::from_millis(2500));
+        for event in [
+            opening(json!({"type": "text", "text": "391"})),
+            json!({"type": "message_stop"}),
+        ] {
+            write!(stream, "data: {event}\n\n").unwrap();
+        }
+        let _ = stream.read_to_end(&mut Vec::new());
+    });
+    home.run(&["ask", "Why?"]).exits(0).prints("391");
 }

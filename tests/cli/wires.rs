@@ -86,10 +86,13 @@ fn each_provider_gets_what_it_takes_and_nothing_that_it_refuses() {
         ),
     ] {
         let (seen, outcome) = request_of(provider, &[]);
-        assert_eq!(
-            (seen.path.as_str(), seen.headers["authorization"].as_str()),
-            (path, "Bearer key-0123456789")
-        );
+        let key = match provider {
+            "anthropic" => seen.headers["x-api-key"].as_str(),
+            _ => seen.headers["authorization"]
+                .strip_prefix("Bearer ")
+                .unwrap(),
+        };
+        assert_eq!((seen.path.as_str(), key), (path, "key-0123456789"));
         for (place, value) in expected.as_object().unwrap() {
             assert_eq!(
                 seen.body.pointer(place).unwrap_or(&Value::Null),
@@ -156,7 +159,11 @@ fn effort_and_limit_pass_through_in_each_dialect() {
     for (provider, effort, place, value) in [
         ("zai", "medium", "/reasoning_effort", "high"),
         ("deepseek", "none", "/thinking/type", "disabled"),
+        ("zai", "xhigh", "/reasoning_effort", "max"),
+        ("deepseek", "xhigh", "/reasoning_effort", "high"),
         ("anthropic", "high", "/output_config/effort", "high"),
+        ("anthropic", "high", "/thinking/type", "adaptive"),
+        ("anthropic", "low", "/thinking/display", "summarized"),
         ("openai", "xhigh", "/reasoning_effort", "xhigh"),
     ] {
         let body = request_of(
@@ -218,16 +225,17 @@ fn a_command_can_do_the_thinking_and_a_command_can_give_the_key() {
          [providers.mine]\nbase_url = '{}'\napi_key_command = 'echo key-from-command'\ninput_price = 1\noutput_price = 5",
         endpoint.url
     ));
-    home.write(
-        "state/reply",
-        r#"Sure! {"thoughts": ["hm"], "answer": "by command"}"#,
-    );
+    home.write("state/reply", r#"{"answer": "by command"}"#);
     home.run(&["seq", "$(touch x) Why?", "-p", "agent"])
         .exits(0)
         .prints("by command");
     assert!(
         home.read("state/prompt").contains("$(touch x) Why?") && !home.path("state/x").exists()
     );
+    let answer = || home.json(&["ask", "Why?", "-p", "agent"])["final_answer"].take();
+    assert_eq!(answer(), "by command");
+    home.write("state/reply", r#"["only an object is unwrapped"]"#);
+    assert_eq!(answer(), r#"["only an object is unwrapped"]"#);
     home.run(&["seq", "Why?", "-p", "gone"])
         .exits(2)
         .says("cannot be started");
@@ -236,4 +244,185 @@ fn a_command_can_do_the_thinking_and_a_command_can_give_the_key() {
         endpoint.calls()[0].headers["authorization"],
         "Bearer key-from-command"
     );
+}
+
+#[test]
+fn a_model_that_cannot_think_adaptively_still_gets_its_effort() {
+    let endpoint = Endpoint::new(|seen| match seen.body.get("thinking") {
+        Some(_) => Act::status(
+            400,
+            json!({"error": {"message": "adaptive thinking is not supported on this model"}}),
+        ),
+        None => Act::Say("42".into()),
+    });
+    hosted("ANTHROPIC", &endpoint)
+        .run(&["ask", "Why?", "--reasoning-effort=high"])
+        .exits(0);
+    assert_eq!(endpoint.calls()[1].body["output_config"]["effort"], "high");
+}
+
+pub(crate) fn hosted(provider: &str, endpoint: &Endpoint) -> Home {
+    Home::new()
+        .env(&format!("{provider}_API_KEY"), "key-0123456789")
+        .env(&format!("{provider}_BASE_URL"), &endpoint.url)
+}
+
+/// With `proxy` in the place of OpenAI's own host.
+pub(crate) fn at_openai(proxy: &Endpoint) -> Home {
+    hosted("OPENAI", proxy)
+        .env("OPENAI_BASE_URL", "http://api.openai.com/v1")
+        .env("HTTP_PROXY", &proxy.url)
+}
+
+/// A stream on the responses wire.
+pub(crate) fn response(items: &[Value]) -> Act {
+    let mut events = Vec::new();
+    for item in items {
+        let begun = json!({"type": item["type"], "encrypted_content": "a part"});
+        events.push(json!({"type": "response.output_item.added", "item": begun}));
+        if let Some(text) = item.pointer("/content/0/text") {
+            events.push(json!({"type": "response.output_text.delta", "delta": text}));
+        }
+        events.push(json!({"type": "response.output_item.done", "item": item}));
+    }
+    let usage = json!({"input_tokens": 100, "output_tokens": 20, "input_tokens_details": {"cached_tokens": 60}});
+    events.push(json!({"type": "response.completed", "response": {"status": "completed", "output": items, "usage": usage}}));
+    Act::events(&events)
+}
+
+pub(crate) fn output_message(text: &str) -> Value {
+    json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text, "annotations": []}]})
+}
+
+#[test]
+fn a_model_that_only_responses_serve_is_asked_there_and_nothing_is_stored() {
+    let proxy = Endpoint::new(|seen| match seen.path.ends_with("/v1/responses") {
+        true => response(&[output_message("42")]),
+        false => Act::status(
+            404,
+            json!({"error": {"message": "This model is only supported in v1/responses and not in v1/chat/completions."}}),
+        ),
+    });
+    let home = at_openai(&proxy);
+    for (model, calls) in [
+        ("gpt-5.5-pro", 1),
+        ("gpt-5.3-codex", 2),
+        ("unheard-of", 4),
+        ("unheard-of", 5),
+    ] {
+        let outcome = home.json(&["ask", "Why?", "--system=Be brief.", "-m", model]);
+        assert_eq!(
+            json!([
+                outcome["final_answer"],
+                outcome["usage"]["prompt_tokens"],
+                proxy.calls().len()
+            ]),
+            json!(["42", 100, calls])
+        );
+        let body = proxy.calls().pop().unwrap().body;
+        assert_eq!(
+            json!([
+                body["store"],
+                body["instructions"],
+                body["input"],
+                body["reasoning"]
+            ]),
+            json!([false, "Be brief.", [{"role": "user", "content": "Why?"}], {"effort": "low"}])
+        );
+    }
+}
+
+#[test]
+fn a_response_that_is_not_whole_says_why() {
+    let refusal =
+        json!({"type": "message", "content": [{"type": "refusal", "refusal": "Not this."}]});
+    for (ended, words) in [
+        (
+            json!({"status": "completed", "output": [refusal]}),
+            "the model refused: Not this.",
+        ),
+        (
+            json!({"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}),
+            "`content_filter`",
+        ),
+        (
+            json!({"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}),
+            "--max-tokens",
+        ),
+        (
+            json!({"status": "failed", "error": {"code": "insufficient_quota", "message": "No money."}}),
+            "No money.",
+        ),
+    ] {
+        let kind = format!("response.{}", ended["status"].as_str().unwrap());
+        let endpoint =
+            Endpoint::new(move |_| Act::events(&[json!({"type": kind, "response": ended})]));
+        Home::new()
+            .config(&format!(
+                "[providers.own]\nbase_url = '{}/v1'\nwire = 'responses'",
+                endpoint.url
+            ))
+            .run(&["ask", "Why?", "-p=own"])
+            .exits(3)
+            .says(words);
+    }
+}
+
+#[test]
+fn zai_is_told_not_to_sample_in_its_own_way() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    hosted("ZAI", &endpoint).json(&["ask", "How many legs has a dog?"]);
+    let body = endpoint.calls().remove(0).body;
+    assert_eq!(
+        json!([body["temperature"], body["do_sample"]]),
+        json!([0.01, false])
+    );
+}
+
+#[test]
+fn googles_general_variable_holds_a_key_for_gemini() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::new()
+        .env("GOOGLE_API_KEY", "key-0123456789")
+        .env("GEMINI_BASE_URL", &endpoint.url);
+    assert_eq!(home.json(&["ask", "Why?"])["provider"], "gemini");
+    assert_eq!(
+        endpoint.calls()[0].headers["authorization"],
+        "Bearer key-0123456789"
+    );
+}
+
+#[test]
+fn a_cost_is_the_whole_cost() {
+    let upstream = json!({"upstream_inference_cost": 0.1});
+    let long = |tokens| json!({"prompt_tokens": tokens, "completion_tokens": 1000});
+    for (usage, cost) in [
+        (
+            json!({"cost": 0.005, "is_byok": true, "cost_details": upstream}),
+            0.105,
+        ),
+        (
+            json!({"cost": 0, "is_byok": true, "cost_details": upstream}),
+            0.1,
+        ),
+        (json!({"cost": 0.005, "cost_details": upstream}), 0.105),
+        (
+            json!({"cost": 0.1, "is_byok": false, "cost_details": upstream}),
+            0.1,
+        ),
+        (
+            json!({"cost": 0.0001, "is_byok": true, "prompt_tokens": 10_000, "completion_tokens": 2000}),
+            0.002,
+        ),
+        (long(272_000), 0.0277),
+        (long(400_000), 0.08075),
+    ] {
+        let endpoint = Endpoint::new(move |_| Act::with_usage("42", &usage));
+        let counted =
+            hosted("OPENROUTER", &endpoint).json(&["ask", "Why?"])["usage"]["cost_usd"].take();
+        assert!(
+            (counted.as_f64().unwrap() - cost).abs() < 1e-9,
+            "{counted} for {cost}"
+        );
+    }
 }

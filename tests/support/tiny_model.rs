@@ -9,6 +9,9 @@ use candle_core::{Device, Tensor};
 use serde_json::json;
 
 pub const TEMPLATE: &str = "Today is {{ strftime_now('%Y') }}.
+{% if tools %}
+Write <tool_call>{\"name\", \"arguments\"}</tool_call> for {{ tools | tojson }}
+{% endif %}
 {% for message in messages %}
 <|im_start|>{{ message.role }}
 {% generation %}{{ message.content.replace('/think', '') }}{% endgeneration %}<|im_end|>
@@ -17,13 +20,14 @@ pub const TEMPLATE: &str = "Today is {{ strftime_now('%Y') }}.
 {% if not enable_thinking %}<think></think>{% endif %}";
 
 /// They follow the 256 bytes. The first three are control tokens.
-const ADDED: [&str; 6] = [
+const ADDED: [&str; 7] = [
     "<|im_start|>",
     "<|im_end|>",
     "<|endoftext|>",
     "<think>",
     "</think>",
     "<tool_call>",
+    "</tool_call>",
 ];
 const CONTROLS: std::ops::Range<usize> = 256..259;
 const END_OF_TURN: u32 = 257;

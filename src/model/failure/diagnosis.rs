@@ -45,8 +45,15 @@ static OUTPUT_LIMIT: Pattern = pattern!(
     r"(?:[0-9] > |at most |less than or equal to |<= ?|\[1, ?|maximum (?:value )?(?:is |of )|limit (?:is |of ))",
     r"`?([0-9]+(?:,[0-9]{3})*)",
 );
+/// Ollama's words, and llama-server's.
+const UNREADABLE_CALL: &[&str] = &["error parsing tool call", "failed to parse input at pos"];
+#[rustfmt::skip]
+const NOT_TAKEN: &[&str] = &[
+    "support", "requires", "unrecognized", "unknown", "not enabled", "not permitted", "not allowed",
+];
 const FORMAT: &[&str] = &[
     "response_format",
+    "text.format",
     "json_schema",
     "json_object",
     "output_config.format",
@@ -83,7 +90,12 @@ pub(super) fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
             "invalid model",
             "unknown model",
         ]);
+    let refuses_tools = has(&["tool", "function call"])
+        && has(NOT_TAKEN)
+        && !lacks_model
+        && !has(&["response_format"]);
     match (status, extra) {
+        (200 | 500, _) if has(UNREADABLE_CALL) => Cause::MalformedCall(String::new()),
         (402, _) if has_delay => Cause::RateLimited,
         (402, _) => Cause::NoFunds,
         _ if has(NO_FUNDS) => Cause::NoFunds,
@@ -118,11 +130,16 @@ pub(super) fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
         }
         (403, _) if has(&["moderation", "flagged"]) => Cause::Blocked,
         (403, _) => Cause::BadKey,
+        (400 | 404, _) if has(&["v1/responses", "function tools with reasoning_effort"]) => {
+            Cause::FieldRefused(Extra::ChatCompletions)
+        }
         // A chat template that raises an error is a 500 to some servers.
         _ if (is_refusal || matches!(status, 200 | 500)) && SYSTEM_TURN_REFUSED.is_match(body) => {
             Cause::FieldRefused(Extra::SystemTurn)
         }
-        (400, _) if has(&["json_validate_failed"]) => Cause::BadGeneration(String::new()),
+        _ if (is_refusal || matches!(status, 404 | 500)) && refuses_tools => {
+            Cause::FieldRefused(Extra::Tools)
+        }
         (404, _) if has(&["requested parameters"]) => Cause::FormatRefused,
         (400 | 404 | 422, _) if lacks_model && !has(FORMAT) => Cause::UnknownModel,
         (404, _) => Cause::UnknownModel,
@@ -220,7 +237,7 @@ mod tests {
             (
                 400,
                 r#"{"error":{"code":"json_validate_failed","failed_generation":"{"}}"#,
-                Cause::BadGeneration("{".into()),
+                Cause::InvalidJson("{".into()),
             ),
             (
                 400,
@@ -272,6 +289,31 @@ mod tests {
                 400,
                 "'messages[0].role' does not support 'system' with this model",
                 Cause::FieldRefused(Extra::SystemTurn),
+            ),
+            (
+                400,
+                r#"{"error":"gemma3 does not support tools"}"#,
+                Cause::FieldRefused(Extra::Tools),
+            ),
+            (
+                500,
+                "tools param requires --jinja flag",
+                Cause::FieldRefused(Extra::Tools),
+            ),
+            (
+                404,
+                "No endpoints found that support tool use",
+                Cause::FieldRefused(Extra::Tools),
+            ),
+            (
+                400,
+                r#""auto" tool choice requires --enable-auto-tool-choice"#,
+                Cause::FieldRefused(Extra::Tools),
+            ),
+            (
+                400,
+                "tool_use ids were found without tool_result blocks",
+                Cause::BadRequest,
             ),
             (498, "capacity_exceeded", Cause::Unavailable),
             (529, "<html>", Cause::Unavailable),

@@ -13,16 +13,6 @@ use self::diagnosis::{cause_of, zai_cause};
 use super::Reason;
 use crate::{Error, ErrorKind, secrets, text};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Class {
-    /// The user must change something.
-    Configuration,
-    /// The same request may well work in a moment.
-    Transient,
-    /// Nothing will work until money or quota is added, or the content is changed.
-    Terminal,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Cause {
     BadKey,
@@ -37,7 +27,9 @@ pub(crate) enum Cause {
     /// The output limit is more than the model writes in one reply; how many it does write, if the server says.
     OverOutputLimit(Option<u32>),
     /// The server itself found that the model's output was not the JSON asked for. It holds that output.
-    BadGeneration(String),
+    InvalidJson(String),
+    /// The server could not read, or would not pass on, a call of a tool. It holds what the model wrote, if that is known.
+    MalformedCall(String),
     BadRequest,
     RateLimited,
     Unreachable,
@@ -45,6 +37,9 @@ pub(crate) enum Cause {
     NoTls,
     UntrustedCertificate,
     Unavailable,
+    TimedOut,
+    /// The time ran out while the model may have been thinking. Another try would take as long, and cost as much.
+    ThoughtTooLong,
     NoFunds,
     /// A content filter refused the prompt or the reply.
     Blocked,
@@ -54,7 +49,7 @@ pub(crate) enum Cause {
     Explained(Error),
 }
 
-/// Request fields that only improve a call.
+/// What a request can do without.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
@@ -67,8 +62,14 @@ pub(crate) enum Extra {
     /// `max_tokens`, where the server insists on `max_completion_tokens`.
     OldLimitField,
     SystemTurn,
+    AdaptiveThinking,
+    /// The text form takes their place.
+    Tools,
+    /// OpenAI's responses take their place.
+    ChatCompletions,
 }
 
+/// Why one request failed. What is left of it once nothing more will be tried is a [`super::ProviderError`].
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Failure {
     pub(crate) cause: Cause,
@@ -95,35 +96,24 @@ impl Failure {
         Self::new(Cause::Unavailable, message)
     }
 
-    pub(crate) fn class(&self) -> Class {
-        match &self.cause {
-            Cause::RateLimited
-            | Cause::Unreachable
-            | Cause::NoTls
-            | Cause::Unavailable
-            | Cause::BadGeneration(_) => Class::Transient,
-            Cause::NoFunds | Cause::Blocked | Cause::Hopeless => Class::Terminal,
-            Cause::Explained(error) if error.kind == ErrorKind::Provider => Class::Terminal,
-            Cause::BadKey
-            | Cause::UnknownModel
-            | Cause::ContextTooLong
-            | Cause::FormatRefused
-            | Cause::FieldRefused(_)
-            | Cause::OverAllowance(_)
-            | Cause::OverOutputLimit(_)
-            | Cause::BadRequest
-            | Cause::UntrustedCertificate
-            | Cause::Explained(_) => Class::Configuration,
-        }
+    /// The same request may well work in a moment.
+    pub(crate) fn is_transient(&self) -> bool {
+        use Cause::*;
+        matches!(
+            self.cause,
+            RateLimited | Unreachable | NoTls | Unavailable | TimedOut
+        )
     }
 
     /// What it means for a run, once nothing more will be tried.
     pub(crate) fn reason(&self) -> Reason {
-        match self.cause {
+        match &self.cause {
             Cause::ContextTooLong | Cause::OverAllowance(_) => Reason::TooLong,
             Cause::Blocked => Reason::Blocked,
-            _ if self.class() == Class::Configuration => Reason::Setup,
-            _ => Reason::Outage,
+            Cause::NoFunds | Cause::Hopeless | Cause::ThoughtTooLong => Reason::Outage,
+            Cause::Explained(error) if error.kind == ErrorKind::Provider => Reason::Outage,
+            _ if self.is_transient() => Reason::Outage,
+            _ => Reason::Setup,
         }
     }
 
@@ -133,14 +123,13 @@ impl Failure {
 
     /// Reads an error reply. One that came with HTTP 200, or in mid-stream, has status 200.
     pub(crate) fn of_reply(mut status: u16, headers: &HeaderMap, body: &str) -> Self {
-        let json: Value = serde_json::from_str(body).unwrap_or_default();
-        let json = json.get(0).unwrap_or(&json);
-        let error = json.get("error").unwrap_or(json);
-        let said = error
-            .as_str()
-            .or(error["message"].as_str())
-            .or(error["detail"].as_str())
-            .unwrap_or(body);
+        let (error, mut said) = error_in(body);
+        // OpenRouter's own words say only that its upstream has failed.
+        if let Some(raw) = error["metadata"].get("raw").filter(|raw| !raw.is_null()) {
+            let (_, upstream) =
+                error_in(&raw.as_str().map_or_else(|| raw.to_string(), String::from));
+            said = format!("{said}: {upstream}");
+        }
         let code = error["code"]
             .as_u64()
             .or_else(|| error["code"].as_str()?.parse().ok());
@@ -149,19 +138,23 @@ impl Failure {
             status = code as u16;
         }
         let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
-        let retry_after = delay(header("retry-after-ms"), header("retry-after"), said);
+        let retry_after = delay(header("retry-after-ms"), header("retry-after"), &said);
 
-        let cause = if let Some(output) = error["failed_generation"].as_str() {
-            Cause::BadGeneration(output.to_owned())
-        } else if let Some(cause) = code.and_then(zai_cause) {
-            cause
-        } else {
-            cause_of(status, &body.to_lowercase(), retry_after.is_some())
+        let cause = match (error["code"].as_str(), error["failed_generation"].as_str()) {
+            (Some("json_validate_failed"), output) => {
+                Cause::InvalidJson(output.unwrap_or_default().into())
+            }
+            (Some("tool_use_failed"), output) | (_, output @ Some(_)) => {
+                Cause::MalformedCall(output.unwrap_or_default().into())
+            }
+            _ => code
+                .and_then(zai_cause)
+                .unwrap_or_else(|| cause_of(status, &body.to_lowercase(), retry_after.is_some())),
         };
         let said = if said.trim().is_empty() {
             "no reason given"
         } else {
-            said
+            &said
         };
         let mut message = if status == 200 {
             said.to_owned()
@@ -176,18 +169,20 @@ impl Failure {
             retry_after,
             ..Self::new(cause, message)
         };
-        match (header("x-should-retry"), failure.class()) {
-            (Some("true"), Class::Configuration | Class::Terminal) => {
-                failure.cause = Cause::Unavailable
-            }
-            (Some("false"), Class::Transient) => failure.cause = Cause::Hopeless,
+        match header("x-should-retry") {
+            _ if matches!(
+                failure.cause,
+                Cause::InvalidJson(_) | Cause::MalformedCall(_)
+            ) => {}
+            Some("true") if !failure.is_transient() => failure.cause = Cause::Unavailable,
+            Some("false") if failure.is_transient() => failure.cause = Cause::Hopeless,
             _ => {}
         }
         failure
     }
 
     /// The failure that a finish or stop reason stands for, if any.
-    pub(crate) fn of_finish(reason: &str) -> Option<Self> {
+    pub(crate) fn of_finish(reason: &str, details: &str) -> Option<Self> {
         let cause = match reason {
             "insufficient_system_resource"
             | "aborted"
@@ -202,17 +197,37 @@ impl Failure {
             | "RECITATION"
             | "guardrail_intervened" => Cause::Blocked,
             _ if reason.starts_with("content_filter") => Cause::Blocked,
+            _ if [
+                "function_call_filter",
+                "MALFORMED_FUNCTION_CALL",
+                "UNEXPECTED_TOOL_CALL",
+            ]
+            .iter()
+            .any(|name| reason.starts_with(name)) =>
+            {
+                Cause::MalformedCall(String::new())
+            }
             "model_context_window_exceeded" => Cause::ContextTooLong,
             _ => return None,
         };
+        let reason = text::clip(&secrets::scrub(reason), 80).into_owned();
+        let colon = if details.is_empty() { "" } else { ": " };
         Some(Self::new(
             cause,
-            format!(
-                "the reply ended with `{}`",
-                text::clip(&secrets::scrub(reason), 80)
-            ),
+            format!("the reply ended with `{reason}`{colon}{details}"),
         ))
     }
+}
+
+/// The error in a body, wherever the server has put it, and its words.
+fn error_in(body: &str) -> (Value, String) {
+    let json: Value = serde_json::from_str(body).unwrap_or_default();
+    let json = json.get(0).unwrap_or(&json);
+    let error = json.get("error").unwrap_or(json);
+    let said = [error, &error["message"], &error["detail"]]
+        .into_iter()
+        .find_map(Value::as_str);
+    (error.clone(), said.unwrap_or(body).into())
 }
 
 /// Those of Azure's filters that have blocked something.

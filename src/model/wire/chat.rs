@@ -1,16 +1,22 @@
 //! OpenAI's chat completions, which most providers speak.
 
-use serde::Deserialize;
+use std::slice;
+
 use serde_json::{Value, json};
 
-use super::draft::{Count, StatedUsage, amount, or_absent};
+use super::draft::{Draft, Object, append, json_text, text_in};
 use super::http::{Protocol, failure_in, parse};
-use super::{Draft, WireRequest};
-use crate::model::catalog::{Cache, EffortField, Format};
+use super::turns::{AssistantTurn, Marker, Turn, content, message};
+use super::usage::StatedUsage;
+use super::{WireRequest, anthropic, openai};
+use crate::model::catalog::{Dialect, Format};
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Extra, Failure, filter_categories};
+use crate::model::message::ToolSpec;
 use crate::model::request::Effort;
-use crate::text;
+
+/// What Gemini takes in place of a signature, for a call that it did not write.
+const NO_SIGNATURE: &str = "skip_thought_signature_validator";
 
 pub(super) struct ChatCompletions;
 
@@ -21,207 +27,260 @@ impl Protocol for ChatCompletions {
         let row = &call.endpoint.row;
         let mut body = json!({"model": call.model});
         add_messages(&mut body, call);
+        let no_call = (row.dialect != Dialect::Zai).then(|| "none".into());
+        call.add_tools(&mut body, no_call, function);
         let limit_field = if call.may_send(Extra::OldLimitField) {
             row.limit_field
         } else {
             "max_completion_tokens"
         };
         body[limit_field] = call.max_tokens.into();
-        if row.takes_temperature && call.may_send(Extra::Temperature) {
-            body["temperature"] = call.request.temperature.into();
+        if let Some(temperature) = call.temperature() {
+            body["temperature"] = temperature.into();
         }
         if let Some(effort) = call.effort() {
-            add_effort(&mut body, row.effort_field, effort);
+            add_effort(&mut body, row.dialect, effort);
         }
-        add_format(&mut body, call);
+        if let Some(schema) = call.schema() {
+            body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
+        } else if call.format() == Format::JsonMode {
+            body["response_format"] = json!({"type": "json_object"});
+        }
         if row.streams_json || call.format() == Format::PromptOnly {
             body["stream"] = true.into();
             if call.may_send(Extra::StreamOptions) {
                 body["stream_options"] = json!({"include_usage": true});
             }
         }
+        suit_dialect(&mut body, call);
         body
     }
 
-    /// Azure takes an Entra token as a bearer's, and refuses one in its header for keys.
-    fn key_header(endpoint: &Endpoint, key: &str) -> Option<&'static str> {
-        (endpoint.is_azure() && !key.starts_with("eyJ")).then_some("api-key")
+    fn key_headers(endpoint: &Endpoint, key: &str) -> &'static [&'static str] {
+        openai::key_headers(endpoint, key)
     }
 
     fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
-        if message == "[DONE]" {
-            draft.close();
-            return Ok(());
-        }
-        // Gemini wraps its errors in a list.
-        if message.starts_with('[') {
-            return Err(failure_in(message));
-        }
-        let chunk: Chunk = parse(message)?;
-        let groq = chunk.x_groq.unwrap_or_default();
+        let chunk: Value = parse(message)?;
+        let (choice, groq) = (&chunk["choices"][0], &chunk["x_groq"]);
         // Before any error, since a request that failed midway is billed too.
-        if let Some(usage) = chunk.usage.or(groq.usage) {
-            draft.usage = usage.stated();
+        if let Some(usage) = [&chunk["usage"], &groq["usage"]]
+            .into_iter()
+            .find(|usage| usage.is_object())
+        {
+            draft.usage = StatedUsage::of_openai(usage, ["prompt", "completion"]);
         }
-        let has_error_code = chunk.code.is_some_and(|code| code != 0 && code != 200);
-        if chunk.error.is_some() || (has_error_code && chunk.choices.is_none()) {
+        // Gemini wraps its errors in a list, and z.ai may give only a code.
+        let code = &chunk["code"];
+        let has_error_code = !code.is_null() && code != 0 && code != 200;
+        if chunk.is_array()
+            || !chunk["error"].is_null()
+            || (has_error_code && chunk["choices"].is_null())
+        {
             return Err(failure_in(message));
         }
-        let mut choice = chunk
-            .choices
+        if let Some(error) = [&groq["error"], &choice["error"]]
             .into_iter()
-            .flatten()
-            .next()
-            .unwrap_or_default();
-        if let Some(error) = groq.error.or(choice.error.take()) {
+            .find(|error| !error.is_null())
+        {
             return Err(failure_in(&json!({"error": error}).to_string()));
         }
-        take_choice(draft, choice);
+        let is_whole = choice["message"].is_object() && choice["delta"].is_null();
+        take_delta(
+            draft,
+            &choice[if is_whole { "message" } else { "delta" }],
+            is_whole,
+        );
+        let reason = text_in(&choice["finish_reason"]);
+        if is_whole || !reason.is_empty() {
+            draft.finish(
+                reason,
+                &filter_categories(&choice["content_filter_results"]),
+            );
+        }
         Ok(())
     }
 }
 
-fn add_messages(body: &mut Value, call: &WireRequest<'_>) {
-    let may_mark = call.may_send(Extra::CacheMarkers);
-    let last = match call.endpoint.row.cache {
-        Cache::Breakpoint if may_mark => {
-            body["prompt_cache_options"] = json!({"mode": "explicit"});
-            body["prompt_cache_key"] =
-                text::digest(&[&call.request.system, &call.opening().0])[..32].into();
-            call.marked("prompt_cache_breakpoint", json!({"mode": "explicit"}))
-        }
-        Cache::ByUpstream if may_mark && call.model.starts_with("anthropic/") => {
-            call.marked("cache_control", json!({"type": "ephemeral"}))
-        }
-        _ => call.first_turn(),
-    };
-    body["messages"] = call.messages(last).into();
+/// A tool in the form that Ollama and chat templates take too.
+pub(super) fn function(tool: &ToolSpec) -> Value {
+    json!({"type": "function", "function": {"name": tool.name, "description": tool.description, "parameters": tool.schema()}})
 }
 
-fn add_effort(body: &mut Value, field: EffortField, effort: Effort) {
-    match field {
-        EffortField::Plain => body["reasoning_effort"] = json!(effort),
-        EffortField::Nested => body["reasoning"] = json!({"effort": effort}),
-        EffortField::ThreeLevelsOrOff if effort == Effort::None => {
-            body["thinking"] = json!({"type": "disabled"})
+fn add_messages(body: &mut Value, call: &WireRequest<'_>) {
+    let is_anthropic =
+        call.endpoint.row.dialect == Dialect::OpenRouter && call.model.starts_with("anthropic/");
+    let marker: Option<Marker> = match is_anthropic {
+        true => call
+            .may_send(Extra::CacheMarkers)
+            .then(anthropic::cache_control),
+        false => openai::add_cache_options(body, call),
+    };
+    let content = |blocks: &[_]| content(blocks, "text", marker.as_ref());
+    let mut messages = Vec::from_iter(call.system().map(|system| message("system", system)));
+    for turn in call.turns() {
+        match turn {
+            Turn::User { results, blocks } => {
+                for (result, block) in &results {
+                    let text = content(slice::from_ref(block));
+                    messages.push(
+                        json!({"role": "tool", "tool_call_id": result.call_id, "content": text}),
+                    );
+                }
+                if !blocks.is_empty() {
+                    messages.push(message("user", content(&blocks)));
+                }
+            }
+            Turn::Assistant(turn) => messages.push(assistant(turn, call)),
         }
-        EffortField::ThreeLevels | EffortField::ThreeLevelsOrOff => {
+    }
+    body["messages"] = messages.into();
+}
+
+fn assistant(turn: AssistantTurn, call: &WireRequest<'_>) -> Value {
+    let AssistantTurn { text, calls, state } = turn;
+    let dialect = call.endpoint.row.dialect;
+    let mut message = message("assistant", Some(text).filter(|text| !text.is_empty()));
+    let calls = calls.iter().enumerate().map(|(index, call)| {
+        let function = json!({"name": call.name, "arguments": call.arguments});
+        let mut item = json!({"id": call.id, "type": "function", "function": function});
+        match state.extra_content.get(index) {
+            Some(Value::Null) => {}
+            Some(own) => item["extra_content"] = own.clone(),
+            None if dialect == Dialect::Gemini => {
+                item["extra_content"] = json!({"google": {"thought_signature": NO_SIGNATURE}})
+            }
+            None => {}
+        }
+        item
+    });
+    if calls.len() > 0 {
+        message["tool_calls"] = calls.collect();
+    }
+    if !state.reasoning_details.is_empty() {
+        message["reasoning_details"] = json!(state.reasoning_details);
+    } else if !state.thinking.is_empty() {
+        message["reasoning_content"] = state.thinking.into();
+    } else if dialect == Dialect::DeepSeek && !call.request.tools.is_empty() {
+        // It refuses a conversation with tools in which this is missing.
+        message["reasoning_content"] = " ".into();
+    }
+    message
+}
+
+fn add_effort(body: &mut Value, dialect: Dialect, effort: Effort) {
+    let (field, value) = match (dialect, effort) {
+        (Dialect::OpenRouter, _) => ("reasoning", json!({"effort": effort})),
+        (Dialect::DeepSeek, Effort::None) => ("thinking", json!({"type": "disabled"})),
+        (Dialect::DeepSeek | Dialect::Zai, _) => {
             let level = match effort {
                 Effort::None | Effort::Minimal | Effort::Low => Effort::Low,
+                Effort::Xhigh if dialect == Dialect::DeepSeek => Effort::High,
                 Effort::Medium | Effort::High => Effort::High,
                 Effort::Xhigh | Effort::Max => Effort::Max,
             };
-            body["reasoning_effort"] = json!(level);
+            ("reasoning_effort", json!(level))
+        }
+        _ => ("reasoning_effort", json!(effort)),
+    };
+    body[field] = value;
+}
+
+fn suit_dialect(body: &mut Value, call: &WireRequest<'_>) {
+    let has_tools = body.get("tools").is_some();
+    match call.endpoint.row.dialect {
+        // It would otherwise pick a host that ignores them.
+        Dialect::OpenRouter if has_tools || call.schema().is_some() => {
+            body["provider"] = json!({"require_parameters": true})
+        }
+        Dialect::Zai => {
+            if let Some(temperature) = call.temperature() {
+                body["temperature"] = temperature.clamp(0.01, 0.99).into();
+                if temperature == 0.0 {
+                    body["do_sample"] = false.into();
+                }
+            }
+            if has_tools {
+                body["tool_stream"] = true.into();
+                if call.effort().is_some() {
+                    body["thinking"] = json!({"type": "enabled", "clear_thinking": false});
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn take_delta(draft: &mut Draft, delta: &Value, is_whole: bool) {
+    let list = |field: &str| delta[field].as_array().into_iter().flatten();
+    // Text, or on some servers a list of typed parts.
+    draft.text += text_in(&delta["content"]);
+    draft
+        .text
+        .extend(list("content").map(|part| text_in(&part["text"])));
+    draft.refusal += text_in(&delta["refusal"]);
+    let thinking = text_in(&delta["reasoning_content"]);
+    draft.state.thinking += thinking;
+    draft.thinking_bytes += thinking.len().max(text_in(&delta["reasoning"]).len());
+    for piece in list("reasoning_details").filter_map(Value::as_object) {
+        join_detail(&mut draft.state.reasoning_details, piece);
+    }
+    for piece in list("tool_calls") {
+        join_call(draft, piece, is_whole);
+    }
+}
+
+/// A piece goes on with the latest call of its index. Gemini gives no index, or the same one for every call.
+fn join_call(draft: &mut Draft, piece: &Value, is_whole: bool) {
+    let (index, id, function) = (
+        piece["index"].as_u64(),
+        text_in(&piece["id"]),
+        &piece["function"],
+    );
+    let name = text_in(&function["name"]);
+    let mut calls = draft.calls.iter_mut();
+    let latest =
+        calls.rfind(|known| index.is_none() || known.index.is_none() || known.index == index);
+    let same = latest.filter(|known| {
+        let has_same_id = if id.is_empty() {
+            index.is_some()
+        } else {
+            id == known.call.id
+        };
+        !is_whole && (name.is_empty() || known.call.name.is_empty() || has_same_id)
+    });
+    let known = match same {
+        Some(known) => known,
+        None => draft.add_call(index, &Value::Null, &Value::Null, &Value::Null),
+    };
+    known.index = known.index.or(index);
+    for (field, given) in [(&mut known.call.id, id), (&mut known.call.name, name)] {
+        if field.is_empty() {
+            *field = given.into();
         }
     }
-}
-
-fn add_format(body: &mut Value, call: &WireRequest<'_>) {
-    if let Some(schema) = call.schema() {
-        body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true, "schema": schema}});
-        // OpenRouter would otherwise pick a host that ignores the schema.
-        if call.endpoint.row.effort_field == EffortField::Nested {
-            body["provider"] = json!({"require_parameters": true});
-        }
-    } else if call.format() == Format::JsonMode {
-        body["response_format"] = json!({"type": "json_object"});
+    known.call.arguments += &json_text(&function["arguments"]);
+    if !piece["extra_content"].is_null() {
+        known.extra_content = piece["extra_content"].clone();
     }
 }
 
-fn take_choice(draft: &mut Draft, choice: Choice) {
-    // A whole message is a whole reply, with or without a reason.
-    draft.finished |= choice.message.is_some() && choice.delta.is_none();
-    if let Some(part) = choice.delta.or(choice.message) {
-        match &part.content {
-            Value::String(text) => draft.text += text,
-            Value::Array(parts) => draft
-                .text
-                .extend(parts.iter().filter_map(|part| part["text"].as_str())),
-            _ => {}
-        }
-        draft.refusal.extend(part.refusal);
-        let thinking = [&part.reasoning, &part.reasoning_content]
-            .into_iter()
-            .filter_map(Value::as_str);
-        draft.add_thinking(thinking.max_by_key(|text| text.len()).unwrap_or_default());
-    }
-    if let Some(reason) = choice.finish_reason.filter(|reason| !reason.is_empty()) {
-        draft.finish(&reason, reason == "length");
-        draft.explain_failure(&filter_categories(&choice.content_filter_results));
-    }
-}
-
-/// A stream's chunk, or a whole reply.
-#[derive(Deserialize)]
-struct Chunk {
-    choices: Option<Vec<Choice>>,
-    #[serde(default, deserialize_with = "or_absent")]
-    usage: Option<Usage>,
-    error: Option<Value>,
-    /// z.ai puts an error's code here.
-    code: Option<Value>,
-    #[serde(default, deserialize_with = "or_absent")]
-    x_groq: Option<GroqExtra>,
-}
-
-#[derive(Default, Deserialize)]
-struct GroqExtra {
-    #[serde(default, deserialize_with = "or_absent")]
-    usage: Option<Usage>,
-    error: Option<Value>,
-}
-
-#[derive(Default, Deserialize)]
-struct Choice {
-    delta: Option<Part>,
-    message: Option<Part>,
-    finish_reason: Option<String>,
-    #[serde(default)]
-    content_filter_results: Value,
-    error: Option<Value>,
-}
-
-#[derive(Deserialize)]
-struct Part {
-    /// Text, or on some servers a list of typed parts.
-    #[serde(default)]
-    content: Value,
-    refusal: Option<String>,
-    #[serde(default)]
-    reasoning: Value,
-    #[serde(default)]
-    reasoning_content: Value,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Usage {
-    prompt_tokens: Count,
-    completion_tokens: Count,
-    total_tokens: Count,
-    #[serde(deserialize_with = "or_absent")]
-    prompt_tokens_details: Option<CacheUsage>,
-    prompt_cache_hit_tokens: Count,
-    cost: Value,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct CacheUsage {
-    cached_tokens: Count,
-    cache_write_tokens: Count,
-}
-
-impl Usage {
-    fn stated(self) -> StatedUsage {
-        let cache = self.prompt_tokens_details.unwrap_or_default();
-        StatedUsage {
-            prompt: self.prompt_tokens,
-            completion: self.completion_tokens,
-            total: self.total_tokens,
-            cache_read: cache.cached_tokens.or(self.prompt_cache_hit_tokens),
-            cache_write: cache.cache_write_tokens,
-            cost_usd: amount(&self.cost),
+/// A text or a summary comes in pieces, the last of which may bring its signature. An encrypted one comes whole.
+fn join_detail(details: &mut Vec<Object>, piece: &Object) {
+    let is_same = |last: &&mut Object| {
+        !piece.contains_key("data")
+            && ["type", "index"]
+                .iter()
+                .all(|field| last.get(*field) == piece.get(*field))
+    };
+    let Some(last) = details.last_mut().filter(is_same) else {
+        return details.push(piece.clone());
+    };
+    for (field, value) in piece {
+        if field == "text" || field == "summary" {
+            append(last, field, text_in(value));
+        } else if !text_in(value).is_empty() {
+            last.insert(field.clone(), value.clone());
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
+use serde::Deserialize;
 
 use super::{Connections, Draft, ListedModel, Wire, WireRequest};
 use crate::model::callers;
@@ -13,6 +14,13 @@ use crate::process::{self, Ending, Keep};
 use crate::text;
 
 pub(super) struct Command;
+
+/// The reply of a program that has kept to the schema of a plain question.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PlainReply {
+    answer: String,
+}
 
 impl Wire for Command {
     fn send<'a>(
@@ -86,7 +94,14 @@ async fn run(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
     draft.cut_off = done.stdout.is_cut();
     let said = format!("{} {}", done.stderr.text(), draft.text);
     match done.ending {
-        Ending::Exited(0) => Ok(()),
+        Ending::Exited(0) => {
+            let may_be_wrapped =
+                call.request.shape.is_none() && draft.text.trim_start().starts_with('{');
+            if may_be_wrapped && let Ok(PlainReply { answer }) = serde_json::from_str(&draft.text) {
+                draft.text = answer;
+            }
+            Ok(())
+        }
         ending if ending.is_missing_program() => Err(cannot_start(said)),
         Ending::Exited(code) => Err(Failure::transient(format!(
             "the command exited with {code}: {said}"

@@ -47,21 +47,31 @@ mod built_in {
     use serde_json::{Value, json};
 
     use super::{Draft, Failure, WireRequest};
-    use crate::local::{self, Message, Role};
+    use crate::local::{self, Call, Message, Role};
     use crate::model::failure::Cause;
     use crate::model::request::Effort;
     use crate::model::shape::Keywords;
-    use crate::model::wire::draft::Count;
+    use crate::model::wire::chat;
+    use crate::model::wire::turns::{Turn, joined};
+    use crate::model::wire::usage::Count;
 
     pub(super) async fn generate(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
         tracing::debug!(prompt = call.request.flat_text(), "to the embedded model");
         let models = &call.connections.embedded;
-        let reply = models
-            .complete(call.model, request_for(call), call.observer)
-            .await?;
+        let complete = |request| models.complete(call.model, request, call.observer);
+        let reply = match complete(request_for(call)).await {
+            Err(local::Failure::NoTools) => {
+                let request = &call.request.in_text_form();
+                complete(request_for(&WireRequest { request, ..*call })).await
+            }
+            reply => reply,
+        }?;
+        for Call { name, arguments } in reply.calls {
+            draft.add_call(None, &Value::Null, &name.into(), &arguments.into());
+        }
         draft.text = reply.text;
         draft.cut_off = reply.cut_off;
-        draft.finished = true;
+        draft.finish_reason = Some(String::new());
         draft.usage.prompt = Count::of(reply.prompt_tokens as u64);
         draft.usage.completion = Count::of(reply.written_tokens as u64);
         draft.usage.cache_read = Count::of(reply.cached_tokens as u64);
@@ -70,27 +80,57 @@ mod built_in {
 
     fn request_for(call: &WireRequest<'_>) -> local::Request {
         let request = call.request;
-        let turns = [
-            (Role::System, request.system.trim_end().to_owned()),
-            (
-                Role::User,
-                crate::model::text_form::transcript(&request.messages),
-            ),
-        ];
-        let turns = turns.into_iter().filter(|(_, text)| !text.is_empty());
         let mut schema = request
             .shape
             .as_ref()
             .map(|shape| shape.schema(Keywords::All));
         schema.iter_mut().for_each(suit_grammar);
         local::Request {
-            messages: turns.map(|(role, text)| Message { role, text }).collect(),
+            messages: messages(call),
+            tools: request.tools.iter().map(chat::function).collect(),
+            may_call_tools: request.may_call_tools,
             schema,
             max_tokens: call.max_tokens as usize,
             thinking_tokens: call.effort.map_or(0, Effort::thinking_tokens) as usize,
             temperature: request.temperature,
             seed: request.seed,
         }
+    }
+
+    fn messages(call: &WireRequest<'_>) -> Vec<Message> {
+        let message = |role, text| Message {
+            role,
+            text,
+            calls: Vec::new(),
+        };
+        let system = call
+            .system()
+            .map(|text| message(Role::System, text.trim_end().into()));
+        let mut messages = Vec::from_iter(system);
+        for turn in call.turns() {
+            match turn {
+                Turn::User { results, blocks } => {
+                    messages.extend(
+                        results
+                            .into_iter()
+                            .map(|(_, block)| message(Role::Tool, block.text)),
+                    );
+                    messages
+                        .extend((!blocks.is_empty()).then(|| message(Role::User, joined(&blocks))));
+                }
+                Turn::Assistant(turn) => {
+                    let calls = turn.calls.into_iter().map(|call| Call {
+                        name: call.name,
+                        arguments: call.arguments,
+                    });
+                    messages.push(Message {
+                        calls: calls.collect(),
+                        ..message(Role::Assistant, turn.text)
+                    });
+                }
+            }
+        }
+        messages
     }
 
     /// A model could go on writing a number's digits for ever. And a text's length is only a guide, at which a grammar
@@ -119,6 +159,7 @@ mod built_in {
                         "it takes {tokens} tokens, and the model's limit is {limit} with the reply"
                     ),
                 ),
+                local::Failure::NoTools => Self::new(Cause::BadRequest, "the model takes no tools"),
                 local::Failure::Other(error) => error.into(),
             }
         }

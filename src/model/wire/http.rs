@@ -1,29 +1,31 @@
-//! What the HTTP wires share: the request, and its time limits.
+//! What the HTTP wires share: the request, and reading its stream.
 
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use futures_util::{Stream, StreamExt};
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::{Client, Method, RequestBuilder, Response};
 use serde_json::Value;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::timeout_at;
 
+use super::draft::Open;
+use super::patience::Patience;
 use super::{Connections, Draft, ListedModel, Wire, WireRequest, framing};
 use crate::error::with_causes;
-use crate::hub;
+use crate::model::catalog::Hosting;
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Cause, Failure};
 use crate::model::window;
 use crate::signal::Signal;
+use crate::{hub, secrets, text};
 
 const MAX_REPLY_BYTES: usize = 64 << 20;
-/// A reply that keeps making progress may take this many time-outs in all.
-const PATIENCE: u32 = 5;
-/// With room for more tokens than this, it may instead take as long as a slow model needs for them.
-const LONG_REPLY: u32 = 8192;
-const SLOWEST_TOKENS_A_SECOND: u32 = 5;
+/// The header in which a key is a bearer's token.
+pub(super) const BEARER: &str = "authorization";
+/// The finish reasons that say no more than that a reply is whole.
+const ORDINARY_ENDS: [&str; 5] = ["", "stop", "end_turn", "stop_sequence", "eos"];
 
 /// A way to speak JSON over HTTP.
 pub(super) trait Protocol: Send + Sync {
@@ -38,9 +40,8 @@ pub(super) trait Protocol: Send + Sync {
     /// Adds one JSON message from the server to the draft.
     fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure>;
 
-    /// A header that carries the key too, beside `Authorization`.
-    fn key_header(_endpoint: &Endpoint, _key: &str) -> Option<&'static str> {
-        None
+    fn key_headers(_endpoint: &Endpoint, _key: &str) -> &'static [&'static str] {
+        &[BEARER]
     }
 
     fn window_in(description: &Value, model: &str) -> Option<u64> {
@@ -144,9 +145,9 @@ impl Clients {
             headers.insert(*name, HeaderValue::from_static(value));
         }
         if let Some(key) = key {
-            headers.insert(AUTHORIZATION, secret_header(&format!("Bearer {key}"))?);
-            if let Some(name) = P::key_header(endpoint, key) {
-                headers.insert(name, secret_header(key)?);
+            for name in P::key_headers(endpoint, key) {
+                let scheme = if *name == BEARER { "Bearer " } else { "" };
+                headers.insert(*name, secret_header(&format!("{scheme}{key}"))?);
             }
         }
         headers.extend(endpoint.headers.clone()?);
@@ -231,7 +232,8 @@ async fn exchange<P: Protocol>(call: &WireRequest<'_>, draft: &mut Draft) -> Res
         call.key,
         P::CHAT_PATH,
     )?;
-    let deadline = Instant::now() + call.endpoint.timeout;
+    let patience = Patience::begin(call);
+    let deadline = patience.deadline(draft);
 
     draft.may_be_billed = true;
     let opening = async {
@@ -244,68 +246,76 @@ async fn exchange<P: Protocol>(call: &WireRequest<'_>, draft: &mut Draft) -> Res
             response.status().is_success() || matches!(response.status().as_u16(), 504 | 524);
         accepted(response).await
     };
-    let response = timeout_at(deadline, opening)
-        .await
-        .map_err(|_| stalled(call))??;
-    receive::<P>(call, response, deadline, draft).await
-}
-
-fn stalled(call: &WireRequest<'_>) -> Failure {
-    Failure::transient(format!(
-        "no progress for {}",
-        humantime::format_duration(call.endpoint.timeout)
-    ))
+    let opened = timeout_at(deadline, opening).await;
+    let response = opened.map_err(|_| patience.give_up(draft))??;
+    receive::<P>(call, response, patience, draft).await?;
+    match draft.failure.take() {
+        Some(failure) => Err(failure),
+        None if draft.is_finished() => explain_if_empty(call, draft),
+        None => Err(Failure::transient("the reply stopped before its end")),
+    }
 }
 
 async fn receive<P: Protocol>(
     call: &WireRequest<'_>,
     response: Response,
-    mut deadline: Instant,
+    mut patience: Patience,
     draft: &mut Draft,
 ) -> Result<(), Failure> {
-    let for_its_length = Duration::from_secs((call.max_tokens / SLOWEST_TOKENS_A_SECOND).into());
-    let usual = call.endpoint.timeout * (PATIENCE - 1);
-    let last_deadline = deadline
-        + if call.max_tokens > LONG_REPLY {
-            usual.max(for_its_length)
-        } else {
-            usual
-        };
     let mut messages = framing::messages(chunks(response));
     while !draft.closed {
-        let message = match timeout_at(deadline, messages.next()).await {
+        let message = match timeout_at(patience.deadline(draft), messages.next()).await {
             Ok(Some(Ok(message))) => message,
             // Only the usage can be missing now, and that is not worth paying for the reply again.
-            _ if draft.finished => break,
+            _ if draft.is_finished() => break,
             Ok(None) => break,
             Ok(Some(Err(failure))) => return Err(failure),
-            Err(_) => return Err(stalled(call)),
+            Err(_) => return Err(patience.give_up(draft)),
         };
-        let text_before = draft.text.len();
-        let thinking_before = draft.thinking_bytes;
-        P::absorb(draft, message.trim())?;
+        let (text_before, before) = (draft.text.len(), (draft.bytes(), draft.open));
+        match message.trim() {
+            // Gateways that translate from the chat wire leave this in.
+            "[DONE]" => draft.close(),
+            message => P::absorb(draft, message)?,
+        }
         let delta = draft.text.get(text_before..).unwrap_or_default();
         if !delta.is_empty() {
             (call.observer)(Signal::Delta(delta));
         }
-        // Keep-alives do not count as progress.
-        if !delta.is_empty() || draft.thinking_bytes > thinking_before {
-            deadline = (Instant::now() + call.endpoint.timeout).min(last_deadline);
+        // A keep-alive is progress only within a block whose content may be held back.
+        if (draft.bytes(), draft.open) != before
+            || matches!(draft.open, Open::Thinking | Open::Call)
+        {
+            patience.note_progress();
         }
     }
-    match draft.failure.take() {
-        Some(failure) => Err(failure),
-        None if draft.finished => {
-            if draft.take_thinking_for_reply() {
-                (call.observer)(Signal::Warning(
-                    "the server gave a reply only in its field for reasoning, and that was taken",
-                ));
-                (call.observer)(Signal::Delta(&draft.text));
-            }
-            Ok(())
-        }
-        None => Err(Failure::transient("the reply stopped before its end")),
+    Ok(())
+}
+
+fn explain_if_empty(call: &WireRequest<'_>, draft: &Draft) -> Result<(), Failure> {
+    if draft.cut_off || !draft.text.trim().is_empty() || !draft.calls.is_empty() {
+        return Ok(());
     }
+    let reason = draft.finish_reason.as_deref().unwrap_or_default();
+    let fault = if !ORDINARY_ENDS.contains(&reason) {
+        format!(
+            "the reply was empty, and ended with `{}`",
+            text::clip(&secrets::scrub(reason), 80)
+        )
+    } else if draft.thinking_bytes > 0 {
+        "the reply held nothing but thinking".into()
+    } else {
+        return Ok(());
+    };
+    // Under a schema, LM Studio may file a whole reply as thinking.
+    if draft.thinking_bytes > 0
+        && call.schema().is_some()
+        && call.endpoint.row.hosting == Hosting::OwnServer
+    {
+        return Err(Failure::new(Cause::FormatRefused, fault));
+    }
+    (call.observer)(Signal::Warning(&format!("{}: {fault}", call.endpoint.name)));
+    Ok(())
 }
 
 /// Servers list their embedding models too, and each keeps its list under another name.

@@ -9,19 +9,24 @@ mod embedded;
 mod framing;
 mod http;
 mod ollama;
+mod openai;
+mod patience;
+mod responses;
+mod turns;
+mod usage;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub(super) use self::draft::Draft;
 use super::catalog::{Format, Hosting, WireKind};
 use super::endpoint::Endpoint;
 use super::failure::{Extra, Failure};
-use super::message::Role;
+use super::message::ToolSpec;
 use super::request::{Effort, Request};
 use super::shape::Keywords;
 use crate::config::Config;
@@ -59,6 +64,7 @@ pub(super) trait Wire: Send + Sync {
 pub(super) fn of(endpoint: &Endpoint) -> &'static dyn Wire {
     match endpoint.row.wire {
         WireKind::ChatCompletions => &chat::ChatCompletions,
+        WireKind::Responses => &responses::Responses,
         WireKind::Messages => &anthropic::Messages,
         WireKind::Ollama => &ollama::Ollama,
         WireKind::Command => &command::Command,
@@ -128,6 +134,48 @@ pub(super) struct WireRequest<'a> {
 }
 
 impl WireRequest<'_> {
+    pub(super) async fn send(&self, draft: &mut Draft) -> Result<(), Failure> {
+        let wire = match self.endpoint.row.wire {
+            WireKind::ChatCompletions if openai::needs_responses(self) => &responses::Responses,
+            _ => of(self.endpoint),
+        };
+        // Servers refuse calls and their results in a request that has no `tools`.
+        let is_native = !self.request.tools.is_empty()
+            && self.endpoint.has_native_tools
+            && self.may_send(Extra::Tools);
+        let in_text = (!is_native).then(|| self.request.in_text_form());
+        let request = in_text.as_ref().unwrap_or(self.request);
+        let sent = wire.send(&WireRequest { request, ..*self }, draft).await;
+        sent.or_else(|failure| draft.salvage(failure))
+    }
+
+    /// `no_call` is the `tool_choice` that forbids a call. Where there is none, the tools are left out instead, although
+    /// that changes the start of the prompt.
+    fn add_tools(
+        &self,
+        body: &mut Value,
+        no_call: Option<Value>,
+        describe: impl Fn(&ToolSpec) -> Value,
+    ) {
+        let Request {
+            tools,
+            may_call_tools,
+            ..
+        } = self.request;
+        match no_call {
+            _ if tools.is_empty() => return,
+            _ if *may_call_tools => {}
+            Some(choice) => body["tool_choice"] = choice,
+            None => return,
+        }
+        body["tools"] = tools.iter().map(describe).collect();
+    }
+
+    fn temperature(&self) -> Option<f64> {
+        let is_taken = self.endpoint.row.takes_temperature && self.may_send(Extra::Temperature);
+        is_taken.then_some(self.request.temperature)
+    }
+
     fn format(&self) -> Format {
         match self.request.shape {
             Some(_) => self.endpoint.row.format.max(self.quirks.format),
@@ -174,60 +222,4 @@ impl WireRequest<'_> {
         let system = &*self.request.system;
         (!system.is_empty() && self.may_send(Extra::SystemTurn)).then_some(system)
     }
-
-    fn messages(&self, first: Value) -> Vec<Value> {
-        let system = self.system().map(|system| turn("system", system));
-        system.into_iter().chain(self.turns(first)).collect()
-    }
-
-    fn turns(&self, first: Value) -> Vec<Value> {
-        let later = self
-            .request
-            .messages
-            .iter()
-            .skip(1)
-            .map(|message| match message.role {
-                Role::User => turn("user", message.text()),
-                Role::Assistant => turn("assistant", message.text()),
-            });
-        [turn("user", first)].into_iter().chain(later).collect()
-    }
-
-    /// What other questions share of the first turn, and the rest of it.
-    fn opening(&self) -> (String, String) {
-        let mut texts = self
-            .request
-            .messages
-            .iter()
-            .take(1)
-            .flat_map(|first| first.texts());
-        let shared = texts.next().unwrap_or_default();
-        let shared = match (self.system(), &*self.request.system) {
-            (Some(_), _) | (None, "") => shared.to_owned(),
-            (None, system) => format!("{system}\n\n{shared}"),
-        };
-        (shared, texts.collect())
-    }
-
-    fn first_turn(&self) -> Value {
-        let (shared, task) = self.opening();
-        (shared + &task).into()
-    }
-
-    /// The first turn, with `marker` on the part that other questions share, if any will. Servers refuse an empty part.
-    fn marked(&self, marker: &str, value: Value) -> Value {
-        if !self.request.uses_cache {
-            return self.first_turn();
-        }
-        let (shared, task) = self.opening();
-        let shared = json!({"type": "text", "text": shared, marker: value});
-        match task.as_str() {
-            "" => json!([shared]),
-            task => json!([shared, {"type": "text", "text": task}]),
-        }
-    }
-}
-
-fn turn(role: &str, content: impl Into<Value>) -> Value {
-    json!({"role": role, "content": content.into()})
 }

@@ -1,11 +1,12 @@
 //! Ollama's own protocol, the only one in which its context size can be set and truncation forbidden.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::draft::Count;
+use super::draft::{Draft, text_in};
 use super::http::{Protocol, failure_in, parse};
-use super::{Draft, WireRequest};
+use super::turns::{Turn, arguments_of, joined, message};
+use super::usage::Count;
+use super::{WireRequest, chat};
 use crate::model::catalog::Format;
 use crate::model::failure::Failure;
 use crate::model::request::Effort;
@@ -30,7 +31,7 @@ impl Protocol for Ollama {
             .clamp(LEAST_CONTEXT, MOST_CONTEXT);
         let mut body = json!({
             "model": call.model,
-            "messages": call.messages(call.first_turn()),
+            "messages": messages(call),
             "stream": true,
             "truncate": false,
             "shift": false,
@@ -42,6 +43,7 @@ impl Protocol for Ollama {
                 "seed": call.request.seed >> 33,
             },
         });
+        call.add_tools(&mut body, None, chat::function);
         match call.effort() {
             None => {}
             Some(Effort::None) => body["think"] = false.into(),
@@ -56,20 +58,23 @@ impl Protocol for Ollama {
     }
 
     fn absorb(draft: &mut Draft, json: &str) -> Result<(), Failure> {
-        let line: Line = parse(json)?;
-        if line.error.is_some() {
+        let line: Value = parse(json)?;
+        if !line["error"].is_null() {
             return Err(failure_in(json));
         }
-        if let Some(part) = line.message {
-            draft.text.extend(part.content);
-            draft.add_thinking(&part.thinking.unwrap_or_default());
+        let part = &line["message"];
+        draft.text += text_in(&part["content"]);
+        draft.state.thinking += text_in(&part["thinking"]);
+        draft.thinking_bytes = draft.state.thinking.len();
+        for call in part["tool_calls"].as_array().into_iter().flatten() {
+            let function = &call["function"];
+            draft.add_call(None, &call["id"], &function["name"], &function["arguments"]);
         }
-        if line.done {
-            let reason = line.done_reason.unwrap_or_default();
-            draft.finish(&reason, reason == "length");
+        if line["done"] == true {
+            draft.finish(text_in(&line["done_reason"]), "");
             draft.closed = true;
-            draft.usage.prompt = line.prompt_eval_count;
-            draft.usage.completion = line.eval_count;
+            draft.usage.prompt = Count::read(&line["prompt_eval_count"]);
+            draft.usage.completion = Count::read(&line["eval_count"]);
         }
         Ok(())
     }
@@ -85,19 +90,26 @@ impl Protocol for Ollama {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Line {
-    message: Option<Part>,
-    error: Option<Value>,
-    done: bool,
-    done_reason: Option<String>,
-    prompt_eval_count: Count,
-    eval_count: Count,
-}
-
-#[derive(Deserialize)]
-struct Part {
-    content: Option<String>,
-    thinking: Option<String>,
+fn messages(call: &WireRequest<'_>) -> Vec<Value> {
+    let mut messages = Vec::from_iter(call.system().map(|system| message("system", system)));
+    for turn in call.turns() {
+        match turn {
+            Turn::User { results, blocks } => {
+                messages.extend(results.iter().map(|(result, block)| {
+                    json!({"role": "tool", "tool_name": result.name, "tool_call_id": result.call_id, "content": block.text})
+                }));
+                if !blocks.is_empty() {
+                    messages.push(message("user", joined(&blocks)));
+                }
+            }
+            Turn::Assistant(turn) => {
+                let calls = turn.calls.iter().map(|call| {
+                    json!({"id": call.id, "function": {"name": call.name, "arguments": arguments_of(call)}})
+                });
+                let calls = Value::from_iter(calls);
+                messages.push(json!({"role": "assistant", "content": turn.text, "thinking": turn.state.thinking, "tool_calls": calls}));
+            }
+        }
+    }
+    messages
 }

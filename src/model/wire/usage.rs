@@ -1,0 +1,78 @@
+//! What a server says that a request has used.
+
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::model) struct StatedUsage {
+    /// The cached tokens included.
+    pub(super) prompt: Count,
+    pub(super) completion: Count,
+    pub(super) total: Count,
+    pub(super) cache_read: Count,
+    pub(super) cache_write: Count,
+    pub(in crate::model) cost_usd: Option<f64>,
+}
+
+impl StatedUsage {
+    /// From either of OpenAI's wires, which differ only in what they call the input and the output.
+    pub(super) fn of_openai(usage: &Value, [input, output]: [&str; 2]) -> Self {
+        let count = Count::read;
+        let cache = &usage[format!("{input}_tokens_details")];
+        Self {
+            prompt: count(&usage[format!("{input}_tokens")]),
+            completion: count(&usage[format!("{output}_tokens")]),
+            total: count(&usage["total_tokens"]),
+            cache_read: count(&cache["cached_tokens"]).or(count(&usage["prompt_cache_hit_tokens"])),
+            cache_write: count(&cache["cache_write_tokens"]),
+            cost_usd: whole_cost(usage),
+        }
+    }
+}
+
+/// With the user's own key for the upstream provider, OpenRouter's `cost` is only its fee.
+fn whole_cost(usage: &Value) -> Option<f64> {
+    let cost = amount(&usage["cost"])?;
+    let upstream = amount(&usage["cost_details"]["upstream_inference_cost"]);
+    match usage["is_byok"].as_bool().unwrap_or(upstream > Some(cost)) {
+        true => Some(cost + upstream?),
+        false => Some(cost),
+    }
+}
+
+/// A number of tokens, however a server writes it. Zero, less, or anything but a number says nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Count(pub(super) Option<u64>);
+
+impl Count {
+    pub(super) fn of(tokens: u64) -> Self {
+        Self((tokens > 0).then_some(tokens))
+    }
+
+    pub(super) fn read(written: &Value) -> Self {
+        // The cast saturates, which keeps sums of counts far from overflowing.
+        Self::of((amount(written).unwrap_or(0.0).ceil() as u32).into())
+    }
+
+    pub(super) fn or(self, other: Self) -> Self {
+        Self(self.0.or(other.0))
+    }
+
+    pub(super) fn or_zero(self) -> u64 {
+        self.0.unwrap_or(0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self::read(&Value::deserialize(deserializer)?))
+    }
+}
+
+/// A number that is not negative, in quotes or not.
+fn amount(written: &Value) -> Option<f64> {
+    let number = written
+        .as_f64()
+        .or_else(|| written.as_str()?.trim().parse().ok())?;
+    (number.is_finite() && number >= 0.0).then_some(number)
+}
