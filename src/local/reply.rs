@@ -236,8 +236,12 @@ impl<'a> Reply<'a> {
                 .fold(true, |all, logit| all & logit.is_finite()),
             "its weights are damaged"
         );
+        let opening = self.opening_in_reach();
         if let Some(grammar) = self.grammar_in_force() {
-            let allowed = grammar.compute_mask()?;
+            let mut allowed = grammar.compute_mask()?;
+            opening
+                .into_iter()
+                .for_each(|token| allowed.allow_token(token));
             allowed.iter_unset_entries(|token| {
                 if let Some(logit) = logits.get_mut(token) {
                     *logit = f32::NEG_INFINITY;
@@ -262,10 +266,6 @@ impl<'a> Reply<'a> {
             .pick(&logits)
             .context("no token fits the schema")?;
         let is_control = self.vocabulary.is_control(token);
-        let is_opening = self
-            .tools
-            .as_ref()
-            .is_some_and(|tools| tools.opening == token);
         match self.phase {
             Phase::Thinking { closing, .. } if is_control => self.break_off_thinking(closing)?,
             Phase::Thinking { closing, .. } if token == closing => {
@@ -273,7 +273,7 @@ impl<'a> Reply<'a> {
                 self.begin_answer();
             }
             Phase::Thinking { .. } => self.text.push(token),
-            Phase::Answering | Phase::Called if is_opening => self.begin_call(token)?,
+            _ if Some(token) == opening => self.begin_call(token)?,
             Phase::Called
                 if self.vocabulary.bytes_of(token) == b"\n" && self.text.last() != Some(&token) =>
             {
@@ -289,6 +289,19 @@ impl<'a> Reply<'a> {
             }
         }
         self.write_forced_tokens()
+    }
+
+    /// The token that begins a call, if one may begin here. An answer under a schema can only be replaced by one.
+    fn opening_in_reach(&self) -> Option<u32> {
+        let is_in_reach = match self.phase {
+            Phase::Answering => self.grammar.is_none() || self.text.len() == self.answer_start,
+            phase => phase == Phase::Called,
+        };
+        let tools = self
+            .tools
+            .as_ref()
+            .filter(|tools| tools.grammar.is_some())?;
+        is_in_reach.then_some(tools.opening)
     }
 
     fn grammar_in_force(&mut self) -> Option<&mut Matcher> {
@@ -347,7 +360,9 @@ impl<'a> Reply<'a> {
         {
             self.break_off_thinking(closing)?;
         }
-        if let Some(grammar) = self.grammar_in_force() {
+        if self.opening_in_reach().is_none()
+            && let Some(grammar) = self.grammar_in_force()
+        {
             let forced = grammar.consume_ff_tokens();
             let is_stopped = grammar.is_stopped();
             self.text.extend(forced);

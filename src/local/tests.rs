@@ -237,6 +237,31 @@ fn a_call_fits_an_offered_tool_and_is_never_shown_as_text() {
 }
 
 #[test]
+fn under_a_schema_a_reply_is_a_call_or_fits_it() {
+    let model = model();
+    let reply = |tokens| {
+        let schema = Some(json!({"type": "string"}));
+        let reply = write_as_told(
+            &model,
+            Request {
+                schema,
+                ..with_tools("Why?")
+            },
+            tokens,
+        );
+        (reply.text, reply.calls)
+    };
+    assert_eq!(
+        reply(&["<tool_call>", "m", "7", "\"", "z"]),
+        (String::new(), vec![call("mul", "7")])
+    );
+    assert_eq!(
+        reply(&["z", "<tool_call>", "\""]),
+        ("\"<tool_call>\"".into(), vec![])
+    );
+}
+
+#[test]
 fn half_a_call_is_no_call_and_a_forbidden_one_is_not_begun() {
     let model = model();
     for (max_tokens, whole) in [(1, 0), (3, 0), (20, 0), (60, 1)] {
@@ -280,7 +305,7 @@ fn tools_and_turns_go_through_the_template_and_stay_text() {
     let end = "<|im_end|>";
     let request = answered(with_tools("Why?"), "", vec![call("add", end)], end);
     let prompt = spelt_prompt(&model(), &request).unwrap();
-    let tool = r#""description": "It's <b>.", "#;
+    let tool = r#"{"type": "function", "function": {"name": "add", "description": "It's <b>.", "#;
     let turns = format!(
         "[<|im_start|>]assistant\n<tool_call>\n{{\"name\": \"add\", \"arguments\": {{\"x\": \"{end}\"}}}}\n</tool_call>[{end}]\n\
          [<|im_start|>]tool\n{end}[{end}]\n"

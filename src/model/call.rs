@@ -15,7 +15,7 @@ use super::providers::Providers;
 use super::request::{Effort, Request, Tuning};
 use super::room::{self, Room};
 use super::speed::Stopwatch;
-use super::wire::{Draft, Quirks, WireRequest};
+use super::wire::{Draft, Quirks, ToolSupport, WireRequest};
 use super::{Answer, Reason, Unanswered, window};
 use crate::secrets::{self, StreamScrubber};
 use crate::signal::{Observer, Signal};
@@ -58,24 +58,32 @@ impl ProviderCall<'_> {
                 .reserve(self.need(&quirks))
                 .await
                 .map_err(Unanswered::NoRoom)?;
+            let request = ToolSupport::of(self.endpoint, &quirks).fit(self.request);
             let start = Instant::now();
-            let mut failure =
-                match queue_time::served(self.send(key.as_deref(), permit, &quirks)).await {
-                    Ok(answer) => {
-                        limiter.succeeded();
-                        if !adaptations.is_empty() {
-                            self.providers.learn(self.endpoint, self.model, |quirks| {
-                                Adaptation::remember(&adaptations, quirks)
-                            });
-                        }
-                        self.providers
-                            .record(&self.endpoint.name, Attempt::Succeeded(start.elapsed()));
-                        return Ok(answer);
+            let mut failure = match queue_time::served(self.send(
+                &request,
+                key.as_deref(),
+                permit,
+                &quirks,
+            ))
+            .await
+            {
+                Ok(answer) => {
+                    limiter.succeeded();
+                    if !adaptations.is_empty() {
+                        self.providers.learn(self.endpoint, self.model, |quirks| {
+                            Adaptation::remember(&adaptations, quirks)
+                        });
                     }
-                    Err(failure) => failure,
-                };
+                    self.providers
+                        .record(&self.endpoint.name, Attempt::Succeeded(start.elapsed()));
+                    return Ok(answer);
+                }
+                Err(failure) => failure,
+            };
             if adaptations.len() < ADAPTATIONS
-                && let Some(adaptation) = self.adaptation(&failure, &quirks, permit.granted)
+                && let Some(adaptation) =
+                    self.adaptation(&request, &failure, &quirks, permit.granted)
             {
                 tracing::debug!(provider = %self.endpoint.name, "trying again with a changed request");
                 adaptations.push(adaptation);
@@ -129,6 +137,7 @@ impl ProviderCall<'_> {
     /// One request.
     async fn send(
         &self,
+        request: &Request,
         key: Option<&str>,
         permit: Permit,
         quirks: &Quirks,
@@ -150,7 +159,7 @@ impl ProviderCall<'_> {
             endpoint: self.endpoint,
             key,
             model: self.model,
-            request: self.request,
+            request,
             max_tokens: permit.granted.max_tokens,
             effort: self.tuning.effort,
             quirks,
@@ -227,20 +236,25 @@ impl ProviderCall<'_> {
         failure
     }
 
-    fn adaptation(&self, failure: &Failure, quirks: &Quirks, sent: Need) -> Option<Adaptation> {
+    fn adaptation(
+        &self,
+        request: &Request,
+        failure: &Failure,
+        quirks: &Quirks,
+        sent: Need,
+    ) -> Option<Adaptation> {
         let row = &self.endpoint.row;
         let refused = Refused {
             quirks,
             sent,
-            format: self
-                .request
+            format: request
                 .shape
                 .as_ref()
                 .map(|_| quirks.format.max(row.format)),
             has_own_effort: self.tuning.effort.is_none() && row.default_effort.is_some(),
             users_effort: self.tuning.effort,
             wire: row.wire,
-            request: self.request,
+            request,
             modest_room: self.room().modest(),
         };
         refused

@@ -34,7 +34,7 @@ pub(crate) struct Request {
     /// The user's and the model's in turn, from a user's to a user's. The first part of the first is what a run's
     /// questions have in common, so that caches hit.
     pub(crate) messages: Vec<Message>,
-    /// The same for a whole conversation. A request with tools has no `shape`.
+    /// The same for a whole conversation.
     pub(crate) tools: Vec<ToolSpec>,
     /// False once the model is to reply without another call.
     pub(crate) may_call_tools: bool,

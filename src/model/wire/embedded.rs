@@ -51,9 +51,9 @@ mod built_in {
     use crate::model::failure::Cause;
     use crate::model::request::Effort;
     use crate::model::shape::Keywords;
-    use crate::model::wire::chat;
     use crate::model::wire::turns::{Turn, joined};
     use crate::model::wire::usage::Count;
+    use crate::model::wire::{ToolSupport, chat};
 
     pub(super) async fn generate(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
         tracing::debug!(prompt = call.request.flat_text(), "to the embedded model");
@@ -61,7 +61,7 @@ mod built_in {
         let complete = |request| models.complete(call.model, request, call.observer);
         let reply = match complete(request_for(call)).await {
             Err(local::Failure::NoTools) => {
-                let request = &call.request.in_text_form();
+                let request = &ToolSupport::InText.fit(call.request);
                 complete(request_for(&WireRequest { request, ..*call })).await
             }
             reply => reply,

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(super) use self::draft::Draft;
-use super::catalog::{Format, Hosting, WireKind};
+use super::catalog::{Dialect, Format, Hosting, WireKind};
 use super::endpoint::Endpoint;
 use super::failure::{Extra, Failure};
 use super::message::ToolSpec;
@@ -119,6 +119,53 @@ pub(super) struct Quirks {
     pub(super) learned: Option<chrono::DateTime<chrono::Utc>>,
 }
 
+/// How a provider takes tools.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ToolSupport {
+    InText,
+    /// A schema for the reply would be refused beside them, or would leave no way to call one.
+    WithoutSchema,
+    WithSchema,
+}
+
+impl ToolSupport {
+    pub(super) fn of(endpoint: &Endpoint, quirks: &Quirks) -> Self {
+        let row = &endpoint.row;
+        if !endpoint.has_native_tools || quirks.refused.contains(&Extra::Tools) {
+            return Self::InText;
+        }
+        match (row.hosting, row.wire, row.dialect) {
+            (Hosting::Program, ..) => Self::InText,
+            (Hosting::Embedded, ..)
+            | (Hosting::Vendor, WireKind::Messages, _)
+            | (.., Dialect::OpenAi) => Self::WithSchema,
+            _ => Self::WithoutSchema,
+        }
+    }
+
+    /// The request as it is sent. Where tools and a schema exclude each other, the tools win while they may be called.
+    pub(super) fn fit(self, request: &Request) -> Request {
+        let may_call = !request.tools.is_empty() && request.may_call_tools;
+        let shape = request
+            .shape
+            .clone()
+            .filter(|_| !may_call || self == Self::WithSchema);
+        let is_native = match self {
+            // Servers refuse calls and their results in a request that has no `tools`.
+            _ if request.tools.is_empty() => false,
+            Self::InText => false,
+            Self::WithoutSchema => shape.is_none(),
+            Self::WithSchema => true,
+        };
+        let request = if is_native {
+            request.clone()
+        } else {
+            request.in_text_form()
+        };
+        Request { shape, ..request }
+    }
+}
+
 /// A question, with all that is needed to send it to one provider.
 pub(super) struct WireRequest<'a> {
     pub(super) connections: &'a Connections,
@@ -139,13 +186,7 @@ impl WireRequest<'_> {
             WireKind::ChatCompletions if openai::needs_responses(self) => &responses::Responses,
             _ => of(self.endpoint),
         };
-        // Servers refuse calls and their results in a request that has no `tools`.
-        let is_native = !self.request.tools.is_empty()
-            && self.endpoint.has_native_tools
-            && self.may_send(Extra::Tools);
-        let in_text = (!is_native).then(|| self.request.in_text_form());
-        let request = in_text.as_ref().unwrap_or(self.request);
-        let sent = wire.send(&WireRequest { request, ..*self }, draft).await;
+        let sent = wire.send(self, draft).await;
         sent.or_else(|failure| draft.salvage(failure))
     }
 
