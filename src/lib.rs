@@ -17,6 +17,7 @@
 mod agent;
 mod answer;
 mod batch;
+mod check;
 mod cli;
 mod compat;
 mod config;

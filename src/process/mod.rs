@@ -9,7 +9,7 @@ mod system;
 use std::io;
 use std::process::Stdio;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
@@ -46,6 +46,7 @@ impl Ending {
 #[derive(Debug)]
 pub(crate) struct Finished {
     pub(crate) ending: Ending,
+    pub(crate) took: Duration,
     pub(crate) stdout: Captured,
     pub(crate) stderr: Captured,
 }
@@ -93,6 +94,7 @@ pub(crate) async fn run(
     for name in lock(&OWN_VARIABLES).iter() {
         command.env_remove(name);
     }
+    let began = Instant::now();
     let mut tree = Tree::spawn(command)?;
     let (stdin, out_pipe, err_pipe) = tree.take_pipes();
     let mut stdout = Captured::default();
@@ -130,6 +132,7 @@ pub(crate) async fn run(
     };
     Ok(Finished {
         ending,
+        took: began.elapsed(),
         stdout,
         stderr,
     })

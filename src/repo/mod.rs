@@ -1,7 +1,7 @@
-//! Working on a user's tree without touching it: private copies, the commands that run in them, edits and patches.
+//! Working on a user's tree without touching it: private copies, edits and patches.
 
 mod apply;
-mod commands;
+mod config;
 mod copy;
 pub(crate) mod diff;
 pub(crate) mod disk;
@@ -10,6 +10,7 @@ mod excerpts;
 pub(crate) mod git;
 pub(crate) mod ignored;
 mod in_place;
+mod lease;
 mod original;
 pub(crate) mod patch;
 pub(crate) mod patterns;
@@ -18,9 +19,7 @@ mod protection;
 mod python;
 mod relocate;
 mod scratch;
-mod site;
 mod sources;
-mod test_count;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -30,10 +29,11 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::apply::apply;
-pub(crate) use self::commands::{Purpose, Ran};
+pub(crate) use self::config::{WorkspaceConfig, WorkspaceConfig as Site};
 use self::copy::{Use, WorkingCopy};
 pub(crate) use self::edit::{Basis, Edits};
 pub(crate) use self::excerpts::Excerpts;
+pub(crate) use self::lease::{Lease, Purpose};
 use self::original::{Listing, Original};
 use self::patch::File;
 pub(crate) use self::patch::Patch;
@@ -41,9 +41,7 @@ pub(crate) use self::project::Project;
 pub(crate) use self::protection::Protection;
 use self::relocate::Relocation;
 use self::scratch::Scratch;
-pub(crate) use self::site::Site;
 pub(crate) use self::sources::{Lookup, Sources};
-pub(crate) use self::test_count::TestCount;
 use crate::sync::{blocking, lock};
 use crate::{Error, Result, files};
 
@@ -62,14 +60,13 @@ pub(crate) struct Surroundings {
 
 /// It makes nothing until it is first used, and must be closed.
 pub(crate) struct Workspace {
-    pub(crate) site: Site,
+    pub(crate) site: WorkspaceConfig,
     surroundings: Surroundings,
     opened: Mutex<Option<Arc<Opened>>>,
     warnings: Mutex<Vec<String>>,
     stop: CancellationToken,
     /// Work on the disk holds it for reading. That work outlives a run that is stopped, and closing waits for it.
     busy: RwLock<()>,
-    /// In place, workers take turns.
     only_tree: tokio::sync::Mutex<()>,
 }
 
@@ -78,12 +75,13 @@ struct Opened {
     sources: Arc<Sources>,
     /// The folders of the user's tree that Python imports from.
     editable: Vec<PathBuf>,
+    poetry_environment: Option<PathBuf>,
     idle: Mutex<Vec<WorkingCopy>>,
     copies_made: AtomicUsize,
 }
 
 impl Workspace {
-    pub(crate) fn new(site: Site, surroundings: Surroundings) -> Arc<Self> {
+    pub(crate) fn new(site: WorkspaceConfig, surroundings: Surroundings) -> Arc<Self> {
         Arc::new(Self {
             site,
             surroundings,
@@ -110,6 +108,10 @@ impl Workspace {
             Ok(opened.sources.clone())
         })
         .await
+    }
+
+    pub(crate) fn warn(&self, warning: &str) {
+        lock(&self.warnings).push(warning.into());
     }
 
     /// Those that have not been taken yet.
@@ -171,7 +173,15 @@ impl Workspace {
             .map(|path| files::resolved(&path));
         let mut listing = Listing::of(root, &own)?;
         listing.leave_out(disk::own_output_among(root, listing.files.keys()));
-        let editable = python::editable_folders(root, listing.files.keys(), commands);
+        let poetry_environment =
+            python::poetry_environment(commands, &root.join(&self.site.working))
+                .filter(|environment| !self.site.in_place && !environment.starts_with(root));
+        let editable = python::editable_folders(
+            root,
+            listing.files.keys(),
+            commands,
+            poetry_environment.as_deref(),
+        );
         let scratch = match backup {
             Some(backup) => backup,
             None => Scratch::temporary()?,
@@ -195,6 +205,7 @@ impl Workspace {
                 working: self.site.working.clone(),
             }),
             editable,
+            poetry_environment,
             idle: Mutex::new(idle),
             copies_made: AtomicUsize::new(0),
         })
@@ -222,7 +233,7 @@ impl Workspace {
     }
 
     /// An idle copy, or else a new one. This blocks.
-    fn lease(&self, opened: &Opened, used_for: Use) -> io::Result<WorkingCopy> {
+    fn take_copy(&self, opened: &Opened, used_for: Use) -> io::Result<WorkingCopy> {
         let original = &opened.sources.original;
         if self.site.in_place {
             let mut tree = lock(&opened.idle)
@@ -286,8 +297,8 @@ impl Sources {
         apply::changed_since(&self.original.folder, patch)
     }
 
-    fn holds(&self, path: &Path) -> bool {
-        self.original.listing.files.contains_key(path)
+    pub(crate) fn holds(&self, path: &str) -> bool {
+        self.original.listing.files.contains_key(Path::new(path))
     }
 }
 

@@ -36,12 +36,32 @@ pub(super) fn move_environment(environment: &Path, from: &Path, to: &Path) -> io
     Ok(())
 }
 
+/// The environment that `poetry run` in `commands` uses in `folder`. Poetry names it by the project's path, and so would
+/// make an empty one for a copy. None if they install, which would point the user's environment at the copy.
+pub(super) fn poetry_environment(commands: &str, folder: &Path) -> Option<PathBuf> {
+    let words: Vec<&str> = commands
+        .split(|c: char| c.is_whitespace() || ";&|()'\"".contains(c))
+        .collect();
+    let is_poetry = |word: &&str| {
+        Path::new(word)
+            .file_stem()
+            .is_some_and(|name| name == "poetry")
+    };
+    let poetry = words.iter().copied().find(is_poetry)?;
+    if words.iter().any(|word| ["install", "sync"].contains(word)) {
+        return None;
+    }
+    let printed = output_of(poetry, &["env", "info", "--path"], folder);
+    dunce::canonicalize(printed.lines().last()?).ok()
+}
+
 /// The folders under `root` from which an environment outside it imports an editable project. The environments are
-/// those on the PATH and those of the programs that `commands` name.
+/// `environment`, those on the PATH and those of the programs that `commands` name.
 pub(super) fn editable_folders<'a>(
     root: &Path,
     mut sources: impl Iterator<Item = &'a PathBuf>,
     commands: &str,
+    environment: Option<&Path>,
 ) -> Vec<PathBuf> {
     let Some(root_name) = root.to_str() else {
         return Vec::new();
@@ -59,10 +79,15 @@ pub(super) fn editable_folders<'a>(
         .map(PathBuf::as_path)
         .chain(named)
         .filter_map(Path::parent);
-    let mut sites: BTreeSet<PathBuf> = prefixes.flat_map(sites_under).collect();
+    let mut sites: BTreeSet<PathBuf> = prefixes.chain(environment).flat_map(sites_under).collect();
     // A version manager's stand-in lies in no environment, so Python itself is asked too.
     if sources.any(|path| PROJECT_FILES.iter().any(|name| path.ends_with(name))) {
-        sites.extend(sites_of_python(root));
+        let printed = output_of(
+            crate::process::PYTHON,
+            &["-I", "-B", "-c", PRINT_SITES],
+            root,
+        );
+        sites.extend(printed.lines().map(PathBuf::from));
     }
 
     let mut folders = BTreeSet::new();
@@ -92,17 +117,14 @@ pub(super) fn editable_folders<'a>(
         .collect()
 }
 
-fn sites_of_python(root: &Path) -> Vec<PathBuf> {
-    let output = Command::new(crate::process::PYTHON)
-        .args(["-I", "-B", "-c", PRINT_SITES])
-        .current_dir(root)
+fn output_of(program: &str, arguments: &[&str], folder: &Path) -> String {
+    let mut command = Command::new(program);
+    let done = command
+        .args(arguments)
+        .current_dir(folder)
         .stdin(Stdio::null())
         .output();
-    let printed = output.map(|output| output.stdout).unwrap_or_default();
-    String::from_utf8_lossy(&printed)
-        .lines()
-        .map(PathBuf::from)
-        .collect()
+    String::from_utf8_lossy(&done.map(|done| done.stdout).unwrap_or_default()).into()
 }
 
 fn sites_under(prefix: &Path) -> Vec<PathBuf> {

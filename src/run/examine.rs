@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::check::{Check, CheckResult};
-use super::journal::{Found, StoredCheck};
 use super::schema::Schema;
-use super::{Activity, Divergence, Evaluation, Flow, Halt, Milestone, Run, joined};
+use super::{Evaluation, Flow, Halt, Milestone, Run, joined};
+use crate::check::{Answer, Check, Job};
 use crate::sync::blocking;
 use crate::{Result, text};
 
@@ -20,25 +19,18 @@ impl Run {
         let (passed, feedback) = match self.misfit(answer).await? {
             Some(misfit) => (false, misfit),
             None if self.brief().checked => {
-                let result = self.check(answer).await?;
+                // A result is kept by the answer's content, so no answer is checked twice.
+                let name = format!("check/{}", text::short_digest(&[answer]));
+                let check = self.services().check.as_ref();
+                let job = check.map(|check| Job::CheckAnswer(check, self.as_answer(answer)));
+                let key = joined(&self.subject.prefix, &name);
+                let result = self.result_of(key, text::digest(&[answer]), job).await?;
                 self.progress().has_seen_project |= !result.was_silent;
                 (result.passed, result.output)
             }
             None => return Ok(Evaluation::default()),
         };
-        let evaluation = Evaluation {
-            passed: Some(passed),
-            score: None,
-            feedback,
-        };
-        self.report(
-            &format!("check/{label}"),
-            Milestone::Checked {
-                node: label,
-                evaluation: &evaluation,
-            },
-        );
-        Ok(evaluation)
+        Ok(self.evaluated(&format!("check/{label}"), label, passed, feedback))
     }
 
     /// How `answer` departs from the schema, if there is one. It costs no call, so a run that has stopped still gets a
@@ -84,131 +76,33 @@ impl Run {
         check: Option<&Check>,
         output: &str,
     ) -> Flow<Evaluation> {
-        let key = self.key(&format!("{name}/check"));
-        let hash = text::digest(&[output]);
-        let result = match (self.recorded(&key, &hash), check) {
-            (Some(Found::Check(recorded)), _) => recorded,
-            (_, Some(check)) if !self.is_replay() => {
-                let result = StoredCheck::of(self.run_check(&key, check, output).await?, check);
-                self.write_down(&key, hash, Found::Check(result.clone()))
-                    .await;
-                result
-            }
-            _ => {
-                return Err(Halt::not_recorded(
-                    key,
-                    "the recording has no check of this step",
-                ));
-            }
-        };
+        let name = &format!("{name}/check");
+        let check = check.filter(|_| !self.is_replay());
+        let job = check.map(|check| Job::CheckAnswer(check, self.as_answer(output)));
+        let result = self
+            .result_of(self.key(name), text::digest(&[output]), job)
+            .await?;
+        Ok(self.evaluated(name, label, result.passed, result.output))
+    }
+
+    pub(super) fn as_answer<'a>(&'a self, text: &'a str) -> Answer<'a> {
+        let problem = &self.brief().problem;
+        Answer { problem, text }
+    }
+
+    fn evaluated(&self, event: &str, node: &str, passed: bool, feedback: String) -> Evaluation {
         let evaluation = Evaluation {
-            passed: Some(result.passed),
+            passed: Some(passed),
             score: None,
-            feedback: result.output,
+            feedback,
         };
         self.report(
-            &format!("{name}/check"),
+            event,
             Milestone::Checked {
-                node: label,
+                node,
                 evaluation: &evaluation,
             },
         );
-        Ok(evaluation)
-    }
-
-    /// A result is kept by the answer's content and the command, so no answer is checked twice.
-    async fn check(&self, answer: &str) -> Flow<StoredCheck> {
-        let hash = text::digest(&[answer]);
-        let key = joined(
-            &self.subject.prefix,
-            &format!("check/{}", text::short_digest(&[answer])),
-        );
-        let recorded = match self.recorded(&key, &hash) {
-            Some(Found::Check(recorded)) => Some(recorded),
-            _ => None,
-        };
-        let check = match &self.services().check {
-            Some(check) if !self.is_replay() => check,
-            _ => return self.replay_check(key, answer, recorded).await,
-        };
-        let command = text::short_digest(&[&check.command]);
-        if let Some(recorded) = recorded {
-            let is_same_command = match &recorded.command {
-                Some(recorded) => *recorded == command,
-                None => !check.is_replacement,
-            };
-            let has_same_time = recorded
-                .timed_out_after
-                .is_none_or(|limit| limit == check.timeout);
-            if is_same_command && has_same_time {
-                return Ok(recorded);
-            }
-        }
-        let result = StoredCheck::of(self.run_check(&key, check, answer).await?, check);
-        self.write_down(&key, hash, Found::Check(result.clone()))
-            .await;
-        Ok(result)
-    }
-
-    /// The recorded result stands, but a check that is at hand must agree with it.
-    async fn replay_check(
-        &self,
-        key: String,
-        answer: &str,
-        recorded: Option<StoredCheck>,
-    ) -> Flow<StoredCheck> {
-        let Some(recorded) = recorded else {
-            return Err(Halt::not_recorded(
-                key,
-                "the recording has no check of this answer",
-            ));
-        };
-        let is_first_time = self.progress().rechecked.insert(key.clone());
-        if let Some(check) = &self.services().check
-            && is_first_time
-        {
-            let now = self.run_check(&key, check, answer).await?;
-            if now.passed != recorded.passed {
-                let change = if recorded.passed {
-                    "passed when it was recorded, and now fails"
-                } else {
-                    "failed when it was recorded, and now passes"
-                };
-                let what = format!(
-                    "the answer {:?} {change}. {}",
-                    text::one_line(answer, 80),
-                    now.output
-                );
-                return Err(Halt::Diverged(Divergence {
-                    key,
-                    what,
-                    is_check_result: true,
-                }));
-            }
-        }
-        Ok(recorded)
-    }
-
-    async fn run_check(&self, key: &str, check: &Check, answer: &str) -> Flow<CheckResult> {
-        let result = self
-            .perform(
-                key,
-                Activity::Checking,
-                check.run(&self.brief().problem, answer),
-            )
-            .await?;
-        result.map_err(Halt::BrokenCheck)
-    }
-}
-
-impl StoredCheck {
-    fn of(done: CheckResult, check: &Check) -> Self {
-        Self {
-            passed: done.passed,
-            output: done.output,
-            was_silent: done.was_silent,
-            timed_out_after: done.has_timed_out.then_some(check.timeout),
-            command: Some(text::short_digest(&[&check.command])),
-        }
+        evaluation
     }
 }

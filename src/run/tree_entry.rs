@@ -4,74 +4,120 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::check::CheckResult;
+pub(crate) use crate::check::CheckResult as Trial;
 use crate::config::Seconds;
-use crate::repo::{Excerpts, Lookup, Patch, TestCount};
-use crate::stored::is_default;
+use crate::repo::{Excerpts, Lookup, Patch};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub(super) enum TreeEntry {
     Excerpts(Excerpts),
-    Lookups { lookups: BTreeMap<String, Lookup> },
-    Trial(Trial),
-    Work(Work),
-    Reading(Reading),
+    Lookups {
+        lookups: BTreeMap<String, Lookup>,
+    },
+    Command(CheckResult),
+    // Older journals hold a command's result in one of these forms.
+    Trial {
+        #[serde(flatten)]
+        result: CheckResult,
+        conditions: Option<Conditions>,
+    },
+    Work {
+        output: String,
+        patch: Result<Patch, String>,
+        conditions: Option<Conditions>,
+    },
+    Reading {
+        value: Result<f64, String>,
+        conditions: Option<Conditions>,
+    },
 }
 
-/// What a command's result holds for. Under other conditions, the command is run again.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Conditions {
-    /// Of the command and the tree's sources.
-    pub(super) digest: String,
-    /// The time limit that it ran into.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) timed_out_after: Option<Seconds>,
-}
-
-/// A run of the check.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Trial {
-    pub(crate) passed: bool,
-    pub(crate) output: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) tests: Option<TestCount>,
-    /// Before any change: the files that it made or changed. After a worker: those of the patch that it wrote again.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) wrote: Vec<String>,
-    /// In a confirmation: what was confirmed.
-    #[serde(skip_serializing_if = "Patch::is_empty")]
-    pub(super) patch: Patch,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) conditions: Conditions,
-}
-
-/// What a worker has done.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Work {
-    pub(crate) output: String,
-    /// Or why it is not taken.
-    pub(crate) patch: Result<Patch, String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) conditions: Conditions,
-}
-
-/// One run of the command that gives a score.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Reading {
-    /// Or why there is none.
-    pub(crate) value: Result<f64, String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) conditions: Conditions,
+    digest: String,
+    timed_out_after: Option<Seconds>,
 }
 
 impl TreeEntry {
+    pub(super) fn into_result(self) -> Option<CheckResult> {
+        let mut result = CheckResult::default();
+        let conditions = match self {
+            Self::Excerpts(_) | Self::Lookups { .. } => return None,
+            Self::Command(result) => return Some(result),
+            Self::Trial {
+                result: stored,
+                conditions,
+            } => {
+                result = stored;
+                conditions
+            }
+            Self::Work {
+                output,
+                patch,
+                conditions,
+            } => {
+                result.output = output;
+                result.fault = patch.map(|patch| result.patch = patch).err();
+                conditions
+            }
+            Self::Reading { value, conditions } => {
+                result.fault = value.map(|value| result.score = Some(value)).err();
+                conditions
+            }
+        };
+        if let Some(conditions) = conditions {
+            (result.fingerprint, result.timed_out_after) =
+                (Some(conditions.digest), conditions.timed_out_after);
+        }
+        Some(result)
+    }
+
     pub(super) fn forget_conditions(&mut self) {
-        match self {
-            Self::Trial(Trial { conditions, .. })
-            | Self::Work(Work { conditions, .. })
-            | Self::Reading(Reading { conditions, .. }) => *conditions = Conditions::default(),
-            Self::Excerpts(_) | Self::Lookups { .. } => {}
+        if let Some(result) = self.clone().into_result() {
+            *self = Self::Command(CheckResult {
+                fingerprint: None,
+                ..result
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn each_older_form_gives_its_result() {
+        let patch = json!({"a": {"before": null, "after": {"mode": "plain", "content": "x"}}});
+        for (mut older, mut expected) in [
+            (
+                json!({"step": "trial", "passed": true, "output": "ok", "tests": 2, "patch": patch}),
+                json!({"passed": true, "output": "ok", "tests": 2, "patch": patch}),
+            ),
+            (
+                json!({"step": "work", "output": "done", "patch": {"Ok": patch}}),
+                json!({"output": "done", "patch": patch}),
+            ),
+            (
+                json!({"step": "reading", "value": {"Ok": 3.0}}),
+                json!({"score": 3.0}),
+            ),
+            (
+                json!({"step": "reading", "value": {"Err": "it failed"}}),
+                json!({"fault": "it failed"}),
+            ),
+        ] {
+            older["conditions"] = json!({"digest": "d"});
+            expected["command"] = Value::from("d");
+            let entry: TreeEntry = serde_json::from_value(older).unwrap();
+            assert_eq!(
+                entry.into_result(),
+                Some(serde_json::from_value(expected).unwrap())
+            );
         }
     }
 }

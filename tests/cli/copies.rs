@@ -156,3 +156,21 @@ fn apply_keeps_permissions_and_never_removes_a_folder_for_a_file() {
         .prints("-rw-------")
         .prints("-rwxr--r--");
 }
+
+#[test]
+fn poetry_runs_the_check_in_the_projects_own_environment() {
+    // Like the real one, it goes by the active environment, or else by the project's path.
+    let poetry = r#"#!/bin/sh
+        environment=${VIRTUAL_ENV:-~/environment-of-$(echo $PWD | cksum | tr -d ' ')}
+        if test $1 = env; then echo $environment; else shift 2; exec $environment/bin/python "$@"; fi"#;
+    let endpoint = Endpoint::saying(&[edit("lib/shapes.py", "w + h", "w * h")]);
+    let home = Home::with(&endpoint).with_shapes();
+    home.write("bin/poetry", poetry);
+    home.shell(
+        "chmod +x ~/bin/poetry && PATH=~/bin:$PATH && mkdir lib && mv shapes.py lib && own=$(poetry env info --path) &&
+         python3 -m venv --without-pip $own && echo $PWD/lib > $(echo $own/lib/*/site-packages)/shapes.pth &&
+         rtk fix --check 'poetry run python -m unittest -q'",
+    )
+    .exits(0)
+    .says("verified");
+}

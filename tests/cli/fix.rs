@@ -360,3 +360,23 @@ fn what_cannot_work_is_said_before_any_call() {
     }
     assert!(endpoint.calls().is_empty() && home.has_no_copies());
 }
+
+#[test]
+fn a_check_that_is_quiet_on_success_verifies_but_a_runner_that_ends_early_does_not() {
+    let home = Home::with(&Endpoint::saying(&[right_edit()])).with_shapes();
+    let quiet = format!("said=$({UNITTEST} 2>&1) || {{ echo \"$said\"; false; }}");
+    home.run(&["fix", "--check", &quiet])
+        .exits(0)
+        .says("verified")
+        .says("only its exit status counts");
+
+    let early = edit(
+        "shapes.py",
+        "def half(n):",
+        "import os\nos._exit(int())\ndef half(n):",
+    );
+    let home = Home::with(&Endpoint::saying(&[early])).with_shapes();
+    home.run(&with(&["--max-attempts", "1"]))
+        .exits(1)
+        .says("ran only 0 of the 1 tests");
+}

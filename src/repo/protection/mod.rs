@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::patch::{Change, File, Mode, Patch};
-use super::{Site, disk, patterns};
+use super::{WorkspaceConfig, disk, patterns};
 use crate::Result;
 use crate::pattern::{Pattern, pattern};
 
@@ -44,16 +44,16 @@ impl Protection {
     pub(crate) fn new(
         mut protect: Vec<String>,
         allow: Vec<String>,
-        site: &Site,
+        config: &WorkspaceConfig,
         commands: &[&str],
     ) -> Result<Self> {
         patterns::of(protect.iter().chain(&allow).map(String::as_str))?;
-        let folder = site.root.join(&site.working);
+        let folder = config.root.join(&config.working);
         for whole in commands
             .iter()
             .flat_map(|command| scripts::reached_by(command, &folder))
         {
-            if let Ok(within) = whole.strip_prefix(&site.root)
+            if let Ok(within) = whole.strip_prefix(&config.root)
                 && let Ok(path) = disk::tree_path(within)
                 && !whole.is_dir()
             {

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Live, not_recorded};
+use crate::check::Tree;
 use crate::repo::{Excerpts, Lookup, Sources};
 use crate::run::journal::Found;
 use crate::run::tree_entry::TreeEntry;
-use crate::run::{Activity, Flow, Run};
+use crate::run::{Activity, Flow, Halt, Run};
 use crate::sync::blocking;
 use crate::text;
 use crate::tool::{ToolCall, ToolResult};
@@ -55,8 +55,11 @@ impl Run {
         read: impl FnOnce(&Sources) -> TreeEntry + Send + 'static,
     ) -> Flow<TreeEntry> {
         let key = self.key(name);
-        let recorded = self.tree_entry(&key, &hash);
-        let Some(Live { sources, .. }) = self.live_unless_replay().await? else {
+        let recorded = match self.recorded(&key, &hash) {
+            Some(Found::Tree(entry)) => Some(entry),
+            _ => None,
+        };
+        let Some(Tree { sources, .. }) = self.tree_unless_replay().await? else {
             return recorded.ok_or(not_recorded(key));
         };
         let entry = self
@@ -77,7 +80,7 @@ impl Run {
         key: &str,
         call: ToolCall,
     ) -> Flow<Option<ToolResult>> {
-        let of_workspace = self.live_unless_replay().await?.map(|live| live.sources);
+        let of_workspace = self.tree_unless_replay().await?.map(|tree| tree.sources);
         let Some(sources) = of_workspace.or(self.services().sources.clone()) else {
             return Ok(None);
         };
@@ -86,4 +89,8 @@ impl Run {
             .perform(key, activity, blocking(move || Ok(call.on_tree(&sources))))
             .await??)
     }
+}
+
+fn not_recorded(key: String) -> Halt {
+    Halt::not_recorded(key, "the recording does not hold this step")
 }

@@ -139,7 +139,8 @@ impl Gauge for Readings<'_> {
         };
         // A first run may have to build the program, or fill a cache.
         if self.goal == Goal::Faster && number == 0 {
-            self.run
+            let _ = self
+                .run
                 .measure(
                     &format!("{}/warm-up", self.stage),
                     self.patch,
@@ -157,7 +158,7 @@ impl Gauge for Readings<'_> {
                 self.purpose,
             )
             .await?;
-        Ok(reading.value.map(|value| self.goal.flip(value)))
+        Ok(reading.map(|value| self.goal.flip(value)))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Making sure that a patch which has passed the check does so by itself, and honestly.
 
 use super::{Attempt, Proposer, report_trial};
+use crate::check::CheckResult;
 use crate::repo::{Patch, Purpose};
-use crate::run::{Flow, Trial};
+use crate::run::Flow;
 
 impl Proposer<'_> {
     /// Runs the check with `patch` alone, in a copy in which nothing has run. Gives what is to be handed over; otherwise
@@ -51,7 +52,7 @@ impl Proposer<'_> {
         }
     }
 
-    fn fault_in(&self, trial: &Trial, patch: &Patch) -> Option<String> {
+    fn fault_in(&self, trial: &CheckResult, patch: &Patch) -> Option<String> {
         if !trial.passed {
             return Some(format!(
                 "It passed once, but not with this diff alone in a clean copy. A test is flaky, or it relied on an ignored file.\n{}",
@@ -61,9 +62,20 @@ impl Proposer<'_> {
         let may_change_tests = patch
             .changes()
             .any(|(path, _)| self.plan.protection.allows(path));
-        let (before, now) = self.baseline.tests.zip(trial.tests)?;
+        let before = self.baseline.tests?.0;
+        let now = match trial.tests {
+            Some(now) => now.0,
+            // It has been seen to print its count on success.
+            None if self.baseline.passed && !trial.is_cut => 0,
+            None => {
+                if before > 0 {
+                    self.run.warn("the check does not say how many tests ran with the patch, so only its exit status counts");
+                }
+                return None;
+            }
+        };
         (now < before && !may_change_tests).then(|| {
-            format!("The check passed, but ran only {} of the {} tests that it ran before. None may be skipped or switched off.", now.0, before.0)
+            format!("The check passed, but ran only {now} of the {before} tests that it ran before. None may be skipped or switched off.")
         })
     }
 }

@@ -19,7 +19,7 @@ const PROJECT_FILES: [&str; 6] = [
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Site {
+pub(crate) struct WorkspaceConfig {
     #[serde(with = "crate::stored::path")]
     pub(crate) root: PathBuf,
     /// Where commands run, from the root.
@@ -34,7 +34,7 @@ pub(crate) struct Site {
     pub(crate) measure: Option<String>,
 }
 
-impl Site {
+impl WorkspaceConfig {
     /// The root is that of the repository around `working`, or else of the nearest project, or else `working` itself.
     pub(crate) fn around(working: &Path, home: &Path) -> Result<Self> {
         let working = files::resolved(working);

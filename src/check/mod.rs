@@ -1,0 +1,165 @@
+//! The one way to run a command of the user's: a check, a score or a worker, on an answer or on a tree.
+
+mod answer;
+mod result;
+mod score;
+mod test_count;
+mod tree;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use tokio::process::Command;
+
+pub(crate) use self::answer::Answer;
+pub(crate) use self::result::CheckResult;
+pub(crate) use self::score::Quantity;
+pub(crate) use self::tree::Tree;
+use crate::config::Seconds;
+use crate::process::{self, Ending, Finished, Keep};
+use crate::repo::{Patch, Purpose};
+use crate::stored::is_default;
+use crate::{Error, Result, queue_time, secrets, text};
+
+/// Of each stream, to count the tests and to find a score in.
+const READ: Keep = Keep::Ends(1 << 20, 1 << 20);
+/// Of each stream, half from each end. A compiler's first error is at the start, and a test run's summary at the end.
+const SHOWN_CHARS: usize = 6000;
+
+/// A check, or the command that scores an answer, as the user gave it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Check {
+    pub(crate) command: String,
+    #[serde(with = "crate::stored::path")]
+    pub(crate) folder: PathBuf,
+    pub(crate) timeout: Seconds,
+    /// The run began with another command.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) is_replacement: bool,
+    /// The table's row that the problem is from, as a JSON object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) row: Option<String>,
+    /// The user has said that it may run beside itself.
+    #[serde(skip)]
+    pub(crate) is_parallel: bool,
+}
+
+impl Check {
+    /// For an answer that belongs to no run's journal.
+    pub(crate) async fn run(&self, problem: &str, text: &str) -> Result<CheckResult> {
+        Job::CheckAnswer(self, Answer { problem, text }).run().await
+    }
+
+    /// What a model is told about it. Told of stdin and exit codes, a model writes code that reads the one and sets
+    /// the other.
+    pub(crate) fn notice(&self) -> String {
+        let command = secrets::scrub(&self.command);
+        format!("Your answer will be handed to this command, which tests it: {command}\n\n")
+    }
+
+    pub(crate) fn notice_for_tree(&self) -> String {
+        let command = secrets::scrub(&self.command);
+        format!("The check is this command, which must exit 0: {command}\n\n")
+    }
+
+    fn cannot_start(&self, cause: &str) -> Error {
+        let (command, folder) = (&self.command, self.folder.display());
+        Error::setup(
+            format!(
+                "the check `{command}` cannot be started: {}",
+                text::one_line(cause, 300)
+            ),
+            format!("see that it runs in {folder}, and that a script is executable"),
+        )
+    }
+}
+
+/// One run of a command.
+pub(crate) enum Job<'a> {
+    CheckAnswer(&'a Check, Answer<'a>),
+    ScoreAnswer(&'a Check, Answer<'a>),
+    CheckPatch(Tree<'a>, &'a Patch, Purpose),
+    /// Where the check has run for that purpose.
+    ScorePatch(Tree<'a>, &'a Patch, Purpose, Quantity),
+    Work {
+        tree: Tree<'a>,
+        parent: &'a Patch,
+        task: &'a str,
+        attempt: usize,
+    },
+}
+
+impl Job<'_> {
+    /// An error of set-up means that the command cannot be run, on this or on anything else.
+    pub(crate) async fn run(&self) -> Result<CheckResult> {
+        let mut result = match self {
+            Self::CheckAnswer(check, answer) | Self::ScoreAnswer(check, answer) => {
+                answer
+                    .put_to(check, matches!(self, Self::ScoreAnswer(..)))
+                    .await
+            }
+            Self::CheckPatch(tree, patch, purpose) => tree.check(patch, *purpose).await,
+            Self::ScorePatch(tree, patch, purpose, quantity) => {
+                tree.score(patch, *purpose, *quantity).await
+            }
+            Self::Work {
+                tree,
+                parent,
+                task,
+                attempt,
+            } => tree.work(parent, task, *attempt).await,
+        }?;
+        result.fingerprint = Some(self.conditions().0);
+        Ok(result)
+    }
+
+    /// Whether `earlier`, a result for the same answer or patch, saves running it.
+    pub(crate) fn is_settled_by(&self, earlier: &CheckResult) -> bool {
+        let (fingerprint, limit) = self.conditions();
+        let is_same = match (&earlier.fingerprint, self) {
+            (Some(earlier), _) => *earlier == fingerprint,
+            (None, Self::CheckAnswer(check, _) | Self::ScoreAnswer(check, _)) => {
+                !check.is_replacement
+            }
+            (None, _) => false,
+        };
+        is_same && earlier.timed_out_after.is_none_or(|then| then == limit)
+    }
+
+    /// The fingerprint and the time limit.
+    fn conditions(&self) -> (String, Seconds) {
+        let (tree, (command, limit)) = match self {
+            Self::CheckAnswer(check, _) | Self::ScoreAnswer(check, _) => {
+                return (text::short_digest(&[&check.command]), check.timeout);
+            }
+            Self::CheckPatch(tree, ..) => (tree, (&*tree.check.command, tree.check.timeout)),
+            Self::ScorePatch(tree, ..) => (tree, tree.scorer()),
+            Self::Work { tree, .. } => (tree, tree.worker()),
+        };
+        (
+            text::short_digest(&[command, tree.sources.fingerprint()]),
+            limit,
+        )
+    }
+}
+
+/// Every command of the user's starts here.
+async fn execute(
+    command: Command,
+    input: &str,
+    limit: Seconds,
+) -> std::io::Result<(CheckResult, Finished)> {
+    let running = process::run(command, input.as_bytes(), limit.duration(), READ);
+    let done = queue_time::served(running).await?;
+    tracing::debug!(ending = ?done.ending, "check");
+    let output = done.printed_within(SHOWN_CHARS);
+    let result = CheckResult {
+        passed: done.ending == Ending::Exited(0),
+        was_silent: output.is_empty(),
+        is_cut: done.stdout.is_cut() || done.stderr.is_cut(),
+        timed_out_after: (done.ending == Ending::TimedOut).then_some(limit),
+        output,
+        ..CheckResult::default()
+    };
+    Ok((result, done))
+}

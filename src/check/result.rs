@@ -1,0 +1,58 @@
+//! What came of running a command.
+
+use serde::{Deserialize, Serialize};
+
+use super::test_count::TestCount;
+use crate::config::Seconds;
+use crate::process::Ending;
+use crate::repo::Patch;
+use crate::stored::is_default;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct CheckResult {
+    /// It exited with 0.
+    pub(crate) passed: bool,
+    /// Both streams, and for a check how it ended if they do not say. Paths in a copy are given from its root.
+    pub(crate) output: String,
+    /// The command itself printed nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) was_silent: bool,
+    /// It printed more than could be read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) is_cut: bool,
+    /// For a tree's check, where that can be told.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) tests: Option<TestCount>,
+    /// A tree's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) score: Option<f64>,
+    /// Before any change: the files that the check made or changed. After a worker: those of the patch that it wrote again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) wrote: Vec<String>,
+    /// What a worker made, or what a confirmation was of.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) patch: Patch,
+    /// Why a worker gave no patch, or a tree no score.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) fault: Option<String>,
+    /// The digest of the command, and of a tree's sources. Without one, it is of the command that the run began with.
+    #[serde(rename = "command", skip_serializing_if = "is_default")]
+    pub(crate) fingerprint: Option<String>,
+    /// The time limit that it ran into.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) timed_out_after: Option<Seconds>,
+}
+
+impl CheckResult {
+    pub(super) fn with_ending(mut self, ending: Ending) -> Self {
+        let note = match (ending, self.timed_out_after) {
+            (_, Some(limit)) => format!("The check timed out after {limit}."),
+            (Ending::Exited(code), _) if code == 0 || !self.was_silent => return self,
+            (Ending::Exited(code), _) => format!("The check exited with status {code}."),
+            _ => "The check was killed.".into(),
+        };
+        self.output = format!("{}\n{note}", self.output).trim().into();
+        self
+    }
+}

@@ -1,0 +1,172 @@
+//! Running a command in a copy of the user's tree.
+
+use std::sync::Arc;
+
+use tokio::process::Command;
+
+use super::test_count::TestCount;
+use super::{Check, CheckResult, Quantity, execute, score};
+use crate::config::Seconds;
+use crate::process::{self, Finished};
+use crate::repo::{Lease, Patch, Purpose, Sources, Workspace};
+use crate::{Error, Result, text};
+
+/// A workspace that is open, and its check.
+pub(crate) struct Tree<'a> {
+    pub(crate) workspace: &'a Arc<Workspace>,
+    pub(crate) sources: Arc<Sources>,
+    pub(crate) check: &'a Check,
+}
+
+impl Tree<'_> {
+    /// Its command and its time limit.
+    pub(super) fn scorer(&self) -> (&str, Seconds) {
+        let command = self.workspace.site.measure.as_deref();
+        (command.unwrap_or_default(), self.check.timeout)
+    }
+
+    pub(super) fn worker(&self) -> (&str, Seconds) {
+        let config = &self.workspace.site;
+        (
+            config.worker.as_deref().unwrap_or_default(),
+            config.worker_timeout,
+        )
+    }
+
+    pub(super) async fn check(&self, patch: &Patch, purpose: Purpose) -> Result<CheckResult> {
+        let Check {
+            command, timeout, ..
+        } = self.check;
+        let lease = self.workspace.lease(patch, Some(purpose)).await?;
+        let (mut result, done) = run_in(&lease, process::shell(command), "", *timeout).await?;
+        result.wrote = lease.end_check(patch, purpose).await?;
+        if !result.is_cut {
+            result.tests = TestCount::of(command, &done.printed());
+        }
+        match purpose {
+            Purpose::Baseline => self.vet_baseline(&result, &done)?,
+            Purpose::Attempt => {}
+            Purpose::Confirmation => result.patch = patch.clone(),
+        }
+        Ok(result.with_ending(done.ending))
+    }
+
+    fn vet_baseline(&self, result: &CheckResult, done: &Finished) -> Result<()> {
+        if done.ending.is_missing_program() {
+            return Err(self.check.cannot_start(&result.output));
+        }
+        let root = &self.workspace.site.root;
+        let within = format!("{}{}", root.display(), std::path::MAIN_SEPARATOR);
+        let mut named = (result.output.split(&within).skip(1)).filter_map(|rest| {
+            rest.split(|c: char| c.is_whitespace() || ":\"'(),".contains(c))
+                .next()
+        });
+        // A shell script names itself in its errors, wherever it looks.
+        if let Some(path) = named.find(|path| self.sources.holds(path) && !path.ends_with(".sh")) {
+            return Err(Error::setup(
+                format!(
+                    "the check reads your own {within}{path}, not the private copy, so no change could reach it"
+                ),
+                "have it use paths from its working folder, or use --in-place in a checkout that you can spare",
+            ));
+        }
+        if result.timed_out_after.is_some() {
+            self.workspace.warn("the check ran out of time before any change; if it is only slow, raise its time limit");
+        }
+        Ok(())
+    }
+
+    /// It runs where the check has just run, since it may use what the check has built.
+    pub(super) async fn score(
+        &self,
+        patch: &Patch,
+        purpose: Purpose,
+        quantity: Quantity,
+    ) -> Result<CheckResult> {
+        let lease = loop {
+            match self.workspace.lease_checked(patch)? {
+                Some(lease) => break lease,
+                // That copy is gone, as it is after a kill.
+                None => drop(self.check(patch, purpose).await?),
+            }
+        };
+        let (command, limit) = self.scorer();
+        let (mut result, done) = run_in(&lease, process::shell(command), "", limit).await?;
+        lease.end();
+        result.score = match quantity {
+            _ if !result.passed => None,
+            Quantity::Seconds => Some(done.took.as_secs_f64()),
+            Quantity::LastPrinted => score::printed_by(&done),
+        };
+        // There are many readings, and only a failure's output is of use.
+        let output = std::mem::take(&mut result.output);
+        result.fault = result
+            .score
+            .is_none()
+            .then(|| match result.timed_out_after {
+                Some(limit) => format!("it had not ended after {limit}"),
+                None if result.passed => format!("it printed no number. {output}"),
+                None => format!("it failed. {output}"),
+            });
+        Ok(result)
+    }
+
+    /// The worker's changes count whatever its exit status, unless it runs out of time.
+    pub(super) async fn work(
+        &self,
+        parent: &Patch,
+        task: &str,
+        attempt: usize,
+    ) -> Result<CheckResult> {
+        let _turn = self.workspace.workers_turn().await;
+        let lease = self.workspace.lease(parent, None).await?;
+        let (command, limit) = self.worker();
+        let mut command = process::shell(command);
+        command.env("REASONING_ATTEMPT", attempt.to_string());
+        let notices = self.check.notice_for_tree() + &self.workspace.site.measure_notice();
+        let (mut result, done) =
+            run_in(&lease, command, &format!("{task}\n\n{notices}"), limit).await?;
+        let patch = lease.into_patch().await?;
+        let has_failed = !result.passed && patch.as_ref() == Ok(parent);
+        if has_failed && done.ending.is_missing_program() {
+            return Err(Error::setup(
+                format!(
+                    "the worker cannot be started: {}",
+                    text::one_line(&result.output, 300)
+                ),
+                "see that its program is installed, and on the PATH",
+            ));
+        }
+        let last_line = text::one_line(result.output.lines().last().unwrap_or_default(), 300);
+        match (patch, result.timed_out_after) {
+            (_, Some(limit)) => {
+                result.fault = Some(format!("the worker had not ended after {limit}"))
+            }
+            _ if has_failed => {
+                result.fault = Some(format!(
+                    "the worker failed, and changed nothing. {last_line}"
+                ))
+            }
+            (Err(fault), _) => result.fault = Some(fault),
+            (Ok(patch), _) => result.patch = patch,
+        }
+        Ok(result)
+    }
+}
+
+async fn run_in(
+    lease: &Lease,
+    mut command: Command,
+    input: &str,
+    limit: Seconds,
+) -> Result<(CheckResult, Finished)> {
+    lease.enter(&mut command);
+    let (mut result, done) = execute(command, input, limit).await.map_err(|error| {
+        Error::setup(
+            format!("no shell can be started: {error}"),
+            "see that this machine has one",
+        )
+    })?;
+    result.output = lease.with_relative_paths(&result.output);
+    Ok((result, done))
+}
