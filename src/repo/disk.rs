@@ -104,7 +104,7 @@ pub(crate) fn own_output_among<'a>(
 }
 
 #[cfg(not(unix))]
-pub(super) fn own_output_among<'a>(_: &Path, _: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
+pub(crate) fn own_output_among<'a>(_: &Path, _: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
     Vec::new()
 }
 

@@ -51,7 +51,7 @@ pub(crate) fn path_of(printed: &[u8]) -> PathBuf {
 }
 
 #[cfg(not(unix))]
-pub(super) fn path_of(printed: &[u8]) -> PathBuf {
+pub(crate) fn path_of(printed: &[u8]) -> PathBuf {
     String::from_utf8_lossy(printed).into_owned().into()
 }
 
