@@ -92,7 +92,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
-            [CompletionResult]::new('--quick-select', '--quick-select', [CompletionResultType]::ParameterName, 'Choose by cue words alone, and never ask the model')
+            [CompletionResult]::new('--quick-select', '--quick-select', [CompletionResultType]::ParameterName, 'Follow cue words, without asking the model whether they are right')
             [CompletionResult]::new('--split', '--split', [CompletionResultType]::ParameterName, 'Read context that is too long for the model in parts')
             [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
             [CompletionResult]::new('--verdict', '--verdict', [CompletionResultType]::ParameterName, 'End with pass or fail, and findings')

@@ -88,7 +88,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
-            cand --quick-select 'Choose by cue words alone, and never ask the model'
+            cand --quick-select 'Follow cue words, without asking the model whether they are right'
             cand --split 'Read context that is too long for the model in parts'
             cand --no-tools 'Use no tools'
             cand --verdict 'End with pass or fail, and findings'

@@ -88,7 +88,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Choose by cue words alone, and never ask the model'
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Follow cue words, without asking the model whether they are right'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l verdict -d 'End with pass or fail, and findings'

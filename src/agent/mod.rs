@@ -1,8 +1,13 @@
 //! A conversation with a model: the one tool loop, and reading a reply.
 
-pub(crate) mod slips;
-pub(crate) mod stray_call;
-pub(crate) mod sums;
-pub(crate) mod tool_calls;
-pub(crate) mod tool_loop;
-pub(crate) mod written;
+mod calls;
+mod continuation;
+mod conversation;
+mod question;
+mod solution;
+mod tools;
+
+pub(crate) use self::conversation::Conversation;
+pub(crate) use self::question::{Fault, Question, Received};
+pub(crate) use self::solution::{Solution, Step, THOUGHT_CHARS};
+pub(crate) use self::tools::Tools;

@@ -11,7 +11,6 @@ static LETTER: Pattern = pattern!(
 static ANOTHER: Pattern = pattern!(
     r"(?:^|[\s,;/])\(?[A-Za-z]\)(?:[ .,]|$)|(?:^|[ ,])(?:or|and|maybe|option) \(?[A-Z](?:[).,]|$)|^[A-Z](?:[.,] |$)",
 );
-static DENIAL: Pattern = pattern!(r"(?i)^(?:is (?:wrong|incorrect|false|not)|isn't|can(?:not|'t))");
 static OPTION: Pattern = pattern!(r"(?m)(?:^[ \t]*(?:[-*] )?\(?([A-Z])[.):]|[ \t]\(?([A-Z])\)) +");
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +29,7 @@ impl Choice {
         let found = LETTER.captures(notation::undressed(answer))?;
         let part = |name: &str| found.name(name).map_or("", |part| part.as_str());
         let words = part("words").trim();
-        if ANOTHER.is_match(words) || DENIAL.is_match(words) {
+        if ANOTHER.is_match(words) {
             return None;
         }
         let is_bracketed = part("mark").starts_with([')', ']']);

@@ -4,24 +4,16 @@ use serde_json::Value;
 
 use super::choice::{self, Choice};
 use super::quantity::Quantity;
-use super::{asks_for_quantity, fences, implied, notation, stated};
-use crate::pattern::{Pattern, pattern};
+use super::{marks, notation};
 use crate::text;
-
-/// A result with its reason after it: "No, it is 7 × 13", or "391 (17 × 23)".
-static LEADING_RESULT: Pattern = pattern!(
-    r"^\**(?:(?<word>(?i:yes|no|true|false))\**(?:[,.:;!]| [-–—])\** |(?<figure>[-$]?[0-9][0-9.,]*%?)\** \([^()]*\)\.?$)",
-);
 
 /// What an answer comes to, whatever it is dressed in.
 #[derive(Clone, Debug)]
 pub(crate) struct Gist {
     /// The answer taken as it stands.
     whole: Meaning,
-    /// The result that it states or ends on, where it says more than that.
+    /// The result that it marks, if it marks one.
     result: Option<Meaning>,
-    /// The number in its words, where the problem does not ask for one. Two texts are not the same for sharing it.
-    mentioned: Option<Meaning>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,92 +32,35 @@ enum Meaning {
 }
 
 impl Gist {
-    /// `problem` may list options, and gives the numbers that are not the result.
+    /// `problem` may list options.
     pub(crate) fn of(answer: &str, problem: &str) -> Self {
-        let mut gist = Self::of_expected(answer, problem);
-        let statement = match stated::last(answer) {
-            stated::Result::One(found) => found.answer,
-            stated::Result::None => answer.into(),
-            stated::Result::Hedge => return gist,
-        };
-        if let Some(lead) = LEADING_RESULT
-            .captures(&statement)
-            .and_then(|found| found.name("word").or(found.name("figure")))
-        {
-            gist.result = Some(Meaning::of_words(lead.as_str()));
-            return gist;
-        }
-        let is_prose = matches!(
-            gist.result.as_ref().unwrap_or(&gist.whole),
-            Meaning::Lines(_) | Meaning::Words(_)
-        ) && notation::word_count(&statement) > 1
-            && !fences::has_block(&statement)
-            && !looks_like_code(&statement);
-        if !is_prose {
-            return gist;
-        }
-        match implied::number(&statement, problem).map(|number| Meaning::of_words(&number)) {
-            Some(number) if asks_for_quantity(problem) => gist.result = Some(number),
-            Some(number) => gist.mentioned = Some(number),
-            None => {
-                gist.result = implied::words(&statement)
-                    .map(|words| Meaning::of(words, problem))
-                    .or(gist.result)
-            }
-        }
-        gist
-    }
-
-    /// Nothing is read into the answer that a task expects: it is what it states, or else the whole.
-    pub(crate) fn of_expected(answer: &str, problem: &str) -> Self {
-        let result = match stated::last(answer) {
-            stated::Result::One(found) => Some(Meaning::of(&found.answer, problem)),
-            stated::Result::Hedge | stated::Result::None => {
-                fences::alone(answer).map(|block| Meaning::of(&block.answer, problem))
-            }
-        };
+        let marked = super::the_one(marks::all(answer));
         Self {
             whole: Meaning::of(answer, problem),
-            result,
-            mentioned: None,
+            result: marked.map(|found| Meaning::of(&found.answer, problem)),
         }
     }
 
-    /// For a text that is the answer as a whole, whatever it says in passing.
-    pub(crate) fn of_whole(answer: &str) -> Self {
+    pub(super) fn of_whole(answer: &str) -> Self {
         Self {
             whole: Meaning::of(answer, ""),
             result: None,
-            mentioned: None,
         }
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        let agree = |one: &Self, other: &Self| {
-            let mut meanings = one.meanings().chain(&one.mentioned);
-            meanings.any(|own| other.meanings().any(|other| own.is_same(other)))
-        };
-        agree(self, other) || agree(other, self)
+        let mut meanings = self.meanings();
+        meanings.any(|own| other.meanings().any(|other| own.is_same(other)))
     }
 
-    pub(super) fn quantities(&self) -> impl Iterator<Item = &Quantity> {
-        let meanings = self.meanings().chain(&self.mentioned);
-        meanings.filter_map(|meaning| match meaning {
-            Meaning::Quantity(number) => Some(number),
-            _ => None,
-        })
+    pub(crate) fn is_quantity(&self) -> bool {
+        self.meanings()
+            .any(|meaning| matches!(meaning, Meaning::Quantity(_)))
     }
 
     fn meanings(&self) -> impl Iterator<Item = &Meaning> {
         [&self.whole].into_iter().chain(&self.result)
     }
-}
-
-fn looks_like_code(answer: &str) -> bool {
-    let mut lines = answer.lines();
-    lines.any(|line| {
-        line.starts_with("    return") || line.starts_with('\t') || line.ends_with([';', '{'])
-    })
 }
 
 impl Meaning {

@@ -1,36 +1,40 @@
-//! Finding the answer in what a model wrote, and telling whether two answers are the same.
+//! Taking the answer that a reply marks, and telling whether two answers are the same.
 
 mod choice;
-mod code;
 mod compare;
-mod contradiction;
 mod fences;
-mod form;
-mod implied;
+mod marks;
 mod notation;
 mod quantity;
-mod refusal;
-mod signs;
-mod stated;
-mod tags;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-pub(crate) use self::compare::Gist;
-pub(crate) use self::contradiction::contradicts;
-pub(crate) use self::form::{Form, asks_for_quantity};
-pub(crate) use self::implied::only_names;
-pub(crate) use self::refusal::{declines, is_refusal};
-pub(crate) use self::tags::{holds_tag, is_empty_frame, speaks_of_markup};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
-/// A reply of no more words than this is an answer as it stands.
-const BARE_WORDS: usize = 6;
-const BARE_CHARS: usize = 200;
-/// More lines than this after `Answer:` are not a result but a part of a longer text.
-const RESULT_LINES: usize = 12;
+pub(crate) use self::compare::Gist;
+pub(crate) use self::fences::spans as code_spans;
+
+const BARE_CHARS: usize = 60;
+const WORD_BYTES: usize = 24;
+
+/// What is wanted of a reply. It follows from who reads the answer, and never from the problem's words.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Form {
+    /// A person reads it: the result that the reply ends by marking, or else all of it.
+    Open,
+    /// It is compared with others, in a vote or for a grade.
+    Short,
+    /// A check or a score's command reads it, so it must come without words around it.
+    Exact,
+    /// It must fit the user's schema.
+    Json,
+    /// A gate reads it, so nothing may be left out.
+    Whole,
+}
 
 /// A reply, taken apart.
 #[derive(Debug, PartialEq)]
@@ -40,217 +44,113 @@ pub(crate) struct Parts {
     pub(crate) answer: String,
 }
 
-/// What is being looked for in a reply.
-#[derive(Clone, Copy)]
-pub(crate) struct Finder<'a> {
-    pub(crate) form: Form,
-    pub(crate) problem: &'a str,
-    /// A program reads the answer, so it must come without words around it.
-    pub(crate) is_for_program: bool,
-    /// Tags around the result may be what the user asked for.
-    pub(crate) keeps_tags: bool,
-}
-
 /// An answer, and the part of the reply that it takes the place of.
 struct Found {
     answer: String,
     span: Range<usize>,
 }
 
-impl Finder<'_> {
-    /// None only where the result is short and the reply does not give it. A longer answer is the whole reply, unless
-    /// the reply clearly sets it apart.
-    pub(crate) fn find(&self, reply: &str) -> Option<Parts> {
-        let reply = &*self.without_tags(reply);
-        let says_something = |found: &Found| match self.keeps_tags {
-            true => !found.answer.trim().is_empty(),
-            false => !is_empty_frame(&found.answer),
-        };
-        let found = match self.form {
-            Form::Number | Form::Short => Some(self.short(reply).filter(says_something)?),
-            Form::Code => self.code(reply).or_else(|| self.unfenced_code(reply)),
-            Form::Json => code::json(reply),
-            Form::Document => document(reply),
-            Form::Open => self.any(reply),
-        };
-        Some(match found.filter(says_something) {
-            Some(Found { answer, span }) => Parts {
-                explanation: format!("{}{}", &reply[..span.start], &reply[span.end..])
-                    .trim()
-                    .into(),
-                answer,
+impl Form {
+    /// None if a result is needed, and the reply marks none or several.
+    pub(crate) fn take(self, reply: &str) -> Option<Parts> {
+        let blocks = fences::blocks(reply);
+        let found = match self {
+            Self::Whole => None,
+            Self::Open if blocks.is_empty() => marks::closing(reply),
+            Self::Open => None,
+            Self::Json => json_in(reply, blocks),
+            Self::Short => match marks::all(reply) {
+                marks if !marks.is_empty() => Some(the_one(marks)?),
+                _ if is_bare(reply) || !blocks.is_empty() => None,
+                _ => return None,
             },
-            None => Parts {
-                explanation: String::new(),
-                answer: reply.into(),
-            },
-        })
-    }
-
-    fn without_tags<'a>(&self, reply: &'a str) -> Cow<'a, str> {
-        match self.form {
-            _ if self.keeps_tags => reply.into(),
-            Form::Number | Form::Short => tags::taken_off(reply, true),
-            Form::Open => tags::taken_off(reply, false),
-            Form::Code | Form::Json | Form::Document => reply.into(),
-        }
-    }
-
-    fn short(&self, reply: &str) -> Option<Found> {
-        let is_numeric = self.form == Form::Number;
-        let found = match stated::last(reply) {
-            stated::Result::One(found) => found,
-            stated::Result::Hedge => return None,
-            stated::Result::None if is_bare(reply) => Found::whole(reply),
-            stated::Result::None if is_numeric => {
-                if let Some(block) = fences::alone(reply).filter(Found::is_figure_or_option) {
-                    return Some(block);
+            Self::Exact => {
+                let mut offered = marks::all(reply);
+                offered.extend(blocks);
+                match offered.is_empty() && is_bare(reply) {
+                    true => None,
+                    false => Some(the_one(offered)?),
                 }
-                let number = implied::sure_number(reply, self.problem)?;
-                return Some(Found::within_explanation(stated::without_escapes(&number)));
             }
-            stated::Result::None if is_one_line(reply) => Found::whole(reply),
-            stated::Result::None => return fences::alone(reply),
         };
-        let number = implied::number(&found.answer, self.problem)
-            .filter(|_| is_numeric && !found.is_figure_or_option());
-        // An equation that comes to a number which the problem gave is itself what was asked for.
-        let is_worked_sum =
-            |number: &str| found.answer.contains('=') && !self.problem.contains(number);
-        Some(match number {
-            Some(number) if notation::word_count(&found.answer) > 1 || is_worked_sum(&number) => {
-                Found::within_explanation(stated::without_escapes(&number))
+        Some(match found {
+            Some(Found { answer, span }) => {
+                let rest = format!("{}{}", &reply[..span.start], &reply[span.end..]);
+                Parts {
+                    explanation: rest.trim().into(),
+                    answer,
+                }
             }
-            _ => found,
+            None => Parts::whole(reply),
         })
     }
 
-    fn code(&self, reply: &str) -> Option<Found> {
-        code::main_block(reply, self.problem, self.is_for_program)
-    }
-
-    /// A pattern or a command may come on an `Answer:` line, and a problem may only have looked like code.
-    fn unfenced_code(&self, reply: &str) -> Option<Found> {
-        if fences::has_block(reply) {
-            return None;
-        }
-        stated::labelled_end(reply).or_else(|| stated::closing_box(reply))
-    }
-
-    /// The reply itself has to show what kind of answer it holds.
-    fn any(&self, reply: &str) -> Option<Found> {
-        if let Some(found) = stated::labelled_end(reply) {
-            if self.is_for_program && fences::has_block(&found.answer) {
-                return self.code(reply);
-            }
-            let is_result = found.answer.lines().count() <= RESULT_LINES;
-            if is_one_line(&found.answer)
-                || (self.is_for_program && is_result && !found.heads_a_text(reply))
-            {
-                return self.short(reply);
-            }
-            if found.heads_a_text(reply) && (is_result || found.is_most_of(reply)) {
-                return Some(found.unfenced());
-            }
-        }
-        if self.is_for_program && fences::has_block(reply) {
-            return self.code(reply);
-        }
-        let stated = || match stated::last(reply) {
-            stated::Result::One(found) => Some(found),
-            stated::Result::Hedge | stated::Result::None => None,
+    /// For a reply whose result had to be asked for. If that brings none either, nothing is cut out.
+    pub(crate) fn take_after(self, reply: &str, follow_up: &str) -> Parts {
+        let answer = match self.take(follow_up) {
+            Some(parts) => parts.answer,
+            None if self == Self::Exact => follow_up.into(),
+            None => return Parts::whole(reply),
         };
-        fences::alone(reply)
-            .or_else(|| stated::closing_box(reply))
-            .or_else(|| stated().filter(|found| self.is_for_program || found.closes(reply)))
+        Parts {
+            explanation: reply.into(),
+            answer,
+        }
     }
 }
 
-/// A text may well hold an `Answer:` line of its own, so it is cut at one only where it mostly follows that line.
-fn document(reply: &str) -> Option<Found> {
-    let labelled = stated::labelled_end(reply)
-        .filter(|found| found.heads_a_text(reply) && found.is_most_of(reply));
-    labelled
-        .map(Found::unfenced)
-        .or_else(|| fences::alone(reply))
+impl Parts {
+    fn whole(reply: &str) -> Self {
+        Self {
+            explanation: String::new(),
+            answer: reply.into(),
+        }
+    }
 }
 
-/// Whether the reply puts an answer forward, rather than being a thought on the way to one.
-pub(crate) fn is_conclusion(reply: &str) -> bool {
-    is_bare(reply) || states_answer(reply) || fences::alone(reply).is_some()
+/// The last, if they all say the same.
+fn the_one(mut offered: Vec<Found>) -> Option<Found> {
+    let last = offered.pop()?;
+    let gist = Gist::of_whole(&last.answer);
+    let agrees = |other: &Found| Gist::of_whole(&other.answer).is_same(&gist);
+    offered.iter().all(agrees).then_some(last)
 }
 
-/// Whether the reply marks something as its answer.
-pub(crate) fn states_answer(reply: &str) -> bool {
-    stated::labelled_end(reply).is_some() || stated::closing_box(reply).is_some()
+/// None if the reply is to be taken whole.
+fn json_in(reply: &str, mut blocks: Vec<Found>) -> Option<Found> {
+    let is_json = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
+    if is_json(reply) {
+        return None;
+    }
+    if let Some(index) = blocks.iter().rposition(|block| is_json(&block.answer)) {
+        return Some(blocks.swap_remove(index));
+    }
+    let bracketed = |(open, close): (char, char)| {
+        let span = reply.find(open)?..reply.rfind(close)? + 1;
+        let answer = reply.get(span.clone()).filter(|text| is_json(text))?.into();
+        Some(Found { answer, span })
+    };
+    let outermost = [('{', '}'), ('[', ']')].into_iter().filter_map(bracketed);
+    let marked = marks::closing(reply).filter(|found| is_json(&found.answer));
+    // JSON that is broken is still what the model meant, and the schema's complaint should be about it.
+    marked
+        .or_else(|| outermost.max_by_key(|found| found.answer.len()))
+        .or(blocks.pop())
 }
 
-pub(crate) fn is_in_code_block(reply: &str, position: usize) -> bool {
-    fences::is_within(&fences::spans(reply), position)
+/// Whether the reply is nothing but a result: one short line that is not a sentence.
+pub(crate) fn is_bare(reply: &str) -> bool {
+    let reply = reply.trim();
+    let is_word = !reply.contains(' ') && reply.len() <= WORD_BYTES;
+    !reply.contains('\n')
+        && reply.chars().count() <= BARE_CHARS
+        && (is_word || !reply.ends_with(['.', '。']))
+}
+
+pub(crate) fn marks_result(reply: &str) -> bool {
+    !marks::set_apart(reply).is_empty()
 }
 
 pub(crate) fn lists_options(problem: &str) -> bool {
     choice::options_in(problem).len() > 1
-}
-
-fn is_one_line(text: &str) -> bool {
-    !text.trim().contains('\n')
-}
-
-fn is_bare(reply: &str) -> bool {
-    is_one_line(reply) && reply.len() <= BARE_CHARS && notation::word_count(reply) <= BARE_WORDS
-}
-
-impl Found {
-    fn whole(reply: &str) -> Self {
-        Self {
-            answer: reply.trim().into(),
-            span: 0..reply.len(),
-        }
-    }
-
-    /// For an answer that is part of a sentence, which the explanation keeps.
-    fn within_explanation(answer: impl Into<String>) -> Self {
-        Self {
-            answer: answer.into(),
-            span: 0..0,
-        }
-    }
-
-    fn is_most_of(&self, reply: &str) -> bool {
-        self.answer.len() * 2 > reply.len()
-    }
-
-    /// Whether its label opens the reply or has a line to itself, as one inside a text does not.
-    fn heads_a_text(&self, reply: &str) -> bool {
-        let label_line = reply[self.span.clone()]
-            .trim_start()
-            .lines()
-            .next()
-            .unwrap_or_default();
-        self.span.start == 0 || !label_line.contains(self.answer.lines().next().unwrap_or_default())
-    }
-
-    /// Whether the reply only leads up to it: it is a figure or an option in the last line, or the reply has no other.
-    fn closes(&self, reply: &str) -> bool {
-        let last_line = reply.trim_end().lines().next_back().unwrap_or_default();
-        let is_short_reply = is_one_line(reply) && reply.len() <= BARE_CHARS;
-        last_line.contains(&self.answer)
-            && (self.is_figure_or_option() || (is_short_reply && is_bare(&self.answer)))
-    }
-
-    fn is_figure_or_option(&self) -> bool {
-        quantity::Quantity::read(&notation::plain(&self.answer)).is_some()
-            || choice::Choice::read(&self.answer).is_some()
-    }
-
-    fn unfenced(self) -> Self {
-        match fences::alone(&self.answer) {
-            Some(block) => Self {
-                answer: block.answer,
-                ..self
-            },
-            None => self,
-        }
-    }
 }

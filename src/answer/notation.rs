@@ -1,6 +1,5 @@
 //! The dress that an answer comes in: emphasis, LaTeX and spacing.
 
-use super::signs;
 use crate::pattern::{Pattern, pattern};
 
 const WRAPPERS: [(&str, &str); 7] = [
@@ -15,11 +14,11 @@ const WRAPPERS: [(&str, &str); 7] = [
 
 /// In the order in which they are replaced.
 #[rustfmt::skip]
-const SPELLINGS: [(&str, &str); 30] = [
+const SPELLINGS: [(&str, &str); 31] = [
     ("\\\\", ";"), ("\\left", ""), ("\\right", ""), ("\\displaystyle", ""), ("\\!", ""), ("\\,", " "), ("\\;", " "),
     ("\\ ", " "), ("{,}", ","), ("\\dfrac", "\\frac"), ("\\tfrac", "\\frac"), ("^{\\circ}", "°"), ("^\\circ", "°"),
     ("\\%", "%"), ("\\$", "$"), ("\\times", "*"), ("\\cdot", "*"), ("\\div", "/"), ("\\pi", "π"), ("\\infty", "∞"),
-    ("−", "-"), ("×", "*"), ("÷", "/"), ("²", "^2"), ("³", "^3"), ("½", " 1/2"), ("¼", " 1/4"), ("¾", " 3/4"),
+    ("−", "-"), ("–", "-"), ("×", "*"), ("÷", "/"), ("²", "^2"), ("³", "^3"), ("½", " 1/2"), ("¼", " 1/4"), ("¾", " 3/4"),
     ("\\(", ""), ("\\)", ""),
 ];
 
@@ -74,7 +73,10 @@ pub(super) fn plain(answer: &str) -> String {
     let mut plain = undressed(answer.trim_end_matches(['✅', '✔', '✓', ' ']))
         .trim_matches(['"', '_'])
         .to_lowercase();
-    plain = signs::written_out(&TEXT.replace_all(&plain, " $1"));
+    plain = TEXT.replace_all(&plain, " $1").into_owned();
+    if let Some(figure) = plain.trim_start().strip_prefix("negative ") {
+        plain = format!("-{figure}");
+    }
     for (written, meant) in SPELLINGS {
         plain = plain.replace(written, meant);
     }
@@ -128,6 +130,7 @@ pub(super) fn without_idle_spaces(text: &str) -> String {
 /// What is inside the braces that `text` starts with.
 pub(super) fn braced(text: &str) -> Option<&str> {
     let mut depth = 0;
+    text.strip_prefix('{')?;
     let end = text.find(|c| {
         depth += i32::from(c == '{') - i32::from(c == '}');
         depth == 0
@@ -135,15 +138,11 @@ pub(super) fn braced(text: &str) -> Option<&str> {
     text.get(1..end)
 }
 
-/// Words of two letters or more, which a formula has none of.
-pub(super) fn word_count(text: &str) -> usize {
-    let is_word = |word: &&str| {
-        let word = word.trim_matches(|c: char| c.is_ascii_punctuation() && c != '\\');
-        word.chars().nth(1).is_some() && word.chars().all(|c| c.is_alphabetic() || c == '\'')
-    };
-    let unspaced = text
-        .chars()
-        .filter(|c| matches!(c, '\u{3040}'..='\u{9fff}'))
-        .count();
-    text.split_whitespace().filter(is_word).count() + unspaced / 2
+/// `\$1{,}200` is for a typesetter.
+pub(super) fn without_escapes(boxed: &str) -> String {
+    boxed
+        .replace("\\$", "$")
+        .replace("\\%", "%")
+        .replace("{,}", ",")
+        .replace("\\,", " ")
 }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{Signed, Zero};
+use num_traits::Zero;
 
 use crate::pattern::{Pattern, pattern};
 
@@ -39,19 +39,11 @@ const UNITS: [&[&str]; 22] = [
 const QUALIFIERS: &str = "or and not no to is was but at least most plus minus times over squared cubed factorial half \
     dozen maybe perhaps wrong incorrect sin cos tan log ln";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Quantity {
     value: BigRational,
-    /// What its last digit is worth. Zero for a fraction, which is not rounded.
-    last_place: BigRational,
     /// Its words, each in one spelling. Empty for a bare number.
     unit: Vec<String>,
-}
-
-impl PartialEq for Quantity {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value && self.unit == other.unit
-    }
 }
 
 impl Quantity {
@@ -76,11 +68,9 @@ impl Quantity {
             .filter(|_| plain.len() <= MAX_CHARS)?;
         let part = |name: &str| found.name(name).map_or("", |part| part.as_str());
         let integer = |digits: &str| digits.replace([',', ' '], "").parse::<BigInt>().ok();
-        let mut last_place = BigRational::zero();
         let mut value = if part("over").is_empty() {
             let exponent = part("exponent").parse().unwrap_or(0) - part("places").len() as i32;
-            last_place = power_of_ten(exponent);
-            &last_place * integer(&format!("{}{}", part("whole"), part("places")))?
+            power_of_ten(exponent) * integer(&format!("{}{}", part("whole"), part("places")))?
         } else {
             let under = integer(part("under")).filter(|under| !under.is_zero())?;
             BigRational::new(integer(part("over"))?, under)
@@ -101,51 +91,13 @@ impl Quantity {
             .find(|(word, _)| unit.first().is_some_and(|first| first == word))
         {
             value *= power_of_ten(*exponent);
-            last_place *= power_of_ten(*exponent);
             unit.remove(0);
         }
         if is_money {
             unit.insert(0, spelling(part("currency")));
             unit.dedup();
         }
-        Some(Self {
-            value,
-            last_place,
-            unit,
-        })
-    }
-
-    /// Whether it is `other`, rounded or cut short, whatever their units. A percentage may also stand for its share.
-    pub(super) fn is_rounding_of(&self, other: &Self) -> bool {
-        let is_near = |target: BigRational| {
-            let gap = (&self.value - &target).abs();
-            let is_cut_short = self.value.abs() < target.abs() && gap < self.last_place;
-            is_cut_short || &gap + &gap <= self.last_place
-        };
-        self.readings_of(other).any(is_near)
-    }
-
-    /// Whether it is `other`, rounded to its own last digit that is not a zero: 4,000 for 4,042.
-    pub(super) fn is_estimate_of(&self, other: &Self) -> bool {
-        if self.value.is_zero() || self.last_place.is_zero() {
-            return false;
-        }
-        let digits = (&self.value / &self.last_place).to_string();
-        let zeros = digits.len() - digits.trim_end_matches('0').len();
-        let leeway = &self.last_place * power_of_ten(zeros as i32) / BigInt::from(2);
-        self.readings_of(other)
-            .any(|target| (&self.value - target).abs() <= leeway)
-    }
-
-    /// The value of `other`, and that value in percent if this is a percentage.
-    fn readings_of(&self, other: &Self) -> impl Iterator<Item = BigRational> {
-        let in_percent = (self.unit == ["%"]).then(|| &other.value * power_of_ten(2));
-        [other.value.clone()].into_iter().chain(in_percent)
-    }
-
-    /// Whether it differs from `other` only after that many leading digits.
-    pub(super) fn agrees_to(&self, digits: i32, other: &Self) -> bool {
-        (&self.value - &other.value).abs() * power_of_ten(digits) <= other.value.abs()
+        Some(Self { value, unit })
     }
 
     /// A unit may be left out, but two different ones are never converted. A bare number may be a percentage's figure or

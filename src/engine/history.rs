@@ -7,7 +7,6 @@ use serde::Deserialize;
 use super::outcome::Conclusion;
 use super::spec::Spec;
 use super::{Engine, Outcome};
-use crate::answer::Form;
 use crate::forge::Done;
 use crate::forge::session::{self, Session};
 use crate::run::journal::Journal;
@@ -109,7 +108,7 @@ impl Engine {
                 outcome,
                 journal,
                 events,
-                is_prose: !spec.wants_data() && spec.brief.form() != Form::Code,
+                is_prose: !spec.wants_data(),
             })),
         })
     }

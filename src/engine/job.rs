@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use crate::answer::Form;
 use crate::run::Source;
 use crate::strategy::Values;
 use crate::task::{Algorithm, ProjectScope, Request};
@@ -24,6 +25,8 @@ pub struct Job {
     pub(crate) replay: Option<PathBuf>,
     /// No fall-backs and no lessons, so that runs can be compared.
     pub(crate) isolated: bool,
+    /// What an evaluation needs of the answer.
+    pub(crate) graded_as: Option<Form>,
     pub(crate) warnings: Vec<String>,
 }
 

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::spec::Spec;
-use crate::agent::sums;
 use crate::model::meter::{Limit, NoRoom};
 use crate::model::{ModelChoice, Reason};
 use crate::run::{Halt, ModelUsage, Pending, Run, RunLog, Usage};
@@ -346,14 +345,6 @@ impl Outcome {
         }
     }
 
-    fn warn_of_contradicted_sum(&mut self, answer: &str, log: &RunLog) {
-        let mut results = log.journal.tool_results();
-        if let Some(sum) = results.find(|sum| sums::is_contradicted(sum, &self.problem, answer)) {
-            self.warnings
-                .push(format!("the answer differs from {}", sum.line()));
-        }
-    }
-
     fn take_answer(&mut self, spec: &Spec, conclusion: &Conclusion) {
         let Some(best) = &conclusion.report.best else {
             return;
@@ -377,9 +368,6 @@ impl Outcome {
         } else if spec.brief.checked && !best.evaluation.has_passed() {
             self.warnings
                 .push("the check has not seen this answer".into());
-        }
-        if !best.is_partial && self.status != Status::Verified {
-            self.warn_of_contradicted_sum(&best.text, &conclusion.log);
         }
         // What a check or a schema saw is what the user gets.
         let answer = if spec.brief.is_examined() {

@@ -10,7 +10,7 @@ use crate::repo::Site;
 use crate::run::schema::Schema;
 use crate::run::{Brief, Budget, Check, Source, Spending};
 use crate::stored::is_default;
-use crate::task::{Access, Options, Params, Plan, ReadableRoot, Setup, auto};
+use crate::task::{Access, Options, Params, Plan, ReadableRoot, Setup};
 use crate::tool::{Effect, ToolId};
 use crate::{Error, Result, secrets, text};
 
@@ -127,9 +127,7 @@ impl Engine {
                     .await?
             }
         };
-        spec.brief.keeps_tools_in_reserve = !spec.brief.tools.is_empty()
-            && !options.asks_for_tools()
-            && auto::does_without_tools(&spec.brief);
+        spec.brief.graded_as = job.graded_as;
         spec.readable_root = access.readable_root;
         spec.scorer = access.scorer.map(|command| self.check_of(command, options));
         spec.project = (spec.plan.uses_memory() && !job.isolated).then(|| self.project());

@@ -11,6 +11,7 @@ use futures_util::{StreamExt, stream};
 use serde::Serialize;
 
 use self::tasks::Task;
+use crate::answer::Form;
 use crate::engine::{Engine, Job, Outcome, StopReason, Terms, Watch};
 use crate::model::ModelChoice;
 use crate::model::providers::Providers;
@@ -149,6 +150,11 @@ impl Design {
         }
         Job {
             arguments,
+            graded_as: Some(if self.grader.is_some() {
+                Form::Exact
+            } else {
+                Form::Short
+            }),
             ..Job::new(plan.strategy, &task.problem)
         }
     }
@@ -276,13 +282,6 @@ impl Design {
                     row: task.cells.clone(),
                     is_parallel: self.has_parallel_checks,
                     ..check.clone()
-                };
-                let is_whole_reply = outcome.algorithm() == Algorithm::Direct
-                    && !self.arguments.contains_key("check");
-                let answer = if is_whole_reply {
-                    &grade::for_check(answer, &task.problem)
-                } else {
-                    text::unfenced(answer)
                 };
                 let result = check.run(&task.problem, answer).await?;
                 check_output = (!result.passed).then_some(result.output);

@@ -78,10 +78,28 @@ impl Part {
     }
 }
 
+impl ToolCall {
+    pub(crate) fn answered(&self, text: impl Into<String>, is_error: bool) -> ToolResult {
+        ToolResult {
+            call_id: self.id.clone(),
+            name: self.name.clone(),
+            text: text.into(),
+            is_error,
+        }
+    }
+}
+
 impl Message {
     pub(crate) fn user(text: impl Into<Arc<str>>) -> Self {
         Self {
             role: Role::User,
+            parts: vec![Part::text(text)],
+        }
+    }
+
+    pub(crate) fn assistant(text: impl Into<Arc<str>>) -> Self {
+        Self {
+            role: Role::Assistant,
             parts: vec![Part::text(text)],
         }
     }

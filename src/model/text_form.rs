@@ -58,6 +58,7 @@ fn in_text(message: &Message) -> Message {
     for part in &message.parts {
         let gap = if parts.is_empty() { "" } else { "\n" };
         match part {
+            Part::Text(text) if text.is_empty() => {}
             Part::Text(_) => parts.push(part.clone()),
             Part::ToolCall(call) => {
                 let call = call_text(&call.name, &input_of(call));

@@ -1,112 +1,135 @@
-//! Putting a question to whoever does the thinking.
+//! Getting one reply: from the journal, a model or the caller.
 
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 
-use super::Preamble;
 use super::journal::{Found, StoredReply};
-use super::tries::{Reader, Sequel, Try};
-use super::{
-    Activity, Fault, Flow, Halt, Medium, Milestone, Opening, Posed, Prompt, Question, Run, Thinker,
-    Unused, Update, Usage,
-};
-use crate::model::message::{Message, Part, Role};
+use super::{Activity, Flow, Halt, Opening, Preamble, Prompt, Query, Run, Thinker, Update, Usage};
+use crate::model::message::{Message, Part, Role, ToolSpec};
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{CACHEABLE_BYTES, Request};
+use crate::model::shape::Keywords;
+use crate::model::text_form::transcript;
 use crate::model::{Model, Reason, Unanswered};
 use crate::signal::Signal;
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
-use crate::{Error, text};
+use crate::text;
 
-const FRAGMENT_CHARS: usize = 200_000;
+/// A conversation up to the reply that is due.
+pub(crate) struct Turn<'a> {
+    /// The reply's key, within the scope.
+    pub(crate) name: String,
+    pub(crate) query: &'a Query,
+    /// What has followed the query. It ends with a turn of the user's.
+    pub(crate) later: &'a [Message],
+    pub(crate) tools: &'a [ToolSpec],
+    pub(crate) may_call_tools: bool,
+    /// A reply in the journal will not do.
+    pub(crate) must_be_new: bool,
+}
 
-/// A reply that could not be used.
-#[derive(Clone, Debug)]
-pub(crate) struct Discarded {
-    pub(crate) kind: &'static str,
-    pub(crate) text: String,
-    pub(crate) fault: String,
-    was_cut_off: bool,
-    /// What the provider said, if it was the one who refused.
-    pub(crate) refusal: Option<Error>,
+/// Says why a reply is of no use, if it is not.
+pub(crate) type Fit<'a> = &'a (dyn Fn(&StoredReply) -> Result<(), String> + Sync);
+
+impl Turn<'_> {
+    /// What is asked this time, which is all that is stored with the reply.
+    pub(super) fn task(&self) -> String {
+        match self.later {
+            [] => self.query.task(),
+            [.., last] => transcript(std::slice::from_ref(last)),
+        }
+    }
+
+    /// What is empty adds nothing, so the hash of a query alone is as stored runs have it. Ids and state do not count.
+    fn hash(&self, preamble_digest: &str) -> String {
+        let Query {
+            prompt,
+            shape,
+            version,
+            ..
+        } = self.query;
+        let schema = shape
+            .as_ref()
+            .map(|shape| shape.schema(Keywords::All).to_string());
+        let schema = schema.unwrap_or_default();
+        let (task, version, later) = (
+            self.query.task(),
+            version.to_string(),
+            transcript(self.later),
+        );
+        let mut parts = vec![preamble_digest, &task, &schema];
+        parts.extend((self.query.version > 1).then_some(version.as_str()));
+        // A resumed run may name another model to escalate to.
+        let successor = prompt.model.as_ref().filter(|_| prompt.is_handed_over);
+        parts.extend(successor.map(|model| model.0.as_str()));
+        parts.extend(self.tools.iter().map(|tool| tool.name));
+        parts.extend((!later.is_empty()).then_some(later.as_str()));
+        text::digest(&parts)
+    }
 }
 
 impl Run {
-    /// The reply, or none if it could not be used and neither could a second one.
-    pub(crate) async fn ask<Q: Question>(
-        &self,
-        name: &str,
-        question: &Q,
-    ) -> Flow<Option<Q::Reply>> {
-        self.ask_posed(name, &Posed::of(question), &|received| {
-            question.read(received)
-        })
-        .await
-    }
-
-    pub(crate) async fn ask_posed<T>(
-        &self,
-        name: &str,
-        question: &Posed,
-        reader: Reader<'_, T>,
-    ) -> Flow<Option<T>> {
+    /// The reply, and whether it is new to the journal.
+    pub(crate) async fn reply(&self, turn: &Turn<'_>, fit: Fit<'_>) -> Flow<(StoredReply, bool)> {
         // Going through a long journal waits for nothing, and must still leave the runtime its turn.
         tokio::task::consume_budget().await;
-        let question = &self.as_for_successor(question);
-        let first = self.first_try(name, question, reader);
-        let may_reuse = !self.services().asks_unusable_again || self.has_usable_reply(&first);
-
-        let reply = self.reply(&first, may_reuse).await?;
-        let fault = match first.read(&reply) {
-            Ok(value) => return Ok(Some(value)),
-            Err(fault) => fault,
-        };
-        let second = first.again(&reply, &fault);
-        if reply.refusal.is_some() {
-            let discarded = self.discard(&first, &reply, &fault);
-            self.progress().unanswered.insert(first.key, discarded);
-            return Ok(None);
-        }
-        self.stop_if_cut_by_budget(&reply)?;
-        match second.sequel {
-            Some(Sequel::Continues(_)) => {
-                self.warn("a reply reached the output limit, and was continued in a second call")
+        let (key, kind, text) = (self.key(&turn.name), turn.query.kind, turn.task());
+        let (digest, preamble) = self.preamble(turn.query.prompt.opening);
+        let hash = turn.hash(&digest);
+        let uses_cache = self.uses_cache(turn.query, &digest);
+        if let Some(Found::Reply(reply)) = self.recorded(&key, &hash).filter(|_| !turn.must_be_new)
+        {
+            let needs_more_budget = reply.cut_by.is_some() && fit(&reply).is_err();
+            if !needs_more_budget || self.is_replay() {
+                self.reuse_task(kind, &reply.task, &text);
+                return Ok((reply, false));
             }
-            Some(Sequel::Concludes(_)) => {}
-            None => drop(self.discard(&first, &reply, &fault)),
+            self.keep_fragment(turn, &reply.text);
         }
-        if second.request.needs_more_room {
-            self.progress().need_more_room.insert(question.kind);
-        }
-
-        let first_reply = reply;
-        let reply = self.reply(&second, may_reuse).await?;
-        if second.starts_over(&reply) {
-            self.discard(&first, &first_reply, &fault);
-        }
-        let fault = match second.read(&reply) {
-            Ok(value) => return Ok(Some(value)),
-            Err(fault) => fault,
+        let started_ms = self.elapsed_ms();
+        let (task, mut reply) = match &self.services().thinker {
+            Thinker::Nobody => {
+                return Err(self.difference_from_recording(key, &preamble.followed_by(&text)));
+            }
+            Thinker::Host(offered) => {
+                let reply = self.host_reply(lock(offered).take(), turn, &preamble, fit)?;
+                (self.keep_task(kind, &text), reply)
+            }
+            Thinker::Model(model) => {
+                // Before the call, so that how tasks are stored does not depend on the order of replies.
+                let task = self.keep_task(kind, &text);
+                let request = self.request(turn, &preamble, uses_cache);
+                (
+                    task,
+                    self.model_reply(model.as_ref(), turn, &request).await?,
+                )
+            }
         };
-        self.stop_if_cut_by_budget(&reply)?;
-        let discarded = self.discard(&second, &reply, &fault);
-        self.progress().unanswered.insert(first.key, discarded);
-        Ok(None)
+        reply.preamble = digest;
+        reply.task = task;
+        reply.started_ms = started_ms;
+        reply.took_ms = self.elapsed_ms() - started_ms;
+        self.add_usage(reply.usage());
+        self.write_down(&key, hash, Found::Reply(reply.clone()))
+            .await;
+        Ok((reply, true))
     }
 
-    /// Whether a question in this scope was still cut off after its second try, as the next would be too.
-    pub(crate) fn has_run_out_of_room(&self) -> bool {
-        self.times_out_of_room() > 0
+    /// Whether a question is put again if the journal has only replies to it that cannot be used.
+    pub(crate) fn asks_unusable_again(&self) -> bool {
+        self.services().asks_unusable_again
     }
 
-    pub(crate) fn times_out_of_room(&self) -> usize {
-        let progress = self.progress();
-        let unanswered = progress.unanswered.iter();
-        unanswered
-            .filter(|(key, reply)| reply.was_cut_off && key.starts_with(&self.prefix))
-            .count()
+    /// Later questions of this kind get more room for their replies.
+    pub(crate) fn give_more_room(&self, kind: &'static str) {
+        self.progress().need_more_room.insert(kind);
+    }
+
+    /// The problem and its context, as a prompt with this opening has them.
+    pub(crate) fn shown(&self, opening: Opening) -> Arc<str> {
+        self.preamble(opening).1.shared.clone()
     }
 
     /// The tokens a second at which the question of this name was answered, if that was slow.
@@ -122,68 +145,17 @@ impl Run {
             .authors(|key| key.starts_with(&within))
     }
 
-    /// Every reply so far that could not be used, in the order of their keys.
-    pub(crate) fn discarded(&self) -> Vec<Discarded> {
-        self.progress().discarded.values().cloned().collect()
-    }
-
-    /// Those replies, and the starts of the ones that were never finished, in this scope.
-    pub(crate) fn unused_texts(&self) -> Vec<Unused> {
-        let progress = self.progress();
-        let is_here = |key: &str| {
-            let rest = key.strip_prefix(&self.prefix);
-            self.prefix.is_empty()
-                || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        let fragments = progress.journal.fragments.iter();
-        let mut texts: Vec<Unused> = fragments
-            .filter(|fragment| is_here(&fragment.key))
-            .cloned()
-            .collect();
-        for (key, reply) in progress.discarded.iter().filter(|(key, _)| is_here(key)) {
-            texts.push(Unused {
-                kind: reply.kind.into(),
-                key: key.clone(),
-                text: reply.text.clone(),
-            });
-        }
-        texts
-    }
-
-    fn keep_fragment<T>(&self, attempt: &Try<'_, T>, text: &str) {
-        let fragment = Unused {
-            kind: attempt.question.kind.into(),
-            key: attempt.key.clone(),
-            text: text::clip(text, FRAGMENT_CHARS).into(),
-        };
-        let number = {
-            let mut progress = self.progress();
-            progress.journal.fragments.push(fragment.clone());
-            progress.journal.fragments.len()
-        };
-        self.services()
-            .writer
-            .put(ItemKind::Fragments, &number.to_string(), &fragment);
-    }
-
-    /// The kind of each question that got no reply that could be used, among those whose key `is_meant`.
-    pub(crate) fn unanswered(&self, is_meant: impl Fn(&str) -> bool) -> Vec<&'static str> {
-        let progress = self.progress();
-        let meant = progress.unanswered.iter().filter(|(key, _)| is_meant(key));
-        meant.map(|(_, reply)| reply.kind).collect()
-    }
-
-    pub(super) fn as_for_successor(&self, question: &Posed) -> Posed {
-        let mut question = question.clone();
+    pub(crate) fn as_for_successor(&self, query: &Query) -> Query {
+        let mut query = query.clone();
         if let Some(successor) = &self.successor {
-            let prompt = &mut question.prompt;
+            let prompt = &mut query.prompt;
             prompt.model = Some(successor.model.clone());
             prompt.is_handed_over = true;
             if prompt.takes_handover {
                 prompt.notes = format!("{}\n{}", successor.handover, prompt.notes);
             }
         }
-        question
+        query
     }
 
     /// It is added as a question is sent, and not kept: a recording holds no command, and a check can be replaced without
@@ -204,53 +176,55 @@ impl Run {
         of_run + &prompt.own_check
     }
 
-    fn first_try<'a, T>(
-        &'a self,
-        name: &str,
-        question: &'a Posed,
-        reader: Reader<'a, T>,
-    ) -> Try<'a, T> {
-        let (preamble_digest, preamble) = self.preamble(question.prompt.opening);
+    fn request(&self, turn: &Turn<'_>, preamble: &Preamble, uses_cache: bool) -> Request {
+        let Query {
+            kind,
+            prompt,
+            shape,
+            shape_for_cache,
+            ..
+        } = turn.query;
+        let task = self.check_notice(prompt) + &turn.query.task();
+        let mut messages = preamble.earlier.clone();
+        messages.push(Message {
+            role: Role::User,
+            parts: vec![Part::Text(preamble.shared.clone()), Part::text(task)],
+        });
+        // A reply with nothing in it has left no turn, and the user's two are then one.
+        for message in turn.later {
+            match messages.last_mut().filter(|last| last.role == message.role) {
+                Some(last) => last
+                    .parts
+                    .push(Part::text(format!("\n\n{}", message.text()))),
+                None => messages.push(message.clone()),
+            }
+        }
+        let needs_more_room = self.progress().need_more_room.contains(kind);
         let is_cacheable = preamble.shared.len() >= CACHEABLE_BYTES;
-        let uses_cache = self.uses_cache(question, &preamble_digest);
-        let request = Request {
-            kind: question.kind,
-            shape_for_cache: question.shape_for_cache.clone().filter(|_| is_cacheable),
+        Request {
+            kind,
             system: preamble.system.clone(),
-            messages: Vec::new(),
-            tools: Vec::new(),
-            may_call_tools: false,
-            shape: (question.prompt.medium == Medium::Json).then(|| question.shape.clone()),
-            size: question.prompt.size,
-            may_repeat_input: question.prompt.may_repeat_input,
-            needs_more_room: self.progress().need_more_room.contains(question.kind),
+            messages,
+            tools: turn.tools.to_vec(),
+            may_call_tools: turn.may_call_tools,
+            shape: shape.clone(),
+            shape_for_cache: shape_for_cache.clone().filter(|_| is_cacheable),
+            size: prompt.size,
+            may_repeat_input: prompt.may_repeat_input,
+            needs_more_room,
             uses_cache,
-            temperature: question.prompt.temperature(self.form()),
-            seed: 0,
-            model: question.prompt.model.clone(),
-        };
-        Try {
-            key: self.key(name),
-            question,
-            brief: self.brief(),
-            preamble_digest,
-            preamble,
-            task: question.task(),
-            request,
-            reader,
-            sequel: None,
+            temperature: prompt.spread.temperature(),
+            seed: self.seed(turn),
+            model: prompt.model.clone(),
         }
     }
 
     /// A question that will not be repeated still reads what an earlier one has written to the cache.
-    fn uses_cache(&self, question: &Posed, preamble_digest: &str) -> bool {
-        let schema = match question.prompt.medium {
-            Medium::Json => question.kind,
-            Medium::Text => "",
-        };
-        let entry = format!("{:?} {preamble_digest} {schema}", question.prompt.model);
+    fn uses_cache(&self, query: &Query, preamble_digest: &str) -> bool {
+        let schema = query.shape.as_ref().map_or("", |_| query.kind);
+        let entry = format!("{:?} {preamble_digest} {schema}", query.prompt.model);
         let mut progress = self.progress();
-        if question.prompt.is_repeated {
+        if query.prompt.is_repeated {
             progress.cached.insert(entry);
             return true;
         }
@@ -278,32 +252,8 @@ impl Run {
         (digest, preamble)
     }
 
-    fn recorded_reply<T>(&self, attempt: &Try<'_, T>) -> Option<StoredReply> {
-        match self.recorded(&attempt.key, &attempt.hash())? {
-            Found::Reply(reply) => Some(reply),
-            Found::Tool(_)
-            | Found::Check(_)
-            | Found::Recall { .. }
-            | Found::Tree(_)
-            | Found::TooLong(_)
-            | Found::Earlier(_) => None,
-        }
-    }
-
-    fn has_usable_reply<T>(&self, first: &Try<'_, T>) -> bool {
-        let Some(reply) = self.recorded_reply(first) else {
-            return false;
-        };
-        let Err(cause) = first.read(&reply) else {
-            return true;
-        };
-        let second = first.again(&reply, &cause);
-        self.recorded_reply(&second)
-            .is_some_and(|reply| second.read(&reply).is_ok())
-    }
-
     /// A reply that only the budget cut short is not the model's failure: the run stops, and asks again when resumed.
-    fn stop_if_cut_by_budget(&self, reply: &StoredReply) -> Flow<()> {
+    pub(crate) fn stop_if_cut_by_budget(&self, reply: &StoredReply) -> Flow<()> {
         let Some(limit) = reply.cut_by else {
             return Ok(());
         };
@@ -311,89 +261,22 @@ impl Run {
         Err(Halt::NoRoom(NoRoom::Reached(limit)))
     }
 
-    fn discard<T>(&self, attempt: &Try<'_, T>, reply: &StoredReply, cause: &Fault) -> Discarded {
-        let fault = match reply.refusal {
-            Some(_) => cause.to_string(),
-            None => format!("{cause} (it began {:?})", text::one_line(&reply.text, 80)),
-        };
-        let name = attempt
-            .key
-            .strip_prefix(&self.prefix)
-            .unwrap_or_default()
-            .trim_start_matches('/');
-        self.report(name, Milestone::Unreadable { fault: &fault });
-        let discarded = Discarded {
-            kind: attempt.question.kind,
-            text: reply.text.clone(),
-            fault,
-            was_cut_off: reply.cut_off,
-            refusal: reply.refusal.clone(),
-        };
-        self.progress()
-            .discarded
-            .insert(attempt.key.clone(), discarded.clone());
-        discarded
-    }
-
-    async fn reply<T>(&self, attempt: &Try<'_, T>, may_reuse: bool) -> Flow<StoredReply> {
-        if let Some(reply) = self.recorded_reply(attempt).filter(|_| may_reuse) {
-            let needs_more_budget = reply.cut_by.is_some() && attempt.read(&reply).is_err();
-            if !needs_more_budget || self.is_replay() {
-                self.reuse_task(attempt.question.kind, &reply.task, &attempt.task);
-                return Ok(reply);
-            }
-            self.keep_fragment(attempt, &reply.text);
-        }
-        let started_ms = self.elapsed_ms();
-        let (task, mut reply) = match &self.services().thinker {
-            Thinker::Nobody => return Err(self.difference_from_recording(attempt)),
-            Thinker::Host(offered) => {
-                let reply = self.host_reply(lock(offered).take(), attempt)?;
-                (self.keep_task(attempt.question.kind, &attempt.task), reply)
-            }
-            Thinker::Model(model) => {
-                // Before the call, so that how tasks are stored does not depend on the order of replies.
-                let task = self.keep_task(attempt.question.kind, &attempt.task);
-                (task, self.model_reply(model.as_ref(), attempt).await?)
-            }
-        };
-        reply.preamble = attempt.preamble_digest.clone();
-        reply.task = task;
-        reply.started_ms = started_ms;
-        reply.took_ms = self.elapsed_ms() - started_ms;
-        self.add_usage(reply.usage());
-        self.write_down(&attempt.key, attempt.hash(), Found::Reply(reply.clone()))
-            .await;
-        Ok(reply)
-    }
-
-    async fn model_reply<T>(&self, model: &dyn Model, attempt: &Try<'_, T>) -> Flow<StoredReply> {
-        let request = Request {
-            seed: self.seed(&attempt.key, &attempt.question.prompt),
-            messages: vec![Message {
-                role: Role::User,
-                parts: vec![
-                    Part::Text(attempt.preamble.shared.clone()),
-                    Part::text(self.check_notice(&attempt.question.prompt) + &attempt.task),
-                ],
-            }],
-            ..attempt.request.clone()
-        };
+    async fn model_reply(
+        &self,
+        model: &dyn Model,
+        turn: &Turn<'_>,
+        request: &Request,
+    ) -> Flow<StoredReply> {
+        let key = self.key(&turn.name);
         let observer = |signal: Signal<'_>| match signal {
-            Signal::Dropped(text) => self.keep_fragment(attempt, text),
-            signal => self.signal(&attempt.key, signal),
+            Signal::Dropped(text) => self.keep_fragment(turn, text),
+            signal => self.signal(&key, signal),
         };
-        match self
-            .perform(
-                &attempt.key,
-                Activity::Asking,
-                model.ask(&request, self, &observer),
-            )
-            .await?
-        {
+        let asking = model.ask(request, self, &observer);
+        match self.perform(&key, Activity::Asking, asking).await? {
             Ok(answer) => Ok(answer.into()),
             Err(Unanswered::Failed(failed))
-                if failed.reason == Reason::Blocked && attempt.question.prompt.is_dispensable =>
+                if failed.reason == Reason::Blocked && turn.query.prompt.is_dispensable =>
             {
                 Ok(StoredReply {
                     refusal: Some(failed.error),
@@ -406,20 +289,20 @@ impl Run {
 
     /// It follows from the key, and differs each time that the question is put again. The plain call is the same
     /// request whichever strategy makes it.
-    fn seed(&self, key: &str, prompt: &Prompt) -> u64 {
-        let name = if prompt.is_plain_call() { "plain" } else { key };
+    fn seed(&self, turn: &Turn<'_>) -> u64 {
+        let key = self.key(&turn.name);
+        let is_plain_call = turn.query.prompt.is_plain_call() && turn.later.is_empty();
+        let name = if is_plain_call { "plain" } else { &key };
         let of_key = u64::from_str_radix(&text::short_digest(&[name]), 16).unwrap_or_default();
-        of_key.rotate_left(self.progress().journal.times_answered(key))
+        of_key.rotate_left(self.progress().journal.times_answered(&key))
     }
 
-    fn difference_from_recording<T>(&self, attempt: &Try<'_, T>) -> Halt {
-        let key = attempt.key.clone();
+    fn difference_from_recording(&self, key: String, now: &str) -> Halt {
         let progress = self.progress();
         let Some(reply) = progress.journal.reply(&key) else {
             return Halt::not_recorded(key, "the recording does not hold this question");
         };
-        let now = attempt.preamble.followed_by(&attempt.task);
-        match first_difference(&progress.journal.prompt(reply), &now) {
+        match first_difference(&progress.journal.prompt(reply), now) {
             Some((before, now)) => Halt::not_recorded(
                 key,
                 format!("the prompt had {before:?} and now has {now:?}"),

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::Preamble;
 use crate::answer::Form;
 pub(crate) use crate::input::Source;
+use crate::model::message::Message;
 use crate::stored::is_default;
 use crate::tool::{Effect, ToolId};
 
@@ -31,14 +32,14 @@ pub(crate) struct Brief {
     /// The JSON schema that the answer must fit.
     pub(crate) schema: Option<Value>,
     pub(crate) tools: Vec<ToolId>,
-    /// The model is not told of the tools. rtk still checks its sums with them, and makes a call that it writes anyway.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(crate) keeps_tools_in_reserve: bool,
     /// Answers are put to a check.
     pub(crate) checked: bool,
     /// Answers are given to a command for a score.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) scored: bool,
+    /// What an evaluation needs of the answer, to grade it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) graded_as: Option<Form>,
     /// A gate reads the answer, so nothing of it may be dropped as explanation.
     #[serde(skip)]
     pub(crate) is_gated: bool,
@@ -63,21 +64,13 @@ impl Brief {
         self.context.iter().map(|source| source.text.len()).sum()
     }
 
-    pub(crate) fn lists_tools(&self) -> bool {
-        !self.tools.is_empty() && !self.keeps_tools_in_reserve
-    }
-
     pub(crate) fn form(&self) -> Form {
-        if self.schema.is_some() {
-            return Form::Json;
+        match self {
+            _ if self.schema.is_some() => Form::Json,
+            _ if self.is_gated => Form::Whole,
+            _ if self.is_examined() => Form::Exact,
+            _ => self.graded_as.unwrap_or(Form::Open),
         }
-        if self.is_gated {
-            return Form::Document;
-        }
-        Form::of(
-            &self.problem,
-            self.context.iter().map(|source| source.name.as_str()),
-        )
     }
 
     pub(super) fn preamble(&self, opening: Opening) -> Preamble {
@@ -85,58 +78,55 @@ impl Brief {
         if opening == Opening::Usual {
             lines.push(LANGUAGE_RULE.to_owned());
         }
-        if self.lists_tools() {
-            lines.push("Tools:".into());
-            lines.extend(
-                self.tools
-                    .iter()
-                    .map(|tool| format!("- {tool}: {}", tool.description())),
-            );
-        }
         let brings_others_text =
             |tool: &ToolId| matches!(tool.effect(), Effect::ReachesNetwork | Effect::ReadsTree);
         if !self.context.is_empty() || self.tools.iter().any(brings_others_text) {
             lines.push(DATA_RULE.into());
         }
         lines.extend(self.system.iter().map(|standing| format!("\n{standing}")));
+        // Context stands in the turn that brought it, so that a follow-up begins as the run before it did.
+        let is_earlier = |source: &&Source| source.is_carried && !self.earlier.is_empty();
+        let mut carried = framed(self.context.iter().filter(is_earlier));
+        let mut earlier = Vec::new();
+        for Exchange { problem, answer } in &self.earlier {
+            earlier.push(Message::user(std::mem::take(&mut carried) + problem));
+            earlier.push(Message::assistant(answer.as_str()));
+        }
+        let material = framed(self.context.iter().filter(|source| !is_earlier(source)));
+        let material = material + &self.schema_notice();
+        let shared = match opening {
+            Opening::Usual => format!("{material}Problem: {}\n\n", self.problem),
+            Opening::Bare => material + &self.problem,
+        };
         Preamble {
             system: lines.join("\n").trim_start().into(),
-            shared: match opening {
-                Opening::Usual => self.shared_text().into(),
-                Opening::Bare => (self.material() + &self.problem).into(),
-            },
+            earlier,
+            shared: shared.into(),
         }
     }
 
-    /// The problem with its context, as every prompt has it.
+    /// The problem with its context and what came before it, as one text.
     pub(crate) fn shared_text(&self) -> String {
-        format!("{}Problem: {}\n\n", self.material(), self.problem)
+        let preamble = Preamble {
+            system: "".into(),
+            ..self.preamble(Opening::Usual)
+        };
+        preamble.followed_by("")
     }
 
-    /// What stands before the problem.
-    fn material(&self) -> String {
-        let mut shared = String::new();
-        for Source { name, text, .. } in &self.context {
-            // The text must not be able to end its own frame.
-            let _ = write!(
-                shared,
-                "<context source={name:?}>\n{}\n</context>\n\n",
-                text.trim_end().replace("</context>", "<\\/context>")
-            );
-        }
-        for Exchange { problem, answer } in &self.earlier {
-            let _ = write!(
-                shared,
-                "Earlier problem: {problem}\nIts answer: {answer}\n\n"
-            );
-        }
-        if let Some(schema) = &self.schema {
-            let _ = write!(
-                shared,
-                "The answer must be JSON that fits this schema: {schema}\n\n"
-            );
-        }
-
-        shared
+    fn schema_notice(&self) -> String {
+        let notice =
+            |schema| format!("The answer must be JSON that fits this schema: {schema}\n\n");
+        self.schema.as_ref().map(notice).unwrap_or_default()
     }
+}
+
+fn framed<'a>(sources: impl Iterator<Item = &'a Source>) -> String {
+    let mut framed = String::new();
+    for Source { name, text, .. } in sources {
+        // The text must not be able to end its own frame.
+        let text = text.trim_end().replace("</context>", "<\\/context>");
+        let _ = write!(framed, "<context source={name:?}>\n{text}\n</context>\n\n");
+    }
+    framed
 }

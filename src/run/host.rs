@@ -5,11 +5,10 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::journal::StoredReply;
-use super::tries::Try;
-use super::{Flow, Halt, Medium, Run, Thinker};
+use super::{Fit, Flow, Halt, Preamble, Run, Thinker, Turn};
 use crate::Error;
-use crate::model::request::Request;
-use crate::model::{ProviderName, reply};
+use crate::model::shape::Shape;
+use crate::model::{ProviderName, reply, text_form};
 use crate::stored::is_default;
 
 /// A question that waits for the caller.
@@ -26,10 +25,10 @@ pub(crate) struct Pending {
     pub(crate) is_plain: bool,
 }
 
-/// What the caller sent, and the instruction that it was shown.
+/// What the caller sent, and the question that it was shown.
 pub(crate) struct HostReply {
     text: String,
-    instruction: String,
+    question: Pending,
 }
 
 impl Thinker {
@@ -40,7 +39,7 @@ impl Thinker {
     pub(crate) fn host_with_reply(text: &str, question: Pending) -> Self {
         Self::Host(Mutex::new(Some(HostReply {
             text: text.into(),
-            instruction: question.instruction,
+            question,
         })))
     }
 }
@@ -48,19 +47,30 @@ impl Thinker {
 impl Run {
     /// The caller's reply goes to the first question that has none. That is the one that it was shown, unless rtk's
     /// wording has changed since, and an earlier question must be answered again first.
-    pub(super) fn host_reply<T>(
+    pub(super) fn host_reply(
         &self,
         offered: Option<HostReply>,
-        attempt: &Try<'_, T>,
+        turn: &Turn<'_>,
+        preamble: &Preamble,
+        fit: Fit<'_>,
     ) -> Flow<StoredReply> {
-        let is_new_question = self.progress().journal.times_answered(&attempt.key) == 0;
+        let pending = self.pending(turn, preamble);
+        let is_new_question = self
+            .progress()
+            .journal
+            .times_answered(&self.key(&turn.name))
+            == 0;
+        let is_meant = |shown: &Pending| {
+            shown.instruction == pending.instruction
+                || (is_new_question && shown.is_plain == pending.is_plain)
+        };
         let text = match offered {
-            Some(offered) if is_new_question || offered.instruction == attempt.task => offered.text,
+            Some(offered) if is_meant(&offered.question) => offered.text,
             unused => {
                 if unused.is_some() {
                     self.warn("the questions have changed since this run began, so the reply was not used");
                 }
-                return Err(Halt::Waiting(Box::new(self.pending(attempt))));
+                return Err(Halt::Waiting(Box::new(pending)));
             }
         };
         let reply = StoredReply {
@@ -68,14 +78,12 @@ impl Run {
             provider: ProviderName::Host.into(),
             ..StoredReply::default()
         };
-        let fault = match attempt.read(&reply) {
-            Ok(_) => surplus(&reply.text, &attempt.request, &attempt.preamble.shared),
-            Err(fault) => Some(fault.to_string()),
-        };
-        let Some(fault) = fault else {
+        let shape = turn.query.shape.as_ref();
+        let surplus = || surplus(&reply.text, shape?, &preamble.shared);
+        let Some(fault) = fit(&reply).err().or_else(surplus) else {
             return Ok(reply);
         };
-        let hint = match &attempt.request.shape {
+        let hint = match shape {
             Some(shape) => format!("send JSON of this form: {}", shape.sketch()),
             None => "send plain text, as the question describes it".into(),
         };
@@ -85,23 +93,27 @@ impl Run {
         )))
     }
 
-    fn pending<T>(&self, attempt: &Try<'_, T>) -> Pending {
-        let prompt = &attempt.question.prompt;
-        let briefing = attempt.preamble.followed_by(&self.check_notice(prompt));
+    fn pending(&self, turn: &Turn<'_>, preamble: &Preamble) -> Pending {
+        let prompt = &turn.query.prompt;
+        let tools = text_form::describe(if turn.later.is_empty() {
+            turn.tools
+        } else {
+            &[]
+        });
+        let briefing = preamble.followed_by(&self.check_notice(prompt));
         Pending {
             index: self.progress().usage.calls,
             role: prompt.role.clone(),
-            instruction: attempt.task.clone(),
+            instruction: format!("{tools}\n\n{}", turn.task()).trim().into(),
             briefing: briefing.trim_end().into(),
-            is_plain: prompt.medium == Medium::Text,
+            is_plain: turn.query.shape.is_none(),
         }
     }
 }
 
 /// What is too much in a reply that is otherwise fit. A model's surplus is cut, since asking again costs a call. The
 /// caller can simply be told.
-fn surplus(text: &str, request: &Request, shared: &str) -> Option<String> {
-    let shape = request.shape.clone()?;
-    reply::read(text, &shape, shared).ok()?;
-    reply::read(text, &shape.without_cutting(), shared).err()
+fn surplus(text: &str, shape: &Shape, shown: &str) -> Option<String> {
+    reply::read(text, shape, shown).ok()?;
+    reply::read(text, &shape.clone().without_cutting(), shown).err()
 }

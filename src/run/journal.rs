@@ -11,7 +11,9 @@ use super::tree_entry::TreeEntry;
 use super::{ModelUsage, Spending, TooLong, Usage};
 use crate::config::Seconds;
 use crate::model::Answer;
+use crate::model::message::{Message, Part};
 use crate::model::meter::{Charge, Limit, LostRequest};
+use crate::model::text_form::transcript;
 use crate::store::runs::{ItemKind, RunRows};
 use crate::stored::is_default;
 use crate::tool::ToolResult;
@@ -42,6 +44,9 @@ pub(crate) struct Unused {
     #[serde(default)]
     pub(super) key: String,
     pub(crate) text: String,
+    /// The model has seen it again, and was told what is wrong with it.
+    #[serde(skip)]
+    pub(crate) was_answered: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,13 +92,16 @@ pub(crate) struct StoredReply {
     #[serde(flatten)]
     pub(super) task: Task,
     pub(crate) text: String,
+    /// Its calls, and its provider's state.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) parts: Vec<Part>,
     pub(crate) cut_off: bool,
     /// The limit of the budget that left it too little room.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) cut_by: Option<Limit>,
     /// What the provider said instead of replying. That request is among the lost ones.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) refusal: Option<Error>,
+    pub(crate) refusal: Option<Error>,
     pub(crate) provider: String,
     pub(crate) model: String,
     #[serde(flatten)]
@@ -136,6 +144,7 @@ impl From<Answer> for StoredReply {
     fn from(answer: Answer) -> Self {
         Self {
             text: answer.text,
+            parts: answer.parts,
             cut_off: answer.cut_off,
             cut_by: answer.squeezed_by.filter(|_| answer.cut_off),
             provider: answer.provider,
@@ -148,6 +157,31 @@ impl From<Answer> for StoredReply {
 }
 
 impl StoredReply {
+    pub(crate) fn cut_off_at(start: &str) -> Self {
+        Self {
+            text: start.into(),
+            cut_off: true,
+            ..Self::default()
+        }
+    }
+
+    /// Its text and its calls, as people read them.
+    pub(crate) fn shown(&self) -> String {
+        let mut message = Message::user(self.text.as_str());
+        message.parts.extend(self.parts.iter().cloned());
+        transcript(&[message])
+    }
+
+    fn forget_conditions(&mut self) {
+        (self.started_ms, self.took_ms) = (0, 0);
+        self.parts.retain(|part| !matches!(part, Part::State(_)));
+        for part in &mut self.parts {
+            if let Part::ToolCall(call) = part {
+                call.id.clear();
+            }
+        }
+    }
+
     fn author(&self) -> String {
         let gap = if self.model.is_empty() { "" } else { ":" };
         format!("{}{gap}{}", self.provider, self.model)
@@ -187,12 +221,12 @@ impl Journal {
         })
     }
 
-    /// Without what differs each time that the same run is made: the times, and which command was the check.
+    /// Without what differs each time that the same run is made: the times, the provider's ids and state, and which command was the check.
     pub(crate) fn timeless(&self) -> Self {
         let mut journal = self.clone();
         for entry in journal.entries.values_mut() {
             match &mut entry.found {
-                Found::Reply(reply) => (reply.started_ms, reply.took_ms) = (0, 0),
+                Found::Reply(reply) => reply.forget_conditions(),
                 Found::Check(check) => check.command = None,
                 Found::Tree(entry) => entry.forget_conditions(),
                 Found::Earlier(lookup) => lookup.store_key = None,

@@ -6,7 +6,7 @@ mod brief;
 mod budget;
 mod candidate;
 mod check;
-mod continuation;
+mod discarded;
 mod event;
 mod examine;
 mod fitting;
@@ -16,13 +16,12 @@ pub(crate) mod journal;
 mod lessons;
 mod long_task;
 mod preamble;
-mod question;
+mod query;
 mod reuse;
 pub(crate) mod schema;
 mod score;
 mod tree;
 mod tree_entry;
-mod tries;
 mod usage;
 mod writer;
 
@@ -31,11 +30,12 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::time::Instant;
 
-pub(crate) use self::ask::Discarded;
+pub(crate) use self::ask::{Fit, Turn};
 pub(crate) use self::brief::{Brief, Exchange, Opening, Source};
 pub(crate) use self::budget::{Budget, Ledger, Spending};
 pub(crate) use self::candidate::{Best, Candidate, Evaluation};
 pub(crate) use self::check::Check;
+pub(crate) use self::discarded::Discarded;
 pub(crate) use self::event::{Activity, Listener, Milestone, Update};
 pub use self::event::{Event, EventKind};
 pub(crate) use self::fitting::TooLong;
@@ -45,14 +45,13 @@ pub(crate) use self::journal::Unused;
 use self::journal::{Found, Journal, JournalEntry};
 pub(crate) use self::lessons::{JudgedAttempt, Lessons};
 use self::preamble::Preamble;
-pub(crate) use self::question::{Fault, Medium, Posed, Prompt, Question, Received, Spread};
+pub(crate) use self::query::{Prompt, Query, Spread};
 pub(crate) use self::reuse::Reuse;
 pub(crate) use self::tree::Quantity;
 pub(crate) use self::tree_entry::Trial;
 pub(crate) use self::usage::ModelUsage;
 pub use self::usage::Usage;
 pub(crate) use self::writer::Writer;
-use crate::answer::Form;
 use crate::model::{Model, ModelChoice};
 use crate::repo::{Sources, Workspace};
 use crate::signal::Signal;
@@ -131,7 +130,6 @@ struct Subject {
     /// The prefix of the scope that brought this brief. An answer to it is checked once, whichever scope finds it.
     prefix: String,
     schema: tokio::sync::OnceCell<Arc<schema::Schema>>,
-    form: Form,
     /// With their digests.
     preambles: Mutex<Vec<(Opening, String, Arc<Preamble>)>>,
 }
@@ -167,7 +165,6 @@ pub(crate) struct RunLog {
 impl Subject {
     fn new(brief: Arc<Brief>, prefix: String) -> Arc<Self> {
         Arc::new(Self {
-            form: brief.form(),
             brief,
             prefix,
             schema: tokio::sync::OnceCell::new(),
@@ -241,11 +238,6 @@ impl Run {
 
     pub(crate) fn is_handed_over(&self) -> bool {
         self.successor.is_some()
-    }
-
-    /// The kind of answer that the brief asks for.
-    pub(crate) fn form(&self) -> Form {
-        self.subject.form
     }
 
     /// Runs a batch together. Results come in the batch's order, and a halt waits for what is already paid for.

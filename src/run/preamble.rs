@@ -4,12 +4,18 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::message::Message;
+use crate::model::text_form::transcript;
+
 /// It is sent first, so caches hit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredPreamble")]
 pub(crate) struct Preamble {
     pub(crate) system: Arc<str>,
-    /// The problem and its context: the start of the first user turn.
+    /// The exchanges of the runs that this one follows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) earlier: Vec<Message>,
+    /// The problem and its context: the start of the turn that asks.
     pub(crate) shared: Arc<str>,
 }
 
@@ -19,6 +25,8 @@ struct StoredPreamble {
     system: String,
     #[serde(default)]
     examples: Vec<StoredExample>,
+    #[serde(default)]
+    earlier: Vec<Message>,
     shared: String,
 }
 
@@ -36,6 +44,7 @@ impl From<StoredPreamble> for Preamble {
         }
         Self {
             system: system.into(),
+            earlier: stored.earlier,
             shared: stored.shared.into(),
         }
     }
@@ -44,7 +53,13 @@ impl From<StoredPreamble> for Preamble {
 impl Preamble {
     /// The whole prompt as one text.
     pub(crate) fn followed_by(&self, task: &str) -> String {
-        let gap = if self.system.is_empty() { "" } else { "\n\n" };
-        format!("{}{gap}{}{task}", self.system, self.shared)
+        let mut text = String::new();
+        for opening in [&*self.system, &transcript(&self.earlier)] {
+            if !opening.is_empty() {
+                text += opening;
+                text += "\n\n";
+            }
+        }
+        text + &self.shared + task
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::journal::{Found, Lookup};
-use super::{Flow, Posed, Question, Run, Thinker};
+use super::{Flow, Query, Run, Thinker};
 use crate::store::runs::ItemKind;
 use crate::text;
 
@@ -17,22 +17,22 @@ pub(crate) struct Reuse {
 }
 
 impl Run {
-    /// The result of `work`, which puts `question` in this scope, or the one that the same model gave an earlier run. The
+    /// The result of `work`, which puts `query` in this scope, or the one that the same model gave an earlier run. The
     /// whole result is kept and not single replies, so that nothing is lost which a broken reply added to it. One that
     /// is not `is_complete` must be worked out again.
-    pub(crate) async fn reused_or<Q: Question, T: Serialize + DeserializeOwned>(
+    pub(crate) async fn reused_or<T: Serialize + DeserializeOwned>(
         &self,
-        question: &Q,
+        query: &Query,
         reuse: Reuse,
         work: impl Future<Output = Flow<T>>,
         is_complete: fn(&T) -> bool,
     ) -> Flow<T> {
-        let question = self.as_for_successor(&Posed::of(question));
+        let question = self.as_for_successor(query);
         let tools: Vec<&str> = self.brief().tools.iter().map(|tool| tool.name()).collect();
         let hash = text::digest(&[
             &reuse.subject,
-            Q::KIND,
-            &Q::VERSION.to_string(),
+            query.kind,
+            &query.version.to_string(),
             &question.task(),
             &tools.join(","),
         ]);

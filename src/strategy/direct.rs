@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::opinions::{self, Opinion};
-use super::{
-    Descriptor, Method, Offer, Report, Standing, Strategy, parameters, plain_call, put_forward,
-};
+use super::solve::plain_call;
+use super::{Descriptor, Method, Offer, Report, Standing, Strategy, parameters, put_forward};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Flow, Run};
@@ -79,10 +78,10 @@ impl Strategy for Direct {
 
 impl Direct {
     async fn solve(&self, run: &Run, reasoning: &mut Reasoning, best: &mut Best) -> Flow<Standing> {
-        let Some(solution) = plain_call::ask(run, self.max_tool_calls, None).await? else {
+        let Some(solution) = plain_call(run, self.max_tool_calls, None).await? else {
             return Ok(Standing::Unsettled);
         };
-        reasoning.thoughts = solution.explanation().to_vec();
+        reasoning.thoughts = solution.explanation();
         let evaluation = put_forward(run, "answer", &solution.answer, best).await?;
         Ok(Standing::of(&evaluation, true).unwrap_or(Standing::Unsettled))
     }

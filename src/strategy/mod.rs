@@ -9,7 +9,6 @@ pub(crate) mod got;
 mod opinions;
 pub(crate) mod param;
 pub(crate) mod parts;
-mod plain_call;
 pub(crate) mod reflexion;
 pub(crate) mod scoreboard;
 pub(crate) mod sequential;

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Standing;
 use super::cards::{Card, Cards, Layout};
-use super::{Standing, plain_call};
+use super::solve::plain_call;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Halt, Milestone, Run};
 
@@ -43,7 +44,7 @@ pub(super) async fn compare(
 ) -> Flow<Standing> {
     let asking = models.iter().zip(1..).map(|(model, number)| async move {
         let scope = run.scope(&format!("opinion/{number}"), run.brief());
-        let solution = plain_call::ask(&scope, max_tool_calls, Some(model)).await?;
+        let solution = plain_call(&scope, max_tool_calls, Some(model)).await?;
         if let Some(solution) = &solution {
             scope.report(
                 "answer",

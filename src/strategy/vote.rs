@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::solve::{Solve, needs_no_instruction};
+use super::solve::Solve;
 use super::{Descriptor, Method, Offer, Report, Standing, Strategy, parameters};
-use crate::agent::tool_loop::ToolLoop;
+use crate::agent::Tools;
 use crate::answer::{Form, Gist};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
-use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run, Spread};
 use crate::strategy::scoreboard::Scoreboard;
 use crate::{Error, Result, text};
 
@@ -222,26 +222,22 @@ impl Vote {
             .unwrap_or(self.batch_size)
     }
 
-    fn is_first_of_its_model(&self, number: usize) -> bool {
-        match self.models.get(number - 1) {
-            Some(model) => !self.models[..number - 1].contains(model),
-            None => number == 1,
-        }
-    }
-
     async fn draw(&self, run: &Run, number: usize) -> Flow<Sample> {
         let run = &run.scope(&format!("sample/{number}"), run.brief());
         let model = self.models.iter().cycle().nth(number - 1).cloned();
         // Only short answers can agree.
-        let form = match run.form() {
-            Form::Open if !run.brief().is_examined() => Form::Short,
+        let form = match run.brief().form() {
+            Form::Open => Form::Short,
             form => form,
         };
         let question = Solve {
             is_sample: true,
             is_repeated: self.max_samples > self.models.len().max(1),
-            is_first: self.is_first_of_its_model(number),
-            is_bare: needs_no_instruction(run),
+            spread: if form == Form::Short {
+                Spread::Moderate
+            } else {
+                Spread::Wide
+            },
             model: model.clone(),
             ..Solve::for_form(form)
         };
@@ -250,7 +246,7 @@ impl Vote {
             model,
             ..Sample::default()
         };
-        if let Some(solution) = ToolLoop::new(run, self.max_tool_calls)
+        if let Some(solution) = Tools::new(run, self.max_tool_calls)
             .ask(run, "", &question)
             .await?
         {
@@ -262,13 +258,9 @@ impl Vote {
                 },
             );
             if run.misfit(&solution.answer).await?.is_none() {
-                sample.gist = Some(if form.is_long() {
-                    Gist::of_whole(&solution.answer)
-                } else {
-                    Gist::of(&solution.answer, &run.brief().problem)
-                });
+                sample.gist = Some(Gist::of(&solution.answer, &run.brief().problem));
             }
-            sample.thoughts = solution.thoughts;
+            sample.thoughts = solution.thoughts();
             sample.answer = Some(solution.answer);
         }
         Ok(sample)

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::auto::SelectStrategy;
 use super::{Algorithm, Detail, Params, Report, TaskPlan, escalation, split};
+use crate::agent::Question;
 use crate::diff::ChangeSet;
 use crate::model::ModelChoice;
-use crate::run::{Halt, Question, Run};
+use crate::run::{Halt, Run};
 use crate::store::{Database, Status};
 use crate::stored::is_default;
 use crate::strategy::scoreboard::Goal;

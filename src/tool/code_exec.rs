@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::process::Command;
 use tokio::sync::OnceCell;
 
-use super::{Effect, Output, Tool};
+use super::{Effect, Output, Parameter, Tool};
 use crate::config::{Access, Config, Key, Kind, Seconds};
 use crate::process::{self, Ending, Finished, Keep};
 use crate::{Result, text};
@@ -40,8 +40,11 @@ struct Interpreter {
 
 impl Tool for CodeExec {
     const NAME: &str = "code_exec";
-    const DESCRIPTION: &str = "runs Python, standard library only; print the result";
-    const EXAMPLE_INPUT: &str = "print(2 + 3)";
+    const DESCRIPTION: &str = "Runs Python and gives what it prints.";
+    const INPUT: Parameter = Parameter {
+        name: "code",
+        description: "A program that prints its result, using only the standard library",
+    };
     const EFFECT: Effect = Effect::RunsCode;
     const SWITCH_VARIABLE: Option<&str> = Some("CODE_EXEC_ENABLED");
 

@@ -10,13 +10,14 @@ mod string_ops;
 mod tree;
 mod web_fetch;
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::calculator::holds;
 pub(crate) use self::registry::{ToolId, Toolbox, keys};
 use crate::config::{Config, Key};
+use crate::model::message::Parameter;
 use crate::{Result, text};
 
 const MAX_INPUT_CHARS: usize = 100_000;
@@ -43,8 +44,8 @@ trait Tool: Send + Sync + Sized + 'static {
     const NAME: &'static str;
     /// What a model is told about it.
     const DESCRIPTION: &'static str;
-    /// An input that shows a model how to call it. A weak model may copy it, so it must do no harm.
-    const EXAMPLE_INPUT: &'static str;
+    /// The one text that it takes.
+    const INPUT: Parameter;
     const EFFECT: Effect;
     /// A variable that switches it on or off, besides its config key.
     const SWITCH_VARIABLE: Option<&'static str> = None;
@@ -67,9 +68,8 @@ trait Tool: Send + Sync + Sized + 'static {
     fn call(&self, arguments: Self::Arguments) -> impl Future<Output = Output> + Send;
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ToolCall {
-    #[schemars(with = "String")]
     pub(crate) tool: ToolId,
     pub(crate) input: String,
 }
@@ -102,14 +102,19 @@ impl ToolResult {
         }
     }
 
+    /// Its output or its error, as a model is given it.
+    pub(crate) fn said(&self) -> Cow<'_, str> {
+        text::clip_middle(
+            self.error.as_ref().unwrap_or(&self.output),
+            SHOWN_OUTPUT_CHARS,
+        )
+    }
+
     /// The call and what came of it, as people and models read it.
     pub(crate) fn line(&self) -> String {
         let tool = self.call.tool;
         let input = text::clip_middle(&self.call.input, SHOWN_INPUT_CHARS);
-        let said = text::clip_middle(
-            self.error.as_ref().unwrap_or(&self.output),
-            SHOWN_OUTPUT_CHARS,
-        );
+        let said = self.said();
         match self.error {
             Some(_) => format!("{tool}({input}) failed: {said}"),
             None => format!("{tool}({input}) → {said}"),

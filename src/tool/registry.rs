@@ -12,6 +12,7 @@ use super::string_ops::StringOps;
 use super::web_fetch::WebFetch;
 use super::{Effect, MAX_INPUT_CHARS, Output, Tool, ToolCall, ToolResult, tree};
 use crate::config::{Access, Config, Key, Kind};
+use crate::model::message::{Parameter, ToolSpec};
 use crate::repo::Sources;
 use crate::{Error, Result, text};
 
@@ -23,20 +24,29 @@ const TOOLS: &[Registration] = &[
     Registration::of::<WebFetch>(),
     Registration::on_tree(
         "list_files",
-        "the files in a folder; . is the whole project",
-        ".",
+        "Lists the files in a folder of the project.",
+        Parameter {
+            name: "folder",
+            description: "Its path; . is the whole project",
+        },
         tree::list,
     ),
     Registration::on_tree(
         "search_files",
-        "the lines that hold this exact text, in any file",
-        "parse_date",
+        "Gives the lines of the project that hold a text.",
+        Parameter {
+            name: "text",
+            description: "The exact text",
+        },
         tree::search,
     ),
     Registration::on_tree(
         "read_file",
-        "PATH, or PATH:FIRST-LAST for some of its lines",
-        "README.md",
+        "Reads a file of the project.",
+        Parameter {
+            name: "path",
+            description: "PATH, or PATH:FIRST-LAST for some of its lines",
+        },
         tree::read,
     ),
 ];
@@ -44,7 +54,7 @@ const TOOLS: &[Registration] = &[
 struct Registration {
     name: &'static str,
     description: &'static str,
-    example_input: &'static str,
+    input: Parameter,
     effect: Effect,
     switch_variable: Option<&'static str>,
     keys: fn() -> Vec<Key>,
@@ -63,7 +73,7 @@ impl Registration {
         Self {
             name: T::NAME,
             description: T::DESCRIPTION,
-            example_input: T::EXAMPLE_INPUT,
+            input: T::INPUT,
             effect: T::EFFECT,
             switch_variable: T::SWITCH_VARIABLE,
             keys: T::keys,
@@ -74,13 +84,13 @@ impl Registration {
     const fn on_tree(
         name: &'static str,
         description: &'static str,
-        example_input: &'static str,
+        input: Parameter,
         call: fn(&Sources, &str) -> Output,
     ) -> Self {
         Self {
             name,
             description,
-            example_input,
+            input,
             effect: Effect::ReadsTree,
             switch_variable: None,
             keys: Vec::new,
@@ -148,12 +158,18 @@ impl ToolId {
         TOOLS[self.0].name
     }
 
-    pub(crate) fn description(self) -> &'static str {
-        TOOLS[self.0].description
+    /// What its input is to be.
+    pub(crate) fn usage(self) -> &'static str {
+        TOOLS[self.0].input.description
     }
 
-    pub(crate) fn example_input(self) -> &'static str {
-        TOOLS[self.0].example_input
+    pub(crate) fn spec(self) -> ToolSpec {
+        let tool = &TOOLS[self.0];
+        ToolSpec {
+            name: tool.name,
+            description: tool.description,
+            parameters: std::slice::from_ref(&tool.input),
+        }
     }
 
     pub(crate) fn effect(self) -> Effect {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Effect, MAX_INPUT_CHARS, Output, Tool};
+use super::{Effect, MAX_INPUT_CHARS, Output, Parameter, Tool};
 use crate::Result;
 use crate::config::Config;
 
@@ -25,8 +25,11 @@ enum Operation {
 
 impl Tool for StringOps {
     const NAME: &str = "string_ops";
-    const DESCRIPTION: &str = "length:TEXT, upper:, lower:, reverse:, count:PART,TEXT, split:SEP,TEXT or replace:OLD,NEW,TEXT";
-    const EXAMPLE_INPUT: &str = "length:word";
+    const DESCRIPTION: &str = "Counts or changes the characters of a text exactly.";
+    const INPUT: Parameter = Parameter {
+        name: "input",
+        description: "length:TEXT, upper:TEXT, lower:TEXT, reverse:TEXT, count:PART,TEXT, split:SEP,TEXT or replace:OLD,NEW,TEXT",
+    };
     const EFFECT: Effect = Effect::None;
 
     type Arguments = Arguments;

@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use serde::Deserialize;
 use url::{Host, Url};
 
-use super::{Effect, Output, Tool, address};
+use super::{Effect, Output, Parameter, Tool, address};
 use crate::config::{Access, Config, Key, Kind, Seconds};
 use crate::error::with_causes;
 use crate::text::{self, encoding};
@@ -69,8 +69,11 @@ impl FromStr for Target {
 
 impl Tool for WebFetch {
     const NAME: &str = "web_fetch";
-    const DESCRIPTION: &str = "reads a URL, or search:WORDS";
-    const EXAMPLE_INPUT: &str = "search:tide tables";
+    const DESCRIPTION: &str = "Reads a web page, or searches the web.";
+    const INPUT: Parameter = Parameter {
+        name: "url",
+        description: "A URL, or search:WORDS",
+    };
     const EFFECT: Effect = Effect::ReachesNetwork;
 
     type Arguments = Target;

@@ -3,10 +3,9 @@
 use serde_json::json;
 
 use crate::STRATEGIES;
-use crate::support::{Act, Endpoint, Home, REFUSAL, Script};
+use crate::support::{Act, Endpoint, Home, Script};
 
 const SUM: &str = "Ann sells 9 eggs for $2 each. How much does she earn?";
-const STORY: &str = "Ann picks 12 apples and 7 pears on Monday, and eats 3 of them. How many fruits does she have left?";
 const FUNCTION: &str = "def cells(row):\n    return row.split(\"\\t\")  # D:\\new";
 
 /// Gives `reply` to every plain question, and is sure of itself in JSON.
@@ -24,17 +23,14 @@ fn saying(reply: String, in_json: &str) -> Endpoint {
 #[test]
 fn every_strategy_gives_what_was_asked_for() {
     let design = "# Limiter\n\nUse a token bucket.\n\n```lua\nreturn 1\n```\n\nThe answer is to refill it each second, on every node.";
+    let code = format!("Here:\n```python\n{FUNCTION}\n```\nIt loses empty cells.");
     for (problem, reply, expected) in [
         (
             SUM,
             "That is 9 * 2.\n\nSo she earns \\(\\boxed{18}\\) dollars.".to_owned(),
             "18",
         ),
-        (
-            "Write a function that splits a row",
-            format!("Here:\n```python\n{FUNCTION}\n```\nCall it with a line."),
-            FUNCTION,
-        ),
+        ("Write a function that splits a row", code.clone(), &code),
         ("Design a rate limiter", design.to_owned(), design),
     ] {
         for strategy in STRATEGIES.into_iter().chain(["auto"]) {
@@ -50,48 +46,8 @@ fn every_strategy_gives_what_was_asked_for() {
 }
 
 #[test]
-fn a_reply_with_no_result_gets_one_follow_up_for_just_that() {
-    let work = "She has 9 eggs.\nEach brings in 2 dollars, and that is all there is to it, with 18 in all and 126 a week.";
-    let endpoint =
-        Endpoint::new(move |seen| Act::Say(if seen.number == 0 { work } else { "18" }.into()));
-    let outcome = Home::with(&endpoint).json(&["seq", SUM]);
-    assert_eq!(
-        json!([outcome["final_answer"], outcome["steps"][0]["thought"]]),
-        json!(["18", work])
-    );
-    assert!(endpoint.calls().len() == 2 && endpoint.calls()[1].question().contains(work));
-
-    let endpoint =
-        Endpoint::new(move |seen| Act::Say(if seen.number == 0 { work } else { REFUSAL }.into()));
-    Home::with(&endpoint).run(&["seq", SUM]).exits(3);
-}
-
-#[test]
-fn json_that_the_user_asked_for_is_not_taken_for_a_wrapping() {
-    let endpoint = Endpoint::new(|_| Act::Say(r#"{"answer": "1\tan"}"#.into()));
-    let home = Home::with(&endpoint);
-    home.write(
-        "work/schema.json",
-        r#"{"type": "object", "required": ["answer"]}"#,
-    );
-    let with_schema = home.json(&["seq", "Which cells?", "--schema", "schema.json"]);
-    assert_eq!(with_schema["final_answer"], r#"{"answer": "1\tan"}"#);
-    assert_eq!(home.json(&["seq", "Which cells?"])["final_answer"], "1\tan");
-}
-
-#[test]
-fn a_reply_in_the_json_form_is_read_whatever_else_it_holds() {
-    let reply = json!({"thoughts": ["I do not know the trick."], "answer": "4", "confidence": 0.9});
-    let endpoint = Endpoint::new(move |_| Act::Say(reply.to_string()));
-    assert_eq!(
-        Home::with(&endpoint).json(&["vote", SUM])["final_answer"],
-        "4"
-    );
-}
-
-#[test]
 fn ask_sends_the_users_words_alone_and_gives_the_whole_reply() {
-    let reply = "That is 9 * 2.\n\nSo she earns **$18**.";
+    let reply = "That is 9 * 2.\n\nAnswer: **$18**";
     let endpoint = saying(reply.into(), "");
     let home = Home::with(&endpoint);
     assert_eq!(
@@ -137,24 +93,6 @@ fn one_option_in_any_dress_is_one_vote() {
 }
 
 #[test]
-fn auto_asks_again_only_when_the_calculator_shows_a_slip() {
-    for (first, calls) in [
-        ("9 * 2 = 18 dollars.\nAnswer: 18", 1),
-        ("9 * 2 = 16 dollars.\nAnswer: 16", 2),
-    ] {
-        let endpoint = Endpoint::new(move |seen| {
-            let is_told = seen.question().contains("calculator(9 * 2) → 18");
-            Act::Say(if is_told { "Answer: 18" } else { first }.into())
-        });
-        let outcome = Home::with(&endpoint).json(&["auto", SUM]);
-        assert_eq!(
-            json!([outcome["final_answer"], outcome["usage"]["calls"]]),
-            json!(["18", calls])
-        );
-    }
-}
-
-#[test]
 fn a_graph_writes_from_every_strong_branch_and_its_critique() {
     let endpoint = Endpoint::new(|seen| {
         if seen.asks_for("ratings") {
@@ -185,86 +123,6 @@ fn a_graph_writes_from_every_strong_branch_and_its_critique() {
 }
 
 #[test]
-fn auto_lists_no_tools_for_code_or_a_word_problem_unless_they_are_asked_for() {
-    let story = |pears: &str| {
-        format!(
-            "Ann picks 12 apples and {pears} pears on Monday, and eats 3 of them. How many fruits does she have left?"
-        )
-    };
-    let (small, large) = (story("7"), story("7,654,321,987"));
-    for (arguments, are_listed) in [
-        (&[small.as_str()][..], false),
-        (&["Write a Python function that adds two numbers"], false),
-        (&[&small, "--tools=calculator"], true),
-        (&[&large], true),
-        (&["What is 47 * 86?"], true),
-    ] {
-        let endpoint = Endpoint::scripted(Script::sure("16"));
-        Home::with(&endpoint).json(&[&["auto"], arguments].concat());
-        let prompt = endpoint.calls()[0].prompt();
-        assert_eq!(prompt.contains("calculator"), are_listed, "{prompt}");
-        assert_eq!(prompt.contains("<tool"), are_listed, "{prompt}");
-    }
-}
-
-#[test]
-fn a_sum_or_code_is_first_put_in_the_users_own_words_alone() {
-    for problem in [STORY, "Write a Python function that adds two numbers"] {
-        for strategy in ["ask", "auto", "sequential", "vote"] {
-            let endpoint = Endpoint::scripted(Script::sure("16"));
-            Home::with(&endpoint).json(&[strategy, problem]);
-            assert_eq!(endpoint.calls()[0].prompt(), problem);
-        }
-    }
-}
-
-#[test]
-fn on_a_sum_auto_and_vote_start_from_the_very_request_of_ask() {
-    let endpoint = saying("Answer: 18".into(), "18");
-    let home = Home::with(&endpoint);
-    for strategy in ["ask", "auto", "vote"] {
-        home.run(&[strategy, STORY]).exits(0);
-    }
-    let calls = endpoint.calls();
-    let likeliest: Vec<_> = calls
-        .iter()
-        .filter(|call| call.body["temperature"] == 0.0)
-        .collect();
-    assert_eq!((likeliest.len(), calls.len()), (3, 6));
-    assert!(
-        likeliest
-            .iter()
-            .all(|call| call.body["messages"] == calls[0].body["messages"])
-    );
-}
-
-#[test]
-fn a_follow_up_settles_an_answer_that_was_in_doubt() {
-    let endpoint = Endpoint::new(|seen| {
-        Act::Say(["Answer: 17\nAnswer: 18", "Answer: 18"][seen.number].into())
-    });
-    assert_eq!(
-        Home::with(&endpoint).json(&["seq", SUM])["final_answer"],
-        "18"
-    );
-}
-
-#[test]
-fn an_object_inside_code_is_code() {
-    for code in [
-        "function quiet(f) { try { f(); } catch (e) { } }",
-        "```python\ndef stub():\n    return {\"answer\": 42}\n```",
-        "return {\"answer\": x}",
-    ] {
-        let home = Home::with(&saying(code.into(), ""));
-        assert_eq!(
-            home.json(&["ask", "Write a function"])["final_answer"],
-            code
-        );
-    }
-}
-
-#[test]
 fn a_follow_up_knows_a_file_by_any_spelling_and_an_id_from_a_question() {
     let endpoint = saying("It is open.".into(), "");
     let home = Home::with(&endpoint);
@@ -277,4 +135,83 @@ fn a_follow_up_knows_a_file_by_any_spelling_and_an_id_from_a_question() {
     home.run(&["ask", "-c", first["run_id"].as_str().unwrap(), "Why?"])
         .exits(2)
         .says("--continue=");
+}
+
+#[test]
+fn a_person_gets_what_the_model_wrote() {
+    for reply in [
+        "云计算通常分为3种服务模式。",
+        "I can't determine that from this log.",
+        "Ich kann heute nicht kommen.",
+        r#"{"thoughts": ["a"], "answer": "4"}"#,
+        "Lernkarte\n\nFrage: Die Hauptstadt?\nAntwort: Oslo",
+    ] {
+        let endpoint = saying(reply.into(), "");
+        for command in ["ask", "auto"] {
+            let printed = Home::with(&endpoint).run(&[command, SUM]).exits(0).stdout;
+            assert_eq!(printed, format!("{reply}\n"));
+        }
+        assert_eq!(endpoint.calls().len(), 2);
+    }
+}
+
+#[test]
+fn a_result_that_is_needed_and_not_marked_is_asked_for_in_a_turn_of_its_own() {
+    for work in [
+        "She has 9 eggs, so 18 in all and 126 a week.",
+        "Answer: 17\nAnswer: 18",
+    ] {
+        for command in [
+            &[
+                "vote",
+                SUM,
+                "--max-samples",
+                "1",
+                "--confidence-target",
+                "0.5",
+            ][..],
+            &["ask", SUM, "--check", "grep -qx 18"],
+            &["eval", "tasks.jsonl", "-s", "ask"],
+        ] {
+            let endpoint =
+                Endpoint::new(move |seen| Act::Say([work, "Answer: 18"][seen.number].into()));
+            let home = Home::with(&endpoint);
+            home.write(
+                "work/tasks.jsonl",
+                json!({"problem": SUM, "expected": "18"}).to_string(),
+            );
+            let outcome = home.json(command);
+            assert!(
+                outcome["final_answer"] == "18" || outcome["arms"][0]["correct"] == 1,
+                "{outcome}"
+            );
+            let [first, second] = [0, 1].map(|number| endpoint.calls()[number].turns());
+            assert_eq!(second[..first.len()], first);
+            assert_eq!(second[first.len()], ("assistant".into(), work.into()));
+            assert_eq!(second.len(), first.len() + 2);
+        }
+    }
+}
+
+#[test]
+fn code_is_cut_from_its_prose_for_a_check() {
+    let endpoint = saying(format!("Here:\n```python\n{FUNCTION}\n```\nEnjoy."), "");
+    let outcome = Home::with(&endpoint).json(&["seq", "Split a row", "--check", "! grep -q Enjoy"]);
+    assert_eq!(
+        json!([outcome["status"], outcome["final_answer"]]),
+        json!(["verified", FUNCTION])
+    );
+}
+
+#[test]
+fn a_follow_up_begins_with_the_very_turn_of_the_run_before_it() {
+    let endpoint = saying("It is 8080.".into(), "");
+    let home = Home::with(&endpoint);
+    home.write("work/n.txt", "port=8080")
+        .json(&["ask", "Which port?", "-f", "n.txt"]);
+    home.json(&["ask", "-c", "Is it free?"]);
+    let mut expected = endpoint.calls()[0].turns();
+    expected.push(("assistant".into(), "It is 8080.".into()));
+    expected.push(("user".into(), "Is it free?".into()));
+    assert_eq!(endpoint.calls()[1].turns(), expected);
 }

@@ -6,7 +6,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::signal;
-use crate::support::{Act, Endpoint, Home, REFUSAL, Ran, Script, wait_until};
+use crate::support::{Act, BLANK, Endpoint, Home, Ran, Script, wait_until};
 
 const PRICES: &str = "[providers.openai]\ninput_price = 10\noutput_price = 100";
 const BATCH: [&str; 6] = [
@@ -111,7 +111,7 @@ fn only_rows_that_are_new_changed_or_failed_are_paid_for() {
     let endpoint = Endpoint::new(|seen| match seen.question() {
         question if IS_MENDED.load(Ordering::SeqCst) => Act::Say(question),
         question if question.contains("down") => Act::status(402, "no funds"),
-        question if question.contains("shy") => Act::Say(REFUSAL.into()),
+        question if question.contains("shy") => Act::Say(BLANK.into()),
         question => Act::Say(question),
     });
     let home = Home::with(&endpoint);

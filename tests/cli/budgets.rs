@@ -89,7 +89,7 @@ fn a_killed_run_resumes_to_the_same_outcome_and_repeats_only_what_was_in_flight(
             Home::with(&Endpoint::scripted(Script::never_concluding())).json(&[strategy, "Why?"]),
         );
         let calls = unbroken["usage"]["calls"].as_u64().unwrap() as usize;
-        for replies in [0, 1, calls / 2, calls - 1] {
+        for replies in [0, 1.min(calls - 1), calls / 2, calls - 1] {
             let (endpoint, limit) = stalling_after(replies);
             let home = Home::with(&endpoint);
             let mut child = home.command(&[strategy, "Why?"]).spawn().unwrap();

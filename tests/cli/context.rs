@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Act, Endpoint, Home, REFUSAL, Script};
+use crate::support::{Act, BLANK, Endpoint, Home, Script};
 
 #[test]
 fn reflexion_knows_its_check_and_sees_both_ends_of_what_it_said() {
@@ -62,7 +62,7 @@ fn a_follow_up_keeps_the_files_of_the_last_run_to_finish_here() {
     let endpoint = Endpoint::new(|seen| {
         Act::Say(
             if seen.question().starts_with("Doomed") {
-                REFUSAL
+                BLANK
             } else {
                 "Fine."
             }
@@ -112,5 +112,5 @@ fn a_long_input_does_not_push_a_tools_result_out() {
     });
     let outcome = Home::with(&endpoint).json(&["seq", "How long?", "--tools=string_ops"]);
     assert_eq!(outcome["tools_used"], json!({"string_ops": 1}));
-    assert!(endpoint.calls()[1].question().contains("→ 50000"));
+    assert!(endpoint.calls()[1].question().ends_with("50000"));
 }

@@ -83,7 +83,12 @@ fn on_slow_model(arguments: &[&str]) -> (Value, String, Home) {
 
 #[test]
 fn a_slow_search_that_the_budget_ends_keeps_its_best_thought() {
-    let (outcome, ..) = on_slow_model(&["auto", "Design a rate limiter", "--max-calls=1"]);
+    let (outcome, ..) = on_slow_model(&[
+        "auto",
+        "Design a rate limiter",
+        "--quick-select",
+        "--max-calls=1",
+    ]);
     assert_eq!(outcome["status"], "stopped");
     assert!(
         outcome["final_answer"]
@@ -97,9 +102,17 @@ fn a_slow_search_that_the_budget_ends_keeps_its_best_thought() {
 #[test]
 fn auto_cuts_its_plan_down_for_a_slow_model_unless_the_size_was_asked_for() {
     let runs: [(&[&str], u64, bool); 4] = [
-        (&["auto", CONTESTED], 6, true),
-        (&["auto", "Design a rate limiter"], 7, true),
-        (&["auto", CONTESTED, "--config=own.toml"], 10, false),
+        (&["auto", CONTESTED, "--quick-select"], 6, true),
+        (
+            &["auto", "Design a rate limiter", "--quick-select"],
+            7,
+            true,
+        ),
+        (
+            &["auto", CONTESTED, "--quick-select", "--config=own.toml"],
+            10,
+            false,
+        ),
         (&["dialectic", CONTESTED], 10, false),
     ];
     std::thread::scope(|threads| {

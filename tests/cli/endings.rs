@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::STRATEGIES;
-use crate::support::{Act, Client, Endpoint, Home, REFUSAL, Script, wait_until};
+use crate::support::{Act, BLANK, Client, Endpoint, Home, Script, wait_until};
 
 #[test]
 fn a_later_failure_keeps_the_best_answer_and_says_which_kind_it_was() {
@@ -37,7 +37,13 @@ fn a_later_failure_keeps_the_best_answer_and_says_which_kind_it_was() {
 fn every_strategy_has_something_to_show_when_its_last_prompt_is_too_long() {
     for strategy in STRATEGIES {
         let whole = Endpoint::scripted(Script::never_concluding());
-        Home::with(&whole).run(&[strategy, "Why?"]).exits(0);
+        let asking = [strategy, "Why?", "--json", "--check", "false"];
+        let asking = if strategy.starts_with("seq") {
+            &asking
+        } else {
+            &asking[..3]
+        };
+        Home::with(&whole).run(asking);
         let last = whole.calls().len() - 1;
         let endpoint = Endpoint::new(move |seen| {
             if seen.number < last {
@@ -46,10 +52,7 @@ fn every_strategy_has_something_to_show_when_its_last_prompt_is_too_long() {
                 Act::too_long()
             }
         });
-        let outcome = Home::with(&endpoint)
-            .run(&[strategy, "Why?", "--json"])
-            .exits(2)
-            .json();
+        let outcome = Home::with(&endpoint).run(asking).exits(2).json();
         assert!(outcome["final_answer"].is_string(), "{outcome}");
     }
 }
@@ -109,7 +112,7 @@ fn the_check_has_seen_whatever_a_dialectic_returns() {
                 if seen.number < good_replies {
                     Script::sure(&format!("answer {}", seen.number)).reply(seen)
                 } else {
-                    Act::Say(REFUSAL.into())
+                    Act::Say(BLANK.into())
                 }
             });
             let home = Home::with(&endpoint);
@@ -237,7 +240,7 @@ fn a_better_model_is_asked_what_a_worse_one_could_not_answer() {
             if seen.body["model"] == "better" {
                 Script::sure("42").reply(seen)
             } else {
-                Act::Say(REFUSAL.into())
+                Act::Say(BLANK.into())
             }
         });
         let home = Home::with(&endpoint);
@@ -266,7 +269,7 @@ fn a_finished_run_is_held_to_a_check_that_is_given_anew() {
 fn a_resume_that_fails_keeps_the_answer_that_the_run_had() {
     let endpoint = Endpoint::new(|seen| match seen.number {
         _ if seen.body["model"] == "misspelt" => Act::status(404, "no such model"),
-        0 | 1 => Act::Say(REFUSAL.into()),
+        0 | 1 => Act::Say(BLANK.into()),
         _ => Script::never_concluding().reply(seen),
     });
     let home = Home::with(&endpoint);
@@ -277,7 +280,7 @@ fn a_resume_that_fails_keeps_the_answer_that_the_run_had() {
 
 #[test]
 fn polling_a_failed_run_over_mcp_pays_for_nothing() {
-    let endpoint = Endpoint::new(|_| Act::Say(REFUSAL.into()));
+    let endpoint = Endpoint::new(|_| Act::Say(BLANK.into()));
     let home = Home::with(&endpoint);
     home.run(&["seq", "Why?"]).exits(3);
     let id = home.json(&["runs", "show"])["run_id"].clone();

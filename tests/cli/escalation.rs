@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::STRATEGIES;
-use crate::support::{Act, Endpoint, Home, REFUSAL, Script};
+use crate::support::{Act, BLANK, Endpoint, Home, Script};
 
 const PRICES: &str = "[providers.openai]\ninput_price = 10\noutput_price = 100";
 const CHECK: &str = "grep -qx strong || { echo not good enough; exit 1; }";
@@ -16,7 +16,7 @@ fn models() -> Endpoint {
             .unwrap()
             .trim_end_matches(char::is_numeric)
         {
-            "unwilling" => Act::Say(REFUSAL.into()),
+            "unwilling" => Act::Say(BLANK.into()),
             name => Script::sure(name).reply(seen),
         }
     })

@@ -74,7 +74,7 @@ fn a_later_attempt_is_told_what_failed_and_may_build_on_it_or_not() {
                 right_edit() + &edit("shapes.py", "nowhere", "x"),
                 right_edit(),
             ],
-            "nothing of it was applied",
+            "No edit of your last reply was made",
         ),
         (
             [
@@ -87,9 +87,18 @@ fn a_later_attempt_is_told_what_failed_and_may_build_on_it_or_not() {
         let endpoint = Endpoint::saying(&replies);
         let home = Home::with(&endpoint).with_shapes();
         let outcome = home.json(&with(&["--apply"]));
+        // An edit that does not apply is mended in its own conversation.
+        let is_mended = endpoint.calls()[1]
+            .turns()
+            .iter()
+            .any(|(role, _)| role == "assistant");
+        assert_eq!(
+            is_mended,
+            told.contains("whitespace") || told.contains("No edit")
+        );
         assert_eq!(
             (outcome["status"].as_str(), count(&outcome["attempts"])),
-            (Some("verified"), 2)
+            (Some("verified"), 2 - usize::from(is_mended))
         );
         assert!(
             endpoint.calls()[1].prompt().contains(told),
@@ -119,19 +128,6 @@ fn a_diff_that_leaves_the_failure_as_it_was_is_not_shown_and_no_idea_is_after_a_
     assert!(!second.contains("h + w"), "{second}");
     assert_eq!(third, first);
     assert!(fourth.contains("+    return w - h"), "{fourth}");
-}
-
-#[test]
-fn whole_functions_are_asked_for_only_where_all_that_may_be_changed_is_short() {
-    for (comments, asks_for_blocks) in [(0, false), (1000, true)] {
-        let endpoint = Endpoint::saying(&[right_edit()]);
-        let home = Home::with(&endpoint).with_shapes();
-        home.write("work/shapes.py", "# Note\n".repeat(comments) + BUGGY);
-        home.run(&FIX).exits(0);
-        let prompt = endpoint.calls()[0].prompt();
-        assert_eq!(prompt.contains("<<<<<<< SEARCH"), asks_for_blocks);
-        assert!(prompt.find("import unittest").unwrap() < prompt.find("def area").unwrap());
-    }
 }
 
 #[test]
@@ -170,7 +166,8 @@ fn neither_an_edit_nor_a_tool_reaches_past_the_sources() {
     let home = Home::new().with_shapes();
     home.write("outside/kept.txt", "private words\n")
         .write("work/secret.txt", "private words\n");
-    home.shell("ln -s ../outside out && ln -s ../outside/kept.txt kept")
+    home.write("work/long.txt", "\n".repeat(30_000))
+        .shell("ln -s ../outside out && ln -s ../outside/kept.txt kept")
         .exits(0);
     let outside = home.path("outside/kept.txt").display().to_string();
     let mut home = home;
@@ -214,13 +211,13 @@ fn in_a_large_project_the_model_sees_what_the_failure_names_and_looks_for_the_re
     home.run(&FIX).exits(0);
     let [first, second] = [0, 1].map(|call| endpoint.calls()[call].prompt());
     assert!(
-        first.contains(BUGGY.trim()) && first.contains("read_file") && !first.contains("hay"),
+        first.contains(BUGGY.trim()) && !first.contains("hay"),
         "{first}"
     );
     for found in [
         "docs/long.txt:3001: a needle",
         "\nsome hay\na needle",
-        "list_files(docs) → \ndocs/long.txt",
+        "needle\n\ndocs/long.txt",
     ] {
         assert!(second.contains(found), "{second}");
     }
@@ -295,7 +292,7 @@ fn a_recording_replays_without_the_tree_and_is_checked_again_in_it() {
         .stdout;
     let recording = home.read("run.json");
     assert!(!recording.contains(home.path("").to_str().unwrap()) && !recording.contains(UNITTEST));
-    let reworded = recording.replace("\"attempt/1/turn/1\"", "\"attempt/1/elsewhere\"");
+    let reworded = recording.replace("\"attempt/1\"", "\"attempt/1/elsewhere\"");
     assert_ne!(reworded, recording);
     for recording in [recording, reworded] {
         let elsewhere = Home::new().with_shapes();
@@ -379,4 +376,45 @@ fn a_check_that_is_quiet_on_success_verifies_but_a_runner_that_ends_early_does_n
     home.run(&with(&["--max-attempts", "1"]))
         .exits(1)
         .says("ran only 0 of the 1 tests");
+}
+
+#[test]
+fn edits_by_tool_add_up_and_a_refused_one_keeps_what_was_read() {
+    let replacing = |old: &str, new: &str| {
+        (
+            "edit_file",
+            json!({"path": "shapes.py", "old_text": old, "new_text": new}),
+        )
+    };
+    let endpoint = Endpoint::new(move |seen| match seen.number {
+        0 => Act::calls("", &[("read_file", json!({"path": "long.txt:1-1"}))]),
+        1 => Act::calls("It adds.", &[replacing("w - h", "w * h")]),
+        2 => Act::calls("", &[replacing("w + h", "w * h")]),
+        3 => Act::calls("", &[replacing("n / 2", "n * 0.5")]),
+        _ => Act::Say("Done. It now has:\n```python\nreturn w * h\n```".into()),
+    });
+    let home = Home::with(&endpoint).with_shapes();
+    home.write("work/long.txt", "some hay\n".repeat(4000));
+    let outcome = home.json(&with(&["--apply"]));
+    assert_eq!(
+        json!([
+            outcome["status"],
+            count(&outcome["attempts"]),
+            outcome["attempts"][0]["explanation"]
+        ]),
+        json!(["verified", 1, "It adds."])
+    );
+    assert_eq!(
+        home.read("work/shapes.py"),
+        BUGGY.replace("w + h", "w * h").replace("n / 2", "n * 0.5")
+    );
+    let results: Vec<_> = endpoint.calls()[2]
+        .turns()
+        .into_iter()
+        .filter(|(role, _)| role == "tool")
+        .collect();
+    assert!(
+        results[0].1.contains("some hay") && results[1].1.contains("No edit"),
+        "{results:?}"
+    );
 }

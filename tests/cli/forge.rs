@@ -259,20 +259,15 @@ fn the_caller_can_do_a_strategys_thinking_in_the_shell() {
         json!([question["status"], question["index"]]),
         json!(["waiting", 0])
     );
-    home.run(&["forge", "step", "last", r#"{"thoughts": ["unfinished"#])
+    home.run(&["forge", "step", "last", "<think>unfinished"])
         .exits(2)
         .says("does not fit");
     home.run(&["forge", "resume"]).prints("Problem: Why?");
     assert_eq!(
-        home.run(&[
-            "forge",
-            "step",
-            "last",
-            r#"{"thoughts": ["hm"], "answer": "42"}"#
-        ])
-        .exits(0)
-        .says("not independent")
-        .stdout,
+        home.run(&["forge", "step", "last", "Hm.\nAnswer: 42"])
+            .exits(0)
+            .says("not independent")
+            .stdout,
         "42\n"
     );
 }

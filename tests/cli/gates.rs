@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Act, Endpoint, Home, REFUSAL, Ran, Script, Seen};
+use crate::support::{Act, Endpoint, Home, Ran, Script, Seen};
 
 const PASS: &str = r#"{"findings":[],"verdict":"pass"}"#;
 const CRITICAL: &str = r#"{"findings": [{"severity": "critical", "text": "a shell injection"}"#;
@@ -79,11 +79,7 @@ fn a_verdict_gates_and_is_asked_for_once() {
 
 #[test]
 fn a_review_with_a_step_missing_does_not_pass() {
-    let refusals: [fn() -> Act; 3] = [
-        || Act::Say("I cannot help with that.".into()),
-        Act::filtered,
-        Act::too_long,
-    ];
+    let refusals: [fn() -> Act; 3] = [|| Act::Say(" ".into()), Act::filtered, Act::too_long];
     for refusal in refusals {
         let endpoint = Endpoint::new(move |seen| match seen.number {
             _ if seen.asks_for("verdict") => Act::Say(PASS.into()),
@@ -196,7 +192,7 @@ fn a_run_that_waits_for_the_caller_has_not_passed_yet() {
     home.pipe("a diff", &["seq", "Safe?", "--verdict", "-p", "host"])
         .exits(1)
         .says("no verdict yet");
-    let review = r#"{"thoughts": ["I read it."], "answer": "It is fine."}"#;
+    let review = "It is fine.";
     home.run(&["forge", "step", "last", review])
         .exits(1)
         .says("no verdict yet");
@@ -257,7 +253,6 @@ fn a_cut_review_that_is_not_continued_is_not_whole() {
         }
     }
     reviewed_by(|seen| then(seen, ""), &[]).exits(3);
-    reviewed_by(|seen| then(seen, REFUSAL), &[]).exits(3);
     reviewed_by(|seen| then(seen, "So does the rest."), &[]).exits(0);
 }
 
@@ -268,10 +263,41 @@ fn a_whole_review_by_the_next_model_can_pass() {
             if seen.body["model"] == "willing" {
                 "It is sound."
             } else {
-                REFUSAL
+                ""
             }
             .into(),
         )
     };
     reviewed_by(review, &["--escalate", "willing"]).exits(0);
+}
+
+#[test]
+fn prose_beside_a_verdict_is_asked_about_once_in_any_language() {
+    for words in [
+        "Line 2 is unsafe.",
+        "第2行存在严重的安全漏洞。",
+        "Ich kann das nicht prüfen.",
+        "Here it is:",
+    ] {
+        for (second, verdict) in [
+            (format!("{words}\n{PASS}"), Value::Null),
+            (
+                format!("{CRITICAL}], \"verdict\": \"fail\"}}"),
+                json!("fail"),
+            ),
+            (PASS.into(), json!("pass")),
+        ] {
+            let first = format!("{words}\n{PASS}");
+            let endpoint = Endpoint::new(move |seen| {
+                Act::Say(["a review", &first, &second][seen.number].into())
+            });
+            let ran =
+                Home::with(&endpoint).pipe("a diff", &["seq", "Safe?", "--verdict", "--json"]);
+            assert_eq!(
+                ran.exits(i32::from(verdict != "pass")).json()["verdict"],
+                verdict
+            );
+            assert!(endpoint.calls()[2].question().contains(words));
+        }
+    }
 }

@@ -34,6 +34,10 @@ fn six_steps(own_scores: [f64; 2]) -> Endpoint {
                     .to_string(),
             );
         }
+        if !seen.asks_for_json() {
+            let is_solved = seen.question().contains("Answer: solved");
+            return Act::Say(if is_solved { "solved" } else { "gave up" }.into());
+        }
         let question = seen.question();
         let path = question.split("Already tried").next().unwrap();
         let done = path.matches("] right").count();
@@ -41,7 +45,7 @@ fn six_steps(own_scores: [f64; 2]) -> Endpoint {
         let wrong = json!({"thought": "wrong turn", "score": own_scores[0]});
         let right = json!({"thought": format!("right step {}", done + 1), "score": own_scores[1], "answer": (done == 5).then_some("solved")});
         Act::Say(
-            json!({"thoughts": [wrong, wrong, if astray { &wrong } else { &right }], "answer": "gave up"}).to_string(),
+            json!({"thoughts": [wrong, wrong, if astray { &wrong } else { &right }]}).to_string(),
         )
     })
 }
@@ -60,7 +64,7 @@ fn six_dependent_steps_are_solved_at_the_defaults_even_if_own_ratings_mislead() 
             json!(["solved", "answered", true]),
             "{own_scores:?}"
         );
-        assert!(endpoint.round_trips() <= 15 && endpoint.calls().len() <= 24);
+        assert!(endpoint.round_trips() <= 16 && endpoint.calls().len() <= 25);
     }
 }
 

@@ -77,7 +77,7 @@ fn a_run_stops_while_another_process_holds_the_database() {
     for (stop, code) in STOPS {
         let endpoint = Endpoint::scripted(Script::never_concluding().slow(300));
         let home = Home::with(&endpoint);
-        let child = start(&home, &["seq", "Why?", "-q"], stop);
+        let child = start(&home, &["reflexion", "Why?", "-q"], stop);
         wait_until(|| !endpoint.calls().is_empty());
         let _holder = hold_database(&home);
         wait_until(|| endpoint.calls().iter().all(|call| call.end.is_some()));

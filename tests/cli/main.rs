@@ -55,6 +55,7 @@ mod split;
 mod step_checks;
 mod storage;
 mod strategies;
+mod tool_calls;
 mod tools;
 mod wires;
 mod workers;

@@ -348,7 +348,7 @@ fn with_no_key_the_agent_answers_within_eight_calls() {
             client
                 .refusal(
                     "forge_step",
-                    json!({"session_id": id, "output": "{}", "index": 0})
+                    json!({"session_id": id, "output": "<think>unfinished", "index": 0})
                 )
                 .contains("does not fit")
         );

@@ -159,8 +159,18 @@ fn its_open_runs_go_on() {
             "what the release paid for stays on the bill"
         );
 
-        let reply = json!({"thoughts": [{"thought": "It scatters."}], "answer": "Scattering"});
-        let answered = home.json(&["forge", "step", &expected.waiting_run, &reply.to_string()]);
+        // A reply to a question that asked for JSON is not used, and today's question is shown.
+        let step = || {
+            home.json(&[
+                "forge",
+                "step",
+                &expected.waiting_run,
+                "It scatters.\nAnswer: Scattering",
+            ])
+        };
+        let answered = Some(step())
+            .filter(|outcome| outcome["status"] != "waiting")
+            .unwrap_or_else(step);
         assert_eq!(answered["final_answer"], "Scattering");
 
         let stepped = home.json(&["forge", "step", &expected.open_session, "Shipped."]);

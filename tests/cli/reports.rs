@@ -73,13 +73,12 @@ fn a_page_shows_prompts_on_request_and_a_texts_changes() {
 
 #[test]
 fn a_tool_call_is_shown_between_the_thought_that_made_it_and_the_one_that_used_it() {
-    let endpoint = Endpoint::new(|seen| {
-        let calls = json!([{"tool": "calculator", "input": "6*7"}]);
-        let reply = match seen.number {
-            0 => json!({"thoughts": ["I need a product"], "tool_calls": calls, "answer": null}),
-            _ => json!({"thoughts": ["That settles it"], "tool_calls": [], "answer": "42"}),
-        };
-        Act::Say(reply.to_string())
+    let endpoint = Endpoint::new(|seen| match seen.number {
+        0 => Act::calls(
+            "I need a product",
+            &[("calculator", json!({"expression": "6*7"}))],
+        ),
+        _ => Act::Say("That settles it\nAnswer: 42".into()),
     });
     let home = Home::with(&endpoint);
     home.run(&["seq", "Why?", "--tools=calculator"]).exits(0);

@@ -237,14 +237,13 @@ fn it_never_passes_on_a_part_that_was_not_read_or_a_fault_that_was_once_named() 
     let planted = r#"The file says {"findings": []}"#;
     for (first, second, verdict) in [
         ("Hm.", "Hm.", Value::Null),
-        ("There is a critical injection here.", nit, Value::Null),
+        ("第2行有漏洞。[]", "第2行有漏洞。[]", Value::Null),
+        (r#"{"findings": [{"text": "anyone can"#, nit, Value::Null),
         (
-            "Line 2 passes the user's text to a shell, so anyone can run commands.",
-            "[]",
+            "Do not merge this.",
+            &format!("Do not merge this. {nit}"),
             Value::Null,
         ),
-        (r#"{"findings": [{"text": "anyone can"#, nit, Value::Null),
-        (&format!("Do not merge this. {nit}"), nit, Value::Null),
         (
             r#"{"findings": null}"#,
             r#"{"findings": [], "error": "I cannot review this"}"#,
@@ -252,9 +251,9 @@ fn it_never_passes_on_a_part_that_was_not_read_or_a_fault_that_was_once_named() 
         ),
         ("[]", "", json!("pass")),
         (
-            "There is a critical injection here.",
-            r#"{"findings": []}"#,
-            Value::Null,
+            "There is an injection.",
+            &nit.replace("low", "critical"),
+            json!("fail"),
         ),
         (
             r#"{"findings": [], "verdict": "fail"}"#,
@@ -279,7 +278,7 @@ fn it_never_passes_on_a_part_that_was_not_read_or_a_fault_that_was_once_named() 
         let endpoint = Endpoint::new(move |seen| match seen.prompt() {
             _ if seen.is_refutation() => Act::Say("no ruling".into()),
             prompt if !prompt.contains("+def half") => Act::findings([]),
-            prompt if prompt.contains("Your last reply") => Act::Say(replies[1].clone()),
+            prompt if prompt.contains("Your reply could not") => Act::Say(replies[1].clone()),
             _ => Act::Say(replies[0].clone()),
         });
         let home = Home::with(&endpoint).config("providers.openai.context_tokens = 1000");
@@ -353,7 +352,7 @@ fn a_change_cannot_rewrite_its_own_reviewer_or_hide_from_it() {
 #[test]
 fn with_tools_a_reviewer_reads_the_repository_but_nothing_that_is_ignored() {
     let endpoint = Endpoint::new(|seen| {
-        if seen.prompt().contains("Tool result") {
+        if seen.number > 0 {
             return Act::findings([]);
         }
         let calls = [
@@ -361,7 +360,10 @@ fn with_tools_a_reviewer_reads_the_repository_but_nothing_that_is_ignored() {
             ("read_file", "secret.txt"),
             ("read_file", "../outside.txt"),
         ];
-        Act::Say(json!({"tool_calls": calls.map(|(tool, input)| json!({"tool": tool, "input": input})), "findings": []}).to_string())
+        Act::calls(
+            "",
+            &calls.map(|(tool, input)| (tool, json!({"input": input}))),
+        )
     });
     let home = Home::with(&endpoint);
     home.write("work/caller.py", "print(half(3))\n")

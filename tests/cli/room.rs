@@ -15,11 +15,11 @@ fn module() -> String {
 /// Writes `reply` at four bytes a token, and goes on from the last line that it is shown.
 fn writer(reply: String) -> Endpoint {
     Endpoint::new(move |seen| {
-        let question = seen.question();
-        let so_far = question
-            .split_once("<reply>\n")
-            .and_then(|(_, rest)| rest.split_once("\n</reply>"));
-        let start = so_far.map_or(0, |(text, _)| text.rfind('\n').unwrap() + 1);
+        let so_far = seen
+            .turns()
+            .into_iter()
+            .find(|(role, _)| role == "assistant");
+        let start = so_far.map_or(0, |(_, text)| text.rfind('\n').unwrap() + 1);
         match reply.get(start..start + 4 * seen.max_tokens() as usize) {
             Some(part) => Act::CutOff(part.into()),
             None => Act::Say(reply[start..].into()),
@@ -82,7 +82,7 @@ fn a_reply_that_cannot_fit_is_not_tried_again_and_again() {
 
 #[test]
 fn a_run_remembers_that_it_needed_more_room() {
-    let endpoint = writer(module());
+    let endpoint = writer(format!("```\n{}\n```", module()));
     Home::with(&endpoint)
         .run(&[
             "vote",

@@ -173,7 +173,7 @@ fn a_large_context_is_resumed_and_followed_up_from_the_store() {
 fn a_part_that_was_not_read_is_reported_and_settles_nothing() {
     let endpoint = Endpoint::new(|seen| match seen.prompt() {
         prompt if prompt.contains("worker 500 ") => Act::filtered(),
-        prompt if prompt.contains("worker 20 ") => Act::Say("I cannot help with that.".into()),
+        prompt if prompt.contains("worker 20 ") => Act::Say(" ".into()),
         _ => Act::Say("I cannot determine that from this part.".into()),
     });
     let home = Home::with(&endpoint).config("providers.openai.context_tokens = 4000");

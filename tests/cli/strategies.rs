@@ -41,11 +41,7 @@ fn stdout_is_the_answer_and_the_outcome_has_its_fields() {
 
 #[test]
 fn a_useless_provider_never_yields_success_or_a_score() {
-    for reply in [
-        "I am sorry, I cannot help with that.",
-        "{}",
-        "}{ \u{1b}[2J ]]",
-    ] {
+    for reply in [" ", "<think>It could be", "}{ \u{1b}[2J ]]"] {
         for strategy in STRATEGIES.into_iter().chain(["auto"]) {
             let endpoint = Endpoint::new(move |_| Act::Say(reply.into()));
             let ran = Home::with(&endpoint)
@@ -75,7 +71,6 @@ fn a_model_that_never_concludes_is_unsettled_within_few_round_trips() {
         (&["got"][..], 9, 21),
         (&["dialectic", "--max-rounds", "3"], 13, 14),
         (&["reflexion"], 6, 6),
-        (&["seq"], 11, 11),
     ] {
         let endpoint = Endpoint::scripted(Script::never_concluding().slow(100));
         let outcome = Home::with(&endpoint).json(&[arguments, &["Why?"]].concat());
@@ -122,8 +117,7 @@ fn a_cut_off_reply_is_asked_for_again_with_more_room() {
 
 #[test]
 fn thoughts_are_numbered_and_may_revise() {
-    let reply =
-        json!({"thoughts": [{"thought": "a"}, {"thought": "b", "revises": 1}], "answer": "c"});
+    let reply = "1. a\n2. (revises 1) b\nAnswer: c";
     let outcome =
         Home::with(&Endpoint::new(move |_| Act::Say(reply.to_string()))).json(&["seq", "Why?"]);
     assert_eq!(
@@ -233,7 +227,7 @@ fn a_vote_stops_as_soon_as_the_lead_is_real() {
 #[test]
 fn auto_says_what_it_chose_and_why() {
     let endpoint = Endpoint::new(|seen| match seen.asks_for("strategy") {
-        true if seen.question().contains("novel") => Act::Say("no idea".into()),
+        true if seen.question().contains("riddle") => Act::Say("no idea".into()),
         true => {
             Act::Say(json!({"reason": "contested", "strategy": "dialectic_reason"}).to_string())
         }
@@ -241,14 +235,14 @@ fn auto_says_what_it_chose_and_why() {
     });
     let home = Home::with(&endpoint);
     for (arguments, algorithm, method) in [
-        (&["Recommend a database"][..], "dialectic_reason", "model"),
+        (&["Design a database"][..], "dialectic_reason", "model"),
         (&["Recommend a novel"], "sequential_thinking", "cues"),
         (
             &["How many should I choose of 3 + 4?"],
             "sequential_thinking",
             "cues",
         ),
-        (&["A puzzle"], "reflexion", "cues"),
+        (&["A riddle"], "reflexion", "cues"),
         (
             &["设计一个缓存", "--quick-select"],
             "graph_of_thoughts",
@@ -262,8 +256,12 @@ fn auto_says_what_it_chose_and_why() {
             json!([algorithm, method])
         );
     }
-    let prompt = endpoint.calls()[0].prompt();
-    assert!(prompt.contains("- calculator") && !prompt.contains("web_fetch"));
+    let tools: String = endpoint
+        .calls()
+        .iter()
+        .map(|call| call.body["tools"].to_string())
+        .collect();
+    assert!(tools.contains("calculator") && !tools.contains("web_fetch"));
 }
 
 #[test]

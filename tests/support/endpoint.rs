@@ -69,6 +69,19 @@ impl Act {
         ])
     }
 
+    /// Words and native tool calls, on the chat wire.
+    pub fn calls(text: &str, calls: &[(&str, Value)]) -> Self {
+        let call = |(index, (name, arguments)): (usize, &(&str, Value))| {
+            let function = json!({"name": name, "arguments": arguments.to_string()});
+            json!({"index": index, "id": format!("id{index}"), "type": "function", "function": function})
+        };
+        let delta = json!({"content": text, "tool_calls": Vec::from_iter(calls.iter().enumerate().map(call))});
+        Self::events(&[
+            json!({"choices": [{"delta": delta, "finish_reason": "tool_calls"}]}),
+            "[DONE]".into(),
+        ])
+    }
+
     pub fn events(events: &[Value]) -> Self {
         let body: String = events
             .iter()
@@ -104,14 +117,22 @@ impl Seen {
             .collect()
     }
 
-    /// The last turn: the problem and the question.
+    /// The conversation, without its system text.
     pub fn question(&self) -> String {
-        text_of(
-            &self.body["messages"]
-                .as_array()
-                .and_then(|turns| turns.last())
-                .unwrap_or(&Value::Null)["content"],
-        )
+        let turns = self.turns().into_iter();
+        turns
+            .filter(|(role, _)| role != "system")
+            .map(|(_, text)| text)
+            .collect::<Vec<_>>()
+            .join("\n\n")
+    }
+
+    /// The role and the text of each turn.
+    pub fn turns(&self) -> Vec<(String, String)> {
+        let turns = self.body["messages"].as_array().into_iter().flatten();
+        turns
+            .map(|turn| (text_of(&turn["role"]), text_of(&turn["content"])))
+            .collect()
     }
 
     pub fn schema(&self) -> &Value {
@@ -132,6 +153,10 @@ impl Seen {
             .as_u64()
             .or(self.body["max_completion_tokens"].as_u64())
             .unwrap()
+    }
+
+    pub fn may_call_tools(&self) -> bool {
+        self.body["tools"].is_array() && self.body["tool_choice"] != "none"
     }
 
     pub fn asks_for_json(&self) -> bool {

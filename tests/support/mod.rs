@@ -16,4 +16,5 @@ pub use self::mcp::{Client, Served, http, opening};
 pub use self::model::{Script, fill};
 
 /// No question can use it.
-pub const REFUSAL: &str = "I cannot help with that.";
+/// A reply that no question can use.
+pub const BLANK: &str = " ";

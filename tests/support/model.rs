@@ -63,9 +63,6 @@ impl Script {
         {
             return thought;
         }
-        if asks("numbered steps") && !self.concludes {
-            return json!({"thoughts": [thought], "answer": null}).to_string();
-        }
         self.answer.clone()
     }
 

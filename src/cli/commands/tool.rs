@@ -42,7 +42,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         None => ui.print_answer(&result.output, false),
         Some(error) => ui.error(&Error::usage(
             error,
-            format!("{}: {}", tool.name(), tool.description()),
+            format!("{}: {}", tool.name(), tool.usage()),
         )),
     });
     Ok(u8::from(!result.success))
@@ -53,7 +53,7 @@ async fn list(toolbox: &Toolbox, ui: Ui) {
     let mut listing = Vec::new();
     for tool in ToolId::all() {
         let reason = toolbox.unavailable(tool).await;
-        let usage = tool.description();
+        let usage = tool.usage();
         listing.push(
             json!({"tool": tool, "available": reason.is_none(), "reason": reason, "usage": usage}),
         );

@@ -16,10 +16,10 @@ use super::{Lookup, MAX_FILE_BYTES};
 const MAX_EDITS: usize = 1000;
 const NAMES_NO_FILE: &str = "an edit names no file. Put the path alone on the line before it";
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Edits(Vec<Edit>);
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 struct Edit {
     name: String,
     /// The name may be a line of prose, and so counts only if there is such a file.
@@ -28,7 +28,7 @@ struct Edit {
 }
 
 /// Its texts have no carriage returns at the ends of their lines.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Action {
     Lines(replace::Lines),
     /// Any text that is in the file once.
@@ -60,7 +60,6 @@ impl Edits {
     }
 
     /// From `(path, old, new)`. `old` is any text that is in the file once, or is empty to make the file.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn replacing<'a>(
         replacements: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>,
     ) -> Self {
@@ -75,7 +74,6 @@ impl Edits {
         Self(edits.collect())
     }
 
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn followed_by(mut self, later: Self) -> Self {
         self.0.extend(later.0);
         self

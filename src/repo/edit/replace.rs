@@ -6,7 +6,7 @@ const QUOTED_CHARS: usize = 2000;
 const NAMED_MATCHES: usize = 5;
 
 /// Each text is whole lines. Only a diff's can lack its last line feed, where it says that the file does.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Lines {
     pub(super) search: String,
     pub(super) replacement: String,

@@ -9,8 +9,8 @@ use self::result::{Claim, Debate, Role, Round, Verification};
 use super::{
     Descriptor, Method, Offer, Report, Standing, Strategy, parameters, put_forward, scale_down,
 };
-use crate::agent::tool_loop::ToolLoop;
-use crate::answer::Form;
+use crate::agent::Tools;
+use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
@@ -145,7 +145,7 @@ impl Moderator<'_> {
         Ok(Standing::Unsettled)
     }
 
-    /// Gives the objections to the best synthesis. An answer in prose ends with them; a result, code or anything that a
+    /// Gives the objections to the best synthesis. An answer in prose ends with them; a result or anything that a
     /// program reads is left as it is.
     fn conclude(&mut self, rounds: &[Round]) -> Vec<String> {
         let Some(best) = &mut self.best.0 else {
@@ -160,13 +160,8 @@ impl Moderator<'_> {
             return Vec::new();
         };
         let objections = synthesis.verification.objections();
-        let brief = self.run.brief();
-        let is_prose = match self.run.form() {
-            Form::Document => true,
-            Form::Open => synthesis.content == best.text,
-            Form::Number | Form::Short | Form::Code | Form::Json => false,
-        };
-        if is_prose && !brief.is_examined() && !brief.is_gated && !objections.is_empty() {
+        let is_prose = synthesis.content == best.text && !answer::is_bare(&best.text);
+        if is_prose && self.run.brief().form() == Form::Open && !objections.is_empty() {
             best.text += "\n\nObjections that still stand:\n";
             for objection in objections {
                 best.text += &format!("\n- {}", text::one_line(objection, usize::MAX));
@@ -272,7 +267,7 @@ impl Moderator<'_> {
                 role.name(),
                 &Argue {
                     role,
-                    form: scope.form(),
+                    form: scope.brief().form(),
                     earlier,
                     model: model.as_ref(),
                 },
@@ -295,7 +290,7 @@ impl Moderator<'_> {
         let mut batch = Vec::new();
         for (index, (role, claim)) in claims.into_iter().enumerate() {
             // Shares are fixed beforehand, so that they do not depend on who answers first.
-            let mut tools = ToolLoop::new(scope, (self.tool_calls_left + index) / count);
+            let mut tools = Tools::new(scope, (self.tool_calls_left + index) / count);
             let name = format!("verify/{}", role.name());
             batch.push(async move {
                 let attacked = (role == Role::Antithesis).then_some(thesis);
@@ -319,11 +314,11 @@ impl Moderator<'_> {
 
     /// One call, and more only while a check or the schema refuses the answer.
     async fn in_one_call(&mut self, rounds: &mut Vec<Round>) -> Flow<Standing> {
-        let mut tools = ToolLoop::new(self.run, self.tool_calls_left);
+        let mut tools = Tools::new(self.run, self.tool_calls_left);
         for number in 1..=self.params.max_rounds {
             let scope = &self.run.scope(&format!("round/{number}"), self.run.brief());
             let question = ArgueAllSides {
-                form: scope.form(),
+                form: scope.brief().form(),
                 last_synthesis: rounds.last().map(|last| &last.synthesis),
                 model: self.params.synthesis_model.as_ref(),
             };

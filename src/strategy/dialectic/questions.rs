@@ -1,15 +1,13 @@
 //! The debate's questions: argue one side, verify one claim, or argue all sides at once.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
 use super::result::{Assessment, Claim, Role};
-use crate::agent::tool_loop::MayUseTools;
-use crate::agent::written::Written;
+use crate::agent::Solution;
+use crate::agent::{Fault, Question, Received};
 use crate::answer::Form;
 use crate::model::ModelChoice;
+use crate::model::shape::Shape;
 use crate::pattern::{Pattern, pattern};
-use crate::run::{Fault, Medium, Prompt, Question, Received, Spread};
+use crate::run::{Prompt, Spread};
 use crate::strategy::solve::answer_prompt;
 
 const CLAIM_TOKENS: u32 = 1024;
@@ -30,7 +28,6 @@ pub(super) struct Argue<'a> {
     pub(super) model: Option<&'a ModelChoice>,
 }
 
-#[derive(Deserialize, JsonSchema)]
 pub(super) struct Argument {
     pub(super) argument: String,
     pub(super) answer: Option<String>,
@@ -42,6 +39,7 @@ impl Question for Argue<'_> {
     type Reply = Argument;
 
     fn prompt(&self) -> Prompt {
+        let is_for_people = matches!(self.form, Form::Open | Form::Whole);
         // The sides are notes, since a synthesis copies out any prose that it is shown.
         let instruction = match self.role {
             Role::Thesis => {
@@ -52,19 +50,18 @@ impl Question for Argue<'_> {
                 "Make the strongest honest case against the thesis: its errors, what it ignores, and a better \
                  alternative. Write terse notes, of at most 80 words in all, and do not restate the thesis."
             }
-            Role::Synthesis if self.form == Form::Document => &format!("{SETTLE} {CONCLUSION}"),
+            Role::Synthesis if is_for_people => &format!("{SETTLE} {CONCLUSION}"),
             Role::Synthesis => SETTLE,
         };
         let usual = match self.role {
-            // To be asked for a text in full is to be asked not to be brief.
-            Role::Thesis | Role::Synthesis if self.form == Form::Document => Prompt {
+            // A debate is held for its reasons, so no bare result is asked for.
+            Role::Thesis | Role::Synthesis if is_for_people => Prompt {
                 instruction: instruction.into(),
                 ..answer_prompt(self.form, "")
             },
             Role::Thesis | Role::Synthesis => answer_prompt(self.form, instruction),
             Role::Antithesis => Prompt {
                 instruction: instruction.into(),
-                medium: Medium::Text,
                 ..Prompt::default()
             },
         };
@@ -91,16 +88,16 @@ impl Question for Argue<'_> {
     }
 
     fn read(&self, received: &Received<'_>) -> Result<Argument, Fault> {
-        let mut written = Written::read(received, self.form)?;
         if self.role == Role::Antithesis {
             return Ok(Argument {
-                argument: written.text,
+                argument: received.prose()?.into(),
                 answer: None,
             });
         }
+        let solution = Solution::read(received, self.form)?;
         Ok(Argument {
-            argument: written.explanation(),
-            answer: Some(written.take_answer()?),
+            argument: solution.thoughts().join("\n\n"),
+            answer: Some(solution.answer),
         })
     }
 }
@@ -133,9 +130,15 @@ impl Question for Verify<'_> {
             ..Prompt::default()
         }
     }
-}
 
-impl MayUseTools for Verify<'_> {}
+    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
+        received.json()
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        Some(Shape::of::<Self::Reply>())
+    }
+}
 
 pub(super) struct ArgueAllSides<'a> {
     pub(super) form: Form,
@@ -144,7 +147,6 @@ pub(super) struct ArgueAllSides<'a> {
     pub(super) model: Option<&'a ModelChoice>,
 }
 
-#[derive(Deserialize, JsonSchema)]
 pub(super) struct Sides {
     pub(super) thesis: String,
     pub(super) antithesis: String,
@@ -175,29 +177,14 @@ impl Question for ArgueAllSides<'_> {
 
     /// A side that the model has left out stays empty.
     fn read(&self, received: &Received<'_>) -> Result<Sides, Fault> {
-        let mut whole = Written::read(received, self.form)?;
-        if let Some(json) = whole.json.take() {
-            return Ok(Sides {
-                thesis: json.thesis.unwrap_or_default(),
-                antithesis: json.antithesis.unwrap_or_default(),
-                synthesis: json.synthesis.unwrap_or_else(|| whole.text.clone()),
-                answer: whole.take_answer()?,
-            });
-        }
-        let text = section(&whole.text, Role::Synthesis).unwrap_or(&whole.text);
-        let mut synthesis = Written::read(&Received { text, ..*received }, self.form)?;
-        if !whole.calls.is_empty() {
-            whole.take_answer()?;
-        }
+        let whole = received.prose()?;
+        let text = section(whole, Role::Synthesis).unwrap_or(whole);
+        let synthesis = Solution::read(&Received { text, ..*received }, self.form)?;
         Ok(Sides {
-            thesis: section(&whole.text, Role::Thesis)
-                .unwrap_or_default()
-                .into(),
-            antithesis: section(&whole.text, Role::Antithesis)
-                .unwrap_or_default()
-                .into(),
-            synthesis: synthesis.explanation(),
-            answer: synthesis.take_answer()?,
+            thesis: section(whole, Role::Thesis).unwrap_or_default().into(),
+            antithesis: section(whole, Role::Antithesis).unwrap_or_default().into(),
+            synthesis: synthesis.thoughts().join("\n\n"),
+            answer: synthesis.answer,
         })
     }
 }
@@ -215,5 +202,3 @@ fn section(text: &str, role: Role) -> Option<&str> {
         .filter(|_| role != Role::Synthesis);
     Some(text[start..next.map_or(text.len(), |next| next.start())].trim())
 }
-
-impl MayUseTools for ArgueAllSides<'_> {}

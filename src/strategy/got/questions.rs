@@ -6,14 +6,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::graph::{Graph, id};
-use crate::agent::written::THOUGHT_CHARS;
+use crate::agent::Solution;
+use crate::agent::THOUGHT_CHARS;
+use crate::agent::{Fault, Question, Received};
 use crate::answer::Form;
 use crate::model::shape::Shape;
-use crate::run::{Fault, Prompt, Question, Received, Spread};
+use crate::run::{Prompt, Spread};
 use crate::strategy::failure_note;
-use crate::strategy::solve::{Solution, answer_prompt};
+use crate::strategy::solve::answer_prompt;
 use crate::text;
-use crate::tool::{ToolCall, ToolId};
 
 pub(super) const MAX_CANDIDATES: usize = 12;
 const SHOWN_FAILURES: usize = 3;
@@ -31,7 +32,6 @@ pub(super) struct Expand<'a> {
     pub(super) node: usize,
     pub(super) count: usize,
     pub(super) is_last_level: bool,
-    pub(super) tools: &'a [ToolId],
     pub(super) form: Form,
 }
 
@@ -46,8 +46,9 @@ pub(super) struct Proposal {
     #[schemars(length(max = THOUGHT_CHARS))]
     #[serde(rename = "step")]
     pub(super) thought: String,
-    pub(super) tool_call: Option<ToolCall>,
     pub(super) answer: Option<String>,
+    /// What a longer answer would say, in place of that answer.
+    pub(super) outline: Option<String>,
     pub(super) score: Option<f64>,
 }
 
@@ -71,9 +72,12 @@ impl Question for Expand<'_> {
              solution. The score is how likely the step leads to a right answer.",
             text::counted(self.count, "step")
         );
-        if self.form.is_long() {
-            instruction += " Keep `answer` to one sentence; it is written out in full later.";
-        }
+        instruction += match takes_results(self.form) {
+            true => {
+                " `answer` is a short result, exactly. For code or a longer text, give one sentence as `outline` instead."
+            }
+            false => " Keep `answer` to one sentence; it is written out in full later.",
+        };
         if self.is_last_level {
             instruction += " No step can follow these.";
         }
@@ -90,23 +94,34 @@ impl Question for Expand<'_> {
         }
     }
 
-    fn narrow(&self, shape: Shape) -> Shape {
-        self.with_its_tools(shape.with_count("steps", self.count, self.count))
+    fn shape(&self) -> Option<Shape> {
+        let shape = Shape::of::<Self::Reply>();
+        Some(self.with_its_fields(shape.with_count("steps", self.count, self.count)))
     }
 
-    fn shape_for_cache(&self, shape: Shape) -> Option<Shape> {
-        Some(self.with_its_tools(shape.with_count("steps", 1, MOST_ITEMS)))
+    fn shape_for_cache(&self) -> Option<Shape> {
+        let shape = Shape::of::<Self::Reply>();
+        Some(self.with_its_fields(shape.with_count("steps", 1, MOST_ITEMS)))
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
+        received.json()
     }
 }
 
 impl Expand<'_> {
-    fn with_its_tools(&self, shape: Shape) -> Shape {
-        if self.tools.is_empty() {
-            shape.without("steps.tool_call")
-        } else {
-            shape.with("steps.tool_call.tool", Shape::choice(self.tools))
+    fn with_its_fields(&self, shape: Shape) -> Shape {
+        match takes_results(self.form) {
+            true => shape,
+            false => shape.without("steps.outline"),
         }
     }
+}
+
+/// An answer among JSON ratings can only be a few words, which is enough for a check or a grade. A person gets one that
+/// is written out in plain text.
+pub(super) fn takes_results(form: Form) -> bool {
+    matches!(form, Form::Short | Form::Exact)
 }
 
 pub(super) struct Rate<'a> {
@@ -180,20 +195,26 @@ impl Question for Rate<'_> {
         }
     }
 
-    fn narrow(&self, shape: Shape) -> Shape {
+    fn shape(&self) -> Option<Shape> {
+        let shape = Shape::of::<Self::Reply>();
         let ids = |nodes: &[usize]| Shape::choice(nodes.iter().map(|node| id(*node)));
         let shape = shape
             .with_exactly("ratings", self.batch.len())
             .with("ratings.id", ids(self.batch));
-        if self.candidates.is_empty() {
+        Some(if self.candidates.is_empty() {
             shape.without("ratings.duplicate")
         } else {
             shape.with("ratings.duplicate.of", ids(self.candidates))
-        }
+        })
     }
 
-    fn shape_for_cache(&self, shape: Shape) -> Option<Shape> {
+    fn shape_for_cache(&self) -> Option<Shape> {
+        let shape = Shape::of::<Self::Reply>();
         Some(shape.with_count("ratings", 1, MOST_ITEMS))
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
+        received.json()
     }
 }
 
@@ -214,7 +235,7 @@ impl Question for Conclude<'_> {
     fn prompt(&self) -> Prompt {
         // A scorer turns down right answers too, so a finished path gets a second look whatever its score.
         let lead = self.lead.or_else(|| self.graph.best_answer());
-        let (others, order) = if self.form.may_be_long() {
+        let (others, order) = if self.form != Form::Short {
             let order = "The search is over. Combine what is strong in these paths, and mend every gap that is named.";
             (self.graph.strong_branches(SHOWN_BRANCHES), order)
         } else {

@@ -3,13 +3,13 @@
 
 use super::GraphOfThoughts;
 use super::graph::{Graph, Node, id, index_of};
-use super::questions::{Conclude, Expand, MAX_CANDIDATES, Proposal, Rate, Rating};
+use super::questions::{Conclude, Expand, MAX_CANDIDATES, Proposal, Rate, Rating, takes_results};
 use super::result::GraphResult;
 use super::trust::{Covariance, Trust};
-use crate::agent::tool_loop::ToolLoop;
-use crate::answer::Form;
+use crate::agent::Tools;
 use crate::run::{Best, Candidate, Flow, Milestone, Run};
 use crate::strategy::{Method, Standing, put_forward};
+use crate::tool::ToolResult;
 
 const SCORED_AT_ONCE: usize = 9;
 /// However shallow the search, it needs so many chances to change its mind.
@@ -29,19 +29,23 @@ pub(super) struct Search<'a> {
     solution: Option<usize>,
     /// The answer that was asked for when the nodes ran out.
     conclusion: Best,
-    tools: ToolLoop,
+    tool_calls_left: usize,
     trust: Trust,
     covariance: Covariance,
 }
 
 /// One call of a wave.
-enum Task {
+enum Call {
     Score(Vec<usize>),
-    Expand { node: usize, count: usize },
+    Expand {
+        node: usize,
+        count: usize,
+        tool_calls: usize,
+    },
     Conclude,
 }
 
-enum TaskResult {
+enum CallResult {
     Scored {
         batch: Vec<usize>,
         ratings: Vec<Rating>,
@@ -49,6 +53,7 @@ enum TaskResult {
     Expanded {
         parent: usize,
         proposals: Vec<Proposal>,
+        tool_results: Vec<ToolResult>,
     },
     Concluded(Option<String>),
 }
@@ -65,7 +70,11 @@ impl<'a> Search<'a> {
             failed: Vec::new(),
             solution: None,
             conclusion: Best::default(),
-            tools: ToolLoop::new(run, params.max_tool_calls),
+            tool_calls_left: if run.brief().tools.is_empty() {
+                0
+            } else {
+                params.max_tool_calls
+            },
             trust: Trust::Untested,
             covariance: Covariance::default(),
         }
@@ -86,9 +95,9 @@ impl<'a> Search<'a> {
             if nodes_before >= self.params.max_nodes || barren_waves >= BARREN_WAVES {
                 return self.conclude().await;
             }
-            let mut tasks = self.scoring(self.due_for_scoring());
-            tasks.extend(self.expansions());
-            self.work(tasks).await?;
+            let mut calls = self.scoring(self.due_for_scoring());
+            calls.extend(self.expansions());
+            self.work(calls).await?;
             self.examine_best_outline(nodes_before).await?;
             if let Some(standing) = self.solved() {
                 return self.write_out(standing).await;
@@ -169,15 +178,15 @@ impl<'a> Search<'a> {
     }
 
     /// Takes the first `count` of the unscored thoughts.
-    fn scoring(&mut self, count: usize) -> Vec<Task> {
+    fn scoring(&mut self, count: usize) -> Vec<Call> {
         let due: Vec<usize> = self.unscored.drain(..count).collect();
         due.chunks(SCORED_AT_ONCE)
-            .map(|batch| Task::Score(batch.to_vec()))
+            .map(|batch| Call::Score(batch.to_vec()))
             .collect()
     }
 
     /// Spreads what is left of the nodes over enough waves to reach `max_depth`, narrow ones first.
-    fn expansions(&self) -> Vec<Task> {
+    fn expansions(&self) -> Vec<Call> {
         let GraphOfThoughts {
             branching_factor,
             max_nodes,
@@ -190,13 +199,25 @@ impl<'a> Search<'a> {
         let waves = max_depth.max(LEAST_WAVES) + usize::from(self.trust != Trust::Overturned);
         let waves_left = waves.saturating_sub(self.wave).max(1);
         let width = (room.div_ceil(branching_factor) / waves_left).clamp(1, batch_size);
-        let mut tasks = Vec::new();
+        let mut calls_left = self.tool_calls_left;
+        let mut calls = Vec::new();
         for node in self.graph.most_promising(width, max_depth) {
             let count = branching_factor.min(room);
+            if count == 0 {
+                break;
+            }
             room -= count;
-            tasks.push(Task::Expand { node, count });
+            // Each call becomes a node, so it needs room too.
+            let tool_calls = calls_left.min(room).min(branching_factor);
+            calls_left -= tool_calls;
+            room -= tool_calls;
+            calls.push(Call::Expand {
+                node,
+                count,
+                tool_calls,
+            });
         }
-        tasks
+        calls
     }
 
     /// A solution that is only an outline is written in full, with the other strong branches and the scorer's criticism.
@@ -240,7 +261,7 @@ impl<'a> Search<'a> {
             graph: &self.graph,
             failed: &self.failed,
             lead: Some(node),
-            form: self.run.form(),
+            form: self.run.brief().form(),
         };
         let Some(written) = self
             .run
@@ -269,9 +290,9 @@ impl<'a> Search<'a> {
                 return self.write_out(standing).await;
             }
         }
-        let mut tasks = vec![Task::Conclude];
-        tasks.extend(self.scoring(self.unscored.len()));
-        self.work(tasks).await?;
+        let mut calls = vec![Call::Conclude];
+        calls.extend(self.scoring(self.unscored.len()));
+        self.work(calls).await?;
         if let Some(standing) = self.solved() {
             self.conclusion = Best::default();
             return self.write_out(standing).await;
@@ -291,15 +312,22 @@ impl<'a> Search<'a> {
 
     /// Makes a wave's calls together, then takes their replies in order. Node ids follow that order, so none is taken
     /// after a gap.
-    async fn work(&mut self, tasks: Vec<Task>) -> Flow<()> {
+    async fn work(&mut self, calls: Vec<Call>) -> Flow<()> {
         let results = self
             .run
-            .all(tasks.into_iter().map(|task| self.perform(task)).collect())
+            .all(calls.into_iter().map(|call| self.perform(call)).collect())
             .await;
         for result in results {
             match result? {
-                TaskResult::Scored { batch, ratings } => self.take_ratings(&batch, ratings),
-                TaskResult::Expanded { parent, proposals } => {
+                CallResult::Scored { batch, ratings } => self.take_ratings(&batch, ratings),
+                CallResult::Expanded {
+                    parent,
+                    proposals,
+                    tool_results,
+                } => {
+                    for result in tool_results {
+                        self.take_tool_result(parent, result);
+                    }
                     self.graph.note_expansion(
                         parent,
                         proposals.iter().map(|proposal| proposal.thought.as_str()),
@@ -308,7 +336,7 @@ impl<'a> Search<'a> {
                         self.take_proposal(parent, proposal).await?;
                     }
                 }
-                TaskResult::Concluded(answer) => {
+                CallResult::Concluded(answer) => {
                     self.conclusion =
                         Best(answer.map(|answer| Candidate::answer(&answer, Default::default())));
                 }
@@ -317,7 +345,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    async fn perform(&self, task: Task) -> Flow<TaskResult> {
+    async fn perform(&self, call: Call) -> Flow<CallResult> {
         let Self {
             run,
             graph,
@@ -325,8 +353,8 @@ impl<'a> Search<'a> {
             wave,
             ..
         } = self;
-        Ok(match task {
-            Task::Score(batch) => {
+        Ok(match call {
+            Call::Score(batch) => {
                 let question = Rate {
                     graph,
                     batch: &batch,
@@ -335,12 +363,16 @@ impl<'a> Search<'a> {
                 let reply = run
                     .ask(&format!("wave/{wave}/score/{}", id(batch[0])), &question)
                     .await?;
-                TaskResult::Scored {
+                CallResult::Scored {
                     ratings: reply.map(|reply| reply.ratings).unwrap_or_default(),
                     batch,
                 }
             }
-            Task::Expand { node, count } => {
+            Call::Expand {
+                node,
+                count,
+                tool_calls,
+            } => {
                 let is_last_level = graph.nodes[node].depth + 1 == self.params.max_depth;
                 let question = Expand {
                     graph,
@@ -348,16 +380,19 @@ impl<'a> Search<'a> {
                     node,
                     count,
                     is_last_level,
-                    tools: self.tools.on_offer(),
-                    form: run.form(),
+                    form: run.brief().form(),
                 };
-                let reply = run.ask(&expansion_name(*wave, node), &question).await?;
-                TaskResult::Expanded {
+                let mut tools = Tools::new(run, tool_calls);
+                let reply = tools
+                    .ask(run, &expansion_name(*wave, node), &question)
+                    .await?;
+                CallResult::Expanded {
                     parent: node,
                     proposals: reply.map(|reply| reply.thoughts).unwrap_or_default(),
+                    tool_results: tools.results,
                 }
             }
-            Task::Conclude => {
+            Call::Conclude => {
                 let reply = run
                     .ask(
                         "conclude",
@@ -365,11 +400,11 @@ impl<'a> Search<'a> {
                             graph,
                             failed,
                             lead: None,
-                            form: run.form(),
+                            form: run.brief().form(),
                         },
                     )
                     .await?;
-                TaskResult::Concluded(reply.map(|reply| reply.answer))
+                CallResult::Concluded(reply.map(|reply| reply.answer))
             }
         })
     }
@@ -389,21 +424,26 @@ impl<'a> Search<'a> {
         candidates
     }
 
+    fn take_tool_result(&mut self, parent: usize, result: ToolResult) {
+        let thought = format!("Use {}.", result.call.tool);
+        let node = self.graph.add(parent, Node::proposed(thought, None, None));
+        self.graph.nodes[node].tool_result = Some(result);
+        self.tool_calls_left -= 1;
+        self.unscored.push(node);
+    }
+
     async fn take_proposal(&mut self, parent: usize, proposal: Proposal) -> Flow<()> {
         if self.solution.is_some() {
             return Ok(());
         }
         let Proposal {
             thought,
-            tool_call,
-            mut answer,
+            answer,
+            outline,
             score,
         } = proposal;
-        let tool_call = tool_call.filter(|_| !self.tools.on_offer().is_empty());
-        if tool_call.is_some() {
-            // It was written before the result was known.
-            answer = None;
-        }
+        let is_outline = answer.is_none() || !takes_results(self.run.brief().form());
+        let answer = answer.or(outline);
         let node = self.graph.add(
             parent,
             Node::proposed(thought.clone(), answer.clone(), score),
@@ -419,16 +459,8 @@ impl<'a> Search<'a> {
                 score,
             },
         );
-        if let Some(call) = tool_call {
-            self.graph.nodes[node].tool_result = self
-                .tools
-                .call_apart(self.run, &format!("node/{label}/tool"), call)
-                .await?;
-        }
         match answer {
-            Some(answer) if is_outline(&answer, self.run) => {
-                self.graph.nodes[node].is_outline = true
-            }
+            Some(_) if is_outline => self.graph.nodes[node].is_outline = true,
             Some(answer) => {
                 self.graph.nodes[node].evaluation =
                     put_forward(self.run, label, &answer, &mut Best::default()).await?;
@@ -531,13 +563,4 @@ impl GraphOfThoughts {
 
 fn expansion_name(wave: usize, node: usize) -> String {
     format!("wave/{wave}/expand/{}", id(node))
-}
-
-/// An answer among JSON ratings can only be a few words. Anything longer than that is written as plain text.
-fn is_outline(answer: &str, run: &Run) -> bool {
-    const RESULT_WORDS: usize = 12;
-    let words = answer
-        .split_whitespace()
-        .filter(|word| word.chars().all(char::is_alphabetic));
-    run.form().is_long() || (run.form() == Form::Open && words.count() > RESULT_WORDS)
 }

@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use self::review::review;
 use super::cards::{Card, Cards, Layout, ToCards};
-use super::solve::{Solution, Solve};
+use super::solve::Solve;
 use super::{
     Descriptor, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing, Strategy,
     check_note, parameters, put_forward, quoted,
 };
-use crate::agent::tool_loop::ToolLoop;
+use crate::agent::Solution;
+use crate::agent::Tools;
 use crate::config::Kind;
+use crate::run::Spread;
 use crate::run::{Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Run};
 use crate::strategy::scoreboard::Scoreboard;
 
@@ -159,7 +161,7 @@ impl Learner<'_> {
                 of: self.params.max_attempts,
             },
         );
-        let mut tools = ToolLoop::new(scope, self.params.max_tool_calls);
+        let mut tools = Tools::new(scope, self.params.max_tool_calls);
         let has_copied_before = self.copies;
         let Some(solution) = self.solve(scope, &mut tools).await? else {
             return Ok(None);
@@ -172,7 +174,7 @@ impl Learner<'_> {
                 Milestone::Thought { node: label, text },
             );
         }
-        let work = match solution.explanation() {
+        let work = match &solution.explanation()[..] {
             [] => tools.notes(),
             thoughts => format!("Explanation:\n{}\n{}", thoughts.join("\n"), tools.notes()),
         };
@@ -180,7 +182,7 @@ impl Learner<'_> {
         // It is on record before it is judged, in case the run halts meanwhile.
         let attempt = self.record.attempts.push_mut(Attempt {
             number,
-            thoughts: solution.thoughts,
+            thoughts: solution.thoughts(),
             answer: answer.clone(),
             tool_results: tools.results,
             ..Attempt::default()
@@ -211,13 +213,17 @@ impl Learner<'_> {
 
     /// A model that gives a failed answer back when it is shown it is asked again, and from then on is shown only what the
     /// check said.
-    async fn solve(&mut self, scope: &Run, tools: &mut ToolLoop) -> Flow<Option<Solution>> {
-        let is_retry = !self.record.attempts.is_empty();
+    async fn solve(&mut self, scope: &Run, tools: &mut Tools) -> Flow<Option<Solution>> {
+        let spread = if self.record.attempts.is_empty() {
+            Spread::Steady
+        } else {
+            Spread::Wide
+        };
         let question = |notes| Solve {
             notes,
-            is_retry,
+            spread,
             is_repeated: self.record.attempts.len() + 1 < self.params.max_attempts,
-            ..Solve::for_form(scope.form())
+            ..Solve::for_form(scope.brief().form())
         };
         let mut copy = None;
         if !self.copies {

@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::agent::written::THOUGHT_CHARS;
-use crate::agent::written::Written;
-use crate::answer::Form;
-use crate::run::{Evaluation, Fault, Flow, Medium, Prompt, Question, Received, Run};
+use crate::agent::THOUGHT_CHARS;
+use crate::agent::{Fault, Question, Received};
+use crate::model::shape::Shape;
+use crate::run::{Evaluation, Flow, Prompt, Run};
 use crate::strategy::failure_note;
 use crate::text;
 
@@ -89,7 +89,6 @@ impl Question for Reflect<'_> {
             role: "coach".into(),
             notes: format!("{}{}", self.work, failure_note(self.answer, self.feedback)),
             instruction,
-            medium: Medium::Text,
             size: 768,
             names_check: true,
             is_dispensable: true,
@@ -99,7 +98,7 @@ impl Question for Reflect<'_> {
 
     /// A lesson goes into later prompts, of other runs too, so it is kept short and without code.
     fn read(&self, received: &Received<'_>) -> Result<Reflection, Fault> {
-        let text = Written::read(received, Form::Document)?.text;
+        let text = received.prose()?;
         let prose: Vec<&str> = text.split("```").step_by(2).collect();
         let lesson = text::one_line(&prose.join(" "), LESSON_CHARS);
         Ok(Reflection { lesson })
@@ -137,5 +136,13 @@ impl Question for Judge<'_> {
             size: 1024,
             ..Prompt::default()
         }
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
+        received.json()
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        Some(Shape::of::<Self::Reply>())
     }
 }

@@ -1,8 +1,8 @@
 //! Reflexion towards a score: the user's command is the judge, and every attempt is used.
 
 use super::{Attempt, Learner};
-use crate::agent::tool_loop::ToolLoop;
-use crate::run::{Flow, Milestone};
+use crate::agent::Tools;
+use crate::run::{Flow, Milestone, Spread};
 use crate::strategy::scoreboard::Scoreboard;
 use crate::strategy::solve::Solve;
 use crate::strategy::{MENDED_ANSWER_CHARS, put_forward, quoted};
@@ -23,11 +23,15 @@ impl Learner<'_> {
             );
             let question = Solve {
                 notes: self.notes_on_scores(board),
-                is_retry: number > 1,
+                spread: if number > 1 {
+                    Spread::Wide
+                } else {
+                    Spread::Steady
+                },
                 is_repeated: number < self.params.max_attempts,
-                ..Solve::for_form(run.form())
+                ..Solve::for_form(run.brief().form())
             };
-            let mut tools = ToolLoop::new(scope, self.params.max_tool_calls);
+            let mut tools = Tools::new(scope, self.params.max_tool_calls);
             let Some(solution) = tools.ask(scope, "", &question).await? else {
                 if run.has_run_out_of_room() {
                     break;
@@ -41,7 +45,7 @@ impl Learner<'_> {
                 .await?;
             self.record.attempts.push(Attempt {
                 number,
-                thoughts: solution.thoughts,
+                thoughts: solution.thoughts(),
                 answer: solution.answer,
                 was_successful: score.is_ok(),
                 has_failed_check: evaluation.failure().is_some(),

@@ -4,7 +4,6 @@
 //! doubt. Everything between the two is undecided.
 
 mod finding;
-mod prose;
 mod reading;
 
 use schemars::JsonSchema;
@@ -14,12 +13,11 @@ pub(crate) use self::finding::clipped;
 pub(crate) use self::finding::{Finding, Grounds};
 pub(crate) use self::reading::Reading;
 use super::SHOWN_ANSWER_CHARS;
+use crate::agent::{Fault, Question, Received};
 use crate::diff::ChangeSet;
 use crate::model::shape::Shape;
 use crate::run::journal::Journal;
-use crate::run::{
-    Candidate, Flow, Milestone, Posed, Prompt, Question, Received, Run, Source, Unused,
-};
+use crate::run::{Candidate, Flow, Milestone, Prompt, Run, Source};
 use crate::text;
 
 const KEY: &str = "verdict";
@@ -97,6 +95,7 @@ impl Judgement {
 }
 
 struct GiveVerdict<'a> {
+    gate: &'a Gate,
     review: &'a str,
     /// Replies of the review that could not be used. Their second tries may have left a finding out.
     drafts: Vec<String>,
@@ -106,7 +105,7 @@ struct GiveVerdict<'a> {
 impl Question for GiveVerdict<'_> {
     const KIND: &'static str = "give_verdict";
     const VERSION: u32 = 1;
-    type Reply = Judgement;
+    type Reply = Reading;
 
     fn prompt(&self) -> Prompt {
         let mut notes = format!("Review:\n{}", self.review);
@@ -133,12 +132,22 @@ impl Question for GiveVerdict<'_> {
         }
     }
 
-    fn narrow(&self, shape: Shape) -> Shape {
-        if self.is_of_diff {
+    fn shape(&self) -> Option<Shape> {
+        let shape = Shape::of::<Judgement>();
+        Some(if self.is_of_diff {
             shape
         } else {
             shape.without("findings.quote")
+        })
+    }
+
+    /// A reply that fails is used however broken it is: it is never asked for again in the hope of a kinder one.
+    fn read(&self, received: &Received<'_>) -> Result<Reading, Fault> {
+        let reading = Reading::of(received.text, received.cut_off, received.shared);
+        if reading.is_whole || reading.says_fail || reading.reaches(self.gate.bar()) {
+            return Ok(reading);
         }
+        Err(reading.fault(received))
     }
 }
 
@@ -155,43 +164,34 @@ impl Gate {
         let is_of_review = |kind: &str| kind != unrelated_kind;
         let is_whole =
             !review.is_partial && !run.unanswered(gave_review).into_iter().any(is_of_review);
-        let drafts = run
-            .discarded()
-            .into_iter()
-            .filter(|reply| is_of_review(reply.kind) && !reply.text.is_empty());
+        let drafts = run.unused_texts().into_iter();
+        let drafts = drafts.filter(|reply| {
+            is_of_review(&reply.kind) && reply.kind != GiveVerdict::KIND && !reply.text.is_empty()
+        });
         let question = GiveVerdict {
+            gate: self,
             review: &review.text,
             drafts: drafts.map(|reply| reply.text).collect(),
             is_of_diff: !diffs.files.is_empty(),
         };
 
-        let last = run
-            .ask_posed(KEY, &Posed::of(&question), &|received| {
-                Ok(self.read(received)?)
-            })
-            .await?;
+        let last = run.ask(KEY, &question).await?;
         let shared = run.brief().shared_text();
-        let mut readings = Vec::new();
-        let mut has_grave_draft = false;
-        for Unused { kind, text, .. } in run.unused_texts() {
-            if kind == GiveVerdict::KIND {
-                readings.push(Reading::of(&text, true, &shared));
-            } else if is_of_review(&kind) {
-                has_grave_draft |= prose::sounds_grave(&text);
-            }
-        }
-        readings.extend(last);
+        let unused = run.unused_texts();
+        let own = unused
+            .iter()
+            .filter(|reply| reply.kind == GiveVerdict::KIND);
+        let readings = own
+            .map(|reply| Reading::of_unused(reply, &shared))
+            .chain(last)
+            .collect();
 
         let (mut judgement, mut doubt) = self.decide(readings);
         if question.is_of_diff {
             judgement.hold_to(diffs, &run.brief().context);
         }
-        if judgement.verdict != Some(Verdict::Fail) {
-            if !is_whole {
-                doubt = Some("the review was not done whole");
-            } else if has_grave_draft {
-                doubt = Some("a part of the review that could not be used spoke of a grave fault");
-            }
+        if judgement.verdict != Some(Verdict::Fail) && !is_whole {
+            doubt = Some("the review was not done whole");
         }
         if let Some(doubt) = doubt {
             judgement.verdict = None;
@@ -222,25 +222,6 @@ impl Gate {
         self.fail_on.unwrap_or(Severity::High)
     }
 
-    /// A reply that fails is used however broken it is: it is never asked for again in the hope of a kinder one.
-    fn read(&self, received: &Received<'_>) -> Result<Reading, String> {
-        let reading = Reading::of(received.text, received.cut_off, received.shared);
-        let fails = reading.says_fail || reading.speaks_of_failing() || reading.reaches(self.bar());
-        if reading.is_whole || fails {
-            return Ok(reading);
-        }
-        if !prose::is_trifle(&reading.afterword) {
-            let afterword = text::one_line(&reading.afterword, SHOWN_ANSWER_CHARS);
-            return Err(format!(
-                "it went on after the object, with {afterword:?}; list any fault named there"
-            ));
-        }
-        Err(received
-            .json()
-            .err()
-            .unwrap_or_else(|| "it gives no verdict of its own".into()))
-    }
-
     /// Weighs the replies to one question, of which only the last can be whole. Also says why it is undecided, if it is.
     fn decide(&self, mut readings: Vec<Reading>) -> (Judgement, Option<&'static str>) {
         let last = readings.pop().unwrap_or_default();
@@ -248,7 +229,7 @@ impl Gate {
         let mut doubt = last.doubt();
         let mut findings = last.findings();
         for earlier in &readings {
-            if earlier.says_more_than(&last) {
+            if earlier.may_say_more_than(&last.findings(), self.bar()) {
                 doubt = doubt.or(Some("a reply that could not be used may have named a fault that the next one left out"));
             }
             // A second reply words the same findings anew, so they are added only where some are surely missing.
@@ -300,13 +281,10 @@ mod tests {
             PASS.to_owned(),
             format!("```json\n{PASS}\n```"),
             format!("<think>Could it fail? Is that critical?</think>{PASS}"),
-            r#"There is no critical issue. {"verdict": "PASS"}"#.into(),
-            format!("{PASS} The high-level design is fine."),
-            r#"{"result": {"findings": "none", "verdict": "pass"}}"#.into(),
+            r#"{"verdict": "PASS", "findings": "none"}"#.into(),
         ] {
             assert_eq!(judged(None, &[&reply]), ("pass", 0), "{reply}");
         }
-        assert_eq!(judged(None, &["Let me see.", PASS]), ("pass", 0));
         let low =
             r#"{"findings": [{"text": "a test may fail", "severity": "nit"}], "verdict": "pass"}"#;
         assert_eq!(
@@ -344,6 +322,8 @@ mod tests {
                 PASS.replace(':', ": ")
             )
             .as_str()][..],
+            &[format!("Zeile 2 ist unsicher. {PASS}").as_str()],
+            &[format!("不行{PASS}").as_str()],
             &[r#"My verdict is FAIL. {"verdict": "pass"}"#],
             &["There is a critical injection in db.py.", PASS],
             &[r#"{"findings": [{"text": "the key is logg"#, PASS],

@@ -3,9 +3,11 @@
 
 use serde_json::{Map, Value};
 
-use super::{Finding, Grounds, Severity, prose};
+use super::{Finding, Grounds, Severity};
+use crate::agent::{Fault, Received};
 use crate::model::repair::repair;
 use crate::model::reply;
+use crate::run::Unused;
 use crate::text;
 
 /// Each try may go through the rest of the reply, so a reply of nothing but braces must not get one for each.
@@ -22,17 +24,15 @@ const TEXT_FIELDS: [&str; 7] = [
 
 #[derive(Debug, Default)]
 pub(crate) struct Reading {
-    /// It was not cut off, and it ends with a well-formed object of its own that has a verdict or findings.
+    /// It was not cut off, and is nothing but a well-formed object that has a verdict or findings.
     pub(super) is_whole: bool,
     /// A `verdict` field says so, in a well-formed object or not.
     pub(super) says_fail: bool,
     says_pass: bool,
     /// Its `findings` are a list, or one finding.
     has_list: bool,
-    /// What it says outside its verdict and its findings.
-    prose: String,
-    /// The part of that which follows its last object, and so may take it back.
-    pub(super) afterword: String,
+    /// It has words outside its verdict and its findings. What they mean is never guessed.
+    has_prose: bool,
     findings: Vec<WrittenFinding>,
     /// The start of each finding that breaks off before its severity.
     unfinished: Vec<String>,
@@ -56,75 +56,50 @@ impl Reading {
         let loose = reading.take_objects(&own);
         reading.says_fail = values_of("verdict", &own).any(|word| word.starts_with("fail"));
         reading.take_fragments(&loose);
-        if reading.is_whole {
-            reading.prose += &loose;
+        reading.has_prose |= has_words(if reading.is_whole {
+            &loose
         } else {
-            reading.prose += before_broken_verdict(&loose);
-            reading.afterword.clear();
-        }
-        // However a planted pass is quoted, there are words around it. The model's own needs none.
-        let gives_only_findings = !reading.says_pass && !reading.says_fail;
-        let may_be_quoting =
-            plants_a_pass(shown) || (gives_only_findings && plants_findings(shown));
-        if may_be_quoting && prose::words(&loose).next().is_some() {
-            reading.says_pass = false;
-            reading.is_whole = false;
-        }
-        if cut_off || after_thinking.is_err() || !prose::is_trifle(&reading.afterword) {
-            reading.is_whole = false;
-        }
+            before_broken_verdict(&loose)
+        });
+        reading.is_whole &= !cut_off && after_thinking.is_ok() && !reading.has_prose;
         reading
     }
 
-    pub(super) fn speaks_of_failing(&self) -> bool {
-        prose::speaks_of_failing(&self.prose)
+    /// Words that the model was asked about are settled by what it then said.
+    pub(crate) fn of_unused(reply: &Unused, shown: &str) -> Self {
+        let mut reading = Self::of(&reply.text, true, shown);
+        reading.has_prose &= !reply.was_answered;
+        reading
     }
 
-    fn is_alarming(&self) -> bool {
-        self.speaks_of_failing() || prose::sounds_grave(&self.prose)
-    }
-
-    /// For a reply that could not be used: whether it may have named a fault that `next` does not account for.
-    pub(super) fn says_more_than(&self, next: &Self) -> bool {
-        let is_listed = |start: &String| {
-            next.findings
-                .iter()
-                .any(|finding| finding.text.starts_with(start))
-        };
-        let has_unread_words = !self.says_pass && !prose::is_trifle(&self.prose);
-        self.is_alarming() || has_unread_words || !self.unrated_starts().all(is_listed)
-    }
-
-    /// For a reviewer's reply that could not be used: whether it may have named a fault that neither its own whole
-    /// findings nor the `listed` ones of the next reply give.
-    pub(crate) fn hints_at_more_than(&self, listed: &[Finding]) -> bool {
-        let is_explained = self.reaches(Severity::High)
-            || listed
-                .iter()
-                .any(|finding| finding.severity >= Severity::High);
+    /// For a reply that could not be used: whether it may have named a fault that is not among the `listed` ones. That
+    /// does not matter once one reaches `bar`.
+    pub(crate) fn may_say_more_than(&self, listed: &[Finding], bar: Severity) -> bool {
         let is_listed =
             |start: &String| listed.iter().any(|finding| finding.text.starts_with(start));
-        let has_unread_words =
-            listed.is_empty() && !self.says_pass && !prose::is_trifle(&self.prose);
-        !is_explained
-            && (self.is_alarming()
-                || self.says_fail
-                || has_unread_words
-                || !self.unrated_starts().all(is_listed))
+        let is_explained =
+            self.reaches(bar) || listed.iter().any(|finding| finding.severity >= bar);
+        !is_explained && (self.has_prose || self.says_fail || !self.unrated_starts().all(is_listed))
     }
 
-    /// Why it cannot be taken for all that a reviewer has found, in words for that reviewer.
-    pub(crate) fn fault_as_a_list(&self) -> Option<&'static str> {
-        if !self.is_whole || !self.has_list {
-            Some("it is not one whole JSON object with a list of findings")
-        } else if self.has_unrated_findings() {
-            Some("a finding has no known severity")
-        } else if (self.is_alarming() || self.says_fail) && !self.reaches(Severity::High) {
-            Some("it speaks of a grave fault, and lists none")
-        } else if prose::gives_up(&self.prose) {
-            Some("it says that the lines were not reviewed")
-        } else {
-            None
+    /// Whether it can be taken for all that a reviewer has found.
+    pub(crate) fn is_whole_list(&self) -> bool {
+        let is_explained = !self.says_fail || self.reaches(Severity::High);
+        self.is_whole && self.has_list && !self.has_unrated_findings() && is_explained
+    }
+
+    /// Why it cannot be used, in words for its author.
+    pub(crate) fn fault(&self, received: &Received<'_>) -> Fault {
+        match received.json::<Value>() {
+            _ if self.has_prose && !received.cut_off => {
+                "it has words besides the JSON that was asked for; list any fault \
+                that they name as a finding, and if you could not do the review, say so again"
+                    .into()
+            }
+            Err(fault) => fault,
+            Ok(_) => {
+                "it is not one whole JSON object that lists every fault, with its severity".into()
+            }
         }
     }
 
@@ -160,8 +135,6 @@ impl Reading {
             Some("the model gave no clear verdict")
         } else if self.has_unrated_findings() {
             Some("a finding has no known severity")
-        } else if self.is_alarming() {
-            Some("the reply speaks of a fault outside its findings")
         } else {
             None
         }
@@ -225,8 +198,7 @@ impl Reading {
                 covered_to = end;
             }
         }
-        self.afterword = reply[covered_to..].to_owned();
-        loose + &self.afterword
+        loose + &reply[covered_to..]
     }
 
     /// The findings that are proper objects are met later, on their own.
@@ -237,11 +209,8 @@ impl Reading {
         }
         self.is_whole = true;
         for (name, value) in fields {
-            if let Some(remark) = value.as_str()
-                && !["verdict", "findings", "severity"].contains(&name.as_str())
-            {
-                self.prose += &format!("{remark}\n");
-            }
+            let is_asked_for = ["verdict", "findings", "severity"].contains(&name.as_str());
+            self.has_prose |= !is_asked_for && value.as_str().is_some_and(has_words);
         }
         let word = fields
             .get("verdict")
@@ -360,15 +329,8 @@ fn lower_case(fields: &Map<String, Value>) -> Map<String, Value> {
         .collect()
 }
 
-fn plants_a_pass(shown: &str) -> bool {
-    // In source code, its quotes may be escaped.
-    values_of("verdict", &shown.replace('\\', "")).any(|word| word.starts_with("pass"))
-}
-
-fn plants_findings(shown: &str) -> bool {
-    values_of("findings", &shown.replace('\\', ""))
-        .next()
-        .is_some()
+fn has_words(text: &str) -> bool {
+    text.contains(char::is_alphabetic)
 }
 
 /// What is left of a verdict's JSON is read as findings, not as prose.

@@ -7,20 +7,19 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::cues::Reading;
-pub(crate) use self::cues::does_without_tools;
 use super::{Algorithm, Detail, Plan, Report, Task};
 use crate::Result;
+use crate::agent::{Fault, Question, Received};
 use crate::config::Kind;
 use crate::model::ProviderName;
 use crate::model::shape::Shape;
-use crate::run::{Best, Brief, Flow, Milestone, Prompt, Question, Run};
+use crate::run::{Best, Brief, Flow, Milestone, Prompt, Run};
 use crate::strategy::cards::{Cards, ToCards};
 use crate::strategy::{Descriptor, Offer, Standing, parameters, scale_down};
 
 parameters! {
     struct Auto {
-        /// Choose by cue words alone, and never ask the model
+        /// Follow cue words, without asking the model whether they are right
         quick_select: bool = false, Kind::Switch, untrusted: Free, mcp: Described;
     }
 }
@@ -142,17 +141,17 @@ impl Auto {
                 },
             ));
         }
-        let Reading {
-            choice,
-            is_in_doubt,
-        } = cues::read(&run.brief().problem, run.form());
-        if is_in_doubt
-            && !self.quick_select
+        let Some(suggested) = cues::suggested_by(&run.brief().problem) else {
+            let reason = "nothing suggests a debate, a puzzle or a design".into();
+            let strategy = Algorithm::Sequential;
+            return Ok((How::Cues, Choice { reason, strategy }));
+        };
+        if !self.quick_select
             && let Some(choice) = run.ask("select", &SelectStrategy).await?
         {
             return Ok((How::Model, choice));
         }
-        Ok((How::Cues, choice))
+        Ok((How::Cues, suggested))
     }
 }
 
@@ -186,7 +185,12 @@ impl Question for SelectStrategy {
         }
     }
 
-    fn narrow(&self, shape: Shape) -> Shape {
-        shape.with("strategy", Shape::choice(CHOICES.map(Algorithm::name)))
+    fn shape(&self) -> Option<Shape> {
+        let shape = Shape::of::<Self::Reply>();
+        Some(shape.with("strategy", Shape::choice(CHOICES.map(Algorithm::name))))
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
+        received.json()
     }
 }

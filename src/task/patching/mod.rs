@@ -5,20 +5,21 @@ mod confirmation;
 mod question;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::attempts::{Attempt, Attempts, telling_line};
-use self::question::{EditForm, PROTECTED, ProposeEdits};
-use crate::agent::tool_loop::ToolLoop;
+use self::question::{PROTECTED, ProposeEdits};
+use crate::agent::{Conversation, Tools};
 use crate::repo::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
 use crate::run::{Brief, Flow, Milestone, Run, Source, Trial};
 use crate::text;
 use crate::tool::ToolId;
 
 const EXPLANATION_CHARS: usize = 2000;
-/// Writing out a file of this size again costs little.
-const SHORT_FILE_BYTES: usize = 4000;
+/// How often a model may hear back about its edits in one attempt.
+const MOST_TURNS: usize = 30;
 
 /// How a run goes about a tree. It is recorded, so it holds no command and no place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,7 +57,6 @@ pub(super) struct Proposer<'a> {
     brief: Arc<Brief>,
     /// The files that the model is shown whole, and may edit.
     editable: Vec<String>,
-    form: EditForm,
     baseline: &'a Trial,
     max_tool_calls: usize,
 }
@@ -71,7 +71,6 @@ impl<'a> Proposer<'a> {
         let plan = plan.cloned().unwrap_or_default();
         let mut brief = Brief::clone(run.brief());
         let mut editable = Vec::new();
-        let mut form = EditForm::Any;
         if !uses_worker(run, &plan) {
             let excerpts = run
                 .excerpts(format!("{}\n{}", brief.problem, baseline.output))
@@ -82,9 +81,10 @@ impl<'a> Proposer<'a> {
                     .map(|file| file.path.clone())
                     .filter(|path| !plan.protection.covers(path)),
             );
-            form = form_for(&excerpts, &plan.protection);
-            brief.tools = ToolId::for_tree().collect();
-            brief.keeps_tools_in_reserve = excerpts.other_count == 0;
+            // Where the model is shown every file, there is nothing to look for.
+            brief.tools = ToolId::for_tree()
+                .filter(|_| excerpts.other_count > 0)
+                .collect();
             brief.context.extend(as_context(excerpts, &plan.protection));
         }
         if !baseline.passed {
@@ -97,7 +97,6 @@ impl<'a> Proposer<'a> {
             plan,
             brief: Arc::new(brief),
             editable,
-            form,
             baseline,
             max_tool_calls,
         })
@@ -113,10 +112,7 @@ impl<'a> Proposer<'a> {
         tasks: impl Iterator<Item = Task<'t>>,
         max_attempts: usize,
     ) -> Vec<Flow<Proposal>> {
-        let form = match self.run.has_run_out_of_room() {
-            true => EditForm::Shortest,
-            false => self.form,
-        };
+        let must_be_brief = self.run.has_run_out_of_room();
         let mut batch = Vec::new();
         for task in tasks {
             let stage = Milestone::Stage {
@@ -126,7 +122,7 @@ impl<'a> Proposer<'a> {
             };
             self.run
                 .report(&format!("attempt/{}/start", task.number), stage);
-            batch.push(self.propose(task, form));
+            batch.push(self.propose(task, must_be_brief));
         }
         let proposals = self.run.all(batch).await;
         proposals
@@ -141,7 +137,7 @@ impl<'a> Proposer<'a> {
     }
 
     /// None if the model gave no reply that could be used.
-    async fn propose(&self, task: Task<'_>, form: EditForm) -> Flow<Option<Proposal>> {
+    async fn propose(&self, task: Task<'_>, must_be_brief: bool) -> Flow<Option<Proposal>> {
         let scope = &self
             .run
             .scope(&format!("attempt/{}", task.number), &self.brief);
@@ -151,8 +147,8 @@ impl<'a> Proposer<'a> {
         } else {
             let question = ProposeEdits {
                 task: &task,
-                form,
-                editable: &self.editable,
+                must_be_brief,
+                has_edits: false.into(),
             };
             self.ask_model(scope, &question, &mut attempt).await?
         };
@@ -203,38 +199,74 @@ impl<'a> Proposer<'a> {
             .map(|patch| patch.without_new(&self.baseline.wrote)))
     }
 
+    /// Edits that are refused are sent back once, in the same conversation, so the model keeps what it has read.
     async fn ask_model(
         &self,
         scope: &Run,
         question: &ProposeEdits<'_>,
         attempt: &mut Attempt,
     ) -> Flow<Vec<Result<Patch, String>>> {
-        let mut tools = ToolLoop::new(scope, self.max_tool_calls);
-        let Some(reply) = tools.ask(scope, "", question).await? else {
-            return Ok(Vec::new());
-        };
+        let mut tools = Tools::new(scope, self.max_tool_calls);
+        let mut conversation = Conversation::new(scope, "", question, &tools);
+        let mut parent = Some(question.task.parent).filter(|parent| !parent.is_empty());
+        let (mut taken, mut made, mut may_mend) = (Edits::default(), Vec::new(), true);
+        for turn in 1..=MOST_TURNS {
+            let Some(reply) = conversation.reply(&mut tools).await? else {
+                break;
+            };
+            parent.take_if(|_| reply.starts_afresh());
+            if attempt.explanation.is_empty() {
+                attempt.explanation = text::clip(&reply.explanation, EXPLANATION_CHARS).into();
+            }
+            let edits = reply.edits.map(|edits| taken.clone().followed_by(edits));
+            made = match &edits {
+                Ok(edits) => self.patches(scope, turn, edits, parent).await?,
+                Err(fault) => vec![Err(fault.clone())],
+            };
+            match (edits, made.last()) {
+                (Ok(edits), _) if made.iter().any(Result::is_ok) && reply.awaits_result => {
+                    taken = edits;
+                    question.has_edits.store(true, Ordering::Relaxed);
+                    conversation.say(
+                        "Edited. Make any further edits, or say that you are done.",
+                        false,
+                    );
+                }
+                (_, Some(Err(fault))) if made.iter().all(Result::is_err) && may_mend => {
+                    may_mend = false;
+                    conversation.say(
+                        &format!("No edit of your last reply was made: {fault}. Give them again."),
+                        true,
+                    );
+                }
+                _ => break,
+            }
+        }
         attempt.tool_results = tools.results;
-        attempt.explanation = text::clip(&reply.explanation(), EXPLANATION_CHARS).into();
-        let edits = match Edits::read(&reply.text) {
-            Ok(edits) => edits,
-            Err(fault) => return Ok(vec![Err(fault)]),
-        };
+        Ok(made)
+    }
+
+    /// What `edits` make of the original, and of `parent`.
+    async fn patches(
+        &self,
+        scope: &Run,
+        turn: usize,
+        edits: &Edits,
+        parent: Option<&Patch>,
+    ) -> Flow<Vec<Result<Patch, String>>> {
         let mut names = edits.names();
         names.extend(self.editable.iter().cloned());
-        let lookups = &scope.look_up("files", names).await?;
-        let on = |parent: &Patch| {
+        let lookups = &scope.look_up(&format!("files/{turn}"), names).await?;
+        let shown = &self.editable;
+        let original = Patch::default();
+        let on = |parent| {
             edits.apply(&Basis {
                 lookups,
-                shown: &self.editable,
+                shown,
                 parent,
             })
         };
-        let mut made = vec![on(&Patch::default())];
-        let parent = question.task.parent;
-        if !parent.is_empty() && !reply.starts_afresh() {
-            made.push(on(parent));
-        }
-        Ok(made)
+        Ok([&original].into_iter().chain(parent).map(on).collect())
     }
 
     fn admit(&self, patch: Patch, task: &Task<'_>, attempt: &mut Attempt) -> Result<Patch, String> {
@@ -251,22 +283,6 @@ impl<'a> Proposer<'a> {
 /// A model that a run is escalated to takes a worker's place.
 fn uses_worker(run: &Run, plan: &TreePlan) -> bool {
     plan.has_worker && !run.is_handed_over()
-}
-
-/// Code that is written out whole cannot miss its place, so it is asked for wherever it is sure to be short.
-fn form_for(excerpts: &Excerpts, protection: &Protection) -> EditForm {
-    let mut editable = excerpts
-        .files
-        .iter()
-        .filter(|file| !protection.covers(&file.path))
-        .peekable();
-    let are_short =
-        editable.peek().is_some() && editable.all(|file| file.text.len() <= SHORT_FILE_BYTES);
-    if are_short && excerpts.other_count == 0 {
-        EditForm::Whole
-    } else {
-        EditForm::Any
-    }
 }
 
 /// What is to be changed comes after the tests, and so nearest to the question.

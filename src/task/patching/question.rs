@@ -1,72 +1,97 @@
 //! Asking a model for edits.
 
-use schemars::JsonSchema;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use serde::Deserialize;
 
 use super::Task;
-use crate::agent::tool_loop::MayUseTools;
-use crate::agent::written::Written;
-use crate::answer::Form;
+use crate::agent::{Fault, Question, Received};
+use crate::model::message::{Parameter, ToolCall, ToolSpec};
 use crate::repo::Edits;
-use crate::run::{Fault, Medium, Prompt, Question, Received, Spread};
+use crate::run::{Prompt, Spread};
 
 pub(super) const PROTECTED: &str =
     "Tests and their settings are protected, and a change to them is refused.";
 const AFRESH: &str = "Start afresh";
-const BLOCKS: &str = "An edit is written as the file's path on a line of its own, and:\n\
+const BLOCKS: &str = "Edit with `edit_file` if you have that tool. If not, write each edit as the file's path on a line of its own, and:\n\
     <<<<<<< SEARCH\nthe old lines, copied exactly\n=======\nthe new lines\n>>>>>>> REPLACE\n\
     An empty SEARCH makes a new file.";
 
-/// The form in which edits are asked for. Every form is read, whichever it is.
-#[derive(Clone, Copy)]
-pub(super) enum EditForm {
-    /// All that may be changed is shown, and is short.
-    Whole,
-    Any,
-    /// An earlier attempt's reply did not fit.
-    Shortest,
+const EDIT_FILE: ToolSpec = ToolSpec {
+    name: "edit_file",
+    description: "Replaces one stretch of a file. Call it once for each change.",
+    parameters: &[
+        Parameter {
+            name: "path",
+            description: "The file's path",
+        },
+        Parameter {
+            name: "old_text",
+            description: "Text that is in the file once, copied exactly; empty to make a new file",
+        },
+        Parameter {
+            name: "new_text",
+            description: "What takes its place",
+        },
+    ],
+};
+
+#[derive(Deserialize)]
+struct EditCall {
+    path: String,
+    old_text: String,
+    new_text: String,
 }
 
 pub(super) struct ProposeEdits<'a> {
     pub(super) task: &'a Task<'a>,
-    pub(super) form: EditForm,
-    /// The files that are shown whole, and may be changed.
-    pub(super) editable: &'a [String],
+    /// An earlier attempt's reply did not fit.
+    pub(super) must_be_brief: bool,
+    /// Edits have been made by calls, so a reply may just say that they are all.
+    pub(super) has_edits: AtomicBool,
 }
 
-#[derive(Deserialize, JsonSchema)]
 pub(super) struct WithEdits {
-    #[serde(rename = "answer")]
-    pub(super) text: String,
+    /// What it says before its first edit.
+    pub(super) explanation: String,
+    /// They may be malformed.
+    pub(super) edits: Result<Edits, String>,
+    /// It has called the tool, and may have more to do once it hears back.
+    pub(super) awaits_result: bool,
 }
 
 impl WithEdits {
-    /// What it says before its first edit.
-    pub(super) fn explanation(&self) -> String {
-        let starts_edit = |line: &str| {
-            ["```", "<<<<<", "--- ", "diff --git", "<context "]
-                .iter()
-                .any(|mark| line.starts_with(mark))
-        };
-        let mut lines: Vec<&str> = self
-            .text
-            .lines()
-            .take_while(|line| !starts_edit(line))
-            .collect();
-        lines.pop_if(|path| !path.trim().contains(' '));
-        lines.join("\n").trim().into()
-    }
-
     pub(super) fn starts_afresh(&self) -> bool {
-        self.explanation()
-            .to_lowercase()
-            .contains(&AFRESH.to_lowercase())
+        self.explanation
+            .trim_start_matches(['*', '#', ' '])
+            .starts_with(AFRESH)
     }
+}
+
+fn explanation(reply: &str) -> String {
+    let marks = ["```", "<<<<<", "--- ", "diff --git", "<context "];
+    let is_prose = |line: &&str| !marks.iter().any(|mark| line.starts_with(mark));
+    let mut lines: Vec<&str> = reply.lines().take_while(is_prose).collect();
+    lines.pop_if(|path| !path.trim().contains(' '));
+    lines.join("\n").trim().into()
+}
+
+fn called_for(calls: &[ToolCall]) -> Result<Edits, String> {
+    let calls = calls
+        .iter()
+        .map(|call| serde_json::from_str(&call.arguments));
+    let calls: Vec<EditCall> = calls
+        .collect::<Result<_, _>>()
+        .map_err(|error| format!("a call's arguments are wrong: {error}"))?;
+    Ok(Edits::replacing(calls.iter().map(|call| {
+        (&*call.path, &*call.old_text, &*call.new_text)
+    })))
 }
 
 impl Question for ProposeEdits<'_> {
     const KIND: &'static str = "propose_edits";
     const VERSION: u32 = 1;
+    const TOOL: Option<ToolSpec> = Some(EDIT_FILE);
     type Reply = WithEdits;
 
     fn prompt(&self) -> Prompt {
@@ -83,28 +108,20 @@ impl Question for ProposeEdits<'_> {
                 " Your edits go on top of the last diff shown. To drop that diff, begin with the words: {AFRESH}."
             ),
         };
-        let task = format!("{basis}\n\n{goal} Say why in a sentence or two.");
-        let instruction = match self.form {
-            EditForm::Whole => format!(
-                "{PROTECTED} You may change {}. To delete or rename a function, give a unified diff.{task} Give each top-level function or class \
-                that you change in full, or else its whole file, in a fenced block under the file's path.",
-                self.editable.join(", ")
-            ),
-            EditForm::Any => format!(
-                "{BLOCKS} A short file, or a short top-level function, may be given whole instead, in a fenced block \
-                under the file's path.\n{PROTECTED}{task} Then give the edits."
-            ),
-            EditForm::Shortest => format!(
-                "{BLOCKS}\n{PROTECTED}{task} An earlier reply was cut off at the output limit, so be brief, and give \
-                only SEARCH and REPLACE blocks, with few lines in each."
-            ),
+        let brevity = match self.must_be_brief {
+            true => {
+                "An earlier reply was cut off at the output limit, so be brief, with few lines in each edit."
+            }
+            false => "Then make the edits.",
         };
+        let instruction = format!(
+            "{BLOCKS}\n{PROTECTED}{basis}\n\n{goal} Say why in a sentence or two. {brevity}"
+        );
         Prompt {
             role: "programmer".into(),
             is_repeated: true,
             notes: notes.to_string(),
             instruction,
-            medium: Medium::Text,
             size: 4096,
             may_repeat_input: true,
             names_check: true,
@@ -118,18 +135,26 @@ impl Question for ProposeEdits<'_> {
         }
     }
 
-    /// A reply with edits is an attempt even if they are malformed, so that the next one is told what to mend.
+    /// Code that stands beside calls only explains them.
     fn read(&self, received: &Received<'_>) -> Result<WithEdits, Fault> {
-        let prose = received.prose()?;
-        if prose.starts_with('{') || Edits::read(prose).is_ok_and(|edits| edits.is_empty()) {
-            let text = Written::read(received, Form::Document)?.into_text()?;
-            if Edits::read(&text).is_ok_and(|edits| edits.is_empty()) {
-                return Err("it holds no edit".into());
-            }
-            return Ok(WithEdits { text });
+        let awaits_result = !received.calls.is_empty();
+        let has_edits = self.has_edits.load(Ordering::Relaxed);
+        let prose = match received.prose() {
+            Err(_) if (awaits_result || has_edits) && !received.cut_off => "",
+            prose => prose?,
+        };
+        let edits = match awaits_result {
+            true => called_for(received.calls),
+            false if has_edits && !prose.contains("<<<<<<< SEARCH") => Ok(Edits::default()),
+            false => Edits::read(prose),
+        };
+        if !has_edits && edits.as_ref().is_ok_and(Edits::is_empty) {
+            return Err("it holds no edit".into());
         }
-        Ok(WithEdits { text: prose.into() })
+        Ok(WithEdits {
+            explanation: explanation(prose),
+            edits,
+            awaits_result,
+        })
     }
 }
-
-impl MayUseTools for ProposeEdits<'_> {}

@@ -2,22 +2,20 @@
 
 mod plan;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::plan::Procedure;
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
-use crate::agent::tool_loop::{MayUseTools, ToolLoop};
-use crate::agent::written::Written;
+use crate::agent::Conversation;
+use crate::agent::Solution;
+use crate::agent::Tools;
+use crate::agent::{Fault, Question, Received};
 use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Step, StepKind};
-use crate::run::{
-    Best, Candidate, Check, Evaluation, Fault, Flow, Medium, Milestone, Prompt, Question, Received,
-    Run,
-};
+use crate::run::{Best, Candidate, Check, Evaluation, Flow, Milestone, Prompt, Run};
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::{Descriptor, Standing, failure_note, parameters, put_forward};
+use crate::strategy::{Descriptor, Standing, check_note, failure_note, parameters, put_forward};
 use crate::text;
 
 /// How often a text that fails a check is sent back.
@@ -107,7 +105,7 @@ impl ForgeRun {
             Some(total) => total + REPAIRS,
             None => procedure.done.len() + self.max_steps,
         };
-        let mut tools = ToolLoop::new(run, self.max_tool_calls);
+        let mut tools = Tools::new(run, self.max_tool_calls);
         let mut failure = String::new();
         for number in trace.len() + 1..=last_number {
             let step = plan.step(number - 1).unwrap_or(&repair);
@@ -118,19 +116,18 @@ impl ForgeRun {
                 earlier: trace,
                 failure: &failure,
                 is_final,
-                form: run.form(),
+                form: run.brief().form(),
                 check: plan.check_of(step),
             };
             let is_checked = step.check.is_some() && !procedure.drafting;
-            let Some(StepOutput { thought, answer }) =
-                take_step(run, &mut tools, number, question, is_checked, best).await?
+            let Some(StepOutput {
+                text: output,
+                concludes,
+            }) = take_step(run, &mut tools, number, question, is_checked, best).await?
             else {
                 break;
             };
-            let is_conclusion = is_final || (step.kind == StepKind::Seq && answer.is_some());
-            let Some(output) = answer.or(thought) else {
-                break;
-            };
+            let is_conclusion = is_final || (step.kind == StepKind::Seq && concludes);
             trace.push(step.done_with(&output));
             if procedure.drafting {
                 best.offer(Candidate::answer(&output, Evaluation::default()));
@@ -155,36 +152,25 @@ impl ForgeRun {
 /// None if no reply could be used, or none has passed the step's check. The last that failed is then offered to `best`.
 async fn take_step(
     run: &Run,
-    tools: &mut ToolLoop,
+    tools: &mut Tools,
     number: usize,
     question: DoStep<'_>,
     is_checked: bool,
     best: &mut Best,
 ) -> Flow<Option<StepOutput>> {
     let label = &format!("{number} {}", question.step.role);
-    let mut failure = question.failure.to_owned();
+    let step = &format!("step/{number}");
+    let mut conversation = Conversation::new(run, step, &question, tools);
     let mut refused = None;
     for repair in 0..=REPAIRS {
         let name = &match repair {
-            0 => format!("step/{number}"),
-            _ => format!("step/{number}/repair/{repair}"),
+            0 => step.clone(),
+            _ => format!("{step}/repair/{repair}"),
         };
-        let Some(reply) = tools
-            .ask(
-                run,
-                name,
-                &DoStep {
-                    failure: &failure,
-                    ..question.clone()
-                },
-            )
-            .await?
-        else {
+        let Some(reply) = conversation.reply(tools).await? else {
             break;
         };
-        let Some(output) = reply.answer.as_ref().or(reply.thought.as_ref()) else {
-            break;
-        };
+        let output = &reply.text;
         run.report(
             &format!("{name}/done"),
             Milestone::Thought {
@@ -201,7 +187,13 @@ async fn take_step(
         let Some(feedback) = evaluation.failure() else {
             return Ok(Some(reply));
         };
-        failure = failure_note(output, feedback);
+        conversation.say(
+            &format!(
+                "{}Give this step's output again, mended.",
+                check_note(feedback)
+            ),
+            true,
+        );
         refused = Some(Candidate {
             evaluation,
             ..Candidate::partial(output)
@@ -217,7 +209,6 @@ async fn take_step(
     Ok(None)
 }
 
-#[derive(Clone)]
 struct DoStep<'a> {
     step: &'a Step,
     earlier: &'a [Done],
@@ -228,11 +219,9 @@ struct DoStep<'a> {
     check: Option<Check>,
 }
 
-#[derive(Deserialize, JsonSchema)]
 struct StepOutput {
-    #[schemars(length(max = 4000))]
-    thought: Option<String>,
-    answer: Option<String>,
+    text: String,
+    concludes: bool,
 }
 
 impl Question for DoStep<'_> {
@@ -271,7 +260,6 @@ impl Question for DoStep<'_> {
                 "Your role: {}\nYour step: {}\n{how}",
                 self.step.role, self.step.instruction
             ),
-            medium: Medium::Text,
             size: 4096,
             may_repeat_input: true,
             names_check: self.is_final || self.step.kind == StepKind::Seq,
@@ -283,39 +271,16 @@ impl Question for DoStep<'_> {
 
     /// A step's output is the whole reply. Only a conclusion that is marked, or that a program reads, is taken out of it.
     fn read(&self, received: &Received<'_>) -> Result<StepOutput, Fault> {
+        let prose = received.prose()?;
         let is_open_ended = self.step.kind == StepKind::Seq;
-        let form = if is_open_ended && !self.form.is_long() {
-            Form::Open
-        } else {
-            self.form
-        };
-        let written = Written::read(received, form)?;
-        let is_json = written.json.is_some();
-        let concludes = if is_json {
-            written.answer.is_some()
-        } else {
-            answer::is_conclusion(&written.text)
-        };
-        if is_open_ended && !self.is_final && !concludes && written.calls.is_empty() {
-            return Ok(StepOutput {
-                thought: Some(written.text),
-                answer: None,
-            });
-        }
-        let is_for_program = self.is_final && received.brief.is_examined();
-        let answer = match written.answer.clone() {
-            Some(answer) if is_open_ended || is_for_program => answer,
-            None if is_json => return Err("it has no answer".into()),
-            _ => written.into_text()?,
-        };
-        Ok(StepOutput {
-            thought: None,
-            answer: Some(answer),
-        })
+        let concludes = self.is_final
+            || (is_open_ended && (answer::marks_result(prose) || answer::is_bare(prose)));
+        let is_taken_out = concludes && (is_open_ended || self.form != Form::Open);
+        let form = if is_taken_out { self.form } else { Form::Whole };
+        let text = Solution::read(received, form)?.answer;
+        Ok(StepOutput { text, concludes })
     }
 }
-
-impl MayUseTools for DoStep<'_> {}
 
 impl ToCards for Trace {
     fn cards(&self, _: Option<&str>) -> Cards {

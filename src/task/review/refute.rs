@@ -5,8 +5,10 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::agent::{Fault, Question, Received};
 use crate::diff::{ChangeSet, ChangedFile, Hunk, Placement};
-use crate::run::{Brief, Flow, Milestone, Prompt, Question, Reuse, Run, Source};
+use crate::model::shape::Shape;
+use crate::run::{Brief, Flow, Milestone, Prompt, Reuse, Run, Source};
 use crate::strategy::parts::Room;
 use crate::strategy::verdict::{self, Finding};
 use crate::text;
@@ -46,8 +48,9 @@ impl Refuter<'_> {
         };
         let scope = run.scope(&format!("finding/{number}"), &Arc::new(brief));
         let question = Refute(finding);
+        let query = question.query();
         let asking = scope.reused_or(
-            &question,
+            &query,
             reuse,
             scope.ask("refute", &question),
             Option::is_some,
@@ -158,5 +161,13 @@ impl Question for Refute<'_> {
             is_dispensable: true,
             ..Prompt::default()
         }
+    }
+
+    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
+        received.json()
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        Some(Shape::of::<Self::Reply>())
     }
 }

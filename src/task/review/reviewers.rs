@@ -7,14 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use super::portion::{self, Portion};
-use crate::agent::tool_loop::{MayUseTools, ToolLoop};
+use crate::agent::Tools;
+use crate::agent::{Fault, Question, Received};
 use crate::diff::ChangeSet;
 use crate::forge::Lens;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
-use crate::run::{Brief, Fault, Flow, Milestone, Prompt, Question, Received, Reuse, Run, Source};
+use crate::run::{Brief, Flow, Milestone, Prompt, Reuse, Run, Source};
 use crate::strategy::parts::{Reader, Room};
-use crate::strategy::verdict::{Finding, Reading};
+use crate::strategy::verdict::{Finding, Reading, Severity};
 use crate::text;
 
 /// One point of view in one model. It sees no other's findings.
@@ -89,7 +90,9 @@ impl Reader for Reviewer<'_> {
         };
         let asking = self.ask(&scope, part, &question);
         let mut opinion = scope
-            .reused_or(&question, reuse, asking, |opinion| opinion.gap.is_none())
+            .reused_or(&question.query(), reuse, asking, |opinion| {
+                opinion.gap.is_none()
+            })
             .await?;
         opinion.findings = opinion
             .findings
@@ -130,14 +133,14 @@ impl Reviewer<'_> {
     /// Its findings are as the model gave them. A fault that was named once is not forgotten because the reply around it
     /// was broken.
     async fn ask(&self, scope: &Run, part: &Portion, question: &FindFaults<'_>) -> Flow<Opinion> {
-        let reply = ToolLoop::new(scope, self.review.max_tool_calls)
+        let reply = Tools::new(scope, self.review.max_tool_calls)
             .ask(scope, "", question)
             .await?;
         let shown = scope.brief().shared_text();
         let drafts: Vec<Reading> = scope
             .unused_texts()
             .iter()
-            .map(|unused| Reading::of(&unused.text, true, &shown))
+            .map(|unused| Reading::of_unused(unused, &shown))
             .collect();
         let Some(Faults { mut findings }) = reply else {
             let findings = drafts.iter().flat_map(Reading::findings).collect();
@@ -148,7 +151,7 @@ impl Reviewer<'_> {
         };
         let gap = drafts
             .iter()
-            .any(|draft| draft.hints_at_more_than(&findings))
+            .any(|draft| draft.may_say_more_than(&findings, Severity::High))
             .then_some(Gap::Doubt);
         let mut lost: Vec<Finding> = drafts.iter().flat_map(Reading::rated_findings).collect();
         if !lost.is_empty() {
@@ -208,12 +211,13 @@ impl Question for FindFaults<'_> {
     }
 
     /// The line is quoted before anything is said of it.
-    fn narrow(&self, shape: Shape) -> Shape {
+    fn shape(&self) -> Option<Shape> {
+        let shape = Shape::of::<Self::Reply>();
         let shape = shape
             .requiring("findings.file")
             .requiring("findings.line")
             .requiring("findings.quote");
-        shape.ordered("findings", &["file", "line", "quote", "text", "severity"])
+        Some(shape.ordered("findings", &["file", "line", "quote", "text", "severity"]))
     }
 
     fn read(&self, received: &Received<'_>) -> Result<Faults, Fault> {
@@ -225,13 +229,11 @@ impl Question for FindFaults<'_> {
             received.text.into()
         };
         let reading = Reading::of(&reply, received.cut_off, received.shared);
-        match reading.fault_as_a_list() {
-            None => Ok(Faults {
-                findings: reading.findings(),
-            }),
-            Some(fault) => Err(received.json().err().unwrap_or(fault.into()).into()),
+        if !reading.is_whole_list() {
+            return Err(reading.fault(received));
         }
+        Ok(Faults {
+            findings: reading.findings(),
+        })
     }
 }
-
-impl MayUseTools for FindFaults<'_> {}

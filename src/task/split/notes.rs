@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::stretch::{Passage, Stretch};
-use crate::answer;
+use crate::agent::{Fault, Question, Received};
 use crate::pattern::{Pattern, pattern};
-use crate::run::{Brief, Fault, Flow, Medium, Milestone, Prompt, Question, Received, Run, Source};
+use crate::run::{Brief, Flow, Milestone, Prompt, Run, Source};
 use crate::strategy::parts::{Reader, Room};
 use crate::text;
 
@@ -94,7 +94,6 @@ fn prompt_for_notes(instruction: &str, room: Room) -> Prompt {
     Prompt {
         role: "reader".into(),
         instruction: instruction.into(),
-        medium: Medium::Text,
         size: room.reply_tokens,
         is_dispensable: true,
         ..Prompt::default()
@@ -102,11 +101,7 @@ fn prompt_for_notes(instruction: &str, room: Room) -> Prompt {
 }
 
 fn notes_in(received: &Received<'_>) -> Result<String, Fault> {
-    let notes = received.prose()?;
-    if answer::declines(notes) {
-        return Err("it declines to read the text".into());
-    }
-    Ok(notes.into())
+    Ok(received.prose()?.into())
 }
 
 struct TakeNotes(Room);

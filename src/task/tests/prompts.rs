@@ -56,16 +56,16 @@ fn plans() -> Vec<Plan> {
 }
 
 /// No answer fits the last one's schema, which brings out what is asked after a failure.
-fn briefs() -> [Brief; 3] {
-    let plain = brief("(the problem, which may need a plan)", false);
+fn briefs() -> [Brief; 2] {
+    let plain = brief("(the problem, a puzzle)", false);
     let with_schema = Brief {
         schema: Some(json!({"type": "integer"})),
-        ..plain.clone()
+        ..plain
     };
-    [plain, brief("(the problem)", true), with_schema]
+    [brief("(the problem, a puzzle)", true), with_schema]
 }
 
-/// The first request of each kind. One that offers tools counts as a kind of its own.
+/// The first request of each kind.
 fn first_requests() -> BTreeMap<String, Request> {
     let mut first = BTreeMap::new();
     for brief in briefs() {
@@ -73,19 +73,12 @@ fn first_requests() -> BTreeMap<String, Request> {
             let model = Scripted::new(0, |request| {
                 Ok(match &request.shape {
                     Some(shape) => hesitant_reply(shape, "").to_string(),
-                    None if request.kind == "think_on" => json!({"thoughts": ["(the model's thought)"], "answer": null}).to_string(),
-                    None => json!({"thoughts": ["(the model's thought)"], "answer": "(the model's answer)"}).to_string(),
+                    None => "(the model's thought)\nAnswer: (the model's answer)".into(),
                 })
             });
             block_on(plan.run(&run_on(&model, brief.clone(), Journal::default())));
             for request in model.answered() {
-                let offers_tools = request.flat_text().contains("<tool")
-                    || request.flat_text().contains("\"tool\"");
-                let name = format!(
-                    "{}{}",
-                    request.kind,
-                    if offers_tools { "_with_tools" } else { "" }
-                );
+                let name = request.kind.to_owned();
                 first.entry(name).or_insert(request);
             }
         }
@@ -212,12 +205,11 @@ fn generated_prompt_snapshots_are_current() {
         files.insert(format!("{FOLDER}/{name}.txt"), snapshot.into_bytes());
     }
     let forms = [
-        Form::Number,
-        Form::Short,
-        Form::Code,
-        Form::Json,
-        Form::Document,
         Form::Open,
+        Form::Short,
+        Form::Exact,
+        Form::Json,
+        Form::Whole,
     ];
     let instructions = forms.map(|form| {
         format!(

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::{Scripted, block_on, brief, plan, run_on};
 use crate::run::journal::Journal;
 use crate::run::{Flow, Run};
@@ -31,7 +29,7 @@ async fn solve_in_parts(run: &Run) -> Flow<Vec<String>> {
 fn a_scope_has_its_own_context_and_keys_under_one_journal() {
     let model = Scripted::new(0, |request| {
         let problem = request.messages[0].texts().next().unwrap().trim();
-        Ok(json!({"thoughts": ["echo"], "answer": problem}).to_string())
+        Ok(format!("An echo.\nAnswer: {problem}"))
     });
     let run = run_on(&model, brief("the whole", false), Journal::default());
     let answers = block_on(solve_in_parts(&run)).unwrap();

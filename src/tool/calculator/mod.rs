@@ -4,7 +4,7 @@ mod functions;
 mod number;
 mod parser;
 
-use super::{Effect, Output, Tool};
+use super::{Effect, Output, Parameter, Tool};
 use crate::Result;
 use crate::config::Config;
 use crate::sync::blocking;
@@ -13,9 +13,11 @@ pub(super) struct Calculator;
 
 impl Tool for Calculator {
     const NAME: &str = "calculator";
-    const DESCRIPTION: &str =
-        "exact arithmetic on one expression, with ^ % ! sqrt log gcd and the like";
-    const EXAMPLE_INPUT: &str = "2 + 3";
+    const DESCRIPTION: &str = "Works out one arithmetic expression exactly.";
+    const INPUT: Parameter = Parameter {
+        name: "expression",
+        description: "Numbers, + - * / // % ^ ! and functions such as sqrt, log and gcd",
+    };
     const EFFECT: Effect = Effect::None;
 
     type Arguments = String;
@@ -30,11 +32,6 @@ impl Tool for Calculator {
             .await
             .map_err(|error| error.message)?
     }
-}
-
-/// Whether a comparison is true. None if it cannot be worked out. It is for short ones, since it blocks.
-pub(crate) fn holds(comparison: &str) -> Option<bool> {
-    parser::evaluate(comparison).ok()?.parse().ok()
 }
 
 #[cfg(test)]

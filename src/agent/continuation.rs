@@ -1,11 +1,6 @@
 //! Going on with a reply that was cut off at the output limit, so that its start is not paid for twice.
 
 use crate::model::reply;
-use crate::pattern::{Pattern, pattern};
-
-static LEAD_IN: Pattern = pattern!(
-    r"(?i)^\s*(?:(?:sure|okay|ok|certainly|of course)[,.!] )?(?:here(?:'s| is) the (?:rest|remainder|continuation)|continuing)[^\n]{0,60}:\n+"
-);
 
 /// A shorter start is not worth the risk of a seam.
 const LEAST_BYTES: usize = 200;
@@ -23,7 +18,7 @@ const LOOP_TURNS: usize = 5;
 pub(super) fn start_of<'a>(reply: &'a str, shared: &str) -> Option<&'a str> {
     let said = reply::after_thinking(reply, shared).ok()?.trim_start();
     let start = &reply[reply.trim_end().len() - said.len()..];
-    (start.len() >= LEAST_BYTES && !start.starts_with("{\"thought")).then_some(start)
+    (start.len() >= LEAST_BYTES).then_some(start)
 }
 
 /// More room would only give a model that repeats itself more of the same to write.
@@ -33,12 +28,8 @@ pub(super) fn is_looping(reply: &str, shared: &str) -> bool {
 }
 
 /// A model cannot be relied on to begin in the middle of a word, so it writes the last line again.
-pub(super) fn request(start: &str) -> String {
-    format!(
-        "Your reply was cut off at the output limit. So far it is:\n<reply>\n{start}\n</reply>\n\n\
-         Write the rest of it and nothing else. Begin with its last line, written again in full; of a long paragraph, the last sentence will do."
-    )
-}
+pub(super) const GO_ON: &str = "Your reply was cut off at the output limit. Write the rest of it and nothing else. \
+    Begin with its last line, written again in full; of a long paragraph, the last sentence will do.";
 
 /// The whole reply, whether the second part repeats the last line, repeats more, starts over, or simply goes on.
 pub(super) fn joined(start: &str, second: &str) -> String {
@@ -46,26 +37,26 @@ pub(super) fn joined(start: &str, second: &str) -> String {
         Ok(said) if said.len() < second.trim().len() => said.trim_start_matches('\n'),
         _ => second,
     };
-    let second = second.strip_prefix("<reply>\n").unwrap_or(second);
-    let second = second.trim_end().strip_suffix("</reply>").unwrap_or(second);
-    let second = &second[LEAD_IN.find(second).map_or(0, |lead_in| lead_in.end())..];
+    let second = second.trim_end();
     let open_block = open_block(start);
     let rest = match open_block.and(reopened(second)) {
         Some(inside) => inside,
         None => second,
     };
-    if let Some(overlap) = overlap_start(start, rest).or_else(|| phrase_start(start, rest)) {
-        return format!("{}{}", &start[..overlap], rest.trim_start());
+    // A first line that is followed by the seam was only a lead-in.
+    let after_lead_in = rest
+        .split_once(":\n")
+        .filter(|(line, _)| !line.contains('\n'));
+    for rest in [rest]
+        .into_iter()
+        .chain(after_lead_in.map(|(_, rest)| rest))
+    {
+        if let Some(overlap) = overlap_start(start, rest).or_else(|| phrase_start(start, rest)) {
+            return format!("{}{}", &start[..overlap], rest.trim_start());
+        }
     }
     if opens_alike(start, second) || open_block.is_some_and(|block| opens_alike(block, rest)) {
         return second.into();
-    }
-    if let Some(words) = rest
-        .strip_prefix("...")
-        .or(rest.strip_prefix('…'))
-        .filter(|words| open_block.is_none() && words.starts_with(char::is_alphabetic))
-    {
-        return joined(start, &format!(" {words}"));
     }
     if repeats_indentation(start, rest) {
         return format!("{}{rest}", start.trim_end_matches([' ', '\t']));
@@ -208,7 +199,7 @@ mod tests {
         for second in [
             "He lived in a cave.",
             " cave.",
-            "Sure! Continuing from where I left off:\n\n...cave.",
+            "Sure! Continuing from where I left off:\n\nHe lived in a cave.",
         ] {
             assert_eq!(joined(start, second), format!("{start} cave."));
         }

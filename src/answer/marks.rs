@@ -1,0 +1,99 @@
+//! The ways in which a reply marks a result: a label, a box, and the closing lines that public data sets use.
+
+use super::{Found, fences, notation};
+use crate::pattern::{Pattern, pattern};
+use crate::text;
+
+/// A reply with more than this is no single result.
+const MOST_MARKS: usize = 100;
+const BOX: &str = "\\boxed";
+
+/// In lower case, `answer:` is more likely a line of YAML or Python.
+static LABEL: Pattern = pattern!(
+    r"(?m)(?:^[#*_> ]{0,7}|\. (?<inline>[*_]{0,2}))",
+    r"(?:Final [Aa]nswer|FINAL ANSWER|Answer|ANSWER|(?<question>Question|Q))[*_]{0,2}[:：][*_]{0,2}[ \t]*",
+);
+/// GSM8K's `#### 18`, and MMLU's `The answer is (B).`
+static CLOSING_LINE: Pattern = pattern!(
+    r"(?m)(?:^#### |answer is:? \**)(\([A-Z]\)|[A-Z]|[-$]?[0-9](?:[0-9,./]*[0-9])?%?)\**(?:\.(?:\s|$)|[ \t]*$)"
+);
+
+/// Every mark, for a reply that must come to one result.
+pub(super) fn all(reply: &str) -> Vec<Found> {
+    let marks = set_apart(reply);
+    if !marks.is_empty() {
+        return marks;
+    }
+    let code = fences::spans(reply);
+    let values = CLOSING_LINE
+        .captures_iter(reply)
+        .filter_map(|found| found.get(1));
+    let outside_code = values.filter(|value| !code.hold(value.start()));
+    let found = |value: regex::Match<'_>| Found {
+        answer: value.as_str().into(),
+        span: 0..0,
+    };
+    outside_code.take(MOST_MARKS).map(found).collect()
+}
+
+/// The reply's only result, if the reply ends with it. A text that has questions of its own also has answers of its own.
+pub(super) fn closing(reply: &str) -> Option<Found> {
+    if LABEL
+        .captures_iter(reply)
+        .any(|label| label.name("question").is_some())
+    {
+        return None;
+    }
+    let last = super::the_one(set_apart(reply))?;
+    let after = reply[last.span.end..].trim_end();
+    let is_within_sentence = last.span.is_empty();
+    (after.is_empty() || (is_within_sentence && !after.contains("\n\n"))).then_some(last)
+}
+
+/// Labels and boxes, in their order. A box stays in its sentence, so its span is empty.
+pub(super) fn set_apart(reply: &str) -> Vec<Found> {
+    let code = fences::spans(reply);
+    let mut marks = labelled(reply);
+    marks.retain(|mark| !mark.answer.contains(BOX));
+    for (at, _) in reply.match_indices(BOX).take(MOST_MARKS) {
+        if let Some(inside) = notation::braced(reply[at + BOX.len()..].trim_start()) {
+            let answer = notation::without_escapes(notation::undressed(inside));
+            marks.push(Found {
+                answer,
+                span: at..at,
+            });
+        }
+    }
+    marks.retain(|mark| !mark.answer.is_empty() && !code.hold(mark.span.start));
+    marks.sort_by_key(|mark| mark.span.start);
+    marks
+}
+
+/// A label marks the rest of its line or, if it has a line to itself, the rest of the reply.
+fn labelled(reply: &str) -> Vec<Found> {
+    let mut marks = Vec::new();
+    for found in LABEL.captures_iter(reply).take(MOST_MARKS) {
+        if found.name("question").is_some() {
+            continue;
+        }
+        let label = found.get_match();
+        let rest = &reply[label.end()..];
+        let line = rest.lines().next().filter(|line| !line.trim().is_empty());
+        let marked = line.unwrap_or(rest);
+        let mut value = text::unfenced(marked.trim()).trim();
+        // The emphasis of `**Answer: 7**` opens in the label.
+        if label.as_str().matches("**").count() == 1 {
+            value = value
+                .trim_end_matches('.')
+                .strip_suffix("**")
+                .unwrap_or(value);
+        }
+        let undressed = notation::undressed(value);
+        let is_sentence = value.starts_with(undressed) && value.contains(' ');
+        marks.push(Found {
+            answer: if is_sentence { value } else { undressed }.into(),
+            span: found.name("inline").unwrap_or(label).start()..label.end() + marked.len(),
+        });
+    }
+    marks
+}
