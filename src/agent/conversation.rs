@@ -63,13 +63,15 @@ struct Tries {
 impl<'a, Q: Question> Conversation<'a, Q> {
     pub(crate) fn new(run: &'a Run, name: &str, question: &'a Q, tools: &Tools) -> Self {
         let query = run.as_for_successor(&question.query());
+        let has_tools = query.shape.is_none() || !run.brief().has_unasked_tools;
+        let specs = tools.specs().into_iter().filter(|_| has_tools);
         Self {
             run,
             name: name.into(),
             question,
             shown: run.shown(query.prompt.opening),
             query,
-            specs: tools.specs().into_iter().chain(Q::TOOL).collect(),
+            specs: specs.chain(Q::TOOL).collect(),
             history: History::default(),
         }
     }
@@ -209,7 +211,7 @@ impl<'a, Q: Question> Conversation<'a, Q> {
     fn may_call(&self, tools: &Tools, tries: &Tries) -> bool {
         let needs_schema = tries.has_retried && self.query.shape.is_some();
         let is_only_result_due = tries.unmarked.is_some() || tries.start.is_some();
-        (tools.are_left() || Q::TOOL.is_some())
+        ((tools.are_left() && !self.specs.is_empty()) || Q::TOOL.is_some())
             && tries.idle_turns < 2
             && !needs_schema
             && !is_only_result_due

@@ -127,6 +127,7 @@ impl Engine {
                     .await?
             }
         };
+        spec.brief.has_unasked_tools = has_tools_by_default && !options.asks_for_tools();
         spec.brief.graded_as = job.graded_as;
         spec.readable_root = access.readable_root;
         spec.scorer = access.scorer.map(|command| self.check_of(command, options));

@@ -32,6 +32,10 @@ pub(crate) struct Brief {
     /// The JSON schema that the answer must fit.
     pub(crate) schema: Option<Value>,
     pub(crate) tools: Vec<ToolId>,
+    /// The tools are on by default. Many servers cannot hold a reply to a schema beside them, so they are then offered
+    /// only with questions in plain text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) has_unasked_tools: bool,
     /// Answers are put to a check.
     pub(crate) checked: bool,
     /// Answers are given to a command for a score.

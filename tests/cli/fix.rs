@@ -1,5 +1,7 @@
 //! `rtk fix` with a model: what it is shown, what is taken from it, and what comes of that.
 
+use serde_json::json;
+
 use crate::count;
 use crate::support::project::{BUGGY, UNITTEST, edit, right_edit};
 use crate::support::{Act, Endpoint, Home};

@@ -1,5 +1,7 @@
 //! One strategy may call another on a part of the work.
 
+use serde_json::json;
+
 use std::sync::Arc;
 
 use super::{Scripted, block_on, brief, plan, run_on};
@@ -29,7 +31,7 @@ async fn solve_in_parts(run: &Run) -> Flow<Vec<String>> {
 fn a_scope_has_its_own_context_and_keys_under_one_journal() {
     let model = Scripted::new(0, |request| {
         let problem = request.messages[0].texts().next().unwrap().trim();
-        Ok(format!("An echo.\nAnswer: {problem}"))
+        Ok(problem.to_owned())
     });
     let run = run_on(&model, brief("the whole", false), Journal::default());
     let answers = block_on(solve_in_parts(&run)).unwrap();
