@@ -21,12 +21,12 @@ pub(crate) struct Tree<'a> {
 impl Tree<'_> {
     /// Its command and its time limit.
     pub(super) fn scorer(&self) -> (&str, Seconds) {
-        let command = self.workspace.site.measure.as_deref();
+        let command = self.workspace.config.measure.as_deref();
         (command.unwrap_or_default(), self.check.timeout)
     }
 
     pub(super) fn worker(&self) -> (&str, Seconds) {
-        let config = &self.workspace.site;
+        let config = &self.workspace.config;
         (
             config.worker.as_deref().unwrap_or_default(),
             config.worker_timeout,
@@ -55,7 +55,7 @@ impl Tree<'_> {
         if done.ending.is_missing_program() {
             return Err(self.check.cannot_start(&result.output));
         }
-        let root = &self.workspace.site.root;
+        let root = &self.workspace.config.root;
         let within = format!("{}{}", root.display(), std::path::MAIN_SEPARATOR);
         let mut named = (result.output.split(&within).skip(1)).filter_map(|rest| {
             rest.split(|c: char| c.is_whitespace() || ":\"'(),".contains(c))
@@ -123,7 +123,7 @@ impl Tree<'_> {
         let (command, limit) = self.worker();
         let mut command = process::shell(command);
         command.env("REASONING_ATTEMPT", attempt.to_string());
-        let notices = self.check.notice_for_tree() + &self.workspace.site.measure_notice();
+        let notices = self.check.notice_for_tree() + &self.workspace.config.measure_notice();
         let (mut result, done) =
             run_in(&lease, command, &format!("{task}\n\n{notices}"), limit).await?;
         let patch = lease.into_patch().await?;

@@ -30,7 +30,8 @@ pub(crate) struct ChangeSet {
 pub(crate) struct ChangedFile {
     /// From the repository's root. For a deleted file, where it was.
     pub(crate) path: String,
-    pub(crate) fate: ChangeKind,
+    #[serde(rename = "fate")]
+    pub(crate) kind: ChangeKind,
     /// Where it was renamed or copied from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) old_path: Option<String>,
@@ -130,10 +131,10 @@ impl ChangedFile {
     /// What has happened to it besides a change of its lines, in brackets after a space. Most files have nothing.
     pub(crate) fn remark(&self) -> String {
         let mut remarks = Vec::new();
-        match (&self.old_path, self.fate) {
-            (Some(old), fate) => remarks.push(format!("{fate} from {old}")),
+        match (&self.old_path, self.kind) {
+            (Some(old), kind) => remarks.push(format!("{kind} from {old}")),
             (None, ChangeKind::Modified) => {}
-            (None, fate) => remarks.push(fate.to_string()),
+            (None, kind) => remarks.push(kind.to_string()),
         }
         remarks.extend(self.new_mode.iter().map(|mode| format!("mode {mode}")));
         if remarks.is_empty() {

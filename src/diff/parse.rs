@@ -92,17 +92,17 @@ impl<'a> Reader<'a> {
             let after = |start: &str| line.strip_prefix(start);
             has_other_content |= after("index ").is_some_and(|ids| !ids.contains(EMPTY_FILE_ID));
             if let Some(mode) = after("new file mode ") {
-                file.fate = ChangeKind::Added;
+                file.kind = ChangeKind::Added;
                 file.new_mode = (mode != USUAL_MODE).then(|| mode.into());
             } else if let Some(mode) = after("new mode ") {
                 file.new_mode = Some(mode.into());
             } else if line.starts_with("deleted file mode ") {
-                file.fate = ChangeKind::Deleted;
+                file.kind = ChangeKind::Deleted;
             } else if let Some(old) = after("rename from ") {
-                file.fate = ChangeKind::Renamed;
+                file.kind = ChangeKind::Renamed;
                 file.old_path = Some(path_in(old));
             } else if let Some(old) = after("copy from ") {
-                file.fate = ChangeKind::Added;
+                file.kind = ChangeKind::Added;
                 file.old_path = Some(path_in(old));
             } else if let Some(new) = after("rename to ").or(after("copy to ")) {
                 file.path = path_in(new);
@@ -127,7 +127,7 @@ impl<'a> Reader<'a> {
             }
             self.lines.next();
         }
-        if has_other_content && file.fate != ChangeKind::Deleted && self.peek().is_none() {
+        if has_other_content && file.kind != ChangeKind::Deleted && self.peek().is_none() {
             return Err(format!("it breaks off in {}", file.path));
         }
         self.with_hunks(file)
@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
 
     fn with_hunks(&mut self, mut file: ChangedFile) -> Result<ChangedFile, String> {
         while let Some((index, header)) = self.lines.next_if(|(_, line)| line.starts_with("@@")) {
-            let hunk = self.hunk(header, file.fate).ok_or_else(|| {
+            let hunk = self.hunk(header, file.kind).ok_or_else(|| {
                 format!(
                     "the hunk of {} at line {} does not have the lines that it counts",
                     file.path,
@@ -153,13 +153,13 @@ impl<'a> Reader<'a> {
         }
         let added = file
             .lines()
-            .filter(|line| line.mark == Mark::Added || file.fate == ChangeKind::Deleted);
+            .filter(|line| line.mark == Mark::Added || file.kind == ChangeKind::Deleted);
         let sample = added
             .take(100)
             .map(|line| line.text.as_str())
             .collect::<Vec<_>>()
             .join("\n");
-        let is_start_of_file = matches!(file.fate, ChangeKind::Added | ChangeKind::Deleted);
+        let is_start_of_file = matches!(file.kind, ChangeKind::Added | ChangeKind::Deleted);
         if encoding::has_binary_bytes(&sample) || (is_start_of_file && encoding::is_binary(&sample))
         {
             file.skip(Skip::Binary);
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
         Ok(file)
     }
 
-    fn hunk(&mut self, header: &str, fate: ChangeKind) -> Option<Hunk> {
+    fn hunk(&mut self, header: &str, kind: ChangeKind) -> Option<Hunk> {
         let header = HUNK.captures(header)?;
         let figure = |group| {
             header
@@ -193,7 +193,7 @@ impl<'a> Reader<'a> {
                 _ if line.is_empty() => (Mark::Kept, ""),
                 _ => return None,
             };
-            let shown_number = if fate == ChangeKind::Deleted {
+            let shown_number = if kind == ChangeKind::Deleted {
                 old_number
             } else {
                 number.clamp(1, last_number)
@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
 }
 
 fn named((old, new): (String, String)) -> ChangedFile {
-    let (fate, path) = match (old.as_str(), new.as_str()) {
+    let (kind, path) = match (old.as_str(), new.as_str()) {
         (NO_FILE, _) => (ChangeKind::Added, without_prefix(&new, "b/")),
         (_, NO_FILE) => (ChangeKind::Deleted, without_prefix(&old, "a/")),
         _ if old == new => (ChangeKind::Modified, new.as_str()),
@@ -243,7 +243,7 @@ fn named((old, new): (String, String)) -> ChangedFile {
     };
     ChangedFile {
         path: path.into(),
-        fate,
+        kind,
         ..ChangedFile::default()
     }
 }

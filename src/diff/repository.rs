@@ -207,7 +207,7 @@ impl Repository {
                 .last();
             let mut file = ChangedFile {
                 path: encoding::text_of(name),
-                fate: ChangeKind::Added,
+                kind: ChangeKind::Added,
                 ..ChangedFile::default()
             };
             if let Some(outermost) = outermost.map(Path::to_owned) {
@@ -276,7 +276,7 @@ impl Repository {
         };
         let new = match &new_blob {
             Some(id) => blobs.read(id, MAX_FILE_BYTES)?,
-            None if file.fate == ChangeKind::Deleted => Some(Vec::new()),
+            None if file.kind == ChangeKind::Deleted => Some(Vec::new()),
             None => self.working_bytes(&on_disk)?,
         };
         let (Some(old), Some(new)) = (old, new) else {
@@ -289,7 +289,7 @@ impl Repository {
         };
         let [mut old, new] =
             [old, new].map(|bytes| encoding::decode(bytes).text.replace("\r\n", "\n"));
-        if encoding::is_binary(if file.fate == ChangeKind::Deleted {
+        if encoding::is_binary(if file.kind == ChangeKind::Deleted {
             &old
         } else {
             &new
@@ -343,7 +343,7 @@ fn entry_of<'a>(header: &str, names: &mut impl Iterator<Item = &'a [u8]>) -> Opt
         None
     };
     let name = names.next()?;
-    let fate = match status.chars().next()? {
+    let kind = match status.chars().next()? {
         'A' | 'C' => ChangeKind::Added,
         'D' => ChangeKind::Deleted,
         'R' => ChangeKind::Renamed,
@@ -356,7 +356,7 @@ fn entry_of<'a>(header: &str, names: &mut impl Iterator<Item = &'a [u8]>) -> Opt
     };
     let file = ChangedFile {
         path: readable(name),
-        fate,
+        kind,
         old_path,
         new_mode: (new_mode != mode_before && new_mode != NO_MODE).then(|| new_mode.into()),
         skipped: [old_mode, new_mode]

@@ -97,8 +97,8 @@ impl ChangedFile {
             .lines()
             .take_while(|line| line.number <= HEAD_LINES as u64);
         let mut counted = head.filter(|line| match line.mark {
-            Mark::Added => self.fate == ChangeKind::Added,
-            Mark::Removed => self.fate == ChangeKind::Deleted,
+            Mark::Added => self.kind == ChangeKind::Added,
+            Mark::Removed => self.kind == ChangeKind::Deleted,
             Mark::Kept | Mark::Around => true,
         });
         counted.any(|line| is_notice(&line.text))

@@ -14,7 +14,7 @@ impl ChangeSet {
         let is_small =
             self.files.iter().map(ChangedFile::bytes).sum::<usize>() <= SMALL_CHANGE_BYTES;
         for file in &mut self.files {
-            if file.skipped.is_some() || file.fate == ChangeKind::Deleted {
+            if file.skipped.is_some() || file.kind == ChangeKind::Deleted {
                 continue;
             }
             let text = read(&file.path).unwrap_or_default();

@@ -59,7 +59,7 @@ impl Engine {
             id,
             spec,
             journal,
-            thinker,
+            responder,
             stored,
             replay,
             began,
@@ -74,9 +74,9 @@ impl Engine {
             .map(|(store, _)| Writer::new(store.clone(), &id))
             .unwrap_or_default();
         let memory_error = lessons.as_ref().err().cloned();
-        let workspace = spec.site.as_ref().map(|site| self.workspace(site));
+        let workspace = spec.workspace.as_ref().map(|config| self.workspace(config));
         let services = Services {
-            thinker,
+            responder,
             writer: writer.clone(),
             toolbox: replay.is_none().then(|| self.toolbox.clone()),
             lessons: lessons.unwrap_or_default(),
@@ -127,13 +127,13 @@ impl Engine {
         }
         // The ending is stored first. Otherwise a kill here would leave a run that finds its own patch in the tree.
         let patch = conclusion.report.best.and_then(|best| best.patch);
-        if let Some((site, patch)) = spec
-            .site
+        if let Some((config, patch)) = spec
+            .workspace
             .as_ref()
             .zip(patch)
             .filter(|_| outcome.has_patch_to_give())
         {
-            deliver(site, patch, &mut outcome).await;
+            deliver(config, patch, &mut outcome).await;
             if let Some((store, _claim)) = stored.as_ref().filter(|_| outcome.applied) {
                 outcome = store_ending(store, &stop, &spec, outcome, self.folder_note()).await;
             }

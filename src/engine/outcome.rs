@@ -10,7 +10,6 @@ use crate::model::{ModelChoice, Reason};
 use crate::run::{Halt, ModelUsage, Pending, Run, RunLog, Usage};
 use crate::store::Status;
 use crate::stored::is_default;
-use crate::strategy::Standing;
 use crate::strategy::verdict::Judgement;
 use crate::task::auto::Selection;
 use crate::task::split::SplitAccount;
@@ -152,7 +151,7 @@ impl Outcome {
         let mut outcome = Self::with_facts(id, spec, conclusion);
         let has_candidate = conclusion.report.best.is_some();
         match &conclusion.report.ending {
-            Ok(standing) if has_candidate => outcome.conclude(*standing, spec),
+            Ok(status) if has_candidate => outcome.conclude(*status, spec),
             Ok(_) => outcome.fail_for_lack_of_replies(&conclusion.log),
             Err(halt) => outcome.halt(halt, has_candidate, wording),
         }
@@ -237,13 +236,9 @@ impl Outcome {
             && !self.context.is_empty()
     }
 
-    fn conclude(&mut self, standing: Standing, spec: &Spec) {
-        self.status = match standing {
-            Standing::Verified => Status::Verified,
-            Standing::Answered => Status::Answered,
-            Standing::Unsettled => Status::Unsettled,
-        };
-        self.success = standing != Standing::Unsettled;
+    fn conclude(&mut self, status: Status, spec: &Spec) {
+        self.status = status;
+        self.success = status != Status::Unsettled;
         if !self.success
             && (spec.strict || spec.brief.is_examined() || spec.plan.task.own().has_checks())
         {

@@ -13,7 +13,7 @@ use crate::forge::session;
 use crate::model::ProviderName;
 use crate::model::router::Router;
 use crate::run::journal::Journal;
-use crate::run::{Ledger, Spending, Thinker};
+use crate::run::{Ledger, Responder, Spending};
 use crate::store::runs::{self, Among, Head};
 use crate::store::{Claim, Status, Store};
 use crate::strategy::Values;
@@ -25,7 +25,7 @@ pub(crate) struct PreparedRun {
     pub(crate) id: String,
     pub(super) spec: Spec,
     pub(super) journal: Journal,
-    pub(super) thinker: Thinker,
+    pub(super) responder: Responder,
     /// The thinker again, where it is a model.
     pub(super) router: Option<Arc<Router>>,
     /// None for a run that is not stored.
@@ -59,7 +59,7 @@ impl PreparedRun {
             id,
             spec,
             journal: Journal::default(),
-            thinker: Thinker::Nobody,
+            responder: Responder::Nobody,
             router: None,
             stored: None,
             replay: None,
@@ -234,7 +234,7 @@ impl Engine {
                 journal: run.journal,
             })));
         }
-        if run.spec.site.is_some() {
+        if run.spec.workspace.is_some() {
             self.policy.ensure_may_work_on_tree()?;
         }
         // A stopped run has built on the absence of those replies, so asking again would undo what it has paid for.
@@ -323,7 +323,7 @@ impl Engine {
             status,
             outcome,
         } = self.claim(id.into()).await?;
-        if run.spec.site.is_some() {
+        if run.spec.workspace.is_some() {
             self.policy.ensure_may_work_on_tree()?;
         }
         let Some(question) = outcome.and_then(|outcome| outcome.question) else {
@@ -337,7 +337,7 @@ impl Engine {
         if question.index != open || index.is_some_and(|index| index != open) {
             return Err(session::stale(index.unwrap_or(question.index), open));
         }
-        run.thinker = Thinker::host_with_reply(reply, question);
+        run.responder = Responder::host_with_reply(reply, question);
         Ok(run)
     }
 
@@ -384,13 +384,13 @@ impl Engine {
 
     async fn choose_thinker(&self, run: &mut PreparedRun) -> Result<()> {
         if run.spec.route.provider == ProviderName::Host || !run.spec.plan.needs_model() {
-            run.thinker = Thinker::host();
+            run.responder = Responder::host();
             return Ok(());
         }
         let providers = self.providers().await.clone();
         let router =
             Arc::new(Router::new(providers, &run.spec.route, &run.spec.plan.models()).await?);
-        run.thinker = Thinker::Model(router.clone());
+        run.responder = Responder::Model(router.clone());
         run.router = Some(router);
         Ok(())
     }

@@ -8,7 +8,6 @@ use super::spec::Spec;
 use super::{Engine, Job, PreparedRun};
 use crate::run::{Brief, Candidate, Divergence, Evaluation, Halt, Run};
 use crate::store::{Status, runs};
-use crate::strategy::Standing;
 use crate::sync::blocking;
 use crate::task::{Detail, Report};
 use crate::{Error, Result};
@@ -96,7 +95,7 @@ impl Replay {
                 Err(Halt::Diverged(Divergence {
                     is_check_result: false,
                     ..
-                })) if matches!(recorded.ending, Ok(Standing::Unsettled)) => {}
+                })) if matches!(recorded.ending, Ok(Status::Unsettled)) => {}
                 Err(halt) => recorded.ending = Err(halt),
             }
         }
@@ -126,17 +125,9 @@ fn change_in_brief(recorded: &Brief, now: &Brief) -> Option<String> {
 }
 
 fn recorded_report(recording: &mut Recording) -> Option<Report> {
-    let standing = match recording.status {
-        Status::Verified => Standing::Verified,
-        Status::Answered => Standing::Answered,
-        Status::Unsettled => Standing::Unsettled,
-        _ => return None,
-    };
+    let status = Some(recording.status).filter(|status| status.is_final())?;
     let result = recording.result.take().unwrap_or_else(|| {
-        let gate = recording
-            .plan
-            .gate
-            .filter(|_| standing != Standing::Unsettled);
+        let gate = recording.plan.gate.filter(|_| status != Status::Unsettled);
         RecordedResult {
             confidence: None,
             judgement: gate
@@ -148,7 +139,7 @@ fn recorded_report(recording: &mut Recording) -> Option<Report> {
     // An answer that was withheld for not fitting the schema is withheld again.
     let answer = recording.final_answer.as_deref().unwrap_or_default();
     Some(Report {
-        ending: Ok(standing),
+        ending: Ok(status),
         best: Some(Candidate::answer(
             answer,
             Evaluation::default().scored(result.confidence),

@@ -6,7 +6,7 @@ use super::arguments::Arguments;
 use super::{Engine, Job, schema_file};
 use crate::model::ProviderName;
 use crate::model::router::Route;
-use crate::repo::Site;
+use crate::repo::WorkspaceConfig;
 use crate::run::schema::Schema;
 use crate::run::{Brief, Budget, Check, Source, Spending};
 use crate::stored::is_default;
@@ -31,7 +31,8 @@ pub(crate) struct Spec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) scorer: Option<Check>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) site: Option<Site>,
+    #[serde(rename = "site")]
+    pub(crate) workspace: Option<WorkspaceConfig>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) readable_root: Option<ReadableRoot>,
     pub(crate) strict: bool,
@@ -110,7 +111,7 @@ impl Engine {
         }
         spec.plan.task = task;
         spec.check = check;
-        spec.site = access.site;
+        spec.workspace = access.workspace;
         if options.enable_tools == Some(false) {
             spec.brief.tools.clear();
         }

@@ -56,7 +56,7 @@ impl Trial {
 
 /// What an earlier trial has left.
 enum Stored {
-    Standing(Box<Outcome>),
+    Current(Box<Outcome>),
     Unfinished,
     Nothing,
 }
@@ -94,7 +94,7 @@ impl Engine {
         let (id, spec) = self.identified(job, terms).await?;
         let _turn = self.trials.take(&id).await;
         let is_retry = match self.stored(&id, &spec, terms).await? {
-            Stored::Standing(outcome) => return Ok(Trial::stored(*outcome)),
+            Stored::Current(outcome) => return Ok(Trial::stored(*outcome)),
             Stored::Unfinished => true,
             Stored::Nothing => false,
         };
@@ -124,7 +124,7 @@ impl Engine {
         let (id, spec) = self.identified(job, terms).await?;
         let _turn = self.trials.take(&id).await;
         Ok(match self.stored(&id, &spec, terms).await? {
-            Stored::Standing(outcome) => Some(Trial::stored(*outcome)),
+            Stored::Current(outcome) => Some(Trial::stored(*outcome)),
             Stored::Unfinished | Stored::Nothing => None,
         })
     }
@@ -158,7 +158,7 @@ impl Engine {
             self.forget(id.into()).await?;
             return Ok(Stored::Nothing);
         }
-        Ok(Stored::Standing(Box::new(outcome)))
+        Ok(Stored::Current(Box::new(outcome)))
     }
 
     async fn reopen_trial(&self, id: &str, spec: &Spec) -> Result<PreparedRun> {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{Engine, Outcome};
-use crate::repo::{self, Patch, Site, Surroundings, Workspace};
+use crate::repo::{self, Patch, Surroundings, Workspace, WorkspaceConfig};
 use crate::sync::blocking;
 
 impl Engine {
-    pub(super) fn workspace(&self, site: &Site) -> Arc<Workspace> {
+    pub(super) fn workspace(&self, config: &WorkspaceConfig) -> Arc<Workspace> {
         let surroundings = Surroundings {
             data: self.config.places.data.clone(),
             key_variables: self
@@ -17,17 +17,17 @@ impl Engine {
                 .map(String::from)
                 .collect(),
         };
-        Workspace::new(site.clone(), surroundings)
+        Workspace::new(config.clone(), surroundings)
     }
 }
 
 /// Writes a patch that has succeeded into the tree, if that was asked for.
-pub(super) async fn deliver(site: &Site, patch: Patch, outcome: &mut Outcome) {
-    if !site.applies {
-        outcome.warnings.extend(site.advice_on_applying(&patch));
+pub(super) async fn deliver(config: &WorkspaceConfig, patch: Patch, outcome: &mut Outcome) {
+    if !config.applies {
+        outcome.warnings.extend(config.advice_on_applying(&patch));
         return;
     }
-    let (root, run_id) = (site.root.clone(), outcome.run_id.clone());
+    let (root, run_id) = (config.root.clone(), outcome.run_id.clone());
     match blocking(move || repo::apply(&root, &patch, &run_id)).await {
         Ok(()) => outcome.applied = true,
         Err(error) => outcome.note_storage_error(error),

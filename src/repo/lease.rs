@@ -47,19 +47,19 @@ impl Workspace {
             None => Use::Workers,
         };
         let (patch, workspace) = (patch.clone(), self.clone());
-        self.on_disk(move |Self { site, .. }| {
+        self.on_disk(move |Self { config, .. }| {
             let opened = workspace.opened()?;
             let mut copy = workspace.take_copy(&opened, used_for)?;
             copy.set_to(&opened.sources.original, &patch)?;
-            std::fs::create_dir_all(copy.roots.to.join(&site.working))?;
+            std::fs::create_dir_all(copy.roots.to.join(&config.working))?;
             copy.used_for = used_for;
-            if site.worker.is_some() && !patch.is_empty() {
+            if config.worker.is_some() && !patch.is_empty() {
                 await_next_tick();
             }
             Ok(Lease {
                 stamps: copy.stamps_of(&patch),
-                head: (site.in_place && purpose.is_none())
-                    .then(|| git::head(&site.root))
+                head: (config.in_place && purpose.is_none())
+                    .then(|| git::head(&config.root))
                     .flatten(),
                 workspace,
                 opened,
@@ -87,7 +87,7 @@ impl Workspace {
 
     /// In place, workers take turns.
     pub(crate) async fn workers_turn(&self) -> Option<tokio::sync::MutexGuard<'_, ()>> {
-        match self.site.in_place {
+        match self.config.in_place {
             true => Some(self.only_tree.lock().await),
             false => None,
         }
@@ -97,7 +97,7 @@ impl Workspace {
 impl Lease {
     /// Sets `command` to run in the copy. Only a worker keeps the providers' keys, which it may need.
     pub(crate) fn enter(&self, command: &mut Command) {
-        let (config, roots) = (&self.workspace.site, &self.copy.roots);
+        let (config, roots) = (&self.workspace.config, &self.copy.roots);
         let folder = roots.to.join(&config.working);
         // Python would take a cached module for current after an edit of the same size within the same second.
         command
@@ -162,13 +162,13 @@ impl Lease {
         purpose: Purpose,
     ) -> Result<Vec<String>> {
         let (patch, workspace) = (patch.clone(), self.workspace.clone());
-        let collect = workspace.on_disk(move |Workspace { site, .. }| {
+        let collect = workspace.on_disk(move |Workspace { config, .. }| {
             let mut wrote = Vec::new();
             if purpose == Purpose::Baseline {
                 let files = self.copy.differences(&self.opened.sources.original)?.files;
                 let named = files.iter().filter_map(|path| disk::tree_path(path).ok());
                 wrote.extend(named.take(MOST_WRITTEN_FILES));
-            } else if site.worker.is_some() {
+            } else if config.worker.is_some() {
                 let stamps = self.stamps.iter().zip(self.copy.stamps_of(&patch));
                 let files = patch.paths().into_iter().zip(stamps);
                 wrote
@@ -185,7 +185,7 @@ impl Lease {
     pub(crate) async fn into_patch(mut self) -> Result<Result<Patch, String>> {
         let workspace = self.workspace.clone();
         let collect = workspace.on_disk(move |workspace| {
-            let config = &workspace.site;
+            let config = &workspace.config;
             if config.in_place && git::head(&config.root) != self.head {
                 workspace.warn(
                     "the worker has moved your repository's HEAD, and rtk does not undo that",
@@ -209,7 +209,7 @@ impl Lease {
     }
 
     fn mark(&self) -> &Path {
-        match self.workspace.site.in_place {
+        match self.workspace.config.in_place {
             true => &self.opened.scratch.folder,
             false => &self.copy.roots.to,
         }

@@ -29,7 +29,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::apply::apply;
-pub(crate) use self::config::{WorkspaceConfig, WorkspaceConfig as Site};
+pub(crate) use self::config::WorkspaceConfig;
 use self::copy::{Use, WorkingCopy};
 pub(crate) use self::edit::{Basis, Edits};
 pub(crate) use self::excerpts::Excerpts;
@@ -60,7 +60,7 @@ pub(crate) struct Surroundings {
 
 /// It makes nothing until it is first used, and must be closed.
 pub(crate) struct Workspace {
-    pub(crate) site: WorkspaceConfig,
+    pub(crate) config: WorkspaceConfig,
     surroundings: Surroundings,
     opened: Mutex<Option<Arc<Opened>>>,
     warnings: Mutex<Vec<String>>,
@@ -81,9 +81,9 @@ struct Opened {
 }
 
 impl Workspace {
-    pub(crate) fn new(site: WorkspaceConfig, surroundings: Surroundings) -> Arc<Self> {
+    pub(crate) fn new(config: WorkspaceConfig, surroundings: Surroundings) -> Arc<Self> {
         Arc::new(Self {
-            site,
+            config,
             surroundings,
             opened: Mutex::default(),
             warnings: Mutex::default(),
@@ -97,7 +97,7 @@ impl Workspace {
     pub(crate) async fn open(self: &Arc<Self>, check: &str) -> Result<Arc<Sources>> {
         let commands = format!(
             "{check} {}",
-            self.site.measure.as_deref().unwrap_or_default()
+            self.config.measure.as_deref().unwrap_or_default()
         );
         self.on_disk(move |workspace| {
             let mut opened = lock(&workspace.opened);
@@ -128,14 +128,14 @@ impl Workspace {
                 return Ok(());
             };
             scratch::end_programs(&opened.scratch.folder);
-            if self.site.in_place {
+            if self.config.in_place {
                 let mut tree = lock(&opened.idle)
                     .pop()
-                    .unwrap_or_else(|| in_place::tree(&self.site.root));
+                    .unwrap_or_else(|| in_place::tree(&self.config.root));
                 in_place::put_back(&mut tree, &opened.sources.original, &opened.scratch).map_err(
                     |error| {
                         Error::storage(
-                            format!("{} cannot be put back: {error}", self.site.root.display()),
+                            format!("{} cannot be put back: {error}", self.config.root.display()),
                             "mend that, and the next run here puts it back",
                         )
                     },
@@ -158,7 +158,7 @@ impl Workspace {
             let _busy = workspace.busy.read().unwrap_or_else(PoisonError::into_inner);
             original::ensure_wanted(&workspace.stop).and_then(|()| work(&workspace)).map_err(|error| {
                 Error::storage(
-                    format!("cannot work on {}: {error}", workspace.site.root.display()),
+                    format!("cannot work on {}: {error}", workspace.config.root.display()),
                     "see that its files can be read, that .gitignore names what is no source, and that TMPDIR has room",
                 )
             })
@@ -167,15 +167,15 @@ impl Workspace {
     }
 
     fn take_sources(&self, commands: &str) -> io::Result<Opened> {
-        let root = &self.site.root;
+        let root = &self.config.root;
         let backup = self.claim_backup()?;
         let own = [self.surroundings.data.clone(), std::env::temp_dir()]
             .map(|path| files::resolved(&path));
         let mut listing = Listing::of(root, &own)?;
         listing.leave_out(disk::own_output_among(root, listing.files.keys()));
         let poetry_environment =
-            python::poetry_environment(commands, &root.join(&self.site.working))
-                .filter(|environment| !self.site.in_place && !environment.starts_with(root));
+            python::poetry_environment(commands, &root.join(&self.config.working))
+                .filter(|environment| !self.config.in_place && !environment.starts_with(root));
         let editable = python::editable_folders(
             root,
             listing.files.keys(),
@@ -186,14 +186,14 @@ impl Workspace {
             Some(backup) => backup,
             None => Scratch::temporary()?,
         };
-        let original = if self.site.in_place {
+        let original = if self.config.in_place {
             in_place::back_up(root, listing, &scratch, &self.stop)
         } else {
             Original::take(root, listing, scratch.folder.join("original"), &self.stop)
         };
         let original = original.inspect_err(|_| drop(scratch.remove()))?;
         let mut idle = Vec::new();
-        if self.site.in_place {
+        if self.config.in_place {
             let mut tree = in_place::tree(root);
             tree.stamp_all(&original)?;
             idle.push(tree);
@@ -202,7 +202,7 @@ impl Workspace {
             scratch,
             sources: Arc::new(Sources {
                 original,
-                working: self.site.working.clone(),
+                working: self.config.working.clone(),
             }),
             editable,
             poetry_environment,
@@ -213,14 +213,14 @@ impl Workspace {
 
     /// Puts back what a killed run has left in the tree. Gives the place for a backup, if this run works in place too.
     fn claim_backup(&self) -> io::Result<Option<Scratch>> {
-        let folder = in_place::backup_folder(&self.surroundings.data, &self.site.root);
-        if !self.site.in_place && !folder.exists() {
+        let folder = in_place::backup_folder(&self.surroundings.data, &self.config.root);
+        if !self.config.in_place && !folder.exists() {
             return Ok(None);
         }
         let backup = Scratch::claim(folder)?
             .ok_or_else(|| io::Error::other("another run is working in it, in place"))?;
-        lock(&self.warnings).extend(in_place::recover(&self.site.root, &backup)?);
-        if self.site.in_place {
+        lock(&self.warnings).extend(in_place::recover(&self.config.root, &backup)?);
+        if self.config.in_place {
             return Ok(Some(backup));
         }
         backup.remove().map(|()| None)
@@ -235,10 +235,10 @@ impl Workspace {
     /// An idle copy, or else a new one. This blocks.
     fn take_copy(&self, opened: &Opened, used_for: Use) -> io::Result<WorkingCopy> {
         let original = &opened.sources.original;
-        if self.site.in_place {
+        if self.config.in_place {
             let mut tree = lock(&opened.idle)
                 .pop()
-                .unwrap_or_else(|| in_place::tree(&self.site.root));
+                .unwrap_or_else(|| in_place::tree(&self.config.root));
             if used_for == Use::Confirmation {
                 tree.sweep(original)?;
             }
@@ -262,9 +262,9 @@ impl Workspace {
         }
         // Some projects go by the name of their folder.
         let number = opened.copies_made.fetch_add(1, Ordering::Relaxed);
-        let name = self.site.root.file_name().unwrap_or("tree".as_ref());
+        let name = self.config.root.file_name().unwrap_or("tree".as_ref());
         let roots = Relocation {
-            from: self.site.root.clone(),
+            from: self.config.root.clone(),
             to: opened.scratch.folder.join(number.to_string()).join(name),
         };
         let (copy, warnings) = WorkingCopy::make(original, roots, &self.stop)?;

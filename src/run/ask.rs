@@ -5,7 +5,9 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 
 use super::journal::{Found, StoredReply};
-use super::{Activity, Flow, Halt, Opening, Preamble, Prompt, Query, Run, Thinker, Update, Usage};
+use super::{
+    Activity, Flow, Halt, Opening, Preamble, Prompt, Query, Responder, Run, Update, Usage,
+};
 use crate::model::message::{Message, Part, Role, ToolSpec};
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{CACHEABLE_BYTES, Request};
@@ -89,15 +91,15 @@ impl Run {
             self.keep_fragment(turn, &reply.text);
         }
         let started_ms = self.elapsed_ms();
-        let (task, mut reply) = match &self.services().thinker {
-            Thinker::Nobody => {
+        let (task, mut reply) = match &self.services().responder {
+            Responder::Nobody => {
                 return Err(self.difference_from_recording(key, &preamble.followed_by(&text)));
             }
-            Thinker::Host(offered) => {
+            Responder::Host(offered) => {
                 let reply = self.host_reply(lock(offered).take(), turn, &preamble, fit)?;
                 (self.keep_task(kind, &text), reply)
             }
-            Thinker::Model(model) => {
+            Responder::Model(model) => {
                 // Before the call, so that how tasks are stored does not depend on the order of replies.
                 let task = self.keep_task(kind, &text);
                 let request = self.request(turn, &preamble, uses_cache);
@@ -170,7 +172,7 @@ impl Run {
             (None, _) => String::new(),
             (Some(check), None) => check.notice(),
             (Some(check), Some(workspace)) => {
-                check.notice_for_tree() + &workspace.site.measure_notice()
+                check.notice_for_tree() + &workspace.config.measure_notice()
             }
         };
         of_run + &prompt.own_check

@@ -1,6 +1,6 @@
 //! The one journalled way to run a command of the user's.
 
-use super::journal::{Found, StoredCheck};
+use super::journal::Found;
 use super::tree_entry::TreeEntry;
 use super::{Activity, Divergence, Flow, Halt, Run};
 pub(crate) use crate::check::Check;
@@ -92,27 +92,14 @@ impl Run {
 impl Found {
     fn of(job: &Job<'_>, result: CheckResult) -> Self {
         match job {
-            Job::CheckAnswer(..) | Job::ScoreAnswer(..) => Self::Check(StoredCheck {
-                passed: result.passed,
-                output: result.output,
-                was_silent: result.was_silent,
-                timed_out_after: result.timed_out_after,
-                command: result.fingerprint,
-            }),
+            Job::CheckAnswer(..) | Job::ScoreAnswer(..) => Self::Check(result),
             _ => Self::Tree(TreeEntry::Command(result)),
         }
     }
 
     pub(super) fn into_result(self) -> Option<CheckResult> {
         match self {
-            Self::Check(stored) => Some(CheckResult {
-                passed: stored.passed,
-                output: stored.output,
-                was_silent: stored.was_silent,
-                timed_out_after: stored.timed_out_after,
-                fingerprint: stored.command,
-                ..CheckResult::default()
-            }),
+            Self::Check(result) => Some(result),
             Self::Tree(entry) => entry.into_result(),
             _ => None,
         }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::journal::StoredReply;
-use super::{Fit, Flow, Halt, Preamble, Run, Thinker, Turn};
+use super::{Fit, Flow, Halt, Preamble, Responder, Run, Turn};
 use crate::Error;
 use crate::model::shape::Shape;
 use crate::model::{ProviderName, reply, text_form};
@@ -31,7 +31,7 @@ pub(crate) struct HostReply {
     question: Pending,
 }
 
-impl Thinker {
+impl Responder {
     pub(crate) fn host() -> Self {
         Self::Host(Mutex::default())
     }

@@ -9,7 +9,7 @@ use super::Preamble;
 use super::long_task::{LongTasks, Task};
 use super::tree_entry::TreeEntry;
 use super::{ModelUsage, Spending, TooLong, Usage};
-use crate::config::Seconds;
+use crate::check::CheckResult;
 use crate::model::Answer;
 use crate::model::message::{Message, Part};
 use crate::model::meter::{Charge, Limit, LostRequest};
@@ -69,7 +69,7 @@ pub(super) struct Superseded {
 pub(super) enum Found {
     Reply(StoredReply),
     Tool(ToolResult),
-    Check(StoredCheck),
+    Check(CheckResult),
     Recall { lessons: Vec<Lesson> },
     Tree(TreeEntry),
     TooLong(TooLong),
@@ -113,21 +113,6 @@ pub(crate) struct StoredReply {
     /// In tokens a second, and only if the model was slow. A recording keeps it, since a plan may follow from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) slow_speed: Option<u32>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct StoredCheck {
-    pub(super) passed: bool,
-    pub(super) output: String,
-    /// The command itself printed nothing.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) was_silent: bool,
-    /// The time limit that it ran into. Under another, it is run again.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) timed_out_after: Option<Seconds>,
-    /// The digest of the command. An entry without one is of the command that the run began with.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) command: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -227,7 +212,7 @@ impl Journal {
         for entry in journal.entries.values_mut() {
             match &mut entry.found {
                 Found::Reply(reply) => reply.forget_conditions(),
-                Found::Check(check) => check.command = None,
+                Found::Check(check) => check.fingerprint = None,
                 Found::Tree(entry) => entry.forget_conditions(),
                 Found::Earlier(lookup) => lookup.store_key = None,
                 Found::Tool(_) | Found::Recall { .. } | Found::TooLong(_) => {}

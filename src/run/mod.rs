@@ -1,4 +1,4 @@
-//! A strategy's only door to the world. It writes every answer down before handing it over, so running
+//! A strategy's only link to the world. It writes every answer down before handing it over, so running
 //! a strategy again on the same journal costs nothing and gives the same result.
 
 mod ask;
@@ -48,7 +48,6 @@ use self::preamble::Preamble;
 pub(crate) use self::query::{Prompt, Query, Spread};
 pub(crate) use self::reuse::Reuse;
 pub(crate) use self::tree::Quantity;
-pub(crate) use self::tree_entry::Trial;
 pub(crate) use self::usage::ModelUsage;
 pub use self::usage::Usage;
 pub(crate) use self::writer::Writer;
@@ -62,7 +61,7 @@ use crate::{store, text};
 
 /// Who answers the questions that the journal cannot.
 #[derive(Default)]
-pub(crate) enum Thinker {
+pub(crate) enum Responder {
     Model(Arc<dyn Model>),
     /// The caller, with its reply to the question that was waiting, if it brought one.
     Host(Mutex<Option<host::HostReply>>),
@@ -74,7 +73,7 @@ pub(crate) enum Thinker {
 /// What a run may reach. By default, nothing at all.
 #[derive(Default)]
 pub(crate) struct Services {
-    pub(crate) thinker: Thinker,
+    pub(crate) responder: Responder,
     pub(crate) writer: Writer,
     pub(crate) toolbox: Option<Arc<Toolbox>>,
     pub(crate) lessons: Option<Lessons>,
@@ -317,7 +316,7 @@ impl Run {
     }
 
     fn is_replay(&self) -> bool {
-        matches!(self.services().thinker, Thinker::Nobody)
+        matches!(self.services().responder, Responder::Nobody)
     }
 
     fn tell(&self, update: Update<'_>) {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::journal::{Found, Lookup};
-use super::{Flow, Query, Run, Thinker};
+use super::{Flow, Query, Responder, Run};
 use crate::store::runs::ItemKind;
 use crate::text;
 
@@ -37,14 +37,14 @@ impl Run {
             &tools.join(","),
         ]);
         let services = self.services();
-        let identity = match &services.thinker {
-            Thinker::Model(model) => {
+        let identity = match &services.responder {
+            Responder::Model(model) => {
                 services
                     .stop
                     .unless_stopped(model.identity(question.prompt.model.as_ref()))
                     .await?
             }
-            Thinker::Host(_) | Thinker::Nobody => None,
+            Responder::Host(_) | Responder::Nobody => None,
         };
         let store_key = identity
             .as_ref()

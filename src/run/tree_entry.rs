@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::check::CheckResult;
-pub(crate) use crate::check::CheckResult as Trial;
 use crate::config::Seconds;
 use crate::repo::{Excerpts, Lookup, Patch};
 

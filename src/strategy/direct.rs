@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::opinions::{self, Opinion};
 use super::solve::plain_call;
-use super::{Descriptor, Method, Offer, Report, Standing, Strategy, parameters, put_forward};
+use super::{Descriptor, Method, Offer, Report, Strategy, parameters, put_forward};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Flow, Run};
+use crate::store::Status;
 use crate::{Error, Result};
 
 parameters! {
@@ -77,13 +78,13 @@ impl Strategy for Direct {
 }
 
 impl Direct {
-    async fn solve(&self, run: &Run, reasoning: &mut Reasoning, best: &mut Best) -> Flow<Standing> {
+    async fn solve(&self, run: &Run, reasoning: &mut Reasoning, best: &mut Best) -> Flow<Status> {
         let Some(solution) = plain_call(run, self.max_tool_calls, None).await? else {
-            return Ok(Standing::Unsettled);
+            return Ok(Status::Unsettled);
         };
         reasoning.thoughts = solution.explanation();
         let evaluation = put_forward(run, "answer", &solution.answer, best).await?;
-        Ok(Standing::of(&evaluation, true).unwrap_or(Standing::Unsettled))
+        Ok(Status::of(&evaluation, true).unwrap_or(Status::Unsettled))
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) use self::param::{Mcp, Param, Parameters, Values, parameters};
 use self::scoreboard::Goal;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::store::Status;
 use crate::{Result, text};
 
 /// How much of an answer that is to be mended is shown to the model again.
@@ -130,15 +131,7 @@ pub(crate) struct Offer {
     pub(crate) advice: &'static str,
 }
 
-/// How a strategy that ran to its end stands by its answer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Standing {
-    Verified,
-    Answered,
-    Unsettled,
-}
-
-impl Standing {
+impl Status {
     /// How a run ends on an answer that was evaluated so. None when the work should go on.
     pub(crate) fn of(evaluation: &Evaluation, is_convincing: bool) -> Option<Self> {
         match evaluation.passed {
@@ -156,13 +149,13 @@ impl Standing {
 
 /// What a strategy has to show, however it ended.
 pub(crate) struct Report<D> {
-    pub(crate) ending: Flow<Standing>,
+    pub(crate) ending: Flow<Status>,
     pub(crate) best: Best,
     pub(crate) detail: D,
 }
 
 impl<D> Report<D> {
-    fn new(ending: Flow<Standing>, best: Best, detail: D) -> Self {
+    fn new(ending: Flow<Status>, best: Best, detail: D) -> Self {
         Self {
             ending,
             best,

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Standing;
 use super::cards::{Card, Cards, Layout};
 use super::solve::plain_call;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Halt, Milestone, Run};
+use crate::store::Status;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Opinion {
@@ -41,7 +41,7 @@ pub(super) async fn compare(
     max_tool_calls: usize,
     opinions: &mut Vec<Opinion>,
     best: &mut Best,
-) -> Flow<Standing> {
+) -> Flow<Status> {
     let asking = models.iter().zip(1..).map(|(model, number)| async move {
         let scope = run.scope(&format!("opinion/{number}"), run.brief());
         let solution = plain_call(&scope, max_tool_calls, Some(model)).await?;
@@ -72,13 +72,13 @@ pub(super) async fn compare(
         });
     }
     let is_whole = opinions.iter().all(|opinion| opinion.answer.is_some());
-    let mut standing = is_whole.then_some(Standing::Answered);
+    let mut status = is_whole.then_some(Status::Answered);
     if run.brief().is_examined() {
         examine(run, opinions, best).await?;
-        standing = best
+        status = best
             .0
             .as_ref()
-            .and_then(|best| Standing::of(&best.evaluation, is_whole));
+            .and_then(|best| Status::of(&best.evaluation, is_whole));
     } else if opinions.iter().any(|opinion| opinion.answer.is_some()) {
         let section = |opinion: &Opinion| format!("## {}\n\n{}", opinion.author(), opinion.text());
         let sections: Vec<String> = opinions.iter().map(section).collect();
@@ -89,7 +89,7 @@ pub(super) async fn compare(
     }
     match replies.into_iter().find_map(Result::err) {
         Some(halt) => Err(halt),
-        None => Ok(standing.unwrap_or(Standing::Unsettled)),
+        None => Ok(status.unwrap_or(Status::Unsettled)),
     }
 }
 

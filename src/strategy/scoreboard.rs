@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Standing;
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::store::Status;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,12 +96,12 @@ impl Scoreboard {
     }
 
     /// Puts the leader in the place of `best`. Without one, nothing is settled.
-    pub(crate) fn settle(self, best: &mut Best) -> Standing {
+    pub(crate) fn settle(self, best: &mut Best) -> Status {
         let Some((_, leader)) = self.leader else {
-            return Standing::Unsettled;
+            return Status::Unsettled;
         };
-        let standing = Standing::of(&leader.evaluation, true);
+        let status = Status::of(&leader.evaluation, true);
         *best = Best(Some(leader));
-        standing.unwrap_or(Standing::Unsettled)
+        status.unwrap_or(Status::Unsettled)
     }
 }

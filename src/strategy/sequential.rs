@@ -4,12 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::solve::Solve;
-use super::{
-    Descriptor, Method, Offer, Report, Standing, Strategy, check_note, parameters, put_forward,
-};
+use super::{Descriptor, Method, Offer, Report, Strategy, check_note, parameters, put_forward};
 use crate::agent::{Conversation, Step, Tools};
 use crate::config::Kind;
 use crate::run::{Best, Candidate, Flow, Milestone, Run};
+use crate::store::Status;
 use crate::stored::is_default;
 use crate::tool::ToolResult;
 
@@ -111,7 +110,7 @@ struct Thinking<'a> {
 }
 
 impl Thinking<'_> {
-    async fn think(&mut self) -> Flow<Standing> {
+    async fn think(&mut self) -> Flow<Status> {
         let question = Solve::for_form(self.run.brief().form());
         let mut conversation = Conversation::new(self.run, "turn/1", &question, &self.tools);
         while self.steps.len() < self.max_thoughts {
@@ -133,8 +132,8 @@ impl Thinking<'_> {
             let label = format!("t{}", self.steps.len());
             let evaluation =
                 put_forward(self.run, &label, &solution.answer, &mut self.best).await?;
-            if let Some(standing) = Standing::of(&evaluation, true) {
-                return Ok(standing);
+            if let Some(status) = Status::of(&evaluation, true) {
+                return Ok(status);
             }
             let next = self.steps.len() + 1;
             conversation.say(
@@ -145,7 +144,7 @@ impl Thinking<'_> {
                 true,
             );
         }
-        Ok(Standing::Unsettled)
+        Ok(Status::Unsettled)
     }
 
     /// Thoughts for which there is no number left are joined to the last, so none is lost.

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::solve::Solve;
-use super::{Descriptor, Method, Offer, Report, Standing, Strategy, parameters};
+use super::{Descriptor, Method, Offer, Report, Strategy, parameters};
 use crate::agent::Tools;
 use crate::answer::{Form, Gist};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run, Spread};
+use crate::store::Status;
 use crate::strategy::scoreboard::Scoreboard;
 use crate::{Error, Result, text};
 
@@ -97,14 +98,14 @@ impl Strategy for Vote {
                 score: board.best_score(),
                 ..Ballot::of(samples)
             };
-            let standing = board.settle(&mut best);
-            return Report::new(drawn.map(|()| standing), best, ballot);
+            let status = board.settle(&mut best);
+            return Report::new(drawn.map(|()| status), best, ballot);
         }
         let mut ending = self.as_for(run).draw_until_settled(run, &mut samples).await;
         // A stronger model is on call for disagreement, and here there is none.
         let is_unanimous = samples.iter().all(|sample| sample.vote == Some(1));
         if method.escalates && is_unanimous && !run.brief().checked {
-            ending = ending.map(|_| Standing::Answered);
+            ending = ending.map(|_| Status::Answered);
         }
         let mut best = winner(&samples);
         // One model that has overruled the others has no share of a vote.
@@ -151,7 +152,7 @@ impl Vote {
         }
     }
 
-    async fn draw_until_settled(&self, run: &Run, samples: &mut Vec<Sample>) -> Flow<Standing> {
+    async fn draw_until_settled(&self, run: &Run, samples: &mut Vec<Sample>) -> Flow<Status> {
         loop {
             // With a check, agreement settles nothing.
             let wanted = if run.brief().checked {
@@ -160,19 +161,19 @@ impl Vote {
                 self.samples_that_could_settle(samples)
             };
             if wanted == 0 {
-                return Ok(Standing::Answered);
+                return Ok(Status::Answered);
             }
             let is_hopeless = samples.len() >= self.batch_size.max(2)
                 && samples.iter().all(|sample| sample.answer.is_none());
             let numbers = samples.len() + 1..=self.max_samples.min(samples.len() + wanted);
             if numbers.is_empty() || is_hopeless {
-                return Ok(Standing::Unsettled);
+                return Ok(Status::Unsettled);
             }
             let drawn = run
                 .all(numbers.map(|number| self.draw(run, number)).collect())
                 .await;
             if take_batch(run, drawn, samples).await? {
-                return Ok(Standing::Verified);
+                return Ok(Status::Verified);
             }
         }
     }

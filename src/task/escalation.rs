@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Detail, Plan, Report};
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Milestone, Run, Successor};
-use crate::strategy::{SHOWN_ANSWER_CHARS, Standing, failure_note};
+use crate::store::Status;
+use crate::strategy::{SHOWN_ANSWER_CHARS, failure_note};
 use crate::text;
 
 const SCOPE: &str = "escalation";
@@ -49,7 +50,7 @@ pub(super) async fn escalate(plan: &Plan, run: &Run, mut report: Report) -> Repo
     let mut handover = String::new();
     let mut last_account = account_of(&report);
     for (model, number) in plan.escalate.iter().zip(1..) {
-        if !matches!(report.ending, Ok(Standing::Unsettled)) {
+        if !matches!(report.ending, Ok(Status::Unsettled)) {
             break;
         }
         handover += &last_account;
@@ -70,7 +71,7 @@ pub(super) async fn escalate(plan: &Plan, run: &Run, mut report: Report) -> Repo
                 ..next
             };
         } else {
-            report.ending = next.ending.map(|_| Standing::Unsettled);
+            report.ending = next.ending.map(|_| Status::Unsettled);
         }
     }
     Report {

@@ -38,7 +38,7 @@ use crate::run::{Best, Candidate, Flow, Run};
 use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
 use crate::strategy::verdict::Judgement;
-use crate::strategy::{Descriptor, Param, Parameters, Standing, Values};
+use crate::strategy::{Descriptor, Param, Parameters, Values};
 use crate::strategy::{dialectic, direct, got, reflexion, sequential, vote};
 
 registry::tasks! {
@@ -141,7 +141,7 @@ pub(crate) enum WorksOn {
 /// What a task has to show, however it ended.
 #[derive(Debug)]
 pub(crate) struct Report {
-    pub(crate) ending: Flow<Standing>,
+    pub(crate) ending: Flow<Status>,
     pub(crate) best: Option<Candidate>,
     pub(crate) detail: Detail,
     pub(crate) selection: Option<Selection>,
@@ -153,7 +153,7 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(ending: Flow<Standing>, best: Best, detail: Detail) -> Self {
+    pub(crate) fn new(ending: Flow<Status>, best: Best, detail: Detail) -> Self {
         Self {
             ending,
             best: best.0,

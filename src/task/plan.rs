@@ -10,9 +10,9 @@ use crate::model::ModelChoice;
 use crate::run::{Halt, Run};
 use crate::store::{Database, Status};
 use crate::stored::is_default;
+use crate::strategy::Method;
 use crate::strategy::scoreboard::Goal;
 use crate::strategy::verdict::Gate;
-use crate::strategy::{Method, Standing};
 
 /// It goes into recordings, so it holds no path and no command.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -217,11 +217,11 @@ async fn examine_best(run: &Run, report: &mut Report) {
     if let Ok(evaluation) = &examined {
         best.evaluation = evaluation.clone().scored(best.evaluation.score);
     }
-    if let Ok(standing) = report.ending {
+    if let Ok(status) = report.ending {
         report.ending = examined.map(|evaluation| match evaluation.passed {
-            Some(true) => Standing::Verified,
-            Some(false) => Standing::Unsettled,
-            None => standing,
+            Some(true) => Status::Verified,
+            Some(false) => Status::Unsettled,
+            None => status,
         });
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Options, Plan, Policy, ProjectScope};
 use crate::config::{Kind, Places};
-use crate::repo::{Site, Sources};
+use crate::repo::{Sources, WorkspaceConfig};
 use crate::run::{Brief, Check};
 use crate::strategy::scoreboard::Goal;
 use crate::strategy::{Parameters, Values, parameters};
@@ -34,7 +34,7 @@ pub(crate) struct Setup<'a> {
 #[derive(Default)]
 pub(crate) struct Access {
     /// The tree in whose copies commands run.
-    pub(crate) site: Option<Site>,
+    pub(crate) workspace: Option<WorkspaceConfig>,
     pub(crate) readable_root: Option<ReadableRoot>,
     /// The command that gives a text its score.
     pub(crate) scorer: Option<String>,
@@ -42,7 +42,7 @@ pub(crate) struct Access {
     pub(crate) tools: Option<Vec<ToolId>>,
 }
 
-/// The repository that tools may read in a run that has no site.
+/// The repository that tools may read in a run that has no workspace.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ReadableRoot(#[serde(with = "crate::stored::path")] pub(super) PathBuf);
 

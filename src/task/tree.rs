@@ -3,7 +3,7 @@
 use super::patching::TreePlan;
 use super::{OwnPlan, Setup};
 use crate::config::{Kind, Seconds};
-use crate::repo::{Protection, Site};
+use crate::repo::{Protection, WorkspaceConfig};
 use crate::strategy::{Parameters, parameters};
 use crate::{Error, Result};
 
@@ -41,26 +41,26 @@ pub(super) fn plan(
     setup.policy.ensure_may_work_on_tree()?;
     let options = TreeOptions::read(setup.values)?;
     // A replay without a check runs nothing in the tree, but its patch may still be applied there.
-    let site = setup.access.site.insert(Site {
+    let config = setup.access.workspace.insert(WorkspaceConfig {
         in_place: options.in_place,
         applies: options.apply || options.in_place,
         worker: options.worker,
         worker_timeout: options.worker_timeout,
         measure,
-        ..Site::around(&setup.places.working, &setup.places.home)?
+        ..WorkspaceConfig::around(&setup.places.working, &setup.places.home)?
     });
     let check = setup.check.map(|check| &check.command);
     let commands: Vec<&str> = check
         .into_iter()
-        .chain(&site.measure)
+        .chain(&config.measure)
         .map(String::as_str)
         .collect();
-    site.ensure_relative(&commands)?;
+    config.ensure_relative(&commands)?;
     Ok(match recorded {
         Some(recorded) => recorded,
         None => TreePlan {
-            protection: Protection::new(options.protect, options.allow, site, &commands)?,
-            has_worker: site.worker.is_some(),
+            protection: Protection::new(options.protect, options.allow, config, &commands)?,
+            has_worker: config.worker.is_some(),
         },
     })
 }

@@ -6,14 +6,13 @@ mod result;
 
 use self::questions::{Argue, ArgueAllSides, Verify};
 use self::result::{Claim, Debate, Role, Round, Verification};
-use super::{
-    Descriptor, Method, Offer, Report, Standing, Strategy, parameters, put_forward, scale_down,
-};
+use super::{Descriptor, Method, Offer, Report, Strategy, parameters, put_forward, scale_down};
 use crate::agent::Tools;
 use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::store::Status;
 use crate::text;
 
 parameters! {
@@ -102,7 +101,7 @@ struct Moderator<'a> {
 }
 
 impl Moderator<'_> {
-    async fn debate(&mut self, rounds: &mut Vec<Round>) -> Flow<Standing> {
+    async fn debate(&mut self, rounds: &mut Vec<Round>) -> Flow<Status> {
         let mut last_synthesis = None;
         let mut number = 0;
         while number < self.max_rounds {
@@ -129,9 +128,9 @@ impl Moderator<'_> {
             if !self.argue_round(scope, round).await? {
                 break;
             }
-            if let Some(standing) = self.weigh_synthesis(scope, round).await? {
+            if let Some(status) = self.weigh_synthesis(scope, round).await? {
                 round.resolved = true;
-                return Ok(standing);
+                return Ok(status);
             }
             let synthesis = round.synthesis.clone();
             let mut earlier = rounds[..number - 1].iter();
@@ -142,7 +141,7 @@ impl Moderator<'_> {
             }
             last_synthesis = Some(synthesis);
         }
-        Ok(Standing::Unsettled)
+        Ok(Status::Unsettled)
     }
 
     /// Gives the objections to the best synthesis. An answer in prose ends with them; a result or anything that a
@@ -222,7 +221,7 @@ impl Moderator<'_> {
     }
 
     /// A check that has spoken takes the verifier's place.
-    async fn weigh_synthesis(&mut self, scope: &Run, round: &mut Round) -> Flow<Option<Standing>> {
+    async fn weigh_synthesis(&mut self, scope: &Run, round: &mut Round) -> Flow<Option<Status>> {
         if round.round == 1 {
             // The thesis was only there in case nothing better came.
             self.best = Best::default();
@@ -242,13 +241,13 @@ impl Moderator<'_> {
                 .await?;
         }
         let score = round.synthesis.verification.score;
-        let standing = Standing::of(
+        let status = Status::of(
             &evaluation,
             score.is_some_and(|score| score >= self.params.confidence_target),
         );
         self.best
             .offer(Candidate::answer(&answer, evaluation.scored(score)));
-        Ok(standing)
+        Ok(status)
     }
 
     async fn argue(
@@ -313,7 +312,7 @@ impl Moderator<'_> {
     }
 
     /// One call, and more only while a check or the schema refuses the answer.
-    async fn in_one_call(&mut self, rounds: &mut Vec<Round>) -> Flow<Standing> {
+    async fn in_one_call(&mut self, rounds: &mut Vec<Round>) -> Flow<Status> {
         let mut tools = Tools::new(self.run, self.tool_calls_left);
         for number in 1..=self.params.max_rounds {
             let scope = &self.run.scope(&format!("round/{number}"), self.run.brief());
@@ -337,19 +336,19 @@ impl Moderator<'_> {
             .await?;
             synthesis.answer = Some(sides.answer);
             synthesis.verification = Verification::by_check(&evaluation);
-            let standing = Standing::of(&evaluation, true);
+            let status = Status::of(&evaluation, true);
             rounds.push(Round {
                 round: number,
-                resolved: standing.is_some(),
+                resolved: status.is_some(),
                 thesis,
                 antithesis,
                 synthesis,
             });
-            if let Some(standing) = standing {
-                return Ok(standing);
+            if let Some(status) = status {
+                return Ok(status);
             }
         }
-        Ok(Standing::Unsettled)
+        Ok(Status::Unsettled)
     }
 }
 

@@ -8,7 +8,8 @@ use super::result::GraphResult;
 use super::trust::{Covariance, Trust};
 use crate::agent::Tools;
 use crate::run::{Best, Candidate, Flow, Milestone, Run};
-use crate::strategy::{Method, Standing, put_forward};
+use crate::store::Status;
+use crate::strategy::{Method, put_forward};
 use crate::tool::ToolResult;
 
 const SCORED_AT_ONCE: usize = 9;
@@ -80,7 +81,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) async fn explore(&mut self) -> Flow<Standing> {
+    pub(super) async fn explore(&mut self) -> Flow<Status> {
         let mut barren_waves = 0;
         loop {
             self.wave += 1;
@@ -88,8 +89,8 @@ impl<'a> Search<'a> {
                 let scoring = self.scoring(self.unscored.len());
                 self.work(scoring).await?;
             }
-            if let Some(standing) = self.solved() {
-                return self.write_out(standing).await;
+            if let Some(status) = self.solved() {
+                return self.write_out(status).await;
             }
             let nodes_before = self.graph.nodes.len();
             if nodes_before >= self.params.max_nodes || barren_waves >= BARREN_WAVES {
@@ -99,15 +100,15 @@ impl<'a> Search<'a> {
             calls.extend(self.expansions());
             self.work(calls).await?;
             self.examine_best_outline(nodes_before).await?;
-            if let Some(standing) = self.solved() {
-                return self.write_out(standing).await;
+            if let Some(status) = self.solved() {
+                return self.write_out(status).await;
             }
             if self
                 .params
                 .too_slow_for_search(self.run, self.method)
                 .is_some()
             {
-                return Ok(Standing::Unsettled);
+                return Ok(Status::Unsettled);
             }
             barren_waves = if self.graph.nodes.len() == nodes_before {
                 barren_waves + 1
@@ -146,8 +147,8 @@ impl<'a> Search<'a> {
         GraphResult::of(&self.graph, self.solution)
     }
 
-    fn solved(&self) -> Option<Standing> {
-        Standing::of(&self.graph.nodes[self.solution?].evaluation, true)
+    fn solved(&self) -> Option<Status> {
+        Status::of(&self.graph.nodes[self.solution?].evaluation, true)
     }
 
     /// By its own author, where authors have proved worth hearing.
@@ -221,17 +222,17 @@ impl<'a> Search<'a> {
     }
 
     /// A solution that is only an outline is written in full, with the other strong branches and the scorer's criticism.
-    async fn write_out(&mut self, standing: Standing) -> Flow<Standing> {
+    async fn write_out(&mut self, status: Status) -> Flow<Status> {
         let Some(node) = self
             .solution
             .filter(|node| self.graph.nodes[*node].is_outline)
         else {
-            return Ok(standing);
+            return Ok(status);
         };
         if !self.write_and_examine(node).await? {
-            return Ok(Standing::Unsettled);
+            return Ok(Status::Unsettled);
         }
-        Ok(Standing::of(&self.graph.nodes[node].evaluation, true).unwrap_or(Standing::Unsettled))
+        Ok(Status::of(&self.graph.nodes[node].evaluation, true).unwrap_or(Status::Unsettled))
     }
 
     /// A check can only judge what is written out, so in each wave the surest outline among the new nodes is.
@@ -278,27 +279,27 @@ impl<'a> Search<'a> {
     }
 
     /// The last thoughts are scored beside the conclusion, and may still turn out to hold a solution.
-    async fn conclude(&mut self) -> Flow<Standing> {
+    async fn conclude(&mut self) -> Flow<Status> {
         if self.graph.nodes.len() == 1 {
-            return Ok(Standing::Unsettled);
+            return Ok(Status::Unsettled);
         }
         // Whoever answers one question at a time takes the conclusion to be the last.
         if self.method.is_answered_in_turn {
             let scoring = self.scoring(self.unscored.len());
             self.work(scoring).await?;
-            if let Some(standing) = self.solved() {
-                return self.write_out(standing).await;
+            if let Some(status) = self.solved() {
+                return self.write_out(status).await;
             }
         }
         let mut calls = vec![Call::Conclude];
         calls.extend(self.scoring(self.unscored.len()));
         self.work(calls).await?;
-        if let Some(standing) = self.solved() {
+        if let Some(status) = self.solved() {
             self.conclusion = Best::default();
-            return self.write_out(standing).await;
+            return self.write_out(status).await;
         }
         let Some(conclusion) = self.conclusion.0.take() else {
-            return Ok(Standing::Unsettled);
+            return Ok(Status::Unsettled);
         };
         let evaluation = put_forward(
             self.run,
@@ -307,7 +308,7 @@ impl<'a> Search<'a> {
             &mut self.conclusion,
         )
         .await?;
-        Ok(Standing::of_last_resort(&evaluation))
+        Ok(Status::of_last_resort(&evaluation))
     }
 
     /// Makes a wave's calls together, then takes their replies in order. Node ids follow that order, so none is taken

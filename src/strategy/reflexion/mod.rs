@@ -9,7 +9,7 @@ use self::review::review;
 use super::cards::{Card, Cards, Layout, ToCards};
 use super::solve::Solve;
 use super::{
-    Descriptor, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Standing, Strategy,
+    Descriptor, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Strategy,
     check_note, parameters, put_forward, quoted,
 };
 use crate::agent::Solution;
@@ -17,6 +17,7 @@ use crate::agent::Tools;
 use crate::config::Kind;
 use crate::run::Spread;
 use crate::run::{Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Run};
+use crate::store::Status;
 use crate::strategy::scoreboard::Scoreboard;
 
 use crate::tool::ToolResult;
@@ -97,8 +98,8 @@ impl Strategy for Reflexion {
             Some(mut board) => {
                 let tried = learner.try_for_best_score(&mut board).await;
                 learner.record.score = board.best_score();
-                let standing = board.settle(&mut learner.best);
-                tried.map(|()| standing)
+                let status = board.settle(&mut learner.best);
+                tried.map(|()| status)
             }
         };
         learner.record.total_attempts = learner.record.attempts.len();
@@ -119,7 +120,7 @@ struct Learner<'a> {
 }
 
 impl Learner<'_> {
-    async fn try_until_settled(&mut self) -> Flow<Standing> {
+    async fn try_until_settled(&mut self) -> Flow<Status> {
         if self.params.learn_from_past {
             for lesson in self.run.recall("recall").await? {
                 let milestone = Milestone::Lesson {
@@ -133,22 +134,22 @@ impl Learner<'_> {
             }
         }
         for number in 1..=self.params.max_attempts {
-            let Some(standing) = self.attempt(number).await? else {
+            let Some(status) = self.attempt(number).await? else {
                 if self.run.has_run_out_of_room() {
                     break;
                 }
                 continue;
             };
-            if standing == Standing::Verified {
+            if status == Status::Verified {
                 self.run.prove(self.episodes.clone()).await;
             }
-            return Ok(standing);
+            return Ok(status);
         }
-        Ok(Standing::Unsettled)
+        Ok(Status::Unsettled)
     }
 
     /// None when the attempt settles nothing.
-    async fn attempt(&mut self, number: usize) -> Flow<Option<Standing>> {
+    async fn attempt(&mut self, number: usize) -> Flow<Option<Status>> {
         let scope = &self
             .run
             .scope(&format!("attempt/{number}"), self.run.brief());
@@ -199,16 +200,16 @@ impl Learner<'_> {
         let is_convincing = review
             .score
             .is_some_and(|score| score >= self.params.confidence_target);
-        let standing = Standing::of(&evaluation, is_convincing);
+        let status = Status::of(&evaluation, is_convincing);
         attempt.evaluation = review.comment;
         attempt.score = review.score;
         attempt.has_failed_check = evaluation.failure().is_some();
-        attempt.was_successful = standing.is_some();
-        attempt.reflection = review.lesson.filter(|_| standing.is_none());
+        attempt.was_successful = status.is_some();
+        attempt.reflection = review.lesson.filter(|_| status.is_none());
 
         let attempt = attempt.clone();
         self.learn_from(scope, label, &attempt, &evaluation).await;
-        Ok(standing)
+        Ok(status)
     }
 
     /// A model that gives a failed answer back when it is shown it is asked again, and from then on is shown only what the
@@ -331,12 +332,12 @@ impl Attempt {
     fn note(&self, title: &str, limit: usize) -> String {
         let answer = quoted(&self.answer, limit);
         let said = quoted(&self.evaluation, usize::MAX);
-        let (fate, critic) = if self.has_failed_check {
+        let (result, critic) = if self.has_failed_check {
             ("failed the check", "The check")
         } else {
             ("answered", "Its judge")
         };
-        format!("{title} {fate}:\n{answer}\n{critic} said:\n{said}\n")
+        format!("{title} {result}:\n{answer}\n{critic} said:\n{said}\n")
     }
 }
 

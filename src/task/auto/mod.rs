@@ -14,8 +14,9 @@ use crate::config::Kind;
 use crate::model::ProviderName;
 use crate::model::shape::Shape;
 use crate::run::{Best, Brief, Flow, Milestone, Prompt, Run};
+use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::{Descriptor, Offer, Standing, parameters, scale_down};
+use crate::strategy::{Descriptor, Offer, parameters, scale_down};
 
 parameters! {
     struct Auto {
@@ -94,7 +95,7 @@ impl Task for Auto {
         let mut report = plan.run_as(strategy, run).await;
         let graph = plan.params.got.clone().unwrap_or_default();
         if let Some(speed) = graph.too_slow_for_search(run, &plan.method(run))
-            && matches!(report.ending, Ok(Standing::Unsettled))
+            && matches!(report.ending, Ok(Status::Unsettled))
         {
             let smaller = "the answer is written whole, without tools, and then judged; `rtk got` does the full search";
             reason += &format!(", but {}", scale_down(run, speed, smaller));

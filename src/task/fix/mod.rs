@@ -14,7 +14,7 @@ use crate::repo::{Patch, Purpose};
 use crate::run::{Best, Candidate, Flow, Run};
 use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::{Descriptor, Param, Parameters, Standing, parameters};
+use crate::strategy::{Descriptor, Param, Parameters, parameters};
 
 /// The problem of a run that was given none.
 pub(crate) const ANY_FAILURE: &str = "Make the check pass.";
@@ -79,13 +79,13 @@ struct Fixing<'a> {
 }
 
 impl Fixing<'_> {
-    async fn until_green(&mut self, params: &Fix, plan: &TreePlan) -> Flow<Standing> {
+    async fn until_green(&mut self, params: &Fix, plan: &TreePlan) -> Flow<Status> {
         let run = self.run;
         let baseline = patching::baseline(run).await?;
         self.record.check_passed_before = Some(baseline.passed);
         if baseline.passed && run.brief().problem == ANY_FAILURE {
             self.best.offer(Candidate::patch(&Patch::default(), None));
-            return Ok(Standing::Answered);
+            return Ok(Status::Answered);
         }
         let proposer = Proposer::new(run, Some(plan), &baseline, params.max_tool_calls).await?;
         let mut retries = Retries::new(&baseline.output, proposer.uses_worker());
@@ -93,7 +93,7 @@ impl Fixing<'_> {
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
             let earlier_count = self.record.attempts.len();
             let (notes, parent) = (&retries.notes(&self.record.attempts), retries.parent());
-            let tasks = wave.iter().map(|&number| patching::Task {
+            let tasks = wave.iter().map(|&number| patching::Assignment {
                 number,
                 goal: GOAL,
                 notes,
@@ -102,8 +102,8 @@ impl Fixing<'_> {
                 refines: false,
             });
             for proposal in proposer.propose_all(tasks, params.max_attempts).await {
-                if let Some(standing) = self.judge(&proposer, proposal?, baseline.passed).await? {
-                    return Ok(standing);
+                if let Some(status) = self.judge(&proposer, proposal?, baseline.passed).await? {
+                    return Ok(status);
                 }
             }
             if proposer.lacks_room() {
@@ -119,7 +119,7 @@ impl Fixing<'_> {
             ));
         }
         self.record.advise(run);
-        Ok(Standing::Unsettled)
+        Ok(Status::Unsettled)
     }
 
     /// None when it settles nothing. A check costs no call, so edits that fit both the original and the last attempt
@@ -129,7 +129,7 @@ impl Fixing<'_> {
         proposer: &Proposer<'_>,
         proposal: Proposal,
         has_passed_before: bool,
-    ) -> Flow<Option<Standing>> {
+    ) -> Flow<Option<Status>> {
         let run = self.run;
         let attempt = self.record.add(proposal.attempt);
         attempt.announce(run);
@@ -151,12 +151,12 @@ impl Fixing<'_> {
 }
 
 /// For a patch that has passed twice. It is verified only if the check still fails when it is taken away again.
-async fn standing_of(run: &Run, patch: &Patch, has_passed_before: bool) -> Flow<Standing> {
+async fn standing_of(run: &Run, patch: &Patch, has_passed_before: bool) -> Flow<Status> {
     if has_passed_before {
         run.warn(
             "the check passed before the patch too, so it does not show that the problem is solved",
         );
-        return Ok(Standing::Answered);
+        return Ok(Status::Answered);
     }
     let without = run
         .try_patch(
@@ -167,9 +167,9 @@ async fn standing_of(run: &Run, patch: &Patch, has_passed_before: bool) -> Flow<
         .await?;
     if without.passed {
         run.warn("the check now passes without the patch too, so it is flaky and verifies nothing");
-        return Ok(Standing::Unsettled);
+        return Ok(Status::Unsettled);
     }
-    Ok(Standing::Verified)
+    Ok(Status::Verified)
 }
 
 impl ToCards for Attempts {

@@ -15,7 +15,7 @@ use crate::run::{Best, Candidate, Flow, Milestone, Quantity, Run};
 use crate::store::Status;
 use crate::strategy::cards::{Cards, Chart, ToCards};
 use crate::strategy::scoreboard::Goal;
-use crate::strategy::{Descriptor, Param, Parameters, Standing, check_note, parameters};
+use crate::strategy::{Descriptor, Param, Parameters, check_note, parameters};
 use crate::{Error, Result, text};
 
 parameters! {
@@ -163,7 +163,7 @@ impl Gauge for Readings<'_> {
 }
 
 impl<'a> Search<'a> {
-    async fn improve(&mut self, params: &Improve, plan: &TreePlan) -> Flow<Standing> {
+    async fn improve(&mut self, params: &Improve, plan: &TreePlan) -> Flow<Status> {
         let run = self.run;
         let baseline = patching::baseline(run).await?;
         self.result.record.check_passed_before = Some(baseline.passed);
@@ -191,7 +191,7 @@ impl<'a> Search<'a> {
                 }
             };
             let parent = &leader.map(|leader| leader.patch).unwrap_or_default();
-            let tasks = wave.iter().map(|&number| patching::Task {
+            let tasks = wave.iter().map(|&number| patching::Assignment {
                 number,
                 goal,
                 notes,
@@ -207,11 +207,11 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        let standing = self.conclude(&proposer, &start).await?;
-        if standing == Standing::Unsettled {
+        let status = self.conclude(&proposer, &start).await?;
+        if status == Status::Unsettled {
             self.result.record.advise(run);
         }
-        Ok(standing)
+        Ok(status)
     }
 
     fn readings<'b>(&self, patch: &'b Patch, stage: &'b str, purpose: Purpose) -> Readings<'b>
@@ -307,19 +307,19 @@ impl<'a> Search<'a> {
     }
 
     /// The leader was chosen for its readings, which are therefore too good. Only fresh ones count, and only once.
-    async fn conclude(&mut self, proposer: &Proposer<'_>, start: &Start) -> Flow<Standing> {
+    async fn conclude(&mut self, proposer: &Proposer<'_>, start: &Start) -> Flow<Status> {
         let run = self.run;
         let original = &Patch::default();
         let Some(Leader { index, patch, .. }) = &self.leader.clone() else {
             if !self.result.record.attempts.is_empty() {
                 self.best.offer(Candidate::patch(original, None));
             }
-            return Ok(Standing::Unsettled);
+            return Ok(Status::Unsettled);
         };
         let attempt = &mut self.result.record.attempts[*index];
         let Some(patch) = &proposer.confirm(attempt, patch).await? else {
             self.best = Best(Some(Candidate::patch(patch, Some(&attempt.feedback))));
-            return Ok(Standing::Unsettled);
+            return Ok(Status::Unsettled);
         };
         self.best = Best(Some(Candidate::patch(patch, None)));
         let stage = &format!("final/{}", patch.digest());
@@ -332,16 +332,16 @@ impl<'a> Search<'a> {
                     "a fresh measurement gave no score: {}",
                     text::one_line(&fault, 300)
                 ));
-                return Ok(Standing::Unsettled);
+                return Ok(Status::Unsettled);
             }
         };
         self.result.take(&comparison);
         self.result.record.attempts[*index].is_chosen = comparison.shows_gain();
         self.report("afresh", &self.result.in_words().unwrap_or_default());
         Ok(if comparison.shows_gain() {
-            Standing::Verified
+            Status::Verified
         } else {
-            Standing::Unsettled
+            Status::Unsettled
         })
     }
 

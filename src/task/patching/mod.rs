@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::attempts::{Attempt, Attempts, telling_line};
 use self::question::{PROTECTED, ProposeEdits};
 use crate::agent::{Conversation, Tools};
+use crate::check::CheckResult;
 use crate::repo::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
-use crate::run::{Brief, Flow, Milestone, Run, Source, Trial};
+use crate::run::{Brief, Flow, Milestone, Run, Source};
 use crate::text;
 use crate::tool::ToolId;
 
@@ -31,7 +32,7 @@ pub(crate) struct TreePlan {
 }
 
 /// What one attempt is asked for.
-pub(super) struct Task<'a> {
+pub(super) struct Assignment<'a> {
     pub(super) number: usize,
     pub(super) goal: &'a str,
     /// What has been tried, and what came of it.
@@ -57,7 +58,7 @@ pub(super) struct Proposer<'a> {
     brief: Arc<Brief>,
     /// The files that the model is shown whole, and may edit.
     editable: Vec<String>,
-    baseline: &'a Trial,
+    baseline: &'a CheckResult,
     max_tool_calls: usize,
 }
 
@@ -65,7 +66,7 @@ impl<'a> Proposer<'a> {
     pub(super) async fn new(
         run: &'a Run,
         plan: Option<&TreePlan>,
-        baseline: &'a Trial,
+        baseline: &'a CheckResult,
         max_tool_calls: usize,
     ) -> Flow<Self> {
         let plan = plan.cloned().unwrap_or_default();
@@ -106,23 +107,23 @@ impl<'a> Proposer<'a> {
         uses_worker(self.run, &self.plan)
     }
 
-    /// Side by side. They come in the order of their tasks, so no choice depends on which ended first.
+    /// Side by side. They come in the order of their assignments, so no choice depends on which ended first.
     pub(super) async fn propose_all<'t>(
         &self,
-        tasks: impl Iterator<Item = Task<'t>>,
+        assignments: impl Iterator<Item = Assignment<'t>>,
         max_attempts: usize,
     ) -> Vec<Flow<Proposal>> {
         let must_be_brief = self.run.has_run_out_of_room();
         let mut batch = Vec::new();
-        for task in tasks {
+        for assignment in assignments {
             let stage = Milestone::Stage {
                 name: "attempt",
-                number: task.number,
+                number: assignment.number,
                 of: max_attempts,
             };
             self.run
-                .report(&format!("attempt/{}/start", task.number), stage);
-            batch.push(self.propose(task, must_be_brief));
+                .report(&format!("attempt/{}/start", assignment.number), stage);
+            batch.push(self.propose(assignment, must_be_brief));
         }
         let proposals = self.run.all(batch).await;
         proposals
@@ -137,16 +138,20 @@ impl<'a> Proposer<'a> {
     }
 
     /// None if the model gave no reply that could be used.
-    async fn propose(&self, task: Task<'_>, must_be_brief: bool) -> Flow<Option<Proposal>> {
+    async fn propose(
+        &self,
+        assignment: Assignment<'_>,
+        must_be_brief: bool,
+    ) -> Flow<Option<Proposal>> {
         let scope = &self
             .run
-            .scope(&format!("attempt/{}", task.number), &self.brief);
-        let mut attempt = Attempt::numbered(task.number);
+            .scope(&format!("attempt/{}", assignment.number), &self.brief);
+        let mut attempt = Attempt::numbered(assignment.number);
         let made = if self.uses_worker() {
-            vec![self.ask_worker(scope, &task, &mut attempt).await?]
+            vec![self.ask_worker(scope, &assignment, &mut attempt).await?]
         } else {
             let question = ProposeEdits {
-                task: &task,
+                assignment: &assignment,
                 must_be_brief,
                 has_edits: false.into(),
             };
@@ -155,7 +160,7 @@ impl<'a> Proposer<'a> {
         let mut patches = Vec::new();
         let mut refusals = Vec::new();
         for patch in made {
-            match patch.and_then(|patch| self.admit(patch, &task, &mut attempt)) {
+            match patch.and_then(|patch| self.admit(patch, &assignment, &mut attempt)) {
                 Ok(patch) if patches.contains(&patch) => {}
                 Ok(patch) => patches.push(patch),
                 Err(refusal) => refusals.push(refusal),
@@ -174,13 +179,13 @@ impl<'a> Proposer<'a> {
     async fn ask_worker(
         &self,
         scope: &Run,
-        task: &Task<'_>,
+        assignment: &Assignment<'_>,
         attempt: &mut Attempt,
     ) -> Flow<Result<Patch, String>> {
         let original = Patch::default();
-        let (parent, state) = match task.refines {
+        let (parent, state) = match assignment.refines {
             true => (
-                task.parent,
+                assignment.parent,
                 "The files already hold the best change so far.",
             ),
             false => (&original, "The files are as they were before any attempt."),
@@ -188,10 +193,10 @@ impl<'a> Proposer<'a> {
         let text = format!(
             "{}{}\n{} Edit the files in this folder. {state} {PROTECTED}",
             self.brief.shared_text(),
-            task.notes,
-            task.goal
+            assignment.notes,
+            assignment.goal
         );
-        let work = scope.work(task.number, &text, parent).await?;
+        let work = scope.work(assignment.number, &text, parent).await?;
         attempt.explanation = text::clip_middle(&work.output, EXPLANATION_CHARS).into();
         // It may well have run the check itself.
         Ok(work
@@ -208,7 +213,7 @@ impl<'a> Proposer<'a> {
     ) -> Flow<Vec<Result<Patch, String>>> {
         let mut tools = Tools::new(scope, self.max_tool_calls);
         let mut conversation = Conversation::new(scope, "", question, &tools);
-        let mut parent = Some(question.task.parent).filter(|parent| !parent.is_empty());
+        let mut parent = Some(question.assignment.parent).filter(|parent| !parent.is_empty());
         let (mut taken, mut made, mut may_mend) = (Edits::default(), Vec::new(), true);
         for turn in 1..=MOST_TURNS {
             let Some(reply) = conversation.reply(&mut tools).await? else {
@@ -269,8 +274,13 @@ impl<'a> Proposer<'a> {
         Ok([&original].into_iter().chain(parent).map(on).collect())
     }
 
-    fn admit(&self, patch: Patch, task: &Task<'_>, attempt: &mut Attempt) -> Result<Patch, String> {
-        if patch.is_empty() || (task.refines && patch == *task.parent) {
+    fn admit(
+        &self,
+        patch: Patch,
+        assignment: &Assignment<'_>,
+        attempt: &mut Attempt,
+    ) -> Result<Patch, String> {
+        if patch.is_empty() || (assignment.refines && patch == *assignment.parent) {
             attempt.changes_nothing = true;
             return Err("it changes nothing".into());
         }
@@ -322,7 +332,7 @@ fn as_context(mut excerpts: Excerpts, protection: &Protection) -> Vec<Source> {
 }
 
 /// Runs the check before any change.
-pub(super) async fn baseline(run: &Run) -> Flow<Trial> {
+pub(super) async fn baseline(run: &Run) -> Flow<CheckResult> {
     let trial = run
         .try_patch("before", &Patch::default(), Purpose::Baseline)
         .await?;
@@ -330,7 +340,7 @@ pub(super) async fn baseline(run: &Run) -> Flow<Trial> {
     Ok(trial)
 }
 
-pub(super) fn report_trial(run: &Run, key: &str, node: &str, trial: &Trial) {
+pub(super) fn report_trial(run: &Run, key: &str, node: &str, trial: &CheckResult) {
     let line = if trial.passed {
         "the check passed"
     } else {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Deserialize;
 
-use super::Task;
+use super::Assignment;
 use crate::agent::{Fault, Question, Received};
 use crate::model::message::{Parameter, ToolCall, ToolSpec};
 use crate::repo::Edits;
@@ -44,7 +44,7 @@ struct EditCall {
 }
 
 pub(super) struct ProposeEdits<'a> {
-    pub(super) task: &'a Task<'a>,
+    pub(super) assignment: &'a Assignment<'a>,
     /// An earlier attempt's reply did not fit.
     pub(super) must_be_brief: bool,
     /// Edits have been made by calls, so a reply may just say that they are all.
@@ -95,13 +95,13 @@ impl Question for ProposeEdits<'_> {
     type Reply = WithEdits;
 
     fn prompt(&self) -> Prompt {
-        let Task {
+        let Assignment {
             number,
             goal,
             notes,
             shows_parent,
             ..
-        } = self.task;
+        } = self.assignment;
         let basis = match shows_parent {
             false => String::new(),
             true => format!(

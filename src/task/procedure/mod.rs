@@ -14,8 +14,9 @@ use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Step, StepKind};
 use crate::run::{Best, Candidate, Check, Evaluation, Flow, Milestone, Prompt, Run};
+use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::{Descriptor, Standing, check_note, failure_note, parameters, put_forward};
+use crate::strategy::{Descriptor, check_note, failure_note, parameters, put_forward};
 use crate::text;
 
 /// How often a text that fails a check is sent back.
@@ -89,7 +90,7 @@ impl ForgeRun {
         procedure: &Procedure,
         trace: &mut Vec<Done>,
         best: &mut Best,
-    ) -> Flow<Standing> {
+    ) -> Flow<Status> {
         let plan = &procedure.plan;
         if let Some(sop) = &plan.sop {
             run.report("sop", Milestone::Following { sop });
@@ -131,21 +132,17 @@ impl ForgeRun {
             trace.push(step.done_with(&output));
             if procedure.drafting {
                 best.offer(Candidate::answer(&output, Evaluation::default()));
-                return Ok(Standing::Answered);
+                return Ok(Status::Answered);
             }
             if is_conclusion {
                 let evaluation = put_forward(run, &format!("step {number}"), &output, best).await?;
-                if let Some(standing) = Standing::of(&evaluation, !is_forced) {
-                    return Ok(if is_checked {
-                        Standing::Verified
-                    } else {
-                        standing
-                    });
+                if let Some(status) = Status::of(&evaluation, !is_forced) {
+                    return Ok(if is_checked { Status::Verified } else { status });
                 }
                 failure = failure_note(&output, &evaluation.feedback);
             }
         }
-        Ok(Standing::Unsettled)
+        Ok(Status::Unsettled)
     }
 }
 

@@ -46,7 +46,7 @@ impl Coverage {
         for file in &change.files {
             let (status, reason) = match (file.skipped, failures.get(&file.path)) {
                 // Being large must not be a way past the gate.
-                (Some(skip @ Skip::TooLarge), _) if file.fate != ChangeKind::Deleted => (
+                (Some(skip @ Skip::TooLarge), _) if file.kind != ChangeKind::Deleted => (
                     FileStatus::Failed,
                     Some(format!("{skip}; exclude it to go without")),
                 ),
@@ -56,7 +56,7 @@ impl Coverage {
             };
             self.files.push(CoveredFile {
                 file: file.path.clone(),
-                change: file.fate,
+                change: file.kind,
                 status,
                 reason,
                 first_line: file.first_changed_line(),

@@ -20,9 +20,10 @@ use crate::Result;
 use crate::config::Kind;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Run};
+use crate::store::Status;
 use crate::strategy::parts::{Parts, Room, Slot};
 use crate::strategy::verdict::{Finding, Gate, Judgement, Verdict};
-use crate::strategy::{Descriptor, Standing, parameters};
+use crate::strategy::{Descriptor, parameters};
 
 pub(crate) const PROBLEM: &str = "Review this change.";
 /// A model reads a short part more closely, and a small push leaves more of them as they were.
@@ -244,14 +245,14 @@ impl Progress {
                 Evaluation::default(),
             ));
         }
-        let standing = if coverage.is_whole() {
-            Standing::Answered
+        let status = if coverage.is_whole() {
+            Status::Answered
         } else {
-            Standing::Unsettled
+            Status::Unsettled
         };
         Report {
             judgement: Some(Judgement { findings, verdict }),
-            ..Report::new(ending.map(|()| standing), best, Detail::Review(coverage))
+            ..Report::new(ending.map(|()| status), best, Detail::Review(coverage))
         }
     }
 }

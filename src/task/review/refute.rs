@@ -103,7 +103,7 @@ impl Refuter<'_> {
             Some(
                 ChangedFile {
                     path: file.path.clone(),
-                    fate: file.fate,
+                    kind: file.kind,
                     hunks,
                     ..ChangedFile::default()
                 }

@@ -13,7 +13,7 @@ use self::stretch::{Passage, Stretch};
 use super::{Detail, Plan, Report};
 use crate::diff::ChangeSet;
 use crate::run::{Best, Brief, Candidate, Flow, Run, Source, TooLong};
-use crate::strategy::Standing;
+use crate::store::Status;
 use crate::strategy::parts::{Part, Parts, Room};
 use crate::strategy::verdict::Verdict;
 use crate::text;
@@ -224,8 +224,8 @@ fn hold_to_what_was_read(run: &Run, report: &mut Report, account: &SplitAccount)
         "these places of the context were not read: {}",
         text::some_of(&account.unread, NAMED_PLACES)
     ));
-    if matches!(report.ending, Ok(Standing::Answered)) {
-        report.ending = Ok(Standing::Unsettled);
+    if matches!(report.ending, Ok(Status::Answered)) {
+        report.ending = Ok(Status::Unsettled);
     }
     if let Some(judgement) = &mut report.judgement {
         judgement.verdict = judgement

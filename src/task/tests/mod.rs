@@ -19,7 +19,7 @@ use crate::model::request::Request;
 use crate::model::shape::Shape;
 use crate::model::{Answer, Model, Unanswered};
 use crate::run::journal::Journal;
-use crate::run::{Brief, Run, Services, Thinker};
+use crate::run::{Brief, Responder, Run, Services};
 use crate::signal::Observer;
 use crate::sync::lock;
 use crate::task::procedure::Procedure;
@@ -158,7 +158,7 @@ fn run_on(model: &Arc<Scripted>, brief: Brief, journal: Journal) -> Run {
     )
     .unwrap();
     let services = Services {
-        thinker: Thinker::Model(model.clone()),
+        responder: Responder::Model(model.clone()),
         toolbox: Some(Arc::new(Toolbox::new(&config).unwrap())),
         ..Services::default()
     };

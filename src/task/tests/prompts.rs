@@ -11,9 +11,9 @@ use crate::answer::Form;
 use crate::config::Seconds;
 use crate::model::request::Request;
 use crate::model::shape::{Keywords, Shape};
-use crate::repo::{Site, Surroundings, Workspace};
+use crate::repo::{Surroundings, Workspace, WorkspaceConfig};
 use crate::run::journal::Journal;
-use crate::run::{Brief, Check, Run, Services, Source, Thinker};
+use crate::run::{Brief, Check, Responder, Run, Services, Source};
 use crate::strategy::Values;
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
@@ -132,10 +132,10 @@ fn request_for_edits() -> Request {
         ..Surroundings::default()
     };
     let workspace = Workspace::new(
-        Site {
+        WorkspaceConfig {
             root: root.clone(),
             in_place: true,
-            ..Site::default()
+            ..WorkspaceConfig::default()
         },
         surroundings,
     );
@@ -148,7 +148,7 @@ fn request_for_edits() -> Request {
         is_parallel: false,
     };
     let services = Services {
-        thinker: Thinker::Model(model.clone()),
+        responder: Responder::Model(model.clone()),
         check: Some(check),
         workspace: Some(workspace),
         ..Services::default()
