@@ -60,8 +60,7 @@ pub(crate) fn strategies() {
         "With 2 ms a token, 8 / 1",
     ]);
     for arguments in [
-        &["sequential"][..],
-        &["got"],
+        &["got"][..],
         &["reflexion"],
         &["dialectic", "--max-rounds", "3"],
         &["vote"],

@@ -177,34 +177,40 @@ impl<'a, Q: Question> Conversation<'a, Q> {
             if reply.refusal.is_some() || std::mem::replace(&mut tries.has_retried, true) {
                 return Ok(Err(self.discard(&reply, &fault)));
             }
-            let is_looping = reply.cut_off && continuation::is_looping(&reply.text, &self.shown);
-            if reply.cut_off && !is_looping {
-                run.give_more_room(Q::KIND);
-                tries.start = self.start_to_continue(&reply);
-            }
-            if tries.start.is_some() {
-                run.warn("a reply reached the output limit, and was continued in a second call");
+            tries.start = self.ask_again(&reply, &fault);
+        }
+    }
+
+    /// Has a reply that was cut off continued, and gives its start. Any other is sent back with its fault.
+    fn ask_again(&mut self, reply: &StoredReply, fault: &str) -> Option<String> {
+        if reply.cut_off && continuation::is_looping(&reply.text, &self.shown) {
+            self.discard(reply, fault);
+            let start = text::clip(&reply.text, LOOPING_CHARS);
+            self.answer(
+                &start,
+                "Your reply went round in circles. Reply again, briefly.",
+            );
+            return None;
+        }
+        if reply.cut_off {
+            self.run.give_more_room(Q::KIND);
+            if let Some(start) = self.start_to_continue(reply) {
+                self.run
+                    .warn("a reply reached the output limit, and was continued in a second call");
                 self.answer(&reply.text, continuation::GO_ON);
-                continue;
-            }
-            self.discard(&reply, &fault);
-            let again = match self.query.shape {
-                None => "Reply again.",
-                Some(_) => "Send only the JSON object.",
-            };
-            if is_looping {
-                let start = text::clip(&reply.text, LOOPING_CHARS);
-                self.answer(
-                    &start,
-                    "Your reply went round in circles. Reply again, briefly.",
-                );
-            } else {
-                self.answer(
-                    &reply.text,
-                    &format!("Your reply could not be used: {fault}. {again}"),
-                );
+                return Some(start);
             }
         }
+        self.discard(reply, fault);
+        let again = match self.query.shape {
+            None => "Reply again.",
+            Some(_) => "Send only the JSON object.",
+        };
+        self.answer(
+            &reply.text,
+            &format!("Your reply could not be used: {fault}. {again}"),
+        );
+        None
     }
 
     /// Some providers hold a reply to a schema only while it can call no tool, so the calls end when JSON has failed.

@@ -360,7 +360,7 @@ fn steps_of(run: &PastRun) -> (&'static str, Vec<Done>) {
         trace.push(Done {
             role: key.into(),
             instruction: run.journal.task(reply),
-            output: reply.text.clone(),
+            output: reply.shown(),
             checked: false,
         });
     }

@@ -24,7 +24,7 @@ pub(crate) fn read(reply: &str, shape: &Shape, shown: &str) -> Result<Value, Str
     let mut first_fault = None;
     // A model that shows a draft or the format first gives its real reply last.
     for candidate in candidates.into_iter().rev() {
-        match repair(candidate).and_then(|json| read_object(&json, shape)) {
+        match read_object(&repair(candidate), shape) {
             Ok(value) => return Ok(value),
             Err(fault) => first_fault = first_fault.or(Some(fault)),
         }
@@ -104,25 +104,9 @@ pub(crate) fn object_length(text: &str) -> Option<usize> {
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 fn read_object(json: &str, shape: &Shape) -> Result<Value, String> {
-    let fields: Fields<'_> =
-        serde_json::from_str(json).map_err(|error| format!("it is not valid JSON: {error}"))?;
-    let fault = match conform(json, shape, "the reply") {
-        Ok(value) => return Ok(value),
-        Err(fault) => fault,
-    };
-    // Values written into the echoed schema count, but the schema's own entries do not.
-    let filled_in = fields
-        .get("properties")
-        .filter(|inner| !inner.get().contains("\"type\""));
-    let wrapped = fields
-        .iter()
-        .next()
-        .filter(|(name, _)| fields.len() == 1 && *name != "properties")
-        .map(|(_, inner)| inner);
-    filled_in
-        .or(wrapped)
-        .and_then(|inner| conform(inner.get(), shape, "the reply").ok())
-        .ok_or(fault)
+    serde_json::from_str::<Fields<'_>>(json)
+        .map_err(|error| format!("it is not valid JSON: {error}"))?;
+    conform(json, shape, "the reply")
 }
 
 /// Works on raw JSON, so that a long number given as an answer keeps every digit.
@@ -268,8 +252,6 @@ mod tests {
             "Sure {of course}! Here it is:\n```json\n{\"answer\": \"42\",}\n```\nAnything else?",
             "<think>maybe {\"answer\": \"41\"}</think>{\"answer\": 42}",
             "draft {\"answer\": \"41\"</think>\n{\"Answer\": \"42\"}",
-            "{\"result\": {\"answer\": \"42\"}}",
-            "{\"type\": \"object\", \"properties\": {\"answer\": \"42\"}}",
             &format!("{{\"answer\": \"42\"}} follows {schema}"),
         ] {
             assert_eq!(answer(reply).as_deref(), Ok("42"), "{reply}");

@@ -54,7 +54,7 @@ pub(super) fn calls(journal: &Journal, with_prompts: bool) -> Vec<CallSummary> {
             completion_tokens: reply.charge.tokens.completion,
             cost_usd: reply.charge.cost_usd,
             prompt: with_prompts.then(|| journal.prompt(reply)),
-            reply: with_prompts.then(|| reply.text.clone()),
+            reply: with_prompts.then(|| reply.shown()),
         })
         .collect();
     calls.sort_by_key(|call| call.started_ms);

@@ -318,7 +318,7 @@ fn first_line(written: &Value) -> Option<u64> {
 /// The length and the fields of the object that `text` starts with.
 fn object_at(text: &str) -> Option<(usize, Map<String, Value>)> {
     let length = reply::object_length(text)?;
-    let fields = serde_json::from_str(&repair(&text[..length]).ok()?).ok()?;
+    let fields = serde_json::from_str(&repair(&text[..length])).ok()?;
     Some((length, lower_case(&fields)))
 }
 
