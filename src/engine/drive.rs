@@ -244,6 +244,6 @@ async fn store_ending(
 pub(super) fn save(db: &Database, outcome: &Outcome) -> Result<()> {
     db.write_run(&outcome.run_id, |rows| {
         rows.set_outcome(outcome.algorithm().name(), outcome)?;
-        rows.set_status(outcome.status.into())
+        rows.set_status(outcome.status)
     })
 }

@@ -10,7 +10,7 @@ use crate::repo::WorkspaceConfig;
 use crate::run::schema::Schema;
 use crate::run::{Brief, Budget, Check, Source, Spending};
 use crate::stored::is_default;
-use crate::task::{Access, Options, Params, Plan, ReadableRoot, Setup};
+use crate::task::{Options, Params, Plan, ReadableRoot, Resources, Setup};
 use crate::tool::{Effect, ToolId};
 use crate::{Error, Result, secrets, text};
 
@@ -102,16 +102,16 @@ impl Engine {
             brief: &mut spec.brief,
             plan: &mut spec.plan,
             warnings: &mut spec.warnings,
-            access: Access::default(),
+            resources: Resources::default(),
         };
         let task = job.request.plan(recorded_task, &mut setup).await?;
-        let access = setup.access;
+        let resources = setup.resources;
         if spec.plan.gate.is_some() && !task.own().has_own_material() && !is_bare_replay {
             ensure_something_to_judge(&spec.brief)?;
         }
         spec.plan.task = task;
         spec.check = check;
-        spec.workspace = access.workspace;
+        spec.workspace = resources.workspace;
         if options.enable_tools == Some(false) {
             spec.brief.tools.clear();
         }
@@ -121,7 +121,7 @@ impl Engine {
 
         let is_host = spec.route.provider == ProviderName::Host;
         let has_tools_by_default = algorithm.descriptor().has_tools_by_default && !is_host;
-        spec.brief.tools = match access.tools {
+        spec.brief.tools = match resources.tools {
             Some(tools) => tools,
             None => {
                 self.tools(options, has_tools_by_default, &mut spec.warnings)
@@ -130,8 +130,10 @@ impl Engine {
         };
         spec.brief.has_unasked_tools = has_tools_by_default && !options.asks_for_tools();
         spec.brief.graded_as = job.graded_as;
-        spec.readable_root = access.readable_root;
-        spec.scorer = access.scorer.map(|command| self.check_of(command, options));
+        spec.readable_root = resources.readable_root;
+        spec.scorer = resources
+            .scorer
+            .map(|command| self.check_of(command, options));
         spec.project = (spec.plan.uses_memory() && !job.isolated).then(|| self.project());
         spec.plan.params.suit(&spec.route.provider)?;
         self.vet(&spec.route, &spec.plan, options, &given.models())

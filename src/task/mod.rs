@@ -30,7 +30,7 @@ pub(crate) use self::options::Options;
 pub(crate) use self::plan::{Ending, OwnPlan, Plan};
 pub(crate) use self::policy::{LastResort, Policy, Wording};
 pub(crate) use self::project::ProjectScope;
-pub(crate) use self::setup::{Access, ReadableRoot, Setup};
+pub(crate) use self::setup::{ReadableRoot, Resources, Setup};
 use self::split::SplitAccount;
 use crate::Result;
 use crate::model::{ModelChoice, ProviderName};
@@ -78,7 +78,7 @@ pub(crate) trait Task: Parameters + Clone + Default + Serialize {
 
     /// What a front end gives it besides a problem and arguments.
     type Request: Default;
-    /// What it is frozen with. It goes into recordings, so paths and commands belong in [`Setup::access`].
+    /// What it is frozen with. It goes into recordings, so paths and commands belong in [`Setup::resources`].
     type Plan: OwnPlan + Default;
     /// Its own fields in an outcome.
     type Detail: ToCards + Default;

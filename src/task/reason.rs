@@ -19,8 +19,8 @@ impl<S: Strategy> Task for S {
     type Detail = <S as Strategy>::Detail;
 
     async fn plan(&self, (): (), _: Option<()>, setup: &mut Setup<'_>) -> Result<()> {
-        setup.access.scorer = setup.take_goal(None)?;
-        setup.brief.scored |= setup.access.scorer.is_some();
+        setup.resources.scorer = setup.take_goal(None)?;
+        setup.brief.scored |= setup.resources.scorer.is_some();
         Ok(())
     }
 

@@ -27,12 +27,12 @@ pub(crate) struct Setup<'a> {
     pub(crate) brief: &'a mut Brief,
     pub(crate) plan: &'a mut Plan,
     pub(crate) warnings: &'a mut Vec<String>,
-    pub(crate) access: Access,
+    pub(crate) resources: Resources,
 }
 
 /// What a run may reach on this machine. It is stored with the run, and never recorded.
 #[derive(Default)]
-pub(crate) struct Access {
+pub(crate) struct Resources {
     /// The tree in whose copies commands run.
     pub(crate) workspace: Option<WorkspaceConfig>,
     pub(crate) readable_root: Option<ReadableRoot>,

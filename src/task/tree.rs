@@ -41,7 +41,7 @@ pub(super) fn plan(
     setup.policy.ensure_may_work_on_tree()?;
     let options = TreeOptions::read(setup.values)?;
     // A replay without a check runs nothing in the tree, but its patch may still be applied there.
-    let config = setup.access.workspace.insert(WorkspaceConfig {
+    let config = setup.resources.workspace.insert(WorkspaceConfig {
         in_place: options.in_place,
         applies: options.apply || options.in_place,
         worker: options.worker,

@@ -5,7 +5,7 @@ mod retry;
 use std::collections::BTreeMap;
 
 use self::retry::Retries;
-use super::patching::{self, Attempts, Proposal, Proposer, TreePlan};
+use super::patching::{self, Assignment, Attempts, Proposal, Proposer, TreePlan};
 use super::tree::{self, TreeOptions};
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
 use crate::Result;
@@ -87,7 +87,7 @@ impl Fixing<'_> {
             self.best.offer(Candidate::patch(&Patch::default(), None));
             return Ok(Status::Answered);
         }
-        let proposer = Proposer::new(run, Some(plan), &baseline, params.max_tool_calls).await?;
+        let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
         let mut retries = Retries::new(&baseline.output, proposer.uses_worker());
         let numbers: Vec<usize> = (1..=params.max_attempts).collect();
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {

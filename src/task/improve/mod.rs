@@ -5,7 +5,9 @@ mod measuring;
 use serde::{Deserialize, Serialize};
 
 use self::measuring::{Comparison, Gauge, Start};
-use super::patching::{self, Attempt, Attempts, Proposal, Proposer, TreePlan, telling_line};
+use super::patching::{
+    self, Assignment, Attempt, Attempts, Proposal, Proposer, TreePlan, telling_line,
+};
 use super::setup::Score;
 use super::tree::{self, TreeOptions};
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
@@ -177,7 +179,7 @@ impl<'a> Search<'a> {
             );
         }
         let start = self.measure_start().await?;
-        let proposer = Proposer::new(run, Some(plan), &baseline, params.max_tool_calls).await?;
+        let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
         let numbers: Vec<usize> = (1..=params.max_attempts).collect();
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
             let wants_fresh_ideas = wave[0] <= FRESH_IDEAS.min(params.max_attempts / 2);

@@ -53,7 +53,7 @@ pub(super) struct Proposal {
 
 pub(super) struct Proposer<'a> {
     run: &'a Run,
-    plan: TreePlan,
+    plan: &'a TreePlan,
     /// The run's own, with the files and the check's output.
     brief: Arc<Brief>,
     /// The files that the model is shown whole, and may edit.
@@ -65,14 +65,13 @@ pub(super) struct Proposer<'a> {
 impl<'a> Proposer<'a> {
     pub(super) async fn new(
         run: &'a Run,
-        plan: Option<&TreePlan>,
+        plan: &'a TreePlan,
         baseline: &'a CheckResult,
         max_tool_calls: usize,
     ) -> Flow<Self> {
-        let plan = plan.cloned().unwrap_or_default();
         let mut brief = Brief::clone(run.brief());
         let mut editable = Vec::new();
-        if !uses_worker(run, &plan) {
+        if !uses_worker(run, plan) {
             let excerpts = run
                 .excerpts(format!("{}\n{}", brief.problem, baseline.output))
                 .await?;
@@ -104,7 +103,7 @@ impl<'a> Proposer<'a> {
     }
 
     pub(super) fn uses_worker(&self) -> bool {
-        uses_worker(self.run, &self.plan)
+        uses_worker(self.run, self.plan)
     }
 
     /// Side by side. They come in the order of their assignments, so no choice depends on which ended first.

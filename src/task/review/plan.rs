@@ -143,8 +143,8 @@ impl Review {
             self.models.iter().any(is_it)
         };
         let readable = repository.filter(|_| has_tools);
-        setup.access.tools = Some(readable.iter().flat_map(|_| ToolId::for_tree()).collect());
-        setup.access.readable_root = readable.map(|repository| ReadableRoot(repository.root));
+        setup.resources.tools = Some(readable.iter().flat_map(|_| ToolId::for_tree()).collect());
+        setup.resources.readable_root = readable.map(|repository| ReadableRoot(repository.root));
         Ok(ReviewPlan {
             change: Arc::new(change),
             lenses,
