@@ -93,7 +93,7 @@ impl Fixing<'_> {
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
             let earlier_count = self.record.attempts.len();
             let (notes, parent) = (&retries.notes(&self.record.attempts), retries.parent());
-            let tasks = wave.iter().map(|&number| patching::Assignment {
+            let tasks = wave.iter().map(|&number| Assignment {
                 number,
                 goal: GOAL,
                 notes,

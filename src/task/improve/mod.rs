@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
                 }
             };
             let parent = &leader.map(|leader| leader.patch).unwrap_or_default();
-            let tasks = wave.iter().map(|&number| patching::Assignment {
+            let tasks = wave.iter().map(|&number| Assignment {
                 number,
                 goal,
                 notes,
