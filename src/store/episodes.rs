@@ -1,9 +1,9 @@
 //! Judged attempts, with their search terms and embeddings.
 
-use rusqlite::{Connection, Row};
+use rusqlite::Row;
 use serde::Serialize;
 
-use super::{Database, Fault, Survive};
+use super::{Database, Survive};
 use crate::{Result, text};
 
 const COLUMNS: &str = "id, time, successful, proven, lesson, provider, problem, answer, evaluation, project, private_to";
@@ -57,59 +57,46 @@ fn episode_of(row: &Row<'_>) -> rusqlite::Result<Episode> {
     })
 }
 
-/// Gives its place, or none if its id is taken.
-fn insert(db: &Connection, episode: &Episode) -> Result<Option<Seq>, Fault> {
-    let sql = format!(
-        "INSERT OR IGNORE INTO episodes ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-    );
-    let added = db.prepare_cached(&sql)?.execute((
-        &episode.id,
-        &episode.time,
-        episode.was_successful,
-        episode.proven,
-        &episode.lesson,
-        &episode.provider,
-        &episode.problem,
-        &episode.answer,
-        &episode.evaluation,
-        &episode.project,
-        &episode.private_to,
-    ))?;
-    Ok((added > 0).then(|| db.last_insert_rowid()))
-}
-
-fn select(
-    db: &Connection,
-    tail: &str,
-    argument: impl rusqlite::ToSql,
-) -> Result<Vec<Episode>, Fault> {
-    let mut select = db.prepare_cached(&format!("SELECT {COLUMNS} FROM episodes {tail}"))?;
-    Ok(select
-        .query_map([argument], episode_of)?
-        .collect::<Result<_, _>>()?)
-}
-
 impl Database {
     /// Adds the episodes whose ids are new, and says how many those were.
     pub(crate) fn add_episodes(&self, episodes: &[Episode]) -> Result<usize> {
-        self.write(Survive::Crash, |db| {
-            let mut index =
-                db.prepare_cached("INSERT INTO episode_terms (rowid, terms) VALUES (?1, ?2)")?;
-            let mut added = 0;
-            for episode in episodes {
-                let Some(seq) = insert(db, episode)? else {
-                    continue;
-                };
-                added += 1;
-                if episode.lesson.is_some() {
-                    index.execute((
-                        seq,
-                        text::terms(&text::clip(&episode.problem, INDEXED_CHARS)).join(" "),
-                    ))?;
-                }
-            }
-            Ok(added)
+        self.write(Survive::Crash, || {
+            episodes
+                .iter()
+                .map(|episode| self.add_episode(episode))
+                .sum()
         })
+    }
+
+    fn add_episode(&self, episode: &Episode) -> Result<usize> {
+        let insert = format!(
+            "INSERT OR IGNORE INTO episodes ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        );
+        let cells = (
+            &episode.id,
+            &episode.time,
+            episode.was_successful,
+            episode.proven,
+            &episode.lesson,
+            &episode.provider,
+            &episode.problem,
+            &episode.answer,
+            &episode.evaluation,
+            &episode.project,
+            &episode.private_to,
+        );
+        let added = self.execute(&insert, cells)?;
+        if added > 0 && episode.lesson.is_some() {
+            let index = "INSERT INTO episode_terms (rowid, terms) VALUES (?1, ?2)";
+            let terms = text::terms(&text::clip(&episode.problem, INDEXED_CHARS)).join(" ");
+            self.execute(index, (self.connection.last_insert_rowid(), terms))?;
+        }
+        Ok(added)
+    }
+
+    fn episodes(&self, tail: &str, argument: impl rusqlite::ToSql) -> Result<Vec<Episode>> {
+        let sql = format!("SELECT {COLUMNS} FROM episodes {tail}");
+        self.rows(&sql, [argument], episode_of)
     }
 
     /// Keeps the newest `most` episodes, and none from before `cutoff`.
@@ -118,34 +105,23 @@ impl Database {
                        OR seq IN (SELECT seq FROM episodes ORDER BY time DESC, seq DESC LIMIT -1 OFFSET ?1)";
         // Usually there is nothing to drop, and then no other process is waited for.
         let has_surplus = format!("SELECT EXISTS (SELECT 1 {surplus})");
-        if !self.read(|db| {
-            Ok(db
-                .prepare_cached(&has_surplus)?
-                .query_row((most, cutoff), |row| row.get::<_, bool>(0))?)
-        })? {
-            return Ok(());
+        if self.value(&has_surplus, (most, cutoff))? == Some(true) {
+            let delete = format!("DELETE {surplus}");
+            self.write(Survive::Crash, || self.execute(&delete, (most, cutoff)))?;
         }
-        self.write(Survive::Crash, |db| {
-            db.prepare_cached(&format!("DELETE {surplus}"))?
-                .execute((most, cutoff))?;
-            Ok(())
-        })
+        Ok(())
     }
 
     pub(crate) fn mark_proven(&self, ids: &[String]) -> Result<()> {
-        self.write(Survive::Crash, |db| {
-            let mut update = db.prepare_cached("UPDATE episodes SET proven = 1 WHERE id = ?1")?;
-            for id in ids {
-                update.execute([id])?;
-            }
-            Ok(())
-        })
+        let sql = "UPDATE episodes SET proven = 1 WHERE id = ?1";
+        let mark = |id| self.execute(sql, [id]).map(drop);
+        self.write(Survive::Crash, || ids.iter().try_for_each(mark))
     }
 
     pub(crate) fn episode_counts(&self) -> Result<Counts> {
         let sql = "SELECT count(*), coalesce(sum(successful), 0), count(lesson) FROM episodes";
         let (total_episodes, successful_episodes, lessons): (u32, u32, u32) =
-            self.read(|db| Ok(db.query_row(sql, [], |row| row.try_into())?))?;
+            self.sql(|db| db.query_row(sql, [], |row| row.try_into()))?;
         Ok(Counts {
             total_episodes,
             successful_episodes,
@@ -156,25 +132,25 @@ impl Database {
 
     pub(crate) fn has_lessons(&self) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM episodes WHERE lesson IS NOT NULL)";
-        self.read(|db| Ok(db.query_row(sql, [], |row| row.get(0))?))
+        Ok(self.value(sql, [])? == Some(true))
     }
 
     pub(crate) fn latest_episodes(&self, limit: u32) -> Result<Vec<Episode>> {
-        self.read(|db| select(db, "ORDER BY time DESC, seq DESC LIMIT ?1", limit))
+        self.episodes("ORDER BY time DESC, seq DESC LIMIT ?1", limit)
     }
 
     pub(crate) fn episodes_with_prefix(&self, prefix: &str) -> Result<Vec<Episode>> {
-        self.read(|db| select(db, "WHERE instr(id, ?1) = 1", prefix))
+        self.episodes("WHERE instr(id, ?1) = 1", prefix)
     }
 
     pub(crate) fn episode(&self, seq: Seq) -> Result<Option<Episode>> {
-        self.read(|db| Ok(select(db, "WHERE seq = ?1", seq)?.pop()))
+        Ok(self.episodes("WHERE seq = ?1", seq)?.pop())
     }
 
     /// Removes one episode, or all of them.
     pub(crate) fn forget_episodes(&self, id: Option<&str>) -> Result<usize> {
         let sql = "DELETE FROM episodes WHERE ?1 IS NULL OR id = ?1";
-        let forgotten = self.write(Survive::PowerLoss, |db| Ok(db.execute(sql, [id])?))?;
+        let forgotten = self.write(Survive::PowerLoss, || self.execute(sql, [id]))?;
         self.compact()?;
         Ok(forgotten)
     }
@@ -190,18 +166,10 @@ impl Database {
             return Ok(Vec::new());
         }
         // Terms are letters and digits only, so in quotes they cannot be read as operators.
-        let query = terms
-            .iter()
-            .map(|term| format!("\"{term}\""))
-            .collect::<Vec<_>>()
-            .join(" OR ");
-        self.read(|db| {
-            let mut select = db.prepare_cached(
-                "SELECT seq FROM episode_terms JOIN episodes ON seq = episode_terms.rowid
-                 WHERE terms MATCH ?1 AND coalesce(project = ?3, true) ORDER BY rank, seq DESC LIMIT ?2",
-            )?;
-            Ok(select.query_map((query, limit, project), |row| row.get(0))?.collect::<Result<_, _>>()?)
-        })
+        let quoted = Vec::from_iter(terms.iter().map(|term| format!("\"{term}\"")));
+        let sql = "SELECT seq FROM episode_terms JOIN episodes ON seq = episode_terms.rowid
+                   WHERE terms MATCH ?1 AND coalesce(project = ?3, true) ORDER BY rank, seq DESC LIMIT ?2";
+        self.rows(sql, (quoted.join(" OR "), limit, project), |row| row.get(0))
     }
 }
 
@@ -214,24 +182,16 @@ impl Database {
         after: Seq,
         limit: u32,
     ) -> Result<Vec<(Seq, String)>> {
-        self.read(|db| {
-            let mut select = db.prepare_cached(
-                "SELECT seq, problem FROM episodes WHERE lesson IS NOT NULL AND seq > ?3
-                 AND NOT EXISTS (SELECT 1 FROM embeddings WHERE episode = seq AND model = ?1) ORDER BY seq DESC LIMIT ?2",
-            )?;
-            Ok(select.query_map((model, limit, after), |row| row.try_into())?.collect::<Result<_, _>>()?)
-        })
+        let sql = "SELECT seq, problem FROM episodes WHERE lesson IS NOT NULL AND seq > ?3
+                   AND NOT EXISTS (SELECT 1 FROM embeddings WHERE episode = seq AND model = ?1) ORDER BY seq DESC LIMIT ?2";
+        self.rows(sql, (model, limit, after), |row| row.try_into())
     }
 
     pub(crate) fn set_embedding(&self, seq: Seq, model: &str, vector: &[u8]) -> Result<()> {
         let sql =
             "INSERT OR REPLACE INTO embeddings SELECT seq, ?2, ?3 FROM episodes WHERE seq = ?1";
-        self.write(Survive::Crash, |db| {
-            Ok(db
-                .prepare_cached(sql)?
-                .execute((seq, model, vector))
-                .map(drop)?)
-        })
+        self.write(Survive::Crash, || self.execute(sql, (seq, model, vector)))?;
+        Ok(())
     }
 
     /// `rate` applied to every vector that `model` made. With `project`, to none from another.
@@ -241,15 +201,10 @@ impl Database {
         project: Option<&str>,
         rate: impl Fn(&[u8]) -> f32,
     ) -> Result<Vec<(Seq, f32)>> {
-        self.read(|db| {
-            let mut select = db.prepare_cached(
-                "SELECT episode, vector FROM embeddings WHERE model = ?1
-                 AND episode NOT IN (SELECT seq FROM episodes WHERE project <> ?2)",
-            )?;
-            let rated = select.query_map((model, project), |row| {
-                Ok((row.get(0)?, rate(row.get_ref(1)?.as_blob()?)))
-            })?;
-            Ok(rated.collect::<Result<_, _>>()?)
+        let sql = "SELECT episode, vector FROM embeddings WHERE model = ?1
+                   AND episode NOT IN (SELECT seq FROM episodes WHERE project <> ?2)";
+        self.rows(sql, (model, project), |row| {
+            Ok((row.get(0)?, rate(row.get_ref(1)?.as_blob()?)))
         })
     }
 }

@@ -13,7 +13,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+use rusqlite::types::FromSql;
+use rusqlite::{
+    Connection, ErrorCode, OptionalExtension, Params, Row, Transaction, TransactionBehavior,
+};
 use rusqlite_migration::{M, Migrations};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -45,141 +48,148 @@ enum Survive {
     PowerLoss,
 }
 
-/// Why work inside the database ended early.
-enum Fault {
-    Sql(rusqlite::Error),
-    Refused(Error),
-}
-
-impl From<rusqlite::Error> for Fault {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Sql(error)
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        Self::Refused(error)
-    }
-}
-
 impl Database {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         // Closing any handle on the file would drop SQLite's locks, so an existing one is left to SQLite.
         if !path.exists() {
             files::open_private(path).map_err(|error| files::unwritable(path, error))?;
         }
-        let mut connection = Connection::open(path).map_err(|error| explain(path, &error))?;
-        prepare(&mut connection, path).map_err(|fault| fault.into_error(path))?;
-        Ok(Self {
-            connection,
+        let mut database = Self {
+            connection: Connection::open(path).map_err(|error| explain(path, &error))?,
             path: path.into(),
+        };
+        database.sql(|db| {
+            db.busy_handler(Some(worker::wait_for_lock))?;
+            // Deleted text is overwritten, and not only unlinked.
+            db.pragma_update(None, "secure_delete", true)?;
+            db.pragma_update(None, "foreign_keys", true)
+        })?;
+        if database.version()? < MIGRATIONS.len() {
+            database.migrate()?;
+        }
+        Ok(database)
+    }
+
+    fn migrate(&mut self) -> Result<()> {
+        // SQLite does not wait its turn when it changes journal mode, so first commands queue here.
+        let gate_path = beside(&self.path, ".lock");
+        let _gate = files::open_private(&gate_path)
+            .and_then(|gate| gate.lock().map(|()| gate))
+            .map_err(|error| files::unwritable(&gate_path, error))?;
+        self.version()?;
+        self.sql(|db| {
+            db.pragma_update(None, "application_id", APPLICATION_ID)?;
+            db.pragma_update(None, "journal_mode", "WAL")
+        })?;
+        let migrated = Migrations::from_slice(MIGRATIONS).to_latest(&mut self.connection);
+        migrated.map_err(|error| match error {
+            rusqlite_migration::Error::RusqliteError { err, .. } => explain(&self.path, &err),
+            other => files::unwritable(&self.path, other),
         })
+    }
+
+    /// How many migrations the file has had. A file that is not ours to change is refused.
+    fn version(&self) -> Result<usize> {
+        let sql = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
+                   FROM pragma_user_version, pragma_application_id";
+        let (version, owner, tables): (u32, i32, u32) =
+            self.sql(|db| db.query_row(sql, [], |row| row.try_into()))?;
+        let path = self.path.display();
+        if tables > 0 && owner != APPLICATION_ID {
+            let message = format!("{path} is another program's database");
+            return Err(Error::storage(message, "move it, or name another file"));
+        }
+        if version as usize > MIGRATIONS.len() {
+            return Err(Error::storage(
+                format!("{path} was written by a newer version of rtk (format {version})"),
+                "upgrade rtk, or set REASONING_TOOLS_HOME to another folder",
+            ));
+        }
+        Ok(version as usize)
     }
 
     /// Gives the room of deleted rows back to the disk, and leaves no copy of them in the file or its log.
     pub(crate) fn compact(&self) -> Result<()> {
-        self.read(|db| {
+        self.sql(|db| {
             db.execute_batch(
                 "INSERT INTO episode_terms (episode_terms) VALUES ('optimize'); VACUUM",
             )?;
-            db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?;
-            Ok(())
+            db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
         })
     }
 
-    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T> {
-        work(&self.connection).map_err(|fault| fault.into_error(&self.path))
+    fn sql<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(&self.connection).map_err(|error| explain(&self.path, &error))
+    }
+
+    /// Gives how many rows were changed.
+    fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        self.sql(|db| db.prepare_cached(sql)?.execute(params))
+    }
+
+    /// The first column of the first row.
+    fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
+        self.sql(|db| {
+            db.prepare_cached(sql)?
+                .query_row(params, |row| row.get(0))
+                .optional()
+        })
+    }
+
+    fn json<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
+        let json: Option<String> = self.value(sql, params)?;
+        json.as_deref().map(decode).transpose()
+    }
+
+    /// The first `limit` rows that `keep` makes something of. They are read one at a time, and no further than that.
+    fn scan<R, T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        limit: usize,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<R>,
+        mut keep: impl FnMut(R) -> Result<Option<T>>,
+    ) -> Result<Vec<T>> {
+        self.sql(|db| {
+            let mut select = db.prepare_cached(sql)?;
+            let kept = select
+                .query_map(params, read)?
+                .map(|row| keep(row.map_err(|error| explain(&self.path, &error))?));
+            Ok(kept.filter_map(Result::transpose).take(limit).collect())
+        })?
+    }
+
+    fn rows<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        self.sql(|db| db.prepare_cached(sql)?.query_map(params, read)?.collect())
     }
 
     /// Runs `work` as one transaction, which no other writer can enter.
-    fn write<T>(
-        &self,
-        survive: Survive,
-        work: impl FnOnce(&Connection) -> Result<T, Fault>,
-    ) -> Result<T> {
-        let attempt = || {
-            let synchronous = match survive {
-                Survive::Crash => "NORMAL",
-                Survive::PowerLoss => "FULL",
-            };
-            self.connection
-                .pragma_update(None, "synchronous", synchronous)?;
-            let transaction =
-                Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
-            let result = work(&transaction)?;
-            transaction.commit()?;
-            Ok(result)
+    fn write<T>(&self, survive: Survive, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let synchronous = match survive {
+            Survive::Crash => "NORMAL",
+            Survive::PowerLoss => "FULL",
         };
-        attempt().map_err(|fault: Fault| fault.into_error(&self.path))
+        self.sql(|db| {
+            db.pragma_update(None, "synchronous", synchronous)?;
+            let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+            let result = work();
+            if result.is_ok() {
+                transaction.commit()?;
+            }
+            Ok(result)
+        })?
     }
-}
-
-fn prepare(connection: &mut Connection, path: &Path) -> Result<(), Fault> {
-    connection.busy_handler(Some(worker::wait_for_lock))?;
-    // Deleted text is overwritten, and not only unlinked.
-    connection.pragma_update(None, "secure_delete", true)?;
-    connection.pragma_update(None, "foreign_keys", true)?;
-    if version(connection, path)? == MIGRATIONS.len() {
-        return Ok(());
-    }
-    // SQLite does not wait its turn when it changes journal mode, so first commands queue here.
-    let gate_path = beside(path, ".lock");
-    let gate =
-        files::open_private(&gate_path).map_err(|error| files::unwritable(&gate_path, error))?;
-    gate.lock()
-        .map_err(|error| files::unwritable(&gate_path, error))?;
-    version(connection, path)?;
-    connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-    connection.pragma_update(None, "journal_mode", "WAL")?;
-    Migrations::from_slice(MIGRATIONS)
-        .to_latest(connection)
-        .map_err(|error| match error {
-            rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
-            other => files::unwritable(path, other).into(),
-        })
-}
-
-/// How many migrations the file has had. A file that is not ours to change is refused.
-fn version(connection: &Connection, path: &Path) -> Result<usize, Fault> {
-    let (version, owner, tables): (u32, i32, u32) = connection.query_row(
-        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
-         FROM pragma_user_version, pragma_application_id",
-        [],
-        |row| row.try_into(),
-    )?;
-    let path = path.display();
-    if tables > 0 && owner != APPLICATION_ID {
-        return Err(Error::storage(
-            format!("{path} is another program's database"),
-            "move it, or name another file",
-        )
-        .into());
-    }
-    if version as usize > MIGRATIONS.len() {
-        let message = format!("{path} was written by a newer version of rtk (format {version})");
-        return Err(Error::storage(
-            message,
-            "upgrade rtk, or set REASONING_TOOLS_HOME to another folder",
-        )
-        .into());
-    }
-    Ok(version as usize)
 }
 
 fn beside(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(ending);
     name.into()
-}
-
-impl Fault {
-    fn into_error(self, path: &Path) -> Error {
-        match self {
-            Self::Sql(error) => explain(path, &error),
-            Self::Refused(error) => error,
-        }
-    }
 }
 
 fn explain(path: &Path, error: &rusqlite::Error) -> Error {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::Row;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Database, Fault, Status, Survive, decode, encode, now};
+use super::{Database, Status, Survive, decode, encode, now};
 use crate::{Error, Result, text};
 
 /// The `kind` of a forge session. A strategy run's is its algorithm's name.
@@ -94,16 +94,11 @@ fn head_of(row: &Row<'_>) -> rusqlite::Result<Head> {
 
 /// One run's rows, inside a transaction.
 pub(crate) struct RunRows<'a> {
-    db: &'a Connection,
-    store: &'a Database,
+    db: &'a Database,
     id: &'a str,
 }
 
 impl RunRows<'_> {
-    fn sql<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T> {
-        work(self.db).map_err(|fault| fault.into_error(&self.store.path))
-    }
-
     /// False when the run exists already.
     pub(crate) fn create(
         &self,
@@ -112,20 +107,10 @@ impl RunRows<'_> {
         title: &str,
         spec: &impl Serialize,
     ) -> Result<bool> {
-        self.sql(|db| {
-            let mut insert = db.prepare_cached(
-                "INSERT OR IGNORE INTO runs (id, kind, status, title, created, updated, spec)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)",
-            )?;
-            Ok(insert.execute((
-                self.id,
-                kind,
-                status.to_string(),
-                text::one_line(title, 120),
-                now(),
-                encode(spec)?,
-            ))? == 1)
-        })
+        let sql = "INSERT OR IGNORE INTO runs (id, kind, status, title, created, updated, spec) VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)";
+        let title = text::one_line(title, 120);
+        let cells = (self.id, kind, status.name(), title, now(), encode(spec)?);
+        Ok(self.db.execute(sql, cells)? == 1)
     }
 
     pub(crate) fn head(&self) -> Result<Head> {
@@ -137,39 +122,23 @@ impl RunRows<'_> {
     }
 
     pub(crate) fn outcome<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        self.column("outcome", |row| row.get::<_, Option<String>>(0))?
-            .as_deref()
-            .map(decode)
-            .transpose()
+        let json: Option<String> = self.column("outcome", |row| row.get(0))?;
+        json.as_deref().map(decode).transpose()
     }
 
-    fn column<T>(
-        &self,
-        columns: &str,
-        get: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
-    ) -> Result<T> {
+    fn column<T>(&self, columns: &str, get: fn(&Row<'_>) -> rusqlite::Result<T>) -> Result<T> {
         let sql = format!("SELECT {columns} FROM runs WHERE id = ?1");
-        self.sql(|db| {
-            Ok(db
-                .prepare_cached(&sql)?
-                .query_row([self.id], get)
-                .optional()?)
-        })?
-        .ok_or_else(|| unknown(self.id))
+        let mut found = self.db.rows(&sql, [self.id], get)?;
+        found.pop().ok_or_else(|| unknown(self.id))
     }
 
-    fn execute(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
-        self.sql(|db| {
-            db.prepare_cached(sql)?.execute(parameters)?;
-            Ok(())
-        })
+    fn execute(&self, sql: &str, params: impl rusqlite::Params) -> Result<()> {
+        self.db.execute(sql, params).map(drop)
     }
 
     pub(crate) fn set_status(&self, status: Status) -> Result<()> {
-        self.execute(
-            "UPDATE runs SET status = ?2, updated = ?3 WHERE id = ?1",
-            (self.id, status.to_string(), now()),
-        )
+        let sql = "UPDATE runs SET status = ?2, updated = ?3 WHERE id = ?1";
+        self.execute(sql, (self.id, status.name(), now()))
     }
 
     pub(crate) fn delete(&self) -> Result<()> {
@@ -177,17 +146,13 @@ impl RunRows<'_> {
     }
 
     pub(crate) fn set_spec(&self, spec: &impl Serialize) -> Result<()> {
-        self.execute(
-            "UPDATE runs SET spec = ?2 WHERE id = ?1",
-            (self.id, encode(spec)?),
-        )
+        let sql = "UPDATE runs SET spec = ?2 WHERE id = ?1";
+        self.execute(sql, (self.id, encode(spec)?))
     }
 
     pub(crate) fn set_outcome(&self, kind: &str, outcome: &impl Serialize) -> Result<()> {
-        self.execute(
-            "UPDATE runs SET kind = ?2, outcome = ?3 WHERE id = ?1",
-            (self.id, kind, encode(outcome)?),
-        )
+        let sql = "UPDATE runs SET kind = ?2, outcome = ?3 WHERE id = ?1";
+        self.execute(sql, (self.id, kind, encode(outcome)?))
     }
 
     /// Stores an item, unless its key is taken.
@@ -202,10 +167,8 @@ impl RunRows<'_> {
     }
 
     pub(crate) fn remove(&self, kind: ItemKind, key: &str) -> Result<()> {
-        self.execute(
-            "DELETE FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3",
-            (self.id, kind.as_ref(), key),
-        )
+        let sql = "DELETE FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3";
+        self.execute(sql, (self.id, kind.as_ref(), key))
     }
 
     /// Deletes the other items of this kind.
@@ -216,49 +179,28 @@ impl RunRows<'_> {
 
     pub(crate) fn item<T: DeserializeOwned>(&self, kind: ItemKind, key: &str) -> Result<Option<T>> {
         let sql = "SELECT value FROM items WHERE run = ?1 AND shelf = ?2 AND key = ?3";
-        let json: Option<String> = self.sql(|db| {
-            Ok(db
-                .prepare_cached(sql)?
-                .query_row((self.id, kind.as_ref(), key), |row| row.get(0))
-                .optional()?)
-        })?;
-        json.as_deref().map(decode).transpose()
+        self.db.json(sql, (self.id, kind.as_ref(), key))
     }
 
     pub(crate) fn count(&self, kind: ItemKind) -> Result<usize> {
         let sql = "SELECT count(*) FROM items WHERE run = ?1 AND shelf = ?2";
-        self.sql(|db| {
-            Ok(db
-                .prepare_cached(sql)?
-                .query_row((self.id, kind.as_ref()), |row| row.get::<_, u32>(0))?
-                as usize)
-        })
+        let count: Option<u32> = self.db.value(sql, (self.id, kind.as_ref()))?;
+        Ok(count.unwrap_or_default() as usize)
     }
 
     /// The items of one kind, in order of arrival.
     pub(crate) fn values<T: DeserializeOwned>(&self, kind: ItemKind) -> Result<Vec<T>> {
-        Ok(self
-            .items(kind)?
-            .into_iter()
-            .map(|(_, value)| value)
-            .collect())
+        let items = self.items(kind)?;
+        Ok(items.into_iter().map(|(_, value)| value).collect())
     }
 
     /// The same, with their keys.
     pub(crate) fn items<T: DeserializeOwned>(&self, kind: ItemKind) -> Result<Vec<(String, T)>> {
-        self.sql(|db| {
-            let mut select = db.prepare_cached(
-                "SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq",
-            )?;
-            let rows = select.query_map((self.id, kind.as_ref()), |row| {
-                <(String, String)>::try_from(row)
-            })?;
-            rows.map(|row| {
-                row.map_err(Fault::from)
-                    .and_then(|(key, json)| Ok((key, decode(&json)?)))
-            })
-            .collect()
-        })
+        let sql = "SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq";
+        let decoded = |(key, json): (String, String)| Ok(Some((key, decode(&json)?)));
+        let params = (self.id, kind.as_ref());
+        self.db
+            .scan(sql, params, usize::MAX, |row| row.try_into(), decoded)
     }
 }
 
@@ -275,14 +217,10 @@ impl Database {
         id: &str,
         work: impl FnOnce(&RunRows<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.read(|db| {
-            let snapshot = db.unchecked_transaction()?;
-            Ok(work(&RunRows {
-                db: &snapshot,
-                store: self,
-                id,
-            })?)
-        })
+        self.sql(|db| {
+            let _snapshot = db.unchecked_transaction()?;
+            Ok(work(&RunRows { db: self, id }))
+        })?
     }
 
     pub(crate) fn write_run<T>(
@@ -290,13 +228,7 @@ impl Database {
         id: &str,
         work: impl FnOnce(&RunRows<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.write(Survive::Crash, |db| {
-            Ok(work(&RunRows {
-                db,
-                store: self,
-                id,
-            })?)
-        })
+        self.write(Survive::Crash, || work(&RunRows { db: self, id }))
     }
 
     /// As [`Self::write_run`], for what a person wrote and nobody could ask for again.
@@ -305,13 +237,7 @@ impl Database {
         id: &str,
         work: impl FnOnce(&RunRows<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.write(Survive::PowerLoss, |db| {
-            Ok(work(&RunRows {
-                db,
-                store: self,
-                id,
-            })?)
-        })
+        self.write(Survive::PowerLoss, || work(&RunRows { db: self, id }))
     }
 
     /// The latest item with this key, whichever run has it.
@@ -325,36 +251,24 @@ impl Database {
             "SELECT value FROM items WHERE shelf = '{}' AND key = ?1 ORDER BY seq DESC",
             kind.as_ref()
         );
-        let json: Option<String> = self.read(|db| {
-            Ok(db
-                .prepare_cached(&sql)?
-                .query_row([key], |row| row.get(0))
-                .optional()?)
-        })?;
-        json.as_deref().map(decode).transpose()
+        self.json(&sql, [key])
     }
 
     /// The run meant by an id, a unique prefix of one, or `last`. `among` narrows only `last`.
     pub(crate) fn find(&self, id: &str, among: Among) -> Result<Head> {
         let id = id.trim().to_lowercase();
-        let mut found = self.read(|db| {
-            let (condition, argument) = match (id.as_str(), among) {
-                ("", _) => return Ok(Vec::new()),
-                ("last", Among::All) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", ""),
-                ("last", Among::Sessions) => (
-                    "kind = ?1 OR status = 'waiting' ORDER BY seq DESC LIMIT 1",
-                    SESSION,
-                ),
-                ("last", Among::StrategyRuns) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", SESSION),
-                (prefix, _) => ("id >= ?1 AND id < ?1 || 'g' LIMIT 4", prefix),
-            };
-            let mut select = db.prepare_cached(&format!(
-                "SELECT {HEAD_COLUMNS} FROM runs WHERE {condition}"
-            ))?;
-            Ok(select
-                .query_map([argument], head_of)?
-                .collect::<Result<Vec<_>, _>>()?)
-        })?;
+        let (condition, argument) = match (id.as_str(), among) {
+            ("", _) => return Err(unknown(&id)),
+            ("last", Among::All) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", ""),
+            ("last", Among::Sessions) => (
+                "kind = ?1 OR status = 'waiting' ORDER BY seq DESC LIMIT 1",
+                SESSION,
+            ),
+            ("last", Among::StrategyRuns) => ("kind <> ?1 ORDER BY seq DESC LIMIT 1", SESSION),
+            (prefix, _) => ("id >= ?1 AND id < ?1 || 'g' LIMIT 4", prefix),
+        };
+        let sql = format!("SELECT {HEAD_COLUMNS} FROM runs WHERE {condition}");
+        let mut found = self.rows(&sql, [argument], head_of)?;
         if found.len() > 1 {
             let ids: Vec<_> = found.iter().map(|head| head.id.as_str()).collect();
             return Err(Error::usage(
@@ -362,24 +276,16 @@ impl Database {
                 "give more of the id",
             ));
         }
-        found
-            .pop()
-            .map(|head| self.noticing_death(head))
-            .ok_or_else(|| unknown(&id))
+        let head = found.pop().ok_or_else(|| unknown(&id))?;
+        Ok(self.noticing_death(head))
     }
 
     /// A strategy run that says it is running, but that nobody drives, has stopped.
-    fn noticing_death(&self, head: Head) -> Head {
-        let is_dead =
-            !head.is_session() && head.status == Status::Running && !self.is_claimed(&head.id);
-        if is_dead {
-            Head {
-                status: Status::Stopped,
-                ..head
-            }
-        } else {
-            head
+    fn noticing_death(&self, mut head: Head) -> Head {
+        if !head.is_session() && head.status == Status::Running && !self.is_claimed(&head.id) {
+            head.status = Status::Stopped;
         }
+        head
     }
 
     /// Those that pass the filter and `is_wanted`, newest first.
@@ -402,28 +308,12 @@ impl Database {
         let sql = format!(
             "SELECT {HEAD_COLUMNS} FROM runs WHERE {of_kind} AND {of_status} AND created >= coalesce(?2, '') ORDER BY seq DESC"
         );
-        self.read(|db| {
-            let mut found = Vec::new();
-            for head in db
-                .prepare_cached(&sql)?
-                .query_map((&filter.kind, &filter.since), head_of)?
-            {
-                if found.len() >= filter.limit {
-                    break;
-                }
-                let head = self.noticing_death(head?);
-                let has_status = filter.status.is_none_or(|status| status == head.status);
-                if has_status
-                    && is_wanted(&RunRows {
-                        db,
-                        store: self,
-                        id: &head.id,
-                    })?
-                {
-                    found.push(head);
-                }
-            }
-            Ok(found)
+        let params = (&filter.kind, &filter.since);
+        self.scan(&sql, params, filter.limit, head_of, |head| {
+            let head = self.noticing_death(head);
+            let has_status = filter.status.is_none_or(|status| status == head.status);
+            let id = &head.id;
+            Ok((has_status && is_wanted(&RunRows { db: self, id })?).then_some(head))
         })
     }
 
@@ -431,16 +321,12 @@ impl Database {
     pub(crate) fn prune(&self, cutoff: &str, dry_run: bool) -> Result<Vec<String>> {
         let sql = "SELECT id FROM runs
                WHERE updated < ?1 AND status <> 'waiting' AND NOT (kind = ?2 AND status = 'running')";
-        let ids = self.write(Survive::PowerLoss, |db| {
-            let mut select = db.prepare(sql)?;
-            let mut ids: Vec<String> = select
-                .query_map((cutoff, SESSION), |row| row.get(0))?
-                .collect::<Result<_, _>>()?;
+        let ids = self.write(Survive::PowerLoss, || {
+            let mut ids: Vec<String> = self.rows(sql, (cutoff, SESSION), |row| row.get(0))?;
             ids.retain(|id| !self.is_claimed(id));
             if !dry_run {
                 for id in &ids {
-                    db.prepare_cached("DELETE FROM runs WHERE id = ?1")?
-                        .execute([id])?;
+                    RunRows { db: self, id }.delete()?;
                 }
             }
             Ok(ids)

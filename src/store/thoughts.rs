@@ -44,18 +44,16 @@ impl Database {
         numbering: Option<Numbering>,
     ) -> Result<Thought> {
         let stored = numbering.as_ref().map(encode).transpose()?;
-        self.write(Survive::PowerLoss, |db| {
+        let sql = "INSERT INTO thoughts (time, topic, thought, place) VALUES (?1, ?2, ?3, ?4)";
+        self.write(Survive::PowerLoss, || {
             let time = now();
-            let mut insert = db.prepare_cached(
-                "INSERT INTO thoughts (time, topic, thought, place) VALUES (?1, ?2, ?3, ?4)",
-            )?;
-            let id = insert.insert((&time, topic, thought, &stored))?;
+            self.execute(sql, (&time, topic, thought, &stored))?;
             Ok(Thought {
-                id,
+                id: self.connection.last_insert_rowid(),
                 time,
                 topic: topic.map(Into::into),
                 thought: thought.into(),
-                numbering: numbering.clone(),
+                numbering,
             })
         })
     }
@@ -67,32 +65,28 @@ impl Database {
         words: &str,
         limit: usize,
     ) -> Result<Vec<Thought>> {
-        self.read(|db| {
-            let mut select = db.prepare(
-                "SELECT id, time, topic, thought, place FROM thoughts WHERE ?1 IS NULL OR topic = ?1 ORDER BY id DESC",
-            )?;
-            let mut found = Vec::new();
-            for row in select.query_map([topic], |row| row.try_into())? {
-                let (id, time, topic, thought, numbering): (_, _, _, String, Option<String>) = row?;
-                if found.len() == limit {
-                    break;
-                }
-                if mentions(&thought, words) {
-                    found.push(Thought { id, time, topic, thought, numbering: numbering.as_deref().map(decode).transpose()? });
-                }
+        let sql = "SELECT id, time, topic, thought, place FROM thoughts WHERE ?1 IS NULL OR topic = ?1 ORDER BY id DESC";
+        let matching = |(id, time, topic, thought, place): (_, _, _, String, Option<String>)| {
+            if !mentions(&thought, words) {
+                return Ok(None);
             }
-            found.reverse();
-            Ok(found)
-        })
+            let numbering = place.as_deref().map(decode).transpose()?;
+            Ok(Some(Thought {
+                id,
+                time,
+                topic,
+                thought,
+                numbering,
+            }))
+        };
+        let mut found = self.scan(sql, [topic], limit, |row| row.try_into(), matching)?;
+        found.reverse();
+        Ok(found)
     }
 
     pub(crate) fn clear_thoughts(&self, topic: Option<&str>) -> Result<usize> {
-        let cleared = self.write(Survive::PowerLoss, |db| {
-            Ok(db.execute(
-                "DELETE FROM thoughts WHERE ?1 IS NULL OR topic = ?1",
-                [topic],
-            )?)
-        })?;
+        let sql = "DELETE FROM thoughts WHERE ?1 IS NULL OR topic = ?1";
+        let cleared = self.write(Survive::PowerLoss, || self.execute(sql, [topic]))?;
         self.compact()?;
         Ok(cleared)
     }

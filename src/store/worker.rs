@@ -1,6 +1,6 @@
 //! The thread on which a database is used. SQLite blocks, above all while another process holds the file.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
@@ -22,7 +22,7 @@ type Work = Box<dyn FnOnce(&Database) + Send>;
 
 // SQLite's busy handler is a plain function, so what it needs is kept with the thread.
 thread_local! {
-    static IS_HELD: OnceCell<watch::Sender<bool>> = const { OnceCell::new() };
+    static IS_HELD: RefCell<watch::Sender<bool>> = RefCell::default();
     static CURRENT_PATIENCE: Cell<Duration> = const { Cell::new(PATIENCE) };
 }
 
@@ -48,7 +48,7 @@ impl Store {
         let (held_sender, is_held) = watch::channel(false);
         let (closed_sender, closed) = mpsc::channel();
         let serve = move || {
-            IS_HELD.with(|cell| drop(cell.set(held_sender)));
+            IS_HELD.set(held_sender);
             for work in all_work {
                 work(&database);
                 CURRENT_PATIENCE.set(PATIENCE);
@@ -137,9 +137,5 @@ pub(super) fn wait_for_lock(tries: i32) -> bool {
 }
 
 fn set_held(is_held: bool) {
-    IS_HELD.with(|cell| {
-        if let Some(sender) = cell.get() {
-            sender.send_replace(is_held);
-        }
-    });
+    IS_HELD.with_borrow(|sender| sender.send_replace(is_held));
 }
