@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::RowResult;
 use crate::engine::Outcome;
@@ -12,19 +12,12 @@ use crate::text;
 /// Goes before a name that the table has already.
 const PREFIX: &str = "rtk_";
 
-enum Fact {
-    Answer,
-    /// Of an answer that fits the schema.
-    Field(String),
-    Status,
-    AnsweredBy,
-    Cost,
-    Tokens,
-    Error,
-}
-
 pub(crate) struct Added {
-    columns: Vec<(Arc<str>, Fact)>,
+    /// In the order in which `add_to` fills them.
+    names: Vec<Arc<str>>,
+    may_escalate: bool,
+    /// Of an answer that fits the schema.
+    fields: Vec<String>,
     /// Those that could not have their usual name.
     pub(crate) renamed: Vec<String>,
 }
@@ -32,48 +25,32 @@ pub(crate) struct Added {
 impl Added {
     pub(crate) fn new(taken: &[String], schema: Option<&Value>, may_escalate: bool) -> Self {
         let fields = schema.map(fields_of).unwrap_or_default();
-        let mut facts = vec![
-            ("answer".to_owned(), Fact::Answer),
-            ("status".into(), Fact::Status),
-        ];
-        if may_escalate {
-            facts.push(("answered_by".into(), Fact::AnsweredBy));
-        }
-        facts.extend([
-            ("cost_usd".into(), Fact::Cost),
-            ("tokens".into(), Fact::Tokens),
-            ("error".into(), Fact::Error),
-        ]);
-        facts.extend(
-            fields
-                .into_iter()
-                .map(|name| (name.clone(), Fact::Field(name))),
-        );
-
-        let mut added = Self {
-            columns: Vec::new(),
-            renamed: Vec::new(),
-        };
-        for (usual, fact) in facts {
-            let mut name = usual.clone();
-            while taken
-                .iter()
-                .map(String::as_str)
-                .chain(added.names())
-                .any(|other| other.eq_ignore_ascii_case(&name))
-            {
+        let own = ["answer", "status"]
+            .into_iter()
+            .chain(may_escalate.then_some("answered_by"))
+            .chain(["cost_usd", "tokens", "error"]);
+        let mut names = taken.to_vec();
+        let mut renamed = Vec::new();
+        for usual in own.chain(fields.iter().map(String::as_str)) {
+            let mut name = usual.to_owned();
+            while names.iter().any(|other| other.eq_ignore_ascii_case(&name)) {
                 name = format!("{PREFIX}{name}");
             }
             if name != usual {
-                added.renamed.push(name.clone());
+                renamed.push(name.clone());
             }
-            added.columns.push((name.into(), fact));
+            names.push(name);
         }
-        added
+        Self {
+            names: names.drain(taken.len()..).map(Arc::from).collect(),
+            may_escalate,
+            fields,
+            renamed,
+        }
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().map(|(name, _)| &**name)
+        self.names.iter().map(|name| &**name)
     }
 
     pub(crate) fn add_to(&self, row: &mut Row, ending: &RowResult) {
@@ -85,20 +62,20 @@ impl Added {
         let fields: Row = answer
             .and_then(|answer| serde_json::from_str(answer).ok())
             .unwrap_or_default();
-        for (name, fact) in &self.columns {
-            let cell = match fact {
-                Fact::Answer => Cell::of(&answer),
-                Fact::Field(field) => fields.get(field).unwrap_or(Cell::of(&())),
-                Fact::Status => Cell::of(&ending.status()),
-                Fact::AnsweredBy => {
-                    Cell::of(&outcome.and_then(|outcome| outcome.answered_by.as_ref()))
-                }
-                Fact::Cost => cost_cell(outcome.and_then(|outcome| outcome.usage.known_cost())),
-                Fact::Tokens => Cell::of(&outcome.map(|outcome| outcome.usage.tokens())),
-                Fact::Error => Cell::of(&outcome.and_then(fault_of)),
-            };
-            row.cells.push((name.clone(), cell));
+        let mut cells = vec![Cell::of(&answer), Cell::of(&ending.status())];
+        if self.may_escalate {
+            let model = outcome.and_then(|outcome| outcome.answered_by.as_ref());
+            cells.push(Cell::of(&model));
         }
+        cells.extend([
+            cost_cell(outcome.and_then(|outcome| outcome.usage.known_cost())),
+            Cell::of(&outcome.map(|outcome| outcome.usage.tokens())),
+            Cell::of(&outcome.and_then(fault_of)),
+        ]);
+        for field in &self.fields {
+            cells.push(fields.get(field).unwrap_or(Cell::of(&())));
+        }
+        row.cells.extend(self.names.iter().cloned().zip(cells));
     }
 }
 
@@ -112,18 +89,11 @@ fn cost_cell(cost: Option<f64>) -> Cell {
 
 /// Why it has no answer, or one that is not to be trusted.
 pub(super) fn fault_of(outcome: &Outcome) -> Option<String> {
-    if let Some(error) = &outcome.error {
-        return Some(error.message.clone());
+    match (&outcome.error, &outcome.stopped_by) {
+        (Some(error), _) => Some(error.message.clone()),
+        (None, Some(cause)) => Some(format!("stopped by {cause}")),
+        (None, None) => Some(text::one_line(outcome.check_feedback.as_ref()?, 500)),
     }
-    let feedback = outcome
-        .check_feedback
-        .as_deref()
-        .map(|feedback| text::one_line(feedback, 500));
-    outcome
-        .stopped_by
-        .as_ref()
-        .map(|cause| format!("stopped by {cause}"))
-        .or(feedback)
 }
 
 /// Those of the object that the schema describes, in its own place or in the one that it refers to.
@@ -135,19 +105,10 @@ fn fields_of(schema: &Value) -> Vec<String> {
         .into_iter()
         .filter_map(|keyword| schema[keyword].as_array())
         .flatten();
-    let mut fields = Vec::new();
-    for part in [schema].into_iter().chain(referred).chain(branches) {
-        for name in part["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(|properties| properties.keys())
-        {
-            if !fields.contains(name) {
-                fields.push(name.clone());
-            }
-        }
-    }
-    fields
+    let parts = [schema].into_iter().chain(referred).chain(branches);
+    let properties = parts.filter_map(|part| part["properties"].as_object().cloned());
+    let merged: Map<String, Value> = properties.flatten().collect();
+    merged.keys().cloned().collect()
 }
 
 impl RowResult {

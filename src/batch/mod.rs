@@ -213,12 +213,8 @@ impl Work<'_> {
         let _slot = self.slots.acquire().await;
         if self.state.borrow().stop.is_some() {
             let stored = self.engine.stored_trial(job, &terms).await?;
-            return Ok((
-                row,
-                stored
-                    .map(Box::new)
-                    .map_or(RowResult::NotBegun, RowResult::Ran),
-            ));
+            let ran = stored.map(|trial| RowResult::Ran(Box::new(trial)));
+            return Ok((row, ran.unwrap_or(RowResult::NotBegun)));
         }
         let trial = self.engine.trial(job, &terms, self.watch.clone()).await?;
         self.learn_from(&trial, row.number);

@@ -45,13 +45,8 @@ pub(super) fn import_session(db: &Database, path: &Path) -> Result<bool> {
         .check()
         .map_err(|error| broken(error.message))?;
     let is_through = old.status == Status::Running && old.spec.plan.step(old.trace.len()).is_none();
-    session::restore(
-        db,
-        &old.session_id,
-        &old.spec,
-        if is_through { Status::Done } else { old.status },
-        &old.trace,
-    )
+    let status = if is_through { Status::Done } else { old.status };
+    session::restore(db, &old.session_id, &old.spec, status, &old.trace)
 }
 
 /// False when the user has an SOP of that name already, which is left as it is.
@@ -62,12 +57,7 @@ pub(super) fn import_sop(library: &Library, path: &Path) -> Result<bool> {
     if library.user_has(&name) {
         return Ok(false);
     }
-    let named = |error: Error| Error {
-        message: format!("{}: {error}", path.display()),
-        ..error
-    };
-    library
-        .write(Sop { name, ..sop }, Scope::User)
-        .map(|_| true)
-        .map_err(named)
+    let written = library.write(Sop { name, ..sop }, Scope::User);
+    written.map_err(|error| error.at(path.display()))?;
+    Ok(true)
 }

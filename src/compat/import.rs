@@ -71,13 +71,9 @@ fn mark_of_unreadable(path: &Path) -> String {
 }
 
 fn json_files(folder: &Path) -> BTreeSet<PathBuf> {
-    let paths = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    paths
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries
+        .map(|entry| entry.path())
         .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
         .collect()
 }

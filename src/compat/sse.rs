@@ -73,30 +73,20 @@ pub(crate) fn routes(
 
 async fn listen<S: Connect>(State(sessions): State<Sessions<S>>) -> impl IntoResponse {
     let id = rmcp::transport::common::server_side_http::session_id().to_string();
-    let (inbox, replies) = sessions.server.connect();
+    let (inbox, mut replies) = sessions.server.connect();
     lock(&sessions.open).insert(id.clone(), inbox);
     let endpoint = Event::default()
         .event("endpoint")
         .data(format!("{}{}?sessionId={id}", sessions.base_url, PATHS[1]));
     let stop = sessions.stop.clone().cancelled_owned();
-    let messages = stream::unfold(
-        (replies, Membership(sessions, id)),
-        |(mut replies, membership)| async {
-            Some((
-                Event::default()
-                    .event("message")
-                    .data(replies.recv().await?),
-                (replies, membership),
-            ))
-        },
-    );
-    Sse::new(
-        stream::iter([endpoint])
-            .chain(messages)
-            .take_until(stop)
-            .map(Ok::<_, Infallible>),
-    )
-    .keep_alive(KeepAlive::default())
+    let membership = Membership(sessions, id);
+    let messages = stream::poll_fn(move |context| {
+        let _held_by_the_stream = &membership;
+        replies.poll_recv(context)
+    });
+    let messages = messages.map(|message| Event::default().event("message").data(message));
+    let events = stream::iter([endpoint]).chain(messages).take_until(stop);
+    Sse::new(events.map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default())
 }
 
 async fn deliver<S: Connect>(
@@ -105,14 +95,12 @@ async fn deliver<S: Connect>(
     body: Bytes,
 ) -> impl IntoResponse {
     let inbox = lock(&sessions.open).get(&address.session).cloned();
-    match inbox {
-        None => (
-            StatusCode::NOT_FOUND,
-            "there is no such session; connect to /sse again",
-        ),
-        Some(inbox) => match S::deliver(inbox, &body).await {
-            true => (StatusCode::ACCEPTED, "accepted"),
-            false => (StatusCode::BAD_REQUEST, "not a valid MCP message"),
-        },
+    let Some(inbox) = inbox else {
+        let advice = "there is no such session; connect to /sse again";
+        return (StatusCode::NOT_FOUND, advice);
+    };
+    match S::deliver(inbox, &body).await {
+        true => (StatusCode::ACCEPTED, "accepted"),
+        false => (StatusCode::BAD_REQUEST, "not a valid MCP message"),
     }
 }

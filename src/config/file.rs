@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
@@ -27,12 +28,8 @@ pub(crate) enum Syntax {
 impl Syntax {
     /// The syntax that a file's name promises, or else the one that its text has.
     pub(crate) fn of(path: &Path, source: &str) -> Self {
-        match path
-            .extension()
-            .and_then(|ending| ending.to_str())
-            .map(str::to_lowercase)
-            .as_deref()
-        {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match ending.to_str() {
             Some("toml") => Self::Toml,
             Some("yaml" | "yml") => Self::Yaml,
             Some("json") => Self::Json,
@@ -49,13 +46,9 @@ impl Syntax {
             Self::Json => serde_json::from_str(source).map_err(|error| error.to_string()),
             // The library's later lines quote the file, which may hold a key.
             Self::Yaml => serde_saphyr::from_str(source).map_err(|error| {
-                error
-                    .to_string()
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .trim_start_matches("error: ")
-                    .to_owned()
+                let message = error.to_string();
+                let first_line = message.lines().next().unwrap_or_default();
+                first_line.trim_start_matches("error: ").to_owned()
             }),
         };
         parsed.map_err(|fault| fault + hidden_cause(source))
@@ -79,12 +72,8 @@ fn toml_error(source: &str, error: &toml::de::Error) -> String {
 }
 
 fn line_at(source: &str, offset: usize) -> usize {
-    source
-        .bytes()
-        .take(offset)
-        .filter(|byte| *byte == b'\n')
-        .count()
-        + 1
+    let before = &source[..source.floor_char_boundary(offset)];
+    before.matches('\n').count() + 1
 }
 
 pub(crate) fn entries(path: &Path, source: &str) -> Result<Vec<FileEntry>> {
@@ -95,19 +84,14 @@ pub(crate) fn entries(path: &Path, source: &str) -> Result<Vec<FileEntry>> {
             "correct the file; `rtk config init` prints a sample",
         )
     };
+    let is_blank = |line: &str| line.is_empty() || line.starts_with('#') || line == "---";
     let tree = match Syntax::of(path, source) {
         Syntax::Toml => {
             let table = DeTable::parse(source)
                 .map_err(|error| broken(toml_error(source, &error) + hidden_cause(source)))?;
             Tree::of_toml(table.get_ref(), source)
         }
-        _ if source
-            .lines()
-            .map(str::trim)
-            .all(|line| line.is_empty() || line.starts_with('#') || line == "---") =>
-        {
-            return Ok(Vec::new());
-        }
+        _ if source.lines().map(str::trim).all(is_blank) => return Ok(Vec::new()),
         _ => Syntax::Yaml.parse(source).map_err(broken)?,
     };
     if matches!(&tree, Tree::Leaf(value) if !value.is_null()) {
@@ -160,16 +144,6 @@ impl Tree {
             }
         }
     }
-
-    fn into_value(self) -> Value {
-        match self {
-            Self::Leaf(value) => value,
-            Self::Table(branches) => branches
-                .into_iter()
-                .map(|(key, _, branch)| (key, branch.into_value()))
-                .collect(),
-        }
-    }
 }
 
 fn toml_leaf(value: &DeValue<'_>) -> Value {
@@ -219,12 +193,8 @@ impl<'de> Visitor<'de> for TreeVisitor {
         Ok(Tree::Leaf(Value::Null))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Tree, A::Error> {
-        let mut values = Vec::new();
-        while let Some(item) = items.next_element::<Tree>()? {
-            values.push(item.into_value());
-        }
-        Ok(Tree::Leaf(values.into()))
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Tree, A::Error> {
+        Value::deserialize(SeqAccessDeserializer::new(items)).map(Tree::Leaf)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Tree, A::Error> {

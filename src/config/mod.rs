@@ -79,15 +79,10 @@ pub(crate) fn user_file(places: &Places) -> Option<PathBuf> {
 }
 
 pub(crate) fn named_file(sources: &Sources, env: &Environment, places: &Places) -> Option<PathBuf> {
-    let from_variable = || {
-        env.path("REASONING_TOOLS_CONFIG")
-            .map(|path| places.expand(path, &places.working))
-    };
-    sources
-        .named
-        .as_ref()
-        .map(|path| places.working.join(path))
-        .or_else(from_variable)
+    match &sources.named {
+        Some(path) => Some(places.working.join(path)),
+        None => Some(places.expand(env.path("REASONING_TOOLS_CONFIG")?, &places.working)),
+    }
 }
 
 impl Config {
@@ -160,15 +155,11 @@ impl Config {
         let source = files::read_up_to(path, MAX_FILE_BYTES)?;
         let trusted = !was_found || trust::is_trusted(&self.places, path, &source);
         let mut refused = Vec::new();
-        for file::FileEntry {
-            key: name,
-            value,
-            line,
-        } in file::entries(path, &source)?
-        {
+        for entry in file::entries(path, &source)? {
+            let (name, value) = (entry.key, entry.value);
             let origin = Origin::File {
                 path: path.to_owned(),
-                line,
+                line: entry.line,
             };
             let Some(key) = keys.iter().find(|key| key.spelled_for(&name) == name) else {
                 self.warnings

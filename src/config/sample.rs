@@ -7,16 +7,11 @@ use super::{Key, Syntax};
 const HEAD: &str = "# Settings for rtk. To use a line, remove its leading #.\n# `rtk config path` says where this file goes.\n";
 
 pub(crate) fn render(keys: &[Key], syntax: Syntax) -> String {
-    let mut rows: Vec<_> = keys
-        .iter()
-        .filter_map(|key| {
-            Some((
-                key.name.replace('*', "mine"),
-                key.default.as_ref().or(key.example.as_ref())?,
-                key.help,
-            ))
-        })
-        .collect();
+    let shown = keys.iter().filter_map(|key| {
+        let value = key.default.as_ref().or(key.example.as_ref())?;
+        Some((key.name.replace('*', "mine"), value, key.help))
+    });
+    let mut rows: Vec<_> = shown.collect();
     // Neither syntax lets a table be opened twice, so its keys are brought together.
     let names: Vec<_> = rows.iter().map(|(name, ..)| name.clone()).collect();
     rows.sort_by_key(|(name, ..)| {

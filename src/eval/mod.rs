@@ -109,16 +109,17 @@ impl Evaluation {
         if self.arms.iter().any(|arm| arm.correct > 0) {
             return None;
         }
-        self.arms
-            .iter()
-            .flat_map(|arm| &arm.trials)
-            .find_map(|trial| {
-                let output = text::one_line(trial.check_output.as_ref()?, 300);
+        let mut trials = self.arms.iter().flat_map(|arm| &arm.trials);
+        trials.find_map(
+            |Trial {
+                 row, check_output, ..
+             }| {
+                let output = text::one_line(check_output.as_ref()?, 300);
                 Some(format!(
-                    "the check has passed no answer. On row {}: {output}",
-                    trial.row
+                    "the check has passed no answer. On row {row}: {output}"
                 ))
-            })
+            },
+        )
     }
 }
 
@@ -150,10 +151,9 @@ impl Design {
         }
         Job {
             arguments,
-            graded_as: Some(if self.grader.is_some() {
-                Form::Exact
-            } else {
-                Form::Short
+            graded_as: Some(match self.grader {
+                Some(_) => Form::Exact,
+                None => Form::Short,
             }),
             ..Job::new(plan.strategy, &task.problem)
         }
@@ -169,18 +169,12 @@ impl Design {
     }
 
     fn arms(&self) -> Vec<ArmPlan<'_>> {
-        let mut models: Vec<_> = self.models.iter().map(Some).collect();
-        if models.is_empty() {
-            models.push(None);
-        }
-        let mut arms = Vec::new();
-        for model in models {
-            arms.extend(self.strategies.iter().map(|strategy| ArmPlan {
-                strategy: *strategy,
-                model,
-            }));
-        }
-        arms
+        let usual = self.models.is_empty().then_some(None);
+        let models = self.models.iter().map(Some).chain(usual);
+        let strategies = || self.strategies.iter().copied();
+        models
+            .flat_map(|model| strategies().map(move |strategy| ArmPlan { strategy, model }))
+            .collect()
     }
 
     /// `on_trial` is told of each trial as it ends. A signal leaves every run as it is, to be taken up again.
@@ -194,32 +188,22 @@ impl Design {
         let providers = engine.providers().await;
         let plans = self.arms();
         // Task by task, so that an evaluation which is broken off has compared every arm on the same ones.
-        let rounds = (0..self.repeat)
-            .flat_map(|repeat| (0..self.tasks.len()).map(move |task| (repeat, task)));
+        let rounds =
+            (0..self.repeat).flat_map(|repeat| self.tasks.iter().map(move |task| (repeat, task)));
         let places =
             rounds.flat_map(|(repeat, task)| (0..plans.len()).map(move |arm| (repeat, task, arm)));
         if self.is_afresh {
-            for (repeat, index, arm) in places.clone() {
-                let task = &self.tasks[index];
-                engine
-                    .forget_trial(
-                        self.job(providers, plans[arm], task),
-                        &self.terms(task, repeat),
-                    )
-                    .await?;
+            for (repeat, task, arm) in places.clone() {
+                let job = self.job(providers, plans[arm], task);
+                engine.forget_trial(job, &self.terms(task, repeat)).await?;
             }
         }
-        let work = places.map(async |(repeat, index, arm)| {
-            let task = &self.tasks[index];
+        let work = places.map(async |(repeat, task, arm)| -> Result<_> {
+            let job = self.job(providers, plans[arm], task);
             let terms = self.terms(task, repeat);
-            let ran = engine
-                .trial(self.job(providers, plans[arm], task), &terms, watch.clone())
-                .await?;
-            Ok::<_, crate::Error>((
-                arm,
-                self.graded(task, repeat, ran.outcome).await?,
-                ran.was_stored,
-            ))
+            let ran = engine.trial(job, &terms, watch.clone()).await?;
+            let trial = self.graded(task, repeat, ran.outcome).await?;
+            Ok((arm, trial, ran.was_stored))
         });
         let mut results = stream::iter(work).buffer_unordered(self.jobs);
         let mut trials: Vec<Vec<Trial>> = plans.iter().map(|_| Vec::new()).collect();
@@ -229,7 +213,8 @@ impl Design {
             trials[arm].push(trial);
             reused += usize::from(was_stored);
         }
-        let arms = summarise(&plans, trials);
+        let mut arms: Vec<Arm> = plans.into_iter().zip(trials).map(Arm::of).collect();
+        compare_with_direct(&mut arms, self.strategies.len());
         Ok(Evaluation {
             tasks: self.tasks.len(),
             repeat: self.repeat,
@@ -293,43 +278,32 @@ impl Design {
                 .any(|expected| grade::is_correct(answer, expected, &task.problem)),
             (None, _) => false,
         };
-        let grade = if is_correct {
-            Grade::Correct
-        } else {
-            Grade::Wrong
-        };
-        Ok((grade, check_output))
+        match is_correct {
+            true => Ok((Grade::Correct, None)),
+            false => Ok((Grade::Wrong, check_output)),
+        }
     }
 }
 
 /// One strategy on one model, before it has run.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct ArmPlan<'a> {
     strategy: Algorithm,
     model: Option<&'a ModelChoice>,
 }
 
 /// Each arm is compared with `direct` on the same model.
-fn summarise(plans: &[ArmPlan<'_>], trials: Vec<Vec<Trial>>) -> Vec<Arm> {
-    let scores: Vec<_> = trials.iter().map(|trials| by_task(trials)).collect();
-    let mut arms = Vec::new();
-    for (index, trials) in trials.into_iter().enumerate() {
-        let baseline = ArmPlan {
-            strategy: Algorithm::Direct,
-            ..plans[index]
-        };
-        let direct = plans
-            .iter()
-            .position(|plan| *plan == baseline)
-            .filter(|direct| *direct != index);
-        arms.push(Arm::of(
-            plans[index],
-            trials,
-            &scores[index],
-            direct.map(|direct| &scores[direct]),
-        ));
+fn compare_with_direct(arms: &mut [Arm], strategies: usize) {
+    let is_direct = |arm: &Arm| arm.strategy == Algorithm::Direct.label();
+    for of_model in arms.chunks_mut(strategies) {
+        let (direct, others): (Vec<_>, Vec<_>) =
+            of_model.iter_mut().partition(|arm| is_direct(arm));
+        if let Some(direct) = direct.first() {
+            for arm in others {
+                (arm.difference_from_direct, arm.difference_interval) = difference(arm, direct);
+            }
+        }
     }
-    arms
 }
 
 fn model_pairs(arms: &[Arm]) -> Vec<ModelPair> {
@@ -339,37 +313,35 @@ fn model_pairs(arms: &[Arm]) -> Vec<ModelPair> {
             .iter()
             .filter(|other| other.strategy == arm.strategy)
         {
-            let differences = differences(&by_task(&arm.trials), &by_task(&other.trials));
+            let (difference, difference_interval) = difference(arm, other);
             pairs.push(ModelPair {
                 strategy: arm.strategy,
                 model: arm.model.clone(),
                 other: other.model.clone(),
-                difference: statistics::mean(&differences),
-                difference_interval: statistics::paired(&differences),
+                difference,
+                difference_interval,
             });
         }
     }
     pairs
 }
 
-/// For each task that both have a score for.
-fn differences(own: &BTreeMap<usize, f64>, other: &BTreeMap<usize, f64>) -> Vec<f64> {
-    own.iter()
-        .filter_map(|(row, score)| Some(score - other.get(row)?))
-        .collect()
+/// The mean and its interval, over the tasks that both have a score for.
+fn difference(arm: &Arm, other: &Arm) -> (Option<f64>, Option<[f64; 2]>) {
+    let (own, other) = (by_task(&arm.trials), by_task(&other.trials));
+    let by = |(row, score): (usize, f64)| Some(score - other.get(&row)?);
+    let gaps: Vec<f64> = own.into_iter().filter_map(by).collect();
+    (statistics::mean(&gaps), statistics::paired(&gaps))
 }
 
 /// Each task's share of right answers, by row.
 fn by_task(trials: &[Trial]) -> BTreeMap<usize, f64> {
     let mut marks = BTreeMap::<_, Vec<_>>::new();
-    for trial in trials
-        .iter()
-        .filter(|trial| trial.grade != Grade::ProviderFailure)
-    {
-        marks
-            .entry(trial.row)
-            .or_default()
-            .push(f64::from(trial.grade == Grade::Correct));
+    for trial in trials {
+        if trial.grade != Grade::ProviderFailure {
+            let mark = f64::from(trial.grade == Grade::Correct);
+            marks.entry(trial.row).or_default().push(mark);
+        }
     }
     marks
         .into_iter()
@@ -378,36 +350,26 @@ fn by_task(trials: &[Trial]) -> BTreeMap<usize, f64> {
 }
 
 impl Arm {
-    fn of(
-        plan: ArmPlan<'_>,
-        mut trials: Vec<Trial>,
-        own: &BTreeMap<usize, f64>,
-        direct: Option<&BTreeMap<usize, f64>>,
-    ) -> Self {
+    fn of((plan, mut trials): (ArmPlan<'_>, Vec<Trial>)) -> Self {
         trials.sort_by_key(|trial| (trial.row, trial.repeat));
         let count = |grade| trials.iter().filter(|trial| trial.grade == grade).count();
-        let accuracy = statistics::mean(&own.values().copied().collect::<Vec<_>>());
-        let differences = direct
-            .map(|direct| differences(own, direct))
-            .unwrap_or_default();
+        let scores: Vec<f64> = by_task(&trials).into_values().collect();
+        let accuracy = statistics::mean(&scores);
+        let named = plan.model.map(|choice| choice.0.clone());
         let answered_by = trials
             .iter()
             .find_map(|trial| trial.outcome.model.clone())
             .or_else(|| trials.first()?.outcome.provider.clone());
         Self {
             strategy: plan.strategy.label(),
-            model: plan
-                .model
-                .map(|choice| choice.0.clone())
-                .or(answered_by)
-                .unwrap_or_default(),
+            model: named.or(answered_by).unwrap_or_default(),
             correct: count(Grade::Correct),
             wrong: count(Grade::Wrong),
             provider_failures: count(Grade::ProviderFailure),
             accuracy,
-            interval: accuracy.map(|share| statistics::wilson(share, own.len())),
-            difference_from_direct: statistics::mean(&differences),
-            difference_interval: statistics::paired(&differences),
+            interval: accuracy.map(|share| statistics::wilson(share, scores.len())),
+            difference_from_direct: None,
+            difference_interval: None,
             usage: trials
                 .iter()
                 .map(|trial| trial.usage)

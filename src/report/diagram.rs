@@ -13,25 +13,13 @@ fn label(card: &Card) -> [String; 2] {
         .map(|line| text::printable(&line).into_owned())
 }
 
-struct Edge<'a> {
-    from: &'a str,
-    to: &'a str,
-    is_merge: bool,
-}
-
-fn edges(story: &Story) -> Vec<Edge<'_>> {
-    let mut edges = Vec::new();
-    for card in &story.cards {
-        for (index, parent) in card.parents.iter().enumerate() {
-            let is_merge = story.layout == Layout::Graph && index > 0;
-            edges.push(Edge {
-                from: parent,
-                to: &card.id,
-                is_merge,
-            });
-        }
-    }
-    edges
+/// From a parent to its card, and whether that is a merge.
+fn edges(story: &Story) -> impl Iterator<Item = (&str, &str, bool)> {
+    let is_graph = story.layout == Layout::Graph;
+    story.cards.iter().flat_map(move |card| {
+        let parents = card.parents.iter().enumerate();
+        parents.map(move |(index, parent)| (&**parent, &*card.id, is_graph && index > 0))
+    })
 }
 
 pub(super) fn mermaid(story: &Story) -> String {
@@ -41,7 +29,7 @@ pub(super) fn mermaid(story: &Story) -> String {
         let class = if card.is_best { ":::best" } else { "" };
         let _ = writeln!(out, "  {}[\"{heading}<br/>{text}\"]{class}", card.id);
     }
-    for Edge { from, to, is_merge } in edges(story) {
+    for (from, to, is_merge) in edges(story) {
         let arrow = if is_merge { "-. merge .->" } else { "-->" };
         let _ = writeln!(out, "  {from} {arrow} {to}");
     }
@@ -76,7 +64,7 @@ pub(super) fn dot(story: &Story) -> String {
             card.id
         );
     }
-    for Edge { from, to, is_merge } in edges(story) {
+    for (from, to, is_merge) in edges(story) {
         let style = if is_merge {
             " [style=dashed, label=\"merge\"]"
         } else {

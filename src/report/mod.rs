@@ -113,22 +113,18 @@ pub(crate) fn usage_line(usage: Usage, elapsed_ms: u64) -> String {
     if usage.failed_requests > 0 {
         calls += &format!(" and {} that failed", usage.failed_requests);
     }
+    format!("{calls} · {} · {}", spending(usage), seconds(elapsed_ms))
+}
+
+fn spending(usage: Usage) -> String {
     let tokens = text::counted(usage.tokens(), "token");
-    format!(
-        "{calls} · {tokens} · {} · {}",
-        dollars(usage.known_cost()),
-        seconds(elapsed_ms)
-    )
+    format!("{tokens} · {}", dollars(usage.known_cost()))
 }
 
 /// One model's calls, tokens and cost.
 pub(crate) fn share_line(ModelUsage { model, usage }: &ModelUsage) -> String {
     let calls = text::counted(usage.calls, "call");
-    let tokens = text::counted(usage.tokens(), "token");
-    format!(
-        "{model}: {calls} · {tokens} · {}",
-        dollars(usage.known_cost())
-    )
+    format!("{model}: {calls} · {}", spending(*usage))
 }
 
 /// An event's icon, and what stands between that and its text: `[n4] (d2) (0.85)`.
@@ -161,11 +157,8 @@ pub(crate) fn event_heading(event: &Event) -> (&'static str, String) {
 /// An event on one line, in at most about `limit` characters.
 pub(crate) fn event_line(event: &Event, limit: usize) -> String {
     let (icon, heading) = event_heading(event);
-    text::printable(&text::one_line(
-        &format!("{icon} {heading} {}", event.content),
-        limit,
-    ))
-    .into_owned()
+    let line = text::one_line(&format!("{icon} {heading} {}", event.content), limit);
+    text::printable(&line).into_owned()
 }
 
 #[derive(Clone, Copy)]

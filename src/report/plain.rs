@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::story::{Story, TreeRow};
+use super::story::Story;
 use crate::strategy::cards::Layout;
 use crate::text;
 
@@ -59,11 +59,8 @@ fn list(story: &Story) -> String {
 
 fn tree(story: &Story) -> String {
     let mut out = "Graph (★ marks the best path)\n".to_owned();
-    for TreeRow {
-        card,
-        is_last_child,
-    } in story.tree()
-    {
+    for row in story.tree() {
+        let (card, is_last_child) = (row.card, row.is_last_child);
         let Some((is_last, above)) = is_last_child.split_last() else {
             out += "root\n";
             continue;

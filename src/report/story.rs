@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::{share_line, usage_line};
 use crate::engine::Outcome;
 use crate::engine::history::{Body, Record};
 use crate::forge::Done;
@@ -69,12 +70,9 @@ fn facts(outcome: &Outcome) -> Vec<(&'static str, String)> {
     }
     if let Some(judgement) = &outcome.judgement {
         facts.push(("verdict", judgement.word().into()));
-        facts.extend(
-            judgement
-                .findings
-                .iter()
-                .map(|finding| ("finding", finding.line_of_text())),
-        );
+        for finding in &judgement.findings {
+            facts.push(("finding", finding.line_of_text()));
+        }
     }
     if let Some(selection) = &outcome.selection {
         facts.push(("chosen because", selection.reason.clone()));
@@ -85,45 +83,22 @@ fn facts(outcome: &Outcome) -> Vec<(&'static str, String)> {
     if let Some(error) = &outcome.error {
         facts.push(("error", error.message.clone()));
     }
-    facts.extend(
-        outcome
-            .warnings
-            .iter()
-            .map(|warning| ("warning", warning.clone())),
-    );
-    for source in &outcome.context {
-        facts.push((
-            "context",
-            format!(
-                "{} ({})",
-                source.source,
-                text::counted(source.bytes, "byte")
-            ),
-        ));
+    for warning in &outcome.warnings {
+        facts.push(("warning", warning.clone()));
     }
-    let who: Vec<&str> = outcome
-        .provider
-        .iter()
-        .chain(&outcome.model)
-        .map(String::as_str)
-        .collect();
-    facts.push(("model", who.join(" ")));
-    facts.extend(
-        outcome
-            .answered_by
-            .clone()
-            .map(|model| ("answered by", model)),
-    );
-    facts.extend(
-        outcome
-            .usage_by_model
-            .iter()
-            .map(|share| ("share", super::share_line(share))),
-    );
-    facts.push((
-        "usage",
-        super::usage_line(outcome.usage, outcome.elapsed_ms),
-    ));
+    for source in &outcome.context {
+        let size = text::counted(source.bytes, "byte");
+        facts.push(("context", format!("{} ({size})", source.source)));
+    }
+    let who = outcome.provider.iter().chain(&outcome.model).cloned();
+    facts.push(("model", Vec::from_iter(who).join(" ")));
+    if let Some(model) = &outcome.answered_by {
+        facts.push(("answered by", model.clone()));
+    }
+    for share in &outcome.usage_by_model {
+        facts.push(("share", share_line(share)));
+    }
+    facts.push(("usage", usage_line(outcome.usage, outcome.elapsed_ms)));
     facts
 }
 
@@ -142,14 +117,10 @@ impl Story {
 
     fn of_session(session: &Session, trace: &[Done]) -> Self {
         let plan = &session.spec.plan;
-        let Cards {
-            layout,
-            cards,
-            mut facts,
-            chart,
-        } = Cards::of_steps(trace, plan.sop.as_ref());
+        let mut own = Cards::of_steps(trace, plan.sop.as_ref());
         if let Some(step) = session.next_step() {
-            facts.push(("next step", format!("{}: {}", step.role, step.instruction)));
+            let next = format!("{}: {}", step.role, step.instruction);
+            own.facts.push(("next step", next));
         }
         Self {
             id: session.id.clone(),
@@ -157,10 +128,10 @@ impl Story {
             status: session.status.to_string(),
             problem: session.spec.task.clone(),
             answer: session.current_text.clone(),
-            facts,
-            layout,
-            cards,
-            chart,
+            facts: own.facts,
+            layout: own.layout,
+            cards: own.cards,
+            chart: own.chart,
             calls: Vec::new(),
         }
     }
@@ -198,11 +169,9 @@ impl Story {
         while let Some(row) = to_visit.pop() {
             let below = children.remove(row.card.id.as_str()).unwrap_or_default();
             for (from_end, card) in below.into_iter().rev().enumerate() {
-                let mut is_last_child = row.is_last_child.clone();
-                is_last_child.push(from_end == 0);
                 to_visit.push(TreeRow {
                     card,
-                    is_last_child,
+                    is_last_child: [&row.is_last_child[..], &[from_end == 0]].concat(),
                 });
             }
             rows.push(row);

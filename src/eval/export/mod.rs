@@ -26,15 +26,15 @@ pub(crate) const HEADINGS: [&str; 10] = [
 
 pub(crate) const PAIR_HEADINGS: [&str; 4] = ["STRATEGY", "MODEL", "AGAINST", "POINTS (95%)"];
 
+fn percentages(share: Option<f64>, interval: Option<[f64; 2]>) -> Option<[f64; 3]> {
+    let [low, high] = interval?;
+    Some([share?, low, high].map(|share| share * 100.0))
+}
+
 fn in_points(difference: Option<f64>, interval: Option<[f64; 2]>) -> String {
-    match (difference, interval) {
-        (Some(by), Some([low, high])) => format!(
-            "{:+.0} ({:+.0} to {:+.0})",
-            by * 100.0,
-            low * 100.0,
-            high * 100.0
-        ),
-        _ => "-".into(),
+    match percentages(difference, interval) {
+        Some([by, low, high]) => format!("{by:+.0} ({low:+.0} to {high:+.0})"),
+        None => "-".into(),
     }
 }
 
@@ -53,15 +53,9 @@ impl ModelPair {
 impl Arm {
     /// One for each of the [`HEADINGS`].
     pub(crate) fn cells(&self) -> [String; 10] {
-        let percent = |share: f64| share * 100.0;
-        let accuracy = match (self.accuracy, self.interval) {
-            (Some(share), Some([low, high])) => format!(
-                "{:.0}% ({:.0} to {:.0})",
-                percent(share),
-                percent(low),
-                percent(high)
-            ),
-            _ => "-".into(),
+        let accuracy = match percentages(self.accuracy, self.interval) {
+            Some([share, low, high]) => format!("{share:.0}% ({low:.0} to {high:.0})"),
+            None => "-".into(),
         };
         let difference = in_points(self.difference_from_direct, self.difference_interval);
         let cost = match self.usage.cost_usd {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::accuracy_against_cost;
 use super::{HEADINGS, PAIR_HEADINGS};
-use crate::eval::{Evaluation, Grade, Trial};
+use crate::eval::{Arm, Evaluation, Grade, ModelPair, Trial};
 use crate::report::html::{self, account};
 use crate::report::hue;
 use crate::report::story::Story;
@@ -14,24 +14,10 @@ pub(crate) fn page(evaluation: &Evaluation, title: &str) -> String {
     let body = html! {
         small { "rtk eval · " (text::counted(evaluation.tasks, "task")) }
         h1 { (title) }
-        .card.scroll {
-            table {
-                tr { @for heading in HEADINGS { th { (heading.to_lowercase()) } } }
-                @for arm in &evaluation.arms {
-                    tr { @for cell in arm.cells() { td { (cell) } } }
-                }
-            }
-        }
+        (table(HEADINGS, evaluation.arms.iter().map(Arm::cells)))
         @if !evaluation.model_pairs.is_empty() {
             h2 { "Models in pairs" }
-            .card.scroll {
-                table {
-                    tr { @for heading in PAIR_HEADINGS { th { (heading.to_lowercase()) } } }
-                    @for pair in &evaluation.model_pairs {
-                        tr { @for cell in pair.cells() { td { (cell) } } }
-                    }
-                }
-            }
+            (table(PAIR_HEADINGS, evaluation.model_pairs.iter().map(ModelPair::cells)))
         }
         h2 { "Accuracy against cost" }
         .card.scroll { (accuracy_against_cost(&evaluation.arms)) }
@@ -41,6 +27,15 @@ pub(crate) fn page(evaluation: &Evaluation, title: &str) -> String {
         }
     };
     html::page(title, &body)
+}
+
+fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Markup {
+    html! {
+        .card.scroll { table {
+            tr { @for heading in headings { th { (heading.to_lowercase()) } } }
+            @for row in rows { tr { @for cell in row { td { (cell) } } } }
+        } }
+    }
 }
 
 fn folded_trial(trial: &Trial) -> Markup {

@@ -17,13 +17,9 @@ struct Comment {
 }
 
 pub(super) fn render(review: &Review<'_>) -> String {
-    let heading = format!(
-        "## Review: {}\n\n{}.\n\n",
-        review.judgement.word(),
-        capitalised(&review.summary())
-    );
+    let (verdict, summary) = (review.judgement.word(), capitalised(review.summary()));
     let mut comment = Comment {
-        text: heading,
+        text: format!("## Review: {verdict}\n\n{summary}.\n\n"),
         left_out: 0,
     };
     for finding in &review.judgement.findings {
@@ -78,25 +74,17 @@ fn standing(review: &Review<'_>, finding: &Finding) -> String {
         .map_or(String::new(), |place| format!(" {}", inert(&place)));
     // The text follows on the same line, where it can begin neither a block nor one of GitLab's quick actions.
     let mut item = format!("**{}**{place}: {}", finding.severity, inert(&finding.text));
-    item.extend(
-        review
-            .remarks(finding)
-            .iter()
-            .map(|remark| format!(" *({})*", inert(remark))),
-    );
+    for remark in review.remarks(finding) {
+        item += &format!(" *({})*", inert(&remark));
+    }
     item += "\n\n";
-    item.extend(
-        finding
-            .grounds
-            .also
-            .iter()
-            .map(|other| format!("Also: {}\n\n", inert(other))),
-    );
+    for other in &finding.grounds.also {
+        item += &format!("Also: {}\n\n", inert(other));
+    }
     let lines = finding.grounds.code.iter().map(|line| {
-        let mark = if line.mark == Mark::Around {
-            Mark::Kept
-        } else {
-            line.mark
+        let mark = match line.mark {
+            Mark::Around => Mark::Kept,
+            mark => mark,
         };
         format!("{mark}{} {}\n", line.number, text::printable(&line.text))
     });
@@ -125,12 +113,9 @@ fn inert(written: &str) -> String {
     markdown::inline(&unlinked)
 }
 
-fn capitalised(sentence: &str) -> String {
-    let mut chars = sentence.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(chars)
-        .collect()
+fn capitalised(mut sentence: String) -> String {
+    if let Some(first) = sentence.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    sentence
 }

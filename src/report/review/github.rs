@@ -15,19 +15,16 @@ pub(super) fn render(review: &Review<'_>) -> String {
             Severity::Medium => "warning",
             Severity::Low | Severity::Info => "notice",
         };
-        let mut properties = Vec::from_iter(
-            finding
-                .file
-                .iter()
-                .map(|file| format!("file={}", property(file))),
-        );
-        properties.extend(finding.line.map(|line| format!("line={line}")));
-        properties.push(format!("title=rtk review ({})", finding.severity));
-        lines.push(format!(
-            "::{level} {}::{}",
-            properties.join(","),
-            data(&review.message(finding))
-        ));
+        let mut place = String::new();
+        if let Some(file) = &finding.file {
+            place += &format!("file={},", property(file));
+        }
+        if let Some(line) = finding.line {
+            place += &format!("line={line},");
+        }
+        let title = format!("rtk review ({})", finding.severity);
+        let message = data(&review.message(finding));
+        lines.push(format!("::{level} {place}title={title}::{message}"));
     }
     for file in review.failed_files().take(ANNOTATED_FAILURES) {
         lines.push(format!(
@@ -36,12 +33,10 @@ pub(super) fn render(review: &Review<'_>) -> String {
             data(&not_reviewed(file))
         ));
     }
-    lines.extend(review.coverage.refuted.iter().map(|finding| {
-        format!(
-            "refuted: {}",
-            without_mentions(&flat(&finding.line_of_text()))
-        )
-    }));
+    for finding in &review.coverage.refuted {
+        let line = without_mentions(&flat(&finding.line_of_text()));
+        lines.push(format!("refuted: {line}"));
+    }
     lines.extend(review.closing_lines());
     lines.join("\n")
 }

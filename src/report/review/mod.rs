@@ -61,17 +61,14 @@ impl<'a> Review<'a> {
 
     /// For a log: what was not reviewed, and then the verdict.
     fn closing_lines(&self) -> Vec<String> {
-        let files = [FileStatus::Skipped, FileStatus::Failed]
-            .into_iter()
-            .flat_map(|status| self.coverage.with_status(status));
-        let listed = files.map(|file| format!("{}: {}", file.status, flat(&file.with_reason())));
-        listed
-            .chain([format!(
-                "Verdict: {} ({})",
-                self.judgement.word(),
-                self.summary()
-            )])
-            .collect()
+        let mut lines = Vec::new();
+        for status in [FileStatus::Skipped, FileStatus::Failed] {
+            let files = self.coverage.with_status(status);
+            lines.extend(files.map(|file| format!("{status}: {}", flat(&file.with_reason()))));
+        }
+        let verdict = self.judgement.word();
+        lines.push(format!("Verdict: {verdict} ({})", self.summary()));
+        lines
     }
 
     fn failed_files(&self) -> impl Iterator<Item = &CoveredFile> {
@@ -83,11 +80,7 @@ impl<'a> Review<'a> {
         let reviewers = self.coverage.reviewers.len();
         let agreement = finding.grounds.agreement.filter(|_| reviewers > 1);
         let agreement = agreement.map(|agreeing| format!("{agreeing} of {reviewers} reviewers"));
-        finding
-            .remark_on_place()
-            .into_iter()
-            .chain(agreement)
-            .collect()
+        Vec::from_iter(finding.remark_on_place().into_iter().chain(agreement))
     }
 
     /// All that is to be said of a finding, with no markup.

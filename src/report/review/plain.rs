@@ -8,12 +8,8 @@ use crate::strategy::verdict::{Finding, Severity};
 use crate::text;
 
 pub(super) fn render(review: &Review<'_>) -> String {
-    let mut blocks: Vec<String> = review
-        .judgement
-        .findings
-        .iter()
-        .map(|finding| standing(review, finding))
-        .collect();
+    let findings = review.judgement.findings.iter();
+    let mut blocks = Vec::from_iter(findings.map(|finding| standing(review, finding)));
     blocks.extend(review.coverage.refuted.iter().map(refuted));
     blocks.push(review.closing_lines().join("\n"));
     blocks.join("\n\n")
@@ -25,37 +21,22 @@ fn standing(review: &Review<'_>, finding: &Finding) -> String {
         Severity::Medium => Style::new().yellow(),
         Severity::Low | Severity::Info => Style::new().cyan(),
     };
-    let mut title = style
-        .bold()
-        .apply_to(format!("[{}]", finding.severity))
-        .to_string();
-    title.extend(
-        finding
-            .place()
-            .map(|place| format!(" {}", Style::new().bold().apply_to(flat(&place)))),
-    );
+    let severity = format!("[{}]", finding.severity);
+    let mut title = style.bold().apply_to(severity).to_string();
+    if let Some(place) = finding.place() {
+        title += &format!(" {}", Style::new().bold().apply_to(flat(&place)));
+    }
     title += &format!(" {}", flat(&finding.text));
-    title.extend(
-        review
-            .remarks(finding)
-            .iter()
-            .map(|remark| format!(" ({})", flat(remark))),
-    );
-
+    for remark in review.remarks(finding) {
+        title += &format!(" ({})", flat(&remark));
+    }
     let mut lines = vec![title];
-    lines.extend(
-        finding
-            .grounds
-            .also
-            .iter()
-            .map(|other| format!("  also: {}", flat(other))),
-    );
-    let width = finding
-        .grounds
-        .code
-        .last()
-        .map_or(0, |line| line.number.to_string().len());
-    for line in &finding.grounds.code {
+    for other in &finding.grounds.also {
+        lines.push(format!("  also: {}", flat(other)));
+    }
+    let code = &finding.grounds.code;
+    let width = code.last().map_or(0, |line| line.number.to_string().len());
+    for line in code {
         let style = match line.mark {
             Mark::Added => Style::new().green(),
             Mark::Removed => Style::new().red(),
@@ -68,12 +49,8 @@ fn standing(review: &Review<'_>, finding: &Finding) -> String {
             style.apply_to(text::printable(&line.numbered()))
         ));
     }
-    if finding.grounds.code.is_empty() {
-        lines.extend(
-            finding
-                .quoted()
-                .map(|quote| format!("  quoted: {}", flat(quote))),
-        );
+    if let Some(quote) = finding.quoted().filter(|_| code.is_empty()) {
+        lines.push(format!("  quoted: {}", flat(quote)));
     }
     lines.join("\n")
 }
