@@ -85,16 +85,10 @@ fn under_own_names(tool: &ToolSpec, mut given: Values) -> Result<Values> {
 }
 
 fn unknown(tool: &ToolSpec, name: &str) -> String {
-    let mut warning = format!(
-        "`{}` is not an argument, and was ignored",
-        text::clip(name, 60)
-    );
-    if let Some(suggestion) =
-        text::suggestion(name, tool.arguments.iter().map(|argument| argument.name))
-    {
-        warning += &format!("; {suggestion}");
-    }
-    warning
+    let known = tool.arguments.iter().map(|argument| argument.name);
+    let advice = text::suggestion(name, known).map_or(String::new(), |near| format!("; {near}"));
+    let name = text::clip(name, 60);
+    format!("`{name}` is not an argument, and was ignored{advice}")
 }
 
 fn is_absent(argument: &Argument, value: &Value) -> bool {

@@ -1,9 +1,10 @@
 //! The forge and SOP tools.
 
+use rmcp::model::CallToolResult;
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
-use super::results::{self, ToolOutput, fitted_session, paged};
+use super::results::{self, fitted_session, paged};
 use super::tool_spec::Verb;
 use super::{CallContext, Server, tasks, waiting};
 use crate::engine::sessions::Submitted;
@@ -26,22 +27,18 @@ impl Server {
         mut arguments: Arguments,
         scope: ProjectScope,
         call: &CallContext,
-    ) -> Result<ToolOutput> {
-        let engine = &self.shared.engine;
+    ) -> Result<CallToolResult> {
+        let engine = &self.engine;
         let id: String = arguments.get("session_id").unwrap_or_default();
         let name: String = arguments.get("name").unwrap_or_default();
         let offset = arguments.get("offset").unwrap_or(0);
         let mut json = match verb {
-            Verb::Help => return Ok(ToolOutput::text(include_str!("forge_help.md"))),
+            Verb::Help => return Ok(results::success(include_str!("forge_help.md"))),
             Verb::Start => fitted_session(self.start_session(&mut arguments, &scope).await?),
             Verb::Step => {
                 let output: String = arguments.take("output").unwrap_or_default();
-                match waiting::within_call(
-                    engine.submit(&id, &output, arguments.get("index")),
-                    call,
-                )
-                .await?
-                {
+                let submit = engine.submit(&id, &output, arguments.get("index"));
+                match waiting::within_call(submit, call).await? {
                     Submitted::Session(session) => {
                         fitted_session(json!(engine.step_view(&session, false)))
                     }
@@ -70,7 +67,7 @@ impl Server {
         if !arguments.warnings.is_empty() {
             json["ignored"] = json!(arguments.warnings);
         }
-        Ok(json.into())
+        Ok(results::success(json))
     }
 
     async fn start_session(
@@ -78,7 +75,7 @@ impl Server {
         arguments: &mut Arguments,
         scope: &ProjectScope,
     ) -> Result<Value> {
-        let engine = &self.shared.engine;
+        let engine = &self.engine;
         let spec = SessionSpec {
             task: arguments.get("task").unwrap_or_default(),
             context: tasks::context(arguments, scope).await?,
@@ -92,19 +89,15 @@ impl Server {
     }
 
     async fn review(&self, id: &str, field: Option<String>, offset: usize) -> Result<Value> {
-        let mut review = self.shared.engine.review(id).await?;
+        let mut review = self.engine.review(id).await?;
         if let Some(field) = field {
             let mut all = json!(review);
             // A step's view and a stop each have their own name for it.
             for name in ["current_text", "final_output"] {
                 all[name] = json!(review.trace.last().map(|done| &done.output));
             }
-            return results::field_page(
-                json!({"session_id": review.session_id}),
-                all,
-                &field,
-                offset,
-            );
+            let head = json!({"session_id": review.session_id});
+            return results::field_page(head, all, &field, offset);
         }
         review.task = text::clip(&review.task, TASK_CHARS[usize::from(offset > 0)]).into();
         let trace = std::mem::take(&mut review.trace);
@@ -114,10 +107,8 @@ impl Server {
     }
 
     async fn list_sessions(&self, arguments: &Arguments, offset: usize) -> Result<Value> {
-        let engine = &self.shared.engine;
-        let status = arguments
-            .get::<String>("status")
-            .and_then(|status| status.parse().ok());
+        let engine = &self.engine;
+        let status = arguments.get("status");
         let sessions = engine.sessions(status, offset + SESSIONS_IN_A_PAGE).await?;
         Ok(match engine.import_advice().await {
             Some(advice) => json!({"note": advice, "sessions": sessions}),
@@ -128,8 +119,8 @@ impl Server {
     async fn save_sop(&self, arguments: &Arguments) -> Result<Value> {
         let sop: Sop =
             serde_json::from_value(arguments.values.clone().into()).map_err(Error::internal)?;
-        let sop = self.shared.engine.fit_to_save(sop).await?;
-        let save = self.shared.engine.with_library(|library| {
+        let sop = self.engine.fit_to_save(sop).await?;
+        let save = self.engine.with_library(|library| {
             let (found, is_new) = library.save(sop, Scope::User)?;
             let mut saved = found.saved(is_new);
             if let Some(warning) = library.shadow_of(&found) {
@@ -141,7 +132,7 @@ impl Server {
     }
 
     async fn list_sops(&self, arguments: &Arguments, scope: &ProjectScope) -> Result<Value> {
-        let engine = &self.shared.engine;
+        let engine = &self.engine;
         let query = Query {
             category: arguments.get("category"),
             tag: arguments.get("tag"),

@@ -17,16 +17,14 @@ pub(super) struct Guard {
 
 /// The host in an authority or a URL, in one spelling.
 fn host_of(written: &str) -> Option<String> {
-    let url = if written.contains("://") {
-        written.to_owned()
+    let scheme = if written.contains("://") {
+        ""
     } else {
-        format!("http://{written}")
+        "http://"
     };
-    url::Url::parse(&url)
-        .ok()
-        .filter(|url| url.username().is_empty())?
-        .host_str()
-        .map(str::to_lowercase)
+    let url = url::Url::parse(&format!("{scheme}{written}")).ok()?;
+    let host = url.host_str().filter(|_| url.username().is_empty())?;
+    Some(host.to_lowercase())
 }
 
 impl Guard {
@@ -48,14 +46,11 @@ impl Guard {
             Some(value.to_str().unwrap_or_default())
         };
         // A web page can make a browser call this machine under the page's own name, or from its own origin.
-        if let Some(refusal) = self.refuse_stranger("Host", value(header::HOST).unwrap_or_default())
-        {
-            return Some(refusal);
-        }
-        if let Some(origin) = value(header::ORIGIN)
-            && let Some(refusal) = self.refuse_stranger("Origin", origin)
-        {
-            return Some(refusal);
+        let stranger = self
+            .refuse_stranger("Host", value(header::HOST).unwrap_or_default())
+            .or_else(|| self.refuse_stranger("Origin", value(header::ORIGIN)?));
+        if stranger.is_some() {
+            return stranger;
         }
         if self.accepts(value(header::AUTHORIZATION).unwrap_or_default()) {
             return None;

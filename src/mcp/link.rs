@@ -65,57 +65,38 @@ impl Inbox {
     /// Passes a message on. A malformed one gets an error in reply, and false.
     async fn deliver(&self, bytes: &[u8]) -> bool {
         match parse(bytes) {
-            Parsed::Message(message) => self.incoming.send(*message).await.is_ok(),
-            Parsed::Unanswerable => false,
-            Parsed::Bad { id, code, message } => {
-                let reply = json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}});
-                let _ = self.outgoing.send(reply.to_string()).await;
+            Ok(message) => self.incoming.send(message).await.is_ok(),
+            Err(reply) => {
+                if let Some(reply) = reply {
+                    let _ = self.outgoing.send(reply).await;
+                }
                 false
             }
         }
     }
 }
 
-enum Parsed {
-    Message(Box<ClientJsonRpcMessage>),
-    /// A notification or a response, to which there can be no reply.
-    Unanswerable,
-    Bad {
-        id: Value,
-        code: ErrorCode,
-        message: String,
-    },
-}
-
-fn parse(bytes: &[u8]) -> Parsed {
-    let bad = |id, code, message| Parsed::Bad { id, code, message };
+/// The error is the reply to send. There can be none to a notification or a response.
+fn parse(bytes: &[u8]) -> Result<ClientJsonRpcMessage, Option<String>> {
+    let reply = |id: Option<Value>, code: ErrorCode, message: &str| {
+        let error = json!({"code": code, "message": message});
+        json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()
+    };
     if bytes.len() > MAX_MESSAGE_BYTES {
         let message = format!("the message is over {} MiB", MAX_MESSAGE_BYTES >> 20);
-        return bad(Value::Null, ErrorCode::INVALID_REQUEST, message);
+        return Err(Some(reply(None, ErrorCode::INVALID_REQUEST, &message)));
     }
     let without_bom = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    let json: Value = match serde_json::from_slice(without_bom) {
-        Ok(json) => json,
-        Err(error) => {
-            return bad(
-                Value::Null,
-                ErrorCode::PARSE_ERROR,
-                format!("not JSON: {error}"),
-            );
-        }
-    };
-    let has_method = json.get("method").is_some();
-    let is_response = !has_method && (json.get("result").is_some() || json.get("error").is_some());
+    let json: Value = serde_json::from_slice(without_bom)
+        .map_err(|error| reply(None, ErrorCode::PARSE_ERROR, &format!("not JSON: {error}")))?;
     let id = json.get("id").cloned();
-    match serde_json::from_value(json) {
-        Ok(message) => Parsed::Message(message),
-        Err(_) if is_response || (has_method && id.is_none()) => Parsed::Unanswerable,
-        Err(_) => bad(
-            id.unwrap_or_default(),
-            ErrorCode::INVALID_REQUEST,
-            "not a valid MCP request".into(),
-        ),
-    }
+    let wants_reply = match json.get("method") {
+        Some(_) => id.is_some(),
+        None => json.get("result").or(json.get("error")).is_none(),
+    };
+    serde_json::from_value(json).map_err(|_| {
+        wants_reply.then(|| reply(id, ErrorCode::INVALID_REQUEST, "not a valid MCP request"))
+    })
 }
 
 impl Transport<RoleServer> for Link {
@@ -149,7 +130,7 @@ impl Transport<RoleServer> for Link {
 pub(crate) async fn serve_stdio(server: Server) -> Result<()> {
     let (link, inbox, mut replies) = Link::open();
     let runtime = Handle::current();
-    let stop = server.shared.options.stop.clone();
+    let stop = server.options.stop.clone();
     let closed = stop.clone();
     std::thread::spawn(move || {
         deliver_stdin(&inbox, &runtime);

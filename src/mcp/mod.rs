@@ -22,9 +22,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CacheScope, CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
+    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, ServerCapabilities,
+    ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -34,7 +34,7 @@ use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::link::serve_stdio;
 pub(crate) use self::network::{Network, serve_network};
-use self::results::ToolOutput;
+
 pub(crate) use self::roots::Roots;
 use self::tool_spec::{Action, ToolSpec, Verb};
 use crate::engine::Engine;
@@ -86,15 +86,12 @@ pub(crate) struct Options {
 
 #[derive(Clone)]
 pub(crate) struct Server {
-    shared: Arc<Shared>,
-    thoughts: Arc<Mutex<numbered_thoughts::History>>,
-}
-
-struct Shared {
     engine: Arc<Engine>,
-    options: Options,
-    tools: Vec<ToolSpec>,
-    room_for_calls: Semaphore,
+    options: Arc<Options>,
+    tools: Arc<[ToolSpec]>,
+    room_for_calls: Arc<Semaphore>,
+    /// All else is shared by the server's clients.
+    thoughts: Arc<Mutex<numbered_thoughts::History>>,
 }
 
 type CallContext = RequestContext<RoleServer>;
@@ -102,37 +99,29 @@ type CallContext = RequestContext<RoleServer>;
 impl Server {
     pub(crate) fn new(engine: Engine, options: Options) -> Self {
         let mut tools = catalog::all(&engine.check_names());
-        tools.retain(|tool| {
-            tool.toolsets()
-                .iter()
-                .any(|set| options.toolsets.contains(set))
-        });
-        let shared = Shared {
-            engine: Arc::new(engine),
-            options,
-            tools,
-            room_for_calls: Semaphore::new(MAX_OPEN_CALLS),
-        };
+        let is_wanted = |set| options.toolsets.contains(set);
+        tools.retain(|tool| tool.toolsets().iter().any(is_wanted));
         Self {
-            shared: Arc::new(shared),
+            engine: Arc::new(engine),
+            options: Arc::new(options),
+            tools: tools.into(),
+            room_for_calls: Arc::new(Semaphore::new(MAX_OPEN_CALLS)),
             thoughts: Arc::default(),
         }
     }
 
     fn for_new_client(&self) -> Self {
         Self {
-            shared: self.shared.clone(),
             thoughts: Arc::default(),
+            ..self.clone()
         }
     }
 
     /// Serves until that ends, or a moment after the server is told to stop. Its runs are left resumable.
     async fn until_stopped(&self, serving: impl Future) {
-        let Shared {
-            engine, options, ..
-        } = &*self.shared;
+        let engine = &self.engine;
         let told_to_stop = async {
-            options.stop.cancelled().await;
+            self.options.stop.cancelled().await;
             tokio::join!(engine.stop_runs(), tokio::time::sleep(LAST_REPLIES));
         };
         tokio::select! {
@@ -142,11 +131,11 @@ impl Server {
     }
 
     fn offers(&self, toolset: Toolset) -> bool {
-        self.shared.options.toolsets.contains(&toolset)
+        self.options.toolsets.contains(&toolset)
     }
 
     fn tool(&self, name: &str, pointer: Option<&str>) -> Result<&ToolSpec> {
-        let tools = &self.shared.tools;
+        let tools = &self.tools;
         tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
             let hint = pointer
                 .map(String::from)
@@ -169,7 +158,7 @@ impl Server {
             hint: pointer.map_or(error.hint, String::from),
             ..error
         };
-        let Ok(_room) = self.shared.room_for_calls.try_acquire() else {
+        let Ok(_room) = self.room_for_calls.try_acquire() else {
             let message = format!("the server is busy: it works on {MAX_OPEN_CALLS} calls at once");
             return Err(Error::usage(message, "call again when one has ended"));
         };
@@ -198,7 +187,7 @@ impl Server {
                 Err(_) => {}
             }
         }
-        let engine = &self.shared.engine;
+        let engine = &self.engine;
         let output = match tool.action {
             Action::Reason(algorithm) => self.reason(algorithm, arguments, scope, call).await?,
             Action::RunResult => self.run_result(arguments, call).await?,
@@ -206,19 +195,16 @@ impl Server {
             // One client makes structured content of any JSON text, and then refuses it unless it is an object.
             Action::Providers => {
                 let providers = json!(engine.provider_states().await);
-                ToolOutput {
-                    structured: Some(json!({"providers": providers})),
-                    ..providers.into()
-                }
+                results::structured(&providers, json!({"providers": providers}))
             }
-            Action::MemoryStats => json!(engine.memory_stats().await?).into(),
+            Action::MemoryStats => results::success(json!(engine.memory_stats().await?)),
             Action::NumberedThought => self.note_numbered_thought(&arguments).await?,
             Action::Think => {
                 let thought: String = arguments.get("thought").unwrap_or_default();
                 if !thought.trim().is_empty() {
                     engine.think(thought, arguments.get("topic"), None).await?;
                 }
-                ToolOutput::text(pointer.map_or("Noted.".into(), |pointer| {
+                results::success(pointer.map_or("Noted.".into(), |pointer| {
                     format!("Noted, without its number: {pointer}.")
                 }))
             }
@@ -255,19 +241,6 @@ impl Server {
     }
 }
 
-impl From<ToolOutput> for CallToolResponse {
-    fn from(output: ToolOutput) -> Self {
-        let content = vec![ContentBlock::text(output.text)];
-        let mut result = if output.is_error {
-            CallToolResult::error(content)
-        } else {
-            CallToolResult::success(content)
-        };
-        result.structured_content = output.structured;
-        result.into()
-    }
-}
-
 fn protocol_error(error: Error) -> ErrorData {
     let error = wording::for_agent(&error);
     ErrorData::invalid_params(format!("{error}; {}", error.hint), None)
@@ -275,17 +248,13 @@ fn protocol_error(error: Error) -> ErrorData {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(
-            ServerCapabilities::builder()
-                .enable_tools()
-                .enable_prompts()
-                .build(),
-        )
-        .with_server_info(Implementation::new(
-            env!("CARGO_PKG_NAME"),
-            env!("CARGO_PKG_VERSION"),
-        ))
-        .with_instructions(self.instructions())
+        let capabilities = ServerCapabilities::builder()
+            .enable_tools()
+            .enable_prompts();
+        let program = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(capabilities.build())
+            .with_server_info(program)
+            .with_instructions(self.instructions())
     }
 
     async fn list_tools(
@@ -293,13 +262,11 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: CallContext,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = ListToolsResult::with_all_items(
-            self.shared.tools.iter().map(ToolSpec::advertised).collect(),
-        );
+        let tools = self.tools.iter().map(ToolSpec::advertised);
         Ok(ListToolsResult {
             ttl_ms: Some(0),
             cache_scope: Some(CacheScope::Private),
-            ..tools
+            ..ListToolsResult::with_all_items(tools.collect())
         })
     }
 
@@ -311,7 +278,9 @@ impl ServerHandler for Server {
         let pointer = self.pointer_for(&request);
         let tool = self.tool(&request.name, pointer).map_err(protocol_error)?;
         let response = self.call(tool, request, pointer, &call).await;
-        Ok(response.unwrap_or_else(|error| ToolOutput::failure(&error).into()))
+        Ok(response.unwrap_or_else(|error| {
+            results::failure(json!({"success": false, "error": wording::for_agent(&error)})).into()
+        }))
     }
 
     async fn list_prompts(
@@ -322,20 +291,15 @@ impl ServerHandler for Server {
         let mut sops = Vec::new();
         if self.offers(Toolset::Forge) {
             let listing = self
-                .shared
                 .engine
-                .with_library(|library| Ok(library.list(&Query::default())))
-                .await;
-            (sops, _) = listing.map_err(protocol_error)?;
+                .with_library(|library| Ok(library.list(&Query::default())));
+            (sops, _) = listing.await.map_err(protocol_error)?;
         }
-        let prompts = sops
-            .into_iter()
-            .map(|found| prompts::advertised(found.sop))
-            .collect();
+        let prompts = sops.into_iter().map(|found| prompts::advertised(found.sop));
         Ok(ListPromptsResult {
             ttl_ms: Some(0),
             cache_scope: Some(CacheScope::Private),
-            ..ListPromptsResult::with_all_items(prompts)
+            ..ListPromptsResult::with_all_items(prompts.collect())
         })
     }
 
@@ -344,16 +308,9 @@ impl ServerHandler for Server {
         request: GetPromptRequestParams,
         _: CallContext,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let found = self
-            .shared
-            .engine
-            .sop(&request.name)
-            .await
-            .map_err(protocol_error)?;
-        let task = request
-            .arguments
-            .as_ref()
-            .and_then(|given| given.get("task")?.as_str());
-        Ok(prompts::filled_in(found.sop, task).into())
+        let found = self.engine.sop(&request.name).await;
+        let given = request.arguments.unwrap_or_default();
+        let task = given.get("task").and_then(|task| task.as_str());
+        Ok(prompts::filled_in(found.map_err(protocol_error)?.sop, task).into())
     }
 }

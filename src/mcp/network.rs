@@ -44,7 +44,7 @@ pub(crate) async fn serve_network(server: Server, network: Network) -> Result<()
         endpoints.push(format!("http://{address}{path}"));
     }
     if network.sse {
-        let stop = server.shared.options.stop.clone();
+        let stop = server.options.stop.clone();
         let sse = sse::routes(server.clone(), network.base_url.as_deref(), stop);
         routes = routes.merge(sse.layer(DefaultBodyLimit::max(MAX_MESSAGE_BYTES)));
         endpoints.push(format!("http://{address}{}", sse::PATHS[0]));
@@ -62,16 +62,11 @@ pub(crate) async fn serve_network(server: Server, network: Network) -> Result<()
         .layer(from_fn_with_state(guard, guard::admit))
         .route(HEALTH, health);
 
-    let options = &server.shared.options;
+    let options = &server.options;
     (options.log)(&format!("listening on {}", endpoints.join(" and ")));
-    server
-        .until_stopped(connections::serve(
-            listener,
-            routes,
-            network.max_connections,
-            options.stop.clone(),
-        ))
-        .await;
+    let stop = options.stop.clone();
+    let serving = connections::serve(listener, routes, network.max_connections, stop);
+    server.until_stopped(serving).await;
     Ok(())
 }
 
@@ -103,19 +98,18 @@ impl Network {
     }
 
     fn check_base_url(&self) -> Result<()> {
-        let Some(base) = &self.base_url else {
-            return Ok(());
+        let is_url = |base: &str| {
+            url::Url::parse(base).is_ok()
+                && base.starts_with("http")
+                && !base.contains(char::is_control)
         };
-        if url::Url::parse(base).is_err()
-            || !base.starts_with("http")
-            || base.contains(char::is_control)
-        {
-            return Err(Error::usage(
+        match &self.base_url {
+            Some(base) if !is_url(base) => Err(Error::usage(
                 format!("the base URL {base:?} is not a URL"),
                 "write it like https://rtk.example.com",
-            ));
+            )),
+            _ => Ok(()),
         }
-        Ok(())
     }
 }
 
@@ -125,7 +119,7 @@ fn streamable_routes(server: &Server, path: &str) -> Router {
     let mut config = StreamableHttpServerConfig::default()
         .disable_allowed_hosts()
         .with_max_request_body_bytes(MAX_MESSAGE_BYTES)
-        .with_cancellation_token(server.shared.options.stop.clone());
+        .with_cancellation_token(server.options.stop.clone());
     config.session_store = Some(sessions.clone());
     let server = server.clone();
     let service = StreamableHttpService::new(
@@ -141,11 +135,8 @@ fn streamable_routes(server: &Server, path: &str) -> Router {
 fn route_path(given: &str) -> Result<String> {
     let path = format!("/{}", given.trim_matches('/'));
     let is_taken = path == HEALTH || sse::PATHS.contains(&path.as_str());
-    if is_taken
-        || !path
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "/-_.~".contains(c))
-    {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-_.~".contains(c);
+    if is_taken || !path.chars().all(is_plain) {
         return Err(Error::usage(
             format!("{given:?} cannot be the HTTP path"),
             "use letters, digits and / - _ . and none of /sse, /message and /healthz",

@@ -1,11 +1,11 @@
 //! `sequentialthinking`, with the arguments and the result of the official server's tool of that name.
 
-use rmcp::model::CallToolRequestParams;
+use rmcp::model::{CallToolRequestParams, CallToolResult};
 use serde_json::json;
 
 use super::arguments::Arguments;
-use super::results::ToolOutput;
-use super::{Server, Toolset};
+
+use super::{Server, Toolset, results};
 use crate::store::thoughts::Numbering;
 use crate::sync::lock;
 use crate::{Error, Result};
@@ -22,14 +22,15 @@ pub(super) struct History {
 }
 
 impl Server {
-    pub(super) async fn note_numbered_thought(&self, arguments: &Arguments) -> Result<ToolOutput> {
+    pub(super) async fn note_numbered_thought(
+        &self,
+        arguments: &Arguments,
+    ) -> Result<CallToolResult> {
         let thought_number = arguments.get("thoughtNumber").unwrap_or(1);
+        let total_thoughts = arguments.get("totalThoughts").unwrap_or(1);
         let numbering = Numbering {
             thought_number,
-            total_thoughts: arguments
-                .get("totalThoughts")
-                .unwrap_or(1)
-                .max(thought_number),
+            total_thoughts: thought_number.max(total_thoughts),
             next_thought_needed: arguments.get("nextThoughtNeeded").unwrap_or_default(),
             is_revision: arguments.get("isRevision").unwrap_or_default(),
             revises_thought: arguments.get("revisesThought"),
@@ -37,19 +38,14 @@ impl Server {
             branch_id: arguments.get("branchId"),
             needs_more_thoughts: arguments.get("needsMoreThoughts").unwrap_or_default(),
         };
-        if numbering
-            .branch_id
-            .as_ref()
-            .is_some_and(|id| id.len() > MAX_BRANCH_ID_BYTES)
-        {
+        if numbering.branch_id.as_ref().map_or(0, String::len) > MAX_BRANCH_ID_BYTES {
             return Err(Error::usage(
                 format!("`branchId` is over {MAX_BRANCH_ID_BYTES} bytes"),
                 "give a short name",
             ));
         }
         let thought = arguments.get("thought").unwrap_or_default();
-        self.shared
-            .engine
+        self.engine
             .think(thought, Some(TOOL.into()), Some(numbering.clone()))
             .await?;
 
@@ -69,22 +65,15 @@ impl Server {
             "branches": history.branches,
             "thoughtHistoryLength": history.length,
         });
-        Ok(ToolOutput {
-            structured: Some(result.clone()),
-            ..result.into()
-        })
+        Ok(results::structured(&result, result.clone()))
     }
 
     /// Where a call of this form belongs. None if it is not of this form.
     pub(super) fn pointer_for(&self, request: &CallToolRequestParams) -> Option<&'static str> {
+        let is_given = |name| request.arguments.iter().any(|all| all.contains_key(name));
         let has_its_form = ["thoughtNumber", "nextThoughtNeeded", "totalThoughts"]
-            .iter()
-            .any(|name| {
-                request
-                    .arguments
-                    .iter()
-                    .any(|given| given.contains_key(*name))
-            });
+            .into_iter()
+            .any(is_given);
         match (self.offers(Toolset::Sequential), request.name == TOOL) {
             (true, false) if has_its_form => {
                 Some("numbered thoughts belong to the tool `sequentialthinking`; call that")

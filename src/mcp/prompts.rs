@@ -3,6 +3,7 @@
 use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde_json::json;
 
+use crate::forge::Lens;
 use crate::forge::sop::Sop;
 
 pub(super) fn advertised(sop: Sop) -> Prompt {
@@ -25,17 +26,9 @@ pub(super) fn filled_in(sop: Sop, task: Option<&str>) -> GetPromptResult {
         sop.name,
         json!({"task": task, "sop": sop.name}),
     );
-    let lenses = sop
-        .lenses
-        .iter()
-        .map(|lens| format!("{}: {}", lens.role, lens.instruction));
-    for (step, number) in sop
-        .steps
-        .iter()
-        .map(|step| step.instruction.clone())
-        .chain(lenses)
-        .zip(1..)
-    {
+    let steps = sop.steps.into_iter().map(|step| step.instruction);
+    let lens_step = |lens: &Lens| format!("{}: {}", lens.role, lens.instruction);
+    for (step, number) in steps.chain(sop.lenses.iter().map(lens_step)).zip(1..) {
         text += &format!("\n{number}. {step}");
     }
     GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])

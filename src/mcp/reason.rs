@@ -1,9 +1,10 @@
 //! The reasoning tools, and `run_result`.
 
+use rmcp::model::CallToolResult;
 use serde_json::json;
 
 use super::arguments::Arguments;
-use super::results::{self, ROOM, ROOM_FOR_GUIDANCE, ToolOutput};
+use super::results::{self, ROOM, ROOM_FOR_GUIDANCE};
 use super::waiting::PROGRESS_CHARS;
 use super::{CallContext, Server};
 use crate::compat::stream;
@@ -26,19 +27,14 @@ impl Server {
         mut arguments: Arguments,
         scope: ProjectScope,
         call: &CallContext,
-    ) -> Result<ToolOutput> {
-        let engine = &self.shared.engine;
+    ) -> Result<CallToolResult> {
+        let engine = &self.engine;
         let wanted = engine.settings.streaming.take_from(&mut arguments.values);
         engine.ensure_room()?;
-        let prepared = engine
-            .start(self.job(algorithm, arguments, scope).await?)
-            .await?;
-        let listener = if wanted.on_stderr {
-            self.event_log()
-        } else {
-            Listener::default()
-        };
-        let run = engine.launch(prepared, listener)?;
+        let job = self.job(algorithm, arguments, scope).await?;
+        let prepared = engine.start(job).await?;
+        let log = wanted.on_stderr.then(|| self.event_log());
+        let run = engine.launch(prepared, log.unwrap_or_default())?;
         let Some(outcome) = self.wait(&run, call).await? else {
             return self.as_stored(&run.id).await;
         };
@@ -46,16 +42,14 @@ impl Server {
             let events = self.past(&run.id).await?.events;
             let result = results::fitted(&outcome, ROOM / 2);
             let streamed = stream::with_events(result, outcome.final_answer.as_deref(), &events);
-            return Ok(ToolOutput {
-                is_error: outcome.status == Status::Failed,
-                ..results::paged(streamed, "stream", 0).into()
-            });
+            let page = results::paged(streamed, "stream", 0);
+            return Ok(results::of_run(&outcome, page));
         }
         Ok(self.present(&outcome, false))
     }
 
     fn event_log(&self) -> Listener {
-        let log = self.shared.options.log.clone();
+        let log = self.options.log.clone();
         Listener::new(move |update| {
             if let Update::Event(event) = update {
                 log(&report::event_line(event, PROGRESS_CHARS));
@@ -67,36 +61,34 @@ impl Server {
         &self,
         mut arguments: Arguments,
         call: &CallContext,
-    ) -> Result<ToolOutput> {
+    ) -> Result<CallToolResult> {
         let id: String = arguments.take("run_id").unwrap_or_default();
         let offset = arguments.take("offset").unwrap_or(0);
         // Reading a field never resumes a run, since that would spend money.
         if let Some(field) = arguments.take::<String>("field") {
             return self.read_field(&id, &field, offset).await;
         }
-        match self.shared.engine.attach(&id, &arguments.values).await? {
+        match self.engine.attach(&id, &arguments.values).await? {
             Attached::Finished(outcome) => Ok(self.present(&outcome, false)),
             Attached::Here(run) => self.reply_when_ready(&run, true, call).await,
             Attached::Elsewhere(id) => {
                 tokio::select! {
-                    released = self.shared.engine.released(&id) => released?,
-                    () = tokio::time::sleep(self.shared.options.max_wait) => {}
+                    released = self.engine.released(&id) => released?,
+                    () = tokio::time::sleep(self.options.max_wait) => {}
                     () = call.ct.cancelled() => {}
-                    () = self.shared.options.stop.cancelled() => {}
+                    () = self.options.stop.cancelled() => {}
                 }
                 self.as_stored(&id).await
             }
         }
     }
 
-    async fn read_field(&self, id: &str, field: &str, offset: usize) -> Result<ToolOutput> {
+    async fn read_field(&self, id: &str, field: &str, offset: usize) -> Result<CallToolResult> {
         let run = self.past(id).await?;
         let mut fields = json!(run.outcome);
         fields["events"] = json!(run.events);
-        Ok(
-            results::field_page(json!({"run_id": run.outcome.run_id}), fields, field, offset)?
-                .into(),
-        )
+        let head = json!({"run_id": run.outcome.run_id});
+        results::field_page(head, fields, field, offset).map(results::success)
     }
 
     pub(super) async fn reply_when_ready(
@@ -104,7 +96,7 @@ impl Server {
         run: &RunHandle,
         with_briefing: bool,
         call: &CallContext,
-    ) -> Result<ToolOutput> {
+    ) -> Result<CallToolResult> {
         match self.wait(run, call).await? {
             Some(outcome) => Ok(self.present(&outcome, with_briefing)),
             None => self.as_stored(&run.id).await,
@@ -112,7 +104,7 @@ impl Server {
     }
 
     async fn past(&self, id: &str) -> Result<Box<PastRun>> {
-        let record = self.shared.engine.record(id, Among::StrategyRuns).await?;
+        let record = self.engine.record(id, Among::StrategyRuns).await?;
         match record.body {
             Body::Run(run) => Ok(run),
             Body::Session(..) => Err(Error::usage(
@@ -123,14 +115,14 @@ impl Server {
     }
 
     /// What is stored of a run at this moment.
-    async fn as_stored(&self, id: &str) -> Result<ToolOutput> {
+    async fn as_stored(&self, id: &str) -> Result<CallToolResult> {
         Ok(self.present(&self.past(id).await?.outcome, true))
     }
 
-    fn present(&self, outcome: &Outcome, with_briefing: bool) -> ToolOutput {
-        if let Some(question) = self.shared.engine.question_view(outcome, with_briefing) {
+    fn present(&self, outcome: &Outcome, with_briefing: bool) -> CallToolResult {
+        if let Some(question) = self.engine.question_view(outcome, with_briefing) {
             let has_briefing = with_briefing || question.index == 0;
-            return results::fitted_question(json!(question), has_briefing).into();
+            return results::success(results::fitted_question(json!(question), has_briefing));
         }
         let room = if outcome.status == Status::Running {
             ROOM_WHILE_RUNNING
@@ -138,31 +130,23 @@ impl Server {
             ROOM - ROOM_FOR_GUIDANCE
         };
         let mut json = results::fitted(outcome, room);
-        let call = |more: &str| {
-            format!(
-                "call run_result with {{\"run_id\": \"{}\"{more}}}",
-                outcome.run_id
-            )
-        };
-        let guidance = match outcome.status {
-            Status::Running => Some(format!("To wait for the end, {}", call(""))),
-            Status::Stopped if outcome.stop_reason == Some(StopReason::Budget) => Some(format!(
-                "To go on, {}",
-                call(", <the limit in stopped_by>: <a new amount>")
-            )),
-            Status::Stopped => Some(format!("To go on, {}", call(""))),
-            _ if json.get("omitted").is_some() => Some(format!(
-                "To read what is omitted, {}",
-                call(", \"field\": <name>")
-            )),
+        let is_over_budget = outcome.stop_reason == Some(StopReason::Budget);
+        let next = match outcome.status {
+            Status::Running => Some(("To wait for the end", "")),
+            Status::Stopped if is_over_budget => {
+                Some(("To go on", ", <the limit in stopped_by>: <a new amount>"))
+            }
+            Status::Stopped => Some(("To go on", "")),
+            _ if json.get("omitted").is_some() => {
+                Some(("To read what is omitted", ", \"field\": <name>"))
+            }
             _ => None,
         };
-        if let Some(guidance) = guidance {
-            json["guidance"] = guidance.into();
+        if let Some((purpose, more)) = next {
+            let id = &outcome.run_id;
+            json["guidance"] =
+                format!("{purpose}, call run_result with {{\"run_id\": \"{id}\"{more}}}").into();
         }
-        ToolOutput {
-            is_error: outcome.status == Status::Failed,
-            ..json.into()
-        }
+        results::of_run(outcome, json)
     }
 }

@@ -1,10 +1,12 @@
 //! Keeps results small: an agent's context is what these tools are meant to save.
 
+use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
 use super::wording;
 use crate::engine::Outcome;
 use crate::model::ProviderName;
+use crate::store::Status;
 use crate::{Error, Result, text};
 
 /// Some clients cut a result at 8,000 characters.
@@ -27,33 +29,25 @@ const KEPT: [&str; 10] = [
     "stop_reason",
 ];
 
-pub(super) struct ToolOutput {
-    pub(super) text: String,
-    pub(super) is_error: bool,
-    /// Clients disagree on which half they show when there are two, so each must be complete.
-    pub(super) structured: Option<Value>,
+pub(super) fn success(text: impl ToString) -> CallToolResult {
+    CallToolResult::success(vec![ContentBlock::text(text.to_string())])
 }
 
-impl ToolOutput {
-    pub(super) fn text(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            is_error: false,
-            structured: None,
-        }
-    }
-
-    pub(super) fn failure(error: &Error) -> Self {
-        Self {
-            is_error: true,
-            ..json!({"success": false, "error": wording::for_agent(error)}).into()
-        }
-    }
+pub(super) fn failure(json: Value) -> CallToolResult {
+    CallToolResult::error(vec![ContentBlock::text(json.to_string())])
 }
 
-impl From<Value> for ToolOutput {
-    fn from(value: Value) -> Self {
-        Self::text(value.to_string())
+/// Clients disagree on which half they show when there are two, so each must be complete.
+pub(super) fn structured(text: &Value, content: Value) -> CallToolResult {
+    let mut result = success(text);
+    result.structured_content = Some(content);
+    result
+}
+
+pub(super) fn of_run(outcome: &Outcome, json: Value) -> CallToolResult {
+    match outcome.status {
+        Status::Failed => failure(json),
+        _ => success(json),
     }
 }
 
@@ -185,21 +179,14 @@ pub(super) fn field_page(
     field: &str,
     offset: usize,
 ) -> Result<Value> {
-    let Some(whole) = all
-        .pointer_mut(&format!("/{}", field.replace('.', "/")))
-        .map(Value::take)
-    else {
-        let names: Vec<_> = all
-            .as_object()
-            .into_iter()
-            .flat_map(|fields| fields.keys().map(String::as_str))
-            .collect();
+    let Some(whole) = all.pointer_mut(&format!("/{}", field.replace('.', "/"))) else {
+        let names = all.as_object().into_iter().flat_map(|all| all.keys());
         return Err(Error::usage(
             format!("there is no field `{}`", text::clip(field, 60)),
-            format!("choose from {}", names.join(", ")),
+            format!("choose from {}", Vec::from_iter(names.cloned()).join(", ")),
         ));
     };
-    head[field] = whole;
+    head[field] = whole.take();
     Ok(paged_and_shrunk(head, field, offset))
 }
 
@@ -219,20 +206,15 @@ pub(super) fn paged_and_shrunk(json: Value, field: &str, offset: usize) -> Value
         return json;
     };
     let omitted = if item.is_object() {
-        shrink(
-            item,
-            &format!("{field}.{name}."),
-            size(item).saturating_sub(surplus),
-        )
+        let room = size(item).saturating_sub(surplus);
+        shrink(item, &format!("{field}.{name}."), room)
     } else {
         *item = Value::Null;
         vec![format!("{field}.{name}")]
     };
-    let earlier = json["omitted"].as_array().cloned().unwrap_or_default();
-    json["omitted"] = earlier
-        .into_iter()
-        .chain(omitted.into_iter().map(Value::from))
-        .collect();
+    let mut all = json["omitted"].as_array().cloned().unwrap_or_default();
+    all.extend(omitted.into_iter().map(Value::from));
+    json["omitted"] = all.into();
     json
 }
 
@@ -269,13 +251,9 @@ pub(super) fn page(whole: Value, offset: usize, room: usize) -> (Value, Option<u
             (taken.into_iter().collect(), next)
         }
         Value::String(text) => {
-            let (taken, next) = fitting(text.chars(), offset, room, |c| {
-                if c.is_control() || matches!(c, '"' | '\\') {
-                    6
-                } else {
-                    1
-                }
-            });
+            let may_be_escaped = |c: &char| c.is_control() || matches!(c, '"' | '\\');
+            let size = |c: &char| if may_be_escaped(c) { 6 } else { 1 };
+            let (taken, next) = fitting(text.chars(), offset, room, size);
             (String::from_iter(taken).into(), next)
         }
         small => (small, None),

@@ -44,7 +44,7 @@ impl Server {
     }
 
     fn has_roots(&self, call: &CallContext) -> bool {
-        matches!(self.shared.options.roots, Roots::OfClient)
+        matches!(self.options.roots, Roots::OfClient)
             && call
                 .client_capabilities()
                 .is_some_and(|can| can.roots.is_some())
@@ -56,15 +56,13 @@ impl Server {
         answers: Option<&InputResponses>,
         call: &CallContext,
     ) -> Result<ProjectScope> {
-        let places = &self.shared.engine.config.places;
-        let (folders, scope): (_, fn(Project) -> ProjectScope) = match &self.shared.options.roots {
+        let places = &self.engine.config.places;
+        let (folders, scope): (_, fn(Project) -> ProjectScope) = match &self.options.roots {
             Roots::Given(folders) => (folders.clone(), ProjectScope::Within),
             Roots::OfClient => {
                 let listed = self.clients_roots(answers, call).await?;
-                (
-                    listed.unwrap_or_else(|| vec![places.working.clone()]),
-                    ProjectScope::Around,
-                )
+                let folders = listed.unwrap_or_else(|| vec![places.working.clone()]);
+                (folders, ProjectScope::Around)
             }
         };
         let home = places.home.clone();
@@ -84,10 +82,8 @@ impl Server {
         let listed = if asks_in_reply(call) {
             answers.and_then(|answers| ListRootsResult::deserialize(answers.get(REQUEST)?).ok())
         } else {
-            tokio::time::timeout(PATIENCE, call.peer.list_roots())
-                .await
-                .ok()
-                .and_then(Result::ok)
+            let asked = tokio::time::timeout(PATIENCE, call.peer.list_roots()).await;
+            asked.ok().and_then(Result::ok)
         };
         let Some(ListRootsResult { roots, .. }) = listed else {
             return Err(Error::usage(
@@ -95,11 +91,8 @@ impl Server {
                 "call again, send the text as `context`, or have the user give the server a root",
             ));
         };
-        let folders = roots
-            .iter()
-            .filter_map(|root| folder_of(&root.uri))
-            .collect();
-        Ok((!roots.is_empty()).then_some(folders))
+        let folders = roots.iter().filter_map(|root| folder_of(&root.uri));
+        Ok((!roots.is_empty()).then(|| folders.collect()))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use axum::body::Body;
+use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
@@ -140,9 +140,8 @@ pub(super) async fn track(
     let id = request
         .headers()
         .get(HEADER)
-        .and_then(|id| id.to_str().ok())
-        .unwrap_or_default()
-        .to_owned();
+        .and_then(|id| id.to_str().ok());
+    let id = id.unwrap_or_default().to_owned();
     sessions.change(&id, |session| session.open_requests += 1);
     let open = OpenRequest {
         sessions: sessions.clone(),
@@ -150,10 +149,7 @@ pub(super) async fn track(
     };
     sessions.put_surplus_to_sleep().await;
     let response = next.run(request).await;
-    let is_stream = axum::body::HttpBody::size_hint(response.body())
-        .exact()
-        .is_none();
-    if !is_stream {
+    if response.body().size_hint().exact().is_some() {
         return response;
     }
     response.map(|body| {

@@ -108,11 +108,9 @@ fn with_parameters(
     let own = algorithm.params().iter().chain(algorithm.options());
     tool.arguments.extend(own.filter_map(Argument::of));
     let of_delegates = algorithm.all_params().skip(algorithm.params().len());
-    tool.arguments.extend(
-        of_delegates
-            .filter_map(Argument::of)
-            .map(Argument::unadvertised),
-    );
+    for argument in of_delegates.filter_map(Argument::of) {
+        tool = tool.with(argument.unadvertised());
+    }
     for argument in Options::PARAMS.iter().filter_map(Argument::of) {
         let is_shown = is_shown(argument.name);
         tool = tool.with(match argument.name {
@@ -158,22 +156,16 @@ impl Server {
             arguments: arguments.values,
             project: scope,
             // The server's stderr reaches nobody.
-            warnings: [
-                self.shared.engine.config.warnings.clone(),
-                arguments.warnings,
-            ]
-            .concat(),
+            warnings: [self.engine.config.warnings.clone(), arguments.warnings].concat(),
             ..job
         })
     }
 
     async fn forge_job(&self, arguments: &mut Arguments, scope: &ProjectScope) -> Result<Job> {
-        let engine = &self.shared.engine;
+        let engine = &self.engine;
         let outline = self.outline(arguments, scope).await?;
-        match (
-            arguments.take::<String>("session_id"),
-            arguments.take::<String>("task"),
-        ) {
+        let id: Option<String> = arguments.take("session_id");
+        match (id, arguments.take("task")) {
             (Some(id), _) if outline.implied_mode().is_none() => {
                 engine.job_for_session(&id, false).await
             }
@@ -206,7 +198,7 @@ impl Server {
             sop: None,
         };
         if let Some(name) = arguments.take::<String>("sop") {
-            let found = self.shared.engine.sop_in(scope, &name).await?;
+            let found = self.engine.sop_in(scope, &name).await?;
             arguments.warnings.extend(found.warnings.clone());
             outline.sop = Some(found);
         }
@@ -254,19 +246,16 @@ pub(super) async fn context(
         let mut files = ContextFiles::new(arguments.get("split") == Some(true));
         let is_gate = Options::make_gate(&arguments.values);
         let read = blocking(move || {
-            files
-                .add_from(&project, &names, is_gate)
-                .map(|()| files.finish())
+            files.add_from(&project, &names, is_gate)?;
+            Ok(files.finish())
         });
         let (read, warnings) = read.await?;
         sources = read;
         arguments.warnings.extend(warnings);
     }
-    sources.extend(
-        arguments
-            .take::<String>("context")
-            .map(|text| Source::new("context", text)),
-    );
+    if let Some(text) = arguments.take::<String>("context") {
+        sources.push(Source::new("context", text));
+    }
     Ok(sources)
 }
 

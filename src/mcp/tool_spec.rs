@@ -92,11 +92,9 @@ impl Argument {
         }
     }
 
-    pub(super) fn help(self, help: &str) -> Self {
-        Self {
-            help: help.into(),
-            ..self
-        }
+    pub(super) fn help(mut self, help: &str) -> Self {
+        self.help = help.into();
+        self
     }
 
     /// None for a parameter that no client may set.
@@ -114,19 +112,15 @@ impl Argument {
         })
     }
 
-    pub(super) fn required(self) -> Self {
-        Self {
-            presence: Presence::Required,
-            ..self
-        }
+    pub(super) fn required(mut self) -> Self {
+        self.presence = Presence::Required;
+        self
     }
 
     /// It is accepted all the same.
-    pub(super) fn unadvertised(self) -> Self {
-        Self {
-            presence: Presence::Unadvertised,
-            ..self
-        }
+    pub(super) fn unadvertised(mut self) -> Self {
+        self.presence = Presence::Unadvertised;
+        self
     }
 
     pub(super) fn advertised_if(self, is_shown: bool) -> Self {
@@ -187,11 +181,9 @@ impl ToolSpec {
         }
     }
 
-    pub(super) fn about(self, description: &'static str) -> Self {
-        Self {
-            description,
-            ..self
-        }
+    pub(super) fn about(mut self, description: &'static str) -> Self {
+        self.description = description;
+        self
     }
 
     pub(super) fn with(mut self, argument: Argument) -> Self {

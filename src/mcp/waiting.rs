@@ -31,7 +31,7 @@ impl Server {
                 Ok(progress) => progress.ending.clone().transpose(),
                 Err(_) => Err(Error::internal("the run ended without an outcome")),
             },
-            () = tokio::time::sleep(self.shared.options.max_wait) => Ok(None),
+            () = tokio::time::sleep(self.options.max_wait) => Ok(None),
             never = cancel_with_call => never,
             never = report_progress(run.clone(), call) => never,
         }
