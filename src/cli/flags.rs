@@ -80,13 +80,10 @@ fn flag(param: &Param) -> Arg {
 
 /// A switch that is on by default has a flag that turns it off.
 fn switch_off(flag: Arg, help: &str) -> Arg {
-    let name = flag
-        .get_long()
-        .unwrap_or_default()
-        .trim_start_matches("no-")
-        .to_owned();
+    let name = flag.get_long().unwrap_or_default();
+    let name = format!("no-{}", name.trim_start_matches("no-"));
     let (verb, rest) = help.split_once(' ').unwrap_or((help, ""));
-    flag.long(format!("no-{name}"))
+    flag.long(name)
         .action(ArgAction::SetFalse)
         .help(format!("Do not {} {rest}", verb.to_lowercase()))
 }
@@ -125,22 +122,14 @@ pub(super) fn tools() -> Vec<Arg> {
 
 /// Every flag of a strategy that comes from a table.
 pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
-    let own = algorithm
-        .params()
-        .iter()
-        .filter(|param| param.name != TOOL_ALLOWANCE);
-    let mut flags: Vec<Arg> = own
-        .map(|param| flag(param).help_heading("Strategy"))
-        .collect();
+    let is_allowance = |param: &&Param| param.name == TOOL_ALLOWANCE;
+    let own = algorithm.params().iter();
+    let mut flags = of_params(own.filter(|param| !is_allowance(param)), "Strategy");
     flags.extend(shared(&MODEL, "Model"));
     flags.extend(shared(&["system", "split"], "Model"));
     flags.extend(tools());
-    if let Some(allowance) = algorithm
-        .all_params()
-        .find(|param| param.name == TOOL_ALLOWANCE)
-    {
-        flags.push(flag(allowance).help_heading("Tools"));
-    }
+    let allowance = algorithm.all_params().find(is_allowance);
+    flags.extend(of_params(allowance.into_iter(), "Tools"));
     flags.extend(shared(&CHECK, "Evidence"));
     flags.extend(of_params(algorithm.options(), "Evidence"));
     flags.extend(shared(&Options::OF_GATE, "Evidence"));
@@ -153,15 +142,7 @@ pub(super) fn given(matches: &ArgMatches) -> Values {
     let of_tasks = Algorithm::ALL
         .iter()
         .flat_map(|algorithm| algorithm.params().iter().chain(algorithm.options()));
-    let mut values = given_of(of_tasks.chain(Options::PARAMS), matches);
-    if is_given(matches, "tools") || is_given(matches, "no_tools") {
-        values.insert("enable_tools".into(), is_given(matches, "tools").into());
-        values.insert("enabled_tools".into(), with_commas(matches, "tools"));
-    }
-    values
-}
-
-fn given_of(params: impl Iterator<Item = &'static Param>, matches: &ArgMatches) -> Values {
+    let params = of_tasks.chain(Options::PARAMS);
     let mut values = Values::new();
     for param in params.filter(|param| is_given(matches, param.name)) {
         let value = match param.kind {
@@ -169,6 +150,10 @@ fn given_of(params: impl Iterator<Item = &'static Param>, matches: &ArgMatches) 
             _ => with_commas(matches, param.name),
         };
         values.insert(param.name.into(), value);
+    }
+    if is_given(matches, "tools") || is_given(matches, "no_tools") {
+        values.insert("enable_tools".into(), is_given(matches, "tools").into());
+        values.insert("enabled_tools".into(), with_commas(matches, "tools"));
     }
     values
 }
@@ -180,11 +165,7 @@ fn is_given(matches: &ArgMatches, name: &str) -> bool {
 
 fn with_commas(matches: &ArgMatches, name: &str) -> Value {
     let texts = matches.get_many::<String>(name).into_iter().flatten();
-    texts
-        .map(String::as_str)
-        .collect::<Vec<_>>()
-        .join(",")
-        .into()
+    Vec::from_iter(texts.map(String::as_str)).join(",").into()
 }
 
 #[derive(Debug, Default, clap::Args)]

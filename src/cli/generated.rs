@@ -31,26 +31,17 @@ fn rows<'a>(arguments: impl Iterator<Item = &'a Arg>) -> String {
         let short = argument
             .get_short()
             .map_or(String::new(), |short| format!("-{short}, "));
-        let mut help = argument
-            .get_help()
-            .map(ToString::to_string)
-            .unwrap_or_default();
+        let mut help = argument.get_help().cloned().unwrap_or_default().to_string();
         if argument.get_action().takes_values() {
-            let choices: Vec<_> = argument
-                .get_possible_values()
-                .iter()
-                .filter(|value| !value.is_hide_set())
-                .map(|value| value.get_name().to_owned())
-                .collect();
-            help.extend(
-                (!choices.is_empty()).then(|| format!(" [one of: {}]", choices.join(", "))),
-            );
-            help.extend(
-                argument
-                    .get_default_values()
-                    .iter()
-                    .map(|value| format!(" [default: {}]", value.display())),
-            );
+            let values = argument.get_possible_values();
+            let shown = values.iter().filter(|value| !value.is_hide_set());
+            let choices: Vec<_> = shown.map(|value| value.get_name()).collect();
+            if !choices.is_empty() {
+                help += &format!(" [one of: {}]", choices.join(", "));
+            }
+            for value in argument.get_default_values() {
+                help += &format!(" [default: {}]", value.display());
+            }
         }
         format!("| `{short}{argument}` | {help} |\n")
     };
@@ -63,57 +54,44 @@ fn rows<'a>(arguments: impl Iterator<Item = &'a Arg>) -> String {
     }
 }
 
+fn has(command: &Command, id: &str) -> bool {
+    command.get_arguments().any(|own| own.get_id() == id)
+}
+
 fn command_reference(root: &Command) -> String {
-    let find = |name: &str| root.find_subcommand(name).unwrap();
+    let [auto, got] = ["auto", "got"].map(|name| root.find_subcommand(name).unwrap());
     let is_shared = |argument: &&Arg| {
-        ["auto", "got"].iter().all(|name| {
-            find(name)
-                .get_arguments()
-                .any(|own| own.get_id() == argument.get_id())
-        })
+        let id = argument.get_id().as_str();
+        has(auto, id) && has(got, id) && id != "max_tool_calls"
     };
     let is_own = |argument: &&Arg| {
         !argument.is_global_set() && !["help", "version"].contains(&argument.get_id().as_str())
     };
-    let is_shared = |argument: &&Arg| is_shared(argument) && argument.get_id() != "max_tool_calls";
+    let global = rows(root.get_arguments().filter(|flag| flag.is_global_set()));
+    let shared = rows(got.get_arguments().filter(is_own).filter(is_shared));
     let mut out = format!(
-        "{NOTICE}\n# Commands\n\n## Every command\n{}",
-        rows(
-            root.get_arguments()
-                .filter(|argument| argument.is_global_set())
-        )
-    );
-    let _ = write!(
-        out,
-        "\n## Every strategy, and `rtk forge run`\n{}",
-        rows(find("got").get_arguments().filter(is_own).filter(is_shared))
+        "{NOTICE}\n# Commands\n\n## Every command\n{global}\n## Every strategy, and `rtk forge run`\n{shared}"
     );
     for command in family(root).into_iter().skip(1) {
-        let reasons = command
-            .get_arguments()
-            .any(|argument| argument.get_id() == "replay");
-        let own = rows(
-            command
-                .get_arguments()
-                .filter(is_own)
-                .filter(|argument| !(reasons && is_shared(argument))),
-        );
-        let examples: String = command
-            .get_after_help()
-            .unwrap()
-            .to_string()
-            .lines()
-            .skip(1)
-            .map(|line| format!("{}\n", line.trim()))
-            .collect();
+        let own = command.get_arguments().filter(is_own);
+        let own = rows(own.filter(|argument| !(has(command, "replay") && is_shared(argument))));
         let _ = write!(
             out,
-            "\n## {}\n\n{}.\n\n```sh\n{examples}```\n{own}",
+            "\n## {}\n\n{}.\n\n```sh\n{}\n```\n{own}",
             command.get_bin_name().unwrap(),
-            command.get_about().unwrap()
+            command.get_about().unwrap(),
+            examples_of(command).join("\n")
         );
     }
     out
+}
+
+fn examples_of(command: &Command) -> Vec<String> {
+    let help = command.get_after_help().unwrap().to_string();
+    help.lines()
+        .skip(1)
+        .map(|line| line.trim().into())
+        .collect()
 }
 
 fn settings_reference() -> String {
@@ -152,23 +130,14 @@ fn files() -> BTreeMap<String, Vec<u8>> {
         ("docs/settings.md".into(), settings_reference().into_bytes()),
     ]);
     for shell in Shell::value_variants() {
-        clap_complete::generate(
-            *shell,
-            &mut command(),
-            "rtk",
-            files
-                .entry(format!("completions/{}", shell.file_name("rtk")))
-                .or_default(),
-        );
+        let path = format!("completions/{}", shell.file_name("rtk"));
+        let file = files.entry(path).or_default();
+        clap_complete::generate(*shell, &mut command(), "rtk", file);
     }
     for command in family(&root) {
         let page = clap_mangen::Man::new(command.clone()).source(env!("CARGO_PKG_NAME"));
-        page.render(
-            files
-                .entry(format!("man/{}", page.get_filename()))
-                .or_default(),
-        )
-        .unwrap();
+        let path = format!("man/{}", page.get_filename());
+        page.render(files.entry(path).or_default()).unwrap();
     }
     files
 }
@@ -182,24 +151,11 @@ fn generated_files_are_current() {
 #[test]
 fn every_help_has_an_example_that_parses() {
     for own in family(&built()) {
-        for example in own.get_after_help().unwrap().to_string().lines().skip(1) {
-            let line = example
-                .split_once("rtk ")
-                .unwrap()
-                .1
-                .split([' '])
-                .take_while(|word| !["<", ">", "|"].contains(word))
-                .collect::<Vec<_>>()
-                .join(" ");
-            let words = line.split('"').enumerate().flat_map(|(index, part)| {
-                if index % 2 == 1 {
-                    vec![part]
-                } else {
-                    part.split_whitespace().collect()
-                }
-            });
+        for example in examples_of(own) {
+            let words = shell_words::split(&example[example.find("rtk ").unwrap()..]).unwrap();
+            let is_own = |word: &&String| !["<", ">", "|"].contains(&word.as_str());
             command()
-                .try_get_matches_from(["rtk"].into_iter().chain(words))
+                .try_get_matches_from(words.iter().take_while(is_own))
                 .unwrap();
         }
     }

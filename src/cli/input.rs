@@ -48,9 +48,12 @@ pub(super) struct Input {
     pub(super) warnings: Vec<String>,
 }
 
-pub(super) fn stdin_text() -> Result<String> {
-    let stdin = std::io::stdin().lock();
-    files::read_text(stdin, "stdin", text::MAX_INPUT_BYTES, encoding::chosen())
+fn read_text(source: impl std::io::Read, name: &str) -> Result<String> {
+    files::read_text(source, name, text::MAX_INPUT_BYTES, encoding::chosen())
+}
+
+fn stdin_text() -> Result<String> {
+    read_text(std::io::stdin().lock(), "stdin")
 }
 
 /// The files in a diff may each have an encoding of their own.
@@ -75,13 +78,7 @@ pub(super) fn file_or_stdin(path: &Path) -> Result<String> {
     if path == Path::new("-") {
         stdin_text()
     } else {
-        let name = path.display().to_string();
-        files::read_text(
-            files::open(path)?,
-            &name,
-            text::MAX_INPUT_BYTES,
-            encoding::chosen(),
-        )
+        read_text(files::open(path)?, &path.display().to_string())
     }
 }
 
@@ -143,12 +140,8 @@ impl ContextArgs {
             && first
                 .as_ref()
                 .is_some_and(|word| is_path(word) && !is_question(word));
-        let (mut paths, mut words) = (Vec::new(), Vec::new());
-        if is_first_a_file {
-            paths.extend(first)
-        } else {
-            words.extend(first)
-        }
+        let (mut paths, mut words): (Vec<_>, Vec<_>) =
+            first.into_iter().partition(|_| is_first_a_file);
         for word in more {
             let is_glob =
                 !words.is_empty() && !self.files.is_empty() && walk::is_glob(Path::new(&word));
@@ -159,9 +152,9 @@ impl ContextArgs {
             }
         }
         let follows_last = matches!(context.matches.try_get_one::<String>("follows"), Ok(Some(id)) if id == "last");
-        if let Some(id) = words
-            .first()
-            .filter(|word| follows_last && runs::is_id(word))
+        if let Some(id) = words.first()
+            && follows_last
+            && runs::is_id(id)
         {
             return Err(Error::usage(
                 format!("{id} looks like a run's id, and not like a {name}"),
@@ -170,10 +163,9 @@ impl ContextArgs {
         }
         let has_flag = context.matches.try_contains_id("tools").unwrap_or(false);
         let names_tools = |word: &&String| word.split(',').all(|name| ToolId::named(name).is_ok());
-        if let Some(tools) = words
-            .iter()
-            .find(names_tools)
-            .filter(|_| has_flag && words.len() > 1)
+        if has_flag
+            && words.len() > 1
+            && let Some(tools) = words.iter().find(names_tools)
         {
             return Err(Error::usage(
                 format!("unexpected argument {:?}", text::clip(tools, 100)),
@@ -198,11 +190,7 @@ impl ContextArgs {
             let is_one_path = word.contains('/') && !word.contains([' ', ':']);
             Path::new(word).is_file() || (is_one_path && Path::new(word).extension().is_some())
         };
-        if let Some(word) = words
-            .first()
-            .filter(|_| follows_flag)
-            .filter(looks_like_file)
-        {
+        if follows_flag && let Some(word) = words.first().filter(looks_like_file) {
             context
                 .ui
                 .warn(&format!("{word} is taken as the {name}, and not as a file"));
@@ -306,14 +294,9 @@ fn is_partly_read() -> bool {
 #[cfg(unix)]
 fn speaks_within(patience: Duration) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let limit = Timespec {
-        tv_sec: patience.as_secs() as _,
-        tv_nsec: patience.subsec_nanos() as _,
-    };
-    poll(
-        &mut [PollFd::new(&std::io::stdin(), PollFlags::IN)],
-        Some(&limit),
-    ) != Ok(0)
+    let limit = Timespec::try_from(patience).unwrap_or_default();
+    let stdin = std::io::stdin();
+    poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&limit)) != Ok(0)
 }
 
 #[cfg(not(unix))]

@@ -17,13 +17,12 @@ use crate::{files, report, text};
 
 /// What decides how an outcome is printed, besides the outcome.
 #[derive(Clone, Copy)]
-struct Presentation {
+struct Presentation<'a> {
     ui: Ui,
     is_stored: bool,
     /// The answer is for a person, and not for a program.
     is_prose: bool,
-    jsonl: bool,
-    review_format: review::Format,
+    output: &'a OutputArgs,
 }
 
 pub(super) async fn start(engine: &Engine, job: Job, output: &OutputArgs, ui: Ui) -> Exit {
@@ -53,8 +52,7 @@ pub(super) async fn resume(
         ui,
         is_stored: true,
         is_prose: false,
-        jsonl: output.jsonl,
-        review_format: output.review_format,
+        output,
     };
     Ok(presentation.show(engine, &ended.outcome))
 }
@@ -70,23 +68,18 @@ pub(super) async fn drive(
         ui,
         is_stored: prepared.is_stored(),
         is_prose: !prepared.wants_data(),
-        jsonl: output.jsonl,
-        review_format: output.review_format,
+        output,
     };
     if let Some(deadline) = prepared.deadline() {
         signals::give_up_on_readers_at(deadline.into_std());
     }
     let live = Live::start(ui, output.jsonl);
-    let mut ended = engine
-        .drive(
-            prepared,
-            Watch {
-                listener: live.listener(),
-                cancel: signals::interruption(),
-                is_recorded: output.record.is_some(),
-            },
-        )
-        .await;
+    let watch = Watch {
+        listener: live.listener(),
+        cancel: signals::interruption(),
+        is_recorded: output.record.is_some(),
+    };
+    let mut ended = engine.drive(prepared, watch).await;
     // Before anything is waited for that a reader could hold up.
     if let (Ok(ended), Some(path)) = (&mut ended, output.record.clone())
         && let Err(error) = ended.record(path).await
@@ -98,18 +91,18 @@ pub(super) async fn drive(
     Ok(presentation.show(engine, &ended?.outcome))
 }
 
-impl Presentation {
+impl Presentation<'_> {
     /// Gives the exit code.
     fn show(self, engine: &Engine, outcome: &Outcome) -> u8 {
         let question = engine.question_view(outcome, false);
-        if self.jsonl {
+        if self.output.jsonl {
             print_last_line(&merged(outcome, &question));
         } else if self.ui.json {
             self.ui.print_json(&merged(outcome, &question));
         } else if let Some(question) = &question {
             print_question(question, self.ui);
         } else if let Some(review) = Review::of(outcome) {
-            match self.review_format {
+            match self.output.review_format {
                 format @ review::Format::Text => ui::write_out_folded(&review.render(format)),
                 format => ui::write_out(&review.render(format)),
             }
@@ -170,7 +163,8 @@ impl Presentation {
     }
 
     fn print_status(self, outcome: &Outcome) {
-        let is_stopped = outcome.status == Status::Stopped;
+        let (id, is_stopped) = (&outcome.run_id, outcome.status == Status::Stopped);
+        let note = |line: String| self.ui.note(&format!("   {line}"));
         // Quiet or not, whoever has a stopped run needs to know that, and how to go on.
         if !self.ui.quiet || is_stopped {
             ui::write_err(&status_line(outcome));
@@ -182,50 +176,34 @@ impl Presentation {
                 Some(StopReason::TooLong | StopReason::Blocked) => " -m MODEL",
                 _ => "",
             };
-            ui::write_err(&format!(
-                "   go on with: rtk runs resume {}{change}",
-                outcome.run_id
-            ));
+            ui::write_err(&format!("   go on with: rtk runs resume {id}{change}"));
         }
-        if outcome.status == Status::Unsettled
-            && outcome.has_unread_parts()
-            && outcome.unanswered_questions > 0
-            && self.is_stored
-        {
-            self.ui.note(&format!(
-                "   try the unread parts again with: rtk runs resume {}",
-                outcome.run_id
+        let is_unsettled_in_store = outcome.status == Status::Unsettled && self.is_stored;
+        if is_unsettled_in_store && outcome.has_unread_parts() && outcome.unanswered_questions > 0 {
+            note(format!(
+                "try the unread parts again with: rtk runs resume {id}"
             ));
         }
         if outcome.applied {
-            self.ui.note("   the patch is applied");
-        } else if outcome.is_patch() && outcome.status == Status::Unsettled && self.is_stored {
-            self.ui.note(&format!(
-                "   see each attempt with: rtk runs show {}",
-                outcome.run_id
-            ));
+            note("the patch is applied".into());
+        } else if is_unsettled_in_store && outcome.is_patch() {
+            note(format!("see each attempt with: rtk runs show {id}"));
         }
         if let Some(model) = &outcome.answered_by {
-            self.ui.note(&format!("   answered by {model}"));
+            note(format!("answered by {model}"));
         }
         for share in &outcome.usage_by_model {
-            self.ui.note(&format!("   {}", report::share_line(share)));
+            note(report::share_line(share));
         }
         if outcome.reused_replies > 0 {
-            self.ui.note(&format!(
-                "   {} saved by earlier reviews",
-                text::counted(outcome.reused_replies, "call")
-            ));
+            let calls = text::counted(outcome.reused_replies, "call");
+            note(format!("{calls} saved by earlier reviews"));
         }
-        let id = if self.is_stored {
-            format!(" · {}", outcome.run_id)
-        } else {
-            String::new()
-        };
-        self.ui.note(&format!(
-            "   {}{id}",
-            report::usage_line(outcome.usage, outcome.elapsed_ms)
-        ));
+        let usage = report::usage_line(outcome.usage, outcome.elapsed_ms);
+        match self.is_stored {
+            true => note(format!("{usage} · {id}")),
+            false => note(usage),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::ui::{Ui, printer};
+use super::ui::{self, Ui, printer};
 use crate::engine::Watch;
 use crate::input::table::Template;
 use crate::run::{Listener, Update};
@@ -14,7 +14,7 @@ use crate::signal::Signal;
 use crate::strategy::Values;
 use crate::sync::lock;
 use crate::task::{Algorithm, WorksOn};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// More different warnings than this are about single rows, and would bury the rest.
 const MOST_WARNINGS: usize = 20;
@@ -106,9 +106,16 @@ impl Progress {
         self.0.suspend(print)
     }
 
-    pub(super) async fn finish(self) {
+    /// Takes the bar away once the work has `ended`.
+    pub(super) async fn finish<T>(self, ended: Result<T>) -> Result<T> {
         printer::queue(move || self.0.finish_and_clear());
         printer::flushed().await;
+        if matches!(&ended, Err(error) if error.kind == ErrorKind::Interrupted) {
+            ui::write_err(
+                "interrupted; the same command, without --fresh, goes on from here and pays for nothing twice",
+            );
+        }
+        ended
     }
 
     /// Shows downloads, and each warning once for all the runs.
@@ -137,11 +144,7 @@ impl Progress {
                     let message = format!("{stage} {subject}: {}", indicatif::DecimalBytes(done));
                     printer::queue(move || bar.set_message(message));
                 }
-                Signal::Delta(_)
-                | Signal::Dropped(_)
-                | Signal::Note(_)
-                | Signal::Reading { .. }
-                | Signal::Wait { .. } => {}
+                _ => {}
             }
         });
         Watch {

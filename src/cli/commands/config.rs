@@ -85,19 +85,13 @@ fn show_paths(context: &Context) -> Result<()> {
     if let Some(path) = config::named_file(&context.sources, &env, &places) {
         paths.push(("named_config", path));
     }
-    paths.push((
-        "project_config",
-        config::file_in(&places.working).unwrap_or(usual_file(&places.working)),
-    ));
-    paths.push((
-        "user_config",
-        config::user_file(&places).unwrap_or(usual_file(&places.config)),
-    ));
+    let project = config::file_in(&places.working).unwrap_or(usual_file(&places.working));
+    let user = config::user_file(&places).unwrap_or(usual_file(&places.config));
+    paths.extend([("project_config", project), ("user_config", user)]);
     for (scope, folder) in Library::new(&places, true).folders() {
-        let name = if scope == Scope::Project {
-            "project_sops"
-        } else {
-            "user_sops"
+        let name = match scope {
+            Scope::Project => "project_sops",
+            _ => "user_sops",
         };
         paths.push((name, folder.clone()));
     }
@@ -139,17 +133,15 @@ fn trust_project(ui: Ui) -> Result<()> {
         trust::accept(&places, path)?;
         let checks: Vec<&str> = found.sop.checks().collect();
         lines.push(format!("trusting {} until it changes", path.display()));
-        lines.extend(
-            checks
-                .iter()
-                .map(|check| format!("  check: {}", check.replace('\n', "\n    "))),
-        );
+        for check in &checks {
+            lines.push(format!("  check: {}", check.replace('\n', "\n    ")));
+        }
         trusted_sops.push(json!({"path": path.display().to_string(), "checks": checks}));
     }
     let trusted = config_file.map(|path| path.display().to_string());
-    ui.show(
+    ui.confirm(
         &json!({"trusted": trusted, "trusted_sops": trusted_sops}),
-        || ui.note(&lines.join("\n")),
+        &lines.join("\n"),
     );
     Ok(())
 }

@@ -90,15 +90,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         files::ensure_writable(path)?;
     }
 
-    let evaluation = run_with_progress(&design, &engine, ui).await;
-    if let Err(error) = &evaluation
-        && error.kind == ErrorKind::Interrupted
-    {
-        ui::write_err(
-            "interrupted; the same command, without --fresh, goes on from here and pays for nothing twice",
-        );
-    }
-    let evaluation = evaluation?;
+    let evaluation = run_with_progress(&design, &engine, ui).await?;
 
     print_table(&evaluation, ui);
     if let Some(doubt) = evaluation.doubt_of_check() {
@@ -142,16 +134,11 @@ impl Args {
 
 fn print_table(evaluation: &Evaluation, ui: Ui) {
     ui.show(evaluation, || {
-        for (index, arms) in evaluation
-            .arms
-            .chunk_by(|one, other| one.model == other.model)
-            .enumerate()
-        {
+        let by_model = evaluation.arms.chunk_by(|a, b| a.model == b.model);
+        for (index, arms) in by_model.enumerate() {
             let gap = if index == 0 { "" } else { "\n" };
-            ui.print(&format!(
-                "{gap}MODEL {}",
-                text::one_line(&arms[0].model, 70)
-            ));
+            let model = text::one_line(&arms[0].model, 70);
+            ui.print(&format!("{gap}MODEL {model}"));
             print_columns(arms, RESULTS);
             print_columns(arms, COSTS);
         }
@@ -202,8 +189,7 @@ async fn run_with_progress(design: &Design, engine: &Engine, ui: Ui) -> Result<E
     };
     let evaluation =
         signals::unless_interrupted(design.run(engine, &progress.watch(ui), &on_trial)).await;
-    progress.finish().await;
-    evaluation
+    progress.finish(evaluation).await
 }
 
 fn distinct<T: Clone + PartialEq>(items: &[T]) -> Vec<T> {
@@ -226,11 +212,8 @@ fn gate(evaluation: &Evaluation, min_accuracy: Option<f64>, ui: Ui) -> u8 {
         let accuracy_at_worst = arm.correct as f64 / arm.trials.len() as f64;
         match arm.accuracy {
             Some(accuracy) if !is_enough(accuracy) => {
-                ui.warn(&format!(
-                    "{} is below --min-accuracy: {:.1}%",
-                    arm.name(),
-                    accuracy * 100.0
-                ));
+                let (name, percent) = (arm.name(), accuracy * 100.0);
+                ui.warn(&format!("{name} is below --min-accuracy: {percent:.1}%"));
                 exit = exit.max(1);
             }
             Some(_) if is_enough(accuracy_at_worst) => {}

@@ -92,34 +92,18 @@ impl Client {
         }
     }
 
-    /// What lets a tool run where nobody is there to approve it. That is the user's choice, so no entry holds it.
-    fn approval(self) -> Option<&'static str> {
-        match self {
-            Self::ClaudeCode => Some("start it with --allowedTools mcp__rtk"),
-            Self::Codex => Some(r#"add default_tools_approval_mode = "approve" to the entry"#),
-            Self::GeminiCli => Some(r#"add "trust": true to the entry"#),
-            Self::ClaudeDesktop
-            | Self::Cursor
-            | Self::Opencode
-            | Self::Cline
-            | Self::Vscode
-            | Self::Zed => None,
-        }
-    }
-
-    /// The variable that may hold the key with which the client itself is used.
-    fn own_key(self) -> Option<&'static str> {
-        match self {
-            Self::ClaudeCode => Some("ANTHROPIC_API_KEY"),
-            Self::Codex => Some("OPENAI_API_KEY"),
-            Self::GeminiCli => Some("GEMINI_API_KEY"),
-            Self::ClaudeDesktop
-            | Self::Cursor
-            | Self::Opencode
-            | Self::Cline
-            | Self::Vscode
-            | Self::Zed => None,
-        }
+    /// For an agent: the variable that may hold its own key, and what lets a tool run where nobody is there to approve
+    /// it. That is the user's choice, so no entry holds it.
+    fn key_and_approval(self) -> Option<(&'static str, &'static str)> {
+        Some(match self {
+            Self::ClaudeCode => ("ANTHROPIC_API_KEY", "start it with --allowedTools mcp__rtk"),
+            Self::Codex => (
+                "OPENAI_API_KEY",
+                r#"add default_tools_approval_mode = "approve" to the entry"#,
+            ),
+            Self::GeminiCli => ("GEMINI_API_KEY", r#"add "trust": true to the entry"#),
+            _ => return None,
+        })
     }
 
     /// A key itself is never printed. Where it cannot be referred to, its value is left empty, which counts as unset.
@@ -148,11 +132,7 @@ impl Client {
                 json!({"servers": {"rtk": server}})
             }
             Self::Zed => json!({"context_servers": {"rtk": usual}}),
-            Self::ClaudeCode
-            | Self::ClaudeDesktop
-            | Self::Cursor
-            | Self::GeminiCli
-            | Self::Cline => json!({"mcpServers": {"rtk": usual}}),
+            _ => json!({"mcpServers": {"rtk": usual}}),
         };
         Ok(report::pretty(&entry))
     }
@@ -177,18 +157,15 @@ pub(super) async fn run(Args { client }: Args, context: &Context) -> Exit {
         _ => {}
     }
     advice.push(who_will_think(&engine).await);
-    let is_settled = engine
-        .usual_route(None, None)
-        .await
-        .is_ok_and(|route| route.named);
-    if let Some(variable) = client.own_key().filter(|_| !is_settled) {
-        advice.push(format!("If the client runs with {variable}, rtk may use and bill that key too; `providers.default` in the config settles which provider it takes."));
+    if let Some((variable, approval)) = client.key_and_approval() {
+        let route = engine.usual_route(None, None).await;
+        if !route.is_ok_and(|route| route.named) {
+            advice.push(format!("If the client runs with {variable}, rtk may use and bill that key too; `providers.default` in the config settles which provider it takes."));
+        }
+        advice.push(format!(
+            "For use with nobody to approve each call, {approval}."
+        ));
     }
-    advice.extend(
-        client
-            .approval()
-            .map(|how| format!("For use with nobody to approve each call, {how}.")),
-    );
     context.ui.note(&advice.join("\n"));
     Ok(0)
 }
@@ -201,23 +178,15 @@ async fn who_will_think(engine: &Engine) -> String {
         Ok(route) => route,
         Err(error) => return format!("As things are set up here, calls will fail: {error}."),
     };
-    let endpoint = engine
-        .providers()
-        .await
-        .primary(&route.provider, route.named);
-    match endpoint.map(|endpoint| endpoint.key) {
-        Ok(KeySource::Variable {
-            name,
-            value: Some(_),
-        }) => format!(
-            "With the variables set here, rtk will use {}, and the key in {name}.",
-            route.provider
-        ),
-        _ => format!(
-            "With the variables set here, rtk will use {}.",
-            route.provider
-        ),
-    }
+    let provider = route.provider;
+    let endpoint = engine.providers().await.primary(&provider, route.named);
+    let key = match endpoint.map(|endpoint| endpoint.key) {
+        Ok(KeySource::Variable { name, value }) if value.is_some() => {
+            format!(", and the key in {name}")
+        }
+        _ => String::new(),
+    };
+    format!("With the variables set here, rtk will use {provider}{key}.")
 }
 
 /// The variables that are set here. With no key set, the usual one of each provider is added. A key always comes with

@@ -7,7 +7,7 @@ use crate::cli::ui::live::Live;
 use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples};
 use crate::engine::Engine;
-use crate::memory::{Match, Memory};
+use crate::memory::Memory;
 use crate::{Result, text};
 
 /// Look at and prune the lessons that reflexion keeps
@@ -110,11 +110,8 @@ async fn search(memory: &Memory, problem: &str, limit: usize, ui: Ui) -> Result<
     live.finish(&[]).await;
     let found = found?;
     ui.show(&found, || {
-        for Match {
-            similarity,
-            episode,
-        } in &found
-        {
+        for found in &found {
+            let (similarity, episode) = (found.similarity, &found.episode);
             let proven = if episode.proven { ", proven" } else { "" };
             let problem = text::one_line(&episode.problem, 100);
             let lesson = episode.lesson.as_deref().unwrap_or_default();
@@ -132,6 +129,6 @@ async fn search(memory: &Memory, problem: &str, limit: usize, ui: Ui) -> Result<
 async fn forget(memory: &Memory, id: Option<String>, ui: Ui) -> Result<()> {
     let forgotten = memory.forget(id).await?;
     let line = format!("forgot {}", text::counted(forgotten, "episode"));
-    ui.show(&json!({"forgotten": forgotten}), || ui.note(&line));
+    ui.confirm(&json!({"forgotten": forgotten}), &line);
     Ok(())
 }

@@ -57,17 +57,13 @@ pub(super) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
     let input = if args.record.takes_problem_from_recording(&problem) {
         Input::default()
     } else {
-        let unstated = if algorithm == Algorithm::Fix {
-            fix::ANY_FAILURE
-        } else {
-            "Improve the score."
+        let unstated = match algorithm {
+            Algorithm::Fix => fix::ANY_FAILURE,
+            _ => "Improve the score.",
         };
-        args.context.gather(
-            problem.or(Some(unstated.into())),
-            "problem",
-            &arguments,
-            context.ui,
-        )?
+        let problem = problem.or(Some(unstated.into()));
+        args.context
+            .gather(problem, "problem", &arguments, context.ui)?
     };
     let job = args
         .record

@@ -128,9 +128,7 @@ async fn reset(engine: &Engine, name: Option<String>, ui: Ui) -> Result<()> {
     let name = name.map(|name| providers.canonical(&name)).transpose()?;
     engine.reset_provider(name.as_ref()).await?;
     let name = name.as_ref().map_or("all", ProviderName::as_str);
-    ui.show(&json!({"reset": name}), || {
-        ui.note(&format!("reset {name}"))
-    });
+    ui.confirm(&json!({"reset": name}), &format!("reset {name}"));
     Ok(())
 }
 
@@ -186,13 +184,13 @@ fn cells(provider: &ProviderState) -> Vec<String> {
         (false, _) if provider.note.is_none() => format!("no {}", provider.env_key),
         (false, _) => "not found".into(),
     };
+    let model = match provider.default_model.as_str() {
+        "" => provider.note.clone().unwrap_or_default(),
+        model => model.into(),
+    };
     let mut cells = vec![provider.name.to_string(), state];
     cells.extend(figures(provider));
-    if provider.default_model.is_empty() {
-        cells.push(provider.note.clone().unwrap_or_default());
-    } else {
-        cells.push(provider.default_model.clone());
-    }
+    cells.push(model);
     cells
 }
 
@@ -200,12 +198,9 @@ fn figures(ProviderState { health, score, .. }: &ProviderState) -> [String; 5] {
     if health.requests == 0 {
         return ["-"; 5].map(String::from);
     }
-    let latency = match (
-        health.mean_latency_ms,
-        health.min_latency_ms,
-        health.max_latency_ms,
-    ) {
-        (Some(mean), Some(least), Some(most)) => format!("{mean:.0} ({least}-{most})"),
+    let range = health.min_latency_ms.zip(health.max_latency_ms);
+    let latency = match (health.mean_latency_ms, range) {
+        (Some(mean), Some((least, most))) => format!("{mean:.0} ({least}-{most})"),
         _ => "-".into(),
     };
     [

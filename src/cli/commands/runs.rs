@@ -122,22 +122,16 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let pruned = engine.prune(older_than, dry_run).await?;
             let action = if dry_run { "would delete" } else { "deleted" };
             let line = format!("{action} {}", text::counted(pruned.len(), "run"));
-            ui.show(&json!({"pruned": pruned, "dry_run": dry_run}), || {
-                ui.note(&line)
-            });
+            ui.confirm(&json!({"pruned": pruned, "dry_run": dry_run}), &line);
         }
     }
     Ok(0)
 }
 
 async fn list(engine: &Engine, args: ListArgs, ui: Ui) -> Result<()> {
+    let kind = args.algorithm.filter(|name| !name.trim().is_empty());
     let filter = Filter {
-        kind: args
-            .algorithm
-            .as_deref()
-            .filter(|name| !name.trim().is_empty())
-            .map(stored_kind)
-            .transpose()?,
+        kind: kind.as_deref().map(stored_kind).transpose()?,
         status: args.status.and_then(|wanted| wanted.0),
         since: args.since.map(store::ago),
         limit: args.limit,

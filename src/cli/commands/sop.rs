@@ -239,9 +239,10 @@ fn trust_own_commands(engine: &Engine, name: &str) -> Result<()> {
 pub(super) fn save(library: &Library, sop: Sop, scope: Scope, ui: Ui) -> Result<()> {
     let (found, is_new) = library.save(sop, scope)?;
     let action = if is_new { "saved" } else { "updated" };
-    ui.show(&found.saved(is_new), || {
-        ui.note(&format!("{action} {}", found.describe()))
-    });
+    ui.confirm(
+        &found.saved(is_new),
+        &format!("{action} {}", found.describe()),
+    );
     if let Some(warning) = library.shadow_of(&found) {
         ui.warn(&warning);
     }
@@ -273,9 +274,10 @@ fn list(library: &Library, args: ListArgs, ui: Ui) {
 
 fn delete(library: &Library, name: &str, ui: Ui) -> Result<()> {
     library.delete(name)?;
-    ui.show(&json!({"action": "deleted", "name": name}), || {
-        ui.note(&format!("deleted {name}"))
-    });
+    ui.confirm(
+        &json!({"action": "deleted", "name": name}),
+        &format!("deleted {name}"),
+    );
     if let Ok(uncovered) = library.get(name) {
         ui.note(&format!("that name now means {}", uncovered.describe()));
     }

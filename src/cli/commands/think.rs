@@ -59,19 +59,14 @@ async fn clear(engine: &Engine, topic: Option<String>, ui: Ui) -> Result<()> {
         .with_database(move |db| db.clear_thoughts(topic.as_deref()))
         .await?;
     let line = format!("cleared {}", text::counted(cleared, "thought"));
-    ui.show(&json!({"cleared": cleared}), || ui.note(&line));
+    ui.confirm(&json!({"cleared": cleared}), &line);
     Ok(())
 }
 
 async fn list(engine: &Engine, args: Args, ui: Ui) -> Result<()> {
-    let Args {
-        topic,
-        search,
-        limit,
-        ..
-    } = args;
-    let topic = topic.filter(|topic| !topic.trim().is_empty());
-    let words = search.unwrap_or_default();
+    let limit = args.limit;
+    let topic = args.topic.filter(|topic| !topic.trim().is_empty());
+    let words = args.search.unwrap_or_default();
     let thoughts = engine
         .with_database(move |db| db.thoughts(topic.as_deref(), &words, limit))
         .await?;
@@ -125,7 +120,7 @@ async fn note(engine: &Engine, args: Args, ui: Ui) -> Result<()> {
         ));
     }
     let noted = engine.think(thought, args.topic, None).await?;
-    ui.show(&noted, || ui.note(&format!("noted (thought {})", noted.id)));
+    ui.confirm(&noted, &format!("noted (thought {})", noted.id));
     if std::io::stderr().is_terminal() && noted.thought.trim_end().ends_with(['?', '？']) {
         ui.note("`rtk think` only keeps notes; for an answer, ask `rtk auto`");
     }

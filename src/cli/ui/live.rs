@@ -175,13 +175,9 @@ impl Live {
                 write_out(&report::terminal_safe(serde_json::json!(event).to_string()))
             });
         }
+        let limit = |usual| if self.ui.verbose { usize::MAX } else { usual };
         let Some(width) = self.bar.as_ref().and(width_of(&Term::stderr())) else {
-            let limit = if self.ui.verbose {
-                usize::MAX
-            } else {
-                PLAIN_LINE_CHARS
-            };
-            return self.say(&report::event_line(event, limit));
+            return self.say(&report::event_line(event, limit(PLAIN_LINE_CHARS)));
         };
         let (icon, heading) = report::event_heading(event);
         let heading = heading_style(event.score)
@@ -191,12 +187,8 @@ impl Live {
             return lock(&self.unprinted_ratings).push(heading);
         }
         self.print_ratings();
-        let limit = if self.ui.verbose {
-            usize::MAX
-        } else {
-            width * (LINES_PER_EVENT + 1)
-        };
-        let content = text::printable(&text::clip(&event.content, limit)).replace('\t', "    ");
+        let content = text::clip(&event.content, limit(width * (LINES_PER_EVENT + 1)));
+        let content = text::printable(&content).replace('\t', "    ");
         // Code keeps its indentation only if it starts on a line of its own.
         let gap = if content.contains("\n ") { "\n" } else { " " };
         let content = content_style(event.kind).apply_to(content);
@@ -211,11 +203,8 @@ impl Live {
     fn print_ratings(&self) {
         let ratings = std::mem::take(&mut *lock(&self.unprinted_ratings));
         if !ratings.is_empty() {
-            self.print_wrapped(
-                "📊",
-                &ratings.join("  "),
-                width_of(&Term::stderr()).unwrap_or(USUAL_WIDTH),
-            );
+            let width = width_of(&Term::stderr()).unwrap_or(USUAL_WIDTH);
+            self.print_wrapped("📊", &ratings.join("  "), width);
         }
     }
 
@@ -239,12 +228,8 @@ fn spinner(status: Arc<Mutex<StatusLine>>) -> ProgressBar {
         let width = width_of(&Term::stderr()).unwrap_or(USUAL_WIDTH) - 3;
         let height = usize::from(Term::stderr().size().0 / 2).min(REPLY_LINES);
         let status = lock(&status);
-        let _ = write!(
-            out,
-            "{}{}",
-            status.render(state.elapsed(), width),
-            status.reply_lines(width - 3, height)
-        );
+        let line = status.render(state.elapsed(), width);
+        let _ = write!(out, "{line}{}", status.reply_lines(width - 3, height));
     };
     let style = ProgressStyle::with_template("{spinner:.cyan} {status}")
         .unwrap_or_else(|_| ProgressStyle::default_spinner());

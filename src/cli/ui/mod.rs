@@ -206,6 +206,11 @@ impl Ui {
         }
     }
 
+    /// For a command that gives people no result, and only says what it has done.
+    pub(super) fn confirm(self, value: &impl Serialize, note: &str) {
+        self.show(value, || self.note(note));
+    }
+
     pub(super) fn note(self, message: &str) {
         if !self.quiet {
             write_err(&aside().dim().apply_to(text::printable(message)).to_string());

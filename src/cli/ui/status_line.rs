@@ -188,11 +188,7 @@ fn bar(done: u64, total: u64) -> String {
 }
 
 fn is_json(reply: &str) -> bool {
-    reply
-        .trim_start()
-        .chars()
-        .next()
-        .is_none_or(|first| first == '{')
+    matches!(reply.trim_start().chars().next(), None | Some('{'))
 }
 
 /// As much of the text's end as fits in so many columns.
@@ -241,12 +237,10 @@ fn rest_of_string(chars: &mut std::str::Chars<'_>) -> String {
     while let Some(c) = chars.next() {
         match c {
             '"' => break,
-            '\\' => string.push(
-                chars
-                    .next()
-                    .filter(|c| matches!(c, '"' | '\\'))
-                    .unwrap_or(' '),
-            ),
+            '\\' => match chars.next() {
+                Some(c @ ('"' | '\\')) => string.push(c),
+                _ => string.push(' '),
+            },
             _ if c.is_whitespace() => string.push(' '),
             _ => string.push(c),
         }

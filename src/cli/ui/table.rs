@@ -22,12 +22,7 @@ enum LastColumn {
 impl Table {
     pub(in crate::cli) fn new(headings: &[&str]) -> Self {
         Self {
-            rows: vec![
-                headings
-                    .iter()
-                    .map(|heading| (*heading).to_owned())
-                    .collect(),
-            ],
+            rows: vec![headings.iter().map(ToString::to_string).collect()],
             spare: &[],
         }
     }

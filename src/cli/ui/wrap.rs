@@ -44,13 +44,7 @@ pub(super) fn wrap_after(lead: &str, text: &str, width: usize) -> String {
     }
     let margin: String = strip_ansi_codes(lead)
         .chars()
-        .map(|c| {
-            if matches!(c, '│' | '├') {
-                '│'
-            } else {
-                ' '
-            }
-        })
+        .map(|c| if "│├".contains(c) { '│' } else { ' ' })
         .collect();
     format!("{lead}{}", wrap(text, room).join(&format!("\n{margin}")))
 }

@@ -10,13 +10,13 @@ use super::Exit;
 use super::forge::PlanArgs;
 use crate::batch::{Added, Batch, Input, Tally};
 use crate::cli::rows::{self, Progress, RowArgs};
-use crate::cli::{Context, examples, flags, signals, ui};
+use crate::cli::{Context, examples, flags, signals};
 use crate::engine::{Engine, Job, schema_file};
 use crate::input::ContextFiles;
 use crate::input::table::{Layout, Writer};
 use crate::sync::blocking;
 use crate::task::{Algorithm, Options};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Ask about each row of a table, and add the answers to it
 #[derive(Debug, clap::Args)]
@@ -59,11 +59,8 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let engine = context.engine()?;
     let ui = context.ui;
     let batch = args.batch(&engine, context).await?;
-    let (path, layout, most_rows) = (
-        args.table.clone(),
-        Layout::new(args.rows.template.clone(), None),
-        args.rows.most_rows(),
-    );
+    let (path, most_rows) = (args.table.clone(), args.rows.most_rows());
+    let layout = Layout::new(args.rows.template.clone(), None);
     let input = blocking(move || Input::read(&path, layout, most_rows)).await?;
     ui.warn_all(&input.warnings);
 
@@ -78,21 +75,13 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             added.renamed.join(", ")
         ));
     }
-    let style = output::style(args.output.as_deref(), input.table.style(), ui.json)?;
-    let columns = input
-        .columns
-        .names()
-        .iter()
-        .map(String::as_str)
-        .chain(added.names());
-    let writer = Writer::new(style, columns.map(String::from).collect());
+    let destination = args.output.as_deref();
+    let style = output::style(destination, input.table.style(), ui.json)?;
+    let mut columns = input.columns.names().to_vec();
+    columns.extend(added.names().map(String::from));
+    let writer = Writer::new(style, columns);
     let progress = Progress::start(input.count, "rows", ui)?;
-    let mut output = Output::open(
-        args.output.as_deref(),
-        &args.table,
-        writer,
-        progress.clone(),
-    )?;
+    let mut output = Output::open(destination, &args.table, writer, progress.clone())?;
 
     let mut tally = Tally::default();
     let work = batch.run(
@@ -106,27 +95,15 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             output.write(row).await
         },
     );
-    let ended = signals::unless_interrupted(work).await;
-    let ended = match ended {
+    let ended = match signals::unless_interrupted(work).await {
         // A slip in a flag must not cost the table of an earlier run.
-        Ok(Some(stop))
-            if !tally.has_answers() && args.output.as_deref().is_some_and(Path::is_file) =>
-        {
+        Ok(Some(stop)) if !tally.has_answers() && destination.is_some_and(Path::is_file) => {
             Ok(Some(stop))
         }
         Ok(stop) => output.finish().await.map(|()| stop),
         Err(error) => Err(error),
     };
-    progress.finish().await;
-    if ended
-        .as_ref()
-        .is_err_and(|error| error.kind == ErrorKind::Interrupted)
-    {
-        ui::write_err(
-            "interrupted; the same command, without --fresh, goes on from here and pays for nothing twice",
-        );
-    }
-    let stop = ended?;
+    let stop = progress.finish(ended).await?;
 
     if ui.json && args.output.is_some() {
         ui.print_json(&tally);

@@ -153,15 +153,13 @@ impl Destination {
     }
 
     fn finish(self) -> io::Result<()> {
-        let Self::File {
-            path,
-            partial: Some(file),
-        } = self
-        else {
-            return Ok(());
-        };
-        file.sync_all()?;
-        drop(file);
-        std::fs::rename(path.with_added_extension("partial"), path)
+        if let Self::File { path, partial } = self
+            && let Some(file) = partial
+        {
+            file.sync_all()?;
+            drop(file);
+            std::fs::rename(path.with_added_extension("partial"), path)?;
+        }
+        Ok(())
     }
 }

@@ -22,13 +22,11 @@ pub(super) fn edit(step: &Step, text: &str, ui: Ui) -> Result<Option<String>> {
 }
 
 fn without_note(edited: &str) -> String {
-    let Some((before, (_, after))) = edited
-        .split_once(OPENING)
-        .and_then(|(before, rest)| Some((before, rest.split_once(CLOSING)?)))
-    else {
-        return edited.into();
-    };
-    format!("{before}{}", after.trim_start_matches(['\r', '\n']))
-        .trim_end()
-        .into()
+    if let Some((before, rest)) = edited.split_once(OPENING)
+        && let Some((_, after)) = rest.split_once(CLOSING)
+    {
+        let text = format!("{before}{}", after.trim_start_matches(['\r', '\n']));
+        return text.trim_end().into();
+    }
+    edited.into()
 }

@@ -129,13 +129,8 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         Action::Review(Id { id }) => print::review(&engine.review(&id).await?, ui),
         Action::Stop(Id { id }) => print::stopped(&engine.stop_session(&id).await?, ui),
         Action::List(ListArgs { status, limit }) => {
-            print::sessions(
-                &engine
-                    .sessions(status.and_then(|wanted| wanted.0), limit)
-                    .await?,
-                limit,
-                ui,
-            );
+            let status = status.and_then(|wanted| wanted.0);
+            print::sessions(&engine.sessions(status, limit).await?, limit, ui);
             super::advise_import(&engine, ui).await;
         }
     }
@@ -191,28 +186,17 @@ async fn resume(engine: &Engine, id: &str, ui: Ui) -> Exit {
         ui.show(&question, || outcome::print_question(&question, ui));
         return Ok(0);
     }
-    outcome::resume(
-        engine,
-        &record.head.id,
-        &Values::new(),
-        &OutputArgs::default(),
-        ui,
-    )
-    .await
+    let output = OutputArgs::default();
+    outcome::resume(engine, &record.head.id, &Values::new(), &output, ui).await
 }
 
 /// With no plan given, the task may be the id of a session to finish, or of a run to resume.
 async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) -> Exit {
-    let ModelRunArgs {
-        task,
-        plan,
-        context: mut sources,
-        run,
-    } = args;
+    let (mut sources, run) = (args.context, args.run);
     let ui = context.ui;
-    let task = sources.set_apart_from_files(task, Argument::Needed("task"), context)?;
+    let task = sources.set_apart_from_files(args.task, Argument::Needed("task"), context)?;
     let arguments = flags::given(&context.matches);
-    let outline = plan.outline(engine, ui).await?;
+    let outline = args.plan.outline(engine, ui).await?;
     let has_plan = outline.implied_mode().is_some();
     let earlier = match &task {
         Some(id) if !has_plan && looks_like_id(id) => Some(engine.find(id, Among::Sessions).await?),
@@ -232,13 +216,8 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
         None if is_bare_replay && !has_plan => Job::new(Algorithm::ForgeRun, ""),
         None => engine.job_for_outline(outline, input.problem.clone(), &ProjectScope::default())?,
     };
-    outcome::start(
-        engine,
-        run.apply(job, arguments, input)?,
-        &run.record.output,
-        ui,
-    )
-    .await
+    let job = run.apply(job, arguments, input)?;
+    outcome::start(engine, job, &run.record.output, ui).await
 }
 
 fn looks_like_id(task: &str) -> bool {

@@ -56,10 +56,8 @@ impl PlanArgs {
             None => LensFile::default(),
         };
         let sop = match &self.sop {
-            Some(name) => Some(match sop::is_path(name) {
-                true => engine.library().get_or_read(name)?,
-                false => engine.sop(name).await?,
-            }),
+            Some(path) if sop::is_path(path) => Some(engine.library().get_or_read(path)?),
+            Some(name) => Some(engine.sop(name).await?),
             None => None,
         };
         if let Some(found) = &sop {

@@ -77,37 +77,22 @@ fn note_ending(id: &str, status: impl std::fmt::Display, steps: usize, ui: Ui) {
 }
 
 pub(super) fn review(review: &Review, ui: Ui) {
-    let Review {
-        session_id,
-        mode,
-        status,
-        task,
-        trace,
-        ..
-    } = review;
-    ui.show(review, || {
-        ui.print_prose(&format!(
-            "{session_id} · {mode} · {status}\nTask: {task}\n{}",
-            trace_text(trace)
-        ))
-    });
+    let (id, trace) = (&review.session_id, trace_text(&review.trace));
+    let title = format!("{id} · {} · {}", review.mode, review.status);
+    let text = format!("{title}\nTask: {}\n{trace}", review.task);
+    ui.show(review, || ui.print_prose(&text));
 }
 
 pub(super) fn trace_text(trace: &[Done]) -> String {
     let mut out = String::new();
     for (done, number) in trace.iter().zip(1..) {
-        let _ = write!(
-            out,
-            "\n{number}. {}: {}{}\n{}\n",
-            done.role,
-            done.instruction,
-            if done.checked {
-                " (its check passed)"
-            } else {
-                ""
-            },
-            done.output.trim_end()
-        );
+        let (role, instruction, output) = (&done.role, &done.instruction, done.output.trim_end());
+        let passed = if done.checked {
+            " (its check passed)"
+        } else {
+            ""
+        };
+        let _ = write!(out, "\n{number}. {role}: {instruction}{passed}\n{output}\n");
     }
     out
 }
