@@ -43,18 +43,14 @@ impl Key {
         }
     }
 
-    pub(crate) fn default(self, value: impl Into<Value>) -> Self {
-        Self {
-            default: Some(value.into()),
-            ..self
-        }
+    pub(crate) fn default(mut self, value: impl Into<Value>) -> Self {
+        self.default = Some(value.into());
+        self
     }
 
-    pub(crate) fn example(self, value: impl Into<Value>) -> Self {
-        Self {
-            example: Some(value.into()),
-            ..self
-        }
+    pub(crate) fn example(mut self, value: impl Into<Value>) -> Self {
+        self.example = Some(value.into());
+        self
     }
 
     pub(crate) fn variable(mut self, name: impl Into<String>) -> Self {

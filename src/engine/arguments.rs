@@ -56,11 +56,8 @@ impl Engine {
 
     /// The check that these arguments name.
     pub(crate) fn check_in(&self, arguments: &Values) -> Result<Option<Check>> {
-        self.check(
-            &self
-                .read_arguments(Algorithm::default(), arguments)?
-                .options,
-        )
+        let arguments = self.read_arguments(Algorithm::default(), arguments)?;
+        self.check(&arguments.options)
     }
 
     pub(super) fn check(&self, options: &Options) -> Result<Option<Check>> {

@@ -3,20 +3,12 @@
 use super::spec::Spec;
 use super::{Engine, Outcome};
 use crate::forge::session;
-use crate::run::{Exchange, Source};
+use crate::run::Exchange;
 use crate::store::Database;
 use crate::store::runs::{Among, Filter, Head};
 use crate::{Error, Result, secrets, text};
 
 const REMEMBERED_EXCHANGES: usize = 10;
-
-/// A run or a session, as far as a follow-up needs it.
-struct Predecessor {
-    exchanges: Vec<Exchange>,
-    context: Vec<Source>,
-    was_split: bool,
-    warning: Option<String>,
-}
 
 impl Engine {
     /// The key of the note that holds the id of the last run to finish in the working folder.
@@ -28,53 +20,50 @@ impl Engine {
     /// If that run could read its context in parts, this one must too.
     pub(super) async fn follow(&self, id: String, spec: &mut Spec) -> Result<()> {
         let note = self.folder_note();
-        let mut earlier = self
-            .with_database(move |db| predecessor(db, &id, &note))
+        let (head, warning) = self
+            .with_database(move |db| followed(db, &id, &note))
             .await?;
-        for source in &mut earlier.context {
+        let mut earlier = self.with_database(move |db| left_by(db, &head)).await?;
+        for source in &mut earlier.brief.context {
             source.hide_keys();
             source.is_carried = true;
         }
-        spec.brief.context = earlier.context;
-        spec.brief.earlier = earlier.exchanges;
-        spec.plan.splits = earlier.was_split;
-        spec.warnings.extend(earlier.warning);
+        spec.brief.context = earlier.brief.context;
+        spec.brief.earlier = earlier.brief.earlier;
+        spec.plan.splits = earlier.plan.splits;
+        spec.warnings.extend(warning);
         Ok(())
     }
 }
 
-fn predecessor(db: &Database, id: &str, folder_note: &str) -> Result<Predecessor> {
-    let (mut warning, mut was_split) = (None, false);
-    let head = if !id.trim().eq_ignore_ascii_case("last") {
-        db.find(id, Among::StrategyRuns)?
-    } else if let Ok(head) = db.find(&db.note::<String>(folder_note)?, Among::StrategyRuns) {
-        head
-    } else {
-        let head = last_finished(db)?;
-        warning = Some(format!(
-            "no run is known to have finished in this folder, so this follows {}: {}",
-            head.id, head.title
-        ));
-        head
-    };
-    let (mut exchanges, context, problem, answer) = if head.is_session() {
+/// The run or session that `id` means, with a warning if that may surprise.
+fn followed(db: &Database, id: &str, folder_note: &str) -> Result<(Head, Option<String>)> {
+    if !id.trim().eq_ignore_ascii_case("last") {
+        return Ok((db.find(id, Among::StrategyRuns)?, None));
+    }
+    if let Ok(head) = db.find(&db.note::<String>(folder_note)?, Among::StrategyRuns) {
+        return Ok((head, None));
+    }
+    let head = last_finished(db)?;
+    let warning = format!(
+        "no run is known to have finished in this folder, so this follows {}: {}",
+        head.id, head.title
+    );
+    Ok((head, Some(warning)))
+}
+
+/// Its spec, with its own problem and answer as the last of the earlier exchanges.
+fn left_by(db: &Database, head: &Head) -> Result<Spec> {
+    let (mut spec, answer) = if head.is_session() {
         let session = session::get(db, &head.id)?;
-        (
-            Vec::new(),
-            session.spec.context,
-            session.spec.task,
-            session.current_text,
-        )
+        let mut spec = Spec::default();
+        spec.brief.problem = session.spec.task;
+        spec.brief.context = session.spec.context;
+        (spec, session.current_text)
     } else {
-        let Spec { brief, plan, .. } = db.read_run(&head.id, Spec::load)?;
-        was_split = plan.splits;
         let outcome: Option<Outcome> = db.read_run(&head.id, |rows| rows.outcome())?;
-        (
-            brief.earlier,
-            brief.context,
-            brief.problem,
-            outcome.and_then(|outcome| outcome.final_answer),
-        )
+        let answer = outcome.and_then(|outcome| outcome.final_answer);
+        (db.read_run(&head.id, Spec::load)?, answer)
     };
     let Some(answer) = answer else {
         return Err(Error::usage(
@@ -82,17 +71,13 @@ fn predecessor(db: &Database, id: &str, folder_note: &str) -> Result<Predecessor
             "resume it first, or name another with --continue=ID",
         ));
     };
+    let exchanges = &mut spec.brief.earlier;
     exchanges.push(Exchange {
-        problem: secrets::scrub(&problem),
+        problem: secrets::scrub(&spec.brief.problem),
         answer: secrets::scrub(&answer),
     });
     exchanges.drain(..exchanges.len().saturating_sub(REMEMBERED_EXCHANGES));
-    Ok(Predecessor {
-        exchanges,
-        context,
-        was_split,
-        warning,
-    })
+    Ok(spec)
 }
 
 /// Or the last run, if none has finished.

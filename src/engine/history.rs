@@ -122,23 +122,14 @@ impl Engine {
         let run = Run::new(head.id.clone(), spec.brief.clone(), journal, services);
         let mut report = spec.plan.run(&run).await;
         report.ending = Err(Halt::Interrupted);
-        let outcome = Outcome::new(
-            &head.id,
-            spec,
-            &Conclusion::of(run, report).await,
-            &self.policy.wording,
-        );
-        if head.status != Status::Running {
-            return outcome;
+        let conclusion = Conclusion::of(run, report).await;
+        let mut outcome = Outcome::new(&head.id, spec, &conclusion, &self.policy.wording);
+        if head.status == Status::Running {
+            outcome.status = Status::Running;
+            (outcome.stop_reason, outcome.stopped_by) = (None, None);
+            outcome.exit_code = u8::from(spec.plan.gate.is_some());
         }
-        let exit_code = u8::from(spec.plan.gate.is_some());
-        Outcome {
-            status: Status::Running,
-            stop_reason: None,
-            stopped_by: None,
-            exit_code,
-            ..outcome
-        }
+        outcome
     }
 }
 
@@ -154,14 +145,9 @@ fn searchable_text(rows: &RunRows<'_>) -> Result<String> {
         final_answer: Option<String>,
     }
     let mut texts = vec![rows.spec::<Asked>()?.problem];
-    texts.extend(
-        rows.outcome::<Answered>()?
-            .and_then(|outcome| outcome.final_answer),
-    );
-    texts.extend(
-        rows.values::<Done>(ItemKind::Steps)?
-            .into_iter()
-            .map(|done| done.output),
-    );
+    let outcome: Option<Answered> = rows.outcome()?;
+    texts.extend(outcome.and_then(|outcome| outcome.final_answer));
+    let steps: Vec<Done> = rows.values(ItemKind::Steps)?;
+    texts.extend(steps.into_iter().map(|done| done.output));
     Ok(texts.join(" "))
 }

@@ -81,16 +81,11 @@ impl Engine {
             }
         });
         let prepared = self.start(job).await?;
-        Ok(self
-            .drive(
-                prepared,
-                Watch {
-                    listener,
-                    ..Watch::default()
-                },
-            )
-            .await?
-            .outcome)
+        let watch = Watch {
+            listener,
+            ..Watch::default()
+        };
+        Ok(self.drive(prepared, watch).await?.outcome)
     }
 
     pub(crate) fn with_policy(policy: Policy, sources: &Sources) -> Result<Self> {
@@ -152,11 +147,8 @@ impl Engine {
             {
                 compat::memory_file::import(&store, path).await?;
             }
-            Ok(Arc::new(Memory::new(
-                &self.config,
-                &self.settings.memory,
-                store,
-            )))
+            let memory = Memory::new(&self.config, &self.settings.memory, store);
+            Ok(Arc::new(memory))
         };
         self.memory.get_or_try_init(open).await
     }
@@ -164,11 +156,8 @@ impl Engine {
     pub(crate) async fn providers(&self) -> &Arc<Providers> {
         let open = || async {
             let store = self.store().await.ok().cloned();
-            Arc::new(Providers::new(
-                &self.config,
-                self.settings.providers.clone(),
-                store,
-            ))
+            let settings = self.settings.providers.clone();
+            Arc::new(Providers::new(&self.config, settings, store))
         };
         self.providers.get_or_init(open).await
     }

@@ -166,10 +166,8 @@ impl Outcome {
         }
         // Exit 0 under a gate means that it has passed, and nothing else.
         if outcome.exit_code == 0
-            && outcome
-                .judgement
-                .as_ref()
-                .is_some_and(|judgement| !judgement.has_passed())
+            && let Some(judgement) = &outcome.judgement
+            && !judgement.has_passed()
         {
             outcome.exit_code = NOT_MET;
         }
@@ -190,6 +188,11 @@ impl Outcome {
         if usage_by_model.len() < 2 && escalation.is_none() {
             usage_by_model.clear();
         }
+        let intended = match spec.plan.task.own().has_worker() {
+            true => "worker",
+            false => spec.route.provider.as_str(),
+        };
+        let credited = log.journal.credit(|reply| &reply.provider);
         let sizes = spec.brief.context.iter().map(|source| SourceSize {
             source: source.name.clone(),
             bytes: source.text.len(),
@@ -202,12 +205,7 @@ impl Outcome {
                 .map(|_| report.judgement.clone().unwrap_or_default()),
             warnings: [spec.warnings.as_slice(), &log.warnings].concat(),
             selection: report.selection.clone(),
-            provider: log.journal.credit(|reply| &reply.provider).or(Some(
-                match spec.plan.task.own().has_worker() {
-                    true => "worker".into(),
-                    false => spec.route.provider.to_string(),
-                },
-            )),
+            provider: credited.or(Some(intended.into())),
             model: log.journal.credit(|reply| &reply.model),
             answered_by: escalation
                 .filter(|_| report.best.is_some())
@@ -247,18 +245,12 @@ impl Outcome {
     }
 
     fn fail_for_lack_of_replies(&mut self, log: &RunLog) {
-        if let Some(refusal) = log
-            .unanswered
-            .values()
-            .find_map(|reply| reply.refusal.clone())
-        {
+        let replies = || log.unanswered.values();
+        if let Some(refusal) = replies().find_map(|reply| reply.refusal.clone()) {
             return self.fail(StopReason::Blocked, refusal, false);
         }
-        let fault = log
-            .unanswered
-            .values()
-            .next()
-            .map_or(String::new(), |reply| format!(": {}", reply.fault));
+        let first = replies().next();
+        let fault = first.map_or(String::new(), |reply| format!(": {}", reply.fault));
         let hint = "try another model; if replies are cut off, resume with a higher --max-tokens";
         let error = Error::provider(format!("the model gave no usable reply{fault}"), hint);
         self.fail(StopReason::NoUsableReply, error, false);
@@ -267,11 +259,8 @@ impl Outcome {
     fn halt(&mut self, halt: &Halt, has_candidate: bool, wording: &Wording) {
         match halt.clone() {
             Halt::NoRoom(NoRoom::Reached(limit)) => {
-                self.stop(
-                    StopReason::Budget,
-                    format!("the budget {}", limit_in_words(limit, wording)),
-                    ErrorKind::Budget,
-                );
+                let cause = format!("the budget {}", limit_in_words(limit, wording));
+                self.stop(StopReason::Budget, cause, ErrorKind::Budget);
             }
             Halt::NoRoom(NoRoom::UnknownPrice) => {
                 self.fail(StopReason::Setup, unknown_price(wording), has_candidate)
@@ -380,12 +369,8 @@ impl Outcome {
 
     /// Only such a patch is printed or applied.
     pub(crate) fn has_patch_to_give(&self) -> bool {
-        self.is_patch()
-            && self.exit_code == 0
-            && self
-                .final_answer
-                .as_ref()
-                .is_some_and(|patch| !patch.is_empty())
+        let patch = self.final_answer.as_deref().unwrap_or_default();
+        self.is_patch() && self.exit_code == 0 && !patch.is_empty()
     }
 
     /// What the answer rests on, for people.
@@ -429,10 +414,8 @@ impl Outcome {
     /// Something could not be written. The answer stands, but the exit code says so.
     pub(crate) fn note_storage_error(&mut self, error: Error) {
         self.exit_code = error.kind.exit_code();
-        if let Some(earlier) = self
-            .error
-            .replace(error.clone())
-            .filter(|earlier| *earlier != error)
+        if let Some(earlier) = self.error.replace(error.clone())
+            && earlier != error
         {
             self.warnings.push(earlier.message);
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::time::Instant;
 
 use super::drive::Ended;
+
 use super::replay::Replay;
 use super::spec::Spec;
 use super::{Engine, Job, Outcome};
@@ -88,10 +89,8 @@ impl PreparedRun {
 
     /// It is done once, so that the parts stay the same whatever is learned later.
     async fn settle_window(&mut self) {
-        if let Some(router) = self
-            .router
-            .as_ref()
-            .filter(|_| self.spec.plan.reads_in_parts())
+        if let Some(router) = &self.router
+            && self.spec.plan.reads_in_parts()
         {
             self.spec.plan.window = router.window().await;
         }
@@ -128,23 +127,12 @@ impl Engine {
                 "leave out --no-save",
             ));
         }
-        if let Some(note) = spec
-            .plan
-            .task
-            .own()
-            .note_of_latest_run()
-            .filter(|_| is_stored)
-        {
+        if is_stored && let Some(note) = spec.plan.task.own().note_of_latest_run() {
             return self.start_or_take_over(note, spec).await;
         }
-        self.begin(
-            PreparedRun {
-                began,
-                ..PreparedRun::new(runs::new_id(), spec)
-            },
-            is_stored,
-        )
-        .await
+        let mut run = PreparedRun::new(runs::new_id(), spec);
+        run.began = began;
+        self.begin(run, is_stored).await
     }
 
     pub(super) async fn begin(&self, mut run: PreparedRun, is_stored: bool) -> Result<PreparedRun> {
@@ -194,12 +182,9 @@ impl Engine {
     /// Takes a run up again. `changes` may name another model, more room, another check or a new budget.
     pub(crate) async fn resume(&self, id: &str, changes: &Values) -> Result<Resumed> {
         let options = self.read_arguments(Algorithm::default(), changes)?.options;
+        let found = self.find(id, Among::StrategyRuns);
         let head = self
-            .in_time(
-                Instant::now(),
-                options.timeout,
-                self.find(id, Among::StrategyRuns),
-            )
+            .in_time(Instant::now(), options.timeout, found)
             .await??;
         let Claimed {
             mut run,
@@ -289,10 +274,8 @@ impl Engine {
         } else {
             given
         };
-        run.spec.budget_start = run
-            .spec
-            .budget_start
-            .replaced_where_limited(renewed, run.spending());
+        let start = run.spec.budget_start;
+        run.spec.budget_start = start.replaced_where_limited(renewed, run.spending());
     }
 
     /// Stores a claimed run's spec as it is now, and marks it as running.
@@ -343,40 +326,30 @@ impl Engine {
 
     pub(super) async fn claim(&self, id: String) -> Result<Claimed> {
         let store = self.store().await?.clone();
-        let key = id.clone();
         let load = store.with(move |db| {
-            let claim = db.claim(&key)?;
-            let stored = db.read_run(&key, |rows| {
-                Ok((
-                    rows.head()?,
-                    Spec::load(rows)?,
-                    Journal::load(rows)?,
-                    rows.outcome()?,
-                ))
-            })?;
-            Ok((claim, stored))
+            let claim = db.claim(&id)?;
+            db.read_run(&id, |rows| {
+                let run = PreparedRun {
+                    journal: Journal::load(rows)?,
+                    ..PreparedRun::new(id.clone(), Spec::load(rows)?)
+                };
+                Ok((claim, run, rows.head()?, rows.outcome::<Outcome>()?))
+            })
         });
-        let (claim, (head, spec, journal, outcome)): (_, (Head, Spec, Journal, Option<Outcome>)) =
-            load.await?;
+        let (claim, mut run, head, outcome) = load.await?;
         // It is ours now, so whoever left it running is dead.
-        let status = if head.status == Status::Running {
-            Status::Stopped
-        } else {
-            head.status
+        let status = match head.status {
+            Status::Running => Status::Stopped,
+            status => status,
         };
-        let earlier_ms = journal
-            .elapsed_ms()
-            .max(outcome.as_ref().map_or(0, |outcome| outcome.elapsed_ms));
+        run.stored = Some((store, claim));
+        run.earlier_ms = run.journal.elapsed_ms();
+        if let Some(outcome) = &outcome {
+            run.earlier_ms = run.earlier_ms.max(outcome.elapsed_ms);
+            run.earlier_answer = outcome.final_answer.clone();
+        }
         Ok(Claimed {
-            run: PreparedRun {
-                journal,
-                stored: Some((store, claim)),
-                earlier_ms,
-                earlier_answer: outcome
-                    .as_ref()
-                    .and_then(|outcome| outcome.final_answer.clone()),
-                ..PreparedRun::new(id, spec)
-            },
+            run,
             status,
             outcome: outcome.filter(|outcome| outcome.status == head.status),
         })

@@ -36,21 +36,15 @@ impl Engine {
             .fallback_providers
             .as_ref()
             .unwrap_or(&configured.fallbacks);
+        let usual_effort = self.settings.providers.general.reasoning_effort;
         Ok(Route {
             model: model.map(|model| self.anchored(&provider, model)),
             provider,
             named: is_named,
-            fallbacks: fallbacks
-                .iter()
-                .map(|name| providers.canonical(name))
-                .collect::<Result<_>>()?,
+            fallbacks: self.canonical(fallbacks).await?,
             alone: false,
             tuning: Tuning {
-                effort: options.reasoning_effort.or(self
-                    .settings
-                    .providers
-                    .general
-                    .reasoning_effort),
+                effort: options.reasoning_effort.or(usual_effort),
                 max_tokens: options.max_tokens,
                 ..Tuning::default()
             },
@@ -75,15 +69,16 @@ impl Engine {
             route.model = Some(self.anchored(&route.provider, model));
         }
         if let Some(names) = &options.fallback_providers {
-            let providers = self.providers().await;
-            route.fallbacks = names
-                .iter()
-                .map(|name| providers.canonical(name))
-                .collect::<Result<_>>()?;
+            route.fallbacks = self.canonical(names).await?;
         }
         route.tuning.effort = options.reasoning_effort.or(route.tuning.effort);
         route.tuning.max_tokens = options.max_tokens.or(route.tuning.max_tokens);
         Ok(route)
+    }
+
+    async fn canonical(&self, names: &[String]) -> Result<Vec<ProviderName>> {
+        let providers = self.providers().await;
+        names.iter().map(|name| providers.canonical(name)).collect()
     }
 
     async fn unnamed_provider(&self, providers: &Providers) -> Result<ProviderName> {

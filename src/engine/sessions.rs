@@ -30,10 +30,8 @@ impl Engine {
         topic: Option<String>,
         numbering: Option<Numbering>,
     ) -> Result<Thought> {
-        text::check_size(
-            "the thought",
-            thought.len() + topic.as_ref().map_or(0, String::len),
-        )?;
+        let size = thought.len() + topic.as_ref().map_or(0, String::len);
+        text::check_size("the thought", size)?;
         let topic = topic.filter(|topic| !topic.trim().is_empty());
         self.with_database(move |db| db.add_thought(&thought, topic.as_deref(), numbering))
             .await
@@ -144,9 +142,8 @@ impl Engine {
     ) -> Result<Submitted> {
         let head = self.find(id, Among::Sessions).await?;
         if !head.is_session() {
-            return Ok(Submitted::Run(Box::new(
-                self.offer(&head.id, output, index).await?,
-            )));
+            let run = self.offer(&head.id, output, index).await?;
+            return Ok(Submitted::Run(Box::new(run)));
         }
         session::check_output(output)?;
         let id = head.id.clone();
@@ -291,11 +288,8 @@ impl Engine {
                 heads.extend(db.list(&of_runs, |_| Ok(true))?);
             }
             heads.sort_by(|a, b| b.created.cmp(&a.created));
-            heads
-                .into_iter()
-                .take(limit)
-                .map(|head| listed(db, head))
-                .collect()
+            heads.truncate(limit);
+            heads.into_iter().map(|head| listed(db, head)).collect()
         })
         .await
     }
@@ -327,14 +321,9 @@ fn listed(db: &Database, head: Head) -> Result<Listed> {
         let Session { spec, index, .. } = session::get(db, &head.id)?;
         (spec.plan.mode.name(), index, spec.plan.total())
     } else {
-        let outcome: Outcome = db
-            .read_run(&head.id, |rows| rows.outcome())?
-            .unwrap_or_default();
-        (
-            outcome.algorithm().name(),
-            outcome.usage.calls as usize,
-            None,
-        )
+        let outcome: Option<Outcome> = db.read_run(&head.id, |rows| rows.outcome())?;
+        let Outcome { detail, usage, .. } = outcome.unwrap_or_default();
+        (detail.algorithm().name(), usage.calls as usize, None)
     };
     Ok(Listed {
         session_id: head.id,

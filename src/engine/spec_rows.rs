@@ -11,13 +11,8 @@ const PIECE_BYTES: usize = 256 << 10;
 
 impl Spec {
     pub(super) fn create_in(&self, rows: &RunRows<'_>) -> Result<()> {
-        let kind = self.plan.algorithm().name();
-        rows.create(
-            kind,
-            Status::Running,
-            &self.brief.problem,
-            &self.without_large_context(),
-        )?;
+        let (kind, title) = (self.plan.algorithm().name(), &self.brief.problem);
+        rows.create(kind, Status::Running, title, &self.without_large_context())?;
         if !self.has_large_context() {
             return Ok(());
         }
@@ -26,11 +21,8 @@ impl Spec {
             let mut number = 0;
             while !rest.is_empty() {
                 let (piece, after) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
-                rows.put(
-                    ItemKind::Context,
-                    &format!("{index}/{number}"),
-                    &store::encode(&piece)?,
-                )?;
+                let key = format!("{index}/{number}");
+                rows.put(ItemKind::Context, &key, &store::encode(&piece)?)?;
                 (rest, number) = (after, number + 1);
             }
         }

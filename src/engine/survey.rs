@@ -10,7 +10,7 @@ use crate::model::message::Message;
 use crate::model::meter::Unmetered;
 use crate::model::providers::Providers;
 use crate::model::request::Request;
-use crate::model::request::Tuning;
+
 use crate::model::router::{Route, Router};
 use crate::model::shape::Shape;
 use crate::model::{Answer, Model, ProviderName, Unanswered, reply};
@@ -104,31 +104,22 @@ impl Engine {
         provider: Option<String>,
         model: Option<String>,
     ) -> Result<Route> {
-        self.route(
-            Default::default(),
-            &Options {
-                provider,
-                model,
-                ..Default::default()
-            },
-        )
-        .await
+        let options = Options {
+            provider,
+            model,
+            ..Options::default()
+        };
+        self.route(Default::default(), &options).await
     }
 
     /// Makes one small call, with no retry and no fall-back.
     pub(crate) async fn test_provider(
         &self,
-        route: Route,
+        mut route: Route,
         observer: Observer<'_>,
     ) -> Result<Answer> {
-        let route = Route {
-            alone: true,
-            tuning: Tuning {
-                once: true,
-                ..route.tuning
-            },
-            ..route
-        };
+        route.alone = true;
+        route.tuning.once = true;
         let shape = Shape::Object(vec![("answer".into(), Shape::Text(Some(20)))]);
         let request = Request {
             kind: "probe",

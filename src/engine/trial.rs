@@ -83,11 +83,8 @@ impl Engine {
     pub(crate) fn budget_in(&self, arguments: &Values) -> Result<Budget> {
         let mut limits = arguments.clone();
         limits.retain(|name, _| Options::BUDGET.contains(&name.as_str()));
-        Ok(self
-            .read_arguments(Default::default(), &limits)?
-            .options
-            .budget()
-            .or(self.settings.budget))
+        let options = self.read_arguments(Default::default(), &limits)?.options;
+        Ok(options.budget().or(self.settings.budget))
     }
 
     pub(crate) async fn trial(&self, job: Job, terms: &Terms, watch: Watch) -> Result<Trial> {
@@ -237,18 +234,10 @@ impl Engine {
         Ok((ended.outcome, lock(&failure).take()))
     }
 
-    async fn identified(&self, job: Job, terms: &Terms) -> Result<(String, Spec)> {
+    async fn identified(&self, mut job: Job, terms: &Terms) -> Result<(String, Spec)> {
         let arguments = self.read_arguments(job.request.algorithm(), &job.arguments)?;
-        let mut spec = self
-            .freeze(
-                Job {
-                    isolated: true,
-                    ..job
-                },
-                arguments,
-                None,
-            )
-            .await?;
+        job.isolated = true;
+        let mut spec = self.freeze(job, arguments, None).await?;
         if spec.route.provider == ProviderName::Host {
             return Err(Error::usage(
                 "a table's rows cannot wait for your answers",

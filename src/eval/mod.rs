@@ -213,7 +213,11 @@ impl Design {
             trials[arm].push(trial);
             reused += usize::from(was_stored);
         }
-        let mut arms: Vec<Arm> = plans.into_iter().zip(trials).map(Arm::of).collect();
+        let mut arms: Vec<Arm> = plans
+            .iter()
+            .zip(trials)
+            .map(|(plan, trials)| Arm::of(*plan, trials))
+            .collect();
         compare_with_direct(&mut arms, self.strategies.len());
         Ok(Evaluation {
             tasks: self.tasks.len(),
@@ -350,7 +354,7 @@ fn by_task(trials: &[Trial]) -> BTreeMap<usize, f64> {
 }
 
 impl Arm {
-    fn of((plan, mut trials): (ArmPlan<'_>, Vec<Trial>)) -> Self {
+    fn of(plan: ArmPlan<'_>, mut trials: Vec<Trial>) -> Self {
         trials.sort_by_key(|trial| (trial.row, trial.repeat));
         let count = |grade| trials.iter().filter(|trial| trial.grade == grade).count();
         let scores: Vec<f64> = by_task(&trials).into_values().collect();

@@ -159,14 +159,10 @@ impl Document {
                 .code_blocks
                 .get(later)
                 .is_some_and(|block| block.start < at);
-            let command = CHECK
-                .captures(line)
-                .and_then(|found| found.get(1).or(found.get(2)));
-            checks.extend(
-                command
-                    .filter(|_| !is_code)
-                    .map(|command| (number, command.as_str().trim())),
-            );
+            if !is_code && let Some(found) = CHECK.captures(line) {
+                let (_, [command]) = found.extract();
+                checks.push((number, command.trim()));
+            }
         }
         checks
     }

@@ -51,16 +51,10 @@ fn in_toml(text: &str, key: &str, value: &Value) -> Option<String> {
         return Some(replaced(text, old.span(), &value.to_string()));
     }
     let is_remark = |line: &&str| line.trim().is_empty() || line.starts_with('#');
-    let start = text
-        .split_inclusive('\n')
-        .take_while(is_remark)
-        .map(str::len)
-        .sum();
-    Some(replaced(
-        text,
-        start..start,
-        &format!("{key} = {value}{}", line_end(text)),
-    ))
+    let remarks = text.split_inclusive('\n').take_while(is_remark);
+    let start = remarks.map(str::len).sum();
+    let line = format!("{key} = {value}{}", line_end(text));
+    Some(replaced(text, start..start, &line))
 }
 
 fn in_yaml(text: &str, key: &str, value: &Value) -> String {

@@ -49,10 +49,7 @@ impl Query {
         let summary = format!("{} {}", sop.name, sop.description);
         is_among(&self.category, sop.category.as_slice())
             && is_among(&self.tag, &sop.tags)
-            && self
-                .words
-                .as_ref()
-                .is_none_or(|words| text::mentions(&summary, words))
+            && text::mentions(&summary, self.words.as_deref().unwrap_or_default())
     }
 }
 
@@ -120,14 +117,9 @@ impl Library {
     fn names(&self) -> BTreeSet<String> {
         let mut names = BTreeSet::from(BUILTINS.map(|(name, _)| name.to_owned()));
         for (_, folder) in self.folders() {
-            let Ok(entries) = folder.read_dir() else {
-                continue;
-            };
-            for entry in entries.flatten() {
-                if let Some((name, ending)) = entry
-                    .file_name()
-                    .to_str()
-                    .and_then(|file| file.rsplit_once('.'))
+            for entry in folder.read_dir().into_iter().flatten().flatten() {
+                let file = entry.file_name();
+                if let Some((name, ending)) = file.to_str().and_then(|file| file.rsplit_once('.'))
                     && ENDINGS.contains(&ending)
                     && !name.is_empty()
                     && !name.starts_with('.')
@@ -283,31 +275,25 @@ impl Library {
         source: &(impl AsRef<[u8]> + ?Sized),
     ) -> Result<()> {
         self.refuse_linked_folders(path)?;
-        let is_of_project = self
-            .project
-            .as_ref()
-            .is_some_and(|folder| path.starts_with(folder));
-        if is_of_project && path.is_symlink() {
+        if self.project_folder_of(path).is_some() && path.is_symlink() {
             remove(path)?;
         }
         files::write_with_folders(path, source)
     }
 
+    fn project_folder_of(&self, path: &Path) -> Option<&Path> {
+        let folder = self.project.as_deref()?;
+        path.starts_with(folder).then_some(folder)
+    }
+
     /// For a file that is about to be changed: a link on the way there could lead out of the repository.
     fn refuse_linked_folders(&self, path: &Path) -> Result<()> {
-        let Some(folder) = self
-            .project
-            .as_ref()
-            .filter(|folder| path.starts_with(folder))
-        else {
+        let Some(folder) = self.project_folder_of(path) else {
             return Ok(());
         };
         let own_parts = Path::new(PROJECT_FOLDER).components().count();
-        match folder
-            .ancestors()
-            .take(own_parts)
-            .find(|part| part.is_symlink())
-        {
+        let mut parts = folder.ancestors().take(own_parts);
+        match parts.find(|part| part.is_symlink()) {
             Some(link) => Err(Error::usage(
                 format!(
                     "{} is a link, and rtk changes no file through a link that a repository may have brought",

@@ -207,11 +207,8 @@ impl Outline {
         let author = self.baseline_role.as_deref().or(self.role.as_deref());
         let mut steps = vec![Step::new(author, FIRST_VERSION, StepKind::Baseline)];
         for lens in &self.lenses {
-            steps.push(Step::new(
-                Some(&lens.role),
-                &lens.instruction,
-                StepKind::Lens,
-            ));
+            let step = Step::new(Some(&lens.role), &lens.instruction, StepKind::Lens);
+            steps.push(step);
         }
         Ok(steps)
     }
@@ -240,11 +237,8 @@ impl Step {
 
 impl Plan {
     pub(crate) fn check(&self) -> Result<()> {
-        if let Some(blank) = self
-            .steps
-            .iter()
-            .position(|step| step.instruction.trim().is_empty())
-        {
+        let is_blank = |step: &Step| step.instruction.trim().is_empty();
+        if let Some(blank) = self.steps.iter().position(is_blank) {
             return Err(Error::usage(
                 format!("step {} is empty", blank + 1),
                 "write it, or leave it out",
@@ -256,13 +250,8 @@ impl Plan {
                 format!("give 1 to {MAX_STEPS}"),
             ));
         }
-        text::check_size(
-            "the plan",
-            self.steps
-                .iter()
-                .map(|step| step.role.len() + step.instruction.len())
-                .sum(),
-        )
+        let size = |step: &Step| step.role.len() + step.instruction.len();
+        text::check_size("the plan", self.steps.iter().map(size).sum())
     }
 
     /// The step that follows `done` finished ones.

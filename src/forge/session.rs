@@ -57,7 +57,7 @@ impl Session {
                 "`rtk runs show ID` shows it",
             ));
         }
-        let status = head.status;
+
         let index = rows.count(ItemKind::Steps)?;
         let last: Option<Done> = match index.checked_sub(1) {
             Some(last) => rows.item(ItemKind::Steps, &last.to_string())?,
@@ -66,7 +66,7 @@ impl Session {
         Ok(Self {
             id: head.id,
             spec: rows.spec()?,
-            status,
+            status: head.status,
             index,
             current_text: last.map(|done| done.output),
         })
@@ -80,25 +80,12 @@ pub(crate) fn start(db: &Database, spec: SessionSpec) -> Result<Session> {
             "say what is to be worked on",
         ));
     }
-    text::check_size(
-        "the task with its context",
-        spec.task.len()
-            + spec
-                .context
-                .iter()
-                .map(|source| source.text.len())
-                .sum::<usize>(),
-    )?;
+    let context: usize = spec.context.iter().map(|source| source.text.len()).sum();
+    text::check_size("the task with its context", spec.task.len() + context)?;
     loop {
         let id = runs::new_id();
         if restore(db, &id, &spec, Status::Running, &[])? {
-            return Ok(Session {
-                id,
-                spec,
-                status: Status::Running,
-                index: 0,
-                current_text: None,
-            });
+            return get(db, &id);
         }
     }
 }

@@ -109,12 +109,8 @@ fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::E
 /// TOML has a type of its own for a time without quotes, which arrives as a table of one entry.
 fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     let written = Value::deserialize(deserializer)?;
-    Ok(written
-        .as_object()
-        .and_then(|table| table.values().next())
-        .unwrap_or(&written)
-        .as_str()
-        .map(Into::into))
+    let entry = written.as_object().and_then(|table| table.values().next());
+    Ok(entry.unwrap_or(&written).as_str().map(Into::into))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::Display)]
@@ -231,17 +227,13 @@ impl Sop {
                 "give at least one step, or at least one lens, but not both",
             ));
         }
-        Outline {
-            steps: self
-                .steps
-                .iter()
-                .map(|step| step.instruction.clone())
-                .collect(),
+        let instructions = self.steps.iter().map(|step| step.instruction.clone());
+        let outline = Outline {
+            steps: instructions.collect(),
             lenses: self.lenses.clone(),
             ..Outline::default()
-        }
-        .into_plan()
-        .map(drop)
+        };
+        outline.into_plan().map(drop)
     }
 
     pub(crate) fn steps_count(&self) -> usize {

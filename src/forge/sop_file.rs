@@ -100,11 +100,7 @@ impl SopFile {
             Format::Data(syntax) => syntax.parse(source),
             Format::Checklist => Sop::deserialize(&keys).map_err(|error| error.to_string()),
         };
-        let name = path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = path.file_stem().unwrap_or_default().display().to_string();
         let sop = Sop {
             name,
             ..sop.map_err(broken)?
@@ -134,11 +130,8 @@ fn unknown_keys(keys: &Value) -> Vec<String> {
     let mut warnings = unknown_among(keys, &KEYS, "");
     for (list, known) in KEYS_OF_ITEMS {
         for (item, number) in keys[list].as_array().into_iter().flatten().zip(1..) {
-            warnings.extend(unknown_among(
-                item,
-                known,
-                &format!(" in item {number} of `{list}`"),
-            ));
+            let place = format!(" in item {number} of `{list}`");
+            warnings.extend(unknown_among(item, known, &place));
         }
     }
     warnings

@@ -54,12 +54,14 @@ impl Database {
         if !path.exists() {
             files::open_private(path).map_err(|error| files::unwritable(path, error))?;
         }
-        let mut database = Self {
-            connection: Connection::open(path).map_err(|error| explain(path, &error))?,
-            path: path.into(),
-        };
+        let failed = |error| explain(path, &error);
+        let mut connection = Connection::open(path).map_err(failed)?;
+        connection
+            .busy_handler(Some(worker::wait_for_lock))
+            .map_err(failed)?;
+        let path = path.into();
+        let mut database = Self { connection, path };
         database.sql(|db| {
-            db.busy_handler(Some(worker::wait_for_lock))?;
             // Deleted text is overwritten, and not only unlinked.
             db.pragma_update(None, "secure_delete", true)?;
             db.pragma_update(None, "foreign_keys", true)

@@ -16,6 +16,7 @@ fn y(accuracy: f64) -> f64 {
 
 pub(super) fn accuracy_against_cost(arms: &[Arm]) -> Markup {
     let dollars = |arm: &Arm| arm.usage.cost_usd.unwrap_or_default();
+    // Cost is in dollars when every arm has a price.
     let all_have_prices = arms.iter().all(|arm| dollars(arm) > 0.0);
     let (unit, sign, decimals) = match all_have_prices {
         true => ("dollars", "$", 5),
