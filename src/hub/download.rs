@@ -5,10 +5,11 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use reqwest::header::{CONTENT_RANGE, ETAG, HeaderMap, IF_RANGE, RANGE, RETRY_AFTER};
+use reqwest::header::{HeaderMap, IF_RANGE, RANGE};
 use reqwest::{Response, StatusCode};
 
 use super::disk::ensure_room;
+use super::http::{client_builder, header};
 use super::pins::Pin;
 use super::settings::Token;
 use crate::error::with_causes;
@@ -83,11 +84,8 @@ impl Download<'_> {
                 "what came from {} has the wrong checksum, and is deleted",
                 self.url
             );
-            return Err(Error::setup(
-                message,
-                "try again, and look at any proxy or HF_ENDPOINT if it stays so",
-            )
-            .into());
+            let hint = "try again, and look at any proxy or HF_ENDPOINT if it stays so";
+            return Err(Error::setup(message, hint).into());
         }
         Ok(fs::rename(&self.part, path).map_err(unwritable)?)
     }
@@ -170,7 +168,7 @@ impl Download<'_> {
 
     async fn request_rest(&self) -> Result<(), Setback> {
         let done = self.arrived();
-        let client = super::http::client_builder().read_timeout(STALL).build()?;
+        let client = client_builder().read_timeout(STALL).build()?;
         let mut request = client.get(&self.url);
         if done > 0 {
             request = request.header(RANGE, format!("bytes={done}-"));
@@ -183,26 +181,20 @@ impl Download<'_> {
             request = request.bearer_auth(&token.secret);
         }
         let response = request.send().await?;
-        let header = |name| response.headers().get(name)?.to_str().ok();
-        let range = header(CONTENT_RANGE).unwrap_or_default();
-        let whole_length = range
-            .rsplit('/')
-            .next()
-            .and_then(|length| length.parse().ok());
+        let range = header(response.headers(), "content-range").unwrap_or_default();
+        let whole_length = (range.rsplit_once('/')).and_then(|(_, length)| length.parse().ok());
         match response.status() {
             StatusCode::OK => {
                 let total = response.content_length();
                 // A proxy's own page must not take the place of what has arrived.
-                if self
-                    .pin
-                    .zip(total)
-                    .is_some_and(|(pin, total)| total != pin.bytes)
+                if let (Some(pin), Some(total)) = (self.pin, total)
+                    && total != pin.bytes
                 {
                     return Err(Setback::Broken(
                         "what was sent has another size than that file".into(),
                     ));
                 }
-                let _ = match header(ETAG) {
+                let _ = match header(response.headers(), "etag") {
                     Some(version) => fs::write(self.version_file(), version),
                     None => fs::remove_file(self.version_file()),
                 };
@@ -246,12 +238,8 @@ impl Download<'_> {
         ensure_room(&self.part, expected.unwrap_or(0).saturating_sub(done))
             .map_err(Setback::Fatal)?;
         while let Some(chunk) = response.chunk().await? {
-            (self.observer)(Signal::progress(
-                Stage::Downloading,
-                self.file,
-                done,
-                expected,
-            ));
+            let progress = Signal::progress(Stage::Downloading, self.file, done, expected);
+            (self.observer)(progress);
             file.write_all(&chunk).map_err(unwritable)?;
             done += chunk.len() as u64;
             if self.pin.is_some_and(|pin| done > pin.bytes) {
@@ -272,12 +260,11 @@ impl Download<'_> {
 
 /// The hub writes `RateLimit: "resolvers";r=0;t=55`, where `t` is the seconds until the count begins anew.
 fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name: &str| headers.get(name)?.to_str().ok();
-    let until_reset = header("ratelimit").and_then(|limit| {
+    let until_reset = header(headers, "ratelimit").and_then(|limit| {
         let mut fields = limit.split([';', ',']);
         fields.find_map(|field| field.trim().strip_prefix("t=")?.parse::<u64>().ok())
     });
-    let seconds = until_reset.or_else(|| header(RETRY_AFTER.as_str())?.trim().parse().ok())?;
+    let seconds = until_reset.or_else(|| header(headers, "retry-after")?.trim().parse().ok())?;
     // The count is in whole seconds, rounded down.
     Some(Duration::from_secs(seconds.saturating_add(1)))
 }

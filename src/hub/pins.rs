@@ -1,7 +1,7 @@
 //! The files that rtk fetches unasked from a third party, who could change them.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
@@ -91,29 +91,16 @@ impl Pin {
         let mut state = (BufReader::with_capacity(1 << 20, file), Sha256::new());
         for done in (0..self.bytes).step_by(STEP_BYTES as usize) {
             if self.bytes > STEP_BYTES {
-                observer(Signal::progress(
-                    Stage::Verifying,
-                    self.file,
-                    done,
-                    Some(self.bytes),
-                ));
+                let total = Some(self.bytes);
+                observer(Signal::progress(Stage::Verifying, self.file, done, total));
             }
             state = blocking(move || {
                 let (file, hasher) = &mut state;
-                hash(io::Read::take(file, STEP_BYTES), hasher).map_err(Error::internal)?;
+                text::hash_stream(file.take(STEP_BYTES), hasher).map_err(Error::internal)?;
                 Ok(state)
             })
             .await?;
         }
         Ok(text::hex(&state.1.finalize()) == self.sha256)
     }
-}
-
-fn hash(mut source: impl BufRead, hasher: &mut Sha256) -> io::Result<()> {
-    while let chunk @ [_, ..] = source.fill_buf()? {
-        hasher.update(chunk);
-        let length = chunk.len();
-        source.consume(length);
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! The variables and files by which the hub's own client is set up. They hold for rtk too.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::pins::Pin;
 use crate::config::Config;
@@ -71,9 +71,7 @@ impl Settings {
         let commit = commit.as_deref().map_or(revision, str::trim);
         let by_name = folder.join("snapshots").join(commit).join(file);
         let by_content = pin.map(|pin| folder.join("blobs").join(pin.sha256));
-        [by_name]
-            .into_iter()
-            .chain(by_content)
-            .find(|path| Path::is_file(path))
+        let mut paths = [Some(by_name), by_content].into_iter().flatten();
+        paths.find(|path| path.is_file())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Error, Result, ensure};
 use candle_core::{DType, Device, Module, Tensor};
 use candle_nn::ops::softmax_last_dim;
 use candle_nn::{Embedding, LayerNorm, Linear, VarBuilder, embedding, layer_norm, linear};
@@ -52,7 +52,7 @@ impl Embedder {
             size.model_type == "bert" && size.num_attention_heads > 0,
             "it is not a BERT model"
         );
-        let mut tokenizer = Tokenizer::from_file(tokenizer).map_err(|error| anyhow!(error))?;
+        let mut tokenizer = Tokenizer::from_file(tokenizer).map_err(Error::msg)?;
         let truncation = TruncationParams {
             max_length: MAX_TOKENS.min(size.max_position_embeddings),
             ..Default::default()
@@ -60,19 +60,17 @@ impl Embedder {
         tokenizer
             .with_padding(None)
             .with_truncation(Some(truncation))
-            .map_err(|error| anyhow!(error))?;
+            .map_err(Error::msg)?;
 
-        let all = VarBuilder::from_buffered_safetensors(
-            std::fs::read(weights)?,
-            DType::F32,
-            &Device::Cpu,
-        )?;
-        let all = if all.contains_tensor("bert.embeddings.word_embeddings.weight") {
-            all.pp("bert")
-        } else {
-            all
-        };
+        let weights = std::fs::read(weights)?;
+        let mut all = VarBuilder::from_buffered_safetensors(weights, DType::F32, &Device::Cpu)?;
+        if all.contains_tensor("bert.embeddings.word_embeddings.weight") {
+            all = all.pp("bert");
+        }
         let width = size.hidden_size;
+        let norm =
+            |within: VarBuilder<'_>| layer_norm(width, size.layer_norm_eps, within.pp("LayerNorm"));
+        let table = |rows, name: &str| embedding(rows, width, all.pp("embeddings").pp(name));
         let layer = |index: usize| {
             let part = all.pp(format!("encoder.layer.{index}"));
             let square = |name: &str| linear(width, width, part.pp(name));
@@ -83,30 +81,18 @@ impl Embedder {
                     square("attention.self.value")?,
                 ],
                 mix: square("attention.output.dense")?,
-                mix_norm: layer_norm(
-                    width,
-                    size.layer_norm_eps,
-                    part.pp("attention.output.LayerNorm"),
-                )?,
+                mix_norm: norm(part.pp("attention.output"))?,
                 up: linear(width, size.intermediate_size, part.pp("intermediate.dense"))?,
                 down: linear(size.intermediate_size, width, part.pp("output.dense"))?,
-                down_norm: layer_norm(width, size.layer_norm_eps, part.pp("output.LayerNorm"))?,
+                down_norm: norm(part.pp("output"))?,
             })
         };
         Ok(Self {
             tokenizer,
-            words: embedding(size.vocab_size, width, all.pp("embeddings.word_embeddings"))?,
-            positions: embedding(
-                size.max_position_embeddings,
-                width,
-                all.pp("embeddings.position_embeddings"),
-            )?,
-            segments: embedding(
-                size.type_vocab_size,
-                width,
-                all.pp("embeddings.token_type_embeddings"),
-            )?,
-            norm: layer_norm(width, size.layer_norm_eps, all.pp("embeddings.LayerNorm"))?,
+            words: table(size.vocab_size, "word_embeddings")?,
+            positions: table(size.max_position_embeddings, "position_embeddings")?,
+            segments: table(size.type_vocab_size, "token_type_embeddings")?,
+            norm: norm(all.pp("embeddings"))?,
             layers: (0..size.num_hidden_layers)
                 .map(layer)
                 .collect::<Result<_, _>>()?,
@@ -117,10 +103,7 @@ impl Embedder {
     /// One signed byte for each dimension. Empty when the model cannot read most of the text,
     /// because an English model finds all Chinese alike.
     pub(super) fn embed(&self, text: &str) -> Result<Vec<u8>> {
-        let encoding = self
-            .tokenizer
-            .encode(text, true)
-            .map_err(|error| anyhow!(error))?;
+        let encoding = self.tokenizer.encode(text, true).map_err(Error::msg)?;
         let unknown = encoding
             .get_tokens()
             .iter()

@@ -97,9 +97,7 @@ impl Meaning {
             return Ok(Vec::new());
         };
         let is_complete = self.embed_new_lessons(store, embedder, patience).await?;
-        let embedder = embedder.clone();
-        let problem = problem.to_owned();
-        let wanted = blocking(move || Ok(embed(&embedder, &problem))).await?;
+        let wanted = embed(embedder, problem).await?;
         let model = self.model.clone();
         let rate = move |vector: &[u8]| embedder::likeness(&wanted, vector);
         let mut rated = store
@@ -130,30 +128,22 @@ impl Meaning {
             if batch.is_empty() {
                 return Ok(true);
             }
-            let embedder = embedder.clone();
-            let embed_all = move || {
-                Ok(batch
-                    .iter()
-                    .map(|(seq, problem)| (*seq, embed(&embedder, problem)))
-                    .collect())
-            };
-            let vectors: Vec<(Seq, Vec<u8>)> = blocking(embed_all).await?;
-            let model = self.model.clone();
-            store
-                .with(move |db| {
-                    vectors
-                        .iter()
-                        .try_for_each(|(seq, vector)| db.set_embedding(*seq, &model, vector))
-                })
-                .await?;
+            for (seq, problem) in batch {
+                let (vector, model) = (embed(embedder, &problem).await?, self.model.clone());
+                store
+                    .with(move |db| db.set_embedding(seq, &model, &vector))
+                    .await?;
+            }
         }
         Ok(false)
     }
 }
 
 /// Empty for a text that the model cannot read.
-fn embed(embedder: &Embedder, problem: &str) -> Vec<u8> {
-    embedder
-        .embed(&text::clip(problem, INDEXED_CHARS))
-        .unwrap_or_default()
+async fn embed(embedder: &Arc<Embedder>, problem: &str) -> Result<Vec<u8>> {
+    let (embedder, start) = (
+        embedder.clone(),
+        text::clip(problem, INDEXED_CHARS).into_owned(),
+    );
+    blocking(move || Ok(embedder.embed(&start).unwrap_or_default())).await
 }

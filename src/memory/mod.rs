@@ -2,7 +2,7 @@
 
 #[cfg(feature = "local")]
 mod embedder;
-mod forget;
+
 #[cfg(feature = "local")]
 mod meaning;
 mod settings;
@@ -20,7 +20,7 @@ use crate::config::Config;
 use crate::signal::Observer;
 use crate::store::episodes::{Episode, Seq};
 use crate::store::{Database, Store};
-use crate::{Result, text};
+use crate::{Error, Result, text};
 
 /// A lesson is recalled when its problem is at least this alike, by words or by meaning.
 const LEAST_OVERLAP: f32 = 0.5;
@@ -131,14 +131,15 @@ impl Memory {
         }
         let project = audience.map(|audience| audience.project.clone());
         let wanted = words::telling(problem);
-        let mut cosines = self.by_words(&wanted, project.clone(), limit).await?;
+        let terms = Vec::from_iter(wanted.iter().take(MAX_QUERY_TERMS).cloned());
+        let (within, most) = (project.clone(), (CANDIDATES + limit) as u32);
+        let by_words =
+            (self.store).with(move |db| db.matching_episodes(&terms, within.as_deref(), most));
+        let mut cosines = BTreeMap::from_iter(by_words.await?.into_iter().map(|seq| (seq, 0.0)));
         #[cfg(feature = "local")]
         if let Some(meaning) = &self.meaning {
-            cosines.extend(
-                meaning
-                    .nearest(&self.store, problem, project, patience, observer)
-                    .await?,
-            );
+            let nearest = meaning.nearest(&self.store, problem, project, patience, observer);
+            cosines.extend(nearest.await?);
         }
 
         let mut found = Vec::new();
@@ -153,14 +154,8 @@ impl Memory {
                 });
             }
         }
-        let rank = |found: &Match| {
-            found.similarity
-                + if found.episode.proven {
-                    PROVEN_BONUS
-                } else {
-                    0.0
-                }
-        };
+        let rank =
+            |found: &Match| found.similarity + f32::from(found.episode.proven) * PROVEN_BONUS;
         found.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
         let mut seen = BTreeSet::new();
         found.retain(|found| seen.insert(found.episode.lesson.clone()));
@@ -168,20 +163,13 @@ impl Memory {
         Ok(found)
     }
 
-    /// The lessons that share words with the problem, each with a cosine of nothing so far.
-    async fn by_words(
-        &self,
-        terms: &BTreeSet<String>,
-        project: Option<String>,
-        limit: usize,
-    ) -> Result<BTreeMap<Seq, f32>> {
-        let query: Vec<String> = terms.iter().take(MAX_QUERY_TERMS).cloned().collect();
-        let most = (CANDIDATES + limit) as u32;
-        let found = self
-            .store
-            .with(move |db| db.matching_episodes(&query, project.as_deref(), most))
-            .await?;
-        Ok(found.into_iter().map(|seq| (seq, 0.0)).collect())
+    /// The episode whose id starts so, or else all. It gives their number.
+    pub(crate) async fn forget(&self, start: Option<String>) -> Result<usize> {
+        let forgotten = self.store.with(|db| {
+            let id = start.map(|start| whole_id(db, start)).transpose()?;
+            db.forget_episodes(id.as_deref())
+        });
+        forgotten.await
     }
 
     async fn newest_first(&self, cosines: BTreeMap<Seq, f32>) -> Result<Vec<(Episode, f32)>> {
@@ -194,5 +182,19 @@ impl Memory {
                 Ok(episodes)
             })
             .await
+    }
+}
+
+fn whole_id(db: &Database, start: String) -> Result<String> {
+    match db.episodes_with_prefix(&start)?.as_slice() {
+        found if found.iter().any(|episode| episode.id == start) => Ok(start),
+        [only] if !start.is_empty() => Ok(only.id.clone()),
+        found => Err(Error::usage(
+            format!(
+                "`{start}` matches {}",
+                text::counted(found.len(), "episode")
+            ),
+            "`rtk memory list` shows the ids",
+        )),
     }
 }

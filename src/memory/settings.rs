@@ -1,5 +1,6 @@
 //! The settings of the memory.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,10 +12,7 @@ use crate::store::{self, Database};
 
 #[derive(Deserialize)]
 pub(crate) struct Settings {
-    path: Option<String>,
-    /// `path`, from the folder of the file that sets it.
-    #[serde(skip)]
-    whole_path: Option<PathBuf>,
+    path: Option<PathBuf>,
     #[serde(flatten)]
     pub(super) retention: Retention,
     #[cfg_attr(not(feature = "local"), allow(dead_code))]
@@ -32,38 +30,27 @@ pub(crate) struct Retention {
 impl Settings {
     pub(crate) fn read(config: &Config) -> Result<Self> {
         let mut settings: Self = config.section("memory")?;
-        settings.whole_path = settings
-            .path
-            .as_ref()
-            .map(|path| config.path("memory.path", path));
+        let whole = |path: PathBuf| config.path("memory.path", &path.to_string_lossy());
+        settings.path = settings.path.map(whole);
         Ok(settings)
     }
 
     /// None when lessons are kept in the main database.
     pub(crate) fn own_database(&self) -> Option<PathBuf> {
-        self.whole_path
-            .clone()
-            .filter(|_| self.old_file().is_none())
+        self.path.clone().filter(|_| self.old_file().is_none())
     }
 
     /// A `memory.json` of reasoning-tools 3, which is only read.
     pub(crate) fn old_file(&self) -> Option<PathBuf> {
-        let is_json = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
-        };
-        self.whole_path.clone().filter(is_json)
+        let ending = self.path.as_ref()?.extension()?;
+        (self.path.clone()).filter(|_| ending.eq_ignore_ascii_case("json"))
     }
 }
 
 impl Retention {
     /// Drops what is too old or too many.
     pub(crate) fn apply(self, db: &Database) -> Result<()> {
-        let most = if self.max_episodes == 0 {
-            u32::MAX
-        } else {
-            self.max_episodes
-        };
+        let most = NonZero::new(self.max_episodes).map_or(u32::MAX, NonZero::get);
         let cutoff =
             (self.ttl_days > 0).then(|| store::ago(Duration::from_secs(self.ttl_days * 86_400)));
         db.trim_episodes(most, cutoff.as_deref())

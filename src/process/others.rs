@@ -6,26 +6,21 @@ pub(crate) fn inherited_variable(name: &str) -> Option<String> {
     const MAX_ANCESTORS: usize = 64;
     let parent = |pid: &String| {
         let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-        Some(
-            status
-                .lines()
-                .find_map(|line| line.strip_prefix("PPid:"))?
-                .trim()
-                .to_owned(),
-        )
-    };
-    let of_ancestor = |pid: String| {
-        let environment = std::fs::read(format!("/proc/{pid}/environ")).ok()?;
-        let environment = String::from_utf8_lossy(&environment);
-        let value = environment
-            .split('\0')
-            .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-        value.map(String::from)
+        let parent = status.lines().find_map(|line| line.strip_prefix("PPid:"))?;
+        Some(parent.trim().to_owned())
     };
     let ancestors = std::iter::successors(parent(&"self".into()), parent);
-    std::env::var(name)
-        .ok()
-        .or_else(|| ancestors.take(MAX_ANCESTORS).find_map(of_ancestor))
+    let mut inherited = ancestors
+        .take(MAX_ANCESTORS)
+        .filter_map(|pid| variable_of(&pid, name));
+    std::env::var(name).ok().or_else(|| inherited.next())
+}
+
+fn variable_of(pid: &str, name: &str) -> Option<String> {
+    let environment = std::fs::read(format!("/proc/{pid}/environ")).ok()?;
+    String::from_utf8_lossy(&environment)
+        .split('\0')
+        .find_map(|pair| Some(pair.strip_prefix(name)?.strip_prefix('=')?.into()))
 }
 
 /// Kills each process that has the variable `name` with a value that `is_meant`, in whatever group. This blocks.
@@ -33,19 +28,10 @@ pub(crate) fn inherited_variable(name: &str) -> Option<String> {
 pub(crate) fn kill_marked(name: &str, is_meant: impl Fn(&str) -> bool) {
     use rustix::process::{Pid, Signal, kill_process};
     for entry in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
-        let Some(pid) = entry
-            .file_name()
-            .to_str()
-            .and_then(|pid| Pid::from_raw(pid.parse().ok()?))
-        else {
-            continue;
-        };
-        let environment = std::fs::read(entry.path().join("environ")).unwrap_or_default();
-        let environment = String::from_utf8_lossy(&environment);
-        let mut values = environment
-            .split('\0')
-            .filter_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-        if values.any(&is_meant) {
+        if let Some(number) = entry.file_name().to_str()
+            && let Some(pid) = number.parse().ok().and_then(Pid::from_raw)
+            && variable_of(number, name).is_some_and(|value| is_meant(&value))
+        {
             let _ = kill_process(pid, Signal::KILL);
         }
     }

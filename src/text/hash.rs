@@ -1,5 +1,7 @@
 //! Hashes that stand for texts.
 
+use std::io::{self, BufRead};
+
 use sha2::{Digest, Sha256};
 
 /// The SHA-256 of `parts`, in hex. Where one part ends and the next begins is part of it.
@@ -15,6 +17,15 @@ pub(crate) fn digest(parts: &[&str]) -> String {
 /// The first 16 digits of [`digest`], which tell apart the texts of one run.
 pub(crate) fn short_digest(parts: &[&str]) -> String {
     digest(parts)[..16].to_owned()
+}
+
+pub(crate) fn hash_stream(mut source: impl BufRead, hasher: &mut Sha256) -> io::Result<()> {
+    while let chunk @ [_, ..] = source.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        source.consume(length);
+    }
+    Ok(())
 }
 
 pub(crate) fn hex(bytes: &[u8]) -> String {

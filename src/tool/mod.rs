@@ -1,4 +1,4 @@
-//! The tools that a model can call. A new one implements [`Tool`], and joins the list in [`registry`].
+//! The tools that a model can call. A new one has a [`Definition`], and joins the list in [`registry`].
 
 mod address;
 mod calculator;
@@ -11,13 +11,14 @@ mod tree;
 mod web_fetch;
 
 use std::borrow::Cow;
-use std::str::FromStr;
 
+use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::registry::{ToolId, Toolbox, keys};
 use crate::config::{Config, Key};
 use crate::model::message::Parameter;
+use crate::repo::Sources;
 use crate::{Result, text};
 
 const MAX_INPUT_CHARS: usize = 100_000;
@@ -27,6 +28,8 @@ const SHOWN_OUTPUT_CHARS: usize = 12_000;
 
 /// What a tool gives the model, or what it tells the model went wrong.
 type Output = Result<String, String>;
+/// A tool whose result follows from its input alone.
+type Function = fn(&str) -> Output;
 
 /// What a call can do beyond giving its result.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,32 +43,37 @@ pub(crate) enum Effect {
     ReadsTree,
 }
 
-trait Tool: Send + Sync + Sized + 'static {
-    const NAME: &'static str;
+struct Definition {
+    name: &'static str,
     /// What a model is told about it.
-    const DESCRIPTION: &'static str;
+    description: &'static str,
     /// The one text that it takes.
-    const INPUT: Parameter;
-    const EFFECT: Effect;
-    /// A variable that switches it on or off, besides its config key.
-    const SWITCH_VARIABLE: Option<&'static str> = None;
+    input: Parameter,
+    body: Body,
+}
 
-    /// Read from the one text that a model writes. The error is shown to the model.
-    type Arguments: FromStr<Err: ToString> + Send;
+enum Body {
+    Pure(Function),
+    /// It needs a run's tree, so no user can ask for it or switch it off.
+    OnTree(fn(&Sources, &str) -> Output),
+    /// It is made once, from the config.
+    Configured {
+        effect: Effect,
+        /// A variable that switches it on or off, besides its config key.
+        switch_variable: Option<&'static str>,
+        keys: fn() -> Vec<Key>,
+        new: fn(&Config) -> Result<Box<dyn Tool>>,
+    },
+}
 
-    /// Its own settings.
-    fn keys() -> Vec<Key> {
-        Vec::new()
-    }
-
-    fn new(config: &Config) -> Result<Self>;
-
+#[async_trait]
+trait Tool: Send + Sync {
     /// Why it cannot be used on this machine, if it cannot.
-    fn unavailable(&self) -> impl Future<Output = Option<String>> + Send {
-        async { None }
+    async fn unavailable(&self) -> Option<String> {
+        None
     }
 
-    fn call(&self, arguments: Self::Arguments) -> impl Future<Output = Output> + Send;
+    async fn call(&self, input: &str) -> Output;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,19 +94,11 @@ pub(crate) struct ToolResult {
 
 impl ToolResult {
     fn new(call: ToolCall, output: Output) -> Self {
-        match output {
-            Ok(output) => Self {
-                call,
-                output,
-                success: true,
-                error: None,
-            },
-            Err(error) => Self {
-                call,
-                output: String::new(),
-                success: false,
-                error: Some(error),
-            },
+        Self {
+            call,
+            success: output.is_ok(),
+            error: output.as_ref().err().cloned(),
+            output: output.unwrap_or_default(),
         }
     }
 

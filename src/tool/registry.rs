@@ -3,118 +3,37 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use super::calculator::Calculator;
-use super::code_exec::CodeExec;
-use super::string_ops::StringOps;
-use super::web_fetch::WebFetch;
-use super::{Effect, MAX_INPUT_CHARS, Output, Tool, ToolCall, ToolResult, tree};
+use super::{
+    Body, Definition, Effect, Function, MAX_INPUT_CHARS, Output, Tool, ToolCall, ToolResult,
+    calculator, code_exec, string_ops, tree, web_fetch,
+};
 use crate::config::{Access, Config, Key, Kind};
-use crate::model::message::{Parameter, ToolSpec};
+use crate::model::message::ToolSpec;
 use crate::repo::Sources;
+use crate::sync::blocking;
 use crate::{Error, Result, text};
 
 /// In the order in which models and users are shown them.
-const TOOLS: &[Registration] = &[
-    Registration::of::<Calculator>(),
-    Registration::of::<StringOps>(),
-    Registration::of::<CodeExec>(),
-    Registration::of::<WebFetch>(),
-    Registration::on_tree(
-        "list_files",
-        "Lists the files in a folder of the project.",
-        Parameter {
-            name: "folder",
-            description: "Its path; . is the whole project",
-        },
-        tree::list,
-    ),
-    Registration::on_tree(
-        "search_files",
-        "Gives the lines of the project that hold a text.",
-        Parameter {
-            name: "text",
-            description: "The exact text",
-        },
-        tree::search,
-    ),
-    Registration::on_tree(
-        "read_file",
-        "Reads a file of the project.",
-        Parameter {
-            name: "path",
-            description: "PATH, or PATH:FIRST-LAST for some of its lines",
-        },
-        tree::read,
-    ),
+const TOOLS: &[Definition] = &[
+    calculator::DEFINITION,
+    string_ops::DEFINITION,
+    code_exec::DEFINITION,
+    web_fetch::DEFINITION,
+    tree::LIST,
+    tree::SEARCH,
+    tree::READ,
 ];
 
-struct Registration {
-    name: &'static str,
-    description: &'static str,
-    input: Parameter,
-    effect: Effect,
-    switch_variable: Option<&'static str>,
-    keys: fn() -> Vec<Key>,
-    body: Body,
-}
-
-enum Body {
-    /// It is made once, from the config.
-    Configured(fn(&Config) -> Result<Box<dyn AnyTool>>),
-    /// It needs a run's tree, so no user can ask for it or switch it off.
-    OnTree(fn(&Sources, &str) -> Output),
-}
-
-impl Registration {
-    const fn of<T: Tool>() -> Self {
-        Self {
-            name: T::NAME,
-            description: T::DESCRIPTION,
-            input: T::INPUT,
-            effect: T::EFFECT,
-            switch_variable: T::SWITCH_VARIABLE,
-            keys: T::keys,
-            body: Body::Configured(|config| Ok(Box::new(T::new(config)?))),
-        }
-    }
-
-    const fn on_tree(
-        name: &'static str,
-        description: &'static str,
-        input: Parameter,
-        call: fn(&Sources, &str) -> Output,
-    ) -> Self {
-        Self {
-            name,
-            description,
-            input,
-            effect: Effect::ReadsTree,
-            switch_variable: None,
-            keys: Vec::new,
-            body: Body::OnTree(call),
-        }
-    }
-}
-
-/// A [`Tool`] without its types, so that different ones can share a list.
-trait AnyTool: Send + Sync {
-    fn obstacle(&self) -> BoxFuture<'_, Option<String>>;
-    fn call_with_text<'a>(&'a self, input: &'a str) -> BoxFuture<'a, Output>;
-}
-
-impl<T: Tool> AnyTool for T {
-    fn obstacle(&self) -> BoxFuture<'_, Option<String>> {
-        Box::pin(self.unavailable())
-    }
-
-    fn call_with_text<'a>(&'a self, input: &'a str) -> BoxFuture<'a, Output> {
-        let arguments = input
-            .parse::<T::Arguments>()
-            .map_err(|fault| fault.to_string());
-        Box::pin(async { self.call(arguments?).await })
+#[async_trait]
+impl Tool for Function {
+    async fn call(&self, input: &str) -> Output {
+        let (function, input) = (*self, input.to_owned());
+        // Fractions of 10,000 digits take a while.
+        let output = blocking(move || Ok(function(&input))).await;
+        output.map_err(|error| error.message)?
     }
 }
 
@@ -173,7 +92,11 @@ impl ToolId {
     }
 
     pub(crate) fn effect(self) -> Effect {
-        TOOLS[self.0].effect
+        match TOOLS[self.0].body {
+            Body::Pure(_) => Effect::None,
+            Body::OnTree(_) => Effect::ReadsTree,
+            Body::Configured { effect, .. } => effect,
+        }
     }
 }
 
@@ -212,35 +135,37 @@ impl ToolCall {
 
 /// Each tool's switch, and then their own settings.
 pub(crate) fn keys() -> Vec<Key> {
-    let mut keys = Vec::new();
-    for tool in ToolId::all().map(|id| &TOOLS[id.0]) {
-        let switch = Key::new(
-            format!("tools.{}", tool.name),
-            Kind::Switch,
-            "Whether a run may be given this tool",
-        );
-        keys.push(
-            switch
-                .default(true)
-                .access(Access::Narrow)
-                .variables(tool.switch_variable),
-        );
+    let (mut switches, mut settings) = (Vec::new(), Vec::new());
+    for id in ToolId::all() {
+        let help = "Whether a run may be given this tool";
+        let mut switch = Key::new(format!("tools.{id}"), Kind::Switch, help);
+        if let Body::Configured {
+            switch_variable,
+            keys,
+            ..
+        } = TOOLS[id.0].body
+        {
+            switch = switch.variables(switch_variable);
+            settings.extend(keys());
+        }
+        switches.push(switch.default(true).access(Access::Narrow));
     }
-    keys.extend(TOOLS.iter().flat_map(|tool| (tool.keys)()));
-    keys
+    [switches, settings].concat()
 }
 
 /// The tools that the config leaves switched on.
-pub(crate) struct Toolbox(BTreeMap<ToolId, Box<dyn AnyTool>>);
+pub(crate) struct Toolbox(BTreeMap<ToolId, Box<dyn Tool>>);
 
 impl Toolbox {
     pub(crate) fn new(config: &Config) -> Result<Self> {
         let switches: BTreeMap<ToolId, bool> = config.section("tools")?;
-        let mut tools = BTreeMap::new();
+        let mut tools = BTreeMap::<_, Box<dyn Tool>>::new();
         for (id, is_on) in switches {
-            if let (true, Body::Configured(new)) = (is_on, &TOOLS[id.0].body) {
-                tools.insert(id, new(config)?);
-            }
+            match TOOLS[id.0].body {
+                Body::Pure(function) if is_on => tools.insert(id, Box::new(function)),
+                Body::Configured { new, .. } if is_on => tools.insert(id, new(config)?),
+                _ => continue,
+            };
         }
         Ok(Self(tools))
     }
@@ -254,14 +179,11 @@ impl Toolbox {
         self.ready(id).await.err()
     }
 
-    async fn ready(&self, id: ToolId) -> Result<&dyn AnyTool, String> {
+    async fn ready(&self, id: ToolId) -> Result<&dyn Tool, String> {
         let Some(tool) = self.0.get(&id) else {
             return Err(format!("`tools.{id}` is false in the config"));
         };
-        match tool.obstacle().await {
-            Some(reason) => Err(reason),
-            None => Ok(tool.as_ref()),
-        }
+        tool.unavailable().await.map_or(Ok(tool.as_ref()), Err)
     }
 
     pub(crate) async fn call(&self, call: ToolCall) -> ToolResult {
@@ -270,7 +192,7 @@ impl Toolbox {
             Ok(_) if call.input.chars().count() > MAX_INPUT_CHARS => {
                 Err(format!("the input is over {MAX_INPUT_CHARS} characters"))
             }
-            Ok(tool) => tool.call_with_text(&call.input).await,
+            Ok(tool) => tool.call(&call.input).await,
         };
         ToolResult::new(call, output)
     }

@@ -1,120 +1,48 @@
 //! Exact answers about text, which models get wrong because they see tokens.
 
-use std::str::FromStr;
+use super::{Body, Definition, MAX_INPUT_CHARS, Output, Parameter};
 
-use super::{Effect, MAX_INPUT_CHARS, Output, Parameter, Tool};
-use crate::Result;
-use crate::config::Config;
-
-pub(super) struct StringOps;
-
-pub(super) struct Arguments {
-    operation: Operation,
-    text: String,
-}
-
-enum Operation {
-    Length,
-    Upper,
-    Lower,
-    Reverse,
-    Count { part: String },
-    Split { separator: String },
-    Replace { old: String, new: String },
-}
-
-impl Tool for StringOps {
-    const NAME: &str = "string_ops";
-    const DESCRIPTION: &str = "Counts or changes the characters of a text exactly.";
-    const INPUT: Parameter = Parameter {
+pub(super) const DEFINITION: Definition = Definition {
+    name: "string_ops",
+    description: "Counts or changes the characters of a text exactly.",
+    input: Parameter {
         name: "input",
         description: "length:TEXT, upper:TEXT, lower:TEXT, reverse:TEXT, count:PART,TEXT, split:SEP,TEXT or replace:OLD,NEW,TEXT",
-    };
-    const EFFECT: Effect = Effect::None;
+    },
+    body: Body::Pure(apply),
+};
 
-    type Arguments = Arguments;
+const UNKNOWN: &str = "the operations are length, upper, lower, reverse, count, split and replace";
 
-    fn new(_: &Config) -> Result<Self> {
-        Ok(Self)
-    }
-
-    async fn call(&self, arguments: Arguments) -> Output {
-        arguments.apply()
-    }
-}
-
-impl Arguments {
-    fn apply(self) -> Output {
-        let text = self.text;
-        Ok(match self.operation {
-            Operation::Length => text.chars().count().to_string(),
-            Operation::Upper => text.to_uppercase(),
-            Operation::Lower => text.to_lowercase(),
-            Operation::Reverse => text.chars().rev().collect(),
-            Operation::Count { part } => text.matches(&part).count().to_string(),
-            Operation::Split { separator } => {
-                serde_json::Value::from_iter(text.split(&separator)).to_string()
+fn apply(input: &str) -> Output {
+    let usage = "write OPERATION:TEXT, such as length:hello";
+    let (operation, rest) = input.split_once(':').ok_or(usage)?;
+    Ok(match operation.trim().to_lowercase().as_str() {
+        "length" | "len" => rest.chars().count().to_string(),
+        "upper" => rest.to_uppercase(),
+        "lower" => rest.to_lowercase(),
+        "reverse" => rest.chars().rev().collect(),
+        "count" => {
+            let (part, text) = first_argument(rest).ok_or("write count:PART,TEXT")?;
+            text.matches(part).count().to_string()
+        }
+        "split" => {
+            let (separator, text) = first_argument(rest).ok_or("write split:SEPARATOR,TEXT")?;
+            serde_json::Value::from_iter(text.split(separator)).to_string()
+        }
+        "replace" => {
+            let usage = "write replace:OLD,NEW,TEXT";
+            let (old, rest) = first_argument(rest).ok_or(usage)?;
+            let (new, text) = rest.split_once(',').ok_or(usage)?;
+            if text.matches(old).count() * new.chars().count() > MAX_INPUT_CHARS {
+                return Err(format!(
+                    "the result would be over {MAX_INPUT_CHARS} characters"
+                ));
             }
-            Operation::Replace { old, new } => {
-                if text.matches(&old).count() * new.chars().count() > MAX_INPUT_CHARS {
-                    return Err(format!(
-                        "the result would be over {MAX_INPUT_CHARS} characters"
-                    ));
-                }
-                text.replace(&old, &new)
-            }
-        })
-    }
-}
-
-impl FromStr for Arguments {
-    type Err = &'static str;
-
-    fn from_str(input: &str) -> Result<Self, Self::Err> {
-        let (name, rest) = input
-            .split_once(':')
-            .ok_or("write OPERATION:TEXT, such as length:hello")?;
-        let (operation, text) = match name.trim().to_lowercase().as_str() {
-            "length" | "len" => (Operation::Length, rest),
-            "upper" => (Operation::Upper, rest),
-            "lower" => (Operation::Lower, rest),
-            "reverse" => (Operation::Reverse, rest),
-            "count" => {
-                let (part, text) = first_argument(rest).ok_or("write count:PART,TEXT")?;
-                (Operation::Count { part: part.into() }, text)
-            }
-            "split" => {
-                let (separator, text) = first_argument(rest).ok_or("write split:SEPARATOR,TEXT")?;
-                (
-                    Operation::Split {
-                        separator: separator.into(),
-                    },
-                    text,
-                )
-            }
-            "replace" => {
-                let usage = "write replace:OLD,NEW,TEXT";
-                let (old, rest) = first_argument(rest).ok_or(usage)?;
-                let (new, text) = rest.split_once(',').ok_or(usage)?;
-                (
-                    Operation::Replace {
-                        old: old.into(),
-                        new: new.into(),
-                    },
-                    text,
-                )
-            }
-            _ => {
-                return Err(
-                    "the operations are length, upper, lower, reverse, count, split and replace",
-                );
-            }
-        };
-        Ok(Self {
-            operation,
-            text: text.into(),
-        })
-    }
+            text.replace(old, new)
+        }
+        _ => return Err(UNKNOWN.into()),
+    })
 }
 
 /// The argument is never empty, so it can itself be a comma.
@@ -126,10 +54,6 @@ fn first_argument(rest: &str) -> Option<(&str, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn apply(input: &str) -> Output {
-        input.parse::<Arguments>()?.apply()
-    }
 
     #[test]
     fn works_on_characters() {

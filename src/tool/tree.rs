@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Output, SHOWN_OUTPUT_CHARS};
+use super::{Body, Definition, Output, Parameter, SHOWN_OUTPUT_CHARS};
 use crate::pattern::{Pattern, pattern};
 use crate::repo::Sources;
 use crate::text;
@@ -13,47 +13,71 @@ const MATCHED_LINE_CHARS: usize = 200;
 
 static WITH_LINES: Pattern = pattern!(r"^(.+?):([0-9]{1,9})(?:-([0-9]{1,9}))?$");
 
-pub(super) fn list(sources: &Sources, folder: &str) -> Output {
+pub(super) const LIST: Definition = Definition {
+    name: "list_files",
+    description: "Lists the files in a folder of the project.",
+    input: Parameter {
+        name: "folder",
+        description: "Its path; . is the whole project",
+    },
+    body: Body::OnTree(list),
+};
+
+pub(super) const SEARCH: Definition = Definition {
+    name: "search_files",
+    description: "Gives the lines of the project that hold a text.",
+    input: Parameter {
+        name: "text",
+        description: "The exact text",
+    },
+    body: Body::OnTree(search),
+};
+
+pub(super) const READ: Definition = Definition {
+    name: "read_file",
+    description: "Reads a file of the project.",
+    input: Parameter {
+        name: "path",
+        description: "PATH, or PATH:FIRST-LAST for some of its lines",
+    },
+    body: Body::OnTree(read),
+};
+
+fn list(sources: &Sources, folder: &str) -> Output {
     let folder = folder.trim().trim_start_matches("./").trim_end_matches('/');
     let is_within = |path: &String| folder == "." || std::path::Path::new(path).starts_with(folder);
     let listed = as_far_as_they_fit(sources.paths().filter(is_within), "name a folder within it");
     listed.ok_or_else(|| format!("there are no files in {folder}"))
 }
 
-pub(super) fn search(sources: &Sources, wanted: &str) -> Output {
+fn search(sources: &Sources, wanted: &str) -> Output {
     if wanted.trim().is_empty() {
         return Err("give a text to search for".into());
     }
     let matches = sources.paths().flat_map(|path| {
         let text = sources.text(&path).unwrap_or_default();
-        let found = text
-            .lines()
-            .zip(1..)
-            .filter(|(line, _)| line.contains(wanted));
+        let mut found = Vec::new();
+        for (line, number) in text.lines().zip(1..) {
+            if line.contains(wanted) {
+                let line = text::one_line(line, MATCHED_LINE_CHARS);
+                found.push(format!("{path}:{number}: {line}"));
+            }
+        }
         found
-            .map(|(line, number)| {
-                format!(
-                    "{path}:{number}: {}",
-                    text::one_line(line, MATCHED_LINE_CHARS)
-                )
-            })
-            .collect::<Vec<_>>()
     });
     Ok(as_far_as_they_fit(matches, "search for more of it")
         .unwrap_or("no file holds that text".into()))
 }
 
 /// The lines have no numbers, so that they can be copied into an edit.
-pub(super) fn read(sources: &Sources, input: &str) -> Output {
+fn read(sources: &Sources, input: &str) -> Output {
     let input = input.trim();
     let found = WITH_LINES.captures(input);
     let number = |group| found.as_ref()?.get(group)?.as_str().parse::<usize>().ok();
     let path = found.as_ref().map_or(input, |found| &found[1]);
     let text = sources.text(path)?;
-    let (first, last) = (
-        number(2).unwrap_or(1).max(1),
-        number(3).unwrap_or(usize::MAX),
-    );
+    let first = number(2).unwrap_or(1).max(1);
+    let last = number(3).unwrap_or(usize::MAX);
     let count = text.lines().count();
     if first > count.max(1) {
         return Err(format!("{path} has {}", text::counted(count, "line")));
@@ -61,10 +85,7 @@ pub(super) fn read(sources: &Sources, input: &str) -> Output {
     let mut shown = "\n".to_owned();
     for (line, number) in text.lines().zip(1..=last).skip(first - 1) {
         if shown.len() + line.len() > ROOM && number > first {
-            let _ = write!(
-                shown,
-                "[… it has {count} lines; to go on, read {path}:{number}]"
-            );
+            shown += &format!("[… it has {count} lines; to go on, read {path}:{number}]");
             break;
         }
         let _ = writeln!(shown, "{line}");

@@ -1,17 +1,17 @@
 //! Fetches a page, or a search's results, as readable text.
 
 use std::net::SocketAddr;
-use std::str::FromStr;
 
+use async_trait::async_trait;
 use encoding_rs::Encoding;
 use serde::Deserialize;
 use url::{Host, Url};
 
-use super::{Effect, Output, Parameter, Tool, address};
-use crate::config::{Access, Config, Key, Kind, Seconds};
+use super::{Body, Definition, Effect, Output, Parameter, Tool, address};
+use crate::config::{Access, Key, Kind, Seconds};
 use crate::error::with_causes;
+use crate::hub::http;
 use crate::text::{self, encoding};
-use crate::{Result, hub};
 
 const MAX_BODY_BYTES: usize = 2 << 20;
 const MAX_TEXT_CHARS: usize = 8000;
@@ -19,17 +19,27 @@ const MAX_REDIRECTS: usize = 5;
 const MAX_RESULTS: usize = 10;
 const DUCKDUCKGO: &str = "https://html.duckduckgo.com/html/";
 
+pub(super) const DEFINITION: Definition = Definition {
+    name: "web_fetch",
+    description: "Reads a web page, or searches the web.",
+    input: Parameter {
+        name: "url",
+        description: "A URL, or search:WORDS",
+    },
+    body: Body::Configured {
+        effect: Effect::ReachesNetwork,
+        switch_variable: None,
+        keys,
+        new: |config| Ok(Box::new(config.section::<WebFetch>("web_fetch")?)),
+    },
+};
+
 #[derive(Deserialize)]
-pub(super) struct WebFetch {
+struct WebFetch {
     timeout: Seconds,
     #[serde(default)]
     allow_hosts: Vec<String>,
     searxng_url: Option<String>,
-}
-
-pub(super) enum Target {
-    Page(Url),
-    Search(String),
 }
 
 struct Page {
@@ -46,72 +56,39 @@ struct Hit {
     content: String,
 }
 
-impl FromStr for Target {
-    type Err = String;
-
-    fn from_str(input: &str) -> Result<Self, String> {
-        let input = input.trim();
-        if let Some((prefix, words)) = input.split_once(':')
-            && prefix.eq_ignore_ascii_case("search")
-        {
-            return Ok(Self::Search(words.trim().into()));
-        }
-        let scheme = if input.contains("://") {
-            ""
-        } else {
-            "https://"
-        };
-        let url = Url::parse(&format!("{scheme}{input}"));
-        url.map(Self::Page)
-            .map_err(|error| format!("not a URL: {error}"))
-    }
-}
-
-impl Tool for WebFetch {
-    const NAME: &str = "web_fetch";
-    const DESCRIPTION: &str = "Reads a web page, or searches the web.";
-    const INPUT: Parameter = Parameter {
-        name: "url",
-        description: "A URL, or search:WORDS",
-    };
-    const EFFECT: Effect = Effect::ReachesNetwork;
-
-    type Arguments = Target;
-
-    fn keys() -> Vec<Key> {
-        vec![
-            Key::new(
-                "web_fetch.timeout",
-                Kind::Duration,
-                "Time limit of one fetch",
-            )
+fn keys() -> Vec<Key> {
+    let key = |name: &str, kind, help| Key::new(format!("web_fetch.{name}"), kind, help);
+    vec![
+        key("timeout", Kind::Duration, "Time limit of one fetch")
             .variable("WEB_FETCH_TIMEOUT")
             .default(15)
             .access(Access::Narrow),
-            Key::new(
-                "web_fetch.allow_hosts",
-                Kind::Names,
-                "Private hosts that may be fetched, as HOST or HOST:PORT",
-            )
-            .example(["wiki.internal"]),
-            Key::new(
-                "web_fetch.searxng_url",
-                Kind::Text,
-                "A SearXNG server to search with; unset, DuckDuckGo",
-            )
-            .example("http://localhost:8888"),
-        ]
-    }
+        key(
+            "allow_hosts",
+            Kind::Names,
+            "Private hosts that may be fetched, as HOST or HOST:PORT",
+        )
+        .example(["wiki.internal"]),
+        key(
+            "searxng_url",
+            Kind::Text,
+            "A SearXNG server to search with; unset, DuckDuckGo",
+        )
+        .example("http://localhost:8888"),
+    ]
+}
 
-    fn new(config: &Config) -> Result<Self> {
-        config.section(Self::NAME)
-    }
-
-    async fn call(&self, target: Target) -> Output {
+#[async_trait]
+impl Tool for WebFetch {
+    async fn call(&self, input: &str) -> Output {
+        let input = input.trim();
         let work = async {
-            match target {
-                Target::Page(url) => self.read(url).await,
-                Target::Search(words) => self.search(&words).await,
+            match input.split_once(':') {
+                Some((prefix, words)) if prefix.eq_ignore_ascii_case("search") => {
+                    self.search(words.trim()).await
+                }
+                _ if input.contains("://") => self.read(input).await,
+                _ => self.read(&format!("https://{input}")).await,
             }
         };
         let output = tokio::time::timeout(self.timeout.duration(), work).await;
@@ -120,7 +97,8 @@ impl Tool for WebFetch {
 }
 
 impl WebFetch {
-    async fn read(&self, url: Url) -> Output {
+    async fn read(&self, url: &str) -> Output {
+        let url = Url::parse(url).map_err(|error| format!("not a URL: {error}"))?;
         let page = self.get(url, false).await?;
         let text = if page.is_html {
             tokio::task::spawn_blocking(move || readable(&page.text))
@@ -130,15 +108,10 @@ impl WebFetch {
             page.text
         };
         let shown = text::clip(text.trim(), MAX_TEXT_CHARS);
-        let is_cut = page.cut || shown.len() != text.trim().len();
-        Ok(format!(
-            "{shown}{}",
-            if is_cut {
-                "\n(the rest of the page is left out)"
-            } else {
-                ""
-            }
-        ))
+        if page.cut || shown.len() != text.trim().len() {
+            return Ok(format!("{shown}\n(the rest of the page is left out)"));
+        }
+        Ok(shown.into())
     }
 
     async fn search(&self, words: &str) -> Result<String, String> {
@@ -152,31 +125,22 @@ impl WebFetch {
                 struct Results {
                     results: Vec<Hit>,
                 }
-                let base = format!(
-                    "{}/search",
-                    base.trim_end_matches('/').trim_end_matches("/search")
-                );
-                let page = self
-                    .get(url(&base, &[("q", words), ("format", "json")])?, true)
-                    .await?;
-                serde_json::from_str::<Results>(&page.text)
+                let base = base.trim_end_matches('/').trim_end_matches("/search");
+                let query = [("q", words), ("format", "json")];
+                let url = url(&format!("{base}/search"), &query)?;
+                serde_json::from_str::<Results>(&self.get(url, true).await?.text)
                     .map_err(|_| "SearXNG gave no JSON; add json to its search.formats")?
                     .results
             }
-            None => duckduckgo_hits(
-                &self
-                    .get(url(DUCKDUCKGO, &[("q", words)])?, false)
-                    .await?
-                    .text,
-            ),
+            None => {
+                let url = url(DUCKDUCKGO, &[("q", words)])?;
+                duckduckgo_hits(&self.get(url, false).await?.text)
+            }
         };
         let entry = |(hit, number): (&Hit, usize)| {
-            format!(
-                "{number}. {}\n{}\n{}",
-                text::one_line(&hit.title, 200),
-                hit.url,
-                text::one_line(&hit.content, 400)
-            )
+            let title = text::one_line(&hit.title, 200);
+            let content = text::one_line(&hit.content, 400);
+            format!("{number}. {title}\n{}\n{content}", hit.url)
         };
         let entries: Vec<_> = hits.iter().zip(1..=MAX_RESULTS).map(entry).collect();
         if entries.is_empty() {
@@ -192,30 +156,18 @@ impl WebFetch {
         for _ in 0..=MAX_REDIRECTS {
             let addresses = self.judge(&url, std::mem::take(&mut from_config)).await?;
             // The connection goes to the addresses that were judged, whatever a second look-up would say.
-            let mut client =
-                hub::http::client_builder().redirect(reqwest::redirect::Policy::none());
+            let mut client = http::client_builder().redirect(reqwest::redirect::Policy::none());
             client = client.resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses);
             if !addresses.iter().all(|found| address::is_public(found.ip())) {
                 client = client.no_proxy();
             }
-            let mut response = client
-                .build()
-                .map_err(failed)?
-                .get(url.clone())
-                .send()
-                .await
-                .map_err(failed)?;
-            let header = |name: &str| {
-                response
-                    .headers()
-                    .get(name)
-                    .and_then(|value| value.to_str().ok())
-                    .map(str::to_owned)
-            };
+            let request = client.build().map_err(failed)?.get(url.clone());
+            let mut response = request.send().await.map_err(failed)?;
+            let header = |name| http::header(response.headers(), name);
             if let Some(target) = header("location").filter(|_| response.status().is_redirection())
             {
                 url = url
-                    .join(&target)
+                    .join(target)
                     .map_err(|error| format!("bad redirect: {error}"))?;
                 continue;
             }
@@ -271,16 +223,10 @@ impl WebFetch {
 fn decode(body: &[u8], content_type: &str) -> Result<Page, String> {
     let start = String::from_utf8_lossy(&body[..body.len().min(2048)]).to_lowercase();
     let charset = |text: &str| {
-        let label = text
-            .split_once("charset=")?
-            .1
-            .trim_start_matches(['"', '\'']);
-        Encoding::for_label(
-            label
-                .split(['"', '\'', ';', ' ', '>', '/'])
-                .next()?
-                .as_bytes(),
-        )
+        let (_, rest) = text.split_once("charset=")?;
+        let rest = rest.trim_start_matches(['"', '\'']);
+        let label = rest.split(['"', '\'', ';', ' ', '>', '/']).next()?;
+        Encoding::for_label(label.as_bytes())
     };
     let is_cut = body.len() > MAX_BODY_BYTES;
     let kept = if is_cut {
@@ -314,26 +260,15 @@ fn readable(html: &str) -> String {
         .unwrap_or_default()
 }
 
+fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    Some(text.split_once(start)?.1.split_once(end)?.0)
+}
+
 fn duckduckgo_hits(html: &str) -> Vec<Hit> {
-    let link_text = |from: &str| {
-        Some(
-            readable(from.split_once('>')?.1.split_once("</a>")?.0)
-                .trim()
-                .to_owned(),
-        )
-    };
+    let link_text = |from: &str| Some(readable(between(from, ">", "</a>")?).trim().to_owned());
     let hit = |result: &str| {
-        let link = Url::parse(DUCKDUCKGO)
-            .ok()?
-            .join(
-                &result
-                    .split_once("href=\"")?
-                    .1
-                    .split('"')
-                    .next()?
-                    .replace("&amp;", "&"),
-            )
-            .ok()?;
+        let href = between(result, "href=\"", "\"")?.replace("&amp;", "&");
+        let link = Url::parse(DUCKDUCKGO).ok()?.join(&href).ok()?;
         // Results link through DuckDuckGo's own redirector.
         let url = link
             .query_pairs()

@@ -63,16 +63,15 @@ pub(super) fn call(name: &str, arguments: &[Number]) -> Outcome {
             x.times(&scale)?.stepped(BigRational::round)?.over(&scale)
         }
         ("min" | "max", [first, rest @ ..]) => {
-            let wanted = if name == "min" {
-                Ordering::Less
-            } else {
-                Ordering::Greater
-            };
-            rest.iter()
-                .try_fold(first, |best, x| {
-                    Ok(if x.compare(best)? == wanted { x } else { best })
-                })
-                .cloned()
+            let mut best = first;
+            for x in rest {
+                if let ("min", Ordering::Less) | ("max", Ordering::Greater) =
+                    (name, x.compare(best)?)
+                {
+                    best = x;
+                }
+            }
+            Ok(best.clone())
         }
         ("gcd" | "lcm", [first, rest @ ..]) if !rest.is_empty() => {
             rest.iter().try_fold(first.clone(), |so_far, x| {

@@ -4,35 +4,17 @@ mod functions;
 mod number;
 mod parser;
 
-use super::{Effect, Output, Parameter, Tool};
-use crate::Result;
-use crate::config::Config;
-use crate::sync::blocking;
+use super::{Body, Definition, Parameter};
 
-pub(super) struct Calculator;
-
-impl Tool for Calculator {
-    const NAME: &str = "calculator";
-    const DESCRIPTION: &str = "Works out one arithmetic expression exactly.";
-    const INPUT: Parameter = Parameter {
+pub(super) const DEFINITION: Definition = Definition {
+    name: "calculator",
+    description: "Works out one arithmetic expression exactly.",
+    input: Parameter {
         name: "expression",
         description: "Numbers, + - * / // % ^ ! and functions such as sqrt, log and gcd",
-    };
-    const EFFECT: Effect = Effect::None;
-
-    type Arguments = String;
-
-    fn new(_: &Config) -> Result<Self> {
-        Ok(Self)
-    }
-
-    async fn call(&self, expression: String) -> Output {
-        // Fractions of 10,000 digits take a while.
-        blocking(move || Ok(parser::evaluate(&expression)))
-            .await
-            .map_err(|error| error.message)?
-    }
-}
+    },
+    body: Body::Pure(parser::evaluate),
+};
 
 #[cfg(test)]
 mod tests {

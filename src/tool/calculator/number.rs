@@ -230,7 +230,7 @@ impl Number {
     }
 }
 
-fn bits(number: &BigRational) -> u64 {
+pub(super) fn bits(number: &BigRational) -> u64 {
     number.numer().bits() + number.denom().bits()
 }
 

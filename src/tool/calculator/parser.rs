@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 
 use super::functions;
-use super::number::{Number, Outcome, TOO_LARGE};
+use super::number::{Number, Outcome, TOO_LARGE, bits};
 
 const MAX_CHARS: usize = 10_000;
 const MAX_DEPTH: usize = 100;
@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
 
     fn charged(&mut self, number: Outcome) -> Outcome {
         if let Ok(Number::Exact(exact)) = &number {
-            self.effort += (exact.numer().bits() + exact.denom().bits()).pow(2);
+            self.effort += bits(exact).pow(2);
         }
         if self.effort > MAX_EFFORT {
             Err("the expression has too many numbers that are too large".into())
@@ -199,20 +199,14 @@ impl<'a> Parser<'a> {
         let digits: BigInt = format!("{whole}{places}")
             .parse()
             .map_err(|_| format!("`{written}` is not a number"))?;
-        let mut exponent = 0;
+        let mut exponent: i32 = 0;
         let after_e = self.rest.strip_prefix('e').unwrap_or_default();
         let unsigned = after_e.strip_prefix(['+', '-']).unwrap_or(after_e);
         if unsigned.starts_with(|c: char| c.is_ascii_digit()) {
             self.rest = unsigned;
-            let size: i32 = self
-                .take_while(|c| c.is_ascii_digit())
-                .parse()
-                .map_err(|_| TOO_LARGE)?;
-            exponent = if after_e.starts_with('-') {
-                -size
-            } else {
-                size
-            };
+            let sign = &after_e[..after_e.len() - unsigned.len()];
+            let size = self.take_while(|c| c.is_ascii_digit());
+            exponent = [sign, size].concat().parse().map_err(|_| TOO_LARGE)?;
         }
         Number::exact(digits)?
             .times(&Number::of(10).power(&Number::of(i64::from(exponent) - places.len() as i64))?)
