@@ -11,8 +11,6 @@ const LEAST_FRAGMENT_CHARS: usize = 4;
 /// What a model may have copied along with a line: its number and its mark.
 static MARGIN: Pattern = pattern!(r"^\s*(?:[0-9]+[:| ]\s*[-+]?|[-+])");
 
-const COMMENT_STARTS: [&str; 5] = ["#", "//", "/*", "--", "<-"];
-
 /// Where a model says that it is.
 pub(crate) struct Claim<'a> {
     pub(crate) file: Option<&'a str>,
@@ -42,15 +40,11 @@ type Match<'a> = (&'a ChangedFile, &'a Line);
 
 pub(crate) fn locate<'a>(files: &'a [ChangedFile], claim: &Claim<'_>) -> Location<'a> {
     let named = files_named(files, claim.file.unwrap_or_default());
-    let (mut matches, is_quoted) = if claim.quote.trim().is_empty() {
-        (
-            lines_of(&named)
-                .filter(|(_, line)| Some(line.number) == claim.line)
-                .collect(),
-            false,
-        )
-    } else {
-        (quoted_in(&named, claim.quote), true)
+    let is_quoted = !claim.quote.trim().is_empty();
+    let is_claimed = |(_, line): &Match<'_>| Some(line.number) == claim.line;
+    let mut matches = match is_quoted {
+        true => quoted_in(&named, claim.quote),
+        false => lines_of(&named).filter(is_claimed).collect(),
     };
     let is_elsewhere = is_quoted && matches.is_empty();
     if is_elsewhere {
@@ -113,13 +107,17 @@ fn files_named<'a>(files: &'a [ChangedFile], name: &str) -> Vec<&'a ChangedFile>
         &|file| file.old_path.as_deref() == Some(unprefixed),
         &|file| ends_with(&file.path, unprefixed) || ends_with(&name, &file.path),
     ];
-    let matching = tests
-        .iter()
-        .map(|test| files.iter().filter(|file| test(file)).collect::<Vec<_>>());
-    matching
-        .into_iter()
-        .find(|found| !found.is_empty())
-        .unwrap_or_default()
+    first_found(
+        tests
+            .iter()
+            .map(|test| files.iter().filter(move |file| test(file))),
+    )
+}
+
+/// What the first search gives that gives anything.
+fn first_found<T>(searches: impl Iterator<Item = impl Iterator<Item = T>>) -> Vec<T> {
+    let mut results = searches.map(Vec::from_iter);
+    results.find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 fn lines_of<'a>(files: &[&'a ChangedFile]) -> impl Iterator<Item = Match<'a>> {
@@ -153,34 +151,21 @@ fn quoted_in<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Match<'a>> {
 fn holding<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Match<'a>> {
     let bare = MARGIN.replace(quote.trim().trim_matches('`'), "");
     let fragment = bare.trim().trim_end_matches(['…', '.']).trim_end();
-    let is_long = |text: &str, least: usize| text.chars().nth(least - 1).is_some();
+    let is_long = fragment.chars().count() >= LEAST_FRAGMENT_CHARS;
     let unspaced: String = bare.split_whitespace().collect();
     let is_same_unspaced = |text: &str| {
         text.chars()
             .filter(|c| !c.is_whitespace())
             .eq(unspaced.chars())
     };
-    let adds_comment = |text: &str| {
-        bare.trim().strip_prefix(text.trim()).is_some_and(|rest| {
-            rest.starts_with([' ', '\t'])
-                && COMMENT_STARTS
-                    .iter()
-                    .any(|start| rest.trim_start().starts_with(start))
-        })
-    };
-    let tests: [&dyn Fn(&str) -> bool; 4] = [
+    let tests: [&dyn Fn(&str) -> bool; 3] = [
         &|text| text.trim() == quote.trim(),
         &|text| !fragment.is_empty() && is_same_unspaced(text),
-        &|text| is_long(fragment, LEAST_FRAGMENT_CHARS) && text.contains(fragment),
-        &|text| is_long(text.trim(), LEAST_FRAGMENT_CHARS) && adds_comment(text),
+        &|text| is_long && text.contains(fragment),
     ];
-    let matching = tests.iter().map(|test| {
-        lines_of(files)
-            .filter(|(_, line)| test(&line.text))
-            .collect::<Vec<_>>()
-    });
-    matching
-        .into_iter()
-        .find(|found| !found.is_empty())
-        .unwrap_or_default()
+    first_found(
+        tests
+            .iter()
+            .map(|test| lines_of(files).filter(move |(_, line)| test(&line.text))),
+    )
 }

@@ -104,13 +104,9 @@ impl ChangeSet {
     pub(crate) fn hide_keys(&mut self) -> bool {
         let mut held_key = false;
         for hunk in self.files.iter_mut().flat_map(|file| &mut file.hunks) {
-            for text in hunk
-                .lines
-                .iter_mut()
-                .map(|line| &mut line.text)
-                .chain([&mut hunk.heading])
-            {
-                held_key |= secrets::hide_in(text);
+            held_key |= secrets::hide_in(&mut hunk.heading);
+            for line in &mut hunk.lines {
+                held_key |= secrets::hide_in(&mut line.text);
             }
         }
         held_key

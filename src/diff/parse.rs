@@ -1,7 +1,8 @@
 //! Reading a unified diff, with or without git's headers. One that is broken is refused, since a line that is passed
 //! over would never be reviewed.
 
-use std::iter::{Enumerate, Peekable};
+use std::iter::{Peekable, Zip};
+use std::ops::RangeFrom;
 use std::str::Lines;
 
 use super::{ChangeKind, ChangeSet, ChangedFile, Hunk, Line, Mark, Skip};
@@ -13,25 +14,33 @@ static HUNK: Pattern =
 pub(super) const USUAL_MODE: &str = "100644";
 /// The start of git's name for no content.
 const EMPTY_FILE_ID: &str = "..e69de29";
+const OTHER_HEADERS: [&str; 6] = [
+    "index ",
+    "old mode ",
+    "similarity ",
+    "dissimilarity ",
+    "--- ",
+    "+++ ",
+];
 const NO_FILE: &str = "/dev/null";
 /// Shells and editors drop blank lines from the end of a text.
 const MOST_DROPPED_LINES: u64 = 3;
 
 struct Reader<'a> {
-    lines: Peekable<Enumerate<Lines<'a>>>,
+    /// Each with its number.
+    lines: Peekable<Zip<RangeFrom<usize>, Lines<'a>>>,
 }
 
 impl ChangeSet {
     /// The error says what is wrong with it. Text between the files, such as a commit's message, is passed over.
     pub(crate) fn parse(diff: &str) -> Result<Self, String> {
-        let plain = if diff.starts_with('\x1b') {
-            console::strip_ansi_codes(diff)
-        } else {
-            diff.into()
+        let plain = match diff.starts_with('\x1b') {
+            true => console::strip_ansi_codes(diff),
+            false => diff.into(),
         };
         let mut reader = Reader::of(&plain);
         let mut files = Vec::new();
-        while let Some((index, line)) = reader.lines.next() {
+        while let Some((number, line)) = reader.lines.next() {
             if let Some(names) = line.strip_prefix("diff --git ") {
                 files.push(reader.git_file(names)?);
             } else if let Some(names) = reader.names_from(line) {
@@ -42,16 +51,14 @@ impl ChangeSet {
                 files.push(file);
             } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
                 return Err(format!(
-                    "line {} begins the combined diff of a merge; `git diff HEAD` gives a plain one",
-                    index + 1
+                    "line {number} begins the combined diff of a merge; `git diff HEAD` gives a plain one"
                 ));
             } else if line.starts_with("Only in ") && line.contains(": ") {
                 return Err(format!(
-                    "line {} names a file without its lines, which `diff -N` would give",
-                    index + 1
+                    "line {number} names a file without its lines, which `diff -N` would give"
                 ));
             } else if HUNK.is_match(line) {
-                return Err(format!("the hunk at line {} belongs to no file", index + 1));
+                return Err(format!("the hunk at line {number} belongs to no file"));
             }
         }
         if files.is_empty() && !plain.trim().is_empty() {
@@ -69,7 +76,7 @@ pub(super) fn with_hunks_in(diff: &str, file: ChangedFile) -> Result<ChangedFile
 impl<'a> Reader<'a> {
     fn of(diff: &'a str) -> Self {
         Self {
-            lines: diff.lines().enumerate().peekable(),
+            lines: (1..).zip(diff.lines()).peekable(),
         }
     }
 
@@ -110,17 +117,7 @@ impl<'a> Reader<'a> {
                 file.skip(Skip::Binary);
                 self.lines.next();
                 return Ok(file);
-            } else if ![
-                "index ",
-                "old mode ",
-                "similarity ",
-                "dissimilarity ",
-                "--- ",
-                "+++ ",
-            ]
-            .iter()
-            .any(|start| line.starts_with(start))
-            {
+            } else if !OTHER_HEADERS.iter().any(|start| line.starts_with(start)) {
                 break;
             } else if line.starts_with("+++ ") && !self.is_followed_by_hunk() {
                 return Err(format!("it breaks off in {}", file.path));
@@ -141,12 +138,11 @@ impl<'a> Reader<'a> {
     }
 
     fn with_hunks(&mut self, mut file: ChangedFile) -> Result<ChangedFile, String> {
-        while let Some((index, header)) = self.lines.next_if(|(_, line)| line.starts_with("@@")) {
+        while let Some((number, header)) = self.lines.next_if(|(_, line)| line.starts_with("@@")) {
             let hunk = self.hunk(header, file.kind).ok_or_else(|| {
                 format!(
-                    "the hunk of {} at line {} does not have the lines that it counts",
-                    file.path,
-                    index + 1
+                    "the hunk of {} at line {number} does not have the lines that it counts",
+                    file.path
                 )
             })?;
             file.hunks.push(hunk);
@@ -154,11 +150,7 @@ impl<'a> Reader<'a> {
         let added = file
             .lines()
             .filter(|line| line.mark == Mark::Added || file.kind == ChangeKind::Deleted);
-        let sample = added
-            .take(100)
-            .map(|line| line.text.as_str())
-            .collect::<Vec<_>>()
-            .join("\n");
+        let sample = Vec::from_iter(added.take(100).map(|line| line.text.as_str())).join("\n");
         let is_start_of_file = matches!(file.kind, ChangeKind::Added | ChangeKind::Deleted);
         if encoding::has_binary_bytes(&sample) || (is_start_of_file && encoding::is_binary(&sample))
         {

@@ -65,13 +65,8 @@ impl Repository {
     }
 
     fn commit(&self, name: &str) -> Option<String> {
-        self.ask(&[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &format!("{name}^{{commit}}"),
-        ])
+        let commit = format!("{name}^{{commit}}");
+        self.ask(&["rev-parse", "--verify", "-q", "--end-of-options", &commit])
     }
 
     pub(crate) fn base(&self, given: Option<&str>) -> Result<Base> {
@@ -84,10 +79,7 @@ impl Repository {
                 fork: nothing,
             });
         };
-        let is_shallow = self
-            .ask(&["rev-parse", "--is-shallow-repository"])
-            .as_deref()
-            == Some("true");
+        let is_shallow = self.ask(&["rev-parse", "--is-shallow-repository"]) == Some("true".into());
         let default_branch = || {
             // A shallow clone of one branch may take that branch for the remote's default.
             let is_itself = |name: &str| {
@@ -136,10 +128,8 @@ impl Repository {
         let mut bytes = 0;
         for mut entry in entries {
             let path = entry.file.path.clone();
-            if let Some(reason) = by_name
-                .reason(&path)
-                .or(generated.contains(&path).then_some(Skip::Generated))
-            {
+            let marked = generated.contains(&path).then_some(Skip::Generated);
+            if let Some(reason) = by_name.reason(&path).or(marked) {
                 entry.file.skip(reason);
             }
             let file = self
@@ -183,10 +173,8 @@ impl Repository {
     }
 
     fn untracked_entries(&self) -> Result<Vec<Entry>, String> {
-        let listed = git::output(
-            &self.root,
-            &["ls-files", "-z", "--others", "--exclude-standard"],
-        )?;
+        let arguments = ["ls-files", "-z", "--others", "--exclude-standard"];
+        let listed = git::output(&self.root, &arguments)?;
         let stray = [ignored::always(), ignored::secret_files()];
         let mut entries: Vec<Entry> = Vec::new();
         for name in listed
@@ -218,13 +206,8 @@ impl Repository {
                 file.skip(Skip::Stray);
                 on_disk = outermost;
             }
-            match self
-                .root
-                .join(&on_disk)
-                .symlink_metadata()
-                .ok()
-                .and_then(|found| disk::mode_of(&found))
-            {
+            let found = self.root.join(&on_disk).symlink_metadata().ok();
+            match found.as_ref().and_then(disk::mode_of) {
                 Some(Mode::Plain) => {}
                 Some(mode) => file.new_mode = Some(mode.in_git().into()),
                 // Git lists a folder only if that is a repository of its own.
@@ -258,42 +241,33 @@ impl Repository {
     }
 
     fn compared(&self, entry: Entry, blobs: &mut Blobs) -> io::Result<ChangedFile> {
-        let Entry {
-            mut file,
-            on_disk,
-            old_blob,
-            new_blob,
-        } = entry;
-        if old_blob.is_some() && old_blob == new_blob {
+        let mut file = entry.file;
+        if entry.old_blob.is_some() && entry.old_blob == entry.new_blob {
             file.skip(Skip::NoLines);
         }
         if file.skipped.is_some() {
             return Ok(file);
         }
-        let old = match &old_blob {
+        let is_deleted = file.kind == ChangeKind::Deleted;
+        let old = match &entry.old_blob {
             Some(id) => blobs.read(id, MAX_FILE_BYTES)?,
             None => Some(Vec::new()),
         };
-        let new = match &new_blob {
+        let new = match &entry.new_blob {
             Some(id) => blobs.read(id, MAX_FILE_BYTES)?,
-            None if file.kind == ChangeKind::Deleted => Some(Vec::new()),
-            None => self.working_bytes(&on_disk)?,
+            None if is_deleted => Some(Vec::new()),
+            None => self.working_bytes(&entry.on_disk)?,
         };
         let (Some(old), Some(new)) = (old, new) else {
-            file.skip(if self.starts_binary(&on_disk) {
-                Skip::Binary
-            } else {
-                Skip::TooLarge
+            file.skip(match self.starts_binary(&entry.on_disk) {
+                true => Skip::Binary,
+                false => Skip::TooLarge,
             });
             return Ok(file);
         };
         let [mut old, new] =
             [old, new].map(|bytes| encoding::decode(bytes).text.replace("\r\n", "\n"));
-        if encoding::is_binary(if file.kind == ChangeKind::Deleted {
-            &old
-        } else {
-            &new
-        }) {
+        if encoding::is_binary(if is_deleted { &old } else { &new }) {
             file.skip(Skip::Binary);
             return Ok(file);
         }
@@ -336,11 +310,9 @@ fn entry_of<'a>(header: &str, names: &mut impl Iterator<Item = &'a [u8]>) -> Opt
     else {
         return None;
     };
-    let readable = |name: &[u8]| encoding::text_of(name);
-    let old_path = if status.starts_with(['R', 'C']) {
-        Some(readable(names.next()?))
-    } else {
-        None
+    let old_path = match status.starts_with(['R', 'C']) {
+        true => Some(encoding::text_of(names.next()?)),
+        false => None,
     };
     let name = names.next()?;
     let kind = match status.chars().next()? {
@@ -355,7 +327,7 @@ fn entry_of<'a>(header: &str, names: &mut impl Iterator<Item = &'a [u8]>) -> Opt
         old_mode
     };
     let file = ChangedFile {
-        path: readable(name),
+        path: encoding::text_of(name),
         kind,
         old_path,
         new_mode: (new_mode != mode_before && new_mode != NO_MODE).then(|| new_mode.into()),

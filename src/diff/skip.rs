@@ -42,35 +42,29 @@ pub(crate) enum Skip {
 }
 
 /// The files that are skipped by their names alone.
-pub(super) struct ByName([(Gitignore, Skip); 3]);
+pub(super) struct ByName {
+    excluded: Gitignore,
+    lock_files: Gitignore,
+    generated: Gitignore,
+}
 
 impl ByName {
     /// `excluded` are written as in a `.gitignore`.
     pub(super) fn with(excluded: &[String]) -> Result<Self> {
-        Ok(Self([
-            (
-                patterns::of(excluded.iter().map(String::as_str))?,
-                Skip::Excluded,
-            ),
-            (patterns::of(LOCK_FILES.split_whitespace())?, Skip::LockFile),
-            (patterns::of(GENERATED.split_whitespace())?, Skip::Generated),
-        ]))
+        Ok(Self {
+            excluded: patterns::of(excluded.iter().map(String::as_str))?,
+            lock_files: patterns::of(LOCK_FILES.split_whitespace())?,
+            generated: patterns::of(GENERATED.split_whitespace())?,
+        })
     }
 
     pub(super) fn reason(&self, path: &str) -> Option<Skip> {
         // Only the user's own patterns may name a folder.
         let name = path.rsplit('/').next().unwrap_or(path);
-        let applies = |(rules, reason): &&(Gitignore, Skip)| {
-            patterns::cover(
-                rules,
-                if *reason == Skip::Excluded {
-                    path
-                } else {
-                    name
-                },
-            )
-        };
-        self.0.iter().find(applies).map(|(_, reason)| *reason)
+        let applies = |rules, to, reason| patterns::cover(rules, to).then_some(reason);
+        applies(&self.excluded, path, Skip::Excluded)
+            .or_else(|| applies(&self.lock_files, name, Skip::LockFile))
+            .or_else(|| applies(&self.generated, name, Skip::Generated))
     }
 }
 

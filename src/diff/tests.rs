@@ -106,12 +106,7 @@ fn the_quote_decides_the_place() {
             (Exact, renamed, Some(12)),
         ),
         ("new name.py", 1, "total=w*h", (Exact, renamed, Some(11))),
-        (
-            "new name.py",
-            1,
-            "return total  # here",
-            (Exact, renamed, Some(12)),
-        ),
+        ("new name.py", 1, "pass  # here", (Unplaced, renamed, None)),
         (
             "new name.py",
             1,

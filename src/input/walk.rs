@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobBuilder;
 use ignore::WalkBuilder;
 
 use crate::repo::ignored;
 use crate::{Error, Result};
 
 const MAX_ENTRIES: usize = 500_000;
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 /// Paths begin as the folder or the glob was written, and are in order.
 #[derive(Default)]
@@ -26,7 +25,7 @@ pub(crate) fn gather(base: &Path, path: &Path) -> Result<Option<Gathered>> {
     if whole.is_dir() {
         return walk(base, path, None).map(Some);
     }
-    if whole.exists() || !path.to_string_lossy().contains(WILDCARDS) {
+    if whole.exists() || !has_wildcards(path) {
         return Ok(None);
     }
     let written = path.to_string_lossy();
@@ -50,7 +49,9 @@ pub(crate) fn gather(base: &Path, path: &Path) -> Result<Option<Gathered>> {
         &folder
     };
     let mut found = walk(base, folder, depth)?;
-    found.keep_matches(base, &glob, depth.is_none());
+    let may_hold_match = |path: &PathBuf| depth.is_none() && base.join(path).is_dir();
+    found.files.retain(|path| glob.is_match(path));
+    (found.skipped).retain(|path| glob.is_match(path) || may_hold_match(path));
     if found.files.is_empty() && found.skipped.is_empty() {
         return Err(refused(format!("no file matches {written}")));
     }
@@ -58,21 +59,19 @@ pub(crate) fn gather(base: &Path, path: &Path) -> Result<Option<Gathered>> {
 }
 
 pub(crate) fn is_glob(path: &Path) -> bool {
-    !path.exists() && path.to_string_lossy().contains(WILDCARDS)
+    !path.exists() && has_wildcards(path)
+}
+
+fn has_wildcards(path: impl AsRef<Path>) -> bool {
+    path.as_ref()
+        .to_string_lossy()
+        .contains(['*', '?', '[', '{'])
 }
 
 pub(crate) fn before_wildcards(path: &Path) -> PathBuf {
     path.iter()
-        .take_while(|part| !part.to_string_lossy().contains(WILDCARDS))
+        .take_while(|part| !has_wildcards(part))
         .collect()
-}
-
-impl Gathered {
-    fn keep_matches(&mut self, base: &Path, glob: &GlobMatcher, enters_folders: bool) {
-        self.files.retain(|path| glob.is_match(path));
-        self.skipped
-            .retain(|path| glob.is_match(path) || (enters_folders && base.join(path).is_dir()));
-    }
 }
 
 fn walk(base: &Path, folder: &Path, depth: Option<usize>) -> Result<Gathered> {
@@ -103,12 +102,8 @@ fn walk(base: &Path, folder: &Path, depth: Option<usize>) -> Result<Gathered> {
         {
             skipped.remove(entry.path());
             if Some(entry.depth()) != depth {
-                skipped.extend(
-                    within
-                        .flatten()
-                        .filter(|inner| inner.file_name() != ".git")
-                        .map(|inner| inner.path()),
-                );
+                let inner = within.flatten().filter(|inner| inner.file_name() != ".git");
+                skipped.extend(inner.map(|inner| inner.path()));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! How a request is changed after a server has refused it.
 
+use super::call::ProviderCall;
 use super::catalog::{Format, WireKind};
 use super::failure::{Cause, Extra, Failure};
 use super::meter::Need;
@@ -49,26 +50,23 @@ impl Adaptation {
 
 /// A request that was refused.
 pub(super) struct Refused<'a> {
+    pub(super) call: &'a ProviderCall<'a>,
+    /// As it was fitted to the provider.
+    pub(super) request: &'a Request,
     pub(super) quirks: &'a Quirks,
     pub(super) sent: Need,
-    /// None for a plain question.
-    pub(super) format: Option<Format>,
-    /// It held an effort that rtk chose. One that the user chose is not dropped behind their back.
-    pub(super) has_own_effort: bool,
-    pub(super) users_effort: Option<Effort>,
-    pub(super) wire: WireKind,
-    pub(super) request: &'a Request,
-    /// The room that its reply needs whatever its input.
-    pub(super) modest_room: u32,
 }
 
 impl Refused<'_> {
     /// None unless a different request may help.
     pub(super) fn adaptation(&self, failure: &Failure) -> Option<Adaptation> {
         let asked = self.sent.max_tokens;
+        let row = &self.call.endpoint.row;
+        let format = self.quirks.format.max(row.format);
         match failure.cause {
-            Cause::FormatRefused => match self.format {
-                Some(format) => weaker_format(format, &failure.message).map(Adaptation::Format),
+            _ if !row.hosting.has_address() => None,
+            Cause::FormatRefused => match self.request.shape {
+                Some(_) => weaker_format(format, &failure.message).map(Adaptation::Format),
                 // OpenRouter does not say which of them no host takes.
                 None if failure.message.contains("requested parameters") => {
                     self.without(&[Extra::Effort, Extra::Tools])
@@ -105,14 +103,16 @@ impl Refused<'_> {
     }
 
     fn may_drop(&self, extra: Extra) -> bool {
+        let (row, users_effort) = (&self.call.endpoint.row, self.call.tuning.effort);
         let was_sent = match extra {
-            Extra::Effort => self.has_own_effort,
+            // One that the user chose is not dropped behind their back.
+            Extra::Effort => users_effort.is_none() && row.default_effort.is_some(),
             Extra::AdaptiveThinking => {
-                self.wire == WireKind::Messages && self.users_effort > Some(Effort::None)
+                row.wire == WireKind::Messages && users_effort > Some(Effort::None)
             }
             Extra::SystemTurn => !self.request.system.is_empty(),
             Extra::Tools => !self.request.tools.is_empty(),
-            Extra::ChatCompletions => self.wire == WireKind::ChatCompletions,
+            Extra::ChatCompletions => row.wire == WireKind::ChatCompletions,
             Extra::Temperature
             | Extra::CacheMarkers
             | Extra::StreamOptions
@@ -127,8 +127,9 @@ impl Refused<'_> {
 
     fn within_context(&self, refusal: &str) -> Option<Adaptation> {
         // The prompt may fit after all, without room for a reply as long as itself.
-        if self.sent.max_tokens > 2 * self.modest_room {
-            return self.with_room(self.modest_room.into());
+        let modest = self.call.modest_room();
+        if self.sent.max_tokens > 2 * modest {
+            return self.with_room(modest.into());
         }
         let Some(window) = window::stated_in(refusal) else {
             return self.with_half_the_room();
@@ -158,21 +159,11 @@ impl Refused<'_> {
 
 /// The next way to ask for JSON. A server that only objects to a schema's bounds still gets the schema.
 fn weaker_format(refused: Format, complaint: &str) -> Option<Format> {
-    const BOUNDS: [&str; 8] = [
-        "minlength",
-        "maxlength",
-        "minimum",
-        "maximum",
-        "minitems",
-        "maxitems",
-        "keyword",
-        "grammar",
-    ];
+    const BOUNDS: &str = "minlength maxlength minimum maximum minitems maxitems keyword grammar";
     let complaint = complaint.to_lowercase();
+    let is_about_bounds = BOUNDS.split(' ').any(|word| complaint.contains(word));
     match refused {
-        Format::Schema if BOUNDS.iter().any(|word| complaint.contains(word)) => {
-            Some(Format::PortableSchema)
-        }
+        Format::Schema if is_about_bounds => Some(Format::PortableSchema),
         Format::Schema | Format::PortableSchema => Some(Format::JsonMode),
         Format::JsonMode => Some(Format::PromptOnly),
         Format::PromptOnly => None,

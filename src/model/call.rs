@@ -6,17 +6,15 @@ use std::time::{Duration, Instant};
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 
 use super::adapt::{Adaptation, Refused};
-use super::catalog::Hosting;
 use super::endpoint::Endpoint;
 use super::failure::{Cause, Failure};
 use super::health::Attempt;
 use super::meter::{Charge, LostRequest, Meter, Need, Permit, Settlement};
 use super::providers::Providers;
-use super::request::{Effort, Request, Tuning};
-use super::room::{self, Room};
+use super::request::{Request, Tuning};
 use super::speed::Stopwatch;
 use super::wire::{Draft, Quirks, ToolSupport, WireRequest};
-use super::{Answer, Reason, Unanswered, window};
+use super::{Answer, Reason, Unanswered, room, window};
 use crate::secrets::{self, StreamScrubber};
 use crate::signal::{Observer, Signal};
 use crate::sync::lock;
@@ -60,14 +58,8 @@ impl ProviderCall<'_> {
                 .map_err(Unanswered::NoRoom)?;
             let request = ToolSupport::of(self.endpoint, &quirks).fit(self.request);
             let start = Instant::now();
-            let mut failure = match queue_time::served(self.send(
-                &request,
-                key.as_deref(),
-                permit,
-                &quirks,
-            ))
-            .await
-            {
+            let sending = self.send(&request, key.as_deref(), permit, &quirks);
+            let mut failure = match queue_time::served(sending).await {
                 Ok(answer) => {
                     limiter.succeeded();
                     if !adaptations.is_empty() {
@@ -81,9 +73,14 @@ impl ProviderCall<'_> {
                 }
                 Err(failure) => failure,
             };
+            let refused = Refused {
+                call: self,
+                request: &request,
+                quirks: &quirks,
+                sent: permit.granted,
+            };
             if adaptations.len() < ADAPTATIONS
-                && let Some(adaptation) =
-                    self.adaptation(&request, &failure, &quirks, permit.granted)
+                && let Some(adaptation) = refused.adaptation(&failure)
             {
                 tracing::debug!(provider = %self.endpoint.name, "trying again with a changed request");
                 adaptations.push(adaptation);
@@ -110,27 +107,13 @@ impl ProviderCall<'_> {
 
     fn need(&self, quirks: &Quirks) -> Need {
         let prompt_tokens = self.request.estimated_tokens();
-        let room = self.room();
-        if let Some(warning) = room.shortfall(quirks) {
+        if let Some(warning) = self.shortfall(quirks) {
             (self.observer)(Signal::Warning(&warning));
         }
         Need {
             prompt_tokens,
-            max_tokens: room.granted(quirks),
+            max_tokens: self.granted_room(quirks),
             price: self.endpoint.price(self.model, prompt_tokens),
-        }
-    }
-
-    fn room(&self) -> Room<'_> {
-        let row = &self.endpoint.row;
-        Room {
-            request: self.request,
-            given: self.tuning.max_tokens,
-            cap: self.providers.settings.limits.max_tokens_cap,
-            effort: match row.hosting {
-                Hosting::Embedded => self.tuning.effort.or(Some(Effort::None)),
-                _ => self.tuning.effort.or(row.default_effort),
-            },
         }
     }
 
@@ -221,10 +204,7 @@ impl ProviderCall<'_> {
     }
 
     fn described(&self, mut failure: Failure) -> Failure {
-        if matches!(
-            failure.cause,
-            Cause::ContextTooLong | Cause::OverAllowance(_)
-        ) {
+        if failure.reason() == Reason::TooLong {
             let size = text::counted(self.request.flat_text().chars().count(), "character");
             let verdict = if self.request.estimated_tokens() < room::LEAST.into() {
                 format!("the server has no room for a reply, even beside a prompt of {size}")
@@ -234,32 +214,6 @@ impl ProviderCall<'_> {
             failure.message = format!("{verdict}: {}", failure.message);
         }
         failure
-    }
-
-    fn adaptation(
-        &self,
-        request: &Request,
-        failure: &Failure,
-        quirks: &Quirks,
-        sent: Need,
-    ) -> Option<Adaptation> {
-        let row = &self.endpoint.row;
-        let refused = Refused {
-            quirks,
-            sent,
-            format: request
-                .shape
-                .as_ref()
-                .map(|_| quirks.format.max(row.format)),
-            has_own_effort: self.tuning.effort.is_none() && row.default_effort.is_some(),
-            users_effort: self.tuning.effort,
-            wire: row.wire,
-            request,
-            modest_room: self.room().modest(),
-        };
-        refused
-            .adaptation(failure)
-            .filter(|_| row.hosting.has_address())
     }
 }
 

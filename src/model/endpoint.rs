@@ -245,10 +245,6 @@ impl Endpoint {
         }
     }
 
-    pub(super) fn has_private_name(&self, name: &str) -> bool {
-        self.private_name().as_deref() == Some(name)
-    }
-
     /// Refuses a provider that cannot work: it lacks a key that it needs, this build lacks its code, or it is the caller.
     pub(crate) fn ensure_usable(&self) -> Result<()> {
         if self.row.hosting == Hosting::Embedded && !cfg!(feature = "local") {

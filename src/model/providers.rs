@@ -56,12 +56,8 @@ impl Providers {
     /// The built-in providers, then the user's own.
     pub(crate) fn names(&self) -> Vec<ProviderName> {
         let built_in = ROWS.iter().map(|row| row.name);
-        let own = self
-            .settings
-            .by_name
-            .keys()
-            .map(String::as_str)
-            .filter(|name| catalog::row(name).is_none());
+        let configured = self.settings.by_name.keys().map(String::as_str);
+        let own = configured.filter(|name| catalog::row(name).is_none());
         built_in
             .chain(own)
             .map(ProviderName::from)
@@ -111,11 +107,8 @@ impl Providers {
     /// A provider as a run's first choice, which is the only one that the general address applies to. That address
     /// gets a key only if the user named the provider, or if it is the vendor's own.
     pub(crate) fn primary(&self, name: &ProviderName, is_named: bool) -> Result<Endpoint> {
-        let mut endpoint = Endpoint::resolve(
-            name,
-            &self.settings,
-            self.settings.general.base_url.as_deref(),
-        )?;
+        let general_address = self.settings.general.base_url.as_deref();
+        let mut endpoint = Endpoint::resolve(name, &self.settings, general_address)?;
         if endpoint.is_at_general_address && endpoint.redirected && !is_named {
             endpoint.key = KeySource::Withheld;
         }
@@ -179,20 +172,21 @@ impl Providers {
     }
 
     pub(crate) fn has_own_server(&self) -> bool {
-        self.settings.general.base_url.is_some()
-            || self
-                .settings
-                .of(&COMPATIBLE_PROVIDER.into())
-                .base_url
-                .is_some()
+        let own = self.settings.of(&COMPATIBLE_PROVIDER.into());
+        self.settings.general.base_url.is_some() || own.base_url.is_some()
     }
 
     pub(crate) async fn is_ollama_running(&self) -> bool {
-        let Ok(endpoint) = self.endpoint(&OLLAMA.into()) else {
-            return false;
-        };
-        let models = self.listing(&endpoint, None, OLLAMA_PATIENCE).await;
-        models.is_ok_and(|models| !models.is_empty())
+        match self.endpoint(&OLLAMA.into()) {
+            Ok(endpoint) => !self.in_ollama(&endpoint).await.is_empty(),
+            Err(_) => false,
+        }
+    }
+
+    /// None if it does not answer at once.
+    async fn in_ollama(&self, endpoint: &Endpoint) -> Vec<ListedModel> {
+        let listed = self.listing(endpoint, None, OLLAMA_PATIENCE).await;
+        listed.unwrap_or_default()
     }
 
     pub(crate) fn blank_key_variable(&self) -> Option<&'static str> {
@@ -218,12 +212,8 @@ impl Providers {
 
     pub(super) async fn offered(&self, endpoint: &Endpoint) -> Result<Vec<ListedModel>, Failure> {
         let key = self.key(endpoint).await?;
-        self.listing(
-            endpoint,
-            key.as_deref(),
-            endpoint.timeout.min(LISTING_PATIENCE),
-        )
-        .await
+        let patience = endpoint.timeout.min(LISTING_PATIENCE);
+        self.listing(endpoint, key.as_deref(), patience).await
     }
 
     async fn listing(
@@ -249,15 +239,10 @@ impl Providers {
     /// The models that a provider offers. For a vendor that has no list, those in the catalog.
     pub(crate) async fn models(&self, endpoint: &Endpoint) -> Result<Vec<String>> {
         match self.offered(endpoint).await {
-            Err(Failure {
-                cause: Cause::UnknownModel,
-                ..
-            }) if endpoint.is_vendor() => Ok(endpoint
-                .row
-                .models
-                .iter()
-                .map(|(name, _)| (*name).to_owned())
-                .collect()),
+            Err(failure) if failure.cause == Cause::UnknownModel && endpoint.is_vendor() => {
+                let known = endpoint.row.models.iter();
+                Ok(known.map(|(name, _)| name.to_string()).collect())
+            }
             Err(failure) => Err(endpoint.explain(&failure).error),
             Ok(listed) => Ok(listed.into_iter().map(|model| model.name).collect()),
         }
@@ -268,15 +253,9 @@ impl Providers {
         if endpoint.row.hosting != Hosting::Ollama {
             return Vec::new();
         }
-        let listed = self
-            .listing(endpoint, None, OLLAMA_PATIENCE)
-            .await
-            .unwrap_or_default();
-        listed
-            .into_iter()
-            .filter(|model| model.is_remote)
-            .map(|model| model.name)
-            .collect()
+        let listed = self.in_ollama(endpoint).await.into_iter();
+        let remote = listed.filter(|model| model.is_remote);
+        remote.map(|model| model.name).collect()
     }
 
     /// In tokens: by the config, or else the lesser of what the server tells and what it has said in a refusal.
@@ -368,22 +347,11 @@ impl Providers {
 async fn key_from_command(line: &str) -> Result<String, Failure> {
     let failed =
         |cause: String| Failure::new(Cause::BadKey, format!("the key command failed: {cause}"));
-    let done = process::run(
-        process::shell(line),
-        b"",
-        KEY_COMMAND_PATIENCE,
-        Keep::Unscrubbed(1 << 16),
-    )
-    .await;
+    let keep = Keep::Unscrubbed(1 << 16);
+    let done = process::run(process::shell(line), b"", KEY_COMMAND_PATIENCE, keep).await;
     let done = done.map_err(|error| failed(error.to_string()))?;
-    let key = done
-        .stdout
-        .text()
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .trim()
-        .to_owned();
+    let printed = done.stdout.text();
+    let key = printed.lines().next().unwrap_or_default().trim().to_owned();
     secrets::protect(&key);
     if done.ending != Ending::Exited(0) || key.is_empty() {
         return Err(failed(format!("it gave no key. {}", done.stderr.text())));

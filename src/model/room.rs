@@ -1,6 +1,8 @@
 //! How many tokens a reply is given.
 
-use super::request::{Effort, Request};
+use super::call::ProviderCall;
+use super::catalog::Hosting;
+use super::request::Effort;
 use super::wire::Quirks;
 
 /// No reply is asked for in fewer tokens than this to please a server.
@@ -10,24 +12,16 @@ const MOST_UNASKED: u32 = 65_536;
 /// After a reply was cut off, those of its kind get this many times the room.
 const MORE: u32 = 4;
 
-pub(super) struct Room<'a> {
-    pub(super) request: &'a Request,
-    /// The user's output limit for this run.
-    pub(super) given: Option<u32>,
-    /// The user's limit for every request.
-    pub(super) cap: Option<u32>,
-    pub(super) effort: Option<Effort>,
-}
-
-impl Room<'_> {
-    pub(super) fn granted(&self, quirks: &Quirks) -> u32 {
+impl ProviderCall<'_> {
+    pub(super) fn granted_room(&self, quirks: &Quirks) -> u32 {
         let bounds = self.bounds(quirks).map(|(bound, _)| bound);
-        bounds.fold(self.wanted(), u32::min)
+        let wanted = self.tuning.max_tokens.unwrap_or_else(|| self.usual_room());
+        bounds.fold(wanted, u32::min)
     }
 
     /// What to tell a user whose own limit cannot be kept.
     pub(super) fn shortfall(&self, quirks: &Quirks) -> Option<String> {
-        let given = self.given?;
+        let given = self.tuning.max_tokens?;
         let (bound, cause) = self
             .bounds(quirks)
             .min()
@@ -44,15 +38,17 @@ impl Room<'_> {
     }
 
     /// The room that a question needs whatever its input.
-    pub(super) fn modest(&self) -> u32 {
-        self.request.size + self.effort.unwrap_or(Effort::Low).thinking_tokens()
+    pub(super) fn modest_room(&self) -> u32 {
+        let row = &self.endpoint.row;
+        let usual = match row.hosting {
+            Hosting::Embedded => Effort::None,
+            _ => row.default_effort.unwrap_or(Effort::Low),
+        };
+        self.request.size + self.tuning.effort.unwrap_or(usual).thinking_tokens()
     }
 
-    fn wanted(&self) -> u32 {
-        if let Some(given) = self.given {
-            return given;
-        }
-        let mut wanted = self.modest();
+    fn usual_room(&self) -> u32 {
+        let mut wanted = self.modest_room();
         if self.request.may_repeat_input {
             wanted = wanted.saturating_add(self.prompt_tokens());
         }
@@ -63,14 +59,13 @@ impl Room<'_> {
     }
 
     fn bounds(&self, quirks: &Quirks) -> impl Iterator<Item = (u32, &'static str)> {
+        let cap = self.providers.settings.limits.max_tokens_cap;
+        let left = self.left_of_allowance(quirks);
         let bounds = [
-            (self.cap, "`rate_limiting.max_tokens_cap`"),
+            (cap, "`rate_limiting.max_tokens_cap`"),
             (quirks.output_limit, "the model's own limit"),
             (quirks.guessed_room, "the server's refusal of more"),
-            (
-                self.left_of_allowance(quirks),
-                "what the server allows beside the prompt",
-            ),
+            (left, "what the server allows beside the prompt"),
         ];
         bounds
             .into_iter()
@@ -83,9 +78,6 @@ impl Room<'_> {
     }
 
     fn prompt_tokens(&self) -> u32 {
-        self.request
-            .estimated_tokens()
-            .try_into()
-            .unwrap_or(u32::MAX)
+        u32::try_from(self.request.estimated_tokens()).unwrap_or(u32::MAX)
     }
 }

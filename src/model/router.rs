@@ -132,14 +132,10 @@ impl Router {
 
         let mut fallbacks: Vec<Target> = Vec::new();
         for endpoint in stand_ins(&providers, route, &primary.endpoint).await? {
-            if fallbacks
-                .iter()
-                .chain([&primary])
-                .any(|known| known.endpoint.name == endpoint.name)
-            {
-                continue;
+            let is_new = |known: &Target| known.endpoint.name != endpoint.name;
+            if is_new(&primary) && fallbacks.iter().all(is_new) {
+                fallbacks.push(Target::new(&providers, endpoint, None).await);
             }
-            fallbacks.push(Target::new(&providers, endpoint, None).await);
         }
         // One that cannot work stops the run only if no other can.
         if fallbacks
@@ -164,15 +160,11 @@ impl Router {
 
     /// Whether a text that so far only the model `private_name` has seen may go into this run's prompts.
     pub(crate) fn keeps_private(&self, private_name: &str) -> bool {
-        let mut targets = self
-            .chosen
-            .values()
-            .chain(&self.fallbacks)
-            .chain([&self.primary]);
-        targets.all(|target| {
+        let others = self.chosen.values().chain(&self.fallbacks);
+        others.chain([&self.primary]).all(|target| {
             let model = target.model.get().map_or("", String::as_str);
-            let is_same_server =
-                target.endpoint.has_private_name(private_name) && !target.endpoint.passes_on(model);
+            let is_same_server = target.endpoint.private_name().as_deref() == Some(private_name)
+                && !target.endpoint.passes_on(model);
             is_same_server || target.endpoint.runs_on_this_machine(model)
         })
     }
@@ -246,13 +238,7 @@ impl Router {
         meter: &dyn Meter,
         observer: Observer<'_>,
     ) -> Result<Answer, Unanswered> {
-        let is_known_to_work = target.is_known_to_work.lock().await;
-        let mut first_call = if *is_known_to_work {
-            drop(is_known_to_work);
-            None
-        } else {
-            Some(is_known_to_work)
-        };
+        let mut first_call = Some(target.is_known_to_work.lock().await).filter(|works| !**works);
         if let Some(error) = target.certain_failure(request) {
             return Err(Unanswered::Failed(error));
         }
@@ -326,13 +312,10 @@ impl Model for Router {
     fn identity<'a>(&'a self, choice: Option<&'a ModelChoice>) -> BoxFuture<'a, Option<Identity>> {
         Box::pin(async move {
             let target = self.first_for(choice);
-            let Endpoint {
-                name,
-                base_url,
-                program,
-                ..
-            } = &target.endpoint;
-            let command = program.as_ref().map_or("", |program| &program.command);
+            let (name, base_url) = (&target.endpoint.name, &target.endpoint.base_url);
+            let command = (target.endpoint.program)
+                .as_ref()
+                .map_or("", |program| &program.command);
             let model = self.model_of(target).await.ok()?;
             let effort = format!("{:?}", self.tuning.effort);
             Some(Identity {

@@ -120,25 +120,20 @@ impl Settings {
             .chain(&OTHER_KEY_VARIABLES);
         known
             .map(|name| -> &str { name })
-            .chain(self.own_key_variables())
-    }
-
-    /// The variables that the user has named as holding a key.
-    fn own_key_variables(&self) -> impl Iterator<Item = &str> {
-        self.by_name.values().flat_map(|own| {
-            let in_headers = own.headers.iter().filter(|(name, _)| holds_secret(name));
-            in_headers
-                .flat_map(|(_, value)| headers::variables_in(value))
-                .chain(own.api_key_env.as_deref())
-        })
+            .chain(self.variables_beside(holds_secret))
     }
 
     /// Those that a provider's settings refer to.
     pub(crate) fn named_variables(&self) -> impl Iterator<Item = &str> {
-        self.by_name.values().flat_map(|own| {
-            own.headers
-                .values()
-                .flat_map(|value| headers::variables_in(value))
+        self.variables_beside(|_| true)
+    }
+
+    /// Each provider's `api_key_env`, and the variables in those of its headers whose name `counts`.
+    fn variables_beside(&self, counts: fn(&str) -> bool) -> impl Iterator<Item = &str> {
+        self.by_name.values().flat_map(move |own| {
+            let in_headers = own.headers.iter().filter(move |(name, _)| counts(name));
+            in_headers
+                .flat_map(|(_, value)| headers::variables_in(value))
                 .chain(own.api_key_env.as_deref())
         })
     }

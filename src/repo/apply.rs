@@ -42,14 +42,11 @@ pub(super) fn changed_since(root: &Path, patch: &Patch) -> Vec<String> {
 
 /// Whether there is a folder at `path` that holds any file which the patch does not remove.
 fn is_folder_of_more(root: &Path, path: &str, patch: &Patch) -> bool {
-    if !root
-        .join(path)
-        .symlink_metadata()
-        .is_ok_and(|found| found.is_dir())
-    {
+    let whole = root.join(path);
+    if !whole.symlink_metadata().is_ok_and(|found| found.is_dir()) {
         return false;
     }
-    let Ok(entries) = root.join(path).read_dir() else {
+    let Ok(entries) = whole.read_dir() else {
         return true;
     };
     entries.flatten().any(|entry| {

@@ -103,11 +103,8 @@ impl WorkingCopy {
         copy.stamp_all(original)?;
         let mut warnings = Vec::new();
         for path in &original.listing.ignored {
-            warnings.extend(
-                copy.roots
-                    .bring_ignored(path, stop)
-                    .map_err(|error| at(path, error))?,
-            );
+            let warning = copy.roots.bring_ignored(path, stop);
+            warnings.extend(warning.map_err(|error| at(path, error))?);
         }
         Ok((copy, warnings))
     }
@@ -134,11 +131,8 @@ impl WorkingCopy {
 
     /// Of the files of `patch`, as they are now.
     pub(super) fn stamps_of(&self, patch: &Patch) -> Vec<Option<Stamp>> {
-        let stamp = |(path, _)| {
-            Some(Stamp::of(
-                &self.roots.to.join::<&str>(path).symlink_metadata().ok()?,
-            ))
-        };
+        let found = |path: &str| self.roots.to.join(path).symlink_metadata().ok();
+        let stamp = |(path, _)| found(path).as_ref().map(Stamp::of);
         patch.changes().map(stamp).collect()
     }
 
@@ -183,10 +177,8 @@ impl WorkingCopy {
                 Err(fault) => return Ok(Err(format!("{} {fault}", path.display()))),
             };
             let whole = self.roots.to.join(path);
-            let is_behind_link = path
-                .ancestors()
-                .skip(1)
-                .any(|folder| folder != Path::new("") && self.roots.to.join(folder).is_symlink());
+            let is_behind_link =
+                disk::folders_of(path).any(|folder| self.roots.to.join(folder).is_symlink());
             let size = whole
                 .symlink_metadata()
                 .map_or(0, |found| found.len())
@@ -202,13 +194,8 @@ impl WorkingCopy {
             } else {
                 disk::read(&whole)?
             };
-            patch.set(
-                &name,
-                Change {
-                    before: original.file(path)?,
-                    after,
-                },
-            );
+            let before = original.file(path)?;
+            patch.set(&name, Change { before, after });
         }
         Ok(Ok(patch))
     }
@@ -242,11 +229,7 @@ impl WorkingCopy {
                 all.to_visit.extend(visit.to_visit);
             }
         }
-        let Visit {
-            mut found,
-            sources_seen,
-            ..
-        } = all;
+        let (mut found, sources_seen) = (all.found, all.sources_seen);
         let sources = &original.listing.files;
         if sources_seen.len() < sources.len() {
             let seen: BTreeSet<PathBuf> = sources_seen.into_iter().collect();
@@ -266,35 +249,23 @@ impl WorkingCopy {
             return Ok(vec![self.visit(original, folders)?]);
         }
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let shares = folders.chunks(
-            folders
-                .len()
-                .div_ceil(threads)
-                .max(LEAST_FOLDERS_FOR_A_THREAD),
-        );
+        let share = folders.len().div_ceil(threads);
+        let shares = folders.chunks(share.max(LEAST_FOLDERS_FOR_A_THREAD));
         std::thread::scope(|scope| {
             let started = shares.map(|share| {
                 std::thread::Builder::new().spawn_scoped(scope, || self.visit(original, share))
             });
             let started = started.collect::<io::Result<Vec<_>>>()?;
-            started
-                .into_iter()
-                .map(|thread| {
-                    thread
-                        .join()
-                        .unwrap_or_else(|_| Err(io::Error::other("a walk has failed")))
-                })
-                .collect()
+            let failed = |_| io::Error::other("a walk has failed");
+            let ended = started.into_iter().map(|thread| thread.join());
+            ended.map(|visit| visit.map_err(failed)?).collect()
         })
     }
 
     fn visit(&self, original: &Original, folders: &[PathBuf]) -> io::Result<Visit> {
         let listing = &original.listing;
-        let Visit {
-            mut found,
-            mut sources_seen,
-            mut to_visit,
-        } = Visit::default();
+        let mut found = Differences::default();
+        let (mut sources_seen, mut to_visit) = (Vec::new(), Vec::new());
         for folder in folders {
             for entry in self.roots.to.join(folder).read_dir()? {
                 let entry = entry?;

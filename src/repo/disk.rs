@@ -52,6 +52,11 @@ pub(super) fn link_within(path: &Path, target: &Path) -> Option<PathBuf> {
     Some(reached)
 }
 
+/// Those that `path` lies in, from the nearest outwards and without the root.
+pub(super) fn folders_of(path: &Path) -> impl Iterator<Item = &Path> {
+    (path.ancestors().skip(1)).filter(|folder| *folder != Path::new(""))
+}
+
 /// None for anything but a file or a link.
 pub(crate) fn mode_of(metadata: &Metadata) -> Option<Mode> {
     if metadata.is_symlink() {
@@ -108,6 +113,11 @@ pub(crate) fn own_output_among<'a>(_: &Path, _: impl Iterator<Item = &'a PathBuf
     Vec::new()
 }
 
+/// Those that can be read.
+pub(super) fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    folder.read_dir().into_iter().flatten().flatten()
+}
+
 fn is_absence(error: &io::Error) -> bool {
     matches!(
         error.kind(),
@@ -123,10 +133,7 @@ pub(super) fn write(root: &Path, path: &Path, file: &File) -> io::Result<()> {
         remove(&target)?;
     }
     if file.mode == Mode::Link {
-        return link(
-            Path::new(&*String::from_utf8_lossy(file.content.bytes())),
-            &target,
-        );
+        return link(&file.link_target(), &target);
     }
     let mut new = file_like(old.as_ref(), file.mode, target.parent().unwrap_or(root))?;
     io::Write::write_all(&mut new, file.content.bytes())?;
@@ -136,14 +143,14 @@ pub(super) fn write(root: &Path, path: &Path, file: &File) -> io::Result<()> {
 /// A new file in `folder` with the permissions of `old` as far as `mode` allows, or else with the user's usual ones.
 #[cfg(unix)]
 fn file_like(old: Option<&Metadata>, mode: Mode, folder: &Path) -> io::Result<NamedTempFile> {
-    use std::os::unix::fs::PermissionsExt;
-    let usual = if mode == Mode::Executable {
+    use std::{fs::Permissions, os::unix::fs::PermissionsExt};
+    let usual = Permissions::from_mode(if mode == Mode::Executable {
         0o777
     } else {
         0o666
-    };
+    });
     let new = tempfile::Builder::new()
-        .permissions(fs::Permissions::from_mode(usual))
+        .permissions(usual)
         .tempfile_in(folder)?;
     if let Some(old) = old {
         let bits = old.permissions().mode() & 0o777;
@@ -153,7 +160,7 @@ fn file_like(old: Option<&Metadata>, mode: Mode, folder: &Path) -> io::Result<Na
             Mode::Plain | Mode::Link => bits & 0o666,
         };
         new.as_file()
-            .set_permissions(fs::Permissions::from_mode(bits))?;
+            .set_permissions(Permissions::from_mode(bits))?;
     }
     Ok(new)
 }
@@ -197,7 +204,7 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
 fn unlock(folder: &Path) {
     #[cfg(unix)]
     let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    for entry in folder.read_dir().into_iter().flatten().flatten() {
+    for entry in entries(folder) {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             unlock(&entry.path());
         }

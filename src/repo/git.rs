@@ -74,10 +74,8 @@ impl Blobs {
 
     /// None if it has more bytes than `limit`.
     pub(crate) fn read(&mut self, id: &str, limit: u64) -> io::Result<Option<Vec<u8>>> {
-        writeln!(
-            self.git.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?,
-            "{id}"
-        )?;
+        let requests = self.git.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        writeln!(requests, "{id}")?;
         let mut header = String::new();
         self.replies.read_line(&mut header)?;
         let size = header
@@ -88,10 +86,8 @@ impl Blobs {
         let mut bytes = vec![0; if size > limit { 0 } else { size as usize }];
         self.replies.read_exact(&mut bytes)?;
         // A line feed follows it.
-        io::copy(
-            &mut self.replies.by_ref().take(size + 1 - bytes.len() as u64),
-            &mut io::sink(),
-        )?;
+        let mut rest = self.replies.by_ref().take(size + 1 - bytes.len() as u64);
+        io::copy(&mut rest, &mut io::sink())?;
         Ok((size <= limit).then_some(bytes))
     }
 }
@@ -139,18 +135,9 @@ pub(super) fn lend_history(root: &Path, copy: &Path) -> Option<()> {
     if !is_repository(root) {
         return None;
     }
-    text(
-        copy,
-        &[
-            "clone",
-            "--quiet",
-            "--shared",
-            "--no-checkout",
-            "--origin=origin",
-            root.to_str()?,
-            ".",
-        ],
-    )?;
+    let clone = ["clone", "--quiet", "--shared", "--no-checkout"];
+    let places = ["--origin=origin", root.to_str()?, "."];
+    text(copy, &[&clone[..], &places].concat())?;
     text(copy, &["config", "--remove-section", "remote.origin"])?;
     text(copy, &["read-tree", "HEAD"]).map(drop)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::{git, patterns};
+use super::{disk, git, patterns};
 
 /// Unless git tracks them.
 const ALWAYS: &str = "node_modules .venv __pycache__/ *.pyc *.egg-info/ .tox/ .coverage .env .DS_Store .aider* .hg/ .svn/ .jj/";
@@ -21,11 +21,8 @@ pub(super) struct Rules {
 
 impl Rules {
     pub(super) fn for_tree(root: &Path) -> Self {
-        let mut general = Vec::from_iter(
-            git::exclude_files(root)
-                .iter()
-                .filter_map(|file| read(&[file])),
-        );
+        let excluded = git::exclude_files(root).into_iter();
+        let mut general = Vec::from_iter(excluded.filter_map(|file| read([file])));
         general.push(GitignoreBuilder::new("").build_global().0);
         general.push(always());
         Self {
@@ -34,39 +31,24 @@ impl Rules {
         }
     }
 
-    /// Takes in the `.gitignore` of `folder`, which is given from the root.
-    pub(super) fn enter(&mut self, root: &Path, folder: &Path) {
-        self.enter_files(root, folder, &[".gitignore"]);
-    }
-
-    /// The later of `names` outranks the earlier.
-    pub(super) fn enter_files(&mut self, root: &Path, folder: &Path, names: &[&str]) {
-        let files: Vec<PathBuf> = names
-            .iter()
-            .map(|name| root.join(folder).join(name))
-            .collect();
-        if let Some(rules) = read(&files) {
+    /// Takes in these files of `folder`, which is given from the root. The later of `names` outranks the earlier.
+    pub(super) fn enter(&mut self, root: &Path, folder: &Path, names: &[&str]) {
+        if let Some(rules) = read(names.iter().map(|name| root.join(folder).join(name))) {
             self.by_folder.insert(folder.into(), rules);
         }
     }
 
     /// Whether it, or a folder that it lies in, is ignored.
     pub(super) fn ignore(&self, path: &Path, is_folder: bool) -> bool {
-        let mut folders = path
-            .ancestors()
-            .skip(1)
-            .filter(|folder| *folder != Path::new(""));
+        let mut folders = disk::folders_of(path);
         self.name(path, is_folder) || folders.any(|folder| self.name(folder, true))
     }
 
     /// Whether a rule names `path` itself. The nearest file of rules decides.
     pub(super) fn name(&self, path: &Path, is_folder: bool) -> bool {
         let own = path.ancestors().skip(1).filter_map(|folder| {
-            Some(
-                self.by_folder
-                    .get(folder)?
-                    .matched(path.strip_prefix(folder).ok()?, is_folder),
-            )
+            let rules = self.by_folder.get(folder)?;
+            Some(rules.matched(path.strip_prefix(folder).ok()?, is_folder))
         });
         let general = self
             .general
@@ -88,11 +70,8 @@ pub(crate) fn secret_files() -> Gitignore {
     patterns::of(SECRET_FILES.split(' ')).unwrap_or_else(|_| Gitignore::empty())
 }
 
-fn read(files: &[impl AsRef<Path>]) -> Option<Gitignore> {
-    let mut existing = files
-        .iter()
-        .filter(|file| file.as_ref().is_file())
-        .peekable();
+fn read(files: impl IntoIterator<Item = PathBuf>) -> Option<Gitignore> {
+    let mut existing = files.into_iter().filter(|file| file.is_file()).peekable();
     existing.peek()?;
     let mut builder = GitignoreBuilder::new("");
     for file in existing {

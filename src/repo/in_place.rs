@@ -11,7 +11,7 @@ use super::original::{Listing, Original};
 use super::relocate::Relocation;
 use super::scratch::Scratch;
 use super::{Patch, disk};
-use crate::text;
+use crate::{files, text};
 
 const SOURCES: &str = "original";
 /// The tree's ignored paths. It is written last, so a backup without it is of a tree that was never touched.
@@ -33,24 +33,14 @@ pub(super) fn back_up(
     let sources = backup.folder.join(SOURCES);
     disk::remove(&sources)?;
     let original = Original::take(root, listing, sources, stop)?;
-    let ignored = original
-        .listing
-        .ignored
-        .iter()
-        .map(|path| path.to_string_lossy());
-    crate::files::write(
-        &backup.folder.join(IGNORED),
-        &ignored.collect::<Vec<_>>().join("\0"),
-    )
-    .map_err(|error| io::Error::other(error.message))?;
+    let ignored = original.listing.ignored.iter();
+    let ignored = Vec::from_iter(ignored.map(|path| path.to_string_lossy())).join("\0");
+    files::write(&backup.folder.join(IGNORED), &ignored).map_err(io::Error::other)?;
     Ok(original)
 }
 
 pub(super) fn tree(root: &Path) -> WorkingCopy {
-    WorkingCopy::at(Relocation {
-        from: root.into(),
-        to: root.into(),
-    })
+    WorkingCopy::at(Relocation::new(root, root))
 }
 
 pub(super) fn put_back(
@@ -71,11 +61,7 @@ pub(super) fn recover(root: &Path, backup: &Scratch) -> io::Result<Option<String
     let folder = backup.folder.join(SOURCES);
     let mut listing = Listing::of_backup(&folder, root)?;
     listing.ignored = ignored.split_terminator('\0').map(PathBuf::from).collect();
-    let original = Original {
-        folder,
-        listing,
-        fingerprint: String::new(),
-    };
+    let original = Original::at(folder, listing);
     let mut tree = tree(root);
     let found = tree.differences(&original)?;
     let mut notice = None;
@@ -98,20 +84,14 @@ pub(super) fn recover(root: &Path, backup: &Scratch) -> io::Result<Option<String
 
 /// Copies what differs to `displaced`, and gives its paths. A new folder goes whole, with all that is ignored in it.
 fn displace(root: &Path, found: &Differences, displaced: &Path) -> io::Result<Vec<String>> {
-    let away = Relocation {
-        from: root.into(),
-        to: displaced.into(),
-    };
-    let mut taken: Vec<&Path> = Vec::new();
+    let away = Relocation::new(root, displaced);
+    let mut taken: Vec<String> = Vec::new();
     for path in found.new_folders.iter().chain(&found.files) {
         if !taken.iter().any(|outer| path.starts_with(outer)) {
             disk::with_parents(displaced, path)?;
             away.copy_whole(path, &CancellationToken::new())?;
-            taken.push(path);
+            taken.push(path.display().to_string());
         }
     }
-    Ok(taken
-        .iter()
-        .map(|path| path.display().to_string())
-        .collect())
+    Ok(taken)
 }

@@ -128,23 +128,17 @@ impl Workspace {
                 return Ok(());
             };
             scratch::end_programs(&opened.scratch.folder);
+            let (scratch, sources) = (&opened.scratch, &opened.sources);
             if self.config.in_place {
-                let mut tree = lock(&opened.idle)
-                    .pop()
-                    .unwrap_or_else(|| in_place::tree(&self.config.root));
-                in_place::put_back(&mut tree, &opened.sources.original, &opened.scratch).map_err(
-                    |error| {
-                        Error::storage(
-                            format!("{} cannot be put back: {error}", self.config.root.display()),
-                            "mend that, and the next run here puts it back",
-                        )
-                    },
-                )?;
+                let mut tree = self.users_tree(&opened);
+                in_place::put_back(&mut tree, &sources.original, scratch).map_err(|error| {
+                    Error::storage(
+                        format!("{} cannot be put back: {error}", self.config.root.display()),
+                        "mend that, and the next run here puts it back",
+                    )
+                })?;
             }
-            opened
-                .scratch
-                .remove()
-                .map_err(|error| crate::files::unwritable(&opened.scratch.folder, error))
+            (scratch.remove()).map_err(|error| files::unwritable(&scratch.folder, error))
         })
         .await
     }
@@ -182,10 +176,7 @@ impl Workspace {
             commands,
             poetry_environment.as_deref(),
         );
-        let scratch = match backup {
-            Some(backup) => backup,
-            None => Scratch::temporary()?,
-        };
+        let scratch = backup.map_or_else(Scratch::temporary, Ok)?;
         let original = if self.config.in_place {
             in_place::back_up(root, listing, &scratch, &self.stop)
         } else {
@@ -232,13 +223,17 @@ impl Workspace {
             .ok_or_else(|| io::Error::other("it is not open"))
     }
 
+    /// For work in place.
+    fn users_tree(&self, opened: &Opened) -> WorkingCopy {
+        let idle = lock(&opened.idle).pop();
+        idle.unwrap_or_else(|| in_place::tree(&self.config.root))
+    }
+
     /// An idle copy, or else a new one. This blocks.
     fn take_copy(&self, opened: &Opened, used_for: Use) -> io::Result<WorkingCopy> {
         let original = &opened.sources.original;
         if self.config.in_place {
-            let mut tree = lock(&opened.idle)
-                .pop()
-                .unwrap_or_else(|| in_place::tree(&self.config.root));
+            let mut tree = self.users_tree(opened);
             if used_for == Use::Confirmation {
                 tree.sweep(original)?;
             }
@@ -263,10 +258,8 @@ impl Workspace {
         // Some projects go by the name of their folder.
         let number = opened.copies_made.fetch_add(1, Ordering::Relaxed);
         let name = self.config.root.file_name().unwrap_or("tree".as_ref());
-        let roots = Relocation {
-            from: self.config.root.clone(),
-            to: opened.scratch.folder.join(number.to_string()).join(name),
-        };
+        let folder = opened.scratch.folder.join(number.to_string()).join(name);
+        let roots = Relocation::new(&self.config.root, &folder);
         let (copy, warnings) = WorkingCopy::make(original, roots, &self.stop)?;
         lock(&self.warnings).extend(warnings);
         Ok(copy)
@@ -276,13 +269,8 @@ impl Workspace {
 impl Sources {
     /// The files where they lie, for work that changes nothing. This blocks.
     pub(crate) fn to_read(root: &Path) -> io::Result<Self> {
-        let original = Original {
-            folder: root.into(),
-            listing: Listing::of(root, &[])?,
-            fingerprint: String::new(),
-        };
         Ok(Self {
-            original,
+            original: Original::at(root.into(), Listing::of(root, &[])?),
             working: PathBuf::new(),
         })
     }

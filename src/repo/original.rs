@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 use super::ignored::{self, Rules};
 use super::patch::{File, Mode};
 use super::{disk, git};
+use crate::text;
 
 const MAX_FILES: usize = 500_000;
 const MAX_BYTES: u64 = 8 << 30;
@@ -42,7 +43,7 @@ impl Listing {
         // An ignored folder is entered if git tracks something in it.
         let mut to_visit = vec![(PathBuf::new(), false)];
         while let Some((folder, is_within_ignored)) = to_visit.pop() {
-            listing.rules.enter(root, &folder);
+            listing.rules.enter(root, &folder, &[".gitignore"]);
             for entry in root
                 .join(&folder)
                 .read_dir()
@@ -94,7 +95,7 @@ impl Listing {
         let mut listing = Self::empty(root);
         let mut to_visit = vec![PathBuf::new()];
         while let Some(folder) = to_visit.pop() {
-            listing.rules.enter(backup, &folder);
+            listing.rules.enter(backup, &folder, &[".gitignore"]);
             for entry in backup.join(&folder).read_dir()? {
                 let entry = entry?;
                 let path = folder.join(entry.file_name());
@@ -120,6 +121,14 @@ impl Listing {
 }
 
 impl Original {
+    /// The sources that lie in `folder` already. They are not read, and so have no fingerprint.
+    pub(super) fn at(folder: PathBuf, listing: Listing) -> Self {
+        Self {
+            folder,
+            listing,
+            fingerprint: String::new(),
+        }
+    }
     /// Copies the sources under `root` into `folder`.
     pub(super) fn take(
         root: &Path,
@@ -143,10 +152,12 @@ impl Original {
                 disk::link(&target, &to)?;
             } else {
                 fs::copy(&from, &to).map_err(|error| at(path, error))?;
-                hash_file(&mut hasher, &to)?;
+                let file = fs::File::open(&to)?;
+                hasher.update(file.metadata()?.len().to_le_bytes());
+                text::hash_stream(io::BufReader::with_capacity(16 << 10, file), &mut hasher)?;
             }
         }
-        let fingerprint = crate::text::hex(&hasher.finalize()[..8]);
+        let fingerprint = text::hex(&hasher.finalize()[..8]);
         Ok(Self {
             folder,
             listing,
@@ -174,16 +185,6 @@ impl Original {
         listing.rules.ignore(path, false)
             || path.ancestors().any(|part| listing.ignored.contains(part))
     }
-}
-
-fn hash_file(hasher: &mut Sha256, path: &Path) -> io::Result<()> {
-    let mut file = fs::File::open(path)?;
-    hasher.update(file.metadata()?.len().to_le_bytes());
-    let mut buffer = [0; 16 << 10];
-    while let count @ 1.. = io::Read::read(&mut file, &mut buffer)? {
-        hasher.update(&buffer[..count]);
-    }
-    Ok(())
 }
 
 pub(super) fn at(path: &Path, error: io::Error) -> io::Error {

@@ -2,6 +2,7 @@
 //! the tree at hand.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +93,12 @@ impl File {
             mode: Mode::Plain,
             content: text.as_bytes().to_vec().into(),
         }
+    }
+
+    pub(super) fn link_target(&self) -> PathBuf {
+        String::from_utf8_lossy(self.content.bytes())
+            .into_owned()
+            .into()
     }
 }
 

@@ -57,11 +57,7 @@ impl Project {
             }
         }
         // The same words for what is missing and what lies outside, so that they tell nothing about the rest of the disk.
-        let roots: Vec<String> = self
-            .roots
-            .iter()
-            .map(|root| root.display().to_string())
-            .collect();
+        let roots = Vec::from_iter(self.roots.iter().map(|root| root.display().to_string()));
         Err(refusal.unwrap_or_else(|| {
             Error::usage(
                 format!(
@@ -89,41 +85,32 @@ impl Project {
             return Ok(None);
         };
         let glob = path.strip_prefix(&plain).unwrap_or(path);
-        let found = if start.is_file() && plain == path {
-            Gathered {
-                files: vec![start],
-                skipped: Vec::new(),
-            }
-        } else if let Some(found) = walk::gather(&start, glob)? {
-            let whole =
-                |paths: Vec<PathBuf>| paths.into_iter().map(|path| start.join(path)).collect();
-            Gathered {
-                files: whole(found.files),
-                skipped: whole(found.skipped),
-            }
+        let mut found = Gathered::default();
+        if start.is_file() && plain == path {
+            found.files.push(start);
+        } else if let Some(within) = walk::gather(&start, glob)? {
+            let whole = |path: &PathBuf| start.join(path);
+            found.files.extend(within.files.iter().map(whole));
+            found.skipped.extend(within.skipped.iter().map(whole));
         } else {
             return Ok(None);
-        };
+        }
         Ok(Some(self.without_ignored(found)))
     }
 
     fn without_ignored(&self, mut found: Gathered) -> Gathered {
         let mut trees = BTreeMap::new();
-        for file in std::mem::take(&mut found.files) {
+        let left_out = found.files.extract_if(.., |file| {
             let root = self.roots.iter().find(|root| file.starts_with(root));
-            let is_left_out = root.is_none_or(|root| {
-                self.is_private(root, &file)
-                    || tops(root, &file).any(|top| {
+            root.is_none_or(|root| {
+                self.is_private(root, file)
+                    || tops(root, file).any(|top| {
                         let tree = trees.entry(top.to_owned());
-                        tree.or_insert_with(|| Tree::at(top)).ignores(&file)
+                        tree.or_insert_with(|| Tree::at(top)).ignores(file)
                     })
-            });
-            if is_left_out {
-                found.skipped.push(file);
-            } else {
-                found.files.push(file);
-            }
-        }
+            })
+        });
+        found.skipped.extend(left_out);
         found
     }
 
@@ -140,7 +127,7 @@ impl Project {
 
 /// Whose rules count for `file`: those of each repository within `root`, and of the one that holds it, or else its own.
 fn tops<'a>(root: &'a Path, file: &'a Path) -> impl Iterator<Item = &'a Path> {
-    let is_top = |folder: &&Path| folder.join(".git").exists();
+    let is_top = |folder: &&Path| git::is_repository(folder);
     let within = file
         .ancestors()
         .skip(1)
@@ -177,7 +164,7 @@ impl Tree {
         for folder in within.ancestors().skip(1) {
             if self.entered.insert(folder.into()) {
                 self.rules
-                    .enter_files(&self.top, folder, &[".gitignore", ".ignore"]);
+                    .enter(&self.top, folder, &[".gitignore", ".ignore"]);
                 if ignored::is_generated(&self.top.join(folder)) {
                     self.generated.insert(folder.into());
                 }

@@ -6,6 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::disk;
+
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
 const PROJECT_FILES: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
 const PRINT_SITES: &str =
@@ -18,7 +20,7 @@ pub(super) fn move_environment(environment: &Path, from: &Path, to: &Path) -> io
     };
     let scripts = ["bin", "Scripts"]
         .into_iter()
-        .flat_map(|folder| entries(&environment.join(folder)));
+        .flat_map(|folder| named_in(&environment.join(folder), |_| true));
     let pointers = sites_under(environment)
         .into_iter()
         .flat_map(|site| pointers_in(&site));
@@ -96,13 +98,8 @@ pub(super) fn editable_folders<'a>(
         // A list of paths names folders to import from, and a finder the packages themselves.
         let is_finder = file.extension().is_some_and(|extension| extension == "py");
         for (start, _) in text.match_indices(root_name) {
-            let path = Path::new(
-                text[start..]
-                    .split(['\r', '\n', '\'', '"'])
-                    .next()
-                    .unwrap_or_default(),
-            );
-            let folder = if is_finder { path.parent() } else { Some(path) };
+            let written = text[start..].split(['\r', '\n', '\'', '"']).next();
+            let folder = written.and_then(|path| Path::new(path).ancestors().nth(is_finder.into()));
             folders.extend(
                 folder
                     .filter(|folder| folder.starts_with(root))
@@ -128,8 +125,7 @@ fn output_of(program: &str, arguments: &[&str], folder: &Path) -> String {
 }
 
 fn sites_under(prefix: &Path) -> Vec<PathBuf> {
-    let mut libraries = entries(&prefix.join("lib"));
-    libraries.retain(|library| name_of(library).starts_with("py"));
+    let mut libraries = named_in(&prefix.join("lib"), |name| name.starts_with("py"));
     libraries.push(prefix.join("Lib"));
     libraries
         .into_iter()
@@ -139,28 +135,15 @@ fn sites_under(prefix: &Path) -> Vec<PathBuf> {
 
 /// The files by which installers point to an editable project.
 fn pointers_in(site: &Path) -> Vec<PathBuf> {
-    let mut files = entries(site);
-    files.retain(|file| {
-        let name = name_of(file);
+    named_in(site, |name| {
         name.ends_with(".pth")
             || name.ends_with(".egg-link")
             || (name.contains("_editable_") && name.ends_with(".py"))
-    });
-    files
+    })
 }
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect()
-}
-
-fn name_of(path: &Path) -> &str {
-    path.file_name()
-        .and_then(|name| name.to_str())
-        .unwrap_or_default()
+fn named_in(folder: &Path, is_meant: fn(&str) -> bool) -> Vec<PathBuf> {
+    let meant =
+        disk::entries(folder).filter(|entry| is_meant(&entry.file_name().to_string_lossy()));
+    meant.map(|entry| entry.path()).collect()
 }

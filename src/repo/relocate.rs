@@ -21,6 +21,10 @@ pub(super) struct Relocation {
 }
 
 impl Relocation {
+    pub(super) fn new(from: &Path, to: &Path) -> Self {
+        let (from, to) = (from.into(), to.into());
+        Self { from, to }
+    }
     pub(super) fn path(&self, path: &Path) -> PathBuf {
         match path.strip_prefix(&self.from) {
             Ok(within) if within == Path::new("") => self.to.clone(),
@@ -102,7 +106,7 @@ impl Relocation {
             disk::link(&self.link(path, from.read_link()?), &to)?;
         } else if metadata.is_dir() {
             fs::create_dir(&to)?;
-            for entry in from.read_dir().into_iter().flatten().flatten() {
+            for entry in disk::entries(&from) {
                 self.copy_whole(&path.join(entry.file_name()), stop)?;
             }
         } else if metadata.is_file() && fs::File::open(&from).is_ok() {
@@ -118,12 +122,7 @@ impl Relocation {
 /// Takes the size of all that is at `path` from `room`, and stops as soon as that is used up.
 fn fits(path: &Path, room: &mut u64) -> bool {
     match path.symlink_metadata() {
-        Ok(found) if found.is_dir() => path
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .all(|entry| fits(&entry.path(), room)),
+        Ok(found) if found.is_dir() => disk::entries(path).all(|entry| fits(&entry.path(), room)),
         Ok(found) if found.len() > *room => false,
         Ok(found) => {
             *room -= found.len();

@@ -34,12 +34,8 @@ pub(crate) struct Sources {
 impl Sources {
     /// The paths of all files, in order.
     pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
-        let files = self
-            .original
-            .listing
-            .files
-            .iter()
-            .filter(|(_, mode)| **mode != Mode::Link);
+        let all = self.original.listing.files.iter();
+        let files = all.filter(|(_, mode)| **mode != Mode::Link);
         files.filter_map(|(path, _)| disk::tree_path(path).ok())
     }
 
@@ -89,11 +85,7 @@ impl Sources {
         if self.original.listing.folders.contains(&place) {
             return refused("is a folder");
         }
-        if place
-            .ancestors()
-            .skip(1)
-            .any(|part| files.contains_key(part))
-        {
+        if disk::folders_of(&place).any(|part| files.contains_key(part)) {
             return refused("lies in something that is not a folder");
         }
         if self.original.size_of(&place) > MAX_FILE_BYTES {

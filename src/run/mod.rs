@@ -257,6 +257,16 @@ impl Run {
         self.tell(Update::Event(&event));
     }
 
+    /// Reports what was found of `node`, where there is no score to go with it.
+    pub(crate) fn comment_on(&self, key: &str, node: &str, comment: &str) {
+        let rated = Milestone::Rated {
+            node,
+            comment,
+            score: None,
+        };
+        self.report(key, rated);
+    }
+
     pub(crate) fn warn(&self, warning: &str) {
         self.signal("", Signal::Warning(warning));
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::run::{Best, Candidate, Evaluation, Flow, Run};
 use crate::store::Status;
 use crate::text;
 
@@ -69,14 +69,7 @@ impl Scoreboard {
             |fault| fault,
             |score| format!("scores {}", text::figure(score)),
         );
-        run.report(
-            &format!("score/{node}"),
-            Milestone::Rated {
-                node,
-                comment,
-                score: None,
-            },
-        );
+        run.comment_on(&format!("score/{node}"), node, comment);
         if let Ok(score) = score
             && self
                 .best_score()

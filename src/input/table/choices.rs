@@ -55,15 +55,12 @@ pub(super) fn as_text(value: &Value) -> String {
 
 impl Choices {
     pub(super) fn of(row: &Row) -> Option<Self> {
-        let in_one_column = LIST_COLUMNS
-            .iter()
-            .chain([&SCORES_COLUMN])
-            .find_map(|name| {
-                Some(Self {
-                    options: options_in(&row.filled(name)?, *name == SCORES_COLUMN)?,
-                    columns: vec![(*name).into()],
-                })
-            });
+        let mut names = LIST_COLUMNS.into_iter().chain([SCORES_COLUMN]);
+        let in_one_column = names.find_map(|name| {
+            let options = options_in(&row.filled(name)?, name == SCORES_COLUMN)?;
+            let columns = vec![name.into()];
+            Some(Self { columns, options })
+        });
         let lettered = BEFORE_LETTER
             .iter()
             .map(|prefix| Self::in_columns(row, prefix, 'a'..='z'));
@@ -146,33 +143,19 @@ fn options_in(cell: &Cell, keys_are_texts: bool) -> Option<Vec<Choice>> {
         text: as_text(text),
     };
     if let Some(items) = list_in(cell) {
-        return Some(
-            items
-                .iter()
-                .map(|item| choice(item.get("label"), item.get("text").unwrap_or(item)))
-                .collect(),
-        );
+        let option = |item: &Value| choice(item.get("label"), item.get("text").unwrap_or(item));
+        return Some(items.iter().map(option).collect());
     }
     let fields: serde_json::Map<String, Value> = serde_json::from_str(cell.text()).ok()?;
     if let Some(Value::Array(texts)) = fields.get("text") {
         let label = |index: usize| fields.get("label")?.get(index);
-        return Some(
-            texts
-                .iter()
-                .enumerate()
-                .map(|(index, text)| choice(label(index), text))
-                .collect(),
-        );
+        let option = |(index, text)| choice(label(index), text);
+        return Some(texts.iter().enumerate().map(option).collect());
     }
-    let options = fields.iter().map(|(key, value)| match keys_are_texts {
-        true => Choice {
-            label: None,
-            text: key.clone(),
-        },
-        false => Choice {
-            label: Some(key.clone()),
-            text: as_text(value),
-        },
+    let options = fields.into_iter().map(|(key, value)| match keys_are_texts {
+        true => (None, key),
+        false => (Some(key), as_text(&value)),
     });
+    let options = options.map(|(label, text)| Choice { label, text });
     Some(options.collect())
 }

@@ -35,11 +35,12 @@ fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
         .from_reader(text)
 }
 
+fn as_name(cell: &str) -> &str {
+    cell.trim().trim_matches(['"', '\u{feff}'])
+}
+
 fn as_names(record: &StringRecord) -> Vec<Arc<str>> {
-    let mut names: Vec<Arc<str>> = record
-        .iter()
-        .map(|name| name.trim().trim_matches(['"', '\u{feff}']).into())
-        .collect();
+    let mut names: Vec<Arc<str>> = record.iter().map(|cell| as_name(cell).into()).collect();
     while names.last().is_some_and(|name| name.is_empty()) {
         names.pop();
     }
@@ -67,18 +68,12 @@ impl Header {
                 widest_above = widest_above.max(names.len());
                 let width = if wanted == 0 { names.len() } else { 0 };
                 if (wanted, width) > (best.0, best.1) {
-                    let start = record
-                        .position()
-                        .map_or(0, |position| position.byte() as usize);
-                    let blank_lines = sample[start..]
-                        .iter()
-                        .take_while(|byte| **byte == b'\n')
-                        .count();
+                    let start = record.position().map_or(0, csv::Position::byte) as usize;
+                    let blank_lines = sample[start..].iter().take_while(|byte| **byte == b'\n');
+                    let above = &sample[..start + blank_lines.count()];
                     let header = Self {
                         delimiter: (record.len() > 1).then_some(delimiter),
-                        line: memchr::memchr_iter(b'\n', &sample[..start]).count()
-                            + blank_lines
-                            + 1,
+                        line: memchr::memchr_iter(b'\n', above).count() + 1,
                         names,
                         has_rows_above,
                     };
@@ -115,7 +110,7 @@ impl Header {
         let mut pairs = record.iter().zip(&self.names);
         let is_header = self.names.len() > 1
             && record.len() >= self.names.len()
-            && pairs.all(|(cell, name)| cell.trim().trim_matches(['"', '\u{feff}']) == &**name);
+            && pairs.all(|(cell, name)| as_name(cell) == &**name);
         if is_header || !record.iter().any(is_filled) {
             return Ok(None);
         }

@@ -33,18 +33,10 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn open(path: &Path) -> Result<Self> {
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin {
-            "stdin".into()
-        } else {
-            path.display().to_string()
-        };
-        let copy = if is_stdin {
-            Some(copied(io::stdin().lock()))
-        } else if path.is_file() {
-            None
-        } else {
-            Some(copied(files::open(path)?))
+        let (name, copy) = match path.display().to_string() {
+            name if name == "-" => ("stdin".into(), Some(copied(io::stdin().lock()))),
+            name if path.is_file() => (name, None),
+            name => (name, Some(copied(files::open(path)?))),
         };
         let copy = copy.transpose().map_err(|error| error.at(&name))?;
         let path = copy.as_ref().map_or(path, NamedTempFile::path).to_owned();

@@ -101,7 +101,7 @@ pub(super) fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
         _ if has(NO_FUNDS) => Cause::NoFunds,
         (413, _) if has(&["rate_limit_exceeded", "tokens per minute"]) => {
             let excess = number_after(body, "requested ").zip(number_after(body, "limit "));
-            Cause::OverAllowance(excess.map(|(asked, limit)| (asked - limit).max(0.0) as u64))
+            Cause::OverAllowance(excess.map(|(asked, limit)| asked.saturating_sub(limit)))
         }
         (429, _) => Cause::RateLimited,
         (200 | 400 | 403 | 422 | 451, _) if has(BLOCKED) => Cause::Blocked,
@@ -154,20 +154,15 @@ pub(super) fn cause_of(status: u16, body: &str, has_delay: bool) -> Cause {
 }
 
 fn stated_output_limit(body: &str) -> Option<u32> {
-    OUTPUT_LIMIT
-        .captures(body)?
-        .get(1)?
-        .as_str()
-        .replace(',', "")
-        .parse()
-        .ok()
+    let digits = OUTPUT_LIMIT.captures(body)?[1].replace(',', "");
+    digits.parse().ok()
 }
 
-fn number_after(text: &str, label: &str) -> Option<f64> {
-    text.split(label).skip(1).find_map(|rest| {
-        rest.split(|c: char| !c.is_ascii_digit() && c != '.')
+fn number_after(text: &str, label: &str) -> Option<u64> {
+    let mut after = text.split(label).skip(1);
+    after.find_map(|rest| {
+        rest.split(|c: char| !c.is_ascii_digit())
             .next()?
-            .trim_end_matches('.')
             .parse()
             .ok()
     })

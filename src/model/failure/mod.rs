@@ -11,6 +11,7 @@ use serde_json::Value;
 use self::delay::delay;
 use self::diagnosis::{cause_of, zai_cause};
 use super::Reason;
+use crate::hub::http::header;
 use crate::{Error, ErrorKind, secrets, text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -137,7 +138,7 @@ impl Failure {
         if let (200, Some(code @ 400..600)) = (status, code) {
             status = code as u16;
         }
-        let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
+        let header = |name| header(headers, name);
         let retry_after = delay(header("retry-after-ms"), header("retry-after"), &said);
 
         let cause = match (error["code"].as_str(), error["failed_generation"].as_str()) {
@@ -151,29 +152,20 @@ impl Failure {
                 .and_then(zai_cause)
                 .unwrap_or_else(|| cause_of(status, &body.to_lowercase(), retry_after.is_some())),
         };
-        let said = if said.trim().is_empty() {
-            "no reason given"
-        } else {
-            &said
-        };
-        let mut message = if status == 200 {
-            said.to_owned()
-        } else {
-            format!("HTTP {status}: {said}")
-        };
+        if said.trim().is_empty() {
+            said = "no reason given".into();
+        }
+        if status != 200 {
+            said = format!("HTTP {status}: {said}");
+        }
         let categories = filter_categories(&error["innererror"]["content_filter_result"]);
         if !categories.is_empty() {
-            message = format!("filtered for {categories}. {message}");
+            said = format!("filtered for {categories}. {said}");
         }
-        let mut failure = Self {
-            retry_after,
-            ..Self::new(cause, message)
-        };
-        match header("x-should-retry") {
-            _ if matches!(
-                failure.cause,
-                Cause::InvalidJson(_) | Cause::MalformedCall(_)
-            ) => {}
+        let is_of_output = matches!(cause, Cause::InvalidJson(_) | Cause::MalformedCall(_));
+        let mut failure = Self::new(cause, said);
+        failure.retry_after = retry_after;
+        match header("x-should-retry").filter(|_| !is_of_output) {
             Some("true") if !failure.is_transient() => failure.cause = Cause::Unavailable,
             Some("false") if failure.is_transient() => failure.cause = Cause::Hopeless,
             _ => {}

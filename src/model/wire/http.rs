@@ -191,17 +191,14 @@ fn transport_failure(error: reqwest::Error) -> Failure {
     Failure::new(cause, message)
 }
 
-fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
-    response.headers().get(name)?.to_str().ok()
-}
-
 async fn accepted(response: Response) -> Result<Response, Failure> {
     let status = response.status();
     if status.is_success() {
         return Ok(response);
     }
     if status.is_redirection() {
-        let target = header(&response, "location").unwrap_or("elsewhere");
+        let target =
+            crate::hub::http::header(response.headers(), "location").unwrap_or("elsewhere");
         let message =
             format!("the server redirects to {target} instead, and a key never follows a redirect");
         return Err(Failure::new(Cause::BadRequest, message));

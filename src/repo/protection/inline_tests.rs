@@ -47,25 +47,12 @@ fn rust_items(source: &str) -> Vec<String> {
 
 /// Each fenced block in a doc comment, with its fences.
 fn rust_examples(source: &str) -> Vec<String> {
-    let comments = source.lines().filter_map(|line| {
-        let line = line.trim_start();
-        Some(
-            line.strip_prefix("///")
-                .or(line.strip_prefix("//!"))?
-                .trim(),
-        )
-    });
-    let mut examples = Vec::new();
-    let mut open: Option<String> = None;
-    for line in comments {
-        match (&mut open, line.starts_with("```")) {
-            (None, true) => open = Some(line.into()),
-            (None, false) => {}
-            (Some(example), false) => *example += &format!("\n{line}"),
-            (Some(_), true) => examples.extend(open.take()),
-        }
-    }
-    examples
+    let lines = source.lines().map(str::trim_start);
+    let comments = lines.filter_map(|line| line.strip_prefix("///").or(line.strip_prefix("//!")));
+    let comments: Vec<&str> = comments.map(str::trim).collect();
+    let fences = Vec::from_iter((0..comments.len()).filter(|at| comments[*at].starts_with("```")));
+    let example = |&[start, end]: &[usize; 2]| comments[start..end].join("\n");
+    fences.as_chunks().0.iter().map(example).collect()
 }
 
 /// Each `>>>` line, with the output that is expected of it.

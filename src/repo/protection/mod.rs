@@ -57,17 +57,7 @@ impl Protection {
                 && let Ok(path) = disk::tree_path(within)
                 && !whole.is_dir()
             {
-                let escaped = |c: char| {
-                    if "[]{}*?\\".contains(c) {
-                        format!("\\{c}")
-                    } else {
-                        c.into()
-                    }
-                };
-                protect.push(format!(
-                    "/{}",
-                    path.chars().map(escaped).collect::<String>()
-                ));
+                protect.push(format!("/{}", globset::escape(&path).replace('\\', r"\\")));
             }
         }
         Ok(Self { protect, allow })
@@ -90,11 +80,8 @@ impl Protection {
 
     /// Why `patch` is refused, if it is.
     pub(crate) fn objection(&self, patch: &Patch) -> Option<String> {
-        let covered: Vec<String> = patch
-            .paths()
-            .into_iter()
-            .filter(|path| self.covers(path))
-            .collect();
+        let mut covered = patch.paths();
+        covered.retain(|path| self.covers(path));
         if !covered.is_empty() {
             return Some(format!(
                 "it touches {}. Tests, the check's own script, and test and CI settings are protected: change only the code under test",
@@ -123,8 +110,7 @@ fn links_outward(path: &str, change: &Change) -> bool {
     let Some(link) = change.after.as_ref().filter(|file| file.mode == Mode::Link) else {
         return false;
     };
-    let target = String::from_utf8_lossy(link.content.bytes());
-    disk::link_within(Path::new(path), Path::new(&*target))
+    disk::link_within(Path::new(path), &link.link_target())
         .is_none_or(|reached| disk::tree_path(&reached).is_err())
 }
 

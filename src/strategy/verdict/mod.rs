@@ -17,7 +17,7 @@ use crate::agent::{Fault, Question, Received};
 use crate::diff::ChangeSet;
 use crate::model::shape::Shape;
 use crate::run::journal::Journal;
-use crate::run::{Candidate, Flow, Milestone, Prompt, Run, Source};
+use crate::run::{Candidate, Flow, Prompt, Run, Source};
 use crate::text;
 
 const KEY: &str = "verdict";
@@ -197,14 +197,7 @@ impl Gate {
             judgement.verdict = None;
             run.warn(&format!("the verdict is undecided: {doubt}; {ADVICE}"));
         }
-        run.report(
-            "verdict/given",
-            Milestone::Rated {
-                node: "verdict",
-                comment: judgement.word(),
-                score: None,
-            },
-        );
+        run.comment_on("verdict/given", "verdict", judgement.word());
         Ok(judgement)
     }
 

@@ -78,12 +78,8 @@ impl Task for Review {
 
     async fn run(&self, own: &ReviewPlan, plan: &Plan, run: &Run) -> Report {
         let brief = run.brief();
-        let longest_lens = own
-            .lenses
-            .iter()
-            .map(|lens| lens.instruction.len())
-            .max()
-            .unwrap_or(0);
+        let lens_bytes = own.lenses.iter().map(|lens| lens.instruction.len());
+        let longest_lens = lens_bytes.max().unwrap_or(0);
         let fixed_bytes =
             brief.shared_text().len() + brief.system.as_ref().map_or(0, String::len) + longest_lens;
         let room = Room::new(plan.window, fixed_bytes, MOST_PROMPT_BYTES + fixed_bytes);
@@ -170,16 +166,12 @@ impl Review {
             first_ending = first_ending.and(ending);
             progress.coverage.parts = progress.coverage.parts.max(slots.len());
             for Slot { part, reply, .. } in slots {
-                let gap = reply
-                    .as_ref()
-                    .map_or(Some(Gap::Unread), |opinion| opinion.gap);
+                let (findings, gap) = match reply {
+                    Some(opinion) => (opinion.findings, opinion.gap),
+                    None => (Vec::new(), Some(Gap::Unread)),
+                };
                 progress.has_read_a_part |= matches!(gap, None | Some(Gap::Doubt));
-                found.extend(
-                    reply
-                        .into_iter()
-                        .flat_map(|opinion| opinion.findings)
-                        .map(|finding| (reviewer, finding)),
-                );
+                found.extend(findings.into_iter().map(|finding| (reviewer, finding)));
                 if let Some(gap) = gap {
                     failures.extend(part.0.into_iter().map(|file| (file.path, gap.to_string())));
                 }
@@ -223,11 +215,7 @@ impl Progress {
     }
 
     fn into_report(self, ending: Flow<()>, gate: Gate) -> Report {
-        let Self {
-            coverage,
-            findings,
-            has_read_a_part,
-        } = self;
+        let (coverage, findings) = (self.coverage, self.findings);
         let bar = gate.bar();
         let verdict = match &ending {
             Err(_) => None,
@@ -235,7 +223,7 @@ impl Progress {
             Ok(()) => coverage.is_whole().then_some(Verdict::Pass),
         };
         let mut best = Best::default();
-        if has_read_a_part || coverage.parts == 0 || !findings.is_empty() {
+        if self.has_read_a_part || coverage.parts == 0 || !findings.is_empty() {
             let lines = findings
                 .iter()
                 .map(Finding::line_of_text)

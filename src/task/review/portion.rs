@@ -188,13 +188,10 @@ pub(super) fn list_of_files(change: &ChangeSet, room: usize) -> String {
     for file in &change.files {
         let (folder, name) = file.path.rsplit_once('/').unwrap_or((".", &file.path));
         let entry = format!("{name}{}", file.remark());
-        used += entry.len()
-            + 2
-            + if by_folder.contains_key(folder) {
-                0
-            } else {
-                folder.len() + 3
-            };
+        used += entry.len() + 2;
+        if !by_folder.contains_key(folder) {
+            used += folder.len() + 3;
+        }
         if used > room {
             break;
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::{Fault, Question, Received};
 use crate::diff::{ChangeSet, ChangedFile, Hunk, Placement};
 use crate::model::shape::Shape;
-use crate::run::{Brief, Flow, Milestone, Prompt, Reuse, Run, Source};
+use crate::run::{Brief, Flow, Prompt, Reuse, Run, Source};
 use crate::strategy::parts::Room;
 use crate::strategy::verdict::{self, Finding};
 use crate::text;
@@ -63,23 +63,9 @@ impl Refuter<'_> {
         let refutation = reply
             .filter(|reply| reply.ruling == Ruling::Refuted)
             .map(|reply| reply.reason);
-        let comment = format!(
-            "{}: {}",
-            if refutation.is_some() {
-                "refuted"
-            } else {
-                "stands"
-            },
-            finding.line_of_text()
-        );
-        scope.report(
-            "ruled",
-            Milestone::Rated {
-                node: "finding",
-                comment: &comment,
-                score: None,
-            },
-        );
+        let ruling = refutation.as_ref().map_or("stands", |_| "refuted");
+        let comment = format!("{ruling}: {}", finding.line_of_text());
+        scope.comment_on("ruled", "finding", &comment);
         Ok(refutation)
     }
 
@@ -89,26 +75,19 @@ impl Refuter<'_> {
             return None;
         }
         let reach = (self.room.bytes / LINE_BYTES / 2).min(MOST_LINES_EACH_WAY);
-        let mut files = self
-            .change
-            .files
-            .iter()
-            .filter(|file| Some(&file.path) == finding.file.as_ref());
-        files.find_map(|file| {
-            let lines = verdict::clipped(file.lines_around(|line| finding.is_about(line), reach)?);
-            let hunks = vec![Hunk {
+        let is_named = |file: &&ChangedFile| Some(&file.path) == finding.file.as_ref();
+        self.change.files.iter().filter(is_named).find_map(|file| {
+            let hunk = Hunk {
                 heading: String::new(),
-                lines,
-            }];
-            Some(
-                ChangedFile {
-                    path: file.path.clone(),
-                    kind: file.kind,
-                    hunks,
-                    ..ChangedFile::default()
-                }
-                .numbered(),
-            )
+                lines: verdict::clipped(file.lines_around(|line| finding.is_about(line), reach)?),
+            };
+            let excerpt = ChangedFile {
+                path: file.path.clone(),
+                kind: file.kind,
+                hunks: vec![hunk],
+                ..ChangedFile::default()
+            };
+            Some(excerpt.numbered())
         })
     }
 }
@@ -136,19 +115,11 @@ impl Question for Refute<'_> {
     type Reply = Examination;
 
     fn prompt(&self) -> Prompt {
-        let Finding {
-            text,
-            grounds,
-            line,
-            ..
-        } = self.0;
-        let claims = [text].into_iter().chain(&grounds.also);
-        let claim = |text: &String| {
-            format!(
-                "Claim about line {}: {}\n",
-                line.unwrap_or_default(),
-                text::clip_middle(text, CLAIM_CHARS)
-            )
+        let claims = [&self.0.text].into_iter().chain(&self.0.grounds.also);
+        let line = self.0.line.unwrap_or_default();
+        let claim = |claim: &String| {
+            let claim = text::clip_middle(claim, CLAIM_CHARS);
+            format!("Claim about line {line}: {claim}\n")
         };
         Prompt {
             role: "sceptic".into(),

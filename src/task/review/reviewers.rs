@@ -13,7 +13,7 @@ use crate::diff::ChangeSet;
 use crate::forge::Lens;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
-use crate::run::{Brief, Flow, Milestone, Prompt, Reuse, Run, Source};
+use crate::run::{Brief, Flow, Prompt, Reuse, Run, Source};
 use crate::strategy::parts::{Reader, Room};
 use crate::strategy::verdict::{Finding, Reading, Severity};
 use crate::text;
@@ -94,11 +94,7 @@ impl Reader for Reviewer<'_> {
                 opinion.gap.is_none()
             })
             .await?;
-        opinion.findings = opinion
-            .findings
-            .into_iter()
-            .map(|finding| self.placed(finding, part))
-            .collect();
+        opinion.findings = self.placed(&opinion.findings, part);
 
         let paths: Vec<String> = part.0.iter().map(|file| file.path.clone()).collect();
         let said = opinion
@@ -107,14 +103,7 @@ impl Reader for Reviewer<'_> {
                 gap.to_string()
             });
         let comment = format!("{}: {said}", text::some_of(&paths, 3));
-        scope.report(
-            "read",
-            Milestone::Rated {
-                node: &self.name(),
-                comment: &comment,
-                score: None,
-            },
-        );
+        scope.comment_on("read", &self.name(), &comment);
         Ok(opinion)
     }
 }
@@ -126,8 +115,9 @@ impl Reviewer<'_> {
             .map_or(role.into(), |model| format!("{role} on {}", model.0))
     }
 
-    fn placed(&self, finding: Finding, part: &Portion) -> Finding {
-        finding.placed(&part.0, &self.change.files)
+    fn placed(&self, findings: &[Finding], part: &Portion) -> Vec<Finding> {
+        let placed = |finding: &Finding| finding.clone().placed(&part.0, &self.change.files);
+        findings.iter().map(placed).collect()
     }
 
     /// Its findings are as the model gave them. A fault that was named once is not forgotten because the reply around it
@@ -153,21 +143,18 @@ impl Reviewer<'_> {
             .iter()
             .any(|draft| draft.may_say_more_than(&findings, Severity::High))
             .then_some(Gap::Doubt);
-        let mut lost: Vec<Finding> = drafts.iter().flat_map(Reading::rated_findings).collect();
+        let lost: Vec<Finding> = drafts.iter().flat_map(Reading::rated_findings).collect();
         if !lost.is_empty() {
-            let listed: Vec<Finding> = findings
-                .iter()
-                .map(|finding| self.placed(finding.clone(), part))
-                .collect();
-            lost.retain(|finding| {
-                let finding = self.placed(finding.clone(), part);
+            let listed = self.placed(&findings, part);
+            for (placed, finding) in self.placed(&lost, part).iter().zip(lost) {
                 let covers = |other: &Finding| {
-                    other.place() == finding.place() && other.severity >= finding.severity
+                    other.place() == placed.place() && other.severity >= placed.severity
                 };
-                finding.line.is_none() || !listed.iter().any(covers)
-            });
+                if placed.line.is_none() || !listed.iter().any(covers) {
+                    findings.push(finding);
+                }
+            }
         }
-        findings.extend(lost);
         Ok(Opinion { findings, gap })
     }
 }

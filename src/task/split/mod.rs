@@ -48,23 +48,12 @@ struct Splitting<'a> {
 /// `diffs` are those in the context, for a gate.
 pub(super) async fn run(plan: &Plan, run: &Run, diffs: &ChangeSet) -> Report {
     let brief = run.brief();
-    let fixed_bytes = Brief {
-        context: Vec::new(),
-        ..(**brief).clone()
-    }
-    .shared_text()
-    .len()
-        + brief.system.as_ref().map_or(0, String::len);
+    let mut bare = Brief::clone(brief);
+    bare.context.clear();
+    let fixed_bytes = bare.shared_text().len() + brief.system.as_ref().map_or(0, String::len);
     let room_within = |most| {
-        Room::new(
-            plan.window,
-            fixed_bytes,
-            if plan.window.is_some() {
-                most
-            } else {
-                USUAL_PROMPT_BYTES
-            },
-        )
+        let most = plan.window.map_or(USUAL_PROMPT_BYTES, |_| most);
+        Room::new(plan.window, fixed_bytes, most)
     };
     let mut splitting = Splitting {
         plan,
@@ -105,10 +94,7 @@ impl Splitting<'_> {
                 ..(**brief).clone()
             });
             if !is_short || !self.room.can_shrink() {
-                return Ok(self
-                    .plan
-                    .run_in_one(&self.run.scope("", &brief), self.diffs)
-                    .await);
+                return Ok(self.run_on(&brief).await);
             }
             tries += 1;
             match self.try_on(&format!("notes/{tries}"), &brief).await? {
@@ -119,12 +105,14 @@ impl Splitting<'_> {
     }
 
     /// Runs the strategy under the run's own keys.
+    async fn run_on(&self, brief: &Arc<Brief>) -> Report {
+        let scope = self.run.scope("", brief);
+        self.plan.run_in_one(&scope, self.diffs).await
+    }
     async fn try_on(&mut self, name: &str, brief: &Arc<Brief>) -> Flow<Result<Report, TooLong>> {
+        let run = self.run;
         let work = async {
-            let report = self
-                .plan
-                .run_in_one(&self.run.scope("", brief), self.diffs)
-                .await;
+            let report = self.run_on(brief).await;
             match report.ending {
                 Err(halt) if halt.is_too_long() => {
                     self.earlier_best = report.best.or(self.earlier_best.take());
@@ -133,8 +121,7 @@ impl Splitting<'_> {
                 _ => Ok(report),
             }
         };
-        self.run
-            .if_it_fits(&format!("split/{name}"), brief.context_bytes(), work)
+        run.if_it_fits(&format!("split/{name}"), brief.context_bytes(), work)
             .await
     }
 
@@ -192,13 +179,8 @@ impl Splitting<'_> {
     }
 
     fn foreword(&self) -> Source {
-        let names: Vec<String> = self
-            .run
-            .brief()
-            .context
-            .iter()
-            .map(|source| source.name.clone())
-            .collect();
+        let sources = self.run.brief().context.iter();
+        let names: Vec<String> = sources.map(|source| source.name.clone()).collect();
         let mut text = format!(
             "The context ({}) was too long to show, so it was read in {}. The notes that follow are all that was found to \
             bear on the problem. Where the answer's form allows it, cite their places as source:line.",

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use super::stretch::{Passage, Stretch};
 use crate::agent::{Fault, Question, Received};
-use crate::pattern::{Pattern, pattern};
+
 use crate::run::{Brief, Flow, Milestone, Prompt, Run, Source};
 use crate::strategy::parts::{Reader, Room};
 use crate::text;
-
-static NOTHING: Pattern = pattern!(r"(?i)^\W*(?:nothing|none)(?: relevant| here)?\W*$");
 
 /// What has come of reading a part.
 pub(super) enum Noted {
@@ -38,16 +36,12 @@ impl Reader for NoteTaker {
         let Some(notes) = scope.ask("notes", &TakeNotes(room)).await? else {
             return Ok(Noted::Unread);
         };
-        if NOTHING.is_match(&notes) {
+        let word = notes.trim_matches(|c: char| !c.is_alphanumeric());
+        if word.eq_ignore_ascii_case("NOTHING") {
             return Ok(Noted::Nothing);
         }
-        scope.report(
-            "noted",
-            Milestone::Thought {
-                node: &places(part),
-                text: &notes,
-            },
-        );
+        let (node, text) = (&places(part), &notes);
+        scope.report("noted", Milestone::Thought { node, text });
         Ok(Noted::Notes(notes))
     }
 }
@@ -74,16 +68,11 @@ pub(super) fn places(part: &Passage) -> String {
 
 /// Notes are no answer, so the tools, the schema and the check have no part in them.
 fn with_context(scope: &Run, context: Vec<Source>) -> Run {
-    let Brief {
-        problem,
-        earlier,
-        system,
-        ..
-    } = &**scope.brief();
+    let whole = scope.brief();
     let brief = Brief {
-        problem: problem.clone(),
-        earlier: earlier.clone(),
-        system: system.clone(),
+        problem: whole.problem.clone(),
+        earlier: whole.earlier.clone(),
+        system: whole.system.clone(),
         context,
         ..Brief::default()
     };
@@ -98,10 +87,6 @@ fn prompt_for_notes(instruction: &str, room: Room) -> Prompt {
         is_dispensable: true,
         ..Prompt::default()
     }
-}
-
-fn notes_in(received: &Received<'_>) -> Result<String, Fault> {
-    Ok(received.prose()?.into())
 }
 
 struct TakeNotes(Room);
@@ -123,7 +108,7 @@ impl Question for TakeNotes {
     }
 
     fn read(&self, received: &Received<'_>) -> Result<String, Fault> {
-        notes_in(received)
+        Ok(received.prose()?.into())
     }
 }
 
@@ -145,6 +130,6 @@ impl Question for CombineNotes {
     }
 
     fn read(&self, received: &Received<'_>) -> Result<String, Fault> {
-        notes_in(received)
+        Ok(received.prose()?.into())
     }
 }

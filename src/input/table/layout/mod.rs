@@ -87,7 +87,7 @@ impl Layout {
         };
         let is_of_problem = match &self.template {
             Some(template) => template.columns().any(is_meant),
-            None => PROBLEM.concat().into_iter().any(is_meant),
+            None => is_usual_problem(column),
         };
         is_of_problem || self.expected.as_deref().is_some_and(is_meant)
     }
@@ -149,11 +149,12 @@ impl Layout {
         self.expected.is_none() && EXPECTED.iter().any(|usual| is_same_name(usual, column))
     }
 
+    fn template_columns(&self) -> impl Iterator<Item = &str> {
+        self.template.iter().flat_map(Template::columns)
+    }
+
     fn named_columns(&self) -> impl Iterator<Item = &str> {
-        self.template
-            .iter()
-            .flat_map(Template::columns)
-            .chain(self.expected.as_deref())
+        self.template_columns().chain(self.expected.as_deref())
     }
 
     fn ensure_columns(&self, sample: &Sample) -> Result<()> {
@@ -173,13 +174,7 @@ impl Layout {
                 .unwrap_or_else(|| format!("its columns are {listed}"));
             return Err(Error::usage(format!("it has no column `{missing}`"), hint));
         }
-        let is_usual = |name: &String| {
-            PROBLEM
-                .concat()
-                .iter()
-                .any(|usual| is_same_name(name, usual))
-        };
-        if self.template.is_none() && !names.iter().any(is_usual) {
+        if self.template.is_none() && !names.iter().any(|name| is_usual_problem(name)) {
             return Err(Error::usage(
                 format!(
                     "none of its columns is named problem, question, input or prompt: it has {listed}"
@@ -210,20 +205,12 @@ impl Layout {
     }
 
     fn expected_column<'a>(&'a self, row: &Row) -> Option<(&'a str, Cell)> {
-        match &self.expected {
-            Some(name) => Some((name, row.filled(name)?)),
-            None => {
-                let is_asked = |name: &&str| {
-                    self.template
-                        .iter()
-                        .flat_map(Template::columns)
-                        .any(|own| is_same_name(own, name))
-                };
-                EXPECTED
-                    .into_iter()
-                    .filter(|name| !is_asked(name))
-                    .find_map(|name| Some((name, row.filled(name)?)))
-            }
+        let filled = |name| Some((name, row.filled(name)?));
+        let is_asked = |name: &str| self.template_columns().any(|own| is_same_name(own, name));
+        let mut usual = EXPECTED.into_iter().filter(|name| !is_asked(name));
+        match self.expected.as_deref() {
+            Some(name) => filled(name),
+            None => usual.find_map(filled),
         }
     }
 
@@ -313,19 +300,16 @@ fn has_thousands_comma(written: &str) -> bool {
     thousands.len() <= 3 && !thousands.starts_with('0') && rest.len() == 3
 }
 
+fn is_usual_problem(column: &str) -> bool {
+    let mut usual = PROBLEM.into_iter().flatten();
+    usual.any(|name| is_same_name(name, column))
+}
+
 fn problem_columns(row: &Row) -> Vec<&'static str> {
-    let filled = |group: &[&'static str]| {
-        group
-            .iter()
-            .copied()
-            .filter(|name| row.filled(name).is_some())
-            .collect::<Vec<_>>()
-    };
-    PROBLEM
-        .into_iter()
-        .map(filled)
-        .find(|names| !names.is_empty())
-        .unwrap_or_default()
+    let is_filled = |name: &&str| row.filled(name).is_some();
+    let filled = |group: &[&'static str]| Vec::from_iter(group.iter().copied().filter(is_filled));
+    let mut groups = PROBLEM.into_iter().map(filled);
+    groups.find(|names| !names.is_empty()).unwrap_or_default()
 }
 
 fn usual_problem(row: &Row) -> Result<Option<String>> {
