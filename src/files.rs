@@ -137,17 +137,11 @@ pub(crate) fn write_with_folders(path: &Path, content: &(impl AsRef<[u8]> + ?Siz
 
 /// The bytes that `text` has in the encoding of the file at `path`, of which it is an edit.
 pub(crate) fn encoded_like(path: &Path, text: &str) -> Result<Vec<u8>> {
-    let old = read_bytes(
-        open(path)?,
-        &path.display().to_string(),
-        text::MAX_INPUT_BYTES,
-    )?;
+    let name = path.display().to_string();
+    let old = read_bytes(open(path)?, &name, text::MAX_INPUT_BYTES)?;
     encoding::encode_like(&old, text, None).ok_or_else(|| {
         Error::usage(
-            format!(
-                "the encoding of {} cannot hold the new text",
-                path.display()
-            ),
+            format!("the encoding of {name} cannot hold the new text"),
             "save the file as UTF-8",
         )
     })

@@ -34,11 +34,9 @@ impl Tree<'_> {
     }
 
     pub(super) async fn check(&self, patch: &Patch, purpose: Purpose) -> Result<CheckResult> {
-        let Check {
-            command, timeout, ..
-        } = self.check;
+        let (command, timeout) = (&self.check.command, self.check.timeout);
         let lease = self.workspace.lease(patch, Some(purpose)).await?;
-        let (mut result, done) = run_in(&lease, process::shell(command), "", *timeout).await?;
+        let (mut result, done) = run_in(&lease, process::shell(command), "", timeout).await?;
         result.wrote = lease.end_check(patch, purpose).await?;
         if !result.is_cut {
             result.tests = TestCount::of(command, &done.printed());
@@ -138,17 +136,16 @@ impl Tree<'_> {
             ));
         }
         let last_line = text::one_line(result.output.lines().last().unwrap_or_default(), 300);
-        match (patch, result.timed_out_after) {
-            (_, Some(limit)) => {
-                result.fault = Some(format!("the worker had not ended after {limit}"))
-            }
-            _ if has_failed => {
-                result.fault = Some(format!(
-                    "the worker failed, and changed nothing. {last_line}"
-                ))
-            }
-            (Err(fault), _) => result.fault = Some(fault),
-            (Ok(patch), _) => result.patch = patch,
+        let made = match result.timed_out_after {
+            Some(limit) => Err(format!("the worker had not ended after {limit}")),
+            None if has_failed => Err(format!(
+                "the worker failed, and changed nothing. {last_line}"
+            )),
+            None => patch,
+        };
+        match made {
+            Ok(patch) => result.patch = patch,
+            Err(fault) => result.fault = Some(fault),
         }
         Ok(result)
     }

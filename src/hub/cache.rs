@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::disk::lock_to_make;
-use super::download::{Download, Missing};
+use super::download::{Download, failure};
 use super::pins::{Pin, PinnedRepository};
 use super::settings::Settings;
 use crate::config::Config;
@@ -104,7 +104,10 @@ impl Hub {
         file: &str,
         observer: Observer<'_>,
     ) -> Result<PathBuf> {
-        Ok(self.find(repository, file, observer).await?)
+        self.find(repository, file, observer).await?.ok_or_else(|| {
+            let (url, cause) = (self.url(repository, file), "the hub answered 404 Not Found");
+            failure(&url, cause, "check the name, and any HF_ENDPOINT")
+        })
     }
 
     /// For a file that a repository need not have. The hub is asked for it only once.
@@ -121,11 +124,16 @@ impl Hub {
         if !self.has(repository, file) && (mark.exists() || self.is_offline()) {
             return Ok(None);
         }
-        match self.find(repository, file, observer).await {
-            Ok(path) => Ok(Some(path)),
-            Err(Missing::NotThere(_)) => files::write(&mark, "").map(|()| None),
-            Err(Missing::Failed(error)) => Err(error),
+        let found = self.find(repository, file, observer).await?;
+        if found.is_none() {
+            files::write(&mark, "")?;
         }
+        Ok(found)
+    }
+
+    fn url(&self, repository: &str, file: &str) -> String {
+        let (endpoint, revision) = (&self.settings.endpoint, revision_of(repository));
+        format!("{endpoint}/{repository}/resolve/{revision}/{file}")
     }
 
     fn in_clients_cache(&self, repository: &str, file: &str) -> Option<PathBuf> {
@@ -134,46 +142,46 @@ impl Hub {
             .cached(repository, revision_of(repository), file, pin)
     }
 
+    /// None if the hub has no such file.
     async fn find(
         &self,
         repository: &str,
         file: &str,
         observer: Observer<'_>,
-    ) -> Result<PathBuf, Missing> {
+    ) -> Result<Option<PathBuf>> {
         let pin = PinnedRepository::named(repository).map(|pinned| pinned.pin(file));
         if !is_repository(repository) || !is_file_name(file) || matches!(pin, Some(None)) {
             let message = format!("`{repository}/{file}` is not a file that rtk takes from a hub");
-            return Err(Error::usage(message, "write it as owner/model").into());
+            return Err(Error::usage(message, "write it as owner/model"));
         }
         let pin = pin.flatten();
         let path = self.place(repository, file);
         if path.is_file() {
-            return Ok(path);
+            return Ok(Some(path));
         }
         if let Some(theirs) = self.in_clients_cache(repository, file) {
             match pin {
                 Some(pin) if !pin.matches(&theirs, observer).await? => {}
-                _ => return Ok(theirs),
+                _ => return Ok(Some(theirs)),
             }
         }
         if self.is_offline() {
             let message = format!(
                 "{file} of {repository} has not been downloaded, and HF_HUB_OFFLINE is set"
             );
-            return Err(Error::setup(message, "unset it for one run").into());
+            return Err(Error::setup(message, "unset it for one run"));
         }
-        if let Some(_lock) = lock_to_make(&path, observer).await? {
-            let (endpoint, revision) = (&self.settings.endpoint, revision_of(repository));
-            let download = Download {
-                url: format!("{endpoint}/{repository}/resolve/{revision}/{file}"),
-                file,
-                pin,
-                part: path.with_added_extension("part"),
-                token: self.settings.token(),
-                observer,
-            };
-            download.to(&path).await?;
-        }
-        Ok(path)
+        let Some(_lock) = lock_to_make(&path, observer).await? else {
+            return Ok(Some(path));
+        };
+        let download = Download {
+            url: self.url(repository, file),
+            file,
+            pin,
+            part: path.with_added_extension("part"),
+            token: self.settings.token(),
+            observer,
+        };
+        Ok(download.to(&path).await?.then_some(path))
     }
 }

@@ -14,7 +14,7 @@ use super::pins::Pin;
 use super::settings::Token;
 use crate::error::with_causes;
 use crate::signal::{Observer, Signal, Stage};
-use crate::{Error, files};
+use crate::{Error, Result, files};
 
 /// In a row, without getting any further.
 const ATTEMPTS: u32 = 3;
@@ -34,26 +34,6 @@ pub(super) struct Download<'a> {
     pub(super) observer: Observer<'a>,
 }
 
-#[derive(Debug)]
-pub(super) enum Missing {
-    /// The hub has no such file.
-    NotThere(Error),
-    Failed(Error),
-}
-
-impl From<Error> for Missing {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-impl From<Missing> for Error {
-    fn from(missing: Missing) -> Self {
-        let (Missing::NotThere(error) | Missing::Failed(error)) = missing;
-        error
-    }
-}
-
 /// Why one request did not bring the rest of the file.
 enum Setback {
     /// It may do better the next time.
@@ -71,9 +51,11 @@ impl From<reqwest::Error> for Setback {
 }
 
 impl Download<'_> {
-    /// The file appears at `path` only when it is whole.
-    pub(super) async fn to(mut self, path: &Path) -> Result<(), Missing> {
-        self.complete().await?;
+    /// The file appears at `path` only when it is whole. False if the hub has no such file.
+    pub(super) async fn to(mut self, path: &Path) -> Result<bool> {
+        if !self.complete().await? {
+            return Ok(false);
+        }
         let unwritable = |error| files::unwritable(path, error);
         let _ = fs::remove_file(self.version_file());
         if let Some(pin) = self.pin
@@ -85,12 +67,13 @@ impl Download<'_> {
                 self.url
             );
             let hint = "try again, and look at any proxy or HF_ENDPOINT if it stays so";
-            return Err(Error::setup(message, hint).into());
+            return Err(Error::setup(message, hint));
         }
-        Ok(fs::rename(&self.part, path).map_err(unwritable)?)
+        fs::rename(&self.part, path).map_err(unwritable)?;
+        Ok(true)
     }
 
-    async fn complete(&mut self) -> Result<(), Missing> {
+    async fn complete(&mut self) -> Result<bool> {
         let mut furthest = self.arrived();
         let (mut attempts, mut waits) = (0, 0);
         let mut refused_token = None;
@@ -104,7 +87,7 @@ impl Download<'_> {
                     attempts += 1;
                     if attempts == ATTEMPTS {
                         let hint = "check the network, and try again; what has arrived is kept";
-                        return Err(self.error(&cause, hint).into());
+                        return Err(failure(&self.url, &cause, hint));
                     }
                     tokio::time::sleep(PAUSE).await;
                 }
@@ -114,7 +97,7 @@ impl Download<'_> {
                     waits += 1;
                     if waits > WAITS || duration > LONGEST_WAIT {
                         let hint = "try again later, or set HF_TOKEN, which has a higher limit";
-                        return Err(self.error(reason, hint).into());
+                        return Err(failure(&self.url, reason, hint));
                     }
                     (self.observer)(Signal::Wait { reason, duration });
                     tokio::time::sleep(duration).await;
@@ -123,8 +106,9 @@ impl Download<'_> {
                 Err(Setback::Refused(StatusCode::UNAUTHORIZED)) if self.token.is_some() => {
                     refused_token = self.token.take();
                 }
+                Err(Setback::Refused(StatusCode::NOT_FOUND)) => return Ok(false),
                 Err(Setback::Refused(status)) => return Err(self.refusal(status, refused_token)),
-                Err(Setback::Fatal(error)) => return Err(error.into()),
+                Err(Setback::Fatal(error)) => return Err(error),
             }
         }
         if let Some(Token { origin, .. }) = refused_token {
@@ -132,29 +116,18 @@ impl Download<'_> {
                 "the hub refuses the token in {origin}, so rtk went on without it"
             )));
         }
-        Ok(())
+        Ok(true)
     }
 
-    fn refusal(&self, status: StatusCode, refused_token: Option<Token>) -> Missing {
-        let cause = format!("the hub answered {status}");
-        match (status, refused_token) {
-            (StatusCode::NOT_FOUND, _) => {
-                Missing::NotThere(self.error(&cause, "check the name, and any HF_ENDPOINT"))
-            }
-            (_, Some(Token { origin, .. })) => {
-                let cause = format!("{cause}, with the token in {origin} and without it");
-                self.error(&cause, "check the name, and renew that token")
-                    .into()
-            }
-            (_, None) => {
-                let hint = "check any proxy or HF_ENDPOINT; a model that is private or gated needs HF_TOKEN";
-                self.error(&cause, hint).into()
-            }
+    fn refusal(&self, status: StatusCode, refused_token: Option<Token>) -> Error {
+        let mut cause = format!("the hub answered {status}");
+        let mut hint =
+            "check any proxy or HF_ENDPOINT; a model that is private or gated needs HF_TOKEN";
+        if let Some(Token { origin, .. }) = refused_token {
+            cause += &format!(", with the token in {origin} and without it");
+            hint = "check the name, and renew that token";
         }
-    }
-
-    fn error(&self, cause: &str, hint: &str) -> Error {
-        Error::setup(format!("cannot download {}: {cause}", self.url), hint)
+        failure(&self.url, &cause, hint)
     }
 
     fn arrived(&self) -> u64 {
@@ -256,6 +229,10 @@ impl Download<'_> {
     fn unwritable(&self, error: std::io::Error) -> Setback {
         Setback::Fatal(files::unwritable(&self.part, error))
     }
+}
+
+pub(super) fn failure(url: &str, cause: &str, hint: &str) -> Error {
+    Error::setup(format!("cannot download {url}: {cause}"), hint)
 }
 
 /// The hub writes `RateLimit: "resolvers";r=0;t=55`, where `t` is the seconds until the count begins anew.

@@ -166,44 +166,23 @@ const ANY_OLLAMA: Row = Row {
 };
 
 /// What a server of the user's can speak, by the name in `providers.NAME.wire`.
-const OWN_SERVERS: [Row; 4] = [
-    Row {
-        name: "chat",
-        ..COMPATIBLE
-    },
-    Row {
-        name: "responses",
-        wire: WireKind::Responses,
-        ..COMPATIBLE
-    },
-    Row {
-        name: "anthropic",
-        wire: WireKind::Messages,
-        url_suffix: "/v1",
-        format: Format::PortableSchema,
-        ..COMPATIBLE
-    },
-    Row {
-        name: OLLAMA,
-        ..ANY_OLLAMA
-    },
-];
-
-pub(super) const OWN_SERVER_WIRES: [&str; OWN_SERVERS.len()] = {
-    let mut names = [""; OWN_SERVERS.len()];
-    let mut index = 0;
-    while index < names.len() {
-        names[index] = OWN_SERVERS[index].name;
-        index += 1;
-    }
-    names
-};
+pub(super) const OWN_SERVER_WIRES: [&str; 4] = ["chat", "responses", "anthropic", OLLAMA];
 
 pub(super) fn own_server(wire: Option<&str>) -> Row {
-    OWN_SERVERS
-        .into_iter()
-        .find(|row| Some(row.name) == wire)
-        .unwrap_or(COMPATIBLE)
+    match wire {
+        Some("responses") => Row {
+            wire: WireKind::Responses,
+            ..COMPATIBLE
+        },
+        Some("anthropic") => Row {
+            wire: WireKind::Messages,
+            url_suffix: "/v1",
+            format: Format::PortableSchema,
+            ..COMPATIBLE
+        },
+        Some(OLLAMA) => ANY_OLLAMA,
+        _ => COMPATIBLE,
+    }
 }
 
 /// In the order in which keys are looked for. Models and prices are those of December 2026.

@@ -70,7 +70,7 @@ impl Start {
         } else {
             NOISY_PAIRS
         };
-        let (mut befores, mut afters) = (Vec::new(), Vec::new());
+        let (mut befores, mut afters, mut savings) = (Vec::new(), Vec::new(), Vec::new());
         for number in 0..pairs {
             let pair = if number % 2 == 0 {
                 (before.cost(number).await?, after.cost(number).await?)
@@ -82,15 +82,12 @@ impl Start {
                 (Ok(before), Ok(after)) => {
                     befores.push(before);
                     afters.push(after);
+                    savings.push(before - after);
                 }
                 (Err(fault), _) | (_, Err(fault)) => return Ok(Err(fault)),
             }
         }
-        let savings: Vec<f64> = befores
-            .iter()
-            .zip(&afters)
-            .map(|(before, after)| before - after)
-            .collect();
+
         let margin = t * deviation(&savings) / (pairs as f64).sqrt();
         let saving = [mean(&savings) - margin, mean(&savings) + margin];
         Ok(Ok(Comparison {
@@ -123,12 +120,8 @@ fn mean(values: &[f64]) -> f64 {
 
 fn deviation(values: &[f64]) -> f64 {
     let mean = mean(values);
-    (values
-        .iter()
-        .map(|value| (value - mean).powi(2))
-        .sum::<f64>()
-        / (values.len() - 1) as f64)
-        .sqrt()
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (squares / (values.len() - 1) as f64).sqrt()
 }
 
 #[cfg(test)]

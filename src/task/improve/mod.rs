@@ -13,7 +13,7 @@ use super::tree::{self, TreeOptions};
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
 use crate::config::Kind;
 use crate::repo::{Patch, Purpose};
-use crate::run::{Best, Candidate, Flow, Milestone, Quantity, Run};
+use crate::run::{Best, Candidate, Flow, Quantity, Run};
 use crate::store::Status;
 use crate::strategy::cards::{Cards, Chart, ToCards};
 use crate::strategy::scoreboard::Goal;
@@ -134,37 +134,24 @@ struct Readings<'a> {
 
 impl Gauge for Readings<'_> {
     async fn cost(&self, number: usize) -> Flow<Result<f64, String>> {
-        let quantity = if self.goal == Goal::Faster {
-            Quantity::Seconds
-        } else {
-            Quantity::LastPrinted
+        let (run, stage) = (self.run, self.stage);
+        let quantity = match self.goal {
+            Goal::Faster => Quantity::Seconds,
+            _ => Quantity::LastPrinted,
+        };
+        let read = |key: String| async move {
+            run.measure(&key, self.patch, quantity, self.purpose).await
         };
         // A first run may have to build the program, or fill a cache.
         if self.goal == Goal::Faster && number == 0 {
-            let _ = self
-                .run
-                .measure(
-                    &format!("{}/warm-up", self.stage),
-                    self.patch,
-                    quantity,
-                    self.purpose,
-                )
-                .await?;
+            let _ = read(format!("{stage}/warm-up")).await?;
         }
-        let reading = self
-            .run
-            .measure(
-                &format!("{}/{number}", self.stage),
-                self.patch,
-                quantity,
-                self.purpose,
-            )
-            .await?;
+        let reading = read(format!("{stage}/{number}")).await?;
         Ok(reading.map(|value| self.goal.flip(value)))
     }
 }
 
-impl<'a> Search<'a> {
+impl Search<'_> {
     async fn improve(&mut self, params: &Improve, plan: &TreePlan) -> Flow<Status> {
         let run = self.run;
         let baseline = patching::baseline(run).await?;
@@ -216,10 +203,7 @@ impl<'a> Search<'a> {
         Ok(status)
     }
 
-    fn readings<'b>(&self, patch: &'b Patch, stage: &'b str, purpose: Purpose) -> Readings<'b>
-    where
-        'a: 'b,
-    {
+    fn readings<'a>(&'a self, patch: &'a Patch, stage: &'a str, purpose: Purpose) -> Readings<'a> {
         Readings {
             run: self.run,
             goal: self.result.goal,
@@ -230,29 +214,20 @@ impl<'a> Search<'a> {
     }
 
     async fn measure_start(&mut self) -> Flow<Start> {
-        let start = Start::measure(&self.readings(&Patch::default(), "score", Purpose::Attempt))
-            .await?
-            .map_err(|fault| {
-                let message = format!(
-                    "there is no score before any change: {}",
-                    text::one_line(&fault, 300)
-                );
-                Error::setup(
-                    message,
-                    "see that the command runs here and exits 0, and that it prints a number",
-                )
-            })?;
-        let score = self.result.goal.flip(start.cost);
+        let (original, goal) = (Patch::default(), self.result.goal);
+        let start = Start::measure(&self.readings(&original, "score", Purpose::Attempt)).await?;
+        let start = start.map_err(|fault| {
+            let fault = text::one_line(&fault, 300);
+            Error::setup(
+                format!("there is no score before any change: {fault}"),
+                "see that the command runs here and exits 0, and that it prints a number",
+            )
+        })?;
+        let score = goal.flip(start.cost);
         self.result.baseline = Some(score);
         self.result.noise = Some(start.noise);
-        self.report(
-            "before",
-            &format!(
-                "scores {}, give or take {}",
-                self.result.goal.figure(score),
-                self.result.goal.figure(start.noise)
-            ),
-        );
+        let [score, noise] = [score, start.noise].map(|value| goal.figure(value));
+        self.report("before", &format!("scores {score}, give or take {noise}"));
         Ok(start)
     }
 
@@ -275,36 +250,25 @@ impl<'a> Search<'a> {
             .leader
             .as_ref()
             .map_or(start.cost, |leader| leader.cost);
-        match start
-            .screen(&self.readings(&patch, "score", Purpose::Attempt), to_beat)
-            .await?
-        {
+        let readings = self.readings(&patch, "score", Purpose::Attempt);
+        let cost = match start.screen(&readings, to_beat).await? {
+            Ok(cost) => cost,
             Err(fault) => {
                 attempt.feedback = format!("The command that gives the score gave none: {fault}");
                 self.report(&attempt.label(), &attempt.feedback);
+                return Ok(());
             }
-            Ok(cost) => {
-                let score = self.result.goal.flip(cost);
-                attempt.score = Some(score);
-                let lead = if cost < to_beat {
-                    ", the best so far"
-                } else {
-                    ""
-                };
-                self.report(
-                    &attempt.label(),
-                    &format!("scores {}{lead}", self.result.goal.figure(score)),
-                );
-                if cost < to_beat {
-                    self.best.offer(Candidate::patch(&patch, None));
-                    self.leader = Some(Leader {
-                        index: self.result.record.attempts.len(),
-                        patch,
-                        cost,
-                    });
-                }
-            }
+        };
+        let score = self.result.goal.flip(cost);
+        attempt.score = Some(score);
+        let mut comment = format!("scores {}", self.result.goal.figure(score));
+        if cost < to_beat {
+            comment += ", the best so far";
+            self.best.offer(Candidate::patch(&patch, None));
+            let index = self.result.record.attempts.len();
+            self.leader = Some(Leader { index, patch, cost });
         }
+        self.report(&attempt.label(), &comment);
         Ok(())
     }
 
@@ -338,24 +302,16 @@ impl<'a> Search<'a> {
             }
         };
         self.result.take(&comparison);
-        self.result.record.attempts[*index].is_chosen = comparison.shows_gain();
         self.report("afresh", &self.result.in_words().unwrap_or_default());
-        Ok(if comparison.shows_gain() {
-            Status::Verified
-        } else {
-            Status::Unsettled
-        })
+        if !comparison.shows_gain() {
+            return Ok(Status::Unsettled);
+        }
+        self.result.record.attempts[*index].is_chosen = true;
+        Ok(Status::Verified)
     }
 
     fn report(&self, node: &str, comment: &str) {
-        self.run.report(
-            &format!("score/{node}"),
-            Milestone::Rated {
-                node,
-                comment,
-                score: None,
-            },
-        );
+        self.run.comment_on(&format!("score/{node}"), node, comment);
     }
 
     fn notes(&self, leader: Option<&Leader>) -> String {

@@ -78,12 +78,9 @@ impl Coverage {
             return "nothing has changed".into();
         }
         let count = |status| self.with_status(status).count();
-        let also = |count: usize, word: &str| {
-            if count > 0 {
-                format!(", {count} {word}")
-            } else {
-                String::new()
-            }
+        let also = |count: usize, word: &str| match count {
+            0 => String::new(),
+            _ => format!(", {count} {word}"),
         };
         format!(
             "{}{}; {} reviewed{}{}",

@@ -58,24 +58,13 @@ impl OwnPlan for ReviewPlan {
     }
 }
 
-/// A change, with what it was taken from.
-struct Collected {
-    change: ChangeSet,
-    repository: Option<Repository>,
-    sop: Option<Sop>,
-}
-
 impl Review {
     pub(super) async fn collect(
         &self,
         request: ReviewRequest,
         setup: &mut Setup<'_>,
     ) -> Result<ReviewPlan> {
-        let ReviewRequest {
-            subject,
-            sop,
-            lenses,
-        } = request;
+        let (subject, sop) = (request.subject, request.sop);
         let (excluded, project) = (self.exclude.clone(), setup.project.clone());
         let mut places = setup.places.clone();
         let library = Library::new(&project.places(&places), setup.reads_project_files);
@@ -88,24 +77,22 @@ impl Review {
         if let ProjectScope::Around(project) | ProjectScope::Within(project) = &project {
             places.working = project.main_root().into();
         }
-        let Collected {
-            mut change,
-            repository,
-            sop,
-        } = blocking(move || {
+        let (mut change, sop, repository) = blocking(move || {
             let (repository, sop) = (project.repository(&places), sop.as_deref());
-            match subject {
-                Subject::Branch => of_branch(repository?, &places, None, sop, &excluded),
-                Subject::Since(base) => {
-                    of_branch(repository?, &places, Some(&base), sop, &excluded)
+            let since = match &subject {
+                Subject::Branch => None,
+                Subject::Since(base) => Some(base.as_str()),
+                Subject::Diff(diff) => {
+                    let sop = sop.map(|sop| library.get_or_read(sop)).transpose()?;
+                    let change = of_diff(repository.as_ref().ok(), diff, sop.as_ref(), &excluded)?;
+                    return Ok((change, sop.map(|found| found.sop), repository.ok()));
                 }
-                Subject::Diff(diff) => of_diff(
-                    repository.ok(),
-                    &diff,
-                    sop.map(|sop| library.get_or_read(sop)).transpose()?,
-                    &excluded,
-                ),
-            }
+            };
+            let repository = repository?;
+            let base = repository.base(since)?;
+            let sop = (sop.map(|sop| sop_at(&base, &repository, &places, sop))).transpose()?;
+            let change = repository.change_since(&base, &excluded)?;
+            Ok((change, sop, Some(repository)))
         })
         .await?;
 
@@ -126,7 +113,7 @@ impl Review {
         {
             warnings.push("a review runs none of the checks of an SOP's steps".into());
         }
-        let mut lenses = [sop.map(lenses_of).unwrap_or_default(), lenses].concat();
+        let mut lenses = [sop.map(lenses_of).unwrap_or_default(), request.lenses].concat();
         if lenses.len() > MAX_LENSES {
             return Err(Error::usage(
                 format!("there are {} lenses", lenses.len()),
@@ -157,36 +144,19 @@ impl Review {
     }
 }
 
-fn of_branch(
-    repository: Repository,
-    places: &Places,
-    base: Option<&str>,
-    sop: Option<&str>,
-    excluded: &[String],
-) -> Result<Collected> {
-    let base = repository.base(base)?;
-    Ok(Collected {
-        sop: sop
-            .map(|sop| sop_at(&base, &repository, places, sop))
-            .transpose()?,
-        change: repository.change_since(&base, excluded)?,
-        repository: Some(repository),
-    })
-}
-
 fn of_diff(
-    repository: Option<Repository>,
+    repository: Option<&Repository>,
     diff: &str,
-    sop: Option<FoundSop>,
+    sop: Option<&FoundSop>,
     excluded: &[String],
-) -> Result<Collected> {
+) -> Result<ChangeSet> {
     let mut change = ChangeSet::parse(diff).map_err(|cause| {
         Error::usage(
             format!("the input is not a diff that can be reviewed: {cause}"),
             "give a whole unified diff, as `git diff` prints it",
         )
     })?;
-    if let Some(path) = sop.as_ref().and_then(|found| found.path.as_ref())
+    if let Some(path) = sop.and_then(|found| found.path.as_ref())
         && change.files.iter().any(|file| path.ends_with(&file.path))
     {
         return Err(Error::usage(
@@ -198,14 +168,10 @@ fn of_diff(
         ));
     }
     change.skip_the_needless(excluded)?;
-    if let Some(repository) = &repository {
+    if let Some(repository) = repository {
         repository.surround(&mut change);
     }
-    Ok(Collected {
-        change,
-        repository,
-        sop: sop.map(|found| found.sop),
-    })
+    Ok(change)
 }
 
 /// The repository's SOPs are read as the base has them, so that a change cannot rewrite its own reviewer.
