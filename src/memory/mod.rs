@@ -2,7 +2,6 @@
 
 #[cfg(feature = "local")]
 mod embedder;
-
 #[cfg(feature = "local")]
 mod meaning;
 mod settings;

@@ -143,14 +143,13 @@ pub(super) fn write(root: &Path, path: &Path, file: &File) -> io::Result<()> {
 /// A new file in `folder` with the permissions of `old` as far as `mode` allows, or else with the user's usual ones.
 #[cfg(unix)]
 fn file_like(old: Option<&Metadata>, mode: Mode, folder: &Path) -> io::Result<NamedTempFile> {
-    use std::{fs::Permissions, os::unix::fs::PermissionsExt};
-    let usual = Permissions::from_mode(if mode == Mode::Executable {
-        0o777
-    } else {
-        0o666
-    });
+    use std::os::unix::fs::PermissionsExt;
+    let usual = match mode {
+        Mode::Executable => 0o777,
+        Mode::Plain | Mode::Link => 0o666,
+    };
     let new = tempfile::Builder::new()
-        .permissions(usual)
+        .permissions(fs::Permissions::from_mode(usual))
         .tempfile_in(folder)?;
     if let Some(old) = old {
         let bits = old.permissions().mode() & 0o777;
@@ -160,7 +159,7 @@ fn file_like(old: Option<&Metadata>, mode: Mode, folder: &Path) -> io::Result<Na
             Mode::Plain | Mode::Link => bits & 0o666,
         };
         new.as_file()
-            .set_permissions(Permissions::from_mode(bits))?;
+            .set_permissions(fs::Permissions::from_mode(bits))?;
     }
     Ok(new)
 }

@@ -129,6 +129,7 @@ impl Original {
             fingerprint: String::new(),
         }
     }
+
     /// Copies the sources under `root` into `folder`.
     pub(super) fn take(
         root: &Path,

@@ -25,6 +25,7 @@ impl Relocation {
         let (from, to) = (from.into(), to.into());
         Self { from, to }
     }
+
     pub(super) fn path(&self, path: &Path) -> PathBuf {
         match path.strip_prefix(&self.from) {
             Ok(within) if within == Path::new("") => self.to.clone(),

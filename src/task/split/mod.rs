@@ -109,6 +109,7 @@ impl Splitting<'_> {
         let scope = self.run.scope("", brief);
         self.plan.run_in_one(&scope, self.diffs).await
     }
+
     async fn try_on(&mut self, name: &str, brief: &Arc<Brief>) -> Flow<Result<Report, TooLong>> {
         let run = self.run;
         let work = async {

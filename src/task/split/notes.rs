@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::stretch::{Passage, Stretch};
 use crate::agent::{Fault, Question, Received};
-
 use crate::run::{Brief, Flow, Milestone, Prompt, Run, Source};
 use crate::strategy::parts::{Reader, Room};
 use crate::text;
