@@ -35,13 +35,42 @@ if ! "${ollama[@]}" show smallest >/dev/null 2>&1; then
     "${ollama[@]}" create smallest --quantize q8_0 --file "$servers/weights/Modelfile" >"$servers/import.log" 2>&1
 fi
 
+# The model's own template has no tools, so each program also serves it with one that has. Ollama learns from its
+# template how a call is written, which here is as bare JSON, so that a test can force one by sending a schema.
+cat >"$servers/Modelfile" <<'END'
+FROM smallest
+TEMPLATE """{{ if .Tools }}<|im_start|>system
+Tools: {{ .Tools }}<|im_end|>
+{{ end }}{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}{{ end }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"""
+END
+"${ollama[@]}" create with-tools --file "$servers/Modelfile" >>"$servers/import.log" 2>&1
+cat >"$servers/template.jinja" <<'END'
+{% if tools %}<|im_start|>system
+Tools: {{ tools | tojson }}<|im_end|>
+{% endif %}{% for turn in messages %}<|im_start|>{{ turn.role }}
+{{ turn.content or '' }}{% for call in turn.tool_calls or [] %}<tool_call>
+{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
+</tool_call>{% endfor %}<|im_end|>
+{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant
+{% endif %}
+END
+
 # The file that Ollama has made serves both. It does not name the model's pre-tokenizer.
 gguf=$("${ollama[@]}" show smallest --modelfile | awk '$1 == "FROM" { print $2 }')
+serve_llama() {
+    "$servers/llama-server/bin/llama-server" --model "$gguf" --override-kv tokenizer.ggml.pre=str:smollm \
+        --host 127.0.0.1 --port "${2#*:}" --ctx-size 4096 --threads 1 --offline "${@:3}" >"$servers/$1.log" 2>&1 &
+    await_url "http://$2/health"
+}
 llama_address=$(free_address)
-"$servers/llama-server/bin/llama-server" --model "$gguf" --override-kv tokenizer.ggml.pre=str:smollm \
-    --host 127.0.0.1 --port "${llama_address#*:}" --ctx-size 4096 --threads 1 --offline >"$servers/llama-server.log" 2>&1 &
-await_url "http://$llama_address/health"
+serve_llama llama-server "$llama_address"
+tools_address=$(free_address)
+serve_llama llama-server-tools "$tools_address" --chat-template-file "$servers/template.jinja"
 
 export RTK_TEST_OLLAMA_URL="http://$ollama_address"
 export RTK_TEST_LLAMA_URL="http://$llama_address"
+export RTK_TEST_LLAMA_TOOLS_URL="http://$tools_address"
 export RTK_TEST_GGUF="$gguf"

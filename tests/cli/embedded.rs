@@ -192,3 +192,26 @@ fn replies_that_are_written_together_are_those_written_in_turn() {
         "{together:?} {in_turn:?}"
     );
 }
+
+/// Its tokens are bytes, so a prompt's length shows which words it has.
+#[test]
+fn tools_are_listed_by_the_template_or_else_in_text() {
+    let home = Home::new();
+    home.write("work/tools.gguf", tiny_qwen3());
+    home.write(
+        "work/plain.gguf",
+        Tiny("qwen3").gguf_with(&[("tokenizer.chat_template", None)]),
+    );
+    let added_by_tools = |model| {
+        let tokens = |tools: &[&str]| {
+            let call = first_call(
+                &home,
+                &[&["ask", "Why?", "--max-tokens=1", "-m", model], tools].concat(),
+            );
+            call["tokens"].as_u64().unwrap()
+        };
+        tokens(&["--tools=calculator"]) - tokens(&[])
+    };
+    let [as_json, in_text] = ["tools.gguf", "plain.gguf"].map(added_by_tools);
+    assert!(as_json > in_text && in_text > 200, "{as_json} {in_text}");
+}

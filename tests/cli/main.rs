@@ -47,6 +47,7 @@ mod review;
 mod review_formats;
 mod review_parts;
 mod room;
+mod round_trips;
 mod secrets;
 mod servers;
 mod sop_files;

@@ -7,6 +7,7 @@
 mod support;
 
 mod packages;
+mod tool_calls;
 
 use serde_json::json;
 
@@ -22,6 +23,7 @@ fn given(name: &str) -> String {
 
 #[cfg(feature = "local")]
 mod embedded {
+    use candle_core::quantized::gguf_file;
     use serde_json::{Value, json};
 
     use super::given;
@@ -74,6 +76,36 @@ mod embedded {
         0.0
     }
 
+    /// The same model, with the advice to take only the likeliest token.
+    fn greedy_copy(path: &str) -> Vec<u8> {
+        let mut file = std::fs::File::open(path).unwrap();
+        let mut content = gguf_file::Content::read(&mut file).unwrap();
+        content
+            .metadata
+            .insert("general.sampling.top_k".into(), gguf_file::Value::I32(1));
+        let mut read = |name| {
+            content
+                .tensor(&mut file, name, &candle_core::Device::Cpu)
+                .unwrap()
+        };
+        let tensors = Vec::from_iter(
+            content
+                .tensor_infos
+                .keys()
+                .map(|name| (name.as_str(), read(name))),
+        );
+        let tensors = Vec::from_iter(tensors.iter().map(|(name, tensor)| (*name, tensor)));
+        let metadata = Vec::from_iter(
+            content
+                .metadata
+                .iter()
+                .map(|(key, value)| (key.as_str(), value)),
+        );
+        let mut copy = std::io::Cursor::new(Vec::new());
+        gguf_file::write(&mut copy, &metadata, &tensors).unwrap();
+        copy.into_inner()
+    }
+
     /// Two likely tokens may change places by rounding, and the texts part there.
     #[test]
     #[ignore = "needs llama-server, and the file that Ollama wrote for it"]
@@ -81,13 +113,13 @@ mod embedded {
         let (url, file) = (given("RTK_TEST_LLAMA_URL"), given("RTK_TEST_GGUF"));
         let home = Home::new()
             .env("LLM_PROVIDER", "local")
-            .env("LLM_MODEL", &file);
+            .env("LLM_MODEL", "greedy.gguf");
+        home.write("work/greedy.gguf", greedy_copy(&file));
         let post = |path: &str, request: Value| -> Value {
             let address = url.trim_start_matches("http://");
             let (_, response) = http(address, &format!("POST {path}"), &[], &request.to_string());
             serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
         };
-        // A plain call for a figure is made at temperature 0.
         let problems = [
             "How many rivers cross Spain?",
             "How many days were there in 1969?",

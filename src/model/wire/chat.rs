@@ -195,10 +195,7 @@ fn suit_dialect(body: &mut Value, call: &WireRequest<'_>) {
         }
         Dialect::Zai => {
             if let Some(temperature) = call.temperature() {
-                body["temperature"] = temperature.clamp(0.01, 0.99).into();
-                if temperature == 0.0 {
-                    body["do_sample"] = false.into();
-                }
+                set_zai_temperature(body, temperature);
             }
             if has_tools {
                 body["tool_stream"] = true.into();
@@ -208,6 +205,14 @@ fn suit_dialect(body: &mut Value, call: &WireRequest<'_>) {
             }
         }
         _ => {}
+    }
+}
+
+/// It takes neither 0 nor 1.
+fn set_zai_temperature(body: &mut Value, temperature: f64) {
+    body["temperature"] = temperature.clamp(0.01, 0.99).into();
+    if temperature == 0.0 {
+        body["do_sample"] = false.into();
     }
 }
 
@@ -282,5 +287,21 @@ fn join_detail(details: &mut Vec<Object>, piece: &Object) {
         } else if !text_in(value).is_empty() {
             last.insert(field.clone(), value.clone());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zai_is_told_not_to_sample_in_its_own_way() {
+        let bodies = [0.0, 0.2, 1.0].map(|temperature| {
+            let mut body = json!({});
+            set_zai_temperature(&mut body, temperature);
+            body
+        });
+        let expected = json!([{"temperature": 0.01, "do_sample": false}, {"temperature": 0.2}, {"temperature": 0.99}]);
+        assert_eq!(json!(bodies), expected);
     }
 }

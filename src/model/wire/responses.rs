@@ -116,12 +116,13 @@ fn add_text(draft: &mut Draft, more: &str) {
 
 /// Only a finished item is whole: the encrypted reasoning in an earlier event may be a part of it.
 fn take_item(draft: &mut Draft, item: &Value) {
-    let has_streamed = draft.open == Open::Text;
     let left_out = match text_in(&item["type"]) {
         "message" => {
             for part in item["content"].as_array().into_iter().flatten() {
                 draft.refusal += text_in(&part["refusal"]);
-                if let Some(text) = part["text"].as_str().filter(|_| !has_streamed) {
+                let text = text_in(&part["text"]);
+                // Most servers have streamed it by now.
+                if !draft.text.contains(text) {
                     add_text(draft, text);
                 }
             }

@@ -40,18 +40,12 @@ impl WireRequest<'_> {
     pub(super) fn turns(&self) -> Vec<Turn<'_>> {
         let messages = &self.request.messages;
         let is_conversation = messages.len() > 1 || !self.request.tools.is_empty();
-        let mut turns = Vec::new();
-        for (index, message) in messages.iter().enumerate() {
-            if let (Role::User, Some(Turn::User { .. })) = (message.role, turns.last()) {
-                turns.push(Turn::Assistant(self.assistant_turn(&Message::default())));
-            }
+        let turn = |(index, message)| {
             // The last of the user's turns is written to the cache, and the one before is where the last request ended.
-            let later = messages[index + 1..]
-                .iter()
-                .filter(|later| later.role == Role::User);
-            turns.push(self.turn(message, index == 0, is_conversation && later.count() < 2));
-        }
-        turns
+            let is_breakpoint = is_conversation && index + 3 >= messages.len();
+            self.turn(message, index == 0, is_breakpoint)
+        };
+        messages.iter().enumerate().map(turn).collect()
     }
 
     fn turn<'a>(&self, message: &'a Message, is_first: bool, is_breakpoint: bool) -> Turn<'a> {
