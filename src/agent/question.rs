@@ -12,7 +12,7 @@ use crate::tool::ToolResult;
 pub(crate) trait Question: Sync {
     const KIND: &'static str;
     /// Raise it when a reply that was given to the last version must not be used, though the prompt is the same.
-    const VERSION: u32;
+    const VERSION: u32 = 1;
     /// A tool whose calls are a part of the reply. Whoever asks says what came of them.
     const TOOL: Option<ToolSpec> = None;
 
@@ -82,20 +82,17 @@ pub(crate) struct Received<'a> {
     pub(crate) tool_results: &'a [ToolResult],
 }
 
-impl Received<'_> {
+impl<'a> Received<'a> {
     /// The reply as JSON of exactly the shape that was asked for.
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         self.ensure_whole()?;
-        let json = reply::read(
-            self.text,
-            self.shape.ok_or("no JSON was asked for")?,
-            self.shared,
-        )?;
+        let shape = self.shape.ok_or("no JSON was asked for")?;
+        let json = reply::read(self.text, shape, self.shared)?;
         Ok(serde_json::from_value(json).map_err(|error| error.to_string())?)
     }
 
     /// The reply without any thinking before it. Its first line keeps its indentation.
-    pub(crate) fn prose(&self) -> Result<&str, String> {
+    pub(crate) fn prose(&self) -> Result<&'a str, String> {
         self.ensure_whole()?;
         let said = reply::after_thinking(self.text, self.shared)?.trim();
         if said.is_empty() {

@@ -72,7 +72,7 @@ impl Tools {
             run.warn(NO_CALLS_LEFT);
         }
         self.calls_left -= fresh.len();
-        let scope = &run.scope(name, run.brief());
+        let scope = &run.within(name);
         let mut batch = Vec::new();
         for (call, number) in fresh.into_iter().zip(1..) {
             batch.push(async move { scope.use_tool(&format!("tool/{number}"), call).await });

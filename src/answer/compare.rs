@@ -21,11 +21,7 @@ enum Meaning {
     Json(Value),
     Quantity(Quantity),
     /// With the meaning of the option's words, where they are known.
-    Choice {
-        letter: char,
-        words: Option<Box<Meaning>>,
-        may_be_initial: bool,
-    },
+    Choice(Choice, Option<Box<Meaning>>),
     /// Several lines, in which case and indentation count.
     Lines(Vec<String>),
     Words(String),
@@ -80,7 +76,7 @@ impl Meaning {
         let choice = Choice::read(answer).or_else(|| {
             Choice::read(&notation::plain(answer)).filter(|choice| choice.words.is_empty())
         });
-        let Some(choice) = choice else {
+        let Some(mut choice) = choice else {
             return Self::of_words(answer);
         };
         let listed = options.iter().find(|(letter, _)| *letter == choice.letter);
@@ -88,11 +84,9 @@ impl Meaning {
             .map(|(_, words)| *words)
             .or(Some(&choice.words))
             .filter(|words| !words.is_empty());
-        Self::Choice {
-            letter: choice.letter,
-            words: words.map(|words| Box::new(Self::of_words(words))),
-            may_be_initial: choice.may_be_initial && listed.is_none(),
-        }
+        let words = words.map(|words| Box::new(Self::of_words(words)));
+        choice.may_be_initial &= listed.is_none();
+        Self::Choice(choice, words)
     }
 
     fn of_words(answer: &str) -> Self {
@@ -108,22 +102,11 @@ impl Meaning {
     fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Quantity(own), Self::Quantity(other)) => own.is_same(other),
-            (
-                Self::Choice {
-                    letter,
-                    words,
-                    may_be_initial,
-                },
-                Self::Choice {
-                    letter: other_letter,
-                    words: other_words,
-                    may_be_initial: other_may_be,
-                },
-            ) => {
-                letter == other_letter
-                    && (!(*may_be_initial && *other_may_be) || words == other_words)
+            (Self::Choice(own, own_words), Self::Choice(other, other_words)) => {
+                let may_be_names = own.may_be_initial && other.may_be_initial;
+                own.letter == other.letter && (!may_be_names || own_words == other_words)
             }
-            (Self::Choice { words, .. }, other) | (other, Self::Choice { words, .. }) => {
+            (Self::Choice(_, words), other) | (other, Self::Choice(_, words)) => {
                 words.as_ref().is_some_and(|words| words.is_same(other))
             }
             _ => self == other,

@@ -1,5 +1,7 @@
 //! The dress that an answer comes in: emphasis, LaTeX and spacing.
 
+use itertools::Itertools;
+
 use crate::pattern::{Pattern, pattern};
 
 const WRAPPERS: [(&str, &str); 7] = [
@@ -86,8 +88,7 @@ pub(super) fn plain(answer: &str) -> String {
         plain = ROOT.replace_all(&plain, "√($1$2$3)").into_owned();
         plain = SHORT_ARGUMENTS.replace_all(&plain, fraction).into_owned();
     }
-    let words: Vec<&str> = plain.split_whitespace().collect();
-    let spaced = words.join(" ");
+    let spaced = plain.split_whitespace().join(" ");
     let is_factorial = spaced
         .trim_end_matches('!')
         .ends_with(|c: char| c.is_ascii_digit());

@@ -12,7 +12,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::locate::{Claim, Location, Placement, file_named, locate};
+pub(crate) use self::locate::{Claim, Placement, file_named, locate};
 pub(crate) use self::repository::{Base, Repository};
 pub(crate) use self::skip::Skip;
 use crate::secrets;

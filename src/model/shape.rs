@@ -1,6 +1,7 @@
 //! What a reply must look like. It follows from the reply's type, and gives the schema that is sent, the prompt's
 //! sketch and the reader's rules.
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
@@ -59,13 +60,7 @@ impl Shape {
             optional_type.unwrap_or(&schema["type"]).as_str(),
             schema["enum"].as_array(),
         ) {
-            (_, Some(names)) => Self::Choice(
-                names
-                    .iter()
-                    .filter_map(Value::as_str)
-                    .map(String::from)
-                    .collect(),
-            ),
+            (_, Some(names)) => Self::choice(names.iter().filter_map(Value::as_str)),
             (Some("number"), _) => Self::Score,
             (Some("integer"), _) => Self::Whole(
                 bound("minimum").unwrap_or(0),
@@ -79,11 +74,8 @@ impl Shape {
             },
             (Some("object"), _) => {
                 let fields = schema["properties"].as_object().into_iter().flatten();
-                Self::Object(
-                    fields
-                        .map(|(name, field)| (name.clone(), Self::from_schema(field)))
-                        .collect(),
-                )
+                let fields = fields.map(|(name, field)| (name.clone(), Self::from_schema(field)));
+                Self::Object(fields.collect())
             }
             _ => Self::Text(size("maxLength")),
         };
@@ -113,28 +105,17 @@ impl Shape {
         })
     }
 
-    /// With every list that would be cut refused instead.
-    pub(crate) fn without_cutting(self) -> Self {
+    /// Has every list that would be cut refused instead.
+    pub(crate) fn forbid_cutting(&mut self) {
+        if let Self::List { min, lenient, .. } = self
+            && std::mem::take(lenient)
+        {
+            *min = (*min).min(1);
+        }
         match self {
-            Self::List {
-                item,
-                min,
-                max,
-                lenient,
-            } => Self::List {
-                item: Box::new(item.without_cutting()),
-                min: if lenient { min.min(1) } else { min },
-                max,
-                lenient: false,
-            },
-            Self::Object(fields) => Self::Object(
-                fields
-                    .into_iter()
-                    .map(|(name, shape)| (name, shape.without_cutting()))
-                    .collect(),
-            ),
-            Self::Nullable(inner) => Self::Nullable(Box::new(inner.without_cutting())),
-            Self::Text(_) | Self::Score | Self::Whole(..) | Self::Choice(_) => self,
+            Self::List { item: inner, .. } | Self::Nullable(inner) => inner.forbid_cutting(),
+            Self::Object(fields) => fields.iter_mut().for_each(|(_, own)| own.forbid_cutting()),
+            Self::Text(_) | Self::Score | Self::Whole(..) | Self::Choice(_) => {}
         }
     }
 
@@ -201,32 +182,24 @@ impl Shape {
     }
 
     pub(crate) fn schema(&self, keywords: Keywords) -> Value {
-        let (mut schema, bounds) = match self {
+        let (kind, bounds) = match self {
             Self::Text(None | Some(LENGTH_THAT_BREAKS_GRAMMARS..)) => {
-                (json!({"type": "string"}), json!({"minLength": 1}))
+                ("string", json!({"minLength": 1}))
             }
-            Self::Text(Some(most)) => (
-                json!({"type": "string"}),
-                json!({"minLength": 1, "maxLength": most}),
-            ),
-            Self::Score => (
-                json!({"type": "number"}),
-                json!({"minimum": 0, "maximum": 1}),
-            ),
-            Self::Whole(min, max) => (
-                json!({"type": "integer"}),
-                json!({"minimum": min, "maximum": max}),
-            ),
-            Self::List { item, min, max, .. } => (
-                json!({"type": "array", "items": item.schema(keywords)}),
-                json!({"minItems": min, "maxItems": max}),
-            ),
+            Self::Text(Some(most)) => ("string", json!({"minLength": 1, "maxLength": most})),
+            Self::Score => ("number", json!({"minimum": 0, "maximum": 1})),
+            Self::Whole(min, max) => ("integer", json!({"minimum": min, "maximum": max})),
+            Self::List { min, max, .. } => ("array", json!({"minItems": min, "maxItems": max})),
             Self::Choice(names) => return json!({"type": "string", "enum": names}),
             Self::Nullable(inner) => {
                 return json!({"anyOf": [inner.schema(keywords), {"type": "null"}]});
             }
             Self::Object(fields) => return object_schema(fields, keywords),
         };
+        let mut schema = json!({"type": kind});
+        if let Self::List { item, .. } = self {
+            schema["items"] = item.schema(keywords);
+        }
         match keywords {
             Keywords::Portable => schema["description"] = bounds.to_string().into(),
             Keywords::All => {
@@ -249,22 +222,15 @@ impl Shape {
             Self::Text(_) => "string".into(),
             Self::Score => "0..1".into(),
             Self::Whole(min, max) => format!("{min}..{max}"),
-            Self::Choice(names) => names
-                .iter()
-                .map(|name| format!("\"{name}\""))
-                .collect::<Vec<_>>()
-                .join("|"),
+            Self::Choice(names) => names.iter().map(|name| format!("\"{name}\"")).join("|"),
             Self::List { item, min, max, .. } if min == max => {
                 format!("[{max} of {}]", item.sketch())
             }
             Self::List { item, min, max, .. } => format!("[{min} to {max} of {}]", item.sketch()),
             Self::Nullable(inner) => format!("{} or null", inner.sketch()),
             Self::Object(fields) => {
-                let fields: Vec<_> = fields
-                    .iter()
-                    .map(|(name, shape)| format!("\"{name}\": {}", shape.sketch()))
-                    .collect();
-                format!("{{{}}}", fields.join(", "))
+                let field = |(name, shape): &(_, Self)| format!("\"{name}\": {}", shape.sketch());
+                format!("{{{}}}", fields.iter().map(field).join(", "))
             }
         }
     }

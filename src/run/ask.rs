@@ -11,7 +11,7 @@ use super::{
 use crate::model::message::{Message, Part, Role, ToolSpec};
 use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{CACHEABLE_BYTES, Request};
-use crate::model::shape::Keywords;
+use crate::model::shape::{Keywords, Shape};
 use crate::model::text_form::transcript;
 use crate::model::{Model, Reason, Unanswered};
 use crate::signal::Signal;
@@ -46,21 +46,11 @@ impl Turn<'_> {
 
     /// What is empty adds nothing, so the hash of a query alone is as stored runs have it. Ids and state do not count.
     fn hash(&self, preamble_digest: &str) -> String {
-        let Query {
-            prompt,
-            shape,
-            version,
-            ..
-        } = self.query;
-        let schema = shape
-            .as_ref()
-            .map(|shape| shape.schema(Keywords::All).to_string());
-        let schema = schema.unwrap_or_default();
-        let (task, version, later) = (
-            self.query.task(),
-            version.to_string(),
-            transcript(self.later),
-        );
+        let (query, prompt) = (self.query, &self.query.prompt);
+        let schema = |shape: &Shape| shape.schema(Keywords::All).to_string();
+        let schema = query.shape.as_ref().map(schema).unwrap_or_default();
+        let (task, version) = (query.task(), query.version.to_string());
+        let later = transcript(self.later);
         let mut parts = vec![preamble_digest, &task, &schema];
         parts.extend((self.query.version > 1).then_some(version.as_str()));
         // A resumed run may name another model to escalate to.
@@ -103,10 +93,8 @@ impl Run {
                 // Before the call, so that how tasks are stored does not depend on the order of replies.
                 let task = self.keep_task(kind, &text);
                 let request = self.request(turn, &preamble, uses_cache);
-                (
-                    task,
-                    self.model_reply(model.as_ref(), turn, &request).await?,
-                )
+                let reply = self.model_reply(model.as_ref(), turn, &request).await?;
+                (task, reply)
             }
         };
         reply.preamble = digest;
@@ -163,29 +151,17 @@ impl Run {
     /// It is added as a question is sent, and not kept: a recording holds no command, and a check can be replaced without
     /// paying for the answers again.
     pub(super) fn check_notice(&self, prompt: &Prompt) -> String {
-        let check = self
-            .services()
-            .check
-            .as_ref()
-            .filter(|_| prompt.names_check);
-        let of_run = match (check, &self.services().workspace) {
-            (None, _) => String::new(),
-            (Some(check), None) => check.notice(),
-            (Some(check), Some(workspace)) => {
-                check.notice_for_tree() + &workspace.config.measure_notice()
-            }
-        };
-        of_run + &prompt.own_check
+        let services = self.services();
+        let check = services.check.as_ref().filter(|_| prompt.names_check);
+        let of_run = check.map(|check| match &services.workspace {
+            None => check.notice(),
+            Some(workspace) => check.notice_for_tree() + &workspace.config.measure_notice(),
+        });
+        of_run.unwrap_or_default() + &prompt.own_check
     }
 
     fn request(&self, turn: &Turn<'_>, preamble: &Preamble, uses_cache: bool) -> Request {
-        let Query {
-            kind,
-            prompt,
-            shape,
-            shape_for_cache,
-            ..
-        } = turn.query;
+        let (query, prompt) = (turn.query, &turn.query.prompt);
         let task = self.check_notice(prompt) + &turn.query.task();
         let mut messages = preamble.earlier.clone();
         messages.push(Message {
@@ -201,16 +177,16 @@ impl Run {
                 None => messages.push(message.clone()),
             }
         }
-        let needs_more_room = self.progress().need_more_room.contains(kind);
+        let needs_more_room = self.progress().need_more_room.contains(query.kind);
         let is_cacheable = preamble.shared.len() >= CACHEABLE_BYTES;
         Request {
-            kind,
+            kind: query.kind,
             system: preamble.system.clone(),
             messages,
             tools: turn.tools.to_vec(),
             may_call_tools: turn.may_call_tools,
-            shape: shape.clone(),
-            shape_for_cache: shape_for_cache.clone().filter(|_| is_cacheable),
+            shape: query.shape.clone(),
+            shape_for_cache: query.shape_for_cache.clone().filter(|_| is_cacheable),
             size: prompt.size,
             may_repeat_input: prompt.may_repeat_input,
             needs_more_room,
@@ -247,9 +223,7 @@ impl Run {
                 .preambles
                 .insert(digest.clone(), preamble.clone());
         }
-        self.services()
-            .writer
-            .put(ItemKind::Preambles, &digest, &preamble);
+        self.put(ItemKind::Preambles, &digest, &preamble);
         known.push((opening, digest.clone(), preamble.clone()));
         (digest, preamble)
     }
@@ -302,15 +276,13 @@ impl Run {
     fn difference_from_recording(&self, key: String, now: &str) -> Halt {
         let progress = self.progress();
         let Some(reply) = progress.journal.reply(&key) else {
-            return Halt::not_recorded(key, "the recording does not hold this question");
+            return Halt::not_recorded(key, "this question");
         };
-        match first_difference(&progress.journal.prompt(reply), now) {
-            Some((before, now)) => Halt::not_recorded(
-                key,
-                format!("the prompt had {before:?} and now has {now:?}"),
-            ),
-            None => Halt::not_recorded(key, "the request is not the one that was answered"),
-        }
+        let what = match first_difference(&progress.journal.prompt(reply), now) {
+            Some((before, now)) => format!("the prompt had {before:?} and now has {now:?}"),
+            None => "the request is not the one that was answered".into(),
+        };
+        Halt::diverged(key, what)
     }
 
     fn add_usage(&self, more: Usage) {
@@ -350,14 +322,7 @@ impl Meter for Run {
     fn settle(&self, permit: &Permit, settlement: Settlement) {
         self.shared.ledger.settle(permit, settlement);
         if let Settlement::Lost(lost) = settlement {
-            let number = {
-                let mut progress = self.progress();
-                progress.journal.lost.push(lost);
-                progress.journal.lost.len()
-            };
-            self.services()
-                .writer
-                .put(ItemKind::Lost, &number.to_string(), &lost);
+            self.append(ItemKind::Lost, |journal| &mut journal.lost, lost);
             self.add_usage(Usage::of_lost(lost));
         }
     }

@@ -48,13 +48,17 @@ pub(crate) struct Spending {
 }
 
 impl Spending {
-    pub(super) fn of_request(charge: Charge) -> Self {
+    fn of_request(charge: Charge) -> Self {
         Self {
             requests: 1,
             tokens: charge.tokens.total(),
             cost_usd: charge.cost_usd.unwrap_or(0.0),
             elapsed_ms: 0,
         }
+    }
+
+    pub(super) fn with_request(self, charge: Charge) -> Self {
+        self + Self::of_request(charge)
     }
 
     /// `self`, with `other`'s amount of each thing that `budget` limits.
@@ -160,16 +164,11 @@ impl Ledger {
             if room < LEAST_REPLY || Some(room.into()) < account.longest_reply {
                 return Err(NoRoom::Reached(limit));
             }
-            permit = Permit {
-                granted: Need {
-                    max_tokens: room,
-                    ..need
-                },
-                squeezed_by: Some(limit),
-            };
+            permit.granted.max_tokens = room;
+            permit.squeezed_by = Some(limit);
         }
         account.in_flight += 1;
-        account.taken = account.taken + Spending::of_request(permit.granted.at_most());
+        account.taken = account.taken.with_request(permit.granted.at_most());
         Ok(Some(permit))
     }
 
@@ -179,25 +178,22 @@ impl Ledger {
         account: &Account,
         need: Need,
     ) -> Result<Option<(u32, Limit)>, NoRoom> {
-        let prompt = Spending::of_request(
+        let at_most = |prompt_tokens, max_tokens| {
+            let price = need.price;
             Need {
-                max_tokens: 0,
-                ..need
+                prompt_tokens,
+                max_tokens,
+                price,
             }
-            .at_most(),
-        );
-        let overrun = if account.longest_reply.is_some() || account.in_flight == 0 {
-            account.overrun
-        } else {
-            let thinking = Need {
-                prompt_tokens: 0,
-                max_tokens: UNSEEN_THINKING,
-                ..need
-            };
-            account.overrun + Spending::of_request(thinking.at_most())
+            .at_most()
         };
+        let mut overrun = account.overrun;
+        if account.longest_reply.is_none() && account.in_flight > 0 {
+            overrun = overrun.with_request(at_most(0, UNSEEN_THINKING));
+        }
+        let with_prompt = account.taken.with_request(at_most(need.prompt_tokens, 0));
         let overruns = (0..=account.in_flight).map(|_| overrun);
-        let committed = overruns.fold(account.taken + prompt, Add::add);
+        let committed = overruns.fold(with_prompt, Add::add);
         let mut rooms = Vec::new();
         if let Some(most) = self.budget.max_total_tokens {
             let left = most.saturating_sub(committed.tokens);

@@ -14,6 +14,15 @@ pub(crate) struct Evaluation {
 }
 
 impl Evaluation {
+    /// By a check or a schema.
+    pub(super) fn checked(passed: bool, feedback: String) -> Self {
+        Self {
+            passed: Some(passed),
+            score: None,
+            feedback,
+        }
+    }
+
     pub(crate) fn has_passed(&self) -> bool {
         self.passed == Some(true)
     }
@@ -53,11 +62,7 @@ impl Candidate {
 
     /// One that has come before the check, with what that said if it failed.
     pub(crate) fn patch(patch: &Patch, failure: Option<&str>) -> Self {
-        let evaluation = Evaluation {
-            passed: Some(failure.is_none()),
-            score: None,
-            feedback: failure.unwrap_or_default().into(),
-        };
+        let evaluation = Evaluation::checked(failure.is_none(), failure.unwrap_or_default().into());
         Self {
             patch: Some(patch.clone()),
             ..Self::answer(&patch.text(), evaluation)
@@ -66,23 +71,24 @@ impl Candidate {
 
     pub(crate) fn partial(text: &str) -> Self {
         Self {
-            text: text.into(),
-            patch: None,
             is_partial: true,
-            evaluation: Evaluation::default(),
+            ..Self::answer(text, Evaluation::default())
         }
     }
 
-    /// An empty patch only stands for having nothing. Then evidence comes first: a pass, then any answer over none, then one that has not failed, and only then the score.
-    fn rank(&self) -> impl PartialOrd + use<> {
-        let evaluation = &self.evaluation;
-        (
+    /// An empty patch only stands for having nothing. Then a pass is best, then any answer over none, then one that has
+    /// not failed.
+    pub(crate) fn evidence(&self) -> [bool; 4] {
+        [
             !self.text.is_empty(),
-            evaluation.has_passed(),
+            self.evaluation.has_passed(),
             !self.is_partial,
-            evaluation.failure().is_none(),
-            evaluation.score,
-        )
+            self.evaluation.failure().is_none(),
+        ]
+    }
+
+    fn rank(&self) -> impl PartialOrd + use<> {
+        (self.evidence(), self.evaluation.score)
     }
 }
 
@@ -93,11 +99,7 @@ pub(crate) struct Best(pub(crate) Option<Candidate>);
 impl Best {
     /// Among equals the later wins, since it was written with more to go on.
     pub(crate) fn offer(&mut self, candidate: Candidate) {
-        if self
-            .0
-            .as_ref()
-            .is_none_or(|best| candidate.rank() >= best.rank())
-        {
+        if Some(candidate.rank()) >= self.0.as_ref().map(Candidate::rank) {
             self.0 = Some(candidate);
         }
     }
@@ -110,14 +112,11 @@ mod tests {
     #[test]
     fn evidence_outranks_any_score() {
         let answer = |passed, score| {
-            Candidate::answer(
-                "",
-                Evaluation {
-                    passed,
-                    ..Evaluation::default()
-                }
-                .scored(score),
-            )
+            let evaluation = Evaluation {
+                passed,
+                ..Evaluation::default()
+            };
+            Candidate::answer("", evaluation.scored(score))
         };
         let worst_first = [
             Candidate::partial(""),

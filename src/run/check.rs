@@ -31,10 +31,7 @@ impl Run {
                     .await;
                 Ok(result)
             }
-            _ => Err(Halt::not_recorded(
-                key,
-                "the recording does not hold this command's result",
-            )),
+            _ => Err(Halt::not_recorded(key, "this command's result")),
         }
     }
 
@@ -42,36 +39,35 @@ impl Run {
         if !self.progress().rechecked.insert(key.clone()) {
             return Ok(());
         }
-        let (subject, changed) = match job {
-            Job::CheckAnswer(_, answer) => (
-                format!("the answer {:?}", text::one_line(answer.text, 80)),
-                Vec::new(),
-            ),
+        let diverged = |what| {
+            Err(Halt::Diverged(Divergence {
+                key: key.clone(),
+                what,
+                is_check_result: true,
+            }))
+        };
+        let subject = match job {
+            Job::CheckAnswer(_, answer) => {
+                format!("the answer {:?}", text::one_line(answer.text, 80))
+            }
             Job::CheckPatch(tree, patch, _) => {
                 let (sources, patch) = (tree.sources.clone(), (*patch).clone());
-                (
-                    "the check".into(),
-                    blocking(move || Ok(sources.changed_since(&patch))).await?,
-                )
+                let changed = blocking(move || Ok(sources.changed_since(&patch))).await?;
+                if !changed.is_empty() {
+                    let changed = changed.join(", ");
+                    return diverged(format!("{changed} changed since it was recorded"));
+                }
+                "the check".into()
             }
             Job::ScoreAnswer(..) | Job::ScorePatch(..) | Job::Work { .. } => return Ok(()),
         };
-        let what = if changed.is_empty() {
-            let now = self.run_job(&key, job).await?;
-            let change = match (has_passed, now.passed) {
-                (true, false) => "passed when it was recorded, and now fails",
-                (false, true) => "failed when it was recorded, and now passes",
-                _ => return Ok(()),
-            };
-            format!("{subject} {change}. {}", now.output)
-        } else {
-            format!("{} changed since it was recorded", changed.join(", "))
+        let now = self.run_job(&key, job).await?;
+        let change = match (has_passed, now.passed) {
+            (true, false) => "passed when it was recorded, and now fails",
+            (false, true) => "failed when it was recorded, and now passes",
+            _ => return Ok(()),
         };
-        Err(Halt::Diverged(Divergence {
-            key,
-            what,
-            is_check_result: true,
-        }))
+        diverged(format!("{subject} {change}. {}", now.output))
     }
 
     async fn run_job(&self, key: &str, job: &Job<'_>) -> Flow<CheckResult> {

@@ -1,7 +1,7 @@
 //! Replies that no strategy was given. They are kept, since a gate must not forget what they said.
 
 use super::journal::StoredReply;
-use super::{Milestone, Run, Turn, Unused};
+use super::{Event, EventKind, Run, Turn, Unused};
 use crate::store::runs::ItemKind;
 use crate::{Error, text};
 
@@ -26,14 +26,13 @@ impl Run {
         reply: &StoredReply,
         cause: &str,
     ) -> Discarded {
+        let start = text::one_line(&reply.shown(), 80);
         let fault = match reply.refusal {
             Some(_) => cause.to_owned(),
-            None => format!(
-                "{cause} (it began {:?})",
-                text::one_line(&reply.shown(), 80)
-            ),
+            None => format!("{cause} (it began {start:?})"),
         };
-        self.report(name, Milestone::Unreadable { fault: &fault });
+        let notice = format!("a reply could not be read: {fault}");
+        self.report(name, Event::of_run(EventKind::Error, &notice));
         let discarded = Discarded {
             kind,
             text: reply.text.clone(),
@@ -73,20 +72,14 @@ impl Run {
             self.prefix.is_empty()
                 || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        let fragments = progress.journal.fragments.iter();
-        let mut texts: Vec<Unused> = fragments
-            .filter(|fragment| is_here(&fragment.key))
-            .cloned()
-            .collect();
-        for (key, reply) in progress.discarded.iter().filter(|(key, _)| is_here(key)) {
-            texts.push(Unused {
-                kind: reply.kind.into(),
-                key: key.clone(),
-                text: reply.text.clone(),
-                was_answered: true,
-            });
-        }
-        texts
+        let discarded = progress.discarded.iter().map(|(key, reply)| Unused {
+            kind: reply.kind.into(),
+            key: key.clone(),
+            text: reply.text.clone(),
+            was_answered: true,
+        });
+        let all = progress.journal.fragments.iter().cloned().chain(discarded);
+        all.filter(|unused| is_here(&unused.key)).collect()
     }
 
     pub(super) fn keep_fragment(&self, turn: &Turn<'_>, text: &str) {
@@ -96,14 +89,7 @@ impl Run {
             was_answered: false,
             text: text::clip(text, FRAGMENT_CHARS).into(),
         };
-        let number = {
-            let mut progress = self.progress();
-            progress.journal.fragments.push(fragment.clone());
-            progress.journal.fragments.len()
-        };
-        self.services()
-            .writer
-            .put(ItemKind::Fragments, &number.to_string(), &fragment);
+        self.append(ItemKind::Fragments, |all| &mut all.fragments, fragment);
     }
 
     /// The kind of each question that got no reply that could be used, among those whose key `is_meant`.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evaluation, Usage};
+use super::Usage;
 use crate::signal::Signal;
-use crate::tool::{ToolId, ToolResult};
+use crate::tool::ToolId;
 
 /// What an [`Event`] is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,148 +62,58 @@ pub struct Event {
     pub elapsed_ms: u64,
 }
 
-/// What a strategy reports. An [`Event`] is its stored and published form. `node` is the step, role or node that it
-/// belongs to.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Milestone<'a> {
-    /// A round or an attempt begins.
-    Stage {
-        name: &'a str,
-        number: usize,
-        of: usize,
-    },
-    Following {
-        sop: &'a str,
-    },
-    /// What is about to be done, and what that takes.
-    Planned {
-        plan: &'a str,
-    },
-    /// Another model takes the run over.
-    Escalated {
-        model: &'a str,
-    },
-    Chose {
-        strategy: &'a str,
-        reason: &'a str,
-    },
-    Thought {
-        node: &'a str,
-        text: &'a str,
-    },
-    /// A thought in a graph, with its author's own rating.
-    Branch {
-        node: &'a str,
-        text: &'a str,
-        depth: usize,
-        score: Option<f64>,
-    },
-    Rated {
-        node: &'a str,
-        comment: &'a str,
-        score: Option<f64>,
-    },
-    Merged {
-        node: &'a str,
-        into: &'a str,
-        score: Option<f64>,
-    },
-    Answered {
-        node: &'a str,
-        answer: &'a str,
-    },
-    Checked {
-        node: &'a str,
-        evaluation: &'a Evaluation,
-    },
-    /// A patch came before the check, or was refused. `line` says what matters most.
-    Tried {
-        node: &'a str,
-        passed: bool,
-        line: &'a str,
-    },
-    ToolUsed(&'a ToolResult),
-    Lesson {
-        node: &'a str,
-        text: &'a str,
-    },
-    Unreadable {
-        fault: &'a str,
-    },
-}
-
-impl From<Milestone<'_>> for Event {
-    fn from(milestone: Milestone<'_>) -> Self {
-        let of_run = |kind, content: String| Self {
+impl Event {
+    pub(crate) fn of_run(kind: EventKind, content: &str) -> Self {
+        Self {
             kind,
-            content,
+            content: content.into(),
             ..Self::default()
-        };
-        let of_node = |kind, node: &str, content: &str| Self {
+        }
+    }
+
+    /// `node` is the step, role or node that it belongs to.
+    pub(crate) fn of_node(kind: EventKind, node: &str, content: &str) -> Self {
+        Self {
             node_id: Some(node.into()),
-            ..of_run(kind, content.into())
-        };
-        match milestone {
-            Milestone::Stage { name, number, of } => {
-                of_run(EventKind::Progress, format!("{name} {number} of {of}"))
-            }
-            Milestone::Following { sop } => of_run(EventKind::Progress, format!("following {sop}")),
-            Milestone::Planned { plan } => of_run(EventKind::Progress, plan.into()),
-            Milestone::Escalated { model } => of_node(
-                EventKind::Progress,
-                "escalate",
-                &format!("still unsettled, so {model} takes over"),
-            ),
-            Milestone::Chose { strategy, reason } => of_node(
-                EventKind::Progress,
-                "auto",
-                &format!("{strategy}: {reason}"),
-            ),
-            Milestone::Thought { node, text } => of_node(EventKind::Thought, node, text),
-            Milestone::Branch {
-                node,
-                text,
-                depth,
-                score,
-            } => Self {
-                depth: Some(depth),
-                score,
-                ..of_node(EventKind::Thought, node, text)
-            },
-            Milestone::Rated {
-                node,
-                comment,
-                score,
-            } => Self {
-                score,
-                ..of_node(EventKind::Evaluation, node, comment)
-            },
-            Milestone::Merged { node, into, score } => Self {
-                score,
-                ..of_node(EventKind::Merge, node, &format!("merged into {into}"))
-            },
-            Milestone::Answered { node, answer } => of_node(EventKind::Solution, node, answer),
-            Milestone::Checked { node, evaluation } => Self {
-                passed: evaluation.passed,
-                ..of_node(
-                    EventKind::Check,
-                    node,
-                    evaluation.failure().unwrap_or("the check passed"),
-                )
-            },
-            Milestone::Tried { node, passed, line } => Self {
-                passed: Some(passed),
-                ..of_node(EventKind::Check, node, line)
-            },
-            Milestone::ToolUsed(result) => Self {
-                passed: Some(result.success),
-                ..of_run(EventKind::Tool, result.line())
-            },
-            Milestone::Lesson { node, text } => of_node(EventKind::Lesson, node, text),
-            Milestone::Unreadable { fault } => of_run(
-                EventKind::Error,
-                format!("a reply could not be read: {fault}"),
-            ),
+            ..Self::of_run(kind, content)
+        }
+    }
+
+    /// What is about to be done.
+    pub(crate) fn progress(plan: &str) -> Self {
+        Self::of_run(EventKind::Progress, plan)
+    }
+
+    /// A round or an attempt begins.
+    pub(crate) fn stage(name: &str, number: usize, of: usize) -> Self {
+        Self::progress(&format!("{name} {number} of {of}"))
+    }
+
+    pub(crate) fn thought(node: &str, text: &str) -> Self {
+        Self::of_node(EventKind::Thought, node, text)
+    }
+
+    pub(crate) fn rating(node: &str, comment: &str, score: Option<f64>) -> Self {
+        Self {
+            score,
+            ..Self::of_node(EventKind::Evaluation, node, comment)
+        }
+    }
+
+    pub(crate) fn answer(node: &str, answer: &str) -> Self {
+        Self::of_node(EventKind::Solution, node, answer)
+    }
+
+    pub(crate) fn lesson(node: &str, text: &str) -> Self {
+        Self::of_node(EventKind::Lesson, node, text)
+    }
+
+    /// `failure` says what spoke against it, unless it has passed.
+    pub(crate) fn check(node: &str, failure: Option<&str>) -> Self {
+        let line = failure.unwrap_or("the check passed");
+        Self {
+            passed: Some(failure.is_none()),
+            ..Self::of_node(EventKind::Check, node, line)
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Putting an answer to the ground truth: the user's schema, then the user's check.
+//! Putting an answer to the ground truth: the user's schema, check and score.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::schema::Schema;
-use super::{Evaluation, Flow, Halt, Milestone, Run, joined};
+use super::{Evaluation, Event, Flow, Halt, Run, joined};
 use crate::check::{Answer, Check, Job};
 use crate::sync::blocking;
 use crate::{Result, text};
@@ -85,24 +85,26 @@ impl Run {
         Ok(self.evaluated(name, label, result.passed, result.output))
     }
 
-    pub(super) fn as_answer<'a>(&'a self, text: &'a str) -> Answer<'a> {
+    /// The inner error says why there is none. A result is kept by the answer's content.
+    pub(crate) async fn score(&self, answer: &str) -> Flow<Result<f64, String>> {
+        let answer = text::unfenced(answer);
+        let key = format!("score/{}", text::short_digest(&[answer]));
+        let scorer = self.services().scorer.as_ref();
+        let job = scorer.map(|scorer| Job::ScoreAnswer(scorer, self.as_answer(answer)));
+        let result = self.result_of(key, text::digest(&[answer]), job).await?;
+        let output = &result.output;
+        let none = || format!("The command that gives the score gave none. {output}");
+        Ok(result.number().ok_or_else(none))
+    }
+
+    fn as_answer<'a>(&'a self, text: &'a str) -> Answer<'a> {
         let problem = &self.brief().problem;
         Answer { problem, text }
     }
 
     fn evaluated(&self, event: &str, node: &str, passed: bool, feedback: String) -> Evaluation {
-        let evaluation = Evaluation {
-            passed: Some(passed),
-            score: None,
-            feedback,
-        };
-        self.report(
-            event,
-            Milestone::Checked {
-                node,
-                evaluation: &evaluation,
-            },
-        );
+        let evaluation = Evaluation::checked(passed, feedback);
+        self.report(event, Event::check(node, evaluation.failure()));
         evaluation
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::Found;
 use super::{Flow, Halt, Run};
-use crate::model::{ProviderError, Reason, window};
+use crate::model::{Reason, window};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct TooLong {
@@ -14,13 +14,7 @@ pub(crate) struct TooLong {
 
 impl Halt {
     pub(crate) fn is_too_long(&self) -> bool {
-        matches!(
-            self,
-            Self::Provider(ProviderError {
-                reason: Reason::TooLong,
-                ..
-            })
-        )
+        matches!(self, Self::Provider(refusal) if refusal.reason == Reason::TooLong)
     }
 }
 

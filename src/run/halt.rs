@@ -38,12 +38,16 @@ pub(crate) struct Divergence {
 }
 
 impl Halt {
-    pub(super) fn not_recorded(key: String, what: impl Into<String>) -> Self {
+    pub(super) fn diverged(key: String, what: String) -> Self {
         Self::Diverged(Divergence {
             key,
-            what: what.into(),
+            what,
             is_check_result: false,
         })
+    }
+
+    pub(super) fn not_recorded(key: String, missing: &str) -> Self {
+        Self::diverged(key, format!("the recording does not hold {missing}"))
     }
 }
 

@@ -55,11 +55,8 @@ impl Run {
         fit: Fit<'_>,
     ) -> Flow<StoredReply> {
         let pending = self.pending(turn, preamble);
-        let is_new_question = self
-            .progress()
-            .journal
-            .times_answered(&self.key(&turn.name))
-            == 0;
+        let key = self.key(&turn.name);
+        let is_new_question = self.progress().journal.times_answered(&key) == 0;
         let is_meant = |shown: &Pending| {
             shown.instruction == pending.instruction
                 || (is_new_question && shown.is_plain == pending.is_plain)
@@ -115,5 +112,7 @@ impl Run {
 /// caller can simply be told.
 fn surplus(text: &str, shape: &Shape, shown: &str) -> Option<String> {
     reply::read(text, shape, shown).ok()?;
-    reply::read(text, &shape.clone().without_cutting(), shown).err()
+    let mut strict = shape.clone();
+    strict.forbid_cutting();
+    reply::read(text, &strict, shown).err()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Preamble;
@@ -184,12 +185,7 @@ impl JournalEntry {
     fn reply(&self) -> Option<&StoredReply> {
         match &self.found {
             Found::Reply(reply) => Some(reply),
-            Found::Tool(_)
-            | Found::Check(_)
-            | Found::Recall { .. }
-            | Found::Tree(_)
-            | Found::TooLong(_)
-            | Found::Earlier(_) => None,
+            _ => None,
         }
     }
 }
@@ -266,19 +262,14 @@ impl Journal {
 
     /// All that a budget counts, apart from time.
     pub(crate) fn spending(&self) -> Spending {
-        let replies = self
-            .replies()
-            .map(|(_, reply)| Spending::of_request(reply.charge));
-        replies.fold(self.lost_spending(), |sum, more| sum + more)
+        let charges = self.replies().map(|(_, reply)| reply.charge);
+        charges.fold(self.lost_spending(), Spending::with_request)
     }
 
     /// The part of [`Self::spending`] that gave no reply.
     pub(crate) fn lost_spending(&self) -> Spending {
-        let lost = self
-            .lost
-            .iter()
-            .map(|lost| Spending::of_request(lost.at_most));
-        lost.fold(Spending::default(), |sum, more| sum + more)
+        let charges = self.lost.iter().map(|lost| lost.at_most);
+        charges.fold(Spending::default(), Spending::with_request)
     }
 
     /// When the last reply arrived, in milliseconds of work on the run.
@@ -321,20 +312,16 @@ impl Journal {
 
     /// What each model's replies came to, in the order in which the models were first heard.
     pub(crate) fn usage_by_model(&self) -> Vec<ModelUsage> {
-        let mut replies: Vec<&StoredReply> = self.replies().map(|(_, reply)| reply).collect();
-        replies.sort_by_key(|reply| reply.started_ms);
-        let mut all: Vec<ModelUsage> = Vec::new();
-        for reply in replies {
-            let model = reply.author();
-            match all.iter_mut().find(|known| known.model == model) {
-                Some(known) => known.usage = known.usage.plus(reply.usage()),
-                None => all.push(ModelUsage {
-                    model,
-                    usage: reply.usage(),
-                }),
-            }
-        }
-        all
+        let replies = || self.replies().map(|(_, reply)| reply);
+        let share = |model: String| {
+            let own = replies().filter(|reply| reply.author() == model);
+            let usage = own.map(StoredReply::usage).reduce(Usage::plus)?;
+            Some(ModelUsage { model, usage })
+        };
+        let models = replies()
+            .sorted_by_key(|reply| reply.started_ms)
+            .map(StoredReply::author);
+        models.unique().filter_map(share).collect()
     }
 
     /// The end of a reply's prompt: what was asked that time.
@@ -352,11 +339,7 @@ impl Journal {
 }
 
 fn commonest_first(names: impl Iterator<Item = String>) -> Option<String> {
-    let mut counts = BTreeMap::<String, usize>::new();
-    for name in names.filter(|name| !name.is_empty()) {
-        *counts.entry(name).or_default() += 1;
-    }
-    let mut names: Vec<&str> = counts.keys().map(String::as_str).collect();
-    names.sort_by_key(|name| std::cmp::Reverse(counts[*name]));
-    (!names.is_empty()).then(|| names.join(", "))
+    let counts = names.filter(|name| !name.is_empty()).counts();
+    let order = |name: &&String| (std::cmp::Reverse(counts[*name]), String::clone(name));
+    (!counts.is_empty()).then(|| counts.keys().sorted_by_key(order).join(", "))
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::journal::{Found, Lesson};
-use super::{Flow, Run};
+use super::{Flow, Run, Services};
 use crate::memory::{Audience, Memory};
 use crate::signal::Signal;
 use crate::store::episodes::Episode;
-use crate::{store, text};
+use crate::{Result, store, text};
 
 const RECALLED: usize = 3;
 /// How long a run spends embedding lessons that have not been embedded yet.
@@ -40,14 +40,10 @@ impl Run {
             Some(Found::Recall { lessons }) => lessons,
             _ => {
                 let lessons = self.search_memory(&key).await?;
-                self.write_down(
-                    &key,
-                    String::new(),
-                    Found::Recall {
-                        lessons: lessons.clone(),
-                    },
-                )
-                .await;
+                let found = Found::Recall {
+                    lessons: lessons.clone(),
+                };
+                self.write_down(&key, String::new(), found).await;
                 lessons
             }
         };
@@ -71,41 +67,27 @@ impl Run {
             INDEXING_PATIENCE,
             &observer,
         );
-        let matches = match self.services().stop.unless_stopped(search).await? {
-            Ok(matches) => matches,
-            Err(error) => {
-                self.warn(&format!("no lessons were recalled: {error}"));
-                Vec::new()
-            }
-        };
-        let mut lessons = Vec::new();
-        for episode in matches.into_iter().map(|found| found.episode) {
-            if let Some(text) = episode.lesson {
-                let is_of_project = episode.project.is_some();
-                lessons.push(Lesson {
-                    episode: episode.id,
-                    text,
-                    is_of_project,
-                    private_to: episode.private_to,
-                });
-            }
-        }
-        Ok(lessons)
+        let matches = self.unless_stopped(search).await?.unwrap_or_else(|error| {
+            self.warn(&format!("no lessons were recalled: {error}"));
+            Vec::new()
+        });
+        let episodes = matches.into_iter().map(|found| found.episode);
+        let lessons = episodes.filter_map(|episode| {
+            Some(Lesson {
+                episode: episode.id,
+                text: episode.lesson?,
+                is_of_project: episode.project.is_some(),
+                private_to: episode.private_to,
+            })
+        });
+        Ok(lessons.collect())
     }
 
     /// Stores the attempt once, and gives its episode's id.
     pub(crate) async fn remember(&self, attempt: JudgedAttempt<'_>) -> String {
-        let id = format!(
-            "{}-{}",
-            self.shared.id,
-            self.key(&attempt.number.to_string())
-        );
-        let Some(access) = self
-            .services()
-            .lessons
-            .as_ref()
-            .filter(|access| access.may_store)
-        else {
+        let key = self.key(&attempt.number.to_string());
+        let id = format!("{}-{key}", self.shared.id);
+        let Some(access) = &self.services().lessons else {
             return id;
         };
         let brief = self.brief();
@@ -134,26 +116,29 @@ impl Run {
             db.add_episodes(&[episode])?;
             retention.apply(db)
         };
-        self.services()
-            .writer
-            .write_to(&access.memory.store, &self.services().stop, add)
-            .await;
+        self.change_memory(add).await;
         id
     }
 
     /// Marks the lessons that led to a verified answer.
     pub(crate) async fn prove(&self, episodes: Vec<String>) {
-        if let Some(access) = self
-            .services()
-            .lessons
-            .as_ref()
-            .filter(|access| access.may_store)
-        {
-            let mark = move |db: &store::Database| db.mark_proven(&episodes);
-            self.services()
-                .writer
-                .write_to(&access.memory.store, &self.services().stop, mark)
-                .await;
+        self.change_memory(move |db| db.mark_proven(&episodes))
+            .await;
+    }
+
+    /// Does nothing in a run that may not store lessons.
+    async fn change_memory(
+        &self,
+        change: impl FnOnce(&store::Database) -> Result<()> + Send + 'static,
+    ) {
+        let Services {
+            lessons,
+            writer,
+            stop,
+            ..
+        } = self.services();
+        if let Some(access) = lessons.as_ref().filter(|access| access.may_store) {
+            writer.write_to(&access.memory.store, stop, change).await;
         }
     }
 }

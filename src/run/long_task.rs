@@ -1,6 +1,7 @@
 //! Stores a long task as its changes from an earlier one. Each step of a run repeats the steps before it, so whole
 //! tasks would take space by the square of their number.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
@@ -115,21 +116,13 @@ impl LongTask {
             let copied = line_starts
                 .get(line)
                 .map(|&start| start..start + shared_lines(&base_text[start..], rest));
-            let taken = match (copied, pieces.last_mut()) {
-                (Some(range), _) if range.len() >= LEAST_COPIED_BYTES => {
-                    pieces.push(Piece::Copied(range.clone()));
-                    range.len()
-                }
-                (_, Some(Piece::New(new))) => {
-                    new.push_str(line);
-                    line.len()
-                }
-                _ => {
-                    pieces.push(Piece::New(line.into()));
-                    line.len()
-                }
-            };
-            rest = &rest[taken..];
+            let copied = copied.filter(|range| range.len() >= LEAST_COPIED_BYTES);
+            rest = &rest[copied.as_ref().map_or(line.len(), Range::len)..];
+            match (copied, pieces.last_mut()) {
+                (Some(range), _) => pieces.push(Piece::Copied(range)),
+                (None, Some(Piece::New(new))) => new.push_str(line),
+                (None, _) => pieces.push(Piece::New(line.into())),
+            }
         }
         Self {
             base: base.map(|(digest, _)| digest.clone()),
@@ -161,32 +154,22 @@ fn shared_lines(a: &str, b: &str) -> usize {
 
 impl Run {
     pub(super) fn keep_task(&self, kind: &'static str, text: &str) -> Task {
+        let mut task = Task::default();
         if text.len() < LONG_BYTES {
-            return Task {
-                whole: text.into(),
-                digest: None,
-            };
+            task.whole = text.into();
+            return task;
         }
         let digest = text::short_digest(&[text]);
-        let mut progress = self.progress();
-        if !progress.journal.long_tasks.tasks.contains_key(&digest) {
-            let task = LongTask::new(progress.long_tasks.get(kind), text);
-            self.services()
-                .writer
-                .put(ItemKind::LongTasks, &digest, &task);
-            progress
-                .journal
-                .long_tasks
-                .tasks
-                .insert(digest.clone(), task);
-        }
-        progress
+        let progress = &mut *self.progress();
+        let base = progress
             .long_tasks
             .insert(kind, (digest.clone(), text.into()));
-        Task {
-            whole: String::new(),
-            digest: Some(digest),
+        if let Entry::Vacant(entry) = progress.journal.long_tasks.tasks.entry(digest.clone()) {
+            let changes = entry.insert(LongTask::new(base.as_ref(), text));
+            self.put(ItemKind::LongTasks, &digest, changes);
         }
+        task.digest = Some(digest);
+        task
     }
 
     /// Makes a task that the journal holds already the base for the next of its kind.

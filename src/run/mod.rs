@@ -19,7 +19,7 @@ mod preamble;
 mod query;
 mod reuse;
 pub(crate) mod schema;
-mod score;
+
 mod tree;
 mod tree_entry;
 mod usage;
@@ -28,6 +28,8 @@ mod writer;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use futures_util::future::{JoinAll, join_all};
+use serde::Serialize;
 use tokio::time::Instant;
 
 pub(crate) use self::ask::{Fit, Turn};
@@ -36,7 +38,7 @@ pub(crate) use self::budget::{Budget, Ledger, Spending};
 pub(crate) use self::candidate::{Best, Candidate, Evaluation};
 pub(crate) use self::check::Check;
 pub(crate) use self::discarded::Discarded;
-pub(crate) use self::event::{Activity, Listener, Milestone, Update};
+pub(crate) use self::event::{Activity, Listener, Update};
 pub use self::event::{Event, EventKind};
 pub(crate) use self::fitting::TooLong;
 pub(crate) use self::halt::{Divergence, Flow, Halt, StopSignal};
@@ -108,10 +110,10 @@ pub(crate) struct Run {
 }
 
 /// A model that takes a run over.
-pub(crate) struct Successor {
-    pub(crate) model: ModelChoice,
+struct Successor {
+    model: ModelChoice,
     /// What it is told of the work before it, whenever it is asked for an answer.
-    pub(crate) handover: String,
+    handover: String,
 }
 
 /// What all scopes have in common.
@@ -227,11 +229,17 @@ impl Run {
         }
     }
 
-    /// A scope in which `successor` answers every question.
-    pub(crate) fn handed_to(&self, name: &str, successor: Successor) -> Self {
+    /// A scope with the same brief.
+    pub(crate) fn within(&self, name: &str) -> Self {
+        self.scope(name, self.brief())
+    }
+
+    /// A scope in which `model` answers every question. It is told `handover` of the work before it.
+    pub(crate) fn handed_to(&self, name: &str, model: &ModelChoice, handover: &str) -> Self {
+        let (model, handover) = (model.clone(), handover.to_owned());
         Self {
-            successor: Some(Arc::new(successor)),
-            ..self.scope(name, self.brief())
+            successor: Some(Arc::new(Successor { model, handover })),
+            ..self.within(name)
         }
     }
 
@@ -240,31 +248,29 @@ impl Run {
     }
 
     /// Runs a batch together. Results come in the batch's order, and a halt waits for what is already paid for.
-    pub(crate) async fn all<T>(&self, batch: Vec<impl Future<Output = Flow<T>>>) -> Vec<Flow<T>> {
-        futures_util::future::join_all(batch).await
+    pub(crate) fn all<T, F: Future<Output = Flow<T>>>(
+        &self,
+        batch: impl IntoIterator<Item = F>,
+    ) -> JoinAll<F> {
+        join_all(batch)
     }
 
     /// Tells whoever watches, and keeps the event. A resumed run reports it again under the same key.
-    pub(crate) fn report(&self, key: &str, milestone: Milestone<'_>) {
+    pub(crate) fn report(&self, key: &str, event: Event) {
         let event = Event {
             timestamp: store::now(),
             elapsed_ms: self.elapsed_ms(),
-            ..milestone.into()
+            ..event
         };
         let key = self.key(key);
-        self.services().writer.put(ItemKind::Events, &key, &event);
+        self.put(ItemKind::Events, &key, &event);
         self.progress().emitted.insert(key);
         self.tell(Update::Event(&event));
     }
 
     /// Reports what was found of `node`, where there is no score to go with it.
     pub(crate) fn comment_on(&self, key: &str, node: &str, comment: &str) {
-        let rated = Milestone::Rated {
-            node,
-            comment,
-            score: None,
-        };
-        self.report(key, rated);
+        self.report(key, Event::rating(node, comment, None));
     }
 
     pub(crate) fn warn(&self, warning: &str) {
@@ -275,37 +281,25 @@ impl Run {
         let key = self.key(name);
         let hash = text::digest(&[call.tool.name(), &call.input]);
         let read_anew = self.use_tree_tool(&key, call.clone()).await?;
-        let result = match (
-            self.recorded(&key, &hash),
-            read_anew,
-            &self.services().toolbox,
-        ) {
-            (Some(Found::Tool(result)), now, _)
-                if now.as_ref().is_none_or(|now| *now == result) =>
-            {
-                result
-            }
-            (_, Some(result), _) => {
-                self.write_down(&key, hash, Found::Tool(result.clone()))
-                    .await;
-                result
-            }
-            (_, None, Some(toolbox)) => {
-                let result = self
-                    .perform(&key, Activity::UsingTool(call.tool), toolbox.call(call))
-                    .await?;
-                self.write_down(&key, hash, Found::Tool(result.clone()))
-                    .await;
-                result
-            }
-            (_, None, None) => {
-                return Err(Halt::not_recorded(
-                    key,
-                    "the recording does not hold this tool call",
-                ));
-            }
+        let recorded = match self.recorded(&key, &hash) {
+            Some(Found::Tool(result)) => Some(result),
+            _ => None,
         };
-        self.report(name, Milestone::ToolUsed(&result));
+        let result = match (read_anew.or(recorded.clone()), &self.services().toolbox) {
+            (Some(result), _) => result,
+            (None, Some(toolbox)) => {
+                let activity = Activity::UsingTool(call.tool);
+                self.perform(&key, activity, toolbox.call(call)).await?
+            }
+            (None, None) => return Err(Halt::not_recorded(key, "this tool call")),
+        };
+        if recorded.as_ref() != Some(&result) {
+            self.write_down(&key, hash, Found::Tool(result.clone()))
+                .await;
+        }
+        let mut event = Event::of_run(EventKind::Tool, &result.line());
+        event.passed = Some(result.success);
+        self.report(name, event);
         Ok(result)
     }
 
@@ -344,6 +338,22 @@ impl Run {
         self.tell(Update::Signal { key, signal });
     }
 
+    fn put(&self, kind: ItemKind, key: &str, value: &impl Serialize) {
+        self.services().writer.put(kind, key, value);
+    }
+
+    /// Adds to one of the journal's lists, whose items are stored under their numbers.
+    fn append<T: Serialize>(&self, kind: ItemKind, list: fn(&mut Journal) -> &mut Vec<T>, item: T) {
+        let mut progress = self.progress();
+        let list = list(&mut progress.journal);
+        self.put(kind, &(list.len() + 1).to_string(), &item);
+        list.push(item);
+    }
+
+    async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Flow<T> {
+        self.services().stop.unless_stopped(work).await
+    }
+
     /// Does `work` in view of whoever watches, unless the run is cancelled or out of time first.
     async fn perform<T>(
         &self,
@@ -352,7 +362,7 @@ impl Run {
         work: impl Future<Output = T>,
     ) -> Flow<T> {
         self.tell(Update::Began { key, activity });
-        let result = self.services().stop.unless_stopped(work).await;
+        let result = self.unless_stopped(work).await;
         self.tell(Update::Ended { key });
         result
     }
@@ -369,22 +379,16 @@ impl Run {
         let entry = JournalEntry { hash, found };
         let mut changes = self.services().writer.changes();
         changes.replace(ItemKind::Journal, key, &entry);
-        {
+        let key = key.to_owned();
+        let old = self.progress().journal.entries.insert(key.clone(), entry);
+        if let Some(entry) = old {
             let mut progress = self.progress();
-            if let Some(old) = progress.journal.entries.insert(key.to_owned(), entry) {
-                let superseded = journal::Superseded {
-                    key: key.to_owned(),
-                    entry: old,
-                };
-                changes.replace(
-                    ItemKind::Superseded,
-                    &progress.journal.superseded.len().to_string(),
-                    &superseded,
-                );
-                progress.journal.superseded.push(superseded);
-                // The stored events that have not come round again followed from the old answer.
-                changes.keep_only(ItemKind::Events, progress.emitted.clone());
-            }
+            let number = progress.journal.superseded.len().to_string();
+            let superseded = journal::Superseded { key, entry };
+            changes.replace(ItemKind::Superseded, &number, &superseded);
+            progress.journal.superseded.push(superseded);
+            // The stored events that have not come round again followed from the old answer.
+            changes.keep_only(ItemKind::Events, progress.emitted.clone());
         }
         changes.commit(&self.services().stop).await;
     }
@@ -392,10 +396,8 @@ impl Run {
 
 /// An empty name stands for the scope itself.
 fn joined(prefix: &str, name: &str) -> String {
-    let separator = if prefix.is_empty() || name.is_empty() {
-        ""
-    } else {
-        "/"
-    };
-    format!("{prefix}{separator}{name}")
+    match (prefix, name) {
+        ("", only) | (only, "") => only.into(),
+        _ => format!("{prefix}/{name}"),
+    }
 }

@@ -15,6 +15,11 @@ pub(crate) enum Spread {
 }
 
 impl Spread {
+    /// The first attempt is the model's best guess, and later ones are to differ from it.
+    pub(crate) fn for_attempt(number: usize) -> Self {
+        if number > 1 { Self::Wide } else { Self::Steady }
+    }
+
     pub(super) fn temperature(self) -> f64 {
         match self {
             Self::Steady => 0.2,

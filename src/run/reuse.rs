@@ -39,10 +39,8 @@ impl Run {
         let services = self.services();
         let identity = match &services.responder {
             Responder::Model(model) => {
-                services
-                    .stop
-                    .unless_stopped(model.identity(question.prompt.model.as_ref()))
-                    .await?
+                let identity = model.identity(question.prompt.model.as_ref());
+                self.unless_stopped(identity).await?
             }
             Responder::Host(_) | Responder::Nobody => None,
         };
@@ -66,11 +64,8 @@ impl Run {
                 .is_all_by(&self.prefix, &identity.provider)
         {
             let mut changes = services.writer.changes();
-            changes.replace(
-                ItemKind::Reusable,
-                &store_key,
-                &is_complete(&result).then_some(&result),
-            );
+            let kept = is_complete(&result).then_some(&result);
+            changes.replace(ItemKind::Reusable, &store_key, &kept);
             changes.commit(&services.stop).await;
         }
         Ok(result)
@@ -86,15 +81,14 @@ impl Run {
         if let Some(Found::Earlier(lookup)) = self.recorded(&key, &hash) {
             return Ok(lookup);
         }
-        let services = self.services();
-        let result = match store_key.as_ref().filter(|_| is_wanted) {
-            Some(store_key) => services
-                .stop
-                .unless_stopped(services.writer.of_any_run(ItemKind::Reusable, store_key))
-                .await?
-                .flatten(),
-            None => None,
-        };
+        let mut result = None;
+        if let Some(store_key) = store_key.as_ref().filter(|_| is_wanted) {
+            let search = self
+                .services()
+                .writer
+                .of_any_run(ItemKind::Reusable, store_key);
+            result = self.unless_stopped(search).await?.flatten();
+        }
         let lookup = Lookup { store_key, result };
         self.write_down(&key, hash, Found::Earlier(lookup.clone()))
             .await;

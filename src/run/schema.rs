@@ -40,23 +40,17 @@ impl Schema {
     }
 
     fn new(source: Value) -> Result<Self> {
+        let unusable =
+            |cause: &str, hint| Error::usage(format!("the schema cannot be used: {cause}"), hint);
         if Counter::new(&source).count_each_part().is_err() {
-            return Err(Error::usage(
-                format!(
-                    "the schema cannot be used: with its references followed, more than {MAX_RULES_FOR_A_VALUE} of \
-                     its parts apply to one value"
-                ),
-                "nest anyOf, oneOf and allOf less deeply",
-            ));
+            let cause = format!(
+                "with its references followed, more than {MAX_RULES_FOR_A_VALUE} of its parts apply to one value"
+            );
+            return Err(unusable(&cause, "nest anyOf, oneOf and allOf less deeply"));
         }
         let validator = jsonschema::validator_for(&source).map_err(|error| {
-            Error::usage(
-                format!(
-                    "the schema cannot be used: {}",
-                    text::clip(&error.to_string(), 500)
-                ),
-                "give a JSON Schema whose references stay within the file",
-            )
+            let hint = "give a JSON Schema whose references stay within the file";
+            unusable(&text::clip(&error.to_string(), 500), hint)
         })?;
         Ok(Self { source, validator })
     }

@@ -76,11 +76,8 @@ impl Cards {
     pub(crate) fn of_steps(trace: &[Done], sop: Option<&String>) -> Self {
         let mut cards = Vec::new();
         for (done, number) in trace.iter().zip(1..) {
-            let card = Card::new(
-                format!("step{number}"),
-                format!("step {number}: {}", done.role),
-                &done.output,
-            );
+            let title = format!("step {number}: {}", done.role);
+            let card = Card::new(format!("step{number}"), title, &done.output);
             cards.push(card.note("instruction", [&done.instruction]));
         }
         let facts = sop.map(|sop| ("SOP", sop.clone())).into_iter().collect();
@@ -105,19 +102,26 @@ impl Card {
         }
     }
 
+    /// As in `a2`, which is titled `attempt 2`.
+    pub(crate) fn numbered(id: &str, title: &str, number: usize, text: impl Into<String>) -> Self {
+        Self::new(format!("{id}{number}"), format!("{title} {number}"), text)
+    }
+
     /// Adds a note for each of `texts` that is not empty.
     pub(crate) fn note(
         mut self,
         label: &'static str,
         texts: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        for text in texts {
-            let text = text.into();
-            if !text.is_empty() {
-                self.notes.push((label, text));
-            }
-        }
+        let texts = texts.into_iter().map(Into::<String>::into);
+        let notes = texts.filter(|text| !text.is_empty());
+        self.notes.extend(notes.map(|text| (label, text)));
         self
+    }
+
+    pub(crate) fn checked(self, passed: Option<bool>) -> Self {
+        let word = |passed| if passed { "passed" } else { "failed" };
+        self.note("check", passed.map(word))
     }
 
     pub(crate) fn after_tools(self, results: &[ToolResult]) -> Self {

@@ -45,21 +45,18 @@ impl Strategy for Direct {
     type Detail = Reasoning;
 
     async fn reason(&self, run: &Run, _: &Method) -> Report<Reasoning> {
-        let mut reasoning = Reasoning::default();
+        let mut detail = Reasoning::default();
         let mut best = Best::default();
         let ending = if self.models.is_empty() || run.is_handed_over() {
-            self.solve(run, &mut reasoning, &mut best).await
+            self.solve(run, &mut detail, &mut best).await
         } else {
-            opinions::compare(
-                run,
-                &self.models,
-                self.max_tool_calls,
-                &mut reasoning.opinions,
-                &mut best,
-            )
-            .await
+            opinions::compare(run, self, &mut detail.opinions, &mut best).await
         };
-        Report::new(ending, best, reasoning)
+        Report {
+            ending,
+            best,
+            detail,
+        }
     }
 
     fn suit(&mut self, provider: &ProviderName) -> Result<()> {
@@ -96,13 +93,7 @@ impl ToCards for Reasoning {
         if self.thoughts.is_empty() {
             return Cards::default();
         }
-        Cards::new(
-            Layout::List,
-            vec![Card::new(
-                "reasoning",
-                "reasoning",
-                self.thoughts.join("\n"),
-            )],
-        )
+        let card = Card::new("reasoning", "reasoning", self.thoughts.join("\n"));
+        Cards::new(Layout::List, vec![card])
     }
 }

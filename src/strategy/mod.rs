@@ -22,7 +22,7 @@ use self::cards::ToCards;
 pub(crate) use self::param::{Mcp, Param, Parameters, Values, parameters};
 use self::scoreboard::Goal;
 use crate::model::{ModelChoice, ProviderName};
-use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::run::{Best, Candidate, Evaluation, Event, Flow, Run};
 use crate::store::Status;
 use crate::{Result, text};
 
@@ -85,7 +85,7 @@ impl Method {
 pub(crate) fn scale_down(run: &Run, speed: u32, smaller: &str) -> String {
     let speed = text::counted(speed, "token");
     let plan = format!("the model writes about {speed} a second, so {smaller}");
-    run.report("scaled", Milestone::Planned { plan: &plan });
+    run.report("scaled", Event::progress(&plan));
     plan
 }
 
@@ -154,16 +154,6 @@ pub(crate) struct Report<D> {
     pub(crate) detail: D,
 }
 
-impl<D> Report<D> {
-    fn new(ending: Flow<Status>, best: Best, detail: D) -> Self {
-        Self {
-            ending,
-            best,
-            detail,
-        }
-    }
-}
-
 /// Announces an answer and examines it. It is offered to `best` even if the run halts during the check.
 pub(crate) async fn put_forward(
     run: &Run,
@@ -171,18 +161,19 @@ pub(crate) async fn put_forward(
     answer: &str,
     best: &mut Best,
 ) -> Flow<Evaluation> {
-    run.report(
-        &format!("answer/{label}"),
-        Milestone::Answered {
-            node: label,
-            answer,
-        },
-    );
+    run.report(&format!("answer/{label}"), Event::answer(label, answer));
+    examine_and_offer(run, label, answer, best).await
+}
+
+async fn examine_and_offer(
+    run: &Run,
+    label: &str,
+    answer: &str,
+    best: &mut Best,
+) -> Flow<Evaluation> {
     let evaluation = run.examine(label, answer).await;
-    best.offer(Candidate::answer(
-        answer,
-        evaluation.clone().unwrap_or_default(),
-    ));
+    let known = evaluation.clone().unwrap_or_default();
+    best.offer(Candidate::answer(answer, known));
     evaluation
 }
 

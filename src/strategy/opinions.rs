@@ -1,11 +1,14 @@
 //! One plain call to each of several models. None sees another's reply.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout};
+use super::direct::Direct;
+use super::examine_and_offer;
 use super::solve::plain_call;
 use crate::model::ModelChoice;
-use crate::run::{Best, Candidate, Evaluation, Flow, Halt, Milestone, Run};
+use crate::run::{Best, Candidate, Evaluation, Event, Flow, Halt, Run};
 use crate::store::Status;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,26 +40,21 @@ impl Opinion {
 /// A person gets them all, each under its author. A program gets the first that it accepts.
 pub(super) async fn compare(
     run: &Run,
-    models: &[ModelChoice],
-    max_tool_calls: usize,
+    params: &Direct,
     opinions: &mut Vec<Opinion>,
     best: &mut Best,
 ) -> Flow<Status> {
+    let models = &params.models;
     let asking = models.iter().zip(1..).map(|(model, number)| async move {
-        let scope = run.scope(&format!("opinion/{number}"), run.brief());
-        let solution = plain_call(&scope, max_tool_calls, Some(model)).await?;
-        if let Some(solution) = &solution {
-            scope.report(
-                "answer",
-                Milestone::Answered {
-                    node: &model.0,
-                    answer: &solution.answer,
-                },
-            );
+        let scope = run.within(&format!("opinion/{number}"));
+        let solution = plain_call(&scope, params.max_tool_calls, Some(model)).await?;
+        let answer = solution.map(|solution| solution.answer);
+        if let Some(answer) = &answer {
+            scope.report("answer", Event::answer(&model.0, answer));
         }
-        Ok((solution.map(|solution| solution.answer), scope.authors()))
+        Ok((answer, scope.authors()))
     });
-    let replies = run.all(asking.collect()).await;
+    let replies = run.all(asking).await;
     for (model, reply) in models.iter().zip(&replies) {
         let (answer, answered_by) = reply.clone().unwrap_or_default();
         let error = match reply {
@@ -74,18 +72,19 @@ pub(super) async fn compare(
     let is_whole = opinions.iter().all(|opinion| opinion.answer.is_some());
     let mut status = is_whole.then_some(Status::Answered);
     if run.brief().is_examined() {
-        examine(run, opinions, best).await?;
-        status = best
-            .0
-            .as_ref()
-            .and_then(|best| Status::of(&best.evaluation, is_whole));
+        // Backwards, since among equals the later offer wins.
+        for opinion in opinions.iter_mut().rev() {
+            if let Some(answer) = &opinion.answer {
+                let evaluation = examine_and_offer(run, &opinion.model.0, answer, best).await?;
+                opinion.passed = evaluation.passed;
+            }
+        }
+        let best = best.0.as_ref();
+        status = best.and_then(|best| Status::of(&best.evaluation, is_whole));
     } else if opinions.iter().any(|opinion| opinion.answer.is_some()) {
         let section = |opinion: &Opinion| format!("## {}\n\n{}", opinion.author(), opinion.text());
-        let sections: Vec<String> = opinions.iter().map(section).collect();
-        best.offer(Candidate::answer(
-            &sections.join("\n\n"),
-            Evaluation::default(),
-        ));
+        let all = opinions.iter().map(section).join("\n\n");
+        best.offer(Candidate::answer(&all, Evaluation::default()));
     }
     match replies.into_iter().find_map(Result::err) {
         Some(halt) => Err(halt),
@@ -93,30 +92,9 @@ pub(super) async fn compare(
     }
 }
 
-/// Backwards, since among equals the later offer wins.
-async fn examine(run: &Run, opinions: &mut [Opinion], best: &mut Best) -> Flow<()> {
-    for opinion in opinions.iter_mut().rev() {
-        let Some(answer) = &opinion.answer else {
-            continue;
-        };
-        let evaluation = run.examine(&opinion.model.0, answer).await;
-        best.offer(Candidate::answer(
-            answer,
-            evaluation.clone().unwrap_or_default(),
-        ));
-        opinion.passed = evaluation?.passed;
-    }
-    Ok(())
-}
-
 pub(super) fn cards(opinions: &[Opinion]) -> Cards {
     let card = |(opinion, number): (&Opinion, usize)| {
-        Card::new(format!("o{number}"), opinion.author(), opinion.text()).note(
-            "check",
-            opinion
-                .passed
-                .map(|passed| if passed { "passed" } else { "failed" }),
-        )
+        Card::new(format!("o{number}"), opinion.author(), opinion.text()).checked(opinion.passed)
     };
     Cards::new(Layout::List, opinions.iter().zip(1..).map(card).collect())
 }

@@ -1,6 +1,8 @@
 //! Reading material of any size: it is cut to fit the model, read side by side, and cut smaller where the model refuses.
 
-use crate::run::{Flow, Halt, Milestone, Run, TooLong};
+use itertools::Itertools;
+
+use crate::run::{Event, Flow, Run, TooLong};
 
 /// A part is not cut below this. A model that refuses it is of no use for the work.
 const LEAST_BYTES: usize = 1000;
@@ -172,27 +174,25 @@ impl<'a, R: Reader> Parts<'a, R> {
         }
     }
 
+    fn unread(&self) -> impl Iterator<Item = usize> {
+        self.slots.iter().positions(|slot| slot.reply.is_none())
+    }
+
     fn announce(&self) {
-        let unread = self
-            .slots
-            .iter()
-            .filter(|slot| slot.reply.is_none())
-            .count();
+        let unread = self.unread().count();
         let cause = if self.cuts > 1 {
             "the model takes less at once, so "
         } else {
             ""
         };
         let plan = format!("{cause}{}", self.reader.plan(unread));
-        self.run.report(
-            &format!("plan/{}", self.cuts),
-            Milestone::Planned { plan: &plan },
-        );
+        self.run
+            .report(&format!("plan/{}", self.cuts), Event::progress(&plan));
     }
 
     fn next_batch(&self) -> Vec<usize> {
         let mut bytes = 0;
-        let unread = (0..self.slots.len()).filter(|index| self.slots[*index].reply.is_none());
+        let unread = self.unread();
         // The largest goes alone, so that a refusal costs one request.
         if !self.room.is_known {
             return Vec::from_iter(unread.max_by_key(|index| self.slots[*index].part.bytes()));
@@ -207,12 +207,9 @@ impl<'a, R: Reader> Parts<'a, R> {
 
     /// True if a part was too long, and the room has shrunk.
     async fn read_batch(&mut self, indices: &[usize]) -> Flow<bool> {
-        let batch = indices
-            .iter()
-            .map(|index| self.read_one(&self.slots[*index]))
-            .collect();
-        let results = self.run.all(batch).await;
-        let mut first_halt: Option<Halt> = None;
+        let read = |index: &usize| self.read_one(&self.slots[*index]);
+        let results = self.run.all(indices.iter().map(read)).await;
+        let mut ending = Ok(());
         let mut refusals = Vec::new();
         for (index, result) in indices.iter().zip(results) {
             let slot = &mut self.slots[*index];
@@ -222,12 +219,10 @@ impl<'a, R: Reader> Parts<'a, R> {
                     slot.is_refused = true;
                     refusals.push((refusal, slot.part.bytes()));
                 }
-                Err(halt) => first_halt = first_halt.or(Some(halt)),
+                Err(halt) => ending = ending.and(Err(halt)),
             }
         }
-        if let Some(halt) = first_halt {
-            return Err(halt);
-        }
+        ending?;
         let smallest = refusals.into_iter().min_by_key(|(_, bytes)| *bytes);
         if let Some((refusal, bytes)) = smallest {
             self.room.shrink(refusal, bytes);
@@ -236,7 +231,7 @@ impl<'a, R: Reader> Parts<'a, R> {
     }
 
     async fn read_one(&self, slot: &Slot<R>) -> Flow<Result<R::Reply, TooLong>> {
-        let scope = self.run.scope(&slot.name, self.run.brief());
+        let scope = self.run.within(&slot.name);
         let reading = self.reader.read(&scope, &slot.part, *self.room);
         if !self.room.can_shrink() {
             return reading.await.map(Ok);

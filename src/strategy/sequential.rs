@@ -7,7 +7,7 @@ use super::solve::Solve;
 use super::{Descriptor, Method, Offer, Report, Strategy, check_note, parameters, put_forward};
 use crate::agent::{Conversation, Step, Tools};
 use crate::config::Kind;
-use crate::run::{Best, Candidate, Flow, Milestone, Run};
+use crate::run::{Best, Candidate, Event, Flow, Run};
 use crate::store::Status;
 use crate::stored::is_default;
 use crate::tool::ToolResult;
@@ -82,15 +82,16 @@ impl Strategy for Sequential {
         for step in &mut steps {
             step.total_thoughts = total_steps;
         }
-        Report::new(
+        let detail = Chain {
+            steps,
+            total_steps,
+            tool_results: tools.results,
+        };
+        Report {
             ending,
             best,
-            Chain {
-                steps,
-                total_steps,
-                tool_results: tools.results,
-            },
-        )
+            detail,
+        }
     }
 
     fn defaults_for_host() -> Self {
@@ -136,13 +137,8 @@ impl Thinking<'_> {
                 return Ok(status);
             }
             let next = self.steps.len() + 1;
-            conversation.say(
-                &format!(
-                    "{}{MEND} The next step is {next}.",
-                    check_note(&evaluation.feedback)
-                ),
-                true,
-            );
+            let said = check_note(&evaluation.feedback);
+            conversation.say(&format!("{said}{MEND} The next step is {next}."), true);
         }
         Ok(Status::Unsettled)
     }
@@ -168,10 +164,7 @@ impl Thinking<'_> {
         if is_shown {
             self.run.report(
                 &format!("thought/{number}"),
-                Milestone::Thought {
-                    node: &label,
-                    text: &thought,
-                },
+                Event::thought(&label, &thought),
             );
         }
         self.steps.push(NumberedThought {
@@ -200,11 +193,7 @@ impl ToCards for Chain {
             let revised = step
                 .revises_thought
                 .map(|earlier| format!("thought {earlier}"));
-            let card = Card::new(
-                format!("t{number}"),
-                format!("thought {number}"),
-                &step.thought,
-            );
+            let card = Card::numbered("t", "thought", number, &step.thought);
             cards.push(card.note("revises", revised));
         }
         cards.extend(tools.map(tool_card));

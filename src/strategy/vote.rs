@@ -1,5 +1,8 @@
 //! Independent samples, until one answer is clearly ahead or one passes the check.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Card, Cards, Layout, ToCards};
@@ -9,7 +12,7 @@ use crate::agent::Tools;
 use crate::answer::{Form, Gist};
 use crate::config::Kind;
 use crate::model::{ModelChoice, ProviderName};
-use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run, Spread};
+use crate::run::{Best, Candidate, Evaluation, Event, Flow, Run, Spread};
 use crate::store::Status;
 use crate::strategy::scoreboard::Scoreboard;
 use crate::{Error, Result, text};
@@ -87,21 +90,21 @@ impl Strategy for Vote {
     type Detail = Ballot;
 
     async fn reason(&self, run: &Run, method: &Method) -> Report<Ballot> {
+        let vote = self.as_for(run);
         let mut samples = Vec::new();
         if let Some(mut board) = method.goal.map(Scoreboard::new) {
-            let drawn = self
-                .as_for(run)
-                .draw_and_score(run, &mut samples, &mut board)
-                .await;
+            let drawn = vote.draw_and_score(run, &mut samples, &mut board).await;
             let mut best = winner(&samples);
-            let ballot = Ballot {
-                score: board.best_score(),
-                ..Ballot::of(samples)
-            };
+            let detail = Ballot::of(samples, board.best_score());
             let status = board.settle(&mut best);
-            return Report::new(drawn.map(|()| status), best, ballot);
+            let ending = drawn.map(|()| status);
+            return Report {
+                ending,
+                best,
+                detail,
+            };
         }
-        let mut ending = self.as_for(run).draw_until_settled(run, &mut samples).await;
+        let mut ending = vote.draw_until_settled(run, &mut samples).await;
         // A stronger model is on call for disagreement, and here there is none.
         let is_unanimous = samples.iter().all(|sample| sample.vote == Some(1));
         if method.escalates && is_unanimous && !run.brief().checked {
@@ -109,14 +112,16 @@ impl Strategy for Vote {
         }
         let mut best = winner(&samples);
         // One model that has overruled the others has no share of a vote.
-        if let Some(best) = best
-            .0
-            .as_mut()
-            .filter(|_| run.is_handed_over() && samples.len() == 1)
-        {
+        let is_alone = run.is_handed_over() && samples.len() == 1;
+        if let Some(best) = best.0.as_mut().filter(|_| is_alone) {
             best.evaluation.score = None;
         }
-        Report::new(ending, best, Ballot::of(samples))
+        let detail = Ballot::of(samples, None);
+        Report {
+            ending,
+            best,
+            detail,
+        }
     }
 
     fn suit(&mut self, provider: &ProviderName) -> Result<()> {
@@ -137,19 +142,15 @@ impl Strategy for Vote {
 impl Vote {
     /// A model that has taken over is the dear one. It is asked once, or until the check is passed.
     fn as_for(&self, run: &Run) -> Self {
-        if !run.is_handed_over() {
-            return self.clone();
+        let mut vote = self.clone();
+        if run.is_handed_over() {
+            vote.batch_size = 1;
+            vote.models.clear();
+            if !run.brief().checked {
+                vote.max_samples = 1;
+            }
         }
-        Self {
-            max_samples: if run.brief().checked {
-                self.max_samples
-            } else {
-                1
-            },
-            batch_size: 1,
-            models: Vec::new(),
-            ..self.clone()
-        }
+        vote
     }
 
     async fn draw_until_settled(&self, run: &Run, samples: &mut Vec<Sample>) -> Flow<Status> {
@@ -169,9 +170,7 @@ impl Vote {
             if numbers.is_empty() || is_hopeless {
                 return Ok(Status::Unsettled);
             }
-            let drawn = run
-                .all(numbers.map(|number| self.draw(run, number)).collect())
-                .await;
+            let drawn = run.all(numbers.map(|number| self.draw(run, number))).await;
             if take_batch(run, drawn, samples).await? {
                 return Ok(Status::Verified);
             }
@@ -187,25 +186,15 @@ impl Vote {
     ) -> Flow<()> {
         let numbers: Vec<usize> = (1..=self.max_samples).collect();
         for batch in numbers.chunks(self.batch_size.max(1)) {
-            for drawn in run
-                .all(batch.iter().map(|number| self.draw(run, *number)).collect())
-                .await
-            {
-                let drawn = drawn?;
-                let sample = samples.push_mut(Sample {
-                    vote: vote_of(&drawn, samples),
-                    ..drawn
-                });
-                let Some(answer) = &sample.answer else {
-                    continue;
-                };
-                let label = &format!("s{}", sample.number);
-                sample.evaluation = run.examine(label, answer).await?;
-                sample.passed = sample.evaluation.passed;
-                sample.measured = board
-                    .enter(run, label, answer, &sample.evaluation)
-                    .await?
-                    .ok();
+            let draws = batch.iter().map(|number| self.draw(run, *number));
+            for drawn in run.all(draws).await {
+                let sample = cast(drawn?, samples);
+                sample.examine(run).await?;
+                if let Some(answer) = &sample.answer {
+                    let label = &sample.label();
+                    let score = board.enter(run, label, answer, &sample.evaluation).await?;
+                    sample.measured = score.ok();
+                }
             }
         }
         Ok(())
@@ -224,7 +213,7 @@ impl Vote {
     }
 
     async fn draw(&self, run: &Run, number: usize) -> Flow<Sample> {
-        let run = &run.scope(&format!("sample/{number}"), run.brief());
+        let run = &run.within(&format!("sample/{number}"));
         let model = self.models.iter().cycle().nth(number - 1).cloned();
         // Only short answers can agree.
         let form = match run.brief().form() {
@@ -251,13 +240,7 @@ impl Vote {
             .ask(run, "", &question)
             .await?
         {
-            run.report(
-                "answer",
-                Milestone::Answered {
-                    node: &format!("s{number}"),
-                    answer: &solution.answer,
-                },
-            );
+            run.report("answer", Event::answer(&sample.label(), &solution.answer));
             if run.misfit(&solution.answer).await?.is_none() {
                 sample.gist = Some(Gist::of(&solution.answer, &run.brief().problem));
             }
@@ -272,24 +255,46 @@ impl Vote {
 async fn take_batch(run: &Run, drawn: Vec<Flow<Sample>>, samples: &mut Vec<Sample>) -> Flow<bool> {
     let first = samples.len();
     for sample in drawn.iter().flatten() {
-        let vote = vote_of(sample, samples);
-        samples.push(Sample {
-            vote,
-            ..sample.clone()
-        });
+        cast(sample.clone(), samples);
     }
-    for (offset, arrival) in drawn.into_iter().enumerate() {
+    for (arrival, index) in drawn.into_iter().zip(first..) {
         // The lowest number that passes wins, so none is examined after a gap.
-        let Sample { number, answer, .. } = arrival?;
-        let Some(answer) = answer else { continue };
-        let evaluation = run.examine(&format!("s{number}"), &answer).await?;
-        samples[first + offset].passed = evaluation.passed;
-        samples[first + offset].evaluation = evaluation.clone();
-        if evaluation.has_passed() {
+        arrival?;
+        samples[index].examine(run).await?;
+        if samples[index].evaluation.has_passed() {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+fn cast(mut sample: Sample, samples: &mut Vec<Sample>) -> &mut Sample {
+    sample.vote = vote_of(&sample, samples);
+    samples.push_mut(sample)
+}
+
+impl Sample {
+    fn label(&self) -> String {
+        format!("s{}", self.number)
+    }
+
+    async fn examine(&mut self, run: &Run) -> Flow<()> {
+        if let Some(answer) = &self.answer {
+            self.evaluation = run.examine(&self.label(), answer).await?;
+            self.passed = self.evaluation.passed;
+        }
+        Ok(())
+    }
+
+    /// How many of `samples` have given its answer.
+    fn votes(&self, samples: &[Self]) -> usize {
+        let agrees = |other: &&Self| other.vote.is_some() && other.vote == self.vote;
+        samples.iter().filter(agrees).count()
+    }
+
+    fn leads_group(&self) -> bool {
+        self.vote == Some(self.number)
+    }
 }
 
 /// A sample joins the first group with every member of which it agrees: `5` is the same as `5 kg` and as `5 g`, and
@@ -302,60 +307,34 @@ fn vote_of(sample: &Sample, earlier: &[Sample]) -> Option<usize> {
             .filter_map(|member| member.gist.as_ref())
             .all(|other| gist.is_same(other))
     };
-    let mut groups = earlier
-        .iter()
-        .filter_map(|other| other.vote.filter(|first| *first == other.number));
+    let firsts = earlier.iter().filter(|other| other.leads_group());
+    let mut groups = firsts.map(|first| first.number);
     groups.find(agrees_with_group).or(Some(sample.number))
 }
 
 /// An answer's score is its share of the readable samples. Among equals the earliest wins, so it is offered last.
 fn winner(samples: &[Sample]) -> Best {
-    let readable = samples
-        .iter()
-        .filter(|sample| sample.answer.is_some())
-        .count();
-    let mut by_votes: Vec<(usize, &Sample)> = Vec::new();
-    for sample in samples.iter().rev() {
-        let votes = samples
-            .iter()
-            .filter(|other| other.vote.is_some() && other.vote == sample.vote)
-            .count();
-        by_votes.push((votes, sample));
-    }
-    // Answers that failed have no score, and among those the commonest should win.
-    by_votes.sort_by_key(|(votes, _)| *votes);
+    let readable = samples.iter().flat_map(|sample| &sample.answer).count();
+    let counted = samples.iter().map(|sample| (sample.votes(samples), sample));
     let mut best = Best::default();
-    for (votes, sample) in by_votes {
+    // Answers that failed have no score, and among those the commonest should win.
+    for (votes, sample) in counted.rev().sorted_by_key(|(votes, _)| *votes) {
         if let Some(answer) = &sample.answer {
-            let evaluation = sample.evaluation.clone();
-            best.offer(Candidate::answer(
-                answer,
-                evaluation.scored(Some(votes as f64 / readable as f64)),
-            ));
+            let share = votes as f64 / readable as f64;
+            let evaluation = sample.evaluation.clone().scored(Some(share));
+            best.offer(Candidate::answer(answer, evaluation));
         }
     }
     best
 }
 
 fn tally(samples: &[Sample]) -> Vec<Count> {
-    let mut counts: Vec<(&usize, Count)> = Vec::new();
-    for sample in samples {
-        let (Some(vote), Some(answer)) = (&sample.vote, &sample.answer) else {
-            continue;
-        };
-        match counts.iter_mut().find(|(known, _)| *known == vote) {
-            Some((_, count)) => count.votes += 1,
-            None => counts.push((
-                vote,
-                Count {
-                    answer: answer.clone(),
-                    votes: 1,
-                },
-            )),
-        }
-    }
-    counts.sort_by_key(|(_, count)| std::cmp::Reverse(count.votes));
-    counts.into_iter().map(|(_, count)| count).collect()
+    let firsts = samples.iter().filter(|sample| sample.leads_group());
+    let counts = firsts.map(|first| Count {
+        answer: first.answer.clone().unwrap_or_default(),
+        votes: first.votes(samples),
+    });
+    counts.sorted_by_key(|count| Reverse(count.votes)).collect()
 }
 
 /// The chance that the leader is the likelier of the top two: P(p > ½) under Beta(leader + 1, second + 1).
@@ -371,12 +350,12 @@ fn lead_is_real(leader: usize, second: usize) -> f64 {
 }
 
 impl Ballot {
-    fn of(samples: Vec<Sample>) -> Self {
+    fn of(samples: Vec<Sample>, score: Option<f64>) -> Self {
         Self {
             tally: tally(&samples),
             total_samples: samples.len(),
             samples,
-            score: None,
+            score,
         }
     }
 
@@ -393,24 +372,12 @@ impl ToCards for Ballot {
         let counts: Vec<String> = self.tally.iter().map(line).collect();
         let mut cards = vec![Card::new("tally", "tally", counts.join("\n"))];
         for sample in &self.samples {
-            let number = sample.number;
-            let card = Card::new(
-                format!("s{number}"),
-                format!("sample {number}"),
-                sample.thoughts.join("\n"),
-            )
-            .note(
-                "answer",
-                [sample.answer.as_deref().unwrap_or("(unreadable)")],
-            )
-            .note("score", sample.measured.map(text::figure))
-            .note("model", sample.model.as_ref().map(|model| &model.0))
-            .note(
-                "check",
-                sample
-                    .passed
-                    .map(|passed| if passed { "passed" } else { "failed" }),
-            );
+            let answer = sample.answer.as_deref().unwrap_or("(unreadable)");
+            let card = Card::numbered("s", "sample", sample.number, sample.thoughts.join("\n"))
+                .note("answer", [answer])
+                .note("score", sample.measured.map(text::figure))
+                .note("model", sample.model.as_ref().map(|model| &model.0))
+                .checked(sample.passed);
             let is_best = final_answer.is_some() && sample.answer.as_deref() == final_answer;
             cards.push(Card {
                 parents: vec!["tally".into()],

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Detail, Plan, Report};
 use crate::model::ModelChoice;
-use crate::run::{Best, Candidate, Milestone, Run, Successor};
+use crate::run::{Candidate, Event, EventKind, Run};
 use crate::store::Status;
 use crate::strategy::{SHOWN_ANSWER_CHARS, failure_note};
 use crate::text;
@@ -24,14 +24,8 @@ impl Escalation {
     /// The run as it is for a gate, which asks the model that gave the answer.
     pub(super) fn judge_in(&self, run: &Run) -> Run {
         match self.asked[..self.answered_after].last() {
-            Some(model) => run.handed_to(
-                "",
-                Successor {
-                    model: model.clone(),
-                    handover: String::new(),
-                },
-            ),
-            None => run.scope("", run.brief()),
+            Some(model) => run.handed_to("", model, ""),
+            None => run.within(""),
         }
     }
 
@@ -54,12 +48,10 @@ pub(super) async fn escalate(plan: &Plan, run: &Run, mut report: Report) -> Repo
             break;
         }
         handover += &last_account;
-        let successor = Successor {
-            model: model.clone(),
-            handover: handover.clone(),
-        };
-        let scope = run.handed_to(&format!("{SCOPE}/{number}"), successor);
-        scope.report("", Milestone::Escalated { model: &model.0 });
+
+        let scope = run.handed_to(&format!("{SCOPE}/{number}"), model, &handover);
+        let notice = format!("still unsettled, so {} takes over", model.0);
+        scope.report("", Event::of_node(EventKind::Progress, "escalate", &notice));
         escalation.asked.push(model.clone());
 
         let next = plan.examined(report.detail.algorithm(), &scope).await;
@@ -82,17 +74,7 @@ pub(super) async fn escalate(plan: &Plan, run: &Run, mut report: Report) -> Repo
 
 /// Scores from different models say nothing about each other, so on equal evidence the stronger model wins.
 fn takes_the_lead(next: Option<&Candidate>, earlier: Option<&Candidate>) -> bool {
-    let unscored = |candidate: &Candidate| {
-        let mut candidate = candidate.clone();
-        candidate.evaluation.score = None;
-        candidate
-    };
-    let Some(next) = next.map(unscored) else {
-        return false;
-    };
-    let mut best = Best(earlier.map(unscored));
-    best.offer(next.clone());
-    best.0 == Some(next)
+    next.is_some() && next.map(Candidate::evidence) >= earlier.map(Candidate::evidence)
 }
 
 /// Why a model's work settled nothing, for the next model.

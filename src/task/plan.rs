@@ -110,16 +110,10 @@ impl Plan {
             (&self.gate, &report.best, &report.ending, &report.judgement)
         {
             let escalation = report.escalation.clone().unwrap_or_default();
-            match gate
-                .judge(
-                    &escalation.judge_in(run),
-                    best,
-                    diffs,
-                    &|key| escalation.gave_answer(key),
-                    SelectStrategy::KIND,
-                )
-                .await
-            {
+            let judge = escalation.judge_in(run);
+            let gave_answer = |key: &str| escalation.gave_answer(key);
+            let judging = gate.judge(&judge, best, diffs, &gave_answer, SelectStrategy::KIND);
+            match judging.await {
                 Ok(judgement) => report.judgement = Some(judgement),
                 Err(halt) => report.ending = Err(halt),
             }
@@ -178,21 +172,14 @@ impl Plan {
                 return Some(format!("`{name}`"));
             }
         }
-        let changes = [
-            (
-                "the list to escalate to",
-                recorded.escalate != self.escalate,
-            ),
-            ("the gate", recorded.gate != self.gate),
-            ("the goal", recorded.goal != self.goal),
-            ("`split`", recorded.splits != self.splits),
-        ];
-        let shared = changes
-            .into_iter()
-            .find_map(|(what, has_changed)| has_changed.then_some(what));
-        shared
-            .or_else(|| recorded.task.changed_input(&self.task))
-            .map(String::from)
+        let what = match self {
+            _ if self.escalate != recorded.escalate => "the list to escalate to",
+            _ if self.gate != recorded.gate => "the gate",
+            _ if self.goal != recorded.goal => "the goal",
+            _ if self.splits != recorded.splits => "`split`",
+            _ => recorded.task.changed_input(&self.task)?,
+        };
+        Some(what.into())
     }
 
     pub(crate) fn uses_memory(&self) -> bool {

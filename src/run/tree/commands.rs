@@ -2,7 +2,7 @@
 
 use crate::check::{CheckResult, Job, Quantity};
 use crate::repo::{Patch, Purpose};
-use crate::run::{Flow, Run};
+use crate::run::{Flow, JournalEntry, Run};
 use crate::text;
 
 /// The start of the keys of results that are kept by their patch, whichever scope asks.
@@ -23,13 +23,9 @@ impl Run {
         patch: &Patch,
         purpose: Purpose,
     ) -> Flow<CheckResult> {
-        let job = self
-            .tree()
-            .await?
-            .map(|tree| Job::CheckPatch(tree, patch, purpose));
-        let hash = patch.digest();
-        self.result_of(format!("{BY_PATCH}{hash}/{name}"), hash, job)
-            .await
+        let tree = self.tree().await?;
+        let job = tree.map(|tree| Job::CheckPatch(tree, patch, purpose));
+        self.result_for_patch(name, patch, job).await
     }
 
     /// One reading for each `name`, where the check has run with `patch` for `purpose`. The inner error says why there is none.
@@ -40,15 +36,20 @@ impl Run {
         quantity: Quantity,
         purpose: Purpose,
     ) -> Flow<Result<f64, String>> {
-        let job = self
-            .tree_unless_replay()
-            .await?
-            .map(|tree| Job::ScorePatch(tree, patch, purpose, quantity));
-        let hash = patch.digest();
-        let result = self
-            .result_of(format!("{BY_PATCH}{hash}/{name}"), hash, job)
-            .await?;
+        let tree = self.tree_unless_replay().await?;
+        let job = tree.map(|tree| Job::ScorePatch(tree, patch, purpose, quantity));
+        let result = self.result_for_patch(name, patch, job).await?;
         Ok(result.score.ok_or(result.fault.unwrap_or_default()))
+    }
+
+    async fn result_for_patch(
+        &self,
+        name: &str,
+        patch: &Patch,
+        job: Option<Job<'_>>,
+    ) -> Flow<CheckResult> {
+        let key = format!("{BY_PATCH}{}/{name}", patch.digest());
+        self.result_of(key, patch.digest(), job).await
     }
 
     /// Has the user's worker do `task` on the tree with `parent`.
@@ -69,29 +70,18 @@ impl Run {
 
     /// For a replay that has left its recording: the confirmed patch with this text, once the check has seen it again.
     pub(crate) async fn confirm_recorded(&self, patch_text: &str) -> Flow<Option<Patch>> {
-        let confirmed = self
-            .progress()
-            .journal
-            .entries
-            .iter()
-            .find_map(|(key, entry)| {
-                let CheckResult { passed, patch, .. } = entry.found.clone().into_result()?;
-                let is_meant = key.starts_with(BY_PATCH)
-                    && passed
-                    && !patch.is_empty()
-                    && patch.text() == patch_text;
-                is_meant.then(|| (key.clone(), patch))
-            });
+        let confirms = |(key, entry): (&String, &JournalEntry)| {
+            let CheckResult { passed, patch, .. } = entry.found.clone().into_result()?;
+            let is_meant = passed && !patch.is_empty() && patch.text() == patch_text;
+            (key.starts_with(BY_PATCH) && is_meant).then(|| (key.clone(), patch))
+        };
+        let confirmed = self.progress().journal.entries.iter().find_map(confirms);
         let Some((key, patch)) = confirmed else {
             return Ok(None);
         };
         if let Some(tree) = self.tree().await? {
-            self.recheck(
-                key,
-                &Job::CheckPatch(tree, &patch, Purpose::Confirmation),
-                true,
-            )
-            .await?;
+            let job = Job::CheckPatch(tree, &patch, Purpose::Confirmation);
+            self.recheck(key, &job, true).await?;
         }
         Ok(Some(patch))
     }

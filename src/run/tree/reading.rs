@@ -15,12 +15,8 @@ impl Run {
     /// The files to show unasked, given what the user and the check have said.
     pub(crate) async fn excerpts(&self, clues: String) -> Flow<Excerpts> {
         let hash = text::digest(&[&clues]);
-        match self
-            .read_tree("excerpts", hash, move |sources| {
-                TreeEntry::Excerpts(sources.excerpts(&clues))
-            })
-            .await?
-        {
+        let read = move |sources: &Sources| TreeEntry::Excerpts(sources.excerpts(&clues));
+        match self.read_tree("excerpts", hash, read).await? {
             TreeEntry::Excerpts(excerpts) => Ok(excerpts),
             _ => Err(not_recorded(self.key("excerpts"))),
         }
@@ -62,11 +58,8 @@ impl Run {
         let Some(Tree { sources, .. }) = self.tree_unless_replay().await? else {
             return recorded.ok_or(not_recorded(key));
         };
-        let entry = self
-            .services()
-            .stop
-            .unless_stopped(blocking(move || Ok(read(&sources))))
-            .await??;
+        let reading = blocking(move || Ok(read(&sources)));
+        let entry = self.unless_stopped(reading).await??;
         if recorded.as_ref() != Some(&entry) {
             self.write_down(&key, hash, Found::Tree(entry.clone()))
                 .await;
@@ -85,12 +78,11 @@ impl Run {
             return Ok(None);
         };
         let activity = Activity::UsingTool(call.tool);
-        Ok(self
-            .perform(key, activity, blocking(move || Ok(call.on_tree(&sources))))
-            .await??)
+        let reading = blocking(move || Ok(call.on_tree(&sources)));
+        Ok(self.perform(key, activity, reading).await??)
     }
 }
 
 fn not_recorded(key: String) -> Halt {
-    Halt::not_recorded(key, "the recording does not hold this step")
+    Halt::not_recorded(key, "this step")
 }

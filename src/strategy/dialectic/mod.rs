@@ -11,7 +11,7 @@ use crate::agent::Tools;
 use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::model::ModelChoice;
-use crate::run::{Best, Candidate, Evaluation, Flow, Milestone, Run};
+use crate::run::{Best, Candidate, Evaluation, Event, Flow, Run};
 use crate::store::Status;
 use crate::text;
 
@@ -62,16 +62,16 @@ impl Strategy for Dialectic {
         } else {
             moderator.debate(&mut steps).await
         };
-        let objections = moderator.conclude(&steps);
-        Report::new(
+        let detail = Debate {
+            objections: moderator.conclude(&steps),
+            total_rounds: steps.len(),
+            steps,
+        };
+        Report {
             ending,
-            moderator.best,
-            Debate {
-                objections,
-                total_rounds: steps.len(),
-                steps,
-            },
-        )
+            best: moderator.best,
+            detail,
+        }
     }
 
     fn defaults_for_host() -> Self {
@@ -106,15 +106,8 @@ impl Moderator<'_> {
         let mut number = 0;
         while number < self.max_rounds {
             number += 1;
-            let scope = &self.run.scope(&format!("round/{number}"), self.run.brief());
-            scope.report(
-                "",
-                Milestone::Stage {
-                    name: "round",
-                    number,
-                    of: self.max_rounds,
-                },
-            );
+            let scope = &self.run.within(&format!("round/{number}"));
+            scope.report("", Event::stage("round", number, self.max_rounds));
             let thesis = match last_synthesis {
                 Some(synthesis) => Some(synthesis),
                 None => self.opening_thesis(scope).await?,
@@ -136,7 +129,7 @@ impl Moderator<'_> {
             let mut earlier = rounds[..number - 1].iter();
             if !earlier.all(|round| synthesis.improves_on(&round.synthesis)) {
                 let plan = "this round has brought nothing better, so the debate ends";
-                scope.report("ended", Milestone::Planned { plan });
+                scope.report("ended", Event::progress(plan));
                 break;
             }
             last_synthesis = Some(synthesis);
@@ -175,11 +168,9 @@ impl Moderator<'_> {
         if self.max_rounds == usual.max_rounds
             && let Some(speed) = self.method.slow_speed(scope, Role::Thesis.name())
         {
-            scale_down(
-                scope,
-                speed,
-                "the debate has one round and no tools; `rtk dialectic` goes on for longer",
-            );
+            let smaller =
+                "the debate has one round and no tools; `rtk dialectic` goes on for longer";
+            scale_down(scope, speed, smaller);
             self.max_rounds = 1;
             self.tool_calls_left = 0;
         }
@@ -227,13 +218,8 @@ impl Moderator<'_> {
             self.best = Best::default();
         }
         let answer = round.synthesis.answer.clone().unwrap_or_default();
-        let evaluation = put_forward(
-            self.run,
-            &format!("r{}", round.round),
-            &answer,
-            &mut self.best,
-        )
-        .await?;
+        let label = &format!("r{}", round.round);
+        let evaluation = put_forward(self.run, label, &answer, &mut self.best).await?;
         if evaluation.passed.is_some() {
             round.synthesis.verification = Verification::by_check(&evaluation);
         } else {
@@ -241,10 +227,7 @@ impl Moderator<'_> {
                 .await?;
         }
         let score = round.synthesis.verification.score;
-        let status = Status::of(
-            &evaluation,
-            score.is_some_and(|score| score >= self.params.confidence_target),
-        );
+        let status = Status::of(&evaluation, score >= Some(self.params.confidence_target));
         self.best
             .offer(Candidate::answer(&answer, evaluation.scored(score)));
         Ok(status)
@@ -261,21 +244,14 @@ impl Moderator<'_> {
             Role::Antithesis => &self.params.antithesis_model,
             Role::Synthesis => &self.params.synthesis_model,
         };
-        let argument = scope
-            .ask(
-                role.name(),
-                &Argue {
-                    role,
-                    form: scope.brief().form(),
-                    earlier,
-                    model: model.as_ref(),
-                },
-            )
-            .await?;
-        Ok(argument.map(|argument| Claim {
-            answer: argument.answer,
-            ..announced(scope, role, argument.argument)
-        }))
+        let question = Argue {
+            role,
+            form: scope.brief().form(),
+            earlier,
+            model: model.as_ref(),
+        };
+        let claim = scope.ask(role.name(), &question).await?;
+        Ok(claim.inspect(|claim| announce(scope, role, claim)))
     }
 
     /// `thesis` is what an antithesis among the claims attacks.
@@ -296,11 +272,7 @@ impl Moderator<'_> {
                 let assessment = tools.ask(scope, &name, &Verify { claim, attacked }).await?;
                 claim.verification = Verification::by_model(assessment, tools.results);
                 let found = &claim.verification;
-                let rated = Milestone::Rated {
-                    node: role.name(),
-                    comment: found.summary(),
-                    score: found.score,
-                };
+                let rated = Event::rating(role.name(), found.summary(), found.score);
                 scope.report(&format!("{name}/found"), rated);
                 Ok(found.tool_results.len())
             });
@@ -315,35 +287,26 @@ impl Moderator<'_> {
     async fn in_one_call(&mut self, rounds: &mut Vec<Round>) -> Flow<Status> {
         let mut tools = Tools::new(self.run, self.tool_calls_left);
         for number in 1..=self.params.max_rounds {
-            let scope = &self.run.scope(&format!("round/{number}"), self.run.brief());
+            let scope = &self.run.within(&format!("round/{number}"));
             let question = ArgueAllSides {
                 form: scope.brief().form(),
                 last_synthesis: rounds.last().map(|last| &last.synthesis),
                 model: self.params.synthesis_model.as_ref(),
             };
-            let Some(sides) = tools.ask(scope, "", &question).await? else {
+            let Some(mut round) = tools.ask(scope, "", &question).await? else {
                 break;
             };
-            let thesis = announced(scope, Role::Thesis, sides.thesis);
-            let antithesis = announced(scope, Role::Antithesis, sides.antithesis);
-            let mut synthesis = announced(scope, Role::Synthesis, sides.synthesis);
-            let evaluation = put_forward(
-                self.run,
-                &format!("r{number}"),
-                &sides.answer,
-                &mut self.best,
-            )
-            .await?;
-            synthesis.answer = Some(sides.answer);
-            synthesis.verification = Verification::by_check(&evaluation);
+            announce(scope, Role::Thesis, &round.thesis);
+            announce(scope, Role::Antithesis, &round.antithesis);
+            announce(scope, Role::Synthesis, &round.synthesis);
+            let label = &format!("r{number}");
+            let answer = round.synthesis.answer.as_deref().unwrap_or_default();
+            let evaluation = put_forward(self.run, label, answer, &mut self.best).await?;
             let status = Status::of(&evaluation, true);
-            rounds.push(Round {
-                round: number,
-                resolved: status.is_some(),
-                thesis,
-                antithesis,
-                synthesis,
-            });
+            round.round = number;
+            round.resolved = status.is_some();
+            round.synthesis.verification = Verification::by_check(&evaluation);
+            rounds.push(round);
             if let Some(status) = status {
                 return Ok(status);
             }
@@ -352,20 +315,10 @@ impl Moderator<'_> {
     }
 }
 
-fn announced(scope: &Run, role: Role, content: String) -> Claim {
-    if content.is_empty() {
-        scope.warn(&format!("the model's reply has no {}", role.name()));
-        return Claim::default();
-    }
-    scope.report(
-        &format!("{}/said", role.name()),
-        Milestone::Thought {
-            node: role.name(),
-            text: &content,
-        },
-    );
-    Claim {
-        content,
-        ..Claim::default()
+fn announce(scope: &Run, role: Role, claim: &Claim) {
+    let role = role.name();
+    match claim.content.as_str() {
+        "" => scope.warn(&format!("the model's reply has no {role}")),
+        said => scope.report(&format!("{role}/said"), Event::thought(role, said)),
     }
 }

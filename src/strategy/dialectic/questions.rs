@@ -1,8 +1,7 @@
 //! The debate's questions: argue one side, verify one claim, or argue all sides at once.
 
-use super::result::{Assessment, Claim, Role};
-use crate::agent::Solution;
-use crate::agent::{Fault, Question, Received};
+use super::result::{Assessment, Claim, Role, Round};
+use crate::agent::{Fault, Question, Received, Solution};
 use crate::answer::Form;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
@@ -28,15 +27,9 @@ pub(super) struct Argue<'a> {
     pub(super) model: Option<&'a ModelChoice>,
 }
 
-pub(super) struct Argument {
-    pub(super) argument: String,
-    pub(super) answer: Option<String>,
-}
-
 impl Question for Argue<'_> {
     const KIND: &'static str = "argue";
-    const VERSION: u32 = 1;
-    type Reply = Argument;
+    type Reply = Claim;
 
     fn prompt(&self) -> Prompt {
         let is_for_people = matches!(self.form, Form::Open | Form::Whole);
@@ -53,51 +46,36 @@ impl Question for Argue<'_> {
             Role::Synthesis if is_for_people => &format!("{SETTLE} {CONCLUSION}"),
             Role::Synthesis => SETTLE,
         };
-        let usual = match self.role {
-            // A debate is held for its reasons, so no bare result is asked for.
-            Role::Thesis | Role::Synthesis if is_for_people => Prompt {
-                instruction: instruction.into(),
-                ..answer_prompt(self.form, "")
-            },
+        let mut prompt = match self.role {
             Role::Thesis | Role::Synthesis => answer_prompt(self.form, instruction),
-            Role::Antithesis => Prompt {
-                instruction: instruction.into(),
-                ..Prompt::default()
-            },
+            Role::Antithesis => Prompt::default(),
         };
-        let claims = self
-            .earlier
-            .iter()
-            .map(|(name, claim)| claim.with_findings(name));
-        let notes = match claims.collect::<String>() {
-            claims if self.role == Role::Synthesis => format!("<debate>\n{claims}</debate>"),
-            claims => claims,
+        // A debate is held for its reasons, so no bare result is asked for.
+        if is_for_people || self.role == Role::Antithesis {
+            prompt.instruction = instruction.into();
+        }
+        let claims = self.earlier.iter();
+        let claims: String = claims
+            .map(|(name, claim)| claim.with_findings(name))
+            .collect();
+        let (notes, spread) = match self.role {
+            Role::Synthesis => (format!("<debate>\n{claims}</debate>"), Spread::Moderate),
+            Role::Thesis | Role::Antithesis => (claims, Spread::Wide),
         };
         Prompt {
             role: self.role.name().into(),
             is_repeated: true,
             notes,
-            spread: if self.role == Role::Synthesis {
-                Spread::Moderate
-            } else {
-                Spread::Wide
-            },
+            spread,
             model: self.model.cloned(),
-            ..usual
+            ..prompt
         }
     }
 
-    fn read(&self, received: &Received<'_>) -> Result<Argument, Fault> {
-        if self.role == Role::Antithesis {
-            return Ok(Argument {
-                argument: received.prose()?.into(),
-                answer: None,
-            });
-        }
-        let solution = Solution::read(received, self.form)?;
-        Ok(Argument {
-            argument: solution.thoughts().join("\n\n"),
-            answer: Some(solution.answer),
+    fn read(&self, received: &Received<'_>) -> Result<Claim, Fault> {
+        Ok(match self.role {
+            Role::Antithesis => Claim::without_answer(received.prose()?),
+            Role::Thesis | Role::Synthesis => Solution::read(received, self.form)?.into(),
         })
     }
 }
@@ -110,7 +88,6 @@ pub(super) struct Verify<'a> {
 
 impl Question for Verify<'_> {
     const KIND: &'static str = "verify";
-    const VERSION: u32 = 1;
     type Reply = Assessment;
 
     fn prompt(&self) -> Prompt {
@@ -147,17 +124,9 @@ pub(super) struct ArgueAllSides<'a> {
     pub(super) model: Option<&'a ModelChoice>,
 }
 
-pub(super) struct Sides {
-    pub(super) thesis: String,
-    pub(super) antithesis: String,
-    pub(super) synthesis: String,
-    pub(super) answer: String,
-}
-
 impl Question for ArgueAllSides<'_> {
     const KIND: &'static str = "argue_all_sides";
-    const VERSION: u32 = 1;
-    type Reply = Sides;
+    type Reply = Round;
 
     fn prompt(&self) -> Prompt {
         let sides = "Argue a thesis, then the strongest case against it, then a synthesis that settles the matter.";
@@ -176,15 +145,16 @@ impl Question for ArgueAllSides<'_> {
     }
 
     /// A side that the model has left out stays empty.
-    fn read(&self, received: &Received<'_>) -> Result<Sides, Fault> {
+    fn read(&self, received: &Received<'_>) -> Result<Round, Fault> {
         let whole = received.prose()?;
         let text = section(whole, Role::Synthesis).unwrap_or(whole);
         let synthesis = Solution::read(&Received { text, ..*received }, self.form)?;
-        Ok(Sides {
-            thesis: section(whole, Role::Thesis).unwrap_or_default().into(),
-            antithesis: section(whole, Role::Antithesis).unwrap_or_default().into(),
-            synthesis: synthesis.thoughts().join("\n\n"),
-            answer: synthesis.answer,
+        let side = |role| Claim::without_answer(section(whole, role).unwrap_or_default());
+        Ok(Round {
+            thesis: side(Role::Thesis),
+            antithesis: side(Role::Antithesis),
+            synthesis: synthesis.into(),
+            ..Round::default()
         })
     }
 }
@@ -192,13 +162,8 @@ impl Question for ArgueAllSides<'_> {
 /// What stands under a role's heading.
 fn section(text: &str, role: Role) -> Option<&str> {
     let mut headings = HEADING.captures_iter(text);
-    let start = headings
-        .find(|heading| heading[1].eq_ignore_ascii_case(role.name()))?
-        .get(0)?
-        .end();
-    let next = headings
-        .next()
-        .and_then(|heading| heading.get(0))
-        .filter(|_| role != Role::Synthesis);
-    Some(text[start..next.map_or(text.len(), |next| next.start())].trim())
+    let own = headings.find(|heading| heading[1].eq_ignore_ascii_case(role.name()))?;
+    let next = headings.next().filter(|_| role != Role::Synthesis);
+    let end = next.map_or(text.len(), |next| next.get_match().start());
+    Some(text[own.get_match().end()..end].trim())
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Solution;
 use crate::run::Evaluation;
 use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::tool::ToolResult;
@@ -78,7 +79,24 @@ enum VerificationStatus {
     Skipped,
 }
 
+impl From<Solution> for Claim {
+    fn from(solution: Solution) -> Self {
+        Self {
+            content: solution.thoughts().join("\n\n"),
+            answer: Some(solution.answer),
+            verification: Verification::default(),
+        }
+    }
+}
+
 impl Claim {
+    pub(super) fn without_answer(content: &str) -> Self {
+        Self {
+            content: content.into(),
+            ..Self::default()
+        }
+    }
+
     /// Answers that have failed a check have no score, and then any new one counts as better.
     pub(super) fn improves_on(&self, earlier: &Self) -> bool {
         let has_failed_check =
@@ -89,10 +107,8 @@ impl Claim {
 
     pub(super) fn stated(&self, name: &str) -> String {
         let mut text = format!("{name}: {}\n", self.content);
-        if let Some(answer) = self
-            .answer
-            .as_ref()
-            .filter(|answer| !self.content.contains(*answer) || answer.len() < SHORT_ANSWER_BYTES)
+        if let Some(answer) = &self.answer
+            && (answer.len() < SHORT_ANSWER_BYTES || !self.content.contains(answer))
         {
             text += &format!("Its answer: {answer}\n");
         }
@@ -100,15 +116,10 @@ impl Claim {
     }
 
     pub(super) fn with_findings(&self, name: &str) -> String {
-        let Verification {
-            issues,
-            suggestion,
-            tool_results,
-            ..
-        } = &self.verification;
-        let points = issues.iter().chain(suggestion).cloned();
+        let found = &self.verification;
+        let points = found.issues.iter().chain(&found.suggestion).cloned();
         let mut text = self.stated(name);
-        for finding in points.chain(tool_results.iter().map(ToolResult::line)) {
+        for finding in points.chain(found.tool_results.iter().map(ToolResult::line)) {
             text += &format!("- A checker notes: {finding}\n");
         }
         text
@@ -202,14 +213,11 @@ impl Round {
     fn card(&self, role: Role, claim: &Claim) -> Card {
         let number = self.round;
         let role = role.name();
-        let card = Card::new(
-            format!("r{number}_{role}"),
-            format!("round {number}: {role}"),
-            &claim.content,
-        )
-        .note("answer", &claim.answer)
-        .note("issue", &claim.verification.issues)
-        .tools(&claim.verification.tool_results);
+        let title = format!("round {number}: {role}");
+        let card = Card::new(format!("r{number}_{role}"), title, &claim.content)
+            .note("answer", &claim.answer)
+            .note("issue", &claim.verification.issues)
+            .tools(&claim.verification.tool_results);
         Card {
             score: claim.verification.score,
             ..card

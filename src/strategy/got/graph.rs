@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::run::{Candidate, Evaluation};
 use crate::text;
 use crate::tool::ToolResult;
@@ -121,14 +123,10 @@ pub(super) fn index_of(id: &str) -> Option<usize> {
 }
 
 /// The `count` with the highest value, best first; among equals, the earliest.
-fn top(mut rated: Vec<(usize, f64)>, count: usize) -> Vec<usize> {
+fn top(rated: impl IntoIterator<Item = (usize, f64)>, count: usize) -> Vec<usize> {
     let order = |a: &(usize, f64), b: &(usize, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    if rated.len() > count {
-        rated.select_nth_unstable_by(count, order);
-        rated.truncate(count);
-    }
-    rated.sort_by(order);
-    rated.into_iter().map(|(node, _)| node).collect()
+    let best = rated.into_iter().k_smallest_by(count, order);
+    best.map(|(node, _)| node).collect()
 }
 
 impl Graph {
@@ -147,6 +145,11 @@ impl Graph {
             .iter()
             .enumerate()
             .filter(|(_, node)| node.merged_into.is_none())
+    }
+
+    fn children(&self, node: usize) -> impl Iterator<Item = &Node> {
+        let children = self.nodes[node].children.iter();
+        children.map(|child| &self.nodes[*child])
     }
 
     /// The node that stands for this one now.
@@ -176,15 +179,8 @@ impl Graph {
         node: usize,
         thoughts: impl Iterator<Item = &'a str>,
     ) {
-        let children = || {
-            self.nodes[node]
-                .children
-                .iter()
-                .map(|child| &self.nodes[*child])
-        };
-        let repeats = thoughts
-            .filter(|thought| children().any(|child| child.thought == *thought))
-            .count();
+        let is_repeat = |thought: &&str| self.children(node).any(|child| child.thought == *thought);
+        let repeats = thoughts.filter(is_repeat).count();
         self.nodes[node].expansions += 1;
         self.nodes[node].repeats += repeats as i32;
     }
@@ -215,13 +211,10 @@ impl Graph {
     /// Sets a node's score, and rewards it and each ancestor once, however many paths lead there.
     pub(super) fn rate(&mut self, node: usize, score: f64) {
         self.nodes[node].score = Some(score);
-        self.reward(node, score);
-    }
 
-    fn reward(&mut self, node: usize, reward: f64) {
         for ancestor in self.lineage(node) {
             self.nodes[ancestor].visits += 1;
-            self.nodes[ancestor].total_reward += reward;
+            self.nodes[ancestor].total_reward += score;
         }
     }
 
@@ -284,14 +277,10 @@ impl Graph {
     }
 
     fn has_met_a_dead_end(&self) -> bool {
-        self.living().skip(1).any(|(_, node)| {
-            let children = node
-                .children
-                .iter()
-                .map(|child| self.rating(&self.nodes[*child]));
-            children
-                .reduce(f64::max)
-                .is_some_and(|best| best <= self.rating(node) - LET_DOWN)
+        self.living().skip(1).any(|(index, node)| {
+            let ratings = self.children(index).map(|child| self.rating(child));
+            let best = ratings.reduce(f64::max);
+            best.is_some_and(|best| best <= self.rating(node) - LET_DOWN)
         })
     }
 
@@ -302,17 +291,10 @@ impl Graph {
             node.can_merge() && node.score.is_some() && !above.contains(index)
         });
         let likeness = |other: &Node| {
-            batch
-                .iter()
-                .map(|node| self.nodes[*node].likeness(other))
-                .fold(0.0, f64::max)
+            let to_each = batch.iter().map(|node| self.nodes[*node].likeness(other));
+            to_each.fold(0.0, f64::max)
         };
-        top(
-            others
-                .map(|(index, other)| (index, likeness(other)))
-                .collect(),
-            count,
-        )
+        top(others.map(|(index, other)| (index, likeness(other))), count)
     }
 
     /// The answer with the best path behind it, among those that no check has refused.
@@ -320,28 +302,19 @@ impl Graph {
         let answers = self
             .living()
             .filter(|(_, node)| node.answer.is_some() && node.evaluation.failure().is_none());
-        let mean = |path: Vec<usize>| {
-            path.iter()
-                .map(|node| self.rating(&self.nodes[*node]))
-                .sum::<f64>()
-                / path.len() as f64
+        let mean = |end: usize| {
+            let path = self.path(end);
+            let ratings = path.iter().map(|node| self.rating(&self.nodes[*node]));
+            ratings.sum::<f64>() / path.len() as f64
         };
-        top(
-            answers
-                .map(|(index, _)| (index, mean(self.path(index))))
-                .collect(),
-            1,
-        )
-        .pop()
+        top(answers.map(|(index, _)| (index, mean(index))), 1).pop()
     }
 
     /// The best end under each of the root's strongest children, so that different approaches are heard.
     pub(super) fn strong_branches(&self, count: usize) -> Vec<usize> {
-        let mut first_steps = BTreeSet::new();
-        let mut ends = self.best_ends(self.nodes.len().min(BRANCH_ENDS));
-        ends.retain(|end| first_steps.insert(self.path(*end).first().copied()));
-        ends.truncate(count);
-        ends
+        let ends = self.best_ends(self.nodes.len().min(BRANCH_ENDS));
+        let first_step = |end: &usize| self.path(*end).first().copied();
+        ends.into_iter().unique_by(first_step).take(count).collect()
     }
 
     /// The ends of the best paths.
@@ -353,15 +326,9 @@ impl Graph {
             node.score.or(node.prior).unwrap_or(0.0) + DEPTH_BONUS * node.depth as f64
         };
         let mut chosen: Vec<usize> = Vec::new();
-        for end in top(
-            ends.map(|(index, node)| (index, value(node))).collect(),
-            8 * count,
-        ) {
-            if chosen.len() < count
-                && chosen
-                    .iter()
-                    .all(|better| !self.path(*better).contains(&end))
-            {
+        for end in top(ends.map(|(index, node)| (index, value(node))), 8 * count) {
+            let passes_through = |better: &usize| self.path(*better).contains(&end);
+            if chosen.len() < count && !chosen.iter().any(passes_through) {
                 chosen.push(end);
             }
         }

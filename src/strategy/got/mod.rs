@@ -50,7 +50,11 @@ impl Strategy for GraphOfThoughts {
     async fn reason(&self, run: &Run, method: &Method) -> Report<GraphResult> {
         let mut search = Search::new(run, self, method);
         let ending = search.explore().await;
-        Report::new(ending, search.best(), search.result())
+        Report {
+            ending,
+            best: search.best(),
+            detail: search.result(),
+        }
     }
 
     fn defaults_for_host() -> Self {

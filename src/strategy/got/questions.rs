@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::graph::{Graph, id};
-use crate::agent::Solution;
-use crate::agent::THOUGHT_CHARS;
-use crate::agent::{Fault, Question, Received};
+use crate::agent::{Fault, Question, Received, Solution, THOUGHT_CHARS};
 use crate::answer::Form;
 use crate::model::shape::Shape;
 use crate::run::{Prompt, Spread};
@@ -54,19 +53,12 @@ pub(super) struct Proposal {
 
 impl Question for Expand<'_> {
     const KIND: &'static str = "expand";
-    const VERSION: u32 = 1;
     type Reply = Expansion;
 
     fn prompt(&self) -> Prompt {
-        let children = self.graph.nodes[self.node]
-            .children
-            .iter()
-            .rev()
-            .take(SHOWN_CHILDREN);
-        let tried = under(
-            "Already tried from here",
-            children.map(|child| gist(self.graph, *child)),
-        );
+        let children = &self.graph.nodes[self.node].children;
+        let latest = children.iter().copied().rev().take(SHOWN_CHILDREN);
+        let tried = under("Already tried from here", self.graph, latest, gist);
         let mut instruction = format!(
             "Propose {} to take next, each a different way on. Give `answer` only with a step that completes the \
              solution. The score is how likely the step leads to a right answer.",
@@ -153,7 +145,6 @@ pub(super) struct Duplicate {
 
 impl Question for Rate<'_> {
     const KIND: &'static str = "rate";
-    const VERSION: u32 = 1;
     type Reply = Ratings;
 
     fn prompt(&self) -> Prompt {
@@ -164,20 +155,12 @@ impl Question for Rate<'_> {
             .chunk_by(|a, b| nodes[*a].parents == nodes[*b].parents)
         {
             notes += &steps(self.graph, nodes[siblings[0]].parents[0]);
-            notes += &under(
-                "Next steps to rate",
-                siblings.iter().map(|node| line(self.graph, *node)),
-            );
+            notes += &under("Next steps to rate", self.graph, siblings.to_vec(), line);
             notes += "\n";
         }
-        let others = self
-            .candidates
-            .iter()
-            .filter(|node| !self.batch.contains(node));
-        notes += &under(
-            "Steps elsewhere",
-            others.map(|node| gist(self.graph, *node)),
-        );
+        let others = self.candidates.iter().copied();
+        let others = others.filter(|node| !self.batch.contains(node));
+        notes += &under("Steps elsewhere", self.graph, others, gist);
         let mut instruction = "Rate each next step in order: how likely it leads to a right answer or, if it has one, \
             that its answer is right. As the critique, name its main gap in one sentence."
             .to_owned();
@@ -229,7 +212,6 @@ pub(super) struct Conclude<'a> {
 
 impl Question for Conclude<'_> {
     const KIND: &'static str = "conclude_search";
-    const VERSION: u32 = 1;
     type Reply = Solution;
 
     fn prompt(&self) -> Prompt {
@@ -246,10 +228,7 @@ impl Question for Conclude<'_> {
         };
         let mut shown = BTreeSet::new();
         let mut notes = String::new();
-        for end in lead
-            .into_iter()
-            .chain(others.into_iter().filter(|end| Some(*end) != lead))
-        {
+        for end in lead.into_iter().chain(others).unique() {
             notes += "A promising path:\n";
             let mut gaps = String::new();
             for node in self.graph.path(end) {
@@ -276,12 +255,15 @@ impl Question for Conclude<'_> {
 }
 
 /// Nothing at all if there are no lines.
-fn under(heading: &str, lines: impl Iterator<Item = String>) -> String {
-    let lines: String = lines.collect();
-    if lines.is_empty() {
-        lines
-    } else {
-        format!("{heading}:\n{lines}")
+fn under(
+    heading: &str,
+    graph: &Graph,
+    nodes: impl IntoIterator<Item = usize>,
+    show: fn(&Graph, usize) -> String,
+) -> String {
+    match String::from_iter(nodes.into_iter().map(|node| show(graph, node))) {
+        lines if lines.is_empty() => lines,
+        lines => format!("{heading}:\n{lines}"),
     }
 }
 
@@ -306,24 +288,17 @@ fn gist(graph: &Graph, index: usize) -> String {
 }
 
 fn steps(graph: &Graph, end: usize) -> String {
-    under(
-        "Steps so far",
-        graph.path(end).into_iter().map(|node| line(graph, node)),
-    )
+    under("Steps so far", graph, graph.path(end), line)
 }
 
 fn failures(graph: &Graph, failed: &[usize]) -> String {
-    let latest = failed
-        .iter()
-        .rev()
-        .take(SHOWN_FAILURES)
-        .map(|node| &graph.nodes[*node]);
-    latest
-        .filter_map(|node| {
-            Some(failure_note(
-                node.answer.as_ref()?,
-                node.evaluation.failure()?,
-            ))
-        })
-        .collect()
+    let note = |index: &usize| {
+        let node = &graph.nodes[*index];
+        Some(failure_note(
+            node.answer.as_ref()?,
+            node.evaluation.failure()?,
+        ))
+    };
+    let latest = failed.iter().rev().take(SHOWN_FAILURES);
+    latest.filter_map(note).collect()
 }

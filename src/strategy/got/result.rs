@@ -1,6 +1,7 @@
 //! The graph as it appears in an outcome.
 
 use std::collections::BTreeMap;
+use std::iter::once;
 
 use serde::{Deserialize, Serialize};
 
@@ -86,17 +87,12 @@ impl GraphResult {
             .living()
             .map(|(index, _)| (id(index), show(index)))
             .collect();
+        let end = solution.or(graph.best_ends(1).pop());
         Self {
             total_nodes: shown.len(),
             merge_count: graph.nodes.len() - shown.len(),
             max_depth_reached: shown.values().map(|node| node.depth).max().unwrap_or(0),
-            best_path: solution.or(graph.best_ends(1).pop()).map(|end| {
-                [ROOT]
-                    .into_iter()
-                    .chain(graph.path(end))
-                    .map(show)
-                    .collect()
-            }),
+            best_path: end.map(|end| once(ROOT).chain(graph.path(end)).map(show).collect()),
             graph: shown,
         }
     }
@@ -113,16 +109,14 @@ impl ToCards for GraphResult {
         nodes.sort_by_key(|node| (node.depth > 0, node.id.len(), &node.id));
         let mut cards = Vec::new();
         for node in nodes {
+            let answer = if node.is_solution {
+                "solution"
+            } else {
+                "answer"
+            };
             let card = Card::new(&node.id, &node.id, &node.thought)
                 .tools(&node.tool_result)
-                .note(
-                    if node.is_solution {
-                        "solution"
-                    } else {
-                        "answer"
-                    },
-                    &node.answer,
-                )
+                .note(answer, &node.answer)
                 .note("failed check", &node.check_output)
                 .note("also reached from", node.parents.iter().skip(1))
                 .note("merged", &node.merged_from);

@@ -12,14 +12,12 @@ use super::{
     Descriptor, MENDED_ANSWER_CHARS, Method, Offer, Report, SHOWN_ANSWER_CHARS, Strategy,
     check_note, parameters, put_forward, quoted,
 };
-use crate::agent::Solution;
-use crate::agent::Tools;
+use crate::agent::{Solution, Tools};
 use crate::config::Kind;
-use crate::run::Spread;
-use crate::run::{Best, Candidate, Evaluation, Flow, JudgedAttempt, Milestone, Run};
+
+use crate::run::{Best, Candidate, Evaluation, Event, Flow, JudgedAttempt, Run, Spread};
 use crate::store::Status;
 use crate::strategy::scoreboard::Scoreboard;
-
 use crate::tool::ToolResult;
 
 parameters! {
@@ -90,7 +88,6 @@ impl Strategy for Reflexion {
             record: Attempts::default(),
             episodes: Vec::new(),
             copies: false,
-
             best: Best::default(),
         };
         let ending = match method.goal.map(Scoreboard::new) {
@@ -103,7 +100,11 @@ impl Strategy for Reflexion {
             }
         };
         learner.record.total_attempts = learner.record.attempts.len();
-        Report::new(ending, learner.best, learner.record)
+        Report {
+            ending,
+            best: learner.best,
+            detail: learner.record,
+        }
     }
 }
 
@@ -115,7 +116,6 @@ struct Learner<'a> {
     episodes: Vec<String>,
     /// The model has given back an answer that it was told had failed.
     copies: bool,
-
     best: Best,
 }
 
@@ -123,12 +123,9 @@ impl Learner<'_> {
     async fn try_until_settled(&mut self) -> Flow<Status> {
         if self.params.learn_from_past {
             for lesson in self.run.recall("recall").await? {
-                let milestone = Milestone::Lesson {
-                    node: "recalled",
-                    text: &lesson.text,
-                };
+                let key = format!("recall/{}", lesson.episode);
                 self.run
-                    .report(&format!("recall/{}", lesson.episode), milestone);
+                    .report(&key, Event::lesson("recalled", &lesson.text));
                 self.record.lessons_learned.push(lesson.text);
                 self.episodes.push(lesson.episode);
             }
@@ -148,20 +145,28 @@ impl Learner<'_> {
         Ok(Status::Unsettled)
     }
 
+    /// Gives the attempt's scope.
+    fn begin_attempt(&self, number: usize) -> Run {
+        let scope = self.run.within(&format!("attempt/{number}"));
+        let stage = Event::stage("attempt", number, self.params.max_attempts);
+        scope.report("start", stage);
+        scope
+    }
+
+    /// `number` says which answer of the run it asks for.
+    fn question(&self, number: usize, notes: String) -> Solve {
+        Solve {
+            notes,
+            spread: Spread::for_attempt(number),
+            is_repeated: number < self.params.max_attempts,
+            ..Solve::for_form(self.run.brief().form())
+        }
+    }
+
     /// None when the attempt settles nothing.
     async fn attempt(&mut self, number: usize) -> Flow<Option<Status>> {
-        let scope = &self
-            .run
-            .scope(&format!("attempt/{number}"), self.run.brief());
+        let scope = &self.begin_attempt(number);
         let label = &format!("a{number}");
-        scope.report(
-            "start",
-            Milestone::Stage {
-                name: "attempt",
-                number,
-                of: self.params.max_attempts,
-            },
-        );
         let mut tools = Tools::new(scope, self.params.max_tool_calls);
         let has_copied_before = self.copies;
         let Some(solution) = self.solve(scope, &mut tools).await? else {
@@ -170,10 +175,7 @@ impl Learner<'_> {
         // Asking again has taken the call that a lesson would.
         let wants_lesson = self.copies == has_copied_before && !self.has_failed(&solution.answer);
         for (text, index) in solution.shown_thoughts().iter().zip(1..) {
-            scope.report(
-                &format!("thought/{index}"),
-                Milestone::Thought { node: label, text },
-            );
+            scope.report(&format!("thought/{index}"), Event::thought(label, text));
         }
         let work = match &solution.explanation()[..] {
             [] => tools.notes(),
@@ -192,112 +194,73 @@ impl Learner<'_> {
         let evaluation = put_forward(self.run, label, answer, &mut self.best).await?;
         let review = review(scope, &work, answer, &evaluation, wants_lesson).await?;
         let judged = Evaluation {
-            feedback: review.comment.clone(),
+            feedback: review.evaluation.clone(),
             ..evaluation.clone()
         };
         self.best
             .offer(Candidate::answer(answer, judged.scored(review.score)));
-        let is_convincing = review
-            .score
-            .is_some_and(|score| score >= self.params.confidence_target);
+        let is_convincing = review.score >= Some(self.params.confidence_target);
         let status = Status::of(&evaluation, is_convincing);
-        attempt.evaluation = review.comment;
+        attempt.evaluation = review.evaluation;
         attempt.score = review.score;
         attempt.has_failed_check = evaluation.failure().is_some();
         attempt.was_successful = status.is_some();
         attempt.reflection = review.lesson.filter(|_| status.is_none());
 
         let attempt = attempt.clone();
-        self.learn_from(scope, label, &attempt, &evaluation).await;
+        if attempt.score.is_some() || evaluation.passed.is_some() {
+            self.learn_from(scope, label, &attempt).await;
+        }
         Ok(status)
     }
 
     /// A model that gives a failed answer back when it is shown it is asked again, and from then on is shown only what the
     /// check said.
     async fn solve(&mut self, scope: &Run, tools: &mut Tools) -> Flow<Option<Solution>> {
-        let spread = if self.record.attempts.is_empty() {
-            Spread::Steady
-        } else {
-            Spread::Wide
-        };
-        let question = |notes| Solve {
-            notes,
-            spread,
-            is_repeated: self.record.attempts.len() + 1 < self.params.max_attempts,
-            ..Solve::for_form(scope.brief().form())
-        };
+        let number = self.record.attempts.len() + 1;
         let mut copy = None;
         if !self.copies {
-            match tools.ask(scope, "", &question(self.notes())).await? {
+            let question = self.question(number, self.notes());
+            match tools.ask(scope, "", &question).await? {
                 Some(solution) if self.has_failed(&solution.answer) => copy = Some(solution),
                 solution => return Ok(solution),
             }
             self.copies = true;
         }
-        let said = self
-            .record
-            .attempts
-            .last()
-            .map(|last| check_note(&last.evaluation))
-            .unwrap_or_default();
+        let last = self.record.attempts.last();
+        let said = last.map_or(String::new(), |last| check_note(&last.evaluation));
         let notes = format!("An earlier answer was wrong. {said}Solve the problem afresh.");
-        Ok(tools.ask(scope, "afresh", &question(notes)).await?.or(copy))
+        let question = self.question(number, notes);
+        Ok(tools.ask(scope, "afresh", &question).await?.or(copy))
     }
 
     fn has_failed(&self, answer: &str) -> bool {
-        let mut failed = self
-            .record
-            .attempts
-            .iter()
-            .filter(|attempt| attempt.has_failed_check);
-        failed.any(|attempt| {
-            attempt
-                .answer
-                .split_whitespace()
-                .eq(answer.split_whitespace())
-        })
+        let is_same = |other: &str| other.split_whitespace().eq(answer.split_whitespace());
+        let mut attempts = self.record.attempts.iter();
+        attempts.any(|attempt| attempt.has_failed_check && is_same(&attempt.answer))
     }
 
-    async fn learn_from(
-        &mut self,
-        scope: &Run,
-        label: &str,
-        attempt: &Attempt,
-        evaluation: &Evaluation,
-    ) {
+    /// For an attempt that a judge or the check has spoken on.
+    async fn learn_from(&mut self, scope: &Run, label: &str, attempt: &Attempt) {
         if attempt.score.is_some() {
-            scope.report(
-                "judge",
-                Milestone::Rated {
-                    node: label,
-                    comment: &attempt.evaluation,
-                    score: attempt.score,
-                },
-            );
+            let rating = Event::rating(label, &attempt.evaluation, attempt.score);
+            scope.report("judge", rating);
         }
         if let Some(lesson) = &attempt.reflection {
-            scope.report(
-                "lesson",
-                Milestone::Lesson {
-                    node: label,
-                    text: lesson,
-                },
-            );
+            scope.report("lesson", Event::lesson(label, lesson));
             if !self.record.lessons_learned.contains(lesson) {
                 self.record.lessons_learned.push(lesson.clone());
             }
         }
-        let was_judged = attempt.score.is_some() || evaluation.passed.is_some();
-        if was_judged {
-            let judged = JudgedAttempt {
-                number: attempt.number,
-                answer: &attempt.answer,
-                evaluation: &attempt.evaluation,
-                was_successful: attempt.was_successful,
-                lesson: attempt.reflection.as_deref(),
-            };
-            self.episodes.push(self.run.remember(judged).await);
-        }
+
+        let judged = JudgedAttempt {
+            number: attempt.number,
+            answer: &attempt.answer,
+            evaluation: &attempt.evaluation,
+            was_successful: attempt.was_successful,
+            lesson: attempt.reflection.as_deref(),
+        };
+        self.episodes.push(self.run.remember(judged).await);
     }
 
     fn notes(&self) -> String {
@@ -354,16 +317,11 @@ impl ToCards for Attempts {
             cards.push(Card::new(format!("l{number}"), "recalled lesson", lesson));
         }
         for attempt in &self.attempts {
-            let number = attempt.number;
-            let card = Card::new(
-                format!("a{number}"),
-                format!("attempt {number}"),
-                attempt.thoughts.join("\n"),
-            )
-            .after_tools(&attempt.tool_results)
-            .note("answer", [&attempt.answer])
-            .note("evaluation", [&attempt.evaluation])
-            .note("lesson", &attempt.reflection);
+            let card = Card::numbered("a", "attempt", attempt.number, attempt.thoughts.join("\n"))
+                .after_tools(&attempt.tool_results)
+                .note("answer", [&attempt.answer])
+                .note("evaluation", [&attempt.evaluation])
+                .note("lesson", &attempt.reflection);
             cards.push(Card {
                 score: attempt.score,
                 is_best: attempt.was_successful,

@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::agent::THOUGHT_CHARS;
-use crate::agent::{Fault, Question, Received};
+use crate::agent::{Fault, Question, Received, THOUGHT_CHARS};
 use crate::model::shape::Shape;
 use crate::run::{Evaluation, Flow, Prompt, Run};
 use crate::strategy::failure_note;
@@ -14,10 +13,13 @@ const LESSON_CHARS: usize = 600;
 const LESSON: &str =
     "one or two sentences that would prevent the mistake next time, here and in similar problems";
 
-#[derive(Default)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub(super) struct Review {
-    pub(super) comment: String,
+    #[schemars(length(max = THOUGHT_CHARS))]
+    pub(super) evaluation: String,
+    /// Only a judge gives one.
     pub(super) score: Option<f64>,
+    #[schemars(length(max = THOUGHT_CHARS))]
     pub(super) lesson: Option<String>,
 }
 
@@ -30,64 +32,39 @@ pub(super) async fn review(
     wants_lesson: bool,
 ) -> Flow<Review> {
     let only = |comment: &str| Review {
-        comment: comment.into(),
+        evaluation: comment.into(),
         ..Review::default()
     };
     if evaluation.has_passed() {
         return Ok(only("the check passed"));
     }
-    if let Some(feedback) = evaluation.failure() {
-        if !wants_lesson {
-            return Ok(only(feedback));
-        }
-        let reflection = run
-            .ask(
-                "reflect",
-                &Reflect {
-                    work,
-                    answer,
-                    feedback,
-                },
-            )
-            .await?;
-        return Ok(Review {
-            lesson: reflection
-                .map(|reflection| reflection.lesson)
-                .filter(|lesson| !lesson.is_empty()),
-            ..only(feedback)
-        });
+    let Some(feedback) = evaluation.failure() else {
+        let judged = run.ask("judge", &Judge { work, answer }).await?;
+        return Ok(judged.unwrap_or_else(|| only("the judge's reply could not be read")));
+    };
+    let mut review = only(feedback);
+    if wants_lesson {
+        let notes = format!("{work}{}", failure_note(answer, feedback));
+        let lesson = run.ask("reflect", &Reflect { notes }).await?;
+        review.lesson = lesson.filter(|lesson| !lesson.is_empty());
     }
-    Ok(match run.ask("judge", &Judge { work, answer }).await? {
-        Some(opinion) => Review {
-            comment: opinion.evaluation,
-            score: Some(opinion.score),
-            lesson: opinion.lesson,
-        },
-        None => only("the judge's reply could not be read"),
-    })
+    Ok(review)
 }
 
-struct Reflect<'a> {
-    work: &'a str,
-    answer: &'a str,
-    feedback: &'a str,
+struct Reflect {
+    /// The attempt, and what the check said of it.
+    notes: String,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Reflection {
-    lesson: String,
-}
-
-impl Question for Reflect<'_> {
+impl Question for Reflect {
     const KIND: &'static str = "reflect";
-    const VERSION: u32 = 1;
-    type Reply = Reflection;
+    type Reply = String;
 
     fn prompt(&self) -> Prompt {
         let instruction = format!("Find the cause. Then reply with only the lesson: {LESSON}.");
         Prompt {
             role: "coach".into(),
-            notes: format!("{}{}", self.work, failure_note(self.answer, self.feedback)),
+            notes: self.notes.clone(),
             instruction,
             size: 768,
             names_check: true,
@@ -97,11 +74,10 @@ impl Question for Reflect<'_> {
     }
 
     /// A lesson goes into later prompts, of other runs too, so it is kept short and without code.
-    fn read(&self, received: &Received<'_>) -> Result<Reflection, Fault> {
+    fn read(&self, received: &Received<'_>) -> Result<String, Fault> {
         let text = received.prose()?;
         let prose: Vec<&str> = text.split("```").step_by(2).collect();
-        let lesson = text::one_line(&prose.join(" "), LESSON_CHARS);
-        Ok(Reflection { lesson })
+        Ok(text::one_line(&prose.join(" "), LESSON_CHARS))
     }
 }
 
@@ -110,19 +86,9 @@ struct Judge<'a> {
     answer: &'a str,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Opinion {
-    #[schemars(length(max = THOUGHT_CHARS))]
-    evaluation: String,
-    score: f64,
-    #[schemars(length(max = THOUGHT_CHARS))]
-    lesson: Option<String>,
-}
-
 impl Question for Judge<'_> {
     const KIND: &'static str = "judge";
-    const VERSION: u32 = 1;
-    type Reply = Opinion;
+    type Reply = Review;
 
     fn prompt(&self) -> Prompt {
         Prompt {
@@ -143,6 +109,6 @@ impl Question for Judge<'_> {
     }
 
     fn shape(&self) -> Option<Shape> {
-        Some(Shape::of::<Self::Reply>())
+        Some(Shape::of::<Review>().requiring("score"))
     }
 }

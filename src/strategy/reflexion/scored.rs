@@ -2,9 +2,9 @@
 
 use super::{Attempt, Learner};
 use crate::agent::Tools;
-use crate::run::{Flow, Milestone, Spread};
+use crate::run::Flow;
 use crate::strategy::scoreboard::Scoreboard;
-use crate::strategy::solve::Solve;
+
 use crate::strategy::{MENDED_ANSWER_CHARS, put_forward, quoted};
 use crate::text;
 
@@ -12,25 +12,8 @@ impl Learner<'_> {
     pub(super) async fn try_for_best_score(&mut self, board: &mut Scoreboard) -> Flow<()> {
         let run = self.run;
         for number in 1..=self.params.max_attempts {
-            let scope = &run.scope(&format!("attempt/{number}"), run.brief());
-            scope.report(
-                "start",
-                Milestone::Stage {
-                    name: "attempt",
-                    number,
-                    of: self.params.max_attempts,
-                },
-            );
-            let question = Solve {
-                notes: self.notes_on_scores(board),
-                spread: if number > 1 {
-                    Spread::Wide
-                } else {
-                    Spread::Steady
-                },
-                is_repeated: number < self.params.max_attempts,
-                ..Solve::for_form(run.brief().form())
-            };
+            let scope = &self.begin_attempt(number);
+            let question = self.question(number, self.notes_on_scores(board));
             let mut tools = Tools::new(scope, self.params.max_tool_calls);
             let Some(solution) = tools.ask(scope, "", &question).await? else {
                 if run.has_run_out_of_room() {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Severity;
-use crate::diff::{ChangedFile, Claim, Line, Location, Placement, file_named, locate};
+use crate::diff::{ChangedFile, Claim, Line, Placement, file_named, locate};
 use crate::text;
 
 const SHOWN_LINES_EACH_WAY: usize = 2;
@@ -110,12 +110,8 @@ impl Finding {
         {
             found = locate(std::slice::from_ref(named), &claim);
         }
-        let Location {
-            placement,
-            file,
-            line,
-        } = found;
-        self.grounds.placement = Some(placement);
+        let (file, line) = (found.file, found.line);
+        self.grounds.placement = Some(found.placement);
         match file.zip(line) {
             Some((file, line)) => {
                 self.quote = Some(text::clip(&line.text, LINE_CHARS).into());

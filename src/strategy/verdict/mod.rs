@@ -104,7 +104,6 @@ struct GiveVerdict<'a> {
 
 impl Question for GiveVerdict<'_> {
     const KIND: &'static str = "give_verdict";
-    const VERSION: u32 = 1;
     type Reply = Reading;
 
     fn prompt(&self) -> Prompt {

@@ -13,7 +13,7 @@ use crate::agent::{Fault, Question, Received};
 use crate::config::Kind;
 use crate::model::ProviderName;
 use crate::model::shape::Shape;
-use crate::run::{Best, Brief, Flow, Milestone, Prompt, Run};
+use crate::run::{Best, Brief, Event, EventKind, Flow, Prompt, Run};
 use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
 use crate::strategy::{Descriptor, Offer, parameters, scale_down};
@@ -73,25 +73,16 @@ impl Task for Auto {
     type Detail = Undecided;
 
     async fn run(&self, (): &(), plan: &Plan, run: &Run) -> Report {
-        let (
-            how,
-            Choice {
-                mut reason,
-                strategy,
-            },
-        ) = match self.choose(run).await {
+        let (how, choice) = match self.choose(run).await {
             Ok(chosen) => chosen,
             Err(halt) => {
                 return Report::new(Err(halt), Best::default(), Detail::Auto(Undecided {}));
             }
         };
-        run.report(
-            "selected",
-            Milestone::Chose {
-                strategy: strategy.command(),
-                reason: &reason,
-            },
-        );
+        let (strategy, mut reason) = (choice.strategy, choice.reason);
+        let notice = format!("{}: {reason}", strategy.command());
+        let event = Event::of_node(EventKind::Progress, "auto", &notice);
+        run.report("selected", event);
         let mut report = plan.run_as(strategy, run).await;
         let graph = plan.params.got.clone().unwrap_or_default();
         if let Some(speed) = graph.too_slow_for_search(run, &plan.method(run))
@@ -134,13 +125,8 @@ impl Auto {
     async fn choose(&self, run: &Run) -> Flow<(How, Choice)> {
         if run.brief().checked {
             let reason = "there is a check to learn from".into();
-            return Ok((
-                How::Check,
-                Choice {
-                    reason,
-                    strategy: Algorithm::Reflexion,
-                },
-            ));
+            let strategy = Algorithm::Reflexion;
+            return Ok((How::Check, Choice { reason, strategy }));
         }
         let Some(suggested) = cues::suggested_by(&run.brief().problem) else {
             let reason = "nothing suggests a debate, a puzzle or a design".into();
@@ -168,7 +154,6 @@ pub(super) struct Choice {
 
 impl Question for SelectStrategy {
     const KIND: &str = "select_strategy";
-    const VERSION: u32 = 1;
     type Reply = Choice;
 
     fn prompt(&self) -> Prompt {

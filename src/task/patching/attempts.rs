@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::report_trial;
 use crate::pattern::{Pattern, pattern};
 use crate::repo::{Patch, Purpose};
-use crate::run::{Flow, Milestone, Run};
+use crate::run::{Event, Flow, Run};
 use crate::stored::is_default;
 use crate::strategy::cards::{Card, Cards, Layout};
 use crate::strategy::{SHOWN_ANSWER_CHARS, quoted};
@@ -88,24 +88,12 @@ impl Attempt {
     pub(crate) fn announce(&self, run: &Run) {
         let node = &self.label();
         if !self.explanation.is_empty() {
-            run.report(
-                &format!("thought/{node}"),
-                Milestone::Thought {
-                    node,
-                    text: &self.explanation,
-                },
-            );
+            let event = Event::thought(node, &self.explanation);
+            run.report(&format!("thought/{node}"), event);
         }
         if let Some(refusal) = &self.refusal {
-            let line = &format!("refused: {refusal}");
-            run.report(
-                &format!("check/{node}"),
-                Milestone::Tried {
-                    node,
-                    passed: false,
-                    line,
-                },
-            );
+            let event = Event::check(node, Some(&format!("refused: {refusal}")));
+            run.report(&format!("check/{node}"), event);
         }
     }
 
@@ -119,13 +107,8 @@ impl Attempt {
         let node = &self.label();
         let key = format!("{node}/{}", patch.digest());
         self.take(patch);
-        run.report(
-            &format!("answer/{key}"),
-            Milestone::Answered {
-                node,
-                answer: &format!("changes {}", self.files.join(", ")),
-            },
-        );
+        let summary = format!("changes {}", self.files.join(", "));
+        run.report(&format!("answer/{key}"), Event::answer(node, &summary));
         let trial = run.try_patch("attempt", patch, Purpose::Attempt).await?;
         report_trial(run, &key, node, &trial);
         self.passed = trial.passed;
@@ -192,16 +175,12 @@ impl Attempts {
                 (None, true) if attempt.feedback.is_empty() => "passed",
                 (None, _) => &attempt.feedback,
             };
-            let card = Card::new(
-                attempt.label(),
-                format!("attempt {}", attempt.number),
-                &attempt.diff,
-            )
-            .note("idea", [&attempt.explanation])
-            .after_tools(&attempt.tool_results)
-            .note("refused", &attempt.refusal)
-            .note("check", [verdict])
-            .note("score", attempt.score.map(text::figure));
+            let card = Card::numbered("a", "attempt", attempt.number, &attempt.diff)
+                .note("idea", [&attempt.explanation])
+                .after_tools(&attempt.tool_results)
+                .note("refused", &attempt.refusal)
+                .note("check", [verdict])
+                .note("score", attempt.score.map(text::figure));
             cards.push(Card {
                 is_best: attempt.is_chosen,
                 ..card

@@ -14,7 +14,7 @@ use self::question::{PROTECTED, ProposeEdits};
 use crate::agent::{Conversation, Tools};
 use crate::check::CheckResult;
 use crate::repo::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
-use crate::run::{Brief, Flow, Milestone, Run, Source};
+use crate::run::{Brief, Event, Flow, Run, Source};
 use crate::text;
 use crate::tool::ToolId;
 
@@ -115,11 +115,7 @@ impl<'a> Proposer<'a> {
         let must_be_brief = self.run.has_run_out_of_room();
         let mut batch = Vec::new();
         for assignment in assignments {
-            let stage = Milestone::Stage {
-                name: "attempt",
-                number: assignment.number,
-                of: max_attempts,
-            };
+            let stage = Event::stage("attempt", assignment.number, max_attempts);
             self.run
                 .report(&format!("attempt/{}/start", assignment.number), stage);
             batch.push(self.propose(assignment, must_be_brief));
@@ -231,10 +227,8 @@ impl<'a> Proposer<'a> {
                 (Ok(edits), _) if made.iter().any(Result::is_ok) && reply.awaits_result => {
                     taken = edits;
                     question.has_edits.store(true, Ordering::Relaxed);
-                    conversation.say(
-                        "Edited. Make any further edits, or say that you are done.",
-                        false,
-                    );
+                    let next = "Edited. Make any further edits, or say that you are done.";
+                    conversation.say(next, false);
                 }
                 (_, Some(Err(fault))) if made.iter().all(Result::is_err) && may_mend => {
                     may_mend = false;
@@ -340,17 +334,7 @@ pub(super) async fn baseline(run: &Run) -> Flow<CheckResult> {
 }
 
 pub(super) fn report_trial(run: &Run, key: &str, node: &str, trial: &CheckResult) {
-    let line = if trial.passed {
-        "the check passed"
-    } else {
-        &telling_line(&trial.output)
-    };
-    run.report(
-        &format!("check/{key}"),
-        Milestone::Tried {
-            node,
-            passed: trial.passed,
-            line,
-        },
-    );
+    let failure = (!trial.passed).then(|| telling_line(&trial.output));
+    let event = Event::check(node, failure.as_deref());
+    run.report(&format!("check/{key}"), event);
 }

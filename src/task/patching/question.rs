@@ -90,19 +90,12 @@ fn called_for(calls: &[ToolCall]) -> Result<Edits, String> {
 
 impl Question for ProposeEdits<'_> {
     const KIND: &'static str = "propose_edits";
-    const VERSION: u32 = 1;
     const TOOL: Option<ToolSpec> = Some(EDIT_FILE);
     type Reply = WithEdits;
 
     fn prompt(&self) -> Prompt {
-        let Assignment {
-            number,
-            goal,
-            notes,
-            shows_parent,
-            ..
-        } = self.assignment;
-        let basis = match shows_parent {
+        let Assignment { goal, notes, .. } = self.assignment;
+        let basis = match self.assignment.shows_parent {
             false => String::new(),
             true => format!(
                 " Your edits go on top of the last diff shown. To drop that diff, begin with the words: {AFRESH}."
@@ -126,11 +119,7 @@ impl Question for ProposeEdits<'_> {
             may_repeat_input: true,
             names_check: true,
             takes_handover: true,
-            spread: if *number > 1 {
-                Spread::Wide
-            } else {
-                Spread::Steady
-            },
+            spread: Spread::for_attempt(self.assignment.number),
             ..Prompt::default()
         }
     }

@@ -6,14 +6,11 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::plan::Procedure;
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
-use crate::agent::Conversation;
-use crate::agent::Solution;
-use crate::agent::Tools;
-use crate::agent::{Fault, Question, Received};
+use crate::agent::{Conversation, Fault, Question, Received, Solution, Tools};
 use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Step, StepKind};
-use crate::run::{Best, Candidate, Check, Evaluation, Flow, Milestone, Prompt, Run};
+use crate::run::{Best, Candidate, Check, Evaluation, Event, Flow, Prompt, Run};
 use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
 use crate::strategy::{Descriptor, check_note, failure_note, parameters, put_forward};
@@ -93,7 +90,7 @@ impl ForgeRun {
     ) -> Flow<Status> {
         let plan = &procedure.plan;
         if let Some(sop) = &plan.sop {
-            run.report("sop", Milestone::Following { sop });
+            run.report("sop", Event::progress(&format!("following {sop}")));
         }
         let repair = Step {
             role: "editor".into(),
@@ -168,13 +165,7 @@ async fn take_step(
             break;
         };
         let output = &reply.text;
-        run.report(
-            &format!("{name}/done"),
-            Milestone::Thought {
-                node: label,
-                text: output,
-            },
-        );
+        run.report(&format!("{name}/done"), Event::thought(label, output));
         if !is_checked {
             return Ok(Some(reply));
         }
@@ -184,13 +175,8 @@ async fn take_step(
         let Some(feedback) = evaluation.failure() else {
             return Ok(Some(reply));
         };
-        conversation.say(
-            &format!(
-                "{}Give this step's output again, mended.",
-                check_note(feedback)
-            ),
-            true,
-        );
+        let request = check_note(feedback) + "Give this step's output again, mended.";
+        conversation.say(&request, true);
         refused = Some(Candidate {
             evaluation,
             ..Candidate::partial(output)
@@ -223,7 +209,6 @@ struct StepOutput {
 
 impl Question for DoStep<'_> {
     const KIND: &'static str = "do_step";
-    const VERSION: u32 = 1;
     type Reply = StepOutput;
 
     fn prompt(&self) -> Prompt {

@@ -147,8 +147,7 @@ impl Review {
             .iter()
             .zip(1..)
             .map(|(reviewer, number)| async move {
-                let (scope, mut room) =
-                    (run.scope(&format!("reviewer/{number}"), run.brief()), room);
+                let (scope, mut room) = (run.within(&format!("reviewer/{number}")), room);
                 let mut parts = Parts::new(&scope, reviewer, &mut room);
                 let ending = if whole.0.is_empty() {
                     Ok(())
@@ -161,7 +160,7 @@ impl Review {
         let mut first_ending = Ok(());
         let mut failures = BTreeMap::new();
         let mut found = Vec::new();
-        for (reviewer, result) in run.all(batch.collect()).await.into_iter().enumerate() {
+        for (reviewer, result) in run.all(batch).await.into_iter().enumerate() {
             let (slots, ending) = result?;
             first_ending = first_ending.and(ending);
             progress.coverage.parts = progress.coverage.parts.max(slots.len());
@@ -196,7 +195,7 @@ impl Progress {
                 .iter()
                 .zip(first..)
                 .map(|(finding, number)| refuter.refutation(run, number, finding));
-            let results = run.all(batch.collect()).await;
+            let results = run.all(batch).await;
             for (finding, result) in some.iter_mut().zip(results) {
                 match result {
                     Ok(refutation) => finding.grounds.refutation = refutation,

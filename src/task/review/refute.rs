@@ -111,7 +111,6 @@ enum Ruling {
 
 impl Question for Refute<'_> {
     const KIND: &'static str = "refute_finding";
-    const VERSION: u32 = 1;
     type Reply = Examination;
 
     fn prompt(&self) -> Prompt {

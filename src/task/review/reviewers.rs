@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use super::portion::{self, Portion};
-use crate::agent::Tools;
-use crate::agent::{Fault, Question, Received};
+use crate::agent::{Fault, Question, Received, Tools};
 use crate::diff::ChangeSet;
 use crate::forge::Lens;
 use crate::model::ModelChoice;
@@ -179,7 +178,6 @@ const TASK: &str = "Each line to review has its number in the new file, then + i
 
 impl Question for FindFaults<'_> {
     const KIND: &'static str = "find_faults";
-    const VERSION: u32 = 1;
     type Reply = Faults;
 
     fn prompt(&self) -> Prompt {

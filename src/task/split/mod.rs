@@ -127,7 +127,7 @@ impl Splitting<'_> {
     }
 
     async fn take_notes(&mut self) -> Flow<Vec<Source>> {
-        let scope = self.run.scope("split", self.run.brief());
+        let scope = self.run.within("split");
         let mut parts = Parts::new(&scope, &NoteTaker, &mut self.room);
         let ending = parts.read(&Passage::of(&self.run.brief().context)).await;
         self.account.parts = parts.slots.len();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::stretch::{Passage, Stretch};
 use crate::agent::{Fault, Question, Received};
-use crate::run::{Brief, Flow, Milestone, Prompt, Run, Source};
+use crate::run::{Brief, Event, Flow, Prompt, Run, Source};
 use crate::strategy::parts::{Reader, Room};
 use crate::text;
 
@@ -40,7 +40,7 @@ impl Reader for NoteTaker {
             return Ok(Noted::Nothing);
         }
         let (node, text) = (&places(part), &notes);
-        scope.report("noted", Milestone::Thought { node, text });
+        scope.report("noted", Event::thought(node, text));
         Ok(Noted::Notes(notes))
     }
 }
@@ -92,7 +92,6 @@ struct TakeNotes(Room);
 
 impl Question for TakeNotes {
     const KIND: &str = "take_notes";
-    const VERSION: u32 = 1;
     type Reply = String;
 
     fn prompt(&self) -> Prompt {
@@ -115,7 +114,6 @@ struct CombineNotes(Room);
 
 impl Question for CombineNotes {
     const KIND: &str = "combine_notes";
-    const VERSION: u32 = 1;
     type Reply = String;
 
     fn prompt(&self) -> Prompt {

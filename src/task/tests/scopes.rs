@@ -24,7 +24,7 @@ async fn solve_in_parts(run: &Run) -> Flow<Vec<String>> {
             report.ending?;
             Ok(report.best.unwrap().text)
         });
-    run.all(batch.collect()).await.into_iter().collect()
+    run.all(batch).await.into_iter().collect()
 }
 
 #[test]
