@@ -8,13 +8,6 @@ use crate::text;
 /// The start of the keys of results that are kept by their patch, whichever scope asks.
 const BY_PATCH: &str = "tree/";
 
-/// What a worker has done.
-pub(crate) struct Work {
-    pub(crate) output: String,
-    /// Or why it is not taken.
-    pub(crate) patch: Result<Patch, String>,
-}
-
 impl Run {
     /// Runs the check with `patch`, once for each `name`.
     pub(crate) async fn try_patch(
@@ -52,8 +45,13 @@ impl Run {
         self.result_of(key, patch.digest(), job).await
     }
 
-    /// Has the user's worker do `task` on the tree with `parent`.
-    pub(crate) async fn work(&self, attempt: usize, task: &str, parent: &Patch) -> Flow<Work> {
+    /// Has the user's worker do `task` on the tree with `parent`. A fault says why its patch is not taken.
+    pub(crate) async fn work(
+        &self,
+        attempt: usize,
+        task: &str,
+        parent: &Patch,
+    ) -> Flow<CheckResult> {
         let job = self.tree_unless_replay().await?.map(|tree| Job::Work {
             tree,
             parent,
@@ -61,11 +59,7 @@ impl Run {
             attempt,
         });
         let hash = text::digest(&[task, &parent.digest()]);
-        let result = self.result_of(self.key("work"), hash, job).await?;
-        Ok(Work {
-            output: result.output,
-            patch: result.fault.map_or(Ok(result.patch), Err),
-        })
+        self.result_of(self.key("work"), hash, job).await
     }
 
     /// For a replay that has left its recording: the confirmed patch with this text, once the check has seen it again.

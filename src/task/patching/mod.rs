@@ -7,6 +7,7 @@ mod question;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::attempts::{Attempt, Attempts, telling_line};
@@ -152,15 +153,10 @@ impl<'a> Proposer<'a> {
             };
             self.ask_model(scope, &question, &mut attempt).await?
         };
-        let mut patches = Vec::new();
-        let mut refusals = Vec::new();
-        for patch in made {
-            match patch.and_then(|patch| self.admit(patch, &assignment, &mut attempt)) {
-                Ok(patch) if patches.contains(&patch) => {}
-                Ok(patch) => patches.push(patch),
-                Err(refusal) => refusals.push(refusal),
-            }
-        }
+        let admit = |patch: Result<_, _>| self.admit(patch?, &assignment, &mut attempt);
+        let (mut patches, refusals): (Vec<_>, Vec<_>) =
+            made.into_iter().map(admit).partition_result();
+        patches.dedup();
         attempt.changes_nothing &= patches.is_empty();
         if patches.is_empty() {
             let Some(refusal) = refusals.into_iter().next() else {
@@ -194,9 +190,8 @@ impl<'a> Proposer<'a> {
         let work = scope.work(assignment.number, &text, parent).await?;
         attempt.explanation = text::clip_middle(&work.output, EXPLANATION_CHARS).into();
         // It may well have run the check itself.
-        Ok(work
-            .patch
-            .map(|patch| patch.without_new(&self.baseline.wrote)))
+        let patch = work.patch.without_new(&self.baseline.wrote);
+        Ok(work.fault.map_or(Ok(patch), Err))
     }
 
     /// Edits that are refused are sent back once, in the same conversation, so the model keeps what it has read.
