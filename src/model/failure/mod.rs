@@ -5,6 +5,7 @@ mod diagnosis;
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
@@ -226,8 +227,5 @@ fn error_in(body: &str) -> (Value, String) {
 pub(super) fn filter_categories(results: &Value) -> String {
     let results = results.as_object().into_iter().flatten();
     let blocking = results.filter(|(_, result)| result["filtered"] == true);
-    blocking
-        .map(|(name, _)| name.as_str())
-        .collect::<Vec<_>>()
-        .join(", ")
+    blocking.map(|(name, _)| name).join(", ")
 }

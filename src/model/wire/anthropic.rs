@@ -1,13 +1,13 @@
 //! Anthropic's messages.
 
-use serde::Deserialize;
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::WireRequest;
 use super::draft::{Draft, Open, append, text_in};
 use super::http::{BEARER, Protocol, failure_in, parse};
 use super::turns::{self, Marker, Turn, arguments_of, identifier, message};
-use super::usage::{Count, StatedUsage};
+use super::usage::{StatedUsage, count};
 use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::failure::{Extra, Failure};
 use crate::model::request::Effort;
@@ -21,11 +21,12 @@ impl Protocol for Messages {
 
     fn body(call: &WireRequest<'_>) -> Value {
         let marker = call.may_send(Extra::CacheMarkers).then(cache_control);
-        let turns = call.turns().into_iter();
+        let turns = call.turns();
+        let messages = turns.chunk_by(share_a_message);
         let mut body = json!({
             "model": call.model,
             "max_tokens": call.max_tokens,
-            "messages": Value::from_iter(turns.map(|turn| message_of(turn, marker.as_ref()))),
+            "messages": Value::from_iter(messages.map(|turns| message_of(turns, marker.as_ref()))),
             "stream": true,
         });
         if let Some(system) = call.system() {
@@ -60,7 +61,7 @@ impl Protocol for Messages {
     }
 
     fn absorb(draft: &mut Draft, json: &str) -> Result<(), Failure> {
-        let event: Value = parse(json)?;
+        let event = parse(json)?;
         if !event["error"].is_null() {
             return Err(failure_in(json));
         }
@@ -87,30 +88,31 @@ pub(super) fn cache_control() -> Marker {
     ("cache_control", json!({"type": "ephemeral"}))
 }
 
-fn message_of(turn: Turn<'_>, marker: Option<&Marker>) -> Value {
-    match turn {
-        Turn::User { results, blocks } if results.is_empty() => {
-            message("user", turns::content(&blocks, "text", marker))
+fn share_a_message(turn: &Turn<'_>, next: &Turn<'_>) -> bool {
+    matches!(turn, Turn::Result(..)) && !matches!(next, Turn::Assistant(_))
+}
+
+fn message_of(turns: &[Turn<'_>], marker: Option<&Marker>) -> Value {
+    let role = match turns {
+        [Turn::User(blocks)] => return message("user", turns::content(blocks, "text", marker)),
+        [Turn::Assistant(_)] => "assistant",
+        _ => "user",
+    };
+    let blocks = turns.iter().flat_map(|turn| match turn {
+        Turn::Result(result, block) => {
+            let id = identifier(&result.call_id);
+            let item = json!({"type": "tool_result", "tool_use_id": id, "content": result.text, "is_error": result.is_error});
+            vec![block.mark(item, marker)]
         }
-        Turn::User { results, blocks } => {
-            let results = results.iter().map(|(result, block)| {
-                let id = identifier(&result.call_id);
-                let item = json!({"type": "tool_result", "tool_use_id": id, "content": result.text, "is_error": result.is_error});
-                block.mark(item, marker)
-            });
-            let texts = blocks.iter().map(|block| block.typed("text", marker));
-            message("user", Value::from_iter(results.chain(texts)))
-        }
-        Turn::Assistant(turn) => {
-            let blocks = turn.laid_out(
-                &turn.state.blocks,
-                ["text", "tool_use"],
-                |text| json!({"type": "text", "text": text}),
-                |call| json!({"type": "tool_use", "id": identifier(&call.id), "name": call.name, "input": arguments_of(call)}),
-            );
-            message("assistant", blocks)
-        }
-    }
+        Turn::User(blocks) => blocks.iter().map(|block| block.typed("text", marker)).collect(),
+        Turn::Assistant(turn) => turn.laid_out(
+            &turn.state.blocks,
+            ["text", "tool_use"],
+            |text| json!({"type": "text", "text": text}),
+            |call| json!({"type": "tool_use", "id": identifier(&call.id), "name": call.name, "input": arguments_of(call)}),
+        ),
+    });
+    message(role, Value::from_iter(blocks))
 }
 
 fn take_message(draft: &mut Draft, message: &Value) {
@@ -118,16 +120,11 @@ fn take_message(draft: &mut Draft, message: &Value) {
         open_block(draft, block, None);
         draft.open = Open::Nothing;
     }
-    if let Ok(usage) = Usage::deserialize(&message["usage"]) {
-        usage.update(&mut draft.usage);
-    }
+    take_usage(&mut draft.usage, &message["usage"]);
     if let Some(reason) = message["stop_reason"].as_str() {
         let details =
             ["category", "explanation"].map(|field| message["stop_details"][field].as_str());
-        draft.finish(
-            reason,
-            &Vec::from_iter(details.into_iter().flatten()).join(": "),
-        );
+        draft.finish(reason, &details.iter().flatten().join(": "));
     }
 }
 
@@ -174,26 +171,15 @@ fn take_delta(draft: &mut Draft, delta: &Value, index: Option<u64>) {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Usage {
-    /// Without the cached ones.
-    input_tokens: Count,
-    output_tokens: Count,
-    cache_read_input_tokens: Count,
-    cache_creation_input_tokens: Count,
-}
-
-impl Usage {
-    /// Counts are cumulative, and a later event may leave out the ones that have not changed.
-    fn update(self, stated: &mut StatedUsage) {
-        let cached =
-            |stated: &StatedUsage| stated.cache_read.or_zero() + stated.cache_write.or_zero();
-        let earlier = stated.prompt.or_zero().saturating_sub(cached(stated));
-        let fresh = self.input_tokens.0.unwrap_or(earlier);
-        stated.cache_read = self.cache_read_input_tokens.or(stated.cache_read);
-        stated.cache_write = self.cache_creation_input_tokens.or(stated.cache_write);
-        stated.completion = self.output_tokens.or(stated.completion);
-        stated.prompt = Count::of(fresh + cached(stated));
-    }
+/// Counts are cumulative, and a later event may leave out the ones that have not changed.
+fn take_usage(stated: &mut StatedUsage, usage: &Value) {
+    let cached =
+        |stated: &StatedUsage| stated.cache_read.unwrap_or(0) + stated.cache_write.unwrap_or(0);
+    let earlier = stated.prompt.unwrap_or(0).saturating_sub(cached(stated));
+    // Without the cached ones.
+    let fresh = count(&usage["input_tokens"]).unwrap_or(earlier);
+    stated.cache_read = count(&usage["cache_read_input_tokens"]).or(stated.cache_read);
+    stated.cache_write = count(&usage["cache_creation_input_tokens"]).or(stated.cache_write);
+    stated.completion = count(&usage["output_tokens"]).or(stated.completion);
+    stated.prompt = Some(fresh + cached(stated)).filter(|tokens| *tokens > 0);
 }

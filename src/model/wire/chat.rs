@@ -1,7 +1,5 @@
 //! OpenAI's chat completions, which most providers speak.
 
-use std::slice;
-
 use serde_json::{Value, json};
 
 use super::draft::{Draft, Object, append, json_text, text_in};
@@ -61,7 +59,7 @@ impl Protocol for ChatCompletions {
     }
 
     fn absorb(draft: &mut Draft, message: &str) -> Result<(), Failure> {
-        let chunk: Value = parse(message)?;
+        let chunk = parse(message)?;
         let (choice, groq) = (&chunk["choices"][0], &chunk["x_groq"]);
         // Before any error, since a request that failed midway is billed too.
         if let Some(usage) = [&chunk["usage"], &groq["usage"]]
@@ -116,25 +114,16 @@ fn add_messages(body: &mut Value, call: &WireRequest<'_>) {
             .then(anthropic::cache_control),
         false => openai::add_cache_options(body, call),
     };
-    let content = |blocks: &[_]| content(blocks, "text", marker.as_ref());
-    let mut messages = Vec::from_iter(call.system().map(|system| message("system", system)));
-    for turn in call.turns() {
-        match turn {
-            Turn::User { results, blocks } => {
-                for (result, block) in &results {
-                    let text = content(slice::from_ref(block));
-                    messages.push(
-                        json!({"role": "tool", "tool_call_id": result.call_id, "content": text}),
-                    );
-                }
-                if !blocks.is_empty() {
-                    messages.push(message("user", content(&blocks)));
-                }
-            }
-            Turn::Assistant(turn) => messages.push(assistant(turn, call)),
+    let marker = marker.as_ref();
+    let system = call.system().map(|system| message("system", system));
+    let turns = call.turns().into_iter().map(|turn| match turn {
+        Turn::Result(result, block) => {
+            json!({"role": "tool", "tool_call_id": result.call_id, "content": content(&[block], "text", marker)})
         }
-    }
-    body["messages"] = messages.into();
+        Turn::User(blocks) => message("user", content(&blocks, "text", marker)),
+        Turn::Assistant(turn) => assistant(turn, call),
+    });
+    body["messages"] = system.into_iter().chain(turns).collect();
 }
 
 fn assistant(turn: AssistantTurn, call: &WireRequest<'_>) -> Value {

@@ -177,12 +177,8 @@ impl Draft {
     pub(in crate::model) fn parts(&self, provider: &str, model: &str) -> Vec<Part> {
         let mut parts = Vec::from_iter(self.malformed_call.clone().map(Part::MalformedCall));
         let mut state = self.state.clone();
-        for DraftCall {
-            call,
-            extra_content,
-            ..
-        } in &self.calls
-        {
+        for known in &self.calls {
+            let call = &known.call;
             if !call.name.is_empty() {
                 let arguments =
                     Some(call.arguments.as_str()).filter(|text| !text.trim().is_empty());
@@ -191,7 +187,7 @@ impl Draft {
                     name: secrets::scrub(&call.name),
                     arguments: secrets::scrub(arguments.unwrap_or("{}")),
                 }));
-                state.extra_content.push(extra_content.clone());
+                state.extra_content.push(known.extra_content.clone());
             } else if !call.arguments.is_empty() {
                 parts.push(Part::MalformedCall("the call names no tool".into()));
             }
@@ -215,26 +211,26 @@ impl Draft {
     }
 
     pub(in crate::model) fn has_final_usage(&self) -> bool {
-        self.is_finished() && self.usage.prompt.or(self.usage.total).0.is_some()
+        self.is_finished() && self.usage.prompt.or(self.usage.total).is_some()
     }
 
     /// What the server stated, with an estimate for each count that it did not.
     pub(in crate::model) fn tokens(&self, estimated_prompt: u64) -> Tokens {
         let stated = self.usage;
         let arrived = estimate_tokens(self.bytes());
-        let prompt = stated.prompt.0.unwrap_or(estimated_prompt);
-        let written = match stated.completion.0 {
+        let prompt = stated.prompt.unwrap_or(estimated_prompt);
+        let written = match stated.completion {
             Some(count) if self.is_finished() => count,
             // A count from the start of a stream that was cut is out of date.
             count => arrived.max(count.unwrap_or(0)),
         };
-        let cache_read = stated.cache_read.or_zero().min(prompt);
+        let cache_read = stated.cache_read.unwrap_or(0).min(prompt);
         Tokens {
             prompt,
             // Some servers count thinking in the total alone.
-            completion: written.max(stated.total.or_zero().saturating_sub(prompt)),
+            completion: written.max(stated.total.unwrap_or(0).saturating_sub(prompt)),
             cache_read,
-            cache_write: stated.cache_write.or_zero().min(prompt - cache_read),
+            cache_write: stated.cache_write.unwrap_or(0).min(prompt - cache_read),
         }
     }
 }

@@ -52,7 +52,6 @@ mod built_in {
     use crate::model::request::Effort;
     use crate::model::shape::Keywords;
     use crate::model::wire::turns::{Turn, joined};
-    use crate::model::wire::usage::Count;
     use crate::model::wire::{ToolSupport, chat};
 
     pub(super) async fn generate(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
@@ -72,9 +71,9 @@ mod built_in {
         draft.text = reply.text;
         draft.cut_off = reply.cut_off;
         draft.finish_reason = Some(String::new());
-        draft.usage.prompt = Count::of(reply.prompt_tokens as u64);
-        draft.usage.completion = Count::of(reply.written_tokens as u64);
-        draft.usage.cache_read = Count::of(reply.cached_tokens as u64);
+        draft.usage.prompt = Some(reply.prompt_tokens as u64);
+        draft.usage.completion = Some(reply.written_tokens as u64);
+        draft.usage.cache_read = Some(reply.cached_tokens as u64);
         Ok(())
     }
 
@@ -106,31 +105,21 @@ mod built_in {
         let system = call
             .system()
             .map(|text| message(Role::System, text.trim_end().into()));
-        let mut messages = Vec::from_iter(system);
-        for turn in call.turns() {
-            match turn {
-                Turn::User { results, blocks } => {
-                    messages.extend(
-                        results
-                            .into_iter()
-                            .map(|(_, block)| message(Role::Tool, block.text)),
-                    );
-                    messages
-                        .extend((!blocks.is_empty()).then(|| message(Role::User, joined(&blocks))));
-                }
-                Turn::Assistant(turn) => {
-                    let calls = turn.calls.into_iter().map(|call| Call {
-                        name: call.name,
-                        arguments: call.arguments,
-                    });
-                    messages.push(Message {
-                        calls: calls.collect(),
-                        ..message(Role::Assistant, turn.text)
-                    });
+        let turns = call.turns().into_iter().map(|turn| match turn {
+            Turn::Result(_, block) => message(Role::Tool, block.text),
+            Turn::User(blocks) => message(Role::User, joined(&blocks)),
+            Turn::Assistant(turn) => {
+                let calls = turn.calls.into_iter().map(|call| Call {
+                    name: call.name,
+                    arguments: call.arguments,
+                });
+                Message {
+                    calls: calls.collect(),
+                    ..message(Role::Assistant, turn.text)
                 }
             }
-        }
-        messages
+        });
+        system.into_iter().chain(turns).collect()
     }
 
     /// A model could go on writing a number's digits for ever. And a text's length is only a guide, at which a grammar

@@ -13,16 +13,6 @@ const EVENT_FIELDS: [&str; 4] = ["data:", "event:", "id:", "retry:"];
 type Chunks = BoxStream<'static, Result<Vec<u8>, Failure>>;
 type Messages = BoxStream<'static, Result<String, Failure>>;
 
-#[derive(Clone, Copy, Debug)]
-enum Framing {
-    /// Server-sent events.
-    Events,
-    /// One JSON value, or several in a row.
-    Values,
-    /// Anything else, such as a proxy's page.
-    Whole,
-}
-
 pub(super) async fn whole(
     chunks: impl Stream<Item = Result<Vec<u8>, Failure>>,
 ) -> Result<String, Failure> {
@@ -39,22 +29,14 @@ pub(super) fn messages(
 
 async fn framed(mut chunks: Chunks) -> Result<Messages, Failure> {
     let mut opening = Vec::new();
-    let framing = loop {
-        let Some(chunk) = chunks.try_next().await? else {
-            return Ok(stream::empty().boxed());
-        };
+    while let Some(chunk) = chunks.try_next().await? {
         opening.extend(chunk);
         opening.drain(..padding(&opening));
-        if let Some(framing) = framing_of(&opening) {
-            break framing;
+        if let Some(cut) = framing_of(&opening) {
+            return Ok(cut(stream::iter([Ok(opening)]).chain(chunks).boxed()));
         }
-    };
-    let chunks = stream::iter([Ok(opening)]).chain(chunks).boxed();
-    Ok(match framing {
-        Framing::Events => events(chunks),
-        Framing::Values => values(chunks),
-        Framing::Whole => stream::once(whole(chunks)).boxed(),
-    })
+    }
+    Ok(stream::empty().boxed())
 }
 
 /// How many bytes at the start are only there to keep the connection open: white space, and whole comment lines.
@@ -72,23 +54,20 @@ fn padding(opening: &[u8]) -> usize {
 }
 
 /// None until enough has arrived to tell.
-fn framing_of(opening: &[u8]) -> Option<Framing> {
+fn framing_of(opening: &[u8]) -> Option<fn(Chunks) -> Messages> {
     let fields = EVENT_FIELDS.map(str::as_bytes);
+    let may_become = |start: &&[u8]| start.starts_with(opening);
     match opening.first()? {
-        b'{' | b'[' => Some(Framing::Values),
+        b'{' | b'[' => Some(values),
         b':' => None,
-        _ if fields.iter().any(|field| opening.starts_with(field)) => Some(Framing::Events),
-        _ if fields
-            .iter()
-            .chain([&BYTE_ORDER_MARK])
-            .any(|start| start.starts_with(opening)) =>
-        {
-            None
-        }
-        _ => Some(Framing::Whole),
+        _ if fields.iter().any(|field| opening.starts_with(field)) => Some(events),
+        _ if fields.iter().chain([&BYTE_ORDER_MARK]).any(may_become) => None,
+        // Anything else, such as a proxy's page.
+        _ => Some(|chunks| stream::once(whole(chunks)).boxed()),
     }
 }
 
+/// Server-sent events.
 fn events(chunks: Chunks) -> Messages {
     let bytes = chunks
         .map_ok(std::io::Cursor::new)
@@ -113,6 +92,7 @@ fn message_in(name: Option<&str>, data: Option<String>) -> Option<String> {
     is_error.then(|| json!({"error": said}).to_string())
 }
 
+/// One JSON value, or several in a row.
 fn values(chunks: Chunks) -> Messages {
     let mut cutter = ValueCutter::default();
     chunks

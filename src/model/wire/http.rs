@@ -1,6 +1,5 @@
 //! What the HTTP wires share: the request, and reading its stream.
 
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -66,10 +65,7 @@ impl<P: Protocol> Wire for P {
         patience: Duration,
     ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>> {
         Box::pin(async move {
-            let request =
-                connections
-                    .clients
-                    .request::<P>(Method::GET, endpoint, key, P::MODELS_PATH)?;
+            let request = connections.request::<P>(Method::GET, endpoint, key, P::MODELS_PATH)?;
             Ok(chat_models(&json_from(request.timeout(patience)).await?))
         })
     }
@@ -82,12 +78,7 @@ impl<P: Protocol> Wire for P {
         model: &'a str,
     ) -> BoxFuture<'a, Option<u64>> {
         Box::pin(async move {
-            let to = |method, path| {
-                connections
-                    .clients
-                    .request::<P>(method, endpoint, key, path)
-                    .ok()
-            };
+            let to = |method, path| connections.request::<P>(method, endpoint, key, path).ok();
             let request = match P::DESCRIPTION_PATH {
                 Some(path) => to(Method::POST, path)?.json(&serde_json::json!({"model": model})),
                 None => to(Method::GET, P::MODELS_PATH)?,
@@ -102,14 +93,7 @@ async fn json_from(request: RequestBuilder) -> Result<Value, Failure> {
     parse(&framing::whole(chunks(accepted(response).await?)).await?)
 }
 
-/// Built on first use: loading the system's TLS roots is slow, and most commands need none.
-#[derive(Default)]
-pub(super) struct Clients {
-    remote: OnceLock<Client>,
-    loopback: OnceLock<Client>,
-}
-
-impl Clients {
+impl Connections {
     fn client(&self, endpoint: &Endpoint) -> Result<&Client, Failure> {
         // A proxy cannot reach this machine's loopback, and a private prompt must not travel to one.
         let is_direct = endpoint.is_loopback() && endpoint.base_url.starts_with("http:");
@@ -165,7 +149,7 @@ fn secret_header(value: &str) -> Result<HeaderValue, Failure> {
     Ok(value)
 }
 
-pub(super) fn parse<'a, T: serde::Deserialize<'a>>(message: &'a str) -> Result<T, Failure> {
+pub(super) fn parse(message: &str) -> Result<Value, Failure> {
     serde_json::from_str(message).map_err(|_| {
         Failure::transient(format!(
             "the server sent something that is not its protocol: {message}"
@@ -223,12 +207,8 @@ fn chunks(response: Response) -> impl Stream<Item = Result<Vec<u8>, Failure>> + 
 async fn exchange<P: Protocol>(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
     let body = P::body(call);
     tracing::debug!(url = format!("{}{}", call.endpoint.base_url, P::CHAT_PATH), %body, "POST");
-    let request = call.connections.clients.request::<P>(
-        Method::POST,
-        call.endpoint,
-        call.key,
-        P::CHAT_PATH,
-    )?;
+    let connections = call.connections;
+    let request = connections.request::<P>(Method::POST, call.endpoint, call.key, P::CHAT_PATH)?;
     let patience = Patience::begin(call);
     let deadline = patience.deadline(draft);
 

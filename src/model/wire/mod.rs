@@ -16,6 +16,7 @@ mod turns;
 mod usage;
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -81,7 +82,9 @@ pub(super) struct ListedModel {
 
 /// What the wires keep between requests.
 pub(super) struct Connections {
-    clients: http::Clients,
+    /// Each is built on first use: loading the system's TLS roots is slow, and most commands need none.
+    remote: OnceLock<reqwest::Client>,
+    loopback: OnceLock<reqwest::Client>,
     #[cfg(feature = "local")]
     embedded: crate::local::EmbeddedModels,
 }
@@ -90,7 +93,8 @@ impl Connections {
     #[cfg_attr(not(feature = "local"), allow(unused_variables))]
     pub(super) fn new(config: &Config) -> Self {
         Self {
-            clients: http::Clients::default(),
+            remote: OnceLock::new(),
+            loopback: OnceLock::new(),
             #[cfg(feature = "local")]
             embedded: crate::local::EmbeddedModels::new(crate::hub::Hub::new(config)),
         }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::draft::{Draft, text_in};
 use super::http::{Protocol, failure_in, parse};
 use super::turns::{Turn, arguments_of, joined, message};
-use super::usage::Count;
+use super::usage::count;
 use super::{WireRequest, chat};
 use crate::model::catalog::Format;
 use crate::model::failure::Failure;
@@ -58,7 +58,7 @@ impl Protocol for Ollama {
     }
 
     fn absorb(draft: &mut Draft, json: &str) -> Result<(), Failure> {
-        let line: Value = parse(json)?;
+        let line = parse(json)?;
         if !line["error"].is_null() {
             return Err(failure_in(json));
         }
@@ -73,8 +73,8 @@ impl Protocol for Ollama {
         if line["done"] == true {
             draft.finish(text_in(&line["done_reason"]), "");
             draft.closed = true;
-            draft.usage.prompt = Count::read(&line["prompt_eval_count"]);
-            draft.usage.completion = Count::read(&line["eval_count"]);
+            draft.usage.prompt = count(&line["prompt_eval_count"]);
+            draft.usage.completion = count(&line["eval_count"]);
         }
         Ok(())
     }
@@ -91,25 +91,19 @@ impl Protocol for Ollama {
 }
 
 fn messages(call: &WireRequest<'_>) -> Vec<Value> {
-    let mut messages = Vec::from_iter(call.system().map(|system| message("system", system)));
-    for turn in call.turns() {
-        match turn {
-            Turn::User { results, blocks } => {
-                messages.extend(results.iter().map(|(result, block)| {
-                    json!({"role": "tool", "tool_name": result.name, "tool_call_id": result.call_id, "content": block.text})
-                }));
-                if !blocks.is_empty() {
-                    messages.push(message("user", joined(&blocks)));
-                }
-            }
-            Turn::Assistant(turn) => {
-                let calls = turn.calls.iter().map(|call| {
-                    json!({"id": call.id, "function": {"name": call.name, "arguments": arguments_of(call)}})
-                });
-                let calls = Value::from_iter(calls);
-                messages.push(json!({"role": "assistant", "content": turn.text, "thinking": turn.state.thinking, "tool_calls": calls}));
-            }
+    let system = call.system().map(|system| message("system", system));
+    let turns = call.turns().into_iter().map(|turn| match turn {
+        Turn::Result(result, block) => {
+            json!({"role": "tool", "tool_name": result.name, "tool_call_id": result.call_id, "content": block.text})
         }
-    }
-    messages
+        Turn::User(blocks) => message("user", joined(&blocks)),
+        Turn::Assistant(turn) => {
+            let calls = turn.calls.iter().map(|call| {
+                json!({"id": call.id, "function": {"name": call.name, "arguments": arguments_of(call)}})
+            });
+            let calls = Value::from_iter(calls);
+            json!({"role": "assistant", "content": turn.text, "thinking": turn.state.thinking, "tool_calls": calls})
+        }
+    });
+    system.into_iter().chain(turns).collect()
 }

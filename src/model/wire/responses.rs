@@ -1,7 +1,5 @@
 //! OpenAI's responses, with nothing stored at the server.
 
-use std::slice;
-
 use serde_json::{Value, json};
 
 use super::draft::{Draft, Open, text_in};
@@ -62,7 +60,7 @@ impl Protocol for Responses {
     }
 
     fn absorb(draft: &mut Draft, json: &str) -> Result<(), Failure> {
-        let event: Value = parse(json)?;
+        let event = parse(json)?;
         match text_in(&event["type"]) {
             "error" => return Err(failure_in(json)),
             "response.output_item.added" => {
@@ -89,13 +87,10 @@ impl Protocol for Responses {
 fn items_of(turn: Turn<'_>, marker: Option<&Marker>) -> Vec<Value> {
     let content = |blocks: &[_]| content(blocks, "input_text", marker);
     match turn {
-        Turn::User { results, blocks } => {
-            let outputs = results.iter().map(|(result, block)| {
-                json!({"type": "function_call_output", "call_id": result.call_id, "output": content(slice::from_ref(block))})
-            });
-            let has_text = !blocks.is_empty();
-            outputs.chain(has_text.then(|| message("user", content(&blocks)))).collect()
+        Turn::Result(result, block) => {
+            vec![json!({"type": "function_call_output", "call_id": result.call_id, "output": content(&[block])})]
         }
+        Turn::User(blocks) => vec![message("user", content(&blocks))],
         Turn::Assistant(turn) => turn.laid_out(
             &turn.state.items,
             ["message", "function_call"],

@@ -11,11 +11,10 @@ use crate::model::message::{Message, Part, Role, ToolCall, ToolResult};
 /// Servers refuse an empty turn, and some templates two of the user's in a row.
 const NO_TEXT: &str = "[no text]";
 
+/// The results of calls are turns of their own, ahead of any text that the user sends with them.
 pub(super) enum Turn<'a> {
-    User {
-        results: Vec<(&'a ToolResult, Block)>,
-        blocks: Vec<Block>,
-    },
+    Result(&'a ToolResult, Block),
+    User(Vec<Block>),
     Assistant(AssistantTurn),
 }
 
@@ -40,17 +39,17 @@ impl WireRequest<'_> {
     pub(super) fn turns(&self) -> Vec<Turn<'_>> {
         let messages = &self.request.messages;
         let is_conversation = messages.len() > 1 || !self.request.tools.is_empty();
-        let turn = |(index, message)| {
+        let turns = |(index, message)| {
             // The last of the user's turns is written to the cache, and the one before is where the last request ended.
-            let is_breakpoint = is_conversation && index + 3 >= messages.len();
-            self.turn(message, index == 0, is_breakpoint)
+            let is_cached = is_conversation && index + 3 >= messages.len();
+            self.turns_of(message, index == 0, is_cached)
         };
-        messages.iter().enumerate().map(turn).collect()
+        messages.iter().enumerate().flat_map(turns).collect()
     }
 
-    fn turn<'a>(&self, message: &'a Message, is_first: bool, is_breakpoint: bool) -> Turn<'a> {
+    fn turns_of<'a>(&self, message: &'a Message, is_first: bool, is_cached: bool) -> Vec<Turn<'a>> {
         if message.role == Role::Assistant {
-            return Turn::Assistant(self.assistant_turn(message));
+            return vec![Turn::Assistant(self.assistant_turn(message))];
         }
         let block = |text, is_breakpoint| Block {
             text,
@@ -72,9 +71,11 @@ impl WireRequest<'_> {
         blocks.retain(|block| !block.text.is_empty());
         let last_result = results.last_mut().map(|(_, block)| block);
         if let Some(last) = blocks.last_mut().or(last_result) {
-            last.is_breakpoint |= is_breakpoint;
+            last.is_breakpoint |= is_cached;
         }
-        Turn::User { results, blocks }
+        let text = (!blocks.is_empty()).then_some(Turn::User(blocks));
+        let result = |(result, block)| Turn::Result(result, block);
+        results.into_iter().map(result).chain(text).collect()
     }
 
     /// What other questions share of the first turn. It holds the system text, for a model that has no turn for that.
@@ -91,7 +92,10 @@ impl WireRequest<'_> {
         let (mut calls, mut state) = (Vec::new(), State::default());
         for part in &message.parts {
             match part {
-                Part::ToolCall(call) => calls.push(well_formed(call)),
+                Part::ToolCall(call) => calls.push(ToolCall {
+                    name: identifier(&call.name),
+                    ..call.clone()
+                }),
                 Part::State(own)
                     if own.provider == self.endpoint.name.as_str() && own.model == self.model =>
                 {
@@ -109,19 +113,7 @@ impl WireRequest<'_> {
     }
 }
 
-/// Servers check the calls of earlier turns too. What was wrong with one is in its result.
-fn well_formed(call: &ToolCall) -> ToolCall {
-    let arguments = match serde_json::from_str::<Object>(&call.arguments) {
-        Ok(_) => &call.arguments,
-        Err(_) => "{}",
-    };
-    ToolCall {
-        id: call.id.clone(),
-        name: identifier(&call.name),
-        arguments: arguments.into(),
-    }
-}
-
+/// Servers check the names and ids in the calls of earlier turns too.
 pub(super) fn identifier(text: &str) -> String {
     text.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }

@@ -1,23 +1,21 @@
 //! What a server says that a request has used.
 
-use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::model) struct StatedUsage {
     /// The cached tokens included.
-    pub(super) prompt: Count,
-    pub(super) completion: Count,
-    pub(super) total: Count,
-    pub(super) cache_read: Count,
-    pub(super) cache_write: Count,
+    pub(super) prompt: Option<u64>,
+    pub(super) completion: Option<u64>,
+    pub(super) total: Option<u64>,
+    pub(super) cache_read: Option<u64>,
+    pub(super) cache_write: Option<u64>,
     pub(in crate::model) cost_usd: Option<f64>,
 }
 
 impl StatedUsage {
     /// From either of OpenAI's wires, which differ only in what they call the input and the output.
     pub(super) fn of_openai(usage: &Value, [input, output]: [&str; 2]) -> Self {
-        let count = Count::read;
         let cache = &usage[format!("{input}_tokens_details")];
         Self {
             prompt: count(&usage[format!("{input}_tokens")]),
@@ -41,32 +39,10 @@ fn whole_cost(usage: &Value) -> Option<f64> {
 }
 
 /// A number of tokens, however a server writes it. Zero, less, or anything but a number says nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Count(pub(super) Option<u64>);
-
-impl Count {
-    pub(super) fn of(tokens: u64) -> Self {
-        Self((tokens > 0).then_some(tokens))
-    }
-
-    pub(super) fn read(written: &Value) -> Self {
-        // The cast saturates, which keeps sums of counts far from overflowing.
-        Self::of((amount(written).unwrap_or(0.0).ceil() as u32).into())
-    }
-
-    pub(super) fn or(self, other: Self) -> Self {
-        Self(self.0.or(other.0))
-    }
-
-    pub(super) fn or_zero(self) -> u64 {
-        self.0.unwrap_or(0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Count {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self::read(&Value::deserialize(deserializer)?))
-    }
+pub(super) fn count(written: &Value) -> Option<u64> {
+    // The cast saturates, which keeps sums of counts far from overflowing.
+    let tokens = amount(written)?.ceil() as u32;
+    (tokens > 0).then_some(tokens.into())
 }
 
 /// A number that is not negative, in quotes or not.
