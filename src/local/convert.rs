@@ -11,6 +11,7 @@ use candle_core::{DType, Device, Tensor};
 use half::f16;
 use rayon::prelude::*;
 use safetensors::tensor::{Metadata, TensorInfo};
+use tempfile::TempPath;
 
 use super::activations::GROUP;
 use super::kernels::{ROUNDER, vectorised};
@@ -81,22 +82,8 @@ pub(super) fn convert(
     precision: Precision,
     on_progress: OnProgress<'_>,
 ) -> Result<()> {
-    let part = target.with_added_extension("part");
-    let written = write(shard, &part, precision, on_progress);
-    if written.is_err() {
-        // The next try writes over one that stays.
-        let _ = std::fs::remove_file(&part);
-    }
-    written?;
-    Ok(std::fs::rename(part, target)?)
-}
-
-fn write(
-    shard: &Path,
-    target: &Path,
-    precision: Precision,
-    on_progress: OnProgress<'_>,
-) -> Result<()> {
+    // It is deleted on a failure, and the next try writes over one that stays.
+    let part = TempPath::try_from_path(target.with_added_extension("part"))?;
     let mut source = File::open(shard)?;
     let metadata = read_header(&mut source).context("its safetensors are cut short or damaged")?;
     let start = source.stream_position()?;
@@ -107,7 +94,7 @@ fn write(
     let mut entries: Vec<Entry<'_>> = entries.collect::<Result<_>>()?;
     entries.sort_by_key(|entry| entry.source.data_offsets);
 
-    let mut out = BufWriter::new(File::create(target)?);
+    let mut out = BufWriter::new(File::create(&part)?);
     out.write_all(&gguf_header(&entries))?;
     let mut stripe = Vec::new();
     for entry in &entries {
@@ -124,13 +111,11 @@ fn write(
             out.write_all(&parts?.concat())?;
             on_progress((at + stripe.len()) as u64, metadata.data_len() as u64)?;
         }
-        out.write_all(&vec![
-            0;
-            entry.bytes().next_multiple_of(ALIGNMENT)
-                - entry.bytes()
-        ])?;
+        let padding = entry.bytes().next_multiple_of(ALIGNMENT) - entry.bytes();
+        out.write_all(&vec![0; padding])?;
     }
-    Ok(out.into_inner()?.sync_all()?)
+    out.into_inner()?.sync_all()?;
+    Ok(part.persist(target).map_err(std::io::Error::from)?)
 }
 
 fn read_header(file: &mut File) -> Result<Metadata> {

@@ -178,9 +178,7 @@ impl EmbeddedModels {
         }));
         while let Some(update) = updates.recv().await {
             match update {
-                Update::Reading { done, total, left } => {
-                    observer(Signal::Reading { done, total, left })
-                }
+                Update::Reading(signal) => observer(signal),
                 Update::Delta(delta) => observer(Signal::Delta(&delta)),
                 Update::Ended(completion) => return completion,
             }

@@ -1,6 +1,6 @@
 //! A loaded model: its weights, its tokens, and what its makers say about how to speak to it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -106,12 +106,9 @@ impl Chat {
     }
 
     fn of_files(files: &Companions) -> Result<Self> {
-        let [settings, generation] = [&files.tokenizer_config, &files.generation_config]
-            .map(|path| path.as_deref().map(read_json).transpose());
-        let (settings, generation) = (
-            settings?.unwrap_or_default(),
-            generation?.unwrap_or_default(),
-        );
+        let if_there = |path: &Option<PathBuf>| path.as_deref().map_or(Ok(Value::Null), read_json);
+        let settings = if_there(&files.tokenizer_config)?;
+        let generation = if_there(&files.generation_config)?;
         let template = match &files.template {
             Some(path) => {
                 Some(std::fs::read_to_string(path).context("its chat template cannot be read")?)
@@ -121,12 +118,8 @@ impl Chat {
         // Each is a text, or an object that holds one.
         let ends = ["bos_token", "eos_token"].map(|name| {
             let token = &settings[name];
-            token
-                .get("content")
-                .unwrap_or(token)
-                .as_str()
-                .unwrap_or_default()
-                .to_owned()
+            let text = token.as_str().or(token["content"].as_str());
+            text.unwrap_or_default().to_owned()
         });
         let stops = &generation["eos_token_id"];
         let stops = stops

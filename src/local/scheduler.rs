@@ -2,7 +2,7 @@
 //! serves them all, and that pass is what takes the time.
 
 use std::collections::{HashSet, VecDeque};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
@@ -10,6 +10,7 @@ use super::cache::{Cache, PAGE};
 use super::model::Model;
 use super::reply::Reply;
 use super::{Completion, Failure, Request};
+use crate::signal::Signal;
 
 /// No reply is begun while those under way hold this many tokens of prompts that are theirs alone. It bounds the memory.
 const MOST_PROMPT_TOKENS: usize = 8192;
@@ -23,11 +24,7 @@ pub(super) struct Job {
 }
 
 pub(super) enum Update {
-    Reading {
-        done: usize,
-        total: usize,
-        left: Duration,
-    },
+    Reading(Signal<'static>),
     Delta(String),
     Ended(Result<Completion, Failure>),
 }
@@ -144,7 +141,7 @@ impl Running<'_> {
         if done < total {
             let share_left = (total - done) as f64 / done.max(1) as f64;
             let left = self.began.elapsed().mul_f64(share_left);
-            return Update::Reading { done, total, left };
+            return Update::Reading(Signal::Reading { done, total, left });
         }
         let written = self.reply.shown();
         let delta = model.vocabulary.decode(&written[self.shown_tokens..]);

@@ -157,17 +157,13 @@ impl Vocabulary {
     }
 
     pub(super) fn decode(&self, tokens: &[u32]) -> String {
-        let bytes: Vec<u8> = tokens
-            .iter()
-            .flat_map(|token| self.bytes_of(*token))
-            .copied()
-            .collect();
-        String::from_utf8_lossy(&bytes).into()
+        let pieces = Vec::from_iter(tokens.iter().map(|token| self.bytes_of(*token)));
+        String::from_utf8_lossy(&pieces.concat()).into()
     }
 }
 
 /// Byte-level vocabularies write a printable byte as itself, and the others as the characters from U+0100 on.
-pub(super) fn byte_alphabet() -> HashMap<char, u8> {
+fn byte_alphabet() -> HashMap<char, u8> {
     let is_printable = |byte: &u8| matches!(byte, b'!'..=b'~' | 0xa1..=0xac | 0xae..);
     let printable = (0..=u8::MAX)
         .filter(is_printable)

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 /// The first few of `names`, with commas, and how many more there are.
 pub(crate) fn some_of(names: &[String], most: usize) -> String {
     match names.split_at_checked(most) {
@@ -48,15 +50,7 @@ pub(crate) fn after_last_cut(text: &str) -> &str {
 
 /// The text on one line, in at most `limit` characters.
 pub(crate) fn one_line(text: &str, limit: usize) -> String {
-    clip(
-        &text
-            .split_whitespace()
-            .take(limit)
-            .collect::<Vec<_>>()
-            .join(" "),
-        limit,
-    )
-    .into_owned()
+    clip(&text.split_whitespace().take(limit).join(" "), limit).into_owned()
 }
 
 /// A measured number, to four significant digits or as a whole number.

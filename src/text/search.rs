@@ -5,10 +5,6 @@ pub(crate) fn suggestion<'a>(
     wrong: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    nearest(wrong, candidates).map(|near| format!("did you mean `{near}`?"))
-}
-
-fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wrong = wrong.to_lowercase();
     let rated = candidates
         .into_iter()
@@ -16,7 +12,7 @@ fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
     rated
         .filter(|(likeness, _)| *likeness >= 0.5)
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
+        .map(|(_, near)| format!("did you mean `{near}`?"))
 }
 
 /// Whether `text` holds every one of `words`, in any case and any script.

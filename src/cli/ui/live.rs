@@ -7,7 +7,7 @@ use std::time::Duration;
 use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use super::status_line::{Progress, StatusLine};
+use super::status_line::StatusLine;
 use super::wrap::wrap;
 use super::{Ui, aside, printer, warning_line, width_of, write_err, write_out};
 use crate::run::{Event, EventKind, Listener, Update};
@@ -96,13 +96,7 @@ impl Live {
                 done,
                 total,
             } => {
-                let progress = Progress {
-                    stage,
-                    subject: subject.into(),
-                    done,
-                    total,
-                };
-                if let Some(line) = lock(&self.status).advance(progress) {
+                if let Some(line) = lock(&self.status).advance(stage, subject, done, total) {
                     self.note_in_passing(line);
                 }
             }

@@ -34,10 +34,10 @@ pub(super) struct StatusLine {
 }
 
 pub(super) struct Progress {
-    pub(super) stage: Stage,
-    pub(super) subject: String,
-    pub(super) done: u64,
-    pub(super) total: Option<u64>,
+    /// The stage and its subject.
+    task: String,
+    done: u64,
+    line: String,
 }
 
 impl StatusLine {
@@ -64,22 +64,28 @@ impl StatusLine {
     }
 
     /// Gives a line for a log when a stage begins, and after each further gigabyte of one that takes long.
-    pub(super) fn advance(&mut self, progress: Progress) -> Option<String> {
-        let last = self.progress.take();
-        let now = self.progress.insert(progress);
-        let Progress { stage, subject, .. } = now;
-        match last.filter(|last| last.stage == *stage && last.subject == *subject) {
-            None => {
-                let size = now.total.map(|total| format!(" ({})", DecimalBytes(total)));
-                Some(format!("{stage} {subject}{}", size.unwrap_or_default()))
-            }
-            Some(last)
-                if *stage != Stage::Loading && now.done / GIGABYTE > last.done / GIGABYTE =>
-            {
-                Some(format!("{}: {}", now.stage, now.amount()))
-            }
-            Some(_) => None,
-        }
+    pub(super) fn advance(
+        &mut self,
+        stage: Stage,
+        subject: &str,
+        done: u64,
+        total: Option<u64>,
+    ) -> Option<String> {
+        let amount = match total {
+            Some(total) => format!("{} of {}", DecimalBytes(done), DecimalBytes(total)),
+            None => DecimalBytes(done).to_string(),
+        };
+        let bar = total.map_or(String::new(), |total| bar(done, total) + " ");
+        let line = format!("{bar}{stage} {amount} · {subject}");
+        let task = format!("{stage} {subject}");
+        let last = self.progress.take().filter(|last| last.task == task);
+        let now = self.progress.insert(Progress { task, done, line });
+        let Some(last) = last else {
+            let size = total.map(|total| format!(" ({})", DecimalBytes(total)));
+            return Some(now.task.clone() + &size.unwrap_or_default());
+        };
+        let is_further = stage != Stage::Loading && done / GIGABYTE > last.done / GIGABYTE;
+        is_further.then(|| format!("{stage}: {amount}"))
     }
 
     /// True the first time for this call.
@@ -117,7 +123,7 @@ impl StatusLine {
 
     pub(super) fn render(&self, elapsed: Duration, width: usize) -> String {
         let line = match (&self.progress, &self.wait) {
-            (Some(progress), _) => progress.line(),
+            (Some(progress), _) => progress.line.clone(),
             (None, Some((reason, end))) if *end > Instant::now() => {
                 let left = end.saturating_duration_since(Instant::now());
                 format!("trying again in {}s · {reason}", left.as_secs() + 1)
@@ -159,26 +165,6 @@ impl StatusLine {
                 Activity::Working => Some("waiting for the worker".into()),
                 Activity::UsingTool(tool) => Some(format!("using {tool}")),
             })
-    }
-}
-
-impl Progress {
-    fn amount(&self) -> String {
-        match self.total {
-            Some(total) => format!("{} of {}", DecimalBytes(self.done), DecimalBytes(total)),
-            None => DecimalBytes(self.done).to_string(),
-        }
-    }
-
-    fn line(&self) -> String {
-        let bar = self.total.map(|total| bar(self.done, total) + " ");
-        format!(
-            "{}{} {} · {}",
-            bar.unwrap_or_default(),
-            self.stage,
-            self.amount(),
-            self.subject
-        )
     }
 }
 
