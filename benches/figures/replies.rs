@@ -127,7 +127,12 @@ fn escalating(questions: Arc<Vec<ChoiceQuestion>>) {
             &question.answer,
         );
     }
-    heading(&["MMLU-Pro", "Served", "Right, of 1,000", "Requests to `pro`"]);
+    heading(&[
+        "MMLU-Pro",
+        "Served",
+        "Right, of 1,000",
+        "Questions to `pro`",
+    ]);
     let both = [
         "-s",
         "vote",
@@ -157,7 +162,7 @@ fn escalating(questions: Arc<Vec<ChoiceQuestion>>) {
             let dear = endpoint
                 .calls()
                 .iter()
-                .filter(|call| call.body["model"] == "pro")
+                .filter(|call| call.body["model"] == "pro" && !call.is_follow_up())
                 .count();
             println!("| {name} | {served} | {right} | {dear} |");
         }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::model::message::{Part, ToolCall, ToolSpec};
 use crate::model::reply;
+use crate::pattern::{Pattern, pattern};
 use crate::run::journal::StoredReply;
 use crate::{answer, text};
 
@@ -13,6 +14,9 @@ const CLOSING: &str = "</tool>";
 const TRAINED: (&str, &str) = ("<tool_call>", "</tool_call>");
 /// How other models' calls begin, when their server has not parsed them.
 const FOREIGN: [&str; 3] = ["<function=", "<|python_tag|>", "[TOOL_CALLS]"];
+
+static JSON_CALL: Pattern =
+    pattern!(r#"\{\s*"name"\s*:\s*"(?:functions\.)?(\w+)"\s*,\s*"(?:arguments|parameters)""#);
 
 /// A reply, apart from its calls.
 #[derive(Debug, PartialEq)]
@@ -57,43 +61,56 @@ fn with_object(call: &ToolCall) -> Result<ToolCall, String> {
     })
 }
 
-/// A call begins a line outside any code block, or is the whole reply.
+/// A call stands outside code and edits, unless it is the whole reply. One in bare JSON ends the reply.
 fn in_text<'a>(reply: &'a str, tools: &[ToolSpec]) -> Result<Split<'a>, String> {
-    let Ok(said) = reply::after_thinking(reply, "") else {
-        return Ok(Split {
-            text: reply,
-            calls: Vec::new(),
-        });
-    };
+    let said = reply::after_thinking(reply, "").unwrap_or_default();
     let whole = text::unfenced(said.trim()).trim();
-    if FOREIGN.iter().any(|opening| whole.starts_with(opening)) {
-        return Err("its tool call is not in a form that can be read".into());
-    }
-    let is_offered = |call: &ToolCall| tools.iter().any(|tool| tool.name == call.name);
-    if let Some(call) = from_json(whole).ok().filter(is_offered) {
-        return Ok(Split {
-            text: "",
-            calls: vec![call],
-        });
-    }
-    let opens_call = |text: &str| text.starts_with(OPENING) || text.starts_with(TRAINED.0);
-    let said = if opens_call(whole) { whole } else { said };
+    let said = if whole.starts_with('<') { whole } else { said };
     let code = answer::code_spans(said);
-    let (mut text, mut calls, mut at) = (reply, Vec::new(), 0);
+    let (mut text, mut calls, mut at, mut is_in_edit) = (reply, Vec::new(), 0, false);
     while let Some(line) = said[at..].split_inclusive('\n').next() {
-        let rest = said[at..].trim_start_matches(' ');
-        if !opens_call(rest) || code.hold(at) {
+        is_in_edit = line.starts_with("<<<<<<<") || (is_in_edit && !line.starts_with(">>>>>>>"));
+        let Some(start) = call_start(line).filter(|_| !is_in_edit && !code.hold(at)) else {
             at += line.len();
             continue;
-        }
+        };
         if calls.is_empty() {
-            text = said[..at].trim_end();
+            text = said[..at + start].trim_end();
         }
-        let (call, after) = first_call(rest, tools)?;
+        let (call, after) = first_call(&said[at + start..], tools)?;
         calls.push(call);
         at = said.len() - after.len();
     }
+    if calls.is_empty()
+        && let Some((before, json)) = closing_json(said, tools)
+    {
+        (text, calls) = (before, vec![from_json(json)?]);
+    }
     Ok(Split { text, calls })
+}
+
+/// A call may follow words, but not an open backtick.
+fn call_start(line: &str) -> Option<usize> {
+    let openings = [OPENING, TRAINED.0].into_iter().chain(FOREIGN);
+    let start = openings.filter_map(|opening| line.find(opening)).min()?;
+    line[..start]
+        .matches('`')
+        .count()
+        .is_multiple_of(2)
+        .then_some(start)
+}
+
+/// What stands before the JSON that calls one of `tools` at the reply's end, and that JSON, whole or not.
+fn closing_json<'a>(said: &'a str, tools: &[ToolSpec]) -> Option<(&'a str, &'a str)> {
+    let found = JSON_CALL.captures_iter(said).last()?;
+    let (before, rest) = said.split_at(found.get_match().start());
+    let (json, after) = rest.split_at(reply::object_length(rest).unwrap_or(rest.len()));
+    let is_offered = tools.iter().any(|tool| tool.name == &found[1]);
+    let before = before
+        .trim_end_matches(['[', ' ', '\n'])
+        .trim_end_matches("```json")
+        .trim_end_matches(['`', '\n']);
+    (is_offered && !after.contains(char::is_alphanumeric)).then_some((before, json))
 }
 
 /// The call that `text` starts with, and what follows it.
@@ -149,10 +166,12 @@ mod tests {
     }
 
     #[test]
-    fn a_call_in_text_begins_a_line_or_is_the_whole_reply() {
+    fn a_call_that_is_left_in_the_text_is_read() {
         let call = new_call("calculator", &json!({"expression": "47 * 86"}));
         for (reply, text, count) in [
             (CALL.to_owned(), "", 1),
+            (format!("So: <tool_call>{JSON}</tool_call>"), "So:", 1),
+            (format!("So:\n```json\n[{JSON}]\n```"), "So:", 1),
             (format!("```xml\n{CALL}\n```"), "", 1),
             (
                 format!("Let me see.\n{CALL}{CALL}\nIt gave 4192.\n  {CALL}"),
@@ -174,7 +193,9 @@ mod tests {
     #[test]
     fn a_call_that_is_only_shown_is_text() {
         for reply in [
-            format!("Write {CALL} to call it."),
+            format!("Write `{CALL}` to call it."),
+            format!("a.xml\n<<<<<<< SEARCH\n{CALL}\n=======\n>>>>>>> REPLACE"),
+            format!("{JSON} is how a call looks."),
             format!("Like this:\n```\n{CALL}\n```"),
             JSON.replace("calculator", "drill"),
         ] {
@@ -195,7 +216,8 @@ mod tests {
             "<tool name=\"calculator\">47 * 86",
             "So:\n<tool name=calculator input=\"47 * 86\"/>",
             "<tool_call>{\"name\": \"calculator\"",
-            "<function=calculator>47 * 86",
+            "So:\n<function=calculator>47 * 86",
+            JSON.trim_end_matches('}'),
         ] {
             assert!(read(reply).is_err(), "{reply}");
         }

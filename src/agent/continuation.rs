@@ -108,19 +108,20 @@ fn overlap_start(start: &str, rest: &str) -> Option<usize> {
         .into_iter()
         .chain(start.match_indices('\n').map(|(at, _)| at + 1));
     let mut ends = line_starts.map(|at| start[at..].trim_start());
+    let first = rest.lines().next().unwrap_or_default();
     let repeated = ends.find(|end| {
         let is_unfinished = !end.trim_end().contains('\n') || !end.ends_with('\n');
         // The rest of a fence looks just like its start.
         let is_split_fence = FENCE.starts_with(end) && !rest.starts_with(FENCE);
         // In a run of equal lines any number of them fits, and only the last was asked for.
-        let first = rest.lines().next().unwrap_or_default();
+
         let lines = || end.lines().map(str::trim).filter(|line| !line.is_empty());
-        let is_run = lines().count() > 1 && lines().all(|line| first.starts_with(line));
+        let is_run = || lines().count() > 1 && lines().all(|line| first.starts_with(line));
         !end.is_empty()
-            && !is_split_fence
-            && !is_run
-            && (is_unfinished || end.len() >= LEAST_OVERLAP_BYTES)
             && rest.starts_with(end)
+            && !is_split_fence
+            && !is_run()
+            && (is_unfinished || end.len() >= LEAST_OVERLAP_BYTES)
     });
     Some(start.len() - repeated?.len())
 }

@@ -6,10 +6,11 @@ use super::calls::{self, Split};
 use super::{Fault, Question, Received, Tools, continuation};
 use crate::model::message::{Message, Part, Role, ToolCall, ToolResult, ToolSpec};
 use crate::run::journal::StoredReply;
-use crate::run::{Discarded, Flow, Query, Run, Turn};
+use crate::run::{Discarded, Flow, Opening, Query, Run, Turn};
 use crate::text;
 
-const NO_MORE_CALLS: &str = "No more tools can be called. Reply with what you have.";
+const NO_MORE_CALLS: &str = "\n\n(No more tools can be called. Reply with what you have.)";
+const CALCULATE: &str = "\nDo not work out arithmetic yourself: call a tool first.";
 /// Of a reply that went round in circles, this much is shown again.
 const LOOPING_CHARS: usize = 1000;
 
@@ -62,16 +63,27 @@ struct Tries {
 
 impl<'a, Q: Question> Conversation<'a, Q> {
     pub(crate) fn new(run: &'a Run, name: &str, question: &'a Q, tools: &Tools) -> Self {
-        let query = run.as_for_successor(&question.query());
+        let mut query = run.as_for_successor(&question.query());
         let has_tools = query.shape.is_none() || !run.brief().has_unasked_tools;
-        let specs = tools.specs().into_iter().filter(|_| has_tools);
+        let specs = Vec::from_iter(
+            tools
+                .specs()
+                .into_iter()
+                .filter(|_| has_tools)
+                .chain(Q::TOOL),
+        );
+        if specs.iter().any(|tool| tool.name == "calculator")
+            && query.prompt.opening == Opening::Usual
+        {
+            query.prompt.instruction += CALCULATE;
+        }
         Self {
             run,
             name: name.into(),
             question,
             shown: run.shown(query.prompt.opening),
             query,
-            specs: specs.chain(Q::TOOL).collect(),
+            specs,
             history: History::default(),
         }
     }
@@ -145,7 +157,7 @@ impl<'a, Q: Question> Conversation<'a, Q> {
             tries.has_new_reply |= is_new;
             let fault = match self.read(&reply, tools, tries) {
                 Ok((split, value)) => {
-                    if let Some(start) = tries.start.take() {
+                    if let Some(start) = tries.start.take_if(|_| value.is_some()) {
                         self.keep_if_replaced(&start, split.text);
                     }
                     let is_idle = !self.take_turn(&reply, split, tools).await?;
@@ -158,11 +170,13 @@ impl<'a, Q: Question> Conversation<'a, Q> {
                             self.discard(&reply, "it calls a tool where the answer is due")
                         ));
                     }
-                    let mut results = results_turn(std::mem::take(&mut self.history.held_results));
-                    if !self.may_call(tools, tries) {
-                        results.parts.push(Part::text(NO_MORE_CALLS));
+                    let mut results = std::mem::take(&mut self.history.held_results);
+                    // Some servers take no turn of the user's straight after a result.
+                    if let Some(last) = results.last_mut().filter(|_| !self.may_call(tools, tries))
+                    {
+                        last.text += NO_MORE_CALLS;
                     }
-                    self.history.turns.push(results);
+                    self.history.turns.push(results_turn(results));
                     continue;
                 }
                 Err(Fault::NoResult(request)) => {
@@ -327,6 +341,7 @@ impl<'a, Q: Question> Conversation<'a, Q> {
         let known = tools.results.len();
         if has_words && !calls.is_empty() {
             self.history.remarks.push((text.into(), known));
+            self.run.keep_remark(&self.name_of_reply(), Q::KIND, text);
         }
         let (own, others): (Vec<_>, Vec<_>) = calls.into_iter().partition(is_own::<Q>);
         self.history.open_calls = own;
@@ -345,10 +360,7 @@ impl<'a, Q: Question> Conversation<'a, Q> {
     }
 
     fn start_to_continue(&self, reply: &StoredReply) -> Option<String> {
-        let has_calls = reply
-            .parts
-            .iter()
-            .any(|part| !matches!(part, Part::State(_)));
+        let has_calls = !calls::split(reply, &self.specs).is_ok_and(|split| split.calls.is_empty());
         let start = continuation::start_of(&reply.text, &self.shown)?;
         (self.query.shape.is_none() && !has_calls).then(|| start.into())
     }

@@ -8,9 +8,9 @@ use crate::tool::ToolResult;
 const STATE_RESULT: &str =
     "Now give only the result of that reply, on one line that starts with `Answer:`.";
 const STATE_EXACTLY: &str = "A program reads your answer, so give it once more with nothing around it: a short result \
-    on one line that starts with `Answer:`, or anything longer in one fenced block.";
-/// A problem with no more words than this beside a sum asks for little but that sum.
-const WORDS_AROUND_SUM: usize = 3;
+    on one line that starts with `Answer:`, or anything longer in one fenced block. Make its fence longer than any inside it.";
+/// A problem with no more letters than this beside a sum has room for little but "calculate".
+const BYTES_AROUND_SUM: usize = 9;
 
 /// The length that a model is asked to keep one thought to, where it writes JSON.
 pub(crate) const THOUGHT_CHARS: usize = 1000;
@@ -92,12 +92,13 @@ impl Solution {
 fn overrules(sum: &ToolResult, problem: &str, answer: &str) -> bool {
     let squeezed = |text: &str| text.replace(char::is_whitespace, "");
     let rest = squeezed(problem).replacen(&squeezed(&sum.call.input), "", 1);
-    let words = problem
-        .split_whitespace()
-        .filter(|word| word.contains(char::is_alphabetic));
+    let letters = problem
+        .matches(char::is_alphabetic)
+        .map(str::len)
+        .sum::<usize>();
     let is_the_problem = problem.contains(char::is_numeric)
         && !rest.contains(char::is_numeric)
-        && words.count() <= WORDS_AROUND_SUM;
+        && letters <= BYTES_AROUND_SUM;
     let is_whole_number = sum.output.parse::<num_bigint::BigInt>().is_ok();
     is_the_problem && is_whole_number && {
         let given = Gist::of(answer, "");

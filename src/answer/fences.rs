@@ -26,7 +26,6 @@ pub(super) fn blocks(reply: &str) -> Vec<Found> {
     for block in &mut blocks {
         block.answer.truncate(block.answer.trim_end().len());
     }
-    blocks.retain(|block| !block.answer.is_empty());
     blocks
 }
 

@@ -15,7 +15,8 @@ static LABEL: Pattern = pattern!(
 );
 /// GSM8K's `#### 18`, and MMLU's `The answer is (B).`
 static CLOSING_LINE: Pattern = pattern!(
-    r"(?m)(?:^#### |answer is:? \**)(\([A-Z]\)|[A-Z]|[-$]?[0-9](?:[0-9,./]*[0-9])?%?)\**(?:\.(?:\s|$)|[ \t]*$)"
+    r"answer is:? \**(\([A-Z]\))\**(?:\.|[ \t]*\n|$)",
+    r"|(?:(?m:^)#### |answer is:? \**)([A-Z]|[-$]?[0-9](?:[0-9,./]*[0-9])?%?)[*.\s]*$",
 );
 
 /// Every mark, for a reply that must come to one result.
@@ -27,7 +28,7 @@ pub(super) fn all(reply: &str) -> Vec<Found> {
     let code = fences::spans(reply);
     let values = CLOSING_LINE
         .captures_iter(reply)
-        .filter_map(|found| found.get(1));
+        .filter_map(|found| found.get(1).or(found.get(2)));
     let outside_code = values.filter(|value| !code.hold(value.start()));
     let found = |value: regex::Match<'_>| Found {
         answer: value.as_str().into(),
@@ -45,22 +46,34 @@ pub(super) fn closing(reply: &str) -> Option<Found> {
         return None;
     }
     let last = super::the_one(set_apart(reply))?;
-    let after = reply[last.span.end..].trim_end();
-    let is_within_sentence = last.span.is_empty();
-    (after.is_empty() || (is_within_sentence && !after.contains("\n\n"))).then_some(last)
+    let after = &reply[last.span.end..];
+    let (line, below) = after.split_once('\n').unwrap_or((after, ""));
+    (!line.contains(char::is_numeric) && !below.contains(char::is_alphanumeric)).then_some(last)
 }
 
-/// Labels and boxes, in their order. A box stays in its sentence, so its span is empty.
+/// Labels and boxes, in their order. A box stays in its sentence, so its span is the empty one after it.
 pub(super) fn set_apart(reply: &str) -> Vec<Found> {
     let code = fences::spans(reply);
     let mut marks = labelled(reply);
-    marks.retain(|mark| !mark.answer.contains(BOX));
+    // A box speaks for the label that holds it, unless the label gives further figures.
+    marks.retain(|mark| match mark.answer.split_once(BOX) {
+        Some((before, rest)) => {
+            before.contains(char::is_numeric)
+                || rest
+                    .rsplit('}')
+                    .next()
+                    .is_some_and(|after| after.contains(char::is_numeric))
+        }
+        None => true,
+    });
     for (at, _) in reply.match_indices(BOX).take(MOST_MARKS) {
-        if let Some(inside) = notation::braced(reply[at + BOX.len()..].trim_start()) {
+        let rest = reply[at + BOX.len()..].trim_start();
+        if let Some(inside) = notation::braced(rest).filter(|_| !reply[..at].ends_with('`')) {
+            let end = reply.len() - rest.len() + inside.len() + 2;
             let answer = notation::without_escapes(notation::undressed(inside));
             marks.push(Found {
                 answer,
-                span: at..at,
+                span: end..end,
             });
         }
     }
@@ -69,7 +82,8 @@ pub(super) fn set_apart(reply: &str) -> Vec<Found> {
     marks
 }
 
-/// A label marks the rest of its line or, if it has a line to itself, the rest of the reply.
+/// A label marks the rest of its line or, if it has a line to itself, the rest of the reply. If its paragraph goes on, that
+/// may be meant instead, and counts as a second mark.
 fn labelled(reply: &str) -> Vec<Found> {
     let mut marks = Vec::new();
     for found in LABEL.captures_iter(reply).take(MOST_MARKS) {
@@ -94,6 +108,13 @@ fn labelled(reply: &str) -> Vec<Found> {
             answer: if is_sentence { value } else { undressed }.into(),
             span: found.name("inline").unwrap_or(label).start()..label.end() + marked.len(),
         });
+        let paragraph = rest.split("\n\n").next().unwrap_or(rest).trim_end();
+        if line.is_some() && paragraph.contains('\n') {
+            marks.push(Found {
+                answer: paragraph.into(),
+                span: label.start()..label.end() + paragraph.len(),
+            });
+        }
     }
     marks
 }

@@ -73,7 +73,7 @@ impl Form {
                 }
             }
         };
-        Some(match found {
+        Some(match found.filter(|found| !found.answer.is_empty()) {
             Some(Found { answer, span }) => {
                 let rest = format!("{}{}", &reply[..span.start], &reply[span.end..]);
                 Parts {
@@ -87,11 +87,14 @@ impl Form {
 
     /// For a reply whose result had to be asked for. If that brings none either, nothing is cut out.
     pub(crate) fn take_after(self, reply: &str, follow_up: &str) -> Parts {
-        let answer = match self.take(follow_up) {
-            Some(parts) => parts.answer,
-            None if self == Self::Exact => follow_up.into(),
-            None => return Parts::whole(reply),
-        };
+        let answer = self
+            .take(follow_up)
+            .map_or(follow_up.into(), |parts| parts.answer);
+        // Unmarked words may be an excuse, unless they are the reply's own.
+        if answer == follow_up && (answer == reply || !reply.contains(answer.trim_end_matches('.')))
+        {
+            return Parts::whole(reply);
+        }
         Parts {
             explanation: reply.into(),
             answer,

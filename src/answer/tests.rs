@@ -59,6 +59,9 @@ fn a_person_gets_every_other_reply_whole() {
         "It is \\boxed{1}.\n\nBut mind the units.",
         "The answer is 42.",
         "Answer:",
+        "Write `\\boxed{x}` for it.",
+        "It is \\boxed{3}.\nBut with zero it is four.",
+        "Answer: x = \\boxed{2} and y = 5",
     ] {
         assert_eq!(taken(Form::Open, reply).unwrap(), reply);
     }
@@ -71,12 +74,19 @@ fn a_result_that_is_needed_is_never_guessed() {
         "Answer: 17\nWait.\nAnswer: 18",
         "The answer is (A).\nThe answer is (B).",
         "The answer is 17 or 18.",
+        "Answer: apples\npears",
+        "#### 1. Multiply\nIt is done.",
+        "Many think the answer is 10. It is not.",
         "所以一年一共存3万元，不是更多。",
     ] {
         assert_eq!(taken(Form::Short, reply), None, "{reply}");
         assert_eq!(taken(Form::Exact, reply), None, "{reply}");
         assert_eq!(Form::Short.take_after(reply, "Answer: 18").answer, "18");
         assert_eq!(Form::Short.take_after(reply, reply).answer, reply);
+        assert_eq!(
+            Form::Exact.take_after(reply, "I gave it above").answer,
+            reply
+        );
     }
     assert_eq!(
         taken(Form::Short, "I see. The answer is (B).").unwrap(),
@@ -93,6 +103,10 @@ fn code_is_cut_out_only_for_a_program_and_only_if_there_is_one_block() {
         "def f():\n    return 1\nAnswer: 3"
     );
     assert_eq!(taken(Form::Short, reply).unwrap(), reply);
+    assert_eq!(
+        taken(Form::Exact, "```md\n```sh\nmake\n```\nNot as root.\n```"),
+        None
+    );
     assert_eq!(taken(Form::Exact, &format!("{reply}\n```\nf()\n```")), None);
     assert_eq!(
         taken(Form::Exact, "Answer:\n```\na\nb\n```").unwrap(),

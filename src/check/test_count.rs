@@ -12,7 +12,8 @@ static SUMMARY: Pattern = pattern!(
 /// Commands that end with such lines whenever they reach their end.
 static RUNNER: Pattern = pattern!(
     r"^(?:.*&&)?\s*(?:\w+=\S* +|(?:uv|poetry|pdm) run |npx )*(?:\S*/)?",
-    r"(?:pytest|jest|vitest|python[0-9.]* (?:-\w )*-m (?:pytest|unittest)|cargo test|node --test)(?: [^|>;&]*)?$",
+    r"(?:pytest|jest|vitest|python[0-9.]* (?:-\w )*-m (?:pytest|unittest)|cargo test|node --test",
+    r"|make|just|tox|nox|npm|pnpm|yarn)(?: [^|>;&]*)?(?:2?>&1)? *(?:\| *(?:tail|tee|cat)\b[^|>;&]*)?$",
 );
 
 /// Those that passed or failed, and not those that were skipped or expected to fail.

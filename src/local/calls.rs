@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Call, Message};
 
 pub(super) const TAGS: [&str; 2] = ["<tool_call>", "</tool_call>"];
+pub(super) const RESULT_TAGS: [&str; 2] = ["<tool_response>", "</tool_response>"];
 
 /// Of the JSON between the tags: a call of any one of `tools`.
 pub(super) fn schema(tools: &[Value]) -> Value {

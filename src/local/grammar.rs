@@ -29,7 +29,9 @@ impl Grammars {
         }
     }
 
-    pub(super) fn matcher(&self, mut schema: Value) -> Result<Matcher> {
+    /// `ending` follows the JSON. It must be what the model would write there, or the token that holds both is barred, and
+    /// a last string cannot end as it should.
+    pub(super) fn matcher(&self, mut schema: Value, ending: &str) -> Result<Matcher> {
         let factory = self.factory.get_or_init(|| {
             let tokens: TokEnv = Arc::new(Tokens::of(self.vocabulary.clone()));
             let mut factory = ParserFactory::new_simple(&tokens)?;
@@ -40,7 +42,14 @@ impl Grammars {
         // On one line, with the spaces that models are used to.
         schema["x-guidance"] =
             json!({"whitespace_flexible": false, "item_separator": ", ", "key_separator": ": "});
-        let parser = factory.create_parser(TopLevelGrammar::from_json_schema(schema))?;
+        let grammar = match ending {
+            "" => TopLevelGrammar::from_json_schema(schema),
+            _ => TopLevelGrammar::from_lark(format!(
+                "start: value {}\nvalue: %json {schema}",
+                json!(ending)
+            )),
+        };
+        let parser = factory.create_parser(grammar)?;
         Ok(Matcher::new(Ok(parser)))
     }
 }

@@ -55,7 +55,7 @@ impl Tools {
         }
         match calls::TAGS.map(|tag| model.vocabulary.token(tag)) {
             [Some(opening), Some(closing)] if model.template.takes(&request.tools) => {
-                let grammar = || model.grammars.matcher(calls::schema(&request.tools));
+                let grammar = || model.grammars.matcher(calls::schema(&request.tools), "\n");
                 let grammar = request.may_call_tools.then(grammar).transpose()?;
                 Ok(Some(Self {
                     opening,
@@ -122,7 +122,7 @@ impl<'a> Reply<'a> {
             text: prompt,
             grammar: request
                 .schema
-                .map(|schema| model.grammars.matcher(schema))
+                .map(|schema| model.grammars.matcher(schema, ""))
                 .transpose()?,
             tools,
             calls_start: None,
@@ -325,7 +325,6 @@ impl<'a> Reply<'a> {
 
     fn end_call(&mut self, start: usize) -> Result<()> {
         self.calls.push(start..self.text.len());
-        self.text.extend(self.vocabulary.encode("\n")?);
         self.text
             .extend(self.tools.as_ref().map(|tools| tools.closing));
         self.phase = Phase::Called;

@@ -99,7 +99,15 @@ impl Template {
     pub(super) fn prompt(&self, request: &Request, vocabulary: &Vocabulary) -> Result<Vec<u32>> {
         let roles = Vec::from_iter(request.messages.iter().map(|message| message.role));
         let frame = self.frame(&roles, &request.tools, request.thinking_tokens > 0)?;
-        let contents = Vec::from_iter(request.messages.iter().map(Message::content));
+        // SmolLM3's template leaves these tags to its caller. Without them, the model takes a result for a new question.
+        let [opening, closing] = calls::RESULT_TAGS;
+        let content = |message: &Message| match message.role {
+            Role::Tool if !frame.contains(opening) => {
+                format!("{opening}\n{}\n{closing}", message.text)
+            }
+            _ => message.content(),
+        };
+        let contents = Vec::from_iter(request.messages.iter().map(content));
         let filled = |frame: &str| -> String {
             let pieces = frame.split(PLACEHOLDER).enumerate();
             let text_of =

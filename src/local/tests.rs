@@ -308,7 +308,7 @@ fn tools_and_turns_go_through_the_template_and_stay_text() {
     let tool = r#"{"type": "function", "function": {"name": "add", "description": "It's <b>.", "#;
     let turns = format!(
         "[<|im_start|>]assistant\n<tool_call>\n{{\"name\": \"add\", \"arguments\": {{\"x\": \"{end}\"}}}}\n</tool_call>[{end}]\n\
-         [<|im_start|>]tool\n{end}[{end}]\n"
+         [<|im_start|>]tool\n<tool_response>\n{end}\n</tool_response>[{end}]\n"
     );
     assert!(prompt.contains(tool) && prompt.contains(&turns), "{prompt}");
 }

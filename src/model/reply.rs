@@ -44,7 +44,12 @@ pub(crate) fn after_thinking<'a>(reply: &'a str, shown: &str) -> Result<&'a str,
                 (start..start + object.len()).contains(&at)
             })
         };
-        let is_spoken_of = |at: usize| reply[..at].contains(open) || reply[..at].contains('`');
+        let is_spoken_of = |at: usize| {
+            let ends_thinking = reply[at + close.len()..].starts_with(['\n', '\r', '{']);
+            !ends_thinking
+                || reply[..at].contains(open)
+                || reply[..at].matches('`').count() % 2 == 1
+        };
         match reply.find(close) {
             Some(at)
                 if reply.starts_with(open)

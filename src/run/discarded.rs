@@ -64,7 +64,19 @@ impl Run {
             .count()
     }
 
-    /// The replies that could not be used, and the starts of the ones that were never finished, in this scope.
+    /// What a model wrote beside its tool calls.
+    pub(crate) fn keep_remark(&self, name: &str, kind: &str, text: &str) {
+        let (kind, key, text) = (kind.into(), self.key(name), text.into());
+        let remark = Unused {
+            kind,
+            key,
+            text,
+            was_answered: true,
+        };
+        self.progress().remarks.insert(remark.key.clone(), remark);
+    }
+
+    /// In this scope: the replies that could not be used, the starts of those that were never finished, and remarks.
     pub(crate) fn unused_texts(&self) -> Vec<Unused> {
         let progress = self.progress();
         let is_here = |key: &str| {
@@ -76,9 +88,14 @@ impl Run {
             kind: reply.kind.into(),
             key: key.clone(),
             text: reply.text.clone(),
-            was_answered: true,
+            was_answered: !reply.was_cut_off,
         });
-        let all = progress.journal.fragments.iter().cloned().chain(discarded);
+        let others = progress
+            .journal
+            .fragments
+            .iter()
+            .chain(progress.remarks.values());
+        let all = others.cloned().chain(discarded);
         all.filter(|unused| is_here(&unused.key)).collect()
     }
 

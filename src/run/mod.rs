@@ -140,6 +140,7 @@ struct Progress {
     journal: Journal,
     usage: Usage,
     warnings: BTreeSet<String>,
+    remarks: BTreeMap<String, Unused>,
     discarded: BTreeMap<String, Discarded>,
     unanswered: BTreeMap<String, Discarded>,
     /// The kinds of question to which a reply has been cut off.

@@ -11,9 +11,8 @@ const ANSWER_TOKENS: u32 = 4096;
 pub(crate) fn answer_prompt(form: Form, lead: &str) -> Prompt {
     let how = match form {
         Form::Open => {
-            "If the whole answer is one short result, such as a number or a name, show the steps that lead to it, and \
-             end with a line that starts with `Answer:`. The reader then gets that line alone. If it is more than that, \
-             write it in full, with no such line."
+            "(If all that is asked for is one number, name or choice, end with it on a line that starts with `Answer:`. \
+             Otherwise write no such line.)"
         }
         Form::Short => {
             "Show the steps, and end with a line that starts with `Answer:` and holds only the result."
@@ -63,7 +62,6 @@ impl Solve {
 
 impl Question for Solve {
     const KIND: &str = "solve";
-    const VERSION: u32 = 1;
     type Reply = Solution;
 
     fn prompt(&self) -> Prompt {
@@ -99,7 +97,6 @@ struct Ask<'a> {
 
 impl Question for Ask<'_> {
     const KIND: &'static str = "ask";
-    const VERSION: u32 = 1;
     type Reply = Solution;
 
     fn prompt(&self) -> Prompt {

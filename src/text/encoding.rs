@@ -55,6 +55,7 @@ pub(crate) fn detect(
     if let Some(encoding) = marked.or(declared) {
         return Ok(found(encoding, false));
     }
+    let mut has_been_utf8 = false;
     loop {
         let valid = match str::from_utf8(&sample) {
             Ok(all) => all.len(),
@@ -62,6 +63,7 @@ pub(crate) fn detect(
             Err(error) if error.error_len().is_none() => error.valid_up_to(),
             Err(_) => break,
         };
+        has_been_utf8 |= !sample[..valid].is_ascii();
         let mut rest = sample[valid..].to_vec();
         if more(&mut rest)? == 0 {
             break;
@@ -75,9 +77,23 @@ pub(crate) fn detect(
         return Ok(found(encoding, false));
     }
     let is_last = (more(&mut sample)? as u64) < CHUNK;
+    if has_been_utf8 || is_mostly_utf8(&sample) {
+        return Ok(found(UTF_8, false));
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, is_last);
     Ok(found(detector.guess(None, Utf8Detection::Deny), true))
+}
+
+/// The detector rules UTF-8 out at one stray byte, which any cut log may have. In no other encoding do valid sequences
+/// outnumber the invalid ones by so much.
+fn is_mostly_utf8(sample: &[u8]) -> bool {
+    let (mut valid, mut invalid) = (0, 0);
+    for chunk in sample.utf8_chunks() {
+        valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        invalid += usize::from(!chunk.invalid().is_empty());
+    }
+    valid >= 3 * invalid
 }
 
 pub(crate) struct Decoded {
@@ -239,6 +255,19 @@ mod tests {
             &Vec::from_iter(0..=255),
         ] {
             assert!(is_binary(&decode(bytes).text), "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_does_not_garble_utf8() {
+        let line = "错误：磁盘已满".as_bytes();
+        for damaged in [
+            [line, b"\xff"].concat(),
+            [&line[1..3], line].concat(),
+            [line, &line[..2]].concat(),
+        ] {
+            let decoded = decode_as(&damaged, None);
+            assert!(decoded.is_malformed && decoded.text.contains("错误：磁盘已满"));
         }
     }
 }

@@ -26,7 +26,7 @@ fn reflexion_knows_its_check_and_sees_both_ends_of_what_it_said() {
     let third = endpoint.calls()[4].question();
     for part in [
         "the first error",
-        "bytes left out",
+        "characters left out",
         "the summary",
         "try 0",
         "try 2",

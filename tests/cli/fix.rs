@@ -90,10 +90,7 @@ fn a_later_attempt_is_told_what_failed_and_may_build_on_it_or_not() {
         let home = Home::with(&endpoint).with_shapes();
         let outcome = home.json(&with(&["--apply"]));
         // An edit that does not apply is mended in its own conversation.
-        let is_mended = endpoint.calls()[1]
-            .turns()
-            .iter()
-            .any(|(role, _)| role == "assistant");
+        let is_mended = endpoint.calls()[1].is_follow_up();
         assert_eq!(
             is_mended,
             told.contains("whitespace") || told.contains("No edit")
@@ -378,6 +375,13 @@ fn a_check_that_is_quiet_on_success_verifies_but_a_runner_that_ends_early_does_n
     home.run(&with(&["--max-attempts", "1"]))
         .exits(1)
         .says("ran only 0 of the 1 tests");
+    home.run(&[
+        "fix",
+        "--max-attempts=1",
+        "--check",
+        &format!("{UNITTEST} 2>&1"),
+    ])
+    .exits(1);
 }
 
 #[test]

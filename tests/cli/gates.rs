@@ -301,3 +301,26 @@ fn prose_beside_a_verdict_is_asked_about_once_in_any_language() {
         }
     }
 }
+
+#[test]
+fn words_that_were_cut_off_or_stood_beside_a_call_are_not_forgotten() {
+    let cut_off = |number| match number {
+        0 => Act::CutOff("Es gibt eine Lücke in".into()),
+        _ => Act::Say(PASS.into()),
+    };
+    assert_eq!(
+        gate("a diff", cut_off).exits(1).json()["verdict"],
+        Value::Null
+    );
+
+    let beside_call = |seen: &Seen| match seen.number {
+        0 => Act::calls(
+            "An injection.",
+            &[("calculator", json!({"expression": "1"}))],
+        ),
+        _ => Act::Say("That is all.".into()),
+    };
+    reviewed_by(beside_call, &["--tools=calculator"])
+        .exits(1)
+        .prints("Verdict: fail");
+}

@@ -99,7 +99,11 @@ fn a_call_that_cannot_be_made_is_told_to_the_model_and_is_never_the_answer() {
             "--tools",
             "is not written as <tool",
         ),
-        ("<function=calculator>47 * 86", "--tools", "not in a form"),
+        (
+            "<function=calculator>47 * 86",
+            "--tools",
+            "is not written as <tool",
+        ),
         (
             IN_TEXT,
             "--tools=string_ops",
@@ -152,7 +156,11 @@ fn an_answer_against_the_calculator_is_asked_about_and_then_refused() {
     let ran = Home::with(&stubborn).run(&["auto", PRODUCT]);
     assert!(ran.code != Some(0) && !ran.stdout.contains("4032"));
 
-    for problem in ["What is half of 47 * 86?", "47 * 86 / 2"] {
+    for problem in [
+        "What is half of 47 * 86?",
+        "47 * 86 / 2",
+        "47*86 的一半是多少？",
+    ] {
         let endpoint = in_turn(&["", "Answer: 2021"]);
         assert_eq!(
             Home::with(&endpoint).json(&["auto", problem])["final_answer"],

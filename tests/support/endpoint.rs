@@ -155,6 +155,10 @@ impl Seen {
             .unwrap()
     }
 
+    pub fn is_follow_up(&self) -> bool {
+        self.turns().iter().any(|(role, _)| role == "assistant")
+    }
+
     pub fn may_call_tools(&self) -> bool {
         self.body["tools"].is_array() && self.body["tool_choice"] != "none"
     }

@@ -97,7 +97,11 @@ async fn run(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
         Ending::Exited(0) => {
             let may_be_wrapped =
                 call.request.shape.is_none() && draft.text.trim_start().starts_with('{');
-            if may_be_wrapped && let Ok(PlainReply { answer }) = serde_json::from_str(&draft.text) {
+            // The user may have asked for just such an object, which is then the reply unless it holds another.
+            if may_be_wrapped
+                && let Ok(PlainReply { answer }) = serde_json::from_str(&draft.text)
+                && (!prompt.contains("\"answer\"") || answer.starts_with('{'))
+            {
                 draft.text = answer;
             }
             Ok(())

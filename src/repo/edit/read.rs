@@ -44,7 +44,7 @@ pub(super) fn edits_in(reply: &str) -> Result<Vec<Edit>, String> {
             );
         } else if let Some(fence) = Fence::of(line) {
             reader.is_in_fence = !reader.is_in_fence && !reader.fenced(fence)?;
-        } else if !line.trim().is_empty() && !line.starts_with('<') {
+        } else if !line.trim().is_empty() && !is_bare_tag(line) {
             reader.heading =
                 line.trim_matches(|c: char| c.is_whitespace() || "#*`:\"'".contains(c));
         }
@@ -53,6 +53,11 @@ pub(super) fn edits_in(reply: &str) -> Result<Vec<Edit>, String> {
         return Err(NAMES_NO_FILE.into());
     }
     Ok(reader.edits)
+}
+
+/// Such as `<source>`, which stands for a fence. One with attributes may name a file.
+fn is_bare_tag(line: &str) -> bool {
+    line.starts_with('<') && !line.trim_end().contains(' ')
 }
 
 impl<'a> Reader<'a> {
@@ -151,7 +156,10 @@ impl<'a> Reader<'a> {
             .iter()
             .rposition(|line| !line.is_empty())
             .map_or(0, |last| last + 1);
-        let may_be_prose = used < length && !self.is_in_fence;
+        let is_next_edit = |line: &&&str| line.starts_with("--- ") || line.starts_with("```");
+        let mut rest = self.lines.iter().take_while(|line| !is_next_edit(line));
+        let may_be_prose =
+            used < length && !self.is_in_fence && !rest.any(|line| line.starts_with('+'));
         let ends_hunk = |line: &str| {
             ["@@", "--- ", "diff ", "```"]
                 .iter()
@@ -210,7 +218,8 @@ impl<'a> Reader<'a> {
             .enumerate()
             .find_map(|(index, line)| Some((index, Fence::of(line)?)));
         next.is_some_and(|(index, fence)| {
-            let is_under_path = index > 0 && PATH.is_match(self.lines[index - 1]);
+            let is_under_path =
+                matches!(self.lines[..index], [.., "", path] if PATH.is_match(path));
             fence.is_bare && opening.is_matched_by(&fence) && !is_under_path
         })
     }

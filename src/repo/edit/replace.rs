@@ -57,11 +57,11 @@ impl Lines {
                 ));
             }
         }
-        let starts_word =
-            |start: &usize| !text[..*start].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        let follows_space =
+            |start: &usize| *start == 0 || text[..*start].ends_with(char::is_whitespace);
         if self.is_one_line()
             && !search.starts_with(char::is_whitespace)
-            && let Some(start) = only(text, matches(text, search).filter(starts_word))?
+            && let Some(start) = only(text, matches(text, search).filter(follows_space))?
         {
             return Ok(start);
         }

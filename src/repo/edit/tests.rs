@@ -143,6 +143,7 @@ fn a_comment_never_stands_for_the_rest_of_a_function() {
         "# 其余代码保持不变",
         "# return as before",
         "...",
+        "return ...  # 不变",
         "pass  # unverändert",
     ] {
         let code = FIXED.replace("return n / 2", comment);
@@ -158,6 +159,11 @@ fn a_file_is_never_cut_at_its_own_fence() {
     assert_eq!(edited(&typo(page), &whole(page)).as_deref(), Ok(page));
     assert_refused(&typo(&bare), &whole(&bare), "leaves out");
     assert_refused("", &format!("new.md\n```md\n{bare}```"), "which fence");
+    assert_refused(
+        "",
+        "new.md\n```md\nRun:\n```\n./run.sh\n```\nDone.\n```",
+        "which fence",
+    );
     assert_refused("", &format!("new.md\n```md\n{page}"), "never closed");
     let edits = Edits::read(&format!("new.md\n````\n{bare}````")).unwrap();
     assert_eq!(
@@ -203,6 +209,18 @@ fn a_refusal_says_which_kind_of_miss_it_is() {
     let good = named("    return w + h", "    return w * h");
     for (reply, words) in [
         (named("return w - h", "x"), "is not in the file"),
+        (named("w, h):", "x"), "begins in the middle of line 1"),
+        (
+            format!(
+                "{good}<context name=\"n.py\">\n{}",
+                block("def half(n):", "x")
+            ),
+            "names no file",
+        ),
+        (
+            format!("{HEADER}@@\n-def half(n):\n\nx = 1\n+def half(n):\n"),
+            "must begin with a space",
+        ),
         (named("turn w + h", "x"), "begins in the middle of line 2"),
         (
             named("def area(w, h):\n    return w", "x"),
@@ -254,7 +272,7 @@ fn replacements_take_any_text_that_is_there_once_and_combine_with_a_replys_edits
         ("shapes.py", "h):\n    return w +", "h):\n    return w -"),
         ("new file", "", "x"),
     ]);
-    let edits = calls.followed_by(Edits::read(&named("w - h", "w * h")).unwrap());
+    let edits = calls.followed_by(Edits::read(&named("return w - h", "return w * h")).unwrap());
     let patch = patch_of(SHAPES.replace('\n', "\r\n").as_bytes(), &edits).unwrap();
     assert_eq!(
         written(&patch, "shapes.py"),

@@ -35,13 +35,18 @@ pub(super) fn in_place_of(old: &str, new: &str) -> Result<String, String> {
     Ok(new.into())
 }
 
-/// Over half of `old` is left at the two ends of `new`. Between unchanged lines, its first word is enough.
+/// Over half of `old` is left at the two ends of `new`. Between unchanged lines, its first word is enough. A new
+/// ellipsis stands for what is left out.
 fn is_alteration(old: &str, new: &str, is_alone: bool) -> bool {
     let same = |(a, b): &(u8, u8)| a == b;
     let head = old.bytes().zip(new.bytes()).take_while(same).count();
     let [old_rest, new_rest] = [old, new].map(|line| line.bytes().skip(head).rev());
     let tail = old_rest.zip(new_rest).take_while(same).count();
-    (head + tail) * 2 > old.len() || (is_alone && first_word(old) == first_word(new))
+    let is_elided = ["...", "…"]
+        .iter()
+        .any(|dots| new.contains(dots) && !old.contains(dots));
+    !is_elided
+        && ((head + tail) * 2 > old.len() || (is_alone && first_word(old) == first_word(new)))
 }
 
 /// With the signs before it, so that a comment never begins as code does.

@@ -110,9 +110,7 @@ impl Question for GiveVerdict<'_> {
         let mut notes = format!("Review:\n{}", self.review);
         for draft in &self.drafts {
             let draft = text::clip_middle(draft, SHOWN_ANSWER_CHARS);
-            notes += &format!(
-                "\n\nA part of the review that was cut off or could not be read:\n{draft}"
-            );
+            notes += &format!("\n\nWords of the reviewer that are not in that text:\n{draft}");
         }
         let quoting = if self.is_of_diff {
             " For each, quote exactly the one line of the diff where it lies."
@@ -256,7 +254,7 @@ mod tests {
 
     const PASS: &str = r#"{"findings":[],"verdict":"pass"}"#;
 
-    /// The verdict and the number of findings.
+    /// The verdict and the number of findings. Nobody has asked about the words of the earlier replies.
     fn judged(fail_on: Option<Severity>, replies: &[&str]) -> (&'static str, usize) {
         judged_on("a diff", fail_on, replies)
     }
@@ -335,6 +333,7 @@ mod tests {
             &[r#"{"findings": [], "verdict": "pass", "reason": "there is an injection"}"#],
             &[r#"{"findings": [{"text": "a", "severity": "dire"}], "verdict": "pass"}"#],
             &[r#"{"findings": ["a hole"], "verdict": "pass"}"#],
+            &[r#"{"findings": [], "verdict": "pass", "blockers": ["an injection"]}"#],
             &[r#"{"findings": [], "verdict": null}"#],
             &[],
         ] {

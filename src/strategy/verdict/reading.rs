@@ -210,7 +210,7 @@ impl Reading {
         self.is_whole = true;
         for (name, value) in fields {
             let is_asked_for = ["verdict", "findings", "severity"].contains(&name.as_str());
-            self.has_prose |= !is_asked_for && value.as_str().is_some_and(has_words);
+            self.has_prose |= !is_asked_for && holds_words(value);
         }
         let word = fields
             .get("verdict")
@@ -327,6 +327,15 @@ fn lower_case(fields: &Map<String, Value>) -> Map<String, Value> {
         .iter()
         .map(|(name, value)| (name.to_lowercase(), value.clone()))
         .collect()
+}
+
+fn holds_words(value: &Value) -> bool {
+    match value {
+        Value::String(text) => has_words(text),
+        Value::Array(items) => items.iter().any(holds_words),
+        Value::Object(fields) => fields.values().any(holds_words),
+        _ => false,
+    }
 }
 
 fn has_words(text: &str) -> bool {

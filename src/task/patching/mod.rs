@@ -218,9 +218,11 @@ impl<'a> Proposer<'a> {
                 Ok(edits) => self.patches(scope, turn, edits, parent).await?,
                 Err(fault) => vec![Err(fault.clone())],
             };
+            let mut patches = made.iter().flatten();
+            let is_allowed = patches.any(|patch| self.plan.protection.objection(patch).is_none());
             match (edits, made.last()) {
-                (Ok(edits), _) if made.iter().any(Result::is_ok) && reply.awaits_result => {
-                    taken = edits;
+                (Ok(edits), _) if is_allowed && reply.awaits_result => {
+                    (taken, may_mend) = (edits, true);
                     question.has_edits.store(true, Ordering::Relaxed);
                     let next = "Edited. Make any further edits, or say that you are done.";
                     conversation.say(next, false);
@@ -228,7 +230,7 @@ impl<'a> Proposer<'a> {
                 (_, Some(Err(fault))) if made.iter().all(Result::is_err) && may_mend => {
                     may_mend = false;
                     conversation.say(
-                        &format!("No edit of your last reply was made: {fault}. Give them again."),
+                        &format!("No edit of your last reply was made: {fault}\nGive them again."),
                         true,
                     );
                 }

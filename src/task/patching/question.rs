@@ -134,7 +134,10 @@ impl Question for ProposeEdits<'_> {
         };
         let edits = match awaits_result {
             true => called_for(received.calls),
-            false if has_edits && !prose.contains("<<<<<<< SEARCH") => Ok(Edits::default()),
+            // Code with no path may just show what has been done.
+            false if has_edits && !prose.contains("<<<<<<<") && !prose.contains("\n@@") => {
+                Ok(Edits::read(prose).unwrap_or_default())
+            }
             false => Edits::read(prose),
         };
         if !has_edits && edits.as_ref().is_ok_and(Edits::is_empty) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::plan::Procedure;
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
 use crate::agent::{Conversation, Fault, Question, Received, Solution, Tools};
-use crate::answer::{self, Form};
+use crate::answer::{self, Form, Gist};
 use crate::config::Kind;
 use crate::forge::{Done, Mode, Step, StepKind};
 use crate::run::{Best, Candidate, Check, Evaluation, Event, Flow, Prompt, Run};
@@ -256,7 +256,8 @@ impl Question for DoStep<'_> {
         let prose = received.prose()?;
         let is_open_ended = self.step.kind == StepKind::Seq;
         let concludes = self.is_final
-            || (is_open_ended && (answer::marks_result(prose) || answer::is_bare(prose)));
+            || (is_open_ended
+                && (answer::marks_result(prose) || Gist::of(prose, "").is_quantity()));
         let is_taken_out = concludes && (is_open_ended || self.form != Form::Open);
         let form = if is_taken_out { self.form } else { Form::Whole };
         let text = Solution::read(received, form)?.answer;
