@@ -26,6 +26,13 @@ pub(super) struct Split<'a> {
     pub(super) calls: Vec<ToolCall>,
 }
 
+impl<'a> Split<'a> {
+    pub(super) fn without_calls(text: &'a str) -> Self {
+        let calls = Vec::new();
+        Self { text, calls }
+    }
+}
+
 /// The error says what is wrong with a call, in words for the model.
 pub(super) fn split<'a>(reply: &'a StoredReply, tools: &[ToolSpec]) -> Result<Split<'a>, String> {
     let mut calls = Vec::new();
@@ -199,14 +206,7 @@ mod tests {
             format!("Like this:\n```\n{CALL}\n```"),
             JSON.replace("calculator", "drill"),
         ] {
-            let calls = Vec::new();
-            assert_eq!(
-                read(&reply),
-                Ok(Split {
-                    text: &reply,
-                    calls
-                })
-            );
+            assert_eq!(read(&reply), Ok(Split::without_calls(&reply)));
         }
     }
 

@@ -39,10 +39,7 @@ pub(super) fn joined(start: &str, second: &str) -> String {
     };
     let second = second.trim_end();
     let open_block = open_block(start);
-    let rest = match open_block.and(reopened(second)) {
-        Some(inside) => inside,
-        None => second,
-    };
+    let rest = open_block.and(reopened(second)).unwrap_or(second);
     // A first line that is followed by the seam was only a lead-in.
     let after_lead_in = rest
         .split_once(":\n")
@@ -138,13 +135,9 @@ fn phrase_start(start: &str, rest: &str) -> Option<usize> {
 }
 
 fn opens_alike(first: &str, second: &str) -> bool {
-    let opening = |text: &str| {
-        text.trim_start()
-            .chars()
-            .take(SAME_OPENING_CHARS)
-            .collect::<String>()
-    };
-    opening(first) == opening(second)
+    let [first, second] =
+        [first, second].map(|text| text.trim_start().chars().take(SAME_OPENING_CHARS));
+    first.eq(second)
 }
 
 #[cfg(test)]

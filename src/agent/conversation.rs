@@ -48,6 +48,15 @@ struct History {
     remarks: Vec<(String, usize)>,
 }
 
+impl History {
+    fn take_results(&mut self) -> Message {
+        Message {
+            role: Role::User,
+            parts: self.held_results.drain(..).map(Part::ToolResult).collect(),
+        }
+    }
+}
+
 /// How far the search for one usable reply has come. Each way out is tried once.
 #[derive(Default)]
 struct Tries {
@@ -90,21 +99,15 @@ impl<'a, Q: Question> Conversation<'a, Q> {
 
     /// Answers the last reply. Where that called the question's own tool, this is what came of each call.
     pub(crate) fn say(&mut self, words: &str, is_error: bool) {
-        let History {
-            open_calls,
-            held_results,
-            turns,
-            ..
-        } = &mut self.history;
-        if open_calls.is_empty() {
-            return turns.push(Message::user(words));
+        let history = &mut self.history;
+        if history.open_calls.is_empty() {
+            return history.turns.push(Message::user(words));
         }
-        held_results.extend(
-            open_calls
-                .drain(..)
-                .map(|call| call.answered(words, is_error)),
-        );
-        turns.push(results_turn(std::mem::take(held_results)));
+        for call in history.open_calls.drain(..) {
+            history.held_results.push(call.answered(words, is_error));
+        }
+        let results = history.take_results();
+        history.turns.push(results);
     }
 
     pub(crate) fn take_remarks(&mut self) -> Vec<(String, usize)> {
@@ -170,13 +173,13 @@ impl<'a, Q: Question> Conversation<'a, Q> {
                             self.discard(&reply, "it calls a tool where the answer is due")
                         ));
                     }
-                    let mut results = std::mem::take(&mut self.history.held_results);
+                    let is_closed = !self.may_call(tools, tries);
                     // Some servers take no turn of the user's straight after a result.
-                    if let Some(last) = results.last_mut().filter(|_| !self.may_call(tools, tries))
-                    {
+                    if let Some(last) = self.history.held_results.last_mut().filter(|_| is_closed) {
                         last.text += NO_MORE_CALLS;
                     }
-                    self.history.turns.push(results_turn(results));
+                    let results = self.history.take_results();
+                    self.history.turns.push(results);
                     continue;
                 }
                 Err(Fault::NoResult(request)) => {
@@ -261,10 +264,7 @@ impl<'a, Q: Question> Conversation<'a, Q> {
             return Err(refusal.message.as_str().into());
         }
         let split = match reply.cut_off {
-            true => Split {
-                text: &reply.text,
-                calls: Vec::new(),
-            },
+            true => Split::without_calls(&reply.text),
             false => calls::split(reply, &self.specs)?,
         };
         let own_calls =
@@ -273,8 +273,8 @@ impl<'a, Q: Question> Conversation<'a, Q> {
             return Ok((split, None));
         }
         let text = whole_text(tries.start.as_deref(), split.text);
-        let received = Received {
-            text: &text,
+        let mut received = Received {
+            text: split.text,
             follow_up: None,
             calls: &own_calls,
             cut_off: reply.cut_off,
@@ -284,24 +284,14 @@ impl<'a, Q: Question> Conversation<'a, Q> {
             tool_results: &tools.results,
         };
         if tries.start.is_some() {
-            Received {
-                text: split.text,
-                ..received
-            }
-            .prose()?;
+            received.prose()?;
         }
-        let value = match &tries.unmarked {
-            None => self.question.read(&received)?,
-            Some(text) => {
-                let follow_up = Some(received.prose()?);
-                self.question.read(&Received {
-                    text,
-                    follow_up,
-                    ..received
-                })?
-            }
-        };
-        Ok((split, Some(value)))
+        received.text = &text;
+        if let Some(unmarked) = &tries.unmarked {
+            received.follow_up = Some(received.prose()?);
+            received.text = unmarked;
+        }
+        Ok((split, Some(self.question.read(&received)?)))
     }
 
     /// Adds the model's turn, and makes its calls. True if any of them was new.
@@ -326,13 +316,7 @@ impl<'a, Q: Question> Conversation<'a, Q> {
         parts.extend(calls.iter().cloned().map(Part::ToolCall));
         // State may repeat the turn as the provider saw it, which is not this one if its calls were read from its text.
         if text == reply.text {
-            parts.extend(
-                reply
-                    .parts
-                    .iter()
-                    .filter(|part| matches!(part, Part::State(_)))
-                    .cloned(),
-            );
+            parts.extend(reply.parts.iter().filter(is_state).cloned());
         }
         self.history.turns.push(Message {
             role: Role::Assistant,
@@ -368,10 +352,8 @@ impl<'a, Q: Question> Conversation<'a, Q> {
     /// A model that was to go on may have started over, and left out what it had said.
     fn keep_if_replaced(&self, start: &str, second: &str) {
         if !continuation::joined(start, second).starts_with(start.trim_end()) {
-            self.discard(
-                &StoredReply::cut_off_at(start),
-                "it was cut off, and then begun anew",
-            );
+            let reply = StoredReply::cut_off_at(start);
+            self.discard(&reply, "it was cut off, and then begun anew");
         }
     }
 }
@@ -380,13 +362,10 @@ fn is_own<Q: Question>(call: &ToolCall) -> bool {
     Q::TOOL.is_some_and(|tool| tool.name == call.name)
 }
 
-fn whole_text(start: Option<&str>, text: &str) -> String {
-    start.map_or_else(|| text.into(), |start| continuation::joined(start, text))
+fn is_state(part: &&Part) -> bool {
+    matches!(part, Part::State(_))
 }
 
-fn results_turn(results: Vec<ToolResult>) -> Message {
-    Message {
-        role: Role::User,
-        parts: results.into_iter().map(Part::ToolResult).collect(),
-    }
+fn whole_text(start: Option<&str>, text: &str) -> String {
+    start.map_or_else(|| text.into(), |start| continuation::joined(start, text))
 }

@@ -1,7 +1,7 @@
 //! What a model wrote in reply to a plain question: its steps and its answer.
 
 use super::{Fault, Received};
-use crate::answer::{Form, Gist, Parts};
+use crate::answer::{Form, Gist};
 use crate::pattern::{Pattern, pattern};
 use crate::tool::ToolResult;
 
@@ -20,7 +20,7 @@ static NUMBERED: Pattern = pattern!(
     r"(?:\(revises (?:step )?([0-9]+)\) *)?",
 );
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Step {
     pub(crate) thought: String,
     pub(crate) revises: Option<usize>,
@@ -44,15 +44,12 @@ impl Solution {
         } else {
             STATE_RESULT
         };
-        let Parts {
-            explanation,
-            answer,
-        } = match received.follow_up {
+        let parts = match received.follow_up {
             Some(follow_up) => form.take_after(prose, follow_up),
             None => form.take(prose).ok_or(Fault::NoResult(request))?,
         };
         if let [sum] = received.tool_results
-            && overrules(sum, &received.brief.problem, &answer)
+            && overrules(sum, &received.brief.problem, &parts.answer)
         {
             return Err(format!(
                 "its result differs from {}; if it takes a further step, use a tool for that too",
@@ -61,8 +58,8 @@ impl Solution {
             .into());
         }
         Ok(Self {
-            steps: Step::all_in(&explanation),
-            answer,
+            steps: Step::all_in(&parts.explanation),
+            answer: parts.answer,
         })
     }
 
@@ -131,10 +128,7 @@ impl Step {
                 .last()
                 .is_some_and(|step| !is_numbered && step.thought.trim_end().ends_with(':'));
             if steps.is_empty() || (begins_step && !awaits_more) {
-                steps.push(Step {
-                    thought: String::new(),
-                    revises: None,
-                });
+                steps.push(Step::default());
             }
             has_seen_number |= number.is_some();
             is_fenced ^= line.trim_start().starts_with("```");

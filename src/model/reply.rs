@@ -129,11 +129,10 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
     match shape {
         Shape::Nullable(_) if word.is_empty() || word == "null" => Ok(Value::Null),
         Shape::Nullable(inner) => {
-            conform(raw, inner, place).or_else(|fault| match (&**inner, word) {
-                (Shape::Text(_), _) => Err(fault),
-                (_, "0" | "false" | "none" | "None" | "{}") => Ok(Value::Null),
-                _ => Err(fault),
-            })
+            let means_nothing = !matches!(**inner, Shape::Text(_))
+                && matches!(word, "0" | "false" | "none" | "None" | "{}");
+            conform(raw, inner, place)
+                .or_else(|fault| means_nothing.then_some(Value::Null).ok_or(fault))
         }
         Shape::Text(_) if word.is_empty() || raw == "null" => Err(format!("{place} is empty")),
         Shape::Text(_) => Ok(written.into()),
@@ -155,12 +154,8 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
             max,
             lenient,
         } => {
-            let items: Vec<&str> = match serde_json::from_str::<Option<Vec<&RawValue>>>(raw) {
-                Ok(items) => items
-                    .unwrap_or_default()
-                    .into_iter()
-                    .map(RawValue::get)
-                    .collect(),
+            let items = match serde_json::from_str::<Option<Vec<&RawValue>>>(raw) {
+                Ok(items) => items.into_iter().flatten().map(RawValue::get).collect(),
                 Err(_) => vec![raw],
             };
             let allowed = if *lenient {
@@ -204,11 +199,7 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
                 };
                 Ok((name.clone(), value?))
             };
-            wanted
-                .iter()
-                .map(field)
-                .collect::<Result<_, String>>()
-                .map(Value::Object)
+            wanted.iter().map(field).collect()
         }
     }
 }

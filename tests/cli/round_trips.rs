@@ -304,7 +304,7 @@ fn ollama_takes_arguments_as_an_object_and_has_no_way_to_forbid_a_call() {
         json!([first["tools"][0]["function"]["name"], second["tools"]]),
         json!(["calculator", null])
     );
-    let [turn, result, _] = last(&second["messages"]);
+    let [turn, result] = last(&second["messages"]);
     assert_eq!(
         turn,
         json!({"role": "assistant", "content": "", "thinking": "Use calculator.", "tool_calls": [ollama_call()]})

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 use serde::Deserialize;
 
 use super::{Connections, Draft, ListedModel, Wire, WireRequest};
@@ -22,32 +22,24 @@ struct PlainReply {
     answer: String,
 }
 
+#[async_trait]
 impl Wire for Command {
-    fn send<'a>(
-        &'a self,
-        request: &'a WireRequest<'a>,
-        draft: &'a mut Draft,
-    ) -> BoxFuture<'a, Result<(), Failure>> {
-        Box::pin(run(request, draft))
+    async fn send(&self, request: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
+        run(request, draft).await
     }
 
-    fn models<'a>(
-        &'a self,
-        _: &'a Connections,
-        endpoint: &'a Endpoint,
-        _: Option<&'a str>,
+    async fn models(
+        &self,
+        _: &Connections,
+        endpoint: &Endpoint,
+        _: Option<&str>,
         _: Duration,
-    ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>> {
-        Box::pin(async {
-            Ok(endpoint
-                .model
-                .iter()
-                .map(|name| ListedModel {
-                    name: name.clone(),
-                    is_remote: false,
-                })
-                .collect())
-        })
+    ) -> Result<Vec<ListedModel>, Failure> {
+        let listed = |name: &String| ListedModel {
+            name: name.clone(),
+            is_remote: false,
+        };
+        Ok(endpoint.model.iter().map(listed).collect())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 
 use super::{Connections, Draft, ListedModel, Wire, WireRequest};
 use crate::model::endpoint::Endpoint;
@@ -10,27 +10,24 @@ use crate::model::failure::Failure;
 
 pub(super) struct Embedded;
 
+#[async_trait]
 impl Wire for Embedded {
-    fn send<'a>(
-        &'a self,
-        request: &'a WireRequest<'a>,
-        draft: &'a mut Draft,
-    ) -> BoxFuture<'a, Result<(), Failure>> {
-        Box::pin(generate(request, draft))
+    async fn send(&self, request: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
+        generate(request, draft).await
     }
 
-    fn models<'a>(
-        &'a self,
-        _: &'a Connections,
-        _: &'a Endpoint,
-        _: Option<&'a str>,
+    async fn models(
+        &self,
+        _: &Connections,
+        _: &Endpoint,
+        _: Option<&str>,
         _: Duration,
-    ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>> {
+    ) -> Result<Vec<ListedModel>, Failure> {
         let default = cfg!(feature = "local").then(|| ListedModel {
             name: crate::hub::DEFAULT_MODEL.into(),
             is_remote: false,
         });
-        Box::pin(async { Ok(Vec::from_iter(default)) })
+        Ok(Vec::from_iter(default))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 use futures_util::{Stream, StreamExt};
 use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::{Client, Method, RequestBuilder, Response};
@@ -48,43 +48,36 @@ pub(super) trait Protocol: Send + Sync {
     }
 }
 
+#[async_trait]
 impl<P: Protocol> Wire for P {
-    fn send<'a>(
-        &'a self,
-        request: &'a WireRequest<'a>,
-        draft: &'a mut Draft,
-    ) -> BoxFuture<'a, Result<(), Failure>> {
-        Box::pin(exchange::<P>(request, draft))
+    async fn send(&self, request: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
+        exchange::<P>(request, draft).await
     }
 
-    fn models<'a>(
-        &'a self,
-        connections: &'a Connections,
-        endpoint: &'a Endpoint,
-        key: Option<&'a str>,
+    async fn models(
+        &self,
+        connections: &Connections,
+        endpoint: &Endpoint,
+        key: Option<&str>,
         patience: Duration,
-    ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>> {
-        Box::pin(async move {
-            let request = connections.request::<P>(Method::GET, endpoint, key, P::MODELS_PATH)?;
-            Ok(chat_models(&json_from(request.timeout(patience)).await?))
-        })
+    ) -> Result<Vec<ListedModel>, Failure> {
+        let request = connections.request::<P>(Method::GET, endpoint, key, P::MODELS_PATH)?;
+        Ok(chat_models(&json_from(request.timeout(patience)).await?))
     }
 
-    fn window<'a>(
-        &'a self,
-        connections: &'a Connections,
-        endpoint: &'a Endpoint,
-        key: Option<&'a str>,
-        model: &'a str,
-    ) -> BoxFuture<'a, Option<u64>> {
-        Box::pin(async move {
-            let to = |method, path| connections.request::<P>(method, endpoint, key, path).ok();
-            let request = match P::DESCRIPTION_PATH {
-                Some(path) => to(Method::POST, path)?.json(&serde_json::json!({"model": model})),
-                None => to(Method::GET, P::MODELS_PATH)?,
-            };
-            P::window_in(&json_from(request).await.ok()?, model)
-        })
+    async fn window(
+        &self,
+        connections: &Connections,
+        endpoint: &Endpoint,
+        key: Option<&str>,
+        model: &str,
+    ) -> Option<u64> {
+        let to = |method, path| connections.request::<P>(method, endpoint, key, path).ok();
+        let request = match P::DESCRIPTION_PATH {
+            Some(path) => to(Method::POST, path)?.json(&serde_json::json!({"model": model})),
+            None => to(Method::GET, P::MODELS_PATH)?,
+        };
+        P::window_in(&json_from(request).await.ok()?, model)
     }
 }
 

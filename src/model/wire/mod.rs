@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -33,32 +33,29 @@ use super::shape::Keywords;
 use crate::config::Config;
 use crate::signal::Observer;
 
+#[async_trait]
 pub(super) trait Wire: Send + Sync {
     /// Sends one request. The reply builds up in `draft`, so that what arrived before a failure can be counted.
-    fn send<'a>(
-        &'a self,
-        request: &'a WireRequest<'a>,
-        draft: &'a mut Draft,
-    ) -> BoxFuture<'a, Result<(), Failure>>;
+    async fn send(&self, request: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure>;
 
     /// The chat models on offer.
-    fn models<'a>(
-        &'a self,
-        connections: &'a Connections,
-        endpoint: &'a Endpoint,
-        key: Option<&'a str>,
+    async fn models(
+        &self,
+        connections: &Connections,
+        endpoint: &Endpoint,
+        key: Option<&str>,
         patience: Duration,
-    ) -> BoxFuture<'a, Result<Vec<ListedModel>, Failure>>;
+    ) -> Result<Vec<ListedModel>, Failure>;
 
     /// How many tokens `model` takes at once, if the server tells.
-    fn window<'a>(
-        &'a self,
-        _connections: &'a Connections,
-        _endpoint: &'a Endpoint,
-        _key: Option<&'a str>,
-        _model: &'a str,
-    ) -> BoxFuture<'a, Option<u64>> {
-        Box::pin(async { None })
+    async fn window(
+        &self,
+        _connections: &Connections,
+        _endpoint: &Endpoint,
+        _key: Option<&str>,
+        _model: &str,
+    ) -> Option<u64> {
+        None
     }
 }
 

@@ -140,30 +140,14 @@ impl Reading {
         }
     }
 
-    /// One without a known severity is listed as high, since it too keeps the gate shut.
     pub(crate) fn findings(&self) -> Vec<Finding> {
-        let listed = |written: &WrittenFinding| {
-            let remark = if written.severity.is_none() {
-                " (no known severity was given)"
-            } else {
-                ""
-            };
-            Finding {
-                text: format!("{}{remark}", written.text),
-                file: written.file.clone(),
-                line: written.line,
-                quote: written.quote.clone(),
-                severity: written.severity.unwrap_or(Severity::High),
-                grounds: Grounds::default(),
-            }
-        };
-        self.findings.iter().map(listed).collect()
+        self.findings.iter().map(WrittenFinding::listed).collect()
     }
 
     pub(crate) fn rated_findings(&self) -> Vec<Finding> {
-        let both = self.findings().into_iter().zip(&self.findings);
-        both.filter_map(|(finding, written)| written.severity.map(|_| finding))
-            .collect()
+        let all = self.findings.iter();
+        let rated = all.filter(|finding| finding.severity.is_some());
+        rated.map(WrittenFinding::listed).collect()
     }
 
     /// Takes every verdict and finding that is a well-formed object, at any depth. Gives the text outside them.
@@ -217,34 +201,28 @@ impl Reading {
             .and_then(Value::as_str)
             .unwrap_or_default();
         self.says_pass |= ["pass", "passed"].contains(&word.trim().to_lowercase().as_str());
-        self.has_list |= fields
-            .get("findings")
-            .is_some_and(|findings| findings.is_array() || findings.is_object());
-        let items = match fields.get("findings") {
+        let findings = fields.get("findings");
+        self.has_list |= matches!(findings, Some(Value::Array(_) | Value::Object(_)));
+        let items = match findings {
             Some(Value::Array(items)) => items.as_slice(),
             Some(one) => std::slice::from_ref(one),
             None => &[],
         };
         for item in items {
-            let text = match item {
-                Value::Null => continue,
-                Value::String(text)
-                    if ["", "none"].contains(&text.trim().to_lowercase().as_str()) =>
-                {
-                    continue;
+            let text = item.as_str().map_or(item.to_string(), String::from);
+            let is_loose_finding = match item {
+                Value::Null => false,
+                Value::Object(fields) => {
+                    !fields.is_empty() && WrittenFinding::of(&lower_case(fields)).is_none()
                 }
-                Value::Object(fields)
-                    if fields.is_empty() || WrittenFinding::of(&lower_case(fields)).is_some() =>
-                {
-                    continue;
-                }
-                Value::String(text) => text.clone(),
-                other => other.to_string(),
+                _ => !["", "none"].contains(&text.trim().to_lowercase().as_str()),
             };
-            self.findings.push(WrittenFinding {
-                text,
-                ..WrittenFinding::default()
-            });
+            if is_loose_finding {
+                self.findings.push(WrittenFinding {
+                    text,
+                    ..WrittenFinding::default()
+                });
+            }
         }
     }
 
@@ -271,6 +249,21 @@ impl Reading {
 }
 
 impl WrittenFinding {
+    /// One without a known severity is listed as high, since it too keeps the gate shut.
+    fn listed(&self) -> Finding {
+        let remark = self
+            .severity
+            .map_or(" (no known severity was given)", |_| "");
+        Finding {
+            text: format!("{}{remark}", self.text),
+            file: self.file.clone(),
+            line: self.line,
+            quote: self.quote.clone(),
+            severity: self.severity.unwrap_or(Severity::High),
+            grounds: Grounds::default(),
+        }
+    }
+
     fn of(fields: &Map<String, Value>) -> Option<Self> {
         let first_text = |names: &[&str]| {
             let mut texts = names.iter().filter_map(|name| fields.get(*name)?.as_str());
