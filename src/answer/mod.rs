@@ -21,10 +21,11 @@ const BARE_CHARS: usize = 60;
 const WORD_BYTES: usize = 24;
 
 /// What is wanted of a reply. It follows from who reads the answer, and never from the problem's words.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Form {
     /// A person reads it: the result that the reply ends by marking, or else all of it.
+    #[default]
     Open,
     /// It is compared with others, in a vote or for a grade.
     Short,

@@ -27,7 +27,7 @@ pub(crate) mod text_form;
 pub(crate) mod window;
 mod wire;
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 
 use self::meter::{Charge, Meter, NoRoom};
 pub(crate) use self::names::{ModelChoice, ProviderName};
@@ -36,17 +36,18 @@ use crate::Error;
 use crate::signal::Observer;
 
 /// Whoever answers a run's questions.
+#[async_trait]
 pub(crate) trait Model: Send + Sync {
-    fn ask<'a>(
-        &'a self,
-        request: &'a Request,
-        meter: &'a dyn Meter,
-        observer: Observer<'a>,
-    ) -> BoxFuture<'a, Result<Answer, Unanswered>>;
+    async fn ask(
+        &self,
+        request: &Request,
+        meter: &dyn Meter,
+        observer: Observer<'_>,
+    ) -> Result<Answer, Unanswered>;
 
     /// Who is asked first, when a question names `choice` or nobody. None if that cannot be told.
-    fn identity<'a>(&'a self, _choice: Option<&'a ModelChoice>) -> BoxFuture<'a, Option<Identity>> {
-        Box::pin(async { None })
+    async fn identity(&self, _choice: Option<&ModelChoice>) -> Option<Identity> {
+        None
     }
 }
 

@@ -1,6 +1,8 @@
 //! Finds the JSON in what a model really sent, and holds it to the question's shape.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -136,13 +138,8 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
         }
         Shape::Text(_) if word.is_empty() || raw == "null" => Err(format!("{place} is empty")),
         Shape::Text(_) => Ok(written.into()),
-        Shape::Score => score(word).map(Value::from).ok_or_else(wrong),
-        Shape::Whole(min, max) => word
-            .parse()
-            .ok()
-            .filter(|n| (*min..=*max).contains(n))
-            .map(Value::from)
-            .ok_or_else(wrong),
+        Shape::Score => within(word, 0.0..=1.0).ok_or_else(wrong),
+        Shape::Whole(min, max) => within(word, *min..=*max).ok_or_else(wrong),
         Shape::Choice(names) => names
             .iter()
             .find(|name| name.eq_ignore_ascii_case(word))
@@ -204,22 +201,18 @@ fn conform(raw: &str, shape: &Shape, place: &str) -> Result<Value, String> {
     }
 }
 
-fn is_name_for(given: &str, field: &str) -> bool {
-    given.eq_ignore_ascii_case(field) || SYNONYMS.contains(&(field, given))
+fn within<T: FromStr + PartialOrd + Into<Value>>(
+    word: &str,
+    range: RangeInclusive<T>,
+) -> Option<Value> {
+    word.parse()
+        .ok()
+        .filter(|number| range.contains(number))
+        .map(T::into)
 }
 
-/// A bare 8 could be out of 10 or of 100, so it is not read.
-fn score(word: &str) -> Option<f64> {
-    let number = |part: &str| part.trim().parse::<f64>().ok();
-    let score = match (
-        word.strip_suffix('%'),
-        word.split_once('/').or_else(|| word.split_once("out of")),
-    ) {
-        (Some(percent), _) => number(percent)? / 100.0,
-        (_, Some((points, scale))) => number(points)? / number(scale)?,
-        _ => number(word)?,
-    };
-    (0.0..=1.0).contains(&score).then_some(score)
+fn is_name_for(given: &str, field: &str) -> bool {
+    given.eq_ignore_ascii_case(field) || SYNONYMS.contains(&(field, given))
 }
 
 #[cfg(test)]
@@ -297,21 +290,6 @@ mod tests {
             read(quoted, &shape(), quoted).unwrap()["answer"],
             "all is well"
         );
-    }
-
-    #[test]
-    fn reads_scores_on_other_scales() {
-        for written in ["\"8/10\"", "\"80%\"", "\"0.8\"", "\"4 out of 5\""] {
-            assert_eq!(
-                read(
-                    &format!("{{\"answer\": 1, \"score\": {written}}}"),
-                    &shape(),
-                    ""
-                )
-                .unwrap()["score"],
-                json!(0.8)
-            );
-        }
     }
 
     proptest! {

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use async_trait::async_trait;
 use chrono::Utc;
-use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
@@ -192,45 +192,6 @@ impl Router {
             .await
     }
 
-    async fn route(
-        &self,
-        request: &Request,
-        meter: &dyn Meter,
-        observer: Observer<'_>,
-    ) -> Result<Answer, Unanswered> {
-        let request = &Request {
-            seed: request.seed ^ self.tuning.salt.wrapping_mul(GOLDEN_RATIO),
-            ..request.clone()
-        };
-        let first = self.first_for(request.model.as_ref());
-        let mut line: Vec<&Target> = [first].into_iter().chain(&self.fallbacks).collect();
-        // An unavailable provider goes to the back, where it is still tried if all others fail.
-        line.sort_by_key(|target| !target.is_available);
-
-        let mut errors = Vec::new();
-        let mut why_not_first = format!(
-            "{} is unavailable after three failures",
-            first.endpoint.name
-        );
-        for target in line {
-            let is_first = std::ptr::eq(target, first);
-            if !is_first && target.certain_failure(request).is_none() {
-                let warning = format!("{why_not_first}; falling back to {}", target.endpoint.name);
-                observer(Signal::Warning(&warning));
-            }
-            match self.ask_one(target, request, meter, observer).await {
-                Err(Unanswered::Failed(failed)) => {
-                    if is_first {
-                        why_not_first = failed.error.message.clone();
-                    }
-                    errors.push(failed);
-                }
-                answered_or_no_room => return answered_or_no_room,
-            }
-        }
-        Err(Unanswered::Failed(combined(errors)))
-    }
-
     async fn ask_one(
         &self,
         target: &Target,
@@ -299,29 +260,58 @@ impl Router {
     }
 }
 
+#[async_trait]
 impl Model for Router {
-    fn ask<'a>(
-        &'a self,
-        request: &'a Request,
-        meter: &'a dyn Meter,
-        observer: Observer<'a>,
-    ) -> BoxFuture<'a, Result<Answer, Unanswered>> {
-        Box::pin(self.route(request, meter, observer))
+    async fn ask(
+        &self,
+        request: &Request,
+        meter: &dyn Meter,
+        observer: Observer<'_>,
+    ) -> Result<Answer, Unanswered> {
+        let request = &Request {
+            seed: request.seed ^ self.tuning.salt.wrapping_mul(GOLDEN_RATIO),
+            ..request.clone()
+        };
+        let first = self.first_for(request.model.as_ref());
+        let mut line: Vec<&Target> = [first].into_iter().chain(&self.fallbacks).collect();
+        // An unavailable provider goes to the back, where it is still tried if all others fail.
+        line.sort_by_key(|target| !target.is_available);
+
+        let mut errors = Vec::new();
+        let mut why_not_first = format!(
+            "{} is unavailable after three failures",
+            first.endpoint.name
+        );
+        for target in line {
+            let is_first = std::ptr::eq(target, first);
+            if !is_first && target.certain_failure(request).is_none() {
+                let warning = format!("{why_not_first}; falling back to {}", target.endpoint.name);
+                observer(Signal::Warning(&warning));
+            }
+            match self.ask_one(target, request, meter, observer).await {
+                Err(Unanswered::Failed(failed)) => {
+                    if is_first {
+                        why_not_first = failed.error.message.clone();
+                    }
+                    errors.push(failed);
+                }
+                answered_or_no_room => return answered_or_no_room,
+            }
+        }
+        Err(Unanswered::Failed(combined(errors)))
     }
 
-    fn identity<'a>(&'a self, choice: Option<&'a ModelChoice>) -> BoxFuture<'a, Option<Identity>> {
-        Box::pin(async move {
-            let target = self.first_for(choice);
-            let (name, base_url) = (&target.endpoint.name, &target.endpoint.base_url);
-            let command = (target.endpoint.program)
-                .as_ref()
-                .map_or("", |program| &program.command);
-            let model = self.model_of(target).await.ok()?;
-            let effort = format!("{:?}", self.tuning.effort);
-            Some(Identity {
-                provider: name.to_string(),
-                digest: text::digest(&[name.as_str(), base_url, command, model, &effort]),
-            })
+    async fn identity(&self, choice: Option<&ModelChoice>) -> Option<Identity> {
+        let target = self.first_for(choice);
+        let (name, base_url) = (&target.endpoint.name, &target.endpoint.base_url);
+        let command = (target.endpoint.program)
+            .as_ref()
+            .map_or("", |program| &program.command);
+        let model = self.model_of(target).await.ok()?;
+        let effort = format!("{:?}", self.tuning.effort);
+        Some(Identity {
+            provider: name.to_string(),
+            digest: text::digest(&[name.as_str(), base_url, command, model, &effort]),
         })
     }
 }

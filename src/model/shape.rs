@@ -43,11 +43,6 @@ impl Shape {
         Self::from_schema(settings.into_generator().subschema_for::<T>().as_value())
     }
 
-    /// What a plain reply may be wrapped in, by a provider that can only give JSON.
-    pub(crate) fn of_any_answer() -> Self {
-        Self::Object(vec![("answer".into(), Self::Text(None))])
-    }
-
     fn from_schema(schema: &Value) -> Self {
         if let Some(given) = schema["anyOf"].get(0) {
             return Self::Nullable(Box::new(Self::from_schema(given)));

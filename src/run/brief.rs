@@ -73,7 +73,7 @@ impl Brief {
             _ if self.schema.is_some() => Form::Json,
             _ if self.is_gated => Form::Whole,
             _ if self.is_examined() => Form::Exact,
-            _ => self.graded_as.unwrap_or(Form::Open),
+            _ => self.graded_as.unwrap_or_default(),
         }
     }
 

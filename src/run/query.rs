@@ -5,8 +5,9 @@ use crate::model::ModelChoice;
 use crate::model::shape::Shape;
 
 /// How far the replies to a question should differ from each other.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Spread {
+    #[default]
     Steady,
     /// For samples that are to agree: they take different ways, and each should still be right.
     Moderate,
@@ -30,7 +31,7 @@ impl Spread {
 }
 
 /// What a question says, and how it is to be put.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Prompt {
     /// Who the model is to be, in a word or two.
     pub(crate) role: String,
@@ -57,27 +58,6 @@ pub(crate) struct Prompt {
     pub(crate) is_repeated: bool,
     /// Who is to answer, when not the run's own model.
     pub(crate) model: Option<ModelChoice>,
-}
-
-impl Default for Prompt {
-    fn default() -> Self {
-        Self {
-            role: String::new(),
-            notes: String::new(),
-            instruction: String::new(),
-            opening: Opening::Usual,
-            may_repeat_input: false,
-            names_check: false,
-            own_check: String::new(),
-            takes_handover: false,
-            is_handed_over: false,
-            size: 2048,
-            spread: Spread::Steady,
-            is_dispensable: false,
-            is_repeated: false,
-            model: None,
-        }
-    }
 }
 
 impl Prompt {

@@ -112,7 +112,10 @@ struct Thinking<'a> {
 
 impl Thinking<'_> {
     async fn think(&mut self) -> Flow<Status> {
-        let question = Solve::for_form(self.run.brief().form());
+        let question = Solve {
+            form: self.run.brief().form(),
+            ..Solve::default()
+        };
         let mut conversation = Conversation::new(self.run, "turn/1", &question, &self.tools);
         while self.steps.len() < self.max_thoughts {
             let reply = conversation.reply(&mut self.tools).await;

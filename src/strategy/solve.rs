@@ -35,6 +35,7 @@ pub(crate) fn answer_prompt(form: Form, lead: &str) -> Prompt {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Solve {
     pub(crate) form: Form,
     /// What earlier attempts have taught.
@@ -45,19 +46,6 @@ pub(crate) struct Solve {
     /// Its model may well be asked again.
     pub(crate) is_repeated: bool,
     pub(crate) model: Option<ModelChoice>,
-}
-
-impl Solve {
-    pub(crate) fn for_form(form: Form) -> Self {
-        Self {
-            form,
-            notes: String::new(),
-            spread: Spread::Steady,
-            is_sample: false,
-            is_repeated: false,
-            model: None,
-        }
-    }
 }
 
 impl Question for Solve {

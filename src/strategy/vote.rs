@@ -229,7 +229,8 @@ impl Vote {
                 Spread::Wide
             },
             model: model.clone(),
-            ..Solve::for_form(form)
+            form,
+            ..Solve::default()
         };
         let mut sample = Sample {
             number,

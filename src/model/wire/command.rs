@@ -16,7 +16,7 @@ use crate::text;
 pub(super) struct Command;
 
 /// The reply of a program that has kept to the schema of a plain question.
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct PlainReply {
     answer: String,
@@ -55,7 +55,7 @@ async fn run(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
         .request
         .shape
         .clone()
-        .unwrap_or_else(Shape::of_any_answer);
+        .unwrap_or_else(Shape::of::<PlainReply>);
     command.env(
         "REASONING_REPLY_SCHEMA",
         schema.schema(Keywords::All).to_string(),

@@ -48,7 +48,10 @@ impl Question for Argue<'_> {
         };
         let mut prompt = match self.role {
             Role::Thesis | Role::Synthesis => answer_prompt(self.form, instruction),
-            Role::Antithesis => Prompt::default(),
+            Role::Antithesis => Prompt {
+                size: 2 * CLAIM_TOKENS,
+                ..Prompt::default()
+            },
         };
         // A debate is held for its reasons, so no bare result is asked for.
         if is_for_people || self.role == Role::Antithesis {

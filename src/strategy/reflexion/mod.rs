@@ -159,7 +159,8 @@ impl Learner<'_> {
             notes,
             spread: Spread::for_attempt(number),
             is_repeated: number < self.params.max_attempts,
-            ..Solve::for_form(self.run.brief().form())
+            form: self.run.brief().form(),
+            ..Solve::default()
         }
     }
 

@@ -7,7 +7,7 @@ mod scopes;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 use serde_json::Value;
 
 use super::{Algorithm, Plan, TaskPlan};
@@ -52,22 +52,21 @@ impl Scripted {
     }
 }
 
+#[async_trait]
 impl Model for Scripted {
-    fn ask<'a>(
-        &'a self,
-        request: &'a Request,
-        _: &'a dyn Meter,
-        _: Observer<'a>,
-    ) -> BoxFuture<'a, Result<Answer, Unanswered>> {
-        Box::pin(async move {
-            let delay = Duration::from_millis(lock(&self.delays).u64(..1000));
-            tokio::time::sleep(delay).await;
-            let text = (self.script)(request).map_err(Unanswered::NoRoom)?;
-            lock(&self.answered).push(request.clone());
-            Ok(Answer {
-                text,
-                ..Answer::default()
-            })
+    async fn ask(
+        &self,
+        request: &Request,
+        _: &dyn Meter,
+        _: Observer<'_>,
+    ) -> Result<Answer, Unanswered> {
+        let delay = Duration::from_millis(lock(&self.delays).u64(..1000));
+        tokio::time::sleep(delay).await;
+        let text = (self.script)(request).map_err(Unanswered::NoRoom)?;
+        lock(&self.answered).push(request.clone());
+        Ok(Answer {
+            text,
+            ..Answer::default()
         })
     }
 }
