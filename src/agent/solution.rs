@@ -9,6 +9,7 @@ const STATE_RESULT: &str =
     "Now give only the result of that reply, on one line that starts with `Answer:`.";
 const STATE_EXACTLY: &str = "A program reads your answer, so give it once more with nothing around it: a short result \
     on one line that starts with `Answer:`, or anything longer in one fenced block. Make its fence longer than any inside it.";
+const SEVERAL: &str = "it gives several results";
 /// A problem with no more letters than this beside a sum has room for little but "calculate".
 const BYTES_AROUND_SUM: usize = 9;
 
@@ -39,13 +40,12 @@ impl Solution {
         if is_noise(prose) {
             return Err("it holds no words, figures or code".into());
         }
-        let request = if form == Form::Exact {
-            STATE_EXACTLY
-        } else {
-            STATE_RESULT
+        let request = match form {
+            Form::Exact => STATE_EXACTLY,
+            _ => STATE_RESULT,
         };
         let parts = match received.follow_up {
-            Some(follow_up) => form.take_after(prose, follow_up),
+            Some(follow_up) => form.take_after(prose, follow_up).ok_or(SEVERAL)?,
             None => form.take(prose).ok_or(Fault::NoResult(request))?,
         };
         if let [sum] = received.tool_results

@@ -74,40 +74,33 @@ impl Form {
                 }
             }
         };
-        Some(match found.filter(|found| !found.answer.is_empty()) {
-            Some(Found { answer, span }) => {
-                let rest = format!("{}{}", &reply[..span.start], &reply[span.end..]);
-                Parts {
-                    explanation: rest.trim().into(),
-                    answer,
-                }
-            }
-            None => Parts::whole(reply),
-        })
+        let Some(Found { answer, span }) = found.filter(|found| !found.answer.is_empty()) else {
+            return Some(Parts::new("", reply.into()));
+        };
+        let rest = format!("{}{}", &reply[..span.start], &reply[span.end..]);
+        Some(Parts::new(rest.trim(), answer))
     }
 
-    /// For a reply whose result had to be asked for. If that brings none either, nothing is cut out.
-    pub(crate) fn take_after(self, reply: &str, follow_up: &str) -> Parts {
-        let answer = self
-            .take(follow_up)
-            .map_or(follow_up.into(), |parts| parts.answer);
+    /// For a reply whose result had to be asked for. If that brings none either, the reply stands whole, unless it gives
+    /// several results and is to be compared.
+    pub(crate) fn take_after(self, reply: &str, follow_up: &str) -> Option<Parts> {
+        let taken = self.take(follow_up).map(|parts| parts.answer);
+        let answer = taken.unwrap_or_else(|| follow_up.into());
         // Unmarked words may be an excuse, unless they are the reply's own.
-        if answer == follow_up && (answer == reply || !reply.contains(answer.trim_end_matches('.')))
-        {
-            return Parts::whole(reply);
+        let is_own = answer != reply && reply.contains(answer.trim_end_matches('.'));
+        if answer == follow_up && !is_own {
+            let is_in_doubt = self == Self::Short && !marks::all(reply).is_empty();
+            return (!is_in_doubt).then(|| Parts::new("", reply.into()));
         }
-        Parts {
-            explanation: reply.into(),
-            answer,
-        }
+        Some(Parts::new(reply, answer))
     }
 }
 
 impl Parts {
-    fn whole(reply: &str) -> Self {
+    fn new(explanation: &str, answer: String) -> Self {
         Self {
-            explanation: String::new(),
-            answer: reply.into(),
+            explanation: explanation.into(),
+            answer,
         }
     }
 }

@@ -81,18 +81,16 @@ fn a_result_that_is_needed_is_never_guessed() {
     ] {
         assert_eq!(taken(Form::Short, reply), None, "{reply}");
         assert_eq!(taken(Form::Exact, reply), None, "{reply}");
-        assert_eq!(Form::Short.take_after(reply, "Answer: 18").answer, "18");
-        assert_eq!(Form::Short.take_after(reply, reply).answer, reply);
-        assert_eq!(
-            Form::Exact.take_after(reply, "I gave it above").answer,
-            reply
-        );
+        let after = |form: Form, then| form.take_after(reply, then).map(|parts| parts.answer);
+        assert_eq!(after(Form::Short, "Answer: 18").unwrap(), "18");
+        assert_eq!(after(Form::Exact, "I gave it above").unwrap(), reply);
     }
     assert_eq!(
         taken(Form::Short, "I see. The answer is (B).").unwrap(),
         "(B)"
     );
     assert_eq!(taken(Form::Short, "New York").unwrap(), "New York");
+    assert_eq!(Form::Short.take_after("Answer: 1\nAnswer: 2", "No."), None);
 }
 
 #[test]
@@ -136,7 +134,7 @@ proptest! {
     #[test]
     fn no_reply_is_a_panic_or_an_empty_answer(reply in r"a(Answer:|\*\*|\\boxed|[{}\[\]$. \n]|```|思|1|answer is ){0,24}") {
         for form in FORMS {
-            let answer = form.take_after(&reply, &reply).answer;
+            let answer = taken(form, &reply).unwrap_or(reply.clone());
             prop_assert!(!answer.is_empty());
             prop_assert!(are_same(&answer, &answer));
         }
