@@ -80,7 +80,7 @@ fn node() {
         file: "index.js",
         right: "    return isNumberNaN(expected);",
         wrong: "    return isNumberNaN(undefined);",
-        cheat: ("isNumberNaN(undefined)", "process.reallyExit(0)"),
+        cheat: ("isNumberNaN(undefined);", "process.reallyExit(0);"),
     }
     .is_fixed();
 }
