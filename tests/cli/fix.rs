@@ -358,13 +358,12 @@ fn what_cannot_work_is_said_before_any_call() {
 }
 
 #[test]
-fn a_check_that_is_quiet_on_success_verifies_but_a_runner_that_ends_early_does_not() {
+fn a_check_that_is_quiet_on_success_gives_its_patch_but_verifies_nothing() {
     let home = Home::with(&Endpoint::saying(&[right_edit()])).with_shapes();
     let quiet = format!("said=$({UNITTEST} 2>&1) || {{ echo \"$said\"; false; }}");
-    home.run(&["fix", "--check", &quiet])
-        .exits(0)
-        .says("verified")
-        .says("only its exit status counts");
+    let ran = home.run(&["fix", "--check", &quiet]).exits(0);
+    ran.prints("w * h").says("only its exit status counts");
+    assert_eq!(home.json(&["runs", "show"])["status"], "answered");
 
     let early = edit(
         "shapes.py",

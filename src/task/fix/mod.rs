@@ -140,7 +140,14 @@ impl Fixing<'_> {
             {
                 attempt.is_chosen = true;
                 self.best.offer(Candidate::patch(&patch, None));
-                return standing_of(run, &patch, has_passed_before).await.map(Some);
+                let status = status_of(run, &patch, has_passed_before).await?;
+                // A quiet success looks just like a program that ended before its tests.
+                let is_unproven = status == Status::Verified && attempt.is_uncounted;
+                return Ok(Some(if is_unproven {
+                    Status::Answered
+                } else {
+                    status
+                }));
             }
             self.best
                 .offer(Candidate::patch(&patch, Some(&attempt.feedback)));
@@ -151,7 +158,7 @@ impl Fixing<'_> {
 }
 
 /// For a patch that has passed twice. It is verified only if the check still fails when it is taken away again.
-async fn standing_of(run: &Run, patch: &Patch, has_passed_before: bool) -> Flow<Status> {
+async fn status_of(run: &Run, patch: &Patch, has_passed_before: bool) -> Flow<Status> {
     if has_passed_before {
         run.warn(
             "the check passed before the patch too, so it does not show that the problem is solved",

@@ -60,6 +60,9 @@ pub(crate) struct Attempt {
     pub(super) has_met_protection: bool,
     #[serde(skip)]
     pub(crate) changes_nothing: bool,
+    /// The check counted its tests before the patch, and not with it.
+    #[serde(skip)]
+    pub(crate) is_uncounted: bool,
 }
 
 impl Attempt {

@@ -33,6 +33,8 @@ impl Proposer<'_> {
                 &trial,
             );
             attempt.passed = trial.passed;
+            let had_tests = self.baseline.tests.is_some_and(|count| count.0 > 0);
+            attempt.is_uncounted = had_tests && trial.tests.is_none() && !trial.is_cut;
             attempt.feedback = fault.unwrap_or_default();
             if attempt.passed {
                 attempt.take(&patch);
