@@ -4,12 +4,10 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::Gitignore;
-
 use super::git;
 use super::ignored::{self, Rules};
 use crate::input::walk::{self, Gathered};
-use crate::{Error, Result, files, text};
+use crate::{Error, Result, files, secrets, text};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Project {
@@ -87,6 +85,12 @@ impl Project {
         let glob = path.strip_prefix(&plain).unwrap_or(path);
         let mut found = Gathered::default();
         if start.is_file() && plain == path {
+            if secrets::is_secret_file(&root.join(path)) {
+                return Err(Error::usage(
+                    format!("`{}` is a secret file, so it is not read", path.display()),
+                    "send what may be shared as `context`",
+                ));
+            }
             found.files.push(start);
         } else if let Some(within) = walk::gather(&start, glob)? {
             let whole = |path: &PathBuf| start.join(path);
@@ -104,6 +108,7 @@ impl Project {
             let root = self.roots.iter().find(|root| file.starts_with(root));
             root.is_none_or(|root| {
                 self.is_private(root, file)
+                    || secrets::is_secret_file(file)
                     || tops(root, file).any(|top| {
                         let tree = trees.entry(top.to_owned());
                         tree.or_insert_with(|| Tree::at(top)).ignores(file)
@@ -141,7 +146,6 @@ fn tops<'a>(root: &'a Path, file: &'a Path) -> impl Iterator<Item = &'a Path> {
 struct Tree {
     top: PathBuf,
     rules: Rules,
-    secret_files: Gitignore,
     tracked: OnceCell<BTreeSet<PathBuf>>,
     entered: BTreeSet<PathBuf>,
     generated: BTreeSet<PathBuf>,
@@ -152,7 +156,6 @@ impl Tree {
         Self {
             top: top.into(),
             rules: Rules::for_tree(top),
-            secret_files: ignored::secret_files(),
             tracked: OnceCell::new(),
             entered: BTreeSet::new(),
             generated: BTreeSet::new(),
@@ -171,7 +174,6 @@ impl Tree {
             }
         }
         let is_named = self.rules.ignore(within, false)
-            || self.secret_files.matched(within, false).is_ignore()
             || within
                 .ancestors()
                 .any(|folder| self.generated.contains(folder));

@@ -92,6 +92,9 @@ impl Sources {
             return refused(&format!("is over {} MiB", MAX_FILE_BYTES >> 20));
         }
         match self.original.file(&place) {
+            Ok(Some(file)) if secrets::is_secret(&place, file.content.bytes()) => {
+                refused("is a secret file, so it is neither shown nor edited")
+            }
             Ok(Some(file)) => Lookup::Found { path, file },
             Ok(None) if self.original.ignores(&place) => {
                 refused("is ignored, and so no part of the project")

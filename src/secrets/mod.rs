@@ -4,10 +4,13 @@
 //! [`crate::process`], a provider's reply in the wires, a fetched page, and a job's own input. Keys come from the
 //! environment, which the whole process shares, so the list of them is the process's too.
 
+mod files;
+
 use std::sync::Mutex;
 
 use memchr::memmem;
 
+pub(crate) use self::files::{is_secret, is_secret_file};
 use crate::sync::lock;
 
 const HIDDEN: &str = "[key hidden]";

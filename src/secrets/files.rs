@@ -1,0 +1,161 @@
+//! The one rule for what a secret file is. Whether git tracks the file makes no difference.
+//!
+//! Such a file reaches a model only when a person names it on the command line.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use globset::{GlobBuilder, GlobSet};
+use regex::bytes::Regex;
+
+use crate::text::MAX_INPUT_BYTES;
+
+/// Files of `NAME=value` lines.
+const VARIABLES: &str = ".env .env[._-]* *.env .envrc .dev.vars .secrets";
+const LOGINS: &str = ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .git-credentials .htpasswd .dockercfg .s3cfg .boto \
+    .vault-token {,.}credentials.{json,toml,yaml,yml} {,.}secrets.{json,toml,yaml,yml} client_secret*.json \
+    service[_-]account*.json kubeconfig *.kubeconfig *.tfstate terraform.tfvars secret*.tfvars .aws/credentials \
+    .cargo/credentials .gem/credentials .docker/config.json .kube/config gh/hosts.yml .gnupg/**";
+const KEYS: &str =
+    "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx} id_{rsa,dsa,ecdsa,ed25519}{,_sk} .ssh/id_*";
+/// A copy of a secret file is one too.
+const BACKUP_ENDINGS: [&str; 6] = ["~", ".bak", ".backup", ".old", ".orig", ".save"];
+/// A name with one of these parts shows which settings there are, without their values.
+const TEMPLATE_PARTS: [&str; 5] = ["example", "sample", "template", "tmpl", "dist"];
+
+static VARIABLE_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(VARIABLES));
+static LOGIN_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(LOGINS));
+static KEY_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(KEYS));
+
+/// A header counts when a key follows it, on the next line or within a string. Code that only names one holds no key.
+static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    bytes_pattern(
+        r"(?x-u)
+        -----BEGIN\ [A-Z0-9\ ]*PRIVATE\ KEY(?:\ BLOCK)?-----
+        (?: (?:\r|\\r)? (?:\n|\\n) (?:\s|\\[rn])* (?:[A-Za-z0-9+/]{8}|Proc-Type:|Version:|Comment:)
+          | (?:\\[rn]|\W){0,40} [A-Za-z0-9+/]{40} )
+        | (?m:^PuTTY-User-Key-File-[0-9]:)
+        | AGE-SECRET-KEY-1[A-Z0-9]{58}",
+    )
+});
+static PUBLIC_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    bytes_pattern(
+        r"(?m-u)^(?:-----BEGIN [A-Z0-9 ]*(?:CERTIFICATE|PUBLIC KEY)|(?:ssh|ecdsa)-[a-z0-9-]+ AAAA)",
+    )
+});
+
+/// For a file on the disk, or a link that leads to one. One that cannot be read goes by its name. This blocks.
+pub(crate) fn is_secret_file(path: &Path) -> bool {
+    let content = start_of(path);
+    let target = dunce::canonicalize(path);
+    is_secret(path, &content) || target.is_ok_and(|target| is_named_secret(&target, &content))
+}
+
+/// For content that is at hand, such as one side of a diff. It may be only a part of the file, or empty.
+pub(crate) fn is_secret(path: &Path, content: &[u8]) -> bool {
+    is_named_secret(path, content) || PRIVATE_KEY.is_match(content)
+}
+
+fn is_named_secret(path: &Path, content: &[u8]) -> bool {
+    let name = plain_name(path);
+    let holds_settings = VARIABLE_FILES.is_match(&name) || LOGIN_FILES.is_match(&name);
+    // Certificates and public keys have the same endings as private keys.
+    let holds_key = || KEY_FILES.is_match(&name) && !PUBLIC_KEY.is_match(content);
+    (holds_settings && !is_template(&name)) || holds_key()
+}
+
+/// In small letters, and without the ending of a backup.
+fn plain_name(path: &Path) -> String {
+    let name = path.to_string_lossy().to_lowercase();
+    let original = BACKUP_ENDINGS
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending));
+    original.unwrap_or(&name).into()
+}
+
+fn is_template(name: &str) -> bool {
+    let file = name.rsplit(std::path::is_separator).next().unwrap_or(name);
+    file.split(['.', '-', '_'])
+        .any(|part| TEMPLATE_PARTS.contains(&part))
+}
+
+/// Without NULs, so that ASCII reads the same in UTF-16. A pipe is left unread.
+fn start_of(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if path.is_file()
+        && let Ok(file) = std::fs::File::open(path)
+    {
+        let _ = file.take(MAX_INPUT_BYTES as u64).read_to_end(&mut bytes);
+    }
+    if memchr::memchr(0, &bytes).is_some() {
+        bytes.retain(|byte| *byte != 0);
+    }
+    bytes
+}
+
+fn globs(patterns: &str) -> GlobSet {
+    let glob = |pattern| {
+        GlobBuilder::new(&format!("**/{pattern}"))
+            .literal_separator(true)
+            .empty_alternates(true)
+            .build()
+    };
+    let all: Result<Vec<_>, _> = patterns.split_whitespace().map(glob).collect();
+    all.and_then(GlobSet::new).expect("the globs are valid")
+}
+
+fn bytes_pattern(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pem(label: &str, gap: &str) -> String {
+        format!("-----BEGIN {label}-----{gap}{}{gap}", "Qk9P".repeat(16))
+    }
+
+    #[test]
+    fn a_secret_file_is_known_by_its_name() {
+        let secret = ".env app/.env.local .ENV.Production prod.env .env~ id_rsa /home/a/.ssh/id_work ID_ED25519 \
+            tls/server.KEY example.com.key a.pem credentials.json.bak a/.aws/credentials example/.env ../.netrc";
+        for name in secret.split(' ') {
+            assert!(is_secret(Path::new(name), b"x"), "{name}");
+        }
+        let plain = ".env.example .env.local.sample example.env id_rsa.pub key.rs monkey environment.ts secrets.py \
+            .env/lib/site.py credentials.rs .environment config";
+        for name in plain.split(' ') {
+            assert!(!is_secret(Path::new(name), b"x"), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_private_key_is_secret_under_any_name_and_a_public_one_under_none() {
+        let is = |name: &str, content: &str| is_secret(Path::new(name), content.as_bytes());
+        for gap in ["\n", "\r\n", "\\n", " ", "\\n\" +\n  \""] {
+            assert!(is("notes.txt", &pem("EC PRIVATE KEY", gap)), "{gap:?}");
+        }
+        let certificate = pem("CERTIFICATE", "\n");
+        assert!(!is("chain.pem", &certificate));
+        assert!(is("both.pem", &(certificate + &pem("PRIVATE KEY", "\n"))));
+        let code = "if text.startswith('-----BEGIN PRIVATE KEY-----'):\n    continue\n";
+        assert!(!is("load.py", code));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn neither_a_link_nor_utf_16_hides_a_secret() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        std::fs::write(at(".env"), "A=1").unwrap();
+        std::os::unix::fs::symlink(".env", at("notes.txt")).unwrap();
+        let key = pem("PRIVATE KEY", "\r\n");
+        let wide = key.encode_utf16().flat_map(u16::to_le_bytes);
+        std::fs::write(at("wide.txt"), Vec::from_iter(wide)).unwrap();
+        std::fs::write(at("plain.txt"), "A=1").unwrap();
+        let found = ["notes.txt", "wide.txt", "plain.txt"].map(|name| is_secret_file(&at(name)));
+        assert_eq!(found, [true, true, false]);
+    }
+}
