@@ -7,31 +7,29 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use crate::text::{self, encoding};
-use crate::{Error, Result};
+use crate::{Error, Result, notice};
 
-/// Reads one of rtk's own files, such as an SOP. Valid UTF-8 outranks `--encoding` here.
+/// Reads one of rtk's own files, such as an SOP.
 pub(crate) fn read(path: &Path) -> Result<String> {
     read_up_to(path, text::MAX_INPUT_BYTES)
 }
 
 pub(crate) fn read_up_to(path: &Path, limit: usize) -> Result<String> {
     let name = path.display().to_string();
-    read_text(open(path)?, &name, limit, None)
+    read_text(open(path)?, &name, limit)
 }
 
 /// Reads a stream to its end, and refuses what is not all text. `name` stands for it in errors.
-pub(crate) fn read_text(
-    source: impl Read,
-    name: &str,
-    limit: usize,
-    declared: Option<&'static Encoding>,
-) -> Result<String> {
-    let decoded = encoding::decode_as(&read_bytes(source, name, limit)?, declared);
+pub(crate) fn read_text(source: impl Read, name: &str, limit: usize) -> Result<String> {
+    let decoded = encoding::decode_as(&read_bytes(source, name, limit)?, None);
     if decoded.text.contains('\0') {
         return Err(not_text(name));
     }
     if decoded.is_malformed {
         return Err(malformed(name, decoded.detected.encoding, 1, &decoded.text));
+    }
+    if let Some(guess) = decoded.guess() {
+        notice::give(&encoding::warning_of_guess(name, &guess));
     }
     Ok(decoded.text)
 }
@@ -67,8 +65,8 @@ fn unreadable(name: &str, error: &io::Error) -> Error {
 
 pub(crate) fn not_text(name: &str) -> Error {
     Error::usage(
-        format!("{name} is binary, not text"),
-        "give a text file; UTF-16 needs a byte-order mark, or --encoding utf-16le",
+        format!("{name} is binary, or UTF-16 with no byte-order mark"),
+        format!("give a text file; if it is one, {}", encoding::advice()),
     )
 }
 
@@ -83,7 +81,7 @@ pub(crate) fn malformed(
     let line = first_line + before.matches('\n').count();
     Error::usage(
         format!("{name} is not {} text (line {line})", encoding.name()),
-        format!("save it as UTF-8, or {}", encoding::HINT),
+        encoding::advice(),
     )
 }
 
@@ -139,7 +137,7 @@ pub(crate) fn write_with_folders(path: &Path, content: &(impl AsRef<[u8]> + ?Siz
 pub(crate) fn encoded_like(path: &Path, text: &str) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let old = read_bytes(open(path)?, &name, text::MAX_INPUT_BYTES)?;
-    encoding::encode_like(&old, text, None).ok_or_else(|| {
+    encoding::encode_like(&old, text).ok_or_else(|| {
         Error::usage(
             format!("the encoding of {name} cannot hold the new text"),
             "save the file as UTF-8",

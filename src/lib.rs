@@ -35,6 +35,7 @@ mod local;
 mod mcp;
 mod memory;
 mod model;
+mod notice;
 mod pattern;
 mod process;
 mod queue_time;

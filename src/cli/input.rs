@@ -1,24 +1,20 @@
 //! Where a problem and its context come from: arguments, files and stdin.
 
+use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use indicatif::HumanBytes;
 
 use super::Context;
 use super::ui::Ui;
-use crate::input::{ContextFiles, Source, walk};
+use crate::input::{ContextFiles, Source, stdin, walk};
 use crate::store::runs;
 use crate::strategy::Values;
 use crate::task::Options;
 use crate::text::encoding;
 use crate::tool::ToolId;
-use crate::{Error, Result, files, text};
-
-const STDIN_PATIENCE: Duration = Duration::from_secs(3);
-/// For stdin that is only looked at, to warn that it is not used.
-const GLANCE: Duration = Duration::from_millis(50);
+use crate::{Error, Result, files, secrets, text};
 
 #[derive(Debug, Default, clap::Args)]
 pub(super) struct ContextArgs {
@@ -49,11 +45,11 @@ pub(super) struct Input {
 }
 
 fn read_text(source: impl std::io::Read, name: &str) -> Result<String> {
-    files::read_text(source, name, text::MAX_INPUT_BYTES, encoding::chosen())
+    files::read_text(source, name, text::MAX_INPUT_BYTES)
 }
 
 fn stdin_text() -> Result<String> {
-    read_text(std::io::stdin().lock(), "stdin")
+    read_text(stdin::open(), "stdin")
 }
 
 /// The files in a diff may each have an encoding of their own.
@@ -64,7 +60,7 @@ pub(super) fn stdin_diff(limit: usize) -> Result<String> {
             "pipe one in, as in `git diff | rtk review -`",
         ));
     }
-    let diff = files::read_bytes(std::io::stdin().lock(), "the diff", limit)?;
+    let diff = files::read_bytes(stdin::open(), "the diff", limit)?;
     if encoding_rs::Encoding::for_bom(&diff).is_some() {
         return Ok(encoding::decode(diff).text);
     }
@@ -91,22 +87,9 @@ pub(super) fn argument_or_stdin(given: Option<String>, what: &str) -> Result<Str
     }
 }
 
+/// It waits for a pipe's first byte or its end, however long that takes. With `--no-stdin` it is false.
 pub(super) fn has_piped_text() -> bool {
-    has_text_within(STDIN_PATIENCE)
-}
-
-pub(super) fn has_waiting_text() -> bool {
-    has_text_within(GLANCE)
-}
-
-fn has_text_within(patience: Duration) -> bool {
-    use std::io::BufRead;
-    is_piped()
-        && speaks_within(patience)
-        && std::io::stdin()
-            .lock()
-            .fill_buf()
-            .is_ok_and(|text| !text.is_empty())
+    stdin::has_text()
 }
 
 fn missing(what: &str) -> Error {
@@ -126,6 +109,9 @@ impl ContextArgs {
         context: &Context,
     ) -> Result<Option<String>> {
         let (Argument::Needed(name) | Argument::Optional(name)) = argument;
+        if self.no_stdin {
+            stdin::decline();
+        }
         let more = std::mem::take(&mut self.more_words);
         let is_path =
             |word: &String| !self.files.is_empty() && Path::new(word).symlink_metadata().is_ok();
@@ -195,8 +181,39 @@ impl ContextArgs {
                 .ui
                 .warn(&format!("{word} is taken as the {name}, and not as a file"));
         }
-        self.files.extend(paths.into_iter().map(PathBuf::from));
+        let paths = Vec::from_iter(paths.into_iter().map(PathBuf::from));
+        self.ensure_no_secret_among(&paths, name, context)?;
+        self.files.extend(paths);
         Ok(words.pop())
+    }
+
+    /// In `-f config/*`, it is the shell that has named each file, and not a person. `more` are the paths after the first.
+    fn ensure_no_secret_among(
+        &self,
+        more: &[PathBuf],
+        argument: &str,
+        context: &Context,
+    ) -> Result<()> {
+        if more.is_empty() {
+            return Ok(());
+        }
+        let places = |name| context.matches.indices_of(name).into_iter().flatten();
+        let words = BTreeSet::from_iter(places(argument).chain(places("more_words")));
+        let named = self.files.iter().zip(places("files"));
+        let firsts = named.filter_map(|(path, place)| words.contains(&(place + 1)).then_some(path));
+        match firsts
+            .chain(more)
+            .find(|path| path.is_file() && secrets::is_secret_file(path))
+        {
+            Some(path) => Err(Error::usage(
+                format!(
+                    "{} is a secret file, among several after one -f",
+                    path.display()
+                ),
+                "put the glob in quotes to leave it out, or give it a -f of its own to have it sent",
+            )),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn names_stdin(&self) -> bool {
@@ -226,23 +243,37 @@ impl ContextArgs {
             ui.warn(&format!("stdin is the {what}, and only context is split; to have it split, give a question too"));
         }
         let mut files = ContextFiles::new(is_split);
-        files.add_all(&self.files, Options::make_gate(arguments))?;
+        let needs_all = Options::ask_for_verdict(arguments);
+        files.add_all(&self.files, needs_all)?;
         let problem = argument_or_stdin(problem, what)?;
         let is_stdin_taken = stdin_is_problem || self.names_stdin() || self.no_stdin;
-        let mut silence = None;
-        if !is_stdin_taken && !problem.trim().is_empty() && is_piped() {
-            silence = wait_for_stdin(Options::make_gate(arguments), ui)?;
-            if silence.is_none()
-                && let Some(bytes) = files.add_piped()?
-            {
-                ui.note(&format!(
-                    "stdin is taken as context ({})",
-                    HumanBytes(bytes as u64)
-                ));
-            }
+        let takes_stdin = !is_stdin_taken && !problem.trim().is_empty() && stdin::is_offered();
+        if takes_stdin && let Some(bytes) = files.add_piped()? {
+            ui.note(&format!(
+                "stdin is taken as context ({})",
+                HumanBytes(bytes as u64)
+            ));
         }
         let (context, mut warnings) = files.finish();
-        warnings.extend(silence);
+        // The command before the pipe may have failed. CI leaves an empty pipe too, so other context gives the benefit of the doubt.
+        let is_blank = |source: &Source| source.name == "stdin" && source.text.trim().is_empty();
+        let has_not_arrived =
+            context.iter().any(is_blank) || (takes_stdin && context.is_empty() && stdin::is_pipe());
+        if has_not_arrived && (needs_all || self.names_stdin()) {
+            let (message, hint) = (
+                "stdin is empty",
+                "see whether the command before the pipe has failed; if no input is meant, give --no-stdin",
+            );
+            match needs_all {
+                true => {
+                    return Err(Error::usage(
+                        format!("{message}, so a verdict would cover nothing"),
+                        hint,
+                    ));
+                }
+                false => warnings.push(message.into()),
+            }
+        }
         Ok(Input {
             problem,
             context,
@@ -261,53 +292,4 @@ impl ContextArgs {
             ..Input::default()
         })
     }
-}
-
-/// Many programs leave a child's stdin open and never write to it, so only a person is kept waiting for it. Gives a
-/// warning if the run is to go on without it, which a gate must not: it could pass what it never saw.
-fn wait_for_stdin(is_gate: bool, ui: Ui) -> Result<Option<String>> {
-    if speaks_within(STDIN_PATIENCE) {
-        return Ok(None);
-    }
-    let message = "stdin is open, but has been silent for 3 s";
-    let hint = "use `-f -` to always wait for it, or --no-stdin to ignore it";
-    if std::io::stderr().is_terminal() {
-        ui.warn(&format!("{message}; still waiting ({hint})"));
-        Ok(None)
-    } else if is_gate {
-        Err(Error::usage(message, hint))
-    } else {
-        Ok(Some(format!("{message}; going on without it ({hint})")))
-    }
-}
-
-fn is_piped() -> bool {
-    !std::io::stdin().is_terminal() && !is_partly_read()
-}
-
-/// In `while read q; do rtk auto "$q"; done < list`, the rest of the file belongs to the loop.
-#[cfg(unix)]
-fn is_partly_read() -> bool {
-    rustix::fs::tell(std::io::stdin()).is_ok_and(|position| position > 0)
-}
-
-#[cfg(unix)]
-fn speaks_within(patience: Duration) -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let limit = Timespec::try_from(patience).unwrap_or_default();
-    let stdin = std::io::stdin();
-    poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&limit)) != Ok(0)
-}
-
-#[cfg(not(unix))]
-fn is_partly_read() -> bool {
-    false
-}
-
-#[cfg(not(unix))]
-fn speaks_within(patience: Duration) -> bool {
-    use std::io::BufRead;
-    let (sender, receiver) = std::sync::mpsc::channel();
-    std::thread::spawn(move || sender.send(std::io::stdin().lock().fill_buf().is_ok()));
-    receiver.recv_timeout(patience).is_ok()
 }

@@ -1,4 +1,4 @@
-//! The log that `REASONING_LOG` switches on.
+//! Notices, and the log that `REASONING_LOG` switches on.
 
 use std::io;
 
@@ -7,12 +7,13 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::ui::{Ui, printer};
-use crate::{secrets, text};
+use crate::{notice, secrets, text};
 
 const VARIABLE: &str = "REASONING_LOG";
 
 /// A bare level is for rtk's own lines. `TARGET=LEVEL`, with commas, reaches its libraries too.
 pub(super) fn start(ui: Ui) {
+    notice::listen(move |notice| ui.warn(notice));
     let wanted = std::env::var(VARIABLE).unwrap_or_default();
     let wanted = wanted.trim();
     if wanted.is_empty() {

@@ -2,20 +2,28 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use flate2::bufread::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 
+use super::stdin;
 use super::walk::{self, Gathered};
 use crate::files::{self, not_text};
-use crate::repo::Project;
+use crate::repo::{Project, ignored};
 use crate::stored::is_default;
 use crate::text::{self, encoding};
 use crate::{Error, Result, secrets};
 
 const NAMED_FILES: usize = 10;
+const HINT_FOR_USER: &str = "name such files by their own paths to have them read";
+/// Pictures and fonts hold nothing that a verdict on a text could miss.
+const ARTWORK: [&str; 13] = [
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "bmp", "ico", "icns", "ttf", "otf", "woff",
+    "woff2",
+];
 
 /// A piece of context, such as a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,8 +62,8 @@ pub(crate) struct ContextFiles {
     bytes: usize,
     seen: BTreeSet<PathBuf>,
     ignored: Vec<String>,
+    withheld: Vec<String>,
     binary: Vec<String>,
-    unreadable: Vec<String>,
     guessed: Vec<String>,
     damaged: Vec<String>,
 }
@@ -69,19 +77,13 @@ impl ContextFiles {
         }
     }
 
-    /// What is not text is skipped, unless that leaves nothing, or a gate would pass a file that it was given by name.
-    pub(crate) fn add_all(&mut self, paths: &[PathBuf], is_gate: bool) -> Result<()> {
+    /// A file that is named must be text. `needs_all` says whether what a folder or a glob holds must all be read too.
+    pub(crate) fn add_all(&mut self, paths: &[PathBuf], needs_all: bool) -> Result<()> {
         for path in paths {
             self.add(path)?;
-            let name = path.display().to_string();
-            if is_gate && self.binary.last() == Some(&name) {
-                return Err(not_text(&name));
-            }
         }
-        self.ensure_something(
-            paths,
-            "name such files by their own paths, or let the shell expand the glob",
-        )
+        self.ensure_something(paths, HINT_FOR_USER)?;
+        self.ensure_all(needs_all, HINT_FOR_USER)
     }
 
     /// The same for a caller who may read only what `project` holds and does not ignore.
@@ -89,87 +91,140 @@ impl ContextFiles {
         &mut self,
         project: &Project,
         names: &[String],
-        is_gate: bool,
+        needs_all: bool,
     ) -> Result<()> {
         const HINT: &str = "send what may be shared as `context`";
         for name in names {
             let found = project.gather(name)?;
-            let taken = self.sources.len();
-            let is_seen = |path: &PathBuf| self.seen.contains(project.name_of(path));
-            let is_new = !found.files.iter().any(is_seen);
             self.add_found(&found, |path| project.name_of(path))?;
-            if is_gate && is_new && self.sources.len() == taken {
-                return Err(Error::usage(
-                    format!("a verdict cannot cover `{name}`, which is ignored or not text"),
-                    HINT,
-                ));
+            if found.files.is_empty() {
+                return Err(self.nothing_in(&format!("`{name}`"), HINT));
+            }
+            let is_named = |file: &PathBuf| file.ends_with(name.trim().trim_start_matches("./"));
+            if let [only] = found.files.as_slice()
+                && is_named(only)
+                && self.binary.last().map(Path::new) == Some(project.name_of(only))
+            {
+                return Err(not_text(name));
             }
         }
-        self.ensure_something(&names.iter().map(PathBuf::from).collect::<Vec<_>>(), HINT)
+        self.ensure_something(&Vec::from_iter(names.iter().map(PathBuf::from)), HINT)?;
+        self.ensure_all(needs_all, HINT)
     }
 
-    fn ensure_something(&self, paths: &[PathBuf], hint_for_ignored: &str) -> Result<()> {
+    fn ensure_something(&self, paths: &[PathBuf], hint: &str) -> Result<()> {
         if paths.is_empty() || !self.sources.is_empty() {
             return Ok(());
         }
         let given = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
-        let given = text::some_of(&given, NAMED_FILES);
-        Err(match self.binary.as_slice() {
-            [only] => not_text(only),
-            _ if !self.ignored.is_empty() => Error::usage(
+        Err(self.nothing_in(&text::some_of(&given, NAMED_FILES), hint))
+    }
+
+    fn nothing_in(&self, given: &str, hint: &str) -> Error {
+        let left_out = [self.ignored.as_slice(), &self.withheld].concat();
+        match self.binary.as_slice() {
+            [only] if left_out.is_empty() => not_text(only),
+            _ if !left_out.is_empty() => Error::usage(
                 format!(
-                    "nothing in {given} was read, since these are hidden, ignored or links: {}",
-                    text::some_of(&self.ignored, NAMED_FILES)
+                    "nothing in {given} was read, since these are hidden, ignored, secret or links: {}",
+                    text::some_of(&left_out, NAMED_FILES)
                 ),
-                hint_for_ignored,
+                hint,
             ),
             _ => Error::usage(
                 format!("there is no text file to read in {given}"),
                 "give a text file",
             ),
-        })
+        }
+    }
+
+    fn ensure_all(&self, is_needed: bool, hint: &str) -> Result<()> {
+        let is_artwork = |name: &&String| {
+            let ending = Path::new(name).extension().unwrap_or_default();
+            ARTWORK
+                .iter()
+                .any(|known| ending.eq_ignore_ascii_case(known))
+        };
+        let binary = self.binary.iter().filter(|name| !is_artwork(name));
+        let unread = Vec::from_iter(self.unread(&self.withheld).chain(binary).cloned());
+        if !is_needed || unread.is_empty() {
+            return Ok(());
+        }
+        Err(Error::usage(
+            format!(
+                "a verdict cannot cover these, which are hidden, secret, links or not text: {}",
+                text::some_of(&unread, NAMED_FILES)
+            ),
+            format!("{hint}, or leave them out with a glob or a line in `.ignore`"),
+        ))
+    }
+
+    /// Those of `names` that no other argument has brought in, as a file or as a folder.
+    fn unread<'a>(&self, names: &'a [String]) -> impl Iterator<Item = &'a String> {
+        names
+            .iter()
+            .filter(|name| !self.seen.contains(Path::new(name)))
     }
 
     fn add(&mut self, path: &Path) -> Result<()> {
         if path == Path::new("-") {
             return self.add_stdin().map(drop);
         }
-        match walk::gather(Path::new(""), path)? {
-            Some(found) => self.add_found(&found, |path| path),
-            None => self.add_file(path, files::open(path)?),
+        let Some(found) = walk::gather(Path::new(""), path)? else {
+            self.add_file(path, files::open(path)?)?;
+            let name = plain(path).display().to_string();
+            return match self.binary.contains(&name) {
+                true => Err(not_text(&name)),
+                false => Ok(()),
+            };
+        };
+        let is_all_left_out =
+            found.files.is_empty() && found.skipped.len() + found.withheld.len() > 0;
+        // A shell's `src/*` names `__pycache__` too.
+        let name = path.file_name().unwrap_or_default();
+        if is_all_left_out && !ignored::always().matched(name, true).is_ignore() {
+            self.add_found(&found, |path| path)?;
+            return Err(self.nothing_in(&path.display().to_string(), HINT_FOR_USER));
         }
+        self.seen.insert(plain(path).into());
+        self.add_found(&found, |path| path)
     }
 
     fn add_found(&mut self, found: &Gathered, name_of: impl Fn(&Path) -> &Path) -> Result<()> {
         let shown = |path: &PathBuf| name_of(path).display().to_string();
         self.ignored.extend(found.skipped.iter().map(shown));
+        self.withheld.extend(found.withheld.iter().map(shown));
         for path in &found.files {
-            match File::open(path) {
-                Ok(file) => self.add_file(name_of(path), file)?,
-                Err(_) => self.unreadable.push(shown(path)),
-            }
+            let file = File::open(path).map_err(|error| walk::unreadable(name_of(path), &error))?;
+            self.add_file(name_of(path), file)?;
         }
         Ok(())
     }
 
     fn add_file(&mut self, path: &Path, file: File) -> Result<()> {
-        if !self
-            .seen
-            .insert(path.strip_prefix(".").unwrap_or(path).into())
-        {
+        if !self.seen.insert(plain(path).into()) {
             return Ok(());
         }
         let name = path.display().to_string();
-        match self.read(file, &name)? {
+        let mut file = BufReader::new(file);
+        let text = match is_packed_text(path)
+            && file
+                .fill_buf()
+                .is_ok_and(|start| start.starts_with(super::GZIP))
+        {
+            true => self.read(MultiGzDecoder::new(file), &name)?,
+            false => self.read(file, &name)?,
+        };
+        match text {
             Some(text) => self.sources.push(Source::new(name, text)),
-            None => self.binary.push(name),
+            None => self.binary.push(plain(path).display().to_string()),
         }
         Ok(())
     }
 
     fn add_stdin(&mut self) -> Result<&Source> {
         let text = self
-            .read(std::io::stdin().lock(), "stdin")?
+            .read(stdin::open(), "stdin")?
             .ok_or_else(|| not_text("stdin"))?;
         Ok(self.sources.push_mut(Source::new("stdin", text)))
     }
@@ -204,10 +259,8 @@ impl ContextFiles {
         if encoding::is_binary(&decoded.text) {
             return Ok(None);
         }
-        if decoded.detected.is_guess {
-            let guess = decoded.detected.encoding.name();
-            self.guessed.push(format!("{name} as {guess}"));
-        }
+        self.guessed
+            .extend(decoded.guess().map(|guess| format!("{name} as {guess}")));
         if decoded.is_malformed || decoded.text.contains(encoding::NUL_SIGN) {
             self.damaged.push(name.into());
         }
@@ -216,14 +269,20 @@ impl ContextFiles {
 
     /// The sources, and warnings that name whatever was skipped or may be misread.
     pub(crate) fn finish(self) -> (Vec<Source>, Vec<String>) {
+        let unread = |names| Vec::from_iter(self.unread(names).cloned());
+        let (ignored, withheld) = (unread(&self.ignored), unread(&self.withheld));
+        let guess = format!(
+            "not UTF-8, so read by a guess (if it is wrong, {})",
+            encoding::advice()
+        );
         let remarks = [
-            ("skipped as hidden, ignored or a link", self.ignored),
-            ("skipped as binary", self.binary),
-            ("skipped as unreadable", self.unreadable),
+            ("skipped as ignored", ignored),
+            ("skipped as hidden, secret or a link", withheld),
             (
-                "not UTF-8, so read by a guess that --encoding overrides",
-                self.guessed,
+                "skipped as binary, or as UTF-16 with no byte-order mark",
+                self.binary,
             ),
+            (&guess, self.guessed),
             ("NULs or faulty bytes are marked in", self.damaged),
         ];
         let said = remarks.iter().filter(|(_, names)| !names.is_empty());
@@ -233,4 +292,14 @@ impl ContextFiles {
                 .collect(),
         )
     }
+}
+
+fn plain(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}
+
+/// As a rotated log is. An archive of several files is not.
+fn is_packed_text(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    name.ends_with(".gz") && !name.ends_with(".tar.gz")
 }

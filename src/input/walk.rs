@@ -1,13 +1,14 @@
 //! The files that a folder or a glob stands for.
 
-use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs::FileType;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use globset::GlobBuilder;
-use ignore::WalkBuilder;
+use globset::{GlobBuilder, GlobMatcher};
 
-use crate::repo::ignored;
-use crate::{Error, Result};
+use super::scope::{Cover, Scope};
+use crate::{Error, Result, files, secrets};
 
 const MAX_ENTRIES: usize = 500_000;
 
@@ -15,8 +16,11 @@ const MAX_ENTRIES: usize = 500_000;
 #[derive(Default)]
 pub(crate) struct Gathered {
     pub(crate) files: Vec<PathBuf>,
-    /// Files and folders that are hidden, ignored or links.
+    /// Files and folders that are no part of it: those that are ignored, and links to what it holds anyway.
     pub(crate) skipped: Vec<PathBuf>,
+    /// Those that are part of it, and are read only when they are named: secret files, other links, and hidden files
+    /// that git does not track.
+    pub(crate) withheld: Vec<PathBuf>,
 }
 
 /// None for a path that is neither a folder nor a glob. A relative one starts at `base`. This blocks.
@@ -38,24 +42,27 @@ pub(crate) fn gather(base: &Path, path: &Path) -> Result<Option<Gathered>> {
     let glob = GlobBuilder::new(written.trim_start_matches("./"))
         .literal_separator(true)
         .build();
-    let glob = glob
-        .map_err(|error| refused(error.to_string()))?
-        .compile_matcher();
     let folder = before_wildcards(path);
-    let depth = (!written.contains("**")).then(|| path.iter().count() - folder.iter().count());
-    let folder = if folder == Path::new("") {
-        Path::new(".")
-    } else {
-        &folder
+    let glob = Glob {
+        matcher: glob
+            .map_err(|error| refused(error.to_string()))?
+            .compile_matcher(),
+        depth: (!written.contains("**")).then(|| path.iter().count() - folder.iter().count()),
     };
-    let mut found = walk(base, folder, depth)?;
-    let may_hold_match = |path: &PathBuf| depth.is_none() && base.join(path).is_dir();
-    found.files.retain(|path| glob.is_match(path));
-    (found.skipped).retain(|path| glob.is_match(path) || may_hold_match(path));
-    if found.files.is_empty() && found.skipped.is_empty() {
+    let found = match base.join(".").join(&folder).is_dir() {
+        true => walk(base, &folder, Some(&glob))?,
+        false => Gathered::default(),
+    };
+    if found.files.is_empty() && found.skipped.is_empty() && found.withheld.is_empty() {
         return Err(refused(format!("no file matches {written}")));
     }
     Ok(Some(found))
+}
+
+struct Glob {
+    matcher: GlobMatcher,
+    /// How far below its folder the matches lie, unless they may lie anywhere.
+    depth: Option<usize>,
 }
 
 pub(crate) fn is_glob(path: &Path) -> bool {
@@ -74,45 +81,75 @@ pub(crate) fn before_wildcards(path: &Path) -> PathBuf {
         .collect()
 }
 
-fn walk(base: &Path, folder: &Path, depth: Option<usize>) -> Result<Gathered> {
-    let always = ignored::always();
-    let walker = WalkBuilder::new(base.join(folder))
-        .require_git(false)
-        .max_depth(depth)
-        .filter_entry(move |entry| {
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            !(always.matched(entry.file_name(), is_folder).is_ignore()
-                || (is_folder && ignored::is_generated(entry.path())))
-        })
-        .build();
-    let (mut files, mut skipped) = (BTreeSet::new(), BTreeSet::new());
-    for (entry, count) in walker.flatten().zip(1..) {
-        if count > MAX_ENTRIES {
-            return Err(Error::usage(
-                format!("{} holds over {MAX_ENTRIES} files", folder.display()),
-                "name a folder within it",
-            ));
-        }
-        // A folder's entries count as skipped until the walk reaches them.
-        if entry.file_type().is_some_and(|kind| kind.is_file()) {
-            skipped.remove(entry.path());
-            files.insert(entry.into_path());
-        } else if entry.file_type().is_some_and(|kind| kind.is_dir())
-            && let Ok(within) = entry.path().read_dir()
-        {
-            skipped.remove(entry.path());
-            if Some(entry.depth()) != depth {
-                let inner = within.flatten().filter(|inner| inner.file_name() != ".git");
-                skipped.extend(inner.map(|inner| inner.path()));
+fn walk(base: &Path, folder: &Path, glob: Option<&Glob>) -> Result<Gathered> {
+    let real = files::resolved(&base.join(".").join(folder));
+    let mut scope = Scope::of(&real);
+    let mut found = Gathered::default();
+    let mut entries = 0;
+    let mut pending = vec![(PathBuf::new(), Cover::None)];
+    while let Some((inner, above)) = pending.pop() {
+        for (name, kind) in listing(&real.join(&inner), &folder.join(&inner))? {
+            entries += 1;
+            if entries > MAX_ENTRIES {
+                return Err(Error::usage(
+                    format!("{} holds over {MAX_ENTRIES} files", real.display()),
+                    "name a folder within it",
+                ));
             }
+            let within = inner.join(name);
+            let whole = real.join(&within);
+            let path = folder.strip_prefix(".").unwrap_or(folder).join(&within);
+            let (cover, is_tracked) = scope.cover(&within, kind.is_dir(), above);
+            let is_open = is_tracked || cover == Cover::None;
+            let depth = glob.and_then(|glob| glob.depth);
+            if kind.is_dir() && is_open {
+                if depth != Some(within.iter().count()) {
+                    scope.enter(&within);
+                    pending.push((within, cover));
+                }
+                continue;
+            }
+            let may_hold_match = depth.is_none() && whole.is_dir();
+            if glob.is_some_and(|glob| !glob.matcher.is_match(&path) && !may_hold_match) {
+                continue;
+            }
+            let leads_out = || glob.is_some() || !files::resolved(&whole).starts_with(&real);
+            let list = match cover {
+                Cover::Ignored if !is_open => &mut found.skipped,
+                Cover::Hidden if !is_open => &mut found.withheld,
+                _ if kind.is_symlink() && leads_out() => &mut found.withheld,
+                _ if !kind.is_file() => &mut found.skipped,
+                _ if secrets::is_secret_file(&whole) => &mut found.withheld,
+                _ => &mut found.files,
+            };
+            list.push(path);
         }
     }
-    let tidy = |path: PathBuf| {
-        let path = path.strip_prefix(base).unwrap_or(&path);
-        path.strip_prefix(".").unwrap_or(path).to_owned()
+    for list in [&mut found.files, &mut found.skipped, &mut found.withheld] {
+        list.sort();
+    }
+    Ok(found)
+}
+
+/// Without git's own folder.
+fn listing(folder: &Path, shown: &Path) -> Result<Vec<(OsString, FileType)>> {
+    let list = || -> io::Result<_> {
+        let mut entries = Vec::new();
+        for entry in folder.read_dir()?.take(MAX_ENTRIES + 2) {
+            let entry = entry?;
+            if entry.file_name() != ".git" {
+                entries.push((entry.file_name(), entry.file_type()?));
+            }
+        }
+        Ok(entries)
     };
-    Ok(Gathered {
-        files: files.into_iter().map(tidy).collect(),
-        skipped: skipped.into_iter().map(tidy).collect(),
-    })
+    list().map_err(|error| unreadable(shown, &error))
+}
+
+/// Of something in a folder, which the answer would otherwise go without.
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Error {
+    Error::usage(
+        format!("cannot read {}: {error}", path.display()),
+        "leave it out with a narrower glob, or with a line in `.ignore`",
+    )
 }

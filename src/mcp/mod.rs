@@ -98,6 +98,7 @@ type CallContext = RequestContext<RoleServer>;
 
 impl Server {
     pub(crate) fn new(engine: Engine, options: Options) -> Self {
+        text::encoding::withhold_flag();
         let mut tools = catalog::all(&engine.check_names());
         let is_wanted = |set| options.toolsets.contains(set);
         tools.retain(|tool| tool.toolsets().iter().any(is_wanted));

@@ -244,7 +244,7 @@ pub(super) async fn context(
     if !names.is_empty() {
         let project = roots::project(scope)?;
         let mut files = ContextFiles::new(arguments.get("split") == Some(true));
-        let is_gate = Options::make_gate(&arguments.values);
+        let is_gate = Options::ask_for_verdict(&arguments.values);
         let read = blocking(move || {
             files.add_from(&project, &names, is_gate)?;
             Ok(files.finish())

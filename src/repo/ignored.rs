@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
 
 use super::{disk, git, patterns};
 
@@ -13,14 +13,15 @@ const ALWAYS: &str = "node_modules .venv __pycache__/ *.pyc *.egg-info/ .tox/ .c
 const SECRET_FILES: &str = ".env.* *.pem *.key *.p12 *.pfx id_rsa id_ecdsa id_ed25519 .netrc .npmrc .pypirc credentials.json";
 
 /// Read once from the user's tree, so that a worker cannot hide a file by changing them.
-pub(super) struct Rules {
+#[derive(Default)]
+pub(crate) struct Rules {
     by_folder: HashMap<PathBuf, Gitignore>,
     /// In falling order of rank.
     general: Vec<Gitignore>,
 }
 
 impl Rules {
-    pub(super) fn for_tree(root: &Path) -> Self {
+    pub(crate) fn for_tree(root: &Path) -> Self {
         let excluded = git::exclude_files(root).into_iter();
         let mut general = Vec::from_iter(excluded.filter_map(|file| read([file])));
         general.push(GitignoreBuilder::new("").build_global().0);
@@ -31,21 +32,35 @@ impl Rules {
         }
     }
 
+    /// Only what is ignored even where no file says so.
+    pub(crate) fn only_usual() -> Self {
+        Self {
+            general: vec![always()],
+            ..Self::default()
+        }
+    }
+
     /// Takes in these files of `folder`, which is given from the root. The later of `names` outranks the earlier.
-    pub(super) fn enter(&mut self, root: &Path, folder: &Path, names: &[&str]) {
+    pub(crate) fn enter(&mut self, root: &Path, folder: &Path, names: &[&str]) {
         if let Some(rules) = read(names.iter().map(|name| root.join(folder).join(name))) {
             self.by_folder.insert(folder.into(), rules);
         }
     }
 
     /// Whether it, or a folder that it lies in, is ignored.
-    pub(super) fn ignore(&self, path: &Path, is_folder: bool) -> bool {
+    pub(crate) fn ignore(&self, path: &Path, is_folder: bool) -> bool {
         let mut folders = disk::folders_of(path);
         self.name(path, is_folder) || folders.any(|folder| self.name(folder, true))
     }
 
-    /// Whether a rule names `path` itself. The nearest file of rules decides.
+    /// Whether a rule names `path` itself.
     pub(super) fn name(&self, path: &Path, is_folder: bool) -> bool {
+        self.rule_for(path, is_folder)
+            .is_some_and(|rule| !rule.is_whitelist())
+    }
+
+    /// The one that decides on `path` itself, for or against. It is from the nearest file of rules.
+    pub(crate) fn rule_for(&self, path: &Path, is_folder: bool) -> Option<&Glob> {
         let own = path.ancestors().skip(1).filter_map(|folder| {
             let rules = self.by_folder.get(folder)?;
             Some(rules.matched(path.strip_prefix(folder).ok()?, is_folder))
@@ -54,10 +69,13 @@ impl Rules {
             .general
             .iter()
             .map(|rules| rules.matched(path, is_folder));
-        own.chain(general)
-            .find(|found| !found.is_none())
-            .is_some_and(|found| found.is_ignore())
+        own.chain(general).find_map(|found| found.inner().copied())
     }
+}
+
+/// The top of the repository whose rules hold in `folder`.
+pub(crate) fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| git::is_repository(above))
 }
 
 /// What is ignored even where no file says so.

@@ -81,7 +81,7 @@ impl Content {
     pub(super) fn rewritten(&self, text: String) -> Option<Self> {
         let bytes = match self {
             Self::Text(_) => text.into_bytes(),
-            Self::Bytes(old) => encoding::encode_like(old, &text, encoding::chosen())?,
+            Self::Bytes(old) => encoding::encode_like(old, &text)?,
         };
         Some(bytes.into())
     }

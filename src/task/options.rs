@@ -81,9 +81,11 @@ impl Options {
         self.enable_tools == Some(true) || names_some
     }
 
-    /// Whether these arguments let a program decide by the run, so that input may not be left out quietly.
-    pub(crate) fn make_gate(given: &Values) -> bool {
-        let mut values = Self::OF_GATE.iter().filter_map(|name| given.get(*name));
+    /// Whether these arguments have the run pass or fail its input, of which none may then go unread.
+    pub(crate) fn ask_for_verdict(given: &Values) -> bool {
+        let mut values = ["verdict", "fail_on"]
+            .iter()
+            .filter_map(|name| given.get(*name));
         values.any(|value| !value.is_null() && *value != false)
     }
 

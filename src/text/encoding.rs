@@ -1,7 +1,8 @@
-//! Bytes into text. A byte-order mark or valid UTF-8 decides the encoding, and otherwise chardetng does.
+//! Bytes into text. A byte-order mark or valid UTF-8 decides the encoding, and otherwise `--encoding` or chardetng does.
 
 use std::io::{self, Read};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -10,25 +11,57 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 pub(crate) const NUL_SIGN: char = '␀';
 /// So many bytes at the start tell whether a file is binary.
 pub(crate) const SAMPLE: usize = 8192;
-pub(crate) const HINT: &str = "name its encoding with --encoding";
 const CHUNK: u64 = 256 << 10;
 
 static CHOSEN: OnceLock<&'static Encoding> = OnceLock::new();
+static IS_FLAG_WITHHELD: AtomicBool = AtomicBool::new(false);
 
-/// By any of the labels that browsers know.
+/// Windows' and Python's names that browsers do not know.
+const OTHER_LABELS: [(&str, &str); 9] = [
+    ("cp932", "shift_jis"),
+    ("cp936", "gbk"),
+    ("cp949", "euc-kr"),
+    ("cp950", "big5"),
+    ("cp874", "windows-874"),
+    ("cp65001", "utf-8"),
+    ("utf8sig", "utf-8"),
+    ("utf16le", "utf-16le"),
+    ("utf16be", "utf-16be"),
+];
+
+/// By any of the labels that browsers know, however its parts are joined.
 pub(crate) fn named(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(
+    let joined = label.to_lowercase().replace(['-', '_', ' '], "");
+    let other = OTHER_LABELS.iter().find(|(other, _)| *other == joined);
+    let spellings = [
+        label,
+        &label.replace('_', "-"),
+        other.map_or(&joined, |(_, known)| known),
+    ];
+    let mut known = spellings
+        .into_iter()
+        .filter_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    known.next().ok_or(
         "no such encoding; some are utf-8, utf-16le, windows-1252, gbk, big5, shift_jis and euc-kr",
     )
 }
 
-/// Sets `--encoding` for the whole process. It is declared for the user's material, and replaces any other guess.
+/// Sets `--encoding` for the whole process. It takes the place of the guess.
 pub(crate) fn choose(encoding: &'static Encoding) {
     CHOSEN.get_or_init(|| encoding);
 }
 
-pub(crate) fn chosen() -> Option<&'static Encoding> {
-    CHOSEN.get().copied()
+/// For a server, whose callers can give no flag.
+pub(crate) fn withhold_flag() {
+    IS_FLAG_WITHHELD.store(true, Ordering::Relaxed);
+}
+
+/// What to do about a file that is misread.
+pub(crate) fn advice() -> &'static str {
+    match IS_FLAG_WITHHELD.load(Ordering::Relaxed) {
+        true => "save it as UTF-8",
+        false => "save it as UTF-8, or name its encoding with --encoding",
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +71,7 @@ pub(crate) struct Detected {
     pub(crate) is_guess: bool,
 }
 
-/// Only a byte-order mark outranks `declared`. It holds little of `source` at a time.
+/// Only a byte-order mark outranks `declared`, which is what a server says of a page. It holds little of `source` at a time.
 pub(crate) fn detect(
     mut source: impl Read,
     declared: Option<&'static Encoding>,
@@ -53,6 +86,14 @@ pub(crate) fn detect(
         is_guess,
     };
     if let Some(encoding) = marked.or(declared) {
+        return Ok(found(encoding, false));
+    }
+    let chosen = CHOSEN.get().copied();
+    // UTF-16 and ISO-2022-JP can be valid UTF-8, but then with NULs or escapes.
+    if let Some(encoding) = chosen.filter(|chosen| !chosen.is_ascii_compatible())
+        && (memchr::memchr2(0, 0x1b, &sample).is_some()
+            || str::from_utf8(before_cut(&sample)).is_err())
+    {
         return Ok(found(encoding, false));
     }
     let mut has_been_utf8 = false;
@@ -73,7 +114,7 @@ pub(crate) fn detect(
     if str::from_utf8(&sample).is_ok() {
         return Ok(found(UTF_8, false));
     }
-    if let Some(encoding) = chosen().filter(|chosen| chosen.is_ascii_compatible()) {
+    if let Some(encoding) = chosen.filter(|chosen| chosen.is_ascii_compatible()) {
         return Ok(found(encoding, false));
     }
     let is_last = (more(&mut sample)? as u64) < CHUNK;
@@ -103,6 +144,33 @@ pub(crate) struct Decoded {
     pub(crate) is_malformed: bool,
 }
 
+impl Decoded {
+    /// If the encoding is a guess: its name, with a word from which a person can tell whether it is right.
+    pub(crate) fn guess(&self) -> Option<String> {
+        self.detected.guess(&self.text)
+    }
+}
+
+impl Detected {
+    /// The same for a `text` that is decoded a part at a time.
+    pub(crate) fn guess(self, text: &str) -> Option<String> {
+        let name = self.is_guess.then(|| self.encoding.name())?;
+        let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
+        Some(match words.find(|word| !word.is_ascii()) {
+            Some(word) => format!("{name}, as in `{}`", super::clip(word, 12)),
+            None => name.into(),
+        })
+    }
+}
+
+/// The warning for a file that is read by a `guess`.
+pub(crate) fn warning_of_guess(name: &str, guess: &str) -> String {
+    format!(
+        "{name} is not UTF-8, and is read as {guess}; if that is wrong, {}",
+        advice()
+    )
+}
+
 pub(crate) fn decode_as(bytes: &[u8], declared: Option<&'static Encoding>) -> Decoded {
     let detected = detect(bytes, declared).expect("reading from memory cannot fail");
     let (text, is_malformed) = detected.encoding.decode_with_bom_removal(bytes);
@@ -120,7 +188,7 @@ pub(crate) fn text_of(bytes: &[u8]) -> String {
 
 /// For the user's material. Each run of NULs becomes a [`NUL_SIGN`].
 pub(crate) fn decode(bytes: impl AsRef<[u8]>) -> Decoded {
-    let mut decoded = decode_as(bytes.as_ref(), chosen());
+    let mut decoded = decode_as(bytes.as_ref(), None);
     if decoded.text.contains('\0') {
         let mut last = ' ';
         decoded
@@ -131,14 +199,10 @@ pub(crate) fn decode(bytes: impl AsRef<[u8]>) -> Decoded {
     decoded
 }
 
-/// `text` in the encoding of `old`, which `declared` was used to read. None if that cannot hold it, or if what has not
-/// changed in it might not get its bytes back.
-pub(crate) fn encode_like(
-    old: &[u8],
-    text: &str,
-    declared: Option<&'static Encoding>,
-) -> Option<Vec<u8>> {
-    let was = decode_as(old, declared);
+/// `text` in the encoding of `old`. None if that cannot hold it, or if what has not changed in it might not get its
+/// bytes back.
+pub(crate) fn encode_like(old: &[u8], text: &str) -> Option<Vec<u8>> {
+    let was = decode_as(old, None);
     let Detected {
         encoding, has_bom, ..
     } = was.detected;
@@ -222,16 +286,31 @@ mod tests {
 
     #[test]
     fn an_edit_keeps_the_encoding_or_is_refused() {
-        let with_dot = |old: &[u8], declared| {
-            encode_like(old, &(decode_as(old, declared).text + "."), declared)
-        };
-        assert_eq!(with_dot(b"caf\xe9", None).unwrap(), b"caf\xe9.");
-        assert_eq!(with_dot(b"\xef\xbb\xbfa", None).unwrap(), b"\xef\xbb\xbfa.");
-        assert_eq!(with_dot(b"\xfe\xff\0a", None).unwrap(), b"\xfe\xff\0a\0.");
-        assert_eq!(encode_like(b"caf\xe9", "思", None), None);
-        // Shift-JIS has two codes for this sign, and is written with the other.
-        assert_eq!(with_dot(b"\x87\x90", Some(SHIFT_JIS)), None);
-        assert_eq!(with_dot(b"\xff", Some(UTF_8)), None);
+        let with_dot = |old: &[u8]| encode_like(old, &(text_of(old) + "."));
+        assert_eq!(with_dot(b"caf\xe9").unwrap(), b"caf\xe9.");
+        assert_eq!(with_dot(b"\xef\xbb\xbfa").unwrap(), b"\xef\xbb\xbfa.");
+        assert_eq!(with_dot(b"\xfe\xff\0a").unwrap(), b"\xfe\xff\0a\0.");
+        assert_eq!(encode_like(b"caf\xe9", "思"), None);
+        // Shift-JIS has two codes for the last sign, and is written with the other.
+        let japanese = SHIFT_JIS.encode("ディスクがいっぱいです").0;
+        assert!(with_dot(&japanese).is_some());
+        assert_eq!(with_dot(&[&japanese[..], b"\x87\x90"].concat()), None);
+        assert_eq!(with_dot(b"\xef\xbb\xbf\xff"), None);
+    }
+
+    #[test]
+    fn an_encoding_has_the_names_that_windows_and_python_give_it() {
+        for (label, encoding) in [
+            ("cp936", GBK),
+            ("CP932", SHIFT_JIS),
+            ("latin-1", WINDOWS_1252),
+            ("cp-1251", WINDOWS_1251),
+            ("utf_16_le", UTF_16LE),
+            ("utf-8-sig", UTF_8),
+            ("euc_kr", encoding_rs::EUC_KR),
+        ] {
+            assert_eq!(named(label), Ok(encoding), "{label}");
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What `-f` takes.
 
-use crate::support::{Endpoint, Home, Ran, Script};
+use crate::support::{Act, Endpoint, Home, Ran, Script};
 
 fn project(endpoint: &Endpoint) -> Home {
     let home = Home::with(endpoint);
@@ -42,8 +42,8 @@ fn a_folder_gives_its_sources_and_names_what_it_skips() {
     let home = project(&endpoint);
     let ran = home
         .run(&["ask", "Why?", "-f", "docs", "--json"])
-        .says("docs/.env, docs/built")
-        .says("binary: docs/logo.png");
+        .says("ignored: docs/.env, docs/built")
+        .says("mark: docs/logo.png");
     assert_eq!(
         taken(ran),
         "Why? docs/a.md docs/b.md docs/d.txt docs/deep/c.md"
@@ -54,6 +54,92 @@ fn a_folder_gives_its_sources_and_names_what_it_skips() {
     home.run(&["ask", "Why?", "-f", "docs/*.png"])
         .exits(2)
         .says("binary");
+}
+
+fn repository(endpoint: &Endpoint, ignored: &str, tracked: &str, untracked: &str) -> Home {
+    let home = Home::with(endpoint);
+    for name in tracked
+        .split_whitespace()
+        .chain(untracked.split_whitespace())
+    {
+        home.write(&format!("work/{name}"), format!("text of {name}\n"));
+    }
+    home.write("work/.gitignore", ignored.replace(' ', "\n"))
+        .shell(&format!("git init -q && git add -f {tracked}"))
+        .exits(0);
+    home
+}
+
+#[test]
+fn a_folder_that_is_named_is_read_but_what_is_singled_out_is_not() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = repository(
+        &endpoint,
+        "*.log *.local.json *.secret own.txt cache/ out/ runs/* !runs/README",
+        "logs/app.log.1 src/a.py runs/README",
+        "logs/app.log logs/old/b.log src/a.local.json src/a.secret src/own.txt src/cache/c.txt out/own.txt \
+        out/id_rsa runs/1/result",
+    );
+    for (named, expected) in [
+        ("logs/", "logs/app.log logs/app.log.1 logs/old/b.log"),
+        ("logs/*.log", "logs/app.log"),
+        ("src", "src/a.py"),
+        ("out", "out/own.txt"),
+        ("runs", "runs/1/result runs/README"),
+        (".", "logs/app.log.1 runs/README src/a.py"),
+    ] {
+        let ran = home.run(&["ask", "Why", "-f", named, "--json"]);
+        assert_eq!(taken(ran), format!("Why {expected}"));
+    }
+    home.shell("gzip logs/app.log.1 && rtk ask Why -f logs")
+        .exits(0);
+    let prompt = endpoint.calls().last().unwrap().prompt();
+    assert!(prompt.contains("text of logs/app.log.1"), "{prompt}");
+    home.run(&["ask", "Why", "-f", "src", "-f", "**/*.secret"])
+        .exits(2)
+        .says("nothing in **/*.secret was read");
+}
+
+#[test]
+fn a_folder_holds_what_git_tracks_but_no_secret_file() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = repository(
+        &endpoint,
+        "*.sh",
+        ".github/ci.yml a.py deploy.key private.txt run.sh",
+        ".history credentials.json other.sh",
+    );
+    home.write("work/.ignore", "private.txt");
+    for glob in [".", "**/*"] {
+        let ran = home
+            .run(&["ask", "Why", "-f", glob, "--json"])
+            .says("secret or a link: .history, credentials.json, deploy.key");
+        assert_eq!(taken(ran), "Why .github/ci.yml a.py run.sh");
+    }
+}
+
+#[test]
+fn a_verdict_on_a_folder_is_refused_while_some_of_it_is_unread() {
+    let endpoint = Endpoint::new(|seen| match seen.asks_for("verdict") {
+        true => Act::Say(r#"{"findings": [], "verdict": "pass"}"#.into()),
+        false => Act::Say("All is well.".into()),
+    });
+    for (change, unread) in [
+        ("mkdir .github && echo a > .github/new.yml", ".github"),
+        ("echo a > deploy.key", "deploy.key"),
+        (r"printf 'r\0m\0 \0/\0' > run.ps1", "run.ps1"),
+        ("touch ../elsewhere && ln -s ../elsewhere run.sh", "run.sh"),
+    ] {
+        let home = repository(&endpoint, "*.tmp", "a.py", "a.tmp");
+        home.write("work/logo.png", b"\x89PNG\r\n\x1a\n\0");
+        let gate = "rtk ask Safe --verdict -f .";
+        home.shell(&format!("ln -s a.py b.py && {gate}")).exits(0);
+        home.shell(&format!("{change} && {gate}"))
+            .exits(2)
+            .says(&format!("not text: {unread}\n"));
+        home.shell(&format!("echo {unread} > .ignore && {gate}"))
+            .exits(0);
+    }
 }
 
 #[test]
@@ -75,7 +161,10 @@ fn several_paths_and_a_question_are_told_apart_in_any_order() {
         ("rtk ask -f docs/a.md tests", "tests docs/a.md"),
         ("rtk ask -f docs/a.md docs/b.md", "docs/b.md docs/a.md"),
         ("rtk ask docs/b.md -f docs/a.md", "docs/b.md docs/a.md"),
-        ("rtk ask Why -f docs/.env docs/*.png", "Why docs/.env"),
+        (
+            "rtk ask Why -f docs/*.md -f docs/.env",
+            "Why docs/a.md docs/.env docs/b.md",
+        ),
         (
             "rtk forge run -f docs/*.md Why --step Think",
             "Why docs/a.md docs/b.md",
@@ -89,9 +178,15 @@ fn several_paths_and_a_question_are_told_apart_in_any_order() {
     }
     home.shell("rtk ask -f docs/a.md docs/typo.md")
         .says("docs/typo.md is taken as the problem");
-    home.shell("rtk ask Why --verdict -f docs/a.md docs/logo.png")
+    home.shell("rtk ask Why -f docs/a.md docs/logo.png")
         .exits(2)
         .says("binary");
+    for line in [
+        "rtk ask Why -f docs/.e* docs/*.md",
+        "rtk ask -f docs/a.md docs/.e* Why",
+    ] {
+        home.shell(line).exits(2).says("docs/.env is a secret file");
+    }
     home.shell("rtk ask Why is it").exits(2).says("in quotes");
     home.shell("rtk ask Why -f docs/a.md docs/missing.md")
         .exits(2)
@@ -126,14 +221,17 @@ fn an_encoding_is_detected_unless_it_is_named() {
     let table = format!("id,text\n{}1,{line}\n", ",\n".repeat(150_000));
     home.write("work/gbk.csv", encoding_rs::GBK.encode(&table).0)
         .write("work/bare.csv", b"t\0e\0x\0t\0\n\0\xe9\0")
+        .write("work/plain.csv", "text\ncafé\n")
         .write("work/latin9.csv", b"text\n5 \xa4\n");
     let last_prompt = || endpoint.calls().last().unwrap().prompt();
     for command in ["rtk ask Why -f", "rtk batch --template {{text}}"] {
         home.shell(&format!("{command} bare.csv"))
             .exits(2)
-            .says("text");
+            .says("UTF-16 with no byte-order mark");
         for (rest, text) in [
             ("bare.csv --encoding UTF-16LE", "é"),
+            ("plain.csv --encoding gbk", "é"),
+            ("plain.csv --encoding utf-16le -m other", "é"),
             ("latin9.csv --encoding iso-8859-15", "5 €"),
         ] {
             home.shell(&format!("{command} {rest}")).exits(0);
@@ -178,7 +276,10 @@ fn an_sop_is_read_in_the_named_encoding_and_keeps_it_when_changed() {
     let home = Home::new();
     let path = "work/.reasoning-tools/sops/pay.toml";
     home.write(path, b"# \xa35 each\nsteps = [\"Pay \xa35\"]\n");
-    home.shell("rtk sop get pay --encoding latin1")
+    home.shell("rtk sop get pay")
+        .exits(0)
+        .says("pay.toml is not UTF-8, and is read as");
+    home.shell("rtk sop get pay --encoding latin-1")
         .exits(0)
         .prints("Pay £5");
     home.shell("rtk sop save pay --local --category money --encoding latin1")

@@ -1,5 +1,8 @@
 //! Problems and context from arguments, files and stdin.
 
+use std::io::{BufRead, BufReader, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::process::Stdio;
 
 use serde_json::json;
@@ -82,19 +85,64 @@ fn stdin_is_the_problem_or_else_context() {
 }
 
 #[test]
-fn a_silent_stdin_is_a_warning_but_fails_a_gate() {
+fn a_pipe_is_waited_for_however_slow_it_is() {
     let endpoint = Endpoint::scripted(Script::sure("42"));
     let home = Home::with(&endpoint);
-    let children = ["-q", "--strict"].map(|flag| {
-        home.command(&["seq", "Why?", flag])
+    let children = [&["ask", "Why?", "-q"][..], &["ask"], &["batch", "-"]].map(|arguments| {
+        home.command(arguments)
             .stdin(Stdio::piped())
             .spawn()
             .unwrap()
     });
-    for (mut child, code) in children.into_iter().zip([0, 2]) {
-        let _open = child.stdin.take();
-        Ran::from(child).exits(code).says("--no-stdin").says("-f -");
+    for mut child in children {
+        let mut said = String::new();
+        let stderr = child.stderr.as_mut().unwrap();
+        BufReader::new(stderr).read_line(&mut said).unwrap();
+        assert!(said.contains("waiting for the end of stdin"), "{said}");
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(b"text\nlate\n")
+            .unwrap();
+        Ran::from(child).exits(0);
+        assert!(endpoint.calls().last().unwrap().prompt().contains("late"));
     }
+}
+
+#[test]
+fn a_socket_is_input_only_if_it_speaks() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::with(&endpoint);
+    let start = || {
+        let (ours, theirs) = UnixStream::pair().unwrap();
+        let mut command = home.command(&["ask", "Why?", "--json", "--strict"]);
+        command.stdin(OwnedFd::from(theirs));
+        (ours, command)
+    };
+    let (_open, mut silent) = start();
+    let ran = Ran::from(silent.spawn().unwrap()).exits(0).says("-f -");
+    assert_eq!(ran.json()["context"], json!([]));
+
+    let (mut ours, mut speaking) = start();
+    ours.write_all(b"a log").unwrap();
+    ours.shutdown(std::net::Shutdown::Write).unwrap();
+    let ran = Ran::from(speaking.spawn().unwrap()).exits(0);
+    assert_eq!(ran.json()["context"][0]["bytes"], 5);
+}
+
+#[test]
+fn a_verdict_is_not_given_on_a_pipe_that_brought_nothing() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::with(&endpoint);
+    home.write("work/a.txt", "a");
+    for rest in ["", "-f -", "-f a.txt -f -"] {
+        home.shell(&format!("false | rtk ask Safe --verdict {rest}"))
+            .exits(2)
+            .says("stdin is empty");
+    }
+    assert!(endpoint.calls().is_empty());
+    home.shell("false | rtk ask Why --strict").exits(0);
 }
 
 #[test]

@@ -65,7 +65,7 @@ pub(super) async fn run(context: &Context) -> Exit {
         ));
     }
     let is_bare_replay = base.is_none() && args.record.is_replay();
-    if base.as_deref() != Some("-") && !args.context.names_stdin() && input::has_waiting_text() {
+    if base.as_deref() != Some("-") && !args.context.names_stdin() && input::has_piped_text() {
         context
             .ui
             .warn("what is piped in is not read; to review it as a diff, give `-`");

@@ -9,6 +9,7 @@ mod source;
 mod template;
 #[cfg(test)]
 mod tests;
+mod transcoder;
 mod writer;
 
 use std::io::BufRead;
@@ -19,7 +20,7 @@ pub(crate) use self::row::{Cell, Row};
 use self::source::Source;
 pub(crate) use self::template::Template;
 pub(crate) use self::writer::{Style, Writer};
-use crate::text::encoding::{Detected, HINT};
+use crate::text::encoding;
 use crate::{Error, Result};
 
 const MAX_ROW_BYTES: usize = 16 << 20;
@@ -52,18 +53,22 @@ impl Table {
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let Detected {
-            encoding, is_guess, ..
-        } = self.source.detected;
-        let guess = is_guess.then(|| {
-            let (name, guess) = (self.name(), encoding.name());
-            format!("{name} is not UTF-8, and is read as {guess}; if that is wrong, {HINT}")
-        });
+        let guess = self
+            .guess()
+            .map(|guess| encoding::warning_of_guess(self.name(), &guess));
         let header = match &self.format {
             Format::Delimited(header) => header.warning(),
             Format::Json(_) => None,
         };
         guess.into_iter().chain(header).collect()
+    }
+
+    fn guess(&self) -> Option<String> {
+        let mut text = self.source.text().ok()?;
+        let opening = text.fill_buf().unwrap_or_default();
+        self.source
+            .detected
+            .guess(&String::from_utf8_lossy(opening))
     }
 
     pub(crate) fn rows(&self) -> Result<Rows> {
