@@ -42,7 +42,10 @@ fn paths_folders_and_globs_are_sent_and_nothing_outside_or_ignored_is() {
     let both = ["src/a.py", "src/b.py"];
     for (files, expected) in [
         (json!(["src"]), &both[..]),
-        (json!(["."]), &both),
+        (
+            json!(["."]),
+            &[".github/ci.yml", ".gitignore", "src/a.py", "src/b.py"],
+        ),
         (json!(["**/*.py", "src/a.py"]), &both),
         (json!([home.path("work/src/*.py")]), &both),
         (
@@ -53,12 +56,11 @@ fn paths_folders_and_globs_are_sent_and_nothing_outside_or_ignored_is() {
         assert_eq!(sources(&client.call("ask", asking(files))), expected);
     }
     assert!(endpoint.calls()[0].prompt().contains("second"));
-    let mixed = client.call("ask", asking(json!(["src/a.py", ".env"])));
-    assert!(mixed["warnings"][0].as_str().unwrap().contains(".env"));
-    client.refusal(
-        "ask",
-        json!({"problem": "Why?", "files": ["src/a.py", ".env"], "verdict": true}),
-    );
+    let mixed = client.call("ask", asking(json!(["src"])));
+    assert!(mixed["warnings"][0].as_str().unwrap().contains("run.log"));
+    client.refusal("ask", asking(json!(["src/a.py", "build/out.py"])));
+    let gate = json!({"problem": "Why?", "files": ["src"], "verdict": true});
+    assert!(client.refusal("ask", gate).contains("src/link.py"));
 
     let outside = home.path("outside.txt").display().to_string();
     for name in [
@@ -89,12 +91,8 @@ fn paths_folders_and_globs_are_sent_and_nothing_outside_or_ignored_is() {
         ".git/config",
         ".git",
     ] {
-        assert!(
-            client
-                .refusal("ask", asking(json!([name])))
-                .contains("ignored"),
-            "{name}"
-        );
+        let refusal = client.refusal("ask", asking(json!([name])));
+        assert!(refusal.contains("secret"), "{name}: {refusal}");
     }
     assert!(
         endpoint
