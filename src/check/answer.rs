@@ -1,12 +1,9 @@
 //! Running a command on an answer, which it reads from stdin.
 
-use std::io::Write;
-
-use tempfile::NamedTempFile;
-
-use super::{Check, CheckResult, execute, score};
-use crate::sync::blocking;
-use crate::{Result, files, process, queue_time};
+use super::launch::Confined;
+use super::sandbox::{Ground, Refusal};
+use super::{Check, CheckResult, Sandbox, score};
+use crate::{Result, files, process, queue_time, repo};
 
 /// Checks often build and write files in one folder, so no two run together, even for different runs.
 static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
@@ -17,34 +14,34 @@ pub(crate) struct Answer<'a> {
 }
 
 impl Answer<'_> {
-    pub(super) async fn put_to(&self, check: &Check, is_scored: bool) -> Result<CheckResult> {
+    pub(super) async fn put_to(
+        &self,
+        check: &Check,
+        is_scored: bool,
+        sandbox: &Sandbox,
+    ) -> Result<CheckResult> {
         let _turn = match check.is_parallel {
             true => None,
             false => Some(queue_time::waiting(TURN.lock()).await),
         };
-        let mut files = vec![(
-            "REASONING_PROBLEM_FILE",
-            temporary_file(self.problem.into()).await?,
-        )];
-        if let Some(row) = check.row.clone() {
-            files.push(("REASONING_ROW_FILE", temporary_file(row).await?));
-        }
-        let run_with = async |input: &str| {
-            let mut command = process::shell(&check.command);
-            command
-                .current_dir(&check.folder)
-                .envs(files.iter().map(|(variable, file)| (variable, file.path())));
-            let done = execute(command, input, check.timeout).await;
-            done.map_err(|error| check.cannot_start(&error.to_string()))
+        let input = format!("{}\n", self.text.trim_end_matches('\n'));
+        let confined = || self.confined(check, sandbox);
+        let (mut result, done) = confined().run(&input, check.timeout).await?;
+        let suspect = match result.passed {
+            true => Refusal::harmful(&result.refusals, &[]),
+            false => result.refusal_behind_failure(),
         };
-        let (mut result, done) =
-            run_with(&format!("{}\n", self.text.trim_end_matches('\n'))).await?;
-        // A check that runs the answer ends in the same way when it is the answer that names a missing program.
-        if done.ending.is_missing_program() {
-            let (without_answer, again) = run_with("").await?;
-            if again.ending == done.ending {
-                return Err(check.cannot_start(&without_answer.output));
+        // A check that runs the answer fails in the same ways when the answer is at fault. A run without it tells.
+        if suspect.is_some() || done.ending.is_missing_program() {
+            let (alone, again) = confined().run("", check.timeout).await?;
+            let own = suspect.filter(|refusal| refusal.is_among(&alone.refusals));
+            if let Some(refusal) = own.filter(|_| !result.passed) {
+                return Err(refusal.to_error(&check.command));
             }
+            if done.ending.is_missing_program() && again.ending == done.ending {
+                return Err(check.cannot_start(&alone.output));
+            }
+            result.passed &= Refusal::harmful(&result.refusals, &alone.refusals).is_none();
         }
         if is_scored
             && result.passed
@@ -54,14 +51,19 @@ impl Answer<'_> {
         }
         Ok(result.with_ending(done.ending))
     }
-}
 
-async fn temporary_file(content: String) -> Result<NamedTempFile> {
-    blocking(move || {
-        let unwritable = |error| files::unwritable(&std::env::temp_dir(), error);
-        let mut file = NamedTempFile::new().map_err(unwritable)?;
-        file.write_all(content.as_bytes()).map_err(unwritable)?;
-        Ok(file)
-    })
-    .await
+    fn confined(&self, check: &Check, sandbox: &Sandbox) -> Confined {
+        let mut command = process::shell(&check.command);
+        command.current_dir(&check.folder);
+        let folder = files::resolved(&check.folder);
+        let project = repo::project_around(&folder, sandbox.home());
+        let problem = ("REASONING_PROBLEM_FILE", self.problem.to_owned());
+        let row = check.row.clone().map(|row| ("REASONING_ROW_FILE", row));
+        Confined {
+            command,
+            sandbox: sandbox.clone(),
+            ground: Ground::Project(project.unwrap_or(&folder).into()),
+            files: [problem].into_iter().chain(row).collect(),
+        }
+    }
 }

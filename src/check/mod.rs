@@ -1,30 +1,27 @@
 //! The one way to run a command of the user's: a check, a score or a worker, on an answer or on a tree.
 
 mod answer;
+mod launch;
 mod result;
+mod sandbox;
 mod score;
+mod temporary;
 mod test_count;
 mod tree;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use tokio::process::Command;
 
 pub(crate) use self::answer::Answer;
 pub(crate) use self::result::CheckResult;
+pub(crate) use self::sandbox::{Owner, Permissions, Refusal, Sandbox};
 pub(crate) use self::score::Quantity;
 pub(crate) use self::tree::Tree;
 use crate::config::Seconds;
-use crate::process::{self, Ending, Finished, Keep};
 use crate::repo::{Patch, Purpose};
 use crate::stored::is_default;
-use crate::{Error, Result, queue_time, secrets, text};
-
-/// Of each stream, to count the tests and to find a score in.
-const READ: Keep = Keep::Ends(1 << 20, 1 << 20);
-/// Of each stream, half from each end. A compiler's first error is at the start, and a test run's summary at the end.
-const SHOWN_CHARS: usize = 6000;
+use crate::{Error, Result, secrets, text};
 
 /// A check, or the command that scores an answer, as the user gave it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,8 +43,15 @@ pub(crate) struct Check {
 
 impl Check {
     /// For an answer that belongs to no run's journal.
-    pub(crate) async fn run(&self, problem: &str, text: &str) -> Result<CheckResult> {
-        Job::CheckAnswer(self, Answer { problem, text }).run().await
+    pub(crate) async fn run(
+        &self,
+        problem: &str,
+        text: &str,
+        sandbox: &Sandbox,
+    ) -> Result<CheckResult> {
+        Job::CheckAnswer(self, Answer { problem, text })
+            .run(sandbox)
+            .await
     }
 
     /// What a model is told about it. Told of stdin and exit codes, a model writes code that reads the one and sets
@@ -91,16 +95,16 @@ pub(crate) enum Job<'a> {
 
 impl Job<'_> {
     /// An error of set-up means that the command cannot be run, on this or on anything else.
-    pub(crate) async fn run(&self) -> Result<CheckResult> {
+    pub(crate) async fn run(&self, sandbox: &Sandbox) -> Result<CheckResult> {
         let mut result = match self {
             Self::CheckAnswer(check, answer) | Self::ScoreAnswer(check, answer) => {
                 answer
-                    .put_to(check, matches!(self, Self::ScoreAnswer(..)))
+                    .put_to(check, matches!(self, Self::ScoreAnswer(..)), sandbox)
                     .await
             }
-            Self::CheckPatch(tree, patch, purpose) => tree.check(patch, *purpose).await,
+            Self::CheckPatch(tree, patch, purpose) => tree.check(patch, *purpose, sandbox).await,
             Self::ScorePatch(tree, patch, purpose, quantity) => {
-                tree.score(patch, *purpose, *quantity).await
+                tree.score(patch, *purpose, *quantity, sandbox).await
             }
             Self::Work {
                 tree,
@@ -110,11 +114,14 @@ impl Job<'_> {
             } => tree.work(parent, task, *attempt).await,
         }?;
         result.fingerprint = Some(self.conditions().0);
+        if !result.refusals.is_empty() {
+            result.permissions = sandbox.permissions().clone();
+        }
         Ok(result)
     }
 
     /// Whether `earlier`, a result for the same answer or patch, saves running it.
-    pub(crate) fn is_settled_by(&self, earlier: &CheckResult) -> bool {
+    pub(crate) fn is_settled_by(&self, earlier: &CheckResult, sandbox: &Sandbox) -> bool {
         let (fingerprint, limit) = self.conditions();
         let is_same = match (&earlier.fingerprint, self) {
             (Some(earlier), _) => *earlier == fingerprint,
@@ -123,7 +130,9 @@ impl Job<'_> {
             }
             (None, _) => false,
         };
-        is_same && earlier.timed_out_after.is_none_or(|then| then == limit)
+        let may_end_otherwise =
+            !earlier.refusals.is_empty() && earlier.permissions != *sandbox.permissions();
+        is_same && !may_end_otherwise && earlier.timed_out_after.is_none_or(|then| then == limit)
     }
 
     /// The fingerprint and the time limit.
@@ -141,25 +150,4 @@ impl Job<'_> {
             limit,
         )
     }
-}
-
-/// Every command of the user's starts here.
-async fn execute(
-    command: Command,
-    input: &str,
-    limit: Seconds,
-) -> std::io::Result<(CheckResult, Finished)> {
-    let running = process::run(command, input.as_bytes(), limit.duration(), READ);
-    let done = queue_time::served(running).await?;
-    tracing::debug!(ending = ?done.ending, "check");
-    let output = done.printed_within(SHOWN_CHARS);
-    let result = CheckResult {
-        passed: done.ending == Ending::Exited(0),
-        was_silent: output.is_empty(),
-        is_cut: done.stdout.is_cut() || done.stderr.is_cut(),
-        timed_out_after: (done.ending == Ending::TimedOut).then_some(limit),
-        output,
-        ..CheckResult::default()
-    };
-    Ok((result, done))
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::sandbox::{Permissions, Refusal};
 use super::test_count::TestCount;
 use crate::config::Seconds;
 use crate::process::Ending;
@@ -42,17 +43,33 @@ pub(crate) struct CheckResult {
     /// The time limit that it ran into.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) timed_out_after: Option<Seconds>,
+    /// What the sandbox kept it from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) refusals: Vec<Refusal>,
+    /// Those under which that happened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) permissions: Permissions,
 }
 
 impl CheckResult {
+    pub(super) fn refusal_behind_failure(&self) -> Option<&Refusal> {
+        Refusal::behind(&self.refusals, &self.output).filter(|_| !self.passed)
+    }
+
+    /// Adds to the output what the command could not say itself.
     pub(super) fn with_ending(mut self, ending: Ending) -> Self {
-        let note = match (ending, self.timed_out_after) {
-            (_, Some(limit)) => format!("The check timed out after {limit}."),
-            (Ending::Exited(code), _) if code == 0 || !self.was_silent => return self,
-            (Ending::Exited(code), _) => format!("The check exited with status {code}."),
-            _ => "The check was killed.".into(),
+        let refusal = (self.refusal_behind_failure())
+            .or(Refusal::harmful(&self.refusals, &[]).filter(|_| !self.passed));
+        let refusal = refusal.map(|refusal| format!("The sandbox kept it from {refusal}."));
+        let ending = match (ending, self.timed_out_after) {
+            (_, Some(limit)) => Some(format!("The check timed out after {limit}.")),
+            (Ending::Exited(code), _) if code == 0 || !self.was_silent => None,
+            (Ending::Exited(code), _) => Some(format!("The check exited with status {code}.")),
+            _ => Some("The check was killed.".into()),
         };
-        self.output = format!("{}\n{note}", self.output).trim().into();
+        for note in refusal.iter().chain(&ending) {
+            self.output = format!("{}\n{note}", self.output).trim().into();
+        }
         self
     }
 }

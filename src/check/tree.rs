@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tokio::process::Command;
-
+use super::launch::{self, Confined};
+use super::sandbox::Ground;
 use super::test_count::TestCount;
-use super::{Check, CheckResult, Quantity, execute, score};
+use super::{Check, CheckResult, Quantity, Sandbox, score};
 use crate::config::Seconds;
-use crate::process::{self, Finished};
+use crate::process::Finished;
 use crate::repo::{Lease, Patch, Purpose, Sources, Workspace};
 use crate::{Error, Result, text};
 
@@ -33,10 +33,15 @@ impl Tree<'_> {
         )
     }
 
-    pub(super) async fn check(&self, patch: &Patch, purpose: Purpose) -> Result<CheckResult> {
+    pub(super) async fn check(
+        &self,
+        patch: &Patch,
+        purpose: Purpose,
+        sandbox: &Sandbox,
+    ) -> Result<CheckResult> {
         let (command, timeout) = (&self.check.command, self.check.timeout);
         let lease = self.workspace.lease(patch, Some(purpose)).await?;
-        let (mut result, done) = run_in(&lease, process::shell(command), "", timeout).await?;
+        let (mut result, done) = self.confined(&lease, command, timeout, sandbox).await?;
         result.wrote = lease.end_check(patch, purpose).await?;
         if !result.is_cut {
             result.tests = TestCount::of(command, &done.printed());
@@ -50,6 +55,7 @@ impl Tree<'_> {
     }
 
     fn vet_baseline(&self, result: &CheckResult, done: &Finished) -> Result<()> {
+        self.vet_refusals(&self.check.command, result)?;
         if done.ending.is_missing_program() {
             return Err(self.check.cannot_start(&result.output));
         }
@@ -74,23 +80,62 @@ impl Tree<'_> {
         Ok(())
     }
 
+    /// For a command that has run before any change, so that no call is paid for where the sandbox is in the way.
+    fn vet_refusals(&self, command: &str, result: &CheckResult) -> Result<()> {
+        if let Some(refusal) = result.refusal_behind_failure() {
+            return Err(refusal.to_error(command));
+        }
+        if let Some(refusal) = result.refusals.last() {
+            let (command, advice) = (text::one_line(command, 200), refusal.advice());
+            (self.workspace).warn(&format!(
+                "the sandbox kept `{command}` from {refusal}; {advice}"
+            ));
+        }
+        Ok(())
+    }
+
+    async fn confined(
+        &self,
+        lease: &Lease,
+        line: &str,
+        limit: Seconds,
+        sandbox: &Sandbox,
+    ) -> Result<(CheckResult, Finished)> {
+        let confined = Confined {
+            command: lease.shell(line),
+            sandbox: sandbox.clone(),
+            ground: Ground::Copy {
+                root: lease.root().into(),
+                original: self.workspace.config.root.clone(),
+            },
+            files: Vec::new(),
+        };
+        let (mut result, done) = confined.run("", limit).await?;
+        result.output = lease.with_relative_paths(&result.output);
+        Ok((result, done))
+    }
+
     /// It runs where the check has just run, since it may use what the check has built.
     pub(super) async fn score(
         &self,
         patch: &Patch,
         purpose: Purpose,
         quantity: Quantity,
+        sandbox: &Sandbox,
     ) -> Result<CheckResult> {
         let lease = loop {
             match self.workspace.lease_checked(patch)? {
                 Some(lease) => break lease,
                 // That copy is gone, as it is after a kill.
-                None => drop(self.check(patch, purpose).await?),
+                None => drop(self.check(patch, purpose, sandbox).await?),
             }
         };
         let (command, limit) = self.scorer();
-        let (mut result, done) = run_in(&lease, process::shell(command), "", limit).await?;
+        let (mut result, done) = self.confined(&lease, command, limit, sandbox).await?;
         lease.end();
+        if patch.is_empty() {
+            self.vet_refusals(command, &result)?;
+        }
         result.score = match quantity {
             _ if !result.passed => None,
             Quantity::Seconds => Some(done.took.as_secs_f64()),
@@ -119,11 +164,12 @@ impl Tree<'_> {
         let _turn = self.workspace.workers_turn().await;
         let lease = self.workspace.lease(parent, None).await?;
         let (command, limit) = self.worker();
-        let mut command = process::shell(command);
+        let mut command = lease.shell(command);
         command.env("REASONING_ATTEMPT", attempt.to_string());
         let notices = self.check.notice_for_tree() + &self.workspace.config.measure_notice();
         let (mut result, done) =
-            run_in(&lease, command, &format!("{task}\n\n{notices}"), limit).await?;
+            launch::unconfined(command, &format!("{task}\n\n{notices}"), limit).await?;
+        result.output = lease.with_relative_paths(&result.output);
         let patch = lease.into_patch().await?;
         let has_failed = !result.passed && patch.as_ref() == Ok(parent);
         if has_failed && done.ending.is_missing_program() {
@@ -149,21 +195,4 @@ impl Tree<'_> {
         }
         Ok(result)
     }
-}
-
-async fn run_in(
-    lease: &Lease,
-    mut command: Command,
-    input: &str,
-    limit: Seconds,
-) -> Result<(CheckResult, Finished)> {
-    lease.enter(&mut command);
-    let (mut result, done) = execute(command, input, limit).await.map_err(|error| {
-        Error::setup(
-            format!("no shell can be started: {error}"),
-            "see that this machine has one",
-        )
-    })?;
-    result.output = lease.with_relative_paths(&result.output);
-    Ok((result, done))
 }

@@ -9,7 +9,8 @@ use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::Value;
 
 use super::input::{self, Input};
-use crate::config::{Kind, Seconds, Syntax};
+use crate::check::Permissions;
+use crate::config::{Kind, Places, Seconds, Syntax};
 use crate::engine::Job;
 use crate::report::review;
 use crate::strategy::{Param, Parameters, Values};
@@ -25,7 +26,6 @@ pub(super) const MODEL: [&str; 6] = [
     "reasoning_effort",
     "max_tokens",
 ];
-pub(super) const CHECK: [&str; 2] = ["check", "check_timeout"];
 /// Every strategy has it, but it is shown with the other flags for tools.
 const TOOL_ALLOWANCE: &str = "max_tool_calls";
 
@@ -102,6 +102,43 @@ pub(super) fn of_params(
         .collect()
 }
 
+pub(super) fn check(heading: &'static str) -> Vec<Arg> {
+    [
+        shared(&["check", "check_timeout"], heading),
+        sandbox(heading),
+    ]
+    .concat()
+}
+
+/// For every command that may run a check.
+pub(super) fn sandbox(heading: &'static str) -> Vec<Arg> {
+    let wider = Arg::new("allow_write")
+        .long("allow-write")
+        .value_name("DIR")
+        .value_parser(clap::builder::NonEmptyStringValueParser::new())
+        .value_hint(clap::ValueHint::DirPath)
+        .action(ArgAction::Append)
+        .help("Let checks write to this folder too");
+    let none = Arg::new("no_sandbox")
+        .long("no-sandbox")
+        .action(ArgAction::SetTrue)
+        .help("Run checks with all your rights");
+    vec![wider.help_heading(heading), none.help_heading(heading)]
+}
+
+/// What the flags of [`sandbox`] allow, on a command or its subcommand.
+pub(super) fn permissions(matches: &ArgMatches, places: &Places) -> Permissions {
+    if let Some((_, inner)) = matches.subcommand() {
+        return permissions(inner, places);
+    }
+    let given = matches.try_get_many::<String>("allow_write").ok().flatten();
+    let whole = |path| places.expand(path, &places.working).display().to_string();
+    Permissions {
+        is_unconfined: is_given(matches, "no_sandbox"),
+        writable: given.into_iter().flatten().map(whole).collect(),
+    }
+}
+
 pub(super) fn tools() -> Vec<Arg> {
     let some = Arg::new("tools")
         .long("tools")
@@ -130,7 +167,7 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
     flags.extend(tools());
     let allowance = algorithm.all_params().find(is_allowance);
     flags.extend(of_params(allowance.into_iter(), "Tools"));
-    flags.extend(shared(&CHECK, "Evidence"));
+    flags.extend(check("Evidence"));
     flags.extend(of_params(algorithm.options(), "Evidence"));
     flags.extend(shared(&Options::OF_GATE, "Evidence"));
     flags.extend(shared(&Options::BUDGET, "Budget"));

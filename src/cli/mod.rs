@@ -77,7 +77,8 @@ impl Context {
     }
 
     fn engine_with(&self, policy: Policy) -> Result<Engine> {
-        let engine = Engine::with_policy(policy, &self.sources)?;
+        let mut engine = Engine::with_policy(policy, &self.sources)?;
+        engine.permit(flags::permissions(&self.matches, &engine.config.places));
         for warning in &engine.config.warnings {
             self.ui.warn(warning);
         }

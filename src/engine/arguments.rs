@@ -57,7 +57,11 @@ impl Engine {
     /// The check that these arguments name.
     pub(crate) fn check_in(&self, arguments: &Values) -> Result<Option<Check>> {
         let arguments = self.read_arguments(Algorithm::default(), arguments)?;
-        self.check(&arguments.options)
+        let check = self.check(&arguments.options)?;
+        if check.is_some() {
+            self.sandbox.ensure_usable()?;
+        }
+        Ok(check)
     }
 
     pub(super) fn check(&self, options: &Options) -> Result<Option<Check>> {

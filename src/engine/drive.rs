@@ -82,6 +82,7 @@ impl Engine {
             lessons: lessons.unwrap_or_default(),
             check: spec.check.clone(),
             scorer: spec.scorer.clone(),
+            sandbox: self.sandbox.widened(&spec.permissions),
             workspace: workspace.clone(),
             sources,
             listener: watch.listener,

@@ -11,6 +11,7 @@ mod recording;
 mod replay;
 mod route;
 pub(crate) mod running;
+mod sandbox;
 pub(crate) mod schema_file;
 pub(crate) mod sessions;
 pub(crate) mod settings;
@@ -34,6 +35,7 @@ pub(crate) use self::outcome::StopReason;
 pub(crate) use self::prepare::{PreparedRun, Resumed};
 use self::settings::Settings;
 pub(crate) use self::trial::{Terms, Trial};
+use crate::check::{Permissions, Sandbox};
 use crate::config::{Config, Environment, Places, Sources};
 use crate::forge::library::Library;
 use crate::memory::Memory;
@@ -50,6 +52,9 @@ pub struct Engine {
     pub(crate) config: Arc<Config>,
     pub(crate) settings: Arc<Settings>,
     pub(crate) toolbox: Arc<Toolbox>,
+    pub(crate) sandbox: Sandbox,
+    /// The part of its permissions that comes from flags.
+    permitted: Permissions,
     policy: Policy,
     reads_project_files: bool,
     running: running::Registry,
@@ -92,8 +97,11 @@ impl Engine {
         let env = Environment::of_process();
         let places = Places::find(&env)?;
         let config = Config::load(&settings::keys(), env, places, sources)?;
+        let settings = Settings::read(&config)?;
         Ok(Self {
-            settings: Arc::new(Settings::read(&config)?),
+            sandbox: sandbox::configured(&config, sources, &settings)?,
+            permitted: Permissions::default(),
+            settings: Arc::new(settings),
             toolbox: Arc::new(Toolbox::new(&config)?),
             config: Arc::new(config),
             policy,
@@ -112,6 +120,8 @@ impl Engine {
             config: self.config.clone(),
             settings: self.settings.clone(),
             toolbox: self.toolbox.clone(),
+            sandbox: self.sandbox.clone(),
+            permitted: self.permitted.clone(),
             running: running::Registry::default(),
             trials: trial::Turns::default(),
             store: open_store(self.config.places.evaluations()).await?.into(),

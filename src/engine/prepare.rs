@@ -256,14 +256,15 @@ impl Engine {
             }
             return Ok(false);
         };
-        let before = check.clone();
+        let before = (check.clone(), spec.permissions.clone());
+        spec.permissions.widen(&self.permitted);
         if let Some(given) = given {
             check.is_replacement |= given.command != check.command;
             check.command = given.command;
             check.folder = given.folder;
         }
         check.timeout = options.check_timeout.unwrap_or(check.timeout);
-        Ok(*check != before)
+        Ok((check.clone(), spec.permissions.clone()) != before)
     }
 
     fn change_budget(&self, run: &mut PreparedRun, options: &Options) {

@@ -143,5 +143,12 @@ fn check_keys() -> Vec<Key> {
         Key::new("check.timeout", Kind::Duration, "Time limit of one check")
             .default(120)
             .access(Access::WithinUsersCap),
+        Key::new("check.sandbox", Kind::Switch, "Confine checks and scores").default(true),
+        Key::new(
+            "check.allow_write",
+            Kind::Names,
+            "More folders that checks and scores may write to",
+        )
+        .example(json!(["~/fixtures"])),
     ]
 }

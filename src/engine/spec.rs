@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments::Arguments;
 use super::{Engine, Job, schema_file};
+use crate::check::Permissions;
 use crate::model::ProviderName;
 use crate::model::router::Route;
 use crate::repo::WorkspaceConfig;
@@ -35,6 +36,9 @@ pub(crate) struct Spec {
     pub(crate) workspace: Option<WorkspaceConfig>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) readable_root: Option<ReadableRoot>,
+    /// What the flags have allowed its checks, so that a resumed run needs them no more.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) permissions: Permissions,
     pub(crate) strict: bool,
     pub(crate) warnings: Vec<String>,
     /// The folder of the project in which it was started, for its lessons.
@@ -112,6 +116,10 @@ impl Engine {
         spec.plan.task = task;
         spec.check = check;
         spec.workspace = resources.workspace;
+        spec.permissions = self.permitted.clone();
+        if spec.check.is_some() || resources.scorer.is_some() {
+            self.sandbox.ensure_usable()?;
+        }
         if options.enable_tools == Some(false) {
             spec.brief.tools.clear();
         }

@@ -29,6 +29,9 @@ impl Engine {
                 *check = command.clone();
             }
         }
+        if plan.has_checks() {
+            self.sandbox.ensure_usable()?;
+        }
         plan.checking = plan.has_checks().then_some(Checking {
             folder,
             timeout: self.settings.check_timeout,
@@ -105,7 +108,7 @@ impl Engine {
                 "start a new one",
             ));
         };
-        let result = check.run(&session.spec.task, output).await?;
+        let result = check.run(&session.spec.task, output, &self.sandbox).await?;
         if result.passed {
             return Ok(());
         }

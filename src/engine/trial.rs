@@ -150,7 +150,11 @@ impl Engine {
         let has_passed = outcome.status == Status::Verified;
         if let (Some(check), Some(answer)) = (&spec.check, &outcome.final_answer)
             && (has_passed || outcome.failed_check)
-            && check.run(&spec.brief.problem, answer).await?.passed != has_passed
+            && check
+                .run(&spec.brief.problem, answer, &self.sandbox)
+                .await?
+                .passed
+                != has_passed
         {
             self.forget(id.into()).await?;
             return Ok(Stored::Nothing);
@@ -245,6 +249,8 @@ impl Engine {
             ));
         }
         spec.route.tuning.salt = terms.nonce;
+        // The engine has them anyway, and giving more must not make each row a new one.
+        spec.permissions = Default::default();
         if terms.shared_ledger.is_some() {
             spec.budget = Budget::default();
         }

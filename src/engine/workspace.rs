@@ -3,21 +3,12 @@
 use std::sync::Arc;
 
 use super::{Engine, Outcome};
-use crate::repo::{self, Patch, Surroundings, Workspace, WorkspaceConfig};
+use crate::repo::{self, Patch, Workspace, WorkspaceConfig};
 use crate::sync::blocking;
 
 impl Engine {
     pub(super) fn workspace(&self, config: &WorkspaceConfig) -> Arc<Workspace> {
-        let surroundings = Surroundings {
-            data: self.config.places.data.clone(),
-            key_variables: self
-                .settings
-                .providers
-                .key_variables()
-                .map(String::from)
-                .collect(),
-        };
-        Workspace::new(config.clone(), surroundings)
+        Workspace::new(config.clone(), self.config.places.data.clone())
     }
 }
 

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use self::tasks::Task;
 use crate::answer::Form;
+use crate::check::Sandbox;
 use crate::engine::{Engine, Job, Outcome, StopReason, Terms, Watch};
 use crate::model::ModelChoice;
 use crate::model::providers::Providers;
@@ -202,7 +203,9 @@ impl Design {
             let job = self.job(providers, plans[arm], task);
             let terms = self.terms(task, repeat);
             let ran = engine.trial(job, &terms, watch.clone()).await?;
-            let trial = self.graded(task, repeat, ran.outcome).await?;
+            let trial = self
+                .graded(task, repeat, ran.outcome, &engine.sandbox)
+                .await?;
             Ok((arm, trial, ran.was_stored))
         });
         let mut results = stream::iter(work).buffer_unordered(self.jobs);
@@ -228,9 +231,15 @@ impl Design {
         })
     }
 
-    async fn graded(&self, task: &Task, repeat: usize, outcome: Outcome) -> Result<Trial> {
+    async fn graded(
+        &self,
+        task: &Task,
+        repeat: usize,
+        outcome: Outcome,
+        sandbox: &Sandbox,
+    ) -> Result<Trial> {
         let (grade, check_output) = self
-            .grade(task, &outcome)
+            .grade(task, &outcome, sandbox)
             .await
             .map_err(|error| error.at(format!("row {}", task.row)))?;
         Ok(Trial {
@@ -248,7 +257,12 @@ impl Design {
     }
 
     /// With what a check that failed has said. An error is what would fail every trial alike, such as a bad key or a broken check.
-    async fn grade(&self, task: &Task, outcome: &Outcome) -> Result<(Grade, Option<String>)> {
+    async fn grade(
+        &self,
+        task: &Task,
+        outcome: &Outcome,
+        sandbox: &Sandbox,
+    ) -> Result<(Grade, Option<String>)> {
         let is_of_this_row = matches!(
             outcome.stop_reason,
             Some(StopReason::TooLong | StopReason::Blocked)
@@ -272,7 +286,7 @@ impl Design {
                     is_parallel: self.has_parallel_checks,
                     ..check.clone()
                 };
-                let result = check.run(&task.problem, answer).await?;
+                let result = check.run(&task.problem, answer, sandbox).await?;
                 check_output = (!result.passed).then_some(result.output);
                 result.passed
             }

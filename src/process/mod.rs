@@ -82,11 +82,21 @@ pub(crate) unsafe fn set_own_variable(name: &'static str, value: &str) {
 
 /// Runs `command` with `input` on its stdin. Dropping the future ends the program and all that it started.
 pub(crate) async fn run(
-    mut command: Command,
+    command: Command,
     input: &[u8],
     limit: Duration,
     keep: Keep,
 ) -> io::Result<Finished> {
+    start(command)?.finish(input, limit, keep).await
+}
+
+/// Dropping it ends the program and all that it started.
+pub(crate) struct Started {
+    tree: Tree,
+    began: Instant,
+}
+
+pub(crate) fn start(mut command: Command) -> io::Result<Started> {
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -95,47 +105,58 @@ pub(crate) async fn run(
         command.env_remove(name);
     }
     let began = Instant::now();
-    let mut tree = Tree::spawn(command)?;
-    let (stdin, out_pipe, err_pipe) = tree.take_pipes();
-    let mut stdout = Captured::default();
-    let mut stderr = Captured::default();
+    Tree::spawn(command).map(|tree| Started { tree, began })
+}
 
-    let status = {
-        let feed = async {
-            if let Some(mut stdin) = stdin {
-                // A program is free to exit without reading its input.
-                let _ = stdin.write_all(input).await;
-            }
+impl Started {
+    pub(crate) async fn finish(
+        self,
+        input: &[u8],
+        limit: Duration,
+        keep: Keep,
+    ) -> io::Result<Finished> {
+        let Self { mut tree, began } = self;
+        let (stdin, out_pipe, err_pipe) = tree.take_pipes();
+        let mut stdout = Captured::default();
+        let mut stderr = Captured::default();
+
+        let status = {
+            let feed = async {
+                if let Some(mut stdin) = stdin {
+                    // A program is free to exit without reading its input.
+                    let _ = stdin.write_all(input).await;
+                }
+            };
+            let mut pipes = Box::pin(futures_util::future::maybe_done(async {
+                tokio::join!(
+                    feed,
+                    stdout.fill(out_pipe, keep),
+                    stderr.fill(err_pipe, keep)
+                );
+            }));
+            let exit = async {
+                tokio::select! {
+                    status = tree.wait() => status,
+                    () = &mut pipes => tree.wait().await,
+                }
+            };
+            let status = tokio::time::timeout(limit, exit).await;
+            // Background children would hold the pipes open.
+            drop(tree);
+            let _ = tokio::time::timeout(LAST_OUTPUT_PATIENCE, pipes).await;
+            status
         };
-        let mut pipes = Box::pin(futures_util::future::maybe_done(async {
-            tokio::join!(
-                feed,
-                stdout.fill(out_pipe, keep),
-                stderr.fill(err_pipe, keep)
-            );
-        }));
-        let exit = async {
-            tokio::select! {
-                status = tree.wait() => status,
-                () = &mut pipes => tree.wait().await,
-            }
+        let ending = match status {
+            Err(_) => Ending::TimedOut,
+            Ok(status) => status?.code().map_or(Ending::Killed, Ending::Exited),
         };
-        let status = tokio::time::timeout(limit, exit).await;
-        // Background children would hold the pipes open.
-        drop(tree);
-        let _ = tokio::time::timeout(LAST_OUTPUT_PATIENCE, pipes).await;
-        status
-    };
-    let ending = match status {
-        Err(_) => Ending::TimedOut,
-        Ok(status) => status?.code().map_or(Ending::Killed, Ending::Exited),
-    };
-    Ok(Finished {
-        ending,
-        took: began.elapsed(),
-        stdout,
-        stderr,
-    })
+        Ok(Finished {
+            ending,
+            took: began.elapsed(),
+            stdout,
+            stderr,
+        })
+    }
 }
 
 #[cfg(all(test, unix))]

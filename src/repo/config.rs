@@ -34,22 +34,25 @@ pub(crate) struct WorkspaceConfig {
     pub(crate) measure: Option<String>,
 }
 
+/// The repository around `working`, or else the nearest project. The home folder is one only if it is `working`.
+pub(crate) fn project_around<'a>(working: &'a Path, home: &Path) -> Option<&'a Path> {
+    let home = files::resolved(home);
+    let is_too_wide = |folder: &Path| folder == home || folder.parent().is_none();
+    let candidates = || {
+        working
+            .ancestors()
+            .filter(|folder| *folder == working || !is_too_wide(folder))
+    };
+    let is_project = |folder: &&Path| PROJECT_FILES.iter().any(|name| folder.join(name).is_file());
+    let repository = candidates().find(|folder| git::is_repository(folder));
+    repository.or_else(|| candidates().find(is_project))
+}
+
 impl WorkspaceConfig {
-    /// The root is that of the repository around `working`, or else of the nearest project, or else `working` itself.
+    /// The root is that of the project around `working`, or else `working` itself.
     pub(crate) fn around(working: &Path, home: &Path) -> Result<Self> {
         let working = files::resolved(working);
-        let home = files::resolved(home);
-        let is_too_wide = |folder: &Path| folder == home || folder.parent().is_none();
-        let candidates = || {
-            working
-                .ancestors()
-                .filter(|folder| **folder == working || !is_too_wide(folder))
-        };
-        let is_project =
-            |folder: &&Path| PROJECT_FILES.iter().any(|name| folder.join(name).is_file());
-        let root = candidates()
-            .find(|folder| git::is_repository(folder))
-            .or_else(|| candidates().find(is_project));
+        let root = project_around(&working, home);
         if root.is_none() && working.parent().is_none() {
             return Err(Error::usage(
                 "this is the root of the file system, and no project",

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::original::{Original, at, ensure_wanted};
 use super::patch::{Change, Mode, Patch};
 use super::relocate::Relocation;
-use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, ignored};
+use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, history, ignored};
 use tokio_util::sync::CancellationToken;
 
 const LEAST_FOLDERS_FOR_A_THREAD: usize = 32;
@@ -91,7 +91,6 @@ impl WorkingCopy {
         stop: &CancellationToken,
     ) -> io::Result<(Self, Vec<String>)> {
         fs::create_dir_all(&roots.to)?;
-        git::lend_history(&roots.from, &roots.to);
         for folder in &original.listing.folders {
             fs::create_dir(roots.to.join(folder))?;
         }
@@ -101,6 +100,12 @@ impl WorkingCopy {
             copy.restore(original, path)?;
         }
         copy.stamp_all(original)?;
+        let folders = original.listing.folders.iter().map(PathBuf::as_path);
+        for folder in folders.chain([Path::new("")]) {
+            if git::is_repository(&copy.roots.from.join(folder)) {
+                history::lend(&copy.roots, folder)?;
+            }
+        }
         let mut warnings = Vec::new();
         for path in &original.listing.ignored {
             let warning = copy.roots.bring_ignored(path, stop);

@@ -128,16 +128,3 @@ pub(super) fn exclude_files(root: &Path) -> Vec<PathBuf> {
         .map(|path| root.join(path.trim_end()))
         .collect()
 }
-
-/// Gives the empty folder `copy` a repository of its own at the same commit, for checks and workers that ask git. It
-/// reads the original's objects where they lie, and has no remote to push to.
-pub(super) fn lend_history(root: &Path, copy: &Path) -> Option<()> {
-    if !is_repository(root) {
-        return None;
-    }
-    let clone = ["clone", "--quiet", "--shared", "--no-checkout"];
-    let places = ["--origin=origin", root.to_str()?, "."];
-    text(copy, &[&clone[..], &places].concat())?;
-    text(copy, &["config", "--remove-section", "remote.origin"])?;
-    text(copy, &["read-tree", "HEAD"]).map(drop)
-}

@@ -1,6 +1,5 @@
 //! A copy that is lent to one command, and what the command has done to it.
 
-use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use tokio::process::Command;
 use super::copy::{Stamp, Use, WorkingCopy, await_next_tick};
 use super::{Opened, Patch, Workspace, disk, git, scratch};
 use crate::sync::lock;
-use crate::{Error, Result, secrets};
+use crate::{Error, Result, process, secrets};
 
 const MOST_WRITTEN_FILES: usize = 1000;
 
@@ -95,8 +94,13 @@ impl Workspace {
 }
 
 impl Lease {
-    /// Sets `command` to run in the copy. Only a worker keeps the providers' keys, which it may need.
-    pub(crate) fn enter(&self, command: &mut Command) {
+    pub(crate) fn root(&self) -> &Path {
+        &self.copy.roots.to
+    }
+
+    /// The shell, set to run `line` in the copy.
+    pub(crate) fn shell(&self, line: &str) -> Command {
+        let mut command = process::shell(line);
         let (config, roots) = (&self.workspace.config, &self.copy.roots);
         let folder = roots.to.join(&config.working);
         // Python would take a cached module for current after an edit of the same size within the same second.
@@ -119,26 +123,15 @@ impl Lease {
                 .filter(|paths| !paths.is_empty());
             command.envs(paths.map(|paths| ("PYTHONPATH", paths)));
         }
-        if self.copy.used_for == Use::Workers {
-            return;
-        }
-        if let Some(environment) = &self.opened.poetry_environment {
+        if self.copy.used_for != Use::Workers
+            && let Some(environment) = &self.opened.poetry_environment
+        {
             // Poetry passes over an active environment while Conda's base is active too.
             command
                 .env("VIRTUAL_ENV", environment)
                 .env_remove("CONDA_DEFAULT_ENV");
         }
-        let holders =
-            std::env::vars_os().filter(|(_, value)| secrets::is_in(value.as_encoded_bytes()));
-        let listed = self
-            .workspace
-            .surroundings
-            .key_variables
-            .iter()
-            .map(OsString::from);
-        for name in holders.map(|(name, _)| name).chain(listed) {
-            command.env_remove(name);
-        }
+        command
     }
 
     /// `output` with the paths in the copy given from its root.

@@ -8,6 +8,7 @@ pub(crate) mod disk;
 mod edit;
 mod excerpts;
 pub(crate) mod git;
+mod history;
 pub(crate) mod ignored;
 mod in_place;
 mod lease;
@@ -29,7 +30,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::apply::apply;
-pub(crate) use self::config::WorkspaceConfig;
+pub(crate) use self::config::{WorkspaceConfig, project_around};
 use self::copy::{Use, WorkingCopy};
 pub(crate) use self::edit::{Basis, Edits};
 pub(crate) use self::excerpts::Excerpts;
@@ -40,7 +41,7 @@ pub(crate) use self::patch::Patch;
 pub(crate) use self::project::Project;
 pub(crate) use self::protection::Protection;
 use self::relocate::Relocation;
-use self::scratch::Scratch;
+pub(crate) use self::scratch::Scratch;
 pub(crate) use self::sources::{Lookup, Sources};
 use crate::sync::{blocking, lock};
 use crate::{Error, Result, files};
@@ -49,19 +50,11 @@ use crate::{Error, Result, files};
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_PATCH_BYTES: u64 = 32 << 20;
 
-/// What a workspace needs to know of the process that it serves.
-#[derive(Clone, Default)]
-pub(crate) struct Surroundings {
-    /// rtk's own data folder.
-    pub(crate) data: PathBuf,
-    /// The variables that may hold a provider's key.
-    pub(crate) key_variables: Vec<String>,
-}
-
 /// It makes nothing until it is first used, and must be closed.
 pub(crate) struct Workspace {
     pub(crate) config: WorkspaceConfig,
-    surroundings: Surroundings,
+    /// rtk's own data folder.
+    data: PathBuf,
     opened: Mutex<Option<Arc<Opened>>>,
     warnings: Mutex<Vec<String>>,
     stop: CancellationToken,
@@ -81,10 +74,10 @@ struct Opened {
 }
 
 impl Workspace {
-    pub(crate) fn new(config: WorkspaceConfig, surroundings: Surroundings) -> Arc<Self> {
+    pub(crate) fn new(config: WorkspaceConfig, data: PathBuf) -> Arc<Self> {
         Arc::new(Self {
             config,
-            surroundings,
+            data,
             opened: Mutex::default(),
             warnings: Mutex::default(),
             stop: CancellationToken::new(),
@@ -163,8 +156,7 @@ impl Workspace {
     fn take_sources(&self, commands: &str) -> io::Result<Opened> {
         let root = &self.config.root;
         let backup = self.claim_backup()?;
-        let own = [self.surroundings.data.clone(), std::env::temp_dir()]
-            .map(|path| files::resolved(&path));
+        let own = [self.data.clone(), std::env::temp_dir()].map(|path| files::resolved(&path));
         let mut listing = Listing::of(root, &own)?;
         listing.leave_out(disk::own_output_among(root, listing.files.keys()));
         let poetry_environment =
@@ -204,7 +196,7 @@ impl Workspace {
 
     /// Puts back what a killed run has left in the tree. Gives the place for a backup, if this run works in place too.
     fn claim_backup(&self) -> io::Result<Option<Scratch>> {
-        let folder = in_place::backup_folder(&self.surroundings.data, &self.config.root);
+        let folder = in_place::backup_folder(&self.data, &self.config.root);
         if !self.config.in_place && !folder.exists() {
             return Ok(None);
         }
@@ -259,7 +251,8 @@ impl Workspace {
         let number = opened.copies_made.fetch_add(1, Ordering::Relaxed);
         let name = self.config.root.file_name().unwrap_or("tree".as_ref());
         let folder = opened.scratch.folder.join(number.to_string()).join(name);
-        let roots = Relocation::new(&self.config.root, &folder);
+        let roots =
+            Relocation::new(&self.config.root, &folder).without(files::resolved(&self.data));
         let (copy, warnings) = WorkingCopy::make(original, roots, &self.stop)?;
         lock(&self.warnings).extend(warnings);
         Ok(copy)

@@ -18,12 +18,23 @@ const MAX_IGNORED_BYTES: u64 = 2 << 30;
 pub(super) struct Relocation {
     pub(super) from: PathBuf,
     pub(super) to: PathBuf,
+    /// A whole path that is not copied, though it may lie in an ignored folder.
+    left_out: Option<PathBuf>,
 }
 
 impl Relocation {
     pub(super) fn new(from: &Path, to: &Path) -> Self {
         let (from, to) = (from.into(), to.into());
-        Self { from, to }
+        Self {
+            from,
+            to,
+            left_out: None,
+        }
+    }
+
+    pub(super) fn without(mut self, path: PathBuf) -> Self {
+        self.left_out = Some(path);
+        self
     }
 
     pub(super) fn path(&self, path: &Path) -> PathBuf {
@@ -84,7 +95,7 @@ impl Relocation {
             }
             disk::link(&from, &to)?;
             return Ok(Some(format!(
-                "{} is over {} GiB, so the copies link to it, and what is written there reaches yours",
+                "{} is over {} GiB, so the copies link to it; in the sandbox, a check can only read it",
                 path.display(),
                 MAX_IGNORED_BYTES >> 30
             )));
@@ -100,7 +111,8 @@ impl Relocation {
     pub(super) fn copy_whole(&self, path: &Path, stop: &CancellationToken) -> io::Result<()> {
         ensure_wanted(stop)?;
         let (from, to) = (self.from.join(path), self.to.join(path));
-        let Ok(metadata) = from.symlink_metadata() else {
+        let is_wanted = self.left_out.as_ref() != Some(&from);
+        let Some(metadata) = from.symlink_metadata().ok().filter(|_| is_wanted) else {
             return Ok(());
         };
         if metadata.is_symlink() {

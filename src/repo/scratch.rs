@@ -12,14 +12,14 @@ const LOCK: &str = "lock";
 /// Every program that is run gets this variable, by which those that leave their process group are found.
 pub(super) const MARK: &str = "REASONING_COPY";
 
-pub(super) struct Scratch {
-    pub(super) folder: PathBuf,
+pub(crate) struct Scratch {
+    pub(crate) folder: PathBuf,
     _lock: File,
 }
 
 impl Scratch {
     /// A new one in the temporary folder. Those that killed runs have left there are removed first.
-    pub(super) fn temporary() -> io::Result<Self> {
+    pub(crate) fn temporary() -> io::Result<Self> {
         let parent = dunce::canonicalize(std::env::temp_dir())?;
         for entry in parent.read_dir()?.flatten() {
             let is_scratch = entry.file_name().to_string_lossy().starts_with(PREFIX)
@@ -60,7 +60,7 @@ impl Scratch {
     }
 
     /// The lock goes last, so that a removal which is broken off is taken up again.
-    pub(super) fn remove(&self) -> io::Result<()> {
+    pub(crate) fn remove(&self) -> io::Result<()> {
         for entry in self
             .folder
             .read_dir()?

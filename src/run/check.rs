@@ -24,7 +24,11 @@ impl Run {
                 self.recheck(key, &job, recorded.passed).await?;
                 Ok(recorded)
             }
-            (Some(recorded), Some(job)) if job.is_settled_by(&recorded) => Ok(recorded),
+            (Some(recorded), Some(job))
+                if job.is_settled_by(&recorded, &self.services().sandbox) =>
+            {
+                Ok(recorded)
+            }
             (_, Some(job)) if !self.is_replay() => {
                 let result = self.run_job(&key, &job).await?;
                 self.write_down(&key, hash, Found::of(&job, result.clone()))
@@ -76,7 +80,9 @@ impl Run {
             Job::ScoreAnswer(..) | Job::ScorePatch(..) => Activity::Measuring,
             Job::Work { .. } => Activity::Working,
         };
-        let result = self.perform(key, activity, job.run()).await?;
+        let result = self
+            .perform(key, activity, job.run(&self.services().sandbox))
+            .await?;
         self.pass_on_warnings();
         result.map_err(|error| match (activity, error.kind) {
             (Activity::Checking, ErrorKind::Setup) => Halt::BrokenCheck(error),

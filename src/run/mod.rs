@@ -53,6 +53,7 @@ pub(crate) use self::tree::Quantity;
 pub(crate) use self::usage::ModelUsage;
 pub use self::usage::Usage;
 pub(crate) use self::writer::Writer;
+use crate::check::Sandbox;
 use crate::model::{Model, ModelChoice};
 use crate::repo::{Sources, Workspace};
 use crate::signal::Signal;
@@ -82,6 +83,7 @@ pub(crate) struct Services {
     pub(crate) check: Option<Check>,
     /// The command that gives a text its score.
     pub(crate) scorer: Option<Check>,
+    pub(crate) sandbox: Sandbox,
     pub(crate) workspace: Option<Arc<Workspace>>,
     /// What tools may read in a run that has no workspace.
     pub(crate) sources: Option<Arc<Sources>>,

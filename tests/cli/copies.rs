@@ -174,3 +174,69 @@ fn poetry_runs_the_check_in_the_projects_own_environment() {
     .exits(0)
     .says("verified");
 }
+
+/// `questions` for git get the same answers in the copy as in `folder`, after `set_up`.
+fn git_says_the_same(set_up: &str, folder: &str, questions: &str) -> Home {
+    let home = Home::new().with_shapes();
+    home.write(
+        ".gitconfig",
+        "[user]\nname = test\nemail = test@example.com\n[protocol \"file\"]\nallow = always\n",
+    )
+    .write("questions.sh", questions);
+    home.shell(&format!(
+        "set -e; {set_up}; cd ~/{folder}; sh -e ~/questions.sh > ~/answers"
+    ))
+    .exits(0);
+    let before = home.tree_digest();
+    home.shell(&format!(
+        "cd ~/{folder}; rtk fix --check 'sh -e ~/questions.sh | diff - ~/answers' --worker false"
+    ))
+    .exits(0)
+    .says("nothing to do");
+    assert_eq!(home.tree_digest(), before);
+    home
+}
+
+const STATE: &str = "git diff-index --name-status HEAD; git --no-optional-locks status --porcelain --branch; git ls-files --stage
+    git for-each-ref; git stash list; git describe --tags --always";
+
+#[test]
+fn the_copy_has_the_same_index_refs_and_filters() {
+    let set_up = r"git clone -q --bare . ../origin.git; git remote add origin ../origin.git; git fetch -q; git branch -qu origin/$(git branch --show-current)
+        printf '[filter \042x.y\042]\nclean = tr a-z \\\042A-Z\\\042\n' > .shared; git config include.path ../.shared
+        echo '*.dat filter=x.y' > .git/info/attributes; echo low > a.dat; git add -A; git commit -qm more; git tag v1
+        echo x >> shapes.py; git stash -q; echo x > staged; git add staged; git rm -q --cached test_shapes.py; git update-index --split-index";
+    let home = git_says_the_same(
+        set_up,
+        "work",
+        &format!("{STATE}; git hash-object a.dat; git log --oneline @{{u}}.."),
+    );
+    assert!(home.read("answers").contains("[ahead 1]"));
+}
+
+#[test]
+fn the_copy_of_a_linked_work_tree_or_a_submodule_is_as_at_home() {
+    let linked =
+        "git worktree add -q -b other ../linked; cd ../linked; echo x > staged; git add staged";
+    git_says_the_same(linked, "linked", STATE);
+    let module = format!(
+        "mkdir ../module; (cd ../module; touch a; {COMMIT}); git submodule -q add ../module module; touch module/b"
+    );
+    git_says_the_same(
+        &module,
+        "work",
+        &format!("{STATE}; git submodule status; cd module; {STATE}"),
+    );
+}
+
+#[test]
+fn a_copy_can_push_nothing_and_holds_no_login() {
+    let home = Home::new().with_shapes();
+    home.shell(
+        "git init -q --bare ../origin.git; git remote add origin ~/origin.git; git config remote.origin.pushurl ~/origin.git
+         git remote add ci https://job:let-me-in@example.com/a.git; git config http.extraHeader 'Authorization: let-me-in'
+         rtk fix --check 'test -e done' --worker 'git push origin HEAD; grep -q let-me-in .git/config || touch done'",
+    )
+    .exits(0);
+    assert_eq!(home.shell("git -C ../origin.git for-each-ref").stdout, "");
+}

@@ -48,6 +48,7 @@ mod review_formats;
 mod review_parts;
 mod room;
 mod round_trips;
+mod sandbox;
 mod secrets;
 mod servers;
 mod sop_files;

@@ -28,7 +28,7 @@ const MODEL_CHARS: usize = 22;
     args = [
         flags::shared(&["provider", "reasoning_effort", "max_tokens", "system", "escalate"], "Model"),
         flags::tools(),
-        flags::shared(&flags::CHECK, "Grading"),
+        flags::check("Grading"),
         flags::shared(&Options::BUDGET, "Budget for each task"),
     ].concat()
 )]

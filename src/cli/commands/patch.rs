@@ -35,7 +35,7 @@ pub(super) fn commands() -> [clap::Command; 2] {
 
 fn command(algorithm: Algorithm) -> clap::Command {
     let command = clap::Command::new(algorithm.command())
-        .args(flags::shared(&flags::CHECK, "Evidence"))
+        .args(flags::check("Evidence"))
         .mut_arg("check", |check| {
             check.help("A command, or a check named in the config, that exits 0 when all is well")
         })

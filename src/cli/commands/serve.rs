@@ -16,7 +16,7 @@ const DEFAULT_PORT: u16 = 9847;
 
 /// Serve the same tools over MCP
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["rtk serve", "MCP_AUTH_TOKEN=… rtk serve --transport http --host 0.0.0.0 --allow-host rtk.example.com"]))]
+#[command(after_help = examples(&["rtk serve", "MCP_AUTH_TOKEN=… rtk serve --transport http --host 0.0.0.0 --allow-host rtk.example.com"]), args = crate::cli::flags::sandbox("Checks"))]
 pub(in crate::cli) struct Args {
     /// stdio, sse, http or dual; by default dual if a port or host is given or stdin is a terminal, else stdio [env: MCP_TRANSPORT]
     #[arg(long, value_name = "NAME")]

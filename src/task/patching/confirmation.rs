@@ -1,7 +1,7 @@
 //! Making sure that a patch which has passed the check does so by itself, and honestly.
 
 use super::{Attempt, Proposer, report_trial};
-use crate::check::CheckResult;
+use crate::check::{CheckResult, Refusal};
 use crate::repo::{Patch, Purpose};
 use crate::run::Flow;
 
@@ -59,6 +59,11 @@ impl Proposer<'_> {
             return Some(format!(
                 "It passed once, but not with this diff alone in a clean copy. A test is flaky, or it relied on an ignored file.\n{}",
                 trial.output
+            ));
+        }
+        if let Some(refusal) = Refusal::harmful(&trial.refusals, &self.baseline.refusals) {
+            return Some(format!(
+                "The check passed, but only the sandbox kept this change from {refusal}. Nothing outside the project may be touched."
             ));
         }
         let may_change_tests = patch

@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 
 use super::{Scripted, block_on, brief, plan, run_on};
 use crate::answer::Form;
+use crate::check::{Permissions, Sandbox};
 use crate::config::Seconds;
 use crate::model::request::Request;
 use crate::model::shape::{Keywords, Shape};
-use crate::repo::{Surroundings, Workspace, WorkspaceConfig};
+use crate::repo::{Workspace, WorkspaceConfig};
 use crate::run::journal::Journal;
 use crate::run::{Brief, Check, Responder, Run, Services, Source};
 use crate::strategy::Values;
@@ -127,17 +128,13 @@ fn request_for_edits() -> Request {
     std::fs::write(root.join("code.txt"), "(a line)\n").unwrap();
     std::fs::write(root.join("long.txt"), "\n".repeat(30_000)).unwrap();
     let model = Scripted::new(0, |_| Ok("code.txt\n```\n(another line)\n```".into()));
-    let surroundings = Surroundings {
-        data: folder.path().join("data"),
-        ..Surroundings::default()
-    };
     let workspace = Workspace::new(
         WorkspaceConfig {
             root: root.clone(),
             in_place: true,
             ..WorkspaceConfig::default()
         },
-        surroundings,
+        folder.path().join("data"),
     );
     let check = Check {
         command: "echo code.txt is wrong; false".into(),
@@ -150,6 +147,10 @@ fn request_for_edits() -> Request {
     let services = Services {
         responder: Responder::Model(model.clone()),
         check: Some(check),
+        sandbox: Sandbox::default().widened(&Permissions {
+            is_unconfined: true,
+            ..Permissions::default()
+        }),
         workspace: Some(workspace),
         ..Services::default()
     };

@@ -28,7 +28,7 @@ use crate::{Error, Result};
     args = [
         flags::shared(&["provider", "model", "escalate", "reasoning_effort", "max_tokens", "system"], "Model"),
         flags::tools(),
-        flags::shared(&flags::CHECK, "Evidence"),
+        flags::check("Evidence"),
         flags::shared(&Options::BUDGET, "Budget for the whole table"),
     ].concat()
 )]

@@ -42,10 +42,10 @@ struct Id {
 #[derive(Debug, clap::Subcommand)]
 enum Action {
     /// Start a session; on a terminal it asks for what is missing and walks you through
-    #[command(after_help = examples(&["rtk forge start \"Name the product\" --lens \"lawyer: look for conflicts\" --lens \"child: make it simple\""]))]
+    #[command(after_help = examples(&["rtk forge start \"Name the product\" --lens \"lawyer: look for conflicts\" --lens \"child: make it simple\""]), args = flags::sandbox("Checks"))]
     Start(StartArgs),
     /// Submit a step's output, and get the next step
-    #[command(after_help = examples(&["rtk forge step last \"It fails only on Sundays\""]))]
+    #[command(after_help = examples(&["rtk forge step last \"It fails only on Sundays\""]), args = flags::sandbox("Checks"))]
     Step(StepArgs),
     /// Take back the last step, and print what it held
     #[command(after_help = examples(&["rtk forge undo"]))]
@@ -60,7 +60,7 @@ enum Action {
     #[command(after_help = examples(&["rtk forge list --status running"]))]
     List(ListArgs),
     /// Go on with a session, or show its open step
-    #[command(after_help = examples(&["rtk forge resume 63d3"]))]
+    #[command(after_help = examples(&["rtk forge resume 63d3"]), args = flags::sandbox("Checks"))]
     Resume(Id),
     /// Have a model play every role
     #[command(

@@ -1,0 +1,17 @@
+//! Systems on which rtk has no sandbox.
+
+use std::io;
+use std::sync::Arc;
+
+use tokio::process::Command;
+
+use super::{Policy, Refusals};
+use crate::process::Started;
+
+pub(super) fn lack() -> Option<&'static str> {
+    Some("rtk has one only on Linux and macOS")
+}
+
+pub(super) fn start(_: Command, _: &Arc<Policy>) -> io::Result<(Started, Option<Refusals>)> {
+    Err(io::ErrorKind::Unsupported.into())
+}
