@@ -51,7 +51,7 @@ fn a_check_with_quotes_reaches_the_shell_whole() {
     let endpoint = Endpoint::saying(&["It is Oslo.".into()]);
     let home = Home::with(&endpoint);
     let check = rtk("think \"two  words & a | bar\"");
-    home.run(&["ask", "Which city?", "--check", &check])
+    home.run(&["ask", "Which city?", "--check", &check, "--no-sandbox"])
         .exits(0)
         .says("verified");
     home.run(&["think", "--list"])
@@ -86,6 +86,7 @@ fn a_time_limit_ends_all_that_a_check_has_started() {
             "Which city?",
             "--check",
             &check,
+            "--no-sandbox",
             "--check-timeout",
             limit,
         ])
@@ -102,7 +103,13 @@ fn so_does_the_death_of_rtk() {
     let endpoint = Endpoint::saying(&["It is Oslo.".into()]);
     let home = Home::with(&endpoint);
     let mut run = home
-        .command(&["ask", "Which city?", "--check", &endless_check()])
+        .command(&[
+            "ask",
+            "Which city?",
+            "--check",
+            &endless_check(),
+            "--no-sandbox",
+        ])
         .spawn()
         .unwrap();
     wait_until(|| address_of_server(&home).is_some());
@@ -125,6 +132,27 @@ fn fix_works_in_a_copy_and_applies_its_patch() {
     let mended = BUGGY.replace('+', "*").replace('\n', "\r\n");
     assert_eq!(home.read("work/lib/shapes.py"), mended);
     assert!(home.has_no_copies());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_check_may_write_only_to_its_tree_and_reads_no_login() {
+    let home = Home::with(&Endpoint::saying(&["It is Oslo.".into()]));
+    home.write("notes", "mine").write(".ssh/key", "x");
+    let check = "! rm ~/notes && ! cat ~/.ssh/key && touch here $TMPDIR/there";
+    home.run(&["ask", "Which city?", "--check", check]).exits(0);
+    assert_eq!(home.read("notes"), "mine");
+}
+
+#[test]
+#[cfg(windows)]
+fn without_a_sandbox_a_check_is_refused_before_any_call() {
+    let endpoint = Endpoint::saying(&["It is Oslo.".into()]);
+    let home = Home::with(&endpoint).config("");
+    home.run(&["ask", "Which city?", "--check", "exit 0"])
+        .exits(2)
+        .says("--no-sandbox");
+    assert!(endpoint.calls().is_empty());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-"""Grades an answer by the tests in its HumanEval row. It executes the answer, with no sandbox."""
+"""Grades an answer by the tests in its HumanEval row. It executes the answer."""
 
 import json
 import os

@@ -241,6 +241,8 @@ fn only_a_check_that_fails_without_the_patch_and_passes_twice_with_it_verifies()
             check,
             "--max-attempts",
             "1",
+            "--allow-write",
+            "~",
             "--json",
         ]);
         assert_eq!(ran.exits(code).json()["status"], status, "{statuses}");
@@ -252,7 +254,7 @@ fn apply_refuses_when_a_file_has_changed_meanwhile() {
     let home = Home::with(&Endpoint::saying(&[right_edit()])).with_shapes();
     let check = format!("echo '# mine' >> ~/work/shapes.py; {UNITTEST}");
     let ran = home
-        .run(&["fix", "--apply", "--check", &check])
+        .run(&["fix", "--apply", "--check", &check, "--no-sandbox"])
         .exits(2)
         .says("shapes.py changed meanwhile");
     assert!(ran.stdout.is_empty() && home.read("work/shapes.py").starts_with(BUGGY));

@@ -66,7 +66,7 @@ fn a_lucky_reading_is_no_gain() {
     let (home, _endpoint) = project(&[edit("cost.txt", "100", "the same")]);
     home.write(
         "work/score.sh",
-        "echo >> ~/count; n=$(wc -l < ~/count); test $n = 6 && echo 150 || echo $((100 + n % 3))",
+        "echo >> ~/.cache/count; n=$(wc -l < ~/.cache/count); test $n = 6 && echo 150 || echo $((100 + n % 3))",
     );
     let ran = home.run(&[
         "improve",

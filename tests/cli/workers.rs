@@ -134,7 +134,15 @@ fn killed_at_any_step_it_resumes_to_the_same_patch_and_repeats_nothing_that_had_
     let worker = format!(
         "sh ~/step.sh work; if grep -q 'Attempt 1'; then {MEND}; else echo >> shapes.py; fi"
     );
-    let fix = ["fix", "--check", &check, "--worker", &worker];
+    let fix = [
+        "fix",
+        "--check",
+        &check,
+        "--worker",
+        &worker,
+        "--allow-write",
+        "~",
+    ];
     let home_stalling_at = |stall: usize| {
         let home = Home::new().with_shapes();
         home.write("step.sh", step)

@@ -7,6 +7,7 @@
 mod support;
 
 mod packages;
+mod suites;
 mod tool_calls;
 
 use serde_json::json;

@@ -45,7 +45,7 @@ impl Case {
     }
 }
 
-fn with_toolchain(home: Home) -> Home {
+pub(crate) fn with_toolchain(home: Home) -> Home {
     let own = std::env::home_dir().unwrap().join(".rustup");
     let rustup = std::env::var_os("RUSTUP_HOME").map_or(own, Into::into);
     home.env("RUSTUP_HOME", rustup.to_str().unwrap())

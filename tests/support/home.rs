@@ -41,6 +41,9 @@ impl Home {
             home.env
                 .extend(std::env::var(name).ok().map(|value| (name.into(), value)));
         }
+        if cfg!(windows) {
+            home.write("state/reasoning-tools.toml", "check.sandbox = false");
+        }
         home.env("HOME", &root)
             .env("REASONING_TOOLS_HOME", &format!("{root}state"))
             .env("PATH", &std::env::var("PATH").unwrap())
