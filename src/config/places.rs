@@ -23,6 +23,11 @@ impl Environment {
         Some(value).filter(|value| !value.is_empty() && !is_reference(name, value))
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&str, &str)> {
+        let names = self.0.keys().filter_map(|name| name.to_str());
+        names.filter_map(|name| Some((name, self.get(name)?)))
+    }
+
     /// As [`Self::get`], for a path, which need not be UTF-8.
     pub(crate) fn path(&self, name: &str) -> Option<&Path> {
         let value = self.0.get(OsStr::new(name))?;

@@ -4,7 +4,7 @@ use super::Engine;
 use crate::run::Check;
 use crate::strategy::{Param, Parameters, Values};
 use crate::task::{Algorithm, Options};
-use crate::{Error, Result, text};
+use crate::{Error, Result, secrets, text};
 
 /// Arguments that have been checked.
 pub(super) struct Arguments {
@@ -77,6 +77,7 @@ impl Engine {
     }
 
     pub(super) fn check_of(&self, command: String, options: &Options) -> Check {
+        secrets::protect_command(&command);
         Check {
             command,
             folder: self.config.places.working.clone(),

@@ -19,7 +19,7 @@ use crate::run::{
 use crate::signal::Signal;
 use crate::store::{Database, Status, Store};
 use crate::sync::blocking;
-use crate::task::Ending;
+use crate::task::{Ending, ProjectScope};
 use crate::{Error, Result};
 
 /// Who follows a run, and can end it.
@@ -41,6 +41,7 @@ pub(crate) struct Ended {
 impl Engine {
     /// Runs the task until it ends or halts. It fails only when nothing has changed.
     pub(crate) async fn drive(&self, prepared: PreparedRun, watch: Watch) -> Result<Ended> {
+        self.protect_reach(&prepared.spec).await?;
         announce(&prepared, &watch.listener);
         let stop = StopSignal {
             cancel: watch.cancel,
@@ -123,8 +124,9 @@ impl Engine {
         }
         let conclusion = Conclusion::of(run, report).await;
         let mut outcome = Outcome::new(&id, &spec, &conclusion, &self.policy.wording);
+        let notes = self.notes_of_last_run(spec.project.as_deref());
         if let Some((store, _claim)) = &stored {
-            outcome = store_ending(store, &stop, &spec, outcome, self.folder_note()).await;
+            outcome = store_ending(store, &stop, &spec, outcome, &notes).await;
         }
         // The ending is stored first. Otherwise a kill here would leave a run that finds its own patch in the tree.
         let patch = conclusion.report.best.and_then(|best| best.patch);
@@ -136,7 +138,7 @@ impl Engine {
         {
             deliver(config, patch, &mut outcome).await;
             if let Some((store, _claim)) = stored.as_ref().filter(|_| outcome.applied) {
-                outcome = store_ending(store, &stop, &spec, outcome, self.folder_note()).await;
+                outcome = store_ending(store, &stop, &spec, outcome, &notes).await;
             }
         }
         if let Some(error) = writer.failure() {
@@ -162,7 +164,10 @@ impl Engine {
             may_store: prepared.is_stored(),
             private_to: router.as_ref().and_then(|router| router.private_name()),
             audience: Audience {
-                project: spec.project.clone().unwrap_or_else(|| self.project()),
+                project: spec
+                    .project
+                    .clone()
+                    .unwrap_or_else(|| self.project(&ProjectScope::AroundWorkingFolder)),
                 // The calling agent is a hosted model like any other.
                 keeps_private: Arc::new(move |name| {
                     shares_all
@@ -208,9 +213,9 @@ async fn store_ending(
     stop: &StopSignal,
     spec: &Spec,
     mut outcome: Outcome,
-    folder_note: String,
+    notes_of_last_run: &[String],
 ) -> Outcome {
-    let task = spec.plan.task.clone();
+    let (task, notes) = (spec.plan.task.clone(), notes_of_last_run.to_vec());
     let mut stored = outcome.clone();
     let write = store.with(move |db| {
         let ending = Ending {
@@ -223,7 +228,9 @@ async fn store_ending(
         stored.warnings.extend(warning);
         let saved = save(db, &stored).and_then(|()| {
             if stored.status.is_final() && stored.final_answer.is_some() {
-                db.update_note(&folder_note, |last| *last = stored.run_id.clone())?;
+                for note in &notes {
+                    db.update_note(note, |last| *last = stored.run_id.clone())?;
+                }
             }
             Ok(())
         });

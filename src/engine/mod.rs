@@ -7,6 +7,7 @@ pub(crate) mod history;
 mod job;
 mod outcome;
 mod prepare;
+mod project;
 mod recording;
 mod replay;
 mod route;
@@ -116,6 +117,8 @@ impl Engine {
 
     /// The same providers and tools, with runs kept in the database of evaluations and batches.
     pub(crate) async fn for_evaluations(&self) -> Result<Self> {
+        self.protect_around(&self.config.places.working, Vec::new())
+            .await?;
         Ok(Self {
             config: self.config.clone(),
             settings: self.settings.clone(),

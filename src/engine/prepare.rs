@@ -113,6 +113,7 @@ impl Engine {
     pub(crate) async fn start(&self, job: Job) -> Result<PreparedRun> {
         let began = Instant::now();
         let arguments = self.read_arguments(job.request.algorithm(), &job.arguments)?;
+        self.protect_input(&job).await?;
         if let Some(path) = job.replay.clone() {
             return self.replay(path, job, arguments).await;
         }
@@ -120,6 +121,7 @@ impl Engine {
         // Everything below may need the database, and opening it may have to wait.
         self.in_time(began, time_limit, self.providers()).await?;
         let is_stored = !job.unsaved;
+        let options = arguments.options.clone();
         let spec = self.freeze(job, arguments, None).await?;
         if !is_stored && spec.route.provider == ProviderName::Host {
             return Err(Error::usage(
@@ -128,7 +130,7 @@ impl Engine {
             ));
         }
         if is_stored && let Some(note) = spec.plan.task.own().note_of_latest_run() {
-            return self.start_or_take_over(note, spec).await;
+            return self.start_or_take_over(note, spec, &options).await;
         }
         let mut run = PreparedRun::new(runs::new_id(), spec);
         run.began = began;
@@ -153,7 +155,13 @@ impl Engine {
     }
 
     /// If the run that `note` names did not finish, this one takes its journal over, and so pays for nothing again.
-    async fn start_or_take_over(&self, note: String, mut spec: Spec) -> Result<PreparedRun> {
+    /// As when it is resumed, it stays with its model unless another is named.
+    async fn start_or_take_over(
+        &self,
+        note: String,
+        mut spec: Spec,
+        options: &Options,
+    ) -> Result<PreparedRun> {
         let key = note.clone();
         let last = self
             .with_database(move |db| Ok(db.find(&db.note::<String>(&key)?, Among::All).ok()))
@@ -163,6 +171,14 @@ impl Engine {
                 mut run, status, ..
             } = self.claim(head.id).await?;
             spec.plan.window = run.spec.plan.window;
+            if ![&spec, &run.spec]
+                .iter()
+                .any(|spec| spec.route.provider == ProviderName::Host)
+            {
+                spec.route = self
+                    .changed_route(&run.spec.route, spec.plan.algorithm(), options)
+                    .await?;
+            }
             run.spec = Spec {
                 budget_start: run.spending(),
                 ..spec

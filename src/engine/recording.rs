@@ -13,7 +13,7 @@ use crate::strategy::verdict::Judgement;
 use crate::sync::blocking;
 use crate::task::auto::Selection;
 use crate::task::{Algorithm, Detail, Plan};
-use crate::{Error, Result, files};
+use crate::{Error, Result, files, secrets};
 
 const FORMAT: u64 = 1;
 const MAX_FILE_BYTES: usize = 256 << 20;
@@ -64,7 +64,7 @@ impl Ended {
         };
         blocking(move || {
             let json = serde_json::to_value(recording).map_err(Error::internal)?;
-            files::write(&path, &format!("{:#}\n", split_lines(json)))
+            files::write(&path, &format!("{:#}\n", split_lines(scrubbed(json))))
         })
         .await
     }
@@ -109,6 +109,14 @@ impl Recording {
             }
         }
         Ok(())
+    }
+}
+
+/// The journal has the files that a patch was made from, as they are.
+fn scrubbed(json: Value) -> Value {
+    match json {
+        Value::String(text) => secrets::scrub(&text).into(),
+        other => map_children(other, scrubbed),
     }
 }
 

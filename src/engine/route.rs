@@ -39,6 +39,10 @@ impl Engine {
         let usual_effort = self.settings.providers.general.reasoning_effort;
         Ok(Route {
             model: model.map(|model| self.anchored(&provider, model)),
+            address: providers
+                .primary(&provider, is_named)
+                .ok()
+                .and_then(|endpoint| endpoint.own_origin()),
             provider,
             named: is_named,
             fallbacks: self.canonical(fallbacks).await?,

@@ -9,7 +9,7 @@ use super::views::{
 use super::{Engine, Job, Outcome, PreparedRun, StopReason, drive};
 use crate::forge::session::{self, Session, SessionSpec};
 use crate::forge::sop::FoundSop;
-use crate::forge::{Done, Outline};
+use crate::forge::{Done, Outline, Step};
 use crate::store::runs::{Among, Filter, Head, SESSION};
 use crate::store::thoughts::{Numbering, Thought};
 use crate::store::{Database, Status};
@@ -52,21 +52,22 @@ impl Engine {
                 (wording.conclude)(&session.id)
             ),
         };
+        let mut context =
+            Vec::from_iter(session.spec.context.iter().filter(|_| with_task).cloned());
+        for source in &mut context {
+            source.hide_keys();
+        }
         StepView {
             session_id: session.id.clone(),
             status: session.status,
             index: session.index,
             total,
             done: session.next_step().is_none(),
-            next_step: session.next_step().cloned(),
+            next_step: session.next_step().map(Step::shown),
             guidance,
             current_text: session.current_text.clone().unwrap_or_default(),
             task: with_task.then(|| session.spec.task.clone()),
-            context: if with_task {
-                session.spec.context.clone()
-            } else {
-                Vec::new()
-            },
+            context,
         }
     }
 
@@ -192,7 +193,10 @@ impl Engine {
             Body::Session(session, trace) => (
                 session.spec.task.clone(),
                 session.spec.plan.mode.name(),
-                session.next_step().cloned().map(OpenStep::OfSession),
+                session
+                    .next_step()
+                    .map(Step::shown)
+                    .map(OpenStep::OfSession),
                 trace,
             ),
             Body::Run(run) => {

@@ -13,7 +13,7 @@ use crate::run::Budget;
 use crate::strategy::Values;
 use crate::strategy::param::is_unset;
 use crate::task::{Algorithm, Options};
-use crate::{memory, model, tool};
+use crate::{memory, model, secrets, tool};
 
 pub(crate) struct Settings {
     pub(crate) providers: Arc<model::settings::Settings>,
@@ -37,6 +37,7 @@ pub(super) struct OfStrategy {
 }
 
 impl Settings {
+    /// It also has the secrets in the environment and in the named checks hidden from now on.
     pub(super) fn read(config: &Config) -> Result<Self> {
         #[derive(Deserialize)]
         struct Check {
@@ -46,12 +47,17 @@ impl Settings {
         for algorithm in Algorithm::ALL {
             strategies.insert(*algorithm, OfStrategy::read(config, *algorithm)?);
         }
+        let checks: BTreeMap<String, String> = config.section("checks")?;
+        checks
+            .values()
+            .for_each(|command| secrets::protect_command(command));
+        secrets::protect_variables(config.env.all());
         Ok(Self {
             providers: Arc::new(model::settings::Settings::read(config)?),
             memory: memory::Settings::read(config)?,
             strategies,
             budget: config.section("budget")?,
-            checks: config.section("checks")?,
+            checks,
             check_timeout: config.section::<Check>("check")?.timeout,
             streaming: config.section("mcp")?,
         })

@@ -41,7 +41,7 @@ pub(crate) struct Spec {
     pub(crate) permissions: Permissions,
     pub(crate) strict: bool,
     pub(crate) warnings: Vec<String>,
-    /// The folder of the project in which it was started, for its lessons.
+    /// The folder of the project in which it was started, for its lessons and follow-ups. Empty if that is not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) project: Option<String>,
 }
@@ -147,7 +147,7 @@ impl Engine {
         spec.scorer = resources
             .scorer
             .map(|command| self.check_of(command, options));
-        spec.project = (spec.plan.uses_memory() && !job.isolated).then(|| self.project());
+        spec.project = (!job.isolated).then(|| self.project(&job.project));
         spec.plan.params.suit(&spec.route.provider)?;
         self.vet(&spec.route, &spec.plan, options, &given.models())
             .await?;
@@ -160,23 +160,23 @@ impl Engine {
     /// What a job starts from: the config over the defaults for its provider, and the run that it follows.
     async fn configured(&self, job: &Job, options: &Options) -> Result<Spec> {
         let algorithm = job.request.algorithm();
-        let mut spec = Spec {
-            route: Route {
-                alone: job.isolated,
-                ..self.route(algorithm, options).await?
+        let mut spec = match &job.follows {
+            Some(id) => self.follow(id, job, options).await?,
+            None => Spec {
+                route: self.route(algorithm, options).await?,
+                ..Spec::default()
             },
-            budget: options.budget().or(self.settings.budget),
-            ..Spec::default()
         };
+        spec.route.alone = job.isolated;
+        // Such a run is known by its spec and its provider's address, so it is never taken up at another.
+        spec.route.address.take_if(|_| job.isolated);
+        spec.budget = options.budget().or(self.settings.budget);
         spec.plan.is_answered_in_turn = spec.route.provider == ProviderName::Host;
         for algorithm in algorithm.with_delegates() {
             spec.plan.params.add(algorithm, &spec.route.provider);
             spec.plan
                 .params
                 .set(algorithm, &self.settings.strategies[&algorithm].values)?;
-        }
-        if let Some(id) = job.follows.clone() {
-            self.follow(id, &mut spec).await?;
         }
         Ok(spec)
     }
@@ -196,12 +196,13 @@ impl Engine {
             Schema::compile(schema.clone()).await?;
         }
         brief.problem = job.problem.trim().to_owned();
-        brief.system = options.system.clone();
+        let earlier_system = brief.system.take().filter(|_| job.follows.is_some());
+        brief.system = options.system.clone().or(earlier_system);
         let mut carried = std::mem::replace(&mut brief.context, job.context.clone());
         check_size("the problem with its context", brief, options.split)?;
         if hide_keys(brief) {
             spec.warnings.push(
-                "the input held one of your keys, which is hidden from the model and the store"
+                "the input held one of your keys or other secrets, which is hidden from the model and the store"
                     .into(),
             );
         }
@@ -214,10 +215,6 @@ impl Engine {
             brief,
             spec.plan.splits,
         )
-    }
-
-    pub(super) fn project(&self) -> String {
-        self.config.places.project().to_string_lossy().into_owned()
     }
 
     /// A tool that reaches the network is given only when it is asked for. One that is asked for and cannot be had is a

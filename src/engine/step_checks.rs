@@ -5,7 +5,7 @@ use crate::forge::session::Session;
 use crate::forge::sop::{FoundSop, Sop};
 use crate::forge::{Checking, Outline, Plan, library};
 use crate::task::ProjectScope;
-use crate::{Error, ErrorKind, Result, text};
+use crate::{Error, ErrorKind, Result, secrets, text};
 
 const SHOWN_OUTPUT_CHARS: usize = 5000;
 
@@ -108,6 +108,7 @@ impl Engine {
                 "start a new one",
             ));
         };
+        self.protect_around(&check.folder, Vec::new()).await?;
         let result = check.run(&session.spec.task, output, &self.sandbox).await?;
         if result.passed {
             return Ok(());
@@ -117,7 +118,7 @@ impl Engine {
             ErrorKind::Check,
             format!(
                 "the step's check has failed, so nothing was recorded. `{}` said:\n{said}",
-                text::one_line(&check.command, 200)
+                text::one_line(&secrets::scrub(&check.command), 200)
             ),
             "mend what it reports, then submit the step again",
         ))
@@ -137,7 +138,7 @@ fn ensure_no_check_is_lost(earlier: Option<FoundSop>, later: &Sop) -> Result<()>
         format!(
             "the SOP {} has the check `{}`, and only the user can take that away",
             earlier.describe(),
-            text::one_line(lost, 100)
+            text::one_line(&secrets::scrub_command(lost), 100)
         ),
         "ask the user, or save yours under another name",
     ))

@@ -9,7 +9,7 @@ use super::sop::{BUILT_IN, FoundSop};
 use crate::config::Seconds;
 use crate::run::Check;
 use crate::stored::is_default;
-use crate::{Error, Result, text};
+use crate::{Error, Result, secrets, text};
 
 const MAX_STEPS: usize = 1000;
 const EXPERT: &str = "senior expert";
@@ -224,6 +224,14 @@ impl Step {
         }
     }
 
+    /// Without the secrets in its check's command.
+    pub(crate) fn shown(&self) -> Self {
+        Self {
+            check: self.check.as_deref().map(secrets::scrub_command),
+            ..self.clone()
+        }
+    }
+
     /// The record of this step, once `output` has passed any check that it has.
     pub(crate) fn done_with(&self, output: &str) -> Done {
         Done {
@@ -267,6 +275,7 @@ impl Plan {
     /// None if the step has none, or it may not run.
     pub(crate) fn check_of(&self, step: &Step) -> Option<Check> {
         let Checking { folder, timeout } = self.checking.clone()?;
+        secrets::protect_command(step.check.as_ref()?);
         Some(Check {
             command: step.check.clone()?,
             folder,

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use axum::Router;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
@@ -16,6 +17,7 @@ use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use super::peer::Peer;
 use crate::sync::lock;
 
 /// How long a connection may take to send a request's head, its first or its next.
@@ -48,6 +50,17 @@ pub(super) async fn serve(
 
 async fn serve_one(stream: TcpStream, routes: Router, stop: CancellationToken) {
     let _ = stream.set_nodelay(true);
+    let (Ok(client), Ok(server)) = (stream.peer_addr(), stream.local_addr()) else {
+        return;
+    };
+    let (peer, routes) = (
+        Arc::new(Peer::new(client, server)),
+        TowerToHyperService::new(routes),
+    );
+    let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
+        request.extensions_mut().insert(peer.clone());
+        routes.call(request)
+    });
     let last_moved = Arc::new(Mutex::new(Instant::now()));
     let stream = TokioIo::new(WatchedStream {
         stream,
@@ -56,7 +69,7 @@ async fn serve_one(stream: TcpStream, routes: Router, stop: CancellationToken) {
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEAD_PATIENCE)
-        .serve_connection(stream, TowerToHyperService::new(routes));
+        .serve_connection(stream, service);
     let mut connection = std::pin::pin!(connection);
     tokio::select! {
         _ = connection.as_mut() => return,

@@ -13,7 +13,7 @@ use crate::forge::session::SessionSpec;
 use crate::forge::sop::{FoundSop, Scope, Sop};
 use crate::run::Listener;
 use crate::task::ProjectScope;
-use crate::{Error, Result, text};
+use crate::{Error, Result, secrets, text};
 
 const SESSIONS_IN_A_PAGE: usize = 50;
 const NAMED_BROKEN_SOPS: usize = 5;
@@ -57,7 +57,13 @@ impl Server {
             ),
             Verb::SopSave => self.save_sop(&arguments).await?,
             Verb::SopList => paged(self.list_sops(&arguments, &scope).await?, "sops", offset),
-            Verb::SopGet => json!(engine.sop_in(&scope, &name).await?),
+            Verb::SopGet => {
+                let mut found = engine.sop_in(&scope, &name).await?;
+                for check in found.sop.steps.iter_mut().flat_map(|step| &mut step.check) {
+                    *check = secrets::scrub_command(check);
+                }
+                json!(found)
+            }
             Verb::SopDelete => {
                 let deleted = json!({"action": "deleted", "name": name});
                 engine.delete_sop_without_checks(&scope, name).await?;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
+use axum::extract::{Extension, Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
+use super::peer::Peer;
 use crate::text;
 
 pub(super) struct Guard {
@@ -81,12 +82,20 @@ impl Guard {
     }
 }
 
+/// With no token to tell callers apart, the server is as private as its store.
 pub(super) async fn admit(
     State(guard): State<Arc<Guard>>,
+    Extension(peer): Extension<Arc<Peer>>,
     request: Request,
     next: Next,
 ) -> Response {
-    match guard.refusal(&request) {
+    let mut refusal = guard.refusal(&request);
+    if refusal.is_none() && guard.token_digest.is_none() && !peer.is_own_user().await {
+        let advice = "this server answers only the programs of the user who runs it; \
+            to let others in, start it with MCP_AUTH_TOKEN\n";
+        refusal = Some((StatusCode::FORBIDDEN, advice).into_response());
+    }
+    match refusal {
         // Whoever is refused must not keep the connection's place.
         Some(refusal) => ([(header::CONNECTION, "close")], refusal).into_response(),
         None => next.run(request).await,

@@ -8,6 +8,7 @@ mod guard;
 mod link;
 mod network;
 mod numbered_thoughts;
+mod peer;
 mod prompts;
 mod reason;
 mod results;
@@ -90,8 +91,9 @@ pub(crate) struct Server {
     options: Arc<Options>,
     tools: Arc<[ToolSpec]>,
     room_for_calls: Arc<Semaphore>,
-    /// All else is shared by the server's clients.
+    /// These two are the client's own. All else is shared.
     thoughts: Arc<Mutex<numbered_thoughts::History>>,
+    last_run: Arc<Mutex<Option<String>>>,
 }
 
 type CallContext = RequestContext<RoleServer>;
@@ -108,12 +110,14 @@ impl Server {
             tools: tools.into(),
             room_for_calls: Arc::new(Semaphore::new(MAX_OPEN_CALLS)),
             thoughts: Arc::default(),
+            last_run: Arc::default(),
         }
     }
 
     fn for_new_client(&self) -> Self {
         Self {
             thoughts: Arc::default(),
+            last_run: Arc::default(),
             ..self.clone()
         }
     }
@@ -176,7 +180,10 @@ impl Server {
                 Action::Forge(Verb::SopList | Verb::SopGet | Verb::SopDelete)
             );
         let mut scope = ProjectScope::Nowhere;
-        if reads_project || seeks_sop {
+        // A run is kept under its project, which is worth a question only where it bears on the run itself.
+        let notes_project = matches!(tool.action, Action::Reason(algorithm)
+            if !self.has_roots(call) || algorithm.uses_memory() || arguments.values.contains_key("continue"));
+        if reads_project || seeks_sop || notes_project {
             let answers = request.input_responses.as_ref();
             if let Some(question) = self.question_for_roots(answers, call) {
                 return Ok(question.into());
@@ -184,7 +191,7 @@ impl Server {
             match self.project_scope(answers, call).await {
                 Ok(found) => scope = found,
                 Err(error) if reads_project => return Err(error),
-                // The user's own SOPs need no project.
+                // The rest can do without a project.
                 Err(_) => {}
             }
         }

@@ -14,6 +14,7 @@ use crate::engine::{Outcome, StopReason};
 use crate::run::{Listener, Update};
 use crate::store::Status;
 use crate::store::runs::Among;
+use crate::sync::lock;
 use crate::task::{Algorithm, ProjectScope};
 use crate::{Error, Result, report};
 
@@ -33,6 +34,7 @@ impl Server {
         engine.ensure_room()?;
         let job = self.job(algorithm, arguments, scope).await?;
         let prepared = engine.start(job).await?;
+        *lock(&self.last_run) = Some(prepared.id.clone());
         let log = wanted.on_stderr.then(|| self.event_log());
         let run = engine.launch(prepared, log.unwrap_or_default())?;
         let Some(outcome) = self.wait(&run, call).await? else {

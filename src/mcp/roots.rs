@@ -43,7 +43,7 @@ impl Server {
             .then(|| InputRequiredResult::from_input_requests([(REQUEST.into(), request)].into()))
     }
 
-    fn has_roots(&self, call: &CallContext) -> bool {
+    pub(super) fn has_roots(&self, call: &CallContext) -> bool {
         matches!(self.options.roots, Roots::OfClient)
             && call
                 .client_capabilities()

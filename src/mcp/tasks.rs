@@ -13,7 +13,7 @@ use crate::forge::{Mode, Outline};
 use crate::input::ContextFiles;
 use crate::run::Source;
 use crate::strategy::{Offer, Parameters};
-use crate::sync::blocking;
+use crate::sync::{blocking, lock};
 use crate::task::review::{self, ReviewRequest, Subject};
 use crate::task::{Algorithm, Options, ProjectScope, Request};
 use crate::tool::ToolId;
@@ -152,13 +152,22 @@ impl Server {
         job.context.extend(context);
         Ok(Job {
             schema: arguments.take("schema"),
-            follows: follows(&mut arguments),
+            follows: self.follows(&mut arguments),
             arguments: arguments.values,
             project: scope,
             // The server's stderr reaches nobody.
             warnings: [self.engine.config.warnings.clone(), arguments.warnings].concat(),
             ..job
         })
+    }
+
+    /// Agents also take `continue` for a switch. Other clients' runs may have ended since this one's last.
+    fn follows(&self, arguments: &mut Arguments) -> Option<String> {
+        match arguments.take::<String>("continue")?.as_str() {
+            "true" | "last" => lock(&self.last_run).clone().or(Some("last".into())),
+            "false" => None,
+            id => Some(id.into()),
+        }
     }
 
     async fn forge_job(&self, arguments: &mut Arguments, scope: &ProjectScope) -> Result<Job> {
@@ -224,15 +233,6 @@ fn review_job(arguments: &mut Arguments) -> Result<Job> {
         lenses: arguments.take("lenses").unwrap_or_default(),
     };
     Ok(Job::of(Request::Review(review), review::PROBLEM))
-}
-
-/// Agents also take `continue` for a switch.
-fn follows(arguments: &mut Arguments) -> Option<String> {
-    match arguments.take::<String>("continue")?.as_str() {
-        "true" => Some("last".into()),
-        "false" => None,
-        id => Some(id.into()),
-    }
 }
 
 pub(super) async fn context(

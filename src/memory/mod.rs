@@ -146,7 +146,12 @@ impl Memory {
             let overlap = words::overlap(&wanted, &words::telling(&episode.problem));
             let may_see =
                 audience.is_none_or(|audience| audience.may_see(episode.private_to.as_deref()));
-            if may_see && (overlap >= LEAST_OVERLAP || cosine >= LEAST_COSINE) {
+            let is_of_unknown_project =
+                audience.is_some() && episode.project.as_deref() == Some("");
+            if may_see
+                && !is_of_unknown_project
+                && (overlap >= LEAST_OVERLAP || cosine >= LEAST_COSINE)
+            {
                 found.push(Match {
                     similarity: overlap.max(cosine),
                     episode,

@@ -173,6 +173,19 @@ impl Endpoint {
         self.row.hosting == Hosting::Vendor
     }
 
+    /// Whether the user has given it an address that is not its vendor's.
+    pub(super) fn is_at_own_address(&self) -> bool {
+        self.row.hosting.has_address() && self.redirected
+    }
+
+    /// The scheme, the host and the port of such an address.
+    pub(crate) fn own_origin(&self) -> Option<String> {
+        let url = Url::parse(&self.base_url)
+            .ok()
+            .filter(|_| self.is_at_own_address())?;
+        Some(url.origin().ascii_serialization())
+    }
+
     pub(super) fn is_azure(&self) -> bool {
         self.row.name == azure::PROVIDER || azure::is_host_of(&self.base_url)
     }
@@ -236,10 +249,10 @@ impl Endpoint {
         }
     }
 
-    /// What tells one of the user's own models from another. None for a vendor's.
+    /// What tells one of the user's own models from another. None at a vendor's address.
     pub(super) fn private_name(&self) -> Option<String> {
         match self.host() {
-            _ if self.is_vendor() => None,
+            _ if self.is_vendor() && !self.redirected => None,
             Some(host) if !self.is_loopback() => Some(format!("{} at {host}", self.name)),
             _ => Some(self.name.to_string()),
         }

@@ -25,6 +25,17 @@ pub(super) fn variables_in(value: &str) -> impl Iterator<Item = &str> {
         .map(|reference| name_in(&reference))
 }
 
+/// Whether nothing but a word such as `Bearer` stands before a value's variable, so that it holds no secret itself.
+pub(crate) fn only_refers(value: &str) -> bool {
+    let last = value
+        .strip_prefix("Bearer ")
+        .or(value.strip_prefix("Basic "))
+        .unwrap_or(value);
+    VARIABLE
+        .find(last)
+        .is_some_and(|found| found.len() == last.len())
+}
+
 pub(super) fn resolve(
     provider: &ProviderName,
     written: &BTreeMap<String, String>,

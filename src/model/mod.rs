@@ -8,7 +8,7 @@ pub(crate) mod callers;
 pub(crate) mod catalog;
 pub(crate) mod endpoint;
 mod failure;
-mod headers;
+pub(crate) mod headers;
 pub(crate) mod health;
 mod limiter;
 pub(crate) mod message;

@@ -147,28 +147,60 @@ impl Providers {
             .collect()
     }
 
-    /// The provider to use when none is named: the first with a key, a server that the user pointed to, or Ollama.
+    /// The provider to use when none is named. An address says where the user wants prompts to go, while a key may be
+    /// there for another program. So a key decides only if no address is set.
     pub(crate) async fn first_available(
         &self,
         may_use_ollama: bool,
     ) -> Result<Option<ProviderName>> {
-        let mut keyed = Vec::new();
-        for name in self.names_with_keys() {
-            keyed.push(self.primary(&name, false)?);
-        }
-        let owner_of_address = keyed
-            .iter()
-            .find(|endpoint| endpoint.is_at_general_address && endpoint.key.has_key());
-        if let Some(endpoint) = owner_of_address
-            .or(keyed.first())
-            .filter(|endpoint| endpoint.key.has_key())
-        {
-            return Ok(Some(endpoint.name.clone()));
-        }
-        if self.has_own_server() {
+        let keyed = Vec::from_iter(self.names_with_keys());
+        if self.settings.general.base_url.is_some() {
+            for name in &keyed {
+                let endpoint = self.primary(name, false)?;
+                if endpoint.is_at_general_address && endpoint.key.has_key() {
+                    return Ok(Some(endpoint.name));
+                }
+            }
             return Ok(Some(COMPATIBLE_PROVIDER.into()));
         }
-        Ok((may_use_ollama && self.is_ollama_running().await).then(|| OLLAMA.into()))
+        let ollama = ProviderName::from(OLLAMA);
+        let addressed = self.names_with_addresses();
+        for name in &addressed {
+            if *name != ollama || (may_use_ollama && self.is_ollama_running().await) {
+                return Ok(Some(name.clone()));
+            }
+        }
+        Ok(match keyed.first() {
+            // It is down, and the run is to say so.
+            Some(_) if addressed.contains(&ollama) => may_use_ollama.then_some(ollama),
+            Some(name) => Some(name.clone()),
+            None if self.has_own_server() => Some(COMPATIBLE_PROVIDER.into()),
+            None => (may_use_ollama && addressed.is_empty() && self.is_ollama_running().await)
+                .then_some(ollama),
+        })
+    }
+
+    /// Those that the user has pointed at a server, in the order of choice. An address with a fault counts, so that
+    /// the run stops at it.
+    fn names_with_addresses(&self) -> Vec<ProviderName> {
+        let is_own = |endpoint: Endpoint| {
+            endpoint.is_at_own_address() || endpoint.row.hosting == Hosting::Ollama
+        };
+        let mut names = self.names();
+        names.retain(|name| {
+            self.settings.of(name).base_url.is_some() && self.endpoint(name).map_or(true, is_own)
+        });
+        names.sort_by_key(|name| {
+            let rank = match name.as_str() {
+                COMPATIBLE_PROVIDER => 0,
+                own if catalog::row(own).is_none() => 1,
+                // Servers and gateways of all kinds are reached through these too.
+                "anthropic" | super::azure::PROVIDER | OLLAMA => 2,
+                _ => 3,
+            };
+            (rank, !KeySource::of(name, &self.settings).has_key())
+        });
+        names
     }
 
     pub(crate) fn has_own_server(&self) -> bool {

@@ -35,11 +35,30 @@ pub(crate) struct Route {
     pub(crate) provider: ProviderName,
     /// The user chose the provider, rather than rtk.
     pub(crate) named: bool,
+    /// Where the provider was, if that was an address of the user's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) address: Option<String>,
     pub(crate) model: Option<String>,
     pub(crate) fallbacks: Vec<ProviderName>,
     /// Nobody stands in, whatever the config says.
     pub(crate) alone: bool,
     pub(crate) tuning: Tuning,
+}
+
+impl Route {
+    /// A provider's name may stand for another server in another shell. What only the first has seen stays there.
+    fn ensure_unmoved(&self, endpoint: &Endpoint) -> Result<()> {
+        match &self.address {
+            Some(address) if endpoint.own_origin().as_ref() != Some(address) => Err(Error::setup(
+                format!(
+                    "that run went to {address}, and {} is now at {}",
+                    self.provider, endpoint.base_url
+                ),
+                "set that address again, or name the provider with -p to go on elsewhere",
+            )),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// One model at one provider, and what this run has learned about it.
@@ -103,7 +122,10 @@ pub(crate) struct Router {
     tuning: Tuning,
     primary: Target,
     chosen: HashMap<ModelChoice, Target>,
+    /// Those that the user has listed come first.
     fallbacks: Vec<Target>,
+    /// How many of them may stand in for a provider that the user has named for a question.
+    fallbacks_of_chosen: usize,
 }
 
 impl Router {
@@ -114,6 +136,7 @@ impl Router {
         choices: &[ModelChoice],
     ) -> Result<Self> {
         let endpoint = providers.primary(&route.provider, route.named)?;
+        route.ensure_unmoved(&endpoint)?;
         let primary = Target::new(&providers, endpoint, route.model.as_deref()).await;
 
         let mut chosen = HashMap::new();
@@ -144,7 +167,12 @@ impl Router {
         {
             primary.endpoint.ensure_usable()?;
         }
+        let may_stand_in = |target: &&Target| {
+            providers.settings.general.auto_fallback == Some(true)
+                || route.fallbacks.contains(&target.endpoint.name)
+        };
         Ok(Self {
+            fallbacks_of_chosen: fallbacks.iter().take_while(may_stand_in).count(),
             providers,
             tuning: route.tuning.clone(),
             primary,
@@ -273,7 +301,11 @@ impl Model for Router {
             ..request.clone()
         };
         let first = self.first_for(request.model.as_ref());
-        let mut line: Vec<&Target> = [first].into_iter().chain(&self.fallbacks).collect();
+        let fallbacks = match first.endpoint.name == self.primary.endpoint.name {
+            true => &self.fallbacks,
+            false => &self.fallbacks[..self.fallbacks_of_chosen],
+        };
+        let mut line: Vec<&Target> = [first].into_iter().chain(fallbacks).collect();
         // An unavailable provider goes to the back, where it is still tried if all others fail.
         line.sort_by_key(|target| !target.is_available);
 
@@ -345,7 +377,10 @@ async fn stand_ins(
         endpoints.push(named_endpoint(providers, route, name)?);
     }
     // A user who has said where the prompt goes does not expect it anywhere else.
-    let is_private = route.named || primary.is_on_this_machine() || primary.is_at_general_address;
+    let is_private = route.named
+        || primary.is_on_this_machine()
+        || primary.is_at_general_address
+        || primary.is_at_own_address();
     if providers
         .settings
         .general

@@ -72,6 +72,9 @@ impl Settings {
                 let table = format!("providers.{name}");
                 let mut own: OfProvider = config.section(&table)?;
                 own.command_folder = config.base_of(&format!("{table}.command")).to_owned();
+                own.command
+                    .iter()
+                    .for_each(|command| secrets::protect_command(command));
                 by_name.insert(name, own);
             }
         }
@@ -154,7 +157,7 @@ fn holds_secret(name: &str) -> bool {
 pub(crate) fn keys() -> Vec<Key> {
     let key = |name: &str, kind, help| Key::new(format!("providers.{name}"), kind, help);
     let mut keys = vec![
-        key("default", Kind::Text, "Provider to use; unset, the first with a key")
+        key("default", Kind::Text, "Provider to use; unset, one whose address you have set, or else the first with a key")
             .variable("LLM_PROVIDER")
             .example("openai"),
         key("model", Kind::Text, "Its model; never applied to a fall-back").variable("LLM_MODEL").example("gpt-6-luna"),
@@ -165,7 +168,7 @@ pub(crate) fn keys() -> Vec<Key> {
         key(
             "auto_fallback",
             Kind::Switch,
-            "Whether any provider with a key may stand in last; unset, only for a hosted provider that rtk chose",
+            "Whether any provider with a key may stand in last; unset, only when rtk chose a vendor's own address",
         )
         .example(false),
         key("reasoning_effort", Kind::Choice(Effort::VARIANTS), "How hard a model thinks before it replies").example("low"),

@@ -24,6 +24,9 @@ pub(crate) struct Excerpts {
     pub(crate) others: Vec<String>,
     /// How many of those there are in all.
     pub(crate) other_count: usize,
+    /// The secret files that would have been shown.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) withheld: BTreeSet<String>,
     /// Where commands run, from the root.
     pub(crate) working: String,
 }
@@ -43,6 +46,7 @@ impl Sources {
         let mut shown = Shown {
             sources: self,
             files: Vec::new(),
+            withheld: BTreeSet::new(),
             room: SHOWN_BYTES,
         };
         for (path, line) in named_in(clues, &paths) {
@@ -74,7 +78,7 @@ impl Sources {
         };
         let mut others: Vec<String> = paths
             .iter()
-            .filter(|path| !is_shown(path) && !is_hidden(path))
+            .filter(|path| !is_shown(path) && !is_hidden(path) && !shown.withheld.contains(*path))
             .cloned()
             .collect();
         let other_count = others.len();
@@ -85,6 +89,7 @@ impl Sources {
             files: shown.files,
             others,
             other_count,
+            withheld: shown.withheld,
             working: self.working.to_string_lossy().into(),
         }
     }
@@ -93,6 +98,7 @@ impl Sources {
 struct Shown<'a> {
     sources: &'a Sources,
     files: Vec<Excerpt>,
+    withheld: BTreeSet<String>,
     room: usize,
 }
 
@@ -102,8 +108,13 @@ impl Shown<'_> {
         if self.files.iter().any(|file| file.path == path) {
             return;
         }
-        let Ok(mut text) = self.sources.text(path) else {
-            return;
+        let mut text = match self.sources.text(path) {
+            Ok(text) => text,
+            Err(error) => {
+                return self
+                    .withheld
+                    .extend(Sources::is_withheld(&error).then(|| path.into()));
+            }
         };
         let mut lines = None;
         if text.len() > WHOLE_FILE_BYTES.min(self.room) {

@@ -109,7 +109,6 @@ impl Project {
             let root = self.roots.iter().find(|root| file.starts_with(root));
             root.is_none_or(|root| {
                 self.is_private(root, file)
-                    || secrets::is_secret_file(file)
                     || tops(root, file).any(|top| {
                         let tree = trees.entry(top.to_owned());
                         tree.or_insert_with(|| Tree::at(top)).ignores(file)

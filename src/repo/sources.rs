@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::original::Original;
-use super::patch::{File, Mode};
+use super::patch::{Content, File, Mode};
 use super::{MAX_FILE_BYTES, disk};
 use crate::secrets;
+
+const SECRET: &str = "is a secret file, so it is neither shown nor edited";
 
 /// What a name that a model has written stands for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +41,7 @@ impl Sources {
         files.filter_map(|(path, _)| disk::tree_path(path).ok())
     }
 
-    /// A file's text, without keys. The error is for the model.
+    /// A file's text, without secrets. The error is for the model.
     pub(crate) fn text(&self, name: &str) -> Result<String, String> {
         match self.find(name) {
             Lookup::Found { path, file } => match file.content.readable() {
@@ -51,6 +53,11 @@ impl Sources {
         }
     }
 
+    /// Whether [`Self::text`] gave this error because the file is a secret.
+    pub(crate) fn is_withheld(error: &str) -> bool {
+        error.ends_with(SECRET)
+    }
+
     /// For an edit. A file that holds a key is refused, since its patch would show that key.
     pub(crate) fn look_up(&self, name: &str) -> Lookup {
         match self.find(name) {
@@ -58,6 +65,10 @@ impl Sources {
                 Lookup::Refused(format!(
                     "{path} holds a provider's key, so it cannot be edited"
                 ))
+            }
+            // The patch of a file that is not UTF-8 holds all of it.
+            Lookup::Found { path, file } if matches!(&file.content, Content::Bytes(bytes) if secrets::any_in(bytes)) => {
+                Lookup::Refused(format!("{path} holds a secret, so it cannot be edited"))
             }
             lookup => lookup,
         }
@@ -92,9 +103,7 @@ impl Sources {
             return refused(&format!("is over {} MiB", MAX_FILE_BYTES >> 20));
         }
         match self.original.file(&place) {
-            Ok(Some(file)) if secrets::is_secret(&place, file.content.bytes()) => {
-                refused("is a secret file, so it is neither shown nor edited")
-            }
+            Ok(Some(file)) if secrets::is_secret(&place, file.content.bytes()) => refused(SECRET),
             Ok(Some(file)) => Lookup::Found { path, file },
             Ok(None) if self.original.ignores(&place) => {
                 refused("is ignored, and so no part of the project")

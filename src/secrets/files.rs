@@ -57,6 +57,11 @@ pub(crate) fn is_secret(path: &Path, content: &[u8]) -> bool {
     is_named_secret(path, content) || PRIVATE_KEY.is_match(content)
 }
 
+/// Whether it is made of `NAME=value` lines.
+pub(super) fn holds_variables(path: &Path) -> bool {
+    VARIABLE_FILES.is_match(plain_name(path))
+}
+
 fn is_named_secret(path: &Path, content: &[u8]) -> bool {
     let name = plain_name(path);
     let holds_settings = VARIABLE_FILES.is_match(&name) || LOGIN_FILES.is_match(&name);

@@ -1,5 +1,7 @@
 //! What a run is frozen with, and what goes around every task: reading in parts, escalation and the gate.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::auto::SelectStrategy;
@@ -53,6 +55,11 @@ pub(crate) trait OwnPlan: Send + Sync {
     /// It holds its answer to checks of its own, so an unsettled one has failed.
     fn has_checks(&self) -> bool {
         false
+    }
+
+    /// Where those run.
+    fn check_folder(&self) -> Option<&Path> {
+        None
     }
 
     /// It brings its own material in place of the context, and cuts that to fit the model.
@@ -183,9 +190,7 @@ impl Plan {
     }
 
     pub(crate) fn uses_memory(&self) -> bool {
-        self.algorithm()
-            .with_delegates()
-            .any(|algorithm| algorithm.descriptor().uses_memory)
+        self.algorithm().uses_memory()
     }
 }
 

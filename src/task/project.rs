@@ -1,5 +1,7 @@
 //! Which project a caller works in.
 
+use std::path::Path;
+
 use crate::config::Places;
 use crate::diff::Repository;
 use crate::forge::library::Library;
@@ -28,6 +30,11 @@ impl ProjectScope {
             places.working = project.main_root().into();
         }
         places
+    }
+
+    /// Whether `folder` lies in one of the roots that the caller has.
+    pub(crate) fn holds(&self, folder: &Path) -> bool {
+        matches!(self, Self::Around(project) | Self::Within(project) if project.holds(folder))
     }
 
     /// The one that a review may read.

@@ -205,6 +205,11 @@ impl Algorithm {
             .filter_map(|algorithm| Some((*algorithm, algorithm.descriptor().offer?)))
     }
 
+    pub(crate) fn uses_memory(self) -> bool {
+        self.with_delegates()
+            .any(|algorithm| algorithm.descriptor().uses_memory)
+    }
+
     pub(crate) fn command(self) -> &'static str {
         self.descriptor().command
     }

@@ -44,7 +44,7 @@ pub(crate) struct Resources {
 
 /// The repository that tools may read in a run that has no workspace.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct ReadableRoot(#[serde(with = "crate::stored::path")] pub(super) PathBuf);
+pub(crate) struct ReadableRoot(#[serde(with = "crate::stored::path")] pub(crate) PathBuf);
 
 impl ReadableRoot {
     /// This blocks.

@@ -54,8 +54,12 @@ fn search(sources: &Sources, wanted: &str) -> Output {
     if wanted.trim().is_empty() {
         return Err("give a text to search for".into());
     }
+    let mut withheld = 0;
     let matches = sources.paths().flat_map(|path| {
-        let text = sources.text(&path).unwrap_or_default();
+        let text = sources.text(&path).unwrap_or_else(|error| {
+            withheld += usize::from(Sources::is_withheld(&error));
+            String::new()
+        });
         let mut found = Vec::new();
         for (line, number) in text.lines().zip(1..) {
             if line.contains(wanted) {
@@ -65,8 +69,16 @@ fn search(sources: &Sources, wanted: &str) -> Output {
         }
         found
     });
-    Ok(as_far_as_they_fit(matches, "search for more of it")
-        .unwrap_or("no file holds that text".into()))
+    let mut found = as_far_as_they_fit(matches, "search for more of it")
+        .unwrap_or("no file holds that text".into());
+    if withheld > 0 {
+        let _ = write!(
+            found,
+            "\n[not searched: {}]",
+            text::counted(withheld, "secret file")
+        );
+    }
+    Ok(found)
 }
 
 /// The lines have no numbers, so that they can be copied into an edit.

@@ -146,7 +146,7 @@ fn anthropics_key_goes_in_one_header() {
             .env(variable, KEY)
             .env("ANTHROPIC_BASE_URL", address)
             .env("HTTP_PROXY", &proxy.url)
-            .json(&["ask", "Why?"]);
+            .json(&["ask", "Why?", "-p", "anthropic"]);
         let mut headers = proxy.calls().remove(0).headers;
         headers.retain(|_, value| value.ends_with(KEY));
         assert_eq!(Vec::from_iter(headers.keys()), [expected]);

@@ -96,9 +96,6 @@ fn a_follow_up_keeps_the_files_of_the_last_run_to_finish_here() {
         .map(|part| prompt.contains(part)),
         [true, true, true, false, false, false]
     );
-    home.run(&["ask", "And here?", "-c"])
-        .exits(0)
-        .says("so this follows");
 }
 
 #[test]

@@ -113,3 +113,35 @@ fn a_hundred_clients_at_once_lose_nothing_even_with_few_connections() {
     assert_eq!(home.json(&["forge", "review"])["steps_done"], 100);
     assert_eq!(http(&served.address, "GET /sse", &[], "").0, 404);
 }
+
+#[test]
+fn with_no_token_only_the_servers_own_user_is_answered() {
+    // Only root can act as another user.
+    if !rustix::process::geteuid().is_root() {
+        return;
+    }
+    let status = |home: &Home, path: &str| {
+        let served = Served::start(home, &[]);
+        let script = format!(
+            "import http.client, os\nlink = http.client.HTTPConnection('{}')\n'a'.encode('idna')\nos.setuid(65534)\n\
+             link.request('GET', '{path}', headers={{'Authorization': 'Bearer open-sesame'}})\nprint(link.getresponse().status)",
+            served.address
+        );
+        let printed = home.program("python3").args(["-c", &script]).output();
+        String::from_utf8(printed.unwrap().stdout).unwrap()
+    };
+    let (open, guarded) = (
+        Home::new(),
+        Home::new().env("MCP_AUTH_TOKEN", "open-sesame"),
+    );
+    assert_eq!(
+        [
+            status(&open, "/mcp"),
+            status(&open, "/sse"),
+            status(&open, "/healthz"),
+            status(&guarded, "/sse")
+        ]
+        .concat(),
+        "403\n403\n200\n200\n"
+    );
+}

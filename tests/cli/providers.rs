@@ -194,13 +194,22 @@ fn fall_backs_answer_with_their_own_key_model_and_address() {
 #[test]
 fn a_private_prompt_never_leaves_unasked() {
     let down = failing(402, json!({"error": "empty"}));
-    let up = Endpoint::scripted(Script::sure("42"));
-    // Through a proxy, the first provider is a remote one.
+    let up = Endpoint::new(|seen| match &*seen.headers["host"] {
+        "api.z.ai" | "own.test" => Act::status(402, json!({"error": "empty"})),
+        _ => Script::sure("42").reply(seen),
+    });
+    // Through a proxy, the first provider is at its vendor's address.
     let remote = || {
-        with_hosted(Home::new(), "GEMINI", &up)
+        Home::new()
+            .without("OLLAMA_HOST")
             .env("ZAI_API_KEY", KEY)
-            .env("ZAI_BASE_URL", "http://zai.test")
-            .env("HTTP_PROXY", &down.url)
+            .env("ZAI_BASE_URL", "http://api.z.ai")
+            .env("GEMINI_API_KEY", KEY)
+            .env(
+                "GEMINI_BASE_URL",
+                "http://generativelanguage.googleapis.com",
+            )
+            .env("HTTP_PROXY", &up.url)
     };
     let local = || with_hosted(with_hosted(Home::new(), "GEMINI", &up), "ZAI", &down);
     remote().run(&["seq", "Why?", "-p", "zai"]).exits(3);
@@ -209,7 +218,19 @@ fn a_private_prompt_never_leaves_unasked() {
         .run(&["seq", "Why?"])
         .exits(3);
     local().run(&["seq", "Why?"]).exits(3);
-    assert!(up.calls().is_empty());
+    remote()
+        .env("ZAI_BASE_URL", "http://own.test")
+        .run(&["seq", "Why?"])
+        .exits(3);
+    remote()
+        .config("providers.lab.base_url = 'http://own.test'")
+        .run(&["ask", "Why?", "--models", "lab:a,lab:b", "-p", "zai"])
+        .exits(3);
+    assert!(
+        up.calls()
+            .iter()
+            .all(|call| !call.headers["host"].contains("google"))
+    );
     remote()
         .run(&["seq", "Why?"])
         .exits(0)
@@ -314,4 +335,40 @@ fn the_list_says_which_model_and_address_a_run_would_use() {
         .env("LLM_MODEL", "my-model")
         .run(&["providers"])
         .says("a run would use openai, with my-model, at http://127.0.0.1:9/v1");
+}
+
+#[test]
+fn any_address_of_the_users_beats_a_key_and_its_failure_goes_no_further() {
+    for variable in [
+        "OPENAI_BASE_URL",
+        "LLM_BASE_URL",
+        "ANTHROPIC_BASE_URL",
+        "AZURE_OPENAI_ENDPOINT",
+        "DEEPSEEK_BASE_URL",
+        "OLLAMA_HOST",
+        "",
+    ] {
+        let proxy = Endpoint::site(|_| Act::status(401, "no"));
+        let home = Home::new()
+            .env("HTTP_PROXY", &proxy.url)
+            .env("LLM_MODEL", "mine")
+            .env("GOOGLE_API_KEY", "stray-key-0123456789")
+            .env(
+                "GEMINI_BASE_URL",
+                "http://generativelanguage.googleapis.com",
+            );
+        let home = match variable {
+            "" => home.config("providers.lab.base_url = 'http://own.test'"),
+            _ => home.env(variable, "http://own.test"),
+        };
+        home.run(&["ask", "Why?"]).exits(2);
+        assert!(
+            proxy
+                .requests()
+                .iter()
+                .all(|seen| seen.headers["host"] == "own.test"),
+            "{variable}"
+        );
+        assert!(!proxy.requests().is_empty());
+    }
 }

@@ -120,6 +120,7 @@ fn openai_itself_gets_its_own_fields_through_the_proxy_variables() {
     let home = Home::new()
         .env("OPENAI_API_KEY", "key-0123456789")
         .env("OPENAI_BASE_URL", "http://api.openai.com/v1")
+        .env("LLM_PROVIDER", "openai")
         .env("HTTP_PROXY", &proxy.url);
     let cost = home.json(&["reflexion", "How many?", "--check", "true"])["usage"]["cost_usd"]
         .as_f64()
@@ -271,6 +272,7 @@ pub(crate) fn hosted(provider: &str, endpoint: &Endpoint) -> Home {
 pub(crate) fn at_openai(proxy: &Endpoint) -> Home {
     hosted("OPENAI", proxy)
         .env("OPENAI_BASE_URL", "http://api.openai.com/v1")
+        .env("LLM_PROVIDER", "openai")
         .env("HTTP_PROXY", &proxy.url)
 }
 

@@ -11,6 +11,7 @@ use crate::config::{self, Environment, Places, Syntax, sample, trust};
 use crate::engine::settings;
 use crate::forge::library::{Library, Query};
 use crate::forge::sop::Scope;
+use crate::model::headers;
 use crate::{Error, Result, secrets};
 
 /// Make, inspect and trust config files
@@ -63,7 +64,7 @@ fn show(context: &Context) -> Result<()> {
         let shown: Value = match &setting.value {
             // A command that prints a key may well hold it.
             _ if name.ends_with("api_key_command") => "(hidden)".into(),
-            Value::String(text) if name.contains(".headers.") && !text.contains('$') => {
+            Value::String(text) if name.contains(".headers.") && !headers::only_refers(text) => {
                 "(hidden)".into()
             }
             Value::String(text) => secrets::scrub_with_addresses(text).into(),

@@ -3,6 +3,7 @@
 mod attempts;
 mod confirmation;
 mod question;
+mod secrecy;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -22,6 +23,7 @@ use crate::tool::ToolId;
 const EXPLANATION_CHARS: usize = 2000;
 /// How often a model may hear back about its edits in one attempt.
 const MOST_TURNS: usize = 30;
+const NAMED_SECRET_FILES: usize = 10;
 
 /// How a run goes about a tree. It is recorded, so it holds no command and no place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -82,6 +84,16 @@ impl<'a> Proposer<'a> {
                     .map(|file| file.path.clone())
                     .filter(|path| !plan.protection.covers(path)),
             );
+            if !excerpts.withheld.is_empty() {
+                let names = text::some_of(
+                    &Vec::from_iter(excerpts.withheld.iter().cloned()),
+                    NAMED_SECRET_FILES,
+                );
+                run.warn(&format!("kept from the model as secret: {names}"));
+                brief
+                    .context
+                    .push(Source::new("the secret files, which are not shown", names));
+            }
             // Where the model is shown every file, there is nothing to look for.
             brief.tools = ToolId::for_tree()
                 .filter(|_| excerpts.other_count > 0)
@@ -191,7 +203,7 @@ impl<'a> Proposer<'a> {
         attempt.explanation = text::clip_middle(&work.output, EXPLANATION_CHARS).into();
         // It may well have run the check itself.
         let patch = work.patch.without_new(&self.baseline.wrote);
-        Ok(work.fault.map_or(Ok(patch), Err))
+        Ok(work.fault.map_or_else(|| secrecy::vetted(patch), Err))
     }
 
     /// Edits that are refused are sent back once, in the same conversation, so the model keeps what it has read.
@@ -255,11 +267,11 @@ impl<'a> Proposer<'a> {
         let shown = &self.editable;
         let original = Patch::default();
         let on = |parent| {
-            edits.apply(&Basis {
+            secrecy::vetted(edits.apply(&Basis {
                 lookups,
                 shown,
                 parent,
-            })
+            })?)
         };
         Ok([&original].into_iter().chain(parent).map(on).collect())
     }

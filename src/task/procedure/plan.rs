@@ -1,5 +1,7 @@
 //! The steps that a model is to do, and how they get back to the session that they came from.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use crate::forge::session::{self, Session};
@@ -79,6 +81,10 @@ impl Procedure {
 impl OwnPlan for Procedure {
     fn has_checks(&self) -> bool {
         self.plan.has_checks()
+    }
+
+    fn check_folder(&self) -> Option<&Path> {
+        Some(&self.plan.checking.as_ref()?.folder)
     }
 
     fn note_of_latest_run(&self) -> Option<String> {

@@ -231,7 +231,7 @@ fn show_step(session: &Session, step: &Step) {
         text::printable(&step.role),
         aside().bold().apply_to(ui::prose(&step.instruction, ""))
     ));
-    if let Some(check) = &step.check {
+    if let Some(check) = &step.shown().check {
         ui::write_err(&format!("Check: {}", text::printable(check)));
     }
     if let Some(current) = &session.current_text {

@@ -1,0 +1,99 @@
+//! Which project a job belongs to, and that project's secrets.
+
+use std::path::{Path, PathBuf};
+
+use super::spec::Spec;
+use super::{Engine, Job};
+use crate::sync::blocking;
+use crate::task::ProjectScope;
+use crate::{Result, secrets};
+
+/// Stands for the project of a caller who has not said which it works in. It is no other run's.
+pub(super) const UNKNOWN: &str = "";
+
+impl Engine {
+    /// The repository that the caller works in, or else its folder.
+    pub(super) fn project(&self, scope: &ProjectScope) -> String {
+        let folder = self.folder_of(scope);
+        let project = folder.map(|folder| self.project_around(folder).to_string_lossy());
+        project.map_or(UNKNOWN.into(), String::from)
+    }
+
+    fn folder_of<'a>(&'a self, scope: &'a ProjectScope) -> Option<&'a Path> {
+        match scope {
+            ProjectScope::AroundWorkingFolder => Some(&self.config.places.working),
+            ProjectScope::Around(project) | ProjectScope::Within(project) => {
+                Some(project.main_root())
+            }
+            ProjectScope::Nowhere => None,
+        }
+    }
+
+    /// A repository in the home folder keeps settings, and does not make one project of all that lies there.
+    fn project_around<'a>(&self, folder: &'a Path) -> &'a Path {
+        let mut folders =
+            (folder.ancestors()).take_while(|folder| *folder != self.config.places.home);
+        folders
+            .find(|folder| folder.join(".git").exists())
+            .unwrap_or(folder)
+    }
+
+    /// Learns the secrets that a job's input may hold. A file that the user has named is asked for, and stays whole.
+    pub(super) async fn protect_input(&self, job: &Job) -> Result<()> {
+        let working = &self.config.places.working;
+        let sources = job.context.iter().filter(|_| self.policy.may_name_paths);
+        let named = sources.map(|source| working.join(&source.name)).collect();
+        self.protect_around(self.folder_of(&job.project).unwrap_or(working), named)
+            .await
+    }
+
+    /// Learns the secrets that a run's commands and tools may bring to light.
+    pub(super) async fn protect_reach(&self, spec: &Spec) -> Result<()> {
+        let checks = spec.check.iter().chain(&spec.scorer);
+        let in_tree =
+            (spec.workspace.iter()).flat_map(|tree| tree.worker.iter().chain(&tree.measure));
+        for command in checks.clone().map(|check| &check.command).chain(in_tree) {
+            secrets::protect_command(command);
+        }
+        let readable = spec.readable_root.as_ref().map(|root| &root.0);
+        if let Some(root) = spec
+            .workspace
+            .as_ref()
+            .map(|tree| &tree.root)
+            .or(readable)
+            .cloned()
+        {
+            return blocking(move || {
+                secrets::protect_tree(&root);
+                Ok(())
+            })
+            .await;
+        }
+        let steps = spec.plan.task.own().check_folder();
+        // A table's rows share what was learned before the first.
+        match checks
+            .map(|check| &*check.folder)
+            .chain(steps)
+            .next()
+            .filter(|_| !spec.route.alone)
+        {
+            Some(folder) => self.protect_around(folder, Vec::new()).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Those in `folder`, and in the folders above it as far as its project reaches.
+    pub(super) async fn protect_around(&self, folder: &Path, named: Vec<PathBuf>) -> Result<()> {
+        let (folder, top) = (folder.to_owned(), self.project_around(folder).to_owned());
+        blocking(move || {
+            for folder in folder
+                .ancestors()
+                .take_while(|folder| folder.starts_with(&top))
+            {
+                secrets::protect_folder(folder, &named);
+            }
+            Ok(())
+        })
+        .await
+    }
+}

@@ -1,0 +1,115 @@
+//! A follow-up, a resumed run and a lesson stay with their own model and in their own project.
+
+use serde_json::json;
+
+use crate::support::{Client, Endpoint, Home, Script};
+
+/// The user's own server, the usual provider, and a home with a file to ask about.
+fn with_lab() -> (Endpoint, Endpoint, Home) {
+    let [lab, usual] = ["Lab.", "Usual."].map(|reply| Endpoint::saying(&[reply.into()]));
+    let home = Home::with(&usual).config(&format!("providers.lab.base_url = '{}/v1'", lab.url));
+    home.write("work/pay.txt", "the payroll");
+    (lab, usual, home)
+}
+
+#[test]
+fn a_follow_up_keeps_its_provider_model_and_system_prompt_until_others_are_named() {
+    let (lab, usual, home) = with_lab();
+    home.shell("rtk ask Sum -f pay.txt -p lab -m small --system Tersely && LLM_PROVIDER=openai rtk ask -c More && rtk ask -c Again -p lab")
+        .exits(0);
+    Client::start(&home, &[]).call("ask", json!({"problem": "And?", "continue": true}));
+    assert_eq!((lab.calls().len(), usual.calls().len()), (4, 0));
+    for call in lab.calls() {
+        assert!(call.body["model"] == "small" && call.prompt().contains("Tersely"));
+    }
+    home.run(&["ask", "-c", "Why?", "-p", "openai", "--system", "Kindly"])
+        .exits(0);
+    let moved = &usual.calls()[0];
+    assert!(moved.body["model"] == "test-model" && !moved.prompt().contains("Tersely"));
+}
+
+#[test]
+fn a_follow_up_of_named_models_does_not_go_to_a_provider_that_saw_nothing() {
+    let (lab, usual, home) = with_lab();
+    home.shell("rtk ask Sum -f pay.txt --models lab:a,lab:b && rtk ask -c More")
+        .exits(0);
+    assert_eq!((lab.calls().len(), usual.calls().len()), (3, 0));
+}
+
+#[test]
+fn a_session_stays_with_the_model_that_took_it_over() {
+    let (lab, usual, home) = with_lab();
+    let started = home.json(&[
+        "forge", "start", "Sum", "-f", "pay.txt", "--step", "One", "--step", "Two",
+    ]);
+    let id = started["session_id"].as_str().unwrap();
+    home.shell(&format!("rtk forge run {id} -p lab --max-calls 1; rtk forge run {id} && rtk ask --continue={id} More"))
+        .exits(0);
+    assert_eq!((lab.calls().len(), usual.calls().len()), (3, 0));
+}
+
+#[test]
+fn a_run_does_not_follow_its_providers_name_to_another_address() {
+    let (lab, usual, home) = with_lab();
+    let at_lab = format!("OPENAI_BASE_URL={}/v1 rtk", lab.url);
+    home.shell(&format!(
+        "{at_lab} ask Sum -f pay.txt; {at_lab} vote Sum -f pay.txt --max-calls 1"
+    ));
+    for command in ["ask -c More", "runs resume last"] {
+        home.shell(&format!("rtk {command}"))
+            .exits(2)
+            .says(&lab.url);
+    }
+    assert!(usual.calls().is_empty());
+    home.run(&["ask", "-c", "More", "-p", "openai"])
+        .exits(0)
+        .prints("Usual.");
+}
+
+#[test]
+fn the_last_run_is_sought_only_in_this_project() {
+    let (_, usual, home) = with_lab();
+    // The home folder's repository makes no project of what lies in it.
+    home.shell(
+        "git init -q ~ && mkdir -p ~/blog ~/notes src && git init -q && rtk ask Sum -f pay.txt",
+    )
+    .exits(0);
+    home.shell("cd src && rtk ask -c More")
+        .exits(0)
+        .says("so this follows");
+    home.shell(
+        "cd ~/notes && rtk ask Other && rtk ask Unfinished -f ../work/pay.txt --max-total-tokens 1",
+    );
+    home.shell("cd ~/blog && rtk runs resume last --max-total-tokens 90000")
+        .exits(0);
+    let calls = usual.calls().len();
+    home.shell("cd ~/blog && rtk ask -c More")
+        .exits(2)
+        .says("no run has finished in this project");
+
+    let id = home.json(&["runs", "list"])[0]["run_id"].clone();
+    let mut client = Client::start(&home, &["--root", "../blog"]);
+    for (earlier, cause) in [
+        (json!(true), "no run has finished"),
+        (id, "another project"),
+    ] {
+        let refusal = client.refusal("ask", json!({"problem": "More", "continue": earlier}));
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    assert_eq!(usual.calls().len(), calls);
+}
+
+#[test]
+fn a_lesson_over_mcp_belongs_to_the_callers_project() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::with(&endpoint).config("checks.never = 'false'");
+    home.shell("mkdir ../a ../b").exits(0);
+    let first_prompt = |root: &str| {
+        let first = endpoint.calls().len();
+        let arguments = json!({"problem": "Sum the payroll", "context": "Pay", "check": "never"});
+        Client::start(&home, &["--root", root]).call_raw("reflexion", arguments);
+        endpoint.calls()[first].prompt()
+    };
+    let [fresh, elsewhere, again] = ["../a", "../b", "../a"].map(first_prompt);
+    assert!(fresh == elsewhere && fresh != again);
+}

@@ -1,0 +1,163 @@
+//! A project's secrets, in its files, its environment and its commands.
+
+use serde_json::json;
+
+use crate::support::project::{BUGGY, UNITTEST, edit, right_edit};
+use crate::support::{Client, Endpoint, Home};
+
+const IN_FILE: &str = "Zq8xLm3pQ7rT2vW9";
+const PRIVATE_KEY: &str = "-----BEGIN EC PRIVATE KEY-----\nQk9PQk9PQk9P7Qk9PQk9P\n";
+
+fn sent(endpoint: &Endpoint) -> String {
+    endpoint
+        .calls()
+        .iter()
+        .map(|call| call.body.to_string())
+        .collect()
+}
+
+#[test]
+fn a_model_is_shown_no_secret_file_and_is_told_so() {
+    let tools = [
+        "<tool name=\"read_file\">.env.local</tool>",
+        "<tool name=\"search_files\">Qk9P</tool>",
+        "<tool name=\"read_file\">.env.example</tool>",
+    ];
+    let endpoint =
+        Endpoint::saying(&[tools.map(String::from).as_slice(), &[right_edit()]].concat());
+    let home = Home::with(&endpoint);
+    home.write("work/.env.local", "PLAIN=in-the-open")
+        .write("work/.env.example", "PORT=8080")
+        .write("work/notes.txt", PRIVATE_KEY)
+        .write("work/long.txt", "filler\n".repeat(5000));
+    home.with_shapes()
+        .run(&["fix", "See notes.txt", "--check", UNITTEST])
+        .exits(0)
+        .says("kept from the model as secret: notes.txt");
+    let sent = sent(&endpoint);
+    for told in [
+        ".env.local is a secret file",
+        "not searched: 2 secret files",
+        "PORT=8080",
+    ] {
+        assert!(sent.contains(told), "{told}");
+    }
+    assert!(!sent.contains("in-the-open") && !sent.contains("7Qk9P"));
+}
+
+#[test]
+fn a_check_keeps_its_secrets_and_passes_none_on() {
+    let endpoint = Endpoint::saying(&[right_edit()]);
+    let home = Home::with(&endpoint)
+        .env("DEPLOY_TOKEN", "t0ken-of-deploy")
+        .env("DATABASE_URL", "postgres://app:pa55-of-db@db.test/app")
+        .config(&format!(
+            "checks.all = 'API_KEY=k3y-of-check; test -n \"$DATABASE_URL\" && env && cat api/.env api/id_rsa && {UNITTEST}'"
+        ))
+        .with_shapes();
+    home.write("work/api/.env", format!("MAIL={IN_FILE}\nPORT=8080\n"))
+        .write("work/api/id_rsa", PRIVATE_KEY);
+    let ran = home
+        .shell("rtk fix --check all -v --record ../run.json && cat ../run.json && rtk runs show --prompts --json && rtk config show")
+        .exits(0);
+    let sent = sent(&endpoint);
+    assert!(sent.contains("PORT=8080") && sent.contains("postgres://app:[key hidden]@db.test"));
+    let everything = format!("{sent}{}{}", ran.stdout, ran.stderr);
+    for secret in [
+        "t0ken-of-deploy",
+        "pa55-of-db",
+        "k3y-of-check",
+        IN_FILE,
+        "7Qk9P",
+    ] {
+        assert!(!everything.contains(secret), "{secret}");
+    }
+}
+
+#[test]
+fn a_source_that_holds_a_secret_is_mended_around_it() {
+    let source = |key: &str, body: &str| format!("KEY = '{key}'\n\n\n\n\n{body}");
+    let mended = BUGGY.replace("w + h", "w * h");
+    let rewrite = format!(
+        "shapes.py\n```python\n{}```",
+        source("[key hidden]", &mended)
+    );
+    let endpoint = Endpoint::saying(&[rewrite, right_edit()]);
+    let home = Home::with(&endpoint).with_shapes();
+    home.write("work/.env", format!("MAIL={IN_FILE}"))
+        .write("work/shapes.py", source(IN_FILE, BUGGY));
+    home.run(&[
+        "fix",
+        "--check",
+        UNITTEST,
+        "--apply",
+        "--record",
+        "../run.json",
+    ])
+    .exits(0);
+    assert_eq!(home.read("work/shapes.py"), source(IN_FILE, &mended));
+    assert!(sent(&endpoint).contains("stands for a secret"));
+    assert!(!(sent(&endpoint) + &home.read("run.json")).contains(IN_FILE));
+}
+
+#[test]
+fn no_patch_holds_a_secret_or_a_secret_file() {
+    let endpoint = Endpoint::saying(&[edit("server.key", "", "new")]);
+    let home = Home::with(&endpoint)
+        .env("DEPLOY_TOKEN", IN_FILE)
+        .with_shapes();
+    home.write("work/.env.local", "PLAIN=in-the-open\n");
+    for (worker, cause) in [
+        ("", "server.key is a secret file"),
+        (
+            "--worker 'echo A=1 >> .env.local'",
+            ".env.local is a secret file",
+        ),
+        (
+            "--worker 'echo $DEPLOY_TOKEN >> shapes.py'",
+            "would show a secret",
+        ),
+    ] {
+        let ran = home.shell(&format!(
+            "rtk fix --check false --max-attempts 1 --json {worker}"
+        ));
+        let shown = ran.prints(cause).stdout;
+        assert!(!shown.contains(IN_FILE) && !shown.contains("in-the-open"));
+    }
+}
+
+#[test]
+fn a_secret_file_is_read_for_a_person_who_names_it_and_for_nobody_else() {
+    let endpoint = Endpoint::saying(&["Fine.".into()]);
+    let home = Home::with(&endpoint);
+    home.write("work/.env", format!("MAIL={IN_FILE}"))
+        .write("work/app.log", format!("refused {IN_FILE}"));
+    home.run(&["ask", "Why?", "-f", "app.log"])
+        .says("is hidden from the model");
+    let mut client = Client::start(&home, &[]);
+    let refusal = client.refusal("ask", json!({"problem": "Why?", "files": [".env"]}));
+    assert!(refusal.contains("is a secret file"));
+    client.call("ask", json!({"problem": "Why?", "files": ["app.log"]}));
+    assert!(!sent(&endpoint).contains(IN_FILE));
+    home.run(&["ask", "Why?", "-f", ".env"]).exits(0);
+    assert!(sent(&endpoint).contains(IN_FILE));
+}
+
+#[test]
+fn settings_and_steps_are_shown_without_the_secrets_in_their_commands() {
+    let home = Home::new().config(
+        "providers.agent.command = 'agent --api-key k3y-of-agent'\n\
+         providers.lab = { base_url = 'http://lab.test', headers = { X-Login = 'l0gin$Value', X-Team = '${HOME}' } }",
+    );
+    let steps = "steps:\n  - instruction: Write it\n    check: curl -u me:pa55-of-step x\n";
+    home.write("state/sops/mine.yaml", format!("name: mine\n{steps}"));
+    let ran = home.shell("rtk config show && rtk forge start Task --sop mine --json");
+    let fetched = Client::start(&home, &[]).call("forge_sop_get", json!({"name": "mine"}));
+    let shown = format!(
+        "{}{fetched}",
+        ran.exits(0).prints("${HOME}").prints("curl -u me:").stdout
+    );
+    for secret in ["k3y-of-agent", "l0gin", "pa55-of-step"] {
+        assert!(!shown.contains(secret), "{secret}");
+    }
+}
