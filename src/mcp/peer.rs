@@ -40,13 +40,62 @@ fn canonical(address: SocketAddr) -> SocketAddr {
     SocketAddr::new(address.ip().to_canonical(), address.port())
 }
 
+/// Reading the whole table takes milliseconds, so it is left for kernels that answer no query.
 #[cfg(target_os = "linux")]
 fn is_own_socket(client: SocketAddr, server: SocketAddr) -> bool {
-    let user = rustix::process::geteuid().as_raw();
-    ["/proc/net/tcp", "/proc/net/tcp6"].iter().any(|path| {
-        let table = std::fs::read_to_string(path).unwrap_or_default();
-        owner_in_proc(&table, client, server) == Some(user)
-    })
+    let listed = |path| owner_in_proc(&std::fs::read_to_string(path).ok()?, client, server);
+    let owner = owner_by_query(client, server)
+        .or_else(|| listed("/proc/net/tcp"))
+        .or_else(|| listed("/proc/net/tcp6"));
+    owner == Some(rustix::process::geteuid().as_raw())
+}
+
+/// The messages are those of sock_diag(7): an `inet_diag_req_v2` and an `inet_diag_msg`, each after its header.
+#[cfg(target_os = "linux")]
+fn owner_by_query(client: SocketAddr, server: SocketAddr) -> Option<u32> {
+    use socket2::{Socket, Type};
+
+    const BY_FAMILY: [u8; 2] = 20_u16.to_ne_bytes();
+    const REQUEST_BYTES: u32 = 72;
+    const ANY_STATE: [u8; 4] = [0xff; 4];
+    const NO_COOKIE: [u8; 8] = [0xff; 8];
+    let padded = |address: SocketAddr| match address.ip() {
+        IpAddr::V4(ip) => (u128::from(ip.to_bits()) << 96).to_be_bytes(),
+        IpAddr::V6(ip) => ip.octets(),
+    };
+    let family = if client.is_ipv4() {
+        libc::AF_INET
+    } else {
+        libc::AF_INET6
+    };
+    let ports = [client.port(), server.port()]
+        .map(u16::to_be_bytes)
+        .concat();
+    let (sequence_and_sender, interface) = ([0; 8], [0; 4]);
+    let request: [&[u8]; _] = [
+        &REQUEST_BYTES.to_ne_bytes(),
+        &BY_FAMILY,
+        &(libc::NLM_F_REQUEST as u16).to_ne_bytes(),
+        &sequence_and_sender,
+        &[family as u8, libc::IPPROTO_TCP as u8, 0, 0],
+        &ANY_STATE,
+        &ports,
+        &padded(client),
+        &padded(server),
+        &interface,
+        &NO_COOKIE,
+    ];
+    let protocol = Some(libc::NETLINK_SOCK_DIAG.into());
+    let kernel = Socket::new(libc::AF_NETLINK.into(), Type::DGRAM, protocol).ok()?;
+    kernel.send(&request.concat()).ok()?;
+    let mut reply = [0; 88];
+    std::io::Read::read(&mut &kernel, &mut reply).ok()?;
+    let [.., user, inode] = reply.as_chunks::<4>().0 else {
+        return None;
+    };
+    // With the connection gone, the answer may be about a listener on that port.
+    let is_meant = reply[4..6] == BY_FAMILY && reply[20..24] == ports && *inode != [0; 4];
+    is_meant.then(|| u32::from_ne_bytes(*user))
 }
 
 #[cfg(all(unix, not(target_os = "linux")))]
