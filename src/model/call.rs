@@ -40,7 +40,15 @@ pub(super) struct ProviderCall<'a> {
 
 impl ProviderCall<'_> {
     pub(super) async fn run(&self) -> Result<Answer, Unanswered> {
-        let failed = |failure| Unanswered::Failed(self.endpoint.explain(&self.described(failure)));
+        self.unless_truncated(self.answer().await?).await
+    }
+
+    pub(super) fn failed(&self, failure: Failure) -> Unanswered {
+        Unanswered::Failed(self.endpoint.explain(&self.described(failure)))
+    }
+
+    pub(super) async fn answer(&self) -> Result<Answer, Unanswered> {
+        let failed = |failure| self.failed(failure);
         let key = self.providers.key(self.endpoint).await.map_err(failed)?;
         let limiter = self.providers.limiter(self.endpoint);
         let mut retries = Retries::new(!self.tuning.once);
@@ -167,6 +175,7 @@ impl ProviderCall<'_> {
             cut_off: in_flight.draft.cut_off,
             squeezed_by: permit.squeezed_by,
             charge,
+            counted_prompt: in_flight.draft.usage.whole_prompt(),
             slow_speed: lock(&stopwatch).slow_speed(
                 Instant::now(),
                 charge.tokens.completion,
@@ -193,7 +202,7 @@ impl ProviderCall<'_> {
         self.providers.record(&self.endpoint.name, attempt);
     }
 
-    fn learn_window(&self, failure: &Failure) {
+    pub(super) fn learn_window(&self, failure: &Failure) {
         if failure.reason() == Reason::TooLong
             && let Some(window) = window::stated_in(&failure.message)
         {

@@ -13,6 +13,9 @@ pub(crate) trait Meter: Send + Sync {
     fn reserve(&self, need: Need) -> BoxFuture<'_, Result<Permit, NoRoom>>;
 
     fn settle(&self, permit: &Permit, settlement: Settlement);
+
+    /// A request that was settled as answered has given no reply to pass on after all.
+    fn write_off(&self, _charge: Charge) {}
 }
 
 /// The most that a request could use.

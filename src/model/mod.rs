@@ -24,6 +24,7 @@ pub(crate) mod settings;
 pub(crate) mod shape;
 mod speed;
 pub(crate) mod text_form;
+mod truncation;
 pub(crate) mod window;
 mod wire;
 
@@ -67,6 +68,8 @@ pub(crate) struct Answer {
     /// The limit of the budget that made the output limit smaller than the question needed, if one did.
     pub(crate) squeezed_by: Option<meter::Limit>,
     pub(crate) charge: Charge,
+    /// The prompt's tokens, only if the server has stated them.
+    pub(crate) counted_prompt: Option<u64>,
     /// In tokens a second, and only if the model was slow.
     pub(crate) slow_speed: Option<u32>,
     pub(crate) provider: String,

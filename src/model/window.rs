@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::pattern::{Pattern, pattern};
 
 /// A number outside these bounds is about something else.
-const PLAUSIBLE: std::ops::RangeInclusive<u64> = 256..=100_000_000;
+pub(super) const PLAUSIBLE: std::ops::RangeInclusive<u64> = 256..=100_000_000;
 #[rustfmt::skip]
 const LISTED_FIELDS: [&str; 7] = [
     "/context_length", "/context_window", "/max_context_length", "/max_model_len", "/max_input_tokens",

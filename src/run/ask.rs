@@ -9,7 +9,7 @@ use super::{
     Activity, Flow, Halt, Opening, Preamble, Prompt, Query, Responder, Run, Update, Usage,
 };
 use crate::model::message::{Message, Part, Role, ToolSpec};
-use crate::model::meter::{Meter, Need, NoRoom, Permit, Settlement};
+use crate::model::meter::{Charge, LostRequest, Meter, Need, NoRoom, Permit, Settlement};
 use crate::model::request::{CACHEABLE_BYTES, Request};
 use crate::model::shape::{Keywords, Shape};
 use crate::model::text_form::transcript;
@@ -285,6 +285,11 @@ impl Run {
         Halt::diverged(key, what)
     }
 
+    fn note_lost(&self, lost: LostRequest) {
+        self.append(ItemKind::Lost, |journal| &mut journal.lost, lost);
+        self.add_usage(Usage::of_lost(lost));
+    }
+
     fn add_usage(&self, more: Usage) {
         let usage = {
             let mut progress = self.progress();
@@ -322,8 +327,14 @@ impl Meter for Run {
     fn settle(&self, permit: &Permit, settlement: Settlement) {
         self.shared.ledger.settle(permit, settlement);
         if let Settlement::Lost(lost) = settlement {
-            self.append(ItemKind::Lost, |journal| &mut journal.lost, lost);
-            self.add_usage(Usage::of_lost(lost));
+            self.note_lost(lost);
         }
+    }
+
+    fn write_off(&self, charge: Charge) {
+        self.note_lost(LostRequest {
+            charge,
+            at_most: charge,
+        });
     }
 }

@@ -61,6 +61,7 @@ mod storage;
 mod strategies;
 mod tool_calls;
 mod tools;
+mod truncation;
 mod wires;
 mod workers;
 

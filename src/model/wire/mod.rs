@@ -116,6 +116,9 @@ pub(super) struct Quirks {
     /// The most tokens that the model takes at once, as a refusal has stated it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) window: Option<u64>,
+    /// The size of the longest prompt that was suspected of being cut, and was not.
+    #[serde(skip)]
+    pub(super) taken_whole: u64,
     /// Servers are upgraded, so what was learned is tried again after a while.
     pub(super) learned: Option<chrono::DateTime<chrono::Utc>>,
 }

@@ -14,6 +14,18 @@ pub(in crate::model) struct StatedUsage {
 }
 
 impl StatedUsage {
+    /// Some servers leave the cached tokens out of their count, which shows where those are the greater number.
+    pub(in crate::model) fn whole_prompt(&self) -> Option<u64> {
+        let prompt = self.prompt?;
+        Some(
+            prompt
+                + self
+                    .cache_read
+                    .filter(|cached| *cached > prompt)
+                    .unwrap_or(0),
+        )
+    }
+
     /// From either of OpenAI's wires, which differ only in what they call the input and the output.
     pub(super) fn of_openai(usage: &Value, [input, output]: [&str; 2]) -> Self {
         let cache = &usage[format!("{input}_tokens_details")];
