@@ -16,14 +16,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Ubuntu, since a binary needs a C library at least as new as the one that it was built with.
-          - { runner: ubuntu-22.04, name: linux-x86_64, tests: "" }
+          - { runner: ubuntu-latest, name: linux-x86_64, tests: "" }
           # The other tests run Linux's own programs, and read /proc.
           - { runner: macos-latest, name: macos-arm64, tests: "--lib --test portable" }
           - { runner: windows-latest, name: windows-x86_64, tests: "--lib --test portable" }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: rustup toolchain install stable --profile minimal --no-self-update
@@ -33,10 +32,16 @@ jobs:
         env:
           NAME: ${{ matrix.name }}
         run: |
-          cargo +stable install --locked --path . --root packed
+          if [[ $RUNNER_OS == Linux ]]; then
+            # In an older system, since a binary needs a C library at least as new as the one that it was built with.
+            docker run --rm --user "$(id -u):$(id -g)" --volume "$PWD:/rtk" --workdir /rtk rust:bookworm \
+              cargo install --locked --path . --root packed --target-dir /tmp/target
+          else
+            cargo +stable install --locked --path . --root packed
+          fi
           cp LICENSE packed/bin
           (cd packed/bin && tar -czf "../../rtk-$NAME.tar.gz" -- *)
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: github.ref_type == 'tag'
         with:
           name: ${{ matrix.name }}
@@ -48,7 +53,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum rtk-*.tar.gz > SHA256SUMS

@@ -11,7 +11,7 @@ jobs:
     env:
       BASE: origin/${{ github.base_ref }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # Annotations go by the lines of the branch, and not by those of its merge with the base.
           ref: ${{ github.event.pull_request.head.sha }}
@@ -21,15 +21,15 @@ jobs:
         env:
           RELEASE: ${{ vars.RTK_RELEASE }}
       # With the store of the last push, only the parts that have changed since are paid for.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: ~/.local/share/reasoning-tools
           key: review-${{ github.event.number }}-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: review-${{ github.event.number }}-
-      - run: rtk review "$BASE" --no-project-files --format github --max-cost 1 --timeout 10m
+      - run: rtk review "$BASE" --no-project-files --no-stdin --format github --max-cost 1 --timeout 10m
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: ~/.local/share/reasoning-tools

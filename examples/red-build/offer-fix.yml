@@ -11,14 +11,14 @@ jobs:
   test:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: sh -c "$CHECK"
   offer-fix:
     needs: test
     if: failure()
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: curl -fsSL "$RELEASE/rtk-linux-x86_64.tar.gz" | sudo tar -xz -C /usr/local/bin rtk
@@ -27,7 +27,7 @@ jobs:
       - run: rtk fix --check "$CHECK" --in-place --no-stdin --max-cost 0.50 > "$RUNNER_TEMP/fix.patch"
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: fix
           path: ${{ runner.temp }}/fix.patch

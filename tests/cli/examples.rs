@@ -40,6 +40,7 @@ fn the_gitlab_example_leaves_an_empty_report_on_the_default_branch() {
         job["rules"][0]["if"],
         "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"
     );
+    assert_eq!(job["artifacts"]["expire_in"], "never");
     let home = Home::new();
     home.shell(job["script"][0].as_str().unwrap()).exits(0);
     let report = job["artifacts"]["reports"]["codequality"].as_str().unwrap();
