@@ -33,10 +33,10 @@ pub(crate) struct Location<'a> {
     pub(crate) placement: Placement,
     /// None unless it is among those that changed.
     pub(crate) file: Option<&'a ChangedFile>,
-    pub(crate) line: Option<&'a Line>,
+    pub(crate) line: Option<Line<&'a str>>,
 }
 
-type Match<'a> = (&'a ChangedFile, &'a Line);
+type Match<'a> = (&'a ChangedFile, Line<&'a str>);
 
 pub(crate) fn locate<'a>(files: &'a [ChangedFile], claim: &Claim<'_>) -> Location<'a> {
     let named = files_named(files, claim.file.unwrap_or_default());
@@ -46,7 +46,9 @@ pub(crate) fn locate<'a>(files: &'a [ChangedFile], claim: &Claim<'_>) -> Locatio
         true => quoted_in(&named, claim.quote),
         false => lines_of(&named).filter(is_claimed).collect(),
     };
-    let is_elsewhere = is_quoted && matches.is_empty();
+    // A fault in a file's name or mode has no line, and one that only mentions the file is not it.
+    let quotes_name = named.iter().any(|file| claim.quote.contains(file.name()));
+    let is_elsewhere = is_quoted && matches.is_empty() && !quotes_name;
     if is_elsewhere {
         matches = quoted_in(&Vec::from_iter(files), claim.quote);
     }
@@ -166,6 +168,6 @@ fn holding<'a>(files: &[&'a ChangedFile], quote: &str) -> Vec<Match<'a>> {
     first_found(
         tests
             .iter()
-            .map(|test| lines_of(files).filter(move |(_, line)| test(&line.text))),
+            .map(|test| lines_of(files).filter(move |(_, line)| test(line.text))),
     )
 }

@@ -1,20 +1,20 @@
 //! What has changed in a git repository. Git says which files differ, and rtk compares them itself, so that neither the
 //! user's settings nor the change's own attributes can alter what is shown.
 
-use std::collections::BTreeSet;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
 
-use super::parse::{self, USUAL_MODE};
-use super::skip::ByName;
-use super::{ChangeKind, ChangeSet, ChangedFile, MAX_CHANGE_BYTES, Skip};
-use crate::repo::git::{self, Blobs};
-use crate::repo::patch::Mode;
-use crate::repo::{diff, disk, ignored};
+use ignore::gitignore::Gitignore;
+use itertools::Itertools;
+
+use super::compare::compared;
+use super::snapshot::{Entry, Snapshot};
+use super::untracked::{Untracked, newly_ignored};
+use super::{ChangeSet, ChangedFile, MAX_CHANGE_BYTES, MAX_FILE_BYTES, Skip};
+use crate::repo::{disk, git, patterns};
 use crate::text::encoding;
 use crate::{Error, Result, files, text};
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
 const DEFAULT_BRANCHES: [&str; 6] = [
     "origin/HEAD",
     "origin/main",
@@ -23,8 +23,6 @@ const DEFAULT_BRANCHES: [&str; 6] = [
     "master",
     "trunk",
 ];
-const SUBMODULE_MODE: &str = "160000";
-const NO_MODE: &str = "000000";
 
 pub(crate) struct Repository {
     pub(crate) root: PathBuf,
@@ -37,14 +35,17 @@ pub(crate) struct Base {
     fork: String,
 }
 
-/// A changed file, and where its two versions are to be found.
-struct Entry {
-    file: ChangedFile,
-    on_disk: PathBuf,
-    old_blob: Option<String>,
-    /// None where git has not stored it, or there is none.
-    new_blob: Option<String>,
+/// What a comparison leaves out, and where it may write.
+pub(crate) struct Comparison<'a> {
+    pub(crate) excluded: &'a Gitignore,
+    /// The folder of rtk's store, which a CI job may have to keep in the repository.
+    pub(crate) store: &'a Path,
+    /// An empty folder.
+    pub(crate) scratch: &'a Path,
 }
+
+/// An attribute's value for each path that has it.
+type Attribute = BTreeMap<String, String>;
 
 impl Repository {
     /// These all block.
@@ -107,242 +108,143 @@ impl Repository {
     }
 
     /// The commits since `base` together with the working tree, untracked files too.
-    pub(crate) fn change_since(&self, base: &Base, excluded: &[String]) -> Result<ChangeSet> {
-        let unreadable = |cause: String| {
-            Error::usage(
-                format!("the change cannot be read: {cause}"),
-                "see that `git diff` works here",
-            )
-        };
-        let by_name = ByName::with(excluded)?;
-        let mut entries = self.tracked_entries(base).map_err(unreadable)?;
-        entries.extend(self.untracked_entries().map_err(unreadable)?);
+    pub(crate) fn change_since(&self, base: &Base, how: &Comparison<'_>) -> Result<ChangeSet> {
+        let store = files::resolved(how.store);
+        let untracked = Untracked::list(
+            &self.root,
+            how.excluded,
+            store.strip_prefix(&self.root).ok(),
+        )
+        .map_err(unreadable)?;
+        let snapshot =
+            Snapshot::take(&self.root, how.scratch, &untracked.to_read).map_err(unreadable)?;
+        let mut entries = snapshot.entries_since(&base.fork).map_err(unreadable)?;
         let own_output =
             disk::own_output_among(&self.root, entries.iter().map(|entry| &entry.on_disk));
         entries.retain(|entry| !own_output.contains(&entry.on_disk));
-        entries.sort_by(|a, b| a.file.path.cmp(&b.file.path));
-        let generated = self.marked_generated(base, &entries);
+        self.skip_by_path(&mut entries, base, how.excluded)?;
 
-        let mut blobs = Blobs::of(&self.root).map_err(|error| unreadable(error.to_string()))?;
-        let mut change = ChangeSet::default();
-        let mut bytes = 0;
-        for mut entry in entries {
+        let mut blobs = snapshot.blobs().map_err(unreadable)?;
+        let mut change = ChangeSet {
+            files: untracked.skipped,
+        };
+        let (mut new_ids, mut bytes) = (BTreeMap::new(), 0);
+        for entry in entries {
             let path = entry.file.path.clone();
-            let marked = generated.contains(&path).then_some(Skip::Generated);
-            if let Some(reason) = by_name.reason(&path).or(marked) {
-                entry.file.skip(reason);
-            }
-            let file = self
-                .compared(entry, &mut blobs)
+            new_ids.insert(path.clone(), entry.new_id.clone());
+            let file = compared(entry, &mut blobs)
                 .map_err(|error| unreadable(format!("{path}: {error}")))?;
-            bytes += file.lines().map(|line| line.text.len() + 1).sum::<usize>();
+            bytes += file.bytes();
             text::check_size_within("the change", bytes, MAX_CHANGE_BYTES)?;
             change.files.push(file);
         }
-        change.skip_the_needless(excluded)?;
-        change.surround(|path| self.working_text(Path::new(path)));
+        change
+            .files
+            .extend(newly_ignored(&self.root, &change).map_err(unreadable)?);
+        change.files.sort_by(|a, b| a.path.cmp(&b.path));
+        change.surround(|path| {
+            let bytes = blobs
+                .read(new_ids.get(path)?.as_ref()?, MAX_FILE_BYTES)
+                .ok()??;
+            Some(encoding::decode(bytes).text)
+        });
         Ok(change)
     }
 
-    /// For a diff from elsewhere. It may name any path, so only files that git tracks are read.
-    pub(crate) fn surround(&self, change: &mut ChangeSet) {
-        let tracked = BTreeSet::from_iter(git::tracked_files(&self.root));
-        change.surround(|path| self.working_text(tracked.get(Path::new(path))?));
-    }
-
-    fn tracked_entries(&self, base: &Base) -> Result<Vec<Entry>, String> {
-        let arguments = [
-            "diff",
-            "--raw",
-            "-z",
-            "--no-abbrev",
-            "--find-renames",
-            "--no-relative",
-            "--ignore-submodules=dirty",
-            &base.fork,
-            "--",
-        ];
-        let listed = git::output(&self.root, &arguments)?;
-        let mut fields = listed.split(|byte| *byte == 0);
-        let mut entries = Vec::new();
-        while let Some(header) = fields.next().filter(|header| !header.is_empty()) {
-            let entry = entry_of(&String::from_utf8_lossy(header), &mut fields);
-            entries.push(entry.ok_or("git has listed it in an unknown form")?);
-        }
-        Ok(entries)
-    }
-
-    fn untracked_entries(&self) -> Result<Vec<Entry>, String> {
-        let arguments = ["ls-files", "-z", "--others", "--exclude-standard"];
-        let listed = git::output(&self.root, &arguments)?;
-        let stray = [ignored::always(), ignored::secret_files()];
-        let mut entries: Vec<Entry> = Vec::new();
-        for name in listed
-            .split(|byte| *byte == 0)
-            .filter(|name| !name.is_empty())
-        {
-            let mut on_disk = git::path_of(name);
-            let is_stray = |path: &&Path| {
-                let is_folder = *path != on_disk;
-                stray
-                    .iter()
-                    .any(|rules| rules.matched(path, is_folder).is_ignore())
-            };
-            let outermost = on_disk
-                .ancestors()
-                .filter(|path| *path != Path::new(""))
-                .filter(is_stray)
-                .last();
-            let mut file = ChangedFile {
-                path: encoding::text_of(name),
-                kind: ChangeKind::Added,
-                ..ChangedFile::default()
-            };
-            if let Some(outermost) = outermost.map(Path::to_owned) {
-                if entries.last().is_some_and(|last| last.on_disk == outermost) {
-                    continue;
-                }
-                file.path = outermost.to_string_lossy().into();
-                file.skip(Skip::Stray);
-                on_disk = outermost;
-            }
-            let found = self.root.join(&on_disk).symlink_metadata().ok();
-            match found.as_ref().and_then(disk::mode_of) {
-                Some(Mode::Plain) => {}
-                Some(mode) => file.new_mode = Some(mode.in_git().into()),
-                // Git lists a folder only if that is a repository of its own.
-                None => file.skip(Skip::Submodule),
-            }
-            entries.push(Entry {
-                file,
-                on_disk,
-                old_blob: None,
-                new_blob: None,
-            });
-        }
-        Ok(entries)
-    }
-
-    /// By the base's own attributes. Git can tell those from version 2.40.
-    fn marked_generated(&self, base: &Base, entries: &[Entry]) -> BTreeSet<String> {
+    fn skip_by_path(&self, entries: &mut [Entry], base: &Base, excluded: &Gitignore) -> Result<()> {
+        let paths = entries
+            .iter()
+            .flat_map(|entry| entry.file.paths())
+            .collect_vec();
+        // Git can tell the base's attributes from version 2.40.
         let source = format!("--source={}", base.tip);
-        let mut marked = BTreeSet::new();
-        for some in entries.chunks(200) {
-            let mut arguments = vec!["check-attr", "-z", &source, "linguist-generated", "--"];
-            arguments.extend(some.iter().map(|entry| entry.file.path.as_str()));
-            let listed = self.ask(&arguments).unwrap_or_default();
-            for answer in listed.split('\0').collect::<Vec<_>>().chunks(3) {
-                if let [path, _, "set" | "true"] = answer {
-                    marked.insert((*path).to_owned());
-                }
+        let [generated, old_filters] = ["linguist-generated", "filter"]
+            .map(|name| self.attribute(&[&source, name], &paths).unwrap_or_default());
+        let filters = self.attribute(&["filter"], &paths).map_err(unreadable)?;
+        let is_generated = |path: &str| generated.get(path).is_some_and(|value| value != "false");
+        for Entry {
+            file,
+            old_id,
+            new_id,
+            ..
+        } in entries
+        {
+            if file.is_covered_by(|path| patterns::cover(excluded, path)) {
+                file.skip(Skip::Excluded);
+            } else if old_id == new_id {
+                continue;
+            } else if is_encrypted(file, &filters) || is_encrypted(file, &old_filters) {
+                file.skip(Skip::Secret);
+            } else if file.is_covered_by(is_generated) && !file.is_lock_file() {
+                file.skip(Skip::Generated);
             }
         }
-        marked
+        Ok(())
     }
 
-    fn compared(&self, entry: Entry, blobs: &mut Blobs) -> io::Result<ChangedFile> {
-        let mut file = entry.file;
-        if entry.old_blob.is_some() && entry.old_blob == entry.new_blob {
-            file.skip(Skip::NoLines);
-        }
-        if file.skipped.is_some() {
-            return Ok(file);
-        }
-        let is_deleted = file.kind == ChangeKind::Deleted;
-        let old = match &entry.old_blob {
-            Some(id) => blobs.read(id, MAX_FILE_BYTES)?,
-            None => Some(Vec::new()),
+    /// Adds what the repository knows to a diff from elsewhere. That may name any path, so only files that git tracks are
+    /// read, and only those that it stores as they are.
+    pub(crate) fn complete(&self, change: &mut ChangeSet) -> Result<()> {
+        let is_inside = |path: &&str| {
+            !path.is_empty()
+                && Path::new(path)
+                    .components()
+                    .all(|part| matches!(part, Component::Normal(_)))
         };
-        let new = match &entry.new_blob {
-            Some(id) => blobs.read(id, MAX_FILE_BYTES)?,
-            None if is_deleted => Some(Vec::new()),
-            None => self.working_bytes(&entry.on_disk)?,
-        };
-        let (Some(old), Some(new)) = (old, new) else {
-            file.skip(match self.starts_binary(&entry.on_disk) {
-                true => Skip::Binary,
-                false => Skip::TooLarge,
-            });
-            return Ok(file);
-        };
-        let [mut old, new] =
-            [old, new].map(|bytes| encoding::decode(bytes).text.replace("\r\n", "\n"));
-        if encoding::is_binary(if is_deleted { &old } else { &new }) {
-            file.skip(Skip::Binary);
-            return Ok(file);
+        let paths = change
+            .files
+            .iter()
+            .flat_map(ChangedFile::paths)
+            .filter(is_inside)
+            .collect_vec();
+        let filters = self.attribute(&["filter"], &paths).map_err(unreadable)?;
+        for file in &mut change.files {
+            // `git diff` prints such a file in clear.
+            if !file.hunks.is_empty() && is_encrypted(file, &filters) {
+                file.skip(Skip::Secret);
+            }
         }
-        if encoding::is_binary(&old) {
-            old.clear();
-        }
-        parse::with_hunks_in(&diff::hunks(&old, &new), file).map_err(io::Error::other)
+        let tracked = BTreeSet::from_iter(git::tracked_files(&self.root));
+        change.surround(|path| {
+            let whole = self.root.join(tracked.get(Path::new(path))?);
+            if filters.contains_key(path) || whole.symlink_metadata().ok()?.len() > MAX_FILE_BYTES {
+                return None;
+            }
+            Some(encoding::decode(disk::read(&whole).ok()??.content.bytes()).text)
+        });
+        Ok(())
     }
 
-    fn starts_binary(&self, path: &Path) -> bool {
-        let (whole, mut start) = (self.root.join(path), Vec::new());
-        let is_file = whole.symlink_metadata().is_ok_and(|found| found.is_file());
-        is_file
-            && files::open(&whole)
-                .and_then(|file| files::read_more(file, "", encoding::SAMPLE, &mut start))
-                .is_ok()
-            && encoding::starts_binary(&start)
-    }
-
-    /// None if it is too large.
-    fn working_bytes(&self, path: &Path) -> io::Result<Option<Vec<u8>>> {
-        let whole = self.root.join(path);
-        if whole.symlink_metadata()?.len() > MAX_FILE_BYTES {
-            return Ok(None);
-        }
-        Ok(Some(
-            disk::read(&whole)?.map_or(Vec::new(), |file| file.content.bytes().into()),
-        ))
-    }
-
-    fn working_text(&self, path: &Path) -> Option<String> {
-        Some(encoding::decode(self.working_bytes(path).ok()??).text)
+    /// `arguments` end with its name.
+    fn attribute(&self, arguments: &[&str], paths: &[&str]) -> Result<Attribute, String> {
+        let asking = git::command(
+            &self.root,
+            &[&["check-attr", "-z", "--stdin"], arguments].concat(),
+        );
+        let listed = git::output_for(asking, paths)?;
+        let listed = String::from_utf8_lossy(&listed);
+        let answers = listed.split('\0').tuples();
+        Ok(answers
+            .filter(|(_, _, value)| !["unspecified", "unset"].contains(value))
+            .map(|(path, _, value)| (path.into(), value.into()))
+            .collect())
     }
 }
 
-/// `header` is as in `:100644 100755 OLD NEW R90`, and one or two names follow it.
-fn entry_of<'a>(header: &str, names: &mut impl Iterator<Item = &'a [u8]>) -> Option<Entry> {
-    let [old_mode, new_mode, old_id, new_id, status] =
-        header.strip_prefix(':')?.split(' ').collect::<Vec<_>>()[..]
-    else {
-        return None;
-    };
-    let old_path = match status.starts_with(['R', 'C']) {
-        true => Some(encoding::text_of(names.next()?)),
-        false => None,
-    };
-    let name = names.next()?;
-    let kind = match status.chars().next()? {
-        'A' | 'C' => ChangeKind::Added,
-        'D' => ChangeKind::Deleted,
-        'R' => ChangeKind::Renamed,
-        _ => ChangeKind::Modified,
-    };
-    let mode_before = if old_mode == NO_MODE {
-        USUAL_MODE
-    } else {
-        old_mode
-    };
-    let file = ChangedFile {
-        path: encoding::text_of(name),
-        kind,
-        old_path,
-        new_mode: (new_mode != mode_before && new_mode != NO_MODE).then(|| new_mode.into()),
-        skipped: [old_mode, new_mode]
-            .contains(&SUBMODULE_MODE)
-            .then_some(Skip::Submodule),
-        hunks: Vec::new(),
-    };
-    let blob = |id: &str| id.contains(|digit| digit != '0').then(|| id.to_owned());
-    Some(Entry {
-        file,
-        on_disk: git::path_of(name),
-        old_blob: blob(old_id),
-        new_blob: blob(new_id),
+/// By the name of its filter, as git-crypt, transcrypt and git-agecrypt set it.
+fn is_encrypted(file: &ChangedFile, filters: &Attribute) -> bool {
+    file.paths().any(|path| {
+        filters
+            .get(path)
+            .is_some_and(|filter| filter.contains("crypt"))
     })
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::usage(
+        format!("the change cannot be read: {cause}"),
+        "see that `git add --dry-run .` works here",
+    )
 }
 
 fn missing_base(name: Option<&str>, is_known: bool, is_shallow: bool) -> Error {

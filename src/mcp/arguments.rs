@@ -96,7 +96,8 @@ fn is_absent(argument: &Argument, value: &Value) -> bool {
     match argument.form {
         _ if value.is_null() => true,
         _ if argument.presence == Presence::Required => false,
-        Form::Plain(Kind::Text) => value == "",
+        // An empty diff may be what a command that failed has left.
+        Form::Plain(Kind::Text) => value == "" && argument.name != "diff",
         Form::Plain(Kind::Whole(1, _) | Kind::Duration) if is_zero => true,
         _ => value == "" || value == "null",
     }

@@ -216,7 +216,8 @@ impl Server {
 }
 
 fn review_job(arguments: &mut Arguments) -> Result<Job> {
-    let subject = match (arguments.take("diff"), arguments.take("base")) {
+    let subject = match (arguments.take::<String>("diff"), arguments.take("base")) {
+        (Some(diff), Some(base)) if diff.is_empty() => Subject::Since(base),
         (Some(diff), None) => Subject::Diff(diff),
         (None, Some(base)) => Subject::Since(base),
         (None, None) => Subject::Branch,
@@ -231,6 +232,7 @@ fn review_job(arguments: &mut Arguments) -> Result<Job> {
         subject,
         sop: arguments.take("sop"),
         lenses: arguments.take("lenses").unwrap_or_default(),
+        named_config: None,
     };
     Ok(Job::of(Request::Review(review), review::PROBLEM))
 }

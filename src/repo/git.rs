@@ -1,6 +1,6 @@
 //! What is asked of git. Only a review needs it: a tree is worked on without it just as well.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
@@ -13,7 +13,7 @@ pub(super) const REPOSITORY_VARIABLES: [&str; 5] = [
     "GIT_OBJECT_DIRECTORY",
 ];
 
-fn command(folder: &Path, arguments: &[&str]) -> Command {
+pub(crate) fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
     command
         .args(["-c", "core.fsmonitor=false", "--no-optional-locks"])
@@ -28,7 +28,34 @@ fn command(folder: &Path, arguments: &[&str]) -> Command {
 
 /// What it printed, or its complaint.
 pub(crate) fn output(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
-    let done = command(folder, arguments)
+    output_of(&mut command(folder, arguments))
+}
+
+/// The same for a command that takes `-z --stdin`, and is given these names.
+pub(crate) fn output_for(
+    mut command: Command,
+    names: &[impl AsRef<[u8]>],
+) -> Result<Vec<u8>, String> {
+    let list = || -> io::Result<std::fs::File> {
+        let mut list = tempfile::tempfile()?;
+        for name in names {
+            list.write_all(&[name.as_ref(), b"\0"].concat())?;
+        }
+        list.rewind()?;
+        Ok(list)
+    };
+    output_of(command.stdin(list().map_err(|error| error.to_string())?))
+}
+
+/// Those that a command has printed under `-z`.
+pub(crate) fn names_in(printed: &[u8]) -> impl Iterator<Item = &[u8]> {
+    printed
+        .split(|byte| *byte == 0)
+        .filter(|name| !name.is_empty())
+}
+
+pub(crate) fn output_of(command: &mut Command) -> Result<Vec<u8>, String> {
+    let done = command
         .output()
         .map_err(|error| format!("git cannot be run: {error}"))?;
     if !done.status.success() {
@@ -62,8 +89,10 @@ pub(crate) struct Blobs {
 }
 
 impl Blobs {
-    pub(crate) fn of(root: &Path) -> io::Result<Self> {
-        let mut git = command(root, &["cat-file", "--batch"])
+    /// `git` has no subcommand yet.
+    pub(crate) fn of(mut git: Command) -> io::Result<Self> {
+        let mut git = git
+            .args(["cat-file", "--batch"])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())

@@ -10,8 +10,6 @@ use super::{disk, git, patterns};
 /// Unless git tracks them.
 const ALWAYS: &str = "node_modules .venv __pycache__/ *.pyc *.egg-info/ .tox/ .coverage .env .DS_Store .aider* .hg/ .svn/ .jj/";
 
-const SECRET_FILES: &str = ".env.* *.pem *.key *.p12 *.pfx id_rsa id_ecdsa id_ed25519 .netrc .npmrc .pypirc credentials.json";
-
 /// Read once from the user's tree, so that a worker cannot hide a file by changing them.
 #[derive(Default)]
 pub(crate) struct Rules {
@@ -81,11 +79,6 @@ pub(crate) fn repository_of(folder: &Path) -> Option<&Path> {
 /// What is ignored even where no file says so.
 pub(crate) fn always() -> Gitignore {
     patterns::of(ALWAYS.split(' ')).unwrap_or_else(|_| Gitignore::empty())
-}
-
-/// Names that usually hold a secret. Unless git tracks such a file, it is not sent to a model unasked.
-pub(crate) fn secret_files() -> Gitignore {
-    patterns::of(SECRET_FILES.split(' ')).unwrap_or_else(|_| Gitignore::empty())
 }
 
 fn read(files: impl IntoIterator<Item = PathBuf>) -> Option<Gitignore> {

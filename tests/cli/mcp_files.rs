@@ -197,6 +197,15 @@ fn review_reads_the_projects_change_and_takes_no_path_for_an_sop() {
             .refusal("review", json!({"sop": "../own.toml"}))
             .contains("give its name")
     );
+    assert!(
+        client
+            .refusal("review", json!({"diff": ""}))
+            .contains("the diff is empty")
+    );
+    assert_eq!(
+        client.call("review", json!({"diff": "", "base": "main"}))["verdict"],
+        "fail"
+    );
 }
 
 #[test]

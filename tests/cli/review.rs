@@ -53,7 +53,7 @@ fn a_branch_and_its_working_tree_are_reviewed_and_every_file_is_accounted_for() 
         .write("work/.gitattributes", "made/* linguist-generated\n")
         .branch_off();
     home.write("work/long.py", long.replace("line 20\n", "BUG 20\n"))
-        .write("work/Cargo.lock", "BUG\n")
+        .write("work/Cargo.lock", "version = 4\n")
         .write("work/logo.png", b"\x89PNG\r\n\x1a\n\0\0")
         .write("work/made/api.py", "BUG\n")
         .write("work/vendor/lib.py", "BUG\n");
@@ -78,14 +78,14 @@ fn a_branch_and_its_working_tree_are_reviewed_and_every_file_is_accounted_for() 
     assert_eq!(
         coverage(&outcome),
         [
-            "Cargo.lock skipped lock file",
+            "Cargo.lock reviewed",
             "dos.txt reviewed",
             "gone.py reviewed",
             "logo.png skipped binary",
             "long.py reviewed",
             "made/api.py skipped generated",
-            "new name.txt skipped no line changed",
-            "run.sh skipped no line changed",
+            "new name.txt reviewed",
+            "run.sh reviewed",
             "sub/.env skipped untracked, and no source",
             "sub/café.txt reviewed",
             "sub/node_modules skipped untracked, and no source",
@@ -97,7 +97,7 @@ fn a_branch_and_its_working_tree_are_reviewed_and_every_file_is_accounted_for() 
         "2  line 2\n",
         "-import os",
         "new name.txt (renamed from old name.txt)",
-        "run.sh (mode 100755)",
+        "run.sh (now executable)",
     ] {
         assert!(prompt.contains(shown), "{shown} in {prompt}");
     }
@@ -122,9 +122,6 @@ fn an_empty_change_passes_with_no_model_and_bad_input_says_what_to_do() {
     home.run(&["review"])
         .exits(2)
         .says("no repository to review");
-    home.pipe("", &["review", "-"])
-        .exits(0)
-        .prints("nothing has changed");
     home.pipe("fatal: bad revision", &["review", "-"])
         .exits(2)
         .says("not a diff");
@@ -436,7 +433,8 @@ fn a_finding_is_refuted_only_from_its_own_line() {
 
 #[test]
 fn a_large_picture_is_skipped_and_a_large_text_fails() {
-    let home = Home::new();
+    let endpoint = Endpoint::reviewing();
+    let home = Home::with(&endpoint);
     home.branch_off().write(
         "work/big.png",
         [&b"\x89PNG\r\n"[..], &vec![1; 17 << 20]].concat(),

@@ -26,7 +26,7 @@ fn rendered(format: &str, text: &'static str, blank_lines: usize) -> String {
         vec!["run(BUG) ```", "::warning::code"],
     ]
     .concat();
-    let diff = new_file("my dir/a,b.py", &lines) + &new_file("yarn.lock", &["x"]);
+    let diff = new_file("my dir/a,b.py", &lines) + "Binary files /dev/null and b/logo.png differ\n";
     Home::with(&endpoint)
         .pipe(diff, &["review", "-", "--format", format])
         .exits(1)
@@ -39,7 +39,7 @@ fn text_shows_the_code() {
         rendered("text", "it is wrong", 1),
         "[high] my dir/a,b.py:2 it is wrong\n    1 +\n  > 2 +run(BUG) ```\n    3 +::warning::code\n\n\
          [low] a ghost (not placed in the diff; said to be at ghost.py)\n  quoted: haunt()\n\n\
-         skipped: yarn.lock (lock file)\nVerdict: fail (2 findings; 1 file reviewed, 1 skipped)\n"
+         skipped: logo.png (binary)\nVerdict: fail (2 findings; 1 file reviewed, 1 skipped)\n"
     );
 }
 
@@ -47,9 +47,9 @@ fn text_shows_the_code() {
 fn github_gets_one_annotation_for_each_finding() {
     assert_eq!(
         rendered("github", "50% is wrong", 1),
-        "::error file=my dir/a%2Cb.py,line=2,title=rtk review (high)::50%25 is wrong\n\
+        "::error file=my dir/a%2Cb.py,line=2,title=rtk review (high)::my dir/a,b.py:2: 50%25 is wrong\n\
          ::notice title=rtk review (low)::a ghost (not placed in the diff; said to be at ghost.py)\n\
-         skipped: yarn.lock (lock file)\nVerdict: fail (2 findings; 1 file reviewed, 1 skipped)\n"
+         skipped: logo.png (binary)\nVerdict: fail (2 findings; 1 file reviewed, 1 skipped)\n"
     );
 }
 
@@ -102,6 +102,15 @@ fn a_fingerprint_outlasts_a_shift_of_lines_and_new_words() {
 #[test]
 fn sarif_has_each_place_as_a_uri() {
     let log: Value = serde_json::from_str(&rendered("sarif", "wrong", 4)).unwrap();
+    let rule = &log["runs"][0]["tool"]["driver"]["rules"][0];
+    let fingerprints = &log["runs"][0]["results"][0]["partialFingerprints"];
+    for read_by_github in [
+        &rule["fullDescription"]["text"],
+        &rule["help"]["text"],
+        &fingerprints["primaryLocationLineHash"],
+    ] {
+        assert!(read_by_github.is_string());
+    }
     let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(
         *place,

@@ -12,7 +12,7 @@ use crate::forge::Lens;
 use crate::report::review::Format;
 use crate::task::review::{self, ReviewRequest, Subject};
 use crate::task::{Algorithm, Options, Request};
-use crate::{Error, Result};
+use crate::{Error, Result, config};
 
 #[derive(Debug, clap::Args)]
 struct Args {
@@ -43,7 +43,9 @@ pub(super) fn command() -> clap::Command {
         .args(flags::shared(&["system"], "Model"))
         .args(flags::shared(&Options::BUDGET, "Budget"));
     Args::augment_args(command)
-        .mut_arg("no_stdin", |flag| flag.hide(true))
+        .mut_arg("no_stdin", |flag| {
+            flag.help("Review the repository although something is piped in, as in a git hook")
+        })
         .about("Find a change's faults, each at its line, and pass or fail it")
         .after_help(examples(&[
             "rtk review",
@@ -65,15 +67,22 @@ pub(super) async fn run(context: &Context) -> Exit {
         ));
     }
     let is_bare_replay = base.is_none() && args.record.is_replay();
-    if base.as_deref() != Some("-") && !args.context.names_stdin() && input::has_piped_text() {
-        context
-            .ui
-            .warn("what is piped in is not read; to review it as a diff, give `-`");
+    let has_use_for_stdin = base.as_deref() == Some("-") || args.context.names_stdin();
+    if !has_use_for_stdin && !is_bare_replay && input::has_piped_text() {
+        return Err(Error::usage(
+            "something is piped in, and would not be reviewed",
+            "give `-` to review it as a diff, `-f -` to add it as context, or --no-stdin to ignore it",
+        ));
     }
     let request = Request::Review(ReviewRequest {
         subject: subject(base)?,
         sop: args.sop,
         lenses: args.lenses,
+        named_config: config::named_file(
+            &context.sources,
+            &engine.config.env,
+            &engine.config.places,
+        ),
     });
     let job = Job::of(request, if is_bare_replay { "" } else { review::PROBLEM });
     let job = args.record.apply(

@@ -23,7 +23,11 @@ pub(super) fn render(review: &Review<'_>) -> String {
             place += &format!("line={line},");
         }
         let title = format!("rtk review ({})", finding.severity);
-        let message = data(&review.message(finding));
+        // Past ten of a level there is no annotation, and the log has only the message.
+        let named = finding.place().map_or(String::new(), |place| {
+            without_mentions(&flat(&place)) + ": "
+        });
+        let message = data(&(named + &review.message(finding)));
         lines.push(format!("::{level} {place}title={title}::{message}"));
     }
     for file in review.failed_files().take(ANNOTATED_FAILURES) {

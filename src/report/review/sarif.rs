@@ -27,7 +27,7 @@ pub(super) fn log(review: &Review<'_>) -> Value {
             "tool": {"driver": {
                 "name": "rtk",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": [{"id": RULE, "shortDescription": {"text": "A fault that a model has found in the change"}}],
+                "rules": [rule()],
             }},
             "invocations": [{
                 "executionSuccessful": review.coverage.is_whole() && review.judgement.verdict.is_some(),
@@ -35,6 +35,16 @@ pub(super) fn log(review: &Review<'_>) -> Value {
             }],
             "results": results,
         }],
+    })
+}
+
+/// GitHub requires all three texts.
+fn rule() -> Value {
+    json!({
+        "id": RULE,
+        "shortDescription": {"text": "A fault that a model has found in the change"},
+        "fullDescription": {"text": "A language model has read the change, and names a fault at this line. Nothing was run to prove it."},
+        "help": {"text": "Hold the message against the code. Mend the fault if it is real, and otherwise dismiss the alert."},
     })
 }
 
@@ -49,7 +59,8 @@ fn result(review: &Review<'_>, finding: &Finding, fingerprint: &str) -> Value {
         "level": level,
         "message": message(&review.message(finding)),
         "locations": [location(review.anchor(finding))],
-        "partialFingerprints": {"rtkLine/v1": fingerprint},
+        // GitHub reads only the first of these.
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint, "rtkLine/v1": fingerprint},
         "properties": {"severity": finding.severity, "placement": finding.grounds.placement},
     })
 }

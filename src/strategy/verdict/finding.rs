@@ -82,8 +82,8 @@ impl Finding {
     }
 
     /// Removed lines share their number with a neighbour, so the text must agree too.
-    pub(crate) fn is_about(&self, line: &Line) -> bool {
-        self.line == Some(line.number) && self.quote.as_ref() == Some(&line.text)
+    pub(crate) fn is_about(&self, line: &Line<impl AsRef<str>>) -> bool {
+        self.line == Some(line.number) && self.quote.as_deref() == Some(line.text.as_ref())
     }
 
     pub(crate) fn remark_on_place(&self) -> Option<String> {
@@ -114,12 +114,13 @@ impl Finding {
         self.grounds.placement = Some(found.placement);
         match file.zip(line) {
             Some((file, line)) => {
-                self.quote = Some(text::clip(&line.text, LINE_CHARS).into());
+                self.quote = Some(text::clip(line.text, LINE_CHARS).into());
                 let around = file.lines_around(|other| other == line, SHOWN_LINES_EACH_WAY);
-                self.grounds.code = clipped(around.unwrap_or_default());
+                self.grounds.code = clipped(&around.unwrap_or_default());
             }
             None => {
-                self.grounds.claimed_place = self.place();
+                let has_no_lines = file.is_some_and(|file| file.hunks.is_empty());
+                self.grounds.claimed_place = self.place().filter(|_| !has_no_lines);
                 self.quote.get_or_insert_default();
             }
         }
@@ -129,12 +130,7 @@ impl Finding {
     }
 }
 
-pub(crate) fn clipped(lines: &[Line]) -> Vec<Line> {
-    lines
-        .iter()
-        .map(|line| Line {
-            text: text::clip(&line.text, LINE_CHARS).into(),
-            ..*line
-        })
-        .collect()
+pub(crate) fn clipped(lines: &[Line<&str>]) -> Vec<Line> {
+    let clip = |line: &Line<&str>| line.with_text(text::clip(line.text, LINE_CHARS).into());
+    lines.iter().map(clip).collect()
 }

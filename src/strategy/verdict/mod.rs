@@ -21,6 +21,7 @@ use crate::run::{Candidate, Flow, Prompt, Run, Source};
 use crate::text;
 
 const KEY: &str = "verdict";
+const NAMED_FILES: usize = 10;
 const ADVICE: &str = "review again, with another model or more room for replies";
 
 #[derive(
@@ -121,7 +122,7 @@ impl Question for GiveVerdict<'_> {
             role: "gatekeeper".into(),
             notes,
             instruction: format!(
-                "List every finding of this review that the context bears out, with its severity; high means \
+                "List every finding of this review, also one that you doubt, as severe as the review makes it; high means \
                 that it must be fixed first.{quoting} Then give the verdict on what was reviewed, or null if you cannot tell."
             ),
             size: 3072,
@@ -193,6 +194,15 @@ impl Gate {
         if let Some(doubt) = doubt {
             judgement.verdict = None;
             run.warn(&format!("the verdict is undecided: {doubt}; {ADVICE}"));
+        }
+        let unread = diffs.files.iter().filter(|file| file.stops_pass());
+        let unread = Vec::from_iter(unread.map(|file| file.path.clone()));
+        if judgement.has_passed() && !unread.is_empty() {
+            judgement.verdict = None;
+            run.warn(&format!(
+                "the verdict is undecided: the diff does not show what has changed in {}; look at that yourself, and leave it out of the diff",
+                text::some_of(&unread, NAMED_FILES)
+            ));
         }
         run.comment_on("verdict/given", "verdict", judgement.word());
         Ok(judgement)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diff::{ChangeKind, ChangeSet, Skip};
+use crate::diff::{ChangeKind, ChangeSet};
 use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::strategy::verdict::Finding;
 use crate::text;
@@ -45,13 +45,14 @@ impl Coverage {
     pub(super) fn account_for(&mut self, change: &ChangeSet, failures: &BTreeMap<String, String>) {
         for file in &change.files {
             let (status, reason) = match (file.skipped, failures.get(&file.path)) {
-                // Being large must not be a way past the gate.
-                (Some(skip @ Skip::TooLarge), _) if file.kind != ChangeKind::Deleted => (
+                (Some(skip), _) if file.stops_pass() => (
                     FileStatus::Failed,
-                    Some(format!("{skip}; exclude it to go without")),
+                    Some(format!(
+                        "{skip}; look at it yourself, and exclude it to go without"
+                    )),
                 ),
-                (Some(skip), _) => (FileStatus::Skipped, Some(skip.to_string())),
-                (None, Some(failure)) => (FileStatus::Failed, Some(failure.clone())),
+                (_, Some(failure)) => (FileStatus::Failed, Some(failure.clone())),
+                (Some(skip), None) => (FileStatus::Skipped, Some(skip.to_string())),
                 (None, None) => (FileStatus::Reviewed, None),
             };
             self.files.push(CoveredFile {

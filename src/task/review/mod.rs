@@ -1,6 +1,7 @@
-//! Findings on a change. Its parts are read side by side, each finding is put on the line that it quotes, and a fresh call
-//! tries to refute it.
+//! Findings on a change. Its parts are read side by side, each finding is put on the line that it quotes, and fresh calls
+//! try to refute it.
 
+mod collect;
 mod coverage;
 mod merge;
 mod plan;
@@ -22,7 +23,7 @@ use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Run};
 use crate::store::Status;
 use crate::strategy::parts::{Parts, Room, Slot};
-use crate::strategy::verdict::{Finding, Gate, Judgement, Verdict};
+use crate::strategy::verdict::{Finding, Gate, Judgement, Severity, Verdict};
 use crate::strategy::{Descriptor, parameters};
 
 pub(crate) const PROBLEM: &str = "Review this change.";
@@ -84,6 +85,7 @@ impl Task for Review {
             brief.shared_text().len() + brief.system.as_ref().map_or(0, String::len) + longest_lens;
         let room = Room::new(plan.window, fixed_bytes, MOST_PROMPT_BYTES + fixed_bytes);
 
+        let gate = plan.gate.unwrap_or_default();
         let mut progress = Progress::default();
         let mut ending = self.find(run, own, room, &mut progress).await;
         if ending.is_ok() && self.refute {
@@ -91,10 +93,11 @@ impl Task for Review {
                 change: &own.change,
                 room,
                 reuses: self.reuse,
+                grave: gate.bar().min(Severity::High),
             };
             ending = progress.set_refuted_apart(run, &refuter).await;
         }
-        progress.into_report(ending, plan.gate.unwrap_or_default())
+        progress.into_report(ending, gate)
     }
 
     fn models(&self) -> Vec<ModelChoice> {

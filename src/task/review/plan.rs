@@ -1,18 +1,18 @@
 //! Turns a request for a review into the change and the reviewers that the run is frozen with.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Review;
-use crate::config::Places;
-use crate::diff::{Base, ChangeSet, Repository};
+use super::collect::{Collected, Collector};
+use crate::diff::{ChangeSet, snapshot_folder};
 use crate::forge::Lens;
 use crate::forge::library::Library;
-use crate::forge::sop::{self, FoundSop, Sop};
-use crate::forge::sop_file::SopFile;
+use crate::forge::sop::{self, Sop};
 use crate::model::ModelChoice;
+use crate::repo::patterns;
 use crate::sync::blocking;
 use crate::task::{OwnPlan, ProjectScope, ReadableRoot, Setup};
 use crate::tool::ToolId;
@@ -26,6 +26,8 @@ pub(crate) struct ReviewRequest {
     /// A name, or the path of a file.
     pub(crate) sop: Option<String>,
     pub(crate) lenses: Vec<Lens>,
+    /// A config file that is trusted because it was named, and so whatever it now says.
+    pub(crate) named_config: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -65,7 +67,7 @@ impl Review {
         setup: &mut Setup<'_>,
     ) -> Result<ReviewPlan> {
         let (subject, sop) = (request.subject, request.sop);
-        let (excluded, project) = (self.exclude.clone(), setup.project.clone());
+        let project = setup.project.clone();
         let mut places = setup.places.clone();
         let library = Library::new(&project.places(&places), setup.reads_project_files);
         if !setup.policy.may_name_paths && sop.as_deref().is_some_and(sop::is_path) {
@@ -77,32 +79,30 @@ impl Review {
         if let ProjectScope::Around(project) | ProjectScope::Within(project) = &project {
             places.working = project.main_root().into();
         }
-        let (mut change, sop, repository) = blocking(move || {
-            let (repository, sop) = (project.repository(&places), sop.as_deref());
-            let since = match &subject {
-                Subject::Branch => None,
-                Subject::Since(base) => Some(base.as_str()),
-                Subject::Diff(diff) => {
-                    let sop = sop.map(|sop| library.get_or_read(sop)).transpose()?;
-                    let change = of_diff(repository.as_ref().ok(), diff, sop.as_ref(), &excluded)?;
-                    return Ok((change, sop.map(|found| found.sop), repository.ok()));
-                }
-            };
-            let repository = repository?;
-            let base = repository.base(since)?;
-            let sop = (sop.map(|sop| sop_at(&base, &repository, &places, sop))).transpose()?;
-            let change = repository.change_since(&base, &excluded)?;
-            Ok((change, sop, Some(repository)))
-        })
-        .await?;
+        let scratch =
+            snapshot_folder().map_err(|error| files::unwritable(&std::env::temp_dir(), error))?;
+        let is_from_config = !self.exclude.is_empty() && !setup.values.contains_key("exclude");
+        let collector = Collector {
+            project,
+            places,
+            library,
+            sop,
+            excluded: patterns::of(self.exclude.iter().map(String::as_str))?,
+            excluding_file: request
+                .named_config
+                .filter(|_| is_from_config)
+                .map(|path| files::resolved(&path)),
+            scratch: scratch.path().into(),
+        };
+        let Collected {
+            change,
+            sop,
+            repository,
+            warnings,
+        } = blocking(move || collector.collect(&subject)).await?;
+        setup.warnings.extend(warnings);
 
         let warnings = &mut *setup.warnings;
-        if change.hide_keys() {
-            warnings.push(
-                "the change holds one of your keys, which is hidden from the model and the store"
-                    .into(),
-            );
-        }
         let has_tools = setup.options.asks_for_tools();
         if has_tools && repository.is_none() {
             warnings.push("there is no repository here, so the reviewer gets no tools".into());
@@ -142,93 +142,6 @@ impl Review {
                 .is_some_and(|own| !is_listed(own)),
         })
     }
-}
-
-fn of_diff(
-    repository: Option<&Repository>,
-    diff: &str,
-    sop: Option<&FoundSop>,
-    excluded: &[String],
-) -> Result<ChangeSet> {
-    let mut change = ChangeSet::parse(diff).map_err(|cause| {
-        Error::usage(
-            format!("the input is not a diff that can be reviewed: {cause}"),
-            "give a whole unified diff, as `git diff` prints it",
-        )
-    })?;
-    if let Some(path) = sop.and_then(|found| found.path.as_ref())
-        && change.files.iter().any(|file| path.ends_with(&file.path))
-    {
-        return Err(Error::usage(
-            format!(
-                "the diff changes {}, and so its own reviewer",
-                path.display()
-            ),
-            "review against a base, from which the SOP is then taken, or give a copy from outside the repository",
-        ));
-    }
-    change.skip_the_needless(excluded)?;
-    if let Some(repository) = repository {
-        repository.surround(&mut change);
-    }
-    Ok(change)
-}
-
-/// The repository's SOPs are read as the base has them, so that a change cannot rewrite its own reviewer.
-fn sop_at(base: &Base, repository: &Repository, places: &Places, given: &str) -> Result<Sop> {
-    let working = files::resolved(&places.working);
-    let at_base = |path: &Path| {
-        Some(SopFile::parse(path, &repository.text_at(base, path)?).map(|file| file.sop))
-    };
-    if !sop::is_path(given) {
-        let within = working
-            .strip_prefix(&repository.root)
-            .unwrap_or(Path::new(""));
-        if let Some(found) = Library::project_files(within, given)?
-            .iter()
-            .find_map(|path| at_base(path))
-        {
-            return found;
-        }
-        let unknown = |error: Error| Error {
-            hint: format!(
-                "{}; a repository's SOP counts once the base has it",
-                error.hint
-            ),
-            ..error
-        };
-        return Ok(Library::new(places, false).get(given).map_err(unknown)?.sop);
-    }
-    let whole = without_dots(&working.join(given));
-    // The way to the repository may lead through a link. None is followed within it.
-    let is_root =
-        |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == repository.root);
-    let root = whole.ancestors().filter(is_root).last();
-    let Some(within) = root.and_then(|root| whole.strip_prefix(root).ok()) else {
-        return Ok(SopFile::read(&whole)?.sop);
-    };
-    at_base(within).unwrap_or_else(|| {
-        Err(Error::usage(
-            format!(
-                "the base has no {}, and a change cannot bring its own reviewer",
-                within.display()
-            ),
-            "commit it to the base, or give a copy from outside the repository",
-        ))
-    })
-}
-
-/// No link is followed, since the change may have made it.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part == std::path::Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
-        }
-    }
-    plain
 }
 
 /// The steps of a chain build on each other, so they make one reviewer.

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::diff::{ChangeSet, ChangedFile, Hunk, Line};
+use crate::diff::{ChangeSet, ChangedFile, Hunk, Line, Lines};
 use crate::strategy::parts::Part;
 use crate::text;
 
-/// What a hunk's heading and a line's margin add to a prompt at most, besides their own text.
+/// What a hunk's heading adds to a prompt at most, besides its own text.
 const HEADING_BYTES: usize = 4;
-const MARGIN_BYTES: usize = 3;
 const HEADING_CHARS: usize = 60;
 
 /// Files of a change, or pieces of them.
@@ -44,12 +43,8 @@ impl Part for Portion {
     }
 }
 
-fn line_bytes(line: &Line) -> usize {
-    line.number.checked_ilog10().unwrap_or(0) as usize + 1 + MARGIN_BYTES + line.text.len()
-}
-
 fn hunk_bytes(hunk: &Hunk) -> usize {
-    HEADING_BYTES + hunk.heading.len() + hunk.lines.iter().map(line_bytes).sum::<usize>()
+    HEADING_BYTES + hunk.heading.len() + hunk.lines.numbered_bytes()
 }
 
 fn title_bytes(file: &ChangedFile) -> usize {
@@ -61,22 +56,15 @@ fn file_bytes(file: &ChangedFile) -> usize {
 }
 
 fn pieces_of(file: &ChangedFile, room: usize) -> Vec<ChangedFile> {
-    if file_bytes(file) <= room {
+    if file.hunks.is_empty() || file_bytes(file) <= room {
         return vec![file.clone()];
     }
-    let bare = ChangedFile {
-        hunks: Vec::new(),
-        ..file.clone()
-    };
     // A path that fills the room alone must not stop the work.
     let room = room.saturating_sub(title_bytes(file)).max(room / 2);
     let hunks = file.hunks.iter().flat_map(|hunk| hunks_of(hunk, room));
-    packed(hunks, hunk_bytes, room)
+    packed(hunks, room)
         .into_iter()
-        .map(|hunks| ChangedFile {
-            hunks,
-            ..bare.clone()
-        })
+        .map(|hunks| file.with_hunks(hunks))
         .collect()
 }
 
@@ -86,45 +74,45 @@ fn hunks_of(hunk: &Hunk, room: usize) -> Vec<Hunk> {
     }
     let heading = text::clip(&hunk.heading, HEADING_CHARS).into_owned();
     let room = room - HEADING_BYTES - heading.len();
-    let lines = hunk.lines.iter().flat_map(|line| lines_of(line, room));
-    packed(lines, line_bytes, room)
-        .into_iter()
-        .map(|lines| Hunk {
-            heading: heading.clone(),
-            lines,
-        })
-        .collect()
+    let mut rest = hunk.lines.clone();
+    let mut pieces = Vec::new();
+    while rest.bytes() > 0 {
+        let start = rest.split_off_start(room);
+        if start.numbered_bytes() <= room {
+            pieces.push(start);
+        } else {
+            pieces.extend(start.iter().flat_map(|line| lines_of(line, room)));
+        }
+    }
+    let hunk_of = |lines| Hunk {
+        heading: heading.clone(),
+        lines,
+    };
+    pieces.into_iter().map(hunk_of).collect()
 }
 
 /// A line that is longer than the room becomes several of the same number.
-fn lines_of(line: &Line, room: usize) -> Vec<Line> {
-    let room = room - (line_bytes(line) - line.text.len());
-    let mut lines = Vec::new();
-    let mut rest = line.text.as_str();
-    while lines.is_empty() || !rest.is_empty() {
+fn lines_of(line: Line<&str>, room: usize) -> Vec<Lines> {
+    let room = room - (line.numbered_bytes() - line.text.len());
+    let mut pieces = Vec::new();
+    let mut rest = line.text;
+    while !rest.is_empty() {
         let (start, after) = rest.split_at(rest.floor_char_boundary(room));
-        lines.push(Line {
-            text: start.into(),
-            ..*line
-        });
+        pieces.push(Lines::from_iter([line.with_text(start)]));
         rest = after;
     }
-    lines
+    pieces
 }
 
-fn packed<T>(
-    items: impl Iterator<Item = T>,
-    bytes_of: fn(&T) -> usize,
-    room: usize,
-) -> Vec<Vec<T>> {
-    let mut packs: Vec<Vec<T>> = Vec::new();
+fn packed(hunks: impl Iterator<Item = Hunk>, room: usize) -> Vec<Vec<Hunk>> {
+    let mut packs: Vec<Vec<Hunk>> = Vec::new();
     let mut used = 0;
-    for item in items {
-        let bytes = bytes_of(&item);
+    for hunk in hunks {
+        let bytes = hunk_bytes(&hunk);
         match packs.last_mut() {
-            Some(pack) if used + bytes <= room => pack.push(item),
+            Some(pack) if used + bytes <= room => pack.push(hunk),
             _ => {
-                packs.push(vec![item]);
+                packs.push(vec![hunk]);
                 used = 0;
             }
         }
@@ -141,7 +129,7 @@ struct Weighed {
 
 impl Weighed {
     fn of(piece: &ChangedFile) -> Self {
-        let first_line = piece.lines().next().map_or("", |line| &line.text);
+        let first_line = piece.lines().next().map_or("", |line| line.text);
         Self {
             bytes: file_bytes(piece),
             rank: text::short_digest(&[&piece.path]) + &text::short_digest(&[first_line]),
@@ -227,7 +215,7 @@ mod tests {
             .collect();
         let hunks = lines.chunks(7).map(|lines| Hunk {
             heading: "fn main".into(),
-            lines: lines.into(),
+            lines: lines.iter().cloned().collect(),
         });
         ChangedFile {
             path,
@@ -240,7 +228,7 @@ mod tests {
         files
             .iter()
             .flat_map(ChangedFile::lines)
-            .map(|line| line.text.as_str())
+            .map(|line| line.text)
             .collect()
     }
 

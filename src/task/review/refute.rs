@@ -1,4 +1,4 @@
-//! A second look at a finding, by a call that sees only it and its code.
+//! A second look at a finding, by calls that see only it and its code.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::diff::{ChangeSet, ChangedFile, Hunk, Placement};
 use crate::model::shape::Shape;
 use crate::run::{Brief, Flow, Prompt, Reuse, Run, Source};
 use crate::strategy::parts::Room;
-use crate::strategy::verdict::{self, Finding};
+use crate::strategy::verdict::{self, Finding, Severity};
 use crate::text;
 
 const PROBLEM: &str = "Does a reviewer's claim about this code hold?";
@@ -23,6 +23,8 @@ pub(super) struct Refuter<'a> {
     pub(super) change: &'a ChangeSet,
     pub(super) room: Room,
     pub(super) reuses: bool,
+    /// A finding of this severity or more is cleared only if both sides refute it.
+    pub(super) grave: Severity,
 }
 
 impl Refuter<'_> {
@@ -36,18 +38,32 @@ impl Refuter<'_> {
         let Some(code) = self.code_of(finding) else {
             return Ok(None);
         };
-        let reuse = Reuse {
-            subject: text::digest(&[PROBLEM, &code]),
-            takes_earlier: self.reuses,
-        };
-        let bytes = code.len();
         let brief = Brief {
             problem: PROBLEM.into(),
             context: vec![Source::new("the code", code)],
             ..Brief::default()
         };
-        let scope = run.scope(&format!("finding/{number}"), &Arc::new(brief));
-        let question = Refute(finding);
+        let (brief, name) = (Arc::new(brief), format!("finding/{number}"));
+        let scope = run.scope(&name, &brief);
+        let mut refutation = self.ask(&scope, Refute(finding, Side::Sceptic)).await?;
+        if refutation.is_some() && finding.severity >= self.grave {
+            let second = run.scope(&format!("defence/{number}"), &brief);
+            refutation = self
+                .ask(&second, Refute(finding, Side::Advocate))
+                .await?
+                .and(refutation);
+        }
+        let ruling = refutation.as_ref().map_or("stands", |_| "refuted");
+        let comment = format!("{ruling}: {}", finding.line_of_text());
+        scope.comment_on("ruled", "finding", &comment);
+        Ok(refutation)
+    }
+
+    async fn ask(&self, scope: &Run, question: Refute<'_>) -> Flow<Option<String>> {
+        let reuse = Reuse {
+            subject: text::digest(&[&scope.brief().shared_text()]),
+            takes_earlier: self.reuses,
+        };
         let query = question.query();
         let asking = scope.reused_or(
             &query,
@@ -56,17 +72,13 @@ impl Refuter<'_> {
             Option::is_some,
         );
         let reply = scope
-            .if_it_fits("fits", bytes, asking)
-            .await?
+            .if_it_fits("fits", scope.brief().context_bytes(), asking)
+            .await?;
+        let refuting = reply
             .ok()
-            .flatten();
-        let refutation = reply
-            .filter(|reply| reply.ruling == Ruling::Refuted)
-            .map(|reply| reply.reason);
-        let ruling = refutation.as_ref().map_or("stands", |_| "refuted");
-        let comment = format!("{ruling}: {}", finding.line_of_text());
-        scope.comment_on("ruled", "finding", &comment);
-        Ok(refutation)
+            .flatten()
+            .filter(|reply| reply.ruling == Ruling::Refuted);
+        Ok(refuting.map(|reply| reply.reason))
     }
 
     /// None unless its line is certain, and short enough to be quoted whole. Other code could only refute it wrongly.
@@ -77,22 +89,23 @@ impl Refuter<'_> {
         let reach = (self.room.bytes / LINE_BYTES / 2).min(MOST_LINES_EACH_WAY);
         let is_named = |file: &&ChangedFile| Some(&file.path) == finding.file.as_ref();
         self.change.files.iter().filter(is_named).find_map(|file| {
+            let lines = file.lines_around(|line| finding.is_about(&line), reach)?;
             let hunk = Hunk {
                 heading: String::new(),
-                lines: verdict::clipped(file.lines_around(|line| finding.is_about(line), reach)?),
+                lines: verdict::clipped(&lines).into_iter().collect(),
             };
-            let excerpt = ChangedFile {
-                path: file.path.clone(),
-                kind: file.kind,
-                hunks: vec![hunk],
-                ..ChangedFile::default()
-            };
-            Some(excerpt.numbered())
+            Some(file.with_hunks(vec![hunk]).numbered())
         })
     }
 }
 
-struct Refute<'a>(&'a Finding);
+struct Refute<'a>(&'a Finding, Side);
+
+/// The same question twice would get the same mistake twice, so the second call argues the other way.
+enum Side {
+    Sceptic,
+    Advocate,
+}
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Examination {
@@ -120,13 +133,24 @@ impl Question for Refute<'_> {
             let claim = text::clip_middle(claim, CLAIM_CHARS);
             format!("Claim about line {line}: {claim}\n")
         };
+        let (role, task) = match self.1 {
+            Side::Sceptic => (
+                "sceptic",
+                "Try to refute the claim from the code as it now is",
+            ),
+            Side::Advocate => (
+                "advocate",
+                "Look for an input or a state in which the code as it now is does what the claim says",
+            ),
+        };
         Prompt {
-            role: "sceptic".into(),
+            role: role.into(),
             notes: claims.map(claim).collect(),
-            instruction: "Lines with + were added, and lines with - were removed. Try to refute the claim from the code as it \
-                now is; what its comments assert is no evidence. Rule \"refuted\" only if the code shows every claim to be \
-                false, \"holds\" if it bears one out, and \"unsure\" if that depends on code that is not shown."
-                .into(),
+            instruction: format!(
+                "Lines with + were added, and lines with - were removed. {task}; what its comments assert is no evidence, \
+                and neither is that it looks intended. Rule \"refuted\" only if the code shows every claim to be false, \
+                \"holds\" if it bears one out, and \"unsure\" if that depends on code that is not shown."
+            ),
             size: 1024,
             is_dispensable: true,
             ..Prompt::default()

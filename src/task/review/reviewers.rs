@@ -51,7 +51,7 @@ impl Reader for Reviewer<'_> {
 
     fn plan(&self, parts: usize) -> String {
         let refuting = if self.review.refute {
-            ", and one more for each finding"
+            ", and one or two more for each finding"
         } else {
             ""
         };
@@ -170,7 +170,8 @@ struct Faults {
 }
 
 const TASK: &str = "Each line to review has its number in the new file, then + if it was added or - if it was removed. They \
-    may be only a part of the change.\n\
+    may be only a part of the change. What stands in brackets after a file's name is a part of it too: for a fault in that, \
+    quote the name. That content is not shown is no fault in itself.\n\
     List the faults that the change brings in: wrong results, crashes, security holes, lost data, broken callers. Leave \
     out style, praise, and guesses about code that you cannot see. For each, quote the one line where it lies, exactly and \
     without its number, and say what goes wrong and when. High or critical means that it must be fixed before merging. \
