@@ -31,14 +31,11 @@ const NO_PUSHING: &str = "[url \"no-push-from-a-copy::\"]\n\tpushInsteadOf = \"\
 /// For the repository whose work tree is `folder`, given from the root. The copy's files must be there already.
 pub(super) fn lend(roots: &Relocation, folder: &Path) -> io::Result<()> {
     let (from, to) = (roots.from.join(folder), roots.to.join(folder));
-    let located = |what| {
-        let printed = git::output(&from, &["rev-parse", what]).ok()?;
-        dunce::canonicalize(from.join(git::path_of(printed.trim_ascii_end()))).ok()
-    };
     // What git cannot open at home is no repository in the copy either.
-    let Some((own, common)) = located("--git-dir").zip(located("--git-common-dir")) else {
+    let Some(own) = located(&from, "--git-dir") else {
         return Ok(());
     };
+    let common = located(&from, "--git-common-dir").unwrap_or_else(|| own.clone());
     let mut lent = to.join(".git");
     if own != common {
         copy_state(&own, &lent)?;
@@ -65,6 +62,17 @@ pub(super) fn lend(roots: &Relocation, folder: &Path) -> io::Result<()> {
         ],
     );
     Ok(())
+}
+
+/// Where the repository of a linked work tree or a submodule lies.
+pub(crate) fn kept_elsewhere(work_tree: &Path) -> Option<PathBuf> {
+    let is_elsewhere = work_tree.join(".git").is_file();
+    is_elsewhere.then(|| located(work_tree, "--git-common-dir"))?
+}
+
+fn located(work_tree: &Path, what: &str) -> Option<PathBuf> {
+    let printed = git::output(work_tree, &["rev-parse", what]).ok()?;
+    dunce::canonicalize(work_tree.join(git::path_of(printed.trim_ascii_end()))).ok()
 }
 
 fn copy_state(from: &Path, to: &Path) -> io::Result<()> {

@@ -8,7 +8,7 @@ pub(crate) mod disk;
 mod edit;
 mod excerpts;
 pub(crate) mod git;
-mod history;
+pub(crate) mod history;
 pub(crate) mod ignored;
 mod in_place;
 mod lease;

@@ -274,3 +274,10 @@ fn landlock_alone_still_guards_files_and_logins() {
     .says("nothing to do");
     assert_notes_are_whole(&home);
 }
+
+#[test]
+fn the_tree_of_an_answers_check_is_the_whole_project_with_its_repository() {
+    let home = with_notes(&Endpoint::scripted(Script::sure("1")));
+    home.shell("git worktree add -q ../linked; mkdir ../linked/sub; cd ../linked/sub; rtk ask Why? --check 'cat > ../answer && git add ../answer'")
+        .exits(0);
+}

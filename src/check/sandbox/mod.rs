@@ -23,6 +23,7 @@ use self::policy::{Access, Policy};
 pub(crate) use self::refusal::Refusal;
 use self::refusal::Refusals;
 use crate::process::{self, Finished, Started};
+use crate::repo::history;
 use crate::stored::is_default;
 use crate::{Error, Result, files, secrets};
 
@@ -184,6 +185,12 @@ impl Sandbox {
         policy.set(Access::Hidden, places::credentials(&home));
         policy.set(Access::Hidden, &self.owner.private);
         policy.set(Access::Write, tree);
+        if !matches!(ground, Ground::Copy { root, original } if root != original) {
+            policy.set(
+                Access::Write,
+                tree.and_then(|tree| history::kept_elsewhere(tree)),
+            );
+        }
         policy.set(Access::Write, [temporary]);
         for path in &self.permissions.writable {
             policy.open_up(Path::new(path));
