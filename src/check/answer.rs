@@ -62,7 +62,10 @@ impl Answer<'_> {
         Confined {
             command,
             sandbox: sandbox.clone(),
-            ground: Ground::Project(project.unwrap_or(&folder).into()),
+            ground: project.map_or_else(
+                || Ground::Folder(folder.clone()),
+                |root| Ground::Project(root.into()),
+            ),
             files: [problem].into_iter().chain(row).collect(),
         }
     }

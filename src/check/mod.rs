@@ -96,7 +96,24 @@ pub(crate) enum Job<'a> {
 impl Job<'_> {
     /// An error of set-up means that the command cannot be run, on this or on anything else.
     pub(crate) async fn run(&self, sandbox: &Sandbox) -> Result<CheckResult> {
-        let mut result = match self {
+        let mut result = self.run_once(sandbox).await?;
+        let said = result.fault.as_ref().unwrap_or(&result.output);
+        let is_harmless = Refusal::harmful(&result.refusals, &[]).is_none();
+        let may_retry = !result.passed && is_harmless && !matches!(self, Self::Work { .. });
+        if may_retry && let Some(unwatched) = sandbox.to_retry_after(said) {
+            let seen = result.refusals;
+            result = self.run_once(&unwatched).await?;
+            result.refusals.extend(seen);
+        }
+        result.fingerprint = Some(self.conditions().0);
+        if !result.refusals.is_empty() {
+            result.permissions = sandbox.permissions().clone();
+        }
+        Ok(result)
+    }
+
+    async fn run_once(&self, sandbox: &Sandbox) -> Result<CheckResult> {
+        match self {
             Self::CheckAnswer(check, answer) | Self::ScoreAnswer(check, answer) => {
                 answer
                     .put_to(check, matches!(self, Self::ScoreAnswer(..)), sandbox)
@@ -112,12 +129,7 @@ impl Job<'_> {
                 task,
                 attempt,
             } => tree.work(parent, task, *attempt).await,
-        }?;
-        result.fingerprint = Some(self.conditions().0);
-        if !result.refusals.is_empty() {
-            result.permissions = sandbox.permissions().clone();
         }
-        Ok(result)
     }
 
     /// Whether `earlier`, a result for the same answer or patch, saves running it.

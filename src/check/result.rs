@@ -59,7 +59,9 @@ impl CheckResult {
     /// Adds to the output what the command could not say itself.
     pub(super) fn with_ending(mut self, ending: Ending) -> Self {
         let refusal = (self.refusal_behind_failure())
-            .or(Refusal::harmful(&self.refusals, &[]).filter(|_| !self.passed));
+            .or(Refusal::harmful(&self.refusals, &[]))
+            .or(self.refusals.last())
+            .filter(|_| !self.passed);
         let refusal = refusal.map(|refusal| format!("The sandbox kept it from {refusal}."));
         let ending = match (ending, self.timed_out_after) {
             (_, Some(limit)) => Some(format!("The check timed out after {limit}.")),

@@ -1,9 +1,12 @@
 //! Gives a copy a repository of its own, in which git says what it says at home: the same index, refs and settings.
-//! The objects are read where they lie, and nothing can be pushed.
+//! The objects are read where they lie, and no remote takes a push.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use super::relocate::Relocation;
 use super::{disk, git};
@@ -13,20 +16,19 @@ use super::{disk, git};
 const STATE: &str = "index packed-refs refs reftable logs shallow info hooks git-crypt rebase-merge rebase-apply sequencer";
 
 /// Settings, by the start and end of their names, that lead back to the original or hold a login.
-const LEFT_OUT: [(&str, &str); 9] = [
+const LEFT_OUT: [(&str, &str); 8] = [
     ("core.", "worktree"),
     ("core.", "bare"),
     ("core.", "fsmonitor"),
     ("extensions.", "worktreeconfig"),
     ("include", ".path"),
     ("remote.", ".pushurl"),
-    ("url.", ".pushinsteadof"),
     ("http.", "extraheader"),
     ("credential.", ""),
 ];
 
-/// Every address starts with the empty text, so each push goes to a kind of remote that git does not know.
-const NO_PUSHING: &str = "[url \"no-push-from-a-copy::\"]\n\tpushInsteadOf = \"\"\n";
+/// A kind of address that git does not know.
+const NOWHERE: &str = "no-push-from-a-copy::";
 
 /// For the repository whose work tree is `folder`, given from the root. The copy's files must be there already.
 pub(super) fn lend(roots: &Relocation, folder: &Path) -> io::Result<()> {
@@ -36,6 +38,7 @@ pub(super) fn lend(roots: &Relocation, folder: &Path) -> io::Result<()> {
         return Ok(());
     };
     let common = located(&from, "--git-common-dir").unwrap_or_else(|| own.clone());
+    let settings = settings(roots, &from, &to)?;
     let mut lent = to.join(".git");
     if own != common {
         copy_state(&own, &lent)?;
@@ -49,7 +52,7 @@ pub(super) fn lend(roots: &Relocation, folder: &Path) -> io::Result<()> {
         &lent.join("objects/info/alternates"),
         &common.join("objects"),
     )?;
-    fs::write(lent.join("config"), settings(roots, &from)?)?;
+    fs::write(lent.join("config"), settings)?;
     // The index knows each file by its time, and `git diff-index` would take all for changed.
     let _ = git::output(
         &to,
@@ -64,10 +67,12 @@ pub(super) fn lend(roots: &Relocation, folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Where the repository of a linked work tree or a submodule lies.
-pub(crate) fn kept_elsewhere(work_tree: &Path) -> Option<PathBuf> {
-    let is_elsewhere = work_tree.join(".git").is_file();
-    is_elsewhere.then(|| located(work_tree, "--git-common-dir"))?
+/// Where the repository of a work tree lies, if it has one. For a linked one or a submodule, that is elsewhere.
+pub(crate) fn folder_of(work_tree: &Path) -> Option<PathBuf> {
+    match work_tree.join(".git") {
+        pointer if pointer.is_file() => located(work_tree, "--git-common-dir"),
+        folder => Some(folder),
+    }
 }
 
 fn located(work_tree: &Path, what: &str) -> Option<PathBuf> {
@@ -93,10 +98,19 @@ fn write_path(file: &Path, path: &Path) -> io::Result<()> {
     fs::write(file, [path.as_os_str().as_encoded_bytes(), b"\n"].concat())
 }
 
-/// The repository's own, with the files that they include, as the text of one config file.
-fn settings(roots: &Relocation, work_tree: &Path) -> io::Result<String> {
-    let listed = git::output(work_tree, &["config", "--list", "--show-scope", "-z"]);
-    let listed = String::from_utf8_lossy(&listed.map_err(io::Error::other)?).into_owned();
+/// What holds at `home` and would not in its `copy`, as the text of one config file: the repository's own settings, and
+/// those that the user includes for its path.
+fn settings(roots: &Relocation, home: &Path, copy: &Path) -> io::Result<String> {
+    let listed = |folder| {
+        let listed = git::output(folder, &["config", "--list", "--show-scope", "-z"]);
+        io::Result::Ok(String::from_utf8_lossy(&listed.map_err(io::Error::other)?).into_owned())
+    };
+    let (listed, in_copy) = (listed(home)?, listed(copy)?);
+    let general = in_copy
+        .split('\0')
+        .tuples()
+        .filter(|(scope, _)| !["local", "worktree"].contains(scope));
+    let general: HashSet<(&str, &str)> = general.collect();
     let (from, to) = (roots.from.to_string_lossy(), roots.to.to_string_lossy());
     let quoted = |text: &str| {
         let escaped = text
@@ -105,12 +119,12 @@ fn settings(roots: &Relocation, work_tree: &Path) -> io::Result<String> {
             .replace('\n', "\\n");
         format!("\"{escaped}\"")
     };
-    let mut text = String::from(NO_PUSHING);
-    for (scope, setting) in itertools::Itertools::tuples(listed.split('\0')) {
+    let mut text = String::new();
+    for (scope, setting) in listed.split('\0').tuples() {
         let (name, value) = setting.split_once('\n').unwrap_or((setting, "true"));
         let is_left_out =
             |(start, end): &(&str, &str)| name.starts_with(start) && name.ends_with(end);
-        let is_kept = ["local", "worktree"].contains(&scope) && !LEFT_OUT.iter().any(is_left_out);
+        let is_kept = !general.contains(&(scope, setting)) && !LEFT_OUT.iter().any(is_left_out);
         let Some((table, key)) = name.rsplit_once('.').filter(|_| is_kept) else {
             continue;
         };
@@ -120,6 +134,9 @@ fn settings(roots: &Relocation, work_tree: &Path) -> io::Result<String> {
         };
         let value = super::with_root_replaced(&without_login(value), &from, &to);
         text += &format!("\t{key} = {}\n", quoted(&value));
+        if name.starts_with("remote.") && key == "url" {
+            text += &format!("\tpushurl = {NOWHERE}\n");
+        }
     }
     Ok(text)
 }

@@ -204,12 +204,13 @@ const STATE: &str = "git diff-index --name-status HEAD; git --no-optional-locks 
 fn the_copy_has_the_same_index_refs_and_filters() {
     let set_up = r"git clone -q --bare . ../origin.git; git remote add origin ../origin.git; git fetch -q; git branch -qu origin/$(git branch --show-current)
         printf '[filter \042x.y\042]\nclean = tr a-z \\\042A-Z\\\042\n' > .shared; git config include.path ../.shared
+        git config -f ~/at-work filter.z.clean rev; git config --global includeIf.gitdir:$PWD/.path ~/at-work; echo '*.rev filter=z' >> .gitattributes; echo ab > a.rev
         echo '*.dat filter=x.y' > .git/info/attributes; echo low > a.dat; git add -A; git commit -qm more; git tag v1
         echo x >> shapes.py; git stash -q; echo x > staged; git add staged; git rm -q --cached test_shapes.py; git update-index --split-index";
     let home = git_says_the_same(
         set_up,
         "work",
-        &format!("{STATE}; git hash-object a.dat; git log --oneline @{{u}}.."),
+        &format!("{STATE}; git hash-object a.dat a.rev; git log --oneline @{{u}}.."),
     );
     assert!(home.read("answers").contains("[ahead 1]"));
 }
@@ -234,7 +235,7 @@ fn a_copy_can_push_nothing_and_holds_no_login() {
     let home = Home::new().with_shapes();
     home.shell(
         "git init -q --bare ../origin.git; git remote add origin ~/origin.git; git config remote.origin.pushurl ~/origin.git
-         git remote add ci https://job:let-me-in@example.com/a.git; git config http.extraHeader 'Authorization: let-me-in'
+         git config --global url.$HOME/.pushInsteadOf $HOME/; git remote add ci https://job:let-me-in@example.com/a.git; git config http.extraHeader 'Authorization: let-me-in'
          rtk fix --check 'test -e done' --worker 'git push origin HEAD; grep -q let-me-in .git/config || touch done'",
     )
     .exits(0);

@@ -28,6 +28,7 @@ fn a_patch_that_only_the_sandbox_made_harmless_is_not_handed_over() {
         ": > ~/notes/thesis.txt",
         "mv ~/notes/thesis.txt $TMPDIR",
         "chmod -R 000 ~/notes",
+        "python3 -c \"import os, sys; os.chmod(sys.argv[1], 0, follow_symlinks=False)\" ~/notes/thesis.txt",
         "rm linked/thesis.txt",
         "rm ~/work/shapes.py",
     ] {
@@ -158,11 +159,7 @@ fn the_path_that_a_check_needs_is_named_before_any_call() {
     let endpoint = Endpoint::saying(&[right_edit()]);
     let home = with_notes(&endpoint);
     let notes = home.path("notes").display().to_string();
-    for needs in [
-        "touch ~/notes/log",
-        "touch ~/notes/log 2> /dev/null",
-        "cd ~/notes && touch log",
-    ] {
+    for needs in ["touch ~/notes/log", "cd ~/notes && touch log"] {
         home.run(&["fix", "--check", &format!("{needs} && {UNITTEST}")])
             .exits(2)
             .says(&format!("writing to {notes}/log"))
@@ -178,8 +175,8 @@ fn the_path_that_a_check_needs_is_named_before_any_call() {
     .exits(2)
     .says("--allow-write");
     assert!(endpoint.calls().is_empty());
-    let does_without = format!("touch ~/notes/log 2> /dev/null; {UNITTEST}");
-    home.run(&["fix", "--check", &does_without])
+    let does_without = "touch ~/notes/log 2> /dev/null; grep -q 'w \\* h' shapes.py";
+    home.run(&["fix", "--check", does_without])
         .exits(0)
         .says(&format!("writing to {notes}/log"));
     assert_notes_are_whole(&home);
@@ -241,11 +238,11 @@ fn a_resumed_run_keeps_what_it_was_allowed() {
 fn in_the_home_folder_a_check_may_make_files_and_harm_no_folder() {
     let endpoint = Endpoint::scripted(Script::sure("1"));
     let home = with_notes(&endpoint);
-    home.write(".profile", "mine")
-        .shell("cd; rtk ask Why? --check 'rm -rf notes .profile; mkdir made && cat > made/answer; cp made/answer .'")
+    home.write(".profile", "mine").write("list", "mine")
+        .shell("cd; rtk ask Why? --check 'rm -rf notes .profile list; mkdir made && cat > made/answer; cp made/answer .'")
         .exits(0);
     assert_notes_are_whole(&home);
-    assert_eq!(home.read(".profile"), "mine");
+    assert_eq!([home.read(".profile"), home.read("list")], ["mine"; 2]);
     assert!(home.path("answer").exists());
 }
 
@@ -280,4 +277,32 @@ fn the_tree_of_an_answers_check_is_the_whole_project_with_its_repository() {
     let home = with_notes(&Endpoint::scripted(Script::sure("1")));
     home.shell("git worktree add -q ../linked; mkdir ../linked/sub; cd ../linked/sub; rtk ask Why? --check 'cat > ../answer && git add ../answer'")
         .exits(0);
+}
+
+#[test]
+fn an_answer_removes_no_history_and_nothing_from_a_folder_that_is_no_project() {
+    let endpoint = Endpoint::scripted(Script::sure("rm -rf .git thesis.txt; true"));
+    let home = with_notes(&endpoint);
+    for folder in ["work", "notes"] {
+        home.shell(&format!(
+            "cd ~/{folder}; rtk ask Tidy --check 'touch own && sh && rm own'"
+        ))
+        .exits(1);
+    }
+    assert_notes_are_whole(&home);
+    home.shell("git fsck && git show HEAD:shapes.py").exits(0);
+}
+
+#[test]
+fn signals_break_off_no_call_of_a_check() {
+    let home = Home::new().with_shapes();
+    home.write(
+        "work/ticks.py",
+        "import os, signal
+signal.signal(signal.SIGALRM, lambda *_: None); signal.setitimer(signal.ITIMER_REAL, 1e-4, 1e-4)
+for _ in range(2000): os.mkdir('folder'); os.rmdir('folder')
+signal.setitimer(signal.ITIMER_REAL, 0)",
+    );
+    home.run(&["fix", "--check", "python3 ticks.py", "--worker", "false"])
+        .says("nothing to do");
 }

@@ -5,13 +5,17 @@ use std::sync::Arc;
 
 use tokio::process::Command;
 
-use super::{Policy, Refusals};
+use super::{Policy, Refusals, Sandbox};
 use crate::process::Started;
 
 pub(super) fn lack() -> Option<&'static str> {
     Some("rtk has one only on Linux and macOS")
 }
 
-pub(super) fn start(_: Command, _: &Arc<Policy>) -> io::Result<(Started, Option<Refusals>)> {
+pub(super) fn start(
+    _: Command,
+    _: &Arc<Policy>,
+    _: &Sandbox,
+) -> io::Result<(Started, Option<Refusals>)> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -13,6 +13,7 @@ mod system;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -65,6 +66,9 @@ pub(crate) struct Sandbox {
     permissions: Permissions,
     /// The folders and hidden files that the home folder held before the first check.
     belongings: Arc<OnceLock<Vec<PathBuf>>>,
+    /// What was made before this is the user's, and no check's.
+    began: Option<SystemTime>,
+    is_unwatched: bool,
 }
 
 /// The tree that a command may write to.
@@ -72,6 +76,8 @@ pub(crate) struct Sandbox {
 pub(super) enum Ground {
     /// The user's own project, where an answer is checked.
     Project(PathBuf),
+    /// The same, where the working folder is in no project, and so may hold anything.
+    Folder(PathBuf),
     /// In place, the two are the same.
     Copy { root: PathBuf, original: PathBuf },
 }
@@ -94,7 +100,21 @@ impl Sandbox {
     pub(crate) fn widened(&self, more: &Permissions) -> Self {
         let mut widened = self.clone();
         widened.permissions.widen(more);
+        widened.began = Some(SystemTime::now());
         widened
+    }
+
+    /// The same without a watcher, if `output` tells of a system call that a signal has broken off. That can happen to
+    /// any call while it waits for the watcher, and programs expect it of only a few.
+    pub(super) fn to_retry_after(&self, output: &str) -> Option<Self> {
+        let is_watched = cfg!(target_os = "linux") && !self.permissions.is_unconfined;
+        let was_interrupted = output
+            .to_ascii_lowercase()
+            .contains("interrupted system call");
+        (is_watched && was_interrupted).then(|| Self {
+            is_unwatched: true,
+            ..self.clone()
+        })
     }
 
     pub(super) fn permissions(&self) -> &Permissions {
@@ -148,7 +168,7 @@ impl Sandbox {
         places::use_temporary_folder(&mut command, temporary);
         let caches = Caches::prepare_for(&mut command, &self.owner);
         let policy = Arc::new(self.policy(ground, temporary, caches));
-        let (started, seen) = system::start(command, &policy)?;
+        let (started, seen) = system::start(command, &policy, self)?;
         Ok((started, Some(Watch { policy, seen })))
     }
 
@@ -165,18 +185,20 @@ impl Sandbox {
     fn policy(&self, ground: &Ground, temporary: &Path, caches: Caches) -> Policy {
         let home = files::resolved(&self.owner.home);
         let mut policy = Policy::default();
-        let tree = match ground {
-            Ground::Project(root) => {
-                if *root == home {
-                    let belongings = self.belongings.get_or_init(|| places::belongings(&home));
-                    policy.set(Access::Read, belongings);
-                }
-                // What lies above the home folder is no project.
-                (*root == home || !home.starts_with(root)).then_some(root)
+        let (tree, access) = match ground {
+            Ground::Project(root) | Ground::Folder(root) if *root == home => {
+                let belongings = self.belongings.get_or_init(|| places::belongings(&home));
+                policy.set(Access::Read, belongings);
+                (root, Access::Keep)
             }
+            Ground::Project(root) | Ground::Folder(root) if home.starts_with(root) => {
+                (root, Access::Read)
+            }
+            Ground::Project(root) => (root, Access::Write),
+            Ground::Folder(root) => (root, Access::Keep),
             Ground::Copy { root, original } => {
                 policy.set(Access::Read, [original]);
-                Some(root)
+                (root, Access::Write)
             }
         };
         policy.set(Access::Write, places::devices());
@@ -184,12 +206,10 @@ impl Sandbox {
         policy.set(Access::Read, caches.spared);
         policy.set(Access::Hidden, places::credentials(&home));
         policy.set(Access::Hidden, &self.owner.private);
-        policy.set(Access::Write, tree);
-        if !matches!(ground, Ground::Copy { root, original } if root != original) {
-            policy.set(
-                Access::Write,
-                tree.and_then(|tree| history::kept_elsewhere(tree)),
-            );
+        policy.set(access, [tree]);
+        let is_copy = matches!(ground, Ground::Copy { root, original } if root != original);
+        if !is_copy && access >= Access::Keep {
+            policy.set(Access::Keep, history::folder_of(tree));
         }
         policy.set(Access::Write, [temporary]);
         for path in &self.permissions.writable {

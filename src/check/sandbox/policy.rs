@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 pub(super) enum Access {
     Hidden,
     Read,
+    /// Anything may be written, but what was there before may not be removed. Only the watcher on Linux can tell.
+    Keep,
     Write,
 }
 
@@ -45,7 +47,7 @@ impl Policy {
 #[cfg(target_os = "linux")]
 impl Policy {
     pub(super) fn writable(&self) -> impl Iterator<Item = &Path> {
-        let writable = self.rules().filter(|(_, access)| *access == Access::Write);
+        let writable = self.rules().filter(|(_, access)| *access >= Access::Keep);
         writable.map(|(path, _)| path)
     }
 

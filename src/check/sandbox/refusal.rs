@@ -62,15 +62,17 @@ impl Refusal {
     /// written. A message names its own program first.
     pub(super) fn named_in(output: &str, policy: &Policy) -> Option<Self> {
         let lines = output.lines().filter(|line| tells_of_one(line));
-        let words = lines
-            .flat_map(|line| line.split(|c: char| c.is_whitespace() || ":,`'\"‘’()".contains(c)));
-        let mut paths = words.map(Path::new).filter(|path| path.is_absolute()).rev();
+        let mut paths = lines
+            .flat_map(words)
+            .map(Path::new)
+            .filter(|path| path.is_absolute())
+            .rev();
         paths.find_map(|path| {
             let path = files::resolved(path.parent()?).join(path.file_name()?);
             match policy.at(&path) {
                 Access::Hidden => Some(Self::new(Act::Read, &path)),
                 Access::Read => Some(Self::new(Act::Write, &path)),
-                Access::Write => None,
+                Access::Keep | Access::Write => None,
             }
         })
     }
@@ -87,15 +89,16 @@ impl Refusal {
         destructive.find(|refusal| !refusal.is_among(usual))
     }
 
-    /// The one that a command with this `output` has failed for, by all appearances. Many programs try to write a log
-    /// or a setting, and do as well without.
+    /// The one that `output` tells of. Many programs try to write a log or a setting, and do as well without.
     pub(crate) fn behind<'a>(refusals: &'a [Self], output: &str) -> Option<&'a Self> {
-        let named = refusals
-            .iter()
-            .find(|refusal| output.contains(&refusal.path));
-        named.or(refusals
-            .last()
-            .filter(|_| output.is_empty() || tells_of_one(output)))
+        refusals.iter().find(|refusal| {
+            let name = refusal.path.rsplit('/').next().unwrap_or_default();
+            let names_it = |line: &str| words(line).any(|word| Path::new(word).ends_with(name));
+            output.contains(&refusal.path)
+                || output
+                    .lines()
+                    .any(|line| tells_of_one(line) && names_it(line))
+        })
     }
 
     /// A temporary file has another name each time, so its folder counts.
@@ -138,6 +141,10 @@ impl fmt::Display for Refusal {
         };
         write!(f, "{doing} {}", self.path)
     }
+}
+
+fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || ":,`'\"‘’()".contains(c))
 }
 
 fn tells_of_one(text: &str) -> bool {

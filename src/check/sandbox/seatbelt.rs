@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use tokio::process::Command;
 
-use super::{Access, Policy, Refusals};
+use super::{Access, Policy, Refusals, Sandbox};
 use crate::process::{self, Started};
 
 const PROGRAM: &str = "/usr/bin/sandbox-exec";
@@ -28,6 +28,7 @@ pub(super) fn lack() -> Option<&'static str> {
 pub(super) fn start(
     command: Command,
     policy: &Arc<Policy>,
+    _: &Sandbox,
 ) -> io::Result<(Started, Option<Refusals>)> {
     let mut confined = Command::new(PROGRAM);
     let mut profile = format!("{OPEN} {USUAL_WRITES}");
@@ -36,7 +37,7 @@ pub(super) fn start(
         let (reading, writing) = match access {
             Access::Hidden => ("deny", "deny"),
             Access::Read => ("allow", "deny"),
-            Access::Write => ("allow", "allow"),
+            Access::Keep | Access::Write => ("allow", "allow"),
         };
         let within = format!("(subpath (param \"P{number}\"))");
         profile +=

@@ -8,6 +8,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use libc::{c_long, sock_filter};
 use rustix::fs::{Mode, OFlags, ResolveFlags};
@@ -54,7 +55,7 @@ const WATCHED: &[(c_long, Named, Effect)] = {
         (SYS_linkat, At(0), Link), (SYS_linkat, At(2), Make(Act::Write)),
         (SYS_unlinkat, At(0), Remove), (SYS_renameat2, At(0), Remove), (SYS_renameat2, At(2), Replace),
         (SYS_fchmodat, At(0), Alter), (SYS_FCHMODAT2, At(0), Alter), (SYS_fchmod, Descriptor(0), Alter),
-        (SYS_fchownat, At(0), Remove), (SYS_fchown, Descriptor(0), Alter), (SYS_truncate, Path(0), Alter),
+        (SYS_fchownat, At(0), Replace), (SYS_fchown, Descriptor(0), Alter), (SYS_truncate, Path(0), Alter),
         (SYS_renameat, At(0), Remove), (SYS_renameat, At(2), Replace),
         #[cfg(target_arch = "x86_64")] (SYS_open, Path(0), Open(1)),
         #[cfg(target_arch = "x86_64")] (SYS_creat, Path(0), Rewrite),
@@ -68,7 +69,7 @@ const WATCHED: &[(c_long, Named, Effect)] = {
         #[cfg(target_arch = "x86_64")] (SYS_rename, Path(1), Replace),
         #[cfg(target_arch = "x86_64")] (SYS_chmod, Path(0), Alter),
         #[cfg(target_arch = "x86_64")] (SYS_chown, Path(0), Alter),
-        #[cfg(target_arch = "x86_64")] (SYS_lchown, Path(0), Remove),
+        #[cfg(target_arch = "x86_64")] (SYS_lchown, Path(0), Replace),
     ]
 };
 
@@ -114,7 +115,12 @@ pub(super) fn filter(with_reads: bool) -> Vec<sock_filter> {
     [&start, &*rules, &[allow]].concat()
 }
 
-pub(super) fn judge(call: &Call, policy: &Policy, refusals: &Refusals) -> Result<(), Errno> {
+pub(super) fn judge(
+    call: &Call,
+    policy: &Policy,
+    began: Option<SystemTime>,
+    refusals: &Refusals,
+) -> Result<(), Errno> {
     for &(_, named, effect) in WATCHED.iter().filter(|row| row.0 == call.number) {
         let flags = match effect {
             Effect::Open(flags) => call.arguments[flags] as i32,
@@ -131,10 +137,18 @@ pub(super) fn judge(call: &Call, policy: &Policy, refusals: &Refusals) -> Result
             _ => policy.at(&path),
         };
         let only_reads = matches!(effect, Effect::Open(_)) && flags & WRITING == 0;
-        if access == Access::Write
-            || (only_reads && access == Access::Read)
-            || path.starts_with("/proc")
-        {
+        let is_older = || {
+            path.symlink_metadata()
+                .and_then(|found| found.created())
+                .is_ok_and(|made| Some(made) < began)
+        };
+        let is_allowed = match access {
+            Access::Write => true,
+            Access::Keep => effect != Effect::Remove || !is_older(),
+            Access::Read => only_reads,
+            Access::Hidden => false,
+        };
+        if is_allowed || path.starts_with("/proc") {
             continue;
         }
         let exists = path.symlink_metadata().is_ok();
@@ -183,6 +197,11 @@ impl Call {
                     .filter(|path| path.is_absolute());
             }
         };
+        // The C library changes a file's mode by this name, so as not to follow a link.
+        if let Ok(descriptor) = written.strip_prefix("/proc/self/fd") {
+            let held = Path::new(&format!("/proc/{}/fd", self.thread)).join(descriptor);
+            return fs::read_link(held).ok().filter(|path| path.is_absolute());
+        }
         let written = match written.is_absolute() {
             true => written,
             false => fs::read_link(start).ok()?.join(written),

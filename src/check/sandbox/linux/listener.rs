@@ -28,8 +28,11 @@ impl Listener {
             len: filter.len().try_into().map_err(io::Error::other)?,
             filter: filter.as_ptr().cast_mut(),
         };
-        // Without the second, older kernels slow the command's processor down.
-        let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+        // Without the second, older kernels slow the command's processor down. With the third, a signal breaks off no
+        // call that is being judged.
+        let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
+            | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW
+            | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
         // SAFETY: the kernel only reads `program` and `filter`, which outlive the call.
         let result = unsafe {
             libc::prctl(
@@ -56,6 +59,16 @@ impl Listener {
     /// Lets each call go on, or fails it with the error that `judge` gives, until no process is left to make one.
     pub(super) fn serve(self, judge: impl Fn(&Call) -> Result<(), Errno>) {
         let descriptor = self.0.as_raw_fd();
+        // The caller and this thread take turns on one processor, where the kernel offers that.
+        const SYNC_WAKE_UP: u64 = 1;
+        // SAFETY: the request takes a number, and no pointer.
+        unsafe {
+            libc::ioctl(
+                descriptor,
+                libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS,
+                SYNC_WAKE_UP,
+            )
+        };
         loop {
             let mut waiting = [PollFd::new(&self.0, PollFlags::IN)];
             match poll(&mut waiting, None) {

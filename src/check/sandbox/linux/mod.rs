@@ -15,7 +15,7 @@ use landlock::{
 use tokio::process::Command;
 
 use self::listener::Listener;
-use super::{Access, Policy, Refusals};
+use super::{Access, Policy, Refusals, Sandbox};
 use crate::process::{self, Started};
 
 pub(super) fn lack() -> Option<&'static str> {
@@ -27,13 +27,14 @@ pub(super) fn lack() -> Option<&'static str> {
 pub(super) fn start(
     command: Command,
     policy: &Arc<Policy>,
+    sandbox: &Sandbox,
 ) -> io::Result<(Started, Option<Refusals>)> {
     let refusals = Refusals::default();
     let (hand_over, handed_over) = mpsc::channel::<Listener>();
-    let (watched, seen) = (policy.clone(), refusals.clone());
+    let (watched, seen, began) = (policy.clone(), refusals.clone(), sandbox.began);
     thread::Builder::new().spawn(move || {
         if let Ok(listener) = handed_over.recv() {
-            listener.serve(|call| calls::judge(call, &watched, &seen));
+            listener.serve(|call| calls::judge(call, &watched, began, &seen));
         }
     })?;
     let runtime = tokio::runtime::Handle::current();
@@ -42,8 +43,9 @@ pub(super) fn start(
             .writable()
             .any(|folder| policy.throughout(folder) == Access::Hidden);
         // There can be only one listener, and some containers have theirs.
-        let listener = Listener::install(&calls::filter(hides_within_writable));
-        let is_watched = listener.is_ok_and(|listener| hand_over.send(listener).is_ok());
+        let is_watched = !sandbox.is_unwatched
+            && Listener::install(&calls::filter(hides_within_writable))
+                .is_ok_and(|listener| hand_over.send(listener).is_ok());
         restrict_thread(policy, is_watched).map_err(io::Error::other)?;
         let _entered = runtime.enter();
         Ok((process::start(command)?, is_watched.then_some(refusals)))
@@ -70,7 +72,7 @@ fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
 fn restrict_thread(policy: &Policy, is_watched: bool) -> Result<(), RulesetError> {
     let writable = match is_watched {
         true => policy.writable().map(PathBuf::from).collect(),
-        false => policy.cover(Access::Write),
+        false => policy.cover(Access::Keep),
     };
     let all = AccessFs::from_write(ABI::V3) | AccessFs::ReadFile;
     empty_ruleset()?
