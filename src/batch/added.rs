@@ -1,12 +1,14 @@
 //! The columns that a batch adds to its table.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use super::RowResult;
 use crate::engine::Outcome;
-use crate::input::table::{Cell, Row};
+use crate::input::table::{Cell, Layout, Row, Table};
+use crate::store::Status;
 use crate::text;
 
 /// Goes before a name that the table has already.
@@ -51,6 +53,19 @@ impl Added {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.names.iter().map(|name| &**name)
+    }
+
+    /// How many rows have an answer in a table that an earlier batch has written. Any other file has none. This blocks.
+    pub(crate) fn answers_in(path: &Path) -> usize {
+        let is_final = |row: &Row| {
+            let mut cells = row.cells.iter().rev();
+            cells.any(|(name, cell)| {
+                name.trim_start_matches(PREFIX) == "status"
+                    && cell.text().parse().is_ok_and(Status::is_final)
+            })
+        };
+        let rows = Table::open(path, &Layout::new(None, None)).and_then(|table| table.rows());
+        rows.map_or(0, |rows| rows.flatten().filter(is_final).count())
     }
 
     pub(crate) fn add_to(&self, row: &mut Row, ending: &RowResult) {

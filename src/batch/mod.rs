@@ -4,6 +4,7 @@ mod added;
 mod tally;
 
 use std::cell::RefCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -30,7 +31,8 @@ pub(crate) struct Input {
     pub(crate) table: Table,
     layout: Layout,
     pub(crate) columns: Columns,
-    pub(crate) count: usize,
+    /// Of each row, by which it is known again.
+    hashes: Arc<Vec<u64>>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -40,14 +42,14 @@ impl Input {
         let table = Table::open(path, &layout)?;
         let unused = layout.fit(&table, most_rows, &mut Vec::new())?;
         let mut columns = Columns::default();
-        let mut count = 0;
+        let mut hashes = Vec::new();
         for row in table.rows()?.take(most_rows) {
             let row = row?;
             layout
                 .problem(&row)
                 .map_err(|error| error.at(table.name()))?;
             columns.add(&row)?;
-            count += 1;
+            hashes.push(hash_of(&row));
         }
         let table_warnings = table.warnings();
         // A template leaves columns out on purpose.
@@ -56,13 +58,26 @@ impl Input {
             table,
             layout,
             columns,
-            count,
+            hashes: hashes.into(),
             warnings: warnings.into_iter().chain(table_warnings).collect(),
         })
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.hashes.len()
+    }
+
+    /// Those that were read at first. If the file no longer has just those, they end in an error.
     fn rows(&self) -> Result<mpsc::Receiver<Result<Row>>> {
-        let rows = self.table.rows()?.take(self.count);
+        let changed = Error::usage(
+            format!("{} was changed while it was being read", self.table.name()),
+            GOING_ON,
+        );
+        let (mut rows, hashes) = (self.table.rows()?, self.hashes.clone());
+        let rows = (0..self.count()).map(move |index| match rows.next() {
+            Some(Ok(row)) if hash_of(&row) == hashes[index] => Ok(row),
+            _ => Err(changed.clone()),
+        });
         let (sender, receiver) = mpsc::channel(ROWS_AHEAD);
         tokio::task::spawn_blocking(move || {
             rows.map(|row| sender.blocking_send(row))
@@ -70,6 +85,14 @@ impl Input {
         });
         Ok(receiver)
     }
+}
+
+fn hash_of(row: &Row) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for (name, cell) in &row.cells {
+        (name, cell.text()).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 pub(crate) struct Batch {

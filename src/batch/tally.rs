@@ -24,7 +24,7 @@ pub(crate) struct Tally {
     #[serde(skip)]
     has_unmet: bool,
     #[serde(skip)]
-    has_answers: bool,
+    answers: usize,
 }
 
 impl Tally {
@@ -40,7 +40,7 @@ impl Tally {
         } else {
             self.usage = self.usage.plus(trial.spent);
         }
-        self.has_answers |= outcome.status.is_final();
+        self.answers += usize::from(outcome.status.is_final());
         self.has_unmet |= outcome.status.is_final() && outcome.exit_code != 0;
         if self.first_failure.is_none()
             && (outcome.status == Status::Failed || outcome.error.is_some())
@@ -49,8 +49,9 @@ impl Tally {
         }
     }
 
-    pub(crate) fn has_answers(&self) -> bool {
-        self.has_answers
+    /// How many rows have one.
+    pub(crate) fn answers(&self) -> usize {
+        self.answers
     }
 
     /// For a batch that went through all its rows.

@@ -265,8 +265,8 @@ impl RecordArgs {
 
     /// Completes `job` from these flags, the table-made ones and the input.
     pub(super) fn apply(&self, mut job: Job, arguments: Values, input: Input) -> Result<Job> {
-        if let Some(path) = &self.output.record {
-            files::ensure_writable(path)?;
+        if let Some(path) = &self.replay {
+            files::note_input(path);
         }
         job.context.extend(input.context);
         Ok(Job {

@@ -8,6 +8,7 @@ mod help;
 mod input;
 mod log;
 mod outcome;
+mod outputs;
 mod prompts;
 mod rows;
 mod signals;

@@ -1,19 +1,24 @@
 //! How any run is driven in view of the user, and how its outcome is shown.
 
+use std::io::IsTerminal;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Exit;
 use super::flags::OutputArgs;
-use super::signals;
 use super::ui::live::Live;
 use super::ui::{self, Ui, aside};
+use super::{outputs, signals};
 use crate::engine::views::QuestionView;
 use crate::engine::{Engine, Job, Outcome, PreparedRun, Resumed, StopReason, Watch};
+use crate::files::Output;
+use crate::repo::WorkspaceConfig;
 use crate::report::review::{self, Review};
 use crate::store::Status;
 use crate::strategy::Values;
-use crate::{files, report, text};
+use crate::task::Algorithm;
+use crate::{Error, Result, report, text};
 
 /// What decides how an outcome is printed, besides the outcome.
 #[derive(Clone, Copy)]
@@ -26,8 +31,26 @@ struct Presentation<'a> {
 }
 
 pub(super) async fn start(engine: &Engine, job: Job, output: &OutputArgs, ui: Ui) -> Exit {
+    let recording = recording(engine, output, &job.arguments)?;
+    let algorithm = job.request.algorithm();
+    let in_doubt = (recording.as_ref()).filter(|file| !outputs::replaces_only_recording(file));
+    if let Some(file) =
+        in_doubt.filter(|_| algorithm.gives_patch() || algorithm == Algorithm::Review)
+    {
+        outputs::ensure_is_no_source(file, &engine.config.places)?;
+    }
     let prepared = signals::unless_interrupted(engine.start(job)).await?;
-    drive(engine, prepared, output, ui).await
+    // Planning reads files too, such as an SOP's.
+    in_doubt.map_or(Ok(()), Output::ensure_is_no_input)?;
+    drive(engine, prepared, output, recording, ui).await
+}
+
+fn recording(engine: &Engine, output: &OutputArgs, arguments: &Values) -> Result<Option<Output>> {
+    let named = |path| {
+        outputs::note_later_inputs(&engine.config.places, arguments);
+        Output::named(path)
+    };
+    output.record.as_deref().map(named).transpose()
 }
 
 pub(super) async fn resume(
@@ -37,16 +60,17 @@ pub(super) async fn resume(
     output: &OutputArgs,
     ui: Ui,
 ) -> Exit {
-    if let Some(path) = &output.record {
-        files::ensure_writable(path)?;
-    }
-    let ended = match signals::unless_interrupted(engine.resume(id, changes)).await? {
-        Resumed::Open(prepared) => return drive(engine, *prepared, output, ui).await,
+    let recording = recording(engine, output, changes)?;
+    let mut ended = match signals::unless_interrupted(engine.resume(id, changes)).await? {
+        Resumed::Open(prepared) => return drive(engine, *prepared, output, recording, ui).await,
         Resumed::Finished(ended) => ended,
     };
-    ui.note(&format!("run {} has ended already", ended.outcome.run_id));
-    if let Some(path) = output.record.clone() {
-        ended.record(path).await?;
+    if !ended.outcome.applying {
+        ui.note(&format!("run {} has ended already", ended.outcome.run_id));
+    }
+    engine.finish_applying(&mut ended).await?;
+    if let Some(file) = recording {
+        ended.record(file).await?;
     }
     let presentation = Presentation {
         ui,
@@ -62,6 +86,7 @@ pub(super) async fn drive(
     engine: &Engine,
     prepared: PreparedRun,
     output: &OutputArgs,
+    recording: Option<Output>,
     ui: Ui,
 ) -> Exit {
     let presentation = Presentation {
@@ -77,12 +102,12 @@ pub(super) async fn drive(
     let watch = Watch {
         listener: live.listener(),
         cancel: signals::interruption(),
-        is_recorded: output.record.is_some(),
+        is_recorded: recording.is_some(),
     };
     let mut ended = engine.drive(prepared, watch).await;
     // Before anything is waited for that a reader could hold up.
-    if let (Ok(ended), Some(path)) = (&mut ended, output.record.clone())
-        && let Err(error) = ended.record(path).await
+    if let (Ok(ended), Some(file)) = (&mut ended, recording)
+        && let Err(error) = ended.record(file).await
     {
         ended.outcome.note_storage_error(error);
     }
@@ -95,7 +120,14 @@ impl Presentation<'_> {
     /// Gives the exit code.
     fn show(self, engine: &Engine, outcome: &Outcome) -> u8 {
         let question = engine.question_view(outcome, false);
-        if self.output.jsonl {
+        let mut refusal = None;
+        // A patch may be too large to be copied for merging.
+        let stands_alone = outcome.is_patch() && question.is_none();
+        if self.output.jsonl && stands_alone {
+            print_last_line(outcome);
+        } else if self.ui.json && stands_alone {
+            self.ui.print_json(outcome);
+        } else if self.output.jsonl {
             print_last_line(&merged(outcome, &question));
         } else if self.ui.json {
             self.ui.print_json(&merged(outcome, &question));
@@ -106,15 +138,44 @@ impl Presentation<'_> {
                 format @ review::Format::Text => ui::write_out_folded(&review.render(format)),
                 format => ui::write_out(&review.render(format)),
             }
+        } else if outcome.is_patch() {
+            refusal = self.print_patch(engine, outcome).err();
         } else {
             self.print_answer(outcome);
             self.print_verdict(outcome);
         }
-        if let Some(error) = &outcome.error {
+        if let Some(error) = outcome.error.as_ref().or(refusal.as_ref()) {
             self.ui.error(error);
         }
         self.print_status(outcome);
-        outcome.exit_code
+        refusal.map_or(outcome.exit_code, |error| error.kind.exit_code())
+    }
+
+    /// Whoever reads it may be `git apply` in this folder, which must not succeed without applying all of it.
+    fn print_patch(self, engine: &Engine, outcome: &Outcome) -> Result<()> {
+        let given = outcome.final_answer.as_deref();
+        let Some(patch) = given.filter(|_| outcome.has_patch_to_give()) else {
+            return Ok(());
+        };
+        let places = &engine.config.places;
+        let is_for_program = !outcome.applied && !std::io::stdout().is_terminal();
+        let here = WorkspaceConfig::around(&places.working, &places.home).ok();
+        let Some(here) = here.filter(|_| is_for_program) else {
+            self.ui.print_patch(patch);
+            return Ok(());
+        };
+        let patch = here.safe_to_pipe(patch).ok_or_else(|| {
+            let again = match self.is_stored {
+                true => format!("`rtk runs resume {}` prints it", outcome.run_id),
+                false => "it is printed".into(),
+            };
+            Error::usage(
+                "the patch is not printed, since `git apply` in this folder would pass over some of its files",
+                format!("{again} in {}; --apply works from any folder", here.root.display()),
+            )
+        })?;
+        self.ui.print_patch(&patch);
+        Ok(())
     }
 
     fn print_answer(self, outcome: &Outcome) {
@@ -123,12 +184,6 @@ impl Presentation<'_> {
         };
         // Whoever gave a check takes stdout to be something that it has seen.
         if outcome.stop_reason == Some(StopReason::BrokenCheck) {
-            return;
-        }
-        if outcome.is_patch() {
-            if outcome.has_patch_to_give() {
-                self.ui.print_patch(answer);
-            }
             return;
         }
         // When both streams share a screen, the answer stands apart from the progress around it.
@@ -249,9 +304,14 @@ fn merged(first: &impl Serialize, second: &impl Serialize) -> Value {
 }
 
 /// Ends a stream of JSON lines.
-pub(super) fn print_last_line(outcome: &Value) {
-    let line = merged(&json!({"type": "outcome"}), outcome);
-    ui::write_out(&report::terminal_safe(line.to_string()));
+pub(super) fn print_last_line(outcome: &impl Serialize) {
+    #[derive(Serialize)]
+    #[serde(tag = "type", rename = "outcome")]
+    struct Line<T> {
+        #[serde(flatten)]
+        outcome: T,
+    }
+    ui::write_json(|out| serde_json::to_writer(out, &Line { outcome }));
 }
 
 pub(super) fn print_question(view: &QuestionView, ui: Ui) {

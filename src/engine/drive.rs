@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::outcome::Conclusion;
 use super::spec::Spec;
-use super::workspace::deliver;
+use super::workspace::fit_to_tree;
 use super::{Engine, Outcome, PreparedRun};
 use crate::memory::Audience;
 use crate::model::ProviderName;
@@ -114,6 +114,7 @@ impl Engine {
         {
             report.ending = Err(error.into());
         }
+        run.pass_on_warnings();
         if let Err(Halt::Unfit(error)) = report.ending {
             return Err(error);
         }
@@ -122,24 +123,22 @@ impl Engine {
             report.best =
                 earlier_answer.map(|answer| Candidate::answer(&answer, Evaluation::default()));
         }
-        let conclusion = Conclusion::of(run, report).await;
-        let mut outcome = Outcome::new(&id, &spec, &conclusion, &self.policy.wording);
+        let mut conclusion = Conclusion::of(run, report).await;
+        let mut outcome = Outcome::new(&id, &spec, &mut conclusion, &self.policy.wording);
+        let patch = conclusion.report.best.and_then(|best| best.patch);
+        let delivery = (spec.workspace.as_ref().zip(patch)).filter(|_| outcome.has_patch_to_give());
+        if let Some((config, patch)) = &delivery {
+            fit_to_tree(config, patch, &mut outcome).await;
+        }
         let notes = self.notes_of_last_run(spec.project.as_deref());
         if let Some((store, _claim)) = &stored {
             outcome = store_ending(store, &stop, &spec, outcome, &notes).await;
         }
         // The ending is stored first. Otherwise a kill here would leave a run that finds its own patch in the tree.
-        let patch = conclusion.report.best.and_then(|best| best.patch);
-        if let Some((config, patch)) = spec
-            .workspace
-            .as_ref()
-            .zip(patch)
-            .filter(|_| outcome.has_patch_to_give())
-        {
-            deliver(config, patch, &mut outcome).await;
-            if let Some((store, _claim)) = stored.as_ref().filter(|_| outcome.applied) {
-                outcome = store_ending(store, &stop, &spec, outcome, &notes).await;
-            }
+        outcome.applying &= outcome.has_patch_to_give();
+        if let Some((config, patch)) = delivery.filter(|_| outcome.applying) {
+            self.apply(config, patch, &mut outcome, stored.is_some())
+                .await;
         }
         if let Some(error) = writer.failure() {
             outcome.note_storage_error(error);
@@ -212,10 +211,12 @@ async fn store_ending(
     store: &Store,
     stop: &StopSignal,
     spec: &Spec,
-    mut outcome: Outcome,
+    outcome: Outcome,
     notes_of_last_run: &[String],
 ) -> Outcome {
     let (task, notes) = (spec.plan.task.clone(), notes_of_last_run.to_vec());
+    // Its answer may be too large to be copied.
+    let outcome = Arc::new(outcome);
     let mut stored = outcome.clone();
     let write = store.with(move |db| {
         let ending = Ending {
@@ -224,8 +225,9 @@ async fn store_ending(
             answer: stored.final_answer.as_deref(),
             detail: &stored.detail,
         };
-        let warning = task.own().after_run(db, &ending).err();
-        stored.warnings.extend(warning);
+        if let Err(warning) = task.own().after_run(db, &ending) {
+            Arc::make_mut(&mut stored).warnings.push(warning);
+        }
         let saved = save(db, &stored).and_then(|()| {
             if stored.status.is_final() && stored.final_answer.is_some() {
                 for note in &notes {
@@ -235,14 +237,21 @@ async fn store_ending(
             Ok(())
         });
         if let Err(error) = saved {
-            stored.note_storage_error(error);
+            Arc::make_mut(&mut stored).note_storage_error(error);
         }
         Ok(stored)
     });
     let held = "another program holds the database, so the end of this run is not stored";
-    match Writer::unless_held(store, stop, write).await {
-        Some(Ok(stored)) => return stored,
-        Some(Err(error)) => outcome.note_storage_error(error),
+    let failure = match Writer::unless_held(store, stop, write).await {
+        Some(Ok(stored)) => {
+            drop(outcome);
+            return Arc::unwrap_or_clone(stored);
+        }
+        unfinished => unfinished.and_then(Result::err),
+    };
+    let mut outcome = Arc::unwrap_or_clone(outcome);
+    match failure {
+        Some(error) => outcome.note_storage_error(error),
         None if outcome.status == Status::Stopped => outcome.warnings.push(held.into()),
         None => outcome.note_storage_error(Error::storage(held, "close that program")),
     }

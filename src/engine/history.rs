@@ -122,8 +122,8 @@ impl Engine {
         let run = Run::new(head.id.clone(), spec.brief.clone(), journal, services);
         let mut report = spec.plan.run(&run).await;
         report.ending = Err(Halt::Interrupted);
-        let conclusion = Conclusion::of(run, report).await;
-        let mut outcome = Outcome::new(&head.id, spec, &conclusion, &self.policy.wording);
+        let mut conclusion = Conclusion::of(run, report).await;
+        let mut outcome = Outcome::new(&head.id, spec, &mut conclusion, &self.policy.wording);
         if head.status == Status::Running {
             outcome.status = Status::Running;
             (outcome.stop_reason, outcome.stopped_by) = (None, None);

@@ -94,6 +94,9 @@ pub struct Outcome {
     /// The patch has been written into the user's files.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) applied: bool,
+    /// It is still to be written there, as it is after a kill in the middle of that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) applying: bool,
     /// What the calls came to.
     pub usage: Usage,
     /// How many replies were taken from earlier runs, at no cost.
@@ -147,7 +150,13 @@ impl Outcome {
         self.detail.algorithm()
     }
 
-    pub(super) fn new(id: &str, spec: &Spec, conclusion: &Conclusion, wording: &Wording) -> Self {
+    /// A patch's text, which may be large, is moved out of `conclusion`.
+    pub(super) fn new(
+        id: &str,
+        spec: &Spec,
+        conclusion: &mut Conclusion,
+        wording: &Wording,
+    ) -> Self {
         let mut outcome = Self::with_facts(id, spec, conclusion);
         let has_candidate = conclusion.report.best.is_some();
         match &conclusion.report.ending {
@@ -329,8 +338,8 @@ impl Outcome {
         }
     }
 
-    fn take_answer(&mut self, spec: &Spec, conclusion: &Conclusion) {
-        let Some(best) = &conclusion.report.best else {
+    fn take_answer(&mut self, spec: &Spec, conclusion: &mut Conclusion) {
+        let Some(best) = &mut conclusion.report.best else {
             return;
         };
         self.failed_check = best.evaluation.failure().is_some();
@@ -339,8 +348,8 @@ impl Outcome {
             return self.warnings.push(format!("no answer is given. {misfit}"));
         }
         if self.is_patch() {
-            self.final_answer =
-                Some(best.text.clone()).filter(|patch| self.success || !patch.is_empty());
+            self.final_answer = Some(std::mem::take(&mut best.text))
+                .filter(|patch| self.success || !patch.is_empty());
             return;
         }
         if best.is_partial {

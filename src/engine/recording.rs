@@ -1,6 +1,6 @@
 //! A run as a file that can be read, diffed and replayed. It holds no time, id, address or command.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -45,7 +45,7 @@ pub(super) struct RecordedResult {
 }
 
 impl Ended {
-    pub(crate) async fn record(&self, path: PathBuf) -> Result<()> {
+    pub(crate) async fn record(&self, file: files::Output) -> Result<()> {
         let (mut outcome, mut plan) = (self.outcome.clone(), self.spec.plan.clone());
         plan.task.own_mut().redact(&mut outcome.detail);
         let recording = Recording {
@@ -64,7 +64,7 @@ impl Ended {
         };
         blocking(move || {
             let json = serde_json::to_value(recording).map_err(Error::internal)?;
-            files::write(&path, &format!("{:#}\n", split_lines(scrubbed(json))))
+            file.write(&format!("{:#}\n", split_lines(scrubbed(json))))
         })
         .await
     }

@@ -276,7 +276,7 @@ impl Library {
     ) -> Result<()> {
         self.refuse_linked_folders(path)?;
         if self.project_folder_of(path).is_some() && path.is_symlink() {
-            remove(path)?;
+            return files::replace(path, source);
         }
         files::write_with_folders(path, source)
     }

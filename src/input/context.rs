@@ -195,6 +195,7 @@ impl ContextFiles {
         self.ignored.extend(found.skipped.iter().map(shown));
         self.withheld.extend(found.withheld.iter().map(shown));
         for path in &found.files {
+            files::note_input(path);
             let file = File::open(path).map_err(|error| walk::unreadable(name_of(path), &error))?;
             self.add_file(name_of(path), file)?;
         }

@@ -15,7 +15,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
 pub(crate) use self::captured::{Captured, Keep};
-pub(crate) use self::others::{inherited_variable, kill_marked};
+pub(crate) use self::others::{files_being_written, inherited_variable, kill_marked};
 use self::system::Tree;
 pub(crate) use self::system::{PYTHON, exit_now, shell};
 use crate::sync::lock;

@@ -1,4 +1,4 @@
-//! Processes that are not rtk's own children, known by their variables.
+//! Processes that are not rtk's own children, known by their variables and their files.
 
 /// A variable of this process, or else of the nearest ancestor that has it: some programs pass only a few on. Only
 /// Linux shows another process's variables.
@@ -40,3 +40,18 @@ pub(crate) fn kill_marked(name: &str, is_meant: impl Fn(&str) -> bool) {
 /// Only Linux shows another process's variables.
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn kill_marked(_name: &str, _is_meant: impl Fn(&str) -> bool) {}
+
+/// Those that any process has open for writing. Only Linux shows them. This blocks.
+pub(crate) fn files_being_written() -> Vec<std::path::PathBuf> {
+    let entries = |folder| std::fs::read_dir(folder).into_iter().flatten().flatten();
+    // Such a link's own mode tells how the file was opened.
+    let is_for_writing = |link: &std::fs::DirEntry| {
+        (link.metadata()).is_ok_and(|found| !found.permissions().readonly())
+    };
+    let links = entries(std::path::PathBuf::from("/proc"))
+        .flat_map(|process| entries(process.path().join("fd")));
+    let links = links.filter(is_for_writing);
+    links
+        .filter_map(|link| link.path().read_link().ok())
+        .collect()
+}

@@ -97,7 +97,7 @@ impl WorkspaceConfig {
         Ok(())
     }
 
-    /// In a repository's subfolder, `git apply` silently skips what lies outside. Elsewhere it needs the root.
+    /// In a repository's subfolder, `git apply` takes only what lies in it. Elsewhere it needs the root.
     pub(crate) fn advice_on_applying(&self, patch: &Patch) -> Option<String> {
         let lies_within = |path: &String| Path::new(path).starts_with(&self.working);
         let applies_here = self.working == Path::new("")

@@ -5,11 +5,14 @@ use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::in_place::InPlace;
 use super::original::{Original, at, ensure_wanted};
 use super::patch::{Change, Mode, Patch};
 use super::relocate::Relocation;
 use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, history, ignored};
+use crate::files::Stamp;
 use tokio_util::sync::CancellationToken;
 
 const LEAST_FOLDERS_FOR_A_THREAD: usize = 32;
@@ -24,6 +27,8 @@ pub(super) struct WorkingCopy {
     pub(super) used_for: Use,
     /// As found after the last program in it has ended. It saves the next walk.
     pub(super) known_differences: Option<Differences>,
+    /// What puts it back, if it is the user's tree itself.
+    pub(super) in_place: Option<Arc<InPlace>>,
 }
 
 /// What runs in a copy. Workers have their own, so that what they leave in ignored files sways no check.
@@ -33,29 +38,6 @@ pub(super) enum Use {
     Workers,
     /// One check, before which nothing has run.
     Confirmation,
-}
-
-/// What changes whenever a file is written.
-#[derive(PartialEq)]
-pub(super) struct Stamp {
-    size: u64,
-    modified: Option<std::time::SystemTime>,
-    /// Unlike the time of modification, no program can set this back.
-    #[cfg(unix)]
-    changed: (i64, i64, u64),
-}
-
-impl Stamp {
-    fn of(metadata: &Metadata) -> Self {
-        #[cfg(unix)]
-        use std::os::unix::fs::MetadataExt;
-        Self {
-            size: metadata.len(),
-            modified: metadata.modified().ok(),
-            #[cfg(unix)]
-            changed: (metadata.ctime(), metadata.ctime_nsec(), metadata.ino()),
-        }
-    }
 }
 
 /// File times move in ticks, and a write within the same tick would leave a stamp as it is.
@@ -70,7 +52,7 @@ pub(super) struct Differences {
     pub(super) files: BTreeSet<PathBuf>,
     /// Each comes before those within it.
     pub(super) new_folders: Vec<PathBuf>,
-    new_ignored: Vec<PathBuf>,
+    pub(super) new_ignored: Vec<PathBuf>,
 }
 
 /// What the entries of some folders have shown.
@@ -121,6 +103,7 @@ impl WorkingCopy {
             checked: None,
             used_for: Use::Checks,
             known_differences: None,
+            in_place: None,
         }
     }
 
@@ -144,6 +127,14 @@ impl WorkingCopy {
     /// Makes its sources those of the original with `patch`. Ignored files stay, so that builds stay warm.
     pub(super) fn set_to(&mut self, original: &Original, patch: &Patch) -> io::Result<()> {
         self.checked = None;
+        match &self.in_place {
+            Some(in_place) => in_place.reset(self, original, patch)?,
+            None => self.reset(original)?,
+        }
+        super::apply::write_all(&self.roots.to, patch, disk::Tree::Copy)
+    }
+
+    fn reset(&mut self, original: &Original) -> io::Result<()> {
         let found = match self.known_differences.take() {
             Some(known) => known,
             None => self.differences(original)?,
@@ -156,14 +147,6 @@ impl WorkingCopy {
         for path in found.files.iter().filter(is_source) {
             disk::remove(&disk::with_parents(&self.roots.to, path)?)?;
             self.restore(original, path)?;
-        }
-        super::apply::write_all(&self.roots.to, patch)
-    }
-
-    /// Removes the ignored files that the original did not have.
-    pub(super) fn sweep(&mut self, original: &Original) -> io::Result<()> {
-        for path in self.differences(original)?.new_ignored {
-            disk::remove(&self.roots.to.join(path))?;
         }
         Ok(())
     }
@@ -272,6 +255,10 @@ impl WorkingCopy {
         let mut found = Differences::default();
         let (mut sources_seen, mut to_visit) = (Vec::new(), Vec::new());
         for folder in folders {
+            // A command may have locked it. The modes in the user's own tree are not rtk's to change.
+            if self.roots.from != self.roots.to {
+                disk::open_up(&self.roots.to.join(folder));
+            }
             for entry in self.roots.to.join(folder).read_dir()? {
                 let entry = entry?;
                 let path = folder.join(entry.file_name());
@@ -313,7 +300,7 @@ impl WorkingCopy {
         Ok(match disk::mode_of(metadata) {
             mode if mode.as_ref() != original.listing.files.get(path) => false,
             Some(Mode::Link) => here.read_link()? == self.roots.link(path, kept.read_link()?),
-            _ => metadata.len() == original.size_of(path) && fs::read(here)? == fs::read(kept)?,
+            _ => metadata.len() == original.size_of(path) && disk::are_alike(&here, &kept),
         })
     }
 }

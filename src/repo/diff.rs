@@ -1,10 +1,14 @@
 //! A change in git's patch format.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::ops::Range;
+use std::path::Path;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
+use serde::{Deserialize, Serialize, Serializer};
+use sha2::{Digest, Sha256};
 
+use super::git;
 use super::patch::{Change, Content, File, Mode, Patch};
 use crate::text;
 
@@ -13,32 +17,104 @@ const BINARY_LINE_BYTES: usize = 52;
 const BASE85: &[u8] =
     b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
 
+/// How a repository names its objects. The patch of a binary file must name the old content and the new.
+#[derive(Clone, Copy, PartialEq)]
+enum ObjectFormat {
+    Sha1,
+    Sha256,
+}
+
 impl Patch {
-    /// As `git apply` takes it.
+    /// As `git apply` takes it in a repository of the usual kind.
     pub(crate) fn text(&self) -> String {
-        self.changes()
-            .map(|(path, change)| of_file(path, change))
-            .collect()
+        self.sections(ObjectFormat::Sha1).collect()
     }
 
-    pub(crate) fn digest(&self) -> String {
-        text::short_digest(&[&self.text()])
+    /// It never holds the text whole.
+    pub(super) fn digest_of_text(&self) -> String {
+        let sections = || self.sections(ObjectFormat::Sha1);
+        text::short_digest_of_pieces(sections().map(|section| section.len()).sum(), sections())
+    }
+
+    /// The text that the repository at `root` needs instead, if any. This blocks.
+    pub(crate) fn own_text_for(&self, root: &Path) -> Option<String> {
+        let mut files =
+            (self.changes()).flat_map(|(_, change)| change.before.iter().chain(&change.after));
+        files.find(|file| matches!(file.content, Content::Bytes(_)))?;
+        let format = git::text(root, &["rev-parse", "--show-object-format"])?;
+        (format.trim() == "sha256").then(|| self.sections(ObjectFormat::Sha256).collect())
+    }
+
+    /// For either kind of repository.
+    pub(crate) fn has_text(&self, text: &str) -> bool {
+        [ObjectFormat::Sha1, ObjectFormat::Sha256]
+            .into_iter()
+            .any(|format| {
+                let mut sections = self.sections(format);
+                sections.try_fold(text, |rest, section| rest.strip_prefix(&section)) == Some("")
+            })
+    }
+
+    fn sections(&self, format: ObjectFormat) -> impl Iterator<Item = String> {
+        (self.changes()).map(move |(path, change)| of_file(path, change, format))
     }
 }
 
-fn of_file(path: &str, Change { before, after }: &Change) -> String {
+/// A patch's text. One that is still at hand as a patch takes no room of its own.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "String")]
+pub(crate) enum PatchText {
+    Of(Patch),
+    Stored(String),
+}
+
+impl Default for PatchText {
+    fn default() -> Self {
+        Self::Of(Patch::default())
+    }
+}
+
+impl From<String> for PatchText {
+    fn from(text: String) -> Self {
+        Self::Stored(text)
+    }
+}
+
+impl fmt::Display for PatchText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Of(patch) => {
+                (patch.sections(ObjectFormat::Sha1)).try_for_each(|section| f.write_str(&section))
+            }
+            Self::Stored(text) => f.write_str(text),
+        }
+    }
+}
+
+impl Serialize for PatchText {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+fn of_file(path: &str, Change { before, after }: &Change, format: ObjectFormat) -> String {
     let (before, after) = (before.as_ref(), after.as_ref());
     let is_link = |file: &File| file.mode == Mode::Link;
     match before.zip(after) {
         // Git has no single change from a link to a file.
         Some((old, new)) if is_link(old) != is_link(new) => {
-            section(path, before, None) + &section(path, None, after)
+            section(path, before, None, format) + &section(path, None, after, format)
         }
-        _ => section(path, before, after),
+        _ => section(path, before, after, format),
     }
 }
 
-fn section(path: &str, before: Option<&File>, after: Option<&File>) -> String {
+fn section(
+    path: &str,
+    before: Option<&File>,
+    after: Option<&File>,
+    format: ObjectFormat,
+) -> String {
     let mut out = format!("diff --git {} {}\n", quoted("a/", path), quoted("b/", path));
     let mode = |file: &File| file.mode.in_git();
     let _ = match (before.map(mode), after.map(mode)) {
@@ -47,7 +123,7 @@ fn section(path: &str, before: Option<&File>, after: Option<&File>) -> String {
         (Some(old), Some(new)) if old != new => writeln!(out, "old mode {old}\nnew mode {new}"),
         _ => Ok(()),
     };
-    let nothing = Content::Text(String::new());
+    let nothing = Content::Text(Default::default());
     let old = before.map_or(&nothing, |file| &file.content);
     let new = after.map_or(&nothing, |file| &file.content);
     let name = |prefix, file: Option<&File>| match file {
@@ -69,15 +145,15 @@ fn section(path: &str, before: Option<&File>, after: Option<&File>) -> String {
         _ => writeln!(
             out,
             "index {}..{}\nGIT binary patch\n{}",
-            blob_id(before),
-            blob_id(after),
+            blob_id(before, format),
+            blob_id(after, format),
             literal(new.bytes())
         ),
     };
     out
 }
 
-fn quoted(prefix: &str, path: &str) -> String {
+pub(super) fn quoted(prefix: &str, path: &str) -> String {
     let needs_escape = |c: char| c.is_ascii_control() || c == '"' || c == '\\';
     if !path.contains(needs_escape) {
         return format!("{prefix}{path}");
@@ -145,12 +221,18 @@ pub(crate) fn changed_ranges(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, R
         .collect()
 }
 
-fn blob_id(file: Option<&File>) -> String {
-    let Some(bytes) = file.map(|file| file.content.bytes()) else {
-        return "0".repeat(40);
-    };
+fn blob_id(file: Option<&File>, format: ObjectFormat) -> String {
+    let bytes = file.map_or(&[][..], |file| file.content.bytes());
     let blob = [format!("blob {}\0", bytes.len()).as_bytes(), bytes].concat();
-    sha1_smol::Sha1::from(blob).digest().to_string()
+    let id = match format {
+        ObjectFormat::Sha1 => sha1_smol::Sha1::from(blob).digest().to_string(),
+        ObjectFormat::Sha256 => text::hex(&Sha256::digest(blob)),
+    };
+    if file.is_some() {
+        id
+    } else {
+        "0".repeat(id.len())
+    }
 }
 
 /// The bytes deflated, in lines of base 85 that each begin with a letter for their length.

@@ -1,13 +1,12 @@
 //! Reading and writing single files of a tree, without ever following a link.
 
 use std::fs::{self, Metadata};
-use std::io;
+use std::io::{self, BufRead};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-use tempfile::NamedTempFile;
-
 use super::patch::{File, Mode};
+use crate::files::{Access, Attributes, Draft, IfBusy, is_absence};
 
 /// `name` as a path from the root with `/` between its parts, or why no edit may have it.
 pub(crate) fn tree_path(name: &Path) -> Result<String, &'static str> {
@@ -118,55 +117,95 @@ pub(super) fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use
     folder.read_dir().into_iter().flatten().flatten()
 }
 
-fn is_absence(error: &io::Error) -> bool {
-    matches!(
-        error.kind(),
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-    )
+/// What is at `path` itself. Behind a link there is nothing.
+pub(super) fn found(root: &Path, path: &Path) -> Option<Metadata> {
+    let found = root.join(path).symlink_metadata().ok()?;
+    (!folders_of(path).any(|folder| root.join(folder).is_symlink())).then_some(found)
 }
 
-/// Puts `file` in the place of whatever is at `path`, in one step. A file that was there passes its permissions on.
-pub(super) fn write(root: &Path, path: &Path, file: &File) -> io::Result<()> {
+/// Whether both are files with the same bytes, or links with the same target. Neither is held whole.
+pub(super) fn are_alike(one: &Path, other: &Path) -> bool {
+    let compare = || -> io::Result<bool> {
+        let (first, second) = (one.symlink_metadata()?, other.symlink_metadata()?);
+        if !first.is_file() || !second.is_file() {
+            return Ok(one.read_link()? == other.read_link()?);
+        }
+        let [mut one, mut other] =
+            [fs::File::open(one)?, fs::File::open(other)?].map(io::BufReader::new);
+        while first.len() == second.len() {
+            let (ours, theirs) = (one.fill_buf()?, other.fill_buf()?);
+            let length = ours.len().min(theirs.len());
+            if length == 0 || ours[..length] != theirs[..length] {
+                return Ok(ours == theirs);
+            }
+            one.consume(length);
+            other.consume(length);
+        }
+        Ok(false)
+    };
+    compare().unwrap_or(false)
+}
+
+/// Whose tree is written to.
+#[derive(Clone, Copy)]
+pub(super) enum Tree {
+    /// What is written there must outlast a loss of power.
+    Users,
+    Copy,
+}
+
+/// Puts `file` in the place of whatever is at `path`, in one step. Without `attributes`, a file that was there passes
+/// its own on.
+pub(super) fn write(
+    root: &Path,
+    path: &Path,
+    file: &File,
+    attributes: Option<&Attributes>,
+    tree: Tree,
+) -> io::Result<()> {
     let target = with_parents(root, path)?;
-    let old = target.symlink_metadata().ok().filter(Metadata::is_file);
-    if old.is_none() || file.mode == Mode::Link {
+    let old = target.symlink_metadata().ok();
+    if old.as_ref().is_some_and(Metadata::is_dir) {
         remove(&target)?;
     }
     if file.mode == Mode::Link {
-        return link(&file.link_target(), &target);
+        return replace_by_link(&file.link_target(), &target, attributes);
     }
-    let mut new = file_like(old.as_ref(), file.mode, target.parent().unwrap_or(root))?;
-    io::Write::write_all(&mut new, file.content.bytes())?;
-    new.persist(&target).map(drop).map_err(|error| error.error)
-}
-
-/// A new file in `folder` with the permissions of `old` as far as `mode` allows, or else with the user's usual ones.
-#[cfg(unix)]
-fn file_like(old: Option<&Metadata>, mode: Mode, folder: &Path) -> io::Result<NamedTempFile> {
-    use std::os::unix::fs::PermissionsExt;
-    let usual = match mode {
-        Mode::Executable => 0o777,
-        Mode::Plain | Mode::Link => 0o666,
+    let is_executable = file.mode == Mode::Executable;
+    let access = match (attributes, old.filter(Metadata::is_file)) {
+        (Some(attributes), _) => Access::Kept(attributes.clone()),
+        (None, None) => Access::Usual { is_executable },
+        (None, Some(old)) => {
+            let mut kept = Attributes::of(&target)?;
+            kept.mode = match is_executable {
+                _ if mode_of(&old) == Some(file.mode) => kept.mode,
+                true => kept.mode | (kept.mode & 0o444) >> 2,
+                false => kept.mode & 0o666,
+            };
+            Access::Kept(kept)
+        }
     };
-    let new = tempfile::Builder::new()
-        .permissions(fs::Permissions::from_mode(usual))
-        .tempfile_in(folder)?;
-    if let Some(old) = old {
-        let bits = old.permissions().mode() & 0o777;
-        let bits = match mode {
-            _ if mode_of(old) == Some(mode) => bits,
-            Mode::Executable => bits | (bits & 0o444) >> 2,
-            Mode::Plain | Mode::Link => bits & 0o666,
-        };
-        new.as_file()
-            .set_permissions(fs::Permissions::from_mode(bits))?;
+    let mut draft = Draft::begin(&target, access, IfBusy::Wait)?;
+    io::Write::write_all(&mut draft, file.content.bytes())?;
+    match tree {
+        Tree::Users => draft.commit(),
+        Tree::Copy => draft.commit_unsynced(),
     }
-    Ok(new)
 }
 
-#[cfg(not(unix))]
-fn file_like(_: Option<&Metadata>, _: Mode, folder: &Path) -> io::Result<NamedTempFile> {
-    NamedTempFile::new_in(folder)
+pub(super) fn replace_by_link(
+    target: &Path,
+    at: &Path,
+    attributes: Option<&Attributes>,
+) -> io::Result<()> {
+    let draft = Draft::path_for(at);
+    Draft::remove_left(at, IfBusy::Wait)?;
+    link(target, &draft)?;
+    let older = Attributes::of(at).ok();
+    if let Some(attributes) = attributes.or(older.as_ref()) {
+        attributes.give_to(&draft)?;
+    }
+    fs::rename(draft, at)
 }
 
 /// Makes the folders that `path` lies in, and gives the whole path. It fails where a link stands in for one.
@@ -201,14 +240,28 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
 }
 
 fn unlock(folder: &Path) {
-    #[cfg(unix)]
-    let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    open_up(folder);
     for entry in entries(folder) {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             unlock(&entry.path());
         }
     }
 }
+
+/// Lets the owner of `folder` read it and write to it.
+#[cfg(unix)]
+pub(super) fn open_up(folder: &Path) {
+    use std::os::unix::fs::PermissionsExt;
+    let found = folder.symlink_metadata().ok().filter(Metadata::is_dir);
+    if let Some(mode) = found.map(|found| found.permissions().mode())
+        && mode & 0o700 != 0o700
+    {
+        let _ = fs::set_permissions(folder, fs::Permissions::from_mode(mode | 0o700));
+    }
+}
+
+#[cfg(not(unix))]
+pub(super) fn open_up(_: &Path) {}
 
 #[cfg(unix)]
 pub(super) fn link(target: &Path, at: &Path) -> io::Result<()> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use tokio::process::Command;
 
-use super::copy::{Stamp, Use, WorkingCopy, await_next_tick};
+use super::copy::{Use, WorkingCopy, await_next_tick};
 use super::{Opened, Patch, Workspace, disk, git, scratch};
+use crate::files::Stamp;
 use crate::sync::lock;
 use crate::{Error, Result, process, secrets};
 

@@ -21,6 +21,7 @@ mod python;
 mod relocate;
 mod scratch;
 mod sources;
+mod subfolder;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -32,16 +33,18 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::apply::apply;
 pub(crate) use self::config::{WorkspaceConfig, project_around};
 use self::copy::{Use, WorkingCopy};
+pub(crate) use self::diff::PatchText;
 pub(crate) use self::edit::{Basis, Edits};
 pub(crate) use self::excerpts::Excerpts;
+use self::in_place::InPlace;
 pub(crate) use self::lease::{Lease, Purpose};
 use self::original::{Listing, Original};
-use self::patch::File;
 pub(crate) use self::patch::Patch;
 pub(crate) use self::project::Project;
 pub(crate) use self::protection::Protection;
+pub(crate) use self::protection::scripts::reached_by as scripts_run_by;
 use self::relocate::Relocation;
-pub(crate) use self::scratch::Scratch;
+pub(crate) use self::scratch::{Scratch, TemporaryFolder};
 pub(crate) use self::sources::{Lookup, Sources};
 use crate::sync::{blocking, lock};
 use crate::{Error, Result, files};
@@ -66,6 +69,7 @@ pub(crate) struct Workspace {
 struct Opened {
     scratch: Scratch,
     sources: Arc<Sources>,
+    in_place: Option<Arc<InPlace>>,
     /// The folders of the user's tree that Python imports from.
     editable: Vec<PathBuf>,
     poetry_environment: Option<PathBuf>,
@@ -122,14 +126,15 @@ impl Workspace {
             };
             scratch::end_programs(&opened.scratch.folder);
             let (scratch, sources) = (&opened.scratch, &opened.sources);
-            if self.config.in_place {
-                let mut tree = self.users_tree(&opened);
-                in_place::put_back(&mut tree, &sources.original, scratch).map_err(|error| {
+            if let Some(in_place) = &opened.in_place {
+                let tree = lock(&opened.idle).pop().unwrap_or_else(|| in_place.tree());
+                let warning = in_place.end(&tree, &sources.original).map_err(|error| {
                     Error::storage(
                         format!("{} cannot be put back: {error}", self.config.root.display()),
                         "mend that, and the next run here puts it back",
                     )
                 })?;
+                lock(&self.warnings).extend(warning);
             }
             (scratch.remove()).map_err(|error| files::unwritable(&scratch.folder, error))
         })
@@ -169,17 +174,21 @@ impl Workspace {
             poetry_environment.as_deref(),
         );
         let scratch = backup.map_or_else(Scratch::temporary, Ok)?;
-        let original = if self.config.in_place {
-            in_place::back_up(root, listing, &scratch, &self.stop)
+        let taken = if self.config.in_place {
+            InPlace::begin(root, listing, &scratch, &own, &self.stop).map(
+                |(held, original, warning)| {
+                    lock(&self.warnings).extend(warning);
+                    (Some(held), original)
+                },
+            )
         } else {
-            Original::take(root, listing, scratch.folder.join("original"), &self.stop)
+            let folder = scratch.folder.join("original");
+            Original::take(root, listing, folder, &self.stop).map(|original| (None, original))
         };
-        let original = original.inspect_err(|_| drop(scratch.remove()))?;
-        let mut idle = Vec::new();
-        if self.config.in_place {
-            let mut tree = in_place::tree(root);
+        let (in_place, original) = taken.inspect_err(|_| drop(scratch.remove()))?;
+        let mut idle = Vec::from_iter(in_place.as_ref().map(InPlace::tree));
+        for tree in &mut idle {
             tree.stamp_all(&original)?;
-            idle.push(tree);
         }
         Ok(Opened {
             scratch,
@@ -187,6 +196,7 @@ impl Workspace {
                 original,
                 working: self.config.working.clone(),
             }),
+            in_place,
             editable,
             poetry_environment,
             idle: Mutex::new(idle),
@@ -196,13 +206,13 @@ impl Workspace {
 
     /// Puts back what a killed run has left in the tree. Gives the place for a backup, if this run works in place too.
     fn claim_backup(&self) -> io::Result<Option<Scratch>> {
-        let folder = in_place::backup_folder(&self.data, &self.config.root);
-        if !self.config.in_place && !folder.exists() {
+        let (data, root) = (&self.data, &self.config.root);
+        lock(&self.warnings).extend(apply::recover(data, root)?);
+        if !self.config.in_place && !in_place::has_backup(data, root) {
             return Ok(None);
         }
-        let backup = Scratch::claim(folder)?
-            .ok_or_else(|| io::Error::other("another run is working in it, in place"))?;
-        lock(&self.warnings).extend(in_place::recover(&self.config.root, &backup)?);
+        let backup = in_place::claim(data, root)?;
+        lock(&self.warnings).extend(in_place::recover(root, &backup)?);
         if self.config.in_place {
             return Ok(Some(backup));
         }
@@ -215,19 +225,13 @@ impl Workspace {
             .ok_or_else(|| io::Error::other("it is not open"))
     }
 
-    /// For work in place.
-    fn users_tree(&self, opened: &Opened) -> WorkingCopy {
-        let idle = lock(&opened.idle).pop();
-        idle.unwrap_or_else(|| in_place::tree(&self.config.root))
-    }
-
     /// An idle copy, or else a new one. This blocks.
     fn take_copy(&self, opened: &Opened, used_for: Use) -> io::Result<WorkingCopy> {
         let original = &opened.sources.original;
-        if self.config.in_place {
-            let mut tree = self.users_tree(opened);
+        if let Some(in_place) = &opened.in_place {
+            let tree = lock(&opened.idle).pop().unwrap_or_else(|| in_place.tree());
             if used_for == Use::Confirmation {
-                tree.sweep(original)?;
+                in_place.sweep(&tree, original)?;
             }
             return Ok(tree);
         }

@@ -1,12 +1,15 @@
 //! Changes to a tree, each with the whole file before and after. So a patch can be built on, shown and applied without
 //! the tree at hand.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::text::encoding;
+use crate::text::{self, encoding};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,11 +20,50 @@ pub(crate) enum Mode {
     Link,
 }
 
+/// Shared, since a patch is handed around and may be large.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Content {
-    Text(String),
-    Bytes(Vec<u8>),
+    Text(Arc<String>),
+    #[serde(serialize_with = "write_bytes", deserialize_with = "read_bytes")]
+    Bytes(Arc<Vec<u8>>),
+}
+
+fn write_bytes<S: Serializer>(bytes: &Arc<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([("hex", Hex(bytes))])
+}
+
+fn read_bytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Vec<u8>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Written {
+        Encoded {
+            hex: String,
+        },
+        /// As older stores and recordings have them.
+        Listed(Vec<u8>),
+    }
+    Ok(Arc::new(match Written::deserialize(deserializer)? {
+        Written::Encoded { hex } => {
+            text::from_hex(&hex).ok_or_else(|| serde::de::Error::custom("it is not hex"))?
+        }
+        Written::Listed(bytes) => bytes,
+    }))
+}
+
+/// Serialised as a text, which is never held whole.
+struct Hex<'a>(&'a [u8]);
+
+impl fmt::Display for Hex<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.0.chunks(4096)).try_for_each(|chunk| f.write_str(&text::hex(chunk)))
+    }
+}
+
+impl Serialize for Hex<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,8 +80,19 @@ pub(crate) struct Change {
 }
 
 /// By path from the root, with `/` between its parts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Patch(BTreeMap<String, Change>);
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Patch {
+    changes: BTreeMap<String, Change>,
+    #[serde(skip)]
+    digest: Arc<OnceLock<String>>,
+}
+
+impl PartialEq for Patch {
+    fn eq(&self, other: &Self) -> bool {
+        self.changes == other.changes
+    }
+}
 
 impl Mode {
     pub(crate) fn in_git(self) -> &'static str {
@@ -54,9 +107,12 @@ impl Mode {
 impl From<Vec<u8>> for Content {
     fn from(bytes: Vec<u8>) -> Self {
         if bytes.contains(&0) {
-            return Self::Bytes(bytes);
+            return Self::Bytes(bytes.into());
         }
-        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes()), Self::Text)
+        match String::from_utf8(bytes) {
+            Ok(text) => Self::Text(text.into()),
+            Err(error) => Self::Bytes(error.into_bytes().into()),
+        }
     }
 }
 
@@ -71,10 +127,23 @@ impl Content {
     /// None for a binary file.
     pub(crate) fn readable(&self) -> Option<String> {
         match self {
-            Self::Text(text) => Some(text.clone()),
-            Self::Bytes(bytes) if bytes.contains(&0) => None,
-            Self::Bytes(bytes) => Some(encoding::decode(bytes).text),
+            Self::Text(text) => Some(text.to_string()),
+            Self::Bytes(bytes) if bytes.contains(&0) => {
+                let start = &bytes[..bytes.len().min(encoding::SAMPLE)];
+                let detected = encoding::detect(start, None).ok()?;
+                // Of all texts, only UTF-16 has such bytes.
+                let is_wide = !detected.encoding.is_ascii_compatible();
+                let decoded = is_wide.then(|| encoding::decode_as(bytes, None))?;
+                (!decoded.is_malformed && !decoded.text.contains('\0')).then_some(decoded.text)
+            }
+            Self::Bytes(bytes) => Some(encoding::decode(bytes.as_slice()).text),
         }
+    }
+
+    /// In which to look for a text: as UTF-8, unless it is binary.
+    pub(crate) fn searchable(&self) -> Cow<'_, [u8]> {
+        let decoded = matches!(self, Self::Bytes(_)).then(|| self.readable());
+        (decoded.flatten()).map_or(self.bytes().into(), |text| text.into_bytes().into())
     }
 
     /// `text` in this content's encoding. None if that cannot hold it, or would not give the old bytes back as they are.
@@ -106,37 +175,77 @@ impl Patch {
     /// A change that changes nothing takes the path out of the patch.
     pub(crate) fn set(&mut self, path: &str, change: Change) {
         if change.before == change.after {
-            self.0.remove(path);
+            self.changes_mut().remove(path);
         } else {
-            self.0.insert(path.into(), change);
+            self.changes_mut().insert(path.into(), change);
         }
     }
 
+    fn changes_mut(&mut self) -> &mut BTreeMap<String, Change> {
+        self.digest = Arc::default();
+        &mut self.changes
+    }
+
+    pub(crate) fn digest(&self) -> String {
+        self.digest.get_or_init(|| self.digest_of_text()).clone()
+    }
+
     pub(crate) fn get(&self, path: &str) -> Option<&Change> {
-        self.0.get(path)
+        self.changes.get(path)
     }
 
     pub(crate) fn changes(&self) -> impl Iterator<Item = (&str, &Change)> {
-        self.0.iter().map(|(path, change)| (path.as_str(), change))
+        self.changes
+            .iter()
+            .map(|(path, change)| (path.as_str(), change))
     }
 
     pub(crate) fn paths(&self) -> Vec<String> {
-        self.0.keys().cloned().collect()
+        self.changes.keys().cloned().collect()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.changes.is_empty()
     }
 
     pub(crate) fn without(mut self, paths: &[String]) -> Self {
-        self.0.retain(|path, _| !paths.contains(path));
+        let paths = BTreeSet::from_iter(paths);
+        self.changes_mut().retain(|path, _| !paths.contains(path));
         self
     }
 
     /// Without the files at `paths` that it would create.
     pub(crate) fn without_new(mut self, paths: &[String]) -> Self {
-        self.0
+        let paths = BTreeSet::from_iter(paths);
+        self.changes_mut()
             .retain(|path, change| change.before.is_some() || !paths.contains(path));
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn bytes_are_stored_as_hex_and_read_in_their_older_form_too() {
+        let content = Content::from(vec![0, 15, 255]);
+        assert_eq!(json!(content), json!({"hex": "000fff"}));
+        let read = |stored| serde_json::from_value::<Content>(stored).ok();
+        assert_eq!(read(json!(content)).as_ref(), Some(&content));
+        assert_eq!(read(json!([0, 15, 255])), Some(content));
+        assert_eq!(read(json!({"hex": "0"})), None);
+    }
+
+    #[test]
+    fn the_digest_is_that_of_the_text_as_it_is_now() {
+        let mut patch = Patch::default();
+        for path in ["a", "b"] {
+            let (before, after) = (None, Some(File::plain("x")));
+            patch.set(path, Change { before, after });
+            assert_eq!(patch.digest(), text::short_digest(&[&patch.text()]));
+        }
     }
 }

@@ -77,3 +77,24 @@ impl Scratch {
 pub(super) fn end_programs(folder: &Path) {
     process::kill_marked(MARK, |mark| Path::new(mark).starts_with(folder));
 }
+
+/// An empty folder that is removed when it is dropped, or else by a later run.
+pub(crate) struct TemporaryFolder {
+    scratch: Scratch,
+    pub(crate) path: PathBuf,
+}
+
+impl TemporaryFolder {
+    pub(crate) fn new() -> io::Result<Self> {
+        let scratch = Scratch::temporary()?;
+        let path = scratch.folder.join("files");
+        let folder = Self { scratch, path };
+        std::fs::create_dir(&folder.path).map(|()| folder)
+    }
+}
+
+impl Drop for TemporaryFolder {
+    fn drop(&mut self) {
+        let _ = self.scratch.remove();
+    }
+}

@@ -61,7 +61,7 @@ impl Sources {
     /// For an edit. A file that holds a key is refused, since its patch would show that key.
     pub(crate) fn look_up(&self, name: &str) -> Lookup {
         match self.find(name) {
-            Lookup::Found { path, file } if secrets::is_in(file.content.bytes()) => {
+            Lookup::Found { path, file } if secrets::is_in(&file.content.searchable()) => {
                 Lookup::Refused(format!(
                     "{path} holds a provider's key, so it cannot be edited"
                 ))
@@ -103,7 +103,9 @@ impl Sources {
             return refused(&format!("is over {} MiB", MAX_FILE_BYTES >> 20));
         }
         match self.original.file(&place) {
-            Ok(Some(file)) if secrets::is_secret(&place, file.content.bytes()) => refused(SECRET),
+            Ok(Some(file)) if secrets::is_secret(&place, &file.content.searchable()) => {
+                refused(SECRET)
+            }
             Ok(Some(file)) => Lookup::Found { path, file },
             Ok(None) if self.original.ignores(&place) => {
                 refused("is ignored, and so no part of the project")

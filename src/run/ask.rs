@@ -223,7 +223,7 @@ impl Run {
                 .preambles
                 .insert(digest.clone(), preamble.clone());
         }
-        self.put(ItemKind::Preambles, &digest, &preamble);
+        self.put(ItemKind::Preambles, &digest, &preamble.for_store());
         known.push((opening, digest.clone(), preamble.clone()));
         (digest, preamble)
     }

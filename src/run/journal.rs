@@ -15,6 +15,7 @@ use crate::model::Answer;
 use crate::model::message::{Message, Part};
 use crate::model::meter::{Charge, Limit, LostRequest};
 use crate::model::text_form::transcript;
+use crate::repo::Patch;
 use crate::store::runs::{ItemKind, RunRows};
 use crate::stored::is_default;
 use crate::tool::ToolResult;
@@ -227,6 +228,12 @@ impl Journal {
         let entries = superseded.chain(&self.entries);
         let replies = entries.filter_map(|(key, entry)| Some((key.as_str(), entry.reply()?)));
         replies.filter(|(_, reply)| reply.refusal.is_none())
+    }
+
+    /// The patch with this text, of those that a worker made or the check confirmed.
+    pub(crate) fn patch_with_text(&self, text: &str) -> Option<Patch> {
+        let results = (self.entries.values()).filter_map(|entry| entry.found.clone().into_result());
+        (results.map(|result| result.patch)).find(|patch| patch.has_text(text))
     }
 
     /// How many replies were taken from earlier runs.

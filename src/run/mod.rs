@@ -381,14 +381,14 @@ impl Run {
     async fn write_down(&self, key: &str, hash: String, found: Found) {
         let entry = JournalEntry { hash, found };
         let mut changes = self.services().writer.changes();
-        changes.replace(ItemKind::Journal, key, &entry);
+        changes.replace(ItemKind::Journal, key, entry.clone());
         let key = key.to_owned();
         let old = self.progress().journal.entries.insert(key.clone(), entry);
         if let Some(entry) = old {
             let mut progress = self.progress();
             let number = progress.journal.superseded.len().to_string();
             let superseded = journal::Superseded { key, entry };
-            changes.replace(ItemKind::Superseded, &number, &superseded);
+            changes.replace(ItemKind::Superseded, &number, superseded.clone());
             progress.journal.superseded.push(superseded);
             // The stored events that have not come round again followed from the old answer.
             changes.keep_only(ItemKind::Events, progress.emitted.clone());

@@ -27,6 +27,9 @@ struct StoredPreamble {
     examples: Vec<StoredExample>,
     #[serde(default)]
     earlier: Vec<Message>,
+    /// The start of `shared`.
+    #[serde(default)]
+    context: String,
     shared: String,
 }
 
@@ -45,12 +48,32 @@ impl From<StoredPreamble> for Preamble {
         Self {
             system: system.into(),
             earlier: stored.earlier,
-            shared: stored.shared.into(),
+            shared: (stored.context + &stored.shared).into(),
         }
     }
 }
 
 impl Preamble {
+    /// With the context in a field of its own, which the store keeps once for all the runs that have it.
+    pub(super) fn for_store(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Apart<'a> {
+            system: &'a str,
+            earlier: &'a [Message],
+            context: &'a str,
+            shared: &'a str,
+        }
+        const END: &str = "</context>";
+        let end = self.shared.rfind(END).map_or(0, |at| at + END.len());
+        let (context, shared) = self.shared.split_at(end);
+        Apart {
+            system: &self.system,
+            earlier: &self.earlier,
+            context,
+            shared,
+        }
+    }
+
     /// The whole prompt as one text.
     pub(crate) fn followed_by(&self, task: &str) -> String {
         let mut text = String::new();

@@ -65,7 +65,11 @@ impl Run {
         {
             let mut changes = services.writer.changes();
             let kept = is_complete(&result).then_some(&result);
-            changes.replace(ItemKind::Reusable, &store_key, &kept);
+            changes.replace(
+                ItemKind::Reusable,
+                &store_key,
+                serde_json::to_value(kept).unwrap_or_default(),
+            );
             changes.commit(&services.stop).await;
         }
         Ok(result)

@@ -122,12 +122,16 @@ impl Writer {
 }
 
 impl Changes<'_> {
-    pub(super) fn replace(&mut self, kind: ItemKind, key: &str, value: &impl Serialize) {
+    pub(super) fn replace(
+        &mut self,
+        kind: ItemKind,
+        key: &str,
+        value: impl Serialize + Send + 'static,
+    ) {
         if self.writer.target.is_some() {
             let key = key.to_owned();
-            let json = store::encode(value);
             self.changes
-                .push(Box::new(move |rows| rows.replace(kind, &key, &json?)));
+                .push(Box::new(move |rows| rows.replace(kind, &key, &value)));
         }
     }
 

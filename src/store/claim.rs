@@ -30,7 +30,7 @@ impl Database {
             let file =
                 files::open_private(&path).map_err(|error| files::unwritable(&path, error))?;
             match file.try_lock() {
-                Ok(()) if is_at(&file, &path) => return Ok(Claim { _file: file, path }),
+                Ok(()) if files::is_at(&file, &path) => return Ok(Claim { _file: file, path }),
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => {
                     std::thread::sleep(std::time::Duration::from_millis(2))
@@ -48,15 +48,4 @@ impl Database {
         File::open(self.claim_path(id))
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
-}
-
-#[cfg(unix)]
-fn is_at(file: &File, path: &std::path::Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    matches!((file.metadata(), path.metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
-}
-
-#[cfg(not(unix))]
-fn is_at(_: &File, path: &std::path::Path) -> bool {
-    path.exists()
 }

@@ -3,6 +3,7 @@
 mod claim;
 pub(crate) mod episodes;
 mod notes;
+mod pieces;
 pub(crate) mod runs;
 mod status;
 pub(crate) mod thoughts;
@@ -31,6 +32,7 @@ use crate::{Error, Result, files};
 const MIGRATIONS: &[M<'static>] = &[
     M::up(include_str!("migrations/1.sql")),
     M::up(include_str!("migrations/2.sql")),
+    M::up(include_str!("migrations/3.sql")),
 ];
 /// "rtk1", which tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x7274_6b31;
@@ -140,7 +142,7 @@ impl Database {
 
     fn json<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
         let json: Option<String> = self.value(sql, params)?;
-        json.as_deref().map(decode).transpose()
+        json.map(|json| self.joined(&json)).transpose()
     }
 
     /// The first `limit` rows that `keep` makes something of. They are read one at a time, and no further than that.
@@ -222,8 +224,8 @@ pub(crate) fn encode(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(Error::internal)
 }
 
-fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| {
+fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    serde_json::from_slice(json).map_err(|error| {
         Error::storage(
             format!("a stored record cannot be read: {error}"),
             "upgrade rtk if a newer version wrote it",

@@ -6,7 +6,7 @@ use rusqlite::Row;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Database, Status, Survive, decode, encode, now};
+use super::{Database, Status, Survive, encode, now};
 use crate::{Error, Result, text};
 
 /// The `kind` of a forge session. A strategy run's is its algorithm's name.
@@ -107,10 +107,20 @@ impl RunRows<'_> {
         title: &str,
         spec: &impl Serialize,
     ) -> Result<bool> {
-        let sql = "INSERT OR IGNORE INTO runs (id, kind, status, title, created, updated, spec) VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)";
+        let sql = "INSERT OR IGNORE INTO runs (id, kind, status, title, created, updated, spec) VALUES (?1, ?2, ?3, ?4, ?5, ?5, '{}')";
         let title = text::one_line(title, 120);
-        let cells = (self.id, kind, status.name(), title, now(), encode(spec)?);
-        Ok(self.db.execute(sql, cells)? == 1)
+        let is_new = self
+            .db
+            .execute(sql, (self.id, kind, status.name(), title, now()))?
+            == 1;
+        if is_new {
+            self.set_spec(spec)?;
+        }
+        Ok(is_new)
+    }
+
+    fn cell_of(&self, value: &impl Serialize) -> Result<String> {
+        (self.db).split(self.id, |into| Ok(serde_json::to_writer(into, value)?))
     }
 
     pub(crate) fn head(&self) -> Result<Head> {
@@ -118,12 +128,13 @@ impl RunRows<'_> {
     }
 
     pub(crate) fn spec<T: DeserializeOwned>(&self) -> Result<T> {
-        decode(&self.column("spec", |row| row.get::<_, String>(0))?)
+        self.db
+            .joined(&self.column("spec", |row| row.get::<_, String>(0))?)
     }
 
     pub(crate) fn outcome<T: DeserializeOwned>(&self) -> Result<Option<T>> {
         let json: Option<String> = self.column("outcome", |row| row.get(0))?;
-        json.as_deref().map(decode).transpose()
+        json.map(|json| self.db.joined(&json)).transpose()
     }
 
     fn column<T>(&self, columns: &str, get: fn(&Row<'_>) -> rusqlite::Result<T>) -> Result<T> {
@@ -147,23 +158,24 @@ impl RunRows<'_> {
 
     pub(crate) fn set_spec(&self, spec: &impl Serialize) -> Result<()> {
         let sql = "UPDATE runs SET spec = ?2 WHERE id = ?1";
-        self.execute(sql, (self.id, encode(spec)?))
+        self.execute(sql, (self.id, self.cell_of(spec)?))
     }
 
     pub(crate) fn set_outcome(&self, kind: &str, outcome: &impl Serialize) -> Result<()> {
         let sql = "UPDATE runs SET kind = ?2, outcome = ?3 WHERE id = ?1";
-        self.execute(sql, (self.id, kind, encode(outcome)?))
+        self.execute(sql, (self.id, kind, self.cell_of(outcome)?))
     }
 
     /// Stores an item, unless its key is taken.
     pub(crate) fn put(&self, kind: ItemKind, key: &str, json: &str) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO items (run, shelf, key, value) VALUES (?1, ?2, ?3, ?4)";
-        self.execute(sql, (self.id, kind.as_ref(), key, json))
+        let cell = (self.db).split(self.id, |into| into.write_all(json.as_bytes()))?;
+        self.execute(sql, (self.id, kind.as_ref(), key, cell))
     }
 
-    pub(crate) fn replace(&self, kind: ItemKind, key: &str, json: &str) -> Result<()> {
+    pub(crate) fn replace(&self, kind: ItemKind, key: &str, value: &impl Serialize) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO items (run, shelf, key, value) VALUES (?1, ?2, ?3, ?4)";
-        self.execute(sql, (self.id, kind.as_ref(), key, json))
+        self.execute(sql, (self.id, kind.as_ref(), key, self.cell_of(value)?))
     }
 
     pub(crate) fn remove(&self, kind: ItemKind, key: &str) -> Result<()> {
@@ -197,7 +209,7 @@ impl RunRows<'_> {
     /// The same, with their keys.
     pub(crate) fn items<T: DeserializeOwned>(&self, kind: ItemKind) -> Result<Vec<(String, T)>> {
         let sql = "SELECT key, value FROM items WHERE run = ?1 AND shelf = ?2 ORDER BY seq";
-        let decoded = |(key, json): (String, String)| Ok(Some((key, decode(&json)?)));
+        let decoded = |(key, json): (String, String)| Ok(Some((key, self.db.joined(&json)?)));
         let params = (self.id, kind.as_ref());
         self.db
             .scan(sql, params, usize::MAX, |row| row.try_into(), decoded)

@@ -70,7 +70,7 @@ impl Database {
             if !mentions(&thought, words) {
                 return Ok(None);
             }
-            let numbering = place.as_deref().map(decode).transpose()?;
+            let numbering = place.map(|json| decode(json.as_bytes())).transpose()?;
             Ok(Some(Thought {
                 id,
                 time,

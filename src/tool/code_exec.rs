@@ -122,12 +122,13 @@ impl CodeExec {
         source: &str,
         limit: Duration,
     ) -> Result<Finished, String> {
-        let scratch = tempfile::tempdir().map_err(|error| format!("no scratch folder: {error}"))?;
+        let scratch = crate::repo::TemporaryFolder::new()
+            .map_err(|error| format!("no scratch folder: {error}"))?;
         let mut command = Command::new(&interpreter.program);
         command
             .args(["-I", "-S", "-B", "-u", "-X", "utf8", "-"])
             .env_clear()
-            .current_dir(scratch.path());
+            .current_dir(&scratch.path);
         if interpreter.confined {
             #[cfg(target_os = "linux")]
             super::sandbox::confine(

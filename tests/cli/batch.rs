@@ -230,7 +230,7 @@ fn a_fault_in_the_table_is_found_before_any_call() {
     home.write("work/in.csv", "text\na")
         .run(&[&BATCH[..5], &["./in.csv"]].concat())
         .exits(2)
-        .says("the table that is read");
+        .says("read by this command");
     assert!(endpoint.calls().is_empty() && !home.path("work/out.csv").exists());
 }
 

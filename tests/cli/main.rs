@@ -7,6 +7,7 @@
 mod support;
 
 mod answers;
+mod applying;
 mod batch;
 mod budgets;
 mod caches;
@@ -40,6 +41,7 @@ mod mcp_files;
 mod mcp_network;
 mod memory;
 mod opinions;
+mod outputs;
 mod providers;
 mod recordings;
 mod releases;

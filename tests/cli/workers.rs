@@ -184,15 +184,17 @@ fn a_tree_that_a_stopped_run_has_changed_in_place_is_put_back() {
         wait_until(|| home.path("began").exists());
         home.run(&["fix", "--check", "true"])
             .says("another run is working in it");
+        wait_until(|| {
+            home.shell("test ../state/in-place/*/alive -nt ../began")
+                .code
+                == Some(0)
+        });
         signal(&child, stop);
         child.wait().unwrap();
         if stop == Signal::KILL {
-            home.write("work/mine/.env", "kept");
             home.run(&["fix", "--check", "true"])
                 .exits(0)
-                .says("mine, new, shapes.py had to be put back");
-            home.shell("cat ../state/in-place/displaced-*/mine/.env")
-                .prints("kept");
+                .says("new, shapes.py had to be put back");
             home.shell("cat ../state/in-place/displaced-*/shapes.py")
                 .prints("broken");
         }

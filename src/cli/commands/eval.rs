@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use super::Exit;
 use crate::cli::rows::{self, Progress, RowArgs};
 use crate::cli::ui::{self, Table, Ui};
-use crate::cli::{Context, examples, flags, signals};
+use crate::cli::{Context, examples, flags, outputs, signals};
 use crate::engine::Engine;
 use crate::eval::{Arm, Design, Evaluation, Grade, export, tasks};
+use crate::files::Output;
 use crate::input::table::Layout;
 use crate::model::ModelChoice;
 use crate::strategy::Values;
@@ -86,8 +87,12 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let engine = context.engine()?;
     let ui = context.ui;
     let design = args.design(flags::given(&context.matches), &engine, ui)?;
-    for path in args.junit.iter().chain(&args.html) {
-        files::ensure_writable(path)?;
+    files::note_input(&args.tasks);
+    outputs::note_later_inputs(&engine.config.places, &flags::given(&context.matches));
+    let junit = args.junit.as_deref().map(Output::named).transpose()?;
+    let html = args.html.as_deref().map(Output::named).transpose()?;
+    if let (Some(junit), Some(html)) = (&junit, &html) {
+        html.ensure_is_not(junit)?;
     }
 
     let evaluation = run_with_progress(&design, &engine, ui).await?;
@@ -96,13 +101,12 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     if let Some(doubt) = evaluation.doubt_of_check() {
         ui.warn(&doubt);
     }
-    if let Some(path) = &args.junit {
-        files::write(path, &export::junit(&evaluation))?;
-    }
-    if let Some(path) = &args.html {
-        let title = args.tasks.file_name().unwrap_or_default().to_string_lossy();
-        files::write(path, &export::page(&evaluation, &title))?;
-    }
+    let title = args.tasks.file_name().unwrap_or_default().to_string_lossy();
+    let written = [
+        junit.map(|file| file.write(&export::junit(&evaluation))),
+        html.map(|file| file.write(&export::page(&evaluation, &title))),
+    ];
+    written.into_iter().flatten().collect::<Result<(), _>>()?;
     Ok(gate(&evaluation, args.min_accuracy, ui))
 }
 

@@ -302,15 +302,23 @@ fn edit(engine: &Engine, name: &str, ui: Ui) -> Result<()> {
         ));
     }
     let ending = format!(".{}", path.extension().unwrap_or_default().display());
+    let stamp = files::Stamp::at(&path);
     let edited = prompts::edit(&source, &ending)?;
     let Some(edited) = edited.filter(|edited| edited.trim() != source.trim()) else {
         ui.note("nothing was changed");
         return Ok(());
     };
-    match SopFile::parse(Path::new(path.file_name().unwrap_or_default()), &edited) {
+    let parsed = match files::Stamp::at(&path) == stamp {
+        true => SopFile::parse(Path::new(path.file_name().unwrap_or_default()), &edited),
+        false => Err(Error::usage(
+            format!("{} was changed meanwhile", path.display()),
+            "",
+        )),
+    };
+    match parsed {
         Ok(file) => ui.warn_all(&file.warnings),
         Err(error) => {
-            let draft = path.with_extension("rejected");
+            let draft = files::free_name(&path.with_extension("rejected"));
             library.write_file(&draft, &edited)?;
             return Err(Error {
                 hint: format!("the SOP is unchanged; your text is in {}", draft.display()),

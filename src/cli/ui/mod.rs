@@ -63,9 +63,37 @@ fn width_of(term: &Term) -> Option<usize> {
 
 /// Writes a line to stdout as it is. Nothing more can be done for a reader who has gone.
 pub(super) fn write_out(line: &str) {
+    write_out_ending(line, "\n");
+}
+
+/// Writes JSON to stdout as it is made, so that a large value is not held twice.
+pub(super) fn write_json(serialize: impl FnOnce(&mut JsonOut) -> serde_json::Result<()>) {
+    let mut out = JsonOut(String::new());
+    let _ = serialize(&mut out);
+    write_out(&out.0);
+}
+
+/// What has not been written yet. The serialiser hands a text over whole, but for its escapes.
+pub(super) struct JsonOut(String);
+
+impl Write for JsonOut {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0 += &report::terminal_safe(String::from_utf8_lossy(bytes).into_owned());
+        if self.0.len() > 64 << 10 {
+            write_out_ending(&std::mem::take(&mut self.0), "");
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+fn write_out_ending(text: &str, ending: &str) {
     let written = printer::watched(|| {
         let mut stdout = std::io::stdout().lock();
-        writeln!(stdout, "{line}")?;
+        write!(stdout, "{text}{ending}")?;
         stdout.flush()
     });
     if let Err(error) = written
@@ -194,7 +222,7 @@ impl Ui {
     }
 
     pub(super) fn print_json(self, value: &impl Serialize) {
-        write_out(&report::pretty(value));
+        write_json(|out| serde_json::to_writer_pretty(out, value));
     }
 
     /// Prints `value` under `--json`, and otherwise whatever `for_people` does.

@@ -90,7 +90,7 @@ impl Edits {
     /// The parent with these edits. The error says what to mend.
     pub(crate) fn apply(&self, basis: &Basis<'_>) -> Result<Patch, String> {
         if self.0.len() > MAX_EDITS {
-            return Err(format!("it holds over {MAX_EDITS} edits"));
+            return Err(too_many_edits());
         }
         let mut patch = basis.parent.clone();
         for edit in &self.0 {
@@ -145,6 +145,10 @@ impl Action {
         };
         edited.map(Some)
     }
+}
+
+fn too_many_edits() -> String {
+    format!("it holds over {MAX_EDITS} edits")
 }
 
 /// A file of `patch` that would be a folder of `path`, or lie in it.

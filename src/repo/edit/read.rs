@@ -1,7 +1,7 @@
 //! Finds the edits in a reply: SEARCH and REPLACE blocks, unified diffs and whole files.
 
 use super::replace::Lines;
-use super::{Action, Edit, NAMES_NO_FILE};
+use super::{Action, Edit, MAX_EDITS, NAMES_NO_FILE, too_many_edits};
 use crate::pattern::{Pattern, pattern};
 
 const DIVIDER: &str = "=======";
@@ -67,13 +67,17 @@ impl<'a> Reader<'a> {
         taken
     }
 
-    fn add(&mut self, name: &str, must_exist: bool, action: Action) {
+    fn add(&mut self, name: &str, must_exist: bool, action: Action) -> Result<(), String> {
+        if self.edits.len() == MAX_EDITS {
+            return Err(too_many_edits());
+        }
         self.heading = "";
         self.edits.push(Edit {
             name: name.into(),
             must_exist,
             action,
         });
+        Ok(())
     }
 
     /// A block that directly follows another edit is of the same file.
@@ -108,8 +112,7 @@ impl<'a> Reader<'a> {
             &name,
             !is_one_word && !PATH.is_match(&name),
             Action::Lines(lines),
-        );
-        Ok(())
+        )
     }
 
     /// Models miscount, so a hunk ends where its lines do, and is placed by its text.
@@ -139,7 +142,7 @@ impl<'a> Reader<'a> {
                 (None, _) => Action::Lines(Lines { at: None, ..lines }),
                 _ => Action::Lines(lines),
             };
-            self.add(new.or(old).ok_or(NAMES_NO_FILE)?, false, action);
+            self.add(new.or(old).ok_or(NAMES_NO_FILE)?, false, action)?;
         }
         Ok(())
     }
@@ -158,19 +161,17 @@ impl<'a> Reader<'a> {
             .map_or(0, |last| last + 1);
         let is_next_edit = |line: &&&str| line.starts_with("--- ") || line.starts_with("```");
         let mut rest = self.lines.iter().take_while(|line| !is_next_edit(line));
-        let may_be_prose =
-            used < length && !self.is_in_fence && !rest.any(|line| line.starts_with('+'));
+        let mut may_be_prose =
+            || used < length && !self.is_in_fence && !rest.any(|line| line.starts_with('+'));
         let ends_hunk = |line: &str| {
             ["@@", "--- ", "diff ", "```"]
                 .iter()
                 .any(|start| line.starts_with(start))
         };
-        match self.lines.first() {
-            Some(line) if !may_be_prose && !ends_hunk(line) => {
-                Err("each line of a diff's hunk must begin with a space, `+` or `-`".into())
-            }
-            _ => Ok(&lines[..used]),
+        if self.lines.first().is_some_and(|line| !ends_hunk(line)) && !may_be_prose() {
+            return Err("each line of a diff's hunk must begin with a space, `+` or `-`".into());
         }
+        Ok(&lines[..used])
     }
 
     /// Under a path it is a whole file, and otherwise no edit. False if it holds edits, which are then still to be read.
@@ -198,7 +199,7 @@ impl<'a> Reader<'a> {
                 let name = std::mem::take(&mut self.heading);
                 if PATH.is_match(name) {
                     let may_be_cut = self.has_stray_fence(&opening);
-                    self.add(name, false, Action::Whole { text, may_be_cut });
+                    self.add(name, false, Action::Whole { text, may_be_cut })?;
                 }
                 return Ok(true);
             }

@@ -289,6 +289,13 @@ fn replacements_take_any_text_that_is_there_once_and_combine_with_a_replys_edits
     }
 }
 
+#[test]
+fn a_reply_is_read_no_further_than_the_most_edits() {
+    let hunks = "@@\n a\n\n".repeat(MAX_EDITS + 1);
+    let refusal = Edits::read(&format!("{HEADER}{hunks}")).unwrap_err();
+    assert!(refusal.contains("over 1000 edits"), "{refusal}");
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(300))]
 

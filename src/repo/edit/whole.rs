@@ -24,7 +24,7 @@ pub(super) fn in_place_of(old: &str, new: &str) -> Result<String, String> {
         for line in &before[removed] {
             if let Some(count @ 1..) = arrivals.get_mut(line) {
                 *count -= 1;
-            } else if !successors.any(|new| is_alteration(line, new, is_alone)) {
+            } else if !successors.any(alters(line, is_alone)) {
                 return Err(format!(
                     "the code is not the whole file, for it leaves out `{}`. To delete or rewrite lines, use SEARCH and REPLACE",
                     text::clip(line, QUOTED_CHARS)
@@ -35,18 +35,19 @@ pub(super) fn in_place_of(old: &str, new: &str) -> Result<String, String> {
     Ok(new.into())
 }
 
-/// Over half of `old` is left at the two ends of `new`. Between unchanged lines, its first word is enough. A new
+/// Whether over half of `old` is left at the two ends of a new line. Between unchanged lines, its first word is enough. A new
 /// ellipsis stands for what is left out.
-fn is_alteration(old: &str, new: &str, is_alone: bool) -> bool {
-    let same = |(a, b): &(u8, u8)| a == b;
-    let head = old.bytes().zip(new.bytes()).take_while(same).count();
-    let [old_rest, new_rest] = [old, new].map(|line| line.bytes().skip(head).rev());
-    let tail = old_rest.zip(new_rest).take_while(same).count();
-    let is_elided = ["...", "…"]
-        .iter()
-        .any(|dots| new.contains(dots) && !old.contains(dots));
-    !is_elided
-        && ((head + tail) * 2 > old.len() || (is_alone && first_word(old) == first_word(new)))
+fn alters(old: &str, is_alone: bool) -> impl Fn(&&str) -> bool {
+    let lacking_dots = ["...", "…"].map(|dots| (!old.contains(dots)).then_some(dots));
+    let word = is_alone.then(|| first_word(old));
+    move |new| {
+        let same = |(a, b): &(u8, u8)| a == b;
+        let head = old.bytes().zip(new.bytes()).take_while(same).count();
+        let [old_rest, new_rest] = [old, new].map(|line| line.bytes().skip(head).rev());
+        let tail = old_rest.zip(new_rest).take_while(same).count();
+        let is_elided = lacking_dots.iter().flatten().any(|dots| new.contains(dots));
+        !is_elided && ((head + tail) * 2 > old.len() || word == Some(first_word(new)))
+    }
 }
 
 /// With the signs before it, so that a comment never begins as code does.

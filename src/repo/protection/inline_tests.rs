@@ -7,7 +7,7 @@ pub(super) fn are_altered(path: &str, before: &str, after: &str) -> bool {
         Some("py") => python_examples(source),
         _ => Vec::new(),
     };
-    let kept = tests_in(after);
+    let kept = std::collections::HashSet::<_>::from_iter(tests_in(after));
     tests_in(before).iter().any(|test| !kept.contains(test))
 }
 

@@ -5,6 +5,7 @@ pub(super) mod scripts;
 
 use std::path::Path;
 
+use ignore::gitignore::Gitignore;
 use serde::{Deserialize, Serialize};
 
 use super::patch::{Change, File, Mode, Patch};
@@ -63,25 +64,25 @@ impl Protection {
         Ok(Self { protect, allow })
     }
 
-    pub(crate) fn covers(&self, path: &str) -> bool {
+    /// Tells whether a path is protected. Making it takes far longer than asking it.
+    pub(crate) fn coverage(&self) -> impl Fn(&str) -> bool + use<> {
         let everywhere = [TESTS, SETTINGS, CI]
             .into_iter()
             .flat_map(str::split_whitespace);
-        !self.allows(path)
-            && matches(
-                everywhere.chain(self.protect.iter().map(String::as_str)),
-                path,
-            )
+        let named = compiled(everywhere.chain(self.protect.iter().map(String::as_str)));
+        let allowed = compiled(self.allow.iter().map(String::as_str));
+        move |path| !patterns::cover(&allowed, path) && patterns::cover(&named, path)
     }
 
     pub(crate) fn allows(&self, path: &str) -> bool {
-        matches(self.allow.iter().map(String::as_str), path)
+        patterns::cover(&compiled(self.allow.iter().map(String::as_str)), path)
     }
 
     /// Why `patch` is refused, if it is.
     pub(crate) fn objection(&self, patch: &Patch) -> Option<String> {
         let mut covered = patch.paths();
-        covered.retain(|path| self.covers(path));
+        let covers = self.coverage();
+        covered.retain(|path| covers(path));
         if !covered.is_empty() {
             return Some(format!(
                 "it touches {}. Tests, the check's own script, and test and CI settings are protected: change only the code under test",
@@ -102,8 +103,8 @@ impl Protection {
     }
 }
 
-fn matches<'a>(written: impl Iterator<Item = &'a str>, path: &str) -> bool {
-    patterns::of(written).is_ok_and(|patterns| patterns::cover(&patterns, path))
+fn compiled<'a>(written: impl Iterator<Item = &'a str>) -> Gitignore {
+    patterns::of(written).unwrap_or_else(|_| Gitignore::empty())
 }
 
 fn links_outward(path: &str, change: &Change) -> bool {

@@ -23,7 +23,7 @@ fn is_among(list: &str, word: &str) -> bool {
 
 /// The scripts that `command` runs from `folder`, with those behind `npm test`, and the shell scripts that a shell script
 /// or a makefile runs. Any other program that those run may well be the one under test.
-pub(super) fn reached_by(command: &str, folder: &Path) -> BTreeSet<PathBuf> {
+pub(crate) fn reached_by(command: &str, folder: &Path) -> BTreeSet<PathBuf> {
     let mut found = BTreeSet::new();
     let mut to_read = vec![(command.to_owned(), folder.to_owned(), false)];
     for _ in 0..MOST_FOLLOWED {

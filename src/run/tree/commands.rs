@@ -66,7 +66,7 @@ impl Run {
     pub(crate) async fn confirm_recorded(&self, patch_text: &str) -> Flow<Option<Patch>> {
         let confirms = |(key, entry): (&String, &JournalEntry)| {
             let CheckResult { passed, patch, .. } = entry.found.clone().into_result()?;
-            let is_meant = passed && !patch.is_empty() && patch.text() == patch_text;
+            let is_meant = passed && !patch.is_empty() && patch.has_text(patch_text);
             (key.starts_with(BY_PATCH) && is_meant).then(|| (key.clone(), patch))
         };
         let confirmed = self.progress().journal.entries.iter().find_map(confirms);

@@ -31,7 +31,7 @@ impl Run {
         }))
     }
 
-    pub(super) fn pass_on_warnings(&self) {
+    pub(crate) fn pass_on_warnings(&self) {
         let workspace = self.services().workspace.iter();
         for warning in workspace.flat_map(|workspace| workspace.take_warnings()) {
             self.warn(&warning);

@@ -43,6 +43,14 @@ impl Run {
         }
     }
 
+    /// For work on sources that may take long, which must not keep the run from being stopped.
+    pub(crate) async fn aside<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Flow<T> {
+        Ok(self.unless_stopped(blocking(move || Ok(work()))).await??)
+    }
+
     /// Reading costs nothing, so a resumed run reads again and notices what has changed.
     async fn read_tree(
         &self,

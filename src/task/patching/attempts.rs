@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::report_trial;
 use crate::pattern::{Pattern, pattern};
-use crate::repo::{Patch, Purpose};
+use crate::repo::{Patch, PatchText, Purpose};
 use crate::run::{Event, Flow, Run};
 use crate::stored::is_default;
 use crate::strategy::cards::{Card, Cards, Layout};
@@ -40,7 +40,7 @@ pub(crate) struct Attempt {
     pub(super) explanation: String,
     files: Vec<String>,
     /// Against the original.
-    diff: String,
+    diff: PatchText,
     /// Why it never came before the check.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) refusal: Option<String>,
@@ -102,13 +102,14 @@ impl Attempt {
 
     pub(super) fn take(&mut self, patch: &Patch) {
         self.files = patch.paths();
-        self.diff = patch.text();
+        self.diff = PatchText::Of(patch.clone());
     }
 
     /// Puts `patch` to the check, and takes it for this attempt's.
     pub(crate) async fn try_patch(&mut self, run: &Run, patch: &Patch) -> Flow<()> {
         let node = &self.label();
-        let key = format!("{node}/{}", patch.digest());
+        let to_compare = patch.clone();
+        let key = format!("{node}/{}", run.aside(move || to_compare.digest()).await?);
         self.take(patch);
         let summary = format!("changes {}", self.files.join(", "));
         run.report(&format!("answer/{key}"), Event::answer(node, &summary));
@@ -134,7 +135,10 @@ impl Attempt {
             None => format!(
                 "Attempt {} made this diff:\n{}\n{result}\n",
                 self.number,
-                quoted(self.diff.trim_end_matches('\n'), SHOWN_ANSWER_CHARS)
+                quoted(
+                    self.diff.to_string().trim_end_matches('\n'),
+                    SHOWN_ANSWER_CHARS
+                )
             ),
         }
     }
@@ -178,7 +182,7 @@ impl Attempts {
                 (None, true) if attempt.feedback.is_empty() => "passed",
                 (None, _) => &attempt.feedback,
             };
-            let card = Card::numbered("a", "attempt", attempt.number, &attempt.diff)
+            let card = Card::numbered("a", "attempt", attempt.number, &attempt.diff.to_string())
                 .note("idea", [&attempt.explanation])
                 .after_tools(&attempt.tool_results)
                 .note("refused", &attempt.refusal)

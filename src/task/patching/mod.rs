@@ -78,11 +78,12 @@ impl<'a> Proposer<'a> {
             let excerpts = run
                 .excerpts(format!("{}\n{}", brief.problem, baseline.output))
                 .await?;
+            let covers = plan.protection.coverage();
             let whole = excerpts.files.iter().filter(|file| file.lines.is_none());
             editable.extend(
                 whole
                     .map(|file| file.path.clone())
-                    .filter(|path| !plan.protection.covers(path)),
+                    .filter(|path| !covers(path)),
             );
             if !excerpts.withheld.is_empty() {
                 let names = text::some_of(
@@ -98,7 +99,7 @@ impl<'a> Proposer<'a> {
             brief.tools = ToolId::for_tree()
                 .filter(|_| excerpts.other_count > 0)
                 .collect();
-            brief.context.extend(as_context(excerpts, &plan.protection));
+            brief.context.extend(as_context(excerpts, covers));
         }
         if !baseline.passed {
             brief
@@ -263,17 +264,17 @@ impl<'a> Proposer<'a> {
     ) -> Flow<Vec<Result<Patch, String>>> {
         let mut names = edits.names();
         names.extend(self.editable.iter().cloned());
-        let lookups = &scope.look_up(&format!("files/{turn}"), names).await?;
-        let shown = &self.editable;
-        let original = Patch::default();
-        let on = |parent| {
+        let lookups = scope.look_up(&format!("files/{turn}"), names).await?;
+        let (edits, shown, parent) = (edits.clone(), self.editable.clone(), parent.cloned());
+        let on = move |parent: Patch| {
             secrecy::vetted(edits.apply(&Basis {
-                lookups,
-                shown,
-                parent,
+                lookups: &lookups,
+                shown: &shown,
+                parent: &parent,
             })?)
         };
-        Ok([&original].into_iter().chain(parent).map(on).collect())
+        let parents = [Patch::default()].into_iter().chain(parent);
+        scope.aside(move || parents.map(on).collect()).await
     }
 
     fn admit(
@@ -298,16 +299,14 @@ fn uses_worker(run: &Run, plan: &TreePlan) -> bool {
 }
 
 /// What is to be changed comes after the tests, and so nearest to the question.
-fn as_context(mut excerpts: Excerpts, protection: &Protection) -> Vec<Source> {
+fn as_context(mut excerpts: Excerpts, is_protected: impl Fn(&str) -> bool) -> Vec<Source> {
     let mut sources = Vec::new();
-    excerpts
-        .files
-        .sort_by_key(|file| !protection.covers(&file.path));
+    excerpts.files.sort_by_key(|file| !is_protected(&file.path));
     for file in excerpts.files {
         let lines = file.lines.map_or(String::new(), |(first, last)| {
             format!(", lines {first} to {last} only")
         });
-        let standing = if protection.covers(&file.path) {
+        let standing = if is_protected(&file.path) {
             ", protected"
         } else {
             ""

@@ -1,5 +1,6 @@
 //! A patch is shown and sent on exactly as it is, so it can be scrubbed of nothing.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use memchr::memmem;
@@ -12,16 +13,19 @@ use crate::secrets::{self, HIDDEN};
 pub(super) fn vetted(patch: Patch) -> Result<Patch, String> {
     let marks = |file: &Option<File>| {
         (file.as_ref()).map_or(0, |file| {
-            memmem::find_iter(file.content.bytes(), HIDDEN).count()
+            memmem::find_iter(&file.content.searchable(), HIDDEN).count()
         })
     };
+    let shows_secret = LazyCell::new(|| secrets::any_in(patch.text().as_bytes()));
     for (path, change) in patch.changes() {
         let mut contents = change
             .before
             .iter()
             .chain(&change.after)
             .map(|file| &file.content);
-        if (contents.clone()).any(|content| secrets::is_secret(Path::new(path), content.bytes())) {
+        if (contents.clone())
+            .any(|content| secrets::is_secret(Path::new(path), &content.searchable()))
+        {
             return Err(format!(
                 "{path} is a secret file, and no patch may hold one"
             ));
@@ -32,10 +36,8 @@ pub(super) fn vetted(patch: Patch) -> Result<Patch, String> {
             ));
         }
         let is_shown = |content: &Content| match content {
-            Content::Text(text) => {
-                secrets::any_in(text.as_bytes()) && secrets::any_in(patch.text().as_bytes())
-            }
-            Content::Bytes(bytes) => secrets::any_in(bytes),
+            Content::Text(text) => secrets::any_in(text.as_bytes()) && *shows_secret,
+            Content::Bytes(_) => secrets::any_in(&content.searchable()),
         };
         if contents.any(is_shown) {
             return Err(format!(
@@ -43,5 +45,5 @@ pub(super) fn vetted(patch: Patch) -> Result<Patch, String> {
             ));
         }
     }
-    Ok(patch)
+    Ok(patch.clone())
 }

@@ -10,13 +10,13 @@ use super::Exit;
 use super::forge::PlanArgs;
 use crate::batch::{Added, Batch, Input, Tally};
 use crate::cli::rows::{self, Progress, RowArgs};
-use crate::cli::{Context, examples, flags, signals};
+use crate::cli::{Context, examples, flags, outputs, signals};
 use crate::engine::{Engine, Job, schema_file};
 use crate::input::ContextFiles;
 use crate::input::table::{Layout, Writer};
 use crate::sync::blocking;
 use crate::task::{Algorithm, Options};
-use crate::{Error, Result};
+use crate::{Error, Result, files, text};
 
 /// Ask about each row of a table, and add the answers to it
 #[derive(Debug, clap::Args)]
@@ -80,8 +80,16 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let mut columns = input.columns.names().to_vec();
     columns.extend(added.names().map(String::from));
     let writer = Writer::new(style, columns);
-    let progress = Progress::start(input.count, "rows", ui)?;
-    let mut output = Output::open(destination, &args.table, writer, progress.clone())?;
+    files::note_input(&args.table);
+    outputs::note_later_inputs(&engine.config.places, &batch.job.arguments);
+    let named = destination.filter(|path| *path != Path::new("-"));
+    let file = named.map(files::Output::named).transpose()?;
+    let older = file
+        .as_ref()
+        .and_then(files::Output::older)
+        .map(Path::to_owned);
+    let progress = Progress::start(input.count(), "rows", ui)?;
+    let mut output = Output::open(file, writer, progress.clone())?;
 
     let mut tally = Tally::default();
     let work = batch.run(
@@ -95,15 +103,27 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             output.write(row).await
         },
     );
-    let ended = match signals::unless_interrupted(work).await {
-        // A slip in a flag must not cost the table of an earlier run.
-        Ok(Some(stop)) if !tally.has_answers() && destination.is_some_and(Path::is_file) => {
-            Ok(Some(stop))
+    let ended = signals::unless_interrupted(work).await;
+    let is_short = matches!(ended, Ok(Some(_))) || tally.first_failure.is_some();
+    let better = match older.filter(|_| is_short && ended.is_ok()) {
+        Some(older) => if_better(older, tally.answers()).await,
+        None => None,
+    };
+    let ended = match ended {
+        Ok(stop) if better.is_none() => output.finish().await.map(|()| stop),
+        ended => {
+            output.abandon().await;
+            ended
         }
-        Ok(stop) => output.finish().await.map(|()| stop),
-        Err(error) => Err(error),
     };
     let stop = progress.finish(ended).await?;
+    if let Some(older) = better {
+        ui.warn(&format!(
+            "{} stays as it was, since the new table has only {}; they are stored, and another -o gives them",
+            older.display(),
+            text::counted(tally.answers(), "answer")
+        ));
+    }
 
     if ui.json && args.output.is_some() {
         ui.print_json(&tally);
@@ -119,6 +139,13 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         ));
     }
     Ok(tally.exit_code())
+}
+
+/// The older file, if a table with failed or stopped rows and so many answers should not take its place.
+async fn if_better(older: PathBuf, answers: usize) -> Option<PathBuf> {
+    let compare =
+        move || Ok((answers == 0 || answers < Added::answers_in(&older)).then_some(older));
+    blocking(compare).await.ok()?
 }
 
 impl Args {

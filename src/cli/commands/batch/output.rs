@@ -1,13 +1,13 @@
 //! Where a batch's table goes. A file takes the place of an older one only when it is whole.
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use crate::cli::rows::Progress;
+use crate::files::OpenOutput;
 use crate::input::table::{Row, Style, Writer};
 use crate::{Error, Result, files, text};
 
@@ -47,119 +47,106 @@ pub(super) fn style(path: Option<&Path>, of_input: Style, wants_json: bool) -> R
 pub(super) struct Output {
     /// None is the end of the table.
     rows: mpsc::Sender<Option<Row>>,
-    thread: JoinHandle<Result<()>>,
+    /// None once its result has been taken.
+    thread: Option<JoinHandle<Result<()>>>,
+    is_file: bool,
 }
 
 impl Output {
+    /// Without a file, it is stdout.
     pub(super) fn open(
-        path: Option<&Path>,
-        input: &Path,
+        file: Option<files::Output>,
         writer: Writer,
         progress: Progress,
     ) -> Result<Self> {
-        let path = path.filter(|path| *path != Path::new("-"));
-        let mut destination = match path {
-            Some(path) => Destination::of_file(path, input)?,
+        let name = file
+            .as_ref()
+            .map_or(Path::new("stdout"), files::Output::name)
+            .to_owned();
+        let is_file = file.as_ref().is_some_and(files::Output::is_file);
+        let mut destination = match file {
+            Some(file) => Destination::File(file.begin()?),
             None if io::stdout().is_terminal() => Destination::Terminal(progress),
-            None => Destination::Stream(Box::new(io::stdout())),
+            None => Destination::Stdout,
         };
-        let name = path.unwrap_or(Path::new("stdout")).to_owned();
+        let failed = move |error: io::Error| match error.kind() {
+            // Nobody would read the rows that are still to be paid for.
+            io::ErrorKind::BrokenPipe => Error::interrupted(),
+            _ => files::unwritable(&name, error),
+        };
         let (rows, mut receiver) = mpsc::channel::<Option<Row>>(ROWS_IN_HAND);
-        let write_all = move || {
-            let mut opening = writer.opening()?;
+        let thread = tokio::task::spawn_blocking(move || {
+            let mut opening = writer.opening().map_err(&failed)?;
             while let Some(row) = receiver.blocking_recv() {
-                destination.write(&std::mem::take(&mut opening))?;
-                match row {
-                    Some(row) => destination.write(&writer.line(&row)?)?,
-                    None => return destination.finish(),
-                }
+                destination
+                    .write(&std::mem::take(&mut opening))
+                    .map_err(&failed)?;
+                let Some(row) = row else {
+                    return destination.finish();
+                };
+                writer
+                    .line(&row)
+                    .and_then(|line| destination.write(&line))
+                    .map_err(&failed)?;
             }
             Ok(())
-        };
-        let thread = tokio::task::spawn_blocking(move || {
-            write_all().map_err(|error: io::Error| match error.kind() {
-                // Nobody would read the rows that are still to be paid for.
-                io::ErrorKind::BrokenPipe => Error::interrupted(),
-                _ => files::unwritable(&name, error),
-            })
         });
-        Ok(Self { rows, thread })
+        Ok(Self {
+            rows,
+            thread: Some(thread),
+            is_file,
+        })
     }
 
     pub(super) async fn write(&mut self, row: Row) -> Result<()> {
         match self.rows.send(Some(row)).await {
             Ok(()) => Ok(()),
-            Err(_) => (&mut self.thread).await.map_err(Error::internal)?,
+            Err(_) => ending(self.thread.take()).await,
         }
     }
 
     pub(super) async fn finish(self) -> Result<()> {
         // If it has ended, its result says why.
         let _ = self.rows.send(None).await;
-        self.thread.await.map_err(Error::internal)?
+        ending(self.thread).await
+    }
+
+    /// Leaves an older file as it is, with nothing beside it. The reader of a stream is not waited for.
+    pub(super) async fn abandon(self) {
+        drop(self.rows);
+        let _ = ending(self.thread.filter(|_| self.is_file)).await;
+    }
+}
+
+async fn ending(thread: Option<JoinHandle<Result<()>>>) -> Result<()> {
+    match thread {
+        Some(thread) => thread.await.map_err(Error::internal)?,
+        None => Ok(()),
     }
 }
 
 enum Destination {
     Terminal(Progress),
-    Stream(Box<dyn Write + Send>),
-    /// Until the end, the rows so far are in a file beside it. That is made for the first of them.
-    File {
-        path: PathBuf,
-        partial: Option<File>,
-    },
+    Stdout,
+    File(OpenOutput),
 }
 
 impl Destination {
-    fn of_file(path: &Path, input: &Path) -> Result<Self> {
-        files::ensure_writable(path)?;
-        if path.exists() && !path.is_file() {
-            let device = File::create(path).map_err(|error| files::unwritable(path, error))?;
-            return Ok(Self::Stream(Box::new(device)));
-        }
-        let real = files::resolved(path);
-        if dunce::canonicalize(input).is_ok_and(|input| input == real) {
-            return Err(Error::usage(
-                format!("{} is the table that is read", path.display()),
-                "give -o another file",
-            ));
-        }
-        Ok(Self::File {
-            path: real,
-            partial: None,
-        })
-    }
-
     fn write(&mut self, lines: &str) -> io::Result<()> {
+        let mut stdout = io::stdout();
         match self {
             Self::Terminal(progress) => {
-                progress.aside(|| io::stdout().write_all(text::printable(lines).as_bytes()))
+                progress.aside(|| stdout.write_all(text::printable(lines).as_bytes()))
             }
-            Self::Stream(stream) => stream
-                .write_all(lines.as_bytes())
-                .and_then(|()| stream.flush()),
-            Self::File {
-                partial: Some(file),
-                ..
-            } => file.write_all(lines.as_bytes()),
-            Self::File { path, partial } => {
-                let file = partial.insert(File::create(path.with_added_extension("partial"))?);
-                if let Ok(older) = path.metadata() {
-                    file.set_permissions(older.permissions())?;
-                }
-                file.write_all(lines.as_bytes())
-            }
+            Self::Stdout => (stdout.write_all(lines.as_bytes())).and_then(|()| stdout.flush()),
+            Self::File(file) => file.write_all(lines.as_bytes()),
         }
     }
 
-    fn finish(self) -> io::Result<()> {
-        if let Self::File { path, partial } = self
-            && let Some(file) = partial
-        {
-            file.sync_all()?;
-            drop(file);
-            std::fs::rename(path.with_added_extension("partial"), path)?;
+    fn finish(self) -> Result<()> {
+        match self {
+            Self::File(file) => file.finish(),
+            Self::Terminal(_) | Self::Stdout => Ok(()),
         }
-        Ok(())
     }
 }

@@ -171,7 +171,7 @@ async fn step(engine: &Engine, args: StepArgs, ui: Ui) -> Exit {
             Ok(0)
         }
         Submitted::Run(prepared) => {
-            outcome::drive(engine, *prepared, &OutputArgs::default(), ui).await
+            outcome::drive(engine, *prepared, &OutputArgs::default(), None, ui).await
         }
     }
 }

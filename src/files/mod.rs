@@ -1,11 +1,20 @@
 //! Reading files within a limit, and writing them so that a crash leaves the old content or the new, never a mix.
 
+mod attributes;
+mod draft;
+mod output;
+mod stamp;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+pub(crate) use self::attributes::Attributes;
+pub(crate) use self::draft::{Access, Draft, IfBusy};
+pub(crate) use self::output::{OpenOutput, Output, note_input};
+pub(crate) use self::stamp::{Stamp, changed_at, is_at};
 use crate::text::{self, encoding};
 use crate::{Error, Result, notice};
 
@@ -35,6 +44,7 @@ pub(crate) fn read_text(source: impl Read, name: &str, limit: usize) -> Result<S
 }
 
 pub(crate) fn open(path: &Path) -> Result<File> {
+    note_input(path);
     File::open(path).map_err(|error| unreadable(&path.display().to_string(), &error))
 }
 
@@ -103,29 +113,70 @@ fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
+pub(crate) fn is_absence(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
+}
+
+/// Where a write to `path` arrives. A link leads there even if the file is still to be made.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    match dunce::canonicalize(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => match path.read_link() {
+            Ok(target) => destination(&folder_of(path).join(target)),
+            Err(_) => {
+                Ok(dunce::canonicalize(folder_of(path))?.join(path.file_name().ok_or(error)?))
+            }
+        },
+        found => found,
+    }
+}
+
+/// `path`, or else the first of `NAME.1.EXT`, `NAME.2.EXT` and so on at which there is nothing.
+pub(crate) fn free_name(path: &Path) -> PathBuf {
+    let ending = path.extension().unwrap_or_default();
+    let numbered = |n: u64| {
+        path.with_extension(n.to_string())
+            .with_added_extension(ending)
+    };
+    let mut names = [path.to_owned()].into_iter().chain((1..).map(numbered));
+    let free = names.find(|name| name.symlink_metadata().is_err());
+    free.unwrap_or_default()
+}
+
+/// A link keeps pointing where it does.
 pub(crate) fn write(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
-    let content = content.as_ref();
-    let attempt = || -> io::Result<()> {
-        // A device or a pipe cannot be replaced, and a link must keep pointing where it does.
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return fs::write(path, content);
-        }
-        let path = resolved(path);
-        #[cfg_attr(not(unix), expect(unused_mut))]
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(
-            fs::metadata(&path)
-                .map_or(std::os::unix::fs::PermissionsExt::from_mode(0o666), |old| {
-                    old.permissions()
-                }),
-        );
-        let mut file = builder.tempfile_in(folder_of(&path))?;
-        file.write_all(content)?;
-        file.as_file().sync_all()?;
-        file.persist(&path).map(drop).map_err(|error| error.error)
+    let place = destination(path).map_err(|error| unwritable(path, error))?;
+    replace(&place, content)
+}
+
+/// As [`write`], but a link is replaced.
+pub(crate) fn replace(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+    let attempt = || {
+        let mut draft = Draft::begin(path, Access::like(path), IfBusy::Wait)?;
+        draft.write_all(content.as_ref())?;
+        draft.commit()
     };
     attempt().map_err(|error| unwritable(path, error))
+}
+
+/// For rtk's own notes, which may be large.
+pub(crate) fn write_json(path: &Path, value: &impl serde::Serialize) -> io::Result<()> {
+    let mut draft = io::BufWriter::new(Draft::begin(path, Access::like(path), IfBusy::Wait)?);
+    serde_json::to_writer(&mut draft, value)?;
+    draft
+        .into_inner()
+        .map_err(|error| error.into_error())?
+        .commit()
+}
+
+/// None if there is no such file.
+pub(crate) fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> io::Result<Option<T>> {
+    match File::open(path) {
+        Err(error) if is_absence(&error) => Ok(None),
+        file => Ok(serde_json::from_reader(io::BufReader::new(file?))?),
+    }
 }
 
 pub(crate) fn write_with_folders(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
@@ -145,19 +196,12 @@ pub(crate) fn encoded_like(path: &Path, text: &str) -> Result<Vec<u8>> {
     })
 }
 
-/// Fails now if [`write`] would fail later, so that no work is paid for first.
-pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
-    let refused = |cause: String| Error {
-        kind: crate::ErrorKind::Usage,
-        ..unwritable(path, cause)
-    };
-    match fs::metadata(path) {
-        Ok(found) if found.is_dir() => Err(refused("it is a folder".into())),
-        Ok(found) if !found.is_file() => Ok(()),
-        _ => tempfile::tempfile_in(folder_of(path))
-            .map(drop)
-            .map_err(|error| refused(error.to_string())),
-    }
+/// Makes a folder that only its owner can enter, and those that it lies in.
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
 }
 
 /// Opens a file that only its owner can read, making it and its folders if need be.

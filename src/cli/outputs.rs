@@ -1,0 +1,50 @@
+//! The files that flags name for a command's results.
+
+use std::io::Read;
+
+use crate::config::Places;
+use crate::files::{self, Output};
+use crate::strategy::Values;
+use crate::{Error, Result, repo};
+
+/// The flags that hold a command of the user's.
+const COMMANDS: [&str; 6] = ["check", "score", "worker", "minimize", "maximize", "faster"];
+
+/// Makes inputs of the files that the command will only come to later: its stores, and the scripts that it runs.
+pub(super) fn note_later_inputs(places: &Places, arguments: &Values) {
+    let commands = COMMANDS
+        .iter()
+        .filter_map(|name| arguments.get(*name)?.as_str());
+    let scripts = commands.flat_map(|command| repo::scripts_run_by(command, &places.working));
+    for path in scripts.chain([places.database(), places.evaluations()]) {
+        files::note_input(&path);
+    }
+}
+
+/// Whether `output` would replace nothing but an empty file or an earlier recording.
+pub(super) fn replaces_only_recording(output: &Output) -> bool {
+    output.older().is_none_or(|path| {
+        let mut start = Vec::new();
+        let read = std::fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+        start.retain(|byte| !byte.is_ascii_whitespace());
+        read.is_ok_and(|length| length == 0 || start.starts_with(br#"{"format":"#))
+    })
+}
+
+/// For a command that may come to read any file of the project.
+pub(super) fn ensure_is_no_source(output: &Output, places: &Places) -> Result<()> {
+    let project = files::resolved(places.project());
+    if output
+        .older()
+        .is_some_and(|path| path.starts_with(&project))
+    {
+        return Err(Error::usage(
+            format!(
+                "{} is a file of the project, and would be lost",
+                output.name().display()
+            ),
+            "name another file for the output",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,278 @@
+//! How a patch reaches the user's tree, and how work in that tree is undone.
+
+use std::fs::File;
+use std::process::Child;
+
+use rustix::process::Signal;
+use sha2::{Digest, Sha256};
+
+use crate::signal;
+use crate::support::project::{BUGGY, COMMIT, edit};
+use crate::support::{Endpoint, Home, Ran, wait_until};
+
+const NOTHING_TO_DO: [&str; 5] = ["fix", "--check", "true", "--worker", "false"];
+/// Every name with its mode and owner, and every byte.
+const LOOK: &str =
+    "find . -name .git -prune -o -exec ls -ldn {} + | awk '{print $1, $3, $4, $9}' | sort
+    find . -name .git -prune -o -type f -exec cksum {} + | sort";
+
+fn look(home: &Home) -> String {
+    home.shell(LOOK).exits(0).stdout
+}
+
+fn kill(mut child: Child) {
+    signal(&child, Signal::KILL);
+    child.wait().unwrap();
+}
+
+/// A project in which `--apply` has been killed with all but its last file written. Also gives how it looked before.
+fn killed_in_apply() -> (Home, String) {
+    let home = Home::new().with_shapes();
+    home.shell(
+        "chmod 640 shapes.py; chown 12345 shapes.py; echo x > gone; chmod 600 gone; echo old > z",
+    );
+    let before = look(&home);
+    // The writer of `z` waits for whoever holds its draft.
+    let digest = Sha256::digest(b"\x01\0\0\0\0\0\0\0z");
+    let name = String::from_iter(digest[..8].iter().map(|byte| format!("{byte:02x}")));
+    let worker = "touch ~/began; until test -e ~/held; do sleep 0.01; done
+        rm gone; mkdir new; echo x > new/file; echo >> shapes.py; echo new > z";
+    let fix = [
+        "fix",
+        "--apply",
+        "--check",
+        "grep new z",
+        "--worker",
+        worker,
+    ];
+    let child = home.command(&fix).spawn().unwrap();
+    wait_until(|| home.path("began").exists());
+    let draft = File::create(home.path(&format!("work/.rtk-{name}.tmp"))).unwrap();
+    draft.lock().unwrap();
+    home.write("held", "");
+    wait_until(|| home.read("work/shapes.py") != BUGGY);
+    kill(child);
+    assert_eq!(home.read("work/z"), "old\n");
+    (home, before)
+}
+
+#[test]
+fn a_killed_apply_is_finished_by_resuming_and_undone_by_any_other_run() {
+    let (home, _) = killed_in_apply();
+    home.run(&["runs", "resume"])
+        .exits(0)
+        .says("the patch is applied");
+    assert_eq!(
+        home.shell("git status --short; cat z new/file").stdout,
+        " M shapes.py\n?? new/\n?? z\nnew\nx\n"
+    );
+    let (home, before) = killed_in_apply();
+    home.run(&NOTHING_TO_DO).exits(0).says("taken back");
+    assert_eq!(look(&home), before);
+}
+
+#[test]
+fn what_the_user_does_after_a_killed_apply_stays() {
+    let (home, _) = killed_in_apply();
+    home.write("work/shapes.py", "mine");
+    home.run(&["runs", "resume"])
+        .exits(2)
+        .says("shapes.py changed meanwhile");
+    assert!(home.read("work/shapes.py") == "mine" && !home.path("work/new").exists());
+    let (home, _) = killed_in_apply();
+    home.shell(&format!("rm .rtk-*; {COMMIT}")).exits(0);
+    home.run(&NOTHING_TO_DO).exits(0).says("so it stays");
+    assert_eq!(home.shell("git status --short").stdout, "");
+}
+
+#[test]
+fn an_apply_that_fails_leaves_nothing_and_can_be_taken_up_again() {
+    let home = Home::new().with_shapes();
+    home.write("work/z/file", "old");
+    let before = look(&home);
+    let worker = "mkdir -p a/b; touch a/b/c; echo >> shapes.py; touch z/new; mv ~/work/z ~/z; touch ~/work/z";
+    home.run(&["fix", "--apply", "--check", "test -e a", "--worker", worker])
+        .exits(5)
+        .says("applies it");
+    home.shell("rm z; mv ~/z z").exits(0);
+    assert_eq!(look(&home), before);
+    home.run(&["runs", "resume"]).exits(0);
+    assert!(home.path("work/a/b/c").exists() && home.path("work/z/new").exists());
+}
+
+#[test]
+fn in_place_folders_modes_owners_and_ignored_files_are_put_back() {
+    let home = Home::new().with_shapes();
+    home.shell(
+        "mkdir -p empty private build/deep locked; echo 1 | tee private/key secret.txt build/deep/data locked/file
+         ln -s shapes.py link; chmod 700 private; chmod 555 locked; chown -h 12345:12345 shapes.py private link",
+    );
+    let before = look(&home);
+    let worker = "rm -r empty private build/deep link; echo 2 > secret.txt; sed -i.old s/+/-/ shapes.py; chmod 600 .gitignore
+        chmod u+w locked; echo 2 > locked/new; chmod a-w locked; mkdir -p made/in; touch made/in/x; chmod a-w made/in";
+    let fix = [
+        "fix",
+        "--in-place",
+        "--check",
+        "false",
+        "--max-attempts",
+        "1",
+    ];
+    home.run(&[&fix[..], &["--worker", worker]].concat())
+        .exits(1)
+        .says("secret.txt during the run is undone");
+    assert_eq!(look(&home), before);
+    home.shell("cat ../state/in-place/displaced-*/secret.txt")
+        .prints("2");
+    home.shell("chmod u+w locked");
+}
+
+#[test]
+fn in_place_a_log_that_another_program_writes_is_left_to_it() {
+    let home = Home::new().with_shapes();
+    home.shell(
+        "mkdir build; { until test -e build/log; do :; done; rtk fix --in-place --check false --worker false 2>&1; } | tee build/log",
+    );
+    assert!(home.read("work/build/log").contains("unsettled"));
+}
+
+fn killed_in_place(worker: &str) -> Home {
+    let home = Home::new().with_shapes();
+    home.write("work/lib/a", "uncommitted")
+        .write("work/lib/b", "b");
+    let worker = format!("{worker}; touch ~/began; sleep 600");
+    let fix = ["fix", "--in-place", "--check", "false", "--worker", &worker];
+    let child = home.command(&fix).spawn().unwrap();
+    wait_until(|| {
+        home.shell("test ../state/in-place/*/alive -nt ../began -a -e ../began")
+            .code
+            == Some(0)
+    });
+    kill(child);
+    home
+}
+
+#[test]
+fn after_a_kill_in_place_only_the_runs_own_changes_are_undone() {
+    let home = killed_in_place("echo junk | tee shapes.py lib/a new; rm lib/b");
+    home.shell("echo mine | tee notes lib/a; rm test_shapes.py");
+    home.run(&NOTHING_TO_DO)
+        .exits(0)
+        .says("lib/b, new, shapes.py had to be put back")
+        .says("stay as they are: lib/a, notes, test_shapes.py");
+    assert_eq!(
+        home.shell("git status --short; cat lib/* ../state/in-place/before-*/lib/a")
+            .stdout,
+        " D test_shapes.py\n?? lib/\n?? notes\nmine\nbuncommitted"
+    );
+}
+
+#[test]
+fn after_a_kill_in_place_nothing_that_was_moved_staged_or_committed_is_undone() {
+    for later in [
+        COMMIT,
+        "git add -A",
+        "git checkout -q .; mv lib moved; mv ~/older lib",
+    ] {
+        let home = killed_in_place(
+            "echo junk | tee shapes.py lib/a; mkdir ~/older; echo other > ~/older/a",
+        );
+        home.shell(later).exits(0);
+        let before = look(&home);
+        home.run(&NOTHING_TO_DO).exits(0);
+        assert_eq!(look(&home), before, "{later}");
+    }
+}
+
+#[test]
+fn a_check_may_lock_its_copy() {
+    let home = Home::new().with_shapes();
+    let as_user = match rustix::process::geteuid().is_root() {
+        true => "setpriv --bounding-set=-dac_override,-dac_read_search",
+        false => "",
+    };
+    let check = "mkdir out; touch out/x; chmod 0 out test_shapes.py; chmod a-w .; test -e done";
+    home.shell(&format!(
+        "{as_user} rtk fix --check '{check}' --worker 'touch done'"
+    ))
+    .exits(0);
+    assert!(home.has_no_copies());
+}
+
+#[test]
+fn from_a_subfolder_git_applies_the_whole_patch_or_fails() {
+    let home = Home::new().with_shapes();
+    home.write("work/app/own", "old\n");
+    let before = look(&home);
+    let fix = |worker: &str, then: &str| -> Ran {
+        home.shell(&format!(
+            "cd app; rtk fix --check 'grep new own' --worker '{worker}' {then}"
+        ))
+    };
+    let both = "echo new > own; touch ../empty; echo >> ../shapes.py";
+    for (worker, then) in [
+        (both, "| git apply"),
+        (both, "> ~/patch; git apply ~/patch"),
+        ("echo new > own; echo x > ../added", "| git apply"),
+    ] {
+        assert_ne!(fix(worker, then).code, Some(0), "{worker}");
+        assert_eq!(look(&home), before);
+    }
+    home.shell("rtk runs resume").exits(0).prints("+++ b/added");
+    fix(
+        "echo new > own",
+        "| git apply && grep new own && echo old > own",
+    )
+    .exits(0);
+    fix(
+        both,
+        "| git -C .. apply && grep new own && test -e ../empty",
+    )
+    .exits(0);
+    assert_ne!(home.read("work/shapes.py"), BUGGY);
+}
+
+#[test]
+fn a_binary_patch_names_its_objects_as_the_repository_does() {
+    let home = Home::new().for_copies();
+    home.shell(
+        r#"git init -q --object-format=sha256; printf '\0old' > data
+        rtk fix --check 'grep -q new data' --worker 'printf "\0new" > data' > ~/patch && rtk runs resume | cmp - ~/patch && git apply ~/patch"#,
+    )
+    .exits(0);
+    assert_eq!(home.read("work/data"), "\0new");
+}
+
+#[test]
+fn a_source_in_utf_16_is_shown_and_edited_as_text() {
+    let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let endpoint = Endpoint::saying(&[edit("start.ps1", "$port = 80", "$port = 90")]);
+    let home = Home::with(&endpoint).for_copies();
+    home.write("work/start.ps1", wide("\u{feff}# 端口\r\n$port = 80\r\n"));
+    home.run(&["fix", "--apply", "--check", "grep -q 9 *"])
+        .exits(0);
+    assert!(endpoint.calls()[0].prompt().contains("# 端口"));
+    assert_eq!(
+        std::fs::read(home.path("work/start.ps1")).unwrap(),
+        wide("\u{feff}# 端口\r\n$port = 90\r\n")
+    );
+}
+
+#[test]
+fn a_large_patch_is_held_under_four_times() {
+    let peak_bytes = |worker: &str| {
+        let home = Home::new().with_shapes();
+        let measured = "import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss << (0 if sys.platform == 'darwin' else 10))";
+        home.write("peak.py", measured);
+        let fix = format!(
+            "rtk fix --json --apply --check 'test -e done' --worker '{worker}; touch done'"
+        );
+        let ran = home.shell(&format!("python3 ~/peak.py {fix}")).exits(0);
+        ran.stdout.trim().parse::<usize>().unwrap()
+    };
+    let large = peak_bytes("for n in $(seq 20); do seq -f %0999g 500 > f$n; done");
+    let more = large - peak_bytes("true");
+    assert!(more < 40_000_000, "{more}");
+}
