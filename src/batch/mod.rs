@@ -40,7 +40,7 @@ impl Input {
     /// This blocks.
     pub(crate) fn read(path: &Path, mut layout: Layout, most_rows: usize) -> Result<Self> {
         let table = Table::open(path, &layout)?;
-        let unused = layout.fit(&table, most_rows, &mut Vec::new())?;
+        let remark = layout.fit(&table, most_rows, &mut Vec::new())?;
         let mut columns = Columns::default();
         let mut hashes = Vec::new();
         for row in table.rows()?.take(most_rows) {
@@ -51,15 +51,13 @@ impl Input {
             columns.add(&row)?;
             hashes.push(hash_of(&row));
         }
-        let table_warnings = table.warnings();
-        // A template leaves columns out on purpose.
-        let warnings = Layout::warning_of_unused(&unused).filter(|_| !layout.has_template());
+        let warnings = remark.into_iter().chain(table.warnings()).collect();
         Ok(Self {
             table,
             layout,
             columns,
             hashes: hashes.into(),
-            warnings: warnings.into_iter().chain(table_warnings).collect(),
+            warnings,
         })
     }
 

@@ -14,7 +14,7 @@ use crate::strategy::Values;
 use crate::task::Options;
 use crate::text::encoding;
 use crate::tool::ToolId;
-use crate::{Error, Result, files, secrets, text};
+use crate::{Error, Result, files, notice, secrets, text};
 
 #[derive(Debug, Default, clap::Args)]
 pub(super) struct ContextArgs {
@@ -60,13 +60,25 @@ pub(super) fn stdin_diff(limit: usize) -> Result<String> {
             "pipe one in, as in `git diff | rtk review -`",
         ));
     }
-    let diff = files::read_bytes(stdin::open(), "the diff", limit)?;
+    let mut diff = files::read_bytes(stdin::open(), "the diff", limit)?;
     if encoding_rs::Encoding::for_bom(&diff).is_some() {
         return Ok(encoding::decode(diff).text);
     }
+    // Otherwise all of it would pass for one line of a header.
+    if !diff.trim_ascii_end().contains(&b'\n') {
+        diff.iter_mut()
+            .filter(|byte| **byte == b'\r')
+            .for_each(|byte| *byte = b'\n');
+    }
     let starts = memchr::memmem::find_iter(&diff, b"\ndiff ").map(|at| at + 1);
     let bounds: Vec<usize> = [0].into_iter().chain(starts).chain([diff.len()]).collect();
-    let decoded = |file: &[usize]| encoding::decode(&diff[file[0]..file[1]]).text;
+    let decoded = |file: &[usize]| {
+        let decoded = encoding::decode(&diff[file[0]..file[1]]);
+        if let Some(guess) = decoded.guess() {
+            notice::give(&encoding::warning_of_guess("a file in the diff", &guess));
+        }
+        decoded.text
+    };
     Ok(bounds.windows(2).map(decoded).collect())
 }
 
@@ -255,24 +267,14 @@ impl ContextArgs {
             ));
         }
         let (context, mut warnings) = files.finish();
-        // The command before the pipe may have failed. CI leaves an empty pipe too, so other context gives the benefit of the doubt.
-        let is_blank = |source: &Source| source.name == "stdin" && source.text.trim().is_empty();
-        let has_not_arrived =
-            context.iter().any(is_blank) || (takes_stdin && context.is_empty() && stdin::is_pipe());
-        if has_not_arrived && (needs_all || self.names_stdin()) {
-            let (message, hint) = (
-                "stdin is empty",
-                "see whether the command before the pipe has failed; if no input is meant, give --no-stdin",
-            );
-            match needs_all {
-                true => {
-                    return Err(Error::usage(
-                        format!("{message}, so a verdict would cover nothing"),
-                        hint,
-                    ));
-                }
-                false => warnings.push(message.into()),
+        if let Some(name) = empty_source(&context) {
+            if needs_all {
+                return Err(Error::usage(
+                    format!("a verdict needs all of its input, and {name} as context is empty"),
+                    "see whether the command that was to write it has failed",
+                ));
             }
+            warnings.push(format!("{name} is empty"));
         }
         Ok(Input {
             problem,
@@ -292,4 +294,16 @@ impl ContextArgs {
             ..Input::default()
         })
     }
+}
+
+/// One that may never have arrived. Among a folder's files, an empty one is usual.
+fn empty_source(context: &[Source]) -> Option<&str> {
+    let is_blank = |source: &&Source| source.text.trim().is_empty();
+    let has_nothing = context.iter().all(|source| is_blank(&source));
+    let mut blank = context.iter().filter(is_blank);
+    Some(
+        &blank
+            .find(|source| has_nothing || source.name == "stdin")?
+            .name,
+    )
 }

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::ui::{self, Ui, printer};
 use crate::engine::Watch;
-use crate::input::table::Template;
+use crate::input::table::{Layout, Template};
 use crate::run::{Listener, Update};
 use crate::signal::Signal;
 use crate::strategy::Values;
@@ -23,7 +23,10 @@ const MOST_WARNINGS: usize = 20;
 pub(super) struct RowArgs {
     /// What to ask of each row; {{column}} stands for its cell
     #[arg(long, value_name = "TEXT")]
-    pub(super) template: Option<Template>,
+    template: Option<Template>,
+    /// The sheet to read, of a workbook that has several
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// Set a parameter of a strategy, such as max_samples=5
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     settings: Vec<(String, String)>,
@@ -42,6 +45,11 @@ pub(super) struct RowArgs {
 }
 
 impl RowArgs {
+    /// `expected` is the column of right answers, if the user has named it.
+    pub(super) fn layout(&self, expected: Option<String>) -> Layout {
+        Layout::new(self.template.clone(), expected).in_sheet(self.sheet.clone())
+    }
+
     pub(super) fn most_rows(&self) -> usize {
         self.limit.map_or(usize::MAX, |limit| limit as usize)
     }

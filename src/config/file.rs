@@ -44,8 +44,12 @@ impl Syntax {
         let parsed = match self {
             Self::Toml => toml::from_str(source).map_err(|error| toml_error(source, &error)),
             Self::Json => serde_json::from_str(source).map_err(|error| error.to_string()),
-            // The library's later lines quote the file, which may hold a key.
-            Self::Yaml => serde_saphyr::from_str(source).map_err(|error| {
+            // As in YAML 1.2, `no` and `n` are words. The library's later lines quote the file, which may hold a key.
+            Self::Yaml => serde_saphyr::from_str_with_options(
+                source,
+                serde_saphyr::options! { strict_booleans: true },
+            )
+            .map_err(|error| {
                 let message = error.to_string();
                 let first_line = message.lines().next().unwrap_or_default();
                 first_line.trim_start_matches("error: ").to_owned()
@@ -234,6 +238,12 @@ mod tests {
             entries(Path::new("f.yml"), "A:\r\n  b: 3\r\n  c: [x]\r\n  d:\r\n").unwrap(),
             expected
         );
+    }
+
+    #[test]
+    fn in_yaml_only_true_and_false_are_no_words() {
+        let read: Value = Syntax::Yaml.parse("[yes, No, n, off, true]").unwrap();
+        assert_eq!(read, json!(["yes", "No", "n", "off", true]));
     }
 
     #[test]

@@ -246,9 +246,8 @@ impl Outcome {
     fn conclude(&mut self, status: Status, spec: &Spec) {
         self.status = status;
         self.success = status != Status::Unsettled;
-        if !self.success
-            && (spec.strict || spec.brief.is_examined() || spec.plan.task.own().has_checks())
-        {
+        let is_examined = spec.brief.is_examined() || spec.plan.task.own().has_checks();
+        if !self.success && (spec.strict || is_examined || self.has_unread_parts()) {
             self.exit_code = NOT_MET;
         }
     }

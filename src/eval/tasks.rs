@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::input::table::{Layout, Table};
+use crate::input::table::{Judge, Layout, Table};
 use crate::{Error, Result, text};
 
 /// An evaluation holds its tasks and their results all at once.
@@ -25,16 +25,19 @@ pub(crate) struct Task {
 /// The first `most` tasks, and warnings.
 pub(crate) fn read(
     path: &Path,
-    mut layout: Layout,
+    layout: Layout,
     most: usize,
     has_check: bool,
 ) -> Result<(Vec<Task>, Vec<String>)> {
+    let mut layout = layout.judged_by(if has_check {
+        Judge::Check
+    } else {
+        Judge::Answers
+    });
     let table = Table::open(path, &layout)?;
     let mut warnings = table.warnings();
-    let mut unused = layout.fit(&table, most, &mut warnings)?;
-    // A row's tests are for its check, and must not be shown.
-    unused.retain(|column| !(has_check && column.to_lowercase().starts_with("test")));
-    warnings.extend(Layout::warning_of_unused(&unused));
+    let remark = layout.fit(&table, most, &mut warnings)?;
+    warnings.extend(remark);
 
     let mut tasks = Vec::new();
     let mut copies = HashMap::<String, u32>::new();

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Map, Value, json};
 
+use super::page::{Page, Step};
 use crate::config::Syntax;
 use crate::pattern::{Pattern, pattern};
 use crate::text;
@@ -15,57 +15,62 @@ static CHECK: Pattern = pattern!(
     r"(?i)^\s*(?:(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?\**check\**:\**\s*(?:`([^`]+)`|``(.+)``)\s*$"
 );
 
-struct Item {
-    range: Range<usize>,
-    depth: usize,
-    is_numbered: bool,
-    has_box: bool,
-}
-
-#[derive(Default)]
-struct Document {
-    items: Vec<Item>,
-    title: Option<String>,
-    first_paragraph: Option<String>,
-    code_blocks: Vec<Range<usize>>,
-}
-
 /// The keys of an SOP's file, from the front matter and the lists.
 pub(super) fn read(source: &str) -> Result<Value, String> {
-    // Text that was copied from a web page may have no-break spaces, after which a dash begins no item.
-    let source = &text::with_line_feeds(source).replace('\u{a0}', " ");
+    let source = &plain(source);
     let (mut keys, body) = match front_matter(source) {
         Some(matter) => (
-            Syntax::Yaml
-                .parse::<Option<Map<String, Value>>>(&source[matter.clone()])?
-                .unwrap_or_default(),
+            keys_in(&source[matter.clone()])?,
             &source[matter.end + "---".len()..],
         ),
         None => (Map::new(), source.as_str()),
     };
-    let document = Document::of(body);
-    let steps: Vec<Value> = document
-        .steps()
-        .map(|item| document.step(body, item))
-        .collect::<Result<_, _>>()?;
-    if steps.is_empty() {
-        return Err("it has no list; write each step as `- [ ] the step`".into());
+    keys.retain(|_, value| !value.is_null());
+    if keys.contains_key("steps") {
+        return Err("`steps` cannot be in the front matter; list them in the page".into());
     }
+    let page = Page::of(body);
+    let found = page.steps()?;
+    let steps: Vec<Value> = found
+        .iter()
+        .map(|step| step_of(&page, body, step))
+        .collect::<Result<_, _>>()?;
     let checked_steps = steps.iter().filter(|step| step.is_object()).count();
-    if document.checks_in(body, &(0..body.len())).len() > checked_steps {
+    if checks_in(&page, body, &(0..body.len())).len() > checked_steps {
         return Err("a check belongs to no step; indent it under one".into());
     }
     keys.insert("steps".into(), steps.into());
-    let description = document
-        .first_paragraph
-        .or(document.title)
-        .unwrap_or_default();
-    keys.entry("description").or_insert(description.into());
+    if let Some(first) = found.first() {
+        keys.entry("description")
+            .or_insert(page.description(first).into());
+    }
     Ok(keys.into())
 }
 
-pub(super) fn has_list(source: &str) -> bool {
-    !Document::of(source).items.is_empty()
+/// Front matter is often written by hand, with a value such as `When: always` that YAML wants in quotes.
+fn keys_in(matter: &str) -> Result<Map<String, Value>, String> {
+    let parse = |yaml: &str| Syntax::Yaml.parse::<Option<Map<String, Value>>>(yaml);
+    let quoted = |line: &str| match line.split_once(": ") {
+        Some((key, value)) if !key.starts_with([' ', '#', '-']) && parse(line).is_err() => {
+            format!("{key}: {}\n", json!(value.trim()))
+        }
+        _ => format!("{line}\n"),
+    };
+    let loosely = |fault| parse(&String::from_iter(matter.lines().map(quoted))).or(Err(fault));
+    let keys = parse(matter).or_else(loosely);
+    Ok(keys
+        .map_err(|fault| format!("in the front matter, {fault}"))?
+        .unwrap_or_default())
+}
+
+pub(super) fn may_hold_steps(source: &str) -> bool {
+    Page::of(&plain(source)).may_hold_steps()
+}
+
+/// Text that was copied from a web page may have no-break spaces, after which a dash begins no item. Text from a
+/// terminal may have colours.
+fn plain(source: &str) -> String {
+    text::with_line_feeds(&console::strip_ansi_codes(source)).replace(['\u{a0}', '\u{202f}'], " ")
 }
 
 /// Warnings about the lines that may have been meant as checks, and are none.
@@ -97,100 +102,50 @@ pub(super) fn front_matter(source: &str) -> Option<Range<usize>> {
     (start + length < source.len()).then_some(start..start + length)
 }
 
-impl Document {
-    fn of(body: &str) -> Self {
-        let mut document = Self::default();
-        let mut open_lists = Vec::new();
-        for (event, range) in Parser::new_ext(body, Options::ENABLE_TASKLISTS).into_offset_iter() {
-            let words =
-                || text::one_line(body[range.clone()].trim_matches(['#', '=', ' ', '\n']), 500);
-            match event {
-                Event::Start(Tag::List(first_number)) => open_lists.push(first_number.is_some()),
-                Event::End(TagEnd::List(_)) => drop(open_lists.pop()),
-                Event::Start(Tag::Item) => document.items.push(Item {
-                    range,
-                    depth: open_lists.len(),
-                    is_numbered: open_lists.last() == Some(&true),
-                    has_box: false,
-                }),
-                Event::TaskListMarker(_) => {
-                    if let Some(item) = document.items.last_mut() {
-                        item.has_box = true;
-                    }
-                }
-                Event::Start(Tag::CodeBlock(_)) => document.code_blocks.push(range),
-                Event::Start(Tag::Heading { .. }) if document.title.is_none() => {
-                    document.title = Some(words())
-                }
-                Event::Start(Tag::Paragraph)
-                    if document.items.is_empty() && document.first_paragraph.is_none() =>
-                {
-                    document.first_paragraph = Some(words());
-                }
-                _ => {}
-            }
+/// The lines of `range` that are no part of a code block and name a check, each with its command.
+fn checks_in<'a>(page: &Page<'_>, body: &'a str, range: &Range<usize>) -> Vec<(usize, &'a str)> {
+    let mut checks = Vec::new();
+    let mut at = range.start;
+    for (number, line) in body[range.clone()].split_inclusive('\n').enumerate() {
+        at += line.len();
+        let later = page.code_blocks.partition_point(|block| block.end < at - 1);
+        let is_code = page
+            .code_blocks
+            .get(later)
+            .is_some_and(|block| block.start < at);
+        if !is_code && let Some(found) = CHECK.captures(line) {
+            let (_, [command]) = found.extract();
+            checks.push((number, command.trim()));
         }
-        document
     }
+    checks
+}
 
-    /// Items with a box or a number are steps, and hold whatever is nested in them. Plain bullets beside them are
-    /// remarks.
-    fn steps(&self) -> impl Iterator<Item = &Item> {
-        let is_marked = |item: &Item| item.has_box || (item.is_numbered && item.depth == 1);
-        let has_marked = self.items.iter().any(is_marked);
-        let mut taken_up_to = 0;
-        self.items.iter().filter(move |item| {
-            let is_step = item.range.start >= taken_up_to && (is_marked(item) || !has_marked);
-            if is_step {
-                taken_up_to = item.range.end;
-            }
-            is_step
-        })
+fn step_of(page: &Page<'_>, body: &str, step: &Step) -> Result<Value, String> {
+    let mut lines: Vec<&str> = body[step.range.clone()].lines().collect();
+    let first = lines.first().copied().unwrap_or_default();
+    let first = match step.is_section {
+        true => first.trim_matches(['#', ' ']).into(),
+        false => MARKER.replace(first, ""),
+    };
+    let mut checks = checks_in(page, body, &step.range);
+    let check = checks.pop();
+    if !checks.is_empty() {
+        return Err(format!(
+            "the step {:?} has several checks; join them with &&",
+            text::clip(first.trim(), 60)
+        ));
     }
-
-    /// The lines of `range` that are no part of a code block and name a check, each with its command.
-    fn checks_in<'a>(&self, body: &'a str, range: &Range<usize>) -> Vec<(usize, &'a str)> {
-        let mut checks = Vec::new();
-        let mut at = range.start;
-        for (number, line) in body[range.clone()].split_inclusive('\n').enumerate() {
-            at += line.len();
-            let later = self.code_blocks.partition_point(|block| block.end < at - 1);
-            let is_code = self
-                .code_blocks
-                .get(later)
-                .is_some_and(|block| block.start < at);
-            if !is_code && let Some(found) = CHECK.captures(line) {
-                let (_, [command]) = found.extract();
-                checks.push((number, command.trim()));
-            }
-        }
-        checks
+    // An item that is nothing but a check is its own instruction.
+    if let Some((number @ 1.., _)) = check {
+        lines.remove(number);
     }
-
-    fn step(&self, body: &str, item: &Item) -> Result<Value, String> {
-        let mut lines: Vec<&str> = body[item.range.clone()].lines().collect();
-        let first = MARKER
-            .replace(lines.first().unwrap_or(&""), "")
-            .into_owned();
-        let mut checks = self.checks_in(body, &item.range);
-        let check = checks.pop();
-        if !checks.is_empty() {
-            return Err(format!(
-                "the step {:?} has several checks; join them with &&",
-                text::clip(first.trim(), 60)
-            ));
-        }
-        // An item that is nothing but a check is its own instruction.
-        if let Some((number @ 1.., _)) = check {
-            lines.remove(number);
-        }
-        let rest = lines.get(1..).unwrap_or_default().join("\n");
-        let instruction = format!("{first}\n{}", textwrap::dedent(&rest));
-        Ok(match check {
-            Some((_, command)) => json!({"instruction": instruction.trim(), "check": command}),
-            None => instruction.trim().into(),
-        })
-    }
+    let rest = lines.get(1..).unwrap_or_default().join("\n");
+    let instruction = format!("{first}\n{}", textwrap::dedent(&rest));
+    Ok(match check {
+        Some((_, command)) => json!({"instruction": instruction.trim(), "check": command}),
+        None => instruction.trim().into(),
+    })
 }
 
 #[cfg(test)]
@@ -203,6 +158,11 @@ mod tests {
     fn lists_are_read_as_teams_write_them() {
         for (source, steps) in [
             ("- One\n-\u{a0}Two\n", json!(["One", "Two"])),
+            (
+                "## Step 1: One\n\nSlowly.\n\ncheck: `make`\n\n## Step 2: Two\n\n## Never\n\n- Three\n",
+                json!([{"instruction": "Step 1: One\n\nSlowly.", "check": "make"}, "Step 2: Two"]),
+            ),
+            ("\x1b[32m- [ ] One\x1b[0m\n- [ ] Two", json!(["One", "Two"])),
             ("- One\r\n- Two\r\n", json!(["One", "Two"])),
             (
                 "Owners:\n\n* ops\n\n## Steps\n\n1. One\n   - a detail\n2) Two\n",
@@ -260,6 +220,11 @@ mod tests {
         for (source, description) in [
             ("---\ndescription: Own\n---\n# Title\n- One", "Own"),
             ("# Title\n\nWhen we\nship.\n\n- One", "When we ship."),
+            (
+                "---\nhint: [a] [b]\ndescription: When: \"now\"\ntags:\n- a\n---\n- One",
+                "When: \"now\"",
+            ),
+            ("---\ndescription:\n---\n# Title\n- One", "Title"),
             ("# Title\n- One", "Title"),
         ] {
             assert_eq!(read(source).unwrap()["description"], description);

@@ -4,6 +4,7 @@ mod checklist;
 mod in_place;
 mod lens;
 pub(crate) mod library;
+mod page;
 mod plan;
 pub(crate) mod session;
 pub(crate) mod sop;

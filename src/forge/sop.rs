@@ -18,7 +18,9 @@ pub(super) const BUILT_IN: &str = "built in";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Sop {
+    #[serde(deserialize_with = "or_default")]
     pub(crate) name: String,
+    #[serde(deserialize_with = "or_default")]
     pub(crate) description: String,
     pub(crate) category: Option<String>,
     #[serde(deserialize_with = "names")]
@@ -29,10 +31,11 @@ pub(crate) struct Sop {
     pub(crate) created: Option<String>,
     #[serde(deserialize_with = "time")]
     pub(crate) updated: Option<String>,
+    #[serde(deserialize_with = "or_default")]
     pub(crate) steps: Vec<SopStep>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) baseline_role: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
     pub(crate) lenses: Vec<Lens>,
 }
 
@@ -94,6 +97,13 @@ impl Serialize for SopStep {
             None => self.instruction.serialize(serializer),
         }
     }
+}
+
+/// In YAML, a key with nothing after it is null.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }
 
 fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {

@@ -120,10 +120,10 @@ impl SopFile {
     }
 }
 
-/// A Markdown page with no list is somebody's notes, and hides no SOP of its name.
+/// A Markdown page with no list and no numbered headings is somebody's notes, and hides no SOP of its name.
 pub(super) fn is_prose(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "md")
-        && files::read(path).is_ok_and(|source| !checklist::has_list(&source))
+        && files::read(path).is_ok_and(|source| !checklist::may_hold_steps(&source))
 }
 
 fn unknown_keys(keys: &Value) -> Vec<String> {

@@ -12,7 +12,6 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 static IS_OFFERED: OnceLock<bool> = OnceLock::new();
 
-#[derive(PartialEq)]
 enum Kind {
     Terminal,
     Pipe,
@@ -79,11 +78,6 @@ pub(crate) fn is_offered() -> bool {
 /// Whether it is offered and holds anything. What it holds can still be read.
 pub(crate) fn has_text() -> bool {
     is_offered() && open().stream.fill_buf().is_ok_and(|text| !text.is_empty())
-}
-
-/// Whether some program was meant to write to it.
-pub(crate) fn is_pipe() -> bool {
-    cfg!(unix) && kind() == Kind::Pipe
 }
 
 fn may_be_slow() -> bool {

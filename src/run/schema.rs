@@ -49,8 +49,12 @@ impl Schema {
             return Err(unusable(&cause, "nest anyOf, oneOf and allOf less deeply"));
         }
         let validator = jsonschema::validator_for(&source).map_err(|error| {
-            let hint = "give a JSON Schema whose references stay within the file";
-            unusable(&text::clip(&error.to_string(), 500), hint)
+            let hint = "give a valid JSON Schema, whose references stay within the file";
+            let cause = match error.instance_path().as_str() {
+                "" => error.to_string(),
+                place => format!("at {place}, {error}"),
+            };
+            unusable(&text::clip(&cause, 500), hint)
         })?;
         Ok(Self { source, validator })
     }

@@ -272,6 +272,35 @@ fn each_file_of_a_piped_diff_has_its_own_encoding() {
 }
 
 #[test]
+fn a_diff_whose_lines_end_in_carriage_returns_is_read() {
+    let endpoint = Endpoint::reviewing();
+    let diff = crate::support::review::new_file("a.py", &["BUG"]).replace('\n', "\r");
+    Home::with(&endpoint).pipe(diff, &["review", "-"]).exits(1);
+}
+
+#[test]
+fn a_row_is_not_asked_about_without_its_other_text() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::with(&endpoint);
+    home.write(
+        "work/t.csv",
+        "question,report,answer\nWho won?,Ann beat Bob in the final.,Ann\n",
+    );
+    for line in ["rtk eval t.csv", "rtk batch t.csv --check true"] {
+        home.shell(line).exits(2).says("the text in `report`");
+    }
+    home.shell("rtk batch t.csv --sheet One")
+        .exits(2)
+        .says("no workbook");
+    home.shell("rtk batch t.csv").exits(0).says("also shown");
+    let prompt = endpoint.calls()[0].prompt();
+    assert!(
+        prompt.contains("report: Ann beat Bob in the final.\n\nWho won?"),
+        "{prompt}"
+    );
+}
+
+#[test]
 fn an_sop_is_read_in_the_named_encoding_and_keeps_it_when_changed() {
     let home = Home::new();
     let path = "work/.reasoning-tools/sops/pay.toml";

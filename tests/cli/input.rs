@@ -139,8 +139,11 @@ fn a_verdict_is_not_given_on_a_pipe_that_brought_nothing() {
     for rest in ["", "-f -", "-f a.txt -f -"] {
         home.shell(&format!("false | rtk ask Safe --verdict {rest}"))
             .exits(2)
-            .says("stdin is empty");
+            .says("context is empty");
     }
+    home.shell("false > b.txt; rtk ask Safe --verdict -f b.txt")
+        .exits(2)
+        .says("b.txt as context is empty");
     assert!(endpoint.calls().is_empty());
     home.shell("false | rtk ask Why --strict").exits(0);
 }

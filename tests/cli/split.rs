@@ -179,12 +179,19 @@ fn a_part_that_was_not_read_is_reported_and_settles_nothing() {
     let home = Home::with(&endpoint).config("providers.openai.context_tokens = 4000");
     let outcome = home
         .pipe(log(900, 0), &["ask", "Write a report", "--split", "--json"])
+        .exits(1)
         .json();
     let unread = outcome["split"]["unread"].as_array().unwrap();
     assert!(
         unread.len() == 2 && unread[0].as_str().unwrap().starts_with("stdin:1-"),
         "{outcome}"
     );
+
+    home.pipe(
+        log(900, 0),
+        &["ask", "Write a report", "--split", "--check", "true"],
+    )
+    .exits(1);
 
     let answering = Endpoint::new(|seen| match seen.prompt() {
         prompt if prompt.contains("worker 500 ") => Act::filtered(),

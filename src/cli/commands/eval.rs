@@ -11,7 +11,6 @@ use crate::cli::{Context, examples, flags, outputs, signals};
 use crate::engine::Engine;
 use crate::eval::{Arm, Design, Evaluation, Grade, export, tasks};
 use crate::files::Output;
-use crate::input::table::Layout;
 use crate::model::ModelChoice;
 use crate::strategy::Values;
 use crate::task::{Algorithm, Options};
@@ -34,7 +33,7 @@ const MODEL_CHARS: usize = 22;
     ].concat()
 )]
 pub(in crate::cli) struct Args {
-    /// CSV, JSONL or JSON with a problem and an expected answer in each row; `-` is stdin
+    /// CSV, .xlsx, JSONL or JSON with a problem and an expected answer in each row; `-` is stdin
     tasks: PathBuf,
     /// The column of right answers, if it has no usual name
     #[arg(long, value_name = "COLUMN", help_heading = "Grading")]
@@ -118,7 +117,7 @@ impl Args {
             arguments.shift_remove("check");
         }
         self.rows.add_settings(&mut arguments);
-        let layout = Layout::new(self.rows.template.clone(), self.expected.clone());
+        let layout = self.rows.layout(self.expected.clone());
         let (tasks, warnings) =
             tasks::read(&self.tasks, layout, self.rows.most_rows(), grader.is_some())?;
         ui.warn_all(&warnings);

@@ -1,30 +1,24 @@
 //! CSV and its kin.
 
 use std::io::{self, BufRead, Read};
-use std::sync::Arc;
 
 use csv::StringRecord;
 
+use super::header::Header;
 use super::source::Text;
-use super::{Cell, Layout, MAX_ROW_BYTES, Row, Rows, too_large, unreadable};
-use crate::{Error, Result};
+use super::{Layout, MAX_ROW_BYTES, Rows, too_large, unreadable};
+use crate::{Error, Result, text};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// For a table of one column. UTF-8 never holds this byte.
 const NO_DELIMITER: u8 = 0xff;
-/// A spreadsheet may put a title or a `sep=` line above the header.
-const MOST_RECORDS_ABOVE: usize = 20;
 const SAMPLE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Default)]
-pub(super) struct Header {
+pub(super) struct Dialect {
     /// None where there is one column, in which any sign is text.
     pub(super) delimiter: Option<u8>,
-    /// From 1.
-    line: usize,
-    names: Vec<Arc<str>>,
-    /// Some line above it is as wide, and so may be more than a title.
-    has_rows_above: bool,
+    pub(super) header: Header,
 }
 
 fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
@@ -35,107 +29,43 @@ fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
         .from_reader(text)
 }
 
-fn as_name(cell: &str) -> &str {
-    cell.trim().trim_matches(['"', '\u{feff}'])
-}
-
-fn as_names(record: &StringRecord) -> Vec<Arc<str>> {
-    let mut names: Vec<Arc<str>> = record.iter().map(|cell| as_name(cell).into()).collect();
-    while names.last().is_some_and(|name| name.is_empty()) {
-        names.pop();
-    }
-    names
-}
-
-impl Header {
-    /// The first record that is most like the header that is looked for. Where none is, the first of the widest.
+impl Dialect {
+    /// The one that gives the best header.
     pub(super) fn find(text: Text, layout: &Layout) -> Result<Self> {
         let mut sample = Vec::new();
         text.take(SAMPLE_BYTES)
             .read_to_end(&mut sample)
             .map_err(unreadable)?;
-        let mut best = (0, 0, Self::default());
+        let sample = text::with_line_feeds(&String::from_utf8_lossy(&sample)).into_bytes();
+        let numbered = |record: StringRecord| {
+            let start = record.position().map_or(0, csv::Position::byte) as usize;
+            let blank_lines = sample[start..].iter().take_while(|byte| **byte == b'\n');
+            let above = &sample[..start + blank_lines.count()];
+            (memchr::memchr_iter(b'\n', above).count() + 1, record)
+        };
+        let mut best = Self::default();
         for delimiter in DELIMITERS {
-            let mut widest_above = 0;
-            for record in reader(&sample[..], delimiter)
-                .into_records()
-                .take(MOST_RECORDS_ABOVE + 1)
-                .flatten()
-            {
-                let names = as_names(&record);
-                let wanted = layout.likeness_to_header(&names);
-                let has_rows_above = widest_above >= names.len().max(2);
-                widest_above = widest_above.max(names.len());
-                let width = if wanted == 0 { names.len() } else { 0 };
-                if (wanted, width) > (best.0, best.1) {
-                    let start = record.position().map_or(0, csv::Position::byte) as usize;
-                    let blank_lines = sample[start..].iter().take_while(|byte| **byte == b'\n');
-                    let above = &sample[..start + blank_lines.count()];
-                    let header = Self {
-                        delimiter: (record.len() > 1).then_some(delimiter),
-                        line: memchr::memchr_iter(b'\n', above).count() + 1,
-                        names,
-                        has_rows_above,
-                    };
-                    best = (wanted, width, header);
-                }
+            let records = reader(&sample[..], delimiter).into_records().flatten();
+            let header = Header::among(records.map(numbered), layout);
+            if header.rank() > best.header.rank() {
+                let delimiter = (header.cells > 1).then_some(delimiter);
+                best = Self { delimiter, header };
             }
         }
-        Ok(best.2)
-    }
-
-    pub(super) fn warning(&self) -> Option<String> {
-        self.has_rows_above.then(|| {
-            format!(
-                "line {} is taken for the header, and the lines above it are left out",
-                self.line
-            )
-        })
-    }
-
-    /// None for a record that holds no row.
-    fn row(&self, record: &StringRecord, number: usize) -> Result<Option<Row>> {
-        let is_filled = |cell: &str| !cell.trim().is_empty();
-        if record.iter().skip(self.names.len()).any(is_filled) {
-            return Err(Error::usage(
-                format!(
-                    "row {number} has {} cells under {} headings",
-                    record.len(),
-                    self.names.len()
-                ),
-                "put quotes around text that holds a separator",
-            ));
-        }
-        // Files that were joined repeat their header.
-        let mut pairs = record.iter().zip(&self.names);
-        let is_header = self.names.len() > 1
-            && record.len() >= self.names.len()
-            && pairs.all(|(cell, name)| as_name(cell) == &**name);
-        if is_header || !record.iter().any(is_filled) {
-            return Ok(None);
-        }
-        let texts = record.iter().chain(std::iter::repeat(""));
-        let cells = self
-            .names
-            .iter()
-            .cloned()
-            .zip(texts.map(|text| Cell::Text(text.into())));
-        Ok(Some(Row {
-            number,
-            cells: cells.collect(),
-        }))
+        best.header.ensure_no_row()?;
+        Ok(best)
     }
 }
 
-pub(super) fn rows(text: Text, header: Header) -> Rows {
+pub(super) fn rows(text: Text, Dialect { delimiter, header }: Dialect) -> Rows {
     let mut splitter = Splitter {
         text,
-        delimiter: header.delimiter.unwrap_or(NO_DELIMITER),
+        delimiter: delimiter.unwrap_or(NO_DELIMITER),
         line: 0,
     };
     let mut parser = reader(io::Cursor::new(Vec::new()), splitter.delimiter);
     let mut next = move || loop {
-        let Some((number, raw)) = splitter.record_below(header.line)? else {
+        let Some((number, raw)) = splitter.record_below(header.number)? else {
             return Ok(None);
         };
         *parser.get_mut() = io::Cursor::new(raw);
@@ -172,8 +102,7 @@ impl Splitter {
     /// The next record below the line `top`, with its own first line.
     fn record_below(&mut self, top: usize) -> Result<Option<(usize, Vec<u8>)>> {
         while self.line < top {
-            self.text.skip_until(b'\n').map_err(unreadable)?;
-            self.line += 1;
+            self.add_line(&mut Vec::new())?;
         }
         let number = self.line + 1;
         let stray = |fault: &str| {
@@ -186,14 +115,7 @@ impl Splitter {
         let mut state = State::CellStart;
         loop {
             let start = raw.len();
-            let room = (MAX_ROW_BYTES + 1 - start) as u64;
-            let read = self
-                .text
-                .by_ref()
-                .take(room)
-                .read_until(b'\n', &mut raw)
-                .map_err(unreadable)?;
-            self.line += 1;
+            self.add_line(&mut raw)?;
             if raw.len() > MAX_ROW_BYTES {
                 return Err(too_large(number));
             }
@@ -205,10 +127,33 @@ impl Splitter {
             if state != State::Quoted {
                 return Ok((!raw.is_empty()).then_some((number, raw)));
             }
-            if read == 0 {
+            if raw.len() == start {
                 return Err(stray("opens a quote that is never closed"));
             }
         }
+    }
+
+    /// With its end as it is written, which within quotes is part of a cell. It stops once `raw` is over the limit.
+    fn add_line(&mut self, raw: &mut Vec<u8>) -> Result<()> {
+        self.line += 1;
+        while raw.len() <= MAX_ROW_BYTES {
+            let ready = self.text.fill_buf().map_err(unreadable)?;
+            let end = memchr::memchr2(b'\r', b'\n', ready);
+            let length = end.map_or(ready.len(), |end| end + 1);
+            raw.extend(&ready[..length]);
+            self.text.consume(length);
+            if end.is_some()
+                && raw.ends_with(b"\r")
+                && self.text.fill_buf().map_err(unreadable)?.starts_with(b"\n")
+            {
+                raw.push(b'\n');
+                self.text.consume(1);
+            }
+            if end.is_some() || length == 0 {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// None if `byte` may not come here. A quote inside a bare cell is text, as in `a 5" nail`.
@@ -217,7 +162,7 @@ impl Splitter {
             (State::CellStart | State::AfterQuote, b'"') => Some(State::Quoted),
             (State::Quoted, b'"') => Some(State::AfterQuote),
             (State::Quoted, _) => Some(State::Quoted),
-            _ if byte == self.delimiter || byte == b'\n' => Some(State::CellStart),
+            _ if byte == self.delimiter || b"\r\n".contains(&byte) => Some(State::CellStart),
             (State::AfterQuote, b' ') => Some(State::AfterQuote),
             (State::AfterQuote, _) => None,
             (State::CellStart | State::Bare, _) => Some(State::Bare),

@@ -3,6 +3,7 @@
 use std::io::BufRead;
 
 use super::source::{Source, Text};
+use super::transcoder::LineCount;
 use super::{Layout, MAX_ROW_BYTES, Row, Rows, too_large, unreadable};
 use crate::json_extent::Extent;
 use crate::{Error, Result, text};
@@ -82,29 +83,36 @@ pub(super) fn rows(text: Text, shape: &Shape) -> Result<Rows> {
 }
 
 fn parse(number: usize, json: Option<Vec<u8>>) -> Result<Row> {
-    let row: Row =
-        serde_json::from_slice(&json.ok_or_else(|| too_large(number))?).map_err(|error| {
-            let cause = error.to_string().replace(" at line 1 ", " at ");
-            Error::usage(
-                format!(
-                    "row {number} is not a JSON object: {}",
-                    text::one_line(&cause, 200)
-                ),
-                HINT,
-            )
-        })?;
+    let mut json = json.ok_or_else(|| too_large(number))?;
+    // A value that is kept as it was written may have several lines.
+    if json.contains(&b'\r') {
+        json = text::with_line_feeds(&String::from_utf8_lossy(&json)).into_bytes();
+    }
+    let row: Row = serde_json::from_slice(&json).map_err(|error| {
+        let cause = error.to_string().replace(" at line 1 ", " at ");
+        Error::usage(
+            format!(
+                "row {number} is not a JSON object: {}",
+                text::one_line(&cause, 200)
+            ),
+            HINT,
+        )
+    })?;
     Ok(Row { number, ..row })
 }
 
 /// Steps through JSON without holding it. It only finds where values end; the parser judges those that are kept.
 struct Scanner {
     text: Text,
-    line: usize,
+    lines: LineCount,
 }
 
 impl Scanner {
     fn new(text: Text) -> Self {
-        Self { text, line: 1 }
+        Self {
+            text,
+            lines: LineCount::default(),
+        }
     }
 
     /// The next byte that is not white space, or the mark of a file that was joined on.
@@ -116,7 +124,7 @@ impl Scanner {
                 Some(byte) if byte.is_ascii_whitespace() => 1,
                 byte => return Ok(byte.copied()),
             };
-            self.line += usize::from(buffer[0] == b'\n');
+            self.lines.pass(&buffer[..skipped]);
             self.text.consume(skipped);
         }
     }
@@ -142,7 +150,7 @@ impl Scanner {
             if limit > 0 {
                 json.extend(part);
             }
-            self.line += memchr::memchr_iter(b'\n', part).count();
+            self.lines.pass(part);
             let length = part.len();
             self.text.consume(length);
             if json.len() > limit {
@@ -209,7 +217,7 @@ impl Scanner {
         if self.peek()?.is_none() {
             return Ok(None);
         }
-        let number = self.line;
+        let number = self.lines.number();
         parse(number, self.value(MAX_ROW_BYTES)?).map(Some)
     }
 
@@ -223,7 +231,7 @@ impl Scanner {
         };
         self.take(b']')?;
         if self.peek()?.is_some_and(|next| b"[{".contains(&next)) {
-            return Err(refusal(format!("on line {}", self.line)));
+            return Err(refusal(format!("on line {}", self.lines.number())));
         }
         while let Some(key) = self.next_list()? {
             if let Some(Ok(row)) = self.item(1)?

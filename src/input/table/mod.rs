@@ -1,7 +1,8 @@
-//! Rows in and out: data sets as they are published, and tables as spreadsheets save them. A file is never held whole.
+//! Rows in and out: data sets as they are published, and tables as spreadsheets save them. Only a workbook is held whole.
 
 mod choices;
 mod delimited;
+mod header;
 mod json;
 mod layout;
 mod row;
@@ -10,12 +11,13 @@ mod template;
 #[cfg(test)]
 mod tests;
 mod transcoder;
+mod workbook;
 mod writer;
 
 use std::io::BufRead;
 use std::path::Path;
 
-pub(crate) use self::layout::Layout;
+pub(crate) use self::layout::{Judge, Layout};
 pub(crate) use self::row::{Cell, Row};
 use self::source::Source;
 pub(crate) use self::template::Template;
@@ -36,7 +38,8 @@ pub(crate) struct Table {
 }
 
 enum Format {
-    Delimited(delimited::Header),
+    Delimited(delimited::Dialect),
+    Sheet(workbook::Sheet),
     Json(json::Shape),
 }
 
@@ -56,25 +59,26 @@ impl Table {
         let guess = self
             .guess()
             .map(|guess| encoding::warning_of_guess(self.name(), &guess));
-        let header = match &self.format {
-            Format::Delimited(header) => header.warning(),
-            Format::Json(_) => None,
+        let own = match &self.format {
+            Format::Delimited(dialect) => Vec::from_iter(dialect.header.warning()),
+            Format::Sheet(sheet) => sheet.warnings.clone(),
+            Format::Json(_) => Vec::new(),
         };
-        guess.into_iter().chain(header).collect()
+        guess.into_iter().chain(own).collect()
     }
 
     fn guess(&self) -> Option<String> {
+        let detected = self.source.detected?;
         let mut text = self.source.text().ok()?;
         let opening = text.fill_buf().unwrap_or_default();
-        self.source
-            .detected
-            .guess(&String::from_utf8_lossy(opening))
+        detected.guess(&String::from_utf8_lossy(opening))
     }
 
     pub(crate) fn rows(&self) -> Result<Rows> {
         let name = self.source.name.clone();
         let rows = self.source.text().and_then(|text| match &self.format {
-            Format::Delimited(header) => Ok(delimited::rows(text, header.clone())),
+            Format::Delimited(dialect) => Ok(delimited::rows(text, dialect.clone())),
+            Format::Sheet(sheet) => Ok(sheet.rows()),
             Format::Json(shape) => json::rows(text, shape),
         });
         let rows = rows.map_err(|error| error.at(&name))?;
@@ -88,20 +92,32 @@ impl Table {
 
     /// How to write a table that opens wherever this one does.
     pub(crate) fn style(&self) -> Style {
-        match &self.format {
-            Format::Json(_) => Style::JsonLines,
-            Format::Delimited(header) => Style::Delimited {
-                delimiter: header.delimiter.unwrap_or(b','),
-                // The program that saved such a file would misread plain UTF-8.
-                marks_encoding: self.source.detected.has_bom
-                    || self.source.detected.encoding != encoding_rs::UTF_8,
-            },
+        let delimiter = match &self.format {
+            Format::Json(_) => return Style::JsonLines,
+            Format::Delimited(dialect) => dialect.delimiter,
+            Format::Sheet(_) => None,
+        };
+        let detected = self.source.detected;
+        Style::Delimited {
+            delimiter: delimiter.unwrap_or(b','),
+            // The program that saved such a file would misread plain UTF-8.
+            marks_encoding: detected
+                .is_none_or(|found| found.has_bom || found.encoding != encoding_rs::UTF_8),
         }
     }
 }
 
 impl Format {
     fn of(source: &Source, layout: &Layout) -> Result<Self> {
+        if source.detected.is_none() {
+            return workbook::Sheet::read(source.bytes()?, layout).map(Self::Sheet);
+        }
+        if layout.sheet().is_some() {
+            return Err(Error::usage(
+                "it is no workbook, and so has no sheets",
+                "leave --sheet out",
+            ));
+        }
         let mut text = source.text()?;
         let opening = text.fill_buf().map_err(unreadable)?.trim_ascii_start();
         // A title may stand in brackets too.
@@ -112,10 +128,20 @@ impl Format {
             Ok(Self::Json(json::Shape::List))
         } else if opening.starts_with(b"{") {
             json::Shape::find(source, layout).map(Self::Json)
+        } else if is_named_json(&source.name) {
+            Ok(Self::Json(json::Shape::Lines))
         } else {
-            delimited::Header::find(text, layout).map(Self::Delimited)
+            delimited::Dialect::find(text, layout).map(Self::Delimited)
         }
     }
+}
+
+fn is_named_json(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let unpacked = name.trim_end_matches(".gz");
+    [".json", ".jsonl", ".ndjson"]
+        .iter()
+        .any(|ending| unpacked.ends_with(ending))
 }
 
 /// The names in all of a table's rows, in the order in which they first come. In JSON, each row may have its own.

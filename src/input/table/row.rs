@@ -1,5 +1,7 @@
 //! One row, with its cells as they were written.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -93,7 +95,25 @@ impl Row {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.cells.iter().map(|(name, cell)| (name, cell)))
+        // An object has no room for a key twice, so the second `n` becomes `n_2`.
+        let mut uses: HashMap<&str, usize> = self.names().map(|name| (name, 0)).collect();
+        let mut key = |name: &str| loop {
+            let count = uses.get_mut(name).map_or(1, |count| {
+                *count += 1;
+                *count
+            });
+            if count == 1 {
+                return None;
+            }
+            let numbered = format!("{name}_{count}");
+            if !uses.contains_key(numbered.as_str()) {
+                return Some(numbered);
+            }
+        };
+        let entries = self.cells.iter();
+        serializer.collect_map(
+            entries.map(|(name, cell)| (key(name).map_or(Cow::from(&**name), Cow::from), cell)),
+        )
     }
 }
 

@@ -1,4 +1,4 @@
-//! A table's bytes as UTF-8 with line feeds, however it is packed and encoded.
+//! A table's bytes as UTF-8, however it is packed and encoded.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -13,9 +13,12 @@ use crate::input::{GZIP, stdin};
 use crate::text::encoding::{self, Detected};
 use crate::{Error, Result, files};
 
-const OTHER_FORMATS: [(&[u8], &str); 4] = [
-    (b"PK\x03\x04", "a workbook or a zip file"),
-    (b"\xd0\xcf\x11\xe0", "a workbook"),
+const ZIP: &[u8] = b"PK\x03\x04";
+const OTHER_FORMATS: [(&[u8], &str); 3] = [
+    (
+        b"\xd0\xcf\x11\xe0",
+        "an .xls workbook, or one with a password",
+    ),
     (b"PAR1", "a Parquet file"),
     (b"\x28\xb5\x2f\xfd", "packed with zstd"),
 ];
@@ -27,7 +30,8 @@ pub(super) struct Source {
     path: PathBuf,
     /// What came through a pipe, which can be read only once.
     _copy: Option<NamedTempFile>,
-    pub(super) detected: Detected,
+    /// None for a workbook.
+    pub(super) detected: Option<Detected>,
 }
 
 impl Source {
@@ -48,9 +52,15 @@ impl Source {
         })
     }
 
+    pub(super) fn bytes(&self) -> Result<Box<dyn Read + Send>> {
+        unpacked(&self.path)
+    }
+
     pub(super) fn text(&self) -> Result<Text> {
-        let bytes = unpacked(&self.path)?;
-        Ok(Box::new(Transcoder::new(bytes, self.detected.encoding)))
+        let encoding = self
+            .detected
+            .map_or(encoding_rs::UTF_8, |found| found.encoding);
+        Ok(Box::new(Transcoder::new(self.bytes()?, encoding)))
     }
 }
 
@@ -69,23 +79,28 @@ fn unpacked(path: &Path) -> Result<Box<dyn Read + Send>> {
     Ok(Box::new(file))
 }
 
-fn detect(path: &Path) -> Result<Detected> {
+fn detect(path: &Path) -> Result<Option<Detected>> {
     let mut opening = Vec::new();
     unpacked(path)?
         .take(encoding::SAMPLE as u64)
         .read_to_end(&mut opening)
         .map_err(unreadable)?;
+    if opening.starts_with(ZIP) {
+        return Ok(None);
+    }
     let known = OTHER_FORMATS
         .iter()
         .find(|(start, _)| opening.starts_with(start));
     if let Some((_, kind)) = known {
         return Err(Error::usage(
             format!("it is {kind}"),
-            "save it as CSV or JSONL",
+            "save it as .xlsx with no password, CSV or JSONL",
         ));
     }
     if encoding::starts_binary(&opening) {
         return Err(files::not_text("it"));
     }
-    encoding::detect(unpacked(path)?, None).map_err(unreadable)
+    encoding::detect(unpacked(path)?, None)
+        .map(Some)
+        .map_err(unreadable)
 }

@@ -174,15 +174,76 @@ fn neither_a_title_nor_a_row_is_taken_for_the_header() {
 }
 
 #[test]
-fn text_that_is_left_out_is_named_however_short_or_unspaced() {
-    let mut layout = Layout::default();
-    let source =
-        "question,context,note,topic,answer\nQ,Tom ran.,今天的天气非常好我们去公园,sport,1";
-    let (table, _file) = open(source.as_bytes(), &layout).unwrap();
-    assert_eq!(
-        layout.fit(&table, 1, &mut Vec::new()).unwrap(),
-        ["context", "note"]
+fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
+    let last_problem = |judge, source: &str| {
+        let tasks = read_with(Layout::default().judged_by(judge), source.as_bytes());
+        tasks.map_or_else(|error| error.message, |mut tasks| tasks.pop().unwrap().0)
+    };
+    let late = format!(
+        "question,note\n{}Q,Ann beat Bob today\nQ,So.",
+        "Q,\n".repeat(2000)
     );
+    let worked =
+        "question,context,topic,rationale,answer\nQ,Tom ran.,sport,It is so because of that,1";
+    let nested = r#"{"input": "Q", "meta": {"a": 1, "b": 2}, "tests": ["assert f(1) == 2"]}"#;
+    for (judge, source, expected) in [
+        (Judge::Nobody, &*late, "note: So.\n\nQ"),
+        (
+            Judge::Nobody,
+            "text,note\nQ,今天的天气非常好",
+            "note: 今天的天气非常好\n\nQ",
+        ),
+        (
+            Judge::Nobody,
+            "instruction,input\nAdd.,1 2",
+            "instruction: Add.\n\n1 2",
+        ),
+        (Judge::Answers, worked, "context: Tom ran.\n\nQ"),
+        (Judge::Check, nested, "Q"),
+    ] {
+        assert_eq!(last_problem(judge, source), expected);
+    }
+    assert!(last_problem(Judge::Nobody, "text,body\n,Late").contains("empty in every row"));
+    for (judge, source, column) in [
+        (Judge::Answers, &*late, "note"),
+        (Judge::Answers, nested, "tests"),
+        (
+            Judge::Nobody,
+            "question,reference\nQ,Ann beat Bob today",
+            "reference",
+        ),
+    ] {
+        let refusal = last_problem(judge, source);
+        assert!(
+            refusal.contains(&format!("the text in `{column}` may be")),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn every_cell_comes_back_as_it_was() {
+    let source = "text,n,n,n_2\r\n\"a\r\nb\",\"c\rd\",e,f\r\nnext\r\n";
+    let (table, _file) = open(source.as_bytes(), &Layout::default()).unwrap();
+    let rows = Vec::from_iter(table.rows().unwrap().map(Result::unwrap));
+    assert_eq!(
+        rows[0].json(),
+        r#"{"text":"a\r\nb","n":"c\rd","n_3":"e","n_2":"f"}"#
+    );
+    assert_eq!(rows[1].number, 5);
+    assert_eq!(read(source).unwrap()[0].0, "a\nb");
+}
+
+#[test]
+fn a_file_that_is_named_as_json_is_not_read_as_csv() {
+    let mut file = tempfile::Builder::new()
+        .suffix(".jsonl")
+        .tempfile()
+        .unwrap();
+    file.write_all(b"\r# text, more\r{\"text\": 1}").unwrap();
+    let table = Table::open(file.path(), &Layout::default()).unwrap();
+    let error = table.rows().unwrap().next().unwrap().unwrap_err();
+    assert!(error.message.contains("row 2 is not a JSON"), "{error}");
 }
 
 #[test]
@@ -213,7 +274,11 @@ fn a_fault_is_named() {
             r#"{"train": [{"input": "a"}], "test": [{"input": "b"}]}"#,
             "more rows under `test`",
         ),
-        ("PK\x03\x04", "a workbook"),
+        ("PK\x03\x04", "cannot be read as an .xlsx"),
+        (
+            "id,kind\n1,bug\n2,question\n3,bug",
+            "row 3 (2, question) could be the header",
+        ),
     ] {
         let message = read(source).unwrap_err().message;
         assert!(message.contains(cause), "{source}: {message}");

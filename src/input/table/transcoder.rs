@@ -4,17 +4,41 @@ use std::io::{self, BufRead, Read};
 
 use encoding_rs::{Decoder, Encoding};
 
-use crate::{files, text};
+use crate::files;
 
 const CHUNK_BYTES: usize = 64 << 10;
 
-/// Gives UTF-8, with every line ending as a line feed.
+/// Counts the lines of a text that comes in parts, however they end.
+#[derive(Default)]
+pub(super) struct LineCount {
+    ends: usize,
+    follows_return: bool,
+}
+
+impl LineCount {
+    pub(super) fn pass(&mut self, part: &[u8]) {
+        for at in memchr::memchr2_iter(b'\r', b'\n', part) {
+            let follows_return = at
+                .checked_sub(1)
+                .map_or(self.follows_return, |before| part[before] == b'\r');
+            self.ends += usize::from(part[at] == b'\r' || !follows_return);
+        }
+        self.follows_return = part
+            .last()
+            .map_or(self.follows_return, |last| *last == b'\r');
+    }
+
+    /// Of the line that has been reached, from 1.
+    pub(super) fn number(&self) -> usize {
+        self.ends + 1
+    }
+}
+
 pub(super) struct Transcoder {
     bytes: Box<dyn Read + Send>,
     /// None once the bytes have ended.
     decoder: Option<Decoder>,
-    line: usize,
-    follows_return: bool,
+    lines: LineCount,
     ready: io::Cursor<String>,
 }
 
@@ -23,8 +47,7 @@ impl Transcoder {
         Self {
             bytes,
             decoder: Some(encoding.new_decoder_with_bom_removal()),
-            line: 1,
-            follows_return: false,
+            lines: LineCount::default(),
             ready: io::Cursor::default(),
         }
     }
@@ -41,14 +64,13 @@ impl BufRead for Transcoder {
             let room = decoder.max_utf8_buffer_length(chunk.len());
             let mut text = String::with_capacity(room.unwrap_or_default());
             let (.., is_malformed) = decoder.decode_to_string(&chunk, &mut text, is_last);
-            let rest = text.strip_prefix('\n').filter(|_| self.follows_return);
-            self.follows_return = text.ends_with('\r');
-            let text = text::with_line_feeds(rest.unwrap_or(&text));
             if is_malformed {
-                let fault = files::malformed("it", decoder.encoding(), self.line, &text);
+                let before = text.split('\u{fffd}').next().unwrap_or_default();
+                self.lines.pass(before.as_bytes());
+                let fault = files::malformed("it", decoder.encoding(), self.lines.number(), "");
                 return Err(io::Error::other(fault));
             }
-            self.line += memchr::memchr_iter(b'\n', text.as_bytes()).count();
+            self.lines.pass(text.as_bytes());
             self.ready = io::Cursor::new(text);
             self.decoder = (!is_last).then_some(decoder);
         }

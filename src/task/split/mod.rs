@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use self::notes::{Combiner, NoteTaker, Noted};
 use self::stretch::{Passage, Stretch};
-use super::{Detail, Plan, Report};
+use super::{Detail, Plan, Report, WorksOn};
 use crate::diff::ChangeSet;
 use crate::run::{Best, Brief, Candidate, Flow, Run, Source, TooLong};
 use crate::store::Status;
@@ -69,7 +69,7 @@ pub(super) async fn run(plan: &Plan, run: &Run, diffs: &ChangeSet) -> Report {
     });
     report.best = report.best.or(splitting.earlier_best);
     if splitting.account.parts > 0 {
-        hold_to_what_was_read(run, &mut report, &splitting.account);
+        hold_to_what_was_read(plan, run, &mut report, &splitting.account);
         report.split = Some(splitting.account);
     }
     report
@@ -198,8 +198,8 @@ impl Splitting<'_> {
     }
 }
 
-/// With a part unread, only the user's own check can settle an answer, and no gate passes.
-fn hold_to_what_was_read(run: &Run, report: &mut Report, account: &SplitAccount) {
+/// With a part unread, no answer is settled and no gate passes. A patch is still held to its check alone.
+fn hold_to_what_was_read(plan: &Plan, run: &Run, report: &mut Report, account: &SplitAccount) {
     if account.unread.is_empty() || report.ending.is_err() {
         return;
     }
@@ -207,7 +207,10 @@ fn hold_to_what_was_read(run: &Run, report: &mut Report, account: &SplitAccount)
         "these places of the context were not read: {}",
         text::some_of(&account.unread, NAMED_PLACES)
     ));
-    if matches!(report.ending, Ok(Status::Answered)) {
+    let is_patch = plan.algorithm().works_on() == WorksOn::Tree;
+    if matches!(report.ending, Ok(Status::Answered))
+        || (matches!(report.ending, Ok(Status::Verified)) && !is_patch)
+    {
         report.ending = Ok(Status::Unsettled);
     }
     if let Some(judgement) = &mut report.judgement {

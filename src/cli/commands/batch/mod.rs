@@ -13,7 +13,7 @@ use crate::cli::rows::{self, Progress, RowArgs};
 use crate::cli::{Context, examples, flags, outputs, signals};
 use crate::engine::{Engine, Job, schema_file};
 use crate::input::ContextFiles;
-use crate::input::table::{Layout, Writer};
+use crate::input::table::{Judge, Writer};
 use crate::sync::blocking;
 use crate::task::{Algorithm, Options};
 use crate::{Error, Result, files, text};
@@ -33,7 +33,7 @@ use crate::{Error, Result, files, text};
     ].concat()
 )]
 pub(in crate::cli) struct Args {
-    /// CSV, JSONL or JSON; `-` is stdin
+    /// CSV, .xlsx, JSONL or JSON; `-` is stdin
     table: PathBuf,
     /// Write the table here, as .csv, .tsv or .jsonl, and not to stdout
     #[arg(short, long, value_name = "FILE")]
@@ -60,7 +60,11 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let ui = context.ui;
     let batch = args.batch(&engine, context).await?;
     let (path, most_rows) = (args.table.clone(), args.rows.most_rows());
-    let layout = Layout::new(args.rows.template.clone(), None);
+    let judge = match batch.job.arguments.contains_key("check") {
+        true => Judge::Check,
+        false => Judge::Nobody,
+    };
+    let layout = args.rows.layout(None).judged_by(judge);
     let input = blocking(move || Input::read(&path, layout, most_rows)).await?;
     ui.warn_all(&input.warnings);
 

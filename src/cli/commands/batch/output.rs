@@ -34,10 +34,12 @@ pub(super) fn style(path: Option<&Path>, of_input: Style, wants_json: bool) -> R
         Some("tsv") => Ok(delimited(b'\t')),
         Some("csv") if own_delimiter == b';' => Ok(delimited(b';')),
         Some("csv") => Ok(delimited(b',')),
-        Some(other @ ("json" | "xlsx" | "xls" | "ods" | "parquet" | "gz")) => Err(Error::usage(
-            format!("a table cannot be written as .{other}"),
-            "name a .csv, .tsv or .jsonl file",
-        )),
+        Some(other @ ("json" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" | "parquet" | "gz")) => {
+            Err(Error::usage(
+                format!("a table cannot be written as .{other}"),
+                "name a .csv, .tsv or .jsonl file",
+            ))
+        }
         _ if (wants_json && path.is_none()) || of_input == Style::JsonLines => Ok(Style::JsonLines),
         _ => Ok(delimited(own_delimiter)),
     }

@@ -1,7 +1,9 @@
 //! Which of a table's columns make up a row's problem, and which hold its right answers.
 
+mod others;
 mod sample;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -47,11 +49,28 @@ pub(crate) struct Layout {
     template: Option<Template>,
     /// The column of right answers, if the user has named it.
     expected: Option<String>,
+    judge: Judge,
+    sheet: Option<String>,
+    /// The other columns that go before the problem, sorted.
+    shown: Vec<String>,
+    /// A line break in a cell is the file's way of ending lines, and was not chosen as it is in JSON.
+    has_own_line_ends: bool,
     /// Where an option is given by its number: that of the first.
     first_index: Option<usize>,
     commas: Commas,
     /// Some right answer has a decimal comma, so a point in another parts thousands.
     has_shown_decimal_comma: bool,
+}
+
+/// Who grades the answers, and so may have columns that are not for the model.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Judge {
+    Nobody,
+    /// The table's own right answers.
+    #[default]
+    Answers,
+    /// A command, which is given the row.
+    Check,
 }
 
 /// What a comma between digits is.
@@ -74,8 +93,22 @@ impl Layout {
         }
     }
 
-    pub(crate) fn has_template(&self) -> bool {
-        self.template.is_some()
+    pub(crate) fn judged_by(self, judge: Judge) -> Self {
+        Self { judge, ..self }
+    }
+
+    /// For a workbook.
+    pub(crate) fn in_sheet(self, sheet: Option<String>) -> Self {
+        Self { sheet, ..self }
+    }
+
+    pub(super) fn sheet(&self) -> Option<&str> {
+        self.sheet.as_deref()
+    }
+
+    /// Whether a wrong cell in it would make for a wrong question or grade.
+    pub(super) fn needs(&self, column: &str) -> bool {
+        self.looks_for(column) || (self.judge != Judge::Nobody && self.may_expect_in(column))
     }
 
     pub(super) fn looks_for(&self, column: &str) -> bool {
@@ -104,13 +137,15 @@ impl Layout {
         wanted.min(most) + usize::from(has_answers)
     }
 
-    /// Learns what it must from the first rows, and sees that they fit. Gives the columns of text that go unused.
+    /// Learns what it must from the first rows, and sees that they fit. Gives what the user should know of the other columns;
+    /// `warnings` gets what bears on the right answers.
     pub(crate) fn fit(
         &mut self,
         table: &Table,
         most_rows: usize,
         warnings: &mut Vec<String>,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Option<String>> {
+        self.has_own_line_ends = table.style() != Style::JsonLines;
         self.commas = match table.style() {
             Style::Delimited {
                 delimiter: b';', ..
@@ -119,30 +154,43 @@ impl Layout {
             Style::JsonLines => Commas::NeverDecimal,
         };
         let mut sample = Sample::default();
-        for (index, row) in table.rows()?.take(SAMPLE_ROWS).enumerate() {
+        let mut others = BTreeSet::new();
+        let (mut has_problem, mut count) = (false, 0);
+        // Any row may be the first with text in some column.
+        let rows_to_see = match self.template {
+            Some(_) => SAMPLE_ROWS,
+            None => most_rows.max(SAMPLE_ROWS),
+        };
+        for (index, row) in table.rows()?.take(rows_to_see).enumerate() {
             match row {
-                Ok(row) => sample.add(self, &row)?,
+                Ok(row) => {
+                    self.find_other_text(&row, &mut others);
+                    has_problem = has_problem || !matches!(self.problem(&row), Ok(None));
+                    count += 1;
+                    if index < SAMPLE_ROWS {
+                        sample.add(self, &row)?;
+                    }
+                }
                 Err(error) if index < most_rows => return Err(error),
                 Err(_) => {}
             }
         }
         self.ensure_columns(&sample)
             .map_err(|error| error.at(table.name()))?;
+        // `eval` names the first such row itself.
+        if !has_problem && count < rows_to_see && self.judge != Judge::Answers {
+            let hint = "name the columns to ask about with --template";
+            return Err(
+                Error::usage("the cells to ask about are empty in every row", hint)
+                    .at(table.name()),
+            );
+        }
         self.has_shown_decimal_comma = sample.has_decimal_comma && self.commas == Commas::Decimal;
         self.first_index = sample.first_index(warnings);
         if let Some((row, number)) = sample.rounded {
             warnings.push(format!("row {row} expects {number}, which a spreadsheet may have rounded; save that column as text"));
         }
-        Ok(sample.unused.into_iter().collect())
-    }
-
-    pub(crate) fn warning_of_unused(columns: &[String]) -> Option<String> {
-        (!columns.is_empty()).then(|| {
-            format!(
-                "the model is not shown the text in {}; if it belongs to the problem, --template can add it",
-                listed(columns, 8)
-            )
-        })
+        self.settle(others).map_err(|error| error.at(table.name()))
     }
 
     fn may_expect_in(&self, column: &str) -> bool {
@@ -195,8 +243,15 @@ impl Layout {
     pub(crate) fn problem(&self, row: &Row) -> Result<Option<String>> {
         let problem = match &self.template {
             Some(template) => template.filled_from(row),
-            None => usual_problem(row)?,
+            None => usual_problem(row)?.map(|problem| self.other_text(row) + &problem),
         };
+        let problem =
+            problem.map(
+                |problem| match self.has_own_line_ends && problem.contains('\r') {
+                    true => text::with_line_feeds(&problem),
+                    false => problem,
+                },
+            );
         text::check_size(
             &format!("row {}", row.number),
             problem.as_ref().map_or(0, String::len),
@@ -218,6 +273,10 @@ impl Layout {
     pub(crate) fn accepted(&self, row: &Row) -> Result<Vec<String>> {
         let Some((column, cell)) = self.expected_column(row) else {
             return Ok(best_scored(row, self.template.is_none()));
+        };
+        let cell = match cell {
+            Cell::Text(text) if self.has_own_line_ends => Cell::Text(text::with_line_feeds(&text)),
+            cell => cell,
         };
         let written = cell.text().trim();
         let Some(choices) = Choices::of(row) else {
@@ -288,7 +347,7 @@ impl Layout {
     }
 }
 
-fn listed(columns: &[String], most: usize) -> String {
+pub(super) fn listed(columns: &[String], most: usize) -> String {
     let quoted = |name: &String| format!("`{}`", text::one_line(name, 40));
     text::some_of(&Vec::from_iter(columns.iter().map(quoted)), most)
 }

@@ -2,29 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{DECIMAL_COMMA, Layout, problem_columns};
+use super::{DECIMAL_COMMA, Layout};
 use crate::Result;
 use crate::input::table::choices::Choices;
 use crate::input::table::row::is_same_name;
 use crate::input::table::{Columns, Row};
 
-/// However short their cells, these are part of the problem.
-const SETTING: [&str; 4] = ["context", "passage", "instruction", "input"];
-/// A cell of fewer words is a name or a category, which no problem needs.
-const TEXT_WORDS: usize = 4;
-
 /// A spreadsheet shows a long number to six digits, as in `1.23457E+15`, and saves what it shows.
 fn is_rounded(number: &str) -> bool {
     let digits = number.trim_start_matches('-').replace(',', ".");
     digits.find("E+") == Some(7) && digits.parse::<f64>().is_ok()
-}
-
-/// Scripts of wide characters have no spaces, and about two of them to a word.
-fn is_text(cell: &str) -> bool {
-    let wide = cell
-        .chars()
-        .filter(|c| unicode_width::UnicodeWidthChar::width(*c) == Some(2));
-    cell.split_whitespace().nth(TEXT_WORDS - 1).is_some() || wide.count() >= 2 * TEXT_WORDS
 }
 
 #[derive(Default)]
@@ -34,7 +21,6 @@ pub(super) struct Sample {
     pub(super) repeated: Option<String>,
     /// Those of the columns that the user has named.
     pub(super) found: BTreeSet<String>,
-    pub(super) unused: BTreeSet<String>,
     pub(super) rounded: Option<(usize, String)>,
     pub(super) has_decimal_comma: bool,
     /// Of each row whose right option is a whole number.
@@ -71,14 +57,7 @@ impl Sample {
         );
 
         let choices = Choices::of(row);
-        let options = choices.as_ref().map_or(&[][..], |choices| &choices.columns);
-        let mut used: Vec<&str> = layout.named_columns().collect();
-        if layout.template.is_none() {
-            used.extend(problem_columns(row));
-            used.extend(options.iter().map(String::as_str));
-        }
-        if let Some((column, cell)) = layout.expected_column(row) {
-            used.push(column);
+        if let Some((_, cell)) = layout.expected_column(row) {
             let written = cell.text().trim();
             self.has_decimal_comma |= DECIMAL_COMMA.is_match(written);
             if is_rounded(written) {
@@ -93,17 +72,6 @@ impl Sample {
                     options: choices.count(),
                     may_be_words: choices.worded(written).is_some(),
                 });
-            }
-        }
-        for (name, cell) in &row.cells {
-            let is_used = used
-                .iter()
-                .any(|own| is_same_name(own, name) || own.starts_with(&format!("{name}.")));
-            let is_text = is_text(cell.text())
-                || (cell.is_filled() && SETTING.iter().any(|usual| is_same_name(usual, name)));
-            let is_options = options.iter().any(|own| is_same_name(own, name));
-            if (is_text || is_options) && !is_used {
-                self.unused.insert(name.to_string());
             }
         }
         Ok(())
