@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::spec::Spec;
 use super::{Engine, Job};
 use crate::sync::blocking;
@@ -42,7 +44,16 @@ impl Engine {
     pub(super) async fn protect_input(&self, job: &Job) -> Result<()> {
         let working = &self.config.places.working;
         let sources = job.context.iter().filter(|_| self.policy.may_name_paths);
-        let named = sources.map(|source| working.join(&source.name)).collect();
+        let named: Vec<PathBuf> = sources.map(|source| working.join(&source.name)).collect();
+        let files = named.clone();
+        // A log may hold what is in the secret file beside it.
+        blocking(move || {
+            for folder in files.iter().filter_map(|file| file.parent()).unique() {
+                secrets::protect_folder(folder, &files);
+            }
+            Ok(())
+        })
+        .await?;
         self.protect_around(self.folder_of(&job.project).unwrap_or(working), named)
             .await
     }

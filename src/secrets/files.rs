@@ -14,16 +14,19 @@ use crate::text::MAX_INPUT_BYTES;
 /// Files of `NAME=value` lines.
 const VARIABLES: &str = ".env .env[._-]* *.env .envrc .dev.vars .secrets";
 const LOGINS: &str = ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .git-credentials .htpasswd .dockercfg .s3cfg .boto \
-    .vault-token {,.}credentials.{json,toml,yaml,yml} {,.}secrets.{json,toml,yaml,yml} client_secret*.json \
-    service[_-]account*.json kubeconfig *.kubeconfig *.tfstate terraform.tfvars secret*.tfvars .aws/credentials \
-    .cargo/credentials .gem/credentials .docker/config.json .kube/config gh/hosts.yml .gnupg/**";
+    .vault-token {,.}credentials.{json,toml,yaml,yml} {,.}secret{,s}{,.*}.{json,toml,txt,yaml,yml} credentials token.json \
+    local.settings.json client_secret*.json \
+    service[_-]account*.json kubeconfig *.kubeconfig *.tfstate *.tfvars .docker/config.json .kube/config gh/hosts.yml .gnupg/**";
 const KEYS: &str =
     "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx} id_{rsa,dsa,ecdsa,ed25519}{,_sk} .ssh/id_*";
 /// A copy of a secret file is one too.
 const BACKUP_ENDINGS: [&str; 6] = ["~", ".bak", ".backup", ".old", ".orig", ".save"];
 /// A name with one of these parts shows which settings there are, without their values.
 const TEMPLATE_PARTS: [&str; 5] = ["example", "sample", "template", "tmpl", "dist"];
+/// Programs that only have such a name.
+const PROGRAMS: &str = "*.d.ts .github/workflows/*";
 
+static PROGRAM_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(PROGRAMS));
 static VARIABLE_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(VARIABLES));
 static LOGIN_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(LOGINS));
 static KEY_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(KEYS));
@@ -67,7 +70,7 @@ fn is_named_secret(path: &Path, content: &[u8]) -> bool {
     let holds_settings = VARIABLE_FILES.is_match(&name) || LOGIN_FILES.is_match(&name);
     // Certificates and public keys have the same endings as private keys.
     let holds_key = || KEY_FILES.is_match(&name) && !PUBLIC_KEY.is_match(content);
-    (holds_settings && !is_template(&name)) || holds_key()
+    (holds_settings && !is_template(&name) && !PROGRAM_FILES.is_match(&name)) || holds_key()
 }
 
 /// In small letters, and without the ending of a backup.
@@ -125,12 +128,13 @@ mod tests {
     #[test]
     fn a_secret_file_is_known_by_its_name() {
         let secret = ".env app/.env.local .ENV.Production prod.env .env~ id_rsa /home/a/.ssh/id_work ID_ED25519 \
-            tls/server.KEY example.com.key a.pem credentials.json.bak a/.aws/credentials example/.env ../.netrc";
+            tls/server.KEY example.com.key a.pem credentials.json.bak a/.aws/credentials example/.env ../.netrc \
+            secrets.prod.yaml k8s/secret.yml prod.auto.tfvars";
         for name in secret.split(' ') {
             assert!(is_secret(Path::new(name), b"x"), "{name}");
         }
         let plain = ".env.example .env.local.sample example.env id_rsa.pub key.rs monkey environment.ts secrets.py \
-            .env/lib/site.py credentials.rs .environment config";
+            .env/lib/site.py credentials.rs .environment config .env.d.ts .github/workflows/secrets.yml";
         for name in plain.split(' ') {
             assert!(!is_secret(Path::new(name), b"x"), "{name}");
         }

@@ -13,11 +13,10 @@ const LONGEST_VALUE: usize = 8192;
 const SECRET_ENDINGS: &str = "password passwd passphrase secret token apikey";
 const SECRET_WORDS: &str = "pass pw pwd pat authorization cookie";
 const KINDS_OF_KEY: &str = "access api app client deploy encryption license master private signing";
-/// These also name what is no secret, as in `SORT_KEY`.
-const LIKELY_WORDS: &str = "key auth credential credentials salt sig signature dsn webhook";
-/// A name that ends so tells about a secret, as `TOKEN_FILE` does.
-const ABOUT_WORDS: &str = "algorithm backend class command count dir env expiry file header host id length lifetime \
-    limit method mode name path provider size sock stdin timeout ttl type user username";
+/// These also name what is no secret, as in `SORT_KEY` and `MAX_TOKENS`.
+const LIKELY_WORDS: &str = "key keys tokens secrets passwords auth credential credentials salt sig signature dsn hook webhook";
+/// A name's last word says what its value is, unless it only tells one of several from the others.
+const QUALIFIERS: &str = "prod production staging dev development test ci local old new base value";
 /// Switches, and the passwords that servers come with.
 const COMMON_VALUES: &str = "true false yes no on off none null admin changeme guest mysql pass password postgres \
     redis root secret user";
@@ -44,6 +43,8 @@ pub(super) struct Secret {
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Secrecy {
     None,
+    /// The name tells about a secret, as `TOKEN_AUDIENCE` and `SECRET_ID` do.
+    Possible,
     Likely,
     Certain,
 }
@@ -58,6 +59,10 @@ impl Secrets {
         // As Python prints its environment.
         self.add(secrecy, &format!("'{name}': '"), value, "'");
         self.in_addresses(value);
+        // Go writes a database's address with no scheme.
+        if value.contains("@tcp(") {
+            self.in_addresses(&format!("://{value}"));
+        }
         self.marked_tokens(value);
         if value.contains(['=', '{']) {
             self.in_assignments(value, false);
@@ -104,6 +109,7 @@ impl Secrets {
         self.marked_tokens(text);
         self.random_words(text);
         self.lines_of_keys(text);
+        self.in_logins(text);
         let lines = text.lines().filter(|_| has_variables);
         for (name, rest) in lines.filter_map(|line| line.split_once('=')) {
             let value = match first_value(rest.trim()) {
@@ -111,6 +117,22 @@ impl Secrets {
                 (_, quoted) => quoted,
             };
             self.in_variable(name.split_whitespace().last().unwrap_or(name), value);
+        }
+    }
+
+    /// As `.netrc` and `.pgpass` have them.
+    fn in_logins(&mut self, text: &str) {
+        for (word, value) in text.split_whitespace().tuple_windows() {
+            if word == "password" {
+                self.add(Secrecy::Certain, "password ", value, "");
+            }
+        }
+        for line in text.lines().filter(|line| !line.contains(['=', ' '])) {
+            if let Some((_host, _port, _database, user, password)) =
+                line.splitn(5, ':').collect_tuple()
+            {
+                self.add(Secrecy::Certain, &format!("{user}:"), password, "");
+            }
         }
     }
 
@@ -188,17 +210,27 @@ impl Secrets {
         if secrecy == Secrecy::None || is_no_secret(value) {
             return;
         }
-        let has_digit = value.contains(|c: char| c.is_ascii_digit());
-        let is_mixed = has_digit && value.contains(char::is_alphabetic);
-        let is_distinct = match secrecy {
-            Secrecy::Certain => value.len() >= SHORTEST_PASSWORD && !is_word_or_number(value),
-            _ => !is_placeholder(value) && (is_mixed || has_long_word(value)),
-        };
-        if is_distinct {
+        if secrecy < Secrecy::Certain {
+            let least = if secrecy == Secrecy::Likely { 8 } else { 10 };
+            let is_made_up = |run: &str| {
+                let is_mixed =
+                    run.contains(|c: char| c.is_ascii_digit()) && run.contains(char::is_alphabetic);
+                (is_mixed && run.len() >= least) || (secrecy == Secrecy::Likely && run.len() >= 16)
+            };
+            // It may be a list, or begin with a word such as `Bearer`.
+            for word in value.split([' ', ',']).filter(|word| !is_placeholder(word)) {
+                if word.split(|c: char| !c.is_alphanumeric()).any(is_made_up) {
+                    self.push("", word, "");
+                }
+            }
+        } else if value.len() >= SHORTEST_PASSWORD
+            && !is_word_or_number(value)
+            && !names_something_here(value)
+        {
             self.push("", value, "");
             // As it stands within a string.
             self.push("", &value.replace('\\', "\\\\").replace('"', "\\\""), "");
-        } else if secrecy == Secrecy::Certain {
+        } else {
             self.push(before, value, after);
         }
     }
@@ -220,19 +252,30 @@ fn secrecy_of(name: &str) -> Secrecy {
         spaced.push(c.to_ascii_lowercase());
     }
     let words = spaced.split(|c: char| !c.is_alphabetic());
-    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
-    let is_certain = |word: &&str| {
-        is_among(SECRET_WORDS, word) || SECRET_ENDINGS.split(' ').any(|end| word.ends_with(end))
+    let mut words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    while words.pop_if(|last| is_among(QUALIFIERS, last)).is_some() {}
+    let secrecy_at = |at: usize| {
+        let word = words[at];
+        let names_key = word == "key"
+            && at > 0
+            && (is_among(KINDS_OF_KEY, words[at - 1]) || words[at - 1] == "secret");
+        if names_key
+            || is_among(SECRET_WORDS, word)
+            || SECRET_ENDINGS.split(' ').any(|end| word.ends_with(end))
+        {
+            Secrecy::Certain
+        } else if is_among(LIKELY_WORDS, word) {
+            Secrecy::Likely
+        } else {
+            Secrecy::None
+        }
     };
-    let names_key = |pair: &[&str]| is_among(KINDS_OF_KEY, pair[0]) && pair[1] == "key";
-    if words.last().is_some_and(|last| is_among(ABOUT_WORDS, last)) {
-        Secrecy::None
-    } else if words.iter().any(is_certain) || words.windows(2).any(names_key) {
-        Secrecy::Certain
-    } else if words.iter().any(|word| is_among(LIKELY_WORDS, word)) {
-        Secrecy::Likely
-    } else {
-        Secrecy::None
+    let mut last_first = (0..words.len()).rev().map(secrecy_at);
+    match last_first.next() {
+        Some(Secrecy::None) if last_first.any(|secrecy| secrecy > Secrecy::None) => {
+            Secrecy::Possible
+        }
+        last => last.unwrap_or(Secrecy::None),
     }
 }
 
@@ -265,6 +308,7 @@ fn is_no_secret(value: &str) -> bool {
     });
     value.len() < 3
         || is_reference
+        || (value.starts_with('<') && value.ends_with('>'))
         || is_among(COMMON_VALUES, &value.to_lowercase())
         || is_filler(value)
         || is_path(value)
@@ -276,13 +320,16 @@ fn is_path(value: &str) -> bool {
     let path = std::path::Path::new(value);
     let is_whole =
         || path.is_absolute() && (path.ancestors()).any(|it| it.parent().is_some() && it.exists());
-    let ending = value.rsplit_once('.').map_or("", |(_, ending)| ending);
-    let names_file = value.contains('/') && (2..=4).contains(&ending.len());
-    names_file
-        || ["./", "../", "~/"]
-            .iter()
-            .any(|start| value.starts_with(start))
+    ["./", "../", "~/"]
+        .iter()
+        .any(|start| value.starts_with(start))
         || is_whole()
+}
+
+/// A password for development is often the project's name, which has to stay readable in paths and code.
+fn names_something_here(value: &str) -> bool {
+    let here = std::env::current_dir().unwrap_or_default();
+    here.ends_with(value) || here.join(value).exists()
 }
 
 /// Whether a machine has made this run of letters and digits up, unlike `S3Boto3Storage` or a short hash.
@@ -293,10 +340,6 @@ fn is_random(run: &str) -> bool {
     let is_jumble = run.contains(char::is_uppercase)
         && (1..6).contains(&syllables.map(str::len).max().unwrap_or(0));
     (run.len() >= 12 && numbers >= 2 && is_jumble) || (run.len() >= 20 && numbers >= 3)
-}
-
-fn has_long_word(value: &str) -> bool {
-    (value.split(|c: char| !c.is_alphanumeric())).any(|word| word.len() >= 16)
 }
 
 fn words_of(text: &str) -> impl Iterator<Item = &str> {
@@ -373,6 +416,15 @@ mod tests {
             ("GITHUB_TOKEN", "abcdefgh-ijkl", "#"),
             ("AWS_SECRET_ACCESS_KEY", "/Zq8x/Lm3pQ7rT2vW9yB4nC6", "#"),
             ("DB_PASSWORD", "hunter2", "#"),
+            ("ADMIN_PASSWORD_PROD", "open/ses.ame", "#"),
+            ("API_KEYS", "q7Lm2xZ9, w3Rt8vB1", "#, #"),
+            ("AUTH_HEADER", "Bearer q7Lm2xZ9w3Rt", "Bearer #"),
+            (
+                "VAULT_SECRET_ID",
+                "0a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f9",
+                "#",
+            ),
+            ("STORE", "app:s3cr3t!x@tcp(db)/app", "app:#@tcp(db)/app"),
             (
                 "DATABASE_URL",
                 "postgres://app:s3cr3t!x@db/app",
@@ -397,6 +449,12 @@ mod tests {
             ("SSH_AUTH_SOCK", "/tmp/ssh-Zq8xLm3pQ7rT/agent.1"),
             ("TOKENIZERS_PARALLELISM", "false"),
             ("DB_PASSWORD", "otter"),
+            ("COOKIE_DOMAIN", "shop.example.com"),
+            ("PASSWORD_HASHER", "argon2"),
+            ("KMS_KEY_REGION", "us-east-1"),
+            ("TOKEN_CLASS", "JWTAuthenticationBackend"),
+            ("EOS_TOKEN", "<|endoftext|>"),
+            ("POSTGRES_PASSWORD", "Cargo.toml"),
             ("MAX_TOKENS", "100000000"),
             ("GIT_CONFIG_KEY_0", "safe.directory"),
             ("GIT_AUTHOR_NAME", "runner-2024"),
@@ -413,6 +471,11 @@ mod tests {
         assert_eq!(
             hidden(variables, |it| it.in_file(variables, true)),
             "export PASS=# # mine\r\nMAIL='#'\nAPP=my-shop\nSTORE=S3Boto3Storage\n"
+        );
+        let logins = "machine a.test login me password s3cr3t!x\ndb:5432:*:app:op3n:up\n";
+        assert_eq!(
+            hidden(logins, |it| it.in_file(logins, false)),
+            "machine a.test login me password #\ndb:5432:*:app:#\n"
         );
         let json = r#"{"project": "my-shop", "clientSecret": "open sesame now"}"#;
         assert_eq!(
