@@ -37,10 +37,16 @@ impl ProviderCall<'_> {
         let Some(counted) = answer.counted_prompt.filter(may_be_window) else {
             return Ok(answer);
         };
-        let least = least_tokens(&self.request.flat_text());
+        let prompt = self.request.flat_text();
+        let least = least_tokens(&prompt);
         let quirks = self.providers.quirks(self.endpoint, self.model).await;
-        let is_at_a_limit =
-            counted < self.request.estimated_tokens() && is_like_window(counted, quirks.window);
+        // A prompt that has lost only a little still ends on the kind of number that windows are set to.
+        let known = quirks
+            .window
+            .into_iter()
+            .chain(self.endpoint.context_tokens);
+        let is_at_a_limit = (counted <= prompt.len() as u64 && is_window(counted, known))
+            || (counted < self.request.estimated_tokens() && is_round(counted));
         if least <= quirks.taken_whole || !(counted < least || is_at_a_limit) {
             return Ok(answer);
         }
@@ -127,11 +133,13 @@ fn least_tokens(text: &str) -> u64 {
     tokens.sum::<usize>().min(text.len() * 2 / 9) as u64
 }
 
-/// A prompt that has lost only a little still ends on the kind of number that windows are set to.
-fn is_like_window(counted: u64, known: Option<u64>) -> bool {
+/// Whether it is next to one of the `known` ones, or to a power of two.
+fn is_window(counted: u64, known: impl Iterator<Item = u64>) -> bool {
     let power_of_two = (counted - SPARE_TOKENS).next_power_of_two();
-    let mut windows = known.into_iter().chain([power_of_two]);
+    let mut windows = known.chain([power_of_two]);
     windows.any(|window| window.abs_diff(counted) <= SPARE_TOKENS)
-        || counted.is_multiple_of(1000)
-        || counted.is_multiple_of(1024)
+}
+
+fn is_round(counted: u64) -> bool {
+    counted.is_multiple_of(1000) || counted.is_multiple_of(1024)
 }

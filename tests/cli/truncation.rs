@@ -73,6 +73,22 @@ fn an_answer_to_a_prompt_that_was_cut_is_never_given() {
 }
 
 #[test]
+fn a_cut_is_noticed_in_text_that_takes_a_token_for_each_character() {
+    for (window, config) in [
+        (16_384, ""),
+        (15_555, "providers.openai.context_tokens = 15555"),
+    ] {
+        let endpoint = Endpoint::new(move |seen| {
+            counting(seen, "All is well.", window.min(seen.prompt().len()))
+        });
+        let home = Home::with(&endpoint).config(config);
+        home.pipe(log(), &["ask", "What failed?"])
+            .exits(2)
+            .says("cut it");
+    }
+}
+
+#[test]
 fn a_review_goes_on_in_parts_that_the_server_takes_whole() {
     let endpoint = cutting_to(2048, r#"{"findings": []}"#);
     let lines = Vec::from_iter(log().lines().map(String::from));
