@@ -1,16 +1,14 @@
 //! A change in git's patch format.
 
 use std::fmt::{self, Write};
-use std::ops::Range;
 use std::path::Path;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
 use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 use super::git;
 use super::patch::{Change, Content, File, Mode, Patch};
-use crate::text;
+use crate::text::{self, changed_ranges};
 
 const CONTEXT_LINES: usize = 3;
 const BINARY_LINE_BYTES: usize = 52;
@@ -205,20 +203,6 @@ pub(crate) fn hunks(old: &str, new: &str) -> String {
         print(' ', &old[next..next + trail]);
     }
     out
-}
-
-/// Each run of old lines that is gone, with the new lines in its place.
-pub(crate) fn changed_ranges(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
-    let mut input = InternedInput::default();
-    input.update_before(old.iter().copied());
-    input.update_after(new.iter().copied());
-    // Like git's, this search stays quick on a long file whose lines have all moved.
-    let mut diff = Diff::compute(Algorithm::Myers, &input);
-    diff.postprocess_lines(&input);
-    let range = |lines: Range<u32>| lines.start as usize..lines.end as usize;
-    diff.hunks()
-        .map(|hunk| (range(hunk.before), range(hunk.after)))
-        .collect()
 }
 
 fn blob_id(file: Option<&File>, format: ObjectFormat) -> String {

@@ -4,7 +4,6 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::story::{CallSummary, Story};
 use super::{DiffPart, dollars, hue, scores, seconds, svg};
-use crate::repo::diff::changed_ranges;
 use crate::strategy::cards::{Card, Layout};
 use crate::text;
 
@@ -148,7 +147,10 @@ fn changes(old: &str, new: &str) -> Option<Markup> {
     });
     let (mut marked, mut next, mut kept_bytes) = (Vec::new(), 0, 0);
     let end = (before.len()..before.len(), 0..0);
-    for (removed, added) in changed_ranges(&before, &after).into_iter().chain([end]) {
+    for (removed, added) in text::changed_ranges(&before, &after)
+        .into_iter()
+        .chain([end])
+    {
         let kept = &before[next..removed.start];
         kept_bytes += kept.iter().map(|token| token.trim().len()).sum::<usize>();
         next = removed.end;

@@ -1,5 +1,6 @@
 //! Helpers for text, which know nothing of runs.
 
+mod compare;
 pub(crate) mod encoding;
 mod escape;
 mod format;
@@ -7,6 +8,7 @@ mod hash;
 mod limits;
 mod search;
 
+pub(crate) use self::compare::*;
 pub(crate) use self::escape::*;
 pub(crate) use self::format::*;
 pub(crate) use self::hash::*;

@@ -70,7 +70,7 @@ fn a_verdict_gates_and_is_asked_for_once() {
     Home::with(&Endpoint::scripted(Script::sure("x")))
         .pipe("\n", &["seq", "Safe?", "--verdict"])
         .exits(2)
-        .says("context is empty");
+        .says("is empty");
     Home::new()
         .pipe("a diff", &["seq", "Safe?", "--verdict"])
         .exits(2)

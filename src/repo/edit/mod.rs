@@ -9,9 +9,9 @@ mod whole;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::diff::changed_ranges;
 use super::patch::{Change, File, Patch};
 use super::{Lookup, MAX_FILE_BYTES};
+use crate::text;
 
 const MAX_EDITS: usize = 1000;
 const NAMES_NO_FILE: &str = "an edit names no file. Put the path alone on the line before it";
@@ -190,7 +190,7 @@ fn with_endings_of(old: &str, new: &str) -> String {
         [old, &plain, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let is_crlf = old.first().is_some_and(|line| line.ends_with("\r\n"));
     let (mut text, mut next) = (String::new(), 0);
-    for (removed, added) in changed_ranges(&plain, &new) {
+    for (removed, added) in text::changed_ranges(&plain, &new) {
         text += &old[next..removed.start].concat();
         text += &new[added]
             .concat()

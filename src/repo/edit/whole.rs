@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use crate::repo::diff::changed_ranges;
 use crate::text;
 
 const QUOTED_CHARS: usize = 200;
@@ -13,7 +12,7 @@ pub(super) fn in_place_of(old: &str, new: &str) -> Result<String, String> {
         let lines = text.lines().map(str::trim);
         lines.filter(|line| !line.is_empty()).collect::<Vec<_>>()
     });
-    let changes = changed_ranges(&before, &after);
+    let changes = text::changed_ranges(&before, &after);
     let mut arrivals: HashMap<&str, usize> = HashMap::new();
     for line in changes.iter().flat_map(|(_, added)| &after[added.clone()]) {
         *arrivals.entry(line).or_default() += 1;
