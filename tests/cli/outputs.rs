@@ -154,6 +154,20 @@ fn one_batch_at_a_time_writes_a_table_and_removes_only_its_own_leavings() {
 }
 
 #[test]
+fn the_copy_of_a_piped_table_that_a_kill_has_left_goes_with_the_next() {
+    let (endpoint, may_answer) = held();
+    let home = with_tasks(&endpoint).for_copies();
+    let table = std::fs::File::open(home.path("work/tasks.csv")).unwrap();
+    let mut first = home.command(&["batch", "-"]).stdin(table).spawn().unwrap();
+    wait_until(|| !endpoint.calls().is_empty());
+    signal(&first, Signal::KILL);
+    first.wait().unwrap();
+    may_answer.store(true, Ordering::SeqCst);
+    home.pipe(TASKS, &["batch", "-"]).exits(0);
+    assert!(home.has_no_copies());
+}
+
+#[test]
 fn a_table_with_failed_rows_does_not_replace_one_with_more_answers() {
     let home = with_tasks(&answering());
     home.run(&BATCH).exits(0);

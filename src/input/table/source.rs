@@ -5,15 +5,16 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
-use tempfile::NamedTempFile;
 
 use super::transcoder::Transcoder;
 use super::unreadable;
 use crate::input::{GZIP, stdin};
+use crate::repo::TemporaryFolder;
 use crate::text::encoding::{self, Detected};
 use crate::{Error, Result, files};
 
 const ZIP: &[u8] = b"PK\x03\x04";
+const COPY: &str = "table";
 const OTHER_FORMATS: [(&[u8], &str); 3] = [
     (
         b"\xd0\xcf\x11\xe0",
@@ -29,7 +30,7 @@ pub(super) struct Source {
     pub(super) name: String,
     path: PathBuf,
     /// What came through a pipe, which can be read only once.
-    _copy: Option<NamedTempFile>,
+    _copy: Option<TemporaryFolder>,
     /// None for a workbook.
     pub(super) detected: Option<Detected>,
 }
@@ -42,7 +43,7 @@ impl Source {
             name => (name, Some(copied(files::open(path)?))),
         };
         let copy = copy.transpose().map_err(|error| error.at(&name))?;
-        let path = copy.as_ref().map_or(path, NamedTempFile::path).to_owned();
+        let path = (copy.as_ref()).map_or(path.into(), |folder| folder.path.join(COPY));
         let detected = detect(&path).map_err(|error| error.at(&name))?;
         Ok(Self {
             name,
@@ -64,11 +65,12 @@ impl Source {
     }
 }
 
-fn copied(mut pipe: impl Read) -> Result<NamedTempFile> {
-    let mut copy =
-        NamedTempFile::new().map_err(|error| files::unwritable(&std::env::temp_dir(), error))?;
+fn copied(mut pipe: impl Read) -> Result<TemporaryFolder> {
+    let unwritable = |error| files::unwritable(&std::env::temp_dir(), error);
+    let folder = TemporaryFolder::new().map_err(unwritable)?;
+    let mut copy = File::create(folder.path.join(COPY)).map_err(unwritable)?;
     io::copy(&mut pipe, &mut copy).map_err(unreadable)?;
-    Ok(copy)
+    Ok(folder)
 }
 
 fn unpacked(path: &Path) -> Result<Box<dyn Read + Send>> {
