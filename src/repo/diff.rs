@@ -25,13 +25,16 @@ enum ObjectFormat {
 impl Patch {
     /// As `git apply` takes it in a repository of the usual kind.
     pub(crate) fn text(&self) -> String {
-        self.sections(ObjectFormat::Sha1).collect()
+        let mut text = String::with_capacity(self.known_length());
+        text.extend(self.sections(ObjectFormat::Sha1));
+        text
     }
 
-    /// It never holds the text whole.
-    pub(super) fn digest_of_text(&self) -> String {
+    /// The digest and the length of its text, which is never held whole for that.
+    pub(super) fn measure_text(&self) -> (String, usize) {
         let sections = || self.sections(ObjectFormat::Sha1);
-        text::short_digest_of_pieces(sections().map(|section| section.len()).sum(), sections())
+        let length = sections().map(|section| section.len()).sum();
+        (text::short_digest_of_pieces(length, sections()), length)
     }
 
     /// The text that the repository at `root` needs instead, if any. This blocks.

@@ -84,8 +84,9 @@ pub(crate) struct Change {
 #[serde(transparent)]
 pub(crate) struct Patch {
     changes: BTreeMap<String, Change>,
+    /// The digest and the length of its text.
     #[serde(skip)]
-    digest: Arc<OnceLock<String>>,
+    measured: Arc<OnceLock<(String, usize)>>,
 }
 
 impl PartialEq for Patch {
@@ -182,12 +183,17 @@ impl Patch {
     }
 
     fn changes_mut(&mut self) -> &mut BTreeMap<String, Change> {
-        self.digest = Arc::default();
+        self.measured = Arc::default();
         &mut self.changes
     }
 
     pub(crate) fn digest(&self) -> String {
-        self.digest.get_or_init(|| self.digest_of_text()).clone()
+        self.measured.get_or_init(|| self.measure_text()).0.clone()
+    }
+
+    /// Of its text, or 0 until that has been measured. A large text that has to grow leaves as much again behind.
+    pub(super) fn known_length(&self) -> usize {
+        self.measured.get().map_or(0, |(_, length)| *length)
     }
 
     pub(crate) fn get(&self, path: &str) -> Option<&Change> {

@@ -64,8 +64,9 @@ impl Candidate {
     pub(crate) fn patch(patch: &Patch, failure: Option<&str>) -> Self {
         let evaluation = Evaluation::checked(failure.is_none(), failure.unwrap_or_default().into());
         Self {
+            text: patch.text(),
             patch: Some(patch.clone()),
-            ..Self::answer(&patch.text(), evaluation)
+            ..Self::answer("", evaluation)
         }
     }
 
