@@ -47,7 +47,7 @@ impl Untracked {
                 file.skip(Skip::Excluded);
             } else if name.ends_with(b"/") {
                 // Git lists a folder only if that is a repository of its own.
-                file.skip(Skip::Submodule);
+                file.skip(Skip::Stray);
             } else if file.is_secret("") && secrets::is_secret_file(&whole) {
                 file.skip(Skip::Stray);
             } else if whole

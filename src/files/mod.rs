@@ -37,6 +37,9 @@ pub(crate) fn read_text(source: impl Read, name: &str, limit: usize) -> Result<S
     if decoded.is_malformed {
         return Err(malformed(name, decoded.detected.encoding, 1, &decoded.text));
     }
+    if decoded.detected.is_doubtful {
+        return Err(doubtful(name));
+    }
     if let Some(guess) = decoded.guess() {
         notice::give(&encoding::warning_of_guess(name, &guess));
     }
@@ -70,6 +73,13 @@ fn unreadable(name: &str, error: &io::Error) -> Error {
     Error::usage(
         format!("cannot read {name}: {error}"),
         "give the path of a text file that you may read",
+    )
+}
+
+pub(crate) fn doubtful(name: &str) -> Error {
+    Error::usage(
+        format!("{name} is not UTF-8, and has too few other characters to tell its encoding by"),
+        encoding::advice(),
     )
 }
 

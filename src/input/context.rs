@@ -34,6 +34,9 @@ pub(crate) struct Source {
     /// It was given to an earlier run, which this one follows.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) is_carried: bool,
+    /// On the last of them: the files that were held back from their folders.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) unread_beside: String,
 }
 
 impl Source {
@@ -42,6 +45,7 @@ impl Source {
             name: name.into(),
             text: Arc::new(text.into()),
             is_carried: false,
+            unread_beside: String::new(),
         }
     }
 
@@ -260,6 +264,9 @@ impl ContextFiles {
         if encoding::is_binary(&decoded.text) {
             return Ok(None);
         }
+        if decoded.detected.is_doubtful {
+            return Err(files::doubtful(name));
+        }
         self.guessed
             .extend(decoded.guess().map(|guess| format!("{name} as {guess}")));
         if decoded.is_malformed || decoded.text.contains(encoding::NUL_SIGN) {
@@ -269,9 +276,13 @@ impl ContextFiles {
     }
 
     /// The sources, and warnings that name whatever was skipped or may be misread.
-    pub(crate) fn finish(self) -> (Vec<Source>, Vec<String>) {
+    pub(crate) fn finish(mut self) -> (Vec<Source>, Vec<String>) {
         let unread = |names| Vec::from_iter(self.unread(names).cloned());
         let (ignored, withheld) = (unread(&self.ignored), unread(&self.withheld));
+        let held_back = [withheld.as_slice(), &self.binary].concat();
+        if let Some(last) = self.sources.last_mut().filter(|_| !held_back.is_empty()) {
+            last.unread_beside = text::some_of(&held_back, NAMED_FILES);
+        }
         let guess = format!(
             "not UTF-8, so read by a guess (if it is wrong, {})",
             encoding::advice()

@@ -1,7 +1,7 @@
 //! Noticing that a server has cut a prompt to its window, and answered the rest without a word.
 //!
 //! Its count of the prompt's tokens only raises the suspicion, since tokenizers and caches differ. The proof is that a
-//! longer prompt gets the same count, and a short one does not.
+//! longer prompt gets no count to match, though a short one gets another.
 
 use super::call::ProviderCall;
 use super::failure::{Cause, Failure};
@@ -57,7 +57,18 @@ impl ProviderCall<'_> {
         };
         let is_same =
             |other: Option<u64>| other.is_some_and(|other| other.abs_diff(counted) < counted / 32);
-        let taken_whole = if !is_same(self.count_of(self.padded(least.max(counted) / 8)).await?) {
+        let is_capped = if counted < least {
+            // Some servers drop whole blocks, and so keep anything from half their window to all of it.
+            let tripled = self.count_of(self.padded(2 * least)).await?;
+            tripled.is_some_and(|count| count < 2 * counted)
+        } else if let Ok(longer) = self.count_of(self.padded(counted / 8)).await {
+            is_same(longer)
+        } else {
+            // One prompt in a few hundred has such a count by chance, which is too little to lose its answer for.
+            withheld.charge = None;
+            return Ok(answer);
+        };
+        let taken_whole = if !is_capped {
             least
         } else if is_same(self.count_of(self.shortest()).await?) {
             // Its counts are made up, and show nothing of any prompt.
@@ -141,5 +152,5 @@ fn is_window(counted: u64, known: impl Iterator<Item = u64>) -> bool {
 }
 
 fn is_round(counted: u64) -> bool {
-    counted.is_multiple_of(1000) || counted.is_multiple_of(1024)
+    counted.is_multiple_of(500) || counted.is_multiple_of(512)
 }

@@ -127,10 +127,22 @@ impl Brief {
 
 fn framed<'a>(sources: impl Iterator<Item = &'a Source>) -> String {
     let mut framed = String::new();
-    for Source { name, text, .. } in sources {
+    for Source {
+        name,
+        text,
+        unread_beside,
+        ..
+    } in sources
+    {
         // The text must not be able to end its own frame.
         let text = text.trim_end().replace("</context>", "<\\/context>");
         let _ = write!(framed, "<context source={name:?}>\n{text}\n</context>\n\n");
+        if !unread_beside.is_empty() {
+            let _ = write!(
+                framed,
+                "These files are there too, and are not shown: {unread_beside:?}\n\n"
+            );
+        }
     }
     framed
 }

@@ -5,13 +5,16 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use itertools::Itertools;
 
 /// Stands for a run of NUL bytes.
 pub(crate) const NUL_SIGN: char = '␀';
 /// So many bytes at the start tell whether a file is binary.
 pub(crate) const SAMPLE: usize = 8192;
 const CHUNK: u64 = 256 << 10;
+/// With fewer beyond ASCII, the detector often errs. Western text has no more than a few, and is the likeliest.
+const LEAST_KINDS_OF_BYTE: usize = 8;
 
 static CHOSEN: OnceLock<&'static Encoding> = OnceLock::new();
 static IS_FLAG_WITHHELD: AtomicBool = AtomicBool::new(false);
@@ -69,6 +72,8 @@ pub(crate) struct Detected {
     pub(crate) encoding: &'static Encoding,
     pub(crate) has_bom: bool,
     pub(crate) is_guess: bool,
+    /// The guess rests on too few characters to go by.
+    pub(crate) is_doubtful: bool,
 }
 
 /// Only a byte-order mark outranks `declared`, which is what a server says of a page. It holds little of `source` at a time.
@@ -84,6 +89,7 @@ pub(crate) fn detect(
         encoding,
         has_bom: marked.is_some(),
         is_guess,
+        is_doubtful: false,
     };
     if let Some(encoding) = marked.or(declared) {
         return Ok(found(encoding, false));
@@ -123,7 +129,17 @@ pub(crate) fn detect(
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, is_last);
-    Ok(found(detector.guess(None, Utf8Detection::Deny), true))
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    let kinds_of_byte = sample
+        .iter()
+        .filter(|byte| !byte.is_ascii())
+        .unique()
+        .count();
+    Ok(Detected {
+        is_doubtful: kinds_of_byte < LEAST_KINDS_OF_BYTE
+            && guess.decode(&sample).0 != WINDOWS_1252.decode(&sample).0,
+        ..found(guess, true)
+    })
 }
 
 /// The detector rules UTF-8 out at one stray byte, which any cut log may have. In no other encoding do valid sequences

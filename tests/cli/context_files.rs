@@ -48,6 +48,11 @@ fn a_folder_gives_its_sources_and_names_what_it_skips() {
         taken(ran),
         "Why? docs/a.md docs/b.md docs/d.txt docs/deep/c.md"
     );
+    assert!(
+        endpoint.calls()[0]
+            .prompt()
+            .contains("not shown: \"docs/logo.png\"")
+    );
     home.run(&["ask", "Why?", "-f", "docs/*.rs"])
         .exits(2)
         .says("no file matches docs/*.rs");
@@ -221,6 +226,7 @@ fn an_encoding_is_detected_unless_it_is_named() {
     let table = format!("id,text\n{}1,{line}\n", ",\n".repeat(150_000));
     home.write("work/gbk.csv", encoding_rs::GBK.encode(&table).0)
         .write("work/bare.csv", b"t\0e\0x\0t\0\n\0\xe9\0")
+        .write("work/short.csv", encoding_rs::GBK.encode("text\n你好\n").0)
         .write("work/plain.csv", "text\ncafé\n")
         .write("work/latin9.csv", b"text\n5 \xa4\n");
     let last_prompt = || endpoint.calls().last().unwrap().prompt();
@@ -237,6 +243,9 @@ fn an_encoding_is_detected_unless_it_is_named() {
             home.shell(&format!("{command} {rest}")).exits(0);
             assert!(last_prompt().contains(text), "{command} {rest}");
         }
+        home.shell(&format!("{command} short.csv"))
+            .exits(2)
+            .says("too few other characters");
         home.shell(&format!("{command} gbk.csv --encoding klingon"))
             .exits(2)
             .says("no such encoding");

@@ -135,3 +135,24 @@ fn caches_odd_tokenizers_and_made_up_counts_are_no_alarm() {
         assert_eq!(endpoint.calls().len(), requests, "server {index}");
     }
 }
+
+#[test]
+fn a_server_that_drops_whole_blocks_is_noticed() {
+    let endpoint = Endpoint::new(|seen| {
+        let tokens = seen.prompt().len() / 3;
+        counting(seen, "All is well.", tokens.min(1024 + tokens % 1024))
+    });
+    Home::with(&endpoint)
+        .pipe(log(), &["ask", "What failed?"])
+        .exits(2)
+        .says("cut it");
+}
+
+#[test]
+fn a_count_that_is_round_by_chance_costs_no_answer() {
+    let endpoint = cutting_to(6000, "All is well.");
+    Home::with(&endpoint)
+        .pipe(log(), &["ask", "What failed?", "--max-calls", "1"])
+        .exits(0)
+        .prints("All is well.");
+}

@@ -47,6 +47,9 @@ impl Table {
     /// `-` is stdin. The header, or the list of rows, is found by the columns that `layout` looks for.
     pub(crate) fn open(path: &Path, layout: &Layout) -> Result<Self> {
         let source = Source::open(path)?;
+        if source.detected.is_some_and(|detected| detected.is_doubtful) {
+            return Err(crate::files::doubtful(&source.name));
+        }
         let format = Format::of(&source, layout).map_err(|error| error.at(&source.name))?;
         Ok(Self { source, format })
     }
