@@ -493,7 +493,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__ask)
-            opts="-p -m -f -c -q -v -h --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -c -q -v -h --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -553,6 +553,13 @@ _rtk() {
                     ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --fail-on)
@@ -623,7 +630,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__auto)
-            opts="-p -m -f -c -q -v -h --quick-select --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -c -q -v -h --quick-select --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -679,6 +686,13 @@ _rtk() {
                     ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --fail-on)
@@ -749,7 +763,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__batch)
-            opts="-o -s -f -n -j -p -m -q -v -h --output --strategy --sop --file --schema --template --set --limit --jobs --parallel-checks --fresh --provider --model --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-o -s -f -n -j -p -m -q -v -h --output --strategy --sop --file --schema --template --sheet --set --limit --jobs --parallel-checks --fresh --provider --model --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --allow-write --no-sandbox --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -788,6 +802,10 @@ _rtk() {
                     return 0
                     ;;
                 --template)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -853,6 +871,13 @@ _rtk() {
                     ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --max-calls)
@@ -1131,7 +1156,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__dialectic)
-            opts="-p -m -f -c -q -v -h --max-rounds --confidence-target --fast-mode --thesis-model --antithesis-model --synthesis-model --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -c -q -v -h --max-rounds --confidence-target --fast-mode --thesis-model --antithesis-model --synthesis-model --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1209,6 +1234,13 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
                 --fail-on)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1277,7 +1309,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__eval)
-            opts="-s -m -n -j -p -q -v -h --expected --strategies --models --model --template --set --limit --jobs --parallel-checks --fresh --repeat --share-check --min-accuracy --junit --html --provider --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-s -m -n -j -p -q -v -h --expected --strategies --models --model --template --sheet --set --limit --jobs --parallel-checks --fresh --repeat --share-check --min-accuracy --junit --html --provider --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --allow-write --no-sandbox --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1308,6 +1340,10 @@ _rtk() {
                     return 0
                     ;;
                 --template)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1383,6 +1419,13 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
                 --max-calls)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1419,7 +1462,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__fix)
-            opts="-p -m -f -q -v -h --check-timeout --check --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -q -v -h --check-timeout --allow-write --no-sandbox --check --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1427,6 +1470,13 @@ _rtk() {
             case "${prev}" in
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --check)
@@ -1753,12 +1803,19 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__resume)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-q -v -h --allow-write --no-sandbox --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -1805,7 +1862,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__run)
-            opts="-f -c -p -m -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --schema --continue --no-save --replay --record --jsonl --max-steps --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-f -c -p -m -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --schema --continue --no-save --replay --record --jsonl --max-steps --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1923,6 +1980,13 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
                 --fail-on)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1963,7 +2027,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__start)
-            opts="-f -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-f -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --allow-write --no-sandbox --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2005,6 +2069,13 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -2025,7 +2096,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__step)
-            opts="-f -q -v -h --file --index --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-f -q -v -h --file --index --allow-write --no-sandbox --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2041,6 +2112,13 @@ _rtk() {
                     ;;
                 --index)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --color)
@@ -2115,7 +2193,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__got)
-            opts="-p -m -f -c -q -v -h --branching-factor --max-nodes --max-depth --no-merging --merge-threshold --confidence-target --batch-size --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -c -q -v -h --branching-factor --max-nodes --max-depth --no-merging --merge-threshold --confidence-target --batch-size --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2195,6 +2273,13 @@ _rtk() {
                     ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --fail-on)
@@ -3055,7 +3140,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__improve)
-            opts="-p -m -f -q -v -h --check-timeout --check --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -q -v -h --check-timeout --allow-write --no-sandbox --check --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3063,6 +3148,13 @@ _rtk() {
             case "${prev}" in
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --check)
@@ -3651,7 +3743,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__reflexion)
-            opts="-p -m -f -c -q -v -h --max-attempts --no-memory --confidence-target --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -c -q -v -h --max-attempts --no-memory --confidence-target --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3715,6 +3807,13 @@ _rtk() {
                     ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --minimize)
@@ -4113,7 +4212,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__resume)
-            opts="-p -m -q -v -h --format --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -q -v -h --format --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --allow-write --no-sandbox --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4165,6 +4264,13 @@ _rtk() {
                     ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --max-calls)
@@ -4233,7 +4339,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sequential)
-            opts="-p -m -f -c -q -v -h --max-thoughts --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -c -q -v -h --max-thoughts --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4293,6 +4399,13 @@ _rtk() {
                     ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --fail-on)
@@ -4363,7 +4476,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__serve)
-            opts="-q -v -h --transport --host --port --base-url --http-path --allow-host --toolsets --root --max-wait --max-runs --max-connections --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-q -v -h --transport --host --port --base-url --http-path --allow-host --toolsets --root --max-wait --max-runs --max-connections --allow-write --no-sandbox --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4411,6 +4524,13 @@ _rtk() {
                     ;;
                 --max-connections)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --color)
@@ -4819,7 +4939,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__vote)
-            opts="-p -m -f -c -q -v -h --max-samples --confidence-target --batch-size --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -c -q -v -h --max-samples --confidence-target --batch-size --models --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --minimize --maximize --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4891,6 +5011,13 @@ _rtk() {
                     ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --minimize)

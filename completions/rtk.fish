@@ -73,6 +73,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand auto" -l tools -d 'Let the model
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -91,6 +92,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand auto" -l encoding -d 'Read input
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Follow cue words, without asking the model whether they are right'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-stdin -d 'Do not read piped input as context'
@@ -113,6 +115,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l tools -d 'Let the
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -130,6 +133,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l config -d 'Read t
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l no-stdin -d 'Do not read piped input as context'
@@ -152,6 +156,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand seq" -l tools -d 'Let the model 
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -169,6 +174,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand seq" -l config -d 'Read this con
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l no-stdin -d 'Do not read piped input as context'
@@ -196,6 +202,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l tools -d 'Let the model 
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -214,6 +221,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l encoding -d 'Read input 
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-merging -d 'Do not merge thoughts that arrive at the same point'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-stdin -d 'Do not read piped input as context'
@@ -237,6 +245,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l tools -d 'Let the 
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-tool-calls -d 'Most tool calls in each attempt [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -257,6 +266,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l encoding -d 'Read 
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l no-memory -d 'Do not recall lessons from similar past problems'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l no-stdin -d 'Do not read piped input as context'
@@ -283,6 +293,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l tools -d 'Let the 
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -301,6 +312,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l encoding -d 'Read 
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fast-mode -d 'Argue all three sides in one call, without critiques'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l no-stdin -d 'Do not read piped input as context'
@@ -326,6 +338,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l tools -d 'Let the model
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-tool-calls -d 'Most tool calls in each sample [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -345,6 +358,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l config -d 'Read this co
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l no-stdin -d 'Do not read piped input as context'
@@ -367,6 +381,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand ask" -l tools -d 'Let the model 
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -384,6 +399,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand ask" -l config -d 'Read this con
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-stdin -d 'Do not read piped input as context'
@@ -406,6 +422,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -l tools -d 'Let the mod
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -423,6 +440,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -l config -d 'Read this 
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-stdin -d 'Do not read piped input as context'
@@ -434,6 +452,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -s v -l verbose -d 'Show
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l worker -d 'Your own agent: it runs in the copy with the task on stdin, in place of a model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l worker-timeout -d 'Time limit of the worker in one attempt [default: 20m]' -r
@@ -461,6 +480,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l apply -d 'Write the patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l split -d 'Read context that is too long for the model in parts'
@@ -473,6 +493,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -s v -l verbose -d 'Show th
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l maximize -d 'The same, for a number that is to be made higher' -r
@@ -503,6 +524,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l apply -d 'Write the patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l split -d 'Read context that is too long for the model in parts'
@@ -549,7 +571,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-refute -d 'Do not 
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-reuse -d 'Do not take an earlier review\'s reply to a part that has not changed'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-save -d 'Keep the run out of the store and the memory'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
-complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-stdin -d 'Do not read piped input as context'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-stdin -d 'Review the repository although something is piped in, as in a git hook'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s v -l verbose -d 'Show thoughts in full'
@@ -599,12 +621,14 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l lens -d 'deliberate: a lens as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l lenses -d 'deliberate: a file of lenses' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l no-stdin -d 'Do not read piped input as context'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s v -l verbose -d 'Show thoughts in full'
@@ -612,11 +636,13 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -s f -l file -d 'Read the output from a file' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l index -d 'How many steps were done before this one; sending the same step twice is then harmless' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from step" -s v -l verbose -d 'Show thoughts in full'
@@ -667,11 +693,13 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from resume" -s v -l verbose -d 'Show thoughts in full'
@@ -703,6 +731,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l max-total-tokens -d 'Most tokens, sent and received' -r
@@ -718,6 +747,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l verdict -d 'End with pass or fail, and findings'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l strict -d 'Exit 1 when the answer is unsettled'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l json -d 'Print the result as JSON'
@@ -886,6 +916,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-tokens -d 'Output limit of each call' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-cost -d 'Most dollars' -r
@@ -897,6 +928,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l split -d 'Read context that is too long for the model in parts'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s v -l verbose -d 'Show thoughts in full'
@@ -1037,6 +1069,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -l expected -d 'The column
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s s -l strategies -d 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s m -l model -l models -d 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l template -d 'What to ask of each row; {{column}} stands for its cell' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l sheet -d 'The sheet to read, of a workbook that has several' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l set -d 'Set a parameter of a strategy, such as max_samples=5' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s n -l limit -d 'Use only the first N rows' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s j -l jobs -d 'Runs at once' -r
@@ -1052,6 +1085,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -l system -d 'Standing ins
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l max-cost -d 'Most dollars' -r
@@ -1065,6 +1099,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -l parallel-checks -d 'Run
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l fresh -d 'Ask again, instead of reusing stored results'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l share-check -d 'Let the strategies use the check too, and not only be graded by it'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s v -l verbose -d 'Show thoughts in full'
@@ -1076,6 +1111,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand batch" -l sop -d 'Take each row 
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s f -l file -d 'Add a file, a folder or a glob as context for every row' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l schema -d 'Each answer must be JSON that fits this JSON Schema, whose fields become columns' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l template -d 'What to ask of each row; {{column}} stands for its cell' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l sheet -d 'The sheet to read, of a workbook that has several' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l set -d 'Set a parameter of a strategy, such as max_samples=5' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s n -l limit -d 'Use only the first N rows' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s j -l jobs -d 'Runs at once' -r
@@ -1088,6 +1124,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand batch" -l system -d 'Standing in
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-cost -d 'Most dollars' -r
@@ -1100,6 +1137,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand batch" -l encoding -d 'Read inpu
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l parallel-checks -d 'Run as many checks at once as --jobs, and not one at a time'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l fresh -d 'Ask again, instead of reusing stored results'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s v -l verbose -d 'Show thoughts in full'
@@ -1202,11 +1240,13 @@ complete -c rtk -n "__fish_rtk_using_subcommand serve" -l root -d 'A folder in w
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l max-wait -d 'How long a call waits for a run before it returns `running`' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l max-runs -d 'Most runs at once' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l max-connections -d 'Most open connections' -r
+complete -c rtk -n "__fish_rtk_using_subcommand serve" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand serve" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -s v -l verbose -d 'Show thoughts in full'
