@@ -12,7 +12,7 @@ const LONGEST_VALUE: usize = 8192;
 /// A name's word that ends so says that the value is a secret, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &str = "password passwd passphrase secret token apikey";
 const SECRET_WORDS: &str = "pass pw pwd pat authorization cookie";
-const KINDS_OF_KEY: &str = "access api app client deploy encryption license master private signing";
+const KEY_PURPOSES: &str = "access api app client deploy encryption license master private signing";
 /// These also name what is no secret, as in `SORT_KEY` and `MAX_TOKENS`.
 const LIKELY_WORDS: &str = "key keys tokens secrets passwords auth credential credentials salt sig signature dsn hook webhook";
 /// A name's last word says what its value is, unless it only tells one of several from the others.
@@ -258,7 +258,7 @@ fn secrecy_of(name: &str) -> Secrecy {
         let word = words[at];
         let names_key = word == "key"
             && at > 0
-            && (is_among(KINDS_OF_KEY, words[at - 1]) || words[at - 1] == "secret");
+            && (is_among(KEY_PURPOSES, words[at - 1]) || words[at - 1] == "secret");
         if names_key
             || is_among(SECRET_WORDS, word)
             || SECRET_ENDINGS.split(' ').any(|end| word.ends_with(end))
