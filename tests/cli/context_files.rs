@@ -315,8 +315,8 @@ fn an_sop_is_read_in_the_named_encoding_and_keeps_it_when_changed() {
     let path = "work/.reasoning-tools/sops/pay.toml";
     home.write(path, b"# \xa35 each\nsteps = [\"Pay \xa35\"]\n");
     home.shell("rtk sop get pay")
-        .exits(0)
-        .says("pay.toml is not UTF-8, and is read as");
+        .exits(2)
+        .says("pay.toml is not UTF-8, and has too few");
     home.shell("rtk sop get pay --encoding latin-1")
         .exits(0)
         .prints("Pay £5");
