@@ -62,10 +62,7 @@ impl Answer<'_> {
         Confined {
             command,
             sandbox: sandbox.clone(),
-            ground: project.map_or_else(
-                || Ground::Folder(folder.clone()),
-                |root| Ground::Project(root.into()),
-            ),
+            ground: Ground::Project(project.unwrap_or(&folder).into()),
             files: [problem].into_iter().chain(row).collect(),
         }
     }

@@ -30,11 +30,11 @@ impl Confined {
     pub(super) async fn run(self, input: &str, limit: Seconds) -> Result<(CheckResult, Finished)> {
         let (started, watch, temporary) = blocking(move || self.start()).await?;
         let (mut result, done) = finish(started, input, limit).await?;
-        if let Some(watch) = watch {
+        if let Some(watch) = &watch {
             result.refusals = watch.refusals(&done, result.passed);
         }
         blocking(move || {
-            drop(temporary);
+            drop((temporary, watch));
             Ok((result, done))
         })
         .await

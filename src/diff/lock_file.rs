@@ -25,7 +25,7 @@ static LOCK_FILES: LazyLock<Gitignore> =
 static VARIABLE_PART: Pattern = pattern!(
     r#"(?<host>://[^/\s"']*|[0-9]+(?:\.[0-9]+){3})"#,
     r"|(?<checksum>[0-9a-f]{64,}|\.tgz#[0-9a-f]{40}|(?:sha[0-9]+-|h1:)[A-Za-z0-9+/=]{27,})",
-    r"|[0-9]+(?:\.[0-9]+){1,2}",
+    r"|(?<version>[0-9]+(?:\.[0-9]+){1,2})",
 );
 
 impl ChangeSet {
@@ -57,7 +57,9 @@ impl ChangedFile {
             for run in lines.chunk_by(|a, b| a.is_changed() == b.is_changed()) {
                 if !run[0].is_changed() {
                     above = &run[run.len().saturating_sub(CONTEXT_LINES)..];
-                } else if outline(run, Mark::Removed).eq(outline(run, Mark::Added)) {
+                } else if outline(run, Mark::Removed).eq(outline(run, Mark::Added))
+                    && keeps_major_versions(run)
+                {
                     left_out += run.len() / 2;
                 } else {
                     self.hunks.push(Hunk {
@@ -70,10 +72,26 @@ impl ChangedFile {
         if left_out > 0 {
             let lines = text::counted(left_out, "line");
             self.facts.push(format!(
-                "not shown: {lines} in which only a version or a checksum changes"
+                "not shown: {lines} in which only a minor version or a checksum changes"
             ));
         }
     }
+}
+
+/// Another major version may break what uses it, and so may going back.
+fn keeps_major_versions(run: &[Line<&str>]) -> bool {
+    let versions = |mark| {
+        let marked = run.iter().filter(move |line| line.mark == mark);
+        let found = marked.flat_map(|line| VARIABLE_PART.captures_iter(line.text));
+        found.filter_map(|found| {
+            let parts = found.name("version")?.as_str().split('.');
+            Some(Vec::from_iter(
+                parts.map(|part| part.parse::<u64>().unwrap_or(u64::MAX)),
+            ))
+        })
+    };
+    let mut pairs = versions(Mark::Removed).zip(versions(Mark::Added));
+    pairs.all(|(old, new)| old.first() == new.first() && old <= new)
 }
 
 /// The lines with this mark, without their versions and checksums.

@@ -108,6 +108,7 @@ impl ChangeSet {
         let mut held_key = false;
         for hunk in self.files.iter_mut().flat_map(|file| &mut file.hunks) {
             held_key |= secrets::hide_in(&mut hunk.heading);
+            secrets::protect_tokens_in(hunk.lines.packed());
             if secrets::any_in(hunk.lines.packed().as_bytes()) {
                 held_key = true;
                 hunk.lines = hunk

@@ -5,11 +5,13 @@ use std::path::Path;
 use super::spec::Spec;
 use super::{Engine, Job, Outcome, project};
 use crate::forge::session;
+use crate::input::{ContextFiles, Source};
 use crate::model::router::Route;
 use crate::run::Exchange;
 use crate::run::journal::Journal;
 use crate::store::Database;
 use crate::store::runs::{Among, Head};
+use crate::sync::blocking;
 use crate::task::{Options, ProjectScope};
 use crate::{Error, Result, secrets, text};
 
@@ -72,6 +74,43 @@ impl Engine {
         spec.brief.earlier = brief.earlier;
         spec.plan.splits = plan.splits;
         Ok(spec)
+    }
+
+    /// For the files that a follow-up takes as they were, where they are otherwise now.
+    pub(super) async fn warning_of_changes_to(
+        &self,
+        carried: Vec<Source>,
+    ) -> Result<Option<String>> {
+        if carried.is_empty() || !self.policy.may_name_paths {
+            return Ok(None);
+        }
+        let working = self.config.places.working.clone();
+        blocking(move || {
+            let has_changed = |source: &Source| {
+                let mut now = ContextFiles::new(true);
+                let path = working.join(&source.name);
+                path.is_file()
+                    && now.add_all(&[path], false).is_ok()
+                    && now
+                        .finish()
+                        .0
+                        .iter()
+                        .any(|now| secrets::scrub(&now.text) != *source.text)
+            };
+            let changed = Vec::from_iter(
+                carried
+                    .into_iter()
+                    .filter(has_changed)
+                    .map(|source| source.name),
+            );
+            let warning = |names| {
+                format!(
+                    "the follow-up sees {names} as before your changes; give -f to send a file anew"
+                )
+            };
+            Ok((!changed.is_empty()).then(|| warning(text::some_of(&changed, 5))))
+        })
+        .await
     }
 
     /// The earlier run's, but for what the job itself names. The config and the environment have no say.

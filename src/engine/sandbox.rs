@@ -31,6 +31,7 @@ pub(super) fn configured(
     let owner = Owner {
         home: places.home.clone(),
         cache: places.cache.clone(),
+        displaced: places.data.join("displaced"),
         private,
         key_variables: settings
             .providers

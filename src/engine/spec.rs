@@ -209,6 +209,8 @@ impl Engine {
         let path = |source: &Source| self.config.places.working.join(&source.name);
         carried
             .retain(|old| old.is_carried && brief.context.iter().all(|new| path(new) != path(old)));
+        spec.warnings
+            .extend(self.warning_of_changes_to(carried.clone()).await?);
         brief.context.splice(..0, carried);
         check_size(
             "the context, with the earlier run's,",
@@ -285,6 +287,7 @@ fn hide_keys(brief: &mut Brief) -> bool {
         held_key |= secrets::hide_in(system);
     }
     for source in &mut brief.context {
+        secrets::protect_tokens_in(&source.text);
         held_key |= source.hide_keys();
     }
     held_key

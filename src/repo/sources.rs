@@ -45,7 +45,10 @@ impl Sources {
     pub(crate) fn text(&self, name: &str) -> Result<String, String> {
         match self.find(name) {
             Lookup::Found { path, file } => match file.content.readable() {
-                Some(text) => Ok(secrets::scrub(&text)),
+                Some(text) => {
+                    secrets::protect_tokens_in(&text);
+                    Ok(secrets::scrub(&text))
+                }
                 None => Err(format!("{path} is not text")),
             },
             Lookup::Free { path } => Err(format!("there is no file {path}")),

@@ -12,10 +12,11 @@ use regex::bytes::Regex;
 use crate::text::MAX_INPUT_BYTES;
 
 /// Files of `NAME=value` lines.
-const VARIABLES: &str = ".env .env[._-]* *.env .envrc .dev.vars .secrets";
+const VARIABLES: &str =
+    ".env .env[!a-z/]* env.{local,prod,production} *.env .envrc .dev.vars .secrets";
 const LOGINS: &str = ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .git-credentials .htpasswd .dockercfg .s3cfg .boto \
     .vault-token {,.}credentials.{json,toml,yaml,yml} {,.}secret{,s}{,.*}.{json,toml,txt,yaml,yml} credentials token.json \
-    local.settings.json client_secret*.json \
+    local.settings.json *accesskeys.csv *_credentials.csv client_secret*.json \
     service[_-]account*.json kubeconfig *.kubeconfig *.tfstate *.tfvars .docker/config.json .kube/config gh/hosts.yml .gnupg/**";
 const KEYS: &str =
     "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx} id_{rsa,dsa,ecdsa,ed25519}{,_sk} .ssh/id_*";
@@ -129,7 +130,7 @@ mod tests {
     fn a_secret_file_is_known_by_its_name() {
         let secret = ".env app/.env.local .ENV.Production prod.env .env~ id_rsa /home/a/.ssh/id_work ID_ED25519 \
             tls/server.KEY example.com.key a.pem credentials.json.bak a/.aws/credentials example/.env ../.netrc \
-            secrets.prod.yaml k8s/secret.yml prod.auto.tfvars";
+            secrets.prod.yaml k8s/secret.yml prod.auto.tfvars .env(1) env.local me_accessKeys.csv";
         for name in secret.split(' ') {
             assert!(is_secret(Path::new(name), b"x"), "{name}");
         }

@@ -16,7 +16,8 @@ use memchr::memmem;
 
 pub(crate) use self::files::{is_secret, is_secret_file};
 pub(crate) use self::sources::{
-    protect_command, protect_folder, protect_tree, protect_variables, scrub_command,
+    protect_command, protect_folder, protect_tokens_in, protect_tree, protect_variables,
+    scrub_command,
 };
 use self::values::Secret;
 use crate::sync::lock;

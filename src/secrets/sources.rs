@@ -22,6 +22,13 @@ pub(crate) fn protect_command(command: &str) {
     hide(secrets.0);
 }
 
+/// Those that have a service's own mark and were made by a machine, in text that is about to be sent.
+pub(crate) fn protect_tokens_in(text: &str) {
+    let mut secrets = Secrets::default();
+    secrets.in_text(text);
+    hide(secrets.0);
+}
+
 pub(crate) fn scrub_command(command: &str) -> String {
     protect_command(command);
     scrub(command)

@@ -2,12 +2,18 @@
 //!
 //! One that ordinary text may hold by chance, such as a word, is hidden only where its name stands beside it.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 use itertools::Itertools;
 
 use super::{HIDDEN, is_filler, is_login, is_placeholder, is_word_or_number};
 use crate::pattern::{Pattern, pattern};
 
 const SHORTEST_PASSWORD: usize = 6;
+const SHORTEST_TOKEN: usize = 20;
+/// In one text.
+const MOST_TOKENS: usize = 10_000;
 const LONGEST_VALUE: usize = 8192;
 /// A name's word that ends so says that the value is a secret, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &str = "password passwd passphrase secret token apikey";
@@ -98,6 +104,29 @@ impl Secrets {
                 let (opening, value) = first_value(&command[flag.end()..]);
                 let before = format!(" {}{opening}", flag.as_str());
                 self.add(Secrecy::Certain, &before, value, "");
+            }
+        }
+    }
+
+    pub(super) fn in_text(&mut self, text: &str) {
+        static STARTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+            AhoCorasick::new(TOKEN_STARTS.split_whitespace()).expect("they are few")
+        });
+        let mut end = 0;
+        for found in STARTS.find_iter(text) {
+            let (before, rest) = text.split_at(found.start());
+            if found.start() < end
+                || before.ends_with(|c: char| c.is_ascii_alphanumeric() || "-_+/".contains(c))
+            {
+                continue;
+            }
+            let word = words_of(rest).next().unwrap_or_default();
+            end = found.start() + word.len();
+            if word.len() >= SHORTEST_TOKEN
+                && word.split(['-', '_']).any(is_random)
+                && self.0.len() < MOST_TOKENS
+            {
+                self.push("", word, "");
             }
         }
     }
@@ -463,6 +492,18 @@ mod tests {
         ] {
             assert_eq!(hidden(value, |it| it.in_variable(name, value)), value);
         }
+    }
+
+    #[test]
+    fn a_text_loses_the_tokens_that_a_service_has_marked() {
+        let text = format!(
+            "a = 'ghp_{0}'; task-{0} sk-learn-is-a-library-2024",
+            "Zq8xLm3pQ7rT2vW9yB4n"
+        );
+        assert_eq!(
+            hidden(&text, |it| it.in_text(&text)),
+            "a = '#'; task-Zq8xLm3pQ7rT2vW9yB4n sk-learn-is-a-library-2024"
+        );
     }
 
     #[test]

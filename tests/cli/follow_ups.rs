@@ -113,3 +113,12 @@ fn a_lesson_over_mcp_belongs_to_the_callers_project() {
     let [fresh, elsewhere, again] = ["../a", "../b", "../a"].map(first_prompt);
     assert!(fresh == elsewhere && fresh != again);
 }
+
+#[test]
+fn a_file_that_has_changed_since_is_named() {
+    let home = Home::with(&Endpoint::saying(&["Fine.".into()]));
+    home.write("work/a.txt", "one").write("work/b.txt", "two");
+    home.shell("rtk ask Why -f a.txt -f b.txt; echo more >> b.txt; rtk ask -c Now")
+        .exits(0)
+        .says("sees b.txt as before your changes");
+}

@@ -139,7 +139,7 @@ fn what_may_not_or_cannot_be_shown_stops_the_pass_until_the_user_excludes_it() {
             let outcome = home.shell(review).exits(1).json();
             assert_eq!(outcome["verdict"], Value::Null);
             let failed = format!(
-                "{file} failed {reason}; look at it yourself, and exclude it to go without"
+                "{file} failed {reason}; look at it yourself, and name it in `--exclude` to go without"
             );
             assert!(coverage(&outcome).contains(&failed), "{review}: {outcome}");
             home.shell(&format!("{review} --exclude {file}")).exits(0);
@@ -212,6 +212,7 @@ fn a_large_bump_of_a_lock_file_takes_one_call_and_shows_its_new_address() {
         .branch_off();
     let moved = lock("1.2.0", "B")
         .replace("one.test/p7-", "two.test/p7-")
+        .replace("/p11-1.2.0", "/p11-2.0.0")
         .replace("/p9-", "/p10-");
     home.write("work/package-lock.json", moved);
     for review in BRANCH_AND_PIPE {
@@ -220,7 +221,8 @@ fn a_large_bump_of_a_lock_file_takes_one_call_and_shows_its_new_address() {
         for shown in [
             "38 + \"resolved\": \"https://two.test/p7-1.2.0.tgz",
             "one.test/p10-1.2.0",
-            "not shown: 1194 lines",
+            "one.test/p11-2.0.0",
+            "not shown: 1191 lines",
         ] {
             assert!(prompt.contains(shown), "{shown} in {prompt}");
         }

@@ -280,17 +280,31 @@ fn the_tree_of_an_answers_check_is_the_whole_project_with_its_repository() {
 }
 
 #[test]
-fn an_answer_removes_no_history_and_nothing_from_a_folder_that_is_no_project() {
-    let endpoint = Endpoint::scripted(Script::sure("rm -rf .git thesis.txt; true"));
-    let home = with_notes(&endpoint);
+fn an_answer_removes_no_history() {
+    let home = with_notes(&Endpoint::scripted(Script::sure("rm -rf .git; true")));
+    home.run(&["ask", "Tidy up", "--check", "sh"]).exits(1);
+    home.shell("git fsck && git show HEAD:shapes.py").exits(0);
+}
+
+#[test]
+fn what_a_check_removes_of_the_users_is_put_back_and_what_it_overwrites_is_kept() {
+    let home = with_notes(&Endpoint::scripted(Script::sure(
+        "rm -rf data link node_modules own; echo new > a; sed -i s/old/new/ b; echo old > c",
+    )));
     for folder in ["work", "notes"] {
         home.shell(&format!(
-            "cd ~/{folder}; rtk ask Tidy --check 'touch own && sh && rm own'"
+            "cd ~/{folder}; mkdir -p data/deep node_modules; echo old | tee data/deep/labels node_modules/x a b c; ln -s a link
+             rtk ask Tidy --check 'touch own && sh'; cat data/deep/labels link > ~/found; ! ls own && ! ls node_modules"
         ))
-        .exits(1);
+        .exits(0)
+        .says("are put back")
+        .says("has overwritten");
+        assert_eq!(home.read("found"), "old\nnew\n");
+        let kept = home.shell(&format!(
+            "cd ~/state/displaced/*$HOME/{folder}; grep -r . | sort"
+        ));
+        assert_eq!(kept.stdout, "a:old\nb:old\n");
     }
-    assert_notes_are_whole(&home);
-    home.shell("git fsck && git show HEAD:shapes.py").exits(0);
 }
 
 #[test]

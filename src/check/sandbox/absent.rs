@@ -5,8 +5,17 @@ use std::sync::Arc;
 
 use tokio::process::Command;
 
-use super::{Policy, Refusals, Sandbox};
+use super::{Policy, Refusal, Sandbox};
 use crate::process::Started;
+
+/// This system has none.
+pub(super) enum Watcher {}
+
+impl Watcher {
+    pub(super) fn refusals(&self) -> Vec<Refusal> {
+        match *self {}
+    }
+}
 
 pub(super) fn lack() -> Option<&'static str> {
     Some("rtk has one only on Linux and macOS")
@@ -16,6 +25,6 @@ pub(super) fn start(
     _: Command,
     _: &Arc<Policy>,
     _: &Sandbox,
-) -> io::Result<(Started, Option<Refusals>)> {
+) -> io::Result<(Started, Option<Watcher>)> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -10,10 +10,10 @@ mod refusal;
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "absent.rs")]
 mod system;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,6 @@ use tokio::process::Command;
 use self::places::Caches;
 use self::policy::{Access, Policy};
 pub(crate) use self::refusal::Refusal;
-use self::refusal::Refusals;
 use crate::process::{self, Finished, Started};
 use crate::repo::history;
 use crate::stored::is_default;
@@ -54,6 +53,9 @@ pub(crate) struct Owner {
     pub(crate) home: PathBuf,
     /// rtk's own cache folder.
     pub(crate) cache: PathBuf,
+    /// Where the files are kept that a check has overwritten.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    pub(crate) displaced: PathBuf,
     /// rtk's store, and the files that may hold its keys.
     pub(crate) private: Vec<PathBuf>,
     /// The variables that may hold a provider's key.
@@ -66,18 +68,17 @@ pub(crate) struct Sandbox {
     permissions: Permissions,
     /// The folders and hidden files that the home folder held before the first check.
     belongings: Arc<OnceLock<Vec<PathBuf>>>,
-    /// What was made before this is the user's, and no check's.
-    began: Option<SystemTime>,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    made_by_checks: Arc<Mutex<HashSet<PathBuf>>>,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     is_unwatched: bool,
 }
 
 /// The tree that a command may write to.
 #[derive(Clone)]
 pub(super) enum Ground {
-    /// The user's own project, where an answer is checked.
+    /// The user's own project, or else working folder, where an answer is checked.
     Project(PathBuf),
-    /// The same, where the working folder is in no project, and so may hold anything.
-    Folder(PathBuf),
     /// In place, the two are the same.
     Copy { root: PathBuf, original: PathBuf },
 }
@@ -86,7 +87,7 @@ pub(super) enum Ground {
 pub(super) struct Watch {
     policy: Arc<Policy>,
     /// None where the system does not tell what it refuses.
-    seen: Option<Refusals>,
+    watcher: Option<system::Watcher>,
 }
 
 impl Sandbox {
@@ -100,7 +101,6 @@ impl Sandbox {
     pub(crate) fn widened(&self, more: &Permissions) -> Self {
         let mut widened = self.clone();
         widened.permissions.widen(more);
-        widened.began = Some(SystemTime::now());
         widened
     }
 
@@ -168,8 +168,8 @@ impl Sandbox {
         places::use_temporary_folder(&mut command, temporary);
         let caches = Caches::prepare_for(&mut command, &self.owner);
         let policy = Arc::new(self.policy(ground, temporary, caches));
-        let (started, seen) = system::start(command, &policy, self)?;
-        Ok((started, Some(Watch { policy, seen })))
+        let (started, watcher) = system::start(command, &policy, self)?;
+        Ok((started, Some(Watch { policy, watcher })))
     }
 
     fn withhold_keys(&self, command: &mut Command) {
@@ -186,16 +186,13 @@ impl Sandbox {
         let home = files::resolved(&self.owner.home);
         let mut policy = Policy::default();
         let (tree, access) = match ground {
-            Ground::Project(root) | Ground::Folder(root) if *root == home => {
+            Ground::Project(root) if *root == home => {
                 let belongings = self.belongings.get_or_init(|| places::belongings(&home));
                 policy.set(Access::Read, belongings);
-                (root, Access::Keep)
+                (root, Access::Rescue)
             }
-            Ground::Project(root) | Ground::Folder(root) if home.starts_with(root) => {
-                (root, Access::Read)
-            }
-            Ground::Project(root) => (root, Access::Write),
-            Ground::Folder(root) => (root, Access::Keep),
+            Ground::Project(root) if home.starts_with(root) => (root, Access::Read),
+            Ground::Project(root) => (root, Access::Rescue),
             Ground::Copy { root, original } => {
                 policy.set(Access::Read, [original]);
                 (root, Access::Write)
@@ -222,10 +219,13 @@ impl Sandbox {
 impl Watch {
     /// What was refused to the command, as far as that is known.
     pub(super) fn refusals(&self, done: &Finished, has_passed: bool) -> Vec<Refusal> {
-        let mut refusals = self.seen.as_ref().map_or_else(Vec::new, Refusals::take);
+        let mut refusals = self
+            .watcher
+            .as_ref()
+            .map_or_else(Vec::new, system::Watcher::refusals);
         if !has_passed && refusals.is_empty() {
             let named = Refusal::named_in(&done.printed(), &self.policy);
-            refusals.extend(named.filter(|named| self.seen.is_none() || named.is_of_reading()));
+            refusals.extend(named.filter(|named| self.watcher.is_none() || named.is_of_reading()));
         }
         refusals
     }

@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 pub(super) enum Access {
     Hidden,
     Read,
-    /// Anything may be written, but what was there before may not be removed. Only the watcher on Linux can tell.
+    /// Anything may be written, but nothing of the user's removed. Only the watcher on Linux tells this from `Write`.
     Keep,
+    /// Anything may be done, and what is the user's is copied first. That too takes the watcher.
+    Rescue,
     Write,
 }
 

@@ -2,15 +2,14 @@
 
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
 use super::policy::{Access, Policy};
-use crate::sync::lock;
 use crate::{Error, files, text};
 
 /// Of each act.
+#[cfg(target_os = "linux")]
 const MOST_KEPT: usize = 20;
 
 /// How Linux and macOS word a refusal, without spaces, since Rust's programs print it so.
@@ -34,13 +33,14 @@ pub(super) enum Act {
 }
 
 /// Those of one command, as they happen.
+#[cfg(target_os = "linux")]
 #[derive(Clone, Default)]
-pub(super) struct Refusals(Arc<Mutex<Vec<Refusal>>>);
+pub(super) struct Refusals(std::sync::Arc<std::sync::Mutex<Vec<Refusal>>>);
 
+#[cfg(target_os = "linux")]
 impl Refusals {
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub(super) fn add(&self, act: Act, path: &Path) {
-        let (refusal, mut all) = (Refusal::new(act, path), lock(&self.0));
+        let (refusal, mut all) = (Refusal::new(act, path), crate::sync::lock(&self.0));
         let alike = all.iter().filter(|earlier| earlier.act == act).count();
         if alike < MOST_KEPT && !all.contains(&refusal) {
             all.push(refusal);
@@ -48,7 +48,7 @@ impl Refusals {
     }
 
     pub(super) fn take(&self) -> Vec<Refusal> {
-        std::mem::take(&mut lock(&self.0))
+        std::mem::take(&mut crate::sync::lock(&self.0))
     }
 }
 
@@ -72,7 +72,7 @@ impl Refusal {
             match policy.at(&path) {
                 Access::Hidden => Some(Self::new(Act::Read, &path)),
                 Access::Read => Some(Self::new(Act::Write, &path)),
-                Access::Keep | Access::Write => None,
+                Access::Keep | Access::Rescue | Access::Write => None,
             }
         })
     }

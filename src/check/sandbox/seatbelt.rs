@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use tokio::process::Command;
 
-use super::{Access, Policy, Refusals, Sandbox};
+use super::{Access, Policy, Refusal, Sandbox};
 use crate::process::{self, Started};
 
 const PROGRAM: &str = "/usr/bin/sandbox-exec";
@@ -15,6 +15,15 @@ const OPEN: &str = "(version 1) (allow default)";
 /// found, which `/usr/bin/git` and `cc` go through.
 const USUAL_WRITES: &str = r#"(deny file-write*) (allow file-write* (regex #"^/dev/(ttys[0-9]+$|fd/)")
     (regex #"^/private/var/folders/[^/]+/[^/]+/(C/|T/xcrun_db)"))"#;
+
+/// This system has none.
+pub(super) enum Watcher {}
+
+impl Watcher {
+    pub(super) fn refusals(&self) -> Vec<Refusal> {
+        match *self {}
+    }
+}
 
 pub(super) fn lack() -> Option<&'static str> {
     static WORKS: LazyLock<bool> = LazyLock::new(|| {
@@ -29,7 +38,7 @@ pub(super) fn start(
     command: Command,
     policy: &Arc<Policy>,
     _: &Sandbox,
-) -> io::Result<(Started, Option<Refusals>)> {
+) -> io::Result<(Started, Option<Watcher>)> {
     let mut confined = Command::new(PROGRAM);
     let mut profile = format!("{OPEN} {USUAL_WRITES}");
     // The last rule that fits holds. A path is a parameter, so that nothing in it is read as a rule.
@@ -37,7 +46,7 @@ pub(super) fn start(
         let (reading, writing) = match access {
             Access::Hidden => ("deny", "deny"),
             Access::Read => ("allow", "deny"),
-            Access::Keep | Access::Write => ("allow", "allow"),
+            Access::Keep | Access::Rescue | Access::Write => ("allow", "allow"),
         };
         let within = format!("(subpath (param \"P{number}\"))");
         profile +=

@@ -48,7 +48,7 @@ impl Coverage {
                 (Some(skip), _) if file.stops_pass() => (
                     FileStatus::Failed,
                     Some(format!(
-                        "{skip}; look at it yourself, and exclude it to go without"
+                        "{skip}; look at it yourself, and name it in `--exclude` or `exclude` to go without"
                     )),
                 ),
                 (_, Some(failure)) => (FileStatus::Failed, Some(failure.clone())),

@@ -8,7 +8,6 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use libc::{c_long, sock_filter};
 use rustix::fs::{Mode, OFlags, ResolveFlags};
@@ -16,6 +15,7 @@ use rustix::io::Errno;
 
 use super::super::refusal::Act;
 use super::listener::Call;
+use super::rescue::Rescue;
 use super::{Access, Policy, Refusals};
 
 /// Which of a call's arguments name a file.
@@ -36,7 +36,7 @@ enum Effect {
     Remove,
     /// It takes the place of whatever is there.
     Replace,
-    /// Of its mode, owner or length, where a link leads.
+    /// Of its mode or owner, where a link leads.
     Alter,
     /// It gets another name, under which it could be changed.
     Link,
@@ -55,7 +55,7 @@ const WATCHED: &[(c_long, Named, Effect)] = {
         (SYS_linkat, At(0), Link), (SYS_linkat, At(2), Make(Act::Write)),
         (SYS_unlinkat, At(0), Remove), (SYS_renameat2, At(0), Remove), (SYS_renameat2, At(2), Replace),
         (SYS_fchmodat, At(0), Alter), (SYS_FCHMODAT2, At(0), Alter), (SYS_fchmod, Descriptor(0), Alter),
-        (SYS_fchownat, At(0), Replace), (SYS_fchown, Descriptor(0), Alter), (SYS_truncate, Path(0), Alter),
+        (SYS_fchownat, At(0), Replace), (SYS_fchown, Descriptor(0), Alter), (SYS_truncate, Path(0), Rewrite),
         (SYS_renameat, At(0), Remove), (SYS_renameat, At(2), Replace),
         #[cfg(target_arch = "x86_64")] (SYS_open, Path(0), Open(1)),
         #[cfg(target_arch = "x86_64")] (SYS_creat, Path(0), Rewrite),
@@ -118,7 +118,7 @@ pub(super) fn filter(with_reads: bool) -> Vec<sock_filter> {
 pub(super) fn judge(
     call: &Call,
     policy: &Policy,
-    began: Option<SystemTime>,
+    rescue: &Rescue,
     refusals: &Refusals,
 ) -> Result<(), Errno> {
     for &(_, named, effect) in WATCHED.iter().filter(|row| row.0 == call.number) {
@@ -137,14 +137,11 @@ pub(super) fn judge(
             _ => policy.at(&path),
         };
         let only_reads = matches!(effect, Effect::Open(_)) && flags & WRITING == 0;
-        let is_older = || {
-            path.symlink_metadata()
-                .and_then(|found| found.created())
-                .is_ok_and(|made| Some(made) < began)
-        };
         let is_allowed = match access {
             Access::Write => true,
-            Access::Keep => effect != Effect::Remove || !is_older(),
+            Access::Keep | Access::Rescue => {
+                only_reads || prepare(&path, effect, flags, access, rescue)
+            }
             Access::Read => only_reads,
             Access::Hidden => false,
         };
@@ -179,6 +176,31 @@ pub(super) fn judge(
         return Err(Errno::ACCESS);
     }
     Ok(())
+}
+
+/// For a change among the user's own files. False if something would be lost by it.
+fn prepare(path: &Path, effect: Effect, flags: i32, access: Access, rescue: &Rescue) -> bool {
+    if !rescue.is_users(path) {
+        return true;
+    }
+    let Ok(found) = path.symlink_metadata() else {
+        rescue.note_made(path);
+        return true;
+    };
+    let is_unlinked = matches!(effect, Effect::Remove | Effect::Replace);
+    if access == Access::Keep {
+        effect != Effect::Remove
+    } else if found.is_dir() {
+        // A folder that is moved takes its files along unseen.
+        effect != Effect::Remove
+            || path
+                .read_dir()
+                .is_ok_and(|mut entries| entries.next().is_none())
+    } else if is_unlinked || (found.is_file() && flags & libc::O_TRUNC != 0) {
+        !(found.is_file() || found.is_symlink()) || rescue.save(path, is_unlinked).is_ok()
+    } else {
+        true
+    }
 }
 
 impl Call {

@@ -3,6 +3,7 @@
 
 mod calls;
 mod listener;
+mod rescue;
 
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
@@ -15,8 +16,28 @@ use landlock::{
 use tokio::process::Command;
 
 use self::listener::Listener;
-use super::{Access, Policy, Refusals, Sandbox};
+use self::rescue::Rescue;
+use super::refusal::Refusals;
+use super::{Access, Policy, Refusal, Sandbox};
 use crate::process::{self, Started};
+
+/// Dropping it blocks, and puts back the user's files that the command has removed.
+pub(super) struct Watcher {
+    refusals: Refusals,
+    rescue: Arc<Rescue>,
+}
+
+impl Watcher {
+    pub(super) fn refusals(&self) -> Vec<Refusal> {
+        self.refusals.take()
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.rescue.finish();
+    }
+}
 
 pub(super) fn lack() -> Option<&'static str> {
     let lack = "the kernel has no Landlock, or one older than Linux 5.19's";
@@ -28,13 +49,14 @@ pub(super) fn start(
     command: Command,
     policy: &Arc<Policy>,
     sandbox: &Sandbox,
-) -> io::Result<(Started, Option<Refusals>)> {
+) -> io::Result<(Started, Option<Watcher>)> {
     let refusals = Refusals::default();
     let (hand_over, handed_over) = mpsc::channel::<Listener>();
-    let (watched, seen, began) = (policy.clone(), refusals.clone(), sandbox.began);
+    let rescue = Arc::new(Rescue::new(sandbox, policy));
+    let (watched, seen, rescuing) = (policy.clone(), refusals.clone(), rescue.clone());
     thread::Builder::new().spawn(move || {
         if let Ok(listener) = handed_over.recv() {
-            listener.serve(|call| calls::judge(call, &watched, began, &seen));
+            listener.serve(|call| calls::judge(call, &watched, &rescuing, &seen));
         }
     })?;
     let runtime = tokio::runtime::Handle::current();
@@ -48,7 +70,10 @@ pub(super) fn start(
                 .is_ok_and(|listener| hand_over.send(listener).is_ok());
         restrict_thread(policy, is_watched).map_err(io::Error::other)?;
         let _entered = runtime.enter();
-        Ok((process::start(command)?, is_watched.then_some(refusals)))
+        Ok((
+            process::start(command)?,
+            is_watched.then(|| Watcher { refusals, rescue }),
+        ))
     };
     thread::scope(|scope| {
         let starter = thread::Builder::new().spawn_scoped(scope, confine_and_start)?;
