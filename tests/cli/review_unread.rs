@@ -139,7 +139,7 @@ fn what_may_not_or_cannot_be_shown_stops_the_pass_until_the_user_excludes_it() {
             let outcome = home.shell(review).exits(1).json();
             assert_eq!(outcome["verdict"], Value::Null);
             let failed = format!(
-                "{file} failed {reason}; look at it yourself, and name it in `--exclude` to go without"
+                "{file} failed {reason}; look at it yourself, and name it in `--exclude` or `exclude` to go without"
             );
             assert!(coverage(&outcome).contains(&failed), "{review}: {outcome}");
             home.shell(&format!("{review} --exclude {file}")).exits(0);
