@@ -15,8 +15,8 @@ static CHECK: Pattern = pattern!(
     r"(?i)^\s*(?:(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?\**check\**:\**\s*(?:`([^`]+)`|``(.+)``)\s*$"
 );
 
-/// The keys of an SOP's file, from the front matter and the lists.
-pub(super) fn read(source: &str) -> Result<Value, String> {
+/// The keys of an SOP's file, from the front matter and the lists, and warnings about what they go without.
+pub(super) fn read(source: &str) -> Result<(Value, Vec<String>), String> {
     let source = &plain(source);
     let (mut keys, body) = match front_matter(source) {
         Some(matter) => (
@@ -40,11 +40,20 @@ pub(super) fn read(source: &str) -> Result<Value, String> {
         return Err("a check belongs to no step; indent it under one".into());
     }
     keys.insert("steps".into(), steps.into());
-    if let Some(first) = found.first() {
-        keys.entry("description")
-            .or_insert(page.description(first).into());
-    }
-    Ok(keys.into())
+    let description = keys
+        .entry("description")
+        .or_insert(page.description(&found).into());
+    let left_out = page.left_out(&found, description.as_str().unwrap_or_default());
+    let warning = (!left_out.is_empty()).then(|| {
+        format!(
+            "the text at {} is in no step, and is left out; move into a step what the model must know",
+            text::some_of(&left_out, 10)
+        )
+    });
+    Ok((
+        keys.into(),
+        warning.into_iter().chain(doubtful_checks(source)).collect(),
+    ))
 }
 
 /// Front matter is often written by hand, with a value such as `When: always` that YAML wants in quotes.
@@ -74,7 +83,7 @@ fn plain(source: &str) -> String {
 }
 
 /// Warnings about the lines that may have been meant as checks, and are none.
-pub(super) fn doubtful_checks(source: &str) -> Vec<String> {
+fn doubtful_checks(source: &str) -> Vec<String> {
     let is_doubtful = |line: &&str| {
         let plain = line.replace('*', "").to_lowercase();
         plain
@@ -141,7 +150,8 @@ fn step_of(page: &Page<'_>, body: &str, step: &Step) -> Result<Value, String> {
         lines.remove(number);
     }
     let rest = lines.get(1..).unwrap_or_default().join("\n");
-    let instruction = format!("{first}\n{}", textwrap::dedent(&rest));
+    let own = format!("{first}\n{}", textwrap::dedent(&rest));
+    let instruction = format!("{}\n\n{}", own.trim_end(), page.text(&step.tail).trim());
     Ok(match check {
         Some((_, command)) => json!({"instruction": instruction.trim(), "check": command}),
         None => instruction.trim().into(),
@@ -189,8 +199,24 @@ mod tests {
                 json!(["Write\n```\ncheck: `rm x`\n```"]),
             ),
         ] {
-            assert_eq!(read(source).unwrap()["steps"], steps, "{source}");
+            assert_eq!(read(source).unwrap().0["steps"], steps, "{source}");
         }
+    }
+
+    #[test]
+    fn text_is_in_a_step_or_in_a_warning() {
+        let steps = "## Steps\n1. One\n2. Two\n\nWarning: wait.\n\n<!-- old -->\n3. Three\n";
+        let (keys, warnings) = read(&format!("# Deploy\n\nHow we ship.\n\n{steps}")).unwrap();
+        assert_eq!(
+            keys["steps"],
+            json!(["One", "Two\n\nWarning: wait.", "Three"])
+        );
+        assert_eq!(warnings, [""; 0]);
+        let page =
+            format!("# Deploy\n## Prerequisites\n- VPN\n{steps}\nRelax.\n## Rollback\n1. Undo\n");
+        let named = r###"at "## Prerequisites", "Relax.", "## Rollback" is in no step"###;
+        let (_, warnings) = read(&page).unwrap();
+        assert!(warnings[0].contains(named), "{warnings:?}");
     }
 
     #[test]
@@ -227,7 +253,7 @@ mod tests {
             ("---\ndescription:\n---\n# Title\n- One", "Title"),
             ("# Title\n- One", "Title"),
         ] {
-            assert_eq!(read(source).unwrap()["description"], description);
+            assert_eq!(read(source).unwrap().0["description"], description);
         }
     }
 
@@ -235,8 +261,8 @@ mod tests {
         #![proptest_config(crate::testing::seeded(300))]
 
         #[test]
-        fn any_page_gives_steps_or_an_error(source in r"(---|- |1\. |\[ \] |check: `x`|```|> |#|\n|\r|\t|  |é|a){0,30}") {
-            if let Ok(keys) = read(&source) {
+        fn any_page_gives_steps_or_an_error(source in r"(---|<!--|-->|## Steps\n|- |1\. |\[ \] |check: `x`|```|> |#|\n|\r|\t|  |é|a){0,30}") {
+            if let Ok((keys, _)) = read(&source) {
                 prop_assert!(keys["steps"].as_array().is_some_and(|steps| !steps.is_empty()));
             }
         }

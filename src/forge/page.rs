@@ -9,10 +9,14 @@ use crate::text;
 
 /// A heading of just this name says where the steps are.
 #[rustfmt::skip]
-const STEPS_HEADINGS: [&str; 11] = [
-    "steps", "procedure", "instructions", "checklist", "workflow", "schritte", "étapes", "pasos", "шаги", "步骤", "手順",
+const STEPS_HEADINGS: [&str; 8] = ["steps", "procedure", "schritte", "étapes", "pasos", "шаги", "步骤", "手順"];
+/// So does one of these before a heading's number.
+const STEP_WORDS: [&str; 8] = [
+    "step", "schritt", "étape", "paso", "шаг", "第", "步骤", "手順",
 ];
-const WAY_OUT: &str = "put the steps, as one list, under a heading `Steps`";
+const WAY_OUT: &str =
+    "put the steps, as one list, under a heading `Steps`, and use that word in no other heading";
+const MAX_WORDS_CHARS: usize = 500;
 
 /// A number with at most one word before it, as in `2.`, `**Step 2:**` or `第2步`.
 static ORDINAL: Pattern =
@@ -24,6 +28,8 @@ static STRAY_BOX: Pattern = pattern!(r"^\W{0,4}(?:\[[ xX]\](?:$|[^(\[])|[☐☑�
 /// A stretch of the page that is one step.
 pub(super) struct Step {
     pub(super) range: Range<usize>,
+    /// What follows it, up to the next step.
+    pub(super) tail: Range<usize>,
     pub(super) is_section: bool,
 }
 
@@ -31,6 +37,8 @@ struct Item {
     range: Range<usize>,
     has_box: bool,
     is_nested: bool,
+    /// Of the outermost item that it is, or is in.
+    outer_start: usize,
     /// Among the page's outermost lists.
     list: usize,
 }
@@ -39,7 +47,7 @@ struct List {
     start: usize,
     first_number: Option<u64>,
     length: u64,
-    /// No heading or paragraph stands between it and the list before.
+    /// No heading, paragraph or rule stands between it and the list before.
     is_adjacent: bool,
     has_box: bool,
 }
@@ -47,6 +55,7 @@ struct List {
 struct Heading {
     level: HeadingLevel,
     words: String,
+    end: usize,
     /// From the heading up to the next that is no deeper.
     section: Range<usize>,
     /// Something stands between it and the next heading.
@@ -61,6 +70,8 @@ pub(super) struct Page<'a> {
     headings: Vec<Heading>,
     /// Those outside lists.
     paragraphs: Vec<Range<usize>>,
+    /// Comments and rules outside lists, which say nothing.
+    blanks: Vec<Range<usize>>,
     pub(super) code_blocks: Vec<Range<usize>>,
 }
 
@@ -110,6 +121,13 @@ impl<'a> Page<'a> {
                     follows_list = false;
                     page.paragraphs.push(range);
                 }
+                Event::Rule if depth == 0 => {
+                    follows_list = false;
+                    page.blanks.push(range);
+                }
+                Event::Start(Tag::HtmlBlock) if depth == 0 && is_comment(&body[range.clone()]) => {
+                    page.blanks.push(range)
+                }
                 _ => {}
             }
         }
@@ -120,7 +138,9 @@ impl<'a> Page<'a> {
         if let Some(list) = self.lists.last_mut() {
             list.length += u64::from(!is_nested);
             let list = self.lists.len() - 1;
+            let outer = self.items.last().filter(|_| is_nested);
             self.items.push(Item {
+                outer_start: outer.map_or(range.start, |item| item.outer_start),
                 range,
                 has_box: false,
                 is_nested,
@@ -143,6 +163,7 @@ impl<'a> Page<'a> {
         self.headings.push(Heading {
             level,
             words: self.words(&range),
+            end: range.end,
             section: range.start..end,
             has_content: false,
         });
@@ -150,15 +171,24 @@ impl<'a> Page<'a> {
 
     fn words(&self, range: &Range<usize>) -> String {
         let written = self.body[range.clone()].trim_end_matches(['#', '=', '-', ' ', '\n', '\r']);
-        text::one_line(written.trim_start_matches(['#', ' ']), 500)
+        text::one_line(written.trim_start_matches(['#', ' ']), MAX_WORDS_CHARS)
     }
 
-    /// The first paragraph, if it stands before the steps, or else the title.
-    pub(super) fn description(&self, first_step: &Step) -> String {
-        let start = self.lists.first().map_or(usize::MAX, |list| list.start);
-        let is_before =
-            |paragraph: &&Range<usize>| paragraph.start < start.min(first_step.range.start);
-        match self.paragraphs.first().filter(is_before) {
+    /// The first paragraph, if it stands before the steps.
+    fn opening(&self, steps: &[Step]) -> Option<&Range<usize>> {
+        let start = self
+            .lists
+            .first()
+            .map_or(usize::MAX, |list| list.start)
+            .min(steps.first()?.range.start);
+        self.paragraphs
+            .first()
+            .filter(|paragraph| paragraph.start < start)
+    }
+
+    /// The opening paragraph, or else the first heading.
+    pub(super) fn description(&self, steps: &[Step]) -> String {
+        match self.opening(steps) {
             Some(paragraph) => self.words(paragraph),
             None => self
                 .headings
@@ -167,46 +197,98 @@ impl<'a> Page<'a> {
         }
     }
 
+    /// Without comments and rules.
+    pub(super) fn text(&self, range: &Range<usize>) -> String {
+        let first = self
+            .blanks
+            .partition_point(|blank| blank.start < range.start);
+        let (mut text, mut start) = (String::new(), range.start);
+        for blank in self.blanks[first..]
+            .iter()
+            .take_while(|blank| blank.end <= range.end)
+        {
+            text += &self.body[start..blank.start];
+            start = blank.end;
+        }
+        text + &self.body[start..range.end]
+    }
+
+    /// The first line of each section, or other stretch, that neither `steps` nor `description` holds.
+    pub(super) fn left_out(&self, steps: &[Step], description: &str) -> Vec<String> {
+        let is_kept = |paragraph: &&Range<usize>| {
+            self.body[(*paragraph).clone()]
+                .split_whitespace()
+                .eq(description.split_whitespace())
+        };
+        let labels = self.title().into_iter().chain(self.steps_heading());
+        let mut kept = Vec::from_iter(steps.iter().map(|step| step.range.start..step.tail.end));
+        kept.extend(self.opening(steps).filter(is_kept).cloned());
+        kept.extend(labels.map(|heading| heading.section.start..heading.end));
+        // An empty stretch parts one section from the next.
+        let starts = self.headings.iter().map(|heading| heading.section.start);
+        kept.extend(starts.chain([self.body.len()]).map(|start| start..start));
+        kept.sort_by_key(|range| (range.start, range.end));
+        let (mut lines, mut start) = (Vec::new(), 0);
+        for range in kept {
+            let gap = self.text(&(start..range.start.max(start)));
+            lines.extend(gap.trim().lines().next().map(quoted));
+            start = start.max(range.end);
+        }
+        lines
+    }
+
     pub(super) fn may_hold_steps(&self) -> bool {
         !self.items.is_empty() || !self.numbered_sections(&(0..self.body.len())).is_empty()
     }
 
     /// The error says why they cannot be told.
     pub(super) fn steps(&self) -> Result<Vec<Step>, String> {
-        let whole = 0..self.body.len();
-        let is_named = |heading: &&Heading| {
-            let name = heading
-                .words
-                .trim_matches(|c: char| !c.is_alphabetic())
-                .to_lowercase();
-            STEPS_HEADINGS.contains(&name.as_str())
-                && self.numbered_sections(&heading.section).len()
-                    + self.lists_in(&heading.section).len()
-                    > 0
+        let Some(named) = self.steps_heading() else {
+            return self.steps_in(&(0..self.body.len()), false);
         };
-        let named = Vec::from_iter(self.headings.iter().filter(is_named).take(3));
-        // A title such as `Checklist` singles nothing out.
-        let named = named.into_iter().filter(|heading| {
-            heading.section.start > self.title_start()
-                || heading.section.end < whole.end
-                || self.headings.len() == 1
-        });
-        match Vec::from_iter(named).as_slice() {
-            [only] if !self.is_all_boxes(&only.section) => self.steps_in(&only.section),
-            _ => self.steps_in(&whole),
+        let is_namesake = |heading: &&Heading| {
+            let words = heading.words.to_lowercase();
+            STEPS_HEADINGS.iter().any(|name| words.contains(name))
+        };
+        let namesakes = self.sections().iter().filter(is_namesake);
+        let sequels = self.lists.iter().filter(|list| list.first_number > Some(1));
+        let mut others = namesakes
+            .map(|heading| heading.section.start)
+            .chain(sequels.map(|list| list.start));
+        match others.find(|start| !named.section.contains(start)) {
+            Some(other) => Err(self.rivals(named.section.start, other)),
+            None => self.steps_in(&named.section, true),
         }
     }
 
-    fn title_start(&self) -> usize {
-        self.headings.first().map_or(0, |title| title.section.start)
+    /// A heading that opens the page and stands over all of it.
+    fn title(&self) -> Option<&Heading> {
+        self.headings.first().filter(|first| {
+            first.section.end == self.body.len()
+                && self.lists_in(&(0..first.section.start)).is_empty()
+        })
     }
 
-    /// A checklist's boxes are steps in whichever section they stand.
-    fn is_all_boxes(&self, named: &Range<usize>) -> bool {
-        let is_numbered = |list: &List| list.first_number.is_some() && !list.has_box;
-        self.lists_in(named).iter().any(|list| list.has_box)
-            && !self.lists.iter().any(is_numbered)
-            && self.numbered_sections(&(0..self.body.len())).is_empty()
+    /// The headings but the title.
+    fn sections(&self) -> &[Heading] {
+        &self.headings[self.title().iter().len()..]
+    }
+
+    /// One within another section heads only the steps of that, such as a rollback.
+    fn steps_heading(&self) -> Option<&Heading> {
+        let mut taken_up_to = 0;
+        let mut outermost = self.sections().iter().filter(|heading| {
+            let is_outermost = heading.section.start >= taken_up_to;
+            taken_up_to = taken_up_to.max(heading.section.end);
+            is_outermost
+        });
+        let is_named = |heading: &&Heading| {
+            let name = heading.words.trim_matches(|c: char| !c.is_alphabetic());
+            STEPS_HEADINGS.contains(&name.to_lowercase().as_str())
+        };
+        outermost.find(is_named).or(self
+            .title()
+            .filter(|title| is_named(title) && self.sections().is_empty()))
     }
 
     fn lists_in(&self, scope: &Range<usize>) -> &[List] {
@@ -240,7 +322,8 @@ impl<'a> Page<'a> {
         numbered
     }
 
-    fn steps_in(&self, scope: &Range<usize>) -> Result<Vec<Step>, String> {
+    /// `is_named` says that `scope` is the section of the steps.
+    fn steps_in(&self, scope: &Range<usize>, is_named: bool) -> Result<Vec<Step>, String> {
         let lists = self.lists_in(scope);
         let marked = Vec::from_iter(
             lists
@@ -256,7 +339,7 @@ impl<'a> Page<'a> {
             };
             match marked.first() {
                 None => {
-                    self.ensure_no_aside(first, scope)?;
+                    self.ensure_no_aside(&sections, scope)?;
                     return self.sections_as_steps(&sections);
                 }
                 // The headings only group the boxes.
@@ -265,7 +348,7 @@ impl<'a> Page<'a> {
             }
         }
         let Some(first) = marked.first().copied().or(lists.first()) else {
-            return Err("it has no list; write each step as `- [ ] the step`".into());
+            return Err(format!("no list of steps is found; {WAY_OUT}"));
         };
         if let Some(line) = self.stray_step(scope) {
             return Err(self.rivals(line, first.start));
@@ -275,9 +358,17 @@ impl<'a> Page<'a> {
         } else {
             marked
         };
+        let is_grouped = |list: &List| {
+            let after = sections.partition_point(|heading| heading.section.start <= list.start);
+            list.has_box
+                && (is_named
+                    || sections[..after]
+                        .last()
+                        .is_some_and(|own| own.section.contains(&list.start)))
+        };
         if let Some(pair) = candidates
             .windows(2)
-            .find(|pair| !pair[1].continues(pair[0]))
+            .find(|pair| !(pair[1].continues(pair[0]) || pair.iter().all(|list| is_grouped(list))))
         {
             return Err(self.rivals(pair[0].start, pair[1].start));
         }
@@ -286,9 +377,10 @@ impl<'a> Page<'a> {
                 "its list begins with {number}, so a step is missing; {WAY_OUT}"
             ));
         }
-        if !first.has_box {
-            self.ensure_alone(first, candidates.len(), scope)?;
-        }
+        self.ensure_alone(
+            first.start..candidates.last().unwrap_or(&first).start + 1,
+            scope,
+        )?;
         let mut taken_up_to = 0;
         let is_step = |item: &&Item| {
             let list = &self.lists[item.list];
@@ -303,23 +395,51 @@ impl<'a> Page<'a> {
             }
             is_step
         };
-        let step = |item: &Item| Step {
+        let items = Vec::from_iter(self.items.iter().filter(is_step));
+        let step = |(index, item): (usize, &&Item)| Step {
             range: item.range.clone(),
+            tail: item.range.end
+                ..items
+                    .get(index + 1)
+                    .map_or(item.range.end, |next| self.end_of_tail(item, next)),
             is_section: false,
         };
-        Ok(self.items.iter().filter(is_step).map(step).collect())
+        Ok(items.iter().enumerate().map(step).collect())
     }
 
-    /// Numbered headings within one section of several may count pitfalls, or questions.
-    fn ensure_no_aside(&self, first: &Heading, scope: &Range<usize>) -> Result<(), String> {
-        let start = first.section.start;
-        let Some(parent) = self
-            .sections_in(scope)
-            .find(|own| own.level < first.level && own.section.contains(&start))
-        else {
+    /// An item or a bare heading that stands over the `next` step is no part of the one before.
+    fn end_of_tail(&self, item: &Item, next: &Item) -> usize {
+        let start = item.range.end;
+        let mut end = if next.outer_start >= start {
+            next.outer_start
+        } else {
+            next.range.start
+        };
+        for heading in self.headings_in(&(start..end)).iter().rev() {
+            if !self.text(&(heading.end.min(end)..end)).trim().is_empty() {
+                break;
+            }
+            end = heading.section.start;
+        }
+        end
+    }
+
+    /// Numbered headings beside other sections may count pitfalls or questions, or the steps of a rollback.
+    fn ensure_no_aside(&self, numbered: &[&Heading], scope: &Range<usize>) -> Result<(), String> {
+        let (Some(first), Some(last)) = (numbered.first(), numbered.last()) else {
             return Ok(());
         };
-        let is_outside = |at: &usize| !parent.section.contains(at);
+        let start = first.section.start;
+        let parent = self
+            .sections_in(scope)
+            .find(|own| own.level < first.level && own.section.contains(&start));
+        let says_step =
+            ordinal(&first.words).is_some_and(|(word, _)| STEP_WORDS.contains(&word.as_str()));
+        let own = match parent {
+            Some(parent) => parent.section.clone(),
+            None if says_step => return Ok(()),
+            None => start..last.section.end,
+        };
         let sections = self
             .sections_in(scope)
             .filter(|own| own.has_content)
@@ -330,7 +450,7 @@ impl<'a> Page<'a> {
             .map(|list| list.start)
             .chain(sections);
         others
-            .find(is_outside)
+            .find(|at| !own.contains(at))
             .map_or(Ok(()), |other| Err(self.rivals(other, start)))
     }
 
@@ -361,6 +481,7 @@ impl<'a> Page<'a> {
             .chain(sections.last().map(|last| last.section.end));
         let step = |(heading, end): (&&Heading, usize)| Step {
             range: heading.section.start..end,
+            tail: end..end,
             is_section: true,
         };
         Ok(sections.iter().zip(ends).map(step).collect())
@@ -391,30 +512,23 @@ impl<'a> Page<'a> {
         None
     }
 
-    /// A list with no boxes may be about the steps, which then stand in the page's other lists or sections.
-    fn ensure_alone(&self, first: &List, parts: usize, scope: &Range<usize>) -> Result<(), String> {
-        if let Some(earlier) = self
-            .lists_in(scope)
-            .first()
-            .filter(|list| list.start < first.start)
-        {
-            return Err(self.rivals(earlier.start, first.start));
-        }
-        let mut sections = self
+    /// Any list may be about the steps, which then stand in another list or section. The lists that are taken start in `taken`.
+    fn ensure_alone(&self, taken: Range<usize>, scope: &Range<usize>) -> Result<(), String> {
+        let own_heading = self
+            .headings_in(&(0..taken.start))
+            .last()
+            .map(|heading| heading.section.start);
+        let sections = self
             .sections_in(scope)
             .filter(|heading| heading.has_content);
-        let is_numbered = first.first_number.is_some();
-        let other = match sections.next() {
-            // Numbers that open the page, or that run through it, are its order.
-            Some(section) if is_numbered && (first.start < section.section.start || parts > 1) => {
-                None
-            }
-            Some(section) if section.section.contains(&first.start) => sections.next(),
-            other => other,
-        };
-        other.map_or(Ok(()), |section| {
-            Err(self.rivals(section.section.start, first.start))
-        })
+        let sections = sections
+            .map(|heading| heading.section.start)
+            .filter(|start| Some(*start) != own_heading);
+        let lists = self.lists_in(scope).iter().filter(|list| !list.is_adjacent);
+        let mut others = sections.chain(lists.map(|list| list.start));
+        others
+            .find(|start| !taken.contains(start))
+            .map_or(Ok(()), |other| Err(self.rivals(other, taken.start)))
     }
 
     fn rivals(&self, one: usize, other: usize) -> String {
@@ -423,25 +537,36 @@ impl<'a> Page<'a> {
     }
 
     fn quoted(&self, start: usize) -> String {
-        let line = self.body[start..].lines().next().unwrap_or_default();
-        format!("{:?}", text::one_line(line, 40))
+        quoted(self.body[start..].lines().next().unwrap_or_default())
     }
 }
 
 impl List {
     fn continues(&self, earlier: &Self) -> bool {
         let next_number = earlier.first_number.map(|first| first + earlier.length);
-        self.is_adjacent
-            || (self.has_box && earlier.has_box)
-            || (next_number.is_some() && self.first_number == next_number)
+        self.is_adjacent || (next_number.is_some() && self.first_number == next_number)
     }
 }
 
+fn quoted(line: &str) -> String {
+    format!("{:?}", text::one_line(line, 40))
+}
+
+fn is_comment(html: &str) -> bool {
+    let inner = html
+        .trim()
+        .strip_prefix("<!--")
+        .and_then(|rest| rest.split_once("-->"));
+    inner.is_some_and(|(_, after)| after.is_empty())
+}
+
+/// The word before the number, and the number.
+fn ordinal(words: &str) -> Option<(String, u32)> {
+    let (_, [word, number]) = ORDINAL.captures(words)?.extract();
+    Some((word.to_lowercase(), number.parse().ok()?))
+}
+
 fn counts_on(one: &str, next: &str) -> bool {
-    let ordinal = |words| {
-        let (_, [word, number]) = ORDINAL.captures(words)?.extract();
-        Some((word.to_lowercase(), number.parse::<u32>().ok()?))
-    };
     ordinal(one).is_some_and(|(word, number)| ordinal(next) == Some((word, number + 1)))
 }
 
@@ -470,7 +595,7 @@ mod tests {
                 "ab cd",
             ),
             (
-                "## Needed\n- <n\n## Workflow\n### 1. <a\n### 2. <b\n## Never\n- <n",
+                "## Needed\n- <n\n## Steps\n### 1. <a\n### 2. <b\n## Never\n- <n",
                 "a b",
             ),
             ("## 第1步 <a\n## 第2步 <b\n## 注意\n- <n", "a b"),
@@ -483,7 +608,7 @@ mod tests {
                 "a b",
             ),
             (
-                "## Before\n- [ ] <a\n## Steps\n- [ ] <b\n## Notes\n- <n",
+                "## Steps\n### Build\n- [ ] <a\n### Ship\n- [ ] <b\n## Rollback\n- [ ] <n",
                 "a b",
             ),
             (
@@ -491,7 +616,7 @@ mod tests {
                 "a b c",
             ),
             ("# T\nx\n## Build\n1. <a\n## Ship\n2. <b", "a b"),
-            ("# T\nx\n1. <a\n```\nx\n```\n1. <b\n## Notes\n- <n", "a b"),
+            ("# T\nx\n1. <a\n```\nx\n```\n1. <b", "a b"),
             ("# Checklist\nx\n## How\n- <a\n- <b", "a b"),
         ] {
             assert_eq!(steps(page).as_deref(), Ok(expected), "{page}");
@@ -516,6 +641,21 @@ mod tests {
             "Do:\n- a\n\nSources:\n1. n",
             "1. a\n2. b\n## Undoing it\n1. n",
             "## Needed\n- [ ] n\n## Work\n1. a",
+            "# T\n## Deploy\n1. a\n## Rollback\n### Steps\n1. n",
+            "1. a\n## Rollback\n### Steps\n1. n",
+            "## Deployment steps\n1. a\n## Checklist\n- [ ] n",
+            "## Deployment steps\n1. a\n## Procedure\n1. n",
+            "## Steps\n1. a\n2. b\n## Steps (continued)\n3. c",
+            "## Steps\n- a\n## Steps (continued)\n- b",
+            "## Steps\n1. a\n## Afterwards\n2. b",
+            "## Steps\nx\n## Never\n- n",
+            "## Prerequisites\n- [ ] n\n## How to deploy\n- a",
+            "# T\n## Stop the writers\nx\n## Done when\n- [ ] n",
+            "# T\n## Deploy\nx\n### Done when\n- [ ] n",
+            "# T\nYou need:\n1. n\n## Stop the writers\nx",
+            "## Deploy\n- [ ] a\n## Rollback\n- [ ] n",
+            "1. a\n\n---\n\n1. n",
+            "## How\n- a\n## Pitfall 1\nx\n## Pitfall 2\nx",
         ] {
             let cause = steps(page).unwrap_err();
             assert!(cause.ends_with(WAY_OUT), "{page}: {cause}");

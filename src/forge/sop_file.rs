@@ -35,7 +35,7 @@ const MAX_WARNINGS: usize = 10;
 
 pub(crate) struct SopFile {
     pub(crate) sop: Sop,
-    /// About keys and lines that mean nothing.
+    /// About keys and lines that mean nothing, or are left out.
     pub(crate) warnings: Vec<String>,
 }
 
@@ -80,8 +80,8 @@ impl SopFile {
             )
         };
         let format = Format::of(path, source);
-        let keys: Value = match format {
-            Format::Data(syntax) => syntax.parse(source),
+        let (keys, remarks): (Value, _) = match format {
+            Format::Data(syntax) => syntax.parse(source).map(|keys| (keys, Vec::new())),
             Format::Checklist => checklist::read(source),
         }
         .map_err(broken)?;
@@ -106,11 +106,10 @@ impl SopFile {
             ..sop.map_err(broken)?
         };
         sop.check().map_err(|error| broken(error.message))?;
-        let mut warnings = unknown_keys(&keys);
-        if matches!(format, Format::Checklist) {
-            warnings.extend(checklist::doubtful_checks(source));
-        }
-        let warnings = warnings.into_iter().take(MAX_WARNINGS);
+        let warnings = remarks
+            .into_iter()
+            .chain(unknown_keys(&keys))
+            .take(MAX_WARNINGS);
         Ok(Self {
             sop,
             warnings: warnings

@@ -120,3 +120,18 @@ fn notes_hide_no_sop_and_a_file_that_is_hidden_is_named() {
         .exits(0)
         .says("team.md has the same name, and is no longer read");
 }
+
+#[test]
+fn saving_a_page_names_the_flag_for_it_and_what_is_left_out() {
+    let home = Home::new();
+    home.write(
+        "work/deploy.md",
+        "## Steps\n1. Ship\n## Rollback\n1. Undo\n",
+    );
+    home.shell("rtk sop save deploy.md")
+        .exits(2)
+        .says("rtk sop save deploy --file deploy.md");
+    home.shell("rtk sop save deploy --file deploy.md")
+        .exits(0)
+        .says("Rollback\" is in no step");
+}

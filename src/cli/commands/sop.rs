@@ -178,6 +178,20 @@ fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(S
         is_vouched_for = engine.ensure_trusted(&found).is_ok();
         sop = found.sop;
     }
+    let name = Path::new(&args.name);
+    if !has_body && sop.steps_count() == 0 && name.is_file() {
+        return Err(Error::usage(
+            format!(
+                "{} is a file, and stands where the SOP's name belongs",
+                name.display()
+            ),
+            format!(
+                "to save what it holds, write `rtk sop save {} --file {}`",
+                name.file_stem().unwrap_or_default().display(),
+                name.display()
+            ),
+        ));
+    }
     if has_body {
         sop.steps = with_checks_kept(args.steps, &sop.steps, ui);
         sop.lenses = args.lenses;
