@@ -5,6 +5,7 @@ mod delimited;
 mod header;
 mod json;
 mod layout;
+mod number_format;
 mod row;
 mod source;
 mod template;

@@ -3,11 +3,13 @@
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 use csv::StringRecord;
 
 use super::header::{self, Header};
+use super::number_format::{FIRST_WITH_EXPONENT, as_shown, date_or_time, number};
 use super::{Layout, MAX_COLUMNS, Rows};
+use crate::pattern::{Pattern, pattern};
 use crate::{Error, Result, files, text};
 
 /// For the file, for what it unpacks to, and for a sheet's cells, which may all repeat one long text.
@@ -21,8 +23,9 @@ const ROW_BYTES: usize = 128;
 const CELL_BYTES: usize = 8;
 /// From here on, a spreadsheet's numbers have gaps between them.
 const FIRST_INEXACT: f64 = (1_u64 << 53) as f64;
-/// A larger number is a magnitude, and no id.
-const FIRST_WITH_EXPONENT: f64 = 1e21;
+
+/// A workbook's own word that the values of its formulas are yet to be worked out.
+static UNCALCULATED: Pattern = pattern!(r#"\sfullCalcOnLoad\s*=\s*["'](?:1|true)["']"#);
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// A row and a column, from 0.
@@ -42,10 +45,12 @@ impl Sheet {
         let mut workbook = Xlsx::new(Cursor::new(&packed[..])).map_err(broken)?;
         let mut warnings = Vec::new();
         let name = chosen_sheet(&mut workbook, layout, &mut warnings)?;
-        ensure_formulas_have_values(&mut workbook, &name)?;
-        let cells = Cells::of(&mut workbook, &name, usize::MAX)?;
+        ensure_formulas_have_values(&mut workbook, &name, is_uncalculated(&packed)?)?;
+        let mut cells = Cells::of(&mut workbook, &name, usize::MAX)?;
         let header = Header::among(cells.records.iter().cloned(), layout);
         header.ensure_no_row()?;
+        let merged = workbook.merge_cells_by_sheet_name(&name).map_err(broken)?;
+        cells.fill_down(&merged, header.number)?;
         let is_needed = |((row, column), _): &&(Position, String)| {
             *row as usize >= header.number && layout.needs(header.name(*column as usize))
         };
@@ -175,17 +180,36 @@ fn chosen_sheet(
     }
 }
 
-/// A program that writes a workbook may leave it to a spreadsheet to work its formulas out.
-fn ensure_formulas_have_values(workbook: &mut Workbook<'_>, name: &str) -> Result<()> {
+fn is_uncalculated(packed: &[u8]) -> Result<bool> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(packed)).map_err(broken)?;
+    let Ok(part) = archive.by_name("xl/workbook.xml") else {
+        return Ok(false);
+    };
+    let xml = files::read_bytes(part, "it", MAX_BYTES)?;
+    Ok(UNCALCULATED.is_match(&String::from_utf8_lossy(&xml)))
+}
+
+/// A program that writes a workbook may leave it to a spreadsheet to work its formulas out, and save nothing or a 0 for each.
+fn ensure_formulas_have_values(
+    workbook: &mut Workbook<'_>,
+    name: &str,
+    is_uncalculated: bool,
+) -> Result<()> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(broken)?;
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(broken)? {
-        if cell.formula.is_some() && cell.value == DataRef::Empty {
+        let is_missing = match &cell.value {
+            DataRef::Empty => true,
+            DataRef::Float(value) => is_uncalculated && *value == 0.0,
+            DataRef::DateTime(time) => is_uncalculated && time.as_f64() == 0.0,
+            _ => false,
+        };
+        if cell.formula.is_some() && is_missing {
             return Err(Error::usage(
                 format!(
                     "cell {} has a formula whose value was never saved",
                     address(cell.pos)
                 ),
-                "open the workbook in a spreadsheet, and save it",
+                "open the workbook in a spreadsheet, recalculate all of it, and save it",
             ));
         }
     }
@@ -244,6 +268,43 @@ impl Cells {
         })
     }
 
+    /// Gives the value of each `merged` cell below the header to all of its rows, in its first column.
+    fn fill_down(&mut self, merged: &[Dimensions], header_number: usize) -> Result<()> {
+        let place = |row: u32| {
+            self.records
+                .partition_point(|(number, _)| *number <= row as usize)
+        };
+        let mut copies = Vec::new();
+        for area in merged
+            .iter()
+            .filter(|area| area.start.0 as usize >= header_number)
+        {
+            let (top, below) = (place(area.start.0), place(area.start.0.saturating_add(1)));
+            let column = area.start.1 as usize;
+            let first = self.records[top..below].first();
+            let Some(text) = first.and_then(|(_, record)| record.get(column)) else {
+                continue;
+            };
+            for index in below..place(area.end.0.saturating_add(1)) {
+                let added = column.saturating_sub(self.records[index].1.len());
+                self.bytes += size_of::<(usize, usize, String)>() + added * CELL_BYTES + text.len();
+                ensure_within("the text of its sheet", self.bytes, MAX_BYTES)?;
+                copies.push((index, column, text.to_owned()));
+            }
+        }
+        copies.sort_unstable();
+        for row in copies.chunk_by(|one, next| one.0 == next.0) {
+            let record = &mut self.records[row[0].0].1;
+            let mut texts = Vec::from_iter(record.iter());
+            for (_, column, text) in row {
+                texts.resize(texts.len().max(column + 1), "");
+                texts[*column] = text;
+            }
+            *record = StringRecord::from(texts);
+        }
+        Ok(())
+    }
+
     /// An id that is kept as a number must not come back as another.
     fn mind_digits(&mut self, value: f64, position: Position) -> Result<()> {
         if !(FIRST_INEXACT..FIRST_WITH_EXPONENT).contains(&value.abs()) {
@@ -295,54 +356,13 @@ fn address((row, column): Position) -> String {
     )
 }
 
-/// A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3.
-fn as_shown(value: f64) -> f64 {
-    format!("{value:.14e}").parse().unwrap_or(value)
-}
-
-/// Of its `format`, only what changes its meaning is kept: a percent sign, and the zeros before a code.
-fn number(value: f64, format: &str) -> String {
-    let is_padded = format.len() < 40 && format.bytes().all(|sign| sign == b'0');
-    match format.split(';').next().unwrap_or_default() {
-        first if first.ends_with("0%") || first.ends_with("#%") => {
-            format!("{}%", as_shown(value * 100.0))
-        }
-        _ if value.abs() >= FIRST_WITH_EXPONENT => format!("{:E}", as_shown(value)),
-        _ if value.fract() != 0.0 => as_shown(value).to_string(),
-        _ if is_padded => format!("{value:0width$}", width = format.len()),
-        _ => value.to_string(),
-    }
-}
-
-/// In ISO 8601's order, which no country reads in another way.
-fn date_or_time(time: &ExcelDateTime) -> String {
-    let days = time.as_f64();
-    if time.is_duration() || days < 1.0 {
-        let seconds = (days.abs() * 86_400.0).round() as u64;
-        let sign = if days < 0.0 { "-" } else { "" };
-        return format!(
-            "{sign}{:02}:{:02}:{:02}",
-            seconds / 3600,
-            seconds / 60 % 60,
-            seconds % 60
-        );
-    }
-    let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
-    let date = format!("{year}-{month:02}-{day:02}");
-    match (hour, minute, second, milli) {
-        (0, 0, 0, 0) => date,
-        (.., 0) => format!("{date} {hour:02}:{minute:02}:{second:02}"),
-        _ => format!("{date} {hour:02}:{minute:02}:{second:02}.{milli:03}"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::io::Write;
 
     use super::*;
 
-    /// Each sheet is its attributes and its rows. Styles 1 to 5 are a date, a time, a duration, a percentage and a code.
+    /// Each sheet is its attributes and its rows, with any merged cells after a `|`. Styles 1 to 5 are a date, a time, a duration, a percentage and a code.
     fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
         const TYPES: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
         let link = |id: usize, kind: &str, to: &str| {
@@ -353,13 +373,17 @@ mod tests {
         for (id, (attributes, rows)) in sheets.iter().enumerate() {
             listed += &format!(r#"<sheet {attributes} r:id="r{id}"/>"#);
             links += &link(id, "worksheet", &format!("worksheets/{id}.xml"));
-            let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+            let (rows, merged) = rows.split_once('|').unwrap_or((rows, ""));
+            let sheet = format!(
+                "<worksheet><sheetData>{rows}</sheetData><mergeCells>{merged}</mergeCells></worksheet>"
+            );
             parts.push((format!("xl/worksheets/{id}.xml"), sheet));
         }
         let styles = [0, 14, 21, 46, 10, 164]
             .map(|id| format!(r#"<xf numFmtId="{id}"/>"#))
             .concat();
-        let own_format = r#"<numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>"#;
+        let own_format =
+            r#"<numFmts><numFmt numFmtId="164" formatCode="&quot;A&quot;00000"/></numFmts>"#;
         let top = link(0, "officeDocument", "xl/workbook.xml");
         parts.extend(
             [
@@ -373,7 +397,7 @@ mod tests {
                 ),
                 (
                     "xl/workbook.xml",
-                    format!(r#"<workbook xmlns:r="{TYPES}"><sheets>{listed}</sheets></workbook>"#),
+                    format!(r#"<workbook xmlns:r="{TYPES}"><sheets>{listed}</sheets><calcPr fullCalcOnLoad="1"/></workbook>"#),
                 ),
                 (
                     "xl/styles.xml",
@@ -434,7 +458,9 @@ mod tests {
             (r#"<c s="2"><v>0.395833333333333</v></c>"#, "09:30:00"),
             (r#"<c s="3"><v>1.5</v></c>"#, "36:00:00"),
             (r#"<c s="4"><v>0.07</v></c>"#, "7%"),
-            (r#"<c s="5"><v>2134</v></c>"#, "02134"),
+            (r#"<c s="5"><v>2134</v></c>"#, "A02134"),
+            (r#"<c s="1"><v>20240229</v></c>"#, "20240229"),
+            ("<c><v>0</v></c>", "0"),
         ] {
             let read = read(&[(r#"name="A""#, &rows(&words("思"), cell))], None);
             assert_eq!(
@@ -454,6 +480,7 @@ mod tests {
                 "cell A7 holds the error #REF!",
             ),
             ("<c/>", "<c><f>6*7</f><v/></c>", "cell B7 has a formula"),
+            ("<c/>", "<c><f>6*7</f><v>0</v></c>", "cell B7 has a formula"),
             (
                 "<c/>",
                 r#"<c r="AB7"><v>1234567890123456789</v></c>"#,
@@ -469,6 +496,25 @@ mod tests {
             let error = read(&[(r#"name="A""#, &rows(question, other))], None).unwrap_err();
             assert!(error.message.contains(cause), "{error}");
         }
+    }
+
+    #[test]
+    fn a_merged_cell_counts_in_each_of_its_rows() {
+        let later = [8, 9]
+            .map(|row| format!(r#"<row r="{row}">{}</row>"#, words("b")))
+            .concat();
+        let merged = ["A1:B1", "A3:A4", "B7:B8"]
+            .map(|area| format!(r#"<mergeCell ref="{area}"/>"#))
+            .concat();
+        let sheet = format!("{}{later}|{merged}", rows(&words("a"), &words("x")));
+        assert_eq!(
+            read(&[(r#"name="A""#, &sheet)], None).unwrap(),
+            [
+                r#"7 {"question":"a","other":"x"}"#,
+                r#"8 {"question":"b","other":"x"}"#,
+                r#"9 {"question":"b","other":""}"#
+            ]
+        );
     }
 
     #[test]
