@@ -234,7 +234,7 @@ fn checks_get_their_row_and_run_side_by_side_when_asked() {
             "--parallel-checks",
             "--json",
         ])
-        .says("the text in `story`;");
+        .says("also shown `story`;");
     let trials = &ran.json()["arms"][0]["trials"];
     assert_eq!(
         json!([trials[0]["grade"], trials[1]["grade"]]),

@@ -198,6 +198,16 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
             "instruction,input\nAdd.,1 2",
             "instruction: Add.\n\n1 2",
         ),
+        (
+            Judge::Nobody,
+            "id,question,review\n7,Q,อาหารอร่อยมาก",
+            "review: อาหารอร่อยมาก\n\nQ",
+        ),
+        (
+            Judge::Nobody,
+            "question,review,stars\nQ,Bad,1",
+            "review: Bad\n\nstars: 1\n\nQ",
+        ),
         (Judge::Answers, worked, "context: Tom ran.\n\nQ"),
         (Judge::Check, nested, "Q"),
     ] {
@@ -207,6 +217,12 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
     for (judge, source, column) in [
         (Judge::Answers, &*late, "note"),
         (Judge::Answers, nested, "tests"),
+        (Judge::Answers, "question,review\nQ,อร่อย", "review"),
+        (
+            Judge::Check,
+            "question,review\nQ,Bad\nQ,Never again.",
+            "review",
+        ),
         (
             Judge::Nobody,
             "question,reference\nQ,Ann beat Bob today",
@@ -222,6 +238,22 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
 }
 
 #[test]
+fn a_column_of_codes_that_is_left_out_is_named() {
+    for (judge, named) in [
+        (Judge::Answers, "is not shown `mood`;"),
+        (
+            Judge::Nobody,
+            "is also shown `mood`, and is not shown `label`;",
+        ),
+    ] {
+        let mut layout = Layout::default().judged_by(judge);
+        let (table, _file) = open(b"id,question,mood,label\n1,Q,bad,0", &layout).unwrap();
+        let remark = layout.fit(&table, 1, &mut Vec::new()).unwrap().unwrap();
+        assert!(remark.contains(named), "{remark}");
+    }
+}
+
+#[test]
 fn every_cell_comes_back_as_it_was() {
     let source = "text,n,n,n_2\r\n\"a\r\nb\",\"c\rd\",e,f\r\nnext\r\n";
     let (table, _file) = open(source.as_bytes(), &Layout::default()).unwrap();
@@ -231,7 +263,7 @@ fn every_cell_comes_back_as_it_was() {
         r#"{"text":"a\r\nb","n":"c\rd","n_3":"e","n_2":"f"}"#
     );
     assert_eq!(rows[1].number, 5);
-    assert_eq!(read(source).unwrap()[0].0, "a\nb");
+    assert_eq!(read("text\r\n\"a\r\nb\"\r\n").unwrap()[0].0, "a\nb");
 }
 
 #[test]

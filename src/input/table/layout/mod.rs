@@ -3,11 +3,11 @@
 mod others;
 mod sample;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use self::others::Others;
 use self::sample::Sample;
 use super::choices::{self, Choices, SCORES_COLUMN};
 use super::row::is_same_name;
@@ -154,7 +154,7 @@ impl Layout {
             Style::JsonLines => Commas::NeverDecimal,
         };
         let mut sample = Sample::default();
-        let mut others = BTreeSet::new();
+        let mut others = Others::new();
         let (mut has_problem, mut count) = (false, 0);
         // Any row may be the first with text in some column.
         let rows_to_see = match self.template {
@@ -164,7 +164,7 @@ impl Layout {
         for (index, row) in table.rows()?.take(rows_to_see).enumerate() {
             match row {
                 Ok(row) => {
-                    self.find_other_text(&row, &mut others);
+                    self.find_others(&row, &mut others);
                     has_problem = has_problem || !matches!(self.problem(&row), Ok(None));
                     count += 1;
                     if index < SAMPLE_ROWS {

@@ -1,6 +1,7 @@
-//! The columns of text beside a row's problem. Without a template, each is shown, is known to be for grading, or stops the run.
+//! The columns beside a row's problem. Without a template, each is shown, is known to be for grading, is named as left
+//! out, or stops the run.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
@@ -20,19 +21,17 @@ const SETTING: [&str; 10] = [
 const WORKING: [&str; 7] = [
     "canonical_solution", "explanation", "rationale", "reasoning", "cot_content", "exp", "equation",
 ];
-/// A cell of fewer words is a name or a category, which no problem needs.
-const TEXT_WORDS: usize = 4;
+
+/// For each column, whether some cell of it holds text.
+pub(super) type Others = BTreeMap<String, bool>;
 
 fn is_among(names: &[&str], column: &str) -> bool {
     names.iter().any(|name| is_same_name(name, column))
 }
 
-/// Scripts of wide characters have no spaces, and about two of them to a word.
+/// All but a number or a code, such as `4.5` or `train/17`.
 fn is_text(text: &str) -> bool {
-    let wide = text
-        .chars()
-        .filter(|c| unicode_width::UnicodeWidthChar::width(*c) == Some(2));
-    text.split_whitespace().nth(TEXT_WORDS - 1).is_some() || wide.count() >= 2 * TEXT_WORDS
+    !text.trim().bytes().all(|byte| byte.is_ascii_graphic())
 }
 
 fn holds_text(value: &Value) -> bool {
@@ -85,8 +84,8 @@ impl Layout {
         others
     }
 
-    /// Adds those of the row's columns that hold text, and that the problem goes without.
-    pub(super) fn find_other_text(&self, row: &Row, found: &mut BTreeSet<String>) {
+    /// Adds those of the row's columns that hold anything, and that the problem goes without.
+    pub(super) fn find_others(&self, row: &Row, found: &mut Others) {
         let options = self.template.as_ref().and_then(|_| Choices::of(row));
         let is_option = |column: &str| {
             options
@@ -94,23 +93,28 @@ impl Layout {
                 .flat_map(|own| &own.columns)
                 .any(|own| is_same_name(own, column))
         };
-        let is_new = |column: &str, cell: &Cell| {
-            !found.contains(column) && (is_text_cell(column, cell) || is_option(column))
+        let holds_text =
+            |column: &str, cell: &Cell| is_text_cell(column, cell) || is_option(column);
+        let is_news = |column: &str, cell: &Cell| match found.get(column) {
+            Some(has_text) => !has_text && holds_text(column, cell),
+            None => cell.is_filled() && !is_same_name("id", column),
         };
-        let others = self.other_cells(row, is_new);
-        found.extend(others.into_iter().map(|(column, _)| column.into()));
+        for (column, cell) in self.other_cells(row, is_news) {
+            *found.entry(column.into()).or_default() |= holds_text(column, cell);
+        }
     }
 
     /// Decides what becomes of the `others`, and gives what the user should know of that.
-    pub(super) fn settle(&mut self, others: BTreeSet<String>) -> Result<Option<String>> {
+    pub(super) fn settle(&mut self, mut others: Others) -> Result<Option<String>> {
         let judge = self.judge;
         let is_for_grading = |column: &str| {
             let is_test = judge == Judge::Check && column.to_lowercase().starts_with("test");
             is_test || is_among(&EXPECTED, column) || is_among(&WORKING, column)
         };
-        let mut others = Vec::from_iter(others);
-        others.retain(|column| judge == Judge::Nobody || !is_for_grading(column));
+        others.retain(|column, _| judge == Judge::Nobody || !is_for_grading(column));
         if self.template.is_some() {
+            others.retain(|_, has_text| *has_text);
+            let others = Vec::from_iter(others.into_keys());
             let warning = format!(
                 "the template does not show the text in {}",
                 listed(&others, 8)
@@ -118,9 +122,11 @@ impl Layout {
             return Ok((judge == Judge::Answers && !others.is_empty()).then_some(warning));
         }
         // Where answers are graded, a column of an unknown name may give them away.
-        let (shown, doubtful): (Vec<_>, Vec<_>) = others.into_iter().partition(|column| {
+        let (shown, unshown): (Vec<_>, Vec<_>) = others.keys().cloned().partition(|column| {
             is_among(&SETTING, column) || (judge == Judge::Nobody && !is_among(&EXPECTED, column))
         });
+        let (doubtful, codes): (Vec<_>, Vec<_>) =
+            unshown.into_iter().partition(|column| others[column]);
         if !doubtful.is_empty() {
             return Err(Error::usage(
                 format!(
@@ -130,11 +136,16 @@ impl Layout {
                 "say what the model is shown with --template, in which {{column}} stands for a cell",
             ));
         }
+        let remarks = [("also shown", &shown), ("not shown", &codes)];
+        let said = remarks.iter().filter(|(_, columns)| !columns.is_empty());
+        let said = Vec::from_iter(
+            said.map(|(remark, columns)| format!("{remark} {}", listed(columns, 8))),
+        );
         self.shown = shown;
-        Ok((!self.shown.is_empty()).then(|| {
+        Ok((!said.is_empty()).then(|| {
             format!(
-                "the model is also shown the text in {}; --template chooses what it sees",
-                listed(&self.shown, 8)
+                "the model is {}; --template chooses what it sees",
+                said.join(", and is ")
             )
         }))
     }
