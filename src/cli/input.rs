@@ -260,11 +260,14 @@ impl ContextArgs {
         let problem = argument_or_stdin(problem, what)?;
         let is_stdin_taken = stdin_is_problem || self.names_stdin() || self.no_stdin;
         let takes_stdin = !is_stdin_taken && !problem.trim().is_empty() && stdin::is_offered();
-        if takes_stdin && let Some(bytes) = files.add_piped()? {
-            ui.note(&format!(
-                "stdin is taken as context ({})",
-                HumanBytes(bytes as u64)
-            ));
+        if takes_stdin {
+            match files.add_piped()? {
+                Some(bytes) => ui.note(&format!("stdin is taken as context ({})", HumanBytes(bytes as u64))),
+                None if stdin::is_stream() => ui.warn(
+                    "the pipe on stdin was empty; `2>&1 |` pipes a command's errors too, and --no-stdin reads no pipe",
+                ),
+                None => {}
+            }
         }
         let (context, mut warnings) = files.finish();
         if let Some(name) = empty_source(&context) {

@@ -1,6 +1,6 @@
 //! Reading context from files, folders, globs and stdin, in any encoding. All of it blocks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use flate2::bufread::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 
 use super::stdin;
-use super::walk::{self, Gathered};
+use super::walk::{self, Gathered, Unread};
 use crate::files::{self, not_text};
 use crate::repo::{Project, ignored};
 use crate::stored::is_default;
@@ -65,10 +65,12 @@ pub(crate) struct ContextFiles {
     sources: Vec<Source>,
     bytes: usize,
     seen: BTreeSet<PathBuf>,
-    ignored: Vec<String>,
-    withheld: Vec<String>,
-    binary: Vec<String>,
+    /// What folders and globs have left out.
+    passed_over: BTreeMap<String, Unread>,
+    /// What was opened, and gave no text.
+    undecoded: BTreeMap<String, Unread>,
     guessed: Vec<String>,
+    overruled: Vec<String>,
     damaged: Vec<String>,
 }
 
@@ -107,9 +109,8 @@ impl ContextFiles {
             let is_named = |file: &PathBuf| file.ends_with(name.trim().trim_start_matches("./"));
             if let [only] = found.files.as_slice()
                 && is_named(only)
-                && self.binary.last().map(Path::new) == Some(project.name_of(only))
             {
-                return Err(not_text(name));
+                self.ensure_decoded(project.name_of(only))?;
             }
         }
         self.ensure_something(&Vec::from_iter(names.iter().map(PathBuf::from)), HINT)?;
@@ -125,49 +126,62 @@ impl ContextFiles {
     }
 
     fn nothing_in(&self, given: &str, hint: &str) -> Error {
-        let left_out = [self.ignored.as_slice(), &self.withheld].concat();
-        match self.binary.as_slice() {
-            [only] if left_out.is_empty() => not_text(only),
-            _ if !left_out.is_empty() => Error::usage(
-                format!(
-                    "nothing in {given} was read, since these are hidden, ignored, secret or links: {}",
-                    text::some_of(&left_out, NAMED_FILES)
-                ),
-                hint,
-            ),
-            _ => Error::usage(
+        match Vec::from_iter(self.unread()).as_slice() {
+            [] => Error::usage(
                 format!("there is no text file to read in {given}"),
                 "give a text file",
+            ),
+            [(name, why @ (Unread::Binary | Unread::Doubtful))] => refusal(name, *why),
+            left_out => Error::usage(
+                format!("nothing in {given} was read: {}", with_causes(left_out)),
+                hint,
             ),
         }
     }
 
+    fn ensure_decoded(&self, path: &Path) -> Result<()> {
+        let name = plain(path).display().to_string();
+        self.undecoded
+            .get(&name)
+            .map_or(Ok(()), |why| Err(refusal(&name, *why)))
+    }
+
     fn ensure_all(&self, is_needed: bool, hint: &str) -> Result<()> {
-        let is_artwork = |name: &&String| {
+        let is_artwork = |name: &str| {
             let ending = Path::new(name).extension().unwrap_or_default();
             ARTWORK
                 .iter()
                 .any(|known| ending.eq_ignore_ascii_case(known))
         };
-        let binary = self.binary.iter().filter(|name| !is_artwork(name));
-        let unread = Vec::from_iter(self.unread(&self.withheld).chain(binary).cloned());
-        if !is_needed || unread.is_empty() {
+        let mut missed = self.held_back();
+        missed.retain(|(name, why)| *why != Unread::Binary || !is_artwork(name));
+        if !is_needed || missed.is_empty() {
             return Ok(());
         }
         Err(Error::usage(
             format!(
-                "a verdict cannot cover these, which are hidden, secret, links or not text: {}",
-                text::some_of(&unread, NAMED_FILES)
+                "a verdict cannot cover what is not read: {}",
+                with_causes(&missed)
             ),
             format!("{hint}, or leave them out with a glob or a line in `.ignore`"),
         ))
     }
 
-    /// Those of `names` that no other argument has brought in, as a file or as a folder.
-    fn unread<'a>(&self, names: &'a [String]) -> impl Iterator<Item = &'a String> {
-        names
+    /// Without what another argument has brought in, as a file or as a folder.
+    fn unread(&self) -> impl Iterator<Item = (&str, Unread)> {
+        let passed_over = self
+            .passed_over
             .iter()
-            .filter(|name| !self.seen.contains(Path::new(name)))
+            .filter(|(name, _)| !self.seen.contains(Path::new(name)));
+        passed_over
+            .chain(&self.undecoded)
+            .map(|(name, why)| (name.as_str(), *why))
+    }
+
+    fn held_back(&self) -> Vec<(&str, Unread)> {
+        self.unread()
+            .filter(|(_, why)| *why != Unread::Ignored)
+            .collect()
     }
 
     fn add(&mut self, path: &Path) -> Result<()> {
@@ -176,11 +190,7 @@ impl ContextFiles {
         }
         let Some(found) = walk::gather(Path::new(""), path)? else {
             self.add_file(path, files::open(path)?)?;
-            let name = plain(path).display().to_string();
-            return match self.binary.contains(&name) {
-                true => Err(not_text(&name)),
-                false => Ok(()),
-            };
+            return self.ensure_decoded(path);
         };
         let is_all_left_out =
             found.files.is_empty() && found.skipped.len() + found.withheld.len() > 0;
@@ -196,8 +206,14 @@ impl ContextFiles {
 
     fn add_found(&mut self, found: &Gathered, name_of: impl Fn(&Path) -> &Path) -> Result<()> {
         let shown = |path: &PathBuf| name_of(path).display().to_string();
-        self.ignored.extend(found.skipped.iter().map(shown));
-        self.withheld.extend(found.withheld.iter().map(shown));
+        self.passed_over.extend(
+            found
+                .skipped
+                .iter()
+                .map(|path| (shown(path), Unread::Ignored)),
+        );
+        self.passed_over
+            .extend(found.withheld.iter().map(|(path, why)| (shown(path), *why)));
         for path in &found.files {
             files::note_input(path);
             let file = File::open(path).map_err(|error| walk::unreadable(name_of(path), &error))?;
@@ -221,8 +237,12 @@ impl ContextFiles {
             false => self.read(file, &name)?,
         };
         match text {
-            Some(text) => self.sources.push(Source::new(name, text)),
-            None => self.binary.push(plain(path).display().to_string()),
+            Ok(text) => self.sources.push(Source::new(name, text)),
+            Err(why) => {
+                _ = self
+                    .undecoded
+                    .insert(plain(path).display().to_string(), why)
+            }
         }
         Ok(())
     }
@@ -230,7 +250,7 @@ impl ContextFiles {
     fn add_stdin(&mut self) -> Result<&Source> {
         let text = self
             .read(stdin::open(), "stdin")?
-            .ok_or_else(|| not_text("stdin"))?;
+            .map_err(|why| refusal("stdin", why))?;
         Ok(self.sources.push_mut(Source::new("stdin", text)))
     }
 
@@ -244,12 +264,12 @@ impl ContextFiles {
         Ok(bytes)
     }
 
-    /// None if it is not text. That is told from its start, so a large picture does not count against the limit.
-    fn read(&mut self, mut source: impl Read, name: &str) -> Result<Option<String>> {
+    /// Its text, or why it has none. A binary file is told from its start, so a large picture does not count against the limit.
+    fn read(&mut self, mut source: impl Read, name: &str) -> Result<Result<String, Unread>> {
         let mut bytes = Vec::new();
         files::read_more(&mut source, name, encoding::SAMPLE, &mut bytes)?;
         if encoding::starts_binary(&bytes) {
-            return Ok(None);
+            return Ok(Err(Unread::Binary));
         }
         let limit = if self.is_split {
             text::MAX_SPLIT_BYTES
@@ -262,48 +282,70 @@ impl ContextFiles {
         text::check_context_size("the context", self.bytes, self.is_split)?;
         let decoded = encoding::decode(bytes);
         if encoding::is_binary(&decoded.text) {
-            return Ok(None);
+            return Ok(Err(Unread::Binary));
         }
         if decoded.detected.is_doubtful {
-            return Err(files::doubtful(name));
+            return Ok(Err(Unread::Doubtful));
         }
-        self.guessed
-            .extend(decoded.guess().map(|guess| format!("{name} as {guess}")));
+        let list = match decoded.detected.overruled {
+            Some(_) => &mut self.overruled,
+            None => &mut self.guessed,
+        };
+        list.extend(decoded.guess().map(|guess| format!("{name} as {guess}")));
         if decoded.is_malformed || decoded.text.contains(encoding::NUL_SIGN) {
             self.damaged.push(name.into());
         }
-        Ok(Some(decoded.text))
+        Ok(Ok(decoded.text))
     }
 
     /// The sources, and warnings that name whatever was skipped or may be misread.
     pub(crate) fn finish(mut self) -> (Vec<Source>, Vec<String>) {
-        let unread = |names| Vec::from_iter(self.unread(names).cloned());
-        let (ignored, withheld) = (unread(&self.ignored), unread(&self.withheld));
-        let held_back = [withheld.as_slice(), &self.binary].concat();
+        let held_back = Vec::from_iter(self.held_back().iter().map(|(name, _)| (*name).to_owned()));
         if let Some(last) = self.sources.last_mut().filter(|_| !held_back.is_empty()) {
             last.unread_beside = text::some_of(&held_back, NAMED_FILES);
         }
-        let guess = format!(
-            "not UTF-8, so read by a guess (if it is wrong, {})",
-            encoding::advice()
-        );
-        let remarks = [
-            ("skipped as ignored", ignored),
-            ("skipped as hidden, secret or a link", withheld),
+        let mut skipped = BTreeMap::<Unread, Vec<String>>::new();
+        for (name, why) in self.unread() {
+            skipped.entry(why).or_default().push(name.into());
+        }
+        let advice = encoding::advice();
+        let skipped = skipped.into_iter().map(|(why, names)| match why {
+            Unread::Doubtful => (format!("skipped as {} ({advice})", why.words()), names),
+            _ => (format!("skipped as {}", why.words()), names),
+        });
+        let remarks = skipped.chain([
             (
-                "skipped as binary, or as UTF-16 with no byte-order mark",
-                self.binary,
+                format!("not UTF-8, so read by a guess (if it is wrong, {advice})"),
+                self.guessed,
             ),
-            (&guess, self.guessed),
-            ("NULs or faulty bytes are marked in", self.damaged),
-        ];
-        let said = remarks.iter().filter(|(_, names)| !names.is_empty());
+            (
+                "probably garbled, since --encoding applies to every file that is not UTF-8".into(),
+                self.overruled,
+            ),
+            ("NULs or faulty bytes are marked in".into(), self.damaged),
+        ]);
+        let said = remarks.filter(|(_, names)| !names.is_empty());
         (
             self.sources,
-            said.map(|(remark, names)| format!("{remark}: {}", text::some_of(names, NAMED_FILES)))
+            said.map(|(remark, names)| format!("{remark}: {}", text::some_of(&names, NAMED_FILES)))
                 .collect(),
         )
     }
+}
+
+/// For a file that was named, and gave no text.
+fn refusal(name: &str, why: Unread) -> Error {
+    match why {
+        Unread::Doubtful => files::doubtful(name),
+        _ => not_text(name),
+    }
+}
+
+fn with_causes(unread: &[(&str, Unread)]) -> String {
+    let named = unread
+        .iter()
+        .map(|(name, why)| format!("{name} ({})", why.words()));
+    text::some_of(&Vec::from_iter(named), NAMED_FILES)
 }
 
 fn plain(path: &Path) -> &Path {

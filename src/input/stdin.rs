@@ -41,7 +41,7 @@ impl Read for Stdin {
 /// It waits as long as the writer takes, and says so if that is long.
 pub(crate) fn open() -> Stdin {
     let (is_waiting, has_ended) = mpsc::channel();
-    if may_be_slow() {
+    if is_stream() {
         std::thread::spawn(move || {
             if has_ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
                 notice::give(
@@ -80,7 +80,8 @@ pub(crate) fn has_text() -> bool {
     is_offered() && open().stream.fill_buf().is_ok_and(|text| !text.is_empty())
 }
 
-fn may_be_slow() -> bool {
+/// Whether another program writes it.
+pub(crate) fn is_stream() -> bool {
     match kind() {
         Kind::Pipe => true,
         #[cfg(unix)]

@@ -18,9 +18,33 @@ pub(crate) struct Gathered {
     pub(crate) files: Vec<PathBuf>,
     /// Files and folders that are no part of it: those that are ignored, and links to what it holds anyway.
     pub(crate) skipped: Vec<PathBuf>,
-    /// Those that are part of it, and are read only when they are named: secret files, other links, and hidden files
-    /// that git does not track.
-    pub(crate) withheld: Vec<PathBuf>,
+    /// Those that are part of it, and are read only when they are named.
+    pub(crate) withheld: Vec<(PathBuf, Unread)>,
+}
+
+/// Why something in a folder is not read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Unread {
+    Ignored,
+    /// And git does not track it.
+    Hidden,
+    Secret,
+    Link,
+    Binary,
+    Doubtful,
+}
+
+impl Unread {
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::Ignored => "ignored",
+            Self::Hidden => "hidden",
+            Self::Secret => "secret",
+            Self::Link => "a link",
+            Self::Binary => "binary, or UTF-16 with no byte-order mark",
+            Self::Doubtful => "not UTF-8, with too few other characters to tell the encoding by",
+        }
+    }
 }
 
 /// None for a path that is neither a folder nor a glob. A relative one starts at `base`. This blocks.
@@ -114,20 +138,20 @@ fn walk(base: &Path, folder: &Path, glob: Option<&Glob>) -> Result<Gathered> {
                 continue;
             }
             let leads_out = || glob.is_some() || !files::resolved(&whole).starts_with(&real);
-            let list = match cover {
-                Cover::Ignored if !is_open => &mut found.skipped,
-                Cover::Hidden if !is_open => &mut found.withheld,
-                _ if kind.is_symlink() && leads_out() => &mut found.withheld,
-                _ if !kind.is_file() => &mut found.skipped,
-                _ if secrets::is_secret_file(&whole) => &mut found.withheld,
-                _ => &mut found.files,
-            };
-            list.push(path);
+            let is_secret = || kind.is_file() && secrets::is_secret_file(&whole);
+            match cover {
+                Cover::Ignored if !is_open => found.skipped.push(path),
+                _ if is_secret() => found.withheld.push((path, Unread::Secret)),
+                Cover::Hidden if !is_open => found.withheld.push((path, Unread::Hidden)),
+                _ if kind.is_symlink() && leads_out() => found.withheld.push((path, Unread::Link)),
+                _ if !kind.is_file() => found.skipped.push(path),
+                _ => found.files.push(path),
+            }
         }
     }
-    for list in [&mut found.files, &mut found.skipped, &mut found.withheld] {
-        list.sort();
-    }
+    found.files.sort();
+    found.skipped.sort();
+    found.withheld.sort();
     Ok(found)
 }
 

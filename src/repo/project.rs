@@ -96,7 +96,12 @@ impl Project {
             let whole = |path: &PathBuf| start.join(path);
             found.files.extend(within.files.iter().map(whole));
             found.skipped.extend(within.skipped.iter().map(whole));
-            found.withheld.extend(within.withheld.iter().map(whole));
+            found.withheld.extend(
+                within
+                    .withheld
+                    .iter()
+                    .map(|(path, why)| (whole(path), *why)),
+            );
         } else {
             return Ok(None);
         }

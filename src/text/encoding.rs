@@ -74,6 +74,8 @@ pub(crate) struct Detected {
     pub(crate) is_guess: bool,
     /// The guess rests on too few characters to go by.
     pub(crate) is_doubtful: bool,
+    /// A confident guess that `--encoding` has overruled, and that would give another text.
+    pub(crate) overruled: Option<&'static Encoding>,
 }
 
 /// Only a byte-order mark outranks `declared`, which is what a server says of a page. It holds little of `source` at a time.
@@ -90,17 +92,25 @@ pub(crate) fn detect(
         has_bom: marked.is_some(),
         is_guess,
         is_doubtful: false,
+        overruled: None,
     };
     if let Some(encoding) = marked.or(declared) {
         return Ok(found(encoding, false));
     }
     let chosen = CHOSEN.get().copied();
+    let overruling = |encoding, guess: Option<&'static Encoding>, sample: &[u8]| Detected {
+        overruled: guess.filter(|guess| differ(guess, encoding, sample)),
+        ..found(encoding, false)
+    };
     // UTF-16 and ISO-2022-JP can be valid UTF-8, but then with NULs or escapes.
-    if let Some(encoding) = chosen.filter(|chosen| !chosen.is_ascii_compatible())
-        && (memchr::memchr2(0, 0x1b, &sample).is_some()
-            || str::from_utf8(before_cut(&sample)).is_err())
-    {
-        return Ok(found(encoding, false));
+    if let Some(encoding) = chosen.filter(|chosen| !chosen.is_ascii_compatible()) {
+        if memchr::memchr2(0, 0x1b, &sample).is_some() {
+            return Ok(found(encoding, false));
+        }
+        if str::from_utf8(before_cut(&sample)).is_err() {
+            let (guess, is_confident) = guess_from(&sample, false);
+            return Ok(overruling(encoding, is_confident.then_some(guess), &sample));
+        }
     }
     let mut has_been_utf8 = false;
     loop {
@@ -120,26 +130,36 @@ pub(crate) fn detect(
     if str::from_utf8(&sample).is_ok() {
         return Ok(found(UTF_8, false));
     }
-    if let Some(encoding) = chosen.filter(|chosen| chosen.is_ascii_compatible()) {
-        return Ok(found(encoding, false));
-    }
     let is_last = (more(&mut sample)? as u64) < CHUNK;
-    if has_been_utf8 || is_mostly_utf8(&sample) {
-        return Ok(found(UTF_8, false));
+    let (guess, is_confident) = match has_been_utf8 {
+        true => (UTF_8, true),
+        false => guess_from(&sample, is_last),
+    };
+    Ok(match chosen.filter(|chosen| chosen.is_ascii_compatible()) {
+        Some(encoding) => overruling(encoding, is_confident.then_some(guess), &sample),
+        None => Detected {
+            is_doubtful: !is_confident && differ(guess, WINDOWS_1252, &sample),
+            ..found(guess, guess != UTF_8)
+        },
+    })
+}
+
+/// For a `sample` that is not valid UTF-8. With it comes whether there is enough to go by.
+fn guess_from(sample: &[u8], is_last: bool) -> (&'static Encoding, bool) {
+    if is_mostly_utf8(sample) {
+        return (UTF_8, true);
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, is_last);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    let kinds_of_byte = sample
-        .iter()
-        .filter(|byte| !byte.is_ascii())
-        .unique()
-        .count();
-    Ok(Detected {
-        is_doubtful: kinds_of_byte < LEAST_KINDS_OF_BYTE
-            && guess.decode(&sample).0 != WINDOWS_1252.decode(&sample).0,
-        ..found(guess, true)
-    })
+    detector.feed(sample, is_last);
+    let kinds_of_byte = sample.iter().filter(|byte| !byte.is_ascii()).unique();
+    (
+        detector.guess(None, Utf8Detection::Deny),
+        kinds_of_byte.count() >= LEAST_KINDS_OF_BYTE,
+    )
+}
+
+fn differ(one: &'static Encoding, other: &'static Encoding, sample: &[u8]) -> bool {
+    one.decode(sample).0 != other.decode(sample).0
 }
 
 /// The detector rules UTF-8 out at one stray byte, which any cut log may have. In no other encoding do valid sequences
@@ -161,7 +181,7 @@ pub(crate) struct Decoded {
 }
 
 impl Decoded {
-    /// If the encoding is a guess: its name, with a word from which a person can tell whether it is right.
+    /// If the encoding is a guess, or goes against one: its name, with a word from which a person can tell whether it is right.
     pub(crate) fn guess(&self) -> Option<String> {
         self.detected.guess(&self.text)
     }
@@ -170,11 +190,18 @@ impl Decoded {
 impl Detected {
     /// The same for a `text` that is decoded a part at a time.
     pub(crate) fn guess(self, text: &str) -> Option<String> {
-        let name = self.is_guess.then(|| self.encoding.name())?;
+        let name = match self.overruled {
+            Some(guess) => format!(
+                "{} (though it looks like {})",
+                self.encoding.name(),
+                guess.name()
+            ),
+            None => self.is_guess.then(|| self.encoding.name())?.into(),
+        };
         let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
         Some(match words.find(|word| !word.is_ascii()) {
             Some(word) => format!("{name}, as in `{}`", super::clip(word, 12)),
-            None => name.into(),
+            None => name,
         })
     }
 }

@@ -118,7 +118,8 @@ fn a_folder_holds_what_git_tracks_but_no_secret_file() {
     for glob in [".", "**/*"] {
         let ran = home
             .run(&["ask", "Why", "-f", glob, "--json"])
-            .says("secret or a link: .history, credentials.json, deploy.key");
+            .says("as hidden: .history\n")
+            .says("as secret: credentials.json, deploy.key\n");
         assert_eq!(taken(ran), "Why .github/ci.yml a.py run.sh");
     }
 }
@@ -132,6 +133,7 @@ fn a_verdict_on_a_folder_is_refused_while_some_of_it_is_unread() {
     for (change, unread) in [
         ("mkdir .github && echo a > .github/new.yml", ".github"),
         ("echo a > deploy.key", "deploy.key"),
+        (r"printf '\304\343\272\303\n' > short.txt", "short.txt"),
         (r"printf 'r\0m\0 \0/\0' > run.ps1", "run.ps1"),
         ("touch ../elsewhere && ln -s ../elsewhere run.sh", "run.sh"),
     ] {
@@ -141,7 +143,7 @@ fn a_verdict_on_a_folder_is_refused_while_some_of_it_is_unread() {
         home.shell(&format!("ln -s a.py b.py && {gate}")).exits(0);
         home.shell(&format!("{change} && {gate}"))
             .exits(2)
-            .says(&format!("not text: {unread}\n"));
+            .says(&format!("not read: {unread} ("));
         home.shell(&format!("echo {unread} > .ignore && {gate}"))
             .exits(0);
     }
@@ -257,6 +259,30 @@ fn an_encoding_is_detected_unless_it_is_named() {
     home.shell("rtk batch gbk.csv --encoding utf-8")
         .exits(2)
         .says("is not UTF-8 text (line 150002)");
+}
+
+#[test]
+fn one_doubtful_file_neither_blocks_a_folder_nor_has_the_rest_garbled_in_silence() {
+    let endpoint = Endpoint::scripted(Script::sure("42"));
+    let home = Home::with(&endpoint);
+    let line = "Ошибка: диск заполнен";
+    home.write("work/ru.log", encoding_rs::WINDOWS_1251.encode(line).0)
+        .write("work/short.log", encoding_rs::GBK.encode("text\n你好\n").0);
+    home.shell("rtk ask Why -f .")
+        .exits(0)
+        .says("--encoding): short.log\n");
+    let prompt = endpoint.calls()[0].prompt();
+    assert!(prompt.contains(line) && prompt.contains("not shown: \"short.log\""));
+    for (rest, name) in [
+        (". --encoding gbk", "GBK"),
+        ("ru.log --encoding utf-16le", "UTF-16LE"),
+    ] {
+        home.shell(&format!("rtk ask Why -f {rest}")).says(&format!(
+            "ru.log as {name} (though it looks like windows-1251)"
+        ));
+    }
+    let agreeing = home.shell("rtk ask Why -f ru.log --encoding cp1251");
+    assert!(!agreeing.exits(0).stderr.contains("ru.log"));
 }
 
 #[test]

@@ -145,7 +145,10 @@ fn a_verdict_is_not_given_on_a_pipe_that_brought_nothing() {
         .exits(2)
         .says("b.txt as context is empty");
     assert!(endpoint.calls().is_empty());
-    home.shell("false | rtk ask Why --strict").exits(0);
+    home.shell("false | rtk ask Why --strict")
+        .exits(0)
+        .says("the pipe on stdin was empty");
+    assert!(!home.run(&["ask", "Why"]).stderr.contains("empty"));
 }
 
 #[test]

@@ -92,7 +92,8 @@ fn paths_folders_and_globs_are_sent_and_nothing_outside_or_ignored_is() {
         ".git",
     ] {
         let refusal = client.refusal("ask", asking(json!([name])));
-        assert!(refusal.contains("secret"), "{name}: {refusal}");
+        let says_why = refusal.contains("secret") || refusal.contains("(ignored)");
+        assert!(says_why, "{name}: {refusal}");
     }
     assert!(
         endpoint
