@@ -25,7 +25,7 @@ pub(super) fn configured(
     for database in [places.database(), places.evaluations()] {
         private.extend([database.with_extension("db-wal"), database]);
     }
-    private.extend(settings.memory.own_database().map(Into::into));
+    private.extend(settings.memory.own_database());
     private.extend(config::user_file(places));
     private.extend(config::named_file(sources, &config.env, places));
     let owner = Owner {

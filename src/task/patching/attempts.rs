@@ -182,7 +182,7 @@ impl Attempts {
                 (None, true) if attempt.feedback.is_empty() => "passed",
                 (None, _) => &attempt.feedback,
             };
-            let card = Card::numbered("a", "attempt", attempt.number, &attempt.diff.to_string())
+            let card = Card::numbered("a", "attempt", attempt.number, attempt.diff.to_string())
                 .note("idea", [&attempt.explanation])
                 .after_tools(&attempt.tool_results)
                 .note("refused", &attempt.refusal)
