@@ -209,6 +209,7 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
             "review: Bad\n\nstars: 1\n\nQ",
         ),
         (Judge::Answers, worked, "context: Tom ran.\n\nQ"),
+        (Judge::Answers, "question,level\nQ,Level 5", "Q"),
         (Judge::Check, nested, "Q"),
     ] {
         assert_eq!(last_problem(judge, source), expected);

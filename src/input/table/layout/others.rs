@@ -21,6 +21,9 @@ const SETTING: [&str; 10] = [
 const WORKING: [&str; 7] = [
     "canonical_solution", "explanation", "rationale", "reasoning", "cot_content", "exp", "equation",
 ];
+/// These only sort the tasks of a benchmark.
+#[rustfmt::skip]
+const LABELS: [&str; 9] = ["category", "subject", "topic", "domain", "type", "level", "difficulty", "source", "tags"];
 
 /// For each column, whether some cell of it holds text.
 pub(super) type Others = BTreeMap<String, bool>;
@@ -125,8 +128,9 @@ impl Layout {
         let (shown, unshown): (Vec<_>, Vec<_>) = others.keys().cloned().partition(|column| {
             is_among(&SETTING, column) || (judge == Judge::Nobody && !is_among(&EXPECTED, column))
         });
-        let (doubtful, codes): (Vec<_>, Vec<_>) =
-            unshown.into_iter().partition(|column| others[column]);
+        let (doubtful, codes): (Vec<_>, Vec<_>) = unshown
+            .into_iter()
+            .partition(|column| others[column] && !is_among(&LABELS, column));
         if !doubtful.is_empty() {
             return Err(Error::usage(
                 format!(
