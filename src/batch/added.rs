@@ -1,18 +1,23 @@
 //! The columns that a batch adds to its table.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use super::RowResult;
 use crate::engine::Outcome;
-use crate::input::table::{Cell, Layout, Row, Table};
-use crate::store::Status;
+use crate::input::table::{Cell, Row};
 use crate::text;
 
 /// Goes before a name that the table has already.
 const PREFIX: &str = "rtk_";
+
+/// Every batch adds them.
+pub(super) const OWN_COLUMNS: [&str; 5] = ["answer", "status", "cost_usd", "tokens", "error"];
+
+pub(super) fn usual_name(name: &str) -> &str {
+    name.trim_start_matches(PREFIX)
+}
 
 pub(crate) struct Added {
     /// In the order in which `add_to` fills them.
@@ -27,10 +32,10 @@ pub(crate) struct Added {
 impl Added {
     pub(crate) fn new(taken: &[String], schema: Option<&Value>, may_escalate: bool) -> Self {
         let fields = schema.map(fields_of).unwrap_or_default();
-        let own = ["answer", "status"]
-            .into_iter()
+        let (first, last) = OWN_COLUMNS.split_at(2);
+        let own = (first.iter().copied())
             .chain(may_escalate.then_some("answered_by"))
-            .chain(["cost_usd", "tokens", "error"]);
+            .chain(last.iter().copied());
         let mut names = taken.to_vec();
         let mut renamed = Vec::new();
         for usual in own.chain(fields.iter().map(String::as_str)) {
@@ -53,19 +58,6 @@ impl Added {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.names.iter().map(|name| &**name)
-    }
-
-    /// How many rows have an answer in a table that an earlier batch has written. Any other file has none. This blocks.
-    pub(crate) fn answers_in(path: &Path) -> usize {
-        let is_final = |row: &Row| {
-            let mut cells = row.cells.iter().rev();
-            cells.any(|(name, cell)| {
-                name.trim_start_matches(PREFIX) == "status"
-                    && cell.text().parse().is_ok_and(Status::is_final)
-            })
-        };
-        let rows = Table::open(path, &Layout::new(None, None)).and_then(|table| table.rows());
-        rows.map_or(0, |rows| rows.flatten().filter(is_final).count())
     }
 
     pub(crate) fn add_to(&self, row: &mut Row, ending: &RowResult) {

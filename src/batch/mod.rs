@@ -1,6 +1,7 @@
 //! One job for each row of a table, and the table back with their results.
 
 mod added;
+pub(crate) mod earlier;
 mod tally;
 
 use std::cell::RefCell;

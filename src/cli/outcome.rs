@@ -68,10 +68,12 @@ pub(super) async fn resume(
     if !ended.outcome.applying {
         ui.note(&format!("run {} has ended already", ended.outcome.run_id));
     }
+    let told = ended.outcome.warnings.len();
     engine.finish_applying(&mut ended).await?;
     if let Some(file) = recording {
         ended.record(file).await?;
     }
+    ui.warn_all(&ended.outcome.warnings[told..]);
     let presentation = Presentation {
         ui,
         is_stored: true,

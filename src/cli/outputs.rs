@@ -1,8 +1,9 @@
 //! The files that flags name for a command's results.
 
-use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use crate::config::Places;
+use crate::engine::recording;
 use crate::files::{self, Output};
 use crate::strategy::Values;
 use crate::{Error, Result, repo};
@@ -23,12 +24,19 @@ pub(super) fn note_later_inputs(places: &Places, arguments: &Values) {
 
 /// Whether `output` would replace nothing but an empty file or an earlier recording.
 pub(super) fn replaces_only_recording(output: &Output) -> bool {
-    output.older().is_none_or(|path| {
-        let mut start = Vec::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
-        start.retain(|byte| !byte.is_ascii_whitespace());
-        read.is_ok_and(|length| length == 0 || start.starts_with(br#"{"format":"#))
-    })
+    let is_empty = |path: &Path| path.metadata().is_ok_and(|found| found.len() == 0);
+    (output.older()).is_none_or(|path| is_empty(path) || is_recording(path))
+}
+
+/// Keeps the recording that `--record` will replace out of the folders that the command reads.
+pub(super) fn note_recording(matches: &clap::ArgMatches) {
+    if let Ok(Some(path)) = matches.try_get_one::<PathBuf>("record") {
+        files::note_output(path, is_recording);
+    }
+}
+
+fn is_recording(path: &Path) -> bool {
+    recording::status_in(path).is_some()
 }
 
 /// For a command that may come to read any file of the project.

@@ -109,8 +109,11 @@ impl Engine {
         if let Some(replay) = replay {
             report = replay.settle(&run, report).await;
         }
+        let has_succeeded = matches!(report.ending, Ok(status) if status.is_success());
+        let best = report.best.as_ref().filter(|_| has_succeeded);
+        let to_apply = best.and_then(|best| best.patch.clone());
         if let Some(workspace) = workspace
-            && let Err(error) = workspace.close().await
+            && let Err(error) = workspace.close(to_apply.unwrap_or_default()).await
         {
             report.ending = Err(error.into());
         }

@@ -8,7 +8,7 @@ mod job;
 mod outcome;
 mod prepare;
 mod project;
-mod recording;
+pub(crate) mod recording;
 mod replay;
 mod route;
 pub(crate) mod running;

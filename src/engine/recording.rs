@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Ended;
 use crate::run::Brief;
@@ -44,8 +44,39 @@ pub(super) struct RecordedResult {
     pub(super) detail: Detail,
 }
 
+/// How the run in the file at `path` has ended. None if that is no recording. This blocks.
+pub(crate) fn status_in(path: &Path) -> Option<Status> {
+    #[derive(Deserialize)]
+    struct Outline {
+        status: Status,
+        #[serde(rename = "format")]
+        _format: u64,
+        #[serde(rename = "method")]
+        _plan: serde::de::IgnoredAny,
+    }
+    Some(files::read_json::<Outline>(path).ok()??.status)
+}
+
+fn is_broken_off(status: Status) -> bool {
+    matches!(status, Status::Stopped | Status::Failed)
+}
+
+/// Whether the file holds anything but the recording of a run that was broken off. This blocks.
+fn is_worth_keeping(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| found.len() > 0)
+        && !status_in(path).is_some_and(is_broken_off)
+}
+
 impl Ended {
-    pub(crate) async fn record(&self, file: files::Output) -> Result<()> {
+    pub(crate) async fn record(&mut self, file: files::Output) -> Result<()> {
+        let at_risk = file.older().filter(|_| is_broken_off(self.outcome.status));
+        if let Some(older) = at_risk.map(Path::to_owned)
+            && blocking(move || Ok(is_worth_keeping(&older))).await?
+        {
+            let name = file.name().display();
+            (self.outcome.warnings).push(format!("{name} stays as it was, since this run has not finished; --record with a new file records such a run"));
+            return Ok(());
+        }
         let (mut outcome, mut plan) = (self.outcome.clone(), self.spec.plan.clone());
         plan.task.own_mut().redact(&mut outcome.detail);
         let recording = Recording {
@@ -64,7 +95,10 @@ impl Ended {
         };
         blocking(move || {
             let json = serde_json::to_value(recording).map_err(Error::internal)?;
-            file.write(&format!("{:#}\n", split_lines(scrubbed(json))))
+            file.write_with(|out| {
+                serde_json::to_writer_pretty(&mut *out, &Written(&json))?;
+                out.write_all(b"\n")
+            })
         })
         .await
     }
@@ -112,20 +146,25 @@ impl Recording {
     }
 }
 
-/// The journal has the files that a patch was made from, as they are.
-fn scrubbed(json: Value) -> Value {
-    match json {
-        Value::String(text) => secrets::scrub(&text).into(),
-        other => map_children(other, scrubbed),
-    }
-}
+/// With each text scrubbed and split into lines as it goes out. The journal has the files that a patch was made from,
+/// as they are.
+struct Written<'a>(&'a Value);
 
-fn split_lines(json: Value) -> Value {
-    match json {
-        Value::String(text) if text.contains('\n') => {
-            json!({LINES: text.split('\n').collect::<Vec<_>>()})
+impl Serialize for Written<'_> {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::String(text) => match secrets::scrub(text) {
+                text if text.contains('\n') => {
+                    out.collect_map([(LINES, Vec::from_iter(text.split('\n')))])
+                }
+                text => out.serialize_str(&text),
+            },
+            Value::Array(items) => out.collect_seq(items.iter().map(Written)),
+            Value::Object(fields) => {
+                out.collect_map(fields.iter().map(|(name, value)| (name, Written(value))))
+            }
+            other => other.serialize(out),
         }
-        other => map_children(other, split_lines),
     }
 }
 

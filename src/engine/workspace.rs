@@ -22,7 +22,17 @@ impl Engine {
     ) {
         let (data, root) = (self.config.places.data.clone(), config.root.clone());
         let run_id = outcome.run_id.clone();
-        let result = blocking(move || repo::apply(&data, &root, &patch, &run_id)).await;
+        let write = move || {
+            let mut warnings = Vec::new();
+            Ok((
+                repo::apply(&data, &root, &patch, &run_id, &mut warnings),
+                warnings,
+            ))
+        };
+        let result = blocking(write).await.and_then(|(result, warnings)| {
+            outcome.warnings.extend(warnings);
+            result
+        });
         outcome.applied = result.is_ok();
         outcome.applying = matches!(&result, Err(error) if error.kind == ErrorKind::Storage);
         let mut saved = Ok(());

@@ -102,9 +102,12 @@ impl Draft {
         }
     }
 
-    /// Lets it be watched as `TARGET.partial` while it grows, unless the user has a file of that name.
+    /// Lets it be watched as `TARGET.partial` while it grows, unless the user has a file of that name. On Windows,
+    /// the lock would keep every reader out.
     pub(super) fn show(&self) {
-        let _ = fs::hard_link(&self.path, shown_path(&self.target));
+        if cfg!(unix) {
+            let _ = fs::hard_link(&self.path, shown_path(&self.target));
+        }
     }
 
     pub(crate) fn file(&mut self) -> &mut File {

@@ -19,6 +19,27 @@ pub(crate) fn note_input(path: &Path) {
     lock(&INPUTS).extend(Identity::at(path));
 }
 
+/// What an earlier run of the command has left where this one writes.
+static OWN_OUTPUTS: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
+
+/// For before the inputs are read. The file at `path` is [the command's own](is_own_output) if it is empty or
+/// `is_result`. Any other may be the user's source, and so is refused as an output once a folder has brought it in.
+pub(crate) fn note_output(path: &Path, is_result: impl FnOnce(&Path) -> bool) {
+    let draft = super::destination(path).map(|place| Draft::path_for(&place));
+    let mut own = Vec::from_iter(draft.ok().and_then(|draft| Identity::at(&draft)));
+    if (path.metadata()).is_ok_and(|found| found.is_file() && (found.len() == 0 || is_result(path)))
+    {
+        own.extend(Identity::at(path));
+    }
+    lock(&OWN_OUTPUTS).extend(own);
+}
+
+/// Such a file is no part of a folder or a glob.
+pub(crate) fn is_own_output(path: &Path) -> bool {
+    let own = lock(&OWN_OUTPUTS);
+    !own.is_empty() && Identity::at(path).is_some_and(|file| own.contains(&file))
+}
+
 pub(crate) struct Output {
     /// As the user wrote it.
     name: PathBuf,
@@ -130,10 +151,23 @@ impl Output {
     }
 
     pub(crate) fn write(self, content: &str) -> Result<()> {
+        self.write_with(|out| out.write_all(content.as_bytes()))
+    }
+
+    /// For a result that is too large to be held once more.
+    pub(crate) fn write_with(
+        self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let name = self.name.clone();
-        let mut open = (self.open(IfBusy::Wait)).map_err(|error| unwritable(&name, error))?;
-        (open.write_all(content.as_bytes())).map_err(|error| unwritable(&name, error))?;
-        open.finish()
+        let attempt = || {
+            let mut open = io::BufWriter::new(self.open(IfBusy::Wait)?);
+            fill(&mut open)?;
+            open.into_inner().map_err(io::IntoInnerError::into_error)
+        };
+        attempt()
+            .map_err(|error| unwritable(&name, error))?
+            .finish()
     }
 
     /// For a result that comes bit by bit. No other rtk can write the file meanwhile.

@@ -16,7 +16,7 @@ const MAX_ENTRIES: usize = 500_000;
 #[derive(Default)]
 pub(crate) struct Gathered {
     pub(crate) files: Vec<PathBuf>,
-    /// Files and folders that are no part of it: those that are ignored, and links to what it holds anyway.
+    /// Files and folders that are no part of it: those that are ignored, the command's own output, and links to what it holds anyway.
     pub(crate) skipped: Vec<PathBuf>,
     /// Those that are part of it, and are read only when they are named.
     pub(crate) withheld: Vec<(PathBuf, Unread)>,
@@ -140,6 +140,7 @@ fn walk(base: &Path, folder: &Path, glob: Option<&Glob>) -> Result<Gathered> {
             let leads_out = || glob.is_some() || !files::resolved(&whole).starts_with(&real);
             let is_secret = || kind.is_file() && secrets::is_secret_file(&whole);
             match cover {
+                _ if files::is_own_output(&whole) => found.skipped.push(path),
                 Cover::Ignored if !is_open => found.skipped.push(path),
                 _ if is_secret() => found.withheld.push((path, Unread::Secret)),
                 Cover::Hidden if !is_open => found.withheld.push((path, Unread::Hidden)),

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Tree};
-use super::in_place::{self, Staged};
+use super::in_place;
 use super::original::at;
 use super::patch::{Change, File, Patch};
+use super::staged::Staged;
 use crate::files::{self, Attributes, Draft, IfBusy};
 use crate::{Error, Result, text};
 
@@ -84,7 +85,13 @@ pub(super) fn recover(data: &Path, root: &Path) -> io::Result<Option<String>> {
 
 /// Writes `patch` into the user's tree, unless one of its files has changed since it was made. `data` is rtk's own
 /// folder. This blocks.
-pub(crate) fn apply(data: &Path, root: &Path, patch: &Patch, run_id: &str) -> Result<()> {
+pub(crate) fn apply(
+    data: &Path,
+    root: &Path,
+    patch: &Patch,
+    run_id: &str,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
     let failed = |error: io::Error| {
         Error::storage(
             format!(
@@ -96,7 +103,7 @@ pub(crate) fn apply(data: &Path, root: &Path, patch: &Patch, run_id: &str) -> Re
     };
     let turn = Turn::take(data, root).map_err(failed)?;
     in_place::ensure_none_at_work(data, root).map_err(failed)?;
-    turn.recover(root).map_err(failed)?;
+    warnings.extend(turn.recover(root).map_err(failed)?);
     let is_written = |(path, change): (&str, &Change)| holds(root, path, change.after.as_ref());
     if patch.changes().all(is_written) {
         return Ok(());

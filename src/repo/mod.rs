@@ -21,6 +21,7 @@ mod python;
 mod relocate;
 mod scratch;
 mod sources;
+mod staged;
 mod subfolder;
 
 use std::io;
@@ -116,8 +117,9 @@ impl Workspace {
         std::mem::take(&mut lock(&self.warnings))
     }
 
-    /// Ends every program, removes the copies, and puts back a tree that was worked on in place.
-    pub(crate) async fn close(self: Arc<Self>) -> Result<()> {
+    /// Ends every program, removes the copies, and puts back a tree that was worked on in place. What `to_apply`
+    /// brings back there is not reported as undone.
+    pub(crate) async fn close(self: Arc<Self>, to_apply: Patch) -> Result<()> {
         self.stop.cancel();
         blocking(move || {
             let _quiet = self.busy.write().unwrap_or_else(PoisonError::into_inner);
@@ -128,13 +130,19 @@ impl Workspace {
             let (scratch, sources) = (&opened.scratch, &opened.sources);
             if let Some(in_place) = &opened.in_place {
                 let tree = lock(&opened.idle).pop().unwrap_or_else(|| in_place.tree());
-                let warning = in_place.end(&tree, &sources.original).map_err(|error| {
-                    Error::storage(
-                        format!("{} cannot be put back: {error}", self.config.root.display()),
-                        "mend that, and the next run here puts it back",
-                    )
-                })?;
-                lock(&self.warnings).extend(warning);
+                let warnings =
+                    in_place
+                        .end(&tree, &sources.original, &to_apply)
+                        .map_err(|error| {
+                            Error::storage(
+                                format!(
+                                    "{} cannot be put back: {error}",
+                                    self.config.root.display()
+                                ),
+                                "mend that, and the next run here puts it back",
+                            )
+                        })?;
+                lock(&self.warnings).extend(warnings);
             }
             (scratch.remove()).map_err(|error| files::unwritable(&scratch.folder, error))
         })

@@ -61,6 +61,7 @@ fn a_killed_apply_is_finished_by_resuming_and_undone_by_any_other_run() {
     let (home, _) = killed_in_apply();
     home.run(&["runs", "resume"])
         .exits(0)
+        .says("that part is taken back")
         .says("the patch is applied");
     assert_eq!(
         home.shell("git status --short; cat z new/file").stdout,
@@ -120,7 +121,7 @@ fn in_place_folders_modes_owners_and_ignored_files_are_put_back() {
     ];
     home.run(&[&fix[..], &["--worker", worker]].concat())
         .exits(1)
-        .says("secret.txt during the run is undone");
+        .says("secret.txt, shapes.py, shapes.py.old during the run is undone");
     assert_eq!(look(&home), before);
     home.shell("cat ../state/in-place/displaced-*/secret.txt")
         .prints("2");
@@ -182,6 +183,111 @@ fn after_a_kill_in_place_nothing_that_was_moved_staged_or_committed_is_undone() 
         home.run(&NOTHING_TO_DO).exits(0);
         assert_eq!(look(&home), before, "{later}");
     }
+}
+
+const GIT_COMMIT: &str = "git -c user.name=test -c user.email=test@example.com commit -q";
+
+fn in_place(home: &Home, check: &str, worker: &str) -> Ran {
+    home.run(&[
+        "fix",
+        "--in-place",
+        "--max-attempts",
+        "1",
+        "--check",
+        check,
+        "--worker",
+        worker,
+    ])
+}
+
+#[test]
+fn in_place_a_repository_that_is_removed_or_made_anew_comes_back() {
+    let home = Home::new().with_shapes();
+    home.shell(&format!(
+        "for top in build/sub vendor; do mkdir -p $top; (cd $top; echo $top > f; {COMMIT}); done"
+    ))
+    .exits(0);
+    let histories = || {
+        let all = "for top in . build/sub vendor; do git -C $top log --format=%H && git -C $top fsck && git -C $top status -s || exit; done";
+        home.shell(all).exits(0).stdout
+    };
+    let before = histories();
+    for worker in [
+        "rm -rf build vendor".into(),
+        format!("rm -rf .git build/sub/.git; git init -q; cd build/sub; echo 2 > f; {COMMIT}"),
+    ] {
+        in_place(&home, "false", &worker).exits(1);
+        assert_eq!(histories(), before, "{worker}");
+    }
+    let commit = format!("cd build/sub; {GIT_COMMIT} --allow-empty -m more");
+    in_place(&home, "false", &commit).exits(1);
+    home.shell("git -C build/sub log").prints("more");
+}
+
+#[test]
+fn in_place_staged_work_is_put_back_or_else_kept() {
+    let home = Home::new().with_shapes();
+    home.shell("echo staged | tee shapes.py added; git add -A; echo later | tee shapes.py meant; git add -N meant");
+    let state = || {
+        home.shell("git ls-files -s; git status -s; cat shapes.py")
+            .stdout
+    };
+    let before = state();
+    for worker in ["git reset -q --hard", "echo x > new; git add -A"] {
+        in_place(&home, "false", worker)
+            .exits(1)
+            .says("put back in git's index");
+        assert_eq!(state(), before, "{worker}");
+    }
+    in_place(&home, "false", &format!("{GIT_COMMIT} -am all")).says("cannot be staged again");
+    home.shell("git diff --cached --quiet && cat ../state/in-place/before-*/*/shapes.py")
+        .prints("staged");
+}
+
+#[test]
+fn in_place_all_that_is_undone_is_named_though_it_passes_for_the_workers() {
+    let home = Home::new().with_shapes();
+    let worker = "echo mine | tee notes shapes.py; rm test_shapes.py";
+    in_place(&home, "false", worker)
+        .says("notes, shapes.py during the run is undone, and kept in")
+        .says("put back: test_shapes.py");
+    home.shell("cat ../state/in-place/displaced-*/notes && rm -r ../state/in-place/displaced-*")
+        .prints("mine");
+    let ran = in_place(
+        &home,
+        "test -e new/done",
+        "mkdir new; touch new/done; rm shapes.py",
+    )
+    .exits(0);
+    assert!(!ran.stderr.contains("during the run"), "{ran:?}");
+    home.shell("! ls ../state/in-place | grep displaced")
+        .exits(0);
+}
+
+#[test]
+fn after_a_kill_in_place_what_the_run_has_staged_is_undone_and_what_the_user_has_is_not() {
+    // The pause is for the run to see the index.
+    let worker = "echo junk | tee shapes.py lib/a; git add -A; sleep 0.2";
+    let home = killed_in_place(worker);
+    home.shell("touch .gitignore; git status; echo mine > lib/b; git add lib/b");
+    home.run(&NOTHING_TO_DO).exits(0).says("had to be put back");
+    assert_eq!(
+        home.shell("git status -s; cat lib/a; git show :lib/b")
+            .stdout,
+        "A  lib/b\n?? lib/a\nuncommittedmine\n"
+    );
+    let home = killed_in_place(worker);
+    home.shell(&format!("{GIT_COMMIT} -m mine")).exits(0);
+    home.run(&NOTHING_TO_DO).exits(0);
+    assert_eq!(home.shell("git status -s; cat lib/a").stdout, "junk\n");
+
+    let home = killed_in_place(&format!("{worker}; {GIT_COMMIT} -m its; sleep 0.2"));
+    home.run(&NOTHING_TO_DO).exits(0);
+    assert_eq!(home.read("work/lib/a"), "uncommitted");
+
+    let home = killed_in_place("rm -rf .git");
+    home.run(&NOTHING_TO_DO).exits(0);
+    assert_eq!(home.shell("git status -s").stdout, "?? lib/\n");
 }
 
 #[test]

@@ -169,17 +169,68 @@ fn the_copy_of_a_piped_table_that_a_kill_has_left_goes_with_the_next() {
 
 #[test]
 fn a_table_with_failed_rows_does_not_replace_one_with_more_answers() {
-    let home = with_tasks(&answering());
-    home.run(&BATCH).exits(0);
-    let older = home.read("work/out.csv");
     let failing = Endpoint::new(|seen| match seen.question().contains("Why") {
         true => Act::Say("Because.".into()),
         false => Act::Say(BLANK.into()),
     });
+    for name in ["out.csv", "out.tsv", "out.jsonl"] {
+        let home = Home::with(&answering());
+        home.write(
+            "work/tasks.csv",
+            "id,kind,body\n1,question,Why?\n2,remark,How?\n",
+        );
+        let batch = ["batch", "tasks.csv", "--template", "{{body}}", "-o", name];
+        home.run(&batch).exits(0);
+        let older = home.read(&format!("work/{name}"));
+        let home = home.served_by(&failing);
+        home.run(&batch).exits(3).says("stays as it was");
+        assert_eq!(home.read(&format!("work/{name}")), older);
+        assert_eq!(names(&home), format!("{name} tasks.csv"));
+    }
+}
+
+#[test]
+fn a_run_that_fails_replaces_no_good_recording() {
+    let home = Home::with(&answering());
+    let ask = |name| ["ask", "Why?", "--record", name];
+    home.run(&ask("good.json")).exits(0);
+    let older = home.read("work/good.json");
+    let failing = Endpoint::new(|_| Act::Say(BLANK.into()));
     let home = home.served_by(&failing);
-    home.run(&BATCH).exits(3).says("stays as it was");
-    assert_eq!(home.read("work/out.csv"), older);
-    assert_eq!(names(&home), "out.csv tasks.csv");
+    home.run(&ask("good.json"))
+        .says("good.json stays as it was");
+    assert_eq!(home.read("work/good.json"), older);
+    home.run(&ask("bad.json"));
+    home.run(&["ask", "How?", "--record", "bad.json"]);
+    assert!(home.read("work/bad.json").contains("How?"));
+}
+
+#[test]
+fn a_folder_leaves_out_the_commands_own_output_but_no_file_of_the_users() {
+    for (command, name) in [
+        ("batch tasks.csv -o", "out.csv"),
+        ("batch tasks.csv -o", "out.jsonl"),
+        ("ask Why --record", "run.json"),
+    ] {
+        let endpoint = answering();
+        let home = with_tasks(&endpoint);
+        let run = |context: &str| home.shell(&format!("rtk {command} {name} -f {context}"));
+        run(".").exits(0);
+        run(".").exits(0).says(name);
+        run("'*.*'").exits(0);
+        assert!(
+            endpoint
+                .calls()
+                .iter()
+                .all(|call| !call.prompt().contains(name))
+        );
+        run(&format!(". -f {name}")).exits(2).says("would be lost");
+        home.write(
+            &format!("work/{name}"),
+            r#"{"format":1,"status":"answered"}"#,
+        );
+        run(".").exits(2).says("would be lost");
+    }
 }
 
 #[test]

@@ -76,6 +76,7 @@ pub(super) fn added_to(root: clap::Command) -> clap::Command {
 
 /// `matches` are the root's, and `name` is that of its subcommand.
 pub(super) async fn run(name: &str, matches: &ArgMatches, context: &Context) -> Exit {
+    super::outputs::note_recording(&context.matches);
     match Algorithm::named(name) {
         Some(Algorithm::Review) => return review::run(context).await,
         Some(algorithm) if algorithm.gives_patch() => return patch::run(algorithm, context).await,

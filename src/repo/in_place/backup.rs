@@ -9,19 +9,21 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
-use super::Staged;
+use super::index::Index;
 use crate::files::{self, Access, Attributes, Draft, IfBusy};
 use crate::repo::original::{Listing, Original, at, ensure_wanted};
-use crate::repo::{disk, ignored};
+use crate::repo::{disk, git, ignored};
 
 const SOURCES: &str = "original";
 const IGNORED_FILES: &str = "ignored-files";
 /// The tree's ignored paths. It is written last, so a backup without it is of a tree that was never touched.
 const IGNORED: &str = "ignored";
+const INDEXES: &str = "indexes";
 const RECORD: &str = "record.json";
 /// Of all the ignored files that are copied.
 const MAX_IGNORED_BYTES: u64 = 2 << 30;
-const TOOL_FOLDERS: &str = "node_modules __pycache__ .tox .git .hg .svn .jj";
+const TOOL_FOLDERS: &str = "node_modules __pycache__ .tox";
+const HISTORY_FOLDERS: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 
 pub(super) struct Backup {
     pub(super) root: PathBuf,
@@ -32,13 +34,14 @@ pub(super) struct Backup {
     ignored: BTreeSet<PathBuf>,
     /// When each folder was made, where the file system says.
     births: BTreeMap<PathBuf, SystemTime>,
-    pub(super) staged: Staged,
+    pub(super) indexes: Vec<Index>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
     entries: Vec<Entry>,
-    staged: Staged,
+    #[serde(default)]
+    indexes: Vec<Index>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,7 +62,7 @@ impl Backup {
         own: &[PathBuf],
         stop: &CancellationToken,
     ) -> io::Result<(Self, Original, Vec<String>)> {
-        for left in [SOURCES, IGNORED_FILES] {
+        for left in [SOURCES, IGNORED_FILES, INDEXES] {
             disk::remove(&folder.join(left))?;
         }
         let original = Original::take(root, listing, folder.join(SOURCES), stop)?;
@@ -94,8 +97,18 @@ impl Backup {
                 done => done.map_err(|error| at(path, error))?,
             }
         }
-        let staged = Staged::in_tree(root);
-        let record = Record { entries, staged };
+        fs::create_dir(folder.join(INDEXES))?;
+        let in_ignored = ignored
+            .iter()
+            .filter(|path| path.ends_with(".git"))
+            .filter_map(|path| path.parent());
+        let tops = BTreeSet::from_iter(repositories(root, listing).chain(in_ignored));
+        let mut indexes = Vec::new();
+        for (number, top) in tops.into_iter().enumerate() {
+            let copy = std::path::absolute(folder.join(INDEXES).join(number.to_string()))?;
+            indexes.extend(Index::take(root, top, copy).map_err(|error| at(top, error))?);
+        }
+        let record = Record { entries, indexes };
         files::write_json(&folder.join(RECORD), &record)?;
         let names = Vec::from_iter(listing.ignored.iter().map(|path| path.to_string_lossy()));
         files::write(&folder.join(IGNORED), &names.join("\0")).map_err(io::Error::other)?;
@@ -114,7 +127,7 @@ impl Backup {
         Ok(Some((Self::of(root, folder, record), original)))
     }
 
-    fn of(root: &Path, folder: &Path, Record { entries, staged }: Record) -> Self {
+    fn of(root: &Path, folder: &Path, Record { entries, indexes }: Record) -> Self {
         let ignored = entries.iter().filter(|entry| entry.is_ignored);
         Self {
             root: root.into(),
@@ -129,7 +142,7 @@ impl Backup {
                 .into_iter()
                 .map(|entry| (entry.path, entry.attributes)))
             .collect(),
-            staged,
+            indexes,
         }
     }
 
@@ -167,11 +180,12 @@ impl Backup {
         }
     }
 
-    /// What has gone or has another owner or mode, and the ignored files that have changed if `with_ignored`.
+    /// What has gone or has another owner or mode, and the ignored files that have changed if `with_ignored`. A history
+    /// counts whole or not at all.
     pub(super) fn altered(&self, with_ignored: bool) -> BTreeSet<PathBuf> {
         let is_altered = |(path, attributes): &(&PathBuf, &Attributes)| {
             let is_ignored = self.ignored.contains(*path);
-            if is_ignored && !with_ignored {
+            if is_ignored && (!with_ignored || self.history_around(path).is_some()) {
                 return false;
             }
             !self.root.join(path).symlink_metadata().is_ok_and(|now| {
@@ -179,7 +193,49 @@ impl Backup {
             })
         };
         let altered = self.attributes.iter().filter(is_altered);
-        altered.map(|(path, _)| path.clone()).collect()
+        let mut paths = BTreeSet::from_iter(altered.map(|(path, _)| path.clone()));
+        let histories = self
+            .ignored
+            .iter()
+            .filter(|path| with_ignored && self.is_history(path));
+        for history in histories.filter(|history| self.is_lost(history)) {
+            paths.extend(self.all_kept_in(history).cloned());
+            let mut to_visit = vec![history.clone()];
+            while let Some(path) = to_visit.pop() {
+                if disk::found(&self.root, &path).is_some_and(|now| now.is_dir()) {
+                    to_visit.extend(
+                        disk::entries(&self.root.join(&path))
+                            .map(|entry| path.join(entry.file_name())),
+                    );
+                }
+                paths.insert(path);
+            }
+        }
+        paths
+    }
+
+    /// Whether it is the folder in which a repository keeps its history.
+    pub(super) fn is_history(&self, path: &Path) -> bool {
+        self.history_around(path) == Some(path)
+    }
+
+    fn history_around<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let is_named = |part: &&Path| HISTORY_FOLDERS.iter().any(|name| part.ends_with(name));
+        let outermost = path.ancestors().filter(is_named).last()?;
+        (outermost != path || self.kept(path)?.is_dir()).then_some(outermost)
+    }
+
+    /// Whether it was removed, or made anew. One that is only worked in keeps some of its files, and is left alone.
+    fn is_lost(&self, history: &Path) -> bool {
+        !self.all_kept_in(history).any(|path| {
+            disk::found(&self.root, path)
+                .is_some_and(|now| now.is_file() && self.is_unwritten(path, &now))
+        })
+    }
+
+    fn all_kept_in(&self, folder: &Path) -> impl Iterator<Item = &PathBuf> {
+        let from_there = self.ignored.range(folder.to_owned()..);
+        from_there.take_while(move |path| path.starts_with(folder))
     }
 
     fn is_unwritten(&self, path: &Path, now: &Metadata) -> bool {
@@ -327,7 +383,8 @@ fn ignored_to_keep(root: &Path, listing: &Listing, own: &[PathBuf]) -> (Vec<Path
         }
         (bytes, paths)
     };
-    let mut trees = Vec::from_iter(listing.ignored.iter().map(with_all_in_it));
+    let histories = Vec::from_iter(repositories(root, listing).map(|top| top.join(".git")));
+    let mut trees = Vec::from_iter(listing.ignored.iter().chain(&histories).map(with_all_in_it));
     trees.sort();
     let (mut kept, mut too_large, mut total) = (Vec::new(), Vec::new(), 0);
     for (bytes, paths) in trees {
@@ -340,6 +397,14 @@ fn ignored_to_keep(root: &Path, listing: &Listing, own: &[PathBuf]) -> (Vec<Path
     (kept, too_large)
 }
 
+/// The tops of those that are not ignored.
+fn repositories<'a>(root: &'a Path, listing: &'a Listing) -> impl Iterator<Item = &'a Path> {
+    let folders = listing.folders.iter().map(PathBuf::as_path);
+    folders
+        .chain([Path::new("")])
+        .filter(|folder| git::is_repository(&root.join(folder)))
+}
+
 /// None for anything but a folder.
 fn birth_of(path: &Path) -> Option<SystemTime> {
     path.symlink_metadata()
@@ -349,7 +414,7 @@ fn birth_of(path: &Path) -> Option<SystemTime> {
         .ok()
 }
 
-/// Whether it is a folder that a tool makes again, or keeps for itself.
+/// Whether it is a folder that a tool makes again.
 pub(super) fn is_made_by_tool(folder: &Path) -> bool {
     TOOL_FOLDERS.split(' ').any(|name| folder.ends_with(name)) || ignored::is_generated(folder)
 }

@@ -1,8 +1,9 @@
 //! Working in the user's own tree: undoing what a run has done there, even after a kill, and nothing else.
 
+mod aside;
 mod backup;
+mod index;
 mod pulse;
-mod staged;
 
 use std::collections::BTreeSet;
 use std::io;
@@ -13,9 +14,10 @@ use std::time::SystemTime;
 
 use tokio_util::sync::CancellationToken;
 
+use self::aside::Aside;
 use self::backup::Backup;
+use self::index::{Index, Restaging};
 use self::pulse::Pulse;
-pub(super) use self::staged::Staged;
 use super::copy::WorkingCopy;
 use super::original::{Listing, Original};
 use super::relocate::Relocation;
@@ -60,6 +62,9 @@ pub(super) struct InPlace {
     patch: Mutex<Patch>,
     /// The user may write there too, and nothing tells that from a command's doing.
     displaced: Mutex<Aside>,
+    /// What was only removed or given another mode, and is put back.
+    restored: Mutex<BTreeSet<PathBuf>>,
+    earlier: Mutex<Aside>,
     _pulse: Pulse,
 }
 
@@ -72,9 +77,10 @@ impl InPlace {
         own: &[PathBuf],
         stop: &CancellationToken,
     ) -> io::Result<(Arc<Self>, Original, Option<String>)> {
-        let pulse = Pulse::start(&scratch.folder.join(PULSE))?;
         let (backup, original, too_large) =
             Backup::take(root, &scratch.folder, listing, own, stop)?;
+        let followers = backup.indexes.iter().map(Index::follower).collect();
+        let pulse = Pulse::start(&scratch.folder.join(PULSE), followers)?;
         let warning = (!too_large.is_empty()).then(|| {
             let paths = text::some_of(&too_large, NAMED_FILES);
             format!("ignored and too large to keep a copy of, so a change there cannot be undone: {paths}")
@@ -82,7 +88,9 @@ impl InPlace {
         let in_place = Self {
             backup,
             patch: Mutex::default(),
-            displaced: Mutex::new(Aside::new(scratch, "displaced-")),
+            displaced: Mutex::new(Aside::displaced(scratch)),
+            restored: Mutex::default(),
+            earlier: Mutex::new(Aside::earlier(scratch)),
             _pulse: pulse,
         };
         Ok((Arc::new(in_place), original, warning))
@@ -101,14 +109,14 @@ impl InPlace {
         original: &Original,
         next: &Patch,
     ) -> io::Result<()> {
-        self.put_back(tree, original, next, false)?;
+        self.put_back(tree, original, false)?;
         *lock(&self.patch) = next.clone();
         Ok(())
     }
 
     /// Puts the ignored files back too, and removes the new ones.
     pub(super) fn sweep(&self, tree: &WorkingCopy, original: &Original) -> io::Result<()> {
-        self.put_back(tree, original, &Patch::default(), true)?;
+        self.put_back(tree, original, true)?;
         for path in tree.differences(original)?.new_ignored {
             let whole = self.backup.root.join(&path);
             if !backup::is_made_by_tool(&whole) {
@@ -119,42 +127,107 @@ impl InPlace {
         Ok(())
     }
 
-    /// Leaves the tree as it was found, and gives what to tell the user.
+    /// Leaves the tree as it was found, and names all that this undoes and `to_apply` does not bring back.
     pub(super) fn end(
         &self,
         tree: &WorkingCopy,
         original: &Original,
-    ) -> io::Result<Option<String>> {
-        self.put_back(tree, original, &Patch::default(), true)?;
+        to_apply: &Patch,
+    ) -> io::Result<Vec<String>> {
+        self.put_back(tree, original, true)?;
+        let (mut displaced, mut earlier) = (lock(&self.displaced), lock(&self.earlier));
+        let restagings = restagings(&self.backup, None);
+        let unstaged = undo_staging(&restagings, &mut displaced, &mut earlier)?;
         self.backup.discard()?;
-        Ok(lock(&self.displaced).told(|paths, folder| {
-            format!("what was written to {paths} during the run is undone, and kept in {folder}")
-        }))
+        displaced.leave_to(to_apply);
+        let (restored, back) = (lock(&self.restored), with_folders(to_apply));
+        let restored = restored
+            .iter()
+            .filter(|path| !back.contains(path.as_path()));
+        let warnings = [
+            displaced.told(|paths, folder| {
+                format!("what was written to {paths} during the run is undone, and kept in {folder}")
+            }),
+            named(restored).map(|paths| format!("removed or given another mode during the run, and put back: {paths}")),
+            unstaged,
+            earlier.told(|paths, folder| {
+                format!("what was staged before the run cannot be staged again, and is kept in {folder}: {paths}")
+            }),
+        ];
+        Ok(warnings.into_iter().flatten().collect())
     }
 
+    /// What a worker has written is kept too, since the user's own edits may be among it.
     fn put_back(
         &self,
         tree: &WorkingCopy,
         original: &Original,
-        next: &Patch,
         with_ignored: bool,
     ) -> io::Result<()> {
         let (backup, last) = (&self.backup, lock(&self.patch).clone());
         backup.restore_folder_modes(&original.listing);
-        let is_in = |patch: &Patch, path: &Path| {
+        let (changes, of_patch) = (
+            changes(backup, tree, original, with_ignored)?,
+            with_folders(&last),
+        );
+        let is_unwritten = |path: &&PathBuf| {
+            let now = disk::found(&backup.root, path);
+            let is_of_folder = || {
+                now.is_none()
+                    && path
+                        .parent()
+                        .is_some_and(|folder| disk::found(&backup.root, folder).is_none())
+            };
+            !of_patch.contains(path.as_path())
+                && !is_of_folder()
+                && now.is_none_or(|now| backup.has_same_content(path, &now))
+        };
+        lock(&self.restored).extend(changes.iter().filter(is_unwritten).cloned());
+        let is_own = |path: &Path| {
             let Ok(path) = disk::tree_path(path) else {
                 return false;
             };
-            let after = patch.get(&path).and_then(|change| change.after.as_ref());
+            let after = last.get(&path).and_then(|change| change.after.as_ref());
             after.is_some() && apply::holds(&backup.root, &path, after)
         };
-        backup.put_back(&changes(backup, tree, original, with_ignored)?, |path| {
-            if is_in(&last, path) || is_in(next, path) {
-                return Ok(());
-            }
-            lock(&self.displaced).keep(&backup.root.join(path), path)
+        backup.put_back(&changes, |path| match is_own(path) {
+            true => Ok(()),
+            false => lock(&self.displaced).keep(&backup.root.join(path), path),
         })
     }
+}
+
+fn with_folders(patch: &Patch) -> BTreeSet<&Path> {
+    let paths = patch.changes().map(|(path, _)| Path::new(path));
+    paths.flat_map(Path::ancestors).collect()
+}
+
+/// None if there are none.
+fn named<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Option<String> {
+    let paths = Vec::from_iter(paths.into_iter().map(|path| path.display().to_string()));
+    (!paths.is_empty()).then(|| text::some_of(&paths, NAMED_FILES))
+}
+
+fn restagings<'a>(backup: &'a Backup, life: Option<&Range<SystemTime>>) -> Vec<Restaging<'a>> {
+    let indexes = backup.indexes.iter();
+    indexes
+        .filter_map(|index| index.restaging(&backup.root, life))
+        .collect()
+}
+
+/// Gives what to tell the user.
+fn undo_staging(
+    restagings: &[Restaging],
+    displaced: &mut Aside,
+    earlier: &mut Aside,
+) -> io::Result<Option<String>> {
+    let mut undone = Vec::new();
+    for restaging in restagings {
+        undone.extend(restaging.undo(displaced, earlier)?);
+    }
+    Ok(named(&undone).map(|paths| {
+        format!("staged or unstaged during the run, and put back in git's index: {paths}")
+    }))
 }
 
 fn tree_at(root: &Path) -> WorkingCopy {
@@ -183,11 +256,14 @@ pub(super) fn recover(root: &Path, scratch: &Scratch) -> io::Result<Vec<String>>
     let began = backup.taken_at()?;
     let pulse = scratch.folder.join(PULSE).metadata();
     let life = began..pulse.and_then(|found| found.modified()).unwrap_or(began);
-    let staged = backup.staged.changed_since(root);
+    let staged = restagings(&backup, Some(&life));
+    let staged = Vec::from_iter(staged.iter().flat_map(Restaging::later_paths));
     let staged: BTreeSet<&Path> = staged.iter().flat_map(|path| path.ancestors()).collect();
 
-    let (mut of_run, mut earlier) = (BTreeSet::new(), Aside::new(scratch, "before-"));
-    // A new folder counts as one with all that is in it, which follows it in order.
+    let (mut displaced, mut earlier) = (Aside::displaced(scratch), Aside::earlier(scratch));
+    let displaced_before = displaced.of_killed_run();
+    let (mut of_run, mut left) = (BTreeSet::new(), BTreeSet::new());
+    // A new folder or a history counts as one with all that is in it, which follows it in order.
     let mut unit: Option<(PathBuf, bool)> = None;
     for path in changes(&backup, &tree_at(root), &original, true)? {
         let is_run_s = match &unit {
@@ -195,14 +271,15 @@ pub(super) fn recover(root: &Path, scratch: &Scratch) -> io::Result<Vec<String>>
             _ => {
                 let was_folder = backup.kept(&path).is_some_and(|kept| kept.is_dir());
                 let is_folder = disk::found(root, &path).is_some_and(|now| now.is_dir());
+                let is_unit = is_folder != was_folder || backup.is_history(&path);
                 let is_run_s = !staged.contains(path.as_path())
                     && (path
                         .ancestors()
                         .skip(1)
                         .filter(|folder| backup.is_replaced(folder)))
                     .all(|folder| last_changed_in(&life, root, folder, false))
-                    && last_changed_in(&life, root, &path, is_folder && !was_folder);
-                unit = (is_folder != was_folder).then(|| (path.clone(), is_run_s));
+                    && last_changed_in(&life, root, &path, is_folder && is_unit);
+                unit = is_unit.then(|| (path.clone(), is_run_s));
                 is_run_s
             }
         };
@@ -211,30 +288,33 @@ pub(super) fn recover(root: &Path, scratch: &Scratch) -> io::Result<Vec<String>>
         } else if backup.kept(&path).is_some_and(|kept| !kept.is_dir()) {
             earlier.keep(&backup.place_of(&path), &path)?;
         } else if backup.kept(&path).is_none() {
-            earlier.paths.insert(path.display().to_string());
+            left.insert(path);
         }
     }
-    let mut displaced = Aside::new(scratch, "displaced-");
     backup.put_back(&of_run, |path| displaced.keep(&root.join(path), path))?;
+    // A repository that had gone is there again now.
+    let restagings = restagings(&backup, Some(&life));
+    let unstaged = undo_staging(&restagings, &mut displaced, &mut earlier)?;
     backup.discard()?;
+    displaced.remove_note()?;
 
     const KILLED: &str = "a run that worked in this tree was killed";
-    let named =
-        |paths: Vec<String>| (!paths.is_empty()).then(|| text::some_of(&paths, NAMED_FILES));
-    let undone = named(
-        of_run
-            .iter()
-            .map(|path| path.display().to_string())
-            .collect(),
-    );
-    let undone = undone.map(|paths| {
+    let undone_before = displaced_before.map(|folder| {
+        format!(
+            "{KILLED}; what it had undone until then is in {}",
+            folder.display()
+        )
+    });
+    of_run.extend(displaced.paths().cloned());
+    left.extend(earlier.paths().cloned());
+    let undone = named(&of_run).map(|paths| {
         let kept = displaced.told(|_, folder| format!("; what was there is in {folder}"));
         format!(
             "{KILLED}, so {paths} had to be put back{}",
             kept.unwrap_or_default()
         )
     });
-    let left = named(earlier.paths.iter().cloned().collect()).map(|paths| {
+    let left = named(&left).map(|paths| {
         let kept =
             earlier.told(|_, folder| format!("; the files from before that run are in {folder}"));
         format!(
@@ -242,7 +322,10 @@ pub(super) fn recover(root: &Path, scratch: &Scratch) -> io::Result<Vec<String>>
             kept.unwrap_or_default()
         )
     });
-    Ok(undone.into_iter().chain(left).collect())
+    Ok([undone_before, undone, unstaged, left]
+        .into_iter()
+        .flatten()
+        .collect())
 }
 
 /// If `path` has gone, the nearest folder shows when. With `is_deep`, it must hold for all in that folder too.
@@ -254,59 +337,4 @@ fn last_changed_in(time: &Range<SystemTime>, root: &Path, path: &Path, is_deep: 
     !(is_deep && found.is_dir())
         || disk::entries(&root.join(path))
             .all(|entry| last_changed_in(time, root, &path.join(entry.file_name()), true))
-}
-
-/// Files that are kept for the user, in a folder beside the backups that is made for the first of them.
-struct Aside {
-    parent: PathBuf,
-    prefix: &'static str,
-    folder: Option<PathBuf>,
-    paths: BTreeSet<String>,
-}
-
-impl Aside {
-    fn new(scratch: &Scratch, prefix: &'static str) -> Self {
-        Self {
-            parent: scratch.folder.parent().unwrap_or(&scratch.folder).into(),
-            prefix,
-            folder: None,
-            paths: BTreeSet::new(),
-        }
-    }
-
-    /// Copies all that is at `from`, as `path`. A later content of the same path gets a numbered name.
-    fn keep(&mut self, from: &Path, path: &Path) -> io::Result<()> {
-        if from.symlink_metadata()?.is_dir() {
-            let mut names = disk::entries(from).map(|entry| entry.file_name());
-            return names.try_for_each(|name| self.keep(&from.join(&name), &path.join(&name)));
-        }
-        let folder = match &self.folder {
-            Some(folder) => folder,
-            None => {
-                let name = format!("{}{}", self.prefix, crate::store::runs::new_id());
-                files::create_private_folder(&self.parent.join(&name))?;
-                self.folder.insert(self.parent.join(name))
-            }
-        };
-        // A file of an earlier attempt may have the name that a folder needs now.
-        let mut place = folder.clone();
-        for part in path.parent().into_iter().flatten() {
-            place.push(part);
-            if !place.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-                place = files::free_name(&place);
-            }
-        }
-        place.extend(path.file_name());
-        if !disk::are_alike(from, &place) {
-            backup::copy(from, &files::free_name(&place))?;
-        }
-        self.paths.insert(path.display().to_string());
-        Ok(())
-    }
-
-    /// None if nothing was kept.
-    fn told(&self, words: impl FnOnce(&str, &str) -> String) -> Option<String> {
-        let paths = text::some_of(&Vec::from_iter(self.paths.iter().cloned()), NAMED_FILES);
-        Some(words(&paths, &self.folder.as_ref()?.to_string_lossy()))
-    }
 }

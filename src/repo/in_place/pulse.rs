@@ -16,7 +16,11 @@ pub(super) struct Pulse {
 }
 
 impl Pulse {
-    pub(super) fn start(path: &Path) -> io::Result<Self> {
+    /// Before each beat, the next of `followers` has its turn.
+    pub(super) fn start(
+        path: &Path,
+        mut followers: Vec<impl FnMut() + Send + 'static>,
+    ) -> io::Result<Self> {
         let mut file = File::create(path)?;
         // A write takes its time from the clock of all other files. Linux makes that exact for a file that is looked at.
         let mut beat = move || {
@@ -27,7 +31,11 @@ impl Pulse {
         beat()?;
         let (stop, stopped) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
+            let mut turns = (0..followers.len()).cycle();
             while stopped.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout) {
+                if let Some(turn) = turns.next() {
+                    followers[turn]();
+                }
                 let _ = beat();
             }
         })?;

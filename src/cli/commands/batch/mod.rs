@@ -8,7 +8,7 @@ use std::time::Instant;
 use self::output::Output;
 use super::Exit;
 use super::forge::PlanArgs;
-use crate::batch::{Added, Batch, Input, Tally};
+use crate::batch::{Added, Batch, Input, Tally, earlier};
 use crate::cli::rows::{self, Progress, RowArgs};
 use crate::cli::{Context, examples, flags, outputs, signals};
 use crate::engine::{Engine, Job, schema_file};
@@ -58,6 +58,9 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let began = Instant::now();
     let engine = context.engine()?;
     let ui = context.ui;
+    if let Some(path) = &args.output {
+        files::note_output(path, earlier::is_result);
+    }
     let batch = args.batch(&engine, context).await?;
     let (path, most_rows) = (args.table.clone(), args.rows.most_rows());
     let judge = match batch.job.arguments.contains_key("check") {
@@ -148,7 +151,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 /// The older file, if a table with failed or stopped rows and so many answers should not take its place.
 async fn if_better(older: PathBuf, answers: usize) -> Option<PathBuf> {
     let compare =
-        move || Ok((answers == 0 || answers < Added::answers_in(&older)).then_some(older));
+        move || Ok((answers == 0 || answers < earlier::answers_in(&older)).then_some(older));
     blocking(compare).await.ok()?
 }
 

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::repo::git;
+use super::git;
 
 /// The entries of git's index.
 #[derive(Default, Serialize, Deserialize)]
-pub(in crate::repo) struct Staged(BTreeSet<String>);
+pub(super) struct Staged(BTreeSet<String>);
 
 impl Staged {
-    pub(in crate::repo) fn in_tree(root: &Path) -> Self {
+    pub(super) fn in_tree(root: &Path) -> Self {
         let arguments = ["ls-files", "--stage", "-z", "--recurse-submodules"];
         let listed = git::is_repository(root).then(|| git::text(root, &arguments));
         let listed = listed.flatten().unwrap_or_default();
@@ -20,7 +20,7 @@ impl Staged {
     }
 
     /// The paths whose entries differ now.
-    pub(in crate::repo) fn changed_since(&self, root: &Path) -> BTreeSet<PathBuf> {
+    pub(super) fn changed_since(&self, root: &Path) -> BTreeSet<PathBuf> {
         let now = Self::in_tree(root);
         let entries = self.0.symmetric_difference(&now.0);
         entries
