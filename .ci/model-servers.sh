@@ -47,11 +47,12 @@ Tools: {{ .Tools }}<|im_end|>
 """
 END
 "${ollama[@]}" create with-tools --file "$servers/Modelfile" >>"$servers/import.log" 2>&1
+# It shows one call of a turn, so llama-server lets the model make only one. Otherwise it may repeat it up to its limit.
 cat >"$servers/template.jinja" <<'END'
 {% if tools %}<|im_start|>system
 Tools: {{ tools | tojson }}<|im_end|>
 {% endif %}{% for turn in messages %}<|im_start|>{{ turn.role }}
-{{ turn.content or '' }}{% for call in turn.tool_calls or [] %}<tool_call>
+{{ turn.content or '' }}{% for call in (turn.tool_calls or [])[:1] %}<tool_call>
 {"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
 </tool_call>{% endfor %}<|im_end|>
 {% endfor %}{% if add_generation_prompt %}<|im_start|>assistant

@@ -18,6 +18,7 @@ mod quality;
 mod recorded;
 mod repairs;
 mod replies;
+mod sandbox;
 mod search;
 mod server;
 mod speed;
@@ -53,6 +54,7 @@ fn main() {
         #[cfg(unix)]
         ("stopping", stopping::run),
         ("copies", copies::run),
+        ("sandbox", sandbox::run),
         ("recorded", recorded::run),
         ("search", search::run),
         ("embedded", embedded::run),

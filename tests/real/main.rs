@@ -347,9 +347,20 @@ fn a_review_in_sarif_fits_the_schema() {
     });
     let home = Home::with(&endpoint).config("providers.openai.context_tokens = 1000");
     let change = new_file("my dir/思 #1.py", &["BUG"]) + &new_file("unread.py", &["x".repeat(970)]);
-    for (diff, results) in [(change.as_str(), 2), ("", 0)] {
+    let excluded = new_file("left-out.py", &["x"]);
+    for (diff, results) in [(&change, 2), (&excluded, 0)] {
         let log = home
-            .pipe(diff, &["review", "-", "--format", "sarif"])
+            .pipe(
+                diff,
+                &[
+                    "review",
+                    "-",
+                    "--format",
+                    "sarif",
+                    "--exclude",
+                    "left-out.py",
+                ],
+            )
             .json();
         assert_eq!(log["runs"][0]["results"].as_array().unwrap().len(), results);
         validator.validate(&log).unwrap();

@@ -44,6 +44,7 @@ fn relay(url: String, parameters: &'static str, force: fn(&mut Value, Value)) ->
         {
             schema["properties"]["expression"]["enum"] = json!([SUM]);
             let schema = schema.clone();
+            body["temperature"] = 0.into();
             force(&mut body, schema);
         }
         forward(&format!("{url}{}", seen.path), &body)
