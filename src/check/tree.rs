@@ -61,10 +61,8 @@ impl Tree<'_> {
         }
         let root = &self.workspace.config.root;
         let within = format!("{}{}", root.display(), std::path::MAIN_SEPARATOR);
-        let mut named = (result.output.split(&within).skip(1)).filter_map(|rest| {
-            rest.split(|c: char| c.is_whitespace() || ":\"'(),".contains(c))
-                .next()
-        });
+        let mut named =
+            (result.output.split(&within).skip(1)).filter_map(|rest| rest.split(ends_path).next());
         // A shell script names itself in its errors, wherever it looks.
         if let Some(path) = named.find(|path| self.sources.holds(path) && !path.ends_with(".sh")) {
             return Err(Error::setup(
@@ -74,10 +72,30 @@ impl Tree<'_> {
                 "have it use paths from its working folder, or use --in-place in a checkout that you can spare",
             ));
         }
+        if let Some(path) = self
+            .neighbour_named_in(&result.output)
+            .filter(|_| !result.passed)
+        {
+            self.workspace.warn(&format!(
+                "the check names {path}, which lies beside your project and is not in its copy; if it needs that, use --in-place"
+            ));
+        }
         if result.timed_out_after.is_some() {
             self.workspace.warn("the check ran out of time before any change; if it is only slow, raise its time limit");
         }
         Ok(())
+    }
+
+    /// A path that leads from the user's working folder to something outside the project.
+    fn neighbour_named_in<'o>(&self, output: &'o str) -> Option<&'o str> {
+        let config = &self.workspace.config;
+        let is_neighbour = |word: &&str| {
+            let reached = || dunce::canonicalize(config.root.join(&config.working).join(word));
+            !config.in_place
+                && word.starts_with("../")
+                && reached().is_ok_and(|path| !path.starts_with(&config.root))
+        };
+        output.split(ends_path).find(is_neighbour)
     }
 
     /// For a command that has run before any change, so that no call is paid for where the sandbox is in the way.
@@ -195,4 +213,8 @@ impl Tree<'_> {
         }
         Ok(result)
     }
+}
+
+fn ends_path(c: char) -> bool {
+    c.is_whitespace() || ":\"'(),".contains(c)
 }

@@ -241,3 +241,22 @@ fn a_copy_can_push_nothing_and_holds_no_login() {
     .exits(0);
     assert_eq!(home.shell("git -C ../origin.git for-each-ref").stdout, "");
 }
+
+#[test]
+fn a_neighbouring_folder_that_the_check_misses_is_named() {
+    let home = Home::new().with_shapes();
+    home.write("beside/wanted", "x");
+    let fix = |check| {
+        home.run(&[
+            "fix",
+            "--check",
+            check,
+            "--worker",
+            "true",
+            "--max-attempts",
+            "1",
+        ])
+    };
+    fix("cat ../beside/wanted").says("names ../beside/wanted, which lies beside your project");
+    assert!(!fix("cat ../nowhere").stderr.contains("--in-place"));
+}
