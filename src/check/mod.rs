@@ -163,3 +163,8 @@ impl Job<'_> {
         )
     }
 }
+
+/// A program's message, cut where a path in it would end.
+fn words(message: &str) -> impl DoubleEndedIterator<Item = &str> {
+    message.split(|c: char| c.is_whitespace() || ":,`'\"‘’()".contains(c))
+}

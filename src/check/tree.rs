@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::launch::{self, Confined};
 use super::sandbox::Ground;
 use super::test_count::TestCount;
-use super::{Check, CheckResult, Quantity, Sandbox, score};
+use super::{Check, CheckResult, Quantity, Sandbox, score, words};
 use crate::config::Seconds;
 use crate::process::Finished;
 use crate::repo::{Lease, Patch, Purpose, Sources, Workspace};
@@ -62,7 +62,7 @@ impl Tree<'_> {
         let root = &self.workspace.config.root;
         let within = format!("{}{}", root.display(), std::path::MAIN_SEPARATOR);
         let mut named =
-            (result.output.split(&within).skip(1)).filter_map(|rest| rest.split(ends_path).next());
+            (result.output.split(&within).skip(1)).filter_map(|rest| words(rest).next());
         // A shell script names itself in its errors, wherever it looks.
         if let Some(path) = named.find(|path| self.sources.holds(path) && !path.ends_with(".sh")) {
             return Err(Error::setup(
@@ -95,7 +95,7 @@ impl Tree<'_> {
                 && word.starts_with("../")
                 && reached().is_ok_and(|path| !path.starts_with(&config.root))
         };
-        output.split(ends_path).find(is_neighbour)
+        words(output).find(is_neighbour)
     }
 
     /// For a command that has run before any change, so that no call is paid for where the sandbox is in the way.
@@ -213,8 +213,4 @@ impl Tree<'_> {
         }
         Ok(result)
     }
-}
-
-fn ends_path(c: char) -> bool {
-    c.is_whitespace() || ":\"'(),".contains(c)
 }

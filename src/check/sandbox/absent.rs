@@ -5,17 +5,8 @@ use std::sync::Arc;
 
 use tokio::process::Command;
 
-use super::{Policy, Refusal, Sandbox};
+use super::{Policy, Sandbox, Watcher};
 use crate::process::Started;
-
-/// This system has none.
-pub(super) enum Watcher {}
-
-impl Watcher {
-    pub(super) fn refusals(&self) -> Vec<Refusal> {
-        match *self {}
-    }
-}
 
 pub(super) fn lack() -> Option<&'static str> {
     Some("rtk has one only on Linux and macOS")

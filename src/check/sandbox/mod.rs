@@ -22,6 +22,8 @@ use tokio::process::Command;
 use self::places::Caches;
 use self::policy::{Access, Policy};
 pub(crate) use self::refusal::Refusal;
+#[cfg(target_os = "linux")]
+use self::system::Watcher;
 use crate::process::{self, Finished, Started};
 use crate::repo::history;
 use crate::stored::is_default;
@@ -87,7 +89,18 @@ pub(super) enum Ground {
 pub(super) struct Watch {
     policy: Arc<Policy>,
     /// None where the system does not tell what it refuses.
-    watcher: Option<system::Watcher>,
+    watcher: Option<Watcher>,
+}
+
+/// Only Linux has one.
+#[cfg(not(target_os = "linux"))]
+enum Watcher {}
+
+#[cfg(not(target_os = "linux"))]
+impl Watcher {
+    fn refusals(&self) -> Vec<Refusal> {
+        match *self {}
+    }
 }
 
 impl Sandbox {
@@ -222,7 +235,7 @@ impl Watch {
         let mut refusals = self
             .watcher
             .as_ref()
-            .map_or_else(Vec::new, system::Watcher::refusals);
+            .map_or_else(Vec::new, Watcher::refusals);
         if !has_passed && refusals.is_empty() {
             let named = Refusal::named_in(&done.printed(), &self.policy);
             refusals.extend(named.filter(|named| self.watcher.is_none() || named.is_of_reading()));

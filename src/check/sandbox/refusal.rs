@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::policy::{Access, Policy};
+use crate::check::words;
 use crate::{Error, files, text};
 
 /// Of each act.
@@ -141,10 +142,6 @@ impl fmt::Display for Refusal {
         };
         write!(f, "{doing} {}", self.path)
     }
-}
-
-fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
-    line.split(|c: char| c.is_whitespace() || ":,`'\"‘’()".contains(c))
 }
 
 fn tells_of_one(text: &str) -> bool {

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use tokio::process::Command;
 
-use super::{Access, Policy, Refusal, Sandbox};
+use super::{Access, Policy, Sandbox, Watcher};
 use crate::process::{self, Started};
 
 const PROGRAM: &str = "/usr/bin/sandbox-exec";
@@ -15,15 +15,6 @@ const OPEN: &str = "(version 1) (allow default)";
 /// found, which `/usr/bin/git` and `cc` go through.
 const USUAL_WRITES: &str = r#"(deny file-write*) (allow file-write* (regex #"^/dev/(ttys[0-9]+$|fd/)")
     (regex #"^/private/var/folders/[^/]+/[^/]+/(C/|T/xcrun_db)"))"#;
-
-/// This system has none.
-pub(super) enum Watcher {}
-
-impl Watcher {
-    pub(super) fn refusals(&self) -> Vec<Refusal> {
-        match *self {}
-    }
-}
 
 pub(super) fn lack() -> Option<&'static str> {
     static WORKS: LazyLock<bool> = LazyLock::new(|| {

@@ -1,11 +1,11 @@
-//! The lists and headings of a Markdown page, and which of them are its steps. Where that is in doubt, none are.
+//! Which of a page's lists or sections are its steps. Where that is in doubt, none are.
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::HeadingLevel;
 
+use super::{Heading, Item, List, Page, Step, quoted};
 use crate::pattern::{Pattern, pattern};
-use crate::text;
 
 /// A heading of just this name says where the steps are.
 #[rustfmt::skip]
@@ -16,7 +16,6 @@ const STEP_WORDS: [&str; 8] = [
 ];
 const WAY_OUT: &str =
     "put the steps, as one list, under a heading `Steps`, and use that word in no other heading";
-const MAX_WORDS_CHARS: usize = 500;
 
 /// A number with at most one word before it, as in `2.`, `**Step 2:**` or `第2步`.
 static ORDINAL: Pattern =
@@ -25,224 +24,13 @@ static ORDINAL: Pattern =
 /// The start of an item that Markdown takes for prose, as in `-[ ] Sign it` or `☐ Sign it`.
 static STRAY_BOX: Pattern = pattern!(r"^\W{0,4}(?:\[[ xX]\](?:$|[^(\[])|[☐☑☒])");
 
-/// A stretch of the page that is one step.
-pub(super) struct Step {
-    pub(super) range: Range<usize>,
-    /// What follows it, up to the next step.
-    pub(super) tail: Range<usize>,
-    pub(super) is_section: bool,
-}
-
-struct Item {
-    range: Range<usize>,
-    has_box: bool,
-    is_nested: bool,
-    /// Of the outermost item that it is, or is in.
-    outer_start: usize,
-    /// Among the page's outermost lists.
-    list: usize,
-}
-
-struct List {
-    start: usize,
-    first_number: Option<u64>,
-    length: u64,
-    /// No heading, paragraph or rule stands between it and the list before.
-    is_adjacent: bool,
-    has_box: bool,
-}
-
-struct Heading {
-    level: HeadingLevel,
-    words: String,
-    end: usize,
-    /// From the heading up to the next that is no deeper.
-    section: Range<usize>,
-    /// Something stands between it and the next heading.
-    has_content: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Page<'a> {
-    body: &'a str,
-    items: Vec<Item>,
-    lists: Vec<List>,
-    headings: Vec<Heading>,
-    /// Those outside lists.
-    paragraphs: Vec<Range<usize>>,
-    /// Comments and rules outside lists, which say nothing.
-    blanks: Vec<Range<usize>>,
-    pub(super) code_blocks: Vec<Range<usize>>,
-}
-
-impl<'a> Page<'a> {
-    pub(super) fn of(body: &'a str) -> Self {
-        let mut page = Self {
-            body,
-            ..Self::default()
-        };
-        let mut depth = 0;
-        let mut follows_list = false;
-        for (event, range) in Parser::new_ext(body, Options::ENABLE_TASKLISTS).into_offset_iter() {
-            if let (
-                Event::Start(Tag::List(_) | Tag::Paragraph | Tag::CodeBlock(_)),
-                Some(heading),
-            ) = (&event, page.headings.last_mut())
-            {
-                heading.has_content = true;
-            }
-            match event {
-                Event::Start(Tag::List(first_number)) => {
-                    depth += 1;
-                    if depth == 1 {
-                        page.lists.push(List {
-                            start: range.start,
-                            first_number,
-                            length: 0,
-                            is_adjacent: std::mem::replace(&mut follows_list, true),
-                            has_box: false,
-                        });
-                    }
-                }
-                Event::End(TagEnd::List(_)) => depth -= 1,
-                Event::Start(Tag::Item) => page.add_item(range, depth > 1),
-                Event::TaskListMarker(_) => {
-                    if let (Some(item), Some(list)) = (page.items.last_mut(), page.lists.last_mut())
-                    {
-                        (item.has_box, list.has_box) = (true, true);
-                    }
-                }
-                Event::Start(Tag::CodeBlock(_)) => page.code_blocks.push(range),
-                Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
-                    follows_list = false;
-                    page.add_heading(level, range);
-                }
-                Event::Start(Tag::Paragraph) if depth == 0 => {
-                    follows_list = false;
-                    page.paragraphs.push(range);
-                }
-                Event::Rule if depth == 0 => {
-                    follows_list = false;
-                    page.blanks.push(range);
-                }
-                Event::Start(Tag::HtmlBlock) if depth == 0 && is_comment(&body[range.clone()]) => {
-                    page.blanks.push(range)
-                }
-                _ => {}
-            }
-        }
-        page
-    }
-
-    fn add_item(&mut self, range: Range<usize>, is_nested: bool) {
-        if let Some(list) = self.lists.last_mut() {
-            list.length += u64::from(!is_nested);
-            let list = self.lists.len() - 1;
-            let outer = self.items.last().filter(|_| is_nested);
-            self.items.push(Item {
-                outer_start: outer.map_or(range.start, |item| item.outer_start),
-                range,
-                has_box: false,
-                is_nested,
-                list,
-            });
-        }
-    }
-
-    fn add_heading(&mut self, level: HeadingLevel, range: Range<usize>) {
-        let (end, earlier) = (self.body.len(), self.headings.iter_mut().rev());
-        // Those that are still open get deeper towards the end, so none before one of this level is closed here.
-        for heading in earlier.filter(|heading| heading.section.end == end) {
-            if heading.level >= level {
-                heading.section.end = range.start;
-            }
-            if heading.level <= level {
-                break;
-            }
-        }
-        self.headings.push(Heading {
-            level,
-            words: self.words(&range),
-            end: range.end,
-            section: range.start..end,
-            has_content: false,
-        });
-    }
-
-    fn words(&self, range: &Range<usize>) -> String {
-        let written = self.body[range.clone()].trim_end_matches(['#', '=', '-', ' ', '\n', '\r']);
-        text::one_line(written.trim_start_matches(['#', ' ']), MAX_WORDS_CHARS)
-    }
-
-    /// The first paragraph, if it stands before the steps.
-    fn opening(&self, steps: &[Step]) -> Option<&Range<usize>> {
-        let start = self
-            .lists
-            .first()
-            .map_or(usize::MAX, |list| list.start)
-            .min(steps.first()?.range.start);
-        self.paragraphs
-            .first()
-            .filter(|paragraph| paragraph.start < start)
-    }
-
-    /// The opening paragraph, or else the first heading.
-    pub(super) fn description(&self, steps: &[Step]) -> String {
-        match self.opening(steps) {
-            Some(paragraph) => self.words(paragraph),
-            None => self
-                .headings
-                .first()
-                .map_or(String::new(), |title| title.words.clone()),
-        }
-    }
-
-    /// Without comments and rules.
-    pub(super) fn text(&self, range: &Range<usize>) -> String {
-        let first = self
-            .blanks
-            .partition_point(|blank| blank.start < range.start);
-        let (mut text, mut start) = (String::new(), range.start);
-        for blank in self.blanks[first..]
-            .iter()
-            .take_while(|blank| blank.end <= range.end)
-        {
-            text += &self.body[start..blank.start];
-            start = blank.end;
-        }
-        text + &self.body[start..range.end]
-    }
-
-    /// The first line of each section, or other stretch, that neither `steps` nor `description` holds.
-    pub(super) fn left_out(&self, steps: &[Step], description: &str) -> Vec<String> {
-        let is_kept = |paragraph: &&Range<usize>| {
-            self.body[(*paragraph).clone()]
-                .split_whitespace()
-                .eq(description.split_whitespace())
-        };
-        let labels = self.title().into_iter().chain(self.steps_heading());
-        let mut kept = Vec::from_iter(steps.iter().map(|step| step.range.start..step.tail.end));
-        kept.extend(self.opening(steps).filter(is_kept).cloned());
-        kept.extend(labels.map(|heading| heading.section.start..heading.end));
-        // An empty stretch parts one section from the next.
-        let starts = self.headings.iter().map(|heading| heading.section.start);
-        kept.extend(starts.chain([self.body.len()]).map(|start| start..start));
-        kept.sort_by_key(|range| (range.start, range.end));
-        let (mut lines, mut start) = (Vec::new(), 0);
-        for range in kept {
-            let gap = self.text(&(start..range.start.max(start)));
-            lines.extend(gap.trim().lines().next().map(quoted));
-            start = start.max(range.end);
-        }
-        lines
-    }
-
-    pub(super) fn may_hold_steps(&self) -> bool {
+impl Page<'_> {
+    pub(in crate::forge) fn may_hold_steps(&self) -> bool {
         !self.items.is_empty() || !self.numbered_sections(&(0..self.body.len())).is_empty()
     }
 
     /// The error says why they cannot be told.
-    pub(super) fn steps(&self) -> Result<Vec<Step>, String> {
+    pub(in crate::forge) fn steps(&self) -> Result<Vec<Step>, String> {
         let Some(named) = self.steps_heading() else {
             return self.steps_in(&(0..self.body.len()), false);
         };
@@ -261,21 +49,8 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// A heading that opens the page and stands over all of it.
-    fn title(&self) -> Option<&Heading> {
-        self.headings.first().filter(|first| {
-            first.section.end == self.body.len()
-                && self.lists_in(&(0..first.section.start)).is_empty()
-        })
-    }
-
-    /// The headings but the title.
-    fn sections(&self) -> &[Heading] {
-        &self.headings[self.title().iter().len()..]
-    }
-
     /// One within another section heads only the steps of that, such as a rollback.
-    fn steps_heading(&self) -> Option<&Heading> {
+    pub(super) fn steps_heading(&self) -> Option<&Heading> {
         let mut taken_up_to = 0;
         let mut outermost = self.sections().iter().filter(|heading| {
             let is_outermost = heading.section.start >= taken_up_to;
@@ -289,19 +64,6 @@ impl<'a> Page<'a> {
         outermost.find(is_named).or(self
             .title()
             .filter(|title| is_named(title) && self.sections().is_empty()))
-    }
-
-    fn lists_in(&self, scope: &Range<usize>) -> &[List] {
-        let place = |at: usize| self.lists.partition_point(|list| list.start < at);
-        &self.lists[place(scope.start)..place(scope.end)]
-    }
-
-    fn headings_in(&self, scope: &Range<usize>) -> &[Heading] {
-        let place = |at: usize| {
-            self.headings
-                .partition_point(|heading| heading.section.start < at)
-        };
-        &self.headings[place(scope.start)..place(scope.end)]
     }
 
     /// The highest headings that begin with a number, if there are several.
@@ -546,18 +308,6 @@ impl List {
         let next_number = earlier.first_number.map(|first| first + earlier.length);
         self.is_adjacent || (next_number.is_some() && self.first_number == next_number)
     }
-}
-
-fn quoted(line: &str) -> String {
-    format!("{:?}", text::one_line(line, 40))
-}
-
-fn is_comment(html: &str) -> bool {
-    let inner = html
-        .trim()
-        .strip_prefix("<!--")
-        .and_then(|rest| rest.split_once("-->"));
-    inner.is_some_and(|(_, after)| after.is_empty())
 }
 
 /// The word before the number, and the number.
