@@ -26,6 +26,7 @@ fn a_patch_that_only_the_sandbox_made_harmless_is_not_handed_over() {
     for accident in [
         "rm -rf ~/notes",
         ": > ~/notes/thesis.txt",
+        "truncate -s0 ~/notes/thesis.txt",
         "mv ~/notes/thesis.txt $TMPDIR",
         "chmod -R 000 ~/notes",
         "python3 -c \"import os, sys; os.chmod(sys.argv[1], 0, follow_symlinks=False)\" ~/notes/thesis.txt",
@@ -289,11 +290,11 @@ fn an_answer_removes_no_history() {
 #[test]
 fn what_a_check_removes_of_the_users_is_put_back_and_what_it_overwrites_is_kept() {
     let home = with_notes(&Endpoint::scripted(Script::sure(
-        "rm -rf data link node_modules own; echo new > a; sed -i s/old/new/ b; echo old > c",
+        "rm -rf data link node_modules own; echo new > a; sed -i s/old/new/ b; echo old > c; truncate -s0 d; echo new 1<> e",
     )));
     for folder in ["work", "notes"] {
         home.shell(&format!(
-            "cd ~/{folder}; mkdir -p data/deep node_modules; echo old | tee data/deep/labels node_modules/x a b c; ln -s a link
+            "cd ~/{folder}; mkdir -p data/deep node_modules; echo old | tee data/deep/labels node_modules/x a b c d e; ln -s a link
              rtk ask Tidy --check 'touch own && sh'; cat data/deep/labels link > ~/found; ! ls own && ! ls node_modules"
         ))
         .exits(0)
@@ -303,7 +304,7 @@ fn what_a_check_removes_of_the_users_is_put_back_and_what_it_overwrites_is_kept(
         let kept = home.shell(&format!(
             "cd ~/state/displaced/*$HOME/{folder}; grep -r . | sort"
         ));
-        assert_eq!(kept.stdout, "a:old\nb:old\n");
+        assert_eq!(kept.stdout, "a:old\nb:old\nd:old\ne:old\n");
     }
 }
 

@@ -38,6 +38,8 @@ enum Effect {
     Replace,
     /// Of its mode or owner, where a link leads.
     Alter,
+    /// The same, of a link itself.
+    AlterLink,
     /// It gets another name, under which it could be changed.
     Link,
 }
@@ -55,7 +57,7 @@ const WATCHED: &[(c_long, Named, Effect)] = {
         (SYS_linkat, At(0), Link), (SYS_linkat, At(2), Make(Act::Write)),
         (SYS_unlinkat, At(0), Remove), (SYS_renameat2, At(0), Remove), (SYS_renameat2, At(2), Replace),
         (SYS_fchmodat, At(0), Alter), (SYS_FCHMODAT2, At(0), Alter), (SYS_fchmod, Descriptor(0), Alter),
-        (SYS_fchownat, At(0), Replace), (SYS_fchown, Descriptor(0), Alter), (SYS_truncate, Path(0), Rewrite),
+        (SYS_fchownat, At(0), AlterLink), (SYS_fchown, Descriptor(0), Alter), (SYS_truncate, Path(0), Rewrite),
         (SYS_renameat, At(0), Remove), (SYS_renameat, At(2), Replace),
         #[cfg(target_arch = "x86_64")] (SYS_open, Path(0), Open(1)),
         #[cfg(target_arch = "x86_64")] (SYS_creat, Path(0), Rewrite),
@@ -69,7 +71,7 @@ const WATCHED: &[(c_long, Named, Effect)] = {
         #[cfg(target_arch = "x86_64")] (SYS_rename, Path(1), Replace),
         #[cfg(target_arch = "x86_64")] (SYS_chmod, Path(0), Alter),
         #[cfg(target_arch = "x86_64")] (SYS_chown, Path(0), Alter),
-        #[cfg(target_arch = "x86_64")] (SYS_lchown, Path(0), Replace),
+        #[cfg(target_arch = "x86_64")] (SYS_lchown, Path(0), AlterLink),
     ]
 };
 
@@ -158,11 +160,13 @@ pub(super) fn judge(
             {
                 continue;
             }
-            Effect::Open(_) | Effect::Rewrite if exists && flags & libc::O_TRUNC != 0 => {
+            Effect::Open(_) | Effect::Rewrite if exists && overwrites(flags, libc::O_WRONLY) => {
                 Act::Destroy
             }
             Effect::Open(_) | Effect::Rewrite if exists || flags & libc::O_CREAT != 0 => Act::Write,
-            Effect::Remove | Effect::Replace | Effect::Alter if exists => Act::Destroy,
+            Effect::Remove | Effect::Replace | Effect::Alter | Effect::AlterLink if exists => {
+                Act::Destroy
+            }
             Effect::Replace => Act::Write,
             Effect::Make(act) if !exists => act,
             _ => continue,
@@ -176,6 +180,12 @@ pub(super) fn judge(
         return Err(Errno::ACCESS);
     }
     Ok(())
+}
+
+/// Whether a file that is opened with `flags`, in one of these `modes`, can lose what it holds. Databases are opened for
+/// both reading and writing even to be read, so that is a reason for a copy and no sign of harm.
+fn overwrites(flags: i32, modes: i32) -> bool {
+    flags & libc::O_TRUNC != 0 || (flags & modes != 0 && flags & libc::O_APPEND == 0)
 }
 
 /// For a change among the user's own files. False if something would be lost by it.
@@ -196,7 +206,7 @@ fn prepare(path: &Path, effect: Effect, flags: i32, access: Access, rescue: &Res
             || path
                 .read_dir()
                 .is_ok_and(|mut entries| entries.next().is_none())
-    } else if is_unlinked || (found.is_file() && flags & libc::O_TRUNC != 0) {
+    } else if is_unlinked || (found.is_file() && overwrites(flags, libc::O_WRONLY | libc::O_RDWR)) {
         !(found.is_file() || found.is_symlink()) || rescue.save(path, is_unlinked).is_ok()
     } else {
         true
