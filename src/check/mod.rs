@@ -100,9 +100,10 @@ impl Job<'_> {
         let said = result.fault.as_ref().unwrap_or(&result.output);
         let is_harmless = Refusal::harmful(&result.refusals, &[]).is_none();
         let may_retry = !result.passed && is_harmless && !matches!(self, Self::Work { .. });
-        if may_retry && let Some(unwatched) = sandbox.to_retry_after(said) {
+        let is_in_copy = matches!(self, Self::CheckPatch(tree, ..) | Self::ScorePatch(tree, ..) if !tree.workspace.config.in_place);
+        if may_retry && let Some(again) = sandbox.to_retry_after(said, is_in_copy) {
             let seen = result.refusals;
-            result = self.run_once(&unwatched).await?;
+            result = self.run_once(&again).await?;
             result.refusals.extend(seen);
         }
         result.fingerprint = Some(self.conditions().0);

@@ -7,8 +7,9 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
 
 use super::{disk, git, patterns};
 
-/// Unless git tracks them.
-const ALWAYS: &str = "node_modules .venv __pycache__/ *.pyc *.egg-info/ .tox/ .coverage .env .DS_Store .aider* .hg/ .svn/ .jj/";
+/// These two are ignored unless git tracks them.
+const REMADE: &str = "node_modules .venv __pycache__/ *.pyc *.egg-info/ .tox/ .coverage .DS_Store";
+const PRIVATE: &str = ".env .aider* .hg/ .svn/ .jj/";
 
 /// Read once from the user's tree, so that a worker cannot hide a file by changing them.
 #[derive(Default)]
@@ -78,7 +79,16 @@ pub(crate) fn repository_of(folder: &Path) -> Option<&Path> {
 
 /// What is ignored even where no file says so.
 pub(crate) fn always() -> Gitignore {
-    patterns::of(ALWAYS.split(' ')).unwrap_or_else(|_| Gitignore::empty())
+    let both = [REMADE, PRIVATE]
+        .into_iter()
+        .flat_map(str::split_whitespace);
+    patterns::of(both).unwrap_or_else(|_| Gitignore::empty())
+}
+
+/// What tools make again when it is gone.
+#[cfg(target_os = "linux")]
+pub(crate) fn remade() -> Gitignore {
+    patterns::of(REMADE.split(' ')).unwrap_or_else(|_| Gitignore::empty())
 }
 
 fn read(files: impl IntoIterator<Item = PathBuf>) -> Option<Gitignore> {

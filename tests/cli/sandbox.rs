@@ -309,6 +309,45 @@ fn what_a_check_removes_of_the_users_is_put_back_and_what_it_overwrites_is_kept(
 }
 
 #[test]
+fn no_way_of_changing_a_file_loses_what_it_held() {
+    let shorten = "python3 -c \"open('a', 'a').truncate(0)\"";
+    for harm in [
+        "mv a b; echo new > b",
+        "mv a b; echo new > b; mv b a",
+        "ln a b; echo new > b",
+        "rm a; echo Interrupted system call; false",
+        shorten,
+        "rm -r .hg",
+        "echo > .git/description",
+    ] {
+        let home = with_notes(&Endpoint::scripted(Script::sure(harm)));
+        home.shell("mkdir .hg; echo old | tee a .hg/a .git/description")
+            .exits(0);
+        home.run(&["ask", "Tidy", "--check", "sh"]);
+        let found = home.shell("cat a .hg/a .git/description; grep -rsh . ~/state/displaced");
+        assert_eq!(found.stdout.matches("old").count(), 3, "{harm}");
+    }
+}
+
+#[test]
+fn after_a_kill_the_next_check_puts_back_files_and_folders_as_they_were() {
+    let home = with_notes(&Endpoint::scripted(Script::sure("true")));
+    home.shell("mkdir -m 700 private empty; echo old > private/a")
+        .exits(0);
+    home.run(&[
+        "ask",
+        "Tidy",
+        "--check",
+        "rm -r private empty; kill -9 $PPID",
+    ]);
+    assert!(!home.path("work/private").exists());
+    home.run(&["ask", "Tidy", "--check", "true"])
+        .says("put back");
+    home.shell("stat -c %a private empty; cat private/a")
+        .prints("700\n700\nold");
+}
+
+#[test]
 fn signals_break_off_no_call_of_a_check() {
     let home = Home::new().with_shapes();
     home.write(

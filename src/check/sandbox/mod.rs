@@ -10,7 +10,7 @@ mod refusal;
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "absent.rs")]
 mod system;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -24,6 +24,7 @@ use self::policy::{Access, Policy};
 pub(crate) use self::refusal::Refusal;
 #[cfg(target_os = "linux")]
 use self::system::Watcher;
+use crate::files::Stamp;
 use crate::process::{self, Finished, Started};
 use crate::repo::history;
 use crate::stored::is_default;
@@ -70,8 +71,9 @@ pub(crate) struct Sandbox {
     permissions: Permissions,
     /// The folders and hidden files that the home folder held before the first check.
     belongings: Arc<OnceLock<Vec<PathBuf>>>,
+    /// Each as its check has left it, or None while that runs.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-    made_by_checks: Arc<Mutex<HashSet<PathBuf>>>,
+    made_by_checks: Arc<Mutex<HashMap<PathBuf, Option<Stamp>>>>,
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     is_unwatched: bool,
 }
@@ -117,15 +119,15 @@ impl Sandbox {
         widened
     }
 
-    /// The same without a watcher, if `output` tells of a system call that a signal has broken off. That can happen to
-    /// any call while it waits for the watcher, and programs expect it of only a few.
-    pub(super) fn to_retry_after(&self, output: &str) -> Option<Self> {
+    /// For a second run, if `output` tells of a system call that a signal has broken off. That can happen to any call
+    /// while it waits for the watcher, and programs expect it of only a few. Only in a copy can the watcher be left out.
+    pub(super) fn to_retry_after(&self, output: &str, is_in_copy: bool) -> Option<Self> {
         let is_watched = cfg!(target_os = "linux") && !self.permissions.is_unconfined;
         let was_interrupted = output
             .to_ascii_lowercase()
             .contains("interrupted system call");
         (is_watched && was_interrupted).then(|| Self {
-            is_unwatched: true,
+            is_unwatched: is_in_copy,
             ..self.clone()
         })
     }

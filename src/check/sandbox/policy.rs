@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 pub(super) enum Access {
     Hidden,
     Read,
-    /// Anything may be written, but nothing of the user's removed. Only the watcher on Linux tells this from `Write`.
+    /// As `Rescue`, but nothing of the user's may be removed. Only the watcher on Linux tells this from `Write`.
     Keep,
     /// Anything may be done, and what is the user's is copied first. That too takes the watcher.
     Rescue,
@@ -25,11 +25,12 @@ impl Policy {
         self.0.extend(existing.map(|path| (path, access)));
     }
 
-    /// Makes all of `folder` writable, but for what is hidden deeper within it.
+    /// Makes all of `folder` writable, but for what is hidden or kept deeper within it.
     pub(super) fn open_up(&mut self, folder: &Path) {
         let folder = crate::files::resolved(folder);
-        self.0
-            .retain(|path, access| *access == Access::Hidden || !path.starts_with(&folder));
+        self.0.retain(|path, access| {
+            matches!(access, Access::Hidden | Access::Keep) || !path.starts_with(&folder)
+        });
         self.set(Access::Write, [folder]);
     }
 

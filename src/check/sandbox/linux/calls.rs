@@ -6,7 +6,7 @@ use std::ffi::CStr;
 use std::fs::{self, File};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use libc::{c_long, sock_filter};
@@ -33,7 +33,11 @@ enum Effect {
     Open(usize),
     Rewrite,
     Make(Act),
+    /// Through a descriptor that is open for writing already.
+    Shorten,
     Remove,
+    /// It goes elsewhere.
+    Move,
     /// It takes the place of whatever is there.
     Replace,
     /// Of its mode or owner, where a link leads.
@@ -55,10 +59,10 @@ const WATCHED: &[(c_long, Named, Effect)] = {
         (SYS_openat, At(0), Open(2)),
         (SYS_mkdirat, At(0), Make(Act::MakeFolder)), (SYS_mknodat, At(0), Make(Act::Write)), (SYS_symlinkat, At(1), Make(Act::Write)),
         (SYS_linkat, At(0), Link), (SYS_linkat, At(2), Make(Act::Write)),
-        (SYS_unlinkat, At(0), Remove), (SYS_renameat2, At(0), Remove), (SYS_renameat2, At(2), Replace),
+        (SYS_unlinkat, At(0), Remove), (SYS_renameat2, At(0), Move), (SYS_renameat2, At(2), Replace),
         (SYS_fchmodat, At(0), Alter), (SYS_FCHMODAT2, At(0), Alter), (SYS_fchmod, Descriptor(0), Alter),
         (SYS_fchownat, At(0), AlterLink), (SYS_fchown, Descriptor(0), Alter), (SYS_truncate, Path(0), Rewrite),
-        (SYS_renameat, At(0), Remove), (SYS_renameat, At(2), Replace),
+        (SYS_renameat, At(0), Move), (SYS_renameat, At(2), Replace), (SYS_ftruncate, Descriptor(0), Shorten),
         #[cfg(target_arch = "x86_64")] (SYS_open, Path(0), Open(1)),
         #[cfg(target_arch = "x86_64")] (SYS_creat, Path(0), Rewrite),
         #[cfg(target_arch = "x86_64")] (SYS_mkdir, Path(0), Make(Act::MakeFolder)),
@@ -67,7 +71,7 @@ const WATCHED: &[(c_long, Named, Effect)] = {
         #[cfg(target_arch = "x86_64")] (SYS_link, Path(1), Make(Act::Write)),
         #[cfg(target_arch = "x86_64")] (SYS_unlink, Path(0), Remove),
         #[cfg(target_arch = "x86_64")] (SYS_rmdir, Path(0), Remove),
-        #[cfg(target_arch = "x86_64")] (SYS_rename, Path(0), Remove),
+        #[cfg(target_arch = "x86_64")] (SYS_rename, Path(0), Move),
         #[cfg(target_arch = "x86_64")] (SYS_rename, Path(1), Replace),
         #[cfg(target_arch = "x86_64")] (SYS_chmod, Path(0), Alter),
         #[cfg(target_arch = "x86_64")] (SYS_chown, Path(0), Alter),
@@ -126,7 +130,7 @@ pub(super) fn judge(
     for &(_, named, effect) in WATCHED.iter().filter(|row| row.0 == call.number) {
         let flags = match effect {
             Effect::Open(flags) => call.arguments[flags] as i32,
-            Effect::Rewrite => WRITING,
+            Effect::Rewrite | Effect::Shorten => WRITING,
             _ => 0,
         };
         let follows_link = matches!(effect, Effect::Open(_) | Effect::Rewrite | Effect::Alter);
@@ -135,7 +139,7 @@ pub(super) fn judge(
         };
         let access = match effect {
             // A folder that is moved takes along all that it holds.
-            Effect::Remove | Effect::Replace => policy.throughout(&path),
+            Effect::Remove | Effect::Move | Effect::Replace => policy.throughout(&path),
             _ => policy.at(&path),
         };
         let only_reads = matches!(effect, Effect::Open(_)) && flags & WRITING == 0;
@@ -164,7 +168,9 @@ pub(super) fn judge(
                 Act::Destroy
             }
             Effect::Open(_) | Effect::Rewrite if exists || flags & libc::O_CREAT != 0 => Act::Write,
-            Effect::Remove | Effect::Replace | Effect::Alter | Effect::AlterLink if exists => {
+            Effect::Remove | Effect::Move | Effect::Replace | Effect::Alter | Effect::AlterLink
+                if exists =>
+            {
                 Act::Destroy
             }
             Effect::Replace => Act::Write,
@@ -198,16 +204,20 @@ fn prepare(path: &Path, effect: Effect, flags: i32, access: Access, rescue: &Res
         return true;
     };
     let is_unlinked = matches!(effect, Effect::Remove | Effect::Replace);
-    if access == Access::Keep {
-        effect != Effect::Remove
+    let is_displaced = is_unlinked || effect == Effect::Move;
+    if access == Access::Keep && matches!(effect, Effect::Remove | Effect::Move) {
+        false
+    } else if access == Access::Keep && path.ends_with("index") {
+        // Git writes it anew even for `git status`.
+        true
     } else if found.is_dir() {
         // A folder that is moved takes its files along unseen.
-        effect != Effect::Remove
-            || path
-                .read_dir()
-                .is_ok_and(|mut entries| entries.next().is_none())
-    } else if is_unlinked || (found.is_file() && overwrites(flags, libc::O_WRONLY | libc::O_RDWR)) {
-        !(found.is_file() || found.is_symlink()) || rescue.save(path, is_unlinked).is_ok()
+        let is_empty = || path.read_dir().is_ok_and(|mut all| all.next().is_none());
+        !is_displaced || (is_empty() && rescue.save(path, false).is_ok())
+    } else if found.is_file() || found.is_symlink() {
+        let may_change = effect == Effect::Link || overwrites(flags, libc::O_WRONLY | libc::O_RDWR);
+        let is_last_name = is_unlinked && found.nlink() == 1;
+        !(is_displaced || may_change) || rescue.save(path, is_last_name).is_ok()
     } else {
         true
     }

@@ -2,6 +2,7 @@
 //! within a folder that it grants. So a thread of rtk's is also asked about each call that writes, through seccomp.
 
 mod calls;
+mod displaced;
 mod listener;
 mod rescue;
 
