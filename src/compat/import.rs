@@ -1,8 +1,10 @@
 //! Brings in what the replaced programs stored. Their files are only read.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{forge_files, memory_file};
@@ -50,7 +52,15 @@ impl Imported {
         import: impl Fn(&Path) -> Result<bool>,
     ) -> Result<usize> {
         let mut new = 0;
-        for path in json_files(folder) {
+        let paths = match json_files(folder) {
+            Ok(paths) => paths,
+            Err(error) => {
+                self.unreadable
+                    .push(format!("{}: {error}", folder.display()));
+                return Ok(0);
+            }
+        };
+        for path in paths {
             let is_new = if self.seen.contains(&mark_of_read(&path)) {
                 Ok(false)
             } else {
@@ -70,11 +80,13 @@ fn mark_of_unreadable(path: &Path) -> String {
     format!("unreadable {}", path.display())
 }
 
-fn json_files(folder: &Path) -> BTreeSet<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries
-        .map(|entry| entry.path())
-        .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+fn json_files(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    if !folder.try_exists()? {
+        return Ok(BTreeSet::new());
+    }
+    let paths = folder.read_dir()?.map_ok(|entry| entry.path());
+    paths
+        .filter_ok(|path| path.extension().is_some_and(|ending| ending == "json"))
         .collect()
 }
 
@@ -125,7 +137,7 @@ impl OldFiles {
             Ok(report)
         });
         let mut report = import_forge.await?;
-        if memory.exists() {
+        if memory.try_exists().unwrap_or(true) {
             let imported = memory_file::import(lessons.await?, memory.clone()).await;
             report.episodes = report.count(&memory, imported)?;
         }
@@ -144,8 +156,8 @@ pub(crate) async fn advice(
 ) -> Option<&'static str> {
     let OldFiles { forge, memory } = OldFiles::find(home, None, None).ok()?;
     let find_old = blocking(move || {
-        let mut old = json_files(&forge.join("sessions"));
-        old.extend(json_files(&forge.join("sops")));
+        let mut old = json_files(&forge.join("sessions")).unwrap_or_default();
+        old.extend(json_files(&forge.join("sops")).unwrap_or_default());
         old.extend(memory.exists().then_some(memory));
         Ok(old)
     });

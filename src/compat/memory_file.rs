@@ -17,6 +17,8 @@ const IMPORTED: &str = "imported/episodes";
 
 #[derive(Deserialize)]
 struct File {
+    /// It may be null. A file without it is of another kind.
+    #[serde(deserialize_with = "Option::deserialize")]
     episodes: Option<Vec<Old>>,
 }
 

@@ -291,9 +291,22 @@ fn old_data_is_imported_once_and_left_untouched() {
         ])
     };
     assert_eq!(
-        counts(home.run(&["import", "--json"]).says("broken.json").json()),
+        counts(
+            home.run(&["import", "--json"])
+                .exits(2)
+                .says("broken.json")
+                .json()
+        ),
         json!([1, 1, 2, 0])
     );
+    assert!(!home.run(&["forge", "list"]).stderr.contains("import"));
+    home.shell("rm ~/.forge-mcp/sessions/broken.json; echo '{}' > other.json")
+        .exits(0);
+    for flag in ["--forge", "--memory"] {
+        home.run(&["import", flag, "other.json"])
+            .exits(2)
+            .says("not imported");
+    }
     assert_eq!(counts(home.json(&["import"])), json!([0, 0, 0, 4]));
     assert_eq!(
         home.json(&["forge", "step", "5e1f0c9a77b2", "Packed."])["next_step"]["instruction"],
@@ -305,7 +318,6 @@ fn old_data_is_imported_once_and_left_untouched() {
     );
     home.run(&["memory", "search", "How many cuts make 6 pieces of rope?"])
         .prints("one fewer");
-    assert!(!home.run(&["forge", "list"]).stderr.contains("import"));
-    home.shell(&format!("diff -r -x broken.json {old}/forge ~/.forge-mcp"))
+    home.shell(&format!("diff -r {old}/forge ~/.forge-mcp"))
         .exits(0);
 }

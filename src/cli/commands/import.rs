@@ -39,5 +39,5 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         report.unreadable.len()
     );
     ui.show(&report, || ui.print(&line));
-    Ok(0)
+    Ok(if report.unreadable.is_empty() { 0 } else { 2 })
 }
