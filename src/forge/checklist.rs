@@ -184,7 +184,7 @@ mod tests {
             ),
             (
                 "<!--\n- [ ] hidden\n-->\n- [ ] One\n\n```\n- [ ] code\n```\n",
-                json!(["One"]),
+                json!(["One\n\n```\n- [ ] code\n```"]),
             ),
             (
                 "- [ ] Test\n  - **Check:** `make test`\n- [ ] Look\n  Check: that `main` is green\n",
@@ -214,8 +214,9 @@ mod tests {
         assert_eq!(warnings, [""; 0]);
         let page =
             format!("# Deploy\n## Prerequisites\n- VPN\n{steps}\nRelax.\n## Rollback\n1. Undo\n");
-        let named = r###"at "## Prerequisites", "Relax.", "## Rollback" is in no step"###;
-        let (_, warnings) = read(&page).unwrap();
+        let named = r###"at "## Prerequisites", "## Rollback" is in no step"###;
+        let (keys, warnings) = read(&page).unwrap();
+        assert_eq!(keys["steps"][2], "Three\n\nRelax.");
         assert!(warnings[0].contains(named), "{warnings:?}");
     }
 

@@ -55,6 +55,8 @@ pub(super) struct Page<'a> {
     headings: Vec<Heading>,
     /// Those outside lists.
     paragraphs: Vec<Range<usize>>,
+    /// Where code and HTML begin, outside lists.
+    other_blocks: Vec<usize>,
     /// Comments and rules outside lists, which say nothing.
     blanks: Vec<Range<usize>>,
     pub(super) code_blocks: Vec<Range<usize>>,
@@ -97,7 +99,11 @@ impl<'a> Page<'a> {
                         (item.has_box, list.has_box) = (true, true);
                     }
                 }
-                Event::Start(Tag::CodeBlock(_)) => page.code_blocks.push(range),
+                Event::Start(Tag::CodeBlock(_)) => {
+                    page.other_blocks
+                        .extend((depth == 0).then_some(range.start));
+                    page.code_blocks.push(range);
+                }
                 Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
                     follows_list = false;
                     page.add_heading(level, range);
@@ -113,6 +119,7 @@ impl<'a> Page<'a> {
                 Event::Start(Tag::HtmlBlock) if depth == 0 && is_comment(&body[range.clone()]) => {
                     page.blanks.push(range)
                 }
+                Event::Start(Tag::HtmlBlock) if depth == 0 => page.other_blocks.push(range.start),
                 _ => {}
             }
         }

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::HeadingLevel;
+use itertools::Itertools;
 
 use super::{Heading, Item, List, Page, Step, quoted};
-use crate::pattern::{Pattern, pattern};
 
 /// A heading of just this name says where the steps are.
 #[rustfmt::skip]
@@ -14,15 +13,7 @@ const STEPS_HEADINGS: [&str; 8] = ["steps", "procedure", "schritte", "étapes", 
 const STEP_WORDS: [&str; 8] = [
     "step", "schritt", "étape", "paso", "шаг", "第", "步骤", "手順",
 ];
-const WAY_OUT: &str =
-    "put the steps, as one list, under a heading `Steps`, and use that word in no other heading";
-
-/// A number with at most one word before it, as in `2.`, `**Step 2:**` or `第2步`.
-static ORDINAL: Pattern =
-    pattern!(r"^[^\p{L}0-9]{0,12}(\p{L}{0,16}) ?#?([0-9]{1,4})(?:$|[^0-9.]|\.(?:$|[^0-9]))");
-
-/// The start of an item that Markdown takes for prose, as in `-[ ] Sign it` or `☐ Sign it`.
-static STRAY_BOX: Pattern = pattern!(r"^\W{0,4}(?:\[[ xX]\](?:$|[^(\[])|[☐☑☒])");
+const WAY_OUT: &str = "put the steps, as one list, right under a heading `Steps`, and use that word in no other heading";
 
 impl Page<'_> {
     pub(in crate::forge) fn may_hold_steps(&self) -> bool {
@@ -69,17 +60,13 @@ impl Page<'_> {
     /// The highest headings that begin with a number, if there are several.
     fn numbered_sections(&self, scope: &Range<usize>) -> Vec<&Heading> {
         let is_numbered =
-            |heading: &&Heading| ORDINAL.is_match(&heading.words) && heading.section != *scope;
+            |heading: &&Heading| ordinal(&heading.words).is_some() && heading.section != *scope;
         let mut numbered = Vec::from_iter(self.headings_in(scope).iter().filter(is_numbered));
-        let count = |level| {
-            numbered
-                .iter()
-                .filter(|heading| heading.level == level)
-                .count()
-        };
-        let level = (1..=6)
-            .filter_map(|level| HeadingLevel::try_from(level).ok())
-            .find(|level| count(*level) > 1);
+        let level = numbered
+            .iter()
+            .map(|heading| heading.level)
+            .duplicates()
+            .min();
         numbered.retain(|heading| Some(heading.level) == level);
         numbered
     }
@@ -100,10 +87,7 @@ impl Page<'_> {
                     .any(|list| list.has_box)
             };
             match marked.first() {
-                None => {
-                    self.ensure_no_aside(&sections, scope)?;
-                    return self.sections_as_steps(&sections);
-                }
+                None => return self.sections_as_steps(&sections, scope),
                 // The headings only group the boxes.
                 Some(_) if sections.iter().all(holds_boxes) => {}
                 Some(list) => return Err(self.rivals(first.section.start, list.start)),
@@ -112,9 +96,6 @@ impl Page<'_> {
         let Some(first) = marked.first().copied().or(lists.first()) else {
             return Err(format!("no list of steps is found; {WAY_OUT}"));
         };
-        if let Some(line) = self.stray_step(scope) {
-            return Err(self.rivals(line, first.start));
-        }
         let candidates = if marked.is_empty() {
             Vec::from_iter(lists)
         } else {
@@ -139,10 +120,6 @@ impl Page<'_> {
                 "its list begins with {number}, so a step is missing; {WAY_OUT}"
             ));
         }
-        self.ensure_alone(
-            first.start..candidates.last().unwrap_or(&first).start + 1,
-            scope,
-        )?;
         let mut taken_up_to = 0;
         let is_step = |item: &&Item| {
             let list = &self.lists[item.list];
@@ -158,15 +135,20 @@ impl Page<'_> {
             is_step
         };
         let items = Vec::from_iter(self.items.iter().filter(is_step));
-        let step = |(index, item): (usize, &&Item)| Step {
+        let taken = first.start..items.last().map_or(first.start, |last| last.range.end);
+        self.ensure_alone(&taken, scope)?;
+        self.ensure_no_prose(&taken, scope, is_named)?;
+        let next_heading = self
+            .headings_in(&(taken.end.min(scope.end)..scope.end))
+            .first();
+        let end = next_heading.map_or(scope.end, |heading| heading.section.start);
+        let ends = items.windows(2).map(|two| self.end_of_tail(two[0], two[1]));
+        let step = |(item, end): (&&Item, usize)| Step {
             range: item.range.clone(),
-            tail: item.range.end
-                ..items
-                    .get(index + 1)
-                    .map_or(item.range.end, |next| self.end_of_tail(item, next)),
+            tail: item.range.end..end.max(item.range.end),
             is_section: false,
         };
-        Ok(items.iter().enumerate().map(step).collect())
+        Ok(items.iter().zip(ends.chain([end])).map(step).collect())
     }
 
     /// An item or a bare heading that stands over the `next` step is no part of the one before.
@@ -186,36 +168,6 @@ impl Page<'_> {
         end
     }
 
-    /// Numbered headings beside other sections may count pitfalls or questions, or the steps of a rollback.
-    fn ensure_no_aside(&self, numbered: &[&Heading], scope: &Range<usize>) -> Result<(), String> {
-        let (Some(first), Some(last)) = (numbered.first(), numbered.last()) else {
-            return Ok(());
-        };
-        let start = first.section.start;
-        let parent = self
-            .sections_in(scope)
-            .find(|own| own.level < first.level && own.section.contains(&start));
-        let says_step =
-            ordinal(&first.words).is_some_and(|(word, _)| STEP_WORDS.contains(&word.as_str()));
-        let own = match parent {
-            Some(parent) => parent.section.clone(),
-            None if says_step => return Ok(()),
-            None => start..last.section.end,
-        };
-        let sections = self
-            .sections_in(scope)
-            .filter(|own| own.has_content)
-            .map(|own| own.section.start);
-        let mut others = self
-            .lists_in(scope)
-            .iter()
-            .map(|list| list.start)
-            .chain(sections);
-        others
-            .find(|at| !own.contains(at))
-            .map_or(Ok(()), |other| Err(self.rivals(other, start)))
-    }
-
     /// The headings, without a title that stands over them all.
     fn sections_in(&self, scope: &Range<usize>) -> impl Iterator<Item = &Heading> {
         let headings = self.headings_in(scope);
@@ -225,7 +177,23 @@ impl Page<'_> {
         headings.iter().skip(has_title.into())
     }
 
-    fn sections_as_steps(&self, sections: &[&Heading]) -> Result<Vec<Step>, String> {
+    /// Numbered headings beside other text may count pitfalls or questions, or the steps of a rollback.
+    fn sections_as_steps(
+        &self,
+        sections: &[&Heading],
+        scope: &Range<usize>,
+    ) -> Result<Vec<Step>, String> {
+        let (first, last) = (sections[0], sections[sections.len() - 1]);
+        let taken = first.section.start..last.section.end;
+        let is_parent =
+            |own: &Heading| own.level < first.level && own.section.contains(&taken.start);
+        let says_step = ordinal(&first.words).is_some_and(|(word, _)| STEP_WORDS.contains(&&*word));
+        if !says_step || self.sections_in(scope).any(is_parent) {
+            self.ensure_alone(&taken, scope)?;
+        }
+        if !says_step {
+            self.ensure_no_prose(&taken, scope, false)?;
+        }
         if let Some(pair) = sections
             .windows(2)
             .find(|pair| !counts_on(&pair[0].words, &pair[1].words))
@@ -240,7 +208,7 @@ impl Page<'_> {
         let ends = sections[1..]
             .iter()
             .map(|next| next.section.start)
-            .chain(sections.last().map(|last| last.section.end));
+            .chain([taken.end]);
         let step = |(heading, end): (&&Heading, usize)| Step {
             range: heading.section.start..end,
             tail: end..end,
@@ -249,46 +217,35 @@ impl Page<'_> {
         Ok(sections.iter().zip(ends).map(step).collect())
     }
 
-    /// The start of a line of prose, or of a table, that has a box, or from whose number another counts on.
-    fn stray_step(&self, scope: &Range<usize>) -> Option<usize> {
-        let mut numbered: Option<(usize, &str)> = None;
-        for paragraph in self
-            .paragraphs
-            .iter()
-            .filter(|paragraph| scope.contains(&paragraph.start))
-        {
-            let mut start = paragraph.start;
-            for line in self.body[paragraph.clone()].split_inclusive('\n') {
-                if STRAY_BOX.is_match(line) {
-                    return Some(start);
-                }
-                if ORDINAL.is_match(line)
-                    && let Some((at, earlier)) = numbered.replace((start, line))
-                    && counts_on(earlier, line)
-                {
-                    return Some(at);
-                }
-                start += line.len();
-            }
-        }
-        None
+    /// Text around what is `taken` may be the steps itself. One paragraph may lead in. More may follow only a list that
+    /// opens the section of the steps.
+    fn ensure_no_prose(
+        &self,
+        taken: &Range<usize>,
+        scope: &Range<usize>,
+        is_named: bool,
+    ) -> Result<(), String> {
+        let (before, after) = (scope.start..taken.start, taken.end..scope.end);
+        let lead = (self.paragraphs.iter()).find(|own| before.contains(&own.start));
+        let lead = lead.filter(|own| !resembles_list(&self.body[(*own).clone()]));
+        let prose = self.paragraphs.iter().filter(|own| Some(*own) != lead);
+        let may_follow = is_named && lead.is_none();
+        let is_rival = |at: &usize| before.contains(at) || (after.contains(at) && !may_follow);
+        let code = self.other_blocks.iter().find(|at| before.contains(at));
+        let rival = prose.map(|own| own.start).find(is_rival).or(code.copied());
+        rival.map_or(Ok(()), |other| Err(self.rivals(other, taken.start)))
     }
 
-    /// Any list may be about the steps, which then stand in another list or section. The lists that are taken start in `taken`.
-    fn ensure_alone(&self, taken: Range<usize>, scope: &Range<usize>) -> Result<(), String> {
-        let own_heading = self
-            .headings_in(&(0..taken.start))
-            .last()
-            .map(|heading| heading.section.start);
-        let sections = self
-            .sections_in(scope)
-            .filter(|heading| heading.has_content);
-        let sections = sections
-            .map(|heading| heading.section.start)
-            .filter(|start| Some(*start) != own_heading);
+    /// What is `taken` may be about the steps, which then stand in another list or section.
+    fn ensure_alone(&self, taken: &Range<usize>, scope: &Range<usize>) -> Result<(), String> {
+        let above = self.headings_in(&(0..taken.start)).last();
+        let above = above.filter(|own| own.section.contains(&taken.start));
+        let is_beside =
+            |own: &&Heading| own.has_content && above.is_none_or(|above| above.end != own.end);
+        let sections = self.sections_in(scope).filter(is_beside);
         let lists = self.lists_in(scope).iter().filter(|list| !list.is_adjacent);
-        let mut others = sections.chain(lists.map(|list| list.start));
-        others
+        (sections.map(|heading| heading.section.start))
+            .chain(lists.map(|list| list.start))
             .find(|start| !taken.contains(start))
             .map_or(Ok(()), |other| Err(self.rivals(other, taken.start)))
     }
@@ -310,10 +267,25 @@ impl List {
     }
 }
 
-/// The word before the number, and the number.
-fn ordinal(words: &str) -> Option<(String, u32)> {
-    let (_, [word, number]) = ORDINAL.captures(words)?.extract();
-    Some((word.to_lowercase(), number.parse().ok()?))
+/// For a paragraph, which is what Markdown makes of `-[ ] Sign it` or of the rows of a table.
+fn resembles_list(text: &str) -> bool {
+    let mut pairs = text.lines().tuple_windows();
+    ["[ ]", "[x]", "[X]", "☐", "☑", "☒"]
+        .iter()
+        .any(|mark| text.contains(mark))
+        || pairs.any(|(one, next)| counts_on(one, next))
+}
+
+/// The first number, and the word before it if there is at most one, as in `2.`, `**Step 2:**` or `第2步`.
+fn ordinal(words: &str) -> Option<(String, u64)> {
+    let (before, rest) = words.split_at(words.find(|c: char| c.is_ascii_digit())?);
+    let word = before.trim_matches(|c: char| !c.is_alphabetic());
+    let number: u32 = rest
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()?;
+    (!word.contains(' ')).then(|| (word.to_lowercase(), number.into()))
 }
 
 fn counts_on(one: &str, next: &str) -> bool {
@@ -385,6 +357,12 @@ mod tests {
             "**Step 1:** x\n\n**Step 2:** x\n\nNever:\n- n",
             "| 1 | x |\n| 2 | x |\n\n- n",
             "# T\n## How\n- a\n## Pitfalls\n### 1. n\n### 2. n",
+            "Stop the writers.\n\nYou need:\n\n- n\n\nThen load the dump.",
+            "Stop the writers.\n\nDone when:\n- [ ] n",
+            "You need:\n1. n\n\nStop the writers.",
+            "```\nstop\n```\nNever:\n- n",
+            "## Steps\nYou need:\n- n\n\nStop the writers.",
+            "Stop the writers.\n\nLoad the dump.\n## Pitfall 1\nx\n## Pitfall 2\nx",
             "-[ ] a\n- [ ] b",
             "1.a\n\n2. b",
             "## Do\n- a\n## Never\n- n",
