@@ -190,6 +190,7 @@ impl<'a> Reader<'a> {
             })?;
             file.hunks.push(hunk);
         }
+        file.hunks.shrink_to_fit();
         file.facts.extend(endings[0].change_to(endings[1]));
         let added = file
             .lines()

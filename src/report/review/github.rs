@@ -41,7 +41,7 @@ pub(super) fn render(review: &Review<'_>) -> String {
         let line = without_mentions(&flat(&finding.line_of_text()));
         lines.push(format!("refuted: {line}"));
     }
-    lines.extend(review.closing_lines());
+    lines.push(review.closing());
     lines.join("\n")
 }
 

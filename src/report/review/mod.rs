@@ -60,15 +60,14 @@ impl<'a> Review<'a> {
     }
 
     /// For a log: what was not reviewed, and then the verdict.
-    fn closing_lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+    fn closing(&self) -> String {
+        let mut lines = String::new();
         for status in [FileStatus::Skipped, FileStatus::Failed] {
             let files = self.coverage.with_status(status);
-            lines.extend(files.map(|file| format!("{status}: {}", flat(&file.with_reason()))));
+            lines.extend(files.map(|file| format!("{status}: {}\n", flat(&file.with_reason()))));
         }
         let verdict = self.judgement.word();
-        lines.push(format!("Verdict: {verdict} ({})", self.summary()));
-        lines
+        lines + &format!("Verdict: {verdict} ({})", self.summary())
     }
 
     fn failed_files(&self) -> impl Iterator<Item = &CoveredFile> {

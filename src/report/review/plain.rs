@@ -11,7 +11,7 @@ pub(super) fn render(review: &Review<'_>) -> String {
     let findings = review.judgement.findings.iter();
     let mut blocks = Vec::from_iter(findings.map(|finding| standing(review, finding)));
     blocks.extend(review.coverage.refuted.iter().map(refuted));
-    blocks.push(review.closing_lines().join("\n"));
+    blocks.push(review.closing());
     blocks.join("\n\n")
 }
 

@@ -1,9 +1,11 @@
 //! What became of each file of a change.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::reviewers::Gap;
 use crate::diff::{ChangeKind, ChangeSet};
 use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::strategy::verdict::Finding;
@@ -25,7 +27,7 @@ pub(crate) struct CoveredFile {
     pub(crate) status: FileStatus,
     /// Why it was skipped, or has failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) reason: Option<String>,
+    pub(crate) reason: Option<Cow<'static, str>>,
     /// The first that has changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) first_line: Option<u64>,
@@ -42,17 +44,18 @@ pub(crate) enum FileStatus {
 
 impl Coverage {
     /// `failures` says by path why a file has not been read whole.
-    pub(super) fn account_for(&mut self, change: &ChangeSet, failures: &BTreeMap<String, String>) {
+    pub(super) fn account_for(&mut self, change: &ChangeSet, failures: &BTreeMap<&str, Gap>) {
+        self.files.reserve_exact(change.files.len());
         for file in &change.files {
-            let (status, reason) = match (file.skipped, failures.get(&file.path)) {
+            let (status, reason) = match (file.skipped, failures.get(file.path.as_str())) {
                 (Some(skip), _) if file.stops_pass() => (
                     FileStatus::Failed,
                     Some(format!(
                         "{skip}; look at it yourself, and name it in `--exclude` or `exclude` to go without"
-                    )),
+                    ).into()),
                 ),
-                (_, Some(failure)) => (FileStatus::Failed, Some(failure.clone())),
-                (Some(skip), None) => (FileStatus::Skipped, Some(skip.to_string())),
+                (_, Some(failure)) => (FileStatus::Failed, Some(<&str>::from(failure).into())),
+                (Some(skip), None) => (FileStatus::Skipped, Some(skip.to_string().into())),
                 (None, None) => (FileStatus::Reviewed, None),
             };
             self.files.push(CoveredFile {

@@ -9,8 +9,6 @@ mod portion;
 mod refute;
 mod reviewers;
 
-use std::collections::BTreeMap;
-
 pub(crate) use self::coverage::{Coverage, CoveredFile, FileStatus};
 pub(crate) use self::plan::{ReviewPlan, ReviewRequest, Subject};
 use self::portion::Portion;
@@ -145,14 +143,14 @@ impl Review {
         progress: &mut Progress,
     ) -> Flow<()> {
         let reviewers = self.reviewers(plan);
-        let whole = &Portion(plan.change.to_review().cloned().collect());
+        let whole = &Portion::of(plan.change.to_review());
         let batch = reviewers
             .iter()
             .zip(1..)
             .map(|(reviewer, number)| async move {
                 let (scope, mut room) = (run.within(&format!("reviewer/{number}")), room);
                 let mut parts = Parts::new(&scope, reviewer, &mut room);
-                let ending = if whole.0.is_empty() {
+                let ending = if whole.files().next().is_none() {
                     Ok(())
                 } else {
                     parts.read(whole).await
@@ -161,7 +159,7 @@ impl Review {
             });
 
         let mut first_ending = Ok(());
-        let mut failures = BTreeMap::new();
+        let mut gaps = Vec::new();
         let mut found = Vec::new();
         for (reviewer, result) in run.all(batch).await.into_iter().enumerate() {
             let (slots, ending) = result?;
@@ -174,11 +172,12 @@ impl Review {
                 };
                 progress.has_read_a_part |= matches!(gap, None | Some(Gap::Doubt));
                 found.extend(findings.into_iter().map(|finding| (reviewer, finding)));
-                if let Some(gap) = gap {
-                    failures.extend(part.0.into_iter().map(|file| (file.path, gap.to_string())));
-                }
+                gaps.extend(gap.map(|gap| (part, gap)));
             }
         }
+        let failures = (gaps.iter())
+            .flat_map(|(part, gap)| part.files().map(|file| (file.path.as_str(), *gap)))
+            .collect();
         progress.coverage.reviewers = reviewers.iter().map(Reviewer::name).collect();
         progress.coverage.account_for(&plan.change, &failures);
         progress.findings = merge::merged(found, &progress.coverage.reviewers);

@@ -1,6 +1,8 @@
 //! Cutting a change into parts: by file, then by hunk, and only then within a hunk.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use crate::diff::{ChangeSet, ChangedFile, Hunk, Line, Lines};
 use crate::strategy::parts::Part;
@@ -11,30 +13,48 @@ const HEADING_BYTES: usize = 4;
 const HEADING_CHARS: usize = 60;
 
 /// Files of a change, or pieces of them.
-pub(super) struct Portion(pub(super) Vec<ChangedFile>);
+pub(super) struct Portion<'a>(Vec<Piece<'a>>);
 
-impl Portion {
-    pub(super) fn numbered(&self) -> String {
-        self.0
-            .iter()
-            .map(ChangedFile::numbered)
-            .collect::<Vec<_>>()
-            .join("\n")
+/// It is small, since each reviewer has one for each of what may be a great many files.
+#[derive(Clone)]
+enum Piece<'a> {
+    Whole(&'a ChangedFile),
+    Cut(Arc<ChangedFile>),
+}
+
+impl Deref for Piece<'_> {
+    type Target = ChangedFile;
+
+    fn deref(&self) -> &ChangedFile {
+        match self {
+            Self::Whole(file) => file,
+            Self::Cut(file) => file,
+        }
     }
 }
 
-impl Part for Portion {
+impl<'a> Portion<'a> {
+    pub(super) fn of(files: impl IntoIterator<Item = &'a ChangedFile>) -> Self {
+        Self(files.into_iter().map(Piece::Whole).collect())
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = &ChangedFile> {
+        self.0.iter().map(Piece::deref)
+    }
+
+    pub(super) fn numbered(&self) -> String {
+        Vec::from_iter(self.files().map(ChangedFile::numbered)).join("\n")
+    }
+}
+
+impl Part for Portion<'_> {
     fn bytes(&self) -> usize {
-        self.0.iter().map(file_bytes).sum()
+        self.files().map(file_bytes).sum()
     }
 
     fn cut(&self, room: usize) -> Vec<Self> {
-        let pieces: Vec<ChangedFile> = self
-            .0
-            .iter()
-            .flat_map(|file| pieces_of(file, room))
-            .collect();
-        let weighed: Vec<Weighed> = pieces.iter().map(Weighed::of).collect();
+        let pieces = Vec::from_iter(self.0.iter().flat_map(|file| pieces_of(file, room)));
+        let weighed = Vec::from_iter(pieces.iter().map(|piece| Weighed::of(piece)));
         let mut pieces = pieces.into_iter();
         let groups = groups(&weighed, room).into_iter();
         groups
@@ -55,7 +75,7 @@ fn file_bytes(file: &ChangedFile) -> usize {
     title_bytes(file) + file.hunks.iter().map(hunk_bytes).sum::<usize>()
 }
 
-fn pieces_of(file: &ChangedFile, room: usize) -> Vec<ChangedFile> {
+fn pieces_of<'a>(file: &Piece<'a>, room: usize) -> Vec<Piece<'a>> {
     if file.hunks.is_empty() || file_bytes(file) <= room {
         return vec![file.clone()];
     }
@@ -64,7 +84,7 @@ fn pieces_of(file: &ChangedFile, room: usize) -> Vec<ChangedFile> {
     let hunks = file.hunks.iter().flat_map(|hunk| hunks_of(hunk, room));
     packed(hunks, room)
         .into_iter()
-        .map(|hunks| file.with_hunks(hunks))
+        .map(|hunks| Piece::Cut(file.with_hunks(hunks).into()))
         .collect()
 }
 
@@ -124,15 +144,16 @@ fn packed(hunks: impl Iterator<Item = Hunk>, room: usize) -> Vec<Vec<Hunk>> {
 struct Weighed {
     bytes: usize,
     /// How readily a part ends before it. It follows from the piece's name alone.
-    rank: String,
+    rank: [u64; 2],
 }
 
 impl Weighed {
     fn of(piece: &ChangedFile) -> Self {
         let first_line = piece.lines().next().map_or("", |line| line.text);
+        let number = |text| u64::from_str_radix(&text::short_digest(&[text]), 16).unwrap_or(0);
         Self {
             bytes: file_bytes(piece),
-            rank: text::short_digest(&[&piece.path]) + &text::short_digest(&[first_line]),
+            rank: [&piece.path, first_line].map(number),
         }
     }
 }
@@ -224,9 +245,9 @@ mod tests {
         }
     }
 
-    fn all_text(files: &[ChangedFile]) -> String {
-        files
-            .iter()
+    fn all_text(portion: &Portion<'_>) -> String {
+        portion
+            .files()
             .flat_map(ChangedFile::lines)
             .map(|line| line.text)
             .collect()
@@ -240,12 +261,13 @@ mod tests {
             texts in prop::collection::vec(prop::collection::vec("(a{9}|b|思{200}){0,4}", 1..30), 1..8),
             room in 1000..4000_usize,
         ) {
-            let whole = Portion(texts.iter().zip(1..).map(|(texts, number)| file(format!("src/{number}.rs"), texts)).collect());
+            let files = Vec::from_iter(texts.iter().zip(1..).map(|(texts, number)| file(format!("src/{number}.rs"), texts)));
+            let whole = Portion::of(&files);
             let parts = whole.cut(room);
             for part in &parts {
                 prop_assert!(part.numbered().len() <= part.bytes() && part.bytes() <= room);
             }
-            prop_assert_eq!(parts.iter().map(|part| all_text(&part.0)).collect::<String>(), all_text(&whole.0));
+            prop_assert_eq!(parts.iter().map(all_text).collect::<String>(), all_text(&whole));
         }
     }
 
@@ -253,12 +275,10 @@ mod tests {
     fn a_file_that_grows_leaves_most_parts_as_they_were() {
         let parts_with = |grown: Option<usize>| {
             let lines = |index| vec!["x".repeat(36); if Some(index) == grown { 160 } else { 100 }];
-            let whole = Portion(
-                (0..130)
-                    .map(|index| file(format!("src/{index:03}.rs"), &lines(index)))
-                    .collect(),
+            let files = Vec::from_iter(
+                (0..130).map(|index| file(format!("src/{index:03}.rs"), &lines(index))),
             );
-            whole
+            Portion::of(&files)
                 .cut(22_000)
                 .iter()
                 .map(Portion::numbered)

@@ -33,7 +33,7 @@ pub(super) struct Opinion {
     pub(super) gap: Option<Gap>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr)]
 pub(super) enum Gap {
     #[strum(to_string = "the run ended before it was read")]
     Unread,
@@ -45,8 +45,8 @@ pub(super) enum Gap {
     Doubt,
 }
 
-impl Reader for Reviewer<'_> {
-    type Part = Portion;
+impl<'a> Reader for Reviewer<'a> {
+    type Part = Portion<'a>;
     type Reply = Opinion;
 
     fn plan(&self, parts: usize) -> String {
@@ -63,7 +63,7 @@ impl Reader for Reviewer<'_> {
         )
     }
 
-    async fn read(&self, scope: &Run, part: &Portion, room: Room) -> Flow<Opinion> {
+    async fn read(&self, scope: &Run, part: &Portion<'a>, room: Room) -> Flow<Opinion> {
         let code = part.numbered();
         let mut brief = Brief::clone(scope.brief());
         // The list of files is left out, or one more file would make every part new.
@@ -95,7 +95,7 @@ impl Reader for Reviewer<'_> {
             .await?;
         opinion.findings = self.placed(&opinion.findings, part);
 
-        let paths: Vec<String> = part.0.iter().map(|file| file.path.clone()).collect();
+        let paths: Vec<String> = part.files().map(|file| file.path.clone()).collect();
         let said = opinion
             .gap
             .map_or(text::counted(opinion.findings.len(), "finding"), |gap| {
@@ -114,14 +114,20 @@ impl Reviewer<'_> {
             .map_or(role.into(), |model| format!("{role} on {}", model.0))
     }
 
-    fn placed(&self, findings: &[Finding], part: &Portion) -> Vec<Finding> {
-        let placed = |finding: &Finding| finding.clone().placed(&part.0, &self.change.files);
+    fn placed(&self, findings: &[Finding], part: &Portion<'_>) -> Vec<Finding> {
+        let shown = Vec::from_iter(part.files().cloned());
+        let placed = |finding: &Finding| finding.clone().placed(&shown, &self.change.files);
         findings.iter().map(placed).collect()
     }
 
     /// Its findings are as the model gave them. A fault that was named once is not forgotten because the reply around it
     /// was broken.
-    async fn ask(&self, scope: &Run, part: &Portion, question: &FindFaults<'_>) -> Flow<Opinion> {
+    async fn ask(
+        &self,
+        scope: &Run,
+        part: &Portion<'_>,
+        question: &FindFaults<'_>,
+    ) -> Flow<Opinion> {
         let reply = Tools::new(scope, self.review.max_tool_calls)
             .ask(scope, "", question)
             .await?;
