@@ -58,6 +58,8 @@ pub(crate) struct Config {
     pub(crate) env: Environment,
     pub(crate) places: Places,
     pub(crate) warnings: Vec<String>,
+    /// The file that is trusted because it was named, and so whatever it says.
+    pub(crate) named: Option<PathBuf>,
     settings: BTreeMap<String, Setting>,
     layer: usize,
 }
@@ -103,6 +105,7 @@ impl Config {
             env,
             places,
             warnings: Vec::new(),
+            named: named.clone(),
             settings: BTreeMap::new(),
             layer: 0,
         };

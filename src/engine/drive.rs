@@ -20,7 +20,7 @@ use crate::signal::Signal;
 use crate::store::{Database, Status, Store};
 use crate::sync::blocking;
 use crate::task::{Ending, ProjectScope};
-use crate::{Error, Result};
+use crate::{Error, Result, notice};
 
 /// Who follows a run, and can end it.
 #[derive(Clone, Default)]
@@ -105,7 +105,8 @@ impl Engine {
             run.warn(&format!("lessons are neither recalled nor kept: {error}"));
         }
 
-        let mut report = spec.plan.run(&run).await;
+        let (mut report, notices) = notice::gathered(Box::pin(spec.plan.run(&run))).await;
+        notices.iter().for_each(|notice| run.warn(notice));
         if let Some(replay) = replay {
             report = replay.settle(&run, report).await;
         }

@@ -99,6 +99,7 @@ impl Engine {
             policy: &self.policy,
             project: &job.project,
             reads_project_files: self.reads_project_files,
+            named_config: self.config.named.as_deref(),
             options,
             values,
             check: check.as_ref(),

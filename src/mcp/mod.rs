@@ -41,7 +41,7 @@ use self::tool_spec::{Action, ToolSpec, Verb};
 use crate::engine::Engine;
 use crate::forge::library::Query;
 use crate::task::{Policy, ProjectScope, Wording};
-use crate::{Error, Result, text};
+use crate::{Error, Result, notice, text};
 
 /// Room for the largest input with JSON's escapes.
 const MAX_MESSAGE_BYTES: usize = 8 << 20;
@@ -285,10 +285,17 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let pointer = self.pointer_for(&request);
         let tool = self.tool(&request.name, pointer).map_err(protocol_error)?;
-        let response = self.call(tool, request, pointer, &call).await;
-        Ok(response.unwrap_or_else(|error| {
+        let calling = Box::pin(self.call(tool, request, pointer, &call));
+        let (response, notices) = notice::gathered(calling).await;
+        let mut response = response.unwrap_or_else(|error| {
             results::failure(json!({"success": false, "error": wording::for_agent(&error)})).into()
-        }))
+        });
+        if let CallToolResponse::Complete(result) = &mut response {
+            notices
+                .iter()
+                .for_each(|notice| results::warn(result, notice));
+        }
+        Ok(response)
     }
 
     async fn list_prompts(

@@ -51,6 +51,21 @@ pub(super) fn of_run(outcome: &Outcome, json: Value) -> CallToolResult {
     }
 }
 
+/// Adds to the `warnings` of a result that is an object, and a text of its own to any other.
+pub(super) fn warn(result: &mut CallToolResult, warning: &str) {
+    if let Some(ContentBlock::Text(first)) = result.content.first_mut()
+        && let Ok(Value::Object(mut fields)) = serde_json::from_str(&first.text)
+        && let Value::Array(warnings) = fields.entry("warnings").or_insert(json!([]))
+    {
+        if !warnings.iter().any(|known| known == warning) {
+            warnings.push(warning.into());
+        }
+        first.text = Value::Object(fields).to_string();
+    } else {
+        result.content.push(ContentBlock::text(warning));
+    }
+}
+
 pub(super) fn size(value: &Value) -> usize {
     value.to_string().chars().count()
 }

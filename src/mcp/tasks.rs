@@ -232,7 +232,6 @@ fn review_job(arguments: &mut Arguments) -> Result<Job> {
         subject,
         sop: arguments.take("sop"),
         lenses: arguments.take("lenses").unwrap_or_default(),
-        named_config: None,
     };
     Ok(Job::of(Request::Review(review), review::PROBLEM))
 }

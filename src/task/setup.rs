@@ -18,6 +18,7 @@ pub(crate) struct Setup<'a> {
     pub(crate) policy: &'a Policy,
     pub(crate) project: &'a ProjectScope,
     pub(crate) reads_project_files: bool,
+    pub(crate) named_config: Option<&'a std::path::Path>,
     pub(crate) options: &'a Options,
     /// All arguments by name, checked.
     pub(crate) values: &'a Values,

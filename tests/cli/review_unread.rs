@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::review::{bug_diff, coverage};
 use crate::support::review::new_file;
-use crate::support::{Act, Endpoint, Home, Script};
+use crate::support::{Act, Client, Endpoint, Home, Script};
 
 const BRANCH_AND_PIPE: [&str; 2] = [
     "rtk review --json --no-reuse",
@@ -188,6 +188,8 @@ fn a_change_cannot_exclude_itself() {
     home.shell("echo BUG > new.py; sed -i 's,vendor/,*,' ci.toml; rtk review --config ci.toml")
         .exits(1)
         .says("does not count");
+    let outcome = Client::start(&home, &["--config", "ci.toml"]).call("review", json!({}));
+    assert_eq!(outcome["verdict"], "fail");
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use std::os::unix::fs::PermissionsExt;
 
+use serde_json::json;
+
 use crate::support::project::{UNITTEST, edit, right_edit};
-use crate::support::{Endpoint, Home, Script};
+use crate::support::{Client, Endpoint, Home, Script};
 
 const THESIS: &str = "notes/thesis.txt";
 
@@ -285,6 +287,29 @@ fn an_answer_removes_no_history() {
     let home = with_notes(&Endpoint::scripted(Script::sure("rm -rf .git; true")));
     home.run(&["ask", "Tidy up", "--check", "sh"]).exits(1);
     home.shell("git fsck && git show HEAD:shapes.py").exits(0);
+}
+
+#[test]
+fn an_mcp_caller_is_told_each_time_that_a_check_has_removed_a_file() {
+    let home = with_notes(&Endpoint::scripted(Script::sure("Done")))
+        .config("checks.tidy = 'rm shapes.py'");
+    let mut client = Client::start(&home, &[]);
+    let steps = json!([{"instruction": "Tidy up", "check": "tidy"}]);
+    client.call(
+        "forge_sop_save",
+        json!({"name": "tidy", "description": "Tidy", "steps": steps}),
+    );
+    let session = client.call("forge_start", json!({"task": "Tidy up", "sop": "tidy"}));
+    for (tool, arguments) in [
+        ("ask", json!({"problem": "Tidy up", "check": "tidy"})),
+        (
+            "forge_step",
+            json!({"session_id": session["session_id"], "output": "Done"}),
+        ),
+    ] {
+        let warnings = client.call(tool, arguments)["warnings"].to_string();
+        assert!(warnings.contains("are put back"), "{tool}: {warnings}");
+    }
 }
 
 #[test]

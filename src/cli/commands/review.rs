@@ -12,7 +12,7 @@ use crate::forge::Lens;
 use crate::report::review::Format;
 use crate::task::review::{self, ReviewRequest, Subject};
 use crate::task::{Algorithm, Options, Request};
-use crate::{Error, Result, config};
+use crate::{Error, Result};
 
 #[derive(Debug, clap::Args)]
 struct Args {
@@ -78,11 +78,6 @@ pub(super) async fn run(context: &Context) -> Exit {
         subject: subject(base)?,
         sop: args.sop,
         lenses: args.lenses,
-        named_config: config::named_file(
-            &context.sources,
-            &engine.config.env,
-            &engine.config.places,
-        ),
     });
     let job = Job::of(request, if is_bare_replay { "" } else { review::PROBLEM });
     let job = args.record.apply(

@@ -13,7 +13,7 @@ use super::{Ui, aside, printer, warning_line, width_of, write_err, write_out};
 use crate::run::{Event, EventKind, Listener, Update};
 use crate::signal::Signal;
 use crate::sync::lock;
-use crate::{report, text};
+use crate::{notice, report, text};
 
 const LINES_PER_EVENT: usize = 8;
 /// So much of a reply is in view while it is written.
@@ -130,7 +130,8 @@ impl Live {
     }
 
     fn warn(self: &Arc<Self>, warning: &str) {
-        let is_new = lock(&self.shown_warnings).insert(warning.into());
+        let is_new =
+            lock(&self.shown_warnings).insert(warning.into()) && !notice::was_given(warning);
         if is_new {
             let line = warning_line(warning);
             self.later(move |live| live.above_status(|| write_err(&line)));

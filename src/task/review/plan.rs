@@ -1,6 +1,5 @@
 //! Turns a request for a review into the change and the reviewers that the run is frozen with.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -26,8 +25,6 @@ pub(crate) struct ReviewRequest {
     /// A name, or the path of a file.
     pub(crate) sop: Option<String>,
     pub(crate) lenses: Vec<Lens>,
-    /// A config file that is trusted because it was named, and so whatever it now says.
-    pub(crate) named_config: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -88,10 +85,10 @@ impl Review {
             library,
             sop,
             excluded: patterns::of(self.exclude.iter().map(String::as_str))?,
-            excluding_file: request
+            excluding_file: setup
                 .named_config
                 .filter(|_| is_from_config)
-                .map(|path| files::resolved(&path)),
+                .map(files::resolved),
             scratch: scratch.path().into(),
         };
         let Collected {
