@@ -213,10 +213,8 @@ impl ContextArgs {
         let words = BTreeSet::from_iter(places(argument).chain(places("more_words")));
         let named = self.files.iter().zip(places("files"));
         let firsts = named.filter_map(|(path, place)| words.contains(&(place + 1)).then_some(path));
-        match firsts
-            .chain(more)
-            .find(|path| path.is_file() && secrets::is_secret_file(path))
-        {
+        let files = firsts.chain(more).filter(|path| path.is_file());
+        match secrets::secret_among(files.map(PathBuf::as_path)).first() {
             Some(path) => Err(Error::usage(
                 format!(
                     "{} is a secret file, among several after one -f",

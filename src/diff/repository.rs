@@ -13,7 +13,7 @@ use super::untracked::{Untracked, newly_ignored};
 use super::{ChangeSet, ChangedFile, MAX_CHANGE_BYTES, MAX_FILE_BYTES, Skip};
 use crate::repo::{disk, git, patterns};
 use crate::text::encoding;
-use crate::{Error, Result, files, text};
+use crate::{Error, Result, files, secrets, text};
 
 const DEFAULT_BRANCHES: [&str; 6] = [
     "origin/HEAD",
@@ -231,12 +231,11 @@ impl Repository {
     }
 }
 
-/// By the name of its filter, as git-crypt, transcrypt and git-agecrypt set it.
 fn is_encrypted(file: &ChangedFile, filters: &Attribute) -> bool {
     file.paths().any(|path| {
         filters
             .get(path)
-            .is_some_and(|filter| filter.contains("crypt"))
+            .is_some_and(|filter| secrets::is_encrypting(filter))
     })
 }
 

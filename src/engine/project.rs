@@ -48,9 +48,8 @@ impl Engine {
         let files = named.clone();
         // A log may hold what is in the secret file beside it.
         blocking(move || {
-            for folder in files.iter().filter_map(|file| file.parent()).unique() {
-                secrets::protect_folder(folder, &files);
-            }
+            let folders = files.iter().filter_map(|file| file.parent());
+            secrets::protect_folders(folders.unique(), &files);
             Ok(())
         })
         .await?;
@@ -97,12 +96,10 @@ impl Engine {
     pub(super) async fn protect_around(&self, folder: &Path, named: Vec<PathBuf>) -> Result<()> {
         let (folder, top) = (folder.to_owned(), self.project_around(folder).to_owned());
         blocking(move || {
-            for folder in folder
+            let folders = folder
                 .ancestors()
-                .take_while(|folder| folder.starts_with(&top))
-            {
-                secrets::protect_folder(folder, &named);
-            }
+                .take_while(|folder| folder.starts_with(&top));
+            secrets::protect_folders(folders, &named);
             Ok(())
         })
         .await

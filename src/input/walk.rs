@@ -110,6 +110,7 @@ fn walk(base: &Path, folder: &Path, glob: Option<&Glob>) -> Result<Gathered> {
     let mut scope = Scope::of(&real);
     let mut found = Gathered::default();
     let mut entries = 0;
+    let mut candidates = Vec::new();
     let mut pending = vec![(PathBuf::new(), Cover::None)];
     while let Some((inner, above)) = pending.pop() {
         for (name, kind) in listing(&real.join(&inner), &folder.join(&inner))? {
@@ -138,16 +139,22 @@ fn walk(base: &Path, folder: &Path, glob: Option<&Glob>) -> Result<Gathered> {
                 continue;
             }
             let leads_out = || glob.is_some() || !files::resolved(&whole).starts_with(&real);
-            let is_secret = || kind.is_file() && secrets::is_secret_file(&whole);
             match cover {
                 _ if files::is_own_output(&whole) => found.skipped.push(path),
                 Cover::Ignored if !is_open => found.skipped.push(path),
-                _ if is_secret() => found.withheld.push((path, Unread::Secret)),
+                _ if kind.is_file() => candidates.push((path, whole, is_open)),
                 Cover::Hidden if !is_open => found.withheld.push((path, Unread::Hidden)),
                 _ if kind.is_symlink() && leads_out() => found.withheld.push((path, Unread::Link)),
-                _ if !kind.is_file() => found.skipped.push(path),
-                _ => found.files.push(path),
+                _ => found.skipped.push(path),
             }
+        }
+    }
+    let secret = secrets::secret_among(candidates.iter().map(|(_, whole, _)| whole.as_path()));
+    for (path, whole, is_open) in &candidates {
+        match (secret.contains(whole.as_path()), is_open) {
+            (true, _) => found.withheld.push((path.clone(), Unread::Secret)),
+            (false, false) => found.withheld.push((path.clone(), Unread::Hidden)),
+            (false, true) => found.files.push(path.clone()),
         }
     }
     found.files.sort();

@@ -7,7 +7,7 @@ use tokio::process::Command;
 
 use super::copy::{Use, WorkingCopy, await_next_tick};
 use super::{Opened, Patch, Workspace, disk, git, scratch};
-use crate::files::Stamp;
+use crate::files::{self, Stamp};
 use crate::sync::lock;
 use crate::{Error, Result, process, secrets};
 
@@ -196,8 +196,9 @@ impl Lease {
             };
             // In the user's own tree, others may write too.
             self.copy.known_differences = (!config.in_place).then_some(found);
+            let sources = self.opened.sources.clone();
             self.end();
-            Ok(patch.and_then(without_secrets))
+            Ok(patch.and_then(|patch| without_secrets(patch, &config.root, &sources)))
         });
         collect.await
     }
@@ -210,8 +211,16 @@ impl Lease {
     }
 }
 
-fn without_secrets(patch: Patch) -> Result<Patch, String> {
+fn without_secrets(patch: Patch, root: &Path, sources: &super::Sources) -> Result<Patch, String> {
+    let root = files::resolved(root);
+    // The worker may have made such a file.
+    let encrypted = secrets::encrypted_among(patch.paths().iter().map(|path| root.join(path)));
     for (path, change) in patch.changes() {
+        if sources.encrypted.contains(Path::new(path)) || encrypted.contains(&root.join(path)) {
+            return Err(format!(
+                "{path} is a secret file, and no patch may hold one"
+            ));
+        }
         let mut files = change.before.iter().chain(&change.after);
         if files.any(|file| secrets::is_in(file.content.bytes())) {
             return Err(format!("{path} holds a provider's key"));

@@ -200,10 +200,7 @@ impl Workspace {
         }
         Ok(Opened {
             scratch,
-            sources: Arc::new(Sources {
-                original,
-                working: self.config.working.clone(),
-            }),
+            sources: Arc::new(Sources::new(root, original, self.config.working.clone())),
             in_place,
             editable,
             poetry_environment,
@@ -274,10 +271,8 @@ impl Workspace {
 impl Sources {
     /// The files where they lie, for work that changes nothing. This blocks.
     pub(crate) fn to_read(root: &Path) -> io::Result<Self> {
-        Ok(Self {
-            original: Original::at(root.into(), Listing::of(root, &[])?),
-            working: PathBuf::new(),
-        })
+        let original = Original::at(root.into(), Listing::of(root, &[])?);
+        Ok(Self::new(root, original, PathBuf::new()))
     }
 
     /// It differs once any source does.

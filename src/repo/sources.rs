@@ -1,5 +1,6 @@
 //! What a model may see of a tree: its sources as they were at the start, and nothing that is ignored.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::original::Original;
 use super::patch::{Content, File, Mode};
 use super::{MAX_FILE_BYTES, disk};
-use crate::secrets;
+use crate::{files, secrets};
 
 const SECRET: &str = "is a secret file, so it is neither shown nor edited";
 
@@ -31,9 +32,24 @@ pub(crate) struct Sources {
     pub(super) original: Original,
     /// Where commands run, from the root.
     pub(super) working: PathBuf,
+    /// By the attributes as they were at the start, which an edit thus cannot lift.
+    pub(super) encrypted: BTreeSet<PathBuf>,
 }
 
 impl Sources {
+    /// `original` is of the tree at `root`. This blocks.
+    pub(super) fn new(root: &Path, original: Original, working: PathBuf) -> Self {
+        let root = files::resolved(root);
+        let whole = original.listing.files.keys().map(|path| root.join(path));
+        let encrypted = secrets::encrypted_among(whole);
+        let encrypted = encrypted.iter().flat_map(|path| path.strip_prefix(&root));
+        Self {
+            encrypted: encrypted.map(PathBuf::from).collect(),
+            original,
+            working,
+        }
+    }
+
     /// The paths of all files, in order.
     pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
         let all = self.original.listing.files.iter();
@@ -106,6 +122,7 @@ impl Sources {
             return refused(&format!("is over {} MiB", MAX_FILE_BYTES >> 20));
         }
         match self.original.file(&place) {
+            Ok(Some(_)) if self.encrypted.contains(&place) => refused(SECRET),
             Ok(Some(file)) if secrets::is_secret(&place, &file.content.searchable()) => {
                 refused(SECRET)
             }

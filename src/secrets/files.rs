@@ -2,13 +2,16 @@
 //!
 //! Such a file reaches a model only when a person names it on the command line.
 
+use std::collections::BTreeSet;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobSet};
 use regex::bytes::Regex;
 
+use super::encrypted_among;
+use crate::files;
 use crate::text::MAX_INPUT_BYTES;
 
 /// Files of `NAME=value` lines.
@@ -49,14 +52,23 @@ static PUBLIC_KEY: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// For a file on the disk, or a link that leads to one. One that cannot be read goes by its name. This blocks.
-pub(crate) fn is_secret_file(path: &Path) -> bool {
-    let content = start_of(path);
-    let target = dunce::canonicalize(path);
-    is_secret(path, &content) || target.is_ok_and(|target| is_named_secret(&target, &content))
+/// For files on the disk, or links that lead to them. One that cannot be read goes by its name. This blocks.
+pub(crate) fn secret_among<'a>(paths: impl Iterator<Item = &'a Path>) -> BTreeSet<&'a Path> {
+    let targets: Vec<(&Path, PathBuf)> = paths.map(|path| (path, files::resolved(path))).collect();
+    let encrypted = encrypted_among(targets.iter().map(|(_, target)| target.clone()));
+    let secret = targets.into_iter().filter(|(path, target)| {
+        let content = start_of(path);
+        encrypted.contains(target) || is_secret(path, &content) || is_named_secret(target, &content)
+    });
+    secret.map(|(path, _)| path).collect()
 }
 
-/// For content that is at hand, such as one side of a diff. It may be only a part of the file, or empty.
+pub(crate) fn is_secret_file(path: &Path) -> bool {
+    !secret_among([path].into_iter()).is_empty()
+}
+
+/// For content that is at hand, such as one side of a diff. It may be only a part of the file, or empty. Neither name nor
+/// content shows that git encrypts a file, so the caller adds [`encrypted_among`].
 pub(crate) fn is_secret(path: &Path, content: &[u8]) -> bool {
     is_named_secret(path, content) || PRIVATE_KEY.is_match(content)
 }
@@ -90,7 +102,7 @@ fn is_template(name: &str) -> bool {
 }
 
 /// Without NULs, so that ASCII reads the same in UTF-16. A pipe is left unread.
-fn start_of(path: &Path) -> Vec<u8> {
+pub(super) fn start_of(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
     if path.is_file()
         && let Ok(file) = std::fs::File::open(path)

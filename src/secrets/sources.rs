@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 
 use super::values::Secrets;
-use super::{files, hide, scrub};
+use super::{encrypted_among, files, hide, scrub};
+use crate::files::resolved;
 use crate::text::encoding;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -34,17 +35,21 @@ pub(crate) fn scrub_command(command: &str) -> String {
     scrub(command)
 }
 
-/// Those in the secret files of `folder` itself, but for the files that the user has `named`. This blocks.
-pub(crate) fn protect_folder(folder: &Path, named: &[PathBuf]) {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    for path in entries.map(|entry| entry.path()) {
+/// Those in the secret files of `folders` themselves, but for the files that the user has `named`. This blocks.
+pub(crate) fn protect_folders(folders: impl Iterator<Item = impl AsRef<Path>>, named: &[PathBuf]) {
+    let entries = folders.flat_map(|folder| resolved(folder.as_ref()).read_dir());
+    let paths = Vec::from_iter(entries.flatten().flatten().map(|entry| entry.path()));
+    let encrypted = encrypted_among(paths.iter().cloned());
+    for path in paths {
+        let is_secret =
+            |content: &[u8]| encrypted.contains(&path) || files::is_secret(&path, content);
         let is_small =
             || (path.metadata()).is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_BYTES);
-        if files::is_secret(&path, b"")
+        if is_secret(b"")
             && is_small()
             && !named.iter().any(|named| is_same_file(named, &path))
             && let Ok(bytes) = std::fs::read(&path)
-            && files::is_secret(&path, &bytes)
+            && is_secret(&bytes)
         {
             let mut secrets = Secrets::default();
             secrets.in_file(&encoding::text_of(&bytes), files::holds_variables(&path));
@@ -67,9 +72,7 @@ pub(crate) fn protect_tree(root: &Path) {
                 )
         })
         .build();
-    for folder in folders.flatten() {
-        protect_folder(folder.path(), &[]);
-    }
+    protect_folders(folders.flatten().map(|folder| folder.into_path()), &[]);
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

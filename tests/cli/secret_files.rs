@@ -46,6 +46,53 @@ fn a_model_is_shown_no_secret_file_and_is_told_so() {
 }
 
 #[test]
+fn a_file_that_git_encrypts_is_a_secret_file() {
+    let endpoint = Endpoint::saying(&["<tool name=\"read_file\">conf/live.txt</tool>".into()]);
+    let home = Home::with(&endpoint).with_shapes();
+    home.write(
+        "work/conf/.gitattributes",
+        "live* filter=git-crypt\nopen* filter=lfs",
+    )
+    .write(
+        "work/conf/live.txt",
+        format!("in-the-open\nkey: {IN_FILE}\n"),
+    )
+    .write("work/conf/open.txt", "for-all")
+    .write("work/long.txt", "filler\n".repeat(5000));
+    home.branch_off().write("work/new.py", "pass");
+    for (command, told) in [
+        ("rtk ask Why? -f conf", "skipped as secret: conf/live.txt"),
+        ("rtk ask Why? -f conf/*", "conf/live.txt is a secret file"),
+        (
+            "GIT_CONFIG_COUNT=broken rtk ask Why? -f .",
+            "git does not tell",
+        ),
+        (
+            "rtk fix 'See conf/live.txt' --check 'tail -1 conf/live.txt; false' --max-calls 3",
+            "as secret: conf/live.txt",
+        ),
+        (
+            "rtk fix --check false --max-attempts 1 --json --worker 'echo x >> conf/live.txt; rm conf/.gitattributes'",
+            "no patch may hold one",
+        ),
+    ] {
+        home.shell(&format!("{command} 2>&1")).prints(told);
+    }
+    let before = endpoint.calls().len();
+    home.run(&["review", "--tools", "--max-calls", "3"]);
+    assert!(
+        endpoint.calls()[before + 1]
+            .prompt()
+            .contains("conf/live.txt is a secret file")
+    );
+    let refusal = Client::start(&home, &[])
+        .refusal("ask", json!({"problem": "Why?", "files": "conf/live.txt"}));
+    assert!(refusal.contains("is a secret file"), "{refusal}");
+    let sent = sent(&endpoint);
+    assert!(sent.contains("for-all") && !sent.contains("in-the-open") && !sent.contains(IN_FILE));
+}
+
+#[test]
 fn a_check_keeps_its_secrets_and_passes_none_on() {
     let endpoint = Endpoint::saying(&[right_edit()]);
     let home = Home::with(&endpoint)
