@@ -15,6 +15,9 @@ const PREFIX: &str = "rtk_";
 /// Every batch adds them.
 pub(super) const OWN_COLUMNS: [&str; 5] = ["answer", "status", "cost_usd", "tokens", "error"];
 
+/// The status of a row with nothing to ask about.
+pub(super) const SKIPPED: &str = "skipped";
+
 pub(super) fn usual_name(name: &str) -> &str {
     name.trim_start_matches(PREFIX)
 }
@@ -129,7 +132,7 @@ impl RowResult {
     pub(super) fn status(&self) -> &'static str {
         match self {
             Self::Ran(trial) => trial.outcome.status.name(),
-            Self::Empty => "skipped",
+            Self::Empty => SKIPPED,
             Self::NotBegun => "stopped",
         }
     }

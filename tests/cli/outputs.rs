@@ -190,6 +190,42 @@ fn a_table_with_failed_rows_does_not_replace_one_with_more_answers() {
 }
 
 #[test]
+fn a_table_with_failed_rows_replaces_only_one_that_is_known_to_be_no_better() {
+    let failing = Endpoint::new(|seen| match seen.question().contains("Why") {
+        true => Act::Say("Because.".into()),
+        false => Act::Say(BLANK.into()),
+    });
+    let home = Home::with(&failing);
+    home.write("work/tasks.csv", "problem\nWhy?\nHow?\n");
+    let table = |second: &str| {
+        format!(
+            "Results\n\nproblem;answer;status;cost_usd;tokens;error\nWhy?;a;answered;0;1;\nHow?;b;{second};0;1;\n"
+        )
+    };
+    let wide = |text: String| {
+        Vec::from_iter(
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes),
+        )
+    };
+    for (older, stays) in [
+        (table("answered").into_bytes(), true),
+        (wide(table("answered")), true),
+        (table("checked").into_bytes(), true),
+        (table("\"failed").into_bytes(), true),
+        (b"my notes".to_vec(), true),
+        (wide(table("failed")), false),
+        (Vec::new(), false),
+    ] {
+        home.write("work/out.csv", &older);
+        home.run(&["batch", "tasks.csv", "-o", "out.csv"]).exits(3);
+        let now = std::fs::read(home.path("work/out.csv")).unwrap();
+        assert_eq!(now == older, stays, "{}", String::from_utf8_lossy(&older));
+    }
+}
+
+#[test]
 fn a_run_that_fails_replaces_no_good_recording() {
     let home = Home::with(&answering());
     let ask = |name| ["ask", "Why?", "--record", name];

@@ -9,7 +9,7 @@ use super::source::Text;
 use super::{Layout, MAX_ROW_BYTES, Rows, too_large, unreadable};
 use crate::{Error, Result, text};
 
-pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";
+const DELIMITERS: [u8; 4] = *b",;\t|";
 /// For a table of one column. UTF-8 never holds this byte.
 const NO_DELIMITER: u8 = 0xff;
 const SAMPLE_BYTES: u64 = 1 << 20;

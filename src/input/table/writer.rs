@@ -18,10 +18,6 @@ pub(crate) enum Style {
     JsonLines,
 }
 
-impl Style {
-    pub(crate) const DELIMITERS: [u8; 4] = super::delimited::DELIMITERS;
-}
-
 /// Turns rows into lines, each with its line feed.
 pub(crate) struct Writer {
     style: Style,

@@ -150,8 +150,10 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 
 /// The older file, if a table with failed or stopped rows and so many answers should not take its place.
 async fn if_better(older: PathBuf, answers: usize) -> Option<PathBuf> {
-    let compare =
-        move || Ok((answers == 0 || answers < earlier::answers_in(&older)).then_some(older));
+    let compare = move || {
+        let may_go = answers > 0 && earlier::answers_in(&older).is_some_and(|had| had <= answers);
+        Ok((!may_go).then_some(older))
+    };
     blocking(compare).await.ok()?
 }
 
