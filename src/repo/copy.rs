@@ -70,6 +70,7 @@ impl WorkingCopy {
     pub(super) fn make(
         original: &Original,
         roots: Relocation,
+        used_for: Use,
         stop: &CancellationToken,
     ) -> io::Result<(Self, Vec<String>)> {
         fs::create_dir_all(&roots.to)?;
@@ -90,7 +91,7 @@ impl WorkingCopy {
         }
         let mut warnings = Vec::new();
         for path in &original.listing.ignored {
-            let warning = copy.roots.bring_ignored(path, stop);
+            let warning = copy.roots.bring_ignored(path, used_for, stop);
             warnings.extend(warning.map_err(|error| at(path, error))?);
         }
         Ok((copy, warnings))

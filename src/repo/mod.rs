@@ -262,7 +262,7 @@ impl Workspace {
         let folder = opened.scratch.folder.join(number.to_string()).join(name);
         let roots =
             Relocation::new(&self.config.root, &folder).without(files::resolved(&self.data));
-        let (copy, warnings) = WorkingCopy::make(original, roots, &self.stop)?;
+        let (copy, warnings) = WorkingCopy::make(original, roots, used_for, &self.stop)?;
         lock(&self.warnings).extend(warnings);
         Ok(copy)
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tokio_util::sync::CancellationToken;
 
+use super::copy::Use;
 use super::original::ensure_wanted;
 use super::{disk, ignored, python};
 
@@ -75,11 +76,12 @@ impl Relocation {
         std::env::vars_os().filter_map(moved).collect()
     }
 
-    /// Copies an ignored file or folder, since a link would let a check write to the user's. Gives a warning where it
-    /// has to be a link after all.
+    /// Copies an ignored file or folder, since a link would let a check write to the user's. One that is too large is
+    /// linked for checks, which the sandbox lets only read it, and left out for workers. Gives a warning of either.
     pub(super) fn bring_ignored(
         &self,
         path: &Path,
+        used_for: Use,
         stop: &CancellationToken,
     ) -> io::Result<Option<String>> {
         let (from, to) = (self.from.join(path), self.to.join(path));
@@ -93,12 +95,14 @@ impl Relocation {
             if ignored::is_cache(&from) {
                 return Ok(None);
             }
-            disk::link(&from, &to)?;
-            return Ok(Some(format!(
-                "{} is over {} GiB, so the copies link to it; in the sandbox, a check can only read it",
-                path.display(),
-                MAX_IGNORED_BYTES >> 30
-            )));
+            let then = if used_for == Use::Workers {
+                "a worker's copy lacks it; --in-place gives a worker your own tree"
+            } else {
+                disk::link(&from, &to)?;
+                "a check's copy links to it; in the sandbox, a check can only read it"
+            };
+            let (path, most) = (path.display(), MAX_IGNORED_BYTES >> 30);
+            return Ok(Some(format!("{path} is over {most} GiB, so {then}")));
         }
         self.copy_whole(path, stop)?;
         if ignored::is_python_environment(&from) && !from.is_symlink() {

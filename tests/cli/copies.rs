@@ -260,3 +260,23 @@ fn a_neighbouring_folder_that_the_check_misses_is_named() {
     fix("cat ../beside/wanted").says("names ../beside/wanted, which lies beside your project");
     assert!(!fix("cat ../nowhere").stderr.contains("--in-place"));
 }
+
+#[test]
+fn a_worker_is_not_given_an_ignored_folder_that_is_too_large_to_copy() {
+    let home = Home::new().with_shapes();
+    home.write("work/.gitignore", "data/\n")
+        .write("work/data/labels", "cat");
+    let sparse = std::fs::File::create(home.path("work/data/sparse")).unwrap();
+    sparse.set_len(3 << 30).unwrap();
+    let check = "grep cat data/labels && test -e done";
+    home.run(&[
+        "fix",
+        "--check",
+        check,
+        "--worker",
+        "echo dog > data/labels; touch done",
+    ])
+    .exits(0)
+    .says("a worker's copy lacks it");
+    assert_eq!(home.read("work/data/labels"), "cat");
+}
