@@ -146,6 +146,38 @@ pub(super) fn are_alike(one: &Path, other: &Path) -> bool {
     compare().unwrap_or(false)
 }
 
+/// Waits until all in `folder` would outlast a loss of power. One call for the file system costs less than one a file.
+#[cfg(target_os = "linux")]
+pub(super) fn sync_all_in(folder: &Path) -> io::Result<()> {
+    Ok(rustix::fs::syncfs(fs::File::open(folder)?)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn sync_all_in(folder: &Path) -> io::Result<()> {
+    for entry in entries(folder) {
+        let (path, found) = (entry.path(), entry.metadata()?);
+        if found.is_dir() {
+            sync_all_in(&path)?;
+        } else if found.is_file() && !(cfg!(windows) && found.permissions().readonly()) {
+            // Windows syncs only a file that is open for writing.
+            let file = fs::File::options()
+                .read(true)
+                .write(cfg!(windows))
+                .open(path)?;
+            file.sync_all()?;
+        }
+    }
+    sync_folder(folder)
+}
+
+/// The same for the names in it. Windows has no call for that.
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+    match cfg!(unix) {
+        true => fs::File::open(folder)?.sync_all(),
+        false => Ok(()),
+    }
+}
+
 /// Whose tree is written to.
 #[derive(Clone, Copy)]
 pub(super) enum Tree {

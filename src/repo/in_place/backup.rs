@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
+use super::damage::{self, GitFolder};
 use super::index::Index;
 use crate::files::{self, Access, Attributes, Draft, IfBusy};
 use crate::repo::original::{Listing, Original, at, ensure_wanted};
@@ -111,7 +112,10 @@ impl Backup {
         let record = Record { entries, indexes };
         files::write_json(&folder.join(RECORD), &record)?;
         let names = Vec::from_iter(listing.ignored.iter().map(|path| path.to_string_lossy()));
+        // All must be on the disk before the mark that says so, and the mark before the tree is touched.
+        disk::sync_all_in(folder)?;
         files::write(&folder.join(IGNORED), &names.join("\0")).map_err(io::Error::other)?;
+        disk::sync_folder(folder)?;
         Ok((Self::of(root, folder, record), original, too_large))
     }
 
@@ -180,26 +184,35 @@ impl Backup {
         }
     }
 
-    /// What has gone or has another owner or mode, and the ignored files that have changed if `with_ignored`. A history
-    /// counts whole or not at all.
+    /// What has gone or has another owner or mode, and the ignored files that have changed if `with_ignored`. Apart from
+    /// its settings, a history counts whole or not at all.
     pub(super) fn altered(&self, with_ignored: bool) -> BTreeSet<PathBuf> {
-        let is_altered = |(path, attributes): &(&PathBuf, &Attributes)| {
-            let is_ignored = self.ignored.contains(*path);
-            if is_ignored && (!with_ignored || self.history_around(path).is_some()) {
-                return false;
-            }
-            !self.root.join(path).symlink_metadata().is_ok_and(|now| {
-                attributes.are_those_of(&now) && (!is_ignored || self.is_unwritten(path, &now))
-            })
+        let git_folders = self.git_folders();
+        let is_setting = |path: &Path| {
+            let mut within = git_folders
+                .iter()
+                .flat_map(|folder| path.strip_prefix(folder));
+            within.any(damage::is_setting)
         };
-        let altered = self.attributes.iter().filter(is_altered);
-        let mut paths = BTreeSet::from_iter(altered.map(|(path, _)| path.clone()));
+        let counts = |path: &&PathBuf| {
+            !self.ignored.contains(*path)
+                || (with_ignored && (self.history_around(path).is_none() || is_setting(path)))
+        };
+        let altered = self.attributes.keys().filter(counts);
+        let mut paths = BTreeSet::from_iter(altered.filter(|path| self.is_altered(path)).cloned());
         let histories = self
             .ignored
             .iter()
             .filter(|path| with_ignored && self.is_history(path));
-        for history in histories.filter(|history| self.is_lost(history)) {
-            paths.extend(self.all_kept_in(history).cloned());
+        let is_damaged = |history: &Path| {
+            let mut within = git_folders
+                .iter()
+                .filter(|folder| folder.starts_with(history));
+            within.any(|folder| self.is_damaged(folder))
+        };
+        for history in histories.filter(|history| self.is_lost(history) || is_damaged(history)) {
+            paths.insert(history.clone());
+            paths.extend(self.altered_in(history).cloned());
             let mut to_visit = vec![history.clone()];
             while let Some(path) = to_visit.pop() {
                 if disk::found(&self.root, &path).is_some_and(|now| now.is_dir()) {
@@ -208,10 +221,43 @@ impl Backup {
                             .map(|entry| path.join(entry.file_name())),
                     );
                 }
-                paths.insert(path);
+                if !self.ignored.contains(&path) {
+                    paths.insert(path);
+                }
             }
         }
         paths
+    }
+
+    fn is_altered(&self, path: &Path) -> bool {
+        let now = self.root.join(path).symlink_metadata().ok();
+        !(self.attributes.get(path).zip(now)).is_some_and(|(attributes, now)| {
+            attributes.are_those_of(&now)
+                && (!self.ignored.contains(path) || self.is_unwritten(path, &now))
+        })
+    }
+
+    fn altered_in(&self, folder: &Path) -> impl Iterator<Item = &PathBuf> {
+        self.all_kept_in(folder)
+            .filter(|path| self.is_altered(path))
+    }
+
+    /// Those that it holds, with the ones of submodules within them.
+    fn git_folders(&self) -> Vec<&Path> {
+        let heads = self.ignored.iter().filter(|path| path.ends_with("HEAD"));
+        let folders = heads.filter_map(|head| head.parent());
+        let is_git_s = |folder: &&Path| {
+            folder.iter().any(|part| part == ".git")
+                && self.ignored.contains(&folder.join("objects"))
+        };
+        folders.filter(is_git_s).collect()
+    }
+
+    fn is_damaged(&self, git_folder: &Path) -> bool {
+        let written = self.altered_in(git_folder);
+        let written = Vec::from_iter(written.flat_map(|path| path.strip_prefix(git_folder)));
+        let (now, kept) = (&self.root.join(git_folder), &self.place_of(git_folder));
+        GitFolder { now, kept }.is_damaged(&written)
     }
 
     /// Whether it is the folder in which a repository keeps its history.
@@ -225,7 +271,7 @@ impl Backup {
         (outermost != path || self.kept(path)?.is_dir()).then_some(outermost)
     }
 
-    /// Whether it was removed, or made anew. One that is only worked in keeps some of its files, and is left alone.
+    /// Whether it was removed, or made anew. One that is only worked in keeps some of its files.
     fn is_lost(&self, history: &Path) -> bool {
         !self.all_kept_in(history).any(|path| {
             disk::found(&self.root, path)

@@ -2,6 +2,7 @@
 
 mod aside;
 mod backup;
+mod damage;
 mod index;
 mod pulse;
 
@@ -272,13 +273,18 @@ pub(super) fn recover(root: &Path, scratch: &Scratch) -> io::Result<Vec<String>>
                 let was_folder = backup.kept(&path).is_some_and(|kept| kept.is_dir());
                 let is_folder = disk::found(root, &path).is_some_and(|now| now.is_dir());
                 let is_unit = is_folder != was_folder || backup.is_history(&path);
+                // A history that is damaged in part still holds files from before the run.
+                let time = match backup.is_history(&path) && is_folder {
+                    true => SystemTime::UNIX_EPOCH..life.end,
+                    false => life.clone(),
+                };
                 let is_run_s = !staged.contains(path.as_path())
                     && (path
                         .ancestors()
                         .skip(1)
                         .filter(|folder| backup.is_replaced(folder)))
                     .all(|folder| last_changed_in(&life, root, folder, false))
-                    && last_changed_in(&life, root, &path, is_folder && is_unit);
+                    && last_changed_in(&time, root, &path, is_folder && is_unit);
                 unit = is_unit.then(|| (path.clone(), is_run_s));
                 is_run_s
             }
