@@ -9,6 +9,7 @@ mod input;
 mod log;
 mod outcome;
 mod outputs;
+mod patches;
 mod prompts;
 mod rows;
 mod signals;

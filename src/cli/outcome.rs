@@ -1,7 +1,5 @@
 //! How any run is driven in view of the user, and how its outcome is shown.
 
-use std::io::IsTerminal;
-
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -9,16 +7,15 @@ use super::Exit;
 use super::flags::OutputArgs;
 use super::ui::live::Live;
 use super::ui::{self, Ui, aside};
-use super::{outputs, signals};
+use super::{outputs, patches, signals};
 use crate::engine::views::QuestionView;
 use crate::engine::{Engine, Job, Outcome, PreparedRun, Resumed, StopReason, Watch};
 use crate::files::Output;
-use crate::repo::WorkspaceConfig;
 use crate::report::review::{self, Review};
 use crate::store::Status;
 use crate::strategy::Values;
 use crate::task::Algorithm;
-use crate::{Error, Result, report, text};
+use crate::{Result, report, text};
 
 /// What decides how an outcome is printed, besides the outcome.
 #[derive(Clone, Copy)]
@@ -80,7 +77,7 @@ pub(super) async fn resume(
         is_prose: false,
         output,
     };
-    Ok(presentation.show(engine, &ended.outcome))
+    Ok(presentation.show(engine, ended.into_outcome()))
 }
 
 /// Drives a run with the live view, and prints its outcome.
@@ -115,14 +112,17 @@ pub(super) async fn drive(
     }
     live.finish(ended.as_ref().map_or(&[], |ended| &ended.outcome.warnings))
         .await;
-    Ok(presentation.show(engine, &ended?.outcome))
+    Ok(presentation.show(engine, ended?.into_outcome()))
 }
 
 impl Presentation<'_> {
     /// Gives the exit code.
-    fn show(self, engine: &Engine, outcome: &Outcome) -> u8 {
+    fn show(self, engine: &Engine, mut outcome: Outcome) -> u8 {
+        let told = outcome.warnings.len();
+        patches::fit_to_pipe(&mut outcome, &engine.config.places, self.is_stored);
+        self.ui.warn_all(&outcome.warnings[told..]);
+        let outcome = &outcome;
         let question = engine.question_view(outcome, false);
-        let mut refusal = None;
         // A patch may be too large to be copied for merging.
         let stands_alone = outcome.is_patch() && question.is_none();
         if self.output.jsonl && stands_alone {
@@ -141,43 +141,19 @@ impl Presentation<'_> {
                 format => ui::write_out(&review.render(format)),
             }
         } else if outcome.is_patch() {
-            refusal = self.print_patch(engine, outcome).err();
+            let given = outcome.final_answer.as_deref();
+            if let Some(patch) = given.filter(|_| outcome.has_patch_to_give()) {
+                self.ui.print_patch(patch);
+            }
         } else {
             self.print_answer(outcome);
             self.print_verdict(outcome);
         }
-        if let Some(error) = outcome.error.as_ref().or(refusal.as_ref()) {
+        if let Some(error) = &outcome.error {
             self.ui.error(error);
         }
         self.print_status(outcome);
-        refusal.map_or(outcome.exit_code, |error| error.kind.exit_code())
-    }
-
-    /// Whoever reads it may be `git apply` in this folder, which must not succeed without applying all of it.
-    fn print_patch(self, engine: &Engine, outcome: &Outcome) -> Result<()> {
-        let given = outcome.final_answer.as_deref();
-        let Some(patch) = given.filter(|_| outcome.has_patch_to_give()) else {
-            return Ok(());
-        };
-        let places = &engine.config.places;
-        let is_for_program = !outcome.applied && !std::io::stdout().is_terminal();
-        let here = WorkspaceConfig::around(&places.working, &places.home).ok();
-        let Some(here) = here.filter(|_| is_for_program) else {
-            self.ui.print_patch(patch);
-            return Ok(());
-        };
-        let patch = here.safe_to_pipe(patch).ok_or_else(|| {
-            let again = match self.is_stored {
-                true => format!("`rtk runs resume {}` prints it", outcome.run_id),
-                false => "it is printed".into(),
-            };
-            Error::usage(
-                "the patch is not printed, since `git apply` in this folder would pass over some of its files",
-                format!("{again} in {}; --apply works from any folder", here.root.display()),
-            )
-        })?;
-        self.ui.print_patch(&patch);
-        Ok(())
+        outcome.exit_code
     }
 
     fn print_answer(self, outcome: &Outcome) {

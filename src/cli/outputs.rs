@@ -41,7 +41,8 @@ fn is_recording(path: &Path) -> bool {
 
 /// For a command that may come to read any file of the project.
 pub(super) fn ensure_is_no_source(output: &Output, places: &Places) -> Result<()> {
-    let project = files::resolved(places.project());
+    // A review reads any repository, the home folder's too.
+    let project = files::resolved(repo::git::top_of(&places.working).unwrap_or(places.project()));
     if output
         .older()
         .is_some_and(|path| path.starts_with(&project))

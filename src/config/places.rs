@@ -134,11 +134,13 @@ impl Places {
         }
     }
 
-    /// The repository that holds the working folder, or else that folder.
+    /// The project that holds `folder`, or else that folder.
+    pub(crate) fn project_around<'a>(&self, folder: &'a Path) -> &'a Path {
+        crate::repo::project_around(folder, &self.home).unwrap_or(folder)
+    }
+
+    /// That of the working folder.
     pub(crate) fn project(&self) -> &Path {
-        let mut folders = self.working.ancestors();
-        folders
-            .find(|folder| folder.join(".git").exists())
-            .unwrap_or(&self.working)
+        self.project_around(&self.working)
     }
 }

@@ -84,11 +84,13 @@ impl Engine {
             });
         }
         let load = |rows: &RunRows<'_>| {
+            // It takes more room while it is read than afterwards, so it goes first.
+            let outcome = rows.outcome()?;
             Ok((
                 Spec::load(rows)?,
                 Journal::load(rows)?,
                 rows.values(ItemKind::Events)?,
-                rows.outcome()?,
+                outcome,
             ))
         };
         let (spec, journal, events, outcome): (Spec, Journal, _, Option<Outcome>) =

@@ -8,6 +8,7 @@ mod job;
 mod outcome;
 mod prepare;
 mod project;
+mod recorded_text;
 pub(crate) mod recording;
 mod replay;
 mod route;

@@ -224,16 +224,15 @@ impl Engine {
             && outcome
                 .as_ref()
                 .is_some_and(Outcome::fell_short_for_lack_of_replies);
-        if let Some(outcome) = outcome.filter(|outcome| outcome.status.is_final())
-            && !may_do_better
-            && !has_other_check
-            && !may_escalate
-        {
-            return Ok(Resumed::Finished(Box::new(Ended {
-                outcome,
-                spec: run.spec,
-                journal: run.journal,
-            })));
+        if let Some(outcome) = outcome.filter(|outcome| outcome.status.is_final()) {
+            if !may_do_better && !has_other_check && !may_escalate {
+                return Ok(Resumed::Finished(Box::new(Ended {
+                    outcome,
+                    spec: run.spec,
+                    journal: run.journal,
+                })));
+            }
+            run.earlier_answer = outcome.final_answer;
         }
         if run.spec.workspace.is_some() {
             self.policy.ensure_may_work_on_tree()?;
@@ -346,11 +345,13 @@ impl Engine {
         let load = store.with(move |db| {
             let claim = db.claim(&id)?;
             db.read_run(&id, |rows| {
+                // It takes more room while it is read than afterwards, so it goes first.
+                let outcome = rows.outcome::<Outcome>()?;
                 let run = PreparedRun {
                     journal: Journal::load(rows)?,
                     ..PreparedRun::new(id.clone(), Spec::load(rows)?)
                 };
-                Ok((claim, run, rows.head()?, rows.outcome::<Outcome>()?))
+                Ok((claim, run, rows.head()?, outcome))
             })
         });
         let (claim, mut run, head, outcome) = load.await?;
@@ -363,7 +364,10 @@ impl Engine {
         run.earlier_ms = run.journal.elapsed_ms();
         if let Some(outcome) = &outcome {
             run.earlier_ms = run.earlier_ms.max(outcome.elapsed_ms);
-            run.earlier_answer = outcome.final_answer.clone();
+            // A finished patch may be too large to be copied. `resume` moves it here if the run goes on.
+            if !(outcome.is_patch() && head.status.is_final()) {
+                run.earlier_answer = outcome.final_answer.clone();
+            }
         }
         Ok(Claimed {
             run,

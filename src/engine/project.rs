@@ -14,10 +14,11 @@ use crate::{Result, secrets};
 pub(super) const UNKNOWN: &str = "";
 
 impl Engine {
-    /// The repository that the caller works in, or else its folder.
+    /// The project that the caller works in, or else its folder.
     pub(super) fn project(&self, scope: &ProjectScope) -> String {
         let folder = self.folder_of(scope);
-        let project = folder.map(|folder| self.project_around(folder).to_string_lossy());
+        let project =
+            folder.map(|folder| self.config.places.project_around(folder).to_string_lossy());
         project.map_or(UNKNOWN.into(), String::from)
     }
 
@@ -29,15 +30,6 @@ impl Engine {
             }
             ProjectScope::Nowhere => None,
         }
-    }
-
-    /// A repository in the home folder keeps settings, and does not make one project of all that lies there.
-    fn project_around<'a>(&self, folder: &'a Path) -> &'a Path {
-        let mut folders =
-            (folder.ancestors()).take_while(|folder| *folder != self.config.places.home);
-        folders
-            .find(|folder| folder.join(".git").exists())
-            .unwrap_or(folder)
     }
 
     /// Learns the secrets that a job's input may hold. A file that the user has named is asked for, and stays whole.
@@ -94,7 +86,8 @@ impl Engine {
 
     /// Those in `folder`, and in the folders above it as far as its project reaches.
     pub(super) async fn protect_around(&self, folder: &Path, named: Vec<PathBuf>) -> Result<()> {
-        let (folder, top) = (folder.to_owned(), self.project_around(folder).to_owned());
+        let top = self.config.places.project_around(folder).to_owned();
+        let folder = folder.to_owned();
         blocking(move || {
             let folders = folder
                 .ancestors()

@@ -1,11 +1,13 @@
 //! A run as a file that can be read, diffed and replayed. It holds no time, id, address or command.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Ended;
+use super::recorded_text::{LineFormatter, join_lines};
+use super::{Ended, Outcome};
 use crate::run::Brief;
 use crate::run::journal::Journal;
 use crate::store::Status;
@@ -13,14 +15,12 @@ use crate::strategy::verdict::Judgement;
 use crate::sync::blocking;
 use crate::task::auto::Selection;
 use crate::task::{Algorithm, Detail, Plan};
-use crate::{Error, Result, files, secrets};
+use crate::{Error, Result, files};
 
 const FORMAT: u64 = 1;
 const MAX_FILE_BYTES: usize = 256 << 20;
-/// A text of several lines is written as a list under this key, so that a diff shows the line that changed.
-const LINES: &str = "$lines";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Recording {
     format: u64,
     pub(super) status: Status,
@@ -36,7 +36,7 @@ pub(super) struct Recording {
 }
 
 /// The rest of the outcome, for when the strategy can no longer arrive at it from the journal.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct RecordedResult {
     pub(super) confidence: Option<f64>,
     pub(super) judgement: Option<Judgement>,
@@ -68,6 +68,11 @@ fn is_worth_keeping(path: &Path) -> bool {
 }
 
 impl Ended {
+    /// Once it is recorded, the journal can go. It may hold a large patch.
+    pub(crate) fn into_outcome(self) -> Outcome {
+        self.outcome
+    }
+
     pub(crate) async fn record(&mut self, file: files::Output) -> Result<()> {
         let at_risk = file.older().filter(|_| is_broken_off(self.outcome.status));
         if let Some(older) = at_risk.map(Path::to_owned)
@@ -77,30 +82,37 @@ impl Ended {
             (self.outcome.warnings).push(format!("{name} stays as it was, since this run has not finished; --record with a new file records such a run"));
             return Ok(());
         }
-        let (mut outcome, mut plan) = (self.outcome.clone(), self.spec.plan.clone());
-        plan.task.own_mut().redact(&mut outcome.detail);
-        let recording = Recording {
+        let outcome = &mut self.outcome;
+        let (mut detail, mut plan) = (outcome.detail.clone(), self.spec.plan.clone());
+        plan.task.own_mut().redact(&mut detail);
+        let recording = Arc::new(Recording {
             format: FORMAT,
             status: outcome.status,
-            final_answer: outcome.final_answer,
+            // It is only lent, since it may be too large to be copied.
+            final_answer: outcome.final_answer.take(),
             brief: self.spec.brief.clone(),
             plan,
             journal: self.journal.timeless(),
             result: Some(RecordedResult {
                 confidence: outcome.confidence,
-                judgement: outcome.judgement,
-                selection: outcome.selection,
-                detail: outcome.detail,
+                judgement: outcome.judgement.clone(),
+                selection: outcome.selection.clone(),
+                detail,
             }),
-        };
-        blocking(move || {
-            let json = serde_json::to_value(recording).map_err(Error::internal)?;
+        });
+        let lent = recording.clone();
+        let written = blocking(move || {
             file.write_with(|out| {
-                serde_json::to_writer_pretty(&mut *out, &Written(&json))?;
+                let formatter = LineFormatter::default();
+                lent.serialize(&mut serde_json::Serializer::with_formatter(
+                    &mut *out, formatter,
+                ))?;
                 out.write_all(b"\n")
             })
         })
-        .await
+        .await;
+        outcome.final_answer = Arc::unwrap_or_clone(recording).final_answer;
+        written
     }
 }
 
@@ -143,48 +155,5 @@ impl Recording {
             }
         }
         Ok(())
-    }
-}
-
-/// With each text scrubbed and split into lines as it goes out. The journal has the files that a patch was made from,
-/// as they are.
-struct Written<'a>(&'a Value);
-
-impl Serialize for Written<'_> {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
-            Value::String(text) => match secrets::scrub(text) {
-                text if text.contains('\n') => {
-                    out.collect_map([(LINES, Vec::from_iter(text.split('\n')))])
-                }
-                text => out.serialize_str(&text),
-            },
-            Value::Array(items) => out.collect_seq(items.iter().map(Written)),
-            Value::Object(fields) => {
-                out.collect_map(fields.iter().map(|(name, value)| (name, Written(value))))
-            }
-            other => other.serialize(out),
-        }
-    }
-}
-
-fn join_lines(json: Value) -> Value {
-    match json
-        .get(LINES)
-        .and_then(|lines| Vec::<&str>::deserialize(lines).ok())
-    {
-        Some(lines) => lines.join("\n").into(),
-        None => map_children(json, join_lines),
-    }
-}
-
-fn map_children(json: Value, change: fn(Value) -> Value) -> Value {
-    match json {
-        Value::Array(items) => items.into_iter().map(change).collect(),
-        Value::Object(fields) => fields
-            .into_iter()
-            .map(|(name, value)| (name, change(value)))
-            .collect(),
-        leaf => leaf,
     }
 }

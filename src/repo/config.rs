@@ -34,18 +34,16 @@ pub(crate) struct WorkspaceConfig {
     pub(crate) measure: Option<String>,
 }
 
-/// The repository around `working`, or else the nearest project. The home folder is one only if it is `working`.
+/// The repository around `working`, or else the nearest folder with a project's file. The home folder and the disk's root
+/// count only if they are `working`: a repository there keeps settings, and does not make one project of all within it.
 pub(crate) fn project_around<'a>(working: &'a Path, home: &Path) -> Option<&'a Path> {
-    let home = files::resolved(home);
-    let is_too_wide = |folder: &Path| folder == home || folder.parent().is_none();
-    let candidates = || {
-        working
-            .ancestors()
-            .filter(|folder| *folder == working || !is_too_wide(folder))
+    let homes = [home, &files::resolved(home)];
+    let may_be_one = |folder: &&Path| {
+        *folder == working || (!homes.contains(folder) && folder.parent().is_some())
     };
     let is_project = |folder: &&Path| PROJECT_FILES.iter().any(|name| folder.join(name).is_file());
-    let repository = candidates().find(|folder| git::is_repository(folder));
-    repository.or_else(|| candidates().find(is_project))
+    let repository = git::top_of(working).filter(may_be_one);
+    repository.or_else(|| working.ancestors().filter(may_be_one).find(is_project))
 }
 
 impl WorkspaceConfig {
@@ -100,7 +98,7 @@ impl WorkspaceConfig {
     /// In a repository's subfolder, `git apply` takes only what lies in it. Elsewhere it needs the root.
     pub(crate) fn advice_on_applying(&self, patch: &Patch) -> Option<String> {
         let lies_within = |path: &String| Path::new(path).starts_with(&self.working);
-        let applies_here = self.working == Path::new("")
+        let applies_here = !self.is_in_subfolder()
             || (git::is_repository(&self.root) && patch.paths().iter().all(lies_within));
         (!applies_here).then(|| {
             format!(
@@ -119,5 +117,34 @@ impl WorkspaceConfig {
             )
         };
         self.measure.as_deref().map(notice).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repository_outranks_a_project_file_unless_it_is_the_home_folder() {
+        let home = tempfile::tempdir().unwrap();
+        let at = |path: &str| home.path().join(path);
+        for folder in [".git", "repo/.git", "repo/crate/src", "plain/src", "notes"] {
+            std::fs::create_dir_all(at(folder)).unwrap();
+        }
+        for file in ["repo/crate/Cargo.toml", "plain/go.mod"] {
+            std::fs::write(at(file), "").unwrap();
+        }
+        for (folder, project) in [
+            ("repo/crate/src", Some("repo")),
+            ("plain/src", Some("plain")),
+            ("notes", None),
+            ("", Some("")),
+        ] {
+            let expected = project.map(at);
+            assert_eq!(
+                project_around(&at(folder), home.path()),
+                expected.as_deref()
+            );
+        }
     }
 }

@@ -132,6 +132,11 @@ pub(super) fn is_repository(root: &Path) -> bool {
     root.join(".git").exists()
 }
 
+/// The top of the nearest repository that holds `folder`.
+pub(crate) fn top_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| is_repository(above))
+}
+
 /// Those of submodules too.
 pub(crate) fn tracked_files(root: &Path) -> Vec<PathBuf> {
     if !is_repository(root) {

@@ -72,11 +72,6 @@ impl Rules {
     }
 }
 
-/// The top of the repository whose rules hold in `folder`.
-pub(crate) fn repository_of(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|above| git::is_repository(above))
-}
-
 /// What is ignored even where no file says so.
 pub(crate) fn always() -> Gitignore {
     let both = [REMADE, PRIVATE]

@@ -144,7 +144,7 @@ fn tops<'a>(root: &'a Path, file: &'a Path) -> impl Iterator<Item = &'a Path> {
         .take_while(move |folder| *folder != root);
     within
         .filter(is_top)
-        .chain([root.ancestors().find(is_top).unwrap_or(root)])
+        .chain([git::top_of(root).unwrap_or(root)])
 }
 
 /// What one repository ignores. Its rules are read as they are needed.

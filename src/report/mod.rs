@@ -11,9 +11,11 @@ mod svg;
 
 use std::time::Duration;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::story::Story;
+use self::story::{CallSummary, Story};
+use crate::engine::Outcome;
 use crate::engine::history::{Body, Record};
 use crate::run::{Event, EventKind, ModelUsage, Usage};
 use crate::text;
@@ -28,22 +30,35 @@ pub(crate) enum Format {
     Html,
 }
 
-pub(crate) fn render(record: &Record, format: Format, with_prompts: bool) -> String {
+/// None for JSON, which [`as_json`] gives without a copy of the run.
+pub(crate) fn render(record: &Record, format: Format, with_prompts: bool) -> Option<String> {
     let story = || Story::of(record, with_prompts);
     let rendered = match format {
-        Format::Json => return pretty(&as_json(record, with_prompts)),
+        Format::Json => return None,
         Format::Text => plain::render(&story()),
         Format::Markdown => markdown::render(&story()),
         Format::Mermaid => diagram::mermaid(&story()),
         Format::Dot => diagram::dot(&story()),
         Format::Html => html::render(&story()),
     };
-    text::printable(rendered.trim_end()).into_owned()
+    Some(text::printable(rendered.trim_end()).into_owned())
 }
 
-fn as_json(record: &Record, with_prompts: bool) -> Value {
-    let mut json = match &record.body {
-        Body::Session(session, trace) => json!({
+pub(crate) fn as_json(record: &Record, with_prompts: bool) -> impl Serialize {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Json<'a> {
+        Session(Value),
+        Run {
+            #[serde(flatten)]
+            outcome: &'a Outcome,
+            events: &'a [Event],
+            calls: Vec<CallSummary>,
+            created: &'a str,
+        },
+    }
+    match &record.body {
+        Body::Session(session, trace) => Json::Session(json!({
             "session_id": session.id,
             "run_id": session.id,
             "algorithm": record.head.kind,
@@ -55,16 +70,15 @@ fn as_json(record: &Record, with_prompts: bool) -> Value {
             "steps_done": trace.len(),
             "final_output": session.current_text,
             "trace": trace,
-        }),
-        Body::Run(run) => {
-            let mut json = json!(run.outcome);
-            json["events"] = json!(run.events);
-            json["calls"] = json!(story::calls(&run.journal, with_prompts));
-            json
-        }
-    };
-    json["created"] = record.head.created.as_str().into();
-    json
+            "created": record.head.created,
+        })),
+        Body::Run(run) => Json::Run {
+            outcome: &run.outcome,
+            events: &run.events,
+            calls: story::calls(&run.journal, with_prompts),
+            created: &record.head.created,
+        },
+    }
 }
 
 /// JSON that is safe on a terminal too: the control characters that JSON leaves bare are escaped, and so is a runner's
@@ -87,7 +101,7 @@ pub(crate) fn terminal_safe(mut json: String) -> String {
     safe
 }
 
-pub(crate) fn pretty(value: &impl serde::Serialize) -> String {
+pub(crate) fn pretty(value: &impl Serialize) -> String {
     terminal_safe(serde_json::to_string_pretty(value).unwrap_or_default())
 }
 

@@ -52,6 +52,7 @@ pub(crate) struct Unused {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
 pub(super) struct JournalEntry {
     /// Of the request, so that an answer is never given to another question.
     pub(super) hash: String,
@@ -179,6 +180,18 @@ impl StoredReply {
             Some(_) => Usage::default(),
             None => Usage::of_reply(self.charge),
         }
+    }
+}
+
+// To read a flattened field, serde would copy it, and it may hold a large patch.
+impl TryFrom<serde_json::Value> for JournalEntry {
+    type Error = serde_json::Error;
+
+    fn try_from(json: serde_json::Value) -> Result<Self, Self::Error> {
+        Ok(Self {
+            hash: String::deserialize(&json["hash"])?,
+            found: serde_json::from_value(json)?,
+        })
     }
 }
 

@@ -225,12 +225,14 @@ pub(crate) fn encode(value: &impl Serialize) -> Result<String> {
 }
 
 fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
-    serde_json::from_slice(json).map_err(|error| {
-        Error::storage(
-            format!("a stored record cannot be read: {error}"),
-            "upgrade rtk if a newer version wrote it",
-        )
-    })
+    serde_json::from_slice(json).map_err(undecodable)
+}
+
+fn undecodable(error: serde_json::Error) -> Error {
+    Error::storage(
+        format!("a stored record cannot be read: {error}"),
+        "upgrade rtk if a newer version wrote it",
+    )
 }
 
 /// A time as it is stored and shown: RFC 3339 in UTC, which sorts as text.

@@ -3,12 +3,13 @@
 //!
 //! In the field's place stands the list of its pieces, between two line feeds. Stored JSON has no others.
 
-use std::io::{self, Write};
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
 
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use super::{Database, decode};
+use super::{Database, decode, undecodable};
 use crate::{Error, Result};
 
 const LONG_BYTES: usize = 1 << 10;
@@ -25,6 +26,18 @@ struct Splitter<'a> {
     depth: usize,
     is_in_text: bool,
     is_escaped: bool,
+}
+
+/// Gives that JSON back, and holds one piece at a time.
+struct Joiner<'a> {
+    db: &'a Database,
+    parts: VecDeque<Part<'a>>,
+    current: io::Cursor<Vec<u8>>,
+}
+
+enum Part<'a> {
+    InCell(&'a str),
+    Piece(i64),
 }
 
 impl Database {
@@ -52,24 +65,36 @@ impl Database {
         if !cell.contains('\n') {
             return decode(cell.as_bytes());
         }
-        let mut json = Vec::new();
+        let mut parts = VecDeque::new();
         for (index, part) in cell.split('\n').enumerate() {
             if index % 2 == 0 {
-                json.extend(part.as_bytes());
-                continue;
-            }
-            for id in decode::<Vec<i64>>(part.as_bytes())? {
-                let piece: Option<Vec<u8>> =
-                    self.value("SELECT json FROM pieces WHERE id = ?1", [id])?;
-                json.extend(piece.ok_or_else(|| {
-                    Error::storage(
-                        "a stored record lacks a piece",
-                        "restore the database from a backup",
-                    )
-                })?);
+                parts.push_back(Part::InCell(part));
+            } else {
+                let ids: Vec<i64> = decode(part.as_bytes())?;
+                parts.extend(ids.into_iter().map(Part::Piece));
             }
         }
-        decode(&json)
+        let joiner = Joiner {
+            db: self,
+            parts,
+            current: Default::default(),
+        };
+        serde_json::from_reader(io::BufReader::new(joiner)).map_err(|error| match error.is_io() {
+            true => io::Error::from(error)
+                .downcast()
+                .unwrap_or_else(Error::internal),
+            false => undecodable(error),
+        })
+    }
+
+    fn piece(&self, id: i64) -> Result<Vec<u8>> {
+        let piece = self.value("SELECT json FROM pieces WHERE id = ?1", [id])?;
+        piece.ok_or_else(|| {
+            Error::storage(
+                "a stored record lacks a piece",
+                "restore the database from a backup",
+            )
+        })
     }
 
     fn keep_piece(&self, run: &str, json: &[u8]) -> Result<i64> {
@@ -155,6 +180,19 @@ impl Write for Splitter<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl Read for Joiner<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        while self.current.position() == self.current.get_ref().len() as u64 {
+            self.current = io::Cursor::new(match self.parts.pop_front() {
+                Some(Part::InCell(json)) => json.into(),
+                Some(Part::Piece(id)) => self.db.piece(id).map_err(io::Error::other)?,
+                None => return Ok(0),
+            });
+        }
+        self.current.read(into)
     }
 }
 

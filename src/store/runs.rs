@@ -134,7 +134,10 @@ impl RunRows<'_> {
 
     pub(crate) fn outcome<T: DeserializeOwned>(&self) -> Result<Option<T>> {
         let json: Option<String> = self.column("outcome", |row| row.get(0))?;
-        json.map(|json| self.db.joined(&json)).transpose()
+        // Read in two steps, so that the parser's buffer is gone before serde copies the flattened fields.
+        let value = json.map(|json| self.db.joined(&json)).transpose()?;
+        let outcome = value.map(serde_json::from_value).transpose();
+        outcome.map_err(super::undecodable)
     }
 
     fn column<T>(&self, columns: &str, get: fn(&Row<'_>) -> rusqlite::Result<T>) -> Result<T> {

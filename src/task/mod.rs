@@ -67,6 +67,17 @@ registry::tasks! {
     Review: review::Review = "review" in "review",
 }
 
+impl Detail {
+    /// Those at a patch.
+    pub(crate) fn attempts_mut(&mut self) -> &mut [patching::Attempt] {
+        match self {
+            Self::Fix(record) => &mut record.attempts,
+            Self::Improve(improvement) => &mut improvement.record.attempts,
+            _ => &mut [],
+        }
+    }
+}
+
 /// A task, as the struct of its parameters. Its flags, config keys and MCP arguments follow from those.
 pub(crate) trait Task: Parameters + Clone + Default + Serialize {
     const DESCRIPTOR: Descriptor;

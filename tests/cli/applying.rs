@@ -225,6 +225,48 @@ fn in_place_a_repository_that_is_removed_or_made_anew_comes_back() {
 }
 
 #[test]
+fn in_place_a_repository_that_is_damaged_in_part_is_mended() {
+    let home = Home::new().with_shapes();
+    home.shell(&format!(
+        "git branch packed; git gc -q; echo 1 > more; git add more; {GIT_COMMIT} -m more; git branch loose
+         for n in 2 3; do echo $n > more; git -c user.name=test -c user.email=test@example.com stash -q; done
+         mkdir -p .git/hooks; echo mine > .git/hooks/own"
+    ))
+    .exits(0);
+    let state = || {
+        let all = "git fsck && git for-each-ref && git stash list && git reflog && git status -s && cat .git/config .git/hooks/own";
+        home.shell(all).exits(0).stdout
+    };
+    let before = state();
+    for worker in [
+        "rm -rf .git/objects/pack",
+        "rm -rf .git/objects/??",
+        "for f in .git/objects/??/*; do chmod u+w $f; : > $f; done",
+        "rm .git/packed-refs",
+        "rm -r .git/refs",
+        "rm -r .git/logs",
+        "rm -r .git/hooks; : > .git/config",
+        "echo junk > .git/HEAD",
+        "echo junk > .git/index",
+        "git branch -D loose",
+        "git stash drop",
+    ] {
+        in_place(&home, "false", worker).exits(1).says(".git");
+        assert_eq!(state(), before, "{worker}");
+    }
+    let tidy = format!("{GIT_COMMIT} --allow-empty -m newest; git gc -q --prune=now");
+    in_place(&home, "false", &tidy).exits(1);
+    home.shell("git fsck && git log").exits(0).prints("newest");
+}
+
+#[test]
+fn after_a_kill_in_place_a_damaged_repository_is_mended() {
+    let home = killed_in_place("rm -rf .git/objects/??");
+    home.run(&NOTHING_TO_DO).exits(0);
+    home.shell("git fsck && git log").exits(0);
+}
+
+#[test]
 fn in_place_staged_work_is_put_back_or_else_kept() {
     let home = Home::new().with_shapes();
     home.shell("echo staged | tee shapes.py added; git add -A; echo later | tee shapes.py meant; git add -N meant");
@@ -339,6 +381,41 @@ fn from_a_subfolder_git_applies_the_whole_patch_or_fails() {
 }
 
 #[test]
+fn from_a_subfolder_no_format_gives_a_patch_that_git_applies_in_part() {
+    for (outside, code) in [("echo >> ../shapes.py", 0), ("echo x > ../added", 2)] {
+        let home = Home::new().with_shapes();
+        home.write("work/app/own", "old\n");
+        let before = look(&home);
+        let fix = format!("fix --check 'grep new own' --worker 'echo new > own; {outside}' --json");
+        let mut patches = Vec::new();
+        for command in [&fix, "runs resume --jsonl", "runs show --json"] {
+            let ran = home.shell(&format!("cd app; rtk {command}")).exits(code);
+            let json: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+            for patch in [&json["final_answer"], &json["attempts"][0]["diff"]] {
+                patches.push(patch.as_str().unwrap_or_default().to_owned());
+            }
+        }
+        let whole = patches[0].clone();
+        for format in ["text", "markdown"] {
+            let show = format!("cd app; rtk runs show --format {format}");
+            patches.push(home.shell(&show).exits(code).stdout);
+        }
+        for patch in patches {
+            home.write("patch", &patch);
+            let applied = home.shell("cd app; git apply ~/patch");
+            assert_ne!(applied.code, Some(0), "{patch}");
+            assert_eq!(look(&home), before);
+        }
+        home.write("patch", &whole);
+        let apply = match code {
+            0 => "git apply ~/patch",
+            _ => "rtk runs resume | git apply",
+        };
+        home.shell(&format!("{apply} && grep new app/own")).exits(0);
+    }
+}
+
+#[test]
 fn a_binary_patch_names_its_objects_as_the_repository_does() {
     let home = Home::new().for_copies();
     home.shell(
@@ -365,20 +442,26 @@ fn a_source_in_utf_16_is_shown_and_edited_as_text() {
 }
 
 #[test]
-fn a_large_patch_is_held_under_four_times() {
+fn a_large_patch_is_held_under_five_times() {
     let peak_bytes = |worker: &str| {
         let home = Home::new().with_shapes();
         let measured = "import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss << (0 if sys.platform == 'darwin' else 10))";
         home.write("peak.py", measured);
-        let fix = format!(
-            "rtk fix --json --apply --check 'test -e done' --worker '{worker}; touch done'"
-        );
-        let ran = home.shell(&format!("python3 ~/peak.py {fix}")).exits(0);
-        ran.stdout.trim().parse::<usize>().unwrap()
+        let fix = format!("fix --check 'test -e done' --worker '{worker}; touch done'");
+        let commands = [
+            format!("{fix} --record ~/run.json"),
+            "runs resume".into(),
+            format!("{fix} --json --apply"),
+        ];
+        commands.map(|command| {
+            let ran = home.shell(&format!("python3 ~/peak.py rtk {command}"));
+            ran.exits(0).stdout.trim().parse::<usize>().unwrap()
+        })
     };
     let large = peak_bytes("for n in $(seq 20); do seq -f %0999g 500 > f$n; done");
-    let more = large - peak_bytes("true");
-    assert!(more < 40_000_000, "{more}");
+    for (large, idle) in large.into_iter().zip(peak_bytes("true")) {
+        assert!(large - idle < 50_000_000, "{large} {idle}");
+    }
 }

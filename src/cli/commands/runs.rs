@@ -8,8 +8,9 @@ use strum::VariantNames;
 use super::Exit;
 use crate::cli::flags::{self, OutputArgs};
 use crate::cli::ui::{self, Table, Ui};
-use crate::cli::{Context, examples, outcome};
+use crate::cli::{Context, examples, outcome, patches};
 use crate::engine::Engine;
+use crate::engine::history::Body;
 use crate::report::{self, Format};
 use crate::store::Status;
 use crate::store::runs::{Among, Filter, SESSION};
@@ -98,12 +99,23 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             format,
             prompts,
         } => {
-            let record = engine.record(&id, Among::All).await?;
+            let mut record = engine.record(&id, Among::All).await?;
             let format = if ui.json { Format::Json } else { format };
-            let rendered = report::render(&record, format, prompts);
-            match format {
-                Format::Text if record.is_prose() && !prompts => ui::write_out_indented(&rendered),
-                _ => ui::write_out(&rendered),
+            let refusal = match (&mut record.body, format) {
+                (Body::Run(run), Format::Text | Format::Json | Format::Markdown) => {
+                    patches::fit_to_pipe(&mut run.outcome, &engine.config.places, true)
+                }
+                _ => None,
+            };
+            let is_prose = format == Format::Text && record.is_prose() && !prompts;
+            match report::render(&record, format, prompts) {
+                Some(rendered) if is_prose => ui::write_out_indented(&rendered),
+                Some(rendered) => ui::write_out(&rendered),
+                None => ui.print_json(&report::as_json(&record, prompts)),
+            }
+            if let Some(refusal) = refusal {
+                ui.error(&refusal);
+                return Ok(refusal.kind.exit_code());
             }
         }
         Action::Resume {

@@ -55,7 +55,7 @@ pub(crate) struct Improvement {
     /// The standard deviation of the first measurements.
     noise: Option<f64>,
     #[serde(flatten)]
-    record: Attempts,
+    pub(super) record: Attempts,
 }
 
 impl Task for Improve {

@@ -40,7 +40,7 @@ pub(crate) struct Attempt {
     pub(super) explanation: String,
     files: Vec<String>,
     /// Against the original.
-    diff: PatchText,
+    pub(crate) diff: PatchText,
     /// Why it never came before the check.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) refusal: Option<String>,
