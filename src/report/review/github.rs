@@ -41,8 +41,7 @@ pub(super) fn render(review: &Review<'_>) -> String {
         let line = without_mentions(&flat(&finding.line_of_text()));
         lines.push(format!("refuted: {line}"));
     }
-    lines.push(review.closing());
-    lines.join("\n")
+    review.closed(lines.into_iter().map(|line| line + "\n").collect())
 }
 
 fn data(written: &str) -> String {

@@ -59,9 +59,8 @@ impl<'a> Review<'a> {
         self.coverage.summary(self.judgement.findings.len())
     }
 
-    /// For a log: what was not reviewed, and then the verdict.
-    fn closing(&self) -> String {
-        let mut lines = String::new();
+    /// Ends a log with what was not reviewed, and then the verdict.
+    fn closed(&self, mut lines: String) -> String {
         for status in [FileStatus::Skipped, FileStatus::Failed] {
             let files = self.coverage.with_status(status);
             lines.extend(files.map(|file| format!("{status}: {}\n", flat(&file.with_reason()))));

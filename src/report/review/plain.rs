@@ -11,8 +11,7 @@ pub(super) fn render(review: &Review<'_>) -> String {
     let findings = review.judgement.findings.iter();
     let mut blocks = Vec::from_iter(findings.map(|finding| standing(review, finding)));
     blocks.extend(review.coverage.refuted.iter().map(refuted));
-    blocks.push(review.closing());
-    blocks.join("\n\n")
+    review.closed(blocks.into_iter().map(|block| block + "\n\n").collect())
 }
 
 fn standing(review: &Review<'_>, finding: &Finding) -> String {
