@@ -123,8 +123,9 @@ impl Presentation<'_> {
         self.ui.warn_all(&outcome.warnings[told..]);
         let outcome = &outcome;
         let question = engine.question_view(outcome, false);
-        // A patch may be too large to be copied for merging.
-        let stands_alone = outcome.is_patch() && question.is_none();
+        // A patch, or the list of a review's files, may be too large to be copied for merging.
+        let stands_alone =
+            (outcome.is_patch() || Review::of(outcome).is_some()) && question.is_none();
         if self.output.jsonl && stands_alone {
             print_last_line(outcome);
         } else if self.ui.json && stands_alone {
