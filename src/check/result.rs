@@ -34,6 +34,9 @@ pub(crate) struct CheckResult {
     /// What a worker made, or what a confirmation was of.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) patch: Patch,
+    /// The files in which a worker has undone uncommitted work.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) reverted: Vec<String>,
     /// Why a worker gave no patch, or a tree no score.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) fault: Option<String>,

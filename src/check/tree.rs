@@ -189,7 +189,7 @@ impl Tree<'_> {
             launch::unconfined(command, &format!("{task}\n\n{notices}"), limit).await?;
         result.output = lease.with_relative_paths(&result.output);
         let patch = lease.into_patch().await?;
-        let has_failed = !result.passed && patch.as_ref() == Ok(parent);
+        let has_failed = !result.passed && patch.as_ref().is_ok_and(|(patch, _)| patch == parent);
         if has_failed && done.ending.is_missing_program() {
             return Err(Error::setup(
                 format!(
@@ -208,7 +208,7 @@ impl Tree<'_> {
             None => patch,
         };
         match made {
-            Ok(patch) => result.patch = patch,
+            Ok(made) => (result.patch, result.reverted) = made,
             Err(fault) => result.fault = Some(fault),
         }
         Ok(result)

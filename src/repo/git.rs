@@ -147,7 +147,8 @@ pub(crate) fn tracked_files(root: &Path) -> Vec<PathBuf> {
 }
 
 pub(super) fn head(root: &Path) -> Option<String> {
-    is_repository(root).then(|| text(root, &["rev-parse", "HEAD"]))?
+    let printed = is_repository(root).then(|| text(root, &["rev-parse", "HEAD"]))??;
+    Some(printed.trim_end().into())
 }
 
 /// The repository's lists of what to ignore that are no part of its tree, in falling order of rank.
@@ -161,4 +162,27 @@ pub(super) fn exclude_files(root: &Path) -> Vec<PathBuf> {
         .chain(&configured)
         .map(|path| root.join(path.trim_end()))
         .collect()
+}
+
+/// Those of `paths` that are as `commit` has them, or are missing as they are there.
+pub(super) fn as_in(root: &Path, commit: &str, mut paths: Vec<String>) -> Vec<String> {
+    let changed = text(
+        root,
+        &["diff", "--name-only", "-z", "--no-renames", commit, "--"],
+    );
+    let Some((changed, untracked)) =
+        changed.zip(text(root, &["ls-files", "-z", "--others", "--directory"]))
+    else {
+        return Vec::new();
+    };
+    let names = changed
+        .split_terminator('\0')
+        .chain(untracked.split_terminator('\0'));
+    let differing = std::collections::BTreeSet::from_iter(names.map(Path::new));
+    paths.retain(|path| {
+        !Path::new(path)
+            .ancestors()
+            .any(|part| differing.contains(part))
+    });
+    paths
 }

@@ -30,7 +30,7 @@ pub(crate) struct Lease {
     copy: WorkingCopy,
     /// Of the patch's files, before the command.
     stamps: Vec<Option<Stamp>>,
-    /// The user's own commit, where a worker can change it.
+    /// The commit at which a worker has begun.
     head: Option<String>,
 }
 
@@ -58,7 +58,7 @@ impl Workspace {
             }
             Ok(Lease {
                 stamps: copy.stamps_of(&patch),
-                head: (config.in_place && purpose.is_none())
+                head: (purpose.is_none())
                     .then(|| git::head(&config.root))
                     .flatten(),
                 workspace,
@@ -175,8 +175,9 @@ impl Lease {
         collect.await
     }
 
-    /// After a worker: all that differs from the original, or why that can be no patch.
-    pub(crate) async fn into_patch(mut self) -> Result<Result<Patch, String>> {
+    /// After a worker: all that differs from the original, with the files in which that undoes uncommitted work; or why it
+    /// can be no patch.
+    pub(crate) async fn into_patch(mut self) -> Result<Result<(Patch, Vec<String>), String>> {
         let workspace = self.workspace.clone();
         let collect = workspace.on_disk(move |workspace| {
             let config = &workspace.config;
@@ -197,8 +198,11 @@ impl Lease {
             // In the user's own tree, others may write too.
             self.copy.known_differences = (!config.in_place).then_some(found);
             let sources = self.opened.sources.clone();
+            let reverted = (self.head.as_ref().zip(patch.as_ref().ok()))
+                .map(|(head, patch)| git::as_in(self.root(), head, patch.paths()));
             self.end();
-            Ok(patch.and_then(|patch| without_secrets(patch, &config.root, &sources)))
+            let patch = patch.and_then(|patch| without_secrets(patch, &config.root, &sources));
+            Ok(patch.map(|patch| (patch, reverted.unwrap_or_default())))
         });
         collect.await
     }

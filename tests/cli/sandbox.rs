@@ -339,6 +339,7 @@ fn no_way_of_changing_a_file_loses_what_it_held() {
     for harm in [
         "mv a b; echo new > b",
         "mv a b; echo new > b; mv b a",
+        "echo x > b; mv -n b a; echo new > a",
         "ln a b; echo new > b",
         "rm a; echo Interrupted system call; false",
         shorten,
@@ -352,6 +353,19 @@ fn no_way_of_changing_a_file_loses_what_it_held() {
         let found = home.shell("cat a .hg/a .git/description; grep -rsh . ~/state/displaced");
         assert_eq!(found.stdout.matches("old").count(), 3, "{harm}");
     }
+}
+
+#[test]
+fn a_checks_own_files_are_not_put_back() {
+    let home = with_notes(&Endpoint::scripted(Script::sure("true")));
+    let twice =
+        "rm -rf out; mkdir out; touch out/f$$; git status; echo Interrupted system call; false";
+    let ran = home.run(&["ask", "Tidy", "--check", twice]).exits(1);
+    assert!(
+        !ran.stderr.contains("the check removed") && !ran.stderr.contains("overwritten"),
+        "{ran:?}"
+    );
+    assert_eq!(home.path("work/out").read_dir().unwrap().count(), 1);
 }
 
 #[test]

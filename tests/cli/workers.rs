@@ -212,3 +212,28 @@ fn a_program_that_leaves_the_workers_group_is_ended_too() {
         .exits(0);
     wait_until(|| !is_alive(&home, "pid"));
 }
+
+#[test]
+fn uncommitted_work_that_a_worker_tidies_away_stays() {
+    for mode in ["--apply", "--in-place"] {
+        let home = Home::new().with_shapes();
+        home.shell("echo '# mine' | tee -a .gitignore > notes; echo a > kept; git add kept")
+            .exits(0);
+        let worker = "git reset -q --hard; git clean -fdq; sed -i 's/w + h/w * h/' shapes.py";
+        home.run(&[
+            "fix",
+            mode,
+            "--check",
+            UNITTEST,
+            "--worker",
+            worker,
+            "--allow",
+            ".gitignore",
+        ])
+        .exits(0);
+        home.shell(
+            "grep -q mine .gitignore && test -e notes -a -e kept && grep -qF 'w * h' shapes.py",
+        )
+        .exits(0);
+    }
+}

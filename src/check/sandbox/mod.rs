@@ -180,6 +180,8 @@ impl Sandbox {
         }
         // Python would try to cache each module that it finds outside the tree.
         command.env("PYTHONDONTWRITEBYTECODE", "1");
+        // `git status` would write the index anew.
+        command.env("GIT_OPTIONAL_LOCKS", "0");
         places::use_temporary_folder(&mut command, temporary);
         let caches = Caches::prepare_for(&mut command, &self.owner);
         let policy = Arc::new(self.policy(ground, temporary, caches));

@@ -53,6 +53,9 @@ pub(crate) struct Attempt {
     pub(crate) is_chosen: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) tool_results: Vec<ToolResult>,
+    /// The files in which its worker has undone uncommitted work.
+    #[serde(skip)]
+    pub(super) reverted: Vec<String>,
     /// The files of its patch that the check wrote again.
     #[serde(skip)]
     pub(super) rewritten_by_check: Vec<String>,

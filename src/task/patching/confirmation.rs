@@ -13,7 +13,9 @@ impl Proposer<'_> {
         attempt: &mut Attempt,
         patch: &Patch,
     ) -> Flow<Option<Patch>> {
-        let mut forms = vec![self.without_checks_output(patch, attempt), patch.clone()];
+        let own = self.without_checks_output(patch, attempt);
+        // A worker may have tidied up with `git stash` or `git checkout .`, which is no part of its fix.
+        let mut forms = vec![own.clone().without(&attempt.reverted), own, patch.clone()];
         forms.dedup();
         for patch in forms.into_iter().filter(|patch| !patch.is_empty()) {
             let mut trial = self

@@ -202,6 +202,7 @@ impl<'a> Proposer<'a> {
         );
         let work = scope.work(assignment.number, &text, parent).await?;
         attempt.explanation = text::clip_middle(&work.output, EXPLANATION_CHARS).into();
+        attempt.reverted = work.reverted;
         // It may well have run the check itself.
         let patch = work.patch.without_new(&self.baseline.wrote);
         Ok(work.fault.map_or_else(|| secrecy::vetted(patch), Err))

@@ -6,7 +6,7 @@ use std::ffi::CStr;
 use std::fs::{self, File};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use libc::{c_long, sock_filter};
@@ -196,28 +196,22 @@ fn overwrites(flags: i32, modes: i32) -> bool {
 
 /// For a change among the user's own files. False if something would be lost by it.
 fn prepare(path: &Path, effect: Effect, flags: i32, access: Access, rescue: &Rescue) -> bool {
-    if !rescue.is_users(path) {
-        return true;
-    }
     let Ok(found) = path.symlink_metadata() else {
         rescue.note_made(path);
         return true;
     };
-    let is_unlinked = matches!(effect, Effect::Remove | Effect::Replace);
-    let is_displaced = is_unlinked || effect == Effect::Move;
-    if access == Access::Keep && matches!(effect, Effect::Remove | Effect::Move) {
-        false
-    } else if access == Access::Keep && path.ends_with("index") {
-        // Git writes it anew even for `git status`.
+    let is_displaced = matches!(effect, Effect::Remove | Effect::Move | Effect::Replace);
+    if !rescue.is_users(path) {
         true
+    } else if access == Access::Keep && matches!(effect, Effect::Remove | Effect::Move) {
+        false
     } else if found.is_dir() {
         // A folder that is moved takes its files along unseen.
         let is_empty = || path.read_dir().is_ok_and(|mut all| all.next().is_none());
-        !is_displaced || (is_empty() && rescue.save(path, false).is_ok())
+        !is_displaced || (is_empty() && rescue.save(path).is_ok())
     } else if found.is_file() || found.is_symlink() {
         let may_change = effect == Effect::Link || overwrites(flags, libc::O_WRONLY | libc::O_RDWR);
-        let is_last_name = is_unlinked && found.nlink() == 1;
-        !(is_displaced || may_change) || rescue.save(path, is_last_name).is_ok()
+        !(is_displaced || may_change) || rescue.save(path).is_ok()
     } else {
         true
     }

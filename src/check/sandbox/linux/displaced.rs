@@ -38,11 +38,12 @@ impl Displaced {
         })
     }
 
-    /// Closes those in `parent` that a killed rtk has left.
-    pub(super) fn recover(parent: &Path) {
+    /// Closes those in `parent` that a killed rtk has left from `tree`. Another tree may be gone on purpose.
+    pub(super) fn recover(parent: &Path, tree: &Path) {
         let folders = parent.read_dir().into_iter().flatten().flatten();
         for folder in folders.map(|entry| entry.path()) {
             if folder.extension() == Some(OPEN.as_ref())
+                && folder.join(tree.strip_prefix("/").unwrap_or(tree)).exists()
                 && let Ok(_lock) = File::open(&folder)
                 && _lock.try_lock().is_ok()
             {
@@ -51,19 +52,16 @@ impl Displaced {
         }
     }
 
-    /// A file that `is_unlinked`, and has no other name, needs no copy of its bytes. Of a folder, only it itself is saved.
-    pub(super) fn save(&self, path: &Path, is_unlinked: bool) -> io::Result<()> {
+    /// Of a folder, only it itself is saved.
+    pub(super) fn save(&self, path: &Path) -> io::Result<()> {
         let copy = self.copy_of(path);
         if copy.symlink_metadata().is_ok() {
             return Ok(());
         }
         if let Some(above) = path.parent() {
-            self.save(above, false)?;
+            self.save(above)?;
         }
-        if !is_unlinked || fs::hard_link(path, &copy).is_err() {
-            duplicate(path, &copy)?;
-        }
-        Ok(())
+        duplicate(path, &copy)
     }
 
     /// Whether `path` has been saved, and is still as it was.

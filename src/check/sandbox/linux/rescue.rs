@@ -26,7 +26,12 @@ pub(super) struct Rescue {
 impl Rescue {
     /// This blocks.
     pub(super) fn new(sandbox: &Sandbox, policy: &Arc<Policy>) -> Self {
-        Displaced::recover(&sandbox.owner.displaced);
+        for (tree, _) in policy
+            .rules()
+            .filter(|(_, access)| *access == Access::Rescue)
+        {
+            Displaced::recover(&sandbox.owner.displaced, tree);
+        }
         Self {
             sandbox: sandbox.clone(),
             policy: policy.clone(),
@@ -64,13 +69,13 @@ impl Rescue {
     }
 
     /// From now on, it counts as the check's.
-    pub(super) fn save(&self, path: &Path, is_unlinked: bool) -> io::Result<()> {
+    pub(super) fn save(&self, path: &Path) -> io::Result<()> {
         let mut displaced = lock(&self.displaced);
         let displaced = match &*displaced {
             Some(displaced) => displaced,
             None => displaced.insert(Displaced::new(&self.sandbox.owner.displaced)?),
         };
-        displaced.save(path, is_unlinked)?;
+        displaced.save(path)?;
         self.note_made(path);
         Ok(())
     }
