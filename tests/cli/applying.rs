@@ -259,11 +259,126 @@ fn in_place_a_repository_that_is_damaged_in_part_is_mended() {
     home.shell("git fsck && git log").exits(0).prints("newest");
 }
 
+/// A project in which git knows who commits.
+fn with_committer() -> Home {
+    let home = Home::new().with_shapes();
+    home.shell(
+        "git config user.name test; git config user.email test@example.com; git branch -M main",
+    )
+    .exits(0);
+    home
+}
+
+const MINE: &str = "echo 2 > b; git add b; git commit -qm mine";
+
 #[test]
-fn after_a_kill_in_place_a_damaged_repository_is_mended() {
-    let home = killed_in_place("rm -rf .git/objects/??");
-    home.run(&NOTHING_TO_DO).exits(0);
-    home.shell("git fsck && git log").exits(0);
+fn in_place_commits_outlast_ordinary_git_work_and_mending() {
+    for (before, worker, holds) in [
+        (
+            "git branch old",
+            "MINE; git branch -d old",
+            "git rev-parse old",
+        ),
+        (
+            "git branch old",
+            "MINE; git branch -m old old/new",
+            "git rev-parse old/new recovered/heads/old",
+        ),
+        (
+            "echo >> shapes.py; git stash",
+            "git stash pop; MINE",
+            "git stash show",
+        ),
+        (
+            "git branch old; git worktree add ~/other",
+            "MINE; git branch -d old; git worktree add ~/new; git -C ~/other commit --allow-empty -m theirs",
+            "git -C ~/new status && git log other | grep theirs",
+        ),
+        (
+            "git worktree add ~/other",
+            "MINE; rm -r .git/worktrees",
+            "git -C ~/other status",
+        ),
+        (
+            "git worktree add ~/other",
+            "MINE; git worktree remove ~/other",
+            "! git worktree list | grep other",
+        ),
+        ("git gc", "MINE; rm -f .git/objects/pack/*", "true"),
+        ("true", "MINE; rm -r .git/refs", "true"),
+        (
+            "rm -rf .git/hooks .git/info .git/description",
+            "git checkout -b new; git config a.b c; MINE; git gc",
+            "true",
+        ),
+        ("true", "MINE; echo junk > .git/refs/heads/main", "true"),
+        ("true", "rm -r .git/logs; MINE", "git reflog | grep start"),
+        ("git gc; MINE", "rm .git/refs/heads/main", "true"),
+        ("git gc", "MINE; rm .git/refs/heads/main", "true"),
+    ] {
+        let home = with_committer();
+        home.shell(&before.replace("MINE", MINE)).exits(0);
+        in_place(&home, "false", &worker.replace("MINE", MINE)).exits(1);
+        let ran = home.shell(&format!(
+            "git fsck && git log -1 | grep mine && git reflog | grep mine && {holds}"
+        ));
+        assert_eq!(ran.code, Some(0), "{worker}: {ran:?}");
+    }
+}
+
+#[test]
+fn in_place_a_clean_up_or_a_reset_is_no_damage() {
+    let home = with_committer();
+    home.shell("echo unreachable | git hash-object -w --stdin; touch -t $(date +%Y%m%d)0000 .git/objects/??/*; git gc -q")
+        .exits(0);
+    let worker = format!("{MINE}; echo unreachable | git hash-object -w --stdin; git gc -q");
+    let ran = in_place(&home, "false", &worker).exits(1);
+    assert!(!ran.stderr.contains(".git/"), "{ran:?}");
+    home.shell("git fsck && git log -1").exits(0).prints("mine");
+
+    home.shell(&format!("{GIT_COMMIT} --allow-empty -m unwanted"));
+    in_place(
+        &home,
+        "false",
+        "git reset --soft HEAD~; git pack-refs --all",
+    )
+    .exits(1);
+    home.shell("git log -1").prints("mine");
+}
+
+#[test]
+fn in_place_a_new_hook_is_displaced() {
+    for before in ["mkdir -p .git/hooks", "rm -rf .git/hooks"] {
+        let home = Home::new().with_shapes();
+        home.shell(before).exits(0);
+        let worker = "mkdir -p .git/hooks; echo new > .git/hooks/pre-commit";
+        in_place(&home, "false", worker).says(".git/hooks/pre-commit");
+        assert!(!home.path("work/.git/hooks/pre-commit").exists());
+        home.shell("cat ../state/in-place/displaced-*/.git/hooks/pre-commit")
+            .prints("new");
+    }
+}
+
+#[test]
+fn after_a_kill_in_place_a_damaged_repository_is_mended_despite_later_work() {
+    for (worker, later) in [
+        ("rm -rf .git/objects/??", "true"),
+        (
+            "git clone -q --bare . ~/remote; rm -rf .git/objects/??",
+            "git fetch ~/remote",
+        ),
+        (
+            "rm -rf .git/objects/??",
+            "echo later | git hash-object -w --stdin",
+        ),
+        ("rm -rf .git", "touch notes"),
+    ] {
+        let home = killed_in_place(worker);
+        home.shell(later);
+        let ran = home.run(&NOTHING_TO_DO).exits(0);
+        assert!(!ran.stderr.contains("as they are: .git"), "{ran:?}");
+        home.shell("git fsck && git log").exits(0);
+    }
 }
 
 #[test]

@@ -9,8 +9,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
-use super::damage::{self, GitFolder};
 use super::index::Index;
+use super::mending;
 use crate::files::{self, Access, Attributes, Draft, IfBusy};
 use crate::repo::original::{Listing, Original, at, ensure_wanted};
 use crate::repo::{disk, git, ignored};
@@ -185,14 +185,14 @@ impl Backup {
     }
 
     /// What has gone or has another owner or mode, and the ignored files that have changed if `with_ignored`. Apart from
-    /// its settings, a history counts whole or not at all.
+    /// its settings, a history counts only if it is lost as a whole.
     pub(super) fn altered(&self, with_ignored: bool) -> BTreeSet<PathBuf> {
         let git_folders = self.git_folders();
         let is_setting = |path: &Path| {
             let mut within = git_folders
                 .iter()
                 .flat_map(|folder| path.strip_prefix(folder));
-            within.any(damage::is_setting)
+            within.any(mending::is_setting)
         };
         let counts = |path: &&PathBuf| {
             !self.ignored.contains(*path)
@@ -204,26 +204,30 @@ impl Backup {
             .ignored
             .iter()
             .filter(|path| with_ignored && self.is_history(path));
-        let is_damaged = |history: &Path| {
-            let mut within = git_folders
-                .iter()
-                .filter(|folder| folder.starts_with(history));
-            within.any(|folder| self.is_damaged(folder))
-        };
-        for history in histories.filter(|history| self.is_lost(history) || is_damaged(history)) {
+        for history in histories.filter(|history| self.is_lost(history)) {
             paths.insert(history.clone());
             paths.extend(self.altered_in(history).cloned());
-            let mut to_visit = vec![history.clone()];
-            while let Some(path) = to_visit.pop() {
-                if disk::found(&self.root, &path).is_some_and(|now| now.is_dir()) {
-                    to_visit.extend(
-                        disk::entries(&self.root.join(&path))
-                            .map(|entry| path.join(entry.file_name())),
-                    );
-                }
-                if !self.ignored.contains(&path) {
-                    paths.insert(path);
-                }
+            paths.extend(self.new_in(history));
+        }
+        for folder in git_folders.iter().filter(|_| with_ignored) {
+            paths.extend(self.new_in(&folder.join(mending::HOOKS)));
+        }
+        paths
+    }
+
+    /// What is at or under the ignored path `top`, and was not.
+    fn new_in(&self, top: &Path) -> Vec<PathBuf> {
+        let (mut paths, mut to_visit) = (Vec::new(), vec![top.to_owned()]);
+        while let Some(path) = to_visit.pop() {
+            let Some(now) = disk::found(&self.root, &path) else {
+                continue;
+            };
+            if now.is_dir() {
+                let entries = disk::entries(&self.root.join(&path));
+                to_visit.extend(entries.map(|entry| path.join(entry.file_name())));
+            }
+            if !self.ignored.contains(&path) {
+                paths.push(path);
             }
         }
         paths
@@ -237,13 +241,13 @@ impl Backup {
         })
     }
 
-    fn altered_in(&self, folder: &Path) -> impl Iterator<Item = &PathBuf> {
+    pub(super) fn altered_in(&self, folder: &Path) -> impl Iterator<Item = &PathBuf> {
         self.all_kept_in(folder)
             .filter(|path| self.is_altered(path))
     }
 
     /// Those that it holds, with the ones of submodules within them.
-    fn git_folders(&self) -> Vec<&Path> {
+    pub(super) fn git_folders(&self) -> Vec<&Path> {
         let heads = self.ignored.iter().filter(|path| path.ends_with("HEAD"));
         let folders = heads.filter_map(|head| head.parent());
         let is_git_s = |folder: &&Path| {
@@ -251,13 +255,6 @@ impl Backup {
                 && self.ignored.contains(&folder.join("objects"))
         };
         folders.filter(is_git_s).collect()
-    }
-
-    fn is_damaged(&self, git_folder: &Path) -> bool {
-        let written = self.altered_in(git_folder);
-        let written = Vec::from_iter(written.flat_map(|path| path.strip_prefix(git_folder)));
-        let (now, kept) = (&self.root.join(git_folder), &self.place_of(git_folder));
-        GitFolder { now, kept }.is_damaged(&written)
     }
 
     /// Whether it is the folder in which a repository keeps its history.
@@ -271,12 +268,12 @@ impl Backup {
         (outermost != path || self.kept(path)?.is_dir()).then_some(outermost)
     }
 
-    /// Whether it was removed, or made anew. One that is only worked in keeps some of its files.
+    /// Whether it was removed, or made anew. One that is only worked in keeps some of its files, or its commits.
     fn is_lost(&self, history: &Path) -> bool {
         !self.all_kept_in(history).any(|path| {
             disk::found(&self.root, path)
                 .is_some_and(|now| now.is_file() && self.is_unwritten(path, &now))
-        })
+        }) && !mending::continues(&self.root.join(history), &self.place_of(history))
     }
 
     fn all_kept_in(&self, folder: &Path) -> impl Iterator<Item = &PathBuf> {

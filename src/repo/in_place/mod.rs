@@ -2,8 +2,8 @@
 
 mod aside;
 mod backup;
-mod damage;
 mod index;
+mod mending;
 mod pulse;
 
 use std::collections::BTreeSet;
@@ -194,7 +194,12 @@ impl InPlace {
         backup.put_back(&changes, |path| match is_own(path) {
             true => Ok(()),
             false => lock(&self.displaced).keep(&backup.root.join(path), path),
-        })
+        })?;
+        if with_ignored {
+            let mended = mending::mend(backup, &mut lock(&self.displaced))?;
+            lock(&self.restored).extend(mended);
+        }
+        Ok(())
     }
 }
 
@@ -273,18 +278,18 @@ pub(super) fn recover(root: &Path, scratch: &Scratch) -> io::Result<Vec<String>>
                 let was_folder = backup.kept(&path).is_some_and(|kept| kept.is_dir());
                 let is_folder = disk::found(root, &path).is_some_and(|now| now.is_dir());
                 let is_unit = is_folder != was_folder || backup.is_history(&path);
-                // A history that is damaged in part still holds files from before the run.
-                let time = match backup.is_history(&path) && is_folder {
-                    true => SystemTime::UNIX_EPOCH..life.end,
-                    false => life.clone(),
-                };
+                // To bring one back overwrites nothing, whoever has removed it.
+                let is_missing_history = backup.is_history(&path)
+                    && disk::found(root, &path).is_none()
+                    && root.join(&path).parent().is_some_and(Path::is_dir);
                 let is_run_s = !staged.contains(path.as_path())
                     && (path
                         .ancestors()
                         .skip(1)
                         .filter(|folder| backup.is_replaced(folder)))
                     .all(|folder| last_changed_in(&life, root, folder, false))
-                    && last_changed_in(&time, root, &path, is_folder && is_unit);
+                    && (is_missing_history
+                        || last_changed_in(&life, root, &path, is_folder && is_unit));
                 unit = is_unit.then(|| (path.clone(), is_run_s));
                 is_run_s
             }
@@ -298,6 +303,7 @@ pub(super) fn recover(root: &Path, scratch: &Scratch) -> io::Result<Vec<String>>
         }
     }
     backup.put_back(&of_run, |path| displaced.keep(&root.join(path), path))?;
+    of_run.extend(mending::mend(&backup, &mut displaced)?);
     // A repository that had gone is there again now.
     let restagings = restagings(&backup, Some(&life));
     let unstaged = undo_staging(&restagings, &mut displaced, &mut earlier)?;
