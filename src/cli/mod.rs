@@ -26,7 +26,7 @@ use crate::config::Sources;
 use crate::engine::{Engine, Outcome};
 use crate::task::{Policy, Wording};
 use crate::text::encoding;
-use crate::{Error, ErrorKind, Result, compat};
+use crate::{Error, ErrorKind, Result, compat, files};
 
 /// A process exit code.
 type Exit = crate::Result<u8>;
@@ -80,6 +80,7 @@ impl Context {
 
     fn engine_with(&self, policy: Policy) -> Result<Engine> {
         let mut engine = Engine::with_policy(policy, &self.sources)?;
+        files::keep_digests_in(engine.config.places.output_digests());
         engine.permit(flags::permissions(&self.matches, &engine.config.places));
         for warning in &engine.config.warnings {
             self.ui.warn(warning);

@@ -126,6 +126,10 @@ impl Places {
         self.data.join("evaluations.db")
     }
 
+    pub(crate) fn output_digests(&self) -> PathBuf {
+        self.data.join("outputs")
+    }
+
     /// A path from a setting, where a leading `~` is the home folder and a relative path starts at `base`.
     pub(crate) fn expand(&self, path: impl AsRef<Path>, base: &Path) -> PathBuf {
         match path.as_ref().strip_prefix("~") {
@@ -136,7 +140,11 @@ impl Places {
 
     /// The project that holds `folder`, or else that folder.
     pub(crate) fn project_around<'a>(&self, folder: &'a Path) -> &'a Path {
-        crate::repo::project_around(folder, &self.home).unwrap_or(folder)
+        self.project_of(folder).unwrap_or(folder)
+    }
+
+    pub(crate) fn project_of<'a>(&self, folder: &'a Path) -> Option<&'a Path> {
+        crate::repo::project_around(folder, &self.home)
     }
 
     /// That of the working folder.

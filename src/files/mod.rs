@@ -13,7 +13,9 @@ use encoding_rs::Encoding;
 
 pub(crate) use self::attributes::Attributes;
 pub(crate) use self::draft::{Access, Draft, IfBusy};
-pub(crate) use self::output::{OpenOutput, Output, is_own_output, note_input, note_output};
+pub(crate) use self::output::{
+    OpenOutput, Output, is_own_output, keep_digests_in, note_input, note_output,
+};
 pub(crate) use self::stamp::{Stamp, changed_at, is_at};
 use crate::text::{self, encoding};
 use crate::{Error, Result, notice};

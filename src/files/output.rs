@@ -1,15 +1,17 @@
 //! A file that the user names for a command's result. It never replaces an input, another output or later work.
 
 use std::collections::BTreeSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
+
+use sha2::{Digest, Sha256};
 
 use super::stamp::Identity;
 use super::{Access, Draft, IfBusy, Stamp, unwritable};
 use crate::sync::lock;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, notice, text};
 
 /// All that this process has read. Files are opened in many places, by whatever name.
 static INPUTS: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
@@ -40,6 +42,13 @@ pub(crate) fn is_own_output(path: &Path) -> bool {
     !own.is_empty() && Identity::at(path).is_some_and(|file| own.contains(&file))
 }
 
+/// The folder that has a digest of what was last written to each output.
+static DIGESTS: OnceLock<PathBuf> = OnceLock::new();
+
+pub(crate) fn keep_digests_in(folder: PathBuf) {
+    DIGESTS.get_or_init(|| folder);
+}
+
 pub(crate) struct Output {
     /// As the user wrote it.
     name: PathBuf,
@@ -63,6 +72,7 @@ enum Place {
 pub(crate) struct OpenOutput {
     output: Output,
     sink: Sink,
+    written: Sha256,
 }
 
 enum Sink {
@@ -189,27 +199,74 @@ impl Output {
                 Sink::Draft(Draft::begin(path, Access::like(path), if_busy)?)
             }
         };
-        Ok(OpenOutput { output: self, sink })
+        Ok(OpenOutput {
+            output: self,
+            sink,
+            written: Sha256::new(),
+        })
     }
 }
 
 impl OpenOutput {
-    /// If the file has been written by someone else since the start, it stays, and the result is put beside it.
+    /// If the file has been written by someone else since the start, it stays, and the result is put beside it. If that
+    /// was earlier, but after rtk last wrote it, it is moved aside.
     pub(crate) fn finish(self) -> Result<()> {
         let Output { name, place } = &self.output;
         let failed = |error| unwritable(name, error);
         let (Sink::Draft(draft), Place::File { path, older }) = (self.sink, place) else {
             return Ok(());
         };
+        let note =
+            (DIGESTS.get()).map(|folder| folder.join(text::digest(&[&path.to_string_lossy()])));
+        let remember = || {
+            note.iter()
+                .for_each(|note| remember(name, self.written.clone(), note))
+        };
+        let is_edited = note.as_ref().is_some_and(|note| is_edited(path, note));
         if Stamp::at(path).is_none_or(|now| Some(&now) == older.as_ref()) {
-            return draft.commit().map_err(failed);
+            if is_edited {
+                let kept = super::free_name(path);
+                fs::rename(path, &kept).map_err(failed)?;
+                notice::give(&format!(
+                    "{} was changed since rtk wrote it, so your version is kept as {}",
+                    name.display(),
+                    kept.display()
+                ));
+            }
+            return draft.commit().map(|()| remember()).map_err(failed);
         }
         let aside = draft.commit_aside().map_err(failed)?;
+        remember();
         Err(Error::usage(
             format!("{} was changed meanwhile, and stays so", name.display()),
             format!("the result is in {}", aside.display()),
         ))
     }
+}
+
+fn remember(name: &Path, written: Sha256, note: &Path) {
+    let noted = super::create_private_folder(super::folder_of(note))
+        .and_then(|()| super::write_json(note, &text::hex(&written.finalize())));
+    if let Err(error) = noted {
+        notice::give(&format!(
+            "a later run may replace your edits of {}, since {} cannot be written: {error}",
+            name.display(),
+            note.display()
+        ));
+    }
+}
+
+/// Whether there is a file at `path` that is not known to be as `note` has it. Without a note, rtk never wrote it.
+fn is_edited(path: &Path, note: &Path) -> bool {
+    let is_same = || {
+        let Some(written) = super::read_json::<String>(note)? else {
+            return io::Result::Ok(true);
+        };
+        let mut now = Sha256::new();
+        text::hash_stream(io::BufReader::new(File::open(path)?), &mut now)?;
+        Ok(text::hex(&now.finalize()) == written)
+    };
+    path.exists() && !is_same().unwrap_or(false)
 }
 
 impl Write for OpenOutput {
@@ -218,6 +275,7 @@ impl Write for OpenOutput {
             Sink::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush())?,
             Sink::Draft(draft) => draft.write_all(bytes)?,
         }
+        self.written.update(bytes);
         Ok(bytes.len())
     }
 

@@ -103,7 +103,7 @@ fn a_replaced_file_keeps_its_owner_its_mode_and_the_link_to_it() {
         assert_eq!(look(), before, "{command}");
         assert!(home.read("work/real") != "older" && home.path("work/link").is_symlink());
     }
-    assert_eq!(names(&home), "link real tasks.csv");
+    assert_eq!(names(&home), "link real real.1 real.2 tasks.csv");
     home.shell(
         "echo first > log; rtk eval tasks.csv -s direct --junit /dev/stdout >> log; cat log",
     )
@@ -321,4 +321,33 @@ fn an_sop_that_changes_while_it_is_edited_keeps_both_texts() {
         .says("changed meanwhile");
     assert!(home.read("state/sops/mine.toml").contains("Three"));
     assert!(home.read("state/sops/mine.rejected").contains("Two"));
+}
+
+#[test]
+fn an_output_that_was_edited_since_is_kept_beside_the_new_one() {
+    let endpoint = answering();
+    for (command, ending) in [
+        ("rtk batch tasks.csv -o", "csv"),
+        ("rtk eval tasks.csv -s direct --junit", "xml"),
+        ("rtk ask Why? --record", "json"),
+    ] {
+        let home = with_tasks(&endpoint);
+        let run = format!("{command} out.{ending}");
+        home.shell(&format!("{run} && touch out.* && {run}"))
+            .exits(0);
+        assert_eq!(names(&home), format!("out.{ending} tasks.csv"));
+        home.shell(&format!(
+            "echo my-note >> out.{ending}; {command} ./out.{ending} && {run}"
+        ))
+        .exits(0)
+        .says("your version is kept as");
+        assert_eq!(
+            home.shell("grep -l my-note *").stdout,
+            format!("out.1.{ending}\n")
+        );
+        assert_eq!(
+            names(&home),
+            format!("out.1.{ending} out.{ending} tasks.csv")
+        );
+    }
 }
