@@ -6,21 +6,12 @@ use serde_json::{Map, Value};
 
 use super::RowResult;
 use crate::engine::Outcome;
+use crate::input::table::results::{MODEL_COLUMN, OWN_COLUMNS, PREFIX};
 use crate::input::table::{Cell, Row};
 use crate::text;
 
-/// Goes before a name that the table has already.
-const PREFIX: &str = "rtk_";
-
-/// Every batch adds them.
-pub(super) const OWN_COLUMNS: [&str; 5] = ["answer", "status", "cost_usd", "tokens", "error"];
-
 /// The status of a row with nothing to ask about.
 pub(super) const SKIPPED: &str = "skipped";
-
-pub(super) fn usual_name(name: &str) -> &str {
-    name.trim_start_matches(PREFIX)
-}
 
 pub(crate) struct Added {
     /// In the order in which `add_to` fills them.
@@ -37,7 +28,7 @@ impl Added {
         let fields = schema.map(fields_of).unwrap_or_default();
         let (first, last) = OWN_COLUMNS.split_at(2);
         let own = (first.iter().copied())
-            .chain(may_escalate.then_some("answered_by"))
+            .chain(may_escalate.then_some(MODEL_COLUMN))
             .chain(last.iter().copied());
         let mut names = taken.to_vec();
         let mut renamed = Vec::new();

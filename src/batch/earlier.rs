@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::added::{OWN_COLUMNS, SKIPPED, usual_name};
+use super::added::SKIPPED;
+use crate::input::table::results::{OWN_COLUMNS, usual_name};
 use crate::input::table::{Layout, Row, Rows, Table};
 use crate::store::Status;
 

@@ -322,7 +322,7 @@ fn a_row_is_not_asked_about_without_its_other_text() {
         "question,report,answer\nWho won?,Ann beat Bob in the final.,Ann\n",
     );
     for line in ["rtk eval t.csv", "rtk batch t.csv --check true"] {
-        home.shell(line).exits(2).says("the text in `report`");
+        home.shell(line).exits(2).says("what is in `report`");
     }
     home.shell("rtk batch t.csv --sheet One")
         .exits(2)

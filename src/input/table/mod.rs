@@ -6,6 +6,7 @@ mod header;
 mod json;
 mod layout;
 mod number_format;
+pub(crate) mod results;
 mod row;
 mod source;
 mod template;

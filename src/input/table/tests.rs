@@ -185,7 +185,7 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
     );
     let worked =
         "question,context,topic,rationale,answer\nQ,Tom ran.,sport,It is so because of that,1";
-    let nested = r#"{"input": "Q", "meta": {"a": 1, "b": 2}, "tests": ["assert f(1) == 2"]}"#;
+    let nested = r#"{"input": "Q", "tags": {"a": 1, "b": 2}, "tests": ["assert f(1) == 2"]}"#;
     for (judge, source, expected) in [
         (Judge::Nobody, &*late, "note: So.\n\nQ"),
         (
@@ -211,6 +211,26 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
         (Judge::Answers, worked, "context: Tom ran.\n\nQ"),
         (Judge::Answers, "question,level\nQ,Level 5", "Q"),
         (Judge::Check, nested, "Q"),
+        (
+            Judge::Check,
+            ",task_id,prompt,entry_point\n0,Set/0,Q,f",
+            "Q",
+        ),
+        (
+            Judge::Nobody,
+            "question,answer,status,cost_usd,tokens,error\nQ,It is so.,answered,0,9,",
+            "Q",
+        ),
+        (
+            Judge::Nobody,
+            "question,status,answer,rtk_status,cost_usd,tokens,error,mood,note\nQ,open,\"{\"\"mood\"\": 1}\",answered,0,9,,1,mine",
+            "status: open\n\nnote: mine\n\nQ",
+        ),
+        (
+            Judge::Nobody,
+            "question,status,tokens\nQ,open,3",
+            "status: open\n\ntokens: 3\n\nQ",
+        ),
     ] {
         assert_eq!(last_problem(judge, source), expected);
     }
@@ -218,6 +238,8 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
     for (judge, source, column) in [
         (Judge::Answers, &*late, "note"),
         (Judge::Answers, nested, "tests"),
+        (Judge::Answers, "question,n,answer\nDouble n,4,8", "n"),
+        (Judge::Check, "question,grid\nSolve it,1.3/..2", "grid"),
         (Judge::Answers, "question,review\nQ,อร่อย", "review"),
         (
             Judge::Check,
@@ -232,23 +254,23 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
     ] {
         let refusal = last_problem(judge, source);
         assert!(
-            refusal.contains(&format!("the text in `{column}` may be")),
+            refusal.contains(&format!("what is in `{column}` may be")),
             "{refusal}"
         );
     }
 }
 
 #[test]
-fn a_column_of_codes_that_is_left_out_is_named() {
+fn a_column_that_is_left_out_is_named() {
     for (judge, named) in [
-        (Judge::Answers, "is not shown `mood`;"),
+        (Judge::Answers, "is not shown `topic`;"),
         (
             Judge::Nobody,
-            "is also shown `mood`, and is not shown `label`;",
+            "is also shown `topic`, and is not shown `label`;",
         ),
     ] {
         let mut layout = Layout::default().judged_by(judge);
-        let (table, _file) = open(b"id,question,mood,label\n1,Q,bad,0", &layout).unwrap();
+        let (table, _file) = open(b"id,question,topic,label\n1,Q,bad,0", &layout).unwrap();
         let remark = layout.fit(&table, 1, &mut Vec::new()).unwrap().unwrap();
         assert!(remark.contains(named), "{remark}");
     }

@@ -1,5 +1,5 @@
-//! The columns beside a row's problem. Without a template, each is shown, is known to be for grading, is named as left
-//! out, or stops the run.
+//! The columns beside a row's problem. Without a template, each is shown, is left out for what its name says,
+//! or stops the run.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{EXPECTED, Judge, Layout, listed, problem_columns};
 use crate::input::table::choices::Choices;
 use crate::input::table::row::is_same_name;
-use crate::input::table::{Cell, Row};
+use crate::input::table::{Cell, Row, results};
 use crate::{Error, Result};
 
 /// However short their cells, these are part of the problem.
@@ -18,15 +18,33 @@ const SETTING: [&str; 10] = [
 ];
 /// Like the right answer itself, these would give it away.
 #[rustfmt::skip]
-const WORKING: [&str; 7] = [
-    "canonical_solution", "explanation", "rationale", "reasoning", "cot_content", "exp", "equation",
+const WORKING: [&str; 8] = [
+    "canonical_solution", "explanation", "rationale", "reasoning", "cot_content", "exp", "equation", "entry_point",
 ];
 /// These only sort the tasks of a benchmark.
 #[rustfmt::skip]
-const LABELS: [&str; 9] = ["category", "subject", "topic", "domain", "type", "level", "difficulty", "source", "tags"];
+const LABELS: [&str; 12] = [
+    "category", "subject", "topic", "domain", "type", "level", "difficulty", "source", "src", "tags", "split", "subset",
+];
+/// These only tell the rows apart. A data frame's index is saved under no name, and read back as `Unnamed: 0`.
+#[rustfmt::skip]
+const IDS: [&str; 9] = ["qid", "uid", "uuid", "index", "idx", "row", "#", "", "Unnamed: 0"];
 
-/// For each column, whether some cell of it holds text.
-pub(super) type Others = BTreeMap<String, bool>;
+/// What a column holds. The greatest of its cells counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Content {
+    /// Of an earlier batch.
+    Results,
+    Codes,
+    Text,
+}
+
+pub(super) type Others = BTreeMap<String, Content>;
+
+fn is_id(column: &str) -> bool {
+    let endings = ["_id", "-id", " id", "_ID", " ID", "Id"];
+    is_among(&IDS, column) || endings.iter().any(|ending| column.ends_with(ending))
+}
 
 fn is_among(names: &[&str], column: &str) -> bool {
     names.iter().any(|name| is_same_name(name, column))
@@ -96,14 +114,25 @@ impl Layout {
                 .flat_map(|own| &own.columns)
                 .any(|own| is_same_name(own, column))
         };
-        let holds_text =
-            |column: &str, cell: &Cell| is_text_cell(column, cell) || is_option(column);
-        let is_news = |column: &str, cell: &Cell| match found.get(column) {
-            Some(has_text) => !has_text && holds_text(column, cell),
-            None => cell.is_filled() && !is_same_name("id", column),
+        let results = results::added_to(row);
+        let content = |column: &str, cell: &Cell| {
+            if results.contains(&column) {
+                Content::Results
+            } else if is_text_cell(column, cell) || is_option(column) {
+                Content::Text
+            } else {
+                Content::Codes
+            }
+        };
+        let is_news = |column: &str, cell: &Cell| {
+            let known = found.get(column);
+            cell.is_filled()
+                && !is_same_name("id", column)
+                && known
+                    .is_none_or(|known| *known != Content::Text && *known < content(column, cell))
         };
         for (column, cell) in self.other_cells(row, is_news) {
-            *found.entry(column.into()).or_default() |= holds_text(column, cell);
+            found.insert(column.into(), content(column, cell));
         }
     }
 
@@ -116,7 +145,7 @@ impl Layout {
         };
         others.retain(|column, _| judge == Judge::Nobody || !is_for_grading(column));
         if self.template.is_some() {
-            others.retain(|_, has_text| *has_text);
+            others.retain(|_, content| *content == Content::Text);
             let others = Vec::from_iter(others.into_keys());
             let warning = format!(
                 "the template does not show the text in {}",
@@ -126,21 +155,27 @@ impl Layout {
         }
         // Where answers are graded, a column of an unknown name may give them away.
         let (shown, unshown): (Vec<_>, Vec<_>) = others.keys().cloned().partition(|column| {
-            is_among(&SETTING, column) || (judge == Judge::Nobody && !is_among(&EXPECTED, column))
+            others[column] != Content::Results
+                && (is_among(&SETTING, column)
+                    || (judge == Judge::Nobody && !is_among(&EXPECTED, column)))
         });
-        let (doubtful, codes): (Vec<_>, Vec<_>) = unshown
-            .into_iter()
-            .partition(|column| others[column] && !is_among(&LABELS, column));
+        let (left_out, doubtful): (Vec<_>, Vec<_>) = unshown.into_iter().partition(|column| {
+            let content = others[column];
+            content == Content::Results
+                || is_id(column)
+                || is_among(&LABELS, column)
+                || (content == Content::Codes && is_among(&EXPECTED, column))
+        });
         if !doubtful.is_empty() {
             return Err(Error::usage(
                 format!(
-                    "the text in {} may be part of the problem, or give its answer away",
+                    "what is in {} may be part of the problem, or give its answer away",
                     listed(&doubtful, 8)
                 ),
                 "say what the model is shown with --template, in which {{column}} stands for a cell",
             ));
         }
-        let remarks = [("also shown", &shown), ("not shown", &codes)];
+        let remarks = [("also shown", &shown), ("not shown", &left_out)];
         let said = remarks.iter().filter(|(_, columns)| !columns.is_empty());
         let said = Vec::from_iter(
             said.map(|(remark, columns)| format!("{remark} {}", listed(columns, 8))),
