@@ -246,7 +246,7 @@ mod tests {
     fn the_description_is_the_front_matters_or_the_first_words() {
         for (source, description) in [
             ("---\ndescription: Own\n---\n# Title\n- One", "Own"),
-            ("# Title\n\nWhen we\nship.\n\n- One", "When we ship."),
+            ("# Title\n\nWhen we\nship.\n\n1. One", "When we ship."),
             (
                 "---\nhint: [a] [b]\ndescription: When: \"now\"\ntags:\n- a\n---\n- One",
                 "When: \"now\"",

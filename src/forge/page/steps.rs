@@ -13,7 +13,7 @@ const STEPS_HEADINGS: [&str; 8] = ["steps", "procedure", "schritte", "étapes", 
 const STEP_WORDS: [&str; 8] = [
     "step", "schritt", "étape", "paso", "шаг", "第", "步骤", "手順",
 ];
-const WAY_OUT: &str = "put the steps, as one list, right under a heading `Steps`, and use that word in no other heading";
+const WAY_OUT: &str = "number the steps, put them as one list right under a heading `Steps`, and use that word in no other heading";
 
 impl Page<'_> {
     pub(in crate::forge) fn may_hold_steps(&self) -> bool {
@@ -96,7 +96,8 @@ impl Page<'_> {
         let Some(first) = marked.first().copied().or(lists.first()) else {
             return Err(format!("no list of steps is found; {WAY_OUT}"));
         };
-        let candidates = if marked.is_empty() {
+        let are_bullets = marked.is_empty();
+        let candidates = if are_bullets {
             Vec::from_iter(lists)
         } else {
             marked
@@ -137,6 +138,9 @@ impl Page<'_> {
         let items = Vec::from_iter(self.items.iter().filter(is_step));
         let taken = first.start..items.last().map_or(first.start, |last| last.range.end);
         self.ensure_alone(&taken, scope)?;
+        if are_bullets {
+            self.ensure_nothing_beside(&taken, scope)?;
+        }
         self.ensure_no_prose(&taken, scope, is_named)?;
         let next_heading = self
             .headings_in(&(taken.end.min(scope.end)..scope.end))
@@ -234,6 +238,25 @@ impl Page<'_> {
         let code = self.other_blocks.iter().find(|at| before.contains(at));
         let rival = prose.map(|own| own.start).find(is_rival).or(code.copied());
         rival.map_or(Ok(()), |other| Err(self.rivals(other, taken.start)))
+    }
+
+    /// Bullets list anything, and whatever stands beside them may say what.
+    fn ensure_nothing_beside(
+        &self,
+        taken: &Range<usize>,
+        scope: &Range<usize>,
+    ) -> Result<(), String> {
+        let other = (self.paragraphs.iter().map(|own| own.start))
+            .chain(self.other_blocks.iter().copied())
+            .chain(self.sections_in(scope).map(|own| own.section.start))
+            .find(|start| scope.contains(start) && !taken.contains(start));
+        other.map_or(Ok(()), |other| {
+            Err(format!(
+                "the list at {} has no numbers and stands beside {}, so it may not be the steps; {WAY_OUT}",
+                self.quoted(taken.start),
+                self.quoted(other)
+            ))
+        })
     }
 
     /// What is `taken` may be about the steps, which then stand in another list or section.
@@ -339,7 +362,9 @@ mod tests {
             ),
             ("# T\nx\n## Build\n1. <a\n## Ship\n2. <b", "a b"),
             ("# T\nx\n1. <a\n```\nx\n```\n1. <b", "a b"),
-            ("# Checklist\nx\n## How\n- <a\n- <b", "a b"),
+            ("# Checklist\nx\n## How\n1. <a\n2. <b", "a b"),
+            ("# T\n- <a\n- <b", "a b"),
+            ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
         ] {
             assert_eq!(steps(page).as_deref(), Ok(expected), "{page}");
         }
@@ -363,6 +388,12 @@ mod tests {
             "```\nstop\n```\nNever:\n- n",
             "## Steps\nYou need:\n- n\n\nStop the writers.",
             "Stop the writers.\n\nLoad the dump.\n## Pitfall 1\nx\n## Pitfall 2\nx",
+            "## Steps\n\n- Owner: n\n\n**Step 1: Stop.** x\n\n**Step 2: Start.** x",
+            "## Procedure\n\nNever do these:\n\n- n",
+            "## Procedure\n### Never\n- n",
+            "# T\n\nYou will need:\n\n- n",
+            "# T\nStop the writers.\n## Needed\n- n",
+            "## Steps\n- n\n```\nstop\n```",
             "-[ ] a\n- [ ] b",
             "1.a\n\n2. b",
             "## Do\n- a\n## Never\n- n",
