@@ -10,7 +10,7 @@ use super::temporary::Temporary;
 use crate::config::Seconds;
 use crate::process::{self, Ending, Finished, Keep, Started};
 use crate::sync::blocking;
-use crate::{Error, Result, files, queue_time};
+use crate::{Error, Result, files, queue_time, secrets, text};
 
 /// Of each stream, to count the tests and to find a score in.
 const READ: Keep = Keep::Ends(1 << 20, 1 << 20);
@@ -67,7 +67,10 @@ async fn finish(started: Started, input: &str, limit: Seconds) -> Result<(CheckR
     let running = started.finish(input.as_bytes(), limit.duration(), READ);
     let done = queue_time::served(running).await.map_err(no_shell)?;
     tracing::debug!(ending = ?done.ending, "check");
-    let output = done.printed_within(SHOWN_CHARS);
+    let shown = |plain: String| {
+        text::clip_middle(&secrets::scrub_files_from(&plain), SHOWN_CHARS).into_owned()
+    };
+    let (output, done) = blocking(move || Ok((done.printed_as(shown), done))).await?;
     let result = CheckResult {
         passed: done.ending == Ending::Exited(0),
         was_silent: output.is_empty(),

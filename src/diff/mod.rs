@@ -5,6 +5,7 @@ mod endings;
 mod lines;
 mod locate;
 mod lock_file;
+mod moved;
 mod parse;
 mod repository;
 mod skip;
@@ -58,6 +59,9 @@ pub(crate) struct ChangedFile {
     pub(crate) facts: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) skipped: Option<Skip>,
+    /// Its content is that of a secret file, although its present name and attributes may not say so.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) was_secret: bool,
     /// None for a file that is skipped.
     pub(crate) hunks: Vec<Hunk>,
 }

@@ -141,6 +141,10 @@ impl Repository {
         change
             .files
             .extend(newly_ignored(&self.root, &change).map_err(unreadable)?);
+        change.follow_secrets(
+            |path| Vec::from_iter(self.clear_text(&base.fork, path)),
+            |path| self.text_now(path),
+        );
         change.files.sort_by(|a, b| a.path.cmp(&b.path));
         change.surround(|path| {
             let bytes = blobs
@@ -169,11 +173,12 @@ impl Repository {
             ..
         } in entries
         {
+            file.was_secret = is_encrypted(file, &filters) || is_encrypted(file, &old_filters);
             if file.is_covered_by(|path| patterns::cover(excluded, path)) {
                 file.skip(Skip::Excluded);
             } else if old_id == new_id {
                 continue;
-            } else if is_encrypted(file, &filters) || is_encrypted(file, &old_filters) {
+            } else if file.was_secret {
                 file.skip(Skip::Secret);
             } else if file.is_covered_by(is_generated) && !file.is_lock_file() {
                 file.skip(Skip::Generated);
@@ -185,34 +190,64 @@ impl Repository {
     /// Adds what the repository knows to a diff from elsewhere. That may name any path, so only files that git tracks are
     /// read, and only those that it stores as they are.
     pub(crate) fn complete(&self, change: &mut ChangeSet) -> Result<()> {
-        let is_inside = |path: &&str| {
-            !path.is_empty()
-                && Path::new(path)
-                    .components()
-                    .all(|part| matches!(part, Component::Normal(_)))
-        };
         let paths = change
             .files
             .iter()
             .flat_map(ChangedFile::paths)
-            .filter(is_inside)
+            .filter(|path| is_inside(path))
             .collect_vec();
         let filters = self.attribute(&["filter"], &paths).map_err(unreadable)?;
+        let mut removed = BTreeMap::new();
         for file in &mut change.files {
+            file.was_secret = is_encrypted(file, &filters);
             // `git diff` prints such a file in clear.
-            if !file.hunks.is_empty() && is_encrypted(file, &filters) {
+            if !file.hunks.is_empty() && file.was_secret {
+                removed.insert(
+                    file.path.clone(),
+                    file.lines().map(|line| line.text).join("\n"),
+                );
                 file.skip(Skip::Secret);
             }
         }
+        // Without a `textconv`, those lines are encrypted.
+        let before = |path: &str| {
+            let last = self
+                .ask(&["rev-list", "-1", "HEAD", "--", path])
+                .unwrap_or_default();
+            let commits = ["HEAD".into(), format!("{last}^")];
+            let stored = commits
+                .iter()
+                .find_map(|commit| self.clear_text(commit, path));
+            stored
+                .into_iter()
+                .chain(removed.get(path).cloned())
+                .collect()
+        };
+        change.follow_secrets(before, |path| self.text_now(path));
         let tracked = BTreeSet::from_iter(git::tracked_files(&self.root));
         change.surround(|path| {
-            let whole = self.root.join(tracked.get(Path::new(path))?);
-            if filters.contains_key(path) || whole.symlink_metadata().ok()?.len() > MAX_FILE_BYTES {
-                return None;
-            }
-            Some(encoding::decode(disk::read(&whole).ok()??.content.bytes()).text)
+            let is_plain = tracked.contains(Path::new(path)) && !filters.contains_key(path);
+            is_plain.then(|| self.text_now(path))?
         });
         Ok(())
+    }
+
+    /// As a checkout of `commit` would have it.
+    fn clear_text(&self, commit: &str, path: &str) -> Option<String> {
+        let mut asking = git::command(
+            &self.root,
+            &["cat-file", "--filters", &format!("{commit}:{path}")],
+        );
+        let bytes = git::output_of(asking.env("GIT_ATTR_SOURCE", commit)).ok()?;
+        Some(encoding::decode(bytes).text)
+    }
+
+    fn text_now(&self, path: &str) -> Option<String> {
+        let whole = self.root.join(path);
+        if !is_inside(path) || whole.symlink_metadata().ok()?.len() > MAX_FILE_BYTES {
+            return None;
+        }
+        Some(encoding::decode(disk::read(&whole).ok()??.content.bytes()).text)
     }
 
     /// `arguments` end with its name.
@@ -229,6 +264,11 @@ impl Repository {
             .map(|(path, _, value)| (path.into(), value.into()))
             .collect())
     }
+}
+
+fn is_inside(path: &str) -> bool {
+    let is_name = |part| matches!(part, Component::Normal(_));
+    !path.is_empty() && Path::new(path).components().all(is_name)
 }
 
 fn is_encrypted(file: &ChangedFile, filters: &Attribute) -> bool {

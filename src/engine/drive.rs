@@ -53,7 +53,10 @@ impl Engine {
             .await
             .unwrap_or(Ok(None));
         let sources = match prepared.spec.readable_root.clone() {
-            Some(root) => Some(Arc::new(blocking(move || root.sources()).await?)),
+            Some(root) => {
+                let task = prepared.spec.plan.task.clone();
+                Some(Arc::new(blocking(move || root.sources(&task)).await?))
+            }
             None => None,
         };
         let PreparedRun {

@@ -118,8 +118,7 @@ impl Engine {
 
     /// The same providers and tools, with runs kept in the database of evaluations and batches.
     pub(crate) async fn for_evaluations(&self) -> Result<Self> {
-        self.protect_around(&self.config.places.working, Vec::new())
-            .await?;
+        self.protect_checks_in(&self.config.places.working).await?;
         Ok(Self {
             config: self.config.clone(),
             settings: self.settings.clone(),

@@ -39,10 +39,9 @@ impl Engine {
         let named: Vec<PathBuf> = sources.map(|source| working.join(&source.name)).collect();
         let files = named.clone();
         // A log may hold what is in the secret file beside it.
-        blocking(move || {
+        learn(move || {
             let folders = files.iter().filter_map(|file| file.parent());
             secrets::protect_folders(folders.unique(), &files);
-            Ok(())
         })
         .await?;
         self.protect_around(self.folder_of(&job.project).unwrap_or(working), named)
@@ -57,19 +56,11 @@ impl Engine {
         for command in checks.clone().map(|check| &check.command).chain(in_tree) {
             secrets::protect_command(command);
         }
-        let readable = spec.readable_root.as_ref().map(|root| &root.0);
-        if let Some(root) = spec
-            .workspace
-            .as_ref()
-            .map(|tree| &tree.root)
-            .or(readable)
-            .cloned()
-        {
-            return blocking(move || {
-                secrets::protect_tree(&root);
-                Ok(())
-            })
-            .await;
+        if let Some(root) = spec.workspace.as_ref().map(|tree| tree.root.clone()) {
+            return learn(move || secrets::protect_output_in(&root)).await;
+        }
+        if let Some(root) = spec.readable_root.clone() {
+            return learn(move || secrets::protect_tree(&root.0)).await;
         }
         let steps = spec.plan.task.own().check_folder();
         // A table's rows share what was learned before the first.
@@ -79,22 +70,37 @@ impl Engine {
             .next()
             .filter(|_| !spec.route.alone)
         {
-            Some(folder) => self.protect_around(folder, Vec::new()).await,
+            Some(folder) => self.protect_checks_in(folder).await,
             None => Ok(()),
         }
     }
 
+    /// Those that a check in `folder` may print. Outside a project, the folders below it could be a whole disk.
+    pub(super) async fn protect_checks_in(&self, folder: &Path) -> Result<()> {
+        if let Some(root) = self.config.places.project_of(folder).map(Path::to_owned) {
+            learn(move || secrets::protect_output_in(&root)).await?;
+        }
+        self.protect_around(folder, Vec::new()).await
+    }
+
     /// Those in `folder`, and in the folders above it as far as its project reaches.
-    pub(super) async fn protect_around(&self, folder: &Path, named: Vec<PathBuf>) -> Result<()> {
+    async fn protect_around(&self, folder: &Path, named: Vec<PathBuf>) -> Result<()> {
         let top = self.config.places.project_around(folder).to_owned();
         let folder = folder.to_owned();
-        blocking(move || {
+        learn(move || {
             let folders = folder
                 .ancestors()
                 .take_while(|folder| folder.starts_with(&top));
             secrets::protect_folders(folders, &named);
-            Ok(())
         })
         .await
     }
+}
+
+async fn learn(reading: impl FnOnce() + Send + 'static) -> Result<()> {
+    blocking(move || {
+        reading();
+        Ok(())
+    })
+    .await
 }

@@ -108,7 +108,7 @@ impl Engine {
                 "start a new one",
             ));
         };
-        self.protect_around(&check.folder, Vec::new()).await?;
+        self.protect_checks_in(&check.folder).await?;
         let result = check.run(&session.spec.task, output, &self.sandbox).await?;
         if result.passed {
             return Ok(());

@@ -19,7 +19,6 @@ pub(crate) use self::others::{files_being_written, inherited_variable, kill_mark
 use self::system::Tree;
 pub(crate) use self::system::{PYTHON, exit_now, shell};
 use crate::sync::lock;
-use crate::text;
 
 /// How long output is still read once the program has ended. A child that left its group may hold the pipes for ever.
 const LAST_OUTPUT_PATIENCE: Duration = Duration::from_millis(500);
@@ -54,15 +53,16 @@ pub(crate) struct Finished {
 impl Finished {
     /// Both streams, without colours.
     pub(crate) fn printed(&self) -> String {
-        self.printed_within(usize::MAX)
+        self.printed_as(|plain| plain)
     }
 
-    /// The same with at most so many characters of each stream, from its start and its end.
-    pub(crate) fn printed_within(&self, limit: usize) -> String {
+    /// The same, with each stream put through `shape`.
+    pub(crate) fn printed_as(&self, shape: impl Fn(String) -> String) -> String {
         let [stdout, stderr] = [&self.stdout, &self.stderr].map(|stream| {
             // Colour codes inside a key, as grep leaves them, would have hidden it from the first scrubbing.
-            let plain = crate::secrets::scrub(&console::strip_ansi_codes(&stream.text()));
-            text::clip_middle(&plain, limit).into_owned()
+            shape(crate::secrets::scrub(&console::strip_ansi_codes(
+                &stream.text(),
+            )))
         });
         format!("{}\n{stderr}", stdout.trim_end()).trim().into()
     }

@@ -50,6 +50,12 @@ impl Sources {
         }
     }
 
+    /// These count as secret files too.
+    pub(crate) fn withholding(mut self, paths: Vec<PathBuf>) -> Self {
+        self.encrypted.extend(paths);
+        self
+    }
+
     /// The paths of all files, in order.
     pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
         let all = self.original.listing.files.iter();

@@ -4,6 +4,7 @@
 //! [`crate::process`], a provider's reply in the wires, a fetched page, and a job's own input. Secrets come from the
 //! environment, which the whole process shares, so the list of them is the process's too.
 
+mod content;
 mod encrypted;
 mod files;
 mod sources;
@@ -15,11 +16,12 @@ use std::sync::{Arc, Mutex};
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem;
 
+pub(crate) use self::content::{is_distinctive, scrub_files_from};
 pub(crate) use self::encrypted::{encrypted_among, is_encrypting};
 pub(crate) use self::files::{is_secret, is_secret_file, secret_among};
 pub(crate) use self::sources::{
-    protect_command, protect_folders, protect_tokens_in, protect_tree, protect_variables,
-    scrub_command,
+    protect_command, protect_folders, protect_output_in, protect_tokens_in, protect_tree,
+    protect_variables, scrub_command,
 };
 use self::values::Secret;
 use crate::sync::lock;

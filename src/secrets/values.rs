@@ -308,6 +308,18 @@ fn secrecy_of(name: &str) -> Secrecy {
     }
 }
 
+/// What a line of settings assigns, under any name.
+pub(super) fn values_in(line: &str) -> impl Iterator<Item = &str> {
+    let mut rests = ASSIGNMENT
+        .find_iter(line)
+        .map(|name| &line[name.end()..])
+        .peekable();
+    let whole = rests.peek().copied();
+    whole
+        .into_iter()
+        .chain(rests.map(|rest| first_value(rest).1))
+}
+
 /// What stands before the value that `text` begins with, such as a quote or `Bearer `, and that value.
 fn first_value(text: &str) -> (&str, &str) {
     let text = &text[..text.floor_char_boundary(LONGEST_VALUE)];
@@ -356,7 +368,7 @@ fn is_path(value: &str) -> bool {
 }
 
 /// A password for development is often the project's name, which has to stay readable in paths and code.
-fn names_something_here(value: &str) -> bool {
+pub(super) fn names_something_here(value: &str) -> bool {
     let here = std::env::current_dir().unwrap_or_default();
     here.ends_with(value) || here.join(value).exists()
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Options, Plan, Policy, ProjectScope};
+use super::{Options, Plan, Policy, ProjectScope, TaskPlan};
 use crate::config::{Kind, Places};
 use crate::repo::{Sources, WorkspaceConfig};
 use crate::run::{Brief, Check};
@@ -48,14 +48,20 @@ pub(crate) struct Resources {
 pub(crate) struct ReadableRoot(#[serde(with = "crate::stored::path")] pub(crate) PathBuf);
 
 impl ReadableRoot {
-    /// This blocks.
-    pub(crate) fn sources(&self) -> Result<Sources> {
-        Sources::to_read(&self.0).map_err(|error| {
-            Error::usage(
-                format!("{} cannot be read: {error}", self.0.display()),
-                "start it again, without tools",
-            )
-        })
+    /// Without the files that the change of `task` shows to be secret. This blocks.
+    pub(crate) fn sources(&self, task: &TaskPlan) -> Result<Sources> {
+        let secret = match task {
+            TaskPlan::Review { own } => own.change.secret_paths().map(PathBuf::from).collect(),
+            _ => Vec::new(),
+        };
+        Sources::to_read(&self.0)
+            .map(|all| all.withholding(secret))
+            .map_err(|error| {
+                Error::usage(
+                    format!("{} cannot be read: {error}", self.0.display()),
+                    "start it again, without tools",
+                )
+            })
     }
 }
 

@@ -108,7 +108,7 @@ fn a_check_keeps_its_secrets_and_passes_none_on() {
         .shell("rtk fix --check all -v --record ../run.json && cat ../run.json && rtk runs show --prompts --json && rtk config show")
         .exits(0);
     let sent = sent(&endpoint);
-    assert!(sent.contains("PORT=8080") && sent.contains("postgres://app:[key hidden]@db.test"));
+    assert!(!sent.contains("PORT=8080") && sent.contains("postgres://app:[key hidden]@db.test"));
     let everything = format!("{sent}{}{}", ran.stdout, ran.stderr);
     for secret in [
         "t0ken-of-deploy",
@@ -206,5 +206,91 @@ fn settings_and_steps_are_shown_without_the_secrets_in_their_commands() {
     );
     for secret in ["k3y-of-agent", "l0gin", "pa55-of-step"] {
         assert!(!shown.contains(secret), "{secret}");
+    }
+}
+
+#[test]
+fn what_a_check_prints_of_a_secret_file_is_hidden_by_its_content() {
+    let endpoint = Endpoint::saying(&["Answer: 1".into()]);
+    let home = Home::with(&endpoint).with_shapes();
+    home.write("work/.gitattributes", "vault/** filter=git-crypt")
+        .write("work/.gitignore", "local/")
+        .write(
+            "work/vault/prod.yml",
+            "db:\r\n  host: quokka.internal\r\n  n: 77\r\n  motto: quokka at dawn\r\n",
+        )
+        .write(
+            "work/vault/app.json",
+            "{\n\"database\": {\n\"owner\": \"quokka-team\",\n\"on\":\ntrue\n}\n}\n",
+        )
+        .write("work/vault/word", "quokkas\n")
+        .write("work/local/.env", "REGION=quokka\n")
+        .write(
+            "work/notes.txt",
+            format!("for the quokka server\n{PRIVATE_KEY}"),
+        )
+        .write(
+            "work/show.sh",
+            "cat vault/* local/.env notes.txt; grep -n motto vault/prod.yml
+            cut -d'\"' -s -f4 vault/app.json; echo 'the database is true }'; false",
+        );
+    home.branch_off();
+    for command in ["fix", "reflexion Why?"] {
+        let before = sent(&endpoint).len();
+        home.shell(&format!("rtk {command} --check 'sh show.sh' --max-calls 3"));
+        let sent = &sent(&endpoint)[before..];
+        assert!(sent.contains("4:  [key hidden]"), "{sent}");
+        assert!(sent.contains(r"\nthe database is true }"), "{sent}");
+        assert!(
+            !sent.contains("quokka") && !sent.contains("n: 77"),
+            "{sent}"
+        );
+    }
+}
+
+#[test]
+fn a_secret_file_that_a_change_moves_is_still_secret() {
+    let named = "echo 'old.txt filter=git-crypt diff=git-crypt' > .gitattributes";
+    let filtered = format!(
+        "{named}; git config filter.git-crypt.clean base64; git config filter.git-crypt.smudge 'base64 -d'"
+    );
+    let moved = "git mv old.txt new.txt; git add --renormalize .";
+    let piped = "git diff main | rtk review -";
+    for (set_up, change, review) in [
+        (named, moved, "rtk review main"),
+        (named, moved, piped),
+        (&filtered, moved, "rtk review main"),
+        (&filtered, moved, piped),
+        (
+            &filtered,
+            &format!("{moved}; git -c user.name=t -c user.email=t@t.test commit -qm moved"),
+            piped,
+        ),
+        (&filtered, moved, "rtk review main --exclude new.txt"),
+        (
+            &filtered,
+            "mv old.txt new.txt; echo more >> new.txt; rm .gitattributes",
+            "rtk review main",
+        ),
+        ("mv old.txt .env", "git mv .env new.txt", "rtk review main"),
+    ] {
+        let endpoint = Endpoint::saying(&["<tool name=\"read_file\">new.txt</tool>".into()]);
+        let home = Home::with(&endpoint);
+        home.write("work/old.txt", "the quokka sleeps\nat noon\n");
+        home.shell(&format!("git init -q -b main; {set_up}"))
+            .exits(0);
+        home.branch_off()
+            .shell(&format!(
+                "{change}; echo for-all > other.py; git add other.py"
+            ))
+            .exits(0);
+        home.shell(&format!("{review} --tools --max-calls 2"));
+        let sent = sent(&endpoint);
+        assert!(
+            sent.contains("new.txt is a secret file")
+                && sent.contains("for-all")
+                && !sent.contains("quokka"),
+            "{set_up}; {change}; {review}: {sent}"
+        );
     }
 }
