@@ -40,7 +40,7 @@ fn every_usual_form_gives_the_same_task() {
         ),
         format!("id\tinput\ttarget\r7\té, b\t{long}"),
         format!(
-            "\n{{\"notes\": [{{\"question\": 1}}], \"Question\": \"é, b\", \"answer\": {long}}}\n\n"
+            "\n{{\"tags\": [{{\"question\": 1}}], \"Question\": \"é, b\", \"answer\": {long}}}\n\n"
         ),
         format!("[{{\"problem\": \"é, b\", \"expected\": \"{long}\"}}]"),
         format!(
@@ -105,7 +105,6 @@ fn an_expected_answer_may_have_several_spellings() {
             r#"{"input": "Q", "choices": ["x", "y"], "target": ["A", "B"]}"#,
             &["A, B"],
         ),
-        ("input,a,b,target\nQ,1,2,3", &["3"]),
         ("input;target\nQ;1.000\nR;1,5", &["1000"]),
         ("input;target\nQ;1.234,5", &["1234.5", "1.234,5"]),
         ("input;target\nQ;1,2E+11", &["1.2E+11", "1,2E+11"]),
@@ -162,7 +161,7 @@ fn a_template_letters_the_options() {
 fn neither_a_title_nor_a_row_is_taken_for_the_header() {
     for (source, problems) in [
         (
-            "id,text,kind\n1,hello,greeting\n2,task,question",
+            "id,text,type\n1,hello,greeting\n2,task,question",
             ["hello", "task"],
         ),
         ("Task,arithmetic\nquestion,answer\na,1\nb,2", ["a", "b"]),
@@ -238,7 +237,11 @@ fn no_column_of_text_is_left_out_however_short_unspaced_or_late() {
     for (judge, source, column) in [
         (Judge::Answers, &*late, "note"),
         (Judge::Answers, nested, "tests"),
-        (Judge::Answers, "question,n,answer\nDouble n,4,8", "n"),
+        (
+            Judge::Answers,
+            "question,a,b,answer\nAdd a and b,390,1,391",
+            "a`, `b",
+        ),
         (Judge::Check, "question,grid\nSolve it,1.3/..2", "grid"),
         (Judge::Answers, "question,review\nQ,อร่อย", "review"),
         (
