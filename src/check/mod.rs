@@ -6,7 +6,7 @@ mod result;
 mod sandbox;
 mod score;
 mod temporary;
-mod test_count;
+mod test_results;
 mod tree;
 
 use std::path::PathBuf;
@@ -17,6 +17,7 @@ pub(crate) use self::answer::Answer;
 pub(crate) use self::result::CheckResult;
 pub(crate) use self::sandbox::{Owner, Permissions, Refusal, Sandbox};
 pub(crate) use self::score::Quantity;
+pub(crate) use self::test_results::{Focus, TestResult, TestResults, TestStatus};
 pub(crate) use self::tree::Tree;
 use crate::config::Seconds;
 use crate::repo::{Patch, Purpose};
@@ -82,7 +83,7 @@ impl Check {
 pub(crate) enum Job<'a> {
     CheckAnswer(&'a Check, Answer<'a>),
     ScoreAnswer(&'a Check, Answer<'a>),
-    CheckPatch(Tree<'a>, &'a Patch, Purpose),
+    CheckPatch(Tree<'a>, &'a Patch, Purpose, &'a Focus),
     /// Where the check has run for that purpose.
     ScorePatch(Tree<'a>, &'a Patch, Purpose, Quantity),
     Work {
@@ -120,7 +121,9 @@ impl Job<'_> {
                     .put_to(check, matches!(self, Self::ScoreAnswer(..)), sandbox)
                     .await
             }
-            Self::CheckPatch(tree, patch, purpose) => tree.check(patch, *purpose, sandbox).await,
+            Self::CheckPatch(tree, patch, purpose, focus) => {
+                tree.check(patch, *purpose, focus, sandbox).await
+            }
             Self::ScorePatch(tree, patch, purpose, quantity) => {
                 tree.score(patch, *purpose, *quantity, sandbox).await
             }
@@ -159,13 +162,13 @@ impl Job<'_> {
             Self::Work { tree, .. } => (tree, tree.worker()),
         };
         (
-            text::short_digest(&[command, tree.sources.fingerprint()]),
+            text::short_digest(&[command, &tree.sources.fingerprint()]),
             limit,
         )
     }
 }
 
 /// A program's message, cut where a path in it would end.
-fn words(message: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(crate) fn words(message: &str) -> impl DoubleEndedIterator<Item = &str> {
     message.split(|c: char| c.is_whitespace() || ":,`'\"‘’()".contains(c))
 }

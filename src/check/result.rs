@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sandbox::{Permissions, Refusal};
-use super::test_count::TestCount;
+use super::{TestResult, TestResults, TestStatus};
 use crate::config::Seconds;
 use crate::process::Ending;
 use crate::repo::Patch;
@@ -22,9 +22,12 @@ pub(crate) struct CheckResult {
     /// It printed more than could be read.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) is_cut: bool,
-    /// For a tree's check, where that can be told.
+    /// For a tree's check, if it has started a runner that tells them.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) tests: Option<TestCount>,
+    pub(crate) test_results: Option<TestResults>,
+    /// A tree's check's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) took_ms: u64,
     /// A tree's.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) score: Option<f64>,
@@ -55,6 +58,32 @@ pub(crate) struct CheckResult {
 }
 
 impl CheckResult {
+    /// With nothing left out that could be read.
+    pub(crate) fn whole_output(&self) -> &str {
+        &self.output
+    }
+
+    pub(crate) fn test_names(&self) -> impl Iterator<Item = &str> {
+        let tests = self
+            .test_results
+            .iter()
+            .flat_map(|results| results.tests.keys());
+        tests.map(String::as_str)
+    }
+
+    /// The check as a whole, as if it were one test.
+    pub(crate) fn as_test(&self) -> TestResult {
+        let (status, message) = match self.passed {
+            true => (TestStatus::Passed, String::new()),
+            false => (TestStatus::Failed, self.output.clone()),
+        };
+        TestResult {
+            status,
+            message,
+            ..TestResult::default()
+        }
+    }
+
     pub(super) fn refusal_behind_failure(&self) -> Option<&Refusal> {
         Refusal::behind(&self.refusals, &self.output).filter(|_| !self.passed)
     }

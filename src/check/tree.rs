@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::launch::{self, Confined};
 use super::sandbox::Ground;
-use super::test_count::TestCount;
-use super::{Check, CheckResult, Quantity, Sandbox, score, words};
+use super::{Check, CheckResult, Focus, Quantity, Sandbox, score, words};
 use crate::config::Seconds;
 use crate::process::Finished;
 use crate::repo::{Lease, Patch, Purpose, Sources, Workspace};
@@ -37,15 +36,14 @@ impl Tree<'_> {
         &self,
         patch: &Patch,
         purpose: Purpose,
+        _focus: &Focus,
         sandbox: &Sandbox,
     ) -> Result<CheckResult> {
         let (command, timeout) = (&self.check.command, self.check.timeout);
         let lease = self.workspace.lease(patch, Some(purpose)).await?;
         let (mut result, done) = self.confined(&lease, command, timeout, sandbox).await?;
         result.wrote = lease.end_check(patch, purpose).await?;
-        if !result.is_cut {
-            result.tests = TestCount::of(command, &done.printed());
-        }
+        result.took_ms = done.took.as_millis() as u64;
         match purpose {
             Purpose::Baseline => self.vet_baseline(&result, &done)?,
             Purpose::Attempt => {}
@@ -145,7 +143,10 @@ impl Tree<'_> {
             match self.workspace.lease_checked(patch)? {
                 Some(lease) => break lease,
                 // That copy is gone, as it is after a kill.
-                None => drop(self.check(patch, purpose, sandbox).await?),
+                None => drop(
+                    self.check(patch, purpose, &Focus::default(), sandbox)
+                        .await?,
+                ),
             }
         };
         let (command, limit) = self.scorer();

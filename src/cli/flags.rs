@@ -110,6 +110,16 @@ pub(super) fn check(heading: &'static str) -> Vec<Arg> {
     .concat()
 }
 
+pub(super) fn check_of_tree(heading: &'static str) -> Vec<Arg> {
+    let reworded = |flag: Arg| match flag.get_id() == "check" {
+        true => {
+            flag.help("A command, or a check named in the config, that exits 0 when all is well")
+        }
+        false => flag,
+    };
+    check(heading).into_iter().map(reworded).collect()
+}
+
 /// For every command that may run a check.
 pub(super) fn sandbox(heading: &'static str) -> Vec<Arg> {
     let wider = Arg::new("allow_write")

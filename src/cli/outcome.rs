@@ -203,6 +203,9 @@ impl Presentation<'_> {
         if !self.ui.quiet || is_stopped {
             ui::write_err(&status_line(outcome));
         }
+        for remark in outcome.detail.remarks().iter().filter(|_| !self.ui.json) {
+            ui::write_err(&textwrap::indent(&text::printable(remark), "   "));
+        }
         if is_stopped && self.is_stored {
             let change = match outcome.stop_reason {
                 Some(StopReason::BrokenCheck) => " [--check COMMAND]",

@@ -32,7 +32,7 @@ pub(crate) struct Base {
     /// What the user has named, as it is now.
     tip: String,
     /// Where the branch has left it.
-    fork: String,
+    pub(crate) fork: String,
 }
 
 /// What a comparison leaves out, and where it may write.

@@ -214,7 +214,7 @@ impl Outcome {
                 .map(|_| report.judgement.clone().unwrap_or_default()),
             warnings: [spec.warnings.as_slice(), &log.warnings].concat(),
             selection: report.selection.clone(),
-            provider: credited.or(Some(intended.into())),
+            provider: credited.or(spec.plan.algorithm().has_model().then(|| intended.into())),
             model: log.journal.credit(|reply| &reply.model),
             answered_by: escalation
                 .filter(|_| report.best.is_some())
@@ -247,7 +247,11 @@ impl Outcome {
         self.status = status;
         self.success = status != Status::Unsettled;
         let is_examined = spec.brief.is_examined() || spec.plan.task.own().has_checks();
-        if !self.success && (spec.strict || is_examined || self.has_unread_parts()) {
+        let is_unproven =
+            status == Status::Answered && spec.workspace.is_some() && self.judgement.is_none();
+        if (!self.success && (spec.strict || is_examined || self.has_unread_parts()))
+            || (is_unproven && spec.strict)
+        {
             self.exit_code = NOT_MET;
         }
     }
@@ -349,6 +353,10 @@ impl Outcome {
         if self.is_patch() {
             self.final_answer = Some(std::mem::take(&mut best.text))
                 .filter(|patch| self.success || !patch.is_empty());
+            return;
+        }
+        if spec.workspace.is_some() {
+            self.final_answer = Some(best.text.clone());
             return;
         }
         if best.is_partial {

@@ -124,7 +124,8 @@ impl Engine {
         if options.enable_tools == Some(false) {
             spec.brief.tools.clear();
         }
-        if is_replay {
+        if is_replay || !algorithm.has_model() {
+            spec.project = (!is_replay).then(|| self.project(&job.project));
             return Ok(spec);
         }
 
@@ -163,6 +164,7 @@ impl Engine {
         let algorithm = job.request.algorithm();
         let mut spec = match &job.follows {
             Some(id) => self.follow(id, job, options).await?,
+            None if !algorithm.has_model() => Spec::default(),
             None => Spec {
                 route: self.route(algorithm, options).await?,
                 ..Spec::default()

@@ -128,18 +128,39 @@ impl WorkingCopy {
     /// Makes its sources those of the original with `patch`. Ignored files stay, so that builds stay warm.
     pub(super) fn set_to(&mut self, original: &Original, patch: &Patch) -> io::Result<()> {
         self.checked = None;
-        match &self.in_place {
-            Some(in_place) => in_place.reset(self, original, patch)?,
-            None => self.reset(original)?,
-        }
-        super::apply::write_all(&self.roots.to, patch, disk::Tree::Copy)
+        let to_write = match &self.in_place {
+            Some(in_place) => in_place
+                .reset(self, original, patch)
+                .map(|()| patch.clone())?,
+            None => self.reset(original, patch)?,
+        };
+        super::apply::write_all(&self.roots.to, &to_write, disk::Tree::Copy)
     }
 
-    fn reset(&mut self, original: &Original) -> io::Result<()> {
-        let found = match self.known_differences.take() {
+    /// A file that is already as `patch` wants it keeps its time, so that it is not built again. Gives the rest of `patch`.
+    fn reset(&mut self, original: &Original, patch: &Patch) -> io::Result<Patch> {
+        let mut found = match self.known_differences.take() {
             Some(known) => known,
             None => self.differences(original)?,
         };
+        let is_in_place = |(path, change): &(&str, &Change)| {
+            let path = Path::new(path);
+            let is_unmoved = found.files.contains(path)
+                && !found.new_folders.iter().any(|new| path.starts_with(new));
+            is_unmoved
+                && change.after.is_some()
+                && disk::found(&self.roots.to, path).is_some()
+                && disk::read(&self.roots.to.join(path)).is_ok_and(|now| now == change.after)
+        };
+        let in_place = Vec::from_iter(
+            patch
+                .changes()
+                .filter(is_in_place)
+                .map(|(path, _)| path.to_owned()),
+        );
+        for path in &in_place {
+            found.files.remove(Path::new(path));
+        }
         let is_source = |path: &&PathBuf| original.listing.files.contains_key(*path);
         let new_files = found.files.iter().filter(|path| !is_source(path));
         for path in new_files.chain(&found.new_folders) {
@@ -149,7 +170,7 @@ impl WorkingCopy {
             disk::remove(&disk::with_parents(&self.roots.to, path)?)?;
             self.restore(original, path)?;
         }
-        Ok(())
+        Ok(patch.clone().without(&in_place))
     }
 
     /// What has been done to it. The inner error says why that can be no patch.

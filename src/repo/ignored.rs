@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
+use sha2::{Digest, Sha256};
 
 use super::{disk, git, patterns};
 
@@ -108,4 +109,26 @@ pub(super) fn is_cache(folder: &Path) -> bool {
 /// Whether it says of itself that a tool has made it.
 pub(crate) fn is_generated(folder: &Path) -> bool {
     is_cache(folder) || is_python_environment(folder)
+}
+
+/// A digest of the names, sizes and times of all within `paths`, but for caches and what lies in `own`.
+pub(super) fn state_of(paths: impl Iterator<Item = PathBuf>, own: &Path) -> String {
+    let (mut to_visit, mut state) = (Vec::from_iter(paths), Sha256::new());
+    while let Some(path) = to_visit.pop() {
+        let Ok(found) = path.symlink_metadata() else {
+            continue;
+        };
+        if !found.is_dir() {
+            state.update(format!(
+                "{path:?} {} {:?}",
+                found.len(),
+                found.modified().ok()
+            ));
+        } else if path != own && !path.ends_with("__pycache__") && !is_cache(&path) {
+            to_visit.extend(itertools::sorted(
+                disk::entries(&path).map(|entry| entry.path()),
+            ));
+        }
+    }
+    crate::text::hex(&state.finalize())
 }

@@ -23,6 +23,7 @@ mod scratch;
 mod sources;
 mod staged;
 mod subfolder;
+mod undo;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -42,11 +43,12 @@ pub(crate) use self::lease::{Lease, Purpose};
 use self::original::{Listing, Original};
 pub(crate) use self::patch::Patch;
 pub(crate) use self::project::Project;
-pub(crate) use self::protection::Protection;
 pub(crate) use self::protection::scripts::reached_by as scripts_run_by;
+pub(crate) use self::protection::{Age, Protection, Role, Roles};
 use self::relocate::Relocation;
 pub(crate) use self::scratch::{Scratch, TemporaryFolder};
 pub(crate) use self::sources::{Lookup, Sources};
+pub(crate) use self::undo::Undo;
 use crate::sync::{blocking, lock};
 use crate::{Error, Result, files};
 
@@ -104,6 +106,19 @@ impl Workspace {
                 None => opened.insert(Arc::new(workspace.take_sources(&commands)?)),
             };
             Ok(opened.sources.clone())
+        })
+        .await
+    }
+
+    /// It differs once an ignored file does that is no cache, as when a package is installed. It must be open.
+    pub(crate) async fn state_of_ignored(self: &Arc<Self>) -> Result<String> {
+        self.on_disk(|workspace| {
+            let (opened, own) = (workspace.opened()?, files::resolved(&workspace.data));
+            let paths = opened.sources.original.listing.ignored.iter();
+            Ok(ignored::state_of(
+                paths.map(|path| workspace.config.root.join(path)),
+                &own,
+            ))
         })
         .await
     }
@@ -276,8 +291,13 @@ impl Sources {
     }
 
     /// It differs once any source does.
-    pub(crate) fn fingerprint(&self) -> &str {
-        &self.original.fingerprint
+    pub(crate) fn fingerprint(&self) -> String {
+        self.fingerprint_with(&Patch::default())
+    }
+
+    /// The same for any two sources that are alike once they are patched.
+    pub(crate) fn fingerprint_with(&self, patch: &Patch) -> String {
+        format!("{:032x}", self.original.fingerprint_with(patch))
     }
 
     /// The paths at which they are not as `patch` found them. This blocks.

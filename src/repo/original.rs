@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 
 use super::ignored::{self, Rules};
-use super::patch::{File, Mode};
+use super::patch::{File, Mode, Patch};
 use super::{disk, git};
 use crate::text;
 
@@ -20,8 +20,8 @@ pub(super) struct Original {
     /// Where the sources are kept.
     pub(super) folder: PathBuf,
     pub(super) listing: Listing,
-    /// Of every source's name, mode and content.
-    pub(super) fingerprint: String,
+    /// The sum of a digest of each source's name, mode and content.
+    fingerprint: u128,
 }
 
 /// Paths are from the root.
@@ -126,7 +126,7 @@ impl Original {
         Self {
             folder,
             listing,
-            fingerprint: String::new(),
+            fingerprint: 0,
         }
     }
 
@@ -141,12 +141,11 @@ impl Original {
         for path in &listing.folders {
             fs::create_dir(folder.join(path))?;
         }
-        let mut hasher = Sha256::new();
+        let mut fingerprint = 0_u128;
         for (path, mode) in &listing.files {
             ensure_wanted(stop)?;
             let (from, to) = (root.join(path), folder.join(path));
-            hasher.update(path.as_os_str().as_encoded_bytes());
-            hasher.update([0, *mode as u8]);
+            let mut hasher = hasher_for(path, *mode);
             if *mode == Mode::Link {
                 let target = from.read_link()?;
                 hasher.update(target.as_os_str().as_encoded_bytes());
@@ -154,16 +153,30 @@ impl Original {
             } else {
                 fs::copy(&from, &to).map_err(|error| at(path, error))?;
                 let file = fs::File::open(&to)?;
-                hasher.update(file.metadata()?.len().to_le_bytes());
                 text::hash_stream(io::BufReader::with_capacity(16 << 10, file), &mut hasher)?;
             }
+            fingerprint = fingerprint.wrapping_add(number_from(hasher));
         }
-        let fingerprint = text::hex(&hasher.finalize()[..8]);
         Ok(Self {
             folder,
             listing,
             fingerprint,
         })
+    }
+
+    pub(super) fn fingerprint_with(&self, patch: &Patch) -> u128 {
+        patch
+            .changes()
+            .fold(self.fingerprint, |sum, (path, change)| {
+                let digest = |file: &File| {
+                    number_from(
+                        hasher_for(Path::new(path), file.mode).chain_update(file.content.bytes()),
+                    )
+                };
+                let [before, after] =
+                    [&change.before, &change.after].map(|file| file.as_ref().map_or(0, digest));
+                sum.wrapping_sub(before).wrapping_add(after)
+            })
     }
 
     pub(super) fn file(&self, path: &Path) -> io::Result<Option<File>> {
@@ -186,6 +199,15 @@ impl Original {
         listing.rules.ignore(path, false)
             || path.ancestors().any(|part| listing.ignored.contains(part))
     }
+}
+
+fn hasher_for(path: &Path, mode: Mode) -> Sha256 {
+    Sha256::new_with_prefix(path.as_os_str().as_encoded_bytes()).chain_update([0, mode as u8])
+}
+
+fn number_from(hasher: Sha256) -> u128 {
+    let digest = hasher.finalize();
+    digest.first_chunk().copied().map_or(0, u128::from_le_bytes)
 }
 
 pub(super) fn at(path: &Path, error: io::Error) -> io::Error {

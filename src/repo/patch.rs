@@ -172,6 +172,14 @@ impl File {
     }
 }
 
+impl Change {
+    /// Before and after. No file, and a binary one, have none.
+    pub(crate) fn texts(&self) -> [String; 2] {
+        let text = |file: &Option<File>| file.as_ref()?.content.readable();
+        [&self.before, &self.after].map(|file| text(file).unwrap_or_default())
+    }
+}
+
 impl Patch {
     /// A change that changes nothing takes the path out of the patch.
     pub(crate) fn set(&mut self, path: &str, change: Change) {
@@ -212,6 +220,29 @@ impl Patch {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.changes.is_empty()
+    }
+
+    pub(crate) fn reversed(&self) -> Self {
+        let mut reversed = self.clone();
+        for Change { before, after } in reversed.changes_mut().values_mut() {
+            std::mem::swap(before, after);
+        }
+        reversed
+    }
+
+    /// `later` is a patch to the tree that this one makes.
+    pub(crate) fn followed_by(mut self, later: &Self) -> Self {
+        for (path, change) in later.changes() {
+            let before = self.get(path).unwrap_or(change).before.clone();
+            self.set(
+                path,
+                Change {
+                    before,
+                    after: change.after.clone(),
+                },
+            );
+        }
+        self
     }
 
     pub(crate) fn without(mut self, paths: &[String]) -> Self {

@@ -54,7 +54,7 @@ impl Run {
             Job::CheckAnswer(_, answer) => {
                 format!("the answer {:?}", text::one_line(answer.text, 80))
             }
-            Job::CheckPatch(tree, patch, _) => {
+            Job::CheckPatch(tree, patch, ..) => {
                 let (sources, patch) = (tree.sources.clone(), (*patch).clone());
                 let changed = blocking(move || Ok(sources.changed_since(&patch))).await?;
                 if !changed.is_empty() {

@@ -95,7 +95,7 @@ mod tests {
         for (mut older, mut expected) in [
             (
                 json!({"step": "trial", "passed": true, "output": "ok", "tests": 2, "patch": patch}),
-                json!({"passed": true, "output": "ok", "tests": 2, "patch": patch}),
+                json!({"passed": true, "output": "ok", "patch": patch}),
             ),
             (
                 json!({"step": "work", "output": "done", "patch": {"Ok": patch}}),

@@ -7,11 +7,12 @@ pub(crate) mod escalation;
 pub(crate) mod fix;
 mod improve;
 mod options;
-mod patching;
+pub(crate) mod patching;
 mod plan;
 mod policy;
 pub(crate) mod procedure;
 mod project;
+pub(crate) mod proof;
 mod reason;
 mod registry;
 pub(crate) mod review;
@@ -20,6 +21,7 @@ pub(crate) mod split;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub(crate) mod verify;
 
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
@@ -65,13 +67,15 @@ registry::tasks! {
     Improve: improve::Improve = "improve" in "tree",
     /// Findings on what has changed in the repository around the working folder.
     Review: review::Review = "review" in "review",
+    /// What a check proves about that change.
+    Verify: verify::Verify = "verify" in "verify",
 }
 
 impl Detail {
     /// Those at a patch.
     pub(crate) fn attempts_mut(&mut self) -> &mut [patching::Attempt] {
         match self {
-            Self::Fix(record) => &mut record.attempts,
+            Self::Fix(repair) => &mut repair.record.attempts,
             Self::Improve(improvement) => &mut improvement.record.attempts,
             _ => &mut [],
         }
@@ -86,6 +90,8 @@ pub(crate) trait Task: Parameters + Clone + Default + Serialize {
     const OPTIONS: &[&[Param]] = &[];
     /// The strategies that it may hand over to.
     const DELEGATES: &[Algorithm] = &[];
+    /// False if it never asks one, and so needs no provider.
+    const HAS_MODEL: bool = true;
 
     /// What a front end gives it besides a problem and arguments.
     type Request: Default;
@@ -131,6 +137,11 @@ pub(crate) trait Task: Parameters + Clone + Default + Serialize {
     /// What its answer rests on, where the usual words for this status would mislead.
     fn evidence(_status: Status, _answer: Option<&str>) -> Option<&'static str> {
         None
+    }
+
+    /// What a person should read beside the status.
+    fn remarks(_detail: &Self::Detail) -> Vec<String> {
+        Vec::new()
     }
 
     /// False if some of its material is unread.

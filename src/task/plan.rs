@@ -202,7 +202,7 @@ async fn examine_best(run: &Run, report: &mut Report) {
         report.ending,
         Ok(_) | Err(Halt::NoRoom(_) | Halt::Provider(_))
     );
-    if !can_examine || best.is_partial || best.evaluation.passed.is_some() {
+    if !can_examine || run.has_workspace() || best.is_partial || best.evaluation.passed.is_some() {
         return;
     }
     let examined = run.examine("best", &best.text).await;

@@ -40,6 +40,10 @@ macro_rules! tasks {
                 match self { $(Self::$variant => $module::$task::OPTIONS,)* }.iter().copied().flatten()
             }
 
+            pub(crate) fn has_model(self) -> bool {
+                match self { $(Self::$variant => $module::$task::HAS_MODEL,)* }
+            }
+
             fn delegates(self) -> &'static [Self] {
                 match self { $(Self::$variant => $module::$task::DELEGATES,)* }
             }
@@ -146,6 +150,10 @@ macro_rules! tasks {
 
             pub(crate) fn cards(&self, final_answer: Option<&str>) -> Cards {
                 match self { $(Self::$variant(own) => own.cards(final_answer),)* }
+            }
+
+            pub(crate) fn remarks(&self) -> Vec<String> {
+                match self { $(Self::$variant(own) => $module::$task::remarks(own),)* }
             }
 
             pub(crate) fn has_read_all(&self) -> bool {

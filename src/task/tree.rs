@@ -31,13 +31,7 @@ pub(super) fn plan(
     recorded: Option<TreePlan>,
     setup: &mut Setup<'_>,
 ) -> Result<TreePlan> {
-    if !setup.brief.checked {
-        let check = (setup.policy.wording.argument)("check");
-        return Err(Error::usage(
-            format!("{command} needs a check"),
-            format!("give the command that runs your tests with {check}"),
-        ));
-    }
+    ensure_checked(command, setup)?;
     setup.policy.ensure_may_work_on_tree()?;
     let options = TreeOptions::read(setup.values)?;
     // A replay without a check runs nothing in the tree, but its patch may still be applied there.
@@ -61,8 +55,20 @@ pub(super) fn plan(
         None => TreePlan {
             protection: Protection::new(options.protect, options.allow, config, &commands)?,
             has_worker: config.worker.is_some(),
+            ..TreePlan::default()
         },
     })
+}
+
+pub(super) fn ensure_checked(command: &str, setup: &Setup<'_>) -> Result<()> {
+    if setup.brief.checked {
+        return Ok(());
+    }
+    let check = (setup.policy.wording.argument)("check");
+    Err(Error::usage(
+        format!("{command} needs a check"),
+        format!("give the command that runs your tests with {check}"),
+    ))
 }
 
 impl OwnPlan for TreePlan {

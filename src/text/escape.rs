@@ -77,3 +77,14 @@ mod tests {
         assert_eq!(unfenced(two), two);
     }
 }
+
+/// For a command that the user is to copy.
+pub(crate) fn shell_word(word: &str) -> String {
+    match word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_-./".contains(c))
+    {
+        true => word.into(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}

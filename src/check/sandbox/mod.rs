@@ -132,7 +132,7 @@ impl Sandbox {
         })
     }
 
-    pub(super) fn permissions(&self) -> &Permissions {
+    pub(crate) fn permissions(&self) -> &Permissions {
         &self.permissions
     }
 

@@ -17,6 +17,7 @@ mod serve;
 mod sop;
 mod think;
 mod tool;
+mod verify;
 
 use clap::{ArgMatches, FromArgMatches, Subcommand};
 
@@ -29,7 +30,10 @@ use crate::task::Algorithm;
 /// For the help. A command that is in none is listed with the first, where a new strategy belongs.
 pub(super) const GROUPS: [(&str, &[&str]); 6] = [
     ("Answer a question", &["ask", "auto"]),
-    ("Work on a repository", &["fix", "improve", "review"]),
+    (
+        "Work on a repository",
+        &["fix", "improve", "review", "verify"],
+    ),
     ("Work on a table", &["batch", "eval"]),
     ("Keep to a procedure", &["forge", "sop", "think"]),
     ("Look back", &["runs", "memory"]),
@@ -70,7 +74,7 @@ pub(super) fn added_to(root: clap::Command) -> clap::Command {
     Command::augment_subcommands(
         root.subcommands(Algorithm::offered().map(reason::command))
             .subcommands(patch::commands())
-            .subcommand(review::command()),
+            .subcommands([review::command(), verify::command()]),
     )
 }
 
@@ -79,6 +83,7 @@ pub(super) async fn run(name: &str, matches: &ArgMatches, context: &Context) -> 
     super::outputs::note_recording(&context.matches);
     match Algorithm::named(name) {
         Some(Algorithm::Review) => return review::run(context).await,
+        Some(Algorithm::Verify) => return verify::run(context).await,
         Some(algorithm) if algorithm.gives_patch() => return patch::run(algorithm, context).await,
         Some(algorithm) => return reason::run(algorithm, context).await,
         None => {}

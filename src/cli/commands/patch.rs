@@ -35,10 +35,7 @@ pub(super) fn commands() -> [clap::Command; 2] {
 
 fn command(algorithm: Algorithm) -> clap::Command {
     let command = clap::Command::new(algorithm.command())
-        .args(flags::check("Evidence"))
-        .mut_arg("check", |check| {
-            check.help("A command, or a check named in the config, that exits 0 when all is well")
-        })
+        .args(flags::check_of_tree("Evidence"))
         .args(flags::of_params(algorithm.options(), "Work"))
         .args(flags::of_params(algorithm.params().iter(), "Work"))
         .args(flags::shared(&flags::MODEL, "Model"))

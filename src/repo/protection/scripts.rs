@@ -15,6 +15,7 @@ const WRAPPERS: &str = "env timeout nice nohup time exec command sudo xvfb-run n
 /// Windows looks for these in the working folder, with or without their ending.
 const BATCH_ENDINGS: [&str; 2] = [".bat", ".cmd"];
 const PACKAGE_MANAGERS: &str = "npm yarn pnpm";
+const COMPARERS: &str = "diff cmp fc";
 const MOST_FOLLOWED: usize = 100;
 
 fn is_among(list: &str, word: &str) -> bool {
@@ -22,7 +23,8 @@ fn is_among(list: &str, word: &str) -> bool {
 }
 
 /// The scripts that `command` runs from `folder`, with those behind `npm test`, and the shell scripts that a shell script
-/// or a makefile runs. Any other program that those run may well be the one under test.
+/// or a makefile runs. Any other program that those run may well be the one under test. With them come the files that any of
+/// these compares.
 pub(crate) fn reached_by(command: &str, folder: &Path) -> BTreeSet<PathBuf> {
     let mut found = BTreeSet::new();
     let mut to_read = vec![(command.to_owned(), folder.to_owned(), false)];
@@ -40,6 +42,7 @@ pub(crate) fn reached_by(command: &str, folder: &Path) -> BTreeSet<PathBuf> {
                         to_read.extend(shell_text.map(|text| (text, folder.clone(), true)));
                     }
                 }
+                Step::Expected(path) => drop(found.insert(files::resolved(&folder.join(path)))),
                 Step::Make(within) => {
                     let folder = folder.join(within);
                     let makefile = folder.join("Makefile");
@@ -65,7 +68,7 @@ pub(crate) fn reached_by(command: &str, folder: &Path) -> BTreeSet<PathBuf> {
 pub(in crate::repo) fn named_by(command: &str) -> Vec<PathBuf> {
     let script = |step| match step {
         Step::Script(path) => Some(path),
-        Step::Make(_) | Step::PackageScript(..) => None,
+        Step::Expected(_) | Step::Make(_) | Step::PackageScript(..) => None,
     };
     steps_of(command).into_iter().filter_map(script).collect()
 }
@@ -73,6 +76,8 @@ pub(in crate::repo) fn named_by(command: &str) -> Vec<PathBuf> {
 /// Paths are from the folder in which the line starts.
 enum Step {
     Script(PathBuf),
+    /// A file that something is compared with.
+    Expected(PathBuf),
     Make(PathBuf),
     PackageScript(PathBuf, String),
 }
@@ -109,6 +114,9 @@ fn steps_of(line: &str) -> Vec<Step> {
                 steps.extend(
                     script.map(|script| Step::PackageScript(folder.clone(), script.into())),
                 );
+            } else if is_among(COMPARERS, name) {
+                let operands = words.filter(|word| !word.starts_with(['-', '<', '>']));
+                steps.extend(operands.map(|file| Step::Expected(folder.join(file))));
             } else if name == "make" {
                 steps.push(Step::Make(folder.clone()));
             } else if name == "cd" {

@@ -17,13 +17,17 @@ struct Comment {
 }
 
 pub(super) fn render(review: &Review<'_>) -> String {
-    let (verdict, summary) = (review.judgement.word(), capitalised(review.summary()));
+    let (verdict, summary) = (review.verdict, capitalised(review.summary.clone()));
+    let title = capitalised(review.rule.command.into());
     let mut comment = Comment {
-        text: format!("## Review: {verdict}\n\n{summary}.\n\n"),
+        text: format!("## {title}: {verdict}\n\n{summary}.\n\n"),
         left_out: 0,
     };
-    for finding in &review.judgement.findings {
+    for finding in review.findings.iter() {
         comment.add(&standing(review, finding));
+    }
+    for note in &review.notes {
+        comment.add(&format!("- {}\n", inert(note)));
     }
     let listed = |status| {
         review

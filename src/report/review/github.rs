@@ -9,7 +9,7 @@ const ANNOTATED_FAILURES: usize = 3;
 
 pub(super) fn render(review: &Review<'_>) -> String {
     let mut lines = Vec::new();
-    for finding in &review.judgement.findings {
+    for finding in review.findings.iter() {
         let level = match finding.severity {
             Severity::Critical | Severity::High => "error",
             Severity::Medium => "warning",
@@ -22,7 +22,7 @@ pub(super) fn render(review: &Review<'_>) -> String {
         if let Some(line) = finding.line {
             place += &format!("line={line},");
         }
-        let title = format!("rtk review ({})", finding.severity);
+        let title = format!("rtk {} ({})", review.rule.command, finding.severity);
         // Past ten of a level there is no annotation, and the log has only the message.
         let named = finding.place().map_or(String::new(), |place| {
             without_mentions(&flat(&place)) + ": "

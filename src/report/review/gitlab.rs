@@ -8,7 +8,7 @@ use crate::text;
 
 pub(super) fn issues(review: &Review<'_>) -> Vec<Value> {
     let mut issues = Vec::new();
-    for (finding, fingerprint) in review.judgement.findings.iter().zip(review.fingerprints()) {
+    for (finding, fingerprint) in review.findings.iter().zip(review.fingerprints()) {
         let severity = match finding.severity {
             Severity::Info => "info",
             Severity::Low => "minor",
@@ -17,7 +17,7 @@ pub(super) fn issues(review: &Review<'_>) -> Vec<Value> {
             Severity::Critical => "blocker",
         };
         issues.push(issue(
-            "rtk-review",
+            &format!("rtk-{}", review.rule.command),
             &review.message(finding),
             severity,
             &fingerprint,

@@ -6,11 +6,13 @@ mod github;
 mod gitlab;
 mod plain;
 mod sarif;
+mod verification;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::engine::Outcome;
-use crate::strategy::verdict::{Finding, Judgement};
+use crate::strategy::verdict::Finding;
 use crate::task::Detail;
 use crate::task::review::{Coverage, CoveredFile, FileStatus};
 use crate::text;
@@ -28,18 +30,52 @@ pub(crate) enum Format {
 }
 
 pub(crate) struct Review<'a> {
-    judgement: &'a Judgement,
-    coverage: &'a Coverage,
+    rule: &'static Rule,
+    findings: Cow<'a, [Finding]>,
+    coverage: Cow<'a, Coverage>,
+    verdict: &'static str,
+    /// It has come to its verdict, and has left nothing out.
+    is_whole: bool,
+    summary: String,
+    /// What else is to be said, a line for each.
+    notes: Vec<String>,
+    /// Where a finding is put that has no place, if the coverage names no file.
+    first_file: Option<String>,
 }
 
+/// Where findings come from, in the three texts that GitHub requires.
+struct Rule {
+    command: &'static str,
+    short: &'static str,
+    full: &'static str,
+    help: &'static str,
+}
+
+const RULE: Rule = Rule {
+    command: "review",
+    short: "A fault that a model has found in the change",
+    full: "A language model has read the change, and names a fault at this line. Nothing was run to prove it.",
+    help: "Hold the message against the code. Mend the fault if it is real, and otherwise dismiss the alert.",
+};
+
 impl<'a> Review<'a> {
-    /// None for any other run.
+    /// None for a run that is neither a review nor a verification.
     pub(crate) fn of(outcome: &'a Outcome) -> Option<Self> {
         match &outcome.detail {
-            Detail::Review(coverage) => Some(Self {
-                judgement: outcome.judgement.as_ref()?,
-                coverage,
-            }),
+            Detail::Review(coverage) => {
+                let judgement = outcome.judgement.as_ref()?;
+                Some(Self {
+                    rule: &RULE,
+                    findings: Cow::Borrowed(&judgement.findings),
+                    coverage: Cow::Borrowed(coverage),
+                    verdict: judgement.word(),
+                    is_whole: coverage.is_whole() && judgement.verdict.is_some(),
+                    summary: coverage.summary(judgement.findings.len()),
+                    notes: Vec::new(),
+                    first_file: None,
+                })
+            }
+            Detail::Verify(own) => Some(Self::of_verification(own, outcome.status)),
             _ => None,
         }
     }
@@ -55,18 +91,18 @@ impl<'a> Review<'a> {
         }
     }
 
-    fn summary(&self) -> String {
-        self.coverage.summary(self.judgement.findings.len())
-    }
-
     /// Ends a log with what was not reviewed, and then the verdict.
     fn closed(&self, mut lines: String) -> String {
+        lines.extend(
+            self.notes
+                .iter()
+                .map(|note| without_mentions(&flat(note)) + "\n"),
+        );
         for status in [FileStatus::Skipped, FileStatus::Failed] {
             let files = self.coverage.with_status(status);
             lines.extend(files.map(|file| format!("{status}: {}\n", flat(&file.with_reason()))));
         }
-        let verdict = self.judgement.word();
-        lines + &format!("Verdict: {verdict} ({})", self.summary())
+        lines + &format!("Verdict: {} ({})", self.verdict, self.summary)
     }
 
     fn failed_files(&self) -> impl Iterator<Item = &CoveredFile> {
@@ -104,13 +140,16 @@ impl<'a> Review<'a> {
             .iter()
             .find(|file| Some(&file.file) == finding.file.as_ref());
         let file = named.or(files.iter().find(|file| file.first_line.is_some()));
-        file.map_or((".", 1), CoveredFile::start)
+        file.map_or(
+            (self.first_file.as_deref().unwrap_or("."), 1),
+            CoveredFile::start,
+        )
     }
 
     /// One for each finding. It follows from the file and the line's text, and so outlasts a shift of lines and a new
     /// wording. Those that would be the same are told apart by their order in the file.
     fn fingerprints(&self) -> Vec<String> {
-        let findings = &self.judgement.findings;
+        let findings = &self.findings;
         let mut in_order: Vec<usize> = (0..findings.len()).collect();
         in_order.sort_by_key(|index| findings[*index].line);
         let mut seen: HashMap<String, usize> = HashMap::new();

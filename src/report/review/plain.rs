@@ -8,7 +8,7 @@ use crate::strategy::verdict::{Finding, Severity};
 use crate::text;
 
 pub(super) fn render(review: &Review<'_>) -> String {
-    let findings = review.judgement.findings.iter();
+    let findings = review.findings.iter();
     let mut blocks = Vec::from_iter(findings.map(|finding| standing(review, finding)));
     blocks.extend(review.coverage.refuted.iter().map(refuted));
     review.closed(blocks.into_iter().map(|block| block + "\n\n").collect())

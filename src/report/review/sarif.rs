@@ -3,10 +3,9 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Review, not_reviewed};
+use super::{Review, Rule, not_reviewed};
 use crate::strategy::verdict::{Finding, Severity};
 
-const RULE: &str = "rtk-review";
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'.')
@@ -15,7 +14,7 @@ const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'~');
 
 pub(super) fn log(review: &Review<'_>) -> Value {
-    let findings = review.judgement.findings.iter().zip(review.fingerprints());
+    let findings = review.findings.iter().zip(review.fingerprints());
     let results: Vec<Value> = findings
         .map(|(finding, fingerprint)| result(review, finding, &fingerprint))
         .collect();
@@ -27,10 +26,10 @@ pub(super) fn log(review: &Review<'_>) -> Value {
             "tool": {"driver": {
                 "name": "rtk",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": [rule()],
+                "rules": [rule(review.rule)],
             }},
             "invocations": [{
-                "executionSuccessful": review.coverage.is_whole() && review.judgement.verdict.is_some(),
+                "executionSuccessful": review.is_whole,
                 "toolExecutionNotifications": failures.collect::<Vec<_>>(),
             }],
             "results": results,
@@ -38,13 +37,12 @@ pub(super) fn log(review: &Review<'_>) -> Value {
     })
 }
 
-/// GitHub requires all three texts.
-fn rule() -> Value {
+fn rule(rule: &Rule) -> Value {
     json!({
-        "id": RULE,
-        "shortDescription": {"text": "A fault that a model has found in the change"},
-        "fullDescription": {"text": "A language model has read the change, and names a fault at this line. Nothing was run to prove it."},
-        "help": {"text": "Hold the message against the code. Mend the fault if it is real, and otherwise dismiss the alert."},
+        "id": format!("rtk-{}", rule.command),
+        "shortDescription": {"text": rule.short},
+        "fullDescription": {"text": rule.full},
+        "help": {"text": rule.help},
     })
 }
 
@@ -55,7 +53,7 @@ fn result(review: &Review<'_>, finding: &Finding, fingerprint: &str) -> Value {
         Severity::Low | Severity::Info => "note",
     };
     json!({
-        "ruleId": RULE,
+        "ruleId": format!("rtk-{}", review.rule.command),
         "level": level,
         "message": message(&review.message(finding)),
         "locations": [location(review.anchor(finding))],

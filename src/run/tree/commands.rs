@@ -1,7 +1,9 @@
 //! The user's commands on a tree: the check, the one that gives a score, and the worker.
 
-use crate::check::{CheckResult, Job, Quantity};
-use crate::repo::{Patch, Purpose};
+use crate::check::{CheckResult, Focus, Job, Quantity};
+use crate::repo::{Patch, Purpose, Undo};
+use crate::run::journal::Found;
+use crate::run::tree_entry::TreeEntry;
 use crate::run::{Flow, JournalEntry, Run};
 use crate::text;
 
@@ -16,9 +18,41 @@ impl Run {
         patch: &Patch,
         purpose: Purpose,
     ) -> Flow<CheckResult> {
+        self.try_tests(name, patch, purpose, &Focus::default())
+            .await
+    }
+
+    /// The same, where `name` must tell one `focus` from another.
+    pub(crate) async fn try_tests(
+        &self,
+        name: &str,
+        patch: &Patch,
+        purpose: Purpose,
+        focus: &Focus,
+    ) -> Flow<CheckResult> {
         let tree = self.tree().await?;
-        let job = tree.map(|tree| Job::CheckPatch(tree, patch, purpose));
+        let job = tree.map(|tree| Job::CheckPatch(tree, patch, purpose, focus));
         self.result_for_patch(name, patch, job).await
+    }
+
+    /// Writes down a patch that has not been confirmed, so that it can still be applied.
+    pub(crate) async fn keep_patch(&self, patch: &Patch) {
+        let key = format!("{BY_PATCH}{}/kept", patch.digest());
+        let kept = CheckResult {
+            patch: patch.clone(),
+            ..CheckResult::default()
+        };
+        if !patch.is_empty() && !self.is_replay() && self.recorded(&key, &patch.digest()).is_none()
+        {
+            self.write_down(&key, patch.digest(), Found::Tree(TreeEntry::Command(kept)))
+                .await;
+        }
+    }
+
+    /// It is not written down, since it may hold secret files, and the commit gives it again.
+    pub(crate) async fn undo(&self, commit: &str) -> Flow<Undo> {
+        let tree = self.tree_at_hand().await?;
+        Ok(self.unless_stopped(tree.workspace.undo(commit)).await??)
     }
 
     /// One reading for each `name`, where the check has run with `patch` for `purpose`. The inner error says why there is none.
@@ -74,7 +108,8 @@ impl Run {
             return Ok(None);
         };
         if let Some(tree) = self.tree().await? {
-            let job = Job::CheckPatch(tree, &patch, Purpose::Confirmation);
+            let all = Focus::default();
+            let job = Job::CheckPatch(tree, &patch, Purpose::Confirmation, &all);
             self.recheck(key, &job, true).await?;
         }
         Ok(Some(patch))

@@ -1,9 +1,10 @@
 //! What a strategy may do with the user's tree. Each step is written down, so a replay needs no tree at all.
 
 mod commands;
+mod kept;
 mod reading;
 
-use super::{Activity, Flow, Run};
+use super::{Activity, Flow, Halt, Run};
 pub(crate) use crate::check::Quantity;
 use crate::check::Tree;
 
@@ -13,6 +14,16 @@ impl Run {
             true => Ok(None),
             false => self.tree().await,
         }
+    }
+
+    async fn tree_at_hand(&self) -> Flow<Tree<'_>> {
+        let tree = self.tree().await?;
+        tree.ok_or_else(|| Halt::not_recorded(self.key("tree"), "the tree"))
+    }
+
+    /// Its check then runs there, and reads no answer.
+    pub(crate) fn has_workspace(&self) -> bool {
+        self.services().workspace.is_some()
     }
 
     async fn tree(&self) -> Flow<Option<Tree<'_>>> {

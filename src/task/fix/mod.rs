@@ -1,11 +1,18 @@
 //! Changes a copy of the tree until the check passes, and then makes sure that it was the patch that did it.
 
+mod judging;
+mod progress;
+mod reproduce;
+mod result;
 mod retry;
 
 use std::collections::BTreeMap;
 
+use self::judging::Solution;
+use self::progress::Progress;
+use self::result::{Author, Repair};
 use self::retry::Retries;
-use super::patching::{self, Assignment, Attempts, Proposal, Proposer, TreePlan};
+use super::patching::{Assignment, Footing, Ground, Proposal, Remit, TreePlan};
 use super::tree::{self, TreeOptions};
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
 use crate::Result;
@@ -13,17 +20,17 @@ use crate::config::Kind;
 use crate::repo::{Patch, Purpose};
 use crate::run::{Best, Candidate, Flow, Run};
 use crate::store::Status;
-use crate::strategy::cards::{Cards, ToCards};
 use crate::strategy::{Descriptor, Param, Parameters, parameters};
 
 /// The problem of a run that was given none.
 pub(crate) const ANY_FAILURE: &str = "Make the check pass.";
-const GOAL: &str = "Find the cause, and fix it.";
+/// However well they go.
+const MOST_ATTEMPTS: usize = 100;
 
 parameters! {
     struct Fix {
-        /// Most attempts
-        max_attempts: usize = 5, Kind::Whole(1, 100), untrusted: Narrow;
+        /// Most attempts; unless it is set, those that leave fewer failures are not counted
+        max_attempts: usize = 5, Kind::Whole(1, MOST_ATTEMPTS as i64), untrusted: Narrow;
         /// Attempts that run side by side
         attempts_at_once: usize = 1, Kind::Whole(1, 32), untrusted: WithinUsersCap;
         /// Most tool calls in each attempt
@@ -31,156 +38,280 @@ parameters! {
     }
 }
 
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FixRequest {
+    /// The tests by which a review has shown the problem.
+    pub(crate) tests: Patch,
+}
+
 impl Task for Fix {
     const DESCRIPTOR: Descriptor = Descriptor::named("fix");
     const WORKS_ON: WorksOn = WorksOn::Tree;
     const OPTIONS: &[&[Param]] = &[TreeOptions::PARAMS];
 
-    type Request = ();
+    type Request = FixRequest;
     type Plan = TreePlan;
-    type Detail = Attempts;
+    type Detail = Repair;
 
     async fn plan(
         &self,
-        (): (),
+        request: FixRequest,
         recorded: Option<TreePlan>,
         setup: &mut Setup<'_>,
     ) -> Result<TreePlan> {
-        tree::plan("fix", None, recorded, setup)
+        let is_new = recorded.is_none();
+        let mut plan = tree::plan("fix", None, recorded, setup)?;
+        if is_new {
+            let is_set = setup.values.contains_key("max_attempts")
+                || self.max_attempts != Self::default().max_attempts;
+            (plan.rewards_progress, plan.tests) = (!is_set, request.tests);
+        }
+        Ok(plan)
     }
 
     async fn run(&self, own: &TreePlan, _: &Plan, run: &Run) -> Report {
-        let mut fixing = Fixing {
-            run,
-            record: Attempts::default(),
-            best: Best::default(),
-            checked: BTreeMap::new(),
-        };
-        let ending = fixing.until_green(self, own).await;
-        Report::new(ending, fixing.best, Detail::Fix(fixing.record))
+        let ground =
+            match Ground::new(run, own, Remit::SourceAndNewTests, self.max_tool_calls).await {
+                Ok(ground) => ground,
+                Err(halt) => {
+                    return Report::new(Err(halt), Best::default(), Detail::Fix(Repair::default()));
+                }
+            };
+        let mut fixing = Fixing::new(self, &ground);
+        let ending = fixing.until_proven().await;
+        let unproven = fixing
+            .best
+            .0
+            .as_ref()
+            .filter(|best| !best.evaluation.has_passed());
+        if let Some(patch) = unproven.and_then(|best| best.patch.as_ref()) {
+            run.keep_patch(patch).await;
+        }
+        Report::new(ending, fixing.best, Detail::Fix(fixing.result))
     }
 
     fn evidence(status: Status, patch: Option<&str>) -> Option<&'static str> {
         match (status, patch) {
             (Status::Answered, Some("")) => Some("nothing to do (the check passes)"),
-            (Status::Answered, _) => Some("answered (the check passed before too)"),
+            (Status::Answered, _) => Some("answered (it passes, but is not verified)"),
             (Status::Unsettled, _) => Some("unsettled (no patch was verified)"),
             _ => None,
         }
     }
+
+    fn remarks(repair: &Repair) -> Vec<String> {
+        repair.remarks()
+    }
 }
 
 struct Fixing<'a> {
-    run: &'a Run,
-    record: Attempts,
+    params: &'a Fix,
+    ground: &'a Ground<'a>,
+    result: Repair,
+    /// The original, with the test that shows the problem if one had to be written.
+    start: Footing,
+    /// The patch that has come furthest, and the index of its attempt.
+    lead: Option<(usize, Footing)>,
+    progress: Progress,
     best: Best,
+    /// Of the best: how many tests it fixes, less those that it breaks.
+    best_gain: Option<isize>,
+    /// A patch that has passed with a doubt. It is given if the next attempt is no better.
+    reserve: Option<Solution>,
     /// For each attempt of this wave, by its number: the last of its patches that came before the check.
     checked: BTreeMap<usize, Patch>,
+    attempts_left: usize,
+    last_number: usize,
+    /// How many patches have had their chance to be verified.
+    tries: usize,
 }
 
-impl Fixing<'_> {
-    async fn until_green(&mut self, params: &Fix, plan: &TreePlan) -> Flow<Status> {
-        let run = self.run;
-        let baseline = patching::baseline(run).await?;
-        self.record.check_passed_before = Some(baseline.passed);
-        if baseline.passed && run.brief().problem == ANY_FAILURE {
+impl<'a> Fixing<'a> {
+    fn new(params: &'a Fix, ground: &'a Ground<'a>) -> Self {
+        let mut result = Repair::default();
+        result.record.check_passed_before = Some(ground.baseline.passed);
+        Self {
+            params,
+            ground,
+            result,
+            start: ground.original(),
+            lead: None,
+            progress: Progress::default(),
+            best: Best::default(),
+            best_gain: None,
+            reserve: None,
+            checked: BTreeMap::new(),
+            attempts_left: params.max_attempts,
+            last_number: 0,
+            tries: 0,
+        }
+    }
+
+    fn has_report(&self) -> bool {
+        self.ground.run.brief().problem != ANY_FAILURE
+    }
+
+    async fn until_proven(&mut self) -> Flow<Status> {
+        let Ground {
+            run,
+            plan,
+            baseline,
+            ..
+        } = self.ground;
+        if baseline.passed && !self.has_report() {
             self.best.offer(Candidate::patch(&Patch::default(), None));
             return Ok(Status::Answered);
         }
-        let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
-        let mut retries = Retries::new(&baseline.output, proposer.uses_worker());
-        let numbers: Vec<usize> = (1..=params.max_attempts).collect();
-        for wave in numbers.chunks(params.attempts_at_once.max(1)) {
-            let earlier_count = self.record.attempts.len();
-            let (notes, parent) = (&retries.notes(&self.record.attempts), retries.parent());
-            let tasks = wave.iter().map(|&number| Assignment {
+        let mut status = None;
+        if !plan.tests.is_empty() {
+            let trial = run
+                .try_patch("attempt", &plan.tests, Purpose::Attempt)
+                .await?;
+            self.start = Footing {
+                patch: plan.tests.clone(),
+                trial,
+            };
+        } else if baseline.passed {
+            status = self.begin_with_test().await?;
+        }
+        while status.is_none() {
+            status = self.attempt_from_lead().await?;
+        }
+        if let Some(reserve) = self
+            .reserve
+            .take()
+            .filter(|_| status == Some(Status::Unsettled))
+        {
+            return Ok(self.accept(reserve));
+        }
+        if self.best.0.is_none() && !self.result.record.attempts.is_empty() {
+            self.best.offer(Candidate::patch(
+                &Patch::default(),
+                Some("No attempt has held."),
+            ));
+        }
+        Ok(status.unwrap_or(Status::Unsettled))
+    }
+
+    /// Gives a status if that is the end.
+    async fn begin_with_test(&mut self) -> Flow<Option<Status>> {
+        let Some(reproduction) = self.reproduce().await? else {
+            (self.ground.run).warn("no test was found that shows the problem, so no patch can be proven; add one, or say how it is seen");
+            return Ok(Some(Status::Unsettled));
+        };
+        self.start = reproduction.footing;
+        self.best.offer(Candidate::patch(
+            &self.start.patch,
+            Some("It only shows the problem."),
+        ));
+        match reproduction.with_fix {
+            Some(patch) => self.judge(reproduction.index, patch).await,
+            None => Ok(None),
+        }
+    }
+
+    /// Makes attempts until another patch takes the lead. Gives a status if that is the end.
+    async fn attempt_from_lead(&mut self) -> Flow<Option<Status>> {
+        let (ground, lead) = (self.ground, self.lead.as_ref().map(|(index, _)| *index));
+        let footing = self
+            .lead
+            .as_ref()
+            .map_or(&self.start, |(_, footing)| footing)
+            .clone();
+        let mut retries = Retries::new(&footing.trial.output, ground.uses_worker());
+        let (goal, first) = (self.goal(), self.result.record.attempts.len());
+        let proposer = ground.proposer(footing).await?;
+        while self.attempts_left > 0 && self.last_number < MOST_ATTEMPTS {
+            let size = self.params.attempts_at_once.clamp(1, self.attempts_left);
+            let (numbers, final_number) = (
+                self.last_number + 1..=self.last_number + size,
+                self.last_number + self.attempts_left,
+            );
+            (self.last_number, self.attempts_left) =
+                (self.last_number + size, self.attempts_left - size);
+            let (earlier_count, had_reserve) = (
+                self.result.record.attempts.len() - first,
+                self.reserve.is_some(),
+            );
+            let notes = &retries.notes(&self.result.record.attempts[first..]);
+            let assignments = numbers.map(|number| Assignment {
                 number,
-                goal: GOAL,
+                goal: &goal,
                 notes,
-                parent,
+                parent: retries.parent(),
                 shows_parent: retries.shows_parent(),
                 refines: false,
             });
-            for proposal in proposer.propose_all(tasks, params.max_attempts).await {
-                if let Some(status) = self.judge(&proposer, proposal?, baseline.passed).await? {
-                    return Ok(status);
+            for proposal in proposer.propose_all(assignments, final_number).await {
+                if let Some(status) = self.judge_all(proposal?).await? {
+                    return Ok(Some(status));
                 }
             }
-            if proposer.lacks_room() {
+            let checked = std::mem::take(&mut self.checked);
+            let has_stopped = self.result.record.objection.is_some();
+            if self.lead.as_ref().map(|(index, _)| *index) != lead && !has_stopped {
+                self.attempts_left += usize::from(ground.plan.rewards_progress);
+                return Ok(None);
+            }
+            if has_stopped || had_reserve || ground.lacks_room() || self.lead_may_be_enough() {
                 break;
             }
-            let (earlier, latest) = self.record.attempts.split_at(earlier_count);
-            retries.follow(earlier, latest, std::mem::take(&mut self.checked));
+            let (earlier, latest) = self.result.record.attempts[first..].split_at(earlier_count);
+            retries.follow(earlier, latest, checked);
         }
-        if self.best.0.is_none() && !self.record.attempts.is_empty() {
-            self.best.offer(Candidate::patch(
-                &Patch::default(),
-                Some("Every attempt was refused."),
-            ));
-        }
-        self.record.advise(run);
-        Ok(Status::Unsettled)
+        self.settle_for_lead().await
     }
 
-    /// None when it settles nothing. A check costs no call, so edits that fit both the original and the last attempt
-    /// are tried on both.
-    async fn judge(
-        &mut self,
-        proposer: &Proposer<'_>,
-        proposal: Proposal,
-        has_passed_before: bool,
-    ) -> Flow<Option<Status>> {
-        let run = self.run;
-        let attempt = self.record.add(proposal.attempt);
-        attempt.announce(run);
-        for patch in proposal.patches {
-            attempt.try_patch(run, &patch).await?;
-            if attempt.passed
-                && let Some(patch) = proposer.confirm(attempt, &patch).await?
-            {
-                attempt.is_chosen = true;
-                self.best.offer(Candidate::patch(&patch, None));
-                let status = status_of(run, &patch, has_passed_before).await?;
-                // A quiet success looks just like a program that ended before its tests.
-                let is_unproven = status == Status::Verified && attempt.is_uncounted;
-                return Ok(Some(if is_unproven {
-                    Status::Answered
-                } else {
-                    status
-                }));
+    /// Tests that have always failed may have nothing to do with a problem that the user has described.
+    fn lead_may_be_enough(&self) -> bool {
+        self.has_report()
+            && self.start.patch.is_empty()
+            && self.lead.is_some()
+            && self.progress.fixed > 0
+    }
+
+    fn goal(&self) -> String {
+        let situation = match &self.lead {
+            Some(_) if self.lead_may_be_enough() => {
+                "The files hold a change that has fixed some tests. If those that still fail have nothing to do with the problem, stop. If they have: "
             }
-            self.best
-                .offer(Candidate::patch(&patch, Some(&attempt.feedback)));
-            self.checked.insert(attempt.number, patch);
+            Some(_) => {
+                "The files hold a change that has mended some of the failures. Go on with the rest. "
+            }
+            None if !self.start.patch.is_empty() => {
+                "The files hold a new test that is meant to show the problem. If it fails for another reason, mend it too. "
+            }
+            None if self.has_report() => {
+                "If no failing test shows the problem, add one that does. "
+            }
+            None => "",
+        };
+        format!("{situation}Find the cause, and fix it.")
+    }
+
+    /// Gives the index of its attempt.
+    fn take_in(&mut self, proposal: Proposal) -> usize {
+        proposal.attempt.announce(self.ground.run);
+        self.result.record.add(proposal.attempt, proposal.objection)
+    }
+
+    /// A check costs no call, so edits that fit both the footing and the last attempt are tried on both.
+    async fn judge_all(&mut self, mut proposal: Proposal) -> Flow<Option<Status>> {
+        let patches = std::mem::take(&mut proposal.patches);
+        let index = self.take_in(proposal);
+        for patch in patches {
+            if let Some(status) = self.judge(index, patch).await? {
+                return Ok(Some(status));
+            }
         }
         Ok(None)
     }
-}
 
-/// For a patch that has passed twice. It is verified only if the check still fails when it is taken away again.
-async fn status_of(run: &Run, patch: &Patch, has_passed_before: bool) -> Flow<Status> {
-    if has_passed_before {
-        run.warn(
-            "the check passed before the patch too, so it does not show that the problem is solved",
-        );
-        return Ok(Status::Answered);
-    }
-    let without = run
-        .try_patch(
-            &format!("without/{}", patch.digest()),
-            &Patch::default(),
-            Purpose::Attempt,
-        )
-        .await?;
-    if without.passed {
-        run.warn("the check now passes without the patch too, so it is flaky and verifies nothing");
-        return Ok(Status::Unsettled);
-    }
-    Ok(Status::Verified)
-}
-
-impl ToCards for Attempts {
-    fn cards(&self, _: Option<&str>) -> Cards {
-        self.to_cards()
+    fn author_of_new_tests(&self) -> Author {
+        match self.ground {
+            ground if !ground.plan.tests.is_empty() => Author::Review,
+            ground if ground.uses_worker() => Author::Worker,
+            _ => Author::Model,
+        }
     }
 }

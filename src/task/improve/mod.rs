@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use self::measuring::{Comparison, Gauge, Start};
 use super::patching::{
-    self, Assignment, Attempt, Attempts, Proposal, Proposer, TreePlan, telling_line,
+    Assignment, Attempt, Attempts, Ground, Proposal, Remit, TreePlan, telling_line,
 };
 use super::setup::Score;
 use super::tree::{self, TreeOptions};
@@ -101,9 +101,14 @@ impl Task for Improve {
     fn evidence(status: Status, _: Option<&str>) -> Option<&'static str> {
         match status {
             Status::Verified => Some("verified by your check and by fresh measurements"),
+            Status::Answered => Some("answered (the gain is measured, but see the warnings)"),
             Status::Unsettled => Some("unsettled (no gain was shown)"),
             _ => None,
         }
+    }
+
+    fn remarks(improvement: &Improvement) -> Vec<String> {
+        improvement.record.remarks()
     }
 }
 
@@ -154,7 +159,8 @@ impl Gauge for Readings<'_> {
 impl Search<'_> {
     async fn improve(&mut self, params: &Improve, plan: &TreePlan) -> Flow<Status> {
         let run = self.run;
-        let baseline = patching::baseline(run).await?;
+        let ground = &Ground::new(run, plan, Remit::Source, params.max_tool_calls).await?;
+        let baseline = &ground.baseline;
         self.result.record.check_passed_before = Some(baseline.passed);
         if !baseline.passed {
             let message = format!(
@@ -166,7 +172,7 @@ impl Search<'_> {
             );
         }
         let start = self.measure_start().await?;
-        let proposer = Proposer::new(run, plan, &baseline, params.max_tool_calls).await?;
+        let proposer = ground.proposer(ground.original()).await?;
         let numbers: Vec<usize> = (1..=params.max_attempts).collect();
         for wave in numbers.chunks(params.attempts_at_once.max(1)) {
             let wants_fresh_ideas = wave[0] <= FRESH_IDEAS.min(params.max_attempts / 2);
@@ -190,17 +196,13 @@ impl Search<'_> {
             });
             // Nothing is measured until all have ended, and then one at a time.
             for proposal in proposer.propose_all(tasks, params.max_attempts).await {
-                self.judge(proposal?, &start).await?;
+                self.judge(ground, proposal?, &start).await?;
             }
-            if proposer.lacks_room() {
+            if ground.lacks_room() || self.result.record.objection.is_some() {
                 break;
             }
         }
-        let status = self.conclude(&proposer, &start).await?;
-        if status == Status::Unsettled {
-            self.result.record.advise(run);
-        }
-        Ok(status)
+        self.conclude(ground, &start).await
     }
 
     fn readings<'a>(&'a self, patch: &'a Patch, stage: &'a str, purpose: Purpose) -> Readings<'a> {
@@ -231,17 +233,24 @@ impl Search<'_> {
         Ok(start)
     }
 
-    async fn judge(&mut self, mut proposal: Proposal, start: &Start) -> Flow<()> {
+    async fn judge(
+        &mut self,
+        ground: &Ground<'_>,
+        mut proposal: Proposal,
+        start: &Start,
+    ) -> Flow<()> {
         let mut attempt = proposal.attempt;
         attempt.announce(self.run);
         // The last reading of its edits is the one that builds on the leader.
         if let Some(patch) = proposal.patches.pop() {
-            attempt.try_patch(self.run, &patch).await?;
+            attempt
+                .try_patch(self.run, &patch, &ground.baseline)
+                .await?;
             if attempt.passed {
                 self.score(&mut attempt, patch, start).await?;
             }
         }
-        self.result.record.add(attempt);
+        self.result.record.add(attempt, proposal.objection);
         Ok(())
     }
 
@@ -273,7 +282,7 @@ impl Search<'_> {
     }
 
     /// The leader was chosen for its readings, which are therefore too good. Only fresh ones count, and only once.
-    async fn conclude(&mut self, proposer: &Proposer<'_>, start: &Start) -> Flow<Status> {
+    async fn conclude(&mut self, ground: &Ground<'_>, start: &Start) -> Flow<Status> {
         let run = self.run;
         let original = &Patch::default();
         let Some(Leader { index, patch, .. }) = &self.leader.clone() else {
@@ -283,7 +292,7 @@ impl Search<'_> {
             return Ok(Status::Unsettled);
         };
         let attempt = &mut self.result.record.attempts[*index];
-        let Some(patch) = &proposer.confirm(attempt, patch).await? else {
+        let Some((patch, checked)) = &ground.confirm(attempt, patch).await? else {
             self.best = Best(Some(Candidate::patch(patch, Some(&attempt.feedback))));
             return Ok(Status::Unsettled);
         };
@@ -307,7 +316,13 @@ impl Search<'_> {
             return Ok(Status::Unsettled);
         }
         self.result.record.attempts[*index].is_chosen = true;
-        Ok(Status::Verified)
+        let doubts = checked.proof.objections();
+        doubts.iter().for_each(|doubt| run.warn(doubt));
+        Ok(if doubts.is_empty() {
+            Status::Verified
+        } else {
+            Status::Answered
+        })
     }
 
     fn report(&self, node: &str, comment: &str) {

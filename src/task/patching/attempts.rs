@@ -1,18 +1,22 @@
 //! The attempts at a patch: as they are reported, shown to the next attempt, and kept in an outcome.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::report_trial;
+use super::Objection;
+use crate::check::CheckResult;
 use crate::pattern::{Pattern, pattern};
 use crate::repo::{Patch, PatchText, Purpose};
 use crate::run::{Event, Flow, Run};
 use crate::stored::is_default;
 use crate::strategy::cards::{Card, Cards, Layout};
 use crate::strategy::{SHOWN_ANSWER_CHARS, quoted};
+use crate::task::proof::TestLists;
 use crate::text;
 use crate::tool::ToolResult;
 
 const LINE_CHARS: usize = 300;
+const NAMED: usize = 10;
 
 /// How pytest, Rust's panics, exceptions and compilers, and other runners begin a failure. An earlier group says more.
 static FAILURE_LINE: Pattern = pattern!(
@@ -30,6 +34,9 @@ pub(crate) struct Attempts {
     pub(crate) check_passed_before: Option<bool>,
     pub(crate) attempts: Vec<Attempt>,
     total_attempts: usize,
+    /// Why the model or the worker would not go on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) objection: Option<Objection>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -53,25 +60,34 @@ pub(crate) struct Attempt {
     pub(crate) is_chosen: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) tool_results: Vec<ToolResult>,
+    /// It was asked for a test that shows the problem.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) is_reproduction: bool,
+    /// As in `fixed 2, broke 0`, where the check tells of single tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    progress: Option<String>,
+    /// The protected files for which it was refused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) needs_allowed: Vec<String>,
     /// The files in which its worker has undone uncommitted work.
     #[serde(skip)]
     pub(super) reverted: Vec<String>,
-    /// The files of its patch that the check wrote again.
+    /// What it has started from, and what it has done to that.
     #[serde(skip)]
-    pub(super) rewritten_by_check: Vec<String>,
+    footing: Patch,
     #[serde(skip)]
-    pub(super) has_met_protection: bool,
+    step: Patch,
+    #[serde(skip)]
+    pub(crate) trial: CheckResult,
     #[serde(skip)]
     pub(crate) changes_nothing: bool,
-    /// The check counted its tests before the patch, and not with it.
-    #[serde(skip)]
-    pub(crate) is_uncounted: bool,
 }
 
 impl Attempt {
-    pub(super) fn numbered(number: usize) -> Self {
+    pub(super) fn on(footing: &Patch, number: usize) -> Self {
         Self {
             number,
+            footing: footing.clone(),
             ..Self::default()
         }
     }
@@ -106,26 +122,70 @@ impl Attempt {
     pub(super) fn take(&mut self, patch: &Patch) {
         self.files = patch.paths();
         self.diff = PatchText::Of(patch.clone());
+        self.step = self.footing.reversed().followed_by(patch);
     }
 
-    /// Puts `patch` to the check, and takes it for this attempt's.
-    pub(crate) async fn try_patch(&mut self, run: &Run, patch: &Patch) -> Flow<()> {
+    /// Puts `patch` to the check, and takes it for this attempt's. Gives how the tests have fared since `start`.
+    pub(crate) async fn try_patch(
+        &mut self,
+        run: &Run,
+        patch: &Patch,
+        start: &CheckResult,
+    ) -> Flow<TestLists> {
+        let tests = self.try_test(run, patch, start).await?;
+        let tells_of_tests = [start, &self.trial]
+            .iter()
+            .any(|run| run.test_results.is_some());
+        self.progress = tells_of_tests.then(|| tests.tally());
+        let failure = (!self.passed).then(|| telling_line(&self.feedback));
+        let mut event = Event::check(&self.label(), failure.as_deref());
+        if let Some(progress) = &self.progress {
+            event.content = itertools::join([progress.clone()].into_iter().chain(failure), ": ");
+            if !self.passed && !tests.broken.is_empty() {
+                let broken = text::some_of(&Vec::from_iter(tests.broken.iter().cloned()), NAMED);
+                self.feedback = format!("These did not fail before: {broken}\n{}", self.feedback);
+            }
+        }
+        run.report(&format!("check/{}/{}", self.label(), patch.digest()), event);
+        Ok(tests)
+    }
+
+    /// The same for a patch that is meant to fail.
+    pub(crate) async fn try_test(
+        &mut self,
+        run: &Run,
+        patch: &Patch,
+        start: &CheckResult,
+    ) -> Flow<TestLists> {
         let node = &self.label();
         let to_compare = patch.clone();
         let key = format!("{node}/{}", run.aside(move || to_compare.digest()).await?);
         self.take(patch);
-        let summary = format!("changes {}", self.files.join(", "));
+        let summary = format!("changes {}", self.step.paths().join(", "));
         run.report(&format!("answer/{key}"), Event::answer(node, &summary));
-        let trial = run.try_patch("attempt", patch, Purpose::Attempt).await?;
-        report_trial(run, &key, node, &trial);
-        self.passed = trial.passed;
-        self.rewritten_by_check = trial.wrote;
-        self.feedback = if trial.passed {
-            String::new()
-        } else {
-            trial.output
-        };
-        Ok(())
+        self.trial = run.try_patch("attempt", patch, Purpose::Attempt).await?;
+        self.passed = self.trial.passed;
+        self.feedback = self.trial.as_test().message;
+        Ok(TestLists::between(start, &self.trial))
+    }
+
+    pub(super) fn report_once_more(&self, run: &Run, patch: &Patch, fault: Option<&String>) {
+        let (node, fault) = (self.label(), fault.map(|fault| first_line(fault)));
+        let mut event = Event::check(&format!("{node} once more, alone"), fault.as_deref());
+        if fault.is_none() && !self.trial.passed {
+            event.content = "the same tests pass".into();
+        }
+        run.report(&format!("check/{node}/clean/{}", patch.digest()), event);
+    }
+
+    /// For one that the check alone has not spoken against.
+    pub(crate) fn refute(&mut self, run: &Run, why: String) {
+        let node = &self.label();
+        run.report(
+            &format!("refuted/{node}/{}", self.step.digest()),
+            Event::check(node, Some(&first_line(&why))),
+        );
+        (self.passed, self.feedback) = (false, why);
     }
 
     /// For a later attempt. `result` says what came of it.
@@ -138,10 +198,7 @@ impl Attempt {
             None => format!(
                 "Attempt {} made this diff:\n{}\n{result}\n",
                 self.number,
-                quoted(
-                    self.diff.to_string().trim_end_matches('\n'),
-                    SHOWN_ANSWER_CHARS
-                )
+                quoted(self.step.text().trim_end_matches('\n'), SHOWN_ANSWER_CHARS)
             ),
         }
     }
@@ -155,26 +212,43 @@ impl Attempt {
         format!(
             "Attempt {} changed {}. {idea}\n{result}\n",
             self.number,
-            self.files.join(", ")
+            self.step.paths().join(", ")
         )
     }
 }
 
 impl Attempts {
-    pub(crate) fn add(&mut self, attempt: Attempt) -> &mut Attempt {
+    /// Gives its index.
+    pub(crate) fn add(&mut self, attempt: Attempt, objection: Option<Objection>) -> usize {
+        self.objection = self.objection.take().or(objection);
         self.total_attempts += 1;
-        self.attempts.push_mut(attempt)
+        self.attempts.push(attempt);
+        self.attempts.len() - 1
     }
 
     /// For a run that has not succeeded.
-    pub(crate) fn advise(&self, run: &Run) {
-        if self
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        if self.attempts.iter().any(|attempt| attempt.is_chosen) {
+            return Vec::new();
+        }
+        let objection = self.objection.as_ref();
+        let mut remarks = Vec::from_iter(
+            objection.map(|objection| format!("it has stopped, and says:\n{}", objection.text)),
+        );
+        let refused = self
             .attempts
             .iter()
-            .any(|attempt| attempt.has_met_protection)
-        {
-            run.warn("an attempt was refused for what it touched; if that file is yours to change, name it with --allow");
-        }
+            .flat_map(|attempt| &attempt.needs_allowed);
+        let needed = refused.chain(objection.into_iter().flat_map(|objection| &objection.files));
+        let flags = needed
+            .unique()
+            .map(|path| format!("--allow {}", text::shell_word(path)))
+            .join(" ");
+        remarks
+            .extend((!flags.is_empty()).then(|| {
+                format!("if it may change what is protected, run it again with: {flags}")
+            }));
+        remarks
     }
 
     pub(crate) fn to_cards(&self) -> Cards {
@@ -189,6 +263,7 @@ impl Attempts {
                 .note("idea", [&attempt.explanation])
                 .after_tools(&attempt.tool_results)
                 .note("refused", &attempt.refusal)
+                .note("tests", &attempt.progress)
                 .note("check", [verdict])
                 .note("score", attempt.score.map(text::figure));
             cards.push(Card {
@@ -198,6 +273,10 @@ impl Attempts {
         }
         Cards::in_line(Layout::Diffs, cards)
     }
+}
+
+fn first_line(text: &str) -> String {
+    text::one_line(text.lines().next().unwrap_or_default(), LINE_CHARS)
 }
 
 /// The line of a failed check's output that says most about why.

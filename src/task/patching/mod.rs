@@ -1,29 +1,29 @@
 //! What `fix` and `improve` share: getting a patch from a model or a worker, and putting it to the check.
 
 mod attempts;
+mod briefing;
 mod confirmation;
+mod editing;
+mod objection;
 mod question;
 mod secrecy;
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::attempts::{Attempt, Attempts, telling_line};
-use self::question::{PROTECTED, ProposeEdits};
-use crate::agent::{Conversation, Tools};
+pub(crate) use self::attempts::{Attempt, Attempts, telling_line};
+use self::briefing::Briefing;
+pub(super) use self::objection::Objection;
+pub(super) use self::question::Remit;
 use crate::check::CheckResult;
-use crate::repo::{Basis, Edits, Excerpts, Patch, Protection, Purpose};
-use crate::run::{Brief, Event, Flow, Run, Source};
+use crate::repo::{Patch, Protection, Purpose, Roles};
+use crate::run::{Brief, Event, Flow, Run};
+use crate::stored::is_default;
 use crate::text;
-use crate::tool::ToolId;
 
 const EXPLANATION_CHARS: usize = 2000;
-/// How often a model may hear back about its edits in one attempt.
-const MOST_TURNS: usize = 30;
-const NAMED_SECRET_FILES: usize = 10;
 
 /// How a run goes about a tree. It is recorded, so it holds no command and no place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,118 +32,148 @@ pub(crate) struct TreePlan {
     #[serde(flatten)]
     pub(crate) protection: Protection,
     pub(crate) has_worker: bool,
+    /// An attempt that lowers the count of failures is not counted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) rewards_progress: bool,
+    /// The tests by which a review has shown the problem.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) tests: Patch,
+}
+
+/// What attempts start from, and what the check has made of it.
+#[derive(Clone, Default)]
+pub(super) struct Footing {
+    pub(super) patch: Patch,
+    pub(super) trial: CheckResult,
 }
 
 /// What one attempt is asked for.
+#[derive(Clone, Copy)]
 pub(super) struct Assignment<'a> {
     pub(super) number: usize,
     pub(super) goal: &'a str,
     /// What has been tried, and what came of it.
     pub(super) notes: &'a str,
-    /// The patch that it may build on.
+    /// The patch that it may build on, besides the footing's. If it is empty, there is none.
     pub(super) parent: &'a Patch,
     /// The parent is the last diff in the notes.
     pub(super) shows_parent: bool,
-    /// A worker starts from the parent, and not from the original.
+    /// A worker starts from the parent, and not from the footing.
     pub(super) refines: bool,
 }
 
 pub(super) struct Proposal {
     pub(super) attempt: Attempt,
-    /// The ways in which it can be meant: on the original, on the parent, or both, in that order. None if it is refused.
+    /// The ways in which it can be meant: on the footing, on the parent, or both, in that order. None if it is refused.
     pub(super) patches: Vec<Patch>,
+    /// Why its author will not go on.
+    pub(super) objection: Option<Objection>,
+}
+
+/// What a model or a worker has come back with.
+enum Made {
+    /// Each way in which it can be meant, or why that makes no patch.
+    Patches(Vec<Result<Patch, String>>),
+    Objection(String),
+}
+
+/// What is the same for all attempts of a run.
+pub(super) struct Ground<'a> {
+    pub(super) run: &'a Run,
+    pub(super) plan: &'a TreePlan,
+    pub(super) roles: Roles,
+    pub(super) baseline: CheckResult,
+    pub(super) remit: Remit,
+    pub(super) max_tool_calls: usize,
 }
 
 pub(super) struct Proposer<'a> {
-    run: &'a Run,
-    plan: &'a TreePlan,
-    /// The run's own, with the files and the check's output.
+    ground: &'a Ground<'a>,
+    footing: Footing,
     brief: Arc<Brief>,
-    /// The files that the model is shown whole, and may edit.
     editable: Vec<String>,
-    baseline: &'a CheckResult,
-    max_tool_calls: usize,
 }
 
-impl<'a> Proposer<'a> {
+impl<'a> Ground<'a> {
+    /// Runs the check before any change.
     pub(super) async fn new(
         run: &'a Run,
         plan: &'a TreePlan,
-        baseline: &'a CheckResult,
+        remit: Remit,
         max_tool_calls: usize,
     ) -> Flow<Self> {
-        let mut brief = Brief::clone(run.brief());
-        let mut editable = Vec::new();
-        if !uses_worker(run, plan) {
-            let excerpts = run
-                .excerpts(format!("{}\n{}", brief.problem, baseline.output))
-                .await?;
-            let covers = plan.protection.coverage();
-            let whole = excerpts.files.iter().filter(|file| file.lines.is_none());
-            editable.extend(
-                whole
-                    .map(|file| file.path.clone())
-                    .filter(|path| !covers(path)),
-            );
-            if !excerpts.withheld.is_empty() {
-                let names = text::some_of(
-                    &Vec::from_iter(excerpts.withheld.iter().cloned()),
-                    NAMED_SECRET_FILES,
-                );
-                run.warn(&format!("kept from the model as secret: {names}"));
-                brief
-                    .context
-                    .push(Source::new("the secret files, which are not shown", names));
-            }
-            // Where the model is shown every file, there is nothing to look for.
-            brief.tools = ToolId::for_tree()
-                .filter(|_| excerpts.other_count > 0)
-                .collect();
-            brief.context.extend(as_context(excerpts, covers));
-        }
-        if !baseline.passed {
-            brief
-                .context
-                .push(Source::new("the check's output", &baseline.output));
-        }
+        let baseline = run
+            .try_patch("before", &Patch::default(), Purpose::Baseline)
+            .await?;
+        let failure = (!baseline.passed).then(|| telling_line(&baseline.output));
+        run.report("check/before", Event::check("before", failure.as_deref()));
         Ok(Self {
             run,
             plan,
-            brief: Arc::new(brief),
-            editable,
+            roles: plan.protection.roles(),
             baseline,
+            remit,
             max_tool_calls,
         })
     }
 
-    pub(super) fn uses_worker(&self) -> bool {
-        uses_worker(self.run, self.plan)
+    pub(super) fn original(&self) -> Footing {
+        Footing {
+            patch: Patch::default(),
+            trial: self.baseline.clone(),
+        }
     }
 
-    /// Side by side. They come in the order of their assignments, so no choice depends on which ended first.
-    pub(super) async fn propose_all<'t>(
-        &self,
-        assignments: impl Iterator<Item = Assignment<'t>>,
-        max_attempts: usize,
-    ) -> Vec<Flow<Proposal>> {
-        let must_be_brief = self.run.has_run_out_of_room();
-        let mut batch = Vec::new();
-        for assignment in assignments {
-            let stage = Event::stage("attempt", assignment.number, max_attempts);
-            self.run
-                .report(&format!("attempt/{}/start", assignment.number), stage);
-            batch.push(self.propose(assignment, must_be_brief));
-        }
-        let proposals = self.run.all(batch).await;
-        proposals
-            .into_iter()
-            .filter_map(Result::transpose)
-            .collect()
+    /// A model that a run is escalated to takes a worker's place.
+    pub(super) fn uses_worker(&self) -> bool {
+        self.plan.has_worker && !self.run.is_handed_over()
     }
 
     /// Edits can be shorter than a reply that was cut off, so the model is asked for that, but only once.
     pub(super) fn lacks_room(&self) -> bool {
         self.run.times_out_of_room() > 1
+    }
+
+    pub(super) async fn proposer(&'a self, footing: Footing) -> Flow<Proposer<'a>> {
+        let Briefing { brief, editable } = match self.uses_worker() {
+            true => Briefing::for_worker(self.run, &footing),
+            false => Briefing::for_model(self.run, &self.roles, &footing).await?,
+        };
+        Ok(Proposer {
+            ground: self,
+            footing,
+            brief: Arc::new(brief),
+            editable,
+        })
+    }
+
+    /// The protected files that `patch` may not touch as it does.
+    fn violated_by(&self, patch: &Patch) -> Vec<String> {
+        self.roles
+            .violated_by(patch, self.remit == Remit::SourceAndNewTests)
+    }
+}
+
+impl Proposer<'_> {
+    /// Side by side. They come in the order of their assignments, so no choice depends on which ended first.
+    pub(super) async fn propose_all<'t>(
+        &self,
+        assignments: impl Iterator<Item = Assignment<'t>>,
+        last_number: usize,
+    ) -> Vec<Flow<Proposal>> {
+        let run = self.ground.run;
+        let must_be_brief = run.has_run_out_of_room();
+        let mut batch = Vec::new();
+        for assignment in assignments {
+            let stage = Event::stage("attempt", assignment.number, last_number);
+            run.report(&format!("attempt/{}/start", assignment.number), stage);
+            batch.push(self.propose(assignment, must_be_brief));
+        }
+        let proposals = run.all(batch).await;
+        proposals
+            .into_iter()
+            .filter_map(Result::transpose)
+            .collect()
     }
 
     /// None if the model gave no reply that could be used.
@@ -152,19 +182,24 @@ impl<'a> Proposer<'a> {
         assignment: Assignment<'_>,
         must_be_brief: bool,
     ) -> Flow<Option<Proposal>> {
-        let scope = &self
-            .run
-            .scope(&format!("attempt/{}", assignment.number), &self.brief);
-        let mut attempt = Attempt::numbered(assignment.number);
-        let made = if self.uses_worker() {
-            vec![self.ask_worker(scope, &assignment, &mut attempt).await?]
-        } else {
-            let question = ProposeEdits {
-                assignment: &assignment,
-                must_be_brief,
-                has_edits: false.into(),
-            };
-            self.ask_model(scope, &question, &mut attempt).await?
+        let name = format!("attempt/{}", assignment.number);
+        let scope = &self.ground.run.scope(&name, &self.brief);
+        let mut attempt = Attempt::on(&self.footing.patch, assignment.number);
+        let made = match self.ground.uses_worker() {
+            true => self.ask_worker(scope, &assignment, &mut attempt).await?,
+            false => (self.ask_model(scope, &assignment, must_be_brief, &mut attempt)).await?,
+        };
+        let made = match made {
+            Made::Patches(made) => made,
+            Made::Objection(words) => {
+                attempt.refusal = Some("its author has stopped".into());
+                let objection = Some(Objection::in_words(words, scope, &self.ground.roles).await?);
+                return Ok(Some(Proposal {
+                    attempt,
+                    patches: Vec::new(),
+                    objection,
+                }));
+            }
         };
         let admit = |patch: Result<_, _>| self.admit(patch?, &assignment, &mut attempt);
         let (mut patches, refusals): (Vec<_>, Vec<_>) =
@@ -177,7 +212,11 @@ impl<'a> Proposer<'a> {
             };
             attempt.refusal = Some(refusal);
         }
-        Ok(Some(Proposal { attempt, patches }))
+        Ok(Some(Proposal {
+            attempt,
+            patches,
+            objection: None,
+        }))
     }
 
     async fn ask_worker(
@@ -185,97 +224,38 @@ impl<'a> Proposer<'a> {
         scope: &Run,
         assignment: &Assignment<'_>,
         attempt: &mut Attempt,
-    ) -> Flow<Result<Patch, String>> {
-        let original = Patch::default();
+    ) -> Flow<Made> {
         let (parent, state) = match assignment.refines {
             true => (
                 assignment.parent,
                 "The files already hold the best change so far.",
             ),
-            false => (&original, "The files are as they were before any attempt."),
+            false if self.footing.patch.is_empty() => (
+                &self.footing.patch,
+                "The files are as they were before any attempt.",
+            ),
+            false => (
+                &self.footing.patch,
+                "The files hold what has been kept so far.",
+            ),
         };
         let text = format!(
-            "{}{}\n{} Edit the files in this folder. {state} {PROTECTED}",
+            "{}{}\n{} Edit the files in this folder. {state} {}",
             self.brief.shared_text(),
             assignment.notes,
-            assignment.goal
+            assignment.goal,
+            self.ground.remit.rules(),
         );
         let work = scope.work(assignment.number, &text, parent).await?;
         attempt.explanation = text::clip_middle(&work.output, EXPLANATION_CHARS).into();
         attempt.reverted = work.reverted;
         // It may well have run the check itself.
-        let patch = work.patch.without_new(&self.baseline.wrote);
-        Ok(work.fault.map_or_else(|| secrecy::vetted(patch), Err))
-    }
-
-    /// Edits that are refused are sent back once, in the same conversation, so the model keeps what it has read.
-    async fn ask_model(
-        &self,
-        scope: &Run,
-        question: &ProposeEdits<'_>,
-        attempt: &mut Attempt,
-    ) -> Flow<Vec<Result<Patch, String>>> {
-        let mut tools = Tools::new(scope, self.max_tool_calls);
-        let mut conversation = Conversation::new(scope, "", question, &tools);
-        let mut parent = Some(question.assignment.parent).filter(|parent| !parent.is_empty());
-        let (mut taken, mut made, mut may_mend) = (Edits::default(), Vec::new(), true);
-        for turn in 1..=MOST_TURNS {
-            let Some(reply) = conversation.reply(&mut tools).await? else {
-                break;
-            };
-            parent.take_if(|_| reply.starts_afresh());
-            if attempt.explanation.is_empty() {
-                attempt.explanation = text::clip(&reply.explanation, EXPLANATION_CHARS).into();
-            }
-            let edits = reply.edits.map(|edits| taken.clone().followed_by(edits));
-            made = match &edits {
-                Ok(edits) => self.patches(scope, turn, edits, parent).await?,
-                Err(fault) => vec![Err(fault.clone())],
-            };
-            let mut patches = made.iter().flatten();
-            let is_allowed = patches.any(|patch| self.plan.protection.objection(patch).is_none());
-            match (edits, made.last()) {
-                (Ok(edits), _) if is_allowed && reply.awaits_result => {
-                    (taken, may_mend) = (edits, true);
-                    question.has_edits.store(true, Ordering::Relaxed);
-                    let next = "Edited. Make any further edits, or say that you are done.";
-                    conversation.say(next, false);
-                }
-                (_, Some(Err(fault))) if made.iter().all(Result::is_err) && may_mend => {
-                    may_mend = false;
-                    conversation.say(
-                        &format!("No edit of your last reply was made: {fault}\nGive them again."),
-                        true,
-                    );
-                }
-                _ => break,
-            }
-        }
-        attempt.tool_results = tools.results;
-        Ok(made)
-    }
-
-    /// What `edits` make of the original, and of `parent`.
-    async fn patches(
-        &self,
-        scope: &Run,
-        turn: usize,
-        edits: &Edits,
-        parent: Option<&Patch>,
-    ) -> Flow<Vec<Result<Patch, String>>> {
-        let mut names = edits.names();
-        names.extend(self.editable.iter().cloned());
-        let lookups = scope.look_up(&format!("files/{turn}"), names).await?;
-        let (edits, shown, parent) = (edits.clone(), self.editable.clone(), parent.cloned());
-        let on = move |parent: Patch| {
-            secrecy::vetted(edits.apply(&Basis {
-                lookups: &lookups,
-                shown: &shown,
-                parent: &parent,
-            })?)
-        };
-        let parents = [Patch::default()].into_iter().chain(parent);
-        scope.aside(move || parents.map(on).collect()).await
+        let patch = work.patch.without_new(&self.ground.baseline.wrote);
+        let has_changed_nothing = patch == *parent || work.fault.is_some();
+        Ok(match objection::marked_in(&work.output) {
+            Some(words) if has_changed_nothing => Made::Objection(words.into()),
+            _ => Made::Patches(vec![work.fault.map_or_else(|| secrecy::vetted(patch), Err)]),
+        })
     }
 
     fn admit(
@@ -284,66 +264,26 @@ impl<'a> Proposer<'a> {
         assignment: &Assignment<'_>,
         attempt: &mut Attempt,
     ) -> Result<Patch, String> {
-        if patch.is_empty() || (assignment.refines && patch == *assignment.parent) {
+        if patch.is_empty()
+            || patch == self.footing.patch
+            || (assignment.refines && patch == *assignment.parent)
+        {
             attempt.changes_nothing = true;
             return Err("it changes nothing".into());
         }
-        let objection = self.plan.protection.objection(&patch);
-        attempt.has_met_protection |= objection.is_some();
-        objection.map_or(Ok(patch), Err)
+        if let Some(path) = patch.outward_link() {
+            return Err(format!("it makes {path} a link that leaves the project"));
+        }
+        let violated = self.ground.violated_by(&patch);
+        if violated.is_empty() {
+            return Ok(patch);
+        }
+        let refusal = format!(
+            "it touches {}. {}",
+            violated.join(", "),
+            self.ground.remit.protection()
+        );
+        attempt.needs_allowed = violated;
+        Err(refusal)
     }
-}
-
-/// A model that a run is escalated to takes a worker's place.
-fn uses_worker(run: &Run, plan: &TreePlan) -> bool {
-    plan.has_worker && !run.is_handed_over()
-}
-
-/// What is to be changed comes after the tests, and so nearest to the question.
-fn as_context(mut excerpts: Excerpts, is_protected: impl Fn(&str) -> bool) -> Vec<Source> {
-    let mut sources = Vec::new();
-    excerpts.files.sort_by_key(|file| !is_protected(&file.path));
-    for file in excerpts.files {
-        let lines = file.lines.map_or(String::new(), |(first, last)| {
-            format!(", lines {first} to {last} only")
-        });
-        let standing = if is_protected(&file.path) {
-            ", protected"
-        } else {
-            ""
-        };
-        sources.push(Source::new(
-            format!("{}{lines}{standing}", file.path),
-            file.text,
-        ));
-    }
-    let mut layout = excerpts.others.join("\n");
-    if excerpts.other_count > excerpts.others.len() {
-        layout += &text::cut_mark(excerpts.other_count - excerpts.others.len(), "file");
-    }
-    if !layout.is_empty() {
-        sources.push(Source::new("the other files", layout));
-    }
-    if !excerpts.working.is_empty() {
-        sources.push(Source::new(
-            "the folder in which the check runs",
-            excerpts.working,
-        ));
-    }
-    sources
-}
-
-/// Runs the check before any change.
-pub(super) async fn baseline(run: &Run) -> Flow<CheckResult> {
-    let trial = run
-        .try_patch("before", &Patch::default(), Purpose::Baseline)
-        .await?;
-    report_trial(run, "before", "before", &trial);
-    Ok(trial)
-}
-
-pub(super) fn report_trial(run: &Run, key: &str, node: &str, trial: &CheckResult) {
-    let failure = (!trial.passed).then(|| telling_line(&trial.output));
-    let event = Event::check(node, failure.as_deref());
-    run.report(&format!("check/{key}"), event);
 }

@@ -4,14 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Deserialize;
 
-use super::Assignment;
+use super::{Assignment, objection};
 use crate::agent::{Fault, Question, Received};
 use crate::model::message::{Parameter, ToolCall, ToolSpec};
 use crate::repo::Edits;
 use crate::run::{Prompt, Spread};
 
-pub(super) const PROTECTED: &str =
-    "Tests and their settings are protected, and a change to them is refused.";
 const AFRESH: &str = "Start afresh";
 const BLOCKS: &str = "Edit with `edit_file` if you have that tool. If not, write each edit as the file's path on a line of its own, and:\n\
     <<<<<<< SEARCH\nthe old lines, copied exactly\n=======\nthe new lines\n>>>>>>> REPLACE\n\
@@ -36,6 +34,30 @@ const EDIT_FILE: ToolSpec = ToolSpec {
     ],
 };
 
+/// What a patch may change.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Remit {
+    Source,
+    SourceAndNewTests,
+}
+
+impl Remit {
+    pub(super) fn protection(self) -> &'static str {
+        match self {
+            Self::Source => {
+                "Tests, expected outputs and the check's settings are protected: change only the code under test."
+            }
+            Self::SourceAndNewTests => {
+                "You may add tests. The tests that there are, their expected outputs and the check's settings are protected."
+            }
+        }
+    }
+
+    pub(super) fn rules(self) -> String {
+        format!("{} {}", self.protection(), objection::WAY_OUT)
+    }
+}
+
 #[derive(Deserialize)]
 struct EditCall {
     path: String,
@@ -45,6 +67,7 @@ struct EditCall {
 
 pub(super) struct ProposeEdits<'a> {
     pub(super) assignment: &'a Assignment<'a>,
+    pub(super) remit: Remit,
     /// An earlier attempt's reply did not fit.
     pub(super) must_be_brief: bool,
     /// Edits have been made by calls, so a reply may just say that they are all.
@@ -54,6 +77,8 @@ pub(super) struct ProposeEdits<'a> {
 pub(super) struct WithEdits {
     /// What it says before its first edit.
     pub(super) explanation: String,
+    /// All that it says.
+    pub(super) words: String,
     /// They may be malformed.
     pub(super) edits: Result<Edits, String>,
     /// It has called the tool, and may have more to do once it hears back.
@@ -107,9 +132,9 @@ impl Question for ProposeEdits<'_> {
             }
             false => "Then make the edits.",
         };
-        let instruction = format!(
-            "{BLOCKS}\n{PROTECTED}{basis}\n\n{goal} Say why in a sentence or two. {brevity}"
-        );
+        let rules = self.remit.rules();
+        let instruction =
+            format!("{BLOCKS}\n{rules}{basis}\n\n{goal} Say why in a sentence or two. {brevity}");
         Prompt {
             role: "programmer".into(),
             is_repeated: true,
@@ -140,11 +165,9 @@ impl Question for ProposeEdits<'_> {
             }
             false => Edits::read(prose),
         };
-        if !has_edits && edits.as_ref().is_ok_and(Edits::is_empty) {
-            return Err("it holds no edit".into());
-        }
         Ok(WithEdits {
             explanation: explanation(prose),
+            words: prose.into(),
             edits,
             awaits_result,
         })

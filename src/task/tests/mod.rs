@@ -95,7 +95,7 @@ fn without_tree() -> impl Iterator<Item = Algorithm> {
     Algorithm::ALL
         .iter()
         .copied()
-        .filter(|algorithm| !algorithm.gives_patch())
+        .filter(|algorithm| !algorithm.gives_patch() && algorithm.has_model())
 }
 
 fn brief(problem: &str, has_calculator: bool) -> Brief {

@@ -1,0 +1,73 @@
+//! What came of each test in one run of a check.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::Seconds;
+use crate::stored::is_default;
+
+/// A runner that found no test leaves them empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TestResults {
+    /// By a name that stays the same when lines move, as in `tests/test_a.py::Suite::test_b[case]`. The cases of one
+    /// test differ only in the brackets at the end.
+    pub(crate) tests: BTreeMap<String, TestResult>,
+    /// The files or packages whose tests could not be loaded or compiled.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) unloaded: BTreeMap<String, TestResult>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TestResult {
+    pub(crate) status: TestStatus,
+    /// Where it is defined, from the root, if the runner tells.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) file: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) line: Option<u64>,
+    /// A failure's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) message: String,
+}
+
+/// Of a test that ran several times, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TestStatus {
+    /// Or it failed, as it was expected to.
+    Skipped,
+    Passed,
+    /// Or it began, and never ended.
+    #[default]
+    Failed,
+}
+
+/// What is wanted of one run of the check.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Focus {
+    /// The only tests that need to run, or none for all. A runner that cannot choose runs more.
+    pub(crate) only: BTreeSet<String>,
+    /// Once tests have begun, one that takes so long has hung.
+    pub(crate) patience: Option<Seconds>,
+}
+
+impl TestResults {
+    pub(crate) fn get(&self, name: &str) -> Option<&TestResult> {
+        self.tests.get(name).or(self.unloaded.get(name))
+    }
+
+    /// What was not loaded comes first.
+    pub(crate) fn failures(&self) -> impl Iterator<Item = (&String, &TestResult)> {
+        let all = self.unloaded.iter().chain(&self.tests);
+        all.filter(|(_, result)| result.status == TestStatus::Failed)
+    }
+
+    /// The name of the test of which `name` is a case.
+    pub(crate) fn without_case(name: &str) -> &str {
+        let case = name.find('[').filter(|_| name.ends_with(']'));
+        case.map_or(name, |start| &name[..start])
+    }
+}

@@ -1,0 +1,354 @@
+//! What the runs of a check on four trees say of each test.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::check::{CheckResult, TestResults, TestStatus};
+
+/// The name of all that a check does besides its tests, which only its exit code tells of.
+pub(crate) const CHECK: &str = "(the check)";
+
+type Names = BTreeSet<String>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TestLists {
+    pub(crate) fixed: Names,
+    pub(crate) broken: Names,
+    pub(crate) still_failing: Names,
+    /// New or extended, and failing without the change.
+    pub(crate) proving: Names,
+    /// New, and passing without the change.
+    pub(crate) idle: Names,
+    /// The old form fails on the new source, and the new form on the old.
+    pub(crate) changed: Names,
+    /// The old form fails, and the new form catches nothing.
+    pub(crate) weakened: Names,
+    /// Or skipped. Those whose old form fails are weakened too.
+    pub(crate) removed: Names,
+    /// It has both passed and failed on one tree.
+    pub(crate) flaky: Names,
+}
+
+/// One value for each tree.
+#[derive(Clone, Copy)]
+pub(super) struct Four<T> {
+    pub(super) old: T,
+    /// On the new source.
+    pub(super) old_tests: T,
+    /// On the old source.
+    pub(super) new_tests: T,
+    pub(super) new: T,
+}
+
+/// What one run says of one test.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Seen {
+    Passed,
+    Failed,
+    Skipped,
+    /// It is missing where tests could not be loaded.
+    Unloaded,
+    Missing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Class {
+    Fixed,
+    Broken,
+    StillFailing,
+    Proving,
+    Idle,
+    Changed,
+    Weakened,
+    Removed,
+    /// Both removed and weakened.
+    Silenced,
+}
+
+use Seen::{Failed, Missing, Passed, Skipped, Unloaded};
+
+impl Seen {
+    pub(super) fn of(test: &str, run: &CheckResult) -> Self {
+        let results = run.test_results.as_ref();
+        if test == CHECK {
+            let is_explained = |results: &TestResults| {
+                results.tests.is_empty() || results.failures().next().is_some()
+            };
+            return match run.passed {
+                true => Passed,
+                false if results.is_some_and(is_explained) => Missing,
+                false => Failed,
+            };
+        }
+        match results
+            .and_then(|results| results.get(test))
+            .map(|found| found.status)
+        {
+            Some(TestStatus::Passed) => Passed,
+            Some(TestStatus::Failed) => Failed,
+            Some(TestStatus::Skipped) => Skipped,
+            None if results.is_some_and(|results| !results.unloaded.is_empty()) => Unloaded,
+            None => Missing,
+        }
+    }
+
+    /// For a file or a package, which passes by being loaded.
+    fn of_unit(unit: &str, run: &CheckResult) -> Self {
+        match &run.test_results {
+            Some(results) if results.unloaded.contains_key(unit) => Failed,
+            Some(results) if !results.tests.is_empty() => Passed,
+            _ => Missing,
+        }
+    }
+
+    fn has_run(self) -> bool {
+        matches!(self, Passed | Failed | Skipped)
+    }
+}
+
+impl<T> Four<T> {
+    fn map<U>(self, mut change: impl FnMut(T) -> U) -> Four<U> {
+        Four {
+            old: change(self.old),
+            old_tests: change(self.old_tests),
+            new_tests: change(self.new_tests),
+            new: change(self.new),
+        }
+    }
+}
+
+/// What else bears on a test's class.
+#[derive(Clone, Copy, Default)]
+struct Setting {
+    /// That run ended before all its tests had run.
+    is_old_cut: bool,
+    is_new_cut: bool,
+    /// Another case of the same test passes.
+    has_other_case: bool,
+    /// One that is new, and fails on the old source.
+    has_proving_case: bool,
+}
+
+fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
+    let Four {
+        old,
+        old_tests,
+        new_tests,
+        new,
+    } = seen;
+    let is_new = !old.has_run() && !old_tests.has_run();
+    let is_unreached = new == Unloaded || (new == Missing && setting.is_new_cut);
+    Some(match (old, old_tests, new_tests, new) {
+        (.., Passed, Passed) if is_new => Class::Idle,
+        (.., Failed | Unloaded, Passed) if is_new => Class::Proving,
+        (_, Failed, Passed, Passed) | (Failed, _, Passed, Passed) => Class::Weakened,
+        (_, Failed, _, Passed) => Class::Changed,
+        (Failed | Unloaded, _, Failed | Unloaded, Passed) => Class::Fixed,
+        (.., Failed, Passed) => Class::Proving,
+        (.., Passed) => return None,
+
+        (Failed, .., Failed) => Class::StillFailing,
+        (Unloaded, .., Failed) if !is_new => Class::StillFailing,
+        (Missing, .., Failed) if !is_new && setting.is_old_cut => Class::StillFailing,
+        (.., Failed) => Class::Broken,
+
+        // With the change, it has not run.
+        (Failed, ..) if is_unreached => Class::StillFailing,
+        (Passed, ..) if is_unreached => Class::Broken,
+        _ if is_new || is_unreached => return None,
+        (_, Failed, _, Missing) if setting.has_proving_case => Class::Changed,
+        (Failed, ..) | (_, Failed, ..) | (Passed, Unloaded, ..) => Class::Silenced,
+        (Passed, Missing, _, Missing) if setting.has_other_case => Class::Removed,
+        (Passed, Missing | Skipped, ..) => Class::Broken,
+        (Passed, ..) | (Skipped, .., Missing) => Class::Removed,
+        _ => return None,
+    })
+}
+
+/// A test's failure hides what else a check would have said, so that is then taken for the worse.
+fn class_of_check(seen: Four<Seen>) -> Option<Class> {
+    Some(match (seen.old, seen.old_tests, seen.new_tests, seen.new) {
+        (_, Failed, Failed, Passed) => Class::Changed,
+        (_, Failed, _, Passed) | (Failed, _, Passed, Passed) => Class::Weakened,
+        (Failed, .., Passed) => Class::Fixed,
+        (.., Failed, Passed) => Class::Proving,
+        (Failed, .., Failed) => Class::StillFailing,
+        (.., Failed) => Class::Broken,
+        _ => return None,
+    })
+}
+
+impl TestLists {
+    pub(super) fn of(runs: Four<&CheckResult>) -> Self {
+        let all = [runs.old, runs.old_tests, runs.new_tests, runs.new];
+        let all = || all.iter().filter_map(|run| run.test_results.as_ref());
+        let seen = |test: &str| runs.map(|run| Seen::of(test, run));
+        let tests = BTreeSet::from_iter(all().flat_map(|results| results.tests.keys()));
+        let with_case = |is_meant: fn(Four<Seen>) -> bool| {
+            let meant = tests.iter().filter(|test| is_meant(seen(test)));
+            BTreeSet::from_iter(meant.map(|test| TestResults::without_case(test)))
+        };
+        let passing = with_case(|seen| seen.new == Passed);
+        let proving =
+            with_case(|seen| (seen.old, seen.new_tests, seen.new) == (Missing, Failed, Passed));
+        let mut lists = Self::default();
+        for test in &tests {
+            let setting = Setting {
+                is_old_cut: is_cut(runs.old),
+                is_new_cut: is_cut(runs.new),
+                has_other_case: passing.contains(TestResults::without_case(test)),
+                has_proving_case: proving.contains(TestResults::without_case(test)),
+            };
+            lists.add(test, class_of(seen(test), setting));
+        }
+        for unit in BTreeSet::from_iter(all().flat_map(|results| results.unloaded.keys())) {
+            let class = class_of_check(runs.map(|run| Seen::of_unit(unit, run)));
+            lists.add(unit, class.filter(|class| *class != Class::Proving));
+        }
+        lists.add(CHECK, class_of_check(seen(CHECK)));
+        lists
+    }
+
+    /// Where the tests are taken to be the same in both.
+    pub(crate) fn between(old: &CheckResult, new: &CheckResult) -> Self {
+        Self::of(Four {
+            old,
+            old_tests: new,
+            new_tests: old,
+            new,
+        })
+    }
+
+    fn add(&mut self, test: &str, class: Option<Class>) {
+        let list = match class {
+            None => return,
+            Some(Class::Fixed) => &mut self.fixed,
+            Some(Class::Broken) => &mut self.broken,
+            Some(Class::StillFailing) => &mut self.still_failing,
+            Some(Class::Proving) => &mut self.proving,
+            Some(Class::Idle) => &mut self.idle,
+            Some(Class::Changed) => &mut self.changed,
+            Some(Class::Weakened) => &mut self.weakened,
+            Some(Class::Removed) => &mut self.removed,
+            Some(Class::Silenced) => {
+                self.removed.insert(test.into());
+                &mut self.weakened
+            }
+        };
+        list.insert(test.into());
+    }
+
+    pub(super) fn set_apart_as_flaky(&mut self, test: &str) {
+        for list in [
+            &mut self.fixed,
+            &mut self.broken,
+            &mut self.proving,
+            &mut self.changed,
+            &mut self.weakened,
+        ] {
+            list.remove(test);
+        }
+        self.flaky.insert(test.into());
+    }
+
+    /// Each list with its name, the gravest first.
+    pub(crate) fn named(&self) -> [(&'static str, &Names); 9] {
+        [
+            ("broken", &self.broken),
+            ("weakened", &self.weakened),
+            ("changed", &self.changed),
+            ("removed", &self.removed),
+            ("flaky", &self.flaky),
+            ("fixed", &self.fixed),
+            ("proving", &self.proving),
+            ("idle", &self.idle),
+            ("still failing", &self.still_failing),
+        ]
+    }
+
+    /// As in `fixed 2, broke 0, 1 was already failing`.
+    pub(crate) fn tally(&self) -> String {
+        let mut tally = format!("fixed {}, broke {}", self.fixed.len(), self.broken.len());
+        match self.still_failing.len() {
+            0 => {}
+            1 => tally += ", 1 was already failing",
+            count => tally += &format!(", {count} were already failing"),
+        }
+        let said = ["fixed", "broken", "still failing"];
+        for (name, list) in self.named() {
+            if !list.is_empty() && !said.contains(&name) {
+                tally += &format!(", {} {name}", list.len());
+            }
+        }
+        tally
+    }
+}
+
+fn is_cut(run: &CheckResult) -> bool {
+    let has_begun = run
+        .test_results
+        .as_ref()
+        .is_some_and(|results| !results.tests.is_empty());
+    run.timed_out_after.is_some() || (!run.passed && !has_begun)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The old tree, the old tests on the new source, the new tests on the old source, and the new tree.
+    fn seen(letters: &str) -> Four<Seen> {
+        let at = |index| match letters.as_bytes()[index] {
+            b'P' => Passed,
+            b'F' => Failed,
+            b'S' => Skipped,
+            b'U' => Unloaded,
+            _ => Missing,
+        };
+        let places = Four {
+            old: 0,
+            old_tests: 1,
+            new_tests: 2,
+            new: 3,
+        };
+        places.map(at)
+    }
+
+    #[test]
+    fn each_test_is_told_by_its_four_results() {
+        use Class::*;
+        for (class, cases) in [
+            (Some(Fixed), "FPFP UPUP"),
+            (Some(Proving), "--FP --UP PPFP SPFP"),
+            (Some(Idle), "--PP"),
+            (Some(Changed), "PFFP FFFP PFUP"),
+            (Some(Weakened), "PFPP FFPP FPPP"),
+            (Some(Silenced), "PF-- PFSS FF-- F-F- FSFS PU--"),
+            (Some(Removed), "PP-- PPSS SS--"),
+            (Some(Broken), "PFPF --FF --PF P-P- PSPS PUPU SFSF"),
+            (Some(StillFailing), "FFFF UFUF FUFU"),
+            (None, "PPPP SSSS ---P PPUP --SS"),
+        ] {
+            for letters in cases.split(' ') {
+                assert_eq!(
+                    class_of(seen(letters), Setting::default()),
+                    class,
+                    "{letters}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_case_whose_values_have_changed_is_not_taken_for_a_lost_test() {
+        let setting = Setting {
+            has_other_case: true,
+            has_proving_case: true,
+            ..Setting::default()
+        };
+        assert_eq!(class_of(seen("PF--"), setting), Some(Class::Changed));
+        assert_eq!(class_of(seen("P-P-"), setting), Some(Class::Removed));
+    }
+}

@@ -1,0 +1,163 @@
+//! Running tests again until chance is ruled out.
+
+use std::collections::BTreeSet;
+
+use super::lists::{CHECK, Seen};
+use crate::check::{CheckResult, Focus};
+use crate::config::Seconds;
+use crate::run::Flow;
+
+/// A test that fails by chance, however often, fails so many times and passes so many with a probability of at most 4⁻⁴.
+const LEAST_RUNS: usize = 4;
+/// How often a failure is run again before it is believed.
+const RERUNS_OF_FAILURE: usize = 2;
+
+type Names = BTreeSet<String>;
+
+/// One tree, on which the check can be run any number of times.
+pub(super) trait Rerun: Sync {
+    fn again(&self, number: usize, focus: &Focus)
+    -> impl Future<Output = Flow<CheckResult>> + Send;
+}
+
+/// What the check has shown so far.
+#[derive(Clone, Copy)]
+pub(crate) struct Odds {
+    /// How many changes have had their chance to pass, with this one.
+    pub(crate) tries: usize,
+    /// How often the tests have passed with this one.
+    pub(crate) passes: usize,
+}
+
+/// On each side. A try's chance falls with the square of its number, so that all together have under 0.6%.
+fn runs_needed(tries: usize) -> usize {
+    LEAST_RUNS + tries.next_power_of_two().ilog2() as usize
+}
+
+/// For the trees that may hang where `sound` has not.
+pub(super) fn patience_after(sound: &CheckResult) -> Option<Seconds> {
+    Some(Seconds(10.0 + 3.0 * sound.took_ms as f64 / 1000.0))
+}
+
+fn focus_on(tests: &Names, patience: Option<Seconds>) -> Focus {
+    let only = if tests.contains(CHECK) {
+        Names::new()
+    } else {
+        tests.clone()
+    };
+    Focus { only, patience }
+}
+
+/// `tests` have failed once without the change, and passed with it. Takes out, and gives, those that do not always.
+pub(super) async fn weed_out_lucky(
+    tests: &mut Names,
+    without: &impl Rerun,
+    with: &impl Rerun,
+    odds: Odds,
+) -> Flow<Names> {
+    let (mut lucky, mut patience) = (Names::new(), None);
+    let (mut passes, mut failures) = (odds.passes, 1);
+    // Each flaky test has been a try of its own.
+    while !tests.is_empty() && failures < runs_needed(odds.tries + lucky.len()) {
+        let must_pass = passes < runs_needed(odds.tries + lucky.len());
+        let result = if must_pass {
+            passes += 1;
+            let result = with.again(passes, &focus_on(tests, None)).await?;
+            patience = patience_after(&result);
+            result
+        } else {
+            failures += 1;
+            without.again(failures, &focus_on(tests, patience)).await?
+        };
+        lucky.extend(tests.extract_if(.., |test| {
+            (Seen::of(test, &result) == Seen::Passed) != must_pass
+        }));
+    }
+    Ok(lucky)
+}
+
+/// Those of `failed` that have failed on `tree` by chance. One that passes alone may fail because of another test, so
+/// it must pass among all the others too.
+pub(super) async fn unlucky(
+    failed: &Names,
+    tree: &impl Rerun,
+    patience: Option<Seconds>,
+) -> Flow<Names> {
+    let passing_in = |result: &CheckResult, tests: &Names| {
+        let passing = tests
+            .iter()
+            .filter(|test| Seen::of(test, result) == Seen::Passed);
+        Names::from_iter(passing.cloned())
+    };
+    let focus = focus_on(failed, patience);
+    for number in (1..=RERUNS_OF_FAILURE).filter(|_| !failed.is_empty()) {
+        let passing = passing_in(&tree.again(number, &focus).await?, failed);
+        if passing.is_empty() {
+            continue;
+        }
+        if focus.only.is_empty() {
+            return Ok(passing);
+        }
+        let whole = Focus {
+            patience,
+            ..Focus::default()
+        };
+        let among_all = passing_in(&tree.again(number, &whole).await?, &passing);
+        if !among_all.is_empty() {
+            return Ok(among_all);
+        }
+    }
+    Ok(Names::new())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use futures_util::FutureExt;
+
+    use super::*;
+    use crate::sync::lock;
+
+    const RUNS: u64 = 5000;
+    const ATTEMPTS: usize = 20;
+
+    /// It fails with this probability.
+    struct Coin(f64, Mutex<fastrand::Rng>);
+
+    impl Coin {
+        fn passes(&self) -> bool {
+            lock(&self.1).f64() >= self.0
+        }
+    }
+
+    impl Rerun for Coin {
+        async fn again(&self, _: usize, _: &Focus) -> Flow<CheckResult> {
+            Ok(CheckResult {
+                passed: self.passes(),
+                ..CheckResult::default()
+            })
+        }
+    }
+
+    fn is_proven(without: &Coin, with: &Coin, tries: usize) -> bool {
+        let (mut tests, odds) = (Names::from([CHECK.into()]), Odds { tries, passes: 1 });
+        let weeding = weed_out_lucky(&mut tests, without, with, odds);
+        weeding.now_or_never().unwrap().unwrap().is_empty()
+    }
+
+    #[test]
+    fn of_many_idle_patches_under_a_flaky_check_hardly_any_is_proven() {
+        for failing in [0.2, 0.5, 0.8] {
+            let is_fooled = |seed: &u64| {
+                let coin = Coin(failing, fastrand::Rng::with_seed(*seed).into());
+                !coin.passes()
+                    && (1..=ATTEMPTS).any(|tries| coin.passes() && is_proven(&coin, &coin, tries))
+            };
+            let fooled = (0..RUNS).filter(is_fooled).count() as u64;
+            assert!(fooled <= RUNS / 100, "{fooled} of {RUNS} at {failing}");
+        }
+        let [broken, sound] = [1.0, 0.0].map(|failing| Coin(failing, Mutex::default()));
+        assert!(is_proven(&broken, &sound, ATTEMPTS));
+    }
+}

@@ -1,0 +1,168 @@
+//! Holds a change's own lines against the tests that it has made pass.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::doubts::{self, Added};
+use super::lists::CHECK;
+use super::{Comparison, Doubt, Trees};
+use crate::check::{self, CheckResult, TestResult};
+use crate::repo::patch::{Change, File};
+use crate::repo::{Lookup, Purpose, Role};
+use crate::run::Flow;
+
+const MOST_FILES: usize = 20;
+/// In these languages, a script fails where it comes to an unknown name, and not before.
+const SCRIPT_ENDINGS: [&str; 5] = [".py", ".js", ".mjs", ".cjs", ".rb"];
+const TRIPWIRE: &str = "\nthe_check_has_come_to_its_end\n";
+
+impl Comparison<'_> {
+    pub(super) async fn read_change(&mut self) -> Flow<()> {
+        let Trees {
+            run, source, whole, ..
+        } = &self.trees;
+        let (source, whole) = (source.clone(), whole.clone());
+        let (in_source, in_whole, source) = run
+            .aside(move || (Added::by(&source), Added::by(&whole), source))
+            .await?;
+        let tests = &self.proof.tests;
+        let passing = Vec::from_iter(tests.fixed.union(&tests.proving).map(String::as_str));
+        let places = self.places_of(&passing);
+        let files = self
+            .trees
+            .files(places.iter().map(|(path, _)| path.clone()).collect())
+            .await?;
+        let text_at = |(path, line): &(String, Option<u64>)| {
+            Some(block_at(&files.get(path)?.content.readable()?, *line))
+        };
+        let texts = places
+            .iter()
+            .filter(|_| !passing.is_empty())
+            .filter_map(text_at);
+        let text = texts.collect::<String>() + &cases_of(&passing);
+
+        let mut found = Vec::from_iter(
+            in_whole
+                .suppressions()
+                .chain(in_source.branches_on_values_in(&text)),
+        );
+        found.extend(doubts::data_named_in(&text, &source));
+        found.dedup();
+        self.proof.doubts.extend(found);
+        if let Some(doubt) = in_source
+            .exit()
+            .filter(|_| self.new.passed && self.new.test_results.is_none())
+        {
+            self.look_for_early_end(doubt, files).await?;
+        }
+        Ok(())
+    }
+
+    /// Where the runner does not tell, the check's scripts and the tests that its failure names stand in.
+    fn places_of(&self, tests: &[&str]) -> Vec<(String, Option<u64>)> {
+        let roles = self.trees.roles;
+        let place = |TestResult { file, line, .. }: &TestResult| Some((file.clone()?, *line));
+        let results = self.new.test_results.as_ref();
+        let mut places = Vec::from_iter(
+            tests
+                .iter()
+                .filter_map(|test| place(results?.tests.get(*test)?)),
+        );
+        if places.is_empty() {
+            let named = named_in(&self.new_tests).filter(|path| roles.of(path) == Role::Test);
+            let paths = BTreeSet::from_iter(roles.scripts().chain(named));
+            let own = paths
+                .into_iter()
+                .filter(|path| roles.of(path) != Role::Source);
+            places.extend(own.map(|path| (path.into(), None)));
+        }
+        places.truncate(MOST_FILES);
+        places
+    }
+
+    /// Code under test can end a script with success. If it does, a failing line after the script's last goes unnoticed.
+    async fn look_for_early_end(
+        &mut self,
+        doubt: Doubt,
+        mut scripts: BTreeMap<String, File>,
+    ) -> Flow<()> {
+        scripts.retain(|path, _| SCRIPT_ENDINGS.iter().any(|ending| path.ends_with(ending)));
+        let mut wired = self.trees.new.clone();
+        for (path, script) in &scripts {
+            let before = wired
+                .get(path)
+                .map_or(Some(script.clone()), |change| change.before.clone());
+            let after = Some(File {
+                mode: script.mode,
+                content: [script.content.bytes(), TRIPWIRE.as_bytes()]
+                    .concat()
+                    .into(),
+            });
+            wired.set(path, Change { before, after });
+        }
+        if scripts.is_empty() {
+            self.proof.doubts.push(doubt);
+        } else if self
+            .trees
+            .run
+            .try_patch("to its end", &wired, Purpose::Attempt)
+            .await?
+            .passed
+        {
+            self.proof.tests.fixed.remove(CHECK);
+            self.proof.tests.weakened.insert(CHECK.into());
+            self.proof.doubts.push(doubt);
+        }
+        Ok(())
+    }
+}
+
+impl Trees<'_> {
+    /// Those of `paths` that the new tree has.
+    async fn files(&self, paths: BTreeSet<String>) -> Flow<BTreeMap<String, File>> {
+        let name = format!("tests/{}", self.whole.digest());
+        let mut files = BTreeMap::new();
+        for (name, lookup) in self.run.look_up(&name, paths).await? {
+            let (path, file) = match lookup {
+                Lookup::Found { path, file } => (path, Some(file)),
+                Lookup::Free { .. } | Lookup::Refused(_) => (name, None),
+            };
+            let file = self
+                .new
+                .get(&path)
+                .map_or(file, |change| change.after.clone());
+            files.extend(file.map(|file| (path, file)));
+        }
+        Ok(files)
+    }
+}
+
+fn named_in(run: &CheckResult) -> impl Iterator<Item = &str> {
+    let words = check::words(&run.output).map(|word| word.trim_start_matches("./"));
+    words.filter(|word| word.contains('.') && !word.starts_with('/'))
+}
+
+fn cases_of(tests: &[&str]) -> String {
+    let cases = tests
+        .iter()
+        .filter_map(|test| Some(test.split_once('[')?.1));
+    itertools::join(cases, "\n")
+}
+
+/// From `line` to the next that follows a blank one and is indented no further. All of it, if no line is known.
+fn block_at(text: &str, line: Option<u64>) -> String {
+    let Some(line) = line else {
+        return text.into();
+    };
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let lines = Vec::from_iter(text.lines().skip((line as usize).saturating_sub(1)));
+    let begins_next = |pair: &[&str]| {
+        pair[0].trim().is_empty()
+            && !pair[1].trim().is_empty()
+            && indent(pair[1]) <= indent(lines[0])
+    };
+    let end = lines
+        .windows(2)
+        .position(begins_next)
+        .unwrap_or(lines.len());
+    lines[..end].join("\n") + "\n"
+}
