@@ -27,6 +27,8 @@ impl Answer<'_> {
         let input = format!("{}\n", self.text.trim_end_matches('\n'));
         let confined = || self.confined(check, sandbox);
         let (mut result, done) = confined().run(&input, check.timeout).await?;
+        // Only what reads a tree can page through it.
+        result.long_output = None;
         let suspect = match result.passed {
             true => Refusal::harmful(&result.refusals, &[]),
             false => result.refusal_behind_failure(),
@@ -64,6 +66,7 @@ impl Answer<'_> {
             sandbox: sandbox.clone(),
             ground: Ground::Project(project.unwrap_or(&folder).into()),
             files: [problem].into_iter().chain(row).collect(),
+            tests: None,
         }
     }
 }

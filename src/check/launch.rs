@@ -4,18 +4,17 @@ use std::io;
 
 use tokio::process::Command;
 
-use super::CheckResult;
+use super::runners::Listener;
 use super::sandbox::{Ground, Sandbox, Watch};
 use super::temporary::Temporary;
+use super::{CheckResult, TestResults, excerpt};
 use crate::config::Seconds;
 use crate::process::{self, Ending, Finished, Keep, Started};
 use crate::sync::blocking;
-use crate::{Error, Result, files, queue_time, secrets, text};
+use crate::{Error, Result, files, queue_time, secrets};
 
-/// Of each stream, to count the tests and to find a score in.
+/// Of each stream.
 const READ: Keep = Keep::Ends(1 << 20, 1 << 20);
-/// Of each stream, half from each end. A compiler's first error is at the start, and a test run's summary at the end.
-const SHOWN_CHARS: usize = 6000;
 
 /// A check or a score, which runs a model's code.
 pub(super) struct Confined {
@@ -24,23 +23,35 @@ pub(super) struct Confined {
     pub(super) ground: Ground,
     /// Each variable names a file with this content.
     pub(super) files: Vec<(&'static str, String)>,
+    /// For a tree's check.
+    pub(super) tests: Option<Listener>,
 }
 
 impl Confined {
     pub(super) async fn run(self, input: &str, limit: Seconds) -> Result<(CheckResult, Finished)> {
-        let (started, watch, temporary) = blocking(move || self.start()).await?;
-        let (mut result, done) = finish(started, input, limit).await?;
-        if let Some(watch) = &watch {
-            result.refusals = watch.refusals(&done, result.passed);
-        }
+        let (started, watch, temporary, tests) = blocking(move || self.start()).await?;
+        let mut stalled_for = None;
+        let stall = async {
+            stalled_for = Some(match &tests {
+                Some(tests) => tests.stall(&temporary).await,
+                None => std::future::pending().await,
+            });
+        };
+        let running = started.finish_unless(stall, input.as_bytes(), limit.duration(), READ);
+        let done = queue_time::served(running).await.map_err(no_shell)?;
         blocking(move || {
+            let tests = tests.map_or(Ok(None), |tests| tests.results(&temporary, done.ending));
+            let mut result = result_of(&done, stalled_for.unwrap_or(limit), tests);
+            if let Some(watch) = &watch {
+                result.refusals = watch.refusals(&done, result.passed);
+            }
             drop((temporary, watch));
             Ok((result, done))
         })
         .await
     }
 
-    fn start(mut self) -> Result<(Started, Option<Watch>, Temporary)> {
+    fn start(mut self) -> Result<(Started, Option<Watch>, Temporary, Option<Listener>)> {
         self.sandbox.ensure_usable()?;
         let unwritable = |error| files::unwritable(&std::env::temp_dir(), error);
         let temporary = Temporary::new().map_err(unwritable)?;
@@ -48,9 +59,12 @@ impl Confined {
             let path = temporary.provide(variable, content).map_err(unwritable)?;
             self.command.env(variable, path);
         }
+        if let Some(tests) = &mut self.tests {
+            (tests.prepare(&mut self.command, &temporary)).map_err(unwritable)?;
+        }
         let started = (self.sandbox).start(self.command, &self.ground, &temporary.folder);
         let (started, watch) = started.map_err(no_shell)?;
-        Ok((started, watch, temporary))
+        Ok((started, watch, temporary, self.tests))
     }
 }
 
@@ -60,26 +74,35 @@ pub(super) async fn unconfined(
     input: &str,
     limit: Seconds,
 ) -> Result<(CheckResult, Finished)> {
-    finish(process::start(command).map_err(no_shell)?, input, limit).await
+    let running = process::run(command, input.as_bytes(), limit.duration(), READ);
+    let done = queue_time::served(running).await.map_err(no_shell)?;
+    blocking(move || Ok((result_of(&done, limit, Ok(None)), done))).await
 }
 
-async fn finish(started: Started, input: &str, limit: Seconds) -> Result<(CheckResult, Finished)> {
-    let running = started.finish(input.as_bytes(), limit.duration(), READ);
-    let done = queue_time::served(running).await.map_err(no_shell)?;
+/// This blocks.
+fn result_of(
+    done: &Finished,
+    limit: Seconds,
+    tests: Result<Option<TestResults>, String>,
+) -> CheckResult {
     tracing::debug!(ending = ?done.ending, "check");
-    let shown = |plain: String| {
-        text::clip_middle(&secrets::scrub_files_from(&plain), SHOWN_CHARS).into_owned()
-    };
-    let (output, done) = blocking(move || Ok((done.printed_as(shown), done))).await?;
-    let result = CheckResult {
-        passed: done.ending == Ending::Exited(0),
+    let streams = done
+        .streams()
+        .map(|plain| secrets::scrub_files_from(&plain));
+    let passed = done.ending == Ending::Exited(0);
+    let (fault, test_results) = (tests.as_ref().err().cloned(), tests.ok().flatten());
+    let output = excerpt::of(&streams, passed, test_results.as_ref());
+    CheckResult {
+        passed,
         was_silent: output.is_empty(),
         is_cut: done.stdout.is_cut() || done.stderr.is_cut(),
         timed_out_after: (done.ending == Ending::TimedOut).then_some(limit),
+        long_output: Some(process::joined(streams)).filter(|whole| *whole != output),
         output,
+        test_results,
+        unread_results: fault,
         ..CheckResult::default()
-    };
-    Ok((result, done))
+    }
 }
 
 fn no_shell(error: io::Error) -> Error {

@@ -1,8 +1,10 @@
 //! The one way to run a command of the user's: a check, a score or a worker, on an answer or on a tree.
 
 mod answer;
+mod excerpt;
 mod launch;
 mod result;
+mod runners;
 mod sandbox;
 mod score;
 mod temporary;
@@ -31,6 +33,9 @@ pub(crate) struct Check {
     #[serde(with = "crate::stored::path")]
     pub(crate) folder: PathBuf,
     pub(crate) timeout: Seconds,
+    /// The JUnit file that it writes, or a folder of them, from its working folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) report: Option<String>,
     /// The run began with another command.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) is_replacement: bool,
@@ -148,7 +153,12 @@ impl Job<'_> {
         };
         let may_end_otherwise =
             !earlier.refusals.is_empty() && earlier.permissions != *sandbox.permissions();
-        is_same && !may_end_otherwise && earlier.timed_out_after.is_none_or(|then| then == limit)
+        let patience = match self {
+            Self::CheckPatch(.., focus) => focus.patience,
+            _ => None,
+        };
+        let is_still_limit = |then| then == limit || Some(then) == patience;
+        is_same && !may_end_otherwise && earlier.timed_out_after.is_none_or(is_still_limit)
     }
 
     /// The fingerprint and the time limit.
@@ -161,10 +171,12 @@ impl Job<'_> {
             Self::ScorePatch(tree, ..) => (tree, tree.scorer()),
             Self::Work { tree, .. } => (tree, tree.worker()),
         };
-        (
-            text::short_digest(&[command, &tree.sources.fingerprint()]),
-            limit,
-        )
+        let sources = tree.sources.fingerprint();
+        let mut parts = vec![command, &sources];
+        if let Self::CheckPatch(..) = self {
+            parts.extend(tree.check.report.as_deref());
+        }
+        (text::short_digest(&parts), limit)
     }
 }
 

@@ -16,6 +16,9 @@ pub(crate) struct CheckResult {
     pub(crate) passed: bool,
     /// Both streams, and for a check how it ended if they do not say. Paths in a copy are given from its root.
     pub(crate) output: String,
+    /// All that was read, where `output` is only an excerpt.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) long_output: Option<String>,
     /// The command itself printed nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) was_silent: bool,
@@ -25,6 +28,9 @@ pub(crate) struct CheckResult {
     /// For a tree's check, if it has started a runner that tells them.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) test_results: Option<TestResults>,
+    /// Why there are none, where there should be.
+    #[serde(skip)]
+    pub(crate) unread_results: Option<String>,
     /// A tree's check's.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) took_ms: u64,
@@ -60,7 +66,13 @@ pub(crate) struct CheckResult {
 impl CheckResult {
     /// With nothing left out that could be read.
     pub(crate) fn whole_output(&self) -> &str {
-        &self.output
+        self.long_output.as_ref().unwrap_or(&self.output)
+    }
+
+    pub(super) fn edit_output(&mut self, edit: impl Fn(&str) -> String) {
+        for output in self.long_output.iter_mut().chain([&mut self.output]) {
+            *output = edit(output);
+        }
     }
 
     pub(crate) fn test_names(&self) -> impl Iterator<Item = &str> {
@@ -102,7 +114,7 @@ impl CheckResult {
             _ => Some("The check was killed.".into()),
         };
         for note in refusal.iter().chain(&ending) {
-            self.output = format!("{}\n{note}", self.output).trim().into();
+            self.edit_output(|output| format!("{output}\n{note}").trim().into());
         }
         self
     }

@@ -22,6 +22,11 @@ impl Temporary {
         fs::create_dir(&temporary.folder).map(|()| temporary)
     }
 
+    /// Where the files are that the command may read and not change.
+    pub(super) fn provided(&self) -> &Path {
+        &self.scratch.folder
+    }
+
     /// A file that the command may read and not change.
     pub(super) fn provide(&self, name: &str, content: &str) -> io::Result<PathBuf> {
         let path = self.scratch.folder.join(name);

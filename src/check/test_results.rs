@@ -67,7 +67,34 @@ impl TestResults {
 
     /// The name of the test of which `name` is a case.
     pub(crate) fn without_case(name: &str) -> &str {
-        let case = name.find('[').filter(|_| name.ends_with(']'));
-        case.map_or(name, |start| &name[..start])
+        // A file's name may have brackets too.
+        let title = name.find("::").unwrap_or_default();
+        let case = name[title..].find('[').filter(|_| name.ends_with(']'));
+        case.map_or(name, |start| &name[..title + start])
+    }
+
+    pub(super) fn add(&mut self, name: String, result: TestResult) {
+        keep_gravest(&mut self.tests, name, result);
+    }
+
+    pub(super) fn add_unloaded(&mut self, name: String, result: TestResult) {
+        keep_gravest(&mut self.unloaded, name, result);
+    }
+
+    /// Puts each name, file and message through `edit`, always in the same order.
+    pub(super) fn edit_texts(&mut self, mut edit: impl FnMut(&str) -> String) {
+        for results in [&mut self.unloaded, &mut self.tests] {
+            for (name, mut result) in std::mem::take(results) {
+                result.file = result.file.as_deref().map(&mut edit);
+                result.message = edit(&result.message);
+                keep_gravest(results, edit(&name), result);
+            }
+        }
+    }
+}
+
+fn keep_gravest(results: &mut BTreeMap<String, TestResult>, name: String, result: TestResult) {
+    if (results.get(&name)).is_none_or(|known| known.status < result.status) {
+        results.insert(name, result);
     }
 }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use tokio::process::Command;
+
 use super::launch::{self, Confined};
+use super::runners::{Hooks, Listener, Report};
 use super::sandbox::Ground;
 use super::{Check, CheckResult, Focus, Quantity, Sandbox, score, words};
 use crate::config::Seconds;
@@ -36,12 +39,20 @@ impl Tree<'_> {
         &self,
         patch: &Patch,
         purpose: Purpose,
-        _focus: &Focus,
+        focus: &Focus,
         sandbox: &Sandbox,
     ) -> Result<CheckResult> {
-        let (command, timeout) = (&self.check.command, self.check.timeout);
         let lease = self.workspace.lease(patch, Some(purpose)).await?;
-        let (mut result, done) = self.confined(&lease, command, timeout, sandbox).await?;
+        let line = &self.check.command;
+        let (command, tests) = match self.report_in(&lease) {
+            Some(report) => (lease.shell(line), Listener::Report(report)),
+            None => (
+                lease.shell(&Hooks::kept_in(line)),
+                Listener::Hooks(Hooks::new(self.workspace, &lease, focus)),
+            ),
+        };
+        let running = self.confined(&lease, command, Some(tests), self.check.timeout, sandbox);
+        let (mut result, done) = running.await?;
         result.wrote = lease.end_check(patch, purpose).await?;
         result.took_ms = done.took.as_millis() as u64;
         match purpose {
@@ -50,6 +61,11 @@ impl Tree<'_> {
             Purpose::Confirmation => result.patch = patch.clone(),
         }
         Ok(result.with_ending(done.ending))
+    }
+
+    fn report_in(&self, lease: &Lease) -> Option<Report> {
+        let (given, config) = (self.check.report.as_ref()?, &self.workspace.config);
+        Some(Report::new(given, config, lease.root()))
     }
 
     fn vet_baseline(&self, result: &CheckResult, done: &Finished) -> Result<()> {
@@ -77,6 +93,9 @@ impl Tree<'_> {
             self.workspace.warn(&format!(
                 "the check names {path}, which lies beside your project and is not in its copy; if it needs that, use --in-place"
             ));
+        }
+        if let Some(cause) = &result.unread_results {
+            (self.workspace).warn(&format!("there are no results for single tests: {cause}"));
         }
         if result.timed_out_after.is_some() {
             self.workspace.warn("the check ran out of time before any change; if it is only slow, raise its time limit");
@@ -113,21 +132,26 @@ impl Tree<'_> {
     async fn confined(
         &self,
         lease: &Lease,
-        line: &str,
+        command: Command,
+        tests: Option<Listener>,
         limit: Seconds,
         sandbox: &Sandbox,
     ) -> Result<(CheckResult, Finished)> {
         let confined = Confined {
-            command: lease.shell(line),
+            command,
             sandbox: sandbox.clone(),
             ground: Ground::Copy {
                 root: lease.root().into(),
                 original: self.workspace.config.root.clone(),
             },
             files: Vec::new(),
+            tests,
         };
         let (mut result, done) = confined.run("", limit).await?;
-        result.output = lease.with_relative_paths(&result.output);
+        result.edit_output(|output| lease.with_relative_paths(output));
+        if let Some(results) = &mut result.test_results {
+            results.edit_texts(|text| lease.with_relative_paths(text));
+        }
         Ok((result, done))
     }
 
@@ -150,7 +174,8 @@ impl Tree<'_> {
             }
         };
         let (command, limit) = self.scorer();
-        let (mut result, done) = self.confined(&lease, command, limit, sandbox).await?;
+        let (mut result, done) =
+            (self.confined(&lease, lease.shell(command), None, limit, sandbox)).await?;
         lease.end();
         if patch.is_empty() {
             self.vet_refusals(command, &result)?;
@@ -162,6 +187,7 @@ impl Tree<'_> {
         };
         // There are many readings, and only a failure's output is of use.
         let output = std::mem::take(&mut result.output);
+        result.long_output = None;
         result.fault = result
             .score
             .is_none()
@@ -189,7 +215,12 @@ impl Tree<'_> {
         let (mut result, done) =
             launch::unconfined(command, &format!("{task}\n\n{notices}"), limit).await?;
         result.output = lease.with_relative_paths(&result.output);
-        let patch = lease.into_patch().await?;
+        result.long_output = None;
+        let report = self.report_in(&lease);
+        let patch = (lease.into_patch().await?).map(|(patch, reverted)| match &report {
+            Some(report) => (report.left_out_of(patch), reverted),
+            None => (patch, reverted),
+        });
         let has_failed = !result.passed && patch.as_ref().is_ok_and(|(patch, _)| patch == parent);
         if has_failed && done.ending.is_missing_program() {
             return Err(Error::setup(

@@ -117,7 +117,8 @@ pub(super) fn check_of_tree(heading: &'static str) -> Vec<Arg> {
         }
         false => flag,
     };
-    check(heading).into_iter().map(reworded).collect()
+    let flags = check(heading).into_iter().map(reworded);
+    flags.chain(shared(&["report"], heading)).collect()
 }
 
 /// For every command that may run a check.

@@ -73,7 +73,11 @@ impl Engine {
             None if self.policy.may_name_commands => given,
             None => return Err(self.unknown_check(given)),
         };
-        Ok(Some(self.check_of(command.clone(), options)))
+        let named_report = self.settings.reports.get(&given.to_lowercase());
+        Ok(Some(Check {
+            report: options.report.as_ref().or(named_report).cloned(),
+            ..self.check_of(command.clone(), options)
+        }))
     }
 
     pub(super) fn check_of(&self, command: String, options: &Options) -> Check {
@@ -82,6 +86,7 @@ impl Engine {
             command,
             folder: self.config.places.working.clone(),
             timeout: options.check_timeout.unwrap_or(self.settings.check_timeout),
+            report: None,
             is_replacement: false,
             row: None,
             is_parallel: false,

@@ -274,10 +274,13 @@ impl Engine {
         let before = (check.clone(), spec.permissions.clone());
         spec.permissions.widen(&self.permitted);
         if let Some(given) = given {
-            check.is_replacement |= given.command != check.command;
+            let is_same = given.command == check.command;
+            check.is_replacement |= !is_same;
             check.command = given.command;
             check.folder = given.folder;
+            check.report = given.report.or(check.report.take().filter(|_| is_same));
         }
+        check.report = options.report.clone().or(check.report.take());
         check.timeout = options.check_timeout.unwrap_or(check.timeout);
         Ok((check.clone(), spec.permissions.clone()) != before)
     }

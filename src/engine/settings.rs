@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     pub(super) budget: Budget,
     /// Commands by their names.
     pub(crate) checks: BTreeMap<String, String>,
+    /// By the name of the check that writes it.
+    pub(super) reports: BTreeMap<String, String>,
     pub(super) check_timeout: Seconds,
     pub(crate) streaming: Streaming,
 }
@@ -58,6 +60,7 @@ impl Settings {
             strategies,
             budget: config.section("budget")?,
             checks,
+            reports: config.section("reports")?,
             check_timeout: config.section::<Check>("check")?.timeout,
             streaming: config.section("mcp")?,
         })
@@ -146,6 +149,12 @@ fn check_keys() -> Vec<Key> {
             "A check command with a name, for --check and for MCP",
         )
         .example("./run-tests.sh"),
+        Key::new(
+            "reports.*",
+            Kind::Text,
+            "The JUnit file that the check of that name writes",
+        )
+        .example("build/junit.xml"),
         Key::new("check.timeout", Kind::Duration, "Time limit of one check")
             .default(120)
             .access(Access::WithinUsersCap),

@@ -280,6 +280,7 @@ impl Plan {
             command: step.check.clone()?,
             folder,
             timeout,
+            report: None,
             is_replacement: false,
             row: None,
             is_parallel: false,

@@ -53,19 +53,20 @@ pub(crate) struct Finished {
 impl Finished {
     /// Both streams, without colours.
     pub(crate) fn printed(&self) -> String {
-        self.printed_as(|plain| plain)
+        joined(self.streams())
     }
 
-    /// The same, with each stream put through `shape`.
-    pub(crate) fn printed_as(&self, shape: impl Fn(String) -> String) -> String {
-        let [stdout, stderr] = [&self.stdout, &self.stderr].map(|stream| {
-            // Colour codes inside a key, as grep leaves them, would have hidden it from the first scrubbing.
-            shape(crate::secrets::scrub(&console::strip_ansi_codes(
-                &stream.text(),
-            )))
-        });
-        format!("{}\n{stderr}", stdout.trim_end()).trim().into()
+    /// Stdout and stderr, without colours.
+    pub(crate) fn streams(&self) -> [String; 2] {
+        // Colour codes inside a key, as grep leaves them, would have hidden it from the first scrubbing.
+        [&self.stdout, &self.stderr]
+            .map(|stream| crate::secrets::scrub(&console::strip_ansi_codes(&stream.text())))
     }
+}
+
+pub(crate) fn joined([stdout, stderr]: [impl AsRef<str>; 2]) -> String {
+    let (stdout, stderr) = (stdout.as_ref().trim_end(), stderr.as_ref());
+    format!("{stdout}\n{stderr}").trim().into()
 }
 
 /// Sets a variable that the programs which rtk runs do not inherit.
@@ -115,6 +116,18 @@ impl Started {
         limit: Duration,
         keep: Keep,
     ) -> io::Result<Finished> {
+        let never = std::future::pending();
+        self.finish_unless(never, input, limit, keep).await
+    }
+
+    /// When `stall` comes, that is as if the time were up.
+    pub(crate) async fn finish_unless(
+        self,
+        stall: impl Future<Output = ()>,
+        input: &[u8],
+        limit: Duration,
+        keep: Keep,
+    ) -> io::Result<Finished> {
         let Self { mut tree, began } = self;
         let (stdin, out_pipe, err_pipe) = tree.take_pipes();
         let mut stdout = Captured::default();
@@ -140,15 +153,19 @@ impl Started {
                     () = &mut pipes => tree.wait().await,
                 }
             };
-            let status = tokio::time::timeout(limit, exit).await;
+            let status = tokio::select! {
+                biased;
+                status = tokio::time::timeout(limit, exit) => status.ok(),
+                () = stall => None,
+            };
             // Background children would hold the pipes open.
             drop(tree);
             let _ = tokio::time::timeout(LAST_OUTPUT_PATIENCE, pipes).await;
             status
         };
         let ending = match status {
-            Err(_) => Ending::TimedOut,
-            Ok(status) => status?.code().map_or(Ending::Killed, Ending::Exited),
+            None => Ending::TimedOut,
+            Some(status) => status?.code().map_or(Ending::Killed, Ending::Exited),
         };
         Ok(Finished {
             ending,

@@ -17,6 +17,14 @@ pub(crate) struct Scratch {
     _lock: File,
 }
 
+impl super::Workspace {
+    /// The folder that holds the copies, which a check may read. There is none in place.
+    pub(crate) fn folder_of_copies(&self) -> Option<PathBuf> {
+        let opened = self.opened().ok().filter(|_| !self.config.in_place)?;
+        Some(opened.scratch.folder.clone())
+    }
+}
+
 impl Scratch {
     /// A new one in the temporary folder. Those that killed runs have left there are removed first.
     pub(crate) fn temporary() -> io::Result<Self> {

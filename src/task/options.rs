@@ -35,6 +35,8 @@ parameters! {
         check: Option<String> = None, Kind::Text, mcp: Named, value_name: Some("COMMAND");
         /// Time limit of one check
         check_timeout: Option<Seconds> = None, Kind::Duration, mcp: Unlisted;
+        /// The JUnit file that the check writes, or a folder of them
+        report: Option<String> = None, Kind::Text, mcp: Withheld, value_name: Some("FILE");
         /// End with pass or fail, and findings
         verdict: bool = false, Kind::Switch, mcp: DescribedAs("Add pass or fail");
         /// The least severity of finding that fails the verdict

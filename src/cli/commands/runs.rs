@@ -46,7 +46,7 @@ enum Action {
     /// Go on with a stopped run; what it has paid for costs nothing
     #[command(
         after_help = examples(&["rtk runs resume last --max-calls 50"]),
-        args = [flags::shared(&flags::MODEL, "Model"), flags::shared(&["split"], "Model"), flags::check("Evidence"), flags::shared(&Options::BUDGET, "Budget")].concat()
+        args = [flags::shared(&flags::MODEL, "Model"), flags::shared(&["split"], "Model"), flags::check("Evidence"), flags::shared(&["report"], "Evidence"), flags::shared(&Options::BUDGET, "Budget")].concat()
     )]
     Resume {
         /// An id, a unique start of one, or `last`

@@ -140,6 +140,7 @@ fn request_for_edits() -> Request {
         command: "echo code.txt is wrong; false".into(),
         folder: root,
         timeout: Seconds(60.0),
+        report: None,
         is_replacement: false,
         row: None,
         is_parallel: false,

@@ -1,0 +1,110 @@
+//! What the hooks write as the tests run, a line of JSON at a time, so that a kill loses nothing.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use super::{MOST_BYTES, too_large};
+use crate::check::temporary::Temporary;
+use crate::check::{TestResult, TestResults, TestStatus};
+use crate::process::Ending;
+
+const POLL: Duration = Duration::from_millis(250);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Event {
+    #[serde(rename = "event")]
+    pub(super) kind: Kind,
+    #[serde(default)]
+    pub(super) name: String,
+    #[serde(flatten)]
+    pub(super) result: TestResult,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Kind {
+    /// A runner has.
+    Started,
+    /// Of a test.
+    Began,
+    Ended,
+    /// Of a file or a package.
+    Loading,
+    Loaded,
+    Unloaded,
+}
+
+pub(super) fn file_in(temporary: &Temporary) -> PathBuf {
+    temporary.folder.join(".test-events")
+}
+
+/// Comes when there have been events, and then none for so long.
+pub(super) async fn stall(file: &Path, patience: Duration) {
+    let (mut size, mut since) = (0, Instant::now());
+    while size == 0 || since.elapsed() < patience {
+        tokio::time::sleep(POLL).await;
+        let now = file.metadata().map_or(0, |found| found.len());
+        if now != size {
+            (size, since) = (now, Instant::now());
+        }
+    }
+}
+
+pub(super) fn read(path: &Path, ending: Ending) -> Result<Option<TestResults>, String> {
+    match path.symlink_metadata() {
+        Ok(found) if found.len() > MOST_BYTES => Err(too_large("they come to")),
+        Ok(found) if found.is_file() => {
+            let file = File::open(path).map_err(|error| error.to_string())?;
+            let lines = BufReader::new(file.take(MOST_BYTES)).split(b'\n');
+            // A kill may cut the last line short.
+            let events =
+                (lines.map_while(Result::ok)).filter_map(|line| serde_json::from_slice(&line).ok());
+            Ok(results_of(events, ending))
+        }
+        _ => Ok(None),
+    }
+}
+
+fn results_of(events: impl Iterator<Item = Event>, ending: Ending) -> Option<TestResults> {
+    let mut events = events.peekable();
+    events.peek()?;
+    let mut results = TestResults::default();
+    let (mut running, mut loading) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    for Event { kind, name, result } in events {
+        match kind {
+            Kind::Started => {}
+            Kind::Began => running.entry(name).or_default().push(result),
+            Kind::Ended => {
+                running.get_mut(&name).and_then(Vec::pop);
+                results.add(name, result);
+            }
+            Kind::Loading => drop(loading.insert(name, result)),
+            Kind::Loaded => drop(loading.remove(&name)),
+            Kind::Unloaded => results.add_unloaded(name, result),
+        }
+    }
+    let cause = match ending {
+        Ending::TimedOut => "the check was stopped for taking too long",
+        _ => "its process crashed or exited",
+    };
+    let unended = |what: &str, begun| TestResult {
+        status: TestStatus::Failed,
+        message: format!("{what} began and never ended: {cause}."),
+        ..begun
+    };
+    for (name, mut begun) in running {
+        if let Some(begun) = begun.pop() {
+            results.add(name, unended("The test", begun));
+        }
+    }
+    for (name, begun) in loading {
+        results.add_unloaded(name, unended("Loading it", begun));
+    }
+    Some(results)
+}

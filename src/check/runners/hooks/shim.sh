@@ -1,0 +1,33 @@
+#!/bin/sh
+# Stands in for a program, alone in a folder at the front of PATH, where a variable cannot be relied on to reach it.
+name=${0##*/} folder=${0%/*}
+hooks=${folder%/bin/*}
+
+# A version manager's own stand-in may search PATH again.
+rest=:$PATH:
+while case $rest in *":$folder:"*) true ;; *) false ;; esac do
+    rest=${rest%%":$folder:"*}:${rest#*":$folder:"}
+done
+rest=${rest#:}
+PATH=${rest%:}
+
+if [ -n "$REASONING_TESTS" ] && [ -z "$REASONING_TESTS_TAKEN" ]; then
+    case $name in
+    cargo | go)
+        exec "$REASONING_PROGRAM" --as-test-runner "$name" "$@"
+        ;;
+    node)
+        case $NODE_OPTIONS in
+        *"$hooks/node.cjs"*) ;;
+        *) export NODE_OPTIONS="--require \"$hooks/node.cjs\" $NODE_OPTIONS" ;;
+        esac
+        ;;
+    *)
+        case $PYTHONPATH: in
+        "$hooks/python:"*) ;;
+        *) export PYTHONPATH="$hooks/python${PYTHONPATH:+:$PYTHONPATH}" ;;
+        esac
+        ;;
+    esac
+fi
+exec "$name" "$@"
