@@ -11,6 +11,7 @@ use crate::{answer, text};
 
 const OPENING: &str = "<tool name=";
 const CLOSING: &str = "</tool>";
+const EDIT_OPENING: &str = "<<<<<<<";
 const TRAINED: (&str, &str) = ("<tool_call>", "</tool_call>");
 /// How other models' calls begin, when their server has not parsed them.
 const FOREIGN: [&str; 3] = ["<function=", "<|python_tag|>", "[TOOL_CALLS]"];
@@ -30,6 +31,10 @@ impl<'a> Split<'a> {
     pub(super) fn without_calls(text: &'a str) -> Self {
         let calls = Vec::new();
         Self { text, calls }
+    }
+
+    pub(super) fn holds_edit(&self) -> bool {
+        self.text.lines().any(|line| line.starts_with(EDIT_OPENING))
     }
 }
 
@@ -76,7 +81,7 @@ fn in_text<'a>(reply: &'a str, tools: &[ToolSpec]) -> Result<Split<'a>, String> 
     let code = answer::code_spans(said);
     let (mut text, mut calls, mut at, mut is_in_edit) = (reply, Vec::new(), 0, false);
     while let Some(line) = said[at..].split_inclusive('\n').next() {
-        is_in_edit = line.starts_with("<<<<<<<") || (is_in_edit && !line.starts_with(">>>>>>>"));
+        is_in_edit = line.starts_with(EDIT_OPENING) || (is_in_edit && !line.starts_with(">>>>>>>"));
         let Some(start) = call_start(line).filter(|_| !is_in_edit && !code.hold(at)) else {
             at += line.len();
             continue;

@@ -41,8 +41,12 @@ struct History {
     /// All that has followed the query.
     turns: Vec<Message>,
     replies: usize,
-    /// The calls of the question's own tool in the last reply, and the results of its other calls.
+    /// The calls of the question's own tool in the last reply.
     open_calls: Vec<ToolCall>,
+    /// Its other calls, which wait until they can see what it has done.
+    waiting_calls: Vec<ToolCall>,
+    /// What has been said to a reply with only such calls.
+    held_words: String,
     held_results: Vec<ToolResult>,
     /// What the model wrote before its calls, and how many results it had by then.
     remarks: Vec<(String, usize)>,
@@ -100,14 +104,41 @@ impl<'a, Q: Question> Conversation<'a, Q> {
     /// Answers the last reply. Where that called the question's own tool, this is what came of each call.
     pub(crate) fn say(&mut self, words: &str, is_error: bool) {
         let history = &mut self.history;
-        if history.open_calls.is_empty() {
-            return history.turns.push(Message::user(words));
+        match (
+            history.open_calls.is_empty(),
+            history.waiting_calls.is_empty(),
+        ) {
+            (true, true) => history.turns.push(Message::user(words)),
+            (true, false) => history.held_words = format!("({words})\n"),
+            (false, _) => {}
         }
         for call in history.open_calls.drain(..) {
             history.held_results.push(call.answered(words, is_error));
         }
-        let results = history.take_results();
-        history.turns.push(results);
+    }
+
+    /// Whether the last reply has also called tools, whose results it gets with the next turn.
+    pub(crate) fn has_waiting_calls(&self) -> bool {
+        !self.history.waiting_calls.is_empty()
+    }
+
+    async fn give_results(&mut self, tools: &mut Tools) -> Flow<()> {
+        let calls = std::mem::take(&mut self.history.waiting_calls);
+        let mut results = tools
+            .call_all(self.run, &self.name_of_reply(), &calls)
+            .await?;
+        let history = &mut self.history;
+        if let Some(first) = results.first_mut() {
+            first
+                .text
+                .insert_str(0, &std::mem::take(&mut history.held_words));
+        }
+        history.held_results.extend(results);
+        if !history.held_results.is_empty() {
+            let results = history.take_results();
+            history.turns.push(results);
+        }
+        Ok(())
     }
 
     pub(crate) fn take_remarks(&mut self) -> Vec<(String, usize)> {
@@ -116,6 +147,7 @@ impl<'a, Q: Question> Conversation<'a, Q> {
 
     /// The next reply that can be used. None if the model gives none, though it is told why.
     pub(crate) async fn reply(&mut self, tools: &mut Tools) -> Flow<Option<Q::Reply>> {
+        self.give_results(tools).await?;
         let mut before =
             (self.run.asks_unusable_again()).then(|| (self.history.clone(), tools.clone()));
         let mut must_be_new = false;
@@ -163,7 +195,9 @@ impl<'a, Q: Question> Conversation<'a, Q> {
                     if let Some(start) = tries.start.take_if(|_| value.is_some()) {
                         self.keep_if_replaced(&start, split.text);
                     }
-                    let is_idle = !self.take_turn(&reply, split, tools).await?;
+                    let is_idle = !self
+                        .take_turn(&reply, split, value.is_some(), tools)
+                        .await?;
                     if let Some(value) = value {
                         return Ok(Ok(value));
                     }
@@ -269,7 +303,8 @@ impl<'a, Q: Question> Conversation<'a, Q> {
         };
         let own_calls =
             Vec::from_iter(split.calls.iter().filter(|call| is_own::<Q>(call)).cloned());
-        if own_calls.is_empty() && !split.calls.is_empty() {
+        let edits_in_text = Q::TOOL.is_some() && split.holds_edit();
+        if own_calls.is_empty() && !split.calls.is_empty() && !edits_in_text {
             return Ok((split, None));
         }
         let text = whole_text(tries.start.as_deref(), split.text);
@@ -294,11 +329,12 @@ impl<'a, Q: Question> Conversation<'a, Q> {
         Ok((split, Some(self.question.read(&received)?)))
     }
 
-    /// Adds the model's turn, and makes its calls. True if any of them was new.
+    /// Adds the model's turn, and makes its calls unless it `is_taken` as the question's reply. True if any of them was new.
     async fn take_turn(
         &mut self,
         reply: &StoredReply,
         split: Split<'_>,
+        is_taken: bool,
         tools: &mut Tools,
     ) -> Flow<bool> {
         let Split { text, mut calls } = split;
@@ -329,6 +365,10 @@ impl<'a, Q: Question> Conversation<'a, Q> {
         }
         let (own, others): (Vec<_>, Vec<_>) = calls.into_iter().partition(is_own::<Q>);
         self.history.open_calls = own;
+        if is_taken {
+            self.history.waiting_calls = others;
+            return Ok(false);
+        }
         self.history.held_results = tools
             .call_all(self.run, &self.name_of_reply(), &others)
             .await?;

@@ -4,8 +4,9 @@ use serde_json::{Map, Value};
 
 use super::{Conversation, Question};
 use crate::model::message::{self, ToolSpec};
+use crate::repo::Patch;
 use crate::run::{Flow, Run};
-use crate::tool::{ToolCall, ToolId, ToolResult};
+use crate::tool::{ToolCall, ToolId, ToolResult, Workbench};
 
 const NO_CALLS_LEFT: &str = "a tool call was not made, since max_tool_calls allows no more";
 
@@ -15,6 +16,9 @@ pub(crate) struct Tools {
     offered: Vec<ToolId>,
     calls_left: usize,
     pub(crate) results: Vec<ToolResult>,
+    bench: Workbench,
+    /// So many of the first results are of files that have changed since.
+    outdated: usize,
 }
 
 impl Tools {
@@ -22,7 +26,18 @@ impl Tools {
         Self {
             offered: run.brief().tools.clone(),
             calls_left: allowance,
-            results: Vec::new(),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn at(self, bench: Workbench) -> Self {
+        Self { bench, ..self }
+    }
+
+    /// From now on, they see the tree with `patch`.
+    pub(crate) fn show(&mut self, patch: &Patch) {
+        if self.bench.patch != *patch {
+            (self.bench.patch, self.outdated) = (patch.clone(), self.results.len());
         }
     }
 
@@ -53,7 +68,7 @@ impl Tools {
         self.calls_left > 0 && !self.offered.is_empty()
     }
 
-    /// Gives what the model is told of each call. One that has been made before is not made again.
+    /// Gives what the model is told of each call. One that has been made on the same files is not made again.
     pub(super) async fn call_all(
         &mut self,
         run: &Run,
@@ -72,10 +87,10 @@ impl Tools {
             run.warn(NO_CALLS_LEFT);
         }
         self.calls_left -= fresh.len();
-        let scope = &run.within(name);
+        let (scope, bench) = (&run.within(name), &self.bench);
         let mut batch = Vec::new();
         for (call, number) in fresh.into_iter().zip(1..) {
-            batch.push(async move { scope.use_tool(&format!("tool/{number}"), call).await });
+            batch.push(async move { scope.use_tool(&format!("tool/{number}"), call, bench).await });
         }
         for result in run.all(batch).await {
             self.results.push(result?);
@@ -91,7 +106,9 @@ impl Tools {
     }
 
     fn result_of(&self, call: &ToolCall) -> Option<&ToolResult> {
-        self.results.iter().find(|result| result.call == *call)
+        self.results[self.outdated..]
+            .iter()
+            .find(|result| result.call == *call)
     }
 
     /// Every tool takes one text, so its name does not matter if it is the only one.

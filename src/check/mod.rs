@@ -3,6 +3,7 @@
 mod answer;
 mod excerpt;
 mod launch;
+mod models_command;
 mod result;
 mod runners;
 mod sandbox;
@@ -97,6 +98,8 @@ pub(crate) enum Job<'a> {
         task: &'a str,
         attempt: usize,
     },
+    /// With the sandbox of [`Tree::sandbox_for_model`].
+    ModelsCommand(Tree<'a>, &'a Patch, &'a str, Sandbox),
 }
 
 impl Job<'_> {
@@ -105,7 +108,9 @@ impl Job<'_> {
         let mut result = self.run_once(sandbox).await?;
         let said = result.fault.as_ref().unwrap_or(&result.output);
         let is_harmless = Refusal::harmful(&result.refusals, &[]).is_none();
-        let may_retry = !result.passed && is_harmless && !matches!(self, Self::Work { .. });
+        let may_retry = !result.passed
+            && is_harmless
+            && !matches!(self, Self::Work { .. } | Self::ModelsCommand(..));
         let is_in_copy = matches!(self, Self::CheckPatch(tree, ..) | Self::ScorePatch(tree, ..) if !tree.workspace.config.in_place);
         if may_retry && let Some(again) = sandbox.to_retry_after(said, is_in_copy) {
             let seen = result.refusals;
@@ -138,6 +143,9 @@ impl Job<'_> {
                 task,
                 attempt,
             } => tree.work(parent, task, *attempt).await,
+            Self::ModelsCommand(tree, patch, line, strict) => {
+                tree.run_for_model(patch, line, strict).await
+            }
         }
     }
 
@@ -170,6 +178,7 @@ impl Job<'_> {
             Self::CheckPatch(tree, ..) => (tree, (&*tree.check.command, tree.check.timeout)),
             Self::ScorePatch(tree, ..) => (tree, tree.scorer()),
             Self::Work { tree, .. } => (tree, tree.worker()),
+            Self::ModelsCommand(tree, _, line, _) => (tree, (*line, tree.check.timeout)),
         };
         let sources = tree.sources.fingerprint();
         let mut parts = vec![command, &sources];

@@ -87,6 +87,7 @@ impl Engine {
             check: spec.check.clone(),
             scorer: spec.scorer.clone(),
             sandbox: self.sandbox.widened(&spec.permissions),
+            may_name_commands: self.policy.may_name_commands,
             workspace: workspace.clone(),
             sources,
             listener: watch.listener,

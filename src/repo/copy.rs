@@ -11,7 +11,7 @@ use super::in_place::InPlace;
 use super::original::{Original, at, ensure_wanted};
 use super::patch::{Change, Mode, Patch};
 use super::relocate::Relocation;
-use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, history, ignored};
+use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, history, ignored, stripped};
 use crate::files::Stamp;
 use tokio_util::sync::CancellationToken;
 
@@ -38,6 +38,8 @@ pub(super) enum Use {
     Workers,
     /// One check, before which nothing has run.
     Confirmation,
+    /// One command of a model's. It has no history, and of what is ignored only what tools have made.
+    ModelsCommand,
 }
 
 /// File times move in ticks, and a write within the same tick would leave a stamp as it is.
@@ -85,12 +87,16 @@ impl WorkingCopy {
         copy.stamp_all(original)?;
         let folders = original.listing.folders.iter().map(PathBuf::as_path);
         for folder in folders.chain([Path::new("")]) {
-            if git::is_repository(&copy.roots.from.join(folder)) {
+            if used_for != Use::ModelsCommand && git::is_repository(&copy.roots.from.join(folder)) {
                 history::lend(&copy.roots, folder)?;
             }
         }
         let mut warnings = Vec::new();
         for path in &original.listing.ignored {
+            if used_for == Use::ModelsCommand {
+                stripped::bring_if_made_by_tool(&copy.roots, path, stop)?;
+                continue;
+            }
             let warning = copy.roots.bring_ignored(path, used_for, stop);
             warnings.extend(warning.map_err(|error| at(path, error))?);
         }

@@ -113,7 +113,7 @@ pub(crate) fn own_output_among<'a>(_: &Path, _: impl Iterator<Item = &'a PathBuf
 }
 
 /// Those that can be read.
-pub(super) fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     folder.read_dir().into_iter().flatten().flatten()
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Sources;
+use super::Patched;
 
 /// A project of so few bytes is shown whole.
 const SMALL_PROJECT_BYTES: u64 = 12_000;
@@ -39,12 +39,12 @@ pub(crate) struct Excerpt {
     pub(crate) text: String,
 }
 
-impl Sources {
+impl Patched<'_> {
     /// `clues` is what the user and the check have said.
     pub(crate) fn excerpts(&self, clues: &str) -> Excerpts {
-        let paths: Vec<String> = self.paths().collect();
+        let paths: Vec<String> = self.paths();
         let mut shown = Shown {
-            sources: self,
+            sources: *self,
             files: Vec::new(),
             withheld: BTreeSet::new(),
             room: SHOWN_BYTES,
@@ -61,7 +61,7 @@ impl Sources {
         }
         let mut bytes = 0;
         let is_small = paths.iter().all(|path| {
-            bytes += self.original.size_of(Path::new(path));
+            bytes += self.size_of(path);
             bytes <= SMALL_PROJECT_BYTES
         });
         let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.'));
@@ -90,13 +90,13 @@ impl Sources {
             others,
             other_count,
             withheld: shown.withheld,
-            working: self.working.to_string_lossy().into(),
+            working: self.sources.working.to_string_lossy().into(),
         }
     }
 }
 
 struct Shown<'a> {
-    sources: &'a Sources,
+    sources: Patched<'a>,
     files: Vec<Excerpt>,
     withheld: BTreeSet<String>,
     room: usize,
@@ -113,7 +113,7 @@ impl Shown<'_> {
             Err(error) => {
                 return self
                     .withheld
-                    .extend(Sources::is_withheld(&error).then(|| path.into()));
+                    .extend(Patched::is_withheld(&error).then(|| path.into()));
             }
         };
         let mut lines = None;

@@ -46,6 +46,10 @@ impl Workspace {
             Some(Purpose::Confirmation) => Use::Confirmation,
             None => Use::Workers,
         };
+        self.lease_for(patch, used_for).await
+    }
+
+    pub(super) async fn lease_for(self: &Arc<Self>, patch: &Patch, used_for: Use) -> Result<Lease> {
         let (patch, workspace) = (patch.clone(), self.clone());
         self.on_disk(move |Self { config, .. }| {
             let opened = workspace.opened()?;
@@ -58,7 +62,7 @@ impl Workspace {
             }
             Ok(Lease {
                 stamps: copy.stamps_of(&patch),
-                head: (purpose.is_none())
+                head: (used_for == Use::Workers)
                     .then(|| git::head(&config.root))
                     .flatten(),
                 workspace,

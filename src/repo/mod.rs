@@ -22,6 +22,7 @@ mod relocate;
 mod scratch;
 mod sources;
 mod staged;
+mod stripped;
 mod subfolder;
 mod undo;
 
@@ -47,7 +48,7 @@ pub(crate) use self::protection::scripts::reached_by as scripts_run_by;
 pub(crate) use self::protection::{Age, Protection, Role, Roles};
 use self::relocate::Relocation;
 pub(crate) use self::scratch::{Scratch, TemporaryFolder};
-pub(crate) use self::sources::{Lookup, Sources};
+pub(crate) use self::sources::{Lookup, Patched, Sources};
 pub(crate) use self::undo::Undo;
 use crate::sync::{blocking, lock};
 use crate::{Error, Result, files};
@@ -262,7 +263,7 @@ impl Workspace {
             for copy in used {
                 disk::remove(&copy.roots.to)?;
             }
-        } else {
+        } else if used_for != Use::ModelsCommand {
             let is_for_workers = |used_for: Use| used_for == Use::Workers;
             let suits =
                 |copy: &mut WorkingCopy| is_for_workers(copy.used_for) == is_for_workers(used_for);

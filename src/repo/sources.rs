@@ -1,4 +1,4 @@
-//! What a model may see of a tree: its sources as they were at the start, and nothing that is ignored.
+//! What a model may see of a tree: its sources, with any patch, and nothing that is ignored.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::original::Original;
-use super::patch::{Content, File, Mode};
+use super::patch::{Content, File, Mode, Patch};
 use super::{MAX_FILE_BYTES, disk};
 use crate::{files, secrets};
 
 const SECRET: &str = "is a secret file, so it is neither shown nor edited";
+const LINK: &str = "is a symbolic link, or lies behind one";
 
 /// What a name that a model has written stands for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +37,13 @@ pub(crate) struct Sources {
     pub(super) encrypted: BTreeSet<PathBuf>,
 }
 
+/// The sources as they are with a patch.
+#[derive(Clone, Copy)]
+pub(crate) struct Patched<'a> {
+    pub(super) sources: &'a Sources,
+    pub(super) patch: &'a Patch,
+}
+
 impl Sources {
     /// `original` is of the tree at `root`. This blocks.
     pub(super) fn new(root: &Path, original: Original, working: PathBuf) -> Self {
@@ -57,30 +65,17 @@ impl Sources {
     }
 
     /// The paths of all files, in order.
-    pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
+    fn paths(&self) -> impl Iterator<Item = String> {
         let all = self.original.listing.files.iter();
         let files = all.filter(|(_, mode)| **mode != Mode::Link);
         files.filter_map(|(path, _)| disk::tree_path(path).ok())
     }
 
-    /// A file's text, without secrets. The error is for the model.
-    pub(crate) fn text(&self, name: &str) -> Result<String, String> {
-        match self.find(name) {
-            Lookup::Found { path, file } => match file.content.readable() {
-                Some(text) => {
-                    secrets::protect_tokens_in(&text);
-                    Ok(secrets::scrub(&text))
-                }
-                None => Err(format!("{path} is not text")),
-            },
-            Lookup::Free { path } => Err(format!("there is no file {path}")),
-            Lookup::Refused(cause) => Err(cause),
+    pub(crate) fn with<'a>(&'a self, patch: &'a Patch) -> Patched<'a> {
+        Patched {
+            sources: self,
+            patch,
         }
-    }
-
-    /// Whether [`Self::text`] gave this error because the file is a secret.
-    pub(crate) fn is_withheld(error: &str) -> bool {
-        error.ends_with(SECRET)
     }
 
     /// For an edit. A file that holds a key is refused, since its patch would show that key.
@@ -116,7 +111,7 @@ impl Sources {
             .ancestors()
             .any(|part| files.get(part) == Some(&Mode::Link))
         {
-            return refused("is a symbolic link, or lies behind one");
+            return refused(LINK);
         }
         if self.original.listing.folders.contains(&place) {
             return refused("is a folder");
@@ -149,5 +144,63 @@ impl Sources {
     fn namesake_of(&self, path: &str) -> Option<String> {
         let path = path.to_lowercase();
         self.paths().find(|other| other.to_lowercase() == path)
+    }
+}
+
+impl Patched<'_> {
+    /// The paths of all files, in order.
+    pub(crate) fn paths(self) -> Vec<String> {
+        let unchanged = self
+            .sources
+            .paths()
+            .filter(|path| self.patch.get(path).is_none());
+        let changed = self.patch.changes().filter(|(_, change)| {
+            (change.after.as_ref()).is_some_and(|file| file.mode != Mode::Link)
+        });
+        let mut paths = Vec::from_iter(unchanged.chain(changed.map(|(path, _)| path.into())));
+        paths.sort();
+        paths
+    }
+
+    /// A file's text, without secrets. The error is for the model.
+    pub(crate) fn text(self, name: &str) -> Result<String, String> {
+        let (path, mut file) = match self.sources.find(name) {
+            Lookup::Found { path, file } => (path, Some(file)),
+            Lookup::Free { path } => {
+                let from_working = disk::tree_path(&self.sources.working.join(&path)).ok();
+                let is_meant = |other: &String| {
+                    self.patch.get(&path).is_none() && self.patch.get(other).is_some()
+                };
+                (from_working.filter(is_meant).unwrap_or(path), None)
+            }
+            Lookup::Refused(cause) => return Err(cause),
+        };
+        if let Some(change) = self.patch.get(&path) {
+            file = match &change.after {
+                Some(new) if new.mode == Mode::Link => return Err(format!("{name} {LINK}")),
+                Some(new) if secrets::is_secret(Path::new(&path), &new.content.searchable()) => {
+                    return Err(format!("{name} {SECRET}"));
+                }
+                after => after.clone(),
+            };
+        }
+        let file = file.ok_or_else(|| format!("there is no file {path}"))?;
+        let text = (file.content.readable()).ok_or_else(|| format!("{path} is not text"))?;
+        secrets::protect_tokens_in(&text);
+        Ok(secrets::scrub(&text))
+    }
+
+    /// Whether [`Self::text`] gave this error because the file is a secret.
+    pub(crate) fn is_withheld(error: &str) -> bool {
+        error.ends_with(SECRET)
+    }
+
+    pub(super) fn size_of(self, path: &str) -> u64 {
+        match self.patch.get(path) {
+            Some(change) => {
+                (change.after.as_ref()).map_or(0, |file| file.content.bytes().len() as u64)
+            }
+            None => self.sources.original.size_of(Path::new(path)),
+        }
     }
 }

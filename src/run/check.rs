@@ -6,6 +6,7 @@ use super::{Activity, Divergence, Flow, Halt, Run};
 pub(crate) use crate::check::Check;
 use crate::check::{CheckResult, Job};
 use crate::sync::blocking;
+use crate::tool::ToolId;
 use crate::{ErrorKind, text};
 
 impl Run {
@@ -63,7 +64,10 @@ impl Run {
                 }
                 "the check".into()
             }
-            Job::ScoreAnswer(..) | Job::ScorePatch(..) | Job::Work { .. } => return Ok(()),
+            Job::ScoreAnswer(..)
+            | Job::ScorePatch(..)
+            | Job::Work { .. }
+            | Job::ModelsCommand(..) => return Ok(()),
         };
         let now = self.run_job(&key, job).await?;
         let change = match (has_passed, now.passed) {
@@ -79,6 +83,7 @@ impl Run {
             Job::CheckAnswer(..) | Job::CheckPatch(..) => Activity::Checking,
             Job::ScoreAnswer(..) | Job::ScorePatch(..) => Activity::Measuring,
             Job::Work { .. } => Activity::Working,
+            Job::ModelsCommand(..) => Activity::UsingTool(ToolId::command()),
         };
         let result = self
             .perform(key, activity, job.run(&self.services().sandbox))

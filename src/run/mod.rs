@@ -59,7 +59,7 @@ use crate::repo::{Sources, Workspace};
 use crate::signal::Signal;
 use crate::store::runs::ItemKind;
 use crate::sync::lock;
-use crate::tool::{ToolCall, ToolResult, Toolbox};
+use crate::tool::{ToolCall, ToolResult, Toolbox, Workbench};
 use crate::{store, text};
 
 /// Who answers the questions that the journal cannot.
@@ -84,6 +84,8 @@ pub(crate) struct Services {
     /// The command that gives a text its score.
     pub(crate) scorer: Option<Check>,
     pub(crate) sandbox: Sandbox,
+    /// The caller may, and so a model may on its behalf.
+    pub(crate) may_name_commands: bool,
     pub(crate) workspace: Option<Arc<Workspace>>,
     /// What tools may read in a run that has no workspace.
     pub(crate) sources: Option<Arc<Sources>>,
@@ -280,10 +282,15 @@ impl Run {
         self.signal("", Signal::Warning(warning));
     }
 
-    pub(crate) async fn use_tool(&self, name: &str, call: ToolCall) -> Flow<ToolResult> {
+    pub(crate) async fn use_tool(
+        &self,
+        name: &str,
+        call: ToolCall,
+        bench: &Workbench,
+    ) -> Flow<ToolResult> {
         let key = self.key(name);
         let hash = text::digest(&[call.tool.name(), &call.input]);
-        let read_anew = self.use_tree_tool(&key, call.clone()).await?;
+        let read_anew = self.use_tree_tool(&key, call.clone(), bench).await?;
         let recorded = match self.recorded(&key, &hash) {
             Some(Found::Tool(result)) => Some(result),
             _ => None,

@@ -16,6 +16,10 @@ pub(super) enum TreeEntry {
         lookups: BTreeMap<String, Lookup>,
     },
     Command(CheckResult),
+    /// Whether a model is told that it may run commands.
+    Shell {
+        is_offered: bool,
+    },
     // Older journals hold a command's result in one of these forms.
     Trial {
         #[serde(flatten)]
@@ -43,7 +47,7 @@ impl TreeEntry {
     pub(super) fn into_result(self) -> Option<CheckResult> {
         let mut result = CheckResult::default();
         let conditions = match self {
-            Self::Excerpts(_) | Self::Lookups { .. } => return None,
+            Self::Excerpts(_) | Self::Lookups { .. } | Self::Shell { .. } => return None,
             Self::Command(result) => return Some(result),
             Self::Trial {
                 result: stored,

@@ -2,6 +2,7 @@
 
 mod address;
 mod calculator;
+mod check_output;
 mod code_exec;
 mod registry;
 #[cfg(target_os = "linux")]
@@ -11,6 +12,7 @@ mod tree;
 mod web_fetch;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
@@ -18,13 +20,15 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::registry::{ToolId, Toolbox, keys};
 use crate::config::{Config, Key};
 use crate::model::message::Parameter;
-use crate::repo::Sources;
+use crate::repo::{Patch, Patched};
 use crate::{Result, text};
 
 const MAX_INPUT_CHARS: usize = 100_000;
 /// Each has its own room, so that a long input cannot push its result out.
 const SHOWN_INPUT_CHARS: usize = 4000;
 const SHOWN_OUTPUT_CHARS: usize = 12_000;
+/// It leaves room to say what was cut.
+const ROOM: usize = SHOWN_OUTPUT_CHARS - 200;
 
 /// What a tool gives the model, or what it tells the model went wrong.
 type Output = Result<String, String>;
@@ -39,7 +43,7 @@ pub(crate) enum Effect {
     RunsCode,
     /// It sends the model's words to other machines, and brings back text that anyone may have written.
     ReachesNetwork,
-    /// It shows the model the sources of the project that a run works on.
+    /// It shows the model something of the project that a run works on.
     ReadsTree,
 }
 
@@ -55,7 +59,11 @@ struct Definition {
 enum Body {
     Pure(Function),
     /// It needs a run's tree, so no user can ask for it or switch it off.
-    OnTree(fn(&Sources, &str) -> Output),
+    OnTree(fn(Patched<'_>, &str) -> Output),
+    /// The same, for all that the check has printed.
+    OnCheckOutput(fn(&str, &str) -> Output),
+    /// The run has it made as it has the check, and its input is the command.
+    Command,
     /// It is made once, from the config.
     Configured {
         effect: Effect,
@@ -64,6 +72,13 @@ enum Body {
         keys: fn() -> Vec<Key>,
         new: fn(&Config) -> Result<Box<dyn Tool>>,
     },
+}
+
+/// What the tools for a tree have before them.
+#[derive(Clone, Default)]
+pub(crate) struct Workbench {
+    pub(crate) patch: Patch,
+    pub(crate) check_output: Arc<str>,
 }
 
 #[async_trait]
@@ -93,7 +108,7 @@ pub(crate) struct ToolResult {
 }
 
 impl ToolResult {
-    fn new(call: ToolCall, output: Output) -> Self {
+    pub(crate) fn new(call: ToolCall, output: Output) -> Self {
         Self {
             call,
             success: output.is_ok(),

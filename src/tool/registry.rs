@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Body, Definition, Effect, Function, MAX_INPUT_CHARS, Output, Tool, ToolCall, ToolResult,
-    calculator, code_exec, string_ops, tree, web_fetch,
+    Workbench, calculator, check_output, code_exec, string_ops, tree, web_fetch,
 };
 use crate::config::{Access, Config, Key, Kind};
 use crate::model::message::ToolSpec;
@@ -25,6 +25,8 @@ const TOOLS: &[Definition] = &[
     tree::LIST,
     tree::SEARCH,
     tree::READ,
+    check_output::DEFINITION,
+    tree::RUN,
 ];
 
 #[async_trait]
@@ -50,10 +52,25 @@ impl ToolId {
             .filter(|tool| tool.effect() != Effect::ReadsTree)
     }
 
+    /// Those that read its sources.
     pub(crate) fn for_tree() -> impl Iterator<Item = Self> {
+        Self::with_body(|body| matches!(body, Body::OnTree(_)))
+    }
+
+    pub(crate) fn check_output() -> Self {
+        let mut all = Self::with_body(|body| matches!(body, Body::OnCheckOutput(_)));
+        all.next().expect("it is in the list")
+    }
+
+    pub(crate) fn command() -> Self {
+        let mut all = Self::with_body(|body| matches!(body, Body::Command));
+        all.next().expect("it is in the list")
+    }
+
+    fn with_body(is_meant: fn(&Body) -> bool) -> impl Iterator<Item = Self> {
         (0..TOOLS.len())
+            .filter(move |index| is_meant(&TOOLS[*index].body))
             .map(Self)
-            .filter(|tool| tool.effect() == Effect::ReadsTree)
     }
 
     pub(crate) fn named(name: &str) -> Result<Self> {
@@ -94,7 +111,7 @@ impl ToolId {
     pub(crate) fn effect(self) -> Effect {
         match TOOLS[self.0].body {
             Body::Pure(_) => Effect::None,
-            Body::OnTree(_) => Effect::ReadsTree,
+            Body::OnTree(_) | Body::OnCheckOutput(_) | Body::Command => Effect::ReadsTree,
             Body::Configured { effect, .. } => effect,
         }
     }
@@ -110,7 +127,7 @@ impl TryFrom<String> for ToolId {
     type Error = Error;
 
     fn try_from(name: String) -> Result<Self> {
-        Self::for_tree()
+        Self::with_body(|_| true)
             .find(|tool| tool.name() == name)
             .map_or_else(|| Self::named(&name), Ok)
     }
@@ -124,12 +141,18 @@ impl From<ToolId> for String {
 
 impl ToolCall {
     /// None unless its tool is one for trees. This blocks.
-    pub(crate) fn on_tree(self, sources: &Sources) -> Option<ToolResult> {
-        let Body::OnTree(call) = TOOLS[self.tool.0].body else {
-            return None;
+    pub(crate) fn on_tree(self, sources: &Sources, bench: &Workbench) -> Option<ToolResult> {
+        let output = match TOOLS[self.tool.0].body {
+            Body::OnTree(call) => call(sources.with(&bench.patch), &self.input),
+            Body::OnCheckOutput(call) => call(&bench.check_output, &self.input),
+            _ => return None,
         };
-        let output = call(sources, &self.input);
         Some(ToolResult::new(self, output))
+    }
+
+    /// Whether a shell can be started with its input.
+    pub(crate) fn is_command_line(&self) -> bool {
+        self.input.len() <= MAX_INPUT_CHARS && !self.input.contains('\0')
     }
 }
 

@@ -5,6 +5,7 @@
 mod places;
 mod policy;
 mod refusal;
+mod strict;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "seatbelt.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "absent.rs")]
@@ -76,6 +77,8 @@ pub(crate) struct Sandbox {
     made_by_checks: Arc<Mutex<HashMap<PathBuf, Option<Stamp>>>>,
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     is_unwatched: bool,
+    /// For a model's own command: the check, whose programs it may run too.
+    strict_beside: Option<String>,
 }
 
 /// The tree that a command may write to.
@@ -183,8 +186,14 @@ impl Sandbox {
         // `git status` would write the index anew.
         command.env("GIT_OPTIONAL_LOCKS", "0");
         places::use_temporary_folder(&mut command, temporary);
-        let caches = Caches::prepare_for(&mut command, &self.owner);
-        let policy = Arc::new(self.policy(ground, temporary, caches));
+        let policy = Arc::new(match &self.strict_beside {
+            Some(check) => self.strict_policy(check, &mut command, ground, temporary),
+            None => self.policy(
+                ground,
+                temporary,
+                Caches::prepare_for(&mut command, &self.owner),
+            ),
+        });
         let (started, watcher) = system::start(command, &policy, self)?;
         Ok((started, Some(Watch { policy, watcher })))
     }

@@ -110,16 +110,21 @@ impl Caches {
     }
 }
 
-/// The first path in the variable, as `command` will have it.
 fn path_in(command: &Command, name: &str) -> Option<PathBuf> {
-    let mut changed = command.as_std().get_envs();
-    let value = match changed.find(|(changed, _)| *changed == name) {
-        Some((_, value)) => value?.to_owned(),
-        None => std::env::var_os(name)?,
-    };
-    std::env::split_paths(&value).find(|path| *path != Path::new(""))
+    paths_in(command, name).into_iter().next()
 }
 
-fn under(folder: &Path, names: &'static str) -> impl Iterator<Item = PathBuf> {
+/// Those in the variable, as `command` will have it.
+pub(super) fn paths_in(command: &Command, name: &str) -> Vec<PathBuf> {
+    let mut changed = command.as_std().get_envs();
+    let value = match changed.find(|(changed, _)| *changed == name) {
+        Some((_, value)) => value.map(OsString::from),
+        None => std::env::var_os(name),
+    };
+    let paths = value.iter().flat_map(std::env::split_paths);
+    paths.filter(|path| *path != Path::new("")).collect()
+}
+
+pub(super) fn under(folder: &Path, names: &'static str) -> impl Iterator<Item = PathBuf> {
     names.split_whitespace().map(|name| folder.join(name))
 }

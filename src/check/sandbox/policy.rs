@@ -19,6 +19,10 @@ pub(super) enum Access {
 pub(super) struct Policy(BTreeMap<PathBuf, Access>);
 
 impl Policy {
+    pub(super) fn hiding_all() -> Self {
+        Self([("/".into(), Access::Hidden)].into())
+    }
+
     /// Paths at which there is nothing get no rule.
     pub(super) fn set(&mut self, access: Access, paths: impl IntoIterator<Item: AsRef<Path>>) {
         let existing = paths.into_iter().flat_map(dunce::canonicalize);

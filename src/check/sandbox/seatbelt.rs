@@ -46,6 +46,8 @@ pub(super) fn start(
         parameter.push(path);
         confined.arg("-D").arg(parameter);
     }
+    // No program starts unless it can list the root.
+    profile += r#" (allow file-read-data (literal "/") (regex #"^/dev/fd/"))"#;
     let command = command.as_std();
     confined.args(["-p", &profile]);
     confined.arg(command.get_program()).args(command.get_args());

@@ -3,6 +3,7 @@
 mod commands;
 mod kept;
 mod reading;
+mod shell;
 
 use super::{Activity, Flow, Halt, Run};
 pub(crate) use crate::check::Quantity;

@@ -3,19 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::Tree;
-use crate::repo::{Excerpts, Lookup, Sources};
+use crate::repo::{Excerpts, Lookup, Patch, Sources};
 use crate::run::journal::Found;
 use crate::run::tree_entry::TreeEntry;
 use crate::run::{Activity, Flow, Halt, Run};
 use crate::sync::blocking;
 use crate::text;
-use crate::tool::{ToolCall, ToolResult};
+use crate::tool::{ToolCall, ToolId, ToolResult, Workbench};
 
 impl Run {
     /// The files to show unasked, given what the user and the check have said.
-    pub(crate) async fn excerpts(&self, clues: String) -> Flow<Excerpts> {
-        let hash = text::digest(&[&clues]);
-        let read = move |sources: &Sources| TreeEntry::Excerpts(sources.excerpts(&clues));
+    pub(crate) async fn excerpts(&self, patch: &Patch, clues: String) -> Flow<Excerpts> {
+        let (hash, patch) = (text::digest(&[&clues]), patch.clone());
+        let read =
+            move |sources: &Sources| TreeEntry::Excerpts(sources.with(&patch).excerpts(&clues));
         match self.read_tree("excerpts", hash, read).await? {
             TreeEntry::Excerpts(excerpts) => Ok(excerpts),
             _ => Err(not_recorded(self.key("excerpts"))),
@@ -80,13 +81,17 @@ impl Run {
         &self,
         key: &str,
         call: ToolCall,
+        bench: &Workbench,
     ) -> Flow<Option<ToolResult>> {
+        if call.tool == ToolId::command() && !self.is_replay() {
+            return self.run_for_model(key, call, &bench.patch).await.map(Some);
+        }
         let of_workspace = self.tree_unless_replay().await?.map(|tree| tree.sources);
         let Some(sources) = of_workspace.or(self.services().sources.clone()) else {
             return Ok(None);
         };
-        let activity = Activity::UsingTool(call.tool);
-        let reading = blocking(move || Ok(call.on_tree(&sources)));
+        let (activity, bench) = (Activity::UsingTool(call.tool), bench.clone());
+        let reading = blocking(move || Ok(call.on_tree(&sources, &bench)));
         Ok(self.perform(key, activity, reading).await??)
     }
 }

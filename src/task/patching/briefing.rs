@@ -31,7 +31,7 @@ impl Briefing {
         let mut brief = Brief::clone(run.brief());
         let clues = format!("{}\n{}", brief.problem, footing.trial.output);
         let scope = run.within(&format!("from/{}", footing.patch.digest()));
-        let excerpts = scope.excerpts(clues).await?;
+        let excerpts = scope.excerpts(&footing.patch, clues).await?;
         let whole = excerpts.files.iter().filter(|file| file.lines.is_none());
         let editable = whole
             .map(|file| file.path.clone())
@@ -51,6 +51,11 @@ impl Briefing {
         brief.tools = ToolId::for_tree()
             .filter(|_| excerpts.other_count > 0)
             .collect();
+        let is_cut = !footing.trial.passed && footing.trial.whole_output() != footing.trial.output;
+        brief.tools.extend(is_cut.then(ToolId::check_output));
+        brief
+            .tools
+            .extend(run.offers_shell().await?.then(ToolId::command));
         brief
             .context
             .extend(as_context(excerpts, |path| roles.protects(path)));

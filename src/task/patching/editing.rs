@@ -8,6 +8,7 @@ use crate::agent::{Conversation, Tools};
 use crate::repo::{Basis, Edits, Patch};
 use crate::run::{Flow, Run};
 use crate::text;
+use crate::tool::Workbench;
 
 /// How often a model may hear back about its edits in one attempt.
 const MOST_TURNS: usize = 30;
@@ -28,9 +29,15 @@ impl Proposer<'_> {
             must_be_brief,
             has_edits: false.into(),
         };
-        let mut tools = Tools::new(scope, self.ground.max_tool_calls);
+        let mut tools = Tools::new(scope, self.ground.max_tool_calls).at(Workbench {
+            patch: self.footing.patch.clone(),
+            check_output: self.footing.trial.whole_output().into(),
+        });
         let mut conversation = Conversation::new(scope, "", &question, &tools);
         let mut parent = Some(assignment.parent).filter(|parent| !parent.is_empty());
+        if let Some(parent) = parent.filter(|_| assignment.shows_parent) {
+            tools.show(parent);
+        }
         let (mut taken, mut made, mut may_mend) =
             (Edits::default(), Made::Patches(Vec::new()), true);
         let mut words_alone: Option<String> = None;
@@ -38,7 +45,9 @@ impl Proposer<'_> {
             let Some(reply) = conversation.reply(&mut tools).await? else {
                 break;
             };
-            parent.take_if(|_| reply.starts_afresh());
+            if parent.take_if(|_| reply.starts_afresh()).is_some() && taken.is_empty() {
+                tools.show(&self.footing.patch);
+            }
             if attempt.explanation.is_empty() {
                 attempt.explanation = text::clip(&reply.explanation, EXPLANATION_CHARS).into();
             }
@@ -63,10 +72,17 @@ impl Proposer<'_> {
                 Ok(edits) => self.patches(scope, turn, edits, parent).await?,
                 Err(fault) => vec![Err(fault.clone())],
             };
-            let allowed =
-                (patches.iter().flatten()).rfind(|patch| self.ground.violated_by(patch).is_empty());
+            let mut allowed = (patches.iter().flatten())
+                .filter(|patch| self.ground.violated_by(patch).is_empty());
+            let allowed = match assignment.shows_parent {
+                true => allowed.next_back(),
+                false => allowed.next(),
+            };
             let goes_on = match (edits, allowed, patches.last()) {
-                (Ok(edits), Some(_patch), _) if reply.awaits_result => {
+                (Ok(edits), Some(patch), _)
+                    if reply.awaits_result || conversation.has_waiting_calls() =>
+                {
+                    tools.show(patch);
                     (taken, may_mend) = (edits, true);
                     question.has_edits.store(true, Ordering::Relaxed);
                     conversation.say(

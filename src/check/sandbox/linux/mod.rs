@@ -6,12 +6,12 @@ mod displaced;
 mod listener;
 mod rescue;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::{io, thread};
 
 use landlock::{
-    ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
+    ABI, AccessFs, BitFlags, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
     RulesetCreatedAttr, RulesetError, path_beneath_rules,
 };
 use tokio::process::Command;
@@ -42,7 +42,9 @@ impl Drop for Watcher {
 
 pub(super) fn lack() -> Option<&'static str> {
     let lack = "the kernel has no Landlock, or one older than Linux 5.19's";
-    empty_ruleset().is_err().then_some(lack)
+    empty_ruleset(AccessFs::ReadFile.into())
+        .is_err()
+        .then_some(lack)
 }
 
 /// Both confine one thread and what it starts, so a thread is spent on starting the command.
@@ -85,10 +87,10 @@ pub(super) fn start(
 }
 
 /// Before its second version, Landlock lets no file move between folders, which compilers need.
-fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
+fn empty_ruleset(reading: BitFlags<AccessFs>) -> Result<RulesetCreated, RulesetError> {
     Ruleset::default()
         .set_compatibility(CompatLevel::HardRequirement)
-        .handle_access(AccessFs::from_write(ABI::V2) | AccessFs::ReadFile)?
+        .handle_access(AccessFs::from_write(ABI::V2) | reading)?
         .set_compatibility(CompatLevel::BestEffort)
         .handle_access(AccessFs::Truncate)?
         .create()
@@ -100,12 +102,14 @@ fn restrict_thread(policy: &Policy, is_watched: bool) -> Result<(), RulesetError
         true => policy.writable().map(PathBuf::from).collect(),
         false => policy.cover(Access::Keep),
     };
-    let all = AccessFs::from_write(ABI::V3) | AccessFs::ReadFile;
-    empty_ruleset()?
-        .add_rules(path_beneath_rules(
-            policy.cover(Access::Read),
-            AccessFs::ReadFile,
-        ))?
+    // Where only some places are open, the names in the others are hidden too.
+    let reading = match policy.at(Path::new("/")) {
+        Access::Hidden => AccessFs::ReadFile | AccessFs::ReadDir,
+        _ => AccessFs::ReadFile.into(),
+    };
+    let all = AccessFs::from_write(ABI::V3) | reading;
+    empty_ruleset(reading)?
+        .add_rules(path_beneath_rules(policy.cover(Access::Read), reading))?
         .add_rules(path_beneath_rules(writable, all))?
         .restrict_self()
         .map(drop)
