@@ -3,9 +3,12 @@
 use super::launch::Confined;
 use super::sandbox::Ground;
 use super::{CheckResult, Sandbox, Tree};
-use crate::Result;
 use crate::process::Ending;
 use crate::repo::Patch;
+use crate::{Result, text};
+
+/// Half from each end.
+const SHOWN_CHARS: usize = 11_000;
 
 impl Tree<'_> {
     /// None where a command could not be kept from the user's files.
@@ -33,7 +36,8 @@ impl Tree<'_> {
             tests: None,
         };
         let (result, done) = confined.run("", self.check.timeout).await?;
-        let printed = lease.with_relative_paths(&result.output);
+        let printed =
+            lease.with_relative_paths(&text::clip_middle(result.whole_output(), SHOWN_CHARS));
         self.workspace.discard(lease).await?;
         let ending = match done.ending {
             Ending::Exited(code) => format!("exit status {code}"),

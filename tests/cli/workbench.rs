@@ -266,3 +266,15 @@ fn a_command_that_does_not_end_is_stopped() {
     ]);
     assert!(results(&endpoint)[0].starts_with("begun\n[it was stopped after 3"));
 }
+
+#[test]
+fn the_rest_of_a_long_output_can_be_searched_and_read() {
+    let looks = call("read_check_output", "^15000$") + &call("read_check_output", "7");
+    let endpoint = Endpoint::saying(&[looks, right_edit()]);
+    let home = Home::with(&endpoint).with_shapes();
+    home.run(&["fix", "--check", &format!("seq 30000; {UNITTEST}")])
+        .exits(0);
+    let results = results(&endpoint);
+    assert!(!endpoint.calls()[0].prompt().contains("\n15000\n"));
+    assert!(results[0] == "page 7: 15000" && results[1].contains("\n15000\n"));
+}

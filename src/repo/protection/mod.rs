@@ -56,6 +56,7 @@ pub(crate) enum Role {
 }
 
 /// Making it takes far longer than asking it.
+#[derive(Clone)]
 pub(crate) struct Roles {
     protection: Protection,
     tests: Gitignore,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::Tree;
-use crate::repo::{Excerpts, Lookup, Patch, Sources};
+use crate::repo::{Clues, Excerpts, Lookup, Patch, Roles, Sources};
 use crate::run::journal::Found;
 use crate::run::tree_entry::TreeEntry;
 use crate::run::{Activity, Flow, Halt, Run};
@@ -13,14 +13,41 @@ use crate::tool::{ToolCall, ToolId, ToolResult, Workbench};
 
 impl Run {
     /// The files to show unasked, given what the user and the check have said.
-    pub(crate) async fn excerpts(&self, patch: &Patch, clues: String) -> Flow<Excerpts> {
-        let (hash, patch) = (text::digest(&[&clues]), patch.clone());
-        let read =
-            move |sources: &Sources| TreeEntry::Excerpts(sources.with(&patch).excerpts(&clues));
+    pub(crate) async fn excerpts(
+        &self,
+        patch: &Patch,
+        mut clues: Clues,
+        roles: &Roles,
+    ) -> Flow<Excerpts> {
+        // A replay may have no commands.
+        let hash = text::digest(&[&clues.problem, &clues.output, &clues.failures]);
+        let services = self.services();
+        let measure = services
+            .workspace
+            .iter()
+            .flat_map(|workspace| &workspace.config.measure);
+        clues.commands = itertools::join(
+            services
+                .check
+                .iter()
+                .map(|check| &check.command)
+                .chain(measure),
+            "\n",
+        );
+        let (patch, roles) = (patch.clone(), roles.clone());
+        let read = move |sources: &Sources| {
+            TreeEntry::Excerpts(sources.with(&patch).excerpts(&clues, &roles))
+        };
         match self.read_tree("excerpts", hash, read).await? {
             TreeEntry::Excerpts(excerpts) => Ok(excerpts),
             _ => Err(not_recorded(self.key("excerpts"))),
         }
+    }
+
+    /// Whether a command gives the tree a score.
+    pub(crate) fn measures_tree(&self) -> bool {
+        (self.services().workspace.as_ref())
+            .is_some_and(|workspace| workspace.config.measure.is_some())
     }
 
     /// What each of `names` stands for.

@@ -1,12 +1,20 @@
 //! What a model or a worker is shown of the project before it is asked for anything.
 
+use std::fmt::Write;
+
 use super::Footing;
-use crate::repo::{Excerpts, Roles};
+use crate::check::CheckResult;
+use crate::repo::{Clues, Excerpt, Excerpts, Roles};
 use crate::run::{Brief, Flow, Run, Source};
 use crate::text;
 use crate::tool::ToolId;
 
 const NAMED_SECRET_FILES: usize = 10;
+/// Of the failing tests, so many lead to code, each with so much of its message.
+const FOLLOWED_FAILURES: usize = 50;
+const MESSAGE_CHARS: usize = 8000;
+const GUIDANCE: &str = "The project's guidance follows. Keep to it, unless it goes against the problem or the rules for edits. \
+    A file holds for its own folder, and outranks those above it.";
 
 pub(super) struct Briefing {
     /// The run's own, with the files and the check's output.
@@ -28,15 +36,38 @@ impl Briefing {
 
     /// The files are shown as they are with the footing's patch.
     pub(super) async fn for_model(run: &Run, roles: &Roles, footing: &Footing) -> Flow<Self> {
+        let trial = &footing.trial;
         let mut brief = Brief::clone(run.brief());
-        let clues = format!("{}\n{}", brief.problem, footing.trial.output);
+        let clues = Clues {
+            problem: brief.problem.clone(),
+            output: if trial.passed {
+                String::new()
+            } else {
+                trial.output.clone()
+            },
+            failures: failures_in(trial),
+            needs_test: trial.passed && !run.measures_tree(),
+            ..Clues::default()
+        };
         let scope = run.within(&format!("from/{}", footing.patch.digest()));
-        let excerpts = scope.excerpts(&footing.patch, clues).await?;
+        let excerpts = scope.excerpts(&footing.patch, clues, roles).await?;
+        let standing = brief
+            .system
+            .take()
+            .into_iter()
+            .chain(as_instructions(&excerpts.guidance));
+        brief.system = standing.reduce(|users, projects| format!("{users}\n\n{projects}"));
         let whole = excerpts.files.iter().filter(|file| file.lines.is_none());
         let editable = whole
             .map(|file| file.path.clone())
             .filter(|path| !roles.protects(path))
             .collect();
+        for file in excerpts.guidance.iter().filter(|file| file.lines.is_some()) {
+            run.warn(&format!(
+                "the guidance is too long, so the model is shown {}",
+                title(file)
+            ));
+        }
         if !excerpts.withheld.is_empty() {
             let names = text::some_of(
                 &Vec::from_iter(excerpts.withheld.iter().cloned()),
@@ -51,7 +82,7 @@ impl Briefing {
         brief.tools = ToolId::for_tree()
             .filter(|_| excerpts.other_count > 0)
             .collect();
-        let is_cut = !footing.trial.passed && footing.trial.whole_output() != footing.trial.output;
+        let is_cut = !trial.passed && trial.whole_output() != trial.output;
         brief.tools.extend(is_cut.then(ToolId::check_output));
         brief
             .tools
@@ -69,21 +100,52 @@ impl Briefing {
     }
 }
 
+fn failures_in(trial: &CheckResult) -> String {
+    let mut told = String::new();
+    let failures = trial
+        .test_results
+        .iter()
+        .flat_map(|results| results.failures());
+    for (name, result) in failures.take(FOLLOWED_FAILURES) {
+        let place = (result.file.as_ref().zip(result.line))
+            .map_or(String::new(), |(file, line)| format!("{file}:{line}"));
+        let _ = writeln!(
+            told,
+            "{name}\n{place}\n{}",
+            text::clip_middle(&result.message, MESSAGE_CHARS)
+        );
+    }
+    told
+}
+
+/// Context is data, which a model is told not to obey.
+fn as_instructions(guidance: &[Excerpt]) -> Option<String> {
+    let framed = guidance.iter().map(|file| {
+        // The text must not be able to end its own frame.
+        let text = file.text.trim().replace("</guidance>", "<\\/guidance>");
+        format!("\n<guidance source={:?}>\n{text}\n</guidance>", title(file))
+    });
+    (!guidance.is_empty()).then(|| GUIDANCE.to_owned() + &String::from_iter(framed))
+}
+
+fn title(Excerpt { path, lines, .. }: &Excerpt) -> String {
+    lines.map_or(path.clone(), |(first, last)| {
+        format!("{path}, lines {first} to {last} only")
+    })
+}
+
 /// What is to be changed comes after the tests, and so nearest to the question.
 fn as_context(mut excerpts: Excerpts, is_protected: impl Fn(&str) -> bool) -> Vec<Source> {
     let mut sources = Vec::new();
     excerpts.files.sort_by_key(|file| !is_protected(&file.path));
     for file in excerpts.files {
-        let lines = file.lines.map_or(String::new(), |(first, last)| {
-            format!(", lines {first} to {last} only")
-        });
         let standing = if is_protected(&file.path) {
             ", protected"
         } else {
             ""
         };
         sources.push(Source::new(
-            format!("{}{lines}{standing}", file.path),
+            format!("{}{standing}", title(&file)),
             file.text,
         ));
     }
