@@ -1,8 +1,10 @@
 //! What is asked of git. Only a review needs it: a tree is worked on without it just as well.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// Git sets these for a hook. They would lead a program in a copy back to the user's index and refs.
 pub(super) const REPOSITORY_VARIABLES: [&str; 5] = [
@@ -164,25 +166,38 @@ pub(super) fn exclude_files(root: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// The tracked files and submodules that are not as `commit` has them.
+pub(super) fn changed_since(root: &Path, commit: &str) -> Option<Vec<String>> {
+    let arguments = ["diff", "--name-only", "-z", "--no-renames", commit, "--"];
+    let names = text(root, &arguments)?;
+    Some(names.split_terminator('\0').map(String::from).collect())
+}
+
+/// Whether git has set `path` back to `commit` since `time`. The index keeps the time at which git wrote a file.
+pub(super) fn has_restored(root: &Path, commit: &str, path: &str, time: SystemTime) -> bool {
+    let path = format!(":(literal){path}");
+    let written = || {
+        let entry = text(root, &["ls-files", "--debug", "--", &path])?;
+        let stamp = entry.split_once("mtime: ")?.1.lines().next()?;
+        let (seconds, nanos) = stamp.split_once(':')?;
+        Some(UNIX_EPOCH + Duration::new(seconds.parse().ok()?, nanos.parse().ok()?))
+    };
+    written().is_some_and(|written| written >= time)
+        && output(root, &["diff", "--cached", "--quiet", commit, "--", &path]).is_ok()
+}
+
 /// Those of `paths` that are as `commit` has them, or are missing as they are there.
 pub(super) fn as_in(root: &Path, commit: &str, mut paths: Vec<String>) -> Vec<String> {
-    let changed = text(
-        root,
-        &["diff", "--name-only", "-z", "--no-renames", commit, "--"],
-    );
-    let Some((changed, untracked)) =
-        changed.zip(text(root, &["ls-files", "-z", "--others", "--directory"]))
-    else {
+    let tracked = text(root, &["ls-files", "-z", "--recurse-submodules"]);
+    let Some((changed, tracked)) = changed_since(root, commit).zip(tracked) else {
         return Vec::new();
     };
-    let names = changed
-        .split_terminator('\0')
-        .chain(untracked.split_terminator('\0'));
-    let differing = std::collections::BTreeSet::from_iter(names.map(Path::new));
+    let changed = BTreeSet::from_iter(changed.iter().map(Path::new));
+    let tracked = BTreeSet::from_iter(tracked.split_terminator('\0'));
     paths.retain(|path| {
-        !Path::new(path)
-            .ancestors()
-            .any(|part| differing.contains(part))
+        let is_untracked =
+            !tracked.contains(path.as_str()) && root.join(path).symlink_metadata().is_ok();
+        !is_untracked && !(Path::new(path).ancestors()).any(|part| changed.contains(part))
     });
     paths
 }

@@ -580,3 +580,34 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss << (0 if sys.platfo
         assert!(large - idle < 50_000_000, "{large} {idle}");
     }
 }
+
+#[test]
+fn a_workers_change_is_merged_with_the_uncommitted_work_that_it_dropped() {
+    let stashing = "git stash -q; sed -i s/bad/good/ a";
+    let restoring = "git checkout -q a; sed -i s/bad/good/ a";
+    let cleaning = "git clean -fdq; mkdir -p lib; echo x > lib/new.py; sed -i s/bad/good/ a";
+    for (mine, worker, expected) in [
+        ("bad\nmine\n", stashing, Some("good\nmine\n")),
+        ("bad\nmine\n", cleaning, Some("good\nmine\n")),
+        ("bad\nmine\n", restoring, Some("good\nmine\n")),
+        ("bad mine\n", stashing, None),
+        ("bda\n", "sed -i s/bda/good/ a", Some("good\n")),
+        ("bad\nbug\n", "echo good > a", Some("good\n")),
+    ] {
+        let home = Home::new();
+        home.write("work/a", "bad\n").branch_off();
+        home.write("work/a", mine).write("work/lib/draft.py", "x");
+        let check = "grep -q good a && ! grep -q bug a";
+        let ran = home.run(&["fix", "--apply", "--check", check, "--worker", worker]);
+        assert_eq!(
+            home.read("work/a"),
+            expected.unwrap_or(mine),
+            "{worker}: {}",
+            ran.stderr
+        );
+        assert!(home.path("work/lib/draft.py").exists(), "{worker}");
+        if expected.is_none() {
+            ran.says("uncommitted");
+        }
+    }
+}

@@ -14,9 +14,11 @@ impl Ground<'_> {
         attempt: &mut Attempt,
         patch: &Patch,
     ) -> Flow<Option<(Patch, Comparison<'_>)>> {
-        let own = self.without_checks_output(patch, attempt);
         // A worker may have tidied up with `git stash` or `git checkout .`, which is no part of its fix.
-        let mut forms = vec![own.clone().without(&attempt.reverted), own, patch.clone()];
+        let mut wholes = vec![patch.clone().without(&attempt.reverted), patch.clone()];
+        wholes.dedup();
+        let with_own = |whole: Patch| [self.without_checks_output(&whole, attempt), whole];
+        let mut forms = Vec::from_iter(wholes.into_iter().flat_map(with_own));
         forms.dedup();
         for patch in forms.into_iter().filter(|patch| !patch.is_empty()) {
             let trial = self

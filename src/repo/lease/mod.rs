@@ -1,10 +1,13 @@
 //! A copy that is lent to one command, and what the command has done to it.
 
+mod uncommitted;
+
 use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::Arc;
 
 use tokio::process::Command;
 
+use self::uncommitted::Uncommitted;
 use super::copy::{Use, WorkingCopy, await_next_tick};
 use super::{Opened, Patch, Workspace, disk, git, scratch};
 use crate::files::{self, Stamp};
@@ -30,8 +33,8 @@ pub(crate) struct Lease {
     copy: WorkingCopy,
     /// Of the patch's files, before the command.
     stamps: Vec<Option<Stamp>>,
-    /// The commit at which a worker has begun.
-    head: Option<String>,
+    /// Before a worker.
+    uncommitted: Option<Uncommitted>,
 }
 
 impl Workspace {
@@ -62,8 +65,8 @@ impl Workspace {
             }
             Ok(Lease {
                 stamps: copy.stamps_of(&patch),
-                head: (used_for == Use::Workers)
-                    .then(|| git::head(&config.root))
+                uncommitted: (used_for == Use::Workers)
+                    .then(|| Uncommitted::in_tree(&config.root))
                     .flatten(),
                 workspace,
                 opened,
@@ -85,7 +88,7 @@ impl Workspace {
             opened,
             copy,
             stamps: Vec::new(),
-            head: None,
+            uncommitted: None,
         }))
     }
 
@@ -185,7 +188,8 @@ impl Lease {
         let workspace = self.workspace.clone();
         let collect = workspace.on_disk(move |workspace| {
             let config = &workspace.config;
-            if config.in_place && git::head(&config.root) != self.head {
+            let head = self.uncommitted.as_ref().map(|work| &work.head);
+            if config.in_place && git::head(&config.root).as_ref() != head {
                 workspace.warn(
                     "the worker has moved your repository's HEAD, and rtk does not undo that",
                 );
@@ -201,12 +205,14 @@ impl Lease {
             };
             // In the user's own tree, others may write too.
             self.copy.known_differences = (!config.in_place).then_some(found);
-            let sources = self.opened.sources.clone();
-            let reverted = (self.head.as_ref().zip(patch.as_ref().ok()))
-                .map(|(head, patch)| git::as_in(self.root(), head, patch.paths()));
+            let made = patch
+                .and_then(|patch| without_secrets(patch, &config.root, &self.opened.sources))
+                .and_then(|patch| match &self.uncommitted {
+                    Some(work) => work.after(patch, self.root()),
+                    None => Ok((patch, Vec::new())),
+                });
             self.end();
-            let patch = patch.and_then(|patch| without_secrets(patch, &config.root, &sources));
-            Ok(patch.map(|patch| (patch, reverted.unwrap_or_default())))
+            Ok(made)
         });
         collect.await
     }

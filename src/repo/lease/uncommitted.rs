@@ -1,0 +1,157 @@
+//! The user's uncommitted work, which a worker may tidy away before it makes its own change.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::Path;
+use std::time::SystemTime;
+
+use itertools::Itertools;
+
+use crate::repo::patch::Change;
+use crate::repo::{Patch, git};
+use crate::text;
+
+/// As it was when a worker began.
+pub(super) struct Uncommitted {
+    pub(super) head: String,
+    paths: Vec<String>,
+    stash: Option<String>,
+    time: SystemTime,
+}
+
+/// Lines of the committed file, and what takes their place.
+struct Hunk<'a> {
+    old: Range<usize>,
+    new: Vec<&'a [u8]>,
+}
+
+impl Uncommitted {
+    pub(super) fn in_tree(root: &Path) -> Option<Self> {
+        let time = SystemTime::now();
+        let head = git::head(root)?;
+        let paths = git::changed_since(root, &head).unwrap_or_default();
+        Some(Self {
+            head,
+            paths,
+            stash: stash_in(root),
+            time,
+        })
+    }
+
+    /// What a worker has made in `root`, merged with the work that it has dropped from the files that it changed, and
+    /// the files in which it only undoes such work. A conflict is refused.
+    pub(super) fn after(
+        &self,
+        mut patch: Patch,
+        root: &Path,
+    ) -> Result<(Patch, Vec<String>), String> {
+        let reverted = git::as_in(root, &self.head, patch.paths());
+        for path in self.paths.iter().filter(|path| !reverted.contains(path)) {
+            let object = format!("{}:{path}", self.head);
+            if let Some(Change {
+                before: Some(users),
+                after: Some(workers),
+            }) = patch.get(path)
+                && let Ok(committed) = git::output(root, &["cat-file", "--filters", &object])
+                && let Some(content) = self.merge(
+                    root,
+                    path,
+                    [&committed, users.content.bytes(), workers.content.bytes()],
+                )?
+            {
+                let mut after = workers.clone();
+                after.content = content.into();
+                let (before, after) = (Some(users.clone()), Some(after));
+                patch.set(path, Change { before, after });
+            }
+        }
+        Ok((patch, reverted))
+    }
+
+    /// None if the worker has built on the user's version. `git merge-file` would take neighbouring lines for a conflict.
+    fn merge(
+        &self,
+        root: &Path,
+        path: &str,
+        versions: [&[u8]; 3],
+    ) -> Result<Option<Vec<u8>>, String> {
+        let [committed, users, workers] =
+            versions.map(|bytes| Vec::from_iter(bytes.split_inclusive(|byte| *byte == b'\n')));
+        let (users, workers) = (hunks(&committed, &users), hunks(&committed, &workers));
+        let added: HashSet<&[u8]> = (workers.iter().flat_map(|hunk| &hunk.new))
+            .map(|line| line.trim_ascii())
+            .filter(|line| line.iter().any(|byte| !byte.is_ascii_punctuation()))
+            .collect();
+        let is_rewritten = |hunk: &Hunk| workers.iter().any(|other| hunk.touches(other));
+        let has_tidied =
+            || stash_in(root) != self.stash || git::has_restored(root, &self.head, path, self.time);
+        let is_kept = |hunk: &Hunk| {
+            (hunk.new.iter()).any(|line| added.contains(line.trim_ascii()))
+                || workers
+                    .iter()
+                    .any(|other| other.old == hunk.old && other.new == hunk.new)
+        };
+        // The fault may lie in the very lines that are not committed.
+        if users.is_empty()
+            || users.iter().any(is_kept)
+            || (users.iter().all(is_rewritten) && !has_tidied())
+        {
+            return Ok(None);
+        }
+        let conflict = || {
+            format!(
+                "it drops the uncommitted changes in {path}, and conflicts with them. Edit the file as it is, without stashing or restoring it"
+            )
+        };
+        if users
+            .iter()
+            .any(|hunk| workers.iter().any(|other| hunk.overlaps(other)))
+        {
+            return Err(conflict());
+        }
+        let (mut lines, mut end) = (Vec::<&[u8]>::new(), 0);
+        for hunk in
+            (users.iter().chain(&workers)).sorted_by_key(|hunk| (hunk.old.start, hunk.old.end))
+        {
+            lines.extend(&committed[end..hunk.old.start]);
+            lines.extend(&hunk.new);
+            end = hunk.old.end;
+        }
+        lines.extend(&committed[end..]);
+        match lines.iter().rev().skip(1).all(|line| line.ends_with(b"\n")) {
+            true => Ok(Some(lines.concat())),
+            false => Err(conflict()),
+        }
+    }
+}
+
+impl Hunk<'_> {
+    fn touches(&self, other: &Hunk) -> bool {
+        self.old.start <= other.old.end && other.old.start <= self.old.end
+    }
+
+    /// Two insertions at one place do too.
+    fn overlaps(&self, other: &Hunk) -> bool {
+        self.old == other.old || (self.old.start < other.old.end && other.old.start < self.old.end)
+    }
+}
+
+fn hunks<'a>(old: &[&'a [u8]], new: &[&'a [u8]]) -> Vec<Hunk<'a>> {
+    // A character for each byte, so that lines in any encoding can be compared.
+    let as_text = |line: &&[u8]| String::from_iter(line.iter().copied().map(char::from));
+    let texts = [old, new].map(|lines| Vec::from_iter(lines.iter().map(as_text)));
+    let [before, after] = texts
+        .each_ref()
+        .map(|lines| Vec::from_iter(lines.iter().map(String::as_str)));
+    let ranges = text::changed_ranges(&before, &after).into_iter();
+    ranges
+        .map(|(old, added)| Hunk {
+            old,
+            new: new[added].to_vec(),
+        })
+        .collect()
+}
+
+fn stash_in(root: &Path) -> Option<String> {
+    git::text(root, &["rev-parse", "--verify", "-q", "refs/stash"])
+}
