@@ -78,7 +78,7 @@ impl Engine {
     /// Those that a check in `folder` may print. Outside a project, the folders below it could be a whole disk.
     pub(super) async fn protect_checks_in(&self, folder: &Path) -> Result<()> {
         if let Some(root) = self.config.places.project_of(folder).map(Path::to_owned) {
-            learn(move || secrets::protect_output_in(&root)).await?;
+            learn(move || secrets::protect_output_later(root)).await?;
         }
         self.protect_around(folder, Vec::new()).await
     }

@@ -2,13 +2,11 @@
 //!
 //! Sources may share lines with such a file, as `.env.example` does, so they are not scrubbed in this way.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
-use aho_corasick::{AhoCorasick, MatchKind};
-
-use super::values::{names_something_here, values_in};
-use super::{HIDDEN, SHORTEST_KEY, is_filler, is_word_or_number, scrub};
+use super::values::{Secrets, names_something_here};
+use super::{HIDDEN, SHORTEST_KEY, Scrubber, is_word_or_number, scrub, sources};
 use crate::sync::lock;
 use crate::text::encoding;
 
@@ -17,42 +15,122 @@ const LONGEST_PASSAGE: usize = 256;
 /// Of a line that is too long to be printed whole.
 const PIECE_CHARS: usize = 64;
 
-static FILES: Mutex<BTreeSet<Arc<str>>> = Mutex::new(BTreeSet::new());
+static CONTENT: Mutex<Content> = Mutex::new(Content {
+    files: BTreeMap::new(),
+    words: BTreeSet::new(),
+    prepared: None,
+});
 
-pub(super) fn protect(text: &str) {
-    if !encoding::is_binary(text) {
-        lock(&FILES).insert(text.into());
+struct Content {
+    /// Each text, and whether it is made of `NAME=value` lines.
+    files: BTreeMap<String, bool>,
+    words: BTreeSet<String>,
+    /// Made when it is first needed after a change. The parts are scrubbed as an output is, so they go with one scrubber.
+    prepared: Option<(Arc<Scrubber>, Arc<Parts>)>,
+}
+
+/// In order. An automaton for a file of megabytes would take seconds to build.
+struct Parts(Vec<String>);
+
+pub(super) fn protect(text: &str, has_variables: bool) {
+    let mut content = lock(&CONTENT);
+    if !encoding::is_binary(text) && content.files.insert(text.into(), has_variables).is_none() {
+        content.prepared = None;
     }
 }
 
-/// For a command's output, which has been through [`scrub`]. This blocks.
-pub(crate) fn scrub_files_from(output: &str) -> String {
-    let files = lock(&FILES).clone();
-    without(
-        &Vec::from_iter(files.iter().map(|text| scrub(text))),
-        output,
-    )
+pub(super) fn protect_words(words: Vec<String>) {
+    let mut content = lock(&CONTENT);
+    for word in words {
+        if content.words.insert(word) {
+            content.prepared = None;
+        }
+    }
 }
 
-fn without(files: &[String], output: &str) -> String {
-    if files.is_empty() {
+/// For a command's output. This blocks.
+pub(crate) fn scrub_files_from(output: &str) -> String {
+    if output.trim().is_empty() {
         return output.into();
     }
-    // The files may be far larger than the output, so only what it could hold is searched for.
-    let present: HashSet<&[u8]> = output.as_bytes().windows(SHORTEST_PASSAGE).collect();
-    let may_occur =
-        |part: &&str| (part.as_bytes().windows(SHORTEST_PASSAGE)).all(|run| present.contains(run));
-    let parts = files
-        .iter()
-        .flat_map(|text| parts_of(text))
-        .filter(may_occur);
-    let parts = BTreeSet::from_iter(parts.filter(|part| !names_something_here(part)));
-    let automaton = AhoCorasick::builder()
-        .match_kind(MatchKind::LeftmostLongest)
-        .build(&parts);
-    automaton.map_or(HIDDEN.into(), |found| {
-        found.replace_all(output, &vec![HIDDEN; parts.len()])
-    })
+    sources::learn_for(output);
+    let parts = lock(&CONTENT).parts();
+    parts.taken_from(&scrub(output))
+}
+
+impl Content {
+    fn parts(&mut self) -> Arc<Parts> {
+        let scrubber = Scrubber::current();
+        if let Some((then, parts)) = &self.prepared
+            && Arc::ptr_eq(then, &scrubber)
+        {
+            return parts.clone();
+        }
+        let mut parts = Vec::from_iter(self.words.iter().cloned());
+        for (text, has_variables) in &self.files {
+            let mut secrets = Secrets::default();
+            secrets.in_file(text, *has_variables);
+            parts.extend(secrets.found.into_iter().map(|secret| secret.text));
+            parts.extend(secrets.words);
+            parts.extend(parts_of(&scrub(text)).into_iter().map(String::from));
+        }
+        parts.sort_unstable();
+        parts.dedup();
+        let parts = Arc::new(Parts(parts));
+        self.prepared = Some((scrubber, parts.clone()));
+        parts
+    }
+}
+
+impl Parts {
+    fn taken_from(&self, output: &str) -> String {
+        let (mut clean, mut end) = (String::new(), 0);
+        for (at, c) in output.char_indices() {
+            if at < end {
+                continue;
+            }
+            // A piece of a long line begins and ends anywhere.
+            let stands_apart = |part: &&str| {
+                part.len() >= PIECE_CHARS
+                    || !(is_within_word(output, at) || is_within_word(output, at + part.len()))
+            };
+            let mut found = self.starting(&output[at..]).filter(stands_apart);
+            match found.find(|part| !names_something_here(part)) {
+                Some(part) => {
+                    clean += HIDDEN;
+                    end = at + part.len();
+                }
+                None => clean.push(c),
+            }
+        }
+        clean
+    }
+
+    /// Those that `text` begins with, the longest first.
+    fn starting<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let (mut parts, mut text) = (&self.0[..], text.as_bytes());
+        std::iter::from_fn(move || {
+            while !text.is_empty() {
+                let up_to_text = parts.partition_point(|part| part.as_bytes() <= text);
+                let (nearest, earlier) = parts[..up_to_text].split_last()?;
+                let shared = nearest.bytes().zip(text).take_while(|(a, b)| a == *b);
+                (parts, text) = (earlier, &text[..shared.count()]);
+                if text.len() == nearest.len() {
+                    return Some(nearest.as_str());
+                }
+            }
+            None
+        })
+    }
+}
+
+/// In a quoted string, the letter of an escape such as `\n` is no part of the next word.
+fn is_within_word(text: &str, at: usize) -> bool {
+    let is_of_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let (before, after) = text.split_at(at);
+    before.ends_with(is_of_word)
+        && after.starts_with(is_of_word)
+        && !["\\n", "\\r", "\\t"].iter().any(|it| before.ends_with(it))
 }
 
 /// Whether other text is unlikely to hold it by chance, as it may `});` or `"database": {`.
@@ -62,7 +140,7 @@ pub(crate) fn is_distinctive(line: &str) -> bool {
         && !(core.chars().all(char::is_alphabetic) && is_word_or_number(core))
 }
 
-/// Its distinctive lines and values, and passages in which the other lines go with their neighbours.
+/// Its distinctive lines, and passages in which the other lines go with their neighbours.
 fn parts_of(text: &str) -> Vec<&str> {
     let (mut parts, mut passages) = (Vec::new(), Vec::new());
     let (mut start, mut end, mut has_distinctive) = (0, 0, false);
@@ -74,7 +152,6 @@ fn parts_of(text: &str) -> Vec<&str> {
         }
         end += whole.len();
         has_distinctive |= is_distinctive(line);
-        parts.extend(values_in(line).filter(|value| !is_filler(value)));
         parts.push(line);
         let cuts = Vec::from_iter(line.char_indices().step_by(PIECE_CHARS).map(|(at, _)| at));
         parts.extend(cuts.windows(2).map(|cut| &line[cut[0]..cut[1]]));

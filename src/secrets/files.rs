@@ -29,6 +29,9 @@ const BACKUP_ENDINGS: [&str; 6] = ["~", ".bak", ".backup", ".old", ".orig", ".sa
 const TEMPLATE_PARTS: [&str; 5] = ["example", "sample", "template", "tmpl", "dist"];
 /// Programs that only have such a name.
 const PROGRAMS: &str = "*.d.ts .github/workflows/*";
+const LONGEST_KEY: usize = 16 << 10;
+/// No format of keys has shorter full lines.
+const KEY_LINE: usize = 40;
 
 static PROGRAM_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(PROGRAMS));
 static VARIABLE_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(VARIABLES));
@@ -71,6 +74,32 @@ pub(crate) fn is_secret_file(path: &Path) -> bool {
 /// content shows that git encrypts a file, so the caller adds [`encrypted_among`].
 pub(crate) fn is_secret(path: &Path, content: &[u8]) -> bool {
     is_named_secret(path, content) || PRIVATE_KEY.is_match(content)
+}
+
+/// The lines of the private keys in `content`, without the text around them.
+pub(super) fn key_lines_in(content: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    for found in PRIVATE_KEY.find_iter(content.as_bytes()) {
+        let rest = &content[found.start()..];
+        let rest = &rest[..rest.floor_char_boundary(LONGEST_KEY)];
+        let key = rest.split("-----END").next().unwrap_or(rest);
+        lines.extend(base64_in(key).map(String::from));
+    }
+    lines
+}
+
+/// Whether it is worth opening every file, to learn if `output` shows a private key.
+pub(super) fn may_show_key(output: &str) -> bool {
+    output.contains("PRIVATE KEY")
+        || base64_in(output).any(|run| run.len() >= KEY_LINE && run.contains(char::is_uppercase))
+}
+
+fn base64_in(text: &str) -> impl Iterator<Item = &str> {
+    let is_other = |c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c);
+    let runs = text.split("\\n").flat_map(move |line| line.split(is_other));
+    runs.filter(|run| {
+        run.len() >= KEY_LINE || (run.len() >= 12 && run.contains(|c: char| c.is_ascii_digit()))
+    })
 }
 
 /// Whether it is made of `NAME=value` lines.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use itertools::Itertools;
 
-use super::{HIDDEN, is_filler, is_login, is_placeholder, is_word_or_number};
+use super::{HIDDEN, SHORTEST_KEY, is_filler, is_login, is_placeholder, is_word_or_number};
 use crate::pattern::{Pattern, pattern};
 
 const SHORTEST_PASSWORD: usize = 6;
@@ -56,7 +56,11 @@ enum Secrecy {
 }
 
 #[derive(Default)]
-pub(super) struct Secrets(pub(super) Vec<Secret>);
+pub(super) struct Secrets {
+    pub(super) found: Vec<Secret>,
+    /// Passwords that a source may hold by chance. A command's output loses them even without their names.
+    pub(super) words: Vec<String>,
+}
 
 impl Secrets {
     pub(super) fn in_variable(&mut self, name: &str, value: &str) {
@@ -124,7 +128,7 @@ impl Secrets {
             end = found.start() + word.len();
             if word.len() >= SHORTEST_TOKEN
                 && word.split(['-', '_']).any(is_random)
-                && self.0.len() < MOST_TOKENS
+                && self.found.len() < MOST_TOKENS
             {
                 self.push("", word, "");
             }
@@ -261,12 +265,15 @@ impl Secrets {
             self.push("", &value.replace('\\', "\\\\").replace('"', "\\\""), "");
         } else {
             self.push(before, value, after);
+            if value.len() >= SHORTEST_KEY {
+                self.words.push(value.into());
+            }
         }
     }
 
     fn push(&mut self, before: &str, value: &str, after: &str) {
         if value.len() <= LONGEST_VALUE {
-            self.0.push(Secret {
+            self.found.push(Secret {
                 text: format!("{before}{value}{after}"),
                 shown: format!("{before}{HIDDEN}{after}"),
             });
@@ -306,18 +313,6 @@ fn secrecy_of(name: &str) -> Secrecy {
         }
         last => last.unwrap_or(Secrecy::None),
     }
-}
-
-/// What a line of settings assigns, under any name.
-pub(super) fn values_in(line: &str) -> impl Iterator<Item = &str> {
-    let mut rests = ASSIGNMENT
-        .find_iter(line)
-        .map(|name| &line[name.end()..])
-        .peekable();
-    let whole = rests.peek().copied();
-    whole
-        .into_iter()
-        .chain(rests.map(|rest| first_value(rest).1))
 }
 
 /// What stands before the value that `text` begins with, such as a quote or `Bearer `, and that value.
@@ -403,11 +398,11 @@ mod tests {
         let mut secrets = Secrets::default();
         find(&mut secrets);
         secrets
-            .0
+            .found
             .sort_by_key(|secret| std::cmp::Reverse(secret.text.len()));
         let replace = |text: String, secret: &Secret| text.replace(&secret.text, &secret.shown);
         secrets
-            .0
+            .found
             .iter()
             .fold(text.into(), replace)
             .replace(HIDDEN, "#")

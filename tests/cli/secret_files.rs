@@ -224,15 +224,17 @@ fn what_a_check_prints_of_a_secret_file_is_hidden_by_its_content() {
             "{\n\"database\": {\n\"owner\": \"quokka-team\",\n\"on\":\ntrue\n}\n}\n",
         )
         .write("work/vault/word", "quokkas\n")
-        .write("work/local/.env", "REGION=quokka\n")
+        .write("work/local/.env", "REGION=quokka\nDB_PASS=quokkapass\n")
+        .write("work/.env", "DB_NAME=shop_test\nLIMIT=10485760\nTZ=Europe/Berlin\nSMTP_PASS=quokkahorse\n")
         .write(
             "work/notes.txt",
-            format!("for the quokka server\n{PRIVATE_KEY}"),
+            format!("self.assertEqual(result, 2)\n{PRIVATE_KEY}"),
         )
         .write(
             "work/show.sh",
             "cat vault/* local/.env notes.txt; grep -n motto vault/prod.yml
-            cut -d'\"' -s -f4 vault/app.json; echo 'the database is true }'; false",
+            grep -h _PASS .env local/.env | cut -d= -f2; grep NAME .env
+            echo tests/shop_test.py:12 LIMIT=104857600 Europe/Berlin; echo 'the database is true }'; false",
         );
     home.branch_off();
     for command in ["fix", "reflexion Why?"] {
@@ -241,10 +243,15 @@ fn what_a_check_prints_of_a_secret_file_is_hidden_by_its_content() {
         let sent = &sent(&endpoint)[before..];
         assert!(sent.contains("4:  [key hidden]"), "{sent}");
         assert!(sent.contains(r"\nthe database is true }"), "{sent}");
-        assert!(
-            !sent.contains("quokka") && !sent.contains("n: 77"),
-            "{sent}"
-        );
+        for kept in [
+            r"\ntests/shop_test.py:12 LIMIT=104857600 Europe/Berlin",
+            r"self.assertEqual(result, 2)\n",
+        ] {
+            assert!(sent.contains(kept), "{kept}: {sent}");
+        }
+        for hidden in ["quokka", "n: 77", "DB_NAME", "7Qk9P"] {
+            assert!(!sent.contains(hidden), "{hidden}: {sent}");
+        }
     }
 }
 
