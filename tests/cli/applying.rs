@@ -585,12 +585,14 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss << (0 if sys.platfo
 fn a_workers_change_is_merged_with_the_uncommitted_work_that_it_dropped() {
     let stashing = "git stash -q; sed -i s/bad/good/ a";
     let restoring = "git checkout -q a; sed -i s/bad/good/ a";
+    let learning = "grep -q uncommitted || git stash -q; sed -i s/bad/good/ a";
     let cleaning = "git clean -fdq; mkdir -p lib; echo x > lib/new.py; sed -i s/bad/good/ a";
     for (mine, worker, expected) in [
         ("bad\nmine\n", stashing, Some("good\nmine\n")),
         ("bad\nmine\n", cleaning, Some("good\nmine\n")),
         ("bad\nmine\n", restoring, Some("good\nmine\n")),
         ("bad mine\n", stashing, None),
+        ("bad mine\n", learning, Some("good mine\n")),
         ("bda\n", "sed -i s/bda/good/ a", Some("good\n")),
         ("bad\nbug\n", "echo good > a", Some("good\n")),
     ] {

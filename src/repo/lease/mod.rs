@@ -66,7 +66,7 @@ impl Workspace {
             Ok(Lease {
                 stamps: copy.stamps_of(&patch),
                 uncommitted: (used_for == Use::Workers)
-                    .then(|| Uncommitted::in_tree(&config.root))
+                    .then(|| Uncommitted::in_tree(&config.root, &copy.roots.to))
                     .flatten(),
                 workspace,
                 opened,

@@ -26,14 +26,15 @@ struct Hunk<'a> {
 }
 
 impl Uncommitted {
-    pub(super) fn in_tree(root: &Path) -> Option<Self> {
+    /// `copy` may have the stash of an earlier worker.
+    pub(super) fn in_tree(root: &Path, copy: &Path) -> Option<Self> {
         let time = SystemTime::now();
         let head = git::head(root)?;
         let paths = git::changed_since(root, &head).unwrap_or_default();
         Some(Self {
             head,
             paths,
-            stash: stash_in(root),
+            stash: stash_in(copy),
             time,
         })
     }
