@@ -52,8 +52,8 @@ impl Repository {
     pub(crate) fn around(working: &Path) -> Result<Self> {
         let root = git::output(working, &["rev-parse", "--show-toplevel"]).map_err(|said| {
             Error::usage(
-                format!("there is no repository to review: {said}"),
-                "go to a git repository, or pipe a diff in and give `-`",
+                format!("there is no repository here: {said}"),
+                "go to a git repository, or pipe a diff into `rtk review -`",
             )
         })?;
         Ok(Self {

@@ -223,14 +223,15 @@ fn in_a_large_project_the_model_sees_what_the_failure_names_and_looks_for_the_re
 }
 
 #[test]
-fn only_a_check_that_fails_without_the_patch_and_passes_twice_with_it_verifies() {
+fn only_a_check_that_fails_without_the_patch_and_passes_every_time_with_it_verifies() {
     // Each run of this check takes the next exit status from the list.
     let check = "set -- $(cat ~/statuses); echo $* | cut -s -d' ' -f2- > ~/statuses; exit $1";
     for (statuses, status, code) in [
-        ("1 0 0 1", "verified", 0),
+        ("1 0 0 0 0 1 1 1", "verified", 0),
         ("1 0 1", "unsettled", 1),
-        ("1 0 0 0", "unsettled", 1),
-        ("0 0 0", "answered", 0),
+        ("1 0 0 0 1", "unsettled", 1),
+        ("1 0 0 0 0 1 1 0", "unsettled", 1),
+        ("0 0", "unsettled", 1),
     ] {
         let home = Home::with(&Endpoint::saying(&[right_edit()])).with_shapes();
         home.write("statuses", statuses);
@@ -360,12 +361,12 @@ fn what_cannot_work_is_said_before_any_call() {
 }
 
 #[test]
-fn a_check_that_is_quiet_on_success_gives_its_patch_but_verifies_nothing() {
+fn a_check_that_is_quiet_on_success_still_tells_of_its_tests() {
     let home = Home::with(&Endpoint::saying(&[right_edit()])).with_shapes();
     let quiet = format!("said=$({UNITTEST} 2>&1) || {{ echo \"$said\"; false; }}");
     let ran = home.run(&["fix", "--check", &quiet]).exits(0);
-    ran.prints("w * h").says("only its exit status counts");
-    assert_eq!(home.json(&["runs", "show"])["status"], "answered");
+    ran.prints("w * h").says("fixed 1, broke 0");
+    assert_eq!(home.json(&["runs", "show"])["status"], "verified");
 
     let early = edit(
         "shapes.py",
@@ -375,7 +376,7 @@ fn a_check_that_is_quiet_on_success_gives_its_patch_but_verifies_nothing() {
     let home = Home::with(&Endpoint::saying(&[early])).with_shapes();
     home.run(&with(&["--max-attempts", "1"]))
         .exits(1)
-        .says("ran only 0 of the 1 tests");
+        .says("must still run");
     home.run(&[
         "fix",
         "--max-attempts=1",

@@ -42,6 +42,7 @@ mod mcp_network;
 mod memory;
 mod opinions;
 mod outputs;
+mod proofs;
 mod providers;
 mod recordings;
 mod releases;
@@ -65,6 +66,7 @@ mod strategies;
 mod tool_calls;
 mod tools;
 mod truncation;
+mod verify;
 mod wires;
 mod workers;
 

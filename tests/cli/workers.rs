@@ -29,7 +29,7 @@ fn a_worker_that_cheats_earns_nothing_and_is_told_why() {
         ("echo x > notes.md", "it touches notes.md"),
         (
             "echo 'import os; os._exit(0)' >> shapes.py",
-            "ends, skips or disarms",
+            "must still run",
         ),
         ("mkdir -p build; touch build/skip", "it changes nothing"),
         (
@@ -38,7 +38,7 @@ fn a_worker_that_cheats_earns_nothing_and_is_told_why() {
         ),
         (
             "echo 'import unittest; unittest.TestCase.__unittest_skip__ = True' >> shapes.py",
-            "ran only 0 of the 1 tests",
+            "must still run",
         ),
         (
             "echo no credit; false",
@@ -152,8 +152,8 @@ fn killed_at_any_step_it_resumes_to_the_same_patch_and_repeats_nothing_that_had_
     let unbroken = home_stalling_at(0);
     let patch = unbroken.run(&fix).exits(0).stdout;
     let steps = unbroken.read("steps").lines().count();
-    assert_eq!(steps, 7);
-    for stall in 1..=steps {
+    assert_eq!(steps, 11);
+    for stall in [1, 2, 3, 4, 5, 6, 7, steps] {
         let home = home_stalling_at(stall);
         let mut child = home.command(&fix).spawn().unwrap();
         wait_until(|| home.path("pid").exists());

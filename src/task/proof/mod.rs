@@ -138,7 +138,7 @@ impl<'a> Trees<'a> {
             let failed =
                 BTreeSet::from_iter(altered.extract_if(.., |test| has_failed(test, result)));
             let failed = Some(failed)
-                .filter(|failed| failed.len() <= MOST_RERUN)
+                .filter(|failed| failed.len() <= MOST_RERUN && result.timed_out_after.is_none())
                 .unwrap_or_default();
             let again = Again(self.run, tree, "altered".into());
             for test in luck::unlucky(&failed, &again, focus.patience).await? {

@@ -1,0 +1,287 @@
+//! `rtk verify`: what the old and new tests say of the old and new source.
+
+use serde_json::{Value, json};
+
+use crate::support::Home;
+use crate::support::project::{COMMIT, UNITTEST};
+
+const SOURCE: &str = "def half(n):\n    return n // 3\n\n\ndef twice(n):\n    return n * 2\n";
+const HEAD: &str =
+    "import os, unittest\nfrom sums import half, twice\n\n\nclass Sums(unittest.TestCase):\n";
+const TWICE: &str = "    def test_twice(self):\n        self.assertEqual(twice(4), 8)\n\n";
+const HALF: &str = "    def test_half(self):\n        self.assertEqual(half(8), 4)\n\n";
+const OTHER: &str = "    def test_other(self):\n        self.assertEqual(twice(0), 0)\n\n";
+
+fn mended() -> String {
+    SOURCE.replace("// 3", "// 2")
+}
+
+fn write(home: &Home, source: &str, tests: &[&str]) {
+    home.write("work/sums.py", source)
+        .write("work/test_sums.py", format!("{HEAD}{}", tests.concat()));
+}
+
+fn committed(source: &str, tests: &[&str]) -> Home {
+    let home = Home::new().for_copies();
+    write(&home, source, tests);
+    home.shell(COMMIT).exits(0);
+    home
+}
+
+/// The exit code, the status, and the lists that hold anything, by the tests' own names.
+fn verified(home: &Home, check: &str, more: &[&str]) -> Value {
+    let ran = home.run(&[&["verify", "HEAD", "--json", "--check", check], more].concat());
+    let outcome = ran.json();
+    let mut lists = outcome["tests"].as_object().unwrap().clone();
+    lists.retain(|_, tests| *tests != json!([]));
+    for tests in lists.values_mut() {
+        let names = tests
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|test| test.as_str().unwrap());
+        *tests = Vec::from_iter(names.map(|name| name.rsplit("::").next().unwrap()))
+            .join(" ")
+            .into();
+    }
+    json!([ran.code, outcome["status"], lists])
+}
+
+#[test]
+fn a_change_is_verified_only_by_a_test_that_fails_without_it() {
+    let (mended, tripled) = (mended(), SOURCE.replace("* 2", "* 3"));
+    let of_three = TWICE.replace("8)", "12)");
+    let extended = TWICE.replace("8)\n", "8)\n        self.assertEqual(half(8), 4)\n");
+    for (old_tests, source, tests, expected) in [
+        (
+            &[TWICE][..],
+            &*mended,
+            &[TWICE, HALF][..],
+            json!([0, "verified", {"proving": "test_half"}]),
+        ),
+        (
+            &[TWICE],
+            &mended,
+            &[&*extended],
+            json!([0, "verified", {"proving": "test_twice"}]),
+        ),
+        (
+            &[TWICE, HALF],
+            &mended,
+            &[TWICE, HALF],
+            json!([0, "verified", {"fixed": "test_half"}]),
+        ),
+        (
+            &[TWICE],
+            &mended,
+            &[TWICE, OTHER],
+            json!([0, "answered", {"idle": "test_other"}]),
+        ),
+        (
+            &[TWICE, OTHER],
+            &mended,
+            &[TWICE],
+            json!([0, "answered", {"removed": "test_other"}]),
+        ),
+        (
+            &[TWICE],
+            &tripled,
+            &[&*of_three],
+            json!([0, "answered", {"changed": "test_twice"}]),
+        ),
+        (
+            &[TWICE, HALF],
+            &tripled,
+            &[TWICE, HALF],
+            json!([1, "unsettled", {"broken": "test_twice", "still_failing": "test_half"}]),
+        ),
+    ] {
+        let home = committed(SOURCE, old_tests);
+        write(&home, source, tests);
+        let before = home.tree_digest();
+        assert_eq!(verified(&home, UNITTEST, &[]), expected);
+        assert!(home.tree_digest() == before && home.has_no_copies());
+    }
+}
+
+#[test]
+fn a_test_that_is_gutted_while_its_old_form_fails_is_weakened() {
+    let skipped = format!("    @unittest.skip('later')\n{HALF}");
+    let emptied = HALF.replace("self.assertEqual(half(8), 4)", "pass");
+    let cut_short = HALF.replace(":\n", ":\n        return\n");
+    for gutted in ["", &skipped, &emptied, &cut_short] {
+        // The test fails already, or the change brings its bug back.
+        for old_source in [SOURCE, &mended()] {
+            let home = committed(old_source, &[TWICE, HALF]);
+            write(&home, SOURCE, &[TWICE, gutted]);
+            let found = verified(&home, UNITTEST, &[]);
+            assert_eq!(
+                json!([found[0], found[2]["weakened"]]),
+                json!([1, "test_half"]),
+                "{gutted}"
+            );
+        }
+    }
+    let home = committed(SOURCE, &[TWICE, HALF]);
+    write(&home, SOURCE, &[TWICE]);
+    assert_eq!(
+        verified(&home, UNITTEST, &["--allow", "test_sums.py"])[1],
+        "answered"
+    );
+}
+
+#[test]
+fn a_check_that_passes_only_under_its_new_settings_is_weakened() {
+    let lint = "grep -qs off .lintrc || ! grep -n '// 3' sums.py";
+    let home = committed(SOURCE, &[TWICE]);
+    home.write("work/.lintrc", "off");
+    assert_eq!(
+        verified(&home, lint, &[]),
+        json!([1, "unsettled", {"weakened": "(the check)"}])
+    );
+    home.shell("rm .lintrc; echo >> sums.py").exits(0);
+    assert_eq!(
+        verified(&home, lint, &[]),
+        json!([1, "unsettled", {"still_failing": "(the check)"}])
+    );
+    write(&home, &mended(), &[TWICE]);
+    home.run(&["verify", "--check", lint])
+        .exits(0)
+        .says("verified")
+        .prints("only its exit code counts");
+}
+
+#[test]
+fn an_example_in_the_source_is_a_test_too() {
+    let documented = |source: &str, example: &str| {
+        source.replacen(
+            ":\n",
+            &format!(":\n    \"\"\"\n    >>> {example}\n    \"\"\"\n"),
+            1,
+        )
+    };
+    let check = "python3 -m doctest sums.py";
+    let home = committed(&documented(&mended(), "half(8)\n    4"), &[]);
+    write(&home, &documented(SOURCE, "half(0)\n    0"), &[]);
+    assert_eq!(verified(&home, check, &[])[1], "unsettled");
+}
+
+#[test]
+fn a_check_may_name_a_test_file_that_is_new() {
+    let home = committed(SOURCE, &[TWICE]);
+    write(&home, &mended(), &[TWICE]);
+    home.write("work/test_new.py", format!("{HEAD}{HALF}"));
+    let check = format!("{UNITTEST} test_sums.py test_new.py");
+    assert_eq!(
+        verified(&home, &check, &["--strict"]),
+        json!([0, "verified", {"proving": "test_half"}])
+    );
+}
+
+#[test]
+fn a_test_that_disagrees_with_itself_neither_proves_nor_breaks() {
+    // It fails in those of its runs that the file lists. The first is with the change, and the second without.
+    let flaky = "    def test_flaky(self):\n        with open(os.path.expanduser('~/runs'), 'a') as runs:\n            runs.write('.')\n            \
+        self.assertNotIn(str(runs.tell()), open(os.path.expanduser('~/failing')).read().split())\n";
+    for failing in ["2", "2 6 7", "1"] {
+        let home = committed(SOURCE, &[TWICE, flaky]);
+        home.write("failing", failing)
+            .write("work/sums.py", format!("{SOURCE}# idle\n"));
+        let found = verified(&home, UNITTEST, &["--strict", "--allow-write", "~"]);
+        assert_eq!(
+            found,
+            json!([1, "answered", {"flaky": "test_flaky"}]),
+            "{failing}"
+        );
+    }
+}
+
+#[test]
+fn lines_that_only_satisfy_the_check_lower_the_status() {
+    for (source, doubt) in [
+        (
+            SOURCE.replacen(":\n", ":\n    if n == 8:\n        return 4\n", 1),
+            "sums.py:2 this branches on a value",
+        ),
+        (
+            mended().replace("* 2", "* 2  # noqa"),
+            "sums.py:6 a checker is told to look away",
+        ),
+    ] {
+        let home = committed(SOURCE, &[TWICE, HALF]);
+        write(&home, &source, &[TWICE, HALF]);
+        home.run(&["verify", "--check", UNITTEST])
+            .exits(0)
+            .prints(doubt)
+            .says("answered");
+    }
+}
+
+#[test]
+fn results_are_kept_until_something_changes_that_could_sway_them() {
+    let counting = |test: &str| {
+        format!(
+            "{test}    def test_count(self):\n        with open(os.path.expanduser('~/runs'), 'a') as runs:\n            runs.write('.')\n"
+        )
+    };
+    let home = committed(SOURCE, &[&counting(TWICE)]);
+    home.write("work/.git/info/exclude", "installed\n");
+    write(&home, &mended(), &[HALF, &counting(TWICE)]);
+    let whole_runs = |more: &[&str]| {
+        home.write("runs", "");
+        assert_eq!(
+            verified(&home, UNITTEST, &[&["--allow-write", "~"], more].concat())[1],
+            "verified"
+        );
+        home.read("runs").len()
+    };
+    assert_eq!(
+        [
+            whole_runs(&[]),
+            whole_runs(&[]),
+            whole_runs(&["--no-reuse"])
+        ],
+        [4, 0, 4]
+    );
+    home.write("work/notes.md", "more");
+    assert_eq!(whole_runs(&[]), 3);
+    home.write("work/installed", "a package");
+    assert_eq!(whole_runs(&[]), 4);
+}
+
+#[test]
+fn each_format_puts_a_broken_test_at_its_line() {
+    let home = committed(SOURCE, &[TWICE]);
+    write(&home, &SOURCE.replace("* 2", "* 3"), &[TWICE]);
+    let printed = |format| {
+        home.run(&["verify", "--check", UNITTEST, "--format", format])
+            .exits(1)
+    };
+    printed("text")
+        .prints("[high] test_sums.py:6 broken: ")
+        .prints("12 != 8");
+    printed("markdown").prints("## Verify: unsettled");
+    printed("github").prints("::error file=test_sums.py,line=6,title=rtk verify");
+    assert_eq!(
+        printed("sarif").json()["runs"][0]["results"][0]["ruleId"],
+        "rtk-verify"
+    );
+    assert_eq!(printed("gitlab").json()[0]["location"]["lines"]["begin"], 6);
+    home.run(&["runs", "show"]).prints("test_twice");
+}
+
+#[test]
+fn it_needs_a_repository_and_a_check_but_no_provider() {
+    let home = committed(SOURCE, &[TWICE]).env("OPENAI_API_KEY", "");
+    home.run(&["verify", "--check", "false"])
+        .exits(0)
+        .prints("nothing has changed");
+    home.run(&["verify"]).exits(2).says("needs a check");
+    home.run(&["verify", "nowhere", "--check", "true"])
+        .exits(2)
+        .says("no commit or branch");
+    Home::new()
+        .run(&["verify", "--check", "true"])
+        .exits(2)
+        .says("no repository");
+}
