@@ -121,7 +121,7 @@ fn an_empty_change_passes_with_no_model_and_bad_input_says_what_to_do() {
     let home = Home::new();
     home.run(&["review"])
         .exits(2)
-        .says("no repository to review");
+        .says("no repository here");
     home.pipe("fatal: bad revision", &["review", "-"])
         .exits(2)
         .says("not a diff");
