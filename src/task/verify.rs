@@ -136,10 +136,11 @@ impl Verify {
         if result.files.is_empty() {
             return Ok(Status::Answered);
         }
-        let held = Patch::default();
+        let (held, roles) = (Patch::default(), plan.protection.roles());
+        let trees = Trees::of(run, &roles, &undo.patch.reversed(), Age::New);
         let (new_key, old_key) = (
             run.conditions_with(&held).await?,
-            run.conditions_with(&undo.patch).await?,
+            run.conditions_with(&trees.old).await?,
         );
         let key = format!(
             "{new_key}/{old_key}/{}",
@@ -158,13 +159,10 @@ impl Verify {
             .kept_or(run, &new_key, "with the change", first)
             .await?;
         let focus = Trees::focus_after(&new);
-        let second = run.try_tests("old", &undo.patch, Purpose::Attempt, &focus);
+        let second = run.try_tests("old", &trees.old, Purpose::Attempt, &focus);
         let old = self.kept_or(run, &old_key, "without it", second).await?;
         result.check_passed = Some(new.passed);
-        let roles = plan.protection.roles();
-        let mut comparison = Trees::of(run, &roles, &undo.patch.reversed(), Age::New)
-            .compare(&old, new)
-            .await?;
+        let mut comparison = trees.compare(&old, new).await?;
         comparison
             .proof
             .doubts

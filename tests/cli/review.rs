@@ -119,9 +119,7 @@ fn a_branch_and_its_working_tree_are_reviewed_and_every_file_is_accounted_for() 
 #[test]
 fn an_empty_change_passes_with_no_model_and_bad_input_says_what_to_do() {
     let home = Home::new();
-    home.run(&["review"])
-        .exits(2)
-        .says("no repository here");
+    home.run(&["review"]).exits(2).says("no repository here");
     home.pipe("fatal: bad revision", &["review", "-"])
         .exits(2)
         .says("not a diff");

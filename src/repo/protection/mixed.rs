@@ -7,7 +7,7 @@ use crate::repo::patch::{Change, File};
 use crate::text;
 
 /// The tables of `Cargo.toml` and `pyproject.toml` without which the source is not built.
-const TABLES_OF_SOURCE: &str = "package dependencies build-dependencies target features lib bin workspace] workspace.dependencies \
+const TABLES_OF_SOURCE: &str = "package dependencies dev-dependencies dependency-groups build-dependencies target features lib bin workspace] workspace.dependencies \
     workspace.package patch project build-system tool.poetry tool.setuptools tool.hatch.build tool.uv";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +80,6 @@ fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-/// An item that is marked as a test, or as for tests, ends at the first closing line that is indented no further.
 fn rust_parts(lines: &[&str]) -> Vec<Part> {
     let mut parts = vec![Part::Source; lines.len()];
     let is_attribute = |line: &str| line.trim_start().starts_with("#[");
@@ -102,16 +101,32 @@ fn rust_parts(lines: &[&str]) -> Vec<Part> {
                 - above
                     .take_while(|line| is_attribute(line) || is_comment(&line))
                     .count();
-            let ends_item = |other: &&str| {
-                indent(other) <= indent(line) && other.trim_end().ends_with(['}', ';'])
-            };
-            end =
-                (lines[at..].iter().position(ends_item)).map_or(lines.len(), |last| at + last + 1);
+            end = at + length_of_item(&lines[at..]);
             parts[start..end].fill(Part::Test);
         }
         at = end;
     }
     parts
+}
+
+/// It ends at the first closing line that is indented as its first is, and is in no raw string.
+fn length_of_item(lines: &[&str]) -> usize {
+    let mut is_in_string = false;
+    let ends_item = |line: &&str| {
+        let was_in_string = is_in_string;
+        is_in_string = match (line.rfind("r#\""), line.rfind("\"#")) {
+            (None, None) => is_in_string,
+            (opened, closed) => opened.map(|at| at + 2) >= closed,
+        };
+        !was_in_string
+            && !is_in_string
+            && indent(line) == indent(lines[0])
+            && line.trim_end().ends_with(['}', ';'])
+    };
+    lines
+        .iter()
+        .position(ends_item)
+        .map_or(lines.len(), |last| last + 1)
 }
 
 fn python_parts(lines: &[&str]) -> Vec<Part> {
@@ -182,7 +197,7 @@ mod tests {
     use super::*;
 
     const RUST: &str = "/// ```\n/// assert!(one() < TEST);\n/// ```\nfn one() -> u8 {\n    CODE\n}\n\n\
-        #[cfg(test)]\nmod tests {\n    #[test]\n    fn is_one() {\n        assert_eq!(super::one(), TEST);\n    }\n}\n";
+        #[cfg(test)]\nmod tests {\n    #[test]\n    fn is_one() {\n        let _ = r#\"\n}\n\"#;\n        assert_eq!(super::one(), TEST);\n    }\n}\n";
     const PYTHON: &str = "def one():\n    \"\"\"Gives one.\n    >>> one()\n    TEST\n    \"\"\"\n    return CODE\n\n\
         @mark(TEST)\ndef test_one():\n    assert one() == TEST\n\nTWO = CODE\n";
     const MANIFEST: &str = "[dependencies]\na = \"CODE\"\n\n[lints.rust]\nunused = \"TEST\"\n";

@@ -13,7 +13,7 @@ use super::{WorkspaceConfig, disk, patterns};
 use crate::stored::is_default;
 use crate::{Result, text};
 
-const TESTS: &str = "test/ tests/ __tests__/ spec/ specs/ testdata/ fixtures/ __snapshots__/ __mocks__/ snapshots/ bench/ benches/ \
+const TESTS: &str = "test/ tests/ __tests__/ e2e/ cypress/ *.cy.* *.e2e.* spec/ specs/ testdata/ fixtures/ __snapshots__/ __mocks__/ snapshots/ bench/ benches/ \
     benchmark/ benchmarks/ test.* tests.* test_* test-* *_test.* *_tests.* *-test.* *.test.* *.spec.* *_spec.* *Test.java *Tests.cs";
 const EXPECTED_OUTPUTS: &str = "expected/ expected.* expected[-_]* *[-_.]expected *[-_.]expected.* golden/ goldens/ *.golden \
     *.golden.* *.approved.* *.snap *.ambr *.stdout *.stderr";

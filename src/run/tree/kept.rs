@@ -9,10 +9,7 @@ use crate::store::runs::ItemKind;
 use crate::text;
 
 /// They differ from one call to the next, or tell only of the terminal or the CI job.
-const PASSING_VARIABLES: [&str; 14] = [
-    "_", "SHLVL", "OLDPWD", "PWD", "TERM", "COLUMNS", "LINES", "SSH_", "TMUX", "GIT_", "GITHUB_",
-    "RUNNER_", "ACTIONS_", "CI_",
-];
+const PASSING_VARIABLES: &str = "_= SHLVL= OLDPWD= PWD= TERM= TERM_ COLUMNS= LINES= SSH_ TMUX GIT_ GITHUB_ RUNNER_ ACTIONS_ CI_";
 
 impl Run {
     /// A digest of the tree with `patch`, its ignored files, the check, the environment and the day.
@@ -22,7 +19,7 @@ impl Run {
             .map(|(name, value)| format!("{}={}", name.display(), value.display()));
         let lasting = variables.filter(|variable| {
             !PASSING_VARIABLES
-                .iter()
+                .split(' ')
                 .any(|start| variable.starts_with(start))
         });
         let mut parts = Vec::from_iter(itertools::sorted(lasting));

@@ -106,12 +106,7 @@ impl Fixing<'_> {
         };
         let status = comparison.conclude(odds).await?;
         let tests = &comparison.proof.tests;
-        // A test of the author's own shows nothing by being unable to load.
-        let is_proven = !tests.fixed.is_empty()
-            || tests
-                .proving
-                .iter()
-                .any(|test| comparison.fails_without(test));
+        let is_proven = comparison.has_firm_witness();
         let alters_allowed_test = !(tests.changed.is_empty() && tests.weakened.is_empty());
         let proof = comparison.proof;
         if status != Status::Unsettled && (is_proven || alters_allowed_test) {
@@ -137,24 +132,26 @@ impl Fixing<'_> {
         Ok(leaves_nothing_to_fix.then_some(Status::Unsettled))
     }
 
-    /// The author gets one more attempt to do without lines that are in doubt.
+    /// The author gets one more attempt to do without lines that are in doubt, or to fix the tests that it has left failing.
     fn accept_unless_in_doubt(&mut self, solution: Solution) -> Option<Status> {
-        let is_in_doubt = solution
-            .proof
-            .doubts
-            .iter()
-            .any(|doubt| doubt.file.is_some());
-        if !is_in_doubt || self.reserve.is_some() || self.attempts_left == 0 {
-            return Some(self.accept(solution));
-        }
-        let doubts = solution.proof.objections().join("; ");
-        let attempt = &mut self.result.record.attempts[solution.index];
-        attempt.refute(
-            self.ground.run,
-            format!(
+        let Proof { tests, doubts, .. } = &solution.proof;
+        let request = if doubts.iter().any(|doubt| doubt.file.is_some()) {
+            let doubts = solution.proof.objections().join("; ");
+            Some(format!(
                 "It passes, but {doubts}. Mend the cause itself, or stop if that line is right."
-            ),
-        );
+            ))
+        } else {
+            let has_only_own_test = tests.fixed.is_empty() && !tests.still_failing.is_empty();
+            has_only_own_test.then(|| {
+                "Its own test passes, but those that failed before still do. If they have nothing to do with the problem, stop.".into()
+            })
+        };
+        let Some(request) = request.filter(|_| self.reserve.is_none() && self.attempts_left > 0)
+        else {
+            return Some(self.accept(solution));
+        };
+        let attempt = &mut self.result.record.attempts[solution.index];
+        attempt.refute(self.ground.run, request);
         self.best = Best(Some(Candidate::patch(
             &solution.patch,
             Some(&attempt.feedback),

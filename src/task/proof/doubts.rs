@@ -19,8 +19,8 @@ static EXIT: Pattern =
     pattern!(r"\b(?:_?[eE]xit|quit|SystemExit)\((?:[^1-9'\x22]|$)|raise SystemExit\s*$");
 /// A number, a text or a list that something is compared with, or is looked up by.
 static COMPARED_VALUE: Pattern = pattern!(
-    r#"(?:===? *|\.equals\(|\bcase +|\bin +[(\[{]|\{ *)(-?[0-9][0-9.]*|"[^"]+"|'[^']+'|\[[^\]]+\]|\([^()]+,[^()]*\))"#,
-    r#"|(-?\b[0-9][0-9.]*|"[^"]+"|'[^']+') *(?:==|=>)"#,
+    r#"(?:===? *|\.equals\(|\bcase +|\bin +[(\[{])(-?[0-9][0-9.]*|"[^"]+"|'[^']+'|\[[^\]]+\]|\([^()]+,[^()]*\))"#,
+    r#"|(-?\b[0-9][0-9.]*|"[^"]+"|'[^']+') *(?:==|=>|:[^{}]*\}(?:\.get\(|\[))"#,
 );
 /// Right code branches on these all the time.
 const ORDINARY_VALUES: [&str; 4] = ["-1", "0", "1", "2"];
@@ -198,7 +198,7 @@ mod tests {
             ("if items == [3, 5] or 'ab' == text:", 2),
             ("8 => 4,", 1),
             ("if n == 0 or n == 80 or text == 'a':", 0),
-            ("return n // 8", 0),
+            ("return {'ab': n // 8}", 0),
         ] {
             assert_eq!(
                 added("", new).branches_on_values_in(test).count(),

@@ -129,6 +129,8 @@ struct Setting {
     has_other_case: bool,
     /// One that is new, and fails on the old source.
     has_proving_case: bool,
+    /// The source has brought a passing test of the same name, as when a file with its tests is renamed.
+    has_moved: bool,
 }
 
 fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
@@ -144,6 +146,7 @@ fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
         (.., Passed, Passed) if is_new => Class::Idle,
         (.., Failed | Unloaded, Passed) if is_new => Class::Proving,
         (_, Failed, Passed, Passed) | (Failed, _, Passed, Passed) => Class::Weakened,
+        (Skipped, _, Failed, Passed) => Class::Proving,
         (_, Failed, _, Passed) => Class::Changed,
         (Failed | Unloaded, _, Failed | Unloaded, Passed) => Class::Fixed,
         (.., Failed, Passed) => Class::Proving,
@@ -160,6 +163,7 @@ fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
         _ if is_new || is_unreached => return None,
         (_, Failed, _, Missing) if setting.has_proving_case => Class::Changed,
         (Failed, ..) | (_, Failed, ..) | (Passed, Unloaded, ..) => Class::Silenced,
+        (Passed, Missing, _, Missing) if setting.has_moved => return None,
         (Passed, Missing, _, Missing) if setting.has_other_case => Class::Removed,
         (Passed, Missing | Skipped, ..) => Class::Broken,
         (Passed, ..) | (Skipped, .., Missing) => Class::Removed,
@@ -184,7 +188,19 @@ impl TestLists {
     pub(super) fn of(runs: Four<&CheckResult>) -> Self {
         let all = [runs.old, runs.old_tests, runs.new_tests, runs.new];
         let all = || all.iter().filter_map(|run| run.test_results.as_ref());
-        let seen = |test: &str| runs.map(|run| Seen::of(test, run));
+        // What never loads does not explain why a test is missing from only some trees.
+        let never_loads = |unit: &String| all().all(|results| results.unloaded.contains_key(unit));
+        let has_lost_unit = |run: &CheckResult| {
+            run.test_results
+                .iter()
+                .any(|results| !results.unloaded.keys().all(never_loads))
+        };
+        let seen = |test: &str| {
+            runs.map(|run| match Seen::of(test, run) {
+                Unloaded if !has_lost_unit(run) => Missing,
+                seen => seen,
+            })
+        };
         let tests = BTreeSet::from_iter(all().flat_map(|results| results.tests.keys()));
         let with_case = |is_meant: fn(Four<Seen>) -> bool| {
             let meant = tests.iter().filter(|test| is_meant(seen(test)));
@@ -193,6 +209,18 @@ impl TestLists {
         let passing = with_case(|seen| seen.new == Passed);
         let proving =
             with_case(|seen| (seen.old, seen.new_tests, seen.new) == (Missing, Failed, Passed));
+        let arrived = tests.iter().filter(|test| {
+            matches!(
+                seen(test),
+                Four {
+                    old: Missing,
+                    old_tests: Passed,
+                    new: Passed,
+                    ..
+                }
+            )
+        });
+        let arrived = BTreeSet::from_iter(arrived.map(|test| last_name(test)));
         let mut lists = Self::default();
         for test in &tests {
             let setting = Setting {
@@ -200,6 +228,7 @@ impl TestLists {
                 is_new_cut: is_cut(runs.new),
                 has_other_case: passing.contains(TestResults::without_case(test)),
                 has_proving_case: proving.contains(TestResults::without_case(test)),
+                has_moved: arrived.contains(last_name(test)),
             };
             lists.add(test, class_of(seen(test), setting));
         }
@@ -253,6 +282,13 @@ impl TestLists {
         self.flaky.insert(test.into());
     }
 
+    /// Those that may speak against the change.
+    pub(super) fn adverse(&self) -> impl Iterator<Item = &String> {
+        [&self.broken, &self.weakened, &self.changed, &self.removed]
+            .into_iter()
+            .flatten()
+    }
+
     /// Each list with its name, the gravest first.
     pub(crate) fn named(&self) -> [(&'static str, &Names); 9] {
         [
@@ -284,6 +320,13 @@ impl TestLists {
         }
         tally
     }
+}
+
+fn last_name(test: &str) -> &str {
+    TestResults::without_case(test)
+        .rsplit("::")
+        .next()
+        .unwrap_or(test)
 }
 
 fn is_cut(run: &CheckResult) -> bool {
@@ -321,7 +364,7 @@ mod tests {
         use Class::*;
         for (class, cases) in [
             (Some(Fixed), "FPFP UPUP"),
-            (Some(Proving), "--FP --UP PPFP SPFP"),
+            (Some(Proving), "--FP --UP PPFP SPFP SFFP"),
             (Some(Idle), "--PP"),
             (Some(Changed), "PFFP FFFP PFUP"),
             (Some(Weakened), "PFPP FFPP FPPP"),
@@ -350,5 +393,32 @@ mod tests {
         };
         assert_eq!(class_of(seen("PF--"), setting), Some(Class::Changed));
         assert_eq!(class_of(seen("P-P-"), setting), Some(Class::Removed));
+    }
+
+    #[test]
+    fn a_file_that_never_loads_hides_no_removal_and_a_move_is_none() {
+        let run = |tests: &[(&str, TestStatus)]| {
+            let result = |status| crate::check::TestResult {
+                status,
+                ..Default::default()
+            };
+            let results = TestResults {
+                tests: tests
+                    .iter()
+                    .map(|(name, status)| (name.to_string(), result(*status)))
+                    .collect(),
+                unloaded: [("never".into(), result(TestStatus::Failed))].into(),
+            };
+            CheckResult {
+                test_results: Some(results),
+                ..CheckResult::default()
+            }
+        };
+        let old = run(&[
+            ("a::failing", TestStatus::Failed),
+            ("a::moved", TestStatus::Passed),
+        ]);
+        let lists = TestLists::between(&old, &run(&[("b::moved", TestStatus::Passed)]));
+        assert_eq!(Vec::from_iter(lists.adverse()), ["a::failing"; 2]);
     }
 }

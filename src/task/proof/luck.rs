@@ -5,12 +5,16 @@ use std::collections::BTreeSet;
 use super::lists::{CHECK, Seen};
 use crate::check::{CheckResult, Focus};
 use crate::config::Seconds;
-use crate::run::Flow;
+use crate::repo::{Patch, Purpose};
+use crate::run::{Flow, Run};
+use crate::text;
 
 /// A test that fails by chance, however often, fails so many times and passes so many with a probability of at most 4⁻⁴.
 const LEAST_RUNS: usize = 4;
 /// How often a failure is run again before it is believed.
 const RERUNS_OF_FAILURE: usize = 2;
+/// So many tests are run again. Where more have failed, chance is not to blame.
+pub(super) const MOST_RERUN: usize = 50;
 
 type Names = BTreeSet<String>;
 
@@ -18,6 +22,23 @@ type Names = BTreeSet<String>;
 pub(super) trait Rerun: Sync {
     fn again(&self, number: usize, focus: &Focus)
     -> impl Future<Output = Flow<CheckResult>> + Send;
+}
+
+/// One tree, for one purpose.
+pub(super) struct Again<'a>(pub(super) &'a Run, pub(super) &'a Patch, pub(super) String);
+
+impl Rerun for Again<'_> {
+    async fn again(&self, number: usize, focus: &Focus) -> Flow<CheckResult> {
+        let Self(run, patch, name) = self;
+        let only = text::short_digest(&Vec::from_iter(focus.only.iter().map(String::as_str)));
+        (run.try_tests(
+            &format!("{name}/{only}/{number}"),
+            patch,
+            Purpose::Attempt,
+            focus,
+        ))
+        .await
+    }
 }
 
 /// What the check has shown so far.

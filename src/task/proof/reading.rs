@@ -46,6 +46,16 @@ impl Comparison<'_> {
                 .chain(in_source.branches_on_values_in(&text)),
         );
         found.extend(doubts::data_named_in(&text, &source));
+        // Tests within other files than these cannot be told from their source.
+        let is_mixed = |path: &str| path.ends_with(".py") || path.ends_with(".rs");
+        let edited = places
+            .iter()
+            .filter(|(path, _)| source.get(path).is_some() && !is_mixed(path));
+        found.extend(edited.map(|(path, _)| Doubt {
+            text: "this file holds a test that now passes, and has changed itself".into(),
+            file: Some(path.clone()),
+            line: None,
+        }));
         found.dedup();
         self.proof.doubts.extend(found);
         if let Some(doubt) = in_source

@@ -1,0 +1,207 @@
+//! The four trees of a change, and running the check on them.
+
+use std::collections::BTreeSet;
+
+use super::lists::{CHECK, Four, Seen, TestLists};
+use super::luck::{self, Again, MOST_RERUN};
+use super::{Comparison, Doubt, Grain, Proof};
+use crate::check::{CheckResult, Focus, TestResult};
+use crate::repo::{Age, Patch, Purpose, Roles};
+use crate::run::{Flow, Run};
+
+const MOST_DETAILS: usize = 200;
+
+/// The four trees of a change, each as a patch on the workspace.
+pub(crate) struct Trees<'a> {
+    pub(super) run: &'a Run,
+    pub(super) roles: &'a Roles,
+    /// From the old tree to the new, and the same without what it does to the tests.
+    pub(super) whole: Patch,
+    pub(super) source: Patch,
+    pub(crate) old: Patch,
+    old_tests: Patch,
+    pub(super) new_tests: Patch,
+    pub(super) new: Patch,
+}
+
+impl<'a> Trees<'a> {
+    /// `held` is the age of the tree that the workspace holds.
+    pub(crate) fn of(run: &'a Run, roles: &'a Roles, change: &Patch, held: Age) -> Self {
+        let part = |source, tests| roles.part_of(change, source, tests);
+        let on_workspace = |part: Patch| match held {
+            Age::Old => part,
+            Age::New => change.reversed().followed_by(&part),
+        };
+        let source = part(Age::New, Age::Old);
+        Self {
+            run,
+            roles,
+            whole: change.clone(),
+            old: on_workspace(part(Age::Old, Age::Old)),
+            old_tests: on_workspace(source.clone()),
+            new_tests: on_workspace(part(Age::Old, Age::New)),
+            new: on_workspace(change.clone()),
+            source,
+        }
+    }
+
+    /// What a tree may take that can hang where the new one has not.
+    pub(crate) fn focus_after(new: &CheckResult) -> Focus {
+        Focus {
+            patience: luck::patience_after(new),
+            ..Focus::default()
+        }
+    }
+
+    /// Runs the two mixed trees, unless they are the same as the others, and makes sure of each failure that counts.
+    pub(crate) async fn compare(self, old: &CheckResult, new: CheckResult) -> Flow<Comparison<'a>> {
+        let focus = Self::focus_after(&new);
+        let old_tests = self.mixed(&self.old_tests, old, &new, &focus).await?;
+        let new_tests = self.mixed(&self.new_tests, old, &new, &focus).await?;
+        let runs = Four {
+            old,
+            old_tests: &old_tests,
+            new_tests: &new_tests,
+            new: &new,
+        };
+        let mut proof = Proof {
+            tests: TestLists::of(runs),
+            ..Proof::default()
+        };
+        self.rerun_failures(&mut proof, runs).await?;
+        let allowed = self.allowed_among(&mut proof.tests, runs);
+        for test in proof.tests.adverse().take(MOST_DETAILS) {
+            let found = [&new, &old_tests, old].map(|run| result_of(test, run));
+            let told = found
+                .into_iter()
+                .flatten()
+                .min_by_key(|found| found.message.is_empty());
+            proof.failures.extend(told.map(|told| (test.clone(), told)));
+        }
+        if [old, &new].iter().any(|run| run.test_results.is_some()) {
+            proof.judged_by = Grain::Tests;
+        }
+        let mut comparison = Comparison {
+            trees: self,
+            new_tests,
+            new,
+            allowed,
+            witnesses: BTreeSet::new(),
+            proof,
+        };
+        comparison.read_change().await?;
+        Ok(comparison)
+    }
+
+    /// A test that fails now and then on the new source may have caught a race.
+    async fn rerun_failures(&self, proof: &mut Proof, runs: Four<&CheckResult>) -> Flow<()> {
+        let tests = &mut proof.tests;
+        let mut on_new_source = set_unlucky_apart(self.run, tests, &self.new, runs.new).await?;
+        let mut altered = &tests.changed | &tests.weakened;
+        for (tree, result) in [(&self.old_tests, runs.old_tests), (&self.old, runs.old)] {
+            let failed =
+                BTreeSet::from_iter(altered.extract_if(.., |test| has_failed(test, result)));
+            if failed.len() > MOST_RERUN || result.timed_out_after.is_some() {
+                continue;
+            }
+            let again = Again(self.run, tree, "altered".into());
+            for test in luck::unlucky(&failed, &again, luck::patience_after(runs.new)).await? {
+                tests.set_apart_as_flaky(&test);
+                on_new_source.extend((*tree != self.old).then_some(test));
+            }
+        }
+        let doubt = |test| Doubt::of_all(format!("{test} fails now and then with the change"));
+        proof.doubts.extend(on_new_source.into_iter().map(doubt));
+        Ok(())
+    }
+
+    /// The tests that the user has allowed the change to alter. One that has gone with its source is then only removed.
+    fn allowed_among(&self, tests: &mut TestLists, runs: Four<&CheckResult>) -> BTreeSet<String> {
+        let touches_tests = |(path, change): &(&str, _)| self.source.get(path) != Some(*change);
+        let touched = Vec::from_iter(
+            self.whole
+                .changes()
+                .filter(touches_tests)
+                .map(|(path, _)| self.roles.allows(path)),
+        );
+        let are_all_allowed = touched.contains(&true) && !touched.contains(&false);
+        let is_any_allowed = self
+            .whole
+            .changes()
+            .any(|(path, _)| self.roles.allows(path));
+        let is_allowed =
+            |test: &&String| match result_of(test, runs.old).and_then(|found| found.file) {
+                Some(file) => self.roles.allows(&file),
+                None => is_any_allowed && *test != CHECK,
+            };
+        let mut allowed = BTreeSet::from_iter(tests.adverse().filter(is_allowed).cloned());
+        let is_gone = |test: &String| runs.new.passed && result_of(test, runs.new).is_none();
+        tests.removed.extend(
+            tests
+                .broken
+                .extract_if(.., |test| allowed.contains(test) && is_gone(test)),
+        );
+        allowed.extend(tests.adverse().filter(|_| are_all_allowed).cloned());
+        allowed
+    }
+
+    async fn mixed(
+        &self,
+        tree: &Patch,
+        old: &CheckResult,
+        new: &CheckResult,
+        focus: &Focus,
+    ) -> Flow<CheckResult> {
+        match tree {
+            _ if *tree == self.new => Ok(new.clone()),
+            _ if *tree == self.old => Ok(old.clone()),
+            _ => {
+                self.run
+                    .try_tests("mixed", tree, Purpose::Attempt, focus)
+                    .await
+            }
+        }
+    }
+
+    pub(crate) fn touches_tests(&self) -> bool {
+        self.source != self.whole
+    }
+}
+
+/// Moves the tests that `patch` seems to break, and that have failed only by chance, to the flaky ones. Gives those.
+pub(crate) async fn set_unlucky_apart(
+    run: &Run,
+    tests: &mut TestLists,
+    patch: &Patch,
+    result: &CheckResult,
+) -> Flow<BTreeSet<String>> {
+    let failed = BTreeSet::from_iter(
+        tests
+            .broken
+            .iter()
+            .filter(|test| has_failed(test, result))
+            .cloned(),
+    );
+    if failed.len() > MOST_RERUN || result.timed_out_after.is_some() {
+        return Ok(BTreeSet::new());
+    }
+    let unlucky = luck::unlucky(&failed, &Again(run, patch, "broken".into()), None).await?;
+    unlucky
+        .iter()
+        .for_each(|test| tests.set_apart_as_flaky(test));
+    Ok(unlucky)
+}
+
+fn result_of(test: &str, run: &CheckResult) -> Option<TestResult> {
+    match test {
+        CHECK => Some(run.as_test()),
+        _ => run.test_results.as_ref()?.get(test).cloned(),
+    }
+}
+
+/// What could not be loaded does not fail by chance.
+fn has_failed(test: &str, run: &CheckResult) -> bool {
+    let is_unit =
+        (run.test_results.as_ref()).is_some_and(|results| results.unloaded.contains_key(test));
+    Seen::of(test, run) == Seen::Failed && !is_unit
+}
