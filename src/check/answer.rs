@@ -2,7 +2,7 @@
 
 use super::launch::Confined;
 use super::sandbox::{Ground, Refusal};
-use super::{Check, CheckResult, Sandbox, score};
+use super::{Check, CheckResult, Quantity, Sandbox};
 use crate::{Result, files, process, queue_time, repo};
 
 /// Checks often build and write files in one folder, so no two run together, even for different runs.
@@ -45,13 +45,11 @@ impl Answer<'_> {
             }
             result.passed &= Refusal::harmful(&result.refusals, &alone.refusals).is_none();
         }
-        if is_scored
-            && result.passed
-            && let Some(score) = score::printed_by(&done)
-        {
-            result.output = score.to_string();
+        let mut result = result.with_ending(done.ending);
+        if is_scored {
+            result.take_score(Quantity::LastPrinted, &done);
         }
-        Ok(result.with_ending(done.ending))
+        Ok(result)
     }
 
     fn confined(&self, check: &Check, sandbox: &Sandbox) -> Confined {

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::answer::Answer;
 pub(crate) use self::result::CheckResult;
 pub(crate) use self::sandbox::{Owner, Permissions, Refusal, Sandbox};
-pub(crate) use self::score::Quantity;
+pub(crate) use self::score::{Quantity, Score};
 pub(crate) use self::test_results::{Focus, TestResult, TestResults, TestStatus};
 pub(crate) use self::tree::Tree;
 use crate::config::Seconds;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sandbox::{Permissions, Refusal};
+use super::score::Notation;
 use super::{TestResult, TestResults, TestStatus};
 use crate::config::Seconds;
 use crate::process::Ending;
@@ -34,9 +35,11 @@ pub(crate) struct CheckResult {
     /// A tree's check's.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) took_ms: u64,
-    /// A tree's.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) score: Option<f64>,
+    /// The score's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) notation: Notation,
     /// Before any change: the files that the check made or changed. After a worker: those of the patch that it wrote again.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) wrote: Vec<String>,
@@ -46,7 +49,7 @@ pub(crate) struct CheckResult {
     /// The files in which a worker has undone uncommitted work.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) reverted: Vec<String>,
-    /// Why a worker gave no patch, or a tree no score.
+    /// Why a worker gave no patch, or a command no score.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) fault: Option<String>,
     /// The digest of the command, and of a tree's sources. Without one, it is of the command that the run began with.

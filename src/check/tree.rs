@@ -7,7 +7,7 @@ use tokio::process::Command;
 use super::launch::{self, Confined};
 use super::runners::{Hooks, Listener, Report};
 use super::sandbox::Ground;
-use super::{Check, CheckResult, Focus, Quantity, Sandbox, score, words};
+use super::{Check, CheckResult, Focus, Quantity, Sandbox, words};
 use crate::config::Seconds;
 use crate::process::Finished;
 use crate::repo::{Lease, Patch, Purpose, Sources, Workspace};
@@ -180,22 +180,7 @@ impl Tree<'_> {
         if patch.is_empty() {
             self.vet_refusals(command, &result)?;
         }
-        result.score = match quantity {
-            _ if !result.passed => None,
-            Quantity::Seconds => Some(done.took.as_secs_f64()),
-            Quantity::LastPrinted => score::printed_by(&done),
-        };
-        // There are many readings, and only a failure's output is of use.
-        let output = std::mem::take(&mut result.output);
-        result.long_output = None;
-        result.fault = result
-            .score
-            .is_none()
-            .then(|| match result.timed_out_after {
-                Some(limit) => format!("it had not ended after {limit}"),
-                None if result.passed => format!("it printed no number. {output}"),
-                None => format!("it failed. {output}"),
-            });
+        result.take_score(quantity, &done);
         Ok(result)
     }
 

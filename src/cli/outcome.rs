@@ -223,8 +223,18 @@ impl Presentation<'_> {
         }
         if outcome.applied {
             note("the patch is applied".into());
-        } else if is_unsettled_in_store && outcome.is_patch() {
-            note(format!("see each attempt with: rtk runs show {id}"));
+        } else if outcome.is_patch() && self.is_stored {
+            if is_unsettled_in_store {
+                note(format!("see each attempt with: rtk runs show {id}"));
+                note(format!(
+                    "try further with: rtk runs resume {id} --max-attempts N"
+                ));
+            }
+            if (is_unsettled_in_store || is_stopped) && outcome.final_answer.is_some() {
+                note(format!(
+                    "write the best attempt, unverified, with: rtk runs apply {id}"
+                ));
+            }
         }
         if let Some(model) = &outcome.answered_by {
             note(format!("answered by {model}"));

@@ -3,7 +3,7 @@
 use super::Engine;
 use crate::run::Check;
 use crate::strategy::{Param, Parameters, Values};
-use crate::task::{Algorithm, Options};
+use crate::task::{Algorithm, Continuation, Options};
 use crate::{Error, Result, secrets, text};
 
 /// Arguments that have been checked.
@@ -15,18 +15,29 @@ pub(super) struct Arguments {
 
 impl Engine {
     pub(super) fn read_arguments(&self, algorithm: Algorithm, given: &Values) -> Result<Arguments> {
-        let params: Vec<&Param> = algorithm
-            .all_params()
-            .chain(Options::PARAMS)
-            .chain(algorithm.options())
-            .collect();
+        let params = algorithm.all_params().chain(Options::PARAMS);
+        self.read(
+            algorithm.name(),
+            params.chain(algorithm.options()).collect(),
+            given,
+        )
+    }
+
+    /// Those with which a run is resumed.
+    pub(super) fn read_changes(&self, given: &Values) -> Result<(Options, Continuation)> {
+        let params = Options::PARAMS.iter().chain(Continuation::PARAMS);
+        let Arguments { options, values } = self.read("resuming", params.collect(), given)?;
+        Ok((options, Continuation::read(&values)?))
+    }
+
+    fn read(&self, taker: &str, params: Vec<&Param>, given: &Values) -> Result<Arguments> {
         let mut values = Values::new();
         for (name, value) in given.iter().filter(|(_, value)| !value.is_null()) {
             let Some(param) = params.iter().find(|param| param.name == name) else {
                 let hint = text::suggestion(name, params.iter().map(|param| param.name))
                     .unwrap_or_else(|| "leave it out".into());
                 return Err(Error::usage(
-                    format!("{} takes no `{}`", algorithm.name(), text::clip(name, 60)),
+                    format!("{taker} takes no `{}`", text::clip(name, 60)),
                     hint,
                 ));
             };
@@ -68,16 +79,19 @@ impl Engine {
         let Some(given) = &options.check else {
             return Ok(None);
         };
-        let command = match self.named_check(given) {
-            Some(command) => command,
-            None if self.policy.may_name_commands => given,
-            None => return Err(self.unknown_check(given)),
-        };
         let named_report = self.settings.reports.get(&given.to_lowercase());
         Ok(Some(Check {
             report: options.report.as_ref().or(named_report).cloned(),
-            ..self.check_of(command.clone(), options)
+            ..self.check_of(self.command_for(given)?, options)
         }))
+    }
+
+    pub(super) fn command_for(&self, given: &str) -> Result<String> {
+        match self.named_check(given) {
+            Some(command) => Ok(command.clone()),
+            None if self.policy.may_name_commands => Ok(given.into()),
+            None => Err(self.unknown_check(given)),
+        }
     }
 
     pub(super) fn check_of(&self, command: String, options: &Options) -> Check {

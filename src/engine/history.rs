@@ -9,6 +9,7 @@ use super::spec::Spec;
 use super::{Engine, Outcome};
 use crate::forge::Done;
 use crate::forge::session::{self, Session};
+use crate::repo::Patch;
 use crate::run::journal::Journal;
 use crate::run::{Event, Halt, Run, Services};
 use crate::store::Status;
@@ -71,6 +72,18 @@ impl Engine {
         Ok(pruned)
     }
 
+    /// Forgets a run or a session that nobody is driving, and gives its id.
+    pub(crate) async fn delete(&self, id: &str) -> Result<String> {
+        let id = self.find(id, Among::All).await?.id;
+        self.with_database(move |db| {
+            let _claim = db.claim(&id)?;
+            db.write_run_durably(&id, |rows| rows.delete())?;
+            db.compact()?;
+            Ok(id)
+        })
+        .await
+    }
+
     pub(crate) async fn record(&self, id: &str, among: Among) -> Result<Record> {
         let head = self.find(id, among).await?;
         let id = head.id.clone();
@@ -115,17 +128,28 @@ impl Engine {
         })
     }
 
-    /// The state of a run that is still going, or whose process died: its strategy, run as far as its journal reaches.
-    async fn outcome_so_far(&self, head: &Head, spec: &Spec, journal: Journal) -> Outcome {
+    /// A run's strategy, run as far as its journal reaches, and the best patch that it has come to.
+    pub(super) async fn run_so_far(
+        &self,
+        id: &str,
+        spec: &Spec,
+        journal: Journal,
+    ) -> (Outcome, Option<Patch>) {
         let services = Services {
             earlier_ms: journal.elapsed_ms(),
             ..Services::default()
         };
-        let run = Run::new(head.id.clone(), spec.brief.clone(), journal, services);
+        let run = Run::new(id.into(), spec.brief.clone(), journal, services);
         let mut report = spec.plan.run(&run).await;
         report.ending = Err(Halt::Interrupted);
         let mut conclusion = Conclusion::of(run, report).await;
-        let mut outcome = Outcome::new(&head.id, spec, &mut conclusion, &self.policy.wording);
+        let outcome = Outcome::new(id, spec, &mut conclusion, &self.policy.wording);
+        (outcome, conclusion.report.best.and_then(|best| best.patch))
+    }
+
+    /// The state of a run that is still going, or whose process died.
+    async fn outcome_so_far(&self, head: &Head, spec: &Spec, journal: Journal) -> Outcome {
+        let (mut outcome, _) = self.run_so_far(&head.id, spec, journal).await;
         if head.status == Status::Running {
             outcome.status = Status::Running;
             (outcome.stop_reason, outcome.stopped_by) = (None, None);

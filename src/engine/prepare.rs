@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use tokio::time::Instant;
 
 use super::drive::Ended;
@@ -18,7 +19,7 @@ use crate::run::{Ledger, Responder, Spending};
 use crate::store::runs::{self, Among, Head};
 use crate::store::{Claim, Status, Store};
 use crate::strategy::Values;
-use crate::task::{Algorithm, Options};
+use crate::task::{Extension, Options};
 use crate::{Error, ErrorKind, Result, text};
 
 /// One stretch of work on a run, ready to be driven.
@@ -110,7 +111,12 @@ impl PreparedRun {
 }
 
 impl Engine {
-    pub(crate) async fn start(&self, job: Job) -> Result<PreparedRun> {
+    /// Its future is large, and would otherwise be part of every caller's, and of their stack frames.
+    pub(crate) fn start(&self, job: Job) -> BoxFuture<'_, Result<PreparedRun>> {
+        Box::pin(self.prepare(job))
+    }
+
+    async fn prepare(&self, job: Job) -> Result<PreparedRun> {
         let began = Instant::now();
         let arguments = self.read_arguments(job.request.algorithm(), &job.arguments)?;
         self.protect_input(&job).await?;
@@ -195,9 +201,17 @@ impl Engine {
         Ok(run)
     }
 
-    /// Takes a run up again. `changes` may name another model, more room, another check or a new budget.
-    pub(crate) async fn resume(&self, id: &str, changes: &Values) -> Result<Resumed> {
-        let options = self.read_arguments(Algorithm::default(), changes)?.options;
+    /// Takes a run up again. `changes` may name another model, more room, another check, a new budget or more attempts.
+    pub(crate) fn resume<'a>(
+        &'a self,
+        id: &'a str,
+        changes: &'a Values,
+    ) -> BoxFuture<'a, Result<Resumed>> {
+        Box::pin(self.prepare_again(id, changes))
+    }
+
+    async fn prepare_again(&self, id: &str, changes: &Values) -> Result<Resumed> {
+        let (options, more) = self.read_changes(changes)?;
         let found = self.find(id, Among::StrategyRuns);
         let head = self
             .in_time(Instant::now(), options.timeout, found)
@@ -224,8 +238,12 @@ impl Engine {
             && outcome
                 .as_ref()
                 .is_some_and(Outcome::fell_short_for_lack_of_replies);
+        let is_extended = match more.max_attempts {
+            Some(attempts) => self.extend(&mut run, outcome.as_ref(), attempts).await?,
+            None => false,
+        };
         if let Some(outcome) = outcome.filter(|outcome| outcome.status.is_final()) {
-            if !may_do_better && !has_other_check && !may_escalate {
+            if !may_do_better && !has_other_check && !may_escalate && !is_extended {
                 return Ok(Resumed::Finished(Box::new(Ended {
                     outcome,
                     spec: run.spec,
@@ -234,9 +252,7 @@ impl Engine {
             }
             run.earlier_answer = outcome.final_answer;
         }
-        if run.spec.workspace.is_some() {
-            self.policy.ensure_may_work_on_tree()?;
-        }
+        self.ensure_may_drive(&run.spec)?;
         // A stopped run has built on the absence of those replies, so asking again would undo what it has paid for.
         run.asks_unusable_again = match status {
             Status::Failed => has_other_model || self.policy.resumes_on_purpose,
@@ -257,6 +273,50 @@ impl Engine {
             run.settle_window().await;
         }
         Ok(Resumed::Open(Box::new(self.reopen(run).await?)))
+    }
+
+    /// Grants more attempts. False if the run has succeeded, and needs none.
+    async fn extend(
+        &self,
+        run: &mut PreparedRun,
+        outcome: Option<&Outcome>,
+        attempts: usize,
+    ) -> Result<bool> {
+        let mut task = run.spec.plan.task.clone();
+        let Some(extensions) = task.own_mut().extensions_mut() else {
+            let argument = (self.policy.wording.argument)("max_attempts");
+            return Err(Error::usage(
+                format!(
+                    "a run of {} cannot be given more attempts",
+                    run.spec.plan.algorithm().command()
+                ),
+                format!("leave out {argument}"),
+            ));
+        };
+        let (successors, broken_off_after) = match outcome {
+            Some(outcome) if outcome.success => return Ok(false),
+            Some(outcome) if outcome.applied => {
+                return Err(Error::usage(
+                    "this run's best attempt has been written into your files",
+                    "start a new run, which goes on from there",
+                ));
+            }
+            Some(outcome) if outcome.status.is_final() => (outcome.escalated_to.clone(), None),
+            _ => {
+                let (mut so_far, _) = self
+                    .run_so_far(&run.id, &run.spec, run.journal.clone())
+                    .await;
+                let made = so_far.detail.attempts_mut().last().map(|last| last.number);
+                (so_far.escalated_to, Some(made.unwrap_or_default()))
+            }
+        };
+        extensions.push(Extension {
+            attempts,
+            broken_off_after,
+            successor: successors.last().cloned(),
+        });
+        run.spec.plan.task = task;
+        Ok(true)
     }
 
     /// True if it has changed.
@@ -325,9 +385,7 @@ impl Engine {
             status,
             outcome,
         } = self.claim(id.into()).await?;
-        if run.spec.workspace.is_some() {
-            self.policy.ensure_may_work_on_tree()?;
-        }
+        self.ensure_may_drive(&run.spec)?;
         let Some(question) = outcome.and_then(|outcome| outcome.question) else {
             return Err(Error::usage(
                 format!("run {id} is {status} and waits for no step"),

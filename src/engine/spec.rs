@@ -103,6 +103,7 @@ impl Engine {
             options,
             values,
             check: check.as_ref(),
+            command_for: &|given| self.command_for(given),
             is_bare_replay,
             brief: &mut spec.brief,
             plan: &mut spec.plan,

@@ -7,7 +7,8 @@ use super::{numbered_thoughts, tasks};
 use crate::config::Kind;
 use crate::engine::views::LISTED_STATUSES;
 use crate::forge::Mode;
-use crate::task::Options;
+use crate::strategy::Parameters;
+use crate::task::{Continuation, Options};
 
 const POSITION: Kind = Kind::Whole(0, 1_000_000_000);
 /// What may be changed when a run is resumed, besides `max_calls`.
@@ -24,7 +25,7 @@ const CHANGEABLE: [&str; 7] = [
 pub(super) fn all(check_names: &[&str]) -> Vec<ToolSpec> {
     let mut tools = tasks::all(check_names);
     tools.extend([
-        run_result(),
+        run_result(!check_names.is_empty()),
         ToolSpec::new("list_providers", Action::Providers, Effect::Reads)
             .about("List the providers, with each one's health and score."),
         ToolSpec::new("memory_stats", Action::MemoryStats, Effect::Reads)
@@ -41,7 +42,7 @@ fn offset() -> Argument {
     plain("offset", POSITION).help("A page's next_offset")
 }
 
-fn run_result() -> ToolSpec {
+fn run_result(has_checks: bool) -> ToolSpec {
     let mut tool = ToolSpec::new("run_result", Action::RunResult, Effect::Calls)
         .about(
             "Wait for a running run, resume a stopped one, \
@@ -51,6 +52,8 @@ fn run_result() -> ToolSpec {
         .with(text("field").help("A name from `omitted`, or events"))
         .with(offset())
         .with(plain("max_calls", Kind::Whole(1, 1_000_000)).help("A new budget when resuming"));
+    let more = Continuation::PARAMS.iter().filter_map(Argument::of);
+    (tool.arguments).extend(more.map(|argument| argument.advertised_if(has_checks)));
     let changeable = Options::named(&CHANGEABLE).filter_map(Argument::of);
     tool.arguments
         .extend(changeable.map(Argument::unadvertised));

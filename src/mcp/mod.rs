@@ -3,6 +3,7 @@
 mod arguments;
 mod catalog;
 mod connections;
+mod evidence;
 mod forge;
 mod guard;
 mod link;
@@ -49,6 +50,8 @@ const MAX_MESSAGE_BYTES: usize = 8 << 20;
 const MAX_OPEN_CALLS: usize = 1024;
 /// How long a server that is told to stop leaves for its last replies.
 const LAST_REPLIES: Duration = Duration::from_millis(500);
+
+const NO_CHECK: &str = "verify, fix and improve are offered once the user has named a check under `checks` in rtk's config.";
 
 /// A client is a program that other people's text may steer, so it is allowed nothing beyond its runs.
 pub(crate) fn policy(max_runs: usize) -> Policy {
@@ -141,8 +144,13 @@ impl Server {
 
     fn tool(&self, name: &str, pointer: Option<&str>) -> Result<&ToolSpec> {
         let tools = &self.tools;
+        let needs_check = self.offers(Toolset::Reason)
+            && tasks::NEED_CHECK
+                .iter()
+                .any(|task| task.tool_name() == name);
         tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
             let hint = pointer
+                .or(needs_check.then_some(NO_CHECK))
                 .map(String::from)
                 .or_else(|| text::suggestion(name, tools.iter().map(|tool| tool.name)))
                 .unwrap_or_else(|| "list the tools".into());
@@ -173,7 +181,8 @@ impl Server {
         let names_files = arguments
             .get::<Vec<String>>("files")
             .is_some_and(|files| !files.is_empty());
-        let reads_project = names_files || tool.reads_project;
+        let tree = self.tree_to_drive(tool, &arguments).await?;
+        let reads_project = names_files || tool.reads_project || tree.is_some();
         let seeks_sop = arguments.values.contains_key("sop")
             || matches!(
                 tool.action,
@@ -194,6 +203,9 @@ impl Server {
                 // The rest can do without a project.
                 Err(_) => {}
             }
+        }
+        if let Some(root) = tree {
+            self.ensure_is_clients(&root, &scope)?;
         }
         let engine = &self.engine;
         let output = match tool.action {
@@ -241,6 +253,13 @@ impl Server {
                 Toolset::Reason,
                 "Trust `status`: only `verified` rests on an outside check. On `running` call run_result; \
                 on `waiting` answer the question yourself through forge_step.",
+            ),
+            (
+                Toolset::Reason,
+                match self.engine.check_names().is_empty() {
+                    true => NO_CHECK,
+                    false => "Before you call a change done: verify.",
+                },
             ),
             (Toolset::Forge, "forge_help explains procedures."),
         ];

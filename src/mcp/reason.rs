@@ -6,7 +6,7 @@ use serde_json::json;
 use super::arguments::Arguments;
 use super::results::{self, ROOM, ROOM_FOR_GUIDANCE};
 use super::waiting::PROGRESS_CHARS;
-use super::{CallContext, Server};
+use super::{CallContext, Server, evidence};
 use crate::compat::stream;
 use crate::engine::history::{Body, PastRun};
 use crate::engine::running::{Attached, RunHandle};
@@ -148,6 +148,10 @@ impl Server {
             let id = &outcome.run_id;
             json["guidance"] =
                 format!("{purpose}, call run_result with {{\"run_id\": \"{id}\"{more}}}").into();
+        }
+        if let Some(advice) = evidence::advice(outcome) {
+            let reading = json["guidance"].as_str().unwrap_or_default();
+            json["guidance"] = format!("{advice} {reading}").trim_end().into();
         }
         results::of_run(outcome, json)
     }

@@ -3,7 +3,7 @@
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
-use super::wording;
+use super::{evidence, tasks, wording};
 use crate::engine::Outcome;
 use crate::model::ProviderName;
 use crate::store::Status;
@@ -75,6 +75,11 @@ pub(super) fn fitted(outcome: &Outcome, room: usize) -> Value {
     let Value::Object(mut fields) = json!(outcome) else {
         return Value::Null;
     };
+    let is_on_tree = tasks::NEED_CHECK.contains(&outcome.algorithm());
+    let mut omitted = match is_on_tree {
+        true => evidence::compact(outcome, &mut fields, room),
+        false => Vec::new(),
+    };
     fields.shift_remove("exit_code");
     if let Some(error) = &outcome.error {
         fields.insert("error".into(), json!(wording::for_agent(error)));
@@ -86,7 +91,9 @@ pub(super) fn fitted(outcome: &Outcome, room: usize) -> Value {
         LONGEST_ANSWER
     };
     let is_kept = |name: &str, value: &Value| {
-        KEPT.contains(&name) && (name != "final_answer" || size(value) <= longest_answer)
+        let is_evidence = is_on_tree && evidence::is_kept(name);
+        is_evidence
+            || (KEPT.contains(&name) && (name != "final_answer" || size(value) <= longest_answer))
     };
     let mut bulky: Vec<_> = fields
         .iter()
@@ -95,7 +102,6 @@ pub(super) fn fitted(outcome: &Outcome, room: usize) -> Value {
         .collect();
     bulky.sort();
     let mut total = size(&json!(fields));
-    let mut omitted = Vec::new();
     for (size, name) in bulky.into_iter().rev() {
         if total <= room || size <= SMALL_FIELD {
             break;

@@ -3,7 +3,7 @@
 // The protocol has deprecated roots, and editors still send them.
 #![allow(deprecated)]
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rmcp::model::{
@@ -12,10 +12,13 @@ use rmcp::model::{
 use serde::Deserialize;
 use url::Url;
 
+use super::arguments::Arguments;
+use super::tool_spec::{Action, ToolSpec, Verb};
 use super::{CallContext, Server};
 use crate::repo::Project;
+use crate::store::runs::Among;
 use crate::sync::blocking;
-use crate::task::ProjectScope;
+use crate::task::{Policy, ProjectScope};
 use crate::{Error, Result};
 
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -68,6 +71,39 @@ impl Server {
         let home = places.home.clone();
         blocking(move || Ok(Project::of(&folders, &home).map_or(ProjectScope::Nowhere, scope)))
             .await
+    }
+
+    /// The root of the tree that a stored run would go on to work on.
+    pub(super) async fn tree_to_drive(
+        &self,
+        tool: &ToolSpec,
+        arguments: &Arguments,
+    ) -> Result<Option<PathBuf>> {
+        let id: Option<String> = match tool.action {
+            Action::RunResult if !arguments.values.contains_key("field") => arguments.get("run_id"),
+            Action::Forge(Verb::Step) => arguments.get("session_id"),
+            _ => None,
+        };
+        let Some(id) = id else { return Ok(None) };
+        let among = match tool.action {
+            Action::RunResult => Among::StrategyRuns,
+            _ => Among::Sessions,
+        };
+        let head = self.engine.find(&id, among).await?;
+        let is_changed = arguments.values.len() > 1;
+        if head.status.is_final() && !is_changed {
+            return Ok(None);
+        }
+        self.engine.tree_of(head).await
+    }
+
+    /// Whoever drives a run can read its tree.
+    pub(super) fn ensure_is_clients(&self, root: &Path, scope: &ProjectScope) -> Result<()> {
+        let own = scope.tree(&self.engine.config.places);
+        match own.is_ok_and(|tree| tree.root == root || scope.holds(root)) {
+            true => Ok(()),
+            false => Err(Policy::only_in_shell("works on another project")),
+        }
     }
 
     /// None if it has no roots. The server's folder may be any other, so it never stands in for roots that are not known.

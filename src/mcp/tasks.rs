@@ -3,7 +3,7 @@
 use strum::VariantNames;
 
 use super::arguments::Arguments;
-use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec, files, plain, text};
+use super::tool_spec::{Action, Argument, Effect, Form, Presence, ToolSpec, files, plain, text};
 use super::{Server, roots};
 use crate::compat::stream;
 use crate::config::Kind;
@@ -15,7 +15,8 @@ use crate::run::Source;
 use crate::strategy::{Offer, Parameters};
 use crate::sync::{blocking, lock};
 use crate::task::review::{self, ReviewRequest, Subject};
-use crate::task::{Algorithm, Options, ProjectScope, Request};
+use crate::task::verify::{self, VerifyRequest};
+use crate::task::{Algorithm, Options, ProjectScope, Request, fix, improve};
 use crate::tool::ToolId;
 use crate::{Error, Result};
 
@@ -31,11 +32,29 @@ const NOT_FOR_REVIEW: [&str; 6] = [
     "enabled_tools",
 ];
 
+/// What the tools for a tree have no use for.
+const NOT_FOR_TREE: [&str; 5] = [
+    "verdict",
+    "fail_on",
+    "strict",
+    "enable_tools",
+    "enabled_tools",
+];
+/// They can do nothing without a named check, so only then are they listed.
+pub(super) const NEED_CHECK: [Algorithm; 3] =
+    [Algorithm::Verify, Algorithm::Fix, Algorithm::Improve];
+
 pub(super) fn all(check_names: &[&str]) -> Vec<ToolSpec> {
     let strategies =
         Algorithm::offered().map(|(algorithm, offer)| strategy(algorithm, offer, check_names));
     strategies
         .chain([review(), forge_run(check_names)])
+        .chain(
+            NEED_CHECK
+                .into_iter()
+                .filter(|_| !check_names.is_empty())
+                .map(|algorithm| on_tree(algorithm, check_names)),
+        )
         .collect()
 }
 
@@ -76,6 +95,47 @@ fn review() -> ToolSpec {
     tool.reads_project = true;
     tool.arguments
         .retain(|argument| !NOT_FOR_REVIEW.contains(&argument.name));
+    tool
+}
+
+fn on_tree(algorithm: Algorithm, check_names: &[&str]) -> ToolSpec {
+    let tool = reasoning(algorithm);
+    let with_problem = |tool: ToolSpec| {
+        tool.with(text("problem"))
+            .with(text("context").unadvertised())
+            .with(files().unadvertised())
+    };
+    let tool = match algorithm {
+        Algorithm::Verify => tool
+            .about("Run the old and new tests on the old and new source, to see what they prove about the project's change. No model.")
+            .with(text("base").help("Branch or commit to compare with")),
+        Algorithm::Fix => with_problem(tool)
+            .about("Get a patch that makes the check pass, or that mends a reported problem and has a test for it. No file is changed."),
+        _ => with_problem(tool)
+            .about("Get a patch with a measured gain. Name a second check as one of faster, minimize, maximize (its last number). No file is changed.")
+            .with(text("faster"))
+            .with(text("minimize"))
+            .with(text("maximize")),
+    };
+    let has_model = algorithm.has_model();
+    let is_shown =
+        |name: &str| name == "check" || (has_model && ["provider", "max_cost"].contains(&name));
+    let mut tool = with_parameters(tool, algorithm, check_names, is_shown);
+    tool.reads_project = true;
+    let needs_model = |name: &str| {
+        !["check", "check_timeout", "timeout"].contains(&name)
+            && Options::named(&[name]).count() > 0
+    };
+    tool.arguments.retain(|argument| {
+        !NOT_FOR_TREE.contains(&argument.name) && (has_model || !needs_model(argument.name))
+    });
+    for argument in &mut tool.arguments {
+        match argument.name {
+            "check" => argument.presence = Presence::Required,
+            "provider" => argument.help.clear(),
+            _ => {}
+        }
+    }
     tool
 }
 
@@ -144,10 +204,21 @@ impl Server {
         let mut job = match algorithm {
             Algorithm::Review => review_job(&mut arguments)?,
             Algorithm::ForgeRun => self.forge_job(&mut arguments, &scope).await?,
-            _ => Job::new(
-                algorithm,
-                arguments.take::<String>("problem").unwrap_or_default(),
-            ),
+            Algorithm::Verify => {
+                let base = arguments.take("base");
+                Job::of(Request::Verify(VerifyRequest { base }), verify::PROBLEM)
+            }
+            _ => {
+                let unstated = match algorithm {
+                    Algorithm::Fix => fix::ANY_FAILURE,
+                    Algorithm::Improve => improve::ANY_GAIN,
+                    _ => "",
+                };
+                Job::new(
+                    algorithm,
+                    arguments.take("problem").unwrap_or(unstated.to_owned()),
+                )
+            }
         };
         job.context.extend(context);
         Ok(Job {

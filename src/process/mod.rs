@@ -5,6 +5,7 @@ mod others;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
+mod usage;
 
 use std::io;
 use std::process::Stdio;
@@ -46,6 +47,8 @@ impl Ending {
 pub(crate) struct Finished {
     pub(crate) ending: Ending,
     pub(crate) took: Duration,
+    /// With that of the children that it has waited for. None where the system does not tell it.
+    pub(crate) processor_time: Option<Duration>,
     pub(crate) stdout: Captured,
     pub(crate) stderr: Captured,
 }
@@ -133,7 +136,7 @@ impl Started {
         let mut stdout = Captured::default();
         let mut stderr = Captured::default();
 
-        let status = {
+        let (status, processor_time) = {
             let feed = async {
                 if let Some(mut stdin) = stdin {
                     // A program is free to exit without reading its input.
@@ -153,15 +156,15 @@ impl Started {
                     () = &mut pipes => tree.wait().await,
                 }
             };
-            let status = tokio::select! {
+            let ended = tokio::select! {
                 biased;
-                status = tokio::time::timeout(limit, exit) => status.ok(),
-                () = stall => None,
+                (status, used) = usage::of_reaped(tokio::time::timeout(limit, exit)) => (status.ok(), used),
+                () = stall => (None, None),
             };
             // Background children would hold the pipes open.
             drop(tree);
             let _ = tokio::time::timeout(LAST_OUTPUT_PATIENCE, pipes).await;
-            status
+            ended
         };
         let ending = match status {
             None => Ending::TimedOut,
@@ -170,6 +173,7 @@ impl Started {
         Ok(Finished {
             ending,
             took: began.elapsed(),
+            processor_time,
             stdout,
             stderr,
         })

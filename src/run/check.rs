@@ -22,7 +22,7 @@ impl Run {
         match (recorded, job) {
             (Some(recorded), None) => Ok(recorded),
             (Some(recorded), Some(job)) if self.is_replay() => {
-                self.recheck(key, &job, recorded.passed).await?;
+                Box::pin(self.recheck(key, &job, recorded.passed)).await?;
                 Ok(recorded)
             }
             (Some(recorded), Some(job))
@@ -31,7 +31,7 @@ impl Run {
                 Ok(recorded)
             }
             (_, Some(job)) if !self.is_replay() => {
-                let result = self.run_job(&key, &job).await?;
+                let result = Box::pin(self.run_job(&key, &job)).await?;
                 self.write_down(&key, hash, Found::of(&job, result.clone()))
                     .await;
                 Ok(result)

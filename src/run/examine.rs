@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::schema::Schema;
 use super::{Evaluation, Event, Flow, Halt, Run, joined};
-use crate::check::{Answer, Check, Job};
+use crate::check::{Answer, Check, Job, Score};
 use crate::sync::blocking;
 use crate::{Result, text};
 
@@ -86,15 +86,14 @@ impl Run {
     }
 
     /// The inner error says why there is none. A result is kept by the answer's content.
-    pub(crate) async fn score(&self, answer: &str) -> Flow<Result<f64, String>> {
+    pub(crate) async fn score(&self, answer: &str) -> Flow<Result<Score, String>> {
         let answer = text::unfenced(answer);
         let key = format!("score/{}", text::short_digest(&[answer]));
         let scorer = self.services().scorer.as_ref();
         let job = scorer.map(|scorer| Job::ScoreAnswer(scorer, self.as_answer(answer)));
         let result = self.result_of(key, text::digest(&[answer]), job).await?;
-        let output = &result.output;
-        let none = || format!("The command that gives the score gave none. {output}");
-        Ok(result.number().ok_or_else(none))
+        let none = |fault| format!("The command that gives the score gave none: {fault}");
+        Ok(result.scored().map_err(none))
     }
 
     fn as_answer<'a>(&'a self, text: &'a str) -> Answer<'a> {

@@ -248,6 +248,11 @@ impl Run {
         }
     }
 
+    /// The model that it has been handed to.
+    pub(crate) fn successor(&self) -> Option<&ModelChoice> {
+        self.successor.as_ref().map(|successor| &successor.model)
+    }
+
     pub(crate) fn is_handed_over(&self) -> bool {
         self.successor.is_some()
     }

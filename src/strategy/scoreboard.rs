@@ -1,7 +1,10 @@
 //! Keeping the text answer with the best score, for the strategies that give several.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
+use crate::check::Score;
 use crate::run::{Best, Candidate, Evaluation, Flow, Run};
 use crate::store::Status;
 use crate::text;
@@ -25,12 +28,6 @@ impl Goal {
         }
     }
 
-    /// A score with its unit.
-    pub(crate) fn figure(self, score: f64) -> String {
-        let unit = if self == Self::Faster { " s" } else { "" };
-        text::figure(score) + unit
-    }
-
     pub(crate) fn in_words(self) -> &'static str {
         match self {
             Self::Minimize => "The score is to be as low as can be.",
@@ -44,13 +41,48 @@ impl Goal {
 
 pub(crate) struct Scoreboard {
     pub(crate) goal: Goal,
-    /// The earliest of those with the best score.
-    leader: Option<(f64, Candidate)>,
+    /// No answer sets the form in which a score is printed, so the largest of these counts.
+    groups: Vec<Group>,
+}
+
+/// Answers whose scores can be compared.
+struct Group {
+    size: usize,
+    /// The others are given in its unit.
+    first: Entry,
+    /// The earliest of those with the best score, and that score.
+    leader: (f64, Entry),
+}
+
+#[derive(Clone)]
+struct Entry {
+    score: Score,
+    candidate: Candidate,
+}
+
+impl Entry {
+    /// A command may quote the answer beside its score.
+    fn in_unit_of(&self, other: &Self) -> Result<f64, String> {
+        let is_quoted = |word: &str| {
+            (self.candidate.text.contains(word)) || other.candidate.text.contains(word)
+        };
+        self.score.in_unit_of(&other.score, is_quoted)
+    }
+}
+
+impl Group {
+    fn number_of(&self, entry: &Entry) -> Result<f64, String> {
+        entry.in_unit_of(&self.leader.1)?;
+        entry.in_unit_of(&self.first)
+    }
 }
 
 impl Scoreboard {
     pub(crate) fn new(goal: Goal) -> Self {
-        Self { goal, leader: None }
+        Self {
+            goal,
+            groups: Vec::new(),
+        }
     }
 
     /// Scores an answer, unless it has failed the check. The inner error says what spoke against it.
@@ -64,37 +96,67 @@ impl Scoreboard {
         if let Some(failure) = evaluation.failure() {
             return Ok(Err(failure.into()));
         }
-        let score = run.score(answer).await?;
+        let score = run.score(answer).await?.and_then(|score| {
+            let candidate = Candidate::answer(answer, evaluation.clone());
+            self.place(Entry { score, candidate })
+        });
+        if self.groups.len() > 1 {
+            run.warn("not all scores can be compared; only those in the commonest form count, if there is one");
+        }
+        let unit = self.largest().map_or("", |group| group.first.score.unit());
         let comment = &score.clone().map_or_else(
             |fault| fault,
-            |score| format!("scores {}", text::figure(score)),
+            |score| format!("scores {}", with_unit(score, unit)),
         );
         run.comment_on(&format!("score/{node}"), node, comment);
-        if let Ok(score) = score
-            && self
-                .best_score()
-                .is_none_or(|best| self.goal.flip(score) < self.goal.flip(best))
-        {
-            self.leader = Some((score, Candidate::answer(answer, evaluation.clone())));
-        }
         Ok(score)
     }
 
+    /// Gives its score among the largest group's.
+    fn place(&mut self, entry: Entry) -> Result<f64, String> {
+        let mut groups = self.groups.iter_mut();
+        match groups.find_map(|group| Some((group.number_of(&entry).ok()?, group))) {
+            Some((number, group)) => {
+                group.size += 1;
+                if self.goal.flip(number) < self.goal.flip(group.leader.0) {
+                    group.leader = (number, entry.clone());
+                }
+            }
+            None => self.groups.push(Group {
+                size: 1,
+                first: entry.clone(),
+                leader: (entry.score.number, entry.clone()),
+            }),
+        }
+        self.groups.sort_by_key(|group| Reverse(group.size));
+        self.groups[0].number_of(&entry)
+    }
+
+    fn largest(&self) -> Option<&Group> {
+        self.groups.first()
+    }
+
     pub(crate) fn best_score(&self) -> Option<f64> {
-        self.leader.as_ref().map(|(score, _)| *score)
+        self.largest().map(|group| group.leader.0)
     }
 
     pub(crate) fn best_answer(&self) -> Option<&str> {
-        self.leader.as_ref().map(|(_, leader)| leader.text.as_str())
+        (self.largest()).map(|group| group.leader.1.candidate.text.as_str())
     }
 
-    /// Puts the leader in the place of `best`. Without one, nothing is settled.
+    /// Puts the leader in the place of `best`. Without one, or with two that cannot be compared, nothing is settled.
     pub(crate) fn settle(self, best: &mut Best) -> Status {
-        let Some((_, leader)) = self.leader else {
+        let mut groups = self.groups.into_iter();
+        let Some(Group { size, leader, .. }) = groups.next() else {
             return Status::Unsettled;
         };
-        let status = Status::of(&leader.evaluation, true);
-        *best = Best(Some(leader));
+        let is_clear = groups.all(|other| other.size < size);
+        let status = Status::of(&leader.1.candidate.evaluation, true).filter(|_| is_clear);
+        *best = Best(Some(leader.1.candidate));
         status.unwrap_or(Status::Unsettled)
     }
+}
+
+pub(crate) fn with_unit(score: f64, unit: &str) -> String {
+    format!("{} {unit}", text::figure(score)).trim_end().into()
 }

@@ -5,7 +5,7 @@
 pub(crate) mod auto;
 pub(crate) mod escalation;
 pub(crate) mod fix;
-mod improve;
+pub(crate) mod improve;
 mod options;
 pub(crate) mod patching;
 mod plan;
@@ -28,8 +28,8 @@ use serde::{Deserialize, Serialize};
 
 use self::auto::Selection;
 use self::escalation::Escalation;
-pub(crate) use self::options::Options;
-pub(crate) use self::plan::{Ending, OwnPlan, Plan};
+pub(crate) use self::options::{Continuation, Options};
+pub(crate) use self::plan::{Ending, Extension, OwnPlan, Plan};
 pub(crate) use self::policy::{LastResort, Policy, Wording};
 pub(crate) use self::project::ProjectScope;
 pub(crate) use self::setup::{ReadableRoot, Resources, Setup};

@@ -54,6 +54,13 @@ parameters! {
     }
 }
 
+parameters! {
+    struct Continuation {
+        /// For an unsettled or stopped fix or improve: make this many more attempts
+        max_attempts: Option<usize> = None, Kind::Whole(1, 100), mcp: DescribedAs("More for a fix or improve");
+    }
+}
+
 impl Options {
     pub(crate) const OF_GATE: [&str; 3] = ["verdict", "fail_on", "strict"];
 

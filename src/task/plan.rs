@@ -73,6 +73,11 @@ pub(crate) trait OwnPlan: Send + Sync {
         None
     }
 
+    /// None unless it can be given more attempts when it is resumed.
+    fn extensions_mut(&mut self) -> Option<&mut Vec<Extension>> {
+        None
+    }
+
     /// Stores whatever else follows from the run's end. The error is a warning.
     fn after_run(&self, _db: &Database, _ending: &Ending<'_>) -> Result<(), String> {
         Ok(())
@@ -83,6 +88,17 @@ pub(crate) trait OwnPlan: Send + Sync {
 }
 
 impl OwnPlan for () {}
+
+/// More attempts, granted when the run was resumed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Extension {
+    pub(crate) attempts: usize,
+    /// The number of the last attempt that it had made. None if it had come to its own end.
+    pub(crate) broken_off_after: Option<usize>,
+    /// They are for the model that was last at work, if the run had been handed over.
+    pub(crate) successor: Option<ModelChoice>,
+}
 
 pub(crate) struct Ending<'a> {
     pub(crate) status: Status,

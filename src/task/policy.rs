@@ -1,5 +1,6 @@
 //! What a caller may do, and in which words it is told things. A front end hands this to the engine.
 
+use crate::repo::WorkspaceConfig;
 use crate::{Error, Result};
 
 /// The default denies everything.
@@ -31,14 +32,20 @@ impl Policy {
         }
     }
 
-    pub(crate) fn ensure_may_work_on_tree(&self) -> Result<()> {
-        if self.may_name_commands {
+    /// A worker runs with the user's rights, and the others write into the user's files.
+    pub(crate) fn ensure_may_work_on(&self, tree: &WorkspaceConfig) -> Result<()> {
+        let is_in_copies_alone = tree.worker.is_none() && !tree.applies && !tree.in_place;
+        if self.may_name_commands || is_in_copies_alone {
             return Ok(());
         }
-        Err(Error::usage(
-            "a run that changes files cannot be driven from here",
+        Err(Self::only_in_shell("has a worker or changes files"))
+    }
+
+    pub(crate) fn only_in_shell(which: &str) -> Error {
+        Error::usage(
+            format!("a run that {which} cannot be driven from here"),
             "the user can run it in a shell",
-        ))
+        )
     }
 }
 

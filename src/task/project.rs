@@ -5,8 +5,8 @@ use std::path::Path;
 use crate::config::Places;
 use crate::diff::Repository;
 use crate::forge::library::Library;
-use crate::repo::Project;
-use crate::{Error, Result};
+use crate::repo::{Project, WorkspaceConfig};
+use crate::{Error, Result, files};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum ProjectScope {
@@ -35,6 +35,36 @@ impl ProjectScope {
     /// Whether `folder` lies in one of the roots that the caller has.
     pub(crate) fn holds(&self, folder: &Path) -> bool {
         matches!(self, Self::Around(project) | Self::Within(project) if project.holds(folder))
+    }
+
+    /// The tree in whose copies the caller's commands run: in the working folder if that lies in the project, and otherwise in
+    /// its first root.
+    pub(crate) fn tree(&self, places: &Places) -> Result<WorkspaceConfig> {
+        let out_of_reach = |why: &str| {
+            Error::usage(
+                format!("no project is open to work on from here: {why}"),
+                "have the user give the server the project's folder as its root",
+            )
+        };
+        let project = match self {
+            Self::AroundWorkingFolder => {
+                return WorkspaceConfig::around(&places.working, &places.home);
+            }
+            Self::Around(project) | Self::Within(project) => project,
+            Self::Nowhere => return Err(out_of_reach("the server has no root")),
+        };
+        let folder = match project.holds(&files::resolved(&places.working)) {
+            true => &places.working,
+            false => project.main_root(),
+        };
+        let tree = WorkspaceConfig::around(folder, &places.home)?;
+        if files::resolved(&places.home).starts_with(&tree.root) {
+            return Err(out_of_reach("the home folder is none"));
+        }
+        if matches!(self, Self::Within(_)) && !project.holds(&tree.root) {
+            return Err(out_of_reach("it reaches beyond the server's roots"));
+        }
+        Ok(tree)
     }
 
     /// The one that a review may read.

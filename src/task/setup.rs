@@ -23,6 +23,8 @@ pub(crate) struct Setup<'a> {
     /// All arguments by name, checked.
     pub(crate) values: &'a Values,
     pub(crate) check: Option<&'a Check>,
+    /// The command that a check's name stands for, or that is given itself where the caller may do that.
+    pub(crate) command_for: &'a (dyn Fn(&str) -> Result<String> + Sync),
     /// Nothing was given but a recording, so its input stands.
     pub(crate) is_bare_replay: bool,
     pub(crate) brief: &'a mut Brief,
@@ -89,12 +91,6 @@ impl Setup<'_> {
         let Some((goal, command)) = given.next() else {
             return Ok(None);
         };
-        if !self.policy.may_name_commands {
-            return Err(Error::usage(
-                "no command can be named here",
-                "leave the score out",
-            ));
-        }
         if given.next().is_some() {
             return Err(Error::usage(
                 "only one number can be made better at a time",
@@ -102,6 +98,6 @@ impl Setup<'_> {
             ));
         }
         self.plan.goal = Some(goal);
-        Ok(Some(command))
+        (self.command_for)(&command).map(Some)
     }
 }

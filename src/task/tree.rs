@@ -1,7 +1,7 @@
 //! The arguments and the plan of a task whose answer is a patch.
 
 use super::patching::TreePlan;
-use super::{OwnPlan, Setup};
+use super::{Extension, OwnPlan, Setup};
 use crate::config::{Kind, Seconds};
 use crate::repo::{Protection, WorkspaceConfig};
 use crate::strategy::{Parameters, parameters};
@@ -32,7 +32,6 @@ pub(super) fn plan(
     setup: &mut Setup<'_>,
 ) -> Result<TreePlan> {
     ensure_checked(command, setup)?;
-    setup.policy.ensure_may_work_on_tree()?;
     let options = TreeOptions::read(setup.values)?;
     // A replay without a check runs nothing in the tree, but its patch may still be applied there.
     let config = setup.resources.workspace.insert(WorkspaceConfig {
@@ -41,8 +40,9 @@ pub(super) fn plan(
         worker: options.worker,
         worker_timeout: options.worker_timeout,
         measure,
-        ..WorkspaceConfig::around(&setup.places.working, &setup.places.home)?
+        ..setup.project.tree(setup.places)?
     });
+    setup.policy.ensure_may_work_on(config)?;
     let check = setup.check.map(|check| &check.command);
     let commands: Vec<&str> = check
         .into_iter()
@@ -74,5 +74,9 @@ pub(super) fn ensure_checked(command: &str, setup: &Setup<'_>) -> Result<()> {
 impl OwnPlan for TreePlan {
     fn has_worker(&self) -> bool {
         self.has_worker
+    }
+
+    fn extensions_mut(&mut self) -> Option<&mut Vec<Extension>> {
+        Some(&mut self.extensions)
     }
 }

@@ -7,7 +7,8 @@ use super::{Detail, OwnPlan, Plan, Report, Setup, Task, WorksOn, tree};
 use crate::Result;
 use crate::check::CheckResult;
 use crate::config::Kind;
-use crate::repo::{Age, Patch, Protection, Purpose, WorkspaceConfig};
+use crate::diff::Repository;
+use crate::repo::{Age, Patch, Protection, Purpose};
 use crate::run::{Best, Candidate, Evaluation, Event, Flow, Run};
 use crate::store::Status;
 use crate::stored::is_default;
@@ -87,15 +88,14 @@ impl Task for Verify {
     ) -> Result<VerifyPlan> {
         tree::ensure_checked("verify", setup)?;
         let Sides { protect, allow } = Sides::read(setup.values)?;
-        let (project, places) = (setup.project.clone(), setup.places.clone());
+        let config = setup.project.tree(setup.places)?;
+        let folder = config.root.join(&config.working);
         let base = blocking(move || {
-            Ok(project
-                .repository(&places)?
+            Ok(Repository::around(&folder)?
                 .base(request.base.as_deref())?
                 .fork)
         })
         .await?;
-        let config = WorkspaceConfig::around(&setup.places.working, &setup.places.home)?;
         let commands = Vec::from_iter(setup.check.map(|check| check.command.as_str()));
         config.ensure_relative(&commands)?;
         let protection = Protection::new(protect, allow, &config, &commands)?;

@@ -164,3 +164,92 @@ fn reflexion_and_vote_keep_the_text_with_the_best_score_that_passes() {
             .says("gave none");
     }
 }
+
+#[test]
+fn a_score_keeps_its_unit_and_another_form_is_no_gain() {
+    for (before, after, code, said) in [
+        (
+            "3.1 msec per loop",
+            "477 usec per loop",
+            0,
+            "from 3.100 msec to 0.4770 msec",
+        ),
+        ("950 ms", "1.2 s", 1, "scores 1200 ms"),
+        ("step 1 loss 2.5", "step 1 loss nan", 1, "no finite number"),
+        ("step 1 loss 2.5", "step 1 diverged", 1, "another form"),
+        ("2,1", "1,9", 2, "one number or two"),
+    ] {
+        let (home, _endpoint) = project(&[edit("cost.txt", before, after)]);
+        home.write("work/cost.txt", format!("{before}\n"));
+        home.run(&[
+            "improve",
+            "--check",
+            "true",
+            "--minimize",
+            "cat cost.txt",
+            "--max-attempts",
+            "1",
+        ])
+        .exits(code)
+        .says(said);
+    }
+}
+
+#[test]
+fn processor_time_counts_the_children_of_the_command() {
+    let (home, _endpoint) = project(&["STOP: enough.".into()]);
+    let busy =
+        "sh -c 'python3 -c \"import time\nwhile time.process_time() < 0.05: pass\"; true'; true";
+    let improve = [
+        "improve",
+        "--check",
+        "true",
+        "--cpu-time",
+        "--faster",
+        busy,
+        "--json",
+    ];
+    let outcome = home.run(&improve).json();
+    assert!(outcome["baseline"].as_f64().unwrap() >= 0.05, "{outcome}");
+    home.run(&[
+        "improve",
+        "--check",
+        "true",
+        "--cpu-time",
+        "--minimize",
+        "echo 1",
+    ])
+    .exits(2)
+    .says("only with --faster");
+}
+
+#[test]
+fn answers_are_ranked_across_units_and_one_in_another_form_does_not_win() {
+    let replies = ["odd", "slow", "quick", "lost"].map(|word| format!("Answer: {word}"));
+    let score = "read word; case $word in odd) echo error 1;; slow) echo $word took 1.5 s;; \
+        quick) echo $word took 900 ms;; lost) echo 0 took nan s;; esac";
+    let home = Home::with(&Endpoint::saying(&replies));
+    let vote = [
+        "vote",
+        "Name a word",
+        "--batch-size",
+        "1",
+        "--minimize",
+        score,
+        "--max-samples",
+    ];
+    let outcome = home.json(&[&vote[..], &["4"]].concat());
+    assert_eq!(
+        json!([outcome["final_answer"], outcome["score"]]),
+        json!(["quick", 0.9])
+    );
+    Home::with(&Endpoint::saying(&replies))
+        .run(&[&vote[..], &["2"]].concat())
+        .exits(1)
+        .says("not all scores can be compared");
+}
+
+#[path = "mcp_trees.rs"]
+mod mcp_trees;
+#[path = "stored_patches.rs"]
+mod stored_patches;

@@ -40,11 +40,11 @@ fn the_tools_are_listed_briefly_and_portably() {
     let home = Home::new().config("checks.tests = 'true'");
     let listing = Client::start(&home, &[]).request("tools/list", json!({}));
     assert!(
-        listing.to_string().len() < 16_000,
+        listing.to_string().len() < 18_000,
         "{}",
         listing.to_string().len()
     );
-    assert_eq!(count(&listing["result"]["tools"]), 23);
+    assert_eq!(count(&listing["result"]["tools"]), 26);
     for tool in listing["result"]["tools"].as_array().unwrap() {
         assert!(
             tool["inputSchema"]["properties"].is_object()
@@ -55,7 +55,7 @@ fn the_tools_are_listed_briefly_and_portably() {
     assert!(!home.path("state/reasoning-tools.db").exists());
     for (sets, tools) in [
         ("think", 1),
-        ("reason", 13),
+        ("reason", 16),
         ("sequential", 1),
         ("forge,think", 11),
     ] {
@@ -498,7 +498,15 @@ fn each_clients_entry_has_the_path_and_the_variables_but_no_key() {
 fn no_call_names_a_command_for_a_score_or_drives_a_run_that_changes_files() {
     let home = Home::with(&Endpoint::scripted(Script::sure("1"))).with_shapes();
     let stopped = home
-        .run(&["fix", "--check", "false", "--max-calls", "1", "--json"])
+        .run(&[
+            "fix",
+            "--check",
+            "false",
+            "--apply",
+            "--max-calls",
+            "1",
+            "--json",
+        ])
         .json();
     let mut client = Client::start(&home, &[]);
     client.call_raw("vote", json!({"problem": "Why?", "minimize": "touch ran"}));

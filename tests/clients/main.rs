@@ -80,7 +80,7 @@ fn every_tool_works(client: Client) {
         );
     let home = offline_home()
         .served_by(&provider)
-        .config("checks.done = 'grep -q done'");
+        .config("checks.done = 'grep -q done'\nchecks.any = 'true'");
     home.write("work/b.py", "y = BUG\n");
     let flags = ["--toolsets", "reason,think,forge,sequential"];
     let listing = support::Client::start(&home, &flags).request("tools/list", json!({}));
@@ -128,6 +128,18 @@ fn every_tool_works(client: Client) {
             .contains("OPENAI_API_KEY")
     );
     assert!(agent.call("memory_stats", json!({}))["total_episodes"].is_u64());
+    let checked = json!({"check": "any", "base": "main"});
+    assert_eq!(agent.call("verify", checked)["status"], "answered");
+    assert_eq!(
+        agent.call("fix", json!({"check": "any"}))["status"],
+        "answered"
+    );
+    let unscored = json!({"check": "any", "minimize": "any"});
+    assert!(
+        agent
+            .text("improve", unscored)
+            .contains("printed no number")
+    );
     use_forge(&mut agent);
     assert!(
         agent

@@ -8,8 +8,8 @@ use crate::cli::flags::{self, RecordArgs};
 use crate::cli::input::{Argument, ContextArgs, Input};
 use crate::cli::{Context, examples, outcome};
 use crate::engine::Job;
-use crate::task::fix;
 use crate::task::{Algorithm, Options};
+use crate::task::{fix, improve};
 
 #[derive(Debug, clap::Args)]
 struct Args {
@@ -56,7 +56,7 @@ pub(super) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
     } else {
         let unstated = match algorithm {
             Algorithm::Fix => fix::ANY_FAILURE,
-            _ => "Improve the score.",
+            _ => improve::ANY_GAIN,
         };
         let problem = problem.or(Some(unstated.into()));
         args.context

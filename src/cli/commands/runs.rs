@@ -14,10 +14,12 @@ use crate::engine::history::Body;
 use crate::report::{self, Format};
 use crate::store::Status;
 use crate::store::runs::{Among, Filter, SESSION};
-use crate::task::{Algorithm, Options};
+use crate::strategy::Parameters;
+use crate::task::patching::telling_line;
+use crate::task::{Algorithm, Continuation, Options};
 use crate::{Error, Result, store, text};
 
-/// List, show, resume and prune stored runs
+/// List, show, resume, apply and delete stored runs
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&["rtk runs show last --format html > run.html"]))]
 pub(in crate::cli) struct Args {
@@ -45,8 +47,8 @@ enum Action {
     },
     /// Go on with a stopped run; what it has paid for costs nothing
     #[command(
-        after_help = examples(&["rtk runs resume last --max-calls 50"]),
-        args = [flags::shared(&flags::MODEL, "Model"), flags::shared(&["split"], "Model"), flags::check("Evidence"), flags::shared(&["report"], "Evidence"), flags::shared(&Options::BUDGET, "Budget")].concat()
+        after_help = examples(&["rtk runs resume last --max-calls 50", "rtk runs resume last --max-attempts 3"]),
+        args = [flags::shared(&flags::MODEL, "Model"), flags::shared(&["split"], "Model"), flags::check("Evidence"), flags::shared(&["report"], "Evidence"), flags::shared(&Options::BUDGET, "Budget"), flags::of_params(Continuation::PARAMS.iter(), "Budget")].concat()
     )]
     Resume {
         /// An id, a unique start of one, or `last`
@@ -57,6 +59,18 @@ enum Action {
         format: report::review::Format,
         #[command(flatten)]
         output: OutputArgs,
+    },
+    /// Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt
+    #[command(after_help = examples(&["rtk runs apply last"]))]
+    Apply {
+        /// An id, a unique start of one, or `last`
+        id: String,
+    },
+    /// Delete one run or forge session
+    #[command(after_help = examples(&["rtk runs delete 3f9a"]))]
+    Delete {
+        /// An id, a unique start of one, or `last`
+        id: String,
     },
     /// Delete old runs; unfinished forge sessions are spared
     #[command(after_help = examples(&["rtk runs prune --older-than 30d"]))]
@@ -127,6 +141,11 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let changes = flags::given(&context.matches);
             return outcome::resume(&engine, &id, &changes, &output, ui).await;
         }
+        Action::Apply { id } => apply(&engine, &id, ui).await?,
+        Action::Delete { id } => {
+            let id = engine.delete(&id).await?;
+            ui.confirm(&json!({"deleted": id}), &format!("deleted {id}"));
+        }
         Action::Prune {
             older_than,
             dry_run,
@@ -138,6 +157,44 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         }
     }
     Ok(0)
+}
+
+async fn apply(engine: &Engine, id: &str, ui: Ui) -> Result<()> {
+    let (mut outcome, root) = engine.apply_stored(id).await?;
+    let (id, is_verified) = (&outcome.run_id, outcome.status == Status::Verified);
+    let what = if outcome.success {
+        "patch"
+    } else {
+        "best attempt"
+    };
+    if !is_verified {
+        let said =
+            (outcome.check_feedback.as_deref()).map(|said| format!(": {}", telling_line(said)));
+        let (state, said) = (outcome.described(), said.unwrap_or_default());
+        (outcome.warnings).push(format!(
+            "this {what} is unverified, since the run is {state}{said}"
+        ));
+    }
+    ui.warn_all(&outcome.warnings);
+    let root = root.display().to_string();
+    let json = json!({
+        "run_id": id,
+        "status": outcome.status,
+        "applied": true,
+        "verified": is_verified,
+        "root": root,
+        "warnings": outcome.warnings,
+    });
+    let standing = if is_verified {
+        "verified"
+    } else {
+        "unverified"
+    };
+    ui.confirm(
+        &json,
+        &format!("applied the {standing} {what} of {id} in {root}"),
+    );
+    Ok(())
 }
 
 async fn list(engine: &Engine, args: ListArgs, ui: Ui) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The user's commands on a tree: the check, the one that gives a score, and the worker.
 
-use crate::check::{CheckResult, Focus, Job, Quantity};
+use crate::check::{CheckResult, Focus, Job, Quantity, Score};
 use crate::repo::{Patch, Purpose, Undo};
 use crate::run::journal::Found;
 use crate::run::tree_entry::TreeEntry;
@@ -62,11 +62,11 @@ impl Run {
         patch: &Patch,
         quantity: Quantity,
         purpose: Purpose,
-    ) -> Flow<Result<f64, String>> {
+    ) -> Flow<Result<Score, String>> {
         let tree = self.tree_unless_replay().await?;
         let job = tree.map(|tree| Job::ScorePatch(tree, patch, purpose, quantity));
         let result = self.result_for_patch(name, patch, job).await?;
-        Ok(result.score.ok_or(result.fault.unwrap_or_default()))
+        Ok(result.scored())
     }
 
     async fn result_for_patch(

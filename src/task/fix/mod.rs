@@ -12,7 +12,7 @@ use self::judging::Solution;
 use self::progress::Progress;
 use self::result::{Author, Repair};
 use self::retry::Retries;
-use super::patching::{Assignment, Footing, Ground, Proposal, Remit, TreePlan};
+use super::patching::{Assignment, Extensions, Footing, Ground, Proposal, Remit, TreePlan};
 use super::tree::{self, TreeOptions};
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
 use crate::Result;
@@ -30,7 +30,7 @@ const MOST_ATTEMPTS: usize = 100;
 parameters! {
     struct Fix {
         /// Most attempts; unless it is set, those that leave fewer failures are not counted
-        max_attempts: usize = 5, Kind::Whole(1, MOST_ATTEMPTS as i64), untrusted: Narrow;
+        max_attempts: usize = 5, Kind::Whole(1, MOST_ATTEMPTS as i64), untrusted: Narrow, mcp: Named;
         /// Attempts that run side by side
         attempts_at_once: usize = 1, Kind::Whole(1, 32), untrusted: WithinUsersCap;
         /// Most tool calls in each attempt
@@ -121,6 +121,9 @@ struct Fixing<'a> {
     /// For each attempt of this wave, by its number: the last of its patches that came before the check.
     checked: BTreeMap<usize, Patch>,
     attempts_left: usize,
+    /// Until the user has said how many more there are to be.
+    rewards_progress: bool,
+    extensions: Extensions<'a>,
     last_number: usize,
     /// How many patches have had their chance to be verified.
     tries: usize,
@@ -142,6 +145,8 @@ impl<'a> Fixing<'a> {
             reserve: None,
             checked: BTreeMap::new(),
             attempts_left: params.max_attempts,
+            rewards_progress: ground.plan.rewards_progress,
+            extensions: Extensions::of(ground),
             last_number: 0,
             tries: 0,
         }
@@ -174,7 +179,7 @@ impl<'a> Fixing<'a> {
         } else if baseline.passed {
             status = self.begin_with_test().await?;
         }
-        while status.is_none() {
+        while status.is_none() || (status == Some(Status::Unsettled) && self.is_extended()) {
             status = self.attempt_from_lead().await?;
         }
         if let Some(reserve) = self
@@ -221,7 +226,7 @@ impl<'a> Fixing<'a> {
         let mut retries = Retries::new(&footing.trial.output, ground.uses_worker());
         let (goal, first) = (self.goal(), self.result.record.attempts.len());
         let proposer = ground.proposer(footing).await?;
-        while self.attempts_left > 0 && self.last_number < MOST_ATTEMPTS {
+        while self.has_attempts_left() || self.is_extended_from_lead() {
             let size = self.params.attempts_at_once.clamp(1, self.attempts_left);
             let (numbers, final_number) = (
                 self.last_number + 1..=self.last_number + size,
@@ -248,18 +253,55 @@ impl<'a> Fixing<'a> {
                 }
             }
             let checked = std::mem::take(&mut self.checked);
-            let has_stopped = self.result.record.objection.is_some();
+            let has_stopped =
+                self.result.record.objection.is_some() && !self.is_extended_from_lead();
             if self.lead.as_ref().map(|(index, _)| *index) != lead && !has_stopped {
-                self.attempts_left += usize::from(ground.plan.rewards_progress);
+                self.attempts_left += usize::from(self.rewards_progress);
                 return Ok(None);
             }
-            if has_stopped || had_reserve || ground.lacks_room() || self.lead_may_be_enough() {
+            if has_stopped
+                || had_reserve
+                || self.lead_may_be_enough()
+                || (ground.lacks_room() && !self.is_extended_from_lead())
+            {
                 break;
             }
             let (earlier, latest) = self.result.record.attempts[first..].split_at(earlier_count);
             retries.follow(earlier, latest, checked);
         }
         self.settle_for_lead().await
+    }
+
+    fn has_attempts_left(&mut self) -> bool {
+        self.is_extended_midway();
+        self.attempts_left > 0 && (self.last_number < MOST_ATTEMPTS || !self.rewards_progress)
+    }
+
+    /// Takes the attempts that were granted when the run had been broken off here.
+    fn is_extended_midway(&mut self) -> bool {
+        let left = self.extensions.due_after(self.last_number);
+        self.is_given(left)
+    }
+
+    /// Takes those that were granted when it had ended here. With a patch in reserve, it has not ended unsettled.
+    fn is_extended(&mut self) -> bool {
+        if self.reserve.is_some() {
+            return false;
+        }
+        let more = self.extensions.after_ending(&mut self.result.record);
+        self.is_given(more)
+    }
+
+    /// The same, unless the lead was still put to the proof before the end.
+    fn is_extended_from_lead(&mut self) -> bool {
+        !self.lead_may_be_enough() && self.is_extended()
+    }
+
+    fn is_given(&mut self, attempts: Option<usize>) -> bool {
+        if let Some(attempts) = attempts {
+            (self.attempts_left, self.rewards_progress) = (attempts, false);
+        }
+        attempts.is_some()
     }
 
     /// Tests that have always failed may have nothing to do with a problem that the user has described.

@@ -24,10 +24,17 @@ impl Fixing<'_> {
     pub(super) async fn reproduce(&mut self) -> Flow<Option<Reproduction>> {
         let ground = self.ground;
         let proposer = ground.proposer(ground.original()).await?;
-        let tries = MOST_TRIES.min(self.attempts_left);
+        let mut tries = MOST_TRIES.min(self.attempts_left);
         let mut notes = String::new();
-        for number in 1..=tries {
-            self.last_number = number;
+        loop {
+            if self.is_extended_midway() || (tries == 0 && self.is_extended()) {
+                tries = MOST_TRIES.min(self.attempts_left);
+            }
+            if tries == 0 {
+                return Ok(None);
+            }
+            (tries, self.last_number) = (tries - 1, self.last_number + 1);
+            let number = self.last_number;
             let assignment = Assignment {
                 number,
                 goal: GOAL,
@@ -41,7 +48,7 @@ impl Fixing<'_> {
                 .await;
             let Some(mut proposal) = proposals.pop().transpose()? else {
                 if ground.lacks_room() {
-                    break;
+                    tries = 0;
                 }
                 continue;
             };
@@ -49,7 +56,7 @@ impl Fixing<'_> {
             proposal.attempt.is_reproduction = true;
             let index = self.take_in(proposal);
             if self.result.record.objection.is_some() {
-                break;
+                tries = 0;
             }
             if let Some(patch) = patch
                 && let Some(reproduction) = self.try_test(index, patch).await?
@@ -59,7 +66,6 @@ impl Fixing<'_> {
             let attempt = &self.result.record.attempts[index];
             notes += &attempt.note(&attempt.feedback);
         }
-        Ok(None)
     }
 
     async fn try_test(&mut self, index: usize, patch: Patch) -> Flow<Option<Reproduction>> {

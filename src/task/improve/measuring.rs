@@ -7,9 +7,12 @@ const START_READINGS: usize = 5;
 const SCREENING_READINGS: usize = 3;
 /// A candidate that is worse than the best by so many times the noise is not measured again.
 const HOPELESS: f64 = 3.0;
-/// How many pairs confirm a gain, and Student's t at 95% for so many.
-const NOISY_PAIRS: (usize, f64) = (12, 2.201);
-const EXACT_PAIRS: (usize, f64) = (4, 3.182);
+/// After how many pairs the interval is looked at, and Student's t for each look. Noise passes for a gain at these
+/// looks 0.5%, 0.5% and 1.5% of the time, so all three together allow it no more often than one interval of 95%.
+const NOISY_LOOKS: &[(usize, f64)] = &[(12, 3.106), (24, 2.807), (48, 2.239)];
+const EXACT_LOOKS: &[(usize, f64)] = &[(4, 3.183)];
+/// A saving of so many standard errors is worth more pairs.
+const CLOSE: f64 = 0.5;
 
 /// Gives readings of one thing. Less is better.
 pub(super) trait Gauge: Sync {
@@ -23,11 +26,13 @@ pub(super) struct Start {
     pub(super) noise: f64,
 }
 
+#[derive(Default)]
 pub(super) struct Comparison {
     pub(super) before: f64,
     pub(super) after: f64,
     /// The 95% interval of what is saved.
     pub(super) saving: [f64; 2],
+    pub(super) pairs: usize,
 }
 
 impl Comparison {
@@ -65,36 +70,42 @@ impl Start {
         before: &impl Gauge,
         after: &impl Gauge,
     ) -> Flow<Result<Comparison, String>> {
-        let (pairs, t) = if self.noise == 0.0 {
-            EXACT_PAIRS
+        let looks = if self.noise == 0.0 {
+            EXACT_LOOKS
         } else {
-            NOISY_PAIRS
+            NOISY_LOOKS
         };
         let (mut befores, mut afters, mut savings) = (Vec::new(), Vec::new(), Vec::new());
-        for number in 0..pairs {
-            let pair = if number % 2 == 0 {
-                (before.cost(number).await?, after.cost(number).await?)
-            } else {
-                let first = after.cost(number).await?;
-                (before.cost(number).await?, first)
-            };
-            match pair {
-                (Ok(before), Ok(after)) => {
-                    befores.push(before);
-                    afters.push(after);
-                    savings.push(before - after);
+        let mut comparison = Comparison::default();
+        for &(pairs, t) in looks {
+            for number in savings.len()..pairs {
+                let pair = if number % 2 == 0 {
+                    (before.cost(number).await?, after.cost(number).await?)
+                } else {
+                    let first = after.cost(number).await?;
+                    (before.cost(number).await?, first)
+                };
+                match pair {
+                    (Ok(before), Ok(after)) => {
+                        befores.push(before);
+                        afters.push(after);
+                        savings.push(before - after);
+                    }
+                    (Err(fault), _) | (_, Err(fault)) => return Ok(Err(fault)),
                 }
-                (Err(fault), _) | (_, Err(fault)) => return Ok(Err(fault)),
+            }
+            let (saving, error) = (mean(&savings), deviation(&savings) / (pairs as f64).sqrt());
+            comparison = Comparison {
+                before: mean(&befores),
+                after: mean(&afters),
+                saving: [saving - t * error, saving + t * error],
+                pairs,
+            };
+            if comparison.shows_gain() || saving <= CLOSE * error {
+                break;
             }
         }
-
-        let margin = t * deviation(&savings) / (pairs as f64).sqrt();
-        let saving = [mean(&savings) - margin, mean(&savings) + margin];
-        Ok(Ok(Comparison {
-            before: mean(&befores),
-            after: mean(&afters),
-            saving,
-        }))
+        Ok(Ok(comparison))
     }
 }
 
@@ -175,6 +186,38 @@ mod tests {
             .compare(&Noisy(100.0, random), &Noisy(leader?, random))
             .await;
         leader.filter(|_| comparison.unwrap().unwrap().shows_gain())
+    }
+
+    /// The share of comparisons that find a gain where the cost has gone from 100 to this, and their mean count of pairs.
+    fn compared(cost: f64, runs: u32) -> (f64, f64) {
+        let random = &Mutex::new(fastrand::Rng::with_seed(1));
+        let start = Start {
+            cost: 100.0,
+            noise: 2.0,
+        };
+        let (mut gains, mut pairs) = (0, 0);
+        for _ in 0..runs {
+            let (before, after) = (Noisy(100.0, random), Noisy(cost, random));
+            let comparison = start.compare(&before, &after).now_or_never();
+            let comparison = comparison.unwrap().unwrap().unwrap();
+            gains += u32::from(comparison.shows_gain());
+            pairs += comparison.pairs as u32;
+        }
+        (
+            f64::from(gains) / f64::from(runs),
+            f64::from(pairs) / f64::from(runs),
+        )
+    }
+
+    /// One look at 12 pairs takes noise for a gain 2.5% of the time, and finds a gain of 2% in about 60%.
+    #[test]
+    fn looking_again_finds_small_gains_and_no_more_false_ones() {
+        let [idle, small, large] =
+            [(100.0, 20_000), (98.0, 1000), (90.0, 100)].map(|(cost, runs)| compared(cost, runs));
+        println!("{idle:?} {small:?} {large:?}");
+        assert!(idle.0 <= 0.025 && idle.1 < 24.0, "{idle:?}");
+        assert!(small.0 >= 0.9, "{small:?}");
+        assert_eq!(large, (1.0, 12.0));
     }
 
     #[test]

@@ -1,12 +1,14 @@
 //! Changes a copy of the tree until a number is better, and claims no gain that fresh measurements do not show.
 
 mod measuring;
+mod readings;
+mod result;
 
-use serde::{Deserialize, Serialize};
-
-use self::measuring::{Comparison, Gauge, Start};
+use self::measuring::Start;
+use self::readings::{Readings, Scale};
+use self::result::Improvement;
 use super::patching::{
-    Assignment, Attempt, Attempts, Ground, Proposal, Remit, TreePlan, telling_line,
+    Assignment, Attempt, Extensions, Ground, Proposal, Remit, TreePlan, telling_line,
 };
 use super::setup::Score;
 use super::tree::{self, TreeOptions};
@@ -15,7 +17,6 @@ use crate::config::Kind;
 use crate::repo::{Patch, Purpose};
 use crate::run::{Best, Candidate, Flow, Quantity, Run};
 use crate::store::Status;
-use crate::strategy::cards::{Cards, Chart, ToCards};
 use crate::strategy::scoreboard::Goal;
 use crate::strategy::{Descriptor, Param, Parameters, check_note, parameters};
 use crate::{Error, Result, text};
@@ -23,11 +24,13 @@ use crate::{Error, Result, text};
 parameters! {
     struct Improve {
         /// Most attempts
-        max_attempts: usize = 8, Kind::Whole(1, 1000), untrusted: Narrow;
+        max_attempts: usize = 8, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Named;
         /// Attempts that run side by side
         attempts_at_once: usize = 1, Kind::Whole(1, 32), untrusted: WithinUsersCap;
         /// Most tool calls in each attempt
         max_tool_calls: usize = 20, Kind::Whole(0, 1000), untrusted: Narrow;
+        /// With --faster: take the processor time of the command and its children, which other load disturbs less
+        cpu_time: bool = false, Kind::Switch, untrusted: Free, mcp: Unlisted;
     }
 }
 
@@ -38,25 +41,10 @@ parameters! {
     }
 }
 
+/// The problem of a run that was given none.
+pub(crate) const ANY_GAIN: &str = "Improve the score.";
 /// So many attempts start from the original, but never more than half of all.
 const FRESH_IDEAS: usize = 3;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Improvement {
-    goal: Goal,
-    /// With a `score`, both are from the fresh measurements.
-    baseline: Option<f64>,
-    score: Option<f64>,
-    /// As a share of the baseline, and above zero for a better score. None if the baseline is zero.
-    gain: Option<f64>,
-    /// At 95%.
-    gain_interval: Option<[f64; 2]>,
-    /// The standard deviation of the first measurements.
-    noise: Option<f64>,
-    #[serde(flatten)]
-    pub(super) record: Attempts,
-}
 
 impl Task for Improve {
     const DESCRIPTOR: Descriptor = Descriptor::named("improve");
@@ -80,21 +68,43 @@ impl Task for Improve {
             let hint = format!("give exactly one of {}", goals.join(", "));
             return Err(Error::usage("improve needs a number to make better", hint));
         }
+        if self.cpu_time
+            && setup.values.contains_key("cpu_time")
+            && setup.plan.goal != Some(Goal::Faster)
+        {
+            let [cpu_time, faster] = ["cpu_time", "faster"].map(setup.policy.wording.argument);
+            return Err(Error::usage(
+                format!("{cpu_time} goes only with {faster}"),
+                "leave it out",
+            ));
+        }
         Ok(own)
     }
 
     async fn run(&self, own: &TreePlan, plan: &Plan, run: &Run) -> Report {
-        let result = Improvement {
-            goal: plan.goal.unwrap_or_default(),
-            ..Improvement::default()
+        let goal = plan.goal.unwrap_or_default();
+        let quantity = match goal {
+            Goal::Faster if self.cpu_time => Quantity::ProcessorSeconds,
+            Goal::Faster => Quantity::Seconds,
+            Goal::Minimize | Goal::Maximize => Quantity::LastPrinted,
         };
         let mut search = Search {
             run,
-            result,
+            result: Improvement::towards(goal),
+            scale: Scale {
+                goal,
+                quantity,
+                first: None,
+            },
             best: Best::default(),
             leader: None,
         };
         let ending = search.improve(self, own).await;
+        let unconfirmed = (search.best.0.as_ref())
+            .filter(|_| !matches!(ending, Ok(status) if status.is_success()));
+        if let Some(patch) = unconfirmed.and_then(|best| best.patch.as_ref()) {
+            run.keep_patch(patch).await;
+        }
         Report::new(ending, search.best, Detail::Improve(search.result))
     }
 
@@ -115,6 +125,7 @@ impl Task for Improve {
 struct Search<'a> {
     run: &'a Run,
     result: Improvement,
+    scale: Scale,
     best: Best,
     /// The best so far of those that seem better than the start.
     leader: Option<Leader>,
@@ -126,34 +137,6 @@ struct Leader {
     index: usize,
     patch: Patch,
     cost: f64,
-}
-
-/// Readings of one patch, in one stage of the work.
-struct Readings<'a> {
-    run: &'a Run,
-    goal: Goal,
-    patch: &'a Patch,
-    stage: &'a str,
-    purpose: Purpose,
-}
-
-impl Gauge for Readings<'_> {
-    async fn cost(&self, number: usize) -> Flow<Result<f64, String>> {
-        let (run, stage) = (self.run, self.stage);
-        let quantity = match self.goal {
-            Goal::Faster => Quantity::Seconds,
-            _ => Quantity::LastPrinted,
-        };
-        let read = |key: String| async move {
-            run.measure(&key, self.patch, quantity, self.purpose).await
-        };
-        // A first run may have to build the program, or fill a cache.
-        if self.goal == Goal::Faster && number == 0 {
-            let _ = read(format!("{stage}/warm-up")).await?;
-        }
-        let reading = read(format!("{stage}/{number}")).await?;
-        Ok(reading.map(|value| self.goal.flip(value)))
-    }
 }
 
 impl Search<'_> {
@@ -173,9 +156,27 @@ impl Search<'_> {
         }
         let start = self.measure_start().await?;
         let proposer = ground.proposer(ground.original()).await?;
-        let numbers: Vec<usize> = (1..=params.max_attempts).collect();
-        for wave in numbers.chunks(params.attempts_at_once.max(1)) {
-            let wants_fresh_ideas = wave[0] <= FRESH_IDEAS.min(params.max_attempts / 2);
+        let mut extensions = Extensions::of(ground);
+        let (mut last_number, mut left) = (0, params.max_attempts);
+        loop {
+            if let Some(more) = extensions.due_after(last_number) {
+                (left, self.result.record.objection) = (more, None);
+            }
+            if left == 0 {
+                let status = self.conclude(ground, &start).await?;
+                if status != Status::Unsettled {
+                    return Ok(status);
+                }
+                let Some(more) = extensions.after_ending(&mut self.result.record) else {
+                    return Ok(status);
+                };
+                left = more;
+                self.give_up_leader(&start);
+                continue;
+            }
+            let (first, size) = (last_number + 1, params.attempts_at_once.clamp(1, left));
+            (last_number, left) = (last_number + size, left - size);
+            let wants_fresh_ideas = first <= FRESH_IDEAS.min(params.max_attempts / 2);
             let leader = self.leader.clone().filter(|_| !wants_fresh_ideas);
             let notes = &self.notes(leader.as_ref());
             let refines = leader.is_some();
@@ -186,7 +187,7 @@ impl Search<'_> {
                 }
             };
             let parent = &leader.map(|leader| leader.patch).unwrap_or_default();
-            let tasks = wave.iter().map(|&number| Assignment {
+            let tasks = (first..=last_number).map(|number| Assignment {
                 number,
                 goal,
                 notes,
@@ -195,20 +196,31 @@ impl Search<'_> {
                 refines,
             });
             // Nothing is measured until all have ended, and then one at a time.
-            for proposal in proposer.propose_all(tasks, params.max_attempts).await {
+            for proposal in proposer.propose_all(tasks, last_number + left).await {
                 self.judge(ground, proposal?, &start).await?;
             }
             if ground.lacks_room() || self.result.record.objection.is_some() {
-                break;
+                left = 0;
             }
         }
-        self.conclude(ground, &start).await
+    }
+
+    /// Its gain has not held, so later attempts need neither build on it nor beat its lucky readings.
+    fn give_up_leader(&mut self, start: &Start) {
+        if let Some(leader) = self.leader.take() {
+            let attempt = &mut self.result.record.attempts[leader.index];
+            if attempt.passed {
+                attempt.score = None;
+                attempt.feedback = "Measured afresh, it showed no gain.".into();
+            }
+        }
+        self.result.begin_with(start);
     }
 
     fn readings<'a>(&'a self, patch: &'a Patch, stage: &'a str, purpose: Purpose) -> Readings<'a> {
         Readings {
             run: self.run,
-            goal: self.result.goal,
+            scale: &self.scale,
             patch,
             stage,
             purpose,
@@ -216,7 +228,11 @@ impl Search<'_> {
     }
 
     async fn measure_start(&mut self) -> Flow<Start> {
-        let (original, goal) = (Patch::default(), self.result.goal);
+        let original = Patch::default();
+        if self.scale.quantity == Quantity::LastPrinted {
+            let readings = self.readings(&original, "score", Purpose::Attempt);
+            self.scale.first = readings.read("0").await?.ok();
+        }
         let start = Start::measure(&self.readings(&original, "score", Purpose::Attempt)).await?;
         let start = start.map_err(|fault| {
             let fault = text::one_line(&fault, 300);
@@ -225,10 +241,10 @@ impl Search<'_> {
                 "see that the command runs here and exits 0, and that it prints a number",
             )
         })?;
-        let score = goal.flip(start.cost);
-        self.result.baseline = Some(score);
-        self.result.noise = Some(start.noise);
-        let [score, noise] = [score, start.noise].map(|value| goal.figure(value));
+        self.result.unit = self.scale.unit().into();
+        self.result.begin_with(&start);
+        let [score, noise] =
+            [self.result.goal.flip(start.cost), start.noise].map(|value| self.result.figure(value));
         self.report("before", &format!("scores {score}, give or take {noise}"));
         Ok(start)
     }
@@ -270,7 +286,7 @@ impl Search<'_> {
         };
         let score = self.result.goal.flip(cost);
         attempt.score = Some(score);
-        let mut comment = format!("scores {}", self.result.goal.figure(score));
+        let mut comment = format!("scores {}", self.result.figure(score));
         if cost < to_beat {
             comment += ", the best so far";
             self.best.offer(Candidate::patch(&patch, None));
@@ -311,7 +327,8 @@ impl Search<'_> {
             }
         };
         self.result.take(&comparison);
-        self.report("afresh", &self.result.in_words().unwrap_or_default());
+        let words = self.result.in_words().unwrap_or_default();
+        run.comment_on(&format!("score/afresh/{index}"), "afresh", &words);
         if !comparison.shows_gain() {
             return Ok(Status::Unsettled);
         }
@@ -336,6 +353,9 @@ impl Search<'_> {
             "{} Before any change it is {baseline}.\n",
             self.result.goal.in_words()
         );
+        if let Some(unit) = self.scale.explanation() {
+            notes += &format!("{unit}\n");
+        }
         for (attempt, from_end) in attempts.iter().zip((0..attempts.len()).rev()) {
             notes += &attempt.short_note(&match attempt.score {
                 Some(score) => format!("It scored {}.", text::figure(score)),
@@ -348,53 +368,5 @@ impl Search<'_> {
             notes += &attempts[leader.index].note("It is the best so far.");
         }
         notes
-    }
-}
-
-impl Improvement {
-    fn take(&mut self, comparison: &Comparison) {
-        self.baseline = Some(self.goal.flip(comparison.before));
-        self.score = Some(self.goal.flip(comparison.after));
-        let size = comparison.before.abs();
-        if size > 0.0 {
-            self.gain = Some((comparison.before - comparison.after) / size);
-            self.gain_interval = Some(comparison.saving.map(|saving| saving / size));
-        }
-    }
-
-    /// What the fresh measurements gave.
-    pub(crate) fn in_words(&self) -> Option<String> {
-        let mut words = format!(
-            "from {} to {}",
-            self.goal.figure(self.baseline?),
-            self.goal.figure(self.score?)
-        );
-        if let (Some(gain), Some([low, high])) = (self.gain, self.gain_interval) {
-            let [gain, low, high] = [gain, low, high].map(|share| share * 100.0);
-            words += &format!(", a gain of {gain:.1}%");
-            if low < high {
-                words += &format!(" (95% interval {low:.1}% to {high:.1}%)");
-            }
-        }
-        Some(words)
-    }
-}
-
-impl ToCards for Improvement {
-    fn cards(&self, _: Option<&str>) -> Cards {
-        let scored = self
-            .record
-            .attempts
-            .iter()
-            .map(|attempt| (attempt.number, attempt.score));
-        Cards {
-            facts: Vec::from_iter(self.in_words().map(|words| ("measured afresh", words))),
-            chart: self.baseline.map(|baseline| Chart {
-                baseline,
-                is_higher_better: self.goal == Goal::Maximize,
-                scores: scored.collect(),
-            }),
-            ..self.record.to_cards()
-        }
     }
 }

@@ -4,6 +4,7 @@ mod attempts;
 mod briefing;
 mod confirmation;
 mod editing;
+mod extensions;
 mod objection;
 mod question;
 mod secrecy;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::attempts::{Attempt, Attempts, telling_line};
 use self::briefing::Briefing;
+pub(super) use self::extensions::Extensions;
 pub(super) use self::objection::Objection;
 pub(super) use self::question::Remit;
 use crate::check::CheckResult;
@@ -38,6 +40,8 @@ pub(crate) struct TreePlan {
     /// The tests by which a review has shown the problem.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) tests: Patch,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) extensions: Vec<super::Extension>,
 }
 
 /// What attempts start from, and what the check has made of it.
