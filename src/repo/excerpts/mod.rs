@@ -145,6 +145,7 @@ impl Patched<'_> {
         let files = texts.iter().map(|(path, text)| File {
             path,
             lines: text.split_inclusive('\n').collect(),
+            bytes: text.len(),
         });
         let files = files.collect_vec();
         let said_bytes = clues.problem.len() + clues.output.len() + LISTED_BYTES;
@@ -234,7 +235,7 @@ fn entries_of<'a>(
 ) -> Vec<Entry<'a>> {
     let mentions = mentions.iter().into_group_map_by(|mention| mention.path);
     let mut entries = Vec::new();
-    for (file, File { path, lines }) in files.iter().enumerate() {
+    for (file, File { path, lines, .. }) in files.iter().enumerate() {
         let is_test_file = roles.of(path) != Role::Source;
         let frames = mentions.get(path).into_iter().flatten();
         let frames = frames
@@ -280,7 +281,7 @@ fn select(
     if !clues.needs_test && failing.iter().all(|sureness| *sureness == 0.0) {
         for (sureness, entry) in failing.iter_mut().zip(entries) {
             let file = &files[entry.file];
-            if entry.is_test && file.bytes() <= NAMED_FILE_BYTES && named.contains(file.path) {
+            if entry.is_test && file.bytes <= NAMED_FILE_BYTES && named.contains(file.path) {
                 *sureness = OUTPUT_WEIGHT;
             }
         }
@@ -315,7 +316,7 @@ fn select(
     let framed = sources.iter().filter(|index| entries[**index].framed > 0.0);
     framed.for_each(|index| _ = selection.add_entry(*index));
     for (index, file) in files.iter().enumerate() {
-        if file.bytes() <= NAMED_FILE_BYTES
+        if file.bytes <= NAMED_FILE_BYTES
             && named.contains(file.path)
             && selection.room > room_for_sources / 2
         {

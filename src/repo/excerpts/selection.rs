@@ -21,12 +21,7 @@ pub(super) struct File<'a> {
     pub(super) path: &'a str,
     /// With their endings.
     pub(super) lines: Vec<&'a str>,
-}
-
-impl File<'_> {
-    pub(super) fn bytes(&self) -> usize {
-        self.lines.iter().map(|line| line.len()).sum()
-    }
+    pub(super) bytes: usize,
 }
 
 pub(super) struct Selection<'a> {
@@ -57,7 +52,7 @@ impl<'a> Selection<'a> {
 
     pub(super) fn add_entry(&mut self, index: usize) -> bool {
         let Entry { file, piece, .. } = &self.entries[index];
-        let is_small = self.files[*file].bytes() <= SMALL_FILE_BYTES;
+        let is_small = self.files[*file].bytes <= SMALL_FILE_BYTES;
         (is_small && self.add_whole(*file)) || self.add(*file, piece.lines.clone())
     }
 
@@ -106,7 +101,7 @@ impl<'a> Selection<'a> {
     pub(super) fn into_excerpts(self) -> Vec<Excerpt> {
         let mut excerpts = Vec::new();
         for &file in &self.order {
-            let File { path, lines } = &self.files[file];
+            let File { path, lines, .. } = &self.files[file];
             let is_slight = |gap: Range<usize>| self.bytes_of(file, gap) <= BRIDGED_BYTES;
             let single = self.shown[&file].iter().map(|line| *line..line + 1);
             let mut stretches = single
