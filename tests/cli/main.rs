@@ -24,6 +24,7 @@ mod endings;
 mod escalation;
 mod eval;
 mod examples;
+mod first_prompt;
 mod fix;
 mod follow_ups;
 mod forge;
@@ -68,6 +69,7 @@ mod tools;
 mod truncation;
 mod verify;
 mod wires;
+mod workbench;
 mod workers;
 
 const STRATEGIES: [&str; 5] = ["sequential", "got", "reflexion", "dialectic", "vote"];
