@@ -18,6 +18,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::answer::Answer;
 pub(crate) use self::result::CheckResult;
+#[cfg(unix)]
+pub(crate) use self::runners::stand_in;
 pub(crate) use self::sandbox::{Owner, Permissions, Refusal, Sandbox};
 pub(crate) use self::score::{Quantity, Score};
 pub(crate) use self::test_results::{Focus, TestResult, TestResults, TestStatus};

@@ -94,7 +94,8 @@ impl TestResults {
 }
 
 fn keep_gravest(results: &mut BTreeMap<String, TestResult>, name: String, result: TestResult) {
-    if (results.get(&name)).is_none_or(|known| known.status < result.status) {
+    let gravity = |result: &TestResult| (result.status, !result.message.is_empty());
+    if (results.get(&name)).is_none_or(|known| gravity(known) < gravity(&result)) {
         results.insert(name, result);
     }
 }

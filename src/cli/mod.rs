@@ -122,13 +122,17 @@ pub(crate) fn command() -> clap::Command {
 /// The `rtk` program. With `serves_by_default` it is `reasoning-tools`, which serves MCP when given no command.
 #[doc(hidden)]
 pub fn main(serves_by_default: bool) -> ExitCode {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    #[cfg(unix)]
+    if let Some(code) = crate::check::stand_in(&arguments) {
+        return code;
+    }
     #[cfg(feature = "local")]
     #[allow(unsafe_code)]
     // SAFETY: the program has only just begun.
     unsafe {
         crate::local::count_cores_once();
     }
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
     if serves_by_default {
         arguments = compat::flags::rewrite(arguments, &command());
     }

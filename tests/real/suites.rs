@@ -1,5 +1,7 @@
 //! Each usual test runner works in the sandbox, for a new user who has no rights of root's. The model is scripted.
 
+use serde_json::json;
+
 use super::packages::with_toolchain;
 use super::support::project::{COMMIT, edit};
 use super::support::{Endpoint, Home};
@@ -21,6 +23,28 @@ def test_area(tmp_path):
     (".gitignore", ".venv\n"),
 ];
 
+fn online(home: Home) -> Home {
+    let mut home = with_toolchain(home.for_copies());
+    let is_for_network = |name: &str| {
+        [
+            "SSL_",
+            "PIP_",
+            "UV_",
+            "REQUESTS_",
+            "NODE_EXTRA_",
+            "npm_config_",
+            "NPM_CONFIG_",
+        ]
+        .iter()
+        .any(|start| name.starts_with(start))
+            || name.to_lowercase().ends_with("_proxy")
+    };
+    for (name, value) in std::env::vars().filter(|(name, _)| is_for_network(name)) {
+        home = home.env(&name, &value);
+    }
+    home
+}
+
 /// The first of `files` holds the bug. `install` runs as the same user, outside the sandbox.
 fn is_fixed(files: &[(&str, &str)], install: &str, check: &str) {
     let (path, source) = files[0];
@@ -29,16 +53,7 @@ fn is_fixed(files: &[(&str, &str)], install: &str, check: &str) {
         source.trim_end(),
         &source.trim_end().replace('+', "*"),
     )]);
-    let mut home = with_toolchain(Home::with(&endpoint).for_copies());
-    let is_for_network = |name: &str| {
-        ["SSL_", "PIP_", "UV_", "REQUESTS_"]
-            .iter()
-            .any(|start| name.starts_with(start))
-            || name.to_lowercase().ends_with("_proxy")
-    };
-    for (name, value) in std::env::vars().filter(|(name, _)| is_for_network(name)) {
-        home = home.env(&name, &value);
-    }
+    let home = online(Home::with(&endpoint));
     for (path, content) in files {
         home.write(&format!("work/{path}"), content);
     }
@@ -117,4 +132,145 @@ fn go() {
         ("go.mod", "module shapes\n"),
     ];
     is_fixed(&files, "go version", "go test ./...");
+}
+
+/// The first of `files` holds the bug, which is mended after the commit. The others have a test of it, one that always
+/// fails and comes first, and a file that cannot be loaded.
+fn is_heard(
+    files: &[(&str, &str)],
+    install: &str,
+    checks: &[&str],
+    fixed: &[&str],
+    failing: [&str; 2],
+) {
+    let home = online(Home::new());
+    for (path, content) in files {
+        home.write(&format!("work/{path}"), content);
+    }
+    home.write("work/.gitignore", ".venv\nnode_modules\n");
+    home.shell(&format!("{install} && {COMMIT}")).exits(0);
+    home.write(
+        &format!("work/{}", files[0].0),
+        files[0].1.replace('+', "*"),
+    );
+    for check in checks {
+        let outcome = home
+            .run(&["verify", "HEAD", "--json", "--check", check])
+            .exits(0)
+            .json();
+        let tests = &outcome["tests"];
+        assert_eq!(
+            json!([outcome["status"], tests["fixed"], tests["still_failing"]]),
+            json!(["verified", fixed, failing]),
+            "{check}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "downloads packages"]
+fn each_result_of_pytest() {
+    let tests = "import pytest, shapes, subprocess, sys
+def test_old():
+    subprocess.run([sys.executable, '-m', 'pytest', 'inner.py'])
+    assert False
+@pytest.mark.parametrize('side', [2, 3])
+def test_area(side): assert shapes.area(side, side) == side * side\n";
+    let files = [
+        ("src/shapes.py", PYTHON[0].1),
+        ("test_a.py", tests),
+        ("test_b.py", "import absent\n"),
+        ("inner.py", "def test_inner(): assert False\n"),
+    ];
+    let checks = [
+        "PYTHONPATH=src .venv/bin/pytest -xq",
+        "PYTHONPATH=src .venv/bin/python -m pytest -x -n 2",
+        "PATH=$PATH:.venv/bin; PYTHONPATH=src pytest --maxfail 1 | tail -1",
+    ];
+    let install = "python3 -m venv .venv && .venv/bin/pip install -q pytest pytest-xdist";
+    let failing = ["test_a.py::test_old", "test_b.py"];
+    is_heard(
+        &files,
+        install,
+        &checks,
+        &["test_a.py::test_area[3]"],
+        failing,
+    );
+}
+
+fn javascript_is_heard(imports: &str, install: &str, runner: &str) {
+    let tests = format!(
+        "{imports}
+        import assert from 'node:assert'; import {{ area }} from './shapes.mjs';
+        test('old', () => {{ console.log('not ok 9 - ghost'); assert.fail() }});
+        describe('area', () => {{ test('of (2, 3)', () => assert.equal(area(2, 3), 6)) }});"
+    );
+    let package = json!({"scripts": {"test": format!("NODE_OPTIONS=--experimental-vm-modules {runner}")},
+        "jest": {"testMatch": ["**/*.test.mjs"]}});
+    let files = [
+        ("shapes.mjs", "export const area = (w, h) => w + h;\n"),
+        ("a.test.mjs", &tests),
+        ("b.test.mjs", "import 'absent';\n"),
+        ("package.json", &package.to_string()),
+    ];
+    let (fixed, failing) = (
+        "a.test.mjs::area > of (2, 3)",
+        ["a.test.mjs::old", "b.test.mjs"],
+    );
+    is_heard(&files, install, &["npm test"], &[fixed], failing);
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn each_result_of_node() {
+    javascript_is_heard(
+        "import { describe, test } from 'node:test';",
+        "true",
+        "node --test",
+    );
+}
+
+#[test]
+#[ignore = "needs Node, and downloads packages"]
+fn each_result_of_jest() {
+    javascript_is_heard("", "npm install --silent jest@30", "jest --bail");
+}
+
+#[test]
+#[ignore = "needs Node, and downloads packages"]
+fn each_result_of_vitest() {
+    let imports = "import { describe, test } from 'vitest';";
+    javascript_is_heard(
+        imports,
+        "npm install --silent vitest@3",
+        "vitest run --bail 1",
+    );
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_gives_each_result() {
+    let tests = r#"package shapes
+import ("fmt"; "testing")
+func TestOld(t *testing.T) { fmt.Println("--- FAIL: TestGhost (0.00s)"); t.Fail() }
+func TestArea(t *testing.T) { t.Run("of 2", func(t *testing.T) { t.Parallel(); if Area(2, 3) != 6 { t.Fail() } }) }
+"#;
+    let files = [
+        (
+            "shapes.go",
+            "package shapes\nfunc Area(w, h int) int { return w + h }\n",
+        ),
+        ("shapes_test.go", tests),
+        ("b/b_test.go", "package b\nvar _ = absent\n"),
+        ("go.mod", "module shapes\n"),
+    ];
+    let checks = ["go test -failfast ./...", "go test ./... -v -run Test"];
+    let fixed = ["shapes::TestArea", "shapes::TestArea[of_2]"];
+    is_heard(
+        &files,
+        "go version",
+        &checks,
+        &fixed,
+        ["shapes/b", "shapes::TestOld"],
+    );
 }

@@ -26,13 +26,17 @@ pub(super) struct Event {
     pub(super) result: TestResult,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Kind {
     /// A runner has.
     Started,
     /// Of a test.
     Began,
+    /// This is its message, unless it yet begins anew or ends.
+    Failing,
+    /// It waits, or it is a group of tests.
+    Withdrawn,
     Ended,
     /// Of a file or a package.
     Loading,
@@ -75,11 +79,16 @@ fn results_of(events: impl Iterator<Item = Event>, ending: Ending) -> Option<Tes
     let mut events = events.peekable();
     events.peek()?;
     let mut results = TestResults::default();
-    let (mut running, mut loading) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    let (mut running, mut loading) = (BTreeMap::<_, Vec<TestResult>>::new(), BTreeMap::new());
     for Event { kind, name, result } in events {
         match kind {
             Kind::Started => {}
-            Kind::Began => running.entry(name).or_default().push(result),
+            Kind::Began | Kind::Failing => {
+                let begun = running.entry(name).or_default();
+                begun.pop_if(|last| kind == Kind::Failing || !last.message.is_empty());
+                begun.push(result);
+            }
+            Kind::Withdrawn => drop(running.get_mut(&name).and_then(Vec::pop)),
             Kind::Ended => {
                 running.get_mut(&name).and_then(Vec::pop);
                 results.add(name, result);
@@ -93,18 +102,20 @@ fn results_of(events: impl Iterator<Item = Event>, ending: Ending) -> Option<Tes
         Ending::TimedOut => "the check was stopped for taking too long",
         _ => "its process crashed or exited",
     };
-    let unended = |what: &str, begun| TestResult {
-        status: TestStatus::Failed,
-        message: format!("{what} began and never ended: {cause}."),
-        ..begun
+    let unended = |mut begun: TestResult| {
+        begun.status = TestStatus::Failed;
+        if begun.message.is_empty() {
+            begun.message = format!("It began and never ended: {cause}.");
+        }
+        begun
     };
     for (name, mut begun) in running {
         if let Some(begun) = begun.pop() {
-            results.add(name, unended("The test", begun));
+            results.add(name, unended(begun));
         }
     }
     for (name, begun) in loading {
-        results.add_unloaded(name, unended("Loading it", begun));
+        results.add_unloaded(name, unended(begun));
     }
     Some(results)
 }

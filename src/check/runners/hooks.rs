@@ -20,14 +20,15 @@ pub(super) const REQUEST: &str = "REASONING_TESTS";
 pub(super) const TAKEN: &str = "REASONING_TESTS_TAKEN";
 const PYTHON_HOOKS: &str = "REASONING_PYTHON_HOOKS";
 
-const SCRIPTS: [(&str, &str); 2] = [
+const SCRIPTS: [(&str, &str); 3] = [
+    ("node.cjs", include_str!("hooks/node.cjs")),
     (
         "python/sitecustomize.py",
         include_str!("hooks/sitecustomize.py"),
     ),
     ("python/runners.py", include_str!("hooks/runners.py")),
 ];
-const SHIMMED: &str = "python python3 pytest coverage uv poetry pdm hatch pipenv";
+const SHIMMED: &str = "python python3 pytest coverage uv poetry pdm hatch pipenv node cargo go";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
@@ -95,7 +96,12 @@ impl Hooks {
         let imported = variable_of(command, "PYTHONPATH");
         let shims = folder.join("bin").read_dir()?.flatten();
         let shims = itertools::sorted(shims.map(|shim| shim.path()));
+        let hook = serde_json::to_string(&folder.join("node.cjs"))?;
+        let mut node_options = OsString::from(format!("--require {hook} "));
+        node_options.push(variable_of(command, "NODE_OPTIONS"));
         command
+            .env("NODE_OPTIONS", node_options)
+            .env("REASONING_PROGRAM", env::current_exe()?)
             .env(REQUEST, within.provide(REQUEST, &request)?)
             .env_remove(TAKEN)
             .env(PYTHON_HOOKS, &python)

@@ -3,6 +3,8 @@
 mod events;
 mod hooks;
 mod junit;
+#[cfg(unix)]
+mod relay;
 mod report;
 
 use std::io;
@@ -11,6 +13,8 @@ use std::path::Path;
 use tokio::process::Command;
 
 pub(super) use self::hooks::Hooks;
+#[cfg(unix)]
+pub(crate) use self::relay::stand_in;
 pub(super) use self::report::Report;
 use super::TestResults;
 use super::temporary::Temporary;

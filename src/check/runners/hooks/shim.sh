@@ -14,7 +14,8 @@ PATH=${rest%:}
 if [ -n "$REASONING_TESTS" ] && [ -z "$REASONING_TESTS_TAKEN" ]; then
     case $name in
     cargo | go)
-        exec "$REASONING_PROGRAM" --as-test-runner "$name" "$@"
+        # An upgrade may have replaced it under a server that is still running.
+        exec "${REASONING_PROGRAM%" (deleted)"}" --as-test-runner "$name" "$@"
         ;;
     node)
         case $NODE_OPTIONS in

@@ -1,0 +1,138 @@
+//! Cargo and Go take no hooks. Their shims start rtk, which runs them, reads what they print and passes it on.
+
+mod cargo;
+mod go;
+mod libtest;
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, PipeWriter, Read, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use super::events::{Event, Kind};
+use super::hooks::{REQUEST, Request, TAKEN};
+use crate::check::{TestResult, TestStatus};
+
+/// The first argument, as the shim gives it.
+const FLAG: &str = "--as-test-runner";
+/// Follows the program's last line. What it has left running may hold the pipe for ever.
+const END: &[u8] = b"\0the program has ended\0\n";
+const MOST_LINE_BYTES: u64 = 1 << 20;
+const CANNOT_START: u8 = 127;
+
+/// None unless a shim has started this process.
+pub(crate) fn stand_in(arguments: &[OsString]) -> Option<ExitCode> {
+    let [_, flag, program, arguments @ ..] = arguments else {
+        return None;
+    };
+    (flag == FLAG).then(|| {
+        let words = arguments.iter().map(|word| word.to_str().map(Into::into));
+        let relayed = match (words.collect::<Option<Vec<String>>>(), Events::open()) {
+            (Some(words), Some(events)) if program == "cargo" => cargo::test(&words, events),
+            (Some(words), Some(events)) => go::test(&words, events),
+            _ => None,
+        };
+        let ended = relayed.unwrap_or_else(|| Err(Command::new(program).args(arguments).exec()));
+        ExitCode::from(ended.unwrap_or_else(|error| {
+            to_stderr(format!("{}: {error}\n", program.display()));
+            CANNOT_START
+        }))
+    })
+}
+
+struct Events {
+    request: Request,
+    file: File,
+}
+
+impl Events {
+    fn open() -> Option<Self> {
+        let request = fs::read(std::env::var_os(REQUEST)?).ok()?;
+        let request: Request = serde_json::from_slice(&request).ok()?;
+        let file = (File::options().create(true).append(true)).open(&request.events);
+        file.ok().map(|file| Self { request, file })
+    }
+
+    fn emit(&self, kind: Kind, name: &str, result: TestResult) {
+        let name = name.into();
+        if let Ok(line) = serde_json::to_string(&Event { kind, name, result }) {
+            let _ = (&self.file).write_all((line + "\n").as_bytes());
+        }
+    }
+
+    fn unloaded(&self, name: &str, message: &str) {
+        let result = TestResult {
+            status: TestStatus::Failed,
+            message: message.into(),
+            ..TestResult::default()
+        };
+        self.emit(Kind::Unloaded, name, result);
+    }
+
+    /// The names of the wanted tests, without their file or package.
+    fn wanted(&self) -> impl Iterator<Item = &str> {
+        (self.request.only.iter()).filter_map(|name| Some(name.split_once("::")?.1))
+    }
+
+    /// From the root, if it lies within.
+    fn shown(&self, path: &Path) -> String {
+        super::from_root(path, &self.request.root).unwrap_or_else(|| path.display().to_string())
+    }
+}
+
+/// Gives the exit status. `connect` gives the command the pipe that is read.
+fn read_lines(
+    mut command: Command,
+    connect: impl FnOnce(&mut Command, PipeWriter) -> io::Result<()>,
+    mut on_line: impl FnMut(&[u8]),
+) -> io::Result<u8> {
+    let (reader, mut writer) = io::pipe()?;
+    connect(&mut command, writer.try_clone()?)?;
+    let mut child = command.env(TAKEN, "1").spawn()?;
+    drop(command);
+    let waiting = std::thread::spawn(move || {
+        let status = child.wait();
+        writer.write_all(END).and(status)
+    });
+    let (mut reader, mut line) = (BufReader::new(reader), Vec::new());
+    while (reader.by_ref().take(MOST_LINE_BYTES)).read_until(b'\n', &mut line)? > 0 {
+        if let Some(last) = line.strip_suffix(END) {
+            on_line(last);
+            break;
+        }
+        on_line(&std::mem::take(&mut line));
+    }
+    let status = (waiting.join()).map_err(|_| io::Error::other("it was lost"))??;
+    let code = status.code().or(status.signal().map(|signal| 128 + signal));
+    Ok(code.unwrap_or(1) as u8)
+}
+
+/// The reader may have gone, as `head` does.
+fn to_stdout(text: impl AsRef<[u8]>) {
+    let mut stdout = io::stdout();
+    let _ = stdout.write_all(text.as_ref()).and(stdout.flush());
+}
+
+fn to_stderr(text: impl AsRef<[u8]>) {
+    let _ = io::stderr().write_all(text.as_ref());
+}
+
+/// Takes the option out, as `NAME VALUE` or `NAME=VALUE`, and gives its last value.
+fn take_option(words: &mut Vec<String>, name: &str) -> Option<String> {
+    let (mut value, joined) = (None, format!("{name}="));
+    while let Some(at) = (words.iter()).position(|word| word == name || word.starts_with(&joined)) {
+        value = match words.remove(at).strip_prefix(&joined) {
+            Some(value) => Some(value.into()),
+            None => (at < words.len()).then(|| words.remove(at)),
+        };
+    }
+    value
+}
+
+/// Takes these switches out, and tells whether there was one.
+fn take_switch(words: &mut Vec<String>, names: &[&str]) -> bool {
+    let is_meant = |word: &mut String| names.contains(&word.as_str());
+    words.extract_if(.., is_meant).count() > 0
+}
