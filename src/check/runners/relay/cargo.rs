@@ -185,7 +185,7 @@ impl Reader<'_> {
                 }
                 to_stdout(raw);
             }
-            (None, None) => to_stderr(raw),
+            (None, None) => self.print_cargos(raw, &line),
         }
     }
 
