@@ -42,6 +42,8 @@ pub(super) fn test(words: &[String], events: Events) -> Option<io::Result<u8>> {
         (_, true) => Form::Verbose,
         _ => Form::Plain,
     };
+    // With `-v`, Go would not mark its own lines, and would take a test's for them.
+    take_switch(&mut own, &["-v", "--v", "-v=true"]);
     take_switch(&mut own, &["-failfast", "--failfast", "-failfast=true"]);
     let go = |task| {
         let mut command = Command::new("go");
@@ -229,6 +231,7 @@ impl Package {
         self.has_tests = true;
         let (kind, status) = match &*message.action {
             "run" | "cont" => (Kind::Began, TestStatus::Failed),
+            "pass" | "skip" | "fail" if !self.running.contains_key(test) => return,
             "pause" => (Kind::Withdrawn, TestStatus::Failed),
             "pass" => (Kind::Ended, TestStatus::Passed),
             "skip" => (Kind::Ended, TestStatus::Skipped),
