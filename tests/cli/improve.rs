@@ -248,8 +248,3 @@ fn answers_are_ranked_across_units_and_one_in_another_form_does_not_win() {
         .exits(1)
         .says("not all scores can be compared");
 }
-
-#[path = "mcp_trees.rs"]
-mod mcp_trees;
-#[path = "stored_patches.rs"]
-mod stored_patches;
