@@ -79,7 +79,7 @@ pub(crate) fn run() {
 }
 
 /// The two versions of a program end in different notes, which would bury the one line that the bug is in.
-fn code_of(program: &str) -> String {
+pub(crate) fn code_of(program: &str) -> String {
     let code = program.split("\n\"\"\"").next().unwrap_or_default();
     format!("{}\n", code.trim())
 }

@@ -14,6 +14,7 @@ mod memory;
 mod orchestration;
 mod parts;
 mod player;
+mod proofs;
 mod quality;
 mod recorded;
 mod repairs;
@@ -45,6 +46,7 @@ fn main() {
         ("humaneval", quality::humaneval),
         ("repairs", repairs::run),
         ("findings", findings::run),
+        ("proofs", proofs::run),
         ("parts", parts::run),
         ("tables", tables::run),
         ("replies", replies::run),

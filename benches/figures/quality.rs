@@ -208,6 +208,15 @@ impl Trials {
         }
     }
 
+    /// Keeps the home's store too, so that a review which was broken off reuses the replies that it has got.
+    pub(crate) fn keep_store(&self, home: &Home, task: &str) {
+        let folder = self.kept_in.join(task).display().to_string();
+        let script = format!(
+            "mkdir -p '{folder}' && cp ../state/* '{folder}' && rm -r ../state && ln -s '{folder}' ../state"
+        );
+        home.shell(&script).exits(0);
+    }
+
     pub(crate) fn outcome(&self, home: &Home, task: &str, arm: &[&str], problem: &str) -> Value {
         let path = self.kept_in.join(format!("{task}-{}.json", arm[0]));
         if let Ok(kept) = std::fs::read(&path) {

@@ -30,10 +30,10 @@ for arguments, expected in json.load(open("tests/cases.json")):
 
 #[derive(Deserialize)]
 pub(crate) struct Program {
-    name: String,
+    pub(crate) name: String,
     pub(crate) buggy: String,
     pub(crate) correct: String,
-    cases: Vec<Value>,
+    pub(crate) cases: Vec<Value>,
 }
 
 impl Program {

@@ -29,6 +29,10 @@ pub(super) fn blocks(reply: &str) -> Vec<Found> {
     blocks
 }
 
+pub(crate) fn contents(reply: &str) -> Vec<String> {
+    Vec::from_iter(blocks(reply).into_iter().map(|block| block.answer))
+}
+
 /// Where a reply's code blocks lie.
 pub(crate) struct Spans(Vec<Range<usize>>);
 

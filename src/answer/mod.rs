@@ -15,7 +15,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::compare::Gist;
-pub(crate) use self::fences::spans as code_spans;
+pub(crate) use self::fences::{contents as code_blocks, spans as code_spans};
 
 const BARE_CHARS: usize = 60;
 const WORD_BYTES: usize = 24;

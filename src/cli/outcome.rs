@@ -9,7 +9,7 @@ use super::ui::live::Live;
 use super::ui::{self, Ui, aside};
 use super::{outputs, patches, signals};
 use crate::engine::views::QuestionView;
-use crate::engine::{Engine, Job, Outcome, PreparedRun, Resumed, StopReason, Watch};
+use crate::engine::{Ended, Engine, Job, Outcome, PreparedRun, Resumed, StopReason, Watch};
 use crate::files::Output;
 use crate::report::review::{self, Review};
 use crate::store::Status;
@@ -19,9 +19,9 @@ use crate::{Result, report, text};
 
 /// What decides how an outcome is printed, besides the outcome.
 #[derive(Clone, Copy)]
-struct Presentation<'a> {
+pub(super) struct Presentation<'a> {
     ui: Ui,
-    is_stored: bool,
+    pub(super) is_stored: bool,
     /// The answer is for a person, and not for a program.
     is_prose: bool,
     output: &'a OutputArgs,
@@ -88,12 +88,19 @@ pub(super) async fn drive(
     recording: Option<Output>,
     ui: Ui,
 ) -> Exit {
-    let presentation = Presentation {
-        ui,
-        is_stored: prepared.is_stored(),
-        is_prose: !prepared.wants_data(),
-        output,
-    };
+    let presentation = Presentation::of(&prepared, output, ui);
+    let ended = follow(engine, prepared, output, recording, ui).await?;
+    Ok(presentation.show(engine, ended.into_outcome()))
+}
+
+/// The same, and leaves the outcome to the caller.
+pub(super) async fn follow(
+    engine: &Engine,
+    prepared: PreparedRun,
+    output: &OutputArgs,
+    recording: Option<Output>,
+    ui: Ui,
+) -> Result<Ended> {
     if let Some(deadline) = prepared.deadline() {
         signals::give_up_on_readers_at(deadline.into_std());
     }
@@ -112,12 +119,21 @@ pub(super) async fn drive(
     }
     live.finish(ended.as_ref().map_or(&[], |ended| &ended.outcome.warnings))
         .await;
-    Ok(presentation.show(engine, ended?.into_outcome()))
+    ended
 }
 
-impl Presentation<'_> {
+impl<'a> Presentation<'a> {
+    pub(super) fn of(prepared: &PreparedRun, output: &'a OutputArgs, ui: Ui) -> Self {
+        Self {
+            ui,
+            is_stored: prepared.is_stored(),
+            is_prose: !prepared.wants_data(),
+            output,
+        }
+    }
+
     /// Gives the exit code.
-    fn show(self, engine: &Engine, mut outcome: Outcome) -> u8 {
+    pub(super) fn show(self, engine: &Engine, mut outcome: Outcome) -> u8 {
         let told = outcome.warnings.len();
         patches::fit_to_pipe(&mut outcome, &engine.config.places, self.is_stored);
         self.ui.warn_all(&outcome.warnings[told..]);
@@ -150,11 +166,16 @@ impl Presentation<'_> {
             self.print_answer(outcome);
             self.print_verdict(outcome);
         }
+        self.close(outcome);
+        outcome.exit_code
+    }
+
+    /// What follows the result, on stderr.
+    pub(super) fn close(self, outcome: &Outcome) {
         if let Some(error) = &outcome.error {
             self.ui.error(error);
         }
         self.print_status(outcome);
-        outcome.exit_code
     }
 
     fn print_answer(self, outcome: &Outcome) {

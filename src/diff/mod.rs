@@ -1,5 +1,6 @@
 //! A change that is to be reviewed: its files, and their lines by number.
 
+mod commits;
 mod compare;
 mod endings;
 mod lines;
@@ -19,6 +20,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::commits::Commit;
 pub(crate) use self::lines::{Line, Lines, Mark};
 pub(crate) use self::locate::{Claim, Placement, file_named, locate};
 pub(crate) use self::repository::{Base, Comparison, Repository};

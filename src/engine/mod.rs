@@ -17,6 +17,7 @@ mod sandbox;
 pub(crate) mod schema_file;
 pub(crate) mod sessions;
 pub(crate) mod settings;
+mod shared_budget;
 mod spec;
 mod spec_rows;
 mod step_checks;

@@ -23,14 +23,7 @@ use crate::{Error, Result};
 /// Explained by `ask` and `auto_reason`, where agents start. The other tools only name them.
 const EXPLAINED_ONCE: [&str; 5] = ["continue", "schema", "escalate", "verdict", "max_cost"];
 /// What a review has no use for.
-const NOT_FOR_REVIEW: [&str; 6] = [
-    "check",
-    "check_timeout",
-    "verdict",
-    "strict",
-    "split",
-    "enabled_tools",
-];
+const NOT_FOR_REVIEW: [&str; 4] = ["verdict", "strict", "split", "enabled_tools"];
 
 /// What the tools for a tree have no use for.
 const NOT_FOR_TREE: [&str; 5] = [
@@ -48,7 +41,7 @@ pub(super) fn all(check_names: &[&str]) -> Vec<ToolSpec> {
     let strategies =
         Algorithm::offered().map(|(algorithm, offer)| strategy(algorithm, offer, check_names));
     strategies
-        .chain([review(), forge_run(check_names)])
+        .chain([review(check_names), forge_run(check_names)])
         .chain(
             NEED_CHECK
                 .into_iter()
@@ -81,7 +74,7 @@ fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpe
     with_parameters(tool, algorithm, check_names, is_shown)
 }
 
-fn review() -> ToolSpec {
+fn review(check_names: &[&str]) -> ToolSpec {
     let tool = reasoning(Algorithm::Review)
         .about("Have another model find the faults in the project's uncommitted and unmerged changes, each at its line.")
         .with(text("base").help("Branch or commit to compare with"))
@@ -90,8 +83,8 @@ fn review() -> ToolSpec {
         .with(files())
         .with(text("sop").unadvertised())
         .with(Argument::new("lenses", Form::Lenses).unadvertised());
-    let is_shown = |name: &str| ["provider", "model", "max_cost"].contains(&name);
-    let mut tool = with_parameters(tool, Algorithm::Review, &[], is_shown);
+    let is_shown = |name: &str| ["provider", "model", "check", "max_cost"].contains(&name);
+    let mut tool = with_parameters(tool, Algorithm::Review, check_names, is_shown);
     tool.reads_project = true;
     tool.arguments
         .retain(|argument| !NOT_FOR_REVIEW.contains(&argument.name));
@@ -303,6 +296,7 @@ fn review_job(arguments: &mut Arguments) -> Result<Job> {
         subject,
         sop: arguments.take("sop"),
         lenses: arguments.take("lenses").unwrap_or_default(),
+        prepares_fix: false,
     };
     Ok(Job::of(Request::Review(review), review::PROBLEM))
 }

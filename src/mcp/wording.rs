@@ -16,7 +16,7 @@ const PHRASES: [(&str, &str); 18] = [
     ("with --continue=ID", "with `continue`"),
     ("higher --max-tokens", "higher `max_tokens`"),
     (
-        "or pipe a diff in and give `-`",
+        "or pipe a diff into `rtk review -`",
         "or send the change as `diff`",
     ),
     ("pipe it to `rtk review -`", "send it as `diff`"),

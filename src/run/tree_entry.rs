@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::CheckResult;
 use crate::config::Seconds;
-use crate::repo::{Excerpts, Lookup, Patch};
+use crate::repo::{Excerpts, Lookup, Neighbourhood, Patch};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
@@ -15,6 +15,7 @@ pub(super) enum TreeEntry {
     Lookups {
         lookups: BTreeMap<String, Lookup>,
     },
+    Neighbourhood(Neighbourhood),
     Command(CheckResult),
     /// Whether a model is told that it may run commands.
     Shell {
@@ -47,7 +48,10 @@ impl TreeEntry {
     pub(super) fn into_result(self) -> Option<CheckResult> {
         let mut result = CheckResult::default();
         let conditions = match self {
-            Self::Excerpts(_) | Self::Lookups { .. } | Self::Shell { .. } => return None,
+            Self::Excerpts(_)
+            | Self::Neighbourhood(_)
+            | Self::Lookups { .. }
+            | Self::Shell { .. } => return None,
             Self::Command(result) => return Some(result),
             Self::Trial {
                 result: stored,

@@ -52,6 +52,7 @@ mod reports;
 mod review;
 mod review_formats;
 mod review_parts;
+mod review_proofs;
 mod review_unread;
 mod room;
 mod round_trips;

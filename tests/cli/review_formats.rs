@@ -37,8 +37,8 @@ fn rendered(format: &str, text: &'static str, blank_lines: usize) -> String {
 fn text_shows_the_code() {
     assert_eq!(
         rendered("text", "it is wrong", 1),
-        "[high] my dir/a,b.py:2 it is wrong\n    1 +\n  > 2 +run(BUG) ```\n    3 +::warning::code\n\n\
-         [low] a ghost (not placed in the diff; said to be at ghost.py)\n  quoted: haunt()\n\n\
+        "[high] my dir/a,b.py:2 it is wrong (upheld)\n    1 +\n  > 2 +run(BUG) ```\n    3 +::warning::code\n\n\
+         [low] a ghost (unsure) (not placed in the diff; said to be at ghost.py)\n  quoted: haunt()\n\n\
          skipped: logo.png (binary)\nVerdict: fail (2 findings; 1 file reviewed, 1 skipped)\n"
     );
 }
@@ -47,8 +47,8 @@ fn text_shows_the_code() {
 fn github_gets_one_annotation_for_each_finding() {
     assert_eq!(
         rendered("github", "50% is wrong", 1),
-        "::error file=my dir/a%2Cb.py,line=2,title=rtk review (high)::my dir/a,b.py:2: 50%25 is wrong\n\
-         ::notice title=rtk review (low)::a ghost (not placed in the diff; said to be at ghost.py)\n\
+        "::error file=my dir/a%2Cb.py,line=2,title=rtk review (high)::my dir/a,b.py:2: 50%25 is wrong (upheld)\n\
+         ::notice title=rtk review (low)::a ghost (unsure; not placed in the diff; said to be at ghost.py)\n\
          skipped: logo.png (binary)\nVerdict: fail (2 findings; 1 file reviewed, 1 skipped)\n"
     );
 }

@@ -102,16 +102,16 @@ fn only_the_same_question_to_the_same_model_is_reused() {
             .clone()
     };
     assert_eq!([calls(&[]), calls(&[])], [2, 0]);
-    for more in [&["-m", "other"][..], &["--no-reuse"], &["--no-save"]] {
+    for more in [
+        &["-m", "other"][..],
+        &["--no-reuse"],
+        &["--no-save"],
+        &["--system", "Be harsh."],
+        &["-f", "rules.md"],
+    ] {
         assert_eq!(calls(more), 2, "{more:?}");
     }
-    for more in [
-        ["--system", "Be harsh."],
-        ["-f", "rules.md"],
-        ["--lens", "tester: Look for gaps."],
-    ] {
-        assert_eq!(calls(&more), 1, "{more:?}");
-    }
+    assert_eq!(calls(&["--lens", "tester: Look for gaps."]), 1);
 }
 
 #[test]

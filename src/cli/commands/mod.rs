@@ -12,6 +12,7 @@ mod patch;
 mod providers;
 mod reason;
 mod review;
+mod review_fix;
 mod runs;
 mod serve;
 mod sop;

@@ -2,7 +2,7 @@
 
 use clap::{Args as _, FromArgMatches};
 
-use super::Exit;
+use super::{Exit, review_fix};
 use crate::cli::flags::{self, RecordArgs};
 use crate::cli::input::{self, Argument, ContextArgs};
 use crate::cli::{Context, examples, outcome};
@@ -26,6 +26,12 @@ struct Args {
     /// Add a reviewer, as "role: instruction"; repeat it for each
     #[arg(long = "lens", value_name = "TEXT", help_heading = "Review")]
     lenses: Vec<Lens>,
+    /// Hand the proven findings to `fix`, and print its patch; the review goes to stderr
+    #[arg(long, requires = "check", conflicts_with_all = ["format", "record", "replay"], help_heading = "Evidence")]
+    fix: bool,
+    /// Write that patch into your files
+    #[arg(long, requires = "fix", help_heading = "Evidence")]
+    apply: bool,
     /// How to print the findings
     #[arg(long, default_value = "text", conflicts_with_all = ["json", "jsonl"], help_heading = "Output")]
     format: Format,
@@ -39,6 +45,8 @@ pub(super) fn command() -> clap::Command {
         .mut_arg("fail_on", |flag| flag.help("The least severity that fails: info, low, medium, high or critical [default: high]"))
         .mut_arg("enable_tools", |flag| flag.long("tools").help("Let reviewers search and read the repository"))
         .args(flags::of_params(Algorithm::Review.params().iter(), "Review"))
+        .args(flags::check_of_tree("Evidence"))
+        .mut_arg("check", |flag| flag.help("The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test"))
         .args(flags::shared(&flags::MODEL, "Model"))
         .args(flags::shared(&["system"], "Model"))
         .args(flags::shared(&Options::BUDGET, "Budget"));
@@ -50,6 +58,7 @@ pub(super) fn command() -> clap::Command {
         .after_help(examples(&[
             "rtk review",
             "rtk review origin/main --format github --fail-on high",
+            "rtk review --check pytest --fix --apply",
             "git diff --cached | rtk review -",
         ]))
 }
@@ -78,13 +87,15 @@ pub(super) async fn run(context: &Context) -> Exit {
         subject: subject(base)?,
         sop: args.sop,
         lenses: args.lenses,
+        prepares_fix: args.fix,
     });
     let job = Job::of(request, if is_bare_replay { "" } else { review::PROBLEM });
-    let job = args.record.apply(
-        job,
-        flags::given(&context.matches),
-        args.context.files_alone()?,
-    )?;
+    let mut arguments = flags::given(&context.matches);
+    arguments.remove("apply");
+    let job = (args.record).apply(job, arguments, args.context.files_alone()?)?;
+    if args.fix {
+        return review_fix::run(&engine, job, args.apply, &args.record.output, context.ui).await;
+    }
     args.record.output.review_format = args.format;
     outcome::start(&engine, job, &args.record.output, context.ui).await
 }

@@ -1,6 +1,6 @@
 //! Markdown that can be posted on a pull request as it is.
 
-use super::{Review, flat, without_mentions};
+use super::{Review, flat, source_of, why_cleared, without_mentions};
 use crate::diff::Mark;
 use crate::report::markdown;
 use crate::strategy::verdict::Finding;
@@ -37,10 +37,9 @@ pub(super) fn render(review: &Review<'_>) -> String {
             .collect()
     };
     comment.add_folded("Not reviewed whole", listed(FileStatus::Failed));
-    comment.add_folded(
-        "Refuted",
-        review.coverage.refuted.iter().map(refuted).collect(),
-    );
+    let cleared = |findings: &[Finding]| findings.iter().map(set_apart).collect();
+    comment.add_folded("Not reproduced", cleared(&review.coverage.not_reproduced));
+    comment.add_folded("Refuted", cleared(&review.coverage.refuted));
     comment.add_folded("Skipped", listed(FileStatus::Skipped));
     if comment.left_out > 0 {
         comment.text += &format!(
@@ -97,15 +96,24 @@ fn standing(review: &Review<'_>, finding: &Finding) -> String {
         let fence = text::fence_for(&code);
         item += &format!("{fence}diff\n{code}{fence}\n\n");
     }
+    if let Some(result) = finding.result_of_tests() {
+        item += &format!("Check: {}\n\n", inert(&result));
+    }
+    if let Some(test) = &finding.grounds.test {
+        let (file, source) = (inert(&test.file), source_of(test));
+        let fence = text::fence_for(&source);
+        // The comment may be printed into a log too, where a line can begin a command.
+        let source = textwrap::indent(&source, "| ");
+        item += &format!("The model's test, as {file}:\n\n{fence}\n{source}\n{fence}\n\n");
+    }
     item
 }
 
-fn refuted(finding: &Finding) -> String {
-    let reason = finding.grounds.refutation.as_deref().unwrap_or_default();
+fn set_apart(finding: &Finding) -> String {
     format!(
         "- {} *Because:* {}\n",
         inert(&finding.line_of_text()),
-        inert(reason)
+        inert(&why_cleared(finding))
     )
 }
 

@@ -37,9 +37,16 @@ pub(super) fn render(review: &Review<'_>) -> String {
             data(&not_reviewed(file))
         ));
     }
-    for finding in &review.coverage.refuted {
-        let line = without_mentions(&flat(&finding.line_of_text()));
-        lines.push(format!("refuted: {line}"));
+    let coverage = &review.coverage;
+    let cleared = [
+        ("not reproduced", &coverage.not_reproduced),
+        ("refuted", &coverage.refuted),
+    ];
+    for (label, findings) in cleared {
+        for finding in findings {
+            let line = without_mentions(&flat(&finding.line_of_text()));
+            lines.push(format!("{label}: {line}"));
+        }
     }
     review.closed(lines.into_iter().map(|line| line + "\n").collect())
 }

@@ -24,6 +24,15 @@ pub(super) fn issues(review: &Review<'_>) -> Vec<Value> {
             review.anchor(finding),
         ));
     }
+    for finding in &review.coverage.not_reproduced {
+        issues.push(issue(
+            "rtk-not-reproduced",
+            &review.not_reproduced(finding),
+            "info",
+            &text::digest(&[&finding.line_of_text()]),
+            review.anchor(finding),
+        ));
+    }
     // The format has no other way to say that a clean report is not a whole one.
     for file in review.failed_files() {
         issues.push(issue(

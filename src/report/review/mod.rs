@@ -12,12 +12,14 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::engine::Outcome;
-use crate::strategy::verdict::Finding;
+use crate::strategy::verdict::{Finding, ProvingTest};
 use crate::task::Detail;
 use crate::task::review::{Coverage, CoveredFile, FileStatus};
 use crate::text;
 
 const TEXT_CHARS: usize = 4000;
+/// Of a proving test. The JSON has all.
+const TEST_CHARS: usize = 8000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -54,8 +56,8 @@ struct Rule {
 const RULE: Rule = Rule {
     command: "review",
     short: "A fault that a model has found in the change",
-    full: "A language model has read the change, and names a fault at this line. Nothing was run to prove it.",
-    help: "Hold the message against the code. Mend the fault if it is real, and otherwise dismiss the alert.",
+    full: "A language model has read the change, and names a fault at this line. It is marked proven if a test by that model passes on the base and fails with the change. Any other is only the model's opinion.",
+    help: "Hold the message against the code, and any test against what is wanted. Mend the fault if it is real, and otherwise dismiss the alert.",
 };
 
 impl<'a> Review<'a> {
@@ -105,16 +107,23 @@ impl<'a> Review<'a> {
         lines + &format!("Verdict: {} ({})", self.verdict, self.summary)
     }
 
+    /// For a format in which nothing else sets such a finding apart.
+    fn not_reproduced(&self, finding: &Finding) -> String {
+        format!("Not reproduced: {}", self.message(finding))
+    }
+
     fn failed_files(&self) -> impl Iterator<Item = &CoveredFile> {
         self.coverage.with_status(FileStatus::Failed)
     }
 
-    /// How sure its place is, and how many agree.
+    /// Its evidence, how sure its place is, and how many agree.
     fn remarks(&self, finding: &Finding) -> Vec<String> {
         let reviewers = self.coverage.reviewers.len();
         let agreement = finding.grounds.agreement.filter(|_| reviewers > 1);
         let agreement = agreement.map(|agreeing| format!("{agreeing} of {reviewers} reviewers"));
-        Vec::from_iter(finding.remark_on_place().into_iter().chain(agreement))
+        let evidence = (finding.grounds.evidence).map(|evidence| evidence.to_string());
+        let remarks = [evidence, finding.remark_on_place(), agreement];
+        remarks.into_iter().flatten().collect()
     }
 
     /// All that is to be said of a finding, with no markup.
@@ -126,6 +135,9 @@ impl<'a> Review<'a> {
         }
         for other in &finding.grounds.also {
             message += &format!("\nAlso: {}", flat(other));
+        }
+        for line in account_of_tests(finding) {
+            message += &format!("\n{line}");
         }
         without_mentions(&message)
     }
@@ -164,6 +176,32 @@ impl<'a> Review<'a> {
         }
         fingerprints
     }
+}
+
+/// What the check has made of it, and then its proving test. No line begins with a model's text.
+fn account_of_tests(finding: &Finding) -> Vec<String> {
+    let result = finding.result_of_tests();
+    let mut lines = Vec::from_iter(result.map(|result| format!("check: {}", flat(&result))));
+    if let Some(test) = &finding.grounds.test {
+        lines.push(format!("the model's test, as {}:", flat(&test.file)));
+        let source = source_of(test);
+        lines.extend(
+            source
+                .lines()
+                .map(|line| format!("| {line}").trim_end().into()),
+        );
+    }
+    lines
+}
+
+fn why_cleared(finding: &Finding) -> String {
+    let refutation = finding.grounds.refutation.clone();
+    refutation.or(finding.result_of_tests()).unwrap_or_default()
+}
+
+fn source_of(test: &ProvingTest) -> String {
+    let source = text::with_line_feeds(&test.source);
+    text::printable(&text::clip_middle(source.trim_end(), TEST_CHARS)).into_owned()
 }
 
 /// On one line, so that it cannot begin a line of a log.

@@ -2,7 +2,7 @@
 
 use console::Style;
 
-use super::{Review, flat};
+use super::{Review, account_of_tests, flat, why_cleared};
 use crate::diff::Mark;
 use crate::strategy::verdict::{Finding, Severity};
 use crate::text;
@@ -10,7 +10,10 @@ use crate::text;
 pub(super) fn render(review: &Review<'_>) -> String {
     let findings = review.findings.iter();
     let mut blocks = Vec::from_iter(findings.map(|finding| standing(review, finding)));
-    blocks.extend(review.coverage.refuted.iter().map(refuted));
+    let cleared = review.coverage.not_reproduced.iter();
+    blocks.extend(cleared.map(|finding| set_apart("not reproduced", finding)));
+    let refuted = review.coverage.refuted.iter();
+    blocks.extend(refuted.map(|finding| set_apart("refuted", finding)));
     review.closed(blocks.into_iter().map(|block| block + "\n\n").collect())
 }
 
@@ -51,15 +54,19 @@ fn standing(review: &Review<'_>, finding: &Finding) -> String {
     if let Some(quote) = finding.quoted().filter(|_| code.is_empty()) {
         lines.push(format!("  quoted: {}", flat(quote)));
     }
+    lines.extend(
+        account_of_tests(finding)
+            .iter()
+            .map(|line| format!("  {line}")),
+    );
     lines.join("\n")
 }
 
-fn refuted(finding: &Finding) -> String {
-    let reason = finding.grounds.refutation.as_deref().unwrap_or_default();
+fn set_apart(label: &str, finding: &Finding) -> String {
     let block = format!(
-        "refuted: {}\n  because: {}",
+        "{label}: {}\n  because: {}",
         flat(&finding.line_of_text()),
-        flat(reason)
+        flat(&why_cleared(finding))
     );
     Style::new().dim().apply_to(block).to_string()
 }

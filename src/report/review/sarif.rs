@@ -19,6 +19,7 @@ pub(super) fn log(review: &Review<'_>) -> Value {
         .map(|(finding, fingerprint)| result(review, finding, &fingerprint))
         .collect();
     let failures = review.failed_files().map(|file| json!({"level": "error", "message": message(&not_reviewed(file)), "locations": [location(file.start())]}));
+    let cleared = review.coverage.not_reproduced.iter().map(|finding| json!({"level": "note", "message": message(&review.not_reproduced(finding)), "locations": [location(review.anchor(finding))]}));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -30,7 +31,7 @@ pub(super) fn log(review: &Review<'_>) -> Value {
             }},
             "invocations": [{
                 "executionSuccessful": review.is_whole,
-                "toolExecutionNotifications": failures.collect::<Vec<_>>(),
+                "toolExecutionNotifications": failures.chain(cleared).collect::<Vec<_>>(),
             }],
             "results": results,
         }],
@@ -59,7 +60,7 @@ fn result(review: &Review<'_>, finding: &Finding, fingerprint: &str) -> Value {
         "locations": [location(review.anchor(finding))],
         // GitHub reads only the first of these.
         "partialFingerprints": {"primaryLocationLineHash": fingerprint, "rtkLine/v1": fingerprint},
-        "properties": {"severity": finding.severity, "placement": finding.grounds.placement},
+        "properties": {"severity": finding.severity, "placement": finding.grounds.placement, "evidence": finding.grounds.evidence},
     })
 }
 

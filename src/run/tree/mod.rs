@@ -2,8 +2,10 @@
 
 mod commands;
 mod kept;
+mod neighbours;
 mod reading;
 mod shell;
+mod unrecorded;
 
 use super::{Activity, Flow, Halt, Run};
 pub(crate) use crate::check::Quantity;

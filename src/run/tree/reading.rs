@@ -80,7 +80,7 @@ impl Run {
     }
 
     /// Reading costs nothing, so a resumed run reads again and notices what has changed.
-    async fn read_tree(
+    pub(super) async fn read_tree(
         &self,
         name: &str,
         hash: String,
@@ -114,7 +114,8 @@ impl Run {
             return self.run_for_model(key, call, &bench.patch).await.map(Some);
         }
         let of_workspace = self.tree_unless_replay().await?.map(|tree| tree.sources);
-        let Some(sources) = of_workspace.or(self.services().sources.clone()) else {
+        // A review's own sources withhold more.
+        let Some(sources) = self.services().sources.clone().or(of_workspace) else {
             return Ok(None);
         };
         let (activity, bench) = (Activity::UsingTool(call.tool), bench.clone());

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Severity;
 use crate::diff::{ChangedFile, Claim, Line, Placement, file_named, locate};
+use crate::repo::Patch;
 use crate::text;
 
 const SHOWN_LINES_EACH_WAY: usize = 2;
@@ -51,6 +52,53 @@ pub(crate) struct Grounds {
     /// Why it does not hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) refutation: Option<String>,
+    /// None outside a review.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) evidence: Option<Evidence>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) test: Option<ProvingTest>,
+    /// How many sound tests have not reproduced it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) passed_tests: Option<usize>,
+    /// Why the check could not settle it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) untested: Option<String>,
+    /// The index of the part of the change in which it was found.
+    #[serde(skip)]
+    pub(crate) part: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Evidence {
+    /// A test passes on the base, and fails with the change.
+    Proven,
+    /// A second call has ruled that it holds.
+    Upheld,
+    Unsure,
+}
+
+/// A model has written it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ProvingTest {
+    /// Where it was run.
+    pub(crate) file: String,
+    /// Those of the file's tests that prove the finding. None if the check gives only an exit code.
+    pub(crate) names: Vec<String>,
+    /// Of the first, with the change.
+    pub(crate) failure: String,
+    pub(crate) source: String,
+    #[serde(skip)]
+    pub(crate) for_fix: Option<Patch>,
+}
+
+impl ProvingTest {
+    pub(crate) fn in_words(&self) -> String {
+        let name = self.names.first().unwrap_or(&self.file);
+        let failure = &self.failure;
+        format!("{name} passes on the base, and fails with the change: {failure}")
+    }
 }
 
 impl Finding {
@@ -65,6 +113,18 @@ impl Finding {
             &format!("[{}]{place} {}{remark}", self.severity, self.text),
             usize::MAX,
         )
+    }
+
+    /// What its evidence consists in, where the check has had a part in that.
+    pub(crate) fn result_of_tests(&self) -> Option<String> {
+        let grounds = &self.grounds;
+        let passed = grounds.passed_tests.map(|count| {
+            let tests = text::counted(count, "test");
+            format!("{tests} of it passed with the change")
+        });
+        let untested = (grounds.untested.as_ref()).map(|cause| format!("not tested: {cause}"));
+        let proof = grounds.test.as_ref().map(ProvingTest::in_words);
+        proof.or(passed).or(untested)
     }
 
     /// As in `src/main.rs:12`.
@@ -130,7 +190,7 @@ impl Finding {
     }
 }
 
-pub(crate) fn clipped(lines: &[Line<&str>]) -> Vec<Line> {
+fn clipped(lines: &[Line<&str>]) -> Vec<Line> {
     let clip = |line: &Line<&str>| line.with_text(text::clip(line.text, LINE_CHARS).into());
     lines.iter().map(clip).collect()
 }

@@ -9,8 +9,7 @@ mod reading;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::finding::clipped;
-pub(crate) use self::finding::{Finding, Grounds};
+pub(crate) use self::finding::{Evidence, Finding, Grounds, ProvingTest};
 pub(crate) use self::reading::Reading;
 use super::SHOWN_ANSWER_CHARS;
 use crate::agent::{Fault, Question, Received};

@@ -44,7 +44,7 @@ pub(super) struct Four<T> {
 
 /// What one run says of one test.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Seen {
+pub(crate) enum Seen {
     Passed,
     Failed,
     Skipped,
@@ -70,7 +70,7 @@ enum Class {
 use Seen::{Failed, Missing, Passed, Skipped, Unloaded};
 
 impl Seen {
-    pub(super) fn of(test: &str, run: &CheckResult) -> Self {
+    pub(crate) fn of(test: &str, run: &CheckResult) -> Self {
         let results = run.test_results.as_ref();
         if test == CHECK {
             let is_explained = |results: &TestResults| {

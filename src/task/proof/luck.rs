@@ -19,7 +19,7 @@ pub(super) const MOST_RERUN: usize = 50;
 type Names = BTreeSet<String>;
 
 /// One tree, on which the check can be run any number of times.
-pub(super) trait Rerun: Sync {
+pub(crate) trait Rerun: Sync {
     fn again(&self, number: usize, focus: &Focus)
     -> impl Future<Output = Flow<CheckResult>> + Send;
 }
@@ -60,7 +60,7 @@ pub(super) fn patience_after(sound: &CheckResult) -> Option<Seconds> {
     Some(Seconds(10.0 + 3.0 * sound.took_ms as f64 / 1000.0))
 }
 
-fn focus_on(tests: &Names, patience: Option<Seconds>) -> Focus {
+pub(crate) fn focus_on(tests: &Names, patience: Option<Seconds>) -> Focus {
     let only = if tests.contains(CHECK) {
         Names::new()
     } else {
@@ -70,7 +70,7 @@ fn focus_on(tests: &Names, patience: Option<Seconds>) -> Focus {
 }
 
 /// `tests` have failed once without the change, and passed with it. Takes out, and gives, those that do not always.
-pub(super) async fn weed_out_lucky(
+pub(crate) async fn weed_out_lucky(
     tests: &mut Names,
     without: &impl Rerun,
     with: &impl Rerun,

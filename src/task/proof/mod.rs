@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::comparison::Comparison;
 pub(crate) use self::doubts::Doubt;
-pub(crate) use self::lists::{CHECK, TestLists};
-pub(crate) use self::luck::Odds;
+pub(crate) use self::lists::{CHECK, Seen, TestLists};
+pub(crate) use self::luck::{Odds, Rerun, focus_on, weed_out_lucky};
 pub(crate) use self::trees::{Trees, set_unlucky_apart};
 use crate::check::TestResult;
 use crate::stored::is_default;

@@ -6,7 +6,7 @@ use ignore::gitignore::Gitignore;
 
 use super::Subject;
 use crate::config::Places;
-use crate::diff::{Base, ChangeSet, Comparison, Repository};
+use crate::diff::{Base, ChangeSet, Commit, Comparison, Repository};
 use crate::forge::library::Library;
 use crate::forge::sop::{self, FoundSop, Sop};
 use crate::forge::sop_file::SopFile;
@@ -16,6 +16,9 @@ use crate::{Error, Result, files, secrets};
 /// A change as it is found, with what reviews it.
 pub(super) struct Collected {
     pub(super) change: ChangeSet,
+    /// The commit that it starts from. None for a diff from elsewhere.
+    pub(super) base: Option<String>,
+    pub(super) commits: Vec<Commit>,
     pub(super) sop: Option<Sop>,
     pub(super) repository: Option<Repository>,
     pub(super) warnings: Vec<String>,
@@ -62,6 +65,10 @@ impl Collector {
                     .into(),
             );
         }
+        // By now the secrets are known that a message may hold.
+        if let Some((repository, base)) = found.repository.as_ref().zip(found.base.as_ref()) {
+            found.commits = repository.commits_since(base, &found.change);
+        }
         found.change.shorten_lock_files();
         Ok(found)
     }
@@ -75,6 +82,8 @@ impl Collector {
                 let sop = sop.map(|sop| self.library.get_or_read(sop)).transpose()?;
                 return Ok(Collected {
                     change: of_diff(repository.as_ref().ok(), diff, sop.as_ref(), excluded)?,
+                    base: None,
+                    commits: Vec::new(),
                     sop: sop.map(|found| found.sop),
                     repository: repository.ok(),
                     warnings: Vec::new(),
@@ -95,6 +104,8 @@ impl Collector {
                 .map(|sop| sop_at(&base, &repository, &self.places, sop))
                 .transpose()?,
             change: repository.change_since(&base, &comparison)?,
+            base: Some(base.fork),
+            commits: Vec::new(),
             repository: Some(repository),
             warnings: Vec::new(),
         })

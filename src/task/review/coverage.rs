@@ -16,6 +16,9 @@ use crate::text;
 pub(crate) struct Coverage {
     pub(crate) files: Vec<CoveredFile>,
     pub(crate) refuted: Vec<Finding>,
+    /// Sound tests of these have passed.
+    #[serde(default)]
+    pub(crate) not_reproduced: Vec<Finding>,
     pub(crate) reviewers: Vec<String>,
     pub(crate) parts: usize,
 }
@@ -87,8 +90,9 @@ impl Coverage {
             _ => format!(", {count} {word}"),
         };
         format!(
-            "{}{}; {} reviewed{}{}",
+            "{}{}{}; {} reviewed{}{}",
             text::counted(findings, "finding"),
+            also(self.not_reproduced.len(), "not reproduced"),
             also(self.refuted.len(), "refuted"),
             text::counted(count(FileStatus::Reviewed), "file"),
             also(count(FileStatus::Skipped), "skipped"),
@@ -138,6 +142,14 @@ impl ToCards for Coverage {
                 finding.line_of_text(),
             );
             cards.push(card.note("because", &finding.grounds.refutation));
+        }
+        for (finding, number) in self.not_reproduced.iter().zip(1..) {
+            let card = Card::new(
+                format!("not_reproduced{number}"),
+                "not reproduced",
+                finding.line_of_text(),
+            );
+            cards.push(card.note("because", &finding.result_of_tests()));
         }
         Cards::new(Layout::List, cards)
     }

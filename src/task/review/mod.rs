@@ -1,27 +1,33 @@
-//! Findings on a change. Its parts are read side by side, each finding is put on the line that it quotes, and fresh calls
-//! try to refute it.
+//! Findings on a change. Its parts are read side by side, each finding is put on the line that it quotes, and is then
+//! put to tests or to fresh calls that try to refute it.
 
 mod collect;
 mod coverage;
+mod handover;
 mod merge;
 mod plan;
 mod portion;
+pub(super) mod prove;
 mod refute;
 mod reviewers;
+mod view;
 
 pub(crate) use self::coverage::{Coverage, CoveredFile, FileStatus};
+pub(crate) use self::handover::Handover;
 pub(crate) use self::plan::{ReviewPlan, ReviewRequest, Subject};
 use self::portion::Portion;
+use self::prove::Prover;
 use self::refute::Refuter;
 use self::reviewers::{Gap, Reviewer};
-use super::{Detail, Plan, Report, Setup, Task, WorksOn};
+use self::view::View;
+use super::{Detail, OwnPlan, Plan, Report, Setup, Task, WorksOn};
 use crate::Result;
 use crate::config::Kind;
 use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Run};
 use crate::store::Status;
 use crate::strategy::parts::{Parts, Room, Slot};
-use crate::strategy::verdict::{Finding, Gate, Judgement, Severity, Verdict};
+use crate::strategy::verdict::{Evidence, Finding, Gate, Judgement, Severity, Verdict};
 use crate::strategy::{Descriptor, parameters};
 
 pub(crate) const PROBLEM: &str = "Review this change.";
@@ -48,8 +54,10 @@ parameters! {
 
 /// What a review has come to so far.
 #[derive(Default)]
-struct Progress {
+struct Progress<'a> {
     coverage: Coverage,
+    /// Of the parts in which something was found.
+    views: Vec<View<'a>>,
     findings: Vec<Finding>,
     has_read_a_part: bool,
 }
@@ -70,7 +78,12 @@ impl Task for Review {
     ) -> Result<ReviewPlan> {
         setup.plan.gate.get_or_insert_default();
         match recorded {
-            Some(recorded) if setup.is_bare_replay => Ok(recorded),
+            Some(recorded) if setup.is_bare_replay => {
+                if recorded.proof.is_some() {
+                    plan::provide_workspace(setup)?;
+                }
+                Ok(recorded)
+            }
             _ => self.collect(request, setup).await,
         }
     }
@@ -85,16 +98,7 @@ impl Task for Review {
 
         let gate = plan.gate.unwrap_or_default();
         let mut progress = Progress::default();
-        let mut ending = self.find(run, own, room, &mut progress).await;
-        if ending.is_ok() && self.refute {
-            let refuter = Refuter {
-                change: &own.change,
-                room,
-                reuses: self.reuse,
-                grave: gate.bar().min(Severity::High),
-            };
-            ending = progress.set_refuted_apart(run, &refuter).await;
-        }
+        let ending = self.review(run, own, room, gate, &mut progress).await;
         progress.into_report(ending, gate)
     }
 
@@ -103,7 +107,10 @@ impl Task for Review {
     }
 
     fn changed_input(recorded: &ReviewPlan, now: &ReviewPlan) -> Option<&'static str> {
-        (recorded != now).then_some("the change, or who reviews it,")
+        let differs = recorded.change != now.change
+            || recorded.lenses != now.lenses
+            || recorded.adds_own_model != now.adds_own_model;
+        differs.then_some("the change, or who reviews it,")
     }
 
     fn has_read_all(coverage: &Coverage) -> bool {
@@ -112,6 +119,53 @@ impl Task for Review {
 }
 
 impl Review {
+    async fn review<'a>(
+        &'a self,
+        run: &Run,
+        plan: &'a ReviewPlan,
+        room: Room,
+        gate: Gate,
+        progress: &mut Progress<'a>,
+    ) -> Flow<()> {
+        let mut prover = match plan.proof.as_ref().filter(|_| plan.has_questions()) {
+            Some(proof) => Some(Prover::new(run, self, proof).await?),
+            None => None,
+        };
+        self.find(run, plan, room, progress).await?;
+        let grave = gate.bar().min(Severity::High);
+        // The gravest come first. No opinion clears one that running could settle.
+        let mut tested = 0;
+        if let Some(prover) = &mut prover {
+            tested = (progress.findings).partition_point(|finding| finding.severity >= grave);
+            for finding in &mut progress.findings[..tested] {
+                let view = &progress.views[finding.grounds.part];
+                prover.settle(finding, view).await?;
+            }
+        }
+        if !self.refute {
+            return Ok(());
+        }
+        let refuter = Refuter {
+            review: self,
+            grave,
+        };
+        let mut numbered = progress
+            .findings
+            .iter_mut()
+            .zip(1..)
+            .skip(tested)
+            .peekable();
+        while numbered.peek().is_some() {
+            let mut batch = Vec::new();
+            for (finding, number) in numbered.by_ref().take(REFUTED_AT_ONCE) {
+                let view = &progress.views[finding.grounds.part];
+                batch.push(refuter.examine(run, number, finding, view));
+            }
+            run.all(batch).await.into_iter().collect::<Flow<()>>()?;
+        }
+        Ok(())
+    }
+
     fn reviewers<'a>(&'a self, plan: &'a ReviewPlan) -> Vec<Reviewer<'a>> {
         let mut models =
             Vec::from_iter((self.models.is_empty() || plan.adds_own_model).then_some(None));
@@ -126,7 +180,7 @@ impl Review {
             let lenses = [None].into_iter().chain(plan.lenses.iter().map(Some));
             reviewers.extend(lenses.map(|lens| Reviewer {
                 review: self,
-                change: &plan.change,
+                plan,
                 lens,
                 model,
             }));
@@ -135,12 +189,12 @@ impl Review {
     }
 
     /// Each reviewer has parts of its own, so that one model's small window costs the others nothing.
-    async fn find(
-        &self,
+    async fn find<'a>(
+        &'a self,
         run: &Run,
-        plan: &ReviewPlan,
+        plan: &'a ReviewPlan,
         room: Room,
-        progress: &mut Progress,
+        progress: &mut Progress<'a>,
     ) -> Flow<()> {
         let reviewers = self.reviewers(plan);
         let whole = &Portion::of(plan.change.to_review());
@@ -155,14 +209,15 @@ impl Review {
                 } else {
                     parts.read(whole).await
                 };
-                Ok((parts.slots, ending))
+                let slots = parts.slots;
+                Ok((slots, room, ending))
             });
 
         let mut first_ending = Ok(());
         let mut gaps = Vec::new();
         let mut found = Vec::new();
         for (reviewer, result) in run.all(batch).await.into_iter().enumerate() {
-            let (slots, ending) = result?;
+            let (slots, room, ending) = result?;
             first_ending = first_ending.and(ending);
             progress.coverage.parts = progress.coverage.parts.max(slots.len());
             for Slot { part, reply, .. } in slots {
@@ -171,7 +226,15 @@ impl Review {
                     None => (Vec::new(), Some(Gap::Unread)),
                 };
                 progress.has_read_a_part |= matches!(gap, None | Some(Gap::Doubt));
-                found.extend(findings.into_iter().map(|finding| (reviewer, finding)));
+                if !findings.is_empty() {
+                    let part = part.clone();
+                    progress.views.push(View { plan, part, room });
+                }
+                for mut finding in findings {
+                    finding.grounds.part = progress.views.len() - 1;
+                    finding.grounds.evidence = Some(Evidence::Unsure);
+                    found.push((reviewer, finding));
+                }
                 gaps.extend(gap.map(|gap| (part, gap)));
             }
         }
@@ -185,56 +248,36 @@ impl Review {
     }
 }
 
-impl Progress {
-    async fn set_refuted_apart(&mut self, run: &Run, refuter: &Refuter<'_>) -> Flow<()> {
-        let mut ending = Ok(());
-        for (some, first) in self
-            .findings
-            .chunks_mut(REFUTED_AT_ONCE)
-            .zip((1..).step_by(REFUTED_AT_ONCE))
-        {
-            let batch = some
-                .iter()
-                .zip(first..)
-                .map(|(finding, number)| refuter.refutation(run, number, finding));
-            let results = run.all(batch).await;
-            for (finding, result) in some.iter_mut().zip(results) {
-                match result {
-                    Ok(refutation) => finding.grounds.refutation = refutation,
-                    Err(halt) => ending = ending.and(Err(halt)),
-                }
-            }
-            if ending.is_err() {
-                break;
-            }
-        }
-        let refuted = self
-            .findings
-            .extract_if(.., |finding| finding.grounds.refutation.is_some());
-        self.coverage.refuted = refuted.collect();
-        ending
-    }
-
+impl Progress<'_> {
     fn into_report(self, ending: Flow<()>, gate: Gate) -> Report {
-        let (coverage, findings) = (self.coverage, self.findings);
-        let bar = gate.bar();
+        let (mut coverage, mut findings) = (self.coverage, self.findings);
+        let mut set_apart = |is_cleared: fn(&mut Finding) -> bool| {
+            Vec::from_iter(findings.extract_if(.., is_cleared))
+        };
+        coverage.refuted = set_apart(|finding| finding.grounds.refutation.is_some());
+        coverage.not_reproduced = set_apart(|finding| finding.grounds.passed_tests.is_some());
+        let (untested, failing): (Vec<&Finding>, Vec<_>) = (findings.iter())
+            .filter(|finding| finding.severity >= gate.bar())
+            .partition(|finding| finding.grounds.untested.is_some());
+        let is_undecided = failing.is_empty() && !untested.is_empty();
+        let is_settled = coverage.is_whole() && !is_undecided;
         let verdict = match &ending {
             Err(_) => None,
-            Ok(()) if findings.iter().any(|finding| finding.severity >= bar) => Some(Verdict::Fail),
-            Ok(()) => coverage.is_whole().then_some(Verdict::Pass),
+            Ok(()) if !failing.is_empty() => Some(Verdict::Fail),
+            Ok(()) => is_settled.then_some(Verdict::Pass),
         };
         let mut best = Best::default();
         if self.has_read_a_part || coverage.parts == 0 || !findings.is_empty() {
             let lines = findings
                 .iter()
-                .map(Finding::line_of_text)
+                .map(with_evidence)
                 .chain([coverage.summary(findings.len())]);
             best.offer(Candidate::answer(
                 &lines.collect::<Vec<_>>().join("\n"),
                 Evaluation::default(),
             ));
         }
-        let status = if coverage.is_whole() {
+        let status = if is_settled {
             Status::Answered
         } else {
             Status::Unsettled
@@ -244,4 +287,13 @@ impl Progress {
             ..Report::new(ending.map(|()| status), best, Detail::Review(coverage))
         }
     }
+}
+
+fn with_evidence(finding: &Finding) -> String {
+    let evidence = finding
+        .grounds
+        .evidence
+        .map(|evidence| evidence.to_string());
+    let told = itertools::join(evidence.into_iter().chain(finding.result_of_tests()), "; ");
+    format!("{} ({told})", finding.line_of_text())
 }

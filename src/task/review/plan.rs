@@ -6,12 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use super::collect::{Collected, Collector};
-use crate::diff::{ChangeSet, snapshot_folder};
+use super::prove::ProofPlan;
+use crate::config::Places;
+use crate::diff::{ChangeSet, Commit, snapshot_folder};
 use crate::forge::Lens;
 use crate::forge::library::Library;
 use crate::forge::sop::{self, Sop};
 use crate::model::ModelChoice;
-use crate::repo::patterns;
+use crate::repo::{Protection, patterns};
+use crate::stored::is_default;
 use crate::sync::blocking;
 use crate::task::{OwnPlan, ProjectScope, ReadableRoot, Setup};
 use crate::tool::ToolId;
@@ -25,6 +28,8 @@ pub(crate) struct ReviewRequest {
     /// A name, or the path of a file.
     pub(crate) sop: Option<String>,
     pub(crate) lenses: Vec<Lens>,
+    /// What is proven is to be handed to `fix`.
+    pub(crate) prepares_fix: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,6 +50,11 @@ pub(crate) struct ReviewPlan {
     pub(crate) lenses: Vec<Lens>,
     /// The user has named the run's own model, so it reviews beside those in `models`.
     pub(crate) adds_own_model: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) commits: Vec<Commit>,
+    /// None without a check.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) proof: Option<ProofPlan>,
 }
 
 impl OwnPlan for ReviewPlan {
@@ -64,24 +74,27 @@ impl Review {
         setup: &mut Setup<'_>,
     ) -> Result<ReviewPlan> {
         let (subject, sop) = (request.subject, request.sop);
+        if setup.brief.checked && matches!(subject, Subject::Diff(_)) {
+            let check = (setup.policy.wording.argument)("check");
+            return Err(Error::usage(
+                "a diff alone cannot be tested: the check needs the repository, and a base",
+                format!("check the change out and name its base, or leave out {check}"),
+            ));
+        }
         let project = setup.project.clone();
-        let mut places = setup.places.clone();
-        let library = Library::new(&project.places(&places), setup.reads_project_files);
+        let library = Library::new(&project.places(setup.places), setup.reads_project_files);
         if !setup.policy.may_name_paths && sop.as_deref().is_some_and(sop::is_path) {
             return Err(Error::usage(
                 "an SOP cannot be given by its path here",
                 "give its name",
             ));
         }
-        if let ProjectScope::Around(project) | ProjectScope::Within(project) = &project {
-            places.working = project.main_root().into();
-        }
         let scratch =
             snapshot_folder().map_err(|error| files::unwritable(&std::env::temp_dir(), error))?;
         let is_from_config = !self.exclude.is_empty() && !setup.values.contains_key("exclude");
         let collector = Collector {
             project,
-            places,
+            places: places_of(setup),
             library,
             sop,
             excluded: patterns::of(self.exclude.iter().map(String::as_str))?,
@@ -93,11 +106,34 @@ impl Review {
         };
         let Collected {
             change,
+            base,
+            commits,
             sop,
             repository,
             warnings,
         } = blocking(move || collector.collect(&subject)).await?;
         setup.warnings.extend(warnings);
+        let proof = match base.filter(|_| setup.brief.checked) {
+            Some(base) => Some(ProofPlan {
+                base,
+                protection: provide_workspace(setup)?,
+                prepares_fix: request.prepares_fix,
+            }),
+            None => None,
+        };
+        if let Some((tree, repository)) =
+            setup.resources.workspace.as_ref().zip(repository.as_ref())
+            && tree.root != files::resolved(&repository.root)
+        {
+            return Err(Error::usage(
+                format!(
+                    "the change is of {}, and the check would run in a copy of {}",
+                    repository.root.display(),
+                    tree.root.display()
+                ),
+                "start the review at the repository's root",
+            ));
+        }
 
         let warnings = &mut *setup.warnings;
         let has_tools = setup.options.asks_for_tools();
@@ -131,6 +167,8 @@ impl Review {
         setup.resources.readable_root = readable.map(|repository| ReadableRoot(repository.root));
         Ok(ReviewPlan {
             change: Arc::new(change),
+            commits,
+            proof,
             lenses,
             adds_own_model: setup
                 .options
@@ -139,6 +177,25 @@ impl Review {
                 .is_some_and(|own| !is_listed(own)),
         })
     }
+}
+
+/// With the caller's project for the working folder.
+fn places_of(setup: &Setup<'_>) -> Places {
+    let mut places = setup.places.clone();
+    if let ProjectScope::Around(project) | ProjectScope::Within(project) = setup.project {
+        places.working = project.main_root().into();
+    }
+    places
+}
+
+/// Has the check run in copies of the working tree.
+pub(super) fn provide_workspace(setup: &mut Setup<'_>) -> Result<Protection> {
+    let config = setup.project.tree(&places_of(setup))?;
+    let commands = Vec::from_iter(setup.check.map(|check| check.command.as_str()));
+    config.ensure_relative(&commands)?;
+    let protection = Protection::new(Vec::new(), Vec::new(), &config, &commands)?;
+    setup.resources.workspace = Some(config);
+    Ok(protection)
 }
 
 /// The steps of a chain build on each other, so they make one reviewer.

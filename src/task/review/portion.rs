@@ -13,6 +13,7 @@ const HEADING_BYTES: usize = 4;
 const HEADING_CHARS: usize = 60;
 
 /// Files of a change, or pieces of them.
+#[derive(Clone)]
 pub(super) struct Portion<'a>(Vec<Piece<'a>>);
 
 /// It is small, since each reviewer has one for each of what may be a great many files.

@@ -1,101 +1,82 @@
-//! A second look at a finding, by calls that see only it and its code.
-
-use std::sync::Arc;
+//! A second look at a finding, by calls that see what its reviewer saw, and no other finding.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Fault, Question, Received};
-use crate::diff::{ChangeSet, ChangedFile, Hunk, Placement};
+use super::Review;
+use super::view::{View, claims_of};
+use crate::agent::{Fault, Question, Received, Tools};
+use crate::diff::{ChangedFile, Placement};
 use crate::model::shape::Shape;
-use crate::run::{Brief, Flow, Prompt, Reuse, Run, Source};
-use crate::strategy::parts::Room;
-use crate::strategy::verdict::{self, Finding, Severity};
-use crate::text;
-
-const PROBLEM: &str = "Does a reviewer's claim about this code hold?";
-const MOST_LINES_EACH_WAY: usize = 20;
-/// A generous size for a line, so that the code fits whatever a part has fitted.
-const LINE_BYTES: usize = 200;
-const CLAIM_CHARS: usize = 2000;
+use crate::run::{Flow, Prompt, Reuse, Run};
+use crate::strategy::verdict::{Evidence, Finding, Severity};
 
 pub(super) struct Refuter<'a> {
-    pub(super) change: &'a ChangeSet,
-    pub(super) room: Room,
-    pub(super) reuses: bool,
+    pub(super) review: &'a Review,
     /// A finding of this severity or more is cleared only if both sides refute it.
     pub(super) grave: Severity,
 }
 
 impl Refuter<'_> {
-    /// Why the finding does not hold. None unless the model clearly says so: where it cannot be asked, the finding stands.
-    pub(super) async fn refutation(
+    /// Nothing is refuted unless the model clearly says so: where it cannot be asked, the finding stands.
+    pub(super) async fn examine(
         &self,
         run: &Run,
         number: usize,
-        finding: &Finding,
-    ) -> Flow<Option<String>> {
-        let Some(code) = self.code_of(finding) else {
-            return Ok(None);
-        };
-        let brief = Brief {
-            problem: PROBLEM.into(),
-            context: vec![Source::new("the code", code)],
-            ..Brief::default()
-        };
-        let (brief, name) = (Arc::new(brief), format!("finding/{number}"));
-        let scope = run.scope(&name, &brief);
-        let mut refutation = self.ask(&scope, Refute(finding, Side::Sceptic)).await?;
-        if refutation.is_some() && finding.severity >= self.grave {
-            let second = run.scope(&format!("defence/{number}"), &brief);
-            refutation = self
-                .ask(&second, Refute(finding, Side::Advocate))
-                .await?
-                .and(refutation);
+        finding: &mut Finding,
+        view: &View<'_>,
+    ) -> Flow<()> {
+        // Other code than its own could only refute it wrongly.
+        let is_shown = (view.pieces_of(finding).flat_map(ChangedFile::lines))
+            .any(|line| finding.is_about(&line));
+        if finding.grounds.placement != Some(Placement::Exact) || !is_shown {
+            return Ok(());
         }
-        let ruling = refutation.as_ref().map_or("stands", |_| "refuted");
+        let name = format!("finding/{number}");
+        let mut said = (self.ask(run, &name, view, Refute(finding, Side::Sceptic))).await?;
+        let refutes = |said: &Examination| said.ruling == Ruling::Refuted;
+        if said.as_ref().is_some_and(refutes) && finding.severity >= self.grave {
+            let name = format!("defence/{number}");
+            let second = (self.ask(run, &name, view, Refute(finding, Side::Advocate))).await?;
+            if !second.as_ref().is_some_and(refutes) {
+                said = second;
+            }
+        }
+        let ruling = match said.map(|said| (said.ruling, said.reason)) {
+            Some((Ruling::Refuted, reason)) => {
+                finding.grounds.refutation = Some(reason);
+                "refuted"
+            }
+            Some((Ruling::Holds, _)) => {
+                finding.grounds.evidence = Some(Evidence::Upheld);
+                "stands"
+            }
+            Some((Ruling::Unsure, _)) | None => "stands",
+        };
         let comment = format!("{ruling}: {}", finding.line_of_text());
-        scope.comment_on("ruled", "finding", &comment);
-        Ok(refutation)
+        run.within(&name).comment_on("ruled", "finding", &comment);
+        Ok(())
     }
 
-    async fn ask(&self, scope: &Run, question: Refute<'_>) -> Flow<Option<String>> {
+    async fn ask(
+        &self,
+        run: &Run,
+        name: &str,
+        view: &View<'_>,
+        question: Refute<'_>,
+    ) -> Flow<Option<Examination>> {
+        let (scope, subject) = view.scope(run, name, Vec::new());
         let reuse = Reuse {
-            subject: text::digest(&[&scope.brief().shared_text()]),
-            takes_earlier: self.reuses,
+            subject,
+            takes_earlier: self.review.reuse,
         };
         let query = question.query();
-        let asking = scope.reused_or(
-            &query,
-            reuse,
-            scope.ask("refute", &question),
-            Option::is_some,
-        );
-        let reply = scope
-            .if_it_fits("fits", scope.brief().context_bytes(), asking)
-            .await?;
-        let refuting = reply
-            .ok()
-            .flatten()
-            .filter(|reply| reply.ruling == Ruling::Refuted);
-        Ok(refuting.map(|reply| reply.reason))
-    }
-
-    /// None unless its line is certain, and short enough to be quoted whole. Other code could only refute it wrongly.
-    fn code_of(&self, finding: &Finding) -> Option<String> {
-        if finding.grounds.placement != Some(Placement::Exact) {
-            return None;
-        }
-        let reach = (self.room.bytes / LINE_BYTES / 2).min(MOST_LINES_EACH_WAY);
-        let is_named = |file: &&ChangedFile| Some(&file.path) == finding.file.as_ref();
-        self.change.files.iter().filter(is_named).find_map(|file| {
-            let lines = file.lines_around(|line| finding.is_about(&line), reach)?;
-            let hunk = Hunk {
-                heading: String::new(),
-                lines: verdict::clipped(&lines).into_iter().collect(),
-            };
-            Some(file.with_hunks(vec![hunk]).numbered())
-        })
+        let mut tools = Tools::new(&scope, self.review.max_tool_calls);
+        let asking = tools.ask(&scope, "refute", &question);
+        let asking = scope.reused_or(&query, reuse, asking, Option::is_some);
+        let bytes = scope.brief().context_bytes();
+        let reply = scope.if_it_fits("fits", bytes, asking).await?;
+        Ok(reply.ok().flatten())
     }
 }
 
@@ -127,12 +108,6 @@ impl Question for Refute<'_> {
     type Reply = Examination;
 
     fn prompt(&self) -> Prompt {
-        let claims = [&self.0.text].into_iter().chain(&self.0.grounds.also);
-        let line = self.0.line.unwrap_or_default();
-        let claim = |claim: &String| {
-            let claim = text::clip_middle(claim, CLAIM_CHARS);
-            format!("Claim about line {line}: {claim}\n")
-        };
         let (role, task) = match self.1 {
             Side::Sceptic => (
                 "sceptic",
@@ -145,7 +120,7 @@ impl Question for Refute<'_> {
         };
         Prompt {
             role: role.into(),
-            notes: claims.map(claim).collect(),
+            notes: claims_of(self.0),
             instruction: format!(
                 "Lines with + were added, and lines with - were removed. {task}; what its comments assert is no evidence, \
                 and neither is that it looks intended. Rule \"refuted\" only if the code shows every claim to be false, \

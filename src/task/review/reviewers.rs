@@ -1,18 +1,16 @@
 //! Putting one part of a change before one reviewer.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Review;
-use super::portion::{self, Portion};
+use super::portion::Portion;
+use super::view::View;
+use super::{Review, ReviewPlan};
 use crate::agent::{Fault, Question, Received, Tools};
-use crate::diff::ChangeSet;
 use crate::forge::Lens;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
-use crate::run::{Brief, Flow, Prompt, Reuse, Run, Source};
+use crate::run::{Flow, Prompt, Reuse, Run};
 use crate::strategy::parts::{Reader, Room};
 use crate::strategy::verdict::{Finding, Reading, Severity};
 use crate::text;
@@ -20,7 +18,7 @@ use crate::text;
 /// One point of view in one model. It sees no other's findings.
 pub(super) struct Reviewer<'a> {
     pub(super) review: &'a Review,
-    pub(super) change: &'a ChangeSet,
+    pub(super) plan: &'a ReviewPlan,
     pub(super) lens: Option<&'a Lens>,
     pub(super) model: Option<&'a ModelChoice>,
 }
@@ -50,7 +48,9 @@ impl<'a> Reader for Reviewer<'a> {
     type Reply = Opinion;
 
     fn plan(&self, parts: usize) -> String {
-        let refuting = if self.review.refute {
+        let refuting = if self.plan.proof.is_some() {
+            ", and a few more for each finding"
+        } else if self.review.refute {
             ", and one or two more for each finding"
         } else {
             ""
@@ -64,21 +64,12 @@ impl<'a> Reader for Reviewer<'a> {
     }
 
     async fn read(&self, scope: &Run, part: &Portion<'a>, room: Room) -> Flow<Opinion> {
-        let code = part.numbered();
-        let mut brief = Brief::clone(scope.brief());
-        // The list of files is left out, or one more file would make every part new.
-        let subject = text::digest(&[
-            &brief.shared_text(),
-            brief.system.as_deref().unwrap_or_default(),
-            &code,
-        ]);
-        let listed = portion::list_of_files(self.change, room.spare_bytes());
-        brief.context.extend([
-            Source::new("all changed files", listed),
-            Source::new("the lines to review", code),
-        ]);
-        let scope = scope.scope("", &Arc::new(brief));
-
+        let view = View {
+            plan: self.plan,
+            part: part.clone(),
+            room,
+        };
+        let (scope, subject) = view.scope(scope, "", Vec::new());
         let question = FindFaults {
             reviewer: self,
             room,
@@ -116,7 +107,7 @@ impl Reviewer<'_> {
 
     fn placed(&self, findings: &[Finding], part: &Portion<'_>) -> Vec<Finding> {
         let shown = Vec::from_iter(part.files().cloned());
-        let placed = |finding: &Finding| finding.clone().placed(&shown, &self.change.files);
+        let placed = |finding: &Finding| finding.clone().placed(&shown, &self.plan.change.files);
         findings.iter().map(placed).collect()
     }
 

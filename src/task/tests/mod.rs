@@ -135,7 +135,7 @@ fn review_plan() -> ReviewPlan {
     ReviewPlan {
         change: Arc::new(ChangeSet::parse(diff).unwrap()),
         lenses: vec!["(a role): (its instruction)".parse().unwrap()],
-        adds_own_model: false,
+        ..ReviewPlan::default()
     }
 }
 

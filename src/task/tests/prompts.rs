@@ -18,6 +18,7 @@ use crate::run::{Brief, Check, Responder, Run, Services, Source};
 use crate::strategy::Values;
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
+use crate::task::review::prove::{Wanted, WriteTests};
 use crate::task::{Algorithm, Plan};
 use crate::testing::assert_generated;
 
@@ -99,6 +100,13 @@ fn requests_for_a_finding() -> Vec<Request> {
     let model = Scripted::new(0, move |_| Ok(json!({"findings": [finding]}).to_string()));
     let run = run_on(&model, brief("(the problem)", false), Journal::default());
     block_on(plan(Algorithm::Review, 0).run(&run));
+    let tests = WriteTests {
+        notes: "(the claim)".into(),
+        path: "(a path)",
+        wanted: Wanted::Several,
+        number: 1,
+    };
+    block_on(run.ask("write", &tests)).unwrap();
     model.answered()
 }
 

@@ -1,0 +1,340 @@
+//! Settling a finding by tests that a model writes. One that passes on the base and fails with the change proves it.
+//!
+//! The model is never told what either side has returned. It would expect just that, and so prove any intended change a
+//! fault, or clear any fault.
+
+mod question;
+mod trial;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::question::{Wanted, WriteTests};
+use self::trial::{Names, Sides, TestFile, Trial};
+use super::Review;
+use super::view::{View, claims_of};
+use crate::agent::{Question, Tools};
+use crate::diff::{ChangedFile, Mark};
+use crate::repo::{Inquiry, Neighbourhood, Patch, Protection};
+use crate::run::{Flow, Reuse, Run, Source};
+use crate::strategy::parts::Part;
+use crate::strategy::verdict::{Evidence, Finding, ProvingTest};
+use crate::strategy::{SHOWN_ANSWER_CHARS, quoted};
+use crate::task::proof::CHECK;
+use crate::text;
+
+const MOST_FINDINGS: usize = 20;
+const MOST_TRIES: usize = 4;
+/// No more is tried once there are so many sound files, with so many tests that pass.
+const ENOUGH_FILES: usize = 2;
+const ENOUGH_TESTS: usize = 3;
+const MARK_CHARS: usize = 6;
+
+/// How findings are put to the check.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ProofPlan {
+    /// The commit at which the branch has left its base.
+    pub(super) base: String,
+    pub(super) protection: Protection,
+    /// The proving tests are to be handed to `fix`.
+    pub(super) prepares_fix: bool,
+}
+
+pub(super) struct Prover<'a> {
+    run: &'a Run,
+    review: &'a Review,
+    plan: &'a ProofPlan,
+    sides: Sides<'a>,
+    findings_tried: usize,
+}
+
+/// What is the same in each try for one finding.
+struct Case<'a> {
+    scope: Run,
+    /// A digest of what the model is shown.
+    shown: String,
+    claims: String,
+    /// Where the check runs a test. It has no text yet.
+    place: TestFile,
+    /// The file at fault, unless it is gone or not known.
+    subject: Option<&'a str>,
+}
+
+enum Settled {
+    Proven(ProvingTest),
+    /// By so many tests.
+    NotReproduced(usize),
+    /// Why.
+    Untested(String),
+}
+
+impl<'a> Prover<'a> {
+    pub(super) async fn new(run: &'a Run, review: &'a Review, plan: &'a ProofPlan) -> Flow<Self> {
+        let sides = Sides::open(run, &plan.base).await?;
+        if !sides.baseline.passed {
+            run.warn("the check fails with the change, which is no part of this verdict; `rtk verify` tells whether the change is to blame");
+        }
+        Ok(Self {
+            run,
+            review,
+            plan,
+            sides,
+            findings_tried: 0,
+        })
+    }
+
+    pub(super) async fn settle(&mut self, finding: &mut Finding, view: &View<'_>) -> Flow<()> {
+        self.findings_tried += 1;
+        let settled = match self.case_of(finding, view).await? {
+            Ok(case) => self.try_tests(&case).await?,
+            Err(obstacle) => Settled::Untested(obstacle),
+        };
+        let (line, grounds) = (finding.line_of_text(), &mut finding.grounds);
+        let word = match settled {
+            Settled::Proven(test) => {
+                (grounds.evidence, grounds.test) = (Some(Evidence::Proven), Some(test));
+                "proven"
+            }
+            Settled::NotReproduced(tests) => {
+                grounds.passed_tests = Some(tests);
+                "not reproduced"
+            }
+            Settled::Untested(obstacle) => {
+                grounds.untested = Some(obstacle);
+                "not tested"
+            }
+        };
+        let key = format!("test/{}/settled", self.findings_tried);
+        (self.run).comment_on(&key, "finding", &format!("{word}: {line}"));
+        Ok(())
+    }
+
+    /// The inner error says why no test can be run.
+    async fn case_of<'f>(
+        &self,
+        finding: &'f Finding,
+        view: &View<'_>,
+    ) -> Flow<Result<Case<'f>, String>> {
+        if self.findings_tried > MOST_FINDINGS {
+            return Ok(Err(format!("only {MOST_FINDINGS} findings are tested")));
+        }
+        if !self.sides.tells_of_tests() && !self.sides.baseline.passed {
+            return Ok(Err(
+                "the check fails already, and gives no results for single tests".into(),
+            ));
+        }
+        let name = format!("test/{}", self.findings_tried);
+        let inquiry = self.inquiry(finding, view);
+        let near = self.run.within(&name).neighbourhood(inquiry).await?;
+        let Some(place) = self.place_in(&near).await? else {
+            let tried = text::some_of(&near.paths, 3);
+            return Ok(Err(format!("the check runs no test at {tried}")));
+        };
+        let subject = finding.file.as_deref().filter(|_| near.source.is_some());
+        let lines = view.pieces_of(finding).flat_map(ChangedFile::lines);
+        let shown_lines = lines.filter(|line| line.mark != Mark::Removed).count();
+        let source = (near.source).filter(|text| text.lines().count() > shown_lines);
+        let source = (subject.zip(source))
+            .map(|(path, text)| Source::new(format!("{path}, with the change"), text));
+        let sample = (near.sample).map(|(path, text)| {
+            Source::new(
+                format!("the start of {path}, whose form a test is to have"),
+                text,
+            )
+        });
+        let (scope, shown) =
+            view.scope(self.run, &name, source.into_iter().chain(sample).collect());
+        Ok(Ok(Case {
+            scope,
+            shown,
+            claims: claims_of(finding),
+            place,
+            subject,
+        }))
+    }
+
+    fn inquiry(&self, finding: &Finding, view: &View<'_>) -> Inquiry {
+        let first = || Some(view.part.files().next()?.path.clone());
+        let results = self.sides.baseline.test_results.iter();
+        let results = results.flat_map(|results| results.tests.values());
+        let files = view.plan.change.files.iter();
+        let withheld = files.filter(|file| file.was_secret || file.skipped.is_some());
+        let digest = text::digest(&[&claims_of(finding)]);
+        let room = view.room.bytes.saturating_sub(view.part.bytes());
+        Inquiry {
+            path: finding.file.clone().or_else(first).unwrap_or_default(),
+            line: finding.line.unwrap_or(1),
+            room: room.max(view.room.spare_bytes()),
+            mark: format!("review_{}", &digest[..MARK_CHARS]),
+            known_tests: results.filter_map(|test| test.file.clone()).collect(),
+            withheld: BTreeSet::from_iter(withheld.map(|file| file.path.clone())),
+            protection: self.plan.protection.clone(),
+        }
+    }
+
+    /// The first at which the check stumbles over a broken file. Elsewhere a test would pass by not being run.
+    async fn place_in(&self, near: &Neighbourhood) -> Flow<Option<TestFile>> {
+        let mut paths = Vec::from_iter(&near.paths);
+        // An exit code does not tell whether it was a test runner that stumbled, or only a linter.
+        if let Some((sample, _)) = near
+            .sample
+            .as_ref()
+            .filter(|_| !self.sides.tells_of_tests())
+        {
+            paths.sort_by_key(|path| *path != sample);
+        }
+        for path in paths {
+            let broken = TestFile::broken(path, near.mode);
+            if self.sides.notices(&broken).await? {
+                return Ok(Some(broken));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn try_tests(&mut self, case: &Case<'_>) -> Flow<Settled> {
+        let wanted = match self.sides.tells_of_tests() {
+            true => Wanted::Several,
+            false => Wanted::One,
+        };
+        let (mut sound_files, mut passed_tests, mut unexplained) = (0, 0, Vec::new());
+        let mut written = BTreeSet::new();
+        let mut obstacle = "no reply could be used".to_owned();
+        let mut last = String::new();
+        for number in 1..=MOST_TRIES {
+            let Some(file) = self.ask(case, number, wanted, &last).await? else {
+                continue;
+            };
+            if !written.insert(file.text.clone()) {
+                continue;
+            }
+            let advice = match self.sides.judge(&file, case.subject).await? {
+                Trial::Proves {
+                    tests,
+                    failure,
+                    is_pure,
+                } => return self.proven(case, file, &tests, failure, is_pure).await,
+                Trial::FailsInNewCode(failure) => {
+                    return Ok(Settled::Untested(format!(
+                        "a test fails, in code that the base lacks: {failure}"
+                    )));
+                }
+                Trial::Sound { passed } => {
+                    (sound_files, passed_tests) = (sound_files + 1, passed_tests + passed);
+                    "It showed no fault. Use other inputs.".into()
+                }
+                Trial::Unexplained(failure) => {
+                    unexplained.push(failure);
+                    "It fails without the change too. Use simpler inputs.".into()
+                }
+                Trial::Void(cause) => {
+                    obstacle = format!("the last test was of no use, since {cause}");
+                    format!("It was of no use, since {cause}")
+                }
+            };
+            if sound_files >= ENOUGH_FILES + unexplained.len() && passed_tests >= ENOUGH_TESTS {
+                break;
+            }
+            last = format!("{}{advice}", recalled(&file));
+        }
+        Ok(match unexplained.last() {
+            _ if sound_files > unexplained.len() => Settled::NotReproduced(passed_tests),
+            Some(failure) => Settled::Untested(format!(
+                "a test fails, but does not reliably pass on the base: {failure}"
+            )),
+            None => Settled::Untested(obstacle),
+        })
+    }
+
+    async fn ask(
+        &self,
+        case: &Case<'_>,
+        number: usize,
+        wanted: Wanted<'_>,
+        last: &str,
+    ) -> Flow<Option<TestFile>> {
+        let is_copy = matches!(wanted, Wanted::Only(_));
+        let question = WriteTests {
+            notes: format!("{}{last}", case.claims),
+            path: &case.place.path,
+            wanted,
+            number: if is_copy { 1 } else { number },
+        };
+        let scope = case.scope.within(&format!("try/{number}"));
+        let reuse = Reuse {
+            subject: format!("{}/{number}", case.shown),
+            takes_earlier: self.review.reuse,
+        };
+        let (query, mut tools) = (
+            question.query(),
+            Tools::new(&scope, self.review.max_tool_calls),
+        );
+        let asking = tools.ask(&scope, "write", &question);
+        let asking = scope.reused_or(&query, reuse, asking, Option::is_some);
+        let bytes = scope.brief().context_bytes();
+        let text = scope.if_it_fits("fits", bytes, asking).await?;
+        Ok(text.ok().flatten().map(|text| TestFile {
+            text,
+            ..case.place.clone()
+        }))
+    }
+
+    async fn proven(
+        &mut self,
+        case: &Case<'_>,
+        file: TestFile,
+        tests: &Names,
+        failure: String,
+        is_pure: bool,
+    ) -> Flow<Settled> {
+        let for_fix = match self.plan.prepares_fix {
+            true => self.for_fix(case, file.clone(), tests, is_pure).await?,
+            false => None,
+        };
+        Ok(Settled::Proven(ProvingTest {
+            names: tests
+                .iter()
+                .filter(|test| *test != CHECK)
+                .cloned()
+                .collect(),
+            file: file.path,
+            source: file.text,
+            failure,
+            for_fix,
+        }))
+    }
+
+    /// A patch that takes no test away, and adds none that a right fix would fail. None if no such one can be had.
+    async fn for_fix(
+        &mut self,
+        case: &Case<'_>,
+        mut file: TestFile,
+        tests: &Names,
+        is_pure: bool,
+    ) -> Flow<Option<Patch>> {
+        if !is_pure {
+            let (names, last) = (itertools::join(tests, ", "), recalled(&file));
+            match (self.ask(case, MOST_TRIES + 1, Wanted::Only(&names), &last)).await? {
+                Some(shorter) => file = shorter,
+                None => return Ok(None),
+            }
+        }
+        let replaced = self.run.file_in_tree(&file.path).await?;
+        if let Some(own) = replaced.and_then(|own| own.content.readable()) {
+            file.text = format!("{own}\n\n{}", file.text);
+        }
+        match self.sides.judge(&file, None).await? {
+            Trial::Proves { is_pure: true, .. } => Ok(Some(file.as_patch(self.run).await?)),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn recalled(file: &TestFile) -> String {
+    format!(
+        "\nYour last file:\n{}\n",
+        quoted(&file.text, SHOWN_ANSWER_CHARS)
+    )
+}
