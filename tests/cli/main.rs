@@ -56,6 +56,8 @@ mod review_proofs;
 mod review_unread;
 mod room;
 mod round_trips;
+#[cfg(unix)]
+mod runners;
 mod sandbox;
 mod secret_files;
 mod secrets;

@@ -199,13 +199,22 @@ fn mended_crate(tests: &str) -> Home {
     let rustup = std::env::var_os("RUSTUP_HOME").map_or(rustup, Into::into);
     let home = Home::new().env("RUSTUP_HOME", rustup.to_str().unwrap());
     let source = "/// ```\n/// assert_eq!(shapes::area(2, 3), 6);\n/// ```\npub fn area(w: u32, h: u32) -> u32 { w + h }\n";
-    home.write("work/Cargo.toml", "[workspace]\nmembers = ['a']\nresolver = '2'")
-        .write("work/a/Cargo.toml", "[package]\nname = 'shapes'\nedition = '2021'")
-        .write("work/.gitignore", "target\nCargo.lock")
-        .write("work/a/src/lib.rs", source)
-        .write("work/a/tests/all.rs", tests);
+    home.write(
+        "work/Cargo.toml",
+        "[workspace]\nmembers = ['a']\nresolver = '2'",
+    )
+    .write(
+        "work/a/Cargo.toml",
+        "[package]\nname = 'shapes'\nedition = '2021'",
+    )
+    .write("work/.gitignore", "target\nCargo.lock")
+    .write("work/a/src/lib.rs", source)
+    .write("work/a/tests/all.rs", tests);
     home.shell(COMMIT).exits(0);
-    home.write("work/a/src/lib.rs", format!("\n\n{}", source.replace('+', "*")));
+    home.write(
+        "work/a/src/lib.rs",
+        format!("\n\n{}", source.replace('+', "*")),
+    );
     home.for_copies()
 }
 
@@ -220,7 +229,10 @@ fn cargo_goes_on_after_a_failing_target_and_printed_results_are_none() {
         "fixed": ["a/src/lib.rs::area (doctest)", "a/tests/all.rs::area"],
         "still_failing": ["a/tests/all.rs::old"],
     });
-    for check in ["cargo test -q | tail -1", "cargo test -- --nocapture --test-threads 1"] {
+    for check in [
+        "cargo test -q | tail -1",
+        "cargo test -- --nocapture --test-threads 1",
+    ] {
         assert_eq!(lists(&home, check, &[]), wanted, "{check}");
     }
 }
