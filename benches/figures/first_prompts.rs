@@ -4,22 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
-use serde::Deserialize;
-
+use crate::real_fixes::{self, Bug, MEMORY_LIMIT, WHOLE_SUITE};
 use crate::support::{Endpoint, Home};
-use crate::{heading, json_lines, median, needs};
+use crate::{heading, median};
 
 const MOST_BYTES: usize = 40_000;
 /// A change counts as shown with so many of the lines before it, or of those after it.
 const NEIGHBOURS: usize = 2;
-const WHOLE_SUITE: &str = "python3 -m unittest";
-
-#[derive(Deserialize)]
-struct Bug {
-    repo: String,
-    fix: String,
-    check: String,
-}
 
 /// A file that the fix changes, before or after it, and the changed lines on that side.
 struct Side {
@@ -130,17 +121,11 @@ impl Side {
 }
 
 pub(crate) fn run() {
-    let tasks = needs("TASKS_DIR", "the folder with real-bugs.jsonl");
-    let clones = needs(
-        "CLONES_DIR",
-        "a folder with a clone of each of its repositories, at OWNER/NAME",
-    );
-    let Some((tasks, clones)) = tasks.zip(clones) else {
+    let Some((bugs, clones)) = real_fixes::bugs() else {
         return;
     };
     let mut programs = vec![env!("CARGO_BIN_EXE_rtk").to_owned()];
     programs.extend(std::env::var("BASELINE_RTK"));
-    let bugs: Vec<Bug> = json_lines(&tasks, "real-bugs.jsonl");
     heading(&[
         "Program",
         "Holds every changed line, in under 40 KB",
@@ -154,8 +139,7 @@ pub(crate) fn run() {
             let endpoint = Endpoint::saying(&["No idea.".into()]);
             let home = Home::with(&endpoint).for_copies();
             let (sources, check) = bug.lay_out(&home, &clones);
-            // One bug fills the memory for as long as it may.
-            let check = format!("ulimit -v 3000000; {check}");
+            let check = format!("{MEMORY_LIMIT}; {check}");
             let arguments = [
                 "fix",
                 "--check",

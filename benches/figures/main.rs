@@ -9,6 +9,7 @@ mod support;
 mod copies;
 mod embedded;
 mod findings;
+mod first_prompts;
 mod game24;
 mod memory;
 mod orchestration;
@@ -16,6 +17,7 @@ mod parts;
 mod player;
 mod proofs;
 mod quality;
+mod real_fixes;
 mod recorded;
 mod repairs;
 mod replies;
@@ -47,6 +49,8 @@ fn main() {
         ("repairs", repairs::run),
         ("findings", findings::run),
         ("proofs", proofs::run),
+        ("verify", real_fixes::run),
+        ("prompts", first_prompts::run),
         ("parts", parts::run),
         ("tables", tables::run),
         ("replies", replies::run),
