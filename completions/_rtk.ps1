@@ -46,10 +46,11 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('fix', 'fix', [CompletionResultType]::ParameterValue, 'Change a copy of this project until a check passes')
             [CompletionResult]::new('improve', 'improve', [CompletionResultType]::ParameterValue, 'Change a copy of this project until a number is really better')
             [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Find a change''s faults, each at its line, and pass or fail it')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Show what the tests prove about a change, with no model')
             [CompletionResult]::new('think', 'think', [CompletionResultType]::ParameterValue, 'Append a thought to a lasting log; no model is called')
             [CompletionResult]::new('forge', 'forge', [CompletionResultType]::ParameterValue, 'Hold yourself, an agent or a model to a sequence of steps')
             [CompletionResult]::new('sop', 'sop', [CompletionResultType]::ParameterValue, 'Keep a library of standard operating procedures')
-            [CompletionResult]::new('runs', 'runs', [CompletionResultType]::ParameterValue, 'List, show, resume and prune stored runs')
+            [CompletionResult]::new('runs', 'runs', [CompletionResultType]::ParameterValue, 'List, show, resume, apply and delete stored runs')
             [CompletionResult]::new('providers', 'providers', [CompletionResultType]::ParameterValue, 'Show the providers and their record, or test one')
             [CompletionResult]::new('memory', 'memory', [CompletionResultType]::ParameterValue, 'Look at and prune the lessons that reflexion keeps')
             [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Measure whether a strategy earns its calls, on your own tasks')
@@ -525,14 +526,15 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;fix' {
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that exits 0 when all is well')
             [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
             [CompletionResult]::new('--allow-write', '--allow-write', [CompletionResultType]::ParameterName, 'Let checks write to this folder too')
-            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that exits 0 when all is well')
+            [CompletionResult]::new('--report', '--report', [CompletionResultType]::ParameterName, 'The JUnit file that the check writes, or a folder of them')
             [CompletionResult]::new('--worker', '--worker', [CompletionResultType]::ParameterName, 'Your own agent: it runs in the copy with the task on stdin, in place of a model')
             [CompletionResult]::new('--worker-timeout', '--worker-timeout', [CompletionResultType]::ParameterName, 'Time limit of the worker in one attempt [default: 20m]')
             [CompletionResult]::new('--protect', '--protect', [CompletionResultType]::ParameterName, 'More files that a patch may not touch')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Files that a patch may touch though they are protected')
-            [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Most attempts [default: 5]')
+            [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Most attempts; unless it is set, those that leave fewer failures are not counted [default: 5]')
             [CompletionResult]::new('--jobs', '--jobs', [CompletionResultType]::ParameterName, 'Attempts that run side by side [default: 1]')
             [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls in each attempt [default: 20]')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
@@ -573,9 +575,10 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;improve' {
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that exits 0 when all is well')
             [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
             [CompletionResult]::new('--allow-write', '--allow-write', [CompletionResultType]::ParameterName, 'Let checks write to this folder too')
-            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that exits 0 when all is well')
+            [CompletionResult]::new('--report', '--report', [CompletionResultType]::ParameterName, 'The JUnit file that the check writes, or a folder of them')
             [CompletionResult]::new('--minimize', '--minimize', [CompletionResultType]::ParameterName, 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer')
             [CompletionResult]::new('--maximize', '--maximize', [CompletionResultType]::ParameterName, 'The same, for a number that is to be made higher')
             [CompletionResult]::new('--faster', '--faster', [CompletionResultType]::ParameterName, 'A command that is to take less time')
@@ -609,6 +612,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--no-sandbox', '--no-sandbox', [CompletionResultType]::ParameterName, 'Run checks with all your rights')
             [CompletionResult]::new('--apply', '--apply', [CompletionResultType]::ParameterName, 'Write the patch into your files')
             [CompletionResult]::new('--in-place', '--in-place', [CompletionResultType]::ParameterName, 'Work in the tree itself, and leave it patched on success and as it was otherwise')
+            [CompletionResult]::new('--cpu-time', '--cpu-time', [CompletionResultType]::ParameterName, 'With --faster: take the processor time of the command and its children, which other load disturbs less')
             [CompletionResult]::new('--split', '--split', [CompletionResultType]::ParameterName, 'Read context that is too long for the model in parts')
             [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
             [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
@@ -628,6 +632,10 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Files to skip, written as in .gitignore')
             [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL')
             [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls of one reviewer in one part [default: 10]')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--allow-write', '--allow-write', [CompletionResultType]::ParameterName, 'Let checks write to this folder too')
+            [CompletionResult]::new('--report', '--report', [CompletionResultType]::ParameterName, 'The JUnit file that the check writes, or a folder of them')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
@@ -654,9 +662,39 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Let reviewers search and read the repository')
             [CompletionResult]::new('--no-refute', '--no-refute', [CompletionResultType]::ParameterName, 'Do not have a fresh call try to refute each finding')
             [CompletionResult]::new('--no-reuse', '--no-reuse', [CompletionResultType]::ParameterName, 'Do not take an earlier review''s reply to a part that has not changed')
+            [CompletionResult]::new('--no-sandbox', '--no-sandbox', [CompletionResultType]::ParameterName, 'Run checks with all your rights')
+            [CompletionResult]::new('--fix', '--fix', [CompletionResultType]::ParameterName, 'Hand the proven findings to `fix`, and print its patch; the review goes to stderr')
+            [CompletionResult]::new('--apply', '--apply', [CompletionResultType]::ParameterName, 'Write that patch into your files')
             [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
             [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
             [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Review the repository although something is piped in, as in a git hook')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;verify' {
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that exits 0 when all is well')
+            [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
+            [CompletionResult]::new('--allow-write', '--allow-write', [CompletionResultType]::ParameterName, 'Let checks write to this folder too')
+            [CompletionResult]::new('--report', '--report', [CompletionResultType]::ParameterName, 'The JUnit file that the check writes, or a folder of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('--protect', '--protect', [CompletionResultType]::ParameterName, 'More files that count as the tests'' settings')
+            [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Tests and settings that the change is meant to loosen or remove')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--no-sandbox', '--no-sandbox', [CompletionResultType]::ParameterName, 'Run checks with all your rights')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 unless the change is verified')
+            [CompletionResult]::new('--no-reuse', '--no-reuse', [CompletionResultType]::ParameterName, 'Do not take the results that an earlier run has got for the same tree')
+            [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
@@ -1075,6 +1113,8 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs and forge sessions, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show a run or a forge session')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a stopped run; what it has paid for costs nothing')
+            [CompletionResult]::new('apply', 'apply', [CompletionResultType]::ParameterValue, 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete one run or forge session')
             [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Delete old runs; unfinished forge sessions are spared')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -1131,16 +1171,46 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'A command, or a check named in the config, that reads an answer and exits 0 if it is right')
             [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
             [CompletionResult]::new('--allow-write', '--allow-write', [CompletionResultType]::ParameterName, 'Let checks write to this folder too')
+            [CompletionResult]::new('--report', '--report', [CompletionResultType]::ParameterName, 'The JUnit file that the check writes, or a folder of them')
             [CompletionResult]::new('--max-calls', '--max-calls', [CompletionResultType]::ParameterName, 'Most requests, retries included')
             [CompletionResult]::new('--max-total-tokens', '--max-total-tokens', [CompletionResultType]::ParameterName, 'Most tokens, sent and received')
             [CompletionResult]::new('--max-cost', '--max-cost', [CompletionResultType]::ParameterName, 'Most dollars')
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Most time, such as 90s or 5m')
+            [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'For an unsettled or stopped fix or improve: make this many more attempts')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
             [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Print one event a line as JSON, and the outcome last')
             [CompletionResult]::new('--split', '--split', [CompletionResultType]::ParameterName, 'Read context that is too long for the model in parts')
             [CompletionResult]::new('--no-sandbox', '--no-sandbox', [CompletionResultType]::ParameterName, 'Run checks with all your rights')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;runs;apply' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;runs;delete' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
@@ -1171,6 +1241,8 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs and forge sessions, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show a run or a forge session')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a stopped run; what it has paid for costs nothing')
+            [CompletionResult]::new('apply', 'apply', [CompletionResultType]::ParameterValue, 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete one run or forge session')
             [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Delete old runs; unfinished forge sessions are spared')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -1182,6 +1254,12 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;runs;help;resume' {
+            break
+        }
+        'rtk;runs;help;apply' {
+            break
+        }
+        'rtk;runs;help;delete' {
             break
         }
         'rtk;runs;help;prune' {
@@ -1672,10 +1750,11 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('fix', 'fix', [CompletionResultType]::ParameterValue, 'Change a copy of this project until a check passes')
             [CompletionResult]::new('improve', 'improve', [CompletionResultType]::ParameterValue, 'Change a copy of this project until a number is really better')
             [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Find a change''s faults, each at its line, and pass or fail it')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Show what the tests prove about a change, with no model')
             [CompletionResult]::new('think', 'think', [CompletionResultType]::ParameterValue, 'Append a thought to a lasting log; no model is called')
             [CompletionResult]::new('forge', 'forge', [CompletionResultType]::ParameterValue, 'Hold yourself, an agent or a model to a sequence of steps')
             [CompletionResult]::new('sop', 'sop', [CompletionResultType]::ParameterValue, 'Keep a library of standard operating procedures')
-            [CompletionResult]::new('runs', 'runs', [CompletionResultType]::ParameterValue, 'List, show, resume and prune stored runs')
+            [CompletionResult]::new('runs', 'runs', [CompletionResultType]::ParameterValue, 'List, show, resume, apply and delete stored runs')
             [CompletionResult]::new('providers', 'providers', [CompletionResultType]::ParameterValue, 'Show the providers and their record, or test one')
             [CompletionResult]::new('memory', 'memory', [CompletionResultType]::ParameterValue, 'Look at and prune the lessons that reflexion keeps')
             [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Measure whether a strategy earns its calls, on your own tasks')
@@ -1717,6 +1796,9 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;help;review' {
+            break
+        }
+        'rtk;help;verify' {
             break
         }
         'rtk;help;think' {
@@ -1784,6 +1866,8 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs and forge sessions, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show a run or a forge session')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Go on with a stopped run; what it has paid for costs nothing')
+            [CompletionResult]::new('apply', 'apply', [CompletionResultType]::ParameterValue, 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete one run or forge session')
             [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Delete old runs; unfinished forge sessions are spared')
             break
         }
@@ -1794,6 +1878,12 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;help;runs;resume' {
+            break
+        }
+        'rtk;help;runs;apply' {
+            break
+        }
+        'rtk;help;runs;delete' {
             break
         }
         'rtk;help;runs;prune' {

@@ -94,6 +94,9 @@ _rtk() {
             rtk,tool)
                 cmd="rtk__subcmd__tool"
                 ;;
+            rtk,verify)
+                cmd="rtk__subcmd__verify"
+                ;;
             rtk,vote)
                 cmd="rtk__subcmd__vote"
                 ;;
@@ -253,6 +256,9 @@ _rtk() {
             rtk__subcmd__help,tool)
                 cmd="rtk__subcmd__help__subcmd__tool"
                 ;;
+            rtk__subcmd__help,verify)
+                cmd="rtk__subcmd__help__subcmd__verify"
+                ;;
             rtk__subcmd__help,vote)
                 cmd="rtk__subcmd__help__subcmd__vote"
                 ;;
@@ -312,6 +318,12 @@ _rtk() {
                 ;;
             rtk__subcmd__help__subcmd__providers,test)
                 cmd="rtk__subcmd__help__subcmd__providers__subcmd__test"
+                ;;
+            rtk__subcmd__help__subcmd__runs,apply)
+                cmd="rtk__subcmd__help__subcmd__runs__subcmd__apply"
+                ;;
+            rtk__subcmd__help__subcmd__runs,delete)
+                cmd="rtk__subcmd__help__subcmd__runs__subcmd__delete"
                 ;;
             rtk__subcmd__help__subcmd__runs,list)
                 cmd="rtk__subcmd__help__subcmd__runs__subcmd__list"
@@ -394,6 +406,12 @@ _rtk() {
             rtk__subcmd__providers__subcmd__help,test)
                 cmd="rtk__subcmd__providers__subcmd__help__subcmd__test"
                 ;;
+            rtk__subcmd__runs,apply)
+                cmd="rtk__subcmd__runs__subcmd__apply"
+                ;;
+            rtk__subcmd__runs,delete)
+                cmd="rtk__subcmd__runs__subcmd__delete"
+                ;;
             rtk__subcmd__runs,help)
                 cmd="rtk__subcmd__runs__subcmd__help"
                 ;;
@@ -408,6 +426,12 @@ _rtk() {
                 ;;
             rtk__subcmd__runs,show)
                 cmd="rtk__subcmd__runs__subcmd__show"
+                ;;
+            rtk__subcmd__runs__subcmd__help,apply)
+                cmd="rtk__subcmd__runs__subcmd__help__subcmd__apply"
+                ;;
+            rtk__subcmd__runs__subcmd__help,delete)
+                cmd="rtk__subcmd__runs__subcmd__help__subcmd__delete"
                 ;;
             rtk__subcmd__runs__subcmd__help,help)
                 cmd="rtk__subcmd__runs__subcmd__help__subcmd__help"
@@ -467,7 +491,7 @@ _rtk() {
 
     case "${cmd}" in
         rtk)
-            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --encoding --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help"
+            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --encoding --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1462,12 +1486,16 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__fix)
-            opts="-p -m -f -q -v -h --check-timeout --allow-write --no-sandbox --check --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -q -v -h --check --check-timeout --allow-write --no-sandbox --report --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1479,7 +1507,7 @@ _rtk() {
                     fi
                     return 0
                     ;;
-                --check)
+                --report)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2350,7 +2378,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help)
-            opts="auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help"
+            opts="auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2882,8 +2910,36 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__runs)
-            opts="list show resume prune"
+            opts="list show resume apply delete prune"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__runs__subcmd__apply)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__runs__subcmd__delete)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -3091,6 +3147,20 @@ _rtk() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        rtk__subcmd__help__subcmd__verify)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         rtk__subcmd__help__subcmd__vote)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -3140,12 +3210,16 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__improve)
-            opts="-p -m -f -q -v -h --check-timeout --allow-write --no-sandbox --check --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -q -v -h --check --check-timeout --allow-write --no-sandbox --report --minimize --maximize --faster --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --cpu-time --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --check-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3157,7 +3231,7 @@ _rtk() {
                     fi
                     return 0
                     ;;
-                --check)
+                --report)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3892,7 +3966,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__review)
-            opts="-p -m -f -q -v -h --fail-on --tools --exclude --models --no-refute --no-reuse --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --sop --lens --format --no-save --replay --record --jsonl --no-stdin --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -q -v -h --fail-on --tools --exclude --models --no-refute --no-reuse --max-tool-calls --check-timeout --allow-write --no-sandbox --report --check --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --sop --lens --fix --apply --format --no-save --replay --record --jsonl --no-stdin --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3911,6 +3985,25 @@ _rtk() {
                     return 0
                     ;;
                 --max-tool-calls)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --check-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --report)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --check)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -4014,7 +4107,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help list show resume prune help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help list show resume apply delete prune help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4039,9 +4132,89 @@ _rtk() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        rtk__subcmd__runs__subcmd__help)
-            opts="list show resume prune help"
+        rtk__subcmd__runs__subcmd__apply)
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__runs__subcmd__delete)
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__runs__subcmd__help)
+            opts="list show resume apply delete prune help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__runs__subcmd__help__subcmd__apply)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__runs__subcmd__help__subcmd__delete)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -4212,7 +4385,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__resume)
-            opts="-p -m -q -v -h --format --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --allow-write --no-sandbox --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -q -v -h --format --record --jsonl --provider --model --fallback --escalate --reasoning-effort --max-tokens --split --check --check-timeout --allow-write --no-sandbox --report --max-calls --max-total-tokens --max-cost --timeout --max-attempts --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4273,6 +4446,10 @@ _rtk() {
                     fi
                     return 0
                     ;;
+                --report)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --max-calls)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -4286,6 +4463,10 @@ _rtk() {
                     return 0
                     ;;
                 --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-attempts)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -4919,6 +5100,67 @@ _rtk() {
                 return 0
             fi
             case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__verify)
+            opts="-q -v -h --check --check-timeout --allow-write --no-sandbox --report --timeout --strict --protect --allow --no-reuse --no-save --format --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --check-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-write)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --report)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --protect)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text markdown github sarif gitlab" -- "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0

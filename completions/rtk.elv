@@ -43,10 +43,11 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand fix 'Change a copy of this project until a check passes'
             cand improve 'Change a copy of this project until a number is really better'
             cand review 'Find a change''s faults, each at its line, and pass or fail it'
+            cand verify 'Show what the tests prove about a change, with no model'
             cand think 'Append a thought to a lasting log; no model is called'
             cand forge 'Hold yourself, an agent or a model to a sequence of steps'
             cand sop 'Keep a library of standard operating procedures'
-            cand runs 'List, show, resume and prune stored runs'
+            cand runs 'List, show, resume, apply and delete stored runs'
             cand providers 'Show the providers and their record, or test one'
             cand memory 'Look at and prune the lessons that reflexion keeps'
             cand eval 'Measure whether a strategy earns its calls, on your own tasks'
@@ -512,14 +513,15 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;fix'= {
+            cand --check 'A command, or a check named in the config, that exits 0 when all is well'
             cand --check-timeout 'Time limit of one check'
             cand --allow-write 'Let checks write to this folder too'
-            cand --check 'A command, or a check named in the config, that exits 0 when all is well'
+            cand --report 'The JUnit file that the check writes, or a folder of them'
             cand --worker 'Your own agent: it runs in the copy with the task on stdin, in place of a model'
             cand --worker-timeout 'Time limit of the worker in one attempt [default: 20m]'
             cand --protect 'More files that a patch may not touch'
             cand --allow 'Files that a patch may touch though they are protected'
-            cand --max-attempts 'Most attempts [default: 5]'
+            cand --max-attempts 'Most attempts; unless it is set, those that leave fewer failures are not counted [default: 5]'
             cand --jobs 'Attempts that run side by side [default: 1]'
             cand --max-tool-calls 'Most tool calls in each attempt [default: 20]'
             cand -p 'Who does the thinking'
@@ -559,9 +561,10 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;improve'= {
+            cand --check 'A command, or a check named in the config, that exits 0 when all is well'
             cand --check-timeout 'Time limit of one check'
             cand --allow-write 'Let checks write to this folder too'
-            cand --check 'A command, or a check named in the config, that exits 0 when all is well'
+            cand --report 'The JUnit file that the check writes, or a folder of them'
             cand --minimize 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer'
             cand --maximize 'The same, for a number that is to be made higher'
             cand --faster 'A command that is to take less time'
@@ -595,6 +598,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --no-sandbox 'Run checks with all your rights'
             cand --apply 'Write the patch into your files'
             cand --in-place 'Work in the tree itself, and leave it patched on success and as it was otherwise'
+            cand --cpu-time 'With --faster: take the processor time of the command and its children, which other load disturbs less'
             cand --split 'Read context that is too long for the model in parts'
             cand --no-stdin 'Do not read piped input as context'
             cand --no-save 'Keep the run out of the store and the memory'
@@ -613,6 +617,10 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --exclude 'Files to skip, written as in .gitignore'
             cand --models 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL'
             cand --max-tool-calls 'Most tool calls of one reviewer in one part [default: 10]'
+            cand --check-timeout 'Time limit of one check'
+            cand --allow-write 'Let checks write to this folder too'
+            cand --report 'The JUnit file that the check writes, or a folder of them'
+            cand --check 'The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test'
             cand -p 'Who does the thinking'
             cand --provider 'Who does the thinking'
             cand -m 'The provider''s model'
@@ -639,9 +647,38 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --tools 'Let reviewers search and read the repository'
             cand --no-refute 'Do not have a fresh call try to refute each finding'
             cand --no-reuse 'Do not take an earlier review''s reply to a part that has not changed'
+            cand --no-sandbox 'Run checks with all your rights'
+            cand --fix 'Hand the proven findings to `fix`, and print its patch; the review goes to stderr'
+            cand --apply 'Write that patch into your files'
             cand --no-save 'Keep the run out of the store and the memory'
             cand --jsonl 'Print one event a line as JSON, and the outcome last'
             cand --no-stdin 'Review the repository although something is piped in, as in a git hook'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
+        &'rtk;verify'= {
+            cand --check 'A command, or a check named in the config, that exits 0 when all is well'
+            cand --check-timeout 'Time limit of one check'
+            cand --allow-write 'Let checks write to this folder too'
+            cand --report 'The JUnit file that the check writes, or a folder of them'
+            cand --timeout 'Most time, such as 90s or 5m'
+            cand --protect 'More files that count as the tests'' settings'
+            cand --allow 'Tests and settings that the change is meant to loosen or remove'
+            cand --format 'How to print the result'
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --no-sandbox 'Run checks with all your rights'
+            cand --strict 'Exit 1 unless the change is verified'
+            cand --no-reuse 'Do not take the results that an earlier run has got for the same tree'
+            cand --no-save 'Keep the run out of the store'
+            cand --jsonl 'Print one event a line as JSON, and the outcome last'
             cand --json 'Print the result as JSON'
             cand -q 'Show only warnings and errors on stderr'
             cand --quiet 'Show only warnings and errors on stderr'
@@ -1026,6 +1063,8 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand list 'List runs and forge sessions, newest first'
             cand show 'Show a run or a forge session'
             cand resume 'Go on with a stopped run; what it has paid for costs nothing'
+            cand apply 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
+            cand delete 'Delete one run or forge session'
             cand prune 'Delete old runs; unfinished forge sessions are spared'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
@@ -1079,16 +1118,44 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --check 'A command, or a check named in the config, that reads an answer and exits 0 if it is right'
             cand --check-timeout 'Time limit of one check'
             cand --allow-write 'Let checks write to this folder too'
+            cand --report 'The JUnit file that the check writes, or a folder of them'
             cand --max-calls 'Most requests, retries included'
             cand --max-total-tokens 'Most tokens, sent and received'
             cand --max-cost 'Most dollars'
             cand --timeout 'Most time, such as 90s or 5m'
+            cand --max-attempts 'For an unsettled or stopped fix or improve: make this many more attempts'
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
             cand --jsonl 'Print one event a line as JSON, and the outcome last'
             cand --split 'Read context that is too long for the model in parts'
             cand --no-sandbox 'Run checks with all your rights'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
+        &'rtk;runs;apply'= {
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
+        &'rtk;runs;delete'= {
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
             cand --json 'Print the result as JSON'
             cand -q 'Show only warnings and errors on stderr'
             cand --quiet 'Show only warnings and errors on stderr'
@@ -1117,6 +1184,8 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand list 'List runs and forge sessions, newest first'
             cand show 'Show a run or a forge session'
             cand resume 'Go on with a stopped run; what it has paid for costs nothing'
+            cand apply 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
+            cand delete 'Delete one run or forge session'
             cand prune 'Delete old runs; unfinished forge sessions are spared'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
@@ -1125,6 +1194,10 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;runs;help;show'= {
         }
         &'rtk;runs;help;resume'= {
+        }
+        &'rtk;runs;help;apply'= {
+        }
+        &'rtk;runs;help;delete'= {
         }
         &'rtk;runs;help;prune'= {
         }
@@ -1574,10 +1647,11 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand fix 'Change a copy of this project until a check passes'
             cand improve 'Change a copy of this project until a number is really better'
             cand review 'Find a change''s faults, each at its line, and pass or fail it'
+            cand verify 'Show what the tests prove about a change, with no model'
             cand think 'Append a thought to a lasting log; no model is called'
             cand forge 'Hold yourself, an agent or a model to a sequence of steps'
             cand sop 'Keep a library of standard operating procedures'
-            cand runs 'List, show, resume and prune stored runs'
+            cand runs 'List, show, resume, apply and delete stored runs'
             cand providers 'Show the providers and their record, or test one'
             cand memory 'Look at and prune the lessons that reflexion keeps'
             cand eval 'Measure whether a strategy earns its calls, on your own tasks'
@@ -1609,6 +1683,8 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;help;improve'= {
         }
         &'rtk;help;review'= {
+        }
+        &'rtk;help;verify'= {
         }
         &'rtk;help;think'= {
         }
@@ -1659,6 +1735,8 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand list 'List runs and forge sessions, newest first'
             cand show 'Show a run or a forge session'
             cand resume 'Go on with a stopped run; what it has paid for costs nothing'
+            cand apply 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
+            cand delete 'Delete one run or forge session'
             cand prune 'Delete old runs; unfinished forge sessions are spared'
         }
         &'rtk;help;runs;list'= {
@@ -1666,6 +1744,10 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;help;runs;show'= {
         }
         &'rtk;help;runs;resume'= {
+        }
+        &'rtk;help;runs;apply'= {
+        }
+        &'rtk;help;runs;delete'= {
         }
         &'rtk;help;runs;prune'= {
         }

@@ -47,10 +47,11 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "direct" -d 'Make one plain 
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "fix" -d 'Change a copy of this project until a check passes'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "improve" -d 'Change a copy of this project until a number is really better'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "review" -d 'Find a change\'s faults, each at its line, and pass or fail it'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "verify" -d 'Show what the tests prove about a change, with no model'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "sop" -d 'Keep a library of standard operating procedures'
-complete -c rtk -n "__fish_rtk_needs_command" -f -a "runs" -d 'List, show, resume and prune stored runs'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "runs" -d 'List, show, resume, apply and delete stored runs'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "providers" -d 'Show the providers and their record, or test one'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your own tasks'
@@ -451,14 +452,15 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -s q -l quiet -d 'Show o
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l worker -d 'Your own agent: it runs in the copy with the task on stdin, in place of a model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l worker-timeout -d 'Time limit of the worker in one attempt [default: 20m]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l protect -d 'More files that a patch may not touch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l allow -d 'Files that a patch may touch though they are protected' -r
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-attempts -d 'Most attempts [default: 5]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-attempts -d 'Most attempts; unless it is set, those that leave fewer failures are not counted [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l jobs -d 'Attempts that run side by side [default: 1]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-tool-calls -d 'Most tool calls in each attempt [default: 20]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s p -l provider -d 'Who does the thinking' -r
@@ -492,9 +494,10 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -s q -l quiet -d 'Show only
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l maximize -d 'The same, for a number that is to be made higher' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l faster -d 'A command that is to take less time' -r
@@ -527,6 +530,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand improve" -l encoding -d 'Read in
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l apply -d 'Write the patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l cpu-time -d 'With --faster: take the processor time of the command and its children, which other load disturbs less'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-save -d 'Keep the run out of the store and the memory'
@@ -540,6 +544,10 @@ complete -c rtk -n "__fish_rtk_using_subcommand review" -l fail-on -d 'The least
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l exclude -d 'Files to skip, written as in .gitignore' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l models -d 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-tool-calls -d 'Most tool calls of one reviewer in one part [default: 10]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l check -d 'The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l fallback -d 'Providers to try next, in order' -r
@@ -569,6 +577,9 @@ complete -c rtk -n "__fish_rtk_using_subcommand review" -l encoding -d 'Read inp
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l tools -d 'Let reviewers search and read the repository'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-refute -d 'Do not have a fresh call try to refute each finding'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-reuse -d 'Do not take an earlier review\'s reply to a part that has not changed'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-sandbox -d 'Run checks with all your rights'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l fix -d 'Hand the proven findings to `fix`, and print its patch; the review goes to stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l apply -d 'Write that patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-save -d 'Keep the run out of the store and the memory'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-stdin -d 'Review the repository although something is piped in, as in a git hook'
@@ -577,6 +588,33 @@ complete -c rtk -n "__fish_rtk_using_subcommand review" -s q -l quiet -d 'Show o
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l check-timeout -d 'Time limit of one check' -r
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l protect -d 'More files that count as the tests\' settings' -r
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l allow -d 'Tests and settings that the change is meant to loosen or remove' -r
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l format -d 'How to print the result' -r -f -a "text\t''
+markdown\t''
+github\t''
+sarif\t''
+gitlab\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l no-sandbox -d 'Run checks with all your rights'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l strict -d 'Exit 1 unless the change is verified'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l no-reuse -d 'Do not take the results that an earlier run has got for the same tree'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l no-save -d 'Keep the run out of the store'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l jsonl -d 'Print one event a line as JSON, and the outcome last'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s t -l topic -d 'File the thought under a topic, or look only at that topic' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s s -l search -d 'Show the thoughts that hold all these words' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s n -l limit -d 'Show at most this many' -r
@@ -848,21 +886,23 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "edit" -d 'Open an SOP in your editor; a built-in one becomes your own'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "delete" -d 'Delete an SOP; a built-in one stays deleted through upgrades'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -l config -d 'Read this config file too' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -l json -d 'Print the result as JSON'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -s q -l quiet -d 'Show only warnings and errors on stderr'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -s v -l verbose -d 'Show thoughts in full'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -f -a "list" -d 'List runs and forge sessions, newest first'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -f -a "show" -d 'Show a run or a forge session'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -f -a "resume" -d 'Go on with a stopped run; what it has paid for costs nothing'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -f -a "prune" -d 'Delete old runs; unfinished forge sessions are spared'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume prune help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "list" -d 'List runs and forge sessions, newest first'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "show" -d 'Show a run or a forge session'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "resume" -d 'Go on with a stopped run; what it has paid for costs nothing'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "apply" -d 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "delete" -d 'Delete one run or forge session'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "prune" -d 'Delete old runs; unfinished forge sessions are spared'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -s s -l search -d 'Only those whose problem or answer holds all these words' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l status -d 'Only those with this status' -r -f -a "verified\t''
 answered\t''
@@ -917,10 +957,12 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-attempts -d 'For an unsettled or stopped fix or improve: make this many more attempts' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -934,6 +976,26 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from apply" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from apply" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from apply" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from apply" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from apply" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from apply" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from apply" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from apply" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from prune" -l older-than -d 'Delete those not touched for this long, such as 30d' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from prune" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -949,6 +1011,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "list" -d 'List runs and forge sessions, newest first'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "show" -d 'Show a run or a forge session'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "resume" -d 'Go on with a stopped run; what it has paid for costs nothing'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "apply" -d 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "delete" -d 'Delete one run or forge session'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "prune" -d 'Delete old runs; unfinished forge sessions are spared'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and not __fish_seen_subcommand_from test models reset help" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1272,31 +1336,32 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "review" -d 'Find a change\'s faults, each at its line, and pass or fail it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume and prune stored runs'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your own tasks'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "batch" -d 'Ask about each row of a table, and add the answers to it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in the data of the tools that rtk replaces'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "review" -d 'Find a change\'s faults, each at its line, and pass or fail it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "verify" -d 'Show what the tests prove about a change, with no model'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume, apply and delete stored runs'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your own tasks'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "batch" -d 'Ask about each row of a table, and add the answers to it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in the data of the tools that rtk replaces'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "step" -d 'Submit a step\'s output, and get the next step'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "undo" -d 'Take back the last step, and print what it held'
@@ -1313,6 +1378,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "list" -d 'List runs and forge sessions, newest first'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "show" -d 'Show a run or a forge session'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "resume" -d 'Go on with a stopped run; what it has paid for costs nothing'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "apply" -d 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "delete" -d 'Delete one run or forge session'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "prune" -d 'Delete old runs; unfinished forge sessions are spared'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from providers" -f -a "test" -d 'Make one small call, and say what is wrong'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from providers" -f -a "models" -d 'List the models on offer'

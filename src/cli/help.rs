@@ -42,7 +42,7 @@ const COMMON_FLAGS: [&str; 30] = [
 ];
 
 /// Every command takes these, and none shows them under `-h`.
-const RARE_GLOBAL_FLAGS: [&str; 3] = ["color", "config", "no-project-files"];
+const RARE_GLOBAL_FLAGS: [&str; 4] = ["color", "config", "encoding", "no-project-files"];
 
 pub(super) fn laid_out(root: Command) -> Command {
     let template = format!(
