@@ -166,6 +166,16 @@ mod tests {
         (0..rows * COLUMNS).map(value).collect()
     }
 
+    /// As the kernels get them, so that what is left of a product's error is theirs.
+    fn rounded(input: &Quantized, token: usize) -> Vec<f32> {
+        let groups = input.groups[token..].iter().step_by(input.tokens);
+        let values = groups.flat_map(|group| {
+            let bytes: [i8; GROUP] = bytemuck::cast(group.steps);
+            bytes.map(|byte| f32::from(byte) * group.scale)
+        });
+        values.collect()
+    }
+
     #[test]
     fn each_kind_of_tensor_keeps_its_values_and_multiplies_as_they_do_on_every_processor() {
         let random = &mut fastrand::Rng::with_seed(1);
@@ -199,18 +209,21 @@ mod tests {
                 .flat_map(|one| [(one, 1), (one, 7)])
             {
                 let values = drawn(tokens, random);
+                let input = Quantized::of(&values, tokens);
                 let mut sums = vec![[1.0; TILE]; tokens];
                 held_as!(kind, B => processor.run(Multiply {
                     blocks: matrix.tile::<B>(0),
-                    inputs: &Quantized::of(&values, tokens).groups,
+                    inputs: &input.groups,
                     sums: &mut sums,
                 }));
-                for (values, sums) in values.chunks(COLUMNS).zip(sums) {
+                for (token, (drawn, sums)) in values.chunks(COLUMNS).zip(sums).enumerate() {
+                    let values = &rounded(&input, token);
+                    assert!(drawn.iter().zip(values).all(|(a, b)| (a - b).abs() < 0.002));
                     for (index, sum) in sums.iter().take(ROWS).enumerate() {
                         let row = matrix.row(index);
                         let product: f32 = row.iter().zip(values).map(|(a, b)| a * b).sum();
                         assert!(
-                            (sum - 1.0 - product).abs() < 0.03,
+                            (sum - 1.0 - product).abs() < 0.002,
                             "{kind:?} on {processor:?}"
                         );
                     }
