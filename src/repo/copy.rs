@@ -152,6 +152,7 @@ impl WorkingCopy {
         let is_in_place = |(path, change): &(&str, &Change)| {
             let path = Path::new(path);
             let is_unmoved = found.files.contains(path)
+                && !original.listing.folders.contains(path)
                 && !found.new_folders.iter().any(|new| path.starts_with(new));
             is_unmoved
                 && change.after.is_some()

@@ -43,7 +43,7 @@ fn the_check_finds_all_that_it_would_at_home_but_no_key() {
     .exits(0);
     let before = home.tree_digest();
     let check = format!(
-        "build/tool && cat untracked secret.txt outward module/in_module.txt && ls empty && cmp absolute shapes.py && cmp back shapes.py &&
+        "build/tool && cat untracked secret.txt outward module/in_module.txt && ls empty && test absolute -ef shapes.py -a back -ef shapes.py &&
          git rev-parse HEAD && git add untracked && git tag -f mine && echo x > report.xml &&
          test $MY_OWN$OPENAI_API_KEY = kept && {UNITTEST}"
     );

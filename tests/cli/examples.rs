@@ -58,7 +58,7 @@ fn code_is_fixed_until_its_tests_pass() {
         .for_copies()
         .shell(&format!("{EXAMPLES}/fix/run.sh"))
         .exits(0)
-        .says("ends, skips or disarms the tests")
+        .says("[a1] fixed 0, broke 1")
         .prints("+    return statistics.median(numbers)");
 }
 
