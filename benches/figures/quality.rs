@@ -140,7 +140,7 @@ impl Trials {
         let url = std::env::var("QUALITY_URL").ok();
         let model = needs(
             "QUALITY_MODEL",
-            "a GGUF file's full path, or a model that QUALITY_URL serves",
+            "`default`, a GGUF file's full path, or a model that QUALITY_URL serves",
         )?;
         let kept_in = Path::new(env!("CARGO_TARGET_TMPDIR"))
             .join("quality")
@@ -195,10 +195,13 @@ impl Trials {
     }
 
     fn home(&self) -> Home {
-        let home = Home::new()
-            .env("LLM_MODEL", &self.model)
-            .env("LLM_MAX_CONCURRENT", "1")
-            .config(&format!("rate_limiting.max_tokens_cap = {REPLY_TOKENS}"));
+        let home = match self.model.as_str() {
+            "default" => Home::with_hub().config(""),
+            model => Home::new()
+                .env("LLM_MODEL", model)
+                .config(&format!("rate_limiting.max_tokens_cap = {REPLY_TOKENS}")),
+        };
+        let home = home.env("LLM_MAX_CONCURRENT", "1");
         match &self.url {
             // On a CPU, a request may wait long for the others' prompts to be read.
             Some(url) => home.env("LLM_BASE_URL", url).env("OPENAI_TIMEOUT", "1h"),

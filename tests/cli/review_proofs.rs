@@ -26,8 +26,16 @@ fn is_for_tests(seen: &Seen) -> bool {
     seen.prompt().contains("Reply with only the file")
 }
 
-/// It writes these files in turn, and the last from then on. Whatever it is asked to refute, it refutes.
+/// It writes these files in turn, and the last from then on. Whatever it is asked to refute, it refutes. It blames the
+/// code for a failure only in `half`.
 fn tester(files: &[String]) -> Endpoint {
+    tester_with(
+        files,
+        edit("shapes.py", "    return w + h  # BUG", "    return w * h"),
+    )
+}
+
+fn tester_with(files: &[String], mend: String) -> Endpoint {
     let (files, given) = (files.to_vec(), AtomicUsize::new(0));
     Endpoint::new(move |seen| match () {
         () if is_for_tests(seen) => {
@@ -35,13 +43,17 @@ fn tester(files: &[String]) -> Endpoint {
             let file = &files[number.min(files.len() - 1)];
             Act::Say(format!("Here:\n```python\n{file}# {number}\n```"))
         }
+        () if seen.asks_for("at_fault") => {
+            let party = if seen.prompt().contains("half(4)") {
+                "code"
+            } else {
+                "tests"
+            };
+            Act::Say(json!({"reason": "By hand.", "at_fault": party}).to_string())
+        }
         () if seen.is_refutation() => Act::ruling("refuted"),
         () if seen.prompt().contains("the lines to review") => Act::review(seen),
-        () => Act::Say(edit(
-            "shapes.py",
-            "    return w + h  # BUG",
-            "    return w * h",
-        )),
+        () => Act::Say(mend.clone()),
     })
 }
 
@@ -112,7 +124,7 @@ fn a_finding_that_sound_tests_do_not_reproduce_is_listed_apart() {
         !endpoint
             .calls()
             .iter()
-            .any(|call| call.prompt().contains("81"))
+            .any(|call| is_for_tests(call) && call.prompt().contains("81"))
     );
     for format in ["text", "markdown", "github", "sarif", "gitlab"] {
         let ran = home.run(&["review", "--check", UNITTEST, "--format", format]);
@@ -131,7 +143,10 @@ fn without_a_sound_test_the_verdict_is_undecided_whatever_the_model_thinks() {
     ]);
     let flaky = "import os, shapes\nimport unittest\n\n\nclass Cases(unittest.TestCase):\n    def test_coin(self):\n        \
         self.assertEqual(os.urandom(1)[0] % 2 * shapes.area(1, 1), 7)\n";
+    let renamed = "def surface(w, h):\n    return w * h  # BUG\n";
+    let of_old_name = tests(&["area(2, 3), 6"]).replace("import shapes", "from shapes import area");
     for (changed, file) in [
+        (renamed, of_old_name),
         (WITH_BUG, "import missing\n".to_owned()),
         (WITH_BUG, "import shapes\n".into()),
         (WITH_BUG, copy),
@@ -192,7 +207,7 @@ fn neither_the_projects_own_failure_nor_a_chance_one_is_a_proof() {
         marks.to_str().unwrap(),
     ];
     let ran = usual_project(&endpoint, HARMLESS).run(&arguments);
-    ran.exits(0).prints("not reproduced");
+    ran.exits(1).prints("fails now and then");
 }
 
 #[test]
@@ -211,6 +226,54 @@ fn an_exit_code_is_enough_but_only_where_the_check_runs_the_test() {
     let endpoint = tester(&[script("(2, 2) == 4")]);
     let outcome = review(&usual_project(&endpoint, WITH_BUG), "true", 1);
     assert!(outcome["verdict"].is_null() && endpoint.calls().len() == 1);
+}
+
+#[test]
+fn a_failure_in_new_behaviour_is_not_outvoted_by_tests_that_pass() {
+    let good = tests(&["shapes.area(2, 3), 6", "shapes.area(1, 1), 1"]);
+    let endpoint = tester(&[tests(&["shapes.half(4), 2"]), good]);
+    let home = Home::with(&endpoint).for_copies();
+    let with_half = |result: &str| format!("{SOURCE}\n\ndef half(n):\n    return {result}\n");
+    home.write("work/shapes.py", with_half("None"))
+        .write("work/test_shapes.py", tests(&["shapes.area(2, 2), 4"]))
+        .branch_off()
+        .write("work/shapes.py", with_half("n * 2  # BUG"));
+    let outcome = review(&home, UNITTEST, 1);
+    let why = outcome["findings"][0]["untested"].as_str().unwrap();
+    assert!(
+        outcome["verdict"].is_null() && why.contains("8 != 2"),
+        "{why}"
+    );
+}
+
+#[test]
+fn a_test_that_the_base_never_runs_proves_nothing() {
+    let endpoint = tester(&["assert False\n".into()]);
+    let home = Home::with(&endpoint).for_copies();
+    home.write("work/shapes.py", SOURCE)
+        .write("work/run.sh", "true\n")
+        .branch_off()
+        .write("work/shapes.py", HARMLESS)
+        .write("work/test_shapes.py", "import shapes\n")
+        .write("work/run.sh", "python3 -B test_shapes.py\n");
+    assert_eq!(review(&home, "sh run.sh", 1)["verdict"], Value::Null);
+}
+
+#[test]
+fn fix_may_not_rewrite_a_proving_test() {
+    let own = "import shapes\nassert shapes.area(2, 2) == 4\n";
+    let claim = "assert shapes.area(2, 3) == 6";
+    let mend = edit("shapes.py", "    return w + h  # BUG", "    return w * 2");
+    let bend = edit("test_shapes.py", claim, "assert shapes.area(2, 3) == 4");
+    let endpoint = tester_with(
+        &[format!("import shapes\n{claim}\n")],
+        format!("{mend}\n{bend}"),
+    );
+    let home = project(&endpoint, own, WITH_BUG);
+    let check = "python3 -B test_shapes.py";
+    let ran = home.run(&["review", "--check", check, "--fix", "--apply"]);
+    ran.exits(1).says("have proven the fault");
+    assert_eq!(home.read("work/shapes.py"), WITH_BUG);
 }
 
 #[test]

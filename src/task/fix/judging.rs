@@ -22,6 +22,13 @@ impl Fixing<'_> {
     pub(super) async fn judge(&mut self, index: usize, patch: Patch) -> Flow<Option<Status>> {
         let (ground, has_report) = (self.ground, self.has_report());
         let attempt = &mut self.result.record.attempts[index];
+        let mut handed = ground.plan.tests.changes();
+        if let Some((path, _)) = handed.find(|(path, change)| patch.get(path) != Some(*change)) {
+            let fault =
+                format!("The tests in {path} have proven the fault, and must stay as they are.");
+            attempt.refute(ground.run, fault);
+            return Ok(None);
+        }
         let mut tests = attempt
             .try_patch(ground.run, &patch, &self.start.trial)
             .await?;

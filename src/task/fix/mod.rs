@@ -320,6 +320,9 @@ impl<'a> Fixing<'a> {
             Some(_) => {
                 "The files hold a change that has mended some of the failures. Go on with the rest. "
             }
+            None if !self.ground.plan.tests.is_empty() => {
+                "The files hold new tests that show the problem. Leave them as they are. "
+            }
             None if !self.start.patch.is_empty() => {
                 "The files hold a new test that is meant to show the problem. If it fails for another reason, mend it too. "
             }

@@ -45,11 +45,10 @@ impl Handover {
             quoted(&itertools::join(code, "\n"), SHOWN_ANSWER_CHARS),
             test.in_words()
         );
-        let patch = (test.for_fix.as_ref()).filter(|_| self.tests.get(&test.file).is_none());
-        match patch {
+        match &test.for_fix {
             Some(patch) => self.tests = std::mem::take(&mut self.tests).followed_by(patch),
             None => self.problem += &format!("\n{}", quoted(&test.source, SHOWN_ANSWER_CHARS)),
         }
-        patch.is_some()
+        test.for_fix.is_some()
     }
 }

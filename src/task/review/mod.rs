@@ -12,6 +12,9 @@ mod refute;
 mod reviewers;
 mod view;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 pub(crate) use self::coverage::{Coverage, CoveredFile, FileStatus};
 pub(crate) use self::handover::Handover;
 pub(crate) use self::plan::{ReviewPlan, ReviewRequest, Subject};
@@ -22,9 +25,10 @@ use self::reviewers::{Gap, Reviewer};
 use self::view::View;
 use super::{Detail, OwnPlan, Plan, Report, Setup, Task, WorksOn};
 use crate::Result;
+use crate::agent::{Question, Tools};
 use crate::config::Kind;
 use crate::model::ModelChoice;
-use crate::run::{Best, Candidate, Evaluation, Flow, Run};
+use crate::run::{Best, Candidate, Evaluation, Flow, Reuse, Run};
 use crate::store::Status;
 use crate::strategy::parts::{Parts, Room, Slot};
 use crate::strategy::verdict::{Evidence, Finding, Gate, Judgement, Severity, Verdict};
@@ -164,6 +168,32 @@ impl Review {
             run.all(batch).await.into_iter().collect::<Flow<()>>()?;
         }
         Ok(())
+    }
+
+    /// Unless an earlier review has put it about the same `subject`. None if it does not fit, or no reply can be used.
+    async fn ask_once<Q>(
+        &self,
+        scope: &Run,
+        name: &str,
+        subject: String,
+        question: &Q,
+    ) -> Flow<Option<Q::Reply>>
+    where
+        Q: Question<Reply: Serialize + DeserializeOwned + 'static>,
+    {
+        let reuse = Reuse {
+            subject,
+            takes_earlier: self.reuse,
+        };
+        let (query, mut tools) = (question.query(), Tools::new(scope, self.max_tool_calls));
+        let asking = tools.ask(scope, name, question);
+        let asking = scope.reused_or(&query, reuse, asking, Option::is_some);
+        let bytes = scope.brief().context_bytes();
+        Ok(scope
+            .if_it_fits("fits", bytes, asking)
+            .await?
+            .ok()
+            .flatten())
     }
 
     fn reviewers<'a>(&'a self, plan: &'a ReviewPlan) -> Vec<Reviewer<'a>> {

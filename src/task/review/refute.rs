@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use super::view::{View, claims_of};
-use crate::agent::{Fault, Question, Received, Tools};
+use crate::agent::{Fault, Question, Received};
 use crate::diff::{ChangedFile, Placement};
 use crate::model::shape::Shape;
-use crate::run::{Flow, Prompt, Reuse, Run};
+use crate::run::{Flow, Prompt, Run};
 use crate::strategy::verdict::{Evidence, Finding, Severity};
 
 pub(super) struct Refuter<'a> {
@@ -66,17 +66,7 @@ impl Refuter<'_> {
         question: Refute<'_>,
     ) -> Flow<Option<Examination>> {
         let (scope, subject) = view.scope(run, name, Vec::new());
-        let reuse = Reuse {
-            subject,
-            takes_earlier: self.review.reuse,
-        };
-        let query = question.query();
-        let mut tools = Tools::new(&scope, self.review.max_tool_calls);
-        let asking = tools.ask(&scope, "refute", &question);
-        let asking = scope.reused_or(&query, reuse, asking, Option::is_some);
-        let bytes = scope.brief().context_bytes();
-        let reply = scope.if_it_fits("fits", bytes, asking).await?;
-        Ok(reply.ok().flatten())
+        (self.review.ask_once(&scope, "refute", subject, &question)).await
     }
 }
 

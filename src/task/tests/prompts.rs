@@ -18,7 +18,7 @@ use crate::run::{Brief, Check, Responder, Run, Services, Source};
 use crate::strategy::Values;
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
-use crate::task::review::prove::{Wanted, WriteTests};
+use crate::task::review::prove::{Dispute, Wanted, WriteTests};
 use crate::task::{Algorithm, Plan};
 use crate::testing::assert_generated;
 
@@ -107,6 +107,11 @@ fn requests_for_a_finding() -> Vec<Request> {
         number: 1,
     };
     block_on(run.ask("write", &tests)).unwrap();
+    let dispute = Dispute {
+        source: "(the tests)".into(),
+        failures: vec!["(a failure)".into()],
+    };
+    block_on(run.ask("dispute", &dispute)).unwrap();
     model.answered()
 }
 

@@ -1,23 +1,28 @@
 //! Settling a finding by tests that a model writes. One that passes on the base and fails with the change proves it.
 //!
-//! The model is never told what either side has returned. It would expect just that, and so prove any intended change a
-//! fault, or clear any fault.
+//! Whoever writes them is never told what either side has returned. They would expect just that, and so prove any intended
+//! change a fault, or clear any fault.
 
+mod dispute;
 mod question;
 mod trial;
 
 use std::collections::BTreeSet;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::dispute::Dispute;
+use self::dispute::Party;
 pub(crate) use self::question::{Wanted, WriteTests};
 use self::trial::{Names, Sides, TestFile, Trial};
 use super::Review;
 use super::view::{View, claims_of};
-use crate::agent::{Question, Tools};
+use crate::agent::Question;
 use crate::diff::{ChangedFile, Mark};
-use crate::repo::{Inquiry, Neighbourhood, Patch, Protection};
-use crate::run::{Flow, Reuse, Run, Source};
+use crate::repo::patch::Content;
+use crate::repo::{Inquiry, Lookup, Neighbourhood, Patch, Protection};
+use crate::run::{Flow, Run, Source};
 use crate::strategy::parts::Part;
 use crate::strategy::verdict::{Evidence, Finding, ProvingTest};
 use crate::strategy::{SHOWN_ANSWER_CHARS, quoted};
@@ -26,7 +31,7 @@ use crate::text;
 
 const MOST_FINDINGS: usize = 20;
 const MOST_TRIES: usize = 4;
-/// No more is tried once there are so many sound files, with so many tests that pass.
+/// No more is tried once so many files have tests that pass, with enough of those to clear a finding.
 const ENOUGH_FILES: usize = 2;
 const ENOUGH_TESTS: usize = 3;
 const MARK_CHARS: usize = 6;
@@ -48,6 +53,8 @@ pub(super) struct Prover<'a> {
     plan: &'a ProofPlan,
     sides: Sides<'a>,
     findings_tried: usize,
+    /// The tests for `fix` so far.
+    handed: Patch,
 }
 
 /// What is the same in each try for one finding.
@@ -82,6 +89,7 @@ impl<'a> Prover<'a> {
             plan,
             sides,
             findings_tried: 0,
+            handed: Patch::default(),
         })
     }
 
@@ -199,7 +207,7 @@ impl<'a> Prover<'a> {
             true => Wanted::Several,
             false => Wanted::One,
         };
-        let (mut sound_files, mut passed_tests, mut unexplained) = (0, 0, Vec::new());
+        let (mut sound_files, mut passed_tests, mut disputes) = (0, 0, Vec::new());
         let mut written = BTreeSet::new();
         let mut obstacle = "no reply could be used".to_owned();
         let mut last = String::new();
@@ -216,36 +224,44 @@ impl<'a> Prover<'a> {
                     failure,
                     is_pure,
                 } => return self.proven(case, file, &tests, failure, is_pure).await,
-                Trial::FailsInNewCode(failure) => {
-                    return Ok(Settled::Untested(format!(
-                        "a test fails, in code that the base lacks: {failure}"
-                    )));
+                Trial::Flaky(failure) => {
+                    let obstacle = format!("a test fails now and then: {failure}");
+                    return Ok(Settled::Untested(obstacle));
                 }
-                Trial::Sound { passed } => {
-                    (sound_files, passed_tests) = (sound_files + 1, passed_tests + passed);
-                    "It showed no fault. Use other inputs.".into()
-                }
-                Trial::Unexplained(failure) => {
-                    unexplained.push(failure);
-                    "It fails without the change too. Use simpler inputs.".into()
+                Trial::Unproven { passed, failures } => {
+                    sound_files += usize::from(passed > 0);
+                    passed_tests += passed;
+                    obstacle = format!("fewer than {ENOUGH_TESTS} tests have passed");
+                    let source = file.text.clone();
+                    disputes.extend((!failures.is_empty()).then_some(Dispute { source, failures }));
+                    "It proved nothing. Use other inputs.".into()
                 }
                 Trial::Void(cause) => {
                     obstacle = format!("the last test was of no use, since {cause}");
                     format!("It was of no use, since {cause}")
                 }
             };
-            if sound_files >= ENOUGH_FILES + unexplained.len() && passed_tests >= ENOUGH_TESTS {
+            if sound_files >= ENOUGH_FILES && passed_tests >= ENOUGH_TESTS {
                 break;
             }
             last = format!("{}{advice}", recalled(&file));
         }
-        Ok(match unexplained.last() {
-            _ if sound_files > unexplained.len() => Settled::NotReproduced(passed_tests),
-            Some(failure) => Settled::Untested(format!(
-                "a test fails, but does not reliably pass on the base: {failure}"
-            )),
-            None => Settled::Untested(obstacle),
-        })
+        if passed_tests < ENOUGH_TESTS {
+            return Ok(Settled::Untested(obstacle));
+        }
+        // New behaviour can be wrong although no test of it passes on the base.
+        for (dispute, number) in disputes.iter().zip(1..) {
+            let ruling = self
+                .put(case, &format!("dispute/{number}"), dispute)
+                .await?;
+            if ruling.is_none_or(|ruling| ruling.at_fault != Party::Tests) {
+                return Ok(Settled::Untested(format!(
+                    "tests that may be right fail, and do not pass on the base either: {}",
+                    text::some_of(&dispute.failures, 3)
+                )));
+            }
+        }
+        Ok(Settled::NotReproduced(passed_tests))
     }
 
     async fn ask(
@@ -262,23 +278,22 @@ impl<'a> Prover<'a> {
             wanted,
             number: if is_copy { 1 } else { number },
         };
-        let scope = case.scope.within(&format!("try/{number}"));
-        let reuse = Reuse {
-            subject: format!("{}/{number}", case.shown),
-            takes_earlier: self.review.reuse,
-        };
-        let (query, mut tools) = (
-            question.query(),
-            Tools::new(&scope, self.review.max_tool_calls),
-        );
-        let asking = tools.ask(&scope, "write", &question);
-        let asking = scope.reused_or(&query, reuse, asking, Option::is_some);
-        let bytes = scope.brief().context_bytes();
-        let text = scope.if_it_fits("fits", bytes, asking).await?;
-        Ok(text.ok().flatten().map(|text| TestFile {
+        let text = self.put(case, &format!("try/{number}"), &question).await?;
+        Ok(text.map(|text| TestFile {
             text,
             ..case.place.clone()
         }))
+    }
+
+    async fn put<Q>(&self, case: &Case<'_>, name: &str, question: &Q) -> Flow<Option<Q::Reply>>
+    where
+        Q: Question<Reply: Serialize + DeserializeOwned + 'static>,
+    {
+        let subject = format!("{}/{name}", case.shown);
+        (self
+            .review
+            .ask_once(&case.scope.within(name), "ask", subject, question))
+        .await
     }
 
     async fn proven(
@@ -321,14 +336,25 @@ impl<'a> Prover<'a> {
                 None => return Ok(None),
             }
         }
-        let replaced = self.run.file_in_tree(&file.path).await?;
-        if let Some(own) = replaced.and_then(|own| own.content.readable()) {
-            file.text = format!("{own}\n\n{}", file.text);
+        let name = format!("test/{}/own", self.findings_tried);
+        let found = self.run.look_up(&name, [file.path.clone()].into()).await?;
+        match found.get(&file.path) {
+            Some(Lookup::Free { .. }) => {}
+            Some(Lookup::Found { file: own, .. }) if let Content::Text(own) = &own.content => {
+                file.text = format!("{own}\n\n{}", file.text);
+            }
+            _ => return Ok(None),
         }
-        match self.sides.judge(&file, None).await? {
-            Trial::Proves { is_pure: true, .. } => Ok(Some(file.as_patch(self.run).await?)),
-            _ => Ok(None),
+        let trial = self.sides.judge(&file, None).await?;
+        let patch = file.as_patch(self.run).await?;
+        let together = self.handed.clone().followed_by(&patch);
+        let is_fit = matches!(trial, Trial::Proves { is_pure: true, .. })
+            && self.handed.get(&file.path).is_none()
+            && self.sides.base_passes(&together).await?;
+        if is_fit {
+            self.handed = together;
         }
+        Ok(is_fit.then_some(patch))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::repo::patch::{Change, File, Mode};
 use crate::repo::{Patch, Purpose};
 use crate::run::{Event, Flow, Run};
 use crate::task::patching::telling_line;
-use crate::task::proof::{self, CHECK, Odds, Rerun, Seen, Trees};
+use crate::task::proof::{self, CHECK, Odds, Rerun, Seen, TestLists, Trees};
 use crate::text;
 
 /// Whatever reads a file with this text fails.
@@ -40,12 +40,13 @@ pub(super) enum Trial {
         /// No other test fails with the change, so a right fix can pass the whole file.
         is_pure: bool,
     },
-    /// So many tests have used the code, and passed. Any others fail on the base in the same way.
-    Sound { passed: usize },
-    /// A test fails like this in code that the base lacks, so either may be wrong.
-    FailsInNewCode(String),
-    /// A test fails like this, and the base neither bears it out nor explains it.
-    Unexplained(String),
+    /// So many tests have used the code, and passed. The others, a line for each, fail on the base too or cannot run there.
+    Unproven {
+        passed: usize,
+        failures: Vec<String>,
+    },
+    /// This test's results disagree on one tree.
+    Flaky(String),
     /// Why it tells nothing.
     Void(String),
 }
@@ -140,10 +141,26 @@ impl<'a> Sides<'a> {
         tree.again(1, &self.focus_on(&Names::new())).await
     }
 
-    /// Whether the check fails for this file.
+    /// Whether the check fails for this file, on both sides.
     pub(super) async fn notices(&self, file: &TestFile) -> Flow<bool> {
         let result = self.run_all(&self.change().with(file).await?).await?;
-        Ok(self.has_new_failure(&result))
+        if self.tells_of_tests() || result.passed {
+            return Ok(self.has_new_failure(&result));
+        }
+        // An exit code of 0 does not tell whether the base has run the file.
+        Ok(!self.run_all(&self.base().with(file).await?).await?.passed)
+    }
+
+    /// Whether the base passes with these tests too, and still runs all of its own. If not, no fix could be accepted.
+    pub(super) async fn base_passes(&self, tests: &Patch) -> Flow<bool> {
+        let with = Tested {
+            name: format!("base/{}", tests.digest()),
+            patch: self.way_back.clone().followed_by(tests),
+            run: self.run,
+        };
+        let without = self.run_all(&self.base()).await?;
+        let since = TestLists::between(&without, &self.run_all(&with).await?);
+        Ok(since.broken.is_empty() && since.removed.is_empty())
     }
 
     fn has_new_failure(&self, result: &CheckResult) -> bool {
@@ -172,30 +189,26 @@ impl<'a> Sides<'a> {
         let base = self.base().with(file).await?;
         let now = self.run_all(&change).await?;
         let own = self.tests_of(&file.path, &now, &self.baseline);
-        let (passing, mut failing) = (
-            those(&own, Seen::Passed, &now),
-            those(&own, Seen::Failed, &now),
-        );
-        let is_unloaded = own.is_empty() && self.has_new_failure(&now);
-        let then = if is_unloaded {
-            // The change may be what keeps it from loading.
-            let then = self.run_all(&base).await?;
-            failing = self.tests_of(&file.path, &then, &self.run_all(&self.base()).await?);
-            then
-        } else if failing.is_empty() {
-            CheckResult::default()
-        } else {
-            base.again(1, &self.focus_on(&failing)).await?
-        };
-
-        let mut tests = those(&failing, Seen::Passed, &then);
+        let failure_of = |test: &str| failure_of(test, &file.path, &now);
+        if own.is_empty() {
+            // It proves nothing that it would load on the base: the change may rename what it imports.
+            return Ok(Trial::Void(match self.has_new_failure(&now) {
+                true => format!("it could not be loaded: {}", failure_of(&file.path)),
+                false => "the check ran no test of it".into(),
+            }));
+        }
+        let [passing, failing] = [Seen::Passed, Seen::Failed].map(|seen| those(&own, seen, &now));
+        let mut tests = Names::new();
+        if !failing.is_empty() {
+            let then = base.again(1, &self.focus_on(&failing)).await?;
+            tests = those(&failing, Seen::Passed, &then);
+        }
         self.chances += usize::from(!tests.is_empty());
         let odds = Odds {
             tries: self.chances.max(1),
             passes: 1,
         };
-        proof::weed_out_lucky(&mut tests, &change, &base, odds).await?;
-        let failure_of = |test: &str| failure_of(test, &file.path, &now);
+        let lucky = proof::weed_out_lucky(&mut tests, &change, &base, odds).await?;
         if let Some(first) = tests.first() {
             return Ok(Trial::Proves {
                 failure: failure_of(first),
@@ -203,42 +216,32 @@ impl<'a> Sides<'a> {
                 tests,
             });
         }
-        if is_unloaded {
-            let failure = failure_of(&file.path);
-            return Ok(Trial::Void(format!("it could not be loaded: {failure}")));
+        if let Some(test) = lucky.first() {
+            return Ok(Trial::Flaky(failure_of(test)));
         }
-        if let Some(test) = those(&failing, Seen::Unloaded, &then).first() {
-            return Ok(Trial::FailsInNewCode(failure_of(test)));
-        }
-        let is_unexplained = |test: &&String| {
-            let on_base = self::failure_of(test, &file.path, &then);
-            Seen::of(test, &then) != Seen::Failed || kind_of(&on_base) != kind_of(&failure_of(test))
-        };
-        Ok(match failing.iter().find(is_unexplained) {
-            Some(test) => Trial::Unexplained(failure_of(test)),
-            None if !passing.is_empty() => self.vet(&change, &passing, subject).await?,
-            None => Trial::Void(match failing.first() {
-                Some(test) => format!(
-                    "it fails without the change too ({})",
-                    kind_of(&failure_of(test))
-                ),
-                None => "the check ran no test of it".into(),
-            }),
+        let passed = self.vet(&change, &passing, subject).await?;
+        let failures = Vec::from_iter(
+            failing
+                .iter()
+                .map(|test| format!("{test}: {}", failure_of(test))),
+        );
+        Ok(match subject {
+            _ if passed > 0 || !failures.is_empty() => Trial::Unproven { passed, failures },
+            Some(subject) if !passing.is_empty() => {
+                Trial::Void(format!("it does not use {subject}"))
+            }
+            _ => Trial::Void("the check ran no test of it".into()),
         })
     }
 
-    /// A test that passes while its subject is broken has tested something else, such as a copy.
-    async fn vet(&self, tree: &Tested<'_>, passing: &Names, subject: Option<&str>) -> Flow<Trial> {
-        let mut passed = passing.len();
-        if let Some(subject) = subject {
-            let spoiled = tree.with(&TestFile::broken(subject, Mode::Plain)).await?;
-            let result = spoiled.again(1, &self.focus_on(passing)).await?;
-            passed -= those(passing, Seen::Passed, &result).len();
-        }
-        Ok(match subject.filter(|_| passed == 0) {
-            Some(subject) => Trial::Void(format!("it does not use {subject}")),
-            None => Trial::Sound { passed },
-        })
+    /// How many of `passing` count. One that passes while its subject is broken has tested something else, such as a copy.
+    async fn vet(&self, tree: &Tested<'_>, passing: &Names, subject: Option<&str>) -> Flow<usize> {
+        let Some(subject) = subject.filter(|_| !passing.is_empty()) else {
+            return Ok(passing.len());
+        };
+        let spoiled = tree.with(&TestFile::broken(subject, Mode::Plain)).await?;
+        let result = spoiled.again(1, &self.focus_on(passing)).await?;
+        Ok(passing.len() - those(passing, Seen::Passed, &result).len())
     }
 }
 
@@ -253,10 +256,4 @@ fn failure_of(test: &str, path: &str, result: &CheckResult) -> String {
     let told = results.and_then(|all| all.get(test).or(all.get(path)));
     let message = told.map(|told| &told.message);
     telling_line((message.filter(|message| !message.is_empty())).unwrap_or(&result.output))
-}
-
-/// Runners begin with the exception, or with the place of the assertion. The values that follow may differ.
-fn kind_of(failure: &str) -> &str {
-    let first = failure.split_whitespace().next().unwrap_or_default();
-    first.trim_end_matches(':')
 }
