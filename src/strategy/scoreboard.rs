@@ -28,6 +28,14 @@ impl Goal {
         }
     }
 
+    /// Refuses a score whose increase is surely not what is wanted.
+    pub(crate) fn admit(self, score: &Score) -> Result<(), String> {
+        match self == Self::Maximize && score.is_timing() {
+            true => Err("it printed a timing, of which less is better; minimize that, or print the score alone on the last line".into()),
+            false => Ok(()),
+        }
+    }
+
     pub(crate) fn in_words(self) -> &'static str {
         match self {
             Self::Minimize => "The score is to be as low as can be.",
@@ -97,6 +105,7 @@ impl Scoreboard {
             return Ok(Err(failure.into()));
         }
         let score = run.score(answer).await?.and_then(|score| {
+            self.goal.admit(&score)?;
             let candidate = Candidate::answer(answer, evaluation.clone());
             self.place(Entry { score, candidate })
         });

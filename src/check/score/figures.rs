@@ -23,6 +23,7 @@ static DECIMAL_COMMA: Pattern = pattern!(r"^[0-9]+(?:\.[0-9]{3})*,[0-9]+(?:[eE][
 pub(super) enum Comma {
     Thousands,
     Decimal,
+    Fields,
 }
 
 #[derive(Clone, Default)]
@@ -116,13 +117,13 @@ impl Figure<'_> {
         };
         let is_time = self.earlier_seconds.is_some() || self.is_clock();
         let is_one = (is_alone || !self.unit.is_empty()) && !self.follows_comma;
-        if !is_time && THOUSANDS.is_match(&digits) {
+        if !is_time && !self.follows_comma && THOUSANDS.is_match(&digits) {
             Ok((digits.replace(',', ""), Some(Comma::Thousands)))
         } else if is_time || (is_one && DECIMAL_COMMA.is_match(&digits)) {
             let digits = format!("{}.{last}", fields.replace('.', ""));
             Ok((digits, Some(Comma::Decimal)))
         } else if self.follows_comma || fields.contains(',') || last.contains('.') {
-            Ok((last.into(), None))
+            Ok((last.into(), Some(Comma::Fields)))
         } else {
             Err(self.refusal(
                 "may be one number or two; print it alone, and with a decimal point, as LC_ALL=C does",

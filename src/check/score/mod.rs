@@ -45,11 +45,18 @@ pub(crate) struct Notation {
     /// What it is if spaces part its thousands, as in `1 250`.
     #[serde(skip_serializing_if = "is_default")]
     joined: Option<f64>,
+    /// It is from the report of a program such as `time`.
+    #[serde(skip_serializing_if = "is_default")]
+    is_timing: bool,
 }
 
 impl Score {
     pub(crate) fn unit(&self) -> &str {
         &self.notation.unit
+    }
+
+    pub(crate) fn is_timing(&self) -> bool {
+        self.notation.is_timing
     }
 
     /// Its number in the unit of `other`, unless it is in doubt which of the two is more. Words of which `is_incidental`
@@ -80,7 +87,9 @@ impl Score {
             return Err(incomparable("it is printed in another form"));
         };
         if own.comma.zip(theirs.comma).is_some_and(|(a, b)| a != b) {
-            return Err(incomparable("a comma may part thousands or decimals"));
+            return Err(incomparable(
+                "a comma may part thousands, decimals or fields",
+            ));
         }
         let number = units::scaled(self.number, ratio);
         let order = number.partial_cmp(&other.number);
@@ -173,6 +182,7 @@ mod tests {
             ("range 3-4", 4.0, ""),
             ("\x1b[32m41\x1b[0m", 41.0, ""),
             ("parse,12,7", 7.0, ""),
+            ("parse,12,700", 700.0, ""),
             ("0.5,2.25", 2.25, ""),
             ("812 out/app2.js", 812.0, ""),
             ("1_000_000 steps", 1e6, ""),
@@ -207,7 +217,7 @@ mod tests {
                 "µs",
             ),
             (
-                "test sum ... bench:  1,310 ns/iter (+/- 40)\n\n0 passed; finished in 0.3s",
+                "test sum ... bench:  1,310 ns/iter (+/- 40)\n\ntest result: ok. 0 passed; finished in 0.3s",
                 1310.0,
                 "ns",
             ),
@@ -236,6 +246,10 @@ mod tests {
             ("12,7", "one number or two"),
             ("1.234.567", "several points"),
             ("BenchmarkA 9 5 ns/op\nBenchmarkB 9 7 ns/op", "2 timings"),
+            (
+                "real 0m2.0s\nsys 0m0.1s\naccuracy: 0.93",
+                "then another number",
+            ),
         ] {
             let fault = read(printed).unwrap_err();
             assert!(fault.contains(cause), "{printed}: {fault}");
@@ -278,6 +292,7 @@ mod tests {
             ("1010K", "1.0M"),
             ("1,200 s", "1,5 s"),
             ("1 900", "2 100"),
+            ("3,12,700", "3,12,1400"),
         ] {
             assert!(converted(before, after).is_err(), "{after}");
         }

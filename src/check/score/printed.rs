@@ -22,6 +22,12 @@ static TIMING: Pattern = pattern!(
     r"|\bbench:[ \t]+(?<cargo_bench>[0-9.,]+ ns)/iter",
 );
 
+/// The lines with numbers that may end such a report.
+static TIMING_END: Pattern = pattern!(
+    r"^(?:user|sys|ok)[ \t]|[0-9]swaps$|^Range \(min|^test result: |^(?:change|thrpt):|\(p = ",
+    r"|^Found [0-9]+ outliers|\) (?:low|high) (?:mild|severe)$",
+);
+
 /// None if there is no number at all. The error says why the one that there is will not do.
 pub(super) fn score_in(output: &str) -> Option<Result<Score, String>> {
     let plain = console::strip_ansi_codes(text::after_last_cut(output));
@@ -31,7 +37,11 @@ pub(super) fn score_in(output: &str) -> Option<Result<Score, String>> {
         if !found.is_empty() {
             let unsigned = line.trim().trim_start_matches('-');
             let is_bare = matches!(&found[..], [only] if only.place.len() == unsigned.len());
-            let timing = if is_bare { None } else { timing_in(&plain) };
+            let timing = if is_bare {
+                None
+            } else {
+                timing_in(&plain, line)
+            };
             return timing.or_else(|| Some(last_of(&found, line, &plain[end..])));
         }
         end = end.saturating_sub(line.len() + 1);
@@ -39,7 +49,7 @@ pub(super) fn score_in(output: &str) -> Option<Result<Score, String>> {
     None
 }
 
-fn timing_in(output: &str) -> Option<Result<Score, String>> {
+fn timing_in(output: &str, last_line: &str) -> Option<Result<Score, String>> {
     let timings = Vec::from_iter(TIMING.captures_iter(output));
     if timings.len() > 1 {
         return Some(Err(format!(
@@ -48,6 +58,12 @@ fn timing_in(output: &str) -> Option<Result<Score, String>> {
         )));
     }
     let timing = timings.first()?;
+    if !TIMING.is_match(last_line) && !TIMING_END.is_match(last_line.trim()) {
+        return Some(Err(
+            "it printed a timing, and then another number; print the score alone on the last line"
+                .into(),
+        ));
+    }
     let mut programs = TIMING.capture_names().flatten();
     let (program, result) = programs.find_map(|name| Some((name, timing.name(name)?)))?;
     let figure = figures(result.as_str()).pop()?;
@@ -57,6 +73,7 @@ fn timing_in(output: &str) -> Option<Result<Score, String>> {
             unit: figure.unit().into(),
             before: program.into(),
             comma,
+            is_timing: true,
             ..Notation::default()
         },
     }))
@@ -104,6 +121,7 @@ fn last_of(found: &[Figure<'_>], line: &str, rest: &str) -> Result<Score, String
             column,
             comma,
             joined,
+            is_timing: false,
         },
     })
 }

@@ -31,6 +31,7 @@ impl Scale {
     }
 
     fn cost_of(&self, score: &Score) -> Result<f64, String> {
+        self.goal.admit(score)?;
         let number = match &self.first {
             Some(first) => score.in_unit_of(first, |_| false)?,
             None => score.number,

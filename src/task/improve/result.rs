@@ -39,14 +39,7 @@ impl Improvement {
     }
 
     pub(super) fn figure(&self, score: f64) -> String {
-        with_unit(
-            score,
-            if self.goal == Goal::Faster {
-                "s"
-            } else {
-                &self.unit
-            },
-        )
+        with_unit(score, &self.unit)
     }
 
     /// As it is while no gain has been measured.
