@@ -54,6 +54,7 @@ pub(crate) fn scrub_files_from(output: &str) -> String {
         return output.into();
     }
     sources::learn_for(output);
+    sources::protect_tokens_in(output);
     let parts = lock(&CONTENT).parts();
     parts.taken_from(&scrub(output))
 }

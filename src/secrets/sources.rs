@@ -61,6 +61,16 @@ pub(crate) fn protect_tokens_in(text: &str) {
     learn(secrets);
 }
 
+/// The logins in a program's settings. This blocks.
+pub(crate) fn protect_settings(paths: impl Iterator<Item = PathBuf>) {
+    let is_small = |file: std::fs::Metadata| file.is_file() && file.len() <= MAX_SEARCHED_BYTES;
+    let mut secrets = Secrets::default();
+    for path in paths.filter(|path| path.metadata().is_ok_and(is_small)) {
+        secrets.in_settings(&encoding::text_of(&std::fs::read(path).unwrap_or_default()));
+    }
+    learn(secrets);
+}
+
 pub(crate) fn scrub_command(command: &str) -> String {
     protect_command(command);
     scrub(command)

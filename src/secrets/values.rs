@@ -135,11 +135,15 @@ impl Secrets {
         }
     }
 
-    /// `has_variables` says that it is made of `NAME=value` lines.
-    pub(super) fn in_file(&mut self, text: &str, has_variables: bool) {
+    pub(super) fn in_settings(&mut self, text: &str) {
         self.in_addresses(text);
         self.in_assignments(text, true);
         self.marked_tokens(text);
+    }
+
+    /// `has_variables` says that it is made of `NAME=value` lines.
+    pub(super) fn in_file(&mut self, text: &str, has_variables: bool) {
+        self.in_settings(text);
         self.random_words(text);
         self.lines_of_keys(text);
         self.in_logins(text);

@@ -188,11 +188,7 @@ impl Sandbox {
         places::use_temporary_folder(&mut command, temporary);
         let policy = Arc::new(match &self.strict_beside {
             Some(check) => self.strict_policy(check, &mut command, ground, temporary),
-            None => self.policy(
-                ground,
-                temporary,
-                Caches::prepare_for(&mut command, &self.owner),
-            ),
+            None => self.policy(&mut command, ground, temporary),
         });
         let (started, watcher) = system::start(command, &policy, self)?;
         Ok((started, Some(Watch { policy, watcher })))
@@ -208,7 +204,8 @@ impl Sandbox {
     }
 
     /// Of two rules for one path, the later holds.
-    fn policy(&self, ground: &Ground, temporary: &Path, caches: Caches) -> Policy {
+    fn policy(&self, command: &mut Command, ground: &Ground, temporary: &Path) -> Policy {
+        let caches = Caches::prepare_for(command, &self.owner);
         let home = files::resolved(&self.owner.home);
         let mut policy = Policy::default();
         let (tree, access) = match ground {
@@ -227,7 +224,7 @@ impl Sandbox {
         policy.set(Access::Write, places::devices());
         policy.set(Access::Write, caches.folders);
         policy.set(Access::Read, caches.spared);
-        policy.set(Access::Hidden, places::credentials(&home));
+        policy.set(Access::Hidden, places::credentials(command, &home));
         policy.set(Access::Hidden, &self.owner.private);
         policy.set(access, [tree]);
         let is_copy = matches!(ground, Ground::Copy { root, original } if root != original);

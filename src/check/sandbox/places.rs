@@ -10,10 +10,22 @@ use super::Owner;
 
 /// From the home folder. Settings that a package manager cannot start without, such as `.npmrc`, are not among them.
 const CREDENTIALS: &str = ".ssh .gnupg .aws .azure .kube .oci .docker/config.json .netrc .git-credentials .pypirc .pgpass \
-    .vault-token .password-store .terraform.d/credentials.tfrc.json .gem/credentials .cargo/credentials \
-    .cargo/credentials.toml .config/gcloud .config/gh .config/glab-cli .config/git/credentials .config/op \
-    .config/rclone .config/sops .local/share/keyrings .cache/huggingface/token .cache/huggingface/stored_tokens \
+    .vault-token .password-store .terraform.d/credentials.tfrc.json .stack/upload .config/gcloud .config/gh .config/glab-cli .config/git/credentials .config/op \
+    .config/rclone .config/sops .local/share/keyrings \
     .claude/.credentials.json .codex/auth.json .mozilla .config/google-chrome .config/chromium Library/Keychains";
+
+/// Files in a tool's folder: the variable that moves it, its usual place in the home folder, and their names.
+pub(super) type ToolFiles = (&'static str, &'static str, &'static str);
+
+#[rustfmt::skip]
+const TOOL_CREDENTIALS: &[ToolFiles] = &[
+    ("CARGO_HOME", ".cargo", "credentials credentials.toml"),
+    ("GEM_HOME", ".gem", "credentials"),
+    ("XDG_DATA_HOME", ".local/share", "gem/credentials uv/credentials pypoetry/auth.toml"),
+    ("XDG_CACHE_HOME", ".cache", "huggingface/token huggingface/stored_tokens"),
+    ("HF_HOME", ".cache/huggingface", "token stored_tokens"),
+    ("PUB_CACHE", ".pub-cache", "credentials.json"),
+];
 
 /// From the home folder.
 const CACHES: &str = ".cache Library/Caches .m2/repository .m2/wrapper .ivy2 .sbt/boot .nuget/packages .dotnet .yarn/berry \
@@ -46,8 +58,23 @@ const NO_CACHE: &str = "bin env config config.toml gradle.properties init.d";
 const DEVICES: &str = "null zero full random urandom tty ptmx pts shm mqueue dri kfd nvidiactl nvidia-uvm nvidia0 nvidia1 \
     nvidia2 nvidia3 nvidia4 nvidia5 nvidia6 nvidia7 dtracehelper";
 
-pub(super) fn credentials(home: &Path) -> impl Iterator<Item = PathBuf> {
-    under(home, CREDENTIALS)
+pub(super) fn credentials(command: &Command, home: &Path) -> Vec<PathBuf> {
+    let of_tools = tool_files(command, home, TOOL_CREDENTIALS);
+    under(home, CREDENTIALS).chain(of_tools).collect()
+}
+
+/// Both where `command` will look for them, and in their usual places.
+pub(super) fn tool_files(command: &Command, home: &Path, files: &[ToolFiles]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for &(variable, usual, names) in files {
+        for folder in path_in(command, variable)
+            .into_iter()
+            .chain([home.join(usual)])
+        {
+            paths.extend(under(&folder, names));
+        }
+    }
+    paths
 }
 
 pub(super) fn devices() -> impl Iterator<Item = PathBuf> {
@@ -110,7 +137,7 @@ impl Caches {
     }
 }
 
-fn path_in(command: &Command, name: &str) -> Option<PathBuf> {
+pub(super) fn path_in(command: &Command, name: &str) -> Option<PathBuf> {
     paths_in(command, name).into_iter().next()
 }
 

@@ -1,12 +1,13 @@
 //! For a command whose output a model has asked for. A check may read all but the logins; this may read only the
-//! system's programs, the toolchains and its copy.
+//! system's programs, the toolchains and its copy. Nothing that it writes outlasts it, or it could sway a later check.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
 
-use super::places::{self, Caches, under};
+use super::places::{self, Caches, ToolFiles, tool_files, under};
 use super::policy::{Access, Policy};
 use super::{Ground, Sandbox};
 use crate::repo::{disk, history};
@@ -34,6 +35,30 @@ const INSTALLED: &str = "lib libexec pyvenv.cfg";
 const TOOL_CACHES: &str = "pip uv pypoetry pre-commit go-build golangci-lint node node-gyp yarn Yarn pnpm deno typescript ccache \
     sccache zig bazel composer ms-playwright mise";
 
+/// Settings that may hold a login, and that their tools need.
+#[rustfmt::skip]
+const NEEDED_SETTINGS: &[ToolFiles] = &[
+    ("CARGO_HOME", ".cargo", "config config.toml"),
+    ("XDG_CONFIG_HOME", ".config", "go/env uv/uv.toml mise/config.toml pypoetry/config.toml"),
+    ("CONDA_PREFIX", ".conda", ".condarc"),
+    ("STACK_ROOT", ".stack", "config.yaml"),
+];
+const SYSTEM_SETTINGS: &str = "etc/pip.conf etc/npmrc etc/gitconfig etc/uv/uv.toml etc/conda/.condarc usr/etc/npmrc usr/local/etc/npmrc";
+/// The same, where only a check needs them.
+#[rustfmt::skip]
+const HIDDEN_SETTINGS: &[ToolFiles] = &[
+    ("GRADLE_USER_HOME", ".gradle", "gradle.properties init.gradle init.gradle.kts init.d daemon"),
+    ("IVY_HOME", ".ivy2", ".credentials"),
+];
+const LOCKS: &[ToolFiles] = &[(
+    "CARGO_HOME",
+    ".cargo",
+    ".package-cache .package-cache-mutate",
+)];
+/// Each names a folder that its tool must be able to write to.
+const OWN_CACHES: &str = "GOCACHE GOLANGCI_LINT_CACHE UV_CACHE_DIR PIP_CACHE_DIR npm_config_cache CCACHE_DIR SCCACHE_DIR \
+    ZIG_GLOBAL_CACHE_DIR GRADLE_USER_HOME PRE_COMMIT_HOME";
+
 impl Sandbox {
     /// None if it confines nothing. `check` may name programs that are not on the PATH.
     pub(in crate::check) fn strict(&self, check: &str) -> Option<Self> {
@@ -56,6 +81,8 @@ impl Sandbox {
             Ground::Project(root) => (root, root),
         };
         let home = files::resolved(&self.owner.home);
+        let settings = tool_files(command, &home, NEEDED_SETTINGS);
+        secrets::protect_settings(under(Path::new("/"), SYSTEM_SETTINGS).chain(settings));
         withhold_variables(command);
         let Caches {
             mut folders,
@@ -82,17 +109,32 @@ impl Sandbox {
         policy.set(Access::Hidden, [&home, &std::env::temp_dir()]);
         policy.set(Access::Read, tools_only(toolchains(command, check, &home)));
         policy.set(Access::Write, places::devices());
-        policy.set(Access::Write, tools_only(folders));
-        policy.set(Access::Read, tools_only(spared));
-        policy.set(Access::Hidden, places::credentials(&home));
+        policy.set(Access::Read, tools_only([folders, spared].concat()));
+        policy.set(Access::Write, tools_only(tool_files(command, &home, LOCKS)));
+        policy.set(Access::Hidden, places::credentials(command, &home));
+        policy.set(Access::Hidden, tool_files(command, &home, HIDDEN_SETTINGS));
         policy.set(Access::Hidden, &self.owner.private);
         policy.set(
             Access::Hidden,
             history::folder_of(original).iter().chain([original]),
         );
         policy.set(Access::Write, [root, temporary]);
+        use_own_caches(command, &home, temporary);
         policy
     }
+}
+
+fn use_own_caches(command: &mut Command, home: &Path, temporary: &Path) {
+    let packages = places::path_in(command, "GRADLE_USER_HOME").unwrap_or(home.join(".gradle"));
+    command.env("GRADLE_RO_DEP_CACHE", packages.join("caches"));
+    // With this list, pre-commit runs the hooks where they are installed.
+    let general = places::path_in(command, "XDG_CACHE_HOME").unwrap_or(home.join(".cache"));
+    let hooks = places::path_in(command, "PRE_COMMIT_HOME").unwrap_or(general.join("pre-commit"));
+    let own = temporary.join("PRE_COMMIT_HOME");
+    let _ = fs::create_dir(&own).and_then(|()| fs::copy(hooks.join("db.db"), own.join("db.db")));
+    command.envs((OWN_CACHES.split_whitespace()).map(|name| (name, temporary.join(name))));
+    // npm takes its variables in either case.
+    command.env_remove("NPM_CONFIG_CACHE");
 }
 
 fn withhold_variables(command: &mut Command) {
