@@ -1,6 +1,6 @@
 //! What the model of `rtk fix` is shown unasked.
 
-use crate::support::project::UNITTEST;
+use crate::support::project::{UNITTEST, edit};
 use crate::support::{Endpoint, Home};
 
 const BUGGY: &str =
@@ -91,9 +91,38 @@ fn the_guidance_on_the_way_to_the_code_is_given_as_instructions_within_its_limit
     .shell("ln -s NOTES.md AGENTS.md")
     .exits(0);
     home.run(&["fix", "--max-calls", "1", "--check", UNITTEST])
-        .says("shown NOTES.md, lines 1 to 1332 only");
+        .says("shown NOTES.md, lines 1 to ");
     let (role, system) = endpoint.calls()[0].turns().remove(0);
     let [root, shop] = ["Root rule.", "Shop rule."].map(|rule| system.find(rule).unwrap());
     assert!(role == "system" && root < shop && system.len() < 17_000);
     assert!(!endpoint.calls()[0].prompt().contains("Site rule."));
+}
+
+#[test]
+fn the_guidance_shares_the_prompts_room() {
+    let endpoint = Endpoint::saying(&["No idea.".into()]);
+    let home = shop(&endpoint, "'2 EUR'");
+    let kin = (0..900).map(|n| format!("def refund{n}(total):\n    return total - {n}\n\n\n"));
+    home.write("work/shop/refunds.py", String::from_iter(kin))
+        .write("work/AGENTS.md", "More words.\n".repeat(3000));
+    let named = String::from_iter((0..900).step_by(2).map(|n| format!("refund{n} ")));
+    home.run(&["fix", &named, "--max-calls", "1", "--check", UNITTEST]);
+    let turns = endpoint.calls()[0].turns();
+    let bytes: usize = turns.iter().map(|(_, text)| text.len()).sum();
+    assert!((30_000..40_000).contains(&bytes), "{bytes}");
+}
+
+#[test]
+fn a_patch_does_not_write_the_guidance() {
+    let endpoint = Endpoint::saying(&[
+        edit("AGENTS.md", "Old rule.", "New rule.") + &edit("list", "bad one", "good"),
+        edit("list", "bad two", "fine"),
+    ]);
+    let home = Home::with(&endpoint).for_copies();
+    home.write("work/AGENTS.md", "Old rule.\n")
+        .write("work/list", "bad one\nbad two\n");
+    home.run(&["fix", "--check", "! grep bad list", "--allow", "*"])
+        .exits(0)
+        .prints("+New rule.");
+    assert!(endpoint.calls()[1].turns()[0].1.contains("Old rule."));
 }

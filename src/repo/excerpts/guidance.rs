@@ -5,18 +5,22 @@ use std::path::Path;
 
 use super::Excerpt;
 use crate::repo::patch::Mode;
-use crate::repo::{Patched, disk};
+use crate::repo::{Patch, Patched, Sources, disk};
 
 pub(super) const NAME: &str = "AGENTS.md";
 /// Of all such files together.
 const MOST_BYTES: usize = 16_000;
+const LEAST_BYTES: usize = 4000;
 
 /// The files in `folders` and on the way to them, the outer before the inner. Where they do not fit, the longest lose
-/// their ends.
+/// their ends. They are read as the user has them, since no patch may write a model's instructions.
 pub(super) fn within<'a>(
-    sources: Patched<'_>,
+    sources: &Sources,
     folders: impl Iterator<Item = &'a Path>,
+    room: usize,
 ) -> Vec<Excerpt> {
+    let unchanged = Patch::default();
+    let sources = sources.with(&unchanged);
     let folders = BTreeSet::from_iter(folders.flat_map(Path::ancestors));
     let mut files = Vec::from_iter(
         folders
@@ -25,7 +29,7 @@ pub(super) fn within<'a>(
     );
     let mut by_size = Vec::from_iter(&mut files);
     by_size.sort_by_key(|file| file.text.len());
-    let (mut room, count) = (MOST_BYTES, by_size.len());
+    let (mut room, count) = (room.clamp(LEAST_BYTES, MOST_BYTES), by_size.len());
     for (index, file) in by_size.into_iter().enumerate() {
         let share = room / (count - index);
         if file.text.len() > share {

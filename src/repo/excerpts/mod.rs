@@ -20,7 +20,7 @@ use crate::stored::is_default;
 
 /// A project of so few bytes is shown whole.
 const SMALL_PROJECT_BYTES: u64 = 12_000;
-/// Of the code, with the problem, the check's output and the list of the other files.
+/// Of the code, with the guidance, the problem, the check's output and the list of the other files.
 const PROMPT_BYTES: usize = 35_000;
 const LEAST_CODE_BYTES: usize = 16_000;
 /// The tests may take one part in so many of the room for code.
@@ -149,21 +149,28 @@ impl Patched<'_> {
         });
         let files = files.collect_vec();
         let said_bytes = clues.problem.len() + clues.output.len() + LISTED_BYTES;
-        let room = PROMPT_BYTES
-            .saturating_sub(said_bytes)
-            .max(LEAST_CODE_BYTES);
+        let room = PROMPT_BYTES.saturating_sub(said_bytes);
         let entries = entries_of(&files, &mentions, roles);
-        let mut selection = Selection::new(&files, &entries, room);
-        for file in (0..files.len()).filter(|_| is_small) {
-            selection.add_whole(file);
-        }
-        select(&mut selection, &files, &entries, &mentions, clues);
-        let files = selection.into_excerpts();
+        let code_within = |room: usize| {
+            let mut selection = Selection::new(&files, &entries, room.max(LEAST_CODE_BYTES));
+            for file in (0..files.len()).filter(|_| is_small) {
+                selection.add_whole(file);
+            }
+            select(&mut selection, &files, &entries, &mentions, clues);
+            selection.into_excerpts()
+        };
+        let mut files = code_within(room);
 
         let folders = files
             .iter()
-            .filter_map(|file| Path::new(&file.path).parent());
-        let guidance = guidance::within(self, folders.chain([self.sources.working.as_path()]));
+            .filter_map(|file| Path::new(&file.path).parent())
+            .chain([self.sources.working.as_path()]);
+        let guidance =
+            guidance::within(self.sources, folders, room.saturating_sub(LEAST_CODE_BYTES));
+        let guidance_bytes: usize = guidance.iter().map(|file| file.text.len()).sum();
+        if guidance_bytes > 0 {
+            files = code_within(room.saturating_sub(guidance_bytes));
+        }
         let is_shown = |path: &str| {
             files
                 .iter()
@@ -305,10 +312,9 @@ fn select(
     let helpers = helpers_of(&shown_tests, files, entries);
     for (place, index) in shown_tests.into_iter().chain(helpers).enumerate() {
         let bytes: usize = entries[index].lines.iter().map(|line| line.len()).sum();
-        if (place == 0 || selection.room >= room_for_sources + bytes)
-            && selection.add_entry(index)
-            && place == 0
-        {
+        let has_room = place == 0 || selection.room >= room_for_sources + bytes;
+        let is_added = has_room && selection.add_entry(index);
+        if is_added && place == 0 {
             selection.add_head(entries[index].file);
         }
     }
