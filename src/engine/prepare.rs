@@ -242,6 +242,7 @@ impl Engine {
             Some(attempts) => self.extend(&mut run, outcome.as_ref(), attempts).await?,
             None => false,
         };
+        let may_go_on = ensure_attempt_is_unapplied(outcome.as_ref());
         if let Some(outcome) = outcome.filter(|outcome| outcome.status.is_final()) {
             if !may_do_better && !has_other_check && !may_escalate && !is_extended {
                 return Ok(Resumed::Finished(Box::new(Ended {
@@ -252,6 +253,7 @@ impl Engine {
             }
             run.earlier_answer = outcome.final_answer;
         }
+        may_go_on?;
         self.ensure_may_drive(&run.spec)?;
         // A stopped run has built on the absence of those replies, so asking again would undo what it has paid for.
         run.asks_unusable_again = match status {
@@ -295,12 +297,6 @@ impl Engine {
         };
         let (successors, broken_off_after) = match outcome {
             Some(outcome) if outcome.success => return Ok(false),
-            Some(outcome) if outcome.applied => {
-                return Err(Error::usage(
-                    "this run's best attempt has been written into your files",
-                    "start a new run, which goes on from there",
-                ));
-            }
             Some(outcome) if outcome.status.is_final() => (outcome.escalated_to.clone(), None),
             _ => {
                 let (mut so_far, _) = self
@@ -386,6 +382,7 @@ impl Engine {
             outcome,
         } = self.claim(id.into()).await?;
         self.ensure_may_drive(&run.spec)?;
+        ensure_attempt_is_unapplied(outcome.as_ref())?;
         let Some(question) = outcome.and_then(|outcome| outcome.question) else {
             return Err(Error::usage(
                 format!("run {id} is {status} and waits for no step"),
@@ -497,6 +494,17 @@ impl Engine {
             "close the program that holds it, then try again",
         )
     }
+}
+
+/// The run's journal is of the files as they were before that.
+fn ensure_attempt_is_unapplied(outcome: Option<&Outcome>) -> Result<()> {
+    if outcome.is_some_and(|outcome| outcome.applied && !outcome.success) {
+        return Err(Error::usage(
+            "this run's best attempt has been written into your files",
+            "start a new run, which goes on from there",
+        ));
+    }
+    Ok(())
 }
 
 fn strategy_run(head: Head) -> Result<String> {

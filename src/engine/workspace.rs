@@ -10,10 +10,10 @@ use super::spec::Spec;
 use super::{Ended, Engine, Outcome, drive};
 use crate::check::Permissions;
 use crate::repo::{self, Patch, Workspace, WorkspaceConfig};
-use crate::store::runs::{Among, Head};
+use crate::store::runs::{Among, Filter, Head, RunRows};
 use crate::sync::blocking;
-use crate::task::Policy;
-use crate::{Error, ErrorKind, Result};
+use crate::task::{Algorithm, Policy};
+use crate::{Error, ErrorKind, Result, files};
 
 impl Engine {
     pub(super) fn workspace(&self, config: &WorkspaceConfig) -> Arc<Workspace> {
@@ -38,21 +38,40 @@ impl Engine {
 
     /// The root of the tree that a run works on, if it has one.
     pub(crate) async fn tree_of(&self, head: Head) -> Result<Option<PathBuf>> {
-        #[derive(Deserialize)]
-        struct Place {
-            site: Option<WorkspaceConfig>,
-        }
         if head.is_session() {
             return Ok(None);
         }
-        let place =
-            self.with_database(move |db| db.read_run(&head.id, |rows| rows.spec::<Place>()));
-        Ok(place.await?.site.map(|tree| tree.root))
+        self.with_database(move |db| db.read_run(&head.id, root_in))
+            .await
+    }
+
+    /// The latest fix or improve in the project of the working folder.
+    async fn last_to_patch_here(&self) -> Result<Head> {
+        let project = files::resolved(self.config.places.project());
+        let is_wanted = move |rows: &RunRows<'_>| {
+            let gives_patch =
+                Algorithm::named(&rows.head()?.kind).is_some_and(|it| it.gives_patch());
+            Ok(gives_patch && root_in(rows)?.is_some_and(|root| files::resolved(&root) == project))
+        };
+        let filter = Filter {
+            limit: 1,
+            ..Filter::default()
+        };
+        let found = self.with_database(move |db| db.list(&filter, is_wanted));
+        found.await?.pop().ok_or_else(|| {
+            Error::usage(
+                "this project has no patch to apply, since no fix or improve of it is stored",
+                "for a run of another project, give its id from `rtk runs list`",
+            )
+        })
     }
 
     /// Writes a stored run's patch into its tree, or else its best attempt. Gives the outcome, and that tree's root.
     pub(crate) async fn apply_stored(&self, id: &str) -> Result<(Outcome, PathBuf)> {
-        let head = self.find(id, Among::StrategyRuns).await?;
+        let head = match id.trim().eq_ignore_ascii_case("last") {
+            true => self.last_to_patch_here().await?,
+            false => self.find(id, Among::StrategyRuns).await?,
+        };
         let id = &head.id;
         let no_patch = || {
             Error::usage(
@@ -161,6 +180,14 @@ impl Engine {
         }
         Ok(())
     }
+}
+
+fn root_in(rows: &RunRows<'_>) -> Result<Option<PathBuf>> {
+    #[derive(Deserialize)]
+    struct Place {
+        site: Option<WorkspaceConfig>,
+    }
+    Ok(rows.spec::<Place>()?.site.map(|tree| tree.root))
 }
 
 /// Fits the outcome of a patch that has succeeded to the tree that it is for.

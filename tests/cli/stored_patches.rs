@@ -159,12 +159,19 @@ fn the_leader_of_a_stopped_improve_can_be_applied() {
     assert_eq!(outcome_of(&home, &improve)["status"], "stopped");
     assert_eq!(home.json(&["runs", "apply", "last"])["verified"], false);
     assert_eq!(home.read("work/cost.txt"), "80\n");
+    home.run(&["runs", "resume"])
+        .exits(2)
+        .says("start a new run");
 }
 
 #[test]
 fn a_patch_is_applied_from_any_folder_unless_its_file_has_changed() {
     let (home, _endpoint) = shapes(&[right_edit()]);
-    home.run(&["fix", "--check", UNITTEST]).exits(0);
+    let id = &home.json(&["fix", "--check", UNITTEST])["run_id"];
+    home.write("other/go.mod", "")
+        .shell("cd ../other && rtk runs apply last")
+        .exits(2)
+        .says("this project has no patch");
     let edited = format!("{BUGGY}# mine\n");
     home.write("work/shapes.py", &edited);
     home.run(&["runs", "apply", "last"])
@@ -174,7 +181,7 @@ fn a_patch_is_applied_from_any_folder_unless_its_file_has_changed() {
     home.write("work/shapes.py", BUGGY);
     for _ in 0..2 {
         let applied = home
-            .shell("cd .. && rtk runs apply last --json")
+            .shell(&format!("cd .. && rtk runs apply {id} --json"))
             .exits(0)
             .json();
         assert_eq!(applied["verified"], true);
