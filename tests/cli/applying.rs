@@ -41,7 +41,7 @@ fn killed_in_apply() -> (Home, String) {
         "fix",
         "--apply",
         "--check",
-        "grep new z",
+        "grep new z && test ! -e gone",
         "--worker",
         worker,
     ];
@@ -587,11 +587,15 @@ fn a_workers_change_is_merged_with_the_uncommitted_work_that_it_dropped() {
     let restoring = "git checkout -q a; sed -i s/bad/good/ a";
     let learning = "grep -q uncommitted || git stash -q; sed -i s/bad/good/ a";
     let cleaning = "git clean -fdq; mkdir -p lib; echo x > lib/new.py; sed -i s/bad/good/ a";
+    let sharing = "git stash -q; printf 'good\\ntwo\\n' > a";
+    let popping = "git stash -q; git stash pop; sed -i 's/bad/good/; /bug/d' a";
     for (mine, worker, expected) in [
         ("bad\nmine\n", stashing, Some("good\nmine\n")),
         ("bad\nmine\n", cleaning, Some("good\nmine\n")),
         ("bad\nmine\n", restoring, Some("good\nmine\n")),
         ("bad mine\n", stashing, None),
+        ("bad\none\ntwo\n", sharing, Some("good\ntwo\none\ntwo\n")),
+        ("bad\none\ntwo\nbug\n", popping, Some("good\none\ntwo\n")),
         ("bad mine\n", learning, Some("good mine\n")),
         ("bda\n", "sed -i s/bda/good/ a", Some("good\n")),
         ("bad\nbug\n", "echo good > a", Some("good\n")),

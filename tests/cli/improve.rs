@@ -248,3 +248,33 @@ fn answers_are_ranked_across_units_and_one_in_another_form_does_not_win() {
         .exits(1)
         .says("not all scores can be compared");
 }
+
+#[test]
+fn a_timing_is_not_maximized() {
+    let (home, endpoint) = project(&[edit("cost.txt", "100", "900")]);
+    let bench = "echo BenchmarkSum 500 $(cat cost.txt) ns/op";
+    home.run(&["improve", "--check", "true", "--maximize", bench])
+        .says("less is better");
+    assert!(endpoint.calls().is_empty());
+}
+
+#[test]
+fn a_leader_that_is_refused_is_no_best_attempt() {
+    let (home, _endpoint) = project(&[edit("cost.txt", "100", "90")]);
+    let passes_once = "grep -q 100 cost.txt || mkdir ~/.cache/once";
+    home.run(&[
+        "improve",
+        "--check",
+        passes_once,
+        "--minimize",
+        "sh score.sh",
+        "--allow",
+        "cost.txt",
+        "--max-attempts",
+        "1",
+    ])
+    .exits(1);
+    home.run(&["runs", "apply", "last"])
+        .exits(2)
+        .says("has no patch");
+}

@@ -180,3 +180,14 @@ fn a_shells_run_is_driven_only_if_the_client_could_have_begun_it() {
     assert_eq!(client.call("run_result", plain)["total_attempts"], 2);
     assert_eq!(home.read("work/shapes.py"), BUGGY);
 }
+
+#[test]
+fn a_clients_fix_offers_the_model_no_commands() {
+    let command = "<tool name=\"run_command\">echo ran$((6 * 7))</tool>";
+    let (home, endpoint) = project(&[command.into(), right_edit()]);
+    let outcome = Client::start(&home, &[]).call("fix", json!({"check": "tests"}));
+    assert_eq!(outcome["status"], "verified");
+    let calls = endpoint.calls();
+    assert!(!calls[0].body.to_string().contains("run_command"));
+    assert!(!calls[1].body.to_string().contains("ran42"));
+}

@@ -278,3 +278,80 @@ fn the_rest_of_a_long_output_can_be_searched_and_read() {
     assert!(!endpoint.calls()[0].prompt().contains("\n15000\n"));
     assert!(results[0] == "page 7: 15000" && results[1].contains("\n15000\n"));
 }
+
+#[test]
+fn it_is_the_long_output_of_the_attempt_that_is_read() {
+    let noisy = edit(
+        "shapes.py",
+        "def half(n):",
+        "print(*range(30000), sep='\\n')\nraise KeyError\ndef half(n):",
+    );
+    let improve = [
+        "improve",
+        "--check",
+        "python3 -c 'import shapes'",
+        "--minimize",
+        "echo 1",
+    ];
+    for task in [&FIX[..], &improve] {
+        let endpoint = Endpoint::saying(&[
+            noisy.clone(),
+            call("read_check_output", "^15000$"),
+            right_edit(),
+        ]);
+        Home::with(&endpoint)
+            .with_shapes()
+            .run(&[task, &["--max-attempts", "2"]].concat());
+        assert_eq!(results(&endpoint), ["page 7: 15000"]);
+    }
+}
+
+#[test]
+fn a_command_reads_no_login_of_a_tool_and_changes_no_cache() {
+    let home = Home::new().with_shapes();
+    let logins = [
+        ".gradle/gradle.properties",
+        ".local/share/gem/credentials",
+        "rust/credentials.toml",
+    ];
+    let cached = [
+        "rust/registry/src/a.rs",
+        ".m2/repository/a.pom",
+        ".cache/pre-commit/hook.py",
+        ".npm/a.js",
+    ];
+    for path in logins {
+        home.write(path, "private words\n");
+    }
+    for path in cached {
+        home.write(path, "cached\n");
+    }
+    home.write("rust/config.toml", "token = \"Zq81-madeUp-7Hx\"\n");
+    let command = format!(
+        "exec 2>/dev/null; cd; cat {} rust/config.toml; for f in {}; do echo changed >> $f; cat $f; done; mkdir $GOCACHE",
+        logins.join(" "),
+        cached.join(" ")
+    );
+    let endpoint = Endpoint::saying(&[call("run_command", &command), right_edit()]);
+    let cargo = home.path("rust");
+    let home = home.env("CARGO_HOME", cargo.to_str().unwrap());
+    home.served_by(&endpoint).run(&FIX).exits(0);
+    let shown = format!(
+        "token = \"[key hidden]\"\n{}[exit status 0]",
+        "cached\n".repeat(4)
+    );
+    assert_eq!(results(&endpoint), [shown]);
+}
+
+#[test]
+fn a_token_that_a_command_or_the_check_prints_is_hidden() {
+    let token = concat!("ghp_", "x7Kq2Lm9Zr4Tb8Wn1Vc6Hd3Js5Fy0PgAeU2o");
+    for check in [UNITTEST, &format!("cat docs/*.yaml; {UNITTEST}")] {
+        let endpoint = Endpoint::saying(&[call("run_command", "cat docs/*.yaml"), right_edit()]);
+        let home = with_hay(&endpoint);
+        home.write("work/docs/deploy.yaml", format!("use: {token}\n"));
+        home.run(&["fix", "--check", check]).exits(0);
+        assert!(results(&endpoint)[0].starts_with("use: [key hidden]"));
+        assert!((endpoint.calls().iter()).all(|call| !call.body.to_string().contains(token)));
+    }
+}

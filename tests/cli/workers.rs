@@ -3,7 +3,7 @@
 use rustix::process::Signal;
 
 use crate::signal;
-use crate::support::project::{BUGGY, UNITTEST};
+use crate::support::project::{BUGGY, COMMIT, UNITTEST};
 use crate::support::{Home, wait_until};
 
 const MEND: &str = "python3 -c \"s = open('shapes.py').read(); open('shapes.py', 'w').write(s.replace('+', '*'))\"";
@@ -235,5 +235,35 @@ fn uncommitted_work_that_a_worker_tidies_away_stays() {
             "grep -q mine .gitignore && test -e notes -a -e kept && grep -qF 'w * h' shapes.py",
         )
         .exits(0);
+    }
+}
+
+#[test]
+fn no_best_attempt_undoes_uncommitted_work() {
+    let worker = "git checkout -q .; git clean -fdq; echo '# more' >> shapes.py";
+    let improve = [
+        "improve",
+        "--check",
+        "true",
+        "--maximize",
+        "wc -l < shapes.py",
+        "--allow",
+        "shapes.py",
+    ];
+    for task in [&["fix", "--check", UNITTEST][..], &improve] {
+        let home = Home::new().with_shapes();
+        home.shell(&format!(
+            "echo old > notes; {COMMIT}; echo mine | tee notes > draft"
+        ))
+        .exits(0);
+        let ran =
+            home.run(&[task, &["--worker", worker, "--max-attempts", "1", "--json"]].concat());
+        assert!(!ran.stdout.contains("-mine"), "{}", ran.stdout);
+        home.run(&["runs", "apply", "last"]).exits(0);
+        assert_eq!(
+            home.read("work/notes") + &home.read("work/draft"),
+            "mine\nmine\n"
+        );
+        assert!(home.read("work/shapes.py").ends_with("# more\n"));
     }
 }

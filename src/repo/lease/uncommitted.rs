@@ -20,6 +20,7 @@ pub(super) struct Uncommitted {
 }
 
 /// Lines of the committed file, and what takes their place.
+#[derive(PartialEq)]
 struct Hunk<'a> {
     old: Range<usize>,
     new: Vec<&'a [u8]>,
@@ -79,24 +80,20 @@ impl Uncommitted {
         let [committed, users, workers] =
             versions.map(|bytes| Vec::from_iter(bytes.split_inclusive(|byte| *byte == b'\n')));
         let (users, workers) = (hunks(&committed, &users), hunks(&committed, &workers));
-        let added: HashSet<&[u8]> = (workers.iter().flat_map(|hunk| &hunk.new))
-            .map(|line| line.trim_ascii())
-            .filter(|line| line.iter().any(|byte| !byte.is_ascii_punctuation()))
-            .collect();
+        let added = added_by(workers.iter());
         let is_rewritten = |hunk: &Hunk| workers.iter().any(|other| hunk.touches(other));
         let has_tidied =
             || stash_in(root) != self.stash || git::has_restored(root, &self.head, path, self.time);
+        let leaves_trace =
+            |hunk: &Hunk| workers.contains(hunk) || !added_by([hunk]).is_disjoint(&added);
         let is_kept = |hunk: &Hunk| {
-            (hunk.new.iter()).any(|line| added.contains(line.trim_ascii()))
-                || workers
-                    .iter()
-                    .any(|other| other.old == hunk.old && other.new == hunk.new)
+            let in_its_place = added_by(workers.iter().filter(|other| hunk.touches(other)));
+            workers.contains(hunk) || hunk.is_mostly_in(&in_its_place)
         };
         // The fault may lie in the very lines that are not committed.
-        if users.is_empty()
-            || users.iter().any(is_kept)
-            || (users.iter().all(is_rewritten) && !has_tidied())
-        {
+        let seems_built_on = users.iter().any(leaves_trace) || users.iter().all(is_rewritten);
+        let dropped = Vec::from_iter(users.iter().filter(|hunk| !is_kept(hunk)));
+        if dropped.is_empty() || (seems_built_on && !has_tidied()) {
             return Ok(None);
         }
         let conflict = || {
@@ -104,15 +101,15 @@ impl Uncommitted {
                 "it drops the uncommitted changes in {path}, and conflicts with them. Edit the file as it is, without stashing or restoring it"
             )
         };
-        if users
-            .iter()
-            .any(|hunk| workers.iter().any(|other| hunk.overlaps(other)))
-        {
+        // What is found elsewhere may have been moved there, and would then stand twice.
+        if dropped.iter().any(|hunk| {
+            hunk.is_mostly_in(&added) || workers.iter().any(|other| hunk.overlaps(other))
+        }) {
             return Err(conflict());
         }
         let (mut lines, mut end) = (Vec::<&[u8]>::new(), 0);
-        for hunk in
-            (users.iter().chain(&workers)).sorted_by_key(|hunk| (hunk.old.start, hunk.old.end))
+        for hunk in (dropped.into_iter().chain(&workers))
+            .sorted_by_key(|hunk| (hunk.old.start, hunk.old.end))
         {
             lines.extend(&committed[end..hunk.old.start]);
             lines.extend(&hunk.new);
@@ -127,6 +124,11 @@ impl Uncommitted {
 }
 
 impl Hunk<'_> {
+    fn is_mostly_in(&self, lines: &HashSet<&[u8]>) -> bool {
+        let own = added_by([self]);
+        2 * own.iter().filter(|line| lines.contains(**line)).count() > own.len()
+    }
+
     fn touches(&self, other: &Hunk) -> bool {
         self.old.start <= other.old.end && other.old.start <= self.old.end
     }
@@ -135,6 +137,14 @@ impl Hunk<'_> {
     fn overlaps(&self, other: &Hunk) -> bool {
         self.old == other.old || (self.old.start < other.old.end && other.old.start < self.old.end)
     }
+}
+
+/// Without the lines of mere punctuation, which any code has.
+fn added_by<'a>(hunks: impl IntoIterator<Item = &'a Hunk<'a>>) -> HashSet<&'a [u8]> {
+    (hunks.into_iter().flat_map(|hunk| &hunk.new))
+        .map(|line| line.trim_ascii())
+        .filter(|line| line.iter().any(|byte| !byte.is_ascii_punctuation()))
+        .collect()
 }
 
 fn hunks<'a>(old: &[&'a [u8]], new: &[&'a [u8]]) -> Vec<Hunk<'a>> {

@@ -43,6 +43,13 @@ impl Fixing<'_> {
         if attempt.trial.passed || (tests.broken.is_empty() && (has_fixed_all || brings_test)) {
             return self.prove(index, &patch).await;
         }
+        // The user's work is undone only by a patch that is confirmed to need that.
+        let own = attempt.without_reverts(&patch);
+        if own.is_empty() {
+            return Ok(None);
+        } else if own != patch {
+            return Box::pin(self.judge(index, own)).await;
+        }
         let to_beat = self
             .lead
             .as_ref()
@@ -82,9 +89,9 @@ impl Fixing<'_> {
     pub(super) fn consider(&mut self, index: usize, patch: &Patch, tests: &TestLists) {
         let gain = Some(tests.fixed.len() as isize - tests.broken.len() as isize);
         if gain >= self.best_gain {
-            let feedback = &self.result.record.attempts[index].feedback;
-            (self.best, self.best_gain) =
-                (Best(Some(Candidate::patch(patch, Some(feedback)))), gain);
+            let attempt = &self.result.record.attempts[index];
+            let best = Candidate::patch(&attempt.without_reverts(patch), Some(&attempt.feedback));
+            (self.best, self.best_gain) = (Best(Some(best)), gain);
         }
     }
 

@@ -239,10 +239,12 @@ impl<'a> Fixing<'a> {
                 self.reserve.is_some(),
             );
             let notes = &retries.notes(&self.result.record.attempts[first..]);
+            let long_output = retries.long_output(&self.result.record.attempts[first..]);
             let assignments = numbers.map(|number| Assignment {
                 number,
                 goal: &goal,
                 notes,
+                long_output: long_output.as_deref(),
                 parent: retries.parent(),
                 shows_parent: retries.shows_parent(),
                 refines: false,

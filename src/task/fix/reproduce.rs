@@ -25,7 +25,7 @@ impl Fixing<'_> {
         let ground = self.ground;
         let proposer = ground.proposer(ground.original()).await?;
         let mut tries = MOST_TRIES.min(self.attempts_left);
-        let mut notes = String::new();
+        let (mut notes, mut long_output) = (String::new(), None);
         loop {
             if self.is_extended_midway() || (tries == 0 && self.is_extended()) {
                 tries = MOST_TRIES.min(self.attempts_left);
@@ -39,6 +39,7 @@ impl Fixing<'_> {
                 number,
                 goal: GOAL,
                 notes: &notes,
+                long_output: long_output.as_deref(),
                 parent: &Patch::default(),
                 shows_parent: false,
                 refines: false,
@@ -65,6 +66,7 @@ impl Fixing<'_> {
             }
             let attempt = &self.result.record.attempts[index];
             notes += &attempt.note(&attempt.feedback);
+            long_output = attempt.long_failure();
         }
     }
 

@@ -75,6 +75,12 @@ impl Retries {
         self.lead.is_some()
     }
 
+    /// The whole of the output that the notes show in part.
+    pub(super) fn long_output(&self, attempts: &[Attempt]) -> Option<String> {
+        let is_lead = |attempt: &&Attempt| Some(attempt.number) == self.lead;
+        attempts.iter().find(is_lead)?.long_failure()
+    }
+
     /// Takes in a wave of attempts that were made side by side. `patches` are those that the check has seen, by number.
     pub(super) fn follow(
         &mut self,

@@ -187,10 +187,12 @@ impl Search<'_> {
                 }
             };
             let parent = &leader.map(|leader| leader.patch).unwrap_or_default();
+            let long_output = (self.result.record.attempts.last()).and_then(Attempt::long_failure);
             let tasks = (first..=last_number).map(|number| Assignment {
                 number,
                 goal,
                 notes,
+                long_output: long_output.as_deref(),
                 parent,
                 shows_parent: refines,
                 refines,
@@ -309,7 +311,7 @@ impl Search<'_> {
         };
         let attempt = &mut self.result.record.attempts[*index];
         let Some((patch, checked)) = &ground.confirm(attempt, patch).await? else {
-            self.best = Best(Some(Candidate::patch(patch, Some(&attempt.feedback))));
+            self.best = Best(Some(Candidate::patch(original, Some(&attempt.feedback))));
             return Ok(Status::Unsettled);
         };
         self.best = Best(Some(Candidate::patch(patch, None)));

@@ -119,6 +119,16 @@ impl Attempt {
         }
     }
 
+    /// A worker may have tidied up with `git stash` or `git checkout .`, which is no part of its change.
+    pub(crate) fn without_reverts(&self, patch: &Patch) -> Patch {
+        patch.clone().without(&self.reverted)
+    }
+
+    /// All that its check has printed, if that has failed and is shown only in part.
+    pub(crate) fn long_failure(&self) -> Option<String> {
+        (self.trial.long_output.clone()).filter(|_| !self.trial.passed)
+    }
+
     pub(super) fn take(&mut self, patch: &Patch) {
         self.files = patch.paths();
         self.diff = PatchText::Of(patch.clone());
@@ -160,7 +170,7 @@ impl Attempt {
         let node = &self.label();
         let to_compare = patch.clone();
         let key = format!("{node}/{}", run.aside(move || to_compare.digest()).await?);
-        self.take(patch);
+        self.take(&self.without_reverts(patch));
         let summary = format!("changes {}", self.step.paths().join(", "));
         run.report(&format!("answer/{key}"), Event::answer(node, &summary));
         self.trial = run.try_patch("attempt", patch, Purpose::Attempt).await?;

@@ -14,8 +14,7 @@ impl Ground<'_> {
         attempt: &mut Attempt,
         patch: &Patch,
     ) -> Flow<Option<(Patch, Comparison<'_>)>> {
-        // A worker may have tidied up with `git stash` or `git checkout .`, which is no part of its fix.
-        let mut wholes = vec![patch.clone().without(&attempt.reverted), patch.clone()];
+        let mut wholes = vec![attempt.without_reverts(patch), patch.clone()];
         wholes.dedup();
         let with_own = |whole: Patch| [self.without_checks_output(&whole, attempt), whole];
         let mut forms = Vec::from_iter(wholes.into_iter().flat_map(with_own));

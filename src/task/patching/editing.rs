@@ -31,7 +31,9 @@ impl Proposer<'_> {
         };
         let mut tools = Tools::new(scope, self.ground.max_tool_calls).at(Workbench {
             patch: self.footing.patch.clone(),
-            check_output: self.footing.trial.whole_output().into(),
+            check_output: (assignment.long_output)
+                .unwrap_or(self.footing.trial.whole_output())
+                .into(),
         });
         let mut conversation = Conversation::new(scope, "", &question, &tools);
         let mut parent = Some(assignment.parent).filter(|parent| !parent.is_empty());

@@ -24,6 +24,7 @@ use crate::repo::{Patch, Protection, Purpose, Roles};
 use crate::run::{Brief, Event, Flow, Run};
 use crate::stored::is_default;
 use crate::text;
+use crate::tool::ToolId;
 
 const EXPLANATION_CHARS: usize = 2000;
 
@@ -58,6 +59,8 @@ pub(super) struct Assignment<'a> {
     pub(super) goal: &'a str,
     /// What has been tried, and what came of it.
     pub(super) notes: &'a str,
+    /// The whole of the check's output that the notes show in part.
+    pub(super) long_output: Option<&'a str>,
     /// The patch that it may build on, besides the footing's. If it is empty, there is none.
     pub(super) parent: &'a Patch,
     /// The parent is the last diff in the notes.
@@ -187,7 +190,11 @@ impl Proposer<'_> {
         must_be_brief: bool,
     ) -> Flow<Option<Proposal>> {
         let name = format!("attempt/{}", assignment.number);
-        let scope = &self.ground.run.scope(&name, &self.brief);
+        let mut brief = self.brief.clone();
+        if assignment.long_output.is_some() && !brief.tools.contains(&ToolId::check_output()) {
+            Arc::make_mut(&mut brief).tools.push(ToolId::check_output());
+        }
+        let scope = &self.ground.run.scope(&name, &brief);
         let mut attempt = Attempt::on(&self.footing.patch, assignment.number);
         let made = match self.ground.uses_worker() {
             true => self.ask_worker(scope, &assignment, &mut attempt).await?,
@@ -254,7 +261,11 @@ impl Proposer<'_> {
         attempt.explanation = text::clip_middle(&work.output, EXPLANATION_CHARS).into();
         attempt.reverted = work.reverted;
         // It may well have run the check itself.
-        let patch = work.patch.without_new(&self.ground.baseline.wrote);
+        let mut patch = work.patch.without_new(&self.ground.baseline.wrote);
+        // Only a failure can call for undoing the user's work.
+        if self.footing.trial.passed {
+            patch = attempt.without_reverts(&patch);
+        }
         let has_changed_nothing = patch == *parent || work.fault.is_some();
         Ok(match objection::marked_in(&work.output) {
             Some(words) if has_changed_nothing => Made::Objection(words.into()),

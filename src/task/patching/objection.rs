@@ -40,12 +40,42 @@ impl Objection {
     }
 }
 
-/// All of `said`, if a line of it begins with the mark.
-pub(super) fn marked_in(said: &str) -> Option<&str> {
-    let is_marked = |line: &str| {
-        line.trim_start_matches(['*', '#'])
-            .trim_start()
-            .starts_with(MARK)
+/// All of `said`, if a line of its prose begins with the mark. An indented line is code, or a diff's context.
+pub(super) fn marked_in<'a>(said: &'a str) -> Option<&'a str> {
+    let mut awaited_end = None;
+    let is_marked = |line: &'a str| {
+        let bare = line.trim_start();
+        if let Some(end) = awaited_end {
+            awaited_end = (!bare.starts_with(end)).then_some(end);
+            return false;
+        }
+        let fence = &bare[..bare.len() - bare.trim_start_matches(['`', '~']).len()];
+        awaited_end = match bare.starts_with("<<<<<") {
+            true => Some(">>>>>"),
+            false => (fence.len() >= 3 && !bare[fence.len()..].contains('`')).then_some(fence),
+        };
+        line == bare && line.trim_start_matches(['*', '#', ' ']).starts_with(MARK)
     };
     said.lines().any(is_marked).then_some(said)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mark_counts_in_prose_and_not_in_code() {
+        for (said, is_objection) in [
+            ("STOP: the test is wrong.", true),
+            ("```\nx\n```\n**STOP:** the test is wrong.", true),
+            (
+                "a.c\n<<<<<<< SEARCH\nSTOP:\n=======\n# STOP: here\n>>>>>>> REPLACE",
+                false,
+            ),
+            ("a.md\n````\n```\nSTOP: here\n```\n````", false),
+            ("@@ -1,2 +1,2 @@\n STOP: \"stop\",\n-a\n+b", false),
+        ] {
+            assert_eq!(marked_in(said).is_some(), is_objection, "{said}");
+        }
+    }
 }
