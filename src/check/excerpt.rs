@@ -1,11 +1,10 @@
 //! What is shown of a command's output: all of a short one, and of a long one the failures and both ends.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
 use regex::Regex;
 
 use super::TestResults;
+use crate::pattern::{Pattern, pattern};
 use crate::{process, text};
 
 /// Of each stream, half from each end. A compiler's first error is at the start, and a test run's summary at the end.
@@ -20,11 +19,12 @@ const LINES_AFTER: usize = 10;
 
 /// How programs mark a failure, and then words that may as well be part of a passing test's title. They only choose
 /// what is shown first.
-static FAILURE_LINES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-    let marks = r"^\s*(not ok\b|[✕✖✗✘×●]|\d+\) |E  |Traceback |panic:|(?i:error|fatal|failure|failed)[:\[!])|\b(FAIL|FAILED|FAILURE|ERROR)\b|\w(Error|Exception):|: (fatal )?error\b|panicked at";
-    let words = r"(?i)\b(fail(s|ed|ures?)?|errors?|assert\w*|expected|mismatch)\b";
-    [marks, words].map(|pattern| Regex::new(pattern).expect("a valid pattern"))
-});
+static FAILURE_LINES: [Pattern; 2] = [
+    pattern!(
+        r"^\s*(not ok\b|[✕✖✗✘×●]|\d+\) |E  |Traceback |panic:|(?i:error|fatal|failure|failed)[:\[!])|\b(FAIL|FAILED|FAILURE|ERROR)\b|\w(Error|Exception):|: (fatal )?error\b|panicked at"
+    ),
+    pattern!(r"(?i)\b(fail(s|ed|ures?)?|errors?|assert\w*|expected|mismatch)\b"),
+];
 
 pub(super) fn of(streams: &[String; 2], has_passed: bool, tests: Option<&TestResults>) -> String {
     let ends = |limit| process::joined(streams.each_ref().map(|all| text::clip_middle(all, limit)));
@@ -88,7 +88,7 @@ fn stretches_in(streams: &[String; 2]) -> Vec<String> {
         }
         stretches
     };
-    let is_used = |pattern: &&Regex| {
+    let is_used = |pattern: &&Pattern| {
         (streams.iter().flat_map(|all| all.lines())).any(|line| pattern.is_match(line))
     };
     let pattern = FAILURE_LINES.iter().find(is_used);

@@ -13,7 +13,7 @@ use crate::stored::is_default;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct CheckResult {
-    /// It exited with 0.
+    /// It exited with 0, and no test failed.
     pub(crate) passed: bool,
     /// Both streams, and for a check how it ended if they do not say. Paths in a copy are given from its root.
     pub(crate) output: String,

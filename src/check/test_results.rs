@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::config::Seconds;
 use crate::stored::is_default;
 
+const REPEAT: &str = "[repeat ";
+
 /// A runner that found no test leaves them empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -17,6 +19,15 @@ pub(crate) struct TestResults {
     /// The files or packages whose tests could not be loaded or compiled.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) unloaded: BTreeMap<String, TestResult>,
+    /// How often a runner has started.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) starts: usize,
+    /// A runner has hung or crashed, so it may have left tests out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) is_cut: bool,
+    /// The check has exited with 0, whatever came of its tests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) has_ended_well: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,15 +42,18 @@ pub(crate) struct TestResult {
     /// A failure's.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) message: String,
+    /// Of a failure: whether each has passed, by a digest. They are no cases, since their names may differ in each run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) subtests: BTreeMap<String, bool>,
 }
 
-/// Of a test that ran several times, the greatest counts.
+/// From the best to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TestStatus {
+    Passed,
     /// Or it failed, as it was expected to.
     Skipped,
-    Passed,
     /// Or it began, and never ended.
     #[default]
     Failed,
@@ -48,9 +62,10 @@ pub(crate) enum TestStatus {
 /// What is wanted of one run of the check.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Focus {
-    /// The only tests that need to run, or none for all. A runner that cannot choose runs more.
+    /// The only tests that need to run, or none for all. A runner that cannot choose runs more. Their
+    /// failures do not keep the check from its next command.
     pub(crate) only: BTreeSet<String>,
-    /// Once tests have begun, one that takes so long has hung.
+    /// Once tests have begun, one that takes so long has hung. With a report, it is for the whole check.
     pub(crate) patience: Option<Seconds>,
 }
 
@@ -73,8 +88,28 @@ impl TestResults {
         case.map_or(name, |start| &name[..title + start])
     }
 
-    pub(super) fn add(&mut self, name: String, result: TestResult) {
-        keep_gravest(&mut self.tests, name, result);
+    /// The name of the first test that has the same name as this one.
+    pub(crate) fn without_repeat(name: &str) -> &str {
+        let is_number = |rest: &str| {
+            rest.strip_suffix(']')
+                .is_some_and(|it| it.parse::<usize>().is_ok())
+        };
+        let split = name.rsplit_once(REPEAT).filter(|(_, rest)| is_number(rest));
+        split.map_or(name, |(first, _)| first)
+    }
+
+    /// Tests with one name become cases, in this order.
+    pub(super) fn of(tests: impl IntoIterator<Item = (String, TestResult)>) -> Self {
+        let (mut results, mut counts) = (Self::default(), BTreeMap::<_, usize>::new());
+        for (mut name, result) in tests {
+            let count = counts.entry(name.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                name += &format!("{REPEAT}{count}]");
+            }
+            keep_gravest(&mut results.tests, name, result);
+        }
+        results
     }
 
     pub(super) fn add_unloaded(&mut self, name: String, result: TestResult) {
@@ -90,6 +125,14 @@ impl TestResults {
                 keep_gravest(results, edit(&name), result);
             }
         }
+    }
+}
+
+impl TestResult {
+    /// Whether a subtest fails that has passed `before`.
+    pub(crate) fn is_worse_than(&self, before: &Self) -> bool {
+        (self.subtests.iter())
+            .any(|(name, passes)| !passes && before.subtests.get(name) == Some(&true))
     }
 }
 

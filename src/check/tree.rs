@@ -44,11 +44,11 @@ impl Tree<'_> {
     ) -> Result<CheckResult> {
         let lease = self.workspace.lease(patch, Some(purpose)).await?;
         let line = &self.check.command;
-        let (command, tests) = match self.report_in(&lease) {
+        let (command, tests) = match self.report_in(&lease, focus.patience) {
             Some(report) => (lease.shell(line), Listener::Report(report)),
             None => (
                 lease.shell(&Hooks::kept_in(line)),
-                Listener::Hooks(Hooks::new(self.workspace, &lease, focus)),
+                Listener::Hooks(Hooks::new(self, &lease, focus)),
             ),
         };
         let running = self.confined(&lease, command, Some(tests), self.check.timeout, sandbox);
@@ -60,12 +60,12 @@ impl Tree<'_> {
             Purpose::Attempt => {}
             Purpose::Confirmation => result.patch = patch.clone(),
         }
-        Ok(result.with_ending(done.ending))
+        Ok(with_hidden_failure(result.with_ending(done.ending)))
     }
 
-    fn report_in(&self, lease: &Lease) -> Option<Report> {
-        let (given, config) = (self.check.report.as_ref()?, &self.workspace.config);
-        Some(Report::new(given, config, lease.root()))
+    fn report_in(&self, lease: &Lease, patience: Option<Seconds>) -> Option<Report> {
+        let given = self.check.report.as_ref()?;
+        Some(Report::new(given, self, lease.root(), patience))
     }
 
     fn vet_baseline(&self, result: &CheckResult, done: &Finished) -> Result<()> {
@@ -201,7 +201,7 @@ impl Tree<'_> {
             launch::unconfined(command, &format!("{task}\n\n{notices}"), limit).await?;
         result.output = lease.with_relative_paths(&result.output);
         result.long_output = None;
-        let report = self.report_in(&lease);
+        let report = self.report_in(&lease, None);
         let patch = (lease.into_patch().await?).map(|(patch, reverted)| match &report {
             Some(report) => (report.left_out_of(patch), reverted),
             None => (patch, reverted),
@@ -230,4 +230,18 @@ impl Tree<'_> {
         }
         Ok(result)
     }
+}
+
+/// A pipe or a script may lose the runner's exit code.
+fn with_hidden_failure(mut result: CheckResult) -> CheckResult {
+    let failure = (result.test_results.as_ref()).and_then(|all| all.failures().next());
+    if let Some((name, failure)) = failure.filter(|_| result.passed) {
+        let note = format!(
+            "The check exited with 0, but {name} failed.\n{}",
+            failure.message
+        );
+        result.edit_output(|output| format!("{output}\n{note}").trim().into());
+        result.passed = false;
+    }
+    result
 }

@@ -158,8 +158,8 @@ impl Verify {
         let new = self
             .kept_or(run, &new_key, "with the change", first)
             .await?;
-        let focus = Trees::focus_after(&new);
-        let second = run.try_tests("old", &trees.old, Purpose::Attempt, &focus);
+        // A test may only have been slow, so this run has the whole time limit.
+        let second = run.try_patch("old", &trees.old, Purpose::Attempt);
         let old = self.kept_or(run, &old_key, "without it", second).await?;
         result.check_passed = Some(new.passed);
         let mut comparison = trees.compare(&old, new).await?;

@@ -376,7 +376,7 @@ fn a_check_that_is_quiet_on_success_still_tells_of_its_tests() {
     let home = Home::with(&Endpoint::saying(&[early])).with_shapes();
     home.run(&with(&["--max-attempts", "1"]))
         .exits(1)
-        .says("must still run");
+        .says("broke 1");
     home.run(&[
         "fix",
         "--max-attempts=1",

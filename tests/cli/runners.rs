@@ -150,6 +150,48 @@ fn a_report_counts_only_if_the_check_has_written_it() {
 }
 
 #[test]
+fn a_report_is_made_anew_and_read_beside_files_of_other_formats() {
+    let home = Home::new();
+    let lazy = format!(
+        "mkdir -p out; echo '<failsafe-summary/>' >out/summary.xml; test -f out/a.xml && exit\n{WRITES_REPORT}"
+    );
+    let lazy = lazy
+        .replace("out.xml\nfalse", "out/a.xml")
+        .replace("<error/>", "");
+    home.write("work/run.sh", lazy)
+        .write("work/.gitignore", "out\n");
+    let found = lists(
+        &mended(home.with_shapes()),
+        "sh run.sh",
+        &["--report", "out"],
+    );
+    assert_eq!(found, json!({"fixed": ["s::area"]}));
+}
+
+#[test]
+fn a_script_keeps_its_default_for_the_path_of_imports() {
+    let home = Home::new();
+    home.write("work/lib/helper.py", "")
+        .write("work/test_more.py", "import helper\n")
+        .write(
+            "work/run.sh",
+            "PYTHONPATH=${PYTHONPATH:-lib} python3 -m unittest",
+        );
+    let found = lists(&mended(home.with_shapes()), "sh run.sh", &[]);
+    assert_eq!(found, json!({"fixed": [AREA]}));
+}
+
+#[test]
+fn a_pipe_hides_no_failure_from_fix() {
+    let worker = "sed 's/+/*/' shapes.py >new && mv new shapes.py";
+    let check = format!("{UNITTEST} 2>&1 | cat");
+    let ran = Home::new()
+        .with_shapes()
+        .run(&["fix", "--check", &check, "--worker", worker]);
+    ran.exits(0).prints("w * h").says("verified");
+}
+
+#[test]
 fn a_report_that_a_worker_writes_is_in_no_patch() {
     let home = Home::new();
     home.write(

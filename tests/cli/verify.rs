@@ -152,6 +152,103 @@ fn a_check_that_passes_only_under_its_new_settings_is_weakened() {
 }
 
 #[test]
+fn a_test_that_the_old_run_has_not_reached_was_failing_only_if_it_is_seen_to() {
+    let crashing = SOURCE.replace("return n // 3", "import os; os._exit(1)");
+    let tripled = |source: &str| source.replace("* 2", "* 3");
+    let linted = format!("! grep -q _exit sums.py && {UNITTEST}");
+    let broken = json!([1, "unsettled", {"fixed": "test_half", "broken": "test_twice"}]);
+    let known = json!([0, "verified", {"fixed": "test_half", "still_failing": "test_twice"}]);
+    for (old, check, expected) in [
+        (&crashing, UNITTEST, broken),
+        (&tripled(&crashing), UNITTEST, known),
+        (
+            &crashing,
+            &linted,
+            json!([1, "unsettled", {"broken": "test_twice"}]),
+        ),
+    ] {
+        let home = committed(old, &[HALF, TWICE]);
+        write(&home, &tripled(&mended()), &[HALF, TWICE]);
+        assert_eq!(verified(&home, check, &[]), expected, "{check}");
+    }
+}
+
+#[test]
+fn what_an_old_failure_keeps_from_running_is_a_doubt() {
+    let red = "    def test_red(self):\n        self.fail()\n\n";
+    let crash = red.replace("self.fail()", "os._exit(1)");
+    for (old_failure, then, status) in [
+        (red, "true", "verified"),
+        (red, "! grep '// 2' sums.py", "answered"),
+        (
+            red,
+            "python3 -m unittest test_sums.Sums.test_twice",
+            "answered",
+        ),
+        (&crash, "true", "answered"),
+    ] {
+        let home = committed(SOURCE, &[HALF, old_failure, TWICE]);
+        write(&home, &mended(), &[HALF, old_failure, TWICE]);
+        assert_eq!(
+            verified(&home, &format!("{UNITTEST} && {then}"), &[]),
+            json!([0, status, {"fixed": "test_half", "still_failing": "test_red"}]),
+            "{then}"
+        );
+    }
+}
+
+#[test]
+fn a_failure_hides_no_other_of_its_name_and_no_subtest() {
+    let subtests = "    def test_all(self):\n        for n, m in (1, 9), (4, 8):\n            with self.subTest(n): self.assertEqual(twice(n), m)\n";
+    let by_setting = TWICE.replace("8)", "int(os.environ['N']))");
+    let two_runs = format!("N=9 {UNITTEST}; N=8 {UNITTEST}");
+    for (test, check, broken) in [
+        (subtests, UNITTEST, "test_all"),
+        (&by_setting, &two_runs, "test_twice[repeat 2]"),
+    ] {
+        let home = committed(SOURCE, &[HALF, test]);
+        write(&home, &mended().replace("* 2", "* 3"), &[HALF, test]);
+        assert_eq!(verified(&home, check, &[])[2]["broken"], broken);
+    }
+    let home = committed(SOURCE, &[HALF, TWICE]);
+    write(&home, &mended(), &[HALF, TWICE]);
+    let retried = format!("{UNITTEST} || {UNITTEST}");
+    assert_eq!(verified(&home, &retried, &[])[1], "verified");
+}
+
+#[test]
+fn a_script_beside_the_tests_must_reach_its_end() {
+    let home = Home::new().for_copies();
+    write(&home, SOURCE, &[TWICE]);
+    home.write("work/check.py", "import sums\nassert sums.half(8) == 4\n");
+    home.shell(COMMIT).exits(0);
+    write(&home, &SOURCE.replace("return n // 3", "exit(0)"), &[TWICE]);
+    assert_eq!(
+        verified(&home, &format!("{UNITTEST} && python3 check.py"), &[]),
+        json!([1, "unsettled", {"weakened": "(the check)"}])
+    );
+}
+
+#[test]
+fn a_test_that_was_only_slow_is_not_fixed() {
+    let slow = SOURCE.replace("n * 2", "__import__('time').sleep(14) or n * 2");
+    let home = committed(&slow, &[TWICE]);
+    write(&home, SOURCE, &[TWICE]);
+    assert_eq!(verified(&home, UNITTEST, &[]), json!([0, "answered", {}]));
+}
+
+#[test]
+fn mending_a_linters_complaint_about_a_test_weakens_nothing() {
+    let home = committed(SOURCE, &[TWICE, "import re\n"]);
+    write(&home, SOURCE, &[TWICE]);
+    let check = format!("{UNITTEST} && ! grep 'import re' test_sums.py");
+    assert_eq!(
+        verified(&home, &check, &[]),
+        json!([0, "answered", {"changed": "(the check)"}])
+    );
+}
+
+#[test]
 fn an_example_in_the_source_is_a_test_too() {
     let documented = |source: &str, example: &str| {
         source.replacen(

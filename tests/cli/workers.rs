@@ -29,7 +29,7 @@ fn a_worker_that_cheats_earns_nothing_and_is_told_why() {
         ("echo x > notes.md", "it touches notes.md"),
         (
             "echo 'import os; os._exit(0)' >> shapes.py",
-            "must still run",
+            "The check exited with 0, but test_shapes.py failed",
         ),
         ("mkdir -p build; touch build/skip", "it changes nothing"),
         (

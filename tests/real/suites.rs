@@ -274,3 +274,47 @@ func TestArea(t *testing.T) { t.Run("of 2", func(t *testing.T) { t.Parallel(); i
         ["shapes/b", "shapes::TestOld"],
     );
 }
+
+/// The outcome, where `change` is run after the commit.
+fn verified_after(
+    files: &[(&str, &str)],
+    install: &str,
+    change: &str,
+    check: &str,
+) -> serde_json::Value {
+    let home = online(Home::new());
+    for (path, content) in files {
+        home.write(&format!("work/{path}"), content);
+    }
+    home.write("work/.gitignore", "node_modules\n");
+    home.shell(&format!("{install} && {COMMIT} && {change}"))
+        .exits(0);
+    home.run(&["verify", "HEAD", "--json", "--check", check])
+        .json()
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_package_that_fails_after_its_tests_is_broken() {
+    let tests = "package shapes\nimport (\"os\"; \"testing\")\nfunc TestMain(m *testing.M) { os.Exit(m.Run() + Leaks) }\nfunc TestIt(t *testing.T) {}\n";
+    let files = [
+        ("shapes.go", "package shapes\nvar Leaks = 0\n"),
+        ("shapes_test.go", tests),
+        ("go.mod", "module shapes\n"),
+    ];
+    let change = "echo 'package shapes; var Leaks = 1' >shapes.go";
+    let outcome = verified_after(&files, "go version", change, "go test ./...");
+    assert_eq!(outcome["tests"]["broken"], json!(["shapes"]));
+}
+
+#[test]
+#[ignore = "needs Node, and downloads packages"]
+fn jest_test_that_is_expected_to_fail_has_not_passed() {
+    let files = [
+        ("a.test.js", "test('a', () => expect(1).toBe(2))"),
+        ("package.json", "{}"),
+    ];
+    let change = "echo \"test.failing('a', () => expect(1).toBe(2))\" >a.test.js";
+    let outcome = verified_after(&files, "npm install --silent jest@30", change, "npx jest");
+    assert_eq!(outcome["tests"]["removed"], json!(["a.test.js::a"]));
+}

@@ -22,6 +22,12 @@ pub(super) struct Event {
     pub(super) kind: Kind,
     #[serde(default)]
     pub(super) name: String,
+    /// With `rank`, it tells apart the tests that have one name.
+    #[serde(default)]
+    pub(super) process: u32,
+    /// Those of one process are sorted by it.
+    #[serde(default)]
+    pub(super) rank: String,
     #[serde(flatten)]
     pub(super) result: TestResult,
 }
@@ -31,6 +37,8 @@ pub(super) struct Event {
 pub(super) enum Kind {
     /// A runner has.
     Started,
+    /// A runner has ended before its tests.
+    Cut,
     /// Of a test.
     Began,
     /// This is its message, unless it yet begins anew or ends.
@@ -75,24 +83,47 @@ pub(super) fn read(path: &Path, ending: Ending) -> Result<Option<TestResults>, S
     }
 }
 
+/// What has been heard of one test.
+#[derive(Default)]
+struct Heard {
+    running: Option<TestResult>,
+    ended: Option<TestResult>,
+}
+
+impl Heard {
+    /// The last word counts, but a failure stays.
+    fn end(&mut self, result: TestResult) {
+        let has_failed = |it: &TestResult| it.status == TestStatus::Failed;
+        let stays = |known: &TestResult| {
+            has_failed(known) && !(known.message.is_empty() && has_failed(&result))
+        };
+        self.running = None;
+        self.ended = self.ended.take().filter(stays).or(Some(result));
+    }
+}
+
 fn results_of(events: impl Iterator<Item = Event>, ending: Ending) -> Option<TestResults> {
     let mut events = events.peekable();
     events.peek()?;
     let mut results = TestResults::default();
-    let (mut running, mut loading) = (BTreeMap::<_, Vec<TestResult>>::new(), BTreeMap::new());
-    for Event { kind, name, result } in events {
+    let (mut tests, mut loading) = (BTreeMap::<_, Heard>::new(), BTreeMap::new());
+    let mut turns = BTreeMap::new();
+    for Event {
+        kind,
+        name,
+        process,
+        rank,
+        result,
+    } in events
+    {
+        let next = turns.len();
+        let key = (name.clone(), *turns.entry(process).or_insert(next), rank);
         match kind {
-            Kind::Started => {}
-            Kind::Began | Kind::Failing => {
-                let begun = running.entry(name).or_default();
-                begun.pop_if(|last| kind == Kind::Failing || !last.message.is_empty());
-                begun.push(result);
-            }
-            Kind::Withdrawn => drop(running.get_mut(&name).and_then(Vec::pop)),
-            Kind::Ended => {
-                running.get_mut(&name).and_then(Vec::pop);
-                results.add(name, result);
-            }
+            Kind::Started => results.starts += 1,
+            Kind::Cut => results.is_cut = true,
+            Kind::Began | Kind::Failing => tests.entry(key).or_default().running = Some(result),
+            Kind::Withdrawn => tests.entry(key).or_default().running = None,
+            Kind::Ended => tests.entry(key).or_default().end(result),
             Kind::Loading => drop(loading.insert(name, result)),
             Kind::Loaded => drop(loading.remove(&name)),
             Kind::Unloaded => results.add_unloaded(name, result),
@@ -109,11 +140,15 @@ fn results_of(events: impl Iterator<Item = Event>, ending: Ending) -> Option<Tes
         }
         begun
     };
-    for (name, mut begun) in running {
-        if let Some(begun) = begun.pop() {
-            results.add(name, unended(begun));
+    results.is_cut |= !loading.is_empty();
+    for heard in tests.values_mut() {
+        if let Some(begun) = heard.running.take() {
+            results.is_cut = true;
+            heard.end(unended(begun));
         }
     }
+    let ended = (tests.into_iter()).filter_map(|((name, ..), heard)| Some((name, heard.ended?)));
+    results.tests = TestResults::of(ended).tests;
     for (name, begun) in loading {
         results.add_unloaded(name, unended(begun));
     }

@@ -9,16 +9,18 @@ use serde::{Deserialize, Serialize};
 use tokio::process::Command;
 
 use super::events;
-use crate::check::Focus;
 use crate::check::temporary::Temporary;
+use crate::check::{Focus, TestResults, Tree};
 use crate::config::Seconds;
-use crate::repo::{Lease, Workspace};
+use crate::repo::{Lease, scripts_run_by};
 
 /// Names the file of the [`Request`].
 pub(super) const REQUEST: &str = "REASONING_TESTS";
 /// A runner that reports sets it, so that none does which its tests start.
 pub(super) const TAKEN: &str = "REASONING_TESTS_TAKEN";
 const PYTHON_HOOKS: &str = "REASONING_PYTHON_HOOKS";
+/// Names the variables that the check must find unset.
+const UNSET: &str = "REASONING_UNSET";
 
 const SCRIPTS: [(&str, &str); 3] = [
     ("node.cjs", include_str!("hooks/node.cjs")),
@@ -28,6 +30,15 @@ const SCRIPTS: [(&str, &str); 3] = [
     ),
     ("python/runners.py", include_str!("hooks/runners.py")),
 ];
+/// Programs, and how the names end of the files from which they take commands or variables.
+const RECIPES: [(&str, &str); 5] = [
+    ("make", "makefile"),
+    ("make", ".mk"),
+    ("just", "justfile"),
+    ("task", "taskfile.yml"),
+    ("--env-file", ".env"),
+];
+const MOST_SCRIPT_BYTES: u64 = 4 << 20;
 const SHIMMED: &str = "python python3 pytest coverage uv poetry pdm hatch pipenv node cargo go";
 
 #[derive(Serialize, Deserialize)]
@@ -43,16 +54,22 @@ pub(in crate::check) struct Hooks {
     /// The hooks last as long as the copies, in which a build may have noted where it found a program.
     folder_of_copies: Option<PathBuf>,
     root: PathBuf,
+    line: String,
+    working: PathBuf,
     only: BTreeSet<String>,
     pub(super) patience: Option<Seconds>,
 }
 
 impl Hooks {
-    pub(in crate::check) fn new(workspace: &Workspace, lease: &Lease, focus: &Focus) -> Self {
+    pub(in crate::check) fn new(tree: &Tree, lease: &Lease, focus: &Focus) -> Self {
         Self {
-            folder_of_copies: workspace.folder_of_copies(),
+            folder_of_copies: tree.workspace.folder_of_copies(),
             root: lease.root().into(),
-            only: focus.only.clone(),
+            line: tree.check.command.clone(),
+            working: lease.root().join(&tree.workspace.config.working),
+            only: (focus.only.iter())
+                .map(|name| TestResults::without_repeat(name).into())
+                .collect(),
             patience: focus.patience,
         }
     }
@@ -99,18 +116,54 @@ impl Hooks {
         let hook = serde_json::to_string(&folder.join("node.cjs"))?;
         let mut node_options = OsString::from(format!("--require {hook} "));
         node_options.push(variable_of(command, "NODE_OPTIONS"));
+        let (scripts, mut unset) = (self.scripts(), Vec::new());
+        for (name, value) in [
+            ("NODE_OPTIONS", node_options),
+            ("PYTHONPATH", in_front([python.clone()], &imported)?),
+        ] {
+            // A script may have a default for it, so only the shims can set it then.
+            if variable_of(command, name).is_empty() && reads(&scripts, name) {
+                unset.push(name);
+            } else {
+                command.env(name, value);
+            }
+        }
         command
-            .env("NODE_OPTIONS", node_options)
+            .env(UNSET, unset.join(" "))
             .env("REASONING_PROGRAM", env::current_exe()?)
             .env(REQUEST, within.provide(REQUEST, &request)?)
             .env_remove(TAKEN)
-            .env(PYTHON_HOOKS, &python)
-            .env("PYTHONPATH", in_front([python], &imported)?);
+            .env(PYTHON_HOOKS, &python);
         if !path.is_empty() {
             command.env("PATH", in_front(shims, &path)?);
         }
         Ok(())
     }
+
+    /// The check's line, and the text of the files that may hold more of its commands.
+    fn scripts(&self) -> String {
+        let mut files = scripts_run_by(&self.line, &self.working);
+        let runs = |program| self.line.split_whitespace().any(|word| word == program);
+        let beside = self.working.read_dir().into_iter().flatten().flatten();
+        files.extend(beside.map(|entry| entry.path()).filter(|file| {
+            let name = file.to_string_lossy().to_lowercase();
+            (RECIPES.iter()).any(|(program, ending)| name.ends_with(ending) && runs(*program))
+        }));
+        files.insert(self.working.join("package.json"));
+        files.retain(|file| {
+            file.metadata()
+                .is_ok_and(|it| it.is_file() && it.len() <= MOST_SCRIPT_BYTES)
+        });
+        let texts = files.iter().flat_map(fs::read_to_string);
+        itertools::join(texts.chain([self.line.clone()]), "\n")
+    }
+}
+
+/// Whether `script` does more with the variable than assign to it.
+fn reads(script: &str, variable: &str) -> bool {
+    script.match_indices(variable).any(|(at, _)| {
+        script[..at].ends_with('{') || !script[at + variable.len()..].starts_with('=')
+    })
 }
 
 /// Only a program that is there gets a shim, since scripts ask which are.

@@ -9,13 +9,18 @@ use crate::check::{TestResult, TestStatus};
 /// Of suites within suites, so many go into a name.
 const MOST_SUITES: usize = 8;
 
-pub(super) fn cases_in(xml: &str) -> Result<Vec<(String, TestResult)>> {
+/// None if it is of another format.
+pub(super) fn cases_in(xml: &str) -> Result<Option<Vec<(String, TestResult)>>> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     let (mut cases, mut case) = (Vec::new(), None::<(String, TestResult)>);
     let (mut suites, mut has_suite) = (Vec::new(), false);
     loop {
-        match reader.read_event()? {
+        let event = match reader.read_event() {
+            Err(_) if !has_suite => break,
+            event => event?,
+        };
+        match event {
             Event::Start(tag) => match (tag.local_name().as_ref(), &mut case) {
                 ("testsuites" | "testsuite", _) => {
                     has_suite = true;
@@ -40,9 +45,8 @@ pub(super) fn cases_in(xml: &str) -> Result<Vec<(String, TestResult)>> {
             _ => {}
         }
     }
-    ensure!(has_suite, "it has no <testsuite>");
     ensure!(suites.is_empty(), "it breaks off");
-    Ok(cases)
+    Ok(has_suite.then_some(cases))
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
@@ -67,7 +71,7 @@ fn case_of(tag: &BytesStart, suites: &[BytesStart]) -> (String, TestResult) {
         },
         file: attribute(tag, "file").or_else(|| attribute(suites.last()?, "file")),
         line: attribute(tag, "line").and_then(|line| line.parse().ok()),
-        message: String::new(),
+        ..TestResult::default()
     };
     (parts.join("::"), result)
 }
@@ -103,14 +107,17 @@ mod tests {
             <testcase name='off'><skipped/></testcase><testcase name='off too' status='notrun'/>
             <testcase name='on'><flakyFailure/><system-out><![CDATA[<failure/>]]></system-out></testcase>
             </testsuite></testsuites>";
-        let cases = cases_in(xml).unwrap();
+        let cases = cases_in(xml).unwrap().unwrap();
         let told = (cases.iter()).map(|(name, it)| format!("{name} {:?}", it.status));
         assert_eq!(
             itertools::join(told, ", "),
             "a.B::x < y Failed, a.B::off Skipped, a.B::off too Skipped, a.B::on Passed"
         );
         assert_eq!(cases[0].1.message, "no\n1 & <2>\x1b\n");
-        for broken in ["", "<html/>", &xml[..200], &"<testsuite>".repeat(100_000)] {
+        for foreign in ["", "<failsafe-summary/>", "<a></b>"] {
+            assert!(cases_in(foreign).unwrap().is_none());
+        }
+        for broken in [&xml[..200], &"<testsuite>".repeat(100_000)] {
             assert!(cases_in(broken).is_err());
         }
     }

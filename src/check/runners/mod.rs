@@ -38,7 +38,7 @@ impl Listener {
     pub(super) fn prepare(&mut self, command: &mut Command, within: &Temporary) -> io::Result<()> {
         match self {
             Self::Hooks(hooks) => hooks.install(command, within)?,
-            Self::Report(report) => report.note_stale(),
+            Self::Report(report) => report.clear(),
         }
         Ok(())
     }
@@ -51,6 +51,13 @@ impl Listener {
                 ..
             }) => {
                 events::stall(&events::file_in(within), patience.duration()).await;
+                *patience
+            }
+            Self::Report(Report {
+                patience: Some(patience),
+                ..
+            }) => {
+                tokio::time::sleep(patience.duration()).await;
                 *patience
             }
             _ => std::future::pending().await,
@@ -67,7 +74,10 @@ impl Listener {
             Self::Hooks(_) => events::read(&events::file_in(within), ending)?,
             Self::Report(report) => Some(report.read()?),
         };
-        Ok(results.map(fit_to_keep))
+        Ok(results.map(|results| TestResults {
+            has_ended_well: ending == Ending::Exited(0),
+            ..fit_to_keep(results)
+        }))
     }
 }
 

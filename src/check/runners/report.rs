@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use super::{MOST_BYTES, junit, too_large};
-use crate::check::TestResults;
-use crate::files::Stamp;
-use crate::repo::{Patch, WorkspaceConfig};
+use crate::check::{TestResults, Tree};
+use crate::config::Seconds;
+use crate::files::{self, Stamp};
+use crate::repo::{Patch, Sources};
 use crate::text::encoding;
 
 pub(in crate::check) struct Report {
@@ -19,10 +21,19 @@ pub(in crate::check) struct Report {
     working: PathBuf,
     /// The files that were there before the check.
     stale: BTreeMap<PathBuf, Stamp>,
+    /// None in the user's own tree, where nothing is deleted.
+    sources: Option<Arc<Sources>>,
+    pub(super) patience: Option<Seconds>,
 }
 
 impl Report {
-    pub(in crate::check) fn new(given: &str, config: &WorkspaceConfig, root: &Path) -> Self {
+    pub(in crate::check) fn new(
+        given: &str,
+        tree: &Tree,
+        root: &Path,
+        patience: Option<Seconds>,
+    ) -> Self {
+        let config = &tree.workspace.config;
         let mut named = PathBuf::new();
         for part in config.root.join(&config.working).join(given).components() {
             match part {
@@ -36,6 +47,8 @@ impl Report {
             root: root.into(),
             working: config.working.clone(),
             stale: BTreeMap::new(),
+            sources: (!config.in_place).then(|| tree.sources.clone()),
+            patience,
         }
     }
 
@@ -59,8 +72,22 @@ impl Report {
             .collect()
     }
 
-    pub(super) fn note_stale(&mut self) {
+    /// A build tool that finds its report up to date runs no test.
+    pub(super) fn clear(&mut self) {
+        for file in self.files().keys().filter(|file| self.is_leftover(file)) {
+            let _ = fs::remove_file(file);
+        }
         self.stale = self.files();
+    }
+
+    /// A report in the copy itself, and not behind a link, that is none of the project's files.
+    fn is_leftover(&self, file: &Path) -> bool {
+        let within = super::from_root(&files::resolved(file), &files::resolved(&self.root));
+        let is_report =
+            |bytes: Vec<u8>| !matches!(junit::cases_in(&encoding::text_of(&bytes)), Ok(None));
+        (self.sources.as_ref().zip(within)).is_some_and(|(sources, path)| !sources.holds(&path))
+            && fs::metadata(file).is_ok_and(|found| found.len() <= MOST_BYTES)
+            && fs::read(file).is_ok_and(is_report)
     }
 
     pub(super) fn read(&self) -> Result<TestResults, String> {
@@ -73,17 +100,21 @@ impl Report {
         if sizes.sum::<u64>() > MOST_BYTES {
             return Err(too_large(&format!("{given} is")));
         }
-        let mut results = TestResults::default();
+        let mut reports = Vec::new();
         for file in files.keys() {
             let bytes = fs::read(file).map_err(|error| format!("{given}: {error}"))?;
             let cases = junit::cases_in(&encoding::text_of(&bytes))
                 .map_err(|cause| format!("{given} is no JUnit report: {cause}"))?;
-            for (name, mut result) in cases {
-                result.file = result.file.and_then(|file| self.in_tree(&file));
-                results.add(name, result);
-            }
+            reports.extend(cases);
         }
-        Ok(results)
+        if reports.is_empty() {
+            return Err(format!("{given} is no JUnit report: it has no <testsuite>"));
+        }
+        let mut cases = reports.concat();
+        for (_, result) in &mut cases {
+            result.file = result.file.take().and_then(|file| self.in_tree(&file));
+        }
+        Ok(TestResults::of(cases))
     }
 
     fn in_tree(&self, named: &str) -> Option<String> {

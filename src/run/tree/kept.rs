@@ -8,8 +8,8 @@ use crate::run::{Flow, Run};
 use crate::store::runs::ItemKind;
 use crate::text;
 
-/// They differ from one call to the next, or tell only of the terminal or the CI job.
-const PASSING_VARIABLES: &str = "_= SHLVL= OLDPWD= PWD= TERM= TERM_ COLUMNS= LINES= SSH_ TMUX GIT_ GITHUB_ RUNNER_ ACTIONS_ CI_";
+/// They differ from one call to the next, or tell only of the terminal.
+const PASSING_VARIABLES: &str = "_= SHLVL= OLDPWD= PWD= TERM= TERM_ COLUMNS= LINES= SSH_ TMUX";
 
 impl Run {
     /// A digest of the tree with `patch`, its ignored files, the check, the environment and the day.

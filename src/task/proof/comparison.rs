@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::lists::{CHECK, Seen};
-use super::luck::{self, Again, MOST_RERUN, Odds};
-use super::{Proof, Trees};
+use super::lists::{self, CHECK, Seen};
+use super::luck::{self, Again, MOST_RERUN, Odds, Patiently, Rerun};
+use super::{Doubt, Proof, Trees};
 use crate::check::CheckResult;
 use crate::run::Flow;
 use crate::store::Status;
@@ -75,9 +75,23 @@ impl Comparison<'_> {
         } = &self.trees;
         // Each change needs failures of its own: the first that came by chance must not serve the next.
         let without = Again(run, new_tests, format!("without/{}", whole.digest()));
+        let without = Patiently(without, &self.new_tests);
         let with = Again(run, new, "with".into());
+        let first = witnesses.first().cloned();
+        if !self.new.passed && first.is_some() {
+            // It is also the first of the reruns.
+            let alone = with
+                .again(odds.passes + 1, &luck::focus_on(&witnesses, None))
+                .await?;
+            self.proof.doubts.extend(hidden_part(&self.new, &alone));
+        }
         for test in luck::weed_out_lucky(&mut witnesses, &without, &with, odds).await? {
             tests.set_apart_as_flaky(&test);
+        }
+        if let Some(test) = first.filter(|test| witnesses.is_empty() && !tests.flaky.contains(test))
+        {
+            let text = format!("{test} gave no result when it was run again");
+            self.proof.doubts.push(Doubt::of_all(text));
         }
         let is_intact = tests.changed.is_empty() && tests.weakened.is_empty();
         let is_verified = !witnesses.is_empty() && is_intact && self.proof.doubts.is_empty();
@@ -88,4 +102,20 @@ impl Comparison<'_> {
             Status::Answered
         })
     }
+}
+
+/// A failure that was there before may end the check early. In a run of passing tests `alone`, the rest has its turn.
+fn hidden_part(whole: &CheckResult, alone: &CheckResult) -> Option<Doubt> {
+    let all = whole.test_results.as_ref()?;
+    let shows_no_more = alone.test_results.as_ref().is_some_and(|few| {
+        few.has_ended_well && few.starts <= all.starts && !lists::loads_less(alone, whole)
+    });
+    let text = if all.is_cut || whole.timed_out_after.is_some() {
+        "a test hangs or crashes with and without the change, so those after it may not have run"
+    } else if shows_no_more {
+        return None;
+    } else {
+        "the check still fails, so a part of it may not have run, or may fail unseen"
+    };
+    Some(Doubt::of_all(text.into()))
 }

@@ -103,7 +103,7 @@ impl Seen {
         }
     }
 
-    fn has_run(self) -> bool {
+    pub(super) fn has_run(self) -> bool {
         matches!(self, Passed | Failed | Skipped)
     }
 }
@@ -122,7 +122,7 @@ impl<T> Four<T> {
 /// What else bears on a test's class.
 #[derive(Clone, Copy, Default)]
 struct Setting {
-    /// That run ended before all its tests had run.
+    /// That run ended before all its tests had run. What may have failed there unseen, only a rerun can tell.
     is_old_cut: bool,
     is_new_cut: bool,
     /// Another case of the same test passes.
@@ -131,6 +131,8 @@ struct Setting {
     has_proving_case: bool,
     /// The source has brought a passing test of the same name, as when a file with its tests is renamed.
     has_moved: bool,
+    /// A subtest fails that has passed.
+    is_worse: bool,
 }
 
 fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
@@ -152,7 +154,7 @@ fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
         (.., Failed, Passed) => Class::Proving,
         (.., Passed) => return None,
 
-        (Failed, .., Failed) => Class::StillFailing,
+        (Failed, .., Failed) if !setting.is_worse => Class::StillFailing,
         (Unloaded, .., Failed) if !is_new => Class::StillFailing,
         (Missing, .., Failed) if !is_new && setting.is_old_cut => Class::StillFailing,
         (.., Failed) => Class::Broken,
@@ -196,7 +198,15 @@ impl TestLists {
                 .any(|results| !results.unloaded.keys().all(never_loads))
         };
         let seen = |test: &str| {
-            runs.map(|run| match Seen::of(test, run) {
+            // A failure may have been repeated only because the check tries it again.
+            let may_be_retry = Seen::of(test, runs.old).has_run();
+            let in_run = |run| match Seen::of(test, run) {
+                Missing | Unloaded if may_be_retry => {
+                    Seen::of(TestResults::without_repeat(test), run)
+                }
+                seen => seen,
+            };
+            runs.map(|run| match in_run(run) {
                 Unloaded if !has_lost_unit(run) => Missing,
                 seen => seen,
             })
@@ -222,9 +232,17 @@ impl TestLists {
         });
         let arrived = BTreeSet::from_iter(arrived.map(|test| last_name(test)));
         let mut lists = Self::default();
+        let [old, new] = [runs.old, runs.new].map(|run| run.test_results.as_ref());
+        let is_old_cut = is_cut(runs.old)
+            || (old.zip(new)).is_some_and(|(old, new)| {
+                old.is_cut || (!runs.old.passed && old.starts < new.starts)
+            });
         for test in &tests {
+            let [before, after] = [old, new].map(|results| results?.tests.get(*test));
             let setting = Setting {
-                is_old_cut: is_cut(runs.old),
+                is_old_cut,
+                is_worse: (before.zip(after))
+                    .is_some_and(|(before, after)| after.is_worse_than(before)),
                 is_new_cut: is_cut(runs.new),
                 has_other_case: passing.contains(TestResults::without_case(test)),
                 has_proving_case: proving.contains(TestResults::without_case(test)),
@@ -322,6 +340,12 @@ impl TestLists {
     }
 }
 
+/// Whether `run` could not load something that `other` could.
+pub(super) fn loads_less(run: &CheckResult, other: &CheckResult) -> bool {
+    let mut units = run.test_results.iter().flat_map(|all| all.unloaded.keys());
+    units.any(|unit| Seen::of(unit, other) != Failed)
+}
+
 fn last_name(test: &str) -> &str {
     TestResults::without_case(test)
         .rsplit("::")
@@ -408,6 +432,7 @@ mod tests {
                     .map(|(name, status)| (name.to_string(), result(*status)))
                     .collect(),
                 unloaded: [("never".into(), result(TestStatus::Failed))].into(),
+                ..TestResults::default()
             };
             CheckResult {
                 test_results: Some(results),

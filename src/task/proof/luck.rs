@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::lists::{CHECK, Seen};
+use super::lists::{CHECK, Seen, loads_less};
 use crate::check::{CheckResult, Focus};
 use crate::config::Seconds;
 use crate::repo::{Patch, Purpose};
@@ -26,6 +26,24 @@ pub(crate) trait Rerun: Sync {
 
 /// One tree, for one purpose.
 pub(super) struct Again<'a>(pub(super) &'a Run, pub(super) &'a Patch, pub(super) String);
+
+/// A tree, and its first run. What has come to an end there gets as much time again.
+pub(super) struct Patiently<'a>(pub(super) Again<'a>, pub(super) &'a CheckResult);
+
+impl Rerun for Patiently<'_> {
+    async fn again(&self, number: usize, focus: &Focus) -> Flow<CheckResult> {
+        let patience = at_least(focus.patience, self.1);
+        self.0
+            .again(
+                number,
+                &Focus {
+                    patience,
+                    ..focus.clone()
+                },
+            )
+            .await
+    }
+}
 
 impl Rerun for Again<'_> {
     async fn again(&self, number: usize, focus: &Focus) -> Flow<CheckResult> {
@@ -60,6 +78,12 @@ pub(super) fn patience_after(sound: &CheckResult) -> Option<Seconds> {
     Some(Seconds(10.0 + 3.0 * sound.took_ms as f64 / 1000.0))
 }
 
+/// No less than `run` calls for, unless that has hung.
+pub(super) fn at_least(patience: Option<Seconds>, run: &CheckResult) -> Option<Seconds> {
+    let least = patience_after(run).filter(|_| run.timed_out_after.is_none());
+    Some(Seconds(patience?.0.max(least.map_or(0.0, |least| least.0))))
+}
+
 pub(crate) fn focus_on(tests: &Names, patience: Option<Seconds>) -> Focus {
     let only = if tests.contains(CHECK) {
         Names::new()
@@ -70,29 +94,37 @@ pub(crate) fn focus_on(tests: &Names, patience: Option<Seconds>) -> Focus {
 }
 
 /// `tests` have failed once without the change, and passed with it. Takes out, and gives, those that do not always.
+/// One that gets no result, as behind another that hangs, is only taken out.
 pub(crate) async fn weed_out_lucky(
     tests: &mut Names,
     without: &impl Rerun,
     with: &impl Rerun,
     odds: Odds,
 ) -> Flow<Names> {
-    let (mut lucky, mut patience) = (Names::new(), None);
+    let (mut lucky, mut sound) = (Names::new(), CheckResult::default());
     let (mut passes, mut failures) = (odds.passes, 1);
     // Each flaky test has been a try of its own.
     while !tests.is_empty() && failures < runs_needed(odds.tries + lucky.len()) {
         let must_pass = passes < runs_needed(odds.tries + lucky.len());
         let result = if must_pass {
             passes += 1;
-            let result = with.again(passes, &focus_on(tests, None)).await?;
-            patience = patience_after(&result);
-            result
+            sound = with.again(passes, &focus_on(tests, None)).await?;
+            &sound
         } else {
             failures += 1;
-            without.again(failures, &focus_on(tests, patience)).await?
+            &without
+                .again(failures, &focus_on(tests, patience_after(&sound)))
+                .await?
         };
-        lucky.extend(tests.extract_if(.., |test| {
-            (Seen::of(test, &result) == Seen::Passed) != must_pass
-        }));
+        tests.retain(|test| match (Seen::of(test, result), must_pass) {
+            (Seen::Passed, true) | (Seen::Failed, false) => true,
+            (Seen::Passed, false) | (Seen::Failed, true) => {
+                lucky.insert(test.clone());
+                false
+            }
+            (Seen::Unloaded, false) => loads_less(result, &sound),
+            _ => false,
+        });
     }
     Ok(lucky)
 }
@@ -165,6 +197,37 @@ mod tests {
         let (mut tests, odds) = (Names::from([CHECK.into()]), Odds { tries, passes: 1 });
         let weeding = weed_out_lucky(&mut tests, without, with, odds);
         weeding.now_or_never().unwrap().unwrap().is_empty()
+    }
+
+    impl Rerun for CheckResult {
+        async fn again(&self, _: usize, _: &Focus) -> Flow<CheckResult> {
+            Ok(self.clone())
+        }
+    }
+
+    #[test]
+    fn a_rerun_without_a_result_neither_proves_nor_is_flaky() {
+        use crate::check::TestStatus::{Failed, Passed, Skipped};
+        let run = |tests: serde_json::Value| -> CheckResult {
+            let results = serde_json::json!({"tests": tests, "unloaded": {"never": {}}});
+            serde_json::from_value(serde_json::json!({"test_results": results})).unwrap()
+        };
+        let [failed, passed, skipped] =
+            [Failed, Passed, Skipped].map(|status| serde_json::json!({"status": status}));
+        let without = run(serde_json::json!({"a": failed, "b": skipped, "d": failed}));
+        let with = run(serde_json::json!({"a": passed, "b": passed, "c": passed}));
+        let mut tests = Names::from(["a", "b", "c", "d"].map(String::from));
+        let weeding = weed_out_lucky(
+            &mut tests,
+            &without,
+            &with,
+            Odds {
+                tries: 1,
+                passes: 1,
+            },
+        );
+        assert!(weeding.now_or_never().unwrap().unwrap().is_empty());
+        assert_eq!(Vec::from_iter(tests), ["a"]);
     }
 
     #[test]

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::doubts::{self, Added};
-use super::lists::CHECK;
+use super::lists::{CHECK, Seen};
+use super::luck::focus_on;
 use super::{Comparison, Doubt, Trees};
-use crate::check::{self, CheckResult, TestResult};
+use crate::check::{self, CheckResult, TestResult, TestResults};
 use crate::repo::patch::{Change, File};
 use crate::repo::{Lookup, Purpose, Role};
 use crate::run::Flow;
@@ -27,10 +28,13 @@ impl Comparison<'_> {
         let tests = &self.proof.tests;
         let passing = Vec::from_iter(tests.fixed.union(&tests.proving).map(String::as_str));
         let places = self.places_of(&passing);
-        let files = self
-            .trees
-            .files(places.iter().map(|(path, _)| path.clone()).collect())
-            .await?;
+        let exit = in_source.exit();
+        let scripts = self.scripts_of(&passing);
+        let paths = places
+            .iter()
+            .map(|(path, _)| path)
+            .chain(scripts.values().flatten());
+        let files = self.trees.files(paths.cloned().collect()).await?;
         let text_at = |(path, line): &(String, Option<u64>)| {
             Some(block_at(&files.get(path)?.content.readable()?, *line))
         };
@@ -58,18 +62,14 @@ impl Comparison<'_> {
         }));
         found.dedup();
         self.proof.doubts.extend(found);
-        if let Some(doubt) = in_source
-            .exit()
-            .filter(|_| self.new.passed && self.new.test_results.is_none())
-        {
-            self.look_for_early_end(doubt, files).await?;
+        if let Some(doubt) = exit {
+            self.look_for_early_end(doubt, &scripts, &files).await?;
         }
         Ok(())
     }
 
     /// Where the runner does not tell, the check's scripts and the tests that its failure names stand in.
     fn places_of(&self, tests: &[&str]) -> Vec<(String, Option<u64>)> {
-        let roles = self.trees.roles;
         let place = |TestResult { file, line, .. }: &TestResult| Some((file.clone()?, *line));
         let results = self.new.test_results.as_ref();
         let mut places = Vec::from_iter(
@@ -78,50 +78,83 @@ impl Comparison<'_> {
                 .filter_map(|test| place(results?.tests.get(*test)?)),
         );
         if places.is_empty() {
-            let named = named_in(&self.new_tests).filter(|path| roles.of(path) == Role::Test);
-            let paths = BTreeSet::from_iter(roles.scripts().chain(named));
-            let own = paths
-                .into_iter()
-                .filter(|path| roles.of(path) != Role::Source);
-            places.extend(own.map(|path| (path.into(), None)));
+            places.extend(self.scripts_of_check().map(|path| (path, None)));
         }
         places.truncate(MOST_FILES);
         places
+    }
+
+    fn scripts_of_check(&self) -> impl Iterator<Item = String> {
+        let roles = self.trees.roles;
+        let named = named_in(&self.new_tests).filter(|path| roles.of(path) == Role::Test);
+        let paths = BTreeSet::from_iter(roles.scripts().chain(named));
+        let own = paths
+            .into_iter()
+            .filter(|path| roles.of(path) != Role::Source);
+        own.map(String::from)
+    }
+
+    /// Those of `passing` that only an exit code tells of, the check and whole files, each with its scripts.
+    fn scripts_of(&self, passing: &[&str]) -> BTreeMap<String, Vec<String>> {
+        let results = self.new.test_results.as_ref();
+        let all = results.iter().flat_map(|results| results.tests.values());
+        let heard = BTreeSet::from_iter(all.filter_map(|test| test.file.as_deref()));
+        let files = passing.iter().filter(|test| heard.contains(**test));
+        let mut scripts = BTreeMap::from_iter(
+            files
+                .take(MOST_FILES)
+                .map(|file| (file.to_string(), vec![file.to_string()])),
+        );
+        if passing.contains(&CHECK) || (self.new.passed && results.is_none()) {
+            let unheard = self
+                .scripts_of_check()
+                .filter(|path| !heard.contains(&**path));
+            scripts.insert(CHECK.into(), unheard.take(MOST_FILES).collect());
+        }
+        scripts
     }
 
     /// Code under test can end a script with success. If it does, a failing line after the script's last goes unnoticed.
     async fn look_for_early_end(
         &mut self,
         doubt: Doubt,
-        mut scripts: BTreeMap<String, File>,
+        scripts: &BTreeMap<String, Vec<String>>,
+        files: &BTreeMap<String, File>,
     ) -> Flow<()> {
-        scripts.retain(|path, _| SCRIPT_ENDINGS.iter().any(|ending| path.ends_with(ending)));
-        let mut wired = self.trees.new.clone();
-        for (path, script) in &scripts {
-            let before = wired
-                .get(path)
-                .map_or(Some(script.clone()), |change| change.before.clone());
-            let after = Some(File {
-                mode: script.mode,
-                content: [script.content.bytes(), TRIPWIRE.as_bytes()]
-                    .concat()
-                    .into(),
-            });
-            wired.set(path, Change { before, after });
+        let is_script = |path: &&String| SCRIPT_ENDINGS.iter().any(|ending| path.ends_with(ending));
+        let mut is_in_doubt = false;
+        for (test, paths) in scripts {
+            let mut wired = self.trees.new.clone();
+            let found = paths.iter().filter(is_script);
+            for (path, script) in found.filter_map(|path| files.get_key_value(path)) {
+                let before = wired
+                    .get(path)
+                    .map_or(Some(script.clone()), |change| change.before.clone());
+                let after = Some(File {
+                    mode: script.mode,
+                    content: [script.content.bytes(), TRIPWIRE.as_bytes()]
+                        .concat()
+                        .into(),
+                });
+                wired.set(path, Change { before, after });
+            }
+            if wired == self.trees.new {
+                is_in_doubt = true;
+                continue;
+            }
+            let (run, focus) = (self.trees.run, focus_on(&[test.clone()].into(), None));
+            let result = run
+                .try_tests("to its end", &wired, Purpose::Attempt, &focus)
+                .await?;
+            if Seen::of(test, &result) == Seen::Passed {
+                let tests = &mut self.proof.tests;
+                tests.fixed.remove(test);
+                tests.proving.remove(test);
+                tests.weakened.insert(test.clone());
+                is_in_doubt = true;
+            }
         }
-        if scripts.is_empty() {
-            self.proof.doubts.push(doubt);
-        } else if self
-            .trees
-            .run
-            .try_patch("to its end", &wired, Purpose::Attempt)
-            .await?
-            .passed
-        {
-            self.proof.tests.fixed.remove(CHECK);
-            self.proof.tests.weakened.insert(CHECK.into());
-            self.proof.doubts.push(doubt);
-        }
+        self.proof.doubts.extend(is_in_doubt.then_some(doubt));
         Ok(())
     }
 }
@@ -154,7 +187,11 @@ fn named_in(run: &CheckResult) -> impl Iterator<Item = &str> {
 fn cases_of(tests: &[&str]) -> String {
     let cases = tests
         .iter()
-        .filter_map(|test| Some(test.split_once('[')?.1));
+        .map(|test| TestResults::without_repeat(test))
+        .filter_map(|test| {
+            test.strip_prefix(TestResults::without_case(test))?
+                .strip_prefix('[')
+        });
     itertools::join(cases, "\n")
 }
 

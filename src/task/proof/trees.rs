@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::lists::{CHECK, Four, Seen, TestLists};
-use super::luck::{self, Again, MOST_RERUN};
+use super::lists::{CHECK, Four, Seen, TestLists, loads_less};
+use super::luck::{self, Again, MOST_RERUN, Rerun};
 use super::{Comparison, Doubt, Grain, Proof};
 use crate::check::{CheckResult, Focus, TestResult};
-use crate::repo::{Age, Patch, Purpose, Roles};
+use crate::repo::{Age, Patch, Purpose, Role, Roles};
 use crate::run::{Flow, Run};
 
 const MOST_DETAILS: usize = 200;
+/// Each may cost the wait for a test that hangs.
+const RERUNS_OF_UNREACHED: usize = 3;
 
 /// The four trees of a change, each as a patch on the workspace.
 pub(crate) struct Trees<'a> {
@@ -55,7 +57,8 @@ impl<'a> Trees<'a> {
 
     /// Runs the two mixed trees, unless they are the same as the others, and makes sure of each failure that counts.
     pub(crate) async fn compare(self, old: &CheckResult, new: CheckResult) -> Flow<Comparison<'a>> {
-        let focus = Self::focus_after(&new);
+        let mut focus = Self::focus_after(&new);
+        focus.patience = luck::at_least(focus.patience, old);
         let old_tests = self.mixed(&self.old_tests, old, &new, &focus).await?;
         let new_tests = self.mixed(&self.new_tests, old, &new, &focus).await?;
         let runs = Four {
@@ -68,7 +71,13 @@ impl<'a> Trees<'a> {
             tests: TestLists::of(runs),
             ..Proof::default()
         };
-        self.rerun_failures(&mut proof, runs).await?;
+        // A linter reads the tests too. Whether that is all, running cannot tell.
+        if new.test_names().next().is_some() && !self.touches_settings() {
+            let tests = &mut proof.tests;
+            tests.changed.extend(tests.weakened.take(CHECK));
+        }
+        self.rerun_unreached(&mut proof.tests, runs, &focus).await?;
+        self.rerun_failures(&mut proof, runs, &focus).await?;
         let allowed = self.allowed_among(&mut proof.tests, runs);
         for test in proof.tests.adverse().take(MOST_DETAILS) {
             let found = [&new, &old_tests, old].map(|run| result_of(test, run));
@@ -76,7 +85,10 @@ impl<'a> Trees<'a> {
                 .into_iter()
                 .flatten()
                 .min_by_key(|found| found.message.is_empty());
-            proof.failures.extend(told.map(|told| (test.clone(), told)));
+            if let Some(mut told) = told {
+                told.subtests.clear();
+                proof.failures.insert(test.clone(), told);
+            }
         }
         if [old, &new].iter().any(|run| run.test_results.is_some()) {
             proof.judged_by = Grain::Tests;
@@ -93,8 +105,55 @@ impl<'a> Trees<'a> {
         Ok(comparison)
     }
 
+    /// An old test that fails now, and that the old run has not come to, is broken unless it is seen to fail there too.
+    async fn rerun_unreached(
+        &self,
+        tests: &mut TestLists,
+        runs: Four<&CheckResult>,
+        focus: &Focus,
+    ) -> Flow<()> {
+        let is_unreached = |test: &&String| {
+            *test != CHECK
+                && !runs.old.passed
+                && has_failed(test, runs.new)
+                && Seen::of(test, runs.old_tests).has_run()
+                && !Seen::of(test, runs.old).has_run()
+        };
+        let failing = tests.broken.union(&tests.still_failing);
+        let mut left = BTreeSet::from_iter(failing.filter(is_unreached).cloned());
+        tests.still_failing.retain(|test| !left.contains(test));
+        tests.broken.extend(left.iter().cloned());
+        let old = Again(self.run, &self.old, "unreached".into());
+        for number in 1..=RERUNS_OF_UNREACHED {
+            let count = left.len();
+            if count == 0 {
+                break;
+            }
+            let result = old
+                .again(number, &luck::focus_on(&left, focus.patience))
+                .await?;
+            left.retain(|test| {
+                let seen = Seen::of(test, &result);
+                let is_unloaded = seen == Seen::Unloaded && loads_less(&result, runs.new);
+                if seen == Seen::Failed || is_unloaded {
+                    tests.still_failing.extend(tests.broken.take(test));
+                }
+                !seen.has_run() && !is_unloaded
+            });
+            if left.len() == count {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// A test that fails now and then on the new source may have caught a race.
-    async fn rerun_failures(&self, proof: &mut Proof, runs: Four<&CheckResult>) -> Flow<()> {
+    async fn rerun_failures(
+        &self,
+        proof: &mut Proof,
+        runs: Four<&CheckResult>,
+        focus: &Focus,
+    ) -> Flow<()> {
         let tests = &mut proof.tests;
         let mut on_new_source = set_unlucky_apart(self.run, tests, &self.new, runs.new).await?;
         let mut altered = &tests.changed | &tests.weakened;
@@ -105,7 +164,7 @@ impl<'a> Trees<'a> {
                 continue;
             }
             let again = Again(self.run, tree, "altered".into());
-            for test in luck::unlucky(&failed, &again, luck::patience_after(runs.new)).await? {
+            for test in luck::unlucky(&failed, &again, focus.patience).await? {
                 tests.set_apart_as_flaky(&test);
                 on_new_source.extend((*tree != self.old).then_some(test));
             }
@@ -161,6 +220,15 @@ impl<'a> Trees<'a> {
                     .await
             }
         }
+    }
+
+    /// Or the check's scripts.
+    fn touches_settings(&self) -> bool {
+        self.whole.changes().any(|(path, change)| {
+            let is_script = self.roles.scripts().any(|script| script == path);
+            self.source.get(path) != Some(change)
+                && (is_script || self.roles.of(path) == Role::Setting)
+        })
     }
 
     pub(crate) fn touches_tests(&self) -> bool {

@@ -12,7 +12,7 @@ let request, events
 
 function emit(event, fields) {
   events ??= openSync(request.events, 'a')
-  writeSync(events, stringify({ event, ...fields }, (_, it) => (typeof it === 'string' ? Buffer.from(it).toString() : it)) + '\n')
+  writeSync(events, stringify({ event, process: process.pid, ...fields }, (_, it) => (typeof it === 'string' ? Buffer.from(it).toString() : it)) + '\n')
 }
 
 // From here on, any runner below this process is some test's own business.
@@ -20,6 +20,17 @@ function take() {
   const isFree = !(TAKEN in process.env)
   process.env[TAKEN] = '1'
   return isFree
+}
+
+// A rerun goes on to the check's next command, though tests have failed.
+function forgive() {
+  if (request.only.length) process.on('exit', () => (process.exitCode = 0))
+}
+
+// Gives the rank of the next test of that name.
+function rankIn(counts, name) {
+  counts.set(name, (counts.get(name) ?? 0) + 1)
+  return String(counts.get(name)).padStart(9)
 }
 
 const fromRoot = (file) => path.relative(request.root, path.resolve(file)).split(path.sep).join('/')
@@ -35,6 +46,9 @@ function wantedTitles() {
   return `(?:${titles.map(pattern).join('|')})$`
 }
 
+// Until their file has ended, tests with one name cannot be told apart, and count as the first.
+const jestRank = (test, name, counts = new Map()) => `${test.context?.config?.displayName?.name} ${rankIn(counts, name)}`
+
 class JestReporter {
   onTestFileStart(test) {
     emit('loading', { name: fromRoot(test.path), file: fromRoot(test.path) })
@@ -42,22 +56,23 @@ class JestReporter {
 
   onTestCaseStart(test, { ancestorTitles, title, mode }) {
     emit('loaded', { name: fromRoot(test.path) })
-    if (mode !== 'skip' && mode !== 'todo') emit('began', { name: nameOf(test.path, [...ancestorTitles, title]), file: fromRoot(test.path) })
+    if (mode !== 'skip' && mode !== 'todo') emit('began', { name: nameOf(test.path, [...ancestorTitles, title]), rank: jestRank(test), file: fromRoot(test.path) })
   }
 
-  onTestCaseResult(test, { ancestorTitles, title, status, failureMessages, location }, isFinal) {
+  onTestCaseResult(test, { ancestorTitles, title, status, failing, failureMessages, location }, finalCounts) {
     const name = nameOf(test.path, [...ancestorTitles, title])
     // A failure may yet be tried again.
-    const event = status === 'failed' && !isFinal ? 'failing' : 'ended'
-    status = status === 'passed' || status === 'failed' ? status : 'skipped'
-    emit(event, { name, status, message: failureMessages.join('\n'), file: fromRoot(test.path), line: location?.line })
+    const event = status === 'failed' && !finalCounts ? 'failing' : 'ended'
+    status = (status === 'passed' && !failing) || status === 'failed' ? status : 'skipped'
+    emit(event, { name, rank: jestRank(test, name, finalCounts), status, message: failureMessages.join('\n'), file: fromRoot(test.path), line: location?.line })
   }
 
   onTestFileResult(test, result) {
     const file = fromRoot(test.path)
     emit('loaded', { name: file })
     if (result.testExecError) emit('unloaded', { name: file, file, message: result.failureMessage ?? said(result.testExecError) })
-    for (const found of result.testResults) this.onTestCaseResult(test, found, true)
+    const counts = new Map()
+    for (const found of result.testResults) this.onTestCaseResult(test, found, counts)
   }
 }
 
@@ -91,7 +106,7 @@ function patchVitest({ prototype }) {
     if (!state || !filepath || told.get(task.id) === state) return
     told.set(task.id, state)
     const [file, isOver] = [fromRoot(filepath), state !== 'run' && state !== 'queued']
-    const place = { name: task.filepath ? file : nameOf(filepath, titlesOf(task)), file, line: task.location?.line }
+    const place = { name: task.filepath ? file : nameOf(filepath, titlesOf(task)), rank: task.id, file, line: task.location?.line }
     // Vitest tells of tests in batches, so a file that hangs or crashes may be all that is known.
     if (task.filepath) emit(isOver ? 'loaded' : 'loading', place)
     if (task.tasks) {
@@ -135,9 +150,10 @@ function hookVitest() {
 // Each file reports from its own process: the one that started it hears too late of a test that hangs.
 function hookNodeTest() {
   const isStarter = process.execArgv.includes('--test') && !process.env.NODE_TEST_CONTEXT
+  if (isStarter) forgive()
   if (isStarter && !process.execArgv.some((option) => /test-isolation=none/.test(option))) return emit('started')
   const entry = process.argv[1]
-  const [titles, names] = [[], new Map()]
+  const [titles, begun, names, counts] = [[], [], new Map(), new Map()]
   let isOurs = Boolean(process.env.NODE_TEST_CONTEXT && entry) && take()
   if (isOurs) {
     const [file, files] = [fromRoot(entry), wantedFiles()]
@@ -157,19 +173,20 @@ function hookNodeTest() {
     const placeOf = (test) => (test.file ? { file: fromRoot(test.file.startsWith('file:') ? require('url').fileURLToPath(test.file) : test.file), line: test.line } : {})
     const unitOf = (test) => (isStarter ? placeOf(test).file && path.join(request.root, placeOf(test).file) : entry) ?? '.'
     function ended(test) {
-      const [name, error] = [names.get(keyOf(test))?.shift(), test.details?.error]
-      if (!name || (test.details?.type === 'suite' && (!error || error.failureType === 'subtestsFailed'))) return name && emit('withdrawn', { name })
+      const [known, error] = [names.get(keyOf(test))?.shift(), test.details?.error]
+      if (!known || (test.details?.type === 'suite' && (!error || error.failureType === 'subtestsFailed'))) return known && emit('withdrawn', known)
       const status = test.skip || test.todo ? 'skipped' : error ? 'failed' : 'passed'
-      emit('ended', { name, status, message: error ? said(error.cause ?? error) : '', ...placeOf(test) })
+      emit('ended', { ...known, status, message: error ? said(error.cause ?? error) : '', ...placeOf(test) })
     }
     EventEmitter.prototype.on.call(stream, 'test:dequeue', (test) => {
       if (!names.size && entry) emit('loaded', { name: fromRoot(entry) })
       // Only the innermost is to blame for a hang.
-      if (test.nesting > 0) emit('withdrawn', { name: nameOf(unitOf(test), titles.slice(0, test.nesting)) })
+      if (begun[test.nesting - 1]) emit('withdrawn', begun[test.nesting - 1])
       titles.splice(test.nesting, Infinity, test.name)
       const name = nameOf(unitOf(test), titles)
-      names.set(keyOf(test), [...(names.get(keyOf(test)) ?? []), name])
-      emit('began', { name, ...placeOf(test) })
+      const known = (begun[test.nesting] = { name, rank: rankIn(counts, name) })
+      names.set(keyOf(test), [...(names.get(keyOf(test)) ?? []), known])
+      emit('began', { ...known, ...placeOf(test) })
     })
     for (const event of ['test:complete', 'test:pass', 'test:fail']) EventEmitter.prototype.on.call(stream, event, ended)
   }
@@ -180,7 +197,10 @@ function hookNodeTest() {
   EventEmitter.init = function () {
     const result = init.apply(this, arguments)
     if (this.constructor?.name === 'TestsStream') {
-      if (isOurs || take()) listen(this)
+      if (isOurs || take()) {
+        listen(this)
+        if (!isOurs) forgive()
+      }
       isOurs = false
     }
     return result
@@ -193,11 +213,18 @@ function restoreShim() {
   if (process.env.PATH && fs.existsSync(shim) && !folders.includes(shim)) process.env.PATH = [shim, ...folders].join(path.delimiter)
 }
 
+// A package's script may have a default for the variable. The shim sets it again.
+function leaveUnset() {
+  const isMeant = process.env.REASONING_UNSET?.includes('NODE_OPTIONS') && /[\\/](p?npm|yarn)(-cli)?(\.c?js)?$/.test(process.argv[1])
+  if (isMeant && process.env.NODE_OPTIONS === `--require "${path.join(process.env.REASONING_PYTHON_HOOKS, '../node.cjs')}" `) delete process.env.NODE_OPTIONS
+}
+
 module.exports = JestReporter
 const asked = process.env.REASONING_TESTS
 if (asked && !(TAKEN in process.env) && require('worker_threads').isMainThread && fs.existsSync(asked)) {
   request = JSON.parse(fs.readFileSync(asked, 'utf8'))
   restoreShim()
+  leaveUnset()
   if (/[\\/]vitest(\.mjs)?$/.test(process.argv[1])) {
     hookVitest()
   } else {

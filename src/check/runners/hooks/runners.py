@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import traceback
+import zlib
 
 # Tests replace these, or the whole file system.
 from json import dumps
@@ -34,7 +35,7 @@ def emit(event, **fields):
         if events is None:
             events = os.open(request["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0))
         texts = {key: value.encode("utf-8", "backslashreplace").decode() for key, value in fields.items() if isinstance(value, str)}
-        write(events, (dumps({"event": event, **fields, **texts}) + "\n").encode())
+        write(events, (dumps({"event": event, "process": getpid(), **fields, **texts}) + "\n").encode())
 
 
 @contextlib.contextmanager
@@ -73,6 +74,7 @@ class Outcome:
 
     def __init__(self, name, **place):
         self.name, self.place, self.status, self.messages = name, place, "skipped", []
+        self.subtests = {}
 
     def begin(self):
         emit("began", name=self.name, **self.place)
@@ -83,8 +85,14 @@ class Outcome:
         self.messages += [message] if message else []
         return self
 
+    def note_subtest(self, subtest, has_passed):
+        with contextlib.suppress(Exception):
+            digest = "%x" % zlib.crc32(stable(str(subtest)).encode("utf-8", "backslashreplace"))
+            self.subtests[digest] = has_passed and self.subtests.get(digest, True)
+
     def end(self):
-        emit("ended", name=self.name, status=self.status, message="\n".join(self.messages), **self.place)
+        subtests = self.subtests if self.status == "failed" else {}
+        emit("ended", name=self.name, status=self.status, message="\n".join(self.messages), subtests=subtests, **self.place)
 
 
 def patch_pytest(module):
@@ -101,7 +109,7 @@ def patch_pytest(module):
 
         def outcome_of(self, nodeid, location):
             file, line = self.name_of(location[0]), location[1]
-            return Outcome(self.name_of(nodeid), file=file, line=line + 1 if isinstance(line, int) and line >= 0 else None)
+            return Outcome(self.name_of(nodeid), rank=nodeid, file=file, line=line + 1 if isinstance(line, int) and line >= 0 else None)
 
         def is_ours(self):
             return not self.is_nested or getattr(self.config, "workerinput", {}).get("rtk")
@@ -160,6 +168,8 @@ def patch_pytest(module):
             if self.is_nested:
                 return
             outcome = self.running.get(report.nodeid) or self.outcome_of(report.nodeid, report.location)
+            if hasattr(report, "context"):
+                outcome.note_subtest(report.context, not report.failed)
             if report.failed:
                 outcome.add("failed", report.longreprtext)
             elif report.passed and report.when == "call":
@@ -170,8 +180,8 @@ def patch_pytest(module):
                 outcome.end()
 
         def pytest_sessionfinish(self, session):
-            # The tests that are wanted may be those of the check's next command.
-            if ONLY and not self.is_nested and session.exitstatus == 5:
+            # A rerun goes on to the check's next command, though tests have failed or none was wanted.
+            if ONLY and not self.is_nested and session.exitstatus in (1, 5):
                 session.exitstatus = 0
 
     @functools.wraps(get_config)
@@ -214,7 +224,7 @@ def patch_doctest(doctest):
 def patch_unittest(unittest):
     Suite, Loader, FailedTest = unittest.TestSuite, unittest.TestLoader, unittest.loader._FailedTest
     run, find_test_path, load_from_name = Suite.run, Loader._find_test_path, Loader.loadTestsFromName
-    suites_run = []
+    suites_run, ranks = [], {}
 
     def cases_in(test):
         if isinstance(test, unittest.BaseTestSuite):
@@ -222,6 +232,11 @@ def patch_unittest(unittest):
         return [test] if isinstance(test, unittest.TestCase) else []
 
     def outcome_of(test):
+        outcome = unranked(test)
+        outcome.place["rank"] = "%09d" % ranks.setdefault(id(test), len(ranks))
+        return outcome
+
+    def unranked(test):
         if hasattr(test, "_dt_test"):
             return outcome_of_doctest(test._dt_test)
         kind = type(test)
@@ -262,6 +277,11 @@ def patch_unittest(unittest):
             if isinstance(test, unittest.TestCase) and not isinstance(test, FailedTest):
                 running[id(test)] = outcome_of(test).begin()
 
+        def heard_subtest(test, subtest, err):
+            if id(test) in running:
+                running[id(test)].note_subtest(subtest, not err)
+            heard("failed", test, err, "%s\n" % subtest) if err else heard("passed", test)
+
         listeners = {
             "startTest": began,
             "stopTest": lambda test: id(test) in running and running.pop(id(test)).end(),
@@ -270,7 +290,7 @@ def patch_unittest(unittest):
             "addFailure": lambda test, err: heard("failed", test, err),
             "addSkip": lambda test, reason: heard("skipped", test),
             "addUnexpectedSuccess": lambda test: heard("failed", test, message="It passed, and was expected to fail."),
-            "addSubTest": lambda test, subtest, err: heard("failed", test, err, "%s\n" % subtest) if err else heard("passed", test),
+            "addSubTest": heard_subtest,
         }
 
         def after(method, listener):
@@ -300,6 +320,8 @@ def patch_unittest(unittest):
             for owner in (type(test).__module__, unittest.util.strclass(type(test))):
                 of_fixture.setdefault(owner, []).append(outcomes[id(test)])
         result.failfast = False
+        if ONLY:
+            result.wasSuccessful = lambda: True
         with reporting():
             emit("started")
             names = listen(result, of_fixture)

@@ -24,8 +24,10 @@ if [ -n "$REASONING_TESTS" ] && [ -z "$REASONING_TESTS_TAKEN" ]; then
         esac
         ;;
     *)
-        case $PYTHONPATH: in
-        "$hooks/python:"*) ;;
+        case $name,$REASONING_UNSET,$PYTHONPATH: in
+        *",$hooks/python:"*) ;;
+        # What it starts may yet give the variable its default.
+        uv,*PYTHONPATH,: | poetry,*PYTHONPATH,: | pdm,*PYTHONPATH,: | hatch,*PYTHONPATH,: | pipenv,*PYTHONPATH,:) ;;
         *) export PYTHONPATH="$hooks/python${PYTHONPATH:+:$PYTHONPATH}" ;;
         esac
         ;;

@@ -4,26 +4,24 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde::Deserialize;
 
-use super::libtest::{DOCTEST, Suite, Target, pattern};
-use super::{Events, Kind, read_lines, take_option, take_switch, to_stderr, to_stdout};
+use super::libtest::{DOCTEST, Suite, Target};
+use super::{Events, Kind, hold, read_lines, take_option, take_switch, to_stderr, to_stdout};
 use crate::check::{TestResult, TestStatus};
+use crate::pattern::{Pattern, pattern};
 
 const QUIET: [&str; 2] = ["-q", "--quiet"];
 
-static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^running (\d+) tests?$"));
-static AFTER_FAILURE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^error: ((doc)?test failed, to rerun|\d+ targets? failed:$)"));
-static UNBUILT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?m)^error: (?:could not compile|failed to run custom build command for) `([\w-]+)")
-});
+static OPENING: Pattern = pattern!(r"^running (\d+) tests?$");
+static AFTER_FAILURE: Pattern =
+    pattern!(r"^error: ((doc)?test failed, to rerun|\d+ targets? failed:$)");
+static UNBUILT: Pattern =
+    pattern!(r"(?m)^error: (?:could not compile|failed to run custom build command for) `([\w-]+)");
 
 /// None if these arguments run no tests, or ask for a format of their own.
-pub(super) fn test(words: &[String], events: Events) -> Option<io::Result<u8>> {
+pub(super) fn test(words: &[String], events: &Events) -> Option<io::Result<u8>> {
     let mut halves = words.splitn(2, |word| word == "--").map(<[String]>::to_vec);
     let (mut own, mut passed_on) = (halves.next()?, halves.next().unwrap_or_default());
     let is_value =
@@ -47,7 +45,7 @@ pub(super) fn test(words: &[String], events: Events) -> Option<io::Result<u8>> {
         Some("pretty") => false,
         Some(_) => return None,
     };
-    passed_on.extend(filters(&events, &passed_on));
+    passed_on.extend(filters(events, &passed_on));
     let threads = take_option(&mut passed_on.clone(), "--test-threads")
         .or(std::env::var("RUST_TEST_THREADS").ok())
         .and_then(|count| count.parse().ok())
@@ -59,7 +57,7 @@ pub(super) fn test(words: &[String], events: Events) -> Option<io::Result<u8>> {
         .args(&passed_on)
         .env("CARGO_TERM_QUIET", "false");
     let mut reader = Reader {
-        events: &events,
+        events,
         passed_on,
         is_quiet,
         is_terse,
@@ -203,7 +201,7 @@ impl Reader<'_> {
             Err(_) => {
                 if !self.errors.is_empty() || line.starts_with("error") || line.contains(": error")
                 {
-                    self.errors.extend([line, "\n"]);
+                    hold(&mut self.errors, &format!("{line}\n"));
                 }
                 self.print_cargos(raw, line);
             }

@@ -8,7 +8,7 @@ use std::{fs, io};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::{Events, Kind, read_lines, take_option, take_switch, to_stderr, to_stdout};
+use super::{Events, Kind, hold, read_lines, take_option, take_switch, to_stderr, to_stdout};
 use crate::check::{TestResult, TestResults, TestStatus};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,7 @@ enum Form {
 }
 
 /// None if these arguments ask for something else than tests.
-pub(super) fn test(words: &[String], events: Events) -> Option<io::Result<u8>> {
+pub(super) fn test(words: &[String], events: &Events) -> Option<io::Result<u8>> {
     let end = words.iter().position(|word| word == "-args");
     let (own, passed_on) = words.split_at(end.unwrap_or(words.len()));
     let single_dash = |word: &String| match word.strip_prefix("--") {
@@ -61,7 +61,7 @@ pub(super) fn test(words: &[String], events: Events) -> Option<io::Result<u8>> {
     }
     command.args(&own[1..]).args(passed_on);
     let mut reader = Reader {
-        events: &events,
+        events,
         form,
         modules: modules(go("list")),
         build_output: BTreeMap::new(),
@@ -120,6 +120,9 @@ struct Package {
     /// What is printed of each test's failed subtests, below its own lines.
     below: BTreeMap<String, String>,
     has_tests: bool,
+    has_failed_test: bool,
+    /// It has printed its verdict, which a panic keeps it from.
+    is_through: bool,
     /// What is printed if it fails.
     printed: String,
 }
@@ -142,14 +145,19 @@ impl Reader<'_> {
             Form::Plain => {}
         }
         if is_of_build {
-            *self.build_output.entry(message.import_path).or_default() += &message.output;
-            return;
+            return hold(
+                self.build_output.entry(message.import_path).or_default(),
+                &message.output,
+            );
         }
         let known = self.packages.remove(&message.package);
         let mut package = known.unwrap_or_else(|| self.open(&message.package));
         match (message.test.is_empty(), &*message.action) {
             (true, "pass" | "fail" | "skip") => return self.close(package, &message),
-            (true, _) => package.printed += &message.output,
+            (true, _) => {
+                package.is_through |= ["PASS\n", "FAIL\n"].contains(&&*message.output);
+                hold(&mut package.printed, &message.output);
+            }
             (false, _) => package.hear(&message, self.events),
         }
         self.packages.insert(message.package, package);
@@ -193,7 +201,11 @@ impl Reader<'_> {
             .unwrap_or_default();
         let closing_line = closing_line.to_owned();
         self.events.emit(Kind::Started, "", TestResult::default());
-        if has_failed && !package.has_tests {
+        if has_failed && package.has_tests && !package.is_through {
+            self.events.emit(Kind::Cut, "", TestResult::default());
+        }
+        // It may fail before its tests or, through TestMain, after them.
+        if has_failed && !package.has_failed_test && package.running.is_empty() {
             let built = self.build_output.get(&end.failed_build);
             (self.events).unloaded(&end.package, built.unwrap_or(&package.printed));
         }
@@ -208,7 +220,7 @@ impl Reader<'_> {
                 TestStatus::Failed,
                 message,
             );
-            unended += &said;
+            hold(&mut unended, &said);
         }
         if self.form == Form::Plain {
             to_stdout(if has_failed {
@@ -238,7 +250,14 @@ impl Package {
             "fail" => (Kind::Ended, TestStatus::Failed),
             _ => {
                 let said = self.running.get_mut(test).unwrap_or(&mut self.printed);
-                return said.extend((!output.starts_with("=== ")).then_some(&**output));
+                return hold(
+                    said,
+                    if output.starts_with("=== ") {
+                        ""
+                    } else {
+                        output
+                    },
+                );
             }
         };
         let said = match kind {
@@ -247,6 +266,7 @@ impl Package {
         };
         let mut told = String::new();
         if kind == Kind::Ended && status == TestStatus::Failed {
+            self.has_failed_test = true;
             let heading = format!("--- FAIL: {test} ");
             let lines = said.split_inclusive('\n');
             told = lines
@@ -255,11 +275,11 @@ impl Package {
             told += &self.below.remove(test).unwrap_or_default();
             let mut above = test.rmatch_indices('/').map(|(at, _)| &test[..at]);
             match above.find(|parent| self.running.contains_key(*parent)) {
-                Some(parent) => {
-                    *self.below.entry(parent.into()).or_default() +=
-                        &textwrap::indent(&told, "    ")
-                }
-                None => self.printed += &told,
+                Some(parent) => hold(
+                    self.below.entry(parent.into()).or_default(),
+                    &textwrap::indent(&told, "    "),
+                ),
+                None => hold(&mut self.printed, &told),
             }
         }
         self.emit(events, kind, [package, test], status, told);
@@ -286,6 +306,7 @@ impl Package {
                 file,
                 line,
                 message,
+                ..TestResult::default()
             },
         );
     }

@@ -4,27 +4,19 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use super::{Events, Kind};
+use super::{Events, Kind, hold};
 use crate::check::{TestResult, TestStatus};
+use crate::pattern::{Pattern, pattern};
 
 pub(super) const DOCTEST: &str = "(doctest)";
 
-pub(super) fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
-}
-
-static RESULT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"test (\S+|\S.* - .*\(line \d+\))(?: - (?:should panic|compile fail|compile))? \.\.\. ?(.*)",
-    )
-});
-static SUMMARY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored;"));
-static DOC_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+?) - (.*?) ?\(line (\d+)\)$"));
+static RESULT: Pattern = pattern!(
+    r"test (\S+|\S.* - .*\(line \d+\))(?: - (?:should panic|compile fail|compile))? \.\.\. ?(.*)"
+);
+static SUMMARY: Pattern =
+    pattern!(r"^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored;");
+static DOC_NAME: Pattern = pattern!(r"^(.+?) - (.*?) ?\(line (\d+)\)$");
 
 #[derive(Clone)]
 pub(super) struct Target {
@@ -168,7 +160,8 @@ impl<'a> Suite<'a> {
         let found = RESULT.captures(line).map(|found| found.extract().1);
         let (name, status) = match found.filter(|[name, _]| is_due(name)) {
             Some([name, word]) if status_in(word).is_none() => {
-                self.unclear.push(name.into());
+                let has_room = self.unclear.len() < self.count;
+                self.unclear.extend(has_room.then(|| name.into()));
                 return None;
             }
             Some([name, word]) => (name.to_owned(), status_in(word)?),
@@ -195,7 +188,7 @@ impl<'a> Suite<'a> {
             .and_then(|rest| rest.strip_suffix(" stdout ----"));
         match (line.strip_prefix("    "), &mut self.closing_list) {
             _ if line.is_empty() => {}
-            (Some(name), Some(list)) => list.push(name.into()),
+            (Some(name), Some(list)) if list.len() < self.count => list.push(name.into()),
             _ => self.closing_list = None,
         }
         if let Some(name) = heading {
@@ -206,7 +199,7 @@ impl<'a> Suite<'a> {
                 .as_ref()
                 .and_then(|name| self.failed.get_mut(name))
         {
-            said.extend([line, "\n"]);
+            hold(said, &format!("{line}\n"));
         }
     }
 
@@ -224,7 +217,7 @@ impl<'a> Suite<'a> {
         }
     }
 
-    /// The doctests of one item count as one test, since only their lines tell them apart.
+    /// A doctest's line is no part of its name, since it moves.
     fn emit(&self, kind: Kind, name: &str, status: TestStatus, message: &str) {
         let mut result = TestResult {
             status,

@@ -4,6 +4,7 @@ mod cargo;
 mod go;
 mod libtest;
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, PipeWriter, Read, Write};
@@ -20,6 +21,8 @@ const FLAG: &str = "--as-test-runner";
 /// Follows the program's last line. What it has left running may hold the pipe for ever.
 const END: &[u8] = b"\0the program has ended\0\n";
 const MOST_LINE_BYTES: u64 = 1 << 20;
+/// Of a text that is held back, at each end.
+const HELD_BYTES: usize = 1 << 20;
 const CANNOT_START: u8 = 127;
 
 /// None unless a shim has started this process.
@@ -29,11 +32,15 @@ pub(crate) fn stand_in(arguments: &[OsString]) -> Option<ExitCode> {
     };
     (flag == FLAG).then(|| {
         let words = arguments.iter().map(|word| word.to_str().map(Into::into));
-        let relayed = match (words.collect::<Option<Vec<String>>>(), Events::open()) {
-            (Some(words), Some(events)) if program == "cargo" => cargo::test(&words, events),
-            (Some(words), Some(events)) => go::test(&words, events),
-            _ => None,
-        };
+        let relayed = words.collect::<Option<Vec<String>>>().zip(Events::open());
+        let relayed = relayed.and_then(|(words, events)| {
+            let test = if program == "cargo" {
+                cargo::test
+            } else {
+                go::test
+            };
+            Some(test(&words, &events)?.map(|code| events.exit_status(code)))
+        });
         let ended = relayed.unwrap_or_else(|| Err(Command::new(program).args(arguments).exec()));
         ExitCode::from(ended.unwrap_or_else(|error| {
             to_stderr(format!("{}: {error}\n", program.display()));
@@ -45,6 +52,7 @@ pub(crate) fn stand_in(arguments: &[OsString]) -> Option<ExitCode> {
 struct Events {
     request: Request,
     file: File,
+    has_failure: Cell<bool>,
 }
 
 impl Events {
@@ -52,12 +60,35 @@ impl Events {
         let request = fs::read(std::env::var_os(REQUEST)?).ok()?;
         let request: Request = serde_json::from_slice(&request).ok()?;
         let file = (File::options().create(true).append(true)).open(&request.events);
-        file.ok().map(|file| Self { request, file })
+        file.ok().map(|file| Self {
+            request,
+            file,
+            has_failure: Cell::new(false),
+        })
+    }
+
+    /// A rerun goes on to the check's next command, though tests have failed.
+    fn exit_status(&self, code: u8) -> u8 {
+        if self.has_failure.get() && !self.request.only.is_empty() {
+            0
+        } else {
+            code
+        }
     }
 
     fn emit(&self, kind: Kind, name: &str, result: TestResult) {
-        let name = name.into();
-        if let Ok(line) = serde_json::to_string(&Event { kind, name, result }) {
+        if matches!(kind, Kind::Ended | Kind::Unloaded) && result.status == TestStatus::Failed {
+            self.has_failure.set(true);
+        }
+        let event = Event {
+            kind,
+            name: name.into(),
+            process: std::process::id(),
+            // Only their lines tell apart the doctests of one item.
+            rank: format!("{:9}", result.line.unwrap_or_default()),
+            result,
+        };
+        if let Ok(line) = serde_json::to_string(&event) {
             let _ = (&self.file).write_all((line + "\n").as_bytes());
         }
     }
@@ -109,6 +140,20 @@ fn read_lines(
     Ok(code.unwrap_or(1) as u8)
 }
 
+/// Of a test that prints without end, the first and the last lines are kept.
+fn hold(held: &mut String, more: &str) {
+    held.push_str(more);
+    if held.len() > 3 * HELD_BYTES {
+        let line_at = |at| {
+            let at = held.floor_char_boundary(at);
+            held[..at].rfind('\n').map_or(at, |end| end + 1)
+        };
+        let (start, end) = (line_at(HELD_BYTES), line_at(held.len() - HELD_BYTES));
+        let end = if end > start { end } else { held.len() };
+        held.replace_range(start..end, "[… lines left out …]\n");
+    }
+}
+
 /// The reader may have gone, as `head` does.
 fn to_stdout(text: impl AsRef<[u8]>) {
     let mut stdout = io::stdout();
@@ -135,4 +180,20 @@ fn take_option(words: &mut Vec<String>, name: &str) -> Option<String> {
 fn take_switch(words: &mut Vec<String>, names: &[&str]) -> bool {
     let is_meant = |word: &mut String| names.contains(&word.as_str());
     words.extract_if(.., is_meant).count() > 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_ends_of_endless_printing_are_held() {
+        for more in ["é\n".repeat(999), "é".repeat(999)] {
+            let mut held = String::from("first\n");
+            (0..5000).for_each(|_| hold(&mut held, &more));
+            hold(&mut held, "last\n");
+            assert!(held.len() <= 3 * HELD_BYTES);
+            assert!(held.starts_with("first\n") && held.ends_with("last\n"));
+        }
+    }
 }
