@@ -631,6 +631,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity that fails: info, low, medium, high or critical [default: high]')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Files to skip, written as in .gitignore')
             [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL')
+            [CompletionResult]::new('--max-probes', '--max-probes', [CompletionResultType]::ParameterName, 'With a check, the most changed files that get tests although no grave finding names them [default: 5]')
             [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls of one reviewer in one part [default: 10]')
             [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
             [CompletionResult]::new('--allow-write', '--allow-write', [CompletionResultType]::ParameterName, 'Let checks write to this folder too')

@@ -3966,7 +3966,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__review)
-            opts="-p -m -f -q -v -h --fail-on --tools --exclude --models --no-refute --no-reuse --max-tool-calls --check-timeout --allow-write --no-sandbox --report --check --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --sop --lens --fix --apply --format --no-save --replay --record --jsonl --no-stdin --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -q -v -h --fail-on --tools --exclude --models --no-refute --no-reuse --max-probes --max-tool-calls --check-timeout --allow-write --no-sandbox --report --check --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --max-calls --max-total-tokens --max-cost --timeout --file --sop --lens --fix --apply --format --no-save --replay --record --jsonl --no-stdin --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3981,6 +3981,10 @@ _rtk() {
                     return 0
                     ;;
                 --models)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-probes)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -616,6 +616,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --fail-on 'The least severity that fails: info, low, medium, high or critical [default: high]'
             cand --exclude 'Files to skip, written as in .gitignore'
             cand --models 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL'
+            cand --max-probes 'With a check, the most changed files that get tests although no grave finding names them [default: 5]'
             cand --max-tool-calls 'Most tool calls of one reviewer in one part [default: 10]'
             cand --check-timeout 'Time limit of one check'
             cand --allow-write 'Let checks write to this folder too'

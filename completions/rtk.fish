@@ -543,6 +543,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand improve" -s h -l help -d 'Print 
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l fail-on -d 'The least severity that fails: info, low, medium, high or critical [default: high]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l exclude -d 'Files to skip, written as in .gitignore' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l models -d 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-probes -d 'With a check, the most changed files that get tests although no grave finding names them [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-tool-calls -d 'Most tool calls of one reviewer in one part [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"

@@ -40,9 +40,15 @@ pub(crate) fn run() {
         let review = trials.outcome(home, &task, &arm, "main");
         let findings = review["findings"].as_array().unwrap();
         let is_proven = findings.iter().any(|found| found["evidence"] == "proven");
+        let is_reviewers = |found: &Value| {
+            found["found_by"].is_array()
+                && ["high", "critical"]
+                    .iter()
+                    .any(|grave| found["severity"] == *grave)
+        };
         let is_undecided = review["verdict"].is_null();
         let figures = [
-            u64::from(review["verdict"] != "pass" || review["not_reproduced"][0].is_object()),
+            u64::from(findings.iter().any(is_reviewers) || review["not_reproduced"][0].is_object()),
             is_proven.into(),
             (review["verdict"] == "pass").into(),
             is_undecided.into(),

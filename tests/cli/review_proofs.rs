@@ -229,6 +229,27 @@ fn an_exit_code_is_enough_but_only_where_the_check_runs_the_test() {
 }
 
 #[test]
+fn a_file_in_which_the_reviewer_sees_nothing_is_tested_too() {
+    let endpoint = tester(&[tests(&["shapes.area(2, 3), 6", "shapes.area(1, 1), 7"])]);
+    let home = usual_project(&endpoint, "def area(w, h):\n    return w + h\n");
+    let finding = &review(&home, UNITTEST, 1)["findings"][0];
+    assert_eq!(
+        json!([finding["file"], finding["line"], finding["evidence"]]),
+        json!(["shapes.py", 2, "proven"])
+    );
+    home.run(&["review", "--check", UNITTEST, "--max-probes", "0"])
+        .exits(0);
+
+    home.write("work/shapes.py", "def area(w, h):\n    return h * w\n");
+    assert_eq!(review(&home, UNITTEST, 0)["findings"], json!([]));
+    let calls = endpoint.calls().len();
+    home.write("work/shapes.py", SOURCE)
+        .write("work/.gitignore", "__pycache__/\n*.log\n");
+    review(&home, UNITTEST, 0);
+    assert_eq!(endpoint.calls().len(), calls + 1);
+}
+
+#[test]
 fn a_failure_in_new_behaviour_is_not_outvoted_by_tests_that_pass() {
     let good = tests(&["shapes.area(2, 3), 6", "shapes.area(1, 1), 1"]);
     let endpoint = tester(&[tests(&["shapes.half(4), 2"]), good]);

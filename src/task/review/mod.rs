@@ -51,6 +51,8 @@ parameters! {
         refute: bool = true, Kind::Switch, mcp: Unlisted;
         /// Take an earlier review's reply to a part that has not changed
         reuse: bool = true, Kind::Switch, mcp: Unlisted;
+        /// With a check, the most changed files that get tests although no grave finding names them
+        max_probes: usize = 5, Kind::Whole(0, 1000), mcp: Unlisted;
         /// Most tool calls of one reviewer in one part
         max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Unlisted;
     }
@@ -60,7 +62,7 @@ parameters! {
 #[derive(Default)]
 struct Progress<'a> {
     coverage: Coverage,
-    /// Of the parts in which something was found.
+    /// Of the parts in which something was found, or may be by tests.
     views: Vec<View<'a>>,
     findings: Vec<Finding>,
     has_read_a_part: bool,
@@ -145,6 +147,10 @@ impl Review {
                 let view = &progress.views[finding.grounds.part];
                 prover.settle(finding, view).await?;
             }
+            let proven = (prover.probe(&progress.views, &progress.findings[..tested])).await?;
+            let at = (progress.findings).partition_point(|other| other.severity > Severity::High);
+            tested += proven.len();
+            progress.findings.splice(at..at, proven);
         }
         if !self.refute {
             return Ok(());
@@ -256,7 +262,7 @@ impl Review {
                     None => (Vec::new(), Some(Gap::Unread)),
                 };
                 progress.has_read_a_part |= matches!(gap, None | Some(Gap::Doubt));
-                if !findings.is_empty() {
+                if !findings.is_empty() || (plan.proof.is_some() && reviewer == 0) {
                     let part = part.clone();
                     progress.views.push(View { plan, part, room });
                 }

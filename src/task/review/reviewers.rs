@@ -49,7 +49,7 @@ impl<'a> Reader for Reviewer<'a> {
 
     fn plan(&self, parts: usize) -> String {
         let refuting = if self.plan.proof.is_some() {
-            ", and a few more for each finding"
+            ", and a few more for each finding or file that is tested"
         } else if self.review.refute {
             ", and one or two more for each finding"
         } else {

@@ -4,6 +4,7 @@
 //! change a fault, or clear any fault.
 
 mod dispute;
+mod probe;
 mod question;
 mod trial;
 
@@ -58,7 +59,7 @@ pub(super) struct Prover<'a> {
 }
 
 /// What is the same in each try for one finding.
-struct Case<'a> {
+struct Case {
     scope: Run,
     /// A digest of what the model is shown.
     shown: String,
@@ -66,13 +67,13 @@ struct Case<'a> {
     /// Where the check runs a test. It has no text yet.
     place: TestFile,
     /// The file at fault, unless it is gone or not known.
-    subject: Option<&'a str>,
+    subject: Option<String>,
 }
 
 enum Settled {
     Proven(ProvingTest),
-    /// By so many tests.
-    NotReproduced(usize),
+    /// So many tests have passed. The others fail on both sides.
+    Unproven(usize, Vec<Dispute>),
     /// Why.
     Untested(String),
 }
@@ -95,9 +96,10 @@ impl<'a> Prover<'a> {
 
     pub(super) async fn settle(&mut self, finding: &mut Finding, view: &View<'_>) -> Flow<()> {
         self.findings_tried += 1;
-        let settled = match self.case_of(finding, view).await? {
-            Ok(case) => self.try_tests(&case).await?,
-            Err(obstacle) => Settled::Untested(obstacle),
+        let name = format!("test/{}", self.findings_tried);
+        let settled = match self.findings_tried > MOST_FINDINGS {
+            true => Settled::Untested(format!("only {MOST_FINDINGS} findings are tested")),
+            false => self.test(&name, finding, view).await?,
         };
         let (line, grounds) = (finding.line_of_text(), &mut finding.grounds);
         let word = match settled {
@@ -105,8 +107,8 @@ impl<'a> Prover<'a> {
                 (grounds.evidence, grounds.test) = (Some(Evidence::Proven), Some(test));
                 "proven"
             }
-            Settled::NotReproduced(tests) => {
-                grounds.passed_tests = Some(tests);
+            Settled::Unproven(passed, _) => {
+                grounds.passed_tests = Some(passed);
                 "not reproduced"
             }
             Settled::Untested(obstacle) => {
@@ -114,28 +116,52 @@ impl<'a> Prover<'a> {
                 "not tested"
             }
         };
-        let key = format!("test/{}/settled", self.findings_tried);
-        (self.run).comment_on(&key, "finding", &format!("{word}: {line}"));
+        (self.run).comment_on(
+            &format!("{name}/settled"),
+            "finding",
+            &format!("{word}: {line}"),
+        );
         Ok(())
     }
 
-    /// The inner error says why no test can be run.
-    async fn case_of<'f>(
-        &self,
-        finding: &'f Finding,
-        view: &View<'_>,
-    ) -> Flow<Result<Case<'f>, String>> {
-        if self.findings_tried > MOST_FINDINGS {
-            return Ok(Err(format!("only {MOST_FINDINGS} findings are tested")));
+    /// It is unproven only if the tests are to blame for each of their failures.
+    async fn test(&mut self, name: &str, finding: &Finding, view: &View<'_>) -> Flow<Settled> {
+        let near = self.neighbourhood(name, finding, view).await?;
+        let case = match self.case_of(name, near, finding, view).await? {
+            Ok(case) => case,
+            Err(obstacle) => return Ok(Settled::Untested(obstacle)),
+        };
+        let settled = self.try_tests(&case).await?;
+        if let Settled::Unproven(_, disputes) = &settled {
+            // New behaviour can be wrong although no test of it passes on the base.
+            for (dispute, number) in disputes.iter().zip(1..) {
+                let ruling = self
+                    .put(&case, &format!("dispute/{number}"), dispute)
+                    .await?;
+                if ruling.is_none_or(|ruling| ruling.at_fault != Party::Tests) {
+                    return Ok(Settled::Untested(format!(
+                        "tests that may be right fail, and do not pass on the base either: {}",
+                        text::some_of(&dispute.failures, 3)
+                    )));
+                }
+            }
         }
+        Ok(settled)
+    }
+
+    /// The inner error says why no test can be run.
+    async fn case_of(
+        &self,
+        name: &str,
+        near: Neighbourhood,
+        finding: &Finding,
+        view: &View<'_>,
+    ) -> Flow<Result<Case, String>> {
         if !self.sides.tells_of_tests() && !self.sides.baseline.passed {
             return Ok(Err(
                 "the check fails already, and gives no results for single tests".into(),
             ));
         }
-        let name = format!("test/{}", self.findings_tried);
-        let inquiry = self.inquiry(finding, view);
-        let near = self.run.within(&name).neighbourhood(inquiry).await?;
         let Some(place) = self.place_in(&near).await? else {
             let tried = text::some_of(&near.paths, 3);
             return Ok(Err(format!("the check runs no test at {tried}")));
@@ -152,34 +178,37 @@ impl<'a> Prover<'a> {
                 text,
             )
         });
-        let (scope, shown) =
-            view.scope(self.run, &name, source.into_iter().chain(sample).collect());
+        let (scope, shown) = view.scope(self.run, name, source.into_iter().chain(sample).collect());
         Ok(Ok(Case {
             scope,
             shown,
             claims: claims_of(finding),
             place,
-            subject,
+            subject: subject.map(String::from),
         }))
     }
 
-    fn inquiry(&self, finding: &Finding, view: &View<'_>) -> Inquiry {
+    async fn neighbourhood(
+        &self,
+        name: &str,
+        finding: &Finding,
+        view: &View<'_>,
+    ) -> Flow<Neighbourhood> {
         let first = || Some(view.part.files().next()?.path.clone());
-        let results = self.sides.baseline.test_results.iter();
-        let results = results.flat_map(|results| results.tests.values());
         let files = view.plan.change.files.iter();
         let withheld = files.filter(|file| file.was_secret || file.skipped.is_some());
         let digest = text::digest(&[&claims_of(finding)]);
         let room = view.room.bytes.saturating_sub(view.part.bytes());
-        Inquiry {
+        let inquiry = Inquiry {
             path: finding.file.clone().or_else(first).unwrap_or_default(),
             line: finding.line.unwrap_or(1),
             room: room.max(view.room.spare_bytes()),
             mark: format!("review_{}", &digest[..MARK_CHARS]),
-            known_tests: results.filter_map(|test| test.file.clone()).collect(),
+            known_tests: self.sides.test_files().map(String::from).collect(),
             withheld: BTreeSet::from_iter(withheld.map(|file| file.path.clone())),
             protection: self.plan.protection.clone(),
-        }
+        };
+        self.run.within(name).neighbourhood(inquiry).await
     }
 
     /// The first at which the check stumbles over a broken file. Elsewhere a test would pass by not being run.
@@ -202,7 +231,7 @@ impl<'a> Prover<'a> {
         Ok(None)
     }
 
-    async fn try_tests(&mut self, case: &Case<'_>) -> Flow<Settled> {
+    async fn try_tests(&mut self, case: &Case) -> Flow<Settled> {
         let wanted = match self.sides.tells_of_tests() {
             true => Wanted::Several,
             false => Wanted::One,
@@ -218,7 +247,7 @@ impl<'a> Prover<'a> {
             if !written.insert(file.text.clone()) {
                 continue;
             }
-            let advice = match self.sides.judge(&file, case.subject).await? {
+            let advice = match self.sides.judge(&file, case.subject.as_deref()).await? {
                 Trial::Proves {
                     tests,
                     failure,
@@ -246,27 +275,15 @@ impl<'a> Prover<'a> {
             }
             last = format!("{}{advice}", recalled(&file));
         }
-        if passed_tests < ENOUGH_TESTS {
-            return Ok(Settled::Untested(obstacle));
-        }
-        // New behaviour can be wrong although no test of it passes on the base.
-        for (dispute, number) in disputes.iter().zip(1..) {
-            let ruling = self
-                .put(case, &format!("dispute/{number}"), dispute)
-                .await?;
-            if ruling.is_none_or(|ruling| ruling.at_fault != Party::Tests) {
-                return Ok(Settled::Untested(format!(
-                    "tests that may be right fail, and do not pass on the base either: {}",
-                    text::some_of(&dispute.failures, 3)
-                )));
-            }
-        }
-        Ok(Settled::NotReproduced(passed_tests))
+        Ok(match passed_tests < ENOUGH_TESTS {
+            true => Settled::Untested(obstacle),
+            false => Settled::Unproven(passed_tests, disputes),
+        })
     }
 
     async fn ask(
         &self,
-        case: &Case<'_>,
+        case: &Case,
         number: usize,
         wanted: Wanted<'_>,
         last: &str,
@@ -285,7 +302,7 @@ impl<'a> Prover<'a> {
         }))
     }
 
-    async fn put<Q>(&self, case: &Case<'_>, name: &str, question: &Q) -> Flow<Option<Q::Reply>>
+    async fn put<Q>(&self, case: &Case, name: &str, question: &Q) -> Flow<Option<Q::Reply>>
     where
         Q: Question<Reply: Serialize + DeserializeOwned + 'static>,
     {
@@ -298,7 +315,7 @@ impl<'a> Prover<'a> {
 
     async fn proven(
         &mut self,
-        case: &Case<'_>,
+        case: &Case,
         file: TestFile,
         tests: &Names,
         failure: String,
@@ -324,7 +341,7 @@ impl<'a> Prover<'a> {
     /// A patch that takes no test away, and adds none that a right fix would fail. None if no such one can be had.
     async fn for_fix(
         &mut self,
-        case: &Case<'_>,
+        case: &Case,
         mut file: TestFile,
         tests: &Names,
         is_pure: bool,
@@ -336,8 +353,10 @@ impl<'a> Prover<'a> {
                 None => return Ok(None),
             }
         }
-        let name = format!("test/{}/own", self.findings_tried);
-        let found = self.run.look_up(&name, [file.path.clone()].into()).await?;
+        let found = case
+            .scope
+            .look_up("own", [file.path.clone()].into())
+            .await?;
         match found.get(&file.path) {
             Some(Lookup::Free { .. }) => {}
             Some(Lookup::Found { file: own, .. }) if let Content::Text(own) = &own.content => {

@@ -117,6 +117,17 @@ impl<'a> Sides<'a> {
         self.baseline.test_results.is_some()
     }
 
+    /// Those in which the check has found tests.
+    pub(super) fn test_files(&self) -> impl Iterator<Item = &str> {
+        let results = self.baseline.test_results.iter();
+        results.flat_map(|results| {
+            results
+                .tests
+                .values()
+                .filter_map(|test| test.file.as_deref())
+        })
+    }
+
     fn change(&self) -> Tested<'a> {
         Tested {
             run: self.run,
