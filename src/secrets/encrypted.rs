@@ -69,6 +69,6 @@ fn in_doubt(top: &Path, files: &[&PathBuf], said: &str) -> Vec<PathBuf> {
             top.display()
         ));
     }
-    let is_below = |file: &PathBuf| marked.iter().any(|folder| file.starts_with(folder));
-    files.iter().copied().cloned().filter(is_below).collect()
+    let is_below = |file: &&PathBuf| marked.iter().any(|folder| file.starts_with(folder));
+    files.iter().copied().filter(is_below).cloned().collect()
 }

@@ -4,6 +4,7 @@ use super::patching::TreePlan;
 use super::{Extension, OwnPlan, Setup};
 use crate::config::{Kind, Seconds};
 use crate::repo::{Protection, WorkspaceConfig};
+use crate::run::Check;
 use crate::strategy::{Parameters, parameters};
 use crate::{Error, Result};
 
@@ -43,21 +44,28 @@ pub(super) fn plan(
         ..setup.project.tree(setup.places)?
     });
     setup.policy.ensure_may_work_on(config)?;
-    let check = setup.check.map(|check| &check.command);
-    let commands: Vec<&str> = check
-        .into_iter()
-        .chain(&config.measure)
-        .map(String::as_str)
-        .collect();
-    config.ensure_relative(&commands)?;
+    let protection = protection(options.protect, options.allow, config, setup.check)?;
     Ok(match recorded {
         Some(recorded) => recorded,
         None => TreePlan {
-            protection: Protection::new(options.protect, options.allow, config, &commands)?,
+            protection,
             has_worker: config.worker.is_some(),
             ..TreePlan::default()
         },
     })
+}
+
+/// Fails if a command would reach past the copy into the project itself.
+pub(super) fn protection(
+    protect: Vec<String>,
+    allow: Vec<String>,
+    config: &WorkspaceConfig,
+    check: Option<&Check>,
+) -> Result<Protection> {
+    let check = check.map(|check| &check.command);
+    let commands = Vec::from_iter(check.into_iter().chain(&config.measure).map(String::as_str));
+    config.ensure_relative(&commands)?;
+    Protection::new(protect, allow, config, &commands)
 }
 
 pub(super) fn ensure_checked(command: &str, setup: &Setup<'_>) -> Result<()> {

@@ -96,9 +96,7 @@ impl Task for Verify {
                 .fork)
         })
         .await?;
-        let commands = Vec::from_iter(setup.check.map(|check| check.command.as_str()));
-        config.ensure_relative(&commands)?;
-        let protection = Protection::new(protect, allow, &config, &commands)?;
+        let protection = tree::protection(protect, allow, &config, setup.check)?;
         setup.resources.workspace = Some(config);
         Ok(VerifyPlan { base, protection })
     }

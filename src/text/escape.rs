@@ -57,6 +57,17 @@ pub(crate) fn unfenced(text: &str) -> &str {
     }
 }
 
+/// For a command that the user is to copy.
+pub(crate) fn shell_word(word: &str) -> String {
+    match word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_-./".contains(c))
+    {
+        true => word.into(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -75,16 +86,5 @@ mod tests {
         assert_eq!(unfenced("````\n```\nx\n```\n````"), "```\nx\n```");
         let two = "```\na\n```\nand\n```\nb\n```";
         assert_eq!(unfenced(two), two);
-    }
-}
-
-/// For a command that the user is to copy.
-pub(crate) fn shell_word(word: &str) -> String {
-    match word
-        .chars()
-        .all(|c| c.is_alphanumeric() || "_-./".contains(c))
-    {
-        true => word.into(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }

@@ -99,7 +99,7 @@ fn rust_parts(lines: &[&str]) -> Vec<Part> {
             let above = lines[..at].iter().rev();
             let start = at
                 - above
-                    .take_while(|line| is_attribute(line) || is_comment(&line))
+                    .take_while(|line| is_attribute(line) || is_comment(line))
                     .count();
             end = at + length_of_item(&lines[at..]);
             parts[start..end].fill(Part::Test);

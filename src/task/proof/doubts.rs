@@ -55,7 +55,7 @@ impl Doubt {
     }
 }
 
-/// The lines of code that a change adds, but for those that it only moves.
+/// Of the lines of code that a change adds and removes, those that one of the patterns matches.
 pub(super) struct Added {
     lines: Vec<AddedLine>,
     removed: Vec<String>,
@@ -83,6 +83,10 @@ impl AddedLine {
 impl Added {
     pub(super) fn by(change: &Patch) -> Self {
         let (mut lines, mut removed) = (Vec::new(), Vec::new());
+        let is_of_note = |line: &str| {
+            let mut patterns = [&SUPPRESSION, &EXIT, &COMPARED_VALUE].into_iter();
+            patterns.any(|pattern| pattern.is_match(line))
+        };
         for (path, change) in change.changes() {
             let texts = change.texts();
             let is_prose = PROSE_ENDINGS.iter().any(|ending| path.ends_with(ending));
@@ -92,7 +96,9 @@ impl Added {
             let [old, new] =
                 (texts.each_ref()).map(|text| Vec::from_iter(text.lines().map(str::trim)));
             for (gone, added) in text::changed_ranges(&old, &new) {
-                removed.extend(old[gone].iter().copied().map(String::from));
+                let gone = old[gone].iter().copied().filter(|line| is_of_note(line));
+                removed.extend(gone.map(String::from));
+                let added = added.filter(|index| is_of_note(new[*index]));
                 lines.extend(added.map(|index| AddedLine {
                     file: path.into(),
                     number: index as u64 + 1,

@@ -149,7 +149,7 @@ impl ToCards for Coverage {
                 "not reproduced",
                 finding.line_of_text(),
             );
-            cards.push(card.note("because", &finding.result_of_tests()));
+            cards.push(card.note("because", finding.result_of_tests()));
         }
         Cards::new(Layout::List, cards)
     }

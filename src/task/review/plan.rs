@@ -191,9 +191,7 @@ fn places_of(setup: &Setup<'_>) -> Places {
 /// Has the check run in copies of the working tree.
 pub(super) fn provide_workspace(setup: &mut Setup<'_>) -> Result<Protection> {
     let config = setup.project.tree(&places_of(setup))?;
-    let commands = Vec::from_iter(setup.check.map(|check| check.command.as_str()));
-    config.ensure_relative(&commands)?;
-    let protection = Protection::new(Vec::new(), Vec::new(), &config, &commands)?;
+    let protection = crate::task::tree::protection(Vec::new(), Vec::new(), &config, setup.check)?;
     setup.resources.workspace = Some(config);
     Ok(protection)
 }

@@ -67,7 +67,7 @@ impl Output {
             .to_owned();
         let is_file = file.as_ref().is_some_and(files::Output::is_file);
         let mut destination = match file {
-            Some(file) => Destination::File(file.begin()?),
+            Some(file) => Destination::File(file.begin()?.into()),
             None if io::stdout().is_terminal() => Destination::Terminal(progress),
             None => Destination::Stdout,
         };
@@ -130,7 +130,7 @@ async fn ending(thread: Option<JoinHandle<Result<()>>>) -> Result<()> {
 enum Destination {
     Terminal(Progress),
     Stdout,
-    File(OpenOutput),
+    File(Box<OpenOutput>),
 }
 
 impl Destination {
