@@ -39,6 +39,7 @@ pub(crate) use self::config::{WorkspaceConfig, project_around};
 use self::copy::{Use, WorkingCopy};
 pub(crate) use self::diff::PatchText;
 pub(crate) use self::edit::{Basis, Edits};
+pub(crate) use self::excerpts::outline::{names_defined_in, words};
 pub(crate) use self::excerpts::{Clues, Excerpt, Excerpts};
 use self::in_place::InPlace;
 pub(crate) use self::lease::{Lease, Purpose};

@@ -147,6 +147,7 @@ fn without_a_sound_test_the_verdict_is_undecided_whatever_the_model_thinks() {
     let of_old_name = tests(&["area(2, 3), 6"]).replace("import shapes", "from shapes import area");
     for (changed, file) in [
         (renamed, of_old_name),
+        (renamed, tests(&["shapes.area(2, 3), 6"])),
         (WITH_BUG, "import missing\n".to_owned()),
         (WITH_BUG, "import shapes\n".into()),
         (WITH_BUG, copy),
@@ -247,6 +248,30 @@ fn a_file_in_which_the_reviewer_sees_nothing_is_tested_too() {
         .write("work/.gitignore", "__pycache__/\n*.log\n");
     review(&home, UNITTEST, 0);
     assert_eq!(endpoint.calls().len(), calls + 1);
+}
+
+#[test]
+fn a_proof_stands_when_the_budget_ends_in_the_next_probe() {
+    let endpoint = tester(&[tests(&["shapes.area(2, 3), 6"])]);
+    let home = Home::with(&endpoint).for_copies();
+    home.write("work/shapes.py", SOURCE)
+        .write("work/units.py", "METRE = 1\n")
+        .write("work/test_shapes.py", tests(&["shapes.area(2, 2), 4"]))
+        .branch_off()
+        .write(
+            "work/shapes.py",
+            "def area(w, h):\n    sum = w + h\n    return sum\n",
+        )
+        .write("work/units.py", "METRE = 1.0\n");
+    let outcome = (home.run(&["review", "--check", UNITTEST, "--max-calls=2", "--json"])).json();
+    assert_eq!(
+        json!([
+            outcome["status"],
+            outcome["verdict"],
+            outcome["findings"][0]["evidence"]
+        ]),
+        json!(["stopped", "fail", "proven"])
+    );
 }
 
 #[test]

@@ -230,6 +230,21 @@ fn a_script_beside_the_tests_must_reach_its_end() {
 }
 
 #[test]
+fn a_test_that_only_the_exit_code_tells_of_can_be_gutted_too() {
+    let home = Home::new().for_copies();
+    write(&home, &mended(), &[TWICE]);
+    home.write("work/tests/half.spec", "grep -q '// 2' sums.py\n");
+    home.shell(COMMIT).exits(0);
+    write(&home, SOURCE, &[TWICE]);
+    home.write("work/tests/half.spec", "");
+    let check = format!("{UNITTEST} && find . -name '*.spec' | xargs sh");
+    assert_eq!(
+        verified(&home, &check, &[]),
+        json!([1, "unsettled", {"weakened": "(the check)"}])
+    );
+}
+
+#[test]
 fn a_test_that_was_only_slow_is_not_fixed() {
     let slow = SOURCE.replace("n * 2", "__import__('time').sleep(14) or n * 2");
     let home = committed(&slow, &[TWICE]);

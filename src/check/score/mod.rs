@@ -86,7 +86,9 @@ impl Score {
         let Some([ratio, binary_ratio]) = ratios else {
             return Err(incomparable("it is printed in another form"));
         };
-        if own.comma.zip(theirs.comma).is_some_and(|(a, b)| a != b) {
+        let is_row = |notation: &Notation| notation.comma == Some(Comma::Fields);
+        if is_row(own) != is_row(theirs) || own.comma.zip(theirs.comma).is_some_and(|(a, b)| a != b)
+        {
             return Err(incomparable(
                 "a comma may part thousands, decimals or fields",
             ));
@@ -291,6 +293,7 @@ mod tests {
             ("900M", "1.2B"),
             ("1010K", "1.0M"),
             ("1,200 s", "1,5 s"),
+            ("total,999", "total,1,250"),
             ("1 900", "2 100"),
             ("3,12,700", "3,12,1400"),
         ] {

@@ -2,7 +2,7 @@
 
 mod guidance;
 mod mentions;
-mod outline;
+pub(super) mod outline;
 mod ranking;
 mod selection;
 

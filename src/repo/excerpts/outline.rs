@@ -46,7 +46,7 @@ struct Header<'a> {
     has_members: bool,
 }
 
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
 }
@@ -76,6 +76,13 @@ pub(super) fn pieces_of<'a>(lines: &[&'a str], is_code: bool) -> Vec<Piece<'a>> 
         false => outline.add(0..lines.len(), "", ""),
     }
     outline.pieces
+}
+
+pub(crate) fn names_defined_in(code: &str) -> impl Iterator<Item = &str> {
+    let pieces = pieces_of(&Vec::from_iter(code.lines()), true).into_iter();
+    pieces
+        .map(|piece| piece.name)
+        .filter(|name| !name.is_empty())
 }
 
 struct Outline<'a, 'l> {

@@ -108,7 +108,11 @@ impl Comparison<'_> {
 fn hidden_part(whole: &CheckResult, alone: &CheckResult) -> Option<Doubt> {
     let all = whole.test_results.as_ref()?;
     let shows_no_more = alone.test_results.as_ref().is_some_and(|few| {
-        few.has_ended_well && few.starts <= all.starts && !lists::loads_less(alone, whole)
+        let is_known = |(test, _): (&String, _)| Seen::of(test, whole) == Seen::Failed;
+        few.has_ended_well
+            && few.starts <= all.starts
+            && few.failures().all(is_known)
+            && !lists::loads_less(alone, whole)
     });
     let text = if all.is_cut || whole.timed_out_after.is_some() {
         "a test hangs or crashes with and without the change, so those after it may not have run"

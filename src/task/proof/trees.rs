@@ -72,7 +72,10 @@ impl<'a> Trees<'a> {
             ..Proof::default()
         };
         // A linter reads the tests too. Whether that is all, running cannot tell.
-        if new.test_names().next().is_some() && !self.touches_settings() {
+        if Seen::of(CHECK, old) == Seen::Failed
+            && new.test_names().next().is_some()
+            && !self.touches_settings()
+        {
             let tests = &mut proof.tests;
             tests.changed.extend(tests.weakened.take(CHECK));
         }
@@ -132,9 +135,13 @@ impl<'a> Trees<'a> {
             let result = old
                 .again(number, &luck::focus_on(&left, focus.patience))
                 .await?;
+            // What one runner could not load is no excuse for the tests of the next.
+            let starts = |run: &CheckResult| run.test_results.as_ref().map(|all| all.starts);
+            let may_be_unloaded =
+                loads_less(&result, runs.new) && starts(&result) >= starts(runs.new);
             left.retain(|test| {
                 let seen = Seen::of(test, &result);
-                let is_unloaded = seen == Seen::Unloaded && loads_less(&result, runs.new);
+                let is_unloaded = seen == Seen::Unloaded && may_be_unloaded;
                 if seen == Seen::Failed || is_unloaded {
                     tests.still_failing.extend(tests.broken.take(test));
                 }

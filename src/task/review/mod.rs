@@ -147,10 +147,12 @@ impl Review {
                 let view = &progress.views[finding.grounds.part];
                 prover.settle(finding, view).await?;
             }
-            let proven = (prover.probe(&progress.views, &progress.findings[..tested])).await?;
+            let (settled, mut proven) = (&progress.findings[..tested], Vec::new());
+            let probed = prover.probe(&progress.views, settled, &mut proven).await;
             let at = (progress.findings).partition_point(|other| other.severity > Severity::High);
             tested += proven.len();
             progress.findings.splice(at..at, proven);
+            probed?;
         }
         if !self.refute {
             return Ok(());
@@ -298,7 +300,9 @@ impl Progress<'_> {
         let is_undecided = failing.is_empty() && !untested.is_empty();
         let is_settled = coverage.is_whole() && !is_undecided;
         let verdict = match &ending {
-            Err(_) => None,
+            Err(_) => (failing.iter())
+                .any(|finding| finding.grounds.evidence == Some(Evidence::Proven))
+                .then_some(Verdict::Fail),
             Ok(()) if !failing.is_empty() => Some(Verdict::Fail),
             Ok(()) => is_settled.then_some(Verdict::Pass),
         };

@@ -199,7 +199,10 @@ function hookNodeTest() {
     if (this.constructor?.name === 'TestsStream') {
       if (isOurs || take()) {
         listen(this)
-        if (!isOurs) forgive()
+        if (!isOurs) {
+          emit('started')
+          forgive()
+        }
       }
       isOurs = false
     }

@@ -15,12 +15,13 @@ use crate::task::review::view::View;
 const SUSPICION: &str = "The change makes this file go wrong on an input that worked before.";
 
 impl Prover<'_> {
-    /// Gives only what is proven. The files with the most changed lines come first, and those of `tested` are left out.
+    /// Only what is proven is added to `proven`. The files with the most changed lines come first, and those of `tested` are left out.
     pub(in crate::task::review) async fn probe(
         &mut self,
         views: &[View<'_>],
         tested: &[Finding],
-    ) -> Flow<Vec<Finding>> {
+        proven: &mut Vec<Finding>,
+    ) -> Flow<()> {
         let roles = self.plan.protection.roles();
         let is_open = |file: &ChangedFile| {
             let is_tested = |finding: &Finding| finding.file.as_ref() == Some(&file.path);
@@ -37,7 +38,7 @@ impl Prover<'_> {
             .filter(|(_, file)| is_open(file))
             .sorted_by_key(|(_, file)| Reverse(changed_lines(file)))
             .unique_by(|(_, file)| &file.path);
-        let (mut proven, mut probes_left) = (Vec::new(), self.review.max_probes);
+        let mut probes_left = self.review.max_probes;
         for ((view, file), number) in Vec::from_iter(pieces).into_iter().zip(1..) {
             if probes_left == 0 {
                 break;
@@ -66,7 +67,7 @@ impl Prover<'_> {
             };
             (self.run).comment_on(&format!("{name}/settled"), "tester", &comment);
         }
-        Ok(proven)
+        Ok(())
     }
 
     fn has_tests_in_language_of(&self, path: &str, near: &Neighbourhood) -> bool {

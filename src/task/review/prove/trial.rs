@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::check::{CheckResult, Focus, TestResult};
 use crate::repo::patch::{Change, File, Mode};
-use crate::repo::{Patch, Purpose};
+use crate::repo::{self, Patch, Purpose};
 use crate::run::{Event, Flow, Run};
 use crate::task::patching::telling_line;
 use crate::task::proof::{self, CHECK, Odds, Rerun, Seen, TestLists, Trees};
@@ -19,6 +19,8 @@ pub(super) type Names = BTreeSet<String>;
 pub(super) struct Sides<'a> {
     run: &'a Run,
     way_back: Patch,
+    /// Of the definitions and modules that the change renames, moves or removes.
+    gone_names: Names,
     /// Of the change, with only the project's own tests.
     pub(super) baseline: CheckResult,
     /// How many files have had their chance to prove something.
@@ -107,6 +109,7 @@ impl<'a> Sides<'a> {
         run.report("check/before", event);
         Ok(Self {
             run,
+            gone_names: names_brought_back_by(&way_back),
             way_back,
             baseline,
             chances: 0,
@@ -209,6 +212,18 @@ impl<'a> Sides<'a> {
             }));
         }
         let [passing, failing] = [Seen::Passed, Seen::Failed].map(|seen| those(&own, seen, &now));
+        if let Some(name) = failing.iter().find_map(|test| {
+            let failure = failure_of(test);
+            let is_meant = |name: &&String| {
+                [&failure, &file.text].map(|text| repo::words(text).any(|word| word == *name))
+                    == [true; 2]
+            };
+            self.gone_names.iter().find(is_meant)
+        }) {
+            return Ok(Trial::Void(format!(
+                "it fails over `{name}`, which the change has taken away"
+            )));
+        }
         let mut tests = Names::new();
         if !failing.is_empty() {
             let then = base.again(1, &self.focus_on(&failing)).await?;
@@ -254,6 +269,26 @@ impl<'a> Sides<'a> {
         let result = spoiled.again(1, &self.focus_on(passing)).await?;
         Ok(passing.len() - those(passing, Seen::Passed, &result).len())
     }
+}
+
+fn names_brought_back_by(way_back: &Patch) -> Names {
+    let mut names = Names::new();
+    for (path, change) in way_back.changes() {
+        let [now, then] = change.texts();
+        let (kept, mut defined) = (
+            BTreeSet::from_iter(repo::names_defined_in(&now)),
+            Vec::from_iter(repo::names_defined_in(&then)),
+        );
+        let module = std::path::Path::new(path).file_stem();
+        defined.extend(module.and_then(|name| name.to_str().filter(|_| change.before.is_none())));
+        names.extend(
+            defined
+                .into_iter()
+                .filter(|name| !kept.contains(name))
+                .map(String::from),
+        );
+    }
+    names
 }
 
 fn those(tests: &Names, seen: Seen, result: &CheckResult) -> Names {
