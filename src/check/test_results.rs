@@ -67,6 +67,9 @@ pub(crate) struct Focus {
     pub(crate) only: BTreeSet<String>,
     /// Once tests have begun, one that takes so long has hung. With a report, it is for the whole check.
     pub(crate) patience: Option<Seconds>,
+    /// Files of tests that were written for another source. Where the runner allows, a name that one of them cannot
+    /// import fails only the tests that use it.
+    pub(crate) foreign_tests: BTreeSet<String>,
 }
 
 impl TestResults {

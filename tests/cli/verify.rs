@@ -245,6 +245,47 @@ fn a_test_that_only_the_exit_code_tells_of_can_be_gutted_too() {
 }
 
 #[test]
+fn an_import_of_a_new_name_fails_only_the_tests_that_use_it() {
+    let (emptied, of_third) = (
+        TWICE.replace("self.assertEqual(twice(4), 8)", "pass"),
+        "    def test_third(self):\n        self.assertEqual(third(9), 3)\n\n",
+    );
+    let guarded = "try:\n    import no_such_json as json\nexcept ImportError:\n    import json\njson.dumps(1)\n";
+    for (source, tests, expected) in [
+        (
+            SOURCE,
+            &[TWICE, OTHER][..],
+            json!([0, "answered", {"idle": "test_other"}]),
+        ),
+        (
+            SOURCE,
+            &[TWICE, OTHER, of_third],
+            json!([0, "verified", {"proving": "test_third", "idle": "test_other"}]),
+        ),
+        (
+            &SOURCE.replace("* 2", "* 3"),
+            &[&*emptied],
+            json!([1, "unsettled", {"weakened": "test_twice"}]),
+        ),
+    ] {
+        for import in [
+            "from sums import third\n",
+            "from thirds import third\nimport thirds\n",
+        ] {
+            let home = committed(SOURCE, &[TWICE]);
+            let third = "third = lambda n: n // 3\n";
+            write(
+                &home,
+                &format!("{source}{third}"),
+                &[tests, &[import, guarded]].concat(),
+            );
+            home.write("work/thirds.py", third);
+            assert_eq!(verified(&home, UNITTEST, &[]), expected, "{import}");
+        }
+    }
+}
+
+#[test]
 fn a_test_that_was_only_slow_is_not_fixed() {
     let slow = SOURCE.replace("n * 2", "__import__('time').sleep(14) or n * 2");
     let home = committed(&slow, &[TWICE]);

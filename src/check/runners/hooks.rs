@@ -22,13 +22,14 @@ const PYTHON_HOOKS: &str = "REASONING_PYTHON_HOOKS";
 /// Names the variables that the check must find unset.
 const UNSET: &str = "REASONING_UNSET";
 
-const SCRIPTS: [(&str, &str); 3] = [
+const SCRIPTS: [(&str, &str); 4] = [
     ("node.cjs", include_str!("hooks/node.cjs")),
     (
         "python/sitecustomize.py",
         include_str!("hooks/sitecustomize.py"),
     ),
     ("python/runners.py", include_str!("hooks/runners.py")),
+    ("python/imports.py", include_str!("hooks/imports.py")),
 ];
 /// Programs, and how the names end of the files from which they take commands or variables.
 const RECIPES: [(&str, &str); 5] = [
@@ -46,6 +47,8 @@ pub(super) struct Request {
     #[serde(with = "crate::stored::path")]
     pub(super) root: PathBuf,
     pub(super) only: BTreeSet<String>,
+    #[serde(default)]
+    foreign_tests: BTreeSet<String>,
     #[serde(with = "crate::stored::path")]
     pub(super) events: PathBuf,
 }
@@ -57,6 +60,7 @@ pub(in crate::check) struct Hooks {
     line: String,
     working: PathBuf,
     only: BTreeSet<String>,
+    foreign_tests: BTreeSet<String>,
     pub(super) patience: Option<Seconds>,
 }
 
@@ -70,6 +74,7 @@ impl Hooks {
             only: (focus.only.iter())
                 .map(|name| TestResults::without_repeat(name).into())
                 .collect(),
+            foreign_tests: focus.foreign_tests.clone(),
             patience: focus.patience,
         }
     }
@@ -107,6 +112,7 @@ impl Hooks {
         let request = serde_json::to_string(&Request {
             root: crate::files::resolved(&self.root),
             only: self.only.clone(),
+            foreign_tests: self.foreign_tests.clone(),
             events: events::file_in(within),
         })?;
         let python = folder.join("python");

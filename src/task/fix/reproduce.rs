@@ -121,7 +121,7 @@ fn fault_of(attempt: &Attempt, lists: &TestLists, tells_of_tests: bool) -> Optio
     let has_failed_early = !lists.broken.iter().all(has_run);
     has_failed_early.then(|| {
         format!(
-            "The test must load and run, and then fail. {}",
+            "The test must load and run, and then fail.\n{}",
             check_note(&attempt.trial.output)
         )
     })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::lists::{self, CHECK, Seen};
-use super::luck::{self, Again, MOST_RERUN, Odds, Patiently, Rerun};
+use super::luck::{self, Again, AsAtFirst, MOST_RERUN, Odds, Rerun};
 use super::{Doubt, Proof, Trees};
 use crate::check::CheckResult;
 use crate::run::Flow;
@@ -74,8 +74,11 @@ impl Comparison<'_> {
             ..
         } = &self.trees;
         // Each change needs failures of its own: the first that came by chance must not serve the next.
-        let without = Again(run, new_tests, format!("without/{}", whole.digest()));
-        let without = Patiently(without, &self.new_tests);
+        let without = AsAtFirst {
+            tree: Again(run, new_tests, format!("without/{}", whole.digest())),
+            first: &self.new_tests,
+            foreign_tests: self.trees.changed_tests(),
+        };
         let with = Again(run, new, "with".into());
         let first = witnesses.first().cloned();
         if !self.new.passed && first.is_some() {

@@ -11,8 +11,9 @@ use crate::text;
 
 /// A test that fails by chance, however often, fails so many times and passes so many with a probability of at most 4⁻⁴.
 const LEAST_RUNS: usize = 4;
-/// How often a failure is run again before it is believed.
-const RERUNS_OF_FAILURE: usize = 2;
+/// How often a failure is run again before it is believed: alone, and in the whole check.
+const RERUNS_ALONE: usize = 5;
+const WHOLE_RERUNS: usize = 2;
 /// So many tests are run again. Where more have failed, chance is not to blame.
 pub(super) const MOST_RERUN: usize = 50;
 
@@ -27,21 +28,21 @@ pub(crate) trait Rerun: Sync {
 /// One tree, for one purpose.
 pub(super) struct Again<'a>(pub(super) &'a Run, pub(super) &'a Patch, pub(super) String);
 
-/// A tree, and its first run. What has come to an end there gets as much time again.
-pub(super) struct Patiently<'a>(pub(super) Again<'a>, pub(super) &'a CheckResult);
+/// A tree that is run again as it first was. What has come to an end in that run gets as much time again.
+pub(super) struct AsAtFirst<'a> {
+    pub(super) tree: Again<'a>,
+    pub(super) first: &'a CheckResult,
+    pub(super) foreign_tests: Names,
+}
 
-impl Rerun for Patiently<'_> {
+impl Rerun for AsAtFirst<'_> {
     async fn again(&self, number: usize, focus: &Focus) -> Flow<CheckResult> {
-        let patience = at_least(focus.patience, self.1);
-        self.0
-            .again(
-                number,
-                &Focus {
-                    patience,
-                    ..focus.clone()
-                },
-            )
-            .await
+        let focus = Focus {
+            only: focus.only.clone(),
+            patience: at_least(focus.patience, self.first),
+            foreign_tests: self.foreign_tests.clone(),
+        };
+        self.tree.again(number, &focus).await
     }
 }
 
@@ -90,7 +91,11 @@ pub(crate) fn focus_on(tests: &Names, patience: Option<Seconds>) -> Focus {
     } else {
         tests.clone()
     };
-    Focus { only, patience }
+    Focus {
+        only,
+        patience,
+        ..Focus::default()
+    }
 }
 
 /// `tests` have failed once without the change, and passed with it. Takes out, and gives, those that do not always.
@@ -129,38 +134,43 @@ pub(crate) async fn weed_out_lucky(
     Ok(lucky)
 }
 
-/// Those of `failed` that have failed on `tree` by chance. One that passes alone may fail because of another test, so
-/// it must pass among all the others too.
+/// Those of `failed` that have failed on `tree` by chance. One that always passes alone may fail because of another
+/// test, so it must pass among all the others too.
 pub(super) async fn unlucky(
     failed: &Names,
     tree: &impl Rerun,
     patience: Option<Seconds>,
 ) -> Flow<Names> {
-    let passing_in = |result: &CheckResult, tests: &Names| {
-        let passing = tests
-            .iter()
-            .filter(|test| Seen::of(test, result) == Seen::Passed);
-        Names::from_iter(passing.cloned())
+    let those = |seen: Seen, result: &CheckResult| {
+        let meant = failed.iter().filter(|test| Seen::of(test, result) == seen);
+        Names::from_iter(meant.cloned())
     };
-    let focus = focus_on(failed, patience);
-    for number in (1..=RERUNS_OF_FAILURE).filter(|_| !failed.is_empty()) {
-        let passing = passing_in(&tree.again(number, &focus).await?, failed);
-        if passing.is_empty() {
-            continue;
-        }
-        if focus.only.is_empty() {
-            return Ok(passing);
-        }
-        let whole = Focus {
-            patience,
-            ..Focus::default()
-        };
-        let among_all = passing_in(&tree.again(number, &whole).await?, &passing);
-        if !among_all.is_empty() {
-            return Ok(among_all);
+    let (alone, whole) = (
+        focus_on(failed, patience),
+        focus_on(&Names::new(), patience),
+    );
+    let (mut passing, mut failing) = (Names::new(), Names::new());
+    for number in (1..=RERUNS_ALONE).filter(|_| !alone.only.is_empty()) {
+        let result = tree.again(number, &alone).await?;
+        passing.extend(those(Seen::Passed, &result));
+        failing.extend(those(Seen::Failed, &result));
+        if &passing & &failing == *failed {
+            break;
         }
     }
-    Ok(Names::new())
+    let mut unlucky = &passing & &failing;
+    let suspects = if alone.only.is_empty() {
+        failed
+    } else {
+        &passing
+    };
+    for number in 1..=WHOLE_RERUNS {
+        if suspects.is_subset(&unlucky) {
+            break;
+        }
+        unlucky.extend(suspects & &those(Seen::Passed, &tree.again(number, &whole).await?));
+    }
+    Ok(unlucky)
 }
 
 #[cfg(test)]
@@ -228,6 +238,27 @@ mod tests {
         );
         assert!(weeding.now_or_never().unwrap().unwrap().is_empty());
         assert_eq!(Vec::from_iter(tests), ["a"]);
+    }
+
+    /// Its one test fails half of the time.
+    struct FlakyTest(Coin);
+
+    impl Rerun for FlakyTest {
+        async fn again(&self, _: usize, _: &Focus) -> Flow<CheckResult> {
+            let status = if self.0.passes() { "passed" } else { "failed" };
+            let run = serde_json::json!({"test_results": {"tests": {"a": {"status": status}}}});
+            Ok(serde_json::from_value(run).unwrap())
+        }
+    }
+
+    #[test]
+    fn a_chance_failure_is_seldom_believed() {
+        let is_believed = |seed: &u64| {
+            let tree = FlakyTest(Coin(0.5, fastrand::Rng::with_seed(*seed).into()));
+            let found = unlucky(&["a".into()].into(), &tree, None).now_or_never();
+            found.unwrap().unwrap().is_empty()
+        };
+        assert!((0..RUNS).filter(is_believed).count() as u64 <= RUNS / 20);
     }
 
     #[test]

@@ -222,11 +222,19 @@ impl<'a> Trees<'a> {
             _ if *tree == self.new => Ok(new.clone()),
             _ if *tree == self.old => Ok(old.clone()),
             _ => {
-                self.run
-                    .try_tests("mixed", tree, Purpose::Attempt, focus)
-                    .await
+                let focus = Focus {
+                    foreign_tests: self.changed_tests(),
+                    ..focus.clone()
+                };
+                (self.run.try_tests("mixed", tree, Purpose::Attempt, &focus)).await
             }
         }
+    }
+
+    pub(super) fn changed_tests(&self) -> BTreeSet<String> {
+        let paths = self.whole.changes().map(|(path, _)| path);
+        let tests = paths.filter(|path| self.source.get(path).is_none());
+        tests.map(String::from).collect()
     }
 
     /// Or the check's scripts.

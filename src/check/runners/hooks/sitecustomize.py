@@ -7,12 +7,20 @@ WATCHED = {"_pytest.config": "patch_pytest", "unittest": "patch_unittest", "doct
 hooks = {}
 
 
+def load(file, **names):
+    path = os.path.join(HERE, file)
+    names["__name__"] = "rtk_" + file[:-3]
+    with open(path, "rb") as source:
+        exec(compile(source.read(), path, "exec"), names)
+    return names
+
+
 def patch(module):
     if not hooks:
-        path = os.path.join(HERE, "runners.py")
-        hooks.update(__name__="rtk_runners", REQUEST=request)
-        with open(path, "rb") as source:
-            exec(compile(source.read(), path, "exec"), hooks)
+        hooks.update(load("runners.py", REQUEST=request))
+        foreign = set(hooks["request"]["foreign_tests"])
+        if foreign:
+            load("imports.py")["stand_in_for_missing_names"](lambda path: hooks["from_root"](path) in foreign)
     hooks[WATCHED[module.__name__]](module)
 
 

@@ -325,6 +325,9 @@ impl<'a> Prover<'a> {
             true => self.for_fix(case, file.clone(), tests, is_pure).await?,
             false => None,
         };
+        if self.plan.prepares_fix && for_fix.is_none() {
+            (self.run).warn("a proving test could not be parted from tests that no fix would pass, so `fix` is only shown it, and must write its own");
+        }
         Ok(Settled::Proven(ProvingTest {
             names: tests
                 .iter()

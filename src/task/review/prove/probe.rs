@@ -52,10 +52,11 @@ impl Prover<'_> {
                 continue;
             }
             probes_left -= 1;
-            let Ok(case) = self.case_of(&name, near, &finding, view).await? else {
-                continue;
+            let settled = match self.case_of(&name, near, &finding, view).await? {
+                Ok(case) => self.try_tests(&case).await?,
+                Err(obstacle) => Settled::Untested(obstacle),
             };
-            let comment = match self.try_tests(&case).await? {
+            let comment = match settled {
                 Settled::Proven(test) => {
                     finding.grounds.evidence = Some(Evidence::Proven);
                     finding.grounds.test = Some(test);
@@ -63,7 +64,14 @@ impl Prover<'_> {
                     proven.push(finding);
                     comment
                 }
-                _ => format!("{}: no fault is proven", file.path),
+                Settled::Unproven(passed, _) => {
+                    format!("{}: no fault is proven, and {passed} tests pass", file.path)
+                }
+                Settled::Untested(obstacle) => {
+                    let path = &file.path;
+                    (self.run).warn(&format!("{path} is only read, and not tested: {obstacle}"));
+                    continue;
+                }
             };
             (self.run).comment_on(&format!("{name}/settled"), "tester", &comment);
         }

@@ -58,13 +58,19 @@ struct Tested<'a> {
     run: &'a Run,
     name: String,
     patch: Patch,
+    /// On the base: the files of tests, which were written for the change.
+    foreign_tests: Option<Names>,
 }
 
 impl Rerun for Tested<'_> {
     async fn again(&self, number: usize, focus: &Focus) -> Flow<CheckResult> {
         let only = text::short_digest(&Vec::from_iter(focus.only.iter().map(String::as_str)));
         let name = format!("{}/{only}/{number}", self.name);
-        self.run.try_unrecorded(&name, &self.patch, focus).await
+        let focus = Focus {
+            foreign_tests: self.foreign_tests.clone().unwrap_or_default(),
+            ..focus.clone()
+        };
+        self.run.try_unrecorded(&name, &self.patch, &focus).await
     }
 }
 
@@ -74,6 +80,7 @@ impl<'a> Tested<'a> {
             run: self.run,
             name: text::short_digest(&[&self.name, &file.path, &file.text]),
             patch: (self.patch.clone()).followed_by(&file.as_patch(self.run).await?),
+            foreign_tests: (self.foreign_tests.as_ref()).map(|_| [file.path.clone()].into()),
         })
     }
 }
@@ -136,6 +143,7 @@ impl<'a> Sides<'a> {
             run: self.run,
             name: "change".into(),
             patch: Patch::default(),
+            foreign_tests: None,
         }
     }
 
@@ -144,6 +152,7 @@ impl<'a> Sides<'a> {
             run: self.run,
             name: "base".into(),
             patch: self.way_back.clone(),
+            foreign_tests: Some(Names::new()),
         }
     }
 
@@ -170,7 +179,7 @@ impl<'a> Sides<'a> {
         let with = Tested {
             name: format!("base/{}", tests.digest()),
             patch: self.way_back.clone().followed_by(tests),
-            run: self.run,
+            ..self.change()
         };
         let without = self.run_all(&self.base()).await?;
         let since = TestLists::between(&without, &self.run_all(&with).await?);
