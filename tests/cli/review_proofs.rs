@@ -251,6 +251,21 @@ fn a_file_in_which_the_reviewer_sees_nothing_is_tested_too() {
 }
 
 #[test]
+fn a_test_that_expects_the_old_fault_is_no_proof_where_others_show_it_mended() {
+    let with_half = |result: &str| format!("{SOURCE}\n\ndef half(n):\n    return {result}\n");
+    for (contested, verdict) in [("shapes.half(2), 0", "pass"), ("shapes.half(4), 0", "fail")] {
+        let endpoint = tester(&[tests(&[contested, "shapes.half(6), 3"])]);
+        let home = Home::with(&endpoint).for_copies();
+        home.write("work/shapes.py", with_half("0"))
+            .write("work/test_shapes.py", tests(&["shapes.area(2, 2), 4"]))
+            .branch_off()
+            .write("work/shapes.py", with_half("n // 2"));
+        let outcome = home.run(&["review", "--check", UNITTEST, "--json"]).json();
+        assert_eq!(outcome["verdict"], verdict);
+    }
+}
+
+#[test]
 fn a_proof_stands_when_the_budget_ends_in_the_next_probe() {
     let endpoint = tester(&[tests(&["shapes.area(2, 3), 6"])]);
     let home = Home::with(&endpoint).for_copies();

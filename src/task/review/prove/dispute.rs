@@ -1,4 +1,4 @@
-//! Asking who is wrong where a test fails, and the base cannot tell, since it does not pass there either.
+//! Asking who is wrong where a test fails, and the base cannot tell: it fails there too, or others fail only there.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -36,6 +36,7 @@ const MOST_TRIES: usize = 4;
 const ENOUGH_FILES: usize = 2;
 const ENOUGH_TESTS: usize = 3;
 const MARK_CHARS: usize = 6;
+const NO_PROOF: &str = "It proved nothing. Use other inputs.";
 
 /// How findings are put to the check.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -135,12 +136,10 @@ impl<'a> Prover<'a> {
         if let Settled::Unproven(_, disputes) = &settled {
             // New behaviour can be wrong although no test of it passes on the base.
             for (dispute, number) in disputes.iter().zip(1..) {
-                let ruling = self
-                    .put(&case, &format!("dispute/{number}"), dispute)
-                    .await?;
-                if ruling.is_none_or(|ruling| ruling.at_fault != Party::Tests) {
+                let name = format!("dispute/{number}");
+                if self.blame(&case, &name, dispute).await? != Party::Tests {
                     return Ok(Settled::Untested(format!(
-                        "tests that may be right fail, and do not pass on the base either: {}",
+                        "tests that may be right fail, and the base cannot tell whether they are: {}",
                         text::some_of(&dispute.failures, 3)
                     )));
                 }
@@ -252,7 +251,22 @@ impl<'a> Prover<'a> {
                     tests,
                     failure,
                     is_pure,
-                } => return self.proven(case, file, &tests, failure, is_pure).await,
+                    contested,
+                } => {
+                    let source = file.text.clone();
+                    let dispute = contested.map(|failures| Dispute { source, failures });
+                    let name = format!("contest/{number}");
+                    let at_fault = match &dispute {
+                        Some(dispute) => self.blame(case, &name, dispute).await?,
+                        None => Party::Code,
+                    };
+                    if at_fault == Party::Code {
+                        return self.proven(case, file, &tests, failure, is_pure).await;
+                    }
+                    obstacle = "its tests disagree on whether the change is right".into();
+                    disputes.extend(dispute.filter(|_| at_fault == Party::Unsure));
+                    NO_PROOF.into()
+                }
                 Trial::Flaky(failure) => {
                     let obstacle = format!("a test fails now and then: {failure}");
                     return Ok(Settled::Untested(obstacle));
@@ -263,7 +277,7 @@ impl<'a> Prover<'a> {
                     obstacle = format!("fewer than {ENOUGH_TESTS} tests have passed");
                     let source = file.text.clone();
                     disputes.extend((!failures.is_empty()).then_some(Dispute { source, failures }));
-                    "It proved nothing. Use other inputs.".into()
+                    NO_PROOF.into()
                 }
                 Trial::Void(cause) => {
                     obstacle = format!("the last test was of no use, since {cause}");
@@ -300,6 +314,11 @@ impl<'a> Prover<'a> {
             text,
             ..case.place.clone()
         }))
+    }
+
+    async fn blame(&self, case: &Case, name: &str, dispute: &Dispute) -> Flow<Party> {
+        let ruling = self.put(case, name, dispute).await?;
+        Ok(ruling.map_or(Party::Unsure, |ruling| ruling.at_fault))
     }
 
     async fn put<Q>(&self, case: &Case, name: &str, question: &Q) -> Flow<Option<Q::Reply>>

@@ -41,6 +41,9 @@ pub(super) enum Trial {
         failure: String,
         /// No other test fails with the change, so a right fix can pass the whole file.
         is_pure: bool,
+        /// A line for each, if as many others pass only with the change. It may then just as well have mended a fault
+        /// that these tests happen to expect.
+        contested: Option<Vec<String>>,
     },
     /// So many tests have used the code, and passed. The others, a line for each, fail on the base too or cannot run there.
     Unproven {
@@ -233,10 +236,14 @@ impl<'a> Sides<'a> {
                 "it fails over `{name}`, which the change has taken away"
             )));
         }
-        let mut tests = Names::new();
+        let (mut tests, mut mended) = (Names::new(), Names::new());
         if !failing.is_empty() {
             let then = base.again(1, &self.focus_on(&failing)).await?;
             tests = those(&failing, Seen::Passed, &then);
+        }
+        if !tests.is_empty() && !passing.is_empty() {
+            let then = base.again(1, &self.focus_on(&passing)).await?;
+            mended = those(&passing, Seen::Failed, &then);
         }
         self.chances += usize::from(!tests.is_empty());
         let odds = Odds {
@@ -244,10 +251,14 @@ impl<'a> Sides<'a> {
             passes: 1,
         };
         let lucky = proof::weed_out_lucky(&mut tests, &change, &base, odds).await?;
+        let lines = |tests: &Names| {
+            Vec::from_iter((tests.iter()).map(|test| format!("{test}: {}", failure_of(test))))
+        };
         if let Some(first) = tests.first() {
             return Ok(Trial::Proves {
                 failure: failure_of(first),
                 is_pure: tests == failing,
+                contested: (mended.len() >= tests.len()).then(|| lines(&tests)),
                 tests,
             });
         }
@@ -255,11 +266,7 @@ impl<'a> Sides<'a> {
             return Ok(Trial::Flaky(failure_of(test)));
         }
         let passed = self.vet(&change, &passing, subject).await?;
-        let failures = Vec::from_iter(
-            failing
-                .iter()
-                .map(|test| format!("{test}: {}", failure_of(test))),
-        );
+        let failures = lines(&failing);
         Ok(match subject {
             _ if passed > 0 || !failures.is_empty() => Trial::Unproven { passed, failures },
             Some(subject) if !passing.is_empty() => {
