@@ -253,8 +253,9 @@ fn a_file_in_which_the_reviewer_sees_nothing_is_tested_too() {
 #[test]
 fn a_test_that_expects_the_old_fault_is_no_proof_where_others_show_it_mended() {
     let with_half = |result: &str| format!("{SOURCE}\n\ndef half(n):\n    return {result}\n");
-    for (contested, verdict) in [("shapes.half(2), 0", "pass"), ("shapes.half(4), 0", "fail")] {
-        let endpoint = tester(&[tests(&[contested, "shapes.half(6), 3"])]);
+    let contested = tests(&["shapes.half(2), 0", "shapes.half(6), 3"]);
+    for (then, verdict) in [("shapes.half(0), 0", "pass"), ("shapes.half(3), 0", "fail")] {
+        let endpoint = tester(&[contested.clone(), tests(&[then])]);
         let home = Home::with(&endpoint).for_copies();
         home.write("work/shapes.py", with_half("0"))
             .write("work/test_shapes.py", tests(&["shapes.area(2, 2), 4"]))

@@ -36,7 +36,6 @@ const MOST_TRIES: usize = 4;
 const ENOUGH_FILES: usize = 2;
 const ENOUGH_TESTS: usize = 3;
 const MARK_CHARS: usize = 6;
-const NO_PROOF: &str = "It proved nothing. Use other inputs.";
 
 /// How findings are put to the check.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -137,7 +136,8 @@ impl<'a> Prover<'a> {
             // New behaviour can be wrong although no test of it passes on the base.
             for (dispute, number) in disputes.iter().zip(1..) {
                 let name = format!("dispute/{number}");
-                if self.blame(&case, &name, dispute).await? != Party::Tests {
+                let ruling = self.put(&case, &name, dispute).await?;
+                if ruling.is_none_or(|ruling| ruling.at_fault != Party::Tests) {
                     return Ok(Settled::Untested(format!(
                         "tests that may be right fail, and the base cannot tell whether they are: {}",
                         text::some_of(&dispute.failures, 3)
@@ -251,21 +251,12 @@ impl<'a> Prover<'a> {
                     tests,
                     failure,
                     is_pure,
-                    contested,
-                } => {
-                    let source = file.text.clone();
-                    let dispute = contested.map(|failures| Dispute { source, failures });
-                    let name = format!("contest/{number}");
-                    let at_fault = match &dispute {
-                        Some(dispute) => self.blame(case, &name, dispute).await?,
-                        None => Party::Code,
-                    };
-                    if at_fault == Party::Code {
-                        return self.proven(case, file, &tests, failure, is_pure).await;
-                    }
+                } => return self.proven(case, file, &tests, failure, is_pure).await,
+                Trial::Contested(failures) => {
                     obstacle = "its tests disagree on whether the change is right".into();
-                    disputes.extend(dispute.filter(|_| at_fault == Party::Unsure));
-                    NO_PROOF.into()
+                    let source = file.text.clone();
+                    disputes.push(Dispute { source, failures });
+                    "It proved nothing. Test only what was right before the change, and must still be.".into()
                 }
                 Trial::Flaky(failure) => {
                     let obstacle = format!("a test fails now and then: {failure}");
@@ -277,7 +268,7 @@ impl<'a> Prover<'a> {
                     obstacle = format!("fewer than {ENOUGH_TESTS} tests have passed");
                     let source = file.text.clone();
                     disputes.extend((!failures.is_empty()).then_some(Dispute { source, failures }));
-                    NO_PROOF.into()
+                    "It proved nothing. Use other inputs.".into()
                 }
                 Trial::Void(cause) => {
                     obstacle = format!("the last test was of no use, since {cause}");
@@ -314,11 +305,6 @@ impl<'a> Prover<'a> {
             text,
             ..case.place.clone()
         }))
-    }
-
-    async fn blame(&self, case: &Case, name: &str, dispute: &Dispute) -> Flow<Party> {
-        let ruling = self.put(case, name, dispute).await?;
-        Ok(ruling.map_or(Party::Unsure, |ruling| ruling.at_fault))
     }
 
     async fn put<Q>(&self, case: &Case, name: &str, question: &Q) -> Flow<Option<Q::Reply>>

@@ -41,10 +41,10 @@ pub(super) enum Trial {
         failure: String,
         /// No other test fails with the change, so a right fix can pass the whole file.
         is_pure: bool,
-        /// A line for each, if as many others pass only with the change. It may then just as well have mended a fault
-        /// that these tests happen to expect.
-        contested: Option<Vec<String>>,
     },
+    /// A line for each test that passes only on the base, where as many others pass only with the change. It may just
+    /// as well have mended a fault that these happen to expect.
+    Contested(Vec<String>),
     /// So many tests have used the code, and passed. The others, a line for each, fail on the base too or cannot run there.
     Unproven {
         passed: usize,
@@ -254,11 +254,13 @@ impl<'a> Sides<'a> {
         let lines = |tests: &Names| {
             Vec::from_iter((tests.iter()).map(|test| format!("{test}: {}", failure_of(test))))
         };
+        if (1..=mended.len()).contains(&tests.len()) {
+            return Ok(Trial::Contested(lines(&tests)));
+        }
         if let Some(first) = tests.first() {
             return Ok(Trial::Proves {
                 failure: failure_of(first),
                 is_pure: tests == failing,
-                contested: (mended.len() >= tests.len()).then(|| lines(&tests)),
                 tests,
             });
         }
