@@ -8,7 +8,6 @@ mod support;
 
 mod copies;
 mod embedded;
-mod findings;
 mod first_prompts;
 mod game24;
 mod memory;
@@ -47,7 +46,6 @@ fn main() {
         ("gsm8k", quality::gsm8k),
         ("humaneval", quality::humaneval),
         ("repairs", repairs::run),
-        ("findings", findings::run),
         ("proofs", proofs::run),
         ("verify", real_fixes::run),
         ("prompts", first_prompts::run),

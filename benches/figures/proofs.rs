@@ -4,7 +4,6 @@ use std::sync::Mutex;
 
 use serde_json::Value;
 
-use crate::findings::code_of;
 use crate::heading;
 use crate::quality::Trials;
 use crate::repairs::Program;
@@ -114,6 +113,12 @@ fn lay_out(home: &Home, program: &Program, takes_bug_out: bool) {
     home.write("work/program.py", &versions[0]).branch_off();
     home.write("work/program.py", &versions[1]);
     (home.shell(&format!("git commit -qam 'Rework {name}'"))).exits(0);
+}
+
+/// Without the description that follows it.
+fn code_of(program: &str) -> String {
+    let code = program.split("\n\"\"\"").next().unwrap_or_default();
+    format!("{}\n", code.trim())
 }
 
 fn python(value: &Value) -> String {
