@@ -34,7 +34,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
-            [CompletionResult]::new('auto', 'auto', [CompletionResultType]::ParameterValue, 'Pick a strategy, say why, and run it')
+            [CompletionResult]::new('auto', 'auto', [CompletionResultType]::ParameterValue, 'Answer in one call, and do more only where that pays')
             [CompletionResult]::new('sequential', 'sequential', [CompletionResultType]::ParameterValue, 'Think in numbered steps that may revise earlier ones')
             [CompletionResult]::new('seq', 'seq', [CompletionResultType]::ParameterValue, 'Think in numbered steps that may revise earlier ones')
             [CompletionResult]::new('got', 'got', [CompletionResultType]::ParameterValue, 'Search a graph of branching and merging thoughts')
@@ -65,6 +65,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;auto' {
+            [CompletionResult]::new('--max-samples', '--max-samples', [CompletionResultType]::ParameterName, 'Most answers and programs [default: 8]')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The provider''s model')
@@ -94,7 +95,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
-            [CompletionResult]::new('--quick-select', '--quick-select', [CompletionResultType]::ParameterName, 'Follow cue words, without asking the model whether they are right')
+            [CompletionResult]::new('--quick-select', '--quick-select', [CompletionResultType]::ParameterName, 'Take the first answer, without a program to compare it with')
             [CompletionResult]::new('--split', '--split', [CompletionResultType]::ParameterName, 'Read context that is too long for the model in parts')
             [CompletionResult]::new('--no-tools', '--no-tools', [CompletionResultType]::ParameterName, 'Use no tools')
             [CompletionResult]::new('--no-sandbox', '--no-sandbox', [CompletionResultType]::ParameterName, 'Run checks with all your rights')
@@ -375,7 +376,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
         }
         'rtk;vote' {
             [CompletionResult]::new('--max-samples', '--max-samples', [CompletionResultType]::ParameterName, 'Most samples [default: 15]')
-            [CompletionResult]::new('--confidence-target', '--confidence-target', [CompletionResultType]::ParameterName, 'How sure the lead must be before sampling stops [default: 0.95]')
+            [CompletionResult]::new('--confidence-target', '--confidence-target', [CompletionResultType]::ParameterName, 'How sure the lead must be before sampling stops [default: 0.8]')
             [CompletionResult]::new('--batch-size', '--batch-size', [CompletionResultType]::ParameterName, 'Most samples drawn at once [default: 4]')
             [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Take turns among these: MODEL, PROVIDER or PROVIDER:MODEL')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
@@ -535,7 +536,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--protect', '--protect', [CompletionResultType]::ParameterName, 'More files that a patch may not touch')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Files that a patch may touch though they are protected')
             [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Most attempts; unless it is set, those that leave fewer failures are not counted [default: 5]')
-            [CompletionResult]::new('--jobs', '--jobs', [CompletionResultType]::ParameterName, 'Attempts that run side by side [default: 1]')
+            [CompletionResult]::new('--jobs', '--jobs', [CompletionResultType]::ParameterName, 'Attempts that run side by side; unless it is set, only a model''s fresh ones do, three at a time')
             [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls in each attempt [default: 20]')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'Who does the thinking')
             [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'Who does the thinking')
@@ -560,6 +561,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--no-sandbox', '--no-sandbox', [CompletionResultType]::ParameterName, 'Run checks with all your rights')
             [CompletionResult]::new('--apply', '--apply', [CompletionResultType]::ParameterName, 'Write the patch into your files')
             [CompletionResult]::new('--in-place', '--in-place', [CompletionResultType]::ParameterName, 'Work in the tree itself, and leave it patched on success and as it was otherwise')
+            [CompletionResult]::new('--whole-functions', '--whole-functions', [CompletionResultType]::ParameterName, 'Ask for corrected functions, in one call with no tools; the embedded model is asked so by default')
             [CompletionResult]::new('--split', '--split', [CompletionResultType]::ParameterName, 'Read context that is too long for the model in parts')
             [CompletionResult]::new('--no-stdin', '--no-stdin', [CompletionResultType]::ParameterName, 'Do not read piped input as context')
             [CompletionResult]::new('--no-save', '--no-save', [CompletionResultType]::ParameterName, 'Keep the run out of the store and the memory')
@@ -1459,12 +1461,15 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
         }
         'rtk;eval' {
             [CompletionResult]::new('--expected', '--expected', [CompletionResultType]::ParameterName, 'The column of right answers, if it has no usual name')
-            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto')
-            [CompletionResult]::new('--strategies', '--strategies', [CompletionResultType]::ParameterName, 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto')
+            [CompletionResult]::new('--first-option', '--first-option', [CompletionResultType]::ParameterName, 'The number of the first option, where right answers are such numbers')
+            [CompletionResult]::new('--judge', '--judge', [CompletionResultType]::ParameterName, 'A model that grades what cannot be told by comparing: MODEL, PROVIDER or PROVIDER:MODEL')
+            [CompletionResult]::new('--rubric', '--rubric', [CompletionResultType]::ParameterName, 'What a good answer does; the judge, or else the usual model, holds each one to it')
+            [CompletionResult]::new('--template', '--template', [CompletionResultType]::ParameterName, 'What to ask of each row; {{column}} stands for its cell. Several are compared')
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'What to compare: direct, sequential, got, reflexion, dialectic, vote, program, auto')
+            [CompletionResult]::new('--strategies', '--strategies', [CompletionResultType]::ParameterName, 'What to compare: direct, sequential, got, reflexion, dialectic, vote, program, auto')
             [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL')
             [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL')
             [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL')
-            [CompletionResult]::new('--template', '--template', [CompletionResultType]::ParameterName, 'What to ask of each row; {{column}} stands for its cell')
             [CompletionResult]::new('--sheet', '--sheet', [CompletionResultType]::ParameterName, 'The sheet to read, of a workbook that has several')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'Set a parameter of a strategy, such as max_samples=5')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Use only the first N rows')
@@ -1741,7 +1746,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;help' {
-            [CompletionResult]::new('auto', 'auto', [CompletionResultType]::ParameterValue, 'Pick a strategy, say why, and run it')
+            [CompletionResult]::new('auto', 'auto', [CompletionResultType]::ParameterValue, 'Answer in one call, and do more only where that pays')
             [CompletionResult]::new('sequential', 'sequential', [CompletionResultType]::ParameterValue, 'Think in numbered steps that may revise earlier ones')
             [CompletionResult]::new('got', 'got', [CompletionResultType]::ParameterValue, 'Search a graph of branching and merging thoughts')
             [CompletionResult]::new('reflexion', 'reflexion', [CompletionResultType]::ParameterValue, 'Attempt, judge, learn a lesson and try again')

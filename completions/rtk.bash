@@ -654,12 +654,16 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__auto)
-            opts="-p -m -f -c -q -v -h --quick-select --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -c -q -v -h --quick-select --max-samples --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --schema --continue --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --max-samples)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --provider)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1333,13 +1337,29 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__eval)
-            opts="-s -m -n -j -p -q -v -h --expected --strategies --models --model --template --sheet --set --limit --jobs --parallel-checks --fresh --repeat --share-check --min-accuracy --junit --html --provider --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --allow-write --no-sandbox --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-s -m -n -j -p -q -v -h --expected --first-option --judge --rubric --template --strategies --models --model --sheet --set --limit --jobs --parallel-checks --fresh --repeat --share-check --min-accuracy --junit --html --provider --escalate --reasoning-effort --max-tokens --system --tools --no-tools --check --check-timeout --allow-write --no-sandbox --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --expected)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --first-option)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --judge)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rubric)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --template)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1360,10 +1380,6 @@ _rtk() {
                     return 0
                     ;;
                 -m)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --template)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1486,7 +1502,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__fix)
-            opts="-p -m -f -q -v -h --check --check-timeout --allow-write --no-sandbox --report --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-p -m -f -q -v -h --check --check-timeout --allow-write --no-sandbox --report --worker --worker-timeout --protect --allow --apply --in-place --max-attempts --jobs --whole-functions --max-tool-calls --provider --model --fallback --escalate --reasoning-effort --max-tokens --system --split --max-calls --max-total-tokens --max-cost --timeout --file --no-stdin --no-save --replay --record --jsonl --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

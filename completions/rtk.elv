@@ -31,7 +31,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
             cand -V 'Print version'
             cand --version 'Print version'
-            cand auto 'Pick a strategy, say why, and run it'
+            cand auto 'Answer in one call, and do more only where that pays'
             cand sequential 'Think in numbered steps that may revise earlier ones'
             cand seq 'Think in numbered steps that may revise earlier ones'
             cand got 'Search a graph of branching and merging thoughts'
@@ -61,6 +61,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand help 'Print this message or the help of the given subcommand(s)'
         }
         &'rtk;auto'= {
+            cand --max-samples 'Most answers and programs [default: 8]'
             cand -p 'Who does the thinking'
             cand --provider 'Who does the thinking'
             cand -m 'The provider''s model'
@@ -90,7 +91,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
-            cand --quick-select 'Follow cue words, without asking the model whether they are right'
+            cand --quick-select 'Take the first answer, without a program to compare it with'
             cand --split 'Read context that is too long for the model in parts'
             cand --no-tools 'Use no tools'
             cand --no-sandbox 'Run checks with all your rights'
@@ -365,7 +366,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
         }
         &'rtk;vote'= {
             cand --max-samples 'Most samples [default: 15]'
-            cand --confidence-target 'How sure the lead must be before sampling stops [default: 0.95]'
+            cand --confidence-target 'How sure the lead must be before sampling stops [default: 0.8]'
             cand --batch-size 'Most samples drawn at once [default: 4]'
             cand --models 'Take turns among these: MODEL, PROVIDER or PROVIDER:MODEL'
             cand -p 'Who does the thinking'
@@ -522,7 +523,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --protect 'More files that a patch may not touch'
             cand --allow 'Files that a patch may touch though they are protected'
             cand --max-attempts 'Most attempts; unless it is set, those that leave fewer failures are not counted [default: 5]'
-            cand --jobs 'Attempts that run side by side [default: 1]'
+            cand --jobs 'Attempts that run side by side; unless it is set, only a model''s fresh ones do, three at a time'
             cand --max-tool-calls 'Most tool calls in each attempt [default: 20]'
             cand -p 'Who does the thinking'
             cand --provider 'Who does the thinking'
@@ -547,6 +548,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --no-sandbox 'Run checks with all your rights'
             cand --apply 'Write the patch into your files'
             cand --in-place 'Work in the tree itself, and leave it patched on success and as it was otherwise'
+            cand --whole-functions 'Ask for corrected functions, in one call with no tools; the embedded model is asked so by default'
             cand --split 'Read context that is too long for the model in parts'
             cand --no-stdin 'Do not read piped input as context'
             cand --no-save 'Keep the run out of the store and the memory'
@@ -1374,12 +1376,15 @@ set edit:completion:arg-completer[rtk] = {|@words|
         }
         &'rtk;eval'= {
             cand --expected 'The column of right answers, if it has no usual name'
-            cand -s 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto'
-            cand --strategies 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto'
+            cand --first-option 'The number of the first option, where right answers are such numbers'
+            cand --judge 'A model that grades what cannot be told by comparing: MODEL, PROVIDER or PROVIDER:MODEL'
+            cand --rubric 'What a good answer does; the judge, or else the usual model, holds each one to it'
+            cand --template 'What to ask of each row; {{column}} stands for its cell. Several are compared'
+            cand -s 'What to compare: direct, sequential, got, reflexion, dialectic, vote, program, auto'
+            cand --strategies 'What to compare: direct, sequential, got, reflexion, dialectic, vote, program, auto'
             cand -m 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL'
             cand --model 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL'
             cand --models 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL'
-            cand --template 'What to ask of each row; {{column}} stands for its cell'
             cand --sheet 'The sheet to read, of a workbook that has several'
             cand --set 'Set a parameter of a strategy, such as max_samples=5'
             cand -n 'Use only the first N rows'
@@ -1638,7 +1643,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;help'= {
-            cand auto 'Pick a strategy, say why, and run it'
+            cand auto 'Answer in one call, and do more only where that pays'
             cand sequential 'Think in numbered steps that may revise earlier ones'
             cand got 'Search a graph of branching and merging thoughts'
             cand reflexion 'Attempt, judge, learn a lesson and try again'

@@ -35,7 +35,7 @@ complete -c rtk -n "__fish_rtk_needs_command" -s v -l verbose -d 'Show thoughts 
 complete -c rtk -n "__fish_rtk_needs_command" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_needs_command" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_needs_command" -s V -l version -d 'Print version'
-complete -c rtk -n "__fish_rtk_needs_command" -f -a "auto" -d 'Pick a strategy, say why, and run it'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "auto" -d 'Answer in one call, and do more only where that pays'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "seq" -d 'Think in numbered steps that may revise earlier ones'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "got" -d 'Search a graph of branching and merging thoughts'
@@ -63,6 +63,7 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "serve" -d 'Serve the same t
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-samples -d 'Most answers and programs [default: 8]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -s m -l model -d 'The provider\'s model' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l fallback -d 'Providers to try next, in order' -r
@@ -90,7 +91,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Follow cue words, without asking the model whether they are right'
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l quick-select -d 'Take the first answer, without a program to compare it with'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-tools -d 'Use no tools'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-sandbox -d 'Run checks with all your rights'
@@ -325,7 +326,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s v -l verbose -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-samples -d 'Most samples [default: 15]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -l confidence-target -d 'How sure the lead must be before sampling stops [default: 0.95]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l confidence-target -d 'How sure the lead must be before sampling stops [default: 0.8]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l batch-size -d 'Most samples drawn at once [default: 4]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l models -d 'Take turns among these: MODEL, PROVIDER or PROVIDER:MODEL' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s p -l provider -d 'Who does the thinking' -r
@@ -461,7 +462,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -l worker-timeout -d 'Time 
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l protect -d 'More files that a patch may not touch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l allow -d 'Files that a patch may touch though they are protected' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-attempts -d 'Most attempts; unless it is set, those that leave fewer failures are not counted [default: 5]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -l jobs -d 'Attempts that run side by side [default: 1]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l jobs -d 'Attempts that run side by side; unless it is set, only a model\'s fresh ones do, three at a time' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-tool-calls -d 'Most tool calls in each attempt [default: 20]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s p -l provider -d 'Who does the thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s m -l model -d 'The provider\'s model' -r
@@ -485,6 +486,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -l encoding -d 'Read input 
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-sandbox -d 'Run checks with all your rights'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l apply -d 'Write the patch into your files'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l in-place -d 'Work in the tree itself, and leave it patched on success and as it was otherwise'
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l whole-functions -d 'Ask for corrected functions, in one call with no tools; the embedded model is asked so by default'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l split -d 'Read context that is too long for the model in parts'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-stdin -d 'Do not read piped input as context'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-save -d 'Keep the run out of the store and the memory'
@@ -1131,9 +1133,12 @@ complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcomma
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from help" -f -a "forget" -d 'Delete an episode, or all of them'
 complete -c rtk -n "__fish_rtk_using_subcommand memory; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l expected -d 'The column of right answers, if it has no usual name' -r
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -s s -l strategies -d 'What to compare: direct, sequential, got, reflexion, dialectic, vote, auto' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l first-option -d 'The number of the first option, where right answers are such numbers' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l judge -d 'A model that grades what cannot be told by comparing: MODEL, PROVIDER or PROVIDER:MODEL' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l rubric -d 'What a good answer does; the judge, or else the usual model, holds each one to it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l template -d 'What to ask of each row; {{column}} stands for its cell. Several are compared' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -s s -l strategies -d 'What to compare: direct, sequential, got, reflexion, dialectic, vote, program, auto' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s m -l model -l models -d 'Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL' -r
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -l template -d 'What to ask of each row; {{column}} stands for its cell' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l sheet -d 'The sheet to read, of a workbook that has several' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l set -d 'Set a parameter of a strategy, such as max_samples=5' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s n -l limit -d 'Use only the first N rows' -r
@@ -1337,7 +1342,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Pick a strategy, say why, and run it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Answer in one call, and do more only where that pays'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'

@@ -1,7 +1,7 @@
 //! What a model wrote in reply to a plain question: its steps and its answer.
 
 use super::{Fault, Received};
-use crate::answer::{Form, Gist};
+use crate::answer::{self, Form, Gist};
 use crate::pattern::{Pattern, pattern};
 use crate::tool::ToolResult;
 
@@ -10,8 +10,6 @@ const STATE_RESULT: &str =
 const STATE_EXACTLY: &str = "A program reads your answer, so give it once more with nothing around it: a short result \
     on one line that starts with `Answer:`, or anything longer in one fenced block. Make its fence longer than any inside it.";
 const SEVERAL: &str = "it gives several results";
-/// A problem with no more letters than this beside a sum has room for little but "calculate".
-const BYTES_AROUND_SUM: usize = 9;
 
 /// The length that a model is asked to keep one thought to, where it writes JSON.
 pub(crate) const THOUGHT_CHARS: usize = 1000;
@@ -89,13 +87,7 @@ impl Solution {
 fn overrules(sum: &ToolResult, problem: &str, answer: &str) -> bool {
     let squeezed = |text: &str| text.replace(char::is_whitespace, "");
     let rest = squeezed(problem).replacen(&squeezed(&sum.call.input), "", 1);
-    let letters = problem
-        .matches(char::is_alphabetic)
-        .map(str::len)
-        .sum::<usize>();
-    let is_the_problem = problem.contains(char::is_numeric)
-        && !rest.contains(char::is_numeric)
-        && letters <= BYTES_AROUND_SUM;
+    let is_the_problem = answer::is_bare_sum(problem) && !rest.contains(char::is_numeric);
     let is_whole_number = sum.output.parse::<num_bigint::BigInt>().is_ok();
     is_the_problem && is_whole_number && {
         let given = Gist::of(answer, "");

@@ -23,8 +23,9 @@ pub(crate) struct Tools {
 
 impl Tools {
     pub(crate) fn new(run: &Run, allowance: usize) -> Self {
+        let brief = run.brief();
         Self {
-            offered: run.brief().tools.clone(),
+            offered: Vec::from_iter(brief.tools.iter().copied().filter(|_| !brief.hides_tools)),
             calls_left: allowance,
             ..Self::default()
         }

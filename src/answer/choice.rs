@@ -24,6 +24,13 @@ pub(super) struct Choice {
 }
 
 impl Choice {
+    /// As in `Oslo (B)`, where that is what the problem lists.
+    pub(super) fn after_its_words(answer: &str, options: &[(char, &str)]) -> Option<Self> {
+        let (words, mark) = notation::undressed(answer).rsplit_once(" (")?;
+        let choice = Self::read(mark.strip_suffix(')')?)?;
+        options.contains(&(choice.letter, words)).then_some(choice)
+    }
+
     /// None for a hedge, which names more than one.
     pub(super) fn read(answer: &str) -> Option<Self> {
         let found = LETTER.captures(notation::undressed(answer))?;

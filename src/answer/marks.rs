@@ -118,3 +118,11 @@ fn labelled(reply: &str) -> Vec<Found> {
     }
     marks
 }
+
+/// A model that was told when to mark a result may end with the label, and nothing after it.
+pub(super) fn without_empty_label(reply: &str) -> &str {
+    let before = reply.strip_suffix("\nAnswer:").map(str::trim_end);
+    before
+        .filter(|before| !before.is_empty() && !LABEL.is_match(before))
+        .unwrap_or(reply)
+}

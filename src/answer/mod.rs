@@ -8,17 +8,23 @@ mod notation;
 mod quantity;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::ops::Range;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::compare::Gist;
+pub(crate) use self::compare::{Gist, Likeness};
 pub(crate) use self::fences::{contents as code_blocks, spans as code_spans};
 
 const BARE_CHARS: usize = 60;
 const WORD_BYTES: usize = 24;
+/// A problem with no more letters than this beside a sum has room for little but "calculate".
+const BYTES_AROUND_SUM: usize = 9;
+/// A problem is about its figures if a digit comes within so many characters on average, and a result is a figure within so many.
+const CHARS_TO_A_DIGIT_IN_PROBLEM: usize = 10;
+const CHARS_TO_A_DIGIT_IN_RESULT: usize = 6;
 
 /// What is wanted of a reply. It follows from who reads the answer, and never from the problem's words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +60,10 @@ struct Found {
 impl Form {
     /// None if a result is needed, and the reply marks none or several.
     pub(crate) fn take(self, reply: &str) -> Option<Parts> {
+        let reply = match self {
+            Self::Open | Self::Short => marks::without_empty_label(reply),
+            _ => reply,
+        };
         let blocks = fences::blocks(reply);
         let found = match self {
             Self::Whole => None,
@@ -150,4 +160,40 @@ pub(crate) fn marks_result(reply: &str) -> bool {
 
 pub(crate) fn lists_options(problem: &str) -> bool {
     choice::options_in(problem).len() > 1
+}
+
+/// The option that a value is, as in `(B) Oslo`.
+pub(crate) fn as_option(value: &str, problem: &str) -> Option<String> {
+    let gist = Gist::of(value, problem);
+    let mut options = choice::options_in(problem)
+        .into_iter()
+        .map(|(letter, words)| format!("({letter}) {words}"));
+    options.find(|option| lists_options(problem) && Gist::of(option, problem).is_same(&gist))
+}
+
+/// Whether a program might come to this answer too. It goes by the answer's shape, and decides only whether one is asked for.
+pub(crate) fn may_be_computed(answer: &str, problem: &str) -> bool {
+    let marked = the_one(marks::all(answer)).filter(|_| fences::blocks(answer).is_empty());
+    let result = marked.map_or(answer.to_owned(), |found| found.answer);
+    let option = as_option(&result, problem);
+    let has_digits = |text: &str, chars_to_a_digit: usize| {
+        text.matches(char::is_numeric).count() * chars_to_a_digit >= text.chars().count()
+    };
+    let is_dense = has_digits(problem, CHARS_TO_A_DIGIT_IN_PROBLEM);
+    let gist = Gist::of(&result, problem);
+    // One figure alone is more often a year or a name's, unless something is asked of it.
+    let asks_of_figures = is_dense && (words::figures_in(problem).len() > 1 || gist.is_truth());
+    let has_figure = has_digits(
+        option.as_ref().unwrap_or(&result),
+        CHARS_TO_A_DIGIT_IN_RESULT,
+    );
+    let is_of_figures = has_figure || gist.is_quantity() || asks_of_figures;
+    let is_list = !result.contains('\n') && words::is_rearranged(&result, problem);
+    is_list || (is_of_figures && (is_bare(&result) || option.is_some()))
+}
+
+/// Whether the problem is a sum, with no story that a program could misread.
+pub(crate) fn is_bare_sum(problem: &str) -> bool {
+    let letters: usize = problem.matches(char::is_alphabetic).map(str::len).sum();
+    problem.contains(char::is_numeric) && letters <= BYTES_AROUND_SUM
 }

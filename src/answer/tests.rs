@@ -184,6 +184,9 @@ fn the_same_answer_in_other_dress_is_the_same() {
         &["2\\pi", "2π", "2 pi"],
         &["391", "**391** ✅"],
         &["A and C", "A, C"],
+        &["3万", "30,000"],
+        &["ant bee cat", "ant, bee, and cat"],
+        &["True", "yes"],
         &[
             "B",
             "(B)",
@@ -221,6 +224,11 @@ fn different_answers_stay_apart() {
         ("18446744073709551617", "18446744073709551616"),
         ("5 kg", "5 g"),
         ("5 ms", "5 m"),
+        ("5 mW", "5 MW"),
+        ("8 Mb", "8 MB"),
+        ("3万", "3"),
+        ("5 quadrillion", "5"),
+        ("5 below zero", "5"),
         ("5 cm", "5 cm^2"),
         ("x = 6, y = 4", "x = 5, y = 4"),
         ("60 km", "60 km/h"),
@@ -260,4 +268,55 @@ fn an_option_is_its_letter_or_its_words() {
     let is_b = |answer| Gist::of(answer, CAPITAL).is_same(&Gist::of("B", CAPITAL));
     assert!(is_b("Oslo"));
     assert!(!is_b("Bergen") && !is_b("A) Oslo"));
+}
+
+#[test]
+fn a_word_after_a_number_may_be_left_out_if_the_problem_has_it() {
+    let is_same = |problem| Gist::of("18 berries", problem).is_same(&Gist::of("18", problem));
+    assert!(is_same("Each berry is counted. How many?") && !is_same("How many?"));
+}
+
+#[test]
+fn only_what_is_surely_another_answer_is_different() {
+    use Likeness::{Different, OtherWords, Same, Unclear};
+    let problem = "Sort: cat bee ant";
+    for (answer, expected, likeness) in [
+        ("$1,000.00", "So 500*2.\n#### 1000", Same),
+        ("Option b.", "b", Same),
+        ("180", "18", Different),
+        ("180 cats", "18", Different),
+        ("01/20/2020", "01/02/2020", Different),
+        ("8 Mbps", "8 MBps", Different),
+        ("2 hours", "120 minutes", Unclear),
+        ("C", "B", Different),
+        ("5 kg", "5 g", Different),
+        ("May 9, 1945", "May 8, 1945", Different),
+        ("bee, ant, cat", "ant bee cat", Different),
+        ("She has 17 of them left.", "18", Different),
+        ("Lyon", "Paris", OtherWords),
+        ("I cannot work that out.", "18", OtherWords),
+        ("5 km", "5000 m", Unclear),
+        ("5 Millionen", "5000000", Unclear),
+        ("Antwort: 1,5", "1.5", Unclear),
+        ("Ja", "true", Unclear),
+        ("8 May 1945", "May 8, 1945", Same),
+        ("[2, 10]", "2, 10", Same),
+        ("Brasilia", "Brasília", Unclear),
+        ("C#", "C++", OtherWords),
+        ("17 or 18", "18", Unclear),
+        ("(A) or (B)", "A", Unclear),
+        (
+            "It was not Jane Austen who wrote it.",
+            "Jane Austen",
+            Unclear,
+        ),
+    ] {
+        assert_eq!(
+            Likeness::of(answer, expected, problem),
+            likeness,
+            "{answer}"
+        );
+    }
+    assert_eq!(Likeness::of("Bergen", "B", CAPITAL), Different);
+    assert_eq!(Likeness::of("Oslo (Option B)", "B", CAPITAL), Same);
 }

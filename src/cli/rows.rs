@@ -21,9 +21,6 @@ const MOST_WARNINGS: usize = 20;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RowArgs {
-    /// What to ask of each row; {{column}} stands for its cell
-    #[arg(long, value_name = "TEXT")]
-    template: Option<Template>,
     /// The sheet to read, of a workbook that has several
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
@@ -46,8 +43,8 @@ pub(super) struct RowArgs {
 
 impl RowArgs {
     /// `expected` is the column of right answers, if the user has named it.
-    pub(super) fn layout(&self, expected: Option<String>) -> Layout {
-        Layout::new(self.template.clone(), expected).in_sheet(self.sheet.clone())
+    pub(super) fn layout(&self, template: Option<Template>, expected: Option<String>) -> Layout {
+        Layout::new(template, expected).in_sheet(self.sheet.clone())
     }
 
     pub(super) fn most_rows(&self) -> usize {

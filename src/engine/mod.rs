@@ -61,7 +61,7 @@ pub struct Engine {
     policy: Policy,
     reads_project_files: bool,
     running: running::Registry,
-    trials: trial::Turns,
+    trials: crate::sync::Turns,
     // Each is opened on first use, so that a command pays only for what it needs. A failure is not kept, so a server
     // recovers once the cause is gone.
     store: OnceCell<Store>,
@@ -110,7 +110,7 @@ impl Engine {
             policy,
             reads_project_files: !sources.skip_project,
             running: running::Registry::default(),
-            trials: trial::Turns::default(),
+            trials: crate::sync::Turns::default(),
             store: OnceCell::new(),
             memory: OnceCell::new(),
             providers: OnceCell::new(),
@@ -127,7 +127,7 @@ impl Engine {
             sandbox: self.sandbox.clone(),
             permitted: self.permitted.clone(),
             running: running::Registry::default(),
-            trials: trial::Turns::default(),
+            trials: crate::sync::Turns::default(),
             store: open_store(self.config.places.evaluations()).await?.into(),
             memory: OnceCell::new(),
             providers: self.providers().await.clone().into(),

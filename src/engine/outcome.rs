@@ -10,6 +10,7 @@ use crate::model::{ModelChoice, Reason};
 use crate::run::{Halt, ModelUsage, Pending, Run, RunLog, Usage};
 use crate::store::Status;
 use crate::stored::is_default;
+use crate::strategy::ballot::Basis;
 use crate::strategy::verdict::Judgement;
 use crate::task::auto::Selection;
 use crate::task::split::SplitAccount;
@@ -58,6 +59,9 @@ pub struct Outcome {
     pub success: bool,
     /// The model's score, or a vote's share.
     pub confidence: Option<f64>,
+    /// None for an answer that has failed, or is not whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rests_on: Option<Basis>,
     #[serde(flatten)]
     pub(crate) judgement: Option<Judgement>,
     /// Why the run failed or could not be stored.
@@ -350,6 +354,12 @@ impl Outcome {
         if let Some(misfit) = &conclusion.misfit {
             return self.warnings.push(format!("no answer is given. {misfit}"));
         }
+        self.rests_on = match &self.detail {
+            _ if self.status == Status::Verified => Some(Basis::Check),
+            _ if self.failed_check || best.is_partial || spec.workspace.is_some() => None,
+            Detail::Vote(ballot) if ballot.score.is_none() => Some(ballot.basis()),
+            _ => Some(Basis::Model),
+        };
         if self.is_patch() {
             self.final_answer = Some(std::mem::take(&mut best.text))
                 .filter(|patch| self.success || !patch.is_empty());
@@ -402,7 +412,11 @@ impl Outcome {
             Status::Answered if self.detail.winning_score().is_some() => {
                 "answered (the best by your score)"
             }
-            Status::Answered => "answered (self-assessed)",
+            Status::Answered => match self.rests_on {
+                Some(Basis::TwoMethods) => "answered (prose and a program agree)",
+                Some(Basis::Agreement) => "answered (samples agree)",
+                _ => "answered (self-assessed)",
+            },
             Status::Unsettled if self.failed_check => "unsettled (every attempt failed the check)",
             Status::Unsettled => "unsettled (best answer so far)",
             other => other.name(),

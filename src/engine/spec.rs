@@ -141,10 +141,8 @@ impl Engine {
         };
         spec.brief.has_unasked_tools = has_tools_by_default && !options.asks_for_tools();
         // A list of tools leads a model of that size astray on every problem that is not for them.
-        let is_small = spec.route.provider == ProviderName::Embedded;
-        if is_small && spec.brief.has_unasked_tools && !is_arithmetic(&spec.brief.problem) {
-            spec.brief.tools.clear();
-        }
+        spec.brief.hides_tools =
+            spec.brief.has_unasked_tools && spec.route.provider == ProviderName::Embedded;
         spec.brief.graded_as = job.graded_as;
         spec.readable_root = resources.readable_root;
         spec.scorer = resources
@@ -295,27 +293,4 @@ fn hide_keys(brief: &mut Brief) -> bool {
         held_key |= source.hide_keys();
     }
     held_key
-}
-
-/// Whether it has several numbers, whose digits are a tenth of it or more.
-fn is_arithmetic(problem: &str) -> bool {
-    let numbers = problem.split(|c: char| !c.is_ascii_digit() && !",.".contains(c));
-    let numbers = numbers.filter(|number| number.contains(|c: char| c.is_ascii_digit()));
-    let digits = problem.matches(|c: char| c.is_ascii_digit()).count();
-    numbers.count() > 1 && digits * 10 >= problem.chars().count()
-}
-
-#[test]
-fn arithmetic_is_told_by_its_digits_in_any_language() {
-    assert!(
-        ["What is 47 * 86?", "计算4821乘以77"]
-            .into_iter()
-            .all(is_arithmetic)
-    );
-    let story = "Ann has 12 apples and eats 3 of them. How many are left?";
-    assert!(
-        !["What is HTTP 404?", story, ""]
-            .into_iter()
-            .any(is_arithmetic)
-    );
 }

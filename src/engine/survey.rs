@@ -131,6 +131,7 @@ impl Engine {
             may_call_tools: false,
             shape: Some(shape.clone()),
             may_repeat_input: false,
+            ends_with_block: false,
             size: 64,
             needs_more_room: false,
             uses_cache: false,

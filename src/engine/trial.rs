@@ -1,7 +1,6 @@
 //! A run whose id follows from what it is, so that asking for it again finds it, or resumes it.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 
 use super::prepare::Claimed;
 use super::spec::Spec;
@@ -17,7 +16,7 @@ use crate::task::Options;
 use crate::{Error, ErrorKind, Result, queue_time, secrets, store, text};
 
 /// Raise it when the questions change so much that results from before should not stand beside new ones.
-const PROMPT_VERSION: &str = "2";
+const PROMPT_VERSION: &str = "3";
 /// Long enough that no two of many millions of rows share one.
 const ID_CHARS: usize = 24;
 
@@ -59,23 +58,6 @@ enum Stored {
     Current(Box<Outcome>),
     Unfinished,
     Nothing,
-}
-
-/// Equal jobs take turns, so that the second finds the result of the first.
-#[derive(Default)]
-pub(super) struct Turns(Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>);
-
-impl Turns {
-    async fn take(&self, id: &str) -> tokio::sync::OwnedMutexGuard<()> {
-        let turn = {
-            let mut turns = lock(&self.0);
-            turns.retain(|_, turn| turn.strong_count() > 0);
-            let turn = turns.get(id).and_then(Weak::upgrade).unwrap_or_default();
-            turns.insert(id.into(), Arc::downgrade(&turn));
-            turn
-        };
-        turn.lock_owned().await
-    }
 }
 
 impl Engine {

@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use itertools::Itertools;
+
+use super::Grading;
 use crate::input::table::{Judge, Layout, Table};
 use crate::{Error, Result, text};
 
@@ -22,23 +25,30 @@ pub(crate) struct Task {
     pub(super) cells: Option<String>,
 }
 
-/// The first `most` tasks, and warnings.
+/// The first `most` tasks as each layout puts them, and warnings. With a rubric, a row needs no expected answer.
 pub(crate) fn read(
     path: &Path,
-    layout: Layout,
+    layouts: Vec<Layout>,
     most: usize,
-    has_check: bool,
-) -> Result<(Vec<Task>, Vec<String>)> {
-    let mut layout = layout.judged_by(if has_check {
-        Judge::Check
-    } else {
-        Judge::Answers
-    });
-    let table = Table::open(path, &layout)?;
-    let mut warnings = table.warnings();
-    let remark = layout.fit(&table, most, &mut warnings)?;
-    warnings.extend(remark);
+    grading: &Grading,
+) -> Result<(Vec<Vec<Task>>, Vec<String>)> {
+    let judge = match grading.check {
+        Some(_) => Judge::Check,
+        None => Judge::Answers,
+    };
+    let layouts = Vec::from_iter(layouts.into_iter().map(|layout| layout.judged_by(judge)));
+    let table = Table::open(path, &layouts.first().cloned().unwrap_or_default())?;
+    let (mut all, mut warnings) = (Vec::new(), table.warnings());
+    for mut layout in layouts {
+        let remark = layout.fit(&table, most, &mut warnings)?;
+        warnings.extend(remark);
+        all.push(tasks_in(&table, &layout, most, grading)?);
+    }
+    Ok((all, warnings.into_iter().unique().collect()))
+}
 
+fn tasks_in(table: &Table, layout: &Layout, most: usize, grading: &Grading) -> Result<Vec<Task>> {
+    let has_check = grading.check.is_some();
     let mut tasks = Vec::new();
     let mut copies = HashMap::<String, u32>::new();
     let mut bytes = 0;
@@ -56,10 +66,10 @@ pub(crate) fn read(
             .map_err(in_file)?
             .ok_or_else(|| lacks("problem", "fill it in, or remove the row"))?;
         let accepted = layout.accepted(&row).map_err(in_file)?;
-        if accepted.is_empty() && !has_check {
+        if accepted.is_empty() && !has_check && grading.rubric.is_none() {
             return Err(lacks(
                 "expected answer",
-                "name its column with --expected, or grade with --check",
+                "name its column with --expected, or grade with --check or --rubric",
             ));
         }
         let cells = has_check.then(|| row.json());
@@ -81,5 +91,5 @@ pub(crate) fn read(
         });
         *count += 1;
     }
-    Ok((tasks, warnings))
+    Ok(tasks)
 }

@@ -44,6 +44,8 @@ pub(crate) struct Request {
     pub(crate) may_call_tools: bool,
     /// The JSON schema that the reply is held to.
     pub(crate) schema: Option<serde_json::Value>,
+    /// The answer ends with its first block of code.
+    pub(crate) ends_with_block: bool,
     /// Those of its thinking included.
     pub(crate) max_tokens: usize,
     /// With none, thinking is off.

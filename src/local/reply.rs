@@ -29,6 +29,7 @@ pub(super) struct Reply<'a> {
     wanted: usize,
     limit: usize,
     phase: Phase,
+    ends_with_block: bool,
     /// Where in `text` the thinking has ended.
     answer_start: usize,
     /// Of the answer, or of the call that is being written.
@@ -118,6 +119,7 @@ impl<'a> Reply<'a> {
             wanted: 0,
             limit: request.max_tokens.min(dimensions.context - prompt.len()),
             phase: Phase::Answering,
+            ends_with_block: request.ends_with_block,
             answer_start: prompt.len(),
             text: prompt,
             grammar: request
@@ -286,9 +288,23 @@ impl<'a> Reply<'a> {
                 if let Some(grammar) = &mut self.grammar {
                     grammar.consume_token(token)?;
                 }
+                if self.ends_with_block && self.has_closed_block(token) {
+                    self.phase = Phase::Ended;
+                }
             }
         }
         self.write_forced_tokens()
+    }
+
+    fn has_closed_block(&self, last: u32) -> bool {
+        self.vocabulary.bytes_of(last).contains(&b'`') && {
+            let answer = self.vocabulary.decode(&self.text[self.answer_start..]);
+            answer
+                .lines()
+                .filter(|line| line.starts_with("```"))
+                .count()
+                > 1
+        }
     }
 
     /// The token that begins a call, if one may begin here. An answer under a schema can only be replaced by one.

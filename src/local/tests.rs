@@ -41,6 +41,7 @@ fn request(text: &str) -> Request {
         may_call_tools: true,
         schema: None,
         max_tokens: 80,
+        ends_with_block: false,
         thinking_tokens: 0,
         temperature: 0.0,
         seed: 1,
@@ -321,6 +322,31 @@ fn a_template_with_no_place_for_tools_or_their_results_says_so() {
         let model = model_with(&changes).unwrap();
         let reply = Reply::begin(&model, with_tools("Why?"), [].iter());
         assert!(matches!(reply, Err(Failure::NoTools)));
+    }
+}
+
+#[test]
+fn an_answer_may_end_with_its_first_block_of_code() {
+    let tokens = [
+        "`",
+        "`",
+        "`",
+        "Ċ",
+        "a",
+        "Ċ",
+        "`",
+        "`",
+        "`",
+        "b",
+        "<|im_end|>",
+    ];
+    for (ends_with_block, text) in [(true, "```\na\n```"), (false, "```\na\n```b")] {
+        let request = Request {
+            ends_with_block,
+            ..request("Why?")
+        };
+        let reply = write_as_told(&model(), request, &tokens);
+        assert_eq!((reply.text.as_str(), reply.cut_off), (text, false));
     }
 }
 

@@ -12,7 +12,6 @@ use super::health::Attempt;
 use super::meter::{Charge, LostRequest, Meter, Need, Permit, Settlement};
 use super::providers::Providers;
 use super::request::{Request, Tuning};
-use super::speed::Stopwatch;
 use super::wire::{Draft, Quirks, ToolSupport, WireRequest};
 use super::{Answer, Reason, Unanswered, room, window};
 use crate::secrets::{self, StreamScrubber};
@@ -134,12 +133,8 @@ impl ProviderCall<'_> {
         quirks: &Quirks,
     ) -> Result<Answer, Failure> {
         let scrubber = Mutex::new(StreamScrubber::default());
-        let stopwatch = Mutex::new(Stopwatch::start(Instant::now()));
         let observer = |signal: Signal<'_>| match signal {
             Signal::Delta(delta) => {
-                if !delta.is_empty() {
-                    lock(&stopwatch).note_piece(Instant::now());
-                }
                 let safe = lock(&scrubber).push(delta.as_bytes());
                 (self.observer)(Signal::Delta(&String::from_utf8_lossy(&safe)));
             }
@@ -176,11 +171,6 @@ impl ProviderCall<'_> {
             squeezed_by: permit.squeezed_by,
             charge,
             counted_prompt: in_flight.draft.usage.whole_prompt(),
-            slow_speed: lock(&stopwatch).slow_speed(
-                Instant::now(),
-                charge.tokens.completion,
-                self.endpoint.is_on_this_machine(),
-            ),
             provider: provider.to_string(),
             model: self.model.into(),
         };

@@ -14,6 +14,7 @@ mod limiter;
 pub(crate) mod message;
 pub(crate) mod meter;
 mod names;
+mod pool;
 pub(crate) mod providers;
 pub(crate) mod repair;
 pub(crate) mod reply;
@@ -22,7 +23,6 @@ mod room;
 pub(crate) mod router;
 pub(crate) mod settings;
 pub(crate) mod shape;
-mod speed;
 pub(crate) mod text_form;
 mod truncation;
 pub(crate) mod window;
@@ -70,8 +70,6 @@ pub(crate) struct Answer {
     pub(crate) charge: Charge,
     /// The prompt's tokens, only if the server has stated them.
     pub(crate) counted_prompt: Option<u64>,
-    /// In tokens a second, and only if the model was slow.
-    pub(crate) slow_speed: Option<u32>,
     pub(crate) provider: String,
     pub(crate) model: String,
 }

@@ -11,6 +11,7 @@ use super::endpoint::{Endpoint, KeySource};
 use super::failure::{Cause, Failure};
 use super::health::{Attempt, Health};
 use super::limiter::Limiter;
+use super::pool::Pool;
 use super::settings::Settings;
 use super::wire::{self, Connections, ListedModel, Quirks};
 use super::{ModelChoice, ProviderName};
@@ -31,6 +32,7 @@ const KEY_COMMAND_PATIENCE: Duration = Duration::from_secs(60);
 pub(crate) struct Providers {
     pub(super) settings: Arc<Settings>,
     pub(super) connections: Connections,
+    pub(super) pool: Option<Pool>,
     /// Statistics are a convenience: without a store, or with a failing one, calls go on.
     store: Option<Store>,
     limiters: Mutex<HashMap<ProviderName, Arc<Limiter>>>,
@@ -42,7 +44,9 @@ pub(crate) struct Providers {
 
 impl Providers {
     pub(crate) fn new(config: &Config, settings: Arc<Settings>, store: Option<Store>) -> Self {
+        let pool = settings.general.pool.as_ref();
         Self {
+            pool: pool.map(|folder| Pool::at(config.path("providers.pool", folder))),
             settings,
             connections: Connections::new(config),
             store,

@@ -46,6 +46,8 @@ pub(crate) struct Request {
     pub(crate) size: u32,
     /// The reply may be a new version of what the prompt holds, and so needs as much room again.
     pub(crate) may_repeat_input: bool,
+    /// The reply may be ended where its first block of code does.
+    pub(crate) ends_with_block: bool,
     /// A reply of this kind has been cut off, so this one gets more room.
     pub(crate) needs_more_room: bool,
     /// Others with the same start and schema are sent in this run, so that start is worth a place in a cache.

@@ -242,7 +242,11 @@ impl Router {
                     meter,
                     observer,
                 };
-                call.run().await
+                // A test of the provider is of the provider as it is now.
+                match self.providers.pool.as_ref().filter(|_| !self.tuning.once) {
+                    Some(pool) => pool.answer(&call).await,
+                    None => call.run().await,
+                }
             }
             Err(failure) => Err(Unanswered::Failed(target.endpoint.explain(&failure))),
         };

@@ -33,6 +33,7 @@ pub(crate) struct General {
     /// The address of whichever provider a run starts with.
     pub(super) base_url: Option<String>,
     pub(super) auto_fallback: Option<bool>,
+    pub(super) pool: Option<String>,
     pub(crate) reasoning_effort: Option<Effort>,
 }
 
@@ -172,6 +173,9 @@ pub(crate) fn keys() -> Vec<Key> {
         )
         .example(false),
         key("reasoning_effort", Kind::Choice(Effort::VARIANTS), "How hard a model thinks before it replies").example("low"),
+        key("pool", Kind::Text, "A folder that keeps each reply, and gives it again for the same request and seed")
+            .variable("LLM_POOL")
+            .example("pool"),
     ];
     for row in ROWS.iter().filter(|row| row.hosting.has_address()) {
         let address = key(

@@ -122,11 +122,6 @@ impl Run {
         self.preamble(opening).1.shared.clone()
     }
 
-    /// The tokens a second at which the question of this name was answered, if that was slow.
-    pub(crate) fn slow_speed(&self, name: &str) -> Option<u32> {
-        self.progress().journal.reply(&self.key(name))?.slow_speed
-    }
-
     /// Who has replied in this scope, as `provider:model`.
     pub(crate) fn authors(&self) -> Option<String> {
         let within = format!("{}/", self.prefix);
@@ -189,6 +184,7 @@ impl Run {
             shape_for_cache: query.shape_for_cache.clone().filter(|_| is_cacheable),
             size: prompt.size,
             may_repeat_input: prompt.may_repeat_input,
+            ends_with_block: prompt.ends_with_block,
             needs_more_room,
             uses_cache,
             temperature: prompt.spread.temperature(),

@@ -36,6 +36,9 @@ pub(crate) struct Brief {
     /// only with questions in plain text.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) has_unasked_tools: bool,
+    /// The model is offered none of them, though a strategy may run what it writes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) hides_tools: bool,
     /// Answers are put to a check.
     pub(crate) checked: bool,
     /// Answers are given to a command for a score.

@@ -113,9 +113,6 @@ pub(crate) struct StoredReply {
     pub(crate) started_ms: u64,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) took_ms: u64,
-    /// In tokens a second, and only if the model was slow. A recording keeps it, since a plan may follow from it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) slow_speed: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -138,7 +135,6 @@ impl From<Answer> for StoredReply {
             provider: answer.provider,
             model: answer.model,
             charge: answer.charge,
-            slow_speed: answer.slow_speed,
             ..Self::default()
         }
     }

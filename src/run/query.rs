@@ -7,6 +7,8 @@ use crate::model::shape::Shape;
 /// How far the replies to a question should differ from each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Spread {
+    /// The likeliest token at every step, which suits a short program.
+    None,
     #[default]
     Steady,
     /// For samples that are to agree: they take different ways, and each should still be right.
@@ -23,6 +25,7 @@ impl Spread {
 
     pub(super) fn temperature(self) -> f64 {
         match self {
+            Self::None => 0.0,
             Self::Steady => 0.2,
             Self::Moderate => 0.5,
             Self::Wide => 0.8,
@@ -43,6 +46,8 @@ pub(crate) struct Prompt {
     pub(crate) size: u32,
     /// The reply may be as long again as the prompt.
     pub(crate) may_repeat_input: bool,
+    /// Nothing is read of it after its first block of code.
+    pub(crate) ends_with_block: bool,
     /// The model is told which command checks its answer.
     pub(crate) names_check: bool,
     /// What it is told of a check that this question alone has.

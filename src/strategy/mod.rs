@@ -2,6 +2,7 @@
 //!
 //! A new one is a module that implements [`Strategy`], and a line in the list of tasks.
 
+pub(crate) mod ballot;
 pub(crate) mod cards;
 pub(crate) mod dialectic;
 pub(crate) mod direct;
@@ -9,6 +10,7 @@ pub(crate) mod got;
 mod opinions;
 pub(crate) mod param;
 pub(crate) mod parts;
+pub(crate) mod program;
 pub(crate) mod reflexion;
 pub(crate) mod scoreboard;
 pub(crate) mod sequential;
@@ -70,23 +72,6 @@ pub(crate) struct Method {
     pub(crate) escalates: bool,
     /// The caller answers, so questions that are put together still come one after another.
     pub(crate) is_answered_in_turn: bool,
-    /// The user has not chosen it, so it may do less for a slow model.
-    pub(crate) may_scale_down: bool,
-}
-
-impl Method {
-    /// The speed of the reply to the question of this name, if it was slow enough to do less.
-    fn slow_speed(&self, run: &Run, name: &str) -> Option<u32> {
-        run.slow_speed(name).filter(|_| self.may_scale_down)
-    }
-}
-
-/// Tells the user that a slow model gets a smaller plan, and gives those words.
-pub(crate) fn scale_down(run: &Run, speed: u32, smaller: &str) -> String {
-    let speed = text::counted(speed, "token");
-    let plan = format!("the model writes about {speed} a second, so {smaller}");
-    run.report("scaled", Event::progress(&plan));
-    plan
 }
 
 /// What the front ends know about a strategy or a task.
@@ -175,6 +160,11 @@ async fn examine_and_offer(
     let known = evaluation.clone().unwrap_or_default();
     best.offer(Candidate::answer(answer, known));
     evaluation
+}
+
+/// How many fresh tries follow a repair side by side. A model that has taken over is the dear one.
+pub(crate) fn fresh_at_once(run: &Run) -> usize {
+    if run.is_handed_over() { 1 } else { 3 }
 }
 
 /// A failed answer and why, for the next prompt.

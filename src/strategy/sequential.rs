@@ -29,7 +29,7 @@ pub(crate) struct Chain {
     steps: Vec<NumberedThought>,
     total_steps: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    tool_results: Vec<ToolResult>,
+    pub(crate) tool_results: Vec<ToolResult>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -61,6 +61,24 @@ impl Strategy for Sequential {
     type Detail = Chain;
 
     async fn reason(&self, run: &Run, _: &Method) -> Report<Chain> {
+        self.chain(run, false).await
+    }
+
+    fn defaults_for_host() -> Self {
+        Self {
+            max_thoughts: 6,
+            ..Self::default()
+        }
+    }
+}
+
+impl Sequential {
+    /// One answer, to the user's own words, which is not mended if it fails.
+    pub(crate) async fn first_answer(&self, run: &Run) -> Report<Chain> {
+        self.chain(run, true).await
+    }
+
+    async fn chain(&self, run: &Run, is_first_answer: bool) -> Report<Chain> {
         let mut thinking = Thinking {
             run,
             max_thoughts: self.max_thoughts,
@@ -68,7 +86,7 @@ impl Strategy for Sequential {
             steps: Vec::new(),
             best: Best::default(),
         };
-        let ending = thinking.think().await;
+        let ending = thinking.think(is_first_answer).await;
         let Thinking {
             mut steps,
             mut best,
@@ -93,12 +111,11 @@ impl Strategy for Sequential {
             detail,
         }
     }
+}
 
-    fn defaults_for_host() -> Self {
-        Self {
-            max_thoughts: 6,
-            ..Self::default()
-        }
+impl Chain {
+    pub(crate) fn thoughts(&self) -> Vec<String> {
+        self.steps.iter().map(|step| step.thought.clone()).collect()
     }
 }
 
@@ -111,9 +128,10 @@ struct Thinking<'a> {
 }
 
 impl Thinking<'_> {
-    async fn think(&mut self) -> Flow<Status> {
+    async fn think(&mut self, is_first_answer: bool) -> Flow<Status> {
         let question = Solve {
             form: self.run.brief().form(),
+            is_plain: is_first_answer,
             ..Solve::default()
         };
         let mut conversation = Conversation::new(self.run, "turn/1", &question, &self.tools);
@@ -138,6 +156,9 @@ impl Thinking<'_> {
                 put_forward(self.run, &label, &solution.answer, &mut self.best).await?;
             if let Some(status) = Status::of(&evaluation, true) {
                 return Ok(status);
+            }
+            if is_first_answer {
+                break;
             }
             let next = self.steps.len() + 1;
             let said = check_note(&evaluation.feedback);

@@ -6,6 +6,9 @@ use crate::model::ModelChoice;
 use crate::run::{Flow, Opening, Prompt, Run, Spread};
 
 const ANSWER_TOKENS: u32 = 4096;
+/// All that is added to the user's own words where it is not known whether they ask for a result.
+const MARK_ANY_RESULT: &str = "(Keep to the request's language. If one short result is asked for, work it out step by step, \
+    and end with a line that starts with `Answer:` and holds only that result. Otherwise write no such line.)";
 
 /// The prompt of any question that asks for an answer of this form. `lead` goes before the words on how to give it.
 pub(crate) fn answer_prompt(form: Form, lead: &str) -> Prompt {
@@ -46,6 +49,8 @@ pub(crate) struct Solve {
     /// Its model may well be asked again.
     pub(crate) is_repeated: bool,
     pub(crate) model: Option<ModelChoice>,
+    /// It stays as near to the plain call as it can.
+    pub(crate) is_plain: bool,
 }
 
 impl Question for Solve {
@@ -53,6 +58,9 @@ impl Question for Solve {
     type Reply = Solution;
 
     fn prompt(&self) -> Prompt {
+        if self.is_plain && matches!(self.form, Form::Open | Form::Short) {
+            return plain_prompt(MARK_ANY_RESULT);
+        }
         Prompt {
             notes: self.notes.clone(),
             spread: self.spread,
@@ -74,13 +82,28 @@ pub(super) async fn plain_call(
     max_tool_calls: usize,
     model: Option<&ModelChoice>,
 ) -> Flow<Option<Solution>> {
+    let graded_as = run.brief().graded_as;
     Tools::new(run, max_tool_calls)
-        .ask(run, "solve", &Ask { model })
+        .ask(run, "solve", &Ask { model, graded_as })
         .await
+}
+
+fn plain_prompt(instruction: &str) -> Prompt {
+    Prompt {
+        role: "assistant".into(),
+        instruction: instruction.into(),
+        opening: Opening::Bare,
+        size: ANSWER_TOKENS,
+        may_repeat_input: true,
+        takes_handover: true,
+        ..Prompt::default()
+    }
 }
 
 struct Ask<'a> {
     model: Option<&'a ModelChoice>,
+    /// As the baseline of an evaluation, it is told how to answer, as the others are.
+    graded_as: Option<Form>,
 }
 
 impl Question for Ask<'_> {
@@ -88,15 +111,15 @@ impl Question for Ask<'_> {
     type Reply = Solution;
 
     fn prompt(&self) -> Prompt {
+        let how = match self.graded_as {
+            Some(Form::Short) => MARK_ANY_RESULT.into(),
+            Some(form @ Form::Exact) => answer_prompt(form, "").instruction,
+            _ => String::new(),
+        };
         Prompt {
-            role: "assistant".into(),
-            opening: Opening::Bare,
-            size: ANSWER_TOKENS,
-            may_repeat_input: true,
-            takes_handover: true,
             is_dispensable: self.model.is_some(),
             model: self.model.cloned(),
-            ..Prompt::default()
+            ..plain_prompt(&how)
         }
     }
 

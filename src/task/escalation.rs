@@ -54,14 +54,11 @@ pub(super) async fn escalate(plan: &Plan, run: &Run, mut report: Report) -> Repo
         scope.report("", Event::of_node(EventKind::Progress, "escalate", &notice));
         escalation.asked.push(model.clone());
 
-        let next = plan.examined(report.detail.algorithm(), &scope).await;
+        let next = plan.examined(&scope).await;
         last_account = account_of(&next);
         if takes_the_lead(next.best.as_ref(), report.best.as_ref()) {
             escalation.answered_after = number;
-            report = Report {
-                selection: report.selection,
-                ..next
-            };
+            report = next;
         } else {
             report.ending = next.ending.map(|_| Status::Unsettled);
         }

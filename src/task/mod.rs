@@ -41,10 +41,10 @@ use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
 use crate::strategy::verdict::Judgement;
 use crate::strategy::{Descriptor, Param, Parameters, Values};
-use crate::strategy::{dialectic, direct, got, reflexion, sequential, vote};
+use crate::strategy::{dialectic, direct, got, program, reflexion, sequential, vote};
 
 registry::tasks! {
-    /// Picks one of the others.
+    /// One call, and more only for a reason.
     #[default]
     Auto: auto::Auto = "auto_reason",
     /// Numbered thoughts that may revise earlier ones.
@@ -59,6 +59,8 @@ registry::tasks! {
     Vote: vote::Vote = "vote",
     /// One plain call, which is `rtk ask`: the baseline for the others.
     Direct: direct::Direct = "direct",
+    /// A program that the model writes, and a tool runs: the other baseline for [`Self::Auto`].
+    Program: program::Program = "program",
     /// A model playing every role of a forge plan.
     ForgeRun: procedure::ForgeRun = "forge_run" in "procedure",
     /// Patches to the project around the working folder, until the check passes.

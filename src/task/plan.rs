@@ -4,9 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::auto::SelectStrategy;
 use super::{Algorithm, Detail, Params, Report, TaskPlan, escalation, split};
-use crate::agent::Question;
 use crate::diff::ChangeSet;
 use crate::model::ModelChoice;
 use crate::run::{Halt, Run};
@@ -124,7 +122,7 @@ impl Plan {
 
     /// With the context as it is. A gate holds its findings to `diffs`.
     pub(super) async fn run_in_one(&self, run: &Run, diffs: &ChangeSet) -> Report {
-        let mut report = self.examined(self.algorithm(), run).await;
+        let mut report = self.examined(run).await;
         if !self.escalate.is_empty() {
             report = escalation::escalate(self, run, report).await;
         }
@@ -135,8 +133,7 @@ impl Plan {
             let escalation = report.escalation.clone().unwrap_or_default();
             let judge = escalation.judge_in(run);
             let gave_answer = |key: &str| escalation.gave_answer(key);
-            let judging = gate.judge(&judge, best, diffs, &gave_answer, SelectStrategy::KIND);
-            match judging.await {
+            match gate.judge(&judge, best, diffs, &gave_answer).await {
                 Ok(judgement) => report.judgement = Some(judgement),
                 Err(halt) => report.ending = Err(halt),
             }
@@ -144,27 +141,17 @@ impl Plan {
         report
     }
 
-    pub(super) async fn examined(&self, algorithm: Algorithm, run: &Run) -> Report {
-        let mut report = self.run_as(algorithm, run).await;
+    pub(super) async fn examined(&self, run: &Run) -> Report {
+        let mut report = self.task.run(self, run).await;
         examine_best(run, &mut report).await;
         report
     }
 
-    /// Runs its own task, or a strategy that the task hands over to.
-    pub(super) async fn run_as(&self, algorithm: Algorithm, run: &Run) -> Report {
-        if algorithm == self.algorithm() {
-            self.task.run(self, run).await
-        } else {
-            TaskPlan::empty(algorithm).run(self, run).await
-        }
-    }
-
-    pub(super) fn method(&self, run: &Run) -> Method {
+    pub(super) fn method(&self) -> Method {
         Method {
             goal: self.goal,
             escalates: !self.escalate.is_empty(),
             is_answered_in_turn: self.is_answered_in_turn,
-            may_scale_down: self.algorithm() == Algorithm::Auto && !run.is_handed_over(),
         }
     }
 

@@ -28,7 +28,7 @@ impl<S: Strategy> Task for S {
     where
         Detail: From<<S as Strategy>::Detail>,
     {
-        let own = self.reason(run, &plan.method(run)).await;
+        let own = self.reason(run, &plan.method()).await;
         Report::new(own.ending, own.best, own.detail.into())
     }
 

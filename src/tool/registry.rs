@@ -57,6 +57,10 @@ impl ToolId {
         Self::with_body(|body| matches!(body, Body::OnTree(_)))
     }
 
+    pub(crate) fn is_calculator(self) -> bool {
+        self.name() == calculator::DEFINITION.name
+    }
+
     pub(crate) fn check_output() -> Self {
         let mut all = Self::with_body(|body| matches!(body, Body::OnCheckOutput(_)));
         all.next().expect("it is in the list")

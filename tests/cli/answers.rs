@@ -74,16 +74,13 @@ fn ask_sends_the_users_words_alone_and_gives_the_whole_reply() {
         json!([arm["strategy"], arm["correct"]]),
         json!(["direct", 1])
     );
-    assert_eq!(
-        endpoint.calls()[3].body["messages"],
-        endpoint.calls()[0].body["messages"]
-    );
+    assert!(endpoint.calls()[3].question().starts_with(SUM));
 }
 
 #[test]
 fn one_option_in_any_dress_is_one_vote() {
     let endpoint =
-        Endpoint::new(|seen| Act::Say(["B", "(B)", "B) Oslo", "C", "C"][seen.number].into()));
+        Endpoint::new(|seen| Act::Say(["B", "C", "(B)", "C", "B) Oslo"][seen.number].into()));
     let outcome =
         Home::with(&endpoint).json(&["vote", "Which?", "--max-samples", "5", "--batch-size", "1"]);
     assert_eq!(

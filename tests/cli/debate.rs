@@ -1,11 +1,10 @@
-//! How a debate ends, and how `auto` suits its plan to a slow model.
+//! How a debate ends.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Act, Endpoint, Home, Script};
+use crate::support::{Act, Endpoint, Home};
 
 const CONTESTED: &str = "Should we move to a monorepo?";
 
@@ -64,69 +63,4 @@ fn a_short_result_stays_clear_of_its_objections() {
         ]),
         json!(["answered", ["Doubt 1."], "Postgres"])
     );
-}
-
-/// The outcome of a run whose first reply takes over five seconds, what the run said, and where it is recorded.
-fn on_slow_model(arguments: &[&str]) -> (Value, String, Home) {
-    let endpoint = Endpoint::new(|seen| {
-        if seen.number == 0 {
-            std::thread::sleep(Duration::from_millis(5100));
-        }
-        let usage = json!({"prompt_tokens": 100, "completion_tokens": 40});
-        Act::with_usage(&Script::never_concluding().text(seen), &usage)
-    });
-    let home = Home::with(&endpoint);
-    home.write("work/own.toml", "algorithms.dialectic.max_rounds = 2");
-    let ran = home.run(&[arguments, &["--json", "--record=run.json"]].concat());
-    (ran.json(), ran.stderr, home)
-}
-
-#[test]
-fn a_slow_search_that_the_budget_ends_keeps_its_best_thought() {
-    let (outcome, ..) = on_slow_model(&[
-        "auto",
-        "Design a rate limiter",
-        "--quick-select",
-        "--max-calls=1",
-    ]);
-    assert_eq!(outcome["status"], "stopped");
-    assert!(
-        outcome["final_answer"]
-            .as_str()
-            .unwrap()
-            .starts_with("step"),
-        "{outcome}"
-    );
-}
-
-#[test]
-fn auto_cuts_its_plan_down_for_a_slow_model_unless_the_size_was_asked_for() {
-    let runs: [(&[&str], u64, bool); 4] = [
-        (&["auto", CONTESTED, "--quick-select"], 6, true),
-        (
-            &["auto", "Design a rate limiter", "--quick-select"],
-            7,
-            true,
-        ),
-        (
-            &["auto", CONTESTED, "--quick-select", "--config=own.toml"],
-            10,
-            false,
-        ),
-        (&["dialectic", CONTESTED], 10, false),
-    ];
-    std::thread::scope(|threads| {
-        for (arguments, calls, is_cut) in runs {
-            threads.spawn(move || {
-                let (outcome, said, home) = on_slow_model(arguments);
-                let replayed = home.json(&[arguments[0], "--replay=run.json"]);
-                assert_eq!(
-                    (&replayed["usage"], &replayed["warnings"]),
-                    (&outcome["usage"], &outcome["warnings"])
-                );
-                assert_eq!(outcome["usage"]["calls"], calls, "{said}");
-                assert_eq!(said.contains("tokens a second, so"), is_cut, "{said}");
-            });
-        }
-    });
 }

@@ -131,7 +131,7 @@ fn a_check_grades_only_the_answer_returned() {
             arms[0]["usage"]["calls"],
             home.read("work/seen").lines().count()
         ]),
-        json!([2, 2, 6, 4])
+        json!([2, 2, 4, 4])
     );
 }
 

@@ -73,7 +73,7 @@ fn the_recorded_run_replays_with_no_key() {
         ])
         .exits(0)
         .prints("4042")
-        .says("calculator(47 * 86)");
+        .says("prose and a program agree");
     assert!(!replayed.stderr.contains("afresh"), "{replayed:?}");
 }
 
@@ -141,7 +141,7 @@ fn the_library_example_runs() {
             .expect("build it with `cargo build --examples`"),
     )
     .exits(0)
-    .prints("Answered after 4 calls: Some(\"46\")");
+    .prints("Answered after 2 calls: Some(\"46\")");
 }
 
 #[test]

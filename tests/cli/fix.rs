@@ -109,24 +109,38 @@ fn a_later_attempt_is_told_what_failed_and_may_build_on_it_or_not() {
 }
 
 #[test]
-fn a_diff_that_leaves_the_failure_as_it_was_is_not_shown_and_no_idea_is_after_a_repeat() {
-    let idle = edit("shapes.py", "w + h", "h + w");
-    let endpoint = Endpoint::saying(&[
-        idle.clone(),
-        idle,
-        edit("shapes.py", "w + h", "w - h"),
-        right_edit(),
-    ]);
+fn one_repair_is_followed_by_fresh_attempts_side_by_side() {
+    let endpoint = Endpoint::new(|seen| {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        Act::Say(match seen.number {
+            3 => right_edit(),
+            number => edit("shapes.py", "w + h", &format!("w + h - {number}")),
+        })
+    });
     let home = Home::with(&endpoint).with_shapes();
     home.run(&FIX).exits(0).prints("+    return w * h");
-    let [first, second, third, fourth] = [0, 1, 2, 3].map(|call| endpoint.calls()[call].prompt());
+    let prompts = Vec::from_iter(endpoint.calls().iter().map(|call| call.prompt()));
     assert!(
-        second.contains("Attempt 1 changed shapes.py. That line is wrong."),
-        "{second}"
+        prompts[1].contains("+    return w + h - 0"),
+        "{}",
+        prompts[1]
     );
-    assert!(!second.contains("h + w"), "{second}");
-    assert_eq!(third, first);
-    assert!(fourth.contains("+    return w - h"), "{fourth}");
+    assert_eq!(prompts[2..], [0; 3].map(|_| prompts[0].clone()));
+    assert_eq!(endpoint.most_at_once(), 3);
+}
+
+#[test]
+fn a_small_model_is_asked_for_whole_functions_in_one_call() {
+    let reply = |body: &str| {
+        format!("It adds.\n```python\ndef area(w, h):\n    {body}\n\nprint(area(1, 2))\n```")
+    };
+    let endpoint = Endpoint::saying(&[reply("# as before"), reply("return w * h")]);
+    let home = Home::with(&endpoint).with_shapes();
+    home.run(&with(&["--whole-functions", "--apply"])).exits(0);
+    assert_eq!(home.read("work/shapes.py"), BUGGY.replace('+', "*"));
+    let calls = endpoint.calls();
+    assert_eq!((calls.len(), calls[0].may_call_tools()), (2, false));
+    assert!(calls[1].prompt().contains("Give every line"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod support;
 
 mod answers;
 mod applying;
+mod auto;
 mod batch;
 mod budgets;
 mod caches;
@@ -29,6 +30,7 @@ mod fix;
 mod follow_ups;
 mod forge;
 mod gates;
+mod grades;
 mod graph;
 #[cfg(feature = "local")]
 mod hub;
@@ -44,6 +46,7 @@ mod mcp_trees;
 mod memory;
 mod opinions;
 mod outputs;
+mod pool;
 mod proofs;
 mod providers;
 mod recordings;

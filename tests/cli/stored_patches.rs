@@ -42,14 +42,20 @@ fn standing(outcome: &Value) -> Value {
 fn an_unsettled_fix_goes_on_and_pays_for_nothing_twice() {
     let replies = [wrong_edit(1), wrong_edit(2), wrong_edit(3), right_edit()];
     let (home, endpoint) = shapes(&replies);
-    home.run(&["fix", "--check", COUNTED_CHECK, "--max-attempts", "2"])
-        .exits(1)
-        .says("--max-attempts N")
-        .says("rtk runs apply ");
+    home.run(&[
+        "fix",
+        "--check",
+        COUNTED_CHECK,
+        "--max-attempts=2",
+        "--jobs=1",
+    ])
+    .exits(1)
+    .says("--max-attempts N")
+    .says("rtk runs apply ");
     let checks = home.read(".cache/checks").len();
     assert_eq!(standing(&more(&home, "1")), json!(["unsettled", 3, 3]));
     assert_eq!(home.read(".cache/checks").len(), checks + 1);
-    assert!(endpoint.calls()[2].prompt().contains("Attempt 2"));
+    assert!(endpoint.calls()[1].prompt().contains("Attempt 1"));
     assert_eq!(standing(&more(&home, "5")), json!(["verified", 4, 4]));
     assert_eq!(standing(&more(&home, "5")), json!(["verified", 4, 4]));
     assert_eq!(endpoint.calls().len(), 4);

@@ -20,7 +20,11 @@ fn stdout_is_the_answer_and_the_outcome_has_its_fields() {
         assert_eq!(
             home.run(&[strategy, "Why?"])
                 .exits(0)
-                .says("self-assessed")
+                .says(if strategy == "vote" {
+                    "samples agree"
+                } else {
+                    "self-assessed"
+                })
                 .stdout,
             "42\n"
         );
@@ -196,10 +200,10 @@ fn dialectic_verifies_in_a_fresh_context_and_builds_on_the_synthesis() {
 
 #[test]
 fn a_vote_stops_as_soon_as_the_lead_is_real() {
-    for (dissenters, samples) in [(0, 4), (1, 7), (2, 10)] {
+    for (dissenters, samples) in [(0, 2), (1, 4), (2, 5)] {
         let endpoint = Endpoint::new(move |seen| {
             Script::sure(if seen.number < dissenters {
-                "7"
+                ["7", "8"][seen.number]
             } else {
                 ["1,000", "**1000.0**"][seen.number % 2]
             })
@@ -222,46 +226,6 @@ fn a_vote_stops_as_soon_as_the_lead_is_real() {
         json!([split["status"], split["tally"]]),
         json!(["unsettled", [{"answer": "a", "votes": 8}, {"answer": "b", "votes": 7}]])
     );
-}
-
-#[test]
-fn auto_says_what_it_chose_and_why() {
-    let endpoint = Endpoint::new(|seen| match seen.asks_for("strategy") {
-        true if seen.question().contains("riddle") => Act::Say("no idea".into()),
-        true => {
-            Act::Say(json!({"reason": "contested", "strategy": "dialectic_reason"}).to_string())
-        }
-        false => Script::sure("42").reply(seen),
-    });
-    let home = Home::with(&endpoint);
-    for (arguments, algorithm, method) in [
-        (&["Design a database"][..], "dialectic_reason", "model"),
-        (&["Recommend a novel"], "sequential_thinking", "cues"),
-        (
-            &["How many should I choose of 3 + 4?"],
-            "sequential_thinking",
-            "cues",
-        ),
-        (&["A riddle"], "reflexion", "cues"),
-        (
-            &["设计一个缓存", "--quick-select"],
-            "graph_of_thoughts",
-            "cues",
-        ),
-        (&["Why?", "--check", "true"], "reflexion", "check"),
-    ] {
-        let outcome = home.json(&[&["auto"], arguments].concat());
-        assert_eq!(
-            json!([outcome["algorithm"], outcome["selection"]["method"]]),
-            json!([algorithm, method])
-        );
-    }
-    let tools: String = endpoint
-        .calls()
-        .iter()
-        .map(|call| call.body["tools"].to_string())
-        .collect();
-    assert!(tools.contains("calculator") && !tools.contains("web_fetch"));
 }
 
 #[test]

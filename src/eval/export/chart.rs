@@ -31,7 +31,9 @@ pub(super) fn accuracy_against_cost(arms: &[Arm]) -> Markup {
     };
     let costs = arms.iter().map(cost_of_one_task);
     let highest = costs.fold(f64::MIN_POSITIVE, f64::max);
-    let has_one_model = arms.windows(2).all(|pair| pair[0].model == pair[1].model);
+    let has_one_model = arms
+        .windows(2)
+        .all(|pair| pair[0].setting() == pair[1].setting());
     html! {
         svg.chart role="img" viewBox="0 0 1010 316" {
             @for tick in TICKS {

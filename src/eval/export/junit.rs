@@ -2,6 +2,7 @@
 
 use maud::html;
 
+use super::SHOWN_CHARS;
 use crate::eval::{Evaluation, Grade};
 use crate::text;
 
@@ -12,7 +13,7 @@ pub(crate) fn junit(evaluation: &Evaluation) -> String {
             @for arm in &evaluation.arms {
                 "\n  "
                 testsuite name=(arm.name()) tests=(arm.trials.len()) failures=(arm.wrong)
-                    errors=(arm.provider_failures) time=(seconds(arm.elapsed_ms))
+                    errors=(arm.provider_failures) skipped=(arm.unsure) time=(seconds(arm.elapsed_ms))
                 {
                     @for trial in &arm.trials {
                         "\n    "
@@ -20,10 +21,11 @@ pub(crate) fn junit(evaluation: &Evaluation) -> String {
                             time=(seconds(trial.outcome.elapsed_ms))
                         {
                             // GitLab shows the text, and others the message.
-                            @match trial.grade {
+                            @match trial.mark.grade {
                                 Grade::Correct => {}
-                                Grade::Wrong => failure message=(trial.fault()) { (trial.fault()) },
-                                Grade::ProviderFailure => error message=(trial.fault()) { (trial.fault()) },
+                                Grade::Wrong => failure message=(trial.fault(SHOWN_CHARS)) { (trial.fault(SHOWN_CHARS)) },
+                                Grade::Unsure => skipped message=(format!("unsure: {}", trial.fault(SHOWN_CHARS))) {},
+                                Grade::ProviderFailure => error message=(trial.fault(SHOWN_CHARS)) { (trial.fault(SHOWN_CHARS)) },
                             }
                         }
                     }

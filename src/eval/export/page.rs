@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::chart::accuracy_against_cost;
-use super::{HEADINGS, PAIR_HEADINGS};
-use crate::eval::{Arm, Evaluation, Grade, ModelPair, Trial};
+use super::{HEADINGS, SHOWN_CHARS};
+use crate::eval::{Arm, Evaluation, Grade, Trial};
 use crate::report::html::{self, account};
 use crate::report::hue;
 use crate::report::story::Story;
@@ -15,9 +15,13 @@ pub(crate) fn page(evaluation: &Evaluation, title: &str) -> String {
         small { "rtk eval · " (text::counted(evaluation.tasks, "task")) }
         h1 { (title) }
         (table(HEADINGS, evaluation.arms.iter().map(Arm::cells)))
-        @if !evaluation.model_pairs.is_empty() {
-            h2 { "Models in pairs" }
-            (table(PAIR_HEADINGS, evaluation.model_pairs.iter().map(ModelPair::cells)))
+        @for (template, number) in evaluation.templates.iter().zip(1..) {
+            h2 { "Template " (number) }
+            pre.card { (template) }
+        }
+        @for (headings, rows) in evaluation.pair_tables() {
+            h2 { @if headings[1] == "MODEL" { "Models" } @else { "Templates" } " in pairs" }
+            (table(headings, rows.into_iter()))
         }
         h2 { "Accuracy against cost" }
         .card.scroll { (accuracy_against_cost(&evaluation.arms)) }
@@ -42,13 +46,14 @@ fn folded_trial(trial: &Trial) -> Markup {
     html! {
         details {
             summary {
-                @match trial.grade {
+                @match trial.mark.grade {
                     Grade::Correct => span.badge style=(hue(1.0)) { "right" },
                     Grade::Wrong => span.badge style=(hue(0.0)) { "wrong" },
+                    Grade::Unsure => span.badge { "unsure" },
                     Grade::ProviderFailure => span.badge { "failed" },
                 }
                 " " (trial.name())
-                @if trial.grade != Grade::Correct { " " small { (trial.fault()) } }
+                @if trial.mark.grade != Grade::Correct { " " small { (trial.fault(SHOWN_CHARS)) } }
             }
             (account(&Story::of_outcome(&trial.outcome)))
         }

@@ -9,8 +9,8 @@ use crate::pattern::{Pattern, pattern};
 /// Braces around anything else are text, as in an example of JSON.
 static PLACEHOLDER: Pattern = pattern!(r#"\{\{ *([^{}"\s](?:[^{}"\n]*[^{}"\s])?) *\}\}"#);
 
-#[derive(Clone, Debug)]
-pub(crate) struct Template(String);
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Template(pub(crate) String);
 
 impl FromStr for Template {
     type Err = &'static str;

@@ -69,13 +69,15 @@ fn every_usual_form_gives_the_same_task() {
 #[test]
 fn options_are_listed_and_the_right_one_is_its_letter() {
     for source in [
-        r#"{"question": "Q", "choices": ["Rome", "Oslo", "Lima"], "answer": 1}"#,
+        r#"{"question": "Q", "choices": ["Rome", "Oslo", "Lima"], "answer": 1}
+            {"question": "R", "choices": ["x", "y"], "answer": 0}"#,
         r#"{"question": "Q", "options": ["A)Rome", "B)Oslo", "C)Lima"], "answer": "b"}"#,
         r#"{"question": "Q", "options": {"A": "Rome", "B": "Oslo", "C": "Lima"}, "answer": "Oslo"}"#,
         r#"{"question": "Q", "choices": {"text": ["Rome", "Oslo", "Lima"], "label": ["1", "2", "3"]}, "answerKey": "2"}"#,
         r#"{"input": "Q", "target_scores": {"Rome": 0, "Oslo": 1, "Lima": 0}}"#,
         r#"{"question": {"stem": "Q", "choices": [{"text": "Rome", "label": "A"}, {"text": "Oslo", "label": "B"}, {"text": "Lima", "label": "C"}]}, "answerKey": "B"}"#,
-        r#"{"question": "Q", "opa": "Rome", "opb": "Oslo", "opc": "Lima", "cop": 1}"#,
+        r#"{"question": "Q", "opa": "Rome", "opb": "Oslo", "opc": "Lima", "cop": 1}
+            {"question": "R", "opa": "x", "opb": "y", "cop": 0}"#,
         "question,Option 1,Option 2,Option 3,answer\nQ,Rome,Oslo,Lima,B",
         "Question,A,B,C,D,Answer\nQ,Rome,Oslo,Lima,,B",
         "question,choices,answer\nQ,\"['Rome', 'Oslo', 'Lima']\",2\nR,\"['x', 'y']\",2",
@@ -142,7 +144,7 @@ fn a_template_names_any_other_layout() {
 
 #[test]
 fn a_template_letters_the_options() {
-    let layout = Layout::new("{{ctx}}\n{{endings}}".parse().ok(), None);
+    let layout = Layout::new("{{ctx}}\n{{endings}}".parse().ok(), None).counting_from(Some(0));
     let tasks = read_with(
         layout,
         br#"{"ctx": "He", "endings": ["flies", "works"], "label": 1}"#,

@@ -86,6 +86,7 @@ mod built_in {
             tools: request.tools.iter().map(chat::function).collect(),
             may_call_tools: request.may_call_tools,
             schema,
+            ends_with_block: request.ends_with_block,
             max_tokens: call.max_tokens as usize,
             thinking_tokens: call.effort.map_or(0, Effort::thinking_tokens) as usize,
             temperature: request.temperature,

@@ -1,5 +1,6 @@
 //! A model's edits: reading them from a reply, and making a patch of them. Each is exact, or all are refused.
 
+mod functions;
 mod read;
 mod replace;
 #[cfg(test)]
@@ -41,6 +42,8 @@ enum Action {
         /// The fence that closed it may be one of the file's own.
         may_be_cut: bool,
     },
+    /// New versions of some of the file's functions.
+    Functions(String),
     Delete,
 }
 
@@ -72,6 +75,36 @@ impl Edits {
             },
         });
         Self(edits.collect())
+    }
+
+    /// For the one of the shown files that has these functions. Where several have, `words` must name one. None if none has.
+    pub(crate) fn of_functions(
+        code: &str,
+        words: &str,
+        basis: &Basis<'_>,
+    ) -> Option<Result<Self, String>> {
+        let has_them = |path: &&String| match basis.lookups.get(*path) {
+            Some(Lookup::Found { file, .. }) => {
+                (file.content.readable()).is_some_and(|text| functions::is_meant_for(code, &text))
+            }
+            _ => false,
+        };
+        let all = Vec::from_iter(basis.shown.iter().filter(has_them));
+        let meant = all
+            .iter()
+            .filter(|path| all.len() == 1 || words.contains(path.as_str()));
+        match Vec::from_iter(meant)[..] {
+            _ if all.is_empty() => None,
+            [path] => Some(Ok(Self(vec![Edit {
+                name: path.to_string(),
+                must_exist: true,
+                action: Action::Functions(code.replace("\r\n", "\n")),
+            }]))),
+            _ => Some(Err(format!(
+                "say which file it is for: {}",
+                itertools::join(all, " or ")
+            ))),
+        }
     }
 
     pub(crate) fn followed_by(mut self, later: Self) -> Self {
@@ -140,6 +173,7 @@ impl Action {
             Self::Whole { may_be_cut: true, .. } if is_missing || path.ends_with(".md") => Err(
                 "it is unclear which fence ends the file. Put the file in a fence of more backticks".into(),
             ),
+            Self::Functions(code) if !is_missing => rewritten(file, |old| functions::merged(code, old)),
             Self::Whole { text, .. } => rewritten(file, |old| whole::in_place_of(old, text)),
             _ => Err("there is no such file. To make one, leave the old text empty".into()),
         };

@@ -31,13 +31,13 @@ static TITLED: Pattern = pattern!(r#"^(describe|it|test)[\w.]*[( ]["'`]([^"'`]+)
 
 /// Together, a file's pieces hold each of its lines that is not blank once.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Piece<'a> {
+pub(in crate::repo) struct Piece<'a> {
     /// From 0.
-    pub(super) lines: Range<usize>,
+    pub(in crate::repo) lines: Range<usize>,
     /// Of what it defines, or else empty.
-    pub(super) name: &'a str,
+    pub(in crate::repo) name: &'a str,
     /// Of the class or the type that this belongs to, or else empty.
-    pub(super) owner: &'a str,
+    pub(in crate::repo) owner: &'a str,
 }
 
 struct Header<'a> {
@@ -65,7 +65,7 @@ pub(super) fn statements<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str>
 }
 
 /// Unless it `is_code`, it is only cut into parts.
-pub(super) fn pieces_of<'a>(lines: &[&'a str], is_code: bool) -> Vec<Piece<'a>> {
+pub(in crate::repo) fn pieces_of<'a>(lines: &[&'a str], is_code: bool) -> Vec<Piece<'a>> {
     let mut outline = Outline {
         lines,
         depths: depths_of(lines),
@@ -245,6 +245,9 @@ impl<'a> Outline<'a, '_> {
                 _ if line.is_empty() => {}
                 depth if depth.is_none() || depth > self.depths[header] => end = at + 1,
                 depth if depth == self.depths[header] && goes_on => end = at + 1,
+                // A comment or a directive may stand further out than the code around it.
+                _ if line.starts_with("//")
+                    || (line.starts_with('#') && !line.starts_with("#[")) => {}
                 _ => break,
             }
         }
@@ -271,7 +274,7 @@ fn implemented_type(line: &str) -> Option<&str> {
 }
 
 /// Each line's indentation. A blank one has none, nor has one that begins within a string.
-fn depths_of(lines: &[&str]) -> Vec<Option<usize>> {
+pub(in crate::repo) fn depths_of(lines: &[&str]) -> Vec<Option<usize>> {
     const QUOTES: [&str; 3] = ["\"\"\"", "'''", "`"];
     let mut open: Option<&str> = None;
     let depth = |line: &&str| {

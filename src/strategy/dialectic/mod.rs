@@ -6,7 +6,7 @@ mod result;
 
 use self::questions::{Argue, ArgueAllSides, Verify};
 use self::result::{Claim, Debate, Role, Round, Verification};
-use super::{Descriptor, Method, Offer, Report, Strategy, parameters, put_forward, scale_down};
+use super::{Descriptor, Method, Offer, Report, Strategy, parameters, put_forward};
 use crate::agent::Tools;
 use crate::answer::{self, Form};
 use crate::config::Kind;
@@ -47,10 +47,9 @@ impl Strategy for Dialectic {
 
     type Detail = Debate;
 
-    async fn reason(&self, run: &Run, method: &Method) -> Report<Debate> {
+    async fn reason(&self, run: &Run, _: &Method) -> Report<Debate> {
         let mut moderator = Moderator {
             run,
-            method,
             params: self,
             max_rounds: self.max_rounds,
             tool_calls_left: self.max_tool_calls,
@@ -93,7 +92,6 @@ impl Strategy for Dialectic {
 
 struct Moderator<'a> {
     run: &'a Run,
-    method: &'a Method,
     params: &'a Dialectic,
     max_rounds: usize,
     tool_calls_left: usize,
@@ -162,24 +160,9 @@ impl Moderator<'_> {
         objections.to_vec()
     }
 
-    /// A number of rounds that the user has set stays.
-    fn suit_speed(&mut self, scope: &Run) {
-        let usual = Dialectic::default();
-        if self.max_rounds == usual.max_rounds
-            && let Some(speed) = self.method.slow_speed(scope, Role::Thesis.name())
-        {
-            let smaller =
-                "the debate has one round and no tools; `rtk dialectic` goes on for longer";
-            scale_down(scope, speed, smaller);
-            self.max_rounds = 1;
-            self.tool_calls_left = 0;
-        }
-    }
-
     /// Its answer stands in until there is a synthesis.
     async fn opening_thesis(&mut self, scope: &Run) -> Flow<Option<Claim>> {
         let thesis = self.argue(scope, Role::Thesis, &[]).await?;
-        self.suit_speed(scope);
         if let Some(answer) = thesis.as_ref().and_then(|thesis| thesis.answer.as_ref()) {
             self.best
                 .offer(Candidate::answer(answer, Evaluation::default()));

@@ -156,15 +156,11 @@ impl Gate {
         review: &Candidate,
         diffs: &ChangeSet,
         gave_review: &(dyn Fn(&str) -> bool + Sync),
-        unrelated_kind: &str,
     ) -> Flow<Judgement> {
-        let is_of_review = |kind: &str| kind != unrelated_kind;
-        let is_whole =
-            !review.is_partial && !run.unanswered(gave_review).into_iter().any(is_of_review);
+        let is_whole = !review.is_partial && run.unanswered(gave_review).is_empty();
         let drafts = run.unused_texts().into_iter();
-        let drafts = drafts.filter(|reply| {
-            is_of_review(&reply.kind) && reply.kind != GiveVerdict::KIND && !reply.text.is_empty()
-        });
+        let drafts =
+            drafts.filter(|reply| reply.kind != GiveVerdict::KIND && !reply.text.is_empty());
         let question = GiveVerdict {
             gate: self,
             review: &review.text,

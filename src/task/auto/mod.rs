@@ -1,36 +1,27 @@
-//! Chooses a strategy for a problem: the cheapest, unless the problem itself gives a reason for another.
+//! Starts with one call, and spends more only where something can tell a better answer: a check, or a second method.
 
-mod cues;
+mod cross_check;
+mod retry;
 
-use std::sync::Arc;
-
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::cross_check::CrossCheck;
 use super::{Algorithm, Detail, Plan, Report, Task};
-use crate::Result;
-use crate::agent::{Fault, Question, Received};
 use crate::config::Kind;
-use crate::model::ProviderName;
-use crate::model::shape::Shape;
-use crate::run::{Best, Brief, Event, EventKind, Flow, Prompt, Run};
+use crate::run::{Event, EventKind, Run};
 use crate::store::Status;
+use crate::strategy::ballot::{Ballot, Sample};
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::{Descriptor, Offer, parameters, scale_down};
+use crate::strategy::{Descriptor, Offer, parameters};
 
 parameters! {
     struct Auto {
-        /// Follow cue words, without asking the model whether they are right
-        quick_select: bool = false, Kind::Switch, untrusted: Free, mcp: Described;
+        /// Take the first answer, without a program to compare it with
+        quick_select: bool = false, Kind::Switch, untrusted: Free, mcp: DescribedAs("Skip the cross-check");
+        /// Most answers and programs
+        max_samples: usize = 8, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Unlisted;
     }
 }
-
-const CHOICES: [Algorithm; 4] = [
-    Algorithm::Sequential,
-    Algorithm::GraphOfThoughts,
-    Algorithm::Reflexion,
-    Algorithm::Dialectic,
-];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Selection {
@@ -38,15 +29,19 @@ pub(crate) struct Selection {
     pub(crate) reason: String,
 }
 
+/// What has decided how much to do.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum How {
+    /// The first answer, by its kind.
+    Answer,
+    Check,
+    /// Stored runs have these two.
     Cues,
     Model,
-    Check,
 }
 
-/// The result of a run that ended before a strategy was chosen.
+/// Its result is that of the strategy which it has come to, but a stored run may have ended before any.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Undecided {}
 
@@ -59,124 +54,84 @@ impl ToCards for Undecided {
 impl Task for Auto {
     const DESCRIPTOR: Descriptor = Descriptor {
         offer: Some(Offer {
-            summary: "Pick a strategy, say why, and run it",
+            summary: "Answer in one call, and do more only where that pays",
             example: "\"What is 47 * 86?\"",
-            advice: "Reason about a hard problem with a fitting strategy. Start here when unsure.",
+            advice: "Answer a hard problem, cross-checked by a program where it can be. Start here when unsure.",
         }),
         has_tools_by_default: true,
         ..Descriptor::named("auto")
     };
-    const DELEGATES: &[Algorithm] = &CHOICES;
+    const DELEGATES: &[Algorithm] = &[Algorithm::Sequential, Algorithm::Program];
 
     type Request = ();
     type Plan = ();
     type Detail = Undecided;
 
     async fn run(&self, (): &(), plan: &Plan, run: &Run) -> Report {
-        let (how, choice) = match self.choose(run).await {
-            Ok(chosen) => chosen,
-            Err(halt) => {
-                return Report::new(Err(halt), Best::default(), Detail::Auto(Undecided {}));
-            }
-        };
-        let (strategy, mut reason) = (choice.strategy, choice.reason);
-        let notice = format!("{}: {reason}", strategy.command());
-        let event = Event::of_node(EventKind::Progress, "auto", &notice);
-        run.report("selected", event);
-        let mut report = plan.run_as(strategy, run).await;
-        let graph = plan.params.got.clone().unwrap_or_default();
-        if let Some(speed) = graph.too_slow_for_search(run, &plan.method(run))
-            && matches!(report.ending, Ok(Status::Unsettled))
-        {
-            let smaller = "the answer is written whole, without tools, and then judged; `rtk got` does the full search";
-            reason += &format!(", but {}", scale_down(run, speed, smaller));
-            let brief = Arc::new(Brief {
-                tools: Vec::new(),
-                ..Brief::clone(run.brief())
-            });
-            let written = plan
-                .run_as(Algorithm::Reflexion, &run.scope("", &brief))
-                .await;
-            report = match written.best {
-                Some(_) => written,
-                None => Report {
-                    ending: written.ending,
-                    ..report
-                },
-            };
-        }
-        Report {
+        let sequential = plan.params.sequential.clone().unwrap_or_default();
+        let first = sequential.first_answer(run).await;
+        let is_examined = run.brief().is_examined();
+        let selected = |report: Report, reason: &str| Report {
             selection: Some(Selection {
-                method: how,
-                reason,
+                method: if is_examined { How::Check } else { How::Answer },
+                reason: reason.into(),
             }),
             ..report
-        }
-    }
-
-    /// The embedded model cannot judge which strategy fits, and a caller should not spend a step on it.
-    fn suit(&mut self, provider: &ProviderName) -> Result<()> {
-        self.quick_select |= matches!(provider, ProviderName::Host | ProviderName::Embedded);
-        Ok(())
-    }
-}
-
-impl Auto {
-    async fn choose(&self, run: &Run) -> Flow<(How, Choice)> {
-        if run.brief().checked {
-            let reason = "there is a check to learn from".into();
-            let strategy = Algorithm::Reflexion;
-            return Ok((How::Check, Choice { reason, strategy }));
-        }
-        let Some(suggested) = cues::suggested_by(&run.brief().problem) else {
-            let reason = "nothing suggests a debate, a puzzle or a design".into();
-            let strategy = Algorithm::Sequential;
-            return Ok((How::Cues, Choice { reason, strategy }));
         };
-        if !self.quick_select
-            && let Some(choice) = run.ask("select", &SelectStrategy).await?
-        {
-            return Ok((How::Model, choice));
+        let announce = |reason| {
+            let event = Event::of_node(EventKind::Progress, "auto", reason);
+            run.report("selected", event);
+        };
+        let Ok(status) = &first.ending else {
+            return Report::new(first.ending, first.best, first.detail.into());
+        };
+        let answer = first.best.0.as_ref();
+        let mut ballot = Ballot::default();
+        ballot.cast(Sample::first(run, answer, first.detail.thoughts()));
+        let (most, tool_calls) = (self.max_samples, sequential.max_tool_calls);
+        let text = answer.map(|answer| answer.text.as_str());
+        let cross_check = CrossCheck::of(run, plan, text, &first.detail.tool_results);
+        let more = match cross_check.filter(|_| !self.quick_select) {
+            _ if most == 1 => None,
+            _ if *status == Status::Unsettled
+                && (answer.is_some() || (is_examined && run.has_run_out_of_room())) =>
+            {
+                let reason =
+                    "the first answer has failed, so it is mended once, and then tried afresh";
+                announce(reason);
+                let ending = retry::until_accepted(run, &mut ballot, most, tool_calls).await;
+                Some((ending, reason))
+            }
+            Some(cross_check) => {
+                let reason = "the result may be computed, so a program is asked for it too";
+                announce(reason);
+                let ending = cross_check.settle(&mut ballot, most).await;
+                ending.transpose().map(|ending| (ending, reason))
+            }
+            None => None,
+        };
+        if let Some((ending, reason)) = more {
+            let mut best = ballot.winner();
+            // A share of the votes says nothing beside a check, or of an answer that stands alone.
+            if let Some(best) = best
+                .0
+                .as_mut()
+                .filter(|_| is_examined || ballot.lead()[0] < 2)
+            {
+                best.evaluation.score = None;
+            }
+            return selected(Report::new(ending, best, Detail::Vote(ballot)), reason);
         }
-        Ok((How::Cues, suggested))
-    }
-}
-
-pub(super) struct SelectStrategy;
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Choice {
-    #[schemars(length(max = 300))]
-    reason: String,
-    #[schemars(with = "String")]
-    strategy: Algorithm,
-}
-
-impl Question for SelectStrategy {
-    const KIND: &str = "select_strategy";
-    type Reply = Choice;
-
-    fn prompt(&self) -> Prompt {
-        let instruction = "Do not solve this. Weigh how complex it is, how far reasonable people would disagree, and how \
-            much it needs exploring. Then choose the cheapest strategy that will do, and give the reason in one sentence.\n\
-            sequential_thinking: the path is clear (1 call)\n\
-            reflexion: one right answer that is easy to get wrong (up to 6 calls)\n\
-            dialectic_reason: contested, or a trade-off (up to 22 calls)\n\
-            graph_of_thoughts: many approaches to explore (about 20 calls)";
-        Prompt {
-            role: "planner".into(),
-            instruction: instruction.into(),
-            size: 256,
-            ..Prompt::default()
-        }
-    }
-
-    fn shape(&self) -> Option<Shape> {
-        let shape = Shape::of::<Self::Reply>();
-        Some(shape.with("strategy", Shape::choice(CHOICES.map(Algorithm::name))))
-    }
-
-    fn read(&self, received: &Received<'_>) -> Result<Self::Reply, Fault> {
-        received.json()
+        let reason = match status {
+            _ if run.is_handed_over() => "an earlier model has left it unsettled",
+            _ if most == 1 || self.quick_select => "only one answer was asked for",
+            Status::Unsettled => "the first call has given no answer",
+            Status::Verified => "the first answer has passed the check",
+            _ => "there is no second way to this answer, so one call is all that pays",
+        };
+        selected(
+            Report::new(first.ending, first.best, first.detail.into()),
+            reason,
+        )
     }
 }

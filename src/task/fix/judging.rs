@@ -11,7 +11,7 @@ use crate::task::proof::{self, Odds, Proof, TestLists, Trees};
 /// A patch that may be given.
 pub(super) struct Solution {
     /// Among the attempts.
-    index: usize,
+    pub(super) index: usize,
     patch: Patch,
     status: Status,
     proof: Proof,

@@ -11,12 +11,13 @@ use std::collections::BTreeMap;
 use self::judging::Solution;
 use self::progress::Progress;
 use self::result::{Author, Repair};
-use self::retry::Retries;
+use self::retry::Wave;
 use super::patching::{Assignment, Extensions, Footing, Ground, Proposal, Remit, TreePlan};
 use super::tree::{self, TreeOptions};
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
 use crate::Result;
 use crate::config::Kind;
+use crate::model::ProviderName;
 use crate::repo::{Patch, Purpose};
 use crate::run::{Best, Candidate, Flow, Run};
 use crate::store::Status;
@@ -31,8 +32,10 @@ parameters! {
     struct Fix {
         /// Most attempts; unless it is set, those that leave fewer failures are not counted
         max_attempts: usize = 5, Kind::Whole(1, MOST_ATTEMPTS as i64), untrusted: Narrow, mcp: Named;
-        /// Attempts that run side by side
-        attempts_at_once: usize = 1, Kind::Whole(1, 32), untrusted: WithinUsersCap;
+        /// Attempts that run side by side; unless it is set, only a model's fresh ones do, three at a time
+        attempts_at_once: Option<usize> = None, Kind::Whole(1, 32), untrusted: WithinUsersCap;
+        /// Ask for corrected functions, in one call with no tools; the embedded model is asked so by default
+        whole_functions: bool = false, Kind::Switch, untrusted: Free;
         /// Most tool calls in each attempt
         max_tool_calls: usize = 20, Kind::Whole(0, 1000), untrusted: Narrow;
     }
@@ -88,6 +91,13 @@ impl Task for Fix {
             run.keep_patch(patch).await;
         }
         Report::new(ending, fixing.best, Detail::Fix(fixing.result))
+    }
+
+    fn defaults_for(provider: &ProviderName) -> Self {
+        Self {
+            whole_functions: *provider == ProviderName::Embedded,
+            ..Self::default()
+        }
     }
 
     fn evidence(status: Status, patch: Option<&str>) -> Option<&'static str> {
@@ -223,11 +233,13 @@ impl<'a> Fixing<'a> {
             .as_ref()
             .map_or(&self.start, |(_, footing)| footing)
             .clone();
-        let mut retries = Retries::new(&footing.trial.output, ground.uses_worker());
+        let mut wave = Wave::first();
         let (goal, first) = (self.goal(), self.result.record.attempts.len());
-        let proposer = ground.proposer(footing).await?;
+        let whole_functions = self.params.whole_functions && !ground.run.is_handed_over();
+        let proposer = ground.proposer_of(footing, whole_functions).await?;
         while self.has_attempts_left() || self.is_extended_from_lead() {
-            let size = self.params.attempts_at_once.clamp(1, self.attempts_left);
+            let size =
+                (self.params.attempts_at_once.unwrap_or(wave.size)).clamp(1, self.attempts_left);
             let (numbers, final_number) = (
                 self.last_number + 1..=self.last_number + size,
                 self.last_number + self.attempts_left,
@@ -238,15 +250,13 @@ impl<'a> Fixing<'a> {
                 self.result.record.attempts.len() - first,
                 self.reserve.is_some(),
             );
-            let notes = &retries.notes(&self.result.record.attempts[first..]);
-            let long_output = retries.long_output(&self.result.record.attempts[first..]);
             let assignments = numbers.map(|number| Assignment {
                 number,
                 goal: &goal,
-                notes,
-                long_output: long_output.as_deref(),
-                parent: retries.parent(),
-                shows_parent: retries.shows_parent(),
+                notes: &wave.notes,
+                long_output: wave.long_output.as_deref(),
+                parent: &wave.parent,
+                shows_parent: !wave.parent.is_empty(),
                 refines: false,
             });
             for proposal in proposer.propose_all(assignments, final_number).await {
@@ -268,8 +278,15 @@ impl<'a> Fixing<'a> {
             {
                 break;
             }
-            let (earlier, latest) = self.result.record.attempts[first..].split_at(earlier_count);
-            retries.follow(earlier, latest, checked);
+            let attempts = &self.result.record.attempts[first..];
+            wave = match &self.reserve {
+                _ if ground.uses_worker() => Wave::for_worker(attempts),
+                Some(Solution { index, .. }) => {
+                    Wave::repair(&self.result.record.attempts[*index..=*index], checked)
+                }
+                None if earlier_count == 0 => Wave::repair(attempts, checked),
+                None => Wave::fresh(ground.run),
+            };
         }
         self.settle_for_lead().await
     }

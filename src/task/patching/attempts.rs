@@ -79,8 +79,6 @@ pub(crate) struct Attempt {
     step: Patch,
     #[serde(skip)]
     pub(crate) trial: CheckResult,
-    #[serde(skip)]
-    pub(crate) changes_nothing: bool,
 }
 
 impl Attempt {

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
+
 use super::Footing;
 use crate::check::CheckResult;
-use crate::repo::{Clues, Excerpt, Excerpts, Roles};
+use crate::repo::{Clues, Excerpt, Excerpts, Roles, names_defined_in};
 use crate::run::{Brief, Flow, Run, Source};
 use crate::text;
 use crate::tool::ToolId;
@@ -21,6 +23,8 @@ pub(super) struct Briefing {
     pub(super) brief: Brief,
     /// The files that the model is shown whole, and may edit.
     pub(super) editable: Vec<String>,
+    /// The source files of which it is shown a definition.
+    pub(super) with_functions: Vec<String>,
 }
 
 impl Briefing {
@@ -30,6 +34,7 @@ impl Briefing {
         Self {
             brief,
             editable: Vec::new(),
+            with_functions: Vec::new(),
         }
         .with_output(footing)
     }
@@ -62,6 +67,15 @@ impl Briefing {
             .map(|file| file.path.clone())
             .filter(|path| !roles.protects(path))
             .collect();
+        let defines = |file: &&Excerpt| {
+            !roles.protects(&file.path) && names_defined_in(&file.text).next().is_some()
+        };
+        let paths = excerpts
+            .files
+            .iter()
+            .filter(defines)
+            .map(|file| file.path.clone());
+        let with_functions = paths.unique().collect();
         for file in excerpts.guidance.iter().filter(|file| file.lines.is_some()) {
             run.warn(&format!(
                 "the guidance is too long, so the model is shown {}",
@@ -90,7 +104,12 @@ impl Briefing {
         brief
             .context
             .extend(as_context(excerpts, |path| roles.protects(path)));
-        Ok(Self { brief, editable }.with_output(footing))
+        Ok(Self {
+            brief,
+            editable,
+            with_functions,
+        }
+        .with_output(footing))
     }
 
     fn with_output(mut self, Footing { trial, .. }: &Footing) -> Self {

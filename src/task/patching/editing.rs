@@ -113,7 +113,7 @@ impl Proposer<'_> {
     }
 
     /// What `edits` make of the footing, and of `parent`.
-    async fn patches(
+    pub(super) async fn patches(
         &self,
         scope: &Run,
         turn: usize,

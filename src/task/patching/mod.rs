@@ -5,6 +5,7 @@ mod briefing;
 mod confirmation;
 mod editing;
 mod extensions;
+mod functions;
 mod objection;
 mod question;
 mod secrecy;
@@ -99,6 +100,8 @@ pub(super) struct Proposer<'a> {
     footing: Footing,
     brief: Arc<Brief>,
     editable: Vec<String>,
+    /// The shown source files that define something, if the model is to give whole functions.
+    with_functions: Vec<String>,
 }
 
 impl<'a> Ground<'a> {
@@ -142,7 +145,20 @@ impl<'a> Ground<'a> {
     }
 
     pub(super) async fn proposer(&'a self, footing: Footing) -> Flow<Proposer<'a>> {
-        let Briefing { brief, editable } = match self.uses_worker() {
+        self.proposer_of(footing, false).await
+    }
+
+    /// It asks for `whole_functions` only where the model is shown some.
+    pub(super) async fn proposer_of(
+        &'a self,
+        footing: Footing,
+        whole_functions: bool,
+    ) -> Flow<Proposer<'a>> {
+        let Briefing {
+            brief,
+            editable,
+            with_functions,
+        } = match self.uses_worker() {
             true => Briefing::for_worker(self.run, &footing),
             false => Briefing::for_model(self.run, &self.roles, &footing).await?,
         };
@@ -151,6 +167,11 @@ impl<'a> Ground<'a> {
             footing,
             brief: Arc::new(brief),
             editable,
+            with_functions: if whole_functions {
+                with_functions
+            } else {
+                Vec::new()
+            },
         })
     }
 
@@ -198,6 +219,10 @@ impl Proposer<'_> {
         let mut attempt = Attempt::on(&self.footing.patch, assignment.number);
         let made = match self.ground.uses_worker() {
             true => self.ask_worker(scope, &assignment, &mut attempt).await?,
+            false if !self.with_functions.is_empty() => {
+                self.ask_for_functions(scope, &assignment, &mut attempt)
+                    .await?
+            }
             false => (self.ask_model(scope, &assignment, must_be_brief, &mut attempt)).await?,
         };
         let made = match made {
@@ -216,7 +241,6 @@ impl Proposer<'_> {
         let (mut patches, refusals): (Vec<_>, Vec<_>) =
             made.into_iter().map(admit).partition_result();
         patches.dedup();
-        attempt.changes_nothing &= patches.is_empty();
         if patches.is_empty() {
             let Some(refusal) = refusals.into_iter().next() else {
                 return Ok(None);
@@ -283,7 +307,6 @@ impl Proposer<'_> {
             || patch == self.footing.patch
             || (assignment.refines && patch == *assignment.parent)
         {
-            attempt.changes_nothing = true;
             return Err("it changes nothing".into());
         }
         if let Some(path) = patch.outward_link() {

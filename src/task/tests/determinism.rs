@@ -30,13 +30,16 @@ fn run_with_stops(plan: &Plan, world: u64, timing: u64, stops: &[usize]) -> (Val
             }
             Ok(match &request.shape {
                 Some(shape) => any_reply(shape, &mut random).to_string(),
+                None if request.kind == "write_program" => format!("{} + 1", random.u8(..4)),
                 None if request.flat_text().contains("<tool") && random.bool() => {
                     format!("<tool name=\"calculator\">{} + 1</tool>", random.u8(..4))
                 }
+                None if random.bool() => format!("1. A thought.\nAnswer: {}", random.u8(..4)),
                 None => format!("1. A thought.\nAnswer: {} + 1", random.u8(..4)),
             })
         });
-        let run = run_on(&model, brief("Why?", world.is_multiple_of(2)), journal);
+        let has_calculator = world.is_multiple_of(2) || plan.algorithm() == Algorithm::Program;
+        let run = run_on(&model, brief("Why?", has_calculator), journal);
         let report = block_on(plan.run(&run));
         journal = run.finish().journal;
         paid_for.extend(model.answered().iter().map(|request| request.seed));

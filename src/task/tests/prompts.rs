@@ -16,11 +16,13 @@ use crate::repo::{Workspace, WorkspaceConfig};
 use crate::run::journal::Journal;
 use crate::run::{Brief, Check, Responder, Run, Services, Source};
 use crate::strategy::Values;
+use crate::strategy::program::Program;
 use crate::strategy::solve::answer_prompt;
 use crate::strategy::verdict::Gate;
 use crate::task::review::prove::{Dispute, Wanted, WriteTests};
 use crate::task::{Algorithm, Plan};
 use crate::testing::assert_generated;
+use crate::tool::ToolId;
 
 const FOLDER: &str = "src/task/tests/prompts";
 
@@ -85,7 +87,10 @@ fn first_requests() -> BTreeMap<String, Request> {
             }
         }
     }
-    first.insert("propose_edits".into(), request_for_edits());
+    for request in [false, true].map(request_for_edits) {
+        first.insert(request.kind.into(), request);
+    }
+    first.insert("write_program".into(), request_for_a_program());
     for request in requests_for_a_finding()
         .into_iter()
         .chain(requests_for_a_long_context())
@@ -93,6 +98,14 @@ fn first_requests() -> BTreeMap<String, Request> {
         first.entry(request.kind.into()).or_insert(request);
     }
     first
+}
+
+fn request_for_a_program() -> Request {
+    let model = Scripted::new(0, |_| Ok(" ".into()));
+    let python = ToolId::named("code_exec").unwrap();
+    let run = run_on(&model, brief("(the problem)", false), Journal::default());
+    let _ = block_on(Program::default().compute(&run, python, 1));
+    model.answered().remove(0)
 }
 
 fn requests_for_a_finding() -> Vec<Request> {
@@ -134,13 +147,13 @@ fn requests_for_a_long_context() -> Vec<Request> {
 }
 
 /// The second of a fix, which sees the first.
-fn request_for_edits() -> Request {
+fn request_for_edits(whole_functions: bool) -> Request {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("project");
     std::fs::create_dir(&root).unwrap();
-    std::fs::write(root.join("code.txt"), "(a line)\n").unwrap();
+    std::fs::write(root.join("code.txt"), "line = 1\n").unwrap();
     std::fs::write(root.join("long.txt"), "\n".repeat(30_000)).unwrap();
-    let model = Scripted::new(0, |_| Ok("code.txt\n```\n(another line)\n```".into()));
+    let model = Scripted::new(0, |_| Ok("code.txt\n```\nline = 2\n```".into()));
     let workspace = Workspace::new(
         WorkspaceConfig {
             root: root.clone(),
@@ -178,7 +191,10 @@ fn request_for_edits() -> Request {
     plan.params
         .set(
             Algorithm::Fix,
-            &Values::from_iter([("max_attempts".into(), 2.into())]),
+            &Values::from_iter([
+                ("max_attempts".into(), 2.into()),
+                ("whole_functions".into(), whole_functions.into()),
+            ]),
         )
         .unwrap();
     let runtime = tokio::runtime::Builder::new_current_thread()

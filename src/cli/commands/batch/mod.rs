@@ -50,6 +50,9 @@ pub(in crate::cli) struct Args {
     /// Each answer must be JSON that fits this JSON Schema, whose fields become columns
     #[arg(long, value_name = "FILE", help_heading = "Evidence")]
     schema: Option<PathBuf>,
+    /// What to ask of each row; {{column}} stands for its cell
+    #[arg(long, value_name = "TEXT")]
+    template: Option<crate::input::table::Template>,
     #[command(flatten)]
     rows: RowArgs,
 }
@@ -67,7 +70,10 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         true => Judge::Check,
         false => Judge::Nobody,
     };
-    let layout = args.rows.layout(None).judged_by(judge);
+    let layout = args
+        .rows
+        .layout(args.template.clone(), None)
+        .judged_by(judge);
     let input = blocking(move || Input::read(&path, layout, most_rows)).await?;
     ui.warn_all(&input.warnings);
 

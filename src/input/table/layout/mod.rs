@@ -97,6 +97,14 @@ impl Layout {
         Self { judge, ..self }
     }
 
+    /// Where the user has said which number the first option has.
+    pub(crate) fn counting_from(self, first_index: Option<usize>) -> Self {
+        Self {
+            first_index,
+            ..self
+        }
+    }
+
     /// For a workbook.
     pub(crate) fn in_sheet(self, sheet: Option<String>) -> Self {
         Self { sheet, ..self }
@@ -186,7 +194,10 @@ impl Layout {
             );
         }
         self.has_shown_decimal_comma = sample.has_decimal_comma && self.commas == Commas::Decimal;
-        self.first_index = sample.first_index(warnings);
+        if self.first_index.is_none() && self.judge == Judge::Answers {
+            self.first_index =
+                (sample.first_index(warnings)).map_err(|error| error.at(table.name()))?;
+        }
         if let Some((row, number)) = sample.rounded {
             warnings.push(format!("row {row} expects {number}, which a spreadsheet may have rounded; save that column as text"));
         }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{DECIMAL_COMMA, Layout};
-use crate::Result;
 use crate::input::table::choices::Choices;
 use crate::input::table::row::is_same_name;
 use crate::input::table::{Columns, Row};
+use crate::{Error, Result};
 
 /// A spreadsheet shows a long number to six digits, as in `1.23457E+15`, and saves what it shows.
 fn is_rounded(number: &str) -> bool {
@@ -78,22 +78,24 @@ impl Sample {
     }
 
     /// None if the numbers are the options' own words.
-    pub(super) fn first_index(&self, warnings: &mut Vec<String>) -> Option<usize> {
+    pub(super) fn first_index(&self, warnings: &mut Vec<String>) -> Result<Option<usize>> {
         let answers = || self.numbers.iter();
         if answers().all(|answer| answer.may_be_words) {
             if answers().next().is_some() && answers().all(|answer| answer.number <= answer.options)
             {
                 warnings.push("the right answers are taken for what an option says, and not for its number; letters would leave no doubt".into());
             }
-            return None;
+            return Ok(None);
         }
         if answers().any(|answer| answer.number == 0) {
-            return Some(0);
+            return Ok(Some(0));
         }
         if answers().any(|answer| answer.number == answer.options) {
-            return Some(1);
+            return Ok(Some(1));
         }
-        warnings.push("the right options are given by number, and are taken to count from 0; letters would leave no doubt".into());
-        Some(0)
+        Err(Error::usage(
+            "the right options are given by number, and no row shows whether that counts from 0 or from 1",
+            "say which with --first-option, or give them by letter",
+        ))
     }
 }

@@ -101,10 +101,6 @@ impl<'a> Search<'a> {
             if let Some(status) = self.solved() {
                 return self.write_out(status).await;
             }
-            let slow_speed = self.params.too_slow_for_search(self.run, self.method);
-            if slow_speed.is_some() {
-                return Ok(Status::Unsettled);
-            }
             barren_waves = if self.graph.nodes.len() == nodes_before {
                 barren_waves + 1
             } else {
@@ -275,15 +271,6 @@ impl<'a> Search<'a> {
                 self.failed.push(node);
             }
         }
-    }
-}
-
-impl GraphOfThoughts {
-    /// The model's speed, if the search is to end after its first expansion. One whose size the user has set goes on.
-    pub(crate) fn too_slow_for_search(&self, run: &Run, method: &Method) -> Option<u32> {
-        method
-            .slow_speed(run, &expansion_name(1, 0))
-            .filter(|_| self.max_nodes == Self::default().max_nodes)
     }
 }
 

@@ -1,25 +1,22 @@
 //! `rtk eval`.
 
+mod summary;
+
 use std::cell::Cell;
-use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Exit;
 use crate::cli::rows::{self, Progress, RowArgs};
-use crate::cli::ui::{self, Table, Ui};
+use crate::cli::ui::Ui;
 use crate::cli::{Context, examples, flags, outputs, signals};
 use crate::engine::Engine;
-use crate::eval::{Arm, Design, Evaluation, Grade, export, tasks};
+use crate::eval::{Arm, Design, Evaluation, Grade, Grading, Trial, export, tasks};
 use crate::files::Output;
+use crate::input::table::Template;
 use crate::model::ModelChoice;
 use crate::strategy::Values;
 use crate::task::{Algorithm, Options};
 use crate::{Error, ErrorKind, files, text};
-
-/// Of an arm's cells. Together they would not fit 80 columns.
-const RESULTS: Range<usize> = 1..5;
-const COSTS: Range<usize> = 5..9;
-const MODEL_CHARS: usize = 22;
 
 /// Measure whether a strategy earns its calls, on your own tasks
 #[derive(Debug, clap::Args)]
@@ -38,7 +35,24 @@ pub(in crate::cli) struct Args {
     /// The column of right answers, if it has no usual name
     #[arg(long, value_name = "COLUMN", help_heading = "Grading")]
     expected: Option<String>,
-    /// What to compare: direct, sequential, got, reflexion, dialectic, vote, auto
+    /// The number of the first option, where right answers are such numbers
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1), help_heading = "Grading")]
+    first_option: Option<u8>,
+    /// A model that grades what cannot be told by comparing: MODEL, PROVIDER or PROVIDER:MODEL
+    #[arg(
+        long,
+        value_name = "MODEL",
+        conflicts_with = "check",
+        help_heading = "Grading"
+    )]
+    judge: Option<ModelChoice>,
+    /// What a good answer does; the judge, or else the usual model, holds each one to it
+    #[arg(long, value_name = "TEXT", conflicts_with = "check", value_parser = rubric, help_heading = "Grading")]
+    rubric: Option<String>,
+    /// What to ask of each row; {{column}} stands for its cell. Several are compared
+    #[arg(long = "template", value_name = "TEXT")]
+    templates: Vec<Template>,
+    /// What to compare: direct, sequential, got, reflexion, dialectic, vote, program, auto
     #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_value = "direct,vote", value_parser = rows::strategy)]
     strategies: Vec<Algorithm>,
     /// Models to compare, each as MODEL, PROVIDER or PROVIDER:MODEL
@@ -71,6 +85,13 @@ pub(in crate::cli) struct Args {
     html: Option<PathBuf>,
 }
 
+fn rubric(written: &str) -> Result<String, &'static str> {
+    match written.trim() {
+        "" => Err("say what a good answer does"),
+        rubric => Ok(rubric.into()),
+    }
+}
+
 fn share(written: &str) -> Result<f64, String> {
     let parsed = match written.strip_suffix('%') {
         Some(percent) => percent.parse().map(|percent: f64| percent / 100.0),
@@ -96,7 +117,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 
     let evaluation = run_with_progress(&design, &engine, ui).await?;
 
-    print_table(&evaluation, ui);
+    summary::print(&evaluation, ui);
     if let Some(doubt) = evaluation.doubt_of_check() {
         ui.warn(&doubt);
     }
@@ -112,75 +133,61 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 impl Args {
     /// `arguments` are the flags that every run shares.
     fn design(&self, mut arguments: Values, engine: &Engine, ui: Ui) -> Result<Design, Error> {
-        let grader = engine.check_in(&arguments)?;
+        let mut grading = Grading {
+            check: engine.check_in(&arguments)?,
+            judge: self.judge.clone(),
+            rubric: self.rubric.clone(),
+            arguments: arguments.clone(),
+            forgotten: self.rows.fresh.then(Default::default),
+        };
+        grading.arguments.retain(|name, _| name == "provider");
+        if let Some(check) = &mut grading.check {
+            check.is_parallel = self.rows.parallel_checks;
+        }
+        if self.rubric.is_some() && self.judge.is_none() && !self.models.is_empty() {
+            return Err(Error::usage(
+                "no model is named to hold the answers to the rubric",
+                "name one with --judge",
+            ));
+        }
         if !self.share_check {
             arguments.shift_remove("check");
         }
         self.rows.add_settings(&mut arguments);
-        let layout = self.rows.layout(self.expected.clone());
-        let (tasks, warnings) =
-            tasks::read(&self.tasks, layout, self.rows.most_rows(), grader.is_some())?;
+        let templates = distinct(&self.templates);
+        let usual = templates.is_empty().then_some(None);
+        let layouts = templates
+            .iter()
+            .cloned()
+            .map(Some)
+            .chain(usual)
+            .map(|template| {
+                let layout = self.rows.layout(template, self.expected.clone());
+                layout.counting_from(self.first_option.map(usize::from))
+            });
+        let (tasks, warnings) = tasks::read(
+            &self.tasks,
+            layouts.collect(),
+            self.rows.most_rows(),
+            &grading,
+        )?;
         ui.warn_all(&warnings);
         Ok(Design {
             tasks,
+            templates: match templates.len() {
+                0 | 1 => Vec::new(),
+                _ => templates.into_iter().map(|template| template.0).collect(),
+            },
             strategies: distinct(&self.strategies),
             models: distinct(&self.models),
             arguments,
-            grader,
+            grading,
             repeat: self.repeat.into(),
             jobs: self.rows.jobs.into(),
             is_afresh: self.rows.fresh,
             has_parallel_checks: self.rows.parallel_checks,
         })
     }
-}
-
-fn print_table(evaluation: &Evaluation, ui: Ui) {
-    ui.show(evaluation, || {
-        let by_model = evaluation.arms.chunk_by(|a, b| a.model == b.model);
-        for (index, arms) in by_model.enumerate() {
-            let gap = if index == 0 { "" } else { "\n" };
-            let model = text::one_line(&arms[0].model, 70);
-            ui.print(&format!("{gap}MODEL {model}"));
-            print_columns(arms, RESULTS);
-            print_columns(arms, COSTS);
-        }
-        print_model_pairs(evaluation);
-    });
-    if evaluation.reused > 0 {
-        let reused = text::counted(evaluation.reused, "run");
-        ui.note(&format!(
-            "{reused} came from an earlier evaluation; --fresh asks again"
-        ));
-    }
-}
-
-fn print_columns(arms: &[Arm], columns: Range<usize>) {
-    let mut table =
-        Table::new(&[&export::HEADINGS[..1], &export::HEADINGS[columns.clone()]].concat());
-    for arm in arms {
-        let cells = arm.cells();
-        table.row([&cells[..1], &cells[columns.clone()]].concat());
-    }
-    ui::write_out("");
-    table.print_whole();
-}
-
-fn print_model_pairs(evaluation: &Evaluation) {
-    if evaluation.model_pairs.is_empty() {
-        return;
-    }
-    // Names of models differ at their ends.
-    let shortened = |cell: String| match cell.char_indices().nth_back(MODEL_CHARS - 2) {
-        Some((at, _)) if cell.chars().count() > MODEL_CHARS => format!("…{}", &cell[at..]),
-        _ => cell,
-    };
-    let mut table = Table::new(&export::PAIR_HEADINGS);
-    for pair in &evaluation.model_pairs {
-        table.row(pair.cells().map(shortened));
-    }
-    ui::write_out("");
-    table.print_whole();
 }
 
 async fn run_with_progress(design: &Design, engine: &Engine, ui: Ui) -> Result<Evaluation, Error> {
@@ -220,6 +227,14 @@ fn gate(evaluation: &Evaluation, min_accuracy: Option<f64>, ui: Ui) -> u8 {
                 exit = exit.max(1);
             }
             Some(_) if is_enough(accuracy_at_worst) => {}
+            None if arm.provider_failures == 0 && min_accuracy.is_none() => {}
+            _ if arm.provider_failures == 0 => {
+                ui.warn(&format!(
+                    "{} reaches --min-accuracy only if unsure answers are right",
+                    arm.name()
+                ));
+                exit = exit.max(1);
+            }
             Some(_) | None => exit = ErrorKind::Provider.exit_code(),
         }
     }
@@ -230,8 +245,15 @@ fn warn_of_failures(arm: &Arm, ui: Ui) {
     let first = arm
         .trials
         .iter()
-        .find(|trial| trial.grade == Grade::ProviderFailure);
-    if let Some(error) = first.and_then(|trial| trial.outcome.error.as_ref()) {
+        .find(|trial| trial.mark.grade == Grade::ProviderFailure);
+    let cause = |trial: &Trial| {
+        trial
+            .mark
+            .judge_said
+            .clone()
+            .or(trial.outcome.error.as_ref().map(Error::to_string))
+    };
+    if let Some(error) = first.and_then(cause) {
         ui.warn(&format!(
             "{} of {} failed at the provider, and are tried again by the same command: {error}",
             text::counted(arm.provider_failures, "run"),
