@@ -9,6 +9,7 @@ mod support;
 mod copies;
 mod embedded;
 mod first_prompts;
+mod gain;
 mod game24;
 mod memory;
 mod orchestration;
@@ -18,7 +19,6 @@ mod proofs;
 mod quality;
 mod real_fixes;
 mod recorded;
-mod repairs;
 mod replies;
 mod sandbox;
 mod search;
@@ -43,9 +43,8 @@ fn main() {
         return;
     }
     let sections: &[(&str, fn())] = &[
-        ("gsm8k", quality::gsm8k),
-        ("humaneval", quality::humaneval),
-        ("repairs", repairs::run),
+        ("gain", gain::run),
+        ("strategies", gain::strategies),
         ("proofs", proofs::run),
         ("verify", real_fixes::run),
         ("prompts", first_prompts::run),

@@ -2,12 +2,12 @@
 
 use std::sync::Mutex;
 
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::heading;
-use crate::quality::Trials;
-use crate::repairs::Program;
+use crate::quality::{Trials, outcome};
 use crate::support::Home;
+use crate::{heading, json_lines};
 
 const CHECK: &str = "python3 -m unittest";
 /// Cases that the bug shows in are left out, so the project's tests pass on both sides.
@@ -20,11 +20,22 @@ const ROWS: [&str; 5] = [
     "model calls",
 ];
 
+/// A row of `quixbugs.jsonl`.
+#[derive(Deserialize)]
+struct Program {
+    name: String,
+    buggy: String,
+    correct: String,
+    /// Each is a list of arguments, and the result.
+    cases: Vec<Value>,
+}
+
 /// `PROOF_ROWS=0..4` takes only the changes of the first two programs.
 pub(crate) fn run() {
-    let Some((trials, programs)) = Trials::with_tasks::<Program>("quixbugs.jsonl") else {
+    let Some(trials) = Trials::from_environment() else {
         return;
     };
+    let programs: Vec<Program> = json_lines(&trials.tasks, "quixbugs.jsonl");
     let rows = std::env::var("PROOF_ROWS").map_or(0..2 * programs.len(), |rows| {
         let (start, end) = rows.split_once("..").unwrap();
         start.parse().unwrap()..end.parse().unwrap()
@@ -33,10 +44,7 @@ pub(crate) fn run() {
     trials.for_each(rows.clone(), |home, row| {
         let (program, takes_bug_out) = (&programs[row / 2], row % 2 == 1);
         lay_out(home, program, takes_bug_out);
-        let arm = ["review", "--check", CHECK];
-        let task = format!("proof-{row}");
-        trials.keep_store(home, &task);
-        let review = trials.outcome(home, &task, &arm, "main");
+        let review = outcome(home, &["review", "main", "--check", CHECK]);
         let findings = review["findings"].as_array().unwrap();
         let is_proven = findings.iter().any(|found| found["evidence"] == "proven");
         let is_reviewers = |found: &Value| {

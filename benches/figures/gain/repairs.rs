@@ -1,0 +1,165 @@
+//! HumanEvalFix: the examples of a function are the check, and its hidden tests the grader.
+
+use std::sync::Mutex;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Arm, REPLY_LIMIT, Set, answers, rows, tokens};
+use crate::json_lines;
+use crate::quality::{Trials, outcome};
+use crate::support::Home;
+
+const CHECK: &str = "python3 test_program.py";
+const WITHIN_LIMITS: &str = "ulimit -v 2000000; timeout 5";
+const CHECK_OF_ANSWER: &str = "python3 check.py";
+const CHECK_SCRIPT: &str = "import json, os, sys
+row = json.load(open(os.environ['REASONING_ROW_FILE']))
+exec(row['program'] + '\\n' + sys.stdin.read() + '\\n' + row['examples'])
+";
+const TUNING_ROWS: std::ops::Range<usize> = 100..106;
+const MOST_TRIES: usize = 16;
+
+#[derive(Deserialize)]
+struct Exercise {
+    prompt: String,
+    entry_point: String,
+    buggy_solution: String,
+    example_test: String,
+    test: String,
+}
+
+impl Exercise {
+    fn program(&self) -> String {
+        format!("{}{}", self.prompt, self.buggy_solution)
+    }
+
+    fn lay_out(&self, home: &Home) {
+        let examples = format!("from program import *\n\n{}\n", self.example_test.trim());
+        (home.write("work/program.py", self.program())).write("work/test_program.py", examples);
+    }
+
+    /// What the check prints, unless the examples pass in spite of the bug.
+    fn failure(&self, home: &Home) -> Option<String> {
+        self.lay_out(home);
+        let done = home.shell(&format!("{WITHIN_LIMITS} python3 -B test_program.py"));
+        let printed = done
+            .stderr
+            .replace(&format!("{}/", home.path("work").display()), "");
+        (done.code != Some(0)).then_some(printed)
+    }
+
+    /// `code` follows the program, and so has its imports and helpers. It cannot pass by ending early.
+    fn is_mended_by(&self, code: &str, home: &Home) -> bool {
+        home.write(
+            "graded.py",
+            format!(
+                "{}\n{code}\n{}\nprint('passed')\n",
+                self.program(),
+                self.test
+            ),
+        );
+        let graded = home.shell(&format!("{WITHIN_LIMITS} python3 ../graded.py"));
+        graded.stdout.ends_with("passed\n")
+    }
+
+    /// The last block that defines the function, or all of a reply that has no fence.
+    fn code_in<'a>(&self, reply: &'a str) -> &'a str {
+        let blocks = Vec::from_iter(reply.split("```").skip(1).step_by(2));
+        let defines = |block: &&str| block.contains(&format!("def {}(", self.entry_point));
+        let block = blocks.into_iter().rfind(defines);
+        block
+            .and_then(|block| Some(block.split_once('\n')?.1))
+            .unwrap_or(reply)
+    }
+}
+
+/// Only rows whose examples show their bug: with the others, there is nothing for a check to say.
+pub(super) fn run(trials: &Trials) -> Set {
+    let home = &trials.home();
+    let all: Vec<Exercise> = json_lines(&trials.tasks, "humanevalfix.jsonl");
+    let is_tuning = rows(0..0, 0..1).is_empty();
+    let chosen = all
+        .iter()
+        .enumerate()
+        .filter(|(row, _)| TUNING_ROWS.contains(row) == is_tuning);
+    let (exercises, table): (Vec<_>, Vec<_>) = chosen
+        .filter_map(|(_, exercise)| {
+            let (program, examples) = (exercise.program(), &exercise.example_test);
+            let problem = format!(
+                "```python\n{}\n```\n\nIts test fails:\n```python\n{}\n```\n{}\nFix the bug, and give the whole function.",
+                program.trim(),
+                examples.trim(),
+                exercise.failure(home)?,
+            );
+            Some((exercise, json!({"problem": problem, "program": program, "examples": examples})))
+        })
+        .unzip();
+    let graded = |name: String, results: Vec<Value>| {
+        let is_right = |(result, exercise): (&Value, &&Exercise)| {
+            exercise.is_mended_by(
+                exercise.code_in(result["answer"].as_str().unwrap_or_default()),
+                home,
+            )
+        };
+        Arm {
+            name,
+            right: results.iter().zip(&exercises).map(is_right).collect(),
+            tokens: tokens(&results),
+        }
+    };
+    let ask = graded("ask".into(), answers(trials, &table, "ask"));
+    let fix = fixed(trials, &exercises);
+    // As many independent tries as it takes to spend what `fix` has.
+    home.write("work/check.py", CHECK_SCRIPT);
+    let tried = |most: usize| {
+        let limit = format!("--set=max_samples={most}");
+        let arguments = [
+            "--strategy=vote",
+            "--set=batch_size=1",
+            &limit,
+            "--check",
+            CHECK_OF_ANSWER,
+            "--check-timeout=5s",
+        ];
+        (
+            most,
+            trials.batch(home, &table, &[&arguments[..], &REPLY_LIMIT].concat()),
+        )
+    };
+    let is_enough = |(most, results): &(usize, Vec<Value>)| {
+        *most == MOST_TRIES || tokens(results) >= fix.tokens
+    };
+    let (most, results) = (2..).map(tried).find(is_enough).unwrap();
+    Set {
+        name: "HumanEvalFix",
+        arms: vec![
+            ask,
+            graded(format!("vote --check, {most} tries"), results),
+            fix,
+        ],
+    }
+}
+
+fn fixed(trials: &Trials, exercises: &[&Exercise]) -> Arm {
+    let arm = Mutex::new(Arm {
+        name: "fix".into(),
+        right: vec![false; exercises.len()],
+        tokens: 0,
+    });
+    trials.for_each(0..exercises.len(), |home, row| {
+        exercises[row].lay_out(home);
+        let arguments = ["fix", "--check", CHECK, "--check-timeout=5s", "--apply"];
+        let usage = outcome(home, &[&arguments[..], &REPLY_LIMIT].concat())["usage"].take();
+        let is_right = exercises[row].is_mended_by(&home.read("work/program.py"), home);
+        let used = ["prompt_tokens", "completion_tokens"].map(|kind| usage[kind].as_u64().unwrap());
+        println!(
+            "{row}: {is_right}, in {} calls and {used:?} tokens",
+            usage["calls"]
+        );
+        let mut arm = arm.lock().unwrap();
+        arm.right[row] = is_right;
+        arm.tokens += used.iter().sum::<u64>();
+    });
+    arm.into_inner().unwrap()
+}
