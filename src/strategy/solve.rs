@@ -1,7 +1,7 @@
 //! The plainest questions, which several strategies share: the problem as it stands, and with a word on how to answer.
 
 use crate::agent::{Fault, Question, Received, Solution, Tools};
-use crate::answer::Form;
+use crate::answer::{self, Form};
 use crate::model::ModelChoice;
 use crate::run::{Flow, Opening, Prompt, Run, Spread};
 
@@ -72,7 +72,17 @@ impl Question for Solve {
     }
 
     fn read(&self, received: &Received<'_>) -> Result<Solution, Fault> {
-        Solution::read(received, self.form)
+        let solution = Solution::read(received, self.form)?;
+        // A model may mark a mere summary of a text, which must not take the text's place.
+        let is_summary = self.is_plain
+            && self.form == Form::Open
+            && !solution.steps.is_empty()
+            && !answer::is_bare(&solution.answer)
+            && !answer::may_be_computed(&solution.answer, &received.brief.problem);
+        match is_summary {
+            true => Solution::read(received, Form::Whole),
+            false => Ok(solution),
+        }
     }
 }
 

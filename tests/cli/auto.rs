@@ -196,3 +196,12 @@ fn a_failed_answer_is_mended_once_and_then_tried_afresh() {
         }
     }
 }
+
+#[test]
+fn a_marked_summary_does_not_take_the_place_of_the_text() {
+    let reply =
+        "Expire each entry.\n\nSend an event on each write.\n\nAnswer: Use expiry and events.";
+    let home = Home::with(&Endpoint::new(|_| Act::Say(reply.into())));
+    let outcome = home.json(&["auto", "Design a cache"]);
+    assert_eq!(outcome["final_answer"], reply);
+}
