@@ -48,6 +48,8 @@ impl Home {
             .env("REASONING_TOOLS_HOME", &format!("{root}state"))
             .env("PATH", &std::env::var("PATH").unwrap())
             .env("TZ", "UTC")
+            // Git would otherwise go on in the background after a commit, while a test compares the folder.
+            .env("GIT_CONFIG_PARAMETERS", "'maintenance.auto=false'")
             .env("OLLAMA_HOST", &NOWHERE.url)
             .env("HF_ENDPOINT", &NOWHERE.url)
     }
