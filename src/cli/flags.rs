@@ -12,18 +12,20 @@ use super::input::{self, Input};
 use crate::check::Permissions;
 use crate::config::{Kind, Places, Seconds, Syntax};
 use crate::engine::Job;
+use crate::model::catalog;
 use crate::report::review;
 use crate::strategy::{Param, Parameters, Values};
 use crate::task::{Algorithm, Options};
 use crate::tool::ToolId;
 use crate::{Error, Result, files};
 
-pub(super) const MODEL: [&str; 6] = [
+pub(super) const MODEL: [&str; 7] = [
     "provider",
     "model",
     "fallback_providers",
     "escalate",
     "reasoning_effort",
+    "temperature",
     "max_tokens",
 ];
 /// Every strategy has it, but it is shown with the other flags for tools.
@@ -60,6 +62,10 @@ fn flag(param: &Param) -> Arg {
         Kind::Text => "NAME",
     };
     let help = match param.kind {
+        _ if param.name == "provider" => {
+            let names = itertools::join(catalog::ROWS.iter().map(|row| row.name), ", ");
+            format!("{names}, or your own")
+        }
         Kind::Choice(names) => format!("{} [one of: {}]", param.help, names.join(", ")),
         Kind::Duration if let Some(seconds) = default.as_f64() => {
             format!("{} [default: {}]", param.help, Seconds(seconds))
@@ -186,7 +192,7 @@ pub(super) fn of_strategy(algorithm: Algorithm) -> Vec<Arg> {
 }
 
 /// The values given for the flags of any strategy, and for those that all share.
-pub(super) fn given(matches: &ArgMatches) -> Values {
+pub(super) fn given(matches: &ArgMatches) -> Result<Values> {
     let of_tasks = Algorithm::ALL
         .iter()
         .flat_map(|algorithm| algorithm.params().iter().chain(algorithm.options()));
@@ -203,7 +209,31 @@ pub(super) fn given(matches: &ArgMatches) -> Values {
         values.insert("enable_tools".into(), is_given(matches, "tools").into());
         values.insert("enabled_tools".into(), with_commas(matches, "tools"));
     }
-    values
+    if let Some(Value::String(system)) = values.get_mut("system") {
+        *system = text_or_file(system)?;
+    }
+    Ok(values)
+}
+
+/// `@FILE` stands for a file's text, and `@@` for one `@`.
+fn text_or_file(written: &str) -> Result<String> {
+    let Some(path) = written.strip_prefix('@') else {
+        return Ok(written.into());
+    };
+    if path.starts_with('@') {
+        return Ok(path.into());
+    }
+    // A shell expands no tilde that follows another sign.
+    let path = match path.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => path.into(),
+    };
+    let hint = "give a text file after the @, or write @@ for a text that starts with one";
+    let text = files::read(&path).map_err(|error| Error::usage(error.message, hint))?;
+    match text.trim() {
+        "" => Err(Error::usage(format!("{} is empty", path.display()), hint)),
+        text => Ok(text.into()),
+    }
 }
 
 fn is_given(matches: &ArgMatches, name: &str) -> bool {

@@ -159,6 +159,7 @@ pub fn main(serves_by_default: bool) -> ExitCode {
         sources: Sources {
             named: global.config,
             skip_project: global.no_project_files,
+            ..Sources::default()
         },
         matches: own.clone(),
     };

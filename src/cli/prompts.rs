@@ -1,7 +1,7 @@
 //! Questions to the person at the terminal.
 
 use dialoguer::theme::ColorfulTheme;
-use dialoguer::{Confirm, Editor, FuzzySelect, Input, Select};
+use dialoguer::{Confirm, Editor, FuzzySelect, Input, Password, Select};
 
 use super::signals;
 use super::ui::compose;
@@ -37,6 +37,15 @@ fn read_line(prompt: &str, may_be_empty: bool) -> Result<String> {
         .with_prompt(prompt)
         .allow_empty(may_be_empty);
     Ok(answer_to(|| input.interact_text())?.trim().into())
+}
+
+/// It is not echoed, and may be empty.
+pub(super) fn secret(prompt: &str) -> Result<String> {
+    let theme = ColorfulTheme::default();
+    let input = Password::with_theme(&theme)
+        .with_prompt(prompt)
+        .allow_empty_password(true);
+    Ok(answer_to(|| input.interact())?.trim().into())
 }
 
 /// Typed or pasted, and ended by an empty line.

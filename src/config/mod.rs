@@ -1,5 +1,7 @@
 //! Layered settings, each with its origin.
 
+pub(crate) mod credentials;
+pub(crate) mod edit;
 mod file;
 mod key;
 mod kind;
@@ -48,10 +50,13 @@ pub(crate) struct Setting {
 }
 
 /// Which files to read besides the user's own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sources {
     pub(crate) named: Option<PathBuf>,
     pub(crate) skip_project: bool,
+    /// Settings and variables that are tried before they are saved. They go over all others.
+    pub(crate) trial_settings: Vec<(String, String)>,
+    pub(crate) trial_variables: Vec<(String, String)>,
 }
 
 pub(crate) struct Config {
@@ -80,6 +85,12 @@ pub(crate) fn user_file(places: &Places) -> Option<PathBuf> {
     file_in(&places.config).or_else(|| file_in(places.other_config.as_ref()?))
 }
 
+/// The file that a change of the settings goes to. It need not exist.
+pub(crate) fn file_to_change(sources: &Sources, env: &Environment, places: &Places) -> PathBuf {
+    let existing = named_file(sources, env, places).or_else(|| user_file(places));
+    existing.unwrap_or_else(|| places.config.join("reasoning-tools.toml"))
+}
+
 pub(crate) fn named_file(sources: &Sources, env: &Environment, places: &Places) -> Option<PathBuf> {
     match &sources.named {
         Some(path) => Some(places.working.join(path)),
@@ -90,10 +101,12 @@ pub(crate) fn named_file(sources: &Sources, env: &Environment, places: &Places) 
 impl Config {
     pub(crate) fn load(
         keys: &[Key],
-        env: Environment,
+        mut env: Environment,
         places: Places,
         sources: &Sources,
     ) -> Result<Self> {
+        env.add_missing(sources.trial_variables.clone());
+        env.add_missing(credentials::read(&places)?);
         let user = user_file(&places);
         let named = named_file(sources, &env, &places);
         let project = file_in(&places.working).filter(|path| {
@@ -125,6 +138,9 @@ impl Config {
         }
         config.layer += 1;
         config.read_variables(keys)?;
+        for (name, value) in &sources.trial_settings {
+            config.set(name, value.as_str().into(), Origin::Default);
+        }
         Ok(config)
     }
 

@@ -18,6 +18,14 @@ impl Environment {
         Self(std::env::vars_os().collect())
     }
 
+    pub(super) fn add_missing(&mut self, variables: impl IntoIterator<Item = (String, String)>) {
+        for (name, value) in variables {
+            if self.get(&name).is_none() {
+                self.0.insert(name.into(), value.into());
+            }
+        }
+    }
+
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
         let value = unquoted(self.0.get(OsStr::new(name))?.to_str()?.trim());
         Some(value).filter(|value| !value.is_empty() && !is_reference(name, value))
@@ -124,6 +132,10 @@ impl Places {
     /// Evaluations and batches keep their runs apart, so that they do not flood the user's own.
     pub(crate) fn evaluations(&self) -> PathBuf {
         self.data.join("evaluations.db")
+    }
+
+    pub(crate) fn credentials(&self) -> PathBuf {
+        self.config.join("credentials.toml")
     }
 
     pub(crate) fn output_digests(&self) -> PathBuf {

@@ -12,31 +12,34 @@ impl Engine {
     pub(super) async fn route(&self, algorithm: Algorithm, options: &Options) -> Result<Route> {
         let providers = self.providers().await;
         let configured = &self.settings.strategies[&algorithm];
+        let (given, own_model) = self.chosen_by(options).await?;
+        let usual = (configured.provider.as_ref()).map(|name| providers.canonical(name));
+        let (tied, usual_model) = (configured.model.as_ref())
+            .map(|model| providers.split_model(model, usual.iter().flatten().next()))
+            .unzip();
+        let tied = tied.flatten();
         // A server of the user's own may well call its model by the file's name.
-        let names_model_file = options
-            .model
-            .as_ref()
-            .is_some_and(|model| model.ends_with(".gguf"))
-            && !providers.has_own_server();
-        let named = match options.provider.as_ref().or(configured.provider.as_ref()) {
-            Some(name) => Some(providers.canonical(name)?),
-            None => names_model_file.then_some(ProviderName::Embedded),
+        let names_model_file =
+            own_model.is_some_and(|model| model.ends_with(".gguf")) && !providers.has_own_server();
+        let named = match given.or(tied.clone()) {
+            Some(provider) => Some(provider),
+            None => (usual.transpose()?).or(names_model_file.then_some(ProviderName::Embedded)),
         };
         let is_named = named.is_some();
         let provider = match named {
             Some(provider) => provider,
             None => self.unnamed_provider(providers).await?,
         };
-        let mut model = options.model.clone();
-        // A model that was configured with some provider in mind means nothing to the last resort.
-        if is_named || provider != ProviderName::Embedded {
-            model = model.or(configured.model.clone());
-        }
+        // A model that was configured with some provider in mind means nothing to another, or to the last resort.
+        let applies = tied.is_none_or(|tied| tied == provider)
+            && (is_named || provider != ProviderName::Embedded);
+        let model =
+            (own_model.or(usual_model.filter(|_| applies))).filter(|model| !model.is_empty());
         let fallbacks = options
             .fallback_providers
             .as_ref()
             .unwrap_or(&configured.fallbacks);
-        let usual_effort = self.settings.providers.general.reasoning_effort;
+        let general = &self.settings.providers.general;
         Ok(Route {
             model: model.map(|model| self.anchored(&provider, model)),
             address: providers
@@ -48,7 +51,8 @@ impl Engine {
             fallbacks: self.canonical(fallbacks).await?,
             alone: false,
             tuning: Tuning {
-                effort: options.reasoning_effort.or(usual_effort),
+                effort: options.reasoning_effort.or(general.reasoning_effort),
+                temperature: options.temperature.or(general.temperature),
                 max_tokens: options.max_tokens,
                 ..Tuning::default()
             },
@@ -62,22 +66,47 @@ impl Engine {
         algorithm: Algorithm,
         options: &Options,
     ) -> Result<Route> {
-        if options.provider.is_some() {
+        let (provider, model) = self.chosen_by(options).await?;
+        if provider.is_some() {
             return Ok(Route {
                 alone: old.alone,
                 ..self.route(algorithm, options).await?
             });
         }
         let mut route = old.clone();
-        if let Some(model) = options.model.clone() {
+        if let Some(model) = model {
             route.model = Some(self.anchored(&route.provider, model));
         }
         if let Some(names) = &options.fallback_providers {
             route.fallbacks = self.canonical(names).await?;
         }
         route.tuning.effort = options.reasoning_effort.or(route.tuning.effort);
+        route.tuning.temperature = options.temperature.or(route.tuning.temperature);
         route.tuning.max_tokens = options.max_tokens.or(route.tuning.max_tokens);
         Ok(route)
+    }
+
+    /// The provider and the model that `options` name between them.
+    async fn chosen_by<'a>(
+        &'a self,
+        options: &'a Options,
+    ) -> Result<(Option<ProviderName>, Option<&'a str>)> {
+        let providers = self.providers().await;
+        let named = (options
+            .provider
+            .as_ref()
+            .map(|name| providers.canonical(name)))
+        .transpose()?;
+        let Some(written) = &options.model else {
+            return Ok((named, None));
+        };
+        match (providers.split_model(written, named.as_ref()), named) {
+            ((Some(own), _), Some(named)) if own != named => Err(Error::usage(
+                format!("`{written}` stands for a model of {own}, and not of {named}"),
+                "leave the provider out",
+            )),
+            ((own, model), named) => Ok((own.or(named), Some(model))),
+        }
     }
 
     async fn canonical(&self, names: &[String]) -> Result<Vec<ProviderName>> {
@@ -105,12 +134,12 @@ impl Engine {
     }
 
     /// A run is resumed from any folder, so a model on disk is kept by its whole path, where that can be written.
-    fn anchored(&self, provider: &ProviderName, model: String) -> String {
+    fn anchored(&self, provider: &ProviderName, model: &str) -> String {
         let places = &self.config.places;
-        let path = places.expand(&model, &places.working);
+        let path = places.expand(model, &places.working);
         match path.to_str() {
             Some(whole) if *provider == ProviderName::Embedded && path.exists() => whole.into(),
-            _ => model,
+            _ => model.into(),
         }
     }
 

@@ -20,7 +20,7 @@ pub(super) fn configured(
         allow_write: Vec<String>,
     }
     let places = &config.places;
-    let mut private = vec![places.data.clone()];
+    let mut private = vec![places.data.clone(), places.credentials()];
     // They have rules of their own, since the data folder may be the very tree that a check writes to.
     for database in [places.database(), places.evaluations()] {
         private.extend([database.with_extension("db-wal"), database]);

@@ -250,6 +250,7 @@ impl Engine {
         let mut who =
             providers.settings_of(&providers.primary(&spec.route.provider, spec.route.named)?);
         for choice in spec.plan.models() {
+            who.extend(Some(providers.unaliased(&choice.0)).filter(|meant| *meant != choice.0));
             if let (Some(provider), _) = providers.split(&choice) {
                 who += &providers.settings_of(&providers.endpoint(&provider)?);
             }

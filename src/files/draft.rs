@@ -27,6 +27,8 @@ pub(crate) enum IfBusy {
 /// How a file comes by its owner and mode.
 pub(crate) enum Access {
     Kept(Attributes),
+    /// For its owner alone.
+    Private,
     /// As the user's new files have them.
     Usual {
         is_executable: bool,
@@ -52,6 +54,7 @@ impl Draft {
         #[cfg_attr(not(unix), expect(unused_variables))]
         let (attributes, mode): (_, u32) = match access {
             Access::Kept(attributes) => (Some(attributes), 0o600),
+            Access::Private => (None, 0o600),
             Access::Usual { is_executable } => (None, if is_executable { 0o777 } else { 0o666 }),
         };
         let mut options = File::options();

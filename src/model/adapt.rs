@@ -113,10 +113,8 @@ impl Refused<'_> {
             Extra::SystemTurn => !self.request.system.is_empty(),
             Extra::Tools => !self.request.tools.is_empty(),
             Extra::ChatCompletions => row.wire == WireKind::ChatCompletions,
-            Extra::Temperature
-            | Extra::CacheMarkers
-            | Extra::StreamOptions
-            | Extra::OldLimitField => true,
+            Extra::Temperature => self.call.tuning.temperature.is_none(),
+            Extra::CacheMarkers | Extra::StreamOptions | Extra::OldLimitField => true,
         };
         was_sent && !self.quirks.refused.contains(&extra)
     }

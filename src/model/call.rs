@@ -148,6 +148,7 @@ impl ProviderCall<'_> {
             request,
             max_tokens: permit.granted.max_tokens,
             effort: self.tuning.effort,
+            has_own_temperature: self.tuning.temperature.is_some(),
             quirks,
             observer: &observer,
         };

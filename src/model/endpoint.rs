@@ -278,7 +278,7 @@ impl Endpoint {
         if was_named_by_user || (self.is_vendor() && !self.redirected) {
             return Err(Error::setup(
                 format!("{} needs a key, and {name} is not set", self.name),
-                format!("set {name}, or choose another provider with -p"),
+                format!("set {name}, run `rtk setup`, or choose another provider with -p"),
             ));
         }
         Ok(())

@@ -88,19 +88,38 @@ impl Providers {
         ))
     }
 
+    /// What an alias in the config stands for. Any other name stands for itself.
+    pub(crate) fn unaliased<'a>(&'a self, written: &'a str) -> &'a str {
+        let meant = self.settings.aliases.get(&written.to_lowercase());
+        meant.map_or(written, String::as_str)
+    }
+
     /// The provider and the model that a choice names. Ollama's model names hold colons too.
     pub(crate) fn split<'a>(
-        &self,
+        &'a self,
         choice: &'a ModelChoice,
     ) -> (Option<ProviderName>, Option<&'a str>) {
-        let (head, model) = match choice.0.split_once(':') {
-            Some((head, model)) => (head, Some(model)),
-            None => (choice.0.as_str(), None),
-        };
-        match self.canonical(head) {
-            Ok(provider) => (Some(provider), model),
-            Err(_) => (None, Some(&choice.0)),
+        if let Ok(provider) = self.canonical(self.unaliased(&choice.0)) {
+            return (Some(provider), None);
         }
+        let (provider, model) = self.split_model(&choice.0, None);
+        (provider, Some(model).filter(|model| !model.is_empty()))
+    }
+
+    /// The same for what must be a model. Beside a `named` provider it can name no other, so that Ollama can still be asked
+    /// for `deepseek:7b`.
+    pub(crate) fn split_model<'a>(
+        &'a self,
+        written: &'a str,
+        named: Option<&ProviderName>,
+    ) -> (Option<ProviderName>, &'a str) {
+        let meant = self.unaliased(written);
+        let is_meant =
+            |own: &ProviderName| meant != written || named.is_none_or(|named| named == own);
+        let split = meant.split_once(':').and_then(|(head, model)| {
+            Some((Some(self.canonical(head).ok().filter(is_meant)?), model))
+        });
+        split.unwrap_or((None, meant))
     }
 
     /// A provider at its own address.

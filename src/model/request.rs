@@ -18,6 +18,9 @@ const TOKENS_AROUND_A_TURN: u64 = 8;
 pub(crate) struct Tuning {
     pub(crate) effort: Option<Effort>,
     pub(crate) max_tokens: Option<u32>,
+    /// The user's own, which takes the place of each question's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) temperature: Option<f64>,
     /// Mixed into every seed, so that a repeat of a run draws other samples.
     pub(crate) salt: u64,
     /// Report the first failure instead of trying again.

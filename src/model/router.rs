@@ -302,6 +302,7 @@ impl Model for Router {
     ) -> Result<Answer, Unanswered> {
         let request = &Request {
             seed: request.seed ^ self.tuning.salt.wrapping_mul(GOLDEN_RATIO),
+            temperature: self.tuning.temperature.unwrap_or(request.temperature),
             ..request.clone()
         };
         let first = self.first_for(request.model.as_ref());
@@ -344,7 +345,8 @@ impl Model for Router {
             .as_ref()
             .map_or("", |program| &program.command);
         let model = self.model_of(target).await.ok()?;
-        let effort = format!("{:?}", self.tuning.effort);
+        let mut effort = format!("{:?}", self.tuning.effort);
+        effort.extend(self.tuning.temperature.map(|own| format!(" {own}")));
         Some(Identity {
             provider: name.to_string(),
             digest: text::digest(&[name.as_str(), base_url, command, model, &effort]),

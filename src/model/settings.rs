@@ -14,6 +14,7 @@ use crate::config::{Access, Config, Environment, Key, Kind, Seconds};
 use crate::pattern::{Pattern, pattern};
 use crate::{Result, secrets};
 
+pub(crate) const TEMPERATURE: Kind = Kind::Number(0.0, 2.0);
 const PRICE: Kind = Kind::Number(0.0, 100_000.0);
 const CONCURRENCY: Kind = Kind::Whole(-1, 1024);
 /// Variables that hold a key, though not a provider's.
@@ -24,6 +25,7 @@ pub(crate) struct Settings {
     pub(super) limits: RateLimiting,
     pub(super) timeouts: BTreeMap<String, Seconds>,
     pub(super) by_name: BTreeMap<String, OfProvider>,
+    pub(super) aliases: BTreeMap<String, String>,
     pub(super) env: Environment,
 }
 
@@ -35,6 +37,7 @@ pub(crate) struct General {
     pub(super) auto_fallback: Option<bool>,
     pub(super) pool: Option<String>,
     pub(crate) reasoning_effort: Option<Effort>,
+    pub(crate) temperature: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -84,6 +87,7 @@ impl Settings {
             limits: config.section("rate_limiting")?,
             timeouts: config.section("timeouts")?,
             by_name,
+            aliases: config.section("aliases")?,
             env: config.env.clone(),
         };
         for variable in settings.key_variables() {
@@ -173,6 +177,7 @@ pub(crate) fn keys() -> Vec<Key> {
         )
         .example(false),
         key("reasoning_effort", Kind::Choice(Effort::VARIANTS), "How hard a model thinks before it replies").example("low"),
+        key("temperature", TEMPERATURE, "Temperature of every call; unset, each kind of question has its own").example(0.7),
         key("pool", Kind::Text, "A folder that keeps each reply, and gives it again for the same request and seed")
             .variable("LLM_POOL")
             .example("pool"),
@@ -214,6 +219,8 @@ pub(crate) fn keys() -> Vec<Key> {
         key("*.input_price", PRICE, "Dollars for a million input tokens").example(0.1),
         key("*.cached_input_price", PRICE, "Dollars for a million cached input tokens").example(0.01),
         key("*.output_price", PRICE, "Dollars for a million output tokens").example(0.5),
+        Key::new("aliases.*", Kind::Text, "A short name for PROVIDER:MODEL, wherever a model is named")
+            .example("anthropic:claude-haiku-5-5"),
         Key::new(
             "timeouts.*",
             Kind::Duration,

@@ -5,25 +5,28 @@ use strum::VariantNames;
 use crate::config::{Kind, Seconds};
 use crate::model::ModelChoice;
 use crate::model::request::Effort;
+use crate::model::settings::TEMPERATURE;
 use crate::run::Budget;
 use crate::strategy::verdict::{Gate, Severity};
 use crate::strategy::{Param, Parameters, Values, parameters};
 
 parameters! {
     struct Options {
-        /// Who does the thinking
+        /// The provider to ask
         provider: Option<String> = None, Kind::Text, mcp: DescribedAs("See list_providers; host: you answer");
-        /// The provider's model
-        model: Option<String> = None, Kind::Text, mcp: Described;
+        /// A model, PROVIDER:MODEL or an alias
+        model: Option<String> = None, Kind::Text, mcp: DescribedAs("Or provider:model");
         /// Providers to try next, in order
         fallback_providers: Option<Vec<String>> = None, Kind::Names, mcp: Named;
         /// Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled
         escalate: Vec<ModelChoice> = Vec::new(), Kind::Names, mcp: DescribedAs("provider:model, if unsettled");
         /// How hard the model thinks before it replies
         reasoning_effort: Option<Effort> = None, Kind::Choice(Effort::VARIANTS), mcp: Unlisted;
+        /// Temperature of every call, from 0 to 2
+        temperature: Option<f64> = None, TEMPERATURE, mcp: Unlisted;
         /// Output limit of each call
         max_tokens: Option<u32> = None, Kind::Whole(1, 200_000), mcp: Unlisted;
-        /// Standing instructions for every call
+        /// Standing instructions for every call; @FILE reads them
         system: Option<String> = None, Kind::Text, mcp: Unlisted, value_name: Some("TEXT");
         /// Read context that is too long for the model in parts
         split: bool = false, Kind::Switch, mcp: Unlisted;

@@ -1,20 +1,20 @@
 //! `rtk config`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
 use super::Exit;
 use crate::cli::ui::{Table, Ui};
-use crate::cli::{Context, examples};
-use crate::config::{self, Environment, Places, Syntax, sample, trust};
+use crate::cli::{Context, examples, prompts};
+use crate::config::{self, Environment, Origin, Places, Syntax, sample, trust};
 use crate::engine::settings;
 use crate::forge::library::{Library, Query};
 use crate::forge::sop::Scope;
 use crate::model::headers;
 use crate::{Error, Result, secrets};
 
-/// Make, inspect and trust config files
+/// Show and change the settings
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&["rtk config show"]))]
 pub(in crate::cli) struct Args {
@@ -31,6 +31,18 @@ enum Action {
         #[arg(long)]
         yaml: bool,
     },
+    /// Change one setting in your own file, or in the one that --config names
+    #[command(after_help = examples(&["rtk config set aliases.fast groq:openai/gpt-oss-20b"]))]
+    Set {
+        /// Such as providers.default
+        key: String,
+        /// A list has commas
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+    },
+    /// Open that file in your editor, and check it afterwards
+    #[command(after_help = examples(&["rtk config edit"]))]
+    Edit,
     /// Show each value and where it came from
     #[command(after_help = examples(&["rtk config show --json"]))]
     Show,
@@ -49,11 +61,72 @@ pub(super) fn run(args: Args, context: &Context) -> Exit {
             let syntax = if yaml { Syntax::Yaml } else { Syntax::Toml };
             context.ui.print(&sample::render(&settings::keys(), syntax));
         }
+        Action::Set { key, value } => set(&key, &value, context)?,
+        Action::Edit => edit(context)?,
         Action::Show => show(context)?,
         Action::Path => show_paths(context)?,
         Action::Trust => trust_project(context.ui)?,
     }
     Ok(0)
+}
+
+fn file_to_change(context: &Context) -> Result<PathBuf> {
+    let env = Environment::of_process();
+    Ok(config::file_to_change(
+        &context.sources,
+        &env,
+        &Places::find(&env)?,
+    ))
+}
+
+fn set(name: &str, value: &str, context: &Context) -> Result<()> {
+    let path = file_to_change(context)?;
+    config::edit::set(&settings::keys(), &path, name, value)?;
+    let (name, file) = (name.to_lowercase(), path.display().to_string());
+    let line = format!("{name} is set in {file}");
+    context
+        .ui
+        .confirm(&json!({"key": name, "file": file}), &line);
+    let config = context.engine()?.config;
+    let is_stronger = |origin: &Origin| match origin {
+        Origin::Default => false,
+        Origin::File { path: other, .. } => *other != path,
+        Origin::Variable(_) => true,
+    };
+    let overruling =
+        (config.settings()).find(|(own, set)| *own == name && is_stronger(&set.origin));
+    if let Some((_, setting)) = overruling {
+        context
+            .ui
+            .warn(&format!("here, {} overrules it", setting.origin));
+    }
+    Ok(())
+}
+
+/// A faulty text is saved too, so that no edit is lost.
+fn edit(context: &Context) -> Result<()> {
+    let path = file_to_change(context)?;
+    let mut source = config::edit::read(&path)?;
+    let syntax = Syntax::of(&path, &source);
+    if source.is_empty() {
+        source = sample::render(&settings::keys(), syntax);
+    }
+    let ending = if syntax == Syntax::Toml {
+        ".toml"
+    } else {
+        ".yaml"
+    };
+    match prompts::edit(&source, ending)? {
+        Some(edited) if edited.trim_end() != source.trim_end() => {
+            config::edit::write(&path, &format!("{}\n", edited.trim_end()))?;
+            context.ui.note(&format!("saved {}", path.display()));
+        }
+        _ => context.ui.note("nothing was changed"),
+    }
+    if path.exists() {
+        context.engine()?;
+    }
+    Ok(())
 }
 
 fn show(context: &Context) -> Result<()> {
@@ -96,6 +169,7 @@ fn show_paths(context: &Context) -> Result<()> {
         };
         paths.push((name, folder.clone()));
     }
+    paths.push(("keys", places.credentials()));
     paths.push(("database", places.database()));
     paths.push(("models", places.models()));
 

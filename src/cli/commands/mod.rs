@@ -15,6 +15,7 @@ mod review;
 mod review_fix;
 mod runs;
 mod serve;
+mod setup;
 mod sop;
 mod think;
 mod tool;
@@ -41,6 +42,7 @@ pub(super) const GROUPS: [(&str, &[&str]); 6] = [
     (
         "Set up",
         &[
+            "setup",
             "providers",
             "config",
             "mcp-config",
@@ -59,6 +61,7 @@ enum Command {
     Forge(forge::Args),
     Sop(sop::Args),
     Runs(runs::Args),
+    Setup(setup::Args),
     Providers(providers::Args),
     Memory(memory::Args),
     Eval(eval::Args),
@@ -94,6 +97,7 @@ pub(super) async fn run(name: &str, matches: &ArgMatches, context: &Context) -> 
         Command::Forge(args) => forge::run(args, context).await,
         Command::Sop(args) => sop::run(args, context).await,
         Command::Runs(args) => runs::run(args, context).await,
+        Command::Setup(args) => setup::run(args, context).await,
         Command::Providers(args) => providers::run(args, context).await,
         Command::Memory(args) => memory::run(args, context).await,
         Command::Eval(args) => eval::run(args, context).await,

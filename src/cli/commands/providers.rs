@@ -75,26 +75,33 @@ impl Which {
             .usual_route(self.name.or(self.provider), model)
             .await?;
         if route.provider == ProviderName::Host {
-            return Err(Error::usage(
-                "`host` is you, or the agent that calls rtk",
-                "name another provider",
-            ));
+            return Err(host_is_no_provider());
         }
         Ok(route)
     }
 }
 
-async fn test(engine: &Engine, route: Route, ui: Ui) -> Result<()> {
+pub(super) fn host_is_no_provider() -> Error {
+    Error::usage(
+        "`host` is you, or the agent that calls rtk",
+        "name another provider",
+    )
+}
+
+/// The reply to one small call, and the milliseconds that it took.
+pub(super) async fn tried(engine: &Engine, route: Route, ui: Ui) -> Result<(Answer, u64)> {
     let start = Instant::now();
     let live = Live::start(ui, false);
     let answer = engine
         .test_provider(route, &|signal| live.signal("", signal))
         .await;
     live.finish(&[]).await;
-    let Answer {
-        provider, model, ..
-    } = answer?;
-    let millis = start.elapsed().as_millis() as u64;
+    Ok((answer?, start.elapsed().as_millis() as u64))
+}
+
+async fn test(engine: &Engine, route: Route, ui: Ui) -> Result<()> {
+    let (answer, millis) = tried(engine, route, ui).await?;
+    let (provider, model) = (answer.provider, answer.model);
     let result =
         json!({"provider": provider, "model": model, "success": true, "elapsed_ms": millis});
     let time = report::seconds(millis);

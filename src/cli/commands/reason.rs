@@ -37,7 +37,7 @@ pub(super) fn command((algorithm, offer): (Algorithm, Offer)) -> clap::Command {
 pub(super) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
     let mut args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let engine = context.engine()?;
-    let arguments = flags::given(&context.matches);
+    let arguments = flags::given(&context.matches)?;
     let problem =
         args.context
             .set_apart_from_files(args.problem, Argument::Needed("problem"), context)?;

@@ -90,7 +90,7 @@ pub(super) async fn run(context: &Context) -> Exit {
         prepares_fix: args.fix,
     });
     let job = Job::of(request, if is_bare_replay { "" } else { review::PROBLEM });
-    let mut arguments = flags::given(&context.matches);
+    let mut arguments = flags::given(&context.matches)?;
     arguments.remove("apply");
     let job = (args.record).apply(job, arguments, args.context.files_alone()?)?;
     if args.fix {

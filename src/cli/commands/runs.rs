@@ -138,7 +138,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             mut output,
         } => {
             output.review_format = format;
-            let changes = flags::given(&context.matches);
+            let changes = flags::given(&context.matches)?;
             return outcome::resume(&engine, &id, &changes, &output, ui).await;
         }
         Action::Apply { id } => apply(&engine, &id, ui).await?,

@@ -49,7 +49,7 @@ pub(super) fn command() -> clap::Command {
 pub(super) async fn run(context: &Context) -> Exit {
     let args = Args::from_arg_matches(&context.matches).map_err(Error::internal)?;
     let job = Job {
-        arguments: flags::given(&context.matches),
+        arguments: flags::given(&context.matches)?,
         unsaved: args.no_save,
         ..Job::of(
             Request::Verify(VerifyRequest { base: args.base }),

@@ -32,6 +32,9 @@ impl Protocol for Messages {
         if let Some(system) = call.system() {
             body["system"] = system.into();
         }
+        if call.has_own_temperature {
+            body["temperature"] = call.request.temperature.into();
+        }
         call.add_tools(&mut body, Some(json!({"type": "none"})), |tool| {
             json!({"name": tool.name, "description": tool.description, "input_schema": tool.schema()})
         });

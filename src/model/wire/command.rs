@@ -49,6 +49,10 @@ async fn run(call: &WireRequest<'_>, draft: &mut Draft) -> Result<(), Failure> {
     command
         .current_dir(program.folder)
         .env("REASONING_MODEL", call.model)
+        .env(
+            "REASONING_TEMPERATURE",
+            call.request.temperature.to_string(),
+        )
         .env(callers::VARIABLE, callers::with(&program.command));
     // A program that passes the variable on needs a schema in it, even where plain text would do.
     let schema = call

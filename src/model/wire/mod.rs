@@ -180,6 +180,8 @@ pub(super) struct WireRequest<'a> {
     pub(super) max_tokens: u32,
     /// The effort that the user asked for.
     pub(super) effort: Option<Effort>,
+    /// The user has chosen the request's temperature.
+    pub(super) has_own_temperature: bool,
     pub(super) quirks: &'a Quirks,
     pub(super) observer: Observer<'a>,
 }
@@ -218,7 +220,7 @@ impl WireRequest<'_> {
 
     fn temperature(&self) -> Option<f64> {
         let is_taken = self.endpoint.row.takes_temperature && self.may_send(Extra::Temperature);
-        is_taken.then_some(self.request.temperature)
+        (is_taken || self.has_own_temperature).then_some(self.request.temperature)
     }
 
     fn format(&self) -> Format {

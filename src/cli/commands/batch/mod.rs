@@ -26,7 +26,7 @@ use crate::{Error, Result, files, text};
         "rtk batch mails.jsonl --template \"Who wants what? {{body}}\" --schema request.json --max-cost 2",
     ]),
     args = [
-        flags::shared(&["provider", "model", "escalate", "reasoning_effort", "max_tokens", "system"], "Model"),
+        flags::shared(&["provider", "model", "escalate", "reasoning_effort", "temperature", "max_tokens", "system"], "Model"),
         flags::tools(),
         flags::check("Evidence"),
         flags::shared(&Options::BUDGET, "Budget for the whole table"),
@@ -171,7 +171,7 @@ impl Args {
                 "give one of them as a file",
             ));
         }
-        let mut arguments = flags::given(&context.matches);
+        let mut arguments = flags::given(&context.matches)?;
         self.rows.add_settings(&mut arguments);
         let mut files = ContextFiles::new(false);
         files.add_all(&self.files, false)?;

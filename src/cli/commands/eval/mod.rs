@@ -23,7 +23,7 @@ use crate::{Error, ErrorKind, files, text};
 #[command(
     after_help = examples(&["rtk eval examples/tasks/arithmetic.jsonl --strategies direct,vote --html eval.html"]),
     args = [
-        flags::shared(&["provider", "reasoning_effort", "max_tokens", "system", "escalate"], "Model"),
+        flags::shared(&["provider", "reasoning_effort", "temperature", "max_tokens", "system", "escalate"], "Model"),
         flags::tools(),
         flags::check("Grading"),
         flags::shared(&Options::BUDGET, "Budget for each task"),
@@ -106,9 +106,9 @@ fn share(written: &str) -> Result<f64, String> {
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let engine = context.engine()?;
     let ui = context.ui;
-    let design = args.design(flags::given(&context.matches), &engine, ui)?;
+    let design = args.design(flags::given(&context.matches)?, &engine, ui)?;
     files::note_input(&args.tasks);
-    outputs::note_later_inputs(&engine.config.places, &flags::given(&context.matches));
+    outputs::note_later_inputs(&engine.config.places, &flags::given(&context.matches)?);
     let junit = args.junit.as_deref().map(Output::named).transpose()?;
     let html = args.html.as_deref().map(Output::named).transpose()?;
     if let (Some(junit), Some(html)) = (&junit, &html) {

@@ -195,7 +195,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
     let (mut sources, run) = (args.context, args.run);
     let ui = context.ui;
     let task = sources.set_apart_from_files(args.task, Argument::Needed("task"), context)?;
-    let arguments = flags::given(&context.matches);
+    let arguments = flags::given(&context.matches)?;
     let outline = args.plan.outline(engine, ui).await?;
     let has_plan = outline.implied_mode().is_some();
     let earlier = match &task {
