@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use chrono::{DateTime, Local, NaiveDate};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches};
@@ -17,7 +18,7 @@ use crate::report::review;
 use crate::strategy::{Param, Parameters, Values};
 use crate::task::{Algorithm, Options};
 use crate::tool::ToolId;
-use crate::{Error, Result, files};
+use crate::{Error, Result, files, store};
 
 pub(super) const MODEL: [&str; 7] = [
     "provider",
@@ -341,6 +342,22 @@ pub(super) fn read_schema(path: &Path) -> Result<Value> {
 pub(super) fn duration(written: &str) -> Result<std::time::Duration, String> {
     humantime::parse_duration(written)
         .map_err(|_| "write a time with its unit, such as 90s, 12h or 30d".into())
+}
+
+/// The start of a day in the user's zone, or a time ago.
+pub(super) fn moment(written: &str) -> Result<DateTime<Local>, String> {
+    let of_day = || {
+        let day = written.trim().parse::<NaiveDate>().ok()?;
+        // A change of the clocks may skip midnight.
+        (0..3).find_map(|hour| {
+            day.and_hms_opt(hour, 0, 0)?
+                .and_local_timezone(Local)
+                .earliest()
+        })
+    };
+    let ago = || Some(store::time_ago(duration(written).ok()?).into());
+    (of_day().or_else(ago))
+        .ok_or_else(|| "write a date such as 2027-01-31, or a time ago such as 12h or 30d".into())
 }
 
 /// Reads one of an enum's names, which the help then lists.

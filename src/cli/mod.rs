@@ -78,6 +78,13 @@ impl Context {
         }))
     }
 
+    /// For a command that makes runs of other commands, and is to be charged for them.
+    fn engine_of(&self, command: &'static str) -> Result<Engine> {
+        let mut engine = self.engine()?;
+        engine.command = Some(command);
+        Ok(engine)
+    }
+
     fn engine_with(&self, policy: Policy) -> Result<Engine> {
         let mut engine = Engine::with_policy(policy, &self.sources)?;
         files::keep_digests_in(engine.config.places.output_digests());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::outcome::Conclusion;
 use super::spec::Spec;
@@ -21,6 +21,17 @@ pub(crate) struct Record {
     pub(crate) body: Body,
 }
 
+#[derive(Serialize)]
+pub(crate) struct Listed {
+    #[serde(flatten)]
+    pub(crate) head: Head,
+    pub(crate) provider: Option<String>,
+    pub(crate) model: Option<String>,
+    pub(crate) cost_usd: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) matched: Option<String>,
+}
+
 pub(crate) enum Body {
     Run(Box<PastRun>),
     Session(Box<Session>, Vec<Done>),
@@ -34,6 +45,13 @@ pub(crate) struct PastRun {
 }
 
 impl Record {
+    pub(crate) fn answer(&self) -> Option<&str> {
+        match &self.body {
+            Body::Run(run) => run.outcome.final_answer.as_deref(),
+            Body::Session(session, _) => session.current_text.as_deref(),
+        }
+    }
+
     /// Whether its lines may be broken. Those of code, data and patches may not.
     pub(crate) fn is_prose(&self) -> bool {
         match &self.body {
@@ -58,6 +76,32 @@ impl Engine {
                 Some(words) => Ok(text::mentions(&searchable_text(rows)?, words)),
                 None => Ok(true),
             })
+        })
+        .await
+    }
+
+    /// The same, each with what it has cost and the passage that holds the words.
+    pub(crate) async fn listing(
+        &self,
+        filter: Filter,
+        words: Option<String>,
+    ) -> Result<Vec<Listed>> {
+        let heads = self.list(filter, words.clone()).await?;
+        let listed = move |head: Head, rows: &RunRows<'_>| {
+            let (provider, model, cost_usd) = rows.bill();
+            let passage = |words: &String| Ok(text::passage_with(&searchable_text(rows)?, words));
+            let matched = words.as_ref().map(passage).transpose();
+            matched.map(|matched| Listed {
+                head,
+                provider,
+                model,
+                cost_usd,
+                matched,
+            })
+        };
+        self.with_database(move |db| {
+            let read = |head: Head| db.read_run(&head.id.clone(), |rows| listed(head, rows));
+            heads.into_iter().map(read).collect()
         })
         .await
     }

@@ -20,6 +20,7 @@ pub(crate) mod settings;
 mod shared_budget;
 mod spec;
 mod spec_rows;
+pub(crate) mod spending;
 mod step_checks;
 pub(crate) mod survey;
 mod trial;
@@ -58,6 +59,8 @@ pub struct Engine {
     pub(crate) sandbox: Sandbox,
     /// The part of its permissions that comes from flags.
     permitted: Permissions,
+    /// What its runs' spending is kept under, where that is not their own command.
+    pub(crate) command: Option<&'static str>,
     policy: Policy,
     reads_project_files: bool,
     running: running::Registry,
@@ -107,6 +110,7 @@ impl Engine {
             settings: Arc::new(settings),
             toolbox: Arc::new(Toolbox::new(&config)?),
             config: Arc::new(config),
+            command: None,
             policy,
             reads_project_files: !sources.skip_project,
             running: running::Registry::default(),

@@ -440,8 +440,9 @@ impl Engine {
             return Ok(());
         }
         let providers = self.providers().await.clone();
-        let router =
-            Arc::new(Router::new(providers, &run.spec.route, &run.spec.plan.models()).await?);
+        let mut route = run.spec.route.clone();
+        route.tuning.command = self.command.unwrap_or(run.spec.plan.algorithm().command());
+        let router = Arc::new(Router::new(providers, &route, &run.spec.plan.models()).await?);
         run.responder = Responder::Model(router.clone());
         run.router = Some(router);
         Ok(())

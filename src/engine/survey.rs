@@ -120,6 +120,7 @@ impl Engine {
     ) -> Result<Answer> {
         route.alone = true;
         route.tuning.once = true;
+        route.tuning.command = "providers";
         let shape = Shape::Object(vec![("answer".into(), Shape::Text(Some(20)))]);
         let request = Request {
             kind: "probe",

@@ -13,7 +13,7 @@ use super::meter::{Charge, LostRequest, Meter, Need, Permit, Settlement};
 use super::providers::Providers;
 use super::request::{Request, Tuning};
 use super::wire::{Draft, Quirks, ToolSupport, WireRequest};
-use super::{Answer, Reason, Unanswered, room, window};
+use super::{Answer, Reason, Unanswered, full_name, room, window};
 use crate::secrets::{self, StreamScrubber};
 use crate::signal::{Observer, Signal};
 use crate::sync::lock;
@@ -273,7 +273,10 @@ impl Drop for InFlight<'_> {
         } else {
             Settlement::Lost(self.loss())
         };
-        self.call.meter.settle(&self.permit, settlement);
+        let call = self.call;
+        call.meter.settle(&self.permit, settlement);
+        let model = full_name(call.endpoint.name.as_str(), call.model);
+        (call.providers).record_expense(call.tuning.command, model, settlement);
         if !self.is_answered && !self.draft.text.is_empty() {
             (self.call.observer)(Signal::Dropped(&secrets::scrub(&self.draft.text)));
         }

@@ -31,7 +31,7 @@ mod wire;
 use async_trait::async_trait;
 
 use self::meter::{Charge, Meter, NoRoom};
-pub(crate) use self::names::{ModelChoice, ProviderName};
+pub(crate) use self::names::{ModelChoice, ProviderName, full_name};
 use self::request::Request;
 use crate::Error;
 use crate::signal::Observer;

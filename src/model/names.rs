@@ -56,3 +56,9 @@ impl From<String> for ModelChoice {
         Self(written)
     }
 }
+
+/// As `provider:model`. A command has no model.
+pub(crate) fn full_name(provider: &str, model: &str) -> String {
+    let gap = if model.is_empty() { "" } else { ":" };
+    format!("{provider}{gap}{model}")
+}

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use chrono::{TimeDelta, Utc};
+use chrono::{Local, TimeDelta, Utc};
 
 use super::catalog::{self, COMPATIBLE_PROVIDER, Hosting, OLLAMA, ROWS};
 use super::endpoint::{Endpoint, KeySource};
 use super::failure::{Cause, Failure};
 use super::health::{Attempt, Health};
 use super::limiter::Limiter;
+use super::meter::{Charge, Settlement};
 use super::pool::Pool;
 use super::settings::Settings;
 use super::wire::{self, Connections, ListedModel, Quirks};
@@ -18,6 +19,7 @@ use super::{ModelChoice, ProviderName};
 use crate::config::Config;
 use crate::process::{self, Ending, Keep};
 use crate::store::Store;
+use crate::store::spending::{Amount, Expense};
 use crate::sync::lock;
 use crate::{Error, Result, secrets, text};
 
@@ -363,6 +365,29 @@ impl Providers {
                 })
             });
         }
+    }
+
+    pub(super) fn record_expense(&self, command: &str, model: String, settlement: Settlement) {
+        let (calls, Charge { tokens, cost_usd }) = match settlement {
+            Settlement::Answered(charge) => (1, charge),
+            Settlement::Lost(lost) => (0, lost.charge),
+        };
+        let Some(store) = (self.store.as_ref()).filter(|_| calls > 0 || tokens.total() > 0) else {
+            return;
+        };
+        let expense = Expense {
+            day: Local::now().date_naive().to_string(),
+            command: command.into(),
+            model,
+            amount: Amount {
+                calls,
+                prompt_tokens: tokens.prompt,
+                completion_tokens: tokens.completion,
+                cost_usd: cost_usd.unwrap_or_default(),
+                unpriced_requests: cost_usd.is_none().into(),
+            },
+        };
+        store.queue_optional(move |db| db.add_expense(&expense));
     }
 
     /// Forgets the record of one provider, or of all, and what their servers refused.

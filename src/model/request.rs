@@ -23,6 +23,9 @@ pub(crate) struct Tuning {
     pub(crate) temperature: Option<f64>,
     /// Mixed into every seed, so that a repeat of a run draws other samples.
     pub(crate) salt: u64,
+    /// The command under which what is spent is kept.
+    #[serde(skip)]
+    pub(crate) command: &'static str,
     /// Report the first failure instead of trying again.
     #[serde(skip)]
     pub(crate) once: bool,

@@ -11,10 +11,10 @@ use super::long_task::{LongTasks, Task};
 use super::tree_entry::TreeEntry;
 use super::{ModelUsage, Spending, TooLong, Usage};
 use crate::check::CheckResult;
-use crate::model::Answer;
 use crate::model::message::{Message, Part};
 use crate::model::meter::{Charge, Limit, LostRequest};
 use crate::model::text_form::transcript;
+use crate::model::{Answer, full_name};
 use crate::repo::Patch;
 use crate::store::runs::{ItemKind, RunRows};
 use crate::stored::is_default;
@@ -167,8 +167,7 @@ impl StoredReply {
     }
 
     fn author(&self) -> String {
-        let gap = if self.model.is_empty() { "" } else { ":" };
-        format!("{}{gap}{}", self.provider, self.model)
+        full_name(&self.provider, &self.model)
     }
 
     pub(super) fn usage(&self) -> Usage {

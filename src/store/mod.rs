@@ -5,6 +5,7 @@ pub(crate) mod episodes;
 mod notes;
 mod pieces;
 pub(crate) mod runs;
+pub(crate) mod spending;
 mod status;
 pub(crate) mod thoughts;
 mod worker;
@@ -33,6 +34,7 @@ const MIGRATIONS: &[M<'static>] = &[
     M::up(include_str!("migrations/1.sql")),
     M::up(include_str!("migrations/2.sql")),
     M::up(include_str!("migrations/3.sql")),
+    M::up(include_str!("migrations/4.sql")),
 ];
 /// "rtk1", which tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x7274_6b31;
@@ -245,8 +247,12 @@ pub(crate) fn now() -> String {
 }
 
 pub(crate) fn ago(age: Duration) -> String {
+    stamp(time_ago(age))
+}
+
+pub(crate) fn time_ago(age: Duration) -> DateTime<Utc> {
     let time = chrono::Duration::from_std(age)
         .ok()
         .and_then(|age| Utc::now().checked_sub_signed(age));
-    stamp(time.unwrap_or_default().max(DateTime::UNIX_EPOCH))
+    time.unwrap_or_default().max(DateTime::UNIX_EPOCH)
 }

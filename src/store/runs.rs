@@ -140,6 +140,14 @@ impl RunRows<'_> {
         outcome.map_err(super::undecodable)
     }
 
+    /// The provider, the model and the dollars in its outcome, with none of the long fields read.
+    pub(crate) fn bill(&self) -> (Option<String>, Option<String>, Option<f64>) {
+        let columns =
+            "outcome ->> '$.provider', outcome ->> '$.model', outcome ->> '$.usage.cost_usd'";
+        self.column(columns, |row| row.try_into())
+            .unwrap_or_default()
+    }
+
     fn column<T>(&self, columns: &str, get: fn(&Row<'_>) -> rusqlite::Result<T>) -> Result<T> {
         let sql = format!("SELECT {columns} FROM runs WHERE id = ?1");
         let mut found = self.db.rows(&sql, [self.id], get)?;

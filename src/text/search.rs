@@ -24,6 +24,26 @@ pub(crate) fn mentions(text: &str, words: &str) -> bool {
         .all(|word| text.contains(word))
 }
 
+/// A line of `text` from a little before the first of `words`.
+pub(crate) fn passage_with(text: &str, words: &str) -> String {
+    const CHARS_BEFORE: usize = 12;
+    const CHARS: usize = 100;
+    let first = regex::escape(words.split_whitespace().next().unwrap_or_default());
+    let search = regex::RegexBuilder::new(&first)
+        .case_insensitive(true)
+        .build();
+    let at = search
+        .ok()
+        .and_then(|search| Some(search.find(text)?.start()));
+    match text[..at.unwrap_or(0)]
+        .char_indices()
+        .nth_back(CHARS_BEFORE)
+    {
+        Some((start, _)) => format!("…{}", super::one_line(&text[start..], CHARS)),
+        None => super::one_line(text, CHARS),
+    }
+}
+
 /// Lower-case words, and overlapping pairs of characters for scripts that are written without spaces.
 pub(crate) fn terms(text: &str) -> Vec<String> {
     let unspaced = |c: &char| matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}');

@@ -19,6 +19,7 @@ mod setup;
 mod sop;
 mod think;
 mod tool;
+mod usage;
 mod verify;
 
 use clap::{ArgMatches, FromArgMatches, Subcommand};
@@ -38,7 +39,7 @@ pub(super) const GROUPS: [(&str, &[&str]); 6] = [
     ),
     ("Work on a table", &["batch", "eval"]),
     ("Keep to a procedure", &["forge", "sop", "think"]),
-    ("Look back", &["runs", "memory"]),
+    ("Look back", &["runs", "usage", "memory"]),
     (
         "Set up",
         &[
@@ -61,6 +62,7 @@ enum Command {
     Forge(forge::Args),
     Sop(sop::Args),
     Runs(runs::Args),
+    Usage(usage::Args),
     Setup(setup::Args),
     Providers(providers::Args),
     Memory(memory::Args),
@@ -97,6 +99,7 @@ pub(super) async fn run(name: &str, matches: &ArgMatches, context: &Context) -> 
         Command::Forge(args) => forge::run(args, context).await,
         Command::Sop(args) => sop::run(args, context).await,
         Command::Runs(args) => runs::run(args, context).await,
+        Command::Usage(args) => usage::run(args, context).await,
         Command::Setup(args) => setup::run(args, context).await,
         Command::Providers(args) => providers::run(args, context).await,
         Command::Memory(args) => memory::run(args, context).await,

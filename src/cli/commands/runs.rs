@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use chrono::{DateTime, Local};
 use serde_json::json;
 use strum::VariantNames;
 
@@ -18,6 +19,8 @@ use crate::strategy::Parameters;
 use crate::task::patching::telling_line;
 use crate::task::{Algorithm, Continuation, Options};
 use crate::{Error, Result, store, text};
+
+const MODEL_CHARS: usize = 18;
 
 /// List, show, resume, apply and delete stored runs
 #[derive(Debug, clap::Args)]
@@ -44,6 +47,9 @@ enum Action {
         /// Add what was sent to the model, and its raw replies
         #[arg(long)]
         prompts: bool,
+        /// Print only its answer
+        #[arg(long, conflicts_with_all = ["format", "prompts", "json"])]
+        answer: bool,
     },
     /// Go on with a stopped run; what it has paid for costs nothing
     #[command(
@@ -95,9 +101,9 @@ struct ListArgs {
     /// Only this strategy, or `forge` for sessions
     #[arg(long, visible_alias = "strategy", value_name = "NAME")]
     algorithm: Option<String>,
-    /// Only those started within this time, such as 7d
-    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
-    since: Option<Duration>,
+    /// Only those started since then, as 2027-01-31 or 7d
+    #[arg(long, value_name = "WHEN", value_parser = flags::moment)]
+    since: Option<DateTime<Local>>,
     /// Show at most this many
     #[arg(short = 'n', long, value_name = "N", default_value_t = 50)]
     limit: usize,
@@ -109,29 +115,14 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     match args.action {
         Action::List(args) => list(&engine, args, ui).await?,
         Action::Show {
+            id, answer: true, ..
+        } => return show_answer(&engine, &id, ui).await,
+        Action::Show {
             id,
             format,
             prompts,
-        } => {
-            let mut record = engine.record(&id, Among::All).await?;
-            let format = if ui.json { Format::Json } else { format };
-            let refusal = match (&mut record.body, format) {
-                (Body::Run(run), Format::Text | Format::Json | Format::Markdown) => {
-                    patches::fit_to_pipe(&mut run.outcome, &engine.config.places, true)
-                }
-                _ => None,
-            };
-            let is_prose = format == Format::Text && record.is_prose() && !prompts;
-            match report::render(&record, format, prompts) {
-                Some(rendered) if is_prose => ui::write_out_indented(&rendered),
-                Some(rendered) => ui::write_out(&rendered),
-                None => ui.print_json(&report::as_json(&record, prompts)),
-            }
-            if let Some(refusal) = refusal {
-                ui.error(&refusal);
-                return Ok(refusal.kind.exit_code());
-            }
-        }
+            ..
+        } => return show(&engine, &id, format, prompts, ui).await,
         Action::Resume {
             id,
             format,
@@ -157,6 +148,53 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
         }
     }
     Ok(0)
+}
+
+async fn show(engine: &Engine, id: &str, format: Format, prompts: bool, ui: Ui) -> Exit {
+    let mut record = engine.record(id, Among::All).await?;
+    let format = if ui.json { Format::Json } else { format };
+    let refusal = match (&mut record.body, format) {
+        (Body::Run(run), Format::Text | Format::Json | Format::Markdown) => {
+            patches::fit_to_pipe(&mut run.outcome, &engine.config.places, true)
+        }
+        _ => None,
+    };
+    let is_prose = format == Format::Text && record.is_prose() && !prompts;
+    match report::render(&record, format, prompts) {
+        Some(rendered) if is_prose => ui::write_out_indented(&rendered),
+        Some(rendered) => ui::write_out(&rendered),
+        None => ui.print_json(&report::as_json(&record, prompts)),
+    }
+    if let Some(refusal) = refusal {
+        ui.error(&refusal);
+        return Ok(refusal.kind.exit_code());
+    }
+    Ok(0)
+}
+
+/// It exits as the run did, so that no script takes a failed answer for a good one.
+async fn show_answer(engine: &Engine, id: &str, ui: Ui) -> Exit {
+    let mut record = engine.record(id, Among::All).await?;
+    let (mut code, mut is_patch) = (0, false);
+    if let Body::Run(run) = &mut record.body {
+        if let Some(refusal) = patches::fit_to_pipe(&mut run.outcome, &engine.config.places, true) {
+            return Err(refusal);
+        }
+        (code, is_patch) = (run.outcome.exit_code, run.outcome.is_patch());
+        if !run.outcome.success && run.outcome.final_answer.is_some() {
+            ui.warn(&format!("this run is {}", run.outcome.described()));
+        }
+    }
+    let id = &record.head.id;
+    match record.answer() {
+        Some(patch) if is_patch && code == 0 => ui.print_patch(patch),
+        Some(answer) if !is_patch => ui.print_answer(answer, record.is_prose()),
+        _ => {
+            let hint = format!("`rtk runs show {id}` shows how far it came");
+            return Err(Error::usage(format!("{id} has no answer"), hint));
+        }
+    }
+    Ok(code)
 }
 
 async fn apply(engine: &Engine, id: &str, ui: Ui) -> Result<()> {
@@ -202,24 +240,35 @@ async fn list(engine: &Engine, args: ListArgs, ui: Ui) -> Result<()> {
     let filter = Filter {
         kind: kind.as_deref().map(stored_kind).transpose()?,
         status: args.status.and_then(|wanted| wanted.0),
-        since: args.since.map(store::ago),
+        since: args.since.map(|since| store::stamp(since.to_utc())),
         limit: args.limit,
     };
-    let heads = engine.list(filter, args.search).await?;
-    let mut table =
-        Table::new(&["ID", "STARTED", "KIND", "STATUS", "PROBLEM"]).with_spare(&["STARTED"]);
-    for head in &heads {
+    let last = if args.search.is_some() {
+        "MATCH"
+    } else {
+        "PROBLEM"
+    };
+    let runs = engine.listing(filter, args.search).await?;
+    let mut table = Table::new(&["ID", "STARTED", "KIND", "STATUS", "MODEL", "COST", last])
+        .with_spare(&["STARTED", "STATUS", "COST", "MODEL"]);
+    for run in &runs {
+        let head = &run.head;
         let kind = Algorithm::named(&head.kind).map_or(head.kind.as_str(), |known| known.command());
+        let model = run.model.as_ref().or(run.provider.as_ref());
+        let model = model.and_then(|model| model.rsplit('/').next());
         table.row([
             head.id.clone(),
             ui::local_time(&head.created),
             kind.into(),
             head.status.to_string(),
-            head.title.clone(),
+            text::clip(model.unwrap_or("-"), MODEL_CHARS).into(),
+            run.cost_usd
+                .map_or("-".into(), |cost| report::dollars(Some(cost))),
+            run.matched.as_ref().unwrap_or(&head.title).clone(),
         ]);
     }
-    ui.show(&heads, || table.print());
-    ui.note_count(heads.len(), args.limit, "runs");
+    ui.show(&runs, || table.print());
+    ui.note_count(runs.len(), args.limit, "runs");
     super::advise_import(engine, ui).await;
     Ok(())
 }

@@ -59,7 +59,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let began = Instant::now();
-    let engine = context.engine()?;
+    let engine = context.engine_of("batch")?;
     let ui = context.ui;
     if let Some(path) = &args.output {
         files::note_output(path, earlier::is_result);

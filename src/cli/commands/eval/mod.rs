@@ -104,7 +104,7 @@ fn share(written: &str) -> Result<f64, String> {
 }
 
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
-    let engine = context.engine()?;
+    let engine = context.engine_of("eval")?;
     let ui = context.ui;
     let design = args.design(flags::given(&context.matches)?, &engine, ui)?;
     files::note_input(&args.tasks);
