@@ -9,6 +9,7 @@ const STATE_RESULT: &str =
     "Now give only the result of that reply, on one line that starts with `Answer:`.";
 const STATE_EXACTLY: &str = "A program reads your answer, so give it once more with nothing around it: a short result \
     on one line that starts with `Answer:`, or anything longer in one fenced block. Make its fence longer than any inside it.";
+const STATE_CHOICE: &str = "Now reply with only one of the allowed answers, as it is written.";
 const SEVERAL: &str = "it gives several results";
 
 /// The length that a model is asked to keep one thought to, where it writes JSON.
@@ -38,6 +39,9 @@ impl Solution {
         if is_noise(prose) {
             return Err("it holds no words, figures or code".into());
         }
+        if !received.brief.choices.is_empty() {
+            return Self::read_choice(received, prose);
+        }
         let request = match form {
             Form::Exact => STATE_EXACTLY,
             _ => STATE_RESULT,
@@ -59,6 +63,26 @@ impl Solution {
             steps: Step::all_in(&parts.explanation),
             answer: parts.answer,
         })
+    }
+
+    /// A choice that a sentence only mentions is not taken.
+    fn read_choice(received: &Received<'_>, prose: &str) -> Result<Self, Fault> {
+        let said = received.follow_up.unwrap_or(prose);
+        let marked = Form::Short.take(said);
+        let among = |said: &str| answer::choice_among(said, &received.brief.choices);
+        let choice = among(said).or_else(|| among(&marked.as_ref()?.answer));
+        let explanation = match received.follow_up {
+            Some(_) => prose,
+            None => marked.as_ref().map_or("", |parts| &parts.explanation),
+        };
+        match (choice, received.follow_up) {
+            (Some(choice), _) => Ok(Self {
+                steps: Step::all_in(explanation),
+                answer: choice.into(),
+            }),
+            (None, None) => Err(Fault::NoResult(STATE_CHOICE)),
+            (None, Some(_)) => Err("it is none of the answers that are allowed".into()),
+        }
     }
 
     /// What it says besides its answer, which may be nothing.

@@ -154,6 +154,18 @@ pub(crate) fn is_bare(reply: &str) -> bool {
         && (is_word || !reply.ends_with(['.', '。']))
 }
 
+/// The one of `choices` that `said` is, but for its case, emphasis, quotes and a full stop.
+pub(crate) fn choice_among<'a>(said: &str, choices: &'a [String]) -> Option<&'a String> {
+    let bare = |text: &str| {
+        let is_dress = |c: char| c.is_whitespace() || "*_`\"'“”".contains(c);
+        let text = text.trim_end_matches(|c| is_dress(c) || ".。".contains(c));
+        text.trim_start_matches(is_dress).to_lowercase()
+    };
+    let alike = choices.iter().filter(|choice| bare(choice) == bare(said));
+    let exact = choices.iter().find(|choice| *choice == said.trim());
+    exact.or_else(|| itertools::Itertools::exactly_one(alike).ok())
+}
+
 pub(crate) fn marks_result(reply: &str) -> bool {
     !marks::set_apart(reply).is_empty()
 }

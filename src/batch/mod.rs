@@ -2,6 +2,7 @@
 
 mod added;
 pub(crate) mod earlier;
+pub(crate) mod estimate;
 mod tally;
 
 use std::cell::RefCell;
@@ -142,6 +143,33 @@ impl State {
 }
 
 impl Batch {
+    fn ledger(&self) -> Arc<Ledger> {
+        Arc::new(Ledger::new(self.budget, Spending::default()))
+    }
+
+    /// None for a row with nothing to ask about.
+    fn job_for(
+        &self,
+        row: &Row,
+        layout: &Layout,
+        ledger: &Arc<Ledger>,
+    ) -> Result<Option<(Job, Terms)>> {
+        let Some(problem) = layout.problem(row)? else {
+            return Ok(None);
+        };
+        let job = Job {
+            problem,
+            ..self.job.clone()
+        };
+        let terms = Terms {
+            nonce: 0,
+            row: job.arguments.contains_key("check").then(|| row.json()),
+            has_parallel_checks: self.has_parallel_checks,
+            shared_ledger: Some(ledger.clone()),
+        };
+        Ok(Some((job, terms)))
+    }
+
     /// Hands every row to `on_row`, in order. Gives the reason if not all could be run. After that, rows still get the
     /// results that are stored for them, so the table is always whole.
     pub(crate) async fn run(
@@ -156,7 +184,7 @@ impl Batch {
             engine: engine.for_evaluations().await?,
             layout: &input.layout,
             watch,
-            ledger: Arc::new(Ledger::new(self.budget, Spending::default())),
+            ledger: self.ledger(),
             slots: Semaphore::new(self.jobs),
             state: RefCell::default(),
         };
@@ -198,29 +226,11 @@ impl Work<'_> {
         self.state.borrow_mut().stop.get_or_insert(reason);
     }
 
-    /// None for a row with nothing to ask about.
-    fn job_for(&self, row: &Row) -> Result<Option<(Job, Terms)>> {
-        let Some(problem) = self.layout.problem(row)? else {
-            return Ok(None);
-        };
-        let job = Job {
-            problem,
-            ..self.batch.job.clone()
-        };
-        let terms = Terms {
-            nonce: 0,
-            row: job.arguments.contains_key("check").then(|| row.json()),
-            has_parallel_checks: self.batch.has_parallel_checks,
-            shared_ledger: Some(self.ledger.clone()),
-        };
-        Ok(Some((job, terms)))
-    }
-
     /// All at once, so that a batch which is broken off leaves no old result among the new.
     async fn forget(&self, input: &Input) -> Result<()> {
         let mut rows = input.rows()?;
         while let Some(row) = rows.recv().await {
-            if let Some((job, terms)) = self.job_for(&row?)? {
+            if let Some((job, terms)) = self.batch.job_for(&row?, self.layout, &self.ledger)? {
                 self.engine.forget_trial(job, &terms).await?;
             }
         }
@@ -229,7 +239,7 @@ impl Work<'_> {
 
     async fn do_row(&self, row: Result<Row>) -> Result<(Row, RowResult)> {
         let row = row?;
-        let Some((job, terms)) = self.job_for(&row)? else {
+        let Some((job, terms)) = self.batch.job_for(&row, self.layout, &self.ledger)? else {
             return Ok((row, RowResult::Empty));
         };
         let _slot = self.slots.acquire().await;

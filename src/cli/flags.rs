@@ -1,6 +1,6 @@
 //! Flags made from the engine's tables of parameters, and the flags that all strategies share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use chrono::{DateTime, Local, NaiveDate};
@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::input::{self, Input};
 use crate::check::Permissions;
-use crate::config::{Kind, Places, Seconds, Syntax};
+use crate::config::{Kind, Places, Seconds};
 use crate::engine::Job;
 use crate::model::catalog;
 use crate::report::review;
@@ -261,8 +261,8 @@ pub(super) struct OutputArgs {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RunArgs {
-    /// The answer must be JSON that fits this JSON Schema
-    #[arg(long, value_name = "FILE", help_heading = "Evidence")]
+    /// Answer in JSON, by a schema's file or fields such as 'name, age int'
+    #[arg(long, value_name = "SCHEMA", help_heading = "Evidence")]
     schema: Option<PathBuf>,
     /// Follow up an earlier run, with its files; by default the last to finish in this folder
     #[arg(short = 'c', long = "continue", value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "last", help_heading = "Record")]
@@ -288,7 +288,11 @@ impl RunArgs {
     /// Completes `job` from these flags, the table-made ones and the input.
     pub(super) fn apply(&self, job: Job, arguments: Values, input: Input) -> Result<Job> {
         Ok(Job {
-            schema: self.schema.as_deref().map(read_schema).transpose()?,
+            schema: self
+                .schema
+                .as_deref()
+                .map(super::schema::read)
+                .transpose()?,
             follows: self.follows.clone(),
             ..self.record.apply(job, arguments, input)?
         })
@@ -318,23 +322,6 @@ impl RecordArgs {
             warnings: input.warnings,
             ..job
         })
-    }
-}
-
-pub(super) fn read_schema(path: &Path) -> Result<Value> {
-    let source = files::read(path)?;
-    let is_yaml =
-        Syntax::of(path, &source) == Syntax::Yaml && !source.trim_start().starts_with('{');
-    let syntax = if is_yaml { Syntax::Yaml } else { Syntax::Json };
-    let broken = |cause: String| {
-        Error::usage(
-            format!("{}: {cause}", path.display()),
-            "give a JSON Schema, in JSON or YAML",
-        )
-    };
-    match syntax.parse(&source).map_err(broken)? {
-        schema @ Value::Object(_) => Ok(schema),
-        _ => Err(broken("it is not an object".into())),
     }
 }
 

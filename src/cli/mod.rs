@@ -12,6 +12,7 @@ mod outputs;
 mod patches;
 mod prompts;
 mod rows;
+mod schema;
 mod signals;
 mod ui;
 

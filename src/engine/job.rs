@@ -18,6 +18,7 @@ pub struct Job {
     /// Shared arguments and the task's own, as they were given.
     pub(crate) arguments: Values,
     pub(crate) schema: Option<Value>,
+    pub(crate) choices: Vec<String>,
     pub(crate) project: ProjectScope,
     /// The run that this one follows up.
     pub(crate) follows: Option<String>,

@@ -7,6 +7,7 @@ pub(crate) mod history;
 mod job;
 mod outcome;
 mod prepare;
+mod preview;
 mod project;
 mod recorded_text;
 pub(crate) mod recording;

@@ -197,6 +197,7 @@ impl Engine {
         if let Some(schema) = &brief.schema {
             Schema::compile(schema.clone()).await?;
         }
+        brief.choices = job.choices.clone();
         brief.problem = job.problem.trim().to_owned();
         let earlier_system = brief.system.take().filter(|_| job.follows.is_some());
         brief.system = options.system.clone().or(earlier_system);

@@ -220,7 +220,7 @@ impl Engine {
         Ok((ended.outcome, lock(&failure).take()))
     }
 
-    async fn identified(&self, mut job: Job, terms: &Terms) -> Result<(String, Spec)> {
+    pub(super) async fn identified(&self, mut job: Job, terms: &Terms) -> Result<(String, Spec)> {
         let arguments = self.read_arguments(job.request.algorithm(), &job.arguments)?;
         job.isolated = true;
         let mut spec = self.freeze(job, arguments, None).await?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
 use super::call::ProviderCall;
-use super::catalog::Hosting;
+use super::catalog::{Hosting, Price};
 use super::endpoint::Endpoint;
 use super::failure::{Cause, Failure};
 use super::meter::Meter;
@@ -206,6 +206,17 @@ impl Router {
             }
         }
         windows.into_iter().min()
+    }
+
+    /// Who would be asked first, as `provider:model`, and at what price.
+    pub(crate) async fn quote(&self, request: &Request) -> (String, Option<Price>) {
+        let target = self.first_for(request.model.as_ref());
+        let model = self.model_of(target).await.map_or("", String::as_str);
+        let price = target.endpoint.price(model, request.estimated_tokens());
+        (
+            super::full_name(target.endpoint.name.as_str(), model),
+            price,
+        )
     }
 
     fn first_for(&self, choice: Option<&ModelChoice>) -> &Target {

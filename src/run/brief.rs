@@ -31,6 +31,9 @@ pub(crate) struct Brief {
     pub(crate) system: Option<String>,
     /// The JSON schema that the answer must fit.
     pub(crate) schema: Option<Value>,
+    /// If there are any, the answer must be one of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) choices: Vec<String>,
     pub(crate) tools: Vec<ToolId>,
     /// The tools are on by default. Many servers cannot hold a reply to a schema beside them, so they are then offered
     /// only with questions in plain text.
@@ -74,6 +77,7 @@ impl Brief {
     pub(crate) fn form(&self) -> Form {
         match self {
             _ if self.schema.is_some() => Form::Json,
+            _ if !self.choices.is_empty() => Form::Short,
             _ if self.is_gated => Form::Whole,
             _ if self.is_examined() => Form::Exact,
             _ => self.graded_as.unwrap_or_default(),
@@ -101,9 +105,10 @@ impl Brief {
         }
         let material = framed(self.context.iter().filter(|source| !is_earlier(source)));
         let material = material + &self.schema_notice();
+        let (problem, choices) = (&self.problem, self.choices_notice());
         let shared = match opening {
-            Opening::Usual => format!("{material}Problem: {}\n\n", self.problem),
-            Opening::Bare => material + &self.problem,
+            Opening::Usual => format!("{material}Problem: {problem}{choices}\n\n"),
+            Opening::Bare => material + problem + &choices,
         };
         Preamble {
             system: lines.join("\n").trim_start().into(),
@@ -119,6 +124,14 @@ impl Brief {
             ..self.preamble(Opening::Usual)
         };
         preamble.followed_by("")
+    }
+
+    fn choices_notice(&self) -> String {
+        if self.choices.is_empty() {
+            return String::new();
+        }
+        let choices = self.choices.join("\n");
+        format!("\n\nThe answer is exactly one of these lines, with nothing added:\n{choices}")
     }
 
     fn schema_notice(&self) -> String {

@@ -58,6 +58,13 @@ impl Run {
     }
 
     async fn validate(&self, answer: &str) -> Result<Option<String>> {
+        let choices = &self.brief().choices;
+        if !choices.is_empty() && !choices.iter().any(|choice| choice == answer) {
+            return Ok(Some(format!(
+                "The answer is none of {}",
+                choices.join(", ")
+            )));
+        }
         let Some(source) = &self.brief().schema else {
             return Ok(None);
         };

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io;
 
+use super::workbook::writer::SheetWriter;
 use super::{Cell, Row};
 use crate::pattern::{Pattern, pattern};
 
@@ -16,17 +17,25 @@ pub(crate) enum Style {
         marks_encoding: bool,
     },
     JsonLines,
+    Workbook,
 }
 
-/// Turns rows into lines, each with its line feed.
+/// Turns rows into the bytes of a file, as they come.
 pub(crate) struct Writer {
     style: Style,
     columns: Vec<String>,
+    sheet: Option<SheetWriter>,
 }
 
 impl Writer {
-    pub(crate) fn new(style: Style, columns: Vec<String>) -> Self {
-        Self { style, columns }
+    /// A table that the style cannot hold is refused here, before any row is paid for.
+    pub(crate) fn new(style: Style, columns: Vec<String>, rows: usize) -> crate::Result<Self> {
+        let sheet = (style == Style::Workbook).then(|| SheetWriter::new(&columns, rows));
+        Ok(Self {
+            sheet: sheet.transpose()?,
+            style,
+            columns,
+        })
     }
 
     pub(crate) fn opening(&self) -> io::Result<String> {
@@ -44,23 +53,37 @@ impl Writer {
         ))
     }
 
-    pub(crate) fn line(&self, row: &Row) -> io::Result<String> {
-        let Style::Delimited { delimiter, .. } = self.style else {
-            // A value that is kept as it was written may have had several lines.
-            return Ok(row.json().replace('\n', " ") + "\n");
-        };
+    /// With its line feed. A workbook gives nothing before its closing.
+    pub(crate) fn line(&mut self, row: &Row) -> io::Result<String> {
         let mut unwritten: Vec<_> = row.cells.iter().collect();
-        let texts = self.columns.iter().map(|column| {
+        let cells = self.columns.iter().map(|column| {
             let place = unwritten.iter().position(|(name, _)| **name == **column);
-            match place.map(|place| &unwritten.remove(place).1) {
-                // Where cells are parted by semicolons, a spreadsheet would read 0.002 as 2.
-                Some(cell @ Cell::Json(_)) if delimiter == b';' && NUMBER.is_match(cell.text()) => {
-                    cell.text().replace('.', ",").into()
-                }
-                cell => Cow::from(cell.map_or("", Cell::text)),
-            }
+            place.map(|place| &unwritten.remove(place).1)
         });
-        record(delimiter, texts)
+        match (self.style, &mut self.sheet) {
+            (_, Some(sheet)) => {
+                (sheet.add(cells.map(|cell| cell.map_or("", Cell::text)))).map(|()| String::new())
+            }
+            (Style::Delimited { delimiter, .. }, _) => {
+                record(delimiter, cells.map(|cell| text_of(cell, delimiter)))
+            }
+            // A value that is kept as it was written may have had several lines.
+            _ => Ok(row.json().replace('\n', " ") + "\n"),
+        }
+    }
+
+    pub(crate) fn closing(self) -> io::Result<Vec<u8>> {
+        self.sheet.map_or(Ok(Vec::new()), SheetWriter::finish)
+    }
+}
+
+fn text_of(cell: Option<&Cell>, delimiter: u8) -> Cow<'_, str> {
+    match cell {
+        // Where cells are parted by semicolons, a spreadsheet would read 0.002 as 2.
+        Some(cell @ Cell::Json(_)) if delimiter == b';' && NUMBER.is_match(cell.text()) => {
+            cell.text().replace('.', ",").into()
+        }
+        cell => cell.map_or("", Cell::text).into(),
     }
 }
 

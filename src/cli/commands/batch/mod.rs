@@ -1,16 +1,19 @@
 //! `rtk batch`.
 
+mod dry_run;
 mod output;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+
+use itertools::Itertools;
 
 use self::output::Output;
 use super::Exit;
 use super::forge::PlanArgs;
 use crate::batch::{Added, Batch, Input, Tally, earlier};
 use crate::cli::rows::{self, Progress, RowArgs};
-use crate::cli::{Context, examples, flags, outputs, signals};
+use crate::cli::{Context, examples, flags, outputs, schema, signals};
 use crate::engine::{Engine, Job, schema_file};
 use crate::input::ContextFiles;
 use crate::input::table::{Judge, Writer};
@@ -22,8 +25,8 @@ use crate::{Error, Result, files, text};
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = examples(&[
-        "rtk batch reviews.csv --template \"Is this praise or a complaint? {{text}}\" -o out.csv",
-        "rtk batch mails.jsonl --template \"Who wants what? {{body}}\" --schema request.json --max-cost 2",
+        "rtk batch reviews.csv --template \"{{text}}\" --choices praise,complaint",
+        "rtk batch mails.jsonl --template \"Who wants what? {{body}}\" --schema 'who, wants' -o out.xlsx",
     ]),
     args = [
         flags::shared(&["provider", "model", "escalate", "reasoning_effort", "temperature", "max_tokens", "system"], "Model"),
@@ -35,7 +38,7 @@ use crate::{Error, Result, files, text};
 pub(in crate::cli) struct Args {
     /// CSV, .xlsx, JSONL or JSON; `-` is stdin
     table: PathBuf,
-    /// Write the table here, as .csv, .tsv or .jsonl, and not to stdout
+    /// Write the table here, as .csv, .tsv, .xlsx or .jsonl
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// ask, sequential, got, reflexion, dialectic, vote or auto
@@ -47,9 +50,15 @@ pub(in crate::cli) struct Args {
     /// Add a file, a folder or a glob as context for every row
     #[arg(short = 'f', long = "file", value_name = "PATH")]
     files: Vec<PathBuf>,
-    /// Each answer must be JSON that fits this JSON Schema, whose fields become columns
-    #[arg(long, value_name = "FILE", help_heading = "Evidence")]
+    /// Add a column for each field, as in 'name, age int'; or for those of a JSON Schema's file
+    #[arg(long, value_name = "SCHEMA", help_heading = "Evidence")]
     schema: Option<PathBuf>,
+    /// Each answer must be one of these, with commas
+    #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with_all = ["schema", "sop"], help_heading = "Evidence")]
+    choices: Vec<String>,
+    /// Show the first prompt and the likely cost, and ask nothing
+    #[arg(long)]
+    dry_run: bool,
     /// What to ask of each row; {{column}} stands for its cell
     #[arg(long, value_name = "TEXT")]
     template: Option<crate::input::table::Template>,
@@ -90,9 +99,12 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     }
     let destination = args.output.as_deref();
     let style = output::style(destination, input.table.style(), ui.json)?;
+    if args.dry_run {
+        return dry_run::show(batch.estimate(&engine, &input).await?, args.strategy, ui);
+    }
     let mut columns = input.columns.names().to_vec();
     columns.extend(added.names().map(String::from));
-    let writer = Writer::new(style, columns);
+    let writer = Writer::new(style, columns, input.count())?;
     files::note_input(&args.table);
     outputs::note_later_inputs(&engine.config.places, &batch.job.arguments);
     let named = destination.filter(|path| *path != Path::new("-"));
@@ -164,6 +176,23 @@ async fn if_better(older: PathBuf, answers: usize) -> Option<PathBuf> {
 }
 
 impl Args {
+    fn choices(&self) -> Result<Vec<String>> {
+        let given = self.choices.iter().map(|choice| choice.trim());
+        let choices = Vec::from_iter(
+            given
+                .filter(|choice| !choice.is_empty())
+                .unique()
+                .map(String::from),
+        );
+        if !self.choices.is_empty() && choices.len() < 2 {
+            return Err(Error::usage(
+                "--choices needs two or more",
+                "part them with commas, as in yes,no",
+            ));
+        }
+        Ok(choices)
+    }
+
     async fn batch(&self, engine: &Engine, context: &Context) -> Result<Batch> {
         if self.files.iter().any(|path| path.as_os_str() == "-") && self.table.as_os_str() == "-" {
             return Err(Error::usage(
@@ -181,11 +210,12 @@ impl Args {
             Some(name) => PlanArgs::of_sop(name).job(engine, context.ui).await?,
             None => Job::new(self.strategy, ""),
         };
-        let schema = self.schema.as_deref().map(flags::read_schema).transpose()?;
+        let schema = self.schema.as_deref().map(schema::read).transpose()?;
         Ok(Batch {
             budget: engine.budget_in(&arguments)?,
             job: Job {
                 schema: schema.map(schema_file::unwrapped).transpose()?,
+                choices: self.choices()?,
                 context: sources,
                 arguments,
                 ..job

@@ -23,7 +23,7 @@ pub(super) fn style(path: Option<&Path>, of_input: Style, wants_json: bool) -> R
             delimiter,
             marks_encoding,
         } => (delimiter, marks_encoding && path.is_some()),
-        Style::JsonLines => (b',', false),
+        Style::JsonLines | Style::Workbook => (b',', false),
     };
     let delimited = |delimiter| Style::Delimited {
         delimiter,
@@ -34,10 +34,11 @@ pub(super) fn style(path: Option<&Path>, of_input: Style, wants_json: bool) -> R
         Some("tsv") => Ok(delimited(b'\t')),
         Some("csv") if own_delimiter == b';' => Ok(delimited(b';')),
         Some("csv") => Ok(delimited(b',')),
-        Some(other @ ("json" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" | "parquet" | "gz")) => {
+        Some("xlsx") => Ok(Style::Workbook),
+        Some(other @ ("json" | "xlsm" | "xlsb" | "xls" | "ods" | "parquet" | "gz")) => {
             Err(Error::usage(
                 format!("a table cannot be written as .{other}"),
-                "name a .csv, .tsv or .jsonl file",
+                "name a .csv, .tsv, .xlsx or .jsonl file",
             ))
         }
         _ if (wants_json && path.is_none()) || of_input == Style::JsonLines => Ok(Style::JsonLines),
@@ -58,7 +59,7 @@ impl Output {
     /// Without a file, it is stdout.
     pub(super) fn open(
         file: Option<files::Output>,
-        writer: Writer,
+        mut writer: Writer,
         progress: Progress,
     ) -> Result<Self> {
         let name = file
@@ -81,14 +82,16 @@ impl Output {
             let mut opening = writer.opening().map_err(&failed)?;
             while let Some(row) = receiver.blocking_recv() {
                 destination
-                    .write(&std::mem::take(&mut opening))
+                    .write(std::mem::take(&mut opening).as_bytes())
                     .map_err(&failed)?;
                 let Some(row) = row else {
+                    (writer.closing().and_then(|rest| destination.write(&rest)))
+                        .map_err(&failed)?;
                     return destination.finish();
                 };
                 writer
                     .line(&row)
-                    .and_then(|line| destination.write(&line))
+                    .and_then(|line| destination.write(line.as_bytes()))
                     .map_err(&failed)?;
             }
             Ok(())
@@ -134,14 +137,14 @@ enum Destination {
 }
 
 impl Destination {
-    fn write(&mut self, lines: &str) -> io::Result<()> {
+    fn write(&mut self, lines: &[u8]) -> io::Result<()> {
         let mut stdout = io::stdout();
         match self {
-            Self::Terminal(progress) => {
-                progress.aside(|| stdout.write_all(text::printable(lines).as_bytes()))
-            }
-            Self::Stdout => (stdout.write_all(lines.as_bytes())).and_then(|()| stdout.flush()),
-            Self::File(file) => file.write_all(lines.as_bytes()),
+            Self::Terminal(progress) => progress.aside(|| {
+                stdout.write_all(text::printable(&String::from_utf8_lossy(lines)).as_bytes())
+            }),
+            Self::Stdout => (stdout.write_all(lines)).and_then(|()| stdout.flush()),
+            Self::File(file) => file.write_all(lines),
         }
     }
 

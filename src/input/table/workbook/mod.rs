@@ -3,6 +3,7 @@
 mod cells;
 #[cfg(test)]
 mod tests;
+pub(super) mod writer;
 
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
