@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use indicatif::HumanBytes;
 
-use super::Context;
 use super::ui::Ui;
+use super::{Context, pages};
 use crate::input::{ContextFiles, Source, stdin, walk};
 use crate::store::runs;
 use crate::strategy::Values;
@@ -18,7 +18,7 @@ use crate::{Error, Result, files, notice, secrets, text};
 
 #[derive(Debug, Default, clap::Args)]
 pub(super) struct ContextArgs {
-    /// Add files, folders or globs as context; `-` is stdin, however long it takes
+    /// Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes
     #[arg(short = 'f', long = "file", value_name = "PATH")]
     files: Vec<PathBuf>,
     /// Do not read piped input as context
@@ -231,7 +231,7 @@ impl ContextArgs {
     }
 
     /// `arguments` are those of the run that it is for.
-    pub(super) fn gather(
+    pub(super) async fn gather(
         &self,
         problem: Option<String>,
         what: &str,
@@ -254,7 +254,7 @@ impl ContextArgs {
         }
         let mut files = ContextFiles::new(is_split);
         let needs_all = Options::ask_for_verdict(arguments);
-        files.add_all(&self.files, needs_all)?;
+        pages::add_all(&mut files, &self.files, needs_all).await?;
         let problem = argument_or_stdin(problem, what)?;
         let is_stdin_taken = stdin_is_problem || self.names_stdin() || self.no_stdin;
         let takes_stdin = !is_stdin_taken && !problem.trim().is_empty() && stdin::is_offered();
@@ -285,9 +285,9 @@ impl ContextArgs {
     }
 
     /// Only what `-f` names, for a command that takes no problem.
-    pub(super) fn files_alone(&self) -> Result<Input> {
+    pub(super) async fn files_alone(&self) -> Result<Input> {
         let mut files = ContextFiles::new(false);
-        files.add_all(&self.files, false)?;
+        pages::add_all(&mut files, &self.files, false).await?;
         let (context, warnings) = files.finish();
         Ok(Input {
             context,

@@ -9,6 +9,7 @@ mod input;
 mod log;
 mod outcome;
 mod outputs;
+mod pages;
 mod patches;
 mod prompts;
 mod rows;
@@ -25,6 +26,7 @@ use clap::{ArgMatches, Args, ColorChoice, FromArgMatches};
 use self::ui::Ui;
 use crate::config::Sources;
 use crate::engine::{Engine, Outcome};
+use crate::input::pdf;
 use crate::task::{Policy, Wording};
 use crate::text::encoding;
 use crate::{Error, ErrorKind, Result, compat, files};
@@ -134,6 +136,9 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     #[cfg(unix)]
     if let Some(code) = crate::check::stand_in(&arguments) {
         return code;
+    }
+    if arguments.get(1..).is_some_and(|rest| rest == [pdf::FLAG]) {
+        return pdf::serve();
     }
     #[cfg(feature = "local")]
     #[allow(unsafe_code)]

@@ -208,7 +208,7 @@ impl Outcome {
         let credited = log.journal.credit(|reply| &reply.provider);
         let sizes = spec.brief.context.iter().map(|source| SourceSize {
             source: source.name.clone(),
-            bytes: source.text.len(),
+            bytes: source.bytes(),
         });
         Self {
             run_id: id.into(),

@@ -56,6 +56,7 @@ impl Engine {
             Vec::from_iter(session.spec.context.iter().filter(|_| with_task).cloned());
         for source in &mut context {
             source.hide_keys();
+            source.attachment = None;
         }
         StepView {
             session_id: session.id.clone(),

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::arguments::Arguments;
 use super::{Engine, Job, schema_file};
 use crate::check::Permissions;
+use crate::input::Attachment;
 use crate::model::ProviderName;
 use crate::model::router::Route;
 use crate::repo::WorkspaceConfig;
@@ -143,6 +144,7 @@ impl Engine {
         // A list of tools leads a model of that size astray on every problem that is not for them.
         spec.brief.hides_tools =
             spec.brief.has_unasked_tools && spec.route.provider == ProviderName::Embedded;
+        ensure_attachments_are_seen(&spec)?;
         spec.brief.graded_as = job.graded_as;
         spec.readable_root = resources.readable_root;
         spec.scorer = resources
@@ -259,6 +261,25 @@ impl Engine {
             }
         }
         Ok(tools)
+    }
+}
+
+fn ensure_attachments_are_seen(spec: &Spec) -> Result<()> {
+    Attachment::check_size_of(spec.brief.attachments())?;
+    let obstacle = match spec {
+        _ if spec.plan.task.own().has_worker() => "a worker is given only text",
+        _ if spec.route.provider == ProviderName::Host => {
+            "a run that you answer yourself holds only text"
+        }
+        _ if spec.plan.splits => "only text can be read in parts",
+        _ => return Ok(()),
+    };
+    match spec.brief.attachments().next() {
+        Some(file) => Err(Error::usage(
+            format!("{} is not text, and {obstacle}", file.name),
+            "leave it out",
+        )),
+        None => Ok(()),
     }
 }
 

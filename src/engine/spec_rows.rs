@@ -1,4 +1,5 @@
 //! How a spec is stored. A large context lies apart from it in pieces, so that no step holds a second copy of it whole.
+//! So does each attachment, which is thus stored once whatever it is sent with.
 
 use std::sync::Arc;
 
@@ -12,7 +13,12 @@ const PIECE_BYTES: usize = 256 << 10;
 impl Spec {
     pub(super) fn create_in(&self, rows: &RunRows<'_>) -> Result<()> {
         let (kind, title) = (self.plan.algorithm().name(), &self.brief.problem);
-        rows.create(kind, Status::Running, title, &self.without_large_context())?;
+        rows.create(kind, Status::Running, title, &self.without_large_parts())?;
+        for (index, source) in self.brief.context.iter().enumerate() {
+            if let Some(attachment) = &source.attachment {
+                rows.replace(ItemKind::Attachments, &index.to_string(), attachment)?;
+            }
+        }
         if !self.has_large_context() {
             return Ok(());
         }
@@ -29,13 +35,20 @@ impl Spec {
         Ok(())
     }
 
-    /// A large context never changes.
+    /// A large context never changes, and neither does an attachment.
     pub(super) fn update_in(&self, rows: &RunRows<'_>) -> Result<()> {
-        rows.set_spec(&self.without_large_context())
+        rows.set_spec(&self.without_large_parts())
     }
 
     pub(super) fn load(rows: &RunRows<'_>) -> Result<Self> {
         let mut spec: Self = rows.spec()?;
+        for (index, attachment) in rows.items(ItemKind::Attachments)? {
+            if let Some(source) =
+                (index.parse::<usize>().ok()).and_then(|index| spec.brief.context.get_mut(index))
+            {
+                source.attachment = Some(attachment);
+            }
+        }
         for (index, source) in spec.brief.context.iter_mut().enumerate() {
             for number in 0.. {
                 let Some(piece) =
@@ -53,10 +66,12 @@ impl Spec {
         self.brief.context_bytes() > text::MAX_INPUT_BYTES
     }
 
-    fn without_large_context(&self) -> Self {
+    fn without_large_parts(&self) -> Self {
         let mut spec = self.clone();
-        if self.has_large_context() {
-            for source in &mut spec.brief.context {
+        let is_large = self.has_large_context();
+        for source in &mut spec.brief.context {
+            source.attachment = None;
+            if is_large {
                 source.text = Arc::default();
             }
         }

@@ -4,18 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
-use serde::{Deserialize, Serialize};
 
-use super::stdin;
 use super::walk::{self, Gathered, Unread};
+use super::{Attachment, Source, attachment, pdf, stdin};
 use crate::files::{self, not_text};
 use crate::repo::{Project, ignored};
-use crate::stored::is_default;
 use crate::text::{self, encoding};
-use crate::{Error, Result, secrets};
+use crate::{Error, Result};
 
 const NAMED_FILES: usize = 10;
 const HINT_FOR_USER: &str = "name such files by their own paths to have them read";
@@ -24,40 +21,6 @@ const ARTWORK: [&str; 13] = [
     "png", "jpg", "jpeg", "gif", "webp", "avif", "bmp", "ico", "icns", "ttf", "otf", "woff",
     "woff2",
 ];
-
-/// A piece of context, such as a file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Source {
-    pub(crate) name: String,
-    /// Shared, since it may be very large.
-    pub(crate) text: Arc<String>,
-    /// It was given to an earlier run, which this one follows.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) is_carried: bool,
-    /// On the last of them: the files that were held back from their folders.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) unread_beside: String,
-}
-
-impl Source {
-    pub(crate) fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            text: Arc::new(text.into()),
-            is_carried: false,
-            unread_beside: String::new(),
-        }
-    }
-
-    /// True if there was one.
-    pub(crate) fn hide_keys(&mut self) -> bool {
-        let holds_key = secrets::any_in(self.text.as_bytes());
-        if holds_key {
-            self.text = Arc::new(secrets::scrub(&self.text));
-        }
-        holds_key
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct ContextFiles {
@@ -72,6 +35,10 @@ pub(crate) struct ContextFiles {
     guessed: Vec<String>,
     overruled: Vec<String>,
     damaged: Vec<String>,
+    /// Of PDFs whose other pages have text.
+    unseen_pages: Vec<String>,
+    /// By the address that the user gave: its name for the model, and its content.
+    fetched: BTreeMap<PathBuf, (String, Vec<u8>)>,
 }
 
 impl ContextFiles {
@@ -83,7 +50,12 @@ impl ContextFiles {
         }
     }
 
-    /// A file that is named must be text. `needs_all` says whether what a folder or a glob holds must all be read too.
+    /// Makes an address known, for when it comes among the paths.
+    pub(crate) fn provide(&mut self, address: &Path, name: String, content: Vec<u8>) {
+        self.fetched.insert(address.into(), (name, content));
+    }
+
+    /// A file that is named must be text, a picture or a PDF. `needs_all` says whether what a folder or a glob holds must all be read too.
     pub(crate) fn add_all(&mut self, paths: &[PathBuf], needs_all: bool) -> Result<()> {
         for path in paths {
             self.add(path)?;
@@ -102,15 +74,15 @@ impl ContextFiles {
         const HINT: &str = "send what may be shared as `context`";
         for name in names {
             let found = project.gather(name)?;
-            self.add_found(&found, |path| project.name_of(path))?;
+            let is_named = |file: &PathBuf| file.ends_with(name.trim().trim_start_matches("./"));
+            match found.files.as_slice() {
+                [only] if is_named(only) => {
+                    self.add_named(project.name_of(only), BufReader::new(files::open(only)?))?
+                }
+                _ => self.add_found(&found, |path| project.name_of(path))?,
+            }
             if found.files.is_empty() {
                 return Err(self.nothing_in(&format!("`{name}`"), HINT));
-            }
-            let is_named = |file: &PathBuf| file.ends_with(name.trim().trim_start_matches("./"));
-            if let [only] = found.files.as_slice()
-                && is_named(only)
-            {
-                self.ensure_decoded(project.name_of(only))?;
             }
         }
         self.ensure_something(&Vec::from_iter(names.iter().map(PathBuf::from)), HINT)?;
@@ -155,6 +127,13 @@ impl ContextFiles {
         };
         let mut missed = self.held_back();
         missed.retain(|(name, why)| *why != Unread::Binary || !is_artwork(name));
+        if is_needed && !self.unseen_pages.is_empty() {
+            let pages = text::some_of(&self.unseen_pages, NAMED_FILES);
+            return Err(Error::usage(
+                format!("a verdict cannot cover pages that have no text: {pages}"),
+                "give the PDF without them, and those that matter as pictures",
+            ));
+        }
         if !is_needed || missed.is_empty() {
             return Ok(());
         }
@@ -188,9 +167,11 @@ impl ContextFiles {
         if path == Path::new("-") {
             return self.add_stdin().map(drop);
         }
+        if let Some((name, content)) = self.fetched.remove(path) {
+            return self.add_named(Path::new(&name), content.as_slice());
+        }
         let Some(found) = walk::gather(Path::new(""), path)? else {
-            self.add_file(path, files::open(path)?)?;
-            return self.ensure_decoded(path);
+            return self.add_named(path, BufReader::new(files::open(path)?));
         };
         let is_all_left_out =
             found.files.is_empty() && found.skipped.len() + found.withheld.len() > 0;
@@ -217,17 +198,47 @@ impl ContextFiles {
         for path in &found.files {
             files::note_input(path);
             let file = File::open(path).map_err(|error| walk::unreadable(name_of(path), &error))?;
-            self.add_file(name_of(path), file)?;
+            self.add_file(name_of(path), BufReader::new(file))?;
         }
         Ok(())
     }
 
-    fn add_file(&mut self, path: &Path, file: File) -> Result<()> {
+    /// A picture or a PDF is taken only when it is named, and not because it lies in a folder.
+    fn add_named(&mut self, path: &Path, mut file: impl BufRead) -> Result<()> {
+        let Some(media_type) = file.fill_buf().ok().and_then(attachment::media_type) else {
+            self.add_file(path, file)?;
+            return self.ensure_decoded(path);
+        };
+        let is_skipped = self
+            .undecoded
+            .remove(&plain(path).display().to_string())
+            .is_some();
+        if self.seen.insert(plain(path).into()) || is_skipped {
+            self.add_media(&path.display().to_string(), media_type, file)?;
+        }
+        Ok(())
+    }
+
+    fn add_media(&mut self, name: &str, media_type: &str, file: impl Read) -> Result<&Source> {
+        let limit = match media_type {
+            attachment::PDF => pdf::MOST_BYTES,
+            _ => attachment::MOST_BYTES,
+        };
+        let (source, unseen) =
+            Source::of_media(name, media_type, &files::read_bytes(file, name, limit)?)?;
+        (self.unseen_pages).extend(unseen.iter().map(|page| format!("{name} page {page}")));
+        self.bytes += source.text.len();
+        text::check_context_size("the context", self.bytes, self.is_split)?;
+        let sources = self.sources.iter().chain([&source]);
+        Attachment::check_size_of(sources.flat_map(|source| &source.attachment))?;
+        Ok(self.sources.push_mut(source))
+    }
+
+    fn add_file(&mut self, path: &Path, mut file: impl BufRead) -> Result<()> {
         if !self.seen.insert(plain(path).into()) {
             return Ok(());
         }
         let name = path.display().to_string();
-        let mut file = BufReader::new(file);
         let text = match is_packed_text(path)
             && file
                 .fill_buf()
@@ -248,16 +259,20 @@ impl ContextFiles {
     }
 
     fn add_stdin(&mut self) -> Result<&Source> {
+        let mut stdin = BufReader::new(stdin::open());
+        if let Some(media_type) = stdin.fill_buf().ok().and_then(attachment::media_type) {
+            return self.add_media("stdin", media_type, stdin);
+        }
         let text = self
-            .read(stdin::open(), "stdin")?
+            .read(stdin, "stdin")?
             .map_err(|why| refusal("stdin", why))?;
         Ok(self.sources.push_mut(Source::new("stdin", text)))
     }
 
     /// For stdin that nobody has named. Gives its size, or none if it is blank.
     pub(crate) fn add_piped(&mut self) -> Result<Option<usize>> {
-        let text = &self.add_stdin()?.text;
-        let bytes = (!text.trim().is_empty()).then_some(text.len());
+        let source = self.add_stdin()?;
+        let bytes = (!source.text.trim().is_empty()).then_some(source.bytes());
         if bytes.is_none() {
             self.sources.pop();
         }
@@ -323,6 +338,10 @@ impl ContextFiles {
                 self.overruled,
             ),
             ("NULs or faulty bytes are marked in".into(), self.damaged),
+            (
+                "with no text to read, so not seen by the model".into(),
+                self.unseen_pages,
+            ),
         ]);
         let said = remarks.filter(|(_, names)| !names.is_empty());
         (

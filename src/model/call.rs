@@ -49,6 +49,7 @@ impl ProviderCall<'_> {
     pub(super) async fn answer(&self) -> Result<Answer, Unanswered> {
         let failed = |failure| self.failed(failure);
         let key = self.providers.key(self.endpoint).await.map_err(failed)?;
+        self.ensure_it_sees(key.as_deref()).await.map_err(failed)?;
         let limiter = self.providers.limiter(self.endpoint);
         let mut retries = Retries::new(!self.tuning.once);
         let mut adaptations: Vec<Adaptation> = Vec::new();
@@ -213,6 +214,7 @@ impl ProviderCall<'_> {
             };
             failure.message = format!("{verdict}: {}", failure.message);
         }
+        self.suspect_blindness(&mut failure);
         failure
     }
 }

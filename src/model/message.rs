@@ -5,6 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::request::BYTES_TO_A_TOKEN;
+use crate::input::Attachment;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Role {
@@ -24,6 +27,8 @@ pub(crate) struct Message {
 pub(crate) enum Part {
     /// A turn's texts are one text, with nothing put between them. It is shared, since context may be very large.
     Text(Arc<str>),
+    /// It is sent ahead of its turn's text.
+    Attachment(Attachment),
     ToolCall(ToolCall),
     /// The model tried to call a tool, and the provider could not read the call. It holds the provider's words.
     MalformedCall(String),
@@ -111,6 +116,13 @@ impl Message {
         })
     }
 
+    pub(crate) fn attachments(&self) -> impl Iterator<Item = &Attachment> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Attachment(attachment) => Some(attachment),
+            _ => None,
+        })
+    }
+
     pub(crate) fn text(&self) -> String {
         self.texts().collect()
     }
@@ -119,6 +131,7 @@ impl Message {
     pub(crate) fn bytes(&self) -> usize {
         let of_part = |part: &Part| match part {
             Part::Text(text) => text.len(),
+            Part::Attachment(attachment) => attachment.estimated_tokens * BYTES_TO_A_TOKEN,
             Part::ToolCall(call) => call.name.len() + call.arguments.len(),
             Part::ToolResult(result) => result.text.len(),
             Part::State(state) => state.value.to_string().len(),

@@ -23,6 +23,7 @@ mod room;
 pub(crate) mod router;
 pub(crate) mod settings;
 pub(crate) mod shape;
+mod sight;
 pub(crate) mod text_form;
 mod truncation;
 pub(crate) mod window;

@@ -10,6 +10,8 @@ use super::shape::Shape;
 
 /// Providers cache no prompt that is much shorter than this.
 pub(crate) const CACHEABLE_BYTES: usize = 4096;
+/// English takes about four, so this errs on the safe side.
+pub(super) const BYTES_TO_A_TOKEN: usize = 3;
 const TOKENS_AROUND_A_TURN: u64 = 8;
 
 /// What a run sets for all its requests.
@@ -108,9 +110,9 @@ impl Request {
     }
 }
 
-/// For a text of so many bytes. English takes about four to a token, so this errs on the safe side.
+/// For a text of so many bytes.
 pub(super) fn estimate_tokens(bytes: usize) -> u64 {
-    bytes.div_ceil(3) as u64
+    bytes.div_ceil(BYTES_TO_A_TOKEN) as u64
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

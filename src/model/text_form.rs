@@ -11,7 +11,7 @@ const HOW_TO_CALL: &str = "To call a tool, write the call on a line of its own, 
                            Its result comes in the next turn. The tools:";
 
 impl Request {
-    /// The same request with no `tools`, and no part but text.
+    /// The same request with no `tools`, and no part but text and attachments.
     pub(crate) fn in_text_form(&self) -> Self {
         let messages = self.messages.iter().map(in_text);
         Self {
@@ -59,7 +59,7 @@ fn in_text(message: &Message) -> Message {
         let gap = if parts.is_empty() { "" } else { "\n" };
         match part {
             Part::Text(text) if text.is_empty() => {}
-            Part::Text(_) => parts.push(part.clone()),
+            Part::Text(_) | Part::Attachment(_) => parts.push(part.clone()),
             Part::ToolCall(call) => {
                 let call = call_text(&call.name, &input_of(call));
                 parts.push(Part::text(format!("{gap}{call}")));

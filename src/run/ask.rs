@@ -163,6 +163,14 @@ impl Run {
             role: Role::User,
             parts: vec![Part::Text(preamble.shared.clone()), Part::text(task)],
         });
+        for source in &self.brief().context {
+            let turn = if self.brief().is_earlier(source) {
+                0
+            } else {
+                messages.len() - 1
+            };
+            (messages[turn].parts).extend(source.attachment.clone().map(Part::Attachment));
+        }
         // A reply with nothing in it has left no turn, and the user's two are then one.
         for message in turn.later {
             match messages.last_mut().filter(|last| last.role == message.role) {

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::Preamble;
 use crate::answer::Form;
+use crate::input::Attachment;
 pub(crate) use crate::input::Source;
 use crate::model::message::Message;
 use crate::stored::is_default;
@@ -74,6 +75,15 @@ impl Brief {
         self.context.iter().map(|source| source.text.len()).sum()
     }
 
+    pub(crate) fn attachments(&self) -> impl Iterator<Item = &Attachment> {
+        self.context.iter().flat_map(|source| &source.attachment)
+    }
+
+    /// Whether it stands in the first of the earlier turns, so that a follow-up begins as the run before it did.
+    pub(super) fn is_earlier(&self, source: &Source) -> bool {
+        source.is_carried && !self.earlier.is_empty()
+    }
+
     pub(crate) fn form(&self) -> Form {
         match self {
             _ if self.schema.is_some() => Form::Json,
@@ -95,8 +105,7 @@ impl Brief {
             lines.push(DATA_RULE.into());
         }
         lines.extend(self.system.iter().map(|standing| format!("\n{standing}")));
-        // Context stands in the turn that brought it, so that a follow-up begins as the run before it did.
-        let is_earlier = |source: &&Source| source.is_carried && !self.earlier.is_empty();
+        let is_earlier = |source: &&Source| self.is_earlier(source);
         let mut carried = framed(self.context.iter().filter(is_earlier));
         let mut earlier = Vec::new();
         for Exchange { problem, answer } in &self.earlier {

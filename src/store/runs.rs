@@ -46,6 +46,7 @@ pub(crate) enum ItemKind {
     LongTasks,
     /// The pieces of a context that is too large to lie in the spec.
     Context,
+    Attachments,
     /// Results that a later run may take.
     Reusable,
     Events,

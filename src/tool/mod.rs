@@ -18,6 +18,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::registry::{ToolId, Toolbox, keys};
+pub(crate) use self::web_fetch::fetch_for_user;
 use crate::config::{Config, Key};
 use crate::model::message::Parameter;
 use crate::repo::{Patch, Patched};

@@ -17,6 +17,8 @@ const MAX_BODY_BYTES: usize = 2 << 20;
 const MAX_TEXT_CHARS: usize = 8000;
 const MAX_REDIRECTS: usize = 5;
 const MAX_RESULTS: usize = 10;
+const MAX_BYTES_FOR_USER: usize = 20 << 20;
+const PATIENCE_FOR_USER: Seconds = Seconds(60.0);
 const DUCKDUCKGO: &str = "https://html.duckduckgo.com/html/";
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -96,6 +98,24 @@ impl Tool for WebFetch {
     }
 }
 
+/// All that is at an address which the user has given, and which may so be a private one. A page comes as its text.
+pub(crate) async fn fetch_for_user(url: Url) -> Result<Vec<u8>, String> {
+    let fetcher = WebFetch {
+        timeout: PATIENCE_FOR_USER,
+        allow_hosts: Vec::from_iter(url.host().map(|host| host.to_string())),
+        searxng_url: None,
+    };
+    let download = fetcher.download(url, true, MAX_BYTES_FOR_USER);
+    let (body, content_type) = (tokio::time::timeout(fetcher.timeout.duration(), download).await)
+        .map_err(|_| format!("no answer within {}", fetcher.timeout))??;
+    text::check_size_within("it", body.len(), MAX_BYTES_FOR_USER).map_err(|error| error.message)?;
+    Ok(match decode(&body, &content_type, MAX_BYTES_FOR_USER) {
+        Ok(page) if page.is_html => readable(&page.text).into(),
+        Ok(page) if !body.starts_with(b"%PDF-") => page.text.into(),
+        _ => body,
+    })
+}
+
 impl WebFetch {
     async fn read(&self, url: &str) -> Output {
         let url = Url::parse(url).map_err(|error| format!("not a URL: {error}"))?;
@@ -150,8 +170,19 @@ impl WebFetch {
         }
     }
 
-    /// Follows redirects by hand, so that each hop is judged. `from_config` vouches for the first address alone.
-    async fn get(&self, mut url: Url, mut from_config: bool) -> Result<Page, String> {
+    async fn get(&self, url: Url, from_config: bool) -> Result<Page, String> {
+        let (body, content_type) = self.download(url, from_config, MAX_BODY_BYTES).await?;
+        decode(&body, &content_type, MAX_BODY_BYTES)
+    }
+
+    /// A body, read until it is over `limit`, and its type. It follows redirects by hand, so that each hop is judged.
+    /// `from_config` vouches for the first address alone.
+    async fn download(
+        &self,
+        mut url: Url,
+        mut from_config: bool,
+        limit: usize,
+    ) -> Result<(Vec<u8>, String), String> {
         let failed = |error: reqwest::Error| with_causes(&error.without_url());
         for _ in 0..=MAX_REDIRECTS {
             let addresses = self.judge(&url, std::mem::take(&mut from_config)).await?;
@@ -181,12 +212,12 @@ impl WebFetch {
             }
             let content_type = header("content-type").unwrap_or_default().to_lowercase();
             let mut body = Vec::new();
-            while body.len() <= MAX_BODY_BYTES
+            while body.len() <= limit
                 && let Some(chunk) = response.chunk().await.map_err(failed)?
             {
                 body.extend(chunk);
             }
-            return decode(&body, &content_type);
+            return Ok((body, content_type));
         }
         Err(format!("more than {MAX_REDIRECTS} redirects"))
     }
@@ -220,7 +251,7 @@ impl WebFetch {
     }
 }
 
-fn decode(body: &[u8], content_type: &str) -> Result<Page, String> {
+fn decode(body: &[u8], content_type: &str, limit: usize) -> Result<Page, String> {
     let start = String::from_utf8_lossy(&body[..body.len().min(2048)]).to_lowercase();
     let charset = |text: &str| {
         let (_, rest) = text.split_once("charset=")?;
@@ -228,9 +259,9 @@ fn decode(body: &[u8], content_type: &str) -> Result<Page, String> {
         let label = rest.split(['"', '\'', ';', ' ', '>', '/']).next()?;
         Encoding::for_label(label.as_bytes())
     };
-    let is_cut = body.len() > MAX_BODY_BYTES;
+    let is_cut = body.len() > limit;
     let kept = if is_cut {
-        encoding::before_cut(&body[..MAX_BODY_BYTES])
+        encoding::before_cut(&body[..limit])
     } else {
         body
     };
@@ -311,17 +342,17 @@ mod tests {
     #[test]
     fn the_charset_comes_from_the_header_or_the_page() {
         assert_eq!(
-            decode(b"caf\xe9", "text/plain; charset=iso-8859-1")
+            decode(b"caf\xe9", "text/plain; charset=iso-8859-1", 100)
                 .unwrap()
                 .text,
             "café"
         );
         assert!(
-            decode(b"<meta charset=\"gbk\">\xcb\xbc", "text/html")
+            decode(b"<meta charset=\"gbk\">\xcb\xbc", "text/html", 100)
                 .unwrap()
                 .text
                 .ends_with('思')
         );
-        assert!(decode(b"%PDF", "application/pdf").is_err());
+        assert!(decode(b"%PDF", "application/pdf", 100).is_err());
     }
 }

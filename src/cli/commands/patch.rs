@@ -60,7 +60,8 @@ pub(super) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
         };
         let problem = problem.or(Some(unstated.into()));
         args.context
-            .gather(problem, "problem", &arguments, context.ui)?
+            .gather(problem, "problem", &arguments, context.ui)
+            .await?
     };
     let job = args
         .record

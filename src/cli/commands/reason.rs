@@ -45,7 +45,8 @@ pub(super) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
         Input::default()
     } else {
         args.context
-            .gather(problem, "problem", &arguments, context.ui)?
+            .gather(problem, "problem", &arguments, context.ui)
+            .await?
     };
     let job = args
         .run

@@ -92,7 +92,7 @@ pub(super) async fn run(context: &Context) -> Exit {
     let job = Job::of(request, if is_bare_replay { "" } else { review::PROBLEM });
     let mut arguments = flags::given(&context.matches)?;
     arguments.remove("apply");
-    let job = (args.record).apply(job, arguments, args.context.files_alone()?)?;
+    let job = (args.record).apply(job, arguments, args.context.files_alone().await?)?;
     if args.fix {
         return review_fix::run(&engine, job, args.apply, &args.record.output, context.ui).await;
     }

@@ -8,6 +8,7 @@ use super::draft::{Draft, Open, append, text_in};
 use super::http::{BEARER, Protocol, failure_in, parse};
 use super::turns::{self, Marker, Turn, arguments_of, identifier, message};
 use super::usage::{StatedUsage, count};
+use crate::input::Attachment;
 use crate::model::endpoint::{Endpoint, KeySource};
 use crate::model::failure::{Extra, Failure};
 use crate::model::request::Effort;
@@ -97,7 +98,10 @@ fn share_a_message(turn: &Turn<'_>, next: &Turn<'_>) -> bool {
 
 fn message_of(turns: &[Turn<'_>], marker: Option<&Marker>) -> Value {
     let role = match turns {
-        [Turn::User(blocks)] => return message("user", turns::content(blocks, "text", marker)),
+        [Turn::User(blocks, files)] => {
+            let files = files.iter().map(|file| attached(file)).collect();
+            return message("user", turns::content_after(files, blocks, "text", marker));
+        }
         [Turn::Assistant(_)] => "assistant",
         _ => "user",
     };
@@ -107,7 +111,7 @@ fn message_of(turns: &[Turn<'_>], marker: Option<&Marker>) -> Value {
             let item = json!({"type": "tool_result", "tool_use_id": id, "content": result.text, "is_error": result.is_error});
             vec![block.mark(item, marker)]
         }
-        Turn::User(blocks) => blocks.iter().map(|block| block.typed("text", marker)).collect(),
+        Turn::User(blocks, _) => blocks.iter().map(|block| block.typed("text", marker)).collect(),
         Turn::Assistant(turn) => turn.laid_out(
             &turn.state.blocks,
             ["text", "tool_use"],
@@ -116,6 +120,11 @@ fn message_of(turns: &[Turn<'_>], marker: Option<&Marker>) -> Value {
         ),
     });
     message(role, Value::from_iter(blocks))
+}
+
+fn attached(file: &Attachment) -> Value {
+    let kind = if file.is_pdf() { "document" } else { "image" };
+    json!({"type": kind, "source": {"type": "base64", "media_type": file.media_type, "data": file.base64}})
 }
 
 fn take_message(draft: &mut Draft, message: &Value) {

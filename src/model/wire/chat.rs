@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::draft::{Draft, Object, append, json_text, text_in};
 use super::http::{Protocol, failure_in, parse};
-use super::turns::{AssistantTurn, Marker, Turn, content, message};
+use super::turns::{AssistantTurn, Marker, Turn, content, content_after, message};
 use super::usage::StatedUsage;
 use super::{WireRequest, anthropic, openai};
+use crate::input::Attachment;
 use crate::model::catalog::{Dialect, Format};
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::{Extra, Failure, filter_categories};
@@ -120,10 +121,21 @@ fn add_messages(body: &mut Value, call: &WireRequest<'_>) {
         Turn::Result(result, block) => {
             json!({"role": "tool", "tool_call_id": result.call_id, "content": content(&[block], "text", marker)})
         }
-        Turn::User(blocks) => message("user", content(&blocks, "text", marker)),
+        Turn::User(blocks, files) => {
+            message("user", content_after(files.into_iter().map(attached).collect(), &blocks, "text", marker))
+        }
         Turn::Assistant(turn) => assistant(turn, call),
     });
     body["messages"] = system.into_iter().chain(turns).collect();
+}
+
+fn attached(file: &Attachment) -> Value {
+    match file.is_pdf() {
+        true => {
+            json!({"type": "file", "file": {"filename": file.name, "file_data": file.data_url()}})
+        }
+        false => json!({"type": "image_url", "image_url": {"url": file.data_url()}}),
+    }
 }
 
 fn assistant(turn: AssistantTurn, call: &WireRequest<'_>) -> Value {

@@ -105,7 +105,7 @@ mod built_in {
             .map(|text| message(Role::System, text.trim_end().into()));
         let turns = call.turns().into_iter().map(|turn| match turn {
             Turn::Result(_, block) => message(Role::Tool, block.text),
-            Turn::User(blocks) => message(Role::User, joined(&blocks)),
+            Turn::User(blocks, _) => message(Role::User, joined(&blocks)),
             Turn::Assistant(turn) => {
                 let calls = turn.calls.into_iter().map(|call| Call {
                     name: call.name,

@@ -46,6 +46,11 @@ pub(super) trait Protocol: Send + Sync {
     fn window_in(description: &Value, model: &str) -> Option<u64> {
         window::listed_in(description, model)
     }
+
+    /// Whether the model takes pictures, if what is at [`Self::DESCRIPTION_PATH`] tells.
+    fn sight_in(_description: &Value) -> Option<bool> {
+        None
+    }
 }
 
 #[async_trait]
@@ -72,13 +77,36 @@ impl<P: Protocol> Wire for P {
         key: Option<&str>,
         model: &str,
     ) -> Option<u64> {
-        let to = |method, path| connections.request::<P>(method, endpoint, key, path).ok();
-        let request = match P::DESCRIPTION_PATH {
-            Some(path) => to(Method::POST, path)?.json(&serde_json::json!({"model": model})),
-            None => to(Method::GET, P::MODELS_PATH)?,
-        };
-        P::window_in(&json_from(request).await.ok()?, model)
+        P::window_in(
+            &description::<P>(connections, endpoint, key, model).await?,
+            model,
+        )
     }
+
+    async fn sees(
+        &self,
+        connections: &Connections,
+        endpoint: &Endpoint,
+        key: Option<&str>,
+        model: &str,
+    ) -> Option<bool> {
+        P::DESCRIPTION_PATH?;
+        P::sight_in(&description::<P>(connections, endpoint, key, model).await?)
+    }
+}
+
+async fn description<P: Protocol>(
+    connections: &Connections,
+    endpoint: &Endpoint,
+    key: Option<&str>,
+    model: &str,
+) -> Option<Value> {
+    let to = |method, path| connections.request::<P>(method, endpoint, key, path).ok();
+    let request = match P::DESCRIPTION_PATH {
+        Some(path) => to(Method::POST, path)?.json(&serde_json::json!({"model": model})),
+        None => to(Method::GET, P::MODELS_PATH)?,
+    };
+    json_from(request.timeout(endpoint.timeout)).await.ok()
 }
 
 async fn json_from(request: RequestBuilder) -> Result<Value, Failure> {

@@ -57,6 +57,17 @@ pub(super) trait Wire: Send + Sync {
     ) -> Option<u64> {
         None
     }
+
+    /// Whether `model` takes pictures, if the server tells.
+    async fn sees(
+        &self,
+        _connections: &Connections,
+        _endpoint: &Endpoint,
+        _key: Option<&str>,
+        _model: &str,
+    ) -> Option<bool> {
+        None
+    }
 }
 
 pub(super) fn of(endpoint: &Endpoint) -> &'static dyn Wire {

@@ -79,6 +79,14 @@ impl Protocol for Ollama {
         Ok(())
     }
 
+    fn sight_in(description: &Value) -> Option<bool> {
+        Some(
+            description["capabilities"]
+                .as_array()?
+                .contains(&"vision".into()),
+        )
+    }
+
     fn window_in(description: &Value, _: &str) -> Option<u64> {
         let facts = &description["model_info"];
         let family = facts["general.architecture"].as_str()?;
@@ -96,7 +104,13 @@ fn messages(call: &WireRequest<'_>) -> Vec<Value> {
         Turn::Result(result, block) => {
             json!({"role": "tool", "tool_name": result.name, "tool_call_id": result.call_id, "content": block.text})
         }
-        Turn::User(blocks) => message("user", joined(&blocks)),
+        Turn::User(blocks, pictures) => {
+            let mut message = message("user", joined(&blocks));
+            if !pictures.is_empty() {
+                message["images"] = pictures.iter().map(|picture| &*picture.base64).collect();
+            }
+            message
+        }
         Turn::Assistant(turn) => {
             let calls = turn.calls.iter().map(|call| {
                 json!({"id": call.id, "function": {"name": call.name, "arguments": arguments_of(call)}})

@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::draft::{Draft, Open, text_in};
 use super::http::{Protocol, failure_in, parse};
-use super::turns::{Marker, Turn, content, message};
+use super::turns::{Marker, Turn, content, content_after, message};
 use super::usage::StatedUsage;
 use super::{WireRequest, openai};
+use crate::input::Attachment;
 use crate::model::catalog::Format;
 use crate::model::endpoint::Endpoint;
 use crate::model::failure::Failure;
@@ -90,13 +91,22 @@ fn items_of(turn: Turn<'_>, marker: Option<&Marker>) -> Vec<Value> {
         Turn::Result(result, block) => {
             vec![json!({"type": "function_call_output", "call_id": result.call_id, "output": content(&[block])})]
         }
-        Turn::User(blocks) => vec![message("user", content(&blocks))],
+        Turn::User(blocks, files) => {
+            vec![message("user", content_after(files.into_iter().map(attached).collect(), &blocks, "input_text", marker))]
+        }
         Turn::Assistant(turn) => turn.laid_out(
             &turn.state.items,
             ["message", "function_call"],
             |text| json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text, "annotations": []}]}),
             |call| json!({"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}),
         ),
+    }
+}
+
+fn attached(file: &Attachment) -> Value {
+    match file.is_pdf() {
+        true => json!({"type": "input_file", "filename": file.name, "file_data": file.data_url()}),
+        false => json!({"type": "input_image", "image_url": file.data_url(), "detail": "auto"}),
     }
 }
 

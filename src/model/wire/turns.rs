@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::WireRequest;
 use super::draft::{Object, State};
+use crate::input::Attachment;
 use crate::model::message::{Message, Part, Role, ToolCall, ToolResult};
 
 /// Servers refuse an empty turn, and some templates two of the user's in a row.
@@ -14,7 +15,7 @@ const NO_TEXT: &str = "[no text]";
 /// The results of calls are turns of their own, ahead of any text that the user sends with them.
 pub(super) enum Turn<'a> {
     Result(&'a ToolResult, Block),
-    User(Vec<Block>),
+    User(Vec<Block>, Vec<&'a Attachment>),
     Assistant(AssistantTurn),
 }
 
@@ -73,7 +74,8 @@ impl WireRequest<'_> {
         if let Some(last) = blocks.last_mut().or(last_result) {
             last.is_breakpoint |= is_cached;
         }
-        let text = (!blocks.is_empty()).then_some(Turn::User(blocks));
+        let text =
+            (!blocks.is_empty()).then(|| Turn::User(blocks, message.attachments().collect()));
         let result = |(result, block)| Turn::Result(result, block);
         results.into_iter().map(result).chain(text).collect()
     }
@@ -170,6 +172,20 @@ pub(super) fn content(blocks: &[Block], kind: &str, marker: Option<&Marker>) -> 
     }
     let typed = |block: &Block| block.typed(kind, marker);
     blocks.iter().map(typed).collect()
+}
+
+/// The same after `attached`, which are in the wire's own form.
+pub(super) fn content_after(
+    attached: Vec<Value>,
+    blocks: &[Block],
+    kind: &str,
+    marker: Option<&Marker>,
+) -> Value {
+    if attached.is_empty() {
+        return content(blocks, kind, marker);
+    }
+    let texts = blocks.iter().map(|block| block.typed(kind, marker));
+    attached.into_iter().chain(texts).collect()
 }
 
 pub(super) fn joined(blocks: &[Block]) -> String {

@@ -13,7 +13,7 @@ use super::Exit;
 use super::forge::PlanArgs;
 use crate::batch::{Added, Batch, Input, Tally, earlier};
 use crate::cli::rows::{self, Progress, RowArgs};
-use crate::cli::{Context, examples, flags, outputs, schema, signals};
+use crate::cli::{Context, examples, flags, outputs, pages, schema, signals};
 use crate::engine::{Engine, Job, schema_file};
 use crate::input::ContextFiles;
 use crate::input::table::{Judge, Writer};
@@ -203,7 +203,7 @@ impl Args {
         let mut arguments = flags::given(&context.matches)?;
         self.rows.add_settings(&mut arguments);
         let mut files = ContextFiles::new(false);
-        files.add_all(&self.files, false)?;
+        pages::add_all(&mut files, &self.files, false).await?;
         let (sources, warnings) = files.finish();
         context.ui.warn_all(&warnings);
         let job = match &self.sop {

@@ -146,7 +146,10 @@ async fn start(engine: &Engine, mut args: StartArgs, context: &Context) -> Exit 
     if task.is_none() && ui.may_prompt() {
         task = Some(prompts::line("Task")?);
     }
-    let input = args.context.gather(task, "task", &Values::new(), ui)?;
+    let input = args
+        .context
+        .gather(task, "task", &Values::new(), ui)
+        .await?;
     ui.warn_all(&input.warnings);
     if ui.may_prompt() {
         signals::outlive_ctrl_c();
@@ -206,7 +209,7 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
     let input = if is_bare_replay {
         Input::default()
     } else {
-        sources.gather(task, "task", &arguments, ui)?
+        sources.gather(task, "task", &arguments, ui).await?
     };
     let job = match earlier {
         Some(head) if head.is_session() => engine.job_for_session(&head.id, false).await?,

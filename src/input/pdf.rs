@@ -1,0 +1,91 @@
+//! The text of a PDF. A process of its own reads it, since a damaged one can make the library crash, loop or fill the memory.
+
+use std::io::{self, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::{Command, ExitCode, Stdio};
+
+use pdf_extract::{Document, PlainTextOutput, output_doc_page};
+
+use crate::{Error, Result};
+
+/// With this as its only argument, rtk is that process.
+pub(crate) const FLAG: &str = "--pdf-to-pages";
+pub(super) const MOST_BYTES: usize = 64 << 20;
+
+/// Each page's text, which is empty where none can be read. This blocks.
+pub(super) fn pages(name: &str, pdf: &[u8]) -> Result<Vec<String>> {
+    let read = || {
+        let mut child = Command::new(std::env::current_exe()?)
+            .arg(FLAG)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()?;
+        if let Some(mut stdin) = child.stdin.take() {
+            stdin.write_all(pdf)?;
+        }
+        child.wait_with_output()
+    };
+    let unreadable = |cause: String| {
+        Error::usage(
+            format!("cannot read the PDF {name}: {cause}"),
+            "save it again with no password, or give its text",
+        )
+    };
+    let done = read().map_err(|error| unreadable(error.to_string()))?;
+    let ended_early = |_| Err("it is damaged, or takes over a minute or 2 GiB to read".into());
+    (serde_json::from_slice(&done.stdout).unwrap_or_else(ended_early)).map_err(unreadable)
+}
+
+/// Takes a PDF on stdin, and prints its pages as JSON.
+pub(crate) fn serve() -> ExitCode {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, setrlimit};
+        for (resource, most) in [
+            (Resource::Cpu, 60),
+            (Resource::Data, 2 << 30),
+            (Resource::Core, 0),
+        ] {
+            let most = Some(most);
+            // It fails where the limit is lower already.
+            let _ = setrlimit(
+                resource,
+                Rlimit {
+                    current: most,
+                    maximum: most,
+                },
+            );
+        }
+    }
+    let mut pdf = Vec::new();
+    let read = io::stdin()
+        .read_to_end(&mut pdf)
+        .map_err(|error| error.to_string());
+    let printed = serde_json::to_writer(
+        io::BufWriter::new(io::stdout()),
+        &read.and_then(|_| pages_in(&pdf)),
+    );
+    ExitCode::from(u8::from(printed.is_err()))
+}
+
+fn pages_in(pdf: &[u8]) -> Result<Vec<String>, String> {
+    let mut document =
+        Document::load_mem(pdf).map_err(|error| format!("it is damaged ({error})"))?;
+    if document.is_encrypted() {
+        document.decrypt("").map_err(|_| "it needs a password")?;
+    }
+    let text_of = |number| {
+        let mut text = String::new();
+        let extract = || output_doc_page(&document, &mut PlainTextOutput::new(&mut text), number);
+        match catch_unwind(AssertUnwindSafe(extract)) {
+            Ok(Ok(())) => text.replace('\0', "").trim().to_owned(),
+            _ => String::new(),
+        }
+    };
+    let pages = Vec::from_iter(document.get_pages().into_keys().map(text_of));
+    match pages.is_empty() {
+        true => Err("it has no pages".into()),
+        false => Ok(pages),
+    }
+}
