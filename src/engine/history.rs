@@ -11,7 +11,7 @@ use crate::forge::Done;
 use crate::forge::session::{self, Session};
 use crate::repo::Patch;
 use crate::run::journal::Journal;
-use crate::run::{Event, Halt, Run, Services};
+use crate::run::{Event, Exchange, Halt, Run, Services};
 use crate::store::Status;
 use crate::store::runs::{Among, Filter, Head, ItemKind, RunRows};
 use crate::{Result, store, text};
@@ -41,7 +41,17 @@ pub(crate) struct PastRun {
     pub(crate) outcome: Outcome,
     pub(crate) journal: Journal,
     pub(crate) events: Vec<Event>,
+    pub(crate) earlier: Vec<Exchange>,
     is_prose: bool,
+}
+
+impl PastRun {
+    /// What had come of a reply when it stopped.
+    pub(crate) fn broken_off(&self) -> Option<&str> {
+        self.journal
+            .last_fragment()
+            .filter(|_| !self.outcome.status.is_final())
+    }
 }
 
 impl Record {
@@ -168,6 +178,7 @@ impl Engine {
                 journal,
                 events,
                 is_prose: !spec.wants_data(),
+                earlier: spec.brief.earlier,
             })),
         })
     }

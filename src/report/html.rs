@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::story::{CallSummary, Story};
-use super::{DiffPart, dollars, hue, scores, seconds, svg};
+use super::{DiffPart, dollars, hue, prose, scores, seconds, svg};
 use crate::strategy::cards::{Card, Layout};
 use crate::text;
 
@@ -38,6 +38,10 @@ pub(super) fn render(story: &Story) -> String {
                 .card.text { (story.problem) }
             }
         }
+        @if !story.earlier.is_empty() { h2 { "Earlier in the conversation" } }
+        @for exchange in &story.earlier {
+            .card { h3.text { (exchange.problem) } (prose::render(&exchange.answer)) }
+        }
         (account(story))
         @if !story.calls.is_empty() { (timeline(&story.calls)) }
     };
@@ -52,11 +56,15 @@ pub(crate) fn account(story: &Story) -> Markup {
             .answer.text {
                 @match &story.answer {
                     Some(answer) if story.layout == Layout::Diffs => (diff(answer)),
-                    Some(answer) => (answer),
+                    Some(answer) => (text_of(story, answer)),
                     None => small { "There is no answer." },
                 }
             }
             (definitions(&story.facts))
+        }
+        @if let Some(start) = &story.broken_off {
+            h2 { "A reply that broke off" }
+            .card.text { (text_of(story, start)) }
         }
         @if let Some(chart) = &story.chart {
             h2 { "Score by attempt" }
@@ -115,7 +123,14 @@ fn card_text(story: &Story, card: &Card, index: usize) -> Markup {
     if story.layout == Layout::Diffs {
         return diff(&card.text);
     }
-    html! { (card.text) }
+    text_of(story, &card.text)
+}
+
+fn text_of(story: &Story, text: &str) -> Markup {
+    match story.is_prose {
+        true => prose::render(text),
+        false => html! { (text) },
+    }
 }
 
 fn diff(patch: &str) -> Markup {

@@ -32,12 +32,22 @@ fn block(text: &str) -> String {
 
 pub(super) fn render(story: &Story) -> String {
     let mut out = format!(
-        "# {} {}: {}\n\n## Problem\n\n{}\n\n",
+        "# {} {}: {}\n\n",
         inline(&story.kind),
         story.id,
-        story.status,
-        block(&story.problem)
+        story.status
     );
+    for exchange in &story.earlier {
+        let (problem, answer) = (block(&exchange.problem), block(&exchange.answer));
+        let _ = write!(
+            out,
+            "## Asked earlier\n\n{problem}\n\nAnswer:\n\n{answer}\n\n"
+        );
+    }
+    let _ = write!(out, "## Problem\n\n{}\n\n", block(&story.problem));
+    if let Some(start) = &story.broken_off {
+        let _ = write!(out, "## A reply that broke off\n\n{}\n\n", block(start));
+    }
     if let Some(answer) = &story.answer {
         let _ = write!(out, "## Answer\n\n{}\n\n", block(answer));
     }

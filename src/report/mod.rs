@@ -3,7 +3,8 @@
 mod diagram;
 pub(crate) mod html;
 mod markdown;
-mod plain;
+pub(crate) mod plain;
+mod prose;
 pub(crate) mod review;
 mod scores;
 pub(crate) mod story;
@@ -17,7 +18,7 @@ use serde_json::{Value, json};
 use self::story::{CallSummary, Story};
 use crate::engine::Outcome;
 use crate::engine::history::{Body, Record};
-use crate::run::{Event, EventKind, ModelUsage, Usage};
+use crate::run::{Event, EventKind, Exchange, ModelUsage, Usage};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -52,6 +53,10 @@ pub(crate) fn as_json(record: &Record, with_prompts: bool) -> impl Serialize {
         Run {
             #[serde(flatten)]
             outcome: &'a Outcome,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            earlier: &'a [Exchange],
+            #[serde(skip_serializing_if = "Option::is_none")]
+            broken_off: Option<&'a str>,
             events: &'a [Event],
             calls: Vec<CallSummary>,
             created: &'a str,
@@ -74,6 +79,8 @@ pub(crate) fn as_json(record: &Record, with_prompts: bool) -> impl Serialize {
         })),
         Body::Run(run) => Json::Run {
             outcome: &run.outcome,
+            earlier: &run.earlier,
+            broken_off: run.broken_off(),
             events: &run.events,
             calls: story::calls(&run.journal, with_prompts),
             created: &record.head.created,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::story::Story;
-use crate::strategy::cards::Layout;
+use crate::strategy::cards::{Card, Layout};
 use crate::text;
 
 const TREE_LINE_CHARS: usize = 400;
@@ -12,49 +12,92 @@ fn indented(text: &str) -> String {
     text.lines().map(|line| format!("  {line}\n")).collect()
 }
 
+/// A part of the text.
+pub(crate) enum Passage<'a> {
+    /// rtk has laid it out.
+    Plain(String),
+    /// A model's or a person's own, which goes under the line before it.
+    Written(&'a str),
+}
+
 pub(super) fn render(story: &Story) -> String {
-    let mut out = format!(
-        "{} · {} · {}\n\nProblem\n{}\n",
-        story.id,
-        story.kind,
-        story.status,
-        indented(&story.problem)
-    );
-    out += &if story.layout == Layout::Graph {
-        tree(story)
-    } else {
-        list(story)
+    let text = |passage| match passage {
+        Passage::Plain(text) => text,
+        Passage::Written(text) => indented(text),
     };
-    if let Some(answer) = &story.answer {
-        let _ = writeln!(out, "Answer\n{}", indented(answer));
+    passages(story).into_iter().map(text).collect()
+}
+
+pub(crate) fn passages(story: &Story) -> Vec<Passage<'_>> {
+    use Passage::{Plain, Written};
+    let mut all = vec![Plain(format!(
+        "{} · {} · {}\n\n",
+        story.id, story.kind, story.status
+    ))];
+    let titled = |title: &str, text| {
+        [
+            Plain(format!("{title}\n")),
+            Written(text),
+            Plain("\n".into()),
+        ]
+    };
+    for exchange in &story.earlier {
+        all.push(Plain(format!(
+            "Asked earlier\n{}\n",
+            indented(&exchange.problem)
+        )));
+        all.extend(titled("Answered", &exchange.answer));
     }
+    all.push(Plain(format!("Problem\n{}\n", indented(&story.problem))));
+    match story.layout {
+        Layout::Graph => all.push(Plain(tree(story))),
+        _ => all.extend(story.cards.iter().flat_map(of_card)),
+    }
+    all.extend(
+        story
+            .broken_off
+            .iter()
+            .flat_map(|start| titled("A reply that broke off", start)),
+    );
+    all.extend(
+        story
+            .answer
+            .iter()
+            .flat_map(|answer| titled("Answer", answer)),
+    );
+    let mut end = String::new();
     for (label, fact) in &story.facts {
-        let _ = writeln!(out, "{label}: {fact}");
+        let _ = writeln!(end, "{label}: {fact}");
     }
     for call in &story.calls {
         if let (Some(prompt), Some(reply)) = (&call.prompt, &call.reply) {
-            let _ = writeln!(out, "\nSent for {}", call.key);
-            let _ = write!(out, "{}Reply\n{}", indented(prompt), indented(reply));
+            let _ = writeln!(end, "\nSent for {}", call.key);
+            let _ = write!(end, "{}Reply\n{}", indented(prompt), indented(reply));
         }
     }
-    out
+    all.push(Plain(end));
+    all
 }
 
-fn list(story: &Story) -> String {
-    let mut out = String::new();
-    for card in &story.cards {
-        let star = if card.is_best { " ★" } else { "" };
-        let _ = writeln!(out, "{}{star}", card.heading());
-        for call in &card.tools_used {
-            out += &indented(&format!("tool: {call}"));
-        }
-        out += &indented(&card.text);
-        for (label, note) in &card.notes {
-            out += &indented(&format!("{label}: {note}"));
-        }
-        out += "\n";
-    }
-    out
+fn of_card(card: &Card) -> [Passage<'_>; 3] {
+    let star = if card.is_best { " ★" } else { "" };
+    let tools = card
+        .tools_used
+        .iter()
+        .map(|call| indented(&format!("tool: {call}")));
+    let notes = card
+        .notes
+        .iter()
+        .map(|(label, note)| indented(&format!("{label}: {note}")));
+    [
+        Passage::Plain(format!(
+            "{}{star}\n{}",
+            card.heading(),
+            String::from_iter(tools)
+        )),
+        Passage::Written(&card.text),
+        Passage::Plain(String::from_iter(notes) + "\n"),
+    ]
 }
 
 fn tree(story: &Story) -> String {

@@ -9,6 +9,7 @@ use crate::engine::Outcome;
 use crate::engine::history::{Body, Record};
 use crate::forge::Done;
 use crate::forge::session::Session;
+use crate::run::Exchange;
 use crate::run::journal::Journal;
 use crate::strategy::cards::{Card, Cards, Chart, Layout};
 use crate::text;
@@ -33,8 +34,14 @@ pub(crate) struct Story {
     pub(crate) id: String,
     pub(crate) kind: String,
     pub(crate) status: String,
+    /// The runs that it follows up, the first one first.
+    pub(crate) earlier: Vec<Exchange>,
+    /// Its texts are Markdown for a person, and not code or data.
+    pub(crate) is_prose: bool,
     pub(crate) problem: String,
     pub(crate) answer: Option<String>,
+    /// What had come of a reply when the run stopped.
+    pub(crate) broken_off: Option<String>,
     /// The evidence and the figures.
     pub(crate) facts: Vec<(&'static str, String)>,
     pub(crate) layout: Layout,
@@ -107,10 +114,13 @@ impl Story {
         let mut story = match &record.body {
             Body::Run(run) => Self {
                 calls: calls(&run.journal, with_prompts),
+                earlier: run.earlier.clone(),
+                broken_off: run.broken_off().map(String::from),
                 ..Self::of_outcome(&run.outcome)
             },
             Body::Session(session, trace) => Self::of_session(session, trace),
         };
+        story.is_prose = record.is_prose();
         story.facts.push(("started", record.head.created.clone()));
         story
     }
@@ -132,7 +142,7 @@ impl Story {
             layout: own.layout,
             cards: own.cards,
             chart: own.chart,
-            calls: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -148,7 +158,7 @@ impl Story {
             layout: own.layout,
             cards: own.cards,
             chart: own.chart,
-            calls: Vec::new(),
+            ..Self::default()
         }
     }
 

@@ -244,6 +244,10 @@ impl Journal {
         (results.map(|result| result.patch)).find(|patch| patch.has_text(text))
     }
 
+    pub(crate) fn last_fragment(&self) -> Option<&str> {
+        Some(&self.fragments.last()?.text)
+    }
+
     /// How many replies were taken from earlier runs.
     pub(crate) fn reused_replies(&self) -> usize {
         let is_reused = |entry: &&JournalEntry| matches!(&entry.found, Found::Earlier(lookup) if lookup.result.is_some());

@@ -6,6 +6,7 @@ mod escape;
 mod format;
 mod hash;
 mod limits;
+pub(crate) mod markdown;
 mod search;
 
 pub(crate) use self::compare::*;

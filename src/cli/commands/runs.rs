@@ -1,5 +1,6 @@
 //! `rtk runs`.
 
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use chrono::{DateTime, Local};
@@ -12,7 +13,8 @@ use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples, outcome, patches};
 use crate::engine::Engine;
 use crate::engine::history::Body;
-use crate::report::{self, Format};
+use crate::report::story::Story;
+use crate::report::{self, Format, plain};
 use crate::store::Status;
 use crate::store::runs::{Among, Filter, SESSION};
 use crate::strategy::Parameters;
@@ -159,11 +161,12 @@ async fn show(engine: &Engine, id: &str, format: Format, prompts: bool, ui: Ui) 
         }
         _ => None,
     };
-    let is_prose = format == Format::Text && record.is_prose() && !prompts;
-    match report::render(&record, format, prompts) {
-        Some(rendered) if is_prose => ui::write_out_indented(&rendered),
-        Some(rendered) => ui::write_out(&rendered),
-        None => ui.print_json(&report::as_json(&record, prompts)),
+    if format == Format::Text && record.is_prose() && !prompts && std::io::stdout().is_terminal() {
+        ui::write_passages(plain::passages(&Story::of(&record, false)));
+    } else if let Some(rendered) = report::render(&record, format, prompts) {
+        ui::write_out(&rendered);
+    } else {
+        ui.print_json(&report::as_json(&record, prompts));
     }
     if let Some(refusal) = refusal {
         ui.error(&refusal);

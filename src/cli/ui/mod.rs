@@ -28,7 +28,12 @@ use serde::Serialize;
 
 pub(super) use self::table::Table;
 use crate::report::DiffPart;
+use crate::report::plain::Passage;
 use crate::{Error, ErrorKind, process, report, text};
+
+const USUAL_WIDTH: usize = 80;
+/// Longer lines of prose are hard to read.
+const WIDEST_TEXT: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ui {
@@ -116,17 +121,18 @@ pub(super) fn write_out_folded(lines: &str) {
     }
 }
 
-/// The same for text that is laid out with indents, which a long line keeps. Fenced code is left as it is.
-pub(super) fn write_out_indented(lines: &str) {
-    let Some(width) = width_of(&Term::stdout()) else {
-        return write_out(lines);
-    };
-    let mut is_in_code = false;
-    for line in lines.lines() {
-        is_in_code ^= line.trim_start().starts_with("```");
-        match is_in_code {
-            true => write_out(line),
-            false => write_out(&wrap::wrap_hanging(line, width)),
+/// A stored run on a terminal. A long line keeps its indent.
+pub(super) fn write_passages(passages: Vec<Passage<'_>>) {
+    let width = width_of(&Term::stdout()).unwrap_or(USUAL_WIDTH);
+    for passage in passages {
+        match passage {
+            Passage::Plain(lines) => (text::printable(&lines).lines())
+                .for_each(|line| write_out(&wrap::wrap_hanging(line, width))),
+            Passage::Written("") => {}
+            Passage::Written(text) => write_out(&textwrap::indent(
+                &markdown::render(text, width.min(WIDEST_TEXT) - 2),
+                "  ",
+            )),
         }
     }
 }
@@ -199,10 +205,15 @@ impl Ui {
     /// A model's or a person's text: rendered on a terminal, and untouched in a pipe.
     pub(super) fn print_answer(self, answer: &str, is_prose: bool) {
         match width_of(&Term::stdout()) {
-            Some(width) if is_prose => write_out(&markdown::render(answer, width.min(100))),
+            Some(width) if is_prose => write_out(&markdown::render(answer, width.min(WIDEST_TEXT))),
             Some(_) => self.print(answer),
             None => write_out(answer.strip_suffix('\n').unwrap_or(answer)),
         }
+    }
+
+    /// Inside a result that rtk has laid out.
+    pub(super) fn print_markdown(self, text: &str) {
+        self.print_answer(text::printable(text).trim_end(), true);
     }
 
     /// Coloured on a terminal, and untouched in a pipe.

@@ -30,7 +30,7 @@ pub(super) fn undone(view: &Undone, ui: Ui) {
     });
 }
 
-/// Context, a check and the current text may be code, so their lines stay as they are.
+/// Context and a check may be code, so their lines stay as they are.
 fn print_open_step(view: &StepView, step: &Step, ui: Ui) {
     let mut title = format!("Session {} · step {}", view.session_id, view.index + 1);
     if let Some(total) = view.total {
@@ -56,7 +56,8 @@ fn print_open_step(view: &StepView, step: &Step, ui: Ui) {
         ui.print(&format!("Check: {check}"));
     }
     if !view.current_text.is_empty() {
-        ui.print(&format!("Current text:\n{}", view.current_text.trim_end()));
+        ui.print("Current text:");
+        ui.print_markdown(&view.current_text);
     }
 }
 
