@@ -5,8 +5,10 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(feature = "local"), allow(dead_code))]
 pub(crate) enum Signal<'a> {
-    /// More of the reply.
+    /// More of the reply, without the thinking before it.
     Delta(&'a str),
+    /// The model is thinking, and says nothing yet.
+    Thinking,
     /// What had arrived of a reply that will never be finished.
     Dropped(&'a str),
     /// A line for the user, such as how large a download is.

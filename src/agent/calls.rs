@@ -47,7 +47,7 @@ pub(super) fn split<'a>(reply: &'a StoredReply, tools: &[ToolSpec]) -> Result<Sp
             Part::MalformedCall(words) => {
                 return Err(format!("its tool call is malformed: {words}"));
             }
-            Part::Text(_) | Part::ToolResult(_) | Part::State(_) => {}
+            Part::Text(_) | Part::Attachment(_) | Part::ToolResult(_) | Part::State(_) => {}
         }
     }
     let text = reply.text.as_str();

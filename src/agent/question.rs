@@ -99,11 +99,7 @@ impl<'a> Received<'a> {
             return Err("it is empty".into());
         }
         let before = &self.text[..self.text.trim_end().len() - said.len()];
-        // A single space is how some servers begin every reply.
-        let start = match before.ends_with("  ") || before.ends_with('\t') {
-            true => before.trim_end_matches([' ', '\t']).len(),
-            false => before.len(),
-        };
+        let start = before.len() - reply::indentation_in(before).len();
         Ok(self.text[start..].trim_end())
     }
 

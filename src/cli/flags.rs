@@ -120,7 +120,7 @@ pub(super) fn check(heading: &'static str) -> Vec<Arg> {
 pub(super) fn check_of_tree(heading: &'static str) -> Vec<Arg> {
     let reworded = |flag: Arg| match flag.get_id() == "check" {
         true => {
-            flag.help("A command, or a check named in the config, that exits 0 when all is well")
+            flag.help("A command that exits 0 when all is well; or a check named in the config")
         }
         false => flag,
     };

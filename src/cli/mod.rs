@@ -10,6 +10,7 @@ mod log;
 mod outcome;
 mod outputs;
 mod pages;
+mod parse;
 mod patches;
 mod prompts;
 mod rows;
@@ -122,10 +123,11 @@ pub(crate) fn command() -> clap::Command {
         .disable_help_subcommand(false)
         .max_term_width(110)
         .after_help(examples(&[
+            "rtk setup",
+            "rtk ask \"What went wrong?\" -f build.log",
             "rtk auto \"What is 47 * 86?\"",
             "rtk fix --check \"pytest -x\" | git apply",
             "rtk review origin/main",
-            "rtk reflexion \"Write a regex for ISO dates\" --check ./test.sh",
         ]))
 }
 
@@ -149,14 +151,17 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     if serves_by_default {
         arguments = compat::flags::rewrite(arguments, &command());
     }
-    let matches = parse(arguments);
+    let matches = match parse::matches(&arguments) {
+        Ok(matches) => matches,
+        Err(code) => return code.into(),
+    };
     let global = GlobalArgs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     ui::set_colours(global.color);
     if let Some(named) = global.encoding {
         encoding::choose(named);
     }
     let Some((name, _)) = matches.subcommand() else {
-        let _ = help::laid_out(command()).print_help();
+        ui::write_out(&help::short(command(), &[]));
         return ExitCode::SUCCESS;
     };
     let mut own = &matches;
@@ -183,53 +188,6 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     });
     ui::printer::flush_unless_stuck();
     ExitCode::from(result.unwrap_or_else(|error| report_refusal(&error, &context)))
-}
-
-/// Text that starts with a dash, such as a list, is no flag.
-fn parse(arguments: Vec<OsString>) -> ArgMatches {
-    let arguments = as_values(&arguments, is_sentence);
-    let error = match help::laid_out(command()).try_get_matches_from(&arguments) {
-        Ok(matches) => return matches,
-        Err(error) => error,
-    };
-    let respelled = as_values(&arguments, cannot_be_flag);
-    if respelled == arguments {
-        error.exit();
-    }
-    help::laid_out(command()).get_matches_from(respelled)
-}
-
-/// As in `-m is the slope`, which would pass for a short flag with its value.
-fn is_sentence(after_dash: &str) -> bool {
-    let rest = after_dash.strip_prefix(|c: char| c.is_ascii_alphabetic());
-    rest.is_some_and(|rest| rest.starts_with(|c: char| c == '(' || c.is_whitespace()))
-        && after_dash.split_whitespace().count() > 3
-}
-
-fn cannot_be_flag(after_dash: &str) -> bool {
-    match after_dash.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
-        Some(rest) => {
-            rest.starts_with(['-', '+', '*', '/', '^']) || rest.contains(char::is_whitespace)
-        }
-        None => {
-            let mut name = after_dash.chars().take_while(|c| *c != '=');
-            after_dash.starts_with(|c: char| c.is_ascii_digit() || "(√".contains(c))
-                || name.any(char::is_whitespace)
-        }
-    }
-}
-
-/// With a space before it, a word is a value. That space is trimmed off a problem again.
-fn as_values(arguments: &[OsString], is_text: fn(&str) -> bool) -> Vec<OsString> {
-    let as_value = |word: &OsString| match word.to_str() {
-        Some(word)
-            if word.strip_prefix('-').is_some_and(is_text) && word.parse::<f64>().is_err() =>
-        {
-            format!(" {word}").into()
-        }
-        _ => word.clone(),
-    };
-    arguments.iter().map(as_value).collect()
 }
 
 fn run_to_end(work: impl Future<Output = Result<u8>>) -> Result<u8> {

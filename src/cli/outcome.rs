@@ -24,6 +24,8 @@ pub(super) struct Presentation<'a> {
     pub(super) is_stored: bool,
     /// The answer is for a person, and not for a program.
     is_prose: bool,
+    /// The answer is printed while it is written.
+    is_streamed: bool,
     output: &'a OutputArgs,
 }
 
@@ -75,6 +77,7 @@ pub(super) async fn resume(
         ui,
         is_stored: true,
         is_prose: false,
+        is_streamed: false,
         output,
     };
     Ok(presentation.show(engine, ended.into_outcome()))
@@ -104,11 +107,13 @@ pub(super) async fn follow(
     if let Some(deadline) = prepared.deadline() {
         signals::give_up_on_readers_at(deadline.into_std());
     }
-    let live = Live::start(ui, output.jsonl);
+    let is_streamed = Presentation::of(&prepared, output, ui).is_streamed;
+    let live = Live::of_run(&prepared, ui, output.jsonl, is_streamed);
     let watch = Watch {
         listener: live.listener(),
         cancel: signals::interruption(),
         is_recorded: recording.is_some(),
+        takes_answer: is_streamed,
     };
     let mut ended = engine.drive(prepared, watch).await;
     // Before anything is waited for that a reader could hold up.
@@ -117,8 +122,10 @@ pub(super) async fn follow(
     {
         ended.outcome.note_storage_error(error);
     }
-    live.finish(ended.as_ref().map_or(&[], |ended| &ended.outcome.warnings))
-        .await;
+    match &mut ended {
+        Ok(ended) => live.finish_run(&mut ended.outcome).await,
+        Err(_) => live.finish().await,
+    }
     ended
 }
 
@@ -128,6 +135,7 @@ impl<'a> Presentation<'a> {
             ui,
             is_stored: prepared.is_stored(),
             is_prose: !prepared.wants_data(),
+            is_streamed: prepared.is_one_reply() && !ui.json && !output.jsonl,
             output,
         }
     }
@@ -179,7 +187,7 @@ impl<'a> Presentation<'a> {
     }
 
     fn print_answer(self, outcome: &Outcome) {
-        let Some(answer) = &outcome.final_answer else {
+        let Some(answer) = outcome.final_answer.as_ref().filter(|_| !self.is_streamed) else {
             return;
         };
         // Whoever gave a check takes stdout to be something that it has seen.

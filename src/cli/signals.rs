@@ -1,21 +1,44 @@
 //! Signals and the time limit. They are watched from a thread of their own, so they work whatever the rest is doing.
 
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{LazyLock, Mutex, Once};
 use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
 use super::ui::printer;
+use crate::sync::lock;
 use crate::{Error, ErrorKind, Result, process};
 
 /// How long a stopped run gets to store its state and print its answer, before a reader who does not read is given up on.
 const GRACE: Duration = Duration::from_millis(600);
 const POLL: Duration = Duration::from_millis(20);
 
+static TOKEN: LazyLock<Mutex<CancellationToken>> = LazyLock::new(Mutex::default);
+/// Counts the turns that have ended.
+static TURN: AtomicUsize = AtomicUsize::new(0);
+static IS_ASKED_TO_END: AtomicBool = AtomicBool::new(false);
+
 /// A token that the first signal cancels. A second signal ends the process at once.
 pub(super) fn interruption() -> CancellationToken {
-    static TOKEN: OnceLock<CancellationToken> = OnceLock::new();
-    TOKEN.get_or_init(watch_signals).clone()
+    static WATCHING: Once = Once::new();
+    WATCHING.call_once(watch_signals);
+    lock(&TOKEN).clone()
+}
+
+/// For a command that goes on after Ctrl-C: what signals have come so far no longer counts.
+pub(super) fn begin_turn() {
+    *lock(&TOKEN) = CancellationToken::new();
+}
+
+/// Nothing is under way until the next turn, so any signal ends the process. It fails if one other than Ctrl-C has come.
+pub(super) fn end_turn() -> Result<()> {
+    TURN.fetch_add(1, Ordering::SeqCst);
+    interruption().cancel();
+    match IS_ASKED_TO_END.load(Ordering::SeqCst) {
+        true => Err(Error::interrupted()),
+        false => Ok(()),
+    }
 }
 
 /// Does `work`, which leaves nothing half done if it is dropped, unless a signal comes first.
@@ -30,34 +53,35 @@ pub(super) fn give_up_on_readers_at(deadline: Instant) {
 }
 
 fn exit_when_stuck(from: Instant, kind: ErrorKind) {
+    let turn = TURN.load(Ordering::SeqCst);
     std::thread::spawn(move || {
         std::thread::sleep((from + GRACE).saturating_duration_since(Instant::now()));
-        while !printer::is_stuck() {
+        while TURN.load(Ordering::SeqCst) == turn {
+            if printer::is_stuck() {
+                process::exit_now(kind.exit_code());
+            }
             std::thread::sleep(POLL);
         }
-        process::exit_now(kind.exit_code());
     });
 }
 
-fn watch_signals() -> CancellationToken {
-    let token = CancellationToken::new();
+fn watch_signals() {
     // Without a runtime there are no handlers either, and a signal ends the process in the usual way.
     let Ok(runtime) = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
     else {
-        return token;
+        return;
     };
     {
         let _entered = runtime.enter();
-        listen(&token);
+        listen();
     }
     std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
-    token
 }
 
 #[cfg(unix)]
-fn listen(token: &CancellationToken) {
+fn listen() {
     use tokio::signal::unix::{SignalKind, signal};
     let mut kinds = vec![
         SignalKind::interrupt(),
@@ -72,12 +96,12 @@ fn listen(token: &CancellationToken) {
         let Ok(mut signals) = signal(kind) else {
             continue;
         };
-        let token = token.clone();
         tokio::spawn(async move {
             while signals.recv().await.is_some() {
+                IS_ASKED_TO_END.fetch_or(kind != SignalKind::interrupt(), Ordering::SeqCst);
                 // A closing terminal and its shell each send a hang-up.
-                if !(token.is_cancelled() && kind == SignalKind::hangup()) {
-                    heed(&token);
+                if !(lock(&TOKEN).is_cancelled() && kind == SignalKind::hangup()) {
+                    heed();
                 }
             }
         });
@@ -96,16 +120,16 @@ fn is_ignored(signal: libc::c_int) -> bool {
 }
 
 #[cfg(not(unix))]
-fn listen(token: &CancellationToken) {
-    let token = token.clone();
+fn listen() {
     tokio::spawn(async move {
         while tokio::signal::ctrl_c().await.is_ok() {
-            heed(&token);
+            heed();
         }
     });
 }
 
-fn heed(token: &CancellationToken) {
+fn heed() {
+    let token = lock(&TOKEN).clone();
     if token.is_cancelled() {
         process::exit_now(ErrorKind::Interrupted.exit_code());
     }

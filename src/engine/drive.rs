@@ -29,6 +29,8 @@ pub(crate) struct Watch {
     pub(crate) cancel: CancellationToken,
     /// [`Ended::record`] will be called.
     pub(crate) is_recorded: bool,
+    /// The answer is wanted as it is written. Only for a run that [`PreparedRun::is_one_reply`].
+    pub(crate) takes_answer: bool,
 }
 
 /// What a stretch of work leaves behind.
@@ -98,6 +100,7 @@ impl Engine {
             // As the deadline does, this counts the time that setting up took.
             earlier_ms: earlier_ms + began.elapsed().as_millis() as u64,
             asks_unusable_again,
+            passes_reply_on: watch.takes_answer,
             is_recorded: watch.is_recorded,
         };
         let brief = Brief {

@@ -15,7 +15,7 @@ use crate::sync::blocking;
 use crate::task::{Options, ProjectScope};
 use crate::{Error, Result, secrets, text};
 
-const REMEMBERED_EXCHANGES: usize = 10;
+const REMEMBERED_EXCHANGES: usize = 100;
 
 /// The run or session that is followed.
 struct Earlier {
@@ -38,6 +38,13 @@ impl Engine {
             (project == own).then(|| key("folder", &self.config.places.working.to_string_lossy()));
         let whole = (project != project::UNKNOWN).then(|| key("project", project));
         folder.into_iter().chain(whole).collect()
+    }
+
+    /// The id of the run that a follow-up means by `id`, where `last` is the last of this folder.
+    pub(crate) async fn followed(&self, id: &str) -> Result<String> {
+        let (id, notes) = (id.trim().to_owned(), self.notes_of_last_run(None));
+        self.with_database(move |db| Ok(followed(db, &id, &notes)?.0.id))
+            .await
     }
 
     /// What a job that follows `id` starts from. If that run could read its context in parts, this one must too.
@@ -72,6 +79,17 @@ impl Engine {
         }
         spec.brief.system = brief.system;
         spec.brief.earlier = brief.earlier;
+        let forgotten = spec
+            .brief
+            .earlier
+            .len()
+            .saturating_sub(REMEMBERED_EXCHANGES);
+        if forgotten > 0 {
+            spec.brief.earlier.drain(..forgotten);
+            (spec.warnings).push(format!(
+                "the model is shown only the last {REMEMBERED_EXCHANGES} exchanges"
+            ));
+        }
         spec.plan.splits = plan.splits;
         Ok(spec)
     }
@@ -188,7 +206,6 @@ fn left_by(db: &Database, head: &Head) -> Result<Earlier> {
         problem: secrets::scrub(&spec.brief.problem),
         answer: secrets::scrub(&answer),
     });
-    exchanges.drain(..exchanges.len().saturating_sub(REMEMBERED_EXCHANGES));
     let bypassed_provider = !spec.plan.params.models().is_empty() && {
         let journal = db.read_run(&head.id, Journal::load)?;
         (journal.replies()).all(|(_, reply)| reply.provider != spec.route.provider.as_str())

@@ -22,6 +22,8 @@ pub struct Job {
     pub(crate) project: ProjectScope,
     /// The run that this one follows up.
     pub(crate) follows: Option<String>,
+    /// Another than zero draws other samples.
+    pub(crate) salt: u64,
     pub(crate) unsaved: bool,
     pub(crate) replay: Option<PathBuf>,
     /// No fall-backs and no lessons, so that runs can be compared.

@@ -19,7 +19,7 @@ use crate::run::{Ledger, Responder, Spending};
 use crate::store::runs::{self, Among, Head};
 use crate::store::{Claim, Status, Store};
 use crate::strategy::Values;
-use crate::task::{Extension, Options};
+use crate::task::{Algorithm, Extension, Options};
 use crate::{Error, ErrorKind, Result, text};
 
 /// One stretch of work on a run, ready to be driven.
@@ -80,6 +80,27 @@ impl PreparedRun {
     /// Whether the answer is for a program to read.
     pub(crate) fn wants_data(&self) -> bool {
         self.spec.wants_data()
+    }
+
+    pub(crate) fn algorithm(&self) -> Algorithm {
+        self.spec.plan.algorithm()
+    }
+
+    pub(crate) fn problem(&self) -> &str {
+        &self.spec.brief.problem
+    }
+
+    /// Whether its answer is one model's reply as it stands, which nothing has to see first.
+    pub(crate) fn is_one_reply(&self) -> bool {
+        let Spec { plan, brief, .. } = &self.spec;
+        let is_plain = plan.models().is_empty()
+            && plan.gate.is_none()
+            && !plan.splits
+            && brief.tools.is_empty();
+        self.algorithm() == Algorithm::Direct
+            && is_plain
+            && !brief.is_examined()
+            && self.router.is_some()
     }
 
     /// When its time is up.

@@ -160,6 +160,12 @@ impl Engine {
         Ok(spec)
     }
 
+    /// Who would be asked.
+    pub(crate) async fn route_of(&self, job: &Job) -> Result<Route> {
+        let arguments = self.read_arguments(job.request.algorithm(), &job.arguments)?;
+        Ok(self.configured(job, &arguments.options).await?.route)
+    }
+
     /// What a job starts from: the config over the defaults for its provider, and the run that it follows.
     async fn configured(&self, job: &Job, options: &Options) -> Result<Spec> {
         let algorithm = job.request.algorithm();
@@ -172,6 +178,7 @@ impl Engine {
             },
         };
         spec.route.alone = job.isolated;
+        spec.route.tuning.salt = job.salt;
         // Such a run is known by its spec and its provider's address, so it is never taken up at another.
         spec.route.address.take_if(|_| job.isolated);
         spec.budget = options.budget().or(self.settings.budget);

@@ -133,6 +133,7 @@ impl Engine {
             shape: Some(shape.clone()),
             may_repeat_input: false,
             ends_with_block: false,
+            is_passed_on: false,
             size: 64,
             needs_more_room: false,
             uses_cache: false,

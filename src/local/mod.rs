@@ -180,7 +180,7 @@ impl EmbeddedModels {
         }));
         while let Some(update) = updates.recv().await {
             match update {
-                Update::Reading(signal) => observer(signal),
+                Update::Signal(signal) => observer(signal),
                 Update::Delta(delta) => observer(Signal::Delta(&delta)),
                 Update::Ended(completion) => return completion,
             }

@@ -173,12 +173,20 @@ impl<'a> Reply<'a> {
     }
 
     /// What was written before any call.
-    pub(super) fn shown(&self) -> &[u32] {
+    fn shown(&self) -> &[u32] {
         let written = self.written();
         let before_calls = self
             .calls_start
             .and_then(|start| written.get(..start - self.prompt_tokens));
         before_calls.unwrap_or(written)
+    }
+
+    /// The same without the thinking. None while that goes on.
+    pub(super) fn said(&self) -> Option<&[u32]> {
+        match self.phase {
+            Phase::Thinking { .. } => None,
+            _ => self.shown().get(self.answer_start - self.prompt_tokens..),
+        }
     }
 
     pub(super) fn has_ended(&self) -> bool {
@@ -395,13 +403,7 @@ impl<'a> Reply<'a> {
             bail!(error);
         }
         let end = self.prompt_tokens + self.written().len();
-        let answer = match self.phase {
-            Phase::Thinking { .. } => &[],
-            _ => self
-                .shown()
-                .get(self.answer_start - self.prompt_tokens..)
-                .unwrap_or_default(),
-        };
+        let answer = self.said().unwrap_or_default();
         let calls = self.calls.iter().filter(|json| json.end <= end);
         let calls = calls.map(|json| Call::read(&self.vocabulary.decode(&self.text[json.clone()])));
         Ok(Completion {

@@ -24,7 +24,7 @@ pub(super) struct Job {
 }
 
 pub(super) enum Update {
-    Reading(Signal<'static>),
+    Signal(Signal<'static>),
     Delta(String),
     Ended(Result<Completion, Failure>),
 }
@@ -141,10 +141,14 @@ impl Running<'_> {
         if done < total {
             let share_left = (total - done) as f64 / done.max(1) as f64;
             let left = self.began.elapsed().mul_f64(share_left);
-            return Update::Reading(Signal::Reading { done, total, left });
+            return Update::Signal(Signal::Reading { done, total, left });
         }
-        let written = self.reply.shown();
-        let delta = model.vocabulary.decode(&written[self.shown_tokens..]);
+        let Some(written) = self.reply.said() else {
+            return Update::Signal(Signal::Thinking);
+        };
+        let delta = model
+            .vocabulary
+            .decode(written.get(self.shown_tokens..).unwrap_or_default());
         // A character may be spread over several tokens.
         if delta.ends_with(char::REPLACEMENT_CHARACTER) {
             return Update::Delta(String::new());

@@ -217,7 +217,7 @@ const TWO_CALLS: [&str; 12] = [
 fn a_call_fits_an_offered_tool_and_is_never_shown_as_text() {
     let model = model();
     let reply = told(&model, with_tools("Why?"), &TWO_CALLS);
-    assert_eq!(model.vocabulary.decode(reply.shown()), "a\n");
+    assert_eq!(model.vocabulary.decode(reply.said().unwrap()), "a\n");
     let Completion {
         text,
         calls,

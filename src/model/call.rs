@@ -1,6 +1,7 @@
 //! Getting one answer out of one provider: sizing the request, adapting to refusals, and trying again.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
@@ -11,13 +12,14 @@ use super::failure::{Cause, Failure};
 use super::health::Attempt;
 use super::meter::{Charge, LostRequest, Meter, Need, Permit, Settlement};
 use super::providers::Providers;
+use super::reply::{self, THINKING_TAGS};
 use super::request::{Request, Tuning};
+use super::speech::Speech;
 use super::wire::{Draft, Quirks, ToolSupport, WireRequest};
 use super::{Answer, Reason, Unanswered, full_name, room, window};
-use crate::secrets::{self, StreamScrubber};
 use crate::signal::{Observer, Signal};
 use crate::sync::lock;
-use crate::{queue_time, text};
+use crate::{queue_time, secrets, text};
 
 const RETRIES: usize = 3;
 /// A server that says when to come back is believed more often than one that merely fails.
@@ -35,11 +37,24 @@ pub(super) struct ProviderCall<'a> {
     pub(super) request: &'a Request,
     pub(super) meter: &'a dyn Meter,
     pub(super) observer: Observer<'a>,
+    /// Set once a reply that is passed on has begun.
+    pub(super) has_spoken: &'a AtomicBool,
 }
 
 impl ProviderCall<'_> {
     pub(super) async fn run(&self) -> Result<Answer, Unanswered> {
-        self.unless_truncated(self.answer().await?).await
+        let answered = async { self.unless_truncated(self.answer().await?).await };
+        match answered.await {
+            Err(Unanswered::Failed(mut failed)) if self.has_spoken.load(Ordering::Relaxed) => {
+                if failed.reason == Reason::Outage {
+                    failed.error.message += "; what was printed is not the whole reply";
+                    failed.error.hint =
+                        "ask again; with --json, a reply that breaks off is retried".into();
+                }
+                Err(Unanswered::Failed(failed))
+            }
+            answered => answered,
+        }
     }
 
     pub(super) fn failed(&self, failure: Failure) -> Unanswered {
@@ -81,6 +96,10 @@ impl ProviderCall<'_> {
                 }
                 Err(failure) => failure,
             };
+            if self.request.is_passed_on && self.has_spoken.load(Ordering::Relaxed) {
+                self.record(&failure);
+                return Err(failed(failure));
+            }
             let refused = Refused {
                 call: self,
                 request: &request,
@@ -133,11 +152,14 @@ impl ProviderCall<'_> {
         permit: Permit,
         quirks: &Quirks,
     ) -> Result<Answer, Failure> {
-        let scrubber = Mutex::new(StreamScrubber::default());
+        let speech = Mutex::new(Speech::new(quirks.thinks_untagged));
         let observer = |signal: Signal<'_>| match signal {
             Signal::Delta(delta) => {
-                let safe = lock(&scrubber).push(delta.as_bytes());
-                (self.observer)(Signal::Delta(&String::from_utf8_lossy(&safe)));
+                if let Some(signal) = lock(&speech).hear(delta) {
+                    let speaks = request.is_passed_on && matches!(signal, Signal::Delta(_));
+                    self.has_spoken.fetch_or(speaks, Ordering::Relaxed);
+                    (self.observer)(signal);
+                }
             }
             other => (self.observer)(other),
         };
@@ -158,6 +180,7 @@ impl ProviderCall<'_> {
             call: self,
             permit,
             draft: Draft::default(),
+            speech: &speech,
             is_answered: false,
         };
         tracing::debug!(%provider, kind = self.request.kind, model = self.model, max_tokens = request.max_tokens, "request");
@@ -165,6 +188,7 @@ impl ProviderCall<'_> {
             tracing::debug!(%provider, cause = ?failure.cause, said = failure.message, "failure")
         })?;
         in_flight.is_answered = true;
+        self.learn_of_thinking(&in_flight.draft.text, quirks);
         let charge = in_flight.charge();
         let answer = Answer {
             text: secrets::scrub(&in_flight.draft.text),
@@ -178,6 +202,20 @@ impl ProviderCall<'_> {
         };
         tracing::debug!(%provider, tokens = ?answer.charge.tokens, cut_off = answer.cut_off, text = answer.text, parts = ?answer.parts, "reply");
         Ok(answer)
+    }
+
+    /// Some servers drop the tag that opens a model's thinking. A stream shows that too late, so it is kept for the next.
+    fn learn_of_thinking(&self, text: &str, quirks: &Quirks) {
+        let text = text.trim();
+        let is_tagged = THINKING_TAGS.iter().any(|(open, _)| text.starts_with(open));
+        if quirks.thinks_untagged || is_tagged || !text.contains(THINKING_TAGS[0].1) {
+            return;
+        }
+        if reply::after_thinking(text, &self.request.flat_text()) != Ok(text) {
+            (self.providers).learn(self.endpoint, self.model, |quirks| {
+                quirks.thinks_untagged = true
+            });
+        }
     }
 
     fn record(&self, failure: &Failure) {
@@ -224,6 +262,7 @@ struct InFlight<'a> {
     call: &'a ProviderCall<'a>,
     permit: Permit,
     draft: Draft,
+    speech: &'a Mutex<Speech>,
     is_answered: bool,
 }
 
@@ -279,8 +318,16 @@ impl Drop for InFlight<'_> {
         call.meter.settle(&self.permit, settlement);
         let model = full_name(call.endpoint.name.as_str(), call.model);
         (call.providers).record_expense(call.tuning.command, model, settlement);
-        if !self.is_answered && !self.draft.text.is_empty() {
-            (self.call.observer)(Signal::Dropped(&secrets::scrub(&self.draft.text)));
+        if self.is_answered {
+            return;
+        }
+        // The embedded model's draft is empty until it has ended.
+        let speech = lock(self.speech);
+        if let Some(text) = [&self.draft.text, &speech.said]
+            .into_iter()
+            .find(|text| !text.is_empty())
+        {
+            (call.observer)(Signal::Dropped(&secrets::scrub(text)));
         }
     }
 }

@@ -24,6 +24,7 @@ pub(crate) mod router;
 pub(crate) mod settings;
 pub(crate) mod shape;
 mod sight;
+mod speech;
 pub(crate) mod text_form;
 mod truncation;
 pub(crate) mod window;

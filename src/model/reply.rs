@@ -34,10 +34,22 @@ pub(crate) fn read(reply: &str, shape: &Shape, shown: &str) -> Result<Value, Str
     Err(first_fault.unwrap_or_else(|| "it holds no complete JSON object".into()))
 }
 
+pub(super) const THINKING_TAGS: [(&str, &str); 2] =
+    [("<think>", "</think>"), ("<thinking>", "</thinking>")];
+
+/// What is kept of the blank space `before` a reply's first word: its indentation. A single space is how some servers
+/// begin every reply.
+pub(crate) fn indentation_in(before: &str) -> &str {
+    match before.ends_with("  ") || before.ends_with('\t') {
+        true => &before[before.trim_end_matches([' ', '\t']).len()..],
+        false => "",
+    }
+}
+
 /// The reply without the thinking that a model may put before it. `shown` is the user's text in the prompt.
 pub(crate) fn after_thinking<'a>(reply: &'a str, shown: &str) -> Result<&'a str, String> {
     let reply = reply.trim();
-    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+    for (open, close) in THINKING_TAGS {
         // Some servers drop the opening tag. A tag inside the reply's own JSON is just text, and so is one
         // that it may be quoting.
         let inside_json = |at: usize| {

@@ -56,6 +56,8 @@ pub(crate) struct Request {
     pub(crate) may_repeat_input: bool,
     /// The reply may be ended where its first block of code does.
     pub(crate) ends_with_block: bool,
+    /// The reply goes to its reader as it is written.
+    pub(crate) is_passed_on: bool,
     /// A reply of this kind has been cut off, so this one gets more room.
     pub(crate) needs_more_room: bool,
     /// Others with the same start and schema are sent in this run, so that start is worth a place in a cache.

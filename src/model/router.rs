@@ -1,6 +1,7 @@
 //! Who is asked, and who stands in when they fail.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
@@ -237,6 +238,7 @@ impl Router {
         request: &Request,
         meter: &dyn Meter,
         observer: Observer<'_>,
+        has_spoken: &AtomicBool,
     ) -> Result<Answer, Unanswered> {
         let mut first_call = Some(target.is_known_to_work.lock().await).filter(|works| !**works);
         if let Some(error) = target.certain_failure(request) {
@@ -252,6 +254,7 @@ impl Router {
                     request,
                     meter,
                     observer,
+                    has_spoken,
                 };
                 // A test of the provider is of the provider as it is now.
                 match self.providers.pool.as_ref().filter(|_| !self.tuning.once) {
@@ -336,8 +339,12 @@ impl Model for Router {
                 let warning = format!("{why_not_first}; falling back to {}", target.endpoint.name);
                 observer(Signal::Warning(&warning));
             }
-            match self.ask_one(target, request, meter, observer).await {
-                Err(Unanswered::Failed(failed)) => {
+            let has_spoken = &AtomicBool::new(false);
+            match self
+                .ask_one(target, request, meter, observer, has_spoken)
+                .await
+            {
+                Err(Unanswered::Failed(failed)) if !has_spoken.load(Ordering::Relaxed) => {
                     if is_first {
                         why_not_first = failed.error.message.clone();
                     }

@@ -116,6 +116,7 @@ impl ProviderCall<'_> {
         let probe = ProviderCall {
             request: &Request {
                 uses_cache: false,
+                is_passed_on: false,
                 ..request
             },
             tuning: &Tuning {

@@ -193,6 +193,7 @@ impl Run {
             size: prompt.size,
             may_repeat_input: prompt.may_repeat_input,
             ends_with_block: prompt.ends_with_block,
+            is_passed_on: self.services().passes_reply_on && turn.later.is_empty(),
             needs_more_room,
             uses_cache,
             temperature: prompt.spread.temperature(),
@@ -249,7 +250,11 @@ impl Run {
     ) -> Flow<StoredReply> {
         let key = self.key(&turn.name);
         let observer = |signal: Signal<'_>| match signal {
-            Signal::Dropped(text) => self.keep_fragment(turn, text),
+            Signal::Delta(delta) if request.is_passed_on => self.tell(Update::Answer(delta)),
+            Signal::Dropped(text) => {
+                self.keep_fragment(turn, text);
+                self.signal(&key, signal);
+            }
             signal => self.signal(&key, signal),
         };
         let asking = model.ask(request, self, &observer);

@@ -60,6 +60,33 @@ pub struct Event {
     pub timestamp: String,
     /// Milliseconds of work on the run until then.
     pub elapsed_ms: u64,
+    #[serde(skip)]
+    pub(crate) particulars: Particulars,
+}
+
+/// What a live view needs beyond an event's words. It is not stored, since a resumed run reports all again.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Particulars {
+    #[default]
+    None,
+    /// The number of the attempt or the round that begins.
+    Stage(usize),
+    /// The node that a thought has grown from, or that it is merged into.
+    Parent(String),
+    ByProgram,
+    Objections(Vec<String>),
+    /// The files that were read, and each finding with its file.
+    Read {
+        files: Vec<String>,
+        findings: Vec<(String, String)>,
+    },
+    /// What has become of a finding.
+    Ruling {
+        finding: String,
+        word: &'static str,
+    },
+    /// Another model begins anew.
+    Handover,
 }
 
 impl Event {
@@ -79,6 +106,18 @@ impl Event {
         }
     }
 
+    pub(crate) fn with(self, particulars: Particulars) -> Self {
+        Self {
+            particulars,
+            ..self
+        }
+    }
+
+    pub(crate) fn ruling(finding: String, word: &'static str) -> Self {
+        Self::rating("finding", &format!("{word}: {finding}"), None)
+            .with(Particulars::Ruling { finding, word })
+    }
+
     /// What is about to be done.
     pub(crate) fn progress(plan: &str) -> Self {
         Self::of_run(EventKind::Progress, plan)
@@ -86,7 +125,7 @@ impl Event {
 
     /// A round or an attempt begins.
     pub(crate) fn stage(name: &str, number: usize, of: usize) -> Self {
-        Self::progress(&format!("{name} {number} of {of}"))
+        Self::progress(&format!("{name} {number} of {of}")).with(Particulars::Stage(number))
     }
 
     pub(crate) fn thought(node: &str, text: &str) -> Self {
@@ -133,11 +172,24 @@ pub(crate) enum Activity {
 /// under one key.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Update<'a> {
-    Started { id: &'a str, who: &'a str },
-    Began { key: &'a str, activity: Activity },
-    Signal { key: &'a str, signal: Signal<'a> },
-    Ended { key: &'a str },
+    Started {
+        id: &'a str,
+        who: &'a str,
+    },
+    Began {
+        key: &'a str,
+        activity: Activity,
+    },
+    Signal {
+        key: &'a str,
+        signal: Signal<'a>,
+    },
+    Ended {
+        key: &'a str,
+    },
     Event(&'a Event),
+    /// More of an answer that is passed on as it is written.
+    Answer(&'a str),
     Usage(Usage),
 }
 

@@ -38,7 +38,7 @@ pub(crate) use self::budget::{Budget, Ledger, Spending};
 pub(crate) use self::candidate::{Best, Candidate, Evaluation};
 pub(crate) use self::check::Check;
 pub(crate) use self::discarded::Discarded;
-pub(crate) use self::event::{Activity, Listener, Update};
+pub(crate) use self::event::{Activity, Listener, Particulars, Update};
 pub use self::event::{Event, EventKind};
 pub(crate) use self::fitting::TooLong;
 pub(crate) use self::halt::{Divergence, Flow, Halt, StopSignal};
@@ -100,6 +100,8 @@ pub(crate) struct Services {
     pub(crate) earlier_ms: u64,
     /// Put again the questions to which the journal has only replies that cannot be used.
     pub(crate) asks_unusable_again: bool,
+    /// Its first reply is its answer, and is told as that while it is written.
+    pub(crate) passes_reply_on: bool,
     /// A recording will be made from the journal.
     pub(crate) is_recorded: bool,
 }

@@ -9,7 +9,7 @@ use crate::agent::{Conversation, Fault, Question, Received, Tools};
 use crate::answer::{self, Gist};
 use crate::config::Kind;
 use crate::pattern::{Pattern, pattern};
-use crate::run::{Best, Event, Flow, Opening, Prompt, Run, Spread};
+use crate::run::{Best, Event, Flow, Opening, Particulars, Prompt, Run, Spread};
 use crate::store::Status;
 use crate::text;
 use crate::tool::{Effect, ToolCall, ToolId, Workbench};
@@ -177,7 +177,10 @@ impl Computation {
                     .unwrap_or(exact),
             );
             let label = sample.label();
-            run.report(&format!("answer/{label}"), Event::answer(&label, &answer));
+            run.report(
+                &format!("answer/{label}"),
+                Event::answer(&label, &answer).with(Particulars::ByProgram),
+            );
             sample.answer = Some(answer);
         }
         sample

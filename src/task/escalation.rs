@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Detail, Plan, Report};
 use crate::model::ModelChoice;
-use crate::run::{Candidate, Event, EventKind, Run};
+use crate::run::{Candidate, Event, EventKind, Particulars, Run};
 use crate::store::Status;
 use crate::strategy::{SHOWN_ANSWER_CHARS, failure_note};
 use crate::text;
@@ -51,7 +51,10 @@ pub(super) async fn escalate(plan: &Plan, run: &Run, mut report: Report) -> Repo
 
         let scope = run.handed_to(&format!("{SCOPE}/{number}"), model, &handover);
         let notice = format!("still unsettled, so {} takes over", model.0);
-        scope.report("", Event::of_node(EventKind::Progress, "escalate", &notice));
+        scope.report(
+            "",
+            Event::of_node(EventKind::Progress, "escalate", &notice).with(Particulars::Handover),
+        );
         escalation.asked.push(model.clone());
 
         let next = plan.examined(&scope).await;

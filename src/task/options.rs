@@ -34,7 +34,7 @@ parameters! {
         enable_tools: Option<bool> = None, Kind::Switch, mcp: Named;
         /// Only these tools
         enabled_tools: Option<Vec<String>> = None, Kind::Names, mcp: Named;
-        /// A command, or a check named in the config, that reads an answer and exits 0 if it is right
+        /// A command that reads an answer and exits 0 if it is right; or a check named in the config
         check: Option<String> = None, Kind::Text, mcp: Named, value_name: Some("COMMAND");
         /// Time limit of one check
         check_timeout: Option<Seconds> = None, Kind::Duration, mcp: Unlisted;

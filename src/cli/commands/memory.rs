@@ -103,11 +103,11 @@ async fn list(memory: &Memory, limit: u32, ui: Ui) -> Result<()> {
 }
 
 async fn search(memory: &Memory, problem: &str, limit: usize, ui: Ui) -> Result<()> {
-    let live = Live::start(ui, false);
+    let live = Live::start(ui);
     let found = memory
         .search(problem, limit, &|signal| live.signal("", signal))
         .await;
-    live.finish(&[]).await;
+    live.finish().await;
     let found = found?;
     ui.show(&found, || {
         for found in &found {

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod batch;
+mod chat;
 mod completions;
 mod config;
 mod eval;
@@ -32,7 +33,7 @@ use crate::task::Algorithm;
 
 /// For the help. A command that is in none is listed with the first, where a new strategy belongs.
 pub(super) const GROUPS: [(&str, &[&str]); 6] = [
-    ("Answer a question", &["ask", "auto"]),
+    ("Answer a question", &["ask", "chat", "auto"]),
     (
         "Work on a repository",
         &["fix", "improve", "review", "verify"],
@@ -58,6 +59,7 @@ pub(super) const GROUPS: [(&str, &[&str]); 6] = [
 /// The commands besides the tasks, whose flags are made from their tables.
 #[derive(Debug, clap::Subcommand)]
 enum Command {
+    Chat(chat::Args),
     Think(think::Args),
     Forge(forge::Args),
     Sop(sop::Args),
@@ -95,6 +97,7 @@ pub(super) async fn run(name: &str, matches: &ArgMatches, context: &Context) -> 
         None => {}
     }
     match Command::from_arg_matches(matches).map_err(Error::internal)? {
+        Command::Chat(args) => chat::run(args, context).await,
         Command::Think(args) => think::run(args, context).await,
         Command::Forge(args) => forge::run(args, context).await,
         Command::Sop(args) => sop::run(args, context).await,

@@ -14,6 +14,9 @@ use crate::model::router::Route;
 use crate::model::{Answer, ProviderName};
 use crate::{Error, Result, report, secrets};
 
+/// Only the first is shown without `--verbose`.
+const FIGURES: [&str; 5] = ["OK/ALL", "SCORE", "MS (LEAST-MOST)", "429s", "FAILING"];
+
 /// Show the providers and their record, or test one
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&["rtk providers", "rtk providers test groq"]))]
@@ -91,11 +94,11 @@ pub(super) fn host_is_no_provider() -> Error {
 /// The reply to one small call, and the milliseconds that it took.
 pub(super) async fn tried(engine: &Engine, route: Route, ui: Ui) -> Result<(Answer, u64)> {
     let start = Instant::now();
-    let live = Live::start(ui, false);
+    let live = Live::start(ui);
     let answer = engine
         .test_provider(route, &|signal| live.signal("", signal))
         .await;
-    live.finish(&[]).await;
+    live.finish().await;
     Ok((answer?, start.elapsed().as_millis() as u64))
 }
 
@@ -144,19 +147,21 @@ async fn list(engine: &Engine, ui: Ui) {
     if ui.json {
         return ui.print_json(&states);
     }
-    let mut table = Table::new(&[
-        "PROVIDER",
-        "STATE",
+    let has_record = states.iter().any(|provider| provider.health.requests > 0);
+    let figures = match (ui.verbose, has_record) {
+        (true, _) => FIGURES.len(),
+        (false, has_record) => usize::from(has_record),
+    };
+    let headings = [&["PROVIDER", "STATE"], &FIGURES[..figures], &["MODEL"]].concat();
+    let mut table = Table::new(&headings).with_spare(&[
+        "429s",
+        "MS (LEAST-MOST)",
+        "FAILING",
         "SCORE",
         "OK/ALL",
-        "MS (LEAST-MOST)",
-        "429s",
-        "FAILING",
-        "MODEL",
-    ])
-    .with_spare(&["429s", "MS (LEAST-MOST)", "FAILING", "SCORE", "OK/ALL"]);
+    ]);
     for provider in &states {
-        table.row(cells(provider));
+        table.row(cells(provider, figures));
     }
     table.print();
     match engine.usual_route(None, None).await {
@@ -184,7 +189,7 @@ async fn described(engine: &Engine, route: &Route) -> String {
     description
 }
 
-fn cells(provider: &ProviderState) -> Vec<String> {
+fn cells(provider: &ProviderState, count: usize) -> Vec<String> {
     let state = match (provider.configured, provider.available) {
         (true, true) => "ready".into(),
         (true, false) => "unavailable".into(),
@@ -196,7 +201,7 @@ fn cells(provider: &ProviderState) -> Vec<String> {
         model => model.into(),
     };
     let mut cells = vec![provider.name.to_string(), state];
-    cells.extend(figures(provider));
+    cells.extend(figures(provider).into_iter().take(count));
     cells.push(model);
     cells
 }
@@ -211,8 +216,8 @@ fn figures(ProviderState { health, score, .. }: &ProviderState) -> [String; 5] {
         _ => "-".into(),
     };
     [
-        score.to_string(),
         format!("{}/{}", health.successes, health.requests),
+        score.to_string(),
         latency,
         health.rate_limit_hits.to_string(),
         health.failures_in_a_row.to_string(),

@@ -16,8 +16,10 @@ pub(super) mod compose {
 pub(super) mod live;
 mod markdown;
 pub(super) mod printer;
+mod reply;
 mod status_line;
 mod table;
+mod view;
 mod wrap;
 
 use std::io::{IsTerminal, Write};
@@ -162,6 +164,17 @@ fn flowed(text: &str, margin: &str, term: &Term) -> String {
 /// Prose for stderr. A command is not prose: with line breaks in it, it could not be copied.
 pub(super) fn prose(text: &str, margin: &str) -> String {
     flowed(text, margin, &Term::stderr())
+}
+
+/// A draft for stderr, with `margin` before each line.
+pub(super) fn quoted_markdown(text: &str, margin: &str) -> String {
+    let width = width_of(&Term::stderr())
+        .unwrap_or(USUAL_WIDTH)
+        .min(WIDEST_TEXT);
+    textwrap::indent(
+        &markdown::render(text, width - console::measure_text_width(margin)),
+        margin,
+    )
 }
 
 pub(super) fn both_streams_are_terminals() -> bool {

@@ -1,6 +1,6 @@
-//! The line under a run's events: what it is doing, what it has used, and the reply that is being written.
+//! The line under a run's events: what it is doing, and what it has used.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use console::{measure_text_width, truncate_str};
@@ -8,15 +8,12 @@ use indicatif::DecimalBytes;
 use unicode_width::UnicodeWidthChar;
 
 use super::aside;
-use super::wrap::wrap;
 use crate::run::{Activity, Usage};
 use crate::signal::Stage;
 use crate::text;
 
 const BAR_WIDTH: u64 = 20;
 const GIGABYTE: u64 = 1_000_000_000;
-/// Only so much of a long reply's end is laid out.
-const TAIL_BYTES: usize = 4000;
 
 #[derive(Default)]
 pub(super) struct StatusLine {
@@ -24,8 +21,10 @@ pub(super) struct StatusLine {
     pub(super) usage: Usage,
     /// What is under way, by key.
     activities: BTreeMap<String, Activity>,
-    /// The key and the text of the reply that is shown. Calls run together, and following one is easier on the eye.
+    /// The key and the text of a reply in JSON, whose words are shown.
     followed: Option<(String, String)>,
+    /// The keys of the calls whose model is thinking.
+    thinking: BTreeSet<String>,
     /// The reason, and its end.
     wait: Option<(String, Instant)>,
     pub(super) progress: Option<Progress>,
@@ -47,20 +46,39 @@ impl StatusLine {
 
     pub(super) fn ended(&mut self, key: &str) {
         self.activities.remove(key);
+        self.thinking.remove(key);
         self.followed.take_if(|(followed, _)| followed == key);
         self.reading.take_if(|(read, _)| read == key);
         self.progress = None;
     }
 
-    pub(super) fn add_to_reply(&mut self, key: &str, delta: &str) {
+    /// The call has begun to write: its thinking, or else its reply.
+    pub(super) fn hear(&mut self, key: &str, is_thinking: bool) {
         self.progress = None;
         self.reading.take_if(|(read, _)| read == key);
-        let (followed, reply) = self
-            .followed
-            .get_or_insert_with(|| (key.into(), String::new()));
-        if followed == key {
-            reply.push_str(delta);
+        if is_thinking {
+            self.thinking.insert(key.into());
+        } else {
+            self.thinking.remove(key);
         }
+    }
+
+    /// The one call of a run has begun its reply.
+    pub(super) fn hear_answer(&mut self) {
+        (self.progress, self.reading) = (None, None);
+        self.thinking.clear();
+    }
+
+    /// False unless `delta` belongs to the one reply in JSON that is followed, or begins it.
+    pub(super) fn follow_json(&mut self, key: &str, delta: &str, is_first: bool) -> bool {
+        if is_first && delta.trim_start().starts_with('{') {
+            self.followed = Some((key.into(), String::new()));
+        }
+        let followed = self
+            .followed
+            .as_mut()
+            .filter(|(followed, _)| followed == key);
+        followed.map(|(_, reply)| reply.push_str(delta)).is_some()
     }
 
     /// Gives a line for a log when a stage begins, and after each further gigabyte of one that takes long.
@@ -107,20 +125,6 @@ impl StatusLine {
         self.progress = None;
     }
 
-    /// The last `height` lines of a plain reply that is being written, each after a line break.
-    pub(super) fn reply_lines(&self, width: usize, height: usize) -> String {
-        let Some((_, reply)) = self.followed.as_ref().filter(|(_, reply)| !is_json(reply)) else {
-            return String::new();
-        };
-        let tail = &reply[reply.floor_char_boundary(reply.len().saturating_sub(TAIL_BYTES))..];
-        let lines = wrap(
-            &text::printable(tail.trim_end()).replace('\t', "    "),
-            width,
-        );
-        let shown = &lines[lines.len().saturating_sub(height)..];
-        shown.iter().map(|line| format!("\n   {line}")).collect()
-    }
-
     pub(super) fn render(&self, elapsed: Duration, width: usize) -> String {
         let line = match (&self.progress, &self.wait) {
             (Some(progress), _) => progress.line.clone(),
@@ -142,10 +146,19 @@ impl StatusLine {
     fn working(&self, elapsed: Duration, width: usize) -> String {
         let calls = text::counted(self.usage.calls, "call");
         let tokens = text::counted(self.usage.tokens(), "token");
-        let figures = format!("{} · {calls} · {tokens} · {}s", self.who, elapsed.as_secs());
+        let thinks = if self.thinking.is_empty() {
+            ""
+        } else {
+            " is thinking"
+        };
+        let figures = format!(
+            "{}{thinks} · {calls} · {tokens} · {}s",
+            self.who,
+            elapsed.as_secs()
+        );
         let words = match &self.followed {
-            Some((_, reply)) if is_json(reply) => prose(reply),
-            _ => self.other_activity().unwrap_or_default(),
+            Some((_, reply)) => prose(reply),
+            None => self.other_activity().unwrap_or_default(),
         };
         let room = width.saturating_sub(measure_text_width(&figures) + 3);
         match end_within(&text::printable(&words), room) {
@@ -171,10 +184,6 @@ impl StatusLine {
 fn bar(done: u64, total: u64) -> String {
     let filled = (done * BAR_WIDTH / total.max(1)).min(BAR_WIDTH);
     "━".repeat(filled as usize) + &"╌".repeat((BAR_WIDTH - filled) as usize)
-}
-
-fn is_json(reply: &str) -> bool {
-    matches!(reply.trim_start().chars().next(), None | Some('{'))
 }
 
 /// As much of the text's end as fits in so many columns.

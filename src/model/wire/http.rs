@@ -271,6 +271,7 @@ async fn receive<P: Protocol>(
             Err(_) => return Err(patience.give_up(draft)),
         };
         let (text_before, before) = (draft.text.len(), (draft.bytes(), draft.open));
+        let thinking_before = draft.thinking_bytes;
         match message.trim() {
             // Gateways that translate from the chat wire leave this in.
             "[DONE]" => draft.close(),
@@ -279,6 +280,8 @@ async fn receive<P: Protocol>(
         let delta = draft.text.get(text_before..).unwrap_or_default();
         if !delta.is_empty() {
             (call.observer)(Signal::Delta(delta));
+        } else if draft.thinking_bytes > thinking_before || draft.open == Open::Thinking {
+            (call.observer)(Signal::Thinking);
         }
         // A keep-alive is progress only within a block whose content may be held back.
         if (draft.bytes(), draft.open) != before

@@ -130,6 +130,9 @@ pub(super) struct Quirks {
     /// The size of the longest prompt that was suspected of being cut, and was not.
     #[serde(skip)]
     pub(super) taken_whole: u64,
+    /// It passes the model's thinking on as text, with no tag before it.
+    #[serde(skip_serializing_if = "crate::stored::is_default")]
+    pub(super) thinks_untagged: bool,
     /// Servers are upgraded, so what was learned is tried again after a while.
     pub(super) learned: Option<chrono::DateTime<chrono::Utc>>,
 }

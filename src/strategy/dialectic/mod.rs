@@ -11,7 +11,7 @@ use crate::agent::Tools;
 use crate::answer::{self, Form};
 use crate::config::Kind;
 use crate::model::ModelChoice;
-use crate::run::{Best, Candidate, Evaluation, Event, Flow, Run};
+use crate::run::{Best, Candidate, Evaluation, Event, Flow, Particulars, Run};
 use crate::store::Status;
 use crate::text;
 
@@ -255,7 +255,8 @@ impl Moderator<'_> {
                 let assessment = tools.ask(scope, &name, &Verify { claim, attacked }).await?;
                 claim.verification = Verification::by_model(assessment, tools.results);
                 let found = &claim.verification;
-                let rated = Event::rating(role.name(), found.summary(), found.score);
+                let rated = Event::rating(role.name(), found.summary(), found.score)
+                    .with(Particulars::Objections(found.objections().to_vec()));
                 scope.report(&format!("{name}/found"), rated);
                 Ok(found.tool_results.len())
             });

@@ -8,7 +8,7 @@ use super::view::{View, claims_of};
 use crate::agent::{Fault, Question, Received};
 use crate::diff::{ChangedFile, Placement};
 use crate::model::shape::Shape;
-use crate::run::{Flow, Prompt, Run};
+use crate::run::{Event, Flow, Prompt, Run};
 use crate::strategy::verdict::{Evidence, Finding, Severity};
 
 pub(super) struct Refuter<'a> {
@@ -53,8 +53,8 @@ impl Refuter<'_> {
             }
             Some((Ruling::Unsure, _)) | None => "stands",
         };
-        let comment = format!("{ruling}: {}", finding.line_of_text());
-        run.within(&name).comment_on("ruled", "finding", &comment);
+        run.within(&name)
+            .report("ruled", Event::ruling(finding.line_of_text(), ruling));
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use crate::agent::{Fault, Question, Received, Tools};
 use crate::forge::Lens;
 use crate::model::ModelChoice;
 use crate::model::shape::Shape;
-use crate::run::{Flow, Prompt, Reuse, Run};
+use crate::run::{Event, Flow, Particulars, Prompt, Reuse, Run};
 use crate::strategy::parts::{Reader, Room};
 use crate::strategy::verdict::{Finding, Reading, Severity};
 use crate::text;
@@ -93,7 +93,23 @@ impl<'a> Reader for Reviewer<'a> {
                 gap.to_string()
             });
         let comment = format!("{}: {said}", text::some_of(&paths, 3));
-        scope.comment_on("read", &self.name(), &comment);
+        let under_file = |finding: &Finding| {
+            (
+                finding.file.clone().unwrap_or_default(),
+                finding.line_of_text(),
+            )
+        };
+        let particulars = match opinion.gap {
+            Some(_) => Particulars::None,
+            None => Particulars::Read {
+                files: paths,
+                findings: opinion.findings.iter().map(under_file).collect(),
+            },
+        };
+        scope.report(
+            "read",
+            Event::rating(&self.name(), &comment, None).with(particulars),
+        );
         Ok(opinion)
     }
 }

@@ -235,7 +235,7 @@ fn show_step(session: &Session, step: &Step) {
         ui::write_err(&format!("Check: {}", text::printable(check)));
     }
     if let Some(current) = &session.current_text {
-        let quoted = ui::prose(current.trim_end(), "│ ");
+        let quoted = ui::quoted_markdown(current, "│ ");
         let mut lines: Vec<&str> = quoted.lines().collect();
         if lines.len() > SHOWN_LINES {
             lines.splice(SHOWN_LINES.., ["│ … (the history has it all)"]);
@@ -251,7 +251,7 @@ async fn draft(engine: &Engine, id: &str, step: &Step, ui: Ui) -> Result<Option<
         let Some(text) = outcome.final_answer else {
             return outcome.error.map_or(Ok(None), Err);
         };
-        ui::write_err(&format!("\n{}\n", ui::prose(&text, "")));
+        ui::write_err(&format!("\n{}\n", ui::quoted_markdown(&text, "")));
         loop {
             match prompts::choose("The draft", &DRAFT_MOVES)? {
                 DraftMove::Accept => return Ok(Some(text)),
@@ -278,7 +278,7 @@ async fn draft(engine: &Engine, id: &str, step: &Step, ui: Ui) -> Result<Option<
 
 async fn run_draft(engine: &Engine, job: Job, ui: Ui) -> Result<Outcome> {
     let prepared = engine.start(job).await?;
-    let live = Live::start(ui, false);
+    let live = Live::start(ui);
     let watch = Watch {
         listener: without_events(live.listener()),
         ..Watch::default()
@@ -287,7 +287,7 @@ async fn run_draft(engine: &Engine, job: Job, ui: Ui) -> Result<Outcome> {
         ended = engine.drive(prepared, watch) => ended,
         _ = tokio::signal::ctrl_c() => Err(prompts::failure(std::io::ErrorKind::Interrupted)),
     };
-    live.finish(&[]).await;
+    live.finish().await;
     Ok(ended?.outcome)
 }
 

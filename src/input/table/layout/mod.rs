@@ -159,7 +159,7 @@ impl Layout {
                 delimiter: b';', ..
             } => Commas::Decimal,
             Style::Delimited { .. } => Commas::DecimalUnlessThousands,
-            Style::JsonLines => Commas::NeverDecimal,
+            Style::JsonLines | Style::Workbook => Commas::NeverDecimal,
         };
         let mut sample = Sample::default();
         let mut others = Others::new();

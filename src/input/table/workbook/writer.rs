@@ -26,16 +26,9 @@ impl SheetWriter {
             return Err(Error::usage(limit, OTHER_FORMAT));
         }
         let mut workbook = Workbook::new();
-        // The library would panic at a folder that it cannot write to.
-        (workbook.set_tempdir(std::env::temp_dir())).map_err(|error| {
-            Error::storage(
-                format!("there is no temporary folder: {error}"),
-                OTHER_FORMAT,
-            )
-        })?;
         let sheet = workbook.add_worksheet_with_constant_memory();
         let bold = Format::new().set_bold();
-        (sheet.write_row_with_format(0, 0, columns, &bold))
+        (sheet.and_then(|sheet| sheet.write_row_with_format(0, 0, columns, &bold)))
             .and_then(|sheet| sheet.set_freeze_panes(1, 0))
             .map_err(|error| Error::usage(error.to_string(), OTHER_FORMAT))?;
         Ok(Self {

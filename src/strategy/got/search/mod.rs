@@ -10,7 +10,7 @@ use super::questions::{Expand, Proposal, Rate, Rating, takes_results};
 use super::result::GraphResult;
 use super::trust::{Covariance, Trust};
 use crate::agent::Tools;
-use crate::run::{Best, Candidate, Event, Flow, Run};
+use crate::run::{Best, Candidate, Event, Flow, Particulars, Run};
 use crate::store::Status;
 use crate::strategy::{Method, put_forward};
 use crate::tool::ToolResult;
@@ -247,6 +247,7 @@ impl<'a> Search<'a> {
         let event = Event {
             depth: Some(self.graph.nodes[node].depth),
             score: proposal.score,
+            particulars: Particulars::Parent(id(parent)),
             ..Event::thought(label, &proposal.thought)
         };
         self.run.report(&format!("node/{label}"), event);

@@ -1,7 +1,7 @@
 //! When thoughts go to the scorer, and what its ratings do to the graph.
 
 use super::{Call, Search};
-use crate::run::{Event, EventKind, Flow};
+use crate::run::{Event, EventKind, Flow, Particulars};
 use crate::strategy::got::graph::{Node, id, index_of};
 use crate::strategy::got::questions::{MAX_CANDIDATES, Rating};
 use crate::strategy::got::trust::Trust;
@@ -102,7 +102,10 @@ impl Search<'_> {
         let (label, into) = (&id(node), id(target));
         let mut event = Event::of_node(EventKind::Merge, label, &format!("merged into {into}"));
         event.score = self.graph.nodes[target].score;
-        self.run.report(&format!("node/{label}/merge"), event);
+        self.run.report(
+            &format!("node/{label}/merge"),
+            event.with(Particulars::Parent(into)),
+        );
         true
     }
 

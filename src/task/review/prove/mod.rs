@@ -23,7 +23,7 @@ use crate::agent::Question;
 use crate::diff::{ChangedFile, Mark};
 use crate::repo::patch::Content;
 use crate::repo::{Inquiry, Lookup, Neighbourhood, Patch, Protection};
-use crate::run::{Flow, Run, Source};
+use crate::run::{Event, Flow, Run, Source};
 use crate::strategy::parts::Part;
 use crate::strategy::verdict::{Evidence, Finding, ProvingTest};
 use crate::strategy::{SHOWN_ANSWER_CHARS, quoted};
@@ -116,11 +116,7 @@ impl<'a> Prover<'a> {
                 "not tested"
             }
         };
-        (self.run).comment_on(
-            &format!("{name}/settled"),
-            "finding",
-            &format!("{word}: {line}"),
-        );
+        (self.run).report(&format!("{name}/settled"), Event::ruling(line, word));
         Ok(())
     }
 

@@ -1,0 +1,243 @@
+//! `rtk chat`. Each turn is a run that follows up the one before.
+
+mod line;
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use self::line::{Keyboard, Line};
+use super::Exit;
+use crate::cli::flags::{self, OutputArgs};
+use crate::cli::ui::{self, Ui};
+use crate::cli::{Context, examples, outcome, pages, signals};
+use crate::engine::history::Body;
+use crate::engine::{Engine, Job};
+use crate::input::{ContextFiles, Source};
+use crate::model::full_name;
+use crate::store::runs::{Among, Filter};
+use crate::strategy::Values;
+use crate::task::{Algorithm, Options};
+use crate::{Error, ErrorKind, Result, text};
+
+const HISTORY_LINES: usize = 100;
+
+/// Hold a conversation, in which any strategy can take a turn
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = examples(&["rtk chat -f report.pdf", "rtk chat last"]),
+    args = [
+        flags::shared(&flags::MODEL, "Model"),
+        flags::shared(&["system"], "Model"),
+        flags::tools(),
+        flags::shared(&Options::BUDGET, "Budget for each turn"),
+    ].concat()
+)]
+pub(in crate::cli) struct Args {
+    /// The run to go on from; an id, a unique start of one, or `last`
+    id: Option<String>,
+    /// Add a file, a folder, a picture, a PDF or a page
+    #[arg(short = 'f', long = "file", value_name = "PATH")]
+    files: Vec<PathBuf>,
+}
+
+struct Chat<'a> {
+    engine: &'a Engine,
+    ui: Ui,
+    arguments: Values,
+    /// The last run that has given an answer.
+    latest: Option<String>,
+    /// For the next turn.
+    files: Vec<Source>,
+    /// It may be asked again, from the same place in the conversation.
+    last_question: Option<Job>,
+}
+
+pub(super) async fn run(args: Args, context: &Context) -> Exit {
+    let ui = context.ui;
+    if !ui.may_prompt() || !std::io::stdout().is_terminal() {
+        return Err(Error::usage(
+            "a chat needs a terminal, and prints no JSON",
+            "`rtk ask -c` follows a run up in a script",
+        ));
+    }
+    let engine = &context.engine()?;
+    let arguments = flags::given(&context.matches)?;
+    let mut chat = Chat {
+        engine,
+        ui,
+        arguments,
+        latest: None,
+        files: Vec::new(),
+        last_question: None,
+    };
+    if let Some(id) = &args.id {
+        chat.resume(id).await?;
+    }
+    for path in &args.files {
+        chat.add_file(path).await?;
+    }
+    ui.note(&format!(
+        "{} · /help lists the commands",
+        chat.model().await?
+    ));
+    let ended = chat.converse().await;
+    chat.say_how_to_resume();
+    ended.map(|()| 0)
+}
+
+impl Chat<'_> {
+    async fn converse(&mut self) -> Result<()> {
+        let recent = self
+            .engine
+            .list(
+                Filter {
+                    limit: HISTORY_LINES,
+                    ..Filter::default()
+                },
+                None,
+            )
+            .await?;
+        let titles = recent.into_iter().rev().map(|head| head.title);
+        let mut keyboard = Keyboard::new(titles.filter(|title| !title.ends_with('…')))?;
+        while let Some(typed) = keyboard.read()? {
+            signals::begin_turn();
+            let done = match Line::of(&typed) {
+                Ok(Line::Exit) => break,
+                Ok(line) => self.take(line).await,
+                Err(error) => Err(error),
+            };
+            signals::end_turn()?;
+            if let Some(error) = done
+                .err()
+                .filter(|error| error.kind != ErrorKind::Interrupted)
+            {
+                self.ui.error(&error);
+            }
+            ui::write_err("");
+        }
+        Ok(())
+    }
+
+    async fn take(&mut self, line: Line) -> Result<()> {
+        match line {
+            Line::Ask(algorithm, problem) => {
+                let job = Job {
+                    follows: self.latest.clone(),
+                    ..Job::new(algorithm, problem)
+                };
+                self.ask(job).await?;
+            }
+            Line::Again(algorithm) => {
+                let last = (self.last_question.clone()).ok_or_else(|| {
+                    Error::usage("nothing has been asked yet", "ask something first")
+                })?;
+                let mut job = Job::new(algorithm.unwrap_or(last.request.algorithm()), last.problem);
+                (job.follows, job.context, job.salt) = (last.follows, last.context, last.salt + 1);
+                self.ask(job).await?;
+            }
+            Line::File(path) => signals::unless_interrupted(self.add_file(&path)).await?,
+            Line::Model(model) => {
+                if let Some(model) = model {
+                    if self
+                        .engine
+                        .providers()
+                        .await
+                        .split_model(&model, None)
+                        .0
+                        .is_some()
+                    {
+                        self.arguments.remove("provider");
+                    }
+                    self.arguments.insert("model".into(), model.into());
+                }
+                self.ui.note(&self.model().await?);
+            }
+            Line::New => {
+                self.say_how_to_resume();
+                (self.latest, self.files, self.last_question) = Default::default();
+            }
+            Line::Help => ui::write_err(line::HELP),
+            Line::Exit => {}
+        }
+        Ok(())
+    }
+
+    /// The files of a turn that gives no answer wait for the next.
+    async fn ask(&mut self, mut job: Job) -> Result<()> {
+        job.context
+            .retain(|old| self.files.iter().all(|new| new.name != old.name));
+        job.context.extend(self.files.clone());
+        job.arguments = self.arguments.clone();
+        self.last_question = Some(job.clone());
+        let prepared = signals::unless_interrupted(self.engine.start(job)).await?;
+        let id = prepared.id.clone();
+        if outcome::drive(self.engine, prepared, &OutputArgs::default(), None, self.ui).await? == 0
+        {
+            self.latest = Some(id);
+            self.files.clear();
+        }
+        Ok(())
+    }
+
+    async fn add_file(&mut self, path: &Path) -> Result<()> {
+        if path == Path::new("-") {
+            return Err(Error::usage(
+                "stdin is the keyboard here",
+                "paste the text instead",
+            ));
+        }
+        let mut files = ContextFiles::new(false);
+        pages::add_all(&mut files, &[path.into()], false).await?;
+        let (sources, warnings) = files.finish();
+        self.ui.warn_all(&warnings);
+        let names = Vec::from_iter(sources.iter().map(|source| source.name.clone()));
+        self.ui
+            .note(&format!("the next turn has {}", text::some_of(&names, 5)));
+        self.files.retain(|old| !names.contains(&old.name));
+        self.files.extend(sources);
+        Ok(())
+    }
+
+    async fn resume(&mut self, id: &str) -> Result<()> {
+        let record = self
+            .engine
+            .record(&self.engine.followed(id).await?, Among::StrategyRuns)
+            .await?;
+        let (id, Some(answer)) = (&record.head.id, record.answer()) else {
+            return Err(Error::usage(
+                format!("{} has no answer to go on from", record.head.id),
+                "name another run",
+            ));
+        };
+        if let Body::Run(run) = &record.body
+            && !run.earlier.is_empty()
+        {
+            let earlier = text::counted(run.earlier.len(), "earlier turn");
+            self.ui.note(&format!("{earlier}: rtk runs show {id}"));
+        }
+        self.ui.print(&format!("› {}", record.head.title));
+        self.ui.print_answer(answer, record.is_prose());
+        self.latest = Some(id.clone());
+        Ok(())
+    }
+
+    /// The one that the next turn goes to.
+    async fn model(&self) -> Result<String> {
+        let job = Job {
+            follows: self.latest.clone(),
+            arguments: self.arguments.clone(),
+            ..Job::new(Algorithm::Direct, "")
+        };
+        let route = self.engine.route_of(&job).await?;
+        Ok(full_name(
+            route.provider.as_str(),
+            route.model.as_deref().unwrap_or_default(),
+        ))
+    }
+
+    fn say_how_to_resume(&self) {
+        if let Some(id) = &self.latest {
+            self.ui.note(&format!("go on with: rtk chat {id}"));
+        }
+    }
+}
