@@ -9,6 +9,8 @@ mod support;
 mod copies;
 mod embedded;
 mod first_prompts;
+#[cfg(target_os = "linux")]
+mod front;
 mod gain;
 mod game24;
 mod memory;
@@ -62,6 +64,10 @@ fn main() {
         ("search", search::run),
         ("embedded", embedded::run),
         ("speed", speed::run),
+        #[cfg(target_os = "linux")]
+        ("peer", front::peer),
+        #[cfg(target_os = "linux")]
+        ("drawing", front::drawing),
         ("server", server::run),
         ("store", server::store),
         ("memory", memory::run),

@@ -24,7 +24,7 @@ fn to_rate(seen: &Seen) -> Vec<(String, String)> {
 }
 
 /// A problem of six dependent steps, in which the right thought is never the first offered.
-fn six_steps(own_scores: [f64; 2]) -> Endpoint {
+pub(crate) fn six_steps(own_scores: [f64; 2]) -> Endpoint {
     Endpoint::new(move |seen| {
         std::thread::sleep(std::time::Duration::from_millis(60));
         let rating = |(id, text): (String, String)| json!({"id": id, "score": if text.starts_with("right") { 0.9 } else { 0.2 }});

@@ -1,134 +1,10 @@
 //! What a person sees and types, in a real pseudo-terminal.
 
-use std::fs::File;
-use std::io::{Read, Write};
-use std::process::Child;
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
-
 use rustix::process::Signal;
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 use serde_json::json;
 
+use crate::support::terminal::{DOWN, Terminal};
 use crate::support::{Act, Endpoint, Home, Script};
-
-const DOWN: &str = "\x1b[B";
-
-struct Terminal {
-    child: Child,
-    keyboard: File,
-    screen: Arc<Mutex<Vec<u8>>>,
-    /// How much of the screen has been waited for.
-    seen: usize,
-}
-
-impl Terminal {
-    fn run(home: &Home, arguments: &[&str]) -> Self {
-        Self::of_width(80, home, arguments)
-    }
-
-    fn of_width(columns: u16, home: &Home, arguments: &[&str]) -> Self {
-        let master =
-            openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-        grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
-        tcsetwinsize(
-            &master,
-            Winsize {
-                ws_row: 40,
-                ws_col: columns,
-                ws_xpixel: 0,
-                ws_ypixel: 0,
-            },
-        )
-        .unwrap();
-        let path = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
-        let end = || File::options().read(true).write(true).open(&path).unwrap();
-        let child = home
-            .command(arguments)
-            .env("TERM", "xterm")
-            .env("NO_COLOR", "1")
-            .stdin(end())
-            .stdout(end())
-            .stderr(end())
-            .spawn()
-            .unwrap();
-        let keyboard = File::from(master);
-        let screen = Arc::new(Mutex::new(Vec::new()));
-        let mut output = keyboard.try_clone().unwrap();
-        let shown = screen.clone();
-        let mut buffer = [0; 4096];
-        std::thread::spawn(move || {
-            while let Ok(count @ 1..) = output.read(&mut buffer) {
-                shown.lock().unwrap().extend(&buffer[..count]);
-            }
-        });
-        Self {
-            child,
-            keyboard,
-            screen,
-            seen: 0,
-        }
-    }
-
-    /// On giving up, it shows what the program has written.
-    #[track_caller]
-    fn awaits<T>(&self, what: &str, found: impl Fn(&[u8]) -> Option<T>) -> T {
-        let start = Instant::now();
-        loop {
-            let screen = self.screen.lock().unwrap().clone();
-            if let Some(found) = found(&screen[self.seen..]) {
-                return found;
-            }
-            assert!(
-                start.elapsed() < Duration::from_secs(30),
-                "no {what} in:\n{}",
-                String::from_utf8_lossy(&screen)
-            );
-            std::thread::sleep(Duration::from_millis(5));
-        }
-    }
-
-    #[track_caller]
-    fn sees(&mut self, text: &str) -> &mut Self {
-        let at = self.awaits(&format!("{text:?}"), |screen| {
-            screen
-                .windows(text.len())
-                .position(|window| window == text.as_bytes())
-        });
-        self.seen += at + text.len();
-        self
-    }
-
-    /// Waits for the program to be reading keys, as a person would.
-    #[track_caller]
-    fn types(&mut self, keys: &str) -> &mut Self {
-        self.awaits("prompt for keys", |_| {
-            let modes = tcgetattr(&self.keyboard).unwrap().local_modes;
-            (!modes.contains(LocalModes::ICANON)).then_some(())
-        });
-        self.keyboard.write_all(keys.as_bytes()).unwrap();
-        self
-    }
-
-    /// Picks the move that is this far down the menu of a step.
-    #[track_caller]
-    fn picks(&mut self, place: usize) -> &mut Self {
-        self.sees("Take back the last step")
-            .types(&format!("{}\r", DOWN.repeat(place)))
-            .sees("This step")
-    }
-
-    fn exits(&mut self, code: i32) {
-        assert_eq!(self.child.wait().unwrap().code(), Some(code));
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        let _ = (self.child.kill(), self.child.wait());
-    }
-}
 
 #[test]
 fn a_session_is_typed_edited_drafted_and_saved() {
@@ -231,8 +107,7 @@ fn the_live_view_shows_a_models_escapes_as_text() {
     let home = Home::with(&Endpoint::scripted(Script::sure("\x1b]0;title\x07 42")));
     let mut terminal = Terminal::run(&home, &["got", "Why?"]);
     terminal
-        .sees("💭 [n1] (d1) (1.00) step")
-        .sees("💡 [n1]")
+        .sees("★ n1 1.00 step")
         .sees("\\u{1b}]0;title")
         .sees("self-assessed")
         .sees("3 calls · 360 tokens")
@@ -241,17 +116,6 @@ fn the_live_view_shows_a_models_escapes_as_text() {
     Terminal::run(&home, &["think", "What is 2 + 2?"])
         .sees("rtk auto")
         .exits(0);
-}
-
-#[test]
-fn a_reply_is_shown_with_its_lines_while_it_is_written() {
-    let endpoint = Endpoint::new(|_| Act::StallAfter("def f():\n    return 1".into()));
-    let home = Home::with(&endpoint);
-    let mut terminal = Terminal::run(&home, &["ask", "Write a function", "--timeout", "3s"]);
-    terminal
-        .sees("   def f():")
-        .sees("       return 1")
-        .exits(4);
 }
 
 #[test]

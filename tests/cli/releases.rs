@@ -129,6 +129,34 @@ fn its_store_opens_and_shows_the_same_fields() {
 }
 
 #[test]
+fn its_runs_count_as_spent() {
+    for release in releases() {
+        let home = release.install(Home::new());
+        let runs = home.json(&["runs", "list", "-n", "1000"]);
+        let shown = (runs.as_array().unwrap().iter())
+            .map(|run| home.json(&["runs", "show", run["run_id"].as_str().unwrap()]));
+        let paid = shown.filter(|run| run["provider"] != "host");
+        let calls: u64 = paid.filter_map(|run| run["usage"]["calls"].as_u64()).sum();
+        let usage = home.json(&[
+            "usage",
+            "--by=command",
+            "--since=2000-01-01",
+            "--until=2999-01-01",
+        ]);
+        let rows = usage["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|row| row["command"] != "batch or eval");
+        assert!(calls > 0);
+        assert_eq!(
+            rows.map(|row| row["calls"].as_u64().unwrap()).sum::<u64>(),
+            calls
+        );
+    }
+}
+
+#[test]
 fn its_recordings_replay() {
     for release in releases() {
         let home = release.install(Home::new());

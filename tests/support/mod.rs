@@ -7,6 +7,8 @@ mod mcp;
 mod model;
 pub mod project;
 pub mod review;
+#[cfg(target_os = "linux")]
+pub mod terminal;
 #[cfg(feature = "local")]
 pub mod tiny_model;
 
@@ -15,6 +17,5 @@ pub use self::home::{Home, Ran, wait_until};
 pub use self::mcp::{Client, Served, http, opening};
 pub use self::model::{Script, fill};
 
-/// No question can use it.
 /// A reply that no question can use.
 pub const BLANK: &str = " ";
