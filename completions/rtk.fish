@@ -48,32 +48,36 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "fix" -d 'Change a copy of t
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "improve" -d 'Change a copy of this project until a number is really better'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "review" -d 'Find a change\'s faults, each at its line, and pass or fail it'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "verify" -d 'Show what the tests prove about a change, with no model'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "chat" -d 'Hold a conversation, in which any strategy can take a turn'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "sop" -d 'Keep a library of standard operating procedures'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "runs" -d 'List, show, resume, apply and delete stored runs'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "usage" -d 'Show the calls, tokens and dollars that you have spent'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "setup" -d 'Connect a provider: its key, its model and a test'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "providers" -d 'Show the providers and their record, or test one'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your own tasks'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "batch" -d 'Ask about each row of a table, and add the answers to it'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
-complete -c rtk -n "__fish_rtk_needs_command" -f -a "config" -d 'Make, inspect and trust config files'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "config" -d 'Show and change the settings'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "import" -d 'Bring in the data of the tools that rtk replaces'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "serve" -d 'Serve the same tools over MCP'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-samples -d 'Most answers and programs [default: 8]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -81,8 +85,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-calls -d 'Most requ
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand auto" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand auto" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -106,16 +110,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand auto" -s v -l verbose -d 'Show t
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-thoughts -d 'Most thoughts [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -123,8 +128,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-calls -d 'Mos
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -147,16 +152,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s v -l verbose -d '
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand sequential" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-thoughts -d 'Most thoughts [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand seq" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand seq" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand seq" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand seq" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -164,8 +170,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-calls -d 'Most reque
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand seq" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand seq" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand seq" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand seq" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -193,16 +199,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-depth -d 'Most steps
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l merge-threshold -d 'How alike two thoughts must be to merge [default: 0.7]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l confidence-target -d 'The score at which an answer ends the search, when there is no check [default: 0.85]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l batch-size -d 'Most nodes expanded at once [default: 8]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand got" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand got" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand got" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand got" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand got" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand got" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -210,8 +217,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-calls -d 'Most reque
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand got" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand got" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand got" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand got" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand got" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand got" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -236,16 +243,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand got" -l no-project-files -d 'Ign
 complete -c rtk -n "__fish_rtk_using_subcommand got" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-attempts -d 'Most attempts [default: 3]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l confidence-target -d 'The score at which an attempt is accepted, when there is no check [default: 0.8]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-tool-calls -d 'Most tool calls in each attempt [default: 5]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
@@ -255,8 +263,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-calls -d 'Most
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand reflexion" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -284,16 +292,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l confidence-target 
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l thesis-model -d 'Model for the thesis' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l antithesis-model -d 'Model for the antithesis' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l synthesis-model -d 'Model for the synthesis' -r
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -301,8 +310,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-calls -d 'Most
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand dialectic" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -329,16 +338,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-samples -d 'Most sa
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l confidence-target -d 'How sure the lead must be before sampling stops [default: 0.8]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l batch-size -d 'Most samples drawn at once [default: 4]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l models -d 'Take turns among these: MODEL, PROVIDER or PROVIDER:MODEL' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-tool-calls -d 'Most tool calls in each sample [default: 5]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l minimize -d 'A command whose last printed number is to be made lower; it runs in the copy, or reads the answer' -r
@@ -348,8 +358,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-calls -d 'Most requ
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand vote" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand vote" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -372,16 +382,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand vote" -s v -l verbose -d 'Show t
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand vote" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l models -d 'Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL' -r
-complete -c rtk -n "__fish_rtk_using_subcommand ask" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand ask" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand ask" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand ask" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -389,8 +400,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-calls -d 'Most reque
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand ask" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand ask" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand ask" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -413,16 +424,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand ask" -s v -l verbose -d 'Show th
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand ask" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l models -d 'Put it to each of these, side by side: MODEL, PROVIDER or PROVIDER:MODEL' -r
-complete -c rtk -n "__fish_rtk_using_subcommand direct" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand direct" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand direct" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand direct" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -430,8 +442,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-calls -d 'Most re
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand direct" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand direct" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand direct" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l record -d 'Write the run to a file that --replay can run again' -r -F
@@ -453,7 +465,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand direct" -s q -l quiet -d 'Show o
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand direct" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check -d 'A command that exits 0 when all is well; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
@@ -464,18 +476,19 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -l allow -d 'Files that a p
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-attempts -d 'Most attempts; unless it is set, those that leave fewer failures are not counted [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l jobs -d 'Attempts that run side by side; unless it is set, only a model\'s fresh ones do, three at a time' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-tool-calls -d 'Most tool calls in each attempt [default: 20]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand fix" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand fix" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -496,7 +509,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand fix" -s q -l quiet -d 'Show only
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand fix" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check -d 'A command that exits 0 when all is well; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
@@ -510,18 +523,19 @@ complete -c rtk -n "__fish_rtk_using_subcommand improve" -l allow -d 'Files that
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-attempts -d 'Most attempts [default: 8]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l jobs -d 'Attempts that run side by side [default: 1]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-tool-calls -d 'Most tool calls in each attempt [default: 20]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand improve" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand improve" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -551,18 +565,19 @@ complete -c rtk -n "__fish_rtk_using_subcommand review" -l check-timeout -d 'Tim
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l check -d 'The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test' -r
-complete -c rtk -n "__fish_rtk_using_subcommand review" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand review" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand review" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-calls -d 'Most requests, retries included' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-total-tokens -d 'Most tokens, sent and received' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-cost -d 'Most dollars' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l timeout -d 'Most time, such as 90s or 5m' -r
-complete -c rtk -n "__fish_rtk_using_subcommand review" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand review" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l sop -d 'Add the reviewers of a saved procedure, by its name or the path of its file' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l lens -d 'Add a reviewer, as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l format -d 'How to print the findings' -r -f -a "text\t''
@@ -591,7 +606,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand review" -s q -l quiet -d 'Show o
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand verify" -l check -d 'A command, or a check named in the config, that exits 0 when all is well' -r
+complete -c rtk -n "__fish_rtk_using_subcommand verify" -l check -d 'A command that exits 0 when all is well; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand verify" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand verify" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand verify" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
@@ -618,6 +633,31 @@ complete -c rtk -n "__fish_rtk_using_subcommand verify" -s q -l quiet -d 'Show o
 complete -c rtk -n "__fish_rtk_using_subcommand verify" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand verify" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand verify" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -s f -l file -d 'Add a file, a folder, a picture, a PDF or a page' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l fallback -d 'Providers to try next, in order' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l temperature -d 'Temperature of every call, from 0 to 2' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l max-tokens -d 'Output limit of each call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l system -d 'Standing instructions for every call; @FILE reads them' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l max-calls -d 'Most requests, retries included' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l max-total-tokens -d 'Most tokens, sent and received' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l max-cost -d 'Most dollars' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l timeout -d 'Most time, such as 90s or 5m' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l no-tools -d 'Use no tools'
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand chat" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s t -l topic -d 'File the thought under a topic, or look only at that topic' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s s -l search -d 'Show the thoughts that hold all these words' -r
 complete -c rtk -n "__fish_rtk_using_subcommand think" -s n -l limit -d 'Show at most this many' -r
@@ -661,7 +701,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l baseline-role -d 'deliberate: who writes the first draft' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l lens -d 'deliberate: a lens as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l lenses -d 'deliberate: a file of lenses' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -755,22 +795,23 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l baseline-role -d 'deliberate: who writes the first draft' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l lens -d 'deliberate: a lens as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l lenses -d 'deliberate: a file of lenses' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s f -l file -d 'Add files, folders or globs as context; `-` is stdin, however long it takes' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l schema -d 'The answer must be JSON that fits this JSON Schema' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s f -l file -d 'Add files, folders, pictures, PDFs or pages; globs too, and `-` is stdin, however long it takes' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l schema -d 'Answer in JSON, by a schema\'s file or fields such as \'name, age int\'' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s c -l continue -d 'Follow up an earlier run, with its files; by default the last to finish in this folder' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l replay -d 'Take every reply from a recording, with no key and no network' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l record -d 'Write the run to a file that --replay can run again' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l max-steps -d 'Most steps in seq mode [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l max-tool-calls -d 'Most tool calls [default: 10]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l fail-on -d 'The least severity of finding that fails the verdict [one of: info, low, medium, high, critical]' -r
@@ -916,7 +957,7 @@ stopped\t''
 failed\t''
 done\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l algorithm -l strategy -d 'Only this strategy, or `forge` for sessions' -r
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l since -d 'Only those started within this time, such as 7d' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l since -d 'Only those started since then, as 2027-01-31 or 7d' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -s n -l limit -d 'Show at most this many' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -940,6 +981,7 @@ never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l prompts -d 'Add what was sent to the model, and its raw replies'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l answer -d 'Print only its answer'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Show thoughts in full'
@@ -951,13 +993,14 @@ github\t''
 sarif\t''
 gitlab\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l record -d 'Write the run to a file that --replay can run again' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l fallback -d 'Providers to try next, in order' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from resume" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
@@ -1018,6 +1061,32 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "delete" -d 'Delete one run or forge session'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "prune" -d 'Delete old runs; unfinished forge sessions are spared'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -l by -d 'What a line is for' -r -f -a "day\t''
+model\t''
+command\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -l since -d 'The first day, as 2027-01-31 or 7d; left out, the first of this month' -r
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -l until -d 'The last day; left out, today' -r
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand usage" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -s m -l model -d 'Its model; left out, it is asked for' -r
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand setup" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand providers; and not __fish_seen_subcommand_from test models reset help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1147,13 +1216,14 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -l repeat -d 'Run each tas
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l min-accuracy -d 'Exit 1 unless every strategy reaches this, from 0 to 1 or as a percentage such as 80%' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l junit -d 'Write a JUnit report' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l html -d 'Write a page with accuracy against cost, and each task\'s run' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -s p -l provider -d 'Who does the thinking' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
-complete -c rtk -n "__fish_rtk_using_subcommand eval" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand eval" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l max-calls -d 'Most requests, retries included' -r
@@ -1175,24 +1245,26 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -s q -l quiet -d 'Show onl
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand batch" -s o -l output -d 'Write the table here, as .csv, .tsv or .jsonl, and not to stdout' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s o -l output -d 'Write the table here, as .csv, .tsv, .xlsx or .jsonl' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s s -l strategy -d 'ask, sequential, got, reflexion, dialectic, vote or auto' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l sop -d 'Take each row through a saved procedure instead, by its name or its file' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s f -l file -d 'Add a file, a folder or a glob as context for every row' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand batch" -l schema -d 'Each answer must be JSON that fits this JSON Schema, whose fields become columns' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l schema -d 'Add a column for each field, as in \'name, age int\'; or for those of a JSON Schema\'s file' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l choices -d 'Each answer must be one of these, with commas' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l template -d 'What to ask of each row; {{column}} stands for its cell' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l sheet -d 'The sheet to read, of a workbook that has several' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l set -d 'Set a parameter of a strategy, such as max_samples=5' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s n -l limit -d 'Use only the first N rows' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s j -l jobs -d 'Runs at once' -r
-complete -c rtk -n "__fish_rtk_using_subcommand batch" -s p -l provider -d 'Who does the thinking' -r
-complete -c rtk -n "__fish_rtk_using_subcommand batch" -s m -l model -d 'The provider\'s model' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l escalate -d 'Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l reasoning-effort -d 'How hard the model thinks before it replies [one of: none, minimal, low, medium, high, xhigh, max]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l temperature -d 'Temperature of every call, from 0 to 2' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-tokens -d 'Output limit of each call' -r
-complete -c rtk -n "__fish_rtk_using_subcommand batch" -l system -d 'Standing instructions for every call' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l system -d 'Standing instructions for every call; @FILE reads them' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l tools -d 'Let the model use tools: all, or those listed of calculator, string_ops, code_exec, web_fetch' -r
-complete -c rtk -n "__fish_rtk_using_subcommand batch" -l check -d 'A command, or a check named in the config, that reads an answer and exits 0 if it is right' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l check -d 'A command that reads an answer and exits 0 if it is right; or a check named in the config' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l max-calls -d 'Most requests, retries included' -r
@@ -1204,6 +1276,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l dry-run -d 'Show the first prompt and the likely cost, and ask nothing'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l parallel-checks -d 'Run as many checks at once as --jobs, and not one at a time'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l fresh -d 'Ask again, instead of reusing stored results'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l no-tools -d 'Use no tools'
@@ -1223,21 +1296,23 @@ complete -c rtk -n "__fish_rtk_using_subcommand tool" -s q -l quiet -d 'Show onl
 complete -c rtk -n "__fish_rtk_using_subcommand tool" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand tool" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand tool" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -l config -d 'Read this config file too' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -l json -d 'Print the result as JSON'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -s q -l quiet -d 'Show only warnings and errors on stderr'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -s v -l verbose -d 'Show thoughts in full'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "init" -d 'Print a sample file with every setting commented out'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "show" -d 'Show each value and where it came from'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "path" -d 'Show where rtk looks for files and keeps its data'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "trust" -d 'Accept the working folder\'s config file and the commands in the repository\'s SOPs, as they are now'
-complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init show path trust help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -f -a "init" -d 'Print a sample file with every setting commented out'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -f -a "set" -d 'Change one setting in your own file, or in the one that --config names'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -f -a "edit" -d 'Open that file in your editor, and check it afterwards'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -f -a "show" -d 'Show each value and where it came from'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -f -a "path" -d 'Show where rtk looks for files and keeps its data'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -f -a "trust" -d 'Accept the working folder\'s config file and the commands in the repository\'s SOPs, as they are now'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and not __fish_seen_subcommand_from init set edit show path trust help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1249,6 +1324,26 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcomma
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from init" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from set" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from set" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from set" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from set" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from set" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from set" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from set" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from set" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from edit" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from edit" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from edit" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from edit" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from edit" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from edit" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from edit" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from edit" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1280,6 +1375,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcomma
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from trust" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from trust" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "init" -d 'Print a sample file with every setting commented out'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "set" -d 'Change one setting in your own file, or in the one that --config names'
+complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "edit" -d 'Open that file in your editor, and check it afterwards'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "show" -d 'Show each value and where it came from'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "path" -d 'Show where rtk looks for files and keeps its data'
 complete -c rtk -n "__fish_rtk_using_subcommand config; and __fish_seen_subcommand_from help" -f -a "trust" -d 'Accept the working folder\'s config file and the commands in the repository\'s SOPs, as they are now'
@@ -1342,32 +1439,35 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Answer in one call, and do more only where that pays'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "review" -d 'Find a change\'s faults, each at its line, and pass or fail it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "verify" -d 'Show what the tests prove about a change, with no model'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume, apply and delete stored runs'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your own tasks'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "batch" -d 'Ask about each row of a table, and add the answers to it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "config" -d 'Make, inspect and trust config files'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in the data of the tools that rtk replaces'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify think forge sop runs providers memory eval batch tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Answer in one call, and do more only where that pays'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "review" -d 'Find a change\'s faults, each at its line, and pass or fail it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "verify" -d 'Show what the tests prove about a change, with no model'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "chat" -d 'Hold a conversation, in which any strategy can take a turn'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume, apply and delete stored runs'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "usage" -d 'Show the calls, tokens and dollars that you have spent'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "setup" -d 'Connect a provider: its key, its model and a test'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your own tasks'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "batch" -d 'Ask about each row of a table, and add the answers to it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "config" -d 'Show and change the settings'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in the data of the tools that rtk replaces'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "step" -d 'Submit a step\'s output, and get the next step'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "undo" -d 'Take back the last step, and print what it held'
@@ -1395,6 +1495,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "search" -d 'Show the lessons from problems like this one, in every project'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from memory" -f -a "forget" -d 'Delete an episode, or all of them'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "init" -d 'Print a sample file with every setting commented out'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Change one setting in your own file, or in the one that --config names'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "edit" -d 'Open that file in your editor, and check it afterwards'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "show" -d 'Show each value and where it came from'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "path" -d 'Show where rtk looks for files and keeps its data'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "trust" -d 'Accept the working folder\'s config file and the commands in the repository\'s SOPs, as they are now'

@@ -96,7 +96,12 @@ fn in_toml(source: &str, name: &str, value: &Value) -> Option<String> {
     for part in tables.split('.') {
         let mut empty = toml_edit::Table::new();
         empty.set_implicit(true);
-        table = entry(table, part, Item::Table(empty)).as_table_like_mut()?;
+        let item = entry(table, part, Item::Table(empty));
+        // A heading that is new goes last, where it comes between no comment and its table.
+        if let Some(unheaded) = item.as_table_mut().filter(|table| table.is_implicit()) {
+            unheaded.set_position(Some(isize::MAX));
+        }
+        table = item.as_table_like_mut()?;
     }
     let mut new: toml_edit::Value = toml::Value::try_from(value)
         .ok()?
@@ -157,6 +162,7 @@ mod tests {
                 "# top\n[A] # here\nb = 2.5  # why\nc = 3\n",
             ),
             ("f.toml", "# note", "# note\n[a]\nb = 2.5\n"),
+            ("f.toml", "# top\n[a.c]\nd = 1\n", "# top\n[a.c]\nd = 1\n\n[a]\nb = 2.5\n"),
             (
                 "f.toml",
                 "a = { b = 1, c = 3 }\n",

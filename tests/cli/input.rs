@@ -47,7 +47,7 @@ fn bad_input_is_refused_before_any_call() {
             &["auto", "Why?", "--record", "no/such/folder"],
             "cannot write",
         ),
-        (&["What is 2 + 2?"], "unrecognized subcommand"),
+        (&["What is 2 + 2?"], "rtk ask 'What is 2 + 2?'"),
     ] {
         assert_eq!(home.run(arguments).exits(2).says(cause).stdout, "");
     }

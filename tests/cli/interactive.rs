@@ -172,7 +172,7 @@ fn a_narrow_terminal_breaks_a_stored_run_and_the_help_between_words() {
     Terminal::of_width(40, &home, &["runs", "show"])
         .sees("  Is this problem so long that it must\r\n  be wrapped?")
         .exits(0);
-    Terminal::of_width(60, &home, &["-h"])
+    Terminal::of_width(60, &home, &["--help"])
         .sees("\r\n               thoughts")
         .exits(0);
 }

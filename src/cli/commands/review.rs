@@ -42,11 +42,11 @@ struct Args {
 pub(super) fn command() -> clap::Command {
     let command = clap::Command::new(Algorithm::Review.command())
         .args(flags::shared(&["fail_on", "enable_tools"], "Review"))
-        .mut_arg("fail_on", |flag| flag.help("The least severity that fails: info, low, medium, high or critical [default: high]"))
+        .mut_arg("fail_on", |flag| flag.help("The least severity that fails; info, low, medium, high or critical [default: high]"))
         .mut_arg("enable_tools", |flag| flag.long("tools").help("Let reviewers search and read the repository"))
         .args(flags::of_params(Algorithm::Review.params().iter(), "Review"))
         .args(flags::check_of_tree("Evidence"))
-        .mut_arg("check", |flag| flag.help("The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test"))
+        .mut_arg("check", |flag| flag.help("Your tests' command, to prove findings; it may be a check named in the config, and each grave finding then needs a test"))
         .args(flags::shared(&flags::MODEL, "Model"))
         .args(flags::shared(&["system"], "Model"))
         .args(flags::shared(&Options::BUDGET, "Budget"));

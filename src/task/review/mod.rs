@@ -44,7 +44,7 @@ parameters! {
         /// Files to skip, written as in .gitignore
         exclude: Vec<String> = Vec::new(), Kind::Names,
             mcp: Unlisted, value_name: Some("GLOB"), example: Some("vendor/");
-        /// Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL
+        /// Models that each review it all; each is MODEL, PROVIDER or PROVIDER:MODEL
         models: Vec<ModelChoice> = Vec::new(), Kind::Names,
             mcp: DescribedAs("Comma list of provider:model"), has_variable: true;
         /// Have a fresh call try to refute each finding
