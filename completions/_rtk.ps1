@@ -644,15 +644,15 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;review' {
-            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity that fails: info, low, medium, high or critical [default: high]')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity that fails; info, low, medium, high or critical [default: high]')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Files to skip, written as in .gitignore')
-            [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL')
+            [CompletionResult]::new('--models', '--models', [CompletionResultType]::ParameterName, 'Models that each review it all; each is MODEL, PROVIDER or PROVIDER:MODEL')
             [CompletionResult]::new('--max-probes', '--max-probes', [CompletionResultType]::ParameterName, 'With a check, the most changed files that get tests although no grave finding names them [default: 5]')
             [CompletionResult]::new('--max-tool-calls', '--max-tool-calls', [CompletionResultType]::ParameterName, 'Most tool calls of one reviewer in one part [default: 10]')
             [CompletionResult]::new('--check-timeout', '--check-timeout', [CompletionResultType]::ParameterName, 'Time limit of one check')
             [CompletionResult]::new('--allow-write', '--allow-write', [CompletionResultType]::ParameterName, 'Let checks write to this folder too')
             [CompletionResult]::new('--report', '--report', [CompletionResultType]::ParameterName, 'The JUnit file that the check writes, or a folder of them')
-            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'Your tests'' command, to prove findings; it may be a check named in the config, and each grave finding then needs a test')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own')
             [CompletionResult]::new('--provider', '--provider', [CompletionResultType]::ParameterName, 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own')
             [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'A model, PROVIDER:MODEL or an alias')

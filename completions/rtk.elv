@@ -629,15 +629,15 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;review'= {
-            cand --fail-on 'The least severity that fails: info, low, medium, high or critical [default: high]'
+            cand --fail-on 'The least severity that fails; info, low, medium, high or critical [default: high]'
             cand --exclude 'Files to skip, written as in .gitignore'
-            cand --models 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL'
+            cand --models 'Models that each review it all; each is MODEL, PROVIDER or PROVIDER:MODEL'
             cand --max-probes 'With a check, the most changed files that get tests although no grave finding names them [default: 5]'
             cand --max-tool-calls 'Most tool calls of one reviewer in one part [default: 10]'
             cand --check-timeout 'Time limit of one check'
             cand --allow-write 'Let checks write to this folder too'
             cand --report 'The JUnit file that the check writes, or a folder of them'
-            cand --check 'The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test'
+            cand --check 'Your tests'' command, to prove findings; it may be a check named in the config, and each grave finding then needs a test'
             cand -p 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own'
             cand --provider 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own'
             cand -m 'A model, PROVIDER:MODEL or an alias'

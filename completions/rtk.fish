@@ -556,15 +556,15 @@ complete -c rtk -n "__fish_rtk_using_subcommand improve" -s q -l quiet -d 'Show 
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand improve" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand review" -l fail-on -d 'The least severity that fails: info, low, medium, high or critical [default: high]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l fail-on -d 'The least severity that fails; info, low, medium, high or critical [default: high]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l exclude -d 'Files to skip, written as in .gitignore' -r
-complete -c rtk -n "__fish_rtk_using_subcommand review" -l models -d 'Models that each review it all, as MODEL, PROVIDER or PROVIDER:MODEL' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l models -d 'Models that each review it all; each is MODEL, PROVIDER or PROVIDER:MODEL' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-probes -d 'With a check, the most changed files that get tests although no grave finding names them [default: 5]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l max-tool-calls -d 'Most tool calls of one reviewer in one part [default: 10]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l check-timeout -d 'Time limit of one check' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l allow-write -d 'Let checks write to this folder too' -r -f -a "(__fish_complete_directories)"
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l report -d 'The JUnit file that the check writes, or a folder of them' -r
-complete -c rtk -n "__fish_rtk_using_subcommand review" -l check -d 'The command that runs your tests, or a check named in the config: each grave finding must then be proven by a test' -r
+complete -c rtk -n "__fish_rtk_using_subcommand review" -l check -d 'Your tests\' command, to prove findings; it may be a check named in the config, and each grave finding then needs a test' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s p -l provider -d 'zai, groq, deepseek, openrouter, together, anthropic, openai, gemini, azure, ollama, local, or your own' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -s m -l model -d 'A model, PROVIDER:MODEL or an alias' -r
 complete -c rtk -n "__fish_rtk_using_subcommand review" -l fallback -d 'Providers to try next, in order' -r

@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::commands::GROUPS;
 use super::ui;
 
-/// The commands that ask a model have dozens of flags, and show under `-h` only these and those of their examples.
+/// The commands that start a run have dozens of flags, and show under `-h` only these and those of their examples.
 const COMMON_FLAGS: &str = "apply check choices continue dry-run expected fail-on faster file format json limit max-attempts \
     max-cost max-nodes max-rounds max-samples max-thoughts maximize minimize model models output provider sop strategies \
-    strategy template worker";
+    strategy strict template worker";
 
 pub(super) fn laid_out(root: Command) -> Command {
     let template = format!(
@@ -78,13 +78,13 @@ fn rows_of_groups(root: &Command) -> Vec<(String, String)> {
 }
 
 fn rows_of(command: &Command, examples: &str) -> Vec<(String, String)> {
-    let asks_model = command
+    let starts_run = command
         .get_arguments()
-        .any(|flag| flag.get_id() == "max_cost");
+        .any(|flag| flag.get_id() == "timeout");
     let is_shown = |argument: &&Arg| match argument.get_long() {
         _ if argument.is_hide_set() => false,
         None => true,
-        Some(name) if asks_model || argument.is_global_set() || name == "help" => {
+        Some(name) if starts_run || argument.is_global_set() || name == "help" => {
             let named = examples
                 .split_whitespace()
                 .filter_map(|word| word.strip_prefix("--"));

@@ -162,7 +162,11 @@ mod tests {
                 "# top\n[A] # here\nb = 2.5  # why\nc = 3\n",
             ),
             ("f.toml", "# note", "# note\n[a]\nb = 2.5\n"),
-            ("f.toml", "# top\n[a.c]\nd = 1\n", "# top\n[a.c]\nd = 1\n\n[a]\nb = 2.5\n"),
+            (
+                "f.toml",
+                "# top\n[a.c]\nd = 1\n",
+                "# top\n[a.c]\nd = 1\n\n[a]\nb = 2.5\n",
+            ),
             (
                 "f.toml",
                 "a = { b = 1, c = 3 }\n",

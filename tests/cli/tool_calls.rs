@@ -130,7 +130,10 @@ fn a_call_that_cannot_be_made_is_told_to_the_model_and_is_never_the_answer() {
         let ran = Home::with(&in_turn(&[call])).run(&["ask", PRODUCT, flag]);
         // The words before a call are streamed, as any others are.
         let printed = &ran.exits(3).stdout;
-        assert!(["", "I will multiply.\n"].contains(&printed.as_str()), "{printed}");
+        assert!(
+            ["", "I will multiply.\n"].contains(&printed.as_str()),
+            "{printed}"
+        );
     }
 }
 
