@@ -88,7 +88,7 @@ pub(super) fn search(prompt: &str, labels: &[String]) -> Result<usize> {
         .items(labels)
         .default(0)
         .max_length(12);
-    answer_to(|| menu.interact())
+    signals::with_ctrl_c_put_off(|| answer_to(|| menu.interact()))
 }
 
 pub(super) fn confirm(prompt: &str) -> Result<bool> {

@@ -153,24 +153,32 @@ pub(super) fn outlive_ctrl_c() {
 }
 
 /// Runs a prompt out of earshot of children that end meanwhile. The prompt library takes any signal for Ctrl-C.
-#[cfg(unix)]
-#[allow(unsafe_code)]
 pub(super) fn undisturbed<T>(prompt: impl FnOnce() -> T) -> T {
-    // SAFETY: all zeroes is a valid `sigset_t`, and the calls change only these sets and this thread's mask.
-    let usual = unsafe {
-        let [mut child_ended, mut usual]: [libc::sigset_t; 2] = std::mem::zeroed();
-        libc::sigemptyset(&mut child_ended);
-        libc::sigaddset(&mut child_ended, libc::SIGCHLD);
-        libc::pthread_sigmask(libc::SIG_BLOCK, &child_ended, &mut usual);
-        usual
-    };
-    let answer = prompt();
-    // SAFETY: it is the mask that this thread had before.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &usual, std::ptr::null_mut()) };
-    answer
+    #[cfg(unix)]
+    let prompt = || with_blocked(libc::SIGCHLD, prompt);
+    prompt()
 }
 
-#[cfg(not(unix))]
-pub(super) fn undisturbed<T>(prompt: impl FnOnce() -> T) -> T {
-    prompt()
+/// A menu raises the signal itself, and must show the cursor again before that ends the process.
+pub(super) fn with_ctrl_c_put_off<T>(menu: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    let menu = || with_blocked(libc::SIGINT, menu);
+    menu()
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn with_blocked<T>(signal: libc::c_int, work: impl FnOnce() -> T) -> T {
+    // SAFETY: all zeroes is a valid `sigset_t`, and the calls change only these sets and this thread's mask.
+    let usual = unsafe {
+        let [mut blocked, mut usual]: [libc::sigset_t; 2] = std::mem::zeroed();
+        libc::sigemptyset(&mut blocked);
+        libc::sigaddset(&mut blocked, signal);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, &mut usual);
+        usual
+    };
+    let result = work();
+    // SAFETY: it is the mask that this thread had before.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &usual, std::ptr::null_mut()) };
+    result
 }

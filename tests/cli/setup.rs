@@ -160,3 +160,20 @@ fn a_refused_command_line_asks_nothing_and_is_json_if_that_is_wanted() {
             && endpoint.calls().is_empty()
     );
 }
+
+#[test]
+fn a_new_server_is_sent_the_key_that_was_given_for_it() {
+    let endpoint = guarded();
+    let home = Home::new().env("CUSTOM_API_KEY", "the-key-of-another");
+    let address = format!("{}/v1", endpoint.url);
+    home.pipe(KEY, &["setup", &address, "-m", "m"]).exits(0);
+    home.run(&["ask", "Hi"]).exits(0);
+}
+
+#[test]
+fn ctrl_c_in_a_menu_gives_the_cursor_back() {
+    Terminal::run(&Home::new(), &["setup"])
+        .sees("another server")
+        .types("\x03")
+        .sees("\x1b[?25h");
+}

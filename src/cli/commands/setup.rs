@@ -149,8 +149,12 @@ impl Trial {
         let named = config.strongest::<String>(&[setting]);
         let usual = row.map(|row| row.key_variables[0].to_owned());
         let is_new = named.is_none() && usual.is_none();
+        // A variable that is set already holds the key of something else.
         let own = format!("{}_API_KEY", self.provider).to_uppercase();
-        let variable = named.or(usual).unwrap_or(own);
+        let numbered = (2..).map(|number| format!("{own}_{number}"));
+        let mut names = [own.clone()].into_iter().chain(numbered);
+        let free = names.find(|name| config.env.get(name).is_none());
+        let variable = named.or(usual).or(free).unwrap_or_default();
         if Environment::of_process().get(&variable).is_some() && !is_new {
             ui.note(&format!("the key in {variable} is used"));
             return Ok(());
