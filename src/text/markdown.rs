@@ -13,7 +13,19 @@ pub(crate) fn parser(source: &str) -> Parser<'_> {
 pub(crate) fn events(source: &str) -> Vec<(Event<'_>, Range<usize>)> {
     let mut events = Vec::new();
     let (mut is_in_code, mut depth, mut text_end) = (false, 0, 0);
+    let mut cell_end = 0;
     for (event, range) in parser(source).into_offset_iter() {
+        match event {
+            Event::End(TagEnd::TableCell) => cell_end = range.end,
+            // The parser drops the cells for which the heading has no column, as after the bars of `a || b`.
+            Event::End(TagEnd::TableRow) => {
+                let rest = source.get(cell_end..range.end).unwrap_or_default();
+                let rest = rest.trim_end().trim_end_matches('|').trim_end();
+                let in_last_cell = events.len().saturating_sub(1);
+                events.insert(in_last_cell, (Event::Text(rest.into()), range.clone()));
+            }
+            _ => {}
+        }
         let written = &source[range.clone()];
         let mut add = |event| events.push((event, range.clone()));
         let text = |text| Event::Text(CowStr::Borrowed(text));

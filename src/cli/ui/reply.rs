@@ -50,11 +50,8 @@ pub(super) struct Outlet {
 
 impl Outlet {
     pub(super) fn new() -> Self {
-        // One column stays free, as it does in the preview.
-        let stream =
-            width_of(&Term::stdout()).map(|width| Stream::new((width - 1).min(WIDEST_TEXT)));
         Self {
-            stream,
+            stream: room_on_stdout().map(Stream::new),
             passed_on: String::new(),
         }
     }
@@ -71,7 +68,12 @@ impl Outlet {
     pub(super) fn push(&mut self, delta: &str) -> String {
         self.passed_on += delta;
         match &mut self.stream {
-            Some(stream) => ended(stream.push(delta)),
+            Some(stream) => {
+                if let Some(width) = room_on_stdout() {
+                    stream.resize(width);
+                }
+                ended(stream.push(delta))
+            }
             None => delta.into(),
         }
     }
@@ -98,6 +100,11 @@ impl Outlet {
         }
         (text, rest.is_some())
     }
+}
+
+/// One column stays free, as it does in the preview.
+fn room_on_stdout() -> Option<usize> {
+    width_of(&Term::stdout()).map(|width| (width - 1).min(WIDEST_TEXT))
 }
 
 fn ended(lines: Vec<String>) -> String {

@@ -26,6 +26,8 @@ pub(super) struct Stream {
     width: usize,
     /// The whole lines of the block that may still go on.
     open: String,
+    /// It is parsed again only after a blank line, since it stays open however long it grows.
+    is_long_table: bool,
     /// What has come of the next line.
     partial: String,
     /// While inside a block of code: its fence.
@@ -49,6 +51,11 @@ impl Stream {
             width,
             ..Self::default()
         }
+    }
+
+    /// For the lines that are not yet settled.
+    pub(super) fn resize(&mut self, width: usize) {
+        self.width = width;
     }
 
     /// Gives the lines that nothing can change any more.
@@ -120,6 +127,7 @@ impl Stream {
         let goes_on = previous.is_some_and(|previous| {
             line.starts_with("  ")
                 || line.trim().is_empty()
+                || (self.is_long_table && !previous.trim().is_empty())
                 || (line.starts_with('|') && previous.starts_with('|'))
         });
         self.open += line;
@@ -128,6 +136,7 @@ impl Stream {
         }
         let last = Last::of(&self.open);
         self.settle(last.start);
+        self.is_long_table = last.is_table && self.open.len() > OPEN_BYTES;
         if let Some(language) = last.language {
             let block = std::mem::take(&mut self.open);
             let (first, rest) = block.split_once('\n').unwrap_or_default();

@@ -56,6 +56,21 @@ fn a_table_fits_by_wrapping_its_widest_column_or_as_lists() {
 }
 
 #[test]
+fn a_row_with_too_many_bars_loses_no_word() {
+    let shown = plain("| op | why |\n|---|---|\n| `a || b` | either |");
+    assert!(shown.ends_with("| b` | either"), "{shown}");
+}
+
+#[test]
+fn a_long_table_ends_at_a_blank_line() {
+    let mut stream = Stream::new(80);
+    let table = format!("a | b\n---|---\n{}", "one | two\n".repeat(1000));
+    assert!(stream.push(&table).is_empty() && stream.is_long_table);
+    assert_eq!(stream.push("\nSo.\n").len(), 1002);
+    assert!(!stream.is_long_table);
+}
+
+#[test]
 fn what_stays_open_does_not_grow_with_the_reply() {
     for piece in [
         "word ",
@@ -80,7 +95,7 @@ proptest! {
 
     #[test]
     fn pieces_give_what_the_whole_does_and_no_word_is_lost(
-        source in r"(\n|\n| |  |思|思|- |1\. |> |\n```\n|`|\*\*|\*|#|\\|<b>|\n---\n|\t|\x1b){0,40}",
+        source in r"(\n|\n| |  |思|思|- |1\. |> |\n```\n|`|\*\*|\*|#|\\|<b>|\n---\n|\||\n\na\|b\n-\|-\n|\t|\x1b){0,40}",
         size in 1..9_usize,
     ) {
         let mut stream = Stream::new(40);
