@@ -11,6 +11,7 @@ use super::{Body, Definition, Effect, Output, Parameter, Tool, address};
 use crate::config::{Access, Key, Kind, Seconds};
 use crate::error::with_causes;
 use crate::hub::http;
+use crate::pattern::{Pattern, pattern};
 use crate::text::{self, encoding};
 
 const MAX_BODY_BYTES: usize = 2 << 20;
@@ -282,7 +283,12 @@ fn decode(body: &[u8], content_type: &str, limit: usize) -> Result<Page, String>
     })
 }
 
+/// A table's row becomes a line. Drawn as a grid, a page that is laid out by tables would be mostly padding.
 fn readable(html: &str) -> String {
+    static CELL: Pattern = pattern!(r"(?i)<t[dh](?:\s[^>]*)?>");
+    static ROW: Pattern = pattern!(r"(?i)<(?:tr|/?table)(?:\s[^>]*)?>");
+    let html = CELL.replace_all(html, " | ");
+    let html = ROW.replace_all(&html, "<br>");
     let config = html2text::config::with_decorator(html2text::render::TrivialDecorator::new());
     config
         .raw_mode(true)
@@ -354,5 +360,12 @@ mod tests {
                 .ends_with('思')
         );
         assert!(decode(b"%PDF", "application/pdf", 100).is_err());
+    }
+
+    #[test]
+    fn a_tables_row_is_a_line() {
+        let text = readable("<table><tr><th>a<th>b</tr>\n<TR class=x><td>1</td><td>2</td></table>");
+        let lines = Vec::from_iter(text.trim().lines().map(str::trim));
+        assert_eq!(lines, ["| a | b", "| 1 | 2"]);
     }
 }
