@@ -89,3 +89,28 @@ impl Database {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::store::Status;
+
+    #[test]
+    fn an_older_reply_counts_though_it_is_long_and_superseded() {
+        let folder = tempfile::tempdir().unwrap();
+        let db = Database::open(&folder.path().join("db")).unwrap();
+        db.write_run("a", |rows| rows.create("ask", Status::Answered, "", &0))
+            .unwrap();
+        let reply = json!({"kind": "reply", "provider": "p", "text": "思".repeat(500_000), "tokens": {"prompt": 7}});
+        let item = json!({"key": "k", "entry": reply}).to_string();
+        let cell = db.split("a", |to| to.write_all(item.as_bytes())).unwrap();
+        let sql = "INSERT INTO items (run, shelf, key, value) VALUES ('a', 'superseded', '0', ?1)";
+        db.execute(sql, [cell]).unwrap();
+        let again = concat!("DROP TABLE spending;", include_str!("migrations/4.sql"));
+        db.connection.execute_batch(again).unwrap();
+        let expenses = db.expenses(&["0".into(), "9".into()]).unwrap();
+        assert_eq!(expenses[0].amount.prompt_tokens, 7);
+    }
+}

@@ -12,10 +12,15 @@ CREATE TABLE spending (
     PRIMARY KEY (day, command, model)
 ) STRICT, WITHOUT ROWID;
 
--- Older runs count on the day on which they began.
-WITH entries AS (
-    SELECT run, iif(shelf = 'superseded', value -> '$.entry', value) AS entry FROM items
+-- Older runs count on the day on which they began. A long superseded entry lies in pieces.
+WITH cells AS (
+    SELECT run, iif(shelf = 'superseded', value -> '$.entry', value) AS cell FROM items
     WHERE shelf IN ('journal', 'superseded') AND json_valid(value)
+), entries AS (
+    SELECT run, iif(json_type(cell) = 'array', (
+        SELECT group_concat(CAST(pieces.json AS TEXT), '' ORDER BY part.key)
+        FROM json_each(cell) AS part JOIN pieces ON pieces.id = part.value
+    ), cell) AS entry FROM cells
 ), replies AS (
     SELECT run, entry ->> '$.provider' AS provider, entry ->> '$.model' AS name, entry ->> '$.cost_usd' AS cost,
         entry ->> '$.tokens.prompt' AS prompt, entry ->> '$.tokens.completion' AS completion
