@@ -16,7 +16,7 @@ use tokio::sync::{Semaphore, mpsc};
 pub(crate) use self::added::Added;
 pub(crate) use self::tally::Tally;
 use crate::engine::{Engine, Job, StopReason, Terms, Trial, Watch};
-use crate::input::table::{Columns, Layout, Row, Table};
+use crate::input::table::{Columns, Extent, Layout, Row, Table};
 use crate::run::{Budget, Ledger, Spending};
 use crate::{Error, ErrorKind, Result};
 
@@ -33,6 +33,7 @@ pub(crate) struct Input {
     pub(crate) table: Table,
     layout: Layout,
     pub(crate) columns: Columns,
+    pub(crate) extent: Extent,
     /// Of each row, by which it is known again.
     hashes: Arc<Vec<u64>>,
     pub(crate) warnings: Vec<String>,
@@ -43,7 +44,7 @@ impl Input {
     pub(crate) fn read(path: &Path, mut layout: Layout, most_rows: usize) -> Result<Self> {
         let table = Table::open(path, &layout)?;
         let remark = layout.fit(&table, most_rows, &mut Vec::new())?;
-        let mut columns = Columns::default();
+        let (mut columns, mut extent) = (Columns::default(), Extent::default());
         let mut hashes = Vec::new();
         for row in table.rows()?.take(most_rows) {
             let row = row?;
@@ -51,6 +52,7 @@ impl Input {
                 .problem(&row)
                 .map_err(|error| error.at(table.name()))?;
             columns.add(&row)?;
+            extent.add(&row);
             hashes.push(hash_of(&row));
         }
         let warnings = remark.into_iter().chain(table.warnings()).collect();
@@ -58,6 +60,7 @@ impl Input {
             table,
             layout,
             columns,
+            extent,
             hashes: hashes.into(),
             warnings,
         })

@@ -11,8 +11,7 @@ const HINT: &str = "give a JSON Schema, in JSON or YAML, or fields such as 'name
 
 pub(super) fn read(given: &Path) -> Result<Value> {
     let written = given.to_str().filter(|_| !given.exists()).map(str::trim);
-    let names_file =
-        |written: &str| !written.contains([',', ' ']) && written.contains(['.', '/', '\\']);
+    let names_file = |written: &str| !written.contains([',', ' ', '\n']);
     let schema = match written {
         Some(json) if json.starts_with('{') => Syntax::Json.parse(json),
         Some(fields) if !names_file(fields) => of_fields(fields),
@@ -34,17 +33,23 @@ pub(super) fn read(given: &Path) -> Result<Value> {
 /// Each is `NAME [TYPE][: DESCRIPTION]`. Where there are several lines, each is a field, and may hold commas.
 fn of_fields(written: &str) -> Result<Value, String> {
     let separator = if written.contains('\n') { '\n' } else { ',' };
-    let mut properties = Map::new();
+    let (mut properties, mut follows_description) = (Map::new(), false);
     for field in written
         .split(separator)
         .filter(|field| !field.trim().is_empty())
     {
         let (head, description) = field.split_once(':').unwrap_or((field, ""));
         let (name, mut property) = match Vec::from_iter(head.split_whitespace())[..] {
+            [name] if follows_description && description.is_empty() => {
+                return Err(format!(
+                    "`{name}` may be a field or more of a description; give it a type, or each field a line"
+                ));
+            }
             [name] => (name, of_type("str")?),
             [name, kind] => (name, of_type(kind)?),
             _ => return Err(format!("`{}` is not a name and a type", head.trim())),
         };
+        follows_description = separator == ',' && !description.is_empty();
         if !description.trim().is_empty() {
             property["description"] = description.trim().into();
         }
@@ -64,7 +69,7 @@ fn of_fields(written: &str) -> Result<Value, String> {
 fn of_type(written: &str) -> Result<Value, String> {
     let item = written.strip_suffix("[]");
     let kind = match item.unwrap_or(written).to_lowercase().as_str() {
-        "str" | "string" | "text" => "string",
+        "str" | "string" => "string",
         "int" | "integer" => "integer",
         "float" | "number" => "number",
         "bool" | "boolean" => "boolean",
@@ -96,6 +101,9 @@ mod tests {
         for faulty in [
             "persn.json",
             "my schema.json",
+            "person",
+            "bio str: short, plain",
+            "bio str: short, plain text",
             "a, a",
             "first name str",
             ",",

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
 
+use super::trial::Stored;
 use super::{Engine, Job, Terms};
 use crate::Result;
 use crate::model::catalog::Price;
@@ -14,7 +15,6 @@ use crate::model::{Answer, Model, Unanswered};
 use crate::run::journal::Journal;
 use crate::run::{Responder, Run, Services};
 use crate::signal::Observer;
-use crate::store::runs::Among;
 
 pub(crate) struct Preview {
     pub(crate) id: String,
@@ -64,9 +64,7 @@ impl Engine {
         )
         .await?;
         let (model, price) = router.quote(&request).await;
-        let key = id.clone();
-        let stored = self.with_database(move |db| Ok(db.find(&key, Among::All).ok()));
-        let is_stored = stored.await?.is_some_and(|head| head.status.is_final());
+        let is_stored = matches!(self.left_by_trial(&id, terms).await?, Stored::Current(_));
         Ok(Some(Preview {
             id,
             is_stored,

@@ -54,7 +54,7 @@ impl Trial {
 }
 
 /// What an earlier trial has left.
-enum Stored {
+pub(super) enum Stored {
     Current(Box<Outcome>),
     Unfinished,
     Nothing,
@@ -117,17 +117,24 @@ impl Engine {
             .await
     }
 
-    /// A result that the check now judges otherwise is forgotten: its script may have changed under the same command.
-    async fn stored(&self, id: &str, spec: &Spec, terms: &Terms) -> Result<Stored> {
+    pub(super) async fn left_by_trial(&self, id: &str, terms: &Terms) -> Result<Stored> {
         let key = id.to_owned();
         let found = self.with_database(move |db| match db.find(&key, Among::All) {
             Ok(_) => db.read_run(&key, |rows| rows.outcome()).map(Some),
             Err(_) => Ok(None),
         });
-        let outcome: Outcome = match found.await? {
-            Some(Some(outcome)) if terms.lets_stand(&outcome) => outcome,
-            Some(_) => return Ok(Stored::Unfinished),
-            None => return Ok(Stored::Nothing),
+        Ok(match found.await? {
+            Some(Some(outcome)) if terms.lets_stand(&outcome) => Stored::Current(Box::new(outcome)),
+            Some(_) => Stored::Unfinished,
+            None => Stored::Nothing,
+        })
+    }
+
+    /// A result that the check now judges otherwise is forgotten: its script may have changed under the same command.
+    async fn stored(&self, id: &str, spec: &Spec, terms: &Terms) -> Result<Stored> {
+        let outcome = match self.left_by_trial(id, terms).await? {
+            Stored::Current(outcome) => outcome,
+            other => return Ok(other),
         };
         let has_passed = outcome.status == Status::Verified;
         if let (Some(check), Some(answer)) = (&spec.check, &outcome.final_answer)
@@ -141,7 +148,7 @@ impl Engine {
             self.forget(id.into()).await?;
             return Ok(Stored::Nothing);
         }
-        Ok(Stored::Current(Box::new(outcome)))
+        Ok(Stored::Current(outcome))
     }
 
     async fn reopen_trial(&self, id: &str, spec: &Spec) -> Result<PreparedRun> {

@@ -97,3 +97,24 @@ fn a_dry_run_shows_the_first_prompt_and_prices_the_rows_that_are_left() {
     );
     assert!(endpoint.calls().len() == 1 && !home.path("work/out.csv").exists());
 }
+
+#[test]
+fn a_cell_that_no_sheet_holds_is_refused_before_any_call() {
+    let endpoint = Endpoint::new(|_| Act::Say("yes".into()));
+    let home = Home::with(&endpoint);
+    home.write(
+        "work/rows.csv",
+        format!("text\nshort\n{}\n", "x".repeat(33_000)),
+    );
+    home.run(&[
+        "batch",
+        "rows.csv",
+        "--template",
+        "{{text}}",
+        "-o",
+        "out.xlsx",
+    ])
+    .exits(2)
+    .says(".csv or .jsonl");
+    assert!(endpoint.calls().is_empty());
+}

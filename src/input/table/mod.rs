@@ -23,7 +23,7 @@ pub(crate) use self::layout::{Judge, Layout};
 pub(crate) use self::row::{Cell, Row};
 use self::source::Source;
 pub(crate) use self::template::Template;
-pub(crate) use self::writer::{Style, Writer};
+pub(crate) use self::writer::{Extent, Style, Writer};
 use crate::text::encoding;
 use crate::{Error, Result};
 

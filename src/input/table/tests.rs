@@ -371,7 +371,7 @@ proptest! {
         style in prop::sample::select(vec![None, Some(b','), Some(b';'), Some(b'\t')]),
     ) {
         let delimited = style.map(|delimiter| Style::Delimited { delimiter, marks_encoding: delimiter == b';' });
-        let mut writer = Writer::new(delimited.unwrap_or(Style::JsonLines), vec!["input".into(), "other".into()], 0).unwrap();
+        let mut writer = Writer::new(delimited.unwrap_or(Style::JsonLines), vec!["input".into(), "other".into()], Extent::default()).unwrap();
         let mut file = writer.opening().unwrap();
         for text in &texts {
             file += &writer.line(&Row { number: 0, cells: vec![("input".into(), Cell::of(text))] }).unwrap();

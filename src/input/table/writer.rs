@@ -20,6 +20,22 @@ pub(crate) enum Style {
     Workbook,
 }
 
+/// How large a table is.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent {
+    pub(super) rows: usize,
+    /// In UTF-16's units, as a spreadsheet counts.
+    pub(super) longest_cell: usize,
+}
+
+impl Extent {
+    pub(crate) fn add(&mut self, row: &Row) {
+        self.rows += 1;
+        let lengths = (row.cells.iter()).map(|(_, cell)| cell.text().encode_utf16().count());
+        self.longest_cell = lengths.fold(self.longest_cell, usize::max);
+    }
+}
+
 /// Turns rows into the bytes of a file, as they come.
 pub(crate) struct Writer {
     style: Style,
@@ -29,8 +45,8 @@ pub(crate) struct Writer {
 
 impl Writer {
     /// A table that the style cannot hold is refused here, before any row is paid for.
-    pub(crate) fn new(style: Style, columns: Vec<String>, rows: usize) -> crate::Result<Self> {
-        let sheet = (style == Style::Workbook).then(|| SheetWriter::new(&columns, rows));
+    pub(crate) fn new(style: Style, columns: Vec<String>, extent: Extent) -> crate::Result<Self> {
+        let sheet = (style == Style::Workbook).then(|| SheetWriter::new(&columns, extent));
         Ok(Self {
             sheet: sheet.transpose()?,
             style,

@@ -100,11 +100,16 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let destination = args.output.as_deref();
     let style = output::style(destination, input.table.style(), ui.json)?;
     if args.dry_run {
-        return dry_run::show(batch.estimate(&engine, &input).await?, args.strategy, ui);
+        return dry_run::show(
+            batch.estimate(&engine, &input).await?,
+            args.strategy,
+            judge,
+            ui,
+        );
     }
     let mut columns = input.columns.names().to_vec();
     columns.extend(added.names().map(String::from));
-    let writer = Writer::new(style, columns, input.count())?;
+    let writer = Writer::new(style, columns, input.extent)?;
     files::note_input(&args.table);
     outputs::note_later_inputs(&engine.config.places, &batch.job.arguments);
     let named = destination.filter(|path| *path != Path::new("-"));

@@ -4,6 +4,7 @@ use std::io;
 
 use rust_xlsxwriter::{Format, Workbook};
 
+use crate::input::table::Extent;
 use crate::{Error, Result};
 
 const MOST_ROWS: usize = 1 << 20;
@@ -20,9 +21,14 @@ pub(in crate::input::table) struct SheetWriter {
 }
 
 impl SheetWriter {
-    pub(in crate::input::table) fn new(columns: &[String], rows: usize) -> Result<Self> {
-        if rows >= MOST_ROWS || columns.len() > MOST_COLUMNS {
-            let limit = format!("a sheet holds at most {MOST_ROWS} rows of {MOST_COLUMNS} columns");
+    pub(in crate::input::table) fn new(columns: &[String], extent: Extent) -> Result<Self> {
+        if extent.rows >= MOST_ROWS
+            || columns.len() > MOST_COLUMNS
+            || extent.longest_cell > MOST_CHARS_IN_CELL
+        {
+            let limit = format!(
+                "a sheet holds at most {MOST_ROWS} rows of {MOST_COLUMNS} columns, with {MOST_CHARS_IN_CELL} characters in a cell"
+            );
             return Err(Error::usage(limit, OTHER_FORMAT));
         }
         let mut workbook = Workbook::new();
