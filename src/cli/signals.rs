@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
-use super::ui::printer;
+use super::ui::{echo, printer};
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result, process};
 
@@ -58,11 +58,16 @@ fn exit_when_stuck(from: Instant, kind: ErrorKind) {
         std::thread::sleep((from + GRACE).saturating_duration_since(Instant::now()));
         while TURN.load(Ordering::SeqCst) == turn {
             if printer::is_stuck() {
-                process::exit_now(kind.exit_code());
+                exit_now(kind);
             }
             std::thread::sleep(POLL);
         }
     });
+}
+
+fn exit_now(kind: ErrorKind) {
+    echo::restore();
+    process::exit_now(kind.exit_code());
 }
 
 fn watch_signals() {
@@ -131,7 +136,7 @@ fn listen() {
 fn heed() {
     let token = lock(&TOKEN).clone();
     if token.is_cancelled() {
-        process::exit_now(ErrorKind::Interrupted.exit_code());
+        exit_now(ErrorKind::Interrupted);
     }
     token.cancel();
     exit_when_stuck(Instant::now(), ErrorKind::Interrupted);

@@ -75,10 +75,11 @@ impl Engine {
         spec.brief.context = brief.context;
         for source in &mut spec.brief.context {
             source.hide_keys();
-            source.is_carried = true;
+            source.is_carried |= !job.replaces_followed;
         }
         spec.brief.system = brief.system;
         spec.brief.earlier = brief.earlier;
+        spec.brief.earlier.pop_if(|_| job.replaces_followed);
         let forgotten = spec
             .brief
             .earlier

@@ -22,6 +22,8 @@ pub struct Job {
     pub(crate) project: ProjectScope,
     /// The run that this one follows up.
     pub(crate) follows: Option<String>,
+    /// It takes that run's place in the conversation.
+    pub(crate) replaces_followed: bool,
     /// Another than zero draws other samples.
     pub(crate) salt: u64,
     pub(crate) unsaved: bool,

@@ -85,3 +85,37 @@ fn ctrl_c_stops_a_reply_and_the_chat_goes_on() {
     terminal.sees("›").types("/exit\r").exits(0);
     home.run(&["chat"]).exits(2).says("rtk ask -c");
 }
+
+#[test]
+fn a_resumed_chat_asks_its_last_question_again_in_its_place() {
+    let endpoint = Endpoint::new(|seen| Act::Say(format!("reply {}", seen.number)));
+    let home = Home::with(&endpoint);
+    home.run(&["ask", "first"]).exits(0);
+    home.run(&["ask", "second", "-c"]).exits(0);
+    let mut terminal = Terminal::run(&home, &["chat", "last"]);
+    say(terminal.sees("reply 1"), "/model groq:x", "GROQ_API_KEY");
+    say(&mut terminal, "/retry", "reply 2");
+    assert_eq!(endpoint.calls()[2].turns(), endpoint.calls()[1].turns());
+}
+
+#[test]
+fn lines_that_are_typed_during_a_reply_wait_their_turn() {
+    let endpoint = Endpoint::new(|seen| match seen.number {
+        0 => Act::StallAfter("begun".into()),
+        number => Act::Say(format!("reply {number}")),
+    });
+    let home = Home::with(&endpoint);
+    let mut terminal = Terminal::run(&home, &["chat"]);
+    terminal
+        .sees("›")
+        .types("why\r")
+        .sees("begun")
+        .types("one\rtwo\r");
+    crate::signal(&terminal.child, Signal::INT);
+    terminal.sees("reply 2");
+    assert!(
+        endpoint.calls()[2]
+            .question()
+            .ends_with("one\n\nreply 1\n\ntwo")
+    );
+}

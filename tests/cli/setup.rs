@@ -172,7 +172,8 @@ fn a_new_server_is_sent_the_key_that_was_given_for_it() {
 
 #[test]
 fn ctrl_c_in_a_menu_gives_the_cursor_back() {
-    Terminal::run(&Home::new(), &["setup"])
+    let home = Home::new();
+    Terminal::run(&home, &["setup"])
         .sees("another server")
         .types("\x03")
         .sees("\x1b[?25h");

@@ -13,6 +13,7 @@ pub(super) mod compose {
         Ok(lines.collect::<io::Result<Vec<_>>>()?.join("\n"))
     }
 }
+pub(super) mod echo;
 pub(super) mod live;
 mod markdown;
 pub(super) mod printer;

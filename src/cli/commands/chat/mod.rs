@@ -8,15 +8,16 @@ use std::path::{Path, PathBuf};
 use self::line::{Keyboard, Line};
 use super::Exit;
 use crate::cli::flags::{self, OutputArgs};
-use crate::cli::ui::{self, Ui};
+use crate::cli::ui::{self, Ui, echo};
 use crate::cli::{Context, examples, outcome, pages, signals};
 use crate::engine::history::Body;
 use crate::engine::{Engine, Job};
 use crate::input::{ContextFiles, Source};
 use crate::model::full_name;
+use crate::model::router::Route;
 use crate::store::runs::{Among, Filter};
 use crate::strategy::Values;
-use crate::task::{Algorithm, Options};
+use crate::task::{Algorithm, Options, Request};
 use crate::{Error, ErrorKind, Result, text};
 
 const HISTORY_LINES: usize = 100;
@@ -78,7 +79,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     }
     ui.note(&format!(
         "{} · /help lists the commands",
-        chat.model().await?
+        name_of(&chat.route().await?)
     ));
     let ended = chat.converse().await;
     chat.say_how_to_resume();
@@ -101,6 +102,7 @@ impl Chat<'_> {
         let mut keyboard = Keyboard::new(titles.filter(|title| !title.ends_with('…')))?;
         while let Some(typed) = keyboard.read()? {
             signals::begin_turn();
+            let _unseen = echo::Off::new();
             let done = match Line::of(&typed) {
                 Ok(Line::Exit) => break,
                 Ok(line) => self.take(line).await,
@@ -131,27 +133,20 @@ impl Chat<'_> {
                 let last = (self.last_question.clone()).ok_or_else(|| {
                     Error::usage("nothing has been asked yet", "ask something first")
                 })?;
-                let mut job = Job::new(algorithm.unwrap_or(last.request.algorithm()), last.problem);
-                (job.follows, job.context, job.salt) = (last.follows, last.context, last.salt + 1);
+                let job = Job {
+                    request: algorithm.map_or(last.request, Request::of),
+                    salt: last.salt + 1,
+                    ..last
+                };
                 self.ask(job).await?;
             }
             Line::File(path) => signals::unless_interrupted(self.add_file(&path)).await?,
-            Line::Model(model) => {
-                if let Some(model) = model {
-                    if self
-                        .engine
-                        .providers()
-                        .await
-                        .split_model(&model, None)
-                        .0
-                        .is_some()
-                    {
-                        self.arguments.remove("provider");
-                    }
-                    self.arguments.insert("model".into(), model.into());
-                }
-                self.ui.note(&self.model().await?);
+            Line::Model(Some(model)) => {
+                let before = self.arguments.clone();
+                let changed = self.change_model(model).await;
+                changed.inspect_err(|_| self.arguments = before)?;
             }
+            Line::Model(None) => self.ui.note(&name_of(&self.route().await?)),
             Line::New => {
                 self.say_how_to_resume();
                 (self.latest, self.files, self.last_question) = Default::default();
@@ -162,11 +157,11 @@ impl Chat<'_> {
         Ok(())
     }
 
-    /// The files of a turn that gives no answer wait for the next.
+    /// The files of a turn that gives no answer come again only with its question, since they may be why it failed.
     async fn ask(&mut self, mut job: Job) -> Result<()> {
         job.context
             .retain(|old| self.files.iter().all(|new| new.name != old.name));
-        job.context.extend(self.files.clone());
+        job.context.append(&mut self.files);
         job.arguments = self.arguments.clone();
         self.last_question = Some(job.clone());
         let prepared = signals::unless_interrupted(self.engine.start(job)).await?;
@@ -174,7 +169,6 @@ impl Chat<'_> {
         if outcome::drive(self.engine, prepared, &OutputArgs::default(), None, self.ui).await? == 0
         {
             self.latest = Some(id);
-            self.files.clear();
         }
         Ok(())
     }
@@ -218,21 +212,38 @@ impl Chat<'_> {
         self.ui.print(&format!("› {}", record.head.title));
         self.ui.print_answer(answer, record.is_prose());
         self.latest = Some(id.clone());
+        if let Body::Run(run) = &record.body {
+            let mut offered = Algorithm::offered().map(|(algorithm, _)| algorithm);
+            let algorithm = offered.find(|own| *own == run.outcome.algorithm());
+            self.last_question = Some(Job {
+                follows: self.latest.clone(),
+                replaces_followed: true,
+                ..Job::new(algorithm.unwrap_or(Algorithm::Direct), &run.outcome.problem)
+            });
+        }
         Ok(())
     }
 
-    /// The one that the next turn goes to.
-    async fn model(&self) -> Result<String> {
+    async fn change_model(&mut self, model: String) -> Result<()> {
+        let providers = self.engine.providers().await;
+        if providers.split_model(&model, None).0.is_some() {
+            self.arguments.remove("provider");
+        }
+        self.arguments.insert("model".into(), model.into());
+        let route = self.route().await?;
+        providers.endpoint(&route.provider)?.ensure_usable()?;
+        self.ui.note(&name_of(&route));
+        Ok(())
+    }
+
+    /// Where the next turn goes.
+    async fn route(&self) -> Result<Route> {
         let job = Job {
             follows: self.latest.clone(),
             arguments: self.arguments.clone(),
             ..Job::new(Algorithm::Direct, "")
         };
-        let route = self.engine.route_of(&job).await?;
-        Ok(full_name(
-            route.provider.as_str(),
-            route.model.as_deref().unwrap_or_default(),
-        ))
+        self.engine.route_of(&job).await
     }
 
     fn say_how_to_resume(&self) {
@@ -240,4 +251,11 @@ impl Chat<'_> {
             self.ui.note(&format!("go on with: rtk chat {id}"));
         }
     }
+}
+
+fn name_of(route: &Route) -> String {
+    full_name(
+        route.provider.as_str(),
+        route.model.as_deref().unwrap_or_default(),
+    )
 }
