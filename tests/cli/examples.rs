@@ -73,7 +73,7 @@ fn the_recorded_run_replays_with_no_key() {
         ])
         .exits(0)
         .prints("4042")
-        .says("prose and a program agree");
+        .says("code_exec");
     assert!(!replayed.stderr.contains("afresh"), "{replayed:?}");
 }
 
