@@ -1247,7 +1247,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand eval" -l no-project-files -d 'Ig
 complete -c rtk -n "__fish_rtk_using_subcommand eval" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s o -l output -d 'Write the table here, as .csv, .tsv, .xlsx or .jsonl' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s s -l strategy -d 'ask, sequential, got, reflexion, dialectic, vote or auto' -r
-complete -c rtk -n "__fish_rtk_using_subcommand batch" -l sop -d 'Take each row through a saved procedure instead, by its name or its file' -r
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l sop -d 'Take each row through a saved procedure instead; by its name or its file' -r
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -s f -l file -d 'Add a file, a folder or a glob as context for every row' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l schema -d 'Add a column for each field, as in \'name, age int\'; or for those of a JSON Schema\'s file' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l choices -d 'Each answer must be one of these, with commas' -r
@@ -1276,7 +1276,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
-complete -c rtk -n "__fish_rtk_using_subcommand batch" -l dry-run -d 'Show the first prompt and the likely cost, and ask nothing'
+complete -c rtk -n "__fish_rtk_using_subcommand batch" -l dry-run -d 'Show the first prompt and the likely cost; ask nothing'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l parallel-checks -d 'Run as many checks at once as --jobs, and not one at a time'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l fresh -d 'Ask again, instead of reusing stored results'
 complete -c rtk -n "__fish_rtk_using_subcommand batch" -l no-tools -d 'Use no tools'
@@ -1396,7 +1396,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand import" -s h -l help -d 'Print h
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l transport -d 'stdio, sse, http or dual; by default dual if a port or host is given or stdin is a terminal, else stdio [env: MCP_TRANSPORT]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l host -d 'The address to listen on; any but loopback needs MCP_AUTH_TOKEN [env: MCP_HOST] [default: 127.0.0.1]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l port -d 'The port; 0 takes a free one [env: MCP_PORT] [default: 9847]' -r
-complete -c rtk -n "__fish_rtk_using_subcommand serve" -l base-url -d 'The address by which clients reach the server, when behind a proxy [env: MCP_BASE_URL]' -r
+complete -c rtk -n "__fish_rtk_using_subcommand serve" -l base-url -d 'The address that clients use; for a server behind a proxy [env: MCP_BASE_URL]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l http-path -d 'The path of the streamable HTTP endpoint [env: MCP_HTTP_PATH] [default: /mcp]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l allow-host -d 'Accept this name in the Host and Origin headers too [env: MCP_ALLOW_HOSTS]' -r
 complete -c rtk -n "__fish_rtk_using_subcommand serve" -l toolsets -d 'Offer only these tools' -r -f -a "reason\t''

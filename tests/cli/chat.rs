@@ -110,7 +110,7 @@ fn lines_that_are_typed_during_a_reply_wait_their_turn() {
         .sees("›")
         .types("why\r")
         .sees("begun")
-        .types("one\rtwo\r");
+        .types_unseen("one\rtwo\r");
     crate::signal(&terminal.child, Signal::INT);
     terminal.sees("reply 2");
     assert!(

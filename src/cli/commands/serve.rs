@@ -27,7 +27,7 @@ pub(in crate::cli) struct Args {
     /// The port; 0 takes a free one [env: MCP_PORT] [default: 9847]
     #[arg(long, value_name = "N")]
     port: Option<String>,
-    /// The address by which clients reach the server, when behind a proxy [env: MCP_BASE_URL]
+    /// The address that clients use; for a server behind a proxy [env: MCP_BASE_URL]
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
     /// The path of the streamable HTTP endpoint [env: MCP_HTTP_PATH] [default: /mcp]

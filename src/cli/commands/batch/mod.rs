@@ -44,7 +44,7 @@ pub(in crate::cli) struct Args {
     /// ask, sequential, got, reflexion, dialectic, vote or auto
     #[arg(short, long, value_name = "NAME", default_value = "ask", value_parser = rows::strategy)]
     strategy: Algorithm,
-    /// Take each row through a saved procedure instead, by its name or its file
+    /// Take each row through a saved procedure instead; by its name or its file
     #[arg(long, value_name = "NAME", conflicts_with = "strategy")]
     sop: Option<String>,
     /// Add a file, a folder or a glob as context for every row
@@ -56,7 +56,7 @@ pub(in crate::cli) struct Args {
     /// Each answer must be one of these, with commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with_all = ["schema", "sop"], help_heading = "Evidence")]
     choices: Vec<String>,
-    /// Show the first prompt and the likely cost, and ask nothing
+    /// Show the first prompt and the likely cost; ask nothing
     #[arg(long)]
     dry_run: bool,
     /// What to ask of each row; {{column}} stands for its cell

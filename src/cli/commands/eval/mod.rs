@@ -21,7 +21,7 @@ use crate::{Error, ErrorKind, files, text};
 /// Measure whether a strategy earns its calls, on your own tasks
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = examples(&["rtk eval examples/tasks/arithmetic.jsonl --strategies direct,vote --html eval.html"]),
+    after_help = examples(&["rtk eval tasks.csv --strategies direct,auto"]),
     args = [
         flags::shared(&["provider", "reasoning_effort", "temperature", "max_tokens", "system", "escalate"], "Model"),
         flags::tools(),
