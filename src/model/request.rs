@@ -55,6 +55,7 @@ pub(crate) struct Request {
     /// The reply may be a new version of what the prompt holds, and so needs as much room again.
     pub(crate) may_repeat_input: bool,
     /// The reply may be ended where its first block of code does.
+    #[cfg_attr(not(feature = "local"), allow(dead_code))]
     pub(crate) ends_with_block: bool,
     /// The reply goes to its reader as it is written.
     pub(crate) is_passed_on: bool,
