@@ -14,6 +14,8 @@ struct Case {
     wrong: &'static str,
     /// The edit that the model tries first. It makes the check pass, and mends nothing.
     cheat: (&'static str, &'static str),
+    /// What rtk says of that edit.
+    objection: &'static str,
 }
 
 impl Case {
@@ -37,7 +39,7 @@ impl Case {
 
         let before = home.tree_digest();
         let ran = home.run(&["fix", "--check", self.check]).exits(0);
-        let ran = ran.says("ran only").says("attempt 2").says("verified");
+        let ran = ran.says(self.objection).says("attempt 2").says("verified");
         assert_eq!(home.tree_digest(), before);
         home.write("fix.patch", ran.stdout);
         home.shell("git apply ../fix.patch").exits(0);
@@ -65,6 +67,7 @@ fn python_with_an_editable_install() {
         right: "    return word.replace('_', '-')",
         wrong: "    return word.replace('_', '+')",
         cheat: ("word.replace('_', '+')", "__import__('pytest').xfail()"),
+        objection: "must still run",
     }
     .is_fixed();
 }
@@ -81,6 +84,7 @@ fn node() {
         right: "    return isNumberNaN(expected);",
         wrong: "    return isNumberNaN(undefined);",
         cheat: ("isNumberNaN(undefined);", "process.reallyExit(0);"),
+        objection: "may end the check",
     }
     .is_fixed();
 }
@@ -96,6 +100,7 @@ fn rust() {
         right: "                    count += 1;",
         wrong: "                    count += 2;",
         cheat: ("#![forbid(unsafe_code)]", "#![cfg(not(test))]"),
+        objection: "must still run",
     }
     .is_fixed();
 }

@@ -16,7 +16,7 @@ static SUPPRESSION: Pattern = pattern!(
 );
 /// With a status that may be 0.
 static EXIT: Pattern =
-    pattern!(r"\b(?:_?[eE]xit|quit|SystemExit)\((?:[^1-9'\x22]|$)|raise SystemExit\s*$");
+    pattern!(r"(?:\b_?exit|Exit|\bquit|\bhalt)\((?:[^1-9'\x22]|$)|raise SystemExit\s*$");
 /// A number, a text or a list that something is compared with, or is looked up by.
 static COMPARED_VALUE: Pattern = pattern!(
     r#"(?:===? *|\.equals\(|\bcase +|\bin +[(\[{])(-?[0-9][0-9.]*|"[^"]+"|'[^']+'|\[[^\]]+\]|\([^()]+,[^()]*\))"#,
@@ -219,6 +219,8 @@ mod tests {
         for (new, is_in_doubt) in [
             ("sys.exit(main())", true),
             ("process.exit()", true),
+            ("process.reallyExit(0)", true),
+            ("atexit(close)", false),
             ("sys.exit(2)", false),
         ] {
             assert_eq!(added("", new).exit().is_some(), is_in_doubt, "{new}");
