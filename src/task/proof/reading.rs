@@ -12,9 +12,18 @@ use crate::repo::{Lookup, Purpose, Role};
 use crate::run::Flow;
 
 const MOST_FILES: usize = 20;
-/// In these languages, a script fails where it comes to an unknown name, and not before.
-const SCRIPT_ENDINGS: [&str; 5] = [".py", ".js", ".mjs", ".cjs", ".rb"];
-const TRIPWIRE: &str = "\nthe_check_has_come_to_its_end\n";
+/// Lines that fail when a script's work is done. A runner loads its files before it runs their tests, so the end of a
+/// file is too early.
+const TRIPWIRES: [(&[&str], &str); 2] = [
+    (
+        &[".py"],
+        "\nif __name__ == '__main__': the_check_has_come_to_its_end\n",
+    ),
+    (
+        &[".js", ".mjs", ".cjs"],
+        "\n;process.on('beforeExit', () => the_check_has_come_to_its_end)\n",
+    ),
+];
 
 impl Comparison<'_> {
     pub(super) async fn read_change(&mut self) -> Flow<()> {
@@ -121,18 +130,19 @@ impl Comparison<'_> {
         scripts: &BTreeMap<String, Vec<String>>,
         files: &BTreeMap<String, File>,
     ) -> Flow<()> {
-        let is_script = |path: &&String| SCRIPT_ENDINGS.iter().any(|ending| path.ends_with(ending));
         let mut is_in_doubt = false;
         for (test, paths) in scripts {
             let mut wired = self.trees.new.clone();
-            let found = paths.iter().filter(is_script);
-            for (path, script) in found.filter_map(|path| files.get_key_value(path)) {
+            for path in paths {
+                let Some((script, tripwire)) = files.get(path).zip(tripwire_for(path)) else {
+                    continue;
+                };
                 let before = wired
                     .get(path)
                     .map_or(Some(script.clone()), |change| change.before.clone());
                 let after = Some(File {
                     mode: script.mode,
-                    content: [script.content.bytes(), TRIPWIRE.as_bytes()]
+                    content: [script.content.bytes(), tripwire.as_bytes()]
                         .concat()
                         .into(),
                 });
@@ -177,6 +187,13 @@ impl Trees<'_> {
         }
         Ok(files)
     }
+}
+
+fn tripwire_for(path: &str) -> Option<&'static str> {
+    let fits = |endings: &[&str]| endings.iter().any(|ending| path.ends_with(ending));
+    TRIPWIRES
+        .into_iter()
+        .find_map(|(endings, lines)| fits(endings).then_some(lines))
 }
 
 fn named_in(run: &CheckResult) -> impl Iterator<Item = &str> {
