@@ -1,36 +1,18 @@
 //! The terminal: `ask` beside a peer, and what drawing costs a run.
 
-use std::io::Read;
-use std::process::Command;
-
 use crate::support::terminal::Terminal;
-use crate::support::{Act, Endpoint, Home, Script};
+use crate::support::{Act, Endpoint, Home, Ran, Script, Seen};
 use crate::{heading, median, millis, needs};
 
 const ROUNDS: usize = 31;
 
-/// Milliseconds, and the peak of its memory in MiB.
-#[allow(unsafe_code, clippy::zombie_processes)]
-fn measured(mut command: Command) -> (f64, f64) {
-    let mut peak = 0;
-    let time = millis(|| {
-        let mut child = command.spawn().unwrap();
-        let mut printed = String::new();
-        child
-            .stdout
-            .take()
-            .unwrap()
-            .read_to_string(&mut printed)
-            .unwrap();
-        assert!(printed.contains("Paris"), "{printed}");
-        // SAFETY: all zeroes is a valid `rusage`, and the child is this process's own.
-        peak = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::wait4(child.id() as i32, &mut 0, 0, &mut usage);
-            usage.ru_maxrss
-        };
-    });
-    (time, peak as f64 / 1024.0)
+/// Milliseconds, and the peak of its memory in MiB. A child of this process would count its parent's peak as its own.
+fn measured(home: &Home, program: &str, arguments: &[&str]) -> (f64, f64) {
+    let mut command = home.program("/usr/bin/time");
+    command.args(["-f%M", "-o../peak", program]).args(arguments);
+    let time = millis(|| Ran::from(command.output().unwrap()).prints("Paris"));
+    let peak: f64 = home.read("peak").trim().parse().unwrap();
+    (time, peak / 1024.0)
 }
 
 pub(crate) fn peer() {
@@ -46,7 +28,7 @@ pub(crate) fn peer() {
     ]);
     for (name, files) in [
         ("short", &[][..]),
-        ("with a file of 1 MB", &["-f", "log.txt"]),
+        ("with a file of 1 MB", &["--file=log.txt"]),
     ] {
         let endpoint = Endpoint::new(|_| Act::Say("Paris".into()));
         let home = Home::with(&endpoint);
@@ -63,14 +45,23 @@ pub(crate) fn peer() {
                 format!("{round:03} {line:06} the worker has taken a job from its queue\n")
             });
             home.write("work/log.txt", String::from_iter(lines));
-            let mut peer = home.program(&aichat);
-            peer.args(["Where?"]).args(files);
             [
-                measured(home.command(&[&["ask", "Where?"], files].concat())),
-                measured(peer),
+                measured(
+                    &home,
+                    env!("CARGO_BIN_EXE_rtk"),
+                    &[&["ask", "Where?"], files].concat(),
+                ),
+                measured(&home, &aichat, &[files, &["Where?"]].concat()),
             ]
         };
         let rounds = Vec::from_iter((0..ROUNDS).map(round));
+        let has_file = |seen: &Seen| seen.body.to_string().contains("019999");
+        assert!(
+            endpoint
+                .calls()
+                .iter()
+                .all(|seen| has_file(seen) != files.is_empty())
+        );
         let [own, peer] = [0, 1].map(|who| {
             (
                 median(rounds.iter().map(|round| round[who].0)),
