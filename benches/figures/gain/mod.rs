@@ -25,7 +25,7 @@ const BBH_TASKS: [&str; 4] = [
 ];
 /// How much of the gain is owed to the line that `auto` adds to the problem.
 const FIRST_CALL: &str = "auto --quick-select";
-const STRATEGY_ROWS: usize = 10;
+const STRATEGY_ROWS: usize = 30;
 
 #[derive(Deserialize)]
 struct Question {
