@@ -4507,7 +4507,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__runs__subcmd__delete)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-q -v -h --follow-ups --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

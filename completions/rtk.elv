@@ -1115,7 +1115,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand resume 'Go on with a stopped run; what it has paid for costs nothing'
             cand apply 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
             cand delete 'Delete one run or forge session'
-            cand prune 'Delete old runs; unfinished forge sessions are spared'
+            cand prune 'Delete old runs, but no unfinished session or conversation that has gone on'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
         &'rtk;runs;list'= {
@@ -1208,6 +1208,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --follow-ups 'Delete the runs that followed it up too; they hold its text'
             cand --json 'Print the result as JSON'
             cand -q 'Show only warnings and errors on stderr'
             cand --quiet 'Show only warnings and errors on stderr'
@@ -1238,7 +1239,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand resume 'Go on with a stopped run; what it has paid for costs nothing'
             cand apply 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
             cand delete 'Delete one run or forge session'
-            cand prune 'Delete old runs; unfinished forge sessions are spared'
+            cand prune 'Delete old runs, but no unfinished session or conversation that has gone on'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
         &'rtk;runs;help;list'= {
@@ -1866,7 +1867,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand resume 'Go on with a stopped run; what it has paid for costs nothing'
             cand apply 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
             cand delete 'Delete one run or forge session'
-            cand prune 'Delete old runs; unfinished forge sessions are spared'
+            cand prune 'Delete old runs, but no unfinished session or conversation that has gone on'
         }
         &'rtk;help;runs;list'= {
         }

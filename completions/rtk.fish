@@ -945,7 +945,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcom
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "resume" -d 'Go on with a stopped run; what it has paid for costs nothing'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "apply" -d 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "delete" -d 'Delete one run or forge session'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "prune" -d 'Delete old runs; unfinished forge sessions are spared'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "prune" -d 'Delete old runs, but no unfinished session or conversation that has gone on'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -s s -l search -d 'Only those whose problem or answer holds all these words' -r
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from list" -l status -d 'Only those with this status' -r -f -a "verified\t''
@@ -1037,6 +1037,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l follow-ups -d 'Delete the runs that followed it up too; they hold its text'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from delete" -s v -l verbose -d 'Show thoughts in full'
@@ -1059,7 +1060,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "resume" -d 'Go on with a stopped run; what it has paid for costs nothing'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "apply" -d 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "delete" -d 'Delete one run or forge session'
-complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "prune" -d 'Delete old runs; unfinished forge sessions are spared'
+complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "prune" -d 'Delete old runs, but no unfinished session or conversation that has gone on'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand usage" -l by -d 'What a line is for' -r -f -a "day\t''
 model\t''
@@ -1486,7 +1487,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "resume" -d 'Go on with a stopped run; what it has paid for costs nothing'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "apply" -d 'Write the patch of a fix or an improve into its project; if it has not succeeded, its best attempt'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "delete" -d 'Delete one run or forge session'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "prune" -d 'Delete old runs; unfinished forge sessions are spared'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "prune" -d 'Delete old runs, but no unfinished session or conversation that has gone on'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from providers" -f -a "test" -d 'Make one small call, and say what is wrong'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from providers" -f -a "models" -d 'List the models on offer'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from providers" -f -a "reset" -d 'Forget a provider\'s record, and what its server refused'

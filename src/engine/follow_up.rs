@@ -71,6 +71,7 @@ impl Engine {
             warnings: warning.into_iter().collect(),
             ..Spec::default()
         };
+        spec.follows = Some(id);
         let Spec { brief, plan, .. } = earlier.spec;
         spec.brief.context = brief.context;
         for source in &mut spec.brief.context {

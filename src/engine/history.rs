@@ -126,16 +126,15 @@ impl Engine {
         Ok(pruned)
     }
 
-    /// Forgets a run or a session that nobody is driving, and gives its id.
-    pub(crate) async fn delete(&self, id: &str) -> Result<String> {
+    /// Forgets a run or a session that nobody is driving. Gives its id, and those of its follow-ups.
+    pub(crate) async fn delete(
+        &self,
+        id: &str,
+        with_follow_ups: bool,
+    ) -> Result<(String, Vec<String>)> {
         let id = self.find(id, Among::All).await?.id;
-        self.with_database(move |db| {
-            let _claim = db.claim(&id)?;
-            db.write_run_durably(&id, |rows| rows.delete())?;
-            db.compact()?;
-            Ok(id)
-        })
-        .await
+        self.with_database(move |db| db.delete(&id, with_follow_ups).map(|later| (id, later)))
+            .await
     }
 
     pub(crate) async fn record(&self, id: &str, among: Among) -> Result<Record> {

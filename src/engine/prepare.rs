@@ -156,7 +156,8 @@ impl Engine {
                 "leave out --no-save",
             ));
         }
-        if is_stored && let Some(note) = spec.plan.task.own().note_of_latest_run() {
+        if is_stored && let Some(id) = spec.plan.task.own().session() {
+            let note = session::note_of_run(id);
             return self.start_or_take_over(note, spec, &options).await;
         }
         let mut run = PreparedRun::new(runs::new_id(), spec);

@@ -45,6 +45,9 @@ pub(crate) struct Spec {
     /// The folder of the project in which it was started, for its lessons and follow-ups. Empty if that is not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) project: Option<String>,
+    /// The run or session whose text it has taken over. The store keeps this apart.
+    #[serde(skip)]
+    pub(crate) follows: Option<String>,
 }
 
 impl Spec {

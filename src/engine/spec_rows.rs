@@ -14,6 +14,9 @@ impl Spec {
     pub(super) fn create_in(&self, rows: &RunRows<'_>) -> Result<()> {
         let (kind, title) = (self.plan.algorithm().name(), &self.brief.problem);
         rows.create(kind, Status::Running, title, &self.without_large_parts())?;
+        if let Some(earlier) = self.plan.task.own().session().or(self.follows.as_deref()) {
+            rows.set_follows(earlier)?;
+        }
         for (index, source) in self.brief.context.iter().enumerate() {
             if let Some(attachment) = &source.attachment {
                 rows.replace(ItemKind::Attachments, &index.to_string(), attachment)?;

@@ -1,6 +1,7 @@
 //! The SQLite file that holds all state.
 
 mod claim;
+mod deletion;
 pub(crate) mod episodes;
 mod notes;
 mod pieces;
@@ -35,6 +36,7 @@ const MIGRATIONS: &[M<'static>] = &[
     M::up(include_str!("migrations/2.sql")),
     M::up(include_str!("migrations/3.sql")),
     M::up(include_str!("migrations/4.sql")),
+    M::up(include_str!("migrations/5.sql")),
 ];
 /// "rtk1", which tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x7274_6b31;

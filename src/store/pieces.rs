@@ -227,7 +227,7 @@ mod tests {
             store(&db, id, &spec(id));
         }
         assert_eq!(pieces(), Some(2));
-        db.write_run("a", |rows| rows.delete()).unwrap();
+        db.delete("a", false).unwrap();
         assert_eq!(spec_of(&db, "b"), spec("b"));
         db.prune("9999", false).unwrap();
         assert_eq!(pieces(), Some(0));

@@ -164,6 +164,11 @@ impl RunRows<'_> {
         self.execute(sql, (self.id, status.name(), now()))
     }
 
+    pub(crate) fn set_follows(&self, earlier: &str) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO follow_ups (run, follows) VALUES (?1, ?2)";
+        self.execute(sql, (self.id, earlier))
+    }
+
     pub(crate) fn delete(&self) -> Result<()> {
         self.execute("DELETE FROM runs WHERE id = ?1", [self.id])
     }
@@ -339,25 +344,5 @@ impl Database {
             let id = &head.id;
             Ok((has_status && is_wanted(&RunRows { db: self, id })?).then_some(head))
         })
-    }
-
-    /// Removes runs last touched before `cutoff`, but no unfinished session and none that is being driven.
-    pub(crate) fn prune(&self, cutoff: &str, dry_run: bool) -> Result<Vec<String>> {
-        let sql = "SELECT id FROM runs
-               WHERE updated < ?1 AND status <> 'waiting' AND NOT (kind = ?2 AND status = 'running')";
-        let ids = self.write(Survive::PowerLoss, || {
-            let mut ids: Vec<String> = self.rows(sql, (cutoff, SESSION), |row| row.get(0))?;
-            ids.retain(|id| !self.is_claimed(id));
-            if !dry_run {
-                for id in &ids {
-                    RunRows { db: self, id }.delete()?;
-                }
-            }
-            Ok(ids)
-        })?;
-        if !dry_run {
-            self.compact()?;
-        }
-        Ok(ids)
     }
 }

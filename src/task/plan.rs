@@ -65,9 +65,8 @@ pub(crate) trait OwnPlan: Send + Sync {
         false
     }
 
-    /// The key of a note that holds the id of the latest run of this work. If that has not finished, the next takes its
-    /// journal over.
-    fn note_of_latest_run(&self) -> Option<String> {
+    /// The session that it works on. If the latest run on that has not finished, the next takes its journal over.
+    fn session(&self) -> Option<&str> {
         None
     }
 

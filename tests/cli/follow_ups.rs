@@ -122,3 +122,51 @@ fn a_file_that_has_changed_since_is_named() {
         .exits(0)
         .says("sees b.txt as before your changes");
 }
+
+#[test]
+fn a_deleted_run_is_left_in_no_follow_up() {
+    let (_lab, usual, home) = with_lab();
+    let ask = |arguments: &[&str]| {
+        let id = home.json(&[&["ask"], arguments].concat())["run_id"].take();
+        id.as_str().unwrap().to_owned()
+    };
+    let first = ask(&["Hello"]);
+    let private = ask(&["-c", "Sum", "-f", "pay.txt"]);
+    let later = [ask(&["-c", "More"]), ask(&["-c", "Again"])];
+    home.run(&["runs", "delete", &private])
+        .exits(2)
+        .says("--follow-ups");
+    assert_eq!(home.json(&["runs", "list"]).as_array().unwrap().len(), 4);
+
+    let deleted = home.json(&["runs", "delete", &private, "--follow-ups"]);
+    assert_eq!(deleted["follow_ups"], json!(later));
+    let file = std::fs::read(home.path("state/reasoning-tools.db")).unwrap();
+    assert!(!String::from_utf8_lossy(&file).contains("the payroll"));
+    ask(&[&format!("--continue={first}"), "And?"]);
+    assert!(!usual.calls().pop().unwrap().prompt().contains("payroll"));
+}
+
+#[test]
+fn a_conversation_is_pruned_only_when_its_last_turn_is_old() {
+    let (_lab, _usual, home) = with_lab();
+    home.shell("rtk ask Alone && rtk ask First && rtk ask -c Second && rtk ask -c Third")
+        .exits(0);
+    let db = rusqlite::Connection::open(home.path("state/reasoning-tools.db")).unwrap();
+    let pruned_but_for = |recent: &str| {
+        let sql = "UPDATE runs SET updated = '2020-01-01' WHERE title <> ?1";
+        db.execute(sql, [recent]).unwrap();
+        let pruned = home.json(&["runs", "prune", "--older-than", "30d"]);
+        pruned["pruned"].as_array().unwrap().len()
+    };
+    assert_eq!([pruned_but_for("Third"), pruned_but_for("")], [1, 3]);
+}
+
+#[test]
+fn a_session_is_deleted_with_the_runs_that_worked_on_it() {
+    let (_lab, _usual, home) = with_lab();
+    let started = home.json(&["forge", "start", "Sum", "-f", "pay.txt", "--step", "One"]);
+    let id = started["session_id"].as_str().unwrap();
+    home.run(&["forge", "run", id]).exits(0);
+    home.run(&["runs", "delete", id, "--follow-ups"]).exits(0);
+    assert_eq!(home.json(&["runs", "list"]), json!([]));
+}

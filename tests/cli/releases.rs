@@ -116,6 +116,15 @@ fn assert_holds(now: &Value, released: &Value, place: &str) {
 }
 
 #[test]
+fn a_released_follow_up_goes_with_the_run_whose_text_it_holds() {
+    let mut releases = releases().into_iter();
+    let release = releases.find(|release| release.folder.ends_with("79403f2"));
+    let home = release.unwrap().install(Home::new());
+    let deleted = home.json(&["runs", "delete", "329225c9007e", "--follow-ups"]);
+    assert_eq!(deleted["follow_ups"], json!(["a8d48bcc1dcc"]));
+}
+
+#[test]
 fn its_store_opens_and_shows_the_same_fields() {
     for release in releases() {
         let home = release.install(Home::new());

@@ -79,8 +79,11 @@ enum Action {
     Delete {
         /// An id, a unique start of one, or `last`
         id: String,
+        /// Delete the runs that followed it up too; they hold its text
+        #[arg(long)]
+        follow_ups: bool,
     },
-    /// Delete old runs; unfinished forge sessions are spared
+    /// Delete old runs, but no unfinished session or conversation that has gone on
     #[command(after_help = examples(&["rtk runs prune --older-than 30d"]))]
     Prune {
         /// Delete those not touched for this long, such as 30d
@@ -135,9 +138,13 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             return outcome::resume(&engine, &id, &changes, &output, ui).await;
         }
         Action::Apply { id } => apply(&engine, &id, ui).await?,
-        Action::Delete { id } => {
-            let id = engine.delete(&id).await?;
-            ui.confirm(&json!({"deleted": id}), &format!("deleted {id}"));
+        Action::Delete { id, follow_ups } => {
+            let (id, later) = engine.delete(&id, follow_ups).await?;
+            let line = match later.len() {
+                0 => format!("deleted {id}"),
+                count => format!("deleted {id} and {}", text::counted(count, "follow-up")),
+            };
+            ui.confirm(&json!({"deleted": id, "follow_ups": later}), &line);
         }
         Action::Prune {
             older_than,

@@ -87,8 +87,8 @@ impl OwnPlan for Procedure {
         Some(&self.plan.checking.as_ref()?.folder)
     }
 
-    fn note_of_latest_run(&self) -> Option<String> {
-        self.session.as_deref().map(session::note_of_run)
+    fn session(&self) -> Option<&str> {
+        self.session.as_deref()
     }
 
     /// The steps that a model did for a person's session become that session's own. The step that ends a session is its
