@@ -1,4 +1,4 @@
-//! What goes to a model as it is: a picture, or a PDF that has no text.
+//! What goes to a model as a file: a picture, or a PDF that has no text.
 
 use std::sync::Arc;
 
@@ -12,6 +12,8 @@ use crate::{Error, Result, text};
 /// Of all the attachments of a run. In base64 that is near the most that providers take in a request.
 pub(super) const MOST_BYTES: usize = 20 << 20;
 pub(super) const PDF: &str = "application/pdf";
+/// Such as HEIC, TIFF or BMP.
+const OTHER_PICTURE: &str = "image/*";
 /// By these a budget reserves room, until a provider has counted. Providers scale a large picture down.
 const PIXELS_TO_A_TOKEN: usize = 750;
 const TOKENS_OF_PICTURE: [usize; 2] = [300, 5000];
@@ -27,8 +29,9 @@ pub(crate) struct Attachment {
 
 /// Of a file that begins so, unless it is neither a picture nor a PDF.
 pub(super) fn media_type(start: &[u8]) -> Option<&'static str> {
+    let after_mark = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start);
     match imagesize::image_type(start) {
-        _ if start.starts_with(b"%PDF-") => Some(PDF),
+        _ if after_mark.trim_ascii_start().starts_with(b"%PDF-") => Some(PDF),
         // A text may begin with a format's name too.
         _ if !start
             .iter()
@@ -41,14 +44,22 @@ pub(super) fn media_type(start: &[u8]) -> Option<&'static str> {
         Ok(ImageType::Jpeg) => Some("image/jpeg"),
         Ok(ImageType::Gif) => Some("image/gif"),
         Ok(ImageType::Webp) => Some("image/webp"),
-        _ => None,
+        Ok(_) => Some(OTHER_PICTURE),
+        Err(_) => None,
     }
 }
 
 impl Attachment {
     pub(super) fn of_picture(name: &str, media_type: &str, bytes: &[u8]) -> Result<Self> {
-        let size = imagesize::blob_size(bytes)
-            .map_err(|_| Error::usage(format!("{name} is a damaged picture"), "save it again"))?;
+        if media_type == OTHER_PICTURE {
+            return Err(Error::usage(
+                format!("{name} is a picture in a format that models do not take"),
+                "save it as PNG, JPEG, GIF or WebP",
+            ));
+        }
+        let damaged = || Error::usage(format!("{name} is a damaged picture"), "save it again");
+        let bytes = &super::picture::without_notes(bytes).ok_or_else(damaged)?;
+        let size = imagesize::blob_size(bytes).map_err(|_| damaged())?;
         let tokens = size.width.saturating_mul(size.height) / PIXELS_TO_A_TOKEN;
         let [least, most] = TOKENS_OF_PICTURE;
         Self::new(name, media_type, tokens.clamp(least, most), bytes)

@@ -3,6 +3,7 @@
 mod attachment;
 mod context;
 pub(crate) mod pdf;
+mod picture;
 mod scope;
 mod source;
 pub(crate) mod stdin;

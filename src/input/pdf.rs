@@ -4,13 +4,17 @@ use std::io::{self, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{Command, ExitCode, Stdio};
 
-use pdf_extract::{Document, PlainTextOutput, output_doc_page};
+use memchr::memmem;
+use pdf_extract::{
+    Dictionary, Document, Object, PlainTextOutput, decode_text_string, output_doc_page,
+};
 
 use crate::{Error, Result};
 
 /// With this as its only argument, rtk is that process.
 pub(crate) const FLAG: &str = "--pdf-to-pages";
 pub(super) const MOST_BYTES: usize = 64 << 20;
+const END: &[u8] = b"%%EOF";
 
 /// Each page's text, which is empty where none can be read. This blocks.
 pub(super) fn pages(name: &str, pdf: &[u8]) -> Result<Vec<String>> {
@@ -70,22 +74,56 @@ pub(crate) fn serve() -> ExitCode {
 }
 
 fn pages_in(pdf: &[u8]) -> Result<Vec<String>, String> {
+    // Downloads and mail programs put bytes around it.
+    let start = memmem::find(pdf, b"%PDF-").unwrap_or_default();
+    let end = memmem::rfind(pdf, END).map_or(pdf.len(), |at| at + END.len());
+    let pdf = pdf.get(start..end).unwrap_or(pdf);
     let mut document =
         Document::load_mem(pdf).map_err(|error| format!("it is damaged ({error})"))?;
     if document.is_encrypted() {
         document.decrypt("").map_err(|_| "it needs a password")?;
     }
-    let text_of = |number| {
+    let text_of = |(number, page)| {
         let mut text = String::new();
         let extract = || output_doc_page(&document, &mut PlainTextOutput::new(&mut text), number);
         match catch_unwind(AssertUnwindSafe(extract)) {
-            Ok(Ok(())) => text.replace('\0', "").trim().to_owned(),
+            Ok(Ok(())) if !text.trim().is_empty() => {
+                let notes = document.get_page_annotations(page).unwrap_or_default();
+                text.extend(notes.iter().filter_map(|note| line_of(note, &document)));
+                text.replace('\0', "").trim().to_owned()
+            }
             _ => String::new(),
         }
     };
-    let pages = Vec::from_iter(document.get_pages().into_keys().map(text_of));
+    let pages = Vec::from_iter(document.get_pages().into_iter().map(text_of));
     match pages.is_empty() {
         true => Err("it has no pages".into()),
         false => Ok(pages),
+    }
+}
+
+/// What was filled into a form's field, or written as a comment. Neither is part of the page's own text.
+fn line_of(annotation: &Dictionary, document: &Document) -> Option<String> {
+    let parent = (annotation.get_deref(b"Parent", document)).and_then(Object::as_dict);
+    let entry = |key: &[u8]| {
+        let mut holders = [annotation]
+            .into_iter()
+            .chain(parent.as_ref().ok().copied());
+        words_of(holders.find_map(|holder| holder.get_deref(key, document).ok())?)
+    };
+    match entry(b"V") {
+        Some(value) => {
+            let name = entry(b"TU").or_else(|| entry(b"T")).unwrap_or_default();
+            Some(format!("\n[field {name}: {value}]"))
+        }
+        None => entry(b"Contents").map(|comment| format!("\n[comment: {comment}]")),
+    }
+}
+
+fn words_of(value: &Object) -> Option<String> {
+    match value {
+        Object::Name(name) => Some(String::from_utf8_lossy(name).into()),
+        Object::Array(all) => Some(itertools::join(all.iter().filter_map(words_of), ", ")),
+        text => decode_text_string(text).ok(),
     }
 }

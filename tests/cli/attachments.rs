@@ -2,20 +2,32 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use img_parts::png::PngChunk;
 use serde_json::json;
 
 use crate::support::{Act, Client, Endpoint, Home};
 
-/// The header of one of 1,500 by 1,000 pixels, and then `filling`.
+/// A PNG of 1,500 by 1,000 pixels, with `filling` in their place.
 fn picture(filling: &[u8]) -> Vec<u8> {
+    let chunk = |kind: &[u8; 4], contents: &[u8]| {
+        let chunk = PngChunk::new(*kind, contents.to_vec().into());
+        chunk.encoder().bytes().to_vec()
+    };
     [
-        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x05\xdc\0\0\x03\xe8",
-        filling,
+        b"\x89PNG\r\n\x1a\n".to_vec(),
+        chunk(b"IHDR", b"\0\0\x05\xdc\0\0\x03\xe8\x08\x02\0\0\0"),
+        chunk(b"IDAT", filling),
+        chunk(b"IEND", b""),
     ]
     .concat()
 }
 
 fn pdf(pages: &[&str]) -> Vec<u8> {
+    annotated_pdf(pages, "")
+}
+
+/// Each page has the annotation.
+fn annotated_pdf(pages: &[&str], annotation: &str) -> Vec<u8> {
     let kids = String::from_iter((0..pages.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)));
     let mut objects = vec![
         "<</Type/Catalog/Pages 2 0 R>>".into(),
@@ -28,14 +40,16 @@ fn pdf(pages: &[&str]) -> Vec<u8> {
     for words in pages {
         let content = format!("BT /F 12 Tf 20 200 Td ({words}) Tj ET");
         objects.push(format!(
-            "<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {} 0 R>>",
-            objects.len() + 2
+            "<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {} 0 R/Annots[{} 0 R]>>",
+            objects.len() + 2,
+4 + 2 * pages.len()
         ));
         objects.push(format!(
             "<</Length {}>>\nstream\n{content}\nendstream",
             content.len()
         ));
     }
+    objects.push(format!("<<{annotation}>>"));
     let (mut file, mut places, size) = ("%PDF-1.4\n".to_owned(), String::new(), objects.len() + 1);
     for (object, number) in objects.iter().zip(1..) {
         places += &format!("{:010} 00000 n \n", file.len());
@@ -189,4 +203,18 @@ fn an_address_is_fetched_in_a_shell_and_never_over_mcp() {
         endpoint.calls()[1].body["messages"][1]["content"][0]["type"],
         "image_url"
     );
+}
+
+#[test]
+fn a_filled_form_is_read_whatever_a_download_has_put_around_it() {
+    let endpoint = seeing();
+    let home = Home::with(&endpoint);
+    let form = annotated_pdf(&["Total:"], "/T(total)/V(42)");
+    home.write("work/form.pdf", [b"\r\n", &*form, &[0; 2000]].concat())
+        .write("work/a.heic", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic");
+    home.run(&["ask", "Sum?", "-f", "form.pdf"]).exits(0);
+    let prompt = endpoint.calls()[0].prompt();
+    assert!(prompt.contains("Total:\n[field total: 42]"), "{prompt}");
+    let refused = home.run(&["ask", "What?", "-f", "a.heic"]);
+    refused.exits(2).says("save it as PNG");
 }
