@@ -111,7 +111,11 @@ fn examples(lines: &[&str]) -> String {
 }
 
 pub(crate) fn command() -> clap::Command {
-    GlobalArgs::augment_args(commands::added_to(clap::Command::new("rtk")))
+    with_global_flags(commands::added_to(clap::Command::new("rtk")))
+}
+
+fn with_global_flags(root: clap::Command) -> clap::Command {
+    GlobalArgs::augment_args(root)
         .bin_name("rtk")
         .about(ABOUT)
         .long_about(None)

@@ -6,14 +6,20 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, ColorChoice};
 
 use super::ui::{self, Ui};
-use super::{command, help, outcome};
+use super::{command, commands, help, outcome, with_global_flags};
 use crate::engine::Outcome;
 use crate::{Error, text};
 
 /// The error is the exit code. Text that starts with a dash, such as a list, is no flag.
 pub(super) fn matches(arguments: &[OsString]) -> Result<ArgMatches, u8> {
     let arguments = as_values(arguments, is_sentence);
-    let parsed = command().try_get_matches_from(&arguments);
+    let first = arguments.get(1).and_then(|word| word.to_str());
+    // To build every command takes longer than to parse one.
+    let root = match first.and_then(commands::of_strategy) {
+        Some(own) => with_global_flags(clap::Command::new("rtk").subcommand(own)),
+        None => command(),
+    };
+    let parsed = root.try_get_matches_from(&arguments);
     let respelled =
         || help::laid_out(command()).try_get_matches_from(as_values(&arguments, cannot_be_flag));
     (parsed.or_else(|_| respelled())).map_err(|error| stop(&error, &arguments))

@@ -219,7 +219,7 @@ impl Outcome {
             warnings: [spec.warnings.as_slice(), &log.warnings].concat(),
             selection: report.selection.clone(),
             provider: credited.or(spec.plan.algorithm().has_model().then(|| intended.into())),
-            model: log.journal.credit(|reply| &reply.model),
+            model: (log.journal.credit(|reply| &reply.model)).or(spec.route.model.clone()),
             answered_by: escalation
                 .filter(|_| report.best.is_some())
                 .and_then(|escalation| log.journal.authors(|key| escalation.gave_answer(key))),

@@ -171,6 +171,15 @@ impl Engine {
             (None, Some(_)) => is_embedded,
             (Some(provider), Some(_)) => provider == ProviderName::Embedded,
         };
+        if options.provider.is_none() && route.provider != ProviderName::Host {
+            let written = chosen
+                .iter()
+                .chain(&options.escalate)
+                .map(|choice| &choice.0);
+            for model in written.chain(&options.model) {
+                providers.ensure_is_not_misaddressed(model, &route.provider)?;
+            }
+        }
         let names_path = chosen
             .iter()
             .chain(&options.escalate)

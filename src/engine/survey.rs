@@ -68,7 +68,9 @@ impl ProviderState {
         let note = match endpoint.row.hosting {
             Hosting::Embedded => Some("the embedded model, fetched on first use"),
             Hosting::Ollama => Some("uses an installed model"),
-            Hosting::OwnServer if self.configured => Some("uses the first model that it lists"),
+            Hosting::OwnServer if self.configured && self.default_model.is_empty() => {
+                Some("uses the first model that it lists")
+            }
             Hosting::OwnServer | Hosting::Vendor | Hosting::Program => None,
         };
         self.note = note.map(String::from);

@@ -124,6 +124,33 @@ impl Providers {
         split.unwrap_or((None, meant))
     }
 
+    /// What was meant for a mistyped provider must not reach a vendor. Of vendors' own names, only that of a fine-tuned
+    /// model begins with a plain word and a colon.
+    pub(crate) fn ensure_is_not_misaddressed(
+        &self,
+        model: &str,
+        usual: &ProviderName,
+    ) -> Result<()> {
+        match self.unaliased(model).split_once(':') {
+            Some((head, _))
+                if head != "ft"
+                    && !head.contains(['/', '.', '@'])
+                    && self
+                        .primary(usual, true)
+                        .is_ok_and(|endpoint| endpoint.is_vendor()) =>
+            {
+                self.canonical(head).map(drop).map_err(|error| {
+                    let hint = format!(
+                        "{}; if {usual} has such a model, name that provider too",
+                        error.hint.trim_end_matches('?')
+                    );
+                    Error::usage(error.message, hint)
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// A provider at its own address.
     pub(crate) fn endpoint(&self, name: &ProviderName) -> Result<Endpoint> {
         Endpoint::resolve(name, &self.settings, None)

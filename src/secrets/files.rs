@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use globset::{GlobBuilder, GlobSet};
+use memchr::memmem;
 use regex::bytes::Regex;
 
 use super::encrypted_among;
@@ -20,23 +20,21 @@ const VARIABLES: &str =
 const LOGINS: &str = ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .git-credentials .htpasswd .dockercfg .s3cfg .boto \
     .vault-token {,.}credentials.{json,toml,yaml,yml} {,.}secret{,s}{,.*}.{json,toml,txt,yaml,yml} credentials token.json \
     local.settings.json *accesskeys.csv *_credentials.csv client_secret*.json \
-    service[_-]account*.json kubeconfig *.kubeconfig *.tfstate *.tfvars .docker/config.json .kube/config gh/hosts.yml .gnupg/**";
+    service[_-]account*.json kubeconfig *.kubeconfig *.tfstate *.tfvars **/.docker/config.json **/.kube/config **/gh/hosts.yml **/.gnupg/**";
 const KEYS: &str =
-    "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx} id_{rsa,dsa,ecdsa,ed25519}{,_sk} .ssh/id_*";
+    "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx} id_{rsa,dsa,ecdsa,ed25519}{,_sk} **/.ssh/id_*";
 /// A copy of a secret file is one too.
 const BACKUP_ENDINGS: [&str; 6] = ["~", ".bak", ".backup", ".old", ".orig", ".save"];
 /// A name with one of these parts shows which settings there are, without their values.
 const TEMPLATE_PARTS: [&str; 5] = ["example", "sample", "template", "tmpl", "dist"];
 /// Programs that only have such a name.
-const PROGRAMS: &str = "*.d.ts .github/workflows/*";
+const PROGRAMS: &str = "*.d.ts **/.github/workflows/*";
 const LONGEST_KEY: usize = 16 << 10;
 /// No format of keys has shorter full lines.
 const KEY_LINE: usize = 40;
 
-static PROGRAM_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(PROGRAMS));
-static VARIABLE_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(VARIABLES));
-static LOGIN_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(LOGINS));
-static KEY_FILES: LazyLock<GlobSet> = LazyLock::new(|| globs(KEYS));
+/// Each form of [`PRIVATE_KEY`] has one. Few files do, and to compile the pattern would take longer than a short run.
+const KEY_MARKS: [&str; 3] = ["PRIVATE KEY", "PuTTY-User-Key-File-", "AGE-SECRET-KEY-1"];
 
 /// A header counts when a key follows it, on the next line or within a string. Code that only names one holds no key.
 static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
@@ -73,7 +71,8 @@ pub(crate) fn is_secret_file(path: &Path) -> bool {
 /// For content that is at hand, such as one side of a diff. It may be only a part of the file, or empty. Neither name nor
 /// content shows that git encrypts a file, so the caller adds [`encrypted_among`].
 pub(crate) fn is_secret(path: &Path, content: &[u8]) -> bool {
-    is_named_secret(path, content) || PRIVATE_KEY.is_match(content)
+    let has = |mark: &&str| memmem::find(content, mark.as_bytes()).is_some();
+    is_named_secret(path, content) || (KEY_MARKS.iter().any(has) && PRIVATE_KEY.is_match(content))
 }
 
 /// The lines of the private keys in `content`, without the text around them.
@@ -104,15 +103,15 @@ fn base64_in(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether it is made of `NAME=value` lines.
 pub(super) fn holds_variables(path: &Path) -> bool {
-    VARIABLE_FILES.is_match(plain_name(path))
+    is_among(VARIABLES, &plain_name(path))
 }
 
 fn is_named_secret(path: &Path, content: &[u8]) -> bool {
     let name = plain_name(path);
-    let holds_settings = VARIABLE_FILES.is_match(&name) || LOGIN_FILES.is_match(&name);
+    let holds_settings = is_among(VARIABLES, &name) || is_among(LOGINS, &name);
     // Certificates and public keys have the same endings as private keys.
-    let holds_key = || KEY_FILES.is_match(&name) && !PUBLIC_KEY.is_match(content);
-    (holds_settings && !is_template(&name) && !PROGRAM_FILES.is_match(&name)) || holds_key()
+    let holds_key = || is_among(KEYS, &name) && !PUBLIC_KEY.is_match(content);
+    (holds_settings && !is_template(&name) && !is_among(PROGRAMS, &name)) || holds_key()
 }
 
 /// In small letters, and without the ending of a backup.
@@ -144,15 +143,12 @@ pub(super) fn start_of(path: &Path) -> Vec<u8> {
     bytes
 }
 
-fn globs(patterns: &str) -> GlobSet {
-    let glob = |pattern| {
-        GlobBuilder::new(&format!("**/{pattern}"))
-            .literal_separator(true)
-            .empty_alternates(true)
-            .build()
-    };
-    let all: Result<Vec<_>, _> = patterns.split_whitespace().map(glob).collect();
-    all.and_then(GlobSet::new).expect("the globs are valid")
+/// The globs are matched as they stand, since a set of them takes milliseconds to compile.
+fn is_among(globs: &str, path: &str) -> bool {
+    let file = path.rsplit(std::path::is_separator).next().unwrap_or(path);
+    let matches =
+        |glob: &str| fast_glob::glob_match(glob, if glob.starts_with("**/") { path } else { file });
+    globs.split_ascii_whitespace().any(matches)
 }
 
 fn bytes_pattern(pattern: &str) -> Regex {

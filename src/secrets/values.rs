@@ -74,7 +74,7 @@ impl Secrets {
             self.in_addresses(&format!("://{value}"));
         }
         self.marked_tokens(value);
-        if value.contains(['=', '{']) {
+        if value.contains(['=', '{']) && secrecy_of(value) > Secrecy::None {
             self.in_assignments(value, false);
         }
         if secrecy > Secrecy::None && value.contains("://") {

@@ -170,3 +170,16 @@ fn a_session_is_deleted_with_the_runs_that_worked_on_it() {
     home.run(&["runs", "delete", id, "--follow-ups"]).exits(0);
     assert_eq!(home.json(&["runs", "list"]), json!([]));
 }
+
+#[test]
+fn what_is_meant_for_a_mistyped_provider_reaches_no_vendor() {
+    let (_lab, vendor, home) = with_lab();
+    let home = home
+        .env("LLM_PROVIDER", "groq")
+        .env("GROQ_API_KEY", "gsk-for-tests");
+    for flag in ["-m", "--models", "--escalate"] {
+        let refused = home.run(&["ask", "Sum", "-f", "pay.txt", flag, "labb:small"]);
+        refused.exits(2).says("`lab`");
+    }
+    assert!(vendor.calls().is_empty());
+}

@@ -86,6 +86,11 @@ pub(super) fn added_to(root: clap::Command) -> clap::Command {
     )
 }
 
+pub(super) fn of_strategy(name: &str) -> Option<clap::Command> {
+    let named = Algorithm::offered().find(|(algorithm, _)| algorithm.command() == name);
+    named.map(reason::command)
+}
+
 /// `matches` are the root's, and `name` is that of its subcommand.
 pub(super) async fn run(name: &str, matches: &ArgMatches, context: &Context) -> Exit {
     super::outputs::note_recording(&context.matches);

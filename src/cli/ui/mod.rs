@@ -182,22 +182,13 @@ pub(super) fn both_streams_are_terminals() -> bool {
     std::io::stdout().is_terminal() && std::io::stderr().is_terminal()
 }
 
-fn labelled(label: &str, style: Style, message: &str) -> String {
-    format!(
-        "{} {}",
-        style.bold().apply_to(label),
-        text::printable(message)
-    )
+fn labelled_prose(label: &str, style: Style, message: &str) -> String {
+    let line = prose(&format!("{label} {message}"), "");
+    line.replacen(label, &style.bold().apply_to(label).to_string(), 1)
 }
 
 pub(super) fn warning_line(message: &str) -> String {
-    const LABEL: &str = "warning:";
-    let line = prose(&format!("{LABEL} {message}"), "");
-    line.replacen(
-        LABEL,
-        &aside().yellow().bold().apply_to(LABEL).to_string(),
-        1,
-    )
+    labelled_prose("warning:", aside().yellow(), message)
 }
 
 impl Ui {
@@ -293,8 +284,10 @@ impl Ui {
     }
 
     pub(super) fn error(self, error: &Error) {
-        write_err(&labelled("error:", aside().red(), &error.message));
-        write_err(&labelled("hint:", aside().cyan(), &error.hint));
+        write_err(&labelled_prose("error:", aside().red(), &error.message));
+        // A hint often holds a command, which could not be copied with line breaks in it.
+        let label = aside().cyan().bold().apply_to("hint:");
+        write_err(&format!("{label} {}", text::printable(&error.hint)));
     }
 }
 
