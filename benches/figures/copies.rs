@@ -8,7 +8,8 @@ const SOURCES: usize = 50_000;
 const IGNORED: usize = 50_000;
 const ATTEMPTS: usize = 12;
 
-pub(crate) fn run() {
+/// A committed tree, and the milliseconds of `git status` in it.
+fn large_repository() -> (Home, f64) {
     let endpoint = Endpoint::new(|seen| Act::Say(format!("new.txt\n```\n{}\n```", seen.number)));
     let home = Home::with(&endpoint).for_copies();
     for (folder, count) in [("src", SOURCES), ("node_modules", IGNORED)] {
@@ -27,7 +28,48 @@ pub(crate) fn run() {
     let status = median(
         (0..9).map(|_| millis(|| drop(home.program("git").arg("status").output().unwrap()))),
     );
+    (home, status)
+}
 
+pub(crate) fn hook() {
+    let (home, _) = large_repository();
+    home.run(&["hook", "install", "codex", "--check", "false"])
+        .exits(0);
+    home.write("transcript", "{}\n".repeat(3 << 20));
+    heading(&[
+        "With nothing changed",
+        "The hook",
+        "`git status`",
+        "Beyond it",
+    ]);
+    for (name, input) in [
+        (
+            "with a transcript",
+            r#"{"transcript_path": "../transcript"}"#,
+        ),
+        ("with none", "{}"),
+    ] {
+        let round = |_| {
+            let hook = millis(|| {
+                home.pipe(input, &["hook", "stop", "--check", "false"])
+                    .prints("{}")
+            });
+            (
+                hook,
+                millis(|| home.program("git").arg("status").output().unwrap()),
+            )
+        };
+        let (hooks, statuses): (Vec<_>, Vec<_>) = (0..21).map(round).unzip();
+        let [hook, status] = [hooks, statuses].map(|times| median(times.into_iter()));
+        println!(
+            "| {name} | {hook:.0} ms | {status:.0} ms | {:.0} ms |",
+            hook - status
+        );
+    }
+}
+
+pub(crate) fn run() {
+    let (home, status) = large_repository();
     heading(&[
         "An attempt by",
         "Own work",

@@ -1,6 +1,21 @@
 //! Every figure in docs/performance.md, each beside its baseline from the same run.
 //!
 //! `cargo bench` runs all the sections that have what they need; `cargo bench -- NAME` runs one.
+//!
+//! | Variable | For | Value |
+//! |---|---|---|
+//! | `GAME24_DIR` | `recorded`, `search` | a folder with `24.csv` and the GPT-4 chain-of-thought log from princeton-nlp/tree-of-thought-llm |
+//! | `REPLIES_DIR` | `replies` | a folder with `math.jsonl`, from the outputs in QwenLM/Qwen2.5-Math, and `mmlu-pro.jsonl`, from those in TIGER-AI-Lab/MMLU-Pro; `benches/figures/replies.rs` has their fields |
+//! | `TASKS_DIR` | `gain`, `strategies`, `proofs`, `verify`, `prompts` | a folder with `gsm8k.jsonl` and `humanevalfix.jsonl`, as published, and `quixbugs.jsonl` and `real-bugs.jsonl`, whose fields are in `proofs.rs` and `real_fixes.rs` of `benches/figures` |
+//! | `BBH_DIR` | `gain` | the `bbh` folder of suzgunmirac/BIG-Bench-Hard |
+//! | `GAIN_SETS`, `GAIN_TUNING`, `GAIN_CHART` | `gain` | optional: some of `gsm8k,bbh,humanevalfix,facts`; anything, for the rows on which policies are chosen; a file for the chart |
+//! | `CLONES_DIR` | `verify`, `prompts` | a folder with a clone of each repository of `real-bugs.jsonl`, at `OWNER/NAME`. They need pytest |
+//! | `BASELINE_RTK` | `prompts` | another build of rtk, to compare with; optional |
+//! | `QUALITY_MODEL`, `QUALITY_URL` | `gain`, `strategies`, `proofs` | `default` or a GGUF file's full path, for the embedded model; or a model's name, and its OpenAI-compatible server's address with the `/v1`. These sections grade the model's code outside the sandbox, and take hours on a CPU; every reply is kept in a pool, which `LLM_POOL` may name, so one that is broken off goes on |
+//! | `DIFFS_DIR` | `parts` | a folder of diffs from real projects |
+//! | `BASELINE_AICHAT` | `peer` | the program aichat. It needs GNU `time` too |
+//! | `BASELINE_SERVER` | `server` | the program of npm's `@modelcontextprotocol/server-sequential-thinking` |
+//! | `SPEED_GGUF`, `SPEED_LLAMA_URL` | `speed` | a GGUF file of SmolLM3-3B, and the address of a llama-server that serves it on all cores |
 #![allow(clippy::print_stdout, clippy::unwrap_used)]
 
 #[path = "../../tests/support/mod.rs"]
@@ -59,6 +74,7 @@ fn main() {
         #[cfg(unix)]
         ("stopping", stopping::run),
         ("copies", copies::run),
+        ("hook", copies::hook),
         ("sandbox", sandbox::run),
         ("recorded", recorded::run),
         ("search", search::run),

@@ -3,7 +3,7 @@
 use super::launch::Confined;
 use super::sandbox::{Ground, Refusal};
 use super::{Check, CheckResult, Quantity, Sandbox};
-use crate::{Result, files, process, queue_time, repo};
+use crate::{Result, files, process, queue_time};
 
 /// Checks often build and write files in one folder, so no two run together, even for different runs.
 static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
@@ -54,9 +54,11 @@ impl Answer<'_> {
 
     fn confined(&self, check: &Check, sandbox: &Sandbox) -> Confined {
         let mut command = process::shell(&check.command);
-        command.current_dir(&check.folder);
+        command
+            .current_dir(&check.folder)
+            .envs(check.variables.clone());
         let folder = files::resolved(&check.folder);
-        let project = repo::project_around(&folder, sandbox.home());
+        let project = files::project_around(&folder, sandbox.home());
         let problem = ("REASONING_PROBLEM_FILE", self.problem.to_owned());
         let row = check.row.clone().map(|row| ("REASONING_ROW_FILE", row));
         Confined {

@@ -45,6 +45,9 @@ pub(crate) struct Check {
     /// The table's row that the problem is from, as a JSON object.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) row: Option<String>,
+    /// Added to its environment.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) variables: Vec<(String, String)>,
     /// The user has said that it may run beside itself.
     #[serde(skip)]
     pub(crate) is_parallel: bool,

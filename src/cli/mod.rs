@@ -157,6 +157,14 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     }
     let matches = match parse::matches(&arguments) {
         Ok(matches) => matches,
+        // To an agent, exit 2 of its hook means that it may not stop.
+        Err(2)
+            if arguments
+                .get(1..3)
+                .is_some_and(|words| words == ["hook", "stop"]) =>
+        {
+            return ExitCode::FAILURE;
+        }
         Err(code) => return code.into(),
     };
     let global = GlobalArgs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

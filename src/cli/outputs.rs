@@ -42,7 +42,9 @@ fn is_recording(path: &Path) -> bool {
 /// For a command that may come to read any file of the project.
 pub(super) fn ensure_is_no_source(output: &Output, places: &Places) -> Result<()> {
     // A review reads any repository, the home folder's too.
-    let project = files::resolved(repo::git::top_of(&places.working).unwrap_or(places.project()));
+    let project = files::resolved(
+        crate::files::repository_around(&places.working).unwrap_or(places.project()),
+    );
     if output
         .older()
         .is_some_and(|path| path.starts_with(&project))

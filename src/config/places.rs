@@ -156,7 +156,7 @@ impl Places {
     }
 
     pub(crate) fn project_of<'a>(&self, folder: &'a Path) -> Option<&'a Path> {
-        crate::repo::project_around(folder, &self.home)
+        crate::files::project_around(folder, &self.home)
     }
 
     /// That of the working folder.

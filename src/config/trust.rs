@@ -21,6 +21,10 @@ pub(crate) fn is_trusted(places: &Places, path: &Path, source: &str) -> bool {
 
 /// Accepts the file as it is now. Any later change withdraws that.
 pub(crate) fn accept(places: &Places, path: &Path) -> Result<()> {
-    let source = files::read(path)?;
-    files::write_with_folders(&mark(places, path), &text::digest(&[&source]))
+    accept_as(places, path, &files::read(path)?)
+}
+
+/// For a file of which only `source` matters.
+pub(crate) fn accept_as(places: &Places, path: &Path, source: &str) -> Result<()> {
+    files::write_with_folders(&mark(places, path), &text::digest(&[source]))
 }

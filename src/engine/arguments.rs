@@ -103,6 +103,7 @@ impl Engine {
             report: None,
             is_replacement: false,
             row: None,
+            variables: Vec::new(),
             is_parallel: false,
         }
     }

@@ -141,7 +141,9 @@ impl Engine {
         if let Some((config, patch)) = &delivery {
             fit_to_tree(config, patch, &mut outcome).await;
         }
-        let notes = self.notes_of_last_run(spec.project.as_deref());
+        let mut notes = self.notes_of_last_run(spec.project.as_deref());
+        // A hook may verify at any time, and a follow-up is not meant for that.
+        notes.retain(|_| spec.plan.algorithm().has_model());
         if let Some((store, _claim)) = &stored {
             outcome = store_ending(store, &stop, &spec, outcome, &notes).await;
         }

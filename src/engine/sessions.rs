@@ -65,6 +65,8 @@ impl Engine {
             total,
             done: session.next_step().is_none(),
             next_step: session.next_step().map(Step::shown),
+            notes: (session.next_step().map(|_| session.spec.plan.notes.clone()))
+                .unwrap_or_default(),
             guidance,
             current_text: session.current_text.clone().unwrap_or_default(),
             task: with_task.then(|| session.spec.task.clone()),
@@ -126,8 +128,20 @@ impl Engine {
         self.with_import_advice(found).await
     }
 
-    pub(crate) async fn start_session(&self, spec: SessionSpec) -> Result<Session> {
+    pub(crate) async fn start_session(
+        &self,
+        mut spec: SessionSpec,
+        scope: &ProjectScope,
+    ) -> Result<Session> {
+        spec.project = Some(self.project(scope));
         self.with_database(|db| session::start(db, spec)).await
+    }
+
+    /// What only the one who has begun it is shown.
+    pub(crate) fn first_view(&self, session: &Session, with_task: bool) -> StepView {
+        let mut view = self.step_view(session, with_task);
+        view.guidance = format!("{} {}", session::greeting(&session.id), view.guidance);
+        view
     }
 
     pub(crate) async fn session(&self, id: &str) -> Result<(Session, Vec<Done>)> {
@@ -190,6 +204,10 @@ impl Engine {
 
     pub(crate) async fn review(&self, id: &str) -> Result<Review> {
         let record = self.record(id, Among::Sessions).await?;
+        let notes = match &record.body {
+            Body::Session(session, _) => session.spec.plan.notes.clone(),
+            Body::Run(_) => String::new(),
+        };
         let (task, mode, next_step, trace) = match record.body {
             Body::Session(session, trace) => (
                 session.spec.task.clone(),
@@ -219,6 +237,7 @@ impl Engine {
             index: next_step.as_ref().map(|_| trace.len()),
             task,
             next_step,
+            notes,
             trace,
         })
     }

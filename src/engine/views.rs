@@ -18,6 +18,8 @@ pub(crate) struct StepView {
     pub(crate) done: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) next_step: Option<Step>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) notes: String,
     pub(crate) guidance: String,
     pub(crate) current_text: String,
     /// The task and its context, for a caller who may not have them.
@@ -78,6 +80,8 @@ pub(crate) struct Review {
     pub(super) index: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) next_step: Option<OpenStep>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(super) notes: String,
     pub(crate) trace: Vec<Done>,
 }
 

@@ -3,6 +3,7 @@
 mod attributes;
 mod draft;
 mod output;
+mod project;
 mod stamp;
 
 use std::fs::{self, File};
@@ -16,6 +17,7 @@ pub(crate) use self::draft::{Access, Draft, IfBusy};
 pub(crate) use self::output::{
     OpenOutput, Output, is_own_output, keep_digests_in, note_input, note_output,
 };
+pub(crate) use self::project::{is_repository, project_around, repository_around};
 pub(crate) use self::stamp::{Stamp, changed_at, is_at};
 use crate::text::{self, encoding};
 use crate::{Error, Result, notice};

@@ -15,8 +15,9 @@ static CHECK: Pattern = pattern!(
     r"(?i)^\s*(?:(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?\**check\**:\**\s*(?:`([^`]+)`|``(.+)``)\s*$"
 );
 
-/// The keys of an SOP's file, from the front matter and the lists, and warnings about what they go without.
-pub(super) fn read(source: &str) -> Result<(Value, Vec<String>), String> {
+/// The keys of an SOP's file, from the front matter and the lists, and warnings about doubtful checks. What is in no step
+/// is a note. `heading` says where the steps are.
+pub(super) fn read(source: &str, heading: Option<&str>) -> Result<(Value, Vec<String>), String> {
     let source = &plain(source);
     let (mut keys, body) = match front_matter(source) {
         Some(matter) => (
@@ -30,7 +31,7 @@ pub(super) fn read(source: &str) -> Result<(Value, Vec<String>), String> {
         return Err("`steps` cannot be in the front matter; list them in the page".into());
     }
     let page = Page::of(body);
-    let found = page.steps()?;
+    let found = page.steps(heading)?;
     let steps: Vec<Value> = found
         .iter()
         .map(|step| step_of(&page, body, step))
@@ -40,20 +41,20 @@ pub(super) fn read(source: &str) -> Result<(Value, Vec<String>), String> {
         return Err("a check belongs to no step; indent it under one".into());
     }
     keys.insert("steps".into(), steps.into());
-    let description = keys
-        .entry("description")
+    keys.entry("description")
         .or_insert(page.description(&found).into());
-    let left_out = page.left_out(&found, description.as_str().unwrap_or_default());
-    let warning = (!left_out.is_empty()).then(|| {
-        format!(
-            "the text at {} is in no step, and is left out; move into a step what the model must know",
-            text::some_of(&left_out, 10)
-        )
+    let own_notes = keys.get("notes").map(|notes| {
+        notes
+            .as_str()
+            .ok_or("`notes` in the front matter must be one text")
     });
-    Ok((
-        keys.into(),
-        warning.into_iter().chain(doubtful_checks(source)).collect(),
-    ))
+    let notes = format!(
+        "{}\n\n{}",
+        own_notes.transpose()?.unwrap_or_default(),
+        page.notes(&found)
+    );
+    keys.insert("notes".into(), notes.trim().into());
+    Ok((keys.into(), doubtful_checks(source)))
 }
 
 /// Front matter is often written by hand, with a value such as `When: always` that YAML wants in quotes.
@@ -199,25 +200,29 @@ mod tests {
                 json!(["Write\n```\ncheck: `rm x`\n```"]),
             ),
         ] {
-            assert_eq!(read(source).unwrap().0["steps"], steps, "{source}");
+            assert_eq!(read(source, None).unwrap().0["steps"], steps, "{source}");
         }
     }
 
     #[test]
-    fn text_is_in_a_step_or_in_a_warning() {
+    fn text_is_in_a_step_or_in_the_notes() {
         let steps = "## Steps\n1. One\n2. Two\n\nWarning: wait.\n\n<!-- old -->\n3. Three\n";
-        let (keys, warnings) = read(&format!("# Deploy\n\nHow we ship.\n\n{steps}")).unwrap();
+        let page = format!(
+            "# Deploy\nNever on a Friday.\n## Prerequisites\n- VPN\n{steps}\nRelax.\n## If it fails\n1. Roll back\n"
+        );
+        let (keys, _) = read(&page, None).unwrap();
         assert_eq!(
             keys["steps"],
             json!(["One", "Two\n\nWarning: wait.", "Three"])
         );
-        assert_eq!(warnings, [""; 0]);
-        let page =
-            format!("# Deploy\n## Prerequisites\n- VPN\n{steps}\nRelax.\n## Rollback\n1. Undo\n");
-        let named = r###"at "## Prerequisites", "## Rollback" is in no step"###;
-        let (keys, warnings) = read(&page).unwrap();
-        assert_eq!(keys["steps"][2], "Three\n\nRelax.");
-        assert!(warnings[0].contains(named), "{warnings:?}");
+        assert_eq!(
+            keys["notes"],
+            "Never on a Friday.\n## Prerequisites\n- VPN\n\nRelax.\n## If it fails\n1. Roll back"
+        );
+        assert_eq!(
+            read(&page, Some("if it fails")).unwrap().0["steps"],
+            json!(["Roll back"])
+        );
     }
 
     #[test]
@@ -227,7 +232,10 @@ mod tests {
             "- [ ] Test\n  check: `a`\n  check: `b`\n",
             "1. One\n- check: `make`\n",
         ] {
-            assert!(read(source).unwrap_err().contains("check"), "{source}");
+            assert!(
+                read(source, None).unwrap_err().contains("check"),
+                "{source}"
+            );
         }
     }
 
@@ -254,7 +262,7 @@ mod tests {
             ("---\ndescription:\n---\n# Title\n- One", "Title"),
             ("# Title\n- One", "Title"),
         ] {
-            assert_eq!(read(source).unwrap().0["description"], description);
+            assert_eq!(read(source, None).unwrap().0["description"], description);
         }
     }
 
@@ -263,8 +271,20 @@ mod tests {
 
         #[test]
         fn any_page_gives_steps_or_an_error(source in r"(---|<!--|-->|## Steps\n|- |1\. |\[ \] |check: `x`|```|> |#|\n|\r|\t|  |é|a){0,30}") {
-            if let Ok((keys, _)) = read(&source) {
+            if let Ok((keys, _)) = read(&source, None) {
                 prop_assert!(keys["steps"].as_array().is_some_and(|steps| !steps.is_empty()));
+            }
+        }
+
+        #[test]
+        fn no_line_of_a_page_is_lost(
+            starts in prop::collection::vec(r"(|- |1\. |2\. |- \[ \] |  - |### |## If |## Step 1 |## Step 2 |## Steps\n|## Rules\n)", 1..9),
+            gap in "\n\n?",
+        ) {
+            let lines = starts.iter().enumerate().map(|(number, start)| format!("{start}w{number}w{gap}"));
+            if let Ok((keys, _)) = read(&String::from_iter(lines), None) {
+                let kept = keys.to_string();
+                prop_assert!((0..starts.len()).all(|number| kept.contains(&format!("w{number}w"))), "{}", kept);
             }
         }
     }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::in_place;
 use super::sop::{ENDINGS, FoundSop, Scope, Sop, check_name, is_path};
 use super::sop_file::{self, SopFile};
+use super::{in_place, skill};
 use crate::config::{Places, trust};
 use crate::{Error, Result, files, store, text};
 
@@ -143,13 +143,27 @@ impl Library {
     fn read(&self, path: PathBuf, scope: Scope) -> Result<FoundSop> {
         let source = files::read(&path)?;
         let SopFile { sop, warnings } = SopFile::parse(&path, &source)?;
-        let whole = self.places.working.join(&path);
-        let is_of_project = scope != Scope::User && project_of(&whole).is_some();
+        let is_of_project = scope != Scope::User && self.has_come_with_project(&path);
         Ok(FoundSop {
             warnings,
             is_untrusted: is_of_project && !trust::is_trusted(&self.places, &path, &source),
             ..FoundSop::new(sop, scope, Some(path))
         })
+    }
+
+    pub(crate) fn has_come_with_project(&self, path: &Path) -> bool {
+        let whole = self.places.working.join(path);
+        let is_same = |own: &PathBuf| files::resolved(own) == files::resolved(&whole);
+        project_of(&whole).is_some() || (skill::is_skill(path) && self.skills().iter().any(is_same))
+    }
+
+    /// The files of the skills that have come with the repository.
+    pub(crate) fn skills(&self) -> Vec<PathBuf> {
+        let root = self.places.project();
+        match files::resolved(root) == files::resolved(&self.places.home) {
+            true => Vec::new(),
+            false => skill::in_project(root),
+        }
     }
 
     fn unknown(&self, name: &str) -> Error {
@@ -170,7 +184,7 @@ impl Library {
         if !is_path(given) {
             return self.get(given);
         }
-        self.read(given.into(), Scope::File)
+        self.read(skill::file_at(Path::new(given)), Scope::File)
     }
 
     /// Where a repository may have the SOP, strongest first. `working` and the paths are from its root.

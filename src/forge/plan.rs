@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Lens;
 use super::sop::{BUILT_IN, FoundSop};
+use super::{Lens, Variables, variables};
 use crate::config::Seconds;
 use crate::run::Check;
 use crate::stored::is_default;
@@ -83,6 +83,12 @@ pub(crate) struct Plan {
     /// The SOP that the steps came from, with its file.
     #[serde(default)]
     pub(crate) sop: Option<String>,
+    /// They hold for every step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) notes: String,
+    /// For its checks. The steps have them written in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) variables: Variables,
     /// None until the engine has found that the checks may run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) checking: Option<Checking>,
@@ -97,6 +103,7 @@ pub(crate) struct Outline {
     pub(crate) baseline_role: Option<String>,
     pub(crate) lenses: Vec<Lens>,
     pub(crate) sop: Option<FoundSop>,
+    pub(crate) variables: Variables,
 }
 
 impl Mode {
@@ -139,8 +146,16 @@ impl Outline {
         let mode = self.implied_mode().unwrap_or(Mode::Seq);
         self.refuse_mixed_modes(mode)?;
         let sop = self.sop.as_ref().map(FoundSop::describe);
-        let mut checks = Vec::new();
-        if let Some(FoundSop { sop, .. }) = self.sop.take() {
+        if sop.is_none() && !self.variables.is_empty() {
+            return Err(Error::usage(
+                "only an SOP has variables",
+                "name one, or write the values into the steps",
+            ));
+        }
+        let (mut checks, mut notes, mut variables) = Default::default();
+        if let Some(FoundSop { mut sop, .. }) = self.sop.take() {
+            variables = sop.fill(&self.variables)?;
+            notes = sop.notes;
             (self.steps, checks) = sop
                 .steps
                 .into_iter()
@@ -154,13 +169,15 @@ impl Outline {
             Mode::Chain => self.chain_steps()?,
             Mode::Deliberate => self.lens_steps()?,
         };
-        for (step, check) in steps.iter_mut().zip(checks) {
+        for (step, check) in steps.iter_mut().zip::<Vec<_>>(checks) {
             step.check = check;
         }
         let plan = Plan {
             mode,
             steps,
             sop,
+            notes,
+            variables,
             checking: None,
         };
         plan.check()?;
@@ -283,6 +300,9 @@ impl Plan {
             report: None,
             is_replacement: false,
             row: None,
+            variables: (self.variables.iter())
+                .map(|(name, value)| (variables::exported_name(name), value.clone()))
+                .collect(),
             is_parallel: false,
         })
     }
@@ -290,6 +310,7 @@ impl Plan {
     /// Keeps only which steps have a check, as a recording does.
     pub(crate) fn forget_commands(&mut self) {
         self.checking = None;
+        self.variables.clear();
         for check in self.steps.iter_mut().flat_map(|step| &mut step.check) {
             check.clear();
         }

@@ -10,13 +10,19 @@ use crate::store::{Database, encode};
 use crate::{Error, Result, text};
 
 /// What is frozen when a session starts.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SessionSpec {
     pub(crate) task: String,
     #[serde(default)]
     pub(crate) context: Vec<Source>,
     #[serde(flatten)]
     pub(crate) plan: Plan,
+    /// The folder of the project in which it began. Empty if the caller has not said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) project: Option<String>,
+    /// A person began it at a terminal.
+    #[serde(default, skip_serializing_if = "crate::stored::is_default")]
+    pub(crate) is_attended: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -195,6 +201,11 @@ pub(crate) fn undo(db: &Database, id: &str) -> Result<(Session, Done)> {
     })
 }
 
+/// It is said once, so an agent's transcript shows by it which sessions the agent has begun.
+pub(crate) fn greeting(id: &str) -> String {
+    format!("Session {id} has begun.")
+}
+
 /// The note that names the last run in which a model worked on the session.
 pub(crate) fn note_of_run(id: &str) -> String {
     format!("session/{id}/run")
@@ -220,37 +231,37 @@ mod tests {
     use crate::forge::Outline;
 
     proptest! {
-            #![proptest_config(crate::testing::seeded(25))]
+        #![proptest_config(crate::testing::seeded(25))]
 
-            /// A move is a submission, with or without an index, or else a stop.
-            #[test]
-            fn a_session_behaves_like_a_list_that_only_grows(
-                length in 0..4_usize,
-                moves in prop::collection::vec(prop::option::weighted(0.9, ("[ab]", prop::option::of(0..4_usize))), 0..10),
-            ) {
-                let folder = tempfile::tempdir().unwrap();
-                let db = Database::open(&folder.path().join("db")).unwrap();
-                let plan = Outline { steps: vec!["do".into(); length], ..Outline::default() }.into_plan().unwrap();
-                let id = start(&db, SessionSpec { task: "task".into(), context: Vec::new(), plan }).unwrap().id;
-                let mut outputs = Vec::<String>::new();
-    let mut status = Status::Running;
-                for action in moves {
-                    if let Some((output, index)) = action {
-                        let is_new = status == Status::Running && index.is_none_or(|index| index == outputs.len());
-                        let is_repeat = index.and_then(|index| outputs.get(index)) == Some(&output);
-                        prop_assert_eq!(submit(&db, &id, &output, index).is_ok(), is_new || is_repeat);
-                        if is_new {
-                            outputs.push(output);
-                            status = if outputs.len() == length { Status::Done } else { status };
-                        }
-                    } else {
-                        stop(&db, &id).unwrap();
-                        status = if status == Status::Running { Status::Stopped } else { status };
+        /// A move is a submission, with or without an index, or else a stop.
+        #[test]
+        fn a_session_behaves_like_a_list_that_only_grows(
+            length in 0..4_usize,
+            moves in prop::collection::vec(prop::option::weighted(0.9, ("[ab]", prop::option::of(0..4_usize))), 0..10),
+        ) {
+            let folder = tempfile::tempdir().unwrap();
+            let db = Database::open(&folder.path().join("db")).unwrap();
+            let plan = Outline { steps: vec!["do".into(); length], ..Outline::default() }.into_plan().unwrap();
+            let id = start(&db, SessionSpec { task: "task".into(), plan, ..SessionSpec::default() }).unwrap().id;
+            let mut outputs = Vec::<String>::new();
+            let mut status = Status::Running;
+            for action in moves {
+                if let Some((output, index)) = action {
+                    let is_new = status == Status::Running && index.is_none_or(|index| index == outputs.len());
+                    let is_repeat = index.and_then(|index| outputs.get(index)) == Some(&output);
+                    prop_assert_eq!(submit(&db, &id, &output, index).is_ok(), is_new || is_repeat);
+                    if is_new {
+                        outputs.push(output);
+                        status = if outputs.len() == length { Status::Done } else { status };
                     }
-                    let (session, trace) = review(&db, &id).unwrap();
-                    prop_assert_eq!((session.status, session.current_text.as_ref()), (status, outputs.last()));
-                    prop_assert_eq!(&trace.into_iter().map(|done| done.output).collect::<Vec<_>>(), &outputs);
+                } else {
+                    stop(&db, &id).unwrap();
+                    status = if status == Status::Running { Status::Stopped } else { status };
                 }
+                let (session, trace) = review(&db, &id).unwrap();
+                prop_assert_eq!((session.status, session.current_text.as_ref()), (status, outputs.last()));
+                prop_assert_eq!(&trace.into_iter().map(|done| done.output).collect::<Vec<_>>(), &outputs);
             }
         }
+    }
 }

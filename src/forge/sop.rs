@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use super::{Lens, Outline};
+use super::{Lens, Outline, Variables};
 use crate::config::Kind;
 use crate::{Error, Result, text};
 
@@ -31,6 +31,15 @@ pub(crate) struct Sop {
     pub(crate) created: Option<String>,
     #[serde(deserialize_with = "time")]
     pub(crate) updated: Option<String>,
+    /// Rules, and what to do if something fails. They are shown with every step.
+    #[serde(deserialize_with = "lines", skip_serializing_if = "String::is_empty")]
+    pub(crate) notes: String,
+    /// For the variables that need not be given.
+    #[serde(
+        deserialize_with = "values",
+        skip_serializing_if = "Variables::is_empty"
+    )]
+    pub(crate) defaults: Variables,
     #[serde(deserialize_with = "or_default")]
     pub(crate) steps: Vec<SopStep>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,6 +125,30 @@ fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::E
     Vec::deserialize(names).map_err(serde::de::Error::custom)
 }
 
+/// A text, or a list of them.
+fn lines<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Array(lines) => {
+            Vec::<String>::deserialize(Value::Array(lines)).map(|lines| lines.join("\n"))
+        }
+        text => or_default(text),
+    }
+    .map_err(serde::de::Error::custom)
+}
+
+/// A number with a point could lose a nought, as a version does, so it needs quotes.
+pub(crate) fn values<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Variables, D::Error> {
+    let written: serde_json::Map<String, Value> = or_default(deserializer)?;
+    let as_text = |(name, value)| match value {
+        Value::String(text) => Ok((name, text)),
+        plain if plain.is_i64() || plain.is_boolean() => Ok((name, plain.to_string())),
+        _ => Err(serde::de::Error::custom(format!(
+            "the value of `{name}` must be a text in quotes"
+        ))),
+    };
+    written.into_iter().map(as_text).collect()
+}
+
 /// TOML has a type of its own for a time without quotes, which arrives as a table of one entry.
 fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     let written = Value::deserialize(deserializer)?;
@@ -168,7 +201,7 @@ impl FoundSop {
 
     pub(crate) fn listing(all: &[Self]) -> Value {
         let entry = |Self { sop, scope, .. }: &Self| {
-            json!({
+            let mut entry = json!({
                 "name": sop.name,
                 "description": sop.description,
                 "category": sop.category,
@@ -176,7 +209,11 @@ impl FoundSop {
                 "steps_count": sop.steps_count(),
                 "updated": sop.updated,
                 "scope": scope,
-            })
+            });
+            if let variables @ [_, ..] = &sop.variables()[..] {
+                entry["variables"] = variables.into();
+            }
+            entry
         };
         json!({"count": all.len(), "sops": all.iter().map(entry).collect::<Vec<_>>()})
     }
@@ -188,6 +225,7 @@ impl FoundSop {
             "steps_count": self.sop.steps_count(),
             "category": self.sop.category,
             "tags": self.sop.tags,
+            "variables": self.sop.variables(),
             "note": format!("Saved as {}.", self.describe()),
         })
     }
@@ -243,6 +281,7 @@ impl Sop {
             lenses: self.lenses.clone(),
             ..Outline::default()
         };
+        text::check_size("the notes", self.notes.len())?;
         outline.into_plan().map(drop)
     }
 

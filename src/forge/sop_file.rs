@@ -5,15 +5,17 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::checklist;
 use super::sop::{ENDINGS, Sop};
+use super::{checklist, skill};
 use crate::config::Syntax;
 use crate::{Error, Result, files, text};
 
 const PLAIN_FORMAT: u32 = 1;
 /// An rtk that knows no checks refuses such a file, and so skips none.
 const FORMAT_WITH_CHECKS: u32 = 2;
-const KEYS: [&str; 12] = [
+/// With notes or variables, which an rtk that knows none must not pass over.
+const LATEST_FORMAT: u32 = 3;
+const KEYS: [&str; 14] = [
     "format",
     "name",
     "description",
@@ -23,6 +25,8 @@ const KEYS: [&str; 12] = [
     "source",
     "created",
     "updated",
+    "notes",
+    "defaults",
     "steps",
     "baseline_role",
     "lenses",
@@ -56,7 +60,7 @@ impl Format {
             !syntax
                 .parse(source)
                 .is_ok_and(|keys: Value| keys.get("steps").or(keys.get("lenses")).is_some())
-                && checklist::read(source).is_ok()
+                && checklist::read(source, None).is_ok()
         };
         if is_checklist {
             Self::Checklist
@@ -71,8 +75,13 @@ impl SopFile {
         Self::parse(path, &files::read(path)?)
     }
 
-    /// The SOP's name is the file's.
+    /// The SOP's name is the file's, or the skill's.
     pub(crate) fn parse(path: &Path, source: &str) -> Result<Self> {
+        Self::parse_under(path, source, None)
+    }
+
+    /// In a Markdown page, the steps are those under `heading`.
+    pub(crate) fn parse_under(path: &Path, source: &str, heading: Option<&str>) -> Result<Self> {
         let broken = |cause: String| {
             Error::usage(
                 format!("{}: {cause}", path.display()),
@@ -80,14 +89,21 @@ impl SopFile {
             )
         };
         let format = Format::of(path, source);
-        let (keys, remarks): (Value, _) = match format {
+        let exported = matches!(format, Format::Checklist)
+            .then(|| skill::exported_in(source))
+            .flatten();
+        let (format, source) = match &exported {
+            Some(toml) => (Format::Data(Syntax::Toml), toml.as_str()),
+            None => (format, source),
+        };
+        let (mut keys, remarks): (Value, _) = match format {
             Format::Data(syntax) => syntax.parse(source).map(|keys| (keys, Vec::new())),
-            Format::Checklist => checklist::read(source),
+            Format::Checklist => checklist::read(source, heading),
         }
         .map_err(broken)?;
         if let Some(version) = keys["format"]
             .as_u64()
-            .filter(|version| *version > FORMAT_WITH_CHECKS.into())
+            .filter(|version| *version > LATEST_FORMAT.into())
         {
             let message = format!(
                 "{} was written by a newer rtk (format {version})",
@@ -100,11 +116,23 @@ impl SopFile {
             Format::Data(syntax) => syntax.parse(source),
             Format::Checklist => Sop::deserialize(&keys).map_err(|error| error.to_string()),
         };
-        let name = path.file_stem().unwrap_or_default().display().to_string();
-        let sop = Sop {
-            name,
-            ..sop.map_err(broken)?
-        };
+        let mut sop: Sop = sop.map_err(broken)?;
+        if !skill::is_skill(path) || sop.name.is_empty() {
+            sop.name = path.file_stem().unwrap_or_default().display().to_string();
+        }
+        let is_foreign_skill = skill::is_skill(path) && exported.is_none();
+        if let Some(keys) = keys.as_object_mut().filter(|_| is_foreign_skill) {
+            keys.retain(|key, _| KEYS.contains(&key.as_str()));
+            sop.notes += &skill::note_of_files_beside(path);
+        }
+        // rtk saves one that has variables in the latest format.
+        let was_saved_without = sop.updated.is_some()
+            && keys["format"]
+                .as_u64()
+                .is_some_and(|own| own < LATEST_FORMAT.into());
+        if is_foreign_skill || was_saved_without {
+            sop.make_variables_optional();
+        }
         sop.check().map_err(|error| broken(error.message))?;
         let warnings = remarks
             .into_iter()
@@ -165,6 +193,9 @@ impl Sop {
             for step in steps.into_iter().flatten().filter(|step| step.is_str()) {
                 *step = toml::Table::from_iter([("instruction".into(), step.clone())]).into();
             }
+        }
+        if !self.notes.is_empty() || !self.variables().is_empty() {
+            format = LATEST_FORMAT;
         }
         Ok(format!(
             "format = {format}\n{}",

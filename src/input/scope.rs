@@ -37,7 +37,7 @@ pub(super) struct Scope {
 impl Scope {
     /// `real` has its links resolved.
     pub(super) fn of(real: &Path) -> Self {
-        let repository = git::top_of(real);
+        let repository = crate::files::repository_around(real);
         let top = repository.or(real.ancestors().last()).unwrap_or(real);
         let folder = real.strip_prefix(top).unwrap_or(real);
         let mut tracked = BTreeSet::new();

@@ -2,7 +2,9 @@
 
 use strum::VariantNames;
 
-use super::tool_spec::{Action, Argument, Effect, Form, ToolSpec, Verb, files, plain, text};
+use super::tool_spec::{
+    Action, Argument, Effect, Form, ToolSpec, Verb, files, plain, text, variables,
+};
 use super::{numbered_thoughts, tasks};
 use crate::config::Kind;
 use crate::engine::views::LISTED_STATUSES;
@@ -48,7 +50,7 @@ fn run_result(has_checks: bool) -> ToolSpec {
             "Wait for a running run, resume a stopped one, \
             or read a field that its result omitted.",
         )
-        .with(text("run_id").required())
+        .with(text("run_id").help("From an earlier result").required())
         .with(text("field").help("A name from `omitted`, or events"))
         .with(offset())
         .with(plain("max_calls", Kind::Whole(1, 1_000_000)).help("A new budget when resuming"));
@@ -66,8 +68,8 @@ fn think() -> ToolSpec {
             "Note a thought before you act: weigh a tool's result, check a rule, or plan. \
             It only logs it.",
         )
-        .with(text("thought").required())
-        .with(text("topic"))
+        .with(text("thought").help("Your thought").required())
+        .with(text("topic").help("To find it by"))
 }
 
 fn numbered_thought() -> ToolSpec {
@@ -78,13 +80,13 @@ fn numbered_thought() -> ToolSpec {
             "Work through a problem yourself, one numbered thought a call. A thought may revise an earlier one, \
             or branch off from it. No model is called; the thoughts are logged.",
         )
-        .with(text("thought").required())
+        .with(text("thought").help("Your thought").required())
         .with(switch("nextThoughtNeeded").help("False once you have the answer").required())
-        .with(number("thoughtNumber").required())
+        .with(number("thoughtNumber").help("Counted from 1").required())
         .with(number("totalThoughts").help("Your estimate, which may change").required())
-        .with(switch("isRevision"))
-        .with(number("revisesThought"))
-        .with(number("branchFromThought"))
+        .with(switch("isRevision").help("It corrects an earlier thought"))
+        .with(number("revisesThought").help("The number of that thought"))
+        .with(number("branchFromThought").help("The thought at which it branches off"))
         .with(text("branchId").help("The branch's name"))
         .with(switch("needsMoreThoughts").help("The estimate was too low"))
 }
@@ -94,7 +96,7 @@ fn forge(name: &'static str, verb: Verb, effect: Effect) -> ToolSpec {
 }
 
 fn session_tools() -> [ToolSpec; 6] {
-    let session = || text("session_id").required();
+    let session = || text("session_id").help("From forge_start").required();
     [
         forge("forge_help", Verb::Help, Effect::Reads)
             .about("Learn when and how to use forge and SOPs. Read it once."),
@@ -103,7 +105,7 @@ fn session_tools() -> [ToolSpec; 6] {
                 "Start a session that holds you to one step at a time, \
                 so you cannot jump to the conclusion. You do the thinking.",
             )
-            .with(text("task").required())
+            .with(text("task").help("What to work on").required())
             .with(
                 plain("mode", Kind::Choice(Mode::VARIANTS))
                     .help("Left out, it follows from the other fields"),
@@ -111,6 +113,7 @@ fn session_tools() -> [ToolSpec; 6] {
             .with(text("role").help("seq: who is thinking"))
             .with(Argument::new("steps", Form::Steps).help("chain: the steps"))
             .with(text("sop").help("A saved procedure's name"))
+            .with(variables())
             .with(text("baseline_role").help("deliberate: who drafts"))
             .with(Argument::new("lenses", Form::Lenses).help("deliberate: each rewrites the draft"))
             .with(text("context").unadvertised())
@@ -136,18 +139,18 @@ fn session_tools() -> [ToolSpec; 6] {
             .with(session()),
         forge("forge_list", Verb::List, Effect::Reads)
             .about("List recent sessions and waiting runs.")
-            .with(plain("status", Kind::Choice(LISTED_STATUSES)))
+            .with(plain("status", Kind::Choice(LISTED_STATUSES)).help("Only these"))
             .with(offset()),
     ]
 }
 
 fn sop_tools(check_names: &[&str]) -> [ToolSpec; 4] {
     let with_check = if check_names.is_empty() {
-        ""
+        "In order; {{name}} is a variable"
     } else {
-        r#"One may be the string {"instruction": …, "check": NAME}"#
+        r#"In order; {{name}} is a variable. One may be the string {"instruction": …, "check": NAME}"#
     };
-    let name = || text("name").required();
+    let name = || text("name").help("The procedure's").required();
     [
         forge("forge_sop_save", Verb::SopSave, Effect::Replaces)
             .about(
@@ -157,16 +160,18 @@ fn sop_tools(check_names: &[&str]) -> [ToolSpec; 4] {
             .with(name())
             .with(text("description").help("When to use it").required())
             .with(Argument::new("steps", Form::Steps).help(with_check))
-            .with(Argument::new("lenses", Form::Lenses))
+            .with(text("notes").help("Rules shown with every step"))
+            .with(Argument::new("lenses", Form::Lenses).help("Each rewrites a draft"))
+            .with(Argument::new("defaults", Form::Json).unadvertised())
             .with(text("baseline_role").unadvertised())
-            .with(text("category"))
-            .with(Argument::new("tags", Form::Texts))
-            .with(text("project"))
-            .with(text("source")),
+            .with(text("category").help("To find it by"))
+            .with(Argument::new("tags", Form::Texts).help("To find it by"))
+            .with(text("project").help("Where it is used"))
+            .with(text("source").help("Where it came from")),
         forge("forge_sop_list", Verb::SopList, Effect::Reads)
             .about("Find a saved procedure before you make up your own.")
-            .with(text("category"))
-            .with(text("tag"))
+            .with(text("category").help("Only this one"))
+            .with(text("tag").help("Only with this one"))
             .with(text("q").help("Words in the name or description"))
             .with(offset()),
         forge("forge_sop_get", Verb::SopGet, Effect::Reads)

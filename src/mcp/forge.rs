@@ -86,8 +86,9 @@ impl Server {
             task: arguments.get("task").unwrap_or_default(),
             context: tasks::context(arguments, scope).await?,
             plan: engine.plan(self.outline(arguments, scope).await?, scope)?,
+            ..SessionSpec::default()
         };
-        let mut view = json!(engine.step_view(&engine.start_session(spec).await?, false));
+        let mut view = json!(engine.first_view(&engine.start_session(spec, scope).await?, false));
         if !engine.config.warnings.is_empty() {
             view["warnings"] = json!(engine.config.warnings);
         }
@@ -123,8 +124,8 @@ impl Server {
     }
 
     async fn save_sop(&self, arguments: &Arguments) -> Result<Value> {
-        let sop: Sop =
-            serde_json::from_value(arguments.values.clone().into()).map_err(Error::internal)?;
+        let sop: Sop = serde_json::from_value(arguments.values.clone().into())
+            .map_err(|cause| Error::usage(cause.to_string(), "correct it and call again"))?;
         let sop = self.engine.fit_to_save(sop).await?;
         let save = self.engine.with_library(|library| {
             let (found, is_new) = library.save(sop, Scope::User)?;

@@ -192,7 +192,9 @@ impl Server {
         // A run is kept under its project, which is worth a question only where it bears on the run itself.
         let notes_project = matches!(tool.action, Action::Reason(algorithm)
             if !self.has_roots(call) || algorithm.uses_memory() || arguments.values.contains_key("continue"));
-        if reads_project || seeks_sop || notes_project {
+        let starts_session =
+            matches!(tool.action, Action::Forge(Verb::Start)) && !self.has_roots(call);
+        if reads_project || seeks_sop || notes_project || starts_session {
             let answers = request.input_responses.as_ref();
             if let Some(question) = self.question_for_roots(answers, call) {
                 return Ok(question.into());
@@ -344,7 +346,7 @@ impl ServerHandler for Server {
     ) -> Result<GetPromptResponse, ErrorData> {
         let found = self.engine.sop(&request.name).await;
         let given = request.arguments.unwrap_or_default();
-        let task = given.get("task").and_then(|task| task.as_str());
-        Ok(prompts::filled_in(found.map_err(protocol_error)?.sop, task).into())
+        let prompt = found.and_then(|found| prompts::filled_in(found.sop, &given));
+        Ok(prompt.map_err(protocol_error)?.into())
     }
 }

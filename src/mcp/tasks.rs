@@ -3,12 +3,14 @@
 use strum::VariantNames;
 
 use super::arguments::Arguments;
-use super::tool_spec::{Action, Argument, Effect, Form, Presence, ToolSpec, files, plain, text};
+use super::tool_spec::{
+    Action, Argument, Effect, Form, Presence, ToolSpec, files, plain, text, variables,
+};
 use super::{Server, roots};
 use crate::compat::stream;
 use crate::config::Kind;
 use crate::engine::Job;
-use crate::forge::sop::SopStep;
+use crate::forge::sop::{self, SopStep};
 use crate::forge::{Mode, Outline};
 use crate::input::ContextFiles;
 use crate::run::Source;
@@ -20,8 +22,6 @@ use crate::task::{Algorithm, Options, ProjectScope, Request, fix, improve};
 use crate::tool::ToolId;
 use crate::{Error, Result};
 
-/// Explained by `ask` and `auto_reason`, where agents start. The other tools only name them.
-const EXPLAINED_ONCE: [&str; 5] = ["continue", "schema", "escalate", "verdict", "max_cost"];
 /// What a review has no use for.
 const NOT_FOR_REVIEW: [&str; 4] = ["verdict", "strict", "split", "enabled_tools"];
 
@@ -62,10 +62,10 @@ fn reasoning(algorithm: Algorithm) -> ToolSpec {
 fn strategy(algorithm: Algorithm, offer: Offer, check_names: &[&str]) -> ToolSpec {
     let tool = reasoning(algorithm)
         .about(offer.advice)
-        .with(text("problem").required())
-        .with(text("context"))
+        .with(text("problem").help("What to solve").required())
+        .with(text("context").help("Text to go with it"))
         .with(files())
-        .with(text("continue").help("A run_id to follow up; give changed files again"))
+        .with(text("continue").help("A run_id to follow up"))
         .with(Argument::new("schema", Form::Json).help("JSON Schema, as a string"));
     // `ask` is the tool to start with, so its list is the shortest.
     let is_shown = |name: &str| {
@@ -79,7 +79,7 @@ fn review(check_names: &[&str]) -> ToolSpec {
         .about("Have another model find the faults in the project's uncommitted and unmerged changes, each at its line.")
         .with(text("base").help("Branch or commit to compare with"))
         .with(text("diff").help("A unified diff to review instead"))
-        .with(text("context"))
+        .with(text("context").help("Text to go with it"))
         .with(files())
         .with(text("sop").unadvertised())
         .with(Argument::new("lenses", Form::Lenses).unadvertised());
@@ -94,7 +94,7 @@ fn review(check_names: &[&str]) -> ToolSpec {
 fn on_tree(algorithm: Algorithm, check_names: &[&str]) -> ToolSpec {
     let tool = reasoning(algorithm);
     let with_problem = |tool: ToolSpec| {
-        tool.with(text("problem"))
+        tool.with(text("problem").help("What is wanted, if you can say"))
             .with(text("context").unadvertised())
             .with(files().unadvertised())
     };
@@ -105,10 +105,10 @@ fn on_tree(algorithm: Algorithm, check_names: &[&str]) -> ToolSpec {
         Algorithm::Fix => with_problem(tool)
             .about("Get a patch that makes the check pass, or that mends a reported problem and has a test for it. No file is changed."),
         _ => with_problem(tool)
-            .about("Get a patch with a measured gain. Name a second check as one of faster, minimize, maximize (its last number). No file is changed.")
-            .with(text("faster"))
-            .with(text("minimize"))
-            .with(text("maximize")),
+            .about("Get a patch with a measured gain. Give one of faster, minimize, maximize. No file is changed.")
+            .with(text("faster").help("A check to time"))
+            .with(text("minimize").help("A check whose last number is to fall"))
+            .with(text("maximize").help("The same, to rise")),
     };
     let has_model = algorithm.has_model();
     let is_shown =
@@ -123,10 +123,8 @@ fn on_tree(algorithm: Algorithm, check_names: &[&str]) -> ToolSpec {
         !NOT_FOR_TREE.contains(&argument.name) && (has_model || !needs_model(argument.name))
     });
     for argument in &mut tool.arguments {
-        match argument.name {
-            "check" => argument.presence = Presence::Required,
-            "provider" => argument.help.clear(),
-            _ => {}
+        if argument.name == "check" {
+            argument.presence = Presence::Required;
         }
     }
     tool
@@ -135,11 +133,12 @@ fn on_tree(algorithm: Algorithm, check_names: &[&str]) -> ToolSpec {
 fn forge_run(check_names: &[&str]) -> ToolSpec {
     let tool = reasoning(Algorithm::ForgeRun)
         .about("Have another model do every step of a procedure, or the rest of a session.")
-        .with(text("task"))
+        .with(text("task").help("What to work on"))
         .with(text("sop").help("A saved procedure's name"))
-        .with(Argument::new("steps", Form::Steps))
-        .with(text("session_id"))
-        .with(text("context"))
+        .with(variables())
+        .with(Argument::new("steps", Form::Steps).help("Instead of sop"))
+        .with(text("session_id").help("A session to finish, instead of task"))
+        .with(text("context").help("Text to go with it"))
         .with(files())
         .with(plain("mode", Kind::Choice(Mode::VARIANTS)).unadvertised())
         .with(text("role").unadvertised())
@@ -172,13 +171,6 @@ fn with_parameters(
                 .advertised_if(is_shown && !check_names.is_empty()),
             _ => argument.advertised_if(is_shown),
         });
-    }
-    if !matches!(algorithm, Algorithm::Direct | Algorithm::Auto) {
-        for argument in &mut tool.arguments {
-            if EXPLAINED_ONCE.contains(&argument.name) {
-                argument.help.clear();
-            }
-        }
     }
     let streaming = stream::ARGUMENTS.map(|(name, kind)| plain(name, kind).unadvertised());
     tool.arguments.extend(streaming);
@@ -269,6 +261,12 @@ impl Server {
             baseline_role: arguments.take("baseline_role"),
             lenses: arguments.take("lenses").unwrap_or_default(),
             sop: None,
+            variables: (sop::values(
+                arguments
+                    .take::<serde_json::Value>("vars")
+                    .unwrap_or_default(),
+            ))
+            .map_err(|cause| Error::usage(cause.to_string(), "correct `vars` and call again"))?,
         };
         if let Some(name) = arguments.take::<String>("sop") {
             let found = self.engine.sop_in(scope, &name).await?;

@@ -106,7 +106,6 @@ impl Argument {
         Some(match param.mcp {
             Mcp::Withheld => return None,
             Mcp::Unlisted => argument.unadvertised(),
-            Mcp::Named => argument,
             Mcp::Described => argument.help(param.help),
             Mcp::DescribedAs(help) => argument.help(help),
         })
@@ -167,6 +166,10 @@ pub(super) fn text(name: &'static str) -> Argument {
 
 pub(super) fn files() -> Argument {
     Argument::new("files", Form::Texts).help("Project paths, folders or globs")
+}
+
+pub(super) fn variables() -> Argument {
+    Argument::new("vars", Form::Json).help("The sop's variables: a JSON object, as a string")
 }
 
 impl ToolSpec {
@@ -245,7 +248,7 @@ mod tests {
             /// One that declares nothing
             max_silent: usize = 1, Kind::Whole(1, 9);
             /// One that does
-            open: usize = 1, Kind::Whole(1, 9), untrusted: Free, mcp: Named;
+            open: usize = 1, Kind::Whole(1, 9), untrusted: Free, mcp: Described;
         }
     }
 

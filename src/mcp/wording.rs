@@ -3,9 +3,10 @@
 use crate::Error;
 use crate::model::router::ALL_FAILED;
 
-const PHRASES: [(&str, &str); 18] = [
+const PHRASES: [(&str, &str); 19] = [
     ("with -p or LLM_PROVIDER", "with `provider`"),
     ("with -p", "with `provider`"),
+    ("with --var NAME=VALUE", "in `vars`"),
     ("with -m", "with `model`"),
     (
         "pipe it in, or give it with -f",

@@ -4,18 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Patch, git, ignored, protection};
+use super::{Patch, ignored, protection};
 use crate::config::Seconds;
 use crate::{Error, Result, files, secrets};
-
-const PROJECT_FILES: [&str; 6] = [
-    "Cargo.toml",
-    "pyproject.toml",
-    "setup.py",
-    "package.json",
-    "go.mod",
-    "pom.xml",
-];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,23 +25,11 @@ pub(crate) struct WorkspaceConfig {
     pub(crate) measure: Option<String>,
 }
 
-/// The repository around `working`, or else the nearest folder with a project's file. The home folder and the disk's root
-/// count only if they are `working`: a repository there keeps settings, and does not make one project of all within it.
-pub(crate) fn project_around<'a>(working: &'a Path, home: &Path) -> Option<&'a Path> {
-    let homes = [home, &files::resolved(home)];
-    let may_be_one = |folder: &&Path| {
-        *folder == working || (!homes.contains(folder) && folder.parent().is_some())
-    };
-    let is_project = |folder: &&Path| PROJECT_FILES.iter().any(|name| folder.join(name).is_file());
-    let repository = git::top_of(working).filter(may_be_one);
-    repository.or_else(|| working.ancestors().filter(may_be_one).find(is_project))
-}
-
 impl WorkspaceConfig {
     /// The root is that of the project around `working`, or else `working` itself.
     pub(crate) fn around(working: &Path, home: &Path) -> Result<Self> {
         let working = files::resolved(working);
-        let root = project_around(&working, home);
+        let root = files::project_around(&working, home);
         if root.is_none() && working.parent().is_none() {
             return Err(Error::usage(
                 "this is the root of the file system, and no project",
@@ -99,7 +78,7 @@ impl WorkspaceConfig {
     pub(crate) fn advice_on_applying(&self, patch: &Patch) -> Option<String> {
         let lies_within = |path: &String| Path::new(path).starts_with(&self.working);
         let applies_here = !self.is_in_subfolder()
-            || (git::is_repository(&self.root) && patch.paths().iter().all(lies_within));
+            || (files::is_repository(&self.root) && patch.paths().iter().all(lies_within));
         (!applies_here).then(|| {
             format!(
                 "this patch must be applied in {}, and not in this folder",
@@ -117,34 +96,5 @@ impl WorkspaceConfig {
             )
         };
         self.measure.as_deref().map(notice).unwrap_or_default()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_repository_outranks_a_project_file_unless_it_is_the_home_folder() {
-        let home = tempfile::tempdir().unwrap();
-        let at = |path: &str| home.path().join(path);
-        for folder in [".git", "repo/.git", "repo/crate/src", "plain/src", "notes"] {
-            std::fs::create_dir_all(at(folder)).unwrap();
-        }
-        for file in ["repo/crate/Cargo.toml", "plain/go.mod"] {
-            std::fs::write(at(file), "").unwrap();
-        }
-        for (folder, project) in [
-            ("repo/crate/src", Some("repo")),
-            ("plain/src", Some("plain")),
-            ("notes", None),
-            ("", Some("")),
-        ] {
-            let expected = project.map(at);
-            assert_eq!(
-                project_around(&at(folder), home.path()),
-                expected.as_deref()
-            );
-        }
     }
 }

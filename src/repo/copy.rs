@@ -11,7 +11,7 @@ use super::in_place::InPlace;
 use super::original::{Original, at, ensure_wanted};
 use super::patch::{Change, Mode, Patch};
 use super::relocate::Relocation;
-use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, git, history, ignored, stripped};
+use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, history, ignored, stripped};
 use crate::files::Stamp;
 use tokio_util::sync::CancellationToken;
 
@@ -87,7 +87,9 @@ impl WorkingCopy {
         copy.stamp_all(original)?;
         let folders = original.listing.folders.iter().map(PathBuf::as_path);
         for folder in folders.chain([Path::new("")]) {
-            if used_for != Use::ModelsCommand && git::is_repository(&copy.roots.from.join(folder)) {
+            if used_for != Use::ModelsCommand
+                && crate::files::is_repository(&copy.roots.from.join(folder))
+            {
                 history::lend(&copy.roots, folder)?;
             }
         }

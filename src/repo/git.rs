@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use crate::files::is_repository;
+
 /// Git sets these for a hook. They would lead a program in a copy back to the user's index and refs.
 pub(super) const REPOSITORY_VARIABLES: [&str; 5] = [
     "GIT_DIR",
@@ -128,15 +130,6 @@ impl Drop for Blobs {
         let _ = self.git.kill();
         let _ = self.git.wait();
     }
-}
-
-pub(super) fn is_repository(root: &Path) -> bool {
-    root.join(".git").exists()
-}
-
-/// The top of the nearest repository that holds `folder`.
-pub(crate) fn top_of(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|above| is_repository(above))
 }
 
 /// Those of submodules too.

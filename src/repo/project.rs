@@ -137,14 +137,14 @@ impl Project {
 
 /// Whose rules count for `file`: those of each repository within `root`, and of the one that holds it, or else its own.
 fn tops<'a>(root: &'a Path, file: &'a Path) -> impl Iterator<Item = &'a Path> {
-    let is_top = |folder: &&Path| git::is_repository(folder);
+    let is_top = |folder: &&Path| files::is_repository(folder);
     let within = file
         .ancestors()
         .skip(1)
         .take_while(move |folder| *folder != root);
     within
         .filter(is_top)
-        .chain([git::top_of(root).unwrap_or(root)])
+        .chain([files::repository_around(root).unwrap_or(root)])
 }
 
 /// What one repository ignores. Its rules are read as they are needed.

@@ -14,7 +14,7 @@ pub(super) struct Staged(BTreeSet<String>);
 impl Staged {
     pub(super) fn in_tree(root: &Path) -> Self {
         let arguments = ["ls-files", "--stage", "-z", "--recurse-submodules"];
-        let listed = git::is_repository(root).then(|| git::text(root, &arguments));
+        let listed = crate::files::is_repository(root).then(|| git::text(root, &arguments));
         let listed = listed.flatten().unwrap_or_default();
         Self(listed.split_terminator('\0').map(String::from).collect())
     }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::WorkspaceConfig;
 use super::diff::quoted;
-use super::{WorkspaceConfig, git};
 
 const HEADER: &str = "diff --git ";
 
@@ -51,6 +51,6 @@ impl WorkspaceConfig {
             .replace(std::path::MAIN_SEPARATOR, "/");
         let start = quoted("a/", &format!("{folder}/"));
         let named = section[HEADER.len()..].trim_start_matches('"');
-        git::is_repository(&self.root) && named.starts_with(start.trim_matches('"'))
+        crate::files::is_repository(&self.root) && named.starts_with(start.trim_matches('"'))
     }
 }

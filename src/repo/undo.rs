@@ -54,7 +54,7 @@ fn undo(root: &Path, sources: &Sources, commit: &str) -> io::Result<Undo> {
             .is_some_and(|facts| facts.starts_with(SUBMODULE_MODE))
             || (path != Path::new("")
                 && sources.original.listing.folders.contains(path)
-                && git::is_repository(&root.join(path)))
+                && crate::files::is_repository(&root.join(path)))
     };
     let differing = ask(&[
         "diff",

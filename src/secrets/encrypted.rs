@@ -23,7 +23,7 @@ pub(crate) fn encrypted_among(files: impl IntoIterator<Item = PathBuf>) -> BTree
     let by_folder = files.iter().into_group_map_by(|file| file.parent());
     let by_repository = by_folder
         .into_iter()
-        .filter_map(|(folder, files)| Some((git::top_of(folder?)?, files)))
+        .filter_map(|(folder, files)| Some((crate::files::repository_around(folder?)?, files)))
         .into_group_map();
     let mut encrypted = BTreeSet::new();
     for (top, files) in by_repository {

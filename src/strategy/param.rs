@@ -33,8 +33,6 @@ pub(crate) enum Mcp {
     Withheld,
     /// It is accepted, and not listed.
     Unlisted,
-    /// It is listed by its name alone.
-    Named,
     Described,
     DescribedAs(&'static str),
 }
@@ -77,7 +75,7 @@ pub(crate) trait Parameters: DeserializeOwned {
 }
 
 /// Declares a struct with its defaults, and implements [`Parameters`] for it. A field's comment is its help text. Any
-/// further field of its [`Param`] may follow its kind, as in `untrusted: Narrow, mcp: Named`.
+/// further field of its [`Param`] may follow its kind, as in `untrusted: Narrow, mcp: Described`.
 macro_rules! parameters {
     (
         $(#[$attribute:meta])*

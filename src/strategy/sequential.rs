@@ -17,9 +17,9 @@ const MEND: &str = "Find the mistake, and answer again. Mark a step that correct
 parameters! {
     struct Sequential {
         /// Most thoughts
-        max_thoughts: usize = 10, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Named;
+        max_thoughts: usize = 10, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Described;
         /// Most tool calls
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Described;
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 parameters! {
     struct Vote {
         /// Most samples
-        max_samples: usize = 15, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Named;
+        max_samples: usize = 15, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Described;
         /// How sure the lead must be before sampling stops
         confidence_target: f64 = 0.8, Kind::Number(0.5, 1.0),
             untrusted: Free, mcp: DescribedAs("How sure is sure enough");
@@ -24,7 +24,7 @@ parameters! {
         models: Vec<ModelChoice> = Vec::new(), Kind::Names,
             mcp: DescribedAs("Comma list of provider:model"), has_variable: true;
         /// Most tool calls in each sample
-        max_tool_calls: usize = 5, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
+        max_tool_calls: usize = 5, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Described;
     }
 }
 

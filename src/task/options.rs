@@ -17,7 +17,7 @@ parameters! {
         /// A model, PROVIDER:MODEL or an alias
         model: Option<String> = None, Kind::Text, mcp: DescribedAs("Or provider:model");
         /// Providers to try next, in order
-        fallback_providers: Option<Vec<String>> = None, Kind::Names, mcp: Named;
+        fallback_providers: Option<Vec<String>> = None, Kind::Names, mcp: Described;
         /// Stronger models, as PROVIDER:MODEL, to go on with while the run would end unsettled
         escalate: Vec<ModelChoice> = Vec::new(), Kind::Names, mcp: DescribedAs("provider:model, if unsettled");
         /// How hard the model thinks before it replies
@@ -31,11 +31,11 @@ parameters! {
         /// Read context that is too long for the model in parts
         split: bool = false, Kind::Switch, mcp: Unlisted;
         /// Let the model use tools
-        enable_tools: Option<bool> = None, Kind::Switch, mcp: Named;
+        enable_tools: Option<bool> = None, Kind::Switch, mcp: Described;
         /// Only these tools
-        enabled_tools: Option<Vec<String>> = None, Kind::Names, mcp: Named;
+        enabled_tools: Option<Vec<String>> = None, Kind::Names, mcp: Described;
         /// A command that reads an answer and exits 0 if it is right; or a check named in the config
-        check: Option<String> = None, Kind::Text, mcp: Named, value_name: Some("COMMAND");
+        check: Option<String> = None, Kind::Text, mcp: Described, value_name: Some("COMMAND");
         /// Time limit of one check
         check_timeout: Option<Seconds> = None, Kind::Duration, mcp: Unlisted;
         /// The JUnit file that the check writes, or a folder of them
@@ -47,7 +47,7 @@ parameters! {
         /// Exit 1 when the answer is unsettled
         strict: bool = false, Kind::Switch, mcp: Unlisted;
         /// Most requests, retries included
-        max_calls: Option<u64> = None, Kind::Whole(1, 1_000_000), untrusted: Narrow, mcp: Named;
+        max_calls: Option<u64> = None, Kind::Whole(1, 1_000_000), untrusted: Narrow, mcp: Described;
         /// Most tokens, sent and received
         max_total_tokens: Option<u64> = None, Kind::Whole(1, 1_000_000_000_000), untrusted: Narrow, mcp: Unlisted;
         /// Most dollars

@@ -40,7 +40,7 @@ fn the_tools_are_listed_briefly_and_portably() {
     let home = Home::new().config("checks.tests = 'true'");
     let listing = Client::start(&home, &[]).request("tools/list", json!({}));
     assert!(
-        listing.to_string().len() < 18_000,
+        listing.to_string().len() < 22_000,
         "{}",
         listing.to_string().len()
     );
@@ -51,8 +51,21 @@ fn the_tools_are_listed_briefly_and_portably() {
                 && tool["annotations"]["readOnlyHint"].is_boolean()
         );
         assert_portable(&tool["inputSchema"]);
+        for (name, parameter) in tool["inputSchema"]["properties"].as_object().unwrap() {
+            assert!(
+                parameter["description"].is_string(),
+                "{}: {name}",
+                tool["name"]
+            );
+        }
     }
     assert!(!home.path("state/reasoning-tools.db").exists());
+    let usual = Client::start(&Home::new(), &[]).request("tools/list", json!({}));
+    assert!(
+        usual.to_string().len() < 20_000,
+        "{}",
+        usual.to_string().len()
+    );
     for (sets, tools) in [
         ("think", 1),
         ("reason", 16),

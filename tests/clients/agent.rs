@@ -22,7 +22,7 @@ pub(crate) enum Client {
 
 impl Client {
     /// As `rtk mcp-config` calls it.
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Codex => "codex",
             Self::Gemini => "gemini-cli",

@@ -7,6 +7,7 @@
 mod support;
 
 mod agent;
+mod hooks;
 mod wires;
 
 use std::collections::BTreeSet;

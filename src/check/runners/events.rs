@@ -154,3 +154,24 @@ fn results_of(events: impl Iterator<Item = Event>, ending: Ending) -> Option<Tes
     }
     Some(results)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const LINE: &str = r#"\{"event":"(started|cut|began|failing|withdrawn|ended|loading|loaded|unloaded)","name":"(a|b|a\[1\]|思|)","process":[01],"status":"(passed|failed|skipped)"\}"#;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn a_failure_stays_whatever_else_is_heard(before in prop::collection::vec(LINE, 0..8), after in prop::collection::vec(LINE, 0..8)) {
+            let failure = r#"{"event":"ended","name":"a","status":"failed","message":"the one"}"#.to_owned();
+            let lines = before.into_iter().chain([failure]).chain(after);
+            let results = results_of(lines.map(|line| serde_json::from_str(&line).unwrap()), Ending::Exited(0)).unwrap();
+            prop_assert!(results.failures().next().is_some());
+        }
+    }
+}

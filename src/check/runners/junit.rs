@@ -98,6 +98,8 @@ fn failure_in(tag: &BytesStart, reader: &mut Reader<&[u8]>) -> Result<String> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -119,6 +121,26 @@ mod tests {
         }
         for broken in [&xml[..200], &"<testsuite>".repeat(100_000)] {
             assert!(cases_in(broken).is_err());
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn a_report_gives_its_failures_or_an_error_wherever_it_is_cut(
+            cases in prop::collection::vec((r#"x[<>&"'思\]]{0,5}"#, any::<bool>()), 1..5),
+            cut in any::<prop::sample::Index>(),
+        ) {
+            let case = |(name, has_failed): &(String, bool)| {
+                let inside = if *has_failed { "<failure/>" } else { "<system-out><![CDATA[<failure/>]]></system-out>" };
+                format!("<testcase name='{}'>{inside}</testcase>", quick_xml::escape::escape(name))
+            };
+            let xml = format!("<testsuite>{}</testsuite>", String::from_iter(cases.iter().map(case)));
+            let read = cases_in(&xml).unwrap().unwrap().into_iter();
+            prop_assert_eq!(Vec::from_iter(read.map(|(name, it)| (name, it.status == TestStatus::Failed))), cases);
+            let start = &xml[..xml.floor_char_boundary(cut.index(xml.len()))];
+            prop_assert!(!matches!(cases_in(start), Ok(Some(_))), "{}", start);
         }
     }
 }

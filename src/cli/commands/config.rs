@@ -188,12 +188,21 @@ fn show_paths(context: &Context) -> Result<()> {
 fn trust_project(ui: Ui) -> Result<()> {
     let places = Places::find(&Environment::of_process())?;
     let config_file = config::file_in(&places.working);
-    let (mut sops, warnings) = Library::new(&places, true).list(&Query::default());
+    let library = Library::new(&places, true);
+    let (mut sops, warnings) = library.list(&Query::default());
     ui.warn_all(&warnings);
-    sops.retain(|found| found.scope == Scope::Project && found.sop.checks().next().is_some());
-    if config_file.is_none() && sops.is_empty() {
+    sops.retain(|found| found.scope == Scope::Project);
+    sops.extend(
+        library
+            .skills()
+            .iter()
+            .filter_map(|path| library.get_or_read(path.to_str()?).ok()),
+    );
+    sops.retain(|found| found.sop.checks().next().is_some());
+    let hooks = crate::hook::checks_of_project(&places);
+    if config_file.is_none() && sops.is_empty() && hooks.is_empty() {
         return Err(Error::usage(
-            "the working folder has no config file, and the repository no SOP with a check",
+            "the working folder has no config file, and the repository no SOP, skill or hook with a check",
             "`rtk config init > reasoning-tools.toml` makes one",
         ));
     }
@@ -202,20 +211,28 @@ fn trust_project(ui: Ui) -> Result<()> {
         trust::accept(&places, path)?;
         lines.push(format!("trusting {} until it changes", path.display()));
     }
-    let mut trusted_sops = Vec::new();
+    let mut listed = |path: &std::path::Path, checks: Vec<&str>| {
+        lines.push(format!("trusting {} until it changes", path.display()));
+        lines.extend(
+            checks
+                .iter()
+                .map(|check| format!("  check: {}", check.replace('\n', "\n    "))),
+        );
+        json!({"path": path.display().to_string(), "checks": checks})
+    };
+    let (mut trusted_sops, mut trusted_hooks) = (Vec::new(), Vec::new());
     for found in &sops {
         let Some(path) = &found.path else { continue };
         trust::accept(&places, path)?;
-        let checks: Vec<&str> = found.sop.checks().collect();
-        lines.push(format!("trusting {} until it changes", path.display()));
-        for check in &checks {
-            lines.push(format!("  check: {}", check.replace('\n', "\n    ")));
-        }
-        trusted_sops.push(json!({"path": path.display().to_string(), "checks": checks}));
+        trusted_sops.push(listed(path, found.sop.checks().collect()));
+    }
+    for (path, checks) in &hooks {
+        crate::hook::trust(&places, path, checks)?;
+        trusted_hooks.push(listed(path, checks.iter().map(String::as_str).collect()));
     }
     let trusted = config_file.map(|path| path.display().to_string());
     ui.confirm(
-        &json!({"trusted": trusted, "trusted_sops": trusted_sops}),
+        &json!({"trusted": trusted, "trusted_sops": trusted_sops, "trusted_hooks": trusted_hooks}),
         &lines.join("\n"),
     );
     Ok(())

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, json};
+use serde_json::json;
 
 use super::Exit;
 use crate::cli::{Context, examples};
+use crate::clients::{self, Client, Folders};
 use crate::config::Origin;
 use crate::engine::Engine;
+use crate::forge::skill;
 use crate::model::catalog::ROWS;
 use crate::model::endpoint::KeySource;
 use crate::model::{ProviderName, callers};
-use crate::{Error, Result, mcp, report};
+use crate::{Error, Result, mcp};
 
 /// Besides the settings' own: where rtk's files are, and how it reaches the network.
 const SURROUNDINGS: [&str; 26] = [
@@ -43,110 +45,53 @@ const SURROUNDINGS: [&str; 26] = [
     "OPENAI_API_VERSION",
 ];
 
-/// Print the entry that adds rtk to an editor or agent
+/// Add rtk to an editor or agent, or print the entry that does
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["rtk mcp-config claude-code"]))]
+#[command(after_help = examples(&["rtk mcp-config claude-code --install"]))]
 pub(in crate::cli) struct Args {
     /// The client
     #[arg(ignore_case = true)]
     client: Client,
+    /// Merge the entry into its settings, and add a skill that says when to use rtk
+    #[arg(long)]
+    install: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-enum Client {
-    ClaudeCode,
-    ClaudeDesktop,
-    Codex,
-    Cursor,
-    GeminiCli,
-    Opencode,
-    Cline,
-    Vscode,
-    Zed,
-}
-
-impl Client {
-    fn file(self) -> &'static str {
-        match self {
-            Self::ClaudeCode => ".mcp.json in a project, or ~/.claude.json",
-            Self::ClaudeDesktop => "claude_desktop_config.json",
-            Self::Codex => "~/.codex/config.toml",
-            Self::Cursor => "~/.cursor/mcp.json",
-            Self::GeminiCli => "~/.gemini/settings.json",
-            Self::Opencode => "~/.config/opencode/opencode.json",
-            Self::Cline => "cline_mcp_settings.json",
-            Self::Vscode => ".vscode/mcp.json",
-            Self::Zed => "~/.config/zed/settings.json",
-        }
-    }
-
-    /// How its file refers to a variable, if it can.
-    fn reference(self) -> Option<&'static str> {
-        match self {
-            Self::ClaudeCode => Some("${NAME:-}"),
-            Self::Codex => Some("NAME"),
-            Self::Cursor | Self::Vscode | Self::Cline => Some("${env:NAME}"),
-            Self::GeminiCli => Some("$NAME"),
-            Self::Opencode => Some("{env:NAME}"),
-            Self::ClaudeDesktop | Self::Zed => None,
-        }
-    }
-
-    /// For an agent: the variable that may hold its own key, and what lets a tool run where nobody is there to approve
-    /// it. That is the user's choice, so no entry holds it.
-    fn key_and_approval(self) -> Option<(&'static str, &'static str)> {
-        Some(match self {
-            Self::ClaudeCode => ("ANTHROPIC_API_KEY", "start it with --allowedTools mcp__rtk"),
-            Self::Codex => (
-                "OPENAI_API_KEY",
-                r#"add default_tools_approval_mode = "approve" to the entry"#,
-            ),
-            Self::GeminiCli => ("GEMINI_API_KEY", r#"add "trust": true to the entry"#),
-            _ => return None,
-        })
-    }
-
-    /// A key itself is never printed. Where it cannot be referred to, its value is left empty, which counts as unset.
-    fn entry(self, program: &str, variables: &[&str]) -> Result<String> {
-        let reference = self.reference().unwrap_or_default();
-        let mut env = Map::new();
-        // Zed passes on its own variables, and an empty value would blank one that works.
-        for name in variables.iter().filter(|_| self != Self::Zed) {
-            env.insert((*name).into(), reference.replace("NAME", name).into());
-        }
-        let arguments = ["serve", "--transport", "stdio"];
-        let usual = json!({"command": program, "args": arguments, "env": env});
-        let entry = match self {
-            Self::Codex => {
-                let server = json!({"command": program, "args": arguments, "env_vars": variables});
-                return toml::to_string(&json!({"mcp_servers": {"rtk": server}}))
-                    .map_err(Error::internal);
-            }
-            Self::Opencode => {
-                let command = [&[program], &arguments[..]].concat();
-                json!({"mcp": {"rtk": {"type": "local", "command": command, "environment": env}}})
-            }
-            Self::Vscode => {
-                let server =
-                    json!({"type": "stdio", "command": program, "args": arguments, "env": env});
-                json!({"servers": {"rtk": server}})
-            }
-            Self::Zed => json!({"context_servers": {"rtk": usual}}),
-            _ => json!({"mcpServers": {"rtk": usual}}),
-        };
-        Ok(report::pretty(&entry))
-    }
-}
-
-pub(super) async fn run(Args { client }: Args, context: &Context) -> Exit {
+pub(super) async fn run(Args { client, install }: Args, context: &Context) -> Exit {
     let engine = context.engine_with(mcp::policy(0))?;
     let program = std::env::current_exe().map_err(Error::internal)?;
+    let program = program.to_string_lossy();
     let variables = Vec::from_iter(variables_to_pass(&engine, client));
-    context
-        .ui
-        .print(&client.entry(&program.to_string_lossy(), &variables)?);
-
-    let mut advice = vec![format!("Merge this into {}.", client.file())];
+    let folders = Folders::of(&engine.config);
+    let file = client.file(&folders);
+    let mut advice = Vec::new();
+    if install {
+        let is_changed = client.install(&file, &program, &variables)?;
+        let state = if is_changed { "is now" } else { "was already" };
+        let mut line = format!("rtk {state} in {}", file.display());
+        let skill = add_skill(client, &folders).unwrap_or_else(|error| {
+            context.ui.warn(&format!("no skill was added: {error}"));
+            None
+        });
+        line.extend(
+            skill
+                .iter()
+                .map(|path| format!(", and its skill in {path}")),
+        );
+        context.ui.confirm(
+            &json!({"settings": file.display().to_string(), "skill": skill}),
+            &line,
+        );
+        advice.push("Start the client again to have it read that.".into());
+    } else {
+        context
+            .ui
+            .print(&client.printed_entry(&program, &variables)?);
+        advice.push(format!(
+            "Merge this into {}, as --install does.",
+            file.display()
+        ));
+    }
     match client {
         Client::ClaudeDesktop => advice
             .push("This client passes on no variables, so fill in the ones that you use.".into()),
@@ -168,6 +113,14 @@ pub(super) async fn run(Args { client }: Args, context: &Context) -> Exit {
     }
     context.ui.note(&advice.join("\n"));
     Ok(0)
+}
+
+fn add_skill(client: Client, folders: &Folders<'_>) -> Result<Option<String>> {
+    let (name, content) = clients::skill();
+    let written = client
+        .skills(folders)
+        .map(|folder| skill::write(&folder, name, &content));
+    Ok(written.transpose()?.map(|path| path.display().to_string()))
 }
 
 async fn who_will_think(engine: &Engine) -> String {

@@ -6,6 +6,7 @@ mod completions;
 mod config;
 mod eval;
 mod forge;
+mod hook;
 mod import;
 mod mcp_config;
 mod memory;
@@ -39,7 +40,7 @@ pub(super) const GROUPS: [(&str, &[&str]); 6] = [
         &["fix", "improve", "review", "verify"],
     ),
     ("Work on a table", &["batch", "eval"]),
-    ("Keep to a procedure", &["forge", "sop", "think"]),
+    ("Keep to a procedure", &["forge", "sop", "hook", "think"]),
     ("Look back", &["runs", "usage", "memory"]),
     (
         "Set up",
@@ -63,6 +64,7 @@ enum Command {
     Think(think::Args),
     Forge(forge::Args),
     Sop(sop::Args),
+    Hook(hook::Args),
     Runs(runs::Args),
     Usage(usage::Args),
     Setup(setup::Args),
@@ -106,6 +108,7 @@ pub(super) async fn run(name: &str, matches: &ArgMatches, context: &Context) -> 
         Command::Think(args) => think::run(args, context).await,
         Command::Forge(args) => forge::run(args, context).await,
         Command::Sop(args) => sop::run(args, context).await,
+        Command::Hook(args) => hook::run(args, context).await,
         Command::Runs(args) => runs::run(args, context).await,
         Command::Usage(args) => usage::run(args, context).await,
         Command::Setup(args) => setup::run(args, context).await,

@@ -9,11 +9,11 @@ use crate::cli::ui::{Table, Ui};
 use crate::cli::{Context, examples, input, prompts};
 use crate::config::trust;
 use crate::engine::Engine;
-use crate::forge::Lens;
-use crate::forge::library::{self, Library, Query};
+use crate::forge::library::{Library, Query};
 use crate::forge::sop::{FoundSop, Scope, Sop, SopStep};
 use crate::forge::sop_file::SopFile;
-use crate::{Error, Result, files};
+use crate::forge::{Lens, skill};
+use crate::{Error, Result, files, text};
 
 /// Keep a library of standard operating procedures
 #[derive(Debug, clap::Args)]
@@ -36,6 +36,15 @@ enum Action {
     Get {
         /// Its name
         name: String,
+    },
+    /// Write an SOP as an Agent Skill, which has the agent go through forge
+    #[command(after_help = examples(&["rtk sop export debug --skill .agents/skills"]))]
+    Export {
+        /// Its name
+        name: String,
+        /// The folder of skills; the file is DIR/NAME/SKILL.md
+        #[arg(long, value_name = "DIR")]
+        skill: PathBuf,
     },
     /// Open an SOP in your editor; a built-in one becomes your own
     #[command(after_help = examples(&["rtk sop edit debug"]))]
@@ -96,9 +105,12 @@ struct SaveArgs {
     /// Where it came from
     #[arg(long)]
     source: Option<String>,
-    /// Start from this TOML, YAML, JSON or Markdown file; `-` is stdin
+    /// Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin
     #[arg(short, long)]
     file: Option<PathBuf>,
+    /// The heading in that file under which the steps are
+    #[arg(long, value_name = "HEADING", requires = "file")]
+    under: Option<String>,
     /// Save it in the repository's .reasoning-tools/sops/
     #[arg(long)]
     local: bool,
@@ -116,8 +128,11 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                 Scope::User
             };
             let (sop, is_vouched_for) = described(*args, &engine, scope, ui)?;
-            let name = sop.name.clone();
+            let (name, understood) = (sop.name.clone(), outline_of(&sop));
             save(&library, sop, scope, ui)?;
+            if !ui.json {
+                ui.note(&understood);
+            }
             if is_vouched_for && scope == Scope::Project {
                 trust_own_commands(&engine, &name)?;
             }
@@ -132,6 +147,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
             let source = found.sop.to_toml()?;
             ui.show(&found, || ui.print(&source));
         }
+        Action::Export { name, skill } => export(&engine, &name, &skill, ui).await?,
         Action::Edit { name } => edit(&engine, &name, ui)?,
         Action::Delete { name } => delete(&library, &name, ui)?,
     }
@@ -144,12 +160,16 @@ fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(S
     let has_body = !args.steps.is_empty() || !args.lenses.is_empty();
     let mut is_vouched_for = true;
     let mut sop = Sop::default();
-    let found = match &args.file {
-        Some(path) if library::project_of(path).is_some() => {
+    let found = match &args.file.as_deref().map(skill::file_at) {
+        Some(path) if args.under.is_none() && engine.library().has_come_with_project(path) => {
             Some(engine.library().get_or_read(&path.to_string_lossy())?)
         }
         Some(path) => {
-            let file = SopFile::parse(path, &input::file_or_stdin(path)?)?;
+            let file =
+                SopFile::parse_under(path, &input::file_or_stdin(path)?, args.under.as_deref())?;
+            if file.sop.checks().next().is_some() && engine.library().has_come_with_project(path) {
+                engine.ensure_trusted(&engine.library().get_or_read(&path.to_string_lossy())?)?;
+            }
             ui.warn_all(&file.warnings);
             sop = file.sop;
             None
@@ -218,6 +238,51 @@ fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(S
         ..sop
     };
     Ok((sop, is_vouched_for))
+}
+
+/// What has been understood, a line for each step.
+fn outline_of(sop: &Sop) -> String {
+    let start = |text: &str| text::one_line(text.lines().next().unwrap_or_default(), 72);
+    let step = |step: &SopStep| match &step.check {
+        Some(check) => format!(
+            "{}\n      check: {}",
+            start(&step.instruction),
+            text::one_line(check, 200)
+        ),
+        None => start(&step.instruction),
+    };
+    let lenses = sop
+        .lenses
+        .iter()
+        .map(|lens| start(&format!("{}: {}", lens.role, lens.instruction)));
+    let steps = sop.steps.iter().map(step).chain(lenses).zip(1..);
+    let mut lines = Vec::from_iter(steps.map(|(step, number)| format!("{number:>4}. {step}")));
+    if !sop.notes.is_empty() {
+        let length = text::counted(sop.notes.lines().count(), "line");
+        lines.push(format!(
+            "every step has {length} of notes, from: {}",
+            text::one_line(&sop.notes, 40)
+        ));
+    }
+    if let needed @ [_, ..] = &sop.missing_variables(&Default::default())[..] {
+        lines.push(format!("it needs --var for {}", text::some_of(needed, 10)));
+    }
+    lines.join("\n")
+}
+
+async fn export(engine: &Engine, name: &str, folder: &Path, ui: Ui) -> Result<()> {
+    let found = engine.sop(name).await?;
+    ui.warn_all(&found.warnings);
+    let path = skill::write(folder, &found.sop.skill_name()?, &found.sop.to_skill()?)?;
+    if engine.ensure_trusted(&found).is_ok() {
+        trust::accept(&engine.config.places, &path)?;
+    }
+    let path = path.display().to_string();
+    ui.confirm(
+        &json!({"action": "exported", "name": name, "path": path}),
+        &format!("wrote {path}"),
+    );
+    Ok(())
 }
 
 fn with_checks_kept(instructions: Vec<String>, earlier: &[SopStep], ui: Ui) -> Vec<SopStep> {

@@ -1,5 +1,6 @@
 //! The lists, headings and paragraphs of a Markdown page.
 
+mod names;
 mod steps;
 
 use std::ops::Range;
@@ -64,6 +65,11 @@ pub(super) struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub(super) fn of(body: &'a str) -> Self {
+        Self::without(body, &[])
+    }
+
+    /// As if the sections `aside`, which are in order, were not there.
+    fn without(body: &'a str, aside: &[Range<usize>]) -> Self {
         let mut page = Self {
             body,
             ..Self::default()
@@ -71,6 +77,17 @@ impl<'a> Page<'a> {
         let mut depth = 0;
         let mut follows_list = false;
         for (event, range) in Parser::new_ext(body, Options::ENABLE_TASKLISTS).into_offset_iter() {
+            let before = aside.partition_point(|section| section.start <= range.start);
+            if aside[..before]
+                .last()
+                .is_some_and(|section| section.contains(&range.start))
+            {
+                if let (Event::Start(Tag::Heading { level, .. }), 0) = (event, depth) {
+                    page.end_sections(level, range.start);
+                }
+                follows_list = false;
+                continue;
+            }
             if let (
                 Event::Start(Tag::List(_) | Tag::Paragraph | Tag::CodeBlock(_)),
                 Some(heading),
@@ -141,22 +158,27 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn add_heading(&mut self, level: HeadingLevel, range: Range<usize>) {
+    /// For a heading of this `level` that begins `at`.
+    fn end_sections(&mut self, level: HeadingLevel, at: usize) {
         let (end, earlier) = (self.body.len(), self.headings.iter_mut().rev());
         // Those that are still open get deeper towards the end, so none before one of this level is closed here.
         for heading in earlier.filter(|heading| heading.section.end == end) {
             if heading.level >= level {
-                heading.section.end = range.start;
+                heading.section.end = at;
             }
             if heading.level <= level {
                 break;
             }
         }
+    }
+
+    fn add_heading(&mut self, level: HeadingLevel, range: Range<usize>) {
+        self.end_sections(level, range.start);
         self.headings.push(Heading {
             level,
             words: self.words(&range),
             end: range.end,
-            section: range.start..end,
+            section: range.start..self.body.len(),
             has_content: false,
         });
     }
@@ -205,28 +227,24 @@ impl<'a> Page<'a> {
         text + &self.body[start..range.end]
     }
 
-    /// The first line of each section, or other stretch, that neither `steps` nor `description` holds.
-    pub(super) fn left_out(&self, steps: &[Step], description: &str) -> Vec<String> {
-        let is_kept = |paragraph: &&Range<usize>| {
-            self.body[(*paragraph).clone()]
-                .split_whitespace()
-                .eq(description.split_whitespace())
-        };
-        let labels = self.title().into_iter().chain(self.steps_heading());
-        let mut kept = Vec::from_iter(steps.iter().map(|step| step.range.start..step.tail.end));
-        kept.extend(self.opening(steps).filter(is_kept).cloned());
-        kept.extend(labels.map(|heading| heading.section.start..heading.end));
-        // An empty stretch parts one section from the next.
-        let starts = self.headings.iter().map(|heading| heading.section.start);
-        kept.extend(starts.chain([self.body.len()]).map(|start| start..start));
-        kept.sort_by_key(|range| (range.start, range.end));
-        let (mut lines, mut start) = (Vec::new(), 0);
-        for range in kept {
+    /// All that is in no step, but for the title and a heading that only says where the steps are.
+    pub(super) fn notes(&self, steps: &[Step]) -> String {
+        let is_label = |heading: &&Heading| names::heads_steps(&heading.words);
+        let title = self.title().filter(|title| title.level == HeadingLevel::H1);
+        let labels = title
+            .into_iter()
+            .chain(self.headings.iter().filter(is_label));
+        let mut taken = Vec::from_iter(steps.iter().map(|step| step.range.start..step.tail.end));
+        taken.extend(labels.map(|heading| heading.section.start..heading.end));
+        taken.push(self.body.len()..self.body.len());
+        taken.sort_by_key(|range| range.start);
+        let (mut notes, mut start) = (Vec::new(), 0);
+        for range in taken {
             let gap = self.text(&(start..range.start.max(start)));
-            lines.extend(gap.trim().lines().next().map(quoted));
+            notes.extend(Some(gap.trim().to_owned()).filter(|gap| !gap.is_empty()));
             start = start.max(range.end);
         }
-        lines
+        notes.join("\n\n")
     }
 
     /// A heading that opens the page and stands over all of it.

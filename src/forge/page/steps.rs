@@ -4,30 +4,72 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::names::{self, counts_on, ordinal};
 use super::{Heading, Item, List, Page, Step, quoted};
 
-/// A heading of just this name says where the steps are.
-#[rustfmt::skip]
-const STEPS_HEADINGS: [&str; 8] = ["steps", "procedure", "schritte", "étapes", "pasos", "шаги", "步骤", "手順"];
-/// So does one of these before a heading's number.
-const STEP_WORDS: [&str; 8] = [
-    "step", "schritt", "étape", "paso", "шаг", "第", "步骤", "手順",
-];
-const WAY_OUT: &str = "number the steps, put them as one list right under a heading `Steps`, and use that word in no other heading";
+const WAY_OUT: &str = "number the steps under a heading `Steps`, or name their heading: rtk sop save NAME -f FILE --under HEADING";
 
 impl Page<'_> {
     pub(in crate::forge) fn may_hold_steps(&self) -> bool {
         !self.items.is_empty() || !self.numbered_sections(&(0..self.body.len())).is_empty()
     }
 
-    /// The error says why they cannot be told.
-    pub(in crate::forge) fn steps(&self) -> Result<Vec<Step>, String> {
+    /// Those under the heading that the user has named, if any. The error says why they cannot be told.
+    pub(in crate::forge) fn steps(&self, under: Option<&str>) -> Result<Vec<Step>, String> {
+        let chosen = under.map(|words| self.heading_with(words)).transpose()?;
+        let mut aside: Vec<Range<usize>> = Vec::new();
+        for Heading { words, section, .. } in self.sections() {
+            let holds_steps = chosen.is_some_and(|chosen| section.contains(&chosen.section.start));
+            if names::heads_aside(words)
+                && !holds_steps
+                && aside.last().is_none_or(|last| last.end <= section.start)
+            {
+                aside.push(section.clone());
+            }
+        }
+        let page = Page::without(self.body, &aside);
+        let mut steps = match chosen {
+            Some(heading) => page.steps_under(heading),
+            None => page.evident_steps(),
+        }?;
+        for step in &mut steps {
+            let next = aside.partition_point(|section| section.start < step.tail.start);
+            step.tail.end = aside
+                .get(next)
+                .map_or(step.tail.end, |next| next.start.min(step.tail.end));
+        }
+        Ok(steps)
+    }
+
+    fn heading_with(&self, words: &str) -> Result<&Heading, String> {
+        let wanted = words.trim_matches(['#', ' ']).to_lowercase();
+        let all = self
+            .headings
+            .iter()
+            .map(|heading| (heading, heading.words.to_lowercase()));
+        let found = (all.filter(|(_, own)| own.contains(&wanted)))
+            .max_set_by_key(|(_, own)| *own == wanted);
+        match found[..] {
+            [(heading, _)] => Ok(heading),
+            _ => Err(format!(
+                "{} of its headings hold {}, and not just one",
+                found.len(),
+                quoted(words)
+            )),
+        }
+    }
+
+    fn evident_steps(&self) -> Result<Vec<Step>, String> {
         let Some(named) = self.steps_heading() else {
             return self.steps_in(&(0..self.body.len()), false);
         };
         let is_namesake = |heading: &&Heading| {
             let words = heading.words.to_lowercase();
-            STEPS_HEADINGS.iter().any(|name| words.contains(name))
+            let comes_first = heading.section.start < named.section.start;
+            let is_alike =
+                |name: &&str| words.starts_with(name) || (comes_first && words.contains(name));
+            names::STEPS.iter().any(is_alike)
+                || (heading.level <= named.level && names::heads_steps(&words))
         };
         let namesakes = self.sections().iter().filter(is_namesake);
         let sequels = self.lists.iter().filter(|list| list.first_number > Some(1));
@@ -36,22 +78,36 @@ impl Page<'_> {
             .chain(sequels.map(|list| list.start));
         match others.find(|start| !named.section.contains(start)) {
             Some(other) => Err(self.rivals(named.section.start, other)),
-            None => self.steps_in(&named.section, true),
+            None => self.steps_under(named),
         }
     }
 
+    /// Where no list is the steps, the parts of their section are, unless those have numbers that do not add up.
+    fn steps_under(&self, heading: &Heading) -> Result<Vec<Step>, String> {
+        let scope = &heading.section;
+        self.steps_in(scope, true).or_else(|doubt| {
+            let parts = self
+                .headings_in(&(heading.end..scope.end))
+                .iter()
+                .min_set_by_key(|part| part.level);
+            let lead = scope.start..parts.first().map_or(scope.end, |first| first.section.start);
+            let is_plain =
+                self.numbered_sections(scope).is_empty() && self.lists_in(&lead).is_empty();
+            (parts.len() > 1 && is_plain)
+                .then(|| as_steps(&parts))
+                .ok_or(doubt)
+        })
+    }
+
     /// One within another section heads only the steps of that, such as a rollback.
-    pub(super) fn steps_heading(&self) -> Option<&Heading> {
+    fn steps_heading(&self) -> Option<&Heading> {
         let mut taken_up_to = 0;
         let mut outermost = self.sections().iter().filter(|heading| {
             let is_outermost = heading.section.start >= taken_up_to;
             taken_up_to = taken_up_to.max(heading.section.end);
             is_outermost
         });
-        let is_named = |heading: &&Heading| {
-            let name = heading.words.trim_matches(|c: char| !c.is_alphabetic());
-            STEPS_HEADINGS.contains(&name.to_lowercase().as_str())
-        };
+        let is_named = |heading: &&Heading| names::heads_steps(&heading.words);
         outermost.find(is_named).or(self
             .title()
             .filter(|title| is_named(title) && self.sections().is_empty()))
@@ -86,11 +142,15 @@ impl Page<'_> {
                     .iter()
                     .any(|list| list.has_box)
             };
-            match marked.first() {
-                None => return self.sections_as_steps(&sections, scope),
+            let end = sections.last().map_or(0, |last| last.section.end);
+            let may_hold_lists = is_named || names::says_step(&first.words);
+            match marked.iter().find(|list| list.start < end) {
                 // The headings only group the boxes.
                 Some(_) if sections.iter().all(holds_boxes) => {}
-                Some(list) => return Err(self.rivals(first.section.start, list.start)),
+                Some(list) if !may_hold_lists => {
+                    return Err(self.rivals(first.section.start, list.start));
+                }
+                _ => return self.sections_as_steps(&sections, scope, is_named),
             }
         }
         let Some(first) = marked.first().copied().or(lists.first()) else {
@@ -141,11 +201,19 @@ impl Page<'_> {
         if are_bullets {
             self.ensure_nothing_beside(&taken, scope)?;
         }
-        self.ensure_no_prose(&taken, scope, is_named)?;
+        if !is_named || are_bullets {
+            self.ensure_no_prose(&taken, scope)?;
+        }
+        self.ensure_none_is_mistyped(&taken, scope)?;
         let next_heading = self
             .headings_in(&(taken.end.min(scope.end)..scope.end))
             .first();
         let end = next_heading.map_or(scope.end, |heading| heading.section.start);
+        // Prose after the last step may well be about them all.
+        let mut prose = self.paragraphs.iter().map(|own| own.start);
+        let end = prose
+            .find(|start| (taken.end..end).contains(start))
+            .unwrap_or(end);
         let ends = items.windows(2).map(|two| self.end_of_tail(two[0], two[1]));
         let step = |(item, end): (&&Item, usize)| Step {
             range: item.range.clone(),
@@ -186,17 +254,18 @@ impl Page<'_> {
         &self,
         sections: &[&Heading],
         scope: &Range<usize>,
+        is_named: bool,
     ) -> Result<Vec<Step>, String> {
         let (first, last) = (sections[0], sections[sections.len() - 1]);
         let taken = first.section.start..last.section.end;
         let is_parent =
             |own: &Heading| own.level < first.level && own.section.contains(&taken.start);
-        let says_step = ordinal(&first.words).is_some_and(|(word, _)| STEP_WORDS.contains(&&*word));
-        if !says_step || self.sections_in(scope).any(is_parent) {
+        let says_step = is_named || names::says_step(&first.words);
+        if !says_step || (!is_named && self.sections_in(scope).any(is_parent)) {
             self.ensure_alone(&taken, scope)?;
         }
         if !says_step {
-            self.ensure_no_prose(&taken, scope, false)?;
+            self.ensure_no_prose(&taken, scope)?;
         }
         if let Some(pair) = sections
             .windows(2)
@@ -208,36 +277,30 @@ impl Page<'_> {
                 self.quoted(pair[0].section.start)
             ));
         }
-        // A section between two steps stays with the one before it.
-        let ends = sections[1..]
-            .iter()
-            .map(|next| next.section.start)
-            .chain([taken.end]);
-        let step = |(heading, end): (&&Heading, usize)| Step {
-            range: heading.section.start..end,
-            tail: end..end,
-            is_section: true,
-        };
-        Ok(sections.iter().zip(ends).map(step).collect())
+        Ok(as_steps(sections))
     }
 
-    /// Text around what is `taken` may be the steps itself. One paragraph may lead in. More may follow only a list that
-    /// opens the section of the steps.
-    fn ensure_no_prose(
-        &self,
-        taken: &Range<usize>,
-        scope: &Range<usize>,
-        is_named: bool,
-    ) -> Result<(), String> {
+    /// Text around what is `taken` may be the steps itself. One paragraph may lead in.
+    fn ensure_no_prose(&self, taken: &Range<usize>, scope: &Range<usize>) -> Result<(), String> {
         let (before, after) = (scope.start..taken.start, taken.end..scope.end);
         let lead = (self.paragraphs.iter()).find(|own| before.contains(&own.start));
-        let lead = lead.filter(|own| !resembles_list(&self.body[(*own).clone()]));
         let prose = self.paragraphs.iter().filter(|own| Some(*own) != lead);
-        let may_follow = is_named && lead.is_none();
-        let is_rival = |at: &usize| before.contains(at) || (after.contains(at) && !may_follow);
+        let is_rival = |at: &usize| before.contains(at) || after.contains(at);
         let code = self.other_blocks.iter().find(|at| before.contains(at));
         let rival = prose.map(|own| own.start).find(is_rival).or(code.copied());
         rival.map_or(Ok(()), |other| Err(self.rivals(other, taken.start)))
+    }
+
+    /// A step that Markdown takes for prose must not turn into a note.
+    fn ensure_none_is_mistyped(
+        &self,
+        taken: &Range<usize>,
+        scope: &Range<usize>,
+    ) -> Result<(), String> {
+        let mut beside = (self.paragraphs.iter())
+            .filter(|own| scope.contains(&own.start) && !taken.contains(&own.start));
+        let mistyped = beside.find(|own| resembles_list(&self.body[(*own).clone()]));
+        mistyped.map_or(Ok(()), |other| Err(self.rivals(other.start, taken.start)))
     }
 
     /// Bullets list anything, and whatever stands beside them may say what.
@@ -283,6 +346,18 @@ impl Page<'_> {
     }
 }
 
+/// A section between two steps stays with the one before it.
+fn as_steps(sections: &[&Heading]) -> Vec<Step> {
+    let starts = sections.iter().skip(1).map(|next| next.section.start);
+    let ends = starts.chain(sections.last().map(|last| last.section.end));
+    let step = |(heading, end): (&&Heading, usize)| Step {
+        range: heading.section.start..end,
+        tail: end..end,
+        is_section: true,
+    };
+    sections.iter().zip(ends).map(step).collect()
+}
+
 impl List {
     fn continues(&self, earlier: &Self) -> bool {
         let next_number = earlier.first_number.map(|first| first + earlier.length);
@@ -299,22 +374,6 @@ fn resembles_list(text: &str) -> bool {
         || pairs.any(|(one, next)| counts_on(one, next))
 }
 
-/// The first number, and the word before it if there is at most one, as in `2.`, `**Step 2:**` or `第2步`.
-fn ordinal(words: &str) -> Option<(String, u64)> {
-    let (before, rest) = words.split_at(words.find(|c: char| c.is_ascii_digit())?);
-    let word = before.trim_matches(|c: char| !c.is_alphabetic());
-    let number: u32 = rest
-        .split(|c: char| !c.is_ascii_digit())
-        .next()?
-        .parse()
-        .ok()?;
-    (!word.contains(' ')).then(|| (word.to_lowercase(), number.into()))
-}
-
-fn counts_on(one: &str, next: &str) -> bool {
-    ordinal(one).is_some_and(|(word, number)| ordinal(next) == Some((word, number + 1)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -329,7 +388,7 @@ mod tests {
                     .map(|rest| &rest[..1]),
             )
         };
-        Ok(Vec::from_iter(Page::of(page).steps()?.iter().map(marks)).join(" "))
+        Ok(Vec::from_iter(Page::of(page).steps(None)?.iter().map(marks)).join(" "))
     }
 
     #[test]
@@ -364,6 +423,20 @@ mod tests {
             ("# T\nx\n1. <a\n```\nx\n```\n1. <b", "a b"),
             ("# Checklist\nx\n## How\n1. <a\n2. <b", "a b"),
             ("# T\n- <a\n- <b", "a b"),
+            (
+                "## Phase 1 <a\n1. <b\n## Phase 2 <c\n## Tables\n1. <n",
+                "ab c",
+            ),
+            (
+                "## 1. <a\n### If it fails\n- <b\n## 2. <c\n## Rules\n1. <n",
+                "ab c",
+            ),
+            ("# T\n## Deploy\n1. <a\n## Rollback\n### Steps\n1. <n", "a"),
+            ("1. <a\n2. <b\n## If it fails\n1. <n", "a b"),
+            (
+                "## Core workflow\nx\n### <a\n1. <b\n### <c\n1. <d\n## Tips\n- <n",
+                "ab cd",
+            ),
             ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
         ] {
             assert_eq!(steps(page).as_deref(), Ok(expected), "{page}");
@@ -376,8 +449,6 @@ mod tests {
             "# T\n## Stop the writers\nx\n## Load the dump\nx\n## Never\n- n",
             "# T\n## Stop the writers\nx\n## Never\n1. n",
             "# Checklist\nYou need:\n- n\n## Stop the writers\nx",
-            "## Step 1\nx\n## Step 2\nx\n## Never\n1. n",
-            "## Step 1\nx\n## Step 2\nx\n## Done when\n- [ ] n",
             "## Step 1\nx\n## Step 3\nx",
             "**Step 1:** x\n\n**Step 2:** x\n\nNever:\n- n",
             "| 1 | x |\n| 2 | x |\n\n- n",
@@ -400,8 +471,6 @@ mod tests {
             "Do:\n- a\n\nSources:\n1. n",
             "1. a\n2. b\n## Undoing it\n1. n",
             "## Needed\n- [ ] n\n## Work\n1. a",
-            "# T\n## Deploy\n1. a\n## Rollback\n### Steps\n1. n",
-            "1. a\n## Rollback\n### Steps\n1. n",
             "## Deployment steps\n1. a\n## Checklist\n- [ ] n",
             "## Deployment steps\n1. a\n## Procedure\n1. n",
             "## Steps\n1. a\n2. b\n## Steps (continued)\n3. c",
@@ -412,7 +481,6 @@ mod tests {
             "# T\n## Stop the writers\nx\n## Done when\n- [ ] n",
             "# T\n## Deploy\nx\n### Done when\n- [ ] n",
             "# T\nYou need:\n1. n\n## Stop the writers\nx",
-            "## Deploy\n- [ ] a\n## Rollback\n- [ ] n",
             "1. a\n\n---\n\n1. n",
             "## How\n- a\n## Pitfall 1\nx\n## Pitfall 2\nx",
         ] {

@@ -13,7 +13,7 @@ use super::index::Index;
 use super::mending;
 use crate::files::{self, Access, Attributes, Draft, IfBusy};
 use crate::repo::original::{Listing, Original, at, ensure_wanted};
-use crate::repo::{disk, git, ignored};
+use crate::repo::{disk, ignored};
 
 const SOURCES: &str = "original";
 const IGNORED_FILES: &str = "ignored-files";
@@ -445,7 +445,7 @@ fn repositories<'a>(root: &'a Path, listing: &'a Listing) -> impl Iterator<Item 
     let folders = listing.folders.iter().map(PathBuf::as_path);
     folders
         .chain([Path::new("")])
-        .filter(|folder| git::is_repository(&root.join(folder)))
+        .filter(|folder| crate::files::is_repository(&root.join(folder)))
 }
 
 /// None for anything but a folder.

@@ -102,7 +102,7 @@ impl Index {
         life: Option<&Range<SystemTime>>,
     ) -> Option<Restaging<'a>> {
         let folder = root.join(&self.top);
-        if !git::is_repository(&folder)
+        if !crate::files::is_repository(&folder)
             || (life.is_none() && disk::are_alike(&self.copy, &self.file))
         {
             return None;

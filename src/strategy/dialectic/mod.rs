@@ -18,7 +18,7 @@ use crate::text;
 parameters! {
     struct Dialectic {
         /// Most rounds
-        max_rounds: usize = 5, Kind::Whole(1, 100), untrusted: Narrow, mcp: Named;
+        max_rounds: usize = 5, Kind::Whole(1, 100), untrusted: Narrow, mcp: Described;
         /// The score at which a synthesis is accepted
         confidence_target: f64 = 0.85, Kind::Number(0.0, 1.0),
             untrusted: Free, mcp: DescribedAs("How sure is sure enough");
@@ -31,7 +31,7 @@ parameters! {
         /// Model for the synthesis
         synthesis_model: Option<ModelChoice> = None, Kind::Text, mcp: Described, has_variable: true;
         /// Most tool calls
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Described;
     }
 }
 

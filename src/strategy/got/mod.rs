@@ -15,13 +15,13 @@ use crate::run::Run;
 parameters! {
     struct GraphOfThoughts {
         /// Thoughts that each expansion proposes
-        branching_factor: usize = 3, Kind::Whole(1, 20), untrusted: WithinUsersCap, mcp: Named;
+        branching_factor: usize = 3, Kind::Whole(1, 20), untrusted: WithinUsersCap, mcp: Described;
         /// Most nodes, counting the root and merged thoughts
-        max_nodes: usize = 30, Kind::Whole(2, 10_000), untrusted: Narrow, mcp: Named;
+        max_nodes: usize = 30, Kind::Whole(2, 10_000), untrusted: Narrow, mcp: Described;
         /// Most steps in one path
-        max_depth: usize = 8, Kind::Whole(1, 100), untrusted: Narrow, mcp: Named;
+        max_depth: usize = 8, Kind::Whole(1, 100), untrusted: Narrow, mcp: Described;
         /// Merge thoughts that arrive at the same point
-        enable_merging: bool = true, Kind::Switch, untrusted: Free, mcp: Named;
+        enable_merging: bool = true, Kind::Switch, untrusted: Free, mcp: Described;
         /// How alike two thoughts must be to merge
         merge_threshold: f64 = 0.7, Kind::Number(0.0, 1.0), untrusted: Free, mcp: Described;
         /// The score at which an answer ends the search, when there is no check
@@ -30,7 +30,7 @@ parameters! {
         /// Most nodes expanded at once
         batch_size: usize = 8, Kind::Whole(1, 64), untrusted: WithinUsersCap, mcp: Unlisted;
         /// Most tool calls
-        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
+        max_tool_calls: usize = 10, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Described;
     }
 }
 

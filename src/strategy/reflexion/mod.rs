@@ -23,14 +23,14 @@ use crate::tool::ToolResult;
 parameters! {
     struct Reflexion {
         /// Most attempts
-        max_attempts: usize = 3, Kind::Whole(1, 100), untrusted: Narrow, mcp: Named;
+        max_attempts: usize = 3, Kind::Whole(1, 100), untrusted: Narrow, mcp: Described;
         /// Recall lessons from similar past problems
         learn_from_past: bool = true, Kind::Switch, untrusted: WithinUsersCap, mcp: Described;
         /// The score at which an attempt is accepted, when there is no check
         confidence_target: f64 = 0.8, Kind::Number(0.0, 1.0),
             untrusted: Free, mcp: DescribedAs("How sure is sure enough");
         /// Most tool calls in each attempt
-        max_tool_calls: usize = 5, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Named;
+        max_tool_calls: usize = 5, Kind::Whole(0, 1000), untrusted: Narrow, mcp: Described;
     }
 }
 

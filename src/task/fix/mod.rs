@@ -31,7 +31,7 @@ const MOST_ATTEMPTS: usize = 100;
 parameters! {
     struct Fix {
         /// Most attempts; unless it is set, those that leave fewer failures are not counted
-        max_attempts: usize = 5, Kind::Whole(1, MOST_ATTEMPTS as i64), untrusted: Narrow, mcp: Named;
+        max_attempts: usize = 5, Kind::Whole(1, MOST_ATTEMPTS as i64), untrusted: Narrow, mcp: Described;
         /// Attempts that run side by side; unless it is set, only a model's fresh ones do, three at a time
         attempts_at_once: Option<usize> = None, Kind::Whole(1, 32), untrusted: WithinUsersCap;
         /// Ask for corrected functions, in one call with no tools; the embedded model is asked so by default

@@ -24,7 +24,7 @@ use crate::{Error, Result, text};
 parameters! {
     struct Improve {
         /// Most attempts
-        max_attempts: usize = 8, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Named;
+        max_attempts: usize = 8, Kind::Whole(1, 1000), untrusted: Narrow, mcp: Described;
         /// Attempts that run side by side
         attempts_at_once: usize = 1, Kind::Whole(1, 32), untrusted: WithinUsersCap;
         /// Most tool calls in each attempt

@@ -111,6 +111,7 @@ impl ForgeRun {
             let is_final = is_forced || plan.step(number).is_none();
             let question = DoStep {
                 step,
+                notes: &plan.notes,
                 earlier: trace,
                 failure: &failure,
                 is_final,
@@ -194,6 +195,7 @@ async fn take_step(
 
 struct DoStep<'a> {
     step: &'a Step,
+    notes: &'a str,
     earlier: &'a [Done],
     /// What the check said of the last conclusion.
     failure: &'a str,
@@ -212,7 +214,10 @@ impl Question for DoStep<'_> {
     type Reply = StepOutput;
 
     fn prompt(&self) -> Prompt {
-        let mut notes = String::new();
+        let mut notes = match self.notes {
+            "" => String::new(),
+            notes => format!("These notes hold for every step:\n{notes}\n\n"),
+        };
         for (done, number) in self.earlier.iter().zip(1..) {
             notes += &format!(
                 "Step {number} ({}: {})\n{}\n\n",

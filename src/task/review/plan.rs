@@ -146,7 +146,11 @@ impl Review {
         {
             warnings.push("a review runs none of the checks of an SOP's steps".into());
         }
-        let mut lenses = [sop.map(lenses_of).unwrap_or_default(), request.lenses].concat();
+        let mut lenses = [
+            sop.map(lenses_of).transpose()?.unwrap_or_default(),
+            request.lenses,
+        ]
+        .concat();
         if lenses.len() > MAX_LENSES {
             return Err(Error::usage(
                 format!("there are {} lenses", lenses.len()),
@@ -197,9 +201,19 @@ pub(super) fn provide_workspace(setup: &mut Setup<'_>) -> Result<Protection> {
 }
 
 /// The steps of a chain build on each other, so they make one reviewer.
-fn lenses_of(sop: Sop) -> Vec<Lens> {
+fn lenses_of(mut sop: Sop) -> Result<Vec<Lens>> {
+    sop.fill(&Default::default()).map_err(|error| Error {
+        hint: "a review takes only the `defaults` in its file".into(),
+        ..error
+    })?;
+    let with_notes = |mut lens: Lens| {
+        if !sop.notes.is_empty() {
+            lens.instruction += &format!("\n\nNotes:\n{}", sop.notes);
+        }
+        lens
+    };
     if !sop.lenses.is_empty() {
-        return sop.lenses;
+        return Ok(sop.lenses.iter().cloned().map(with_notes).collect());
     }
     let steps: Vec<String> = sop
         .steps
@@ -207,8 +221,8 @@ fn lenses_of(sop: Sop) -> Vec<Lens> {
         .zip(1..)
         .map(|(step, number)| format!("{number}. {}", step.instruction))
         .collect();
-    vec![Lens {
+    Ok(vec![with_notes(Lens {
         role: format!("{} reviewer", sop.name),
         instruction: format!("Go by these steps:\n{}", steps.join("\n")),
-    }]
+    })])
 }

@@ -169,6 +169,7 @@ fn request_for_edits(whole_functions: bool) -> Request {
         report: None,
         is_replacement: false,
         row: None,
+        variables: Vec::new(),
         is_parallel: false,
     };
     let services = Services {

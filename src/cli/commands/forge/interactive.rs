@@ -234,6 +234,10 @@ fn show_step(session: &Session, step: &Step) {
     if let Some(check) = &step.shown().check {
         ui::write_err(&format!("Check: {}", text::printable(check)));
     }
+    let notes = &session.spec.plan.notes;
+    if !notes.is_empty() {
+        ui::write_err(&ui::quoted_markdown(notes, "! "));
+    }
     if let Some(current) = &session.current_text {
         let quoted = ui::quoted_markdown(current, "│ ");
         let mut lines: Vec<&str> = quoted.lines().collect();

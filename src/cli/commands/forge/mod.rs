@@ -155,12 +155,20 @@ async fn start(engine: &Engine, mut args: StartArgs, context: &Context) -> Exit 
         signals::outlive_ctrl_c();
         outline = interactive::complete(outline, engine, ui)?;
     }
+    let scope = ProjectScope::default();
     let spec = SessionSpec {
         task: input.problem,
         context: input.context,
-        plan: engine.plan(outline, &ProjectScope::default())?,
+        plan: engine.plan(plan_args::with_variables(outline, ui)?, &scope)?,
+        is_attended: ui.may_prompt(),
+        ..SessionSpec::default()
     };
-    go_on(engine, engine.start_session(spec).await?, ui).await
+    let session = engine.start_session(spec, &scope).await?;
+    if ui.may_prompt() {
+        return interactive::walk(engine, session, ui).await;
+    }
+    print::step(&engine.first_view(&session, true), ui);
+    Ok(0)
 }
 
 async fn step(engine: &Engine, args: StepArgs, ui: Ui) -> Exit {
@@ -217,7 +225,11 @@ async fn run_with_model(engine: &Engine, args: ModelRunArgs, context: &Context) 
             return outcome::resume(engine, &head.id, &arguments, &run.record.output, ui).await;
         }
         None if is_bare_replay && !has_plan => Job::new(Algorithm::ForgeRun, ""),
-        None => engine.job_for_outline(outline, input.problem.clone(), &ProjectScope::default())?,
+        None => engine.job_for_outline(
+            plan_args::with_variables(outline, ui)?,
+            input.problem.clone(),
+            &ProjectScope::default(),
+        )?,
     };
     let job = run.apply(job, arguments, input)?;
     outcome::start(engine, job, &run.record.output, ui).await

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::Result;
-use crate::cli::flags;
 use crate::cli::ui::Ui;
+use crate::cli::{flags, prompts};
 use crate::engine::{Engine, Job};
 use crate::forge::sop;
 use crate::forge::{Lens, LensFile, Mode, Outline};
@@ -25,6 +25,9 @@ pub(in crate::cli) struct PlanArgs {
     /// A saved procedure's name, or the path of its file
     #[arg(long, value_name = "NAME")]
     sop: Option<String>,
+    /// Fill {{NAME}} in the SOP; repeat it for each
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
+    variables: Vec<(String, String)>,
     /// deliberate: who writes the first draft
     #[arg(long, value_name = "ROLE")]
     baseline_role: Option<String>,
@@ -70,6 +73,23 @@ impl PlanArgs {
             baseline_role: self.baseline_role.or(from_file.baseline_role),
             lenses: [from_file.lenses, self.lenses].concat(),
             sop,
+            variables: self.variables.into_iter().collect(),
         })
     }
+}
+
+fn variable(written: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = written.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+/// A person is asked for those that are missing.
+pub(super) fn with_variables(mut outline: Outline, ui: Ui) -> Result<Outline> {
+    if let Some(found) = outline.sop.as_ref().filter(|_| ui.may_prompt()) {
+        for name in found.sop.missing_variables(&outline.variables) {
+            let value = prompts::line(&name)?;
+            outline.variables.insert(name, value);
+        }
+    }
+    Ok(outline)
 }

@@ -55,6 +55,10 @@ fn print_open_step(view: &StepView, step: &Step, ui: Ui) {
     if let Some(check) = &step.check {
         ui.print(&format!("Check: {check}"));
     }
+    if !view.notes.is_empty() {
+        ui.print("Notes for every step:");
+        ui.print_markdown(&view.notes);
+    }
     if !view.current_text.is_empty() {
         ui.print("Current text:");
         ui.print_markdown(&view.current_text);

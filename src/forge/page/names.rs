@@ -1,0 +1,61 @@
+//! What a heading says of its section. A name that is not known here says nothing, so it can only get a page refused.
+
+/// A heading of just this name says where the steps are.
+#[rustfmt::skip]
+pub(super) const STEPS: [&str; 8] = ["steps", "procedure", "schritte", "étapes", "pasos", "шаги", "步骤", "手順"];
+/// So does one of these, which also name other things.
+const WAYS: [&str; 4] = ["workflow", "instructions", "process", "phases"];
+/// They may stand before such a name. `Rollback` or `Next` may not.
+const QUALIFIERS: &str =
+    "the core main basic required minimal high-level step-by-step three four five six";
+/// One of these before a heading's number makes its section a step.
+#[rustfmt::skip]
+const STEP: [&str; 10] = ["step", "phase", "stage", "schritt", "étape", "paso", "шаг", "第", "步骤", "手順"];
+/// A heading that begins so has no steps of the procedure itself.
+const ASIDES: &str = "rules,ground rules,never,always,do not,don't,warning,warnings,caution,important,note,notes,tips,\
+    guidelines,guardrails,constraints,best practices,if,when,in case,on failure,rollback,roll back,troubleshooting,\
+    escalation,prerequisites,requirements,overview,purpose,example,examples,reference,references,see also,done when";
+
+fn plain(heading: &str) -> String {
+    heading
+        .trim_matches(|c: char| !c.is_alphabetic())
+        .to_lowercase()
+}
+
+pub(super) fn heads_steps(heading: &str) -> bool {
+    let name = plain(heading);
+    let mut words = name.split_whitespace().rev();
+    words
+        .next()
+        .is_some_and(|last| STEPS.contains(&last) || WAYS.contains(&last))
+        && words.all(|word| QUALIFIERS.split(' ').any(|known| known == word))
+}
+
+pub(super) fn heads_aside(heading: &str) -> bool {
+    let name = plain(heading);
+    let begins = |start| {
+        name.strip_prefix(start)
+            .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+    };
+    ordinal(heading).is_none() && ASIDES.split(',').any(begins)
+}
+
+pub(super) fn says_step(heading: &str) -> bool {
+    ordinal(heading).is_some_and(|(word, _)| STEP.contains(&&*word))
+}
+
+/// The first number, and the word before it if there is at most one, as in `2.`, `**Step 2:**` or `第2步`.
+pub(super) fn ordinal(words: &str) -> Option<(String, u64)> {
+    let (before, rest) = words.split_at(words.find(|c: char| c.is_ascii_digit())?);
+    let word = before.trim_matches(|c: char| !c.is_alphabetic());
+    let number: u32 = rest
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()?;
+    (!word.contains(' ')).then(|| (word.to_lowercase(), number.into()))
+}
+
+pub(super) fn counts_on(one: &str, next: &str) -> bool {
+    ordinal(one).is_some_and(|(word, number)| ordinal(next) == Some((word, number + 1)))
+}

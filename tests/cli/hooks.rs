@@ -1,0 +1,171 @@
+//! `rtk hook stop`, as an agent's client runs it.
+
+use serde_json::{Value, json};
+
+use crate::support::project::{BUGGY, COMMIT};
+use crate::support::{Client, Home};
+
+/// Each run leaves a line.
+const CHECK: &str = "echo >> $HOME/.cache/runs; python3 -m unittest -q";
+
+/// The shapes, with their test passing.
+fn project() -> Home {
+    let home = Home::new().with_shapes();
+    home.write(".cache/runs", "")
+        .write("work/shapes.py", BUGGY.replace("w + h", "w * h"));
+    home.shell(COMMIT).exits(0);
+    home
+}
+
+fn stop(home: &Home, input: Value) -> Value {
+    home.pipe(input.to_string(), &["hook", "stop", "--check", CHECK])
+        .exits(0)
+        .json()
+}
+
+fn runs(home: &Home) -> usize {
+    home.read(".cache/runs").len()
+}
+
+#[track_caller]
+fn assert_holds(text: &Value, part: &str) {
+    assert!(
+        text.as_str().is_some_and(|text| text.contains(part)),
+        "no {part:?} in {text}"
+    );
+}
+
+#[test]
+fn an_agent_is_sent_back_until_its_work_harms_no_test() {
+    let home = project();
+    home.write("work/docs/a.md", "").shell(COMMIT).exits(0);
+    let input = || json!({"session_id": "a", "cwd": home.path("work/docs")});
+    home.run(&["hook", "install", "codex", "--check", CHECK])
+        .exits(0);
+    assert_eq!((stop(&home, input()), runs(&home)), (json!({}), 0));
+
+    let right = home.read("work/shapes.py");
+    home.write("work/shapes.py", BUGGY);
+    assert_holds(&stop(&home, input())["reason"], "broken: test_shapes");
+    let test = home.read("work/test_shapes.py");
+    home.write(
+        "work/test_shapes.py",
+        test.replace("self.assertEqual", "print"),
+    );
+    assert_holds(&stop(&home, input())["reason"], "weakened: test_shapes");
+
+    home.write("work/shapes.py", right + "# More\n")
+        .write("work/test_shapes.py", test);
+    assert_eq!(stop(&home, input()), json!({}));
+    let before = (runs(&home), home.json(&["runs", "list"]));
+    assert_eq!(stop(&home, input()), json!({}));
+    assert_eq!((runs(&home), home.json(&["runs", "list"])), before);
+}
+
+#[test]
+fn it_gives_up_tells_the_user_and_does_not_begin_again_on_the_same_work() {
+    let home = project();
+    home.write("work/shapes.py", BUGGY);
+    let replies = [(); 5].map(|()| stop(&home, json!({"session_id": "a"})));
+    assert!(
+        replies[..3]
+            .iter()
+            .all(|reply| reply["decision"] == "block")
+    );
+    assert_holds(&replies[3]["systemMessage"], "broke 1");
+    assert_eq!(replies[4], json!({}));
+
+    let of_cursor = |status| {
+        stop(
+            &home,
+            json!({"conversation_id": "b", "loop_count": 0, "status": status}),
+        )
+    };
+    assert_holds(&of_cursor("completed")["followup_message"], "broken");
+    assert_eq!(of_cursor("aborted"), json!({}));
+}
+
+#[test]
+fn its_commits_are_its_work_and_what_was_there_before_is_not() {
+    let home = project();
+    let right = home.read("work/shapes.py");
+    home.write("work/shapes.py", BUGGY);
+    // Git's log has whole seconds.
+    home.shell("sleep 1.1; echo '{}' > ../transcript").exits(0);
+    let input = || json!({"session_id": "a", "transcript_path": home.path("transcript")});
+    assert_eq!((stop(&home, input()), runs(&home)), (json!({}), 0));
+    home.write("work/shapes.py", right.replace("n / 2", "n"))
+        .shell(COMMIT)
+        .exits(0);
+    assert_eq!(stop(&home, input())["decision"], "block");
+}
+
+#[test]
+fn only_the_agent_that_began_a_session_is_held_to_it() {
+    let home = project();
+    let mut client = Client::start(&home, &[]);
+    let started = client.call(
+        "forge_start",
+        json!({"task": "Ship", "steps": ["Build it", "Sign it"]}),
+    );
+    let id = started["session_id"].as_str().unwrap();
+    home.write("own", started.to_string())
+        .write("other", client.call("forge_list", json!({})).to_string());
+    let of = |name: &str| {
+        stop(
+            &home,
+            json!({"session_id": name, "transcript_path": home.path(name)}),
+        )
+    };
+    assert_eq!(of("other"), json!({}));
+    home.write("elsewhere/go.mod", "");
+    let elsewhere = json!({"cwd": home.path("elsewhere")}).to_string();
+    assert_eq!(home.pipe(elsewhere, &["hook", "stop"]).json(), json!({}));
+    for step in ["step 1 of 2:\nBuild it", "step 2 of 2:\nSign it"] {
+        assert_holds(&of("own")["reason"], step);
+        assert_eq!(of("one with no transcript"), json!({}));
+        home.run(&["forge", "step", id, "Done"]).exits(0);
+    }
+    assert_eq!(of("own"), json!({}));
+    home.run(&["forge", "start", "Again", "--step", "Test it"])
+        .exits(0);
+    assert_holds(&of("one with no transcript")["reason"], "Test it");
+}
+
+#[test]
+fn a_check_that_came_with_the_repository_waits_to_be_trusted() {
+    let home = project();
+    let hook = json!({"type": "command", "command": format!("rtk hook stop --check='{CHECK}'")});
+    home.write(
+        "work/.claude/settings.json",
+        json!({"hooks": {"Stop": [{"hooks": [hook]}]}}).to_string(),
+    )
+    .write("work/shapes.py", BUGGY);
+    assert_holds(&stop(&home, json!({}))["systemMessage"], "rtk config trust");
+    assert_eq!(runs(&home), 0);
+    let trusted = home.json(&["config", "trust"]);
+    assert_eq!(trusted["trusted_hooks"][0]["checks"], json!([CHECK]));
+    assert_eq!(stop(&home, json!({}))["decision"], "block");
+}
+
+#[test]
+fn no_fault_of_its_own_holds_the_agent() {
+    let home = project();
+    home.write("work/shapes.py", BUGGY);
+    let told = |input: &str, check| {
+        home.pipe(input, &["hook", "stop", "--check", check])
+            .exits(0)
+            .json()
+    };
+    for (input, check) in [
+        ("", CHECK),
+        ("[]", CHECK),
+        (r#"{"cwd": "/nowhere/at/all"}"#, CHECK),
+        ("\u{feff}{}", "no-such-program"),
+    ] {
+        assert!(told(input, check)["systemMessage"].is_string(), "{input}");
+    }
+    home.run(&["hook", "stop", "--newer-flag"]).exits(1);
+    home.shell("rm ../state/*.db*; echo damaged > ../state/reasoning-tools.db");
+    assert_holds(&told("{}", CHECK)["systemMessage"], "damaged");
+}

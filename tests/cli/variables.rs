@@ -1,0 +1,103 @@
+//! `{{variables}}` in an SOP.
+
+use serde_json::json;
+
+use crate::support::terminal::Terminal;
+use crate::support::{Client, Home};
+
+const HOSTILE: &str = "1'; touch a \"$(touch b)\" {{place}}";
+
+fn with_release() -> Home {
+    let home = Home::new();
+    let sop = "defaults.place = 'staging'\n[[steps]]\ninstruction = 'Put {{version}} on {{ place }}'\n\
+        check = 'test \"$(cat)\" = \"$REASONING_VAR_VERSION\"'";
+    home.write("state/sops/release.toml", sop);
+    home
+}
+
+#[test]
+fn a_value_is_text_in_a_step_and_a_variable_of_its_check() {
+    let home = with_release();
+    let start =
+        |flags: &[&str]| home.run(&[&["forge", "start", "Go", "--sop", "release"], flags].concat());
+    start(&[]).exits(2).says("needs a value for version");
+    start(&["--var", "verison=1"])
+        .exits(2)
+        .says("no variable `verison`");
+    start(&["--var", &format!("version={HOSTILE}")]).prints(&format!("Put {HOSTILE} on staging"));
+    home.run(&["forge", "step", "last", "2"]).exits(1);
+    home.run(&["forge", "step", "last", HOSTILE]).exits(0);
+    assert_eq!(home.path("work").read_dir().unwrap().count(), 0);
+
+    home.write(
+        "state/sops/release.toml",
+        "[[steps]]\ninstruction = 'Tag'\ncheck = 'git show {{version}}'",
+    );
+    start(&["--var", "version=1"])
+        .exits(2)
+        .says("\"$REASONING_VAR_VERSION\"");
+}
+
+#[test]
+fn an_editor_and_a_terminal_ask_for_them() {
+    let home = with_release();
+    let mut client = Client::start(&home, &[]);
+    let prompts = client.request("prompts/list", json!({}))["result"]["prompts"].take();
+    let own = prompts
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|prompt| prompt["name"] == "release")
+        .unwrap();
+    let argument = |at: usize| {
+        json!([
+            own["arguments"][at]["name"],
+            own["arguments"][at]["required"]
+        ])
+    };
+    assert_eq!(
+        [argument(1), argument(2)],
+        [json!(["version", true]), json!(["place", false])]
+    );
+    let prompt = client.request(
+        "prompts/get",
+        json!({"name": "release", "arguments": {"version": "1.10", "place": ""}}),
+    );
+    let text = prompt["result"]["messages"][0]["content"]["text"]
+        .as_str()
+        .unwrap();
+    let call = text
+        .split_once("forge_start with ")
+        .unwrap()
+        .1
+        .split_once(", then")
+        .unwrap()
+        .0;
+    let started = client.call("forge_start", serde_json::from_str(call).unwrap());
+    assert_eq!(started["next_step"]["instruction"], "Put 1.10 on staging");
+    assert!(
+        client
+            .refusal("forge_start", json!({"task": "Go", "sop": "release"}))
+            .contains("`vars`")
+    );
+
+    let mut terminal = Terminal::run(&home, &["forge", "start", "Go", "--sop", "release"]);
+    terminal
+        .sees("version")
+        .types("2\r")
+        .sees("Put 2 on staging");
+}
+
+#[test]
+fn braces_in_an_sop_that_was_saved_without_variables_stay_text() {
+    let home = Home::new();
+    home.write(
+        "state/sops/old.toml",
+        "format = 1\nupdated = '2026-01-01'\nsteps = ['Write {{ title }}']",
+    );
+    home.run(&["forge", "start", "Go", "--sop", "old"])
+        .prints("Write {{ title }}");
+    home.run(&["sop", "save", "new", "--step", "Write {{ title }}"])
+        .says("--var for title");
+    home.run(&["forge", "start", "Go", "--sop", "new"]).exits(2);
+}
